@@ -1,0 +1,139 @@
+//! What differs between two scenarios that were played on the same dice.
+
+use rustc_hash::FxHashSet;
+
+use super::frontier::{Frontier, Status};
+use super::interval::{Confidence, Interval, nearly_equal};
+use super::results::{Cell, Results};
+use crate::language::count::Quantity;
+use crate::model::scenario::Scenario;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Movement {
+    Changed,
+    Unclear,
+    Minor,
+    Same,
+}
+
+impl Movement {
+    pub fn name(self) -> &'static str {
+        match self {
+            Movement::Changed => "changed",
+            Movement::Unclear => "unclear",
+            Movement::Minor => "minor",
+            Movement::Same => "same",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub old: Cell,
+    pub new: Cell,
+    pub difference: Interval,
+    pub tolerance: f64,
+    pub movement: Movement,
+    /// The difference as a share of the larger mean, or in points for a chance.
+    pub size: f64,
+}
+
+#[derive(Debug)]
+pub struct Changes {
+    pub old: Results,
+    pub new: Results,
+    /// The largest first.
+    pub changes: Vec<Change>,
+    pub only_old: Vec<Cell>,
+    pub only_new: Vec<Cell>,
+    /// Each plan of the new scenario that joined or left the frontier, with its two statuses.
+    pub frontier_moves: Vec<(usize, Status, Status)>,
+}
+
+/// The cells that two scenarios have in common, by the names of plan, metric and member.
+pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
+    let in_old = |column: usize| {
+        let member =
+            new.game.columns[column].member.map(|member| new.game.members[member.0].key.as_str());
+        Some((old.game.column(&new.game.metric_of(column).name.key, member)?, column))
+    };
+    let columns: Vec<(usize, usize)> = (0..new.game.columns.len()).filter_map(in_old).collect();
+    let cells = |(a, b)| {
+        columns
+            .iter()
+            .map(move |&(x, y)| (Cell { plan: a, column: x }, Cell { plan: b, column: y }))
+    };
+    matching_plans(old, new).flat_map(cells).collect()
+}
+
+fn matching_plans(old: &Scenario, new: &Scenario) -> impl Iterator<Item = (usize, usize)> {
+    new.plans.iter().enumerate().filter_map(|(index, plan)| {
+        Some((old.plans.iter().position(|other| other.name.folded == plan.name.folded)?, index))
+    })
+}
+
+impl Changes {
+    pub fn new(old: Results, new: Results) -> Self {
+        let pairs = matching_cells(&old.scenario, &new.scenario);
+        let confidence = Confidence::new(new.runs(), pairs.len());
+        let mut changes: Vec<Change> = pairs
+            .iter()
+            .map(|&(before, after)| change(&old, before, &new, after, confidence))
+            .collect();
+        changes.sort_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
+        let (in_old, in_new): (FxHashSet<Cell>, FxHashSet<Cell>) = pairs.into_iter().unzip();
+        let mut frontier_moves = Vec::new();
+        if let (Some(before), Some(after)) = (Frontier::of(&old), Frontier::of(&new)) {
+            let statuses = matching_plans(&old.scenario, &new.scenario)
+                .map(|(a, b)| (b, before.ranking.statuses[a], after.ranking.statuses[b]));
+            frontier_moves.extend(statuses.filter(|(_, before, after)| {
+                (*before == Status::Frontier) != (*after == Status::Frontier)
+            }));
+        }
+        Changes {
+            only_old: old.cells().filter(|cell| !in_old.contains(cell)).collect(),
+            only_new: new.cells().filter(|cell| !in_new.contains(cell)).collect(),
+            changes,
+            frontier_moves,
+            old,
+            new,
+        }
+    }
+
+    pub fn count(&self, movement: Movement) -> usize {
+        self.changes.iter().filter(|change| change.movement == movement).count()
+    }
+}
+
+fn change(
+    old: &Results,
+    before: Cell,
+    new: &Results,
+    after: Cell,
+    confidence: Confidence,
+) -> Change {
+    let paired = new.difference(after, old, before);
+    let difference = if paired.never_differs {
+        Interval::exactly(0.0)
+    } else {
+        confidence.around(paired.mean, paired.variance_of_mean)
+    };
+    let (was, is_chance) = (old.of(before).mean, new.is_chance(after.column));
+    let key = &new.scenario.game.metric_of(after.column).name.key;
+    let tolerance = match new.scenario.tolerances.iter().find(|(metric, _)| metric == key) {
+        Some((_, Quantity::Amount(amount))) => *amount,
+        Some((_, Quantity::Percentage(share))) => share * was.abs(),
+        None if is_chance => (was.min(1.0 - was) / 10.0).clamp(0.0002, 0.01),
+        None => 0.02 * was.abs(),
+    };
+    let is_outside = |end: f64| end.abs() > tolerance && !nearly_equal(end.abs(), tolerance);
+    let movement = match (is_outside(difference.low), is_outside(difference.high)) {
+        _ if paired.never_differs => Movement::Same,
+        (false, false) => Movement::Minor,
+        (true, true) if (difference.low > 0.0) == (difference.high > 0.0) => Movement::Changed,
+        _ => Movement::Unclear,
+    };
+    // Measured against at least one unit, so that a rare count that doubles does not lead the list.
+    let size = difference.value.abs() / was.abs().max(new.of(after).mean.abs()).max(1.0);
+    Change { old: before, new: after, difference, tolerance, movement, size }
+}

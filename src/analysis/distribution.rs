@@ -1,0 +1,175 @@
+//! How one result is spread, whether it was sampled or solved.
+
+use super::interval::{Confidence, Interval};
+use crate::engine::exact::Chances;
+use crate::engine::histogram::Histogram;
+
+#[derive(Clone, Debug)]
+pub struct Distribution {
+    pub mean: f64,
+    pub sd: f64,
+    pub min: i32,
+    pub max: i32,
+    /// Each outcome, or each bin's lowest, with its count or its chance.
+    weights: Vec<(i32, f64)>,
+    total: f64,
+    pub bin_width: u32,
+}
+
+/// A mean that is right to the last place even when the sum is past 2^53.
+pub fn mean(sum: i128, count: u64) -> f64 {
+    let count = i128::from(count);
+    if sum.abs() < 1 << 53 {
+        sum as f64 / count as f64
+    } else {
+        (sum / count) as f64 + (sum % count) as f64 / count as f64
+    }
+}
+
+/// The sample covariance, from the sums of two series and of their products.
+///
+/// The sums are centred in whole numbers first, so nothing cancels in floating point.
+pub fn covariance(count: u64, [a, b]: [i128; 2], products: i128) -> f64 {
+    let runs = i128::from(count);
+    let (centre_a, centre_b) = (a.div_euclid(runs), b.div_euclid(runs));
+    let centred = products - centre_a * b - centre_b * a + runs * centre_a * centre_b;
+    let remainders = a.rem_euclid(runs) * b.rem_euclid(runs);
+    if count < 2 {
+        0.0
+    } else {
+        ((centred - remainders / runs) as f64 - mean(remainders % runs, count)) / (count - 1) as f64
+    }
+}
+
+impl Distribution {
+    pub fn sampled(histogram: &Histogram) -> Self {
+        Distribution {
+            mean: mean(histogram.sum, histogram.count),
+            sd: covariance(histogram.count, [histogram.sum; 2], histogram.squares).max(0.0).sqrt(),
+            min: histogram.min,
+            max: histogram.max,
+            weights: histogram
+                .bins()
+                .into_iter()
+                .map(|(value, count)| (value, count as f64))
+                .collect(),
+            total: histogram.count as f64,
+            bin_width: histogram.bin_width(),
+        }
+    }
+
+    pub fn solved(weights: Chances) -> Self {
+        let [min, max] =
+            [weights.first(), weights.last()].map(|end| end.map_or(0, |(value, _)| *value));
+        let total = weights.iter().map(|(_, chance)| chance).sum();
+        let mut distribution =
+            Distribution { mean: min.into(), sd: 0.0, min, max, weights, total, bin_width: 1 };
+        distribution.mean += distribution.moment(1);
+        distribution.sd = distribution.moment(2).sqrt();
+        distribution
+    }
+
+    fn moment(&self, power: i32) -> f64 {
+        self.shares().map(|(value, share)| share * (f64::from(value) - self.mean).powi(power)).sum()
+    }
+
+    /// Rising outcomes, each with its share.
+    pub fn shares(&self) -> impl DoubleEndedIterator<Item = (i32, f64)> {
+        self.weights.iter().map(|&(value, weight)| (value, weight / self.total))
+    }
+
+    pub fn share_up_to(&self, outcome: i32) -> f64 {
+        self.shares().take_while(|(value, _)| *value <= outcome).map(|(_, share)| share).sum()
+    }
+
+    /// The smallest outcome whose cumulative share reaches `share`.
+    pub fn percentile(&self, share: f64) -> i32 {
+        // The allowance is for rounding, and is less than one run in 10^12.
+        let mut wanted = share * self.total * (1.0 - 5e-13);
+        let reached = self.weights.iter().find(|(_, weight)| {
+            wanted -= weight;
+            wanted <= 0.0
+        });
+        reached.map_or(self.max, |(value, _)| *value)
+    }
+
+    pub fn mean_interval(&self, confidence: Confidence, is_chance: bool) -> Interval {
+        if is_chance {
+            confidence.around_chance(self.mean)
+        } else {
+            confidence.around(self.mean, self.sd.powi(2) / self.total)
+        }
+    }
+
+    /// From the order statistics that bracket the percentile.
+    pub fn percentile_interval(&self, confidence: Confidence, share: f64) -> Interval {
+        let value = f64::from(self.percentile(share));
+        if confidence.runs.is_none() {
+            return Interval::exactly(value);
+        }
+        let spread = confidence.normal * (self.total * share * (1.0 - share)).sqrt();
+        let (first, last) =
+            ((self.total * share - spread).floor(), (self.total * share + spread).ceil() + 1.0);
+        let at_rank = |rank: f64| f64::from(self.percentile(rank / self.total));
+        Interval {
+            value,
+            low: if first < 1.0 { f64::NEG_INFINITY } else { at_rank(first) },
+            high: if last > self.total {
+                f64::INFINITY
+            } else {
+                at_rank(last) + f64::from(self.bin_width - 1)
+            },
+        }
+    }
+
+    pub fn sd_interval(&self, confidence: Confidence) -> Interval {
+        let variance = confidence.around(
+            self.sd.powi(2),
+            (self.moment(4) - self.moment(2).powi(2)) / self.total
+                + 2.0 * self.sd.powi(4) / self.total.powi(2),
+        );
+        Interval {
+            value: self.sd,
+            low: variance.low.max(0.0).sqrt().min(self.sd),
+            high: variance.high.sqrt().max(self.sd),
+        }
+    }
+}
+
+/// One day of one result.
+#[derive(Clone, Copy, Debug)]
+pub struct Snapshot {
+    pub mean: f64,
+    /// The 5th, the 50th and the 95th.
+    pub percentiles: [i32; 3],
+}
+
+impl From<&Distribution> for Snapshot {
+    fn from(distribution: &Distribution) -> Self {
+        Snapshot {
+            mean: distribution.mean,
+            percentiles: [0.05, 0.5, 0.95].map(|share| distribution.percentile(share)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percentile_is_the_smallest_outcome_that_reaches_its_share() {
+        let d20 = Distribution::solved((1..=20).map(|face| (face, 0.05)).collect());
+        assert_eq!(
+            [0.05, 0.25, 0.5, 0.51, 0.95].map(|share| d20.percentile(share)),
+            [1, 5, 10, 11, 19]
+        );
+    }
+
+    #[test]
+    fn a_small_spread_around_a_huge_mean_is_not_lost() {
+        let (runs, base) = (1_000_000_000_000_i128, 2_000_000_000_i128);
+        let (sum, squares) = (runs * base + runs / 2, runs / 2 * (base.pow(2) + (base + 1).pow(2)));
+        assert!((covariance(runs as u64, [sum; 2], squares) - 0.25).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,319 @@
+//! Cost-effectiveness, as health economists do it.
+
+use super::interval::{Interval, nearly_equal};
+use super::results::{Cell, Results};
+use crate::model::game::{Compare, FINISHED_COLUMN};
+
+/// Where a plan stands, with the plans that put it there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Frontier,
+    Dominated {
+        by: usize,
+    },
+    /// Beaten by a mix of the frontier plans on each side.
+    Extended {
+        cheaper: usize,
+        dearer: usize,
+    },
+    TooOftenOut {
+        safest: usize,
+    },
+    TooSeldomFinished {
+        surest: usize,
+    },
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Frontier => "frontier",
+            Status::Dominated { .. } => "dominated",
+            Status::Extended { .. } => "extended",
+            Status::TooOftenOut { .. } | Status::TooSeldomFinished { .. } => "not_comparable",
+        }
+    }
+
+    pub fn is_comparable(self) -> bool {
+        !matches!(self, Status::TooOftenOut { .. } | Status::TooSeldomFinished { .. })
+    }
+}
+
+/// A plan's means. `benefit` is the effect, signed so that more is better.
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub cost: f64,
+    pub benefit: f64,
+    pub out: f64,
+    pub finished: f64,
+}
+
+/// What the plans are ranked by.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub compare: Compare,
+    /// -1 where less effect is better.
+    pub sign: f64,
+    pub out_column: Option<usize>,
+}
+
+impl Terms {
+    pub fn of(results: &Results) -> Option<Self> {
+        let game = &results.scenario.game;
+        let compare = game.compare?;
+        Some(Terms {
+            compare,
+            sign: if game.metric_of(compare.effect).lower_is_better { -1.0 } else { 1.0 },
+            out_column: game.out_column(),
+        })
+    }
+
+    pub fn points(&self, results: &Results) -> Vec<Point> {
+        let point = |plan| Point {
+            cost: results.mean(plan, self.compare.cost),
+            benefit: self.sign * results.mean(plan, self.compare.effect),
+            out: self.out_column.map_or(0.0, |column| results.mean(plan, column)),
+            finished: results.mean(plan, FINISHED_COLUMN),
+        };
+        results.plans().map(point).collect()
+    }
+}
+
+fn exceeds(a: f64, b: f64) -> bool {
+    a > b && !nearly_equal(a, b)
+}
+
+/// Each plan's status, and the frontier from its cheapest plan up.
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    pub points: Vec<Point>,
+    pub statuses: Vec<Status>,
+    pub frontier: Vec<usize>,
+}
+
+impl Ranking {
+    pub fn new(terms: &Terms, points: Vec<Point>) -> Self {
+        let statuses = vec![Status::Frontier; points.len()];
+        let mut ranking = Ranking { frontier: (0..points.len()).collect(), points, statuses };
+        let compare = terms.compare;
+        if terms.out_column != Some(compare.effect) {
+            ranking.set_aside(
+                |point| point.out,
+                compare.out_margin,
+                |safest| Status::TooOftenOut { safest },
+            );
+        }
+        if compare.effect != FINISHED_COLUMN {
+            ranking.set_aside(
+                |point| 1.0 - point.finished,
+                compare.finished_margin,
+                |surest| Status::TooSeldomFinished { surest },
+            );
+        }
+        ranking.drop_dominated();
+        ranking.drop_extended();
+        ranking
+    }
+
+    /// Left alone, the frontier would recommend a plan that is cheap because the party dies.
+    fn set_aside(&mut self, risk: fn(&Point) -> f64, margin: f64, status: fn(usize) -> Status) {
+        let Ranking { points, statuses, frontier } = self;
+        let Some(&best) =
+            frontier.iter().min_by(|&&a, &&b| risk(&points[a]).total_cmp(&risk(&points[b])))
+        else {
+            return;
+        };
+        for plan in frontier
+            .extract_if(.., |plan| exceeds(risk(&points[*plan]), risk(&points[best]) + margin))
+        {
+            statuses[plan] = status(best);
+        }
+    }
+
+    fn drop_dominated(&mut self) {
+        let Ranking { points, statuses, frontier } = self;
+        let dominates = |a: usize, b: usize| {
+            let (p, q) = (points[a], points[b]);
+            let is_no_worse = !exceeds(p.cost, q.cost) && !exceeds(q.benefit, p.benefit);
+            is_no_worse && (a < b || exceeds(q.cost, p.cost) || exceeds(p.benefit, q.benefit))
+        };
+        let all = frontier.clone();
+        let beaten: Vec<usize> = frontier
+            .extract_if(.., |plan| all.iter().any(|&other| dominates(other, *plan)))
+            .collect();
+        frontier.sort_by(|&a, &b| points[a].cost.total_cmp(&points[b].cost));
+        for plan in beaten {
+            let by =
+                frontier.iter().rev().chain(&all).copied().find(|&other| dominates(other, plan));
+            statuses[plan] = Status::Dominated { by: by.unwrap_or(plan) };
+        }
+    }
+
+    fn drop_extended(&mut self) {
+        let mut hull: Vec<usize> = Vec::new();
+        for &plan in &self.frontier {
+            while let [.., before, last] = hull[..]
+                && exceeds(self.price(before, last), self.price(last, plan))
+            {
+                hull.pop();
+            }
+            hull.push(plan);
+        }
+        for &plan in self.frontier.iter().filter(|plan| !hull.contains(plan)) {
+            let place = hull
+                .partition_point(|&kept| self.points[kept].cost < self.points[plan].cost)
+                .clamp(1, hull.len() - 1);
+            self.statuses[plan] =
+                Status::Extended { cheaper: hull[place - 1], dearer: hull[place] };
+        }
+        self.frontier = hull;
+    }
+
+    fn price(&self, cheaper: usize, dearer: usize) -> f64 {
+        let (a, b) = (self.points[cheaper], self.points[dearer]);
+        (b.cost - a.cost) / (b.benefit - a.benefit)
+    }
+
+    /// Whether it is the best buy when a unit of effect is worth so much. At a tie, both are.
+    pub fn is_best(&self, plan: usize, worth: f64) -> bool {
+        let Some(place) = self.frontier.iter().position(|&other| other == plan) else {
+            return false;
+        };
+        let is_too_dear = place > 0 && exceeds(self.price(self.frontier[place - 1], plan), worth);
+        !is_too_dear
+            && self
+                .frontier
+                .get(place + 1)
+                .is_none_or(|&next| !exceeds(worth, self.price(plan, next)))
+    }
+
+    pub fn best(&self, worth: f64) -> Option<usize> {
+        self.frontier.iter().copied().find(|&plan| self.is_best(plan, worth))
+    }
+
+    /// Whether every plan that can be compared has the same effect.
+    pub fn is_flat(&self) -> bool {
+        let mut comparable =
+            self.points.iter().zip(&self.statuses).filter(|(_, status)| status.is_comparable());
+        comparable.next().is_none_or(|(first, _)| {
+            comparable.all(|(point, _)| nearly_equal(point.benefit, first.benefit))
+        })
+    }
+}
+
+/// The move from one frontier plan to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Upgrade {
+    pub from: usize,
+    pub to: usize,
+    pub extra_cost: f64,
+    /// Positive when better.
+    pub extra_effect: f64,
+    pub price: Interval,
+}
+
+#[derive(Clone, Debug)]
+pub struct Frontier {
+    pub terms: Terms,
+    pub ranking: Ranking,
+    pub upgrades: Vec<Upgrade>,
+}
+
+impl Frontier {
+    pub fn of(results: &Results) -> Option<Self> {
+        let terms = Terms::of(results)?;
+        let ranking = Ranking::new(&terms, terms.points(results));
+        let upgrades = ranking
+            .frontier
+            .array_windows()
+            .map(|&[from, to]| upgrade(results, &terms, from, to))
+            .collect();
+        Some(Frontier { terms, ranking, upgrades })
+    }
+
+    pub fn upgrade_to(&self, plan: usize) -> Option<&Upgrade> {
+        self.upgrades.iter().find(|upgrade| upgrade.to == plan)
+    }
+}
+
+fn upgrade(results: &Results, terms: &Terms, from: usize, to: usize) -> Upgrade {
+    let extra = |column, sign: f64| {
+        let (new, old) = (Cell { plan: to, column }, Cell { plan: from, column });
+        (sign * results.difference(new, results, old).mean, [(new, sign), (old, -sign)])
+    };
+    let ((cost, costs), (effect, effects)) =
+        (extra(terms.compare.cost, 1.0), extra(terms.compare.effect, terms.sign));
+    // Fieller's interval: the prices p at which `cost - p * effect` could be 0.
+    let noise =
+        |left, right| results.confidence.errors().powi(2) * results.covariance_of_sums(left, right);
+    let (of_cost, of_both, of_effect) =
+        (noise(&costs, &costs), noise(&costs, &effects), noise(&effects, &effects));
+    let (a, b) = (effect * effect - of_effect, cost * effect - of_both);
+    let root = (of_cost * effect * effect - 2.0 * of_both * cost * effect
+        + of_effect * cost * cost
+        + of_both * of_both
+        - of_cost * of_effect)
+        .max(0.0)
+        .sqrt();
+    let value = cost / effect;
+    let price = match () {
+        () if of_cost == 0.0 && of_effect == 0.0 => Interval::exactly(value),
+        () if a > 0.0 => {
+            Interval { value, low: ((b - root) / a).min(value), high: ((b + root) / a).max(value) }
+        }
+        () if cost * cost > of_cost => {
+            Interval { value, low: (cost * cost - of_cost) / (b + root), high: f64::INFINITY }
+        }
+        () => Interval { value, low: f64::NEG_INFINITY, high: f64::INFINITY },
+    };
+    Upgrade { from, to, extra_cost: cost, extra_effect: effect, price }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rank(points: &[(f64, f64, f64, f64)]) -> Ranking {
+        let compare = Compare { cost: 9, effect: 0, out_margin: 0.01, finished_margin: 0.1 };
+        let points = points.iter().map(|&(cost, benefit, out, finished)| Point {
+            cost,
+            benefit,
+            out,
+            finished,
+        });
+        Ranking::new(&Terms { compare, sign: 1.0, out_column: Some(2) }, points.collect())
+    }
+
+    #[test]
+    fn each_plan_gets_its_status_and_the_first_of_a_tie_stays() {
+        let ranking = rank(&[
+            (10.0, 1.0, 0.0, 1.0),
+            (10.0, 1.0, 0.0, 1.0),
+            (20.0, 1.5, 0.0, 1.0),
+            (30.0, 5.0, 0.0, 1.0),
+            (40.0, 4.0, 0.0, 1.0),
+            (0.0, 9.0, 0.02, 1.0),
+            (0.0, 9.0, 0.0, 0.8),
+        ]);
+        let names: Vec<_> = ranking.statuses.iter().map(|status| status.name()).collect();
+        assert_eq!(
+            names,
+            [
+                "frontier",
+                "dominated",
+                "extended",
+                "frontier",
+                "dominated",
+                "not_comparable",
+                "not_comparable"
+            ]
+        );
+        assert_eq!([4.0, 6.0].map(|worth| ranking.best(worth)), [Some(0), Some(3)]);
+    }
+
+    #[test]
+    fn a_plan_exactly_on_a_margin_or_a_line_is_kept() {
+        let ranking = rank(&[(1.0, 1.0, 0.01, 0.9), (2.0, 2.0, 0.0, 1.0), (3.0, 3.0, 0.0, 1.0)]);
+        assert_eq!(ranking.frontier, [0, 1, 2]);
+    }
+}

@@ -1,0 +1,92 @@
+//! Estimates with their intervals, and how wide an interval must be.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// An end is infinite where the runs set no bound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn exactly(value: f64) -> Self {
+        Interval { value, low: value, high: value }
+    }
+
+    pub fn reach(self) -> f64 {
+        (self.high - self.value).max(self.value - self.low)
+    }
+}
+
+/// How sure an interval is to hold the truth, as a number of standard errors.
+#[derive(Clone, Copy, Debug)]
+pub struct Confidence {
+    /// None for exact results.
+    pub runs: Option<u64>,
+    pub normal: f64,
+    /// Student's, which allows for the spread being estimated too.
+    student: f64,
+}
+
+impl Confidence {
+    /// 95% for all of `comparisons` together, by Bonferroni's correction.
+    pub fn new(runs: Option<u64>, comparisons: usize) -> Self {
+        let level = 1.0 - 0.025 / comparisons.max(1) as f64;
+        let normal = Normal::standard().inverse_cdf(level);
+        let student = match runs {
+            None => return Confidence { runs, normal: 0.0, student: 0.0 },
+            Some(runs @ 1_000..) => normal + (normal.powi(3) + normal) / (4.0 * (runs - 1) as f64),
+            Some(runs) => StudentsT::new(0.0, 1.0, runs as f64 - 1.0)
+                .map_or(f64::INFINITY, |t| t.inverse_cdf(level)),
+        };
+        Confidence { runs, normal, student }
+    }
+
+    pub fn errors(self) -> f64 {
+        self.student
+    }
+
+    /// For an estimate whose own variance is given.
+    pub fn around(self, value: f64, variance: f64) -> Interval {
+        let reach = if self.student.is_finite() {
+            self.student * variance.max(0.0).sqrt()
+        } else {
+            f64::INFINITY
+        };
+        Interval { value, low: value - reach, high: value + reach }
+    }
+
+    /// Wilson's interval, in which no event in a million runs reads as a bound.
+    pub fn around_chance(self, chance: f64) -> Interval {
+        let Some(runs) = self.runs else { return Interval::exactly(chance) };
+        let pull = self.normal.powi(2) / runs as f64;
+        let centre = (chance + pull / 2.0) / (1.0 + pull);
+        let reach = (pull * chance * (1.0 - chance) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let (low, high) = (
+            if chance > 0.0 { centre - reach } else { 0.0 },
+            if chance < 1.0 { centre + reach } else { 1.0 },
+        );
+        Interval { value: chance, low, high }
+    }
+}
+
+/// Whether two figures differ by no more than rounding could make them.
+pub fn nearly_equal(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-11 * a.abs().max(b.abs()) + 1e-15
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_match_the_textbook() {
+        let chance = Confidence::new(Some(100), 1).around_chance(0.1);
+        assert!((chance.low - 0.0552).abs() < 1e-4 && (chance.high - 0.1744).abs() < 1e-4);
+        assert!((Confidence::new(Some(10), 1).errors() - 2.262).abs() < 1e-3);
+        assert!((Confidence::new(Some(1_001), 1).errors() - 1.9623).abs() < 1e-4);
+        assert_eq!(Confidence::new(Some(1), 1).around(3.0, 0.0).high, f64::INFINITY);
+    }
+}

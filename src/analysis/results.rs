@@ -1,0 +1,155 @@
+//! Every plan's results, and how they vary together.
+
+use std::sync::Arc;
+
+use super::distribution::{self, Distribution};
+use super::interval::{Confidence, Interval};
+use crate::engine::sample::{Series, Tally};
+use crate::model::game::Unit;
+use crate::model::scenario::Scenario;
+
+/// One result column of one plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub plan: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub scenario: Arc<Scenario>,
+    /// The columns that were read, rising.
+    pub columns: Vec<usize>,
+    pub confidence: Confidence,
+    /// By plan, and then as `columns`.
+    distributions: Vec<Vec<Distribution>>,
+    /// A tally may hold several scenarios' plans: this one's start at the given program.
+    tally: Option<(Arc<Tally>, usize)>,
+}
+
+/// How one series differs from another, trajectory by trajectory.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    pub mean: f64,
+    pub variance_of_mean: f64,
+    pub never_differs: bool,
+}
+
+impl Results {
+    pub fn sampled(
+        scenario: Arc<Scenario>,
+        columns: Vec<usize>,
+        tally: Arc<Tally>,
+        first_program: usize,
+    ) -> Self {
+        let of_plan = |program| {
+            (0..columns.len())
+                .map(|reading| Distribution::sampled(tally.histogram(Series { program, reading })))
+                .collect()
+        };
+        let distributions =
+            (first_program..first_program + scenario.plans.len()).map(of_plan).collect();
+        let runs = tally.histogram(Series { program: first_program, reading: 0 }).count;
+        Results {
+            confidence: Confidence::new(Some(runs), 1),
+            scenario,
+            columns,
+            distributions,
+            tally: Some((tally, first_program)),
+        }
+    }
+
+    pub fn solved(
+        scenario: Arc<Scenario>,
+        columns: Vec<usize>,
+        distributions: Vec<Vec<Distribution>>,
+    ) -> Self {
+        Results {
+            scenario,
+            columns,
+            confidence: Confidence::new(None, 1),
+            distributions,
+            tally: None,
+        }
+    }
+
+    pub fn runs(&self) -> Option<u64> {
+        self.confidence.runs
+    }
+
+    pub fn plans(&self) -> std::ops::Range<usize> {
+        0..self.distributions.len()
+    }
+
+    pub fn plan_name(&self, plan: usize) -> &str {
+        self.scenario.plans[plan].name.written()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.plans().flat_map(|plan| self.columns.iter().map(move |&column| Cell { plan, column }))
+    }
+
+    fn reading(&self, column: usize) -> usize {
+        self.columns.partition_point(|&read| read < column)
+    }
+
+    pub fn of(&self, cell: Cell) -> &Distribution {
+        &self.distributions[cell.plan][self.reading(cell.column)]
+    }
+
+    pub fn mean(&self, plan: usize, column: usize) -> f64 {
+        self.of(Cell { plan, column }).mean
+    }
+
+    pub fn is_chance(&self, column: usize) -> bool {
+        self.scenario.game.metric_of(column).unit == Unit::Chance
+    }
+
+    pub fn interval(&self, cell: Cell) -> Interval {
+        self.of(cell).mean_interval(self.confidence, self.is_chance(cell.column))
+    }
+
+    fn series(&self, cell: Cell) -> Option<(&Tally, Series)> {
+        let (tally, first) = self.tally.as_ref()?;
+        Some((tally, Series { program: first + cell.plan, reading: self.reading(cell.column) }))
+    }
+
+    /// Of two means. Pairs that were not tallied count as independent.
+    pub fn covariance(&self, a: Cell, b: Cell) -> f64 {
+        let (Some((tally, a)), Some((_, b))) = (self.series(a), self.series(b)) else { return 0.0 };
+        let (runs, sums) =
+            (tally.histogram(a).count, [a, b].map(|series| tally.histogram(series).sum));
+        tally
+            .product(a, b)
+            .map_or(0.0, |products| distribution::covariance(runs, sums, products) / runs as f64)
+    }
+
+    /// Of two weighted sums of means.
+    pub fn covariance_of_sums(&self, left: &[(Cell, f64)], right: &[(Cell, f64)]) -> f64 {
+        left.iter()
+            .flat_map(|&(a, x)| right.iter().map(move |&(b, y)| x * y * self.covariance(a, b)))
+            .sum()
+    }
+
+    /// This cell less a cell of `base`, which was played on the same dice.
+    pub fn difference(&self, cell: Cell, base: &Results, base_cell: Cell) -> Difference {
+        let paired =
+            self.series(cell).zip(base.series(base_cell)).and_then(|((tally, a), (_, b))| {
+                let (new, old) = (tally.histogram(a), tally.histogram(b));
+                let (sum, squares) =
+                    (new.sum - old.sum, new.squares + old.squares - 2 * tally.product(a, b)?);
+                let variance_of_mean =
+                    distribution::covariance(new.count, [sum; 2], squares) / new.count as f64;
+                Some(Difference {
+                    mean: distribution::mean(sum, new.count),
+                    variance_of_mean,
+                    never_differs: squares == 0,
+                })
+            });
+        paired.unwrap_or_else(|| Difference {
+            mean: self.of(cell).mean - base.of(base_cell).mean,
+            variance_of_mean: self.covariance(cell, cell) + base.covariance(base_cell, base_cell),
+            never_differs: false,
+        })
+    }
+}

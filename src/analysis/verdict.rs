@@ -1,0 +1,344 @@
+//! Judges design intents.
+
+use std::cell::OnceCell;
+
+use super::frontier::{Ranking, Status, Terms};
+use super::interval::{Confidence, Interval, nearly_equal};
+use super::noise::{Noise, Rankings};
+use super::results::{Cell, Results};
+use crate::language::arithmetic::Comparison;
+use crate::language::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+use crate::language::limits;
+use crate::model::scenario::Intent;
+
+/// Whether an intent is met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// It is false, beyond what luck explains.
+    Fails,
+    /// The runs played cannot tell.
+    Unclear,
+    /// It is true, beyond what luck explains.
+    Holds,
+}
+
+impl Verdict {
+    /// The word that reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Holds => "holds",
+            Verdict::Fails => "fails",
+            Verdict::Unclear => "unclear",
+        }
+    }
+
+    fn settled(truth: bool) -> Self {
+        if truth { Verdict::Holds } else { Verdict::Fails }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Evidence {
+    Measure(Measure, Interval),
+    Status(usize, Status),
+    Best { worth: f64, plan: Option<usize> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub text: String,
+    pub verdict: Verdict,
+    pub evidence: Vec<Evidence>,
+    /// For an unclear one: about how many runs would settle it, if any number within the limit would.
+    pub runs_needed: Option<u64>,
+    /// It rests on what never happened, or on an extreme, so more runs could overturn it.
+    pub covers_only_runs_played: bool,
+    /// How far it is from holding, as a share of the figures compared.
+    pub shortfall: f64,
+}
+
+impl Judgement {
+    fn bare(verdict: Verdict, shortfall: f64) -> Self {
+        Judgement {
+            text: String::new(),
+            verdict,
+            evidence: Vec::new(),
+            runs_needed: None,
+            covers_only_runs_played: false,
+            shortfall,
+        }
+    }
+}
+
+pub struct Judge<'a> {
+    results: &'a Results,
+    confidence: Confidence,
+    noise: OnceCell<Option<(Noise, Rankings)>>,
+}
+
+impl<'a> Judge<'a> {
+    /// Intervals are widened for the number of `looks` that may be taken at growing runs.
+    pub fn new(results: &'a Results, looks: usize) -> Self {
+        Judge {
+            results,
+            confidence: Confidence::new(results.runs(), looks),
+            noise: OnceCell::new(),
+        }
+    }
+
+    fn noise(&self) -> Option<&(Noise, Rankings)> {
+        let shake = |terms| {
+            let noise = Noise::new(self.results, terms);
+            let rankings = noise.rankings(self.confidence, 1.0);
+            (noise, rankings)
+        };
+        self.noise.get_or_init(|| Terms::of(self.results).map(shake)).as_ref()
+    }
+
+    /// The plans whose status luck could change.
+    pub fn doubtful_plans(&self) -> Vec<usize> {
+        self.results
+            .plans()
+            .filter(|&plan| self.noise().is_some_and(|(_, rankings)| !rankings.is_sure_of(plan)))
+            .collect()
+    }
+
+    pub fn judge(&self, intent: &Intent) -> Judgement {
+        Judgement { text: intent.at.text().to_owned(), ..self.claim(&intent.claim) }
+    }
+
+    fn claim(&self, claim: &Claim) -> Judgement {
+        match claim {
+            Claim::Both(a, b) | Claim::Either(a, b) => {
+                let (mut a, b) = (self.claim(a), self.claim(b));
+                let needed = [&a, &b]
+                    .into_iter()
+                    .filter(|part| part.verdict == Verdict::Unclear)
+                    .map(|part| part.runs_needed.unwrap_or(u64::MAX))
+                    .max();
+                (a.verdict, a.shortfall) = match claim {
+                    Claim::Both(..) => (a.verdict.min(b.verdict), a.shortfall + b.shortfall),
+                    _ => (a.verdict.max(b.verdict), a.shortfall.min(b.shortfall)),
+                };
+                a.runs_needed =
+                    needed.filter(|&runs| a.verdict == Verdict::Unclear && runs < u64::MAX);
+                a.covers_only_runs_played |= b.covers_only_runs_played;
+                a.evidence.extend(b.evidence);
+                a
+            }
+            Claim::Not(inner) => match self.claim(inner) {
+                inner if inner.verdict == Verdict::Unclear => inner,
+                inner => Judgement {
+                    verdict: Verdict::settled(inner.verdict == Verdict::Fails),
+                    shortfall: f64::from(inner.verdict == Verdict::Holds),
+                    ..inner
+                },
+            },
+            Claim::Compare(left, comparison, right) => self.comparison(left, *comparison, right),
+            &Claim::Frontier { plan } => {
+                self.of_ranking(plan, None, |ranking| ranking.statuses[plan] == Status::Frontier)
+            }
+            &Claim::Best { plan, worth } => {
+                self.of_ranking(plan, Some(worth), |ranking| ranking.is_best(plan, worth))
+            }
+        }
+    }
+
+    fn of_ranking(
+        &self,
+        plan: usize,
+        worth: Option<f64>,
+        question: impl Fn(&Ranking) -> bool + Copy,
+    ) -> Judgement {
+        let Some((noise, rankings)) = self.noise() else {
+            return Judgement::bare(Verdict::Unclear, 1.0);
+        };
+        let seen = &rankings.seen;
+        let mut judgement = Judgement::bare(
+            Verdict::settled(question(seen)),
+            if question(seen) { 0.0 } else { ranking_shortfall(seen, plan, worth) },
+        );
+        judgement.evidence.push(Evidence::Status(plan, seen.statuses[plan]));
+        judgement
+            .evidence
+            .extend(worth.map(|worth| Evidence::Best { worth, plan: seen.best(worth) }));
+        if !rankings.agree_on(question) {
+            judgement.verdict = Verdict::Unclear;
+            let times = (1..12)
+                .map(|power| 4_f64.powi(power))
+                .find(|&times| noise.rankings(self.confidence, times).agree_on(question));
+            judgement.runs_needed = times.and_then(|times| self.more_runs(times));
+        }
+        judgement
+    }
+
+    /// Rounded up to one figure, since it is itself an estimate.
+    fn more_runs(&self, times: f64) -> Option<u64> {
+        let runs = (self.results.runs()? as f64 * times.max(2.0)).max(100.0);
+        let step = 10_f64.powf(runs.log10().floor());
+        Some((runs / step).ceil() * step)
+            .filter(|&runs| runs <= limits::RUNS as f64)
+            .map(|runs| runs as u64)
+    }
+
+    fn measure(&self, measure: Measure) -> Interval {
+        let distribution = self.results.of(cell(measure));
+        match measure.statistic {
+            Statistic::Mean => {
+                distribution.mean_interval(self.confidence, self.results.is_chance(measure.column))
+            }
+            Statistic::Sd => distribution.sd_interval(self.confidence),
+            Statistic::Min => Interval::exactly(distribution.min.into()),
+            Statistic::Max => Interval::exactly(distribution.max.into()),
+            Statistic::Percentile(share) => {
+                distribution.percentile_interval(self.confidence, share)
+            }
+        }
+    }
+
+    fn comparison(&self, left: &Figure, comparison: Comparison, right: &Figure) -> Judgement {
+        let mut measures: Vec<(Measure, Interval)> = Vec::new();
+        for measure in [left.measures(), right.measures()].concat() {
+            if measures.iter().all(|(known, _)| *known != measure) {
+                measures.push((measure, self.measure(measure)));
+            }
+        }
+        let (a, b) = (Sloped::of(left, &measures), Sloped::of(right, &measures));
+        let gap = if nearly_equal(a.value, b.value) { 0.0 } else { a.value - b.value };
+        let slopes: Vec<f64> = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a - b).collect();
+        let (below, above, never_varied) = self.reach(&measures, &slopes);
+        let is_sampled = self.results.runs().is_some();
+        // Where every run gave the line itself, no number of runs could show more than that.
+        let on_the_line = gap == 0.0 && never_varied && (below + above).is_finite();
+        let (low, high) = if on_the_line { (0.0, 0.0) } else { (gap - below, gap + above) };
+        let truth = comparison.holds(gap, 0.0);
+        let is_settled = a.is_sound
+            && b.is_sound
+            && [low, high, 0_f64.max(low).min(high)]
+                .iter()
+                .all(|&end| comparison.holds(end, 0.0) == truth);
+        let is_extreme = |(measure, _): &(Measure, Interval)| {
+            matches!(measure.statistic, Statistic::Min | Statistic::Max)
+        };
+        let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
+        Judgement {
+            text: String::new(),
+            verdict: if is_settled { Verdict::settled(truth) } else { Verdict::Unclear },
+            runs_needed: self
+                .more_runs(if (below + above).is_finite() { times } else { 100.0 })
+                .filter(|_| !is_settled && a.is_sound && b.is_sound),
+            covers_only_runs_played: is_sampled
+                && (measures.iter().any(is_extreme) || (on_the_line && below + above > 0.0)),
+            shortfall: if truth {
+                0.0
+            } else {
+                (gap.abs() / a.value.abs().max(b.value.abs()))
+                    .clamp(f64::MIN_POSITIVE, 2.0)
+                    .min(2.0)
+            },
+            evidence: measures
+                .into_iter()
+                .map(|(measure, interval)| Evidence::Measure(measure, interval))
+                .collect(),
+        }
+    }
+
+    /// How far luck could move a weighted sum of measures down and up, and whether no run differed.
+    ///
+    /// Several means share their covariance. Anything else adds its whole interval, to be safe.
+    fn reach(&self, measures: &[(Measure, Interval)], slopes: &[f64]) -> (f64, f64, bool) {
+        let weighted = || measures.iter().zip(slopes).filter(|(_, slope)| **slope != 0.0);
+        let is_mean = |measure: &Measure| measure.statistic == Statistic::Mean;
+        let means: Vec<(Cell, f64)> = weighted()
+            .filter(|((measure, _), _)| is_mean(measure))
+            .map(|((measure, _), slope)| (cell(*measure), *slope))
+            .collect();
+        let variance = self.results.covariance_of_sums(&means, &means);
+        let joint = if means.len() > 1 { self.confidence.around(0.0, variance).high } else { 0.0 };
+        let (mut below, mut above, mut never_varied) = (joint, joint, variance <= 0.0);
+        for ((measure, interval), &slope) in weighted() {
+            let (down, up) = match is_mean(measure) && means.len() > 1 {
+                // A chance too rare to have been seen has no variance, and is still not 0.
+                true if self.results.is_chance(measure.column) => {
+                    [self.confidence.around_chance(0.0).high / 2.0; 2].into()
+                }
+                true => (0.0, 0.0),
+                false => (interval.value - interval.low, interval.high - interval.value),
+            };
+            never_varied &= is_mean(measure) || down + up == 0.0;
+            let (down, up) = if slope > 0.0 { (down, up) } else { (up, down) };
+            (below, above) = (below + down * slope.abs(), above + up * slope.abs());
+        }
+        (below, above, never_varied)
+    }
+}
+
+fn cell(measure: Measure) -> Cell {
+    Cell { plan: measure.plan, column: measure.column }
+}
+
+/// The share by which a plan's cost would have to fall for it to be a best buy.
+fn ranking_shortfall(ranking: &Ranking, plan: usize, worth: Option<f64>) -> f64 {
+    let (points, own) = (&ranking.points, ranking.points[plan]);
+    let loss_at = |worth: f64| {
+        ranking.best(worth).map_or(0.0, |best| {
+            (points[best].benefit - own.benefit) * worth - (points[best].cost - own.cost)
+        })
+    };
+    let prices = ranking
+        .frontier
+        .array_windows()
+        .map(|&[a, b]| (points[b].cost - points[a].cost) / (points[b].benefit - points[a].benefit));
+    let loss = worth
+        .map_or_else(|| prices.chain([0.0]).map(loss_at).fold(f64::INFINITY, f64::min), loss_at);
+    if ranking.statuses[plan].is_comparable() { loss / (loss + own.cost.abs() + 1.0) } else { 1.0 }
+}
+
+/// A figure's value, and how fast it follows each measure.
+struct Sloped {
+    value: f64,
+    slopes: Vec<f64>,
+    /// False if it divides by something that could be 0.
+    is_sound: bool,
+}
+
+impl Sloped {
+    fn of(figure: &Figure, measures: &[(Measure, Interval)]) -> Self {
+        let slopes = |own: Option<&Measure>| {
+            measures.iter().map(|(measure, _)| f64::from(Some(measure) == own)).collect()
+        };
+        let (a, op, b) = match figure {
+            Figure::Number(value) => {
+                return Sloped { value: *value, slopes: slopes(None), is_sound: true };
+            }
+            Figure::Measure(own) => {
+                let value = measures
+                    .iter()
+                    .find(|(measure, _)| measure == own)
+                    .map_or(0.0, |(_, interval)| interval.value);
+                return Sloped { value, slopes: slopes(Some(own)), is_sound: true };
+            }
+            Figure::Combine(a, op, b) => (Sloped::of(a, measures), *op, Sloped::of(b, measures)),
+        };
+        let (value, by_a, by_b) = match op {
+            Arithmetic::Add => (a.value + b.value, 1.0, 1.0),
+            Arithmetic::Subtract => (a.value - b.value, 1.0, -1.0),
+            Arithmetic::Multiply => (a.value * b.value, b.value, a.value),
+            Arithmetic::Divide => (a.value / b.value, 1.0 / b.value, -a.value / b.value.powi(2)),
+        };
+        let doubt_of_b: f64 = b
+            .slopes
+            .iter()
+            .zip(measures)
+            .filter(|(slope, _)| **slope != 0.0)
+            .map(|(slope, (_, interval))| slope.abs() * interval.reach())
+            .sum();
+        Sloped {
+            value,
+            slopes: a.slopes.iter().zip(&b.slopes).map(|(a, b)| a * by_a + b * by_b).collect(),
+            is_sound: a.is_sound
+                && b.is_sound
+                && (op != Arithmetic::Divide || b.value.abs() > doubt_of_b),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! From paths and flags to scenarios and report folders.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::args::{Output, Play};
+use super::console::Console;
+use crate::language::count;
+use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::fold;
+use crate::model::document::{Document, is_rulebook, read_yaml, stem};
+use crate::model::overrides::Override;
+use crate::model::scenario::{Adjustments, Scenario};
+use crate::report::folder::Folder;
+
+impl Play {
+    pub fn adjustments(&self) -> Result<Adjustments> {
+        let mut set = map_all(&self.set, |text| Override::from_flag("--set", text))?;
+        if let Some(days) = &self.days {
+            count::days(&Origin::loose("--days", days))?;
+            set.push(Override::new("--days", "days", days));
+        }
+        Ok(Adjustments {
+            set,
+            runs: self
+                .runs
+                .as_ref()
+                .map(|runs| count::runs(&Origin::loose("--runs", runs)))
+                .transpose()?,
+            seed: self
+                .seed
+                .as_ref()
+                .map(|seed| count::seed(&Origin::loose("--seed", seed)))
+                .transpose()?,
+            plans: self.plan.iter().map(|name| Word::new(Origin::loose("--plan", name))).collect(),
+        })
+    }
+
+    /// Loads a scenario, and prints its warnings.
+    pub fn load(&self, path: &Path, console: &Console) -> Result<Arc<Scenario>> {
+        let adjustments = self.adjustments()?;
+        let scenario = Scenario::new(Document::open(path)?, adjustments)?;
+        scenario.warnings.iter().for_each(|warning| console.warn(warning));
+        Ok(Arc::new(scenario))
+    }
+}
+
+impl Output {
+    /// With several scenarios, each has a folder of its own inside `--out`.
+    pub fn folder(
+        &self,
+        scenario: &Path,
+        is_one_of_several: bool,
+        tables: &[&str],
+        pictures: &[&str],
+    ) -> Result<Folder> {
+        let path = match &self.out {
+            Some(out) if !is_one_of_several => out.clone(),
+            out => out.clone().unwrap_or("reports".into()).join(stem(scenario)),
+        };
+        let names = [tables, if self.no_charts { &[] } else { pictures }].concat();
+        Folder::prepare(&path, Some(scenario), self.out.is_none() || is_one_of_several, &names)
+    }
+}
+
+/// The YAML files of a folder, or the path itself.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let listed = path
+        .read_dir()
+        .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
+    let is_yaml = |file: &PathBuf| {
+        file.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+    };
+    let mut files: Vec<PathBuf> = listed
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|file| is_yaml(file) && file.is_file() && !stem(file).starts_with('.'))
+        .collect();
+    files.sort();
+    Ok(files)
+}
+
+/// A folder stands for the scenarios in it. Also says whether more than one was asked for.
+pub fn scenario_files(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, bool)> {
+    let mut scenarios: Vec<PathBuf> = Vec::new();
+    for path in paths {
+        let mut files = files_in(path)?;
+        files.retain(|file| {
+            file == path
+                || !read_yaml(file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root))
+        });
+        if files.is_empty() {
+            return Err(Error::new(format!("{} holds no scenario", path.display()))
+                .help("start one with `respite new`"));
+        }
+        for file in files {
+            match scenarios.iter().find(|other| fold(&stem(other)) == fold(&stem(&file))) {
+                None => scenarios.push(file),
+                Some(other) if other.canonicalize().ok() == file.canonicalize().ok() => {}
+                Some(other) => {
+                    let message = format!(
+                        "{} and {} have the same name, so one's results would overwrite the other's",
+                        other.display(),
+                        file.display()
+                    );
+                    return Err(Error::new(message).help(
+                        "rename one, or give them to separate commands with folders of their own",
+                    ));
+                }
+            }
+        }
+    }
+    Ok((scenarios, paths.len() > 1 || paths.iter().any(|path| path.is_dir())))
+}

@@ -1,0 +1,366 @@
+//! Emits instructions, folding what is known and sharing what has been computed before.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::key::Key;
+use super::program::{Branch, EventId, Instr, Join, Pool, Reg, Roll, SiteId, Term};
+use super::range::Range;
+use crate::language::arithmetic::{Comparison, Fault, Op};
+use crate::language::syntax::Dice;
+use crate::model::game::CustomDie;
+
+pub const LESS: Op = Op::Compare(Comparison::Less);
+pub const EQUAL: Op = Op::Compare(Comparison::Equal);
+
+/// How a register was computed, where that helps to simplify its uses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Recipe {
+    Opaque,
+    Compute(Op, Term, Term),
+    Select(Term, Term, Term),
+}
+
+/// A finished block, and the recipes that were known only inside it.
+pub struct Closed {
+    pub instrs: Vec<Instr>,
+    recipes: Vec<(Recipe, Reg)>,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    pub ranges: Vec<Range>,
+    /// Emits each operation as asked, so that a trace shows the rules as they are written.
+    literal: bool,
+    recipes: Vec<Recipe>,
+    known: FxHashMap<Recipe, Reg>,
+    learned: Vec<(Recipe, Reg)>,
+    instrs: Vec<Instr>,
+    /// For each open block, where it starts in `instrs` and in `learned`.
+    open: Vec<(usize, usize)>,
+}
+
+impl Builder {
+    pub fn literal() -> Self {
+        Builder { literal: true, ..Builder::default() }
+    }
+
+    pub fn fresh(&mut self, range: Range) -> Reg {
+        self.ranges.push(range);
+        self.recipes.push(Recipe::Opaque);
+        Reg(self.ranges.len() as u32 - 1)
+    }
+
+    pub fn range(&self, term: Term) -> Range {
+        match term {
+            Term::Reg(reg) => self.ranges[reg.index()],
+            Term::Const(value) => Range::exactly(value),
+        }
+    }
+
+    pub fn recipe(&self, term: Term) -> Recipe {
+        term.reg().map_or(Recipe::Opaque, |reg| self.recipes[reg.index()])
+    }
+
+    pub fn push(&mut self, instr: Instr) {
+        self.instrs.push(instr);
+    }
+
+    pub fn open(&mut self) {
+        self.open.push((self.instrs.len(), self.learned.len()));
+    }
+
+    pub fn close(&mut self) -> Closed {
+        let (instrs, learned) = self.open.pop().unwrap_or_default();
+        let recipes = self.learned.split_off(learned);
+        recipes.iter().for_each(|(recipe, _)| _ = self.known.remove(recipe));
+        Closed { instrs: self.instrs.split_off(instrs), recipes }
+    }
+
+    /// Runs a closed block unconditionally after all.
+    pub fn splice(&mut self, block: Closed) {
+        self.instrs.extend(block.instrs);
+        self.known.extend(block.recipes.iter().copied());
+        self.learned.extend(block.recipes);
+    }
+
+    fn emit(&mut self, recipe: Recipe, range: Range, instr: impl FnOnce(Reg) -> Instr) -> Term {
+        if let Some(&known) = self.known.get(&recipe).filter(|_| !self.literal) {
+            return Term::Reg(known);
+        }
+        let to = self.fresh(range);
+        self.recipes[to.index()] = recipe;
+        self.known.insert(recipe, to);
+        self.learned.push((recipe, to));
+        self.push(instr(to));
+        Term::Reg(to)
+    }
+
+    /// An operation that the caller knows cannot fail.
+    pub fn safe(&mut self, op: Op, a: Term, b: Term) -> Term {
+        self.compute(op, a, b, None)
+    }
+
+    pub fn compute(&mut self, op: Op, a: Term, b: Term, site: Option<SiteId>) -> Term {
+        let estimate = self.range(a).apply(op, self.range(b));
+        let risk = site.filter(|_| estimate.may_fail);
+        if self.literal && (a.reg().is_some() || b.reg().is_some()) {
+            return self.emit(Recipe::Opaque, Range::ANY, |to| Instr::Compute {
+                to,
+                op,
+                a,
+                b,
+                risk: site,
+            });
+        }
+        if let Some(value) = estimate.range.only().filter(|_| risk.is_none()) {
+            return Term::Const(value);
+        }
+        if let Some(simpler) = self.simplify(op, a, b, risk) {
+            return simpler;
+        }
+        let commutes = matches!(op, Op::Add | Op::Multiply | Op::Min | Op::Max | EQUAL);
+        let (a, b) = if commutes && b < a { (b, a) } else { (a, b) };
+        self.emit(Recipe::Compute(op, a, b), estimate.range, |to| Instr::Compute {
+            to,
+            op,
+            a,
+            b,
+            risk,
+        })
+    }
+
+    fn simplify(&mut self, op: Op, a: Term, b: Term, risk: Option<SiteId>) -> Option<Term> {
+        let (left, right) = (self.range(a), self.range(b));
+        Some(match (op, a, b) {
+            (Op::Add, Term::ZERO, x) | (Op::Add | Op::Subtract, x, Term::ZERO) => x,
+            (Op::Multiply, Term::ONE, x)
+            | (Op::Multiply | Op::Divide | Op::DivideUp | Op::Power, x, Term::ONE) => x,
+            (Op::Min | Op::Max, ..) if left.high <= right.low || a == b => {
+                if op == Op::Min {
+                    a
+                } else {
+                    b
+                }
+            }
+            (Op::Min | Op::Max, ..) if right.high <= left.low => {
+                if op == Op::Min {
+                    b
+                } else {
+                    a
+                }
+            }
+            (Op::Subtract | Op::Excess, ..) if a == b => Term::ZERO,
+            (Op::Excess, ..) if left.low >= right.high => self.compute(Op::Subtract, a, b, risk),
+            (Op::Compare(comparison), ..) => return self.simplify_comparison(comparison, a, b),
+            (Op::Multiply, ..) if left.lies_within(0, 1) => self.select(a, b, Term::ZERO),
+            (Op::Multiply, ..) if right.lies_within(0, 1) => self.select(b, a, Term::ZERO),
+            (Op::Subtract, ..) => match self.recipe(b) {
+                Recipe::Compute(Op::Min, x, y) if x == a || y == a => {
+                    self.compute(Op::Excess, a, if x == a { y } else { x }, risk)
+                }
+                _ => return self.through_select(op, a, b),
+            },
+            _ => return self.through_select(op, a, b),
+        })
+    }
+
+    /// Leaves only `<` and `==`, with any constant on the right.
+    fn simplify_comparison(&mut self, comparison: Comparison, a: Term, b: Term) -> Option<Term> {
+        let opposite = match (comparison, a, b) {
+            _ if a == b => return Some(Term::Const(comparison.holds(0, 0).into())),
+            (Comparison::Greater, ..) => return Some(self.safe(LESS, b, a)),
+            (Comparison::AtMost, ..) => self.safe(LESS, b, a),
+            (Comparison::AtLeast, ..) => self.safe(LESS, a, b),
+            (Comparison::Unequal, ..) => self.safe(EQUAL, a, b),
+            (Comparison::Less, Term::Const(limit), x) => self.safe(LESS, x, Term::Const(limit + 1)),
+            (Comparison::Equal, x, Term::ZERO) | (Comparison::Equal, Term::ZERO, x) => x,
+            (Comparison::Less, x, Term::ONE) if self.range(x).low >= 0 => x,
+            (Comparison::Equal, x, Term::ONE) if self.range(x).lies_within(0, 1) => return Some(x),
+            _ => return self.through_select(Op::Compare(comparison), a, b),
+        };
+        Some(self.not(opposite))
+    }
+
+    /// Folds an operation into a selection between two constants.
+    fn through_select(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
+        let (when, then, otherwise) =
+            match (self.recipe(a), self.recipe(b), a.constant(), b.constant()) {
+                (Recipe::Select(when, Term::Const(x), Term::Const(y)), _, _, Some(b)) => {
+                    (when, op.apply(x, b), op.apply(y, b))
+                }
+                (_, Recipe::Select(when, Term::Const(x), Term::Const(y)), Some(a), _) => {
+                    (when, op.apply(a, x), op.apply(a, y))
+                }
+                _ => return None,
+            };
+        Some(self.select(when, Term::Const(then.ok()?), Term::Const(otherwise.ok()?)))
+    }
+
+    pub fn not(&mut self, term: Term) -> Term {
+        self.select(term, Term::ZERO, Term::ONE)
+    }
+
+    /// 1 for any value but 0.
+    pub fn truth(&mut self, term: Term) -> Term {
+        self.select(term, Term::ONE, Term::ZERO)
+    }
+
+    pub fn both(&mut self, a: Term, b: Term) -> Term {
+        self.select(b, a, Term::ZERO)
+    }
+
+    /// The simplest term with the truth of `when`, and whether it is the opposite.
+    pub fn condition(&self, when: Term) -> (Term, bool) {
+        match self.recipe(when) {
+            Recipe::Select(inner, Term::Const(then), Term::Const(otherwise))
+                if (then == 0) != (otherwise == 0) =>
+            {
+                (inner, then == 0)
+            }
+            _ => (when, false),
+        }
+    }
+
+    pub fn select(&mut self, when: Term, then: Term, otherwise: Term) -> Term {
+        let (when, opposite) = self.condition(when);
+        let (then, otherwise) = if opposite { (otherwise, then) } else { (then, otherwise) };
+        let (then, otherwise) = (self.given(then, when, true), self.given(otherwise, when, false));
+        let test = self.range(when);
+        match test.truth() {
+            Some(truth) => return if truth { then } else { otherwise },
+            None if then == otherwise => return then,
+            None if (then, otherwise) == (Term::ONE, Term::ZERO) && test.lies_within(0, 1) => {
+                return when;
+            }
+            None => {}
+        }
+        let range = self.range(then).union(self.range(otherwise));
+        let recipe =
+            if self.literal { Recipe::Opaque } else { Recipe::Select(when, then, otherwise) };
+        self.emit(recipe, range, |to| Instr::Select { to, when, then, otherwise })
+    }
+
+    /// What `term` comes to where `when` has the given truth.
+    pub fn given(&self, term: Term, when: Term, truth: bool) -> Term {
+        match self.recipe(term) {
+            Recipe::Select(test, then, otherwise) if test == when => {
+                if truth {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            _ if term == when && (!truth || self.range(when).lies_within(0, 1)) => {
+                Term::Const(truth.into())
+            }
+            _ => term,
+        }
+    }
+
+    pub fn look_up(&mut self, index: Term, table: &Arc<[i32]>) -> Term {
+        let range = self.range(index).look_up(table);
+        let entry = |index: i32| Term::Const(table.get(index as usize).copied().unwrap_or(0));
+        match (range.only(), self.recipe(index)) {
+            (Some(value), _) => Term::Const(value),
+            (_, Recipe::Select(when, Term::Const(a), Term::Const(b))) => {
+                self.select(when, entry(a), entry(b))
+            }
+            _ if table.iter().zip(0..).all(|(&entry, index)| entry == index) => index,
+            _ => {
+                let to = self.fresh(range);
+                self.push(Instr::Lookup { to, index, table: table.clone() });
+                Term::Reg(to)
+            }
+        }
+    }
+
+    pub fn roll(&mut self, key: Key, dice: Dice<Term>, site: SiteId) -> Term {
+        let estimate = Range::of_dice(&dice.map(|&number| self.range(number)));
+        if let Some(value) = estimate.range.only().filter(|_| !estimate.may_fail && !self.literal) {
+            return Term::Const(value);
+        }
+        let to = self.fresh(estimate.range);
+        self.push(Instr::Roll(Box::new(Roll { to, key, dice, site, may_fail: estimate.may_fail })));
+        Term::Reg(to)
+    }
+
+    /// The total of each of `symbols`.
+    pub fn pool(
+        &mut self,
+        key: Key,
+        count: Term,
+        die: &Arc<CustomDie>,
+        symbols: impl Iterator<Item = usize>,
+        site: SiteId,
+    ) -> Vec<Term> {
+        let mut pool =
+            Pool { totals: Vec::new(), key, count, die: die.clone(), site, may_fail: false };
+        let total = |symbol| {
+            let estimate = Range::of_symbol(self.range(count), die, symbol);
+            pool.may_fail |= estimate.may_fail;
+            estimate.range.only().filter(|_| !estimate.may_fail).map(Term::Const).unwrap_or_else(
+                || {
+                    pool.totals.push((symbol, self.fresh(estimate.range)));
+                    Term::Reg(pool.totals[pool.totals.len() - 1].1)
+                },
+            )
+        };
+        let totals = symbols.map(total).collect();
+        if !pool.totals.is_empty() {
+            self.push(Instr::Pool(Box::new(pool)));
+        }
+        totals
+    }
+
+    pub fn check(&mut self, fails: Term, fault: Fault, shown: Term, site: SiteId) {
+        if self.range(fails).truth() != Some(false) {
+            self.push(Instr::Check { fails, fault, shown, site });
+        }
+    }
+
+    pub fn note(&mut self, event: EventId, before: Term, after: Term) {
+        if before != after || self.literal {
+            self.push(Instr::Note { event, before, after });
+        }
+    }
+
+    /// Emits two closed arms, and gives what each pair of their results comes to.
+    pub fn branch(
+        &mut self,
+        when: Term,
+        likely: bool,
+        [then, otherwise]: [Closed; 2],
+        pairs: &[(Term, Term)],
+    ) -> Vec<Term> {
+        if then.instrs.is_empty() && otherwise.instrs.is_empty() && !likely {
+            return pairs
+                .iter()
+                .map(|&(then, otherwise)| self.select(when, then, otherwise))
+                .collect();
+        }
+        let mut joins = Vec::new();
+        let join = |&(then, otherwise): &(Term, Term)| {
+            if then == otherwise {
+                return then;
+            }
+            let to = self.fresh(self.range(then).union(self.range(otherwise)));
+            joins.push(Join { to, then, otherwise });
+            Term::Reg(to)
+        };
+        let results = pairs.iter().map(join).collect();
+        self.push(Instr::Branch(Box::new(Branch {
+            when,
+            likely,
+            then: then.instrs,
+            otherwise: otherwise.instrs,
+            joins,
+        })));
+        results
+    }
+
+    pub fn empty_block() -> Closed {
+        Closed { instrs: Vec::new(), recipes: Vec::new() }
+    }
+}

@@ -1,0 +1,146 @@
+//! Works out the range of the state, and of what loops carry, by playing the days on ranges.
+
+use super::program::{Branch, Instr, Program, Reg, Repeat, Stage, Term};
+use super::range::Range;
+
+/// Instructions that may be followed before the rest is bounded roughly, in one step.
+const BUDGET: usize = 3_000_000;
+const MOST_PASSES: usize = 64;
+
+/// A range for each register. Those of the state and of loops are as tight as could be shown.
+pub fn ranges(program: &Program) -> Vec<Range> {
+    let code = &program.code;
+    let ranges = &program.ranges;
+    let mut play =
+        Play { given: ranges, now: ranges.clone(), carried: vec![None; ranges.len()], steps: 0 };
+    let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
+    let mut seen = play.stage(&code.opening);
+    for _ in 0..code.horizon {
+        let is_rough = play.steps > BUDGET;
+        play.set(
+            &regs,
+            &if is_rough { play.widest(&regs, &code.day.results, &seen) } else { seen.clone() },
+        );
+        let next = unions(&seen, &play.stage(&code.day));
+        if std::mem::replace(&mut seen, next) == seen || is_rough {
+            break;
+        }
+    }
+    let mut facts: Vec<Range> =
+        play.carried.iter().zip(ranges).map(|(found, given)| found.unwrap_or(*given)).collect();
+    for (reg, range) in regs.iter().zip(seen) {
+        facts[reg.index()] = range;
+    }
+    facts
+}
+
+fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
+    a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
+}
+
+struct Play<'a> {
+    given: &'a [Range],
+    now: Vec<Range>,
+    carried: Vec<Option<Range>>,
+    steps: usize,
+}
+
+impl Play<'_> {
+    fn get(&self, term: Term) -> Range {
+        match term {
+            Term::Reg(reg) => self.now[reg.index()],
+            Term::Const(value) => Range::exactly(value),
+        }
+    }
+
+    fn set(&mut self, regs: &[Reg], ranges: &[Range]) {
+        regs.iter().zip(ranges).for_each(|(reg, range)| self.now[reg.index()] = *range);
+    }
+
+    /// All that each register could ever be, unless it is never changed.
+    fn widest(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
+        let widen = |((reg, next), so_far): ((&Reg, &Term), &Range)| {
+            if *next == Term::Reg(*reg) { *so_far } else { self.given[reg.index()].union(*so_far) }
+        };
+        regs.iter().zip(nexts).zip(so_far).map(widen).collect()
+    }
+
+    fn stage(&mut self, stage: &Stage) -> Vec<Range> {
+        self.block(&stage.body);
+        stage.results.iter().map(|&result| self.get(result)).collect()
+    }
+
+    fn block(&mut self, block: &[Instr]) {
+        self.steps += block.len();
+        for instr in block {
+            match instr {
+                Instr::Compute { to, op, a, b, .. } => {
+                    self.now[to.index()] = self.get(*a).apply(*op, self.get(*b)).range
+                }
+                Instr::Select { to, when, then, otherwise } => {
+                    self.now[to.index()] =
+                        self.get(*when).select(self.get(*then), self.get(*otherwise))
+                }
+                Instr::Lookup { to, index, table } => {
+                    self.now[to.index()] = self.get(*index).look_up(table)
+                }
+                Instr::Roll(roll) => {
+                    self.now[roll.to.index()] =
+                        Range::of_dice(&roll.dice.map(|&number| self.get(number))).range
+                }
+                Instr::Pool(pool) => {
+                    for &(symbol, to) in &pool.totals {
+                        self.now[to.index()] =
+                            Range::of_symbol(self.get(pool.count), &pool.die, symbol).range;
+                    }
+                }
+                Instr::Check { .. } | Instr::Note { .. } => {}
+                Instr::Branch(branch) => self.branch(branch),
+                Instr::Repeat(repeat) => self.repeat(repeat),
+            }
+        }
+    }
+
+    fn branch(&mut self, branch: &Branch) {
+        let when = self.get(branch.when);
+        for (arm, skipped_if) in [(&branch.then, false), (&branch.otherwise, true)] {
+            if when.truth() != Some(skipped_if) {
+                self.block(arm);
+            }
+        }
+        for join in &branch.joins {
+            self.now[join.to.index()] = when.select(self.get(join.then), self.get(join.otherwise));
+        }
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) {
+        let (regs, nexts): (Vec<Reg>, Vec<Term>) =
+            repeat.carried.iter().map(|carried| (carried.reg, carried.next)).unzip();
+        let mut current: Vec<Range> =
+            repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
+        let mut seen = current.clone();
+        for pass in 0.. {
+            if current[0].truth() == Some(false) {
+                break;
+            }
+            let is_rough = pass == MOST_PASSES || self.steps > BUDGET;
+            if is_rough {
+                current = self.widest(&regs, &nexts, &seen);
+            }
+            self.set(&regs, &current);
+            self.block(&repeat.body);
+            for (index, &next) in nexts.iter().enumerate() {
+                current[index] = self.get(next);
+                seen[index] = seen[index].union(current[index]);
+            }
+            if is_rough {
+                break;
+            }
+        }
+        self.set(&regs, &seen);
+        for (reg, range) in regs.iter().zip(seen) {
+            let known = &mut self.carried[reg.index()];
+            *known = Some(known.map_or(range, |known| known.union(range)));
+        }
+    }
+}

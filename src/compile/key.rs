@@ -1,0 +1,31 @@
+//! The stable keys that dice are drawn by. Changing anything here changes every seeded result.
+
+use crate::model::tree::Place;
+
+/// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub u64);
+
+impl Key {
+    pub const ROOT: Key = Key(0);
+
+    /// Mixes in one more step, with the finaliser of Steele, Lea and Flood's SplitMix64.
+    #[inline]
+    pub fn with(self, step: u64) -> Key {
+        let mut bits = (self.0 ^ step).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Key(bits ^ (bits >> 31))
+    }
+
+    pub fn with_name(self, name: &str) -> Key {
+        let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        name.as_bytes()
+            .chunks(8)
+            .fold(self.with(name.len() as u64), |key, bytes| key.with(word(bytes)))
+    }
+
+    pub fn with_place(self, place: &Place) -> Key {
+        self.with_name(&place.callee).with(place.ordinal.into())
+    }
+}

@@ -1,0 +1,207 @@
+//! Writes out statements and blocks.
+
+use super::Lowering;
+use super::expressions::{Outcome, Typed, not_a_number};
+use crate::compile::builder::{EQUAL, LESS};
+use crate::compile::program::{Happening, Instr, Repeat, Term};
+use crate::compile::range::Range;
+use crate::language::arithmetic::{Fault, LARGEST, Op};
+use crate::language::diagnostic::Result;
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::model::tree::{Block, Expr, Step, Target};
+
+impl<'a> Lowering<'a> {
+    pub(super) fn block(&mut self, block: &Block) -> Result<()> {
+        block.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn step(&mut self, step: &Step) -> Result<()> {
+        match step {
+            Step::Assign { at, .. }
+            | Step::Pick { at, .. }
+            | Step::Decide { at, .. }
+            | Step::Call { at, .. } => self.count_statement(at)?,
+            Step::Let(_, value) => self.count_statement(&value.at)?,
+            _ => {}
+        }
+        match step {
+            Step::Assign { target, op, value, at } => self.assign(*target, *op, value, at)?,
+            Step::Let(slot, value) => {
+                let local = self.new_local(value)?;
+                self.locals.truncate(*slot);
+                self.locals.push(local);
+            }
+            Step::Pick { choice, option, .. } => self.pick(*choice, Term::Const(*option as i32)),
+            Step::Decide { choice, place, .. } => {
+                let option = self
+                    .called(self.key.with_place(place), Vec::new(), |this| this.planned(*choice))?;
+                self.pick(*choice, option);
+            }
+            Step::Call { procedure, arguments, place, .. } => {
+                let locals = self.arguments(arguments)?;
+                self.called(self.key.with_place(place), locals, |this| {
+                    this.block(&this.game.procedures[procedure.0].body)
+                })?;
+            }
+            Step::If { condition, then, otherwise } => {
+                let when = self.number(condition)?;
+                self.fork(when, &mut |this, truth| {
+                    this.block(if truth { then } else { otherwise }).map(|()| Outcome::NOTHING)
+                })?;
+            }
+            Step::EachMember(body) => self.each_present(&mut |this| this.block(body))?,
+            Step::BestMember { score, condition, then, otherwise } => {
+                self.best_member(score, condition.as_ref(), then, otherwise)?
+            }
+            Step::Party(body) => self.as_owner(None, |this| this.block(body))?,
+            Step::Repeat { times, condition, body } => {
+                self.repeat(times, condition.as_ref(), body)?
+            }
+            Step::Table(table) => {
+                _ = self.table(table, |this, row| this.block(row).map(|()| Outcome::NOTHING))?
+            }
+            Step::Mark(label) => self.note(Happening::Ran(label.clone()), Term::ZERO, Term::ONE),
+        }
+        Ok(())
+    }
+
+    fn count_statement(&mut self, at: &Origin) -> Result<()> {
+        self.most_statements += self.most_passes;
+        if let Some(counter) = self.statements {
+            let so_far = self.read(counter);
+            let more = self.builder.safe(Op::Add, so_far, Term::ONE);
+            self.write(counter, more);
+        }
+        self.count_nodes(1, at)
+    }
+
+    fn assign(&mut self, target: Target, op: Option<Op>, value: &Expr, at: &Origin) -> Result<()> {
+        let mut new = self.outcome(value)?;
+        let old = match target {
+            Target::Value(id) => Typed::Number(self.read(self.value_variable(id))),
+            Target::Local(slot) => self.read_local(slot),
+        };
+        if let Some(op) = op {
+            new = self.combine(&old, op, &new, at)?;
+        }
+        match (target, &old, &new) {
+            (_, Typed::Number(_), Typed::Pool(..)) => Err(not_a_number(&value.at)),
+            (Target::Value(id), ..) => self.store(id, new.parts()[0]),
+            (Target::Local(slot), ..) => {
+                let variables = self.locals[slot].parts().to_vec();
+                for (variable, (_, term)) in variables.into_iter().zip(old.paired_with(&new)?.1) {
+                    self.write(variable, term);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn when(
+        &mut self,
+        when: Term,
+        likely: bool,
+        body: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut arms = |this: &mut Self, truth| {
+            if truth { body(this) } else { Ok(()) }.map(|()| Outcome::NOTHING)
+        };
+        self.fork_with_odds(when, likely, &mut arms).map(drop)
+    }
+
+    fn condition(&mut self, condition: Option<&Expr>) -> Result<Term> {
+        condition.map_or(Ok(Term::ONE), |condition| self.number(condition))
+    }
+
+    /// Visits each member who is not out when their turn comes.
+    fn each_present(&mut self, body: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let game = self.game;
+        for member in game.member_ids() {
+            self.count_nodes(1, &game.members[member.0].at)?;
+            self.as_member(member, |this| {
+                let out = this.called(this.key, Vec::new(), |this| {
+                    game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.number(out))
+                })?;
+                let present = this.builder.not(out);
+                this.when(present, true, body)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn best_member(
+        &mut self,
+        score: &Expr,
+        condition: Option<&Expr>,
+        then: &Block,
+        otherwise: &Block,
+    ) -> Result<()> {
+        // The leader is counted from 1, so that 0 is nobody.
+        let [leader, top] = [(); 2].map(|()| self.variables.add(Term::ZERO, Range::ANY));
+        self.each_present(&mut |this| {
+            let passes = this.condition(condition)?;
+            this.when(passes, false, &mut |this| {
+                let (own, leading, highest) =
+                    (this.number(score)?, this.read(leader), this.read(top));
+                let beats = this.builder.safe(LESS, highest, own);
+                let leads = this.builder.select(leading, beats, Term::ONE);
+                for (variable, new, old) in [
+                    (leader, Term::Const(this.member_index() as i32 + 1), leading),
+                    (top, own, highest),
+                ] {
+                    let term = this.builder.select(leads, new, old);
+                    this.write(variable, term);
+                }
+                Ok(())
+            })
+        })?;
+        let leader = self.read(leader);
+        for member in self.game.member_ids() {
+            let leads = self.builder.safe(EQUAL, leader, Term::Const(member.0 as i32 + 1));
+            self.when(leads, false, &mut |this| this.as_member(member, |this| this.block(then)))?;
+        }
+        let nobody = self.builder.not(leader);
+        self.when(nobody, false, &mut |this| this.block(otherwise))
+    }
+
+    fn repeat(&mut self, times: &Expr, condition: Option<&Expr>, body: &Block) -> Result<()> {
+        let passes = self.number(times)?;
+        self.check_within(passes, [-LARGEST, limits::PASSES], Fault::Passes, &times.at);
+        let most = self.builder.range(passes).high.min(limits::PASSES);
+        if most <= 0 {
+            return Ok(());
+        }
+        let passes = self.builder.safe(Op::Max, passes, Term::ZERO);
+        let passes = self.builder.safe(Op::Min, passes, Term::Const(most));
+        let left = self.variables.add(passes, Range::new(0, most));
+        let outer_passes = self.most_passes;
+        self.most_passes *= f64::from(most);
+        self.variables.enter_loop();
+        self.builder.open();
+
+        // The passes left are touched first, so they are what the loop tests.
+        let before = self.read(left);
+        let counted = self.statements.map(|counter| (counter, self.read(counter)));
+        let goes_on = self.condition(condition)?;
+        self.when(goes_on, false, &mut |this| this.block(body))?;
+        // A pass that runs no statement counts as one, or empty loops could nest without end.
+        self.most_statements += self.most_passes;
+        if let Some((counter, at_start)) = counted {
+            let (at_end, least) =
+                (self.read(counter), self.builder.safe(Op::Add, at_start, Term::ONE));
+            let so_far = self.builder.safe(Op::Max, at_end, least);
+            self.write(counter, so_far);
+            self.check_within(so_far, [-LARGEST, limits::STATEMENTS], Fault::Statements, &times.at);
+        }
+        let fewer = self.builder.safe(Op::Excess, before, Term::ONE);
+        let after = self.builder.select(goes_on, fewer, Term::ZERO);
+        self.write(left, after);
+
+        let body = self.builder.close().instrs;
+        let carried = self.variables.leave_loop(&mut self.builder);
+        self.builder.push(Instr::Repeat(Box::new(Repeat { carried, body })));
+        self.most_passes = outer_passes;
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Writes out a plan.
+
+use super::Lowering;
+use super::expressions::Typed;
+use crate::compile::builder::LESS;
+use crate::compile::key::Key;
+use crate::compile::program::{Doing, Happening, Term};
+use crate::language::arithmetic::Op;
+use crate::language::diagnostic::Result;
+use crate::model::plan::Pick;
+use crate::model::tree::ChoiceId;
+
+/// Rows are written as nested branches up to this many, and in groups beyond.
+const MOST_NESTED: usize = 16;
+
+impl Lowering<'_> {
+    /// Reads every member's conditions, and only then changes any choice.
+    pub(super) fn morning(&mut self) -> Result<()> {
+        let game = self.game;
+        let mut picks = Vec::new();
+        for member in game.member_ids() {
+            for (id, choice) in game.choices.iter().enumerate() {
+                self.begin(Doing::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
+                picks.push((
+                    member,
+                    ChoiceId(id),
+                    self.as_member(member, |this| this.planned(ChoiceId(id)))?,
+                ));
+            }
+        }
+        for (member, choice, option) in picks {
+            self.member = Some(member);
+            self.pick(choice, option);
+        }
+        self.dependents.day_or_choice_changed();
+        Ok(())
+    }
+
+    pub(super) fn pick(&mut self, choice: ChoiceId, option: Term) {
+        let variable = self.choice_variable(choice);
+        let before = self.read(variable);
+        self.note(Happening::Picked(choice), before, option);
+        self.write(variable, option);
+        self.dependents.day_or_choice_changed();
+    }
+
+    /// The option that the plan gives the member at hand, as things stand.
+    pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
+        let applies = |pick: &&Pick| {
+            pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
+        };
+        let picks: Vec<&Pick> = self.rows.by_choice[choice.0].iter().filter(applies).collect();
+        self.count_nodes(picks.len(), &self.game.choices[choice.0].name.at)?;
+        let option = self.first_match(&picks, 0)?;
+        Ok(if picks.len() > MOST_NESTED {
+            self.builder.safe(Op::Max, option, Term::ZERO)
+        } else {
+            option
+        })
+    }
+
+    fn first_match(&mut self, picks: &[&Pick], otherwise: i32) -> Result<Term> {
+        let Some((pick, rest)) = picks.split_first() else { return Ok(Term::Const(otherwise)) };
+        let outcome = if picks.len() > MOST_NESTED {
+            let (earlier, later) = picks.split_at(picks.len() / 2);
+            let found = self.first_match(earlier, -1)?;
+            let missed = self.builder.safe(LESS, found, Term::ZERO);
+            self.fork(missed, &mut |this, missed| {
+                if missed { this.first_match(later, otherwise) } else { Ok(found) }
+                    .map(Typed::Number)
+            })?
+        } else {
+            let matches = pick
+                .condition
+                .as_ref()
+                .map_or(Ok(Term::ONE), |condition| self.number(condition))?;
+            self.fork(matches, &mut |this, matches| {
+                if !matches {
+                    return this.first_match(rest, otherwise).map(Typed::Number);
+                }
+                this.note(Happening::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
+                Ok(Typed::Number(Term::Const(pick.option as i32)))
+            })?
+        };
+        Ok(outcome.parts()[0])
+    }
+}

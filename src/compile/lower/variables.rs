@@ -1,0 +1,107 @@
+//! Which term each value, choice and `let` holds at this point in the rules.
+
+use rustc_hash::FxHashSet;
+
+use crate::compile::builder::Builder;
+use crate::compile::program::{Carried, Reg, Term};
+use crate::compile::range::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Variable(pub usize);
+
+/// A point that writes can be undone to.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    writes: usize,
+    variables: usize,
+}
+
+struct OpenLoop {
+    start: Checkpoint,
+    carried: Vec<(Variable, Reg, Term)>,
+    seen: FxHashSet<Variable>,
+}
+
+/// Keeps a journal of writes, so that a branch costs what it changes and not the whole state.
+#[derive(Default)]
+pub struct Variables {
+    terms: Vec<Term>,
+    limits: Vec<Range>,
+    journal: Vec<(Variable, Term)>,
+    loops: Vec<OpenLoop>,
+}
+
+impl Variables {
+    pub fn add(&mut self, term: Term, limit: Range) -> Variable {
+        self.terms.push(term);
+        self.limits.push(limit);
+        Variable(self.terms.len() - 1)
+    }
+
+    pub fn read(&mut self, variable: Variable, builder: &mut Builder) -> Term {
+        // A loop carries whatever it touches, since a later pass may find it changed.
+        for open in self.loops.iter_mut().filter(|open| variable.0 < open.start.variables) {
+            if open.seen.insert(variable) {
+                let reg = builder.fresh(self.limits[variable.0]);
+                open.carried.push((variable, reg, self.terms[variable.0]));
+                self.terms[variable.0] = Term::Reg(reg);
+            }
+        }
+        self.terms[variable.0]
+    }
+
+    pub fn write(&mut self, variable: Variable, term: Term, builder: &mut Builder) {
+        let old = self.read(variable, builder);
+        if old != term {
+            self.journal.push((variable, old));
+            self.terms[variable.0] = term;
+        }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { writes: self.journal.len(), variables: self.terms.len() }
+    }
+
+    /// Undoes what was written since, and gives the last term of each older variable that was.
+    pub fn undo(&mut self, to: Checkpoint) -> Vec<(Variable, Term)> {
+        let writes = self.journal.split_off(to.writes);
+        let older = writes.iter().filter(|(variable, _)| variable.0 < to.variables);
+        let mut written: Vec<_> =
+            older.map(|&(variable, _)| (variable, self.terms[variable.0])).collect();
+        written.sort_unstable();
+        written.dedup();
+        for (variable, old) in writes.into_iter().rev() {
+            self.terms[variable.0] = old;
+        }
+        self.terms.truncate(to.variables);
+        self.limits.truncate(to.variables);
+        written
+    }
+
+    pub fn enter_loop(&mut self) {
+        self.loops.push(OpenLoop {
+            start: self.checkpoint(),
+            carried: Vec::new(),
+            seen: FxHashSet::default(),
+        });
+    }
+
+    /// What the loop carries, in the order that it was first touched.
+    pub fn leave_loop(&mut self, builder: &mut Builder) -> Vec<Carried> {
+        let Some(open) = self.loops.pop() else { return Vec::new() };
+        let carry = |&(variable, reg, first): &(Variable, Reg, Term)| Carried {
+            reg,
+            first,
+            next: self.terms[variable.0],
+        };
+        let carried: Vec<Carried> = open.carried.iter().map(carry).collect();
+        self.undo(open.start);
+        for (&(variable, reg, first), carried) in open.carried.iter().zip(&carried) {
+            self.terms[variable.0] = first;
+            if carried.next != Term::Reg(reg) {
+                self.write(variable, Term::Reg(reg), builder);
+            }
+        }
+        carried
+    }
+}

@@ -1,0 +1,44 @@
+//! A game and one plan in, an immutable program out: calls inlined, members unrolled, constants
+//! and unused options folded away, and the range of every value worked out.
+
+mod builder;
+mod facts;
+pub mod key;
+mod lower;
+mod predicate;
+pub mod program;
+mod prune;
+pub mod range;
+mod replay;
+
+use crate::language::diagnostic::Result;
+use crate::model::game::Game;
+use crate::model::plan::Plan;
+use crate::model::tree::Expr;
+use program::Program;
+
+pub use lower::Detail;
+pub use predicate::{cost, is_plain, predicated};
+pub use prune::prune;
+
+/// The program that plays `plan` and reads the given result columns.
+pub fn compile(plan: &Plan, columns: &[usize], detail: Detail) -> Result<Program> {
+    let mut program = lower::plan(plan, columns, detail)?;
+    if detail == Detail::Trace {
+        return Ok(program);
+    }
+    // The first round finds what is constant, and the second the ranges of what is left.
+    for _ in 0..2 {
+        prune(&mut program);
+        program = replay::simplified(&program, &facts::ranges(&program));
+    }
+    prune(&mut program);
+    Ok(program)
+}
+
+/// The program whose one reading is `expr`, rolled once at the start.
+pub fn compile_roll(game: &Game, expr: &Expr) -> Result<Program> {
+    let mut program = lower::roll(game, expr)?;
+    prune(&mut program);
+    Ok(program)
+}

@@ -1,0 +1,281 @@
+//! The compiled program that every engine runs.
+//!
+//! Each register is set once. Control flow is nested, not jumped to, so that an engine can run it
+//! for one trajectory, for a column of them, or for a distribution.
+
+use std::sync::Arc;
+
+use super::key::Key;
+use super::range::Range;
+use crate::language::arithmetic::{Fault, Op};
+use crate::language::origin::Origin;
+use crate::language::syntax::Dice;
+use crate::model::game::CustomDie;
+use crate::model::tree::{ChoiceId, Label, MemberId, ValueId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Reg(pub u32);
+
+impl Reg {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Term {
+    Reg(Reg),
+    Const(i32),
+}
+
+impl Term {
+    pub const ZERO: Term = Term::Const(0);
+    pub const ONE: Term = Term::Const(1);
+
+    pub fn reg(self) -> Option<Reg> {
+        if let Term::Reg(reg) = self { Some(reg) } else { None }
+    }
+
+    pub fn constant(self) -> Option<i32> {
+        if let Term::Const(value) = self { Some(value) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SiteId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EventId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Instr {
+    /// `risk` is where to point if it fails, and none if it cannot.
+    Compute {
+        to: Reg,
+        op: Op,
+        a: Term,
+        b: Term,
+        risk: Option<SiteId>,
+    },
+    Select {
+        to: Reg,
+        when: Term,
+        then: Term,
+        otherwise: Term,
+    },
+    Lookup {
+        to: Reg,
+        index: Term,
+        table: Arc<[i32]>,
+    },
+    Roll(Box<Roll>),
+    Pool(Box<Pool>),
+    Check {
+        fails: Term,
+        fault: Fault,
+        shown: Term,
+        site: SiteId,
+    },
+    /// Something for a trace or a ledger. A count goes from 0 to 1.
+    Note {
+        event: EventId,
+        before: Term,
+        after: Term,
+    },
+    Branch(Box<Branch>),
+    Repeat(Box<Repeat>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Roll {
+    pub to: Reg,
+    pub key: Key,
+    pub dice: Dice<Term>,
+    pub site: SiteId,
+    pub may_fail: bool,
+}
+
+/// Custom dice, summed symbol by symbol.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pool {
+    /// Each symbol that is wanted, and where its total goes.
+    pub totals: Vec<(usize, Reg)>,
+    pub key: Key,
+    pub count: Term,
+    pub die: Arc<CustomDie>,
+    pub site: SiteId,
+    pub may_fail: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Branch {
+    pub when: Term,
+    /// Nearly every trajectory takes `then`.
+    pub likely: bool,
+    pub then: Vec<Instr>,
+    pub otherwise: Vec<Instr>,
+    pub joins: Vec<Join>,
+}
+
+/// The only way that a value leaves an arm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Join {
+    pub to: Reg,
+    pub then: Term,
+    pub otherwise: Term,
+}
+
+/// Runs its body for as long as the first of its carried registers is true.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Repeat {
+    pub carried: Vec<Carried>,
+    pub body: Vec<Instr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Carried {
+    pub reg: Reg,
+    pub first: Term,
+    pub next: Term,
+}
+
+impl Instr {
+    /// Visits every term that it reads, inside its blocks too.
+    pub fn each_read(&self, visit: &mut impl FnMut(Term)) {
+        match self {
+            Instr::Compute { a, b, .. } => [*a, *b].into_iter().for_each(visit),
+            Instr::Select { when, then, otherwise, .. } => {
+                [*when, *then, *otherwise].into_iter().for_each(visit)
+            }
+            Instr::Lookup { index, .. } => visit(*index),
+            Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
+            Instr::Pool(pool) => visit(pool.count),
+            Instr::Check { fails, shown, .. } => [*fails, *shown].into_iter().for_each(visit),
+            Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
+            Instr::Branch(branch) => {
+                visit(branch.when);
+                branch
+                    .then
+                    .iter()
+                    .chain(&branch.otherwise)
+                    .for_each(|inner| inner.each_read(visit));
+                branch.joins.iter().flat_map(|join| [join.then, join.otherwise]).for_each(visit);
+            }
+            Instr::Repeat(repeat) => {
+                repeat.body.iter().for_each(|inner| inner.each_read(visit));
+                repeat
+                    .carried
+                    .iter()
+                    .flat_map(|carried| [carried.first, carried.next])
+                    .for_each(visit);
+            }
+        }
+    }
+
+    /// The registers that it sets for what follows it.
+    pub fn sets(&self) -> Vec<Reg> {
+        match self {
+            Instr::Compute { to, .. } | Instr::Select { to, .. } | Instr::Lookup { to, .. } => {
+                vec![*to]
+            }
+            Instr::Roll(roll) => vec![roll.to],
+            Instr::Pool(pool) => pool.totals.iter().map(|(_, to)| *to).collect(),
+            Instr::Check { .. } | Instr::Note { .. } => Vec::new(),
+            Instr::Branch(branch) => branch.joins.iter().map(|join| join.to).collect(),
+            Instr::Repeat(repeat) => repeat.carried.iter().map(|carried| carried.reg).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stage {
+    pub body: Vec<Instr>,
+    pub results: Vec<Term>,
+}
+
+/// Something that lasts from one day to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub reg: Reg,
+    pub holds: Holding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holding {
+    Finished,
+    Day,
+    Value(ValueId, Option<MemberId>),
+    Choice(ChoiceId, MemberId),
+}
+
+/// The state that says whether `until` holds. It is always kept, and always first.
+pub const FINISHED: usize = 0;
+
+/// All that decides a program's results.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Code {
+    pub state: Vec<State>,
+    /// Gives the first state.
+    pub opening: Stage,
+    /// Gives the next state from the last.
+    pub day: Stage,
+    /// Each gives one result column from the state.
+    pub readings: Vec<Stage>,
+    pub horizon: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub code: Code,
+    /// One for each register.
+    pub ranges: Vec<Range>,
+    pub sites: Arc<[Site]>,
+    pub events: Arc<[Event]>,
+}
+
+impl Program {
+    pub fn range(&self, term: Term) -> Range {
+        term.reg().map_or_else(
+            || Range::exactly(term.constant().unwrap_or(0)),
+            |reg| self.ranges[reg.index()],
+        )
+    }
+
+    pub fn site(&self, site: SiteId) -> &Site {
+        &self.sites[site.0 as usize]
+    }
+}
+
+/// Which part of a trajectory is under way. The numbers index the game's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Doing {
+    Start(ValueId),
+    Setup(usize),
+    Plan,
+    Rule(usize),
+    Until,
+    Metric(usize),
+}
+
+/// Where something that rolls, or can fail, was written.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub at: Origin,
+    pub doing: Doing,
+    pub member: Option<MemberId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub what: Happening,
+    pub doing: Doing,
+    pub member: Option<MemberId>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Happening {
+    /// In a trace, a table's row notes its roll in place of a count.
+    Ran(Arc<Label>),
+    Changed(ValueId),
+    Picked(ChoiceId),
+}

@@ -1,0 +1,121 @@
+//! Drops the instructions and the state that no reading depends on, unless they can fail.
+
+use super::program::{FINISHED, Instr, Program, Reg, Term};
+
+pub fn prune(program: &mut Program) {
+    let code = &mut program.code;
+    let mut needs = Needs { needed: vec![false; program.ranges.len()], grew: false };
+    needs.term(Term::Reg(code.state[FINISHED].reg));
+    for reading in &code.readings {
+        reading.results.iter().for_each(|&result| needs.term(result));
+        needs.block(&reading.body);
+    }
+    // Each sweep may find state that the day before must supply.
+    while std::mem::take(&mut needs.grew) {
+        for stage in [&code.day, &code.opening] {
+            for (state, &result) in code.state.iter().zip(&stage.results) {
+                needs.if_needed(state.reg, &[result]);
+            }
+            needs.block(&stage.body);
+        }
+    }
+    for stage in [&mut code.opening, &mut code.day] {
+        let mut states = code.state.iter();
+        stage.results.retain(|_| states.next().is_some_and(|state| needs.has(state.reg)));
+    }
+    code.state.retain(|state| needs.has(state.reg));
+    for stage in code.readings.iter_mut().chain([&mut code.opening, &mut code.day]) {
+        needs.sweep(&mut stage.body);
+    }
+}
+
+struct Needs {
+    needed: Vec<bool>,
+    grew: bool,
+}
+
+impl Needs {
+    fn has(&self, reg: Reg) -> bool {
+        self.needed[reg.index()]
+    }
+
+    fn term(&mut self, term: Term) {
+        if let Term::Reg(reg) = term {
+            self.grew |= !std::mem::replace(&mut self.needed[reg.index()], true);
+        }
+    }
+
+    fn if_needed(&mut self, reg: Reg, sources: &[Term]) -> bool {
+        if self.has(reg) {
+            sources.iter().for_each(|&source| self.term(source));
+        }
+        self.has(reg)
+    }
+
+    fn keeps_plain(&self, instr: &Instr) -> bool {
+        match instr {
+            Instr::Compute { to, risk, .. } => risk.is_some() || self.has(*to),
+            Instr::Select { to, .. } | Instr::Lookup { to, .. } => self.has(*to),
+            Instr::Roll(roll) => roll.may_fail || self.has(roll.to),
+            Instr::Pool(pool) => pool.may_fail || pool.totals.iter().any(|(_, to)| self.has(*to)),
+            _ => true,
+        }
+    }
+
+    /// Marks what a block needs, and says whether any of it is kept.
+    fn block(&mut self, block: &[Instr]) -> bool {
+        block.iter().rev().fold(false, |kept, instr| self.instr(instr) | kept)
+    }
+
+    fn instr(&mut self, instr: &Instr) -> bool {
+        let mut kept = false;
+        match instr {
+            Instr::Branch(branch) => {
+                branch
+                    .joins
+                    .iter()
+                    .for_each(|join| kept |= self.if_needed(join.to, &[join.then, join.otherwise]));
+                kept |= self.block(&branch.then) | self.block(&branch.otherwise);
+                if kept {
+                    self.term(branch.when);
+                }
+            }
+            Instr::Repeat(repeat) => {
+                repeat.carried.iter().for_each(|carried| {
+                    kept |= self.if_needed(carried.reg, &[carried.first, carried.next])
+                });
+                kept |= self.block(&repeat.body);
+                if kept {
+                    self.term(Term::Reg(repeat.carried[0].reg));
+                }
+            }
+            _ if self.keeps_plain(instr) => {
+                instr.each_read(&mut |term| self.term(term));
+                kept = true;
+            }
+            _ => {}
+        }
+        kept
+    }
+
+    fn sweep(&self, block: &mut Vec<Instr>) {
+        block.retain_mut(|instr| match instr {
+            Instr::Branch(branch) => {
+                branch.joins.retain(|join| self.has(join.to));
+                self.sweep(&mut branch.then);
+                self.sweep(&mut branch.otherwise);
+                branch.joins.len() + branch.then.len() + branch.otherwise.len() > 0
+            }
+            Instr::Repeat(repeat) => {
+                repeat.carried.retain(|carried| self.has(carried.reg));
+                self.sweep(&mut repeat.body);
+                !repeat.carried.is_empty()
+            }
+            Instr::Pool(pool) if !pool.may_fail => {
+                pool.totals.retain(|(_, to)| self.has(*to));
+                !pool.totals.is_empty()
+            }
+            _ => self.keeps_plain(instr),
+        });
+    }
+}

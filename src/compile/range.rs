@@ -1,0 +1,226 @@
+//! What values a register can hold, and what each operation does to that.
+
+use crate::language::arithmetic::{Comparison, LARGEST, Op};
+use crate::language::limits;
+use crate::language::syntax::{Dice, Reading};
+use crate::model::game::CustomDie;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub low: i32,
+    pub high: i32,
+    /// Which of 0 to 63 it may be. A choice is seldom every option between two others.
+    small: u64,
+}
+
+/// The range of a result, and whether getting it can fail.
+pub struct Estimate {
+    pub range: Range,
+    pub may_fail: bool,
+}
+
+impl Estimate {
+    fn between(low: i64, high: i64) -> Self {
+        let limit = i64::from(LARGEST);
+        let range = Range::new(low.clamp(-limit, limit) as i32, high.clamp(-limit, limit) as i32);
+        Estimate { range, may_fail: low < -limit || high > limit }
+    }
+
+    fn spanning(values: impl IntoIterator<Item = i64>) -> Self {
+        let (low, high) = values
+            .into_iter()
+            .fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        if low > high { Self::between(0, 0) } else { Self::between(low, high) }
+    }
+}
+
+impl Range {
+    pub const ANY: Range = Range { low: -LARGEST, high: LARGEST, small: u64::MAX };
+
+    #[inline]
+    pub fn new(low: i32, high: i32) -> Self {
+        let small = if high < 0 || low > 63 {
+            0
+        } else {
+            (u64::MAX << low.max(0)) & (u64::MAX >> (63 - high.min(63)))
+        };
+        Range { low, high, small }
+    }
+
+    pub fn exactly(value: i32) -> Self {
+        Range::new(value, value)
+    }
+
+    pub fn only(self) -> Option<i32> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    pub fn contains(self, value: i32) -> bool {
+        (self.low..=self.high).contains(&value)
+            && (!(0..64).contains(&value) || self.small >> value & 1 == 1)
+    }
+
+    pub fn lies_within(self, low: i32, high: i32) -> bool {
+        low <= self.low && self.high <= high
+    }
+
+    pub fn union(self, other: Range) -> Range {
+        Range {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            small: self.small | other.small,
+        }
+    }
+
+    /// Whether it is always true or always false, as a condition.
+    pub fn truth(self) -> Option<bool> {
+        if self.only() == Some(0) { Some(false) } else { (!self.contains(0)).then_some(true) }
+    }
+
+    pub fn select(self, then: Range, otherwise: Range) -> Range {
+        self.truth().map_or(then.union(otherwise), |truth| if truth { then } else { otherwise })
+    }
+
+    pub fn look_up(self, table: &[i32]) -> Range {
+        let reachable = table.iter().enumerate().filter(|(index, _)| self.contains(*index as i32));
+        reachable
+            .map(|(_, &entry)| Range::exactly(entry))
+            .reduce(Range::union)
+            .unwrap_or(Range::exactly(0))
+    }
+
+    fn ends(self) -> [i64; 2] {
+        [self.low.into(), self.high.into()]
+    }
+
+    fn ends_within(self, low: i32, high: i32) -> [i64; 2] {
+        self.ends().map(|end| end.clamp(low.into(), high.into()))
+    }
+
+    #[inline]
+    pub fn apply(self, op: Op, other: Range) -> Estimate {
+        let ([a, b], [c, d]) = (self.ends(), other.ends());
+        match op {
+            Op::Add => Estimate::between(a + c, b + d),
+            Op::Subtract => Estimate::between(a - d, b - c),
+            Op::Excess => Estimate::between((a - d).max(0), (b - c).max(0)),
+            Op::Min => Estimate::between(a.min(c), b.min(d)),
+            Op::Max => Estimate::between(a.max(c), b.max(d)),
+            Op::Multiply => Estimate::spanning([a * c, a * d, b * c, b * d]),
+            Op::Compare(comparison) => match self.compare(comparison, other) {
+                Some(truth) => Estimate::between(truth.into(), truth.into()),
+                None => Estimate::between(0, 1),
+            },
+            _ => self.apply_partial(op, other),
+        }
+    }
+
+    /// The operators that refuse some right-hand sides.
+    fn apply_partial(self, op: Op, other: Range) -> Estimate {
+        let ([a, b], [c, d]) = (self.ends(), other.ends());
+        let estimate = match (op, self.only().zip(other.only())) {
+            (_, Some(_)) => Estimate::spanning(op.apply_wide(a, c)),
+            (Op::Remainder, _) if a >= 0 && c >= 0 => Estimate::between(0, b.min((d - 1).max(0))),
+            (Op::Remainder, _) => Estimate::between((c + 1).min(0), (d - 1).max(0)),
+            (Op::Power, _) => {
+                let most = op.apply_wide(a.abs().max(b.abs()).max(1), d.max(0)).unwrap_or(0);
+                Estimate::between(if a < 0 { -most } else { 0 }, most)
+            }
+            _ => {
+                let divisors =
+                    [c, d, -1, 1].into_iter().filter(|divisor| (c..=d).contains(divisor));
+                Estimate::spanning(
+                    divisors
+                        .flat_map(|divisor| [a, b].map(|end| op.apply_wide(end, divisor)))
+                        .flatten(),
+                )
+            }
+        };
+        let refuses = if op == Op::Power { c < 0 } else { other.contains(0) };
+        Estimate { may_fail: estimate.may_fail || refuses, ..estimate }
+    }
+
+    fn compare(self, comparison: Comparison, other: Range) -> Option<bool> {
+        if let Comparison::Equal | Comparison::Unequal = comparison {
+            let equal = match (self.only(), other.only()) {
+                (Some(a), Some(b)) => Some(a == b),
+                (Some(a), None) => (!other.contains(a)).then_some(false),
+                (None, Some(b)) => (!self.contains(b)).then_some(false),
+                (None, None) => (self.high < other.low || other.high < self.low).then_some(false),
+            };
+            return equal.map(|equal| equal == (comparison == Comparison::Equal));
+        }
+        let at_one_end = comparison.holds(self.low, other.high);
+        (at_one_end == comparison.holds(self.high, other.low)).then_some(at_one_end)
+    }
+
+    /// The count and the size are checked before the roll, so only valid ones matter.
+    pub fn of_dice(dice: &Dice<Range>) -> Estimate {
+        let [fewest, most] = dice.count.ends_within(0, limits::DICE);
+        let top = dice.sides.ends_within(1, limits::FACES)[1]
+            * if dice.explode { i64::from(limits::EXPLOSIONS) + 1 } else { 1 };
+        match dice.reading.map(|(reading, number)| (reading, number.ends_within(0, limits::DICE))) {
+            None => Estimate::between(fewest, most * top),
+            Some((Reading::Count(_), _)) => Estimate::between(0, most),
+            Some((Reading::KeepHighest | Reading::KeepLowest, [low, high])) => {
+                Estimate::between(fewest.min(low), most.min(high) * top)
+            }
+            Some((_, [low, high])) => {
+                Estimate::between((fewest - high).max(0), (most - low).max(0) * top)
+            }
+        }
+    }
+
+    pub fn of_symbol(count: Range, die: &CustomDie, symbol: usize) -> Estimate {
+        let [fewest, most] = count.ends_within(0, limits::DICE);
+        Estimate::spanning(
+            die.faces
+                .iter()
+                .flat_map(|face| [fewest, most].map(|count| count * i64::from(face[symbol]))),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_result_and_failure_lies_within_the_estimate() {
+        use Comparison::*;
+        use Op::*;
+        let arithmetic = [
+            Add,
+            Subtract,
+            Multiply,
+            Divide,
+            DivideUp,
+            DivideNearest,
+            Remainder,
+            Power,
+            Min,
+            Max,
+            Excess,
+        ];
+        let ranges: Vec<Range> =
+            (-4..=4).flat_map(|low| (low..=4).map(move |high| Range::new(low, high))).collect();
+        for op in arithmetic
+            .into_iter()
+            .chain([Equal, Unequal, Less, AtMost, Greater, AtLeast].map(Compare))
+        {
+            for (left, right) in
+                ranges.iter().flat_map(|left| ranges.iter().map(move |right| (*left, *right)))
+            {
+                let estimate = left.apply(op, right);
+                for (a, b) in (left.low..=left.high)
+                    .flat_map(|a| (right.low..=right.high).map(move |b| (a, b)))
+                {
+                    let foreseen = op
+                        .apply(a, b)
+                        .map_or(estimate.may_fail, |result| estimate.range.contains(result));
+                    assert!(foreseen, "{a} {op:?} {b} in {left:?}, {right:?}");
+                }
+            }
+        }
+    }
+}

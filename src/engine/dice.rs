@@ -1,0 +1,134 @@
+//! From a seed to faces. `lanes` does the same steps on columns, and tests hold the two equal.
+//!
+//! Each trajectory has 64 bits of its own from xoshiro256++, and each die a 64-bit [`Key`] that
+//! hashes the seed, the day and the die's place. The two are mixed into the die's 16-bit word.
+//! Nothing is a stream, so a lane can be moved, skipped or played alone and keep its dice.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::compile::key::Key;
+use crate::language::limits;
+use crate::language::syntax::Dice;
+
+/// How many trajectories draw their bits from one generator.
+const BLOCK: u64 = 256;
+/// Past this size a 16-bit word would be rejected too often, so a die takes 32 bits.
+pub const SMALL_DIE: i32 = 1024;
+
+/// The bits of each trajectory from `first` on.
+pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
+    let root = Key::ROOT.with_name("trajectories").with(seed);
+    let block = move |number| {
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(root.with(number).0);
+        (0..BLOCK).map(move |_| generator.next_u64())
+    };
+    (first / BLOCK..).flat_map(block).skip((first % BLOCK) as usize)
+}
+
+/// The key of a day, which loops extend with their passes.
+pub fn moment(seed: u64, day: u32) -> Key {
+    Key::ROOT.with(seed).with(day.into())
+}
+
+/// Which throw of a die.
+#[derive(Clone, Copy)]
+pub enum Throw {
+    First,
+    Reroll,
+    Explosion(u32),
+}
+
+/// The part of a die's key that does not change from day to day.
+#[inline]
+pub fn throw_key(roll: Key, die: i32, throw: Throw) -> u64 {
+    let throw = match throw {
+        Throw::First => 0,
+        Throw::Reroll => 1,
+        Throw::Explosion(count) => 2 + u64::from(count),
+    };
+    roll.with((die as u64) << 8 | throw).0
+}
+
+fn word(bits: u64, key: Key) -> u64 {
+    let quarter = |index: u32| (bits ^ key.0) >> (16 * index) & 0xffff;
+    let folded = |product: u64| (product >> 16) ^ (product & 0xffff);
+    folded(quarter(0) * quarter(1)) ^ folded(quarter(2) * quarter(3))
+}
+
+/// Lemire's multiplication with rejection: exactly uniform, and a higher word gives a higher face.
+pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
+    let width = if sides > SMALL_DIE { 32 } else { 16 };
+    let sides = sides.max(1) as u64;
+    loop {
+        let high = word(bits, key);
+        let product = sides * if width == 16 { high } else { high << 16 | word(bits, key.with(1)) };
+        if product & ((1 << width) - 1) >= (1 << width) % sides {
+            return 1 + (product >> width) as i32;
+        }
+        key = key.with(2);
+    }
+}
+
+/// How one die fell.
+#[derive(Clone, Copy, Debug)]
+pub struct Fall {
+    /// With its explosions added.
+    pub face: i32,
+    pub rerolled_from: Option<i32>,
+    pub explosions: u32,
+    pub kept: bool,
+}
+
+/// One roll of one trajectory at one moment.
+#[derive(Clone, Copy)]
+pub struct Hand {
+    pub bits: u64,
+    pub moment: Key,
+    pub roll: Key,
+}
+
+impl Hand {
+    pub fn throw(self, die: i32, throw: Throw, sides: i32) -> i32 {
+        face(self.bits, self.moment.with(throw_key(self.roll, die, throw)), sides)
+    }
+
+    /// Leaves each die in `falls`, and gives the result, which may be too large for a value.
+    pub fn roll(self, dice: &Dice<i32>, falls: &mut Vec<Fall>) -> i64 {
+        falls.clear();
+        falls.extend((0..dice.count).map(|die| self.fall(dice, die)));
+        let kept = dice.kept();
+        if kept.len() < falls.len() {
+            let mut rising: Vec<usize> = (0..falls.len()).collect();
+            rising.sort_by_key(|&die| falls[die].face);
+            rising
+                .into_iter()
+                .zip(0..)
+                .for_each(|(die, place)| falls[die].kept = kept.contains(&place));
+        }
+        falls.iter().filter(|fall| fall.kept).map(|fall| i64::from(dice.worth(fall.face))).sum()
+    }
+
+    fn fall(self, dice: &Dice<i32>, die: i32) -> Fall {
+        let first = self.throw(die, Throw::First, dice.sides);
+        let rerolled_from =
+            dice.reroll.filter(|(test, number)| test.holds(first, *number)).map(|_| first);
+        let mut last = if rerolled_from.is_some() {
+            self.throw(die, Throw::Reroll, dice.sides)
+        } else {
+            first
+        };
+        let mut fall = Fall { face: last, rerolled_from, explosions: 0, kept: true };
+        while dice.explode && last == dice.sides && fall.explosions < limits::EXPLOSIONS {
+            last = self.throw(die, Throw::Explosion(fall.explosions), dice.sides);
+            fall.face += last;
+            fall.explosions += 1;
+        }
+        fall
+    }
+
+    /// Which face each of `count` custom dice shows, counted from 0.
+    pub fn custom_faces(self, count: i32, faces: usize) -> impl Iterator<Item = usize> {
+        (0..count).map(move |die| self.throw(die, Throw::First, faces as i32) as usize - 1)
+    }
+}

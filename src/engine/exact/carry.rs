@@ -1,0 +1,295 @@
+//! Carries a set of weighted states along a route.
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use super::odds::{self, Odds, both};
+use super::route::{Leg, Passage, Route};
+use super::states::{Layout, States};
+use super::{MOST_STATES, MOST_STEPS};
+use crate::compile::program::{Instr, Join, SiteId};
+use crate::engine::single::{Stop, calculate, read, total};
+use crate::language::syntax::Dice;
+
+/// The words that one set of states may take, however wide its states are.
+const MOST_WORDS: usize = 4 * MOST_STATES;
+
+pub enum Halt {
+    Fault(Stop),
+    TooManyStates,
+    TooManySteps,
+    RollTooLarge(SiteId),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Halt::Fault(stop)
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Rolled {
+    Dice(Dice<i32>),
+    Pool(SiteId, i32),
+}
+
+type Then<'f, 'a> = &'f mut dyn FnMut(&mut Carrier<'a>, f64) -> Result<(), Halt>;
+
+pub struct Carrier<'a> {
+    pub registers: Vec<i32>,
+    odds: FxHashMap<Rolled, Rc<Odds>>,
+    /// Shared by all that solve parts of one scenario.
+    steps: &'a AtomicUsize,
+    unreported_steps: usize,
+}
+
+impl<'a> Carrier<'a> {
+    pub fn new(registers: usize, steps: &'a AtomicUsize) -> Self {
+        Carrier {
+            registers: vec![0; registers],
+            odds: FxHashMap::default(),
+            steps,
+            unreported_steps: 0,
+        }
+    }
+
+    /// Adds to `arrived` all that `states` lead to.
+    pub fn follow(
+        &mut self,
+        route: &Route,
+        mut states: States,
+        arrived: &mut States,
+    ) -> Result<(), Halt> {
+        for passage in &route.passages {
+            states = match passage {
+                _ if states.len() == 0 => return Ok(()),
+                Passage::Leg(leg) => {
+                    let mut next = States::new(leg.after.words);
+                    self.leg(leg, &states, &mut next)?;
+                    next
+                }
+                Passage::Fork { when, arms } => {
+                    let (mut untrue, mut next) =
+                        (States::new(when.words), States::new(arms[0].last.after.words));
+                    let taken = self.split(states, when, true, &mut untrue);
+                    self.follow(&arms[0], taken, &mut next)?;
+                    self.follow(&arms[1], untrue, &mut next)?;
+                    next
+                }
+                Passage::Loop { going, body } => {
+                    let mut done = States::new(going.words);
+                    while states.len() > 0 {
+                        let again = self.split(
+                            std::mem::replace(&mut states, States::new(going.words)),
+                            going,
+                            true,
+                            &mut done,
+                        );
+                        self.follow(body, again, &mut states)?;
+                        check_size(&done)?;
+                    }
+                    done
+                }
+            };
+        }
+        self.leg(&route.last, &states, arrived)
+    }
+
+    /// Gives the states in which the one register of `test` has this truth, and adds the rest to `others`.
+    pub fn split(
+        &mut self,
+        states: States,
+        test: &Layout,
+        truth: bool,
+        others: &mut States,
+    ) -> States {
+        let mut chosen = States::new(test.words);
+        for (state, weight) in states.iter() {
+            test.unpack(state, &mut self.registers);
+            let holds = test.regs().all(|reg| self.registers[reg.index()] != 0);
+            if holds == truth { &mut chosen } else { &mut *others }.add(state, weight);
+        }
+        chosen
+    }
+
+    /// A leg is played once for each distinct input, however many states share it.
+    fn leg(&mut self, leg: &Leg, states: &States, arrived: &mut States) -> Result<(), Halt> {
+        let words = leg.after.words;
+        let (read_mask, mut inputs) = (leg.read.mask(), States::new(leg.read.words));
+        let (mut starts, mut changes, mut outcomes) =
+            (vec![0], Vec::<u64>::new(), States::new(words));
+        let (mut input, mut kept, mut next) = (read_mask.clone(), vec![0; words], vec![0; words]);
+        for (state, weight) in states.iter() {
+            if changes.len() > MOST_WORDS {
+                (starts, changes, inputs) = (vec![0], Vec::new(), States::new(leg.read.words));
+            }
+            input
+                .iter_mut()
+                .zip(state.iter().zip(&read_mask))
+                .for_each(|(input, (word, mask))| *input = word & mask);
+            let index = inputs.add(&input, 0.0);
+            if index + 1 == starts.len() {
+                leg.read.unpack(state, &mut self.registers);
+                self.outcomes(leg, &mut outcomes, &mut next)?;
+                outcomes.iter().for_each(|(change, chance)| {
+                    changes.extend(change.iter().copied().chain([chance.to_bits()]))
+                });
+                starts.push(changes.len());
+            }
+            leg.kept_before.unpack(state, &mut self.registers);
+            leg.kept_after.pack(&self.registers, &mut kept);
+            for change in changes[starts[index]..starts[index + 1]].chunks_exact(words + 1) {
+                next.iter_mut()
+                    .zip(kept.iter().zip(change))
+                    .for_each(|(next, (kept, change))| *next = kept | change);
+                arrived.add(&next, both(weight, f64::from_bits(change[words])));
+            }
+            self.spend(2 + (starts[index + 1] - starts[index]) / 2)?;
+            check_size(arrived)?;
+        }
+        Ok(())
+    }
+
+    fn outcomes(
+        &mut self,
+        leg: &Leg,
+        outcomes: &mut States,
+        packed: &mut [u64],
+    ) -> Result<(), Halt> {
+        outcomes.clear();
+        let mut moved = vec![0; leg.moves.len()];
+        let swap = |this: &mut Self, moved: &mut [i32]| {
+            leg.moves.iter().zip(moved).for_each(|((to, _), value)| {
+                std::mem::swap(&mut this.registers[to.index()], value)
+            });
+        };
+        self.explore(leg.instrs, 1.0, &mut |this, chance| {
+            leg.moves
+                .iter()
+                .zip(&mut moved)
+                .for_each(|((_, from), value)| *value = read(&this.registers, *from));
+            // The moves may overwrite inputs that the next outcome needs, so they are undone.
+            swap(this, &mut moved);
+            leg.written.pack(&this.registers, packed);
+            swap(this, &mut moved);
+            outcomes.add(packed, chance);
+            this.spend(1 + leg.instrs.len() / 4)
+        })
+    }
+
+    /// Calls `then` for each way that the block can go.
+    pub fn explore(
+        &mut self,
+        block: &[Instr],
+        chance: f64,
+        then: Then<'_, 'a>,
+    ) -> Result<(), Halt> {
+        let Some(first) = self.run_until_roll(block)? else { return then(self, chance) };
+        let rest = &block[first + 1..];
+        let (odds, site, targets) = match &block[first] {
+            Instr::Branch(branch) => {
+                let taken = read(&self.registers, branch.when) != 0;
+                return self.explore(
+                    if taken { &branch.then } else { &branch.otherwise },
+                    chance,
+                    &mut |this, chance| {
+                        this.join(&branch.joins, taken);
+                        this.explore(rest, chance, then)
+                    },
+                );
+            }
+            instr @ Instr::Roll(roll) => {
+                let dice = roll.dice.map(|&number| read(&self.registers, number));
+                (
+                    self.odds(Rolled::Dice(dice.clone()), || odds::of_dice(&dice)),
+                    roll.site,
+                    instr.sets(),
+                )
+            }
+            instr @ Instr::Pool(pool) => {
+                let count = read(&self.registers, pool.count);
+                (
+                    self.odds(Rolled::Pool(pool.site, count), || odds::of_pool(pool, count)),
+                    pool.site,
+                    instr.sets(),
+                )
+            }
+            _ => return Ok(()),
+        };
+        for (results, odds) in odds.ok_or(Halt::RollTooLarge(site))?.iter() {
+            for (to, &result) in targets.iter().zip(results) {
+                self.registers[to.index()] = total(result, site)?;
+            }
+            self.explore(rest, both(chance, *odds), then)?;
+        }
+        Ok(())
+    }
+
+    /// Runs a block up to the first instruction that would roll, and gives its place.
+    fn run_until_roll(&mut self, block: &[Instr]) -> Result<Option<usize>, Stop> {
+        for (index, instr) in block.iter().enumerate() {
+            match instr {
+                Instr::Roll(_) | Instr::Pool(_) => return Ok(Some(index)),
+                Instr::Branch(branch) => {
+                    let taken = read(&self.registers, branch.when) != 0;
+                    if self
+                        .run_until_roll(if taken { &branch.then } else { &branch.otherwise })?
+                        .is_some()
+                    {
+                        return Ok(Some(index));
+                    }
+                    self.join(&branch.joins, taken);
+                }
+                plain => calculate(plain, &mut self.registers)?,
+            }
+        }
+        Ok(None)
+    }
+
+    fn join(&mut self, joins: &[Join], taken: bool) {
+        for join in joins {
+            self.registers[join.to.index()] =
+                read(&self.registers, if taken { join.then } else { join.otherwise });
+        }
+    }
+
+    fn odds(
+        &mut self,
+        rolled: Rolled,
+        work_out: impl FnOnce() -> Option<Odds>,
+    ) -> Option<Rc<Odds>> {
+        if let Some(known) = self.odds.get(&rolled) {
+            return Some(known.clone());
+        }
+        let odds = Rc::new(work_out()?);
+        self.unreported_steps += 4 * odds.len();
+        // Large tables are seldom needed twice, and many of them would fill the memory.
+        if odds.len() * self.odds.len() < MOST_STATES {
+            self.odds.insert(rolled, odds.clone());
+        }
+        Some(odds)
+    }
+
+    #[inline]
+    fn spend(&mut self, steps: usize) -> Result<(), Halt> {
+        self.unreported_steps += steps;
+        if self.unreported_steps > 1 << 16
+            && self.steps.fetch_add(std::mem::take(&mut self.unreported_steps), Ordering::Relaxed)
+                > MOST_STEPS
+        {
+            return Err(Halt::TooManySteps);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+pub fn check_size(states: &States) -> Result<(), Halt> {
+    if states.len() > MOST_STATES || states.size_in_words() > MOST_WORDS {
+        Err(Halt::TooManyStates)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,201 @@
+//! The exact engine: every state that a trajectory can be in, each with its chance.
+//!
+//! Each reading is solved with only the state that it needs, so counters do not multiply one
+//! another. Within a day, equal states are merged after every roll.
+
+mod carry;
+mod odds;
+mod route;
+mod states;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Failure;
+use super::single::{self, read};
+use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term};
+use crate::compile::prune;
+use carry::{Carrier, Halt, check_size};
+use route::{Live, Route};
+use states::{Layout, States};
+
+pub const MOST_STATES: usize = 3_000_000;
+/// The work that one scenario may take, in merges of a state.
+pub const MOST_STEPS: usize = 600_000_000;
+
+/// Each value of a reading with its chance, rising.
+pub type Chances = Vec<(i32, f64)>;
+
+#[derive(Debug)]
+pub enum Refusal {
+    Fails(Failure),
+    RollTooLarge(Site),
+    /// What varies in play, and among how many values, the most first.
+    TooLarge {
+        day: u32,
+        varying: Vec<(Holding, usize)>,
+    },
+}
+
+/// Readings that can be solved together at no extra cost.
+pub struct Part {
+    program: Program,
+    /// Their places among the whole program's readings.
+    pub readings: Vec<usize>,
+}
+
+pub fn parts(program: &Program) -> Vec<Part> {
+    let only = |readings: &[usize]| {
+        let code = Code {
+            readings: readings
+                .iter()
+                .map(|&reading| program.code.readings[reading].clone())
+                .collect(),
+            ..program.code.clone()
+        };
+        let mut part = Program { code, ..program.clone() };
+        prune(&mut part);
+        part
+    };
+    let state_of =
+        |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
+    let mut needs: Vec<(Live, usize)> =
+        (0..program.code.readings.len()).map(|reading| (state_of(reading), reading)).collect();
+    needs.sort_by_key(|(state, _)| std::cmp::Reverse(state.len()));
+    let mut groups: Vec<(Live, Vec<usize>)> = Vec::new();
+    for (state, reading) in needs {
+        match groups.iter_mut().rfind(|(held, _)| held.is_superset(&state)) {
+            Some((_, readings)) => readings.push(reading),
+            None => groups.push((state, vec![reading])),
+        }
+    }
+    groups.into_iter().map(|(_, readings)| Part { program: only(&readings), readings }).collect()
+}
+
+impl Part {
+    /// `each_day` is shown each reading after each day, or nothing if it cannot be read then.
+    /// `steps` counts the work of every part, and one that is refused stops the others.
+    pub fn solve(
+        &self,
+        steps: &AtomicUsize,
+        each_day: &mut dyn FnMut(Vec<Option<Chances>>),
+    ) -> Result<Vec<Chances>, Refusal> {
+        let mut day = 0;
+        self.carry(steps, &mut day, each_day).map_err(|halt| match halt {
+            Halt::Fault(stop) => {
+                let site = stop.site.map(|site| self.program.site(site).clone());
+                Refusal::Fails(Failure {
+                    fault: stop.fault,
+                    number: stop.number,
+                    site,
+                    day,
+                    trajectory: None,
+                })
+            }
+            Halt::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
+            Halt::TooManyStates | Halt::TooManySteps => {
+                steps.fetch_add(MOST_STEPS, Ordering::Relaxed);
+                Refusal::TooLarge { day, varying: self.varying() }
+            }
+        })
+    }
+
+    fn carry(
+        &self,
+        steps: &AtomicUsize,
+        day: &mut u32,
+        each_day: &mut dyn FnMut(Vec<Option<Chances>>),
+    ) -> Result<Vec<Chances>, Halt> {
+        let (program, code) = (&self.program, &self.program.code);
+        let state: Live = code.state.iter().map(|state| state.reg).collect();
+        let layout = Layout::new(program, state.iter().copied());
+        let finished = layout.part(|reg| reg == code.state[FINISHED].reg);
+        let route = |stage: &'_ Stage| {
+            code.state.iter().map(|state| state.reg).zip(stage.results.clone()).collect()
+        };
+        let opening =
+            Route::new(program, &code.opening.body, route(&code.opening), &Live::new(), &state);
+        let daily = Route::new(program, &code.day.body, route(&code.day), &state, &state);
+
+        let mut carrier = Carrier::new(program.ranges.len(), steps);
+        let mut playing = States::new(1);
+        playing.add(&[0], 1.0);
+        // Finished states are read once and let go.
+        let mut settled = vec![BTreeMap::new(); code.readings.len()];
+        loop {
+            let (mut next, mut over) = (States::new(layout.words), States::new(layout.words));
+            carrier.follow(if *day == 0 { &opening } else { &daily }, playing, &mut next)?;
+            check_size(&next)?;
+            playing = carrier.split(next, &finished, false, &mut over);
+            let is_last = *day == code.horizon || playing.len() == 0;
+            let mut today = Vec::new();
+            for (reading, settled) in code.readings.iter().zip(&mut settled) {
+                read_into(&mut carrier, reading, &layout, &over, settled)?;
+                let mut all = settled.clone();
+                today.push(match read_into(&mut carrier, reading, &layout, &playing, &mut all) {
+                    Err(halt) if is_last => return Err(halt),
+                    read => read.ok().map(|()| all.into_iter().collect::<Chances>()),
+                });
+            }
+            each_day(today.clone());
+            if is_last {
+                return Ok(today.into_iter().flatten().collect());
+            }
+            *day += 1;
+        }
+    }
+
+    /// Plays a few trajectories, to see which of the state takes many values.
+    fn varying(&self) -> Vec<(Holding, usize)> {
+        const PLAYED: u64 = 200;
+        let code = &self.program.code;
+        let readings: Vec<Stage> = code
+            .state
+            .iter()
+            .map(|state| Stage { body: Vec::new(), results: vec![Term::Reg(state.reg)] })
+            .collect();
+        let mut most = vec![0; code.state.len()];
+        for horizon in [1, 2, 4, 8, 16, 32].map(|days| code.horizon.min(days)) {
+            let program = Program {
+                code: Code { readings: readings.clone(), horizon, ..code.clone() },
+                ..self.program.clone()
+            };
+            let played: Vec<Vec<i32>> = (0..PLAYED)
+                .flat_map(|trajectory| single::play(&program, 1, trajectory, &mut ()))
+                .collect();
+            for (index, most) in most.iter_mut().enumerate() {
+                *most = played
+                    .iter()
+                    .map(|state| state[index])
+                    .collect::<BTreeSet<_>>()
+                    .len()
+                    .max(*most);
+            }
+        }
+        let mut varying: Vec<_> = code
+            .state
+            .iter()
+            .map(|state| state.holds)
+            .zip(most)
+            .filter(|(_, values)| *values > 1)
+            .collect();
+        varying.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
+        varying
+    }
+}
+
+fn read_into(
+    carrier: &mut Carrier,
+    reading: &Stage,
+    layout: &Layout,
+    states: &States,
+    chances: &mut BTreeMap<i32, f64>,
+) -> Result<(), Halt> {
+    states.iter().try_for_each(|(state, weight)| {
+        layout.unpack(state, &mut carrier.registers);
+        carrier.explore(&reading.body, weight, &mut |carrier, weight| {
+            *chances.entry(read(&carrier.registers, reading.results[0])).or_default() += weight;
+            Ok(())
+        })
+    })
+}

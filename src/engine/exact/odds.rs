@@ -1,0 +1,145 @@
+//! The exact odds of one roll, found without listing every way that the dice can fall.
+
+use rustc_hash::FxHashMap;
+
+use crate::compile::program::Pool;
+use crate::language::limits;
+use crate::language::syntax::Dice;
+
+/// Steps of a convolution, and of a hashed table, that one roll may take.
+const MOST_DENSE_STEPS: usize = 6_000_000_000;
+const MOST_HASHED_STEPS: usize = 100_000_000;
+
+/// A chance never underflows to 0, so that the least and the most stay true.
+#[inline]
+pub fn both(a: f64, b: f64) -> f64 {
+    (a * b).max(1e-290)
+}
+
+/// Each result with its chance. A pool's result has a number for each symbol that is wanted.
+pub type Odds = Vec<(Vec<i64>, f64)>;
+
+/// None if there are too many results to work out.
+pub fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
+    let throws = if dice.explode { limits::EXPLOSIONS as usize + 1 } else { 1 };
+    if dice.sides as usize * throws > super::MOST_STATES {
+        return None;
+    }
+    let faces = one_die(dice);
+    let results = if dice.kept().len() == dice.count as usize {
+        let mut worths =
+            vec![0.0; faces.iter().map(|&(face, _)| dice.worth(face)).max()? as usize + 1];
+        faces.iter().for_each(|&(face, chance)| worths[dice.worth(face) as usize] += chance);
+        summed(&worths, dice.count as usize)?
+    } else {
+        kept(dice, &faces)?
+    };
+    Some(results.into_iter().map(|(result, chance)| (vec![result], chance)).collect())
+}
+
+/// Rising faces, after any reroll and with explosions added.
+fn one_die(dice: &Dice<i32>) -> Vec<(i32, f64)> {
+    let each = 1.0 / f64::from(dice.sides);
+    let rerolls = |face: i32| dice.reroll.is_some_and(|(test, number)| test.holds(face, number));
+    let rerolled = (1..=dice.sides).filter(|&face| rerolls(face)).count() as f64 * each;
+    let mut faces: Vec<(i32, f64)> = (1..=dice.sides)
+        .map(|face| (face, each * (rerolled + f64::from(!rerolls(face)))))
+        .collect();
+    for _ in 0..if dice.explode { limits::EXPLOSIONS } else { 0 } {
+        let Some((so_far, chance)) = faces.pop() else { break };
+        faces.extend((1..=dice.sides).map(|face| (so_far + face, both(chance, each))));
+    }
+    faces
+}
+
+fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
+    if die.len() * count > super::MOST_STATES
+        || die.len().pow(2) * count * count.saturating_sub(1) / 2 > MOST_DENSE_STEPS
+    {
+        return None;
+    }
+    let mut sums = vec![1.0];
+    for _ in 0..count {
+        let mut next = vec![0.0; sums.len() + die.len() - 1];
+        for (face, &chance) in die.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+            for (total, &before) in next[face..].iter_mut().zip(&sums) {
+                *total += if before > 0.0 { both(before, chance) } else { 0.0 };
+            }
+        }
+        sums = next;
+    }
+    Some((0..).zip(sums).filter(|(_, chance)| *chance > 0.0).collect())
+}
+
+/// Goes through the faces from the kept end, deciding how many of the dice left show each.
+fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
+    let (count, keep) = (dice.count as usize, dice.kept().len());
+    let mut faces = faces.to_vec();
+    if dice.kept().start == 0 {
+        faces.reverse();
+    }
+    // Each face's chance, given that a die shows it or one not yet reached.
+    let given: Vec<(i32, f64)> = faces
+        .iter()
+        .scan(0.0, |rest, &(face, chance)| {
+            *rest += chance;
+            Some((face, chance / *rest))
+        })
+        .collect();
+    let mut placed: Vec<FxHashMap<i64, f64>> = vec![FxHashMap::default(); keep + 1];
+    placed[0].insert(0, 1.0);
+    let mut steps = 0;
+    for &(face, chance) in given.iter().rev() {
+        for so_far in (0..keep).rev() {
+            let sums = std::mem::take(&mut placed[so_far]);
+            steps += (sums.len() + 1) * (count - so_far + 1);
+            if steps > MOST_HASHED_STEPS {
+                return None;
+            }
+            for (showing, odds) in binomial(count - so_far, chance) {
+                let counted = showing.min(keep - so_far);
+                for (sum, before) in &sums {
+                    *placed[so_far + counted]
+                        .entry(sum + counted as i64 * i64::from(face))
+                        .or_default() += both(*before, odds);
+                }
+            }
+        }
+    }
+    Some(placed.pop()?.into_iter().collect())
+}
+
+fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
+    let fewest = if chance >= 1.0 { count } else { 0 };
+    let ways = (0..=count).scan(1.0, move |ways, hits| {
+        Some(std::mem::replace(ways, *ways * (count - hits) as f64 / (hits + 1) as f64))
+    });
+    let odds = move |(hits, ways): (usize, f64)| {
+        (hits, both(ways * chance.powi(hits as i32), (1.0 - chance).powi((count - hits) as i32)))
+    };
+    ways.enumerate().skip(fewest).map(odds)
+}
+
+pub fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
+    let mut faces: FxHashMap<Vec<i64>, f64> = FxHashMap::default();
+    for face in &pool.die.faces {
+        let amounts = pool.totals.iter().map(|&(symbol, _)| face[symbol].into()).collect();
+        *faces.entry(amounts).or_default() += 1.0 / pool.die.faces.len() as f64;
+    }
+    let mut totals = FxHashMap::from_iter([(vec![0; pool.totals.len()], 1.0)]);
+    let mut steps = 0;
+    for _ in 0..count {
+        steps += 4 * totals.len() * faces.len();
+        if steps > MOST_HASHED_STEPS || totals.len() * faces.len() > super::MOST_STATES {
+            return None;
+        }
+        for (before, so_far) in std::mem::take(&mut totals) {
+            for (face, &chance) in &faces {
+                *totals
+                    .entry(before.iter().zip(face).map(|(a, b)| a + b).collect())
+                    .or_default() += both(so_far, chance);
+            }
+        }
+    }
+    Some(totals.into_iter().collect())
+}

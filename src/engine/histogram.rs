@@ -1,0 +1,236 @@
+//! Counts of each outcome, and exact sums, which merge to the same result in any order.
+
+use fearless_simd::{Level, dispatch};
+use rustc_hash::FxHashMap;
+
+/// Past this many distinct values, neighbours share a bin.
+pub const MOST_DISTINCT: usize = 65_536;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Histogram {
+    pub count: u64,
+    pub sum: i128,
+    pub squares: i128,
+    pub min: i32,
+    pub max: i32,
+    /// A bin holds the values that agree once shifted right by this.
+    shift: u32,
+    bins: FxHashMap<i32, u64>,
+}
+
+impl Default for Histogram {
+    fn default() -> Self {
+        Histogram {
+            count: 0,
+            sum: 0,
+            squares: 0,
+            min: i32::MAX,
+            max: i32::MIN,
+            shift: 0,
+            bins: FxHashMap::default(),
+        }
+    }
+}
+
+/// A column of results, with its smallest and largest.
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    values: &'a [i32],
+    ends: (i32, i32),
+}
+
+impl<'a> Measured<'a> {
+    pub fn new(level: Level, values: &'a [i32]) -> Self {
+        Measured { values, ends: dispatch!(level, _ => ends(values)) }
+    }
+
+    pub fn with_ends(values: &'a [i32], ends: (i32, i32)) -> Self {
+        Measured { values, ends }
+    }
+
+    pub fn ends(self) -> (i32, i32) {
+        self.ends
+    }
+
+    fn size(self) -> i128 {
+        i128::from(self.ends.0).abs().max(self.ends.1.into())
+    }
+
+    /// The sum of the products, trajectory by trajectory, in the narrowest type that holds it.
+    pub fn dot(self, level: Level, other: Measured) -> i128 {
+        match self.size() * other.size() * self.values.len() as i128 {
+            0 => 0,
+            most if most <= i128::from(i32::MAX) => {
+                dispatch!(level, _ => dot::<i32>(self.values, other.values)).into()
+            }
+            most if most <= i128::from(i64::MAX) => {
+                dispatch!(level, _ => dot::<i64>(self.values, other.values)).into()
+            }
+            _ => dot(self.values, other.values),
+        }
+    }
+}
+
+#[inline(always)]
+fn ends(values: &[i32]) -> (i32, i32) {
+    let (mut low, mut high) = (i32::MAX, i32::MIN);
+    for &value in values {
+        (low, high) = (low.min(value), high.max(value));
+    }
+    (low, high)
+}
+
+#[inline(always)]
+fn dot<N: From<i32> + std::ops::Mul<Output = N> + std::ops::AddAssign>(a: &[i32], b: &[i32]) -> N {
+    let mut sum = N::from(0);
+    for (&a, &b) in a.iter().zip(b) {
+        sum += N::from(a) * N::from(b);
+    }
+    sum
+}
+
+#[inline(always)]
+fn occurrences(values: &[i32], wanted: i32) -> u32 {
+    let mut count = 0;
+    for &value in values {
+        count += u32::from(value == wanted);
+    }
+    count
+}
+
+impl Histogram {
+    /// `dense` is scratch space.
+    pub fn add(
+        &mut self,
+        level: Level,
+        Measured { values, ends: (low, high) }: Measured,
+        dense: &mut Vec<u32>,
+    ) {
+        const FEW: usize = 12;
+        let span = high.abs_diff(low) as usize + 1;
+        if values.is_empty() {
+            return;
+        } else if span <= FEW {
+            let mut rest = values.len() as u32;
+            for value in low..high {
+                let count = dispatch!(level, _ => occurrences(values, value));
+                self.record(value, count);
+                rest -= count;
+            }
+            self.record(high, rest);
+        } else if span <= values.len() / 4 {
+            self.add_densely::<4>(values, low, span, dense);
+        } else if span <= values.len() * 8 {
+            self.add_densely::<1>(values, low, span, dense);
+        } else {
+            values.iter().for_each(|&value| self.record(value, 1));
+        }
+        (self.min, self.max) = (self.min.min(low), self.max.max(high));
+        self.coarsen(self.shift);
+    }
+
+    /// With several counters for each value, a run of equal ones does not wait on one address.
+    fn add_densely<const WAYS: usize>(
+        &mut self,
+        values: &[i32],
+        low: i32,
+        span: usize,
+        dense: &mut Vec<u32>,
+    ) {
+        dense.clear();
+        dense.resize(span * WAYS, 0);
+        let (counters, _) = dense.as_chunks_mut::<WAYS>();
+        let (groups, rest) = values.as_chunks::<WAYS>();
+        for group in groups {
+            for (way, &value) in group.iter().enumerate() {
+                counters[value.wrapping_sub(low) as u32 as usize][way] += 1;
+            }
+        }
+        rest.iter().for_each(|&value| counters[value.abs_diff(low) as usize][0] += 1);
+        for (offset, ways) in counters.iter().enumerate() {
+            self.record(low + offset as i32, ways.iter().sum());
+        }
+    }
+
+    #[inline]
+    fn record(&mut self, value: i32, times: u32) {
+        if times > 0 {
+            self.count += u64::from(times);
+            self.sum += i128::from(i64::from(value) * i64::from(times));
+            self.squares += i128::from(i64::from(value).pow(2)) * i128::from(times);
+            *self.bins.entry(value >> self.shift).or_default() += u64::from(times);
+        }
+    }
+
+    /// Widens the bins to at least `shift`, and then until they are few enough.
+    fn coarsen(&mut self, shift: u32) {
+        while self.shift < shift || self.bins.len() > MOST_DISTINCT {
+            self.shift += 1;
+            for (bin, count) in std::mem::take(&mut self.bins) {
+                *self.bins.entry(bin >> 1).or_default() += count;
+            }
+        }
+    }
+
+    pub fn merge(&mut self, mut other: Histogram) {
+        self.coarsen(other.shift);
+        other.coarsen(self.shift);
+        other.bins.into_iter().for_each(|(bin, count)| *self.bins.entry(bin).or_default() += count);
+        (self.count, self.sum, self.squares) =
+            (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
+        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+        self.coarsen(self.shift);
+    }
+
+    pub fn bin_width(&self) -> u32 {
+        1 << self.shift
+    }
+
+    /// Each bin's lowest value and its count, rising.
+    pub fn bins(&self) -> Vec<(i32, u64)> {
+        let mut bins: Vec<_> = self
+            .bins
+            .iter()
+            .map(|(&bin, &count)| ((bin << self.shift).max(self.min), count))
+            .collect();
+        bins.sort_unstable();
+        bins
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(parts: &[&[i32]]) -> Histogram {
+        let mut whole = Histogram::default();
+        for part in parts {
+            let mut own = Histogram::default();
+            own.add(Level::new(), Measured::new(Level::new(), part), &mut Vec::new());
+            whole.merge(own);
+        }
+        whole
+    }
+
+    #[test]
+    fn every_way_of_counting_gives_the_true_counts() {
+        for span in [1, 5, 100, 5_000, 1_000_000] {
+            let values: Vec<i32> = (0..1_001).map(|n| n * 7_919 % span - 3).collect();
+            let histogram = of(&[&values]);
+            assert_eq!(histogram.sum, values.iter().map(|&value| i128::from(value)).sum());
+            assert_eq!(histogram.count, 1_001);
+            for (value, count) in histogram.bins() {
+                assert_eq!(count as usize, values.iter().filter(|&&other| other == value).count());
+            }
+        }
+    }
+
+    #[test]
+    fn binning_does_not_depend_on_the_order_of_merging() {
+        let values: Vec<i32> = (-100_000..100_000).collect();
+        let (a, b) = values.split_at(1_000);
+        assert_eq!(of(&[a, b]), of(&[b, a]));
+        assert_eq!(of(&[a, b]), of(&[&values]));
+        assert_eq!(of(&[&values]).bin_width(), 4);
+    }
+}

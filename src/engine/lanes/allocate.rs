@@ -1,0 +1,255 @@
+//! Gives each register a column, reusing columns so that a page stays in the first-level cache.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step};
+use crate::compile::program::Reg;
+
+pub struct Allocator {
+    state: Vec<Reg>,
+    /// By register.
+    columns: Vec<Column>,
+    free_scratch: Vec<Column>,
+    scratch_columns: u32,
+    state_is_free: Vec<bool>,
+    /// The state column in which a register should end the stage.
+    destinations: FxHashMap<u32, usize>,
+}
+
+type Registers = FxHashSet<u32>;
+
+/// The registers that a step reads and does not itself set.
+fn outside_reads(step: &mut Step) -> Registers {
+    let mut reads =
+        if let Step::Region(region) = step { body_reads(region) } else { Registers::default() };
+    step.each_read(&mut |column| _ = reads.insert(column.index));
+    reads
+}
+
+fn body_reads(region: &mut Region) -> Registers {
+    let mut reads: Registers = region
+        .merges
+        .iter()
+        .filter_map(|merge| merge.then.column())
+        .map(|column| column.index)
+        .collect();
+    for step in region.body.iter_mut().rev() {
+        step.writes().into_iter().for_each(|column| _ = reads.remove(&column.index));
+        reads.extend(outside_reads(step));
+    }
+    reads
+}
+
+impl Allocator {
+    pub fn new(registers: usize, state: Vec<Reg>) -> Self {
+        let columns = vec![Column::of_state(0); registers];
+        Allocator {
+            state,
+            columns,
+            free_scratch: Vec::new(),
+            scratch_columns: 0,
+            state_is_free: Vec::new(),
+            destinations: FxHashMap::default(),
+        }
+    }
+
+    pub fn scratch_columns(&self) -> usize {
+        self.scratch_columns as usize
+    }
+
+    fn start_stage(&mut self) {
+        for (index, reg) in self.state.iter().enumerate() {
+            self.columns[reg.index()] = Column::of_state(index);
+        }
+        self.state_is_free = vec![false; self.state.len()];
+        self.free_scratch =
+            (0..self.scratch_columns).rev().map(|index| Column { index, lasting: false }).collect();
+        self.destinations.clear();
+    }
+
+    /// For a stage whose results are the next state.
+    pub fn changing_state(
+        &mut self,
+        (mut steps, mut results): (Vec<Step>, Vec<Operand>),
+    ) -> Vec<Step> {
+        self.start_stage();
+        let registers = results
+            .iter()
+            .enumerate()
+            .filter_map(|(state, result)| Some((result.column()?.index, state)));
+        self.destinations = registers.collect();
+        let state = self.state.iter().map(|reg| reg.0).collect();
+        self.block(&mut steps, state, &mut results, true);
+        // A result that lies in another's column is moved out before any is written.
+        for (state, result) in results.iter_mut().enumerate() {
+            if result
+                .column()
+                .is_some_and(|column| column.lasting && column != Column::of_state(state))
+            {
+                let to = self.scratch();
+                steps.push(Step::Copy { to, from: std::mem::replace(result, Operand::Column(to)) });
+            }
+        }
+        let misplaced = results
+            .into_iter()
+            .enumerate()
+            .filter(|(state, result)| result.column() != Some(Column::of_state(*state)));
+        steps.extend(
+            misplaced.map(|(state, from)| Step::Copy { to: Column::of_state(state), from }),
+        );
+        steps
+    }
+
+    /// For the readings. Also gives the state columns that they read.
+    pub fn reading_state(
+        &mut self,
+        readings: Vec<(Vec<Step>, Vec<Operand>)>,
+    ) -> (Vec<(Vec<Step>, Operand)>, Vec<Column>) {
+        self.start_stage();
+        let mut read = Registers::default();
+        let allocate = |(mut steps, mut results): (Vec<Step>, Vec<Operand>)| {
+            read.extend(
+                steps
+                    .iter_mut()
+                    .flat_map(outside_reads)
+                    .chain(results[0].column().map(|column| column.index)),
+            );
+            self.block(&mut steps, Registers::default(), &mut results, false)
+                .into_iter()
+                .for_each(|column| self.release(column));
+            (steps, results[0])
+        };
+        let readings = readings.into_iter().map(allocate).collect();
+        let state = self.state.iter().enumerate().filter(|(_, reg)| read.contains(&reg.0));
+        (readings, state.map(|(state, _)| Column::of_state(state)).collect())
+    }
+
+    fn scratch(&mut self) -> Column {
+        self.free_scratch.pop().unwrap_or_else(|| {
+            self.scratch_columns += 1;
+            Column { index: self.scratch_columns - 1, lasting: false }
+        })
+    }
+
+    fn release(&mut self, column: Column) {
+        if column.lasting {
+            self.state_is_free[(column.index - KEY_COLUMNS) as usize] = true
+        } else {
+            self.free_scratch.push(column)
+        }
+    }
+
+    fn assign(&mut self, register: &mut Column, is_outermost: bool) {
+        let destination = self
+            .destinations
+            .get(&register.index)
+            .copied()
+            .filter(|&state| is_outermost && self.state_is_free[state]);
+        let column = match destination {
+            Some(state) => {
+                self.state_is_free[state] = false;
+                Column::of_state(state)
+            }
+            None => self.scratch(),
+        };
+        self.columns[register.index as usize] = column;
+        *register = column;
+    }
+
+    /// A block frees only the registers that it `owns` or sets, so outer ones outlive any loop.
+    /// Gives the columns that still hold its own `results`.
+    fn block(
+        &mut self,
+        steps: &mut Vec<Step>,
+        mut owns: Registers,
+        results: &mut [Operand],
+        is_outermost: bool,
+    ) -> Vec<Column> {
+        let mut live: Registers =
+            results.iter().filter_map(|result| Some(result.column()?.index)).collect();
+        let kept = live.clone();
+        let mut last_reads = Vec::new();
+        for step in steps.iter_mut().rev() {
+            let unread: Vec<u32> = step
+                .writes()
+                .into_iter()
+                .map(|column| column.index)
+                .filter(|index| !live.contains(index))
+                .collect();
+            last_reads.push((
+                outside_reads(step)
+                    .into_iter()
+                    .filter(|&index| live.insert(index))
+                    .collect::<Vec<_>>(),
+                unread,
+            ));
+        }
+        owns.iter()
+            .filter(|index| !live.contains(index))
+            .for_each(|&index| self.release(self.columns[index as usize]));
+        for (step, (mut dying, unread)) in steps.iter_mut().zip(last_reads.into_iter().rev()) {
+            dying.retain(|index| owns.contains(index));
+            let mut dying: Vec<Column> =
+                dying.into_iter().map(|index| self.columns[index as usize]).collect();
+            let loops = matches!(step, Step::Region(region) if region.loops);
+            owns.extend(step.writes().into_iter().map(|column| column.index));
+            self.step(step, &mut dying, is_outermost);
+            dying.extend(
+                unread.into_iter().filter(|_| !loops).map(|index| self.columns[index as usize]),
+            );
+            dying.into_iter().for_each(|column| self.release(column));
+        }
+        steps.retain(
+            |step| !matches!(step, Step::Copy { to, from } if Operand::Column(*to) == *from),
+        );
+        results
+            .iter_mut()
+            .filter_map(Operand::column_mut)
+            .for_each(|column| *column = self.columns[column.index as usize]);
+        kept.intersection(&owns).map(|&index| self.columns[index as usize]).collect()
+    }
+
+    /// Leaves in `dying` the columns that are free once the step is over.
+    fn step(&mut self, step: &mut Step, dying: &mut Vec<Column>, is_outermost: bool) {
+        step.each_read(&mut |column| *column = self.columns[column.index as usize]);
+        match step {
+            Step::Region(region) => return self.region(region, dying, is_outermost),
+            // A pool adds to its totals while it still needs its count.
+            Step::Pool { .. } => {}
+            _ => dying.drain(..).for_each(|column| self.release(column)),
+        }
+        step.writes().into_iter().for_each(|register| self.assign(register, is_outermost));
+    }
+
+    fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {
+        region.inputs =
+            body_reads(region).into_iter().map(|index| self.columns[index as usize]).collect();
+        region
+            .inputs
+            .extend(Column::keys().into_iter().filter(|_| region.body.iter().any(Step::rolls)));
+        let mut thens: Vec<Operand> = region.merges.iter().map(|merge| merge.then).collect();
+        let held = self.block(&mut region.body, Registers::default(), &mut thens, false);
+        let mut readers: FxHashMap<Column, u32> = FxHashMap::default();
+        for column in thens
+            .iter()
+            .chain(region.merges.iter().map(|merge| &merge.otherwise))
+            .filter_map(|operand| operand.column())
+        {
+            *readers.entry(column).or_default() += 1;
+        }
+        for (merge, then) in region.merges.iter_mut().zip(thens) {
+            merge.then = then;
+            // Merging in place costs nothing when the region is skipped.
+            match merge.otherwise.column() {
+                Some(old) if region.loops => merge.to = old,
+                Some(old) if readers[&old] == 1 && dying.contains(&old) => {
+                    dying.retain(|&column| column != old);
+                    self.columns[merge.to.index as usize] = old;
+                    merge.to = old;
+                }
+                _ => self.assign(&mut merge.to, is_outermost),
+            }
+        }
+        dying.extend(held);
+    }
+}

@@ -1,0 +1,261 @@
+//! The steps that calculate, each as one loop down a page.
+
+use fearless_simd::prelude::*;
+
+use super::interpret::Trouble;
+use super::tape::{Column, Operand, Sum, Table, Test, Window};
+use super::vector::{self, Chunk, Mask, Page, Source, Vector, Width, splat, with_sources};
+use crate::language::arithmetic::Op;
+
+/// Sets each chunk of a column, with `$chunk` bound to its number.
+macro_rules! fill {
+    ($page:ident, $to:expr, |$chunk:ident| $vector:expr) => {
+        for ($chunk, target) in $page.column($to).iter().enumerate() {
+            target.store::<S>($vector);
+        }
+    };
+}
+
+#[derive(Clone, Copy)]
+struct Within<'a, S: Simd, T: Width> {
+    column: &'a [Chunk<T>],
+    bias: Vector<S, T>,
+    limit: Vector<S, T>,
+}
+
+impl<'a, S: Simd, T: Width> Within<'a, S, T> {
+    #[inline(always)]
+    fn new(simd: S, page: &Page<'a, T>, window: Window) -> Self {
+        Within {
+            column: page.column(window.column),
+            bias: splat::<S, T>(simd, window.bias),
+            limit: splat::<S, T>(simd, window.limit),
+        }
+    }
+
+    #[inline(always)]
+    fn at(self, simd: S, chunk: usize) -> Mask<S, T> {
+        (self.column[chunk].load(simd) + self.bias).simd_lt(self.limit)
+    }
+}
+
+#[inline(always)]
+pub fn copy<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, from: Operand) {
+    with_sources!(simd, page, [from], fill!(page, to, |chunk| from.at(chunk)));
+}
+
+#[inline(always)]
+pub fn sum<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    &Sum { a, b, subtract, low, high }: &Sum,
+) {
+    let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
+    with_sources!(simd, page, [a, b], {
+        if subtract {
+            fill!(page, to, |chunk| (a.at(chunk) - b.at(chunk)).max(low).min(high));
+        } else {
+            fill!(page, to, |chunk| (a.at(chunk) + b.at(chunk)).max(low).min(high));
+        }
+    });
+}
+
+#[inline(always)]
+pub fn sum_if<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    &Sum { a, b, subtract, low, high }: &Sum,
+    window: Window,
+) {
+    let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
+    let counts = Within::new(simd, page, window);
+    with_sources!(simd, page, [a, b], {
+        if subtract {
+            fill!(page, to, |chunk| counts
+                .at(simd, chunk)
+                .select(a.at(chunk) - b.at(chunk), a.at(chunk))
+                .max(low)
+                .min(high));
+        } else {
+            fill!(page, to, |chunk| counts
+                .at(simd, chunk)
+                .select(a.at(chunk) + b.at(chunk), a.at(chunk))
+                .max(low)
+                .min(high));
+        }
+    });
+}
+
+#[inline(always)]
+pub fn plain<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    op: Op,
+    a: Column,
+    b: Operand,
+) {
+    let a = page.column(a);
+    with_sources!(
+        simd,
+        page,
+        [b],
+        match op {
+            Op::Min => fill!(page, to, |chunk| a[chunk].load(simd).min(b.at(chunk))),
+            Op::Max => fill!(page, to, |chunk| a[chunk].load(simd).max(b.at(chunk))),
+            _ => fill!(page, to, |chunk| a[chunk].load(simd) * b.at(chunk)),
+        }
+    );
+}
+
+#[inline(always)]
+pub fn divide<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, a: Column, divisor: i32) {
+    let (a, bits) = (page.column(a), T::LARGEST.count_ones());
+    let shift = (divisor - 1).ilog2();
+    let multiplier = (1_u64 << (bits + shift + 1)).div_ceil(divisor as u64) as u32;
+    fill!(page, to, |chunk| {
+        // Flipping the bits of a negative number, before and after, makes it round down.
+        let (numbers, signs) = (a[chunk].load(simd), a[chunk].load(simd) >> bits);
+        T::divide(numbers ^ signs, multiplier, shift) ^ signs
+    });
+}
+
+#[inline(always)]
+pub fn pick<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    test: Test,
+    then: Operand,
+    otherwise: Operand,
+) {
+    with_sources!(
+        simd,
+        page,
+        [then, otherwise],
+        match test {
+            Test::Within(window) => {
+                let holds = Within::new(simd, page, window);
+                fill!(page, to, |chunk| holds
+                    .at(simd, chunk)
+                    .select(then.at(chunk), otherwise.at(chunk)));
+            }
+            Test::Less(a, b) => {
+                let (a, b) = (page.column(a), page.column(b));
+                fill!(page, to, |chunk| a[chunk]
+                    .load(simd)
+                    .simd_lt(b[chunk].load(simd))
+                    .select(then.at(chunk), otherwise.at(chunk)));
+            }
+            Test::Equal(a, b) => {
+                let (a, b) = (page.column(a), page.column(b));
+                fill!(page, to, |chunk| a[chunk]
+                    .load(simd)
+                    .simd_eq(b[chunk].load(simd))
+                    .select(then.at(chunk), otherwise.at(chunk)));
+            }
+        }
+    );
+}
+
+#[inline(always)]
+pub fn look_up<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    index: Column,
+    table: &Table,
+) {
+    let index = page.column(index);
+    fill!(page, to, |chunk| vector::look_up::<S, T>(simd, table, index[chunk].load(simd)));
+}
+
+/// The largest size of any lane, which is never negative.
+#[inline(always)]
+pub fn largest_size<S: Simd, T: Width>(simd: S, page: &Page<T>, operand: Operand) -> i64 {
+    let (mut low, mut high) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 0));
+    with_sources!(simd, page, [operand], {
+        for chunk in 0..page.chunks {
+            (low, high) = (low.min(operand.at(chunk)), high.max(operand.at(chunk)));
+        }
+    });
+    i64::from(high.reduce_max().into()).max(-i64::from(low.reduce_min().into()))
+}
+
+#[inline(always)]
+pub fn checked<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    op: Op,
+    a: Operand,
+    b: Operand,
+) -> Result<(), Trouble> {
+    match op {
+        Op::Add | Op::Subtract | Op::Excess => checked_sum(simd, page, to, op, a, b),
+        Op::Multiply
+            if largest_size(simd, page, a) * largest_size(simd, page, b) <= T::LARGEST.into() =>
+        {
+            fill!(page, to, |chunk| page.load(simd, a, chunk) * page.load(simd, b, chunk));
+            Ok(())
+        }
+        _ => lane_by_lane(page, to, op, a, b),
+    }
+}
+
+#[inline(always)]
+fn checked_sum<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    op: Op,
+    a: Operand,
+    b: Operand,
+) -> Result<(), Trouble> {
+    let zero = splat::<S, T>(simd, 0);
+    let sign = splat::<S, T>(simd, if op == Op::Add { 0 } else { -1 });
+    let floor = splat::<S, T>(simd, if op == Op::Excess { 0 } else { -T::LARGEST });
+    let mut wrong = zero;
+    with_sources!(simd, page, [a, b], {
+        fill!(page, to, |chunk| {
+            let (a, b) = (a.at(chunk), (b.at(chunk) ^ sign) - sign);
+            let result = a.saturating_add(b).max(floor);
+            wrong |= result ^ (a + b);
+            result
+        });
+    });
+    // An excess may differ from the wrapped sum just by stopping at 0, so it is looked at apart.
+    if wrong.simd_eq(zero).all_true()
+        || (op == Op::Excess && largest_size(simd, page, Operand::Column(to)) < T::LARGEST.into())
+    {
+        Ok(())
+    } else {
+        Err(Trouble)
+    }
+}
+
+#[inline(never)]
+fn lane_by_lane<T: Width>(
+    page: &Page<T>,
+    to: Column,
+    op: Op,
+    a: Operand,
+    b: Operand,
+) -> Result<(), Trouble> {
+    for (chunk, target) in page.column(to).iter().enumerate() {
+        let (mut results, right) = (page.lanes_of(a, chunk), page.lanes_of(b, chunk));
+        for (result, &right) in results.as_mut().iter_mut().zip(right.as_ref()) {
+            *result = narrowed(
+                op.apply_wide((*result).into().into(), right.into().into()).map_err(|_| Trouble)?,
+            )?;
+        }
+        target.0.set(results);
+    }
+    Ok(())
+}
+
+pub fn narrowed<T: Width>(number: i64) -> Result<T, Trouble> {
+    if number.abs() <= T::LARGEST.into() { Ok(T::wrap(number as i32)) } else { Err(Trouble) }
+}

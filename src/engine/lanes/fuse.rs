@@ -1,0 +1,421 @@
+//! Chooses the steps for a predicated program, merging instructions to save trips to memory.
+//!
+//! It works from the last instruction to the first, so one that every user has absorbed is
+//! never asked for, and is left out.
+
+use rustc_hash::FxHashMap;
+
+use super::tape::{Column, Merge, Operand, Region, Step, Sum, Table, Test, Window};
+use crate::compile::key::Key;
+use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
+use crate::compile::{cost, is_plain};
+use crate::engine::dice::{Throw, throw_key};
+use crate::language::arithmetic::{Comparison, Op};
+
+pub struct Fuser<'a> {
+    program: &'a Program,
+    largest: i32,
+    sources: Vec<Option<&'a Instr>>,
+    uses: Vec<u32>,
+    wanted: Vec<bool>,
+    /// For a roll such as `3d4`, an earlier one that threw its first dice, and how many.
+    begun_by: FxHashMap<Reg, (Reg, i32)>,
+    /// The steps of the block at hand, last first.
+    steps: Vec<Step>,
+    too_wide: bool,
+}
+
+fn column(reg: Reg) -> Column {
+    Column { index: reg.0, lasting: false }
+}
+
+impl<'a> Fuser<'a> {
+    pub fn new(program: &'a Program, largest: i32) -> Self {
+        let count = program.ranges.len();
+        let (sources, uses, wanted) = (vec![None; count], vec![0; count], vec![false; count]);
+        Fuser {
+            program,
+            largest,
+            sources,
+            uses,
+            wanted,
+            begun_by: FxHashMap::default(),
+            steps: Vec::new(),
+            too_wide: false,
+        }
+    }
+
+    pub fn registers(&self) -> usize {
+        self.wanted.len()
+    }
+
+    pub fn stage(&mut self, stage: &'a Stage) -> Option<(Vec<Step>, Vec<Operand>)> {
+        let mut count =
+            |term: Term| term.reg().into_iter().for_each(|reg| self.uses[reg.index()] += 1);
+        stage.body.iter().for_each(|instr| instr.each_read(&mut count));
+        stage.results.iter().copied().for_each(count);
+        let results = stage.results.iter().map(|&result| self.operand(result)).collect();
+        let steps = self.block(&stage.body, Vec::new());
+        (!self.too_wide).then_some((steps, results))
+    }
+
+    fn block(&mut self, block: &'a [Instr], last_steps: Vec<Step>) -> Vec<Step> {
+        self.survey(block);
+        let outer = std::mem::replace(&mut self.steps, last_steps);
+        block.iter().rev().for_each(|instr| self.instr(instr));
+        let mut steps = std::mem::replace(&mut self.steps, outer);
+        steps.reverse();
+        steps
+    }
+
+    fn survey(&mut self, block: &'a [Instr]) {
+        let mut rolled: FxHashMap<(Key, Term), (Reg, i32)> = FxHashMap::default();
+        for instr in block {
+            match instr {
+                Instr::Compute { to, .. } | Instr::Select { to, .. } => {
+                    self.sources[to.index()] = Some(instr)
+                }
+                Instr::Roll(roll) if is_plain(&roll.dice) => {
+                    self.sources[roll.to.index()] = Some(instr);
+                    let count = roll.dice.count.constant().unwrap_or(0);
+                    if let Some(earlier) = rolled
+                        .insert((roll.key, roll.dice.sides), (roll.to, count))
+                        .filter(|(_, thrown)| *thrown < count)
+                    {
+                        self.begun_by.insert(roll.to, earlier);
+                        self.uses[earlier.0.index()] += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn fits(&self, term: Term) -> bool {
+        self.program.range(term).lies_within(-self.largest, self.largest)
+    }
+
+    fn operand(&mut self, term: Term) -> Operand {
+        match term {
+            Term::Reg(reg) => Operand::Column(self.column(reg)),
+            Term::Const(number) => {
+                self.too_wide |= !self.fits(term);
+                Operand::Number(number)
+            }
+        }
+    }
+
+    fn column(&mut self, reg: Reg) -> Column {
+        self.wanted[reg.index()] = true;
+        column(reg)
+    }
+
+    fn fresh(&mut self) -> Column {
+        self.wanted.push(true);
+        column(Reg(self.wanted.len() as u32 - 1))
+    }
+
+    /// The instruction behind a term that nothing else reads.
+    fn sole_source(&self, term: Term) -> Option<&'a Instr> {
+        self.sources[term.reg().filter(|reg| self.uses[reg.index()] == 1)?.index()]
+    }
+
+    fn instr(&mut self, instr: &'a Instr) {
+        let step = match instr {
+            Instr::Compute { to, risk: None, .. }
+            | Instr::Select { to, .. }
+            | Instr::Lookup { to, .. }
+                if !self.wanted[to.index()] =>
+            {
+                return;
+            }
+            Instr::Compute { to, op, a, b, .. } => match self.compute(column(*to), instr) {
+                Some(step) => step,
+                None => Step::Checked {
+                    to: column(*to),
+                    op: *op,
+                    a: self.operand(*a),
+                    b: self.operand(*b),
+                },
+            },
+            Instr::Select { to, when, then, otherwise } => {
+                self.pick(column(*to), *when, *then, *otherwise)
+            }
+            Instr::Lookup { to, index, table } => {
+                self.too_wide |= !self.fits(Term::Reg(*to));
+                Step::Lookup {
+                    to: column(*to),
+                    index: self.in_column(*index),
+                    table: Box::new(Table::new(table.clone())),
+                }
+            }
+            Instr::Roll(roll) if is_plain(&roll.dice) && !self.wanted[roll.to.index()] => return,
+            Instr::Roll(roll) if is_plain(&roll.dice) => match self.begun_by.get(&roll.to) {
+                Some(&(earlier, thrown)) => {
+                    self.dice(column(roll.to), roll, thrown, Term::Reg(earlier))
+                }
+                None => self.dice(column(roll.to), roll, 0, Term::ZERO),
+            },
+            Instr::Roll(roll) => Step::Roll {
+                to: column(roll.to),
+                key: roll.key,
+                dice: Box::new(roll.dice.map(|&n| self.operand(n))),
+                site: roll.site,
+            },
+            Instr::Pool(pool) => {
+                let table = |symbol: usize| {
+                    Table::new(pool.die.faces.iter().map(|face| face[symbol]).collect())
+                };
+                let totals =
+                    pool.totals.iter().map(|&(symbol, to)| (column(to), table(symbol))).collect();
+                Step::Pool { totals, key: pool.key, count: self.operand(pool.count) }
+            }
+            Instr::Check { fails, .. } => Step::Check { fails: self.operand(*fails) },
+            Instr::Note { event, before, after } => Step::Note {
+                event: *event,
+                before: self.operand(*before),
+                after: self.operand(*after),
+            },
+            Instr::Branch(branch) => self.region(branch),
+            Instr::Repeat(repeat) => return self.repeat(repeat),
+        };
+        self.steps.push(step);
+    }
+
+    /// The builder folds what is constant, so these are always registers.
+    fn in_column(&mut self, term: Term) -> Column {
+        self.too_wide |= term.reg().is_none();
+        self.column(term.reg().unwrap_or(Reg(0)))
+    }
+
+    /// A step that needs no watching, if there is one.
+    fn compute(&mut self, to: Column, instr: &'a Instr) -> Option<Step> {
+        let &Instr::Compute { to: reg, op, a, b, risk: None } = instr else { return None };
+        if let Some(sum) = self.as_sum(instr) {
+            return Some(self.sum(to, sum));
+        }
+        Some(match (op, a, b) {
+            (Op::Compare(_), ..) => self.pick(to, Term::Reg(reg), Term::ONE, Term::ZERO),
+            (Op::Min | Op::Max, Term::Reg(a), _) => {
+                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
+            }
+            (Op::Multiply, Term::Reg(a), _) if self.fits(Term::Reg(reg)) => {
+                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
+            }
+            (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
+                Step::Divide { to, a: self.column(a), divisor }
+            }
+            _ => return None,
+        })
+    }
+
+    /// Reads it as a sum that fits, inside any constant bounds.
+    fn as_sum(&self, instr: &Instr) -> Option<Summed> {
+        let &Instr::Compute { op, a, b, risk: None, .. } = instr else { return None };
+        let fits = |op| {
+            let estimate = self.program.range(a).apply(op, self.program.range(b));
+            !estimate.may_fail && estimate.range.lies_within(-self.largest, self.largest)
+        };
+        let sum = |subtract, low| Summed { a, b, subtract, low, high: self.largest };
+        match (op, b) {
+            (Op::Add | Op::Subtract, _) if fits(op) => Some(sum(op == Op::Subtract, -self.largest)),
+            (Op::Excess, _) if fits(Op::Subtract) => Some(sum(true, 0)),
+            (Op::Min | Op::Max, Term::Const(bound)) if self.fits(b) => {
+                let inner = self.as_sum(self.sole_source(a)?)?;
+                let [low, high] = [inner.low, inner.high]
+                    .map(|end| if op == Op::Min { end.min(bound) } else { end.max(bound) });
+                Some(Summed { low, high, ..inner })
+            }
+            _ => None,
+        }
+    }
+
+    fn sum(&mut self, to: Column, sum: Summed) -> Step {
+        let Summed { subtract, low, high, .. } = sum;
+        let orders = [(sum.a, sum.b), (sum.b, sum.a)];
+        for (a, b) in orders.into_iter().take(if subtract { 1 } else { 2 }) {
+            match self.sole_source(b) {
+                Some(Instr::Roll(roll))
+                    if !subtract
+                        && (low, high) == (-self.largest, self.largest)
+                        && !self.begun_by.contains_key(&roll.to) =>
+                {
+                    return self.dice(to, roll, 0, a);
+                }
+                Some(&Instr::Select { when, then, otherwise, .. })
+                    if then == Term::ZERO || otherwise == Term::ZERO =>
+                {
+                    let (amount, counts_when_true) =
+                        if otherwise == Term::ZERO { (then, true) } else { (otherwise, false) };
+                    if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
+                        let sum = Sum {
+                            a: self.operand(a),
+                            b: self.operand(amount),
+                            subtract,
+                            low,
+                            high,
+                        };
+                        return Step::SumIf {
+                            to,
+                            sum,
+                            window: self.window(when, counts_when_true),
+                        };
+                    }
+                }
+                _ => {}
+            }
+        }
+        Step::Sum {
+            to,
+            sum: Sum { a: self.operand(sum.a), b: self.operand(sum.b), subtract, low, high },
+        }
+    }
+
+    /// Throws a plain roll's dice from the `first` on, and gives the step that throws that one.
+    fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> Step {
+        let [count, sides] =
+            [roll.dice.count, roll.dice.sides].map(|term| term.constant().unwrap_or(1));
+        let die = |to, die, plus| Step::Die {
+            to,
+            throw: throw_key(roll.key, die, Throw::First),
+            sides,
+            plus,
+        };
+        for later in (first + 1..count).rev() {
+            let so_far = self.fresh();
+            self.steps.push(die(to, later, Operand::Column(so_far)));
+            to = so_far;
+        }
+        die(to, first, self.operand(plus))
+    }
+
+    fn comparison(&self, when: Term) -> Option<(Comparison, Reg, Term)> {
+        match self.sources[when.reg()?.index()]? {
+            &Instr::Compute { op: Op::Compare(comparison), a: Term::Reg(a), b, .. } => {
+                Some((comparison, a, b))
+            }
+            _ => None,
+        }
+    }
+
+    fn between_columns(&self, when: Term) -> Option<(Comparison, Reg, Reg)> {
+        self.comparison(when).and_then(|(comparison, a, b)| Some((comparison, a, b.reg()?)))
+    }
+
+    /// The window in which `when` has the given truth.
+    fn window(&mut self, when: Term, truth: bool) -> Window {
+        let (smallest, size) = (-i64::from(self.largest) - 1, 2 * (i64::from(self.largest) + 1));
+        let (subject, mut start, mut length) = match self.comparison(when) {
+            Some((comparison, reg, Term::Const(number))) => {
+                let (subject, number) = self.without_offset(reg, number);
+                self.too_wide |= !self.fits(Term::Const(number));
+                let number = i64::from(number);
+                if comparison == Comparison::Less {
+                    (subject, smallest, number - smallest)
+                } else {
+                    (subject, number, 1)
+                }
+            }
+            _ => (when, 1, size - 1),
+        };
+        if !truth {
+            (start, length) = (start + length, size - length);
+        }
+        Window {
+            column: self.in_column(subject),
+            bias: (smallest - start) as i32,
+            limit: (smallest + length) as i32,
+        }
+    }
+
+    /// Comparing `x + 3` with 10 is comparing `x` with 7.
+    fn without_offset(&self, reg: Reg, number: i32) -> (Term, i32) {
+        if let Some(&Instr::Compute {
+            op: op @ (Op::Add | Op::Subtract),
+            a,
+            b: Term::Const(offset),
+            risk: None,
+            ..
+        }) = self.sources[reg.index()]
+            && let Ok(moved) =
+                (if op == Op::Add { Op::Subtract } else { Op::Add }).apply(number, offset)
+            && self.fits(Term::Const(moved))
+        {
+            return (a, moved);
+        }
+        (Term::Reg(reg), number)
+    }
+
+    fn pick(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> Step {
+        let test = match self.between_columns(when) {
+            Some((Comparison::Less, a, b)) => Test::Less(self.column(a), self.column(b)),
+            Some((_, a, b)) => Test::Equal(self.column(a), self.column(b)),
+            None => Test::Within(self.window(when, true)),
+        };
+        Step::Pick { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
+    }
+
+    fn region(&mut self, branch: &'a Branch) -> Step {
+        let merges = branch.joins.iter().map(|join| Merge {
+            to: column(join.to),
+            then: self.operand(join.then),
+            otherwise: self.operand(join.otherwise),
+        });
+        let merges = merges.collect();
+        let (when, body) = (self.in_column(branch.when), self.block(&branch.then, Vec::new()));
+        Step::Region(Box::new(Region {
+            when,
+            loops: false,
+            body,
+            merges,
+            inputs: Vec::new(),
+            cost: cost(&branch.then),
+        }))
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat) {
+        let mut copies = Vec::new();
+        let mut merges = Vec::new();
+        for carried in &repeat.carried {
+            let mut then = self.operand(carried.next);
+            // Merges are written one by one, so none may read what another writes.
+            if carried
+                .next
+                .reg()
+                .is_some_and(|next| repeat.carried.iter().any(|other| other.reg == next))
+            {
+                let to = self.fresh();
+                copies.push(Step::Copy { to, from: then });
+                then = Operand::Column(to);
+            }
+            merges.push(Merge {
+                to: column(carried.reg),
+                then,
+                otherwise: Operand::Column(column(carried.reg)),
+            });
+        }
+        let (when, body) = (merges[0].to, self.block(&repeat.body, copies));
+        self.steps.push(Step::Region(Box::new(Region {
+            when,
+            loops: true,
+            body,
+            merges,
+            inputs: Vec::new(),
+            cost: cost(&repeat.body),
+        })));
+        for carried in &repeat.carried {
+            let from = self.operand(carried.first);
+            self.steps.push(Step::Copy { to: column(carried.reg), from });
+        }
+    }
+}
+
+/// A [`Sum`] whose terms have not been asked for yet.
+#[derive(Clone, Copy)]
+struct Summed {
+    a: Term,
+    b: Term,
+    subtract: bool,
+    low: i32,
+    high: i32,
+}

@@ -1,0 +1,249 @@
+//! Runs a tape over one page.
+
+use fearless_simd::prelude::*;
+
+use super::tape::{Merge, Operand, Region, Step};
+use super::vector::{PAGE, Page, Source, Width, with_sources};
+use super::{arithmetic, packing, rolls};
+use crate::compile::key::Key;
+use crate::compile::program::SiteId;
+
+/// How many packed regions may lie inside one another.
+pub const PACKED_PAGES: usize = 2;
+
+/// Some lane failed, or outgrew its column. Which one is for a wider engine to find.
+#[derive(Debug)]
+pub struct Trouble;
+
+/// What a program's notes add up to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    /// For each event, its rises and its falls.
+    pub flows: Vec<[i128; 2]>,
+    /// The rolls in which a die exploded as often as it may.
+    pub capped: Vec<SiteId>,
+}
+
+pub struct Interpreter<'a, T> {
+    pub notes: Notes,
+    pub buffer: &'a mut [T],
+    /// Where the page for each depth of packing starts.
+    pub packed_starts: [[usize; 2]; PACKED_PAGES],
+    /// What moving a chunk costs on this processor, in additions.
+    pub moving_cost: usize,
+}
+
+impl<T: Width> Interpreter<'_, T> {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        steps: &[Step],
+        page: &Page<T>,
+        moment: Key,
+    ) -> Result<(), Trouble> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                // A copy that no store can alias lets the page's layout stay in registers.
+                let own = *page;
+                for step in steps {
+                    match *step {
+                        Step::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
+                        Step::Sum { to, ref sum } => arithmetic::sum(simd, &own, to, sum),
+                        Step::SumIf { to, ref sum, window } => {
+                            arithmetic::sum_if(simd, &own, to, sum, window)
+                        }
+                        Step::Plain { to, op, a, b } => arithmetic::plain(simd, &own, to, op, a, b),
+                        Step::Divide { to, a, divisor } => {
+                            arithmetic::divide(simd, &own, to, a, divisor)
+                        }
+                        Step::Pick { to, test, then, otherwise } => {
+                            arithmetic::pick(simd, &own, to, test, then, otherwise)
+                        }
+                        Step::Lookup { to, index, ref table } => {
+                            arithmetic::look_up(simd, &own, to, index, table)
+                        }
+                        Step::Die { to, throw, sides, plus } => {
+                            rolls::die(simd, &own, to, (moment, throw), sides, plus)
+                        }
+                        Step::Region(ref region) => self.region(simd, region, page, moment)?,
+                        _ => self.uncommon(simd, step, page, moment)?,
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn uncommon<S: Simd>(
+        &mut self,
+        simd: S,
+        step: &Step,
+        page: &Page<T>,
+        moment: Key,
+    ) -> Result<(), Trouble> {
+        simd.vectorize(
+            #[inline(always)]
+            || match *step {
+                Step::Checked { to, op, a, b } => arithmetic::checked(simd, page, to, op, a, b),
+                Step::Pool { ref totals, key, count } => {
+                    rolls::pool(simd, page, totals, (moment, key), count)
+                }
+                Step::Roll { to, key, ref dice, site } => {
+                    let mut roll = rolls::AnyRoll { page, dice, moment, key, capped: false };
+                    roll.fill(simd, to)?;
+                    if roll.capped && !self.notes.capped.contains(&site) {
+                        self.notes.capped.push(site);
+                    }
+                    Ok(())
+                }
+                Step::Check { fails } if arithmetic::largest_size(simd, page, fails) != 0 => {
+                    Err(Trouble)
+                }
+                Step::Note { event, before, after } => {
+                    let [rises, falls] = flow(simd, page, before, after);
+                    let total = &mut self.notes.flows[event.0 as usize];
+                    *total = [total[0] + i128::from(rises), total[1] + i128::from(falls)];
+                    Ok(())
+                }
+                _ => Ok(()),
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn region<S: Simd>(
+        &mut self,
+        simd: S,
+        region: &Region,
+        page: &Page<T>,
+        moment: Key,
+    ) -> Result<(), Trouble> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut marks = [0; PAGE];
+                let marks = &mut marks[..page.chunks];
+                for pass in 0.. {
+                    let active = packing::mark_true(simd, page.column(region.when), marks);
+                    let moment = if region.loops { moment.with(pass) } else { moment };
+                    if active == 0 {
+                        for merge in region
+                            .merges
+                            .iter()
+                            .filter(|merge| merge.otherwise != Operand::Column(merge.to))
+                        {
+                            arithmetic::copy(simd, page, merge.to, merge.otherwise);
+                        }
+                    } else if self.packing_pays(region, page, active) {
+                        self.packed(simd, region, page, moment, marks, active)?;
+                    } else {
+                        self.run(simd, &region.body, page, moment)?;
+                        for merge in &region.merges {
+                            merge_in_place(simd, page, merge, marks);
+                        }
+                    }
+                    if active == 0 || !region.loops {
+                        break;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    fn packing_pays(&self, region: &Region, page: &Page<T>, active: usize) -> bool {
+        let saved = (page.chunks - active.div_ceil(T::LANES)) * region.cost;
+        page.depth < PACKED_PAGES
+            && saved > (region.inputs.len() + region.merges.len()) * page.chunks * self.moving_cost
+    }
+
+    #[inline(always)]
+    fn packed<S: Simd>(
+        &mut self,
+        simd: S,
+        region: &Region,
+        page: &Page<T>,
+        moment: Key,
+        marks: &[u32],
+        active: usize,
+    ) -> Result<(), Trouble> {
+        let lanes = packing::marked_among::<T>(marks, page.lanes);
+        let inner = Page {
+            starts: self.packed_starts[page.depth],
+            chunks: active.div_ceil(T::LANES),
+            lanes,
+            depth: page.depth + 1,
+            ..*page
+        };
+        for &input in &region.inputs {
+            packing::pack(simd, page.column(input), marks, self.buffer, inner.column(input));
+        }
+        self.run(simd, &region.body, &inner, moment)?;
+        for merge in &region.merges {
+            let Merge { to, then: Operand::Column(then), otherwise } = *merge else {
+                merge_in_place(simd, page, merge, marks);
+                continue;
+            };
+            with_sources!(
+                simd,
+                page,
+                [otherwise],
+                packing::unpack(
+                    simd,
+                    inner.column(then),
+                    marks,
+                    self.buffer,
+                    otherwise,
+                    page.column(to)
+                )
+            );
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn merge_in_place<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    &Merge { to, then, otherwise }: &Merge,
+    marks: &[u32],
+) {
+    with_sources!(simd, page, [then, otherwise], {
+        for (chunk, (target, &mark)) in page.column(to).iter().zip(marks).enumerate() {
+            target.store::<S>(
+                packing::mask::<S, T>(simd, mark).select(then.at(chunk), otherwise.at(chunk)),
+            );
+        }
+    });
+}
+
+/// The rises and the falls from `before` to `after`, over the lanes that are real.
+#[inline(always)]
+fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Operand) -> [i64; 2] {
+    let largest =
+        arithmetic::largest_size(simd, page, before) + arithmetic::largest_size(simd, page, after);
+    let whole = if largest * PAGE as i64 <= T::LARGEST.into() { page.lanes / T::LANES } else { 0 };
+    let zero = super::vector::splat::<S, T>(simd, 0);
+    let (mut rises, mut falls) = (zero, zero);
+    for chunk in 0..whole {
+        let change = page.load(simd, after, chunk) - page.load(simd, before, chunk);
+        (rises, falls) = (rises + change.max(zero), falls - change.min(zero));
+    }
+    let mut totals = [0, 0];
+    for (&rise, &fall) in rises.as_slice().iter().zip(falls.as_slice()) {
+        totals = [totals[0] + i64::from(rise.into()), totals[1] + i64::from(fall.into())];
+    }
+    for chunk in whole..page.lanes.div_ceil(T::LANES) {
+        let (before, after) = (page.load(simd, before, chunk), page.load(simd, after, chunk));
+        for (&before, &after) in
+            before.as_slice().iter().zip(after.as_slice()).take(page.lanes - chunk * T::LANES)
+        {
+            let change = i64::from(after.into()) - i64::from(before.into());
+            totals = [totals[0] + change.max(0), totals[1] - change.min(0)];
+        }
+    }
+    totals
+}

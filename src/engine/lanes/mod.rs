@@ -1,0 +1,139 @@
+//! The fast engine: each value is a column of trajectories, and each step runs down a column.
+//!
+//! A batch is played in 16-bit columns. If a value outgrows them it is played again in 32-bit
+//! ones, and if that fails too, `single` finds the trajectory at fault. The results are the same
+//! whichever width gave them.
+
+mod allocate;
+mod arithmetic;
+mod fuse;
+mod interpret;
+mod machine;
+mod packing;
+mod rolls;
+mod tape;
+mod vector;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use fearless_simd::Level;
+
+use super::{Failure, dice, single};
+use crate::compile::predicated;
+use crate::compile::program::Program;
+pub use interpret::Notes;
+use interpret::Trouble;
+use machine::{Machine, Memory};
+use tape::Tapes;
+use vector::Width;
+
+/// A program, made ready for columns.
+pub struct Playable {
+    pub program: Program,
+    narrow: OnceLock<Option<Tapes>>,
+    wide: OnceLock<Option<Tapes>>,
+    outgrew_narrow: AtomicBool,
+}
+
+/// A run of consecutive trajectories.
+pub struct Batch {
+    pub seed: u64,
+    pub first: u64,
+    /// Each trajectory's bits, in four columns.
+    quarters: [Vec<u16>; 4],
+}
+
+impl Batch {
+    pub fn new(seed: u64, first: u64, count: usize) -> Self {
+        let mut bits = Vec::with_capacity(count);
+        dice::trajectory_bits(seed, first).take(count).for_each(|own| bits.push(own));
+        let quarters =
+            [0, 16, 32, 48].map(|shift| bits.iter().map(|bits| (bits >> shift) as u16).collect());
+        Batch { seed, first, quarters }
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.quarters[0].len()
+    }
+}
+
+/// The memory that one thread plays in.
+pub struct Scratch {
+    pub level: Level,
+    narrow: Memory<i16>,
+    wide: Memory<i32>,
+}
+
+impl Scratch {
+    pub fn new(level: Level) -> Self {
+        Scratch { level, narrow: Memory::default(), wide: Memory::default() }
+    }
+}
+
+/// Is shown a reading's column at the end of a day, or nothing if it cannot be read that day.
+pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&[i32]>);
+
+impl Playable {
+    pub fn new(program: Program) -> Self {
+        Playable {
+            program,
+            narrow: OnceLock::new(),
+            wide: OnceLock::new(),
+            outgrew_narrow: AtomicBool::new(false),
+        }
+    }
+
+    fn tapes<'a, T: Width>(&self, cell: &'a OnceLock<Option<Tapes>>) -> Result<&'a Tapes, Trouble> {
+        cell.get_or_init(|| Tapes::new(&predicated(&self.program), T::LARGEST))
+            .as_ref()
+            .ok_or(Trouble)
+    }
+
+    fn narrow<T>(&self, play: impl FnOnce(&Tapes) -> Result<T, Trouble>) -> Result<T, Trouble> {
+        if self.outgrew_narrow.load(Ordering::Relaxed) {
+            return Err(Trouble);
+        }
+        let result = self.tapes::<i16>(&self.narrow).and_then(play);
+        result.inspect_err(|_| self.outgrew_narrow.store(true, Ordering::Relaxed))
+    }
+
+    /// Fills one column of `results` for each reading, or gives the batch's first failure.
+    pub fn play(
+        &self,
+        batch: &Batch,
+        scratch: &mut Scratch,
+        results: &mut [Vec<i32>],
+    ) -> Result<(), Failure> {
+        let level = scratch.level;
+        let narrow = self
+            .narrow(|tapes| Machine::new(level, tapes, batch, &mut scratch.narrow).play(results));
+        let played = narrow.or_else(|_| {
+            Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
+                .play(results)
+        });
+        if played.is_ok() {
+            return Ok(());
+        }
+        results.iter_mut().for_each(Vec::clear);
+        for trajectory in batch.first..batch.first + batch.lanes() as u64 {
+            let readings = single::play(&self.program, batch.seed, trajectory, &mut ())?;
+            results.iter_mut().zip(readings).for_each(|(column, reading)| column.push(reading));
+        }
+        Ok(())
+    }
+
+    /// Plays a batch a day at a time. A day may be shown twice, and then the second counts.
+    /// Gives nothing if a trajectory fails.
+    pub fn watch(&self, batch: &Batch, scratch: &mut Scratch, watcher: Watcher) -> Option<Notes> {
+        let level = scratch.level;
+        let narrow = self
+            .narrow(|tapes| Machine::new(level, tapes, batch, &mut scratch.narrow).watch(watcher));
+        narrow
+            .or_else(|_| {
+                Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
+                    .watch(watcher)
+            })
+            .ok()
+    }
+}

@@ -1,0 +1,302 @@
+//! The steps that the lane engine runs: a program's instructions, fused and given columns.
+
+use std::sync::Arc;
+
+use super::{allocate, fuse};
+use crate::compile::key::Key;
+use crate::compile::program::{EventId, FINISHED, Program, SiteId, Term};
+use crate::language::arithmetic::Op;
+use crate::language::syntax::Dice;
+
+/// The first lasting columns hold the trajectories' bits, and the state follows.
+pub const KEY_COLUMNS: u32 = 4;
+
+/// Until columns are allocated, `index` is a register's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Column {
+    pub index: u32,
+    /// Each page of a batch has its own. The others are scratch that the pages share.
+    pub lasting: bool,
+}
+
+impl Column {
+    pub fn of_state(state: usize) -> Self {
+        Column { index: KEY_COLUMNS + state as u32, lasting: true }
+    }
+
+    pub fn keys() -> [Column; 4] {
+        [0, 1, 2, 3].map(|index| Column { index, lasting: true })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operand {
+    Column(Column),
+    Number(i32),
+}
+
+/// True where `column + bias < limit`, wrapping, which serves for `<`, `==` and their opposites.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub column: Column,
+    pub bias: i32,
+    pub limit: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Within(Window),
+    Less(Column, Column),
+    Equal(Column, Column),
+}
+
+/// A sum or a difference, then clamped.
+#[derive(Clone, Copy, Debug)]
+pub struct Sum {
+    pub a: Operand,
+    pub b: Operand,
+    pub subtract: bool,
+    pub low: i32,
+    pub high: i32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Copy {
+        to: Column,
+        from: Operand,
+    },
+    Sum {
+        to: Column,
+        sum: Sum,
+    },
+    /// A sum whose `b` counts only within the window.
+    SumIf {
+        to: Column,
+        sum: Sum,
+        window: Window,
+    },
+    /// `Min`, `Max`, or a `Multiply` that is known to fit.
+    Plain {
+        to: Column,
+        op: Op,
+        a: Column,
+        b: Operand,
+    },
+    Divide {
+        to: Column,
+        a: Column,
+        divisor: i32,
+    },
+    /// Any operation, watched for failure and for results too wide for the column.
+    Checked {
+        to: Column,
+        op: Op,
+        a: Operand,
+        b: Operand,
+    },
+    Pick {
+        to: Column,
+        test: Test,
+        then: Operand,
+        otherwise: Operand,
+    },
+    Lookup {
+        to: Column,
+        index: Column,
+        table: Box<Table>,
+    },
+    /// One die, added to `plus`.
+    Die {
+        to: Column,
+        throw: u64,
+        sides: i32,
+        plus: Operand,
+    },
+    Roll {
+        to: Column,
+        key: Key,
+        dice: Box<Dice<Operand>>,
+        site: SiteId,
+    },
+    Pool {
+        totals: Vec<(Column, Table)>,
+        key: Key,
+        count: Operand,
+    },
+    Check {
+        fails: Operand,
+    },
+    Note {
+        event: EventId,
+        before: Operand,
+        after: Operand,
+    },
+    Region(Box<Region>),
+}
+
+/// Steps that matter only where `when` is true.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub when: Column,
+    /// Runs again and again, until `when` is true nowhere.
+    pub loops: bool,
+    pub body: Vec<Step>,
+    pub merges: Vec<Merge>,
+    /// What the body reads from outside: all that packing must move.
+    pub inputs: Vec<Column>,
+    pub cost: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Merge {
+    pub to: Column,
+    pub then: Operand,
+    pub otherwise: Operand,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub entries: Arc<[i32]>,
+    pub lowest: i32,
+    /// The low and the high byte of each entry less the lowest, if it is short enough to shuffle.
+    pub bytes: Option<[[u8; 16]; 2]>,
+}
+
+impl Table {
+    pub fn new(entries: Arc<[i32]>) -> Self {
+        let lowest = entries.iter().copied().min().unwrap_or(0);
+        let is_small =
+            entries.len() <= 16 && entries.iter().all(|entry| entry.abs_diff(lowest) <= 0xffff);
+        let plane = |shift: u32| {
+            std::array::from_fn(|index| {
+                entries.get(index).map_or(0, |entry| (entry.abs_diff(lowest) >> shift) as u8)
+            })
+        };
+        Table { bytes: is_small.then(|| [plane(0), plane(8)]), lowest, entries }
+    }
+}
+
+impl Step {
+    /// Visits each column that it reads, but for those in a region's body and its `then`s.
+    pub fn each_read(&mut self, visit: &mut dyn FnMut(&mut Column)) {
+        let (columns, operands): (Vec<&mut Column>, Vec<&mut Operand>) = match self {
+            Step::Copy { from: only, .. }
+            | Step::Die { plus: only, .. }
+            | Step::Pool { count: only, .. }
+            | Step::Check { fails: only } => (vec![], vec![only]),
+            Step::Sum { sum, .. } => (vec![], vec![&mut sum.a, &mut sum.b]),
+            Step::SumIf { sum, window, .. } => {
+                (vec![&mut window.column], vec![&mut sum.a, &mut sum.b])
+            }
+            Step::Plain { a, b, .. } => (vec![a], vec![b]),
+            Step::Divide { a: only, .. } | Step::Lookup { index: only, .. } => (vec![only], vec![]),
+            Step::Checked { a, b, .. } | Step::Note { before: a, after: b, .. } => {
+                (vec![], vec![a, b])
+            }
+            Step::Pick { test: Test::Within(window), then, otherwise, .. } => {
+                (vec![&mut window.column], vec![then, otherwise])
+            }
+            Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), then, otherwise, .. } => {
+                (vec![a, b], vec![then, otherwise])
+            }
+            Step::Roll { dice, .. } => {
+                let Dice { count, sides, reroll, reading, .. } = &mut **dice;
+                (
+                    vec![],
+                    [count, sides]
+                        .into_iter()
+                        .chain(reroll.iter_mut().map(|(_, n)| n))
+                        .chain(reading.iter_mut().map(|(_, n)| n))
+                        .collect(),
+                )
+            }
+            Step::Region(region) => (
+                vec![&mut region.when],
+                region.merges.iter_mut().map(|merge| &mut merge.otherwise).collect(),
+            ),
+        };
+        columns
+            .into_iter()
+            .chain(operands.into_iter().filter_map(Operand::column_mut))
+            .for_each(visit);
+    }
+
+    pub fn writes(&mut self) -> Vec<&mut Column> {
+        match self {
+            Step::Copy { to, .. }
+            | Step::Sum { to, .. }
+            | Step::SumIf { to, .. }
+            | Step::Plain { to, .. }
+            | Step::Divide { to, .. }
+            | Step::Checked { to, .. }
+            | Step::Pick { to, .. }
+            | Step::Lookup { to, .. }
+            | Step::Die { to, .. }
+            | Step::Roll { to, .. } => vec![to],
+            Step::Pool { totals, .. } => totals.iter_mut().map(|(to, _)| to).collect(),
+            Step::Check { .. } | Step::Note { .. } => Vec::new(),
+            Step::Region(region) => region.merges.iter_mut().map(|merge| &mut merge.to).collect(),
+        }
+    }
+
+    pub fn rolls(&self) -> bool {
+        match self {
+            Step::Region(region) => region.body.iter().any(Step::rolls),
+            step => matches!(step, Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. }),
+        }
+    }
+}
+
+impl Operand {
+    pub fn column(self) -> Option<Column> {
+        if let Operand::Column(column) = self { Some(column) } else { None }
+    }
+
+    pub fn column_mut(&mut self) -> Option<&mut Column> {
+        if let Operand::Column(column) = self { Some(column) } else { None }
+    }
+}
+
+/// A whole program for columns of one width.
+#[derive(Debug)]
+pub struct Tapes {
+    pub opening: Vec<Step>,
+    pub day: Vec<Step>,
+    pub readings: Vec<(Vec<Step>, Operand)>,
+    pub horizon: u32,
+    pub may_finish: bool,
+    pub lasting_columns: usize,
+    pub scratch_columns: usize,
+    /// The state that the readings need from a finished trajectory.
+    pub read_state: Vec<Column>,
+    pub events: usize,
+}
+
+impl Tapes {
+    /// None if the program holds a constant past `largest`.
+    pub fn new(program: &Program, largest: i32) -> Option<Self> {
+        let code = &program.code;
+        let mut fuser = fuse::Fuser::new(program, largest);
+        let (opening, day) = (fuser.stage(&code.opening)?, fuser.stage(&code.day)?);
+        let readings: Vec<_> =
+            code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
+        let mut allocator = allocate::Allocator::new(
+            fuser.registers(),
+            code.state.iter().map(|state| state.reg).collect(),
+        );
+        let (opening, day) = (allocator.changing_state(opening), allocator.changing_state(day));
+        let (readings, read_state) = allocator.reading_state(readings);
+        Some(Tapes {
+            opening,
+            day,
+            readings,
+            horizon: code.horizon,
+            may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
+            lasting_columns: KEY_COLUMNS as usize + code.state.len(),
+            scratch_columns: allocator.scratch_columns(),
+            read_state,
+            events: program.events.len(),
+        })
+    }
+}

@@ -1,0 +1,264 @@
+//! Columns in memory and vectors in registers, at either width.
+
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16, u8x16, u8x64, u16x32};
+
+use super::tape::{Column, Operand, Table};
+
+/// Chunks in a page. A column of a page is 1 KiB, so a day's columns fit the first-level cache.
+pub const PAGE: usize = 16;
+
+pub type Vector<S, T> = <T as Width>::Vector<S>;
+pub type Mask<S, T> = <Vector<S, T> as SimdBase<S>>::Mask;
+
+/// What a lane holds.
+pub trait Width: SimdIntElement + Into<i32> + Default {
+    const LARGEST: i32;
+    /// Lanes in a chunk of 64 bytes.
+    const LANES: usize;
+    type Array: Copy + Default + AsRef<[Self]> + AsMut<[Self]> + Send;
+    type Vector<S: Simd>: SimdInt<S, Element = Self, Array = Self::Array, ByteVector = u8x64<S>>;
+
+    fn wrap(number: i32) -> Self;
+
+    /// Divides numbers that are not negative by a constant of 2 or more, by Granlund and
+    /// Montgomery's multiplication.
+    fn divide<S: Simd>(numbers: Self::Vector<S>, multiplier: u32, shift: u32) -> Self::Vector<S>;
+}
+
+impl Width for i16 {
+    const LARGEST: i32 = i16::MAX as i32;
+    const LANES: usize = 32;
+    type Array = [i16; 32];
+    type Vector<S: Simd> = i16x32<S>;
+
+    #[inline(always)]
+    fn wrap(number: i32) -> Self {
+        number as i16
+    }
+
+    #[inline(always)]
+    fn divide<S: Simd>(numbers: i16x32<S>, multiplier: u32, shift: u32) -> i16x32<S> {
+        (high_product(numbers.bitcast(), u16x32::splat(numbers.simd, multiplier as u16)) >> shift)
+            .bitcast()
+    }
+}
+
+impl Width for i32 {
+    const LARGEST: i32 = i32::MAX;
+    const LANES: usize = 16;
+    type Array = [i32; 16];
+    type Vector<S: Simd> = i32x16<S>;
+
+    #[inline(always)]
+    fn wrap(number: i32) -> Self {
+        number
+    }
+
+    #[inline(always)]
+    fn divide<S: Simd>(numbers: i32x16<S>, multiplier: u32, shift: u32) -> i32x16<S> {
+        let mut lanes = numbers.to_array();
+        for lane in &mut lanes {
+            *lane = ((u64::from(*lane as u32) * u64::from(multiplier)) >> (32 + shift)) as i32;
+        }
+        i32x16::load_array(numbers.simd, lanes)
+    }
+}
+
+/// A cell, because a step may write the column that it reads.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub struct Chunk<T: Width>(pub Cell<T::Array>);
+
+impl<T: Width> Chunk<T> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Vector<S, T> {
+        Vector::<S, T>::load_array(simd, self.0.get())
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&self, vector: Vector<S, T>) {
+        self.0.set(vector.to_array());
+    }
+}
+
+#[inline(always)]
+pub fn splat<S: Simd, T: Width>(simd: S, number: i32) -> Vector<S, T> {
+    Vector::<S, T>::splat(simd, T::wrap(number))
+}
+
+/// One page of every column.
+#[derive(Clone, Copy)]
+pub struct Page<'a, T: Width> {
+    pub memory: &'a [Chunk<T>],
+    /// For scratch columns and then for lasting ones: where the first starts, and the next.
+    pub starts: [usize; 2],
+    pub strides: [usize; 2],
+    pub chunks: usize,
+    /// Lanes past these only repeat the last, to fill its chunk.
+    pub lanes: usize,
+    /// How many packed regions it lies in.
+    pub depth: usize,
+}
+
+impl<'a, T: Width> Page<'a, T> {
+    #[inline(always)]
+    pub fn column(&self, column: Column) -> &'a [Chunk<T>] {
+        let kind = usize::from(column.lasting);
+        &self.memory[self.starts[kind] + column.index as usize * self.strides[kind]..]
+            [..self.chunks]
+    }
+
+    /// For steps in which a branch on the kind of operand is a small part of the work.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, operand: Operand, chunk: usize) -> Vector<S, T> {
+        match operand {
+            Operand::Column(column) => self.column(column)[chunk].load(simd),
+            Operand::Number(number) => splat::<S, T>(simd, number),
+        }
+    }
+
+    pub fn lanes_of(&self, operand: Operand, chunk: usize) -> T::Array {
+        let mut lanes = T::Array::default();
+        match operand {
+            Operand::Column(column) => lanes = self.column(column)[chunk].0.get(),
+            Operand::Number(number) => lanes.as_mut().fill(T::wrap(number)),
+        }
+        lanes
+    }
+}
+
+/// Where a step's vectors come from. Each kind gets a loop of its own, so constants stay in
+/// registers.
+pub trait Source<S: Simd, T: Width>: Copy {
+    fn at(self, chunk: usize) -> Vector<S, T>;
+}
+
+#[derive(Clone, Copy)]
+pub struct FromColumn<'a, S, T: Width>(pub S, pub &'a [Chunk<T>]);
+
+#[derive(Clone, Copy)]
+pub struct FromNumber<S: Simd, T: Width>(pub Vector<S, T>);
+
+impl<S: Simd, T: Width> Source<S, T> for FromColumn<'_, S, T> {
+    #[inline(always)]
+    fn at(self, chunk: usize) -> Vector<S, T> {
+        self.1[chunk].load(self.0)
+    }
+}
+
+impl<S: Simd, T: Width> Source<S, T> for FromNumber<S, T> {
+    #[inline(always)]
+    fn at(self, _: usize) -> Vector<S, T> {
+        self.0
+    }
+}
+
+/// Repeats `body` for each kind of each named operand, with the name bound to its [`Source`].
+macro_rules! with_sources {
+    ($simd:ident, $page:ident, [], $body:expr) => { $body };
+    ($simd:ident, $page:ident, [$first:ident $(, $rest:ident)*], $body:expr) => {
+        match $first {
+            Operand::Column(column) => {
+                let $first = super::vector::FromColumn($simd, $page.column(column));
+                with_sources!($simd, $page, [$($rest),*], $body)
+            }
+            Operand::Number(number) => {
+                let $first = super::vector::FromNumber::<S, T>(super::vector::splat::<S, T>($simd, number));
+                with_sources!($simd, $page, [$($rest),*], $body)
+            }
+        }
+    };
+}
+pub(super) use with_sources;
+
+#[inline(always)]
+pub fn look_up<S: Simd, T: Width>(simd: S, table: &Table, indexes: Vector<S, T>) -> Vector<S, T> {
+    let Some([low, high]) = table.bytes else {
+        let mut lanes = indexes.to_array();
+        for lane in lanes.as_mut() {
+            *lane = T::wrap(table.entries.get((*lane).into() as usize).copied().unwrap_or(0));
+        }
+        return Vector::<S, T>::load_array(simd, lanes);
+    };
+    let mut entries = shuffle::<S, T>(simd, low, indexes);
+    if high != [0; 16] {
+        entries |= shuffle::<S, T>(simd, high, indexes) << 8;
+    }
+    entries + splat::<S, T>(simd, table.lowest)
+}
+
+#[inline(always)]
+fn shuffle<S: Simd, T: Width>(simd: S, bytes: [u8; 16], indexes: Vector<S, T>) -> Vector<S, T> {
+    let bytes = u8x64::block_splat(u8x16::load_array(simd, bytes));
+    Vector::<S, T>::from_bytes(bytes.swizzle_dyn_within_blocks(indexes.to_bytes()))
+        & splat::<S, T>(simd, 0xff)
+}
+
+/// The high half of each product. fearless_simd has no such operation, and x86 has it in one.
+#[inline(always)]
+pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(product) = x86::high_product(a, b) {
+        return product;
+    }
+    let (first, second) = a.widening_mul(b);
+    (first >> 16).narrow(second >> 16)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{
+        __m128i, __m256i, __m512i, _mm_mulhi_epu16, _mm256_mulhi_epu16, _mm512_mulhi_epu16,
+    };
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{Sse2, kernel, u16x8, u16x16, u16x32};
+
+    kernel!(
+        #[inline(always)]
+        fn of_512(simd: Avx512, a: __m512i, b: __m512i) -> __m512i {
+            _mm512_mulhi_epu16(a, b)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn of_256(simd: Avx2, a: __m256i, b: __m256i) -> __m256i {
+            _mm256_mulhi_epu16(a, b)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn of_128(simd: Sse2, a: __m128i, b: __m128i) -> __m128i {
+            _mm_mulhi_epu16(a, b)
+        }
+    );
+
+    #[inline(always)]
+    pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> Option<u16x32<S>> {
+        let simd = a.simd;
+        if let Some(avx512) = simd.level().as_avx512() {
+            return Some(u16x32::simd_from(simd, of_512(avx512, a.into(), b.into())));
+        }
+        let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+        if let Some(avx2) = simd.level().as_avx2() {
+            let first = u16x16::simd_from(simd, of_256(avx2, a0.into(), b0.into()));
+            return Some(
+                first.combine(u16x16::simd_from(simd, of_256(avx2, a1.into(), b1.into()))),
+            );
+        }
+        let sse2 = simd.level().as_sse2()?;
+        Some(in_halves(sse2, a0, b0).combine(in_halves(sse2, a1, b1)))
+    }
+
+    #[inline(always)]
+    fn in_halves<S: Simd>(sse2: Sse2, a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
+        let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+        let first = u16x8::simd_from(a.simd, of_128(sse2, a0.into(), b0.into()));
+        first.combine(u16x8::simd_from(a.simd, of_128(sse2, a1.into(), b1.into())))
+    }
+}

@@ -1,0 +1,237 @@
+//! Plays many trajectories of several programs on the same dice, and tallies them.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Failure;
+use super::histogram::{Histogram, Measured};
+use super::lanes::{Batch, Level, Playable, Scratch};
+
+const BATCH: usize = 8_192;
+
+/// One reading of one program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Series {
+    pub program: usize,
+    pub reading: usize,
+}
+
+pub struct Request<'a> {
+    pub programs: &'a [Playable],
+    /// The series whose covariance is wanted.
+    pub pairs: Vec<(Series, Series)>,
+    pub runs: u64,
+    pub seed: u64,
+    /// Told of each batch of trajectories played, once for each program.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+#[derive(Debug)]
+pub struct Tally {
+    /// Equal programs are played once: this is the first that equals each.
+    originals: Vec<usize>,
+    histograms: Vec<Vec<Histogram>>,
+    products: FxHashMap<(Series, Series), i128>,
+}
+
+fn canonical(originals: &[usize], a: Series, b: Series) -> (Series, Series) {
+    let [a, b] = [a, b].map(|series| Series { program: originals[series.program], ..series });
+    (a.min(b), a.max(b))
+}
+
+impl Tally {
+    pub fn histogram(&self, series: Series) -> &Histogram {
+        &self.histograms[self.originals[series.program]][series.reading]
+    }
+
+    /// The sum of two series' products, if the pair was asked for.
+    pub fn product(&self, a: Series, b: Series) -> Option<i128> {
+        let (a, b) = canonical(&self.originals, a, b);
+        if a == b { Some(self.histogram(a).squares) } else { self.products.get(&(a, b)).copied() }
+    }
+}
+
+/// Fails with the program and the failure of the lowest trajectory, whatever the threads.
+pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
+    let mut firsts = FxHashMap::default();
+    let programs = request.programs.iter().enumerate();
+    let originals: Vec<usize> = programs
+        .map(|(index, playable)| *firsts.entry(&playable.program.code).or_insert(index))
+        .collect();
+    let mut pairs: Vec<_> = request
+        .pairs
+        .iter()
+        .map(|&(a, b)| canonical(&originals, a, b))
+        .filter(|(a, b)| a != b)
+        .collect();
+    pairs.sort_unstable_by_key(|&(a, b)| (b, a));
+    pairs.dedup();
+
+    let threads = rayon::current_num_threads();
+    let schedule = Schedule::new(request, &originals, &pairs, threads);
+    let workers = threads.min(request.runs.div_ceil(schedule.batch as u64) as usize).max(1);
+    let outcomes: Vec<_> =
+        (0..workers).into_par_iter().map(|_| Worker::new(&schedule).work()).collect();
+    let failures = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+    if let Some(first) = failures.min_by_key(|(program, failure)| (failure.trajectory, *program)) {
+        return Err(first.clone());
+    }
+    let (histograms, products) = outcomes.into_iter().flatten().reduce(merge).unwrap_or_default();
+    Ok(Tally { originals, histograms, products: pairs.into_iter().zip(products).collect() })
+}
+
+type Totals = (Vec<Vec<Histogram>>, Vec<i128>);
+
+fn merge(mut totals: Totals, more: Totals) -> Totals {
+    totals
+        .0
+        .iter_mut()
+        .flatten()
+        .zip(more.0.into_iter().flatten())
+        .for_each(|(histogram, other)| histogram.merge(other));
+    totals.1.iter_mut().zip(more.1).for_each(|(product, other)| *product += other);
+    totals
+}
+
+/// How many trajectories to hold at once, so that `columns` of them take at most `bytes`.
+pub fn lanes_within(bytes: usize, columns: usize, most: usize) -> usize {
+    (1 << (bytes / (4 * columns.max(1))).max(32).ilog2()).min(most)
+}
+
+struct Schedule<'a> {
+    request: &'a Request<'a>,
+    originals: &'a [usize],
+    /// In the order of their later series.
+    pairs: &'a [(Series, Series)],
+    /// For each program, the series that are not needed once it has been tallied.
+    spent_after: Vec<Vec<Series>>,
+    batch: usize,
+    next: AtomicU64,
+}
+
+impl<'a> Schedule<'a> {
+    fn new(
+        request: &'a Request,
+        originals: &'a [usize],
+        pairs: &'a [(Series, Series)],
+        threads: usize,
+    ) -> Self {
+        let last_uses: FxHashMap<Series, usize> =
+            pairs.iter().map(|&(a, b)| (a, b.program)).collect();
+        let mut spent_after = vec![Vec::new(); originals.len()];
+        let mut widest = 0;
+        for (program, playable) in request
+            .programs
+            .iter()
+            .enumerate()
+            .filter(|(program, _)| originals[*program] == *program)
+        {
+            let code = &playable.program.code;
+            widest = widest.max(3 * code.state.len() + 2 * code.readings.len());
+            for series in (0..code.readings.len()).map(|reading| Series { program, reading }) {
+                spent_after[last_uses.get(&series).copied().unwrap_or(program)].push(series);
+            }
+        }
+        let shared = request.runs.div_ceil(threads as u64).next_multiple_of(512).min(BATCH as u64);
+        Schedule {
+            request,
+            originals,
+            pairs,
+            spent_after,
+            batch: lanes_within(32 << 20, widest, shared as usize),
+            next: AtomicU64::new(0),
+        }
+    }
+
+    /// Batches are handed out in order, so all before a failing one are already being played.
+    fn next_batch(&self) -> Option<Batch> {
+        let first = self.next.fetch_add(self.batch as u64, Ordering::Relaxed);
+        let count = self.request.runs.saturating_sub(first).min(self.batch as u64);
+        (count > 0).then(|| Batch::new(self.request.seed, first, count as usize))
+    }
+}
+
+struct Worker<'a> {
+    schedule: &'a Schedule<'a>,
+    scratch: Scratch,
+    totals: Totals,
+    /// Each program's results for the batch at hand, for as long as a pair needs them.
+    columns: Vec<Vec<Vec<i32>>>,
+    ends: Vec<Vec<(i32, i32)>>,
+    spare_columns: Vec<Vec<i32>>,
+    dense: Vec<u32>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(schedule: &'a Schedule<'a>) -> Self {
+        fn for_each_series<T: Clone + Default>(schedule: &Schedule) -> Vec<Vec<T>> {
+            let programs = schedule.request.programs.iter().zip(schedule.originals).enumerate();
+            let readings = programs.map(|(index, (playable, &original))| {
+                if original == index { playable.program.code.readings.len() } else { 0 }
+            });
+            readings.map(|count| vec![T::default(); count]).collect()
+        }
+        Worker {
+            schedule,
+            scratch: Scratch::new(Level::new()),
+            totals: (for_each_series(schedule), vec![0; schedule.pairs.len()]),
+            columns: for_each_series(schedule),
+            ends: for_each_series(schedule),
+            spare_columns: Vec::new(),
+            dense: Vec::new(),
+        }
+    }
+
+    fn work(mut self) -> Result<Totals, (usize, Failure)> {
+        let Schedule { request, originals, .. } = self.schedule;
+        while let Some(batch) = self.schedule.next_batch() {
+            let mut failures = Vec::new();
+            for (program, playable) in request.programs.iter().enumerate() {
+                if originals[program] == program {
+                    let columns = &mut self.columns[program];
+                    columns
+                        .iter_mut()
+                        .for_each(|column| *column = self.spare_columns.pop().unwrap_or_default());
+                    match playable.play(&batch, &mut self.scratch, columns) {
+                        Ok(()) if failures.is_empty() => self.tally(program),
+                        Ok(()) => columns.fill(Vec::new()),
+                        Err(failure) => failures.push((program, failure)),
+                    }
+                }
+                (request.progress)(batch.lanes() as u64);
+            }
+            if let Some(first) = failures.into_iter().min_by_key(|(_, failure)| failure.trajectory)
+            {
+                self.schedule.next.store(request.runs, Ordering::Relaxed);
+                return Err(first);
+            }
+        }
+        Ok(self.totals)
+    }
+
+    fn tally(&mut self, program: usize) {
+        let (level, pairs) = (self.scratch.level, self.schedule.pairs);
+        for (reading, column) in self.columns[program].iter().enumerate() {
+            let measured = Measured::new(level, column);
+            self.ends[program][reading] = measured.ends();
+            self.totals.0[program][reading].add(level, measured, &mut self.dense);
+        }
+        let measured = |series: Series| {
+            Measured::with_ends(
+                &self.columns[series.program][series.reading],
+                self.ends[series.program][series.reading],
+            )
+        };
+        let [first, end] = [program, program + 1]
+            .map(|program| pairs.partition_point(|(_, later)| later.program < program));
+        for (product, &(a, b)) in self.totals.1[first..end].iter_mut().zip(&pairs[first..end]) {
+            *product += measured(a).dot(level, measured(b));
+        }
+        for series in &self.schedule.spent_after[program] {
+            self.spare_columns
+                .push(std::mem::take(&mut self.columns[series.program][series.reading]));
+        }
+    }
+}

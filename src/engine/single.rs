@@ -1,0 +1,185 @@
+//! One trajectory, played plainly. This is what a program means.
+
+use super::Failure;
+use super::dice::{self, Fall, Hand};
+use crate::compile::key::Key;
+use crate::compile::program::{
+    EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term,
+};
+use crate::language::arithmetic::{Fault, checked};
+
+/// Told of all that happens, in order.
+pub trait Observer {
+    fn day(&mut self, _day: u32) {}
+    fn rolled(&mut self, _roll: &Roll, _falls: &[Fall], _result: i32) {}
+    fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
+    fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
+}
+
+impl Observer for () {}
+
+/// Plays a trajectory to its end, and gives each reading.
+pub fn play(
+    program: &Program,
+    seed: u64,
+    trajectory: u64,
+    observer: &mut dyn Observer,
+) -> Result<Vec<i32>, Failure> {
+    let bits = dice::trajectory_bits(seed, trajectory).next().unwrap_or(0);
+    let mut walk = Walk {
+        registers: vec![0; program.ranges.len()],
+        bits,
+        day: 0,
+        falls: Vec::new(),
+        observer,
+    };
+    walk.trajectory(program, seed).map_err(|Stop { fault, number, site }| Failure {
+        fault,
+        number,
+        site: site.map(|site| program.site(site).clone()),
+        day: walk.day,
+        trajectory: Some(trajectory),
+    })
+}
+
+pub struct Stop {
+    pub fault: Fault,
+    pub number: i32,
+    pub site: Option<SiteId>,
+}
+
+/// Runs an instruction that neither rolls nor holds a block. `exact` shares this.
+#[inline]
+pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
+    let get = |term: &Term| read(registers, *term);
+    match instr {
+        Instr::Compute { to, op, a, b, risk } => {
+            registers[to.index()] = op.apply(get(a), get(b)).map_err(|fault| Stop {
+                fault,
+                number: get(b),
+                site: *risk,
+            })?;
+        }
+        Instr::Select { to, when, then, otherwise } => {
+            registers[to.index()] = get(if get(when) != 0 { then } else { otherwise })
+        }
+        Instr::Lookup { to, index, table } => {
+            registers[to.index()] = table.get(get(index) as usize).copied().unwrap_or(0)
+        }
+        Instr::Check { fails, fault, shown, site } if get(fails) != 0 => {
+            return Err(Stop { fault: *fault, number: get(shown), site: Some(*site) });
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn read(registers: &[i32], term: Term) -> i32 {
+    match term {
+        Term::Reg(reg) => registers[reg.index()],
+        Term::Const(value) => value,
+    }
+}
+
+pub fn total(sum: i64, site: SiteId) -> Result<i32, Stop> {
+    checked(sum).map_err(|fault| Stop { fault, number: 0, site: Some(site) })
+}
+
+struct Walk<'a> {
+    registers: Vec<i32>,
+    bits: u64,
+    day: u32,
+    falls: Vec<Fall>,
+    observer: &'a mut dyn Observer,
+}
+
+impl Walk<'_> {
+    fn trajectory(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
+        let code = &program.code;
+        let mut stage = &code.opening;
+        loop {
+            let state = self.stage(stage, dice::moment(seed, self.day))?;
+            self.set_all(code.state.iter().map(|state| state.reg), &state);
+            if state[FINISHED] != 0 || self.day == code.horizon {
+                return code
+                    .readings
+                    .iter()
+                    .map(|reading| Ok(self.stage(reading, Key::ROOT)?[0]))
+                    .collect();
+            }
+            self.day += 1;
+            self.observer.day(self.day);
+            stage = &code.day;
+        }
+    }
+
+    fn get(&self, term: Term) -> i32 {
+        read(&self.registers, term)
+    }
+
+    fn set_all(&mut self, regs: impl Iterator<Item = Reg>, values: &[i32]) {
+        regs.zip(values).for_each(|(reg, value)| self.registers[reg.index()] = *value);
+    }
+
+    fn stage(&mut self, stage: &Stage, moment: Key) -> Result<Vec<i32>, Stop> {
+        self.block(&stage.body, moment)?;
+        Ok(stage.results.iter().map(|&result| self.get(result)).collect())
+    }
+
+    fn block(&mut self, block: &[Instr], moment: Key) -> Result<(), Stop> {
+        for instr in block {
+            match instr {
+                Instr::Roll(roll) => {
+                    let dice = roll.dice.map(|&number| self.get(number));
+                    let hand = Hand { bits: self.bits, moment, roll: roll.key };
+                    let result = total(hand.roll(&dice, &mut self.falls), roll.site)?;
+                    self.observer.rolled(roll, &self.falls, result);
+                    self.registers[roll.to.index()] = result;
+                }
+                Instr::Pool(pool) => {
+                    let hand = Hand { bits: self.bits, moment, roll: pool.key };
+                    let faces: Vec<usize> =
+                        hand.custom_faces(self.get(pool.count), pool.die.faces.len()).collect();
+                    self.observer.rolled_custom(pool, &faces);
+                    for &(symbol, to) in &pool.totals {
+                        let sum =
+                            faces.iter().map(|&face| i64::from(pool.die.faces[face][symbol])).sum();
+                        self.registers[to.index()] = total(sum, pool.site)?;
+                    }
+                }
+                Instr::Note { event, before, after } => {
+                    self.observer.noted(*event, self.get(*before), self.get(*after))
+                }
+                Instr::Branch(branch) => {
+                    let taken = self.get(branch.when) != 0;
+                    self.block(if taken { &branch.then } else { &branch.otherwise }, moment)?;
+                    for join in &branch.joins {
+                        self.registers[join.to.index()] =
+                            self.get(if taken { join.then } else { join.otherwise });
+                    }
+                }
+                Instr::Repeat(repeat) => self.repeat(repeat, moment)?,
+                plain => calculate(plain, &mut self.registers)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, moment: Key) -> Result<(), Stop> {
+        let mut values: Vec<i32> =
+            repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
+        for pass in 0.. {
+            self.set_all(repeat.carried.iter().map(|carried| carried.reg), &values);
+            if values[0] == 0 {
+                break;
+            }
+            self.block(&repeat.body, moment.with(pass))?;
+            values
+                .iter_mut()
+                .zip(&repeat.carried)
+                .for_each(|(value, carried)| *value = self.get(carried.next));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! The sizes past which input is refused. `docs/formats.md` lists them for users.
+
+pub const FILE_BYTES: usize = 1 << 20;
+pub const NESTING: usize = 64;
+/// Blocks and expressions inside one another, counted through every call.
+pub const INLINED_NESTING: usize = 1_024;
+pub const MEMBERS: usize = 64;
+pub const PLANS: usize = 256;
+pub const DAYS: u32 = 10_000;
+pub const DICE: i32 = 1_000;
+pub const FACES: i32 = 1_000_000;
+pub const EXPLOSIONS: u32 = 32;
+pub const PASSES: i32 = 1_000;
+pub const NODES: usize = 1_000_000;
+pub const STATEMENTS: i32 = 1_000_000;
+pub const RUNS: u64 = 1_000_000_000_000;

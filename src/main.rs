@@ -1,0 +1,5 @@
+//! The `respite` command.
+
+fn main() -> std::process::ExitCode {
+    respite::command_line()
+}

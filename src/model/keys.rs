@@ -1,0 +1,110 @@
+//! The keys that each part of a file takes, with a line on each for editors to show.
+
+pub type Keys = &'static [(&'static str, &'static str)];
+
+/// The format version that this build reads and writes.
+pub const FORMAT: u32 = 1;
+
+pub const SCENARIO: Keys = &[
+    ("format", "The format's version: 1"),
+    ("title", "The heading of reports"),
+    ("doc", "The question that this scenario asks"),
+    ("rules", "A built-in rulebook's name, a path from this file, or a rulebook in place"),
+    (
+        "set",
+        "Overrides by path: a param, choice.option.field, party.value, members.name.value or days",
+    ),
+    ("days", "The most days played"),
+    ("until", "When downtime is over, in place of the rulebook's; `never` plays every day"),
+    ("runs", "Trajectories for each plan, such as 250k or 1M"),
+    ("seed", "Picks the dice"),
+    ("party", "Starts of the party's values"),
+    ("members", "Each member's name and starts, in acting order"),
+    ("plans", "Each plan's name and its row, or list of rows"),
+    ("metrics", "More things to measure"),
+    ("compare", "Which metrics count as cost and effect"),
+    ("expect", "Design intents, such as `inn.days < barn.days`"),
+    ("tolerance", "How far each metric may move before it counts as changed"),
+];
+
+pub const RULEBOOK: Keys = &[
+    ("format", "The format's version: 1"),
+    ("title", "The rulebook's name"),
+    ("doc", "What it models, and whom to credit"),
+    ("extends", "The rulebook that this one changes: a built-in name or a path"),
+    ("day_name", "What reports call a day"),
+    ("currency", "Each coin's worth in the smallest coin"),
+    ("params", "Named constants"),
+    ("dice", "Custom dice, each a list of faces"),
+    ("party", "Values that the party shares"),
+    ("member", "Values that each member has"),
+    ("choices", "What plans pick from: choice, then option, then field"),
+    ("formulas", "Named expressions: `name` or `name(a, b)`"),
+    ("procedures", "Named blocks: `name` or `name(a, b)`"),
+    ("setup", "Rules that run once, before the first day"),
+    ("rules", "Rules that run every day, in order"),
+    ("out", "When a member is dead or gone"),
+    ("until", "When downtime is over for the party"),
+    ("metrics", "What is measured at the end"),
+    ("compare", "Which metrics count as cost and effect"),
+];
+
+pub const PARAM: Keys = &[
+    ("value", "The constant"),
+    ("doc", "What it means"),
+    ("range", "Its plausible values, as low..high"),
+    ("assumed", "Why it is a guess, and not the book's word"),
+];
+
+pub const VALUE: Keys = &[
+    ("start", "What it starts at; 0 if left out"),
+    ("min", "It never goes below this"),
+    ("max", "It never goes above this"),
+    ("unit", "`money`, or any word"),
+    ("doc", "What it means"),
+];
+
+pub const METRIC: Keys = &[
+    ("value", "What is measured"),
+    ("unit", "`money`, `chance`, or any word"),
+    ("better", "`lower` or `higher`"),
+    ("party", "For a chance: whether `any` member or `all` count for the party"),
+    ("doc", "What it means"),
+];
+
+pub const COMPARE: Keys = &[
+    ("cost", "The metric that a plan pays"),
+    ("effect", "The metric that it pays for"),
+    ("out_margin", "How much more often than the best a plan may lose a member: 1%"),
+    ("finished_margin", "How much less often than the best a plan may finish: 10%"),
+];
+
+pub const BLOCK: Keys = &[
+    ("for", "`member`: each in turn. `party`: once"),
+    ("best", "With `for: member`, visit only the member with the most of this"),
+    ("if", "A condition"),
+    ("else", "The block for when the condition fails"),
+    ("repeat", "At most this many passes"),
+    ("while", "With `repeat`, stop when this is false"),
+    ("do", "The block to run"),
+    ("roll", "What selects the table's row"),
+    ("table", "Rows such as `1-3 poor`, `4+` or `..0`, each with its block"),
+    ("name", "A label for traces and counts"),
+    ("doc", "Free text"),
+];
+
+/// What a rule takes besides the keys of a block.
+pub const PLACING: Keys =
+    &[("before", "Put this rule before that one"), ("after", "Put this rule after that one")];
+
+/// What a plan's row takes besides choices.
+pub const ROW: Keys = &[
+    ("if", "A condition, read for the member"),
+    ("who", "A member's name, or a list of names"),
+    ("set", "Overrides that hold for this whole plan"),
+    ("doc", "Free text"),
+];
+
+pub fn names(keys: Keys) -> Vec<&'static str> {
+    keys.iter().map(|(name, _)| *name).collect()
+}

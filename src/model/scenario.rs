@@ -1,0 +1,323 @@
+//! A scenario: a game, the plans to compare in it, and what the designer expects of them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::checks::Checker;
+use super::document::Document;
+use super::draft::Draft;
+use super::game::{Game, Unit};
+use super::names::Names;
+use super::node::{Content, Entry, Node};
+use super::overrides::Override;
+use super::plan::{Plan, Rows};
+use super::resolve::Scope;
+use super::tree::{Expr, Piece};
+use super::{build, unread};
+use crate::language::count::{self, Quantity};
+use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
+use crate::language::intent::{self, Claim, Subjects};
+use crate::language::limits;
+use crate::language::money::Currency;
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::{fold, hint};
+
+const DEFAULT_RUNS: u64 = 1_000_000;
+
+/// What flags change in a scenario.
+#[derive(Clone, Debug, Default)]
+pub struct Adjustments {
+    pub set: Vec<Override>,
+    pub runs: Option<u64>,
+    pub seed: Option<u64>,
+    /// The plans to keep; none means all.
+    pub plans: Vec<Word>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Intent {
+    pub claim: Claim,
+    pub at: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub title: String,
+    pub doc: String,
+    pub runs: u64,
+    pub seed: u64,
+    pub game: Arc<Game>,
+    pub plans: Vec<Plan>,
+    pub intents: Vec<Intent>,
+    /// By the metric's key.
+    pub tolerances: Vec<(String, Quantity)>,
+    pub warnings: Vec<Warning>,
+    pub document: Document,
+    pub adjustments: Adjustments,
+    pub names: Arc<Names>,
+}
+
+impl Scenario {
+    pub fn new(document: Document, adjustments: Adjustments) -> Result<Self> {
+        let root = &document.root;
+        let mut mistakes = Mistakes::default();
+        let mut draft = Draft::new(&document, &mut mistakes);
+        let own_set = root
+            .get("set")
+            .and_then(|set| mistakes.attempt(|| Override::all_in(set)))
+            .unwrap_or_default();
+        for set in own_set.iter().chain(&adjustments.set) {
+            mistakes.attempt(|| set.apply(&mut draft));
+        }
+        let mut in_names = Mistakes::default();
+        let names = build::names(&draft, &mut in_names);
+        if let Err(error) = in_names.finish() {
+            mistakes.add(error);
+            mistakes.finish()?;
+        }
+        let game = mistakes.attempt(|| build::game(&draft, &names));
+        let rows = mistakes.attempt(|| read_plans(root, &draft, &names));
+        let [title, doc] = ["title", "doc"]
+            .map(|key| root.given(key).and_then(|text| mistakes.attempt(|| text.prose())));
+        let runs = root
+            .given("runs")
+            .and_then(|runs| mistakes.attempt(|| count::runs(runs.text("a number of runs")?)));
+        let seed = root
+            .given("seed")
+            .and_then(|seed| mistakes.attempt(|| count::seed(seed.text("a seed")?)));
+        mistakes.finish()?;
+
+        let game = Arc::new(game.unwrap_or_default());
+        let plans = map_all(rows.unwrap_or_default(), |(name, rows)| {
+            plan(name, rows, &draft, &names, &game)
+        })?;
+        let mut scenario = Scenario {
+            title: title.unwrap_or_else(|| document.stem.clone()),
+            doc: doc.unwrap_or_default(),
+            runs: adjustments.runs.or(runs).unwrap_or(DEFAULT_RUNS),
+            seed: adjustments.seed.or(seed).unwrap_or(1),
+            tolerances: mistakes.attempt(|| tolerances(root, &game)).unwrap_or_default(),
+            warnings: unread::warnings(&game, &plans),
+            game,
+            plans,
+            intents: Vec::new(),
+            names: Arc::new(names),
+            document,
+            adjustments,
+        };
+        let expected = scenario.document.root.get("expect").map_or(&[][..], Node::items);
+        let intents =
+            mistakes.attempt(|| map_all(expected, |text| scenario.intent(text.text("an intent")?)));
+        scenario.intents = intents.unwrap_or_default();
+        mistakes.attempt(|| scenario.keep_chosen_plans());
+        scenario.warn_of_hidden_flags();
+        mistakes.finish().map(|()| scenario)
+    }
+
+    /// The same scenario with more overrides, which beat the earlier ones.
+    pub fn with(&self, more: &[Override]) -> Result<Self> {
+        let mut adjustments = self.adjustments.clone();
+        adjustments.set.extend_from_slice(more);
+        Scenario::new(self.document.clone(), adjustments)
+    }
+
+    pub fn intent(&self, text: &Origin) -> Result<Intent> {
+        let claim = intent::claim(text, self)?;
+        if claim.ranks_plans() && self.game.compare.is_none() {
+            return Err(text
+                .error("`frontier` and `best` need a cost and an effect")
+                .help("add `compare: { cost: …, effect: … }`"));
+        }
+        Ok(Intent { claim, at: text.trimmed() })
+    }
+
+    /// Reads an expression as the scenario would.
+    pub fn expression(&self, text: &Origin) -> Result<Expr> {
+        let expr = Scope::new(&self.names, self.document.layers.len()).expr_of(text)?;
+        Checker::new(&self.game).traits(Piece::Expr(&expr))?;
+        Ok(expr)
+    }
+
+    fn keep_chosen_plans(&mut self) -> Result<()> {
+        let chosen = map_all(&self.adjustments.plans, |name| self.plan(name))?;
+        if chosen.is_empty() || (0..self.plans.len()).all(|plan| chosen.contains(&plan)) {
+            return Ok(());
+        }
+        let all = std::mem::take(&mut self.plans).into_iter().enumerate();
+        self.plans =
+            all.filter(|(index, _)| chosen.contains(index)).map(|(_, plan)| plan).collect();
+        // An intent about a plan that is left out, or about the whole frontier, cannot be judged.
+        let judged = self.intents.iter().filter(|intent| !intent.claim.ranks_plans());
+        self.intents = judged.filter_map(|intent| self.intent(&intent.at).ok()).collect();
+        Ok(())
+    }
+
+    fn warn_of_hidden_flags(&mut self) {
+        for plan in &self.plans {
+            for own in &plan.rows.set {
+                if self.adjustments.set.iter().any(|flag| flag.path.folded == own.path.folded) {
+                    let message = format!(
+                        "the plan `{}` sets `{}` itself, so the flag does not reach it",
+                        plan.name.written(),
+                        own.path.written()
+                    );
+                    self.warnings.push(
+                        own.path
+                            .at
+                            .error(message)
+                            .help("remove it from the plan to let the flag through")
+                            .into_warning(),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The scenario's `set` and the flags, less those that a later one beats.
+    pub fn overrides(&self) -> Vec<Override> {
+        let own = self
+            .document
+            .root
+            .get("set")
+            .and_then(|set| Override::all_in(set).ok())
+            .unwrap_or_default();
+        let all = own.into_iter().chain(self.adjustments.set.iter().cloned());
+        all.map(|set| (set.path.folded.clone(), set))
+            .collect::<IndexMap<_, _>>()
+            .into_values()
+            .collect()
+    }
+
+    /// A scenario file that needs no other file and no flag to give the same results.
+    pub fn standalone(&self) -> Value {
+        let mut file = self.document.standalone();
+        let all = self.overrides().into_iter().filter(|set| set.path.folded != "days");
+        let set: serde_json::Map<_, _> =
+            all.map(|set| (set.path.folded.clone(), set.value.to_json())).collect();
+        if let Some(Value::Object(plans)) = file.get_mut("plans") {
+            plans.retain(|name, _| self.plans.iter().any(|plan| plan.name.folded == fold(name)));
+        }
+        let expect: Vec<&str> = self.intents.iter().map(|intent| intent.at.text()).collect();
+        let rules = file.shift_remove("rules");
+        let settled = [
+            ("title", Value::from(self.title.as_str())),
+            ("days", self.game.days.into()),
+            ("runs", self.runs.into()),
+            ("seed", self.seed.into()),
+            ("set", set.into()),
+            ("expect", expect.into()),
+            ("rules", rules.unwrap_or_default()),
+        ];
+        file.extend(settled.map(|(key, value)| (key.to_owned(), value)));
+        file.into()
+    }
+}
+
+/// Finds a name as typed or, failing that, with `_` for its spaces and hyphens.
+fn find_loosely<'a>(
+    name: &Word,
+    known: impl Iterator<Item = &'a str> + Clone,
+    what: &str,
+) -> Result<usize> {
+    let loose = |text: &str| fold(text).replace([' ', '-'], "_");
+    let matching = |same: &dyn Fn(&str) -> bool| {
+        known
+            .clone()
+            .enumerate()
+            .filter(|(_, text)| same(text))
+            .map(|(index, _)| index)
+            .collect::<Vec<_>>()
+    };
+    match (
+        &matching(&|text| fold(text) == name.folded)[..],
+        &matching(&|text| loose(text) == loose(&name.folded))[..],
+    ) {
+        ([index], _) | ([], [index]) => Ok(*index),
+        (_, []) => Err(name
+            .at
+            .error(format!("`{}` is not {what}", name.written()))
+            .help(hint(name.written(), known))),
+        _ => Err(name
+            .at
+            .error(format!("`{}` could be more than one name", name.written()))
+            .help("quote the name as it is written")),
+    }
+}
+
+impl Subjects for Scenario {
+    fn currency(&self) -> &Currency {
+        &self.game.currency
+    }
+
+    fn plan(&self, name: &Word) -> Result<usize> {
+        find_loosely(name, self.plans.iter().map(|plan| plan.name.written()), "a plan")
+    }
+
+    fn column(&self, metric: &Word, member: Option<&Word>) -> Result<usize> {
+        let game = &self.game;
+        let party = game.column(&metric.folded, None).ok_or_else(|| game.unknown_metric(metric))?;
+        let Some(member) = member else { return Ok(party) };
+        let index =
+            find_loosely(member, game.members.iter().map(|member| member.text()), "a member")?;
+        game.column(&metric.folded, Some(&game.members[index].key)).ok_or_else(|| {
+            member
+                .at
+                .error(format!("`{}` is measured for the party alone", metric.written()))
+                .help("leave out the member")
+        })
+    }
+}
+
+fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Rows)>> {
+    let default = [(
+        Word::new(Origin::loose("the default plan", "default")),
+        Node { content: Content::Null, at: root.at.clone() },
+    )];
+    let given = root.get("plans").map_or(Ok(&[][..]), |plans| plans.entries("`plans`"))?;
+    if let Some((name, _)) = given.get(limits::PLANS) {
+        return Err(name
+            .at
+            .error("this is past the limit of 256 plans")
+            .help("to try many values of one number, use `respite sweep`"));
+    }
+    map_all(if given.is_empty() { &default } else { given }, |(name, rows): &Entry| {
+        if name.folded.is_empty() {
+            return Err(name.at.error("a plan has no name").help("give it one"));
+        }
+        Ok((name.clone(), Rows::read(rows, draft, names)?))
+    })
+}
+
+fn plan(name: Word, rows: Rows, draft: &Draft, names: &Names, usual: &Arc<Game>) -> Result<Plan> {
+    let mut game = usual.clone();
+    if !rows.set.is_empty() {
+        let mut draft = draft.clone();
+        map_all(&rows.set, |set| set.apply(&mut draft))?;
+        game = Arc::new(build::game(&draft, names).map_err(|error| {
+            error.note(format!("with the `set` of the plan `{}`", name.written()))
+        })?);
+    }
+    let mut checker = Checker::new(&game);
+    map_all(rows.conditions(), |condition| checker.traits(Piece::Expr(condition)))?;
+    Ok(Plan { name, game, rows })
+}
+
+fn tolerances(root: &Node, game: &Game) -> Result<Vec<(String, Quantity)>> {
+    let Some(tolerance) = root.get("tolerance") else { return Ok(Vec::new()) };
+    map_all(tolerance.entries("`tolerance`")?, |(metric, amount)| {
+        let column =
+            game.column(&metric.folded, None).ok_or_else(|| game.unknown_metric(metric))?;
+        let quantity =
+            match count::quantity(amount.text("an amount or a percentage")?, &game.currency)? {
+                // A chance is itself a percentage, so 1% of it means one point.
+                Quantity::Percentage(points) if game.metric_of(column).unit == Unit::Chance => {
+                    Quantity::Amount(points)
+                }
+                quantity => quantity,
+            };
+        Ok((metric.folded.clone(), quantity))
+    })
+}

@@ -1,0 +1,74 @@
+//! Warnings about params, values and fields that nothing reads.
+
+use rustc_hash::FxHashSet;
+
+use super::game::{Game, Name};
+use super::plan::Plan;
+use super::tree::{Expr, Kind, Piece};
+use crate::language::diagnostic::{MOST_SHOWN, Warning};
+use crate::language::text::closest;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Readable {
+    Param(usize),
+    Value(usize),
+    Field(usize, usize),
+}
+
+pub fn warnings(game: &Game, plans: &[Plan]) -> Vec<Warning> {
+    let mut read = FxHashSet::default();
+    let mut note = |piece: Piece| {
+        read.extend(match piece {
+            Piece::Expr(Expr { kind: Kind::Param(id), .. }) => Some(Readable::Param(id.0)),
+            Piece::Expr(Expr { kind: Kind::Value(id), .. }) => Some(Readable::Value(id.0)),
+            Piece::Expr(Expr { kind: Kind::Field { choice, field, .. }, .. }) => {
+                Some(Readable::Field(choice.0, *field))
+            }
+            _ => None,
+        });
+    };
+    game.walk(&mut note);
+    for plan in plans {
+        plan.rows.conditions().for_each(|condition| Piece::Expr(condition).walk(&mut note));
+        if !plan.rows.set.is_empty() {
+            plan.game.walk(&mut note);
+        }
+    }
+    let params = game
+        .params
+        .iter()
+        .enumerate()
+        .map(|(id, param)| ("param", &param.name, read.contains(&Readable::Param(id))));
+    let values = game
+        .values
+        .iter()
+        .enumerate()
+        .map(|(id, value)| ("value", &value.name, read.contains(&Readable::Value(id))));
+    let mut warnings = among(params.chain(values).collect());
+    for (id, choice) in game.choices.iter().enumerate() {
+        let fields = choice.fields.iter().enumerate();
+        warnings.extend(among(
+            fields
+                .map(|(field, name)| ("field", name, read.contains(&Readable::Field(id, field))))
+                .collect(),
+        ));
+    }
+    warnings.truncate(MOST_SHOWN);
+    warnings
+}
+
+/// Warns of each unread name in a group, with a hint from those that are read.
+fn among(group: Vec<(&str, &Name, bool)>) -> Vec<Warning> {
+    let warn = |&(noun, name, _): &(&str, &Name, bool)| {
+        let read = group.iter().filter(|(_, _, is_read)| *is_read).map(|(_, name, _)| name.text());
+        let advice = match closest(name.text(), read) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "use it in a rule or a metric, or remove it".to_owned(),
+        };
+        name.at
+            .error(format!("nothing reads the {noun} `{}`", name.text()))
+            .help(advice)
+            .into_warning()
+    };
+    group.iter().filter(|(_, _, is_read)| !is_read).take(MOST_SHOWN).map(warn).collect()
+}

@@ -1,0 +1,116 @@
+//! A page's brief sections as plain text, or as Markdown.
+
+use comfy_table::{CellAlignment, ContentArrangement, presets};
+
+use super::page::{Item, Page, Table};
+use crate::language::text::harmless;
+
+const WIDTH: usize = 100;
+
+fn one_line(text: &str) -> String {
+    harmless(text).replace('\n', " ")
+}
+
+fn wrapped(text: &str, first: &str, rest: &str) -> String {
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(rest)
+        .break_words(false);
+    textwrap::fill(&one_line(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
+pub fn text(page: &Page) -> String {
+    let finding: Vec<String> =
+        page.finding.iter().map(|sentence| wrapped(sentence, "", "")).collect();
+    let mut parts = vec![wrapped(&page.title, "", ""), finding.join("\n")];
+    for section in page.sections.iter().filter(|section| section.is_brief) {
+        let items = section.items.iter().filter_map(|item| match item {
+            Item::Text(text) => Some(wrapped(text, "", "")),
+            Item::List(lines) => Some(
+                lines.iter().map(|line| wrapped(line, "  ", "    ")).collect::<Vec<_>>().join("\n"),
+            ),
+            Item::Table(cells) => Some(table(cells)),
+            Item::Log(_, text) => Some(harmless(text)),
+            Item::Chart(_) => None,
+        });
+        parts.push(
+            [one_line(&section.heading)].into_iter().chain(items).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    parts.push(wrapped(&page.basis, "", ""));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}
+
+fn table(cells: &Table) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(presets::NOTHING);
+    // Only a table with sentences in it is worth wrapping.
+    if cells.rows.iter().flatten().any(|entry| entry.text.len() > WIDTH / 3)
+        && cells.header.len() <= 5
+    {
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
+    }
+    table.set_header(cells.header.iter().map(|name| one_line(name)));
+    table.add_rows(
+        cells
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|entry| one_line(&entry.text)).collect::<Vec<_>>()),
+    );
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((2, 0));
+        column.set_cell_alignment(if cells.is_numeric(index) {
+            CellAlignment::Right
+        } else {
+            CellAlignment::Left
+        });
+    }
+    table.trim_fmt()
+}
+
+pub fn markdown(page: &Page) -> String {
+    let plain = |text: &str| -> String {
+        one_line(text)
+            .chars()
+            .flat_map(|c| ["\\`*_[]<>|#&~@$".contains(c).then_some('\\'), Some(c)])
+            .flatten()
+            .collect()
+    };
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let mut parts = vec![format!("## {}", plain(&page.title)), plain(&page.finding.join(" "))];
+    for section in page.sections.iter().filter(|section| section.is_brief) {
+        parts.push(format!("### {}", plain(&section.heading)));
+        parts.extend(section.items.iter().filter_map(|item| {
+            match item {
+                Item::Text(text) => Some(plain(text)),
+                Item::List(lines) => Some(
+                    lines
+                        .iter()
+                        .map(|text| format!("- {}", plain(text)))
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
+                Item::Table(table) => {
+                    let header = line(table.header.iter().map(|name| plain(name)).collect());
+                    let rule = line(
+                        (0..table.header.len())
+                            .map(|column| {
+                                if table.is_numeric(column) { "---:" } else { "---" }.into()
+                            })
+                            .collect(),
+                    );
+                    let rows = table
+                        .rows
+                        .iter()
+                        .map(|row| line(row.iter().map(|entry| plain(&entry.text)).collect()));
+                    Some([header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
+                }
+                Item::Log(..) | Item::Chart(_) => None,
+            }
+        }));
+    }
+    parts.push(plain(&page.basis));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}

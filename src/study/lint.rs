@@ -1,0 +1,173 @@
+//! What is wrong or dead in these rules?
+
+use std::sync::Arc;
+
+use super::play::Progress;
+use super::run::{self, Run};
+use crate::analysis::frontier::Status;
+use crate::compile::{Detail, compile};
+use crate::language::diagnostic::{Error, Result, Warning};
+use crate::language::text::grouped;
+use crate::model::document::BUILT_IN_MARK;
+use crate::model::game::{FINISHED_COLUMN, Game};
+use crate::model::scenario::Scenario;
+use crate::model::tree::{Label, LabelKind, TableView};
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// What is very likely a slip.
+    pub mistakes: Vec<Warning>,
+    /// What may well be meant, such as a built-in rule that these plans have no use for.
+    pub remarks: Vec<Warning>,
+}
+
+impl Findings {
+    fn add(&mut self, is_mistake: bool, finding: Error) {
+        if is_mistake { &mut self.mistakes } else { &mut self.remarks }
+            .push(finding.into_warning());
+    }
+}
+
+/// What can be seen without playing.
+pub fn read(scenario: &Scenario) -> Result<Findings> {
+    scenario.plans.iter().try_for_each(|plan| compile(plan, &[], Detail::Trace).map(drop))?;
+    let mut findings = Findings { mistakes: scenario.warnings.clone(), remarks: Vec::new() };
+    scenario.game.walk(&mut |piece| {
+        piece.table().into_iter().for_each(|table| check_table(&table, &mut findings))
+    });
+    Ok(findings)
+}
+
+fn check_table(table: &TableView, findings: &mut Findings) {
+    if let Some(outcomes) = table.outcomes.get() {
+        for (_, label) in table.rows.iter().filter(|(span, _)| !outcomes.meets(*span)) {
+            let message =
+                format!("no roll of `{}` can reach the row `{}`", table.roll.at.text(), label.text);
+            findings.add(true, label.at.error(message).help("remove the row, or check the roll"));
+        }
+        return;
+    }
+    for [(below, _), (above, label)] in table.rows.array_windows() {
+        let (first, last) = (below.high + 1, above.low - 1);
+        if first <= last {
+            let gap = if first == last { first.to_string() } else { format!("{first} to {last}") };
+            let error = label.at.error(format!("the table has a gap: no row for {gap}"));
+            findings.add(
+                true,
+                error.help("add a row, even an empty one: a roll that lands there stops the run"),
+            );
+        }
+    }
+}
+
+/// All that [`read`] finds, and what shows only in play.
+pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings> {
+    let mut findings = read(&scenario)?;
+    let run = run::sampled(scenario.clone(), progress)?;
+    check_rules(&scenario.game, &run, &mut findings);
+    check_plans(&scenario, &run, &mut findings);
+    let mut capped: Vec<_> =
+        run.books.iter().flat_map(|books| &books.capped).map(|site| &site.at).collect();
+    capped.sort_by_key(|at| at.identity());
+    capped.dedup_by_key(|at| at.identity());
+    for roll in capped {
+        let error = roll.error(format!("`{}` reaches the cap of 32 explosions", roll.text()));
+        findings.add(true, error.help("a die with one side always explodes: give it at least two"));
+    }
+    Ok(findings)
+}
+
+fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
+    let Some(first) = run.books.first() else { return };
+    let played = grouped(run.audited.unwrap_or(0));
+    let mut unreachable = Vec::new();
+    game.walk(&mut |piece| {
+        if let Some(TableView { rows, outcomes, .. }) = piece.table() {
+            unreachable.extend(
+                rows.into_iter()
+                    .filter(|(span, _)| outcomes.get().is_some_and(|it| !it.meets(*span)))
+                    .map(|(_, label)| label.at.identity()),
+            );
+        }
+    });
+    let mut dead_rule = None;
+    for (index, count) in first.counts.iter().enumerate() {
+        let (Some(rule), Label { text, kind, at }) = (&count.rule, &*count.label) else { continue };
+        if run.books.iter().any(|books| books.counts[index].times > 0.0)
+            || dead_rule == Some(rule)
+            || unreachable.contains(&at.identity())
+        {
+            continue;
+        }
+        let is_own = !at.source().name.ends_with(BUILT_IN_MARK);
+        if *kind == LabelKind::Rule {
+            dead_rule = Some(rule);
+            let error = at
+                .error(format!("the rule `{text}` never ran in {played} trajectories of any plan"));
+            findings.add(
+                is_own,
+                error.help("check its condition, or add a plan or a member that it applies to"),
+            );
+        } else if is_own {
+            let error = at.error(format!(
+                "`{text}`, in the rule `{rule}`, never came up in {played} trajectories of any plan"
+            ));
+            findings.add(
+                false,
+                error.help("if it should, check the roll or the condition that leads to it"),
+            );
+        }
+    }
+}
+
+fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
+    let results = &run.standing.results;
+    for (index, (plan, books)) in scenario.plans.iter().zip(&run.books).enumerate() {
+        let name = plan.name.written();
+        for count in books.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
+        {
+            let error = count
+                .label
+                .at
+                .reworded("")
+                .error(format!("{} of the plan `{name}` never wins", count.label.text));
+            findings.add(
+                true,
+                error.help(
+                    "the first row that matches wins: move it up, loosen its `if`, or remove it",
+                ),
+            );
+        }
+        let finished = results.mean(index, FINISHED_COLUMN);
+        if scenario.game.until.is_some() && finished < 0.5 {
+            let error = plan.name.at.error(format!(
+                "the plan `{name}` mostly never finishes: only {:.0}% of parties do",
+                (100.0 * finished).floor()
+            ));
+            findings.add(
+                true,
+                error.help(
+                    "raise `days`, or see what holds it up with `respite trace --pick days=max`",
+                ),
+            );
+        }
+        let status =
+            run.standing.frontier.as_ref().map(|frontier| frontier.ranking.statuses[index]);
+        if let Some(Status::Dominated { by }) = status {
+            let message = format!(
+                "the plan `{name}` is dominated: `{}` costs no more and does no worse",
+                results.plan_name(by)
+            );
+            let error = plan
+                .name
+                .at
+                .error(message)
+                .help("if it should be a real choice, find its price with `respite tune`");
+            let is_sure = !run.standing.doubtful.contains(&index);
+            findings.add(
+                is_sure,
+                if is_sure { error } else { error.note("luck could change this: play more runs") },
+            );
+        }
+    }
+}
