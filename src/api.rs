@@ -1,5 +1,6 @@
 //! The library's public face.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -158,5 +159,12 @@ impl Run {
     pub fn write_report(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = Folder::prepare(folder.as_ref(), None, false, &[])?;
         report::run::report(&self.0, true)?.write(folder, true).map(drop)
+    }
+}
+
+/// Shows the finding, the plans side by side and the verdicts, as the command does.
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&report::terminal::text(&report::run::brief(&self.0)))
     }
 }

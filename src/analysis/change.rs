@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::distribution::Distribution;
 use super::frontier::{Frontier, Status};
 use super::interval::{Confidence, Interval, nearly_equal};
 use super::results::{Cell, Results};
 use crate::language::count::Quantity;
+use crate::model::baseline::Figure;
 use crate::model::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,6 +105,23 @@ impl Changes {
     pub fn count(&self, movement: Movement) -> usize {
         self.changes.iter().filter(|change| change.movement == movement).count()
     }
+}
+
+/// Whether a replay could have given a stored figure. It must almost never cry wolf, so the
+/// interval is wide, and allows for an outcome too rare for one of the two to have seen.
+pub fn agrees_with_stored(
+    replayed: &Distribution,
+    runs: u64,
+    stored: &Figure,
+    stored_runs: u64,
+    figures: usize,
+) -> bool {
+    let errors = Confidence::new(Some(runs.max(stored_runs)), 1_000 * figures).normal;
+    let (sd, share) = (replayed.sd.max(stored.sd), 1.0 / runs as f64 + 1.0 / stored_runs as f64);
+    let rare = f64::from(replayed.max.abs_diff(replayed.min))
+        .max(sd * (stored_runs as f64).sqrt() * f64::from(replayed.sd == 0.0));
+    nearly_equal(replayed.mean, stored.mean)
+        || (replayed.mean - stored.mean).abs() <= errors * sd * share.sqrt() + errors * rare * share
 }
 
 fn change(

@@ -82,6 +82,20 @@ impl Distribution {
         self.shares().take_while(|(value, _)| *value <= outcome).map(|(_, share)| share).sum()
     }
 
+    /// Each outcome with the chances of exactly it, at least it and at most it.
+    pub fn odds(&self) -> Vec<(i32, [f64; 3])> {
+        let running = |total: &mut f64, (_, share): (i32, f64)| {
+            *total = (*total + share).min(1.0);
+            Some(*total)
+        };
+        let at_least: Vec<f64> = self.shares().rev().scan(0.0, running).collect();
+        let sums = at_least.into_iter().rev().zip(self.shares().scan(0.0, running));
+        self.shares()
+            .zip(sums)
+            .map(|((value, share), (at_least, at_most))| (value, [share, at_least, at_most]))
+            .collect()
+    }
+
     /// The smallest outcome whose cumulative share reaches `share`.
     pub fn percentile(&self, share: f64) -> i32 {
         // The allowance is for rounding, and is less than one run in 10^12.

@@ -25,6 +25,17 @@ pub enum Field<'a> {
     Blank,
 }
 
+impl Field<'_> {
+    pub fn into_owned(self) -> Field<'static> {
+        match self {
+            Field::Text(text) => Field::Text(text.into_owned().into()),
+            Field::Whole(number) => Field::Whole(number),
+            Field::Real(number) => Field::Real(number),
+            Field::Blank => Field::Blank,
+        }
+    }
+}
+
 impl<'a> From<&'a str> for Field<'a> {
     fn from(text: &'a str) -> Self {
         Field::Text(text.into())

@@ -89,7 +89,7 @@ impl Results {
         self.plans().flat_map(|plan| self.columns.iter().map(move |&column| Cell { plan, column }))
     }
 
-    fn reading(&self, column: usize) -> usize {
+    pub fn reading(&self, column: usize) -> usize {
         self.columns.partition_point(|&read| read < column)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 #[derive(Parser)]
 #[command(name = "respite", version, max_term_width = 100)]
@@ -45,6 +45,47 @@ pub enum Command {
     /// Find what is wrong or dead in a rulebook or a scenario
     #[command(after_help = "Example:\n  respite lint my-rules.yaml party.yaml")]
     Lint(Lint),
+    /// Measure what a change does, on the same dice
+    #[command(
+        after_help = "Examples:\n  respite diff old.yaml new.yaml\n  respite diff party.yaml --set party.purse=£5\n  respite diff party.yaml --rules house-rules.yaml"
+    )]
+    Diff(Diff),
+    /// See whether the balance has moved since it was accepted, and whether the intents hold
+    #[command(
+        after_help = "Examples:\n  respite check party.yaml --update\n  respite check scenarios --markdown"
+    )]
+    Check(Check),
+    /// See how the outcome follows a number
+    #[command(
+        after_help = "Examples:\n  respite sweep party.yaml --vary party.purse=£1..£10:£1\n  respite sweep party.yaml --vary days=7,14,28 --vary party.purse=£1..£5:£1 --worth £1"
+    )]
+    Sweep(Sweep),
+    /// Find the values at which the intents hold
+    #[command(
+        after_help = "Example:\n  respite tune party.yaml --vary party.purse=£1..£20:10p --want \"basic.broke < 5%\""
+    )]
+    Tune(Tune),
+    /// See which of the rulebook's guesses matter
+    #[command(after_help = "Example:\n  respite sensitivity party.yaml --runs 100k")]
+    Sensitivity(Sensitivity),
+    /// Work out the exact odds of a roll
+    #[command(
+        after_help = "Examples:\n  respite roll \"4d6kh3 + 2\"\n  respite roll 2d6 d12 --out odds"
+    )]
+    Roll(Roll),
+    /// Write a scenario to start from, or a small rulebook to grow
+    #[command(
+        after_help = "Examples:\n  respite new party.yaml\n  respite new my-game.yaml --rulebook"
+    )]
+    New(New),
+    /// Print the JSON Schema with which editors complete keys
+    Schema {
+        #[arg(value_enum, default_value = "scenario")]
+        kind: FileKind,
+    },
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(respite completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// List the built-in rulebooks, or describe one
     #[command(after_help = "Examples:\n  respite rules\n  respite rules my-rules.yaml")]
     Rules(Rules),
@@ -71,7 +112,7 @@ pub struct Play {
     pub plan: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "The report")]
 pub struct Output {
     /// The report's folder [default: reports/ and the scenario's name]
@@ -85,7 +126,7 @@ pub struct Output {
     pub open: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Run {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
@@ -93,6 +134,9 @@ pub struct Run {
     /// Work out exact odds instead of sampling, if the scenario is small enough
     #[arg(long)]
     pub exact: bool,
+    /// Run again whenever the scenario or its rulebooks are saved, and show what changed
+    #[arg(long)]
+    pub watch: bool,
     /// Also write a row for each of the first N trajectories to trajectories.csv
     #[arg(long, value_name = "N", conflicts_with = "exact")]
     pub trajectories: Option<String>,
@@ -135,4 +179,129 @@ pub struct Rules {
     /// Print a built-in rulebook's own YAML, to copy
     #[arg(long, requires = "name", conflicts_with = "markdown")]
     pub source: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The scenario before the change
+    pub old: PathBuf,
+    /// The scenario after it. With two files, --set applies to both; with one, it is the change
+    pub new: Option<PathBuf>,
+    /// Compare with the same scenario under this rulebook
+    #[arg(long, value_name = "FILE", conflicts_with = "new")]
+    pub rules: Option<String>,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "SCENARIO")]
+    pub scenarios: Vec<PathBuf>,
+    /// Accept today's figures as the baseline
+    #[arg(long, conflicts_with = "plan")]
+    pub update: bool,
+    /// Where the baselines are kept
+    #[arg(long, value_name = "DIR", default_value = BASELINES)]
+    pub baselines: PathBuf,
+    /// Print a summary in Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+pub const BASELINES: &str = "reports/baselines";
+
+#[derive(Args)]
+pub struct Varied {
+    /// A scenario file
+    pub scenario: PathBuf,
+    /// A path as for --set, and its values: a,b,c or low..high or low..high:step
+    #[arg(long, required = true, value_name = "PATH=VALUES")]
+    pub vary: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    pub varied: Varied,
+    /// What one unit of effect is worth, to find the best buy at each point
+    #[arg(long, value_name = "AMOUNT")]
+    pub worth: Option<String>,
+    /// Also tally this metric, or metric[member]
+    #[arg(long, value_name = "NAME")]
+    pub metric: Vec<String>,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    pub varied: Varied,
+    /// An intent that must hold [default: the scenario's `expect`]
+    #[arg(long, value_name = "INTENT")]
+    pub want: Vec<String>,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Sensitivity {
+    /// A scenario file
+    pub scenario: PathBuf,
+    /// The params to move [default: every assumed one]
+    #[arg(value_name = "PARAM")]
+    pub params: Vec<String>,
+    /// Another way to name a param to move
+    #[arg(long, value_name = "PARAM")]
+    pub param: Vec<String>,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Roll {
+    /// Dice, such as 2d6 or "4d6kh3 + 2"
+    #[arg(required = true, value_name = "EXPRESSION")]
+    pub expressions: Vec<String>,
+    /// A rulebook whose dice, coins and formulas may be used
+    #[arg(long, value_name = "RULEBOOK")]
+    pub rules: Option<String>,
+    /// Change one of its params
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<String>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The scenario to write. A built-in rulebook's name alone also picks that game
+    #[arg(default_value = "scenario.yaml")]
+    pub file: PathBuf,
+    /// The built-in rulebook to write it for; `respite rules` lists them
+    #[arg(long, value_name = "NAME")]
+    pub rules: Option<String>,
+    /// Write a small rulebook of your own beside it
+    #[arg(long, conflicts_with = "rules")]
+    pub rulebook: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FileKind {
+    Scenario,
+    Rulebook,
 }

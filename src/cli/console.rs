@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -90,6 +91,20 @@ impl Console {
         result
     }
 
+    /// Writes a report, opens it if asked to, and gives the path to start reading at.
+    pub fn write(&self, report: &Report, folder: Folder, output: &Output) -> Result<PathBuf> {
+        let path = report.write(folder, !output.no_charts)?;
+        let entry = if output.no_charts { path } else { path.join(PAGE_FILE) };
+        if let Some(Err(cause)) = output.open.then(|| open::that_detached(&entry)) {
+            self.warn(
+                &Error::new(format!("cannot open a browser: {cause}"))
+                    .help("open the report by hand")
+                    .into_warning(),
+            );
+        }
+        Ok(entry)
+    }
+
     /// Writes a report and prints its brief. Gives what `--json` prints, with the named tables.
     pub fn deliver(
         &self,
@@ -98,16 +113,8 @@ impl Console {
         output: &Output,
         tables: &[&str],
     ) -> Result<Value> {
-        let path = report.write(folder, !output.no_charts)?;
-        let entry = if output.no_charts { path.clone() } else { path.join(PAGE_FILE) };
-        self.say(&format!("{}Report: {}\n", terminal::text(&report.page), entry.display()))?;
-        if let Some(Err(cause)) = output.open.then(|| open::that_detached(&entry)) {
-            self.warn(
-                &Error::new(format!("cannot open a browser: {cause}"))
-                    .help("open the report by hand")
-                    .into_warning(),
-            );
-        }
+        let path = self.write(report, folder, output)?;
+        self.say(&format!("{}Report: {}\n", terminal::text(&report.page), path.display()))?;
         let mut json = report.json.clone();
         for (name, frame) in
             report.frames.iter().filter(|(name, _)| self.json && tables.contains(name))

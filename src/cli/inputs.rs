@@ -41,8 +41,11 @@ impl Play {
 
     /// Loads a scenario, and prints its warnings.
     pub fn load(&self, path: &Path, console: &Console) -> Result<Arc<Scenario>> {
-        let adjustments = self.adjustments()?;
-        let scenario = Scenario::new(Document::open(path)?, adjustments)?;
+        self.adjust(Document::open(path)?, console)
+    }
+
+    pub fn adjust(&self, document: Document, console: &Console) -> Result<Arc<Scenario>> {
+        let scenario = Scenario::new(document, self.adjustments()?)?;
         scenario.warnings.iter().for_each(|warning| console.warn(warning));
         Ok(Arc::new(scenario))
     }

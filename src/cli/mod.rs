@@ -1,10 +1,14 @@
 //! Flags in, an exit status out.
 
 mod args;
+mod changes;
 mod console;
+mod explore;
 mod inputs;
 mod inspect;
 mod run;
+mod start;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -46,7 +50,17 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
     match command {
+        Command::Run(args) if args.watch => watch::watch(args, console),
         Command::Run(args) => run::run(args, console),
+        Command::Diff(args) => changes::diff(args, console),
+        Command::Check(args) => changes::check(args, console),
+        Command::Sweep(args) => explore::sweep(args, console),
+        Command::Tune(args) => explore::tune(args, console),
+        Command::Sensitivity(args) => explore::sensitivity(args, console),
+        Command::Roll(args) => explore::roll(args, console),
+        Command::New(args) => start::new(args, console),
+        Command::Schema { kind } => start::schema(*kind, console),
+        Command::Completions { shell } => start::completions(*shell, console),
         Command::Trace(args) => inspect::trace(args, console),
         Command::Lint(args) => inspect::lint(args, console),
         Command::Rules(args) => inspect::rules(args, console),

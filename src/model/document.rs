@@ -75,6 +75,12 @@ impl Document {
         document.with_rules(&Node::of_text(name.clone()), Path::new(""))
     }
 
+    /// A game with no rules, in which dice can still be rolled.
+    pub fn empty() -> Self {
+        let root = Node { content: Content::Null, at: Origin::loose("no rulebook", "") };
+        Document { root, layers: Vec::new(), stem: String::new(), files: Vec::new() }
+    }
+
     /// The same scenario under another rulebook.
     pub fn with_rules(mut self, rules: &Node, folder: &Path) -> Result<Self> {
         self.layers.clear();

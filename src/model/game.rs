@@ -256,6 +256,17 @@ impl Game {
         self.compare.map(|compare| compare.effect).or(declared).unwrap_or(DAYS_COLUMN)
     }
 
+    /// Cost and effect, or the one column that stands for them.
+    pub fn compared_columns(&self) -> Vec<usize> {
+        self.compare.map_or(vec![self.main_column()], |compare| vec![compare.cost, compare.effect])
+    }
+
+    /// `metric` or `metric[member]`.
+    pub fn column_path(&self, column: usize) -> String {
+        let (metric, member) = (self.metric_of(column).name.text(), self.columns[column].member);
+        member.map_or(metric.to_owned(), |_| format!("{metric}[{}]", self.member_name(member)))
+    }
+
     /// The party columns worth showing: `finished` says nothing where there is no `until`.
     pub fn party_columns(&self) -> impl Iterator<Item = usize> {
         (0..self.columns.len()).filter(|&column| {

@@ -1,17 +1,25 @@
 //! Answers in, words and files out: the terminal, CSV, PNG and HTML. It computes no statistic.
 
 pub mod chart;
+pub mod check;
 pub mod csv;
+pub mod diff;
 pub mod finding;
 pub mod folder;
 mod html;
 pub mod page;
+pub mod roll;
 pub mod rulebook;
 pub mod run;
 mod run_charts;
+pub mod schema;
+pub mod sensitivity;
 pub mod standing;
+pub mod sweep;
+mod sweep_charts;
 pub mod terminal;
 pub mod trace;
+pub mod tune;
 pub mod words;
 
 use std::path::PathBuf;

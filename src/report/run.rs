@@ -36,12 +36,11 @@ pub const PICTURES: [&str; 6] = [
     super::PAGE_FILE,
 ];
 
-/// `in_full` adds what only the HTML page shows.
-pub fn report(run: &Run, in_full: bool) -> Result<Report> {
+pub fn brief(run: &Run) -> Page {
     let (standing, results) = (&run.standing, &run.standing.results);
     let mut page = Page {
         finding: finding::sentences(standing),
-        basis: words::basis(results),
+        basis: words::basis(&results.scenario, results.runs()),
         ..standing::page_of(&results.scenario)
     };
     if results.cells().any(|cell| results.of(cell).bin_width > 1) {
@@ -51,6 +50,13 @@ pub fn report(run: &Run, in_full: bool) -> Result<Report> {
     page.add("Cost against effect", run_charts::effectiveness(standing).map(Item::from));
     page.add_brief("The plans side by side", [standing::plans(standing).into()]);
     page.add_brief("Intents", [standing::verdicts(results, &standing.judgements).into()]);
+    page
+}
+
+/// `in_full` adds what only the HTML page shows.
+pub fn report(run: &Run, in_full: bool) -> Result<Report> {
+    let (standing, results) = (&run.standing, &run.standing.results);
+    let mut page = brief(run);
     if in_full {
         add_details(&mut page, run)?;
     }
@@ -218,15 +224,9 @@ fn examples(run: &Run) -> Result<Vec<Item>> {
 pub fn stream_trajectories(results: &Results, count: u64, folder: &mut Folder) -> Result<()> {
     let scenario: &Scenario = &results.scenario;
     let game = &scenario.game;
-    let name = |&column: &usize| match (
-        game.metric_of(column).name.text(),
-        game.member_name(game.columns[column].member),
-    ) {
-        (metric @ ("plan" | "run"), "") => format!("{metric}[]"),
-        (metric, "") => metric.to_owned(),
-        (metric, member) => format!("{metric}[{member}]"),
-    };
-    let names: Vec<String> = results.columns.iter().map(name).collect();
+    let apart = |name: String| if name == "plan" || name == "run" { name + "[]" } else { name };
+    let names: Vec<String> =
+        results.columns.iter().map(|&column| apart(game.column_path(column))).collect();
     let header: Vec<&str> =
         ["plan", "run"].into_iter().chain(names.iter().map(String::as_str)).collect();
     for (index, plan) in scenario.plans.iter().enumerate() {

@@ -15,11 +15,6 @@ pub fn plan_names(results: &Results) -> impl Iterator<Item = &str> {
     results.plans().map(|plan| results.plan_name(plan))
 }
 
-/// Cost and effect, or the one result that stands for them.
-pub fn charted_columns(game: &Game) -> Vec<usize> {
-    game.compare.map_or(vec![game.main_column()], |compare| vec![compare.cost, compare.effect])
-}
-
 fn day_axis(game: &Game) -> Axis {
     Axis::new(game.day_name.clone(), game, &Unit::Plain, [0.0, game.days.into()]).whole()
 }
@@ -136,7 +131,7 @@ pub fn recovery(results: &Results) -> Option<Chart> {
 
 pub fn outcomes(results: &Results) -> Chart {
     let game = &results.scenario.game;
-    let columns = charted_columns(game);
+    let columns = game.compared_columns();
     let column = columns[0];
     let middle = |plan| {
         [0.05, 0.95].map(|share| f64::from(results.of(Cell { plan, column }).percentile(share)))
@@ -173,9 +168,13 @@ fn spread_panel(results: &Results, column: usize) -> Panel {
         .iter()
         .map(|spread| f64::from(spread.percentile(0.9995)).max(spread.mean))
         .fold(low, f64::max);
-    let width = round_step(((high - low) / 50.0).max(1.0));
+    // Prices make results come in steps, and bins that ignore the step would be striped.
+    let outcomes =
+        spreads.iter().flat_map(|spread| spread.shares()).map(|(value, _)| value.unsigned_abs());
+    let step = f64::from(outcomes.fold(0, common_divisor).max(1));
+    let width = step * round_step(((high - low) / step / 50.0).max(1.0));
     // A bin is centred on the whole numbers that it holds.
-    let edge = |bin: f64| bin * width - 0.5;
+    let edge = |bin: f64| bin * width - step / 2.0;
     let mut marks = Vec::new();
     for (plan, spread) in spreads.iter().enumerate() {
         let mut bins: Vec<(f64, f64)> = Vec::new();
@@ -204,6 +203,10 @@ fn spread_panel(results: &Results, column: usize) -> Panel {
     )
     .whole();
     Panel { title: String::new(), x, y: Axis::of_rows(plan_names(results).map(Into::into)), marks }
+}
+
+fn common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 pub fn timeline(run: &Run) -> Chart {
@@ -237,7 +240,7 @@ pub fn timeline(run: &Run) -> Chart {
             marks: bands,
         }
     };
-    let columns = charted_columns(game);
+    let columns = game.compared_columns();
     let ends = || results.plans().map(|plan| results.mean(plan, columns[0]));
     let [low, high] =
         [ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max)]

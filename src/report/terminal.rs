@@ -20,8 +20,18 @@ fn wrapped(text: &str, first: &str, rest: &str) -> String {
 }
 
 pub fn text(page: &Page) -> String {
-    let finding: Vec<String> =
-        page.finding.iter().map(|sentence| wrapped(sentence, "", "")).collect();
+    // A command stays on one line, so that it can be copied.
+    let finding: Vec<String> = page
+        .finding
+        .iter()
+        .map(|sentence| {
+            if sentence.contains(": respite ") {
+                one_line(sentence)
+            } else {
+                wrapped(sentence, "", "")
+            }
+        })
+        .collect();
     let mut parts = vec![wrapped(&page.title, "", ""), finding.join("\n")];
     for section in page.sections.iter().filter(|section| section.is_brief) {
         let items = section.items.iter().filter_map(|item| match item {

@@ -5,6 +5,7 @@ use crate::analysis::interval::Interval;
 use crate::analysis::results::{Cell, Results};
 use crate::language::text::grouped;
 use crate::model::game::{DAYS_COLUMN, Game, Unit};
+use crate::model::scenario::Scenario;
 
 /// About three figures, and never fewer than its whole part has.
 pub fn number(value: f64) -> String {
@@ -133,19 +134,19 @@ pub fn capitalised(text: &str) -> String {
 }
 
 /// What the figures rest on.
-pub fn basis(results: &Results) -> String {
-    let game = &results.scenario.game;
+pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
+    let game = &scenario.game;
     let horizon = format!(
         "{} {} {}",
         if game.until.is_some() { "up to" } else { "all" },
         grouped(game.days),
         game.days_name()
     );
-    match results.runs() {
+    match runs {
         Some(runs) => format!(
             "Averages of {} for each plan, over {horizon}, with seed {}. Margins are 95%, and are left out where under half a percent of the figure.",
             counted(runs, "trajectory"),
-            results.scenario.seed
+            scenario.seed
         ),
         None => {
             format!("Exact averages over {horizon}: every way that the dice can fall is counted.")

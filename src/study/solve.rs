@@ -62,7 +62,10 @@ pub fn refused(plan: &Plan, refusal: Refusal) -> Error {
     let (day, varying) = match refusal {
         Refusal::Fails(failure) => return failed(plan, &failure),
         Refusal::RollTooLarge(site) => {
-            return site.at.error("this roll has too many results to work out exactly").help(SAMPLE);
+            return site
+                .at
+                .error("this roll has too many results to work out exactly")
+                .help(SAMPLE);
         }
         Refusal::TooLarge { day, varying } => (day, varying),
     };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::odds::{self, Odds, both};
 use super::route::{Leg, Passage, Route};
-use super::states::{Layout, States};
+use super::states::{Layout, Numbering, States, Sums};
 use super::{MOST_STATES, MOST_STEPS};
 use crate::compile::program::{Instr, Join, SiteId};
 use crate::engine::single::{Stop, calculate, read, total};
@@ -109,44 +109,55 @@ impl<'a> Carrier<'a> {
         for (state, weight) in states.iter() {
             test.unpack(state, &mut self.registers);
             let holds = test.regs().all(|reg| self.registers[reg.index()] != 0);
-            if holds == truth { &mut chosen } else { &mut *others }.add(state, weight);
+            if holds == truth { &mut chosen } else { &mut *others }
+                .push(state.iter().copied(), weight);
         }
         chosen
     }
 
-    /// A leg is played once for each distinct input, however many states share it.
+    /// A leg is played once for each distinct input, however many states share it. Only states
+    /// that agree in what it leaves alone can merge, so each such group is summed on its own.
     fn leg(&mut self, leg: &Leg, states: &States, arrived: &mut States) -> Result<(), Halt> {
-        let words = leg.after.words;
-        let (read_mask, mut inputs) = (leg.read.mask(), States::new(leg.read.words));
-        let (mut starts, mut changes, mut outcomes) =
-            (vec![0], Vec::<u64>::new(), States::new(words));
-        let (mut input, mut kept, mut next) = (read_mask.clone(), vec![0; words], vec![0; words]);
+        let (mut inputs, mut groups, mut changes) = (
+            Numbering::of(&leg.read),
+            Numbering::of(&leg.kept_before),
+            Numbering::of(&leg.written),
+        );
+        let (mut outcomes, mut starts): (Vec<(usize, f64)>, _) = (Vec::new(), vec![0]);
+        let (mut sums, mut packed) = (Sums::default(), vec![0; leg.after.words]);
+        let mut entries = Vec::with_capacity(states.len());
         for (state, weight) in states.iter() {
-            if changes.len() > MOST_WORDS {
-                (starts, changes, inputs) = (vec![0], Vec::new(), States::new(leg.read.words));
-            }
-            input
-                .iter_mut()
-                .zip(state.iter().zip(&read_mask))
-                .for_each(|(input, (word, mask))| *input = word & mask);
-            let index = inputs.add(&input, 0.0);
-            if index + 1 == starts.len() {
+            let input = inputs.number(state);
+            if input + 1 == starts.len() {
                 leg.read.unpack(state, &mut self.registers);
-                self.outcomes(leg, &mut outcomes, &mut next)?;
-                outcomes.iter().for_each(|(change, chance)| {
-                    changes.extend(change.iter().copied().chain([chance.to_bits()]))
-                });
-                starts.push(changes.len());
+                self.outcomes(leg, &mut packed, &mut |change, chance| {
+                    sums.add(changes.number(change), chance)
+                })?;
+                outcomes.extend(sums.drain());
+                starts.push(outcomes.len());
+                if outcomes.len() > MOST_WORDS || changes.len() * packed.len() > MOST_WORDS {
+                    return Err(Halt::TooManyStates);
+                }
             }
-            leg.kept_before.unpack(state, &mut self.registers);
-            leg.kept_after.pack(&self.registers, &mut kept);
-            for change in changes[starts[index]..starts[index + 1]].chunks_exact(words + 1) {
-                next.iter_mut()
-                    .zip(kept.iter().zip(change))
-                    .for_each(|(next, (kept, change))| *next = kept | change);
-                arrived.add(&next, both(weight, f64::from_bits(change[words])));
+            entries.push((groups.number(state) as u32, input as u32, weight));
+        }
+        self.spend((4 + packed.len()) * entries.len() + 10 * groups.len())?;
+        for group in grouped(&entries, groups.len()).chunk_by(|a, b| a.0 == b.0) {
+            for &(_, input, weight) in group {
+                let outcomes = &outcomes[starts[input as usize]..starts[input as usize + 1]];
+                outcomes
+                    .iter()
+                    .for_each(|&(change, chance)| sums.add(change, both(weight, chance)));
+                self.spend(outcomes.len())?;
             }
-            self.spend(2 + (starts[index + 1] - starts[index]) / 2)?;
+            leg.kept_before.unpack(groups.part(group[0].0 as usize), &mut self.registers);
+            leg.kept_after.pack(&self.registers, &mut packed);
+            for (change, chance) in sums.drain() {
+                arrived.push(
+                    packed.iter().zip(changes.part(change)).map(|(kept, change)| kept | change),
+                    chance,
+                );
+            }
             check_size(arrived)?;
         }
         Ok(())
@@ -155,10 +166,9 @@ impl<'a> Carrier<'a> {
     fn outcomes(
         &mut self,
         leg: &Leg,
-        outcomes: &mut States,
         packed: &mut [u64],
+        found: &mut dyn FnMut(&[u64], f64),
     ) -> Result<(), Halt> {
-        outcomes.clear();
         let mut moved = vec![0; leg.moves.len()];
         let swap = |this: &mut Self, moved: &mut [i32]| {
             leg.moves.iter().zip(moved).for_each(|((to, _), value)| {
@@ -174,8 +184,8 @@ impl<'a> Carrier<'a> {
             swap(this, &mut moved);
             leg.written.pack(&this.registers, packed);
             swap(this, &mut moved);
-            outcomes.add(packed, chance);
-            this.spend(1 + leg.instrs.len() / 4)
+            found(packed, chance);
+            this.spend(16 + 2 * leg.instrs.len())
         })
     }
 
@@ -283,6 +293,19 @@ impl<'a> Carrier<'a> {
         }
         Ok(())
     }
+}
+
+/// The entries in the order of their groups, by counting.
+fn grouped(entries: &[(u32, u32, f64)], groups: usize) -> Vec<(u32, u32, f64)> {
+    let mut places = vec![0; groups + 1];
+    entries.iter().for_each(|entry| places[entry.0 as usize + 1] += 1);
+    (1..groups).for_each(|group| places[group] += places[group - 1]);
+    let mut sorted = vec![(0, 0, 0.0); entries.len()];
+    for entry in entries {
+        sorted[places[entry.0 as usize]] = *entry;
+        places[entry.0 as usize] += 1;
+    }
+    sorted
 }
 
 #[inline]

@@ -17,11 +17,11 @@ use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Ter
 use crate::compile::prune;
 use carry::{Carrier, Halt, check_size};
 use route::{Live, Route};
-use states::{Layout, States};
+use states::{Layout, Numbering, States, Sums};
 
 pub const MOST_STATES: usize = 3_000_000;
-/// The work that one scenario may take, in merges of a state.
-pub const MOST_STEPS: usize = 600_000_000;
+/// The work that one plan may take. A step is about what it costs to add one chance to another.
+pub const MOST_STEPS: usize = 3_000_000_000;
 
 /// Each value of a reading with its chance, rising.
 pub type Chances = Vec<(i32, f64)>;
@@ -119,7 +119,7 @@ impl Part {
 
         let mut carrier = Carrier::new(program.ranges.len(), steps);
         let mut playing = States::new(1);
-        playing.add(&[0], 1.0);
+        playing.push([0].into_iter(), 1.0);
         // Finished states are read once and let go.
         let mut settled = vec![BTreeMap::new(); code.readings.len()];
         loop {
@@ -191,8 +191,13 @@ fn read_into(
     states: &States,
     chances: &mut BTreeMap<i32, f64>,
 ) -> Result<(), Halt> {
-    states.iter().try_for_each(|(state, weight)| {
-        layout.unpack(state, &mut carrier.registers);
+    let mut needed: Live = reading.results.iter().filter_map(|result| result.reg()).collect();
+    reading.body.iter().for_each(|instr| instr.each_read(&mut |term| needed.extend(term.reg())));
+    let part = layout.part(|reg| needed.contains(&reg));
+    let (mut inputs, mut sums) = (Numbering::of(&part), Sums::default());
+    states.iter().for_each(|(state, weight)| sums.add(inputs.number(state), weight));
+    sums.drain().try_for_each(|(input, weight)| {
+        part.unpack(inputs.part(input), &mut carrier.registers);
         carrier.explore(&reading.body, weight, &mut |carrier, weight| {
             *chances.entry(read(&carrier.registers, reading.results[0])).or_default() += weight;
             Ok(())

@@ -47,7 +47,7 @@ impl Layout {
     }
 
     /// The bits that its registers take.
-    pub fn mask(&self) -> Vec<u64> {
+    fn mask(&self) -> Vec<u64> {
         let mut words = vec![0; self.words];
         self.fields.iter().for_each(|field| words[field.word] |= field.mask << field.shift);
         words
@@ -71,23 +71,20 @@ impl Layout {
     }
 }
 
-/// Distinct states, in the order first seen, so that sums come out the same every time.
+/// Packed states with their chances. The same state may be listed more than once.
 pub struct States {
     words: usize,
-    /// Each state's words, and then the bits of its weight.
+    /// Each state's words, and then the bits of its chance.
     rows: Vec<u64>,
-    /// An open-addressed index of rows, counted from 1.
-    slots: Vec<u32>,
-    count: usize,
 }
 
 impl States {
     pub fn new(words: usize) -> Self {
-        States { words, rows: Vec::new(), slots: vec![0; 16], count: 0 }
+        States { words, rows: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
-        self.count
+        self.rows.len() / (self.words + 1)
     }
 
     pub fn size_in_words(&self) -> usize {
@@ -100,52 +97,109 @@ impl States {
             .map(|row| (&row[..self.words], f64::from_bits(row[self.words])))
     }
 
-    pub fn clear(&mut self) {
-        self.rows.clear();
-        self.slots.truncate((4 * self.count).next_power_of_two().max(16));
-        self.slots.fill(0);
-        self.count = 0;
+    #[inline]
+    pub fn push(&mut self, state: impl Iterator<Item = u64>, chance: f64) {
+        state.for_each(|word| self.rows.push(word));
+        self.rows.push(chance.to_bits());
+    }
+}
+
+/// Numbers the distinct values of one part of a state, in the order first seen.
+pub struct Numbering {
+    mask: Vec<u64>,
+    parts: Vec<u64>,
+    /// An open-addressed index of hashes, with their numbers counted from 1.
+    slots: Vec<(u64, u32)>,
+    count: u32,
+}
+
+impl Numbering {
+    pub fn of(part: &Layout) -> Self {
+        Numbering { mask: part.mask(), parts: Vec::new(), slots: vec![(0, 0); 16], count: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count as usize
     }
 
     #[inline]
-    fn first_slot(&self, state: &[u64]) -> usize {
-        let hash = state.iter().fold(0, |hash: u64, word| {
+    pub fn part(&self, number: usize) -> &[u64] {
+        &self.parts[number * self.mask.len()..][..self.mask.len()]
+    }
+
+    #[inline]
+    fn first_slot(&self, hash: u64) -> usize {
+        (hash >> (u64::BITS - self.slots.len().trailing_zeros())) as usize
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, state: &[u64]) -> usize {
+        // No two single words have the same hash, so only longer states need comparing.
+        let mix = |hash: u64, word: u64| {
             (hash.rotate_left(29) ^ word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        });
-        (hash >> (u64::BITS - self.slots.len().ilog2())) as usize
-    }
-
-    /// Adds to a state's weight, and gives its number.
-    #[inline]
-    pub fn add(&mut self, state: &[u64], weight: f64) -> usize {
-        let mut slot = self.first_slot(state);
-        while let Some(index) = (self.slots[slot] as usize).checked_sub(1) {
-            let row = &mut self.rows[index * (self.words + 1)..][..self.words + 1];
-            if row.iter().zip(state).all(|(a, b)| a == b) {
-                row[self.words] = (f64::from_bits(row[self.words]) + weight).to_bits();
-                return index;
+        };
+        let masked = || state.iter().zip(&self.mask).map(|(word, mask)| word & mask);
+        let hash = if let ([word], [mask]) = (state, &self.mask[..]) {
+            mix(0, word & mask)
+        } else {
+            masked().fold(0, mix)
+        };
+        let mut slot = self.first_slot(hash);
+        while let (known, number @ 1..) = self.slots[slot] {
+            if known == hash
+                && (state.len() == 1 || masked().eq(self.part(number as usize - 1).iter().copied()))
+            {
+                return number as usize - 1;
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
-        self.rows.extend(state.iter().copied());
-        self.rows.push(weight.to_bits());
-        self.count += 1;
-        self.slots[slot] = self.count as u32;
-        if 2 * self.count > self.slots.len() {
-            self.grow();
-        }
-        self.count - 1
+        self.add(state, hash, slot)
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        self.slots = vec![0; self.slots.len() * if self.count < 1 << 18 { 4 } else { 2 }];
-        for (index, row) in self.rows.chunks_exact(self.words + 1).enumerate() {
-            let mut slot = self.first_slot(&row[..self.words]);
-            while self.slots[slot] != 0 {
-                slot = (slot + 1) & (self.slots.len() - 1);
+    fn add(&mut self, state: &[u64], hash: u64, slot: usize) -> usize {
+        self.parts.extend(state.iter().zip(&self.mask).map(|(word, mask)| word & mask));
+        self.count += 1;
+        self.slots[slot] = (hash, self.count);
+        if 2 * self.len() > self.slots.len() {
+            let larger = vec![(0, 0); self.slots.len() * if self.count < 1 << 16 { 4 } else { 2 }];
+            for entry in std::mem::replace(&mut self.slots, larger)
+                .into_iter()
+                .filter(|(_, number)| *number > 0)
+            {
+                let mut slot = self.first_slot(entry.0);
+                while self.slots[slot].1 != 0 {
+                    slot = (slot + 1) & (self.slots.len() - 1);
+                }
+                self.slots[slot] = entry;
             }
-            self.slots[slot] = index as u32 + 1;
         }
+        self.len() - 1
+    }
+}
+
+/// Chances added up by number, and emptied at the cost of only those that were touched.
+#[derive(Default)]
+pub struct Sums {
+    chances: Vec<f64>,
+    touched: Vec<u32>,
+}
+
+impl Sums {
+    /// `chance` is never 0, which is what marks a number as untouched.
+    #[inline]
+    pub fn add(&mut self, number: usize, chance: f64) {
+        if number >= self.chances.len() {
+            self.chances.resize(2 * number + 1, 0.0);
+        }
+        if self.chances[number] == 0.0 {
+            self.touched.push(number as u32);
+        }
+        self.chances[number] += chance;
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = (usize, f64)> {
+        self.touched
+            .drain(..)
+            .map(|number| (number as usize, std::mem::take(&mut self.chances[number as usize])))
     }
 }

@@ -36,7 +36,7 @@ impl Axis {
             _ => (0.05 * high.abs()).max(1.0),
         };
         let (low, high) = (low - room, high + room);
-        let rough = (high - low) / 7.0;
+        let rough = (high - low) / 9.0;
         let coin = game
             .currency
             .coins()

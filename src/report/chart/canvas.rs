@@ -1,12 +1,13 @@
 //! The only file that knows plotters. It draws at twice the size, and scales down to smooth.
 
 use std::io::Cursor;
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
+use ab_glyph::{Font, FontRef, ScaleFont};
 use image::{ImageFormat, RgbImage, imageops};
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+
 use plotters::style::{FontStyle, register_font};
 
 use super::{Ink, Spot};
@@ -56,8 +57,26 @@ impl Face {
         )
     }
 
+    /// Where each character's ink starts, and the whole width. plotters leaves out the space that
+    /// the font puts before a letter, so letters are placed here one by one.
+    fn set(self, text: &str) -> (Vec<(char, f64)>, f64) {
+        static FONTS: LazyLock<[Option<FontRef>; 2]> = LazyLock::new(|| {
+            [dejavu::sans::regular(), dejavu::sans::bold()]
+                .map(|bytes| FontRef::try_from_slice(bytes).ok())
+        });
+        let Some(font) = &FONTS[usize::from(self.is_bold)] else { return (Vec::new(), 0.0) };
+        let (font, mut pen) = (font.as_scaled(self.size as f32), 0.0);
+        let place = |c: char| {
+            let glyph = font.glyph_id(c);
+            let start = pen + f64::from(font.h_side_bearing(glyph));
+            pen += f64::from(font.h_advance(glyph));
+            (c, start)
+        };
+        (text.chars().map(place).collect(), pen)
+    }
+
     pub fn width(self, text: &str) -> f64 {
-        self.font().box_size(text).map_or(0.0, |(width, _)| f64::from(width) / SCALE)
+        self.set(text).1
     }
 
     /// One line, shortened in the middle if it is too wide, since names often differ at the end.
@@ -110,13 +129,17 @@ pub fn png(width: u32, height: u32, paint: impl FnOnce(&Canvas) -> Result<()>) -
 impl Canvas<'_> {
     /// `at` is halfway up the text.
     pub fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
-        let across = match align {
-            Align::Left => HPos::Left,
-            Align::Centre => HPos::Center,
-            Align::Right => HPos::Right,
+        let (letters, width) = face.set(text);
+        let left = match align {
+            Align::Left => at.0,
+            Align::Centre => at.0 - width / 2.0,
+            Align::Right => at.0 - width,
         };
-        let style = face.font().color(&colour(face.ink)).pos(Pos::new(across, VPos::Center));
-        self.0.draw_text(text, &style, pixel(at)).map_err(failed)
+        let (style, top) = (face.font().color(&colour(face.ink)), at.1 - 0.36 * face.size);
+        let draw = |(letter, start): (char, f64)| {
+            self.0.draw_text(&letter.to_string(), &style, pixel((left + start, top)))
+        };
+        letters.into_iter().try_for_each(draw).map_err(failed)
     }
 
     pub fn block(&self, from: Spot, to: Spot, ink: Ink) -> Result<()> {

@@ -1,0 +1,95 @@
+//! Getting started: `new`, `schema` and `completions`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use serde_json::json;
+
+use super::Outcome;
+use super::args::{self, Cli, FileKind};
+use super::console::Console;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::text::{fold, hint};
+use crate::model::document::{BUILT_IN, stem};
+use crate::report;
+
+/// A scenario for each built-in rulebook, and `own` and `own-rules` for a new game.
+const STARTERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
+
+fn starter(name: &str) -> Option<&'static str> {
+    STARTERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
+
+fn schema_file(kind: &str) -> String {
+    format!(".respite/{kind}.schema.json")
+}
+
+pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
+    let games = || BUILT_IN.iter().map(|(name, _)| *name);
+    let named = games().find(|game| *game == fold(&args.file.to_string_lossy()));
+    let file = if args.file.extension().is_none() {
+        args.file.with_extension("yaml")
+    } else {
+        args.file.clone()
+    };
+    let mut files: Vec<(PathBuf, &str, String)> = Vec::new();
+    if args.rulebook {
+        let rules = format!("{}-rules.yaml", stem(&file));
+        files.push((
+            file.clone(),
+            "scenario",
+            starter("own").unwrap_or_default().replace("own-rules.yaml", &json!(rules).to_string()),
+        ));
+        files.push((
+            file.with_file_name(rules),
+            "rulebook",
+            starter("own-rules").unwrap_or_default().into(),
+        ));
+    } else {
+        let game = args.rules.as_deref().or(named).or(games().next()).unwrap_or_default();
+        let text = games().find(|known| *known == fold(game)).and_then(starter);
+        let unknown =
+            || Error::new(format!("`{game}` is not a built-in rulebook")).help(hint(game, games()));
+        files.push((file.clone(), "scenario", text.ok_or_else(unknown)?.into()));
+    }
+    if let Some((taken, ..)) = files.iter().find(|(path, ..)| path.symlink_metadata().is_ok()) {
+        return Err(Error::new(format!("{} is already there", taken.display()))
+            .help("give another name, as in `respite new second.yaml`"));
+    }
+    for (path, kind, text) in &files {
+        let schema = path.with_file_name(schema_file(kind));
+        if !schema.exists() {
+            create(&schema, &report::schema::schema(kind))?;
+        }
+        create(path, &format!("# yaml-language-server: $schema={}\n{text}", schema_file(kind)))?;
+        console.say(&format!("Wrote the {kind} {}\n", path.display()))?;
+    }
+    console.say(&format!("Next: respite run {} --open\n", file.display()))?;
+    console.say_json(&json!({ "files": files.iter().map(|(path, ..)| path.to_string_lossy()).collect::<Vec<_>>() })).map(|()| Outcome::Done)
+}
+
+fn create(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        File::create_new(path)?.write_all(text.as_bytes())
+    };
+    write().map_err(|cause| {
+        Error::new(format!("cannot write {}: {cause}", path.display())).help("choose another path")
+    })
+}
+
+pub fn schema(kind: FileKind, console: &Console) -> Result<Outcome> {
+    let kind = match kind {
+        FileKind::Scenario => "scenario",
+        FileKind::Rulebook => "rulebook",
+    };
+    console.print(&report::schema::schema(kind)).map(|()| Outcome::Done)
+}
+
+pub fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "respite", &mut script);
+    console.print(&String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
+}

@@ -1,0 +1,171 @@
+//! A scenario's inputs by path, as they stand once rulebooks are merged and overrides applied.
+
+use indexmap::IndexMap;
+
+use super::draft::{Draft, Facets, Part, Section};
+use super::node::{Content, Node};
+use super::scenario::Scenario;
+use crate::language::diagnostic::Mistakes;
+
+/// Each path, in lower case, with its text line by line. Free text is left out.
+#[derive(Default)]
+pub struct Inputs(IndexMap<String, Vec<String>>);
+
+/// One input that differs. For a rule, these are just the lines that do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub path: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+fn lines(node: &Node, key: &str) -> Vec<String> {
+    let labelled =
+        |text: &str| if key.is_empty() { text.to_owned() } else { format!("{key}: {text}") };
+    match &node.content {
+        Content::Null => vec![labelled("nothing")],
+        Content::Text => {
+            vec![labelled(&node.at.text().split_whitespace().collect::<Vec<_>>().join(" "))]
+        }
+        Content::List(items) => items.iter().flat_map(|item| lines(item, key)).collect(),
+        Content::Map(entries) => entries
+            .iter()
+            .filter(|(key, _)| key.folded != "doc")
+            .flat_map(|(key, value)| lines(value, key.written()))
+            .collect(),
+    }
+}
+
+impl Inputs {
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut draft = Draft::new(&scenario.document, &mut Mistakes::default());
+        scenario.overrides().iter().for_each(|set| _ = set.apply(&mut draft));
+        let mut inputs = Inputs::default();
+        inputs.put("days".into(), scenario.game.days.to_string());
+        draft
+            .currency
+            .iter()
+            .for_each(|(coin, (_, worth))| inputs.add(format!("currency.{coin}"), worth));
+        inputs.add_facets("", &draft.params);
+        inputs.add_facets("party.", &draft.party);
+        inputs.add_facets("member.", &draft.member);
+        for (name, choice) in &draft.choices {
+            inputs.put(format!("the options of {name}"), order(&choice.body));
+            choice.body.iter().for_each(|(option, fields)| {
+                inputs.add_parts(&format!("{name}.{option}"), &fields.body)
+            });
+        }
+        for (kind, routines) in [("formulas", &draft.formulas), ("procedures", &draft.procedures)] {
+            routines.iter().for_each(|(name, routine)| {
+                inputs.add(format!("{kind}.{name}"), &routine.body.part.node)
+            });
+        }
+        for (kind, section) in [
+            ("dice", &draft.dice),
+            ("setup", &draft.setup),
+            ("rules", &draft.rules),
+            ("metrics", &draft.metrics),
+        ] {
+            inputs.add_parts(kind, section);
+        }
+        inputs.put(
+            "the order of the rules".into(),
+            [order(&draft.setup), order(&draft.rules)].join(" ").trim().into(),
+        );
+        let endings =
+            draft.singles.iter().filter(|(key, _)| ["out", "until"].contains(&key.as_str()));
+        endings.for_each(|(key, part)| inputs.add(key.clone(), &part.node));
+        draft
+            .compare
+            .iter()
+            .for_each(|(key, part)| inputs.add(format!("compare.{key}"), &part.node));
+        inputs.put("members".into(), order(&draft.members));
+        for (name, member) in &draft.members {
+            member.body.iter().for_each(|(value, start)| {
+                inputs.add(format!("members.{name}.{value}"), &start.node)
+            });
+        }
+        inputs.0.extend(
+            scenario
+                .plans
+                .iter()
+                .map(|plan| (format!("plans.{}", plan.name.folded), plan.rows.described.clone())),
+        );
+        inputs
+    }
+
+    fn put(&mut self, path: String, text: String) {
+        self.0.insert(path, vec![text]);
+    }
+
+    fn add(&mut self, path: String, node: &Node) {
+        self.0.insert(path, lines(node, ""));
+    }
+
+    fn add_parts(&mut self, prefix: &str, parts: &Section<Part>) {
+        parts
+            .iter()
+            .filter(|(name, _)| *name != "doc")
+            .for_each(|(name, part)| self.add(format!("{prefix}.{name}"), &part.body.node));
+    }
+
+    fn add_facets(&mut self, prefix: &str, section: &Section<Facets>) {
+        for (name, item) in section {
+            self.put(format!("{prefix}{name}"), "0".into());
+            for (facet, part) in &item.body {
+                match facet.as_str() {
+                    "value" | "start" => self.add(format!("{prefix}{name}"), &part.node),
+                    "min" | "max" => self.add(format!("{prefix}{name}.{facet}"), &part.node),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// What a path that `set` takes holds today.
+    pub fn at(&self, path: &str) -> &str {
+        let usual = path
+            .strip_prefix("members.")
+            .and_then(|rest| rest.rsplit_once('.'))
+            .map(|(_, value)| format!("member.{value}"));
+        self.0
+            .get(path)
+            .or_else(|| self.0.get(&usual?))
+            .and_then(|lines| lines.first())
+            .map_or("0", String::as_str)
+    }
+
+    pub fn edits_to(&self, new: &Inputs) -> Vec<Edit> {
+        let paths = new.0.keys().chain(self.0.keys().filter(|path| !new.0.contains_key(*path)));
+        let edit = |path: &String| {
+            let (old, new) = (self.0.get(path), new.0.get(path));
+            let apart = |own: Option<&Vec<String>>, other: Option<&Vec<String>>| {
+                let (own, other) = (own?, other.map_or(&[][..], Vec::as_slice));
+                let same_start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+                let same_end = own[same_start..]
+                    .iter()
+                    .rev()
+                    .zip(other[same_start..].iter().rev())
+                    .take_while(|(a, b)| a == b)
+                    .count();
+                Some(own[same_start..own.len() - same_end].join("; "))
+            };
+            // A private name is filed with its layer, which means nothing to a reader.
+            let shown = if path.contains("._") || path.starts_with('_') {
+                path.split('#').next().unwrap_or(path)
+            } else {
+                path
+            };
+            (old != new).then(|| Edit {
+                path: shown.to_owned(),
+                old: apart(old, new),
+                new: apart(new, old),
+            })
+        };
+        paths.filter_map(edit).collect()
+    }
+}
+
+fn order<T>(section: &Section<T>) -> String {
+    section.values().map(|item| item.name.folded.as_str()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,216 @@
+//! The report of `respite sensitivity`.
+
+use serde_json::json;
+
+use super::chart::{Axis, Chart, Ink, Mark, Panel};
+use super::page::{Entry, Item, Page, Table};
+use super::words::{self, between, column_name, signed};
+use super::{Report, standing};
+use crate::analysis::frames::{self, row};
+use crate::analysis::interval::Interval;
+use crate::language::diagnostic::Result;
+use crate::language::text::listing;
+use crate::study::sensitivity::{End, Guess, Sensitivity};
+
+pub const TABLES: [&str; 1] = ["sensitivity.csv"];
+pub const PICTURES: [&str; 2] = ["sensitivity.png", super::PAGE_FILE];
+
+pub fn report(study: &Sensitivity) -> Result<Report> {
+    let (results, scenario) = (&study.base.results, &study.base.results.scenario);
+    let consequences: Vec<String> = study
+        .guesses
+        .iter()
+        .flat_map(|guess| guess.ends.iter().filter_map(|end| consequence(study, guess, end)))
+        .collect();
+    let basis = format!(
+        "Each guess is moved alone, on the same dice. {}",
+        words::basis(scenario, results.runs())
+    );
+    let mut page = Page { finding: finding(study), basis, ..standing::page_of(scenario) };
+    page.add_brief("What would change", [Item::List(consequences.clone())]);
+    page.add("How far each guess moves the results", [tornado(study, &page.finding[0]).into()]);
+    page.add_brief("The guesses, by how far they move any plan", [table(study).into()]);
+    page.add("The plans as they stand", [standing::plans(&study.base).into()]);
+    standing::add_premises(&mut page, scenario);
+    let ends =
+        study.guesses.iter().flat_map(|guess| guess.ends.iter().map(move |end| (guess, end)));
+    let cells =
+        || results.cells().filter(|cell| scenario.game.columns[cell.column].member.is_none());
+    let rows = ends.flat_map(|(guess, end)| {
+        cells().map(move |cell| {
+            let (difference, status) = (
+                study.difference(end, cell),
+                end.standing.frontier.as_ref().map(|it| it.ranking.statuses[cell.plan].name()),
+            );
+            let metric = scenario.game.metric_of(cell.column).name.text();
+            row![
+                guess.name.as_str(),
+                end.value,
+                results.plan_name(cell.plan),
+                metric,
+                end.standing.results.of(cell).mean,
+                difference.value,
+                status,
+                difference.low,
+                difference.high
+            ]
+        })
+    });
+    let frame = frames::frame(
+        &["param", "value", "plan", "metric", "mean", "difference", "status", "ci_low", "ci_high"],
+        rows,
+    )?;
+    Ok(Report {
+        json: json!({ "title": page.title, "finding": page.finding, "consequences": consequences }),
+        page,
+        frames: vec![(TABLES[0], frame)],
+        texts: Vec::new(),
+    })
+}
+
+fn consequence(study: &Sensitivity, guess: &Guess, end: &End) -> Option<String> {
+    let moves = study.frontier_moves(end).into_iter().map(|(plan, joins, is_sure)| {
+        let verb = match (joins, is_sure) {
+            (true, true) => "joins",
+            (false, true) => "leaves",
+            (true, false) => "may join",
+            (false, false) => "may leave",
+        };
+        format!("{} {verb} the frontier", study.base.results.plan_name(plan))
+    });
+    let verdicts = study
+        .base
+        .judgements
+        .iter()
+        .zip(&end.standing.judgements)
+        .filter(|(was, is)| was.verdict != is.verdict);
+    let verdicts = verdicts.map(|(was, is)| {
+        format!("\"{}\" goes from {} to {}", is.text, was.verdict.name(), is.verdict.name())
+    });
+    let parts: Vec<String> = moves.chain(verdicts).collect();
+    (!parts.is_empty()).then(|| format!("With {} = {}, {}.", guess.name, end.text, listing(&parts)))
+}
+
+fn finding(study: &Sensitivity) -> Vec<String> {
+    let names = |wanted: &dyn Fn(&Guess) -> bool| {
+        study
+            .guesses
+            .iter()
+            .filter(|guess| wanted(guess))
+            .map(|guess| guess.name.as_str())
+            .collect::<Vec<_>>()
+    };
+    let decisive =
+        names(&|guess| guess.ends.iter().any(|end| consequence(study, guess, end).is_some()));
+    let mut sentences = vec![match decisive.len() {
+        0 => "No guess, moved alone over its range, changes the frontier or a verdict.".to_owned(),
+        count => format!(
+            "{count} of {} can change the frontier or a verdict: {}.",
+            if study.guesses.len() == 1 {
+                "1 guess".into()
+            } else {
+                format!("{} guesses", study.guesses.len())
+            },
+            listing(&decisive)
+        ),
+    }];
+    sentences.extend(
+        study
+            .guesses
+            .first()
+            .filter(|guess| guess.swing > 0.0)
+            .map(|guess| format!("The one that moves the figures most is {}.", guess.name)),
+    );
+    for (lead, names) in [
+        ("These move no plan's cost or effect", names(&|guess| guess.swing == 0.0)),
+        (
+            "These have no range, and were not moved",
+            study.without_range.iter().map(String::as_str).collect(),
+        ),
+    ] {
+        sentences.extend((!names.is_empty()).then(|| format!("{lead}: {}.", listing(&names))));
+    }
+    sentences
+}
+
+fn moving(study: &Sensitivity) -> impl Iterator<Item = &Guess> {
+    study.guesses.iter().filter(|guess| guess.swing > 0.0 || study.guesses[0].swing == 0.0)
+}
+
+fn table(study: &Sensitivity) -> Table {
+    let (results, game) = (&study.base.results, &study.base.results.scenario.game);
+    let columns = game.compared_columns();
+    let of_guess = |guess: &Guess| {
+        let swing = |&column: &usize| {
+            let cell = study.most_moved(guess, column);
+            let [low, high] = guess.ends.each_ref().map(|end| study.difference(end, cell));
+            let show = |change: Interval| {
+                if change.reach() < 0.1 * change.value.abs() {
+                    signed(game, column, change.value)
+                } else {
+                    between(change, |size| signed(game, column, size))
+                }
+            };
+            let text = if low.value == 0.0 && high.value == 0.0 {
+                "no change".to_owned()
+            } else {
+                format!("{} / {} ({})", show(low), show(high), results.plan_name(cell.plan))
+            };
+            Entry::figure(text, low.value.abs().max(high.value.abs()))
+        };
+        [
+            guess.name.as_str().into(),
+            format!("{} / {}", guess.ends[0].text, guess.ends[1].text).into(),
+        ]
+        .into_iter()
+        .chain(columns.iter().map(swing))
+        .collect()
+    };
+    Table::new(
+        ["param".to_owned(), "low / high".to_owned()]
+            .into_iter()
+            .chain(columns.iter().map(|&column| column_name(game, column))),
+        moving(study).map(of_guess),
+    )
+}
+
+fn tornado(study: &Sensitivity, finding: &str) -> Chart {
+    const ENDS: [(&str, Ink); 2] =
+        [("at the low end", Ink(176, 182, 193)), ("at the high end", Ink(62, 69, 84))];
+    let game = &study.base.results.scenario.game;
+    let panel = |column: usize| {
+        let (mut marks, mut sizes) = (Vec::new(), vec![0.0]);
+        for (row, guess) in moving(study).enumerate() {
+            for (index, (end, (_, ink))) in guess.ends.iter().zip(ENDS).enumerate() {
+                let (size, top) = (
+                    study.difference(end, study.most_moved(guess, column)).value,
+                    row as f64 - 0.36 + 0.36 * index as f64,
+                );
+                marks.push(Mark::Block { from: (0.0, top), to: (size, top + 0.36), ink });
+                sizes.push(size);
+            }
+        }
+        let x = Axis {
+            title: format!("change in {}", column_name(game, column)),
+            ..Axis::of_column(game, column, sizes)
+        };
+        Panel {
+            title: String::new(),
+            x,
+            y: Axis::of_rows(moving(study).map(|guess| guess.name.clone())),
+            marks,
+        }
+    };
+    let subtitle = "Each guess at the two ends of its range, for the plan that it moves most.";
+    let chart = Chart::new(
+        PICTURES[0],
+        TABLES[0],
+        finding.into(),
+        subtitle.into(),
+        game.compared_columns().into_iter().map(panel).collect(),
+    );
+    Chart {
+        legend: ENDS.map(|(name, ink)| (name.to_owned(), ink)).into(),
+        ..chart.with_rows(moving(study).count(), 44)
+    }
+}

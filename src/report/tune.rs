@@ -1,0 +1,203 @@
+//! The report of `respite tune`.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::chart::{Axis, Chart, Ink, Mark, Panel};
+use super::page::{Item, Page};
+use super::sweep::{frame_by_point, given_worth};
+use super::sweep_charts::{cell, cells};
+use super::words::counted;
+use super::{Report, standing};
+use crate::analysis::frames::row;
+use crate::analysis::verdict::Verdict;
+use crate::language::diagnostic::Result;
+use crate::language::intent::Claim;
+use crate::language::text::grouped;
+use crate::model::yaml;
+use crate::study::tune::Tuning;
+
+pub const TABLES: [&str; 1] = ["tune.csv"];
+pub const PICTURES: [&str; 2] = ["tune.png", super::PAGE_FILE];
+const VERDICTS: [(Verdict, Ink); 3] = [
+    (Verdict::Holds, Ink(0, 114, 178)),
+    (Verdict::Unclear, Ink(230, 159, 0)),
+    (Verdict::Fails, Ink(214, 218, 225)),
+];
+
+pub fn report(tuning: &Tuning) -> Result<Report> {
+    let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
+    let played = || tuning.trials.iter().map(|trial| trial.runs);
+    let [fewest, most] = [played().min(), played().max()].map(|runs| grouped(runs.unwrap_or(0)));
+    let basis = format!(
+        "{} on the same dice, each played {fewest} to {most} times, with more runs where the verdict stayed unclear. Seed {}.",
+        counted(grid.points().len(), "value"),
+        scenario.seed
+    );
+    let mut page = Page { finding: finding(tuning), basis, ..standing::page_of(scenario) };
+    let set: Value = grid
+        .settings(tuning.chosen)
+        .map(|(axis, setting)| {
+            (
+                axis.path.written(),
+                setting.text.text().parse::<i32>().map_or(setting.text.text().into(), Value::from),
+            )
+        })
+        .collect();
+    if grid.axes.len() > 1 {
+        page.add_brief(
+            "Every range that works",
+            [Item::List(
+                tuning
+                    .stretches(Verdict::Holds)
+                    .iter()
+                    .map(|stretch| describe(tuning, stretch))
+                    .collect(),
+            )],
+        );
+    }
+    if tuning.works() {
+        page.add_brief(
+            "The working value nearest to today's",
+            [Item::Log(
+                "Lines for the scenario".into(),
+                yaml::write(&json!({ "set": set }))?.trim_end().into(),
+            )],
+        );
+    }
+    let at = &tuning.at_chosen;
+    page.add_brief(
+        &format!("The intents at {}", grid.describe(tuning.chosen)),
+        [standing::verdicts(&at.results, &at.judgements).into()],
+    );
+    page.add("Where the intents hold", chart(tuning, &page.finding[0]).map(Item::from));
+    standing::add_premises(&mut page, scenario);
+    let rows = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
+        tuning.intents.iter().zip(&trial.verdicts).map(move |(intent, verdict)| {
+            (point, row![intent.at.text(), verdict.name(), trial.runs])
+        })
+    });
+    let ranges: Vec<String> =
+        tuning.stretches(Verdict::Holds).iter().map(|stretch| describe(tuning, stretch)).collect();
+    let mut json = json!({ "title": page.title, "finding": page.finding, "works": tuning.works(), "ranges": ranges });
+    json[if tuning.works() { "set" } else { "nearest_miss" }] = set;
+    Ok(Report {
+        page,
+        json,
+        frames: vec![(TABLES[0], frame_by_point(grid, &["intent", "verdict", "runs"], rows)?)],
+        texts: Vec::new(),
+    })
+}
+
+/// "from £1 to £1 16p", after the values of any other axes.
+fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>) -> String {
+    let grid = &tuning.grid;
+    let ends = grid.settings(*stretch.start()).zip(grid.settings(*stretch.end()));
+    let parts = ends.map(|((axis, first), (_, last))| {
+        match (axis.path.written(), first.text.text(), last.text.text()) {
+            (path, first, last) if first == last => format!("{path} is {first}"),
+            (path, first, last) => format!("{path} is from {first} to {last}"),
+        }
+    });
+    parts.collect::<Vec<_>>().join(" and ")
+}
+
+fn finding(tuning: &Tuning) -> Vec<String> {
+    let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
+    let spans = |verdict| {
+        tuning
+            .stretches(verdict)
+            .iter()
+            .map(|stretch| describe(tuning, stretch))
+            .collect::<Vec<_>>()
+            .join(", or ")
+    };
+    let count = |verdict| tuning.trials.iter().filter(|trial| trial.verdict() == verdict).count();
+    let wanted = match &tuning.intents[..] {
+        [only] => match only.claim {
+            Claim::Best { plan, worth } => format!(
+                "{}, {} is the best buy",
+                given_worth(&scenario.game, worth),
+                scenario.plans[plan].name.written()
+            ),
+            _ => format!("The intent {} holds", only.at.text()),
+        },
+        all => format!("All {} intents hold", all.len()),
+    };
+    let mut sentences = vec![match (tuning.works(), grid.axes.len()) {
+        (true, 1) => format!("{wanted} when {}.", spans(Verdict::Holds)),
+        (true, _) => format!(
+            "{wanted} at {} of the {} tried.",
+            count(Verdict::Holds),
+            counted(grid.points().len(), "point")
+        ),
+        (false, _) => format!(
+            "No value tried is shown to meet the intents. The nearest miss is {}.",
+            grid.describe(tuning.chosen)
+        ),
+    }];
+    let holds_at = |point: usize| tuning.trials[point].verdict() == Verdict::Holds;
+    if grid.axes.len() == 1
+        && grid.points().len() > 2
+        && (holds_at(0) || holds_at(grid.points().len() - 1))
+    {
+        sentences
+            .push("That reaches an end of the values tried, so it may go on beyond them.".into());
+    }
+    match count(Verdict::Unclear) {
+        0 => {}
+        _ if grid.axes.len() == 1 => {
+            sentences.push(format!("It is too close to call when {}.", spans(Verdict::Unclear)))
+        }
+        unclear => {
+            sentences.push(format!("It is too close to call at {}.", counted(unclear, "point")))
+        }
+    }
+    sentences
+}
+
+fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
+    let grid = &tuning.grid;
+    let ink = |verdict| {
+        VERDICTS.iter().find(|(known, _)| *known == verdict).map_or(Ink::GRID, |(_, ink)| *ink)
+    };
+    let (y, marks, rows) = match &grid.axes[..] {
+        [_] => {
+            let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
+                let block = move |(row, &verdict): (usize, &Verdict)| Mark::Block {
+                    from: (point as f64 - 0.5, row as f64 - 0.3),
+                    to: (point as f64 + 0.5, row as f64 + 0.3),
+                    ink: ink(verdict),
+                };
+                trial.verdicts.iter().enumerate().map(block)
+            });
+            (
+                Axis::of_rows(tuning.intents.iter().map(|intent| intent.at.text().to_owned())),
+                blocks.collect(),
+                tuning.intents.len(),
+            )
+        }
+        [_, second] => (
+            cells(second),
+            grid.points()
+                .map(|point| cell(grid, point, ink(tuning.trials[point].verdict())))
+                .collect(),
+            9,
+        ),
+        _ => return None,
+    };
+    let panel = Panel { title: String::new(), x: cells(&grid.axes[0]), y, marks };
+    let chart = Chart::new(
+        PICTURES[0],
+        TABLES[0],
+        finding.into(),
+        "The verdict at each value tried.".into(),
+        vec![panel],
+    )
+    .with_rows(rows, 64);
+    Some(Chart {
+        legend: VERDICTS.map(|(verdict, ink)| (verdict.name().to_owned(), ink)).into(),
+        ..chart
+    })
+}

@@ -1,0 +1,141 @@
+//! Has the balance moved since it was accepted, and do the intents hold?
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::diff::{Diff, diff};
+use super::play::{Entry, Progress, play_one};
+use super::run::Standing;
+use crate::analysis::change::{Movement, agrees_with_stored};
+use crate::analysis::results::Results;
+use crate::analysis::verdict::Verdict;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::baseline::{self, Baseline, Figure};
+use crate::model::owner::Owner;
+use crate::model::scenario::{Adjustments, Scenario};
+
+pub enum Check {
+    Missing(Box<Standing>),
+    Accepted(Box<Standing>),
+    Compared {
+        diff: Box<Diff>,
+        /// Stored figures that the stored inputs no longer give, with what they give now.
+        stale: Vec<(Figure, Option<f64>)>,
+    },
+}
+
+impl Check {
+    pub fn standing(&self) -> &Standing {
+        match self {
+            Check::Missing(standing) | Check::Accepted(standing) => standing,
+            Check::Compared { diff, .. } => &diff.new,
+        }
+    }
+
+    pub fn intents(&self, verdict: Verdict) -> usize {
+        self.standing().judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
+    }
+
+    pub fn passes(&self) -> bool {
+        match self {
+            Check::Missing(_) => false,
+            Check::Accepted(_) => true,
+            Check::Compared { diff, stale } => {
+                stale.is_empty()
+                    && diff.changes.count(Movement::Changed) + self.intents(Verdict::Fails) == 0
+            }
+        }
+    }
+}
+
+fn play_today(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<Box<Standing>> {
+    progress.expect(scenario.runs * scenario.plans.len() as u64);
+    Ok(Box::new(Standing::of(play_one(Entry::whole(scenario.clone()), scenario.runs, progress)?)))
+}
+
+fn refuse_if_foreign(owner: &Owner, file: &Path, baseline: &Path) -> Result<()> {
+    owner.if_not(file, baseline.parent().unwrap_or(baseline)).map_or(Ok(()), |other| {
+        let error = Error::new(format!(
+            "{} is the baseline of another scenario, {}",
+            baseline.display(),
+            other.display()
+        ));
+        Err(error.help(
+            "rename one of the two, or keep this one's baseline elsewhere with `--baselines`",
+        ))
+    })
+}
+
+/// Gives the text of the new baseline too.
+pub fn accept(
+    scenario: &Arc<Scenario>,
+    file: &Path,
+    baseline: &Path,
+    progress: &dyn Progress,
+) -> Result<(Check, String)> {
+    if baseline.exists() {
+        refuse_if_foreign(&baseline::owner(baseline)?.0, file, baseline)?;
+    }
+    let standing = play_today(scenario, progress)?;
+    let text = Baseline::text(
+        scenario,
+        &Owner::new(file, baseline.parent().unwrap_or(baseline)),
+        &figures(&standing.results),
+    )?;
+    Ok((Check::Accepted(standing), text))
+}
+
+pub fn check(
+    scenario: &Arc<Scenario>,
+    file: &Path,
+    baseline: &Path,
+    progress: &dyn Progress,
+) -> Result<Check> {
+    if !baseline.exists() {
+        return play_today(scenario, progress).map(Check::Missing);
+    }
+    let Baseline { owner, document, figures: mut stored } = Baseline::read(baseline)?;
+    refuse_if_foreign(&owner, file, baseline)?;
+    let mut old = Scenario::new(document, Adjustments::default())?;
+    let is_chosen = |name: &str| {
+        scenario.adjustments.plans.is_empty()
+            || scenario.plans.iter().any(|plan| plan.name.written() == name)
+    };
+    if old.plans.iter().any(|plan| is_chosen(plan.name.written())) {
+        old.plans.retain(|plan| is_chosen(plan.name.written()));
+        stored.retain(|figure| is_chosen(&figure.plan));
+    }
+    old.intents.clear();
+    let stored_runs = old.runs;
+    let diff = Box::new(diff(Arc::new(old), scenario.clone(), progress)?);
+    let (replayed, count) = (&diff.old.results, stored.len());
+    let cells: FxHashMap<_, _> = figures(replayed)
+        .into_iter()
+        .zip(replayed.cells())
+        .map(|(figure, cell)| ((figure.plan, figure.column), replayed.of(cell)))
+        .collect();
+    let stale = stored.into_iter().filter_map(|figure| {
+        match cells.get(&(figure.plan.clone(), figure.column.clone())) {
+            Some(now) if agrees_with_stored(now, scenario.runs, &figure, stored_runs, count) => {
+                None
+            }
+            now => Some((figure, now.map(|now| now.mean))),
+        }
+    });
+    Ok(Check::Compared { stale: stale.collect(), diff })
+}
+
+fn figures(results: &Results) -> Vec<Figure> {
+    let figure = |cell| {
+        let spread = results.of(cell);
+        Figure {
+            plan: results.plan_name(cell.plan).into(),
+            column: results.scenario.game.column_path(cell.column),
+            mean: spread.mean,
+            sd: spread.sd,
+        }
+    };
+    results.cells().map(figure).collect()
+}
