@@ -5,7 +5,8 @@ use crate::die::Dice;
 /// The mean of `spent`.
 pub fn mean_spent(runs: u64) -> f64 {
     let mut dice = Dice::new(1);
-    (0..runs).map(|_| i64::from(std::hint::black_box(trajectory(&mut dice)).0)).sum::<i64>() as f64 / runs as f64
+    (0..runs).map(|_| i64::from(std::hint::black_box(trajectory(&mut dice)).0)).sum::<i64>() as f64
+        / runs as f64
 }
 
 fn trajectory(dice: &mut Dice) -> (i32, i32) {

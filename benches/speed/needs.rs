@@ -5,8 +5,10 @@
 
 use crate::die::Dice;
 
-pub const PLANS: [&str; 6] = ["by the item", "basic", "comfortable", "lavish", "lavish weekly", "triage"];
-pub const METRICS: [&str; 9] = ["days", "finished", "spent", "healed", "wasted", "injury", "distress", "morbid", "infections"];
+pub const PLANS: [&str; 6] =
+    ["by the item", "basic", "comfortable", "lavish", "lavish weekly", "triage"];
+pub const METRICS: [&str; 9] =
+    ["days", "finished", "spent", "healed", "wasted", "injury", "distress", "morbid", "infections"];
 
 const PURSE: i32 = 2_000;
 const BY_THE_ITEM: i32 = 0;
@@ -41,13 +43,18 @@ pub fn means(runs: u64) -> [[f64; 9]; 6] {
 fn plan<const PLAN: usize>(runs: u64) -> [f64; 9] {
     let (mut dice, mut sums) = (Dice::new(1), [0_i64; 9]);
     for _ in 0..runs {
-        sums.iter_mut().zip(trajectory::<PLAN>(&mut dice)).for_each(|(sum, result)| *sum += i64::from(result));
+        sums.iter_mut()
+            .zip(trajectory::<PLAN>(&mut dice))
+            .for_each(|(sum, result)| *sum += i64::from(result));
     }
     sums.map(|sum| sum as f64 / runs as f64)
 }
 
 fn trajectory<const PLAN: usize>(dice: &mut Dice) -> [i32; 9] {
-    let mut members = [Member { injury: 24, distress: 3, ..Member::default() }, Member { injury: 12, hungry: 2, ..Member::default() }];
+    let mut members = [
+        Member { injury: 24, distress: 3, ..Member::default() },
+        Member { injury: 12, hungry: 2, ..Member::default() },
+    ];
     let (mut party, mut day, mut finished) = (Party::default(), 0, false);
     while day < 28 && !finished {
         day += 1;
@@ -55,10 +62,22 @@ fn trajectory<const PLAN: usize>(dice: &mut Dice) -> [i32; 9] {
             let meals = member.pay::<PLAN>(&mut party, day);
             member.live(&mut party, meals, dice);
         }
-        finished = members.iter().all(|member| !member.is_dead && member.injury + member.hungry + member.distress == 0);
+        finished = members
+            .iter()
+            .all(|member| !member.is_dead && member.injury + member.hungry + member.distress == 0);
     }
     let ([a, b], Party { spent, healed, wasted, morbid, infections }) = (members, party);
-    [day, finished.into(), spent, healed, wasted, a.injury + b.injury, a.distress + b.distress, morbid, infections]
+    [
+        day,
+        finished.into(),
+        spent,
+        healed,
+        wasted,
+        a.injury + b.injury,
+        a.distress + b.distress,
+        morbid,
+        infections,
+    ]
 }
 
 impl Member {
@@ -98,7 +117,9 @@ impl Member {
         };
         self.stitch(party, stitches);
         self.hungry += 2 - meals;
-        let sleep = dice.d(6) + (self.comfort + self.lifestyle).min(3) - self.distress - (self.stress() + 1) / 3;
+        let sleep = dice.d(6) + (self.comfort + self.lifestyle).min(3)
+            - self.distress
+            - (self.stress() + 1) / 3;
         let rested = i32::from(sleep >= 3) + i32::from(sleep >= 5);
         (self.comfort, self.distress) = (i32::from(sleep >= 7), (self.distress - rested).max(0));
         party.morbid += i32::from(sleep < 0);
@@ -122,6 +143,7 @@ impl Member {
         let feeding = stitches.min(self.hungry);
         let healing = (stitches - feeding).min(self.injury);
         (self.hungry, self.injury) = (self.hungry - feeding, self.injury - healing);
-        (party.healed, party.wasted) = (party.healed + healing, party.wasted + stitches - feeding - healing);
+        (party.healed, party.wasted) =
+            (party.healed + healing, party.wasted + stitches - feeding - healing);
     }
 }

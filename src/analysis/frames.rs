@@ -1,6 +1,7 @@
 //! Results as polars frames, with the columns that the CSV files promise.
 
 use polars::prelude::{Column, DataFrame, PolarsError};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::books::Books;
@@ -115,17 +116,21 @@ pub fn frame<'a>(
             ),
         }
     };
-    DataFrame::new(rows.len(), header.iter().enumerate().map(column).collect()).map_err(failed)
+    DataFrame::new(rows.len(), header.par_iter().enumerate().map(column).collect()).map_err(failed)
 }
 
 /// `plan`, `metric` and `member`.
-fn named(results: &Results, cell: Cell) -> Vec<Field<'_>> {
+fn names(results: &Results, cell: Cell) -> [&str; 3] {
     let game = &results.scenario.game;
-    row![
+    [
         results.plan_name(cell.plan),
         game.metric_of(cell.column).name.text(),
-        game.member_name(game.columns[cell.column].member)
+        game.member_name(game.columns[cell.column].member),
     ]
+}
+
+fn named(results: &Results, cell: Cell) -> Vec<Field<'_>> {
+    names(results, cell).map(Field::from).into()
 }
 
 fn ends<'a>(interval: Interval) -> Vec<Field<'a>> {
@@ -177,8 +182,9 @@ pub fn summary(results: &Results) -> Result<DataFrame> {
 pub fn distribution(results: &Results) -> Result<DataFrame> {
     let of_cell = |cell| {
         let spread = results.of(cell);
+        let [plan, metric, member] = names(results, cell);
         spread.shares().map(move |(value, share)| {
-            [named(results, cell), row![value, share, u64::from(spread.bin_width)]].concat()
+            row![plan, metric, member, value, share, u64::from(spread.bin_width)]
         })
     };
     frame(
@@ -266,9 +272,8 @@ pub fn timeline(
     let of_day = move |cell: Cell, day: u32| {
         let Snapshot { mean, percentiles: [p5, p50, p95] } =
             timelines[cell.plan].at(day, cell.column)?;
-        let mut fields = named(results, cell);
-        fields.extend(row![u64::from(day), mean, p5, p50, p95, audited]);
-        Some(fields)
+        let [plan, metric, member] = names(results, cell);
+        Some(row![plan, metric, member, u64::from(day), mean, p5, p50, p95, audited])
     };
     let rows = results
         .cells()

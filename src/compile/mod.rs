@@ -27,8 +27,9 @@ pub fn compile(plan: &Plan, columns: &[usize], detail: Detail) -> Result<Program
     if detail == Detail::Trace {
         return Ok(program);
     }
-    // The first round finds what is constant, and the second the ranges of what is left.
-    for _ in 0..2 {
+    // The first round finds what is constant, and the second the ranges of what is left. A ledger
+    // is kept for too few trajectories to repay the second.
+    for _ in 0..if detail == Detail::Results { 2 } else { 1 } {
         prune(&mut program);
         program = replay::simplified(&program, &facts::ranges(&program));
     }

@@ -132,3 +132,98 @@ impl Hand {
         (0..count).map(move |die| self.throw(die, Throw::First, faces as i32) as usize - 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    //! Each statistic is held to 4.5 standard deviations: a false alarm in about 300,000.
+
+    use super::*;
+
+    const COUNT: usize = 200_000;
+
+    fn faces(seed: u64, first: u64, day: u32, die: i32, sides: i32) -> Vec<i32> {
+        let hand =
+            |bits| Hand { bits, moment: moment(seed, day), roll: Key::ROOT.with_name("test") };
+        trajectory_bits(seed, first)
+            .take(COUNT)
+            .map(|bits| hand(bits).throw(die, Throw::First, sides))
+            .collect()
+    }
+
+    fn assert_even(cells: impl Iterator<Item = i32>, count: usize, what: &str) {
+        let mut seen = vec![0.0_f64; count];
+        cells.for_each(|cell| seen[cell as usize] += 1.0);
+        let expected = seen.iter().sum::<f64>() / count as f64;
+        let (chi, freedom) = (
+            seen.iter().map(|seen| (seen - expected).powi(2) / expected).sum::<f64>(),
+            count as f64 - 1.0,
+        );
+        // Wilson and Hilferty's transformation makes it nearly normal.
+        let score =
+            ((chi / freedom).cbrt() - 1.0 + 2.0 / (9.0 * freedom)) / (2.0 / (9.0 * freedom)).sqrt();
+        assert!(score < 4.5, "{what}: {score}");
+    }
+
+    #[test]
+    fn every_size_of_die_is_uniform() {
+        for sides in [2, 3, 6, 7, 20, 100, 1_000, 1_024, 1_025, 20_000] {
+            assert_even(
+                faces(1, 0, 1, 0, sides).into_iter().map(|face| face - 1),
+                sides as usize,
+                &format!("d{sides}"),
+            );
+        }
+    }
+
+    #[test]
+    fn neighbouring_trajectories_days_dice_and_seeds_are_independent() {
+        let base = faces(1, 0, 1, 0, 32);
+        let neighbours = [
+            ("trajectory", (1, 1, 1, 0)),
+            ("block", (1, BLOCK, 1, 0)),
+            ("day", (1, 0, 2, 0)),
+            ("die", (1, 0, 1, 1)),
+            ("seed", (2, 0, 1, 0)),
+        ];
+        for (what, (seed, first, day, die)) in neighbours {
+            assert_even(
+                base.iter()
+                    .zip(faces(seed, first, day, die, 32))
+                    .map(|(a, b)| (a - 1) * 32 + b - 1),
+                1_024,
+                what,
+            );
+        }
+    }
+
+    #[test]
+    fn the_dice_of_one_trajectory_are_uniform_and_independent_over_its_days() {
+        for bits in trajectory_bits(7, 0).take(4).chain([0]) {
+            let d8 = |day, die| {
+                Hand { bits, moment: moment(7, day), roll: Key::ROOT }.throw(die, Throw::First, 8)
+                    - 1
+            };
+            assert_even(
+                (0..30_000).map(|day| d8(day, 0) * 64 + d8(day, 1) * 8 + d8(day, 2)),
+                512,
+                "three dice",
+            );
+        }
+    }
+
+    #[test]
+    fn dice_of_different_sizes_stay_paired() {
+        let pairs = faces(1, 0, 1, 0, 4).into_iter().zip(faces(1, 0, 1, 0, 6));
+        let covariance =
+            pairs.map(|(d4, d6)| (f64::from(d4) - 2.5) * (f64::from(d6) - 3.5)).sum::<f64>()
+                / COUNT as f64;
+        assert!(covariance / (1.25_f64 * 35.0 / 12.0).sqrt() > 0.9);
+    }
+
+    #[test]
+    fn the_streams_are_pinned() {
+        insta::assert_debug_snapshot!(
+            [6, 100, 1_000_000].map(|sides| format!("{:?}", &faces(1, 250, 3, 2, sides)[..10]))
+        );
+    }
+}

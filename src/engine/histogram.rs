@@ -217,7 +217,7 @@ mod tests {
         for span in [1, 5, 100, 5_000, 1_000_000] {
             let values: Vec<i32> = (0..1_001).map(|n| n * 7_919 % span - 3).collect();
             let histogram = of(&[&values]);
-            assert_eq!(histogram.sum, values.iter().map(|&value| i128::from(value)).sum());
+            assert_eq!(histogram.sum, values.iter().map(|&value| i128::from(value)).sum::<i128>());
             assert_eq!(histogram.count, 1_001);
             for (value, count) in histogram.bins() {
                 assert_eq!(count as usize, values.iter().filter(|&&other| other == value).count());

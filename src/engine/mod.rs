@@ -4,9 +4,13 @@
 //! and must match it exactly. [`exact`] carries every outcome with its chance.
 //! [`sample`] spreads batches over threads and tallies them.
 
+#[cfg(test)]
+mod agreement;
 pub mod audit;
 pub mod dice;
 pub mod exact;
+#[cfg(test)]
+mod generated;
 pub mod histogram;
 pub mod lanes;
 pub mod sample;

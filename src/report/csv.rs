@@ -1,6 +1,7 @@
 //! Frames as CSV that a spreadsheet opens safely, and as JSON.
 
 use polars::prelude::{AnyValue, Column, CsvWriter, DataFrame, SerWriter};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::analysis::frames::failed;
@@ -18,6 +19,15 @@ fn as_text(text: &str) -> String {
 
 /// With `header`, it starts with the byte-order mark that Excel needs to read UTF-8.
 pub fn bytes(frame: &DataFrame, header: bool) -> Result<Vec<u8>> {
+    const ROWS_AT_A_TIME: usize = 1_024;
+    let write_part = |part: usize| {
+        write(&frame.slice((part * ROWS_AT_A_TIME) as i64, ROWS_AT_A_TIME), header && part == 0)
+    };
+    let parts = (0..frame.height().div_ceil(ROWS_AT_A_TIME).max(1)).into_par_iter().map(write_part);
+    Ok(parts.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn write(frame: &DataFrame, header: bool) -> Result<Vec<u8>> {
     let guard = |column: &Column| {
         let name = as_text(column.name()).into();
         match column.str() {

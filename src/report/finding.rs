@@ -129,7 +129,11 @@ pub fn headline(results: &Results, frontier: &Frontier) -> String {
 
 pub fn reason(results: &Results, frontier: &Frontier, plan: usize) -> String {
     let name = |plan| results.plan_name(plan);
-    let chance = |plan, column| percent(results.mean(plan, column));
+    let chance = |plan, column| match results.mean(plan, column) {
+        0.0 if results.runs().is_some() => "none".to_owned(),
+        1.0 if results.runs().is_some() => "all".to_owned(),
+        share => percent(share),
+    };
     match frontier.ranking.statuses[plan] {
         Status::Frontier => String::new(),
         Status::Dominated { by } => format!("{} costs no more and does no worse", name(by)),
@@ -139,7 +143,7 @@ pub fn reason(results: &Results, frontier: &Frontier, plan: usize) -> String {
         Status::TooOftenOut { safest } => {
             let out = frontier.terms.out_column.unwrap_or(FINISHED_COLUMN);
             format!(
-                "it loses a member in {} of runs, against {} for {}",
+                "it loses a member in {} of its runs, against {} for {}",
                 chance(plan, out),
                 chance(safest, out),
                 name(safest)
@@ -147,7 +151,7 @@ pub fn reason(results: &Results, frontier: &Frontier, plan: usize) -> String {
         }
         Status::TooSeldomFinished { surest } => {
             format!(
-                "it finishes in {} of runs, against {} for {}",
+                "it finishes in {} of its runs, against {} for {}",
                 chance(plan, FINISHED_COLUMN),
                 chance(surest, FINISHED_COLUMN),
                 name(surest)

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::odds::{self, Odds, both};
-use super::route::{Leg, Passage, Route};
+use super::route::{Leg, Memory, Passage, Route};
 use super::states::{Layout, Numbering, States, Sums};
 use super::{MOST_STATES, MOST_STEPS};
 use crate::compile::program::{Instr, Join, SiteId};
@@ -43,6 +43,8 @@ pub struct Carrier<'a> {
     /// Shared by all that solve parts of one scenario.
     steps: &'a AtomicUsize,
     unreported_steps: usize,
+    /// The words that all legs hold in memory.
+    remembered: usize,
 }
 
 impl<'a> Carrier<'a> {
@@ -52,6 +54,7 @@ impl<'a> Carrier<'a> {
             odds: FxHashMap::default(),
             steps,
             unreported_steps: 0,
+            remembered: 0,
         }
     }
 
@@ -118,13 +121,11 @@ impl<'a> Carrier<'a> {
     /// A leg is played once for each distinct input, however many states share it. Only states
     /// that agree in what it leaves alone can merge, so each such group is summed on its own.
     fn leg(&mut self, leg: &Leg, states: &States, arrived: &mut States) -> Result<(), Halt> {
-        let (mut inputs, mut groups, mut changes) = (
-            Numbering::of(&leg.read),
-            Numbering::of(&leg.kept_before),
-            Numbering::of(&leg.written),
-        );
-        let (mut outcomes, mut starts): (Vec<(usize, f64)>, _) = (Vec::new(), vec![0]);
-        let (mut sums, mut packed) = (Sums::default(), vec![0; leg.after.words]);
+        let mut memory = leg.memory.borrow_mut();
+        let remembered = memory.size_in_words();
+        let Memory { inputs, changes, outcomes, starts } = &mut *memory;
+        let (mut groups, mut sums, mut packed) =
+            (Numbering::of(&leg.kept_before), Sums::default(), vec![0; leg.after.words]);
         let mut entries = Vec::with_capacity(states.len());
         for (state, weight) in states.iter() {
             let input = inputs.number(state);
@@ -134,8 +135,8 @@ impl<'a> Carrier<'a> {
                     sums.add(changes.number(change), chance)
                 })?;
                 outcomes.extend(sums.drain());
-                starts.push(outcomes.len());
-                if outcomes.len() > MOST_WORDS || changes.len() * packed.len() > MOST_WORDS {
+                starts.push(outcomes.len() as u32);
+                if outcomes.len() > MOST_WORDS || changes.len() * packed.len() > MOST_WORDS / 2 {
                     return Err(Halt::TooManyStates);
                 }
             }
@@ -144,7 +145,8 @@ impl<'a> Carrier<'a> {
         self.spend((4 + packed.len()) * entries.len() + 10 * groups.len())?;
         for group in grouped(&entries, groups.len()).chunk_by(|a, b| a.0 == b.0) {
             for &(_, input, weight) in group {
-                let outcomes = &outcomes[starts[input as usize]..starts[input as usize + 1]];
+                let outcomes =
+                    &outcomes[starts[input as usize] as usize..starts[input as usize + 1] as usize];
                 outcomes
                     .iter()
                     .for_each(|&(change, chance)| sums.add(change, both(weight, chance)));
@@ -159,6 +161,13 @@ impl<'a> Carrier<'a> {
                 );
             }
             check_size(arrived)?;
+        }
+        // Inputs come round again on later days, so legs remember them while there is room.
+        self.remembered = self.remembered + memory.size_in_words() - remembered;
+        if self.remembered > 2 * MOST_WORDS || memory.outcomes.len() > MOST_WORDS / 3 {
+            let empty = Memory::new(&leg.read, &leg.written);
+            self.remembered -= memory.size_in_words() - empty.size_in_words();
+            *memory = empty;
         }
         Ok(())
     }

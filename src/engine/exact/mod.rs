@@ -21,7 +21,7 @@ use states::{Layout, Numbering, States, Sums};
 
 pub const MOST_STATES: usize = 3_000_000;
 /// The work that one plan may take. A step is about what it costs to add one chance to another.
-pub const MOST_STEPS: usize = 3_000_000_000;
+pub const MOST_STEPS: usize = 2_000_000_000;
 
 /// Each value of a reading with its chance, rising.
 pub type Chances = Vec<(i32, f64)>;

@@ -1,13 +1,14 @@
 //! Cuts a stage into legs of one roll each, and finds what must be kept between them.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use super::states::Layout;
-use crate::compile::program::{Instr, Join, Program, Reg, Term};
+use super::states::{Layout, Numbering};
+use crate::compile::program::{Instr, Join, Program, Reg, Roll, Term};
 
 pub type Live = BTreeSet<Reg>;
 
-/// Instructions that roll at most once on any path. Equal states are merged at its end.
+/// Instructions that roll once, or once more behind a gate. Equal states are merged at its end.
 pub struct Leg<'a> {
     pub instrs: &'a [Instr],
     /// Made all at once, at the end.
@@ -18,6 +19,7 @@ pub struct Leg<'a> {
     pub kept_after: Layout,
     pub written: Layout,
     pub after: Layout,
+    pub memory: RefCell<Memory>,
 }
 
 pub enum Passage<'a> {
@@ -99,24 +101,73 @@ impl<'a> Leg<'a> {
     fn new(
         program: &Program,
         instrs: &'a [Instr],
-        moves: Vec<(Reg, Term)>,
+        mut moves: Vec<(Reg, Term)>,
         before: &Live,
         after: &Live,
     ) -> Self {
+        // What is only handed on under another name need not be read, so inputs stay few.
+        let own = written(instrs, &[]);
+        let is_handed_on = |(to, from): &mut (Reg, Term)| {
+            after.contains(to) && from.reg().is_some_and(|from| !own.contains(&from))
+        };
+        let handed_on: Vec<(Reg, Term)> = moves.extract_if(.., is_handed_on).collect();
         let (read, set) = (reads(instrs, &moves), written(instrs, &moves));
-        let is_kept = |reg: Reg| after.contains(&reg) && !set.contains(&reg);
+        let source = |reg: Reg| match handed_on.iter().find(|(to, _)| *to == reg) {
+            Some((_, from)) => from.reg(),
+            None => (!set.contains(&reg)).then_some(reg),
+        };
+        let sources: Live = after.iter().filter_map(|&reg| source(reg)).collect();
         let [before, after] =
             [before, after].map(|live| Layout::new(program, live.iter().copied()));
+        let (read, written) =
+            (before.part(|reg| read.contains(&reg)), after.part(|reg| set.contains(&reg)));
+        let memory = RefCell::new(Memory::new(&read, &written));
         Leg {
             instrs,
             moves,
-            read: before.part(|reg| read.contains(&reg)),
-            kept_before: before.part(is_kept),
-            kept_after: after.part(is_kept),
-            written: after.part(|reg| set.contains(&reg)),
+            read,
+            kept_before: before.part(|reg| sources.contains(&reg)),
+            kept_after: after.taken_from(source),
+            written,
             after,
+            memory,
         }
     }
+}
+
+/// What a leg has been found to do with each distinct input.
+pub struct Memory {
+    pub inputs: Numbering,
+    pub changes: Numbering,
+    /// Numbers of changes with their chances: those of an input lie between two `starts`.
+    pub outcomes: Vec<(usize, f64)>,
+    pub starts: Vec<u32>,
+}
+
+impl Memory {
+    pub fn new(read: &Layout, written: &Layout) -> Self {
+        Memory {
+            inputs: Numbering::of(read),
+            changes: Numbering::of(written),
+            outcomes: Vec::new(),
+            starts: vec![0],
+        }
+    }
+
+    pub fn size_in_words(&self) -> usize {
+        2 * self.outcomes.len() + self.inputs.size_in_words() + self.changes.size_in_words()
+    }
+}
+
+/// Whether a stretch is one small die and a test of it, as in `if: d20 <= 2`.
+fn is_gate(instrs: &[Instr]) -> bool {
+    let is_small = |roll: &Roll| {
+        roll.dice.count == Term::ONE
+            && matches!(roll.dice.sides, Term::Const(..=100))
+            && !roll.dice.explode
+    };
+    matches!(instrs.first(), Some(Instr::Roll(roll)) if is_small(roll))
+        && reads(instrs, &[]).is_empty()
 }
 
 /// A stretch of a block, and the fork or loop that follows it.
@@ -127,15 +178,26 @@ struct Stretch<'a> {
 }
 
 fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretch<'a>> {
-    let (mut all, mut start, mut has_rolled) = (Vec::new(), 0, false);
+    let (mut all, mut start, mut rolled_at) = (Vec::new(), 0, None);
     for (index, instr) in block.iter().enumerate() {
         let instrs = &block[start..index];
         match rolls(instr) {
             0 => {}
-            1 if !has_rolled => has_rolled = true,
+            1 if rolled_at.is_none() => rolled_at = Some(index),
+            // Merging between a gate and what it guards would only double the states.
+            1 if matches!(instr, Instr::Branch(_))
+                && rolled_at.is_some_and(|at| is_gate(&block[at..index])) =>
+            {
+                let gate = rolled_at.take().unwrap_or(start);
+                let parts = [&block[start..gate], &block[gate..=index]]
+                    .into_iter()
+                    .filter(|part| !part.is_empty());
+                all.extend(parts.map(|instrs| Stretch { instrs, moves: Vec::new(), then: None }));
+                start = index + 1;
+            }
             1 => {
                 all.push(Stretch { instrs, moves: Vec::new(), then: None });
-                start = index;
+                (start, rolled_at) = (index, Some(index));
             }
             _ => {
                 let carried =
@@ -145,11 +207,16 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
                     moves: carried.iter().map(|carried| (carried.reg, carried.first)).collect(),
                     then: Some(instr),
                 });
-                (start, has_rolled) = (index + 1, false);
+                (start, rolled_at) = (index + 1, None);
             }
         }
     }
-    all.push(Stretch { instrs: &block[start..], moves: last_moves, then: None });
+    let rest = if start == block.len() { all.pop_if(|last| last.then.is_none()) } else { None };
+    all.push(Stretch {
+        instrs: rest.map_or(&block[start..], |last| last.instrs),
+        moves: last_moves,
+        then: None,
+    });
     all
 }
 

@@ -42,6 +42,15 @@ impl Layout {
         }
     }
 
+    /// The places that `source` gives a register for, to be packed from those registers.
+    pub fn taken_from(&self, source: impl Fn(Reg) -> Option<Reg>) -> Layout {
+        let fields = self
+            .fields
+            .iter()
+            .filter_map(|field| Some(Field { reg: source(field.reg)?, ..*field }));
+        Layout { fields: fields.collect(), words: self.words }
+    }
+
     pub fn regs(&self) -> impl Iterator<Item = Reg> {
         self.fields.iter().map(|field| field.reg)
     }
@@ -120,6 +129,10 @@ impl Numbering {
 
     pub fn len(&self) -> usize {
         self.count as usize
+    }
+
+    pub fn size_in_words(&self) -> usize {
+        self.parts.len() + 2 * self.slots.len()
     }
 
     #[inline]

@@ -123,6 +123,34 @@ impl Playable {
         Ok(())
     }
 
+    /// As [`Playable::play`], in columns of one width and with no engine to fall back on.
+    #[cfg(test)]
+    pub fn play_at_width(
+        &self,
+        batch: &Batch,
+        level: Level,
+        is_wide: bool,
+    ) -> Option<Vec<Vec<i32>>> {
+        let mut results = vec![Vec::new(); self.program.code.readings.len()];
+        let played = match is_wide {
+            true => Machine::<i32>::new(
+                level,
+                self.tapes::<i32>(&self.wide).ok()?,
+                batch,
+                &mut Memory::default(),
+            )
+            .play(&mut results),
+            false => Machine::<i16>::new(
+                level,
+                self.tapes::<i16>(&self.narrow).ok()?,
+                batch,
+                &mut Memory::default(),
+            )
+            .play(&mut results),
+        };
+        played.ok().map(|()| results)
+    }
+
     /// Plays a batch a day at a time. A day may be shown twice, and then the second counts.
     /// Gives nothing if a trajectory fails.
     pub fn watch(&self, batch: &Batch, scratch: &mut Scratch, watcher: Watcher) -> Option<Notes> {

@@ -1,0 +1,5 @@
+# says: cannot roll
+# line: 5
+rules:
+  metrics:
+    luck: d6

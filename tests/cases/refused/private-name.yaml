@@ -1,0 +1,5 @@
+# says: private
+# line: 5
+rules: needs
+metrics:
+  meals: _meals

@@ -1,0 +1,7 @@
+# says: ==
+# line: 7
+rules:
+  member: { hp: 0 }
+  metrics: { hp: hp }
+  rules:
+    rest: hp += 1 if hp = 3

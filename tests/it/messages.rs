@@ -1,0 +1,67 @@
+//! Mistakes that need more than one file, or a flag. The rest are in `tests/cases/refused/`.
+
+use crate::support::*;
+
+#[test]
+fn a_mistake_is_shown_in_the_file_that_holds_it() {
+    let desk = Desk::with("rules: house.yaml");
+    desk.write("house.yaml", "extends: base.yaml\nrules:\n  café: hp += d6 × levle");
+    desk.write(
+        "base.yaml",
+        "member: { hp: 0, level: 1 }\nrules:\n  rest: |\n    hp += 1\n    hp = min(hp, cap)",
+    );
+    insta::assert_snapshot!(desk.refused("run s.yaml"));
+}
+
+#[test]
+fn a_legacy_encoding_is_named() {
+    let desk = Desk::new();
+    desk.write("s.yaml", b"rules: needs\nparty: { purse: \xa330 }");
+    insta::assert_snapshot!(desk.refused("run s.yaml"));
+}
+
+#[test]
+fn what_nothing_reads_is_a_warning_on_every_run() {
+    let desk = Desk::with(
+        "rules:\n  extends: needs\n  choices:\n    lifestyle:\n      royal: { prise: £5 }\nruns: 10",
+    );
+    insta::assert_snapshot!(desk.ending(0, "run s.yaml --no-charts --quiet").err);
+}
+
+#[test]
+fn a_plan_that_hides_a_flag_is_a_warning() {
+    let desk = Desk::with("rules: needs\nruns: 10\nplans:\n  rich: { set: { wage: 50 } }");
+    assert!(
+        desk.ending(0, "run s.yaml --no-charts --set wage=1")
+            .err
+            .contains("the flag does not reach it")
+    );
+}
+
+#[test]
+fn mistakes_in_flags() {
+    let desk = Desk::with_copy_of(project("scenarios/lifestyles.yaml"));
+    let lines = [
+        "run s.yaml --runs lots",
+        "run s.yaml --runs 0",
+        "run s.yaml --set wage",
+        "run s.yaml --set wgae=3",
+        "run s.yaml --set purse=3",
+        "run s.yaml --set lifestyle.lavsh.price=3",
+        "run s.yaml --plan lavsh",
+        "trace s.yaml",
+        "trace s.yaml --plan basic --pick days=worst",
+        "diff s.yaml",
+        "sweep s.yaml --vary wage=9..3",
+        "sweep s.yaml --vary wage=1..200 --vary bed_price=1..200",
+        "sweep s.yaml --vary wage=1,000,2,000",
+        "sweep s.yaml --vary wgae=1..3",
+        "tune s.yaml --vary wage=1..3 --want basic.dyas<3",
+        "sensitivity s.yaml water",
+        "roll 2d",
+        "new --rules neads",
+    ];
+    insta::assert_snapshot!(
+        lines.map(|line| format!("$ respite {line}\n{}", desk.refused(line))).join("\n")
+    );
+}
