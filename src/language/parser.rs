@@ -293,7 +293,7 @@ impl<'a> Parser<'a> {
                 .help("round it, or add a smaller coin to `currency`")),
             None => Err(at
                 .error(format!("{text} is not a whole number"))
-                .help("multiply, then divide: one and a half times x is `x * 3 / 2`")),
+                .help("give a price its coin, as in `1.5gp`; elsewhere multiply, then divide: `x * 3 / 2`")),
         }
     }
 
@@ -370,7 +370,7 @@ impl<'a> Parser<'a> {
             _ if word == "x" => "multiply with `*`",
             _ if word == "else" => "a statement has no `else`: use a block with `if`, `do` and `else`",
             _ if starts_die(&self.cursor) => "put a count that is not a number in brackets: `(n)d6`",
-            _ => "a name has no spaces, a coin must be in `currency`, and statements are separated by `;`",
+            _ => "a name has no spaces, a coin is written as in `currency`, and statements are separated by `;`",
         })
     }
 }

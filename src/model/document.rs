@@ -127,7 +127,12 @@ impl Document {
         self.files.push(path.clone());
         let text =
             read_text(&path, limits::FILE_BYTES).map_err(|error| error.see(name, "named here"))?;
-        yaml::parse(&path.display().to_string(), &text)
+        let root = yaml::parse(&path.display().to_string(), &text)?;
+        if root.is_null() {
+            let error = name.error(format!("the rulebook `{}` is empty", name.text()));
+            return Err(error.help("save it, or start one with `respite new FILE --rulebook`"));
+        }
+        Ok(root)
     }
 
     /// The scenario with its rulebooks written in place, so that it needs no other file.

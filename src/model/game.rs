@@ -12,7 +12,7 @@ use crate::language::diagnostic::Error;
 use crate::language::money::Currency;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::language::text::hint;
+use crate::language::text::{fold, hint};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -176,6 +176,7 @@ pub enum Callee {
     Formula(FormulaId),
     Procedure(ProcedureId),
     Field(ChoiceId, usize),
+    Out,
 }
 
 impl Callee {
@@ -187,6 +188,7 @@ impl Callee {
             Piece::Expr(Expr { kind: Kind::Field { choice, field, .. }, at }) => {
                 Some((Callee::Field(*choice, *field), at))
             }
+            Piece::Expr(Expr { kind: Kind::Out, at }) => Some((Callee::Out, at)),
             Piece::Step(Step::Call { procedure, at, .. }) => {
                 Some((Callee::Procedure(*procedure), at))
             }
@@ -222,10 +224,11 @@ impl Game {
     }
 
     pub fn unknown_metric(&self, name: &Word) -> Error {
-        let known = self.metrics.iter().map(|metric| metric.name.text());
-        name.at
-            .error(format!("`{}` is not a metric", name.written()))
-            .help(hint(name.written(), known))
+        let error = name.at.error(format!("`{}` is not a metric", name.written()));
+        if fold(&self.days_name()) == name.folded {
+            return error.help("write `days`: `day_name` changes only what reports call them");
+        }
+        error.help(hint(name.written(), self.metrics.iter().map(|metric| metric.name.text())))
     }
 
     /// The plural of what a day is called.
@@ -277,6 +280,7 @@ impl Game {
 
     pub fn body_of(&self, callee: Callee) -> Vec<Piece<'_>> {
         match callee {
+            Callee::Out => self.out.iter().map(Piece::Expr).collect(),
             Callee::Formula(id) => vec![Piece::Expr(&self.formulas[id.0].body)],
             Callee::Procedure(id) => self.procedures[id.0].body.iter().map(Piece::Step).collect(),
             Callee::Field(choice, field) => self.choices[choice.0]

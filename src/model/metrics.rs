@@ -39,6 +39,23 @@ pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
     }
     game.metrics = metrics;
     game.compare = compare(game, &draft.compare)?;
+    mark_cost(game, draft)
+}
+
+/// Less of a cost is better, whether or not its metric says so. One that says the opposite, such
+/// as the money left, would turn the ranking upside down.
+fn mark_cost(game: &mut Game, draft: &Draft) -> Result<()> {
+    let Some(compare) = game.compare.filter(|it| it.cost != it.effect) else { return Ok(()) };
+    let cost = &mut game.metrics[game.columns[compare.cost].metric];
+    let better = draft.metrics.get(&cost.name.key).and_then(|it| it.body.node.given("better"));
+    if let Some(better) = better.filter(|_| !cost.lower_is_better) {
+        let message = format!("`{}` is the cost, so more of it cannot be better", cost.name.text());
+        return Err(better
+            .at
+            .error(message)
+            .help("as the cost, measure what is spent and not what is left"));
+    }
+    cost.lower_is_better = true;
     Ok(())
 }
 

@@ -48,11 +48,13 @@ pub struct Names {
     pub choices: Vec<ChoiceNames>,
     pub dice: IndexMap<String, Word>,
     pub symbols: IndexSet<String>,
+    pub has_out: bool,
 }
 
 impl Names {
     pub fn new(draft: &Draft, currency: Currency, mistakes: &mut Mistakes) -> Self {
-        let mut names = Names { currency, dice: words(&draft.dice), ..Names::default() };
+        let has_out = draft.singles.contains_key("out");
+        let mut names = Names { currency, dice: words(&draft.dice), has_out, ..Names::default() };
         let party = draft.party.len();
         names.declare(&draft.params, |index, _| Meaning::Param(ParamId(index)), mistakes);
         names.declare(&draft.party, |index, _| Meaning::Value(ValueId(index)), mistakes);

@@ -92,7 +92,13 @@ impl Override {
                 replace(find(options, &option, layer, &what)?, &field.0, layer, part);
                 Ok(())
             }
-            (_, None) => Err(self.not_a_path().help(PATHS)),
+            (_, None) => {
+                let mut choices = draft.choices.values();
+                let owner = choices.find(|choice| choice.body.contains_key(&head.folded));
+                Err(self.not_a_path().help(owner.map_or(PATHS.to_owned(), |choice| {
+                    format!("did you mean `{}.{}`?", choice.name.written(), self.path.written())
+                })))
+            }
         }
     }
 

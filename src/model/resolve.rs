@@ -184,6 +184,7 @@ impl<'a> Scope<'a> {
             (None, "horizon") => Kind::Horizon,
             (None, "members") => Kind::Members,
             (None, "index") => Kind::Index,
+            (None, "out") if self.names.has_out => Kind::Out,
             (None, "yes" | "on") => Kind::Number(1),
             (None, "no" | "off") => Kind::Number(0),
             (None, _) => return Err(self.unknown(name)),

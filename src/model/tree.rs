@@ -46,6 +46,8 @@ pub enum Kind {
     Horizon,
     Members,
     Index,
+    /// The rulebook's `out`, for the member at hand.
+    Out,
     /// The option now picked, counted from 0.
     Picked(ChoiceId),
     Field {

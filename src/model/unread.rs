@@ -63,6 +63,10 @@ fn among(group: Vec<(&str, &Name, bool)>) -> Vec<Warning> {
         let read = group.iter().filter(|(_, _, is_read)| *is_read).map(|(_, name, _)| name.text());
         let advice = match closest(name.text(), read) {
             Some(near) => format!("did you mean `{near}`?"),
+            None if noun == "value" => {
+                "changing it is not reading it: use it in a condition or a metric, or remove it"
+                    .to_owned()
+            }
             None => "use it in a rule or a metric, or remove it".to_owned(),
         };
         name.at

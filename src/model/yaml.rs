@@ -21,7 +21,8 @@ const MOST_NODES: u32 = 1 << 20;
 const MOST_REPEATED_TEXT: usize = 3 * limits::FILE_BYTES;
 
 pub fn parse(name: &str, text: &str) -> Result<Node> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Pasted text brings no-break spaces, which YAML would take for letters.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     if let Some(byte) = too_deep(&text) {
         let error = Origin::at_byte(name, &text, byte)
             .error("this is past the limit of 64 levels of nesting");
@@ -87,11 +88,8 @@ fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
     let says = |words: &str| detail.contains(words);
     let (message, advice) = if indent.contains('\t') {
         ("this line is indented with a tab", "YAML indents with spaces: replace each tab with two")
-    } else if indent.contains('\u{a0}') {
-        (
-            "this line is indented with no-break spaces",
-            "they come with pasted text: type the indentation again",
-        )
+    } else if line.starts_with("```") {
+        ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
     } else if says("repetition limit") {
         Refusal::Swollen.words()
     } else if says("more than one document") {

@@ -13,6 +13,7 @@ use crate::analysis::results::{Cell, Results};
 use crate::language::diagnostic::Result;
 use crate::language::text::listing;
 use crate::model::game::Unit;
+use crate::model::inputs::Edit;
 use crate::study::diff::Diff;
 
 pub const TABLES: [&str; 1] = ["diff.csv"];
@@ -84,32 +85,34 @@ pub fn finding(diff: &Diff) -> Vec<String> {
         .map(|movement| diff.changes.count(movement));
     let compared = new.scenario.game.compared_columns();
     let clear = || changes.iter().filter(|change| change.movement == Movement::Changed);
-    let headline =
-        match clear().find(|change| compared.contains(&change.new.column)).or(clear().next()) {
-            Some(change) => {
-                let [was, is] = [(old, change.old), (new, change.new)].map(|(results, cell)| {
-                    amount(&results.scenario.game, cell.column, results.of(cell).mean)
-                });
-                let name = column_name(&new.scenario.game, change.new.column);
-                format!(
-                    "{} changed. For {}, {name} goes from {was} to {is}.",
-                    counted(changed, "figure"),
-                    new.plan_name(change.new.plan)
-                )
-            }
-            None if changes.is_empty() => {
-                "The two have no plan and metric in common, so nothing can be compared.".to_owned()
-            }
-            None if unclear > 0 => format!(
-                "Nothing clearly changed, but {} may have: play more runs to be sure.",
-                counted(unclear, "figure")
-            ),
-            None if minor > 0 => format!(
-                "Nothing moved beyond its tolerance; {} moved a little.",
-                counted(minor, "figure")
-            ),
-            None => "Nothing changed: every trajectory played gives the same results.".to_owned(),
-        };
+    let headline = match clear()
+        .find(|change| compared.contains(&change.new.column))
+        .or(clear().next())
+    {
+        Some(change) => {
+            let [was, is] = [(old, change.old), (new, change.new)].map(|(results, cell)| {
+                amount(&results.scenario.game, cell.column, results.of(cell).mean)
+            });
+            let name = column_name(&new.scenario.game, change.new.column);
+            format!(
+                "{} changed. For {}, {name} goes from {was} to {is}.",
+                counted(changed, "figure"),
+                new.plan_name(change.new.plan)
+            )
+        }
+        None if changes.is_empty() => {
+            "The two have no plan and metric in common, so nothing can be compared.".to_owned()
+        }
+        None if unclear > 0 => format!(
+            "Nothing clearly changed, but {} may have moved beyond the tolerance: play more runs to be sure.",
+            counted(unclear, "figure")
+        ),
+        None if minor > 0 => format!(
+            "Nothing moved beyond its tolerance; {} moved a little.",
+            counted(minor, "figure")
+        ),
+        None => "Nothing changed: every trajectory played gives the same results.".to_owned(),
+    };
     let moves = diff.changes.frontier_moves.iter().map(|&(plan, _, now)| {
         let was_doubtful =
             diff.old.doubtful.iter().any(|&other| old.plan_name(other) == new.plan_name(plan));
@@ -134,7 +137,22 @@ pub fn finding(diff: &Diff) -> Vec<String> {
             )
         },
     );
-    [headline].into_iter().chain(moves).chain(alone).collect()
+    [headline].into_iter().chain(moves).chain(alone).chain(renaming(diff)).collect()
+}
+
+/// Dice are keyed by name, so a rename alone moves figures a little.
+fn renaming(diff: &Diff) -> Option<String> {
+    let is_renamed = |gone: &&Edit| {
+        gone.new.is_none()
+            && diff.edits.iter().any(|come| come.old.is_none() && come.new == gone.old)
+    };
+    let renamed = diff.edits.iter().find(is_renamed)?;
+    (diff.changes.count(Movement::Unclear) > 0).then(|| {
+        format!(
+            "If {} was only renamed, it now rolls other dice, and that alone blurs the comparison.",
+            renamed.path
+        )
+    })
 }
 
 /// The plans, members and metrics behind cells that the other side lacks.

@@ -14,6 +14,8 @@ use crate::study::roll::Odds;
 pub const TABLES: [&str; 1] = ["roll.csv"];
 pub const PICTURES: [&str; 2] = ["roll.png", super::PAGE_FILE];
 const MOST_ROWS: f64 = 120.0;
+/// More rolls than this in one table would not fit a terminal.
+const ABREAST: usize = 2;
 
 /// The results from `low` to `high`, with each roll's chances of them, at least and at most.
 struct Band {
@@ -46,7 +48,8 @@ pub fn report(game: &Game, rolls: &[Odds]) -> Result<Report> {
         ..Page::default()
     };
     page.add("", [chart(game, rolls, &bands, page.finding.join(" ")).into()]);
-    page.add_brief("Odds", [table(rolls, &bands).into()]);
+    let tables = (0..rolls.len()).step_by(ABREAST).map(|first| table(rolls, first, &bands).into());
+    page.add_brief("Odds", tables);
     let rows = rolls.iter().flat_map(|odds| {
         odds.distribution.odds().into_iter().map(|(value, [exactly, at_least, at_most])| {
             row![odds.expression.as_str(), value, exactly, at_least, at_most]
@@ -105,10 +108,11 @@ fn chance(share: f64) -> Entry {
     Entry::figure(text, share)
 }
 
-fn table(rolls: &[Odds], bands: &[Band]) -> Table {
+fn table(rolls: &[Odds], first: usize, bands: &[Band]) -> Table {
+    let shown = first..rolls.len().min(first + ABREAST);
     let tallest =
         bands.iter().flat_map(|band| &band.chances).map(|chances| chances[0]).fold(0.0, f64::max);
-    let longest = (40 / rolls.len()).clamp(6, 40) as f64;
+    let longest = if rolls.len() == 1 { 40.0 } else { 14.0 };
     let of_band = |band: &Band| {
         let result = if band.low == band.high {
             band.low.to_string()
@@ -123,10 +127,12 @@ fn table(rolls: &[Odds], bands: &[Band]) -> Table {
         };
         [Entry::figure(result, band.low as f64)]
             .into_iter()
-            .chain(band.chances.iter().flat_map(of_roll))
+            .chain(band.chances[shown.clone()].iter().flat_map(of_roll))
             .collect()
     };
-    let header = rolls.iter().flat_map(|odds| ["exactly", "at least", "at most", &odds.expression]);
+    let header = rolls[shown.clone()]
+        .iter()
+        .flat_map(|odds| ["exactly", "at least", "at most", &odds.expression]);
     Table::new(["result"].into_iter().chain(header), bands.iter().map(of_band))
 }
 

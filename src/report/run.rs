@@ -135,21 +135,14 @@ fn add_details(page: &mut Page, run: &Run) -> Result<()> {
         Some(run_charts::timeline(run)),
     ];
     page.add("How it goes", charts.into_iter().flatten().map(Item::from));
-    page.add(
-        "Every metric",
-        standing
-            .frontier
-            .iter()
-            .map(|_| standing::metrics(results, &game.party_columns().collect::<Vec<_>>()).into()),
-    );
+    if standing.frontier.is_some() {
+        page.add("Every metric", means(results, game.party_columns()));
+    }
     let mut by_member: Vec<usize> = (0..game.columns.len())
         .filter(|&column| game.columns[column].member.is_some() && game.members.len() > 1)
         .collect();
     by_member.sort_by_key(|&column| game.columns[column].member);
-    page.add(
-        "Each member",
-        (!by_member.is_empty()).then(|| standing::metrics(results, &by_member).into()),
-    );
+    page.add("Each member", means(results, by_member.into_iter()));
     page.add(
         "Where it all went",
         run_charts::ledger(run).map(Item::from).into_iter().chain([ledger(run).into()]),
@@ -159,6 +152,20 @@ fn add_details(page: &mut Page, run: &Run) -> Result<()> {
     }
     standing::add_premises(page, &results.scenario);
     Ok(())
+}
+
+/// A table of the columns, with those that never leave 0 named under it instead.
+fn means(results: &Results, columns: impl Iterator<Item = usize>) -> Vec<Item> {
+    let (zero, shown): (Vec<usize>, Vec<usize>) = columns.partition(|&column| {
+        let mut spreads = results.plans().map(|plan| results.of(Cell { plan, column }));
+        spreads.all(|spread| (spread.min, spread.max) == (0, 0))
+    });
+    let game = &results.scenario.game;
+    let zero: Vec<String> = zero.iter().map(|&column| words::column_name(game, column)).collect();
+    let table = (!shown.is_empty()).then(|| standing::metrics(results, &shown).into());
+    let rest =
+        (!zero.is_empty()).then(|| format!("0 in every run of every plan: {}.", zero.join(", ")));
+    table.into_iter().chain(rest.map(Item::Text)).collect()
 }
 
 fn ledger(run: &Run) -> Table {

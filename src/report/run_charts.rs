@@ -196,12 +196,11 @@ fn spread_panel(results: &Results, column: usize) -> Panel {
         marks.extend(bins.into_iter().map(bar));
         marks.push(Mark::dot((spread.mean, floor), Ink::TEXT));
     }
-    let x = Axis::of_column(
-        &results.scenario.game,
-        column,
-        [edge((low / width).floor()), edge((high / width).floor() + 1.0)],
-    )
-    .whole();
+    let (first, last) = ((low / width).floor(), (high / width).floor());
+    // A few bars should not swell to fill the panel.
+    let spare = (6.0 - (last - first)).max(0.0) / 2.0;
+    let ends = [edge(first - spare), edge(last + 1.0 + spare)];
+    let x = Axis::of_column(&results.scenario.game, column, ends).whole();
     Panel { title: String::new(), x, y: Axis::of_rows(plan_names(results).map(Into::into)), marks }
 }
 

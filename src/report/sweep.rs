@@ -219,7 +219,7 @@ fn crossings(sweep: &Sweep) -> Vec<String> {
     let lines = all.iter().take(MOST_LISTED).map(|crossing| {
         let [from, to] = crossing.between.map(|point| value(sweep, point));
         format!(
-            "In {}, {} overtakes {} between {from} and {to}.",
+            "In {}, {} rises above {} between {from} and {to}.",
             column_name(game, crossing.column),
             name(sweep, crossing.rising),
             name(sweep, crossing.falling)

@@ -57,7 +57,7 @@ fn table(cells: &Table) -> String {
     table.load_style(presets::NOTHING);
     // Only a table with sentences in it is worth wrapping.
     if cells.rows.iter().flatten().any(|entry| entry.text.len() > WIDTH / 3)
-        && cells.header.len() <= 5
+        && !(0..cells.header.len()).any(|column| cells.is_numeric(column))
     {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
     }

@@ -7,7 +7,7 @@ use crate::compile::program::{Doing, Happening};
 use crate::engine::dice::Fall;
 use crate::language::text::{grouped, harmless};
 use crate::model::game::{CustomDie, Game, Unit};
-use crate::model::tree::LabelKind;
+use crate::model::tree::{LabelKind, MemberId};
 use crate::study::trace::{Moment, Seen, Trace};
 
 /// All that one rule did for one member at one go.
@@ -21,8 +21,13 @@ struct Line {
 fn lines(trace: &Trace) -> Vec<Line> {
     let game = &trace.plan.game;
     let mut lines: Vec<Line> = Vec::new();
+    let gone_after = last_days(trace);
     for moment in &trace.moments {
-        let Some(step) = step(game, moment) else { continue };
+        let is_gone = moment
+            .member
+            .and_then(|member| gone_after[member.0])
+            .is_some_and(|last| moment.day > last);
+        let Some(step) = step(game, moment).filter(|_| !is_gone) else { continue };
         let part = match moment.doing {
             Doing::Start(_) => "start",
             Doing::Setup(rule) => game.setup[rule].name.text(),
@@ -51,6 +56,18 @@ fn lines(trace: &Trace) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// For each member who ends up out, the last day on which a rule touched them. The plan goes on
+/// picking for them after that, to no effect.
+fn last_days(trace: &Trace) -> Vec<Option<u32>> {
+    let game = &trace.plan.game;
+    let last_day = |member: MemberId| {
+        let out = trace.ending.as_ref().ok()?[game.out_column()? + 1 + member.0];
+        let mut own = trace.moments.iter().filter(|moment| moment.member == Some(member));
+        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0).map(|last| last.day)
+    };
+    game.member_ids().map(last_day).collect()
 }
 
 fn step(game: &Game, moment: &Moment) -> Option<String> {

@@ -30,8 +30,14 @@ pub fn report(tuning: &Tuning) -> Result<Report> {
     let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
     let played = || tuning.trials.iter().map(|trial| trial.runs);
     let [fewest, most] = [played().min(), played().max()].map(|runs| grouped(runs.unwrap_or(0)));
+    let times = match fewest == most {
+        true => format!("{most} times"),
+        false => {
+            format!("{fewest} to {most} times, with more runs where the verdict stayed unclear")
+        }
+    };
     let basis = format!(
-        "{} on the same dice, each played {fewest} to {most} times, with more runs where the verdict stayed unclear. Seed {}.",
+        "{} on the same dice, each played {times}. Seed {}.",
         counted(grid.points().len(), "value"),
         scenario.seed
     );
@@ -138,12 +144,16 @@ fn finding(tuning: &Tuning) -> Vec<String> {
         ),
     }];
     let holds_at = |point: usize| tuning.trials[point].verdict() == Verdict::Holds;
-    if grid.axes.len() == 1
-        && grid.points().len() > 2
-        && (holds_at(0) || holds_at(grid.points().len() - 1))
+    if let [axis] = &grid.axes[..]
+        && let [first, _, .., last] = &axis.settings[..]
     {
-        sentences
-            .push("That reaches an end of the values tried, so it may go on beyond them.".into());
+        let ends = [(first, holds_at(0)), (last, holds_at(axis.settings.len() - 1))];
+        let open = ends.iter().filter(|(end, holds)| *holds && end.number != Some(0));
+        let open: Vec<&str> = open.map(|(end, _)| end.text.text()).collect();
+        if !open.is_empty() {
+            sentences
+                .push(format!("Nothing beyond {} was tried, so more may work.", open.join(" or ")));
+        }
     }
     match count(Verdict::Unclear) {
         0 => {}

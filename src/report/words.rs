@@ -92,16 +92,21 @@ pub fn estimate(game: &Game, column: usize, interval: Interval) -> String {
     let is_chance = game.metric_of(column).unit == Unit::Chance;
     match interval.reach() {
         0.0 => show(interval.value),
-        reach if is_chance && interval.value == 0.0 => {
-            format!("under {}", percent(rounded_up(reach)))
+        _ if is_chance && hugs_its_end(interval.value, interval.high) => {
+            format!("under {}", percent(rounded_up(interval.high)))
         }
-        reach if is_chance && interval.value == 1.0 => {
-            format!("over {}", percent(1.0 - rounded_up(reach)))
+        _ if is_chance && hugs_its_end(1.0 - interval.value, 1.0 - interval.low) => {
+            format!("over {}", percent(1.0 - rounded_up(1.0 - interval.low)))
         }
         reach if !reach.is_finite() => format!("{} ± ?", show(interval.value)),
         reach if reach < 0.005 * interval.value.abs() => show(interval.value),
         reach => format!("{} ± {}", show(interval.value), show(rounded_up(reach))),
     }
+}
+
+/// A chance seen so seldom that its interval is lopsided, and a margin would mislead.
+fn hugs_its_end(seen: f64, at_most: f64) -> bool {
+    seen == 0.0 || (at_most < 0.05 && at_most > 1.5 * seen)
 }
 
 fn rounded_up(value: f64) -> f64 {

@@ -144,12 +144,16 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
                 "the plan `{name}` mostly never finishes: only {:.0}% of parties do",
                 (100.0 * finished).floor()
             ));
-            findings.add(
-                true,
-                error.help(
-                    "raise `days`, or see what holds it up with `respite trace --pick days=max`",
-                ),
-            );
+            let lost = scenario.game.out_column().map_or(0.0, |out| results.mean(index, out));
+            let advice = if lost > (1.0 - finished) / 2.0 {
+                "most of those lose a member: to finish without them, write `until` like `all(out or …)`"
+            } else {
+                "raise `days`, or loosen `until`"
+            };
+            let file = &plan.name.at.source().name;
+            let command = format!("respite trace \"{file}\" --plan \"{name}\" --pick days=max");
+            findings
+                .add(true, error.help(advice).note(format!("to see what holds it up: {command}")));
         }
         let status =
             run.standing.frontier.as_ref().map(|frontier| frontier.ranking.statuses[index]);

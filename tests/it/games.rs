@@ -160,3 +160,26 @@ fn a_rulebook_can_be_extended_reordered_and_trimmed() {
     desk.write("top/house.yaml", "extends: ../base.yaml\nparty: { _own: 2 }\nrules: { b: null, n: { before: c, do: log = log * 10 + _own } }");
     assert_eq!(desk.json("run s.yaml --no-charts")["summary"][2]["mean"], 123.0);
 }
+
+const ONE_FALLS: &str = "
+rules:
+  member: { hp: 1, change: 0 }
+  choices: { bed: { straw: {} } }
+  rules: { rest: hp += change }
+  out: hp <= 0
+  until: all(hp >= 5)
+days: 6
+runs: 10
+members: { frail: { change: -1 }, hale: { change: 1 } }";
+
+#[test]
+fn a_trace_leaves_a_member_alone_once_they_are_out() {
+    let log = Desk::with(ONE_FALLS).ok("trace s.yaml");
+    let later = &log[log.find("Day 2").unwrap()..log.find("At the end").unwrap()];
+    assert!(later.contains("hale") && !later.contains("frail"), "{log}");
+}
+
+#[test]
+fn lint_sees_when_the_party_waits_for_the_dead() {
+    assert!(Desk::with(ONE_FALLS).ending(1, "lint s.yaml").out.contains("all(out or"));
+}

@@ -48,6 +48,7 @@ fn mistakes_in_flags() {
         "run s.yaml --set wgae=3",
         "run s.yaml --set purse=3",
         "run s.yaml --set lifestyle.lavsh.price=3",
+        "run s.yaml --set lavish.price=3",
         "run s.yaml --plan lavsh",
         "trace s.yaml",
         "trace s.yaml --plan basic --pick days=worst",
@@ -64,4 +65,11 @@ fn mistakes_in_flags() {
     insta::assert_snapshot!(
         lines.map(|line| format!("$ respite {line}\n{}", desk.refused(line))).join("\n")
     );
+}
+
+#[test]
+fn an_empty_rulebook_is_named() {
+    let desk = Desk::with("rules: mine.yaml\nparty: { purse: 5 }");
+    desk.write("mine.yaml", "");
+    insta::assert_snapshot!(desk.refused("run s.yaml"));
 }

@@ -89,6 +89,13 @@ impl Lowering<'_> {
             Kind::Horizon => Term::Const(game.days as i32),
             Kind::Members => Term::Const(game.members.len() as i32),
             Kind::Index => Term::Const(self.member_index() as i32 + 1),
+            Kind::Out => match &game.out {
+                Some(out) => {
+                    let holds = self.called(self.key, Vec::new(), |this| this.number(out))?;
+                    self.builder.truth(holds)
+                }
+                None => Term::ZERO,
+            },
             Kind::Day => self.read(DAY),
             Kind::Value(id) => self.read(self.value_variable(*id)),
             Kind::Picked(id) => self.read(self.choice_variable(*id)),

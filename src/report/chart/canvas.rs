@@ -162,13 +162,20 @@ impl Canvas<'_> {
     }
 
     /// Stamps discs along the line, since plotters' own thick lines are jagged at their joints.
-    pub fn line(&self, spots: &[Spot], width: f64, ink: Ink, is_dashed: bool) -> Result<()> {
+    /// `is_inked` is asked at each distance along it.
+    pub fn line(
+        &self,
+        spots: &[Spot],
+        width: f64,
+        ink: Ink,
+        is_inked: impl Fn(f64) -> bool,
+    ) -> Result<()> {
         let mut travelled = 0.0;
         for [(x, y), (to_x, to_y)] in spots.array_windows() {
             let length = (to_x - x).hypot(to_y - y);
             let stamps = (length * SCALE).ceil().max(1.0);
             for share in (0..=stamps as u32).map(|stamp| f64::from(stamp) / stamps) {
-                if !is_dashed || (travelled + share * length) % 16.0 < 9.0 {
+                if is_inked(travelled + share * length) {
                     self.disc((x + share * (to_x - x), y + share * (to_y - y)), width / 2.0, ink)?;
                 }
             }

@@ -122,11 +122,11 @@ impl<'a, 'c> Plot<'a, 'c> {
             QUIET,
         )?;
         self.draw_ticks()?;
-        panel.marks.iter().try_for_each(|mark| self.draw_mark(mark))?;
+        (0..panel.marks.len()).try_for_each(|index| self.draw_mark(index))?;
         self.draw_labels()
     }
 
-    /// A label that would touch the one before it is left out.
+    /// Where labels would touch, only every so many are shown.
     fn draw_ticks(&self) -> Result<()> {
         let (canvas, panel, inner) = (self.canvas, self.panel, self.inner);
         let grid = |value: f64| if value == 0.0 { Ink::QUIET.faded(0.45) } else { Ink::GRID };
@@ -146,29 +146,56 @@ impl<'a, 'c> Plot<'a, 'c> {
                 last = y;
             }
         }
-        let mut free_from = f64::NEG_INFINITY;
-        for (value, label) in &panel.x.ticks {
+        let widest = panel.x.ticks.iter().map(|(_, label)| BODY.width(label)).fold(0.0, f64::max);
+        let gaps = panel
+            .x
+            .ticks
+            .array_windows()
+            .map(|[a, b]| self.at((b.0, 0.0)).0 - self.at((a.0, 0.0)).0);
+        let stride =
+            ((widest.min(220.0) + 16.0) / gaps.fold(WIDTH, f64::min)).ceil().max(1.0) as usize;
+        let zero = panel.x.ticks.iter().position(|(value, _)| *value == 0.0).unwrap_or(0);
+        for (index, (value, label)) in panel.x.ticks.iter().enumerate() {
             let (x, _) = self.at((*value, 0.0));
             if panel.x.has_grid {
                 canvas.block((x - 0.5, inner.top), (x + 0.5, inner.bottom), grid(*value))?;
             }
             let label = BODY.fitted(label, 220.0);
             let half = BODY.width(&label) / 2.0;
-            if x - half >= free_from && x + half <= inner.right + 24.0 {
+            if index.abs_diff(zero) % stride == 0 && x + half <= inner.right + 24.0 {
                 canvas.block((x - 0.5, inner.bottom), (x + 0.5, inner.bottom + 6.0), Ink::QUIET)?;
                 canvas.text(&label, (x, inner.bottom + 21.0), Align::Centre, BODY)?;
-                free_from = x + half + 16.0;
             }
         }
         Ok(())
     }
 
-    fn draw_mark(&self, mark: &Mark) -> Result<()> {
+    /// Lines that coincide take turns, so that none is hidden: this one's turn, and how many share.
+    fn turn_of(&self, index: usize, own: &[Spot]) -> (usize, usize) {
+        let is_near = |(a, b): (&Spot, &Spot)| (a.0 - b.0).hypot(a.1 - b.1) < 1.5;
+        let coincides = |mark: &&Mark| match mark {
+            Mark::Line { spots, .. } => {
+                spots.len() == own.len() && self.all(spots).iter().zip(own).all(is_near)
+            }
+            _ => false,
+        };
+        let (earlier, later) = self.panel.marks.split_at(index);
+        let turn = earlier.iter().filter(coincides).count();
+        (turn, turn + later.iter().filter(coincides).count().max(1))
+    }
+
+    fn draw_mark(&self, index: usize) -> Result<()> {
         let canvas = self.canvas;
-        match mark {
+        match &self.panel.marks[index] {
             Mark::Line { spots, ink, is_dashed } => match self.all(spots)[..] {
                 [only] => canvas.disc(only, 5.0, *ink),
-                ref all => canvas.line(all, 3.0, *ink, *is_dashed),
+                ref all => {
+                    let (turn, turns) = self.turn_of(index, all);
+                    canvas.line(all, 3.0, *ink, |along| match turns {
+                        1 => !is_dashed || along % 16.0 < 9.0,
+                        _ => (along / 14.0) as usize % turns == turn,
+                    })
+                }
             },
             Mark::Band { lows, highs, ink } => canvas.wash(
                 &self
@@ -216,7 +243,7 @@ impl<'a, 'c> Plot<'a, 'c> {
                     ),
                     near,
                 ];
-                self.canvas.line(&leader, 1.0, Ink::QUIET.faded(0.4), false)?;
+                self.canvas.line(&leader, 1.0, Ink::QUIET.faded(0.4), |_| true)?;
                 taken.extend(labels::along(&leader));
             }
             self.canvas.text(

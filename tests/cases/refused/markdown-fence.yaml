@@ -1,0 +1,5 @@
+# says: web page
+# line: 3
+```yaml
+rules: needs
+```

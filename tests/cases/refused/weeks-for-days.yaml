@@ -1,0 +1,6 @@
+# says: weeks, `days`
+# line: 6
+rules:
+  day_name: week
+expect:
+  - default.weeks < 3
