@@ -91,9 +91,8 @@ impl<'a> Replay<'a> {
         match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
-                if risk.is_some()
-                    && self.builder.range(a).apply(*op, self.builder.range(b)).may_fail
-                {
+                // Even with no risk where it runs: elsewhere a roll is 0, and could be a divisor.
+                if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
                     b = self.guarded(
                         b,
                         if matches!(op, Op::Add | Op::Subtract | Op::Excess) {

@@ -51,7 +51,9 @@ fn one_by_one(
 }
 
 fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::new(), Level::baseline(), Level::fallback()];
+    let mut levels = vec![Level::new(), Level::baseline()];
+    #[cfg(feature = "test-without-simd")]
+    levels.push(Level::fallback());
     #[cfg(target_arch = "x86_64")]
     levels.extend(Level::new().as_avx2().map(Level::Avx2));
     levels
@@ -142,6 +144,16 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_lane_that_sits_out_a_roll_does_not_divide_by_it() {
+    let text = "rules:
+  party: { x: 0 }
+  rules: { share: { if: d2 == 1, do: x += 60 / d6! + 60 % 9d2 } }
+  metrics: { x: x }
+days: 3";
+    assert_lanes_match(text, 1, 0, 100);
 }
 
 #[test]

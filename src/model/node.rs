@@ -165,6 +165,9 @@ pub fn unknown<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Error {
     let (key, value) = entry;
+    if value.is_null() && key.written().contains(':') {
+        return stray(key);
+    }
     if value.is_null() && closest(key.written(), known.clone()).is_none() {
         return stray(key).help(hint(key.written(), known));
     }

@@ -112,11 +112,13 @@ fn intents_hold_fail_or_are_unclear() {
 #[test]
 fn an_unclear_intent_is_settled_by_about_the_runs_that_it_asks_for() {
     let desk = Desk::with(&format!("{TOLL}expect: [high.won > 14.9]"));
-    let needed = desk.json("run s.yaml --runs 500 --no-charts")["intents"][0]["runs_needed"]
+    let needed = desk.json("run s.yaml --runs 1000 --no-charts")["intents"][0]["runs_needed"]
         .as_u64()
         .unwrap();
+    // The mean is 15 and the sd 2.74, so the margin comes down to the gap at 2,900 runs.
+    assert!((1_500..=10_000).contains(&needed), "{needed}");
     assert_eq!(
-        desk.json(&format!("run s.yaml --runs {} --no-charts", needed.max(20_000)))["intents"][0]["verdict"],
+        desk.json(&format!("run s.yaml --runs {} --no-charts", 4 * needed))["intents"][0]["verdict"],
         "holds"
     );
 }
