@@ -230,7 +230,8 @@ impl Builder {
         let test = self.range(when);
         match test.truth() {
             Some(truth) => return if truth { then } else { otherwise },
-            None if then == otherwise => return then,
+            None if then == otherwise || self.given(then, when, false) == otherwise => return then,
+            None if self.given(otherwise, when, true) == then => return otherwise,
             None if (then, otherwise) == (Term::ONE, Term::ZERO) && test.lies_within(0, 1) => {
                 return when;
             }
@@ -244,18 +245,30 @@ impl Builder {
 
     /// What `term` comes to where `when` has the given truth.
     pub fn given(&self, term: Term, when: Term, truth: bool) -> Term {
-        match self.recipe(term) {
-            Recipe::Select(test, then, otherwise) if test == when => {
+        if let Recipe::Select(test, then, otherwise) = self.recipe(term)
+            && self.follows(test, when, truth)
+        {
+            return if truth { then } else { otherwise };
+        }
+        let is_settled =
+            self.follows(term, when, truth) && (!truth || self.range(term).lies_within(0, 1));
+        if is_settled { Term::Const(truth.into()) } else { term }
+    }
+
+    /// Whether `test` must have the given truth where `when` has it: `x < 5` does where `x < 3`.
+    fn follows(&self, test: Term, when: Term, truth: bool) -> bool {
+        match (self.recipe(test), self.recipe(when)) {
+            (
+                Recipe::Compute(LESS, x, Term::Const(a)),
+                Recipe::Compute(LESS, y, Term::Const(b)),
+            ) if x == y => {
                 if truth {
-                    then
+                    b <= a
                 } else {
-                    otherwise
+                    a <= b
                 }
             }
-            _ if term == when && (!truth || self.range(when).lies_within(0, 1)) => {
-                Term::Const(truth.into())
-            }
-            _ => term,
+            _ => test == when,
         }
     }
 

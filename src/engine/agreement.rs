@@ -8,6 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::generated::Generator;
 use super::lanes::{Batch, Level, Playable, Scratch};
+use super::readout::Readout;
 use super::single::{self, Observer};
 use super::{Failure, exact};
 use crate::compile::program::{EventId, Program};
@@ -77,9 +78,13 @@ fn assert_lanes_match(text: &str, seed: u64, first: u64, count: usize) {
                 "16 bits at {level:?}, in\n{text}"
             );
         }
-        let mut results = vec![Vec::new(); written.code.readings.len()];
+        let mut results = vec![Readout::default(); written.code.readings.len()];
         let played = playable.play(&batch, &mut Scratch::new(Level::new()), &mut results);
-        assert!(played.map(|()| results).map_err(gist) == expected, "{text}");
+        assert!(
+            played.map(|()| results.iter().map(Readout::to_vec).collect()).map_err(gist)
+                == expected,
+            "{text}"
+        );
     }
 }
 
@@ -88,6 +93,27 @@ struct Flows(Vec<[i128; 2]>);
 impl Observer for Flows {
     fn noted(&mut self, event: EventId, before: i32, after: i32) {
         self.0[event.0 as usize][usize::from(after < before)] += i128::from(after.abs_diff(before));
+    }
+}
+
+fn assert_watching_matches(text: &str, seed: u64) {
+    const RUNS: usize = 601;
+    let playable = Playable::new(programs(text, Detail::Ledger).remove(0));
+    let mut flows = Flows(vec![[0; 2]; playable.program.events.len()]);
+    let rows = (0..RUNS as u64).map(|run| single::play(&playable.program, seed, run, &mut flows));
+    let Ok(rows) = rows.collect::<Result<Vec<_>, _>>() else { return };
+    let mut last_day = vec![Vec::new(); playable.program.code.readings.len()];
+    let notes = playable.watch(
+        &Batch::new(seed, 0, RUNS),
+        &mut Scratch::new(Level::new()),
+        &mut |_, reading, readout| last_day[reading] = readout.map_or(Vec::new(), Readout::to_vec),
+    );
+    assert!(notes.map(|notes| notes.flows) == Some(flows.0), "{text}");
+    for (reading, mut seen) in last_day.into_iter().enumerate() {
+        let mut expected: Vec<i32> = rows.iter().map(|row| row[reading]).collect();
+        seen.sort_unstable();
+        expected.sort_unstable();
+        assert!(seen == expected, "{text}");
     }
 }
 
@@ -114,14 +140,8 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_ledger_of_lanes_is_that_of_single(seed: u64) {
-        let text = Generator::scenario(seed, false);
-        let playable = Playable::new(programs(&text, Detail::Ledger).remove(0));
-        let mut flows = Flows(vec![[0; 2]; playable.program.events.len()]);
-        if (0..601).all(|run| single::play(&playable.program, seed, run, &mut flows).is_ok()) {
-            let notes = playable.watch(&Batch::new(seed, 0, 601), &mut Scratch::new(Level::new()), &mut |_, _, _| {});
-            prop_assert!(notes.map(|notes| notes.flows) == Some(flows.0), "{}", text);
-        }
+    fn the_ledger_and_the_last_day_of_lanes_are_those_of_single(seed: u64) {
+        assert_watching_matches(&Generator::scenario(seed, false), seed);
     }
 
     /// Bernstein's inequality holds each of the 1,800 or so means to a chance of 10^-7, so a
@@ -131,14 +151,14 @@ proptest! {
         const RUNS: usize = 20_000;
         let text = Generator::scenario(seed, true);
         let playable = Playable::new(programs(&text, Detail::Results).remove(0));
-        let mut sampled = vec![Vec::new(); playable.program.code.readings.len()];
+        let mut sampled = vec![Readout::default(); playable.program.code.readings.len()];
         let played = playable.play(&Batch::new(seed, 0, RUNS), &mut Scratch::new(Level::new()), &mut sampled);
         for part in exact::parts(&playable.program) {
             let Ok(solved) = part.solve(&AtomicUsize::new(0), &mut |_| {}) else { return Ok(()) };
             for (&reading, chances) in part.readings.iter().zip(solved).filter(|_| played.is_ok()) {
                 let moment = |about: f64, power| chances.iter().map(|&(value, chance)| chance * (f64::from(value) - about).powi(power)).sum::<f64>();
                 let (mean, span, level) = (moment(0.0, 1), f64::from(chances[chances.len() - 1].0 - chances[0].0), (2e7_f64).ln() / RUNS as f64);
-                let seen = sampled[reading].iter().map(|&value| f64::from(value)).sum::<f64>() / RUNS as f64;
+                let seen = sampled[reading].to_vec().into_iter().map(f64::from).sum::<f64>() / RUNS as f64;
                 prop_assert!((moment(0.0, 0) - 1.0).abs() < 1e-9, "{}", text);
                 prop_assert!((seen - mean).abs() <= (2.0 * moment(mean, 2) * level).sqrt() + span * level + 1e-9, "{} against {} in\n{}", seen, mean, text);
             }
@@ -163,6 +183,8 @@ fn lanes_equal_single_on_every_shipped_scenario() {
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.is_file())
     {
-        assert_lanes_match(&std::fs::read_to_string(file).unwrap(), 5, 100, 700);
+        let text = std::fs::read_to_string(file).unwrap();
+        assert_lanes_match(&text, 5, 100, 700);
+        assert_watching_matches(&text, 5);
     }
 }

@@ -1,7 +1,8 @@
 //! A closer look at the first trajectories: each day's results, and what each rule did.
 
-use super::histogram::{Histogram, Measured};
+use super::histogram::Histogram;
 use super::lanes::{Batch, Level, Notes, Playable, Scratch};
+use super::readout::Readout;
 use super::sample::lanes_within;
 
 const AUDITED: usize = 32_768;
@@ -27,11 +28,11 @@ pub fn audit<T: Clone>(
 ) -> Option<Audit<T>> {
     let (level, readings) = (Level::new(), playable.program.code.readings.len());
     let (mut days, mut dense): (Vec<Vec<Option<T>>>, _) = (Vec::new(), Vec::new());
-    let mut watcher = |day: u32, reading: usize, column: Option<&[i32]>| {
+    let mut watcher = |day: u32, reading: usize, column: Option<&Readout>| {
         days.resize_with(day as usize + 1, || vec![None; readings]);
         days[day as usize][reading] = column.map(|column| {
             let mut histogram = Histogram::default();
-            histogram.add(level, Measured::new(level, column), &mut dense);
+            histogram.add(level, column, &mut dense);
             summarise(&histogram)
         });
     };

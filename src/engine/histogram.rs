@@ -3,6 +3,8 @@
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
+use super::readout::{Readout, Values};
+
 /// Past this many distinct values, neighbours share a bin.
 pub const MOST_DISTINCT: usize = 65_536;
 
@@ -32,107 +34,64 @@ impl Default for Histogram {
     }
 }
 
-/// A column of results, with its smallest and largest.
-#[derive(Clone, Copy)]
-pub struct Measured<'a> {
-    values: &'a [i32],
-    ends: (i32, i32),
-}
-
-impl<'a> Measured<'a> {
-    pub fn new(level: Level, values: &'a [i32]) -> Self {
-        Measured { values, ends: dispatch!(level, _ => ends(values)) }
-    }
-
-    pub fn with_ends(values: &'a [i32], ends: (i32, i32)) -> Self {
-        Measured { values, ends }
-    }
-
-    pub fn ends(self) -> (i32, i32) {
-        self.ends
-    }
-
-    fn size(self) -> i128 {
-        i128::from(self.ends.0).abs().max(self.ends.1.into())
-    }
-
-    /// The sum of the products, trajectory by trajectory, in the narrowest type that holds it.
-    pub fn dot(self, level: Level, other: Measured) -> i128 {
-        match self.size() * other.size() * self.values.len() as i128 {
-            0 => 0,
-            most if most <= i128::from(i32::MAX) => {
-                dispatch!(level, _ => dot::<i32>(self.values, other.values)).into()
-            }
-            most if most <= i128::from(i64::MAX) => {
-                dispatch!(level, _ => dot::<i64>(self.values, other.values)).into()
-            }
-            _ => dot(self.values, other.values),
+#[inline(always)]
+fn occurrences(values: &[i16], wanted: i16) -> u32 {
+    let mut total = 0;
+    for part in values.chunks(1 << 15) {
+        let mut count = 0;
+        for &value in part {
+            count += u16::from(value == wanted);
         }
+        total += u32::from(count);
     }
-}
-
-#[inline(always)]
-fn ends(values: &[i32]) -> (i32, i32) {
-    let (mut low, mut high) = (i32::MAX, i32::MIN);
-    for &value in values {
-        (low, high) = (low.min(value), high.max(value));
-    }
-    (low, high)
-}
-
-#[inline(always)]
-fn dot<N: From<i32> + std::ops::Mul<Output = N> + std::ops::AddAssign>(a: &[i32], b: &[i32]) -> N {
-    let mut sum = N::from(0);
-    for (&a, &b) in a.iter().zip(b) {
-        sum += N::from(a) * N::from(b);
-    }
-    sum
-}
-
-#[inline(always)]
-fn occurrences(values: &[i32], wanted: i32) -> u32 {
-    let mut count = 0;
-    for &value in values {
-        count += u32::from(value == wanted);
-    }
-    count
+    total
 }
 
 impl Histogram {
     /// `dense` is scratch space.
-    pub fn add(
-        &mut self,
-        level: Level,
-        Measured { values, ends: (low, high) }: Measured,
-        dense: &mut Vec<u32>,
-    ) {
-        const FEW: usize = 12;
-        let span = high.abs_diff(low) as usize + 1;
-        if values.is_empty() {
-            return;
-        } else if span <= FEW {
-            let mut rest = values.len() as u32;
-            for value in low..high {
-                let count = dispatch!(level, _ => occurrences(values, value));
-                self.record(value, count);
-                rest -= count;
+    pub fn add(&mut self, level: Level, results: &Readout, dense: &mut Vec<u32>) {
+        /// Up to this many values, a vector pass for each beats counting one by one.
+        const FEW: usize = 24;
+        let (low, high) = results.ends();
+        let (span, mut rest) = (high.abs_diff(low) as usize + 1, results.count() as u32);
+        match results.values() {
+            _ if rest == 0 => return,
+            Values::Same(value) => self.record(value, rest),
+            Values::Narrow(values) if span <= FEW => {
+                for value in low..high {
+                    let count = dispatch!(level, _ => occurrences(values, value as i16));
+                    self.record(value, count);
+                    rest -= count;
+                }
+                self.record(high, rest);
             }
-            self.record(high, rest);
-        } else if span <= values.len() / 4 {
-            self.add_densely::<4>(values, low, span, dense);
-        } else if span <= values.len() * 8 {
-            self.add_densely::<1>(values, low, span, dense);
-        } else {
-            values.iter().for_each(|&value| self.record(value, 1));
+            Values::Narrow(values) => self.add_each(values, low, span, dense),
+            Values::Wide(values) => self.add_each(values, low, span, dense),
         }
         (self.min, self.max) = (self.min.min(low), self.max.max(high));
         self.coarsen(self.shift);
     }
 
+    fn add_each(
+        &mut self,
+        values: &[impl Copy + Into<i32>],
+        low: i32,
+        span: usize,
+        dense: &mut Vec<u32>,
+    ) {
+        if span <= values.len() / 4 {
+            self.add_densely::<4>(values, low, span, dense);
+        } else if span <= values.len() * 8 {
+            self.add_densely::<1>(values, low, span, dense);
+        } else {
+            values.iter().for_each(|&value| self.record(value.into(), 1));
+        }
+    }
+
     /// With several counters for each value, a run of equal ones does not wait on one address.
     fn add_densely<const WAYS: usize>(
         &mut self,
-        values: &[i32],
+        values: &[impl Copy + Into<i32>],
         low: i32,
         span: usize,
         dense: &mut Vec<u32>,
@@ -143,10 +102,10 @@ impl Histogram {
         let (groups, rest) = values.as_chunks::<WAYS>();
         for group in groups {
             for (way, &value) in group.iter().enumerate() {
-                counters[value.wrapping_sub(low) as u32 as usize][way] += 1;
+                counters[value.into().wrapping_sub(low) as u32 as usize][way] += 1;
             }
         }
-        rest.iter().for_each(|&value| counters[value.abs_diff(low) as usize][0] += 1);
+        rest.iter().for_each(|&value| counters[value.into().abs_diff(low) as usize][0] += 1);
         for (offset, ways) in counters.iter().enumerate() {
             self.record(low + offset as i32, ways.iter().sum());
         }
@@ -205,8 +164,9 @@ mod tests {
     fn of(parts: &[&[i32]]) -> Histogram {
         let mut whole = Histogram::default();
         for part in parts {
-            let mut own = Histogram::default();
-            own.add(Level::new(), Measured::new(Level::new(), part), &mut Vec::new());
+            let (mut own, mut results) = (Histogram::default(), Readout::default());
+            results.set(Level::new(), part);
+            own.add(Level::new(), &results, &mut Vec::new());
             whole.merge(own);
         }
         whole

@@ -13,6 +13,7 @@ pub mod exact;
 mod generated;
 pub mod histogram;
 pub mod lanes;
+pub mod readout;
 pub mod sample;
 pub mod single;
 

@@ -6,10 +6,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Failure;
-use super::histogram::{Histogram, Measured};
+use super::histogram::Histogram;
 use super::lanes::{Batch, Level, Playable, Scratch};
+use super::readout::Readout;
 
-const BATCH: usize = 8_192;
+/// Small enough that a batch's state and results stay in the second-level cache.
+const BATCH: usize = 4_096;
 
 /// One reading of one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -158,9 +160,8 @@ struct Worker<'a> {
     scratch: Scratch,
     totals: Totals,
     /// Each program's results for the batch at hand, for as long as a pair needs them.
-    columns: Vec<Vec<Vec<i32>>>,
-    ends: Vec<Vec<(i32, i32)>>,
-    spare_columns: Vec<Vec<i32>>,
+    columns: Vec<Vec<Readout>>,
+    spare_columns: Vec<Readout>,
     dense: Vec<u32>,
 }
 
@@ -178,7 +179,7 @@ impl<'a> Worker<'a> {
             scratch: Scratch::new(Level::new()),
             totals: (for_each_series(schedule), vec![0; schedule.pairs.len()]),
             columns: for_each_series(schedule),
-            ends: for_each_series(schedule),
+
             spare_columns: Vec::new(),
             dense: Vec::new(),
         }
@@ -196,7 +197,7 @@ impl<'a> Worker<'a> {
                         .for_each(|column| *column = self.spare_columns.pop().unwrap_or_default());
                     match playable.play(&batch, &mut self.scratch, columns) {
                         Ok(()) if failures.is_empty() => self.tally(program),
-                        Ok(()) => columns.fill(Vec::new()),
+                        Ok(()) => columns.fill(Readout::default()),
                         Err(failure) => failures.push((program, failure)),
                     }
                 }
@@ -213,21 +214,14 @@ impl<'a> Worker<'a> {
 
     fn tally(&mut self, program: usize) {
         let (level, pairs) = (self.scratch.level, self.schedule.pairs);
-        for (reading, column) in self.columns[program].iter().enumerate() {
-            let measured = Measured::new(level, column);
-            self.ends[program][reading] = measured.ends();
-            self.totals.0[program][reading].add(level, measured, &mut self.dense);
+        for (histogram, column) in self.totals.0[program].iter_mut().zip(&self.columns[program]) {
+            histogram.add(level, column, &mut self.dense);
         }
-        let measured = |series: Series| {
-            Measured::with_ends(
-                &self.columns[series.program][series.reading],
-                self.ends[series.program][series.reading],
-            )
-        };
+        let column = |series: Series| &self.columns[series.program][series.reading];
         let [first, end] = [program, program + 1]
             .map(|program| pairs.partition_point(|(_, later)| later.program < program));
         for (product, &(a, b)) in self.totals.1[first..end].iter_mut().zip(&pairs[first..end]) {
-            *product += measured(a).dot(level, measured(b));
+            *product += column(a).dot(level, column(b));
         }
         for series in &self.schedule.spent_after[program] {
             self.spare_columns

@@ -9,6 +9,7 @@ use crate::compile::program::Doing;
 use crate::compile::{Detail, compile};
 use crate::engine::Failure;
 use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::readout::Readout;
 use crate::engine::sample::{Request, Series, sample};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::intent::Statistic;
@@ -161,7 +162,7 @@ impl Iterator for Stream<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let (first, count) = (self.left.start, (self.left.end - self.left.start).min(8_192));
         self.left.start += count;
-        let mut columns = vec![Vec::new(); self.playable.program.code.readings.len()];
+        let mut columns = vec![Readout::default(); self.playable.program.code.readings.len()];
         let played = (count > 0).then(|| {
             self.playable.play(
                 &Batch::new(self.seed, first, count as usize),
@@ -169,6 +170,7 @@ impl Iterator for Stream<'_> {
                 &mut columns,
             )
         })?;
+        let columns = columns.iter().map(Readout::to_vec).collect();
         Some(played.map(|()| (first, columns)).map_err(|failure| failed(self.plan, &failure)))
     }
 }

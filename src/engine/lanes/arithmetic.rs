@@ -1,24 +1,30 @@
 //! The steps that calculate, each as one loop down a page.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 
 use super::interpret::Trouble;
 use super::tape::{Column, Operand, Sum, Table, Test, Window};
-use super::vector::{self, Chunk, Mask, Page, Source, Vector, Width, splat, with_sources};
+use super::vector::{
+    self, FromColumn, FromNumber, Mask, Page, Source, Vector, Width, splat, with_sources,
+};
 use crate::language::arithmetic::Op;
 
 /// Sets each chunk of a column, with `$chunk` bound to its number.
 macro_rules! fill {
-    ($page:ident, $to:expr, |$chunk:ident| $vector:expr) => {
-        for ($chunk, target) in $page.column($to).iter().enumerate() {
-            target.store::<S>($vector);
+    ($page:ident, $to:expr, |$chunk:ident| $vector:expr) => {{
+        let target = $page.column($to);
+        // Every column has this length, so counting up to it leaves no bounds to check.
+        for $chunk in 0..$page.chunks {
+            target[$chunk].store::<S>($vector);
         }
-    };
+    }};
 }
 
 #[derive(Clone, Copy)]
 struct Within<'a, S: Simd, T: Width> {
-    column: &'a [Chunk<T>],
+    column: FromColumn<'a, S, T>,
     bias: Vector<S, T>,
     limit: Vector<S, T>,
 }
@@ -27,15 +33,15 @@ impl<'a, S: Simd, T: Width> Within<'a, S, T> {
     #[inline(always)]
     fn new(simd: S, page: &Page<'a, T>, window: Window) -> Self {
         Within {
-            column: page.column(window.column),
+            column: FromColumn(simd, page.column(window.column)),
             bias: splat::<S, T>(simd, window.bias),
             limit: splat::<S, T>(simd, window.limit),
         }
     }
 
     #[inline(always)]
-    fn at(self, simd: S, chunk: usize) -> Mask<S, T> {
-        (self.column[chunk].load(simd) + self.bias).simd_lt(self.limit)
+    fn at(self, chunk: usize) -> Mask<S, T> {
+        (self.column.at(chunk) + self.bias).simd_lt(self.limit)
     }
 }
 
@@ -44,48 +50,76 @@ pub fn copy<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, from: Operan
     with_sources!(simd, page, [from], fill!(page, to, |chunk| from.at(chunk)));
 }
 
-#[inline(always)]
-pub fn sum<S: Simd, T: Width>(
-    simd: S,
-    page: &Page<T>,
-    to: Column,
-    &Sum { a, b, subtract, low, high }: &Sum,
-) {
-    let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
-    with_sources!(simd, page, [a, b], {
-        if subtract {
-            fill!(page, to, |chunk| (a.at(chunk) - b.at(chunk)).max(low).min(high));
-        } else {
-            fill!(page, to, |chunk| (a.at(chunk) + b.at(chunk)).max(low).min(high));
-        }
-    });
+/// Says in which lanes a sum counts.
+trait Gate<S: Simd, T: Width>: Copy {
+    fn choose(self, chunk: usize, summed: Vector<S, T>, unchanged: Vector<S, T>) -> Vector<S, T>;
+}
+
+#[derive(Clone, Copy)]
+struct Everywhere;
+
+impl<S: Simd, T: Width> Gate<S, T> for Everywhere {
+    #[inline(always)]
+    fn choose(self, _: usize, summed: Vector<S, T>, _: Vector<S, T>) -> Vector<S, T> {
+        summed
+    }
+}
+
+impl<S: Simd, T: Width> Gate<S, T> for Within<'_, S, T> {
+    #[inline(always)]
+    fn choose(self, chunk: usize, summed: Vector<S, T>, unchanged: Vector<S, T>) -> Vector<S, T> {
+        self.at(chunk).select(summed, unchanged)
+    }
 }
 
 #[inline(always)]
-pub fn sum_if<S: Simd, T: Width>(
+pub fn sum<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, sum: &Sum) {
+    gated_sum(simd, page, to, sum, Everywhere);
+}
+
+#[inline(always)]
+pub fn sum_if<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, sum: &Sum, window: Window) {
+    gated_sum(simd, page, to, sum, Within::new(simd, page, window));
+}
+
+#[inline(always)]
+fn gated_sum<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
     &Sum { a, b, subtract, low, high }: &Sum,
-    window: Window,
+    gate: impl Gate<S, T>,
 ) {
+    let is_clamped = (low, high) != (-T::LARGEST, T::LARGEST);
     let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
-    let counts = Within::new(simd, page, window);
-    with_sources!(simd, page, [a, b], {
-        if subtract {
-            fill!(page, to, |chunk| counts
-                .at(simd, chunk)
-                .select(a.at(chunk) - b.at(chunk), a.at(chunk))
-                .max(low)
-                .min(high));
-        } else {
-            fill!(page, to, |chunk| counts
-                .at(simd, chunk)
-                .select(a.at(chunk) + b.at(chunk), a.at(chunk))
+    macro_rules! summed {
+        ($a:ident $sign:tt $b:ident) => {
+            if is_clamped {
+                fill!(page, to, |i| gate.choose(i, $a.at(i) $sign $b.at(i), $a.at(i)).max(low).min(high))
+            } else {
+                fill!(page, to, |i| gate.choose(i, $a.at(i) $sign $b.at(i), $a.at(i)))
+            }
+        };
+    }
+    let column = |column| FromColumn(simd, page.column(column));
+    match (a, b) {
+        (Operand::Column(a), Operand::Column(b)) => {
+            let (a, b) = (column(a), column(b));
+            if subtract { summed!(a - b) } else { summed!(a + b) }
+        }
+        (Operand::Column(a), Operand::Number(b)) => {
+            let b = FromNumber::<S, T>(splat::<S, T>(simd, if subtract { -b } else { b }));
+            let a = column(a);
+            summed!(a + b);
+        }
+        (Operand::Number(a), b) => {
+            let (a, sign) = (splat::<S, T>(simd, a), splat::<S, T>(simd, -i32::from(subtract)));
+            fill!(page, to, |i| gate
+                .choose(i, a + (page.load(simd, b, i) ^ sign) - sign, a)
                 .max(low)
                 .min(high));
         }
-    });
+    }
 }
 
 #[inline(always)]
@@ -110,15 +144,28 @@ pub fn plain<S: Simd, T: Width>(
     );
 }
 
+/// Divides `a + plus`, rounding down.
 #[inline(always)]
-pub fn divide<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, a: Column, divisor: i32) {
-    let (a, bits) = (page.column(a), T::LARGEST.count_ones());
+pub fn divide<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    a: Column,
+    plus: i32,
+    divisor: i32,
+) {
+    let (a, plus, bits) = (page.column(a), splat::<S, T>(simd, plus), T::LARGEST.count_ones());
     let shift = (divisor - 1).ilog2();
-    let multiplier = (1_u64 << (bits + shift + 1)).div_ceil(divisor as u64) as u32;
+    if divisor.count_ones() == 1 {
+        return fill!(page, to, |chunk| (a[chunk].load(simd) + plus) >> (shift + 1));
+    }
+    let multiplier = Cell::new((1_u64 << (bits + shift + 1)).div_ceil(divisor as u64) as u32);
+    let multiplier = vector::reread(&multiplier);
     fill!(page, to, |chunk| {
         // Flipping the bits of a negative number, before and after, makes it round down.
-        let (numbers, signs) = (a[chunk].load(simd), a[chunk].load(simd) >> bits);
-        T::divide(numbers ^ signs, multiplier, shift) ^ signs
+        let numbers = a[chunk].load(simd) + plus;
+        let signs = numbers >> bits;
+        T::divide(numbers ^ signs, multiplier.get(), shift) ^ signs
     });
 }
 
@@ -139,7 +186,7 @@ pub fn pick<S: Simd, T: Width>(
             Test::Within(window) => {
                 let holds = Within::new(simd, page, window);
                 fill!(page, to, |chunk| holds
-                    .at(simd, chunk)
+                    .at(chunk)
                     .select(then.at(chunk), otherwise.at(chunk)));
             }
             Test::Less(a, b) => {

@@ -203,7 +203,17 @@ impl<'a> Fuser<'a> {
                 Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
             }
             (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
-                Step::Divide { to, a: self.column(a), divisor }
+                let (a, plus) = match self.sole_source(Term::Reg(a)) {
+                    Some(&Instr::Compute {
+                        op: Op::Add,
+                        a: Term::Reg(inner),
+                        b: Term::Const(plus),
+                        risk: None,
+                        ..
+                    }) if self.fits(Term::Reg(a)) && self.fits(Term::Const(plus)) => (inner, plus),
+                    _ => (a, 0),
+                };
+                Step::Divide { to, a: self.column(a), plus, divisor }
             }
             _ => return None,
         })

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::tape::{Merge, Operand, Region, Step};
-use super::vector::{PAGE, Page, Source, Width, with_sources};
+use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
 use crate::compile::program::SiteId;
@@ -54,8 +54,8 @@ impl<T: Width> Interpreter<'_, T> {
                             arithmetic::sum_if(simd, &own, to, sum, window)
                         }
                         Step::Plain { to, op, a, b } => arithmetic::plain(simd, &own, to, op, a, b),
-                        Step::Divide { to, a, divisor } => {
-                            arithmetic::divide(simd, &own, to, a, divisor)
+                        Step::Divide { to, a, plus, divisor } => {
+                            arithmetic::divide(simd, &own, to, a, plus, divisor)
                         }
                         Step::Pick { to, test, then, otherwise } => {
                             arithmetic::pick(simd, &own, to, test, then, otherwise)
@@ -223,18 +223,25 @@ fn merge_in_place<S: Simd, T: Width>(
 /// The rises and the falls from `before` to `after`, over the lanes that are real.
 #[inline(always)]
 fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Operand) -> [i64; 2] {
-    let largest =
-        arithmetic::largest_size(simd, page, before) + arithmetic::largest_size(simd, page, after);
-    let whole = if largest * PAGE as i64 <= T::LARGEST.into() { page.lanes / T::LANES } else { 0 };
-    let zero = super::vector::splat::<S, T>(simd, 0);
-    let (mut rises, mut falls) = (zero, zero);
-    for chunk in 0..whole {
-        let change = page.load(simd, after, chunk) - page.load(simd, before, chunk);
-        (rises, falls) = (rises + change.max(zero), falls - change.min(zero));
-    }
+    let zero = splat::<S, T>(simd, 0);
+    let (mut rises, mut falls, mut whole) = (zero, zero, page.lanes / T::LANES);
+    with_sources!(simd, page, [before, after], {
+        for chunk in 0..whole.min(page.chunks) {
+            let higher = before.at(chunk).max(after.at(chunk));
+            rises = rises.saturating_add(higher.saturating_sub(before.at(chunk)));
+            falls = falls.saturating_add(higher.saturating_sub(after.at(chunk)));
+        }
+    });
     let mut totals = [0, 0];
-    for (&rise, &fall) in rises.as_slice().iter().zip(falls.as_slice()) {
-        totals = [totals[0] + i64::from(rise.into()), totals[1] + i64::from(fall.into())];
+    let largest: i32 = rises.max(falls).reduce_max().into();
+    if largest <= T::LARGEST / T::LANES as i32 {
+        totals = [i64::from(rises.reduce_sum().into()), i64::from(falls.reduce_sum().into())];
+    } else if largest < T::LARGEST {
+        for (&rise, &fall) in rises.as_slice().iter().zip(falls.as_slice()) {
+            totals = [totals[0] + i64::from(rise.into()), totals[1] + i64::from(fall.into())];
+        }
+    } else {
+        whole = 0;
     }
     for chunk in whole..page.lanes.div_ceil(T::LANES) {
         let (before, after) = (page.load(simd, before, chunk), page.load(simd, after, chunk));

@@ -10,6 +10,7 @@ use super::{Batch, Watcher, packing};
 use crate::compile::key::Key;
 use crate::compile::program::FINISHED;
 use crate::engine::dice;
+use crate::engine::readout::Readout;
 
 #[derive(Default)]
 pub struct Memory<T: Width> {
@@ -75,21 +76,21 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    pub fn play(mut self, results: &mut [Vec<i32>]) -> Result<(), Trouble> {
+    pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {
         let tapes = self.tapes;
         self.deal_bits();
         if tapes.may_finish {
-            self.run_everywhere(&tapes.opening, 0)?;
+            self.run_over(self.whole, &tapes.opening, 0)?;
             for day in 1..=tapes.horizon {
                 if !dispatch!(self.level, simd => self.drop_finished(simd)) {
                     break;
                 }
-                self.run_everywhere(&tapes.day, day)?;
+                self.run_over(self.whole, &tapes.day, day)?;
             }
             dispatch!(self.level, simd => self.bring_back_finished(simd));
         } else {
             // With no lanes to drop, a page can stay in the cache from its first day to its last.
-            for page in self.pages() {
+            for page in self.whole.pages() {
                 (0..=tapes.horizon).try_for_each(|day| {
                     self.run(if day == 0 { &tapes.opening } else { &tapes.day }, &page, day)
                 })?;
@@ -102,26 +103,48 @@ impl<'a, T: Width> Machine<'a, T> {
             .try_for_each(|(reading, column)| self.read(reading, column))
     }
 
+    /// Lanes change places as they finish, so each day's readings come in no fixed order.
     pub fn watch(mut self, watcher: Watcher) -> Result<Notes, Trouble> {
         let tapes = self.tapes;
-        let (mut column, mut marks) = (Vec::new(), vec![0; self.whole.chunks]);
+        let (mut readout, mut playing) = (Readout::default(), Some(self.whole));
         self.deal_bits();
         for day in 0..=tapes.horizon {
-            self.run_everywhere(if day == 0 { &tapes.opening } else { &tapes.day }, day)?;
+            let Some(part) = playing else { break };
+            let steps = if day == 0 { &tapes.opening } else { &tapes.day };
+            self.run_over(part, steps, day)?;
             for (index, reading) in tapes.readings.iter().enumerate() {
-                match self.read(reading, &mut column) {
+                match self.read(reading, &mut readout) {
                     Err(trouble) if T::LARGEST < i32::MAX => return Err(trouble),
-                    read => watcher(day, index, read.ok().map(|()| &column[..])),
+                    read => watcher(day, index, read.ok().map(|()| &readout)),
                 }
             }
-            let finished = self.whole.column(Column::of_state(FINISHED));
-            if dispatch!(self.level, simd => packing::mark_true(simd, finished, &mut marks))
-                == marks.len() * T::LANES
-            {
-                break;
-            }
+            playing = dispatch!(self.level, simd => self.leave_finished_behind(simd, part));
         }
         Ok(self.interpreter.notes)
+    }
+
+    /// Moves finished lanes to the front when that pays, and gives what is left to play.
+    #[inline(always)]
+    fn leave_finished_behind<S: Simd>(
+        &mut self,
+        simd: S,
+        part: Page<'a, T>,
+    ) -> Option<Page<'a, T>> {
+        let mut marks = vec![0; part.chunks];
+        let finished =
+            packing::mark_true(simd, part.column(Column::of_state(FINISHED)), &mut marks);
+        // The last chunk stays where it is, for it may end in lanes that are only copies.
+        let passed = (finished - marks.pop()?.count_ones() as usize) / T::LANES;
+        if finished == part.chunks * T::LANES {
+            return None;
+        } else if passed * 8 < part.chunks {
+            return Some(part);
+        }
+        for index in 0..self.tapes.lasting_columns as u32 {
+            let column = &part.column(Column { index, lasting: true })[..marks.len()];
+            packing::partition(simd, column, &marks, self.interpreter.buffer);
+        }
+        Some(part.part(passed, part.chunks - passed))
     }
 
     fn deal_bits(&mut self) {
@@ -139,37 +162,35 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    fn pages(&self) -> impl Iterator<Item = Page<'a, T>> + use<'a, T> {
-        let whole = self.whole;
-        (0..whole.chunks).step_by(PAGE).map(move |first| Page {
-            starts: [whole.starts[0], whole.starts[1] + first],
-            chunks: PAGE.min(whole.chunks - first),
-            lanes: (PAGE.min(whole.chunks - first) * T::LANES)
-                .min(whole.lanes.saturating_sub(first * T::LANES)),
-            ..whole
-        })
-    }
-
     fn run(&mut self, steps: &[Step], page: &Page<T>, day: u32) -> Result<(), Trouble> {
         let moment: Key = dice::moment(self.batch.seed, day);
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    fn run_everywhere(&mut self, steps: &[Step], day: u32) -> Result<(), Trouble> {
-        self.pages().try_for_each(|page| self.run(steps, &page, day))
+    fn run_over(&mut self, part: Page<T>, steps: &[Step], day: u32) -> Result<(), Trouble> {
+        part.pages().try_for_each(|page| self.run(steps, &page, day))
     }
 
     fn read(
         &mut self,
         (steps, result): &(Vec<Step>, Operand),
-        column: &mut Vec<i32>,
+        results: &mut Readout,
     ) -> Result<(), Trouble> {
-        column.resize(self.whole.chunks * T::LANES, 0);
-        for (page, part) in self.pages().zip(column.chunks_mut(PAGE * T::LANES)) {
-            self.run(steps, &page, 0)?;
-            dispatch!(self.level, simd => widen(simd, &page, *result, part));
+        for (index, page) in self.whole.pages().enumerate() {
+            if !steps.is_empty() {
+                self.run(steps, &page, 0)?;
+            }
+            if let Operand::Column(column) = *result {
+                let part = &mut self.interpreter.buffer[index * PAGE * T::LANES..];
+                dispatch!(self.level, simd => packing::flatten(simd, page.column(column), part));
+            }
         }
-        column.truncate(self.batch.lanes());
+        match *result {
+            Operand::Number(number) => results.set_same(number, self.batch.lanes()),
+            Operand::Column(_) => {
+                results.set(self.level, &self.interpreter.buffer[..self.batch.lanes()])
+            }
+        }
         Ok(())
     }
 
@@ -181,7 +202,8 @@ impl<'a, T: Width> Machine<'a, T> {
         let playing = before.chunks * T::LANES
             - packing::mark_true(simd, before.column(Column::of_state(FINISHED)), &mut marks);
         let chunks = playing.div_ceil(T::LANES);
-        let moved = (self.tapes.lasting_columns + self.tapes.read_state.len())
+        // What is read is also copied aside, and back, from far off in memory.
+        let moved = (self.tapes.lasting_columns + 3 * self.tapes.read_state.len())
             * before.chunks
             * self.interpreter.moving_cost;
         // A finished lane would go on costing for days to come, and not only tomorrow.
@@ -189,7 +211,7 @@ impl<'a, T: Width> Machine<'a, T> {
             && (before.chunks - chunks) * self.tapes.day.len() * 3
                 > moved.min(before.chunks * self.tapes.day.len() * 3 / 2)
         {
-            marks.iter_mut().for_each(|mark| *mark ^= u32::MAX >> (32 - T::LANES));
+            marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
             for &column in &self.tapes.read_state {
                 self.set_aside.extend_from_slice(before.column(column));
             }
@@ -228,15 +250,6 @@ impl<'a, T: Width> Machine<'a, T> {
                 );
             }
             self.set_aside.truncate(start);
-        }
-    }
-}
-
-#[inline(always)]
-fn widen<S: Simd, T: Width>(simd: S, page: &Page<T>, from: Operand, to: &mut [i32]) {
-    for (chunk, lanes) in to.chunks_exact_mut(T::LANES).enumerate() {
-        for (lane, &value) in lanes.iter_mut().zip(page.load(simd, from, chunk).as_slice()) {
-            *lane = value.into();
         }
     }
 }

@@ -19,6 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use fearless_simd::Level;
 
+use super::readout::Readout;
 use super::{Failure, dice, single};
 use crate::compile::predicated;
 use crate::compile::program::Program;
@@ -72,7 +73,7 @@ impl Scratch {
 }
 
 /// Is shown a reading's column at the end of a day, or nothing if it cannot be read that day.
-pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&[i32]>);
+pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&Readout>);
 
 impl Playable {
     pub fn new(program: Program) -> Self {
@@ -103,7 +104,7 @@ impl Playable {
         &self,
         batch: &Batch,
         scratch: &mut Scratch,
-        results: &mut [Vec<i32>],
+        results: &mut [Readout],
     ) -> Result<(), Failure> {
         let level = scratch.level;
         let narrow = self
@@ -115,11 +116,12 @@ impl Playable {
         if played.is_ok() {
             return Ok(());
         }
-        results.iter_mut().for_each(Vec::clear);
+        let mut columns = vec![Vec::new(); results.len()];
         for trajectory in batch.first..batch.first + batch.lanes() as u64 {
             let readings = single::play(&self.program, batch.seed, trajectory, &mut ())?;
-            results.iter_mut().zip(readings).for_each(|(column, reading)| column.push(reading));
+            columns.iter_mut().zip(readings).for_each(|(column, reading)| column.push(reading));
         }
+        results.iter_mut().zip(columns).for_each(|(results, column)| results.set(level, &column));
         Ok(())
     }
 
@@ -131,7 +133,7 @@ impl Playable {
         level: Level,
         is_wide: bool,
     ) -> Option<Vec<Vec<i32>>> {
-        let mut results = vec![Vec::new(); self.program.code.readings.len()];
+        let mut results = vec![Readout::default(); self.program.code.readings.len()];
         let played = match is_wide {
             true => Machine::<i32>::new(
                 level,
@@ -148,7 +150,7 @@ impl Playable {
             )
             .play(&mut results),
         };
-        played.ok().map(|()| results)
+        played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }
 
     /// Plays a batch a day at a time. A day may be shown twice, and then the second counts.

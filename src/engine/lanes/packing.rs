@@ -39,17 +39,56 @@ pub fn pack<S: Simd, T: Width>(
     buffer: &mut [T],
     to: &[Chunk<T>],
 ) {
+    let filled = append(simd, from, marks, true, buffer);
+    Vector::<S, T>::splat(simd, buffer[filled - 1]).store_slice(&mut buffer[filled..][..T::LANES]);
+    refill(simd, buffer, to);
+}
+
+/// Moves the marked lanes before the others.
+#[inline(always)]
+pub fn partition<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], marks: &[u32], buffer: &mut [T]) {
+    let filled = append(simd, column, marks, true, buffer);
+    append(simd, column, marks, false, &mut buffer[filled..]);
+    refill(simd, buffer, column);
+}
+
+/// Writes the lanes whose mark is `wanted` end to end, and counts them.
+#[inline(always)]
+fn append<S: Simd, T: Width>(
+    simd: S,
+    from: &[Chunk<T>],
+    marks: &[u32],
+    wanted: bool,
+    buffer: &mut [T],
+) -> usize {
     let mut filled = 0;
     for (chunk, &mark) in from.iter().zip(marks) {
+        let mark = if wanted { mark } else { flipped::<T>(mark) };
         chunk
             .load(simd)
             .compress(mask::<S, T>(simd, mark))
             .store_slice(&mut buffer[filled..][..T::LANES]);
         filled += mark.count_ones() as usize;
     }
-    Vector::<S, T>::splat(simd, buffer[filled - 1]).store_slice(&mut buffer[filled..][..T::LANES]);
-    for (target, lanes) in to.iter().zip(buffer.chunks_exact(T::LANES)) {
+    filled
+}
+
+pub fn flipped<T: Width>(mark: u32) -> u32 {
+    mark ^ (u32::MAX >> (32 - T::LANES))
+}
+
+#[inline(always)]
+fn refill<S: Simd, T: Width>(simd: S, buffer: &[T], column: &[Chunk<T>]) {
+    for (target, lanes) in column.iter().zip(buffer.chunks_exact(T::LANES)) {
         target.store::<S>(Vector::<S, T>::from_slice(simd, lanes));
+    }
+}
+
+/// Lays a column's lanes end to end.
+#[inline(always)]
+pub fn flatten<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], buffer: &mut [T]) {
+    for (chunk, lanes) in column.iter().zip(buffer.chunks_exact_mut(T::LANES)) {
+        chunk.load(simd).store_slice(lanes);
     }
 }
 
@@ -63,9 +102,7 @@ pub fn unpack<S: Simd, T: Width>(
     otherwise: impl Source<S, T>,
     to: &[Chunk<T>],
 ) {
-    for (chunk, lanes) in packed.iter().zip(buffer.chunks_exact_mut(T::LANES)) {
-        chunk.load(simd).store_slice(lanes);
-    }
+    flatten(simd, packed, buffer);
     let mut taken = 0;
     for (chunk, (target, &mark)) in to.iter().zip(marks).enumerate() {
         let next = Vector::<S, T>::from_slice(simd, &buffer[taken..][..T::LANES]);

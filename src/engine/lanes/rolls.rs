@@ -1,5 +1,7 @@
 //! The steps that roll. They follow `engine::dice`, and hand it whatever is rare.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
@@ -7,7 +9,7 @@ use super::arithmetic::{copy, largest_size, narrowed};
 use super::interpret::Trouble;
 use super::tape::{Column, Operand, Table};
 use super::vector::{
-    Chunk, Mask, Page, Source, Vector, Width, high_product, look_up, splat, with_sources,
+    Chunk, Mask, Page, Source, Vector, Width, high_product, look_up, reread, splat, with_sources,
 };
 use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, SMALL_DIE, Throw, throw_key};
@@ -50,7 +52,7 @@ impl<S: Simd> Thrower<S> {
     }
 
     #[inline(always)]
-    fn quarter<T: Width>(&self, simd: S, bits: Bits<T>, chunk: usize, index: usize) -> u16x32<S> {
+    fn quarter<T: Width>(&self, simd: S, bits: &Bits<T>, chunk: usize, index: usize) -> u16x32<S> {
         bits.0[index][chunk].load(simd).bitcast::<u16x32<S>>() ^ self.quarters[index]
     }
 
@@ -59,7 +61,7 @@ impl<S: Simd> Thrower<S> {
     fn faces<T: Width>(
         &self,
         simd: S,
-        bits: Bits<T>,
+        bits: &Bits<T>,
         chunk: usize,
         sides: Vector<S, T>,
         doubt: Vector<S, T>,
@@ -102,7 +104,7 @@ impl<'a, T: Width> Bits<'a, T> {
     #[cold]
     #[inline(never)]
     fn settle(
-        self,
+        &self,
         chunk: usize,
         key: Key,
         sides: T::Array,
@@ -120,8 +122,8 @@ impl<'a, T: Width> Bits<'a, T> {
 }
 
 #[inline(always)]
-fn fixed_size<S: Simd, T: Width>(simd: S, sides: i32) -> (Vector<S, T>, Vector<S, T>) {
-    (splat::<S, T>(simd, sides), splat::<S, T>(simd, 0x1_0000 % sides.max(1)))
+fn doubt<S: Simd, T: Width>(simd: S, sides: i32) -> Vector<S, T> {
+    splat::<S, T>(simd, 0x1_0000 % sides.max(1))
 }
 
 #[inline(always)]
@@ -134,12 +136,13 @@ pub fn die<S: Simd, T: Width>(
     plus: Operand,
 ) {
     let (bits, thrower) = (Bits::of(page), Thrower::new::<T>(simd, moment, throw));
-    let ((sides, doubt), one) = (fixed_size::<S, T>(simd, sides), splat::<S, T>(simd, 1));
+    let (doubt, one) = (doubt::<S, T>(simd, sides), splat::<S, T>(simd, 1));
+    let (sides, target) = (Cell::new(sides), page.column(to));
+    let sides = reread(&sides);
     with_sources!(simd, page, [plus], {
-        for (chunk, target) in page.column(to).iter().enumerate() {
-            target.store::<S>(
-                thrower.faces(simd, bits, chunk, sides, doubt) + (plus.at(chunk) + one),
-            );
+        for (chunk, target) in target.iter().enumerate() {
+            let faces = thrower.faces(simd, &bits, chunk, splat::<S, T>(simd, sides.get()), doubt);
+            target.store::<S>(faces + (plus.at(chunk) + one));
         }
     });
 }
@@ -166,12 +169,13 @@ pub fn pool<S: Simd, T: Width>(
     for (to, _) in totals {
         copy(simd, page, *to, Operand::Number(0));
     }
-    let (sides, doubt) = fixed_size::<S, T>(simd, faces as i32);
-    let mut fallen = [sides; super::vector::PAGE];
+    let (sides, doubt) = (Cell::new(faces as i32), doubt::<S, T>(simd, faces as i32));
+    let sides = reread(&sides);
+    let mut fallen = [doubt; super::vector::PAGE];
     for die in 0..most as i32 {
         let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
         for (chunk, fallen) in fallen[..page.chunks].iter_mut().enumerate() {
-            *fallen = thrower.faces(simd, bits, chunk, sides, doubt);
+            *fallen = thrower.faces(simd, &bits, chunk, splat::<S, T>(simd, sides.get()), doubt);
         }
         let die = splat::<S, T>(simd, die);
         for (to, table) in totals {
@@ -284,7 +288,7 @@ impl<T: Width> AnyRoll<'_, T> {
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
         let thrower = Thrower::new::<T>(simd, self.moment, throw_key(self.key, die, throw));
-        thrower.faces(simd, Bits::of(self.page), chunk, sides, sides) + splat::<S, T>(simd, 1)
+        thrower.faces(simd, &Bits::of(self.page), chunk, sides, sides) + splat::<S, T>(simd, 1)
     }
 
     #[inline(always)]

@@ -83,9 +83,11 @@ pub enum Step {
         a: Column,
         b: Operand,
     },
+    /// `a + plus`, which is known to fit, divided and rounded down.
     Divide {
         to: Column,
         a: Column,
+        plus: i32,
         divisor: i32,
     },
     /// Any operation, watched for failure and for results too wide for the column.

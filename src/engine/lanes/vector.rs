@@ -111,6 +111,23 @@ impl<'a, T: Width> Page<'a, T> {
             [..self.chunks]
     }
 
+    /// So many of its chunks, from the `first` on.
+    pub fn part(self, first: usize, chunks: usize) -> Self {
+        Page {
+            starts: [self.starts[0], self.starts[1] + first],
+            chunks,
+            lanes: self.lanes.saturating_sub(first * T::LANES).min(chunks * T::LANES),
+            ..self
+        }
+    }
+
+    /// Cuts a longer run of chunks into real pages.
+    pub fn pages(self) -> impl Iterator<Item = Self> {
+        (0..self.chunks)
+            .step_by(PAGE)
+            .map(move |first| self.part(first, PAGE.min(self.chunks - first)))
+    }
+
     /// For steps in which a branch on the kind of operand is a small part of the work.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, operand: Operand, chunk: usize) -> Vector<S, T> {
@@ -195,6 +212,13 @@ fn shuffle<S: Simd, T: Width>(simd: S, bytes: [u8; 16], indexes: Vector<S, T>) -
     let bytes = u8x64::block_splat(u8x16::load_array(simd, bytes));
     Vector::<S, T>::from_bytes(bytes.swizzle_dyn_within_blocks(indexes.to_bytes()))
         & splat::<S, T>(simd, 0xff)
+}
+
+/// Makes a loop read a factor of [`high_product`] afresh on each pass. If LLVM can hoist it, it
+/// turns the one instruction into eight.
+#[inline(always)]
+pub fn reread<N>(factor: &Cell<N>) -> &Cell<N> {
+    std::hint::black_box(factor)
 }
 
 /// The high half of each product. fearless_simd has no such operation, and x86 has it in one.

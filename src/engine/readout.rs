@@ -1,0 +1,148 @@
+//! One reading of every trajectory in a batch, held in as few bytes as its values allow.
+
+use fearless_simd::{Level, dispatch};
+
+#[derive(Clone, Debug, Default)]
+pub struct Readout {
+    count: usize,
+    low: i32,
+    high: i32,
+    /// At most one of these is filled. Both are kept, so that the next batch reuses their memory.
+    narrow: Vec<i16>,
+    wide: Vec<i32>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Values<'a> {
+    Same(i32),
+    Narrow(&'a [i16]),
+    Wide(&'a [i32]),
+}
+
+impl Readout {
+    pub fn set_same(&mut self, value: i32, count: usize) {
+        (self.count, self.low, self.high) = (count, value, value);
+        self.narrow.clear();
+        self.wide.clear();
+    }
+
+    pub fn set<T: Copy + Ord + Into<i32>>(&mut self, level: Level, values: &[T]) {
+        let (low, high) = dispatch!(level, _ => ends(values));
+        self.set_same(low, values.len());
+        self.high = high;
+        let values = values.iter().map(|&value| value.into());
+        if low != high && self.size() <= i128::from(i16::MAX) {
+            dispatch!(level, _ => self.narrow.extend(values.map(|value| value as i16)));
+        } else if low != high {
+            self.wide.extend(values);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The smallest and the largest.
+    pub fn ends(&self) -> (i32, i32) {
+        (self.low, self.high)
+    }
+
+    pub fn values(&self) -> Values<'_> {
+        match (self.narrow.is_empty(), self.wide.is_empty()) {
+            (false, _) => Values::Narrow(&self.narrow),
+            (_, false) => Values::Wide(&self.wide),
+            _ => Values::Same(self.low),
+        }
+    }
+
+    pub fn to_vec(&self) -> Vec<i32> {
+        match self.values() {
+            Values::Same(value) => vec![value; self.count],
+            Values::Narrow(values) => values.iter().map(|&value| value.into()).collect(),
+            Values::Wide(values) => values.to_vec(),
+        }
+    }
+
+    fn size(&self) -> i128 {
+        i128::from(self.low).abs().max(self.high.into())
+    }
+
+    /// The sum of the products, trajectory by trajectory.
+    pub fn dot(&self, level: Level, other: &Readout) -> i128 {
+        use Values::{Narrow, Same, Wide};
+        let largest = self.size() * other.size();
+        match (self.values(), other.values()) {
+            (Same(0), _) | (_, Same(0)) => 0,
+            (Same(a), Same(b)) => i128::from(a) * i128::from(b) * self.count as i128,
+            (Same(a), Narrow(b)) | (Narrow(b), Same(a)) => i128::from(a) * sum(level, b),
+            (Same(a), Wide(b)) | (Wide(b), Same(a)) => i128::from(a) * sum(level, b),
+            (Narrow(a), Narrow(b)) => dot(level, largest, a, b),
+            (Narrow(a), Wide(b)) | (Wide(b), Narrow(a)) => dot(level, largest, a, b),
+            (Wide(a), Wide(b)) => dot(level, largest, a, b),
+        }
+    }
+}
+
+#[inline(always)]
+fn ends<T: Copy + Ord + Into<i32>>(values: &[T]) -> (i32, i32) {
+    let Some(&first) = values.first() else { return (0, 0) };
+    let (mut low, mut high) = (first, first);
+    for &value in values {
+        (low, high) = (low.min(value), high.max(value));
+    }
+    (low.into(), high.into())
+}
+
+fn sum<T: Copy + Into<i64>>(level: Level, values: &[T]) -> i128 {
+    dispatch!(level, _ => values.iter().map(|&value| value.into()).sum::<i64>()).into()
+}
+
+/// Adds up in the narrowest type that holds the total, given the largest product.
+fn dot<A: Copy + Into<i32>, B: Copy + Into<i32>>(
+    level: Level,
+    largest: i128,
+    a: &[A],
+    b: &[B],
+) -> i128 {
+    #[inline(always)]
+    fn in_type<N: From<i32> + std::ops::Mul<Output = N> + std::ops::AddAssign>(
+        a: &[impl Copy + Into<i32>],
+        b: &[impl Copy + Into<i32>],
+    ) -> N {
+        let mut sum = N::from(0);
+        for (&a, &b) in a.iter().zip(b) {
+            sum += N::from(a.into()) * N::from(b.into());
+        }
+        sum
+    }
+    match largest * a.len() as i128 {
+        most if most <= i128::from(i32::MAX) => dispatch!(level, _ => in_type::<i32>(a, b)).into(),
+        most if most <= i128::from(i64::MAX) => dispatch!(level, _ => in_type::<i64>(a, b)).into(),
+        _ => in_type(a, b),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_and_products_are_exact_however_they_are_held() {
+        let kinds = [(0, 0), (7, 7), (i32::MIN, i32::MIN), (-3, 9), (-32_767, 32_767), (0, 32_768)];
+        let columns = kinds.into_iter().chain([(-32_768, 0), (i32::MIN, i32::MAX)]).map(|ends| {
+            let values: Vec<i32> = (0..999).map(|n| [ends.0, ends.1, ends.1][n % 3]).collect();
+            let mut readout = Readout::default();
+            readout.set(Level::new(), &[1, 100_000]);
+            readout.set(Level::new(), &values);
+            assert_eq!((readout.ends(), &readout.to_vec()), (ends, &values));
+            (readout, values)
+        });
+        let columns: Vec<_> = columns.collect();
+        for ((a, left), (b, right)) in
+            columns.iter().flat_map(|a| columns.iter().map(move |b| (a, b)))
+        {
+            let products = left.iter().zip(right).map(|(&x, &y)| i128::from(x) * i128::from(y));
+            assert_eq!(a.dot(Level::new(), b), products.sum::<i128>());
+        }
+    }
+}
