@@ -220,6 +220,8 @@ impl<'a> Judge<'a> {
         let is_extreme = |(measure, _): &(Measure, Interval)| {
             matches!(measure.statistic, Statistic::Min | Statistic::Max)
         };
+        let rests_on_means =
+            measures.iter().all(|(measure, _)| measure.statistic == Statistic::Mean);
         let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
         Judgement {
             text: String::new(),
@@ -228,7 +230,9 @@ impl<'a> Judge<'a> {
                 .more_runs(if (below + above).is_finite() { times } else { 100.0 })
                 .filter(|_| !is_settled && a.is_sound && b.is_sound),
             covers_only_runs_played: is_sampled
-                && (measures.iter().any(is_extreme) || (on_the_line && below + above > 0.0)),
+                && !measures.is_empty()
+                && (measures.iter().any(is_extreme)
+                    || if below + above == 0.0 { rests_on_means } else { on_the_line }),
             shortfall: if truth {
                 0.0
             } else {

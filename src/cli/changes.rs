@@ -41,6 +41,7 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     };
     let folder =
         args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &TABLES, &PICTURES)?;
+    folder.spare(&args.old)?;
     let diff = console.with_progress(|progress| diff::diff(old, new, progress))?;
     console
         .say_json(&console.deliver(&report::diff::report(&diff)?, folder, &args.output, &TABLES)?)

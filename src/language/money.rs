@@ -35,6 +35,13 @@ impl Currency {
         &self.0
     }
 
+    /// The coins that `text` mentions.
+    pub fn named_in(&self, text: &str) -> impl Iterator<Item = &Coin> {
+        self.coins().iter().filter(move |coin| {
+            text.split(|c| !is_coin_char(c)).any(|word| coin.name.eq_ignore_ascii_case(word))
+        })
+    }
+
     /// An amount as people say it, such as `£1 15p`. Small amounts keep their fraction.
     pub fn show(&self, amount: f64) -> String {
         let size = amount.abs();

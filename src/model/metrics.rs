@@ -8,7 +8,8 @@ use super::keys;
 use super::names::{Names, name_of};
 use super::node::Node;
 use super::resolve::Scope;
-use super::tree::{Expr, Kind};
+use super::tree::{Aggregate, Expr, Kind, Piece, Step, Target};
+use crate::language::arithmetic::Op;
 use crate::language::count::{Quantity, quantity};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
@@ -46,17 +47,46 @@ pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
 /// as the money left, would turn the ranking upside down.
 fn mark_cost(game: &mut Game, draft: &Draft) -> Result<()> {
     let Some(compare) = game.compare.filter(|it| it.cost != it.effect) else { return Ok(()) };
-    let cost = &mut game.metrics[game.columns[compare.cost].metric];
+    let index = game.columns[compare.cost].metric;
+    let cost = &game.metrics[index];
     let better = draft.metrics.get(&cost.name.key).and_then(|it| it.body.node.given("better"));
-    if let Some(better) = better.filter(|_| !cost.lower_is_better) {
-        let message = format!("`{}` is the cost, so more of it cannot be better", cost.name.text());
-        return Err(better
-            .at
-            .error(message)
-            .help("as the cost, measure what is spent and not what is left"));
-    }
-    cost.lower_is_better = true;
-    Ok(())
+    let error =
+        match better {
+            _ if cost.lower_is_better => None,
+            Some(better) => Some(better.at.error(format!(
+                "`{}` is the cost, so more of it cannot be better",
+                cost.name.text()
+            ))),
+            None => is_money_left(game, cost).then(|| {
+                cost.name
+                    .at
+                    .error(format!(
+                        "`{}` is the cost, but it looks like the money left",
+                        cost.name.text()
+                    ))
+                    .note("if less of it really is better, give it `better: lower`")
+            }),
+        };
+    game.metrics[index].lower_is_better = true;
+    error.map_or(Ok(()), |error| {
+        Err(error.help("as the cost, measure what is spent and not what is left"))
+    })
+}
+
+/// Whether it is a sum of money that starts with something in it, and that the rules take from.
+fn is_money_left(game: &Game, metric: &Metric) -> bool {
+    let read = metric.value.as_ref().map(|value| match &value.kind {
+        Kind::Over(Aggregate::Sum, inner) => &inner.kind,
+        kind => kind,
+    });
+    let Some(&Kind::Value(id)) = read else { return false };
+    let (value, mut is_taken_from) = (game.value(id), false);
+    game.walk(&mut |piece| {
+        is_taken_from |= matches!(piece, Piece::Step(Step::Assign { target: Target::Value(changed), op: Some(Op::Subtract), .. }) if *changed == id);
+    });
+    is_taken_from
+        && [&metric.unit, &value.unit].contains(&&Unit::Money)
+        && value.starts.iter().any(|start| !matches!(start.kind, Kind::Number(0)))
 }
 
 fn built_in(game: &Game) -> Vec<Metric> {

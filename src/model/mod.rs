@@ -19,6 +19,7 @@ pub mod plan;
 pub mod possible;
 mod resolve;
 pub mod scenario;
+mod slips;
 pub mod tree;
 mod unread;
 pub mod yaml;

@@ -10,7 +10,7 @@ use super::names::Names;
 use super::node::{Node, unknown};
 use super::overrides::Override;
 use super::resolve::Scope;
-use super::tree::{Expr, Label, LabelKind, MemberId};
+use super::tree::{Expr, Label, LabelKind, MemberId, Piece};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
@@ -73,7 +73,15 @@ impl Rows {
                     .error("`set` holds for the whole plan, so its row takes no `if` or `who`")
                     .help("give `set` a row of its own"));
             }
-            self.set.extend(Override::all_in(set)?);
+            let more = Override::all_in(set)?;
+            let is_repeated =
+                |new: &&Override| self.set.iter().any(|old| old.path.folded == new.path.folded);
+            if let Some(again) = more.iter().find(is_repeated) {
+                let error =
+                    again.path.at.error(format!("this plan sets `{}` twice", again.path.written()));
+                return Err(error.help("`set` holds for the whole plan: keep one of the two"));
+            }
+            self.set.extend(more);
             if let Some(days) = self.set.iter().find(|set| set.path.folded == "days") {
                 return Err(days
                     .path
@@ -147,6 +155,17 @@ impl Rows {
 
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
         self.by_choice.iter().flatten().filter_map(|pick| pick.condition.as_ref())
+    }
+}
+
+/// Visits the game, the plans' conditions, and the game of each plan that has its own.
+pub fn walk_all<'a>(game: &'a Game, plans: &'a [Plan], visit: &mut dyn FnMut(Piece<'a>)) {
+    game.walk(visit);
+    for plan in plans {
+        plan.rows.conditions().for_each(|condition| Piece::Expr(condition).walk(visit));
+        if !plan.rows.set.is_empty() {
+            plan.game.walk(visit);
+        }
     }
 }
 

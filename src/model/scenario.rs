@@ -15,7 +15,7 @@ use super::overrides::Override;
 use super::plan::{Plan, Rows};
 use super::resolve::Scope;
 use super::tree::{Expr, Piece};
-use super::{build, unread};
+use super::{build, slips, unread};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
 use crate::language::intent::{self, Claim, Subjects};
@@ -100,7 +100,7 @@ impl Scenario {
             runs: adjustments.runs.or(runs).unwrap_or(DEFAULT_RUNS),
             seed: adjustments.seed.or(seed).unwrap_or(1),
             tolerances: mistakes.attempt(|| tolerances(root, &game)).unwrap_or_default(),
-            warnings: unread::warnings(&game, &plans),
+            warnings: [unread::warnings(&game, &plans), slips::warnings(&game, &plans)].concat(),
             game,
             plans,
             intents: Vec::new(),

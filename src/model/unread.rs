@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::game::{Game, Name};
-use super::plan::Plan;
+use super::plan::{Plan, walk_all};
 use super::tree::{Expr, Kind, Piece};
 use crate::language::diagnostic::{MOST_SHOWN, Warning};
 use crate::language::text::closest;
@@ -27,13 +27,7 @@ pub fn warnings(game: &Game, plans: &[Plan]) -> Vec<Warning> {
             _ => None,
         });
     };
-    game.walk(&mut note);
-    for plan in plans {
-        plan.rows.conditions().for_each(|condition| Piece::Expr(condition).walk(&mut note));
-        if !plan.rows.set.is_empty() {
-            plan.game.walk(&mut note);
-        }
-    }
+    walk_all(game, plans, &mut note);
     let params = game
         .params
         .iter()

@@ -84,7 +84,21 @@ impl Folder {
             return Err(error.help("choose a folder with `--out`, or rename one of the two files"));
         }
         folder.written.scenario = scenario.map(|scenario| Owner::new(scenario, path));
+        scenario.map_or(Ok(()), |scenario| folder.spare(scenario))?;
         folder.check_free(names, &old).map(|()| folder)
+    }
+
+    /// Fails if `input` is part of the report that this one would replace.
+    pub fn spare(&self, input: &Path) -> Result<()> {
+        let real = input.canonicalize().ok();
+        if self.old().files.iter().any(|name| self.path.join(name).canonicalize().ok() == real) {
+            let error = Error::new(format!(
+                "the new report would replace {}, which it is made from",
+                input.display()
+            ));
+            return Err(error.help("choose another folder with `--out`"));
+        }
+        Ok(())
     }
 
     fn old(&self) -> Written {

@@ -44,7 +44,10 @@ pub fn report(sweep: &Sweep) -> Result<Report> {
     let basis = format!(
         "{}, all on the same dice. {}",
         counted(grid.points().len(), "point"),
-        words::basis(scenario, Some(scenario.runs))
+        match grid.axes.iter().any(|axis| axis.path.folded == "days") {
+            true => words::basis_over("each point's own horizon", scenario, Some(scenario.runs)),
+            false => words::basis(scenario, Some(scenario.runs)),
+        }
     );
     let mut page = Page {
         finding: if grid.axes.len() == 1 { along_one_axis(sweep) } else { over_the_grid(sweep) },

@@ -33,7 +33,9 @@ pub fn report(tuning: &Tuning) -> Result<Report> {
     let times = match fewest == most {
         true => format!("{most} times"),
         false => {
-            format!("{fewest} to {most} times, with more runs where the verdict stayed unclear")
+            format!(
+                "{fewest} to {most} times, with more runs for the values named and where the verdict stayed unclear"
+            )
         }
     };
     let basis = format!(
@@ -103,6 +105,11 @@ fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>) -> String {
     let parts = ends.map(|((axis, first), (_, last))| {
         match (axis.path.written(), first.text.text(), last.text.text()) {
             (path, first, last) if first == last => format!("{path} is {first}"),
+            (path, ..) if axis.is_list => {
+                let tried = stretch.clone().filter_map(|point| grid.settings(point).last());
+                let tried: Vec<&str> = tried.map(|(_, setting)| setting.text.text()).collect();
+                format!("{path} is {}", tried.join(" or "))
+            }
             (path, first, last) => format!("{path} is from {first} to {last}"),
         }
     });
@@ -145,7 +152,8 @@ fn finding(tuning: &Tuning) -> Vec<String> {
     }];
     let holds_at = |point: usize| tuning.trials[point].verdict() == Verdict::Holds;
     if let [axis] = &grid.axes[..]
-        && let [first, _, .., last] = &axis.settings[..]
+        && let [first, second, .., last] = &axis.settings[..]
+        && axis.is_numeric()
     {
         let ends = [(first, holds_at(0)), (last, holds_at(axis.settings.len() - 1))];
         let open = ends.iter().filter(|(end, holds)| *holds && end.number != Some(0));
@@ -153,6 +161,12 @@ fn finding(tuning: &Tuning) -> Vec<String> {
         if !open.is_empty() {
             sentences
                 .push(format!("Nothing beyond {} was tried, so more may work.", open.join(" or ")));
+        }
+        if !axis.is_list
+            && tuning.works()
+            && second.number.zip(first.number).is_some_and(|(b, a)| b.abs_diff(a) > 1)
+        {
+            sentences.push("The values between its steps were not tried.".into());
         }
     }
     match count(Verdict::Unclear) {

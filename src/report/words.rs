@@ -141,12 +141,11 @@ pub fn capitalised(text: &str) -> String {
 /// What the figures rest on.
 pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
     let game = &scenario.game;
-    let horizon = format!(
-        "{} {} {}",
-        if game.until.is_some() { "up to" } else { "all" },
-        grouped(game.days),
-        game.days_name()
-    );
+    let reach = if game.until.is_some() { "up to" } else { "all" };
+    basis_over(&format!("{reach} {} {}", grouped(game.days), game.days_name()), scenario, runs)
+}
+
+pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {
     match runs {
         Some(runs) => format!(
             "Averages of {} for each plan, over {horizon}, with seed {}. Margins are 95%, and are left out where under half a percent of the figure.",

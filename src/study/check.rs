@@ -44,6 +44,7 @@ impl Check {
             Check::Accepted(_) => true,
             Check::Compared { diff, stale } => {
                 stale.is_empty()
+                    && !diff.changes.changes.is_empty()
                     && diff.changes.count(Movement::Changed) + self.intents(Verdict::Fails) == 0
             }
         }

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::play::{Entry, Progress, in_order, play};
 use crate::analysis::results::Results;
+use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::limits;
-use crate::language::money::is_coin_char;
+
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::grouped;
@@ -16,6 +17,7 @@ use crate::model::checks::constant;
 use crate::model::node::Node;
 use crate::model::overrides::Override;
 use crate::model::scenario::Scenario;
+use crate::model::tree::{Expr, Kind};
 
 const MOST_POINTS: usize = 10_000;
 
@@ -30,8 +32,11 @@ pub struct Setting {
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub path: Word,
+    /// Rising, if they are numbers.
     pub settings: Vec<Setting>,
     pub is_money: bool,
+    /// Typed one by one, so nothing is known of what lies between them.
+    pub is_list: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,18 +62,18 @@ impl Axis {
             path: path.clone(),
             value: Node::of_text(first_value(&value.at)),
         }])?;
-        let coins = scenario.game.currency.coins();
-        let has_unit_coin = coins.iter().any(|coin| coin.worth == 1);
-        let names_a_coin = value
-            .at
-            .text()
-            .split(|c| !is_coin_char(c))
-            .any(|word| coins.iter().any(|coin| coin.name.eq_ignore_ascii_case(word)));
-        let mut axis = Axis { path, settings: Vec::new(), is_money: names_a_coin && has_unit_coin };
-        axis.settings = match value.at.split_once("..") {
+        let currency = &scenario.game.currency;
+        let is_money = currency.named_in(value.at.text()).next().is_some()
+            && currency.coins().iter().any(|coin| coin.worth == 1);
+        let range = value.at.split_once("..");
+        let mut axis = Axis { path, settings: Vec::new(), is_money, is_list: range.is_none() };
+        axis.settings = match range {
             Some((low, rest)) => axis.range(scenario, &value.at, &low, &rest)?,
             None => map_all(list(&value.at), |text| listed(scenario, text))?,
         };
+        if axis.is_numeric() {
+            axis.settings.sort_by_key(|setting| setting.number);
+        }
         Ok(axis)
     }
 
@@ -142,7 +147,17 @@ fn listed(scenario: &Scenario, text: Origin) -> Result<Setting> {
             .error("in a list, every comma starts a new value")
             .help("write a thousand as `1000` or `1_000`"));
     }
-    scenario.expression(&text)?;
+    if let Kind::Chain(low, rest) = scenario.expression(&text)?.kind
+        && let (Kind::Number(_), [(Op::Subtract, high @ Expr { kind: Kind::Number(_), .. })]) =
+            (&low.kind, &rest[..])
+        && low.at.text() != text.text()
+    {
+        return Err(text.error("this is a subtraction, not a range").help(format!(
+            "write `{}..{}`",
+            low.at.text(),
+            high.at.text()
+        )));
+    }
     Ok(Setting { number: number_of(scenario, &text).ok(), text })
 }
 

@@ -1,5 +1,6 @@
 //! Which values meet the intents?
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::grid::{Axis, Grid, number_of};
@@ -51,33 +52,38 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         let judge = Judge::new(results, ladder.len());
         intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
     };
-    for &runs in &ladder {
-        let open: Vec<usize> =
-            grid.points().filter(|&point| trials[point].verdict() == Verdict::Unclear).collect();
-        let judged = grid.play(
-            &open,
-            runs,
-            progress,
-            |scenario| Entry::judged(scenario, &intents, &[]),
-            judge,
-        )?;
-        for (point, judgements) in open.into_iter().zip(judged) {
-            let shortfall = judgements.iter().map(|judgement| judgement.shortfall).sum();
+    let distances = distances_from_today(&grid);
+    let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
+        let entry = |scenario| Entry::judged(scenario, &intents, &[]);
+        for (judgements, point) in
+            grid.play(&points, runs, progress, entry, judge)?.iter().zip(points)
+        {
             trials[point] = Trial {
                 verdicts: judgements.iter().map(|judgement| judgement.verdict).collect(),
-                shortfall,
+                shortfall: judgements.iter().map(|judgement| judgement.shortfall).sum(),
                 runs,
             };
         }
-    }
-    let distances = distances_from_today(&grid);
-    let rank = |point: usize| {
-        (std::cmp::Reverse(trials[point].verdict()), trials[point].shortfall, distances[point])
+        Ok(())
     };
-    let chosen = grid
-        .points()
-        .min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
-        .unwrap_or(0);
+    for &runs in &ladder {
+        let open =
+            grid.points().filter(|&point| trials[point].verdict() == Verdict::Unclear).collect();
+        try_at(&mut trials, open, runs)?;
+    }
+    // A few runs can miss a rare disaster, so every value that the answer names gets them all.
+    let chosen = loop {
+        let chosen = best_point(&trials, &distances);
+        let ends = stretches(&grid, &trials, Verdict::Holds)
+            .into_iter()
+            .flat_map(|stretch| <[usize; 2]>::from(stretch.into_inner()));
+        let named: BTreeSet<usize> =
+            ends.chain([chosen]).filter(|&point| trials[point].runs < most).collect();
+        if named.is_empty() {
+            break chosen;
+        }
+        try_at(&mut trials, named.into_iter().collect(), most)?;
+    };
     let results = play_one(
         Entry::judged(grid.scenario_at(chosen)?.into(), &intents, &[]),
         trials[chosen].runs,
@@ -86,6 +92,15 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let at_chosen =
         Standing { judgements: judge(&results), frontier: None, doubtful: Vec::new(), results };
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
+}
+
+fn best_point(trials: &[Trial], distances: &[f64]) -> usize {
+    let rank = |point: usize| {
+        (std::cmp::Reverse(trials[point].verdict()), trials[point].shortfall, distances[point])
+    };
+    (0..trials.len())
+        .min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
+        .unwrap_or(0)
 }
 
 /// For each point, how far it is from today's values, with each axis scaled to its own span.
@@ -131,12 +146,16 @@ impl Tuning {
 
     /// Each unbroken stretch of the last axis that has this verdict.
     pub fn stretches(&self, verdict: Verdict) -> Vec<RangeInclusive<usize>> {
-        let row = self.grid.axes.last().map_or(1, |axis| axis.settings.len());
-        let points: Vec<usize> =
-            self.grid.points().filter(|&point| self.trials[point].verdict() == verdict).collect();
-        points
-            .chunk_by(|&a, &b| a + 1 == b && b % row != 0)
-            .map(|stretch| stretch[0]..=stretch[stretch.len() - 1])
-            .collect()
+        stretches(&self.grid, &self.trials, verdict)
     }
+}
+
+fn stretches(grid: &Grid, trials: &[Trial], verdict: Verdict) -> Vec<RangeInclusive<usize>> {
+    let row = grid.axes.last().map_or(1, |axis| axis.settings.len());
+    let points: Vec<usize> =
+        grid.points().filter(|&point| trials[point].verdict() == verdict).collect();
+    points
+        .chunk_by(|&a, &b| a + 1 == b && b % row != 0)
+        .map(|stretch| stretch[0]..=stretch[stretch.len() - 1])
+        .collect()
 }

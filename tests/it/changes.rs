@@ -166,3 +166,14 @@ fn a_baseline_never_replaces_another_scenarios_or_any_other_file() {
     assert!(desk.refused("check s.yaml --update --baselines other").contains("not a baseline"));
     assert!(desk.files("reports/baselines") == before && desk.read("other/s.yaml") == TOLL);
 }
+
+#[test]
+fn a_check_that_can_compare_nothing_fails() {
+    let desk = Desk::with(TOLL);
+    desk.ok("check s.yaml --update");
+    desk.write(
+        "s.yaml",
+        TOLL.replace("low: { bet: low }, high: { bet: high }", "timid: { bet: low }"),
+    );
+    assert!(desk.ending(1, "check s.yaml").out.contains("--update"));
+}

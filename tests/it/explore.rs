@@ -65,9 +65,46 @@ fn tune_finds_both_parts_of_a_range_with_a_hole_and_spends_runs_where_it_is_clos
     );
     let rows = desk.csv("o/tune.csv");
     assert_eq!(
-        ["10", "17"].map(|fee| find(&rows, &[("fee", fee)])["runs"].as_str()),
+        ["11", "17"].map(|fee| find(&rows, &[("fee", fee)])["runs"].as_str()),
         ["8192", "50000"]
     );
+}
+
+#[test]
+fn tune_claims_only_the_values_that_it_tried() {
+    let desk = Desk::with(SHOP);
+    let said = |values| {
+        flat(&desk.ok(&format!("tune s.yaml --vary fee={values} --want free.gap>5 --no-charts")))
+    };
+    assert!(said("30,10").contains("holds when fee is 10 or 30."));
+    assert!(
+        said("10,30,20").contains("holds when fee is 10, or fee is 30. Nothing beyond 10 or 30")
+    );
+    assert!(said("10..40:15").contains("between its steps were not tried"));
+    assert!(desk.refused("tune s.yaml --vary fee=10-30").contains("write `10..30`"));
+    assert!(
+        flat(&desk.ok("sweep s.yaml --vary fee=-1,2 --vary days=2,3 --no-charts"))
+            .contains("own horizon")
+    );
+}
+
+#[test]
+fn tune_does_not_recommend_what_a_rare_disaster_spoils() {
+    let desk = Desk::with(
+        "days: 1
+rules:
+  params: { fine: 1000000 }
+  member: { c: 0 }
+  rules: { r: c += 10 + fine * (d20000 == 1) }
+  metrics: { c: c }
+expect: [default.c < 20]",
+    );
+    assert!(
+        flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
+            .contains("covers only the runs played")
+    );
+    let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");
+    assert_eq!(tuned["ranges"], serde_json::json!(["fine is 0"]));
 }
 
 #[test]

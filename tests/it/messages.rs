@@ -73,3 +73,55 @@ fn an_empty_rulebook_is_named() {
     desk.write("mine.yaml", "");
     insta::assert_snapshot!(desk.refused("run s.yaml"));
 }
+
+const PURSE: &str = "runs: 10
+days: 1
+rules:
+  currency: { cp: 1, gp: 100 }
+  party: { purse: { start: 9gp, unit: money } }
+  metrics: { purse: purse }
+  rules:
+    pay:
+      - purse -= 1gp
+";
+
+#[test]
+fn what_is_rarely_meant_is_a_warning() {
+    let warnings = |statements: &[&str]| {
+        let lines: String = statements.iter().map(|it| format!("      - {it}\n")).collect();
+        Desk::with(&format!("{PURSE}{lines}")).ending(0, "run s.yaml --no-charts").err
+    };
+    insta::assert_snapshot!(warnings(&[
+        "purse *= 3/2",
+        "purse += 1/2 gp",
+        "purse += 1d4+1 gp",
+        "purse += 2-5 gp",
+        "purse =+ 1",
+        "purse =- 1",
+        "purse = 0 if day == 1 or 2",
+    ]));
+    let meant = [
+        "purse = purse * 3 / 2",
+        "purse += 4/2 + 1gp / 3",
+        "purse += 1d4 gp + 1gp",
+        "purse += 1d4 + 1cp",
+        "purse += -2gp",
+        "purse=-1",
+        "purse = - 1",
+    ];
+    assert_eq!(warnings(&meant), "");
+}
+
+#[test]
+fn the_money_left_is_refused_as_the_cost_and_so_is_a_path_set_twice() {
+    let desk = Desk::with(&format!("{PURSE}compare: {{ cost: purse, effect: days }}"));
+    let twice = Desk::with(&format!(
+        "{PURSE}plans: {{ a: [set: {{ party.purse: 1 }}, set: {{ party.purse: 2 }}] }}"
+    ));
+    insta::assert_snapshot!(desk.refused("run s.yaml") + &twice.refused("run s.yaml"));
+    desk.write(
+        "s.yaml",
+        desk.read("s.yaml").replace("purse: purse", "purse: { value: purse, better: lower }"),
+    );
+    desk.ok("run s.yaml --no-charts");
+}

@@ -17,6 +17,18 @@ fn a_bad_output_path_fails_before_the_simulation() {
 }
 
 #[test]
+fn a_report_never_replaces_the_file_that_it_is_made_from() {
+    let desk = Desk::with(SMALL);
+    desk.ok("run s.yaml --no-charts");
+    let before = desk.files("reports/s");
+    for line in ["diff reports/s/run.json s.yaml", "run reports/s/run.json --out reports/s"] {
+        assert!(desk.refused(line).contains("which it is made from"));
+        assert!(desk.files("reports/s") == before);
+    }
+    desk.ok("diff reports/s/run.json s.yaml --no-charts --out o");
+}
+
+#[test]
 fn a_new_report_removes_its_own_stale_files_and_no_others() {
     let desk = Desk::with(SMALL);
     desk.ok("run s.yaml --out o --trajectories 5");
