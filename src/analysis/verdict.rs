@@ -220,8 +220,10 @@ impl<'a> Judge<'a> {
         let is_extreme = |(measure, _): &(Measure, Interval)| {
             matches!(measure.statistic, Statistic::Min | Statistic::Max)
         };
-        let rests_on_means =
-            measures.iter().all(|(measure, _)| measure.statistic == Statistic::Mean);
+        // One result that never came up could move a mean or a spread any distance.
+        let is_unshaken = |(measure, _): &(Measure, Interval)| {
+            matches!(measure.statistic, Statistic::Mean | Statistic::Sd) && below + above == 0.0
+        };
         let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
         Judgement {
             text: String::new(),
@@ -230,9 +232,8 @@ impl<'a> Judge<'a> {
                 .more_runs(if (below + above).is_finite() { times } else { 100.0 })
                 .filter(|_| !is_settled && a.is_sound && b.is_sound),
             covers_only_runs_played: is_sampled
-                && !measures.is_empty()
-                && (measures.iter().any(is_extreme)
-                    || if below + above == 0.0 { rests_on_means } else { on_the_line }),
+                && (measures.iter().any(|it| is_extreme(it) || is_unshaken(it))
+                    || (on_the_line && below + above > 0.0)),
             shortfall: if truth {
                 0.0
             } else {

@@ -152,7 +152,7 @@ fn finding(tuning: &Tuning) -> Vec<String> {
     }];
     let holds_at = |point: usize| tuning.trials[point].verdict() == Verdict::Holds;
     if let [axis] = &grid.axes[..]
-        && let [first, second, .., last] = &axis.settings[..]
+        && let [first, _, .., last] = &axis.settings[..]
         && axis.is_numeric()
     {
         let ends = [(first, holds_at(0)), (last, holds_at(axis.settings.len() - 1))];
@@ -162,12 +162,9 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             sentences
                 .push(format!("Nothing beyond {} was tried, so more may work.", open.join(" or ")));
         }
-        if !axis.is_list
-            && tuning.works()
-            && second.number.zip(first.number).is_some_and(|(b, a)| b.abs_diff(a) > 1)
-        {
-            sentences.push("The values between its steps were not tried.".into());
-        }
+    }
+    if tuning.works() && grid.axes.last().is_some_and(|axis| axis.skips_values()) {
+        sentences.push("The values between its steps were not tried.".into());
     }
     match count(Verdict::Unclear) {
         0 => {}

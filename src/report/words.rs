@@ -141,8 +141,12 @@ pub fn capitalised(text: &str) -> String {
 /// What the figures rest on.
 pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
     let game = &scenario.game;
-    let reach = if game.until.is_some() { "up to" } else { "all" };
-    basis_over(&format!("{reach} {} {}", grouped(game.days), game.days_name()), scenario, runs)
+    let horizon = match (game.days, &game.until) {
+        (1, _) => format!("one {}", game.day_name),
+        (days, Some(_)) => format!("up to {} {}", grouped(days), game.days_name()),
+        (days, None) => format!("all {} {}", grouped(days), game.days_name()),
+    };
+    basis_over(&horizon, scenario, runs)
 }
 
 pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {

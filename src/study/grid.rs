@@ -9,7 +9,6 @@ use crate::analysis::results::Results;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::limits;
-
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::grouped;
@@ -115,6 +114,12 @@ impl Axis {
                 number: Some(number),
             })
             .collect())
+    }
+
+    /// Whether it is a range in steps of more than 1.
+    pub fn skips_values(&self) -> bool {
+        let number = |place: usize| self.settings.get(place)?.number;
+        !self.is_list && number(0).zip(number(1)).is_some_and(|(a, b)| a.abs_diff(b) > 1)
     }
 
     pub fn is_numeric(&self) -> bool {

@@ -53,6 +53,7 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
     };
     let distances = distances_from_today(&grid);
+    let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
     let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
         let entry = |scenario| Entry::judged(scenario, &intents, &[]);
         for (judgements, point) in
@@ -74,11 +75,11 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     // A few runs can miss a rare disaster, so every value that the answer names gets them all.
     let chosen = loop {
         let chosen = best_point(&trials, &distances);
-        let ends = stretches(&grid, &trials, Verdict::Holds)
-            .into_iter()
-            .flat_map(|stretch| <[usize; 2]>::from(stretch.into_inner()));
+        let working = stretches(&grid, &trials, Verdict::Holds).into_iter().flat_map(|stretch| {
+            if is_list { stretch.collect() } else { vec![*stretch.start(), *stretch.end()] }
+        });
         let named: BTreeSet<usize> =
-            ends.chain([chosen]).filter(|&point| trials[point].runs < most).collect();
+            working.chain([chosen]).filter(|&point| trials[point].runs < most).collect();
         if named.is_empty() {
             break chosen;
         }

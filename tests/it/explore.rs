@@ -65,8 +65,8 @@ fn tune_finds_both_parts_of_a_range_with_a_hole_and_spends_runs_where_it_is_clos
     );
     let rows = desk.csv("o/tune.csv");
     assert_eq!(
-        ["11", "17"].map(|fee| find(&rows, &[("fee", fee)])["runs"].as_str()),
-        ["8192", "50000"]
+        ["10", "11", "17"].map(|fee| find(&rows, &[("fee", fee)])["runs"].as_str()),
+        ["50000", "8192", "50000"]
     );
 }
 
@@ -80,7 +80,9 @@ fn tune_claims_only_the_values_that_it_tried() {
     assert!(
         said("10,30,20").contains("holds when fee is 10, or fee is 30. Nothing beyond 10 or 30")
     );
-    assert!(said("10..40:15").contains("between its steps were not tried"));
+    for stepped in ["10..40:15", "10..30:20"] {
+        assert!(said(stepped).contains("between its steps were not tried"));
+    }
     assert!(desk.refused("tune s.yaml --vary fee=10-30").contains("write `10..30`"));
     assert!(
         flat(&desk.ok("sweep s.yaml --vary fee=-1,2 --vary days=2,3 --no-charts"))
@@ -103,8 +105,16 @@ expect: [default.c < 20]",
         flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
             .contains("covers only the runs played")
     );
+    assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("over one day,"));
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");
     assert_eq!(tuned["ranges"], serde_json::json!(["fine is 0"]));
+    desk.ok("tune s.yaml --vary fine=0,1,2 --runs 20k --no-charts --out o");
+    assert_eq!(find(&desk.csv("o/tune.csv"), &[("fine", "1")])["runs"], "20000");
+    desk.write("s.yaml", desk.read("s.yaml").replace("default.c < 20", "default.c.sd < 1"));
+    assert!(
+        flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
+            .contains("covers only the runs played")
+    );
 }
 
 #[test]

@@ -241,6 +241,7 @@ fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Oper
             totals = [totals[0] + i64::from(rise.into()), totals[1] + i64::from(fall.into())];
         }
     } else {
+        // A total may have saturated, so every lane is counted again below.
         whole = 0;
     }
     for chunk in whole..page.lanes.div_ceil(T::LANES) {
