@@ -17,9 +17,14 @@
 //! ```
 //!
 //! Work is spread over rayon's current thread pool.
+//!
+//! The default feature, `cli`, adds all that needs an operating system: the command, files on
+//! disk, PNG, and the breakdowns that polars makes. Without it, files come through [`Files`].
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Only the command asks most of the studies, and they must still build without it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each folder uses only those before it.
 mod language;
@@ -32,18 +37,26 @@ mod engine;
 
 mod analysis;
 
+mod answer;
+
 mod study;
 
 mod report;
 
+#[cfg(feature = "cli")]
+mod disk;
+
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use analysis::verdict::Verdict;
-pub use api::{Run, Scenario, Summary};
+pub use api::{Run, Sampling, Scenario, Summary};
 pub use language::diagnostic::{Error, Warning};
+pub use model::read::files::Files;
 
 /// Runs the `respite` command with this process's arguments.
+#[cfg(feature = "cli")]
 pub fn command_line() -> std::process::ExitCode {
     cli::main()
 }

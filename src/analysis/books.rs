@@ -1,24 +1,24 @@
 //! What the rules did: how often each ran, and what each gained and lost of every value.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use polars::prelude::{DataFrame, PolarsResult, df};
 use rustc_hash::FxHashMap;
 
 use super::distribution::mean;
 use crate::compile::program::{Doing, Happening, Program, Site};
 use crate::engine::lanes::Notes;
-use crate::language::diagnostic::Result;
-use crate::model::game::{Game, Routine};
-use crate::model::plan::Plan;
-use crate::model::tree::{Block, Label, LabelKind, MemberId, ValueId};
+use crate::model::game::ids::{MemberId, RuleId, ValueId};
+use crate::model::game::plan::Plan;
+use crate::model::game::tree::{Block, Expr, Kind, Label, LabelKind, Piece};
+use crate::model::game::{Game, Routine, Unit};
 
 /// One plan's books. Every figure is an average for one trajectory.
 #[derive(Clone, Debug)]
 pub struct Books {
     pub counts: Vec<Count>,
-    pub ledger: Vec<Entry>,
+    pub ledger: Vec<Flow>,
     /// The rolls in which a die exploded as often as it may.
     pub capped: Vec<Site>,
 }
@@ -32,7 +32,7 @@ pub struct Count {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Flow {
     pub rule: String,
     pub value: ValueId,
     pub member: Option<MemberId>,
@@ -42,12 +42,15 @@ pub struct Entry {
 
 /// The setup rules and then the daily ones.
 fn rules(game: &Game) -> impl Iterator<Item = (Doing, &Routine<Block>)> {
-    let setup = game.setup.iter().enumerate().map(|(index, rule)| (Doing::Setup(index), rule));
-    setup.chain(game.rules.iter().enumerate().map(|(index, rule)| (Doing::Rule(index), rule)))
+    let setup =
+        game.setup.iter().enumerate().map(|(index, rule)| (Doing::Setup(RuleId(index)), rule));
+    setup.chain(
+        game.rules.iter().enumerate().map(|(index, rule)| (Doing::Rule(RuleId(index)), rule)),
+    )
 }
 
 impl Books {
-    pub fn new(plan: &Plan, program: &Program, notes: &Notes, runs: u64) -> Result<Self> {
+    pub fn new(plan: &Plan, program: &Program, notes: &Notes, runs: u64) -> Self {
         let game = &plan.game;
         let mut times: FxHashMap<(Option<Doing>, *const Label), i128> = FxHashMap::default();
         for (event, [rises, _]) in program.events.iter().zip(&notes.flows) {
@@ -71,11 +74,11 @@ impl Books {
             game.labels_of(rule.1).into_iter().map(move |label| (Some(rule), label))
         });
         let in_plan = plan.rows.labels.iter().map(|label| (None, label));
-        Ok(Books {
+        Books {
             counts: in_rules.chain(in_plan).map(|(rule, label)| count(rule, label)).collect(),
-            ledger: ledger(game, program, notes, runs).map_err(super::frames::failed)?,
+            ledger: ledger(game, program, notes, runs),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
-        })
+        }
     }
 
     /// What each rule gained and lost of a value, over all members.
@@ -90,49 +93,49 @@ impl Books {
 }
 
 /// Sums the changes of every assignment by rule, value and member.
-fn ledger(game: &Game, program: &Program, notes: &Notes, runs: u64) -> PolarsResult<Vec<Entry>> {
-    let rules: Vec<_> = rules(game).collect();
-    let (mut accounts, mut gained, mut lost) = (Vec::new(), Vec::new(), Vec::new());
-    for (event, &[rises, falls]) in
-        program.events.iter().zip(&notes.flows).filter(|(_, flows)| **flows != [0, 0])
-    {
-        let rule = match event.doing {
-            Doing::Setup(index) => index,
-            Doing::Rule(index) => game.setup.len() + index,
-            _ => continue,
-        };
-        if let Happening::Changed(value) = event.what {
-            let member = event
-                .member
-                .filter(|_| game.value(value).per_member)
-                .map_or(0, |member| member.0 + 1);
-            accounts.push((rule as i64) << 40 | (value.0 as i64) << 8 | member as i64);
-            gained.push(rises as f64);
-            lost.push(falls as f64);
+fn ledger(game: &Game, program: &Program, notes: &Notes, runs: u64) -> Vec<Flow> {
+    let rules: IndexMap<Doing, &Routine<Block>> = rules(game).collect();
+    let mut totals: BTreeMap<_, [i128; 2]> = BTreeMap::new();
+    for (event, &[rises, falls]) in program.events.iter().zip(&notes.flows) {
+        if let (Some(rule), &Happening::Changed(value), true) =
+            (rules.get_index_of(&event.doing), &event.what, [rises, falls] != [0, 0])
+        {
+            let member = event.member.filter(|_| game.value(value).per_member);
+            let total = totals.entry((rule, value, member)).or_default();
+            *total = [total[0] + rises, total[1] + falls];
         }
     }
-    if accounts.is_empty() {
-        return Ok(Vec::new());
-    }
-    let changes: DataFrame = df!("account" => accounts, "gained" => gained, "lost" => lost)?;
-    #[expect(
-        deprecated,
-        reason = "its successor needs polars' `lazy` feature, which doubles the build"
-    )]
-    let totals = changes.group_by_stable(["account"])?.select(["gained", "lost"]).sum()?;
-    let flows = totals["gained_sum"]
-        .f64()?
-        .into_no_null_iter()
-        .zip(totals["lost_sum"].f64()?.into_no_null_iter());
-    let mut totals: Vec<(i64, (f64, f64))> =
-        totals["account"].i64()?.into_no_null_iter().zip(flows).collect();
-    totals.sort_by_key(|(account, _)| *account);
-    let entry = |(account, (gained, lost)): (i64, (f64, f64))| Entry {
-        rule: rules[(account >> 40) as usize].1.name.text().to_owned(),
-        value: ValueId((account >> 8) as u32 as usize),
-        member: (account as u8 as usize).checked_sub(1).map(MemberId),
-        gained: gained / runs as f64,
-        lost: lost / runs as f64,
+    let flow = |((rule, value, member), [gained, lost]): ((usize, _, _), [i128; 2])| Flow {
+        rule: rules[rule].name.text().to_owned(),
+        value,
+        member,
+        gained: mean(gained, runs),
+        lost: mean(lost, runs),
     };
-    Ok(totals.into_iter().map(entry).collect())
+    totals.into_iter().map(flow).collect()
+}
+
+/// The money that moves most, and the value that moves most of those that end downtime.
+pub fn chief_values(game: &Game, books: &[Books]) -> Vec<ValueId> {
+    let mut moved = vec![[0.0; 2]; game.values.len()];
+    for entry in books.iter().flat_map(|books| &books.ledger) {
+        moved[entry.value.0] =
+            [moved[entry.value.0][0] + entry.lost, moved[entry.value.0][1] + entry.gained];
+    }
+    let mut watched = Vec::new();
+    game.walk_through_calls(game.until.iter().map(Piece::Expr).collect(), &mut |piece| {
+        if let Piece::Expr(Expr { kind: Kind::Value(id), .. }) = piece {
+            watched.push(*id);
+        }
+    });
+    let moving = || (0..game.values.len()).map(ValueId).filter(|id| moved[id.0] != [0.0; 2]);
+    let is_money = |id: &ValueId| game.value(*id).unit == Unit::Money;
+    let money = moving()
+        .filter(is_money)
+        .max_by(|a, b| moved[a.0].partial_cmp(&moved[b.0]).unwrap_or(std::cmp::Ordering::Equal));
+    let net = |id: &ValueId| (watched.contains(id), (moved[id.0][0] - moved[id.0][1]).abs());
+    let other = moving()
+        .filter(|id| !is_money(id))
+        .max_by(|a, b| net(a).partial_cmp(&net(b)).unwrap_or(std::cmp::Ordering::Equal));
+    money.into_iter().chain(other).collect()
 }

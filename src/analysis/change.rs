@@ -8,6 +8,7 @@ use super::interval::{Confidence, Interval, nearly_equal};
 use super::results::{Cell, Results};
 use crate::language::count::Quantity;
 use crate::model::baseline::Figure;
+use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::scenario::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,17 +50,17 @@ pub struct Changes {
     pub only_old: Vec<Cell>,
     pub only_new: Vec<Cell>,
     /// Each plan of the new scenario that joined or left the frontier, with its two statuses.
-    pub frontier_moves: Vec<(usize, Status, Status)>,
+    pub frontier_moves: Vec<(PlanId, Status, Status)>,
 }
 
 /// The cells that two scenarios have in common, by the names of plan, metric and member.
 pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
-    let in_old = |column: usize| {
+    let in_old = |column: ColumnId| {
         let member =
             new.game.columns[column].member.map(|member| new.game.members[member.0].key.as_str());
         Some((old.game.column(&new.game.metric_of(column).name.key, member)?, column))
     };
-    let columns: Vec<(usize, usize)> = (0..new.game.columns.len()).filter_map(in_old).collect();
+    let columns: Vec<(ColumnId, ColumnId)> = new.game.columns.keys().filter_map(in_old).collect();
     let cells = |(a, b)| {
         columns
             .iter()
@@ -68,9 +69,9 @@ pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
     matching_plans(old, new).flat_map(cells).collect()
 }
 
-fn matching_plans(old: &Scenario, new: &Scenario) -> impl Iterator<Item = (usize, usize)> {
-    new.plans.iter().enumerate().filter_map(|(index, plan)| {
-        Some((old.plans.iter().position(|other| other.name.folded == plan.name.folded)?, index))
+fn matching_plans(old: &Scenario, new: &Scenario) -> impl Iterator<Item = (PlanId, PlanId)> {
+    new.plans.iter_enumerated().filter_map(|(index, plan)| {
+        Some((old.plans.position(|other| other.name.folded == plan.name.folded)?, index))
     })
 }
 

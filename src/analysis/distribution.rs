@@ -96,6 +96,19 @@ impl Distribution {
             .collect()
     }
 
+    /// The shares of the outcomes in a span, summed in bins of a width. Each comes with its number,
+    /// counted from the bin that starts at 0.
+    pub fn binned(&self, span: std::ops::RangeInclusive<f64>, width: f64) -> Vec<(f64, f64)> {
+        let mut bins: Vec<(f64, f64)> = Vec::new();
+        for (value, share) in self.shares().filter(|(value, _)| span.contains(&f64::from(*value))) {
+            match (bins.last_mut(), (f64::from(value) / width).floor()) {
+                (Some((last, total)), bin) if *last == bin => *total += share,
+                (_, bin) => bins.push((bin, share)),
+            }
+        }
+        bins
+    }
+
     /// The smallest outcome whose cumulative share reaches `share`.
     pub fn percentile(&self, share: f64) -> i32 {
         // The allowance is for rounding, and is less than one run in 10^12.
@@ -146,23 +159,6 @@ impl Distribution {
             value: self.sd,
             low: variance.low.max(0.0).sqrt().min(self.sd),
             high: variance.high.sqrt().max(self.sd),
-        }
-    }
-}
-
-/// One day of one result.
-#[derive(Clone, Copy, Debug)]
-pub struct Snapshot {
-    pub mean: f64,
-    /// The 5th, the 50th and the 95th.
-    pub percentiles: [i32; 3],
-}
-
-impl From<&Distribution> for Snapshot {
-    fn from(distribution: &Distribution) -> Self {
-        Snapshot {
-            mean: distribution.mean,
-            percentiles: [0.05, 0.5, 0.95].map(|share| distribution.percentile(share)),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::interval::{Interval, nearly_equal};
 use super::results::{Cell, Results};
+use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{Compare, FINISHED_COLUMN};
 
 /// Where a plan stands, with the plans that put it there.
@@ -9,18 +10,18 @@ use crate::model::game::{Compare, FINISHED_COLUMN};
 pub enum Status {
     Frontier,
     Dominated {
-        by: usize,
+        by: PlanId,
     },
     /// Beaten by a mix of the frontier plans on each side.
     Extended {
-        cheaper: usize,
-        dearer: usize,
+        cheaper: PlanId,
+        dearer: PlanId,
     },
     TooOftenOut {
-        safest: usize,
+        safest: PlanId,
     },
     TooSeldomFinished {
-        surest: usize,
+        surest: PlanId,
     },
 }
 
@@ -54,7 +55,7 @@ pub struct Terms {
     pub compare: Compare,
     /// -1 where less effect is better.
     pub sign: f64,
-    pub out_column: Option<usize>,
+    pub out_column: Option<ColumnId>,
 }
 
 impl Terms {
@@ -68,7 +69,7 @@ impl Terms {
         })
     }
 
-    pub fn points(&self, results: &Results) -> Vec<Point> {
+    pub fn points(&self, results: &Results) -> ById<PlanId, Point> {
         let point = |plan| Point {
             cost: results.mean(plan, self.compare.cost),
             benefit: self.sign * results.mean(plan, self.compare.effect),
@@ -86,15 +87,15 @@ fn exceeds(a: f64, b: f64) -> bool {
 /// Each plan's status, and the frontier from its cheapest plan up.
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    pub points: Vec<Point>,
-    pub statuses: Vec<Status>,
-    pub frontier: Vec<usize>,
+    pub points: ById<PlanId, Point>,
+    pub statuses: ById<PlanId, Status>,
+    pub frontier: Vec<PlanId>,
 }
 
 impl Ranking {
-    pub fn new(terms: &Terms, points: Vec<Point>) -> Self {
-        let statuses = vec![Status::Frontier; points.len()];
-        let mut ranking = Ranking { frontier: (0..points.len()).collect(), points, statuses };
+    pub fn new(terms: &Terms, points: ById<PlanId, Point>) -> Self {
+        let statuses = vec![Status::Frontier; points.len()].into();
+        let mut ranking = Ranking { frontier: points.keys().collect(), points, statuses };
         let compare = terms.compare;
         if terms.out_column != Some(compare.effect) {
             ranking.set_aside(
@@ -116,7 +117,7 @@ impl Ranking {
     }
 
     /// Left alone, the frontier would recommend a plan that is cheap because the party dies.
-    fn set_aside(&mut self, risk: fn(&Point) -> f64, margin: f64, status: fn(usize) -> Status) {
+    fn set_aside(&mut self, risk: fn(&Point) -> f64, margin: f64, status: fn(PlanId) -> Status) {
         let Ranking { points, statuses, frontier } = self;
         let Some(&best) =
             frontier.iter().min_by(|&&a, &&b| risk(&points[a]).total_cmp(&risk(&points[b])))
@@ -132,13 +133,13 @@ impl Ranking {
 
     fn drop_dominated(&mut self) {
         let Ranking { points, statuses, frontier } = self;
-        let dominates = |a: usize, b: usize| {
+        let dominates = |a: PlanId, b: PlanId| {
             let (p, q) = (points[a], points[b]);
             let is_no_worse = !exceeds(p.cost, q.cost) && !exceeds(q.benefit, p.benefit);
             is_no_worse && (a < b || exceeds(q.cost, p.cost) || exceeds(p.benefit, q.benefit))
         };
         let all = frontier.clone();
-        let beaten: Vec<usize> = frontier
+        let beaten: Vec<PlanId> = frontier
             .extract_if(.., |plan| all.iter().any(|&other| dominates(other, *plan)))
             .collect();
         frontier.sort_by(|&a, &b| points[a].cost.total_cmp(&points[b].cost));
@@ -150,7 +151,7 @@ impl Ranking {
     }
 
     fn drop_extended(&mut self) {
-        let mut hull: Vec<usize> = Vec::new();
+        let mut hull: Vec<PlanId> = Vec::new();
         for &plan in &self.frontier {
             while let [.., before, last] = hull[..]
                 && exceeds(self.price(before, last), self.price(last, plan))
@@ -169,13 +170,13 @@ impl Ranking {
         self.frontier = hull;
     }
 
-    fn price(&self, cheaper: usize, dearer: usize) -> f64 {
+    fn price(&self, cheaper: PlanId, dearer: PlanId) -> f64 {
         let (a, b) = (self.points[cheaper], self.points[dearer]);
         (b.cost - a.cost) / (b.benefit - a.benefit)
     }
 
     /// Whether it is the best buy when a unit of effect is worth so much. At a tie, both are.
-    pub fn is_best(&self, plan: usize, worth: f64) -> bool {
+    pub fn is_best(&self, plan: PlanId, worth: f64) -> bool {
         let Some(place) = self.frontier.iter().position(|&other| other == plan) else {
             return false;
         };
@@ -187,7 +188,7 @@ impl Ranking {
                 .is_none_or(|&next| !exceeds(worth, self.price(plan, next)))
     }
 
-    pub fn best(&self, worth: f64) -> Option<usize> {
+    pub fn best(&self, worth: f64) -> Option<PlanId> {
         self.frontier.iter().copied().find(|&plan| self.is_best(plan, worth))
     }
 
@@ -204,8 +205,8 @@ impl Ranking {
 /// The move from one frontier plan to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Upgrade {
-    pub from: usize,
-    pub to: usize,
+    pub from: PlanId,
+    pub to: PlanId,
     pub extra_cost: f64,
     /// Positive when better.
     pub extra_effect: f64,
@@ -231,12 +232,12 @@ impl Frontier {
         Some(Frontier { terms, ranking, upgrades })
     }
 
-    pub fn upgrade_to(&self, plan: usize) -> Option<&Upgrade> {
+    pub fn upgrade_to(&self, plan: PlanId) -> Option<&Upgrade> {
         self.upgrades.iter().find(|upgrade| upgrade.to == plan)
     }
 }
 
-fn upgrade(results: &Results, terms: &Terms, from: usize, to: usize) -> Upgrade {
+fn upgrade(results: &Results, terms: &Terms, from: PlanId, to: PlanId) -> Upgrade {
     let extra = |column, sign: f64| {
         let (new, old) = (Cell { plan: to, column }, Cell { plan: from, column });
         (sign * results.difference(new, results, old).mean, [(new, sign), (old, -sign)])
@@ -274,14 +275,19 @@ mod tests {
     use super::*;
 
     fn rank(points: &[(f64, f64, f64, f64)]) -> Ranking {
-        let compare = Compare { cost: 9, effect: 0, out_margin: 0.01, finished_margin: 0.1 };
+        let compare = Compare {
+            cost: ColumnId(9),
+            effect: ColumnId(0),
+            out_margin: 0.01,
+            finished_margin: 0.1,
+        };
         let points = points.iter().map(|&(cost, benefit, out, finished)| Point {
             cost,
             benefit,
             out,
             finished,
         });
-        Ranking::new(&Terms { compare, sign: 1.0, out_column: Some(2) }, points.collect())
+        Ranking::new(&Terms { compare, sign: 1.0, out_column: Some(ColumnId(2)) }, points.collect())
     }
 
     #[test]
@@ -308,12 +314,15 @@ mod tests {
                 "not_comparable"
             ]
         );
-        assert_eq!([4.0, 6.0].map(|worth| ranking.best(worth)), [Some(0), Some(3)]);
+        assert_eq!(
+            [4.0, 6.0].map(|worth| ranking.best(worth)),
+            [0, 3].map(|plan| Some(PlanId(plan)))
+        );
     }
 
     #[test]
     fn a_plan_exactly_on_a_margin_or_a_line_is_kept() {
         let ranking = rank(&[(1.0, 1.0, 0.01, 0.9), (2.0, 2.0, 0.0, 1.0), (3.0, 3.0, 0.0, 1.0)]);
-        assert_eq!(ranking.frontier, [0, 1, 2]);
+        assert_eq!(ranking.frontier, [0, 1, 2].map(PlanId));
     }
 }

@@ -1,11 +1,15 @@
-//! Tallies in, statistics and polars frames out: summaries, the frontier, differences, verdicts.
+//! Tallies and outcomes in, statistics out: summaries, the frontier, differences, verdicts.
 
 pub mod books;
+pub mod breakdown;
 pub mod change;
 pub mod distribution;
-pub mod frames;
 pub mod frontier;
 pub mod interval;
 pub mod noise;
+#[cfg(feature = "cli")]
+pub mod outcomes;
 pub mod results;
+pub mod standing;
+pub mod timeline;
 pub mod verdict;

@@ -8,6 +8,7 @@ use super::frontier::{Point, Ranking, Terms};
 use super::interval::Confidence;
 use super::results::{Cell, Results};
 use crate::model::game::FINISHED_COLUMN;
+use crate::model::game::ids::{ById, PlanId};
 
 const SHAKES: usize = 400;
 /// As with a 95% interval, one side may be crossed one time in forty.
@@ -15,9 +16,9 @@ const DISSENT_ALLOWED: usize = SHAKES / 40;
 
 pub struct Noise {
     terms: Terms,
-    points: Vec<Point>,
+    points: ById<PlanId, Point>,
     /// For each shake, each plan's error.
-    errors: Vec<Vec<Point>>,
+    errors: Vec<ById<PlanId, Point>>,
 }
 
 impl Noise {
@@ -34,9 +35,9 @@ impl Noise {
             let error = |cell: usize| {
                 factor[cell].iter().zip(&draws).map(|(weight, draw)| weight * draw).sum::<f64>()
             };
-            let of_plan = |plan| Point {
-                cost: error(2 * plan),
-                benefit: terms.sign * error(2 * plan + 1),
+            let of_plan = |plan: PlanId| Point {
+                cost: error(2 * plan.0),
+                benefit: terms.sign * error(2 * plan.0 + 1),
                 out: terms
                     .out_column
                     .map_or(0.0, |column| error_of(plan, column) * normal(&mut generator)),
@@ -55,7 +56,7 @@ impl Noise {
     /// The rankings that luck could have given, had there been `times` as many runs.
     pub fn rankings(&self, confidence: Confidence, times: f64) -> Rankings {
         let scale = confidence.errors() / 1.96 / times.sqrt();
-        let shaken = |errors: &Vec<Point>| {
+        let shaken = |errors: &ById<PlanId, Point>| {
             let shake = |(point, error): (&Point, &Point)| Point {
                 cost: point.cost + scale * error.cost,
                 benefit: point.benefit + scale * error.benefit,
@@ -84,7 +85,7 @@ impl Rankings {
         })
     }
 
-    pub fn is_sure_of(&self, plan: usize) -> bool {
+    pub fn is_sure_of(&self, plan: PlanId) -> bool {
         self.seen.statuses.len() == 1 || self.agree_on(|ranking| ranking.statuses[plan].name())
     }
 }

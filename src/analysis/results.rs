@@ -5,24 +5,48 @@ use std::sync::Arc;
 use super::distribution::{self, Distribution};
 use super::interval::{Confidence, Interval};
 use crate::engine::sample::{Series, Tally};
-use crate::model::game::Unit;
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 use crate::model::scenario::Scenario;
 
 /// One result column of one plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
-    pub plan: usize,
-    pub column: usize,
+    pub plan: PlanId,
+    pub column: ColumnId,
+}
+
+/// The columns that a program reads, in the order of its readings.
+#[derive(Clone, Debug)]
+pub struct Readings(Vec<ColumnId>);
+
+impl Readings {
+    pub fn new(mut columns: Vec<ColumnId>) -> Self {
+        columns.sort_unstable();
+        columns.dedup();
+        Readings(columns)
+    }
+
+    pub fn place_of(&self, column: ColumnId) -> usize {
+        self.0.binary_search(&column).expect("a study reads every column that it reports")
+    }
+}
+
+impl std::ops::Deref for Readings {
+    type Target = [ColumnId];
+
+    fn deref(&self) -> &[ColumnId] {
+        &self.0
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Results {
     pub scenario: Arc<Scenario>,
-    /// The columns that were read, rising.
-    pub columns: Vec<usize>,
+    pub columns: Readings,
     pub confidence: Confidence,
     /// By plan, and then as `columns`.
-    distributions: Vec<Vec<Distribution>>,
+    distributions: ById<PlanId, Vec<Distribution>>,
     /// A tally may hold several scenarios' plans: this one's start at the given program.
     tally: Option<(Arc<Tally>, usize)>,
 }
@@ -38,7 +62,7 @@ pub struct Difference {
 impl Results {
     pub fn sampled(
         scenario: Arc<Scenario>,
-        columns: Vec<usize>,
+        columns: Readings,
         tally: Arc<Tally>,
         first_program: usize,
     ) -> Self {
@@ -61,8 +85,8 @@ impl Results {
 
     pub fn solved(
         scenario: Arc<Scenario>,
-        columns: Vec<usize>,
-        distributions: Vec<Vec<Distribution>>,
+        columns: Readings,
+        distributions: ById<PlanId, Vec<Distribution>>,
     ) -> Self {
         Results {
             scenario,
@@ -77,31 +101,47 @@ impl Results {
         self.confidence.runs
     }
 
-    pub fn plans(&self) -> std::ops::Range<usize> {
-        0..self.distributions.len()
+    pub fn plans(&self) -> impl DoubleEndedIterator<Item = PlanId> + Clone + use<> {
+        (0..self.plan_count()).map(PlanId)
     }
 
-    pub fn plan_name(&self, plan: usize) -> &str {
-        self.scenario.plans[plan].name.written()
+    pub fn plan_count(&self) -> usize {
+        self.distributions.len()
+    }
+
+    pub fn plan_name(&self, plan: PlanId) -> &str {
+        self.scenario.plan_name(plan)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.plans().flat_map(|plan| self.columns.iter().map(move |&column| Cell { plan, column }))
     }
 
-    pub fn reading(&self, column: usize) -> usize {
-        self.columns.partition_point(|&read| read < column)
-    }
-
     pub fn of(&self, cell: Cell) -> &Distribution {
-        &self.distributions[cell.plan][self.reading(cell.column)]
+        &self.distributions[cell.plan][self.columns.place_of(cell.column)]
     }
 
-    pub fn mean(&self, plan: usize, column: usize) -> f64 {
+    pub fn mean(&self, plan: PlanId, column: ColumnId) -> f64 {
         self.of(Cell { plan, column }).mean
     }
 
-    pub fn is_chance(&self, column: usize) -> bool {
+    /// The share of parties whose downtime is over by the end of a day.
+    pub fn finished_by(&self, plan: PlanId, day: u32) -> f64 {
+        // Those who stop early have finished; of those who play the last day, only some have.
+        if day == self.scenario.game.days {
+            self.mean(plan, FINISHED_COLUMN)
+        } else {
+            self.of(Cell { plan, column: DAYS_COLUMN }).share_up_to(day as i32)
+        }
+    }
+
+    /// A plan's mean less the first plan's, on the same dice.
+    pub fn against_first(&self, cell: Cell) -> Interval {
+        let paired = self.difference(cell, self, Cell { plan: PlanId(0), ..cell });
+        self.confidence.around(paired.mean, paired.variance_of_mean)
+    }
+
+    pub fn is_chance(&self, column: ColumnId) -> bool {
         self.scenario.game.metric_of(column).unit == Unit::Chance
     }
 
@@ -111,7 +151,10 @@ impl Results {
 
     fn series(&self, cell: Cell) -> Option<(&Tally, Series)> {
         let (tally, first) = self.tally.as_ref()?;
-        Some((tally, Series { program: first + cell.plan, reading: self.reading(cell.column) }))
+        Some((
+            tally,
+            Series { program: first + cell.plan.0, reading: self.columns.place_of(cell.column) },
+        ))
     }
 
     /// Of two means. Pairs that were not tallied count as independent.

@@ -7,8 +7,9 @@ use super::interval::{Confidence, Interval, nearly_equal};
 use super::noise::{Noise, Rankings};
 use super::results::{Cell, Results};
 use crate::language::arithmetic::Comparison;
-use crate::language::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 use crate::language::limits;
+use crate::model::game::ids::PlanId;
+use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 use crate::model::scenario::Intent;
 
 /// Whether an intent is met.
@@ -40,8 +41,8 @@ impl Verdict {
 #[derive(Clone, Debug)]
 pub enum Evidence {
     Measure(Measure, Interval),
-    Status(usize, Status),
-    Best { worth: f64, plan: Option<usize> },
+    Status(PlanId, Status),
+    Best { worth: f64, plan: Option<PlanId> },
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The plans whose status luck could change.
-    pub fn doubtful_plans(&self) -> Vec<usize> {
+    pub fn doubtful_plans(&self) -> Vec<PlanId> {
         self.results
             .plans()
             .filter(|&plan| self.noise().is_some_and(|(_, rankings)| !rankings.is_sure_of(plan)))
@@ -146,7 +147,7 @@ impl<'a> Judge<'a> {
 
     fn of_ranking(
         &self,
-        plan: usize,
+        plan: PlanId,
         worth: Option<f64>,
         question: impl Fn(&Ranking) -> bool + Copy,
     ) -> Judgement {
@@ -283,7 +284,7 @@ fn cell(measure: Measure) -> Cell {
 }
 
 /// The share by which a plan's cost would have to fall for it to be a best buy.
-fn ranking_shortfall(ranking: &Ranking, plan: usize, worth: Option<f64>) -> f64 {
+fn ranking_shortfall(ranking: &Ranking, plan: PlanId, worth: Option<f64>) -> f64 {
     let (points, own) = (&ranking.points, ranking.points[plan]);
     let loss_at = |worth: f64| {
         ranking.best(worth).map_or(0.0, |best| {

@@ -121,6 +121,9 @@ pub struct Output {
     /// Write tables only: no PNG or HTML
     #[arg(long)]
     pub no_charts: bool,
+    /// Write each chart as SVG too
+    #[arg(long, conflicts_with = "no_charts")]
+    pub svg: bool,
     /// Open the report in a browser
     #[arg(long, conflicts_with = "no_charts")]
     pub open: bool,
@@ -140,6 +143,18 @@ pub struct Run {
     /// Also write a row for each of the first N trajectories to trajectories.csv
     #[arg(long, value_name = "N", conflicts_with = "exact")]
     pub trajectories: Option<String>,
+    /// What one unit of effect is worth, to name the best buy
+    #[arg(long, value_name = "AMOUNT")]
+    pub worth: Option<String>,
+    /// Also show this metric, or metric[member], in the table of plans
+    #[arg(long, value_name = "NAME")]
+    pub metric: Vec<String>,
+    /// Group the breakdown by this metric, or metric[member] [default: the effect]
+    #[arg(long, value_name = "METRIC")]
+    pub by: Option<String>,
+    /// Print the results in Markdown
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]
@@ -156,6 +171,9 @@ pub struct Trace {
     /// The trajectory with the min, median or max of a metric, as in days=max or injury[scout]=min
     #[arg(long, value_name = "METRIC=WHICH")]
     pub pick: Option<String>,
+    /// Print the compiled program and its tape instead, to debug Respite itself
+    #[arg(long, hide = true)]
+    pub program: bool,
     #[command(flatten)]
     pub play: Play,
 }

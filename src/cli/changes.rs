@@ -2,22 +2,18 @@
 
 use std::path::Path;
 
-use super::Outcome;
 use super::args::{self, BASELINES, Play};
-use super::console::Console;
+use super::console::{Console, Outcome};
 use super::inputs::scenario_files;
-use crate::analysis::change::Movement;
-use crate::analysis::verdict::Verdict;
+use crate::answer::words::counted;
+use crate::disk::folder::{Folder, replace_file};
+use crate::disk::{Disk, baselines};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
-use crate::model::document::Document;
-use crate::model::node::Node;
-use crate::report::diff::{PICTURES, TABLES};
-use crate::report::folder::{Folder, replace_file};
-use crate::report::words::counted;
-use crate::report::{self, terminal};
-use crate::study::check::{self, Check};
-use crate::study::diff;
+use crate::model::read::document::Document;
+use crate::model::read::node::Node;
+use crate::study::check::{self, Facts, Places};
+use crate::study::diff::{self, PRODUCTS};
 
 pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     let (old, new) = match (&args.new, &args.rules) {
@@ -31,6 +27,7 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
             let under = |rules: &String| {
                 Document::with_rules(
                     old.document.clone(),
+                    &Disk,
                     &Node::of_text(Origin::loose("--rules", rules)),
                     Path::new(""),
                 )
@@ -39,13 +36,10 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
             (old, args.play.adjust(document, console)?)
         }
     };
-    let folder =
-        args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &TABLES, &PICTURES)?;
+    let folder = args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &PRODUCTS)?;
     folder.spare(&args.old)?;
-    let diff = console.with_progress(|progress| diff::diff(old, new, progress))?;
-    console
-        .say_json(&console.deliver(&report::diff::report(&diff)?, folder, &args.output, &TABLES)?)
-        .map(|()| Outcome::Done)
+    let answer = console.with_progress(|progress| diff::diff(old, new, progress))?;
+    console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
 }
 
 pub fn check(args: &args::Check, console: &Console) -> Result<Outcome> {
@@ -58,43 +52,37 @@ pub fn check(args: &args::Check, console: &Console) -> Result<Outcome> {
     for (file, scenario) in files.iter().zip(&scenarios) {
         let baseline = args.baselines.join(file.file_name().unwrap_or_default());
         let wants_report = args.output.out.is_some() || args.output.open;
-        let folder = wants_report
-            .then(|| args.output.folder(file, several, &TABLES, &PICTURES))
-            .transpose()?;
-        let check = console.with_progress(|progress| match args.update {
-            true => check::accept(scenario, file, &baseline, progress)
-                .and_then(|(check, text)| replace_file(&baseline, &text).map(|()| check)),
-            false => check::check(scenario, file, &baseline, progress),
+        let folder =
+            wants_report.then(|| args.output.folder(file, several, &PRODUCTS)).transpose()?;
+        let places = Places {
+            scenario: file.to_string_lossy().into(),
+            baseline: baseline.to_string_lossy().into(),
+            accepting: accepting_command(args, file),
+        };
+        let answer = console.with_progress(|progress| {
+            if !args.update {
+                return check::check(scenario, baselines::read(&baseline, file)?, places, progress);
+            }
+            let source = baselines::claim(&baseline, file)?;
+            let (answer, text) = check::accept(scenario, &source, places, progress)?;
+            replace_file(&baseline, &text).map(|()| answer)
         })?;
-        let mut report = report::check::report(&check, &baseline, &accepting_command(args, file))?;
-        folder.map(|folder| console.write(&report, folder, &args.output)).transpose()?;
+        folder.map(|folder| console.write(&answer, folder, &args.output)).transpose()?;
         console.say(if printed.is_empty() { "" } else { "\n" })?;
-        console.say(&if args.markdown {
-            terminal::markdown(&report.page)
-        } else {
-            terminal::text(&report.page)
-        })?;
-        warn_of_doubts(&check, file, console);
-        report.json["scenario"] = file.to_string_lossy().into();
-        printed.push(report.json);
-        outcome = outcome.max(if check.passes() { Outcome::Done } else { Outcome::Wanting });
+        console.say_page(&answer.page, args.markdown)?;
+        warn_of_doubts(&answer.facts, file, console);
+        outcome = outcome.max(if answer.facts.passed { Outcome::Done } else { Outcome::Wanting });
+        printed.push(answer);
     }
-    console.say_json_of_each(printed, several).map(|()| outcome)
+    console.say_json_of_each(&printed, several).map(|()| outcome)
 }
 
-fn warn_of_doubts(check: &Check, file: &Path, console: &Console) {
-    let (unclear, alone) = match check {
-        Check::Compared { diff, .. } => (
-            diff.changes.count(Movement::Unclear),
-            diff.changes.only_old.len() + diff.changes.only_new.len(),
-        ),
-        _ => (0, 0),
-    };
+fn warn_of_doubts(facts: &Facts, file: &Path, console: &Console) {
     let doubts = [
-        (unclear, "unclear change", "play more runs with `--runs`"),
-        (check.intents(Verdict::Unclear), "unclear intent", "play more runs with `--runs`"),
+        (facts.unclear_changes, "unclear change", "play more runs with `--runs`"),
+        (facts.unclear_intents, "unclear intent", "play more runs with `--runs`"),
         (
-            alone,
+            facts.uncompared_figures,
             "uncompared figure",
             "plans, members or metrics were added or removed: accept that with `--update`",
         ),

@@ -2,20 +2,31 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use serde_json::Value;
+use serde::Serialize;
 
-use super::Outcome;
 use super::args::{Common, Output};
+use crate::answer::Answer;
+use crate::answer::page::Page;
+use crate::disk::folder::Folder;
+use crate::disk::report::{self, PAGE_FILE};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
-use crate::report::folder::Folder;
-use crate::report::{PAGE_FILE, Report, csv, terminal};
+use crate::report::terminal;
 use crate::study::play::Progress;
+
+/// How a command ended. The worst of several is the one that counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Done = 0,
+    /// The design was found wanting.
+    Wanting = 1,
+    Failed = 2,
+}
 
 pub struct Console {
     pub json: bool,
@@ -43,7 +54,12 @@ impl Console {
         if self.json || self.quiet { Ok(()) } else { self.print(&harmless(text)) }
     }
 
-    pub fn say_json(&self, value: &Value) -> Result<()> {
+    pub fn say_json(&self, value: &impl Serialize) -> Result<()> {
+        if !self.json {
+            return Ok(());
+        }
+        let text = serde_json::to_string_pretty(value)
+            .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
         // JSON may hold these characters bare, but a terminal would obey them.
         let escape = |c: char| {
             if harmless(&c.to_string()).starts_with(c) {
@@ -52,20 +68,23 @@ impl Console {
                 format!("\\u{:04x}", u32::from(c))
             }
         };
-        if self.json {
-            self.print(&format!("{value:#}\n").chars().map(escape).collect::<String>())
-        } else {
-            Ok(())
-        }
+        self.print(&(text.chars().map(escape).collect::<String>() + "\n"))
     }
 
     /// One object for one scenario, and a list for several.
-    pub fn say_json_of_each(&self, mut values: Vec<Value>, asked_for_several: bool) -> Result<()> {
-        if asked_for_several {
-            self.say_json(&values.into())
-        } else {
-            values.pop().map_or(Ok(()), |value| self.say_json(&value))
+    pub fn say_json_of_each(
+        &self,
+        values: &[impl Serialize],
+        asked_for_several: bool,
+    ) -> Result<()> {
+        match values {
+            [only] if !asked_for_several => self.say_json(only),
+            all => self.say_json(&all),
         }
+    }
+
+    pub fn say_page(&self, page: &Page, as_markdown: bool) -> Result<()> {
+        self.say(&if as_markdown { terminal::markdown(page) } else { terminal::text(page) })
     }
 
     pub fn warn(&self, warning: &impl Display) {
@@ -92,8 +111,8 @@ impl Console {
     }
 
     /// Writes a report, opens it if asked to, and gives the path to start reading at.
-    pub fn write(&self, report: &Report, folder: Folder, output: &Output) -> Result<PathBuf> {
-        let path = report.write(folder, !output.no_charts)?;
+    pub fn write<F>(&self, answer: &Answer<F>, folder: Folder, output: &Output) -> Result<PathBuf> {
+        let path = report::write(answer, folder, output.pictures())?;
         let entry = if output.no_charts { path } else { path.join(PAGE_FILE) };
         if let Some(Err(cause)) = output.open.then(|| open::that_detached(&entry)) {
             self.warn(
@@ -105,24 +124,32 @@ impl Console {
         Ok(entry)
     }
 
-    /// Writes a report and prints its brief. Gives what `--json` prints, with the named tables.
-    pub fn deliver(
+    /// Writes a report and prints its brief. Gives what `--json` prints.
+    pub fn deliver<F>(
         &self,
-        report: &Report,
+        answer: Answer<F>,
         folder: Folder,
         output: &Output,
-        tables: &[&str],
-    ) -> Result<Value> {
-        let path = self.write(report, folder, output)?;
-        self.say(&format!("{}Report: {}\n", terminal::text(&report.page), path.display()))?;
-        let mut json = report.json.clone();
-        for (name, frame) in
-            report.frames.iter().filter(|(name, _)| self.json && tables.contains(name))
-        {
-            json[name.trim_end_matches(".csv")] = csv::json(frame);
-        }
-        json["report"] = path.to_string_lossy().into();
-        Ok(json)
+    ) -> Result<Delivered<F>> {
+        let path = self.write(&answer, folder, output)?;
+        self.say(&format!("{}Report: {}\n", terminal::text(&answer.page), path.display()))?;
+        Ok(Delivered::new(answer, &path))
+    }
+}
+
+/// An answer, and where its report is.
+#[derive(Serialize)]
+pub struct Delivered<Facts> {
+    #[serde(flatten)]
+    pub answer: Answer<Facts>,
+    report: String,
+}
+
+impl<Facts> Delivered<Facts> {
+    pub fn new(mut answer: Answer<Facts>, report: &Path) -> Self {
+        // Several may wait to be printed together, and the long sheets are written by now.
+        answer.sheets.retain(|sheet| sheet.key.is_some());
+        Delivered { answer, report: report.to_string_lossy().into() }
     }
 }
 

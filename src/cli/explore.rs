@@ -1,16 +1,15 @@
 //! The commands that try many values: `sweep`, `tune`, `sensitivity` and `roll`.
 
-use super::console::Console;
-use super::inspect::{read_column, rulebook};
-use super::{Outcome, args};
-use crate::language::count::{Quantity, quantity};
+use super::args;
+use super::console::{Console, Outcome};
+use super::inspect::rulebook;
+use crate::disk::folder::Folder;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::model::document::Document;
+use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
-use crate::report::folder::Folder;
-use crate::report::{self, csv, terminal};
+use crate::report::terminal;
 use crate::study::grid::Grid;
 use crate::study::{roll, sensitivity, sweep, tune};
 
@@ -26,42 +25,20 @@ fn grid(varied: &args::Varied, play: &args::Play, console: &Console) -> Result<G
 }
 
 pub fn sweep(args: &args::Sweep, console: &Console) -> Result<Outcome> {
-    use report::sweep::{PICTURES, TABLES};
     let grid = grid(&args.varied, &args.play, console)?;
-    let extra = map_all(&args.metric, |name| {
-        read_column(&grid.scenario, &Origin::loose("--metric", name))
-    })?;
+    let extra =
+        map_all(&args.metric, |name| grid.scenario.read_column(&Origin::loose("--metric", name)))?;
     let worth = args
         .worth
         .as_ref()
-        .map(|worth| read_worth(&grid.scenario, &Origin::loose("--worth", worth)))
+        .map(|worth| grid.scenario.read_worth(&Origin::loose("--worth", worth)))
         .transpose()?;
-    let folder = args.output.folder(&args.varied.scenario, false, &TABLES, &PICTURES)?;
-    let sweep = console.with_progress(|progress| sweep::sweep(grid, &extra, worth, progress))?;
-    console
-        .say_json(&console.deliver(
-            &report::sweep::report(&sweep)?,
-            folder,
-            &args.output,
-            &TABLES,
-        )?)
-        .map(|()| Outcome::Done)
-}
-
-fn read_worth(scenario: &Scenario, text: &Origin) -> Result<f64> {
-    match (quantity(text, &scenario.game.currency)?, scenario.game.compare) {
-        (_, None) => Err(text
-            .error("a best buy needs a cost and an effect")
-            .help("add `compare: { cost: …, effect: … }` to the scenario")),
-        (Quantity::Amount(worth), _) => Ok(worth),
-        (Quantity::Percentage(_), _) => Err(text
-            .error("a worth is an amount, not a percentage")
-            .help("give it in the units of the cost")),
-    }
+    let folder = args.output.folder(&args.varied.scenario, false, &sweep::PRODUCTS)?;
+    let answer = console.with_progress(|progress| sweep::sweep(grid, &extra, worth, progress))?;
+    console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
 }
 
 pub fn tune(args: &args::Tune, console: &Console) -> Result<Outcome> {
-    use report::tune::{PICTURES, TABLES};
     let grid = grid(&args.varied, &args.play, console)?;
     let wanted = map_all(&args.want, |text| grid.scenario.intent(&Origin::loose("--want", text)))?;
     let intents = if wanted.is_empty() { grid.scenario.intents.clone() } else { wanted };
@@ -69,38 +46,24 @@ pub fn tune(args: &args::Tune, console: &Console) -> Result<Outcome> {
         return Err(Error::new("there is no intent to meet")
             .help("give one with `--want`, or under the scenario's `expect`"));
     }
-    let folder = args.output.folder(&args.varied.scenario, false, &TABLES, &PICTURES)?;
-    let tuning = console.with_progress(|progress| tune::tune(grid, intents, progress))?;
-    console.say_json(&console.deliver(
-        &report::tune::report(&tuning)?,
-        folder,
-        &args.output,
-        &TABLES,
-    )?)?;
-    Ok(if tuning.works() { Outcome::Done } else { Outcome::Wanting })
+    let folder = args.output.folder(&args.varied.scenario, false, &tune::PRODUCTS)?;
+    let answer = console.with_progress(|progress| tune::tune(grid, intents, progress))?;
+    let outcome = if answer.facts.works { Outcome::Done } else { Outcome::Wanting };
+    console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| outcome)
 }
 
 pub fn sensitivity(args: &args::Sensitivity, console: &Console) -> Result<Outcome> {
-    use report::sensitivity::{PICTURES, TABLES};
     let scenario = args.play.load(&args.scenario, console)?;
     let names = args.params.iter().chain(&args.param).flat_map(|names| names.split(','));
     let named: Vec<Word> =
         names.map(|name| Word::new(Origin::loose("the command", name))).collect();
-    let folder = args.output.folder(&args.scenario, false, &TABLES, &PICTURES)?;
-    let study =
+    let folder = args.output.folder(&args.scenario, false, &sensitivity::PRODUCTS)?;
+    let answer =
         console.with_progress(|progress| sensitivity::sensitivity(scenario, &named, progress))?;
-    console
-        .say_json(&console.deliver(
-            &report::sensitivity::report(&study)?,
-            folder,
-            &args.output,
-            &TABLES,
-        )?)
-        .map(|()| Outcome::Done)
+    console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
 }
 
 pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
-    use report::roll::{PICTURES, TABLES};
     let adjustments = args::Play { set: args.set.clone(), ..Default::default() }.adjustments()?;
     let scenario = match &args.rules {
         Some(name) => rulebook(name, adjustments)?,
@@ -110,24 +73,18 @@ pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
         .output
         .out
         .as_ref()
-        .map(|out| Folder::prepare(out, None, false, &[&TABLES[..], &PICTURES[..]].concat()))
+        .map(|out| {
+            Folder::prepare(out, None, false, &args.output.pictures().files(&roll::PRODUCTS))
+        })
         .transpose()?;
     let rolls: Vec<_> =
-        map_all(&args.expressions, |text| roll::roll(&scenario, &Origin::loose("the roll", text)))?
-            .into_iter()
-            .flatten()
-            .collect();
-    let mut report = report::roll::report(&scenario.game, &rolls)?;
-    console.say(&terminal::text(&report.page))?;
-    report.page.title = args.expressions.join(", ");
+        args.expressions.iter().map(|text| Origin::loose("the roll", text)).collect();
+    let mut answer = roll::roll(&scenario, &rolls)?;
+    console.say(&terminal::text(&answer.page))?;
+    answer.page.title = args.expressions.join(", ");
     if let Some(folder) = folder {
-        console.say(&format!(
-            "Report: {}\n",
-            console.write(&report, folder, &args.output)?.display()
-        ))?;
+        let path = console.write(&answer, folder, &args.output)?;
+        console.say(&format!("Report: {}\n", path.display()))?;
     }
-    if console.json {
-        report.json["odds"] = csv::json(&report.frames[0].1);
-    }
-    console.say_json(&report.json).map(|()| Outcome::Done)
+    console.say_json(&answer).map(|()| Outcome::Done)
 }

@@ -5,16 +5,20 @@ use std::sync::Arc;
 
 use super::args::{Output, Play};
 use super::console::Console;
+use crate::answer::Products;
+use crate::disk::Disk;
+use crate::disk::folder::Folder;
+use crate::disk::report::Pictures;
 use crate::language::count;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::fold;
-use crate::model::document::{Document, is_rulebook, read_yaml, stem};
-use crate::model::overrides::Override;
+use crate::model::merge::overrides::Override;
+use crate::model::read::document::{Document, is_rulebook};
+use crate::model::read::files::{read_yaml, stem};
 use crate::model::scenario::{Adjustments, Scenario};
-use crate::report::folder::Folder;
 
 impl Play {
     pub fn adjustments(&self) -> Result<Adjustments> {
@@ -41,7 +45,7 @@ impl Play {
 
     /// Loads a scenario, and prints its warnings.
     pub fn load(&self, path: &Path, console: &Console) -> Result<Arc<Scenario>> {
-        self.adjust(Document::open(path)?, console)
+        self.adjust(Document::open(&Disk, path)?, console)
     }
 
     pub fn adjust(&self, document: Document, console: &Console) -> Result<Arc<Scenario>> {
@@ -52,19 +56,26 @@ impl Play {
 }
 
 impl Output {
+    pub fn pictures(&self) -> Pictures {
+        match (self.no_charts, self.svg) {
+            (true, _) => Pictures::None,
+            (false, false) => Pictures::Png,
+            (false, true) => Pictures::Svg,
+        }
+    }
+
     /// With several scenarios, each has a folder of its own inside `--out`.
     pub fn folder(
         &self,
         scenario: &Path,
         is_one_of_several: bool,
-        tables: &[&str],
-        pictures: &[&str],
+        products: &Products,
     ) -> Result<Folder> {
         let path = match &self.out {
             Some(out) if !is_one_of_several => out.clone(),
             out => out.clone().unwrap_or("reports".into()).join(stem(scenario)),
         };
-        let names = [tables, if self.no_charts { &[] } else { pictures }].concat();
+        let names = self.pictures().files(products);
         Folder::prepare(&path, Some(scenario), self.out.is_none() || is_one_of_several, &names)
     }
 }
@@ -97,7 +108,7 @@ pub fn scenario_files(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, bool)> {
         let mut files = files_in(path)?;
         files.retain(|file| {
             file == path
-                || !read_yaml(file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root))
+                || !read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root))
         });
         if files.is_empty() {
             return Err(Error::new(format!("{} holds no scenario", path.display()))

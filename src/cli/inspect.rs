@@ -3,63 +3,54 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::console::Console;
+use super::args;
+use super::console::{Console, Outcome};
 use super::inputs::files_in;
-use super::{Outcome, args};
 use crate::analysis::results::Cell;
-use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
-use crate::language::intent::Subjects;
+use crate::answer::page::{Page, Table};
+use crate::answer::words::counted;
+use crate::disk::Disk;
+use crate::language::diagnostic::{Error, MOST_SHOWN, Result, map_all};
 use crate::language::origin::Origin;
-use crate::language::syntax::Word;
 use crate::language::text::{fold, hint, listing};
 use crate::language::{count, limits};
-use crate::model::document::{BUILT_IN, Document, is_rulebook, read_yaml};
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::read::document::{BUILT_IN, Document, is_rulebook};
+use crate::model::read::files::read_yaml;
 use crate::model::scenario::{Adjustments, Scenario};
-use crate::report::page::{Page, Table};
-use crate::report::words::counted;
-use crate::report::{self, terminal};
 use crate::study::lint::{self, Findings};
 use crate::study::trace::{self, Pick};
+use crate::{report, study};
 
 pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
     let scenario = args.play.load(&args.scenario, console)?;
-    let [plan] = &scenario.plans[..] else {
+    let [plan] = &scenario.plans.raw[..] else {
         let names: Vec<String> =
             scenario.plans.iter().map(|plan| format!("`{}`", plan.name.written())).collect();
         return Err(Error::new("a trace follows one plan")
             .help(format!("name it with `--plan`: the plans are {}", listing(&names))));
     };
+    if args.program {
+        return console.print(&crate::engine::dump(plan)?).map(|()| Outcome::Done);
+    }
     let trajectory = match (&args.run, &args.pick) {
         (Some(run), _) => count::runs(&Origin::loose("--run", run))? - 1,
         (_, Some(pick)) => {
             let (column, pick) = read_pick(&scenario, &Origin::loose("--pick", pick))?;
             console.with_progress(|progress| {
-                trace::find(&scenario, Cell { plan: 0, column }, pick, progress)
+                trace::find(&scenario, Cell { plan: PlanId(0), column }, pick, progress)
             })?
         }
         (None, None) => 0,
     };
-    let trace = trace::trace(plan, scenario.seed, trajectory)?;
-    if console.json {
-        console.say_json(&report::trace::json(&trace))
-    } else {
-        console.say(&report::trace::text(&trace))
-    }?;
-    trace.ending.map(|_| Outcome::Done)
+    let (log, failure) = trace::trace(plan, scenario.seed, trajectory)?;
+    if console.json { console.say_json(&log) } else { console.say(&report::log::text(&log)) }?;
+    failure.map_or(Ok(Outcome::Done), Err)
 }
 
-/// `metric` or `metric[member]`.
-pub fn read_column(scenario: &Scenario, text: &Origin) -> Result<usize> {
-    let of_member =
-        text.split_once("[").and_then(|(metric, rest)| Some((metric, rest.split_once("]")?.0)));
-    let (metric, member) = of_member
-        .map_or((text.trimmed(), None), |(metric, member)| (metric, Some(Word::new(member))));
-    scenario.column(&Word::new(metric), member.as_ref())
-}
-
-fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(usize, Pick)> {
+fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(ColumnId, Pick)> {
     let picks = [("min", Pick::Min), ("median", Pick::Median), ("max", Pick::Max)];
     let (metric, which) = text.split_once("=").ok_or_else(|| {
         text.error("--pick takes a metric, `=` and which run")
@@ -71,7 +62,14 @@ fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(usize, Pick)> {
                 .error(format!("`{}` is not a run to pick", which.text()))
                 .help(hint(which.text(), picks.map(|(name, _)| name)))
         })?;
-    Ok((read_column(scenario, &metric)?, pick))
+    Ok((scenario.read_column(&metric)?, pick))
+}
+
+#[derive(Serialize)]
+struct Linted {
+    file: String,
+    #[serde(flatten)]
+    findings: Findings,
 }
 
 pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
@@ -99,28 +97,23 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
             counted(mistakes.len(), "warning"),
             counted(remarks.len(), "note")
         ))?;
-        let listed = |all: &[Warning]| {
-            all.iter()
-                .take(2 * MOST_SHOWN)
-                .map(|it| json!({ "message": it.message(), "text": it.to_string() }))
-                .collect::<Value>()
-        };
-        printed.extend(console.json.then(|| json!({ "file": file.to_string_lossy(), "warnings": listed(mistakes), "notes": listed(remarks) })));
         outcome = outcome.max(if mistakes.is_empty() { Outcome::Done } else { Outcome::Wanting });
+        printed.push(Linted { file: file.to_string_lossy().into(), findings });
     }
-    console.say_json(&printed.into()).map(|()| outcome)
+    console.say_json(&printed).map(|()| outcome)
 }
 
 fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result<Findings> {
     let name = file.to_string_lossy();
     let is_built_in = BUILT_IN.iter().any(|(known, _)| *known == fold(&name));
     match (!is_built_in)
-        .then(|| read_yaml(file, limits::FILE_BYTES))
+        .then(|| read_yaml(&Disk, file, limits::FILE_BYTES))
         .transpose()?
         .filter(|root| !is_rulebook(root))
     {
         Some(root) => {
-            let scenario = Arc::new(Scenario::new(Document::of_file(root, file)?, adjustments)?);
+            let scenario =
+                Arc::new(Scenario::new(Document::of_file(&Disk, root, file)?, adjustments)?);
             console.with_progress(|progress| lint::play(scenario, progress))
         }
         None => lint::read(&rulebook(&name, adjustments)?),
@@ -128,7 +121,7 @@ fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result
 }
 
 pub fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
-    Scenario::new(Document::of_rulebook(&Origin::loose("the command", name))?, adjustments)
+    Scenario::new(Document::of_rulebook(&Disk, &Origin::loose("the command", name))?, adjustments)
 }
 
 pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
@@ -153,8 +146,8 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
                 BUILT_IN.iter().find(|(known, _)| *known == fold(name)).ok_or_else(unknown)?;
             return console.print(text).map(|()| Outcome::Done);
         }
-        Some(name) => report::rulebook::page(name, &rulebook(name, Adjustments::default())?.game),
+        Some(name) => study::rulebook::page(name, &rulebook(name, Adjustments::default())?.game),
     };
-    console.say(&if args.markdown { terminal::markdown(&page) } else { terminal::text(&page) })?;
+    console.say_page(&page, args.markdown)?;
     console.say_json(&page.tables_as_json()).map(|()| Outcome::Done)
 }

@@ -14,22 +14,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::disk::folder;
 use crate::language::diagnostic::{Error, Result};
-use crate::report::folder;
+use crate::language::stack::with_room;
 use args::{Cli, Command};
-use console::Console;
+use console::{Console, Outcome};
 
-/// How a command ended. The worst of several is the one that counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    Done = 0,
-    /// The design was found wanting.
-    Wanting = 1,
-    Failed = 2,
-}
-
-/// Deeply nested rules are compiled by recursion, on whichever thread takes them.
-const STACK_BYTES: usize = 32 << 20;
 const INTERRUPTED: i32 = 130;
 
 pub fn main() -> ExitCode {
@@ -38,13 +28,13 @@ pub fn main() -> ExitCode {
     _ = ctrlc::set_handler(|| folder::abandon_all(INTERRUPTED));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.common.threads.map_or(0, usize::from))
-        .stack_size(STACK_BYTES)
         .build();
     let pool = pool.map_err(|cause| {
         Error::new(format!("cannot start the threads: {cause}"))
             .help("ask for fewer with `--threads`")
     });
-    let outcome = pool.and_then(|pool| pool.install(|| dispatch(&cli.command, &console)));
+    let outcome =
+        pool.and_then(|pool| pool.install(|| with_room(|| dispatch(&cli.command, &console))));
     ExitCode::from(outcome.unwrap_or_else(|error| console.fail(&error)) as u8)
 }
 

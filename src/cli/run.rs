@@ -3,28 +3,38 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::console::Console;
+use super::args;
+use super::console::{Console, Delivered, Outcome};
 use super::inputs::scenario_files;
-use super::{Outcome, args};
 use crate::language::count;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::model::scenario::Scenario;
-use crate::report::run::{PICTURES, TABLES, TRAJECTORIES_FILE, report, stream_trajectories};
-use crate::study;
+use crate::report::csv;
+use crate::study::run::{self, Facts, PRODUCTS, Question, Run, TRAJECTORIES_FILE};
 
 pub fn run(args: &args::Run, console: &Console) -> Result<Outcome> {
     let (files, several) = scenario_files(&args.scenarios)?;
     let scenarios = map_all(&files, |file| args.play.load(file, console))?;
-    map_all(files.iter().skip(1), |file| args.output.folder(file, several, &TABLES, &PICTURES))?;
+    map_all(&scenarios, |scenario| question(args, scenario))?;
+    map_all(files.iter().skip(1), |file| args.output.folder(file, several, &PRODUCTS))?;
     let mut printed = Vec::new();
     for (file, scenario) in files.iter().zip(scenarios) {
         console.say(if printed.is_empty() { "" } else { "\n" })?;
         printed.push(run_one(args, file, scenario, several, console)?);
     }
-    console.say_json_of_each(printed, several).map(|()| Outcome::Done)
+    console.say_json_of_each(&printed, several).map(|()| Outcome::Done)
+}
+
+fn question(args: &args::Run, scenario: &Scenario) -> Result<Question> {
+    let column = |flag, name: &String| scenario.read_column(&Origin::loose(flag, name));
+    let worth = |worth: &String| scenario.read_worth(&Origin::loose("--worth", worth));
+    Ok(Question {
+        metrics: map_all(&args.metric, |name| column("--metric", name))?,
+        worth: args.worth.as_ref().map(worth).transpose()?,
+        by: args.by.as_ref().map(|name| column("--by", name)).transpose()?,
+        is_brief: args.output.no_charts,
+    })
 }
 
 pub fn run_one(
@@ -33,24 +43,28 @@ pub fn run_one(
     scenario: Arc<Scenario>,
     several: bool,
     console: &Console,
-) -> Result<Value> {
-    let rows = args
-        .trajectories
-        .as_ref()
-        .map(|count| count::runs(&Origin::loose("--trajectories", count)))
-        .transpose()?;
-    let tables: Vec<&str> = TABLES.into_iter().chain(rows.map(|_| TRAJECTORIES_FILE)).collect();
-    let mut folder = args.output.folder(file, several, &tables, &PICTURES)?;
-    let run = if args.exact {
-        study::run::exact(scenario)
+) -> Result<Delivered<Facts>> {
+    let question = question(args, &scenario)?;
+    let rows = args.trajectories.as_ref();
+    let rows =
+        rows.map(|count| count::runs(&Origin::loose("--trajectories", count))).transpose()?;
+    let mut folder = args.output.folder(file, several, &PRODUCTS)?;
+    rows.map_or(Ok(()), |_| folder.reserve(TRAJECTORIES_FILE))?;
+    let played = if args.exact {
+        Run::exact(scenario.clone())
     } else {
-        console.with_progress(|progress| study::run::sampled(scenario, progress))
+        console.with_progress(|progress| Run::sampled(scenario.clone(), progress))
     }?;
-    rows.map_or(Ok(()), |count| stream_trajectories(&run.standing.results, count, &mut folder))?;
-    console.deliver(
-        &report(&run, !args.output.no_charts)?,
-        folder,
-        &args.output,
-        &["summary.csv", "effectiveness.csv"],
-    )
+    let mut is_first = true;
+    rows.map_or(Ok(()), |count| {
+        run::trajectories(&scenario, count, |sheet| {
+            folder.add(sheet.file, &csv::bytes(sheet, std::mem::take(&mut is_first))?)
+        })
+    })?;
+    let answer = run::answer(&played, &question)?;
+    if !args.markdown {
+        return console.deliver(answer, folder, &args.output);
+    }
+    let path = console.write(&answer, folder, &args.output)?;
+    console.say_page(&answer.page, true).map(|()| Delivered::new(answer, &path))
 }

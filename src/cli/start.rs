@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use serde_json::json;
 
-use super::Outcome;
 use super::args::{self, Cli, FileKind};
-use super::console::Console;
+use super::console::{Console, Outcome};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{fold, hint};
-use crate::model::document::{BUILT_IN, stem};
-use crate::report;
+use crate::model::read::document::BUILT_IN;
+use crate::model::read::files::stem;
+use crate::model::read::schema;
 
 /// A scenario for each built-in rulebook, and `own` and `own-rules` for a new game.
 const STARTERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
@@ -61,7 +61,7 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
     for (path, kind, text) in &files {
         let schema = path.with_file_name(schema_file(kind));
         if !schema.exists() {
-            create(&schema, &report::schema::schema(kind))?;
+            create(&schema, &schema::schema(kind))?;
         }
         create(path, &format!("# yaml-language-server: $schema={}\n{text}", schema_file(kind)))?;
         console.say(&format!("Wrote the {kind} {}\n", path.display()))?;
@@ -85,7 +85,7 @@ pub fn schema(kind: FileKind, console: &Console) -> Result<Outcome> {
         FileKind::Scenario => "scenario",
         FileKind::Rulebook => "rulebook",
     };
-    console.print(&report::schema::schema(kind)).map(|()| Outcome::Done)
+    console.print(&schema::schema(kind)).map(|()| Outcome::Done)
 }
 
 pub fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome> {

@@ -4,16 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::console::Console;
+use super::args;
+use super::console::{Console, Outcome};
 use super::inputs::scenario_files;
 use super::run::run_one;
-use super::{Outcome, args};
+use crate::disk::Disk;
 use crate::language::diagnostic::Result;
-use crate::model::document::Document;
+use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
-use crate::report::page::Page;
-use crate::report::{self, terminal};
-use crate::study::diff::diff;
+use crate::study::diff::since_last_run;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
@@ -22,7 +21,7 @@ const PAUSE: Duration = Duration::from_millis(200);
 /// Reading them afresh each time follows any rulebook that an edit brings in.
 fn fingerprint(file: &Path) -> (String, Vec<Option<SystemTime>>) {
     let saved = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    match Document::open(file) {
+    match Document::open(&Disk, file) {
         Ok(document) => (
             format!("{:?}", document.standalone()),
             document.files.iter().map(|path| saved(path)).collect(),
@@ -73,13 +72,6 @@ fn rerun(
         console,
     )?)?;
     let Some(old) = last_good.replace(scenario.clone()) else { return Ok(()) };
-    let diff = console.with_progress(|progress| diff(old, scenario, progress))?;
-    let mut page = Page {
-        title: "Since the last run".into(),
-        finding: report::diff::finding(&diff),
-        ..Page::default()
-    };
-    report::diff::add_changes(&mut page, &diff);
-    page.sections.retain(|section| section.heading != "Intents");
-    console.say(&format!("\n{}", terminal::text(&page)))
+    let page = console.with_progress(|progress| since_last_run(old, scenario, progress))?;
+    console.say("\n").and_then(|()| console.say_page(&page, args.markdown))
 }

@@ -10,6 +10,7 @@ use super::range::Range;
 use crate::language::arithmetic::{Comparison, Fault, Op};
 use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
+use crate::model::game::ids::SymbolId;
 
 pub const LESS: Op = Op::Compare(Comparison::Less);
 pub const EQUAL: Op = Op::Compare(Comparison::Equal);
@@ -305,7 +306,7 @@ impl Builder {
         key: Key,
         count: Term,
         die: &Arc<CustomDie>,
-        symbols: impl Iterator<Item = usize>,
+        symbols: impl Iterator<Item = SymbolId>,
         site: SiteId,
     ) -> Vec<Term> {
         let mut pool =

@@ -1,6 +1,6 @@
 //! The stable keys that dice are drawn by. Changing anything here changes every seeded result.
 
-use crate::model::tree::Place;
+use crate::model::game::tree::Place;
 
 /// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

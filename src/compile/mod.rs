@@ -2,27 +2,34 @@
 //! and unused options folded away, and the range of every value worked out.
 
 mod builder;
+mod cost;
 mod facts;
+#[cfg(test)]
+pub mod fixtures;
 pub mod key;
+pub mod listing;
 mod lower;
 mod predicate;
 pub mod program;
 mod prune;
 pub mod range;
 mod replay;
+mod verify;
 
 use crate::language::diagnostic::Result;
 use crate::model::game::Game;
-use crate::model::plan::Plan;
-use crate::model::tree::Expr;
+use crate::model::game::ids::ColumnId;
+use crate::model::game::plan::Plan;
+use crate::model::game::tree::Expr;
 use program::Program;
 
+pub use cost::{cost, is_plain};
 pub use lower::Detail;
-pub use predicate::{cost, is_plain, predicated};
+pub use predicate::predicated;
 pub use prune::prune;
 
 /// The program that plays `plan` and reads the given result columns.
-pub fn compile(plan: &Plan, columns: &[usize], detail: Detail) -> Result<Program> {
+pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
     let mut program = lower::plan(plan, columns, detail)?;
     if detail == Detail::Trace {
         return Ok(program);

@@ -5,48 +5,17 @@
 //! stays a branch with no `otherwise`, which the engine may skip, or run on just its own lanes.
 
 use super::builder::{Builder, Closed, Recipe};
-use super::program::{Branch, FINISHED, Instr, Program, Stage, State, Term};
+use super::cost::{CHEAP, cost};
+use super::program::{Branch, FINISHED, Program, Stage, State, Term};
 use super::prune::prune;
 use super::replay::Replay;
 use crate::language::arithmetic::Op;
-use crate::language::syntax::Dice;
-
-/// The most that an arm may cost and still run for everyone.
-const CHEAP: usize = 24;
 
 /// The same program, but that a day leaves a finished trajectory as it is.
 pub fn predicated(program: &Program) -> Program {
     let mut predicated = Replay::new(&program.ranges, true).program(program);
     prune(&mut predicated);
     predicated
-}
-
-pub fn is_few(count: Term) -> bool {
-    matches!(count, Term::Const(1..=8))
-}
-
-/// Whether it is the sum of a few dice of a fixed size.
-pub fn is_plain(dice: &Dice<Term>) -> bool {
-    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1024)) && !dice.has_suffix()
-}
-
-/// The work in a block, in units of one addition.
-pub fn cost(block: &[Instr]) -> usize {
-    const DIE: usize = 4;
-    let dice = |count: Term| count.constant().map_or(3, |count| count.clamp(1, 100) as usize);
-    let of_instr = |instr: &Instr| match instr {
-        Instr::Roll(roll) => {
-            dice(roll.dice.count) * if is_plain(&roll.dice) { DIE } else { 3 * DIE }
-        }
-        Instr::Pool(pool) => dice(pool.count) * (DIE + pool.totals.len()),
-        Instr::Compute { op: Op::Compare(_), .. } => 0,
-        Instr::Compute { op, b: Term::Reg(_), .. } if op.divides() => CHEAP,
-        Instr::Compute { op: Op::Power, .. } => CHEAP,
-        Instr::Branch(branch) => cost(&branch.then) + branch.joins.len(),
-        Instr::Repeat(repeat) => cost(&repeat.body) + CHEAP,
-        _ => 1,
-    };
-    block.iter().map(of_instr).sum()
 }
 
 /// What an arm gives, and its guard and code if it is too costly to run for everyone.

@@ -11,7 +11,8 @@ use crate::language::arithmetic::{Fault, Op};
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
-use crate::model::tree::{ChoiceId, Label, MemberId, ValueId};
+use crate::model::game::ids::{ChoiceId, MemberId, MetricId, RuleId, SymbolId, ValueId};
+use crate::model::game::tree::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(pub u32);
@@ -99,7 +100,7 @@ pub struct Roll {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pool {
     /// Each symbol that is wanted, and where its total goes.
-    pub totals: Vec<(usize, Reg)>,
+    pub totals: Vec<(SymbolId, Reg)>,
     pub key: Key,
     pub count: Term,
     pub die: Arc<CustomDie>,
@@ -246,15 +247,15 @@ impl Program {
     }
 }
 
-/// Which part of a trajectory is under way. The numbers index the game's lists.
+/// Which part of a trajectory is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Doing {
     Start(ValueId),
-    Setup(usize),
+    Setup(RuleId),
     Plan,
-    Rule(usize),
+    Rule(RuleId),
     Until,
-    Metric(usize),
+    Metric(MetricId),
 }
 
 /// Where something that rolls, or can fail, was written.

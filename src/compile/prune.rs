@@ -1,6 +1,7 @@
 //! Drops the instructions and the state that no reading depends on, unless they can fail.
 
 use super::program::{FINISHED, Instr, Program, Reg, Term};
+use super::verify::debug_verify;
 
 pub fn prune(program: &mut Program) {
     let code = &mut program.code;
@@ -27,6 +28,7 @@ pub fn prune(program: &mut Program) {
     for stage in code.readings.iter_mut().chain([&mut code.opening, &mut code.day]) {
         needs.sweep(&mut stage.body);
     }
+    debug_verify(program, "pruning");
 }
 
 struct Needs {
@@ -58,7 +60,8 @@ impl Needs {
             Instr::Select { to, .. } | Instr::Lookup { to, .. } => self.has(*to),
             Instr::Roll(roll) => roll.may_fail || self.has(roll.to),
             Instr::Pool(pool) => pool.may_fail || pool.totals.iter().any(|(_, to)| self.has(*to)),
-            _ => true,
+            Instr::Check { .. } | Instr::Note { .. } => true,
+            Instr::Branch(_) | Instr::Repeat(_) => unreachable!("a block is kept by what it holds"),
         }
     }
 
@@ -89,11 +92,18 @@ impl Needs {
                     self.term(Term::Reg(repeat.carried[0].reg));
                 }
             }
-            _ if self.keeps_plain(instr) => {
-                instr.each_read(&mut |term| self.term(term));
-                kept = true;
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Roll(_)
+            | Instr::Pool(_)
+            | Instr::Check { .. }
+            | Instr::Note { .. } => {
+                kept = self.keeps_plain(instr);
+                if kept {
+                    instr.each_read(&mut |term| self.term(term));
+                }
             }
-            _ => {}
         }
         kept
     }
@@ -115,7 +125,13 @@ impl Needs {
                 pool.totals.retain(|(_, to)| self.has(*to));
                 !pool.totals.is_empty()
             }
-            _ => self.keeps_plain(instr),
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Roll(_)
+            | Instr::Pool(_)
+            | Instr::Check { .. }
+            | Instr::Note { .. } => self.keeps_plain(instr),
         });
     }
 }

@@ -4,6 +4,7 @@ use crate::language::arithmetic::{Comparison, LARGEST, Op};
 use crate::language::limits;
 use crate::language::syntax::{Dice, Reading};
 use crate::model::game::CustomDie;
+use crate::model::game::ids::SymbolId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
@@ -171,12 +172,12 @@ impl Range {
         }
     }
 
-    pub fn of_symbol(count: Range, die: &CustomDie, symbol: usize) -> Estimate {
+    pub fn of_symbol(count: Range, die: &CustomDie, symbol: SymbolId) -> Estimate {
         let [fewest, most] = count.ends_within(0, limits::DICE);
         Estimate::spanning(
             die.faces
                 .iter()
-                .flat_map(|face| [fewest, most].map(|count| count * i64::from(face[symbol]))),
+                .flat_map(|face| [fewest, most].map(|count| count * i64::from(face[symbol.0]))),
         )
     }
 }

@@ -1,8 +1,10 @@
 //! Feeds a program through the builder again, so that what is now known gets folded in.
 
 use super::builder::Builder;
+use super::cost::{is_few, is_plain};
 use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
 use super::range::Range;
+use super::verify::debug_verify;
 use crate::language::arithmetic::Op;
 
 /// The same program, given `facts` about its state and what its loops carry.
@@ -47,12 +49,14 @@ impl<'a> Replay<'a> {
         };
         let readings = old.readings.iter().map(|reading| self.stage(reading)).collect();
         let code = Code { state, opening, day, readings, horizon: old.horizon };
-        Program {
+        let replayed = Program {
             code,
             ranges: self.builder.ranges,
             sites: program.sites.clone(),
             events: program.events.clone(),
-        }
+        };
+        debug_verify(&replayed, if self.predicates { "predication" } else { "simplifying" });
+        replayed
     }
 
     fn rename(&mut self, old: Reg) -> Reg {
@@ -120,7 +124,7 @@ impl<'a> Replay<'a> {
             }
             Instr::Roll(roll) => {
                 let mut dice = roll.dice.map(|&number| self.get(number));
-                if roll.may_fail || !super::predicate::is_plain(&dice) {
+                if roll.may_fail || !is_plain(&dice) {
                     dice.count = self.guarded(dice.count, Term::ZERO);
                 }
                 let result = self.builder.roll(roll.key, dice, roll.site);
@@ -128,7 +132,7 @@ impl<'a> Replay<'a> {
             }
             Instr::Pool(pool) => {
                 let mut count = self.get(pool.count);
-                if pool.may_fail || !super::predicate::is_few(count) {
+                if pool.may_fail || !is_few(count) {
                     count = self.guarded(count, Term::ZERO);
                 }
                 let totals = self.builder.pool(

@@ -138,6 +138,7 @@ mod tests {
     //! Each statistic is held to 4.5 standard deviations: a false alarm in about 300,000.
 
     use super::*;
+    use crate::engine::independence::unevenness;
 
     const COUNT: usize = 200_000;
 
@@ -151,16 +152,7 @@ mod tests {
     }
 
     fn assert_even(cells: impl Iterator<Item = i32>, count: usize, what: &str) {
-        let mut seen = vec![0.0_f64; count];
-        cells.for_each(|cell| seen[cell as usize] += 1.0);
-        let expected = seen.iter().sum::<f64>() / count as f64;
-        let (chi, freedom) = (
-            seen.iter().map(|seen| (seen - expected).powi(2) / expected).sum::<f64>(),
-            count as f64 - 1.0,
-        );
-        // Wilson and Hilferty's transformation makes it nearly normal.
-        let score =
-            ((chi / freedom).cbrt() - 1.0 + 2.0 / (9.0 * freedom)) / (2.0 / (9.0 * freedom)).sqrt();
+        let score = unevenness(cells, count);
         assert!(score < 4.5, "{what}: {score}");
     }
 

@@ -1,5 +1,6 @@
 //! Plays many trajectories of several programs on the same dice, and tallies them.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -9,6 +10,7 @@ use super::Failure;
 use super::histogram::Histogram;
 use super::lanes::{Batch, Level, Playable, Scratch};
 use super::readout::Readout;
+use crate::language::stack::with_room;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
 const BATCH: usize = 4_096;
@@ -23,14 +25,22 @@ pub struct Series {
 pub struct Request<'a> {
     pub programs: &'a [Playable],
     /// The series whose covariance is wanted.
-    pub pairs: Vec<(Series, Series)>,
-    pub runs: u64,
+    pub pairs: &'a [(Series, Series)],
+    pub trajectories: Range<u64>,
     pub seed: u64,
     /// Told of each batch of trajectories played, once for each program.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Asked before each batch. What has been played by then is the start of the range, unbroken.
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
-#[derive(Debug)]
+impl Request<'_> {
+    fn count(&self) -> u64 {
+        self.trajectories.end.saturating_sub(self.trajectories.start)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Tally {
     /// Equal programs are played once: this is the first that equals each.
     originals: Vec<usize>,
@@ -44,6 +54,21 @@ fn canonical(originals: &[usize], a: Series, b: Series) -> (Series, Series) {
 }
 
 impl Tally {
+    pub fn runs(&self) -> u64 {
+        self.histograms.iter().flatten().next().map_or(0, |histogram| histogram.count)
+    }
+
+    /// Adds a tally of other trajectories for the same programs and pairs. Every sum is exact, so
+    /// the result is that of playing them all at once.
+    pub fn merge(&mut self, other: Tally) {
+        assert!(self.originals == other.originals, "only tallies of one request can merge");
+        let theirs = other.histograms.into_iter().flatten();
+        self.histograms.iter_mut().flatten().zip(theirs).for_each(|(own, more)| own.merge(more));
+        for (pair, product) in other.products {
+            *self.products.entry(pair).or_default() += product;
+        }
+    }
+
     pub fn histogram(&self, series: Series) -> &Histogram {
         &self.histograms[self.originals[series.program]][series.reading]
     }
@@ -73,29 +98,24 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
 
     let threads = rayon::current_num_threads();
     let schedule = Schedule::new(request, &originals, &pairs, threads);
-    let workers = threads.min(request.runs.div_ceil(schedule.batch as u64) as usize).max(1);
+    let workers = threads.min(request.count().div_ceil(schedule.batch as u64) as usize).max(1);
     let outcomes: Vec<_> =
-        (0..workers).into_par_iter().map(|_| Worker::new(&schedule).work()).collect();
+        (0..workers).into_par_iter().map(|_| with_room(|| Worker::new(&schedule).work())).collect();
     let failures = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
     if let Some(first) = failures.min_by_key(|(program, failure)| (failure.trajectory, *program)) {
         return Err(first.clone());
     }
-    let (histograms, products) = outcomes.into_iter().flatten().reduce(merge).unwrap_or_default();
-    Ok(Tally { originals, histograms, products: pairs.into_iter().zip(products).collect() })
+    let mut tallies = outcomes.into_iter().flatten().map(|(histograms, products)| Tally {
+        originals: originals.clone(),
+        histograms,
+        products: pairs.iter().copied().zip(products).collect(),
+    });
+    let mut whole = tallies.next().expect("there is a worker, and none failed");
+    tallies.for_each(|tally| whole.merge(tally));
+    Ok(whole)
 }
 
 type Totals = (Vec<Vec<Histogram>>, Vec<i128>);
-
-fn merge(mut totals: Totals, more: Totals) -> Totals {
-    totals
-        .0
-        .iter_mut()
-        .flatten()
-        .zip(more.0.into_iter().flatten())
-        .for_each(|(histogram, other)| histogram.merge(other));
-    totals.1.iter_mut().zip(more.1).for_each(|(product, other)| *product += other);
-    totals
-}
 
 /// How many trajectories to hold at once, so that `columns` of them take at most `bytes`.
 pub fn lanes_within(bytes: usize, columns: usize, most: usize) -> usize {
@@ -136,21 +156,25 @@ impl<'a> Schedule<'a> {
                 spent_after[last_uses.get(&series).copied().unwrap_or(program)].push(series);
             }
         }
-        let shared = request.runs.div_ceil(threads as u64).next_multiple_of(512).min(BATCH as u64);
+        let shared =
+            request.count().div_ceil(threads as u64).max(1).next_multiple_of(512).min(BATCH as u64);
         Schedule {
             request,
             originals,
             pairs,
             spent_after,
             batch: lanes_within(32 << 20, widest, shared as usize),
-            next: AtomicU64::new(0),
+            next: AtomicU64::new(request.trajectories.start),
         }
     }
 
     /// Batches are handed out in order, so all before a failing one are already being played.
     fn next_batch(&self) -> Option<Batch> {
+        if (self.request.is_cancelled)() {
+            return None;
+        }
         let first = self.next.fetch_add(self.batch as u64, Ordering::Relaxed);
-        let count = self.request.runs.saturating_sub(first).min(self.batch as u64);
+        let count = self.request.trajectories.end.saturating_sub(first).min(self.batch as u64);
         (count > 0).then(|| Batch::new(self.request.seed, first, count as usize))
     }
 }
@@ -179,7 +203,6 @@ impl<'a> Worker<'a> {
             scratch: Scratch::new(Level::new()),
             totals: (for_each_series(schedule), vec![0; schedule.pairs.len()]),
             columns: for_each_series(schedule),
-
             spare_columns: Vec::new(),
             dense: Vec::new(),
         }
@@ -205,7 +228,7 @@ impl<'a> Worker<'a> {
             }
             if let Some(first) = failures.into_iter().min_by_key(|(_, failure)| failure.trajectory)
             {
-                self.schedule.next.store(request.runs, Ordering::Relaxed);
+                self.schedule.next.store(request.trajectories.end, Ordering::Relaxed);
                 return Err(first);
             }
         }

@@ -1,7 +1,7 @@
 //! One trajectory, played plainly. This is what a program means.
 
-use super::Failure;
 use super::dice::{self, Fall, Hand};
+use super::failure::Failure;
 use crate::compile::key::Key;
 use crate::compile::program::{
     EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term,
@@ -69,7 +69,10 @@ pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
         Instr::Check { fails, fault, shown, site } if get(fails) != 0 => {
             return Err(Stop { fault: *fault, number: get(shown), site: Some(*site) });
         }
-        _ => {}
+        Instr::Check { .. } | Instr::Note { .. } => {}
+        Instr::Roll(_) | Instr::Pool(_) | Instr::Branch(_) | Instr::Repeat(_) => {
+            unreachable!("each engine runs rolls and blocks in its own way")
+        }
     }
     Ok(())
 }
@@ -143,8 +146,10 @@ impl Walk<'_> {
                         hand.custom_faces(self.get(pool.count), pool.die.faces.len()).collect();
                     self.observer.rolled_custom(pool, &faces);
                     for &(symbol, to) in &pool.totals {
-                        let sum =
-                            faces.iter().map(|&face| i64::from(pool.die.faces[face][symbol])).sum();
+                        let sum = faces
+                            .iter()
+                            .map(|&face| i64::from(pool.die.faces[face][symbol.0]))
+                            .sum();
                         self.registers[to.index()] = total(sum, pool.site)?;
                     }
                 }
@@ -160,7 +165,10 @@ impl Walk<'_> {
                     }
                 }
                 Instr::Repeat(repeat) => self.repeat(repeat, moment)?,
-                plain => calculate(plain, &mut self.registers)?,
+                Instr::Compute { .. }
+                | Instr::Select { .. }
+                | Instr::Lookup { .. }
+                | Instr::Check { .. } => calculate(instr, &mut self.registers)?,
             }
         }
         Ok(())

@@ -77,7 +77,7 @@ pub fn quantity(text: &Origin, currency: &Currency) -> Result<Quantity> {
     })
 }
 
-pub(super) fn next_quantity(cursor: &mut Cursor, currency: &Currency) -> Result<Option<Quantity>> {
+pub fn next_quantity(cursor: &mut Cursor, currency: &Currency) -> Result<Option<Quantity>> {
     let Some(amount) = currency.amount(cursor, true)? else { return Ok(None) };
     let mut trial = *cursor;
     trial.skip_spaces();

@@ -75,6 +75,12 @@ impl Error {
     }
 }
 
+impl Origin {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(message).at(self)
+    }
+}
+
 impl Warning {
     /// The headline alone, with no source line or advice.
     pub fn message(&self) -> &str {

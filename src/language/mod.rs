@@ -3,15 +3,13 @@
 
 pub mod arithmetic;
 pub mod count;
-mod cursor;
+pub mod cursor;
 pub mod diagnostic;
-mod dice_term;
-pub mod intent;
 pub mod limits;
 pub mod money;
 pub mod origin;
 pub mod parser;
 pub mod span;
-mod statement;
+pub mod stack;
 pub mod syntax;
 pub mod text;

@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::diagnostic::Error;
-
 /// A file, or the text of a flag.
 pub struct Source {
     pub name: String,
@@ -81,10 +79,6 @@ impl Origin {
     /// Equal for two origins only if they are the same place.
     pub fn identity(&self) -> (usize, u32) {
         (Arc::as_ptr(&self.scalar) as usize, self.start)
-    }
-
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::new(message).at(self)
     }
 
     /// The bytes of the source that hold this text.

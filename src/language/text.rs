@@ -38,7 +38,7 @@ pub fn harmless(text: &str) -> String {
     let show = |c: char| match c {
         '\n' => c,
         '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
         _ if c.is_control() => '\u{fffd}',
         _ => c,
     };

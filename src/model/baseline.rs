@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::document::{Document, check_format, read_yaml};
-use super::keys::FORMAT;
-use super::node::{Entry, Node};
-use super::owner::Owner;
+use super::read::document::{Document, check_format};
+use super::read::files::{Files, NoFiles, read_yaml};
+use super::read::keys::FORMAT;
+use super::read::node::{KeyValue, Node};
+use super::read::yaml;
 use super::scenario::Scenario;
-use super::yaml;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::limits;
 
@@ -28,14 +28,15 @@ pub struct Figure {
 }
 
 pub struct Baseline {
-    pub owner: Owner,
+    /// The scenario's path from the baseline's folder.
+    pub source: String,
     pub document: Document,
     pub figures: Vec<Figure>,
 }
 
 /// Reads only as far as is needed to know whose baseline a file is.
-pub fn owner(path: &Path) -> Result<(Owner, Node)> {
-    let root = read_yaml(path, MOST_BYTES).map_err(|error| {
+pub fn source(files: &dyn Files, path: &Path) -> Result<(String, Node)> {
+    let root = read_yaml(files, path, MOST_BYTES).map_err(|error| {
         error.note("if the baseline is damaged, restore it, or delete it and use `--update`")
     })?;
     check_format(&root)?;
@@ -44,38 +45,39 @@ pub fn owner(path: &Path) -> Result<(Owner, Node)> {
             .error("this file is not a baseline")
             .help("move it, or keep the baselines elsewhere with `--baselines`")
     })?;
-    Ok((Owner(source.text("a path")?.text().to_owned()), root))
+    Ok((source.text("a path")?.text().to_owned(), root))
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (owner, root) = owner(path)?;
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let (source, root) = source(files, path)?;
         let (Some(figures), Some(_)) = (root.given("figures"), root.given("scenario")) else {
             return Err(root
                 .at
                 .error("this baseline is cut short")
                 .help("restore it, or write it again with `--update`"));
         };
-        let of_plan = |(plan, figures): &Entry| {
+        let of_plan = |(plan, figures): &KeyValue| {
             map_all(figures.entries("a plan's figures")?, |entry| figure(plan.written(), entry))
         };
         let figures = map_all(figures.entries("`figures`")?, of_plan)?.concat();
-        Ok(Baseline { owner, figures, document: Document::of_file(root, path)? })
+        Ok(Baseline { source, figures, document: Document::of_file(files, root, path)? })
     }
 
     /// The file's text, which has been read back to be sure that it opens.
-    pub fn text(scenario: &Scenario, owner: &Owner, figures: &[Figure]) -> Result<String> {
+    pub fn text(scenario: &Scenario, source: &str, figures: &[Figure]) -> Result<String> {
         let mut by_plan = json!({});
         for Figure { plan, column, mean, sd } in figures {
             by_plan[plan][column] = Value::from(format!("mean {mean}, sd {}", *sd as f32));
         }
-        let file = json!({ "format": FORMAT, "respite": env!("CARGO_PKG_VERSION"), "source": owner.0, "figures": by_plan, "scenario": scenario.standalone() });
+        let file = json!({ "format": FORMAT, "respite": env!("CARGO_PKG_VERSION"), "source": source, "figures": by_plan, "scenario": scenario.standalone() });
         let text = HEADING.to_owned() + &yaml::write(&file)?;
-        Document::of_file(yaml::parse("the new baseline", &text)?, Path::new("")).map(|_| text)
+        Document::of_file(&NoFiles, yaml::parse("the new baseline", &text)?, Path::new(""))
+            .map(|_| text)
     }
 }
 
-fn figure(plan: &str, (column, node): &Entry) -> Result<Figure> {
+fn figure(plan: &str, (column, node): &KeyValue) -> Result<Figure> {
     let text = node.text("a figure")?;
     let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
     let numbers = text

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::draft::{Draft, Facets, Part, Section};
-use super::node::{Content, Node};
+use super::merge::draft::{Draft, Facets, Part, Section};
+use super::read::node::{Content, Node};
 use super::scenario::Scenario;
 use crate::language::diagnostic::Mistakes;
 
@@ -12,7 +12,7 @@ use crate::language::diagnostic::Mistakes;
 pub struct Inputs(IndexMap<String, Vec<String>>);
 
 /// One input that differs. For a rule, these are just the lines that do.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Edit {
     pub path: String,
     pub old: Option<String>,

@@ -5,25 +5,28 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::checks::Checker;
-use super::document::Document;
-use super::draft::Draft;
+use super::build;
+use super::build::expressions::Scope;
+use super::build::names::Names;
+use super::check::structure::Checker;
+use super::check::{slips, unread};
+use super::game::ids::{ById, ColumnId, PlanId};
+use super::game::plan::{Plan, Rows};
+use super::game::tree::{Expr, Piece};
 use super::game::{Game, Unit};
-use super::names::Names;
-use super::node::{Content, Entry, Node};
-use super::overrides::Override;
-use super::plan::{Plan, Rows};
-use super::resolve::Scope;
-use super::tree::{Expr, Piece};
-use super::{build, slips, unread};
+use super::merge::draft::Draft;
+use super::merge::overrides::Override;
+use super::read::document::Document;
+use super::read::node::{Content, KeyValue, Node};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
-use crate::language::intent::{self, Claim, Subjects};
 use crate::language::limits;
 use crate::language::money::Currency;
 use crate::language::origin::Origin;
+use crate::language::stack::with_room;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
+use crate::model::game::intent::{self, Claim, Subjects};
 
 const DEFAULT_RUNS: u64 = 1_000_000;
 
@@ -50,7 +53,7 @@ pub struct Scenario {
     pub runs: u64,
     pub seed: u64,
     pub game: Arc<Game>,
-    pub plans: Vec<Plan>,
+    pub plans: ById<PlanId, Plan>,
     pub intents: Vec<Intent>,
     /// By the metric's key.
     pub tolerances: Vec<(String, Quantity)>,
@@ -62,6 +65,10 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn new(document: Document, adjustments: Adjustments) -> Result<Self> {
+        with_room(|| Self::build(document, adjustments))
+    }
+
+    fn build(document: Document, adjustments: Adjustments) -> Result<Self> {
         let root = &document.root;
         let mut mistakes = Mistakes::default();
         let mut draft = Draft::new(&document, &mut mistakes);
@@ -102,7 +109,7 @@ impl Scenario {
             tolerances: mistakes.attempt(|| tolerances(root, &game)).unwrap_or_default(),
             warnings: [unread::warnings(&game, &plans), slips::warnings(&game, &plans)].concat(),
             game,
-            plans,
+            plans: plans.into(),
             intents: Vec::new(),
             names: Arc::new(names),
             document,
@@ -134,6 +141,32 @@ impl Scenario {
         Ok(Intent { claim, at: text.trimmed() })
     }
 
+    /// Reads `metric` or `metric[member]`.
+    pub fn read_column(&self, text: &Origin) -> Result<ColumnId> {
+        let of_member =
+            text.split_once("[").and_then(|(metric, rest)| Some((metric, rest.split_once("]")?.0)));
+        let (metric, member) = of_member
+            .map_or((text.trimmed(), None), |(metric, member)| (metric, Some(Word::new(member))));
+        self.column(&Word::new(metric), member.as_ref())
+    }
+
+    /// Reads what one unit of effect is worth, in the units of the cost.
+    pub fn read_worth(&self, text: &Origin) -> Result<f64> {
+        match (count::quantity(text, &self.game.currency)?, self.game.compare) {
+            (_, None) => Err(text
+                .error("a best buy needs a cost and an effect")
+                .help("add `compare: { cost: …, effect: … }` to the scenario")),
+            (Quantity::Amount(worth), _) => Ok(worth),
+            (Quantity::Percentage(_), _) => Err(text
+                .error("a worth is an amount, not a percentage")
+                .help("give it in the units of the cost")),
+        }
+    }
+
+    pub fn plan_name(&self, plan: PlanId) -> &str {
+        self.plans[plan].name.written()
+    }
+
     /// Reads an expression as the scenario would.
     pub fn expression(&self, text: &Origin) -> Result<Expr> {
         let expr = Scope::new(&self.names, self.document.layers.len()).expr_of(text)?;
@@ -143,10 +176,10 @@ impl Scenario {
 
     fn keep_chosen_plans(&mut self) -> Result<()> {
         let chosen = map_all(&self.adjustments.plans, |name| self.plan(name))?;
-        if chosen.is_empty() || (0..self.plans.len()).all(|plan| chosen.contains(&plan)) {
+        if chosen.is_empty() || self.plans.keys().all(|plan| chosen.contains(&plan)) {
             return Ok(());
         }
-        let all = std::mem::take(&mut self.plans).into_iter().enumerate();
+        let all = std::mem::take(&mut self.plans).into_iter_enumerated();
         self.plans =
             all.filter(|(index, _)| chosen.contains(index)).map(|(_, plan)| plan).collect();
         // An intent about a plan that is left out, or about the whole frontier, cannot be judged.
@@ -252,11 +285,11 @@ impl Subjects for Scenario {
         &self.game.currency
     }
 
-    fn plan(&self, name: &Word) -> Result<usize> {
-        find_loosely(name, self.plans.iter().map(|plan| plan.name.written()), "a plan")
+    fn plan(&self, name: &Word) -> Result<PlanId> {
+        find_loosely(name, self.plans.iter().map(|plan| plan.name.written()), "a plan").map(PlanId)
     }
 
-    fn column(&self, metric: &Word, member: Option<&Word>) -> Result<usize> {
+    fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId> {
         let game = &self.game;
         let party = game.column(&metric.folded, None).ok_or_else(|| game.unknown_metric(metric))?;
         let Some(member) = member else { return Ok(party) };
@@ -283,7 +316,7 @@ fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Ro
             .error("this is past the limit of 256 plans")
             .help("to try many values of one number, use `respite sweep`"));
     }
-    map_all(if given.is_empty() { &default } else { given }, |(name, rows): &Entry| {
+    map_all(if given.is_empty() { &default } else { given }, |(name, rows): &KeyValue| {
         if name.folded.is_empty() {
             return Err(name.at.error("a plan has no name").help("give it one"));
         }

@@ -1,22 +1,35 @@
 //! A page as one HTML file that needs no network.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use std::collections::BTreeMap;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
 
-use super::page::Page;
+use super::log;
+use crate::answer::page::{Item, Page};
+use crate::answer::words::counted;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
 
-/// `pictures` are the page's charts, in order, and `files` those that lie beside it.
-pub fn render(page: &Page, pictures: &[Vec<u8>], files: Vec<&str>) -> Result<String> {
-    let encoded =
-        page.charts().zip(pictures).map(|(chart, png)| (chart.file.as_str(), STANDARD.encode(png)));
-    let pictures: std::collections::BTreeMap<&str, String> = encoded.collect();
-    let values = context! { page => Serde(page), pictures => Serde(pictures), files => Serde(files), version => env!("CARGO_PKG_VERSION") };
+/// `pictures` are the markup of the page's charts, by name, and `files` those that lie beside it.
+pub fn render(page: &Page, pictures: &BTreeMap<&str, String>, files: &[&str]) -> Result<String> {
+    let items = page.sections.iter().flat_map(|section| &section.items);
+    let logs = items.filter_map(|item| match item {
+        Item::Log(title, log) => Some((title, shortened(&log::text(log)))),
+        _ => None,
+    });
+    let logs: BTreeMap<&String, String> = logs.collect();
+    let values = context! { page => Serde(page), pictures => Serde(pictures), logs => Serde(logs), files => Serde(files), version => env!("CARGO_PKG_VERSION") };
     // The name's extension is what turns escaping on.
     let html = Environment::new().render_named_str("page.html", include_str!("page.html"), values);
     html.map(|html| harmless(&html))
         .map_err(|cause| Error::new(format!("cannot lay out the report: {cause}")))
+}
+
+fn shortened(log: &str) -> String {
+    const MOST_LINES: usize = 2_000;
+    let more = log.lines().count().saturating_sub(MOST_LINES);
+    let rest =
+        (more > 0).then(|| format!("… and {}: see `respite trace`", counted(more, "more line")));
+    log.lines().take(MOST_LINES).chain(rest.as_deref()).collect::<Vec<_>>().join("\n")
 }

@@ -2,7 +2,8 @@
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
 
-use super::page::{Item, Page, Table};
+use super::log;
+use crate::answer::page::{Item, Page, Table};
 use crate::language::text::harmless;
 
 const WIDTH: usize = 100;
@@ -40,7 +41,8 @@ pub fn text(page: &Page) -> String {
                 lines.iter().map(|line| wrapped(line, "  ", "    ")).collect::<Vec<_>>().join("\n"),
             ),
             Item::Table(cells) => Some(table(cells)),
-            Item::Log(_, text) => Some(harmless(text)),
+            Item::Code(_, text) => Some(harmless(text)),
+            Item::Log(_, lines) => Some(log::text(lines)),
             Item::Chart(_) => None,
         });
         parts.push(
@@ -116,7 +118,7 @@ pub fn markdown(page: &Page) -> String {
                         .map(|row| line(row.iter().map(|entry| plain(&entry.text)).collect()));
                     Some([header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
                 }
-                Item::Log(..) | Item::Chart(_) => None,
+                Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
             }
         }));
     }

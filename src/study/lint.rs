@@ -2,23 +2,34 @@
 
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
 use super::play::Progress;
-use super::run::{self, Run};
+use super::run::Run;
 use crate::analysis::frontier::Status;
 use crate::compile::{Detail, compile};
-use crate::language::diagnostic::{Error, Result, Warning};
+use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
 use crate::language::text::grouped;
-use crate::model::document::BUILT_IN_MARK;
+use crate::model::game::tree::{Label, LabelKind, TableView};
 use crate::model::game::{FINISHED_COLUMN, Game};
+use crate::model::read::document::BUILT_IN_MARK;
 use crate::model::scenario::Scenario;
-use crate::model::tree::{Label, LabelKind, TableView};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub struct Findings {
     /// What is very likely a slip.
+    #[serde(rename = "warnings", serialize_with = "listed")]
     pub mistakes: Vec<Warning>,
     /// What may well be meant, such as a built-in rule that these plans have no use for.
+    #[serde(rename = "notes", serialize_with = "listed")]
     pub remarks: Vec<Warning>,
+}
+
+fn listed<S: Serializer>(all: &[Warning], serializer: S) -> Result<S::Ok, S::Error> {
+    let shown = all.iter().take(2 * MOST_SHOWN);
+    serializer
+        .collect_seq(shown.map(|it| json!({ "message": it.message(), "text": it.to_string() })))
 }
 
 impl Findings {
@@ -63,7 +74,7 @@ fn check_table(table: &TableView, findings: &mut Findings) {
 /// All that [`read`] finds, and what shows only in play.
 pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings> {
     let mut findings = read(&scenario)?;
-    let run = run::sampled(scenario.clone(), progress)?;
+    let run = Run::sampled(scenario.clone(), progress)?;
     check_rules(&scenario.game, &run, &mut findings);
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =
@@ -122,7 +133,7 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
 
 fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
     let results = &run.standing.results;
-    for (index, (plan, books)) in scenario.plans.iter().zip(&run.books).enumerate() {
+    for (index, (plan, books)) in scenario.plans.keys().zip(scenario.plans.iter().zip(&run.books)) {
         let name = plan.name.written();
         for count in books.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
         {

@@ -1,4 +1,5 @@
-//! A scenario and a question in, an answer out. Each file is one command's work.
+//! A scenario and a question in, one answer out. In each study's folder, `measure` plays and
+//! `describe` puts what it found into words, tables and charts.
 
 pub mod check;
 pub mod diff;
@@ -6,9 +7,9 @@ pub mod grid;
 pub mod lint;
 pub mod play;
 pub mod roll;
+pub mod rulebook;
 pub mod run;
 pub mod sensitivity;
-mod solve;
 pub mod sweep;
 pub mod trace;
 pub mod tune;

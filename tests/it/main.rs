@@ -1,14 +1,18 @@
 //! Tests that use Respite as its users do. They share one binary, so that it is linked once.
 
+mod breakdown;
 mod cases;
 mod changes;
 mod exact;
 mod explore;
 mod games;
+mod layers;
+mod library;
 mod limits;
 mod manual;
 mod messages;
 mod output;
+mod released;
 mod seeds;
 mod start;
 mod support;

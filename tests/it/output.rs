@@ -113,7 +113,7 @@ members: { "<script>alert(1)</script>": { injury: 5 }, "@b": {} }
 plans: { "=1+1": { lifestyle: basic }, '"><img src=x>': {} }"#,
     );
     let printed = [
-        desk.ok("run s.yaml --out o --trajectories 2"),
+        desk.ok("run s.yaml --out o --trajectories 2 --svg"),
         desk.ok("trace s.yaml --plan =1+1"),
         desk.ok("run s.yaml --no-charts --json"),
         desk.read("o/report.html"),
@@ -124,6 +124,8 @@ plans: { "=1+1": { lifestyle: basic }, '"><img src=x>': {} }"#,
             && !printed[3].contains("<script>alert")
             && !printed[3].contains("<img src=x")
     );
+    let picture = desk.read("o/outcomes.svg");
+    assert!(picture.contains("&lt;img") && !picture.contains("<img") && !picture.contains('\x1b'));
     for name in desk.files("o").into_keys().filter(|name| name.ends_with(".csv")) {
         assert!(
             desk.csv(&format!("o/{name}"))
@@ -144,10 +146,8 @@ fn the_page_needs_no_network_and_its_links_lead_to_files() {
     let targets = |attribute: &'static str| {
         page.split(attribute).skip(1).map(|rest| rest.split('"').next().unwrap())
     };
-    assert!(
-        targets("src=\"").count() == 5
-            && targets("src=\"").all(|source| source.starts_with("data:image/png"))
-    );
+    assert_eq!((page.matches("<svg").count(), targets("src=\"").count()), (6, 0));
+    assert!(page.matches("<title>").count() > 6, "the charts have values on hover");
     assert!(targets("href=\"").all(|file| desk.path("o").join(file).is_file()));
 }
 

@@ -1,7 +1,7 @@
 //! Writes out statements and blocks.
 
-use super::Lowering;
-use super::expressions::{Outcome, Typed, not_a_number};
+use super::lowering::Lowering;
+use super::typed::{Outcome, Typed, not_a_number};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::program::{Happening, Instr, Repeat, Term};
 use crate::compile::range::Range;
@@ -9,7 +9,7 @@ use crate::language::arithmetic::{Fault, LARGEST, Op};
 use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::model::tree::{Block, Expr, Step, Target};
+use crate::model::game::tree::{Block, Expr, Step, Target};
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, block: &Block) -> Result<()> {
@@ -23,16 +23,22 @@ impl<'a> Lowering<'a> {
             | Step::Decide { at, .. }
             | Step::Call { at, .. } => self.count_statement(at)?,
             Step::Let(_, value) => self.count_statement(&value.at)?,
-            _ => {}
+            Step::If { .. }
+            | Step::EachMember(_)
+            | Step::BestMember { .. }
+            | Step::Party(_)
+            | Step::Repeat { .. }
+            | Step::Table(_)
+            | Step::Mark(_) => {}
         }
         match step {
             Step::Assign { target, op, value, at } => self.assign(*target, *op, value, at)?,
             Step::Let(slot, value) => {
                 let local = self.new_local(value)?;
-                self.locals.truncate(*slot);
+                self.locals.truncate(slot.0);
                 self.locals.push(local);
             }
-            Step::Pick { choice, option, .. } => self.pick(*choice, Term::Const(*option as i32)),
+            Step::Pick { choice, option, .. } => self.pick(*choice, Term::Const(option.0 as i32)),
             Step::Decide { choice, place, .. } => {
                 let option = self
                     .called(self.key.with_place(place), Vec::new(), |this| this.planned(*choice))?;
@@ -89,7 +95,7 @@ impl<'a> Lowering<'a> {
             (_, Typed::Number(_), Typed::Pool(..)) => Err(not_a_number(&value.at)),
             (Target::Value(id), ..) => self.store(id, new.parts()[0]),
             (Target::Local(slot), ..) => {
-                let variables = self.locals[slot].parts().to_vec();
+                let variables = self.locals[slot.0].parts().to_vec();
                 for (variable, (_, term)) in variables.into_iter().zip(old.paired_with(&new)?.1) {
                     self.write(variable, term);
                 }

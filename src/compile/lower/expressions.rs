@@ -2,75 +2,19 @@
 
 use std::sync::Arc;
 
+use super::lowering::{DAY, Lowering};
+use super::typed::{Local, Outcome, Typed, not_a_number};
 use super::variables::Variable;
-use super::{DAY, Lowering};
 use crate::compile::builder::LESS;
 use crate::compile::program::Term;
 use crate::compile::range::Range;
 use crate::language::arithmetic::{Fault, LARGEST, Op};
-use crate::language::diagnostic::{Error, Result};
+use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::{Dice, Reading};
-use crate::model::tree::{Aggregate, ChoiceId, DieId, Expr, Kind, Place};
-
-/// A number, or a pool with a part for each of the game's symbols and the roll that made it one.
-#[derive(Clone)]
-pub enum Typed<T> {
-    Number(T),
-    Pool(Vec<T>, Origin),
-}
-
-pub type Outcome = Typed<Term>;
-pub type Local = Typed<Variable>;
-
-impl<T: Copy> Typed<T> {
-    pub fn parts(&self) -> &[T] {
-        match self {
-            Typed::Number(part) => std::slice::from_ref(part),
-            Typed::Pool(parts, _) => parts,
-        }
-    }
-
-    /// The same type, with other parts.
-    pub fn holding<U: Copy>(&self, parts: &[U]) -> Typed<U> {
-        match self {
-            Typed::Number(_) => Typed::Number(parts[0]),
-            Typed::Pool(_, roll) => Typed::Pool(parts.to_vec(), roll.clone()),
-        }
-    }
-}
-
-impl Outcome {
-    pub const NOTHING: Outcome = Typed::Number(Term::ZERO);
-
-    /// Lines up the parts of two outcomes of one type. 0 serves as the empty pool.
-    pub fn paired_with<'s>(
-        &'s self,
-        other: &'s Outcome,
-    ) -> Result<(&'s Outcome, Vec<(Term, Term)>)> {
-        Ok(match (self, other) {
-            (Typed::Number(a), Typed::Number(b)) => (self, vec![(*a, *b)]),
-            (Typed::Pool(a, _), Typed::Pool(b, _)) => {
-                (self, a.iter().copied().zip(b.iter().copied()).collect())
-            }
-            (Typed::Pool(a, _), Typed::Number(Term::ZERO)) => {
-                (self, a.iter().map(|&a| (a, Term::ZERO)).collect())
-            }
-            (Typed::Number(Term::ZERO), Typed::Pool(b, _)) => {
-                (other, b.iter().map(|&b| (Term::ZERO, b)).collect())
-            }
-            (Typed::Pool(_, roll), _) | (_, Typed::Pool(_, roll)) => {
-                return Err(not_a_number(roll));
-            }
-        })
-    }
-}
-
-pub fn not_a_number(at: &Origin) -> Error {
-    at.error(format!("`{}` is a pool of symbols, and is used as a number", at.text()))
-        .help("read one symbol, as in `result.hit`; a pool can only be added to a pool, and `roll(0, die)` is an empty one")
-}
+use crate::model::game::ids::{ChoiceId, DieId, FieldId, Slot, SymbolId};
+use crate::model::game::tree::{Aggregate, Expr, Kind, Place};
 
 impl Lowering<'_> {
     pub(super) fn number(&mut self, expr: &Expr) -> Result<Term> {
@@ -185,8 +129,8 @@ impl Lowering<'_> {
         Ok(outcome.holding(&variables))
     }
 
-    pub(super) fn read_local(&mut self, slot: usize) -> Outcome {
-        let local = self.locals[slot].clone();
+    pub(super) fn read_local(&mut self, slot: Slot) -> Outcome {
+        let local = self.locals[slot.0].clone();
         local
             .holding(&local.parts().iter().map(|&variable| self.read(variable)).collect::<Vec<_>>())
     }
@@ -227,7 +171,7 @@ impl Lowering<'_> {
     fn field(
         &mut self,
         choice: ChoiceId,
-        field: usize,
+        field: FieldId,
         place: &Place,
         at: &Origin,
     ) -> Result<Outcome> {
@@ -300,8 +244,8 @@ impl Lowering<'_> {
         self.count_nodes(die.faces.len() * die.faces[0].len() / 64, at)?;
         self.check_within(count, [0, limits::DICE], Fault::DiceCount, at);
         let site = self.site(at);
-        let totals =
-            self.builder.pool(self.key.with_place(place), count, die, 0..die.faces[0].len(), site);
+        let symbols = (0..die.faces[0].len()).map(SymbolId);
+        let totals = self.builder.pool(self.key.with_place(place), count, die, symbols, site);
         Ok(if die.has_symbols { Typed::Pool(totals, at.clone()) } else { Typed::Number(totals[0]) })
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::expressions::Outcome;
-use super::{Detail, Lowering};
+use super::lowering::{Detail, Lowering};
+use super::typed::Outcome;
 use crate::compile::builder::LESS;
 use crate::compile::program::{Happening, Term};
 use crate::language::arithmetic::{Fault, LARGEST};
 use crate::language::diagnostic::Result;
-use crate::model::tree::{Row, Table};
+use crate::model::game::tree::{Row, Table};
 
 /// What to do for one arm, told whether it is the true one.
 pub type Arms<'f, 'a> = &'f mut dyn FnMut(&mut Lowering<'a>, bool) -> Result<Outcome>;

@@ -2,43 +2,29 @@
 
 mod blocks;
 mod bounds;
+mod dependents;
 mod expressions;
 mod forks;
+mod lowering;
 mod picks;
+mod typed;
 mod variables;
 
-use super::builder::Builder;
 use super::key::Key;
-use super::program::{
-    Code, Doing, Event, EventId, FINISHED, Happening, Holding, Program, Site, SiteId, Stage, State,
-    Term,
-};
+use super::program::{Code, Doing, FINISHED, Holding, Program, Stage, State, Term};
 use super::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::limits;
-use crate::language::origin::Origin;
-use crate::model::checks::too_many_nodes;
+use crate::model::game::ids::{ColumnId, MemberId, RuleId, ValueId};
+use crate::model::game::plan::{Plan, Rows};
+use crate::model::game::tree::{Aggregate, Block, Expr};
 use crate::model::game::{Column, Game, Routine, Unit};
-use crate::model::plan::{Plan, Rows};
-use crate::model::tree::{Aggregate, Block, ChoiceId, Expr, MemberId, ValueId};
-use bounds::Dependents;
-use expressions::Local;
-use variables::{Variable, Variables};
+pub use lowering::Detail;
+use lowering::{DAY, Lowering, owners};
+use variables::Variable;
 
-/// How much a program notes as it runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Detail {
-    Results,
-    /// Counts of rules and rows, and changes to values.
-    Ledger,
-    /// Everything, with nothing optimised.
-    Trace,
-}
-
-const DAY: Variable = Variable(1);
-
-pub fn plan(plan: &Plan, columns: &[usize], detail: Detail) -> Result<Program> {
+pub fn plan(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
     let mut lowering = Lowering::new(&plan.game, &plan.rows, detail);
     let code = lowering.code(columns)?;
     if lowering.most_statements <= f64::from(limits::STATEMENTS) {
@@ -73,89 +59,8 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
     }))
 }
 
-struct Lowering<'a> {
-    game: &'a Game,
-    rows: &'a Rows,
-    detail: Detail,
-    builder: Builder,
-    variables: Variables,
-    /// What the first variables hold, and the most that each can be.
-    state: Vec<(Holding, Range)>,
-    first_of_value: Vec<usize>,
-    first_choice: usize,
-    dependents: Dependents,
-    sites: Vec<Site>,
-    events: Vec<Event>,
-
-    doing: Doing,
-    member: Option<MemberId>,
-    key: Key,
-    locals: Vec<Local>,
-
-    nodes: usize,
-    /// The most times that the code being written can run in a day.
-    most_passes: f64,
-    most_statements: f64,
-    /// Counts statements as they run, where they could pass the limit.
-    statements: Option<Variable>,
-}
-
-impl<'a> Lowering<'a> {
-    fn new(game: &'a Game, rows: &'a Rows, detail: Detail) -> Self {
-        let mut state = vec![
-            (Holding::Finished, Range::new(0, 1)),
-            (Holding::Day, Range::new(0, game.days as i32)),
-        ];
-        let mut first_of_value = Vec::new();
-        for (id, value) in game.values.iter().enumerate() {
-            first_of_value.push(state.len());
-            state.extend(
-                owners(game, value.per_member)
-                    .map(|owner| (Holding::Value(ValueId(id), owner), Range::ANY)),
-            );
-        }
-        let first_choice = state.len();
-        for (id, choice) in game.choices.iter().enumerate() {
-            let options = Range::new(0, choice.options.len() as i32 - 1);
-            state.extend(
-                game.member_ids().map(|member| (Holding::Choice(ChoiceId(id), member), options)),
-            );
-        }
-        let mut variables = Variables::default();
-        state.iter().for_each(|&(_, limit)| _ = variables.add(Term::ZERO, limit));
-        Lowering {
-            game,
-            rows,
-            detail,
-            builder: if detail == Detail::Trace { Builder::literal() } else { Builder::default() },
-            variables,
-            state,
-            first_of_value,
-            first_choice,
-            dependents: Dependents::new(game),
-            sites: Vec::new(),
-            events: Vec::new(),
-            doing: Doing::Until,
-            member: None,
-            key: Key::ROOT,
-            locals: Vec::new(),
-            nodes: 0,
-            most_passes: 1.0,
-            most_statements: 0.0,
-            statements: None,
-        }
-    }
-
-    fn finish(self, code: Code) -> Program {
-        Program {
-            code,
-            ranges: self.builder.ranges,
-            sites: self.sites.into(),
-            events: self.events.into(),
-        }
-    }
-
-    fn code(&mut self, columns: &[usize]) -> Result<Code> {
+impl Lowering<'_> {
+    fn code(&mut self, columns: &[ColumnId]) -> Result<Code> {
         let game = self.game;
         let opening = self.stage(|this| {
             this.start_values()?;
@@ -217,10 +122,10 @@ impl<'a> Lowering<'a> {
         &mut self,
         rules: &[Routine<Block>],
         kind: &str,
-        doing: fn(usize) -> Doing,
+        doing: fn(RuleId) -> Doing,
     ) -> Result<Vec<Term>> {
         for (index, rule) in rules.iter().enumerate() {
-            self.begin(doing(index), Key::ROOT.with_name(kind).with_name(&rule.name.key));
+            self.begin(doing(RuleId(index)), Key::ROOT.with_name(kind).with_name(&rule.name.key));
             self.block(&rule.body)?;
             self.clamp_to_moved_bounds()?;
         }
@@ -245,101 +150,4 @@ impl<'a> Lowering<'a> {
         let result = self.as_owner(column.member, |this| this.number(value))?;
         Ok(if is_chance { self.builder.truth(result) } else { result })
     }
-
-    fn begin(&mut self, doing: Doing, key: Key) {
-        (self.doing, self.key, self.member) = (doing, key, None);
-        self.locals.clear();
-    }
-
-    fn as_member<T>(
-        &mut self,
-        member: MemberId,
-        body: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        self.as_owner(Some(member), body)
-    }
-
-    fn as_owner<T>(
-        &mut self,
-        owner: Option<MemberId>,
-        body: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let outer = (self.member, self.key);
-        self.member = owner;
-        self.key =
-            owner.map_or(self.key, |member| self.key.with_name(&self.game.members[member.0].key));
-        let result = body(self);
-        (self.member, self.key) = outer;
-        result
-    }
-
-    /// Runs another definition, which sees `locals` and none of the caller's.
-    fn called<T>(
-        &mut self,
-        key: Key,
-        locals: Vec<Local>,
-        body: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let outer =
-            (std::mem::replace(&mut self.key, key), std::mem::replace(&mut self.locals, locals));
-        let result = body(self);
-        (self.key, self.locals) = outer;
-        result
-    }
-
-    fn read(&mut self, variable: Variable) -> Term {
-        self.variables.read(variable, &mut self.builder)
-    }
-
-    fn write(&mut self, variable: Variable, term: Term) {
-        self.variables.write(variable, term, &mut self.builder);
-    }
-
-    /// The model has checked that a member is at hand wherever one is needed.
-    fn member_index(&self) -> usize {
-        self.member.map_or(0, |member| member.0)
-    }
-
-    fn value_variable(&self, id: ValueId) -> Variable {
-        Variable(
-            self.first_of_value[id.0]
-                + if self.game.value(id).per_member { self.member_index() } else { 0 },
-        )
-    }
-
-    fn choice_variable(&self, id: ChoiceId) -> Variable {
-        Variable(self.first_choice + id.0 * self.game.members.len() + self.member_index())
-    }
-
-    fn count_nodes(&mut self, count: usize, at: &Origin) -> Result<()> {
-        self.nodes += count;
-        if self.nodes > limits::NODES { Err(too_many_nodes(at)) } else { Ok(()) }
-    }
-
-    fn site(&mut self, at: &Origin) -> SiteId {
-        self.sites.push(Site { at: at.clone(), doing: self.doing, member: self.member });
-        SiteId(self.sites.len() as u32 - 1)
-    }
-
-    fn note(&mut self, what: Happening, before: Term, after: Term) {
-        let in_a_rule = matches!(self.doing, Doing::Setup(_) | Doing::Rule(_));
-        let wanted = match (self.detail, &what) {
-            (Detail::Trace, _) => true,
-            (Detail::Ledger, Happening::Ran(_)) => in_a_rule || self.doing == Doing::Plan,
-            (Detail::Ledger, Happening::Changed(id)) => {
-                in_a_rule && !self.game.value(*id).name.is_private()
-            }
-            (Detail::Ledger, Happening::Picked(_)) | (Detail::Results, _) => false,
-        };
-        if wanted {
-            self.events.push(Event { what, doing: self.doing, member: self.member });
-            self.builder.note(EventId(self.events.len() as u32 - 1), before, after);
-        }
-    }
-}
-
-/// Each member, or the party once.
-fn owners(game: &Game, per_member: bool) -> impl Iterator<Item = Option<MemberId>> + use<> {
-    (0..if per_member { game.members.len() } else { 1 })
-        .map(move |index| per_member.then_some(MemberId(index)))
 }

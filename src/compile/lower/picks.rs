@@ -1,14 +1,14 @@
 //! Writes out a plan.
 
-use super::Lowering;
-use super::expressions::Typed;
+use super::lowering::Lowering;
+use super::typed::Typed;
 use crate::compile::builder::LESS;
 use crate::compile::key::Key;
 use crate::compile::program::{Doing, Happening, Term};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
-use crate::model::plan::Pick;
-use crate::model::tree::ChoiceId;
+use crate::model::game::ids::ChoiceId;
+use crate::model::game::plan::Pick;
 
 /// Rows are written as nested branches up to this many, and in groups beyond.
 const MOST_NESTED: usize = 16;
@@ -79,7 +79,7 @@ impl Lowering<'_> {
                     return this.first_match(rest, otherwise).map(Typed::Number);
                 }
                 this.note(Happening::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
-                Ok(Typed::Number(Term::Const(pick.option as i32)))
+                Ok(Typed::Number(Term::Const(pick.option.0 as i32)))
             })?
         };
         Ok(outcome.parts()[0])

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::limits::{MOST_STATES, MOST_STEPS};
 use super::odds::{self, Odds, both};
 use super::route::{Leg, Memory, Passage, Route};
 use super::states::{Layout, Numbering, States, Sums};
-use super::{MOST_STATES, MOST_STEPS};
 use crate::compile::program::{Instr, Join, SiteId};
 use crate::engine::single::{Stop, calculate, read, total};
 use crate::language::syntax::Dice;
@@ -235,7 +235,12 @@ impl<'a> Carrier<'a> {
                     instr.sets(),
                 )
             }
-            _ => return Ok(()),
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Check { .. }
+            | Instr::Note { .. }
+            | Instr::Repeat(_) => unreachable!("only a roll, or a branch with one, stops a run"),
         };
         for (results, odds) in odds.ok_or(Halt::RollTooLarge(site))?.iter() {
             for (to, &result) in targets.iter().zip(results) {
@@ -261,7 +266,12 @@ impl<'a> Carrier<'a> {
                     }
                     self.join(&branch.joins, taken);
                 }
-                plain => calculate(plain, &mut self.registers)?,
+                Instr::Repeat(_) => unreachable!("a route gives each loop a passage of its own"),
+                Instr::Compute { .. }
+                | Instr::Select { .. }
+                | Instr::Lookup { .. }
+                | Instr::Check { .. }
+                | Instr::Note { .. } => calculate(instr, &mut self.registers)?,
             }
         }
         Ok(None)

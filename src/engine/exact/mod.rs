@@ -4,6 +4,7 @@
 //! another. Within a day, equal states are merged after every roll.
 
 mod carry;
+mod limits;
 mod odds;
 mod route;
 mod states;
@@ -11,17 +12,14 @@ mod states;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Failure;
+use super::failure::Failure;
 use super::single::{self, read};
 use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term};
 use crate::compile::prune;
 use carry::{Carrier, Halt, check_size};
+pub use limits::{MOST_STATES, MOST_STEPS};
 use route::{Live, Route};
 use states::{Layout, Numbering, States, Sums};
-
-pub const MOST_STATES: usize = 3_000_000;
-/// The work that one plan may take. A step is about what it costs to add one chance to another.
-pub const MOST_STEPS: usize = 2_000_000_000;
 
 /// Each value of a reading with its chance, rising.
 pub type Chances = Vec<(i32, f64)>;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::limits::MOST_STATES;
 use crate::compile::program::Pool;
 use crate::language::limits;
 use crate::language::syntax::Dice;
@@ -22,7 +23,7 @@ pub type Odds = Vec<(Vec<i64>, f64)>;
 /// None if there are too many results to work out.
 pub fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
     let throws = if dice.explode { limits::EXPLOSIONS as usize + 1 } else { 1 };
-    if dice.sides as usize * throws > super::MOST_STATES {
+    if dice.sides as usize * throws > MOST_STATES {
         return None;
     }
     let faces = one_die(dice);
@@ -53,7 +54,7 @@ fn one_die(dice: &Dice<i32>) -> Vec<(i32, f64)> {
 }
 
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
-    if die.len() * count > super::MOST_STATES
+    if die.len() * count > MOST_STATES
         || die.len().pow(2) * count * count.saturating_sub(1) / 2 > MOST_DENSE_STEPS
     {
         return None;
@@ -123,14 +124,14 @@ fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
 pub fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
     let mut faces: FxHashMap<Vec<i64>, f64> = FxHashMap::default();
     for face in &pool.die.faces {
-        let amounts = pool.totals.iter().map(|&(symbol, _)| face[symbol].into()).collect();
+        let amounts = pool.totals.iter().map(|&(symbol, _)| face[symbol.0].into()).collect();
         *faces.entry(amounts).or_default() += 1.0 / pool.die.faces.len() as f64;
     }
     let mut totals = FxHashMap::from_iter([(vec![0; pool.totals.len()], 1.0)]);
     let mut steps = 0;
     for _ in 0..count {
         steps += 4 * totals.len() * faces.len();
-        if steps > MOST_HASHED_STEPS || totals.len() * faces.len() > super::MOST_STATES {
+        if steps > MOST_HASHED_STEPS || totals.len() * faces.len() > MOST_STATES {
             return None;
         }
         for (before, so_far) in std::mem::take(&mut totals) {

@@ -51,7 +51,11 @@ fn rolls(instr: &Instr) -> usize {
             .max()
             .unwrap_or(0),
         Instr::Repeat(_) => 2,
-        _ => 0,
+        Instr::Compute { .. }
+        | Instr::Select { .. }
+        | Instr::Lookup { .. }
+        | Instr::Check { .. }
+        | Instr::Note { .. } => 0,
     }
 }
 
@@ -82,7 +86,13 @@ fn reads(instrs: &[Instr], moves: &[(Reg, Term)]) -> Live {
                 ));
                 live.extend(repeat.carried.iter().filter_map(|carried| carried.first.reg()));
             }
-            plain => plain.each_read(&mut |term| live.extend(term.reg())),
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Check { .. }
+            | Instr::Note { .. }
+            | Instr::Roll(_)
+            | Instr::Pool(_) => instr.each_read(&mut |term| live.extend(term.reg())),
         }
         instr.sets().iter().for_each(|reg| _ = live.remove(reg));
     }
@@ -288,7 +298,16 @@ impl<'a> Route<'a> {
                         .push(Passage::Loop { going: holding(Some(repeat.carried[0].reg)), body });
                     at_end
                 }
-                _ => at_end,
+                Some(
+                    Instr::Compute { .. }
+                    | Instr::Select { .. }
+                    | Instr::Lookup { .. }
+                    | Instr::Check { .. }
+                    | Instr::Note { .. }
+                    | Instr::Roll(_)
+                    | Instr::Pool(_),
+                ) => unreachable!("only a fork or a loop follows a stretch"),
+                None => at_end,
             };
         }
         Route { passages, last: Leg::new(program, last.0, last.1, &held, after) }

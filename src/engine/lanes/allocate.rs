@@ -216,7 +216,18 @@ impl Allocator {
             Step::Region(region) => return self.region(region, dying, is_outermost),
             // A pool adds to its totals while it still needs its count.
             Step::Pool { .. } => {}
-            _ => dying.drain(..).for_each(|column| self.release(column)),
+            Step::Copy { .. }
+            | Step::Sum { .. }
+            | Step::SumIf { .. }
+            | Step::Plain { .. }
+            | Step::Divide { .. }
+            | Step::Checked { .. }
+            | Step::Pick { .. }
+            | Step::Lookup { .. }
+            | Step::Die { .. }
+            | Step::Roll { .. }
+            | Step::Check { .. }
+            | Step::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
         step.writes().into_iter().for_each(|register| self.assign(register, is_outermost));
     }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use super::interpret::Trouble;
 use super::tape::{Column, Operand, Sum, Table, Test, Window};
+use super::trouble::Trouble;
 use super::vector::{
     self, FromColumn, FromNumber, Mask, Page, Source, Vector, Width, splat, with_sources,
 };

@@ -11,6 +11,7 @@ use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, 
 use crate::compile::{cost, is_plain};
 use crate::engine::dice::{Throw, throw_key};
 use crate::language::arithmetic::{Comparison, Op};
+use crate::model::game::ids::SymbolId;
 
 pub struct Fuser<'a> {
     program: &'a Program,
@@ -86,7 +87,13 @@ impl<'a> Fuser<'a> {
                         self.uses[earlier.0.index()] += 1;
                     }
                 }
-                _ => {}
+                Instr::Lookup { .. }
+                | Instr::Roll(_)
+                | Instr::Pool(_)
+                | Instr::Check { .. }
+                | Instr::Note { .. }
+                | Instr::Branch(_)
+                | Instr::Repeat(_) => {}
             }
         }
     }
@@ -163,8 +170,8 @@ impl<'a> Fuser<'a> {
                 site: roll.site,
             },
             Instr::Pool(pool) => {
-                let table = |symbol: usize| {
-                    Table::new(pool.die.faces.iter().map(|face| face[symbol]).collect())
+                let table = |symbol: SymbolId| {
+                    Table::new(pool.die.faces.iter().map(|face| face[symbol.0]).collect())
                 };
                 let totals =
                     pool.totals.iter().map(|&(symbol, to)| (column(to), table(symbol))).collect();
@@ -366,6 +373,7 @@ impl<'a> Fuser<'a> {
     }
 
     fn region(&mut self, branch: &'a Branch) -> Step {
+        debug_assert!(branch.otherwise.is_empty(), "a predicated branch has one arm");
         let merges = branch.joins.iter().map(|join| Merge {
             to: column(join.to),
             then: self.operand(join.then),

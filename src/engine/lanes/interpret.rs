@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::tape::{Merge, Operand, Region, Step};
+use super::trouble::Trouble;
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
@@ -10,10 +11,6 @@ use crate::compile::program::SiteId;
 
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
-
-/// Some lane failed, or outgrew its column. Which one is for a wider engine to find.
-#[derive(Debug)]
-pub struct Trouble;
 
 /// What a program's notes add up to.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,7 +64,11 @@ impl<T: Width> Interpreter<'_, T> {
                             rolls::die(simd, &own, to, (moment, throw), sides, plus)
                         }
                         Step::Region(ref region) => self.region(simd, region, page, moment)?,
-                        _ => self.uncommon(simd, step, page, moment)?,
+                        Step::Checked { .. }
+                        | Step::Roll { .. }
+                        | Step::Pool { .. }
+                        | Step::Check { .. }
+                        | Step::Note { .. } => self.uncommon(simd, step, page, moment)?,
                     }
                 }
                 Ok(())
@@ -107,7 +108,16 @@ impl<T: Width> Interpreter<'_, T> {
                     *total = [total[0] + i128::from(rises), total[1] + i128::from(falls)];
                     Ok(())
                 }
-                _ => Ok(()),
+                Step::Check { .. } => Ok(()),
+                Step::Copy { .. }
+                | Step::Sum { .. }
+                | Step::SumIf { .. }
+                | Step::Plain { .. }
+                | Step::Divide { .. }
+                | Step::Pick { .. }
+                | Step::Lookup { .. }
+                | Step::Die { .. }
+                | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },
         )
     }

@@ -3,14 +3,19 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::interpret::{Interpreter, Notes, PACKED_PAGES, Trouble};
+use super::batch::Batch;
+use super::interpret::{Interpreter, Notes, PACKED_PAGES};
+use super::packing;
 use super::tape::{Column, Operand, Step, Tapes};
+use super::trouble::Trouble;
 use super::vector::{Chunk, FromColumn, PAGE, Page, Width};
-use super::{Batch, Watcher, packing};
 use crate::compile::key::Key;
 use crate::compile::program::FINISHED;
 use crate::engine::dice;
 use crate::engine::readout::Readout;
+
+/// Is shown a reading's column at the end of a day, or nothing if it cannot be read that day.
+pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&Readout>);
 
 #[derive(Default)]
 pub struct Memory<T: Width> {

@@ -6,12 +6,16 @@
 
 mod allocate;
 mod arithmetic;
+mod assemble;
+mod batch;
 mod fuse;
 mod interpret;
+mod listing;
 mod machine;
 mod packing;
 mod rolls;
 mod tape;
+mod trouble;
 mod vector;
 
 use std::sync::OnceLock;
@@ -19,15 +23,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use fearless_simd::Level;
 
+use super::failure::Failure;
 use super::readout::Readout;
-use super::{Failure, dice, single};
+use super::single;
 use crate::compile::predicated;
 use crate::compile::program::Program;
+use assemble::assemble;
+pub use batch::Batch;
 pub use interpret::Notes;
-use interpret::Trouble;
+pub use listing::TapeListing;
+pub use machine::Watcher;
 use machine::{Machine, Memory};
 use tape::Tapes;
+use trouble::Trouble;
 use vector::Width;
+#[cfg(test)]
+pub use vector::levels;
 
 /// A program, made ready for columns.
 pub struct Playable {
@@ -35,28 +46,6 @@ pub struct Playable {
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
-}
-
-/// A run of consecutive trajectories.
-pub struct Batch {
-    pub seed: u64,
-    pub first: u64,
-    /// Each trajectory's bits, in four columns.
-    quarters: [Vec<u16>; 4],
-}
-
-impl Batch {
-    pub fn new(seed: u64, first: u64, count: usize) -> Self {
-        let mut bits = Vec::with_capacity(count);
-        dice::trajectory_bits(seed, first).take(count).for_each(|own| bits.push(own));
-        let quarters =
-            [0, 16, 32, 48].map(|shift| bits.iter().map(|bits| (bits >> shift) as u16).collect());
-        Batch { seed, first, quarters }
-    }
-
-    pub fn lanes(&self) -> usize {
-        self.quarters[0].len()
-    }
 }
 
 /// The memory that one thread plays in.
@@ -72,9 +61,6 @@ impl Scratch {
     }
 }
 
-/// Is shown a reading's column at the end of a day, or nothing if it cannot be read that day.
-pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&Readout>);
-
 impl Playable {
     pub fn new(program: Program) -> Self {
         Playable {
@@ -86,7 +72,7 @@ impl Playable {
     }
 
     fn tapes<'a, T: Width>(&self, cell: &'a OnceLock<Option<Tapes>>) -> Result<&'a Tapes, Trouble> {
-        cell.get_or_init(|| Tapes::new(&predicated(&self.program), T::LARGEST))
+        cell.get_or_init(|| assemble(&predicated(&self.program), T::LARGEST))
             .as_ref()
             .ok_or(Trouble)
     }

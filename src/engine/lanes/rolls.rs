@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::arithmetic::{copy, largest_size, narrowed};
-use super::interpret::Trouble;
 use super::tape::{Column, Operand, Table};
+use super::trouble::Trouble;
 use super::vector::{
     Chunk, Mask, Page, Source, Vector, Width, high_product, look_up, reread, splat, with_sources,
 };

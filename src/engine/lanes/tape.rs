@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{allocate, fuse};
 use crate::compile::key::Key;
-use crate::compile::program::{EventId, FINISHED, Program, SiteId, Term};
+use crate::compile::program::{EventId, SiteId};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 
@@ -245,7 +244,17 @@ impl Step {
     pub fn rolls(&self) -> bool {
         match self {
             Step::Region(region) => region.body.iter().any(Step::rolls),
-            step => matches!(step, Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. }),
+            Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. } => true,
+            Step::Copy { .. }
+            | Step::Sum { .. }
+            | Step::SumIf { .. }
+            | Step::Plain { .. }
+            | Step::Divide { .. }
+            | Step::Checked { .. }
+            | Step::Pick { .. }
+            | Step::Lookup { .. }
+            | Step::Check { .. }
+            | Step::Note { .. } => false,
         }
     }
 }
@@ -273,32 +282,4 @@ pub struct Tapes {
     /// The state that the readings need from a finished trajectory.
     pub read_state: Vec<Column>,
     pub events: usize,
-}
-
-impl Tapes {
-    /// None if the program holds a constant past `largest`.
-    pub fn new(program: &Program, largest: i32) -> Option<Self> {
-        let code = &program.code;
-        let mut fuser = fuse::Fuser::new(program, largest);
-        let (opening, day) = (fuser.stage(&code.opening)?, fuser.stage(&code.day)?);
-        let readings: Vec<_> =
-            code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
-        let mut allocator = allocate::Allocator::new(
-            fuser.registers(),
-            code.state.iter().map(|state| state.reg).collect(),
-        );
-        let (opening, day) = (allocator.changing_state(opening), allocator.changing_state(day));
-        let (readings, read_state) = allocator.reading_state(readings);
-        Some(Tapes {
-            opening,
-            day,
-            readings,
-            horizon: code.horizon,
-            may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
-            lasting_columns: KEY_COLUMNS as usize + code.state.len(),
-            scratch_columns: allocator.scratch_columns(),
-            read_state,
-            events: program.events.len(),
-        })
-    }
 }

@@ -228,8 +228,30 @@ pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     if let Some(product) = x86::high_product(a, b) {
         return product;
     }
+    portable_high_product(a, b)
+}
+
+#[inline(always)]
+fn portable_high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     let (first, second) = a.widening_mul(b);
     (first >> 16).narrow(second >> 16)
+}
+
+/// Every SIMD level that this processor can run, once each.
+#[cfg(test)]
+pub fn levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+    let best = Level::new();
+    let mut levels = vec![best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        best.as_avx2().map(Level::Avx2).into_iter().chain(best.as_sse4_2().map(Level::Sse4_2)),
+    );
+    levels.push(Level::baseline());
+    #[cfg(feature = "test-without-simd")]
+    levels.push(Level::fallback());
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -284,5 +306,42 @@ mod x86 {
         let ((a0, a1), (b0, b1)) = (a.split(), b.split());
         let first = u16x8::simd_from(a.simd, of_128(sse2, a0.into(), b0.into()));
         first.combine(u16x8::simd_from(a.simd, of_128(sse2, a1.into(), b1.into())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+
+    /// The portable product, and the one that this processor uses.
+    #[inline(always)]
+    fn products<S: Simd>(simd: S, a: [u16; 32], b: [u16; 32]) -> [[u16; 32]; 2] {
+        let (a, b) = (u16x32::load_array(simd, a), u16x32::load_array(simd, b));
+        [portable_high_product(a, b).to_array(), high_product(a, b).to_array()]
+    }
+
+    #[test]
+    fn both_high_products_are_those_of_scalars_at_every_level() {
+        const EDGES: [u16; 11] = [0, 1, 2, 6, 0xff, 0x100, 0x7fff, 0x8000, 0x8001, 0xfffe, 0xffff];
+        for level in levels() {
+            // Every number meets every edge, and lanes differ so that none can change places.
+            for (first, turn) in (0..=u16::MAX)
+                .step_by(32)
+                .flat_map(|first| (0..=EDGES.len()).map(move |turn| (first, turn)))
+            {
+                let a: [u16; 32] = std::array::from_fn(|lane| first + lane as u16);
+                let b: [u16; 32] = std::array::from_fn(|lane| {
+                    let scattered = a[lane].wrapping_mul(40_503);
+                    EDGES.get((lane + turn) % (EDGES.len() + 1)).copied().unwrap_or(scattered)
+                });
+                let expected = std::array::from_fn(|lane| {
+                    ((u32::from(a[lane]) * u32::from(b[lane])) >> 16) as u16
+                });
+                let found = dispatch!(level, simd => products(simd, a, b));
+                assert_eq!(found, [expected; 2], "{a:?} by {b:?} at {level:?}");
+            }
+        }
     }
 }

@@ -1,0 +1,72 @@
+//! A polars frame with a row for each trajectory, and the only file that knows polars.
+//!
+//! polars is built unoptimised, to keep the build short. Its typed columns are generic, so they
+//! are compiled here with the rest of Respite, and they do the work that grows with the frame.
+
+use polars::prelude::*;
+
+use super::breakdown::{Breakdown, Group, spans};
+use super::interval::Confidence;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::game::ids::{ById, ColumnId};
+use crate::model::game::{Game, Unit};
+
+pub struct Outcomes(DataFrame);
+
+fn failed(cause: PolarsError) -> Error {
+    Error::new(format!("cannot group the trajectories: {cause}"))
+}
+
+impl Outcomes {
+    pub fn new(game: &Game, columns: ById<ColumnId, Vec<i32>>) -> Result<Self> {
+        let height = columns.first().map_or(0, Vec::len);
+        let columns = columns.into_iter_enumerated().map(|(column, results)| {
+            Int32Chunked::from_vec(game.column_path(column).into(), results).into_column()
+        });
+        DataFrame::new(height, columns.collect()).map(Outcomes).map_err(failed)
+    }
+
+    pub fn breakdown(&self, game: &Game, by: ColumnId) -> Result<Breakdown> {
+        let groups = self.rows_by_span(by).and_then(|all| {
+            all.into_iter().map(|(span, rows)| self.group(game, span, &rows)).collect()
+        });
+        Ok(Breakdown { by, groups: groups.map_err(failed)? })
+    }
+
+    fn results(&self, column: ColumnId) -> PolarsResult<&Int32Chunked> {
+        self.0[column.0].i32()
+    }
+
+    fn rows_by_span(&self, by: ColumnId) -> PolarsResult<Vec<([i32; 2], IdxCa)>> {
+        let results = self.results(by)?;
+        let mut by_value: Vec<(i32, Vec<IdxSize>)> = (results.group_tuples(false, false)?)
+            .into_idx()
+            .iter()
+            .filter_map(|(first, rows)| Some((results.get(first as usize)?, rows.to_vec())))
+            .collect();
+        by_value.sort_unstable_by_key(|(value, _)| *value);
+        let counts: Vec<_> =
+            by_value.iter().map(|(value, rows)| (*value, rows.len() as u64)).collect();
+        let rows_within = |span: [i32; 2]| {
+            let within = by_value.iter().filter(|(value, _)| (span[0]..=span[1]).contains(value));
+            let rows = within.flat_map(|(_, rows)| rows.iter().copied());
+            (span, IdxCa::from_vec("rows".into(), rows.collect()))
+        };
+        Ok(spans(&counts).into_iter().map(rows_within).collect())
+    }
+
+    fn group(&self, game: &Game, span: [i32; 2], rows: &IdxCa) -> PolarsResult<Group> {
+        let runs = rows.len() as u64;
+        let confidence = Confidence::new(Some(runs), 1);
+        let mean_of = |column: ColumnId| {
+            let results = self.results(column)?.take(rows)?;
+            let mean = results.mean().unwrap_or(0.0);
+            Ok(match game.metric_of(column).unit {
+                Unit::Chance => confidence.around_chance(mean),
+                _ => confidence.around(mean, results.var(1).unwrap_or(0.0) / runs as f64),
+            })
+        };
+        let means = game.columns.keys().map(mean_of).collect::<PolarsResult<_>>()?;
+        Ok(Group { span, runs, means })
+    }
+}

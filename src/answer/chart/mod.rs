@@ -1,0 +1,190 @@
+//! Charts as plain descriptions, which `report::picture` draws as PNG or as SVG.
+
+mod axis;
+
+use serde::Serialize;
+
+use crate::model::game::ids::PlanId;
+pub use axis::{Axis, round_step};
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ink(pub u8, pub u8, pub u8);
+
+impl Ink {
+    pub const TEXT: Ink = Ink(31, 36, 48);
+    pub const QUIET: Ink = Ink(104, 111, 125);
+    pub const GRID: Ink = Ink(229, 232, 237);
+    pub const PAPER: Ink = Ink(255, 255, 255);
+
+    /// A plan has the same ink in every chart.
+    pub fn of_plan(plan: PlanId) -> Ink {
+        Ink::nth(plan.0)
+    }
+
+    /// The first six are Okabe and Ito's colour-blind-safe
+    /// ones, and the rest are from Paul Tol's muted set.
+    pub fn nth(place: usize) -> Ink {
+        const INKS: [u32; 12] = [
+            0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9, 0xcc79a7, 0x332288, 0x999933,
+            0x882255, 0x44aa99, 0x000000, 0xddcc77,
+        ];
+        Ink::from_hex(INKS[place % INKS.len()])
+    }
+
+    pub fn from_hex(hex: u32) -> Ink {
+        let [_, red, green, blue] = hex.to_be_bytes();
+        Ink(red, green, blue)
+    }
+
+    /// Part of the way to white.
+    pub fn faded(self, share: f64) -> Ink {
+        let fade = |part: u8| (f64::from(part) + share * f64::from(255 - part)) as u8;
+        Ink(fade(self.0), fade(self.1), fade(self.2))
+    }
+}
+
+pub type Spot = (f64, f64);
+
+pub enum Mark {
+    Line {
+        spots: Vec<Spot>,
+        ink: Ink,
+        is_dashed: bool,
+    },
+    /// A see-through area between two lines.
+    Band {
+        lows: Vec<Spot>,
+        highs: Vec<Spot>,
+        ink: Ink,
+    },
+    Block {
+        from: Spot,
+        to: Spot,
+        ink: Ink,
+    },
+    Dot {
+        at: Spot,
+        ink: Ink,
+        is_hollow: bool,
+        label: Option<String>,
+    },
+    /// Unseen, but shows its text while the pointer is over it.
+    Tip {
+        from: Spot,
+        to: Spot,
+        text: String,
+    },
+}
+
+impl Mark {
+    pub fn line(spots: Vec<Spot>, ink: Ink) -> Self {
+        Mark::Line { spots, ink, is_dashed: false }
+    }
+
+    /// Past the sixth plan, colour alone is not enough to tell lines apart.
+    pub fn plan_line(spots: Vec<Spot>, plan: PlanId) -> Self {
+        Mark::Line { spots, ink: Ink::of_plan(plan), is_dashed: plan.0 >= 6 }
+    }
+
+    pub fn tip(at: Spot, text: String) -> Self {
+        Mark::Tip { from: at, to: at, text }
+    }
+
+    /// A block that tells its figure.
+    pub fn bar(from: Spot, to: Spot, ink: Ink, text: String) -> [Self; 2] {
+        [Mark::Block { from, to, ink }, Mark::Tip { from, to, text }]
+    }
+
+    /// Tips from top to bottom, one around each of `places`, for lines that run side by side.
+    pub fn strips(places: &[f64], lines: impl Fn(usize) -> Vec<String>) -> Vec<Self> {
+        const MOST_STRIPS: usize = 120;
+        const MOST_LINES: usize = 17;
+        let shown: Vec<usize> =
+            (0..places.len()).step_by(places.len().div_ceil(MOST_STRIPS).max(1)).collect();
+        let strip = |(order, &own): (usize, &usize)| {
+            let edge = |neighbour: Option<&usize>, or: f64| {
+                neighbour.map_or(or, |&other| (places[own] + places[other]) / 2.0)
+            };
+            let mut lines = lines(own);
+            if lines.len() > MOST_LINES {
+                lines.splice(MOST_LINES - 1.., ["…".to_owned()]);
+            }
+            Mark::Tip {
+                from: (edge(shown[..order].last(), f64::MIN), f64::MIN),
+                to: (edge(shown.get(order + 1), f64::MAX), f64::MAX),
+                text: lines.join("\n"),
+            }
+        };
+        shown.iter().enumerate().map(strip).collect()
+    }
+
+    pub fn dot(at: Spot, ink: Ink) -> Self {
+        Mark::Dot { at, ink, is_hollow: false, label: None }
+    }
+}
+
+pub struct Panel {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Serialize)]
+pub struct Chart {
+    /// Its files' name, without the extension.
+    pub name: &'static str,
+    /// The file that holds its figures.
+    pub csv: &'static str,
+    /// States the finding.
+    pub title: String,
+    /// Says how to read it.
+    pub subtitle: String,
+    #[serde(skip)]
+    pub legend: Vec<(String, Ink)>,
+    #[serde(skip)]
+    pub panels: Vec<Panel>,
+    /// Panels side by side.
+    #[serde(skip)]
+    pub across: usize,
+    /// Of each panel, in pixels.
+    #[serde(skip)]
+    pub height: u32,
+}
+
+impl Chart {
+    pub fn new(
+        name: &'static str,
+        csv: &'static str,
+        title: String,
+        subtitle: String,
+        panels: Vec<Panel>,
+    ) -> Self {
+        Chart {
+            name,
+            csv,
+            title,
+            subtitle,
+            legend: Vec::new(),
+            across: panels.len().clamp(1, 2),
+            panels,
+            height: 560,
+        }
+    }
+
+    pub fn with_plans<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
+        Chart {
+            legend: names
+                .enumerate()
+                .map(|(plan, name)| (name.to_owned(), Ink::nth(plan)))
+                .collect(),
+            ..self
+        }
+    }
+
+    /// Tall enough for so many rows of the given height.
+    pub fn with_rows(self, rows: usize, each: u32) -> Self {
+        Chart { height: (120 + rows as u32 * each).clamp(260, 4_000), ..self }
+    }
+}

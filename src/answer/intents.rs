@@ -1,0 +1,87 @@
+//! Verdicts on intents, with the figures behind them.
+
+use serde::Serialize;
+
+use super::page::Table;
+use super::words::{self, amount, between, column_name};
+use crate::analysis::results::Results;
+use crate::analysis::verdict::{Evidence, Judgement, Verdict};
+use crate::language::text::grouped;
+use crate::model::game::intent::{Measure, Statistic};
+
+#[derive(Clone, Serialize)]
+pub struct Judged {
+    pub intent: String,
+    pub verdict: &'static str,
+    pub figures: String,
+    pub runs_needed: Option<u64>,
+}
+
+pub fn judged(results: &Results, judgements: &[Judgement]) -> Vec<Judged> {
+    let of = |judgement: &Judgement| Judged {
+        intent: judgement.text.clone(),
+        verdict: judgement.verdict.name(),
+        figures: grounds(results, judgement),
+        runs_needed: judgement.runs_needed,
+    };
+    judgements.iter().map(of).collect()
+}
+
+pub fn table(results: &Results, judgements: &[Judgement]) -> Table {
+    let row = |it: Judged| vec![it.verdict.into(), it.intent.into(), it.figures.into()];
+    Table::new(["verdict", "intent", "figures"], judged(results, judgements).into_iter().map(row))
+}
+
+fn measure_name(results: &Results, measure: Measure) -> String {
+    let statistic = match measure.statistic {
+        Statistic::Mean => String::new(),
+        Statistic::Sd => "sd of ".into(),
+        Statistic::Min => "least ".into(),
+        Statistic::Max => "most ".into(),
+        Statistic::Percentile(share) => format!("p{} of ", words::to_places(100.0 * share, 4)),
+    };
+    format!(
+        "{}: {statistic}{}",
+        results.plan_name(measure.plan),
+        column_name(&results.scenario.game, measure.column)
+    )
+}
+
+/// The figures behind a verdict.
+fn grounds(results: &Results, judgement: &Judgement) -> String {
+    let game = &results.scenario.game;
+    let describe = |evidence: &Evidence| match *evidence {
+        Evidence::Measure(measure, interval) => {
+            let figure = match measure.statistic {
+                Statistic::Mean => words::estimate(game, measure.column, interval),
+                _ => between(interval, |value| amount(game, measure.column, value)),
+            };
+            format!("{} {figure}", measure_name(results, measure))
+        }
+        Evidence::Status(plan, status) => {
+            format!("{}: {}", results.plan_name(plan), status.name().replace('_', " "))
+        }
+        Evidence::Best { worth, plan } => {
+            let worth =
+                game.compare.map_or(String::new(), |compare| amount(game, compare.cost, worth));
+            format!(
+                "the best buy at {worth} is {}",
+                plan.map_or("none", |plan| results.plan_name(plan))
+            )
+        }
+    };
+    let mut parts: Vec<String> = judgement.evidence.iter().map(describe).collect();
+    parts.dedup();
+    match (judgement.verdict, judgement.runs_needed) {
+        (Verdict::Unclear, Some(runs)) => {
+            parts.push(format!("about {} runs would settle it", grouped(runs)))
+        }
+        (Verdict::Unclear, None) => parts
+            .push("more runs are unlikely to settle it: it is on the line, or divides by 0".into()),
+        _ if judgement.covers_only_runs_played => {
+            parts.push("this covers only the runs played".into())
+        }
+        _ => {}
+    }
+    parts.join("; ")
+}

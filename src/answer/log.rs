@@ -1,0 +1,35 @@
+//! One trajectory, day by day.
+
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Log {
+    pub plan: String,
+    /// Counted from 1.
+    pub run: u64,
+    pub day_name: String,
+    #[serde(rename = "log")]
+    pub lines: Vec<Line>,
+    pub is_cut_off: bool,
+    /// Empty if the trajectory failed.
+    pub metrics: Vec<Reading>,
+    /// The same, in words.
+    pub ending: Vec<String>,
+}
+
+/// All that one rule did for one member at one go.
+#[derive(Serialize)]
+pub struct Line {
+    pub day: u32,
+    #[serde(rename = "rule")]
+    pub part: String,
+    pub member: String,
+    pub steps: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Reading {
+    pub metric: String,
+    pub member: Option<String>,
+    pub value: i32,
+}

@@ -1,0 +1,52 @@
+//! What an answer is made of, and the sentences, tables and charts that several studies share.
+//!
+//! An answer is plain data: whatever shows it needs no scenario, and works nothing out.
+
+pub mod chart;
+pub mod finding;
+pub mod intents;
+pub mod log;
+pub mod page;
+pub mod premises;
+pub mod sheet;
+pub mod standing;
+pub mod summary;
+pub mod words;
+
+use serde::{Serialize, Serializer};
+
+use page::Page;
+use sheet::Sheet;
+
+/// All that a study has to say. `--json` prints it, but for the marks of charts and the sheets
+/// that are too long to be wanted there.
+#[derive(Serialize)]
+pub struct Answer<Facts> {
+    #[serde(flatten)]
+    pub page: Page,
+    /// What a script would ask of this kind of study.
+    #[serde(flatten)]
+    pub facts: Facts,
+    #[serde(flatten, serialize_with = "printed")]
+    pub sheets: Vec<Sheet>,
+    /// Other files, with their names.
+    #[serde(skip)]
+    pub texts: Vec<(&'static str, String)>,
+}
+
+impl<Facts> Answer<Facts> {
+    pub fn new(page: Page, facts: Facts, sheets: Vec<Sheet>) -> Self {
+        Answer { page, facts, sheets, texts: Vec::new() }
+    }
+}
+
+fn printed<S: Serializer>(sheets: &[Sheet], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(sheets.iter().filter_map(|sheet| Some((sheet.key?, sheet))))
+}
+
+/// The files that a study may give, so that a folder can be tried before any work is done.
+pub struct Products {
+    pub tables: &'static [&'static str],
+    /// Without their extensions.
+    pub charts: &'static [&'static str],
+}

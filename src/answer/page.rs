@@ -1,0 +1,149 @@
+//! What an answer says, apart from how it is shown.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::chart::Chart;
+use super::log::Log;
+
+#[derive(Default, Serialize)]
+pub struct Page {
+    pub title: String,
+    /// The scenario's own question.
+    pub question: String,
+    /// The answer in plain words. The first sentence is the headline.
+    pub finding: Vec<String>,
+    /// What the figures rest on.
+    pub basis: String,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+pub struct Section {
+    pub heading: String,
+    pub items: Vec<Item>,
+    /// Shown on the terminal too.
+    pub is_brief: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", content = "it", rename_all = "lowercase")]
+pub enum Item {
+    Text(String),
+    List(Vec<String>),
+    Table(Table),
+    Chart(Box<Chart>),
+    /// A title, and text whose layout matters.
+    Code(String, String),
+    /// A title, and a trajectory.
+    Log(String, Box<Log>),
+}
+
+#[derive(Serialize)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<TableCell>>,
+}
+
+/// One cell of a table.
+#[derive(Clone, Serialize)]
+pub struct TableCell {
+    pub text: String,
+    /// What a figure sorts by. Words have none.
+    pub number: Option<f64>,
+}
+
+impl TableCell {
+    pub fn figure(text: String, number: f64) -> Self {
+        TableCell { text, number: Some(if number.is_finite() { number } else { 0.0 }) }
+    }
+}
+
+impl<T: Into<String>> From<T> for TableCell {
+    fn from(text: T) -> Self {
+        TableCell { text: text.into(), number: None }
+    }
+}
+
+impl Table {
+    pub fn new(
+        header: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<TableCell>>,
+    ) -> Self {
+        Table {
+            header: header.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].number.is_some())
+    }
+}
+
+impl From<Table> for Item {
+    fn from(table: Table) -> Self {
+        Item::Table(table)
+    }
+}
+
+impl From<Chart> for Item {
+    fn from(chart: Chart) -> Self {
+        Item::Chart(Box::new(chart))
+    }
+}
+
+impl Page {
+    /// Adds a section for the HTML page alone. One with nothing in it is left out.
+    pub fn add(&mut self, heading: &str, items: impl IntoIterator<Item = Item>) {
+        self.push(heading, items.into_iter().collect(), false);
+    }
+
+    pub fn add_brief(&mut self, heading: &str, items: impl IntoIterator<Item = Item>) {
+        self.push(heading, items.into_iter().collect(), true);
+    }
+
+    fn push(&mut self, heading: &str, mut items: Vec<Item>, is_brief: bool) {
+        items.retain(|item| {
+            !matches!(item, Item::Table(table) if table.rows.is_empty())
+                && !matches!(item, Item::List(lines) if lines.is_empty())
+        });
+        if !items.is_empty() {
+            self.sections.push(Section { heading: heading.into(), items, is_brief });
+        }
+    }
+
+    /// Each section's table, as an object for each row.
+    pub fn tables_as_json(&self) -> Value {
+        let rows = |table: &Table| -> Value {
+            table
+                .rows
+                .iter()
+                .map(|row| {
+                    table
+                        .header
+                        .iter()
+                        .zip(row)
+                        .map(|(name, entry)| (name.as_str(), entry.text.as_str()))
+                        .collect::<Value>()
+                })
+                .collect()
+        };
+        let table_of = |section: &Section| {
+            section.items.iter().find_map(|item| {
+                if let Item::Table(table) = item { Some(rows(table)) } else { None }
+            })
+        };
+        self.sections
+            .iter()
+            .filter_map(|section| Some((section.heading.as_str(), table_of(section)?)))
+            .collect()
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.sections
+            .iter()
+            .flat_map(|section| &section.items)
+            .filter_map(|item| if let Item::Chart(chart) = item { Some(&**chart) } else { None })
+    }
+}

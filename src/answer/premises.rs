@@ -1,0 +1,87 @@
+//! What an answer rests on: the party, the plans and the rulebook's guesses.
+
+use super::page::{Item, Page, Table};
+use super::words::counted;
+use crate::model::game::{Game, Param};
+use crate::model::read::node::Node;
+use crate::model::scenario::Scenario;
+
+pub fn page_of(scenario: &Scenario) -> Page {
+    Page { title: scenario.title.clone(), question: scenario.doc.clone(), ..Page::default() }
+}
+
+pub fn assumed(game: &Game) -> impl Iterator<Item = &Param> {
+    game.params.iter().filter(|param| param.assumed.is_some())
+}
+
+pub fn range_text(param: &Param) -> String {
+    param.range.as_ref().map_or(String::new(), |[low, high]| format!("{} to {}", low.0, high.0))
+}
+
+pub fn assumptions(game: &Game) -> Table {
+    let row = |param: &Param| {
+        vec![
+            param.name.text().into(),
+            param.definition.at.text().into(),
+            range_text(param).into(),
+            param.assumed.clone().unwrap_or_default().into(),
+        ]
+    };
+    Table::new(["param", "taken as", "could be", "why it is a guess"], assumed(game).map(row))
+}
+
+/// The closing sections of a page: the party, the plans and the guesses.
+pub fn add_premises(page: &mut Page, scenario: &Scenario) {
+    let game = &scenario.game;
+    let plans = scenario.plans.iter().map(|plan| {
+        let rows = if plan.rows.described.is_empty() {
+            "the first option of every choice".to_owned()
+        } else {
+            plan.rows.described.join("; ")
+        };
+        vec![plan.name.written().into(), rows.into()]
+    });
+    let starts = |node: Option<&Node>| {
+        let entries = node.and_then(|node| node.entries("").ok()).unwrap_or_default();
+        entries
+            .iter()
+            .map(|(name, start)| format!("{} {}", name.written(), start.at.text()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let root = &scenario.document.root;
+    let members = game.members.iter().map(|member| {
+        (member.text(), starts(root.get("members").and_then(|all| all.get(&member.key))))
+    });
+    let party = [("the party", starts(root.get("party")))]
+        .into_iter()
+        .chain(members)
+        .filter(|(_, starts)| !starts.is_empty());
+    let set = scenario
+        .overrides()
+        .into_iter()
+        .map(|set| format!("{} is set to {}", set.path.written(), set.value.at.text()));
+    let rules = format!(
+        "{}. {}",
+        if game.title.is_empty() { "The scenario's own rules" } else { &game.title },
+        game.doc
+    );
+    page.add(
+        "The party and the plans",
+        [
+            Item::Text(format!(
+                "{} and {}.",
+                counted(game.members.len(), "member"),
+                counted(scenario.plans.len(), "plan")
+            )),
+            Table::new(
+                ["who", "starts with"],
+                party.map(|(who, starts)| vec![who.into(), starts.into()]),
+            )
+            .into(),
+            Table::new(["plan", "picks"], plans).into(),
+            Item::List(set.collect()),
+        ],
+    );
+    page.add("The rules and their guesses", [Item::Text(rules), assumptions(game).into()]);
+}

@@ -1,0 +1,159 @@
+//! Tables of figures at full precision, which become CSV files and lists in JSON.
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use serde::{Serialize, Serializer};
+
+/// One cell. An empty text and a number that is not finite are left blank.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Field<'a> {
+    Text(Cow<'a, str>),
+    Whole(i64),
+    Real(f64),
+    Blank,
+}
+
+impl Field<'_> {
+    pub fn into_owned(self) -> Field<'static> {
+        match self {
+            Field::Text(text) => Field::Text(text.into_owned().into()),
+            Field::Whole(number) => Field::Whole(number),
+            Field::Real(number) => Field::Real(number),
+            Field::Blank => Field::Blank,
+        }
+    }
+}
+
+impl<'a> From<&'a str> for Field<'a> {
+    fn from(text: &'a str) -> Self {
+        Field::Text(text.into())
+    }
+}
+
+impl From<String> for Field<'_> {
+    fn from(text: String) -> Self {
+        Field::Text(text.into())
+    }
+}
+
+impl From<f64> for Field<'_> {
+    fn from(number: f64) -> Self {
+        if number.is_finite() { Field::Real(number + 0.0) } else { Field::Blank }
+    }
+}
+
+impl From<i32> for Field<'_> {
+    fn from(number: i32) -> Self {
+        Field::Whole(number.into())
+    }
+}
+
+impl From<u64> for Field<'_> {
+    fn from(number: u64) -> Self {
+        Field::Whole(number as i64)
+    }
+}
+
+impl<'a, T: Into<Field<'a>>> From<Option<T>> for Field<'a> {
+    fn from(field: Option<T>) -> Self {
+        field.map_or(Field::Blank, Into::into)
+    }
+}
+
+/// A row of fields from values of mixed types.
+macro_rules! row {
+    ($($field:expr),* $(,)?) => { vec![$($crate::answer::sheet::Field::from($field)),*] };
+}
+pub(crate) use row;
+
+pub fn yes_or_no(truth: bool) -> &'static str {
+    if truth { "yes" } else { "no" }
+}
+
+/// A field whose text is kept once for the whole sheet, since a name fills thousands of rows.
+#[derive(Clone, Copy, Debug)]
+enum Kept {
+    Text(usize),
+    Whole(i64),
+    Real(f64),
+    Blank,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub file: &'static str,
+    /// Its name in the answer's JSON, if it is printed there.
+    pub key: Option<&'static str>,
+    pub header: Vec<String>,
+    cells: Vec<Kept>,
+    texts: IndexSet<String, FxBuildHasher>,
+}
+
+impl Sheet {
+    pub fn new<'a>(
+        file: &'static str,
+        header: impl IntoIterator<Item = impl ToString>,
+        rows: impl IntoIterator<Item = Vec<Field<'a>>>,
+    ) -> Self {
+        let header = header.into_iter().map(|name| name.to_string()).collect();
+        let mut sheet =
+            Sheet { file, key: None, header, cells: Vec::new(), texts: IndexSet::default() };
+        for row in rows {
+            assert_eq!(row.len(), sheet.header.len(), "a row of {file} fills its header");
+            for field in row {
+                let kept = sheet.keep(field);
+                sheet.cells.push(kept);
+            }
+        }
+        sheet
+    }
+
+    pub fn printed_as(self, key: &'static str) -> Self {
+        Sheet { key: Some(key), ..self }
+    }
+
+    fn keep(&mut self, field: Field) -> Kept {
+        match field {
+            Field::Text(text) if text.is_empty() => Kept::Blank,
+            Field::Text(text) => Kept::Text(match self.texts.get_index_of(&*text) {
+                Some(place) => place,
+                None => self.texts.insert_full(text.into_owned()).0,
+            }),
+            Field::Whole(number) => Kept::Whole(number),
+            Field::Real(number) => Kept::Real(number),
+            Field::Blank => Kept::Blank,
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Field<'_>>> {
+        self.cells.chunks(self.header.len()).map(|row| {
+            row.iter().map(|kept| match *kept {
+                Kept::Text(place) => Field::Text(self.texts[place].as_str().into()),
+                Kept::Whole(number) => Field::Whole(number),
+                Kept::Real(number) => Field::Real(number),
+                Kept::Blank => Field::Blank,
+            })
+        })
+    }
+}
+
+/// An object for each row.
+impl Serialize for Sheet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Row<'a>(&'a [String], Vec<Field<'a>>);
+        impl Serialize for Row<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.iter().zip(&self.1))
+            }
+        }
+        serializer.collect_seq(self.rows().map(|row| Row(&self.header, row.collect())))
+    }
+}
+
+/// A user's name for a column, kept apart from the sheet's `own` columns.
+pub fn apart(name: String, own: &[&str], mark: &str) -> String {
+    if own.contains(&name.as_str()) { name + mark } else { name }
+}

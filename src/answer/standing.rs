@@ -1,0 +1,78 @@
+//! The plans side by side.
+
+use super::finding;
+use super::page::{Table, TableCell};
+use super::words::{between, column_name, estimate};
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::standing::Standing;
+use crate::model::game::ids::{ColumnId, PlanId};
+
+pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
+    TableCell::figure(
+        estimate(&results.scenario.game, cell.column, results.interval(cell)),
+        results.of(cell).mean,
+    )
+}
+
+/// Cost, effect, the risks and the status of each plan, with any `more` columns.
+pub fn plans(standing: &Standing, more: &[ColumnId]) -> Table {
+    let (results, game) = (&standing.results, &standing.results.scenario.game);
+    let with_more = |usual: Vec<ColumnId>| -> Vec<ColumnId> {
+        usual.iter().chain(more).copied().collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    };
+    let Some(frontier) = &standing.frontier else {
+        return metrics(results, &with_more(game.party_columns().collect()));
+    };
+    let mut columns = game.headline_columns();
+    columns.retain(|column| game.party_columns().any(|shown| shown == *column));
+    let (columns, compare) = (with_more(columns), frontier.terms.compare);
+    let of_plan = |plan: PlanId| {
+        let doubt = if standing.doubtful.contains(&plan) { "?" } else { "" };
+        let price = frontier.upgrade_to(plan).map_or("".into(), |upgrade| {
+            let show = |price| finding::price(game, compare, price);
+            let is_tight = upgrade.price.reach() < 0.01 * upgrade.price.value;
+            TableCell::figure(
+                if is_tight { show(upgrade.price.value) } else { between(upgrade.price, show) },
+                upgrade.price.value,
+            )
+        });
+        let means = columns.iter().map(|&column| mean_cell(results, Cell { plan, column }));
+        let status = format!("{}{doubt}", frontier.ranking.statuses[plan].name().replace('_', " "));
+        [results.plan_name(plan).into()]
+            .into_iter()
+            .chain(means)
+            .chain([status.into(), price])
+            .collect()
+    };
+    let mut order: Vec<PlanId> = results.plans().collect();
+    order.sort_by(|&a, &b| results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost)));
+    let names = columns.iter().map(|&column| column_name(game, column));
+    let last = ["status".to_owned(), finding::unit_of_effect(game, compare)];
+    Table::new(
+        ["plan".to_owned()].into_iter().chain(names).chain(last),
+        order.into_iter().map(of_plan),
+    )
+}
+
+/// Means of `columns` for every plan, with whichever are fewer across the top.
+pub fn metrics(results: &Results, columns: &[ColumnId]) -> Table {
+    let game = &results.scenario.game;
+    let plans = || results.plans().map(|plan| results.plan_name(plan).to_owned());
+    let names = || columns.iter().map(|&column| column_name(game, column));
+    let labelled = |label: String, cells: Vec<Cell>| {
+        [label.into()]
+            .into_iter()
+            .chain(cells.into_iter().map(|cell| mean_cell(results, cell)))
+            .collect()
+    };
+    if results.plan_count() > columns.len() {
+        let rows = results.plans().zip(plans()).map(|(plan, name)| {
+            labelled(name, columns.iter().map(|&column| Cell { plan, column }).collect())
+        });
+        return Table::new(["plan".to_owned()].into_iter().chain(names()), rows);
+    }
+    let rows = names().zip(columns).map(|(name, &column)| {
+        labelled(name, results.plans().map(|plan| Cell { plan, column }).collect())
+    });
+    Table::new(["metric".to_owned()].into_iter().chain(plans()), rows)
+}

@@ -1,0 +1,66 @@
+//! The rows of figures that several sheets share.
+
+use super::sheet::{Field, Sheet, row};
+use crate::analysis::interval::Interval;
+use crate::analysis::results::{Cell, Results};
+
+/// `plan`, `metric` and `member`.
+pub fn names(results: &Results, cell: Cell) -> [&str; 3] {
+    let game = &results.scenario.game;
+    [
+        results.plan_name(cell.plan),
+        game.metric_of(cell.column).name.text(),
+        game.member_name(game.columns[cell.column].member),
+    ]
+}
+
+pub fn named(results: &Results, cell: Cell) -> Vec<Field<'_>> {
+    names(results, cell).map(Field::from).into()
+}
+
+pub fn ends<'a>(interval: Interval) -> Vec<Field<'a>> {
+    row![interval.value, interval.low, interval.high]
+}
+
+pub const SUMMARY: [&str; 17] = [
+    "plan",
+    "metric",
+    "member",
+    "unit",
+    "runs",
+    "mean",
+    "sd",
+    "ci_low",
+    "ci_high",
+    "min",
+    "p5",
+    "p25",
+    "p50",
+    "p75",
+    "p95",
+    "max",
+    "bin_width",
+];
+
+pub fn summary_row(results: &Results, cell: Cell) -> Vec<Field<'_>> {
+    let (spread, interval) = (results.of(cell), results.interval(cell));
+    let unit = results.scenario.game.metric_of(cell.column).unit.name();
+    let mut fields = named(results, cell);
+    fields.extend(row![
+        unit,
+        results.runs(),
+        spread.mean,
+        spread.sd,
+        interval.low,
+        interval.high,
+        spread.min
+    ]);
+    fields.extend([0.05, 0.25, 0.5, 0.75, 0.95].map(|share| spread.percentile(share).into()));
+    fields.extend(row![spread.max, u64::from(spread.bin_width)]);
+    fields
+}
+
+pub fn summary(results: &Results) -> Sheet {
+    let rows = results.cells().map(|cell| summary_row(results, cell));
+    Sheet::new("summary.csv", SUMMARY, rows).printed_as("summary")
+}

@@ -1,0 +1,40 @@
+//! What instructions cost an engine that runs many trajectories in step.
+
+use super::program::{Instr, Term};
+use crate::language::arithmetic::Op;
+use crate::language::syntax::Dice;
+
+/// The most that an arm may cost and still run for everyone.
+pub const CHEAP: usize = 24;
+
+pub fn is_few(count: Term) -> bool {
+    matches!(count, Term::Const(1..=8))
+}
+
+/// Whether it is the sum of a few dice of a fixed size.
+pub fn is_plain(dice: &Dice<Term>) -> bool {
+    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1024)) && !dice.has_suffix()
+}
+
+/// The work in a block, in units of one addition.
+pub fn cost(block: &[Instr]) -> usize {
+    const DIE: usize = 4;
+    let dice = |count: Term| count.constant().map_or(3, |count| count.clamp(1, 100) as usize);
+    let of_instr = |instr: &Instr| match instr {
+        Instr::Roll(roll) => {
+            dice(roll.dice.count) * if is_plain(&roll.dice) { DIE } else { 3 * DIE }
+        }
+        Instr::Pool(pool) => dice(pool.count) * (DIE + pool.totals.len()),
+        Instr::Compute { op: Op::Compare(_), .. } => 0,
+        Instr::Compute { op, b: Term::Reg(_), .. } if op.divides() => CHEAP,
+        Instr::Compute { op: Op::Power, .. } => CHEAP,
+        Instr::Branch(branch) => cost(&branch.then) + branch.joins.len(),
+        Instr::Repeat(repeat) => cost(&repeat.body) + CHEAP,
+        Instr::Compute { .. }
+        | Instr::Select { .. }
+        | Instr::Lookup { .. }
+        | Instr::Check { .. }
+        | Instr::Note { .. } => 1,
+    };
+    block.iter().map(of_instr).sum()
+}

@@ -1,0 +1,36 @@
+//! Scenarios and programs from text, for tests.
+
+use std::path::Path;
+
+use super::program::Program;
+use super::{Detail, compile};
+use crate::language::diagnostic::Result;
+use crate::model::game::plan::Plan;
+use crate::model::read::document::Document;
+use crate::model::read::files::Files;
+use crate::model::read::yaml;
+use crate::model::scenario::{Adjustments, Scenario};
+
+struct Shipped;
+
+impl Files for Shipped {
+    fn open(&self, path: &Path) -> std::io::Result<Box<dyn std::io::Read + '_>> {
+        Ok(Box::new(std::fs::File::open(path)?))
+    }
+}
+
+/// Reads `text` as if it lay among the shipped scenarios.
+pub fn plans(text: &str) -> Result<Vec<Plan>> {
+    let document =
+        Document::new(&Shipped, yaml::parse("test", text)?, "test", Path::new("scenarios"))?;
+    Ok(Scenario::new(document, Adjustments::default())?.plans.into())
+}
+
+pub fn first_plan(text: &str) -> Plan {
+    plans(text).unwrap().remove(0)
+}
+
+/// The program that reads every column.
+pub fn program(plan: &Plan, detail: Detail) -> Program {
+    compile(plan, &plan.game.all_columns(), detail).unwrap()
+}

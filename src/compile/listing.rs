@@ -1,0 +1,233 @@
+//! A program as text, for a developer to read. `docs/architecture.md` explains an example.
+
+use std::fmt::{self, Display, Formatter};
+
+use rustc_hash::FxHashMap;
+
+use super::key::Key;
+use super::program::{Branch, Holding, Instr, Program, Reg, Repeat, Stage, Term};
+use super::range::Range;
+use crate::language::arithmetic::{Comparison, LARGEST, Op};
+use crate::language::syntax::{Dice, Reading};
+use crate::model::game::Game;
+use crate::model::game::ids::MemberId;
+
+/// What a listing calls the state and the readings, each in its program's order.
+pub struct Names {
+    pub state: Vec<String>,
+    pub readings: Vec<String>,
+}
+
+impl Names {
+    /// With a game, the program must read all its columns. Without one, things go by number.
+    pub fn new(program: &Program, game: Option<&Game>) -> Self {
+        let state = program.code.state.iter().map(|state| state_name(state.holds, game));
+        let readings = match game {
+            Some(game) => game.columns.keys().map(|column| game.column_path(column)).collect(),
+            None => (0..program.code.readings.len()).map(|place| place.to_string()).collect(),
+        };
+        Names { state: state.collect(), readings }
+    }
+}
+
+fn state_name(holds: Holding, game: Option<&Game>) -> String {
+    let (name, owner) = match (holds, game) {
+        (Holding::Finished, _) => ("finished".into(), None),
+        (Holding::Day, _) => ("day".into(), None),
+        (Holding::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
+        (Holding::Value(id, owner), None) => (format!("value{}", id.0), owner),
+        (Holding::Choice(id, owner), Some(game)) => {
+            (game.choices[id.0].name.text().into(), Some(owner))
+        }
+        (Holding::Choice(id, owner), None) => (format!("choice{}", id.0), Some(owner)),
+    };
+    let member = |id: MemberId| game.map_or(id.0.to_string(), |it| it.member_name(Some(id)).into());
+    owner.map_or(name.clone(), |owner| format!("{name}[{}]", member(owner)))
+}
+
+pub struct Listing<'a> {
+    program: &'a Program,
+    names: Names,
+    /// The place in the state of each register that holds some.
+    places: FxHashMap<Reg, usize>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(program: &'a Program, game: Option<&Game>) -> Self {
+        let places = program.code.state.iter().map(|state| state.reg).zip(0..).collect();
+        Listing { program, names: Names::new(program, game), places }
+    }
+}
+
+impl Display for Program {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Listing::new(self, None).fmt(f)
+    }
+}
+
+impl Display for Listing<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let code = &self.program.code;
+        writeln!(f, "state")?;
+        for (state, name) in code.state.iter().zip(&self.names.state) {
+            line(f, 1, &format!("{name}: {}", span(self.program.ranges[state.reg.index()])))?;
+        }
+        self.changing_state(f, "opening", &code.opening)?;
+        self.changing_state(f, &format!("each day, up to {}", code.horizon), &code.day)?;
+        writeln!(f, "readings")?;
+        for (reading, name) in code.readings.iter().zip(&self.names.readings) {
+            self.block(f, 1, &reading.body)?;
+            line(f, 1, &format!("{name} <- {}", self.term(reading.results[0])))?;
+        }
+        Ok(())
+    }
+}
+
+impl Listing<'_> {
+    fn reg(&self, reg: Reg) -> String {
+        self.places.get(&reg).map_or(format!("r{}", reg.0), |&at| self.names.state[at].clone())
+    }
+
+    fn term(&self, term: Term) -> String {
+        match term {
+            Term::Reg(reg) => self.reg(reg),
+            Term::Const(number) => number.to_string(),
+        }
+    }
+
+    fn changing_state(&self, f: &mut Formatter, title: &str, stage: &Stage) -> fmt::Result {
+        writeln!(f, "{title}")?;
+        self.block(f, 1, &stage.body)?;
+        let regs = self.program.code.state.iter().map(|state| state.reg);
+        self.moves(f, 1, regs.zip(stage.results.iter().copied()))
+    }
+
+    /// Leaves out what stays as it is.
+    fn moves(
+        &self,
+        f: &mut Formatter,
+        depth: usize,
+        moves: impl Iterator<Item = (Reg, Term)>,
+    ) -> fmt::Result {
+        moves.filter(|&(to, from)| from != Term::Reg(to)).try_for_each(|(to, from)| {
+            line(f, depth, &format!("{} <- {}", self.reg(to), self.term(from)))
+        })
+    }
+
+    fn block(&self, f: &mut Formatter, depth: usize, block: &[Instr]) -> fmt::Result {
+        block.iter().try_for_each(|instr| self.instr(f, depth, instr))
+    }
+
+    fn instr(&self, f: &mut Formatter, depth: usize, instr: &Instr) -> fmt::Result {
+        let term = |term: &Term| self.term(*term);
+        let risky = |may_fail: bool| if may_fail { ", may fail" } else { "" };
+        let text = match instr {
+            Instr::Compute { op, a, b, risk, .. } => {
+                operation(*op, &term(a), &term(b)) + risky(risk.is_some())
+            }
+            Instr::Select { when, then, otherwise, .. } => {
+                format!("if({}, {}, {})", term(when), term(then), term(otherwise))
+            }
+            Instr::Lookup { index, table, .. } => format!("{table:?}[{}]", term(index)),
+            Instr::Roll(roll) => {
+                format!("{} {}{}", dice(&roll.dice.map(term)), key(roll.key), risky(roll.may_fail))
+            }
+            Instr::Pool(pool) => {
+                let symbols: Vec<usize> = pool.totals.iter().map(|(symbol, _)| symbol.0).collect();
+                let (count, die, risk) = (term(&pool.count), &pool.die.name, risky(pool.may_fail));
+                format!("roll({count}, {die}).{symbols:?} {}{risk}", key(pool.key))
+            }
+            Instr::Check { fails, fault, shown, .. } => {
+                format!("fail with {fault:?}({}) if {}", term(shown), term(fails))
+            }
+            Instr::Note { event, before, after } => {
+                format!("note event {} from {} to {}", event.0, term(before), term(after))
+            }
+            Instr::Branch(branch) => return self.branch(f, depth, branch),
+            Instr::Repeat(repeat) => return self.repeat(f, depth, repeat),
+        };
+        line(f, depth, &assignment(instr.sets().into_iter().map(|reg| self.reg(reg)), &text))
+    }
+
+    fn branch(&self, f: &mut Formatter, depth: usize, branch: &Branch) -> fmt::Result {
+        let odds = if branch.likely { ", which is likely" } else { "" };
+        line(f, depth, &format!("if {}{odds}", self.term(branch.when)))?;
+        self.block(f, depth + 1, &branch.then)?;
+        self.moves(f, depth + 1, branch.joins.iter().map(|join| (join.to, join.then)))?;
+        line(f, depth, "else")?;
+        self.block(f, depth + 1, &branch.otherwise)?;
+        self.moves(f, depth + 1, branch.joins.iter().map(|join| (join.to, join.otherwise)))
+    }
+
+    fn repeat(&self, f: &mut Formatter, depth: usize, repeat: &Repeat) -> fmt::Result {
+        self.moves(f, depth, repeat.carried.iter().map(|carried| (carried.reg, carried.first)))?;
+        line(f, depth, &format!("while {}", self.reg(repeat.carried[0].reg)))?;
+        self.block(f, depth + 1, &repeat.body)?;
+        self.moves(f, depth + 1, repeat.carried.iter().map(|carried| (carried.reg, carried.next)))
+    }
+}
+
+pub fn line(f: &mut Formatter, depth: usize, text: &str) -> fmt::Result {
+    writeln!(f, "{:1$}{text}", "", 2 * depth)
+}
+
+/// `a, b = text`, or the text alone if nothing is set.
+pub fn assignment(targets: impl Iterator<Item = String>, text: &str) -> String {
+    let targets = targets.collect::<Vec<_>>().join(", ");
+    if targets.is_empty() { text.into() } else { format!("{targets} = {text}") }
+}
+
+/// An end at the limit on values is left open.
+fn span(range: Range) -> String {
+    let end = |end: i32| if end.abs() == LARGEST { String::new() } else { end.to_string() };
+    format!("{}..{}", end(range.low), end(range.high))
+}
+
+/// Enough of a key to tell it from the others.
+pub fn key(key: Key) -> String {
+    format!("#{:06x}", key.0 >> 40)
+}
+
+fn sign(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "==",
+        Comparison::Unequal => "!=",
+        Comparison::Less => "<",
+        Comparison::AtMost => "<=",
+        Comparison::Greater => ">",
+        Comparison::AtLeast => ">=",
+    }
+}
+
+pub fn operation(op: Op, a: &str, b: &str) -> String {
+    match op {
+        Op::Add => format!("{a} + {b}"),
+        Op::Subtract => format!("{a} - {b}"),
+        Op::Multiply => format!("{a} * {b}"),
+        Op::Divide => format!("{a} / {b}"),
+        Op::DivideUp => format!("ceil({a} / {b})"),
+        Op::DivideNearest => format!("round({a} / {b})"),
+        Op::Remainder => format!("{a} % {b}"),
+        Op::Power => format!("pow({a}, {b})"),
+        Op::Min => format!("min({a}, {b})"),
+        Op::Max => format!("max({a}, {b})"),
+        Op::Excess => format!("excess({a}, {b})"),
+        Op::Compare(comparison) => format!("{a} {} {b}", sign(comparison)),
+    }
+}
+
+/// As a rulebook would write them.
+pub fn dice(dice: &Dice<String>) -> String {
+    let Dice { count, sides, reroll, explode, reading } = dice.map(|number| {
+        if number.parse::<u32>().is_ok() { number.clone() } else { format!("({number})") }
+    });
+    let reroll = reroll.map_or(String::new(), |(test, number)| format!("ro{}{number}", sign(test)));
+    let reading = reading.map_or(String::new(), |(reading, number)| match reading {
+        Reading::KeepHighest => format!("kh{number}"),
+        Reading::KeepLowest => format!("kl{number}"),
+        Reading::DropHighest => format!("dh{number}"),
+        Reading::DropLowest => format!("dl{number}"),
+        Reading::Count(test) => format!("cs{}{number}", sign(test)),
+    });
+    format!("{count}d{sides}{reroll}{}{reading}", if explode { "!" } else { "" })
+}

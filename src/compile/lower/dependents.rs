@@ -1,0 +1,76 @@
+//! Tracks which values' bounds may have moved.
+
+use std::collections::BTreeSet;
+
+use crate::model::game::Game;
+use crate::model::game::ids::ValueId;
+use crate::model::game::tree::{Expr, Kind, Piece};
+
+/// Whose bounds read what, so that only those that may have moved are read again.
+pub struct Dependents {
+    of_value: Vec<Vec<ValueId>>,
+    of_day_or_choice: Vec<ValueId>,
+    moved: BTreeSet<ValueId>,
+}
+
+impl Dependents {
+    pub fn new(game: &Game) -> Self {
+        let mut dependents = Dependents {
+            of_value: vec![Vec::new(); game.values.len()],
+            of_day_or_choice: Vec::new(),
+            moved: BTreeSet::new(),
+        };
+        for (id, value) in game.values.iter().enumerate() {
+            let bounds = value.min.iter().chain(&value.max).map(Piece::Expr).collect();
+            game.walk_through_calls(bounds, &mut |piece| {
+                if let Piece::Expr(expr) = piece {
+                    dependents.add(ValueId(id), expr);
+                }
+            });
+        }
+        dependents
+    }
+
+    /// Notes what one node of a value's bounds reads, apart from the nodes inside it.
+    fn add(&mut self, bounded: ValueId, expr: &Expr) {
+        match expr.kind {
+            Kind::Value(read) => self.of_value[read.0].push(bounded),
+            Kind::Day | Kind::Picked(_) | Kind::Field { .. } => self.of_day_or_choice.push(bounded),
+            Kind::Number(_)
+            | Kind::Param(_)
+            | Kind::Local(_)
+            | Kind::Horizon
+            | Kind::Members
+            | Kind::Index
+            | Kind::Out
+            | Kind::Symbol(..)
+            | Kind::Call { .. }
+            | Kind::Dice(..)
+            | Kind::CustomDice { .. }
+            | Kind::Abs(_)
+            | Kind::Chain(..)
+            | Kind::And(_)
+            | Kind::Or(_)
+            | Kind::If(_)
+            | Kind::Over(..)
+            | Kind::Table(_) => {}
+        }
+    }
+
+    pub fn value_changed(&mut self, id: ValueId) {
+        self.moved.extend(&self.of_value[id.0]);
+    }
+
+    pub fn day_or_choice_changed(&mut self) {
+        self.moved.extend(&self.of_day_or_choice);
+    }
+
+    /// Takes the earliest value whose bounds may have moved.
+    pub fn next_moved(&mut self) -> Option<ValueId> {
+        self.moved.pop_first()
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.moved.clear();
+    }
+}

@@ -1,0 +1,213 @@
+//! What is at hand while a game is written out: its state, the member, the key and the `let`s.
+
+use super::dependents::Dependents;
+use super::typed::Local;
+use super::variables::{Variable, Variables};
+use crate::compile::builder::Builder;
+use crate::compile::key::Key;
+use crate::compile::program::{
+    Code, Doing, Event, EventId, Happening, Holding, Program, Site, SiteId, Term,
+};
+use crate::compile::range::Range;
+use crate::compile::verify::debug_verify;
+use crate::language::diagnostic::Result;
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::model::check::constants::too_many_nodes;
+use crate::model::game::Game;
+use crate::model::game::ids::{ChoiceId, MemberId, ValueId};
+use crate::model::game::plan::Rows;
+
+/// How much a program notes as it runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Results,
+    /// Counts of rules and rows, and changes to values.
+    Ledger,
+    /// Everything, with nothing optimised.
+    Trace,
+}
+
+pub const DAY: Variable = Variable(1);
+
+pub struct Lowering<'a> {
+    pub game: &'a Game,
+    pub rows: &'a Rows,
+    pub detail: Detail,
+    pub builder: Builder,
+    pub variables: Variables,
+    /// What the first variables hold, and the most that each can be.
+    pub state: Vec<(Holding, Range)>,
+    first_of_value: Vec<usize>,
+    first_choice: usize,
+    pub dependents: Dependents,
+    sites: Vec<Site>,
+    events: Vec<Event>,
+
+    pub doing: Doing,
+    pub member: Option<MemberId>,
+    pub key: Key,
+    pub locals: Vec<Local>,
+
+    nodes: usize,
+    /// The most times that the code being written can run in a day.
+    pub most_passes: f64,
+    pub most_statements: f64,
+    /// Counts statements as they run, where they could pass the limit.
+    pub statements: Option<Variable>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(game: &'a Game, rows: &'a Rows, detail: Detail) -> Self {
+        let mut state = vec![
+            (Holding::Finished, Range::new(0, 1)),
+            (Holding::Day, Range::new(0, game.days as i32)),
+        ];
+        let mut first_of_value = Vec::new();
+        for (id, value) in game.values.iter().enumerate() {
+            first_of_value.push(state.len());
+            state.extend(
+                owners(game, value.per_member)
+                    .map(|owner| (Holding::Value(ValueId(id), owner), Range::ANY)),
+            );
+        }
+        let first_choice = state.len();
+        for (id, choice) in game.choices.iter().enumerate() {
+            let options = Range::new(0, choice.options.len() as i32 - 1);
+            state.extend(
+                game.member_ids().map(|member| (Holding::Choice(ChoiceId(id), member), options)),
+            );
+        }
+        let mut variables = Variables::default();
+        state.iter().for_each(|&(_, limit)| _ = variables.add(Term::ZERO, limit));
+        Lowering {
+            game,
+            rows,
+            detail,
+            builder: if detail == Detail::Trace { Builder::literal() } else { Builder::default() },
+            variables,
+            state,
+            first_of_value,
+            first_choice,
+            dependents: Dependents::new(game),
+            sites: Vec::new(),
+            events: Vec::new(),
+            doing: Doing::Until,
+            member: None,
+            key: Key::ROOT,
+            locals: Vec::new(),
+            nodes: 0,
+            most_passes: 1.0,
+            most_statements: 0.0,
+            statements: None,
+        }
+    }
+
+    pub fn finish(self, code: Code) -> Program {
+        let program = Program {
+            code,
+            ranges: self.builder.ranges,
+            sites: self.sites.into(),
+            events: self.events.into(),
+        };
+        debug_verify(&program, "lowering");
+        program
+    }
+
+    pub fn begin(&mut self, doing: Doing, key: Key) {
+        (self.doing, self.key, self.member) = (doing, key, None);
+        self.locals.clear();
+    }
+
+    pub fn as_member<T>(
+        &mut self,
+        member: MemberId,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.as_owner(Some(member), body)
+    }
+
+    pub fn as_owner<T>(
+        &mut self,
+        owner: Option<MemberId>,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = (self.member, self.key);
+        self.member = owner;
+        self.key =
+            owner.map_or(self.key, |member| self.key.with_name(&self.game.members[member.0].key));
+        let result = body(self);
+        (self.member, self.key) = outer;
+        result
+    }
+
+    /// Runs another definition, which sees `locals` and none of the caller's.
+    pub fn called<T>(
+        &mut self,
+        key: Key,
+        locals: Vec<Local>,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer =
+            (std::mem::replace(&mut self.key, key), std::mem::replace(&mut self.locals, locals));
+        let result = body(self);
+        (self.key, self.locals) = outer;
+        result
+    }
+
+    pub fn read(&mut self, variable: Variable) -> Term {
+        self.variables.read(variable, &mut self.builder)
+    }
+
+    pub fn write(&mut self, variable: Variable, term: Term) {
+        self.variables.write(variable, term, &mut self.builder);
+    }
+
+    /// The model has checked that a member is at hand wherever one is needed.
+    pub fn member_index(&self) -> usize {
+        self.member.map_or(0, |member| member.0)
+    }
+
+    pub fn value_variable(&self, id: ValueId) -> Variable {
+        Variable(
+            self.first_of_value[id.0]
+                + if self.game.value(id).per_member { self.member_index() } else { 0 },
+        )
+    }
+
+    pub fn choice_variable(&self, id: ChoiceId) -> Variable {
+        Variable(self.first_choice + id.0 * self.game.members.len() + self.member_index())
+    }
+
+    pub fn count_nodes(&mut self, count: usize, at: &Origin) -> Result<()> {
+        self.nodes += count;
+        if self.nodes > limits::NODES { Err(too_many_nodes(at)) } else { Ok(()) }
+    }
+
+    pub fn site(&mut self, at: &Origin) -> SiteId {
+        self.sites.push(Site { at: at.clone(), doing: self.doing, member: self.member });
+        SiteId(self.sites.len() as u32 - 1)
+    }
+
+    pub fn note(&mut self, what: Happening, before: Term, after: Term) {
+        let in_a_rule = matches!(self.doing, Doing::Setup(_) | Doing::Rule(_));
+        let wanted = match (self.detail, &what) {
+            (Detail::Trace, _) => true,
+            (Detail::Ledger, Happening::Ran(_)) => in_a_rule || self.doing == Doing::Plan,
+            (Detail::Ledger, Happening::Changed(id)) => {
+                in_a_rule && !self.game.value(*id).name.is_private()
+            }
+            (Detail::Ledger, Happening::Picked(_)) | (Detail::Results, _) => false,
+        };
+        if wanted {
+            self.events.push(Event { what, doing: self.doing, member: self.member });
+            self.builder.note(EventId(self.events.len() as u32 - 1), before, after);
+        }
+    }
+}
+
+/// Each member, or the party once.
+pub fn owners(game: &Game, per_member: bool) -> impl Iterator<Item = Option<MemberId>> + use<> {
+    (0..if per_member { game.members.len() } else { 1 })
+        .map(move |index| per_member.then_some(MemberId(index)))
+}

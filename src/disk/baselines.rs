@@ -1,0 +1,34 @@
+//! Each baseline belongs to one scenario, and is never taken for another's.
+
+use std::path::Path;
+
+use super::files::Disk;
+use super::owner::Owner;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::baseline::{self, Baseline};
+use crate::model::read::files::folder_of;
+
+/// None if there is no file at `path`.
+pub fn read(path: &Path, scenario: &Path) -> Result<Option<Baseline>> {
+    let baseline = path.exists().then(|| Baseline::read(&Disk, path)).transpose()?;
+    baseline.iter().try_for_each(|it| refuse_if_foreign(&it.source, path, scenario))?;
+    Ok(baseline)
+}
+
+/// Gives the `source` of a new baseline, unless it would replace what is not this scenario's.
+pub fn claim(path: &Path, scenario: &Path) -> Result<String> {
+    if path.exists() {
+        refuse_if_foreign(&baseline::source(&Disk, path)?.0, path, scenario)?;
+    }
+    Ok(Owner::new(scenario, folder_of(path)).0)
+}
+
+fn refuse_if_foreign(source: &str, path: &Path, scenario: &Path) -> Result<()> {
+    Owner(source.into()).if_not(scenario, folder_of(path)).map_or(Ok(()), |other| {
+        let message =
+            format!("{} is the baseline of another scenario, {}", path.display(), other.display());
+        let advice =
+            "rename one of the two, or keep this one's baseline elsewhere with `--baselines`";
+        Err(Error::new(message).help(advice))
+    })
+}

@@ -1,0 +1,9 @@
+//! The file system: where scenarios are read from, and where reports and baselines go.
+
+pub mod baselines;
+mod files;
+pub mod folder;
+mod owner;
+pub mod report;
+
+pub use files::Disk;

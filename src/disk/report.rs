@@ -1,0 +1,83 @@
+//! An answer as the files of a report.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use minijinja::HtmlEscape;
+
+use super::folder::Folder;
+use crate::answer::chart::Chart;
+use crate::answer::{Answer, Products};
+use crate::language::diagnostic::Result;
+use crate::report::picture::{png, svg};
+use crate::report::{csv, html};
+use crate::study::play::each;
+
+pub const PAGE_FILE: &str = "report.html";
+/// A browser labours over more shapes than this, so the page shows such a chart's PNG.
+const MOST_MARKS_IN_PAGE: usize = 30_000;
+
+/// Each choice writes what those before it do, and more.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Pictures {
+    None,
+    /// The PNG files, and the page.
+    Png,
+    Svg,
+}
+
+impl Pictures {
+    /// Every file that a report may hold.
+    pub fn files(self, products: &Products) -> Vec<String> {
+        let kinds = [(Pictures::Png, "png"), (Pictures::Svg, "svg")];
+        let pictures = kinds
+            .into_iter()
+            .filter(|(kind, _)| self >= *kind)
+            .flat_map(|(_, end)| products.charts.iter().map(move |name| format!("{name}.{end}")));
+        let page = (self > Pictures::None).then_some(&PAGE_FILE);
+        products.tables.iter().chain(page).map(|name| name.to_string()).chain(pictures).collect()
+    }
+}
+
+/// Replaces the folder's last report, and gives the folder's path.
+pub fn write<Facts>(
+    answer: &Answer<Facts>,
+    mut folder: Folder,
+    pictures: Pictures,
+) -> Result<PathBuf> {
+    let tables = each(&answer.sheets, |sheet| csv::bytes(sheet, true))?;
+    answer
+        .sheets
+        .iter()
+        .zip(tables)
+        .try_for_each(|(sheet, bytes)| folder.add(sheet.file, &bytes))?;
+    answer.texts.iter().try_for_each(|(name, text)| folder.add(name, text.as_bytes()))?;
+    if pictures == Pictures::None {
+        return folder.commit();
+    }
+    let mut in_page = BTreeMap::new();
+    for (chart, png, svg) in
+        each(answer.page.charts(), |chart| Ok((chart, png(chart)?, svg(chart)?)))?
+    {
+        folder.add(&format!("{}.png", chart.name), &png)?;
+        if pictures == Pictures::Svg {
+            folder.add(&format!("{}.svg", chart.name), svg.as_bytes())?;
+        }
+        in_page.insert(chart.name, if is_dense(chart) { image(chart, &png) } else { svg });
+    }
+    let sheets = answer.sheets.iter().map(|sheet| sheet.file);
+    let beside: Vec<&str> = sheets.chain(answer.texts.iter().map(|(name, _)| *name)).collect();
+    folder.add(PAGE_FILE, html::render(&answer.page, &in_page, &beside)?.as_bytes())?;
+    folder.commit()
+}
+
+fn is_dense(chart: &Chart) -> bool {
+    chart.panels.iter().map(|panel| panel.marks.len()).sum::<usize>() > MOST_MARKS_IN_PAGE
+}
+
+fn image(chart: &Chart, png: &[u8]) -> String {
+    let (title, bytes) = (HtmlEscape(&chart.title), STANDARD.encode(png));
+    format!("<img alt=\"{title}\" src=\"data:image/png;base64,{bytes}\">")
+}

@@ -1,0 +1,349 @@
+//! Random scenarios that between them use the whole language.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// What may be written at some point of a rulebook.
+#[derive(Clone, Default)]
+struct Scope {
+    lets: Vec<String>,
+    has_member: bool,
+    may_roll: bool,
+    /// False within the generated formula and procedure, as nothing may call itself.
+    may_call: bool,
+}
+
+impl Scope {
+    fn with_member(&self, has_member: bool) -> Scope {
+        Scope { has_member, ..self.clone() }
+    }
+
+    fn with_lets(&self, names: &[&str]) -> Scope {
+        let mut scope = self.clone();
+        scope.lets.extend(names.iter().map(|&name| name.to_owned()));
+        scope
+    }
+}
+
+pub struct Generator {
+    bits: Xoshiro256PlusPlus,
+    /// Keeps values and dice small, so that the game can be solved exactly.
+    is_small: bool,
+    has_out: bool,
+    /// Writes what can fail. Most games do not, so that they are played to the end.
+    is_reckless: bool,
+    lets: usize,
+}
+
+impl Generator {
+    pub fn scenario(seed: u64, is_small: bool) -> String {
+        let bits = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut this = Generator { bits, is_small, has_out: false, is_reckless: false, lets: 0 };
+        (this.has_out, this.is_reckless) = (this.below(3) > 0, this.below(4) == 0);
+        let scope = Scope { has_member: true, may_roll: true, may_call: true, lets: Vec::new() };
+        let (values, routines) = (this.values(), this.routines(&scope));
+        let (ending, party) = (this.ending(&scope), this.party(&scope));
+        format!(
+            "rules:
+  params: {{ k: 2, twice: k * 2 }}
+  dice: {{ fate: [-1, 0, 1], wide: [0, 300, 7], boost: [{{}}, {{ hit: 1 }}, {{ hit: -1, edge: 2 }}] }}
+  choices:
+    bed: {{ barn: {{ cost: 1, heals: d2 }}, inn: {{ cost: twice, heals: 2d2 }}, spa: {{ cost: 400, heals: 3d2 + a }} }}
+    meal: {{ crust: {{}}, stew: {{ fills: 2 }} }}
+{values}\n{routines}\n{ending}\n{party}"
+        )
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.bits.next_u64() as usize % count
+    }
+
+    fn one_of<'a>(&mut self, options: &[&'a str]) -> &'a str {
+        options[self.below(options.len())]
+    }
+
+    fn values(&mut self) -> String {
+        let bounds = if self.is_small {
+            "min: -2, max: 4"
+        } else {
+            self.one_of(&["min: 0", "min: -40, max: 900", "max: 50", "min: -99999"])
+        };
+        let pot = self.one_of(&["0", "0", "k", "d3", "2d3 - 3"]);
+        let a = self.one_of(&["0", "0", "index", "pot", "d2"]);
+        let moving = self.one_of(&[
+            "min: -3, max: 'clamp(a + 3, 1, 6)'",
+            "min: 'clamp(pot - 4, -3, 2)', max: 'clamp(a + 1, -2, 5)'",
+            "min: -3, max: 4 - day",
+            "min: day - 3, max: 5",
+            "min: -3, max: 'if(bed == inn, 1, 4)'",
+            "min: meal.fills - 2, max: 'clamp(highest(a), 2, 5)'",
+        ]);
+        let c = self.one_of(&["min: -2, max: 3", "min: -2, max: 'max(b + 1, 0)'"]);
+        format!(
+            "  party: {{ pot: {{ start: {pot}, {bounds} }} }}
+  member: {{ a: {{ start: {a}, {bounds} }}, b: {{ {moving} }}, c: {{ {c} }} }}"
+        )
+    }
+
+    fn routines(&mut self, scope: &Scope) -> String {
+        let called = Scope { may_call: false, ..scope.with_lets(&["n", "m"]) };
+        let (formula, procedure) = (self.expr(1, &called), self.block(1, &called));
+        let depth = if self.is_small { 2 } else { 3 };
+        let setup: Vec<_> = (0..self.below(4) / 2).map(|_| self.rule(1, scope)).collect();
+        let rules: Vec<_> = (0..1 + self.below(3)).map(|_| self.rule(depth, scope)).collect();
+        // Setup and rules share their names, and must not share their dice.
+        let [setup, rules] = [setup, rules].map(|blocks| {
+            let named = blocks.iter().zip(0..).map(|(block, place)| format!("r{place}: {block}"));
+            named.collect::<Vec<_>>().join(", ")
+        });
+        format!(
+            "  formulas:
+    tier(n): {{ roll: n, table: {{ ..0: 0, 1-2: d2, 3+: n % 3 }} }}
+    holed(n): {{ roll: n, table: {{ -1..1: n, 3+: 2 }} }}
+    lucky(n): roll(clamp(n, 0, 2), boost)
+    net(p): p.hit - p.edge
+    mix(n, m): '{formula}'
+  procedures:
+    swap: let old = a; a = b; b = old
+    act(n, m): {procedure}
+  setup: {{ {setup} }}
+  rules: {{ {rules} }}"
+        )
+    }
+
+    fn ending(&mut self, scope: &Scope) -> String {
+        let mut untils = vec!["never", "never", "all(a >= 3)", "pot > 2 or day > 3", "any(b == 1)"];
+        untils.extend(self.has_out.then_some("all(out or a > 3)"));
+        let until = self.one_of(&untils);
+        let out = if self.has_out { self.one_of(&["b < 0", "a == 2", "c"]) } else { "null" };
+        let read = Scope { may_roll: false, may_call: false, ..scope.clone() };
+        let [own, chance] = [(); 2].map(|()| self.expr(1, &read));
+        let (shared, whom) = (self.expr(2, &read.with_member(false)), self.one_of(&["any", "all"]));
+        format!(
+            "  out: {out}
+  until: {until}
+  metrics:
+    pot: pot
+    a: a
+    b: b + bed.cost
+    c: c + 10 * place(meal)
+    own: '{own}'
+    shared: '{shared}'
+    lucky: {{ value: '{chance}', unit: chance, party: {whom} }}"
+        )
+    }
+
+    fn party(&mut self, scope: &Scope) -> String {
+        let (days, members) = match (self.is_small, self.below(3)) {
+            (true, 0) => (1, "x: {}, y: { a: 1 }"),
+            (true, _) => (2, "x: {}"),
+            (false, 0) => (self.below(6), "x: { a: d3 }, y: { c: d6 - 3 }, z: {}"),
+            (false, _) => (self.below(9), "x: { a: d3 }, y: { a: 1 }"),
+        };
+        let [first, second] = [(); 2].map(|()| self.expr(1, scope));
+        let last = if members.contains("y:") { "y" } else { "x" };
+        let mut rows = vec![
+            format!("{{ if: '{first}', bed: inn{} }}", self.one_of(&["", ", meal: stew"])),
+            format!("{{ who: {last}, if: '{second}', meal: stew }}"),
+            "{ if: a > 2 or any(meal == stew), bed: spa }".into(),
+        ];
+        // Long plans are lowered in groups.
+        if self.below(8) == 0 {
+            let beds = ["inn", "barn", "spa"].into_iter().cycle();
+            rows.extend(
+                (-4..16).zip(beds).map(|(a, bed)| format!("{{ if: a == {a}, bed: {bed} }}")),
+            );
+        }
+        rows.extend((self.below(3) == 0).then(|| "{ who: [x], bed: inn }".into()));
+        format!("days: {days}\nmembers: {{ {members} }}\nplans: {{ p: [{}] }}", rows.join(", "))
+    }
+
+    fn leaf(&mut self, scope: &Scope) -> String {
+        const SHARED: &[&str] =
+            &["pot", "pot", "day", "0", "1", "2", "3", "(-2)", "k", "horizon", "members"];
+        const OWN: &[&str] = &[
+            "a",
+            "b",
+            "a",
+            "b",
+            "c",
+            "index",
+            "bed.cost",
+            "meal.fills",
+            "(bed == inn)",
+            "place(bed)",
+        ];
+        const SMALL_ROLLS: &[&str] =
+            &["d2", "d3", "d2", "d3", "2d2", "3d3kh2", "d3ro1", "2d3cs>=2", "roll(2, fate)"];
+        const LARGE: &[&str] = &[
+            "7",
+            "100",
+            "9000",
+            "d6!",
+            "4d6dl1",
+            "d1000",
+            "d5000",
+            "30d4kl3",
+            "2d4ro<=2!dh",
+            "3d4!cs>4",
+            "roll(3, wide)",
+            "d20",
+            "12d6",
+        ];
+        match self.below(16) {
+            0..=3 if !scope.lets.is_empty() => {
+                return scope.lets[self.below(scope.lets.len())].clone();
+            }
+            4 | 5 if scope.may_roll && !self.is_small => self.one_of(LARGE),
+            6..=8 if scope.may_roll => self.one_of(SMALL_ROLLS),
+            9 if scope.has_member && scope.may_roll && self.below(2) == 0 => "bed.heals",
+            9 if scope.has_member && self.has_out => "out",
+            _ if scope.has_member && self.below(2) == 0 => self.one_of(OWN),
+            _ => self.one_of(SHARED),
+        }
+        .into()
+    }
+
+    fn expr(&mut self, depth: usize, scope: &Scope) -> String {
+        if depth == 0 || self.below(5) == 0 {
+            return self.leaf(scope);
+        }
+        let [a, b, c] = [(); 3].map(|()| self.expr(depth - 1, scope));
+        let divisor = self.one_of(&["2", "3", "7", "(-3)"]);
+        match self.below(28) {
+            0..=8 => {
+                let signs =
+                    ["+", "+", "-", "-", "*", "<", "<=", "==", "!=", ">", ">=", "and", "or"];
+                format!("({a} {} {b})", self.one_of(&signs))
+            }
+            9 => format!("({a} {} {divisor})", self.one_of(&["/", "%"])),
+            10 => format!("{}({a} / {divisor})", self.one_of(&["ceil", "round", "floor"])),
+            11 => format!("if({b} == 0, {c}, {a} {} (abs({b}) + 1))", self.one_of(&["/", "%"])),
+            12 | 13 => format!("{}({a}, {b})", self.one_of(&["min", "max"])),
+            14 => format!("({}({a}))", self.one_of(&["not ", "-", "abs"])),
+            15 | 16 => {
+                let over = self.one_of(&["sum", "any", "all", "highest", "lowest", "count"]);
+                format!("{over}({})", self.expr(depth - 1, &scope.with_member(true)))
+            }
+            17 => format!("if({a}, {b}, {c})"),
+            18 if scope.may_roll => format!(
+                "(clamp({a}, 0, 3))d(clamp({b}, 1, 3)){}",
+                self.one_of(&["", "kh", "dl", "kl(2)", "dh(k)", "cs>1", "ro1"])
+            ),
+            19 if scope.may_roll => match self.below(3) {
+                0 => format!("(roll(clamp({a}, 0, 3), boost) + roll(1, boost)).edge"),
+                1 => format!("net(if({b}, lucky({a}), 0))"),
+                _ => format!("tier({a})"),
+            },
+            20 => format!("pow(clamp({a}, -3, 3), clamp({b}, 0, 3))"),
+            21 if scope.has_member => format!("(a - min(a, {b}))"),
+            22 if scope.has_member && scope.may_call => format!("mix({a}, {b})"),
+            23 => format!("(pot != 0 and {a} % pot {} {c})", self.one_of(&["and", "or"])),
+            24 | 25 if self.is_reckless => self.risk(&a, &b, scope),
+            26 => format!("clamp({a}, {b}, {c})"),
+            _ => format!("clamp({a} + {b}, 0, 5)"),
+        }
+    }
+
+    /// Something that fails for some values of `a` or `b`.
+    fn risk(&mut self, a: &str, b: &str, scope: &Scope) -> String {
+        match self.below(if scope.may_roll { 8 } else { 4 }) {
+            0 => format!("({a} {} {b})", self.one_of(&["/", "%"])),
+            1 => format!("pow(2, min({a}, 2))"),
+            2 => format!("({a} * 800000000 / 800000000)"),
+            3 => format!("holed({a} + pot)"),
+            4 => format!("(min({a} - 1, 2))d2"),
+            5 => format!("d(min({a}, 3))"),
+            6 => format!("2d2kh({a} - 1)"),
+            _ => format!("roll(min({a}, 2), fate)"),
+        }
+    }
+
+    fn statement(&mut self, scope: &Scope) -> String {
+        let target = match self.below(3) {
+            0 if !scope.lets.is_empty() => scope.lets[self.below(scope.lets.len())].clone(),
+            _ if scope.has_member => self.one_of(&["a", "a", "b", "c", "pot"]).into(),
+            _ => "pot".into(),
+        };
+        let action = match self.below(10) {
+            0 if scope.has_member => {
+                let actions = ["swap", "decide bed", "decide meal", "bed = barn", "bed = spa"];
+                self.one_of(&actions).into()
+            }
+            1 if scope.has_member && scope.may_call => {
+                format!("act({}, {})", self.expr(1, scope), self.leaf(scope))
+            }
+            _ => {
+                let sign = self.one_of(&["=", "=", "+=", "+=", "+=", "-=", "-=", "*="]);
+                format!("{target} {sign} {}", self.expr(2 - usize::from(self.is_small), scope))
+            }
+        };
+        if self.below(3) == 0 {
+            format!("'{action} if {}'", self.expr(1, scope))
+        } else {
+            format!("'{action}'")
+        }
+    }
+
+    fn rule(&mut self, depth: usize, scope: &Scope) -> String {
+        if self.below(4) == 0 {
+            format!("{{ for: party, do: {} }}", self.block(depth, &scope.with_member(false)))
+        } else {
+            format!("[{}]", self.block(depth, scope))
+        }
+    }
+
+    fn block(&mut self, depth: usize, scope: &Scope) -> String {
+        if depth == 0 {
+            return self.statement(scope);
+        }
+        let (test, other) = (self.expr(2 - usize::from(self.is_small), scope), self.expr(1, scope));
+        let [first, second] = [(); 2].map(|()| self.block(depth - 1, scope));
+        match self.below(14) {
+            0 => format!("{{ if: '{test}', do: {first}, else: {second} }}"),
+            1 | 2 => {
+                let sides = if self.is_small { 3 } else { 20 };
+                format!("{{ name: rare, if: d{sides} == 1, do: [{first}, {second}] }}")
+            }
+            3 => format!("{{ repeat: 'min({other}, 3)', while: '{test}', do: {first} }}"),
+            4 if self.is_reckless => format!("{{ repeat: 'if({test}, 2, 1001)', do: {first} }}"),
+            4 => format!("{{ repeat: 2, do: {first} }}"),
+            5 => format!("{{ roll: '{test}', table: {{ ..0: {first}, 1: null, 2+: {second} }} }}"),
+            6 | 7 => self.visit(depth, scope, &second),
+            8 => format!(
+                "{{ for: party, do: {} }}",
+                self.block(depth - 1, &scope.with_member(false))
+            ),
+            9 | 10 => {
+                let name = self.new_let();
+                let inner = scope.with_lets(&[&name]);
+                let (block, last) = (self.block(depth - 1, &inner), self.statement(&inner));
+                format!("['let {name} = {test}', {block}, {last}]")
+            }
+            11 if self.below(2) == 0 => {
+                let pool = self.new_let();
+                let more = format!("{{ repeat: 'min({test}, 2)', do: '{pool} += lucky(1)' }}");
+                format!("['let {pool} = lucky({other})', {more}, {first}, 'pot += net({pool})']")
+            }
+            _ => format!("[{first}, {second}]"),
+        }
+    }
+
+    /// Visits every member, or the best one.
+    fn visit(&mut self, depth: usize, scope: &Scope, otherwise: &str) -> String {
+        let visited = scope.with_member(true);
+        let [test, score] = [(); 2].map(|()| self.expr(1, &visited));
+        let keys = match self.below(5) {
+            0 => format!("best: '{score}', "),
+            1 => format!("best: '{score}', if: '{test}', "),
+            2 => format!("best: '{score}', if: '{test}', else: {otherwise}, "),
+            _ => String::new(),
+        };
+        format!("{{ for: member, {keys}do: {} }}", self.block(depth - 1, &visited))
+    }
+
+    fn new_let(&mut self) -> String {
+        self.lets += 1;
+        format!("v{}", self.lets)
+    }
+}

@@ -1,0 +1,10 @@
+//! Holds the compiler and the three engines to a plain interpreter of the model, on generated
+//! rulebooks and on the shipped scenarios.
+
+mod cases;
+mod distributions;
+mod generator;
+mod reference;
+mod reference_numbers;
+mod throws;
+mod trajectories;

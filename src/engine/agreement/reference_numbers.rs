@@ -1,0 +1,81 @@
+//! The reference's arithmetic and dice, from "Expressions" in `docs/formats.md`.
+//!
+//! It takes the names of operators and faults from `language`, but none of their working, and
+//! writes out the limits as the manual gives them.
+
+use crate::engine::dice::Throw;
+use crate::language::arithmetic::{Comparison, Fault, Op};
+use crate::language::syntax::{Dice, Reading};
+
+pub fn within_limit(number: i64) -> Result<i64, Fault> {
+    if number.abs() > 2_147_483_647 { Err(Fault::Overflow) } else { Ok(number) }
+}
+
+fn compares(a: i64, comparison: Comparison, b: i64) -> bool {
+    match comparison {
+        Comparison::Equal => a == b,
+        Comparison::Unequal => a != b,
+        Comparison::Less => a < b,
+        Comparison::AtMost => a <= b,
+        Comparison::Greater => a > b,
+        Comparison::AtLeast => a >= b,
+    }
+}
+
+pub fn operate(a: i64, op: Op, b: i64) -> Result<i64, Fault> {
+    // A double tells a quotient of 32-bit numbers from the nearest whole or half.
+    let quotient = || if b == 0 { Err(Fault::DivisionByZero) } else { Ok(a as f64 / b as f64) };
+    within_limit(match op {
+        Op::Add => a + b,
+        Op::Subtract => a - b,
+        Op::Multiply => a * b,
+        Op::Divide => quotient()?.floor() as i64,
+        Op::DivideUp => quotient()?.ceil() as i64,
+        Op::DivideNearest => (quotient()? + 0.5).floor() as i64,
+        Op::Remainder => a - b * quotient()?.floor() as i64,
+        Op::Power if b < 0 => return Err(Fault::NegativePower),
+        Op::Power => a.checked_pow(b as u32).ok_or(Fault::Overflow)?.max(-i64::MAX),
+        Op::Min => a.min(b),
+        Op::Max => a.max(b),
+        Op::Compare(comparison) => compares(a, comparison, b).into(),
+        Op::Excess => unreachable!("only the compiler writes it"),
+    })
+}
+
+pub fn dice_count(count: i64) -> Result<i32, Fault> {
+    if (0..=1_000).contains(&count) { Ok(count as i32) } else { Err(Fault::DiceCount) }
+}
+
+/// `throw` gives the face of one throw of one die.
+pub fn roll(dice: &Dice<i64>, mut throw: impl FnMut(i32, Throw) -> i64) -> Result<i64, Fault> {
+    let count = dice_count(dice.count)?;
+    if !(1..=1_000_000).contains(&dice.sides) {
+        return Err(Fault::DieSize);
+    }
+    let one_die = |die| {
+        let mut face = throw(die, Throw::First);
+        if dice.reroll.is_some_and(|(test, number)| compares(face, test, number)) {
+            face = throw(die, Throw::Reroll);
+        }
+        let (mut total, mut explosions) = (face, 0);
+        while dice.explode && face == dice.sides && explosions < 32 {
+            face = throw(die, Throw::Explosion(explosions));
+            (total, explosions) = (total + face, explosions + 1);
+        }
+        total
+    };
+    let mut rising: Vec<i64> = (0..count).map(one_die).collect();
+    rising.sort_unstable();
+    let faces = rising.into_iter();
+    let how_many = |number| usize::try_from(number).map_err(|_| Fault::KeptCount);
+    within_limit(match dice.reading {
+        None => faces.sum(),
+        Some((Reading::KeepHighest, number)) => faces.rev().take(how_many(number)?).sum(),
+        Some((Reading::KeepLowest, number)) => faces.take(how_many(number)?).sum(),
+        Some((Reading::DropHighest, number)) => faces.rev().skip(how_many(number)?).sum(),
+        Some((Reading::DropLowest, number)) => faces.skip(how_many(number)?).sum(),
+        Some((Reading::Count(test), number)) => {
+            faces.filter(|&face| compares(face, test, number)).count() as i64
+        }
+    })
+}

@@ -1,0 +1,169 @@
+//! `single` and `lanes`, held to the reference trajectory by trajectory.
+
+use super::cases::{self, Case, Counts};
+use super::reference::{self, Ending};
+use super::throws::Seeded;
+use crate::compile::Detail;
+use crate::compile::fixtures::{first_plan, program};
+use crate::compile::program::EventId;
+use crate::engine::Failure;
+use crate::engine::lanes::{Batch, Level, Playable, Scratch, levels};
+use crate::engine::readout::Readout;
+use crate::engine::single::{self, Observer};
+
+/// All that an error message is made from, but for the place within a rule.
+fn gist(failure: &Failure) -> String {
+    let Failure { fault, day, trajectory, site, .. } = failure;
+    format!("{fault:?} on day {day} of {trajectory:?} in {:?}", site.as_ref().map(|it| it.doing))
+}
+
+/// Holds the program as written and the optimised one to `expected`, and gives the first failure.
+fn assert_single_matches(case: &Case, first: u64, expected: &[Ending]) -> Option<String> {
+    let [written, optimised] = [Detail::Trace, Detail::Results].map(|detail| {
+        let (program, mut failures) = (program(&case.plan, detail), Vec::new());
+        for (run, expected) in (first..).zip(expected) {
+            let played = single::play(&program, case.seed, run, &mut ())
+                .inspect_err(|failure| failures.push(gist(failure)))
+                .map_err(|failure| (failure.fault, failure.day));
+            assert_eq!(&played, expected, "{detail:?}, trajectory {run} of\n{}", case.text);
+        }
+        failures
+    });
+    assert!(written == optimised, "the failures moved in\n{}", case.text);
+    written.into_iter().next()
+}
+
+/// `expected` is a column for each reading, or the first failure.
+fn assert_lanes_match(
+    case: &Case,
+    batch: &Batch,
+    expected: &Result<Vec<Vec<i32>>, String>,
+    counts: &mut Counts,
+) {
+    let (playable, text) = (Playable::new(program(&case.plan, Detail::Results)), &case.text);
+    let mut fits_16_bits = true;
+    for level in levels() {
+        let [wide, narrow] = [true, false].map(|it| playable.play_at_width(batch, level, it));
+        assert!(wide.as_ref() == expected.as_ref().ok(), "32 bits at {level:?}, in\n{text}");
+        assert!(narrow.is_none() || narrow == wide, "16 bits at {level:?}, in\n{text}");
+        fits_16_bits &= narrow.is_some();
+    }
+    counts.add("played in 16 bits", fits_16_bits);
+    let mut results = vec![Readout::default(); playable.program.code.readings.len()];
+    let played = playable.play(batch, &mut Scratch::new(Level::new()), &mut results);
+    let played = played.map(|()| results.iter().map(Readout::to_vec).collect());
+    assert!(&played.map_err(|failure| gist(&failure)) == expected, "{text}");
+}
+
+fn assert_engines_match(case: &Case, first: u64, count: usize, counts: &mut Counts) {
+    let trajectories = Seeded::from(case.seed, first).take(count);
+    let endings: Vec<Ending> =
+        trajectories.map(|mut throws| reference::play(&case.plan, &mut throws)).collect();
+    let column = |place| endings.iter().flatten().map(|row| row[place]).collect();
+    let expected = match assert_single_matches(case, first, &endings) {
+        Some(failure) => Err(failure),
+        None => Ok((0..case.plan.game.columns.len()).map(column).collect()),
+    };
+    assert_lanes_match(case, &Batch::new(case.seed, first, count), &expected, counts);
+
+    counts.add("trajectories played to the end", endings.iter().flatten().count());
+    counts.add(if expected.is_ok() { "played to the end" } else { "failed" }, 1_usize);
+    counts.add("varied", endings.iter().any(|ending| *ending != endings[0]));
+    for (fault, _) in endings.iter().filter_map(|ending| ending.as_ref().err()) {
+        counts.add(&format!("{fault:?}"), 1_usize);
+    }
+}
+
+struct Flows(Vec<[i128; 2]>);
+
+impl Observer for Flows {
+    fn noted(&mut self, event: EventId, before: i32, after: i32) {
+        self.0[event.0 as usize][usize::from(after < before)] += i128::from(after.abs_diff(before));
+    }
+}
+
+fn assert_watching_matches(case: &Case, counts: &mut Counts) {
+    const RUNS: usize = 601;
+    let Case { text, plan, seed } = case;
+    let playable = Playable::new(program(plan, Detail::Ledger));
+    let mut flows = Flows(vec![[0; 2]; playable.program.events.len()]);
+    let rows = (0..RUNS as u64).map(|run| single::play(&playable.program, *seed, run, &mut flows));
+    let Ok(rows) = rows.collect::<Result<Vec<_>, _>>() else { return };
+    for (row, mut throws) in rows.iter().zip(Seeded::from(*seed, 0)).take(16) {
+        assert_eq!(Ok(row), reference::play(plan, &mut throws).as_ref(), "{text}");
+    }
+    let mut last_day = vec![Vec::new(); playable.program.code.readings.len()];
+    let notes = playable.watch(
+        &Batch::new(*seed, 0, RUNS),
+        &mut Scratch::new(Level::new()),
+        &mut |_, reading, readout| last_day[reading] = readout.map_or(Vec::new(), Readout::to_vec),
+    );
+    assert!(notes.map(|notes| notes.flows) == Some(flows.0), "{text}");
+    for (reading, mut seen) in last_day.into_iter().enumerate() {
+        let mut expected: Vec<i32> = rows.iter().map(|row| row[reading]).collect();
+        seen.sort_unstable();
+        expected.sort_unstable();
+        assert!(seen == expected, "{text}");
+    }
+    counts.add("watched", 1_usize);
+}
+
+#[test]
+fn single_and_lanes_equal_the_reference_on_generated_rulebooks() {
+    // Sizes that end within a chunk, and just past a chunk, a page and two pages.
+    const SIZES: [usize; 8] = [1, 15, 33, 33, 65, 255, 513, 1_100];
+    let counts = cases::generated(600, false, |case, counts| {
+        let (first, count) = (case.seed % 1_000, SIZES[(case.seed >> 32) as usize % SIZES.len()]);
+        assert_engines_match(case, first, count, counts);
+    });
+    counts.assert_per_hundred("played to the end", 75);
+    counts.assert_per_hundred("played in 16 bits", 50);
+    counts.assert_per_hundred("varied", 75);
+    counts.assert_per_hundred("failed", 8);
+    counts.assert_per_hundred("trajectories played to the end", 18_000);
+    for fault in [
+        "Overflow",
+        "DivisionByZero",
+        "NegativePower",
+        "DiceCount",
+        "DieSize",
+        "KeptCount",
+        "OffTable",
+        "Passes",
+    ] {
+        counts.assert_per_hundred(fault, 1);
+    }
+}
+
+#[test]
+fn the_ledger_and_the_last_day_of_lanes_are_those_of_single() {
+    cases::generated(200, false, assert_watching_matches).assert_per_hundred("watched", 70);
+}
+
+#[test]
+fn single_and_lanes_equal_the_reference_on_every_shipped_scenario() {
+    let counts = cases::shipped(|case, counts| {
+        assert_engines_match(case, 100, 550, counts);
+        assert_watching_matches(case, counts);
+    });
+    counts.assert_per_hundred("played to the end", 100);
+    counts.assert_per_hundred("watched", 100);
+}
+
+fn assert_engines_match_on(text: &str) {
+    let (case, mut counts) =
+        (Case { text: text.into(), plan: first_plan(text), seed: 1 }, Counts::default());
+    assert_engines_match(&case, 0, 100, &mut counts);
+    assert_eq!(counts.of("played to the end"), 1);
+}
+
+#[test]
+fn a_lane_that_sits_out_a_roll_does_not_divide_by_it() {
+    assert_engines_match_on(
+        "rules:
+  party: { x: 0 }
+  rules: { share: { if: d2 == 1, do: x += 60 / d6! + 60 % 9d2 } }
+  metrics: { x: x }
+days: 3",
+    );
+}

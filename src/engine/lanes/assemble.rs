@@ -1,0 +1,30 @@
+//! A predicated program in, its tapes out: steps are chosen, and then given columns.
+
+use super::allocate::Allocator;
+use super::fuse::Fuser;
+use super::tape::{KEY_COLUMNS, Tapes};
+use crate::compile::program::{FINISHED, Program, Term};
+
+/// None if the program holds a constant past `largest`.
+pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
+    let code = &program.code;
+    let mut fuser = Fuser::new(program, largest);
+    let (opening, day) = (fuser.stage(&code.opening)?, fuser.stage(&code.day)?);
+    let readings: Vec<_> =
+        code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
+    let mut allocator =
+        Allocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
+    let (opening, day) = (allocator.changing_state(opening), allocator.changing_state(day));
+    let (readings, read_state) = allocator.reading_state(readings);
+    Some(Tapes {
+        opening,
+        day,
+        readings,
+        horizon: code.horizon,
+        may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
+        lasting_columns: KEY_COLUMNS as usize + code.state.len(),
+        scratch_columns: allocator.scratch_columns(),
+        read_state,
+        events: program.events.len(),
+    })
+}

@@ -1,0 +1,166 @@
+//! A program's tapes as text, for a developer to read.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::assemble::assemble;
+use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step, Sum, Tapes, Test, Window};
+use super::vector::Width;
+use crate::compile::key::Key;
+use crate::compile::listing::{self, Names, assignment, key, line, operation};
+use crate::compile::predicated;
+use crate::compile::program::Program;
+use crate::language::arithmetic::Op;
+use crate::model::game::Game;
+
+pub struct TapeListing {
+    tapes: Tapes,
+    names: Names,
+    /// The most that a lane holds.
+    largest: i32,
+}
+
+impl TapeListing {
+    /// The narrowest tapes that the program has, which are the first to be played.
+    pub fn new(program: &Program, game: Option<&Game>) -> Option<Self> {
+        let program = predicated(program);
+        [i16::LARGEST, i32::LARGEST].into_iter().find_map(|largest| {
+            let tapes = assemble(&program, largest)?;
+            Some(TapeListing { tapes, names: Names::new(&program, game), largest })
+        })
+    }
+
+    pub fn bits(&self) -> u32 {
+        self.largest.count_ones() + 1
+    }
+}
+
+impl Display for TapeListing {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "opening")?;
+        self.steps(f, 1, &self.tapes.opening)?;
+        writeln!(f, "each day, up to {}", self.tapes.horizon)?;
+        self.steps(f, 1, &self.tapes.day)?;
+        writeln!(f, "readings")?;
+        for ((steps, result), name) in self.tapes.readings.iter().zip(&self.names.readings) {
+            self.steps(f, 1, steps)?;
+            line(f, 1, &format!("{name} <- {}", self.operand(*result)))?;
+        }
+        Ok(())
+    }
+}
+
+impl TapeListing {
+    fn column(&self, column: Column) -> String {
+        match (column.lasting, column.index.checked_sub(KEY_COLUMNS)) {
+            (false, _) => format!("s{}", column.index),
+            (true, None) => format!("bits{}", column.index),
+            (true, Some(state)) => self.names.state[state as usize].clone(),
+        }
+    }
+
+    fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Column(column) => self.column(column),
+            Operand::Number(number) => number.to_string(),
+        }
+    }
+
+    fn steps(&self, f: &mut Formatter, depth: usize, steps: &[Step]) -> fmt::Result {
+        steps.iter().try_for_each(|step| self.step(f, depth, step))
+    }
+
+    fn step(&self, f: &mut Formatter, depth: usize, step: &Step) -> fmt::Result {
+        let operand = |operand: &Operand| self.operand(*operand);
+        let text = match step {
+            Step::Copy { from, .. } => operand(from),
+            Step::Sum { sum, .. } => self.sum(sum, &operand(&sum.b)),
+            Step::SumIf { sum, window, .. } => {
+                self.sum(sum, &format!("if({}, {}, 0)", self.window(*window), operand(&sum.b)))
+            }
+            Step::Plain { op, a, b, .. } => operation(*op, &self.column(*a), &operand(b)),
+            Step::Divide { a, plus: 0, divisor, .. } => format!("{} / {divisor}", self.column(*a)),
+            Step::Divide { a, plus, divisor, .. } => {
+                format!("({} + {plus}) / {divisor}", self.column(*a))
+            }
+            Step::Checked { op, a, b, .. } => {
+                operation(*op, &operand(a), &operand(b)) + ", checked"
+            }
+            Step::Pick { test, then, otherwise, .. } => {
+                format!("if({}, {}, {})", self.test(*test), operand(then), operand(otherwise))
+            }
+            Step::Lookup { index, table, .. } => {
+                format!("{:?}[{}]", table.entries, self.column(*index))
+            }
+            Step::Die { throw, sides, plus: Operand::Number(0), .. } => {
+                format!("d{sides} {}", key(Key(*throw)))
+            }
+            Step::Die { throw, sides, plus, .. } => {
+                format!("{} + d{sides} {}", operand(plus), key(Key(*throw)))
+            }
+            Step::Roll { key: roll, dice, .. } => {
+                format!("{} {}", listing::dice(&dice.map(operand)), key(*roll))
+            }
+            Step::Pool { totals, key: roll, count } => {
+                let faces: Vec<_> = totals.iter().map(|(_, table)| &table.entries).collect();
+                format!("roll({}, {faces:?}) {}", operand(count), key(*roll))
+            }
+            Step::Check { fails } => format!("fail if {}", operand(fails)),
+            Step::Note { event, before, after } => {
+                format!("note event {} from {} to {}", event.0, operand(before), operand(after))
+            }
+            Step::Region(region) => return self.region(f, depth, region),
+        };
+        let mut step = step.clone();
+        line(f, depth, &assignment(step.writes().into_iter().map(|to| self.column(*to)), &text))
+    }
+
+    fn region(&self, f: &mut Formatter, depth: usize, region: &Region) -> fmt::Result {
+        let kind = if region.loops { "while" } else { "where" };
+        line(f, depth, &format!("{kind} {}", self.column(region.when)))?;
+        self.steps(f, depth + 1, &region.body)?;
+        region.merges.iter().try_for_each(|merge| {
+            let (to, then) = (self.column(merge.to), self.operand(merge.then));
+            line(
+                f,
+                depth + 1,
+                &format!("{to} <- {then}, elsewhere {}", self.operand(merge.otherwise)),
+            )
+        })
+    }
+
+    fn sum(&self, sum: &Sum, b: &str) -> String {
+        let op = if sum.subtract { Op::Subtract } else { Op::Add };
+        let total = operation(op, &self.operand(sum.a), b);
+        match (sum.low > -self.largest, sum.high < self.largest) {
+            (false, false) => total,
+            (true, false) => format!("max({total}, {})", sum.low),
+            (false, true) => format!("min({total}, {})", sum.high),
+            (true, true) => format!("clamp({total}, {}, {})", sum.low, sum.high),
+        }
+    }
+
+    fn test(&self, test: Test) -> String {
+        match test {
+            Test::Within(window) => self.window(window),
+            Test::Less(a, b) => format!("{} < {}", self.column(a), self.column(b)),
+            Test::Equal(a, b) => format!("{} == {}", self.column(a), self.column(b)),
+        }
+    }
+
+    /// The comparison that a window stands for.
+    fn window(&self, window: Window) -> String {
+        let (column, smallest) = (self.column(window.column), -i64::from(self.largest) - 1);
+        let wrapped = |number: i64| (number - smallest).rem_euclid(-2 * smallest) + smallest;
+        let start = wrapped(smallest - i64::from(window.bias));
+        let end = wrapped(i64::from(window.limit) - i64::from(window.bias));
+        if end == start + 1 {
+            format!("{column} == {start}")
+        } else if start == end + 1 {
+            format!("{column} != {end}")
+        } else if start == smallest {
+            format!("{column} < {end}")
+        } else {
+            format!("{column} >= {start}")
+        }
+    }
+}

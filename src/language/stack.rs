@@ -1,0 +1,11 @@
+//! Rules are read, compiled and played by recursion, which the deepest legal ones take far past
+//! an ordinary thread's stack.
+
+const NEEDED: usize = 24 << 20;
+/// More than is needed, so that work inside other work stays on the same stack.
+const GRANTED: usize = 32 << 20;
+
+/// Does `work` on a stack with room for any rules within the limits.
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(NEEDED, GRANTED, work)
+}

@@ -1,0 +1,367 @@
+//! Looks up the names in an expression.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::names::{Meaning, Names, check_name};
+use crate::language::arithmetic::{Comparison, Op};
+use crate::language::diagnostic::{Error, Result};
+use crate::language::money::Currency;
+use crate::language::origin::Origin;
+use crate::language::parser::{self, Vocabulary};
+use crate::language::syntax::{Form, Syntax, Word};
+use crate::language::text::{closest, hint};
+use crate::model::game::ids::{ChoiceId, DieId, FieldId, OptionId, Slot, SymbolId};
+use crate::model::game::tree::{Aggregate, Expr, Kind, Place};
+use crate::model::merge::draft::{Layer, key};
+use crate::model::read::node::Node;
+
+const FUNCTIONS: [&str; 17] = [
+    "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
+    "all", "highest", "lowest", "roll", "place",
+];
+const BUILT_IN_NAMES: [&str; 6] = ["day", "horizon", "members", "index", "true", "false"];
+
+/// The names in sight in one definition, and the rolls and calls counted in it so far.
+pub struct Scope<'a> {
+    pub names: &'a Names,
+    pub layer: Layer,
+    pub locals: IndexMap<String, Word>,
+    places: FxHashMap<Box<str>, u32>,
+}
+
+impl Vocabulary for Scope<'_> {
+    fn currency(&self) -> &Currency {
+        &self.names.currency
+    }
+
+    fn declares(&self, name: &Word) -> bool {
+        self.locals.contains_key(&name.folded) || self.names.find(name, self.layer).is_some()
+    }
+
+    fn has_option(&self, choice: &Word, option: &Word) -> bool {
+        self.choice(choice).is_some_and(|choice| self.option(choice, option).is_ok())
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(names: &'a Names, layer: Layer) -> Self {
+        Scope { names, layer, locals: IndexMap::new(), places: FxHashMap::default() }
+    }
+
+    pub fn add_local(&mut self, name: &Word) -> Result<Slot> {
+        check_name(name)?;
+        match self.locals.insert_full(name.folded.clone(), name.clone()) {
+            (slot, None) => Ok(Slot(slot)),
+            (_, Some(first)) => Err(name
+                .at
+                .error(format!("`{}` is already in use here", name.written()))
+                .see(&first.at, "first named here")
+                .help("choose another name or, to change it, leave out `let`")),
+        }
+    }
+
+    pub fn place(&mut self, callee: &str) -> Place {
+        let count = self.places.entry(callee.into()).or_default();
+        *count += 1;
+        Place { callee: callee.into(), ordinal: *count - 1 }
+    }
+
+    /// What a name means, unless a local hides it.
+    pub fn meaning(&self, name: &Word) -> Option<Meaning> {
+        let declared = self.names.find(name, self.layer).map(|declared| declared.body);
+        declared.filter(|_| !self.locals.contains_key(&name.folded))
+    }
+
+    pub fn choice(&self, name: &Word) -> Option<ChoiceId> {
+        if let Some(Meaning::Choice(choice)) = self.meaning(name) { Some(choice) } else { None }
+    }
+
+    fn choice_named_by(&self, syntax: &Syntax) -> Option<ChoiceId> {
+        if let Form::Name(name) = &syntax.form { self.choice(name) } else { None }
+    }
+
+    pub fn option(&self, choice: ChoiceId, name: &Word) -> Result<OptionId> {
+        let choice = &self.names.choices[choice.0];
+        self.among(&choice.options, name, || format!("an option of `{}`", choice.name.text()))
+            .map(OptionId)
+    }
+
+    fn among(
+        &self,
+        known: &IndexMap<String, Word>,
+        name: &Word,
+        what: impl Fn() -> String,
+    ) -> Result<usize> {
+        known.get_index_of(&key(name, self.layer)).ok_or_else(|| {
+            let error = name.at.error(format!("`{}` is not {}", name.written(), what()));
+            error.help(hint(name.written(), known.values().map(Word::written)))
+        })
+    }
+
+    pub fn unknown(&self, name: &Word) -> Error {
+        let error = name.at.error(format!("`{}` is not declared", name.written()));
+        let visible = |word: &&Word| self.names.find(word, self.layer).is_some();
+        let declared = self.names.shared.values().map(|declared| &declared.name);
+        let mut known: Vec<&str> = declared
+            .clone()
+            .filter(visible)
+            .chain(self.locals.values())
+            .map(Word::written)
+            .collect();
+        known.sort_unstable();
+        let owner =
+            self.names.choices.iter().find(|choice| choice.options.contains_key(&name.folded));
+        let holder =
+            self.names.choices.iter().find(|choice| choice.fields.contains_key(&name.folded));
+        error.help(if declared.into_iter().any(|word| word.folded == name.folded) {
+            "a name that starts with `_` is private to its own file".to_owned()
+        } else if let Some(choice) = owner {
+            format!("it is an option: write `{} == {}`", choice.name.text(), name.written())
+        } else if let Some(choice) = holder {
+            format!("it is a field: write `{}.{}`", choice.name.text(), name.written())
+        } else if self.names.dice.contains_key(&name.folded) {
+            format!("it is a die: write `roll(1, {})`", name.written())
+        } else if let Some(near) =
+            closest(name.written(), known.into_iter().chain(FUNCTIONS).chain(BUILT_IN_NAMES))
+        {
+            format!("did you mean `{near}`?")
+        } else {
+            "declare it under `params`, `party` or `member`, or with `let`".to_owned()
+        })
+    }
+
+    pub fn expr_in(&mut self, node: &Node) -> Result<Expr> {
+        self.expr_of(node.text("a number or an expression")?)
+    }
+
+    pub fn expr_of(&mut self, text: &Origin) -> Result<Expr> {
+        let syntax = parser::expression(text, self)?;
+        self.expr(&syntax)
+    }
+
+    pub fn exprs(&mut self, all: &[Syntax]) -> Result<Vec<Expr>> {
+        all.iter().map(|syntax| self.expr(syntax)).collect()
+    }
+
+    pub fn expr(&mut self, syntax: &Syntax) -> Result<Expr> {
+        let at = &syntax.at;
+        let kind = match &syntax.form {
+            Form::Number(number) => Kind::Number(*number),
+            Form::Name(name) => self.name(name)?,
+            Form::Field(owner, field) => self.field(owner, field)?,
+            Form::Call(name, arguments) => self.call(name, arguments, at)?,
+            Form::Negative(inner) => binary(number(0, at), Op::Subtract, self.expr(inner)?),
+            Form::Not(inner) => {
+                binary(self.expr(inner)?, Op::Compare(Comparison::Equal), number(0, at))
+            }
+            Form::Chain(first, rest) => self.chain(first, rest)?,
+            Form::And(parts) => Kind::And(self.exprs(parts)?),
+            Form::Or(parts) => Kind::Or(self.exprs(parts)?),
+            Form::Dice(dice) => {
+                let place = self.place("");
+                Kind::Dice(Box::new(dice.try_map(|number| self.expr(number))?), place)
+            }
+        };
+        Ok(Expr { kind, at: at.clone() })
+    }
+
+    fn name(&mut self, name: &Word) -> Result<Kind> {
+        if let Some(slot) = self.locals.get_index_of(&name.folded) {
+            return Ok(Kind::Local(Slot(slot)));
+        }
+        let written = name.written();
+        Ok(match (self.meaning(name), name.folded.as_str()) {
+            (Some(Meaning::Param(param)), _) => Kind::Param(param),
+            (Some(Meaning::Value(value)), _) => Kind::Value(value),
+            (Some(Meaning::Formula(..) | Meaning::Procedure(..)), _) => {
+                self.call(name, &[], &name.at)?
+            }
+            (Some(Meaning::Choice(_)), _) => {
+                let error =
+                    name.at.error(format!("`{written}` is a choice, and a number is needed"));
+                return Err(error.help(format!("compare it, as in `{written} == option`, or read a field, as in `{written}.price`")));
+            }
+            (None, "day") => Kind::Day,
+            (None, "horizon") => Kind::Horizon,
+            (None, "members") => Kind::Members,
+            (None, "index") => Kind::Index,
+            (None, "out") if self.names.has_out => Kind::Out,
+            (None, "yes" | "on") => Kind::Number(1),
+            (None, "no" | "off") => Kind::Number(0),
+            (None, _) => return Err(self.unknown(name)),
+        })
+    }
+
+    fn field(&mut self, owner: &Syntax, name: &Word) -> Result<Kind> {
+        if let Some(choice) = self.choice_named_by(owner) {
+            let names = &self.names.choices[choice.0];
+            let field = self.among(&names.fields, name, || {
+                format!("a field of any option of `{}`", names.name.text())
+            })?;
+            let place = self.place(&format!("{}.{}", names.name.key, name.folded));
+            return Ok(Kind::Field { choice, field: FieldId(field), place });
+        }
+        let pool = self.expr(owner)?;
+        let symbols = &self.names.symbols;
+        let symbol = symbols.get_index_of(&name.folded).ok_or_else(|| {
+            let error = name.at.error(format!("`{}` is not a symbol on any die", name.written()));
+            error
+                .help(hint(name.written(), symbols.iter().map(String::as_str)))
+                .note("`.` reads a field of a choice, or a symbol of a pool")
+        })?;
+        Ok(Kind::Symbol(Box::new(pool), SymbolId(symbol)))
+    }
+
+    fn chain(&mut self, first: &Syntax, rest: &[(Op, Syntax)]) -> Result<Kind> {
+        if let [(op @ Op::Compare(Comparison::Equal | Comparison::Unequal), second)] = rest {
+            let sides = [(first, second), (second, first)];
+            if let Some((choice, option)) =
+                sides.into_iter().find_map(|(a, b)| Some((self.choice_named_by(a)?, b)))
+            {
+                let picked = Expr { kind: Kind::Picked(choice), at: first.at.clone() };
+                let index = self.option(choice, &Word::new(option.at.clone()))?;
+                return Ok(binary(picked, *op, number(index.0 as i32, &option.at)));
+            }
+        }
+        let first = Box::new(self.expr(first)?);
+        let rest = rest.iter().map(|(op, part)| Ok((*op, self.expr(part)?)));
+        Ok(Kind::Chain(first, rest.collect::<Result<_>>()?))
+    }
+
+    fn call(&mut self, name: &Word, arguments: &[Syntax], at: &Origin) -> Result<Kind> {
+        match self.names.find(name, self.layer).map(|declared| declared.body) {
+            Some(Meaning::Formula(formula, wanted)) => {
+                check_count(name, arguments, wanted)?;
+                let place = self.place(&name.folded);
+                Ok(Kind::Call { formula, arguments: self.exprs(arguments)?, place })
+            }
+            Some(Meaning::Procedure(..)) => {
+                let error = name
+                    .at
+                    .error(format!("`{}` is a procedure, so it gives no number", name.written()));
+                Err(error.help("call it as a statement of its own, or make it a formula"))
+            }
+            _ if FUNCTIONS.contains(&name.folded.as_str()) => self.function(name, arguments, at),
+            Some(other) => {
+                let error = name.at.error(format!(
+                    "`{}` is {}, so it takes no brackets",
+                    name.written(),
+                    other.noun()
+                ));
+                Err(error.help("to multiply, write `*`"))
+            }
+            None => Err(self.unknown(name)),
+        }
+    }
+
+    fn fixed<const N: usize>(&mut self, name: &Word, arguments: &[Syntax]) -> Result<[Expr; N]> {
+        check_count(name, arguments, N)?;
+        let exprs = self.exprs(arguments)?;
+        Ok(std::array::from_fn(|index| exprs[index].clone()))
+    }
+
+    fn function(&mut self, name: &Word, arguments: &[Syntax], at: &Origin) -> Result<Kind> {
+        let mut over = |aggregate| {
+            self.fixed(name, arguments).map(|[inner]| Kind::Over(aggregate, Box::new(inner)))
+        };
+        match name.folded.as_str() {
+            "sum" => over(Aggregate::Sum),
+            "count" => over(Aggregate::Count),
+            "any" => over(Aggregate::Any),
+            "all" => over(Aggregate::All),
+            "highest" => over(Aggregate::Highest),
+            "lowest" => over(Aggregate::Lowest),
+            "min" => self.extreme(Op::Min, name, arguments),
+            "max" => self.extreme(Op::Max, name, arguments),
+            "abs" => self.fixed(name, arguments).map(|[inner]| Kind::Abs(Box::new(inner))),
+            "clamp" => self
+                .fixed(name, arguments)
+                .map(|[x, low, high]| Kind::Chain(x.into(), vec![(Op::Min, high), (Op::Max, low)])),
+            "pow" => {
+                self.fixed(name, arguments).map(|[base, power]| binary(base, Op::Power, power))
+            }
+            "if" => self.fixed(name, arguments).map(|parts| Kind::If(Box::new(parts))),
+            "floor" => self.quotient(Op::Divide, name, arguments),
+            "ceil" => self.quotient(Op::DivideUp, name, arguments),
+            "round" => self.quotient(Op::DivideNearest, name, arguments),
+            "roll" => {
+                check_count(name, arguments, 2)?;
+                let die =
+                    self.among(&self.names.dice, &Word::new(arguments[1].at.clone()), || {
+                        "a die under `dice`".into()
+                    })?;
+                let place = self.place("");
+                Ok(Kind::CustomDice {
+                    count: self.expr(&arguments[0])?.into(),
+                    die: DieId(die),
+                    place,
+                })
+            }
+            _ => {
+                check_count(name, arguments, 1)?;
+                let not_a_choice = || {
+                    arguments[0]
+                        .at
+                        .error("`place` takes a choice")
+                        .help("write it like `place(lodging)`")
+                };
+                let choice = self.choice_named_by(&arguments[0]).ok_or_else(not_a_choice)?;
+                Ok(binary(
+                    Expr { kind: Kind::Picked(choice), at: at.clone() },
+                    Op::Add,
+                    number(1, at),
+                ))
+            }
+        }
+    }
+
+    fn extreme(&mut self, op: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
+        let mut all = self.exprs(arguments)?.into_iter();
+        let Some(first) = all.next().filter(|_| arguments.len() > 1) else {
+            let error = name.at.error(format!("`{}` takes two or more numbers", name.written()));
+            return Err(error.help("over the party, use `highest(…)` or `lowest(…)`"));
+        };
+        Ok(Kind::Chain(first.into(), all.map(|expr| (op, expr)).collect()))
+    }
+
+    fn quotient(&mut self, rounding: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
+        let [Expr { mut kind, at }] = self.fixed(name, arguments)?;
+        if let Kind::Chain(_, rest) = &mut kind
+            && let Some((op @ Op::Divide, _)) = rest.last_mut()
+            && !matches!(arguments[0].form, Form::Call(..))
+        {
+            *op = rounding;
+            return Ok(kind);
+        }
+        let error = at.error(format!("`{}` takes nothing but a quotient", name.written()));
+        Err(error.help(format!(
+            "divide last, as in `{}((a + b) / c)`: every other `/` rounds down",
+            name.written()
+        )))
+    }
+}
+
+pub fn check_count(name: &Word, arguments: &[Syntax], wanted: usize) -> Result<()> {
+    if arguments.len() == wanted {
+        return Ok(());
+    }
+    let plural = if wanted == 1 { "" } else { "s" };
+    let message = format!(
+        "`{}` takes {wanted} argument{plural}, and is given {}",
+        name.written(),
+        arguments.len()
+    );
+    Err(name
+        .at
+        .error(message)
+        .help("arguments go in brackets with commas between, so write a thousand there as `1000`"))
+}
+
+pub fn number(value: i32, at: &Origin) -> Expr {
+    Expr { kind: Kind::Number(value), at: at.clone() }
+}
+
+fn binary(a: Expr, op: Op, b: Expr) -> Kind {
+    Kind::Chain(Box::new(a), vec![(op, b)])
+}

@@ -1,0 +1,211 @@
+//! Metrics, the result columns that they give, and which two are compared.
+
+use super::expressions::Scope;
+use super::names::{Names, name_of};
+use crate::language::arithmetic::Op;
+use crate::language::count::{Quantity, quantity};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
+use crate::language::text::hint;
+use crate::model::check::structure::Checker;
+use crate::model::game::ids::MetricId;
+use crate::model::game::tree::{Aggregate, Expr, Kind, Piece, Step, Target};
+use crate::model::game::{Column, Compare, Game, Metric, Name, Unit};
+use crate::model::merge::draft::{Draft, Facets, Part, key};
+use crate::model::read::keys;
+use crate::model::read::node::Node;
+
+const OUT_MARGIN: f64 = 0.01;
+const FINISHED_MARGIN: f64 = 0.10;
+
+pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
+    let mut metrics = built_in(game);
+    let mut checker = Checker::new(game);
+    let declared = map_all(&draft.metrics, |(key, item)| {
+        if metrics.iter().any(|metric| metric.name.key == *key) {
+            return Err(item
+                .name
+                .at
+                .error(format!("`{key}` is a built-in metric"))
+                .help("remove this one, or rename it"));
+        }
+        declared(game, name_of(key, item), &item.body, names, &mut checker)
+    })?;
+    metrics.extend(declared);
+    for (index, metric) in metrics.iter().enumerate() {
+        let members = game.member_ids().filter(|_| metric.per_member).map(Some);
+        game.columns.extend(
+            [None]
+                .into_iter()
+                .chain(members)
+                .map(|member| Column { metric: MetricId(index), member }),
+        );
+    }
+    game.metrics = metrics.into();
+    game.compare = compare(game, &draft.compare)?;
+    mark_cost(game, draft)
+}
+
+/// Less of a cost is better, whether or not its metric says so. One that says the opposite, such
+/// as the money left, would turn the ranking upside down.
+fn mark_cost(game: &mut Game, draft: &Draft) -> Result<()> {
+    let Some(compare) = game.compare.filter(|it| it.cost != it.effect) else { return Ok(()) };
+    let index = game.columns[compare.cost].metric;
+    let cost = &game.metrics[index];
+    let better = draft.metrics.get(&cost.name.key).and_then(|it| it.body.node.given("better"));
+    let error =
+        match better {
+            _ if cost.lower_is_better => None,
+            Some(better) => Some(better.at.error(format!(
+                "`{}` is the cost, so more of it cannot be better",
+                cost.name.text()
+            ))),
+            None => is_money_left(game, cost).then(|| {
+                cost.name
+                    .at
+                    .error(format!(
+                        "`{}` is the cost, but it looks like the money left",
+                        cost.name.text()
+                    ))
+                    .note("if less of it really is better, give it `better: lower`")
+            }),
+        };
+    game.metrics[index].lower_is_better = true;
+    error.map_or(Ok(()), |error| {
+        Err(error.help("as the cost, measure what is spent and not what is left"))
+    })
+}
+
+/// Whether it is a sum of money that starts with something in it, and that the rules take from.
+fn is_money_left(game: &Game, metric: &Metric) -> bool {
+    let read = metric.value.as_ref().map(|value| match &value.kind {
+        Kind::Over(Aggregate::Sum, inner) => &inner.kind,
+        kind => kind,
+    });
+    let Some(&Kind::Value(id)) = read else { return false };
+    let (value, mut is_taken_from) = (game.value(id), false);
+    game.walk(&mut |piece| {
+        is_taken_from |= matches!(piece, Piece::Step(Step::Assign { target: Target::Value(changed), op: Some(Op::Subtract), .. }) if *changed == id);
+    });
+    is_taken_from
+        && [&metric.unit, &value.unit].contains(&&Unit::Money)
+        && value.starts.iter().any(|start| !matches!(start.kind, Kind::Number(0)))
+}
+
+fn built_in(game: &Game) -> Vec<Metric> {
+    let at = |name| Origin::loose("the built-in metrics", name);
+    let metric = |name: &'static str, value, unit, doc: &str| Metric {
+        name: Name { key: name.into(), at: at(name) },
+        value,
+        unit,
+        lower_is_better: name != "finished",
+        per_member: name == "out",
+        needs_all: false,
+        doc: doc.into(),
+    };
+    let days = Expr { kind: Kind::Day, at: at("days") };
+    let mut metrics = vec![
+        metric("days", Some(days), Unit::Word(game.days_name()), "How many were played"),
+        metric("finished", None, Unit::Chance, "Downtime was over by the end"),
+    ];
+    metrics.extend(game.out.iter().map(|out| {
+        metric("out", Some(out.clone()), Unit::Chance, "A member was dead or gone at the end")
+    }));
+    metrics
+}
+
+fn declared(
+    game: &Game,
+    name: Name,
+    part: &Part,
+    names: &Names,
+    checker: &mut Checker,
+) -> Result<Metric> {
+    let node = &part.node;
+    let value = if node.is_map() {
+        node.only_keys("a metric", &keys::names(keys::METRIC))?;
+        node.get("value").ok_or_else(|| {
+            name.at
+                .error(format!("the metric `{}` has no `value`", name.text()))
+                .help("add `value:` with what to measure")
+        })?
+    } else {
+        node
+    };
+    let value = Scope::new(names, part.layer).expr_in(value)?;
+    let unit = match (unit(node.given("unit"))?, &value.kind) {
+        (Unit::Plain, Kind::Value(id)) => game.value(*id).unit.clone(),
+        (unit, _) => unit,
+    };
+    let needs_all = one_of(node, "party", ["sum", "any", "all"])? == 2;
+    if let Some(party) = node.given("party").filter(|party| {
+        (unit == Unit::Chance) == party.word("").is_ok_and(|word| word.folded == "sum")
+    }) {
+        return Err(party
+            .at
+            .error("a chance is `any` or `all` for the party, and any other metric is summed")
+            .help("correct `unit`, or remove `party`"));
+    }
+    Ok(Metric {
+        name,
+        per_member: checker.without_dice(&value, "a metric")?.needs_member.is_some(),
+        value: Some(value),
+        unit,
+        lower_is_better: one_of(node, "better", ["higher", "lower"])? == 1,
+        needs_all,
+        doc: node.doc()?,
+    })
+}
+
+/// Which of `words` the key holds. The first is the default.
+fn one_of<const N: usize>(node: &Node, key: &str, words: [&str; N]) -> Result<usize> {
+    let Some(given) = node.given(key) else { return Ok(0) };
+    let word = given.word("a word")?;
+    words.iter().position(|known| *known == word.folded).ok_or_else(|| {
+        word.at
+            .error(format!("`{key}` cannot be `{}`", word.written()))
+            .help(hint(word.written(), words))
+    })
+}
+
+pub fn unit(node: Option<&Node>) -> Result<Unit> {
+    let Some(node) = node else { return Ok(Unit::Plain) };
+    let word = node.word("a unit")?;
+    Ok(match word.folded.as_str() {
+        "money" => Unit::Money,
+        "chance" => Unit::Chance,
+        _ => Unit::Word(word.written().into()),
+    })
+}
+
+fn compare(game: &Game, facets: &Facets) -> Result<Option<Compare>> {
+    let Some((_, any)) = facets.first() else { return Ok(None) };
+    let column = |role: &str| {
+        let missing = || {
+            any.node
+                .at
+                .error(format!("`compare` has no `{role}`"))
+                .help("write it like `compare: { cost: spent, effect: days }`")
+        };
+        let part = facets.get(role).ok_or_else(missing)?;
+        let name = part.node.word("a metric's name")?;
+        game.column(&key(&name, part.layer), None).ok_or_else(|| game.unknown_metric(&name))
+    };
+    let margin = |key: &str, usual: f64| {
+        let Some(part) = facets.get(key) else { return Ok(usual) };
+        let text = part.node.text("a percentage")?;
+        match quantity(text, &game.currency)? {
+            Quantity::Percentage(share) => Ok(share),
+            Quantity::Amount(points) if points == 0.0 || points >= 1.0 => Ok(points / 100.0),
+            Quantity::Amount(_) => {
+                Err(text.error("this could be a share or a percentage").help("write it with `%`"))
+            }
+        }
+    };
+    Ok(Some(Compare {
+        cost: column("cost")?,
+        effect: column("effect")?,
+        out_margin: margin("out_margin", OUT_MARGIN)?,
+        finished_margin: margin("finished_margin", FINISHED_MARGIN)?,
+    }))
+}

@@ -1,0 +1,352 @@
+//! A draft in, a checked game and its plans out: every text parsed, and every name looked up.
+
+mod blocks;
+pub mod expressions;
+mod metrics;
+pub mod names;
+pub mod rows;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::language::diagnostic::{Mistakes, Result, map_all};
+use crate::language::money::{Coin, Currency, is_coin_char};
+use crate::language::origin::Origin;
+use crate::language::parser;
+use crate::language::syntax::Form;
+use crate::language::{count, limits};
+use crate::model::check::constants;
+use crate::model::check::structure::Checker;
+use crate::model::game::ids::FieldId;
+use crate::model::game::tree::{Block, Expr};
+use crate::model::game::{Alternative, Choice, CustomDie, Game, Name, Param, Routine, Value};
+use crate::model::merge::draft::{self, Draft, Facets, Named, Part, Section};
+use crate::model::read::node::{KeyValue, Node, stray};
+use expressions::{Scope, number};
+use names::{Names, check_spelling, name_of};
+
+const DEFAULT_DAYS: u32 = 28;
+
+/// The names alone, which plans and intents need even if some rule is wrong.
+pub fn names(draft: &Draft, mistakes: &mut Mistakes) -> Names {
+    let currency = mistakes.attempt(|| currency(draft)).unwrap_or_default();
+    let mut names = Names::new(draft, currency, mistakes);
+    let faces = draft.dice.values().flat_map(|die| die.body.node.items());
+    let symbols = faces.flat_map(|face| face.entries("").unwrap_or_default());
+    names.symbols = symbols.map(|(symbol, _)| symbol.folded.clone()).collect();
+    names
+}
+
+pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
+    let mut mistakes = Mistakes::default();
+    let mut game = Builder { draft, names }.unchecked(&mut mistakes);
+    mistakes.finish()?;
+    Checker::new(&game).check_structure(&mut mistakes);
+    mistakes.attempt(|| metrics::add(&mut game, draft, names));
+    mistakes.finish()?;
+    let mut budget = limits::NODES;
+    for (index, param) in draft.params.values().enumerate() {
+        game.params[index].value =
+            constants::constant(&game, &game.params[index].definition, index, &mut budget)?;
+        if let Some(range) = param.body.get("range") {
+            game.params[index].range = mistakes.attempt(|| param_range(&game, names, range, index));
+        }
+    }
+    constants::check_tables(&game, &mut mistakes);
+    constants::check_starts(&game, &mut mistakes);
+    mistakes.finish().map(|()| game)
+}
+
+struct Builder<'a> {
+    draft: &'a Draft,
+    names: &'a Names,
+}
+
+impl Builder<'_> {
+    fn unchecked(&self, mistakes: &mut Mistakes) -> Game {
+        let draft = self.draft;
+        let [title, doc, day_name] = ["title", "doc", "day_name"]
+            .map(|key| mistakes.attempt(|| prose(&draft.singles, key)).unwrap_or_default());
+        let days = draft
+            .singles
+            .get("days")
+            .and_then(|days| mistakes.attempt(|| count::days(days.node.text("a number of days")?)));
+        let params = each(&draft.params, mistakes, |name, item| self.param(name, &item.body));
+        let dice = each(&draft.dice, mistakes, |name, item| self.die(name, &item.body.node));
+        let mut values =
+            each(&draft.party, mistakes, |name, item| self.value(name, &item.body, false));
+        values
+            .extend(each(&draft.member, mistakes, |name, item| self.value(name, &item.body, true)));
+        Game {
+            title,
+            doc,
+            day_name: if day_name.is_empty() { "day".into() } else { day_name },
+            days: days.unwrap_or(DEFAULT_DAYS),
+            currency: self.names.currency.clone(),
+            params,
+            dice,
+            symbols: self.names.symbols.iter().cloned().collect(),
+            values,
+            choices: (0..draft.choices.len())
+                .filter_map(|index| mistakes.attempt(|| self.choice(index)))
+                .collect(),
+            formulas: each(&draft.formulas, mistakes, |name, item| {
+                self.routine(name, &item.body, Scope::formula)
+            }),
+            procedures: each(&draft.procedures, mistakes, |name, item| {
+                self.routine(name, &item.body, Scope::block)
+            }),
+            setup: each(&draft.setup, mistakes, |name, item| self.rule(name, item)),
+            rules: each(&draft.rules, mistakes, |name, item| self.rule(name, item)),
+            out: mistakes.attempt(|| self.condition("out")).flatten(),
+            until: mistakes.attempt(|| self.condition("until")).flatten(),
+            members: draft.members.iter().map(|(key, member)| name_of(key, member)).collect(),
+            ..Game::default()
+        }
+    }
+
+    fn expr(&self, part: &Part) -> Result<Expr> {
+        Scope::new(self.names, part.layer).expr_in(&part.node)
+    }
+
+    fn condition(&self, key: &str) -> Result<Option<Expr>> {
+        let is_never = |part: &Part| {
+            part.node.is_null() || part.node.word("").is_ok_and(|word| word.folded == "never")
+        };
+        self.draft
+            .singles
+            .get(key)
+            .filter(|part| !is_never(part))
+            .map(|part| self.expr(part))
+            .transpose()
+    }
+
+    fn param(&self, name: Name, facets: &Facets) -> Result<Param> {
+        let value = facets.get("value").ok_or_else(|| {
+            name.at
+                .error(format!("the param `{}` has no value", name.text()))
+                .help("give it a number, or add `value:` under it")
+        })?;
+        let assumed = Some(prose(facets, "assumed")?)
+            .filter(|why| !["", "false", "no"].contains(&why.as_str()));
+        Ok(Param {
+            name,
+            definition: self.expr(value)?,
+            value: 0,
+            doc: prose(facets, "doc")?,
+            assumed,
+            range: None,
+        })
+    }
+
+    fn die(&self, name: Name, faces: &Node) -> Result<Arc<CustomDie>> {
+        let faces = faces.items();
+        if faces.len() < 2
+            && !faces.iter().any(Node::is_map)
+            && faces.iter().all(|face| face.at.text().contains([',', ' ']))
+        {
+            return Err(name
+                .at
+                .error(format!("the die `{}` needs a list of faces", name.text()))
+                .help("write them in brackets: `[-1, 0, 1]`"));
+        }
+        let has_symbols = faces.iter().any(Node::is_map);
+        let read_face = |face: &Node| match has_symbols {
+            true => symbol_face(face, &self.names.symbols, &self.names.currency),
+            false => Ok(vec![literal(face, &self.names.currency)?]),
+        };
+        Ok(Arc::new(CustomDie {
+            name: name.text().into(),
+            has_symbols,
+            faces: map_all(faces, read_face)?,
+        }))
+    }
+
+    fn value(&self, name: Name, facets: &Facets, per_member: bool) -> Result<Value> {
+        let optional = |key| facets.get(key).map(|part| self.expr(part)).transpose();
+        let usual = optional("start")?.unwrap_or_else(|| number(0, &name.at));
+        let start_of = |member: &Named<Facets>| {
+            member.body.get(&name.key).map_or_else(|| Ok(usual.clone()), |own| self.expr(own))
+        };
+        let starts = if per_member {
+            map_all(self.draft.members.values(), start_of)?
+        } else {
+            vec![usual.clone()]
+        };
+        let unit = metrics::unit(facets.get("unit").map(|unit| &unit.node))?;
+        Ok(Value {
+            per_member,
+            starts,
+            min: optional("min")?,
+            max: optional("max")?,
+            unit,
+            doc: prose(facets, "doc")?,
+            name,
+        })
+    }
+
+    fn choice(&self, index: usize) -> Result<Choice> {
+        let names = &self.names.choices[index];
+        let option = |(key, option): (&String, &Named<Section<Part>>)| {
+            let given = option.body.iter().filter_map(|(key, field)| {
+                Some((FieldId(names.fields.get_index_of(key)?), &field.body))
+            });
+            let fields = map_all(given, |(field, part)| Ok((field, self.expr(part)?)))?;
+            let doc =
+                option.body.get("doc").map_or(Ok(String::new()), |doc| doc.body.node.prose())?;
+            Ok(Alternative { name: name_of(key, option), doc, fields })
+        };
+        Ok(Choice {
+            name: names.name.clone(),
+            fields: names
+                .fields
+                .iter()
+                .map(|(key, word)| Name { key: key.clone(), at: word.at.clone() })
+                .collect(),
+            options: map_all(&self.draft.choices[index].body, option)?,
+        })
+    }
+
+    fn routine<'s, T>(
+        &'s self,
+        name: Name,
+        routine: &draft::Routine,
+        body: fn(&mut Scope<'s>, &Node) -> Result<T>,
+    ) -> Result<Routine<T>> {
+        let mut scope = Scope::new(self.names, routine.part.layer);
+        map_all(&routine.arguments, |argument| scope.add_local(argument))?;
+        Ok(Routine {
+            name,
+            doc: routine.part.node.doc()?,
+            body: body(&mut scope, &routine.part.node)?,
+        })
+    }
+
+    fn rule(&self, name: Name, rule: &Named<Part>) -> Result<Routine<Block>> {
+        let body = Scope::new(self.names, rule.body.layer).rule(&rule.name, &rule.body.node)?;
+        Ok(Routine { name, doc: rule.body.node.doc()?, body })
+    }
+}
+
+fn each<T, U>(
+    section: &Section<T>,
+    mistakes: &mut Mistakes,
+    build: impl Fn(Name, &Named<T>) -> Result<U>,
+) -> Vec<U> {
+    section
+        .iter()
+        .filter_map(|(key, item)| mistakes.attempt(|| build(name_of(key, item), item)))
+        .collect()
+}
+
+fn prose(facets: &Facets, key: &str) -> Result<String> {
+    facets.get(key).map_or(Ok(String::new()), |part| part.node.prose())
+}
+
+/// A number or an amount of money, with an optional sign and nothing else.
+fn literal(node: &Node, currency: &Currency) -> Result<i32> {
+    let syntax = parser::expression(node.text("a number")?, currency)?;
+    match &syntax.form {
+        Form::Number(number) => return Ok(*number),
+        Form::Negative(inner) => {
+            if let Form::Number(number) = inner.form {
+                return Ok(-number);
+            }
+        }
+        _ => {}
+    }
+    Err(syntax
+        .at
+        .error(format!("`{}` is not a plain number", syntax.at.text()))
+        .help("write a whole number; a symbol goes in a mapping, as in `{ hit: 1 }`"))
+}
+
+fn symbol_face(face: &Node, symbols: &IndexSet<String>, currency: &Currency) -> Result<Vec<i32>> {
+    if !face.is_map() && !face.is_null() {
+        return Err(face
+            .at
+            .error("this die mixes numbers and symbols")
+            .help("write each face as symbols, with `{}` for a blank"));
+    }
+    let mut amounts = vec![0; symbols.len()];
+    for (symbol, amount) in face.entries("a face")? {
+        if amount.is_null() {
+            return Err(stray(symbol));
+        }
+        check_spelling(symbol)?;
+        if let Some(index) = symbols.get_index_of(&symbol.folded) {
+            amounts[index] = literal(amount, currency)?;
+        }
+    }
+    Ok(amounts)
+}
+
+fn currency(draft: &Draft) -> Result<Currency> {
+    let mut coins: Vec<Coin> = Vec::new();
+    map_all(draft.currency.values(), |(name, worth): &KeyValue| {
+        if worth.is_null() {
+            return Err(stray(name));
+        }
+        if name.folded.is_empty() || !name.written().chars().all(is_coin_char) {
+            return Err(name
+                .at
+                .error(format!("`{}` cannot be a coin", name.written()))
+                .help("a coin is letters or a sign such as `£`, with no digits or spaces"));
+        }
+        match literal(worth, &Currency::new(coins.clone()))? {
+            worth @ 1.. if coins.len() < limits::NESTING => {
+                coins.push(Coin { name: name.written().into(), worth })
+            }
+            1.. => {
+                return Err(name
+                    .at
+                    .error("this is past the limit of 64 coins")
+                    .help("keep the coins that prices use"));
+            }
+            _ => {
+                return Err(worth
+                    .at
+                    .error("a coin must be worth at least 1")
+                    .help("give each coin's worth in the smallest coin"));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(Currency::new(coins))
+}
+
+fn param_range(
+    game: &Game,
+    names: &Names,
+    range: &Part,
+    params: usize,
+) -> Result<[(String, i32); 2]> {
+    let ends: Option<(Origin, Origin)> = match range.node.items() {
+        [low, high] => Some((low.text("a number")?.clone(), high.text("a number")?.clone())),
+        _ => ["..", "–", " to "]
+            .into_iter()
+            .find_map(|separator| range.node.at.split_once(separator)),
+    };
+    let (low, high) = ends.ok_or_else(|| {
+        range
+            .node
+            .at
+            .error("a range needs two ends")
+            .help("write it as `low..high`, such as `0..25`")
+    })?;
+    let mut budget = limits::NODES / 100;
+    let mut end = |text: Origin| -> Result<(String, i32)> {
+        let expr = Scope::new(names, range.layer).expr_of(&text)?;
+        Ok((text.text().to_owned(), constants::constant(game, &expr, params, &mut budget)?))
+    };
+    let ends = [end(low)?, end(high)?];
+    if ends[0].1 > ends[1].1 {
+        return Err(range
+            .node
+            .at
+            .error("this range runs backwards")
+            .help("put the lower end first"));
+    }
+    Ok(ends)
+}

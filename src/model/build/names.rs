@@ -1,0 +1,195 @@
+//! What each declared name means.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use crate::language::diagnostic::{Mistakes, Result};
+use crate::language::money::Currency;
+use crate::language::parser::{KEYWORDS, QUOTE_ADVICE, reads_as_dice};
+use crate::language::syntax::Word;
+use crate::language::text::is_name_char;
+use crate::model::game::Name;
+use crate::model::game::ids::{ChoiceId, FormulaId, ParamId, ProcedureId, ValueId};
+use crate::model::merge::draft::{Draft, Layer, Named, Section, key};
+use crate::model::read::keys;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Meaning {
+    Param(ParamId),
+    Value(ValueId),
+    Choice(ChoiceId),
+    Formula(FormulaId, usize),
+    Procedure(ProcedureId, usize),
+}
+
+impl Meaning {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Meaning::Param(_) => "a param",
+            Meaning::Value(_) => "a value",
+            Meaning::Choice(_) => "a choice",
+            Meaning::Formula(..) => "a formula",
+            Meaning::Procedure(..) => "a procedure",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct ChoiceNames {
+    pub name: Name,
+    pub options: IndexMap<String, Word>,
+    pub fields: IndexMap<String, Word>,
+}
+
+#[derive(Debug, Default)]
+pub struct Names {
+    pub currency: Currency,
+    pub shared: FxHashMap<String, Named<Meaning>>,
+    pub choices: Vec<ChoiceNames>,
+    pub dice: IndexMap<String, Word>,
+    pub symbols: IndexSet<String>,
+    pub has_out: bool,
+}
+
+impl Names {
+    pub fn new(draft: &Draft, currency: Currency, mistakes: &mut Mistakes) -> Self {
+        let has_out = draft.singles.contains_key("out");
+        let mut names = Names { currency, dice: words(&draft.dice), has_out, ..Names::default() };
+        let party = draft.party.len();
+        names.declare(&draft.params, |index, _| Meaning::Param(ParamId(index)), mistakes);
+        names.declare(&draft.party, |index, _| Meaning::Value(ValueId(index)), mistakes);
+        names.declare(&draft.member, |index, _| Meaning::Value(ValueId(party + index)), mistakes);
+        names.declare(&draft.choices, |index, _| Meaning::Choice(ChoiceId(index)), mistakes);
+        names.declare(
+            &draft.formulas,
+            |index, it| Meaning::Formula(FormulaId(index), it.arguments.len()),
+            mistakes,
+        );
+        names.declare(
+            &draft.procedures,
+            |index, it| Meaning::Procedure(ProcedureId(index), it.arguments.len()),
+            mistakes,
+        );
+        for (choice_key, choice) in &draft.choices {
+            mistakes.attempt(|| check_choice(choice));
+            let mut fields = IndexMap::new();
+            for (field_key, field) in choice
+                .body
+                .values()
+                .flat_map(|option| &option.body)
+                .filter(|(key, _)| *key != "doc")
+            {
+                mistakes.attempt(|| check_spelling(&field.name));
+                fields.entry(field_key.clone()).or_insert_with(|| field.name.clone());
+            }
+            names.choices.push(ChoiceNames {
+                name: name_of(choice_key, choice),
+                options: words(&choice.body),
+                fields,
+            });
+        }
+        for own in [&draft.dice, &draft.setup, &draft.rules, &draft.metrics].into_iter().flatten() {
+            mistakes.attempt(|| check_not_dice(&own.1.name));
+        }
+        names
+    }
+
+    fn declare<T>(
+        &mut self,
+        section: &Section<T>,
+        meaning: impl Fn(usize, &T) -> Meaning,
+        mistakes: &mut Mistakes,
+    ) {
+        for (index, (key, item)) in section.iter().enumerate() {
+            mistakes.attempt(|| check_name(&item.name));
+            let declared = Named {
+                name: item.name.clone(),
+                layer: item.layer,
+                body: meaning(index, &item.body),
+            };
+            if let Some(other) = self.shared.insert(key.clone(), declared.clone()) {
+                let (first, second) = if other.layer > declared.layer {
+                    (declared, other)
+                } else {
+                    (other, declared)
+                };
+                let error = second.name.at.error(format!(
+                    "`{}` is already {}",
+                    second.name.written(),
+                    first.body.noun()
+                ));
+                let advice = "rename one: params, values, choices, formulas and procedures share their names";
+                mistakes.add(error.see(&first.name.at, "declared here").help(advice));
+            }
+        }
+    }
+
+    pub fn find(&self, name: &Word, layer: Layer) -> Option<&Named<Meaning>> {
+        match name.folded.starts_with('_') {
+            true => self.shared.get(&key(name, layer)),
+            false => self.shared.get(&name.folded),
+        }
+    }
+}
+
+pub fn name_of<T>(key: &str, item: &Named<T>) -> Name {
+    Name { key: key.to_owned(), at: item.name.at.clone() }
+}
+
+fn words<T>(section: &Section<T>) -> IndexMap<String, Word> {
+    section.iter().map(|(key, item)| (key.clone(), item.name.clone())).collect()
+}
+
+fn check_choice<T>(choice: &Named<Section<T>>) -> Result<()> {
+    let name = &choice.name;
+    if keys::names(keys::ROW).contains(&name.folded.as_str()) {
+        return Err(name
+            .at
+            .error(format!("`{}` has a meaning of its own in a plan", name.written()))
+            .help("rename the choice"));
+    }
+    if choice.body.is_empty() {
+        return Err(name
+            .at
+            .error(format!("`{}` has no options", name.written()))
+            .help("list them under it; the first is the default"));
+    }
+    choice.body.values().try_for_each(|option| check_spelling(&option.name))
+}
+
+pub fn check_spelling(name: &Word) -> Result<()> {
+    if !name.folded.is_empty() && name.written().chars().all(is_name_char) {
+        return Ok(());
+    }
+    let error = name.at.error(format!("`{}` cannot be a name", name.written()));
+    Err(error.help(match name.written() {
+        text if text.contains(':') => "put a space after the colon",
+        text if text.contains(')') => QUOTE_ADVICE,
+        _ => "a name is letters, digits and `_`: write `_` for a space or a hyphen",
+    }))
+}
+
+fn check_not_dice(name: &Word) -> Result<()> {
+    check_spelling(name)?;
+    if reads_as_dice(&name.at) {
+        return Err(name
+            .at
+            .error(format!("`{}` reads as dice, so it cannot be a name", name.written()))
+            .help("rename it"));
+    }
+    Ok(())
+}
+
+/// Checks a name that expressions will use.
+pub fn check_name(name: &Word) -> Result<()> {
+    check_not_dice(name)?;
+    let (fault, advice) = match name.folded.as_str() {
+        text if text.bytes().all(|byte| byte.is_ascii_digit()) => ("is a number", QUOTE_ADVICE),
+        text if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            ("starts with a digit", "start it with a letter")
+        }
+        text if KEYWORDS.contains(&text) => ("is a word of the language", "rename it"),
+        _ => return Ok(()),
+    };
+    Err(name.at.error(format!("`{}` {fault}, so it cannot be a name", name.written())).help(advice))
+}

@@ -1,0 +1,147 @@
+//! Reads the rows of a plan.
+
+use super::blocks::label;
+use super::expressions::Scope;
+use super::names::Names;
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::text::{fold, hint};
+use crate::model::game::ids::MemberId;
+use crate::model::game::plan::{Pick, Rows};
+use crate::model::game::tree::LabelKind;
+use crate::model::merge::draft::Draft;
+use crate::model::merge::overrides::Override;
+use crate::model::read::keys;
+use crate::model::read::node::{Node, unknown};
+
+impl Rows {
+    pub(in crate::model) fn read(plan: &Node, draft: &Draft, names: &Names) -> Result<Self> {
+        let mut rows = Rows { by_choice: vec![Vec::new(); names.choices.len()], ..Rows::default() };
+        // Dice are keyed by the choice being planned, so each choice counts its own.
+        let mut scopes: Vec<Scope> =
+            names.choices.iter().map(|_| Scope::new(names, draft.scenario_layer)).collect();
+        map_all(plan.items().iter().enumerate(), |(index, row)| {
+            rows.read_row(index, row, draft, &mut scopes, names)
+        })?;
+        Ok(rows)
+    }
+
+    fn read_row(
+        &mut self,
+        index: usize,
+        row: &Node,
+        draft: &Draft,
+        scopes: &mut [Scope],
+        names: &Names,
+    ) -> Result<()> {
+        let entries = row.entries("a plan's row")?;
+        let who = row.get("who").map(|who| members(who, draft)).transpose()?;
+        if let Some((key, set)) = row.entry("set") {
+            if who.is_some() || row.get("if").is_some() {
+                return Err(key
+                    .at
+                    .error("`set` holds for the whole plan, so its row takes no `if` or `who`")
+                    .help("give `set` a row of its own"));
+            }
+            let more = Override::all_in(set)?;
+            let is_repeated =
+                |new: &&Override| self.set.iter().any(|old| old.path.folded == new.path.folded);
+            if let Some(again) = more.iter().find(is_repeated) {
+                let error =
+                    again.path.at.error(format!("this plan sets `{}` twice", again.path.written()));
+                return Err(error.help("`set` holds for the whole plan: keep one of the two"));
+            }
+            self.set.extend(more);
+            if let Some(days) = self.set.iter().find(|set| set.path.folded == "days") {
+                return Err(days
+                    .path
+                    .at
+                    .error("a plan cannot set `days`")
+                    .help("plans are compared over one horizon: set it for the scenario"));
+            }
+        }
+        let row_label = label(LabelKind::PlanRow, &row.at.reworded(&format!("row {}", index + 1)));
+        let reserved = keys::names(keys::ROW);
+        let picks = entries.iter().filter(|(key, _)| !reserved.contains(&key.folded.as_str()));
+        let mut words = map_all(picks, |entry| {
+            let choice =
+                Scope::new(names, draft.scenario_layer).choice(&entry.0).ok_or_else(|| {
+                    let error = unknown(
+                        entry,
+                        "a choice",
+                        names
+                            .choices
+                            .iter()
+                            .map(|choice| choice.name.text())
+                            .chain(reserved.iter().copied()),
+                    );
+                    if draft.params.contains_key(&entry.0.folded) {
+                        error.note("it is a param: put it under `set`")
+                    } else {
+                        error
+                    }
+                })?;
+            let scope = &mut scopes[choice.0];
+            let option = scope.option(choice, &entry.1.word("an option")?)?;
+            let condition = row.get("if").map(|condition| scope.expr_in(condition)).transpose()?;
+            self.by_choice[choice.0].push(Pick {
+                who: who.clone(),
+                condition,
+                option,
+                label: row_label.clone(),
+            });
+            let choice = &names.choices[choice.0];
+            Ok(format!("{} {}", choice.name.text(), choice.options[option.0].written()))
+        })?;
+        if let Some((key, _)) = row.entry("if").or(row.entry("who")).filter(|_| words.is_empty()) {
+            return Err(key
+                .at
+                .error("this row picks nothing")
+                .help("name a choice and an option in the same row, with no `-` before them"));
+        }
+        self.labels.extend((!words.is_empty()).then_some(row_label));
+        let sets = row.get("set").map_or(Ok(Vec::new()), Override::all_in)?;
+        words.extend(
+            sets.iter().map(|set| format!("{} = {}", set.path.written(), set.value.at.text())),
+        );
+        let whom = who
+            .iter()
+            .flatten()
+            .map(|member| draft.members[member.0].name.written())
+            .collect::<Vec<_>>()
+            .join(", ");
+        let lead = [
+            Some(whom).filter(|whom| !whom.is_empty()),
+            row.get("if").map(|condition| format!("if {}", condition.at.text().trim())),
+        ];
+        let lead = lead.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        self.described.push(if lead.is_empty() {
+            words.join(", ")
+        } else {
+            format!("{lead}: {}", words.join(", "))
+        });
+        Ok(())
+    }
+}
+
+fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
+    if who.items().is_empty() {
+        return Err(who
+            .at
+            .error("`who` names nobody")
+            .help("name a member, or remove `who` to mean everyone"));
+    }
+    map_all(who.items(), |item| {
+        let name = item.text("a member's name")?;
+        draft.members.get_index_of(&fold(name.text())).map(MemberId).ok_or_else(|| {
+            let known = draft.members.values().map(|member| member.name.written());
+            let error = name
+                .error(format!("`{}` is not a member", name.text()))
+                .help(hint(name.text(), known));
+            if name.text().contains(',') {
+                error.note("several names go in brackets: `[a, b]`")
+            } else {
+                error
+            }
+        })
+    })
+}

@@ -1,0 +1,96 @@
+//! What can be worked out before play: params, tables with holes, and starts out of bounds.
+
+use super::foresight::{Foresight, Unknown};
+use super::structure::within;
+use crate::language::arithmetic::Fault;
+use crate::language::diagnostic::{Error, Mistakes, Result};
+use crate::language::origin::Origin;
+use crate::language::span::Span;
+use crate::model::game::tree::{Expr, Kind, Piece};
+use crate::model::game::{Game, Value};
+
+/// The value of an expression that may read only the first `params`.
+pub fn constant(game: &Game, expr: &Expr, params: usize, budget: &mut usize) -> Result<i32> {
+    let mut foresight = Foresight::new(game);
+    (foresight.params, foresight.budget) = (params, *budget);
+    let outcomes = foresight.outcomes(expr);
+    *budget = foresight.budget;
+    let varies = |at: &Origin| {
+        within(at, expr, format!("`{}` is not a constant here", at.text()))
+            .help("a param may use numbers, money and the params before it")
+    };
+    match outcomes {
+        Ok(outcomes) => outcomes.only().ok_or_else(|| varies(&expr.at)),
+        Err(Unknown::Varies(at)) => Err(varies(&at)),
+        Err(Unknown::Fails(error)) => Err(error),
+        Err(Unknown::TooLarge) => Err(too_many_nodes(&expr.at)),
+    }
+}
+
+pub fn too_many_nodes(at: &Origin) -> Error {
+    at.error(
+        "the rules are past the limit of 1,000,000 expression nodes once calls are written out",
+    )
+    .help("where a formula is used twice, call it once and keep the result with `let`")
+}
+
+pub fn check_tables(game: &Game, mistakes: &mut Mistakes) {
+    let mut foresight = Foresight::new(game);
+    game.walk(&mut |piece| {
+        let Some(table) = piece.table() else { return };
+        // Each table brings a little budget of its own, so that a huge one starves no other.
+        foresight.budget += 1_000;
+        let Ok(outcomes) = foresight.outcomes(table.roll) else { return };
+        let spans: Vec<Span> = table.rows.iter().map(|(span, _)| *span).collect();
+        if let Some(missed) = outcomes.first_outside(&spans) {
+            let (message, advice) = Fault::OffTable.explain(missed);
+            mistakes.add(table.roll.at.error(message).help(advice));
+        }
+        table.outcomes.get_or_init(|| outcomes);
+    });
+}
+
+pub fn check_starts(game: &Game, mistakes: &mut Mistakes) {
+    let mut foresight = Foresight::new(game);
+    for member in game.member_ids() {
+        (foresight.values, foresight.index) = (Vec::new(), Some(member.0 as i32 + 1));
+        for value in &game.values {
+            foresight.budget += 100;
+            let start = &value.starts[if value.per_member { member.0 } else { 0 }];
+            let mut fixed = |expr: Option<&Expr>| foresight.outcomes(expr?).ok()?.only();
+            let (first, min, max) =
+                (fixed(Some(start)), fixed(value.min.as_ref()), fixed(value.max.as_ref()));
+            mistakes.attempt(|| check_start(value, start, first, min, max));
+            let bounds_are_fixed =
+                min.is_some() == value.min.is_some() && max.is_some() == value.max.is_some();
+            foresight.values.push(first.filter(|_| bounds_are_fixed));
+        }
+    }
+}
+
+fn check_start(
+    value: &Value,
+    start: &Expr,
+    first: Option<i32>,
+    min: Option<i32>,
+    max: Option<i32>,
+) -> Result<()> {
+    let name = value.name.text();
+    let mut rolls = false;
+    Piece::Expr(start).walk(&mut |piece| {
+        rolls |= matches!(piece, Piece::Expr(Expr { kind: Kind::Dice(..), .. }))
+    });
+    let (first, side, limit, bound) = match (first.filter(|_| !rolls), min, max) {
+        (_, Some(min), Some(max)) if min > max => {
+            let error =
+                value.name.at.error(format!("the min of `{name}`, {min}, is above its max, {max}"));
+            return Err(error.help("correct one of them"));
+        }
+        (Some(first), Some(min), _) if first < min => (first, "below its min", min, &value.min),
+        (Some(first), _, Some(max)) if first > max => (first, "above its max", max, &value.max),
+        _ => return Ok(()),
+    };
+    let error = start.at.error(format!("`{name}` starts at {first}, {side} of {limit}"));
+    let error = bound.iter().fold(error, |error, bound| error.see(&bound.at, "the bound"));
+    Err(error.help("start it within its bounds, or move the bound"))
+}

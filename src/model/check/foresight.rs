@@ -1,0 +1,218 @@
+//! Everything that an expression of dice and constants can give, found without playing.
+
+use crate::language::arithmetic::{Fault, Op, checked};
+use crate::language::diagnostic::Error;
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::span::Span;
+use crate::language::syntax::{Dice, Reading};
+use crate::model::game::Game;
+use crate::model::game::outcomes::Outcomes;
+use crate::model::game::tree::{Expr, Kind};
+
+pub enum Unknown {
+    /// It reads something that is known only in play.
+    Varies(Origin),
+    TooLarge,
+    Fails(Error),
+}
+
+type Found = Result<Outcomes, Unknown>;
+
+pub struct Foresight<'a> {
+    game: &'a Game,
+    /// How many params have been worked out.
+    pub params: usize,
+    /// The values that are fixed at this point, by their ids.
+    pub values: Vec<Option<i32>>,
+    pub index: Option<i32>,
+    /// Steps that may still be taken.
+    pub budget: usize,
+}
+
+impl<'a> Foresight<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Foresight {
+            game,
+            params: game.params.len(),
+            values: Vec::new(),
+            index: None,
+            budget: limits::NODES,
+        }
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), Unknown> {
+        self.budget = self.budget.checked_sub(steps).ok_or(Unknown::TooLarge)?;
+        Ok(())
+    }
+
+    pub fn outcomes(&mut self, expr: &Expr) -> Found {
+        self.of(expr, &[])
+    }
+
+    fn of(&mut self, expr: &Expr, arguments: &[i32]) -> Found {
+        self.spend(1)?;
+        let game = self.game;
+        let known = |value: Option<i32>| {
+            value.map(Outcomes::one).ok_or_else(|| Unknown::Varies(expr.at.clone()))
+        };
+        match &expr.kind {
+            Kind::Number(number) => known(Some(*number)),
+            Kind::Param(id) => known(game.params[..self.params].get(id.0).map(|param| param.value)),
+            Kind::Value(id) => known(self.values.get(id.0).copied().flatten()),
+            Kind::Local(slot) => known(arguments.get(slot.0).copied()),
+            Kind::Horizon => known(Some(game.days as i32)),
+            Kind::Members => known(Some(game.members.len() as i32)),
+            Kind::Index => known(self.index),
+            Kind::Abs(inner) => {
+                self.each(&[inner], arguments, |_, value| Ok(Outcomes::one(value[0].abs())))
+            }
+            Kind::Chain(first, rest) => {
+                rest.iter().try_fold(self.of(first, arguments)?, |a, (op, b)| {
+                    let b = self.of(b, arguments)?;
+                    self.combine(&a, *op, &b, expr)
+                })
+            }
+            Kind::And(parts) => self.short_circuit(parts, false, arguments),
+            Kind::Or(parts) => self.short_circuit(parts, true, arguments),
+            Kind::If(parts) => self.each(&[&parts[0]], arguments, |this, value| {
+                this.of(&parts[if value[0] != 0 { 1 } else { 2 }], arguments)
+            }),
+            Kind::Call { formula, arguments: given, .. } => {
+                self.each(&given.iter().collect::<Vec<_>>(), arguments, |this, values| {
+                    this.of(&game.formulas[formula.0].body, values)
+                })
+            }
+            Kind::Table(table) => self.each(&[&table.roll], arguments, |this, roll| {
+                let row = table.rows.iter().find(|row| row.span.contains(roll[0]));
+                this.spend(table.rows.len() / 8)?;
+                this.of(&row.ok_or_else(|| fails(Fault::OffTable, roll[0], expr))?.body, arguments)
+            }),
+            Kind::Dice(dice, _) => {
+                self.each(&dice.numbers().collect::<Vec<_>>(), arguments, |this, numbers| {
+                    let mut numbers = numbers.iter();
+                    this.dice(&dice.map(|_| numbers.next().copied().unwrap_or(0)), expr)
+                })
+            }
+            Kind::CustomDice { count, die, .. } if !game.dice[die.0].has_symbols => {
+                let faces = Outcomes::of(
+                    game.dice[die.0]
+                        .faces
+                        .iter()
+                        .map(|face| Span { low: face[0], high: face[0] })
+                        .collect(),
+                );
+                self.each(&[count], arguments, |this, count| this.repeated(&faces, count[0], expr))
+            }
+            _ => known(None),
+        }
+    }
+
+    /// The union of `then` over every way that `inputs` can fall.
+    fn each(
+        &mut self,
+        inputs: &[&Expr],
+        arguments: &[i32],
+        mut then: impl FnMut(&mut Self, &[i32]) -> Found,
+    ) -> Found {
+        let mut ways = vec![Vec::new()];
+        for input in inputs {
+            let outcomes = self.of(input, arguments)?;
+            self.spend(
+                ways.len().saturating_mul(outcomes.count()).saturating_mul(1 + ways[0].len() / 8),
+            )?;
+            ways = ways
+                .iter()
+                .flat_map(|way: &Vec<i32>| {
+                    outcomes.values().map(move |value| [way, &[value][..]].concat())
+                })
+                .collect();
+        }
+        let mut spans = Vec::new();
+        for way in ways {
+            spans.extend(then(self, &way)?.0);
+        }
+        Ok(Outcomes::of(spans))
+    }
+
+    fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[i32]) -> Found {
+        let mut spans = Vec::new();
+        for part in parts {
+            let outcomes = self.of(part, arguments)?;
+            let may_be = |truth: bool| {
+                if truth {
+                    outcomes.only() != Some(0)
+                } else {
+                    outcomes.meets(Span { low: 0, high: 0 })
+                }
+            };
+            if may_be(stops_at) {
+                spans.extend(Outcomes::one(stops_at.into()).0);
+            }
+            if !may_be(!stops_at) {
+                return Ok(Outcomes::of(spans));
+            }
+        }
+        spans.extend(Outcomes::one((!stops_at).into()).0);
+        Ok(Outcomes::of(spans))
+    }
+
+    fn combine(&mut self, a: &Outcomes, op: Op, b: &Outcomes, expr: &Expr) -> Found {
+        let apply = |a: i32, b: i32| op.apply(a, b).map_err(|fault| fails(fault, b, expr));
+        let mut spans = Vec::new();
+        if matches!(op, Op::Add | Op::Subtract) {
+            self.spend(a.0.len().saturating_mul(b.0.len()))?;
+            for (a, b) in a.0.iter().flat_map(|a| b.0.iter().map(move |b| (a, b))) {
+                let (for_low, for_high) =
+                    if op == Op::Add { (b.low, b.high) } else { (b.high, b.low) };
+                spans.push(Span { low: apply(a.low, for_low)?, high: apply(a.high, for_high)? });
+            }
+        } else {
+            self.spend(a.count().saturating_mul(b.count()))?;
+            for (a, b) in a.values().flat_map(|a| b.values().map(move |b| (a, b))) {
+                spans.extend(Outcomes::one(apply(a, b)?).0);
+            }
+        }
+        Ok(Outcomes::of(spans))
+    }
+
+    fn dice(&mut self, dice: &Dice<i32>, expr: &Expr) -> Found {
+        if !(1..=limits::FACES).contains(&dice.sides) {
+            return Err(fails(Fault::DieSize, dice.sides, expr));
+        }
+        let explosions = if dice.explode { limits::EXPLOSIONS as i32 } else { 0 };
+        // A top face goes on exploding, so only the last roll can end on it.
+        let after = |n: i32| Span {
+            low: n * dice.sides + 1,
+            high: (n + 1) * dice.sides - i32::from(n < explosions),
+        };
+        let mut die = Outcomes::of(
+            (0..=explosions).map(after).filter(|span| span.low <= span.high).collect(),
+        );
+        if let Some((Reading::Count(test), target)) = dice.reading {
+            die = self.combine(&die, Op::Compare(test), &Outcomes::one(target), expr)?;
+        }
+        if !(0..=limits::DICE).contains(&dice.count) {
+            return Err(fails(Fault::DiceCount, dice.count, expr));
+        }
+        self.repeated(&die, dice.kept().len() as i32, expr)
+    }
+
+    fn repeated(&mut self, die: &Outcomes, count: i32, expr: &Expr) -> Found {
+        if !(0..=limits::DICE).contains(&count) {
+            return Err(fails(Fault::DiceCount, count, expr));
+        }
+        if let [Span { low, high }] = die.0[..] {
+            let times = |face: i32| {
+                checked(i64::from(face) * i64::from(count)).map_err(|fault| fails(fault, 0, expr))
+            };
+            return Ok(Outcomes(vec![Span { low: times(low)?, high: times(high)? }]));
+        }
+        (0..count).try_fold(Outcomes::one(0), |sum, _| self.combine(&sum, Op::Add, die, expr))
+    }
+}
+
+fn fails(fault: Fault, number: i32, expr: &Expr) -> Unknown {
+    let (message, advice) = fault.explain(number);
+    Unknown::Fails(expr.at.error(message).help(advice))
+}

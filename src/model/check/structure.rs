@@ -1,0 +1,242 @@
+//! What only the whole game can show: circles of calls, and dice or members where none may be.
+
+use rustc_hash::FxHashMap;
+
+use crate::language::diagnostic::{Error, Mistakes, Result};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::model::game::ids::{ChoiceId, FieldId, FormulaId, ProcedureId, ValueId};
+use crate::model::game::tree::{Expr, Kind, Piece, Step, Target};
+use crate::model::game::{Callee, Game, Value};
+
+/// What a piece does, itself or through its calls, each with the first place that does it.
+#[derive(Clone, Default)]
+pub struct Traits {
+    pub needs_member: Option<Origin>,
+    pub rolls: Option<Origin>,
+    last_value: Option<(ValueId, Origin)>,
+    calls: usize,
+    height: usize,
+}
+
+impl Traits {
+    fn absorb(&mut self, inner: Traits) {
+        self.needs_member = self.needs_member.take().or(inner.needs_member);
+        self.rolls = self.rolls.take().or(inner.rolls);
+        self.last_value =
+            self.last_value.take().into_iter().chain(inner.last_value).max_by_key(|(id, _)| *id);
+        self.calls = self.calls.max(inner.calls);
+        self.height = self.height.max(inner.height);
+    }
+}
+
+pub struct Checker<'a> {
+    game: &'a Game,
+    known: FxHashMap<Callee, Traits>,
+    calling: Vec<Callee>,
+    depth: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Checker { game, known: FxHashMap::default(), calling: Vec::new(), depth: 0 }
+    }
+
+    pub fn traits(&mut self, piece: Piece) -> Result<Traits> {
+        self.depth += 1;
+        let traits = self.gather(piece);
+        self.depth -= 1;
+        traits.map(|traits| Traits { height: traits.height + 1, ..traits })
+    }
+
+    fn all(&mut self, pieces: Vec<Piece>) -> Result<Traits> {
+        let mut traits = Traits::default();
+        for piece in pieces {
+            traits.absorb(self.traits(piece)?);
+        }
+        Ok(traits)
+    }
+
+    fn gather(&mut self, piece: Piece) -> Result<Traits> {
+        let mut traits = self.own(piece);
+        let mut inside = piece.inside();
+        // The `else` of `best` runs when nobody is visited, so it keeps the outer member.
+        let unvisited = if let Piece::Step(Step::BestMember { otherwise, .. }) = piece {
+            otherwise.len()
+        } else {
+            0
+        };
+        let outer = inside.split_off(inside.len() - unvisited);
+        traits.absorb(self.all(inside)?);
+        if let Some((callee, at)) = Callee::of(piece) {
+            traits.absorb(self.call(callee, at)?);
+        }
+        match piece {
+            Piece::Expr(Expr { kind: Kind::Over(..), .. })
+            | Piece::Step(Step::EachMember(_) | Step::BestMember { .. }) => {
+                traits.needs_member = None
+            }
+            Piece::Step(Step::Party(_)) => {
+                no_member(&traits, "`for: party` has no member at hand")?
+            }
+            _ => {}
+        }
+        traits.absorb(self.all(outer)?);
+        Ok(traits)
+    }
+
+    fn own(&self, piece: Piece) -> Traits {
+        let of_member =
+            |id: ValueId, at: &Origin| self.game.value(id).per_member.then(|| at.clone());
+        let mut own = Traits::default();
+        match piece {
+            Piece::Expr(Expr { kind, at }) => match kind {
+                Kind::Value(id) => {
+                    (own.needs_member, own.last_value) =
+                        (of_member(*id, at), Some((*id, at.clone())))
+                }
+                Kind::Index | Kind::Picked(_) | Kind::Field { .. } => {
+                    own.needs_member = Some(at.clone())
+                }
+                Kind::Dice(..) | Kind::CustomDice { .. } => own.rolls = Some(at.clone()),
+                _ => {}
+            },
+            Piece::Step(Step::Assign { target: Target::Value(id), at, .. }) => {
+                own.needs_member = of_member(*id, at)
+            }
+            Piece::Step(Step::Pick { at, .. } | Step::Decide { at, .. }) => {
+                own.needs_member = Some(at.clone())
+            }
+            Piece::Step(_) => {}
+        }
+        own
+    }
+
+    fn call(&mut self, callee: Callee, at: &Origin) -> Result<Traits> {
+        let too_deep = || {
+            at.error("calls are past the limit of 64 levels of nesting, or of 1,024 with their blocks and brackets")
+                .help("write some of the formulas or procedures in place")
+        };
+        if self.calling.contains(&callee) {
+            let name = at.text().split('(').next().unwrap_or_default();
+            return Err(at
+                .error(format!("`{name}` calls itself"))
+                .help("nothing may call itself, directly or not: loop with `repeat`"));
+        }
+        if !self.known.contains_key(&callee) {
+            if self.calling.len() == limits::NESTING || self.depth > limits::INLINED_NESTING {
+                return Err(too_deep());
+            }
+            self.calling.push(callee);
+            let traits = self.all(self.game.body_of(callee));
+            self.calling.pop();
+            // After a mistake it counts as empty, so that the mistake is reported once.
+            self.known.insert(callee, traits.clone().unwrap_or_default());
+            traits?;
+        }
+        let traits = Traits { calls: self.known[&callee].calls + 1, ..self.known[&callee].clone() };
+        if traits.calls > limits::NESTING || traits.height + self.depth > limits::INLINED_NESTING {
+            return Err(too_deep());
+        }
+        Ok(traits)
+    }
+
+    /// The traits of an expression in a place where dice are not allowed.
+    pub fn without_dice(&mut self, expr: &Expr, what: &str) -> Result<Traits> {
+        let traits = self.traits(Piece::Expr(expr))?;
+        match &traits.rolls {
+            Some(roll) => Err(within(roll, expr, format!("{what} cannot roll dice"))
+                .help("roll in a rule or a start, and keep the result in a value")),
+            None => Ok(traits),
+        }
+    }
+
+    pub fn check_structure(&mut self, mistakes: &mut Mistakes) {
+        let game = self.game;
+        let formulas = game
+            .formulas
+            .iter()
+            .enumerate()
+            .map(|(id, it)| (Callee::Formula(FormulaId(id)), &it.name));
+        let procedures = game
+            .procedures
+            .iter()
+            .enumerate()
+            .map(|(id, it)| (Callee::Procedure(ProcedureId(id)), &it.name));
+        let fields = game.choices.iter().enumerate().flat_map(|(id, choice)| {
+            choice
+                .fields
+                .iter()
+                .enumerate()
+                .map(move |(field, name)| (Callee::Field(ChoiceId(id), FieldId(field)), name))
+        });
+        for (callee, name) in formulas.chain(procedures).chain(fields) {
+            mistakes.attempt(|| self.call(callee, &name.at));
+        }
+        for step in game.setup.iter().chain(&game.rules).flat_map(|rule| &rule.body) {
+            mistakes.attempt(|| {
+                no_member(
+                    &self.traits(Piece::Step(step))?,
+                    "the `else` of `best` has no member at hand",
+                )
+            });
+        }
+        for param in &game.params {
+            mistakes.attempt(|| self.without_dice(&param.definition, "a param"));
+        }
+        for (id, value) in game.values.iter().enumerate() {
+            mistakes.attempt(|| self.check_value(ValueId(id), value));
+        }
+        if let Some(out) = &game.out {
+            mistakes.attempt(|| self.without_dice(out, "`out`"));
+        }
+        if let Some(until) = &game.until {
+            mistakes.attempt(|| match self.without_dice(until, "`until`")?.needs_member {
+                Some(read) => Err(within(
+                    &read,
+                    until,
+                    format!("`until` is for the party, and `{}` is a member's", read.text()),
+                )
+                .help(format!("say whose: `all({0})` or `any({0})`", until.at.text()))),
+                None => Ok(()),
+            });
+        }
+    }
+
+    fn check_value(&mut self, id: ValueId, value: &Value) -> Result<()> {
+        for bound in value.min.iter().chain(&value.max) {
+            self.without_dice(bound, "a bound")?;
+        }
+        for expr in value.starts.iter().chain(&value.min).chain(&value.max) {
+            let traits = self.traits(Piece::Expr(expr))?;
+            if let Some((_, read)) = traits.last_value.as_ref().filter(|(last, _)| *last >= id) {
+                let message = format!(
+                    "`{}` has not started yet when `{}` does",
+                    read.text(),
+                    value.name.text()
+                );
+                return Err(within(read, expr, message).help("a start and its bounds read only values declared earlier, and the party's come first"));
+            }
+            if !value.per_member {
+                no_member(&traits, "a value of the party has no member at hand")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A mistake at `expr`, which also shows the `cause` if that lies in something it calls.
+pub(super) fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
+    if cause.identity().0 == expr.at.identity().0 {
+        cause.error(message)
+    } else {
+        expr.at.error(message).see(cause, "through this")
+    }
+}
+
+fn no_member(traits: &Traits, reason: &str) -> Result<()> {
+    traits.needs_member.as_ref().map_or(Ok(()), |at| {
+        let error = at.error(format!("`{}` needs a member, and {reason}", at.text()));
+        Err(error.help("read it through `sum(…)`, `any(…)` or the like, or put it in a block with `for: member`"))
+    })
+}

@@ -1,0 +1,46 @@
+//! A type for each kind of place in a list, so that one cannot be passed for another.
+
+/// A list that only its own kind of id can index.
+pub type ById<Id, T> = typed_index_collections::TiVec<Id, T>;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub usize);
+
+        impl From<usize> for $name {
+            fn from(place: usize) -> Self {
+                $name(place)
+            }
+        }
+
+        impl From<$name> for usize {
+            fn from(id: $name) -> Self {
+                id.0
+            }
+        }
+    )*};
+}
+
+ids!(
+    ParamId,
+    ValueId,
+    ChoiceId,
+    /// Among the options of one choice.
+    OptionId,
+    /// Among the fields of one choice.
+    FieldId,
+    FormulaId,
+    ProcedureId,
+    /// Among the setup rules, or among the daily ones.
+    RuleId,
+    DieId,
+    SymbolId,
+    MemberId,
+    MetricId,
+    ColumnId,
+    PlanId,
+    /// A `let` or an argument, counted from the first in its formula, procedure or rule.
+    Slot,
+);

@@ -1,0 +1,317 @@
+//! Design intents: claims about results, such as `inn.days < barn.days and frontier(inn)`.
+
+use super::ids::{ColumnId, PlanId};
+use crate::language::arithmetic::Comparison;
+use crate::language::count::{Quantity, next_quantity};
+use crate::language::cursor::Cursor;
+use crate::language::diagnostic::Result;
+use crate::language::limits;
+use crate::language::money::Currency;
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::is_name_char;
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Both(Box<Claim>, Box<Claim>),
+    Either(Box<Claim>, Box<Claim>),
+    Not(Box<Claim>),
+    Compare(Figure, Comparison, Figure),
+    Frontier { plan: PlanId },
+    Best { plan: PlanId, worth: f64 },
+}
+
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Number(f64),
+    Measure(Measure),
+    Combine(Box<Figure>, Arithmetic, Box<Figure>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+/// One statistic of one result column of one plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measure {
+    pub plan: PlanId,
+    pub column: ColumnId,
+    pub statistic: Statistic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Statistic {
+    Mean,
+    Sd,
+    Min,
+    Max,
+    /// The share, from 0 to 1.
+    Percentile(f64),
+}
+
+/// What an intent may speak of.
+pub trait Subjects {
+    fn currency(&self) -> &Currency;
+    fn plan(&self, name: &Word) -> Result<PlanId>;
+    fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId>;
+}
+
+pub fn claim(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
+    let mut parser = Parser { cursor: Cursor::new(text), subjects, parts: 0 };
+    let whole = parser.either()?;
+    match parser.cursor.peek() {
+        None => parser.as_claim(whole),
+        Some(_) => Err(parser.cursor.expected("an operator or the end").help(FORMS)),
+    }
+}
+
+impl Claim {
+    /// Each comparison, `frontier` and `best` in it.
+    pub fn leaves(&self) -> Vec<&Claim> {
+        match self {
+            Claim::Both(a, b) | Claim::Either(a, b) => [a.leaves(), b.leaves()].concat(),
+            Claim::Not(inner) => inner.leaves(),
+            leaf => vec![leaf],
+        }
+    }
+
+    pub fn measures(&self) -> Vec<Measure> {
+        let of_leaf = |leaf: &Claim| match leaf {
+            Claim::Compare(a, _, b) => [a.measures(), b.measures()].concat(),
+            _ => Vec::new(),
+        };
+        self.leaves().into_iter().flat_map(of_leaf).collect()
+    }
+
+    /// Whether it depends on every plan, and not only on those that it names.
+    pub fn ranks_plans(&self) -> bool {
+        self.leaves().iter().any(|leaf| !matches!(leaf, Claim::Compare(..)))
+    }
+}
+
+impl Figure {
+    pub fn measures(&self) -> Vec<Measure> {
+        match self {
+            Figure::Number(_) => Vec::new(),
+            Figure::Measure(measure) => vec![*measure],
+            Figure::Combine(a, _, b) => [a.measures(), b.measures()].concat(),
+        }
+    }
+}
+
+const FORMS: &str = "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `frontier(inn)` or \
+                     `best(inn, 5sp)`; write `_` for a space in a name, or quote it";
+
+/// A bracket may hold either, and which is known only once it has been read.
+enum Part {
+    Claim(Claim),
+    Figure(Figure),
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    subjects: &'a dyn Subjects,
+    parts: usize,
+}
+
+impl Parser<'_> {
+    fn as_claim(&self, part: Part) -> Result<Claim> {
+        match part {
+            Part::Claim(claim) => Ok(claim),
+            Part::Figure(_) => Err(self.cursor.since(0).error("this compares nothing").help(FORMS)),
+        }
+    }
+
+    fn as_figure(&self, part: Part) -> Result<Figure> {
+        match part {
+            Part::Figure(figure) => Ok(figure),
+            Part::Claim(_) => Err(self
+                .cursor
+                .since(0)
+                .error("a true-or-false claim is used as a number")
+                .help(FORMS)),
+        }
+    }
+
+    fn either(&mut self) -> Result<Part> {
+        self.joined("or", Claim::Either, |parser| {
+            parser.joined("and", Claim::Both, Self::comparison)
+        })
+    }
+
+    fn joined(
+        &mut self,
+        word: &str,
+        join: fn(Box<Claim>, Box<Claim>) -> Claim,
+        part: fn(&mut Self) -> Result<Part>,
+    ) -> Result<Part> {
+        let mut left = part(self)?;
+        while self.cursor.eat_word(word) {
+            let right = part(self)?;
+            left = Part::Claim(join(self.as_claim(left)?.into(), self.as_claim(right)?.into()));
+        }
+        Ok(left)
+    }
+
+    fn comparison(&mut self) -> Result<Part> {
+        self.cursor.skip_lines();
+        if self.cursor.eat_word("not") {
+            self.count_part()?;
+            let inner = self.comparison()?;
+            return Ok(Part::Claim(Claim::Not(self.as_claim(inner)?.into())));
+        }
+        let left = self.sum()?;
+        let Some(comparison) = self.cursor.comparison() else { return Ok(left) };
+        let right = self.sum()?;
+        Ok(Part::Claim(Claim::Compare(self.as_figure(left)?, comparison, self.as_figure(right)?)))
+    }
+
+    fn sum(&mut self) -> Result<Part> {
+        self.chain([("+", Arithmetic::Add), ("-", Arithmetic::Subtract)], |parser| {
+            parser.chain([("*", Arithmetic::Multiply), ("/", Arithmetic::Divide)], Self::operand)
+        })
+    }
+
+    fn chain(
+        &mut self,
+        signs: [(&str, Arithmetic); 2],
+        part: fn(&mut Self) -> Result<Part>,
+    ) -> Result<Part> {
+        let mut left = part(self)?;
+        while let Some((_, op)) = signs.into_iter().find(|(sign, _)| self.cursor.eat(sign)) {
+            let right = part(self)?;
+            left = Part::Figure(Figure::Combine(
+                self.as_figure(left)?.into(),
+                op,
+                self.as_figure(right)?.into(),
+            ));
+        }
+        Ok(left)
+    }
+
+    fn count_part(&mut self) -> Result<()> {
+        self.parts += 1;
+        if self.parts > limits::NESTING {
+            let error = self.cursor.token().error("an intent is past the limit of 64 parts");
+            return Err(error.help("split it into several intents"));
+        }
+        Ok(())
+    }
+
+    fn require(&mut self, sign: &str) -> Result<()> {
+        self.cursor.skip_lines();
+        let found = self.cursor.eat(sign);
+        if found { Ok(()) } else { Err(self.cursor.expected(&format!("`{sign}`")).help(FORMS)) }
+    }
+
+    fn operand(&mut self) -> Result<Part> {
+        self.count_part()?;
+        self.cursor.skip_lines();
+        let part = if self.cursor.eat("-") {
+            let inner = self.operand()?;
+            let zero = Figure::Number(0.0).into();
+            Part::Figure(Figure::Combine(zero, Arithmetic::Subtract, self.as_figure(inner)?.into()))
+        } else if self.cursor.eat("(") {
+            let inner = self.either()?;
+            self.require(")")?;
+            inner
+        } else if let Some(number) = self.number()? {
+            Part::Figure(Figure::Number(number))
+        } else {
+            self.named()?
+        };
+        self.cursor.skip_lines();
+        Ok(part)
+    }
+
+    fn number(&mut self) -> Result<Option<f64>> {
+        let mut word = self.cursor;
+        word.take_while(is_name_char);
+        let names_a_plan = word.eat(".") && word.peek().is_some_and(char::is_alphabetic);
+        if names_a_plan {
+            return Ok(None);
+        }
+        let quantity = next_quantity(&mut self.cursor, self.subjects.currency())?;
+        Ok(quantity.map(|(Quantity::Amount(number) | Quantity::Percentage(number))| number))
+    }
+
+    fn named(&mut self) -> Result<Part> {
+        let name = self.name(is_name_char)?;
+        if ["frontier", "best"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
+            let plan = self.subjects.plan(&self.name(|c| c != ',' && c != ')')?)?;
+            let claim = match name.folded.as_str() {
+                "best" => {
+                    self.require(",")?;
+                    self.cursor.skip_lines();
+                    let worth = self.number()?;
+                    let missing =
+                        || self.cursor.expected("what one unit of effect is worth").help(FORMS);
+                    Claim::Best { plan, worth: worth.ok_or_else(missing)? }
+                }
+                _ => Claim::Frontier { plan },
+            };
+            self.require(")")?;
+            return Ok(Part::Claim(claim));
+        }
+        let plan = self.subjects.plan(&name).map_err(|error| error.note(FORMS))?;
+        self.require(".")?;
+        let metric = self.name(is_name_char)?;
+        let member = self.member()?;
+        let statistic = if self.cursor.eat(".") { self.statistic()? } else { Statistic::Mean };
+        let member = if member.is_some() { member } else { self.member()? };
+        let column = self.subjects.column(&metric, member.as_ref())?;
+        Ok(Part::Figure(Figure::Measure(Measure { plan, column, statistic })))
+    }
+
+    fn member(&mut self) -> Result<Option<Word>> {
+        if !self.cursor.eat("[") {
+            return Ok(None);
+        }
+        let member = self.name(|c| c != ']')?;
+        self.require("]")?;
+        Ok(Some(member))
+    }
+
+    fn name(&mut self, belongs: fn(char) -> bool) -> Result<Word> {
+        self.cursor.skip_lines();
+        let quotes = [("\"", '"'), ("'", '\''), ("“", '”'), ("‘", '’')];
+        let closing = quotes
+            .into_iter()
+            .find(|(opening, _)| self.cursor.eat(opening))
+            .map(|(_, closing)| closing);
+        let start = self.cursor.position;
+        if self
+            .cursor
+            .take_while(|c| closing.map_or_else(|| belongs(c), |closing| c != closing))
+            .is_empty()
+        {
+            return Err(self.cursor.expected("a name or a number").help(FORMS));
+        }
+        let name = Word::new(self.cursor.since(start));
+        closing.map_or(Ok(()), |closing| self.require(&closing.to_string()))?;
+        Ok(name)
+    }
+
+    fn statistic(&mut self) -> Result<Statistic> {
+        let start = self.cursor.position;
+        self.cursor.take_while(|c| is_name_char(c) || c == '.');
+        let word = Word::new(self.cursor.since(start));
+        let percent = word.folded.strip_prefix('p').and_then(|number| number.parse::<f64>().ok());
+        match (word.folded.as_str(), percent) {
+            ("mean", _) => Ok(Statistic::Mean),
+            ("sd", _) => Ok(Statistic::Sd),
+            ("min", _) | (_, Some(0.0)) => Ok(Statistic::Min),
+            ("max", _) | (_, Some(100.0)) => Ok(Statistic::Max),
+            ("median", _) => Ok(Statistic::Percentile(0.5)),
+            (_, Some(percent)) if percent < 100.0 => Ok(Statistic::Percentile(percent / 100.0)),
+            _ => Err(word.at.error(format!("`{}` is not a statistic", word.written())).help(
+                "choose from `mean`, `sd`, `min`, `max`, `median` and a percentile such as `p95`",
+            )),
+        }
+    }
+}

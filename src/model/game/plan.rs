@@ -1,0 +1,55 @@
+//! Plans: which option each member picks each morning.
+
+use std::sync::Arc;
+
+use super::Game;
+use super::ids::{MemberId, OptionId};
+use super::tree::{Expr, Label, Piece};
+use crate::language::syntax::Word;
+use crate::model::merge::overrides::Override;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub name: Word,
+    /// The scenario's game, unless the plan has a `set`.
+    pub game: Arc<Game>,
+    pub rows: Rows,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    /// For each choice, the rows that name it.
+    pub by_choice: Vec<Vec<Pick>>,
+    pub set: Vec<Override>,
+    /// One for each row that picks something.
+    pub labels: Vec<Arc<Label>>,
+    /// Each row in words, for reports.
+    pub described: Vec<String>,
+}
+
+/// What one row says about one choice.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub who: Option<Vec<MemberId>>,
+    pub condition: Option<Expr>,
+    pub option: OptionId,
+    /// Shared by the picks of one row.
+    pub label: Arc<Label>,
+}
+
+impl Rows {
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        self.by_choice.iter().flatten().filter_map(|pick| pick.condition.as_ref())
+    }
+}
+
+/// Visits the game, the plans' conditions, and the game of each plan that has its own.
+pub fn walk_all<'a>(game: &'a Game, plans: &'a [Plan], visit: &mut dyn FnMut(Piece<'a>)) {
+    game.walk(visit);
+    for plan in plans {
+        plan.rows.conditions().for_each(|condition| Piece::Expr(condition).walk(visit));
+        if !plan.rows.set.is_empty() {
+            plan.game.walk(visit);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Expressions and blocks with every name looked up.
+
+use std::sync::{Arc, OnceLock};
+
+use super::ids::{
+    ChoiceId, DieId, FieldId, FormulaId, OptionId, ParamId, ProcedureId, Slot, SymbolId, ValueId,
+};
+use super::outcomes::Outcomes;
+use crate::language::arithmetic::Op;
+use crate::language::origin::Origin;
+use crate::language::span::Span;
+use crate::language::syntax::Dice;
+
+/// Where a roll, or a call that may lead to one, stands in its definition. Dice are keyed by it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// Empty for a roll.
+    pub callee: Box<str>,
+    /// How many of the same came before.
+    pub ordinal: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub at: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Number(i32),
+    Param(ParamId),
+    Value(ValueId),
+    Local(Slot),
+    Day,
+    Horizon,
+    Members,
+    Index,
+    /// The rulebook's `out`, for the member at hand.
+    Out,
+    /// The option now picked, counted from 0.
+    Picked(ChoiceId),
+    Field {
+        choice: ChoiceId,
+        field: FieldId,
+        place: Place,
+    },
+    Symbol(Box<Expr>, SymbolId),
+    Call {
+        formula: FormulaId,
+        arguments: Vec<Expr>,
+        place: Place,
+    },
+    Dice(Box<Dice<Expr>>, Place),
+    CustomDice {
+        count: Box<Expr>,
+        die: DieId,
+        place: Place,
+    },
+    Abs(Box<Expr>),
+    Chain(Box<Expr>, Vec<(Op, Expr)>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    Over(Aggregate, Box<Expr>),
+    Table(Box<Table<Expr>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aggregate {
+    Sum,
+    Count,
+    Any,
+    All,
+    Highest,
+    Lowest,
+}
+
+/// Something whose runs are counted: a rule, a named block, or a row of a table or a plan.
+#[derive(Debug)]
+pub struct Label {
+    pub text: String,
+    pub kind: LabelKind,
+    pub at: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LabelKind {
+    Rule,
+    Block,
+    TableRow,
+    PlanRow,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table<T> {
+    pub roll: Expr,
+    /// From the lowest span to the highest.
+    pub rows: Vec<Row<T>>,
+    /// All that the roll can give, where it is made of dice and constants.
+    pub outcomes: OnceLock<Outcomes>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row<T> {
+    pub span: Span,
+    pub label: Arc<Label>,
+    pub body: T,
+}
+
+pub type Block = Vec<Step>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Value(ValueId),
+    Local(Slot),
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Assign {
+        target: Target,
+        op: Option<Op>,
+        value: Expr,
+        at: Origin,
+    },
+    Let(Slot, Expr),
+    Pick {
+        choice: ChoiceId,
+        option: OptionId,
+        at: Origin,
+    },
+    Decide {
+        choice: ChoiceId,
+        place: Place,
+        at: Origin,
+    },
+    Call {
+        procedure: ProcedureId,
+        arguments: Vec<Expr>,
+        place: Place,
+        at: Origin,
+    },
+    If {
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
+    EachMember(Block),
+    BestMember {
+        score: Expr,
+        condition: Option<Expr>,
+        then: Block,
+        otherwise: Block,
+    },
+    Party(Block),
+    Repeat {
+        times: Expr,
+        condition: Option<Expr>,
+        body: Block,
+    },
+    Table(Table<Block>),
+    /// Marks that the labelled block runs.
+    Mark(Arc<Label>),
+}
+
+/// Any node of the two trees, for passes that treat most of them alike.
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    Expr(&'a Expr),
+    Step(&'a Step),
+}
+
+impl<'a> Piece<'a> {
+    /// What lies directly inside, not following calls.
+    pub fn inside(self) -> Vec<Piece<'a>> {
+        let mut exprs: Vec<&Expr> = Vec::new();
+        let mut blocks: Vec<&Block> = Vec::new();
+        match self {
+            Piece::Expr(expr) => match &expr.kind {
+                Kind::Symbol(inner, _) | Kind::Abs(inner) | Kind::Over(_, inner) => {
+                    exprs.push(inner)
+                }
+                Kind::CustomDice { count, .. } => exprs.push(count),
+                Kind::Call { arguments: all, .. } | Kind::And(all) | Kind::Or(all) => {
+                    exprs.extend(all)
+                }
+                Kind::Dice(dice, _) => exprs.extend(dice.numbers()),
+                Kind::Chain(first, rest) => {
+                    exprs.extend([&**first].into_iter().chain(rest.iter().map(|(_, e)| e)))
+                }
+                Kind::If(parts) => exprs.extend(parts.iter()),
+                Kind::Table(table) => exprs.extend(
+                    [&table.roll].into_iter().chain(table.rows.iter().map(|row| &row.body)),
+                ),
+                _ => {}
+            },
+            Piece::Step(step) => match step {
+                Step::Assign { value, .. } | Step::Let(_, value) => exprs.push(value),
+                Step::Call { arguments, .. } => exprs.extend(arguments),
+                Step::If { condition, then, otherwise } => {
+                    (exprs, blocks) = (vec![condition], vec![then, otherwise])
+                }
+                Step::EachMember(body) | Step::Party(body) => blocks.push(body),
+                Step::BestMember { score, condition, then, otherwise } => {
+                    (exprs, blocks) =
+                        (condition.iter().chain([score]).collect(), vec![then, otherwise]);
+                }
+                Step::Repeat { times, condition, body } => {
+                    (exprs, blocks) = ([times].into_iter().chain(condition).collect(), vec![body]);
+                }
+                Step::Table(table) => {
+                    (exprs, blocks) =
+                        (vec![&table.roll], table.rows.iter().map(|row| &row.body).collect())
+                }
+                Step::Pick { .. } | Step::Decide { .. } | Step::Mark(_) => {}
+            },
+        }
+        exprs
+            .into_iter()
+            .map(Piece::Expr)
+            .chain(blocks.into_iter().flatten().map(Piece::Step))
+            .collect()
+    }
+
+    /// Visits this and everything inside it, in the order written.
+    pub fn walk(self, visit: &mut dyn FnMut(Piece<'a>)) {
+        visit(self);
+        self.inside().into_iter().for_each(|piece| piece.walk(visit));
+    }
+
+    pub fn table(self) -> Option<TableView<'a>> {
+        match self {
+            Piece::Expr(Expr { kind: Kind::Table(table), .. }) => Some(table.view()),
+            Piece::Step(Step::Table(table)) => Some(table.view()),
+            _ => None,
+        }
+    }
+}
+
+/// A table without what its rows hold.
+pub struct TableView<'a> {
+    pub roll: &'a Expr,
+    pub rows: Vec<(Span, &'a Arc<Label>)>,
+    pub outcomes: &'a OnceLock<Outcomes>,
+}
+
+impl<T> Table<T> {
+    fn view(&self) -> TableView<'_> {
+        let rows = self.rows.iter().map(|row| (row.span, &row.label)).collect();
+        TableView { roll: &self.roll, rows, outcomes: &self.outcomes }
+    }
+}

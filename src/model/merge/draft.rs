@@ -1,0 +1,350 @@
+//! Rulebooks and their scenario merged by name, with every expression still text.
+
+use indexmap::IndexMap;
+
+use crate::language::diagnostic::{Mistakes, Result, map_all};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::parser::QUOTE_ADVICE;
+use crate::language::syntax::Word;
+use crate::language::text::hint;
+use crate::model::read::document::Document;
+use crate::model::read::keys;
+use crate::model::read::node::{Content, KeyValue, Node, stray, unknown};
+
+/// Which file something was written in: 0 for the base rulebook, and highest for the scenario.
+pub type Layer = usize;
+
+/// What a name is filed under. A private name is filed with its layer, so no other layer finds it.
+pub fn key(name: &Word, layer: Layer) -> String {
+    if name.folded.starts_with('_') {
+        format!("{}#{layer}", name.folded)
+    } else {
+        name.folded.clone()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub node: Node,
+    pub layer: Layer,
+}
+
+#[derive(Clone, Debug)]
+pub struct Named<T> {
+    /// As first declared.
+    pub name: Word,
+    pub layer: Layer,
+    pub body: T,
+}
+
+pub type Section<T> = IndexMap<String, Named<T>>;
+/// The keys of one param, value or comparison.
+pub type Facets = IndexMap<String, Part>;
+
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub arguments: Vec<Word>,
+    pub part: Part,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    /// `title`, `doc`, `day_name`, `out`, `until` and `days`.
+    pub singles: Facets,
+    pub currency: IndexMap<String, KeyValue>,
+    pub params: Section<Facets>,
+    pub dice: Section<Part>,
+    pub party: Section<Facets>,
+    pub member: Section<Facets>,
+    pub choices: Section<Section<Section<Part>>>,
+    pub formulas: Section<Routine>,
+    pub procedures: Section<Routine>,
+    pub setup: Section<Part>,
+    pub rules: Section<Part>,
+    pub metrics: Section<Part>,
+    pub compare: Facets,
+    /// Each member's own starts, by the value's key.
+    pub members: Section<Facets>,
+    pub scenario_layer: Layer,
+}
+
+impl Draft {
+    pub fn new(document: &Document, mistakes: &mut Mistakes) -> Self {
+        let mut draft = Draft { scenario_layer: document.layers.len(), ..Draft::default() };
+        for (layer, rulebook) in document.layers.iter().enumerate() {
+            for (section, node) in rulebook.entries("a rulebook").unwrap_or_default() {
+                mistakes.attempt(|| draft.merge(&section.folded, node, layer));
+            }
+        }
+        let (root, layer) = (&document.root, draft.scenario_layer);
+        for section in ["days", "until", "metrics", "compare"] {
+            if let Some(node) = root.given(section) {
+                mistakes.attempt(|| draft.merge(section, node, layer));
+            }
+        }
+        mistakes.attempt(|| draft.start_party(root.get("party")));
+        mistakes.attempt(|| draft.start_members(root));
+        draft
+    }
+
+    fn merge(&mut self, section: &str, node: &Node, layer: Layer) -> Result<()> {
+        let part = |node: &Node| Part { node: node.clone(), layer };
+        match section {
+            "format" | "extends" => return Ok(()),
+            "title" | "doc" | "day_name" | "out" | "until" | "days" => {
+                self.singles.insert(section.into(), part(node));
+                return Ok(());
+            }
+            "compare" => {
+                return merge_facets(&mut self.compare, node, layer, "`compare`", keys::COMPARE);
+            }
+            _ => {}
+        }
+        let merge_entry = |entry: &KeyValue| {
+            let (name, node) = entry;
+            match section {
+                "currency" => drop(self.currency.insert(name.folded.clone(), entry.clone())),
+                "params" => merge_facets(
+                    declare(&mut self.params, name, layer),
+                    node,
+                    layer,
+                    "a param",
+                    keys::PARAM,
+                )?,
+                "party" => merge_facets(
+                    declare(&mut self.party, name, layer),
+                    node,
+                    layer,
+                    "a value",
+                    keys::VALUE,
+                )?,
+                "member" => merge_facets(
+                    declare(&mut self.member, name, layer),
+                    node,
+                    layer,
+                    "a value",
+                    keys::VALUE,
+                )?,
+                "choices" => merge_options(declare(&mut self.choices, name, layer), node, layer)?,
+                "dice" => replace(&mut self.dice, name, layer, part(node)),
+                "formulas" => merge_routine(&mut self.formulas, entry, layer)?,
+                "procedures" => merge_routine(&mut self.procedures, entry, layer)?,
+                "setup" => merge_rule(&mut self.setup, entry, layer)?,
+                "rules" => merge_rule(&mut self.rules, entry, layer)?,
+                _ if node.is_null() => remove(&mut self.metrics, name, layer)?,
+                _ => replace(&mut self.metrics, name, layer, part(node)),
+            }
+            Ok(())
+        };
+        map_all(node.entries(&format!("`{section}`"))?, merge_entry).map(drop)
+    }
+
+    fn start_party(&mut self, starts: Option<&Node>) -> Result<()> {
+        let Some(starts) = starts else { return Ok(()) };
+        map_all(starts.entries("`party`")?, |entry| self.set_party_start(entry)).map(drop)
+    }
+
+    fn start_members(&mut self, root: &Node) -> Result<()> {
+        let members = root.get("members").map_or(Ok(&[][..]), |node| node.entries("`members`"))?;
+        if let Some((name, _)) = members.get(limits::MEMBERS) {
+            return Err(name
+                .at
+                .error("this is past the limit of 64 members")
+                .help("let one member stand for several"));
+        }
+        if members.is_empty() {
+            let name = Word::new(Origin::loose("the default member", "member"));
+            self.members.insert(name.folded.clone(), Named { name, layer: 0, body: Facets::new() });
+        }
+        let start_member = |(name, starts): &KeyValue| {
+            if name.folded.is_empty() {
+                return Err(name.at.error("a member has no name").help("give it one"));
+            }
+            let member = Named { name: name.clone(), layer: 0, body: Facets::new() };
+            let (index, _) = self.members.insert_full(name.folded.clone(), member);
+            map_all(starts.entries("a member")?, |entry| self.set_member_start(index, entry))
+        };
+        map_all(members, start_member).map(drop)
+    }
+
+    pub fn scenario_part(&self, (name, node): &KeyValue) -> Result<Part> {
+        if node.is_null() {
+            return Err(stray(name));
+        }
+        Ok(Part { node: node.clone(), layer: self.scenario_layer })
+    }
+
+    pub fn set_party_start(&mut self, entry: &KeyValue) -> Result<()> {
+        let index = self.find_value(
+            &self.party,
+            entry,
+            "the party",
+            (&self.member, "it belongs to each member: set it under `members`"),
+        )?;
+        let start = self.scenario_part(entry)?;
+        self.party[index].body.insert("start".into(), start);
+        Ok(())
+    }
+
+    pub fn set_member_start(&mut self, member: usize, entry: &KeyValue) -> Result<()> {
+        self.find_value(
+            &self.member,
+            entry,
+            "a member",
+            (&self.party, "it belongs to the party: set it under `party`"),
+        )?;
+        let start = self.scenario_part(entry)?;
+        self.members[member].body.insert(entry.0.folded.clone(), start);
+        Ok(())
+    }
+
+    fn find_value(
+        &self,
+        values: &Section<Facets>,
+        entry: &KeyValue,
+        owner: &str,
+        elsewhere: (&Section<Facets>, &str),
+    ) -> Result<usize> {
+        let name = &entry.0;
+        let what = format!("a value of {owner}");
+        values.get_index_of(&key(name, self.scenario_layer)).ok_or_else(|| {
+            let misplaced = name.at.error(format!("`{}` is not {what}", name.written()));
+            match () {
+                () if elsewhere.0.contains_key(&name.folded) => misplaced.help(elsewhere.1),
+                () if self.params.contains_key(&name.folded) => {
+                    misplaced.help("it is a param: change it under `set`")
+                }
+                () => unknown(entry, &what, public_names(values)),
+            }
+        })
+    }
+}
+
+pub fn public_names<T>(section: &Section<T>) -> impl Iterator<Item = &str> + Clone {
+    section.values().map(|item| item.name.written()).filter(|name| !name.starts_with('_'))
+}
+
+fn declare<'a, T: Default>(section: &'a mut Section<T>, name: &Word, layer: Layer) -> &'a mut T {
+    let fresh = || Named { name: name.clone(), layer, body: T::default() };
+    &mut section.entry(key(name, layer)).or_insert_with(fresh).body
+}
+
+pub fn replace<T>(section: &mut Section<T>, name: &Word, layer: Layer, body: T) {
+    match section.get_mut(&key(name, layer)) {
+        Some(known) => known.body = body,
+        None => drop(section.insert(key(name, layer), Named { name: name.clone(), layer, body })),
+    }
+}
+
+fn remove<T>(section: &mut Section<T>, name: &Word, layer: Layer) -> Result<()> {
+    section.shift_remove(&key(name, layer)).map(drop).ok_or_else(|| {
+        let message =
+            format!("`{}` has no value, and there is none of that name to remove", name.written());
+        name.at.error(message).help(hint(name.written(), public_names(section)))
+    })
+}
+
+/// Plain text stands for the first of the `known` keys.
+fn merge_facets(
+    facets: &mut Facets,
+    node: &Node,
+    layer: Layer,
+    what: &str,
+    known: keys::Keys,
+) -> Result<()> {
+    if matches!(node.content, Content::Text) && known != keys::COMPARE {
+        facets.insert(known[0].0.into(), Part { node: node.clone(), layer });
+        return Ok(());
+    }
+    node.only_keys(what, &keys::names(known))?;
+    for (facet, node) in node.entries(what)? {
+        match node.content {
+            Content::Null => drop(facets.shift_remove(&facet.folded)),
+            _ => drop(facets.insert(facet.folded.clone(), Part { node: node.clone(), layer })),
+        }
+    }
+    Ok(())
+}
+
+fn merge_options(options: &mut Section<Section<Part>>, node: &Node, layer: Layer) -> Result<()> {
+    if let Content::List(names) = &node.content {
+        return names.iter().try_for_each(|name| {
+            name.word("an option's name").map(|name| _ = declare(options, &name, layer))
+        });
+    }
+    for (option, fields) in node.entries("a choice")? {
+        let known = declare(options, option, layer);
+        for (field, node) in fields.entries("an option")? {
+            if node.is_null() {
+                return Err(stray(field));
+            }
+            replace(known, field, layer, Part { node: node.clone(), layer });
+        }
+    }
+    Ok(())
+}
+
+fn merge_routine(
+    section: &mut Section<Routine>,
+    (heading, node): &KeyValue,
+    layer: Layer,
+) -> Result<()> {
+    let (name, mut rest) = match heading.at.split_once("(") {
+        Some((name, rest)) => (Word::new(name), Some(rest)),
+        None => (heading.clone(), None),
+    };
+    let mut arguments = Vec::new();
+    while let Some(text) = rest.take() {
+        let last = text.split_once(")").filter(|(_, after)| after.text().is_empty());
+        match (text.split_once(","), last) {
+            (Some((argument, more)), _) => {
+                arguments.push(Word::new(argument));
+                rest = Some(more);
+            }
+            (None, Some((argument, _))) => {
+                arguments.extend(Some(Word::new(argument)).filter(|word| !word.folded.is_empty()))
+            }
+            (None, None) => {
+                return Err(heading.at.error("this bracket is never closed").help(QUOTE_ADVICE));
+            }
+        }
+    }
+    let known = section.get(&key(&name, layer));
+    if known.is_some_and(|known| known.body.part.layer == layer) {
+        return Err(name
+            .at
+            .error(format!("`{}` is given twice", name.written()))
+            .help("rename or remove one of them"));
+    }
+    if node.is_null() && layer > 0 {
+        return remove(section, &name, layer);
+    }
+    replace(section, &name, layer, Routine { arguments, part: Part { node: node.clone(), layer } });
+    Ok(())
+}
+
+fn merge_rule(rules: &mut Section<Part>, (name, node): &KeyValue, layer: Layer) -> Result<()> {
+    if node.is_null() && layer > 0 {
+        return remove(rules, name, layer);
+    }
+    replace(rules, name, layer, Part { node: node.clone(), layer });
+    let (anchor, offset) = match (node.get("before"), node.get("after")) {
+        (None, None) => return Ok(()),
+        (Some(before), None) => (before.word("a rule's name")?, 0),
+        (None, Some(after)) => (after.word("a rule's name")?, 1),
+        (Some(_), Some(after)) => {
+            return Err(after
+                .at
+                .error("a rule has both `before` and `after`")
+                .help("keep one of them"));
+        }
+    };
+    let Some((own_key, rule)) = rules.shift_remove_entry(&key(name, layer)) else { return Ok(()) };
+    let place = rules.get_index_of(&key(&anchor, layer)).ok_or_else(|| {
+        let message = format!("`{}` is not a rule written before this one", anchor.written());
+        anchor.at.error(message).help(hint(anchor.written(), public_names(rules)))
+    })?;
+    rules.shift_insert(place + offset, own_key, rule);
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! `set`, `--set` and `--vary`: changing one thing by its path.
+
+use super::draft::{Draft, Section, key, public_names, replace};
+use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::{closest, hint};
+use crate::model::read::node::{Content, KeyValue, Node, unknown};
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub path: Word,
+    pub value: Node,
+}
+
+impl Override {
+    /// Reads `PATH=VALUE` as given to `flag`.
+    pub fn from_flag(flag: &str, text: &str) -> Result<Self> {
+        let whole = Origin::loose(flag, text);
+        let (path, value) = whole
+            .split_once("=")
+            .filter(|(_, value)| !value.text().is_empty())
+            .ok_or_else(|| {
+                whole
+                    .error(format!("{flag} takes a path, `=` and a value"))
+                    .help(format!("write it like `{flag} days=14`"))
+            })?;
+        Ok(Override { path: Word::new(path), value: Node::of_text(value) })
+    }
+
+    pub fn new(flag: &str, path: &str, value: &str) -> Self {
+        let whole = Origin::loose(flag, &format!("{path}={value}"));
+        let value = whole.slice(path.len() + 1..whole.text().len());
+        Override { path: Word::new(whole.slice(0..path.len())), value: Node::of_text(value) }
+    }
+
+    /// Reads a `set` mapping. A path may be written with dots or as mappings inside one another.
+    pub fn all_in(set: &Node) -> Result<Vec<Self>> {
+        let of_entry = |(path, value): &KeyValue| {
+            let Content::Map(_) = value.content else {
+                return Ok(vec![Override { path: path.clone(), value: value.clone() }]);
+            };
+            let lengthen = |inner: Override| {
+                let whole =
+                    inner.path.at.reworded(&format!("{}.{}", path.written(), inner.path.written()));
+                Override { path: Word::new(whole), value: inner.value }
+            };
+            Ok(Self::all_in(value)?.into_iter().map(lengthen).collect())
+        };
+        Ok(map_all(set.entries("`set`")?, of_entry)?.concat())
+    }
+
+    pub fn apply(&self, draft: &mut Draft) -> Result<()> {
+        let Some((head, rest)) = self.path.at.split_once(".") else {
+            return self.apply_plain(draft);
+        };
+        let head = Word::new(head);
+        let entry = |name: Origin| (Word::new(name), self.value.clone());
+        // A member's name may hold dots, so the last one is the divider.
+        let last_dot = rest.text().rfind('.');
+        let inner = last_dot
+            .map(|dot| (Word::new(rest.slice(0..dot)), rest.slice(dot + 1..rest.text().len())));
+        let layer = draft.scenario_layer;
+        match (head.folded.as_str(), inner) {
+            ("party", None) => draft.set_party_start(&entry(rest)),
+            ("members", Some((member, value))) if !draft.choices.contains_key("members") => {
+                let index = draft.members.get_index_of(&member.folded).ok_or_else(|| {
+                    let names = draft.members.values().map(|member| member.name.written());
+                    member
+                        .at
+                        .error(format!("`{}` is not a member", member.written()))
+                        .help(hint(member.written(), names))
+                })?;
+                draft.set_member_start(index, &entry(value))
+            }
+            (_, Some((option, field))) => {
+                let field = entry(field);
+                let part = draft.scenario_part(&field)?;
+                let options = find(&mut draft.choices, &head, layer, "a choice")?;
+                let mut known: Vec<&str> =
+                    options.values().flat_map(|option| public_names(&option.body)).collect();
+                known.sort_unstable();
+                known.dedup();
+                if !options.values().any(|option| option.body.contains_key(&key(&field.0, layer))) {
+                    return Err(unknown(
+                        &field,
+                        &format!("a field of `{}`", head.written()),
+                        known.into_iter(),
+                    ));
+                }
+                let what = format!("an option of `{}`", head.written());
+                replace(find(options, &option, layer, &what)?, &field.0, layer, part);
+                Ok(())
+            }
+            (_, None) => {
+                let mut choices = draft.choices.values();
+                let owner = choices.find(|choice| choice.body.contains_key(&head.folded));
+                Err(self.not_a_path().help(owner.map_or(PATHS.to_owned(), |choice| {
+                    format!("did you mean `{}.{}`?", choice.name.written(), self.path.written())
+                })))
+            }
+        }
+    }
+
+    fn apply_plain(&self, draft: &mut Draft) -> Result<()> {
+        let entry = (self.path.clone(), self.value.clone());
+        let (name, written) = (&self.path.folded, self.path.written());
+        let part = draft.scenario_part(&entry);
+        if name == "days" {
+            draft.singles.insert("days".into(), part?);
+        } else if let Some(param) = draft.params.get_mut(&key(&self.path, draft.scenario_layer)) {
+            param.body.insert("value".into(), part?);
+        } else if draft.party.contains_key(name) {
+            return Err(self.not_a_path().help(format!("did you mean `party.{written}`?")));
+        } else if draft.member.contains_key(name) {
+            let first = draft.members.first().map_or("NAME", |(_, member)| member.name.written());
+            return Err(self
+                .not_a_path()
+                .help(format!("did you mean `members.{first}.{written}`?")));
+        } else {
+            let error = unknown(&entry, "a param", public_names(&draft.params).chain(["days"]));
+            let is_a_slip = closest(written, public_names(&draft.params)).is_some();
+            return Err(if is_a_slip { error } else { error.note(PATHS) });
+        }
+        Ok(())
+    }
+
+    fn not_a_path(&self) -> Error {
+        self.path.at.error(format!("`{}` is not something that can be set", self.path.written()))
+    }
+}
+
+const PATHS: &str =
+    "a path is a param, `choice.option.field`, `party.value`, `members.name.value` or `days`";
+
+fn find<'a, T>(
+    section: &'a mut Section<T>,
+    name: &Word,
+    layer: usize,
+    what: &str,
+) -> Result<&'a mut T> {
+    match section.get_index_of(&key(name, layer)) {
+        Some(index) => Ok(&mut section[index].body),
+        None => Err(name
+            .at
+            .error(format!("`{}` is not {what}", name.written()))
+            .help(hint(name.written(), public_names(section)))),
+    }
+}

@@ -1,0 +1,199 @@
+//! Follows `rules` and `extends` from a scenario to each of its rulebooks.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::files::{
+    Files, folder_of, is_missing, read_text, read_yaml, similar_file, stem, without_detours,
+};
+use super::keys;
+use super::node::{Content, Node};
+use super::yaml;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::text::{fold, hint};
+
+/// Each built-in rulebook's name and text: the files of `scenarios/rulebooks/`.
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rulebooks.rs"));
+
+/// Follows a built-in rulebook's name where a file's would stand.
+pub const BUILT_IN_MARK: &str = " (built in)";
+
+/// A scenario as written, with every rulebook that it rests on.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub root: Node,
+    /// The rulebook that extends no other comes first.
+    pub layers: Vec<Node>,
+    /// The title for a scenario that gives none.
+    pub stem: String,
+    /// The scenario's file, if it has one, and then those of its rulebooks.
+    pub files: Vec<PathBuf>,
+}
+
+impl Document {
+    pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
+        Self::of_file(files, read_yaml(files, path, limits::FILE_BYTES)?, path)
+    }
+
+    /// A `run.json` or a baseline stands for the scenario that it holds.
+    pub fn of_file(files: &dyn Files, root: Node, path: &Path) -> Result<Self> {
+        check_format(&root)?;
+        let root = root.get("respite").and(root.get("scenario")).cloned().unwrap_or(root);
+        let mut document = Self::new(files, root, &stem(path), folder_of(path))?;
+        document.files.insert(0, path.to_owned());
+        Ok(document)
+    }
+
+    /// Paths in `root` start from `folder`.
+    pub fn new(files: &dyn Files, root: Node, stem: &str, folder: &Path) -> Result<Self> {
+        check_format(&root)?;
+        if is_rulebook(&root) {
+            let error = root.at.error("this is a rulebook, and a scenario is needed");
+            return Err(error.help(format!("a scenario names its rulebook, as in `rules: {stem}.yaml`, and adds members and plans")));
+        }
+        root.only_keys("a scenario", &keys::names(keys::SCENARIO))?;
+        let rules = root.given("rules").cloned().ok_or_else(|| {
+            root.at
+                .error("the scenario has no `rules`")
+                .help("add `rules:` with a built-in rulebook's name or a file's path")
+        })?;
+        let document = Document { root, layers: Vec::new(), stem: stem.into(), files: Vec::new() };
+        document.with_rules(files, &rules, folder)
+    }
+
+    /// The plainest scenario for a rulebook: one member and one plan.
+    pub fn of_rulebook(files: &dyn Files, name: &Origin) -> Result<Self> {
+        let root = Node { content: Content::Null, at: name.clone() };
+        let document = Document {
+            root,
+            layers: Vec::new(),
+            stem: stem(Path::new(name.text())),
+            files: Vec::new(),
+        };
+        document.with_rules(files, &Node::of_text(name.clone()), Path::new(""))
+    }
+
+    /// A game with no rules, in which dice can still be rolled.
+    pub fn empty() -> Self {
+        let root = Node { content: Content::Null, at: Origin::loose("no rulebook", "") };
+        Document { root, layers: Vec::new(), stem: String::new(), files: Vec::new() }
+    }
+
+    /// The same scenario under another rulebook.
+    pub fn with_rules(mut self, files: &dyn Files, rules: &Node, folder: &Path) -> Result<Self> {
+        self.layers.clear();
+        let (mut next, mut folder) = (Some(rules.clone()), folder.to_owned());
+        let mut seen = Vec::new();
+        while let Some(reference) = next {
+            if self.layers.len() == limits::NESTING {
+                let error =
+                    reference.at.error("`extends` is past the limit of 64 levels of nesting");
+                return Err(error.help("merge some of the rulebooks"));
+            }
+            let layer = match reference.content {
+                Content::Map(_) => reference,
+                _ => self.follow(
+                    files,
+                    &reference.text("a rulebook")?.trimmed(),
+                    &mut folder,
+                    &mut seen,
+                )?,
+            };
+            check_format(&layer)?;
+            layer.only_keys("a rulebook", &keys::names(keys::RULEBOOK))?;
+            next = layer.given("extends").cloned();
+            self.layers.insert(0, layer);
+        }
+        Ok(self)
+    }
+
+    fn follow(
+        &mut self,
+        files: &dyn Files,
+        name: &Origin,
+        folder: &mut PathBuf,
+        seen: &mut Vec<PathBuf>,
+    ) -> Result<Node> {
+        let wanted = fold(name.text());
+        if let Some((name, text)) = BUILT_IN.iter().find(|(name, _)| *name == wanted) {
+            return yaml::parse(&format!("{name}{BUILT_IN_MARK}"), text);
+        }
+        let path = folder.join(name.text().replace('\\', "/"));
+        if is_missing(files, &path) {
+            return Err(missing_rulebook(files, name, &path));
+        }
+        let identity = without_detours(&path);
+        if seen.contains(&identity) {
+            let error = name.error(format!("`{}` extends itself, in a circle", name.text()));
+            return Err(error.help("remove one `extends` from the circle"));
+        }
+        seen.push(identity);
+        *folder = folder_of(&path).to_owned();
+        self.files.push(path.clone());
+        let text = read_text(files, &path, limits::FILE_BYTES)
+            .map_err(|error| error.see(name, "named here"))?;
+        let root = yaml::parse(&path.display().to_string(), &text)?;
+        if root.is_null() {
+            let error = name.error(format!("the rulebook `{}` is empty", name.text()));
+            return Err(error.help("save it, or start one with `respite new FILE --rulebook`"));
+        }
+        Ok(root)
+    }
+
+    /// The scenario with its rulebooks written in place, so that it needs no other file.
+    pub fn standalone(&self) -> serde_json::Map<String, Value> {
+        let as_map = |node: &Node, without: &str| -> serde_json::Map<String, Value> {
+            let entries = node
+                .entries("")
+                .unwrap_or_default()
+                .iter()
+                .filter(|(key, _)| key.folded != without);
+            entries.map(|(key, value)| (key.folded.clone(), value.to_json())).collect()
+        };
+        let rules = self.layers.iter().fold(None, |base: Option<Value>, layer| {
+            let mut layer = as_map(layer, "extends");
+            layer.extend(base.map(|base| ("extends".to_owned(), base)));
+            Some(layer.into())
+        });
+        let mut scenario = as_map(&self.root, "rules");
+        scenario.insert("rules".into(), rules.unwrap_or_default());
+        scenario
+    }
+}
+
+/// Whether a file's keys are those of a rulebook rather than of a scenario.
+pub fn is_rulebook(root: &Node) -> bool {
+    let only_in = |these: keys::Keys, those: keys::Keys| {
+        let those = keys::names(those);
+        these.iter().filter(|(key, _)| !those.contains(key) && root.get(key).is_some()).count()
+    };
+    let names_its_rules =
+        root.get("rules").is_some_and(|rules| matches!(rules.content, Content::Text));
+    !names_its_rules
+        && only_in(keys::RULEBOOK, keys::SCENARIO) > only_in(keys::SCENARIO, keys::RULEBOOK)
+}
+
+pub fn check_format(root: &Node) -> Result<()> {
+    let Some(format) = root.get("format") else { return Ok(()) };
+    let version = format.text("the format's version")?;
+    if version.text().trim().parse() == Ok(f64::from(keys::FORMAT)) {
+        return Ok(());
+    }
+    let message = format!(
+        "this file is in format {}, and this Respite reads format {}",
+        version.text(),
+        keys::FORMAT
+    );
+    Err(version.error(message).help("install a newer Respite, or correct the number"))
+}
+
+fn missing_rulebook(files: &dyn Files, name: &Origin, path: &Path) -> Error {
+    let error = name.error(format!("`{}` is neither a built-in rulebook nor a file", name.text()));
+    let built_in = || hint(name.text(), BUILT_IN.iter().map(|(name, _)| *name));
+    error
+        .help(similar_file(files, path).unwrap_or_else(built_in))
+        .note(format!("no file is at {}", path.display()))
+}

@@ -1,0 +1,96 @@
+//! The one way in for files, and reading them as text.
+
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::node::Node;
+use super::yaml;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::origin::Origin;
+use crate::language::text::{closest, fold};
+
+/// Where scenarios and rulebooks are read from, for a program that keeps them elsewhere than on
+/// a disk.
+pub trait Files {
+    /// Opens a file. A rulebook's path starts from the folder of the file that names it.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
+
+    /// The names of the files in a folder, from which a misspelt one gets a hint.
+    fn names_in(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// For text that must stand alone, or name only built-in rulebooks.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn open(&self, _: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+}
+
+pub fn read_yaml(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<Node> {
+    yaml::parse(&path.display().to_string(), &read_text(files, path, most_bytes)?)
+}
+
+pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<String> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    files
+        .open(path)
+        .and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| {
+            Error::new(format!("cannot read {name}: {cause}"))
+                .help(similar_file(files, path).unwrap_or("check the path".into()))
+        })?;
+    if bytes.len() > most_bytes {
+        let error =
+            Error::new(format!("{name} is past the limit of {} MiB for a file", most_bytes >> 20));
+        return Err(error.help("split a large rulebook in two with `extends`"));
+    }
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(byte) = text.find([char::REPLACEMENT_CHARACTER, '\0']) {
+        let error = Origin::at_byte(&name, &text, byte).error("this is not UTF-8 text");
+        return Err(error.help("save it as UTF-8: in Notepad, choose File, Save As, Encoding"));
+    }
+    Ok(text.into_owned())
+}
+
+pub fn is_missing(files: &dyn Files, path: &Path) -> bool {
+    use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    files.open(path).is_err_and(|cause| {
+        matches!(cause.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+    })
+}
+
+pub fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
+    let mut names = files.names_in(folder_of(path));
+    let typed = path.file_name()?.to_string_lossy();
+    names.retain(|name| *name != typed && fold(name).contains(".y"));
+    names.sort();
+    let extended = names.iter().map(String::as_str).find(|name| stem(Path::new(name)) == typed);
+    let found = extended.or_else(|| closest(&typed, names.iter().map(String::as_str)))?;
+    Some(format!("did you mean `{found}`?"))
+}
+
+/// The same path, with no step that a later `..` undoes.
+pub fn without_detours(path: &Path) -> PathBuf {
+    let mut steps = Vec::new();
+    for step in path.components() {
+        match (steps.last(), step) {
+            (_, Component::CurDir) => {}
+            (Some(Component::Normal(_)), Component::ParentDir) => _ = steps.pop(),
+            _ => steps.push(step),
+        }
+    }
+    steps.into_iter().collect()
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

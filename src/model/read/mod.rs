@@ -1,0 +1,8 @@
+//! Files in, trees of text out: a scenario, and every rulebook that it rests on.
+
+pub mod document;
+pub mod files;
+pub mod keys;
+pub mod node;
+pub mod schema;
+pub mod yaml;

@@ -1,0 +1,26 @@
+//! A trajectory's log as text.
+
+use crate::answer::log::{Line, Log};
+use crate::answer::words::capitalised;
+use crate::language::text::{grouped, harmless};
+
+pub fn text(log: &Log) -> String {
+    let widest = |text: fn(&Line) -> &str| {
+        log.lines.iter().map(|line| text(line).chars().count()).max().unwrap_or(0).min(24)
+    };
+    let (part_width, member_width) = (widest(|line| &line.part), widest(|line| &line.member));
+    let mut lines = vec![format!("Run {} of the plan {}", grouped(log.run), log.plan)];
+    for day in log.lines.chunk_by(|a, b| a.day == b.day) {
+        lines.push(match day[0].day {
+            0 => "\nAt the start".to_owned(),
+            number => format!("\n{} {number}", capitalised(&log.day_name)),
+        });
+        lines.extend(day.iter().map(|Line { part, member, steps, .. }| {
+            format!("  {part:part_width$}  {member:member_width$}  {}", steps.join("; "))
+        }));
+    }
+    lines.extend(log.is_cut_off.then(|| "\nThe log is cut off here, at a million steps.".into()));
+    lines.extend((!log.ending.is_empty()).then(|| "\nAt the end".into()));
+    lines.extend(log.ending.iter().map(|result| format!("  {result}")));
+    harmless(&lines.join("\n")) + "\n"
+}

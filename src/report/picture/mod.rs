@@ -1,0 +1,13 @@
+//! Draws a chart. `paint` lays it out once, on a canvas that is either kind of picture.
+
+mod canvas;
+mod face;
+mod labels;
+mod paint;
+#[cfg(feature = "cli")]
+mod png;
+mod svg;
+
+#[cfg(feature = "cli")]
+pub use png::png;
+pub use svg::svg;

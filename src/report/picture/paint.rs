@@ -1,0 +1,284 @@
+//! Lays a chart out and draws it.
+
+use super::canvas::{Canvas, Dashes};
+use super::face::{Align, Face};
+use super::labels::{self, Area};
+use crate::answer::chart::{Chart, Ink, Mark, Panel, Spot};
+use crate::language::diagnostic::Result;
+
+const WIDTH: f64 = 1_400.0;
+const MARGIN: f64 = 36.0;
+const TITLE: Face = Face { size: 30.0, is_bold: true, ink: Ink::TEXT };
+const HEADING: Face = Face { size: 21.0, is_bold: true, ink: Ink::TEXT };
+const BODY: Face = Face { size: 20.0, is_bold: false, ink: Ink::TEXT };
+const QUIET: Face = Face { ink: Ink::QUIET, ..BODY };
+const LINE: f64 = 28.0;
+
+/// A chart with its heading set: the title, the subtitle and the legend.
+pub struct Layout<'a> {
+    chart: &'a Chart,
+    lines: Vec<(String, Spot, Face)>,
+    keys: Vec<(Spot, Ink)>,
+    /// Where the panels start.
+    top: f64,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(chart: &'a Chart) -> Self {
+        let room = WIDTH - 2.0 * MARGIN;
+        let mut y = MARGIN;
+        let mut lines = Vec::new();
+        for (text, face, spacing) in [(&chart.title, TITLE, 36.0), (&chart.subtitle, QUIET, LINE)] {
+            for line in face.wrapped(text, room, 4) {
+                lines.push((line, (MARGIN, y), face));
+                y += spacing;
+            }
+        }
+        let (mut keys, mut x) = (Vec::new(), MARGIN);
+        for (name, ink) in &chart.legend {
+            let name = BODY.fitted(name, room / 3.0);
+            let width = 26.0 + BODY.width(&name);
+            if x + width > WIDTH - MARGIN {
+                (x, y) = (MARGIN, y + LINE);
+            }
+            keys.push(((x, y + 6.0), *ink));
+            lines.push((name, (x + 26.0, y + 6.0), BODY));
+            x += width + 26.0;
+        }
+        let top = y + if keys.is_empty() { 0.0 } else { LINE + 6.0 };
+        Layout { chart, lines, keys, top }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        let rows = self.chart.panels.len().div_ceil(self.chart.across) as u32;
+        (WIDTH as u32, self.top as u32 + rows * self.chart.height + 12)
+    }
+
+    pub fn paint(&self, canvas: &impl Canvas) -> Result<()> {
+        for (line, at, face) in &self.lines {
+            canvas.text(line, *at, Align::Left, *face)?;
+        }
+        for &((x, y), ink) in &self.keys {
+            canvas.block((x, y - 8.0), (x + 18.0, y + 8.0), ink)?;
+        }
+        let across = self.chart.across;
+        let (width, height) =
+            ((WIDTH - 2.0 * MARGIN) / across as f64, f64::from(self.chart.height));
+        self.chart.panels.iter().enumerate().try_for_each(|(index, panel)| {
+            let left = MARGIN + width * (index % across) as f64;
+            let top = self.top + height * (index / across) as f64;
+            let gutter = if (index + 1) % across == 0 { 0.0 } else { 28.0 };
+            let outer = Area { left, top, right: left + width - gutter, bottom: top + height };
+            Plot::new(canvas, panel, outer).draw()
+        })
+    }
+}
+
+struct Plot<'a, C> {
+    canvas: &'a C,
+    panel: &'a Panel,
+    outer: Area,
+    inner: Area,
+}
+
+impl<'a, C: Canvas> Plot<'a, C> {
+    fn new(canvas: &'a C, panel: &'a Panel, outer: Area) -> Self {
+        let widest = panel.y.ticks.iter().map(|(_, label)| BODY.width(label)).fold(0.0, f64::max);
+        let headings =
+            [&panel.title, &panel.y.title].iter().filter(|text| !text.is_empty()).count();
+        let left = outer.left + widest.min(0.36 * (outer.right - outer.left)) + 14.0;
+        let inner = Area {
+            left,
+            top: outer.top + 10.0 + LINE * headings as f64,
+            right: outer.right,
+            bottom: outer.bottom - 2.0 * LINE - 16.0,
+        };
+        Plot { canvas, panel, outer, inner }
+    }
+
+    fn at(&self, (x, y): Spot) -> Spot {
+        let Area { left, top, right, bottom } = self.inner;
+        (
+            left + self.panel.x.share(x) * (right - left),
+            bottom - self.panel.y.share(y) * (bottom - top),
+        )
+    }
+
+    fn all(&self, spots: &[Spot]) -> Vec<Spot> {
+        spots
+            .iter()
+            .filter(|(x, y)| !x.is_nan() && !y.is_nan())
+            .map(|&spot| self.at(spot))
+            .collect()
+    }
+
+    fn draw(&self) -> Result<()> {
+        let (canvas, panel, outer) = (self.canvas, self.panel, self.outer);
+        let room = outer.right - outer.left;
+        let headings = [(&panel.title, HEADING), (&panel.y.title, QUIET)]
+            .into_iter()
+            .filter(|(text, _)| !text.is_empty());
+        for (line, (text, face)) in headings.enumerate() {
+            canvas.text(
+                &face.fitted(text, room),
+                (outer.left, outer.top + 14.0 + LINE * line as f64),
+                Align::Left,
+                face,
+            )?;
+        }
+        let middle = ((self.inner.left + self.inner.right) / 2.0, self.inner.bottom + LINE + 22.0);
+        canvas.text(
+            &QUIET.fitted(&panel.x.title, self.inner.right - self.inner.left),
+            middle,
+            Align::Centre,
+            QUIET,
+        )?;
+        self.draw_ticks()?;
+        (0..panel.marks.len()).try_for_each(|index| self.draw_mark(index))?;
+        self.draw_labels()
+    }
+
+    /// Where labels would touch, only every so many are shown.
+    fn draw_ticks(&self) -> Result<()> {
+        let (canvas, panel, inner) = (self.canvas, self.panel, self.inner);
+        let grid = |value: f64| if value == 0.0 { Ink::QUIET.faded(0.45) } else { Ink::GRID };
+        let mut last = f64::INFINITY;
+        for (value, label) in &panel.y.ticks {
+            let (_, y) = self.at((0.0, *value));
+            if panel.y.has_grid {
+                canvas.block((inner.left, y - 0.5), (inner.right, y + 0.5), grid(*value))?;
+            }
+            if (y - last).abs() >= 19.0 {
+                canvas.text(
+                    &BODY.fitted(label, inner.left - self.outer.left - 13.0),
+                    (inner.left - 12.0, y),
+                    Align::Right,
+                    BODY,
+                )?;
+                last = y;
+            }
+        }
+        let widest = panel.x.ticks.iter().map(|(_, label)| BODY.width(label)).fold(0.0, f64::max);
+        let gaps = panel
+            .x
+            .ticks
+            .array_windows()
+            .map(|[a, b]| self.at((b.0, 0.0)).0 - self.at((a.0, 0.0)).0);
+        let stride =
+            ((widest.min(220.0) + 16.0) / gaps.fold(WIDTH, f64::min)).ceil().max(1.0) as usize;
+        let zero = panel.x.ticks.iter().position(|(value, _)| *value == 0.0).unwrap_or(0);
+        for (index, (value, label)) in panel.x.ticks.iter().enumerate() {
+            let (x, _) = self.at((*value, 0.0));
+            if panel.x.has_grid {
+                canvas.block((x - 0.5, inner.top), (x + 0.5, inner.bottom), grid(*value))?;
+            }
+            let label = BODY.fitted(label, 220.0);
+            let half = BODY.width(&label) / 2.0;
+            if index.abs_diff(zero) % stride == 0 && x + half <= inner.right + 24.0 {
+                canvas.block((x - 0.5, inner.bottom), (x + 0.5, inner.bottom + 6.0), Ink::QUIET)?;
+                canvas.text(&label, (x, inner.bottom + 21.0), Align::Centre, BODY)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lines that coincide take turns, so that none is hidden: this one's turn, and how many share.
+    fn turn_of(&self, index: usize, own: &[Spot]) -> (usize, usize) {
+        let is_near = |(a, b): (&Spot, &Spot)| (a.0 - b.0).hypot(a.1 - b.1) < 1.5;
+        let coincides = |mark: &&Mark| match mark {
+            Mark::Line { spots, .. } => {
+                spots.len() == own.len() && self.all(spots).iter().zip(own).all(is_near)
+            }
+            _ => false,
+        };
+        let (earlier, later) = self.panel.marks.split_at(index);
+        let turn = earlier.iter().filter(coincides).count();
+        (turn, turn + later.iter().filter(coincides).count().max(1))
+    }
+
+    fn draw_mark(&self, index: usize) -> Result<()> {
+        let canvas = self.canvas;
+        match &self.panel.marks[index] {
+            Mark::Line { spots, ink, is_dashed } => match self.all(spots)[..] {
+                [only] => canvas.disc(only, 5.0, *ink),
+                ref all => {
+                    let (turn, turns) = self.turn_of(index, all);
+                    let dashes = match turns {
+                        1 if !is_dashed => return canvas.stroke(all, 3.0, *ink),
+                        1 => Dashes { offset: 0.0, on: 9.0, period: 16.0 },
+                        _ => Dashes {
+                            offset: 14.0 * turn as f64,
+                            on: 14.0,
+                            period: 14.0 * turns as f64,
+                        },
+                    };
+                    canvas.dashed(all, 3.0, *ink, dashes)
+                }
+            },
+            Mark::Band { lows, highs, ink } => canvas.wash(
+                &self
+                    .all(lows)
+                    .into_iter()
+                    .chain(self.all(highs).into_iter().rev())
+                    .collect::<Vec<_>>(),
+                *ink,
+            ),
+            Mark::Block { from, to, ink } => canvas.block(self.at(*from), self.at(*to), *ink),
+            Mark::Tip { from, to, text } => {
+                let ((x, y), (to_x, to_y)) = (self.at(*from), self.at(*to));
+                let least = if from == to { 20.0 } else { 4.0 };
+                let [width, height] = [to_x - x, to_y - y].map(|side| side.abs().max(least));
+                canvas.tip(Area::around(((x + to_x) / 2.0, (y + to_y) / 2.0), width, height), text);
+                Ok(())
+            }
+            Mark::Dot { at, ink, is_hollow, label } => {
+                let (at, radius) = (self.at(*at), if label.is_some() { 9.0 } else { 6.0 });
+                canvas.disc(at, radius + 1.5, Ink::PAPER)?;
+                canvas.disc(at, radius, *ink)?;
+                if *is_hollow { canvas.disc(at, radius - 3.0, Ink::PAPER) } else { Ok(()) }
+            }
+        }
+    }
+
+    fn draw_labels(&self) -> Result<()> {
+        let covered = |mark: &Mark| match mark {
+            Mark::Dot { at, .. } => vec![Area::around(self.at(*at), 20.0, 20.0)],
+            Mark::Line { spots, .. } => labels::along(&self.all(spots)),
+            Mark::Band { .. } | Mark::Block { .. } | Mark::Tip { .. } => Vec::new(),
+        };
+        let mut taken: Vec<Area> = self.panel.marks.iter().flat_map(covered).collect();
+        // The last drawn lie on top and matter most, so they choose first.
+        for mark in self.panel.marks.iter().rev() {
+            let Mark::Dot { at, is_hollow, label: Some(label), .. } = mark else { continue };
+            let (at, face) =
+                (self.at(*at), if *is_hollow { QUIET } else { Face { is_bold: true, ..BODY } });
+            let label = face.fitted(label, 420.0);
+            let Some(area) =
+                labels::place(at, (face.width(&label) + 6.0, 24.0), self.inner, &taken)
+            else {
+                continue;
+            };
+            let near = area.nearest_to(at);
+            let distance = (near.0 - at.0).hypot(near.1 - at.1);
+            if distance > 20.0 {
+                let leader = [
+                    (
+                        at.0 + (near.0 - at.0) * 11.0 / distance,
+                        at.1 + (near.1 - at.1) * 11.0 / distance,
+                    ),
+                    near,
+                ];
+                self.canvas.stroke(&leader, 1.0, Ink::QUIET.faded(0.4))?;
+                taken.extend(labels::along(&leader));
+            }
+            self.canvas.text(
+                &label,
+                (area.left + 3.0, (area.top + area.bottom) / 2.0),
+                Align::Left,
+                face,
+            )?;
+            taken.push(area);
+        }
+        Ok(())
+    }
+}

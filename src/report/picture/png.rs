@@ -1,0 +1,69 @@
+//! A chart as a PNG, drawn large and scaled down to smooth it.
+
+use std::io::Cursor;
+use std::sync::Once;
+
+use image::{ImageFormat, RgbImage, imageops};
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::{FontStyle, register_font};
+
+use super::canvas::{Canvas, SCALE, colour, failed, pixel};
+use super::face::{Align, Face};
+use super::paint::Layout;
+use crate::answer::chart::{Chart, Ink, Spot};
+use crate::language::diagnostic::Result;
+
+const FAMILY: &str = "respite";
+
+pub fn png(chart: &Chart) -> Result<Vec<u8>> {
+    static REGISTER: Once = Once::new();
+    REGISTER.call_once(|| {
+        _ = register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular());
+        _ = register_font(FAMILY, FontStyle::Bold, dejavu::sans::bold());
+    });
+    let layout = Layout::new(chart);
+    let (width, height) = layout.size();
+    let size = (width * SCALE as u32, height * SCALE as u32);
+    let mut large = RgbImage::from_pixel(size.0, size.1, image::Rgb([255; 3]));
+    layout.paint(&Bitmap(BitMapBackend::with_buffer(&mut large, size).into_drawing_area()))?;
+    let mut bytes = Cursor::new(Vec::new());
+    imageops::thumbnail(&large, width, height)
+        .write_to(&mut bytes, ImageFormat::Png)
+        .map_err(failed)?;
+    Ok(bytes.into_inner())
+}
+
+struct Bitmap<'a>(DrawingArea<BitMapBackend<'a>, Shift>);
+
+impl<'a> Canvas for Bitmap<'a> {
+    type Backend = BitMapBackend<'a>;
+
+    fn area(&self) -> &DrawingArea<Self::Backend, Shift> {
+        &self.0
+    }
+
+    /// plotters leaves out the space that the font puts before a letter, so each is placed here.
+    fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
+        let (letters, width) = face.set(text);
+        let weight = if face.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+        let font = FontDesc::new(FontFamily::Name(FAMILY), face.size * SCALE, weight);
+        let (style, left, top) =
+            (font.color(&colour(face.ink)), at.0 - align.share() * width, at.1 - 0.36 * face.size);
+        let draw = |(letter, start): (char, f64)| {
+            self.0.draw_text(&letter.to_string(), &style, pixel((left + start, top)))
+        };
+        letters.into_iter().try_for_each(draw).map_err(failed)
+    }
+
+    /// Stamps discs along the line, since plotters' own thick lines are jagged at their joints.
+    fn stroke(&self, spots: &[Spot], width: f64, ink: Ink) -> Result<()> {
+        for [(x, y), (to_x, to_y)] in spots.array_windows() {
+            let stamps = ((to_x - x).hypot(to_y - y) * SCALE).ceil().max(1.0);
+            for share in (0..=stamps as u32).map(|stamp| f64::from(stamp) / stamps) {
+                self.disc((x + share * (to_x - x), y + share * (to_y - y)), width / 2.0, ink)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! The answer of `respite check`.
+
+use serde::Serialize;
+
+use super::measure::Check;
+use crate::analysis::change::Movement;
+use crate::analysis::verdict::Verdict;
+use crate::answer::intents::{self, Judged};
+use crate::answer::page::{Page, Table};
+use crate::answer::sheet::{Sheet, row};
+use crate::answer::words::{self, counted, to_places};
+use crate::answer::{Answer, premises, standing};
+use crate::study::diff::describe as diff;
+
+/// What the answer names, and only its caller knows.
+#[derive(Clone, Serialize)]
+pub struct Places {
+    pub scenario: String,
+    pub baseline: String,
+    /// The command that would store today's figures.
+    #[serde(skip)]
+    pub accepting: String,
+}
+
+#[derive(Serialize)]
+pub struct Facts {
+    pub passed: bool,
+    #[serde(flatten)]
+    places: Places,
+    accept: Option<String>,
+    #[serde(flatten)]
+    against: Against,
+    pub unclear_changes: usize,
+    pub unclear_intents: usize,
+    pub uncompared_figures: usize,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Against {
+    Nothing {
+        intents: Vec<Judged>,
+    },
+    Baseline {
+        #[serde(flatten)]
+        diff: Box<diff::Facts>,
+        stale: Box<Sheet>,
+        changes: Box<Sheet>,
+    },
+}
+
+pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
+    let (baseline, accept) = (&places.baseline, &places.accepting);
+    let today = check.standing();
+    let scenario = &today.results.scenario;
+    let mut page =
+        Page { basis: words::basis(scenario, today.results.runs()), ..premises::page_of(scenario) };
+    let mut against =
+        Against::Nothing { intents: intents::judged(&today.results, &today.judgements) };
+    let (mut sheets, mut unclear_changes, mut uncompared_figures) = (Vec::new(), 0, 0);
+    match check {
+        Check::Missing(_) => {
+            page.finding.push(format!("Failed: there is no baseline at {}.", baseline))
+        }
+        Check::Accepted(_) => page
+            .finding
+            .push(format!("Accepted: today's figures are now the baseline, in {}.", baseline)),
+        Check::Compared { diff, stale } => {
+            page.finding = diff::finding(diff);
+            page.finding[0].insert_str(0, if check.passes() { "Passed. " } else { "Failed. " });
+            if !stale.is_empty() {
+                page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
+            }
+            let rows = stale.iter().map(|(figure, now)| {
+                [
+                    figure.plan.clone(),
+                    figure.column.clone(),
+                    to_places(figure.mean, 6),
+                    now.map_or("none".into(), |now| to_places(now, 6)),
+                ]
+                .map(Into::into)
+                .into()
+            });
+            page.add_brief(
+                "Stored figures that no longer come out",
+                [Table::new(["plan", "metric", "stored", "replayed"], rows).into()],
+            );
+            page.basis = diff::basis(diff);
+            diff::add_changes(&mut page, diff);
+            sheets.push(diff::sheet(&diff.changes, |_| true));
+            let stale = stale
+                .iter()
+                .map(|(it, now)| row![it.plan.as_str(), it.column.as_str(), it.mean, *now]);
+            against = Against::Baseline {
+                diff: diff::facts(diff).into(),
+                stale: Sheet::new("stale", ["plan", "metric", "stored", "replayed"], stale).into(),
+                changes: diff::sheet(&diff.changes, |movement| movement != Movement::Same).into(),
+            };
+            unclear_changes = diff.changes.count(Movement::Unclear);
+            uncompared_figures = diff.changes.only_old.len() + diff.changes.only_new.len();
+        }
+    }
+    if !matches!(check, Check::Compared { .. }) {
+        page.add_brief("The plans side by side", [standing::plans(today, &[]).into()]);
+    }
+    page.add_brief("Intents", [intents::table(&today.results, &today.judgements).into()]);
+    if let failing @ 1.. = check.intents(Verdict::Fails) {
+        page.finding.push(format!(
+            "The design fails {}, which no baseline can accept: change the rules, or the intent.",
+            counted(failing, "intent")
+        ));
+    }
+    let has_moved = match check {
+        Check::Compared { diff, stale } => {
+            !(diff.edits.is_empty() && stale.is_empty())
+                || diff.changes.count(Movement::Changed) > 0
+        }
+        other => matches!(other, Check::Missing(_)),
+    };
+    page.finding.extend(has_moved.then(|| format!("To accept today's figures: {accept}")));
+    let facts = Facts {
+        passed: check.passes(),
+        accept: has_moved.then(|| accept.clone()),
+        places,
+        against,
+        unclear_changes,
+        unclear_intents: check.intents(Verdict::Unclear),
+        uncompared_figures,
+    };
+    Answer::new(page, facts, sheets)
+}

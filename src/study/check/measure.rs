@@ -1,0 +1,115 @@
+//! Replays a baseline beside today's scenario.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::change::{Movement, agrees_with_stored};
+use crate::analysis::results::Results;
+use crate::analysis::standing::Standing;
+use crate::analysis::verdict::Verdict;
+use crate::language::diagnostic::Result;
+use crate::model::baseline::{Baseline, Figure};
+use crate::model::scenario::{Adjustments, Scenario};
+use crate::study::diff::measure::{Diff, diff};
+use crate::study::play::{Progress, Wanted, play_one};
+
+pub enum Check {
+    Missing(Box<Standing>),
+    Accepted(Box<Standing>),
+    Compared {
+        diff: Box<Diff>,
+        /// Stored figures that the stored inputs no longer give, with what they give now.
+        stale: Vec<(Figure, Option<f64>)>,
+    },
+}
+
+impl Check {
+    pub fn standing(&self) -> &Standing {
+        match self {
+            Check::Missing(standing) | Check::Accepted(standing) => standing,
+            Check::Compared { diff, .. } => &diff.new,
+        }
+    }
+
+    pub fn intents(&self, verdict: Verdict) -> usize {
+        self.standing().judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
+    }
+
+    pub fn passes(&self) -> bool {
+        match self {
+            Check::Missing(_) => false,
+            Check::Accepted(_) => true,
+            Check::Compared { diff, stale } => {
+                stale.is_empty()
+                    && !diff.changes.changes.is_empty()
+                    && diff.changes.count(Movement::Changed) + self.intents(Verdict::Fails) == 0
+            }
+        }
+    }
+}
+
+fn play_today(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<Box<Standing>> {
+    progress.expect(scenario.runs * scenario.plans.len() as u64);
+    Ok(Box::new(Standing::of(play_one(Wanted::whole(scenario.clone()), scenario.runs, progress)?)))
+}
+
+pub fn accept(
+    scenario: &Arc<Scenario>,
+    source: &str,
+    progress: &dyn Progress,
+) -> Result<(Check, String)> {
+    let standing = play_today(scenario, progress)?;
+    let text = Baseline::text(scenario, source, &figures(&standing.results))?;
+    Ok((Check::Accepted(standing), text))
+}
+
+pub fn check(
+    scenario: &Arc<Scenario>,
+    baseline: Option<Baseline>,
+    progress: &dyn Progress,
+) -> Result<Check> {
+    let Some(Baseline { document, figures: mut stored, .. }) = baseline else {
+        return play_today(scenario, progress).map(Check::Missing);
+    };
+    let mut old = Scenario::new(document, Adjustments::default())?;
+    let is_chosen = |name: &str| {
+        scenario.adjustments.plans.is_empty()
+            || scenario.plans.iter().any(|plan| plan.name.written() == name)
+    };
+    if old.plans.iter().any(|plan| is_chosen(plan.name.written())) {
+        old.plans.retain(|plan| is_chosen(plan.name.written()));
+        stored.retain(|figure| is_chosen(&figure.plan));
+    }
+    old.intents.clear();
+    let stored_runs = old.runs;
+    let diff = Box::new(diff(Arc::new(old), scenario.clone(), progress)?);
+    let (replayed, count) = (&diff.old.results, stored.len());
+    let cells: FxHashMap<_, _> = figures(replayed)
+        .into_iter()
+        .zip(replayed.cells())
+        .map(|(figure, cell)| ((figure.plan, figure.column), replayed.of(cell)))
+        .collect();
+    let stale = stored.into_iter().filter_map(|figure| {
+        match cells.get(&(figure.plan.clone(), figure.column.clone())) {
+            Some(now) if agrees_with_stored(now, scenario.runs, &figure, stored_runs, count) => {
+                None
+            }
+            now => Some((figure, now.map(|now| now.mean))),
+        }
+    });
+    Ok(Check::Compared { stale: stale.collect(), diff })
+}
+
+fn figures(results: &Results) -> Vec<Figure> {
+    let figure = |cell| {
+        let spread = results.of(cell);
+        Figure {
+            plan: results.plan_name(cell.plan).into(),
+            column: results.scenario.game.column_path(cell.column),
+            mean: spread.mean,
+            sd: spread.sd,
+        }
+    };
+    results.cells().map(figure).collect()
+}

@@ -1,0 +1,41 @@
+//! Plays two scenarios on the same dice.
+
+use std::sync::Arc;
+
+use crate::analysis::change::{Changes, matching_cells};
+use crate::analysis::standing::Standing;
+use crate::language::diagnostic::Result;
+use crate::model::game::ids::ColumnId;
+use crate::model::inputs::{Edit, Inputs};
+use crate::model::scenario::Scenario;
+use crate::study::play::{Progress, Wanted, play};
+
+pub struct Diff {
+    pub edits: Vec<Edit>,
+    pub changes: Changes,
+    pub old: Standing,
+    pub new: Standing,
+}
+
+/// Both are played with the new one's runs and seed.
+pub fn diff(old: Arc<Scenario>, new: Arc<Scenario>, progress: &dyn Progress) -> Result<Diff> {
+    let edits = Inputs::of(&old).edits_to(&Inputs::of(&new));
+    let across: Vec<_> =
+        matching_cells(&old, &new).into_iter().map(|(before, after)| (before, 1, after)).collect();
+    progress.expect(new.runs * (old.plans.len() + new.plans.len()) as u64);
+    let wanted = [(old, "before"), (new.clone(), "after")].map(|(scenario, when)| {
+        let columns: Vec<ColumnId> = scenario.game.all_columns();
+        Wanted {
+            context: Some(format!("this is {when} the change")),
+            ..Wanted::judged(scenario.clone(), &scenario.intents, &columns)
+        }
+    });
+    let mut results = play(wanted.into(), &across, new.runs, progress)?;
+    let (new, old) = (results.remove(1), results.remove(0));
+    Ok(Diff {
+        edits,
+        changes: Changes::new(old.clone(), new.clone()),
+        old: Standing::of(old),
+        new: Standing::of(new),
+    })
+}

@@ -1,0 +1,254 @@
+//! The points that `--vary` spans, and playing many of them on the same dice.
+
+use std::sync::Arc;
+
+use crate::analysis::results::Results;
+use crate::language::arithmetic::Op;
+use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::grouped;
+use crate::model::check::constants::constant;
+use crate::model::game::tree::{Expr, Kind};
+use crate::model::merge::overrides::Override;
+use crate::model::read::node::Node;
+use crate::model::scenario::Scenario;
+use crate::study::play::{Progress, Wanted, each, play};
+
+const MOST_POINTS: usize = 10_000;
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// As it would be typed.
+    pub text: Origin,
+    /// None for dice and the like.
+    pub number: Option<i32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub path: Word,
+    /// Rising, if they are numbers.
+    pub settings: Vec<Setting>,
+    pub is_money: bool,
+    /// Typed one by one, so nothing is known of what lies between them.
+    pub is_list: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub scenario: Arc<Scenario>,
+    pub axes: Vec<Axis>,
+}
+
+pub fn number_of(scenario: &Scenario, text: &Origin) -> Result<i32> {
+    let mut budget = limits::NODES;
+    constant(&scenario.game, &scenario.expression(text)?, scenario.game.params.len(), &mut budget)
+}
+
+fn too_many(at: &Origin, points: u128) -> Error {
+    at.error(format!("{} points are past the limit of 10,000 in a sweep", grouped(points)))
+        .help("take larger steps, as in `low..high:step`, or a narrower range")
+}
+
+impl Axis {
+    fn read(scenario: &Scenario, flag: &str) -> Result<Self> {
+        let Override { path, value } = Override::from_flag("--vary", flag)?;
+        scenario.with(&[Override {
+            path: path.clone(),
+            value: Node::of_text(first_value(&value.at)),
+        }])?;
+        let currency = &scenario.game.currency;
+        let is_money = currency.named_in(value.at.text()).next().is_some()
+            && currency.coins().iter().any(|coin| coin.worth == 1);
+        let range = value.at.split_once("..");
+        let mut axis = Axis { path, settings: Vec::new(), is_money, is_list: range.is_none() };
+        axis.settings = match range {
+            Some((low, rest)) => axis.range(scenario, &value.at, &low, &rest)?,
+            None => map_all(list(&value.at), |text| listed(scenario, text))?,
+        };
+        if axis.is_numeric() {
+            axis.settings.sort_by_key(|setting| setting.number);
+        }
+        Ok(axis)
+    }
+
+    fn range(
+        &self,
+        scenario: &Scenario,
+        whole: &Origin,
+        low: &Origin,
+        rest: &Origin,
+    ) -> Result<Vec<Setting>> {
+        let (high, step) =
+            rest.split_once(":").map_or((rest.clone(), None), |(high, step)| (high, Some(step)));
+        let end = |text: &Origin| {
+            number_of(scenario, text).map_err(|error| {
+                error.note("a range takes numbers or money; list dice with commas: `2d4,3d4`")
+            })
+        };
+        let (low, high, step) = (end(low)?, end(&high)?, step.as_ref().map_or(Ok(1), end)?);
+        if low > high || step < 1 {
+            return Err(whole
+                .error("this range is empty")
+                .help("put the lower end first, and take a step of 1 or more"));
+        }
+        let count = u128::from(high.abs_diff(low) / step as u32) + 1;
+        if count > MOST_POINTS as u128 {
+            return Err(too_many(whole, count));
+        }
+        let text = |number: i32| {
+            if self.is_money {
+                scenario.game.currency.show(number.into())
+            } else {
+                number.to_string()
+            }
+        };
+        Ok((low..=high)
+            .step_by(step as usize)
+            .map(|number| Setting {
+                text: Origin::loose("--vary", &text(number)),
+                number: Some(number),
+            })
+            .collect())
+    }
+
+    /// Whether it is a range in steps of more than 1.
+    pub fn skips_values(&self) -> bool {
+        let number = |place: usize| self.settings.get(place)?.number;
+        !self.is_list && number(0).zip(number(1)).is_some_and(|(a, b)| a.abs_diff(b) > 1)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.settings.iter().all(|setting| setting.number.is_some())
+    }
+}
+
+/// Something to try the path with, before the values are looked at.
+fn first_value(values: &Origin) -> Origin {
+    values.split_once("..").map_or_else(|| list(values).swap_remove(0), |(low, _)| low)
+}
+
+/// Splits at the commas that are outside brackets.
+fn list(text: &Origin) -> Vec<Origin> {
+    let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, c) in text.text().char_indices() {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        if c == ',' && depth == 0 {
+            items.push(text.slice(std::mem::replace(&mut start, at + 1)..at).trimmed());
+        }
+    }
+    items.push(text.slice(start..text.text().len()).trimmed());
+    items
+}
+
+fn listed(scenario: &Scenario, text: Origin) -> Result<Setting> {
+    let digits = text.text().bytes().take_while(u8::is_ascii_digit).count();
+    if digits == 3 && text.text().starts_with('0') {
+        return Err(text
+            .error("in a list, every comma starts a new value")
+            .help("write a thousand as `1000` or `1_000`"));
+    }
+    if let Kind::Chain(low, rest) = scenario.expression(&text)?.kind
+        && let (Kind::Number(_), [(Op::Subtract, high @ Expr { kind: Kind::Number(_), .. })]) =
+            (&low.kind, &rest[..])
+        && low.at.text() != text.text()
+    {
+        return Err(text.error("this is a subtraction, not a range").help(format!(
+            "write `{}..{}`",
+            low.at.text(),
+            high.at.text()
+        )));
+    }
+    Ok(Setting { number: number_of(scenario, &text).ok(), text })
+}
+
+impl Grid {
+    pub fn new(scenario: Arc<Scenario>, flags: &[String]) -> Result<Self> {
+        let axes = map_all(flags, |flag| Axis::read(&scenario, flag))?;
+        let mut points = 1;
+        for (index, axis) in axes.iter().enumerate() {
+            if axes[..index].iter().any(|earlier| earlier.path.folded == axis.path.folded) {
+                return Err(axis
+                    .path
+                    .at
+                    .error(format!("`{}` is varied twice", axis.path.written()))
+                    .help("give all of its values in one flag"));
+            }
+            points *= axis.settings.len() as u128;
+            if points > MOST_POINTS as u128 {
+                return Err(too_many(&axis.path.at, points));
+            }
+        }
+        Ok(Grid { scenario, axes })
+    }
+
+    pub fn points(&self) -> std::ops::Range<usize> {
+        0..self.axes.iter().map(|axis| axis.settings.len()).product()
+    }
+
+    /// A point's place on each axis. The last axis moves fastest.
+    pub fn places(&self, mut point: usize) -> Vec<usize> {
+        let mut places = vec![0; self.axes.len()];
+        for (place, axis) in places.iter_mut().zip(&self.axes).rev() {
+            (*place, point) = (point % axis.settings.len(), point / axis.settings.len());
+        }
+        places
+    }
+
+    pub fn settings(&self, point: usize) -> impl Iterator<Item = (&Axis, &Setting)> {
+        self.axes.iter().zip(self.places(point)).map(|(axis, place)| (axis, &axis.settings[place]))
+    }
+
+    pub fn describe(&self, point: usize) -> String {
+        self.settings(point)
+            .map(|(axis, setting)| format!("{} = {}", axis.path.written(), setting.text.text()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    pub fn scenario_at(&self, point: usize) -> Result<Scenario> {
+        let set: Vec<Override> = self
+            .settings(point)
+            .map(|(axis, setting)| Override {
+                path: axis.path.clone(),
+                value: Node::of_text(setting.text.clone()),
+            })
+            .collect();
+        self.scenario
+            .with(&set)
+            .map_err(|error| error.note(format!("at the point {}", self.describe(point))))
+    }
+
+    /// Plays `points`, and keeps only what `digest` makes of each.
+    pub fn play<T: Send>(
+        &self,
+        points: &[usize],
+        runs: u64,
+        progress: &dyn Progress,
+        wanted: impl Fn(Arc<Scenario>) -> Wanted + Sync,
+        digest: impl Fn(&Results) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        // A plan that a value does not touch is the same program at each point, and is played once
+        // for all the points that are played together.
+        let together = (128 / self.scenario.plans.len())
+            .clamp(1, points.len().div_ceil(rayon::current_num_threads()).max(1));
+        progress.expect(runs.saturating_mul((points.len() * self.scenario.plans.len()) as u64));
+        let play_some = |points: &[usize]| {
+            let at = |&point: &usize| {
+                Ok(Wanted {
+                    context: Some(format!("at the point {}", self.describe(point))),
+                    ..wanted(Arc::new(self.scenario_at(point)?))
+                })
+            };
+            let all: Vec<Wanted> = points.iter().map(at).collect::<Result<_>>()?;
+            Ok(play(all, &[], runs, progress)?.iter().map(&digest).collect::<Vec<T>>())
+        };
+        let mut digests = Vec::new();
+        for round in points.chunks(together * 4 * rayon::current_num_threads()) {
+            digests.extend(each(round.chunks(together), play_some)?.into_iter().flatten());
+        }
+        Ok(digests)
+    }
+}

@@ -1,0 +1,49 @@
+//! A grid in sheets and charts.
+
+use super::points::{self, Grid};
+use crate::answer::chart::{Axis, Ink, Mark};
+use crate::answer::sheet::{Field, Sheet, apart};
+
+/// A sheet with a column for each varied path, and then those of `header`.
+pub fn sheet_by_point<'a>(
+    grid: &'a Grid,
+    file: &'static str,
+    header: &[&str],
+    rows: impl Iterator<Item = (usize, Vec<Field<'a>>)>,
+) -> Sheet {
+    let paths = grid.axes.iter().map(|axis| apart(axis.path.written().into(), header, " (varied)"));
+    let fields: Vec<Vec<Field>> = grid.axes.iter().map(fields).collect();
+    let place =
+        |point| grid.places(point).into_iter().zip(&fields).map(|(at, all)| all[at].clone());
+    Sheet::new(
+        file,
+        paths.chain(header.iter().map(|name| name.to_string())),
+        rows.map(|(point, rest)| place(point).chain(rest).collect()),
+    )
+}
+
+/// An axis's settings: as numbers, unless one of them is not.
+pub fn fields(axis: &points::Axis) -> Vec<Field<'_>> {
+    let (is_numeric, settings) = (axis.is_numeric(), axis.settings.iter());
+    settings.map(|it| if is_numeric { it.number.into() } else { it.text.text().into() }).collect()
+}
+
+/// An axis with an equal cell for each setting.
+pub fn cells(axis: &points::Axis) -> Axis {
+    Axis::of_names(
+        axis.path.written(),
+        axis.settings.iter().map(|setting| setting.text.text().to_owned()),
+    )
+}
+
+/// A point's cell, with the first axis across and the second up.
+pub fn cell(grid: &Grid, point: usize, (ink, figure): (Ink, String)) -> [Mark; 2] {
+    let places = grid.places(point);
+    let (x, y) = (places[0] as f64, places[1] as f64);
+    Mark::bar(
+        (x - 0.5, y - 0.5),
+        (x + 0.5, y + 0.5),
+        ink,
+        format!("{}: {figure}", grid.describe(point)),
+    )
+}

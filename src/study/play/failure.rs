@@ -1,0 +1,42 @@
+//! Says where and when a trajectory failed.
+
+use crate::compile::program::Doing;
+use crate::engine::Failure;
+use crate::language::diagnostic::Error;
+use crate::language::text::grouped;
+use crate::model::game::Game;
+use crate::model::game::plan::Plan;
+
+fn part_name(game: &Game, doing: Doing) -> String {
+    match doing {
+        Doing::Start(value) => format!("the start of `{}`", game.value(value).name.text()),
+        Doing::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
+        Doing::Rule(rule) => format!("the rule `{}`", game.rules[rule.0].name.text()),
+        Doing::Metric(metric) => format!("the metric `{}`", game.metrics[metric].name.text()),
+        Doing::Plan => "the plan's condition".to_owned(),
+        Doing::Until => "`until`".to_owned(),
+    }
+}
+
+/// Names the rule, the day and the trajectory.
+pub fn failed(plan: &Plan, failure: &Failure) -> Error {
+    let (game, name) = (&plan.game, plan.name.written());
+    let (message, advice) = failure.fault.explain(failure.number);
+    let error = failure.site.as_ref().map_or_else(
+        || Error::new(&message),
+        |site| site.at.error(format!("in {}, {message}", part_name(game, site.doing))),
+    );
+    let member = failure
+        .site
+        .as_ref()
+        .and_then(|site| site.member)
+        .map_or(String::new(), |member| format!(" for {},", game.member_name(Some(member))));
+    let when = format!("it happens{member} on {} {}", game.day_name, failure.day);
+    match failure.trajectory.map(|index| index + 1) {
+        Some(run) => error
+            .note(format!("{when} of trajectory {}, in the plan `{name}`", grouped(run)))
+            .help(advice)
+            .note(format!("to watch it, use `respite trace` with `--plan \"{name}\" --run {run}`")),
+        None => error.note(format!("{when}, in the plan `{name}`")).help(advice),
+    }
+}

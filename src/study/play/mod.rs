@@ -1,0 +1,15 @@
+//! The ways in which studies play: tallied, one trajectory at a time, or solved.
+
+mod failure;
+mod sampler;
+mod solve;
+mod stream;
+mod wanted;
+mod work;
+
+pub use failure::failed;
+pub use sampler::{Sampler, play, play_one};
+pub use solve::solve;
+pub use stream::Stream;
+pub use wanted::Wanted;
+pub use work::{Progress, each};

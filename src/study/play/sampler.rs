@@ -1,0 +1,112 @@
+//! Compiles scenarios once, and plays more and more of their trajectories on the same dice.
+
+use std::sync::Arc;
+
+use super::failure::failed;
+use super::wanted::Wanted;
+use super::work::{Progress, cancelled, each};
+use crate::analysis::results::{Cell, Results};
+use crate::compile::{Detail, compile};
+use crate::engine::lanes::Playable;
+use crate::engine::sample::{Request, Series, Tally, sample};
+use crate::language::diagnostic::Result;
+use crate::language::stack::with_room;
+use crate::model::game::plan::Plan;
+
+/// A cell of the first scenario, and one of the scenario at the given place.
+pub type Across = (Cell, usize, Cell);
+
+pub struct Sampler {
+    wanted: Vec<Wanted>,
+    /// One for each plan of each scenario.
+    programs: Vec<Playable>,
+    /// Where each scenario's programs start.
+    firsts: Vec<usize>,
+    pairs: Vec<(Series, Series)>,
+    tally: Option<Arc<Tally>>,
+}
+
+fn plans(wanted: &[Wanted]) -> impl Iterator<Item = (&Wanted, &Plan)> {
+    wanted.iter().flat_map(|wanted| wanted.scenario.plans.iter().map(move |plan| (wanted, plan)))
+}
+
+impl Sampler {
+    /// All are played with the last one's seed.
+    pub fn new(wanted: Vec<Wanted>, across: &[Across]) -> Result<Self> {
+        let programs = each(plans(&wanted), |(wanted, plan)| {
+            let program = compile(plan, &wanted.columns, Detail::Results);
+            program.map(Playable::new).map_err(|error| wanted.explained(error))
+        })?;
+        let counts = wanted.iter().map(|wanted| wanted.scenario.plans.len());
+        let firsts: Vec<usize> =
+            counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
+        let series = |place: usize, cell: Cell| Series {
+            program: firsts[place] + cell.plan.0,
+            reading: wanted[place].columns.place_of(cell.column),
+        };
+        let within = wanted.iter().enumerate().flat_map(|(place, wanted)| {
+            wanted.pairs.iter().map(move |&(a, b)| (series(place, a), series(place, b)))
+        });
+        let across = across.iter().map(|&(a, place, b)| (series(0, a), series(place, b)));
+        let pairs = within.chain(across).collect();
+        Ok(Sampler { wanted, programs, firsts, pairs, tally: None })
+    }
+
+    pub fn played(&self) -> u64 {
+        self.tally.as_ref().map_or(0, |tally| tally.runs())
+    }
+
+    /// Plays on until each plan has `runs` trajectories in all, or until it is cancelled. Either
+    /// way, the results are those of one unbroken run of as many as have been played.
+    pub fn play_to(&mut self, runs: u64, progress: &dyn Progress) -> Result<()> {
+        let request = Request {
+            programs: &self.programs,
+            pairs: &self.pairs,
+            trajectories: self.played()..runs,
+            seed: self.wanted.last().map_or(1, |wanted| wanted.scenario.seed),
+            progress: &|played| progress.advance(played),
+            is_cancelled: &|| progress.is_cancelled(),
+        };
+        let more = with_room(|| sample(&request)).map_err(|(program, failure)| {
+            let (wanted, plan) = plans(&self.wanted).nth(program).expect("each program is a plan");
+            wanted.explained(failed(plan, &failure))
+        })?;
+        match &mut self.tally {
+            Some(tally) => Arc::make_mut(tally).merge(more),
+            None => self.tally = Some(Arc::new(more)),
+        }
+        Ok(())
+    }
+
+    /// One for each scenario. None until a trajectory has been played.
+    pub fn results(&self) -> Option<Vec<Results>> {
+        let tally = self.tally.as_ref().filter(|tally| tally.runs() > 0)?;
+        let of = |(wanted, &first): (&Wanted, &usize)| {
+            Results::sampled(wanted.scenario.clone(), wanted.columns.clone(), tally.clone(), first)
+        };
+        Some(self.wanted.iter().zip(&self.firsts).map(of).collect())
+    }
+}
+
+/// A program is as deep as its rules, and is freed by recursion.
+impl Drop for Sampler {
+    fn drop(&mut self) {
+        with_room(|| self.programs.clear());
+    }
+}
+
+/// Plays all the runs, or fails.
+pub fn play(
+    wanted: Vec<Wanted>,
+    across: &[Across],
+    runs: u64,
+    progress: &dyn Progress,
+) -> Result<Vec<Results>> {
+    let mut sampler = Sampler::new(wanted, across)?;
+    sampler.play_to(runs, progress)?;
+    sampler.results().filter(|_| sampler.played() == runs).ok_or_else(cancelled)
+}
+
+pub fn play_one(wanted: Wanted, runs: u64, progress: &dyn Progress) -> Result<Results> {
+    play(vec![wanted], &[], runs, progress).map(|mut results| results.remove(0))
+}

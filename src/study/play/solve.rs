@@ -1,0 +1,96 @@
+//! Exact results for every plan.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use super::failure::failed;
+use super::work::each;
+use crate::analysis::distribution::Distribution;
+use crate::analysis::results::{Readings, Results};
+use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::compile::program::Holding;
+use crate::compile::{Detail, compile};
+use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal};
+use crate::language::diagnostic::{Error, Result};
+use crate::language::text::{grouped, listing};
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::plan::Plan;
+use crate::model::scenario::Scenario;
+
+/// Each part may take hundreds of megabytes, so only this many are solved at once.
+const AT_ONCE: usize = 2;
+
+pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>)> {
+    let columns: Vec<ColumnId> = scenario.game.all_columns();
+    let solved = scenario.plans.iter().map(|plan| solve_plan(plan, &columns));
+    let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+    Ok((Results::solved(scenario, Readings::new(columns), distributions), timelines))
+}
+
+fn solve_plan(plan: &Plan, columns: &[ColumnId]) -> Result<(Vec<Distribution>, Timeline)> {
+    let parts = exact::parts(&compile(plan, columns, Detail::Results)?);
+    let steps = AtomicUsize::new(0);
+    let solve_part = |part: &exact::Part| {
+        let mut days: Vec<Vec<Option<Snapshot>>> = Vec::new();
+        let snapshot = |chances: Option<Chances>| {
+            chances.map(|chances| Snapshot::from(&Distribution::solved(chances)))
+        };
+        let finals =
+            part.solve(&steps, &mut |today| days.push(today.into_iter().map(snapshot).collect()));
+        Ok((finals.map_err(|refusal| refused(plan, refusal))?, days))
+    };
+    let mut distributions = vec![Distribution::solved(Vec::new()); columns.len()];
+    let mut days = vec![vec![None; columns.len()]; plan.game.days as usize + 1];
+    for some in parts.chunks(AT_ONCE) {
+        for (part, (finals, timeline)) in some.iter().zip(each(some, solve_part)?) {
+            for (own, (&column, chances)) in part.readings.iter().zip(finals).enumerate() {
+                distributions[column] = Distribution::solved(chances);
+                days.iter_mut().zip(0_usize..).for_each(|(snapshots, day)| {
+                    snapshots[column] = timeline[day.min(timeline.len() - 1)][own]
+                });
+            }
+        }
+    }
+    Ok((distributions, Timeline(days.into_iter().map(Into::into).collect())))
+}
+
+fn refused(plan: &Plan, refusal: Refusal) -> Error {
+    const SAMPLE: &str = "leave out `--exact` to sample it, or solve fewer members or days";
+    let game = &plan.game;
+    let (day, varying) = match refusal {
+        Refusal::Fails(failure) => return failed(plan, &failure),
+        Refusal::RollTooLarge(site) => {
+            return site
+                .at
+                .error("this roll has too many results to work out exactly")
+                .help(SAMPLE);
+        }
+        Refusal::TooLarge { day, varying } => (day, varying),
+    };
+    let named = varying.into_iter().filter_map(|(holding, _)| match holding {
+        Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
+        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), Some(member))),
+        Holding::Finished | Holding::Day => None,
+    });
+    let named: Vec<String> = named
+        .take(8)
+        .map(|(name, member)| {
+            member.map_or(format!("`{name}`"), |_| {
+                format!("`{name}` of {}", game.member_name(member))
+            })
+        })
+        .collect();
+    let message = format!(
+        "the plan `{}` is too large to solve exactly: on {} {day} it passes the limit of {} states, or of {} steps",
+        plan.name.written(),
+        game.day_name,
+        grouped(MOST_STATES),
+        grouped(MOST_STEPS),
+    );
+    let cause = if named.is_empty() {
+        "the rolls that one rule keeps at once make it large".to_owned()
+    } else {
+        format!("the values that vary most are {}", listing(&named))
+    };
+    Error::new(message).note(cause).help(SAMPLE)
+}

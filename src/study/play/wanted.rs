@@ -1,0 +1,65 @@
+//! What a study wants tallied of a scenario.
+
+use std::sync::Arc;
+
+use crate::analysis::results::{Cell, Readings};
+use crate::language::diagnostic::Error;
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::intent::Statistic;
+use crate::model::scenario::{Intent, Scenario};
+
+/// A scenario, and what is wanted of it.
+pub struct Wanted {
+    pub scenario: Arc<Scenario>,
+    pub columns: Readings,
+    /// The cells whose covariance is wanted.
+    pub pairs: Vec<(Cell, Cell)>,
+    /// Added to any error, to say which of several scenarios it is in.
+    pub context: Option<String>,
+}
+
+impl Wanted {
+    /// Every column, and each plan paired with the first.
+    pub fn whole(scenario: Arc<Scenario>) -> Self {
+        let columns: Vec<ColumnId> = scenario.game.all_columns();
+        let mut wanted = Self::judged(scenario.clone(), &scenario.intents, &columns);
+        let cells = scenario
+            .plans
+            .keys()
+            .skip(1)
+            .flat_map(|plan| columns.iter().map(move |&column| Cell { plan, column }));
+        wanted.pairs.extend(cells.map(|cell| (Cell { plan: PlanId(0), ..cell }, cell)));
+        wanted
+    }
+
+    /// Enough for the frontier and for `intents`, and the `extra` columns.
+    pub fn judged(scenario: Arc<Scenario>, intents: &[Intent], extra: &[ColumnId]) -> Self {
+        let mut columns = [scenario.game.headline_columns().as_slice(), extra].concat();
+        let compared =
+            scenario.game.compare.iter().flat_map(|compare| [compare.cost, compare.effect]);
+        let mut groups = vec![
+            compared
+                .flat_map(|column| scenario.plans.keys().map(move |plan| Cell { plan, column }))
+                .collect::<Vec<_>>(),
+        ];
+        for claim in intents.iter().flat_map(|intent| intent.claim.leaves()) {
+            columns.extend(claim.measures().iter().map(|measure| measure.column));
+            let means =
+                claim.measures().into_iter().filter(|measure| measure.statistic == Statistic::Mean);
+            groups.push(
+                means.map(|measure| Cell { plan: measure.plan, column: measure.column }).collect(),
+            );
+        }
+        let pairs = groups.iter().flat_map(|group| {
+            group
+                .iter()
+                .enumerate()
+                .flat_map(|(index, &a)| group[..index].iter().map(move |&b| (a, b)))
+        });
+        Wanted { pairs: pairs.collect(), scenario, columns: Readings::new(columns), context: None }
+    }
+
+    pub fn explained(&self, error: Error) -> Error {
+        self.context.iter().fold(error, Error::note)
+    }
+}

@@ -1,0 +1,161 @@
+//! The answer of `respite roll`.
+
+use serde::Serialize;
+
+use super::bands::{Band, bands};
+use super::measure::Odds;
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::page::{Page, Table, TableCell};
+use crate::answer::sheet::{Sheet, row};
+use crate::answer::words::to_places;
+use crate::answer::{Answer, Products};
+use crate::model::game::{Game, Unit};
+
+pub const PRODUCTS: Products = Products { tables: &["roll.csv"], charts: &["roll"] };
+/// More rolls than this in one table would not fit a terminal.
+const ABREAST: usize = 2;
+
+#[derive(Serialize)]
+pub struct Facts {
+    rolls: Vec<Roll>,
+}
+
+#[derive(Serialize)]
+struct Roll {
+    expression: String,
+    mean: f64,
+    sd: f64,
+    min: i32,
+    max: i32,
+}
+
+pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
+    let summary = |odds: &Odds| {
+        let spread = &odds.distribution;
+        let (mean, sd) = (to_places(spread.mean, 4), to_places(spread.sd, 4));
+        format!(
+            "{}: mean {mean}, sd {sd}, median {}, from {} to {}.",
+            odds.expression,
+            spread.percentile(0.5),
+            spread.min,
+            spread.max
+        )
+    };
+    let (bands, is_trimmed) = bands(rolls);
+    let basis = if is_trimmed {
+        "Exact odds. The rarest results at each end, under 0.001% in all, are left out of the table."
+    } else {
+        "Exact odds."
+    };
+    let mut page = Page {
+        finding: rolls.iter().map(summary).collect(),
+        basis: basis.into(),
+        ..Page::default()
+    };
+    page.add("", [chart(game, rolls, &bands, page.finding.join(" ")).into()]);
+    let tables = (0..rolls.len()).step_by(ABREAST).map(|first| table(rolls, first, &bands).into());
+    page.add_brief("Odds", tables);
+    let rows = rolls.iter().flat_map(|odds| {
+        odds.distribution.odds().into_iter().map(|(value, [exactly, at_least, at_most])| {
+            row![odds.expression.as_str(), value, exactly, at_least, at_most]
+        })
+    });
+    let header = ["expression", "value", "exactly", "at_least", "at_most"];
+    let of = |Odds { expression, distribution: it }: &Odds| Roll {
+        expression: expression.clone(),
+        mean: it.mean,
+        sd: it.sd,
+        min: it.min,
+        max: it.max,
+    };
+    let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("odds");
+    Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet])
+}
+
+fn chance(share: f64) -> TableCell {
+    let text = match 100.0 * share {
+        0.0 => "0".to_owned(),
+        percent if percent < 0.005 => "<0.01%".to_owned(),
+        percent if percent > 99.995 && share < 1.0 - 1e-13 => ">99.99%".to_owned(),
+        percent => format!("{percent:.2}%"),
+    };
+    TableCell::figure(text, share)
+}
+
+fn table(rolls: &[Odds], first: usize, bands: &[Band]) -> Table {
+    let shown = first..rolls.len().min(first + ABREAST);
+    let tallest =
+        bands.iter().flat_map(|band| &band.chances).map(|chances| chances[0]).fold(0.0, f64::max);
+    let longest = if rolls.len() == 1 { 40.0 } else { 14.0 };
+    let of_band = |band: &Band| {
+        let of_roll = |chances: &[f64; 3]| {
+            chances
+                .map(chance)
+                .into_iter()
+                .chain(["█".repeat((longest * chances[0] / tallest).round() as usize).into()])
+        };
+        [TableCell::figure(band.name(), band.low as f64)]
+            .into_iter()
+            .chain(band.chances[shown.clone()].iter().flat_map(of_roll))
+            .collect()
+    };
+    let header = rolls[shown.clone()]
+        .iter()
+        .flat_map(|odds| ["exactly", "at least", "at most", &odds.expression]);
+    Table::new(["result"].into_iter().chain(header), bands.iter().map(of_band))
+}
+
+fn chart(game: &Game, rolls: &[Odds], bands: &[Band], title: String) -> Chart {
+    let x = Axis::new(
+        "result".into(),
+        game,
+        &Unit::Plain,
+        bands.iter().flat_map(|band| [band.low as f64 - 0.5, band.high as f64 + 0.5]),
+    )
+    .whole();
+    let (mut bars, mut lines) = (Vec::new(), Vec::new());
+    for index in 0..rolls.len() {
+        let edge = |band: &Band, place: usize| {
+            band.low as f64 - 0.5
+                + (band.high - band.low + 1) as f64
+                    * (0.08 + 0.84 * place as f64 / rolls.len() as f64)
+        };
+        let bar = |band: &Band| Mark::Block {
+            from: (edge(band, index), 0.0),
+            to: (edge(band, index + 1), band.chances[index][0]),
+            ink: Ink::nth(index),
+        };
+        bars.extend(bands.iter().filter(|band| band.chances[index][0] > 0.0).map(bar));
+        lines.push(Mark::line(
+            bands.iter().map(|band| (band.low as f64, band.chances[index][1])).collect(),
+            Ink::nth(index),
+        ));
+    }
+    let panel = |name: &str, which: usize, mut marks: Vec<Mark>| {
+        let middles: Vec<f64> =
+            bands.iter().map(|band| (band.low + band.high) as f64 / 2.0).collect();
+        marks.extend(Mark::strips(&middles, |place| {
+            let chances = rolls.iter().zip(&bands[place].chances);
+            let chances = chances
+                .map(|(odds, it)| format!("{}: {}", odds.expression, chance(it[which]).text));
+            [format!("{name} {}", bands[place].name())].into_iter().chain(chances).collect()
+        }));
+        let heights =
+            bands.iter().flat_map(|band| &band.chances).map(|chances| chances[which]).chain([0.0]);
+        Panel {
+            title: String::new(),
+            x: x.clone(),
+            y: Axis::new(name.into(), game, &Unit::Chance, heights),
+            marks,
+        }
+    };
+    let panels = vec![panel("exactly", 0, bars), panel("at least", 1, lines)];
+    Chart::new(
+        PRODUCTS.charts[0],
+        PRODUCTS.tables[0],
+        title,
+        "Exact odds of each result.".into(),
+        panels,
+    )
+    .with_plans(rolls.iter().map(|odds| odds.expression.as_str()))
+}

@@ -1,0 +1,63 @@
+//! Solves a roll.
+
+use std::sync::atomic::AtomicUsize;
+
+use crate::analysis::distribution::Distribution;
+use crate::compile::compile_roll;
+use crate::engine::exact::{self, Refusal};
+use crate::language::diagnostic::{Error, Result};
+use crate::language::origin::Origin;
+use crate::model::game::ids::SymbolId;
+use crate::model::game::tree::{Expr, Kind};
+use crate::model::scenario::Scenario;
+
+pub struct Odds {
+    pub expression: String,
+    pub distribution: Distribution,
+}
+
+/// A pool gives the odds of each symbol that it can show.
+pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
+    let expr = scenario.expression(text)?;
+    let as_number = match solve(scenario, &expr) {
+        Ok(distribution) => {
+            return Ok(vec![Odds { expression: text.text().trim().into(), distribution }]);
+        }
+        Err(error) => error,
+    };
+    let of_symbol = |(index, symbol): (usize, &String)| {
+        let read = Expr {
+            kind: Kind::Symbol(Box::new(expr.clone()), SymbolId(index)),
+            at: expr.at.clone(),
+        };
+        solve(scenario, &read)
+            .ok()
+            .map(|distribution| Odds { expression: symbol.clone(), distribution })
+    };
+    let symbols: Option<Vec<Odds>> =
+        scenario.game.symbols.iter().enumerate().map(of_symbol).collect();
+    let mut symbols = symbols.filter(|symbols| !symbols.is_empty()).ok_or(as_number)?;
+    if symbols.iter().any(|odds| odds.distribution.sd > 0.0) {
+        symbols.retain(|odds| (odds.distribution.min, odds.distribution.max) != (0, 0));
+    }
+    Ok(symbols)
+}
+
+fn solve(scenario: &Scenario, expr: &Expr) -> Result<Distribution> {
+    let parts = exact::parts(&compile_roll(&scenario.game, expr)?);
+    let chances = parts[0]
+        .solve(&AtomicUsize::new(0), &mut |_| {})
+        .map_err(|refusal| refused(expr, refusal))?;
+    Ok(Distribution::solved(chances.concat()))
+}
+
+fn refused(expr: &Expr, refusal: Refusal) -> Error {
+    let Refusal::Fails(failure) = refusal else {
+        return expr
+            .at
+            .error("this roll has too many results to work out exactly")
+            .help("roll fewer or smaller dice, or sample it in a scenario");
+    };
+    let (message, advice) = failure.fault.explain(failure.number);
+    failure.site.map_or(expr.at.clone(), |site| site.at).error(message).help(advice)
+}

@@ -1,0 +1,138 @@
+//! Every metric by group: the sheet, the chart, and what the unluckiest runs have in common.
+
+use super::charts::plan_names;
+use crate::analysis::breakdown::{Breakdown, Group};
+use crate::analysis::results::{Cell, Results};
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::page::Item;
+use crate::answer::sheet::{Sheet, row, yes_or_no};
+use crate::answer::summary::names;
+use crate::answer::words::{amount, capitalised, column_name, counted, percent};
+use crate::language::text::listing;
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::{DAYS_COLUMN, Game, Unit};
+
+type Breakdowns = ById<PlanId, Breakdown>;
+
+fn span(group: &Group, show: impl Fn(i32) -> String) -> String {
+    match group.span {
+        [low, high] if low == high => show(low),
+        [low, high] => format!("{} to {}", show(low), show(high)),
+    }
+}
+
+/// "days 17 to 28".
+fn group_name(game: &Game, by: ColumnId, group: &Group) -> String {
+    let show = |value: i32| match game.metric_of(by).unit {
+        Unit::Chance => yes_or_no(value != 0).to_owned(),
+        _ => amount(game, by, value.into()),
+    };
+    format!("{} {}", column_name(game, by), span(group, show))
+}
+
+pub fn sheet(results: &Results, breakdowns: &Breakdowns) -> Sheet {
+    let mut rows = Vec::new();
+    for (plan, breakdown) in breakdowns.iter_enumerated() {
+        let by = results.scenario.game.column_path(breakdown.by);
+        for group in &breakdown.groups {
+            let (values, share) = (span(group, |value| value.to_string()), breakdown.share(group));
+            for (column, mean) in group.means.iter_enumerated() {
+                let [plan, metric, member] = names(results, Cell { plan, column });
+                let mut row = row![plan, by.clone(), values.clone(), share, metric, member];
+                row.extend(row![mean.value, mean.low, mean.high, group.runs]);
+                rows.push(row);
+            }
+        }
+    }
+    let header =
+        ["plan", "by", "group", "share", "metric", "member", "mean", "ci_low", "ci_high", "runs"];
+    Sheet::new("breakdown.csv", header, rows)
+}
+
+pub fn sentence(results: &Results, plan: PlanId, breakdown: &Breakdown) -> String {
+    const MOST_NAMED: usize = 2;
+    let (game, name) = (&results.scenario.game, results.plan_name(plan));
+    let Some(group) = breakdown.unluckiest(game) else {
+        return format!(
+            "With {name}, every run has {}.",
+            group_name(game, breakdown.by, &breakdown.groups[0])
+        );
+    };
+    let worst = if breakdown.by == DAYS_COLUMN { "slowest" } else { "unluckiest" };
+    let part = match breakdown.share(group) {
+        0.17..0.23 => "fifth".to_owned(),
+        share => percent(share),
+    };
+    let contrasts = breakdown.contrasts(game, group).into_iter().take(MOST_NAMED).map(|it| {
+        let [within, elsewhere] =
+            [it.within, it.elsewhere].map(|mean| amount(game, it.column, mean));
+        format!("{} {within} against {elsewhere}", column_name(game, it.column))
+    });
+    let traits = match &contrasts.collect::<Vec<_>>()[..] {
+        [] => "stands out in no other metric".to_owned(),
+        all => format!("differs from the rest in {}", listing(all)),
+    };
+    format!("With {name}, the {worst} {part} ({}) {traits}.", group_name(game, breakdown.by, group))
+}
+
+/// The chart, headed by the `leading` plan's sentence, and a sentence for every plan.
+pub fn items(results: &Results, breakdowns: &Breakdowns, leading: PlanId) -> Vec<Item> {
+    let Some(first) = breakdowns.get(leading) else { return Vec::new() };
+    let sentences = breakdowns.iter_enumerated().map(|(plan, it)| sentence(results, plan, it));
+    let subtitle = format!(
+        "Runs are grouped by {}, and each dot is a group's average. From the first {}.",
+        column_name(&results.scenario.game, first.by),
+        counted(first.runs(), "trajectory")
+    );
+    let panels = panels(results, breakdowns, first.by);
+    let chart = Chart {
+        across: panels.len().min(3),
+        height: 340,
+        ..Chart::new(
+            "breakdown",
+            "breakdown.csv",
+            sentence(results, leading, first),
+            subtitle,
+            panels,
+        )
+    };
+    vec![Item::List(sentences.collect()), chart.with_plans(plan_names(results)).into()]
+}
+
+/// One for each of the party's metrics that differs between groups, or for `by` if none does.
+fn panels(results: &Results, breakdowns: &Breakdowns, by: ColumnId) -> Vec<Panel> {
+    const MOST_PANELS: usize = 30;
+    let game = &results.scenario.game;
+    let means = |column: ColumnId| {
+        breakdowns.iter().flat_map(|it| &it.groups).map(move |group| group.means[column].value)
+    };
+    let varies = |&column: &ColumnId| {
+        let differ = |[a, b]: &[Group; 2]| a.means[column].value != b.means[column].value;
+        column != by && breakdowns.iter().any(|it| it.groups.array_windows().any(differ))
+    };
+    let panel = |column: ColumnId| {
+        let mut marks = Vec::new();
+        for (plan, breakdown) in breakdowns.iter_enumerated() {
+            let spot = |group: &Group| (group.means[by].value, group.means[column].value);
+            marks.push(Mark::plan_line(breakdown.groups.iter().map(spot).collect(), plan));
+            for group in &breakdown.groups {
+                let (name, mean) =
+                    (group_name(game, by, group), amount(game, column, spot(group).1));
+                let tip = format!("{}, {name}: {mean}", results.plan_name(plan));
+                marks.extend([
+                    Mark::dot(spot(group), Ink::of_plan(plan)),
+                    Mark::tip(spot(group), tip),
+                ]);
+            }
+        }
+        let y = Axis { title: String::new(), ..Axis::of_column(game, column, means(column)) };
+        Panel {
+            title: capitalised(&column_name(game, column)),
+            x: Axis::of_column(game, by, means(by)),
+            y,
+            marks,
+        }
+    };
+    let shown: Vec<ColumnId> = game.party_columns().filter(varies).take(MOST_PANELS).collect();
+    if shown.is_empty() { vec![panel(by)] } else { shown.into_iter().map(panel).collect() }
+}

@@ -1,0 +1,279 @@
+//! The charts of `respite run`.
+
+use super::measure::Run;
+use crate::analysis::frontier::Status;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::standing::Standing;
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Spot, round_step};
+use crate::answer::finding;
+use crate::answer::words::{amount, capitalised, column_name, counted, percent};
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::{Game, Unit};
+
+pub fn plan_names(results: &Results) -> impl Iterator<Item = &str> {
+    results.plans().map(|plan| results.plan_name(plan))
+}
+
+fn day_axis(game: &Game) -> Axis {
+    Axis::new(game.day_name.clone(), game, &Unit::Plain, [0.0, game.days.into()]).whole()
+}
+
+/// A tip for each day, with each plan's figure then.
+fn daily_tips(results: &Results, figure: impl Fn(PlanId, u32) -> Option<String>) -> Vec<Mark> {
+    let game = &results.scenario.game;
+    Mark::strips(&(0..=game.days).map(f64::from).collect::<Vec<_>>(), |day| {
+        let line =
+            |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, day as u32)?));
+        let heading = format!("{} {day}", capitalised(&game.day_name));
+        [heading].into_iter().chain(results.plans().filter_map(line)).collect()
+    })
+}
+
+pub fn sample_note(run: &Run) -> String {
+    run.audited.map_or("Exact.".to_owned(), |runs| {
+        format!("From the first {}.", counted(runs, "trajectory"))
+    })
+}
+
+pub fn effectiveness(standing: &Standing) -> Option<Chart> {
+    let (results, frontier) = (&standing.results, standing.frontier.as_ref()?);
+    let (game, compare, ranking) =
+        (&results.scenario.game, frontier.terms.compare, &frontier.ranking);
+    let spot = |plan| (results.mean(plan, compare.cost), results.mean(plan, compare.effect));
+    let mut marks = Vec::new();
+    if ranking.frontier.len() > 1 {
+        marks.push(Mark::line(
+            ranking.frontier.iter().map(|&plan| spot(plan)).collect(),
+            Ink::QUIET,
+        ));
+    }
+    let mut order: Vec<PlanId> = results.plans().collect();
+    order.sort_by_key(|&plan| ranking.statuses[plan] == Status::Frontier);
+    for plan in order {
+        let (status, name) = (ranking.statuses[plan], results.plan_name(plan));
+        let label = match status {
+            Status::TooOftenOut { .. } => {
+                format!("{name} ({} lose a member)", percent(ranking.points[plan].out))
+            }
+            Status::TooSeldomFinished { .. } => {
+                format!("{name} ({} finish)", percent(ranking.points[plan].finished))
+            }
+            _ => name.to_owned(),
+        };
+        marks.push(Mark::Dot {
+            at: spot(plan),
+            ink: Ink::of_plan(plan),
+            is_hollow: status != Status::Frontier,
+            label: Some(label),
+        });
+        let [cost, effect] = [compare.cost, compare.effect].map(|column| {
+            format!(
+                "{} {}",
+                column_name(game, column),
+                amount(game, column, results.mean(plan, column))
+            )
+        });
+        marks.push(Mark::tip(spot(plan), format!("{name}: {cost}, {effect}")));
+    }
+    let axis = |column| {
+        Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
+    };
+    let (x, mut y) = (axis(compare.cost), axis(compare.effect));
+    y.title = format!(
+        "{} ({} is better)",
+        y.title,
+        if frontier.terms.sign < 0.0 { "lower" } else { "higher" }
+    );
+    let subtitle = "Each point is a plan's average. Filled ones are on the frontier; hollow ones are beaten, or cannot be compared.";
+    let panel = Panel { title: String::new(), x, y, marks };
+    Some(Chart {
+        height: 640,
+        ..Chart::new(
+            "effectiveness",
+            "effectiveness.csv",
+            finding::headline(results, frontier),
+            subtitle.into(),
+            vec![panel],
+        )
+    })
+}
+
+pub fn recovery(results: &Results) -> Option<Chart> {
+    let game = &results.scenario.game;
+    game.until.as_ref()?;
+    let finished_by = |plan, day| results.finished_by(plan, day);
+    let tips = daily_tips(results, |plan, day| Some(percent(finished_by(plan, day))));
+    let line = |plan| {
+        Mark::plan_line(
+            (0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(),
+            plan,
+        )
+    };
+    let halfway = results
+        .plans()
+        .filter_map(|plan| {
+            Some(((0..=game.days).find(|&day| finished_by(plan, day) >= 0.5)?, plan))
+        })
+        .min();
+    let title = match halfway {
+        Some((day, plan)) if results.plan_count() > 1 => format!(
+            "No plan is quicker than {} to see half of all parties done, by {} {day}",
+            results.plan_name(plan),
+            game.day_name
+        ),
+        Some((day, _)) => format!("Half of all parties are done by {} {day}", game.day_name),
+        None => {
+            format!("No plan sees half of its parties done in {} {}", game.days, game.days_name())
+        }
+    };
+    let y = Axis::new("parties finished".into(), game, &Unit::Chance, [0.0, 1.0]);
+    let panel = Panel {
+        title: String::new(),
+        x: day_axis(game),
+        y,
+        marks: results.plans().map(line).chain(tips).collect(),
+    };
+    let subtitle =
+        format!("The share of parties whose downtime is over by each {}.", game.day_name);
+    Some(
+        Chart::new("recovery", "distribution.csv", title, subtitle, vec![panel])
+            .with_plans(plan_names(results)),
+    )
+}
+
+pub fn outcomes(results: &Results) -> Chart {
+    let game = &results.scenario.game;
+    let columns = game.compared_columns();
+    let column = columns[0];
+    let middle = |plan| {
+        [0.05, 0.95].map(|share| f64::from(results.of(Cell { plan, column }).percentile(share)))
+    };
+    let widest = results
+        .plans()
+        .rev()
+        .max_by(|&a, &b| (middle(a)[1] - middle(a)[0]).total_cmp(&(middle(b)[1] - middle(b)[0])))
+        .unwrap_or(PlanId(0));
+    let ([low, high], name) =
+        (middle(widest).map(|end| amount(game, column, end)), column_name(game, column));
+    let title = match results.plan_count() {
+        _ if low == high => format!("Luck makes little difference to {name}"),
+        1 => format!("In nine runs of ten, {name} lies between {low} and {high}"),
+        _ => format!(
+            "{} varies most with {}: {low} to {high} in nine runs of ten",
+            capitalised(&name),
+            results.plan_name(widest)
+        ),
+    };
+    let subtitle = "How often each result comes up, with each plan scaled to its own tallest bar. The dot is the average.";
+    let panels = columns.into_iter().map(|column| spread_panel(results, column)).collect();
+    Chart::new("outcomes", "distribution.csv", title, subtitle.into(), panels)
+        .with_rows(results.plan_count(), 76)
+}
+
+fn spread_panel(results: &Results, column: ColumnId) -> Panel {
+    let spreads: Vec<_> = results.plans().map(|plan| results.of(Cell { plan, column })).collect();
+    let low = spreads
+        .iter()
+        .map(|spread| f64::from(spread.percentile(0.0005)).min(spread.mean))
+        .fold(f64::INFINITY, f64::min);
+    let high = spreads
+        .iter()
+        .map(|spread| f64::from(spread.percentile(0.9995)).max(spread.mean))
+        .fold(low, f64::max);
+    // Prices make results come in steps, and bins that ignore the step would be striped.
+    let outcomes =
+        spreads.iter().flat_map(|spread| spread.shares()).map(|(value, _)| value.unsigned_abs());
+    let step = f64::from(outcomes.fold(0, common_divisor).max(1));
+    let width = step * round_step(((high - low) / step / 50.0).max(1.0));
+    // A bin is centred on the whole numbers that it holds.
+    let edge = |bin: f64| bin * width - step / 2.0;
+    let show = |value| amount(&results.scenario.game, column, value);
+    let mut marks = Vec::new();
+    for (plan, spread) in results.plans().zip(&spreads) {
+        let bins = spread.binned(low..=high, width);
+        let (tallest, floor) =
+            (bins.iter().map(|(_, share)| *share).fold(0.0, f64::max), plan.0 as f64 + 0.36);
+        let bar = |(bin, share): (f64, f64)| {
+            let [from, to] = [bin * width, (bin + 1.0) * width - step].map(show);
+            let span = if from == to { from } else { format!("{from} to {to}") };
+            let corner = (edge(bin + 0.94), floor - 0.74 * share / tallest);
+            let tip = format!("{}: {span} in {}", results.plan_name(plan), percent(share));
+            Mark::bar((edge(bin + 0.06), floor), corner, Ink::of_plan(plan), tip)
+        };
+        marks.extend(bins.into_iter().flat_map(bar));
+        marks.push(Mark::dot((spread.mean, floor), Ink::TEXT));
+        marks.push(Mark::tip((spread.mean, floor), format!("average {}", show(spread.mean))));
+    }
+    let (first, last) = ((low / width).floor(), (high / width).floor());
+    // A few bars should not swell to fill the panel.
+    let spare = (6.0 - (last - first)).max(0.0) / 2.0;
+    let ends = [edge(first - spare), edge(last + 1.0 + spare)];
+    let x = Axis::of_column(&results.scenario.game, column, ends).whole();
+    Panel { title: String::new(), x, y: Axis::of_rows(plan_names(results).map(Into::into)), marks }
+}
+
+fn common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+pub fn timeline(run: &Run) -> Chart {
+    const MOST_BANDS: usize = 4;
+    let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
+    let has_bands = results.plan_count() <= MOST_BANDS;
+    let panel = |column: ColumnId| {
+        let (mut bands, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
+        for (plan, timeline) in run.timelines.iter_enumerated() {
+            let days: Vec<_> = (0..=game.days)
+                .filter_map(|day| Some((f64::from(day), timeline.at(day, column)?)))
+                .collect();
+            let [lows, highs]: [Vec<Spot>; 2] = [0, 2].map(|end| {
+                days.iter().map(|(day, it)| (*day, it.percentiles[end].into())).collect()
+            });
+            heights.extend(days.iter().map(|(_, it)| it.mean));
+            if has_bands && !results.is_chance(column) {
+                heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));
+                bands.push(Mark::Band { lows, highs, ink: Ink::of_plan(plan) });
+            }
+            lines.push(Mark::plan_line(
+                days.iter().map(|(day, it)| (*day, it.mean)).collect(),
+                plan,
+            ));
+        }
+        bands.extend(lines);
+        bands.extend(daily_tips(results, |plan, day| {
+            Some(amount(game, column, run.timelines[plan].at(day, column)?.mean))
+        }));
+        Panel {
+            title: String::new(),
+            x: day_axis(game),
+            y: Axis::of_column(game, column, heights),
+            marks: bands,
+        }
+    };
+    let columns = game.compared_columns();
+    let ends = || results.plans().map(|plan| results.mean(plan, columns[0]));
+    let [low, high] =
+        [ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max)]
+            .map(|end| amount(game, columns[0], end));
+    let reach =
+        if low == high { low } else { format!("between {low} and {high}, depending on the plan") };
+    let title = format!(
+        "By {} {}, {} averages {reach}",
+        game.day_name,
+        game.days,
+        column_name(game, columns[0])
+    );
+    let bands = if has_bands { ", and a band holds nine runs of ten" } else { "" };
+    let subtitle = format!(
+        "A line is the average so far{bands}. A party that is done keeps its last values. {}",
+        sample_note(run)
+    );
+    Chart::new(
+        "timeline",
+        "timeline.csv",
+        title,
+        subtitle,
+        columns.into_iter().map(panel).collect(),
+    )
+    .with_plans(plan_names(results))
+}

@@ -1,0 +1,103 @@
+//! The page of `respite run`.
+
+use super::measure::{Example, Run};
+use super::{charts, ledger};
+use crate::analysis::results::{Cell, Results};
+use crate::answer::page::{Item, Page};
+use crate::answer::{finding, intents, premises, standing, words};
+use crate::language::text::grouped;
+use crate::model::game::ids::{ColumnId, PlanId};
+
+/// What is asked of a run beyond the usual.
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    /// More columns for the table of plans.
+    pub metrics: Vec<ColumnId>,
+    /// What one unit of effect is worth.
+    pub worth: Option<f64>,
+    /// What the breakdown groups by, in place of the effect.
+    pub by: Option<ColumnId>,
+    /// Leaves out what only the HTML page shows.
+    pub is_brief: bool,
+}
+
+impl Question {
+    pub(super) fn best(&self, run: &Run) -> Option<PlanId> {
+        run.standing.frontier.as_ref()?.ranking.best(self.worth?)
+    }
+}
+
+pub fn brief(run: &Run, question: &Question) -> Page {
+    let (standing, results) = (&run.standing, &run.standing.results);
+    let mut page = Page {
+        finding: finding::sentences(standing),
+        basis: words::basis(&results.scenario, results.runs()),
+        ..premises::page_of(&results.scenario)
+    };
+    if let Some((worth, best)) = question.worth.zip(question.best(run)) {
+        let given = finding::given_worth(&results.scenario.game, worth);
+        page.finding.insert(0, format!("{given}, the best buy is {}.", results.plan_name(best)));
+    }
+    if results.cells().any(|cell| results.of(cell).bin_width > 1) {
+        page.basis
+            .push_str(" Some results take over 65,536 values, so their percentiles are from bins.");
+    }
+    page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
+    page.add_brief("The plans side by side", [standing::plans(standing, &question.metrics).into()]);
+    page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);
+    page
+}
+
+/// What only the HTML page shows.
+pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: Vec<Example>) {
+    let (standing, results) = (&run.standing, &run.standing.results);
+    let game = &results.scenario.game;
+    let reasons = standing.frontier.iter().flat_map(|frontier| {
+        results.plans().map(move |plan| (plan, finding::reason(results, frontier, plan)))
+    });
+    let reasons = reasons
+        .filter(|(_, reason)| !reason.is_empty())
+        .map(|(plan, reason)| format!("{}: {reason}.", results.plan_name(plan)));
+    page.add("Why the others are not on the frontier", [Item::List(reasons.collect())]);
+    let charts =
+        [charts::recovery(results), Some(charts::outcomes(results)), Some(charts::timeline(run))];
+    page.add("How it goes", charts.into_iter().flatten().map(Item::from));
+    page.add("What the unluckiest runs have in common", breakdown);
+    if standing.frontier.is_some() {
+        page.add("Every metric", means(results, game.party_columns()));
+    }
+    let mut by_member: Vec<ColumnId> = game
+        .columns
+        .keys()
+        .filter(|&column| game.columns[column].member.is_some() && game.members.len() > 1)
+        .collect();
+    by_member.sort_by_key(|&column| game.columns[column].member);
+    page.add("Each member", means(results, by_member.into_iter()));
+    page.add(
+        "Where it all went",
+        ledger::chart(run).map(Item::from).into_iter().chain([ledger::table(run).into()]),
+    );
+    let example = |Example { kind, result, log }| {
+        let column = game.main_column();
+        let (name, result) =
+            (words::column_name(game, column), words::amount(game, column, result.into()));
+        let title = format!("{kind} for {}: {name} {result} (run {})", log.plan, grouped(log.run));
+        Item::Log(title, log.into())
+    };
+    page.add("A typical trajectory and the worst", examples.into_iter().map(example));
+    premises::add_premises(page, &results.scenario);
+}
+
+/// A table of the columns, with those that never leave 0 named under it instead.
+fn means(results: &Results, columns: impl Iterator<Item = ColumnId>) -> Vec<Item> {
+    let (zero, shown): (Vec<ColumnId>, Vec<ColumnId>) = columns.partition(|&column| {
+        let mut spreads = results.plans().map(|plan| results.of(Cell { plan, column }));
+        spreads.all(|spread| (spread.min, spread.max) == (0, 0))
+    });
+    let game = &results.scenario.game;
+    let zero: Vec<String> = zero.iter().map(|&column| words::column_name(game, column)).collect();
+    let table = (!shown.is_empty()).then(|| standing::metrics(results, &shown).into());
+    let rest =
+        (!zero.is_empty()).then(|| format!("0 in every run of every plan: {}.", zero.join(", ")));
+    table.into_iter().chain(rest.map(Item::Text)).collect()
+}

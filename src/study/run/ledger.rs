@@ -1,0 +1,99 @@
+//! Where the money went, and the value that matters most beside it.
+
+use indexmap::IndexSet;
+
+use super::charts::{plan_names, sample_note};
+use super::measure::Run;
+use crate::analysis::books::chief_values;
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::page::{Table, TableCell};
+use crate::answer::words::in_unit;
+use crate::model::game::ids::ValueId;
+
+pub fn table(run: &Run) -> Table {
+    let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
+    let mut rows = Vec::new();
+    for value in chief_values(game, &run.books.raw) {
+        let figure =
+            |amount: f64| TableCell::figure(in_unit(game, &game.value(value).unit, amount), amount);
+        for (plan, books) in run.books.iter_enumerated() {
+            let flows = books.flows_of(value).into_iter();
+            rows.extend(flows.map(|(rule, [gained, lost])| {
+                vec![
+                    game.value(value).name.text().into(),
+                    results.plan_name(plan).into(),
+                    rule.into(),
+                    figure(gained),
+                    figure(lost),
+                ]
+            }));
+        }
+    }
+    Table::new(["value", "plan", "rule", "gained", "lost"], rows)
+}
+
+pub fn chart(run: &Run) -> Option<Chart> {
+    run.audited?;
+    let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
+    let (values, plans) = (chief_values(game, &run.books.raw), run.books.len() as f64);
+    let (mut largest, mut most_rows) = (None, 1);
+    let mut panel = |value: ValueId| {
+        let mut rules: IndexSet<&str> = IndexSet::new();
+        let (mut marks, mut amounts) = (Vec::new(), vec![0.0]);
+        for (plan, books) in run.books.iter_enumerated() {
+            for (rule, [gained, lost]) in books.flows_of(value) {
+                let top = rules.insert_full(rule).0 as f64 - 0.42 + 0.84 * plan.0 as f64 / plans;
+                let [more, less] =
+                    [gained, lost].map(|it| in_unit(game, &game.value(value).unit, it));
+                let tip =
+                    format!("{}: {rule} adds {more} and takes {less}", results.plan_name(plan));
+                marks.extend(Mark::bar(
+                    (-lost, top),
+                    (gained, top + 0.76 / plans),
+                    Ink::of_plan(plan),
+                    tip,
+                ));
+                amounts.extend([gained, -lost]);
+                for (size, verb) in [(lost, "takes"), (gained, "adds")] {
+                    if value == values[0] && largest.as_ref().is_none_or(|(most, _)| size > *most) {
+                        let (shown, name) = (
+                            in_unit(game, &game.value(value).unit, size),
+                            game.value(value).name.text(),
+                        );
+                        largest = Some((
+                            size,
+                            format!(
+                                "The rule {rule} moves {name} most: it {verb} {shown} with {}",
+                                results.plan_name(plan)
+                            ),
+                        ));
+                    }
+                }
+            }
+        }
+        most_rows = most_rows.max(rules.len());
+        let x = Axis::new(
+            "lost (left) and gained (right)".into(),
+            game,
+            &game.value(value).unit,
+            amounts,
+        );
+        Panel {
+            title: game.value(value).name.text().into(),
+            x,
+            y: Axis::of_rows(rules.into_iter().map(Into::into)),
+            marks,
+        }
+    };
+    let panels = values.iter().map(|&value| panel(value)).collect();
+    let title = largest.map_or("No rule changed any value".to_owned(), |(_, title)| title);
+    let subtitle = format!(
+        "What each rule did in one trajectory, on average, over all members. {}",
+        sample_note(run)
+    );
+    Some(
+        Chart::new("ledger", "ledger.csv", title, subtitle, panels)
+            .with_plans(plan_names(results))
+            .with_rows(most_rows, 30 + 16 * plans as u32),
+    )
+}

@@ -1,0 +1,133 @@
+//! Plays every plan, and looks closely at the first trajectories.
+
+use std::sync::Arc;
+
+use crate::analysis::books::Books;
+use crate::analysis::breakdown::Breakdown;
+use crate::analysis::distribution::Distribution;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::standing::Standing;
+use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::answer::log::Log;
+use crate::compile::{Detail, compile};
+use crate::engine::audit::{audit, audited};
+use crate::engine::lanes::Playable;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::stack::with_room;
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::plan::Plan;
+use crate::model::scenario::Scenario;
+use crate::study::play::{Progress, Wanted, each, play_one, solve};
+use crate::study::trace::{Pick, first_with, trace};
+
+#[derive(Debug)]
+pub struct Run {
+    pub standing: Standing,
+    pub timelines: ById<PlanId, Timeline>,
+    /// Empty for an exact run.
+    pub books: ById<PlanId, Books>,
+    /// How many trajectories the timelines and books rest on.
+    pub audited: Option<u64>,
+}
+
+/// A trajectory worth reading, with its result in the main column.
+pub struct Example {
+    pub kind: &'static str,
+    pub result: i32,
+    pub log: Log,
+}
+
+/// How many of the first `runs` trajectories are looked at closely.
+fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
+    let game = &scenario.game;
+    audited(runs, (game.values.len() + game.choices.len()) * game.members.len())
+}
+
+impl Run {
+    pub fn sampled(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Self> {
+        progress.expect(scenario.runs * scenario.plans.len() as u64);
+        let (results, audits) = rayon::join(
+            || play_one(Wanted::whole(scenario.clone()), scenario.runs, progress),
+            || audit_all(&scenario, scenario.runs),
+        );
+        // A failing trajectory fails both, and only the results say which it was.
+        Ok(Self::new(results?, audits?))
+    }
+
+    /// For results that were sampled elsewhere, with every column.
+    pub fn of(results: Results) -> Result<Self> {
+        let audits = audit_all(&results.scenario, results.runs().unwrap_or(0))?;
+        Ok(Self::new(results, audits))
+    }
+
+    fn new(results: Results, audits: Vec<(Timeline, Books)>) -> Self {
+        let audited = results.runs().map(|runs| looked_at(&results.scenario, runs));
+        let (timelines, books) = audits.into_iter().unzip();
+        Run { standing: Standing::of(results), timelines, books, audited }
+    }
+
+    pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
+        let (results, timelines) = with_room(|| solve(scenario))?;
+        Ok(Run { standing: Standing::of(results), timelines, books: ById::new(), audited: None })
+    }
+
+    /// The cheapest plan that can be recommended.
+    pub fn leading_plan(&self) -> PlanId {
+        let frontier = self.standing.frontier.as_ref();
+        frontier.and_then(|it| it.ranking.frontier.first().copied()).unwrap_or(PlanId(0))
+    }
+
+    /// A typical trajectory of the leading plan, and its worst. An exact run has none.
+    pub fn examples(&self) -> Result<Vec<Example>> {
+        let (results, scenario) = (&self.standing.results, &self.standing.results.scenario);
+        let (plan, column) = (self.leading_plan(), scenario.game.main_column());
+        let worst =
+            if scenario.game.metric_of(column).lower_is_better { Pick::Max } else { Pick::Min };
+        let picks = [("Typical", Pick::Median), ("Worst", worst)];
+        each(picks.into_iter().filter(|_| results.runs().is_some()), |(kind, pick)| {
+            let number = first_with(results, Cell { plan, column }, pick)?;
+            let (log, _) = trace(&scenario.plans[plan], scenario.seed, number)?;
+            Ok(Example { kind, result: log.metrics.get(column.0).map_or(0, |it| it.value), log })
+        })
+    }
+
+    /// Groups need whole trajectories, so even an exact run samples them.
+    #[cfg(feature = "cli")]
+    pub fn breakdowns(&self, by: ColumnId) -> Result<ById<PlanId, Breakdown>> {
+        use crate::analysis::outcomes::Outcomes;
+        use crate::study::play::Stream;
+
+        let scenario = &self.standing.results.scenario;
+        let (game, columns) = (&scenario.game, scenario.game.all_columns());
+        let runs = self.audited.unwrap_or_else(|| looked_at(scenario, scenario.runs));
+        let of_plan = |plan: &Plan| {
+            let mut outcomes = vec![Vec::with_capacity(runs as usize); columns.len()];
+            for batch in Stream::new(plan, &columns, scenario.seed, runs)? {
+                outcomes.iter_mut().zip(batch?.1).for_each(|(all, more)| all.extend(more));
+            }
+            Outcomes::new(game, outcomes.into())?.breakdown(game, by)
+        };
+        each(&scenario.plans, of_plan).map(Into::into)
+    }
+
+    /// Without polars there are none.
+    #[cfg(not(feature = "cli"))]
+    pub fn breakdowns(&self, _: ColumnId) -> Result<ById<PlanId, Breakdown>> {
+        Ok(ById::new())
+    }
+}
+
+fn audit_all(scenario: &Scenario, runs: u64) -> Result<Vec<(Timeline, Books)>> {
+    each(&scenario.plans, |plan| audit_plan(plan, scenario.seed, looked_at(scenario, runs)))
+}
+
+fn audit_plan(plan: &Plan, seed: u64, runs: u64) -> Result<(Timeline, Books)> {
+    let playable = Playable::new(compile(plan, &plan.game.all_columns(), Detail::Ledger)?);
+    let audit =
+        audit(&playable, seed, runs, |histogram| Snapshot::from(&Distribution::sampled(histogram)));
+    let audit = audit.ok_or_else(|| {
+        Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
+    })?;
+    let timeline = Timeline(audit.days.into_iter().map(Into::into).collect());
+    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
+}

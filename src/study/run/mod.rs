@@ -1,0 +1,71 @@
+//! How do the plans compare?
+
+mod breakdown;
+mod charts;
+mod describe;
+mod ledger;
+mod measure;
+mod sheets;
+
+use serde::Serialize;
+
+use crate::answer::intents::{self, Judged};
+use crate::answer::{Answer, Products};
+use crate::language::diagnostic::Result;
+
+pub use describe::{Question, brief};
+pub use measure::Run;
+pub use sheets::{TRAJECTORIES_FILE, trajectories};
+
+pub const PRODUCTS: Products = Products {
+    tables: &[
+        "summary.csv",
+        "plans.csv",
+        "effectiveness.csv",
+        "differences.csv",
+        "distribution.csv",
+        "timeline.csv",
+        "rules.csv",
+        "ledger.csv",
+        "breakdown.csv",
+        "run.json",
+    ],
+    charts: &["effectiveness", "recovery", "outcomes", "timeline", "breakdown", "ledger"],
+};
+
+#[derive(Serialize)]
+pub struct Facts {
+    exact: bool,
+    runs: Option<u64>,
+    seed: u64,
+    intents: Vec<Judged>,
+    /// The best buy at the worth that was given.
+    best: Option<String>,
+    /// For each plan, what its unluckiest runs have in common.
+    unluckiest: Vec<String>,
+}
+
+pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
+    let (results, best) = (&run.standing.results, question.best(run));
+    let by = question.by.unwrap_or(results.scenario.game.main_column());
+    let (breakdowns, mut sheets) = rayon::join(|| run.breakdowns(by), || sheets::all(run, best));
+    let (breakdowns, mut page) = (breakdowns?, brief(run, question));
+    sheets.extend((!breakdowns.is_empty()).then(|| breakdown::sheet(results, &breakdowns)));
+    if !question.is_brief {
+        let breakdown = breakdown::items(results, &breakdowns, run.leading_plan());
+        describe::add_details(&mut page, run, breakdown, run.examples()?);
+    }
+    let facts = Facts {
+        exact: results.runs().is_none(),
+        runs: results.runs(),
+        seed: results.scenario.seed,
+        intents: intents::judged(results, &run.standing.judgements),
+        best: best.map(|plan| results.plan_name(plan).into()),
+        unluckiest: breakdowns
+            .iter_enumerated()
+            .map(|(plan, it)| breakdown::sentence(results, plan, it))
+            .collect(),
+    };
+    let texts = vec![("run.json", format!("{:#}\n", sheets::record(run)))];
+    Ok(Answer { page, facts, sheets, texts })
+}

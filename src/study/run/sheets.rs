@@ -1,0 +1,226 @@
+//! The sheets of `respite run`, and its record.
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::measure::Run;
+use crate::analysis::books::Books;
+use crate::analysis::frontier::Frontier;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::standing::Standing;
+use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
+use crate::answer::summary::{ends, named, names, summary};
+use crate::answer::{finding, premises};
+use crate::language::diagnostic::Result;
+use crate::model::game::ids::{ById, PlanId};
+use crate::model::game::tree::LabelKind;
+use crate::model::read::keys::FORMAT;
+use crate::model::scenario::Scenario;
+use crate::study::play::Stream;
+
+pub const TRAJECTORIES_FILE: &str = "trajectories.csv";
+
+pub fn all(run: &Run, best: Option<PlanId>) -> Vec<Sheet> {
+    let (standing, results) = (&run.standing, &run.standing.results);
+    let mut sheets = vec![
+        summary(results),
+        plans(results),
+        effectiveness(standing, best),
+        differences(results),
+        distribution(results),
+        timeline(results, &run.timelines, run.audited),
+    ];
+    if run.audited.is_some() {
+        sheets.extend([rules, ledger].map(|sheet| sheet(results, &run.books, run.audited)));
+    }
+    sheets
+}
+
+/// A row for each plan, and a column for each of the party's means.
+fn plans(results: &Results) -> Sheet {
+    let game = &results.scenario.game;
+    let columns = || game.columns.keys().filter(|&column| game.columns[column].member.is_none());
+    let metrics = columns().map(|column| apart(game.column_path(column), &["plan"], "[]"));
+    let of_plan = |plan| {
+        let means = columns().map(|column| Field::from(results.mean(plan, column)));
+        [results.plan_name(plan).into()].into_iter().chain(means).collect()
+    };
+    let header = ["plan".to_owned()].into_iter().chain(metrics);
+    Sheet::new("plans.csv", header, results.plans().map(of_plan))
+}
+
+fn distribution(results: &Results) -> Sheet {
+    let of_cell = |cell| {
+        let spread = results.of(cell);
+        let [plan, metric, member] = names(results, cell);
+        spread.shares().map(move |(value, share)| {
+            row![plan, metric, member, value, share, u64::from(spread.bin_width)]
+        })
+    };
+    Sheet::new(
+        "distribution.csv",
+        ["plan", "metric", "member", "value", "share", "bin_width"],
+        results.cells().flat_map(of_cell),
+    )
+}
+
+fn differences(results: &Results) -> Sheet {
+    let against_first = |cell: Cell| {
+        let mut fields = [named(results, cell), ends(results.against_first(cell))].concat();
+        fields.insert(1, results.plan_name(PlanId(0)).into());
+        fields
+    };
+    let header = ["plan", "versus", "metric", "member", "difference", "ci_low", "ci_high"];
+    Sheet::new(
+        "differences.csv",
+        header,
+        results.cells().filter(|cell| cell.plan > PlanId(0)).map(against_first),
+    )
+}
+
+fn effectiveness(standing: &Standing, best: Option<PlanId>) -> Sheet {
+    let Standing { results, frontier, doubtful, .. } = standing;
+    let of_plan = |frontier: &Frontier, plan: PlanId| {
+        let (compare, upgrade) = (frontier.terms.compare, frontier.upgrade_to(plan));
+        let mut fields = row![
+            results.plan_name(plan),
+            results.mean(plan, compare.cost),
+            results.mean(plan, compare.effect),
+            frontier.ranking.statuses[plan].name()
+        ];
+        fields.extend(row![
+            upgrade.map(|it| results.plan_name(it.from)),
+            upgrade.map(|it| it.extra_cost),
+            upgrade.map(|it| it.extra_effect)
+        ]);
+        fields.extend(upgrade.map_or_else(|| vec![Field::Blank; 3], |upgrade| ends(upgrade.price)));
+        fields.extend(row![
+            yes_or_no(!doubtful.contains(&plan)),
+            finding::reason(results, frontier, plan),
+            best.map(|best| yes_or_no(best == plan))
+        ]);
+        fields
+    };
+    let header = [
+        "plan",
+        "cost",
+        "effect",
+        "status",
+        "versus",
+        "extra_cost",
+        "extra_effect",
+        "price",
+        "price_low",
+        "price_high",
+        "settled",
+        "reason",
+        "best",
+    ];
+    Sheet::new(
+        "effectiveness.csv",
+        header,
+        frontier
+            .iter()
+            .flat_map(|frontier| results.plans().map(move |plan| of_plan(frontier, plan))),
+    )
+    .printed_as("effectiveness")
+}
+
+fn timeline(results: &Results, timelines: &ById<PlanId, Timeline>, audited: Option<u64>) -> Sheet {
+    let of_day = move |cell: Cell, day: u32| {
+        let Snapshot { mean, percentiles: [p5, p50, p95] } =
+            timelines[cell.plan].at(day, cell.column)?;
+        let [plan, metric, member] = names(results, cell);
+        Some(row![plan, metric, member, u64::from(day), mean, p5, p50, p95, audited])
+    };
+    let rows = results
+        .cells()
+        .flat_map(|cell| (0..=results.scenario.game.days).filter_map(move |day| of_day(cell, day)));
+    Sheet::new(
+        "timeline.csv",
+        ["plan", "metric", "member", "day", "mean", "p5", "p50", "p95", "runs"],
+        rows,
+    )
+}
+
+fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
+    let mut rows = Vec::new();
+    for (plan, books) in books.iter_enumerated() {
+        let mut seen: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+        for count in &books.counts {
+            let Some(rule) = count.rule.as_deref() else { continue };
+            let label =
+                if count.label.kind == LabelKind::Rule { "" } else { count.label.text.as_str() };
+            let repeats = seen.entry((rule, label)).or_default();
+            *repeats += 1;
+            let label =
+                if *repeats == 1 { label.to_owned() } else { format!("{label} ({repeats})") };
+            rows.push(row![results.plan_name(plan), rule, label, count.times, audited]);
+        }
+    }
+    Sheet::new("rules.csv", ["plan", "rule", "row", "times", "runs"], rows)
+}
+
+fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
+    let game = &results.scenario.game;
+    let flows = books
+        .iter_enumerated()
+        .flat_map(|(plan, books)| books.ledger.iter().map(move |flow| (plan, flow)));
+    let rows = flows.map(|(plan, flow)| {
+        row![
+            results.plan_name(plan),
+            flow.rule.as_str(),
+            game.value(flow.value).name.text(),
+            game.member_name(flow.member),
+            flow.gained,
+            flow.lost,
+            audited
+        ]
+    });
+    Sheet::new("ledger.csv", ["plan", "rule", "value", "member", "gained", "lost", "runs"], rows)
+}
+
+/// What `run.json` holds.
+pub fn record(run: &Run) -> Value {
+    let (results, scenario) = (&run.standing.results, &run.standing.results.scenario);
+    let assumptions = premises::assumed(&scenario.game).map(|param| {
+        let range = param.range.as_ref().map(|ends| ends.each_ref().map(|(_, number)| *number));
+        json!({ "param": param.name.text(), "value": param.value, "range": range, "assumed": param.assumed })
+    });
+    json!({
+        "respite": env!("CARGO_PKG_VERSION"),
+        "version": env!("CARGO_PKG_VERSION"),
+        "format": FORMAT,
+        "seed": scenario.seed,
+        "runs": results.runs(),
+        "exact": results.runs().is_none(),
+        "runs_in_timeline_rules_and_ledger": run.audited,
+        "assumptions": assumptions.collect::<Value>(),
+        "scenario": scenario.standalone(),
+    })
+}
+
+/// Hands over a row for each of the first `count` trajectories of each plan, a batch at a time.
+pub fn trajectories(
+    scenario: &Scenario,
+    count: u64,
+    mut take: impl FnMut(&Sheet) -> Result<()>,
+) -> Result<()> {
+    const OWN: [&str; 2] = ["plan", "run"];
+    let (game, columns) = (&scenario.game, scenario.game.all_columns());
+    let metrics = columns.iter().map(|&column| apart(game.column_path(column), &OWN, "[]"));
+    let header: Vec<String> = OWN.map(String::from).into_iter().chain(metrics).collect();
+    for plan in &scenario.plans {
+        for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
+            let (first, results) = batch?;
+            let of_lane = |lane: usize| {
+                let mut row = row![plan.name.written(), first + lane as u64 + 1];
+                row.extend(results.iter().map(|column| Field::from(column[lane])));
+                row
+            };
+            take(&Sheet::new(TRAJECTORIES_FILE, &header, (0..results[0].len()).map(of_lane)))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,203 @@
+//! The charts of `respite sweep`.
+
+use indexmap::IndexSet;
+
+use super::measure::Sweep;
+use super::sheets::PRODUCTS;
+use crate::analysis::frontier::Status;
+use crate::analysis::interval::Interval;
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Spot};
+use crate::answer::words::{amount, capitalised, column_name, estimate};
+use crate::model::game::Unit;
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::study::grid::show::{cell, cells};
+
+pub fn charts(sweep: &Sweep, finding: &str) -> Vec<Chart> {
+    let game = &sweep.grid.scenario.game;
+    match (sweep.grid.axes.len(), game.compare) {
+        (1, _) => vec![curves(sweep, finding)],
+        (2, Some(compare)) => vec![
+            map(sweep, finding),
+            heat(sweep, compare.effect, PRODUCTS.charts[0]),
+            heat(sweep, compare.cost, PRODUCTS.charts[1]),
+        ],
+        (2, None) => vec![heat(sweep, game.main_column(), PRODUCTS.charts[0])],
+        _ => Vec::new(),
+    }
+}
+
+fn curves(sweep: &Sweep, finding: &str) -> Chart {
+    let (scenario, axis) = (&sweep.grid.scenario, &sweep.grid.axes[0]);
+    let numbers: Vec<f64> =
+        axis.settings.iter().filter_map(|setting| setting.number.map(f64::from)).collect();
+    let is_scale = axis.is_numeric() && numbers.len() > 2 && numbers.is_sorted();
+    let across = |point: usize| if is_scale { numbers[point] } else { point as f64 };
+    let unit = if axis.is_money { Unit::Money } else { Unit::Plain };
+    let x = if is_scale {
+        Axis::new(axis.path.written().into(), &scenario.game, &unit, numbers.iter().copied())
+            .whole()
+    } else {
+        cells(axis)
+    };
+    let panel = |column: ColumnId| {
+        let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
+        for plan in scenario.plans.keys() {
+            let along = |end: fn(Interval) -> f64| -> Vec<Spot> {
+                sweep
+                    .grid
+                    .points()
+                    .map(|point| (across(point), end(sweep.mean(point, plan, column))))
+                    .collect()
+            };
+            let (spots, lows, highs) =
+                (along(|mean| mean.value), along(|mean| mean.low), along(|mean| mean.high));
+            heights.extend(lows.iter().chain(&highs).chain(&spots).map(|(_, height)| *height));
+            marks.push(Mark::Band { lows, highs, ink: Ink::of_plan(plan) });
+            let on_frontier = spots
+                .iter()
+                .zip(&sweep.samples)
+                .step_by(spots.len().div_ceil(24))
+                .filter(|(_, sample)| sample.statuses.get(plan) == Some(&Status::Frontier));
+            let dots: Vec<Mark> =
+                on_frontier.map(|(&at, _)| Mark::dot(at, Ink::of_plan(plan))).collect();
+            lines.extend([Mark::plan_line(spots, plan)].into_iter().chain(dots));
+        }
+        marks.extend(lines);
+        marks.extend(Mark::strips(&sweep.grid.points().map(across).collect::<Vec<_>>(), |point| {
+            let figure = |plan| estimate(&scenario.game, column, sweep.mean(point, plan, column));
+            let plans =
+                scenario.plans.keys().map(|plan| format!("{}: {}", sweep.name(plan), figure(plan)));
+            [sweep.grid.describe(point)].into_iter().chain(plans).collect()
+        }));
+        Panel {
+            title: String::new(),
+            x: x.clone(),
+            y: Axis::of_column(&scenario.game, column, heights),
+            marks,
+        }
+    };
+    let compared = scenario.game.compared_columns();
+    let others = sweep.columns.iter().filter(|column| {
+        !compared.contains(column) && !scenario.game.headline_columns().contains(column)
+    });
+    let panels = compared.iter().chain(others).take(8).map(|&column| panel(column)).collect();
+    let subtitle = "A line is a plan's average and its band the 95% margin. Dots mark where it is on the frontier.";
+    Chart::new(PRODUCTS.charts[0], PRODUCTS.tables[0], finding.into(), subtitle.into(), panels)
+        .with_plans(scenario.plans.iter().map(|plan| plan.name.written()))
+}
+
+fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String)) -> Panel {
+    let grid = &sweep.grid;
+    Panel {
+        title: title.into(),
+        x: cells(&grid.axes[0]),
+        y: cells(&grid.axes[1]),
+        marks: grid.points().flat_map(|point| cell(grid, point, look(point))).collect(),
+    }
+}
+
+fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
+    // Eight steps of van der Walt and Smith's viridis, from light to dark.
+    const SHADES: [u32; 8] =
+        [0xfde725, 0xa0da39, 0x4ac16d, 0x1fa187, 0x277f8e, 0x365c8d, 0x46327e, 0x440154];
+    const MOST_PANELS: usize = 24;
+    let scenario = &sweep.grid.scenario;
+    let plans = (0..scenario.plans.len().min(MOST_PANELS)).map(PlanId);
+    let means = || {
+        plans.clone().flat_map(|plan| {
+            sweep.grid.points().map(move |point| sweep.mean(point, plan, column).value)
+        })
+    };
+    let (low, high) =
+        (means().fold(f64::INFINITY, f64::min), means().fold(f64::NEG_INFINITY, f64::max));
+    let (step, show) =
+        ((high - low) / SHADES.len() as f64, |value| amount(&scenario.game, column, value));
+    let shade =
+        |mean: f64| Ink::from_hex(SHADES[(((mean - low) / step) as usize).min(SHADES.len() - 1)]);
+    let panels = plans
+        .clone()
+        .map(|plan| {
+            grid_panel(sweep, sweep.name(plan), |point| {
+                let mean = sweep.mean(point, plan, column).value;
+                (shade(mean), show(mean))
+            })
+        })
+        .collect();
+    let legend =
+        SHADES.iter().zip(0..if step > 0.0 { SHADES.len() } else { 1 }).map(|(&shade, index)| {
+            (format!("from {}", show(low + step * index as f64)), Ink::from_hex(shade))
+        });
+    let title = format!(
+        "{} runs from {} to {} over the grid",
+        capitalised(&column_name(&scenario.game, column)),
+        show(low),
+        show(high)
+    );
+    Chart {
+        legend: legend.collect(),
+        height: 440,
+        ..Chart::new(
+            name,
+            PRODUCTS.tables[0],
+            title,
+            "Each plan's average at each point. Darker is more.".into(),
+            panels,
+        )
+    }
+}
+
+fn map(sweep: &Sweep, finding: &str) -> Chart {
+    const MOST_PANELS: usize = 24;
+    let plans = &sweep.grid.scenario.plans;
+    if sweep.worth.is_some() {
+        let winners: IndexSet<PlanId> =
+            sweep.samples.iter().filter_map(|sample| sample.best).collect();
+        let panel = grid_panel(sweep, "", |point| {
+            let best = sweep.samples[point].best;
+            (
+                best.map_or(Ink::GRID, Ink::of_plan),
+                best.map_or("none", |plan| sweep.name(plan)).into(),
+            )
+        });
+        let legend = winners
+            .into_iter()
+            .map(|plan| (sweep.name(plan).to_owned(), Ink::of_plan(plan)))
+            .collect();
+        return Chart {
+            legend,
+            height: 720,
+            ..Chart::new(
+                PRODUCTS.charts[2],
+                PRODUCTS.tables[1],
+                finding.into(),
+                "Each point has the colour of its best buy.".into(),
+                vec![panel],
+            )
+        };
+    }
+    let ink = |plan: PlanId, point: usize| match &sweep.samples[point] {
+        sample if sample.doubtful.contains(&plan) => Ink::of_plan(plan).faded(0.6),
+        sample if sample.statuses[plan] == Status::Frontier => Ink::of_plan(plan),
+        _ => Ink::GRID,
+    };
+    let panels = plans
+        .keys()
+        .take(MOST_PANELS)
+        .map(|plan| {
+            grid_panel(sweep, sweep.name(plan), |point| {
+                (ink(plan, point), sweep.samples[point].statuses[plan].name().replace('_', " "))
+            })
+        })
+        .collect();
+    let subtitle = "A plan is on the frontier where its map is coloured, and off it where grey. Where pale, luck could decide.";
+    Chart {
+        height: 440,
+        ..Chart::new(
+            PRODUCTS.charts[2],
+            PRODUCTS.tables[1],
+            finding.into(),
+            subtitle.into(),
+            panels,
+        )
+    }
+}

@@ -1,0 +1,207 @@
+//! The answer of `respite sweep`.
+
+use super::measure::Sweep;
+use super::{charts, sheets};
+use crate::analysis::frontier::Status;
+use crate::answer::finding::given_worth;
+use crate::answer::page::{Item, Page, Table, TableCell};
+use crate::answer::words::{self, amount, capitalised, column_name, counted};
+use crate::answer::{Answer, premises};
+use crate::language::text::listing;
+use crate::model::game::ids::{ColumnId, PlanId};
+
+const MOST_LISTED: usize = 12;
+
+pub fn answer(sweep: &Sweep) -> Answer<()> {
+    let (grid, scenario) = (&sweep.grid, &sweep.grid.scenario);
+    let basis = format!(
+        "{}, all on the same dice. {}",
+        counted(grid.points().len(), "point"),
+        match grid.axes.iter().any(|axis| axis.path.folded == "days") {
+            true => words::basis_over("each point's own horizon", scenario, Some(scenario.runs)),
+            false => words::basis(scenario, Some(scenario.runs)),
+        }
+    );
+    let mut page = Page {
+        finding: if grid.axes.len() == 1 { along_one_axis(sweep) } else { over_the_grid(sweep) },
+        basis,
+        ..premises::page_of(scenario)
+    };
+    page.add(
+        "How the outcome follows",
+        charts::charts(sweep, &page.finding[0]).into_iter().map(Item::from),
+    );
+    if grid.axes.len() == 1 {
+        page.add_brief("Where plans cross", [Item::List(crossings(sweep))]);
+        for column in scenario.game.compared_columns() {
+            page.add_brief(
+                &capitalised(&column_name(&scenario.game, column)),
+                [means(sweep, column).into()],
+            );
+        }
+    }
+    premises::add_premises(&mut page, scenario);
+    Answer::new(page, (), sheets::all(sweep))
+}
+
+fn value(sweep: &Sweep, point: usize) -> &str {
+    sweep.grid.axes[0].settings[point].text.text()
+}
+
+fn along_one_axis(sweep: &Sweep) -> Vec<String> {
+    let (game, path) = (&sweep.grid.scenario.game, sweep.grid.axes[0].path.written());
+    let last = sweep.samples.len() - 1;
+    let span = format!("as {path} goes from {} to {}", value(sweep, 0), value(sweep, last));
+    let mut sentences = Vec::new();
+    if let Some(worth) = sweep.worth {
+        let points: Vec<usize> = sweep.grid.points().collect();
+        let stretches = points
+            .chunk_by(|&a, &b| sweep.samples[a].best == sweep.samples[b].best)
+            .take(MOST_LISTED)
+            .map(|stretch| {
+                let (best, [from, to]) = (
+                    sweep.samples[stretch[0]].best.map_or("none", |plan| sweep.name(plan)),
+                    [stretch[0], stretch[stretch.len() - 1]].map(|point| value(sweep, point)),
+                );
+                if stretch.len() == 1 {
+                    format!("{best} at {from}")
+                } else {
+                    format!("{best} from {from} to {to}")
+                }
+            });
+        sentences.push(format!(
+            "{}, the best buy by {path} is {}.",
+            given_worth(game, worth),
+            listing(&stretches.collect::<Vec<_>>())
+        ));
+    }
+    let mut turns: Vec<_> = sweep
+        .grid
+        .scenario
+        .plans
+        .keys()
+        .flat_map(|plan| sweep.frontier_turns(plan).into_iter().map(move |turn| (turn, plan)))
+        .collect();
+    turns.sort_unstable();
+    sentences.extend(turns.iter().take(MOST_LISTED).map(|&([(from, _), (to, joins)], plan)| {
+        format!(
+            "{} {} the frontier as {path} goes from {} to {}.",
+            capitalised(sweep.name(plan)),
+            if joins { "joins" } else { "leaves" },
+            value(sweep, from),
+            value(sweep, to)
+        )
+    }));
+    if turns.is_empty() && sweep.grid.scenario.plans.len() > 1 && game.compare.is_some() {
+        sentences.push(format!("No plan clearly joins or leaves the frontier {span}."));
+    }
+    for column in game.compared_columns() {
+        let shift =
+            |plan| (sweep.mean(last, plan, column).value - sweep.mean(0, plan, column).value).abs();
+        let plan = sweep
+            .grid
+            .scenario
+            .plans
+            .keys()
+            .rev()
+            .max_by(|&a, &b| shift(a).total_cmp(&shift(b)))
+            .unwrap_or(PlanId(0));
+        let [from, to] =
+            [0, last].map(|point| amount(game, column, sweep.mean(point, plan, column).value));
+        if from != to || sentences.is_empty() {
+            sentences.push(format!(
+                "For {}, {} goes from {from} to {to} {span}.",
+                sweep.name(plan),
+                column_name(game, column)
+            ));
+        }
+    }
+    sentences
+}
+
+fn over_the_grid(sweep: &Sweep) -> Vec<String> {
+    let (scenario, all) = (&sweep.grid.scenario, sweep.samples.len());
+    let tally = |holds: &dyn Fn(usize, PlanId) -> bool| {
+        let counts = scenario
+            .plans
+            .keys()
+            .map(|plan| (plan, (0..all).filter(|&point| holds(point, plan)).count()));
+        listing(
+            &counts
+                .filter(|(_, count)| *count > 0)
+                .map(|(plan, count)| format!("{} at {count}", sweep.name(plan)))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let best = sweep.worth.map(|worth| {
+        format!(
+            "{}, of {all} points the best buy is {}.",
+            given_worth(&scenario.game, worth),
+            tally(&|point, plan| sweep.samples[point].best == Some(plan))
+        )
+    });
+    let frontier = match scenario.game.compare {
+        Some(_) => format!(
+            "Of {all} points, the frontier holds {}.",
+            tally(&|point, plan| sweep.samples[point].statuses[plan] == Status::Frontier)
+        ),
+        None => format!("The results at all {all} points are in sweep.csv."),
+    };
+    let doubtful = sweep.samples.iter().filter(|sample| !sample.doubtful.is_empty()).count();
+    let doubt = (doubtful > 0)
+        .then(|| format!("Luck could change a status at {}.", counted(doubtful, "point")));
+    let undrawn = (sweep.grid.axes.len() > 2)
+        .then(|| "With more than two axes there are tables, but no pictures.".to_owned());
+    best.into_iter().chain([frontier]).chain(doubt).chain(undrawn).collect()
+}
+
+fn crossings(sweep: &Sweep) -> Vec<String> {
+    let game = &sweep.grid.scenario.game;
+    let mut all: Vec<_> =
+        game.compared_columns().into_iter().flat_map(|column| sweep.crossings(column)).collect();
+    all.sort_by_key(|crossing| crossing.between);
+    let lines = all.iter().take(MOST_LISTED).map(|crossing| {
+        let [from, to] = crossing.between.map(|point| value(sweep, point));
+        format!(
+            "In {}, {} rises above {} between {from} and {to}.",
+            column_name(game, crossing.column),
+            sweep.name(crossing.rising),
+            sweep.name(crossing.falling)
+        )
+    });
+    lines
+        .chain(
+            (all.len() > MOST_LISTED).then(|| format!("… and {} more.", all.len() - MOST_LISTED)),
+        )
+        .collect()
+}
+
+/// At most a dozen points, evenly spaced. A mark shows where a plan is not comparable.
+fn means(sweep: &Sweep, column: ColumnId) -> Table {
+    let (scenario, last) = (&sweep.grid.scenario, sweep.samples.len() - 1);
+    let mut points: Vec<usize> =
+        (0..=last).step_by(last.div_ceil(MOST_LISTED - 1).max(1)).chain([last]).collect();
+    points.dedup();
+    let of_point = |point: usize| {
+        let of_plan = |plan: PlanId| {
+            let (mean, status) =
+                (sweep.mean(point, plan, column), sweep.samples[point].statuses.get(plan));
+            let mark = match status {
+                Some(Status::TooOftenOut { .. }) => " (out)",
+                Some(Status::TooSeldomFinished { .. }) => " (unfinished)",
+                _ => "",
+            };
+            TableCell::figure(words::estimate(&scenario.game, column, mean) + mark, mean.value)
+        };
+        [TableCell::figure(value(sweep, point).into(), point as f64)]
+            .into_iter()
+            .chain(scenario.plans.keys().map(of_plan))
+            .collect()
+    };
+    Table::new(
+        [sweep.grid.axes[0].path.written()]
+            .into_iter()
+            .chain(scenario.plans.iter().map(|plan| plan.name.written())),
+        points.into_iter().map(of_point),
+    )
+}

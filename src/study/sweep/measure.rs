@@ -1,0 +1,122 @@
+//! Plays every point of a grid.
+
+use crate::analysis::frontier::{Frontier, Status};
+use crate::analysis::interval::Interval;
+use crate::analysis::results::{Cell, Readings, Results};
+use crate::analysis::verdict::Judge;
+use crate::answer::sheet::Field;
+use crate::answer::summary::summary_row;
+use crate::language::diagnostic::Result;
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::study::grid::Grid;
+use crate::study::play::{Progress, Wanted};
+
+/// What is kept of one point.
+pub struct Sample {
+    /// Rows as in `summary.csv`.
+    pub rows: Vec<Vec<Field<'static>>>,
+    /// For each plan, the mean of each of the sweep's columns.
+    pub means: ById<PlanId, Vec<Interval>>,
+    /// Empty where the scenario compares nothing.
+    pub statuses: ById<PlanId, Status>,
+    pub doubtful: Vec<PlanId>,
+    pub best: Option<PlanId>,
+}
+
+pub struct Sweep {
+    pub grid: Grid,
+    pub columns: Readings,
+    pub worth: Option<f64>,
+    pub samples: Vec<Sample>,
+}
+
+/// Two plans that change places in a column between two points of one axis.
+pub struct Crossing {
+    pub column: ColumnId,
+    pub rising: PlanId,
+    pub falling: PlanId,
+    pub between: [usize; 2],
+}
+
+pub fn sweep(
+    grid: Grid,
+    extra: &[ColumnId],
+    worth: Option<f64>,
+    progress: &dyn Progress,
+) -> Result<Sweep> {
+    let extra = [extra, &[grid.scenario.game.main_column()]].concat();
+    let wanted = |scenario| Wanted::judged(scenario, &[], &extra);
+    let digest = |results: &Results| {
+        let ranking = Frontier::of(results).map(|frontier| frontier.ranking);
+        Sample {
+            rows: results
+                .cells()
+                .map(|cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect())
+                .collect(),
+            means: results
+                .plans()
+                .map(|plan| {
+                    results
+                        .columns
+                        .iter()
+                        .map(|&column| results.interval(Cell { plan, column }))
+                        .collect()
+                })
+                .collect(),
+            best: ranking.as_ref().zip(worth).and_then(|(ranking, worth)| ranking.best(worth)),
+            statuses: ranking.map_or(ById::new(), |ranking| ranking.statuses),
+            doubtful: Judge::new(results, 1).doubtful_plans(),
+        }
+    };
+    let samples = grid.play(
+        &grid.points().collect::<Vec<_>>(),
+        grid.scenario.runs,
+        progress,
+        wanted,
+        digest,
+    )?;
+    Ok(Sweep { columns: wanted(grid.scenario.clone()).columns, grid, worth, samples })
+}
+
+impl Sweep {
+    pub fn name(&self, plan: PlanId) -> &str {
+        self.grid.scenario.plan_name(plan)
+    }
+
+    pub fn mean(&self, point: usize, plan: PlanId, column: ColumnId) -> Interval {
+        self.samples[point].means[plan][self.columns.place_of(column)]
+    }
+
+    /// Points at which the two intervals overlap are passed over, so luck makes no crossing.
+    pub fn crossings(&self, column: ColumnId) -> Vec<Crossing> {
+        let plans = self.grid.scenario.plans.len();
+        let of_pair = |(a, b): (PlanId, PlanId)| {
+            let is_above = |point| {
+                let (x, y) = (self.mean(point, a, column), self.mean(point, b, column));
+                (x.low > y.high || x.high < y.low).then_some((point, x.value > y.value))
+            };
+            let crossing = move |[(from, _), (to, is_above)]: [(usize, bool); 2]| {
+                let (rising, falling) = if is_above { (a, b) } else { (b, a) };
+                Crossing { column, rising, falling, between: [from, to] }
+            };
+            turns(self.grid.points().filter_map(is_above)).into_iter().map(crossing)
+        };
+        (0..plans)
+            .flat_map(|a| (0..a).map(move |b| (PlanId(a), PlanId(b))))
+            .flat_map(of_pair)
+            .collect()
+    }
+
+    /// Where a plan joins or leaves the frontier, passing over the points where luck could decide.
+    pub fn frontier_turns(&self, plan: PlanId) -> Vec<[(usize, bool); 2]> {
+        let sure =
+            self.samples.iter().enumerate().filter(|(_, sample)| !sample.doubtful.contains(&plan));
+        turns(sure.filter_map(|(point, sample)| {
+            Some((point, *sample.statuses.get(plan)? == Status::Frontier))
+        }))
+    }
+}
+
+fn turns(answers: impl Iterator<Item = (usize, bool)>) -> Vec<[(usize, bool); 2]> {
+    answers.collect::<Vec<_>>().array_windows().filter(|[a, b]| a.1 != b.1).copied().collect()
+}

@@ -1,0 +1,184 @@
+//! One trajectory as a log.
+
+use super::measure::{Moment, Seen, Trace};
+use crate::answer::log::{Line, Log, Reading};
+use crate::answer::sheet::yes_or_no;
+use crate::answer::words::{amount, column_name, in_unit};
+use crate::compile::program::{Doing, Happening};
+use crate::engine::dice::Fall;
+use crate::language::text::grouped;
+use crate::model::game::ids::MemberId;
+use crate::model::game::ids::{ById, ColumnId};
+use crate::model::game::tree::LabelKind;
+use crate::model::game::{CustomDie, Game, Unit};
+
+pub fn log(trace: &Trace) -> Log {
+    let game = &trace.plan.game;
+    let results = trace.ending.iter().flat_map(|results| results.iter_enumerated());
+    let metrics = results.map(|(column, &value)| Reading {
+        metric: game.metric_of(column).name.text().into(),
+        member: game.columns[column].member.map(|member| game.member_name(Some(member)).into()),
+        value,
+    });
+    Log {
+        plan: trace.plan.name.written().into(),
+        run: trace.trajectory + 1,
+        day_name: game.day_name.clone(),
+        lines: lines(trace),
+        is_cut_off: trace.is_cut_off,
+        metrics: metrics.collect(),
+        ending: trace.ending.as_ref().map_or(Vec::new(), |results| ending(game, results)),
+    }
+}
+
+fn ending(game: &Game, results: &ById<ColumnId, i32>) -> Vec<String> {
+    let show = |column: ColumnId| match game.metric_of(column).unit {
+        Unit::Chance => yes_or_no(results[column] != 0).to_owned(),
+        _ => amount(game, column, results[column].into()),
+    };
+    let line = |column: ColumnId| {
+        let members = game.member_ids().filter(|_| game.members.len() > 1).filter_map(|member| {
+            Some(format!(
+                "{} {}",
+                game.member_name(Some(member)),
+                show(game.of_member(column, member)?)
+            ))
+        });
+        let members: Vec<String> = members.collect();
+        let members =
+            if members.is_empty() { String::new() } else { format!(" ({})", members.join(", ")) };
+        format!("{} {}{members}", column_name(game, column), show(column))
+    };
+    game.party_columns().map(line).collect()
+}
+
+fn lines(trace: &Trace) -> Vec<Line> {
+    let game = &trace.plan.game;
+    let mut lines: Vec<Line> = Vec::new();
+    let gone_after = last_days(trace);
+    for moment in &trace.moments {
+        let is_gone = moment
+            .member
+            .and_then(|member| gone_after[member.0])
+            .is_some_and(|last| moment.day > last);
+        let Some(step) = step(game, moment).filter(|_| !is_gone) else { continue };
+        let part = match moment.doing {
+            Doing::Start(_) => "start",
+            Doing::Setup(rule) => game.setup[rule.0].name.text(),
+            Doing::Rule(rule) => game.rules[rule.0].name.text(),
+            Doing::Plan => "plan",
+            Doing::Until => "until",
+            Doing::Metric(metric) => game.metrics[metric].name.text(),
+        };
+        let member = moment.member.map_or("party", |_| game.member_name(moment.member));
+        // Values start one by one for everyone, and read better gathered by member.
+        let reach = if matches!(moment.doing, Doing::Start(_) | Doing::Plan) {
+            game.members.len() + 1
+        } else {
+            1
+        };
+        match lines.iter_mut().rev().take(reach).find(|line| {
+            (line.day, line.part.as_str(), line.member.as_str()) == (moment.day, part, member)
+        }) {
+            Some(line) => line.steps.push(step),
+            None => lines.push(Line {
+                day: moment.day,
+                part: part.into(),
+                member: member.into(),
+                steps: vec![step],
+            }),
+        }
+    }
+    lines
+}
+
+/// For each member who ends up out, the last day on which a rule touched them. The plan goes on
+/// picking for them after that, to no effect.
+fn last_days(trace: &Trace) -> Vec<Option<u32>> {
+    let game = &trace.plan.game;
+    let last_day = |member: MemberId| {
+        let out = trace.ending.as_ref().ok()?[game.of_member(game.out_column()?, member)?];
+        let mut own = trace.moments.iter().filter(|moment| moment.member == Some(member));
+        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0).map(|last| last.day)
+    };
+    game.member_ids().map(last_day).collect()
+}
+
+fn step(game: &Game, moment: &Moment) -> Option<String> {
+    let (what, before, after) = match &moment.seen {
+        Seen::Roll { written, falls, result }
+            if falls.len() == 1 && fall(&falls[0]) == result.to_string() =>
+        {
+            return Some(format!("{written} rolls {result}"));
+        }
+        Seen::Roll { written, falls, result } => {
+            return Some(format!(
+                "{written} rolls [{}] = {result}",
+                falls.iter().map(fall).collect::<Vec<_>>().join(", ")
+            ));
+        }
+        Seen::CustomRoll { faces, .. } if faces.is_empty() => return None,
+        Seen::CustomRoll { die, faces } => {
+            return Some(format!(
+                "{} rolls [{}]",
+                die.name,
+                faces.iter().map(|&index| face(game, die, index)).collect::<Vec<_>>().join(", ")
+            ));
+        }
+        Seen::Note { what, before, after } => (what, *before, *after),
+    };
+    match what {
+        Happening::Ran(label) => match label.kind {
+            LabelKind::TableRow => Some(format!("{after} is row \"{}\"", label.text)),
+            LabelKind::Block => Some(format!("({})", label.text)),
+            LabelKind::Rule | LabelKind::PlanRow => None,
+        },
+        Happening::Changed(id) => {
+            let value = game.value(*id);
+            let show = |number: i32| {
+                if value.unit == Unit::Money {
+                    in_unit(game, &value.unit, number.into())
+                } else {
+                    grouped(number)
+                }
+            };
+            let change = if matches!(moment.doing, Doing::Start(_)) {
+                show(after)
+            } else {
+                format!("{} → {}", show(before), show(after))
+            };
+            (before != after).then(|| format!("{} {change}", value.name.text()))
+        }
+        Happening::Picked(id) => {
+            let choice = &game.choices[id.0];
+            let option = |index: i32| choice.options[index as usize].name.text();
+            match moment.doing {
+                Doing::Plan => (id.0 == 0 || after != 0 || before != after)
+                    .then(|| format!("{} {}", choice.name.text(), option(after))),
+                _ => (before != after).then(|| {
+                    format!("{} {} → {}", choice.name.text(), option(before), option(after))
+                }),
+            }
+        }
+    }
+}
+
+fn fall(fall: &Fall) -> String {
+    let rerolled =
+        fall.rerolled_from.map_or(String::new(), |first| format!("{first} rerolled to "));
+    format!(
+        "{rerolled}{}{}{}",
+        fall.face,
+        "!".repeat(fall.explosions as usize),
+        if fall.kept { "" } else { " dropped" }
+    )
+}
+
+fn face(game: &Game, die: &CustomDie, index: usize) -> String {
+    if !die.has_symbols {
+        return die.faces[index][0].to_string();
+    }
+    let shown = game.symbols.iter().zip(&die.faces[index]).filter(|(_, amount)| **amount != 0);
+    let parts: Vec<String> = shown.map(|(symbol, amount)| format!("{amount:+} {symbol}")).collect();
+    if parts.is_empty() { "blank".to_owned() } else { parts.join(" ") }
+}

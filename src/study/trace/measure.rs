@@ -1,0 +1,143 @@
+//! Finds a trajectory, and notes all that happens in it.
+
+use std::sync::Arc;
+
+use crate::analysis::results::{Cell, Results};
+use crate::compile::program::{Doing, EventId, Happening, Pool, Program, Roll, Site};
+use crate::compile::{Detail, compile};
+use crate::engine::dice::Fall;
+use crate::engine::single::{self, Observer};
+use crate::language::diagnostic::{Error, Result};
+use crate::model::game::CustomDie;
+use crate::model::game::ids::MemberId;
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::plan::Plan;
+use crate::model::scenario::Scenario;
+use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
+
+/// A log is cut off at this many moments, far past what anyone reads.
+const MOST_MOMENTS: usize = 1_000_000;
+
+pub enum Seen {
+    Roll { written: String, falls: Vec<Fall>, result: i32 },
+    CustomRoll { die: Arc<CustomDie>, faces: Vec<usize> },
+    Note { what: Happening, before: i32, after: i32 },
+}
+
+pub struct Moment {
+    pub day: u32,
+    pub doing: Doing,
+    pub member: Option<MemberId>,
+    pub seen: Seen,
+}
+
+pub struct Trace {
+    pub plan: Plan,
+    /// Counted from 0.
+    pub trajectory: u64,
+    pub moments: Vec<Moment>,
+    pub is_cut_off: bool,
+    /// Every result column, or why the trajectory stopped short.
+    pub ending: Result<ById<ColumnId, i32>>,
+}
+
+pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
+    let columns: Vec<ColumnId> = plan.game.all_columns();
+    let program = compile(plan, &columns, Detail::Trace)?;
+    let mut log = Log { program: &program, day: 0, moments: Vec::new() };
+    let ending = single::play(&program, seed, trajectory, &mut log)
+        .map(ById::from)
+        .map_err(|failure| failed(plan, &failure));
+    Ok(Trace {
+        plan: plan.clone(),
+        trajectory,
+        is_cut_off: log.moments.len() == MOST_MOMENTS,
+        moments: log.moments,
+        ending,
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pick {
+    Min,
+    Median,
+    Max,
+}
+
+/// Plays one plan to find which trajectory has the smallest, the median or the largest result.
+pub fn find(scenario: &Scenario, cell: Cell, pick: Pick, progress: &dyn Progress) -> Result<u64> {
+    let alone =
+        Scenario { plans: vec![scenario.plans[cell.plan].clone()].into(), ..scenario.clone() };
+    progress.expect(scenario.runs);
+    let results =
+        play_one(Wanted::judged(Arc::new(alone), &[], &[cell.column]), scenario.runs, progress)?;
+    first_with(&results, Cell { plan: PlanId(0), ..cell }, pick)
+}
+
+/// The first trajectory counted in `results` that has the picked value.
+pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
+    let (spread, scenario) = (results.of(cell), &results.scenario);
+    let wanted = match pick {
+        Pick::Min => spread.min..=spread.min,
+        Pick::Max => spread.max..=spread.max,
+        Pick::Median => {
+            spread.percentile(0.5)
+                ..=spread.percentile(0.5).saturating_add_unsigned(spread.bin_width - 1)
+        }
+    };
+    for batch in Stream::new(
+        &scenario.plans[cell.plan],
+        &[cell.column],
+        scenario.seed,
+        results.runs().unwrap_or(0),
+    )? {
+        let (first, columns) = batch?;
+        if let Some(lane) = columns[0].iter().position(|value| wanted.contains(value)) {
+            return Ok(first + lane as u64);
+        }
+    }
+    Err(Error::new("no trajectory has that result"))
+}
+
+struct Log<'a> {
+    program: &'a Program,
+    day: u32,
+    moments: Vec<Moment>,
+}
+
+impl Log<'_> {
+    fn add(&mut self, doing: Doing, member: Option<MemberId>, seen: Seen) {
+        if self.moments.len() < MOST_MOMENTS {
+            self.moments.push(Moment { day: self.day, doing, member, seen });
+        }
+    }
+}
+
+impl Observer for Log<'_> {
+    fn day(&mut self, day: u32) {
+        self.day = day;
+    }
+
+    fn rolled(&mut self, roll: &Roll, falls: &[Fall], result: i32) {
+        let Site { at, doing, member } = self.program.site(roll.site);
+        self.add(
+            *doing,
+            *member,
+            Seen::Roll { written: at.text().to_owned(), falls: falls.to_vec(), result },
+        );
+    }
+
+    fn rolled_custom(&mut self, pool: &Pool, faces: &[usize]) {
+        let Site { doing, member, .. } = self.program.site(pool.site);
+        self.add(
+            *doing,
+            *member,
+            Seen::CustomRoll { die: pool.die.clone(), faces: faces.to_vec() },
+        );
+    }
+
+    fn noted(&mut self, event: EventId, before: i32, after: i32) {
+        let event = &self.program.events[event.0 as usize];
+        self.add(event.doing, event.member, Seen::Note { what: event.what.clone(), before, after });
+    }
+}

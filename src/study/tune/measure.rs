@@ -1,0 +1,162 @@
+//! Judges the intents at every point, with more runs where they are needed.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use crate::analysis::results::Results;
+use crate::analysis::standing::Standing;
+use crate::analysis::verdict::{Judge, Verdict};
+use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
+use crate::language::text::fold;
+use crate::model::inputs::Inputs;
+use crate::model::scenario::Intent;
+use crate::study::grid::{Axis, Grid, number_of};
+use crate::study::play::{Progress, Wanted, play_one};
+
+const FIRST_RUNS: u64 = 8_192;
+/// Each look plays this many times the runs of the last.
+const GROWTH: u64 = 4;
+
+#[derive(Clone, Default)]
+pub struct Trial {
+    /// One for each intent.
+    pub verdicts: Vec<Verdict>,
+    pub shortfall: f64,
+    pub runs: u64,
+}
+
+impl Trial {
+    pub fn verdict(&self) -> Verdict {
+        self.verdicts.iter().copied().min().unwrap_or(Verdict::Unclear)
+    }
+}
+
+pub struct Tuning {
+    pub grid: Grid,
+    pub intents: Vec<Intent>,
+    pub trials: Vec<Trial>,
+    /// The working point nearest to today's values or, if none works, the nearest miss.
+    pub chosen: usize,
+    pub at_chosen: Standing,
+}
+
+pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result<Tuning> {
+    let most = grid.scenario.runs;
+    let ladder: Vec<u64> = std::iter::successors(Some(FIRST_RUNS.min(most)), |&runs| {
+        (runs < most).then(|| (runs * GROWTH).min(most))
+    })
+    .collect();
+    let mut trials = vec![Trial::default(); grid.points().len()];
+    let judge = |results: &Results| {
+        let judge = Judge::new(results, ladder.len());
+        intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
+    };
+    let distances = distances_from_today(&grid);
+    let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
+    let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
+        let wanted = |scenario| Wanted::judged(scenario, &intents, &[]);
+        for (judgements, point) in
+            grid.play(&points, runs, progress, wanted, judge)?.iter().zip(points)
+        {
+            trials[point] = Trial {
+                verdicts: judgements.iter().map(|judgement| judgement.verdict).collect(),
+                shortfall: judgements.iter().map(|judgement| judgement.shortfall).sum(),
+                runs,
+            };
+        }
+        Ok(())
+    };
+    for &runs in &ladder {
+        let open =
+            grid.points().filter(|&point| trials[point].verdict() == Verdict::Unclear).collect();
+        try_at(&mut trials, open, runs)?;
+    }
+    // A few runs can miss a rare disaster, so every value that the answer names gets them all.
+    let chosen = loop {
+        let chosen = best_point(&trials, &distances);
+        let working = stretches(&grid, &trials, Verdict::Holds).into_iter().flat_map(|stretch| {
+            if is_list { stretch.collect() } else { vec![*stretch.start(), *stretch.end()] }
+        });
+        let named: BTreeSet<usize> =
+            working.chain([chosen]).filter(|&point| trials[point].runs < most).collect();
+        if named.is_empty() {
+            break chosen;
+        }
+        try_at(&mut trials, named.into_iter().collect(), most)?;
+    };
+    let results = play_one(
+        Wanted::judged(grid.scenario_at(chosen)?.into(), &intents, &[]),
+        trials[chosen].runs,
+        &(),
+    )?;
+    let at_chosen =
+        Standing { judgements: judge(&results), frontier: None, doubtful: Vec::new(), results };
+    Ok(Tuning { grid, intents, trials, chosen, at_chosen })
+}
+
+fn best_point(trials: &[Trial], distances: &[f64]) -> usize {
+    let rank = |point: usize| {
+        (std::cmp::Reverse(trials[point].verdict()), trials[point].shortfall, distances[point])
+    };
+    (0..trials.len())
+        .min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
+        .unwrap_or(0)
+}
+
+/// For each point, how far it is from today's values, with each axis scaled to its own span.
+fn distances_from_today(grid: &Grid) -> Vec<f64> {
+    let inputs = Inputs::of(&grid.scenario);
+    let along = |axis: &Axis| -> Vec<f64> {
+        let today = inputs.at(&axis.path.folded);
+        let numbers: Option<Vec<f64>> =
+            axis.settings.iter().map(|setting| setting.number.map(f64::from)).collect();
+        let (today, places) =
+            match (number_of(&grid.scenario, &Origin::loose("today", today)), numbers) {
+                (Ok(today), Some(numbers)) => (f64::from(today), numbers),
+                _ => {
+                    let place = axis
+                        .settings
+                        .iter()
+                        .position(|setting| fold(setting.text.text()) == fold(today));
+                    (
+                        place.unwrap_or(0) as f64,
+                        (0..axis.settings.len()).map(|place| place as f64).collect(),
+                    )
+                }
+            };
+        let span = places.iter().map(|place| (place - places[0]).abs()).fold(1.0, f64::max);
+        places.iter().map(|place| (place - today).abs() / span).collect()
+    };
+    let axes: Vec<Vec<f64>> = grid.axes.iter().map(along).collect();
+    grid.points()
+        .map(|point| {
+            grid.places(point)
+                .into_iter()
+                .zip(&axes)
+                .map(|(place, distances)| distances[place])
+                .sum()
+        })
+        .collect()
+}
+
+impl Tuning {
+    pub fn works(&self) -> bool {
+        self.trials[self.chosen].verdict() == Verdict::Holds
+    }
+
+    /// Each unbroken stretch of the last axis that has this verdict.
+    pub fn stretches(&self, verdict: Verdict) -> Vec<RangeInclusive<usize>> {
+        stretches(&self.grid, &self.trials, verdict)
+    }
+}
+
+fn stretches(grid: &Grid, trials: &[Trial], verdict: Verdict) -> Vec<RangeInclusive<usize>> {
+    let row = grid.axes.last().map_or(1, |axis| axis.settings.len());
+    let points: Vec<usize> =
+        grid.points().filter(|&point| trials[point].verdict() == verdict).collect();
+    points
+        .chunk_by(|&a, &b| a + 1 == b && b % row != 0)
+        .map(|stretch| stretch[0]..=stretch[stretch.len() - 1])
+        .collect()
+}
