@@ -7,8 +7,8 @@ const FEVER: &str = "rules:
   params: { fee: 5, rent: 1 }
   party: { sick: d6 == 6, spent: 0, luck: d100 }
   choices: { bed: { barn: { price: 0 }, inn: { price: 1 } } }
-  rules: { pay: 'spent += rent * bed.price + (fee if sick and day == 1 else 0)' }
-  until: day >= (12 if sick else 3 - bed.price)
+  rules: { pay: 'spent += rent * bed.price + if(sick and day == 1, fee, 0)' }
+  until: all(day >= if(sick, 12, 3 - bed.price))
   metrics: { spent: { value: spent, better: lower }, infections: sick, luck: luck }
   compare: { cost: spent, effect: days }
 runs: 40000

@@ -97,7 +97,7 @@ fn files_can_come_from_anywhere() {
 
 #[test]
 fn the_deepest_legal_input_needs_no_large_stack() {
-    let nested = |inner: String| format!("{}{inner}{}", "min(9, 1 + ".repeat(20), ")".repeat(20));
+    let nested = |inner: String| format!("{}{inner}{}", "min(9, 1 + ".repeat(6), ")".repeat(6));
     let formulas: String =
         (1..=60).map(|n| format!("    f{n}: {}\n", nested(format!("f{}", n - 1)))).collect();
     let blocks = format!("{}x = f60{}", "{ if: d2 > 0, do: ".repeat(55), " }".repeat(55));

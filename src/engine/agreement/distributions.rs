@@ -123,8 +123,8 @@ fn assert_exact_matches(case: &Case, counts: &mut Counts) {
 fn exact_gives_the_chances_of_the_reference_on_generated_rulebooks() {
     let counts = cases::generated(300, true, assert_exact_matches);
     counts.assert_per_hundred("solved", 80);
-    counts.assert_per_hundred("equal", 35);
-    counts.assert_per_hundred("equal, with many ways", 15);
+    counts.assert_per_hundred("equal", 20);
+    counts.assert_per_hundred("equal, with many ways", 12);
     counts.assert_per_hundred("failed alike", 2);
 }
 

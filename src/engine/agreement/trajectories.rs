@@ -153,7 +153,7 @@ fn single_and_lanes_equal_the_reference_on_every_shipped_scenario() {
 fn assert_engines_match_on(text: &str) {
     let (case, mut counts) =
         (Case { text: text.into(), plan: first_plan(text), seed: 1 }, Counts::default());
-    assert_engines_match(&case, 0, 100, &mut counts);
+    assert_engines_match(&case, 0, 1_100, &mut counts);
     assert_eq!(counts.of("played to the end"), 1);
 }
 
@@ -165,5 +165,12 @@ fn a_lane_that_sits_out_a_roll_does_not_divide_by_it() {
   rules: { share: { if: d2 == 1, do: x += 60 / d6! + 60 % 9d2 } }
   metrics: { x: x }
 days: 3",
+    );
+}
+
+#[test]
+fn a_metric_with_a_costly_branch_keeps_its_earlier_pages() {
+    assert_engines_match_on(
+        "rules: { party: { x: d20 }, rules: {}, metrics: { m: 'if(x == 1, 7 % x + 9 / x, x)' } }",
     );
 }

@@ -21,6 +21,8 @@ pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&Readout>);
 pub struct Memory<T: Width> {
     columns: Vec<Chunk<T>>,
     buffer: Vec<T>,
+    /// A reading, page after page. Its own steps may pack lanes, so it cannot lie in `buffer`.
+    reading: Vec<T>,
     /// The state that readings need, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
 }
@@ -32,6 +34,7 @@ pub struct Machine<'a, T: Width> {
     interpreter: Interpreter<'a, T>,
     /// All the chunks still in play, as if they were one long page.
     whole: Page<'a, T>,
+    reading: &'a mut [T],
     set_aside: &'a mut Vec<Chunk<T>>,
     /// For each packing so far, the lanes that it kept.
     packings: Vec<Vec<u32>>,
@@ -53,6 +56,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let size = starts[1] + tapes.lasting_columns * strides[1];
         memory.columns.resize(size.max(memory.columns.len()), Chunk::default());
         memory.buffer.resize((chunks + 1) * T::LANES, T::default());
+        memory.reading.resize(memory.buffer.len(), T::default());
         memory.set_aside.clear();
         let interpreter = Interpreter {
             notes: Notes { flows: vec![[0; 2]; tapes.events], capped: Vec::new() },
@@ -76,6 +80,7 @@ impl<'a, T: Width> Machine<'a, T> {
             batch,
             interpreter,
             whole,
+            reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
             packings: Vec::new(),
         }
@@ -186,15 +191,13 @@ impl<'a, T: Width> Machine<'a, T> {
                 self.run(steps, &page, 0)?;
             }
             if let Operand::Column(column) = *result {
-                let part = &mut self.interpreter.buffer[index * PAGE * T::LANES..];
+                let part = &mut self.reading[index * PAGE * T::LANES..];
                 dispatch!(self.level, simd => packing::flatten(simd, page.column(column), part));
             }
         }
         match *result {
             Operand::Number(number) => results.set_same(number, self.batch.lanes()),
-            Operand::Column(_) => {
-                results.set(self.level, &self.interpreter.buffer[..self.batch.lanes()])
-            }
+            Operand::Column(_) => results.set(self.level, &self.reading[..self.batch.lanes()]),
         }
         Ok(())
     }

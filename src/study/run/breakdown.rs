@@ -8,7 +8,6 @@ use crate::answer::page::Item;
 use crate::answer::sheet::{Sheet, row, yes_or_no};
 use crate::answer::summary::names;
 use crate::answer::words::{amount, capitalised, column_name, counted, percent};
-use crate::language::text::listing;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, Game, Unit};
 
@@ -66,11 +65,12 @@ pub fn sentence(results: &Results, plan: PlanId, breakdown: &Breakdown) -> Strin
     let contrasts = breakdown.contrasts(game, group).into_iter().take(MOST_NAMED).map(|it| {
         let [within, elsewhere] =
             [it.within, it.elsewhere].map(|mean| amount(game, it.column, mean));
-        format!("{} {within} against {elsewhere}", column_name(game, it.column))
+        format!("{within} {}, against {elsewhere}", column_name(game, it.column))
     });
     let traits = match &contrasts.collect::<Vec<_>>()[..] {
         [] => "stands out in no other metric".to_owned(),
-        all => format!("differs from the rest in {}", listing(all)),
+        [only] => format!("averages {only} for the rest"),
+        [first, second, ..] => format!("averages {first} for the rest, and {second}"),
     };
     format!("With {name}, the {worst} {part} ({}) {traits}.", group_name(game, breakdown.by, group))
 }
