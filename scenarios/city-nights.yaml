@@ -22,3 +22,5 @@ compare: { cost: spent, effect: hp }
 expect:
   - poorhouse.spent > 5 * tavern.spent
   - poorhouse_with_a_watch.spent.max == 0
+  - not frontier(tavern) and not frontier(poorhouse)
+  - not frontier(camp_and_bribe) and not frontier(camp_and_fight)

@@ -14,3 +14,4 @@ compare: { cost: spent, effect: out }
 expect:
   - physician.out < the_second.out / 2
   - nobody.out > 99%
+  - nobody.finished < 1%

@@ -16,3 +16,4 @@ expect:
   - tavern_with_mending.days < tavern.days
   - frontier(hospital_if_grave)
   - spa.days == tavern.days
+  - not frontier(tavern) and not frontier(spa)

@@ -30,3 +30,4 @@ plans:
 expect:
   - basic_with_poultice.days < basic.days
   - frontier(lavish)
+  - not frontier(basic) and not frontier(comfortable)

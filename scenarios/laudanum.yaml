@@ -21,3 +21,5 @@ plans:
 expect:
   - laudanum.finished > no_drug.finished
   - for_pleasure.addicted > 10%
+  - not frontier(willow)
+  - for_pleasure.finished < 50%

@@ -22,3 +22,4 @@ expect:
   - lavish.days < comfortable.days and comfortable.days < basic.days
   - frontier(lavish)
   - basic.out < 1%
+  - not frontier(lavish_weekly)

@@ -18,3 +18,5 @@ expect:
   - physician.spent > friend_in_rooms.spent and physician.days == friend_in_rooms.days
   - friend_in_rooms.out < 1%
   - slum_alone.out > 10%
+  - not frontier(physician)
+  - slum_alone.finished < 10% and rooms_alone.finished < 10% and friend_in_slum.finished < 10%

@@ -15,3 +15,4 @@ plans:
 expect:
   - wealthy.days == poor.days
   - best(working, 1gp)
+  - not frontier(squalid) and not frontier(poor) and not frontier(wealthy)

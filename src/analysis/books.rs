@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::distribution::mean;
-use crate::compile::program::{Doing, Happening, Program, Site};
+use crate::compile::program::{Doing, Happening, Program, Site, Use};
 use crate::engine::lanes::Notes;
 use crate::model::game::ids::{MemberId, RuleId, ValueId};
 use crate::model::game::plan::Plan;
-use crate::model::game::tree::{Block, Expr, Kind, Label, LabelKind, Piece};
+use crate::model::game::tree::{Block, Label, LabelKind};
 use crate::model::game::{Game, Routine, Unit};
 
 /// One plan's books. Every figure is an average for one trajectory.
@@ -19,8 +19,19 @@ use crate::model::game::{Game, Routine, Unit};
 pub struct Books {
     pub counts: Vec<Count>,
     pub ledger: Vec<Flow>,
+    /// For each choice, each of its options.
+    pub picks: Vec<Vec<Uptake>>,
     /// The rolls in which a die exploded as often as it may.
     pub capped: Vec<Site>,
+}
+
+/// Shares of the days of members who were not out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uptake {
+    pub picked: f64,
+    pub played: f64,
+    /// Picked, and then changed by a rule.
+    pub overturned: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +88,15 @@ impl Books {
         Books {
             counts: in_rules.chain(in_plan).map(|(rule, label)| count(rule, label)).collect(),
             ledger: ledger(game, program, notes, runs),
+            picks: picks(game, program, notes),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
         }
+    }
+
+    /// The largest share of any one choice's picks that the rules overturn.
+    pub fn overturned(&self) -> f64 {
+        let of_choice = |options: &Vec<Uptake>| options.iter().map(|it| it.overturned).sum();
+        self.picks.iter().map(of_choice).fold(0.0, f64::max)
     }
 
     /// What each rule gained and lost of a value, over all members.
@@ -90,6 +108,26 @@ impl Books {
         }
         flows
     }
+}
+
+fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
+    let mut days: Vec<Vec<[f64; 3]>> =
+        game.choices.iter().map(|choice| vec![[0.0; 3]; choice.options.len()]).collect();
+    for (event, &[rises, _]) in program.events.iter().zip(&notes.flows) {
+        if let Happening::Day(choice, option, kind) = event.what {
+            days[choice.0][option.0][kind as usize] += rises as f64;
+        }
+    }
+    let of_choice = |options: Vec<[f64; 3]>| {
+        let all = options.iter().map(|days| days[Use::Picked as usize]).sum::<f64>().max(1.0);
+        let uptake = |days: [f64; 3]| {
+            let [picked, played, overturned] =
+                [Use::Picked, Use::Played, Use::Overturned].map(|kind| days[kind as usize] / all);
+            Uptake { picked, played, overturned }
+        };
+        options.into_iter().map(uptake).collect()
+    };
+    days.into_iter().map(of_choice).collect()
 }
 
 /// Sums the changes of every assignment by rule, value and member.
@@ -122,12 +160,7 @@ pub fn chief_values(game: &Game, books: &[Books]) -> Vec<ValueId> {
         moved[entry.value.0] =
             [moved[entry.value.0][0] + entry.lost, moved[entry.value.0][1] + entry.gained];
     }
-    let mut watched = Vec::new();
-    game.walk_through_calls(game.until.iter().map(Piece::Expr).collect(), &mut |piece| {
-        if let Piece::Expr(Expr { kind: Kind::Value(id), .. }) = piece {
-            watched.push(*id);
-        }
-    });
+    let watched = game.values_read(&game.until);
     let moving = || (0..game.values.len()).map(ValueId).filter(|id| moved[id.0] != [0.0; 2]);
     let is_money = |id: &ValueId| game.value(*id).unit == Unit::Money;
     let money = moving()

@@ -5,11 +5,15 @@ use rustc_hash::FxHashSet;
 use super::distribution::Distribution;
 use super::frontier::{Frontier, Status};
 use super::interval::{Confidence, Interval, nearly_equal};
+use super::possible::Possible;
 use super::results::{Cell, Results};
 use crate::language::count::Quantity;
 use crate::model::baseline::Figure;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::scenario::Scenario;
+
+/// The least change in a chance that counts.
+const SMALLEST_CHANCE: f64 = 0.0002;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Movement {
@@ -133,22 +137,26 @@ fn change(
     confidence: Confidence,
 ) -> Change {
     let paired = new.difference(after, old, before);
-    let difference = if paired.never_differs {
-        Interval::exactly(0.0)
-    } else {
-        confidence.around(paired.mean, paired.variance_of_mean)
-    };
     let (was, is_chance) = (old.of(before).mean, new.is_chance(after.column));
     let key = &new.scenario.game.metric_of(after.column).name.key;
     let tolerance = match new.scenario.tolerances.iter().find(|(metric, _)| metric == key) {
         Some((_, Quantity::Amount(amount))) => *amount,
         Some((_, Quantity::Percentage(share))) => share * was.abs(),
-        None if is_chance => (was.min(1.0 - was) / 10.0).clamp(0.0002, 0.01),
+        None if is_chance => (was.min(1.0 - was) / 10.0).clamp(SMALLEST_CHANCE, 0.01),
         None => 0.02 * was.abs(),
+    };
+    // That two chances never differed shows only so much, unless the same rules decide both.
+    let is_same = paired.never_differs
+        && (!is_chance
+            || paired.interval(new.confidence).high <= tolerance.max(SMALLEST_CHANCE)
+            || Possible::of(old, before).moves_with(Possible::of(new, after)));
+    let difference = match is_same && !is_chance {
+        true => Interval::exactly(0.0),
+        false => paired.interval(confidence),
     };
     let is_outside = |end: f64| end.abs() > tolerance && !nearly_equal(end.abs(), tolerance);
     let movement = match (is_outside(difference.low), is_outside(difference.high)) {
-        _ if paired.never_differs => Movement::Same,
+        _ if is_same => Movement::Same,
         (false, false) => Movement::Minor,
         (true, true) if (difference.low > 0.0) == (difference.high > 0.0) => Movement::Changed,
         _ => Movement::Unclear,

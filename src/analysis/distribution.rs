@@ -1,6 +1,6 @@
 //! How one result is spread, whether it was sampled or solved.
 
-use super::interval::{Confidence, Interval};
+use super::interval::{Confidence, Interval, gap};
 use crate::engine::exact::Chances;
 use crate::engine::histogram::Histogram;
 
@@ -64,7 +64,10 @@ impl Distribution {
         let total = weights.iter().map(|(_, chance)| chance).sum();
         let mut distribution =
             Distribution { mean: min.into(), sd: 0.0, min, max, weights, total, bin_width: 1 };
-        distribution.mean += distribution.moment(1);
+        // Only a sum that cancels can leave dust: the smallest chance is no dust.
+        let rise = distribution.moment(1);
+        distribution.mean =
+            if min < 0 { gap(rise, -distribution.mean) } else { distribution.mean + rise };
         distribution.sd = distribution.moment(2).sqrt();
         distribution
     }
@@ -76,6 +79,10 @@ impl Distribution {
     /// Rising outcomes, each with its share.
     pub fn shares(&self) -> impl DoubleEndedIterator<Item = (i32, f64)> {
         self.weights.iter().map(|&(value, weight)| (value, weight / self.total))
+    }
+
+    pub fn is_mostly_one_value(&self) -> bool {
+        self.shares().any(|(_, share)| share > 0.9)
     }
 
     pub fn share_up_to(&self, outcome: i32) -> f64 {

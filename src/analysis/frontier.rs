@@ -3,7 +3,7 @@
 use super::interval::{Interval, nearly_equal};
 use super::results::{Cell, Results};
 use crate::model::game::ids::{ById, ColumnId, PlanId};
-use crate::model::game::{Compare, FINISHED_COLUMN};
+use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN};
 
 /// Where a plan stands, with the plans that put it there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +11,10 @@ pub enum Status {
     Frontier,
     Dominated {
         by: PlanId,
+    },
+    /// Another costs and does just the same.
+    Same {
+        twin: PlanId,
     },
     /// Beaten by a mix of the frontier plans on each side.
     Extended {
@@ -29,7 +33,7 @@ impl Status {
     pub fn name(self) -> &'static str {
         match self {
             Status::Frontier => "frontier",
-            Status::Dominated { .. } => "dominated",
+            Status::Dominated { .. } | Status::Same { .. } => "dominated",
             Status::Extended { .. } => "extended",
             Status::TooOftenOut { .. } | Status::TooSeldomFinished { .. } => "not_comparable",
         }
@@ -47,6 +51,8 @@ pub struct Point {
     pub benefit: f64,
     pub out: f64,
     pub finished: f64,
+    /// The tenths of its picks that the rules overturn. Of equal plans, the truest to its word stays.
+    pub overturned: u8,
 }
 
 /// What the plans are ranked by.
@@ -56,6 +62,7 @@ pub struct Terms {
     /// -1 where less effect is better.
     pub sign: f64,
     pub out_column: Option<ColumnId>,
+    pub has_until: bool,
 }
 
 impl Terms {
@@ -66,6 +73,7 @@ impl Terms {
             compare,
             sign: if game.metric_of(compare.effect).lower_is_better { -1.0 } else { 1.0 },
             out_column: game.out_column(),
+            has_until: game.until.is_some(),
         })
     }
 
@@ -75,10 +83,19 @@ impl Terms {
             benefit: self.sign * results.mean(plan, self.compare.effect),
             out: self.out_column.map_or(0.0, |column| results.mean(plan, column)),
             finished: results.mean(plan, FINISHED_COLUMN),
+            overturned: results
+                .books
+                .get(plan)
+                .map_or(0, |it| (10.0 * it.overturned()).round() as u8),
         };
         results.plans().map(point).collect()
     }
 }
+
+/// A plan's chance of something going wrong, and its status if that is too high.
+type Danger = (fn(&Point) -> f64, fn(PlanId) -> Status);
+
+pub const MOSTLY: f64 = 0.5;
 
 fn exceeds(a: f64, b: f64) -> bool {
     a > b && !nearly_equal(a, b)
@@ -97,19 +114,21 @@ impl Ranking {
         let statuses = vec![Status::Frontier; points.len()].into();
         let mut ranking = Ranking { frontier: points.keys().collect(), points, statuses };
         let compare = terms.compare;
-        if terms.out_column != Some(compare.effect) {
-            ranking.set_aside(
-                |point| point.out,
-                compare.out_margin,
-                |safest| Status::TooOftenOut { safest },
-            );
+        let out: Danger = (|point| point.out, |safest| Status::TooOftenOut { safest });
+        let unfinished: Danger =
+            (|point| 1.0 - point.finished, |surest| Status::TooSeldomFinished { surest });
+        let counts_losses = terms.out_column != Some(compare.effect);
+        if counts_losses {
+            ranking.set_aside(out, |_| MOSTLY);
+        }
+        if terms.has_until && compare.effect == DAYS_COLUMN {
+            ranking.set_aside(unfinished, |_| MOSTLY);
+        }
+        if counts_losses {
+            ranking.set_aside(out, |least| least + compare.out_margin);
         }
         if compare.effect != FINISHED_COLUMN {
-            ranking.set_aside(
-                |point| 1.0 - point.finished,
-                compare.finished_margin,
-                |surest| Status::TooSeldomFinished { surest },
-            );
+            ranking.set_aside(unfinished, |least| least + compare.finished_margin);
         }
         ranking.drop_dominated();
         ranking.drop_extended();
@@ -117,7 +136,8 @@ impl Ranking {
     }
 
     /// Left alone, the frontier would recommend a plan that is cheap because the party dies.
-    fn set_aside(&mut self, risk: fn(&Point) -> f64, margin: f64, status: fn(PlanId) -> Status) {
+    /// `limit` gives the most risk allowed, from the least that any plan runs.
+    fn set_aside(&mut self, (risk, status): Danger, limit: impl Fn(f64) -> f64) {
         let Ranking { points, statuses, frontier } = self;
         let Some(&best) =
             frontier.iter().min_by(|&&a, &&b| risk(&points[a]).total_cmp(&risk(&points[b])))
@@ -125,7 +145,7 @@ impl Ranking {
             return;
         };
         for plan in frontier
-            .extract_if(.., |plan| exceeds(risk(&points[*plan]), risk(&points[best]) + margin))
+            .extract_if(.., |plan| exceeds(risk(&points[*plan]), limit(risk(&points[best]))))
         {
             statuses[plan] = status(best);
         }
@@ -133,10 +153,12 @@ impl Ranking {
 
     fn drop_dominated(&mut self) {
         let Ranking { points, statuses, frontier } = self;
+        let are_equal =
+            |p: Point, q: Point| nearly_equal(p.cost, q.cost) && nearly_equal(p.benefit, q.benefit);
         let dominates = |a: PlanId, b: PlanId| {
             let (p, q) = (points[a], points[b]);
             let is_no_worse = !exceeds(p.cost, q.cost) && !exceeds(q.benefit, p.benefit);
-            is_no_worse && (a < b || exceeds(q.cost, p.cost) || exceeds(p.benefit, q.benefit))
+            is_no_worse && ((p.overturned, a) < (q.overturned, b) || !are_equal(p, q))
         };
         let all = frontier.clone();
         let beaten: Vec<PlanId> = frontier
@@ -146,7 +168,12 @@ impl Ranking {
         for plan in beaten {
             let by =
                 frontier.iter().rev().chain(&all).copied().find(|&other| dominates(other, plan));
-            statuses[plan] = Status::Dominated { by: by.unwrap_or(plan) };
+            let by = by.unwrap_or(plan);
+            statuses[plan] = if are_equal(points[plan], points[by]) {
+                Status::Same { twin: by }
+            } else {
+                Status::Dominated { by }
+            };
         }
     }
 
@@ -154,7 +181,7 @@ impl Ranking {
         let mut hull: Vec<PlanId> = Vec::new();
         for &plan in &self.frontier {
             while let [.., before, last] = hull[..]
-                && exceeds(self.price(before, last), self.price(last, plan))
+                && self.loses_to(last, plan, self.price(before, plan))
             {
                 hull.pop();
             }
@@ -175,17 +202,20 @@ impl Ranking {
         (b.cost - a.cost) / (b.benefit - a.benefit)
     }
 
+    /// Whole totals are compared, since a price is a ratio of small gaps and so magnifies rounding.
+    fn loses_to(&self, plan: PlanId, other: PlanId, worth: f64) -> bool {
+        let [p, q] = [plan, other].map(|plan| self.points[plan]);
+        let size = p.cost.abs() + (worth * p.benefit).abs();
+        exceeds(size + (p.cost - q.cost), size + worth * (p.benefit - q.benefit))
+    }
+
     /// Whether it is the best buy when a unit of effect is worth so much. At a tie, both are.
     pub fn is_best(&self, plan: PlanId, worth: f64) -> bool {
         let Some(place) = self.frontier.iter().position(|&other| other == plan) else {
             return false;
         };
-        let is_too_dear = place > 0 && exceeds(self.price(self.frontier[place - 1], plan), worth);
-        !is_too_dear
-            && self
-                .frontier
-                .get(place + 1)
-                .is_none_or(|&next| !exceeds(worth, self.price(plan, next)))
+        let mut neighbours = self.frontier[place.saturating_sub(1)..].iter().take(3);
+        !neighbours.any(|&other| self.loses_to(plan, other, worth))
     }
 
     pub fn best(&self, worth: f64) -> Option<PlanId> {
@@ -286,8 +316,12 @@ mod tests {
             benefit,
             out,
             finished,
+            overturned: 0,
         });
-        Ranking::new(&Terms { compare, sign: 1.0, out_column: Some(ColumnId(2)) }, points.collect())
+        Ranking::new(
+            &Terms { compare, sign: 1.0, out_column: Some(ColumnId(2)), has_until: true },
+            points.collect(),
+        )
     }
 
     #[test]
@@ -318,6 +352,12 @@ mod tests {
             [4.0, 6.0].map(|worth| ranking.best(worth)),
             [0, 3].map(|plan| Some(PlanId(plan)))
         );
+    }
+
+    #[test]
+    fn the_least_bad_of_plans_that_mostly_fail_is_not_recommended() {
+        assert!(rank(&[(1.0, 1.0, 0.6, 1.0), (2.0, 2.0, 0.0, 0.4)]).frontier.is_empty());
+        assert_eq!(rank(&[(1.0, 1.0, 0.2, 0.8), (2.0, 2.0, 0.0, 0.4)]).frontier, [PlanId(0)]);
     }
 
     #[test]

@@ -70,6 +70,29 @@ impl Confidence {
         );
         Interval { value: chance, low, high }
     }
+
+    /// Tango's score interval for the difference of two chances on the same dice, from the shares
+    /// of runs in which only the first thing happened, and only the second.
+    pub fn around_paired_chances(self, [first, second]: [f64; 2]) -> Interval {
+        let value = first - second;
+        let Some(runs) = self.runs else { return Interval::exactly(value) };
+        let is_plausible = |gap: f64| {
+            let b = (2.0 - value) * gap - first - second;
+            let likeliest_second =
+                ((b * b + 8.0 * second * gap * (1.0 - gap)).max(0.0).sqrt() - b) / 4.0;
+            let variance = (2.0 * likeliest_second + gap * (1.0 - gap)) / runs as f64;
+            (value - gap).powi(2) <= self.normal.powi(2) * variance
+        };
+        let [low, high] = [-1.0, 1.0].map(|mut outside| {
+            let mut inside = value;
+            for _ in 0..80 {
+                let middle = f64::midpoint(inside, outside);
+                *if is_plausible(middle) { &mut inside } else { &mut outside } = middle;
+            }
+            inside
+        });
+        Interval { value, low, high }
+    }
 }
 
 /// Whether two figures differ by no more than rounding could make them.
@@ -77,9 +100,22 @@ pub fn nearly_equal(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-11 * a.abs().max(b.abs()) + 1e-15
 }
 
+/// `a - b`, with no dust left where they are the same but for rounding.
+pub fn gap(a: f64, b: f64) -> f64 {
+    if nearly_equal(a, b) { 0.0 } else { a - b }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn paired_chances_that_never_differed_get_the_bound_of_one_that_never_came() {
+        let confidence = Confidence::new(Some(200), 1);
+        let (paired, bound) =
+            (confidence.around_paired_chances([0.0; 2]), confidence.around_chance(0.0).high);
+        assert!((paired.high - bound).abs() < 1e-9 && (paired.low + bound).abs() < 1e-9);
+    }
 
     #[test]
     fn intervals_match_the_textbook() {

@@ -5,11 +5,16 @@ pub mod breakdown;
 pub mod change;
 pub mod distribution;
 pub mod frontier;
+pub mod holdup;
+pub mod income;
 pub mod interval;
 pub mod noise;
 #[cfg(feature = "cli")]
 pub mod outcomes;
+pub mod possible;
+pub mod reach;
 pub mod results;
+pub mod risk;
 pub mod standing;
 pub mod timeline;
 pub mod verdict;

@@ -6,13 +6,17 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::frontier::{Point, Ranking, Terms};
 use super::interval::Confidence;
+use super::possible::Possible;
 use super::results::{Cell, Results};
-use crate::model::game::FINISHED_COLUMN;
-use crate::model::game::ids::{ById, PlanId};
+use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::{Compare, FINISHED_COLUMN};
 
 const SHAKES: usize = 400;
 /// As with a 95% interval, one side may be crossed one time in forty.
 const DISSENT_ALLOWED: usize = SHAKES / 40;
+
+/// Two chances that differ by less are as good as equal.
+const SMALLEST_GAP: f64 = 1e-4;
 
 pub struct Noise {
     terms: Terms,
@@ -23,25 +27,20 @@ pub struct Noise {
 
 impl Noise {
     pub fn new(results: &Results, terms: Terms) -> Self {
-        let columns = [terms.compare.cost, terms.compare.effect];
-        let cells: Vec<Cell> =
-            results.plans().flat_map(|plan| columns.map(|column| Cell { plan, column })).collect();
-        let factor = cholesky(cells.len(), |a, b| results.covariance(cells[a], cells[b]));
+        let Compare { cost, effect, out_margin, finished_margin } = terms.compare;
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
-        let error_of =
-            |plan, column| results.covariance(Cell { plan, column }, Cell { plan, column }).sqrt();
+        let compared = Errors::new(results, &[cost, effect], SMALLEST_GAP);
+        let out = Errors::new(results, terms.out_column.as_slice(), out_margin / 2.0);
+        let finished = Errors::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
         let mut shake = || {
-            let draws: Vec<f64> = cells.iter().map(|_| normal(&mut generator)).collect();
-            let error = |cell: usize| {
-                factor[cell].iter().zip(&draws).map(|(weight, draw)| weight * draw).sum::<f64>()
-            };
-            let of_plan = |plan: PlanId| Point {
-                cost: error(2 * plan.0),
-                benefit: terms.sign * error(2 * plan.0 + 1),
-                out: terms
-                    .out_column
-                    .map_or(0.0, |column| error_of(plan, column) * normal(&mut generator)),
-                finished: error_of(plan, FINISHED_COLUMN) * normal(&mut generator),
+            let [compared, out, finished] =
+                [&compared, &out, &finished].map(|it| it.draw(&mut generator));
+            let of_plan = |PlanId(plan)| Point {
+                cost: compared[2 * plan],
+                benefit: terms.sign * compared[2 * plan + 1],
+                out: out.get(plan).copied().unwrap_or(0.0),
+                finished: finished[plan],
+                overturned: 0,
             };
             results.plans().map(of_plan).collect()
         };
@@ -62,6 +61,7 @@ impl Noise {
                 benefit: point.benefit + scale * error.benefit,
                 out: point.out + scale * error.out,
                 finished: point.finished + scale * error.finished,
+                ..*point
             };
             Ranking::new(&self.terms, self.points.iter().zip(errors).map(shake).collect())
         };
@@ -70,6 +70,41 @@ impl Noise {
     }
 }
 
+/// The joint sampling error of some columns' means, plan by plan.
+struct Errors(Vec<Vec<f64>>);
+
+impl Errors {
+    /// A chance that never varied still has an error, where that could be over `negligible`.
+    fn new(results: &Results, columns: &[ColumnId], negligible: f64) -> Self {
+        let cells = results
+            .plans()
+            .flat_map(|plan| columns.iter().map(move |&column| Cell { plan, column }));
+        let cells: Vec<Cell> = cells.collect();
+        let bound = results.confidence.around_chance(0.0).high;
+        let unseen = |&cell: &Cell| {
+            let never_varied = results.is_chance(cell.column) && results.of(cell).sd == 0.0;
+            (never_varied && bound > negligible)
+                .then(|| Possible::of(results, cell))
+                .filter(|it| !it.is_fixed)
+        };
+        let unseen: Vec<Option<Possible>> = cells.iter().map(unseen).collect();
+        Errors(cholesky(cells.len(), |a, b| match (unseen[a], unseen[b]) {
+            // Each may be anywhere up to the bound, so their gap may be as large as it is.
+            (Some(x), Some(y)) if a == b || x.moves_with(y) => (bound / 1.96).powi(2) / 2.0,
+            _ => results.covariance(cells[a], cells[b]),
+        }))
+    }
+
+    fn draw(&self, generator: &mut Xoshiro256PlusPlus) -> Vec<f64> {
+        let draws: Vec<f64> = self.0.iter().map(|_| normal(generator)).collect();
+        self.0
+            .iter()
+            .map(|row| row.iter().zip(&draws).map(|(weight, draw)| weight * draw).sum())
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Rankings {
     pub seen: Ranking,
     /// None after a single run, which says nothing of its own noise.
@@ -86,7 +121,20 @@ impl Rankings {
     }
 
     pub fn is_sure_of(&self, plan: PlanId) -> bool {
-        self.seen.statuses.len() == 1 || self.agree_on(|ranking| ranking.statuses[plan].name())
+        (self.seen.statuses.len() == 1 && self.shaken.is_none())
+            || self.agree_on(|ranking| ranking.statuses[plan].name())
+    }
+
+    /// The best buy, and then each plan that ties with it or is best too often to be ruled out.
+    pub fn contenders(&self, worth: f64) -> Vec<PlanId> {
+        let Some(best) = self.seen.best(worth) else { return Vec::new() };
+        let contends = |&plan: &PlanId| {
+            let wins = |all: &Vec<Ranking>| all.iter().filter(|it| it.is_best(plan, worth)).count();
+            self.seen.is_best(plan, worth)
+                || self.shaken.as_ref().is_none_or(|all| wins(all) > DISSENT_ALLOWED)
+        };
+        let others = self.seen.statuses.keys().filter(|&plan| plan != best).filter(contends);
+        [best].into_iter().chain(others).collect()
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::books::Books;
 use super::distribution::{self, Distribution};
-use super::interval::{Confidence, Interval};
+use super::interval::{Confidence, Interval, gap};
 use crate::engine::sample::{Series, Tally};
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
@@ -45,6 +46,8 @@ pub struct Results {
     pub scenario: Arc<Scenario>,
     pub columns: Readings,
     pub confidence: Confidence,
+    /// From the first trajectories. Empty where they were not kept.
+    pub books: Arc<ById<PlanId, Books>>,
     /// By plan, and then as `columns`.
     distributions: ById<PlanId, Vec<Distribution>>,
     /// A tally may hold several scenarios' plans: this one's start at the given program.
@@ -55,8 +58,21 @@ pub struct Results {
 #[derive(Clone, Copy, Debug)]
 pub struct Difference {
     pub mean: f64,
-    pub variance_of_mean: f64,
+    variance_of_mean: f64,
     pub never_differs: bool,
+    /// For two chances that could differ: the shares of runs with only the one, and only the other.
+    discord: Option<[f64; 2]>,
+}
+
+impl Difference {
+    pub fn interval(self, confidence: Confidence) -> Interval {
+        match self.discord {
+            Some(shares) => {
+                Interval { value: self.mean, ..confidence.around_paired_chances(shares) }
+            }
+            None => confidence.around(self.mean, self.variance_of_mean),
+        }
+    }
 }
 
 impl Results {
@@ -79,6 +95,7 @@ impl Results {
             scenario,
             columns,
             distributions,
+            books: Arc::default(),
             tally: Some((tally, first_program)),
         }
     }
@@ -93,6 +110,7 @@ impl Results {
             columns,
             confidence: Confidence::new(None, 1),
             distributions,
+            books: Arc::default(),
             tally: None,
         }
     }
@@ -137,8 +155,7 @@ impl Results {
 
     /// A plan's mean less the first plan's, on the same dice.
     pub fn against_first(&self, cell: Cell) -> Interval {
-        let paired = self.difference(cell, self, Cell { plan: PlanId(0), ..cell });
-        self.confidence.around(paired.mean, paired.variance_of_mean)
+        self.difference(cell, self, Cell { plan: PlanId(0), ..cell }).interval(self.confidence)
     }
 
     pub fn is_chance(&self, column: ColumnId) -> bool {
@@ -183,14 +200,20 @@ impl Results {
                     (new.sum - old.sum, new.squares + old.squares - 2 * tally.product(a, b)?);
                 let variance_of_mean =
                     distribution::covariance(new.count, [sum; 2], squares) / new.count as f64;
+                let are_chances = self.is_chance(cell.column) && base.is_chance(base_cell.column);
                 Some(Difference {
+                    discord: (are_chances && !tally.are_one(a, b)).then(|| {
+                        [squares + sum, squares - sum]
+                            .map(|twice| distribution::mean(twice / 2, new.count))
+                    }),
                     mean: distribution::mean(sum, new.count),
                     variance_of_mean,
                     never_differs: squares == 0,
                 })
             });
         paired.unwrap_or_else(|| Difference {
-            mean: self.of(cell).mean - base.of(base_cell).mean,
+            mean: gap(self.of(cell).mean, base.of(base_cell).mean),
+            discord: None,
             variance_of_mean: self.covariance(cell, cell) + base.covariance(base_cell, base_cell),
             never_differs: false,
         })

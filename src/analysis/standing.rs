@@ -1,6 +1,8 @@
-//! Results, ranked and judged.
+//! Results, ranked and judged: the one place that says what may be recommended.
 
 use super::frontier::Frontier;
+use super::holdup::Holdup;
+use super::noise::Rankings;
 use super::results::Results;
 use super::verdict::{Judge, Judgement};
 use crate::model::game::ids::PlanId;
@@ -12,18 +14,42 @@ pub struct Standing {
     /// The plans whose status luck could change.
     pub doubtful: Vec<PlanId>,
     pub judgements: Vec<Judgement>,
+    rankings: Option<Rankings>,
+    /// For plans that often do not finish, what they lack.
+    pub holdups: Vec<(PlanId, Vec<Holdup>)>,
+    /// The same plans over a shorter and a longer horizon.
+    pub horizons: Vec<Standing>,
 }
 
 impl Standing {
     pub fn of(results: Results) -> Self {
         let judge = Judge::new(&results, 1);
-        let judgements =
-            results.scenario.intents.iter().map(|intent| judge.judge(intent)).collect();
+        let judgements = results.scenario.intents.iter().map(|it| judge.judge(it)).collect();
+        let rankings = judge.into_rankings();
+        let is_doubtful = |plan: &PlanId| rankings.as_ref().is_some_and(|it| !it.is_sure_of(*plan));
         Standing {
             frontier: Frontier::of(&results),
-            doubtful: judge.doubtful_plans(),
+            doubtful: results.plans().filter(is_doubtful).collect(),
             judgements,
+            rankings,
+            holdups: Vec::new(),
+            horizons: Vec::new(),
             results,
         }
+    }
+
+    /// The frontier from its cheapest plan up or, where nothing is compared, every plan.
+    pub fn recommended(&self) -> Vec<PlanId> {
+        let all = || self.results.plans().collect();
+        self.frontier.as_ref().map_or_else(all, |frontier| frontier.ranking.frontier.clone())
+    }
+
+    pub fn is_comparable(&self, plan: PlanId) -> bool {
+        self.frontier.as_ref().is_none_or(|it| it.ranking.statuses[plan].is_comparable())
+    }
+
+    /// The best buy at a worth, and then any that ties with it, or that luck could put first.
+    pub fn best_at(&self, worth: f64) -> Vec<PlanId> {
+        self.rankings.as_ref().map_or(Vec::new(), |rankings| rankings.contenders(worth))
     }
 }

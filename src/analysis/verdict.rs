@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use super::frontier::{Ranking, Status, Terms};
-use super::interval::{Confidence, Interval, nearly_equal};
+use super::interval::{Confidence, Interval, gap};
 use super::noise::{Noise, Rankings};
+use super::reach::{self, Reach};
 use super::results::{Cell, Results};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
@@ -42,7 +43,7 @@ impl Verdict {
 pub enum Evidence {
     Measure(Measure, Interval),
     Status(PlanId, Status),
-    Best { worth: f64, plan: Option<PlanId> },
+    Best { worth: f64, plans: Vec<PlanId> },
 }
 
 #[derive(Clone, Debug)]
@@ -50,8 +51,10 @@ pub struct Judgement {
     pub text: String,
     pub verdict: Verdict,
     pub evidence: Vec<Evidence>,
-    /// For an unclear one: about how many runs would settle it, if any number within the limit would.
+    /// For an unclear one: how many runs to try, if more are likely to help.
     pub runs_needed: Option<u64>,
+    /// It turns on a percentile that may lie just where one result gives way to the next.
+    pub is_on_a_step: bool,
     /// It rests on what never happened, or on an extreme, so more runs could overturn it.
     pub covers_only_runs_played: bool,
     /// How far it is from holding, as a share of the figures compared.
@@ -65,15 +68,20 @@ impl Judgement {
             verdict,
             evidence: Vec::new(),
             runs_needed: None,
+            is_on_a_step: false,
             covers_only_runs_played: false,
             shortfall,
         }
     }
 }
 
+/// A gap that is lost in the noise says nothing of its size, so no more is asked for than this.
+const MOST_TIMES: f64 = 100.0;
+
 pub struct Judge<'a> {
     results: &'a Results,
     confidence: Confidence,
+    is_wary: bool,
     noise: OnceCell<Option<(Noise, Rankings)>>,
 }
 
@@ -83,8 +91,14 @@ impl<'a> Judge<'a> {
         Judge {
             results,
             confidence: Confidence::new(results.runs(), looks),
+            is_wary: false,
             noise: OnceCell::new(),
         }
+    }
+
+    /// For a look that is not the last: what it settles must stand whatever has yet to come up.
+    pub fn wary(self, is_wary: bool) -> Self {
+        Judge { is_wary, ..self }
     }
 
     fn noise(&self) -> Option<&(Noise, Rankings)> {
@@ -96,12 +110,9 @@ impl<'a> Judge<'a> {
         self.noise.get_or_init(|| Terms::of(self.results).map(shake)).as_ref()
     }
 
-    /// The plans whose status luck could change.
-    pub fn doubtful_plans(&self) -> Vec<PlanId> {
-        self.results
-            .plans()
-            .filter(|&plan| self.noise().is_some_and(|(_, rankings)| !rankings.is_sure_of(plan)))
-            .collect()
+    pub fn into_rankings(self) -> Option<Rankings> {
+        self.noise();
+        self.noise.into_inner().flatten().map(|(_, rankings)| rankings)
     }
 
     pub fn judge(&self, intent: &Intent) -> Judgement {
@@ -124,6 +135,7 @@ impl<'a> Judge<'a> {
                 a.runs_needed =
                     needed.filter(|&runs| a.verdict == Verdict::Unclear && runs < u64::MAX);
                 a.covers_only_runs_played |= b.covers_only_runs_played;
+                a.is_on_a_step |= b.is_on_a_step;
                 a.evidence.extend(b.evidence);
                 a
             }
@@ -162,13 +174,13 @@ impl<'a> Judge<'a> {
         judgement.evidence.push(Evidence::Status(plan, seen.statuses[plan]));
         judgement
             .evidence
-            .extend(worth.map(|worth| Evidence::Best { worth, plan: seen.best(worth) }));
+            .extend(worth.map(|worth| Evidence::Best { worth, plans: rankings.contenders(worth) }));
         if !rankings.agree_on(question) {
             judgement.verdict = Verdict::Unclear;
-            let times = (1..12)
+            let times = (1..4)
                 .map(|power| 4_f64.powi(power))
                 .find(|&times| noise.rankings(self.confidence, times).agree_on(question));
-            judgement.runs_needed = times.and_then(|times| self.more_runs(times));
+            judgement.runs_needed = self.more_runs(times.unwrap_or(MOST_TIMES).min(MOST_TIMES));
         }
         judgement
     }
@@ -205,36 +217,41 @@ impl<'a> Judge<'a> {
             }
         }
         let (a, b) = (Sloped::of(left, &measures), Sloped::of(right, &measures));
-        let gap = if nearly_equal(a.value, b.value) { 0.0 } else { a.value - b.value };
+        let gap = gap(a.value, b.value);
         let slopes: Vec<f64> = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a - b).collect();
-        let (below, above, never_varied) = self.reach(&measures, &slopes);
-        let is_sampled = self.results.runs().is_some();
-        // Where every run gave the line itself, no number of runs could show more than that.
-        let on_the_line = gap == 0.0 && never_varied && (below + above).is_finite();
-        let (low, high) = if on_the_line { (0.0, 0.0) } else { (gap - below, gap + above) };
-        let truth = comparison.holds(gap, 0.0);
-        let is_settled = a.is_sound
-            && b.is_sound
-            && [low, high, 0_f64.max(low).min(high)]
-                .iter()
-                .all(|&end| comparison.holds(end, 0.0) == truth);
-        let is_extreme = |(measure, _): &(Measure, Interval)| {
-            matches!(measure.statistic, Statistic::Min | Statistic::Max)
-        };
+        let reach = self.reach(&measures, &slopes);
+        let (Reach { below, above, .. }, truth) = (reach, comparison.holds(gap, 0.0));
+        let (low, high) = (gap - below, gap + above);
+        let is_clear = [low, high, 0_f64.max(low).min(high)]
+            .iter()
+            .all(|&end| comparison.holds(end, 0.0) == truth);
+        // Where every run gave the line itself, no number of runs could show more than that. But
+        // seeing none of something rare shows neither that it never comes, nor which plan has more.
+        let is_on_the_line = gap == 0.0
+            && reach.never_varied
+            && (below + above).is_finite()
+            && (!reach.is_rare || (truth && measures.len() == 1));
+        let is_sound = a.is_sound && b.is_sound;
+        let is_settled = is_sound && (is_clear || is_on_the_line);
+        let has =
+            |wanted: fn(Statistic) -> bool| measures.iter().any(|(it, _)| wanted(it.statistic));
+        let is_on_a_step = !is_settled
+            && (below + above).is_finite()
+            && has(|it| matches!(it, Statistic::Percentile(_)));
         // One result that never came up could move a mean or a spread any distance.
-        let is_unshaken = |(measure, _): &(Measure, Interval)| {
-            matches!(measure.statistic, Statistic::Mean | Statistic::Sd) && below + above == 0.0
-        };
+        let is_unshaken = !is_clear || below + above == 0.0;
+        let is_provisional = has(|it| matches!(it, Statistic::Min | Statistic::Max))
+            || (is_unshaken && has(|it| it == Statistic::Sd))
+            || (is_unshaken && !reach.is_certain && has(|it| it == Statistic::Mean));
         let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
         Judgement {
             text: String::new(),
             verdict: if is_settled { Verdict::settled(truth) } else { Verdict::Unclear },
             runs_needed: self
-                .more_runs(if (below + above).is_finite() { times } else { 100.0 })
-                .filter(|_| !is_settled && a.is_sound && b.is_sound),
-            covers_only_runs_played: is_sampled
-                && (measures.iter().any(|it| is_extreme(it) || is_unshaken(it))
-                    || (on_the_line && below + above > 0.0)),
+                .more_runs(times.min(MOST_TIMES))
+                .filter(|_| !is_settled && is_sound && !is_on_a_step),
+            is_on_a_step,
+            covers_only_runs_played: self.results.runs().is_some() && is_provisional,
             shortfall: if truth {
                 0.0
             } else {
@@ -249,33 +266,21 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// How far luck could move a weighted sum of measures down and up, and whether no run differed.
-    ///
-    /// Several means share their covariance. Anything else adds its whole interval, to be safe.
-    fn reach(&self, measures: &[(Measure, Interval)], slopes: &[f64]) -> (f64, f64, bool) {
-        let weighted = || measures.iter().zip(slopes).filter(|(_, slope)| **slope != 0.0);
-        let is_mean = |measure: &Measure| measure.statistic == Statistic::Mean;
-        let means: Vec<(Cell, f64)> = weighted()
-            .filter(|((measure, _), _)| is_mean(measure))
-            .map(|((measure, _), slope)| (cell(*measure), *slope))
-            .collect();
-        let variance = self.results.covariance_of_sums(&means, &means);
-        let joint = if means.len() > 1 { self.confidence.around(0.0, variance).high } else { 0.0 };
-        let (mut below, mut above, mut never_varied) = (joint, joint, variance <= 0.0);
-        for ((measure, interval), &slope) in weighted() {
-            let (down, up) = match is_mean(measure) && means.len() > 1 {
-                // A chance too rare to have been seen has no variance, and is still not 0.
-                true if self.results.is_chance(measure.column) => {
-                    [self.confidence.around_chance(0.0).high / 2.0; 2].into()
-                }
-                true => (0.0, 0.0),
-                false => (interval.value - interval.low, interval.high - interval.value),
-            };
-            never_varied &= is_mean(measure) || down + up == 0.0;
-            let (down, up) = if slope > 0.0 { (down, up) } else { (up, down) };
-            (below, above) = (below + down * slope.abs(), above + up * slope.abs());
+    /// Means share their covariance. Anything else adds its whole interval, to be safe.
+    fn reach(&self, measures: &[(Measure, Interval)], slopes: &[f64]) -> Reach {
+        let weighted =
+            measures.iter().zip(slopes.iter().copied()).filter(|(_, slope)| *slope != 0.0);
+        let (means, others): (Vec<_>, Vec<_>) =
+            weighted.partition(|((it, _), _)| it.statistic == Statistic::Mean);
+        let means: Vec<(Cell, f64)> =
+            means.into_iter().map(|((it, _), slope)| (cell(*it), slope)).collect();
+        let mut reach = reach::of_means(self.results, self.confidence, &means, self.is_wary);
+        for ((_, it), slope) in others {
+            let [down, up] = reach::signed([it.value - it.low, it.high - it.value], slope);
+            (reach.below, reach.above) = (reach.below + down, reach.above + up);
+            reach.never_varied &= down + up == 0.0;
         }
-        (below, above, never_varied)
+        reach
     }
 }
 
@@ -327,8 +332,8 @@ impl Sloped {
             Figure::Combine(a, op, b) => (Sloped::of(a, measures), *op, Sloped::of(b, measures)),
         };
         let (value, by_a, by_b) = match op {
-            Arithmetic::Add => (a.value + b.value, 1.0, 1.0),
-            Arithmetic::Subtract => (a.value - b.value, 1.0, -1.0),
+            Arithmetic::Add => (gap(a.value, -b.value), 1.0, 1.0),
+            Arithmetic::Subtract => (gap(a.value, b.value), 1.0, -1.0),
             Arithmetic::Multiply => (a.value * b.value, b.value, a.value),
             Arithmetic::Divide => (a.value / b.value, 1.0 / b.value, -a.value / b.value.powi(2)),
         };

@@ -1,5 +1,7 @@
 //! The answer to "which plan is worth its price?", in sentences.
 
+use super::cautions::{cautions, names, no_plan_works};
+use super::page::Table;
 use super::words::{amount, capitalised, column_name, estimate, percent};
 use crate::analysis::frontier::{Frontier, Status};
 use crate::analysis::results::{Cell, Results};
@@ -7,6 +9,7 @@ use crate::analysis::standing::Standing;
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
+use crate::model::scenario::Scenario;
 
 /// One unit of effect: "a day saved".
 pub fn unit_of_effect(game: &Game, compare: Compare) -> String {
@@ -45,36 +48,84 @@ pub fn given_worth(game: &Game, worth: f64) -> String {
     })
 }
 
-pub fn sentences(standing: &Standing) -> Vec<String> {
+/// The headline, and all that must be said beside it. A `worth` picks one best buy.
+pub fn sentences(standing: &Standing, worth: Option<f64>) -> Vec<String> {
     let results = &standing.results;
-    let Some(frontier) = &standing.frontier else {
-        return [
-            vec![without_ranking(results)],
-            risks(results, &results.plans().collect::<Vec<_>>()),
-        ]
-        .concat();
-    };
-    let mut sentences = vec![headline(results, frontier)];
+    let mut sentences = vec![match (&standing.frontier, worth) {
+        (None, _) => without_ranking(results),
+        (Some(frontier), Some(worth)) if !frontier.ranking.frontier.is_empty() => {
+            let best = best_buy(&results.scenario, &standing.best_at(worth));
+            format!("{}, the best buy is {best}.", given_worth(&results.scenario.game, worth))
+        }
+        (Some(frontier), _) => headline(results, frontier),
+    }];
     if !standing.doubtful.is_empty() {
         sentences.push(format!(
             "Luck could change the status of {}: play more runs to be sure.",
             names(results, &standing.doubtful)
         ));
     }
-    let left_out = results.plans().filter(|&plan| !frontier.ranking.statuses[plan].is_comparable());
-    sentences.extend(left_out.map(|plan| {
-        format!(
-            "{} is not compared: {}.",
-            capitalised(results.plan_name(plan)),
-            reason(results, frontier, plan)
-        )
-    }));
-    sentences.extend(risks(results, &frontier.ranking.frontier));
+    sentences.extend(standing.frontier.iter().flat_map(|frontier| left_out(results, frontier)));
+    sentences.extend(cautions(standing, worth).into_iter().map(|caution| caution.text));
     sentences
 }
 
-fn names(results: &Results, plans: &[PlanId]) -> String {
-    listing(&plans.iter().map(|&plan| results.plan_name(plan)).collect::<Vec<_>>())
+/// One plan's name, or those of several that cannot be told apart.
+pub fn best_buy(scenario: &Scenario, contenders: &[PlanId]) -> String {
+    let mut plans = contenders.to_vec();
+    plans.sort_unstable();
+    match &plans.into_iter().map(|plan| scenario.plan_name(plan)).collect::<Vec<_>>()[..] {
+        [] => "none (no plan works)".into(),
+        [only] => (*only).into(),
+        tied => format!("a tie between {}", listing(tied)),
+    }
+}
+
+fn left_out(results: &Results, frontier: &Frontier) -> Vec<String> {
+    const MOST_EXPLAINED: usize = 4;
+    let is_left_out = |plan: &PlanId| !frontier.ranking.statuses[*plan].is_comparable();
+    let plans: Vec<PlanId> = results.plans().filter(is_left_out).collect();
+    if plans.len() > MOST_EXPLAINED {
+        let why = "too often they lose a member or fail to finish";
+        return vec![format!("{} are not compared: {why}.", capitalised(&names(results, &plans)))];
+    }
+    let explain = |plan: PlanId| {
+        let name = capitalised(results.plan_name(plan));
+        format!("{name} is not compared: {}.", reason(results, frontier, plan))
+    };
+    plans.into_iter().map(explain).collect()
+}
+
+/// The worths at which each plan of the frontier is the best buy.
+pub fn stretches(game: &Game, frontier: &Frontier) -> Vec<(PlanId, String)> {
+    let edge = |place: usize| {
+        Some(price(game, frontier.terms.compare, frontier.upgrades.get(place)?.price.value))
+    };
+    let of = |(place, &plan): (usize, &PlanId)| {
+        (plan, stretch(place.checked_sub(1).and_then(edge), edge(place)))
+    };
+    frontier.ranking.frontier.iter().enumerate().map(of).collect()
+}
+
+pub fn stretch(low: Option<String>, high: Option<String>) -> String {
+    match (low, high) {
+        (None, None) => "any amount".into(),
+        (None, Some(high)) => format!("under {high}"),
+        (Some(low), None) => format!("over {low}"),
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+    }
+}
+
+/// "If a day saved is worth… choose…", where that depends.
+pub fn choices(standing: &Standing) -> Option<Table> {
+    let (results, game) = (&standing.results, &standing.results.scenario.game);
+    let frontier = standing.frontier.as_ref().filter(|it| !it.upgrades.is_empty())?;
+    let row =
+        |(plan, worths): (PlanId, String)| vec![worths.into(), results.plan_name(plan).into()];
+    Some(Table::new(
+        [format!("if {} is worth", unit_of_effect(game, frontier.terms.compare)), "choose".into()],
+        stretches(game, frontier).into_iter().map(row),
+    ))
 }
 
 fn without_ranking(results: &Results) -> String {
@@ -98,15 +149,15 @@ fn without_ranking(results: &Results) -> String {
 
 pub fn headline(results: &Results, frontier: &Frontier) -> String {
     let (game, compare) = (&results.scenario.game, frontier.terms.compare);
-    let first = frontier.ranking.frontier.first().copied().unwrap_or(PlanId(0));
+    let Some(&first) = frontier.ranking.frontier.first() else {
+        return no_plan_works(&frontier.ranking.statuses.raw);
+    };
     let name = capitalised(results.plan_name(first));
     let figure = |column| estimate(game, column, results.interval(Cell { plan: first, column }));
     let (cost, effect) = (column_name(game, compare.cost), column_name(game, compare.effect));
     let comparable =
         frontier.ranking.statuses.iter().filter(|status| status.is_comparable()).count();
-    let prices: Vec<String> =
-        frontier.upgrades.iter().map(|upgrade| price(game, compare, upgrade.price.value)).collect();
-    let (Some(lowest), Some(last)) = (prices.first(), frontier.upgrades.last()) else {
+    let (Some(lowest), Some(last)) = (frontier.upgrades.first(), frontier.upgrades.last()) else {
         let figures = format!(
             "on average, {cost} {} and {effect} {}",
             figure(compare.cost),
@@ -123,16 +174,13 @@ pub fn headline(results: &Results, frontier: &Frontier) -> String {
             _ => format!("{name} is the best buy: no other {others} costs less or does better."),
         };
     };
-    let middle =
-        frontier.upgrades.iter().zip(prices.array_windows()).map(|(upgrade, [low, high])| {
-            format!("; {}, from {low} to {high}", results.plan_name(upgrade.to))
-        });
-    let worth = unit_of_effect(game, compare);
-    format!(
-        "{name} is the best buy if {worth} is worth less than {lowest}{}; above that, {}.",
-        middle.collect::<String>(),
-        results.plan_name(last.to)
-    )
+    let (worth, dearest) = (unit_of_effect(game, compare), results.plan_name(last.to));
+    let above = match frontier.upgrades.len() {
+        1 => format!("Above that, choose {dearest}."),
+        _ => format!("Above that, dearer plans pay off, up to {dearest}."),
+    };
+    let lowest = price(game, compare, lowest.price.value);
+    format!("{name} is the best buy if {worth} is worth less than {lowest}. {above}")
 }
 
 pub fn reason(results: &Results, frontier: &Frontier, plan: PlanId) -> String {
@@ -142,50 +190,29 @@ pub fn reason(results: &Results, frontier: &Frontier, plan: PlanId) -> String {
         1.0 if results.runs().is_some() => "all".to_owned(),
         share => percent(share),
     };
+    let against = |other: PlanId, column| match chance(other, column) {
+        share if share == chance(plan, column) => String::new(),
+        share => format!(", against {share} for {}", name(other)),
+    };
     match frontier.ranking.statuses[plan] {
         Status::Frontier => String::new(),
         Status::Dominated { by } => format!("{} costs no more and does no worse", name(by)),
+        Status::Same { twin } => format!("it is the same as {}", name(twin)),
         Status::Extended { cheaper, dearer } => {
             format!("a mix of {} and {} does better for the cost", name(cheaper), name(dearer))
         }
         Status::TooOftenOut { safest } => {
             let out = frontier.terms.out_column.unwrap_or(FINISHED_COLUMN);
             format!(
-                "it loses a member in {} of its runs, against {} for {}",
+                "it loses a member in {} of its runs{}",
                 chance(plan, out),
-                chance(safest, out),
-                name(safest)
+                against(safest, out)
             )
         }
-        Status::TooSeldomFinished { surest } => {
-            format!(
-                "it finishes in {} of its runs, against {} for {}",
-                chance(plan, FINISHED_COLUMN),
-                chance(surest, FINISHED_COLUMN),
-                name(surest)
-            )
-        }
+        Status::TooSeldomFinished { surest } => format!(
+            "it finishes in {} of its runs{}",
+            chance(plan, FINISHED_COLUMN),
+            against(surest, FINISHED_COLUMN)
+        ),
     }
-}
-
-/// Even the best of a bad lot must not pass for safe.
-fn risks(results: &Results, plans: &[PlanId]) -> Vec<String> {
-    let game = &results.scenario.game;
-    let among = |risk: &dyn Fn(PlanId) -> f64, from: f64| {
-        let risky = plans.iter().filter(|&&plan| risk(plan) >= from);
-        Some(listing(
-            &risky
-                .map(|&plan| format!("{} with {}", percent(risk(plan)), results.plan_name(plan)))
-                .collect::<Vec<_>>(),
-        ))
-        .filter(|list| !list.is_empty())
-    };
-    let lost = game.out_column().and_then(|column| among(&|plan| results.mean(plan, column), 0.01));
-    let unfinished = game
-        .until
-        .as_ref()
-        .and_then(|_| among(&|plan| 1.0 - results.mean(plan, FINISHED_COLUMN), 0.05));
-    let lost = lost.map(|list| format!("Beware: the chance of losing a member is {list}."));
-    let unfinished = unfinished.map(|list| format!("Beware: the chance of not finishing in {} {} is {list}, and those runs are cut off there.", game.days, game.days_name()));
-    lost.into_iter().chain(unfinished).collect()
 }

@@ -6,7 +6,8 @@ use super::page::Table;
 use super::words::{self, amount, between, column_name};
 use crate::analysis::results::Results;
 use crate::analysis::verdict::{Evidence, Judgement, Verdict};
-use crate::language::text::grouped;
+use crate::language::text::{grouped, listing};
+use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Measure, Statistic};
 
 #[derive(Clone, Serialize)]
@@ -61,23 +62,27 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
         Evidence::Status(plan, status) => {
             format!("{}: {}", results.plan_name(plan), status.name().replace('_', " "))
         }
-        Evidence::Best { worth, plan } => {
+        Evidence::Best { worth, ref plans } => {
             let worth =
                 game.compare.map_or(String::new(), |compare| amount(game, compare.cost, worth));
-            format!(
-                "the best buy at {worth} is {}",
-                plan.map_or("none", |plan| results.plan_name(plan))
-            )
+            let name = |plan: &PlanId| results.plan_name(*plan);
+            match &plans.iter().map(name).collect::<Vec<_>>()[..] {
+                [] => "no plan works".to_owned(),
+                [only] => format!("the best buy at {worth} is {only}"),
+                tied => format!("at {worth}, {} are tied", listing(tied)),
+            }
         }
     };
     let mut parts: Vec<String> = judgement.evidence.iter().map(describe).collect();
     parts.dedup();
     match (judgement.verdict, judgement.runs_needed) {
         (Verdict::Unclear, Some(runs)) => {
-            parts.push(format!("about {} runs would settle it", grouped(runs)))
+            parts.push(format!("more runs may settle it: try {}", grouped(runs)))
         }
-        (Verdict::Unclear, None) => parts
-            .push("more runs are unlikely to settle it: it is on the line, or divides by 0".into()),
+        (Verdict::Unclear, None) if judgement.is_on_a_step => parts.push(
+            "the percentile may sit on the step between two results, where no number of runs settles it".into(),
+        ),
+        (Verdict::Unclear, None) => parts.push("it divides by what could be 0, or needs more runs than can be played".into()),
         _ if judgement.covers_only_runs_played => {
             parts.push("this covers only the runs played".into())
         }

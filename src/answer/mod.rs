@@ -2,9 +2,11 @@
 //!
 //! An answer is plain data: whatever shows it needs no scenario, and works nothing out.
 
+pub mod cautions;
 pub mod chart;
 pub mod finding;
 pub mod intents;
+pub mod key;
 pub mod log;
 pub mod page;
 pub mod premises;

@@ -13,6 +13,8 @@ pub struct Page {
     pub question: String,
     /// The answer in plain words. The first sentence is the headline.
     pub finding: Vec<String>,
+    /// Which plan to choose at each worth. It follows the headline.
+    pub choices: Option<Table>,
     /// What the figures rest on.
     pub basis: String,
     pub sections: Vec<Section>,

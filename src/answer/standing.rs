@@ -1,21 +1,27 @@
 //! The plans side by side.
 
 use super::finding;
-use super::page::{Table, TableCell};
-use super::words::{between, column_name, estimate};
+use super::key::keyed;
+use super::page::{Item, Table, TableCell};
+use super::words::{between, column_name, keyed_estimate};
+use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
     TableCell::figure(
-        estimate(&results.scenario.game, cell.column, results.interval(cell)),
+        keyed_estimate(&results.scenario.game, cell.column, results.interval(cell)),
         results.of(cell).mean,
     )
 }
 
 /// Cost, effect, the risks and the status of each plan, with any `more` columns.
-pub fn plans(standing: &Standing, more: &[ColumnId]) -> Table {
+pub fn plans(standing: &Standing, more: &[ColumnId]) -> Vec<Item> {
+    keyed(plans_table(standing, more), standing.results.runs())
+}
+
+fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     let (results, game) = (&standing.results, &standing.results.scenario.game);
     let with_more = |usual: Vec<ColumnId>| -> Vec<ColumnId> {
         usual.iter().chain(more).copied().collect::<indexmap::IndexSet<_>>().into_iter().collect()
@@ -37,7 +43,10 @@ pub fn plans(standing: &Standing, more: &[ColumnId]) -> Table {
             )
         });
         let means = columns.iter().map(|&column| mean_cell(results, Cell { plan, column }));
-        let status = format!("{}{doubt}", frontier.ranking.statuses[plan].name().replace('_', " "));
+        let status = match frontier.ranking.statuses[plan] {
+            Status::Same { twin } => format!("same as {}{doubt}", results.plan_name(twin)),
+            status => format!("{}{doubt}", status.name().replace('_', " ")),
+        };
         [results.plan_name(plan).into()]
             .into_iter()
             .chain(means)

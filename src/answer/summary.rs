@@ -1,8 +1,9 @@
 //! The rows of figures that several sheets share.
 
-use super::sheet::{Field, Sheet, row};
+use super::sheet::{Field, Sheet, row, yes_or_no};
 use crate::analysis::interval::Interval;
 use crate::analysis::results::{Cell, Results};
+use crate::model::game::ids::PlanId;
 
 /// `plan`, `metric` and `member`.
 pub fn names(results: &Results, cell: Cell) -> [&str; 3] {
@@ -20,6 +21,12 @@ pub fn named(results: &Results, cell: Cell) -> Vec<Field<'_>> {
 
 pub fn ends<'a>(interval: Interval) -> Vec<Field<'a>> {
     row![interval.value, interval.low, interval.high]
+}
+
+/// `best` and `tied`, from the best buy and those that tie with it. Blank if no worth was given.
+pub fn best_and_tied<'a>(contenders: Option<&[PlanId]>, plan: PlanId) -> Vec<Field<'a>> {
+    let best = contenders.map(|all| yes_or_no(all.first() == Some(&plan)));
+    row![best, contenders.map(|all| yes_or_no(all.len() > 1 && all.contains(&plan)))]
 }
 
 pub const SUMMARY: [&str; 17] = [

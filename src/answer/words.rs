@@ -85,6 +85,18 @@ pub fn between(interval: Interval, show: impl Fn(f64) -> String) -> String {
     }
 }
 
+pub const NEVER: &str = "never";
+pub const ALWAYS: &str = "always";
+
+/// As [`estimate`], for a table that has a key underneath.
+pub fn keyed_estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
+    match (&game.metric_of(column).unit, interval.value) {
+        (Unit::Chance, 0.0) => NEVER.into(),
+        (Unit::Chance, 1.0) => ALWAYS.into(),
+        _ => estimate(game, column, interval),
+    }
+}
+
 /// A mean, with its margin wherever that reaches the figures shown.
 pub fn estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
     let show = |value| amount(game, column, value);
@@ -108,7 +120,7 @@ fn hugs_its_end(seen: f64, at_most: f64) -> bool {
     seen == 0.0 || (at_most < 0.05 && at_most > 1.5 * seen)
 }
 
-fn rounded_up(value: f64) -> f64 {
+pub fn rounded_up(value: f64) -> f64 {
     let step = 10_f64.powf(value.log10().floor());
     (value / step).ceil() * step
 }

@@ -39,7 +39,7 @@ pub struct Summary {
 impl Run {
     /// Which plan is worth its price, in the words that the command prints.
     pub fn finding(&self) -> String {
-        finding::sentences(&self.0.standing).join(" ")
+        finding::sentences(&self.0.standing, None).join(" ")
     }
 
     /// The plans' names, in the scenario's order.

@@ -24,13 +24,18 @@ use crate::model::game::tree::Expr;
 use program::Program;
 
 pub use cost::{cost, is_plain};
-pub use lower::Detail;
+pub use lower::{Detail, Probe};
 pub use predicate::predicated;
 pub use prune::prune;
 
 /// The program that plays `plan` and reads the given result columns.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
-    let mut program = lower::plan(plan, columns, detail)?;
+    compile_probes(plan, &columns.iter().copied().map(Probe::Column).collect::<Vec<_>>(), detail)
+}
+
+/// The program that plays `plan`, with a reading for each probe.
+pub fn compile_probes(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
+    let mut program = lower::plan(plan, probes, detail)?;
     if detail == Detail::Trace {
         return Ok(program);
     }

@@ -11,7 +11,7 @@ use crate::language::arithmetic::{Fault, Op};
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
-use crate::model::game::ids::{ChoiceId, MemberId, MetricId, RuleId, SymbolId, ValueId};
+use crate::model::game::ids::{ChoiceId, MemberId, MetricId, OptionId, RuleId, SymbolId, ValueId};
 use crate::model::game::tree::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -173,6 +173,19 @@ impl Instr {
         }
     }
 
+    pub fn rolls(&self) -> bool {
+        match self {
+            Instr::Roll(_) | Instr::Pool(_) => true,
+            Instr::Branch(branch) => branch.then.iter().chain(&branch.otherwise).any(Instr::rolls),
+            Instr::Repeat(repeat) => repeat.body.iter().any(Instr::rolls),
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Check { .. }
+            | Instr::Note { .. } => false,
+        }
+    }
+
     /// The registers that it sets for what follows it.
     pub fn sets(&self) -> Vec<Reg> {
         match self {
@@ -279,4 +292,16 @@ pub enum Happening {
     Ran(Arc<Label>),
     Changed(ValueId),
     Picked(ChoiceId),
+    /// A member's day with an option.
+    Day(ChoiceId, OptionId, Use),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// The plan's last word that day.
+    Picked,
+    /// What the member had once the rules were done.
+    Played,
+    /// Picked, and not played.
+    Overturned,
 }

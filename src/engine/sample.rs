@@ -73,6 +73,12 @@ impl Tally {
         &self.histograms[self.originals[series.program]][series.reading]
     }
 
+    /// Whether the two are one reading of equal programs.
+    pub fn are_one(&self, a: Series, b: Series) -> bool {
+        let (a, b) = canonical(&self.originals, a, b);
+        a == b
+    }
+
     /// The sum of two series' products, if the pair was asked for.
     pub fn product(&self, a: Series, b: Series) -> Option<i128> {
         let (a, b) = canonical(&self.originals, a, b);

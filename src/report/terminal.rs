@@ -22,7 +22,7 @@ fn wrapped(text: &str, first: &str, rest: &str) -> String {
 
 pub fn text(page: &Page) -> String {
     // A command stays on one line, so that it can be copied.
-    let finding: Vec<String> = page
+    let mut finding: Vec<String> = page
         .finding
         .iter()
         .map(|sentence| {
@@ -33,6 +33,10 @@ pub fn text(page: &Page) -> String {
             }
         })
         .collect();
+    if let Some(choices) = &page.choices {
+        let end = if finding.len() > 1 { "\n" } else { "" };
+        finding.insert(1, format!("\n{}{end}", table(choices)));
+    }
     let mut parts = vec![wrapped(&page.title, "", ""), finding.join("\n")];
     for section in page.sections.iter().filter(|section| section.is_brief) {
         let items = section.items.iter().filter_map(|item| match item {
@@ -90,7 +94,17 @@ pub fn markdown(page: &Page) -> String {
             .collect()
     };
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let mut parts = vec![format!("## {}", plain(&page.title)), plain(&page.finding.join(" "))];
+    let table = |table: &Table| {
+        let header = line(table.header.iter().map(|name| plain(name)).collect());
+        let rule = |column| if table.is_numeric(column) { "---:" } else { "---" }.into();
+        let rule = line((0..table.header.len()).map(rule).collect());
+        let rows =
+            table.rows.iter().map(|row| line(row.iter().map(|it| plain(&it.text)).collect()));
+        [header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+    };
+    let (headline, rest) = page.finding.split_at(page.finding.len().min(1));
+    let mut parts = vec![format!("## {}", plain(&page.title)), plain(&headline.concat())];
+    parts.extend(page.choices.iter().map(table).chain([plain(&rest.join(" "))]));
     for section in page.sections.iter().filter(|section| section.is_brief) {
         parts.push(format!("### {}", plain(&section.heading)));
         parts.extend(section.items.iter().filter_map(|item| {
@@ -103,21 +117,7 @@ pub fn markdown(page: &Page) -> String {
                         .collect::<Vec<_>>()
                         .join("\n"),
                 ),
-                Item::Table(table) => {
-                    let header = line(table.header.iter().map(|name| plain(name)).collect());
-                    let rule = line(
-                        (0..table.header.len())
-                            .map(|column| {
-                                if table.is_numeric(column) { "---:" } else { "---" }.into()
-                            })
-                            .collect(),
-                    );
-                    let rows = table
-                        .rows
-                        .iter()
-                        .map(|row| line(row.iter().map(|entry| plain(&entry.text)).collect()));
-                    Some([header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n"))
-                }
+                Item::Table(cells) => Some(table(cells)),
                 Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
             }
         }));

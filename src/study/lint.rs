@@ -7,10 +7,13 @@ use serde_json::json;
 
 use super::play::Progress;
 use super::run::Run;
-use crate::analysis::frontier::Status;
+use crate::analysis::frontier::{MOSTLY, Status};
 use crate::compile::{Detail, compile};
+use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
 use crate::language::text::grouped;
+use crate::model::game::ids::PlanId;
+use crate::model::game::intent::{Claim, Figure};
 use crate::model::game::tree::{Label, LabelKind, TableView};
 use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::read::document::BUILT_IN_MARK;
@@ -78,7 +81,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
     check_rules(&scenario.game, &run, &mut findings);
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =
-        run.books.iter().flat_map(|books| &books.capped).map(|site| &site.at).collect();
+        run.books().iter().flat_map(|books| &books.capped).map(|site| &site.at).collect();
     capped.sort_by_key(|at| at.identity());
     capped.dedup_by_key(|at| at.identity());
     for roll in capped {
@@ -89,7 +92,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
 }
 
 fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
-    let Some(first) = run.books.first() else { return };
+    let Some(first) = run.books().first() else { return };
     let played = grouped(run.audited.unwrap_or(0));
     let mut unreachable = Vec::new();
     game.walk(&mut |piece| {
@@ -104,7 +107,7 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
     let mut dead_rule = None;
     for (index, count) in first.counts.iter().enumerate() {
         let (Some(rule), Label { text, kind, at }) = (&count.rule, &*count.label) else { continue };
-        if run.books.iter().any(|books| books.counts[index].times > 0.0)
+        if run.books().iter().any(|books| books.counts[index].times > 0.0)
             || dead_rule == Some(rule)
             || unreachable.contains(&at.identity())
         {
@@ -131,9 +134,30 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
     }
 }
 
+/// Whether an intent says that a plan is off the frontier, and whether one says that it does not
+/// always finish. Then it is bad on purpose.
+fn meant(scenario: &Scenario, plan: PlanId) -> [bool; 2] {
+    let demands = || scenario.intents.iter().flat_map(|intent| intent.claim.demands(true));
+    let is_finishing = |figure: &Figure| matches!(figure, Figure::Measure(it) if (it.plan, it.column) == (plan, FINISHED_COLUMN));
+    let caps_finishing = |(claim, truth): (&Claim, bool)| match claim {
+        Claim::Compare(own, how, _) if is_finishing(own) => is_cap(*how, truth, [0, 1]),
+        Claim::Compare(_, how, own) if is_finishing(own) => is_cap(*how, truth, [1, 0]),
+        _ => false,
+    };
+    let is_off =
+        |demand| matches!(demand, (&Claim::Frontier { plan: named }, false) if named == plan);
+    [demands().any(is_off), demands().any(caps_finishing)]
+}
+
+/// Whether the demand is an equality, or is met with its sides in this order.
+fn is_cap(how: Comparison, truth: bool, [left, right]: [i32; 2]) -> bool {
+    (how == Comparison::Equal || how.holds(left, right)) == truth
+}
+
 fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
     let results = &run.standing.results;
-    for (index, (plan, books)) in scenario.plans.keys().zip(scenario.plans.iter().zip(&run.books)) {
+    for (index, (plan, books)) in scenario.plans.keys().zip(scenario.plans.iter().zip(run.books()))
+    {
         let name = plan.name.written();
         for count in books.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
         {
@@ -150,7 +174,8 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
             );
         }
         let finished = results.mean(index, FINISHED_COLUMN);
-        if scenario.game.until.is_some() && finished < 0.5 {
+        let [is_meant_to_lose, is_meant_to_stall] = meant(scenario, index);
+        if scenario.game.until.is_some() && finished < MOSTLY && !is_meant_to_stall {
             let error = plan.name.at.error(format!(
                 "the plan `{name}` mostly never finishes: only {:.0}% of parties do",
                 (100.0 * finished).floor()
@@ -163,12 +188,18 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
             };
             let file = &plan.name.at.source().name;
             let command = format!("respite trace \"{file}\" --plan \"{name}\" --pick days=max");
+            let error = error.note(format!(
+                "if that is the point, add `{}.finished < 50%` under `expect`",
+                name.replace([' ', '-'], "_")
+            ));
             findings
                 .add(true, error.help(advice).note(format!("to see what holds it up: {command}")));
         }
         let status =
             run.standing.frontier.as_ref().map(|frontier| frontier.ranking.statuses[index]);
-        if let Some(Status::Dominated { by }) = status {
+        if let Some(Status::Dominated { by } | Status::Same { twin: by }) =
+            status.filter(|_| !is_meant_to_lose)
+        {
             let message = format!(
                 "the plan `{name}` is dominated: `{}` costs no more and does no worse",
                 results.plan_name(by)
@@ -177,7 +208,10 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
                 .name
                 .at
                 .error(message)
-                .help("if it should be a real choice, find its price with `respite tune`");
+                .help("if it should be a real choice, find its price with `respite tune`")
+                .note(format!(
+                    "if it is bad on purpose, add `not frontier({name})` under `expect`"
+                ));
             let is_sure = !run.standing.doubtful.contains(&index);
             findings.add(
                 is_sure,

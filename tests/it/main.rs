@@ -1,5 +1,6 @@
 //! Tests that use Respite as its users do. They share one binary, so that it is linked once.
 
+mod advice;
 mod breakdown;
 mod cases;
 mod changes;
@@ -12,6 +13,7 @@ mod limits;
 mod manual;
 mod messages;
 mod output;
+mod rare;
 mod released;
 mod seeds;
 mod start;

@@ -1,11 +1,13 @@
 //! Charts as plain descriptions, which `report::picture` draws as PNG or as SVG.
 
 mod axis;
+mod cast;
 
 use serde::Serialize;
 
 use crate::model::game::ids::PlanId;
 pub use axis::{Axis, round_step};
+pub use cast::Cast;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,11 +82,6 @@ pub enum Mark {
 impl Mark {
     pub fn line(spots: Vec<Spot>, ink: Ink) -> Self {
         Mark::Line { spots, ink, is_dashed: false }
-    }
-
-    /// Past the sixth plan, colour alone is not enough to tell lines apart.
-    pub fn plan_line(spots: Vec<Spot>, plan: PlanId) -> Self {
-        Mark::Line { spots, ink: Ink::of_plan(plan), is_dashed: plan.0 >= 6 }
     }
 
     pub fn tip(at: Spot, text: String) -> Self {
@@ -173,14 +170,15 @@ impl Chart {
         }
     }
 
+    pub fn with_legend(self, legend: Vec<(String, Ink)>) -> Self {
+        Chart { legend, ..self }
+    }
+
+    /// A legend in which the names take the inks in order.
     pub fn with_plans<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
-        Chart {
-            legend: names
-                .enumerate()
-                .map(|(plan, name)| (name.to_owned(), Ink::nth(plan)))
-                .collect(),
-            ..self
-        }
+        self.with_legend(
+            names.zip(0..).map(|(name, place)| (name.to_owned(), Ink::nth(place))).collect(),
+        )
     }
 
     /// Tall enough for so many rows of the given height.

@@ -42,7 +42,7 @@ impl<'a> Lowering<'a> {
             Step::Decide { choice, place, .. } => {
                 let option = self
                     .called(self.key.with_place(place), Vec::new(), |this| this.planned(*choice))?;
-                self.pick(*choice, option);
+                self.pick_as_planned(*choice, option);
             }
             Step::Call { procedure, arguments, place, .. } => {
                 let locals = self.arguments(arguments)?;
@@ -120,16 +120,20 @@ impl<'a> Lowering<'a> {
         condition.map_or(Ok(Term::ONE), |condition| self.number(condition))
     }
 
+    pub(super) fn is_present(&mut self) -> Result<Term> {
+        let out = self.called(self.key, Vec::new(), |this| {
+            this.game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.number(out))
+        })?;
+        Ok(self.builder.not(out))
+    }
+
     /// Visits each member who is not out when their turn comes.
     fn each_present(&mut self, body: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
         let game = self.game;
         for member in game.member_ids() {
             self.count_nodes(1, &game.members[member.0].at)?;
             self.as_member(member, |this| {
-                let out = this.called(this.key, Vec::new(), |this| {
-                    game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.number(out))
-                })?;
-                let present = this.builder.not(out);
+                let present = this.is_present()?;
                 this.when(present, true, body)
             })?;
         }

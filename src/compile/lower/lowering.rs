@@ -22,7 +22,7 @@ use crate::model::game::plan::Rows;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     Results,
-    /// Counts of rules and rows, and changes to values.
+    /// Counts of rules, rows and picks, and changes to values.
     Ledger,
     /// Everything, with nothing optimised.
     Trace,
@@ -48,6 +48,8 @@ pub struct Lowering<'a> {
     pub member: Option<MemberId>,
     pub key: Key,
     pub locals: Vec<Local>,
+    /// For a ledger: whether each member is in play this morning, and each choice as planned.
+    pub planned_today: Vec<(Term, Vec<Variable>)>,
 
     nodes: usize,
     /// The most times that the code being written can run in a day.
@@ -96,6 +98,7 @@ impl<'a> Lowering<'a> {
             member: None,
             key: Key::ROOT,
             locals: Vec::new(),
+            planned_today: Vec::new(),
             nodes: 0,
             most_passes: 1.0,
             most_statements: 0.0,
@@ -192,7 +195,7 @@ impl<'a> Lowering<'a> {
     pub fn note(&mut self, what: Happening, before: Term, after: Term) {
         let in_a_rule = matches!(self.doing, Doing::Setup(_) | Doing::Rule(_));
         let wanted = match (self.detail, &what) {
-            (Detail::Trace, _) => true,
+            (Detail::Trace, _) | (Detail::Ledger, Happening::Day(..)) => true,
             (Detail::Ledger, Happening::Ran(_)) => in_a_rule || self.doing == Doing::Plan,
             (Detail::Ledger, Happening::Changed(id)) => {
                 in_a_rule && !self.game.value(*id).name.is_private()

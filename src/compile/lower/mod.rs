@@ -24,15 +24,22 @@ pub use lowering::Detail;
 use lowering::{DAY, Lowering, owners};
 use variables::Variable;
 
-pub fn plan(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
+/// What a reading gives.
+pub enum Probe {
+    Column(ColumnId),
+    /// An expression, for a member or for the party.
+    Formula(Expr, Option<MemberId>),
+}
+
+pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
     let mut lowering = Lowering::new(&plan.game, &plan.rows, detail);
-    let code = lowering.code(columns)?;
+    let code = lowering.code(probes)?;
     if lowering.most_statements <= f64::from(limits::STATEMENTS) {
         return Ok(lowering.finish(code));
     }
     let mut counting = Lowering::new(&plan.game, &plan.rows, detail);
     counting.statements = Some(counting.variables.add(Term::ZERO, Range::ANY));
-    let code = counting.code(columns)?;
+    let code = counting.code(probes)?;
     Ok(counting.finish(code))
 }
 
@@ -60,7 +67,7 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
 }
 
 impl Lowering<'_> {
-    fn code(&mut self, columns: &[ColumnId]) -> Result<Code> {
+    fn code(&mut self, probes: &[Probe]) -> Result<Code> {
         let game = self.game;
         let opening = self.stage(|this| {
             this.start_values()?;
@@ -77,11 +84,11 @@ impl Lowering<'_> {
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
             this.morning()?;
-            this.run_rules(&game.rules, "rule", Doing::Rule)
+            let state = this.run_rules(&game.rules, "rule", Doing::Rule)?;
+            this.count_picks();
+            Ok(state)
         })?;
-        let readings = columns
-            .iter()
-            .map(|&column| self.stage(|this| Ok(vec![this.reading(game.columns[column])?])));
+        let readings = probes.iter().map(|probe| self.stage(|this| Ok(vec![this.probe(probe)?])));
         Ok(Code {
             readings: readings.collect::<Result<_>>()?,
             state,
@@ -136,6 +143,16 @@ impl Lowering<'_> {
             self.write(Variable(FINISHED), finished);
         }
         Ok((0..self.state.len()).map(|index| self.read(Variable(index))).collect())
+    }
+
+    fn probe(&mut self, probe: &Probe) -> Result<Term> {
+        match probe {
+            Probe::Column(column) => self.reading(self.game.columns[*column]),
+            Probe::Formula(expr, member) => {
+                self.begin(Doing::Until, Key::ROOT);
+                self.as_owner(*member, |this| this.number(expr))
+            }
+        }
     }
 
     fn reading(&mut self, column: Column) -> Result<Term> {

@@ -1,13 +1,15 @@
 //! Writes out a plan.
 
-use super::lowering::Lowering;
+use std::mem::take;
+
+use super::lowering::{Detail, Lowering};
 use super::typed::Typed;
-use crate::compile::builder::LESS;
+use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
-use crate::compile::program::{Doing, Happening, Term};
+use crate::compile::program::{Doing, Happening, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
-use crate::model::game::ids::ChoiceId;
+use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 use crate::model::game::plan::Pick;
 
 /// Rows are written as nested branches up to this many, and in groups beyond.
@@ -33,7 +35,57 @@ impl Lowering<'_> {
             self.pick(choice, option);
         }
         self.dependents.day_or_choice_changed();
+        if self.detail == Detail::Ledger { self.remember_picks() } else { Ok(()) }
+    }
+
+    fn remember_picks(&mut self) -> Result<()> {
+        for member in self.game.member_ids() {
+            self.member = Some(member);
+            let planned = (0..self.game.choices.len()).map(|choice| {
+                let option = self.read(self.choice_variable(ChoiceId(choice)));
+                self.variables.add(option, self.state[self.choice_variable(ChoiceId(choice)).0].1)
+            });
+            let planned = planned.collect();
+            let present = self.is_present()?;
+            self.planned_today.push((present, planned));
+        }
         Ok(())
+    }
+
+    /// Notes what each member picked today, and what they had in the end.
+    pub(super) fn count_picks(&mut self) {
+        for (member, (present, planned)) in take(&mut self.planned_today).into_iter().enumerate() {
+            self.member = Some(MemberId(member));
+            for (choice, planned) in planned.into_iter().enumerate() {
+                let choice = ChoiceId(choice);
+                let [picked, played] =
+                    [planned, self.choice_variable(choice)].map(|it| self.read(it));
+                for option in 0..self.game.choices[choice.0].options.len() {
+                    let [picked, played] = [picked, played].map(|had| {
+                        let is_it = self.builder.safe(EQUAL, had, Term::Const(option as i32));
+                        self.builder.both(present, is_it)
+                    });
+                    let overturned = self.builder.safe(Op::Excess, picked, played);
+                    let uses = [Use::Picked, Use::Played, Use::Overturned];
+                    for (kind, count) in uses.into_iter().zip([picked, played, overturned]) {
+                        if count != Term::ZERO {
+                            self.note(
+                                Happening::Day(choice, OptionId(option), kind),
+                                Term::ZERO,
+                                count,
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn pick_as_planned(&mut self, choice: ChoiceId, option: Term) {
+        if let Some((_, planned)) = self.planned_today.get(self.member_index()) {
+            self.write(planned[choice.0], option);
+        }
+        self.pick(choice, option);
     }
 
     pub(super) fn pick(&mut self, choice: ChoiceId, option: Term) {

@@ -88,6 +88,18 @@ impl Claim {
         self.leaves().into_iter().flat_map(of_leaf).collect()
     }
 
+    /// The leaves that must be true for it to hold, with `true`, and those that must be false.
+    pub fn demands(&self, truth: bool) -> Vec<(&Claim, bool)> {
+        match (self, truth) {
+            (Claim::Both(a, b), true) | (Claim::Either(a, b), false) => {
+                [a.demands(truth), b.demands(truth)].concat()
+            }
+            (Claim::Both(..) | Claim::Either(..), _) => Vec::new(),
+            (Claim::Not(inner), _) => inner.demands(!truth),
+            (leaf, _) => vec![(leaf, truth)],
+        }
+    }
+
     /// Whether it depends on every plan, and not only on those that it names.
     pub fn ranks_plans(&self) -> bool {
         self.leaves().iter().any(|leaf| !matches!(leaf, Claim::Compare(..)))

@@ -2,6 +2,7 @@
 
 pub mod ids;
 pub mod intent;
+pub mod needs;
 pub mod outcomes;
 pub mod plan;
 pub mod tree;
@@ -263,6 +264,25 @@ impl Game {
             .chain(self.out_column())
             .filter(|&column| seen.insert(column))
             .collect()
+    }
+
+    /// The party's chances that are better lower, such as that of going broke.
+    pub fn risk_columns(&self) -> impl Iterator<Item = ColumnId> {
+        self.party_columns().filter(|&column| {
+            let metric = self.metric_of(column);
+            metric.unit == Unit::Chance && metric.lower_is_better
+        })
+    }
+
+    /// The values that these expressions read, through any calls.
+    pub fn values_read<'a>(&'a self, exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<ValueId> {
+        let mut read = Vec::new();
+        self.walk_through_calls(exprs.into_iter().map(Piece::Expr).collect(), &mut |piece| {
+            if let Piece::Expr(Expr { kind: Kind::Value(id), .. }) = piece {
+                read.push(*id);
+            }
+        });
+        read
     }
 
     /// The effect or, with none named, the first metric that the rules declare.

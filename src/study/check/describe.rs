@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::measure::Check;
 use crate::analysis::change::Movement;
 use crate::analysis::verdict::Verdict;
+use crate::answer::cautions::beside;
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Page, Table};
 use crate::answer::sheet::{Sheet, row};
@@ -66,7 +67,7 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
             .finding
             .push(format!("Accepted: today's figures are now the baseline, in {}.", baseline)),
         Check::Compared { diff, stale } => {
-            page.finding = diff::finding(diff);
+            diff::add_findings(&mut page, diff);
             page.finding[0].insert_str(0, if check.passes() { "Passed. " } else { "Failed. " });
             if !stale.is_empty() {
                 page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
@@ -85,8 +86,6 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
                 "Stored figures that no longer come out",
                 [Table::new(["plan", "metric", "stored", "replayed"], rows).into()],
             );
-            page.basis = diff::basis(diff);
-            diff::add_changes(&mut page, diff);
             sheets.push(diff::sheet(&diff.changes, |_| true));
             let stale = stale
                 .iter()
@@ -101,9 +100,10 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
         }
     }
     if !matches!(check, Check::Compared { .. }) {
-        page.add_brief("The plans side by side", [standing::plans(today, &[]).into()]);
+        page.finding.extend(beside(today));
+        page.add_brief("The plans side by side", standing::plans(today, &[]));
+        page.add_brief("Intents", [intents::table(&today.results, &today.judgements).into()]);
     }
-    page.add_brief("Intents", [intents::table(&today.results, &today.judgements).into()]);
     if let failing @ 1.. = check.intents(Verdict::Fails) {
         page.finding.push(format!(
             "The design fails {}, which no baseline can accept: change the rules, or the intent.",

@@ -12,7 +12,7 @@ use crate::language::diagnostic::Result;
 use crate::model::baseline::{Baseline, Figure};
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::diff::measure::{Diff, diff};
-use crate::study::play::{Progress, Wanted, play_one};
+use crate::study::play::{Progress, Wanted, advise, play_one};
 
 pub enum Check {
     Missing(Box<Standing>),
@@ -51,7 +51,7 @@ impl Check {
 
 fn play_today(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<Box<Standing>> {
     progress.expect(scenario.runs * scenario.plans.len() as u64);
-    Ok(Box::new(Standing::of(play_one(Wanted::whole(scenario.clone()), scenario.runs, progress)?)))
+    advise(play_one(Wanted::whole(scenario.clone()), scenario.runs, progress)?).map(Box::new)
 }
 
 pub fn accept(

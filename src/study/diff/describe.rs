@@ -2,18 +2,18 @@
 
 use serde::Serialize;
 
+use super::finding::{choices, finding};
 use super::measure::Diff;
 use crate::analysis::change::{Change, Changes, Movement};
-use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
+use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::summary::{ends, named};
-use crate::answer::words::{self, amount, between, column_name, counted, signed};
+use crate::answer::words::{amount, between, column_name, counted, signed};
 use crate::answer::{Answer, Products, premises, standing};
-use crate::language::text::listing;
 use crate::model::game::Unit;
 use crate::model::inputs::Edit;
 
@@ -36,18 +36,16 @@ struct Move {
 
 pub fn answer(diff: &Diff) -> Answer<Facts> {
     let scenario = &diff.new.results.scenario;
-    let mut page =
-        Page { finding: finding(diff), basis: basis(diff), ..premises::page_of(scenario) };
-    add_changes(&mut page, diff);
-    page.add_brief("Intents", [intents::table(&diff.new.results, &diff.new.judgements).into()]);
+    let mut page = premises::page_of(scenario);
+    add_findings(&mut page, diff);
     page.add("The changes against their tolerance", [chart(diff).into()]);
     let all_moved: Vec<&Change> = moved(&diff.changes).collect();
     page.add(
         "Everything that moved",
         (all_moved.len() > MOST_SHOWN).then(|| table(&diff.changes, all_moved.into_iter()).into()),
     );
-    page.add("The plans before", [standing::plans(&diff.old, &[]).into()]);
-    page.add("The plans after", [standing::plans(&diff.new, &[]).into()]);
+    page.add("The plans before", standing::plans(&diff.old, &[]));
+    page.add("The plans after", standing::plans(&diff.new, &[]));
     premises::add_premises(&mut page, scenario);
     let sheet = sheet(&diff.changes, |_| true).printed_as("diff");
     Answer::new(page, facts(diff), vec![sheet])
@@ -55,13 +53,24 @@ pub fn answer(diff: &Diff) -> Answer<Facts> {
 
 /// What `--watch` adds to a run: the changes, without the intents that the run has shown.
 pub fn since_last_run(diff: &Diff) -> Page {
-    let mut page =
-        Page { title: "Since the last run".into(), finding: finding(diff), ..Page::default() };
+    let mut page = Page {
+        title: "Since the last run".into(),
+        finding: finding(diff),
+        choices: choices(diff),
+        ..Page::default()
+    };
     add_changes(&mut page, diff);
     page
 }
 
-pub fn basis(diff: &Diff) -> String {
+pub fn add_findings(page: &mut Page, diff: &Diff) {
+    page.finding = [finding(diff), beside(&diff.new)].concat();
+    (page.choices, page.basis) = (choices(diff), basis(diff));
+    page.add_brief("Intents", [intents::table(&diff.new.results, &diff.new.judgements).into()]);
+    add_changes(page, diff);
+}
+
+fn basis(diff: &Diff) -> String {
     let (results, compared) = (&diff.new.results, diff.changes.changes.len());
     let runs = counted(results.runs().unwrap_or(0), "trajectory");
     format!(
@@ -129,8 +138,13 @@ pub fn sheet(changes: &Changes, shown: fn(Movement) -> bool) -> Sheet {
     Sheet::new(PRODUCTS.tables[0], header, both.chain(removed).chain(added))
 }
 
+/// What changed in cost or effect comes first, and the rest by verdict and size.
 fn moved(changes: &Changes) -> impl Iterator<Item = &Change> {
-    changes.changes.iter().filter(|change| change.movement != Movement::Same)
+    let compared = changes.new.scenario.game.compared_columns();
+    let mut all: Vec<&Change> =
+        changes.changes.iter().filter(|it| it.movement != Movement::Same).collect();
+    all.sort_by_key(|it| (it.movement, !compared.contains(&it.new.column)));
+    all.into_iter()
 }
 
 fn subject(results: &Results, cell: Cell) -> String {
@@ -141,105 +155,8 @@ fn subject(results: &Results, cell: Cell) -> String {
     )
 }
 
-pub fn finding(diff: &Diff) -> Vec<String> {
-    let Changes { old, new, changes, .. } = &diff.changes;
-    let [changed, unclear, minor] = [Movement::Changed, Movement::Unclear, Movement::Minor]
-        .map(|movement| diff.changes.count(movement));
-    let compared = new.scenario.game.compared_columns();
-    let clear = || changes.iter().filter(|change| change.movement == Movement::Changed);
-    let headline = match clear()
-        .find(|change| compared.contains(&change.new.column))
-        .or(clear().next())
-    {
-        Some(change) => {
-            let [was, is] = [(old, change.old), (new, change.new)].map(|(results, cell)| {
-                amount(&results.scenario.game, cell.column, results.of(cell).mean)
-            });
-            let name = column_name(&new.scenario.game, change.new.column);
-            format!(
-                "{} changed. For {}, {name} goes from {was} to {is}.",
-                counted(changed, "figure"),
-                new.plan_name(change.new.plan)
-            )
-        }
-        None if changes.is_empty() => {
-            "The two have no plan and metric in common, so nothing can be compared.".to_owned()
-        }
-        None if unclear > 0 => format!(
-            "Nothing clearly changed, but {} may have moved beyond the tolerance: play more runs to be sure.",
-            counted(unclear, "figure")
-        ),
-        None if minor > 0 => format!(
-            "Nothing moved beyond its tolerance; {} moved a little.",
-            counted(minor, "figure")
-        ),
-        None => "Nothing changed: every trajectory played gives the same results.".to_owned(),
-    };
-    let moves = diff.changes.frontier_moves.iter().map(|&(plan, _, now)| {
-        let was_doubtful =
-            diff.old.doubtful.iter().any(|&other| old.plan_name(other) == new.plan_name(plan));
-        let doubt = if was_doubtful || diff.new.doubtful.contains(&plan) {
-            ", though luck could change that"
-        } else {
-            ""
-        };
-        format!(
-            "{} {} the frontier{doubt}.",
-            words::capitalised(new.plan_name(plan)),
-            if now == Status::Frontier { "joined" } else { "left" }
-        )
-    });
-    let sides =
-        [("before", old, &diff.changes.only_old, new), ("after", new, &diff.changes.only_new, old)];
-    let alone = sides.into_iter().filter(|(_, _, cells, _)| !cells.is_empty()).map(
-        |(when, own, cells, other)| {
-            format!(
-                "Found only {when}, and so not compared: {}.",
-                listing(&lone_parts(own, cells, other))
-            )
-        },
-    );
-    [headline].into_iter().chain(moves).chain(alone).chain(renaming(diff)).collect()
-}
-
-/// Dice are keyed by name, so a rename alone moves figures a little.
-fn renaming(diff: &Diff) -> Option<String> {
-    let is_renamed = |gone: &&Edit| {
-        gone.new.is_none()
-            && diff.edits.iter().any(|come| come.old.is_none() && come.new == gone.old)
-    };
-    let renamed = diff.edits.iter().find(is_renamed)?;
-    (diff.changes.count(Movement::Unclear) > 0).then(|| {
-        format!(
-            "If {} was only renamed, it now rolls other dice, and that alone blurs the comparison.",
-            renamed.path
-        )
-    })
-}
-
-/// The plans, members and metrics behind cells that the other side lacks.
-fn lone_parts(own: &Results, cells: &[Cell], other: &Results) -> Vec<String> {
-    let (game, others) = (&own.scenario.game, &other.scenario);
-    let part = |cell: &Cell| {
-        let (plan, member) = (
-            &own.scenario.plans[cell.plan].name,
-            game.columns[cell.column].member.map(|id| &game.members[id.0]),
-        );
-        match member
-            .filter(|member| others.game.members.iter().all(|other| other.key != member.key))
-        {
-            _ if others.plans.iter().all(|other| other.name.folded != plan.folded) => {
-                format!("the plan {}", plan.written())
-            }
-            Some(member) => format!("the member {}", member.text()),
-            None => format!("the metric {}", game.metric_of(cell.column).name.text()),
-        }
-    };
-    cells.iter().map(part).collect::<indexmap::IndexSet<_>>().into_iter().collect()
-}
-
-/// The inputs that differ, and the largest changes.
-pub fn add_changes(page: &mut Page, diff: &Diff) {
+/// The chief changes, and the inputs that differ.
+fn add_changes(page: &mut Page, diff: &Diff) {
     let shown = |text: &Option<String>| match text.as_deref() {
         None | Some("") => TableCell::from("(none)"),
         Some(text) if text.len() > 200 => {
@@ -253,18 +170,17 @@ pub fn add_changes(page: &mut Page, diff: &Diff) {
             .iter()
             .map(|edit| vec![edit.path.as_str().into(), shown(&edit.old), shown(&edit.new)]),
     );
-    page.add_brief(
-        "Inputs that differ",
-        [if edits.rows.is_empty() { Item::Text("None.".into()) } else { edits.into() }],
-    );
     let more = moved(&diff.changes).count().saturating_sub(MOST_SHOWN);
-    let rest =
-        (more > 0).then(|| Item::Text(format!("… and {}.", counted(more, "smaller change"))));
+    let rest = (more > 0).then(|| Item::Text(format!("… and {}.", counted(more, "other change"))));
     page.add_brief(
-        "Changes, the largest first",
+        "Changes, with cost and effect first",
         [table(&diff.changes, moved(&diff.changes).take(MOST_SHOWN)).into()]
             .into_iter()
             .chain(rest),
+    );
+    page.add_brief(
+        "Inputs that differ",
+        [if edits.rows.is_empty() { Item::Text("None.".into()) } else { edits.into() }],
     );
 }
 

@@ -8,7 +8,7 @@ use crate::language::diagnostic::Result;
 use crate::model::game::ids::ColumnId;
 use crate::model::inputs::{Edit, Inputs};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, play};
+use crate::study::play::{Progress, Wanted, advise, play, rank};
 
 pub struct Diff {
     pub edits: Vec<Edit>,
@@ -31,11 +31,6 @@ pub fn diff(old: Arc<Scenario>, new: Arc<Scenario>, progress: &dyn Progress) -> 
         }
     });
     let mut results = play(wanted.into(), &across, new.runs, progress)?;
-    let (new, old) = (results.remove(1), results.remove(0));
-    Ok(Diff {
-        edits,
-        changes: Changes::new(old.clone(), new.clone()),
-        old: Standing::of(old),
-        new: Standing::of(new),
-    })
+    let (new, old) = (advise(results.remove(1))?, rank(results.remove(0))?);
+    Ok(Diff { edits, changes: Changes::new(old.results.clone(), new.results.clone()), old, new })
 }

@@ -1,6 +1,7 @@
 //! What does this change do?
 
 pub(super) mod describe;
+mod finding;
 pub(super) mod measure;
 
 use std::sync::Arc;

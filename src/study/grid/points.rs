@@ -228,7 +228,7 @@ impl Grid {
         runs: u64,
         progress: &dyn Progress,
         wanted: impl Fn(Arc<Scenario>) -> Wanted + Sync,
-        digest: impl Fn(&Results) -> T + Sync,
+        digest: impl Fn(usize, Results) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         // A plan that a value does not touch is the same program at each point, and is played once
         // for all the points that are played together.
@@ -243,7 +243,8 @@ impl Grid {
                 })
             };
             let all: Vec<Wanted> = points.iter().map(at).collect::<Result<_>>()?;
-            Ok(play(all, &[], runs, progress)?.iter().map(&digest).collect::<Vec<T>>())
+            let played = points.iter().zip(play(all, &[], runs, progress)?);
+            played.map(|(&point, results)| digest(point, results)).collect::<Result<Vec<T>>>()
         };
         let mut digests = Vec::new();
         for round in points.chunks(together * 4 * rayon::current_num_threads()) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::results::{Cell, Readings};
 use crate::language::diagnostic::Error;
+use crate::model::game::FINISHED_COLUMN;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::intent::Statistic;
 use crate::model::scenario::{Intent, Scenario};
@@ -32,16 +33,30 @@ impl Wanted {
         wanted
     }
 
+    /// Enough to advise from: as [`Wanted::judged`], with every risk.
+    pub fn advised(scenario: Arc<Scenario>, intents: &[Intent], extra: &[ColumnId]) -> Self {
+        let extra: Vec<ColumnId> =
+            scenario.game.risk_columns().chain(extra.iter().copied()).collect();
+        Self::judged(scenario, intents, &extra)
+    }
+
     /// Enough for the frontier and for `intents`, and the `extra` columns.
     pub fn judged(scenario: Arc<Scenario>, intents: &[Intent], extra: &[ColumnId]) -> Self {
         let mut columns = [scenario.game.headline_columns().as_slice(), extra].concat();
-        let compared =
-            scenario.game.compare.iter().flat_map(|compare| [compare.cost, compare.effect]);
-        let mut groups = vec![
-            compared
-                .flat_map(|column| scenario.plans.keys().map(move |plan| Cell { plan, column }))
-                .collect::<Vec<_>>(),
-        ];
+        let game = &scenario.game;
+        // Luck moves these together from plan to plan, and the ranking allows for that.
+        let ranked = game.compare.iter().flat_map(|compare| {
+            [
+                vec![compare.cost, compare.effect],
+                vec![FINISHED_COLUMN],
+                Vec::from_iter(game.out_column()),
+            ]
+        });
+        let of_every_plan = |columns: Vec<ColumnId>| -> Vec<Cell> {
+            let cells = |column| scenario.plans.keys().map(move |plan| Cell { plan, column });
+            columns.into_iter().flat_map(cells).collect()
+        };
+        let mut groups: Vec<Vec<Cell>> = ranked.map(of_every_plan).collect();
         for claim in intents.iter().flat_map(|intent| intent.claim.leaves()) {
             columns.extend(claim.measures().iter().map(|measure| measure.column));
             let means =

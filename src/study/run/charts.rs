@@ -4,14 +4,15 @@ use super::measure::Run;
 use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Spot, round_step};
+use crate::analysis::timeline::Timeline;
+use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Spot, round_step};
 use crate::answer::finding;
 use crate::answer::words::{amount, capitalised, column_name, counted, percent};
 use crate::model::game::ids::{ColumnId, PlanId};
-use crate::model::game::{Game, Unit};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
 
-pub fn plan_names(results: &Results) -> impl Iterator<Item = &str> {
-    results.plans().map(|plan| results.plan_name(plan))
+pub fn cast(standing: &Standing) -> Cast {
+    Cast::new(&standing.results.scenario, &standing.recommended())
 }
 
 fn day_axis(game: &Game) -> Axis {
@@ -19,13 +20,17 @@ fn day_axis(game: &Game) -> Axis {
 }
 
 /// A tip for each day, with each plan's figure then.
-fn daily_tips(results: &Results, figure: impl Fn(PlanId, u32) -> Option<String>) -> Vec<Mark> {
+fn daily_tips(
+    results: &Results,
+    cast: &Cast,
+    figure: impl Fn(PlanId, u32) -> Option<String>,
+) -> Vec<Mark> {
     let game = &results.scenario.game;
     Mark::strips(&(0..=game.days).map(f64::from).collect::<Vec<_>>(), |day| {
         let line =
             |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, day as u32)?));
         let heading = format!("{} {day}", capitalised(&game.day_name));
-        [heading].into_iter().chain(results.plans().filter_map(line)).collect()
+        [heading].into_iter().chain(cast.leads.iter().copied().filter_map(line)).collect()
     })
 }
 
@@ -47,7 +52,8 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
             Ink::QUIET,
         ));
     }
-    let mut order: Vec<PlanId> = results.plans().collect();
+    let cast = cast(standing);
+    let mut order: Vec<PlanId> = cast.drawn().collect();
     order.sort_by_key(|&plan| ranking.statuses[plan] == Status::Frontier);
     for plan in order {
         let (status, name) = (ranking.statuses[plan], results.plan_name(plan));
@@ -62,9 +68,9 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
         };
         marks.push(Mark::Dot {
             at: spot(plan),
-            ink: Ink::of_plan(plan),
+            ink: if cast.is_lead(plan) { cast.ink(plan) } else { Ink::QUIET },
             is_hollow: status != Status::Frontier,
-            label: Some(label),
+            label: (cast.is_lead(plan) || status == Status::Frontier).then_some(label),
         });
         let [cost, effect] = [compare.cost, compare.effect].map(|column| {
             format!(
@@ -98,16 +104,14 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     })
 }
 
-pub fn recovery(results: &Results) -> Option<Chart> {
+pub fn recovery(standing: &Standing) -> Option<Chart> {
+    let (results, cast) = (&standing.results, cast(standing));
     let game = &results.scenario.game;
     game.until.as_ref()?;
     let finished_by = |plan, day| results.finished_by(plan, day);
-    let tips = daily_tips(results, |plan, day| Some(percent(finished_by(plan, day))));
+    let tips = daily_tips(results, &cast, |plan, day| Some(percent(finished_by(plan, day))));
     let line = |plan| {
-        Mark::plan_line(
-            (0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(),
-            plan,
-        )
+        cast.line((0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(), plan)
     };
     let halfway = results
         .plans()
@@ -131,17 +135,18 @@ pub fn recovery(results: &Results) -> Option<Chart> {
         title: String::new(),
         x: day_axis(game),
         y,
-        marks: results.plans().map(line).chain(tips).collect(),
+        marks: cast.drawn().map(line).chain(tips).collect(),
     };
     let subtitle =
         format!("The share of parties whose downtime is over by each {}.", game.day_name);
     Some(
         Chart::new("recovery", "distribution.csv", title, subtitle, vec![panel])
-            .with_plans(plan_names(results)),
+            .with_legend(cast.legend(&results.scenario)),
     )
 }
 
-pub fn outcomes(results: &Results) -> Chart {
+pub fn outcomes(standing: &Standing) -> Chart {
+    let (results, cast) = (&standing.results, cast(standing));
     let game = &results.scenario.game;
     let columns = game.compared_columns();
     let column = columns[0];
@@ -165,13 +170,20 @@ pub fn outcomes(results: &Results) -> Chart {
         ),
     };
     let subtitle = "How often each result comes up, with each plan scaled to its own tallest bar. The dot is the average.";
-    let panels = columns.into_iter().map(|column| spread_panel(results, column)).collect();
-    Chart::new("outcomes", "distribution.csv", title, subtitle.into(), panels)
-        .with_rows(results.plan_count(), 76)
+    let panels = columns.into_iter().map(|column| spread_panel(results, &cast, column)).collect();
+    Chart::new(
+        "outcomes",
+        "distribution.csv",
+        title,
+        subtitle.to_owned() + &cast.omission(),
+        panels,
+    )
+    .with_rows(cast.leads.len(), 76)
 }
 
-fn spread_panel(results: &Results, column: ColumnId) -> Panel {
-    let spreads: Vec<_> = results.plans().map(|plan| results.of(Cell { plan, column })).collect();
+fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
+    let spreads: Vec<_> =
+        cast.leads.iter().map(|&plan| results.of(Cell { plan, column })).collect();
     let low = spreads
         .iter()
         .map(|spread| f64::from(spread.percentile(0.0005)).min(spread.mean))
@@ -189,16 +201,16 @@ fn spread_panel(results: &Results, column: ColumnId) -> Panel {
     let edge = |bin: f64| bin * width - step / 2.0;
     let show = |value| amount(&results.scenario.game, column, value);
     let mut marks = Vec::new();
-    for (plan, spread) in results.plans().zip(&spreads) {
+    for (place, (&plan, spread)) in cast.leads.iter().zip(&spreads).enumerate() {
         let bins = spread.binned(low..=high, width);
         let (tallest, floor) =
-            (bins.iter().map(|(_, share)| *share).fold(0.0, f64::max), plan.0 as f64 + 0.36);
+            (bins.iter().map(|(_, share)| *share).fold(0.0, f64::max), place as f64 + 0.36);
         let bar = |(bin, share): (f64, f64)| {
             let [from, to] = [bin * width, (bin + 1.0) * width - step].map(show);
             let span = if from == to { from } else { format!("{from} to {to}") };
             let corner = (edge(bin + 0.94), floor - 0.74 * share / tallest);
             let tip = format!("{}: {span} in {}", results.plan_name(plan), percent(share));
-            Mark::bar((edge(bin + 0.06), floor), corner, Ink::of_plan(plan), tip)
+            Mark::bar((edge(bin + 0.06), floor), corner, cast.ink(plan), tip)
         };
         marks.extend(bins.into_iter().flat_map(bar));
         marks.push(Mark::dot((spread.mean, floor), Ink::TEXT));
@@ -209,20 +221,49 @@ fn spread_panel(results: &Results, column: ColumnId) -> Panel {
     let spare = (6.0 - (last - first)).max(0.0) / 2.0;
     let ends = [edge(first - spare), edge(last + 1.0 + spare)];
     let x = Axis::of_column(&results.scenario.game, column, ends).whole();
-    Panel { title: String::new(), x, y: Axis::of_rows(plan_names(results).map(Into::into)), marks }
+    Panel {
+        title: String::new(),
+        x,
+        y: Axis::of_rows(cast.leads.iter().map(|&plan| results.plan_name(plan).into())),
+        marks,
+    }
 }
 
 fn common_divisor(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
+/// Cost and effect. `days` only follows the calendar, so in its place comes the metric that moves
+/// most among those that `until` waits for.
+fn followed(run: &Run) -> Vec<ColumnId> {
+    let game = &run.standing.results.scenario.game;
+    let awaited = game.values_read(&game.until);
+    let movement = |column: ColumnId| {
+        let shift =
+            |it: &Timeline| Some((it.at(game.days, column)?.mean - it.at(0, column)?.mean).abs());
+        run.timelines.iter().filter_map(shift).sum::<f64>()
+    };
+    let is_awaited = |column: &ColumnId| {
+        let read = game.values_read(&game.metric_of(*column).value);
+        !game.compared_columns().contains(column)
+            && read.iter().any(|value| awaited.contains(value))
+    };
+    let others = game.party_columns().filter(is_awaited).filter(|&column| movement(column) > 0.0);
+    let instead = others.max_by(|&a, &b| movement(a).total_cmp(&movement(b)));
+    let shown = |column| if column == DAYS_COLUMN { instead } else { Some(column) };
+    let columns: Vec<ColumnId> = game.compared_columns().into_iter().filter_map(shown).collect();
+    if columns.is_empty() { vec![FINISHED_COLUMN] } else { columns }
+}
+
 pub fn timeline(run: &Run) -> Chart {
     const MOST_BANDS: usize = 4;
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
+    let cast = cast(&run.standing);
     let has_bands = results.plan_count() <= MOST_BANDS;
     let panel = |column: ColumnId| {
         let (mut bands, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
-        for (plan, timeline) in run.timelines.iter_enumerated() {
+        for plan in cast.drawn() {
+            let timeline = &run.timelines[plan];
             let days: Vec<_> = (0..=game.days)
                 .filter_map(|day| Some((f64::from(day), timeline.at(day, column)?)))
                 .collect();
@@ -232,15 +273,12 @@ pub fn timeline(run: &Run) -> Chart {
             heights.extend(days.iter().map(|(_, it)| it.mean));
             if has_bands && !results.is_chance(column) {
                 heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));
-                bands.push(Mark::Band { lows, highs, ink: Ink::of_plan(plan) });
+                bands.push(Mark::Band { lows, highs, ink: cast.ink(plan) });
             }
-            lines.push(Mark::plan_line(
-                days.iter().map(|(day, it)| (*day, it.mean)).collect(),
-                plan,
-            ));
+            lines.push(cast.line(days.iter().map(|(day, it)| (*day, it.mean)).collect(), plan));
         }
         bands.extend(lines);
-        bands.extend(daily_tips(results, |plan, day| {
+        bands.extend(daily_tips(results, &cast, |plan, day| {
             Some(amount(game, column, run.timelines[plan].at(day, column)?.mean))
         }));
         Panel {
@@ -250,7 +288,7 @@ pub fn timeline(run: &Run) -> Chart {
             marks: bands,
         }
     };
-    let columns = game.compared_columns();
+    let columns = followed(run);
     let ends = || results.plans().map(|plan| results.mean(plan, columns[0]));
     let [low, high] =
         [ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max)]
@@ -275,5 +313,5 @@ pub fn timeline(run: &Run) -> Chart {
         subtitle,
         columns.into_iter().map(panel).collect(),
     )
-    .with_plans(plan_names(results))
+    .with_legend(cast.legend(&results.scenario))
 }

@@ -3,6 +3,7 @@
 use super::measure::{Example, Run};
 use super::{charts, ledger};
 use crate::analysis::results::{Cell, Results};
+use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page};
 use crate::answer::{finding, intents, premises, standing, words};
 use crate::language::text::grouped;
@@ -22,28 +23,26 @@ pub struct Question {
 }
 
 impl Question {
-    pub(super) fn best(&self, run: &Run) -> Option<PlanId> {
-        run.standing.frontier.as_ref()?.ranking.best(self.worth?)
+    /// The best buy, and any that tie with it. None if no worth was given.
+    pub(super) fn best(&self, run: &Run) -> Option<Vec<PlanId>> {
+        self.worth.map(|worth| run.standing.best_at(worth))
     }
 }
 
 pub fn brief(run: &Run, question: &Question) -> Page {
     let (standing, results) = (&run.standing, &run.standing.results);
     let mut page = Page {
-        finding: finding::sentences(standing),
+        finding: finding::sentences(standing, question.worth),
+        choices: finding::choices(standing),
         basis: words::basis(&results.scenario, results.runs()),
         ..premises::page_of(&results.scenario)
     };
-    if let Some((worth, best)) = question.worth.zip(question.best(run)) {
-        let given = finding::given_worth(&results.scenario.game, worth);
-        page.finding.insert(0, format!("{given}, the best buy is {}.", results.plan_name(best)));
-    }
     if results.cells().any(|cell| results.of(cell).bin_width > 1) {
         page.basis
             .push_str(" Some results take over 65,536 values, so their percentiles are from bins.");
     }
     page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
-    page.add_brief("The plans side by side", [standing::plans(standing, &question.metrics).into()]);
+    page.add_brief("The plans side by side", standing::plans(standing, &question.metrics));
     page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);
     page
 }
@@ -60,7 +59,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
         .map(|(plan, reason)| format!("{}: {reason}.", results.plan_name(plan)));
     page.add("Why the others are not on the frontier", [Item::List(reasons.collect())]);
     let charts =
-        [charts::recovery(results), Some(charts::outcomes(results)), Some(charts::timeline(run))];
+        [charts::recovery(standing), Some(charts::outcomes(standing)), Some(charts::timeline(run))];
     page.add("How it goes", charts.into_iter().flatten().map(Item::from));
     page.add("What the unluckiest runs have in common", breakdown);
     if standing.frontier.is_some() {
@@ -73,10 +72,8 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
         .collect();
     by_member.sort_by_key(|&column| game.columns[column].member);
     page.add("Each member", means(results, by_member.into_iter()));
-    page.add(
-        "Where it all went",
-        ledger::chart(run).map(Item::from).into_iter().chain([ledger::table(run).into()]),
-    );
+    let ledger = ledger::chart(run).map(|chart| [chart.into(), ledger::table(run).into()]);
+    page.add("Where it all went", ledger.into_iter().flatten());
     let example = |Example { kind, result, log }| {
         let column = game.main_column();
         let (name, result) =
@@ -96,8 +93,9 @@ fn means(results: &Results, columns: impl Iterator<Item = ColumnId>) -> Vec<Item
     });
     let game = &results.scenario.game;
     let zero: Vec<String> = zero.iter().map(|&column| words::column_name(game, column)).collect();
-    let table = (!shown.is_empty()).then(|| standing::metrics(results, &shown).into());
+    let table =
+        (!shown.is_empty()).then(|| keyed(standing::metrics(results, &shown), results.runs()));
     let rest =
         (!zero.is_empty()).then(|| format!("0 in every run of every plan: {}.", zero.join(", ")));
-    table.into_iter().chain(rest.map(Item::Text)).collect()
+    table.into_iter().flatten().chain(rest.map(Item::Text)).collect()
 }

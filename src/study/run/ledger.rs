@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::charts::{plan_names, sample_note};
+use super::charts::{cast, sample_note};
 use super::measure::Run;
 use crate::analysis::books::chief_values;
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
 use crate::model::game::ids::ValueId;
@@ -13,10 +13,10 @@ use crate::model::game::ids::ValueId;
 pub fn table(run: &Run) -> Table {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let mut rows = Vec::new();
-    for value in chief_values(game, &run.books.raw) {
+    for value in chief_values(game, &run.books().raw) {
         let figure =
             |amount: f64| TableCell::figure(in_unit(game, &game.value(value).unit, amount), amount);
-        for (plan, books) in run.books.iter_enumerated() {
+        for (plan, books) in run.books().iter_enumerated() {
             let flows = books.flows_of(value).into_iter();
             rows.extend(flows.map(|(rule, [gained, lost])| {
                 vec![
@@ -35,14 +35,15 @@ pub fn table(run: &Run) -> Table {
 pub fn chart(run: &Run) -> Option<Chart> {
     run.audited?;
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-    let (values, plans) = (chief_values(game, &run.books.raw), run.books.len() as f64);
+    let cast = cast(&run.standing);
+    let (values, plans) = (chief_values(game, &run.books().raw), cast.leads.len() as f64);
     let (mut largest, mut most_rows) = (None, 1);
     let mut panel = |value: ValueId| {
         let mut rules: IndexSet<&str> = IndexSet::new();
         let (mut marks, mut amounts) = (Vec::new(), vec![0.0]);
-        for (plan, books) in run.books.iter_enumerated() {
-            for (rule, [gained, lost]) in books.flows_of(value) {
-                let top = rules.insert_full(rule).0 as f64 - 0.42 + 0.84 * plan.0 as f64 / plans;
+        for (place, &plan) in cast.leads.iter().enumerate() {
+            for (rule, [gained, lost]) in run.books()[plan].flows_of(value) {
+                let top = rules.insert_full(rule).0 as f64 - 0.42 + 0.84 * place as f64 / plans;
                 let [more, less] =
                     [gained, lost].map(|it| in_unit(game, &game.value(value).unit, it));
                 let tip =
@@ -50,7 +51,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
                 marks.extend(Mark::bar(
                     (-lost, top),
                     (gained, top + 0.76 / plans),
-                    Ink::of_plan(plan),
+                    cast.ink(plan),
                     tip,
                 ));
                 amounts.extend([gained, -lost]);
@@ -88,12 +89,13 @@ pub fn chart(run: &Run) -> Option<Chart> {
     let panels = values.iter().map(|&value| panel(value)).collect();
     let title = largest.map_or("No rule changed any value".to_owned(), |(_, title)| title);
     let subtitle = format!(
-        "What each rule did in one trajectory, on average, over all members. {}",
-        sample_note(run)
+        "What each rule did in one trajectory, on average, over all members. {}{}",
+        sample_note(run),
+        cast.omission()
     );
     Some(
         Chart::new("ledger", "ledger.csv", title, subtitle, panels)
-            .with_plans(plan_names(results))
+            .with_legend(cast.legend_of_leads(&results.scenario))
             .with_rows(most_rows, 30 + 16 * plans as u32),
     )
 }

@@ -4,29 +4,22 @@ use std::sync::Arc;
 
 use crate::analysis::books::Books;
 use crate::analysis::breakdown::Breakdown;
-use crate::analysis::distribution::Distribution;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
-use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::analysis::timeline::Timeline;
 use crate::answer::log::Log;
-use crate::compile::{Detail, compile};
-use crate::engine::audit::{audit, audited};
-use crate::engine::lanes::Playable;
-use crate::language::diagnostic::{Error, Result};
+use crate::language::diagnostic::Result;
 use crate::language::stack::with_room;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
-use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, each, play_one, solve};
+use crate::study::play::{Progress, Wanted, advise, audit_all, each, looked_at, play_one, solve};
 use crate::study::trace::{Pick, first_with, trace};
 
 #[derive(Debug)]
 pub struct Run {
     pub standing: Standing,
     pub timelines: ById<PlanId, Timeline>,
-    /// Empty for an exact run.
-    pub books: ById<PlanId, Books>,
-    /// How many trajectories the timelines and books rest on.
+    /// How many trajectories the timelines and books rest on. None for an exact run.
     pub audited: Option<u64>,
 }
 
@@ -37,38 +30,38 @@ pub struct Example {
     pub log: Log,
 }
 
-/// How many of the first `runs` trajectories are looked at closely.
-fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
-    let game = &scenario.game;
-    audited(runs, (game.values.len() + game.choices.len()) * game.members.len())
-}
-
 impl Run {
     pub fn sampled(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Self> {
         progress.expect(scenario.runs * scenario.plans.len() as u64);
         let (results, audits) = rayon::join(
             || play_one(Wanted::whole(scenario.clone()), scenario.runs, progress),
-            || audit_all(&scenario, scenario.runs),
+            || audit_all(&scenario, &scenario.game.all_columns(), scenario.runs),
         );
         // A failing trajectory fails both, and only the results say which it was.
-        Ok(Self::new(results?, audits?))
+        Self::new(results?, audits?)
     }
 
     /// For results that were sampled elsewhere, with every column.
     pub fn of(results: Results) -> Result<Self> {
-        let audits = audit_all(&results.scenario, results.runs().unwrap_or(0))?;
-        Ok(Self::new(results, audits))
+        let audits = audit_all(&results.scenario, &results.columns, results.runs().unwrap_or(0))?;
+        Self::new(results, audits)
     }
 
-    fn new(results: Results, audits: Vec<(Timeline, Books)>) -> Self {
+    fn new(mut results: Results, audits: Vec<(Timeline, Books)>) -> Result<Self> {
         let audited = results.runs().map(|runs| looked_at(&results.scenario, runs));
         let (timelines, books) = audits.into_iter().unzip();
-        Run { standing: Standing::of(results), timelines, books, audited }
+        results.books = Arc::new(books);
+        Ok(Run { standing: advise(results)?, timelines, audited })
     }
 
+    /// What the plans really picked is sampled even so.
     pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
-        let (results, timelines) = with_room(|| solve(scenario))?;
-        Ok(Run { standing: Standing::of(results), timelines, books: ById::new(), audited: None })
+        let (results, timelines) = with_room(|| solve(scenario.clone()))?;
+        Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?)? })
+    }
+
+    pub fn books(&self) -> &ById<PlanId, Books> {
+        &self.standing.results.books
     }
 
     /// The cheapest plan that can be recommended.
@@ -95,6 +88,7 @@ impl Run {
     #[cfg(feature = "cli")]
     pub fn breakdowns(&self, by: ColumnId) -> Result<ById<PlanId, Breakdown>> {
         use crate::analysis::outcomes::Outcomes;
+        use crate::model::game::plan::Plan;
         use crate::study::play::Stream;
 
         let scenario = &self.standing.results.scenario;
@@ -115,19 +109,4 @@ impl Run {
     pub fn breakdowns(&self, _: ColumnId) -> Result<ById<PlanId, Breakdown>> {
         Ok(ById::new())
     }
-}
-
-fn audit_all(scenario: &Scenario, runs: u64) -> Result<Vec<(Timeline, Books)>> {
-    each(&scenario.plans, |plan| audit_plan(plan, scenario.seed, looked_at(scenario, runs)))
-}
-
-fn audit_plan(plan: &Plan, seed: u64, runs: u64) -> Result<(Timeline, Books)> {
-    let playable = Playable::new(compile(plan, &plan.game.all_columns(), Detail::Ledger)?);
-    let audit =
-        audit(&playable, seed, runs, |histogram| Snapshot::from(&Distribution::sampled(histogram)));
-    let audit = audit.ok_or_else(|| {
-        Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
-    })?;
-    let timeline = Timeline(audit.days.into_iter().map(Into::into).collect());
-    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
 }

@@ -25,6 +25,7 @@ pub const PRODUCTS: Products = Products {
         "differences.csv",
         "distribution.csv",
         "timeline.csv",
+        "picks.csv",
         "rules.csv",
         "ledger.csv",
         "breakdown.csv",
@@ -41,6 +42,8 @@ pub struct Facts {
     intents: Vec<Judged>,
     /// The best buy at the worth that was given.
     best: Option<String>,
+    /// It and the plans that cannot be told from it, if there are any.
+    tied: Vec<String>,
     /// For each plan, what its unluckiest runs have in common.
     unluckiest: Vec<String>,
 }
@@ -48,19 +51,23 @@ pub struct Facts {
 pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
     let (results, best) = (&run.standing.results, question.best(run));
     let by = question.by.unwrap_or(results.scenario.game.main_column());
-    let (breakdowns, mut sheets) = rayon::join(|| run.breakdowns(by), || sheets::all(run, best));
+    let (breakdowns, mut sheets) =
+        rayon::join(|| run.breakdowns(by), || sheets::all(run, best.as_deref()));
     let (breakdowns, mut page) = (breakdowns?, brief(run, question));
     sheets.extend((!breakdowns.is_empty()).then(|| breakdown::sheet(results, &breakdowns)));
     if !question.is_brief {
-        let breakdown = breakdown::items(results, &breakdowns, run.leading_plan());
+        let breakdown = breakdown::items(&run.standing, &breakdowns, run.leading_plan());
         describe::add_details(&mut page, run, breakdown, run.examples()?);
     }
+    let best: Vec<String> =
+        best.into_iter().flatten().map(|it| results.plan_name(it).into()).collect();
     let facts = Facts {
         exact: results.runs().is_none(),
         runs: results.runs(),
         seed: results.scenario.seed,
         intents: intents::judged(results, &run.standing.judgements),
-        best: best.map(|plan| results.plan_name(plan).into()),
+        best: best.first().cloned(),
+        tied: if best.len() > 1 { best } else { Vec::new() },
         unluckiest: breakdowns
             .iter_enumerated()
             .map(|(plan, it)| breakdown::sentence(results, plan, it))

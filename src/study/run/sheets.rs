@@ -10,7 +10,7 @@ use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
 use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
-use crate::answer::summary::{ends, named, names, summary};
+use crate::answer::summary::{best_and_tied, ends, named, names, summary};
 use crate::answer::{finding, premises};
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::{ById, PlanId};
@@ -21,18 +21,19 @@ use crate::study::play::Stream;
 
 pub const TRAJECTORIES_FILE: &str = "trajectories.csv";
 
-pub fn all(run: &Run, best: Option<PlanId>) -> Vec<Sheet> {
+pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
     let (standing, results) = (&run.standing, &run.standing.results);
     let mut sheets = vec![
         summary(results),
         plans(results),
         effectiveness(standing, best),
         differences(results),
+        picks(results),
         distribution(results),
         timeline(results, &run.timelines, run.audited),
     ];
     if run.audited.is_some() {
-        sheets.extend([rules, ledger].map(|sheet| sheet(results, &run.books, run.audited)));
+        sheets.extend([rules, ledger].map(|sheet| sheet(results, run.books(), run.audited)));
     }
     sheets
 }
@@ -48,6 +49,24 @@ fn plans(results: &Results) -> Sheet {
     };
     let header = ["plan".to_owned()].into_iter().chain(metrics);
     Sheet::new("plans.csv", header, results.plans().map(of_plan))
+}
+
+fn picks(results: &Results) -> Sheet {
+    let mut rows = Vec::new();
+    for (plan, books) in results.books.iter_enumerated() {
+        for (choice, uptakes) in results.scenario.game.choices.iter().zip(&books.picks) {
+            rows.extend(choice.options.iter().zip(uptakes).map(|(option, it)| {
+                row![
+                    results.plan_name(plan),
+                    choice.name.text(),
+                    option.name.text(),
+                    it.picked,
+                    it.played
+                ]
+            }));
+        }
+    }
+    Sheet::new("picks.csv", ["plan", "choice", "option", "picked", "played"], rows)
 }
 
 fn distribution(results: &Results) -> Sheet {
@@ -79,7 +98,7 @@ fn differences(results: &Results) -> Sheet {
     )
 }
 
-fn effectiveness(standing: &Standing, best: Option<PlanId>) -> Sheet {
+fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
     let Standing { results, frontier, doubtful, .. } = standing;
     let of_plan = |frontier: &Frontier, plan: PlanId| {
         let (compare, upgrade) = (frontier.terms.compare, frontier.upgrade_to(plan));
@@ -98,8 +117,8 @@ fn effectiveness(standing: &Standing, best: Option<PlanId>) -> Sheet {
         fields.extend(row![
             yes_or_no(!doubtful.contains(&plan)),
             finding::reason(results, frontier, plan),
-            best.map(|best| yes_or_no(best == plan))
         ]);
+        fields.extend(best_and_tied(best, plan));
         fields
     };
     let header = [
@@ -116,6 +135,7 @@ fn effectiveness(standing: &Standing, best: Option<PlanId>) -> Sheet {
         "settled",
         "reason",
         "best",
+        "tied",
     ];
     Sheet::new(
         "effectiveness.csv",
@@ -156,10 +176,13 @@ fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -
             *repeats += 1;
             let label =
                 if *repeats == 1 { label.to_owned() } else { format!("{label} ({repeats})") };
-            rows.push(row![results.plan_name(plan), rule, label, count.times, audited]);
+            // A spreadsheet reads a bare `1-2` as a date.
+            let worded =
+                if label.is_empty() { "the whole rule".into() } else { format!("row {label}") };
+            rows.push(row![results.plan_name(plan), rule, label, count.times, audited, worded]);
         }
     }
-    Sheet::new("rules.csv", ["plan", "rule", "row", "times", "runs"], rows)
+    Sheet::new("rules.csv", ["plan", "rule", "row", "times", "runs", "label"], rows)
 }
 
 fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {

@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::measure::{End, Guess, Sensitivity};
 use crate::analysis::interval::Interval;
+use crate::analysis::standing::Standing;
+use crate::answer::cautions::{beside, cautions};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Sheet, row};
@@ -34,7 +36,7 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
     page.add_brief("What would change", [Item::List(consequences.clone())]);
     page.add("How far each guess moves the results", [tornado(study, &page.finding[0]).into()]);
     page.add_brief("The guesses, by how far they move any plan", [table(study).into()]);
-    page.add("The plans as they stand", [standing::plans(&study.base, &[]).into()]);
+    page.add("The plans as they stand", standing::plans(&study.base, &[]));
     premises::add_premises(&mut page, scenario);
     let ends =
         study.guesses.iter().flat_map(|guess| guess.ends.iter().map(move |end| (guess, end)));
@@ -85,8 +87,17 @@ fn consequence(study: &Sensitivity, guess: &Guess, end: &End) -> Option<String> 
     let verdicts = verdicts.map(|(was, is)| {
         format!("\"{}\" goes from {} to {}", is.text, was.verdict.name(), is.verdict.name())
     });
-    let parts: Vec<String> = moves.chain(verdicts).collect();
-    (!parts.is_empty()).then(|| format!("With {} = {}, {}.", guess.name, end.text, listing(&parts)))
+    let is_hopeless = |standing: &Standing| standing.recommended().is_empty();
+    let ruin = (is_hopeless(&end.standing) && !is_hopeless(&study.base))
+        .then(|| "no plan works".to_owned());
+    let parts: Vec<String> = ruin.into_iter().chain(moves).chain(verdicts).collect();
+    let usual = cautions(&study.base, None);
+    let new = cautions(&end.standing, None)
+        .into_iter()
+        .filter(|it| usual.iter().all(|old| old.topic != it.topic));
+    let new: String = new.map(|caution| format!(" {}", caution.text)).collect();
+    (!parts.is_empty())
+        .then(|| format!("With {} = {}, {}.{new}", guess.name, end.text, listing(&parts)))
 }
 
 fn finding(study: &Sensitivity) -> Vec<String> {
@@ -128,6 +139,7 @@ fn finding(study: &Sensitivity) -> Vec<String> {
     ] {
         sentences.extend((!names.is_empty()).then(|| format!("{lead}: {}.", listing(&names))));
     }
+    sentences.extend(beside(&study.base));
     sentences
 }
 

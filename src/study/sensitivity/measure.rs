@@ -13,7 +13,7 @@ use crate::model::game::Param;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, play};
+use crate::study::play::{Progress, Wanted, advise, each, play, rank};
 
 /// A param at one end of its range.
 pub struct End {
@@ -69,7 +69,7 @@ pub fn sensitivity(
         return Err(Error::new("no param is `assumed` and has a `range`").help("mark a guess like `{ value: 3, range: 0..10, assumed: why }`, or name the params to move"));
     }
     let wanted = |scenario: Arc<Scenario>| {
-        Wanted::judged(scenario.clone(), &scenario.intents, &[game.main_column()])
+        Wanted::advised(scenario.clone(), &scenario.intents, &[game.main_column()])
     };
     let moved = map_all(&ends, |(name, (text, value))| {
         let context = format!("with {name} = {text}");
@@ -89,9 +89,10 @@ pub fn sensitivity(
         .collect();
     progress.expect(scenario.runs.saturating_mul((all.len() * scenario.plans.len()) as u64));
     let mut results = play(all, &across, scenario.runs, progress)?;
-    let base = Standing::of(results.remove(0));
-    let mut played = ends.iter().zip(results).map(|((name, (text, value)), results)| {
-        (name, End { text: text.clone(), value: *value, standing: Standing::of(results) })
+    let base = advise(results.remove(0))?;
+    let ranked = each(results, rank)?;
+    let mut played = ends.iter().zip(ranked).map(|((name, (text, value)), standing)| {
+        (name, End { text: text.clone(), value: *value, standing })
     });
     let mut guesses = Vec::new();
     while let (Some((name, low)), Some((_, high))) = (played.next(), played.next()) {
@@ -126,8 +127,8 @@ fn swing(base: &Results, moved: &Results) -> f64 {
 
 impl Sensitivity {
     pub fn difference(&self, end: &End, cell: Cell) -> Interval {
-        let paired = end.standing.results.difference(cell, &self.base.results, cell);
-        self.base.results.confidence.around(paired.mean, paired.variance_of_mean)
+        let base = &self.base.results;
+        end.standing.results.difference(cell, base, cell).interval(base.confidence)
     }
 
     /// The plan whose mean a guess moves most.

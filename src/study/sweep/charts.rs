@@ -1,12 +1,12 @@
 //! The charts of `respite sweep`.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::measure::Sweep;
 use super::sheets::PRODUCTS;
 use crate::analysis::frontier::Status;
 use crate::analysis::interval::Interval;
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Spot};
+use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Spot};
 use crate::answer::words::{amount, capitalised, column_name, estimate};
 use crate::model::game::Unit;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -26,8 +26,19 @@ pub fn charts(sweep: &Sweep, finding: &str) -> Vec<Chart> {
     }
 }
 
+fn cast(sweep: &Sweep) -> Cast {
+    let is_ever_best = |plan: &PlanId| {
+        sweep.samples.iter().any(|it| it.statuses.get(*plan) == Some(&Status::Frontier))
+    };
+    Cast::new(
+        &sweep.grid.scenario,
+        &sweep.grid.scenario.plans.keys().filter(is_ever_best).collect::<Vec<_>>(),
+    )
+}
+
 fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let (scenario, axis) = (&sweep.grid.scenario, &sweep.grid.axes[0]);
+    let cast = cast(sweep);
     let numbers: Vec<f64> =
         axis.settings.iter().filter_map(|setting| setting.number.map(f64::from)).collect();
     let is_scale = axis.is_numeric() && numbers.len() > 2 && numbers.is_sorted();
@@ -41,7 +52,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     };
     let panel = |column: ColumnId| {
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
-        for plan in scenario.plans.keys() {
+        for plan in cast.drawn() {
             let along = |end: fn(Interval) -> f64| -> Vec<Spot> {
                 sweep
                     .grid
@@ -52,21 +63,25 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
             let (spots, lows, highs) =
                 (along(|mean| mean.value), along(|mean| mean.low), along(|mean| mean.high));
             heights.extend(lows.iter().chain(&highs).chain(&spots).map(|(_, height)| *height));
-            marks.push(Mark::Band { lows, highs, ink: Ink::of_plan(plan) });
+            marks.extend(cast.is_lead(plan).then(|| Mark::Band {
+                lows,
+                highs,
+                ink: cast.ink(plan),
+            }));
             let on_frontier = spots
                 .iter()
                 .zip(&sweep.samples)
                 .step_by(spots.len().div_ceil(24))
                 .filter(|(_, sample)| sample.statuses.get(plan) == Some(&Status::Frontier));
             let dots: Vec<Mark> =
-                on_frontier.map(|(&at, _)| Mark::dot(at, Ink::of_plan(plan))).collect();
-            lines.extend([Mark::plan_line(spots, plan)].into_iter().chain(dots));
+                on_frontier.map(|(&at, _)| Mark::dot(at, cast.ink(plan))).collect();
+            lines.extend([cast.line(spots, plan)].into_iter().chain(dots));
         }
         marks.extend(lines);
         marks.extend(Mark::strips(&sweep.grid.points().map(across).collect::<Vec<_>>(), |point| {
             let figure = |plan| estimate(&scenario.game, column, sweep.mean(point, plan, column));
             let plans =
-                scenario.plans.keys().map(|plan| format!("{}: {}", sweep.name(plan), figure(plan)));
+                cast.leads.iter().map(|&plan| format!("{}: {}", sweep.name(plan), figure(plan)));
             [sweep.grid.describe(point)].into_iter().chain(plans).collect()
         }));
         Panel {
@@ -83,7 +98,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let panels = compared.iter().chain(others).take(8).map(|&column| panel(column)).collect();
     let subtitle = "A line is a plan's average and its band the 95% margin. Dots mark where it is on the frontier.";
     Chart::new(PRODUCTS.charts[0], PRODUCTS.tables[0], finding.into(), subtitle.into(), panels)
-        .with_plans(scenario.plans.iter().map(|plan| plan.name.written()))
+        .with_legend(cast.legend(scenario))
 }
 
 fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String)) -> Panel {
@@ -100,9 +115,8 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
     // Eight steps of van der Walt and Smith's viridis, from light to dark.
     const SHADES: [u32; 8] =
         [0xfde725, 0xa0da39, 0x4ac16d, 0x1fa187, 0x277f8e, 0x365c8d, 0x46327e, 0x440154];
-    const MOST_PANELS: usize = 24;
-    let scenario = &sweep.grid.scenario;
-    let plans = (0..scenario.plans.len().min(MOST_PANELS)).map(PlanId);
+    let (scenario, cast) = (&sweep.grid.scenario, cast(sweep));
+    let plans = cast.leads.iter().copied();
     let means = || {
         plans.clone().flat_map(|plan| {
             sweep.grid.points().map(move |point| sweep.mean(point, plan, column).value)
@@ -140,29 +154,29 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
             name,
             PRODUCTS.tables[0],
             title,
-            "Each plan's average at each point. Darker is more.".into(),
+            "Each plan's average at each point. Darker is more.".to_owned() + &cast.omission(),
             panels,
         )
     }
 }
 
 fn map(sweep: &Sweep, finding: &str) -> Chart {
-    const MOST_PANELS: usize = 24;
-    let plans = &sweep.grid.scenario.plans;
     if sweep.worth.is_some() {
-        let winners: IndexSet<PlanId> =
-            sweep.samples.iter().filter_map(|sample| sample.best).collect();
-        let panel = grid_panel(sweep, "", |point| {
-            let best = sweep.samples[point].best;
-            (
-                best.map_or(Ink::GRID, Ink::of_plan),
-                best.map_or("none", |plan| sweep.name(plan)).into(),
-            )
-        });
-        let legend = winners
-            .into_iter()
-            .map(|plan| (sweep.name(plan).to_owned(), Ink::of_plan(plan)))
-            .collect();
+        let sole =
+            sweep.samples.iter().filter_map(|it| it.best.first().filter(|_| it.best.len() == 1));
+        let winners: Vec<PlanId> = sole.copied().collect::<IndexSet<_>>().into_iter().collect();
+        let is_crowded = cast(sweep).leads.len() < sweep.grid.scenario.plans.len();
+        let look = |point: usize| match sweep.samples[point].best[..] {
+            [] => ("no plan works", Ink::GRID),
+            [best] if is_crowded => {
+                (sweep.name(best), Ink::nth(winners.iter().take_while(|it| **it != best).count()))
+            }
+            [best] => (sweep.name(best), Ink::of_plan(best)),
+            _ => ("a tie", Ink::QUIET),
+        };
+        let panel = grid_panel(sweep, "", |point| (look(point).1, sweep.best_buy(point)));
+        let legend: IndexMap<&str, Ink> = sweep.grid.points().map(look).collect();
+        let legend = legend.into_iter().map(|(name, ink)| (name.to_owned(), ink)).collect();
         return Chart {
             legend,
             height: 720,
@@ -175,14 +189,16 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
             )
         };
     }
+    let cast = cast(sweep);
     let ink = |plan: PlanId, point: usize| match &sweep.samples[point] {
-        sample if sample.doubtful.contains(&plan) => Ink::of_plan(plan).faded(0.6),
-        sample if sample.statuses[plan] == Status::Frontier => Ink::of_plan(plan),
+        sample if sample.doubtful.contains(&plan) => cast.ink(plan).faded(0.6),
+        sample if sample.statuses[plan] == Status::Frontier => cast.ink(plan),
         _ => Ink::GRID,
     };
-    let panels = plans
-        .keys()
-        .take(MOST_PANELS)
+    let panels = cast
+        .leads
+        .iter()
+        .copied()
         .map(|plan| {
             grid_panel(sweep, sweep.name(plan), |point| {
                 (ink(plan, point), sweep.samples[point].statuses[plan].name().replace('_', " "))
@@ -196,7 +212,7 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
             PRODUCTS.charts[2],
             PRODUCTS.tables[1],
             finding.into(),
-            subtitle.into(),
+            subtitle.to_owned() + &cast.omission(),
             panels,
         )
     }

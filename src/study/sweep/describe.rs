@@ -1,9 +1,12 @@
 //! The answer of `respite sweep`.
 
+use indexmap::IndexMap;
+
 use super::measure::Sweep;
 use super::{charts, sheets};
 use crate::analysis::frontier::Status;
 use crate::answer::finding::given_worth;
+use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, capitalised, column_name, counted};
 use crate::answer::{Answer, premises};
@@ -27,6 +30,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         basis,
         ..premises::page_of(scenario)
     };
+    page.finding.extend(cautions(sweep));
     page.add(
         "How the outcome follows",
         charts::charts(sweep, &page.finding[0]).into_iter().map(Item::from),
@@ -36,7 +40,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         for column in scenario.game.compared_columns() {
             page.add_brief(
                 &capitalised(&column_name(&scenario.game, column)),
-                [means(sweep, column).into()],
+                keyed(means(sweep, column), Some(scenario.runs)),
             );
         }
     }
@@ -52,15 +56,15 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
     let (game, path) = (&sweep.grid.scenario.game, sweep.grid.axes[0].path.written());
     let last = sweep.samples.len() - 1;
     let span = format!("as {path} goes from {} to {}", value(sweep, 0), value(sweep, last));
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(hopeless(sweep));
     if let Some(worth) = sweep.worth {
         let points: Vec<usize> = sweep.grid.points().collect();
         let stretches = points
-            .chunk_by(|&a, &b| sweep.samples[a].best == sweep.samples[b].best)
+            .chunk_by(|&a, &b| sweep.best_buy(a) == sweep.best_buy(b))
             .take(MOST_LISTED)
             .map(|stretch| {
                 let (best, [from, to]) = (
-                    sweep.samples[stretch[0]].best.map_or("none", |plan| sweep.name(plan)),
+                    sweep.best_buy(stretch[0]),
                     [stretch[0], stretch[stretch.len() - 1]].map(|point| value(sweep, point)),
                 );
                 if stretch.len() == 1 {
@@ -72,7 +76,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
         sentences.push(format!(
             "{}, the best buy by {path} is {}.",
             given_worth(game, worth),
-            listing(&stretches.collect::<Vec<_>>())
+            stretches.collect::<Vec<_>>().join("; ")
         ));
     }
     let mut turns: Vec<_> = sweep
@@ -92,7 +96,11 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
             value(sweep, to)
         )
     }));
-    if turns.is_empty() && sweep.grid.scenario.plans.len() > 1 && game.compare.is_some() {
+    if turns.is_empty()
+        && hopeless(sweep).is_none()
+        && sweep.grid.scenario.plans.len() > 1
+        && game.compare.is_some()
+    {
         sentences.push(format!("No plan clearly joins or leaves the frontier {span}."));
     }
     for column in game.compared_columns() {
@@ -134,13 +142,23 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         )
     };
     let best = sweep.worth.map(|worth| {
+        let mut counts: IndexMap<String, usize> = IndexMap::new();
+        sweep
+            .grid
+            .points()
+            .for_each(|point| *counts.entry(sweep.best_buy(point)).or_default() += 1);
+        let counts: Vec<String> =
+            counts.iter().map(|(best, count)| format!("{best} at {count}")).collect();
         format!(
             "{}, of {all} points the best buy is {}.",
             given_worth(&scenario.game, worth),
-            tally(&|point, plan| sweep.samples[point].best == Some(plan))
+            counts.join("; ")
         )
     });
     let frontier = match scenario.game.compare {
+        Some(_) if sweep.samples.iter().all(|it| it.has_no_plan_that_works()) => {
+            "The frontier is empty.".into()
+        }
         Some(_) => format!(
             "Of {all} points, the frontier holds {}.",
             tally(&|point, plan| sweep.samples[point].statuses[plan] == Status::Frontier)
@@ -152,7 +170,41 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         .then(|| format!("Luck could change a status at {}.", counted(doubtful, "point")));
     let undrawn = (sweep.grid.axes.len() > 2)
         .then(|| "With more than two axes there are tables, but no pictures.".to_owned());
-    best.into_iter().chain([frontier]).chain(doubt).chain(undrawn).collect()
+    hopeless(sweep).into_iter().chain(best).chain([frontier]).chain(doubt).chain(undrawn).collect()
+}
+
+/// "cold = 1", and how many points more.
+fn whereabouts(sweep: &Sweep, points: &[usize]) -> String {
+    match points {
+        [_, _, ..] if points.len() == sweep.samples.len() => "every point".into(),
+        _ if points.len() <= 3 => {
+            listing(&points.iter().map(|&point| sweep.grid.describe(point)).collect::<Vec<_>>())
+        }
+        _ => format!("{} and {} more points", sweep.grid.describe(points[0]), points.len() - 1),
+    }
+}
+
+fn hopeless(sweep: &Sweep) -> Option<String> {
+    let points: Vec<usize> =
+        sweep.grid.points().filter(|&it| sweep.samples[it].has_no_plan_that_works()).collect();
+    let why = "in most runs, each one loses a member or fails to finish";
+    (!points.is_empty())
+        .then(|| format!("No plan works at {}: {why}.", whereabouts(sweep, &points)))
+}
+
+/// Each caution once, with its figures at the first point that it applies to.
+fn cautions(sweep: &Sweep) -> Vec<String> {
+    let mut topics: IndexMap<_, (usize, &str, usize)> = IndexMap::new();
+    for (point, sample) in sweep.samples.iter().enumerate() {
+        for caution in &sample.cautions {
+            topics.entry(&caution.topic).or_insert((point, &caution.text, 0)).2 += 1;
+        }
+    }
+    let say = |(point, text, count): (usize, &str, usize)| {
+        let more = if count > 1 { format!(", one of {count} such points") } else { String::new() };
+        format!("{text} (At {}{more}.)", sweep.grid.describe(point))
+    };
+    topics.into_values().take(MOST_LISTED).map(say).collect()
 }
 
 fn crossings(sweep: &Sweep) -> Vec<String> {
@@ -191,7 +243,10 @@ fn means(sweep: &Sweep, column: ColumnId) -> Table {
                 Some(Status::TooSeldomFinished { .. }) => " (unfinished)",
                 _ => "",
             };
-            TableCell::figure(words::estimate(&scenario.game, column, mean) + mark, mean.value)
+            TableCell::figure(
+                words::keyed_estimate(&scenario.game, column, mean) + mark,
+                mean.value,
+            )
         };
         [TableCell::figure(value(sweep, point).into(), point as f64)]
             .into_iter()

@@ -1,15 +1,19 @@
 //! Plays every point of a grid.
 
-use crate::analysis::frontier::{Frontier, Status};
+use std::sync::Arc;
+
+use crate::analysis::frontier::Status;
 use crate::analysis::interval::Interval;
 use crate::analysis::results::{Cell, Readings, Results};
-use crate::analysis::verdict::Judge;
+use crate::answer::cautions::{Caution, cautions};
+use crate::answer::finding::best_buy;
 use crate::answer::sheet::Field;
 use crate::answer::summary::summary_row;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::scenario::Scenario;
 use crate::study::grid::Grid;
-use crate::study::play::{Progress, Wanted};
+use crate::study::play::{Progress, Wanted, advise, rank};
 
 /// What is kept of one point.
 pub struct Sample {
@@ -20,7 +24,15 @@ pub struct Sample {
     /// Empty where the scenario compares nothing.
     pub statuses: ById<PlanId, Status>,
     pub doubtful: Vec<PlanId>,
-    pub best: Option<PlanId>,
+    /// At the worth given: the best buy, and any that tie with it.
+    pub best: Vec<PlanId>,
+    pub cautions: Vec<Caution>,
+}
+
+impl Sample {
+    pub fn has_no_plan_that_works(&self) -> bool {
+        !self.statuses.is_empty() && !self.statuses.contains(&Status::Frontier)
+    }
 }
 
 pub struct Sweep {
@@ -45,28 +57,29 @@ pub fn sweep(
     progress: &dyn Progress,
 ) -> Result<Sweep> {
     let extra = [extra, &[grid.scenario.game.main_column()]].concat();
-    let wanted = |scenario| Wanted::judged(scenario, &[], &extra);
-    let digest = |results: &Results| {
-        let ranking = Frontier::of(results).map(|frontier| frontier.ranking);
-        Sample {
-            rows: results
-                .cells()
-                .map(|cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect())
-                .collect(),
+    let columns = Wanted::judged(grid.scenario.clone(), &[], &extra).columns;
+    let wanted = |scenario: Arc<Scenario>| {
+        let unjudged = Scenario { intents: Vec::new(), ..Arc::unwrap_or_clone(scenario) };
+        Wanted::advised(unjudged.into(), &[], &extra)
+    };
+    let digest = |point: usize, results: Results| {
+        // The closer look costs more than a point may, so it is taken only at the two ends.
+        let is_an_end = point == 0 || point + 1 == grid.points().len();
+        let standing = if is_an_end { advise(results) } else { rank(results) }?;
+        let results = &standing.results;
+        let cells = |plan| columns.iter().map(move |&column| Cell { plan, column });
+        let row = |cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect();
+        Ok(Sample {
+            rows: results.plans().flat_map(cells).map(row).collect(),
             means: results
                 .plans()
-                .map(|plan| {
-                    results
-                        .columns
-                        .iter()
-                        .map(|&column| results.interval(Cell { plan, column }))
-                        .collect()
-                })
+                .map(|plan| cells(plan).map(|it| results.interval(it)).collect())
                 .collect(),
-            best: ranking.as_ref().zip(worth).and_then(|(ranking, worth)| ranking.best(worth)),
-            statuses: ranking.map_or(ById::new(), |ranking| ranking.statuses),
-            doubtful: Judge::new(results, 1).doubtful_plans(),
-        }
+            best: worth.map_or(Vec::new(), |worth| standing.best_at(worth)),
+            cautions: cautions(&standing, worth),
+            statuses: standing.frontier.map_or(ById::new(), |it| it.ranking.statuses),
+            doubtful: standing.doubtful,
+        })
     };
     let samples = grid.play(
         &grid.points().collect::<Vec<_>>(),
@@ -75,7 +88,7 @@ pub fn sweep(
         wanted,
         digest,
     )?;
-    Ok(Sweep { columns: wanted(grid.scenario.clone()).columns, grid, worth, samples })
+    Ok(Sweep { columns, grid, worth, samples })
 }
 
 impl Sweep {
@@ -85,6 +98,11 @@ impl Sweep {
 
     pub fn mean(&self, point: usize, plan: PlanId, column: ColumnId) -> Interval {
         self.samples[point].means[plan][self.columns.place_of(column)]
+    }
+
+    /// The best buy at a point, in words.
+    pub fn best_buy(&self, point: usize) -> String {
+        best_buy(&self.grid.scenario, &self.samples[point].best)
     }
 
     /// Points at which the two intervals overlap are passed over, so luck makes no crossing.

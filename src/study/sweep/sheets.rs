@@ -3,7 +3,7 @@
 use super::measure::Sweep;
 use crate::answer::Products;
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
-use crate::answer::summary::SUMMARY;
+use crate::answer::summary::{SUMMARY, best_and_tied};
 use crate::study::grid::show::{fields, sheet_by_point};
 
 pub const PRODUCTS: Products = Products {
@@ -18,11 +18,11 @@ pub fn all(sweep: &Sweep) -> Vec<Sheet> {
     let statuses = samples().flat_map(|(point, sample)| {
         sample.statuses.iter_enumerated().map(move |(plan, status)| {
             let settled = yes_or_no(!sample.doubtful.contains(&plan));
-            let best = sample.best.map(|best| yes_or_no(best == plan));
-            (point, row![sweep.name(plan), status.name(), settled, best])
+            let best = best_and_tied(sweep.worth.map(|_| &sample.best[..]), plan);
+            (point, [row![sweep.name(plan), status.name(), settled], best].concat())
         })
     });
-    let frontier = ["plan", "status", "settled", "best"];
+    let frontier = ["plan", "status", "settled", "best", "tied"];
     let long = [
         sheet_by_point(grid, PRODUCTS.tables[0], &SUMMARY, summaries).printed_as("sweep"),
         sheet_by_point(grid, PRODUCTS.tables[1], &frontier, statuses).printed_as("frontier"),

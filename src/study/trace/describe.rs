@@ -149,6 +149,7 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
             };
             (before != after).then(|| format!("{} {change}", value.name.text()))
         }
+        Happening::Day(..) => None,
         Happening::Picked(id) => {
             let choice = &game.choices[id.0];
             let option = |index: i32| choice.options[index as usize].name.text();

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::measure::Tuning;
 use crate::analysis::verdict::Verdict;
+use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::finding::given_worth;
 use crate::answer::page::{Item, Page};
@@ -170,12 +171,15 @@ fn finding(tuning: &Tuning) -> Vec<String> {
         && let [first, _, .., last] = &axis.settings[..]
         && axis.is_numeric()
     {
-        let ends = [(first, holds_at(0)), (last, holds_at(axis.settings.len() - 1))];
-        let open = ends.iter().filter(|(end, holds)| *holds && end.number != Some(0));
-        let open: Vec<&str> = open.map(|(end, _)| end.text.text()).collect();
+        let ends =
+            [("below", first, holds_at(0)), ("above", last, holds_at(axis.settings.len() - 1))];
+        let open = ends
+            .iter()
+            .filter(|(side, end, holds)| *holds && (*side, end.number) != ("below", Some(0)));
+        let open: Vec<String> =
+            open.map(|(side, end, _)| format!("{side} {}", end.text.text())).collect();
         if !open.is_empty() {
-            sentences
-                .push(format!("Nothing beyond {} was tried, so more may work.", open.join(" or ")));
+            sentences.push(format!("Nothing {} was tried, so more may work.", open.join(" or ")));
         }
     }
     if tuning.works() && grid.axes.last().is_some_and(|axis| axis.skips_values()) {
@@ -190,6 +194,8 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             sentences.push(format!("It is too close to call at {}.", counted(unclear, "point")))
         }
     }
+    let there = grid.describe(tuning.chosen);
+    sentences.extend(beside(&tuning.at_chosen).iter().map(|text| format!("{text} (At {there}.)")));
     sentences
 }
 

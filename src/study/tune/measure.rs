@@ -10,9 +10,9 @@ use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::text::fold;
 use crate::model::inputs::Inputs;
-use crate::model::scenario::Intent;
+use crate::model::scenario::{Intent, Scenario};
 use crate::study::grid::{Axis, Grid, number_of};
-use crate::study::play::{Progress, Wanted, play_one};
+use crate::study::play::{Progress, Wanted, advise, play_one, with_books};
 
 const FIRST_RUNS: u64 = 8_192;
 /// Each look plays this many times the runs of the last.
@@ -23,6 +23,8 @@ pub struct Trial {
     /// One for each intent.
     pub verdicts: Vec<Verdict>,
     pub shortfall: f64,
+    /// A verdict rests on what has not come up yet.
+    is_provisional: bool,
     pub runs: u64,
 }
 
@@ -49,27 +51,33 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     .collect();
     let mut trials = vec![Trial::default(); grid.points().len()];
     let judge = |results: &Results| {
-        let judge = Judge::new(results, ladder.len());
+        let judge = Judge::new(results, ladder.len()).wary(results.runs() < Some(most));
         intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
     };
+    let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
+    let digest = |_, results| Ok(judge(&if ranks_plans { with_books(results)? } else { results }));
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
     let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
         let wanted = |scenario| Wanted::judged(scenario, &intents, &[]);
         for (judgements, point) in
-            grid.play(&points, runs, progress, wanted, judge)?.iter().zip(points)
+            grid.play(&points, runs, progress, wanted, digest)?.iter().zip(points)
         {
             trials[point] = Trial {
                 verdicts: judgements.iter().map(|judgement| judgement.verdict).collect(),
                 shortfall: judgements.iter().map(|judgement| judgement.shortfall).sum(),
+                is_provisional: judgements.iter().any(|it| it.covers_only_runs_played),
                 runs,
             };
         }
         Ok(())
     };
     for &runs in &ladder {
-        let open =
-            grid.points().filter(|&point| trials[point].verdict() == Verdict::Unclear).collect();
+        let is_open = |it: &Trial| {
+            it.verdict() == Verdict::Unclear
+                || (it.verdict() == Verdict::Fails && it.is_provisional)
+        };
+        let open = grid.points().filter(|&point| is_open(&trials[point])).collect();
         try_at(&mut trials, open, runs)?;
     }
     // A few runs can miss a rare disaster, so every value that the answer names gets them all.
@@ -85,13 +93,10 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         }
         try_at(&mut trials, named.into_iter().collect(), most)?;
     };
-    let results = play_one(
-        Wanted::judged(grid.scenario_at(chosen)?.into(), &intents, &[]),
-        trials[chosen].runs,
-        &(),
-    )?;
-    let at_chosen =
-        Standing { judgements: judge(&results), frontier: None, doubtful: Vec::new(), results };
+    let there = Scenario { intents: Vec::new(), ..grid.scenario_at(chosen)? };
+    let mut at_chosen =
+        advise(play_one(Wanted::advised(there.into(), &intents, &[]), trials[chosen].runs, &())?)?;
+    at_chosen.judgements = judge(&at_chosen.results);
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
 }
 

@@ -1,0 +1,96 @@
+//! What parties that do not finish still lack, and whether it is getting better.
+
+use indexmap::IndexMap;
+
+use crate::model::game::ids::MemberId;
+use crate::model::game::needs::Need;
+
+/// One need on one day, in each trajectory that has not finished by the horizon.
+pub struct Sighting {
+    pub is_lacking: Vec<i32>,
+    /// The two sides of its comparison.
+    pub sides: Option<[Vec<i32>; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Holdup {
+    pub text: String,
+    /// Those who often lack it. Empty for the party.
+    pub members: Vec<MemberId>,
+    /// Of the unfinished trajectories.
+    pub share: f64,
+    pub level: Option<Level>,
+}
+
+/// The averages of a comparison's sides, where it is false.
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub is: f64,
+    pub wanted: f64,
+    pub trend: Trend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trend {
+    Improving,
+    Stalled,
+    Worsening,
+}
+
+type Seen<'a> = (&'a Need, &'a [Sighting; 2]);
+
+/// The commonest first. Each need was sighted some time before the horizon, and at it.
+pub fn holdups(needs: &[Need], sightings: &[[Sighting; 2]]) -> Vec<Holdup> {
+    let mut alike: IndexMap<&str, Vec<Seen>> = IndexMap::new();
+    for seen in needs.iter().zip(sightings) {
+        alike.entry(&seen.0.text).or_default().push(seen);
+    }
+    let mut all: Vec<Holdup> = alike.into_values().filter_map(holdup).collect();
+    all.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let commonest = all.first().map_or(0.0, |first| first.share);
+    all.retain(|holdup| holdup.share >= commonest / 3.0);
+    all
+}
+
+fn holdup(mut seen: Vec<Seen>) -> Option<Holdup> {
+    let lacking = |(_, [_, last]): &Seen| last.is_lacking.iter().filter(|it| **it != 0).count();
+    let (most, runs) = (seen.iter().map(lacking).max()?, seen[0].1[1].is_lacking.len());
+    seen.retain(|own| most > 0 && 3 * lacking(own) >= most);
+    let anyone =
+        (0..runs).filter(|&run| seen.iter().any(|(_, [_, last])| last.is_lacking[run] != 0));
+    let mut members: Vec<MemberId> = seen.iter().filter_map(|(need, _)| need.member).collect();
+    members.dedup();
+    Some(Holdup {
+        text: seen.first()?.0.text.clone(),
+        members,
+        share: anyone.count() as f64 / runs as f64,
+        level: level(&seen),
+    })
+}
+
+fn level(seen: &[Seen]) -> Option<Level> {
+    let (mut totals, mut count, mut gaps) = ([0.0; 2], 0.0, Vec::new());
+    for (_, [earlier, last]) in seen {
+        let (before, after) = (earlier.sides.as_ref()?, last.sides.as_ref()?);
+        for run in 0..last.is_lacking.len() {
+            let gap = |day: &Sighting, [a, b]: &[Vec<i32>; 2]| {
+                f64::from(a[run].abs_diff(b[run])) * f64::from(day.is_lacking[run])
+            };
+            gaps.push((gap(earlier, before), gap(last, after)));
+            if last.is_lacking[run] != 0 {
+                totals = [0, 1].map(|side| totals[side] + f64::from(after[side][run]));
+                count += 1.0;
+            }
+        }
+    }
+    let sum = |part: fn(&(f64, f64)) -> f64| gaps.iter().map(part).sum::<f64>();
+    let (before, change) = (sum(|gap| gap.0), sum(|gap| gap.1 - gap.0));
+    let runs = gaps.len() as f64;
+    let luck = (sum(|gap| (gap.1 - gap.0).powi(2)) - change * change / runs).max(0.0).sqrt();
+    let trend = match change.abs() > (3.0 * luck).max(0.02 * before) {
+        true if change < 0.0 => Trend::Improving,
+        true => Trend::Worsening,
+        false => Trend::Stalled,
+    };
+    Some(Level { is: totals[0] / count, wanted: totals[1] / count, trend })
+}

@@ -1,0 +1,57 @@
+//! Money that a plan earns and its cost does not count.
+
+use super::books::Books;
+use crate::language::arithmetic::Op;
+use crate::model::game::ids::{ColumnId, ValueId};
+use crate::model::game::tree::{Piece, Step, Target};
+use crate::model::game::{Game, Unit};
+
+fn read_by(game: &Game, column: ColumnId) -> Vec<ValueId> {
+    game.values_read(&game.metric_of(column).value)
+}
+
+/// The values that hold the party's money, and that neither the cost nor the effect reads.
+///
+/// One that is taken from as the cost is added to is a purse. Other money counts too, unless it
+/// only keeps a part of the cost, or less of it is better, as with a debt.
+pub fn purses(game: &Game) -> Vec<ValueId> {
+    let Some(compare) = game.compare else { return Vec::new() };
+    let (cost, effect) = (read_by(game, compare.cost), read_by(game, compare.effect));
+    let mut changes: Vec<(ValueId, Op, &str)> = Vec::new();
+    game.walk(&mut |piece| {
+        if let Piece::Step(Step::Assign {
+            target: Target::Value(id), op: Some(op), value, ..
+        }) = piece
+        {
+            changes.push((*id, *op, value.at.text()));
+        }
+    });
+    let is_cost = |amount: &str| {
+        changes.iter().any(|(id, op, text)| cost.contains(id) && *op == Op::Add && *text == amount)
+    };
+    let unwelcome =
+        game.metrics.iter().filter(|metric| metric.lower_is_better && metric.unit != Unit::Chance);
+    let unwelcome = game.values_read(unwelcome.flat_map(|metric| &metric.value));
+    let holds_money = |id: &ValueId| {
+        let own = || changes.iter().filter(|(changed, ..)| changed == id);
+        let pays = own().any(|(_, op, amount)| *op == Op::Subtract && is_cost(amount));
+        let gains = own().any(|(_, op, amount)| *op == Op::Add && (pays || !is_cost(amount)));
+        let is_money = game.value(*id).unit == Unit::Money && !unwelcome.contains(id);
+        gains && (pays || is_money) && !cost.contains(id) && !effect.contains(id)
+    };
+    (0..game.values.len()).map(ValueId).filter(holds_money).collect()
+}
+
+/// The most that the daily rules add to one of `purses`, beyond what they take off the cost.
+pub fn earned(game: &Game, purses: &[ValueId], books: &Books) -> f64 {
+    let daily = || {
+        books.ledger.iter().filter(|flow| game.rules.iter().any(|it| it.name.text() == flow.rule))
+    };
+    let cost = game.compare.map_or(Vec::new(), |compare| read_by(game, compare.cost));
+    let counted: f64 =
+        daily().filter(|flow| cost.contains(&flow.value)).map(|flow| flow.lost).sum();
+    let gained = |id: &ValueId| {
+        daily().filter(|flow| flow.value == *id).map(|flow| flow.gained).sum::<f64>()
+    };
+    purses.iter().map(|id| gained(id) - counted).fold(0.0, f64::max)
+}

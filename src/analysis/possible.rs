@@ -1,0 +1,46 @@
+//! What the rules allow a result to be, for when the runs played have shown too little.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::results::{Cell, Results};
+use crate::compile::program::Instr;
+use crate::compile::{Detail, compile};
+use crate::language::stack::with_room;
+
+#[derive(Clone, Copy)]
+pub struct Possible {
+    /// No die can change it.
+    pub is_fixed: bool,
+    /// Its least and its most, where the rules bound it.
+    pub ends: Option<[f64; 2]>,
+    /// A hash of all that decides it.
+    recipe: Option<u64>,
+}
+
+impl Possible {
+    pub fn of(results: &Results, cell: Cell) -> Self {
+        with_room(|| {
+            let plan = &results.scenario.plans[cell.plan];
+            let Ok(program) = compile(plan, &[cell.column], Detail::Results) else {
+                return Possible { is_fixed: false, ends: None, recipe: None };
+            };
+            let (code, limit) = (&program.code, 1 << 30);
+            let range = program.range(code.readings[0].results[0]);
+            let rolls = code.opening.body.iter().chain(&code.day.body).any(Instr::rolls);
+            Possible {
+                is_fixed: !rolls || range.only().is_some(),
+                ends: range
+                    .lies_within(-limit, limit)
+                    .then(|| [range.low, range.high].map(f64::from)),
+                recipe: Some(FxBuildHasher.hash_one(code)),
+            }
+        })
+    }
+
+    /// Whether luck has no part in how the two differ.
+    pub fn moves_with(self, other: Possible) -> bool {
+        (self.is_fixed && other.is_fixed) || (self.recipe.is_some() && self.recipe == other.recipe)
+    }
+}

@@ -1,0 +1,84 @@
+//! How far luck could have moved a weighted sum of means.
+//!
+//! The spread of a rare result says little about how often it comes, and nothing if it never came.
+//! So, as in Wilson's interval, the variance at each end is that of the runs it would take to get there.
+
+use super::interval::{Confidence, Interval};
+use super::possible::Possible;
+use super::results::{Cell, Results};
+
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    pub below: f64,
+    pub above: f64,
+    /// Every run gave the same sum.
+    pub never_varied: bool,
+    /// No run could give another.
+    pub is_certain: bool,
+    /// Some part of it hardly ever varies, so agreement so far shows little.
+    pub is_rare: bool,
+}
+
+/// With `is_wary`, it allows for any result that the rules do, however well the runs agree.
+pub fn of_means(
+    results: &Results,
+    confidence: Confidence,
+    means: &[(Cell, f64)],
+    is_wary: bool,
+) -> Reach {
+    let certain = Reach { never_varied: true, is_certain: true, ..Reach::default() };
+    let Some(runs) = results.runs().filter(|_| !means.is_empty()) else { return certain };
+    let variance = results.covariance_of_sums(means, means);
+    let (never_varied, possible) = (variance <= 0.0, |cell| Possible::of(results, cell));
+    let is_certain = never_varied
+        && match *means {
+            [(a, x), (b, y)] if x == -y => possible(a).moves_with(possible(b)),
+            _ => means.iter().all(|&(cell, _)| possible(cell).is_fixed),
+        };
+    let is_chance = |cell: Cell| results.is_chance(cell.column);
+    let (interval, slope) = match *means {
+        _ if is_certain => return certain,
+        [(cell, slope)] if is_chance(cell) => {
+            (confidence.around_chance(results.of(cell).mean), slope)
+        }
+        [(a, x), (b, y)] if x == -y && is_chance(a) && is_chance(b) => {
+            (results.difference(a, results, b).interval(confidence), x)
+        }
+        _ => {
+            let mut rooms = [0.0; 2];
+            for &(cell, slope) in means {
+                let [down, up] = signed(room(results, cell, is_wary), slope);
+                rooms = [rooms[0] + down, rooms[1] + up];
+            }
+            let usual = confidence.around(0.0, variance).high;
+            let [below, above] = rooms.map(|room| {
+                let pull = confidence.normal.powi(2) * room / (2.0 * runs as f64);
+                pull + usual.hypot(pull)
+            });
+            (Interval { value: 0.0, low: -below, high: above }, 1.0)
+        }
+    };
+    let [below, above] =
+        signed([interval.value - interval.low, interval.high - interval.value], slope);
+    let is_rare = means.iter().any(|&(cell, _)| results.of(cell).is_mostly_one_value());
+    Reach { below, above, never_varied, is_certain, is_rare }
+}
+
+/// How far down and up a figure moves, from how far what it follows does.
+pub fn signed([down, up]: [f64; 2], slope: f64) -> [f64; 2] {
+    if slope > 0.0 { [down, up] } else { [up, down] }.map(|room| room * slope.abs())
+}
+
+/// How far below and above its mean a result lies that may have come up too seldom.
+fn room(results: &Results, cell: Cell, is_wary: bool) -> [f64; 2] {
+    const OUTLYING: f64 = 6.0;
+    let spread = results.of(cell);
+    let around = |[low, high]: [f64; 2]| [spread.mean - low, high - spread.mean];
+    let seen = around([spread.min, spread.max].map(f64::from));
+    if is_wary || spread.sd == 0.0 {
+        let possible = Possible::of(results, cell);
+        return possible.ends.filter(|_| !possible.is_fixed).map_or(seen, around);
+    }
+    let is_rare = spread.is_mostly_one_value();
+    seen.map(|room| if is_rare || room > OUTLYING * spread.sd { room } else { 0.0 })
+}

@@ -1,0 +1,138 @@
+//! What must be said beside a recommendation, whichever command makes it.
+
+use super::books::Uptake;
+use super::holdup::Holdup;
+use super::income;
+use super::results::{Cell, Results};
+use super::standing::Standing;
+use crate::model::game::FINISHED_COLUMN;
+use crate::model::game::ids::{ChoiceId, ColumnId, OptionId, PlanId};
+
+/// From these chances on, losing a member and not finishing are worth a warning.
+const LOSS: f64 = 0.01;
+pub const UNFINISHED: f64 = 0.05;
+/// The share of days beyond which a plan was not played as it was written.
+const SWAPPED: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+pub enum Risk {
+    Loss(Vec<PlanId>),
+    Unfinished(Vec<PlanId>),
+    /// Recommended plans that are much worse than `safest` in a chance that is better lower.
+    Unheeded {
+        column: ColumnId,
+        plans: Vec<PlanId>,
+        safest: PlanId,
+    },
+    Swap {
+        plan: PlanId,
+        choice: ChoiceId,
+        option: OptionId,
+        uptake: Uptake,
+        instead: OptionId,
+    },
+    Stuck(PlanId, Vec<Holdup>),
+    Income(Vec<(PlanId, f64)>),
+    /// The plans that become a best buy over another horizon, and those that cease to be.
+    Horizon {
+        days: u32,
+        joining: Vec<PlanId>,
+        leaving: Vec<PlanId>,
+    },
+}
+
+/// The gravest first. With a `worth`, another horizon matters only if it changes that best buy.
+pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
+    let (results, recommended) = (&standing.results, standing.recommended());
+    let game = &results.scenario.game;
+    let among = |is_risky: &dyn Fn(PlanId) -> bool| {
+        let plans: Vec<PlanId> = recommended.iter().copied().filter(|&it| is_risky(it)).collect();
+        (!plans.is_empty()).then_some(plans)
+    };
+    let loss = game.out_column().and_then(|out| among(&|plan| results.mean(plan, out) >= LOSS));
+    let unfinished = among(&|plan| {
+        game.until.is_some() && 1.0 - results.mean(plan, FINISHED_COLUMN) >= UNFINISHED
+    });
+    let is_weighed = |column: &ColumnId| {
+        game.headline_columns().contains(column) || !results.columns.contains(column)
+    };
+    let unheeded = game.risk_columns().filter(|it| !is_weighed(it)).filter_map(|column| {
+        let rank = |plan: PlanId| (!standing.is_comparable(plan), results.mean(plan, column));
+        let by_rank = |a: &PlanId, b: &PlanId| rank(*a).partial_cmp(&rank(*b)).unwrap_or(a.cmp(b));
+        let safest = results.plans().min_by(by_rank).filter(|_| standing.frontier.is_some())?;
+        let plans = among(&|plan| is_much_worse(results, column, plan, safest))?;
+        Some(Risk::Unheeded { column, plans, safest })
+    });
+    let stuck = standing.holdups.iter().map(|(plan, all)| Risk::Stuck(*plan, all.clone()));
+    (loss.map(Risk::Loss).into_iter())
+        .chain(unfinished.map(Risk::Unfinished))
+        .chain(unheeded)
+        .chain(results.plans().flat_map(|plan| swaps(results, plan)))
+        .chain(stuck)
+        .chain(uncounted_income(results))
+        .chain(standing.horizons.iter().filter_map(|other| horizon(standing, other, worth)))
+        .collect()
+}
+
+/// Ten points worse, or a point worse and twice as likely, and in either case beyond luck.
+fn is_much_worse(results: &Results, column: ColumnId, plan: PlanId, other: PlanId) -> bool {
+    let [own, other] = [plan, other].map(|plan| results.interval(Cell { plan, column }));
+    let gap = own.value - other.value;
+    own.low > other.high && (gap >= 0.1 || gap >= other.value.max(0.01))
+}
+
+fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {
+    let of_choice = |(choice, options): (usize, &Vec<Uptake>)| {
+        let most = |part: fn(&Uptake) -> f64| {
+            (0..options.len()).max_by(|&a, &b| part(&options[a]).total_cmp(&part(&options[b])))
+        };
+        let option = most(|it| it.overturned)?;
+        let instead = OptionId(most(|it| it.played - (it.picked - it.overturned))?);
+        (options.iter().map(|it| it.overturned).sum::<f64>() > SWAPPED).then(|| Risk::Swap {
+            plan,
+            choice: ChoiceId(choice),
+            option: OptionId(option),
+            uptake: options[option],
+            instead,
+        })
+    };
+    let picks =
+        results.books.get(plan).into_iter().flat_map(|books| books.picks.iter().enumerate());
+    picks.filter_map(of_choice).collect()
+}
+
+/// What every plan earns alike cannot change their order.
+fn uncounted_income(results: &Results) -> Option<Risk> {
+    const NOTICEABLE: f64 = 0.05;
+    let game = &results.scenario.game;
+    let (cost, purses) = (game.compare?.cost, income::purses(game));
+    let earned = results.books.iter_enumerated();
+    let mut earned: Vec<_> =
+        earned.map(|(plan, it)| (plan, income::earned(game, &purses, it))).collect();
+    let amounts = || earned.iter().map(|(_, amount)| *amount);
+    let (least, most) = (amounts().fold(f64::INFINITY, f64::min), amounts().fold(0.0, f64::max));
+    earned.retain(|&(plan, amount)| amount > NOTICEABLE * results.mean(plan, cost).abs());
+    let is_alike = results.plan_count() > 1 && most - least <= NOTICEABLE * most;
+    (!earned.is_empty() && !is_alike).then_some(Risk::Income(earned))
+}
+
+fn horizon(standing: &Standing, other: &Standing, worth: Option<f64>) -> Option<Risk> {
+    let best = |side: &Standing| worth.map_or_else(|| side.recommended(), |it| side.best_at(it));
+    let is_sure = |plan: &PlanId| {
+        worth.is_some() || !(standing.doubtful.contains(plan) || other.doubtful.contains(plan))
+    };
+    let (usual, then) = (best(standing), best(other));
+    let only_in = |these: &[PlanId], those: &[PlanId]| -> Vec<PlanId> {
+        these.iter().copied().filter(|plan| !those.contains(plan) && is_sure(plan)).collect()
+    };
+    let (joining, leaving) = (only_in(&then, &usual), only_in(&usual, &then));
+    let is_changed = match worth {
+        Some(_) => joining.len() + leaving.len() == then.len() + usual.len(),
+        None => true,
+    };
+    (is_changed && joining.len() + leaving.len() > 0).then(|| Risk::Horizon {
+        days: other.results.scenario.game.days,
+        joining,
+        leaving,
+    })
+}

@@ -1,0 +1,182 @@
+//! What stands beside a recommendation, in sentences.
+
+use std::mem::{Discriminant, discriminant};
+
+use super::words::{amount, capitalised, column_name, number, percent};
+use crate::analysis::frontier::Status;
+use crate::analysis::holdup::{Holdup, Trend};
+use crate::analysis::results::Results;
+use crate::analysis::risk::{Risk, risks};
+use crate::analysis::standing::Standing;
+use crate::language::text::{grouped, listing};
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::{FINISHED_COLUMN, Game};
+
+const MOST_NAMED: usize = 6;
+
+pub struct Caution {
+    /// The same for two that differ only in their figures.
+    pub topic: (Discriminant<Risk>, Vec<usize>),
+    pub text: String,
+}
+
+pub fn cautions(standing: &Standing, worth: Option<f64>) -> Vec<Caution> {
+    let all = risks(standing, worth);
+    let of_kind = |kind: &[Risk]| {
+        let mut said: Vec<Caution> =
+            kind.iter().map(|it| caution(&standing.results, it, worth)).collect();
+        if let more @ 1.. = kind.len().saturating_sub(MOST_NAMED) {
+            said[MOST_NAMED - 1].text += &format!(" There are {more} more like this.");
+        }
+        said.into_iter().take(MOST_NAMED)
+    };
+    all.chunk_by(|a, b| discriminant(a) == discriminant(b)).flat_map(of_kind).collect()
+}
+
+/// For a command whose own headline says something else: that no plan works, and the cautions.
+pub fn beside(standing: &Standing) -> Vec<String> {
+    let hopeless = standing.frontier.iter().filter(|it| it.ranking.frontier.is_empty());
+    let hopeless = hopeless.map(|it| no_plan_works(&it.ranking.statuses.raw));
+    hopeless.chain(cautions(standing, None).into_iter().map(|caution| caution.text)).collect()
+}
+
+pub fn no_plan_works(statuses: &[Status]) -> String {
+    let lost = statuses.iter().filter(|it| matches!(it, Status::TooOftenOut { .. })).count();
+    let why = match lost {
+        0 => "fails to finish",
+        _ if lost == statuses.len() => "loses a member",
+        _ => "loses a member or fails to finish",
+    };
+    format!("No plan works: in most runs, each one {why}.")
+}
+
+fn some_of(mut parts: Vec<String>) -> String {
+    if parts.len() > MOST_NAMED + 1 {
+        let rest = format!("{} more", parts.len() - MOST_NAMED);
+        parts.splice(MOST_NAMED.., [rest]);
+    }
+    listing(&parts)
+}
+
+pub fn names(results: &Results, plans: &[PlanId]) -> String {
+    some_of(plans.iter().map(|&plan| results.plan_name(plan).to_owned()).collect())
+}
+
+fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
+    let (game, name) = (&results.scenario.game, |plan: &PlanId| results.plan_name(*plan));
+    let chances = |plans: &[PlanId], chance: &dyn Fn(PlanId) -> f64| {
+        some_of(
+            plans.iter().map(|it| format!("{} with {}", percent(chance(*it)), name(it))).collect(),
+        )
+    };
+    let means =
+        |plans: &[PlanId], column: ColumnId| chances(plans, &|plan| results.mean(plan, column));
+    let (subject, text) = match risk {
+        Risk::Loss(plans) => {
+            let list = means(plans, game.out_column().unwrap_or(FINISHED_COLUMN));
+            (vec![], format!("Beware: the chance of losing a member is {list}."))
+        }
+        Risk::Unfinished(plans) => {
+            let list = chances(plans, &|plan| 1.0 - results.mean(plan, FINISHED_COLUMN));
+            let horizon = span(game, game.days);
+            (
+                vec![],
+                format!(
+                    "Beware: the chance of not finishing in {horizon} is {list}, and those runs are cut off there."
+                ),
+            )
+        }
+        Risk::Unheeded { column, plans, safest } => {
+            let (metric, [risky, safe]) =
+                (column_name(game, *column), [&plans[..], &[*safest]].map(|it| means(it, *column)));
+            (
+                vec![column.0],
+                format!(
+                    "Beware: the chance of {metric} is {risky}, against {safe}. The ranking does not count that."
+                ),
+            )
+        }
+        Risk::Swap { plan, choice, option, uptake, instead } => {
+            let [picked, had] =
+                [option, instead].map(|it| game.choices[choice.0].options[it.0].name.text());
+            let how_often = match uptake.overturned / uptake.picked {
+                1.0 => "never has it".to_owned(),
+                share => {
+                    format!("goes without it on {} of those {}", percent(share), game.days_name())
+                }
+            };
+            let (plan_name, choice_name) =
+                (capitalised(name(plan)), game.choices[choice.0].name.text());
+            (
+                vec![plan.0, choice.0],
+                format!(
+                    "{plan_name} picks {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
+                ),
+            )
+        }
+        Risk::Stuck(plan, holdups) => {
+            let lacks: Vec<String> = holdups.iter().take(2).map(|it| holdup(game, it)).collect();
+            (
+                vec![plan.0],
+                format!("Where {} does not finish, {}.", name(plan), lacks.join("; and ")),
+            )
+        }
+        Risk::Income(earned) => {
+            let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
+            let each = earned
+                .iter()
+                .map(|(plan, sum)| format!("{} with {}", amount(game, cost, *sum), name(plan)));
+            let (cost, list) = (column_name(game, cost), some_of(each.collect()));
+            (vec![], format!("The cost, {cost}, does not count what the party earns: {list}."))
+        }
+        Risk::Horizon { days, joining, leaving } => {
+            let role = if worth.is_some() { "the best buy" } else { "a best buy" };
+            let [joins, leaves] =
+                [(joining, "would"), (leaving, "would not")].map(|(plans, verb)| {
+                    let role = if plans.len() > 1 && worth.is_none() { "best buys" } else { role };
+                    (!plans.is_empty())
+                        .then(|| format!("{} {verb} be {role}", names(results, plans)))
+                });
+            let change = [joins, leaves].into_iter().flatten().collect::<Vec<_>>().join(", and ");
+            (
+                vec![usize::from(*days > game.days)],
+                format!("With a horizon of {}, {change}.", span(game, *days)),
+            )
+        }
+    };
+    Caution { topic: (discriminant(risk), subject), text }
+}
+
+fn span(game: &Game, days: u32) -> String {
+    format!(
+        "{} {}",
+        grouped(days),
+        if days == 1 { game.day_name.clone() } else { game.days_name() }
+    )
+}
+
+fn holdup(game: &Game, holdup: &Holdup) -> String {
+    let members = holdup.members.iter().map(|&member| game.member_name(Some(member)).to_owned());
+    let whose = match some_of(members.collect()) {
+        nobody if nobody.is_empty() => nobody,
+        members => format!(" for {members}"),
+    };
+    let often = match holdup.share {
+        0.9.. => String::new(),
+        share => format!("{:.0}% of the time ", 100.0 * share),
+    };
+    let Some(level) = holdup.level else {
+        return format!("{often}\"{}\" is still false{whose}", holdup.text);
+    };
+    let way = if level.is > level.wanted { "falling" } else { "rising" };
+    let trend = match level.trend {
+        Trend::Improving => format!("is still {way}"),
+        Trend::Stalled => format!("has stopped {way}"),
+        Trend::Worsening => "is getting worse".to_owned(),
+    };
+    let [is, wanted] = [level.is, level.wanted].map(number);
+    format!(
+        "{often}{}{whose} is about {is} when it should reach {wanted}, and {trend}",
+        holdup.text
+    )
+}

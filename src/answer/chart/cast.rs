@@ -1,0 +1,73 @@
+//! Which plans a chart tells apart. Past a dozen, no reader could follow them all.
+
+use super::{Ink, Mark, Spot};
+use crate::model::game::ids::PlanId;
+use crate::model::scenario::Scenario;
+
+const MOST_INKED: usize = 12;
+const MOST_LEADS: usize = 6;
+const CROWD: Ink = Ink(205, 209, 217);
+
+pub struct Cast {
+    /// Those with an ink of their own, in the scenario's order.
+    pub leads: Vec<PlanId>,
+    plans: usize,
+}
+
+impl Cast {
+    /// In a crowd the leads are `notable` plans, spread evenly over that list.
+    pub fn new(scenario: &Scenario, notable: &[PlanId]) -> Self {
+        let plans = scenario.plans.len();
+        let mut leads: Vec<PlanId> = match notable.len() {
+            _ if plans <= MOST_INKED => scenario.plans.keys().collect(),
+            0 => scenario.plans.keys().take(MOST_LEADS).collect(),
+            count => {
+                (0..MOST_LEADS).map(|it| notable[it * (count - 1) / (MOST_LEADS - 1)]).collect()
+            }
+        };
+        leads.sort_unstable();
+        leads.dedup();
+        Cast { leads, plans }
+    }
+
+    fn place(&self, plan: PlanId) -> Option<usize> {
+        self.leads.iter().position(|&lead| lead == plan)
+    }
+
+    pub fn is_lead(&self, plan: PlanId) -> bool {
+        self.place(plan).is_some()
+    }
+
+    pub fn ink(&self, plan: PlanId) -> Ink {
+        self.place(plan).map_or(CROWD, Ink::nth)
+    }
+
+    /// Every plan, with the leads last so that they are drawn on top.
+    pub fn drawn(&self) -> impl Iterator<Item = PlanId> {
+        let crowd = (0..self.plans).map(PlanId).filter(|&plan| !self.is_lead(plan));
+        crowd.chain(self.leads.iter().copied())
+    }
+
+    /// Past the sixth, colour alone is not enough to tell lines apart.
+    pub fn line(&self, spots: Vec<Spot>, plan: PlanId) -> Mark {
+        Mark::Line { spots, ink: self.ink(plan), is_dashed: self.place(plan) >= Some(6) }
+    }
+
+    pub fn legend_of_leads(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
+        self.leads.iter().map(|&it| (scenario.plan_name(it).to_owned(), self.ink(it))).collect()
+    }
+
+    pub fn legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
+        let others = self.plans - self.leads.len();
+        let crowd = (others > 0).then(|| (format!("{others} other plans"), CROWD));
+        self.legend_of_leads(scenario).into_iter().chain(crowd).collect()
+    }
+
+    /// A sentence for a chart that shows only the leads.
+    pub fn omission(&self) -> String {
+        match self.leads.len() {
+            shown if shown == self.plans => String::new(),
+            shown => format!(" It shows {shown} of the {} plans.", self.plans),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! A line of key under a table, for the terms that it uses.
+
+use super::page::{Item, Table};
+use super::words::{ALWAYS, NEVER, percent, rounded_up};
+use crate::analysis::interval::Confidence;
+
+const TERMS: [(&str, &str); 6] = [
+    ("frontier", "Frontier: the best buy at some worth."),
+    ("dominated", "Dominated: another plan costs no more and does no worse."),
+    ("extended", "Extended: a mix of two others does better."),
+    ("not comparable", "Not comparable: too often loses a member or fails to finish."),
+    ("(out)", "(out): too often loses a member to be compared."),
+    ("(unfinished)", "(unfinished): too seldom finishes to be compared."),
+];
+
+/// The table and its key. `runs` are those behind its chances, or none if they are exact.
+pub fn keyed(table: Table, runs: Option<u64>) -> Vec<Item> {
+    let cells =
+        || table.rows.iter().flat_map(|row| row.iter().skip(1)).map(|cell| cell.text.as_str());
+    let uses = |term: &str| cells().any(|text| text.trim_end_matches('?').ends_with(term));
+    let terms = TERMS.iter().filter(|(term, _)| uses(term));
+    let mut lines: Vec<String> = terms.map(|(_, meaning)| meaning.to_string()).collect();
+    lines.extend(
+        cells()
+            .any(|it| it.ends_with('?') && !it.contains('±'))
+            .then(|| "?: luck could change it.".into()),
+    );
+    if runs.is_some() && cells().any(|text| text.starts_with(NEVER) || text.starts_with(ALWAYS)) {
+        let bound = percent(rounded_up(Confidence::new(runs, 1).around_chance(0.0).high));
+        lines.push(format!(
+            "Never and always are what the runs showed: the exception has a chance under {bound}."
+        ));
+    }
+    [table.into()]
+        .into_iter()
+        .chain((!lines.is_empty()).then(|| Item::Text(lines.join(" "))))
+        .collect()
+}

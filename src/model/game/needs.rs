@@ -1,0 +1,106 @@
+//! `until`, taken apart into the things that it asks for.
+
+use super::Game;
+use super::ids::MemberId;
+use super::tree::{Aggregate, Expr, Kind};
+use crate::language::arithmetic::{Comparison, Op};
+
+/// One thing that `until` asks of the party or of a member.
+#[derive(Clone, Debug)]
+pub struct Need {
+    /// True while it is not met, and nothing that could stand in for it is.
+    pub is_lacking: Expr,
+    pub text: String,
+    pub member: Option<MemberId>,
+    /// For a comparison: what moves, and what it is compared with.
+    pub sides: Option<[Expr; 2]>,
+}
+
+pub fn needs(game: &Game) -> Vec<Need> {
+    let mut parts = Parts { game, needs: Vec::new(), alternatives: Vec::new() };
+    game.until.iter().for_each(|until| parts.add(until, None));
+    parts.needs
+}
+
+struct Parts<'a> {
+    game: &'a Game,
+    needs: Vec<Need>,
+    /// Each `or` and `any` around the part at hand.
+    alternatives: Vec<&'a Expr>,
+}
+
+fn is_zero(expr: &Expr) -> Expr {
+    let zero = Expr { kind: Kind::Number(0), at: expr.at.reworded("0") };
+    let test = vec![(Op::Compare(Comparison::Equal), zero)];
+    Expr { kind: Kind::Chain(expr.clone().into(), test), at: expr.at.clone() }
+}
+
+impl<'a> Parts<'a> {
+    fn add(&mut self, expr: &'a Expr, member: Option<MemberId>) {
+        const MOST_NEEDS: usize = 256;
+        let game = self.game;
+        let is_out = game.out.as_ref().is_some_and(|out| out.at.text() == expr.at.text());
+        let around = self.alternatives.len();
+        if matches!(expr.kind, Kind::Or(_) | Kind::Over(Aggregate::Any, _)) {
+            self.alternatives.push(expr);
+        }
+        match &expr.kind {
+            // Being out can end downtime, but nobody is waiting for it.
+            Kind::Out => {}
+            _ if is_out || self.needs.len() >= MOST_NEEDS => {}
+            Kind::And(parts) | Kind::Or(parts) => parts.iter().for_each(|it| self.add(it, member)),
+            Kind::Over(Aggregate::All | Aggregate::Any, inner) => {
+                game.member_ids().for_each(|member| self.add(inner, Some(member)))
+            }
+            Kind::Call { formula, arguments, .. } if arguments.is_empty() => {
+                self.add(&game.formulas[formula.0].body, member)
+            }
+            _ => self.add_whole(expr, member),
+        }
+        self.alternatives.truncate(around);
+    }
+
+    fn add_whole(&mut self, expr: &Expr, member: Option<MemberId>) {
+        let mut add = |lacks: Expr, sides: Option<[&Expr; 2]>| {
+            let all = self.alternatives.iter().map(|it| is_zero(it)).chain([lacks]);
+            self.needs.push(Need {
+                is_lacking: Expr { kind: Kind::And(all.collect()), at: expr.at.clone() },
+                text: sides.map_or(expr, |[moving, _]| moving).at.text().trim().into(),
+                member,
+                sides: sides.map(|sides| sides.map(Expr::clone)),
+            })
+        };
+        match comparison(expr) {
+            Some([sum, zero])
+                if matches!(zero.kind, Kind::Number(0)) && !counters(self.game, sum).is_empty() =>
+            {
+                for counter in counters(self.game, sum) {
+                    let both = Kind::And(vec![is_zero(expr), counter.clone()]);
+                    add(Expr { kind: both, at: expr.at.clone() }, Some([counter, zero]));
+                }
+            }
+            sides => add(is_zero(expr), sides),
+        }
+    }
+}
+
+/// The sides of a comparison that was written as one, with any constant second.
+fn comparison(expr: &Expr) -> Option<[&Expr; 2]> {
+    let Kind::Chain(left, rest) = &expr.kind else { return None };
+    let [(Op::Compare(how), right)] = &rest[..] else { return None };
+    let is_constant = matches!(left.kind, Kind::Number(_) | Kind::Param(_));
+    (*how != Comparison::Unequal && !expr.at.text().trim_start().starts_with("not"))
+        .then_some(if is_constant { [right, left] } else { [left, right] })
+}
+
+/// The terms of a sum of values that never go below 0: it is 0 only once each of them is.
+fn counters<'a>(game: &Game, sum: &'a Expr) -> Vec<&'a Expr> {
+    let Kind::Chain(first, rest) = &sum.kind else { return Vec::new() };
+    let terms: Vec<&Expr> = [&**first].into_iter().chain(rest.iter().map(|(_, it)| it)).collect();
+    let is_counter = |term: &&Expr| match term.kind {
+        Kind::Value(id) => matches!(game.value(id).min, Some(Expr { kind: Kind::Number(0), .. })),
+        _ => false,
+    };
+    let is_sum = rest.iter().all(|(op, _)| *op == Op::Add) && terms.iter().all(is_counter);
+    if is_sum { terms } else { Vec::new() }
+}

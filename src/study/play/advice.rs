@@ -1,0 +1,63 @@
+//! From results to a standing that can be advised from, by playing what more that takes.
+
+use std::sync::Arc;
+
+use super::books::{looked_at, with_books};
+use super::holdups::holdups;
+use super::sampler::play_one;
+use super::wanted::Wanted;
+use super::work::each;
+use crate::analysis::results::Results;
+use crate::analysis::risk::UNFINISHED;
+use crate::analysis::standing::Standing;
+use crate::language::diagnostic::Result;
+use crate::model::game::FINISHED_COLUMN;
+use crate::model::game::ids::PlanId;
+use crate::model::merge::overrides::Override;
+use crate::model::scenario::Scenario;
+
+/// Enough to show what is worth a sentence.
+const RUNS: u64 = 8_192;
+const MOST_STUCK: usize = 4;
+
+/// The ranking, with what the plans really did.
+pub fn rank(results: Results) -> Result<Standing> {
+    with_books(results).map(Standing::of)
+}
+
+/// As [`rank`], and also why parties do not finish, and what another horizon would change.
+pub fn advise(results: Results) -> Result<Standing> {
+    let mut standing = rank(results)?;
+    let (results, scenario) = (&standing.results, standing.results.scenario.clone());
+    let (game, runs) =
+        (&scenario.game, looked_at(&scenario, results.runs().unwrap_or(RUNS).min(RUNS)));
+    let is_stuck = |plan: &PlanId| {
+        game.until.is_some() && 1.0 - results.mean(*plan, FINISHED_COLUMN) >= UNFINISHED
+    };
+    let (mut stuck, recommended) =
+        (results.plans().filter(is_stuck).collect::<Vec<_>>(), standing.recommended());
+    stuck.sort_by_key(|plan| !recommended.contains(plan));
+    stuck.truncate(MOST_STUCK);
+    let stuck = each(stuck, |plan| {
+        Ok(holdups(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))
+    })?;
+    standing.holdups = stuck.into_iter().flatten().collect();
+    if game.compare.is_some() && scenario.plans.len() > 1 && game.days > 1 {
+        // Rules may not be written for another horizon, and that is no fault in them.
+        let others = each([game.days / 2, game.days * 2], |days| {
+            Ok(over(&standing.results, days, runs).ok())
+        })?;
+        standing.horizons = others.into_iter().flatten().collect();
+    }
+    Ok(standing)
+}
+
+fn over(usual: &Results, days: u32, runs: u64) -> Result<Standing> {
+    let other =
+        usual.scenario.with(&[Override::new("another horizon", "days", &days.to_string())])?;
+    let other = Scenario { intents: Vec::new(), seed: usual.scenario.seed, ..other };
+    let mut results = play_one(Wanted::judged(Arc::new(other), &[], &[]), runs, &())?;
+    // The books only settle which of two equal plans stays, and that must not change.
+    results.books = usual.books.clone();
+    Ok(Standing::of(results))
+}

@@ -1,0 +1,63 @@
+//! Plays the first trajectories again, noting what each rule and pick did.
+
+use std::sync::Arc;
+
+use super::work::each;
+use crate::analysis::books::Books;
+use crate::analysis::distribution::Distribution;
+use crate::analysis::income::purses;
+use crate::analysis::results::Results;
+use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::compile::{Detail, compile};
+use crate::engine::audit::{audit, audited};
+use crate::engine::lanes::Playable;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::game::ids::ColumnId;
+use crate::model::game::plan::Plan;
+use crate::model::game::tree::{Piece, Step};
+use crate::model::scenario::Scenario;
+
+/// How many of the first `runs` trajectories are looked at closely.
+pub fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
+    let game = &scenario.game;
+    audited(runs, (game.values.len() + game.choices.len()) * game.members.len())
+}
+
+/// Each plan's books, and its timeline of `columns`.
+pub fn audit_all(
+    scenario: &Scenario,
+    columns: &[ColumnId],
+    runs: u64,
+) -> Result<Vec<(Timeline, Books)>> {
+    each(&scenario.plans, |plan| {
+        audit_plan(plan, columns, scenario.seed, looked_at(scenario, runs))
+    })
+}
+
+fn audit_plan(
+    plan: &Plan,
+    columns: &[ColumnId],
+    seed: u64,
+    runs: u64,
+) -> Result<(Timeline, Books)> {
+    let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
+    let audit =
+        audit(&playable, seed, runs, |histogram| Snapshot::from(&Distribution::sampled(histogram)));
+    let audit = audit.ok_or_else(|| {
+        Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
+    })?;
+    let timeline = Timeline(audit.days.into_iter().map(Into::into).collect());
+    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
+}
+
+/// Adds rough books, if there are none and the rules could overturn a pick or pay a wage.
+pub fn with_books(mut results: Results) -> Result<Results> {
+    const RUNS: u64 = 2_048;
+    let (scenario, mut overturns) = (results.scenario.clone(), false);
+    scenario.game.walk(&mut |piece| overturns |= matches!(piece, Piece::Step(Step::Pick { .. })));
+    if results.books.is_empty() && (overturns || !purses(&scenario.game).is_empty()) {
+        let audits = audit_all(&scenario, &[], results.runs().unwrap_or(RUNS).min(RUNS))?;
+        results.books = Arc::new(audits.into_iter().map(|(_, books)| books).collect());
+    }
+    Ok(results)
+}

@@ -1,0 +1,40 @@
+//! Plays some trajectories again, to see what those that do not finish lack.
+
+use crate::analysis::holdup::{self, Holdup, Sighting};
+use crate::compile::{Detail, Probe, compile_probes};
+use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::readout::Readout;
+use crate::model::game::FINISHED_COLUMN;
+use crate::model::game::needs::{Need, needs};
+use crate::model::game::plan::Plan;
+
+/// None if a part of `until` cannot be read alone, as when it would divide by 0.
+pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<Holdup>> {
+    let needs = needs(&plan.game);
+    let of_need = |need: &Need| {
+        let exprs = [&need.is_lacking].into_iter().chain(need.sides.iter().flatten());
+        exprs.map(|expr| Probe::Formula(expr.clone(), need.member)).collect::<Vec<_>>()
+    };
+    let probes = [Probe::Column(FINISHED_COLUMN)].into_iter().chain(needs.iter().flat_map(of_need));
+    let program = compile_probes(plan, &probes.collect::<Vec<_>>(), Detail::Results).ok()?;
+    let (batch, mut scratch) = (Batch::new(seed, 0, runs as usize), Scratch::new(Level::new()));
+    let mut read_after = |days: u32| {
+        let mut shorter = program.clone();
+        shorter.code.horizon = days;
+        let mut readouts = vec![Readout::default(); program.code.readings.len()];
+        Playable::new(shorter).play(&batch, &mut scratch, &mut readouts).ok()?;
+        Some(readouts.iter().map(Readout::to_vec).collect::<Vec<_>>())
+    };
+    let days = [read_after(plan.game.days * 3 / 4)?, read_after(plan.game.days)?];
+    let unfinished = |column: &Vec<i32>| -> Vec<i32> {
+        column.iter().zip(&days[1][0]).filter(|(_, done)| **done == 0).map(|(it, _)| *it).collect()
+    };
+    let mut columns = days.each_ref().map(|day| day[1..].iter().map(unfinished));
+    let sightings = needs.iter().map(|need| {
+        columns.each_mut().map(|columns| {
+            let mut next = || columns.next().unwrap_or_default();
+            Sighting { is_lacking: next(), sides: need.sides.as_ref().map(|_| [next(), next()]) }
+        })
+    });
+    Some(holdup::holdups(&needs, &sightings.collect::<Vec<_>>())).filter(|all| !all.is_empty())
+}
