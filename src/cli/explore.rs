@@ -15,12 +15,7 @@ use crate::study::{roll, sensitivity, sweep, tune};
 
 fn grid(varied: &args::Varied, play: &args::Play, console: &Console) -> Result<Grid> {
     let grid = Grid::new(play.load(&varied.scenario, console)?, &varied.vary)?;
-    // Warnings that loading did not give are those of plans that hide a varied path.
-    grid.scenario_at(0)?
-        .warnings
-        .iter()
-        .skip(grid.scenario.warnings.len())
-        .for_each(|warning| console.warn(warning));
+    grid.warnings()?.iter().for_each(|warning| console.warn(warning));
     grid.scenario_at(grid.points().len() - 1).map(|_| grid)
 }
 
@@ -41,6 +36,7 @@ pub fn sweep(args: &args::Sweep, console: &Console) -> Result<Outcome> {
 pub fn tune(args: &args::Tune, console: &Console) -> Result<Outcome> {
     let grid = grid(&args.varied, &args.play, console)?;
     let wanted = map_all(&args.want, |text| grid.scenario.intent(&Origin::loose("--want", text)))?;
+    grid.scenario.warnings_of(&wanted).iter().for_each(|warning| console.warn(warning));
     let intents = if wanted.is_empty() { grid.scenario.intents.clone() } else { wanted };
     if intents.is_empty() {
         return Err(Error::new("there is no intent to meet")
@@ -69,9 +65,9 @@ pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
         Some(name) => rulebook(name, adjustments)?,
         None => Scenario::new(Document::empty(), adjustments)?,
     };
-    let folder = args
-        .output
-        .out
+    // A roll writes no report unless one is asked for.
+    let out = args.output.out.clone().or_else(|| args.output.open.then(|| "reports/roll".into()));
+    let folder = out
         .as_ref()
         .map(|out| {
             Folder::prepare(out, None, false, &args.output.pictures().files(&roll::PRODUCTS))
@@ -79,6 +75,7 @@ pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
         .transpose()?;
     let rolls: Vec<_> =
         args.expressions.iter().map(|text| Origin::loose("the roll", text)).collect();
+    roll::warnings(&scenario, &rolls).iter().for_each(|warning| console.warn(warning));
     let mut answer = roll::roll(&scenario, &rolls)?;
     console.say(&terminal::text(&answer.page))?;
     answer.page.title = args.expressions.join(", ");

@@ -13,7 +13,7 @@ pub fn is_few(count: Term) -> bool {
 
 /// Whether it is the sum of a few dice of a fixed size.
 pub fn is_plain(dice: &Dice<Term>) -> bool {
-    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1024)) && !dice.has_suffix()
+    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1024)) && dice.is_bare()
 }
 
 /// The work in a block, in units of one addition.

@@ -8,7 +8,7 @@ use super::key::Key;
 use super::program::{Branch, Holding, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
 use crate::language::arithmetic::{Comparison, LARGEST, Op};
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, Explode, Faces, Reading};
 use crate::model::game::Game;
 use crate::model::game::ids::MemberId;
 
@@ -188,17 +188,6 @@ pub fn key(key: Key) -> String {
     format!("#{:06x}", key.0 >> 40)
 }
 
-fn sign(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Equal => "==",
-        Comparison::Unequal => "!=",
-        Comparison::Less => "<",
-        Comparison::AtMost => "<=",
-        Comparison::Greater => ">",
-        Comparison::AtLeast => ">=",
-    }
-}
-
 pub fn operation(op: Op, a: &str, b: &str) -> String {
     match op {
         Op::Add => format!("{a} + {b}"),
@@ -212,22 +201,36 @@ pub fn operation(op: Op, a: &str, b: &str) -> String {
         Op::Min => format!("min({a}, {b})"),
         Op::Max => format!("max({a}, {b})"),
         Op::Excess => format!("excess({a}, {b})"),
-        Op::Compare(comparison) => format!("{a} {} {b}", sign(comparison)),
+        Op::Compare(comparison) => format!("{a} {} {b}", comparison.sign()),
     }
 }
 
 /// As a rulebook would write them.
 pub fn dice(dice: &Dice<String>) -> String {
-    let Dice { count, sides, reroll, explode, reading } = dice.map(|number| {
+    let Dice { count, sides, faces, reroll, min, max, explode, reading } = dice.map(|number| {
         if number.parse::<u32>().is_ok() { number.clone() } else { format!("({number})") }
     });
-    let reroll = reroll.map_or(String::new(), |(test, number)| format!("ro{}{number}", sign(test)));
+    let reroll =
+        reroll.map_or(String::new(), |(test, number)| format!("ro{}{number}", test.sign()));
     let reading = reading.map_or(String::new(), |(reading, number)| match reading {
         Reading::KeepHighest => format!("kh{number}"),
         Reading::KeepLowest => format!("kl{number}"),
         Reading::DropHighest => format!("dh{number}"),
         Reading::DropLowest => format!("dl{number}"),
-        Reading::Count(test) => format!("cs{}{number}", sign(test)),
+        Reading::Count(test) => format!("cs{}{number}", test.sign()),
     });
-    format!("{count}d{sides}{reroll}{}{reading}", if explode { "!" } else { "" })
+    let sides = match faces {
+        Faces::Numbered if ["66", "666"].contains(&sides.as_str()) => format!("({sides})"),
+        Faces::Numbered => sides,
+        Faces::Fudge => "F".into(),
+        Faces::Digits(digits) => "6".repeat(digits as usize),
+    };
+    let [min, max] = [("min", min), ("max", max)]
+        .map(|(suffix, number)| number.map_or(String::new(), |number| format!("{suffix}{number}")));
+    let explode = explode.map_or(String::new(), |explode| match explode {
+        Explode::Top => "!".into(),
+        Explode::Compounding => "!!".into(),
+        Explode::On(test, number) => format!("x{}{number}", test.sign()),
+    });
+    format!("{count}d{sides}{reroll}{min}{max}{explode}{reading}")
 }

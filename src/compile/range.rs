@@ -158,18 +158,28 @@ impl Range {
     /// The count and the size are checked before the roll, so only valid ones matter.
     pub fn of_dice(dice: &Dice<Range>) -> Estimate {
         let [fewest, most] = dice.count.ends_within(0, limits::DICE);
-        let top = dice.sides.ends_within(1, limits::FACES)[1]
-            * if dice.explode { i64::from(limits::EXPLOSIONS) + 1 } else { 1 };
-        match dice.reading.map(|(reading, number)| (reading, number.ends_within(0, limits::DICE))) {
-            None => Estimate::between(fewest, most * top),
-            Some((Reading::Count(_), _)) => Estimate::between(0, most),
-            Some((Reading::KeepHighest | Reading::KeepLowest, [low, high])) => {
-                Estimate::between(fewest.min(low), most.min(high) * top)
-            }
-            Some((_, [low, high])) => {
-                Estimate::between((fewest - high).max(0), (most - low).max(0) * top)
-            }
+        let sides = dice.sides.ends_within(1, limits::FACES)[1] as i32;
+        let mut face = [1, sides].map(|place| i64::from(dice.faces.show(place)));
+        if let Some([low, high]) = dice.max.map(|max| max.ends_within(0, limits::FACES)) {
+            face = [face[0].min(low), face[1].min(high)];
         }
+        if let Some([low, high]) = dice.min.map(|min| min.ends_within(0, limits::FACES)) {
+            face = [face[0].max(low), face[1].max(high)];
+        }
+        let throws = i64::from(dice.most_throws());
+        let die = [face[0].min(face[0] * throws), face[1] * throws];
+        let reading = dice.reading.map(|(how, number)| (how, number.ends_within(0, limits::DICE)));
+        let (kept, die) = match reading {
+            None => ([fewest, most], die),
+            Some((Reading::Count(_), _)) => {
+                ([fewest, most], [0, if dice.may_score_each_throw() { throws } else { 1 }])
+            }
+            Some((Reading::KeepHighest | Reading::KeepLowest, [low, high])) => {
+                ([fewest.min(low), most.min(high)], die)
+            }
+            Some((_, [low, high])) => ([(fewest - high).max(0), (most - low).max(0)], die),
+        };
+        Estimate::spanning(kept.into_iter().flat_map(|count| die.map(|worth| count * worth)))
     }
 
     pub fn of_symbol(count: Range, die: &CustomDie, symbol: SymbolId) -> Estimate {

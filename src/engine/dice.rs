@@ -75,6 +75,8 @@ pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
 pub struct Fall {
     /// With its explosions added.
     pub face: i32,
+    /// What it adds to the result, if it is kept.
+    pub worth: i32,
     pub rerolled_from: Option<i32>,
     pub explosions: u32,
     pub kept: bool,
@@ -106,25 +108,21 @@ impl Hand {
                 .zip(0..)
                 .for_each(|(die, place)| falls[die].kept = kept.contains(&place));
         }
-        falls.iter().filter(|fall| fall.kept).map(|fall| i64::from(dice.worth(fall.face))).sum()
+        falls.iter().filter(|fall| fall.kept).map(|fall| i64::from(fall.worth)).sum()
     }
 
     fn fall(self, dice: &Dice<i32>, die: i32) -> Fall {
-        let first = self.throw(die, Throw::First, dice.sides);
+        let throw = |throw| dice.faces.show(self.throw(die, throw, dice.sides));
+        let first = throw(Throw::First);
         let rerolled_from =
             dice.reroll.filter(|(test, number)| test.holds(first, *number)).map(|_| first);
-        let mut last = if rerolled_from.is_some() {
-            self.throw(die, Throw::Reroll, dice.sides)
-        } else {
-            first
-        };
-        let mut fall = Fall { face: last, rerolled_from, explosions: 0, kept: true };
-        while dice.explode && last == dice.sides && fall.explosions < limits::EXPLOSIONS {
-            last = self.throw(die, Throw::Explosion(fall.explosions), dice.sides);
-            fall.face += last;
-            fall.explosions += 1;
+        let mut last = dice.held(rerolled_from.map_or(first, |_| throw(Throw::Reroll)));
+        let (mut face, mut gained, mut explosions) = (last, dice.gain(last), 0);
+        while dice.explodes_on(last) && explosions < limits::EXPLOSIONS {
+            last = throw(Throw::Explosion(explosions));
+            (face, gained, explosions) = (face + last, gained + dice.gain(last), explosions + 1);
         }
-        fall
+        Fall { face, worth: dice.worth(gained), rerolled_from, explosions, kept: true }
     }
 
     /// Which face each of `count` custom dice shows, counted from 0.

@@ -14,6 +14,17 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Comparison::Equal => "==",
+            Comparison::Unequal => "!=",
+            Comparison::Less => "<",
+            Comparison::AtMost => "<=",
+            Comparison::Greater => ">",
+            Comparison::AtLeast => ">=",
+        }
+    }
+
     pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
         match self {
             Comparison::Equal => a == b,
@@ -53,6 +64,7 @@ pub enum Fault {
     NegativePower,
     DiceCount,
     DieSize,
+    DieBound,
     KeptCount,
     OffTable,
     Passes,
@@ -82,6 +94,10 @@ impl Fault {
             Fault::DieSize => (
                 format!("a die has {number} sides, and a die takes 1 to 1,000,000"),
                 "keep the size in range, as in `d(max(size, 1))`",
+            ),
+            Fault::DieBound => (
+                format!("a die's `min` or `max` is {number}, and they take 0 to 1,000,000"),
+                "keep it in range, as in `2d6min(max(n, 0))`",
             ),
             Fault::KeptCount => (
                 format!("{number} dice are kept or dropped"),

@@ -61,6 +61,11 @@ impl Error {
         self.with_each(|problem| problem.related = Some((origin.clone(), label.to_owned())))
     }
 
+    /// What it points at, if it is a single mistake.
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        if let [only] = &self.problems[..] { only.at.as_ref() } else { None }
+    }
+
     pub(crate) fn into_warning(self) -> Warning {
         Warning(self)
     }
@@ -85,6 +90,11 @@ impl Warning {
     /// The headline alone, with no source line or advice.
     pub fn message(&self) -> &str {
         &self.0.problems[0].message
+    }
+
+    /// Equal for two warnings about the same text, even where their figures differ.
+    pub(crate) fn subject(&self) -> Option<(String, String, Range<usize>)> {
+        self.0.origin().map(|at| (at.source().name.clone(), at.text().to_owned(), at.bytes()))
     }
 }
 

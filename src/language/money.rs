@@ -12,7 +12,7 @@ pub struct Coin {
 
 impl Coin {
     /// Signs such as `£` stand before the number, and words after it.
-    fn label(&self, number: &str) -> String {
+    pub fn label(&self, number: &str) -> String {
         match self.name.chars().filter(|c| c.is_alphabetic()).count() {
             0 => format!("{}{number}", self.name),
             1..=3 => format!("{number}{}", self.name),

@@ -76,6 +76,20 @@ impl Origin {
         Some((self.slice(0..at).trimmed(), after.trimmed()))
     }
 
+    /// Where `part` lies in this text, if it does.
+    pub fn place_of(&self, part: &Origin) -> Option<Range<usize>> {
+        let inside = Arc::ptr_eq(&self.scalar, &part.scalar)
+            && self.start <= part.start
+            && part.end <= self.end;
+        inside.then(|| (part.start - self.start) as usize..(part.end - self.start) as usize)
+    }
+
+    /// The text before `part` and the text after it.
+    pub fn around(&self, part: &Origin) -> (&str, &str) {
+        self.place_of(part)
+            .map_or(("", ""), |place| (&self.text()[..place.start], &self.text()[place.end..]))
+    }
+
     /// Equal for two origins only if they are the same place.
     pub fn identity(&self) -> (usize, u32) {
         (Arc::as_ptr(&self.scalar) as usize, self.start)

@@ -1,6 +1,7 @@
 //! Expressions and statements as they were written, before names are looked up.
 
 use super::arithmetic::{Comparison, Op};
+use super::limits;
 use super::origin::Origin;
 use super::text::fold;
 
@@ -46,10 +47,49 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dice<N> {
     pub count: N,
+    /// How many faces a die has, whatever they show.
     pub sides: N,
+    pub faces: Faces,
     pub reroll: Option<(Comparison, N)>,
-    pub explode: bool,
+    /// The least and the most that a die counts for. Dice that explode have neither.
+    pub min: Option<N>,
+    pub max: Option<N>,
+    pub explode: Option<Explode<N>>,
     pub reading: Option<(Reading, N)>,
+}
+
+/// What is written on a die. A later face always shows more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Faces {
+    Numbered,
+    /// -1, 0 and 1.
+    Fudge,
+    /// So many d6, each read as a digit.
+    Digits(u32),
+}
+
+impl Faces {
+    /// What a face shows, by its place from 1.
+    pub fn show(self, place: i32) -> i32 {
+        match self {
+            Faces::Numbered => place,
+            Faces::Fudge => place - 2,
+            Faces::Digits(digits) => (0..digits)
+                .map(|digit| ((place - 1) / 6_i32.pow(digit) % 6 + 1) * 10_i32.pow(digit))
+                .sum(),
+        }
+    }
+}
+
+/// Which throws earn another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Explode<N> {
+    /// `!`
+    Top,
+    /// `!!`, whose throws add up even where they are counted.
+    Compounding,
+    /// `x>=9`
+    On(Comparison, N),
 }
 
 /// How the dice become a number, when it is not their sum.
@@ -67,8 +107,16 @@ impl<N> Dice<N> {
         Ok(Dice {
             count: f(&self.count)?,
             sides: f(&self.sides)?,
+            faces: self.faces,
             reroll: self.reroll.as_ref().map(|(test, n)| Ok((*test, f(n)?))).transpose()?,
-            explode: self.explode,
+            min: self.min.as_ref().map(&mut f).transpose()?,
+            max: self.max.as_ref().map(&mut f).transpose()?,
+            explode: match &self.explode {
+                None => None,
+                Some(Explode::Top) => Some(Explode::Top),
+                Some(Explode::Compounding) => Some(Explode::Compounding),
+                Some(Explode::On(test, n)) => Some(Explode::On(*test, f(n)?)),
+            },
             reading: self.reading.as_ref().map(|(how, n)| Ok((*how, f(n)?))).transpose()?,
         })
     }
@@ -78,18 +126,76 @@ impl<N> Dice<N> {
         dice
     }
 
+    /// In the order that [`Self::map`] visits them.
     pub fn numbers(&self) -> impl Iterator<Item = &N> {
-        let reroll = self.reroll.iter().map(|(_, n)| n);
-        let reading = self.reading.iter().map(|(_, n)| n);
-        [&self.count, &self.sides].into_iter().chain(reroll).chain(reading)
+        let trigger = if let Some(Explode::On(_, n)) = &self.explode { Some(n) } else { None };
+        ([&self.count, &self.sides].into_iter())
+            .chain(self.reroll.iter().map(|(_, n)| n))
+            .chain(self.min.iter().chain(&self.max).chain(trigger))
+            .chain(self.reading.iter().map(|(_, n)| n))
     }
 
-    pub fn has_suffix(&self) -> bool {
-        self.reroll.is_some() || self.explode || self.reading.is_some()
+    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut N> {
+        let trigger = if let Some(Explode::On(_, n)) = &mut self.explode { Some(n) } else { None };
+        ([&mut self.count, &mut self.sides].into_iter())
+            .chain(self.reroll.iter_mut().map(|(_, n)| n))
+            .chain(self.min.iter_mut().chain(&mut self.max).chain(trigger))
+            .chain(self.reading.iter_mut().map(|(_, n)| n))
+    }
+
+    /// Whether it is just a sum of numbered dice.
+    pub fn is_bare(&self) -> bool {
+        self.faces == Faces::Numbered && self.explode.is_none() && self.numbers().count() == 2
+    }
+
+    /// The most throws that one die adds up.
+    pub fn most_throws(&self) -> i32 {
+        if self.explode.is_some() { limits::EXPLOSIONS as i32 + 1 } else { 1 }
+    }
+
+    /// Whether an extra throw is a die of its own to `cs`, given a target that one throw can reach.
+    pub fn may_score_each_throw(&self) -> bool {
+        matches!(self.reading, Some((Reading::Count(_), _)))
+            && matches!(self.explode, Some(Explode::Top | Explode::On(..)))
     }
 }
 
 impl Dice<i32> {
+    pub fn top(&self) -> i32 {
+        self.faces.show(self.sides)
+    }
+
+    /// What each face shows, rising.
+    pub fn shown(&self) -> impl Iterator<Item = i32> {
+        (1..=self.sides).map(|place| self.faces.show(place))
+    }
+
+    pub fn explodes_on(&self, face: i32) -> bool {
+        match self.explode {
+            None => false,
+            Some(Explode::Top | Explode::Compounding) => face == self.top(),
+            Some(Explode::On(test, n)) => test.holds(face, n),
+        }
+    }
+
+    /// A face held to `min` and `max`. Where they cross, `min` wins.
+    pub fn held(&self, face: i32) -> i32 {
+        face.min(self.max.unwrap_or(i32::MAX)).max(self.min.unwrap_or(i32::MIN))
+    }
+
+    pub fn scores_each_throw(&self) -> bool {
+        self.may_score_each_throw()
+            && match self.reading {
+                Some((Reading::Count(Comparison::Greater), n)) => n < self.top(),
+                reading => reading.is_some_and(|(_, n)| n <= self.top()),
+            }
+    }
+
+    /// What one throw adds to its die: its face or, where each is counted, its score.
+    pub fn gain(&self, face: i32) -> i32 {
+        if self.scores_each_throw() { self.score(face) } else { face }
+    }
+
     /// Which dice count, by their place from the lowest up.
     pub fn kept(&self) -> std::ops::Range<i32> {
         match self.reading.map(|(how, n)| (how, n.clamp(0, self.count.max(0)))) {
@@ -101,8 +207,12 @@ impl Dice<i32> {
         }
     }
 
-    /// What a kept die adds to the result.
-    pub fn worth(&self, face: i32) -> i32 {
+    /// What a kept die adds to the result, from the gains of its throws.
+    pub fn worth(&self, gained: i32) -> i32 {
+        if self.scores_each_throw() { gained } else { self.score(gained) }
+    }
+
+    fn score(&self, face: i32) -> i32 {
         match self.reading {
             Some((Reading::Count(test), n)) => test.holds(face, n).into(),
             _ => face,

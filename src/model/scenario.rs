@@ -9,7 +9,7 @@ use super::build;
 use super::build::expressions::Scope;
 use super::build::names::Names;
 use super::check::structure::Checker;
-use super::check::{slips, unread};
+use super::check::{self, slips};
 use super::game::ids::{ById, ColumnId, PlanId};
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
@@ -107,7 +107,7 @@ impl Scenario {
             runs: adjustments.runs.or(runs).unwrap_or(DEFAULT_RUNS),
             seed: adjustments.seed.or(seed).unwrap_or(1),
             tolerances: mistakes.attempt(|| tolerances(root, &game)).unwrap_or_default(),
-            warnings: [unread::warnings(&game, &plans), slips::warnings(&game, &plans)].concat(),
+            warnings: check::warnings(&game, &plans, &[]),
             game,
             plans: plans.into(),
             intents: Vec::new(),
@@ -121,6 +121,7 @@ impl Scenario {
         scenario.intents = intents.unwrap_or_default();
         mistakes.attempt(|| scenario.keep_chosen_plans());
         scenario.warn_of_hidden_flags();
+        scenario.warnings.extend(scenario.warnings_of(&scenario.intents));
         mistakes.finish().map(|()| scenario)
     }
 
@@ -139,6 +140,11 @@ impl Scenario {
                 .help("add `compare: { cost: …, effect: … }`"));
         }
         Ok(Intent { claim, at: text.trimmed() })
+    }
+
+    pub fn warnings_of(&self, intents: &[Intent]) -> Vec<Warning> {
+        let read = |text: &Origin| self.expression(text).ok();
+        intents.iter().flat_map(|intent| slips::in_intent(&self.game, &intent.at, &read)).collect()
     }
 
     /// Reads `metric` or `metric[member]`.

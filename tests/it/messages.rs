@@ -102,7 +102,7 @@ fn what_is_rarely_meant_is_a_warning() {
     ]));
     let meant = [
         "purse = purse * 3 / 2",
-        "purse += 4/2 + 1gp / 3",
+        "purse += 4/2 + floor(1gp / 3)",
         "purse += 1d4 gp + 1gp",
         "purse += 1d4 + 1cp",
         "purse += -2gp",

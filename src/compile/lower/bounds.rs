@@ -1,10 +1,11 @@
 //! Keeps values within their `min` and `max`.
 
 use super::lowering::{Lowering, owners};
-use crate::compile::program::{Happening, Term};
+use crate::compile::key::Key;
+use crate::compile::program::{Doing, Happening, Term};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
-use crate::model::game::ids::ValueId;
+use crate::model::game::ids::{RuleId, ValueId};
 
 impl Lowering<'_> {
     /// Sets a value of the party, or of the member at hand. Where the bounds cross, `min` wins.
@@ -22,6 +23,15 @@ impl Lowering<'_> {
         self.write(variable, term);
         self.dependents.value_changed(id);
         Ok(())
+    }
+
+    /// Applies the bounds that the new day or its picks have moved.
+    pub(super) fn clamp_before_rules(&mut self) -> Result<()> {
+        // The ledger is kept by rule, so what is lost here is put down to the day's first.
+        let doing = if self.game.rules.is_empty() { Doing::Plan } else { Doing::Rule(RuleId(0)) };
+        self.begin(doing, Key::ROOT);
+        self.dependents.day_or_choice_changed();
+        self.clamp_to_moved_bounds()
     }
 
     /// Bounds read only earlier values, so one pass in order settles them all.

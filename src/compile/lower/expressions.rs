@@ -223,6 +223,9 @@ impl Lowering<'_> {
         let dice = dice.try_map(|number| self.number(number))?;
         self.check_within(dice.count, [0, limits::DICE], Fault::DiceCount, at);
         self.check_within(dice.sides, [1, limits::FACES], Fault::DieSize, at);
+        for &bound in dice.min.iter().chain(&dice.max) {
+            self.check_within(bound, [0, limits::FACES], Fault::DieBound, at);
+        }
         if let Some((_, kept)) =
             dice.reading.filter(|(reading, _)| !matches!(reading, Reading::Count(_)))
         {

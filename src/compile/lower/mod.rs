@@ -83,7 +83,9 @@ impl Lowering<'_> {
             let yesterday = this.read(DAY);
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
+            this.clamp_before_rules()?;
             this.morning()?;
+            this.clamp_before_rules()?;
             let state = this.run_rules(&game.rules, "rule", Doing::Rule)?;
             this.count_picks();
             Ok(state)

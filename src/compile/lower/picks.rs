@@ -34,7 +34,6 @@ impl Lowering<'_> {
             self.member = Some(member);
             self.pick(choice, option);
         }
-        self.dependents.day_or_choice_changed();
         if self.detail == Detail::Ledger { self.remember_picks() } else { Ok(()) }
     }
 

@@ -186,6 +186,15 @@ impl Generator {
             "30d4kl3",
             "2d4ro<=2!dh",
             "3d4!cs>4",
+            "3d4!cs>=3",
+            "2d4!!cs>=3",
+            "2d6x>=5",
+            "3d4x<2cs<=2",
+            "2d66kh",
+            "d666",
+            "4dF",
+            "3dFx=1dl",
+            "3d8ro1min3max6kh2",
             "roll(3, wide)",
             "d20",
             "12d6",
@@ -228,7 +237,7 @@ impl Generator {
             17 => format!("if({a}, {b}, {c})"),
             18 if scope.may_roll => format!(
                 "(clamp({a}, 0, 3))d(clamp({b}, 1, 3)){}",
-                self.one_of(&["", "kh", "dl", "kl(2)", "dh(k)", "cs>1", "ro1"])
+                self.one_of(&["", "kh", "dl", "kl(2)", "dh(k)", "cs>1", "ro1", "min2", "max2kl"])
             ),
             19 if scope.may_roll => match self.below(3) {
                 0 => format!("(roll(clamp({a}, 0, 3), boost) + roll(1, boost)).edge"),

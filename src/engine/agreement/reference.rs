@@ -14,10 +14,6 @@ use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Place, Step, Table, Target};
 use crate::model::game::{Column, CustomDie, Game, Routine, Unit};
 
-/// Whether bounds that read `day` or a choice apply before the day's first rule, and not only
-/// after it. The lowering's do not.
-const CLAMPS_EACH_MORNING: bool = false;
-
 /// Every result column, or the fault and its day.
 pub type Ending = Result<Vec<i32>, (Fault, u32)>;
 
@@ -139,6 +135,7 @@ impl Player<'_> {
     }
 
     fn morning(&mut self) -> Played {
+        self.clamp_all()?;
         let (game, mut today) = (self.game, self.picks.clone());
         for member in game.member_ids() {
             for (id, choice) in game.choices.iter().enumerate() {
@@ -147,7 +144,7 @@ impl Player<'_> {
             }
         }
         self.picks = today;
-        if CLAMPS_EACH_MORNING { self.clamp_all() } else { Ok(()) }
+        self.clamp_all()
     }
 
     fn planned(&mut self, choice: ChoiceId, here: Here) -> Played<usize> {

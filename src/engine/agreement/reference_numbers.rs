@@ -5,7 +5,7 @@
 
 use crate::engine::dice::Throw;
 use crate::language::arithmetic::{Comparison, Fault, Op};
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, Explode, Faces, Reading};
 
 pub fn within_limit(number: i64) -> Result<i64, Fault> {
     if number.abs() > 2_147_483_647 { Err(Fault::Overflow) } else { Ok(number) }
@@ -52,19 +52,41 @@ pub fn roll(dice: &Dice<i64>, mut throw: impl FnMut(i32, Throw) -> i64) -> Resul
     if !(1..=1_000_000).contains(&dice.sides) {
         return Err(Fault::DieSize);
     }
-    let one_die = |die| {
-        let mut face = throw(die, Throw::First);
-        if dice.reroll.is_some_and(|(test, number)| compares(face, test, number)) {
-            face = throw(die, Throw::Reroll);
-        }
-        let (mut total, mut explosions) = (face, 0);
-        while dice.explode && face == dice.sides && explosions < 32 {
-            face = throw(die, Throw::Explosion(explosions));
-            (total, explosions) = (total + face, explosions + 1);
-        }
-        total
+    if dice.min.iter().chain(&dice.max).any(|bound| !(0..=1_000_000).contains(bound)) {
+        return Err(Fault::DieBound);
+    }
+    let show = |place: i64| match dice.faces {
+        Faces::Numbered => place,
+        Faces::Fudge => [-1, 0, 1][place as usize - 1],
+        Faces::Digits(digits) => (10_i64.pow(digits - 1)..)
+            .filter(|number| number.to_string().bytes().all(|digit| (b'1'..=b'6').contains(&digit)))
+            .nth(place as usize - 1)
+            .unwrap(),
     };
-    let mut rising: Vec<i64> = (0..count).map(one_die).collect();
+    let top = show(dice.sides);
+    let explodes = |face| match dice.explode {
+        Some(Explode::On(test, number)) => compares(face, test, number),
+        Some(_) => face == top,
+        None => false,
+    };
+    let stand_alone = dice.explode != Some(Explode::Compounding)
+        && matches!(dice.reading, Some((Reading::Count(test), number))
+            if number + i64::from(test == Comparison::Greater) <= top);
+    let one_die = |die| {
+        let mut face = show(throw(die, Throw::First));
+        if dice.reroll.is_some_and(|(test, number)| compares(face, test, number)) {
+            face = show(throw(die, Throw::Reroll));
+        }
+        face = dice.max.map_or(face, |max| face.min(max));
+        face = dice.min.map_or(face, |min| face.max(min));
+        let mut throws = vec![face];
+        while explodes(face) && throws.len() <= 32 {
+            face = show(throw(die, Throw::Explosion(throws.len() as u32 - 1)));
+            throws.push(face);
+        }
+        if stand_alone { throws } else { vec![throws.iter().sum()] }
+    };
+    let mut rising: Vec<i64> = (0..count).flat_map(one_die).collect();
     rising.sort_unstable();
     let faces = rising.into_iter();
     let how_many = |number| usize::try_from(number).map_err(|_| Fault::KeptCount);

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::limits::MOST_STATES;
 use crate::compile::program::Pool;
-use crate::language::limits;
 use crate::language::syntax::Dice;
 
 /// Steps of a convolution, and of a hashed table, that one roll may take.
@@ -22,35 +21,56 @@ pub type Odds = Vec<(Vec<i64>, f64)>;
 
 /// None if there are too many results to work out.
 pub fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
-    let throws = if dice.explode { limits::EXPLOSIONS as usize + 1 } else { 1 };
-    if dice.sides as usize * throws > MOST_STATES {
+    if dice.held(dice.top()).max(dice.sides) as usize * dice.most_throws() as usize > MOST_STATES {
         return None;
     }
-    let faces = one_die(dice);
+    let faces = one_die(dice)?;
     let results = if dice.kept().len() == dice.count as usize {
-        let mut worths =
-            vec![0.0; faces.iter().map(|&(face, _)| dice.worth(face)).max()? as usize + 1];
-        faces.iter().for_each(|&(face, chance)| worths[dice.worth(face) as usize] += chance);
-        summed(&worths, dice.count as usize)?
+        let each = || faces.iter().map(|&(gained, _)| dice.worth(gained));
+        let least = each().min()?.min(0);
+        let mut worths = vec![0.0; (each().max()? - least) as usize + 1];
+        for (worth, (_, chance)) in each().zip(&faces) {
+            worths[(worth - least) as usize] += chance;
+        }
+        let shift = i64::from(least) * i64::from(dice.count);
+        let sums = summed(&worths, dice.count as usize)?;
+        sums.into_iter().map(|(sum, chance)| (sum + shift, chance)).collect()
     } else {
         kept(dice, &faces)?
     };
     Some(results.into_iter().map(|(result, chance)| (vec![result], chance)).collect())
 }
 
-/// Rising faces, after any reroll and with explosions added.
-fn one_die(dice: &Dice<i32>) -> Vec<(i32, f64)> {
+/// What the throws of one die gain in all, rising.
+fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     let each = 1.0 / f64::from(dice.sides);
     let rerolls = |face: i32| dice.reroll.is_some_and(|(test, number)| test.holds(face, number));
-    let rerolled = (1..=dice.sides).filter(|&face| rerolls(face)).count() as f64 * each;
-    let mut faces: Vec<(i32, f64)> = (1..=dice.sides)
-        .map(|face| (face, each * (rerolled + f64::from(!rerolls(face)))))
-        .collect();
-    for _ in 0..if dice.explode { limits::EXPLOSIONS } else { 0 } {
-        let Some((so_far, chance)) = faces.pop() else { break };
-        faces.extend((1..=dice.sides).map(|face| (so_far + face, both(chance, each))));
+    let rerolled = dice.shown().filter(|&face| rerolls(face)).count() as f64 * each;
+    let (mut ended, mut going) = (Vec::new(), vec![(0, 1.0)]);
+    let mut steps = 0;
+    for throw in 1..=dice.most_throws() {
+        let open = merged(std::mem::take(&mut going));
+        steps += open.len() * dice.sides as usize;
+        if steps > MOST_HASHED_STEPS / 10 {
+            return None;
+        }
+        for (so_far, before) in open {
+            for face in dice.shown() {
+                let ways = if throw == 1 { rerolled + f64::from(!rerolls(face)) } else { 1.0 };
+                let goes_on = dice.explodes_on(face) && throw < dice.most_throws();
+                let gained = so_far + dice.gain(dice.held(face));
+                if goes_on { &mut going } else { &mut ended }
+                    .push((gained, both(before, each * ways)));
+            }
+        }
     }
-    faces
+    Some(merged(ended))
+}
+
+fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
+    chances.sort_by_key(|&(value, _)| value);
+    let total = |same: &[(i32, f64)]| (same[0].0, same.iter().map(|(_, chance)| chance).sum());
+    chances.chunk_by(|a, b| a.0 == b.0).map(total).collect()
 }
 
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {

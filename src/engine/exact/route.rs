@@ -174,7 +174,7 @@ fn is_gate(instrs: &[Instr]) -> bool {
     let is_small = |roll: &Roll| {
         roll.dice.count == Term::ONE
             && matches!(roll.dice.sides, Term::Const(..=100))
-            && !roll.dice.explode
+            && roll.dice.explode.is_none()
     };
     matches!(instrs.first(), Some(Instr::Roll(roll)) if is_small(roll))
         && reads(instrs, &[]).is_empty()

@@ -201,17 +201,7 @@ impl Step {
             Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), then, otherwise, .. } => {
                 (vec![a, b], vec![then, otherwise])
             }
-            Step::Roll { dice, .. } => {
-                let Dice { count, sides, reroll, reading, .. } = &mut **dice;
-                (
-                    vec![],
-                    [count, sides]
-                        .into_iter()
-                        .chain(reroll.iter_mut().map(|(_, n)| n))
-                        .chain(reading.iter_mut().map(|(_, n)| n))
-                        .collect(),
-                )
-            }
+            Step::Roll { dice, .. } => (vec![], dice.numbers_mut().collect()),
             Step::Region(region) => (
                 vec![&mut region.when],
                 region.merges.iter_mut().map(|merge| &mut merge.otherwise).collect(),

@@ -1,33 +1,106 @@
-//! Dice notation: `3d4`, `d%`, `(n)d6`, `2d6ro<=2`, `d6!`, `4d6kh3`, `5d6cs>=5`.
+//! Dice notation: `3d4`, `d%`, `(n)d6`, `d66`, `4dF`, `2d6ro<=2`, `d6!`, `4d6kh3`, `5d6cs>=5`.
 
 use super::expression::Parser;
 use crate::language::arithmetic::Comparison;
+use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::money::Currency;
-use crate::language::syntax::{Dice, Form, Reading, Syntax};
+use crate::language::syntax::{Dice, Explode, Faces, Form, Reading, Syntax};
 use crate::language::text::is_name_char;
 
 impl Parser<'_> {
     /// Reads from the `d` on.
     pub(super) fn dice(&mut self, start: usize, count: Syntax) -> Result<Syntax> {
         self.cursor.advance();
-        let sides = match self.cursor.eat("%") {
-            true => self.finish(start, Form::Number(100)),
-            false => self.required_number()?,
-        };
+        let (sides, faces) = self.size()?;
+        let after_size = self.cursor;
         let reroll = self.cursor.eat("ro").then(|| self.test()).transpose()?;
-        let compares =
-            self.cursor.rest().starts_with("!=") && !self.cursor.rest().starts_with("!==");
-        let explode = !compares && self.cursor.eat("!");
+        let (min, max) = (self.numbered("min")?, self.numbered("max")?);
+        let min = if min.is_none() { self.numbered("min")? } else { min };
+        let explode = if min.is_none() && max.is_none() { self.explode()? } else { None };
         let reading = self.reading()?;
-        let dice = Dice { count, sides, reroll, explode, reading };
+        let plain = match (&count.form, &sides.form, faces) {
+            (&Form::Number(count), &Form::Number(sides), Faces::Numbered) => Some((count, sides)),
+            _ => None,
+        };
+        let plain = plain.filter(|_| self.cursor.position == after_size.position);
+        let dice = Dice { count, sides, faces, reroll, min, max, explode, reading };
         let dice = self.finish(start, Form::Dice(Box::new(dice)));
         let priced = self.in_coins(start, dice);
         let explodes_late = self.cursor.peek() == Some('!') && self.cursor.ahead(1) != Some('=');
         if explodes_late || self.cursor.peek().is_some_and(is_name_char) {
-            return Err(self.unknown_suffix());
+            return Err(self.bare_reroll(start, plain).unwrap_or_else(|| self.unknown_suffix()));
         }
         Ok(priced)
+    }
+
+    pub(super) fn starts_fudge(&self, mut cursor: Cursor) -> bool {
+        !self.starts_coin(cursor) && cursor.eat("df")
+    }
+
+    fn starts_coin(&self, mut cursor: Cursor) -> bool {
+        self.vocabulary.currency().eat_coin(&mut cursor).is_some()
+    }
+
+    fn size(&mut self) -> Result<(Syntax, Faces)> {
+        let start = self.cursor.position;
+        let (sides, faces) = if self.cursor.eat("%") {
+            (100, Faces::Numbered)
+        } else if self.cursor.eat("f") {
+            (3, Faces::Fudge)
+        } else {
+            let sides = self.required_number()?;
+            match self.cursor.since(start).text() {
+                "66" => (36, Faces::Digits(2)),
+                "666" => (216, Faces::Digits(3)),
+                "00" | "000" => {
+                    return Err(sides
+                        .at
+                        .error("a die cannot have 0 sides")
+                        .help("percentile dice are `d100`"));
+                }
+                _ => return Ok((sides, Faces::Numbered)),
+            }
+        };
+        Ok((self.finish(start, Form::Number(sides)), faces))
+    }
+
+    /// A suffix that needs its number. Without one, the same letters may be a coin.
+    fn numbered(&mut self, suffix: &str) -> Result<Option<Syntax>> {
+        let before = self.cursor;
+        let number = if self.cursor.eat(suffix) { self.optional_number()? } else { None };
+        if number.is_none() {
+            self.cursor = before;
+        }
+        Ok(number)
+    }
+
+    fn explode(&mut self) -> Result<Option<Explode<Syntax>>> {
+        if self.eat_bang() {
+            return Ok(Some(if self.eat_bang() { Explode::Compounding } else { Explode::Top }));
+        }
+        let mut trial = self.cursor;
+        if self.starts_coin(trial) || !trial.eat("x") {
+            return Ok(None);
+        }
+        let after = trial;
+        if trial.comparison().is_some() || trial.eat("=") {
+            self.cursor = after;
+            return self.test().map(|(test, number)| Some(Explode::On(test, number)));
+        }
+        // With a number after it, `x` may as well mean times.
+        trial.take_while(|c| c == ' ');
+        if trial.peek().is_some_and(|c| c.is_ascii_digit() || c == '(') {
+            return Ok(None);
+        }
+        self.cursor = after;
+        Ok(Some(Explode::Top))
+    }
+
+    /// Consumes a `!` that does not begin `!=`.
+    fn eat_bang(&mut self) -> bool {
+        let compares = self.cursor.ahead(1) == Some('=') && self.cursor.ahead(2) != Some('=');
+        !compares && self.cursor.eat("!")
     }
 
     fn reading(&mut self) -> Result<Option<(Reading, Syntax)>> {
@@ -44,7 +117,7 @@ impl Parser<'_> {
         }
         let Some((_, reading)) = KEEPS.into_iter().find(|(suffix, _)| self.cursor.eat(suffix))
         else {
-            return Ok(None);
+            return Ok(self.numbered("k")?.map(|number| (Reading::KeepHighest, number)));
         };
         let number = self.optional_number()?;
         Ok(Some((reading, number.unwrap_or_else(|| self.finish(start, Form::Number(1))))))
@@ -76,18 +149,48 @@ impl Parser<'_> {
         Parser::new(&self.cursor.since(start), &Currency::default()).whole().map(Some)
     }
 
+    /// `r1` or `rr<3`. `plain` is the count and size of the dice before it, if it is their first suffix.
+    fn bare_reroll(&self, start: usize, plain: Option<(i32, i32)>) -> Option<Error> {
+        let mut end = self.cursor;
+        if !["r", "rr"].contains(&end.take_while(char::is_alphabetic).to_lowercase().as_str()) {
+            return None;
+        }
+        let test = end.comparison().unwrap_or_else(|| {
+            end.eat("=");
+            Comparison::Equal
+        });
+        let number: i32 = end.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(1);
+        let dice = self.cursor.since(start);
+        let (once, lowest) = match test {
+            Comparison::Equal => (number.to_string(), (number == 1).then_some(1)),
+            Comparison::AtMost => (format!("<={number}"), Some(number)),
+            Comparison::Less => (format!("<={}", number - 1), Some(number - 1)),
+            _ => (format!("{}{number}", test.sign()), None),
+        };
+        let mut advice = format!("`{}ro{once}` rerolls once", dice.text());
+        if let Some(((count, sides), lowest)) =
+            plain.zip(lowest).filter(|&((_, sides), lowest)| (1..sides).contains(&lowest))
+        {
+            let dice = if count == 1 { String::new() } else { count.to_string() };
+            let raised = i64::from(count) * i64::from(lowest);
+            advice +=
+                &format!("; to reroll for ever, write `{dice}d{} + {raised}`", sides - lowest);
+        }
+        if test == Comparison::Less {
+            advice += &format!(
+                "; where `<{number}` takes in {number} itself, write `{}ro<={number}`",
+                dice.text()
+            );
+        }
+        let message = "a bare `r` is not accepted, because dice tools disagree on what it means";
+        Some(self.cursor.token().error(message).help(advice))
+    }
+
     fn unknown_suffix(&self) -> Error {
         let suffix = self.cursor.token();
-        if self.cursor.peek() == Some('r') && self.cursor.ahead(1) != Some('o') {
-            return suffix
-                .error("a bare `r` is not accepted, because dice tools disagree on what it means")
-                .help(
-                    "`ro1` rerolls each 1 once; to reroll ones for ever on a d6, write `d5 + 1`",
-                );
-        }
         suffix.error(format!("`{}` is not a dice suffix that can stand here", suffix.text())).help(
-            "the suffixes, in order, are `ro1`, `!`, and one of `kh`, `kl`, `dh`, `dl` and `cs>=5`; \
-             for a floor on the result, write `max(roll, 10)`",
+            "the suffixes, in order, are `ro1`; `min2` and `max5`, or one of `!`, `!!` and `x>=9`; \
+             and one of `kh`, `kl`, `dh`, `dl` and `cs>=5`",
         )
     }
 }

@@ -164,7 +164,7 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let first = part(self)?;
         let mut rest = Vec::new();
-        while let Some(&(_, op)) = signs.iter().find(|(sign, _)| self.cursor.eat(sign)) {
+        while let Some(&(_, op)) = signs.iter().find(|(sign, _)| self.eat_sign(sign)) {
             let advice = "to give a chance, compare a die: `d100 <= 25`; `%` is the remainder";
             let operand = part(self);
             rest.push((
@@ -177,6 +177,29 @@ impl<'a> Parser<'a> {
         } else {
             self.finish(start, Form::Chain(Box::new(first), rest))
         })
+    }
+
+    fn eat_sign(&mut self, sign: &str) -> bool {
+        self.cursor.eat(sign) || sign == "*" && self.eat_times()
+    }
+
+    /// The `x` of `2d6 x 10`. In `2 x - 1` it is more likely a name.
+    fn eat_times(&mut self) -> bool {
+        let mut trial = self.cursor;
+        if !trial.eat("x") {
+            return false;
+        }
+        let is_spaced = !trial.take_while(|c| c == ' ').is_empty();
+        let starts_operand =
+            |c: char| c.is_ascii_digit() || is_spaced && (c == '(' || is_coin_char(c));
+        let mut name = self.cursor;
+        let is_name =
+            name.word().is_some_and(|word| word.folded != "x" && self.vocabulary.declares(&word));
+        let found = !is_name && trial.peek().is_some_and(starts_operand);
+        if found {
+            self.cursor = trial;
+        }
+        found
     }
 
     fn signed(&mut self) -> Result<Syntax> {
@@ -205,7 +228,8 @@ impl<'a> Parser<'a> {
         let declared = word
             .as_ref()
             .is_some_and(|w| self.lets.contains(&w.folded) || self.vocabulary.declares(w));
-        if !declared && starts_die(&self.cursor) {
+        let is_fudge = word.as_ref().is_some_and(|word| word.folded == "df");
+        if !declared && (starts_die(&self.cursor) || is_fudge && self.starts_fudge(self.cursor)) {
             return self.dice(start, self.finish(start, Form::Number(1)));
         }
         if self.cursor.peek() == Some('(') {
@@ -247,7 +271,7 @@ impl<'a> Parser<'a> {
     fn counting(&mut self, start: usize, count: Syntax) -> Result<Syntax> {
         let mut trial = self.cursor;
         trial.take_while(|c| c == ' ');
-        if starts_die(&trial) {
+        if starts_die(&trial) || self.starts_fudge(trial) {
             self.cursor = trial;
             return self.dice(start, count);
         }

@@ -2,6 +2,9 @@
 
 mod dice;
 mod expression;
+mod foreign;
+mod pattern;
+mod rewrite;
 mod statement;
 
 use super::diagnostic::Result;
@@ -11,14 +14,19 @@ use super::syntax::{Form, Syntax};
 use expression::Parser;
 
 pub use expression::{KEYWORDS, QUOTE_ADVICE, Vocabulary};
+pub use rewrite::{Grammar, with_rewrite};
 pub use statement::statements;
 
 pub fn expression(text: &Origin, vocabulary: &dyn Vocabulary) -> Result<Syntax> {
     Parser::new(text, vocabulary).whole()
 }
 
+/// Whether a name is refused for reading as dice. One such as `df` or `d6k3` is allowed, and hides
+/// the roll.
 pub fn reads_as_dice(name: &Origin) -> bool {
-    name.text().starts_with(['d', 'D'])
+    let letters = name.text().to_ascii_lowercase().replace("kh", "").replace("kl", "");
+    letters.starts_with('d')
+        && !letters.contains(['f', 'k', 'm', 'x'])
         && expression(name, &Currency::default())
             .is_ok_and(|syntax| matches!(syntax.form, Form::Dice(_)))
 }

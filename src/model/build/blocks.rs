@@ -6,7 +6,7 @@ use super::expressions::{Scope, check_count};
 use super::names::Meaning;
 use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
 use crate::language::origin::Origin;
-use crate::language::parser;
+use crate::language::parser::{self, Grammar};
 use crate::language::span::table_key;
 use crate::language::syntax::{Action, Statement, Word};
 use crate::language::text::hint;
@@ -137,8 +137,12 @@ impl Scope<'_> {
     }
 
     fn statements(&mut self, text: &Origin) -> Result<Block> {
-        let statements = parser::statements(text, self)?;
-        map_all(&statements, |statement| self.statement(statement))
+        let hinted =
+            |error, scope: &Self| parser::with_rewrite(error, text, Grammar::Statements, scope);
+        let statements = parser::statements(text, self).map_err(|error| hinted(error, self))?;
+        map_all(&statements, |statement| {
+            self.statement(statement).map_err(|error| hinted(error, self))
+        })
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<Step> {

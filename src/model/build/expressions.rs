@@ -8,7 +8,7 @@ use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::money::Currency;
 use crate::language::origin::Origin;
-use crate::language::parser::{self, Vocabulary};
+use crate::language::parser::{self, Grammar, Vocabulary};
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::{closest, hint};
 use crate::model::game::ids::{ChoiceId, DieId, FieldId, OptionId, Slot, SymbolId};
@@ -136,8 +136,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn expr_of(&mut self, text: &Origin) -> Result<Expr> {
-        let syntax = parser::expression(text, self)?;
-        self.expr(&syntax)
+        let expr = parser::expression(text, self).and_then(|syntax| self.expr(&syntax));
+        expr.map_err(|error| parser::with_rewrite(error, text, Grammar::Expression, self))
     }
 
     pub fn exprs(&mut self, all: &[Syntax]) -> Result<Vec<Expr>> {

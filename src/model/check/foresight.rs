@@ -180,22 +180,41 @@ impl<'a> Foresight<'a> {
         if !(1..=limits::FACES).contains(&dice.sides) {
             return Err(fails(Fault::DieSize, dice.sides, expr));
         }
-        let explosions = if dice.explode { limits::EXPLOSIONS as i32 } else { 0 };
-        // A top face goes on exploding, so only the last roll can end on it.
-        let after = |n: i32| Span {
-            low: n * dice.sides + 1,
-            high: (n + 1) * dice.sides - i32::from(n < explosions),
-        };
-        let mut die = Outcomes::of(
-            (0..=explosions).map(after).filter(|span| span.low <= span.high).collect(),
-        );
-        if let Some((Reading::Count(test), target)) = dice.reading {
+        if let Some(&bound) =
+            dice.min.iter().chain(&dice.max).find(|bound| !(0..=limits::FACES).contains(bound))
+        {
+            return Err(fails(Fault::DieBound, bound, expr));
+        }
+        let mut die = self.throws(dice, expr)?;
+        if let Some((Reading::Count(test), target)) =
+            dice.reading.filter(|_| !dice.scores_each_throw())
+        {
             die = self.combine(&die, Op::Compare(test), &Outcomes::one(target), expr)?;
         }
         if !(0..=limits::DICE).contains(&dice.count) {
             return Err(fails(Fault::DiceCount, dice.count, expr));
         }
         self.repeated(&die, dice.kept().len() as i32, expr)
+    }
+
+    /// What the throws of one die can gain in all.
+    fn throws(&mut self, dice: &Dice<i32>, expr: &Expr) -> Found {
+        if dice.is_bare() {
+            return Ok(Outcomes(vec![Span { low: 1, high: dice.sides }]));
+        }
+        self.spend(dice.sides as usize / 64)?;
+        let gains = |wanted: &dyn Fn(i32) -> bool| {
+            let gains =
+                dice.shown().filter(|&face| wanted(face)).map(|face| dice.gain(dice.held(face)));
+            Outcomes::of(gains.map(|gain| Span { low: gain, high: gain }).collect())
+        };
+        let (ending, exploding) =
+            (gains(&|face| !dice.explodes_on(face)), gains(&|face| dice.explodes_on(face)));
+        // From the last throw back: only it can end on a face that explodes.
+        (1..dice.most_throws()).try_fold(gains(&|_| true), |later, _| {
+            let longer = self.combine(&exploding, Op::Add, &later, expr)?;
+            Ok(Outcomes::of([ending.0.clone(), longer.0].concat()))
+        })
     }
 
     fn repeated(&mut self, die: &Outcomes, count: i32, expr: &Expr) -> Found {

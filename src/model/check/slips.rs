@@ -2,75 +2,110 @@
 
 use rustc_hash::FxHashSet;
 
+use super::{coin_slips, dice_slips, fractions};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Warning};
 use crate::language::origin::Origin;
+use crate::language::parser;
+use crate::language::syntax::{Form, Syntax};
+use crate::language::text::is_name_char;
 use crate::model::game::Game;
-use crate::model::game::plan::{Plan, walk_all};
+use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Expr, Kind, Piece, Step};
 
-pub fn warnings(game: &Game, plans: &[Plan]) -> Vec<Warning> {
-    let (mut seen, mut warnings) = (FxHashSet::default(), Vec::new());
-    walk_all(game, plans, &mut |piece| {
+#[derive(Default)]
+struct Found {
+    seen: FxHashSet<((usize, u32), usize)>,
+    warnings: Vec<Warning>,
+}
+
+impl Found {
+    fn look_at(&mut self, game: &Game, piece: Piece) {
         let (at, slip) = match piece {
+            _ if self.warnings.len() >= MOST_SHOWN => return,
             Piece::Expr(expr) => (&expr.at, in_expression(game, expr)),
             Piece::Step(Step::Assign { op: None, at, .. }) => (at, turned_sign(at)),
             Piece::Step(_) => return,
         };
         // Each member has a copy of a start, and each plan with a `set` a copy of everything.
-        let is_new =
-            |_: &Error| seen.len() < MOST_SHOWN && seen.insert((at.identity(), at.bytes()));
-        warnings.extend(slip.filter(is_new).map(Error::into_warning));
-    });
+        let slip = slip.filter(|_| self.seen.insert((at.identity(), at.text().len())));
+        self.warnings.extend(slip.map(Error::into_warning));
+    }
+}
+
+pub fn warnings(game: &Game, plans: &[Plan], asked: &[Expr]) -> Vec<Warning> {
+    let mut found = Found::default();
+    game.walk(&mut |piece| found.look_at(game, piece));
+    for plan in plans {
+        let mut look = |piece| found.look_at(&plan.game, piece);
+        plan.rows.conditions().for_each(|condition| Piece::Expr(condition).walk(&mut look));
+        if !plan.rows.set.is_empty() {
+            plan.game.walk(&mut look);
+        }
+    }
+    found.warnings.extend(asked.iter().flat_map(|expr| within(game, expr)));
+    found.warnings
+}
+
+/// The slips in an expression that is no part of the game, such as a flag's.
+pub fn within(game: &Game, expr: &Expr) -> Vec<Warning> {
+    let mut found = Found::default();
+    Piece::Expr(expr).walk(&mut |piece| found.look_at(game, piece));
+    found.warnings
+}
+
+/// The slips in the amounts that an intent names. Its quotients keep their fractions.
+pub fn in_intent(
+    game: &Game,
+    intent: &Origin,
+    read: &dyn Fn(&Origin) -> Option<Expr>,
+) -> Vec<Warning> {
+    const LONGEST: usize = 60;
+    let text = intent.text();
+    let (mut warnings, mut done) = (Vec::new(), 0);
+    for (start, first) in text.char_indices() {
+        let in_a_word = text[..start].ends_with(|c| is_name_char(c) || c == '.');
+        if start < done || in_a_word || first.is_alphabetic() || first.is_whitespace() {
+            continue;
+        }
+        // The longest stretch from here that is arithmetic alone.
+        let ahead = text[start..].char_indices().take(LONGEST);
+        let ends: Vec<usize> = ahead.map(|(at, c)| start + at + c.len_utf8()).collect();
+        let stretches = ends.iter().rev().map(|&end| intent.slice(start..end));
+        let is_sum = |syntax: Syntax| match syntax.form {
+            Form::Chain(_, rest) => !matches!(rest[0].0, Op::Compare(_)),
+            form => matches!(form, Form::Number(_)),
+        };
+        let mut sums =
+            stretches.filter(|it| parser::expression(it, &game.currency).is_ok_and(is_sum));
+        let Some((length, amount)) = sums.find_map(|it| Some((it.text().len(), read(&it)?))) else {
+            continue;
+        };
+        done = start + length;
+        Piece::Expr(&amount).walk(&mut |piece| {
+            let Piece::Expr(expr) = piece else { return };
+            let slip = dice_slips::printed_range(expr).or_else(|| coin_slips::slip(game, expr));
+            warnings.extend(slip.map(Error::into_warning));
+        });
+    }
     warnings
 }
 
 fn in_expression(game: &Game, expr: &Expr) -> Option<Error> {
-    match &expr.kind {
-        Kind::Chain(first, rest) => {
-            fraction(expr, first, rest).or_else(|| half_in_coins(game, first, rest))
-        }
+    let alternative = || match &expr.kind {
         Kind::And(parts) | Kind::Or(parts) => bare_alternative(parts),
         _ => None,
-    }
-}
-
-fn is_digits(expr: &Expr) -> bool {
-    matches!(expr.kind, Kind::Number(_)) && expr.at.text().bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// `3/2`, or `1/2 gp`.
-fn fraction(whole: &Expr, first: &Expr, rest: &[(Op, Expr)]) -> Option<Error> {
-    let (Kind::Number(above), (Op::Divide, Expr { kind: Kind::Number(below), at })) =
-        (&first.kind, rest.first()?)
-    else {
-        return None;
     };
-    let rounded = Op::Divide.apply(*above, *below).ok().filter(|_| above % below != 0)?;
-    let message = format!(
-        "there are no fractions: `{}/{}` is rounded down to {rounded}",
-        first.at.text(),
-        at.text()
-    );
-    let advice = "multiply before dividing, as in `x = x * 3 / 2`; write half a coin as `0.5gp`, or in a smaller one";
-    is_digits(first).then(|| whole.at.error(message).help(advice))
+    dice_slips::slip(game, expr)
+        .or_else(|| coin_slips::slip(game, expr))
+        .or_else(|| fractions::lost(game, expr))
+        .or_else(alternative)
 }
 
-/// `1d4+1 gp`, or `2-5 gp`.
-fn half_in_coins(game: &Game, first: &Expr, rest: &[(Op, Expr)]) -> Option<Error> {
-    let (Op::Add | Op::Subtract, last @ Expr { kind: Kind::Number(_), .. }) = rest.last()? else {
-        return None;
-    };
-    let coin = game.currency.named_in(last.at.text()).find(|coin| coin.worth > 1)?;
-    let message = format!(
-        "only `{}` is in {}: `{}` counts in the smallest coin",
-        last.at.text(),
-        coin.name,
-        first.at.text()
-    );
-    let advice = "give each part its coin, or bracket the sum and multiply it by one coin; for a range, roll dice";
-    (is_digits(first) || matches!(first.kind, Kind::Dice(..)))
-        .then(|| first.at.error(message).help(advice))
+/// A number written with no coin.
+pub(super) fn is_digits(expr: &Expr) -> bool {
+    matches!(expr.kind, Kind::Number(_))
+        && expr.at.text().bytes().all(|byte| byte.is_ascii_digit() || b",_".contains(&byte))
 }
 
 /// `day == 1 or 2`.

@@ -15,7 +15,7 @@ enum Readable {
     Field(usize, usize),
 }
 
-pub fn warnings(game: &Game, plans: &[Plan]) -> Vec<Warning> {
+pub fn warnings(game: &Game, plans: &[Plan], asked: &[Expr]) -> Vec<Warning> {
     let mut read = FxHashSet::default();
     let mut note = |piece: Piece| {
         read.extend(match piece {
@@ -28,6 +28,7 @@ pub fn warnings(game: &Game, plans: &[Plan]) -> Vec<Warning> {
         });
     };
     walk_all(game, plans, &mut note);
+    asked.iter().for_each(|expr| Piece::Expr(expr).walk(&mut note));
     let params = game
         .params
         .iter()

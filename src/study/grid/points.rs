@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::results::Results;
 use crate::language::arithmetic::Op;
-use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::grouped;
 use crate::model::check::constants::constant;
+use crate::model::check::slips;
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
@@ -17,6 +20,8 @@ use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, each, play};
 
 const MOST_POINTS: usize = 10_000;
+/// How many values of a range are loaded ahead of play, to find their warnings.
+const MOST_PREVIEWED: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Setting {
@@ -34,6 +39,8 @@ pub struct Axis {
     pub is_money: bool,
     /// Typed one by one, so nothing is known of what lies between them.
     pub is_list: bool,
+    /// About how its values were typed.
+    warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +70,9 @@ impl Axis {
         let is_money = currency.named_in(value.at.text()).next().is_some()
             && currency.coins().iter().any(|coin| coin.worth == 1);
         let range = value.at.split_once("..");
-        let mut axis = Axis { path, settings: Vec::new(), is_money, is_list: range.is_none() };
+        let warnings = typed_slips(scenario, &value.at);
+        let mut axis =
+            Axis { path, settings: Vec::new(), is_money, is_list: range.is_none(), warnings };
         axis.settings = match range {
             Some((low, rest)) => axis.range(scenario, &value.at, &low, &rest)?,
             None => map_all(list(&value.at), |text| listed(scenario, text))?,
@@ -125,6 +134,41 @@ impl Axis {
     }
 }
 
+/// The slips in a flag's values, and any bare number among prices, as in `1..3gp`.
+fn typed_slips(scenario: &Scenario, values: &Origin) -> Vec<Warning> {
+    let parts = match values.split_once("..") {
+        None => list(values),
+        Some((low, rest)) => match rest.split_once(":") {
+            Some((high, step)) => vec![low, high, step],
+            None => vec![low, rest],
+        },
+    };
+    let exprs: Vec<Expr> = parts.iter().filter_map(|part| scenario.expression(part).ok()).collect();
+    let mut warnings: Vec<Warning> =
+        exprs.iter().flat_map(|expr| slips::within(&scenario.game, expr)).collect();
+    let currency = &scenario.game.currency;
+    let is_bare = |expr: &&Expr| {
+        matches!(expr.kind, Kind::Number(1..) | Kind::Dice(..))
+            && !matches!(expr.kind, Kind::Number(_) if currency.named_in(expr.at.text()).next().is_some())
+    };
+    let bare: Vec<&Expr> = exprs.iter().filter(is_bare).collect();
+    if let Some((first, coin)) = bare.first().zip(currency.named_in(values.text()).last())
+        && coin.worth > 1
+    {
+        let mut meant = values.text().to_owned();
+        for place in bare.iter().rev().filter_map(|expr| values.place_of(&expr.at)) {
+            meant.replace_range(place.clone(), &coin.label(&values.text()[place]));
+        }
+        let written = first.at.text();
+        let least = currency.coins().last().map_or(written.into(), |least| least.label(written));
+        let error = first.at.error(format!("`{written}` has no coin, so it is `{least}`"));
+        warnings.push(
+            error.help(format!("write `{meant}`, or `{least}` if that is meant")).into_warning(),
+        );
+    }
+    warnings
+}
+
 /// Something to try the path with, before the values are looked at.
 fn first_value(values: &Origin) -> Origin {
     values.split_once("..").map_or_else(|| list(values).swap_remove(0), |(low, _)| low)
@@ -182,6 +226,26 @@ impl Grid {
             }
         }
         Ok(Grid { scenario, axes })
+    }
+
+    /// What the flags bring to light, beyond the scenario's own warnings.
+    pub fn warnings(&self) -> Result<Vec<Warning>> {
+        let mut found: Vec<Warning> =
+            self.axes.iter().flat_map(|axis| axis.warnings.clone()).collect();
+        let (mut points, mut stride) = (vec![0], 1);
+        for axis in self.axes.iter().rev() {
+            points.extend((1..axis.settings.len().min(MOST_PREVIEWED)).map(|place| place * stride));
+            stride *= axis.settings.len();
+        }
+        for point in points {
+            found.extend(self.scenario_at(point)?.warnings);
+        }
+        let mut seen: FxHashSet<_> = self.scenario.warnings.iter().map(Warning::subject).collect();
+        Ok(found
+            .into_iter()
+            .filter(|warning| seen.insert(warning.subject()))
+            .take(MOST_SHOWN)
+            .collect())
     }
 
     pub fn points(&self) -> std::ops::Range<usize> {

@@ -32,7 +32,7 @@ struct Roll {
 pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
     let summary = |odds: &Odds| {
         let spread = &odds.distribution;
-        let (mean, sd) = (to_places(spread.mean, 4), to_places(spread.sd, 4));
+        let (mean, sd) = (figure(spread.mean), figure(spread.sd));
         format!(
             "{}: mean {mean}, sd {sd}, median {}, from {} to {}.",
             odds.expression,
@@ -72,12 +72,22 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
     Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet])
 }
 
+/// Enough places to show four figures of a small number, and never fewer than four.
+fn places(number: f64) -> usize {
+    (3.0 - number.abs().log10().floor()).clamp(4.0, 12.0) as usize
+}
+
+fn figure(number: f64) -> String {
+    to_places(number, places(number))
+}
+
 fn chance(share: f64) -> TableCell {
     let text = match 100.0 * share {
         0.0 => "0".to_owned(),
-        percent if percent < 0.005 => "<0.01%".to_owned(),
-        percent if percent > 99.995 && share < 1.0 - 1e-13 => ">99.99%".to_owned(),
-        percent => format!("{percent:.2}%"),
+        percent if percent < 1e-6 => format!("{percent:.3e}%"),
+        percent if percent < 0.01 => format!("{percent:.*}%", places(percent)),
+        percent if percent > 99.99995 && share < 1.0 - 1e-13 => ">99.9999%".to_owned(),
+        percent => format!("{percent:.4}%"),
     };
     TableCell::figure(text, share)
 }

@@ -1,0 +1,171 @@
+//! Warns of a party's rule that goes on charging once every member is out.
+
+use rustc_hash::FxHashSet;
+
+use super::fractions::fixed;
+use crate::language::arithmetic::Op;
+use crate::language::diagnostic::{MOST_SHOWN, Warning};
+use crate::language::origin::Origin;
+use crate::language::text::fold;
+use crate::model::game::ids::ProcedureId;
+use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Piece, Step, Target};
+use crate::model::game::{Game, Routine, Unit};
+
+pub fn warnings<'a>(game: &'a Game) -> Vec<Warning> {
+    let Some(out) = &game.out else { return Vec::new() };
+    let cost = game.compare.and_then(|compare| game.metric_of(compare.cost).value.as_ref());
+    let mut nobody = NobodyLeft {
+        game,
+        out,
+        signs: values_read(game, out),
+        costs: cost.map(|cost| values_read(game, cost)).unwrap_or_default(),
+        called: FxHashSet::default(),
+        budget: 100_000,
+    };
+    if game.until.as_ref().and_then(|until| nobody.value(until)).is_some_and(|holds| holds != 0) {
+        return Vec::new();
+    }
+    let warning = |rule: &'a Routine<Block>| {
+        nobody.called.clear();
+        let message = format!(
+            "the party's rule `{}` goes on charging when every member is out",
+            rule.name.text()
+        );
+        let error = rule.name.at.error(message).see(nobody.charge(&rule.body)?, "charged here");
+        Some(
+            error
+                .help("give the rule `if: not all(out)`, or add `or all(out)` to `until`")
+                .into_warning(),
+        )
+    };
+    game.rules.iter().filter_map(warning).take(MOST_SHOWN).collect()
+}
+
+fn values_read(game: &Game, expr: &Expr) -> FxHashSet<usize> {
+    let mut read = FxHashSet::default();
+    game.walk_through_calls(vec![Piece::Expr(expr)], &mut |piece| {
+        if let Piece::Expr(Expr { kind: Kind::Value(id), .. }) = piece {
+            read.insert(id.0);
+        }
+    });
+    read
+}
+
+/// The game on a day when everyone is out.
+struct NobodyLeft<'a> {
+    game: &'a Game,
+    out: &'a Expr,
+    /// The values that `out` reads.
+    signs: FxHashSet<usize>,
+    /// The values that the cost reads.
+    costs: FxHashSet<usize>,
+    called: FxHashSet<ProcedureId>,
+    budget: usize,
+}
+
+impl<'a> NobodyLeft<'a> {
+    /// The first statement that takes money or adds to the cost, with nothing to stop it.
+    fn charge(&mut self, block: &'a Block) -> Option<&'a Origin> {
+        for step in block {
+            let found = match step {
+                Step::Let(_, value) if self.heeds_out(value) => return None,
+                Step::Assign { target: Target::Value(id), op, value, at } => {
+                    let op = op.or(match &value.kind {
+                        Kind::Chain(first, rest) if matches!(first.kind, Kind::Value(own) if own == *id) => Some(rest[0].0),
+                        _ => None,
+                    });
+                    let (is_cost, is_money) =
+                        (self.costs.contains(&id.0), self.game.value(*id).unit == Unit::Money);
+                    let charges = op == Some(Op::Add) && is_cost
+                        || op == Some(Op::Subtract) && (is_cost || is_money);
+                    (charges && !self.may_stop(value)).then_some(at)
+                }
+                Step::Call { procedure, arguments, .. } => {
+                    let is_open = !arguments.iter().any(|it| self.heeds_out(it))
+                        && self.called.insert(*procedure);
+                    is_open.then(|| self.charge(&self.game.procedures[procedure.0].body)).flatten()
+                }
+                Step::If { condition, then, otherwise } => match self.value(condition) {
+                    Some(holds) => self.charge(if holds != 0 { then } else { otherwise }),
+                    None if self.heeds_out(condition) => None,
+                    None => self.charge(then).or_else(|| self.charge(otherwise)),
+                },
+                Step::Party(body) | Step::BestMember { otherwise: body, .. } => self.charge(body),
+                Step::Repeat { times, condition, body } => {
+                    let stops = condition.iter().chain([times]).any(|it| self.may_stop(it));
+                    if stops { None } else { self.charge(body) }
+                }
+                Step::Table(table) => table.rows.iter().find_map(|row| self.charge(&row.body)),
+                _ => None,
+            };
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+
+    fn heeds_out(&self, expr: &Expr) -> bool {
+        !values_read(self.game, expr).is_disjoint(&self.signs)
+    }
+
+    fn may_stop(&mut self, expr: &Expr) -> bool {
+        self.value(expr).map_or_else(|| self.heeds_out(expr), |value| value == 0)
+    }
+
+    /// What an expression comes to, where that is settled by everyone being out.
+    fn value(&mut self, expr: &Expr) -> Option<i32> {
+        self.budget = self.budget.checked_sub(1)?;
+        let members = self.game.members.len() as i32;
+        let spelling = |expr: &Expr| fold(expr.at.text()).replace(' ', "");
+        match &expr.kind {
+            Kind::Out => Some(1),
+            Kind::Number(number) => Some(*number),
+            _ if spelling(expr) == spelling(self.out) => Some(1),
+            Kind::Value(id) => self.edge(self.out, id.0),
+            Kind::Call { formula, arguments, .. } if arguments.is_empty() => {
+                self.value(&self.game.formulas[formula.0].body)
+            }
+            Kind::Over(aggregate, inner) => self.value(inner).map(|own| match aggregate {
+                Aggregate::Sum => own.saturating_mul(members),
+                Aggregate::Count => i32::from(own != 0) * members,
+                Aggregate::Any | Aggregate::All => (own != 0).into(),
+                Aggregate::Highest | Aggregate::Lowest => own,
+            }),
+            Kind::Chain(first, rest) => {
+                rest.iter().try_fold(self.value(first)?, |left, (op, right)| {
+                    op.apply(left, self.value(right)?).ok()
+                })
+            }
+            Kind::And(parts) | Kind::Or(parts) => {
+                let decides = matches!(expr.kind, Kind::Or(_));
+                let truths: Vec<_> =
+                    parts.iter().map(|part| self.value(part).map(|it| it != 0)).collect();
+                match truths.contains(&Some(decides)) {
+                    true => Some(decides.into()),
+                    false => (!truths.contains(&None)).then_some((!decides).into()),
+                }
+            }
+            _ => fixed(self.game, expr),
+        }
+    }
+
+    /// The nearest that a value can be to staying in, where `out` tests it against a constant.
+    fn edge(&self, out: &Expr, value: usize) -> Option<i32> {
+        let is_it = |expr: &Expr| matches!(expr.kind, Kind::Value(id) if id.0 == value);
+        match &out.kind {
+            Kind::Or(parts) | Kind::And(parts) => {
+                parts.iter().find_map(|part| self.edge(part, value))
+            }
+            Kind::Call { formula, .. } => self.edge(&self.game.formulas[formula.0].body, value),
+            Kind::Chain(first, rest) if is_it(first) => {
+                let [(Op::Compare(test), limit)] = &rest[..] else { return None };
+                let limit = fixed(self.game, limit)?;
+                [limit, limit.saturating_add(1), limit - 1]
+                    .into_iter()
+                    .find(|&near| test.holds(near, limit))
+            }
+            _ => is_it(out).then_some(1),
+        }
+    }
+}
