@@ -48,6 +48,8 @@ fn printed<S: Serializer>(sheets: &[Sheet], serializer: S) -> Result<S::Ok, S::E
 
 /// The files that a study may give, so that a folder can be tried before any work is done.
 pub struct Products {
+    /// It names the page, and says whose files a report replaces.
+    pub command: &'static str,
     pub tables: &'static [&'static str],
     /// Without their extensions.
     pub charts: &'static [&'static str],

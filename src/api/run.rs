@@ -111,7 +111,8 @@ impl Run {
         use crate::disk::folder::Folder;
         use crate::disk::report::{Pictures, write};
 
-        let folder = Folder::prepare(folder.as_ref(), None, false, &[])?;
+        let claim = Pictures::Png.files(&run::PRODUCTS);
+        let folder = Folder::prepare(folder.as_ref(), None, false, &claim)?;
         write(&run::answer(&self.0, &Question::default())?, folder, Pictures::Png).map(drop)
     }
 }

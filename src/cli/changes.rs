@@ -1,19 +1,20 @@
 //! `respite diff` and `respite check`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::{self, BASELINES, Play};
 use super::console::{Console, Outcome};
-use super::inputs::scenario_files;
+use super::inputs::{quoted, scenario_files};
+use crate::answer::Answer;
 use crate::answer::words::counted;
-use crate::disk::folder::{Folder, replace_file};
+use crate::disk::whole::{Staging, cannot_write, replace_file};
 use crate::disk::{Disk, baselines};
-use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
 use crate::model::read::document::Document;
 use crate::model::read::node::Node;
 use crate::study::check::{self, Facts, Places};
-use crate::study::diff::{self, PRODUCTS};
+use crate::study::diff;
 
 pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     let (old, new) = match (&args.new, &args.rules) {
@@ -36,45 +37,79 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
             (old, args.play.adjust(document, console)?)
         }
     };
-    let folder = args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &PRODUCTS)?;
+    let folder =
+        args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &diff::PRODUCTS)?;
     folder.spare(&args.old)?;
     let answer = console.with_progress(|progress| diff::diff(old, new, progress))?;
     console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
 }
 
+/// A scenario that cannot be checked takes its place in the summary, and the rest go on.
 pub fn check(args: &args::Check, console: &Console) -> Result<Outcome> {
     let (files, several) = scenario_files(&args.scenarios)?;
-    let scenarios = map_all(&files, |file| args.play.load(file, console))?;
+    args.play.adjustments()?;
     // Trying the folder now means that a bad one fails before any simulation.
-    let _baselines =
-        args.update.then(|| Folder::prepare(&args.baselines, None, false, &[])).transpose()?;
+    let tried = args.update.then(|| Staging::inside(&args.baselines)).transpose();
+    drop(tried.map_err(|cause| cannot_write(&args.baselines, &cause))?);
     let (mut outcome, mut printed) = (Outcome::Done, Vec::new());
-    for (file, scenario) in files.iter().zip(&scenarios) {
-        let baseline = args.baselines.join(file.file_name().unwrap_or_default());
-        let wants_report = args.output.out.is_some() || args.output.open;
-        let folder =
-            wants_report.then(|| args.output.folder(file, several, &PRODUCTS)).transpose()?;
-        let places = Places {
-            scenario: file.to_string_lossy().into(),
-            baseline: baseline.to_string_lossy().into(),
-            accepting: accepting_command(args, file),
-        };
-        let answer = console.with_progress(|progress| {
-            if !args.update {
-                return check::check(scenario, baselines::read(&baseline, file)?, places, progress);
-            }
-            let source = baselines::claim(&baseline, file)?;
-            let (answer, text) = check::accept(scenario, &source, places, progress)?;
-            replace_file(&baseline, &text).map(|()| answer)
-        })?;
-        folder.map(|folder| console.write(&answer, folder, &args.output)).transpose()?;
+    for file in &files {
+        let answer = check_one(args, file, several, console).unwrap_or_else(|error| {
+            outcome = console.fail(&error);
+            check::unchecked(&error, places(args, file))
+        });
         console.say(if printed.is_empty() { "" } else { "\n" })?;
         console.say_page(&answer.page, args.markdown)?;
         warn_of_doubts(&answer.facts, file, console);
         outcome = outcome.max(if answer.facts.passed { Outcome::Done } else { Outcome::Wanting });
         printed.push(answer);
     }
+    let used: Vec<PathBuf> = files.iter().map(|file| baseline_of(args, file)).collect();
+    for (baseline, scenario) in baselines::orphans(&args.baselines, &used) {
+        let (baseline, scenario) = (baseline.display(), scenario.display());
+        let news = format!("{baseline} has no scenario: {scenario} is gone");
+        if args.markdown {
+            console.say("\n")?;
+            console.say_page(&check::orphaned(&news), true)?;
+        }
+        let advice = "delete the baseline or, if the scenario was renamed, give it the same name";
+        console.warn(&Error::new(news).help(advice).into_warning());
+    }
     console.say_json_of_each(&printed, several).map(|()| outcome)
+}
+
+fn baseline_of(args: &args::Check, file: &Path) -> PathBuf {
+    args.baselines.join(file.file_name().unwrap_or_default())
+}
+
+fn places(args: &args::Check, file: &Path) -> Places {
+    Places {
+        scenario: file.to_string_lossy().into(),
+        baseline: baseline_of(args, file).to_string_lossy().into(),
+        accepting: accepting_command(args, file),
+    }
+}
+
+fn check_one(
+    args: &args::Check,
+    file: &Path,
+    several: bool,
+    console: &Console,
+) -> Result<Answer<Facts>> {
+    let scenario = args.play.load(file, console)?;
+    let (baseline, places) = (baseline_of(args, file), places(args, file));
+    let wants_report = args.output.out.is_some() || args.output.open;
+    let folder =
+        wants_report.then(|| args.output.folder(file, several, &check::PRODUCTS)).transpose()?;
+    let answer = console.with_progress(|progress| {
+        if !args.update {
+            return check::check(&scenario, baselines::read(&baseline, file)?, places, progress);
+        }
+        let source = baselines::claim(&baseline, file)?;
+        let (answer, text) = check::accept(&scenario, &source, places, progress)?;
+        replace_file(&baseline, &text).map(|()| answer)
+    })?;
+    folder.map(|folder| console.write(&answer, folder, &args.output)).transpose()?;
+    Ok(answer)
 }
 
 fn warn_of_doubts(facts: &Facts, file: &Path, console: &Console) {
@@ -97,13 +132,6 @@ fn warn_of_doubts(facts: &Facts, file: &Path, console: &Console) {
 }
 
 fn accepting_command(args: &args::Check, file: &Path) -> String {
-    let quoted = |text: &str| {
-        if text.chars().all(|c| c.is_alphanumeric() || "./-_=".contains(c)) {
-            text.to_owned()
-        } else {
-            format!("'{}'", text.replace('\'', r"'\''"))
-        }
-    };
     let baselines =
         Some(args.baselines.to_string_lossy().into_owned()).filter(|folder| folder != BASELINES);
     let sets = args.play.set.iter().map(|set| ("--set", Some(set)));

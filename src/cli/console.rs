@@ -12,8 +12,8 @@ use serde::Serialize;
 use super::args::{Common, Output};
 use crate::answer::Answer;
 use crate::answer::page::Page;
-use crate::disk::folder::Folder;
-use crate::disk::report::{self, PAGE_FILE};
+use crate::disk::folder::{Folder, LATEST_PAGE};
+use crate::disk::report;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
 use crate::report::terminal;
@@ -113,7 +113,7 @@ impl Console {
     /// Writes a report, opens it if asked to, and gives the path to start reading at.
     pub fn write<F>(&self, answer: &Answer<F>, folder: Folder, output: &Output) -> Result<PathBuf> {
         let path = report::write(answer, folder, output.pictures())?;
-        let entry = if output.no_charts { path } else { path.join(PAGE_FILE) };
+        let entry = if output.no_charts { path } else { path.join(LATEST_PAGE) };
         if let Some(Err(cause)) = output.open.then(|| open::that_detached(&entry)) {
             self.warn(
                 &Error::new(format!("cannot open a browser: {cause}"))

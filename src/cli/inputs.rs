@@ -75,8 +75,8 @@ impl Output {
             Some(out) if !is_one_of_several => out.clone(),
             out => out.clone().unwrap_or("reports".into()).join(stem(scenario)),
         };
-        let names = self.pictures().files(products);
-        Folder::prepare(&path, Some(scenario), self.out.is_none() || is_one_of_several, &names)
+        let claim = self.pictures().files(products);
+        Folder::prepare(&path, Some(scenario), self.out.is_none() || is_one_of_several, &claim)
     }
 }
 
@@ -132,4 +132,13 @@ pub fn scenario_files(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, bool)> {
         }
     }
     Ok((scenarios, paths.len() > 1 || paths.iter().any(|path| path.is_dir())))
+}
+
+/// An argument as it must be typed in a shell.
+pub fn quoted(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || "./-_=".contains(c)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

@@ -50,8 +50,12 @@ pub fn run_one(
         rows.map(|count| count::runs(&Origin::loose("--trajectories", count))).transpose()?;
     let mut folder = args.output.folder(file, several, &PRODUCTS)?;
     rows.map_or(Ok(()), |_| folder.reserve(TRAJECTORIES_FILE))?;
+    let asks_to_sample = args.play.runs.is_some() || args.play.seed.is_some() || rows.is_some();
     let played = if args.exact {
         Run::exact(scenario.clone())
+    } else if scenario.document.was_solved && !asks_to_sample {
+        let note = "this file is the record of an exact run: give `--runs` to sample it";
+        Run::exact(scenario.clone()).map_err(|error| error.note(note))
     } else {
         console.with_progress(|progress| Run::sampled(scenario.clone(), progress))
     }?;

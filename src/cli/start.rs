@@ -1,14 +1,14 @@
 //! Getting started: `new`, `schema` and `completions`.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::CommandFactory;
 use serde_json::json;
 
 use super::args::{self, Cli, FileKind};
 use super::console::{Console, Outcome};
+use super::inputs::quoted;
+use crate::disk::whole::create_files;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{fold, hint};
 use crate::model::read::document::BUILT_IN;
@@ -58,26 +58,19 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
         return Err(Error::new(format!("{} is already there", taken.display()))
             .help("give another name, as in `respite new second.yaml`"));
     }
+    let mut texts = Vec::new();
     for (path, kind, text) in &files {
         let schema = path.with_file_name(schema_file(kind));
-        if !schema.exists() {
-            create(&schema, &schema::schema(kind))?;
-        }
-        create(path, &format!("# yaml-language-server: $schema={}\n{text}", schema_file(kind)))?;
+        texts.extend((!schema.exists()).then(|| (schema, schema::schema(kind))));
+        let heading = format!("# yaml-language-server: $schema={}", schema_file(kind));
+        texts.push((path.clone(), format!("{heading}\n{text}")));
+    }
+    create_files(&texts)?;
+    for (path, kind, _) in &files {
         console.say(&format!("Wrote the {kind} {}\n", path.display()))?;
     }
-    console.say(&format!("Next: respite run {} --open\n", file.display()))?;
+    console.say(&format!("Next: respite run {} --open\n", quoted(&file.to_string_lossy())))?;
     console.say_json(&json!({ "files": files.iter().map(|(path, ..)| path.to_string_lossy()).collect::<Vec<_>>() })).map(|()| Outcome::Done)
-}
-
-fn create(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        File::create_new(path)?.write_all(text.as_bytes())
-    };
-    write().map_err(|cause| {
-        Error::new(format!("cannot write {}: {cause}", path.display())).help("choose another path")
-    })
 }
 
 pub fn schema(kind: FileKind, console: &Console) -> Result<Outcome> {

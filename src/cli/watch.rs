@@ -1,6 +1,7 @@
 //! `respite run --watch`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -9,7 +10,7 @@ use super::console::{Console, Outcome};
 use super::inputs::scenario_files;
 use super::run::run_one;
 use crate::disk::Disk;
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Error, Result};
 use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
 use crate::study::diff::since_last_run;
@@ -17,9 +18,17 @@ use crate::study::diff::since_last_run;
 const PAUSE: Duration = Duration::from_millis(200);
 
 /// What a scenario's files hold and when they were saved, or why they cannot be read.
-///
-/// Reading them afresh each time follows any rulebook that an edit brings in.
-fn fingerprint(file: &Path) -> (String, Vec<Option<SystemTime>>) {
+type Fingerprint = (String, Vec<Option<SystemTime>>);
+
+#[derive(Default)]
+struct Watched {
+    last_seen: Option<Fingerprint>,
+    played: Option<Fingerprint>,
+    last_good: Option<Arc<Scenario>>,
+}
+
+/// Reading the files afresh each time follows any rulebook that an edit brings in.
+fn fingerprint(file: &Path) -> Fingerprint {
     let saved = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
     match Document::open(&Disk, file) {
         Ok(document) => (
@@ -31,16 +40,24 @@ fn fingerprint(file: &Path) -> (String, Vec<Option<SystemTime>>) {
 }
 
 pub fn watch(args: &args::Run, console: &Console) -> Result<Outcome> {
-    let (files, several) = scenario_files(&args.scenarios)?;
+    let (mut files, several) = scenario_files(&args.scenarios)?;
     args.play.adjustments()?;
-    let mut watched: Vec<_> =
-        files.iter().map(|file| (file, None, fingerprint(file), None)).collect();
+    let (mut watched, mut complaint) = (BTreeMap::<PathBuf, Watched>::new(), None);
     loop {
-        for (file, played, last_seen, last_good) in &mut watched {
+        // A folder may have gained or lost a scenario. A mistake in it is told once.
+        let listed = scenario_files(&args.scenarios);
+        let told = std::mem::replace(&mut complaint, listed.as_ref().err().map(Error::to_string));
+        match listed {
+            Ok((now, _)) => files = now,
+            Err(error) if told != complaint => _ = console.fail(&error),
+            Err(_) => {}
+        }
+        for file in &files {
+            let Watched { last_seen, played, last_good } = watched.entry(file.clone()).or_default();
             // An editor may save in several writes, so a file must hold still for one pause.
-            let now = fingerprint(file);
-            if now == std::mem::replace(last_seen, now.clone()) && played.as_ref() != Some(&now) {
-                *played = Some(now);
+            let now = Some(fingerprint(file));
+            if now == std::mem::replace(last_seen, now.clone()) && *played != now {
+                *played = now;
                 if let Err(error) = rerun(args, file, several, last_good, console) {
                     console.fail(&error);
                 }

@@ -1,12 +1,12 @@
 //! Each baseline belongs to one scenario, and is never taken for another's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::Disk;
 use super::owner::Owner;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::baseline::{self, Baseline};
-use crate::model::read::files::folder_of;
+use crate::model::read::files::{Files, folder_of, without_detours};
 
 /// None if there is no file at `path`.
 pub fn read(path: &Path, scenario: &Path) -> Result<Option<Baseline>> {
@@ -18,9 +18,21 @@ pub fn read(path: &Path, scenario: &Path) -> Result<Option<Baseline>> {
 /// Gives the `source` of a new baseline, unless it would replace what is not this scenario's.
 pub fn claim(path: &Path, scenario: &Path) -> Result<String> {
     if path.exists() {
-        refuse_if_foreign(&baseline::source(&Disk, path)?.0, path, scenario)?;
+        refuse_if_foreign(&baseline::source(&Disk, path)?, path, scenario)?;
     }
     Ok(Owner::new(scenario, folder_of(path)).0)
+}
+
+/// The baselines in `folder`, but for the `used`, whose scenarios are gone, and where those were.
+pub fn orphans(folder: &Path, used: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+    let mut paths: Vec<PathBuf> = Disk.names_in(folder).iter().map(|it| folder.join(it)).collect();
+    paths.retain(|path| path.is_file() && !used.contains(path));
+    paths.sort();
+    let orphan = |path: PathBuf| {
+        let scenario = folder.join(baseline::source(&Disk, &path).ok()?);
+        (!scenario.exists()).then(|| (path, without_detours(&scenario)))
+    };
+    paths.into_iter().filter_map(orphan).collect()
 }
 
 fn refuse_if_foreign(source: &str, path: &Path, scenario: &Path) -> Result<()> {

@@ -1,102 +1,67 @@
-//! A report's folder, which is replaced whole or not at all.
-//!
-//! Files are written to a hidden folder inside it and moved into place at the end. A list of what
-//! was written tells the next report what it may replace, and which scenario the folder is for.
+//! A report's folder, in which each command replaces its own files, whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
-
+use super::list::{LIST_FILE, List};
 use super::owner::Owner;
+use super::whole::{Staging, cannot_write};
 use crate::language::diagnostic::{Error, Result};
 
-const LIST: &str = ".respite.json";
+/// A copy of the page that was written last, by any command.
+pub const LATEST_PAGE: &str = "report.html";
 
-/// The hidden folders in use. Files are moved into place only while this is held.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn page_of(command: &str) -> String {
+    format!("{command}.html")
 }
 
-/// Waits for any report that is being moved into place, removes the rest, and ends the process.
-pub fn abandon_all(status: i32) -> ! {
-    let held = unfinished();
-    held.iter().for_each(|path| _ = fs::remove_dir_all(path));
-    std::process::exit(status)
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Written {
-    scenario: Option<Owner>,
-    files: Vec<String>,
+/// A command, and the files that its report may hold.
+#[derive(Clone)]
+pub struct Claim {
+    pub command: &'static str,
+    pub names: Vec<String>,
 }
 
 pub struct Folder {
     path: PathBuf,
-    staging: Option<TempDir>,
-    /// The folders made for this report, the innermost first, to remove if it comes to nothing.
-    made: Vec<PathBuf>,
-    written: Written,
-}
-
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
-    Error::new(format!("cannot write {}: {cause}", path.display())).help("check the path and the free space, close any of its files that are open, or choose another folder")
+    claim: Claim,
+    scenario: Option<PathBuf>,
+    /// Whether the folder was chosen by the scenario's name, which another may share.
+    is_default: bool,
+    staging: Staging,
+    written: Vec<String>,
 }
 
 impl Folder {
-    /// Fails now if the report could not be written later. `names` are the files that it may hold.
+    /// Fails now if the report could not be written later.
     pub fn prepare(
         path: &Path,
         scenario: Option<&Path>,
         is_default: bool,
-        names: &[String],
+        claim: &Claim,
     ) -> Result<Self> {
-        let made = path
-            .ancestors()
-            .take_while(|folder| !folder.exists() && !folder.as_os_str().is_empty())
-            .map(Path::to_owned)
-            .collect();
-        let mut folder =
-            Folder { path: path.to_owned(), staging: None, made, written: Written::default() };
-        let staging = fs::create_dir_all(path)
-            .and_then(|()| tempfile::Builder::new().prefix(".respite-").tempdir_in(path));
-        let staging = staging.map_err(|cause| cannot_write(path, &cause))?;
-        unfinished().push(staging.path().to_owned());
-        folder.staging = Some(staging);
-        let old = folder.old();
-        if let Some(other) = old
-            .scenario
-            .as_ref()
-            .zip(scenario)
-            .and_then(|(owner, own)| owner.if_not(own, path))
-            .filter(|_| is_default)
-        {
-            let error = Error::new(format!(
-                "{} holds the report of another scenario, {}",
-                path.display(),
-                other.display()
-            ));
-            return Err(error.help("choose a folder with `--out`, or rename one of the two files"));
-        }
-        folder.written.scenario = scenario.map(|scenario| Owner::new(scenario, path));
+        let folder = Folder {
+            path: path.to_owned(),
+            claim: claim.clone(),
+            scenario: scenario.map(Path::to_owned),
+            is_default,
+            staging: Staging::inside(path).map_err(|cause| cannot_write(path, &cause))?,
+            written: Vec::new(),
+        };
         scenario.map_or(Ok(()), |scenario| folder.spare(scenario))?;
-        folder.check_free(names, &old).map(|()| folder)
+        folder.staging.alone(|| folder.list_if_free(&claim.names))?;
+        Ok(folder)
     }
 
     /// Fails now if one more file could not be written later.
     pub fn reserve(&self, name: &str) -> Result<()> {
-        self.check_free(&[name], &self.old())
+        self.staging.alone(|| self.list_if_free(&[name.into()])).map(drop)
     }
 
-    /// Fails if `input` is part of the report that this one would replace.
+    /// Fails if `input` is one of the files that this report would replace.
     pub fn spare(&self, input: &Path) -> Result<()> {
-        let real = input.canonicalize().ok();
-        if self.old().files.iter().any(|name| self.path.join(name).canonicalize().ok() == real) {
+        let list = List::of(&self.path);
+        if self.replaced(&list, &self.claim.names).iter().any(|name| self.is_at(name, input)) {
             let error = Error::new(format!(
                 "the new report would replace {}, which it is made from",
                 input.display()
@@ -106,24 +71,36 @@ impl Folder {
         Ok(())
     }
 
-    fn old(&self) -> Written {
-        let mut old: Written = fs::read(self.path.join(LIST))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default();
-        old.files.retain(|name| {
-            Path::new(name).file_name().is_some_and(|plain| plain == name.as_str())
-                && self.path.join(name).is_file()
-        });
-        old
+    fn is_at(&self, name: &str, path: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        real(&self.path.join(name)).is_some_and(|own| Some(own) == real(path))
     }
 
-    fn check_free(&self, names: &[impl AsRef<str>], old: &Written) -> Result<()> {
-        let is_foreign = |name: &&str| {
-            self.path.join(name).symlink_metadata().is_ok()
-                && !old.files.iter().any(|file| file == name)
+    /// The command's last files, and those of others that have one of the `names`.
+    fn replaced<'a>(&self, list: &'a List, names: &[String]) -> Vec<&'a str> {
+        let goes = |name: &&str| {
+            list.writer_of(name) == Some(self.claim.command) || names.iter().any(|it| it == name)
         };
-        names.iter().map(AsRef::as_ref).find(is_foreign).map_or(Ok(()), |name| {
+        list.files().filter(goes).collect()
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        self.path.join(name).symlink_metadata().is_ok()
+    }
+
+    fn list_if_free(&self, names: &[String]) -> Result<List> {
+        let list = List::of(&self.path);
+        let owners = list.scenario.as_ref().zip(self.scenario.as_ref()).filter(|_| self.is_default);
+        if let Some(other) = owners.and_then(|(owner, own)| owner.if_not(own, &self.path)) {
+            let error = Error::new(format!(
+                "{} holds the report of another scenario, {}",
+                self.path.display(),
+                other.display()
+            ));
+            return Err(error.help("choose a folder with `--out`, or rename one of the two files"));
+        }
+        let is_foreign = |name: &&String| self.is_taken(name) && list.writer_of(name).is_none();
+        names.iter().find(is_foreign).map_or(Ok(list), |name| {
             let error = Error::new(format!(
                 "{} is in the way, and Respite did not write it",
                 self.path.join(name).display()
@@ -132,77 +109,72 @@ impl Folder {
         })
     }
 
-    fn staged(&self, name: &str) -> PathBuf {
-        self.staging.as_ref().map_or(self.path.as_path(), TempDir::path).join(name)
-    }
-
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        if !self.written.files.iter().any(|file| file == name) {
-            self.written.files.push(name.to_owned());
+        if !self.written.iter().any(|file| file == name) {
+            self.written.push(name.to_owned());
         }
-        let appended = File::options()
-            .create(true)
-            .append(true)
-            .open(self.staged(name))
-            .and_then(|mut file| file.write_all(bytes));
+        let appended = self.staging.append(name, bytes);
         appended.map_err(|cause| cannot_write(&self.path.join(name), &cause))
     }
 
+    pub fn add_page(&mut self, html: &str) -> Result<()> {
+        self.add(&page_of(self.claim.command), html.as_bytes())?;
+        self.add(LATEST_PAGE, html.as_bytes())
+    }
+
     pub fn commit(self) -> Result<PathBuf> {
-        let old = self.old();
-        self.check_free(&self.written.files, &old)?;
-        let list = serde_json::to_vec_pretty(&self.written).map_err(io::Error::other);
-        list.and_then(|list| fs::write(self.staged(LIST), list))
-            .map_err(|cause| cannot_write(&self.path, &cause))?;
-        let away = old
-            .files
-            .iter()
-            .map(String::as_str)
-            .map(|name| (self.path.join(name), self.staged(&format!("old {name}"))));
-        let into_place = self
-            .written
-            .files
-            .iter()
-            .map(String::as_str)
-            .chain([LIST])
-            .map(|name| (self.staged(name), self.path.join(name)));
-        let moves: Vec<(PathBuf, PathBuf)> = away.chain(into_place).collect();
-        let _held = unfinished();
+        self.staging.alone(|| self.move_into_place()).map(|()| self.path.clone())
+    }
+
+    fn move_into_place(&self) -> Result<()> {
+        let old = self.list_if_free(&self.written)?;
+        let (mut new, mut moves) = (old.clone(), Vec::new());
+        for name in self.replaced(&old, &self.written) {
+            new.remove(name);
+            let mut away = self.staging.path(&format!("old {name}"));
+            // Another command's only page, as version 0.1.0 left it, is kept under its own name.
+            let other = old.writer_of(name).filter(|writer| *writer != self.claim.command);
+            if let Some(other) =
+                other.filter(|it| name == LATEST_PAGE && !self.is_taken(&page_of(it)))
+            {
+                new.add(&page_of(other), other);
+                away = self.path.join(page_of(other));
+            }
+            moves.push((self.path.join(name), away));
+        }
+        for name in &self.written {
+            new.add(name, self.claim.command);
+            moves.push((self.staging.path(name), self.path.join(name)));
+        }
+        // A report made from a `run.json` here is still about the scenario that gave it.
+        let is_outside = |it: &&PathBuf| !old.files().any(|name| self.is_at(name, it));
+        let scenario = self.scenario.as_ref().filter(is_outside);
+        new.scenario = scenario.map(|it| Owner::new(it, &self.path)).or(new.scenario);
+
+        // Old and new files are both listed meanwhile, so a crash makes none of them a stranger.
+        let mut both = old.clone();
+        for name in new.files().filter(|name| old.writer_of(name).is_none()) {
+            both.add(name, new.writer_of(name).unwrap_or(self.claim.command));
+        }
+        let [both, new] = [("both lists", both), ("new list", new)].map(|(name, list)| {
+            let staged = self.staging.path(name);
+            fs::write(&staged, list.text()).map(|()| (staged, self.path.join(LIST_FILE)))
+        });
+        let failed = |cause| cannot_write(&self.path, &cause);
+        let (both, new) = (both.map_err(failed)?, new.map_err(failed)?);
+        fs::rename(both.0, both.1).map_err(failed)?;
+        moves.push(new);
+        self.move_all(&moves)
+    }
+
+    fn move_all(&self, moves: &[(PathBuf, PathBuf)]) -> Result<()> {
         for (done, (from, to)) in moves.iter().enumerate() {
             if let Err(cause) = fs::rename(from, to) {
                 moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
-                return Err(cannot_write(
-                    &self.path.join(from.file_name().unwrap_or_default()),
-                    &cause,
-                ));
+                let name = from.file_name().unwrap_or_default();
+                return Err(cannot_write(&self.path.join(name), &cause));
             }
         }
-        Ok(self.path.clone())
+        Ok(())
     }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        if let Some(staging) = self.staging.take() {
-            unfinished().retain(|path| path != staging.path());
-        }
-        self.made.iter().for_each(|folder| _ = fs::remove_dir(folder));
-    }
-}
-
-/// Replaces one file whole or not at all.
-pub fn replace_file(path: &Path, text: &str) -> Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let _held = unfinished();
-    let replace = || {
-        fs::create_dir_all(folder)?;
-        let staging = tempfile::Builder::new().prefix(".respite-").tempdir_in(folder)?;
-        let staged = staging.path().join("new");
-        let mut file = File::create(&staged)?;
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(staged, path)
-    };
-    replace().map_err(|cause| cannot_write(path, &cause))
 }

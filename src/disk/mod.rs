@@ -3,7 +3,9 @@
 pub mod baselines;
 mod files;
 pub mod folder;
+mod list;
 mod owner;
 pub mod report;
+pub mod whole;
 
 pub use files::Disk;

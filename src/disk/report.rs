@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use minijinja::HtmlEscape;
 
-use super::folder::Folder;
+use super::folder::{Claim, Folder, LATEST_PAGE, page_of};
 use crate::answer::chart::Chart;
 use crate::answer::{Answer, Products};
 use crate::language::diagnostic::Result;
@@ -15,7 +15,6 @@ use crate::report::picture::{png, svg};
 use crate::report::{csv, html};
 use crate::study::play::each;
 
-pub const PAGE_FILE: &str = "report.html";
 /// A browser labours over more shapes than this, so the page shows such a chart's PNG.
 const MOST_MARKS_IN_PAGE: usize = 30_000;
 
@@ -30,18 +29,21 @@ pub enum Pictures {
 
 impl Pictures {
     /// Every file that a report may hold.
-    pub fn files(self, products: &Products) -> Vec<String> {
+    pub fn files(self, products: &Products) -> Claim {
         let kinds = [(Pictures::Png, "png"), (Pictures::Svg, "svg")];
         let pictures = kinds
             .into_iter()
             .filter(|(kind, _)| self >= *kind)
             .flat_map(|(_, end)| products.charts.iter().map(move |name| format!("{name}.{end}")));
-        let page = (self > Pictures::None).then_some(&PAGE_FILE);
-        products.tables.iter().chain(page).map(|name| name.to_string()).chain(pictures).collect()
+        let pages =
+            (self > Pictures::None).then(|| [page_of(products.command), LATEST_PAGE.into()]);
+        let tables = products.tables.iter().map(|name| name.to_string());
+        let names = tables.chain(pages.into_iter().flatten()).chain(pictures).collect();
+        Claim { command: products.command, names }
     }
 }
 
-/// Replaces the folder's last report, and gives the folder's path.
+/// Replaces the command's last report in the folder, and gives the folder's path.
 pub fn write<Facts>(
     answer: &Answer<Facts>,
     mut folder: Folder,
@@ -69,7 +71,7 @@ pub fn write<Facts>(
     }
     let sheets = answer.sheets.iter().map(|sheet| sheet.file);
     let beside: Vec<&str> = sheets.chain(answer.texts.iter().map(|(name, _)| *name)).collect();
-    folder.add(PAGE_FILE, html::render(&answer.page, &in_page, &beside)?.as_bytes())?;
+    folder.add_page(&html::render(&answer.page, &in_page, &beside)?)?;
     folder.commit()
 }
 

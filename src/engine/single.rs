@@ -1,5 +1,7 @@
 //! One trajectory, played plainly. This is what a program means.
 
+use std::ops::Range;
+
 use super::dice::{self, Fall, Hand};
 use super::failure::Failure;
 use crate::compile::key::Key;
@@ -40,6 +42,44 @@ pub fn play(
         day: walk.day,
         trajectory: Some(trajectory),
     })
+}
+
+/// Is shown a reading of every trajectory after a day, or nothing if one cannot be read then.
+pub type DayWatcher<'a> = &'a mut dyn FnMut(u32, usize, Option<Vec<i32>>);
+
+/// Plays trajectories side by side, a day at a time. Gives nothing if one fails.
+pub fn watch(
+    program: &Program,
+    seed: u64,
+    trajectories: Range<u64>,
+    observer: &mut dyn Observer,
+    watcher: DayWatcher,
+) -> Option<()> {
+    let code = &program.code;
+    let registers = vec![0; program.ranges.len()];
+    let mut walk = Walk { registers, bits: 0, day: 0, falls: Vec::new(), observer };
+    let bits = dice::trajectory_bits(seed, trajectories.start).take(trajectories.count());
+    let mut states: Vec<(u64, Vec<i32>)> = bits.map(|it| (it, vec![0; code.state.len()])).collect();
+    let regs = || code.state.iter().map(|state| state.reg);
+    for day in 0..=code.horizon {
+        let stage = if day == 0 { &code.opening } else { &code.day };
+        for (bits, state) in states.iter_mut().filter(|(_, state)| state[FINISHED] == 0) {
+            walk.bits = *bits;
+            walk.set_all(regs(), state);
+            *state = walk.stage(stage, dice::moment(seed, day)).ok()?;
+        }
+        for (index, reading) in code.readings.iter().enumerate() {
+            let column = states.iter().map(|(_, state)| {
+                walk.set_all(regs(), state);
+                Some(walk.stage(reading, Key::ROOT).ok()?[0])
+            });
+            watcher(day, index, column.collect());
+        }
+        if states.iter().all(|(_, state)| state[FINISHED] != 0) {
+            break;
+        }
+    }
+    Some(())
 }
 
 pub struct Stop {

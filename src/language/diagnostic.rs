@@ -66,6 +66,17 @@ impl Error {
         if let [only] = &self.problems[..] { only.at.as_ref() } else { None }
     }
 
+    pub(crate) fn headline(&self) -> &str {
+        &self.problems[0].message
+    }
+
+    /// Keeps the first mistake alone, as the sign of a deeper one.
+    pub(crate) fn sign_of(self, cause: impl Into<String>) -> Self {
+        let mut error = Error::new(cause).note(self.headline());
+        error.problems[0].at = self.problems[0].at.clone();
+        error
+    }
+
     pub(crate) fn into_warning(self) -> Warning {
         Warning(self)
     }

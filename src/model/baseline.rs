@@ -4,19 +4,20 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::read::document::{Document, check_format};
-use super::read::files::{Files, NoFiles, read_yaml};
+use super::read::document::{Document, MOST_STORED_BYTES, check_format};
+use super::read::files::{Files, NoFiles, cannot_read, read_text};
 use super::read::keys::FORMAT;
 use super::read::node::{KeyValue, Node};
 use super::read::yaml;
-use super::scenario::Scenario;
-use crate::language::diagnostic::{Result, map_all};
-use crate::language::limits;
+use super::scenario::{Adjustments, Scenario};
+use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::origin::Origin;
 
-/// It holds several files, each of which may be as large as a file may.
-const MOST_BYTES: usize = 16 * limits::FILE_BYTES;
 const HEADING: &str =
-    "# The accepted balance of one scenario. `respite check --update` writes this file.\n";
+    "# The accepted balance of one scenario. `respite check --update` writes this file.";
+/// YAML that is cut short is often still YAML. Baselines of version 0.1.0 have neither line.
+const PROMISE_OF_END: &str = "# It is whole if it has the line that says so, at its end.";
+const END: &str = "# The baseline is whole.";
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -30,38 +31,60 @@ pub struct Figure {
 pub struct Baseline {
     /// The scenario's path from the baseline's folder.
     pub source: String,
-    pub document: Document,
+    pub scenario: Scenario,
     pub figures: Vec<Figure>,
 }
 
-/// Reads only as far as is needed to know whose baseline a file is.
-pub fn source(files: &dyn Files, path: &Path) -> Result<(String, Node)> {
-    let root = read_yaml(files, path, MOST_BYTES).map_err(|error| {
-        error.note("if the baseline is damaged, restore it, or delete it and use `--update`")
-    })?;
+fn damaged(path: &Path, sign: Error) -> Error {
+    sign.sign_of(format!("the baseline {} is damaged", path.display()))
+        .help("restore it, or delete it and use `--update`")
+}
+
+fn cut_short(path: &Path, text: &str) -> Error {
+    let end = Origin::at_byte(&path.display().to_string(), text, text.trim_end().len());
+    damaged(path, end.error("it is cut short"))
+}
+
+/// A baseline's text, its tree and its `source`.
+fn open(files: &dyn Files, path: &Path) -> Result<(String, Node, String)> {
+    files.open(path).map_err(|cause| cannot_read(files, path, &cause))?;
+    let text = read_text(files, path, MOST_STORED_BYTES).map_err(|sign| damaged(path, sign))?;
+    let root = yaml::parse(&path.display().to_string(), &text);
+    let root = root.map_err(|sign| damaged(path, sign))?;
+    let Some(source) = root.get("respite").and(root.given("source")) else {
+        if text.starts_with(HEADING) || HEADING.starts_with(&text) {
+            return Err(cut_short(path, &text));
+        }
+        let error = root.at.error("this file is not a baseline");
+        return Err(error.help("move it, or keep the baselines elsewhere with `--baselines`"));
+    };
     check_format(&root)?;
-    let source = root.get("respite").and(root.get("source")).ok_or_else(|| {
-        root.at
-            .error("this file is not a baseline")
-            .help("move it, or keep the baselines elsewhere with `--baselines`")
-    })?;
-    Ok((source.text("a path")?.text().to_owned(), root))
+    let source = source.text("a path")?.text().to_owned();
+    Ok((text, root, source))
+}
+
+/// Reads only as far as is needed to know whose baseline a file is.
+pub fn source(files: &dyn Files, path: &Path) -> Result<String> {
+    open(files, path).map(|(_, _, source)| source)
 }
 
 impl Baseline {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let (source, root) = source(files, path)?;
-        let (Some(figures), Some(_)) = (root.given("figures"), root.given("scenario")) else {
-            return Err(root
-                .at
-                .error("this baseline is cut short")
-                .help("restore it, or write it again with `--update`"));
-        };
+        let (text, root, source) = open(files, path)?;
+        let has = |wanted: &str| text.lines().any(|line| line == wanted);
+        let is_whole = root.given("scenario").is_some() && (has(END) || !has(PROMISE_OF_END));
+        let figures = root.given("figures").filter(|_| is_whole);
+        let figures = figures.ok_or_else(|| cut_short(path, &text))?;
         let of_plan = |(plan, figures): &KeyValue| {
             map_all(figures.entries("a plan's figures")?, |entry| figure(plan.written(), entry))
         };
-        let figures = map_all(figures.entries("`figures`")?, of_plan)?.concat();
-        Ok(Baseline { source, figures, document: Document::of_file(files, root, path)? })
+        let contents = || {
+            let figures = map_all(figures.entries("`figures`")?, of_plan)?.concat();
+            let document = Document::of_file(files, root.clone(), path)?;
+            let scenario = Scenario::new(document, Adjustments::default())?;
+            Ok(Baseline { source, figures, scenario })
+        };
+        contents().map_err(|sign| damaged(path, sign))
     }
 
     /// The file's text, which has been read back to be sure that it opens.
@@ -71,7 +94,7 @@ impl Baseline {
             by_plan[plan][column] = Value::from(format!("mean {mean}, sd {}", *sd as f32));
         }
         let file = json!({ "format": FORMAT, "respite": env!("CARGO_PKG_VERSION"), "source": source, "figures": by_plan, "scenario": scenario.standalone() });
-        let text = HEADING.to_owned() + &yaml::write(&file)?;
+        let text = format!("{HEADING}\n{PROMISE_OF_END}\n{}{END}\n", yaml::write(&file)?);
         Document::of_file(&NoFiles, yaml::parse("the new baseline", &text)?, Path::new(""))
             .map(|_| text)
     }
@@ -85,9 +108,7 @@ fn figure(plan: &str, (column, node): &KeyValue) -> Result<Figure> {
         .strip_prefix("mean ")
         .and_then(|rest| rest.split_once(", sd "))
         .and_then(|(mean, sd)| number(mean).zip(number(sd)));
-    let (mean, sd) = numbers.ok_or_else(|| {
-        text.error("this is not a figure like `mean 4.5, sd 1.2`")
-            .help("restore the baseline, or write it again with `--update`")
-    })?;
+    let (mean, sd) =
+        numbers.ok_or_else(|| text.error("this is not a figure like `mean 4.5, sd 1.2`"))?;
     Ok(Figure { plan: plan.into(), column: column.written().into(), mean, sd })
 }

@@ -27,6 +27,36 @@ fn too_many_states_are_refused_with_their_cause() {
 }
 
 #[test]
+fn a_large_party_is_refused_alike_on_any_number_of_threads() {
+    let desk = Desk::with_copy_of(project("scenarios/lifestyles.yaml"));
+    let [one, four] =
+        [1, 4].map(|count| desk.refused(&format!("run s.yaml --exact --threads {count}")));
+    assert!(one == four && one.contains("too large to solve exactly"), "{one}{four}");
+}
+
+#[test]
+fn the_first_of_two_refusals_is_given_whichever_is_found_sooner() {
+    let desk = Desk::with(
+        "rules:
+  party: { a: d200, b: d200, c: 0, x: d2000, y: d2000 }
+  rules: { late: c += d20 }
+  metrics: { slow: a + b + c, quick: x + y }
+days: 6",
+    );
+    let [one, four] =
+        [1, 4].map(|count| desk.refused(&format!("run s.yaml --exact --threads {count}")));
+    assert_eq!(one, four);
+}
+
+#[test]
+fn nearly_the_most_states_are_still_solved() {
+    let desk = Desk::with(
+        "rules: { party: { a: d1700, b: 0 }, rules: { r: b = d1700 }, metrics: { m: a == b } }\ndays: 1",
+    );
+    desk.ok("run s.yaml --exact --no-charts");
+}
+
+#[test]
 fn rolls_have_their_known_means() {
     let known = [
         ("4d6kh3 + 2", 15_869.0 / 1_296.0 + 2.0),

@@ -1,12 +1,15 @@
 //! Tests that use Respite as its users do. They share one binary, so that it is linked once.
 
 mod advice;
+mod baselines;
 mod breakdown;
 mod cases;
 mod changes;
 mod exact;
 mod explore;
+mod folders;
 mod games;
+mod generated;
 mod layers;
 mod library;
 mod limits;
@@ -15,6 +18,7 @@ mod messages;
 mod notation;
 mod output;
 mod rare;
+mod reading;
 mod released;
 mod seeds;
 mod start;

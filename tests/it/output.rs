@@ -21,11 +21,14 @@ fn a_report_never_replaces_the_file_that_it_is_made_from() {
     let desk = Desk::with(SMALL);
     desk.ok("run s.yaml --no-charts");
     let before = desk.files("reports/s");
-    for line in ["diff reports/s/run.json s.yaml", "run reports/s/run.json --out reports/s"] {
-        assert!(desk.refused(line).contains("which it is made from"));
-        assert!(desk.files("reports/s") == before);
-    }
-    desk.ok("diff reports/s/run.json s.yaml --no-charts --out o");
+    assert!(
+        desk.refused("run reports/s/run.json --out reports/s").contains("which it is made from")
+    );
+    assert!(desk.files("reports/s") == before);
+    desk.ok("diff reports/s/run.json s.yaml --no-charts");
+    desk.ok("sweep reports/s/run.json --vary days=1,2 --no-charts --out reports/s");
+    assert!(desk.files("reports/s")["run.json"] == before["run.json"]);
+    desk.ok("run s.yaml --no-charts");
 }
 
 #[test]

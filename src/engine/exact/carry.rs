@@ -40,7 +40,7 @@ type Then<'f, 'a> = &'f mut dyn FnMut(&mut Carrier<'a>, f64) -> Result<(), Halt>
 pub struct Carrier<'a> {
     pub registers: Vec<i32>,
     odds: FxHashMap<Rolled, Rc<Odds>>,
-    /// Shared by all that solve parts of one scenario.
+    /// Another thread may raise it, to stop the work.
     steps: &'a AtomicUsize,
     unreported_steps: usize,
     /// The words that all legs hold in memory.
@@ -66,38 +66,53 @@ impl<'a> Carrier<'a> {
         arrived: &mut States,
     ) -> Result<(), Halt> {
         for passage in &route.passages {
-            states = match passage {
-                _ if states.len() == 0 => return Ok(()),
-                Passage::Leg(leg) => {
-                    let mut next = States::new(leg.after.words);
-                    self.leg(leg, &states, &mut next)?;
-                    next
-                }
-                Passage::Fork { when, arms } => {
-                    let (mut untrue, mut next) =
-                        (States::new(when.words), States::new(arms[0].last.after.words));
-                    let taken = self.split(states, when, true, &mut untrue);
-                    self.follow(&arms[0], taken, &mut next)?;
-                    self.follow(&arms[1], untrue, &mut next)?;
-                    next
-                }
-                Passage::Loop { going, body } => {
-                    let mut done = States::new(going.words);
-                    while states.len() > 0 {
-                        let again = self.split(
-                            std::mem::replace(&mut states, States::new(going.words)),
-                            going,
-                            true,
-                            &mut done,
-                        );
-                        self.follow(body, again, &mut states)?;
-                        check_size(&done)?;
-                    }
-                    done
-                }
-            };
+            if states.len() == 0 {
+                return Ok(());
+            }
+            states = self.passage(passage, states)?;
         }
         self.leg(&route.last, &states, arrived)
+    }
+
+    /// What `states` lead to over one place of a route: a passage, or the last leg.
+    pub fn pass(&mut self, route: &Route, place: usize, states: States) -> Result<States, Halt> {
+        if let Some(passage) = route.passages.get(place) {
+            return self.passage(passage, states);
+        }
+        let mut arrived = States::new(route.last.after.words);
+        self.leg(&route.last, &states, &mut arrived).map(|()| arrived)
+    }
+
+    fn passage(&mut self, passage: &Passage, mut states: States) -> Result<States, Halt> {
+        Ok(match passage {
+            Passage::Leg(leg) => {
+                let mut next = States::new(leg.after.words);
+                self.leg(leg, &states, &mut next)?;
+                next
+            }
+            Passage::Fork { when, arms } => {
+                let (mut untrue, mut next) =
+                    (States::new(when.words), States::new(arms[0].last.after.words));
+                let taken = self.split(states, when, true, &mut untrue);
+                self.follow(&arms[0], taken, &mut next)?;
+                self.follow(&arms[1], untrue, &mut next)?;
+                next
+            }
+            Passage::Loop { going, body } => {
+                let mut done = States::new(going.words);
+                while states.len() > 0 {
+                    let again = self.split(
+                        std::mem::replace(&mut states, States::new(going.words)),
+                        going,
+                        true,
+                        &mut done,
+                    );
+                    self.follow(body, again, &mut states)?;
+                    check_size(&done)?;
+                }
+                done
+            }
+        })
     }
 
     /// Gives the states in which the one register of `test` has this truth, and adds the rest to `others`.

@@ -7,10 +7,11 @@ mod carry;
 mod limits;
 mod odds;
 mod route;
+mod scout;
 mod states;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 
 use super::failure::Failure;
 use super::single::{self, read};
@@ -70,9 +71,44 @@ pub fn parts(program: &Program) -> Vec<Part> {
     groups.into_iter().map(|(_, readings)| Part { program: only(&readings), readings }).collect()
 }
 
+/// How a program's states are packed, and carried from day to day.
+struct Course<'a> {
+    layout: Layout,
+    finished: Layout,
+    opening: Route<'a>,
+    daily: Route<'a>,
+}
+
+impl<'a> Course<'a> {
+    fn of(program: &'a Program) -> Self {
+        let code = &program.code;
+        let regs = || code.state.iter().map(|state| state.reg);
+        let state: Live = regs().collect();
+        let layout = Layout::new(program, state.iter().copied());
+        let route = |stage: &'a Stage, before: &Live| {
+            let moves = regs().zip(stage.results.clone()).collect();
+            Route::new(program, &stage.body, moves, before, &state)
+        };
+        Course {
+            finished: layout.part(|reg| reg == code.state[FINISHED].reg),
+            layout,
+            opening: route(&code.opening, &Live::new()),
+            daily: route(&code.day, &state),
+        }
+    }
+
+    fn route(&self, day: u32) -> &Route<'a> {
+        if day == 0 { &self.opening } else { &self.daily }
+    }
+
+    fn no_states(&self) -> States {
+        States::new(self.layout.words)
+    }
+}
+
 impl Part {
     /// `each_day` is shown each reading after each day, or nothing if it cannot be read then.
-    /// `steps` counts the work of every part, and one that is refused stops the others.
+    /// `steps` counts the work. Raising it past the limit stops the solution.
     pub fn solve(
         &self,
         steps: &AtomicUsize,
@@ -92,7 +128,6 @@ impl Part {
             }
             Halt::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
             Halt::TooManyStates | Halt::TooManySteps => {
-                steps.fetch_add(MOST_STEPS, Ordering::Relaxed);
                 Refusal::TooLarge { day, varying: self.varying() }
             }
         })
@@ -105,35 +140,28 @@ impl Part {
         each_day: &mut dyn FnMut(Vec<Option<Chances>>),
     ) -> Result<Vec<Chances>, Halt> {
         let (program, code) = (&self.program, &self.program.code);
-        let state: Live = code.state.iter().map(|state| state.reg).collect();
-        let layout = Layout::new(program, state.iter().copied());
-        let finished = layout.part(|reg| reg == code.state[FINISHED].reg);
-        let route = |stage: &'_ Stage| {
-            code.state.iter().map(|state| state.reg).zip(stage.results.clone()).collect()
-        };
-        let opening =
-            Route::new(program, &code.opening.body, route(&code.opening), &Live::new(), &state);
-        let daily = Route::new(program, &code.day.body, route(&code.day), &state, &state);
-
+        let course = Course::of(program);
         let mut carrier = Carrier::new(program.ranges.len(), steps);
         let mut playing = States::new(1);
         playing.push([0].into_iter(), 1.0);
         // Finished states are read once and let go.
         let mut settled = vec![BTreeMap::new(); code.readings.len()];
         loop {
-            let (mut next, mut over) = (States::new(layout.words), States::new(layout.words));
-            carrier.follow(if *day == 0 { &opening } else { &daily }, playing, &mut next)?;
+            let (mut next, mut over) = (course.no_states(), course.no_states());
+            carrier.follow(course.route(*day), playing, &mut next)?;
             check_size(&next)?;
-            playing = carrier.split(next, &finished, false, &mut over);
+            playing = carrier.split(next, &course.finished, false, &mut over);
             let is_last = *day == code.horizon || playing.len() == 0;
             let mut today = Vec::new();
             for (reading, settled) in code.readings.iter().zip(&mut settled) {
-                read_into(&mut carrier, reading, &layout, &over, settled)?;
+                read_into(&mut carrier, reading, &course.layout, &over, settled)?;
                 let mut all = settled.clone();
-                today.push(match read_into(&mut carrier, reading, &layout, &playing, &mut all) {
-                    Err(halt) if is_last => return Err(halt),
-                    read => read.ok().map(|()| all.into_iter().collect::<Chances>()),
-                });
+                today.push(
+                    match read_into(&mut carrier, reading, &course.layout, &playing, &mut all) {
+                        Err(halt) if is_last => return Err(halt),
+                        read => read.ok().map(|()| all.into_iter().collect::<Chances>()),
+                    },
+                );
             }
             each_day(today.clone());
             if is_last {

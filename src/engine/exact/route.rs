@@ -231,6 +231,10 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
 }
 
 impl<'a> Route<'a> {
+    pub fn length(&self) -> usize {
+        self.passages.len() + 1
+    }
+
     /// From states that hold `before` to states that hold `after`.
     pub fn new(
         program: &Program,

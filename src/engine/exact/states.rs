@@ -106,6 +106,20 @@ impl States {
             .map(|row| (&row[..self.words], f64::from_bits(row[self.words])))
     }
 
+    pub fn only(&self, wanted: impl Fn(&[u64]) -> bool) -> States {
+        let rows = self.rows.chunks_exact(self.words + 1).filter(|row| wanted(&row[..self.words]));
+        States { words: self.words, rows: rows.flatten().copied().collect() }
+    }
+
+    /// Deals them out like cards, so that each lot has some from all over.
+    pub fn in_lots_of(&self, size: usize) -> impl ExactSizeIterator<Item = States> {
+        let lots = self.len().div_ceil(size);
+        (0..lots).map(move |lot| {
+            let rows = self.rows.chunks_exact(self.words + 1).skip(lot).step_by(lots);
+            States { words: self.words, rows: rows.flatten().copied().collect() }
+        })
+    }
+
     #[inline]
     pub fn push(&mut self, state: impl Iterator<Item = u64>, chance: f64) {
         state.for_each(|word| self.rows.push(word));

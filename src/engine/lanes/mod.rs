@@ -23,11 +23,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use fearless_simd::Level;
 
+use super::dice::Fall;
 use super::failure::Failure;
 use super::readout::Readout;
 use super::single;
 use crate::compile::predicated;
-use crate::compile::program::Program;
+use crate::compile::program::{EventId, Program, Roll};
+use crate::language::limits;
 use assemble::assemble;
 pub use batch::Batch;
 pub use interpret::Notes;
@@ -145,11 +147,42 @@ impl Playable {
         let level = scratch.level;
         let narrow = self
             .narrow(|tapes| Machine::new(level, tapes, batch, &mut scratch.narrow).watch(watcher));
-        narrow
-            .or_else(|_| {
-                Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
-                    .watch(watcher)
-            })
-            .ok()
+        let watched = narrow.or_else(|_| {
+            Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
+                .watch(watcher)
+        });
+        watched.ok().or_else(|| self.watch_singly(batch, level, watcher))
+    }
+
+    fn watch_singly(&self, batch: &Batch, level: Level, watcher: Watcher) -> Option<Notes> {
+        let mut notes =
+            Notes { flows: vec![[0; 2]; self.program.events.len()], capped: Vec::new() };
+        let (trajectories, mut readout) =
+            (batch.first..batch.first + batch.lanes() as u64, Readout::default());
+        single::watch(
+            &self.program,
+            batch.seed,
+            trajectories,
+            &mut notes,
+            &mut |day, reading, column| {
+                let read = column.map(|column| readout.set(level, &column));
+                watcher(day, reading, read.map(|()| &readout));
+            },
+        )?;
+        Some(notes)
+    }
+}
+
+impl single::Observer for Notes {
+    fn rolled(&mut self, roll: &Roll, falls: &[Fall], _: i32) {
+        let is_capped = falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
+        if is_capped && !self.capped.contains(&roll.site) {
+            self.capped.push(roll.site);
+        }
+    }
+
+    fn noted(&mut self, event: EventId, before: i32, after: i32) {
+        let change = i128::from(after.abs_diff(before));
+        self.flows[event.0 as usize][usize::from(after < before)] += change;
     }
 }

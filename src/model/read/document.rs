@@ -21,6 +21,9 @@ pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rulebo
 /// Follows a built-in rulebook's name where a file's would stand.
 pub const BUILT_IN_MARK: &str = " (built in)";
 
+/// A baseline or a `run.json` holds several files, each of which may be as large as a file may.
+pub const MOST_STORED_BYTES: usize = 16 * limits::FILE_BYTES;
+
 /// A scenario as written, with every rulebook that it rests on.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -31,20 +34,25 @@ pub struct Document {
     pub stem: String,
     /// The scenario's file, if it has one, and then those of its rulebooks.
     pub files: Vec<PathBuf>,
+    /// Whether it comes from the `run.json` of an exact run.
+    pub was_solved: bool,
 }
 
 impl Document {
     pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::of_file(files, read_yaml(files, path, limits::FILE_BYTES)?, path)
+        let is_stored = path.extension().is_some_and(|end| end == "json");
+        let most_bytes = if is_stored { MOST_STORED_BYTES } else { limits::FILE_BYTES };
+        Self::of_file(files, read_yaml(files, path, most_bytes)?, path)
     }
 
     /// A `run.json` or a baseline stands for the scenario that it holds.
     pub fn of_file(files: &dyn Files, root: Node, path: &Path) -> Result<Self> {
         check_format(&root)?;
+        let was_solved = root.get("exact").is_some_and(|exact| exact.at.text() == "true");
         let root = root.get("respite").and(root.get("scenario")).cloned().unwrap_or(root);
         let mut document = Self::new(files, root, &stem(path), folder_of(path))?;
         document.files.insert(0, path.to_owned());
-        Ok(document)
+        Ok(Document { was_solved, ..document })
     }
 
     /// Paths in `root` start from `folder`.
@@ -60,26 +68,25 @@ impl Document {
                 .error("the scenario has no `rules`")
                 .help("add `rules:` with a built-in rulebook's name or a file's path")
         })?;
-        let document = Document { root, layers: Vec::new(), stem: stem.into(), files: Vec::new() };
+        let document = Document::without_rules(root, stem.into());
         document.with_rules(files, &rules, folder)
     }
 
     /// The plainest scenario for a rulebook: one member and one plan.
     pub fn of_rulebook(files: &dyn Files, name: &Origin) -> Result<Self> {
         let root = Node { content: Content::Null, at: name.clone() };
-        let document = Document {
-            root,
-            layers: Vec::new(),
-            stem: stem(Path::new(name.text())),
-            files: Vec::new(),
-        };
+        let document = Document::without_rules(root, stem(Path::new(name.text())));
         document.with_rules(files, &Node::of_text(name.clone()), Path::new(""))
     }
 
     /// A game with no rules, in which dice can still be rolled.
     pub fn empty() -> Self {
         let root = Node { content: Content::Null, at: Origin::loose("no rulebook", "") };
-        Document { root, layers: Vec::new(), stem: String::new(), files: Vec::new() }
+        Document::without_rules(root, String::new())
+    }
+
+    fn without_rules(root: Node, stem: String) -> Self {
+        Document { root, layers: Vec::new(), stem, files: Vec::new(), was_solved: false }
     }
 
     /// The same scenario under another rulebook.

@@ -4,9 +4,10 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::node::Node;
-use super::yaml;
+use super::{record, yaml};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
+use crate::language::stack::with_room;
 use crate::language::text::{closest, fold};
 
 /// Where scenarios and rulebooks are read from, for a program that keeps them elsewhere than on
@@ -31,7 +32,16 @@ impl Files for NoFiles {
 }
 
 pub fn read_yaml(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<Node> {
-    yaml::parse(&path.display().to_string(), &read_text(files, path, most_bytes)?)
+    let (name, text) = (path.display().to_string(), read_text(files, path, most_bytes)?);
+    with_room(|| match record::parse(&name, &text) {
+        Some(record) => record.with_merges(),
+        None => yaml::parse(&name, &text),
+    })
+}
+
+pub fn cannot_read(files: &dyn Files, path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot read {}: {cause}", path.display()))
+        .help(similar_file(files, path).unwrap_or("check the path".into()))
 }
 
 pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<String> {
@@ -40,17 +50,14 @@ pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<St
     files
         .open(path)
         .and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            Error::new(format!("cannot read {name}: {cause}"))
-                .help(similar_file(files, path).unwrap_or("check the path".into()))
-        })?;
+        .map_err(|cause| cannot_read(files, path, &cause))?;
     if bytes.len() > most_bytes {
         let error =
             Error::new(format!("{name} is past the limit of {} MiB for a file", most_bytes >> 20));
         return Err(error.help("split a large rulebook in two with `extends`"));
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    if let Some(byte) = text.find([char::REPLACEMENT_CHARACTER, '\0']) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(byte) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
         let error = Origin::at_byte(&name, &text, byte).error("this is not UTF-8 text");
         return Err(error.help("save it as UTF-8: in Notepad, choose File, Save As, Encoding"));
     }

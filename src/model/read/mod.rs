@@ -4,5 +4,6 @@ pub mod document;
 pub mod files;
 pub mod keys;
 pub mod node;
+mod record;
 pub mod schema;
 pub mod yaml;

@@ -7,10 +7,11 @@ use crate::analysis::change::Movement;
 use crate::analysis::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::intents::{self, Judged};
-use crate::answer::page::{Page, Table};
+use crate::answer::page::{Item, Page, Table};
 use crate::answer::sheet::{Sheet, row};
 use crate::answer::words::{self, counted, to_places};
 use crate::answer::{Answer, premises, standing};
+use crate::language::diagnostic::Error;
 use crate::study::diff::describe as diff;
 
 /// What the answer names, and only its caller knows.
@@ -42,6 +43,9 @@ enum Against {
     Nothing {
         intents: Vec<Judged>,
     },
+    Unchecked {
+        error: String,
+    },
     Baseline {
         #[serde(flatten)]
         diff: Box<diff::Facts>,
@@ -70,7 +74,7 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
             diff::add_findings(&mut page, diff);
             page.finding[0].insert_str(0, if check.passes() { "Passed. " } else { "Failed. " });
             if !stale.is_empty() {
-                page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
+                page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited or is damaged, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
             }
             let rows = stale.iter().map(|(figure, now)| {
                 [
@@ -128,4 +132,27 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
         uncompared_figures,
     };
     Answer::new(page, facts, sheets)
+}
+
+/// For a scenario that an error kept from being checked.
+pub fn unchecked(error: &Error, places: Places) -> Answer<Facts> {
+    let finding = vec![format!("Failed: {} could not be checked.", places.scenario)];
+    let mut page = Page { title: places.scenario.clone(), finding, ..Page::default() };
+    page.add_brief("Why", [Item::Text(error.headline().into())]);
+    let facts = Facts {
+        passed: false,
+        places,
+        accept: None,
+        against: Against::Unchecked { error: error.to_string() },
+        unclear_changes: 0,
+        unclear_intents: 0,
+        uncompared_figures: 0,
+    };
+    Answer::new(page, facts, Vec::new())
+}
+
+/// For a baseline whose scenario is gone.
+pub fn orphaned(news: &str) -> Page {
+    let finding = vec![format!("Not checked: {news}.")];
+    Page { title: "A baseline with no scenario".into(), finding, ..Page::default() }
 }

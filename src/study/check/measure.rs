@@ -10,7 +10,7 @@ use crate::analysis::standing::Standing;
 use crate::analysis::verdict::Verdict;
 use crate::language::diagnostic::Result;
 use crate::model::baseline::{Baseline, Figure};
-use crate::model::scenario::{Adjustments, Scenario};
+use crate::model::scenario::Scenario;
 use crate::study::diff::measure::{Diff, diff};
 use crate::study::play::{Progress, Wanted, advise, play_one};
 
@@ -69,10 +69,9 @@ pub fn check(
     baseline: Option<Baseline>,
     progress: &dyn Progress,
 ) -> Result<Check> {
-    let Some(Baseline { document, figures: mut stored, .. }) = baseline else {
+    let Some(Baseline { scenario: mut old, figures: mut stored, .. }) = baseline else {
         return play_today(scenario, progress).map(Check::Missing);
     };
-    let mut old = Scenario::new(document, Adjustments::default())?;
     let is_chosen = |name: &str| {
         scenario.adjustments.plans.is_empty()
             || scenario.plans.iter().any(|plan| plan.name.written() == name)

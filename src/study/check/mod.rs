@@ -6,12 +6,14 @@ mod measure;
 use std::sync::Arc;
 
 use super::play::Progress;
-use crate::answer::Answer;
+use crate::answer::{Answer, Products};
 use crate::language::diagnostic::Result;
 use crate::model::baseline::Baseline;
 use crate::model::scenario::Scenario;
 
-pub use describe::{Facts, Places};
+pub use describe::{Facts, Places, orphaned, unchecked};
+
+pub const PRODUCTS: Products = Products { command: "check", ..super::diff::PRODUCTS };
 
 pub fn check(
     scenario: &Arc<Scenario>,

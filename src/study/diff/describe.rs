@@ -17,7 +17,8 @@ use crate::answer::{Answer, Products, premises, standing};
 use crate::model::game::Unit;
 use crate::model::inputs::Edit;
 
-pub const PRODUCTS: Products = Products { tables: &["diff.csv"], charts: &["diff"] };
+pub const PRODUCTS: Products =
+    Products { command: "diff", tables: &["diff.csv"], charts: &["diff"] };
 const MOST_SHOWN: usize = 20;
 
 #[derive(Serialize)]

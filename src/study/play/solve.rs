@@ -1,7 +1,7 @@
 //! Exact results for every plan.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::failure::failed;
 use super::work::each;
@@ -10,7 +10,7 @@ use crate::analysis::results::{Readings, Results};
 use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::compile::program::Holding;
 use crate::compile::{Detail, compile};
-use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal};
+use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Part, Refusal};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
 use crate::model::game::ids::{ById, ColumnId, PlanId};
@@ -19,30 +19,59 @@ use crate::model::scenario::Scenario;
 
 /// Each part may take hundreds of megabytes, so only this many are solved at once.
 const AT_ONCE: usize = 2;
+/// The most work that goes into seeing, beforehand, whether a plan is too large.
+const SCOUTING_STEPS: usize = MOST_STEPS / 4;
 
 pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>)> {
     let columns: Vec<ColumnId> = scenario.game.all_columns();
-    let solved = scenario.plans.iter().map(|plan| solve_plan(plan, &columns));
+    let parts = scenario.plans.iter().map(|plan| scouted_parts(plan, &columns));
+    let parts = parts.collect::<Result<Vec<_>>>()?;
+    let solved =
+        scenario.plans.iter().zip(&parts).map(|(plan, parts)| solve_plan(plan, parts, &columns));
     let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
     Ok((Results::solved(scenario, Readings::new(columns), distributions), timelines))
 }
 
-fn solve_plan(plan: &Plan, columns: &[ColumnId]) -> Result<(Vec<Distribution>, Timeline)> {
+fn scouted_parts(plan: &Plan, columns: &[ColumnId]) -> Result<Vec<Part>> {
     let parts = exact::parts(&compile(plan, columns, Detail::Results)?);
-    let steps = AtomicUsize::new(0);
-    let solve_part = |part: &exact::Part| {
+    let steps = AtomicUsize::new(
+        MOST_STEPS - std::env::var("BUD").map_or(SCOUTING_STEPS, |it| it.parse().unwrap()),
+    );
+    let refusal = parts
+        .iter()
+        .take(std::env::var("PARTS").map_or(1, |it| it.parse().unwrap()))
+        .find_map(|part| part.foreseen_refusal(&steps));
+    eprintln!("{} {steps:?}", plan.name.written()); //X
+    refusal.map_or(Ok(parts), |refusal| Err(refused(plan, refusal)))
+}
+
+fn solve_plan(
+    plan: &Plan,
+    parts: &[Part],
+    columns: &[ColumnId],
+) -> Result<(Vec<Distribution>, Timeline)> {
+    // Parts that are solved at once count their steps apart, and a refusal stops only later ones,
+    // so the first refusal does not depend on which thread is ahead.
+    let solve_part = |part: &Part, steps: &AtomicUsize, later: &[AtomicUsize]| {
         let mut days: Vec<Vec<Option<Snapshot>>> = Vec::new();
         let snapshot = |chances: Option<Chances>| {
             chances.map(|chances| Snapshot::from(&Distribution::solved(chances)))
         };
         let finals =
-            part.solve(&steps, &mut |today| days.push(today.into_iter().map(snapshot).collect()));
+            part.solve(steps, &mut |today| days.push(today.into_iter().map(snapshot).collect()));
+        if finals.is_err() {
+            later.iter().for_each(|steps| steps.store(MOST_STEPS, Ordering::Relaxed));
+        }
         Ok((finals.map_err(|refusal| refused(plan, refusal))?, days))
     };
     let mut distributions = vec![Distribution::solved(Vec::new()); columns.len()];
     let mut days = vec![vec![None; columns.len()]; plan.game.days as usize + 1];
+    let mut spent = 0;
     for some in parts.chunks(AT_ONCE) {
-        for (part, (finals, timeline)) in some.iter().zip(each(some, solve_part)?) {
+        let steps: Vec<AtomicUsize> = some.iter().map(|_| spent.into()).collect();
+        let solved = each(0..some.len(), |at| solve_part(&some[at], &steps[at], &steps[at + 1..]))?;
+        spent += steps.into_iter().map(|steps| steps.into_inner() - spent).sum::<usize>();
+        for (part, (finals, timeline)) in some.iter().zip(solved) {
             for (own, (&column, chances)) in part.readings.iter().zip(finals).enumerate() {
                 distributions[column] = Distribution::solved(chances);
                 days.iter_mut().zip(0_usize..).for_each(|(snapshots, day)| {
@@ -81,7 +110,7 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
         })
         .collect();
     let message = format!(
-        "the plan `{}` is too large to solve exactly: on {} {day} it passes the limit of {} states, or of {} steps",
+        "the plan `{}` is too large to solve exactly: by {} {day} it passes the limit of {} states, or of {} steps",
         plan.name.written(),
         game.day_name,
         grouped(MOST_STATES),

@@ -11,7 +11,8 @@ use crate::answer::words::to_places;
 use crate::answer::{Answer, Products};
 use crate::model::game::{Game, Unit};
 
-pub const PRODUCTS: Products = Products { tables: &["roll.csv"], charts: &["roll"] };
+pub const PRODUCTS: Products =
+    Products { command: "roll", tables: &["roll.csv"], charts: &["roll"] };
 /// More rolls than this in one table would not fit a terminal.
 const ABREAST: usize = 2;
 

@@ -18,6 +18,7 @@ pub use measure::Run;
 pub use sheets::{TRAJECTORIES_FILE, trajectories};
 
 pub const PRODUCTS: Products = Products {
+    command: "run",
     tables: &[
         "summary.csv",
         "plans.csv",

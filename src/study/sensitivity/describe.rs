@@ -14,7 +14,8 @@ use crate::answer::{Answer, Products, premises, standing};
 use crate::language::text::listing;
 use crate::model::game::ids::ColumnId;
 
-pub const PRODUCTS: Products = Products { tables: &["sensitivity.csv"], charts: &["sensitivity"] };
+pub const PRODUCTS: Products =
+    Products { command: "sensitivity", tables: &["sensitivity.csv"], charts: &["sensitivity"] };
 
 #[derive(Serialize)]
 pub struct Facts {

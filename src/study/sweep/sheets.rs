@@ -7,6 +7,7 @@ use crate::answer::summary::{SUMMARY, best_and_tied};
 use crate::study::grid::show::{fields, sheet_by_point};
 
 pub const PRODUCTS: Products = Products {
+    command: "sweep",
     tables: &["sweep.csv", "frontier.csv", "pivot.csv"],
     charts: &["sweep", "sweep-cost", "frontier"],
 };

@@ -20,7 +20,8 @@ use crate::model::game::intent::Claim;
 use crate::model::read::yaml;
 use crate::study::grid::show::{cell, cells, sheet_by_point};
 
-pub const PRODUCTS: Products = Products { tables: &["tune.csv"], charts: &["tune"] };
+pub const PRODUCTS: Products =
+    Products { command: "tune", tables: &["tune.csv"], charts: &["tune"] };
 const VERDICTS: [(Verdict, Ink); 3] = [
     (Verdict::Holds, Ink(0, 114, 178)),
     (Verdict::Unclear, Ink(230, 159, 0)),

@@ -1,8 +1,11 @@
-//! The only file that knows serde_yaml.
+//! The only module that knows serde_yaml.
 //!
 //! It has no call that gives both a document's shape and its scalars as typed, so one pass finds
 //! the shape and a second reads the text. It gives positions only with errors, so a node's
 //! position is found by a third pass that fails there on purpose.
+
+mod anchors;
+mod mistakes;
 
 use std::cell::Cell;
 use std::fmt;
@@ -16,6 +19,7 @@ use crate::language::limits;
 use crate::language::origin::{Origin, Source};
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
+use mistakes::{Refusal, explain};
 
 /// No file within the size limit reaches these, except through aliases that multiply.
 const MOST_NODES: u32 = 1 << 20;
@@ -28,6 +32,7 @@ pub fn parse(name: &str, text: &str) -> Result<Node> {
 fn parse_here(name: &str, text: &str) -> Result<Node> {
     // Pasted text brings no-break spaces, which YAML would take for letters.
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    mistakes::check_plain_text(name, &text)?;
     if let Some(byte) = too_deep(&text) {
         let error = Origin::at_byte(name, &text, byte)
             .error("this is past the limit of 64 levels of nesting");
@@ -36,9 +41,16 @@ fn parse_here(name: &str, text: &str) -> Result<Node> {
     let source = Arc::new(Source { name: name.into(), text, locate });
     let reader = || serde_yaml::Deserializer::from_str(&source.text);
     let explain = |error| explain(&source, &error);
-    let shape = Outline::of_document(&Tally::new(&source.text, None))
-        .deserialize(reader())
-        .map_err(explain)?;
+    let outline =
+        |document| Outline::of_document(&Tally::new(&source.text, None)).deserialize(document);
+    // Read apart, what follows the first document gives an error that has a place.
+    let mut documents = reader();
+    let shape = documents.next().map_or(Ok(Shape::Null), outline).map_err(explain)?;
+    if let Some(second) = documents.next() {
+        mistakes::check_one_document(&source)?;
+        outline(second).map_err(explain)?;
+    }
+    anchors::check(&source)?;
     let filler = Filler { shape: &shape, source: &source, tally: &Tally::new(&source.text, None) };
     filler.deserialize(reader()).map_err(explain)?.with_merges()
 }
@@ -74,103 +86,6 @@ fn too_deep(text: &str) -> Option<usize> {
         previous = if after_space { previous } else { c };
     }
     None
-}
-
-fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
-    let byte = source.text.floor_char_boundary(error.location().map_or(0, |at| at.index()));
-    let at = Origin::at_byte(&source.name, &source.text, byte);
-    let detail = error.to_string();
-    if let Some(refusal) =
-        Refusal::ALL.into_iter().find(|refusal| detail.contains(refusal.words().0))
-    {
-        return at.error(refusal.words().0).help(refusal.words().1);
-    }
-    let line = source.text[source.text[..byte].rfind('\n').map_or(0, |at| at + 1)..]
-        .lines()
-        .next()
-        .unwrap_or("");
-    let indent = &line[..line.len() - line.trim_start().len()];
-    let says = |words: &str| detail.contains(words);
-    let (message, advice) = if indent.contains('\t') {
-        ("this line is indented with a tab", "YAML indents with spaces: replace each tab with two")
-    } else if line.starts_with("```") {
-        ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
-    } else if says("repetition limit") {
-        Refusal::Swollen.words()
-    } else if says("more than one document") {
-        (
-            "the file holds more than one document",
-            "remove the `---` line, or save each part as a file of its own",
-        )
-    } else if says("control characters") {
-        (
-            "the file holds a control character",
-            "remove it, and save the file as plain text in UTF-8",
-        )
-    } else if says("anchor") || says("alias") {
-        (
-            "`*` and `&` start an alias and an anchor here",
-            "define `&name` before `*name`, or quote the text",
-        )
-    } else if says("mapping values are not allowed") {
-        (
-            "this `:` is out of place",
-            "line the key up with its neighbours, or quote text that holds `: `",
-        )
-    } else if says("flow mapping") || says("flow sequence") {
-        (
-            "a `{` or `[` is not closed as YAML expects",
-            "close it, separate its items with commas, and quote text that holds brackets",
-        )
-    } else if says("quoted scalar") {
-        (
-            "a quotation is not closed as YAML expects",
-            "close it; use single quotes around text that holds `\\`",
-        )
-    } else {
-        (
-            "this is not valid YAML",
-            "line it up with its neighbours, put a space after each `:`, and quote the whole of any text that starts with a sign or a quote",
-        )
-    };
-    at.error(message).help(advice).note(format!("the YAML reader says: {detail}"))
-}
-
-#[derive(Clone, Copy)]
-enum Refusal {
-    Deep,
-    Swollen,
-    Tag,
-    ComplexKey,
-}
-
-impl Refusal {
-    const ALL: [Refusal; 4] = [Refusal::Deep, Refusal::Swollen, Refusal::Tag, Refusal::ComplexKey];
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Refusal::Deep => (
-                "this is past the limit of 64 levels of nesting",
-                "move a part of it into a procedure",
-            ),
-            Refusal::Swollen => (
-                "aliases repeat so much that the file is past the limit of 1 MiB",
-                "use a formula or a procedure for what is repeated",
-            ),
-            Refusal::Tag => (
-                "a value starts with `!`, which YAML reads as a tag",
-                "write `not x` for the opposite of x, or quote the text",
-            ),
-            Refusal::ComplexKey => (
-                "a key is a list or a mapping",
-                "a key is plain text: quote it, or look for a doubled `{`",
-            ),
-        }
-    }
-
-    fn raise<E: de::Error>(self) -> E {
-        E::custom(self.words().0)
-    }
 }
 
 enum Shape {

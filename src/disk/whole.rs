@@ -1,0 +1,184 @@
+//! Writing that happens whole or not at all, whatever fails and whenever the user interrupts.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::language::diagnostic::{Error, Result};
+use crate::model::read::files::folder_of;
+
+const LOCK: &str = ".respite.lock";
+const STAGING: &str = ".respite-";
+/// In a staging folder, and locked for as long as its process lives.
+const IN_USE: &str = "in use";
+
+/// What must go if the work comes to nothing.
+#[derive(Clone, PartialEq)]
+struct Traces {
+    staging: PathBuf,
+    /// The folders made on the way to it, the innermost first.
+    made: Vec<PathBuf>,
+}
+
+impl Traces {
+    fn remove(&self) {
+        _ = fs::remove_dir_all(&self.staging);
+        remove_if_empty(&self.made);
+    }
+}
+
+/// The disk is changed only while this is held, so an interrupt never finds a change half made.
+static UNFINISHED: Mutex<Vec<Traces>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<Traces>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waits for any change that is under way, removes what is unfinished, and ends the process.
+pub fn abandon_all(status: i32) -> ! {
+    let held = unfinished();
+    held.iter().rev().for_each(Traces::remove);
+    std::process::exit(status)
+}
+
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot write {}: {cause}", path.display())).help("check the path and the free space, close any of its files that are open, or choose another folder")
+}
+
+fn missing_folders(path: &Path) -> Vec<PathBuf> {
+    let is_missing = |folder: &&Path| !folder.exists() && !folder.as_os_str().is_empty();
+    path.ancestors().take_while(is_missing).map(Path::to_owned).collect()
+}
+
+fn remove_if_empty(folders: &[PathBuf]) {
+    folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+}
+
+/// Keeps other processes out of a folder. Its file is there only while it is held.
+struct Lock {
+    file: File,
+    path: PathBuf,
+}
+
+impl Lock {
+    fn take(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(LOCK);
+        let open = || {
+            fs::create_dir_all(folder)?;
+            File::options().write(true).create(true).truncate(false).open(&path)
+        };
+        loop {
+            // Another command may have just removed the folder, having made it for nothing.
+            let file = open().or_else(|_| open())?;
+            // A network drive that has no locks can still hold a report.
+            _ = file.lock();
+            if file.metadata()?.len() == 0 {
+                return Ok(Lock { file, path });
+            }
+            if fs::metadata(&path).is_ok_and(|there| there.len() > 0) {
+                return Err(io::Error::other(format!("{LOCK} is in the way")));
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // A length tells whoever is waiting on this file that it is gone, and to make another.
+        _ = fs::remove_file(&self.path).and_then(|()| self.file.set_len(1));
+    }
+}
+
+/// A hidden folder, in which files wait to be moved into the folder that holds it.
+pub struct Staging {
+    traces: Traces,
+    in_use: Option<File>,
+}
+
+impl Staging {
+    /// Makes `folder` too, if need be.
+    pub fn inside(folder: &Path) -> io::Result<Self> {
+        let mut held = unfinished();
+        let made = missing_folders(folder);
+        let make = || {
+            let _lock = Lock::take(folder)?;
+            remove_abandoned(folder);
+            let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder)?;
+            let in_use = File::create(staging.path().join(IN_USE))?;
+            _ = in_use.lock();
+            io::Result::Ok((staging.keep(), in_use))
+        };
+        let (staging, in_use) = make().inspect_err(|_| remove_if_empty(&made))?;
+        let traces = Traces { staging, made };
+        held.push(traces.clone());
+        Ok(Staging { traces, in_use: Some(in_use) })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.traces.staging.join(name)
+    }
+
+    pub fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let _held = unfinished();
+        File::options().create(true).append(true).open(self.path(name))?.write_all(bytes)
+    }
+
+    /// Does `work` with no interrupt, and with no other command at work in the folder.
+    pub fn alone<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let folder = folder_of(&self.traces.staging);
+        let _held = unfinished();
+        let _lock = Lock::take(folder).map_err(|cause| cannot_write(folder, &cause))?;
+        work()
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        let mut held = unfinished();
+        drop(self.in_use.take());
+        self.traces.remove();
+        held.retain(|traces| *traces != self.traces);
+    }
+}
+
+/// Clears up after processes that were killed outright.
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGING)
+            && File::open(entry.path().join(IN_USE)).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+pub fn replace_file(path: &Path, text: &str) -> Result<()> {
+    let failed = |cause| cannot_write(path, &cause);
+    let staging = Staging::inside(&Path::new(".").join(folder_of(path))).map_err(failed)?;
+    let replace = || {
+        let mut file = File::create(staging.path("new"))?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(staging.path("new"), path)
+    };
+    staging.alone(|| replace().map_err(failed))
+}
+
+/// Writes every file or none, and never over another.
+pub fn create_files(files: &[(PathBuf, String)]) -> Result<()> {
+    let _held = unfinished();
+    let (mut created, mut made) = (Vec::new(), Vec::new());
+    let outcome = files.iter().try_for_each(|(path, text)| {
+        made.splice(..0, missing_folders(folder_of(path)));
+        let written = fs::create_dir_all(folder_of(path))
+            .and_then(|()| File::create_new(path))
+            .inspect(|_| created.push(path))
+            .and_then(|mut file| file.write_all(text.as_bytes()));
+        written.map_err(|cause| cannot_write(path, &cause))
+    });
+    outcome.inspect_err(|_| {
+        created.iter().for_each(|path| _ = fs::remove_file(path));
+        remove_if_empty(&made);
+    })
+}

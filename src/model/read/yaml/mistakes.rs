@@ -1,0 +1,135 @@
+//! Why text is not YAML, in words that its writer can act on.
+
+use serde::de;
+
+use crate::language::diagnostic::{Error, Result};
+use crate::language::origin::{Origin, Source};
+
+/// YAML ends a line at these, and most editors do not.
+const HIDDEN_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+/// Finds what the parser would refuse with no place, or blame on something else.
+pub fn check_plain_text(name: &str, text: &str) -> Result<()> {
+    if text.starts_with(r"{\rtf") {
+        let error = Origin::at_byte(name, text, 0).error("this is rich text (RTF), not plain text");
+        return Err(error.help("in TextEdit, choose Format, Make Plain Text; in Word or WordPad, save it as plain text"));
+    }
+    let is_refused = |c: char| match c {
+        '\t' | '\n' | '\u{85}' => false,
+        _ => c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+    };
+    let refused = text.char_indices().find(|(_, c)| is_refused(*c));
+    refused.map_or(Ok(()), |(byte, c)| Err(hidden(name, text, byte, c, "control character")))
+}
+
+fn hidden(name: &str, text: &str, byte: usize, c: char, what: &str) -> Error {
+    Origin::at_byte(name, text, byte)
+        .error(format!("there is an invisible {what} here, U+{:04X}", u32::from(c)))
+        .help("remove it or type the line again, and save the file as plain text in UTF-8")
+}
+
+/// Refuses a `---` or `...` line that comes after the document has begun.
+pub fn check_one_document(source: &Source) -> Result<()> {
+    let (mut byte, mut has_begun) = (0, false);
+    for line in source.text.split_inclusive('\n') {
+        let word = line.split(char::is_whitespace).next().unwrap_or("");
+        if has_begun && ["---", "..."].contains(&word) {
+            return Err(Origin::at_byte(&source.name, &source.text, byte)
+                .error("this line starts a second document, and a file may hold only one")
+                .help(format!(
+                    "remove the `{word}` line, or save each part as a file of its own"
+                )));
+        }
+        has_begun |= !line.trim().is_empty() && !line.trim_start().starts_with(['#', '%']);
+        byte += line.len();
+    }
+    Ok(())
+}
+
+pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
+    let byte = source.text.floor_char_boundary(error.location().map_or(0, |at| at.index()));
+    let at = Origin::at_byte(&source.name, &source.text, byte);
+    let detail = error.to_string();
+    if let Some(refusal) =
+        Refusal::ALL.into_iter().find(|refusal| detail.contains(refusal.words().0))
+    {
+        return at.error(refusal.words().0).help(refusal.words().1);
+    }
+    let line_start = source.text[..byte].rfind('\n').map_or(0, |at| at + 1);
+    let line = source.text[line_start..].lines().next().unwrap_or("");
+    if let Some((at, c)) = line.char_indices().find(|(_, c)| HIDDEN_BREAKS.contains(c)) {
+        return hidden(&source.name, &source.text, line_start + at, c, "line break");
+    }
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let says = |words: &str| detail.contains(words);
+    let (message, advice) = if indent.contains('\t') {
+        ("this line is indented with a tab", "YAML indents with spaces: replace each tab with two")
+    } else if line.starts_with("```") {
+        ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
+    } else if says("repetition limit") {
+        Refusal::Swollen.words()
+    } else if says("anchor") || says("alias") {
+        (
+            "`*` and `&` start an alias and an anchor here",
+            "define `&name` before `*name`, or quote the text",
+        )
+    } else if says("mapping values are not allowed") {
+        (
+            "this `:` is out of place",
+            "line the key up with its neighbours, or quote text that holds `: `",
+        )
+    } else if says("flow mapping") || says("flow sequence") {
+        (
+            "a `{` or `[` is not closed as YAML expects",
+            "close it, separate its items with commas, and quote text that holds brackets",
+        )
+    } else if says("quoted scalar") {
+        (
+            "a quotation is not closed as YAML expects",
+            "close it; use single quotes around text that holds `\\`",
+        )
+    } else {
+        (
+            "this is not valid YAML",
+            "line it up with its neighbours, put a space after each `:`, and quote the whole of any text that starts with a sign or a quote",
+        )
+    };
+    at.error(message).help(advice).note(format!("the YAML reader says: {detail}"))
+}
+
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Deep,
+    Swollen,
+    Tag,
+    ComplexKey,
+}
+
+impl Refusal {
+    const ALL: [Refusal; 4] = [Refusal::Deep, Refusal::Swollen, Refusal::Tag, Refusal::ComplexKey];
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Refusal::Deep => (
+                "this is past the limit of 64 levels of nesting",
+                "move a part of it into a procedure",
+            ),
+            Refusal::Swollen => (
+                "aliases repeat so much that the file is past the limit of 1 MiB",
+                "use a formula or a procedure for what is repeated",
+            ),
+            Refusal::Tag => (
+                "a value starts with `!`, which YAML reads as a tag",
+                "write `not x` for the opposite of x, or quote the text",
+            ),
+            Refusal::ComplexKey => (
+                "a key is a list or a mapping",
+                "a key is plain text: quote it, or look for a doubled `{`",
+            ),
+        }
+    }
+
+    pub fn raise<E: de::Error>(self) -> E {
+        E::custom(self.words().0)
+    }
+}
