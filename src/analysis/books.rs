@@ -93,10 +93,9 @@ impl Books {
         }
     }
 
-    /// The largest share of any one choice's picks that the rules overturn.
+    /// How many picks the rules overturn on a member's day, on average.
     pub fn overturned(&self) -> f64 {
-        let of_choice = |options: &Vec<Uptake>| options.iter().map(|it| it.overturned).sum();
-        self.picks.iter().map(of_choice).fold(0.0, f64::max)
+        self.picks.iter().flatten().map(|it| it.overturned).sum()
     }
 
     /// What each rule gained and lost of a value, over all members.

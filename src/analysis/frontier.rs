@@ -51,7 +51,7 @@ pub struct Point {
     pub benefit: f64,
     pub out: f64,
     pub finished: f64,
-    /// The tenths of its picks that the rules overturn. Of equal plans, the truest to its word stays.
+    /// The picks overturned in ten days. Of equal plans, the truest to its word stays.
     pub overturned: u8,
 }
 

@@ -67,7 +67,7 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
     (loss.map(Risk::Loss).into_iter())
         .chain(unfinished.map(Risk::Unfinished))
         .chain(unheeded)
-        .chain(results.plans().flat_map(|plan| swaps(results, plan)))
+        .chain(swaps_worth_telling(results))
         .chain(stuck)
         .chain(uncounted_income(results))
         .chain(standing.horizons.iter().filter_map(|other| horizon(standing, other, worth)))
@@ -79,6 +79,23 @@ fn is_much_worse(results: &Results, column: ColumnId, plan: PlanId, other: PlanI
     let [own, other] = [plan, other].map(|plan| results.interval(Cell { plan, column }));
     let gap = own.value - other.value;
     own.low > other.high && (gap >= 0.1 || gap >= other.value.max(0.01))
+}
+
+/// A default that the rules overturn says the same of every plan that leaves it, so it is told once.
+fn swaps_worth_telling(results: &Results) -> Vec<Risk> {
+    let (mut all, mut told) = (Vec::new(), Vec::new());
+    for swap in results.plans().flat_map(|plan| swaps(results, plan)) {
+        if let Risk::Swap { plan, choice, option, instead, .. } = swap
+            && !results.scenario.plans[plan].rows.names(choice, option)
+        {
+            if told.contains(&(choice, instead)) {
+                continue;
+            }
+            told.push((choice, instead));
+        }
+        all.push(swap);
+    }
+    all
 }
 
 fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {

@@ -227,10 +227,12 @@ impl<'a> Judge<'a> {
             .all(|&end| comparison.holds(end, 0.0) == truth);
         // Where every run gave the line itself, no number of runs could show more than that. But
         // seeing none of something rare shows neither that it never comes, nor which plan has more.
+        let counts_nothing = |(it, seen): &(Measure, Interval)| seen.value == 0.0 || self.results.is_chance(it.column);
+        let compares_absences = measures.len() > 1 && measures.iter().any(counts_nothing);
         let is_on_the_line = gap == 0.0
             && reach.never_varied
             && (below + above).is_finite()
-            && (!reach.is_rare || (truth && measures.len() == 1));
+            && (!reach.is_rare || (truth && !compares_absences));
         let is_sound = a.is_sound && b.is_sound;
         let is_settled = is_sound && (is_clear || is_on_the_line);
         let has =

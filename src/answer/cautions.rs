@@ -105,12 +105,14 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
                     format!("goes without it on {} of those {}", percent(share), game.days_name())
                 }
             };
+            let is_named = results.scenario.plans[*plan].rows.names(*choice, *option);
+            let picks = if is_named { "picks" } else { "defaults to" };
             let (plan_name, choice_name) =
                 (capitalised(name(plan)), game.choices[choice.0].name.text());
             (
                 vec![plan.0, choice.0],
                 format!(
-                    "{plan_name} picks {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
+                    "{plan_name} {picks} {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
                 ),
             )
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::key::Key;
 use super::program::{Branch, Holding, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
-use crate::language::arithmetic::{Comparison, LARGEST, Op};
+use crate::language::arithmetic::{LARGEST, Op};
 use crate::language::syntax::{Dice, Explode, Faces, Reading};
 use crate::model::game::Game;
 use crate::model::game::ids::MemberId;

@@ -42,8 +42,13 @@ impl Term {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SiteId(pub u32);
+
+/// Where a thing was written changes no result, so code that differs only in that hashes alike.
+impl std::hash::Hash for SiteId {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EventId(pub u32);

@@ -99,7 +99,7 @@ fn intents_hold_fail_or_are_unclear() {
         ("best(high, 1.8)", Verdict::Unclear),
         ("high.won / low.won > 2", Verdict::Unclear),
         ("high.paid.p95 <= 40 and 'high'.paid.min >= 16 and low.won.sd < 2.2", Verdict::Holds),
-        ("low.lucky < 0.01%", Verdict::Unclear),
+        ("low.lucky < 0.01%", Verdict::Holds),
         ("low.lucky < 1%", Verdict::Holds),
         ("high.won / low.lucky > 1", Verdict::Unclear),
         ("low.days == high.days", Verdict::Holds),

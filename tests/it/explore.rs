@@ -41,7 +41,7 @@ fn a_point_of_a_sweep_is_exactly_a_run_at_that_value() {
 #[test]
 fn a_sweep_says_where_the_best_buy_changes() {
     let said = Desk::with(SHOP).ok("sweep s.yaml --vary fee=5p..£2:10p --worth 10p");
-    assert!(flat(&said).contains("dear from 5p to 15p and free from £1 5p to £1 15p"), "{said}");
+    assert!(flat(&said).contains("dear from 5p to 15p; free from £1 5p to £1 15p"), "{said}");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn tune_claims_only_the_values_that_it_tried() {
     };
     assert!(said("30,10").contains("holds when fee is 10 or 30."));
     assert!(
-        said("10,30,20").contains("holds when fee is 10, or fee is 30. Nothing beyond 10 or 30")
+        said("10,30,20").contains("holds when fee is 10, or fee is 30. Nothing below 10 or above 30")
     );
     for stepped in ["10..40:15", "10..30:20"] {
         assert!(said(stepped).contains("between its steps were not tried"));
@@ -103,7 +103,7 @@ expect: [default.c < 20]",
     );
     assert!(
         flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
-            .contains("covers only the runs played")
+            .contains("unclear default.c < 20")
     );
     assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("over one day,"));
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");

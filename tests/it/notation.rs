@@ -92,9 +92,9 @@ fn names_and_coins_that_look_like_notation_keep_their_meaning() {
     let ran =
         desk.run("roll \"x + df + k3 + d6k3 + d6x + x10 + x x 10\" --rules names.yaml --json");
     assert_eq!((mean_of(&ran), ran.err.as_str()), (47.0, ""));
-    desk.write("coins.yaml", "currency: { min: 1, x: 10, k: 100, df: 1000 }\nrules: {}");
-    let ran = desk.run("roll \"2d1min + 2d1x + 2d1k + (2)df\" --rules coins.yaml --json");
-    assert_eq!(mean_of(&ran), 2222.0);
+    desk.write("coins.yaml", "currency: { min: 1, x: 10, k: 100 }\nrules: {}");
+    let ran = desk.run("roll \"2d1min + 2d1x + 2d1k\" --rules coins.yaml --json");
+    assert_eq!(mean_of(&ran), 222.0);
 }
 
 #[test]

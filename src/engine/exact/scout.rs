@@ -12,15 +12,12 @@ use super::states::States;
 use super::{Course, Part, Refusal};
 use crate::compile::key::Key;
 
-fn v(name: &str, usual: usize) -> usize {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-} //X
 const TABLE_BITS: usize = 1 << 25;
 /// About how many states are carried through an ordinary day, and through the eve of a count.
-const FEW: usize = 256;
+const FEW: usize = 2_048;
 const MANY: usize = 16_384;
 /// The states that a count follows at once.
-const HANDFUL: usize = 128;
+const HANDFUL: usize = 32;
 /// States multiply over the days, and counting is dear, so it is done now and then from this day.
 const FIRST_COUNTED_DAY: u32 = 8;
 
@@ -30,7 +27,7 @@ impl Part {
         let (course, horizon) = (Course::of(&self.program), self.program.code.horizon);
         let is_counted = |day: u32| {
             day == horizon
-                || (day >= v("FIRST_COUNTED_DAY", FIRST_COUNTED_DAY as usize) as u32
+                || (day >= FIRST_COUNTED_DAY
                     && day.is_power_of_two())
         };
         let mut carrier = Carrier::new(self.program.ranges.len(), steps);
@@ -38,17 +35,10 @@ impl Part {
         playing.push([0].into_iter(), 1.0);
         for day in 0..=horizon {
             let route = course.route(day);
-            if is_counted(day) {
-                eprintln!(
-                    "day {day} states {} steps {}M",
-                    playing.len(),
-                    steps.load(std::sync::atomic::Ordering::Relaxed) / 1000000
-                );
-            } //X
             if is_counted(day) && leads_to_too_many(&mut carrier, route, &playing).ok()? {
                 return Some(Refusal::TooLarge { day, varying: self.varying() });
             }
-            let kept = if is_counted(day + 1) { v("MANY", MANY) } else { v("FEW", FEW) };
+            let kept = if is_counted(day + 1) { MANY } else { FEW };
             let salt = Key::ROOT.with(day.into());
             for place in 0..route.length() {
                 let some = thinned(playing, kept, salt.with(place as u64));
@@ -72,13 +62,12 @@ fn thinned(states: States, kept: usize, salt: Key) -> States {
 
 /// Counts at the place on the route where the first handful is most spread out.
 fn leads_to_too_many(carrier: &mut Carrier, route: &Route, states: &States) -> Result<bool, Halt> {
-    let mut handfuls = states.in_lots_of(v("HANDFUL", HANDFUL));
+    let mut handfuls = states.in_lots_of(HANDFUL);
     let Some(mut first) = handfuls.next() else { return Ok(false) };
     let mut widest = (0, 0);
     for place in 0..route.length() {
         first = carrier.pass(route, place, first)?;
         widest = widest.max((first.len(), place));
-        eprint!("{} ", first.len()); //X
     }
     let (mut seen, mut count) = (vec![0_u64; TABLE_BITS / 64], 0);
     while let Some(some) = handfuls.next() {
@@ -93,12 +82,6 @@ fn leads_to_too_many(carrier: &mut Carrier, route: &Route, states: &States) -> R
         // Each handful finds fewer new states than the last, so this is the most to hope for.
         let in_reach = count + (count - before) * handfuls.len();
         if count > MOST_STATES || in_reach <= MOST_STATES {
-            eprintln!(
-                "\ncount {count} new {} of {} left {}",
-                count - before,
-                arrived.len(),
-                handfuls.len()
-            ); //X
             break;
         }
     }

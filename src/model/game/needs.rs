@@ -72,7 +72,7 @@ impl<'a> Parts<'a> {
         };
         match comparison(expr) {
             Some([sum, zero])
-                if matches!(zero.kind, Kind::Number(0)) && !counters(self.game, sum).is_empty() =>
+                if matches!(zero.kind, Kind::Number(0)) && counters(self.game, sum).len() > 1 =>
             {
                 for counter in counters(self.game, sum) {
                     let both = Kind::And(vec![is_zero(expr), counter.clone()]);
@@ -94,13 +94,17 @@ fn comparison(expr: &Expr) -> Option<[&Expr; 2]> {
 }
 
 /// The terms of a sum of values that never go below 0: it is 0 only once each of them is.
-fn counters<'a>(game: &Game, sum: &'a Expr) -> Vec<&'a Expr> {
-    let Kind::Chain(first, rest) = &sum.kind else { return Vec::new() };
-    let terms: Vec<&Expr> = [&**first].into_iter().chain(rest.iter().map(|(_, it)| it)).collect();
-    let is_counter = |term: &&Expr| match term.kind {
-        Kind::Value(id) => matches!(game.value(id).min, Some(Expr { kind: Kind::Number(0), .. })),
-        _ => false,
-    };
-    let is_sum = rest.iter().all(|(op, _)| *op == Op::Add) && terms.iter().all(is_counter);
-    if is_sum { terms } else { Vec::new() }
+fn counters<'a>(game: &'a Game, sum: &'a Expr) -> Vec<&'a Expr> {
+    match &sum.kind {
+        Kind::Value(id) if matches!(game.value(*id).min, Some(Expr { kind: Kind::Number(0), .. })) => vec![sum],
+        Kind::Call { formula, arguments, .. } if arguments.is_empty() => {
+            counters(game, &game.formulas[formula.0].body)
+        }
+        Kind::Chain(first, rest) if rest.iter().all(|(op, _)| *op == Op::Add) => {
+            let terms = [&**first].into_iter().chain(rest.iter().map(|(_, it)| it));
+            let parts: Vec<_> = terms.map(|term| counters(game, term)).collect();
+            if parts.iter().any(Vec::is_empty) { Vec::new() } else { parts.concat() }
+        }
+        _ => Vec::new(),
+    }
 }

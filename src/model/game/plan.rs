@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
-use super::ids::{MemberId, OptionId};
+use super::ids::{ChoiceId, MemberId, OptionId};
 use super::tree::{Expr, Label, Piece};
 use crate::language::syntax::Word;
 use crate::model::merge::overrides::Override;
@@ -38,6 +38,10 @@ pub struct Pick {
 }
 
 impl Rows {
+    pub fn names(&self, choice: ChoiceId, option: OptionId) -> bool {
+        self.by_choice[choice.0].iter().any(|pick| pick.option == option)
+    }
+
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
         self.by_choice.iter().flatten().filter_map(|pick| pick.condition.as_ref())
     }

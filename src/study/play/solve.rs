@@ -34,14 +34,9 @@ pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>
 
 fn scouted_parts(plan: &Plan, columns: &[ColumnId]) -> Result<Vec<Part>> {
     let parts = exact::parts(&compile(plan, columns, Detail::Results)?);
-    let steps = AtomicUsize::new(
-        MOST_STEPS - std::env::var("BUD").map_or(SCOUTING_STEPS, |it| it.parse().unwrap()),
-    );
-    let refusal = parts
-        .iter()
-        .take(std::env::var("PARTS").map_or(1, |it| it.parse().unwrap()))
-        .find_map(|part| part.foreseen_refusal(&steps));
-    eprintln!("{} {steps:?}", plan.name.written()); //X
+    let steps = AtomicUsize::new(MOST_STEPS - SCOUTING_STEPS);
+    // The first part holds the most state.
+    let refusal = parts.first().and_then(|part| part.foreseen_refusal(&steps));
     refusal.map_or(Ok(parts), |refusal| Err(refused(plan, refusal)))
 }
 

@@ -17,6 +17,8 @@ use crate::study::play::{Progress, Wanted, advise, play_one, with_books};
 const FIRST_RUNS: u64 = 8_192;
 /// Each look plays this many times the runs of the last.
 const GROWTH: u64 = 4;
+/// Haybittle and Peto's rule: an early look must be 99.9% sure, so the last need not be widened.
+const EARLY_CAUTION: usize = 50;
 
 #[derive(Clone, Default)]
 pub struct Trial {
@@ -51,7 +53,8 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     .collect();
     let mut trials = vec![Trial::default(); grid.points().len()];
     let judge = |results: &Results| {
-        let judge = Judge::new(results, ladder.len()).wary(results.runs() < Some(most));
+        let is_early = results.runs() < Some(most);
+        let judge = Judge::new(results, if is_early { EARLY_CAUTION } else { 1 }).wary(is_early);
         intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
     };
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
