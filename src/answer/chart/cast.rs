@@ -6,7 +6,6 @@ use crate::model::scenario::Scenario;
 
 const MOST_INKED: usize = 12;
 const MOST_LEADS: usize = 6;
-const CROWD: Ink = Ink(205, 209, 217);
 
 pub struct Cast {
     /// Those with an ink of their own, in the scenario's order.
@@ -39,7 +38,7 @@ impl Cast {
     }
 
     pub fn ink(&self, plan: PlanId) -> Ink {
-        self.place(plan).map_or(CROWD, Ink::nth)
+        self.place(plan).map_or(Ink::CROWD, Ink::nth)
     }
 
     /// Every plan, with the leads last so that they are drawn on top.
@@ -59,7 +58,7 @@ impl Cast {
 
     pub fn legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
         let others = self.plans - self.leads.len();
-        let crowd = (others > 0).then(|| (format!("{others} other plans"), CROWD));
+        let crowd = (others > 0).then(|| (format!("{others} other plans"), Ink::CROWD));
         self.legend_of_leads(scenario).into_iter().chain(crowd).collect()
     }
 

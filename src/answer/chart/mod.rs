@@ -16,6 +16,8 @@ pub struct Ink(pub u8, pub u8, pub u8);
 impl Ink {
     pub const TEXT: Ink = Ink(31, 36, 48);
     pub const QUIET: Ink = Ink(104, 111, 125);
+    /// For lines that are not told apart.
+    pub const CROWD: Ink = Ink(205, 209, 217);
     pub const GRID: Ink = Ink(229, 232, 237);
     pub const PAPER: Ink = Ink(255, 255, 255);
 

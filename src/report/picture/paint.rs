@@ -186,7 +186,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
     fn turn_of(&self, index: usize, own: &[Spot]) -> (usize, usize) {
         let is_near = |(a, b): (&Spot, &Spot)| (a.0 - b.0).hypot(a.1 - b.1) < 1.5;
         let coincides = |mark: &&Mark| match mark {
-            Mark::Line { spots, .. } => {
+            Mark::Line { spots, ink, .. } if *ink != Ink::CROWD => {
                 spots.len() == own.len() && self.all(spots).iter().zip(own).all(is_near)
             }
             _ => false,
@@ -201,6 +201,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
         match &self.panel.marks[index] {
             Mark::Line { spots, ink, is_dashed } => match self.all(spots)[..] {
                 [only] => canvas.disc(only, 5.0, *ink),
+                ref all if *ink == Ink::CROWD => canvas.stroke(all, 2.0, *ink),
                 ref all => {
                     let (turn, turns) = self.turn_of(index, all);
                     let dashes = match turns {
