@@ -16,6 +16,8 @@
 //! # Ok::<(), respite::Error>(())
 //! ```
 //!
+//! [`Scenario::optimize`] searches for better plans than those typed.
+//!
 //! Work is spread over rayon's current thread pool.
 //!
 //! The default feature, `cli`, adds all that needs an operating system: the command, files on
@@ -50,8 +52,9 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 
+pub use analysis::appraisal::Role;
 pub use analysis::verdict::Verdict;
-pub use api::{Run, Sampling, Scenario, Summary};
+pub use api::{BestPlay, Run, Sampling, Scenario, Search, Summary};
 pub use language::diagnostic::{Error, Warning};
 pub use model::read::files::Files;
 

@@ -53,6 +53,14 @@ params:
     range: 1..4
     assumed: The page does not say how much worse it is to sleep rough.
   infection_die: { value: 6, range: 4..10, assumed: The page does not say what an infection does. }
+  errands_price:
+    value: 0p
+    range: 0p..10p
+    assumed: The page gives errands no use. This is what a day without them costs, if anything.
+  vigil_spares_infection:
+    value: true
+    range: false..true
+    assumed: The page ties infection to sleep, and does not say that staying up avoids it.
 
 party:
   purse: { start: £10, min: 0, unit: money }
@@ -154,6 +162,11 @@ rules:
       - if: purse >= company.price
         do: pay_out(company.price)
         else: broke = true; company = alone
+      - if: errands_price > 0 and activity != errands
+        do:
+          if: purse >= errands_price
+          do: pay_out(errands_price)
+          else: broke = true; activity = errands
 
   cook:
     doc: The best cook makes one check for all of today's cooked meals.
@@ -206,7 +219,7 @@ rules:
   infection:
     doc: This is a bed's only edge over sleeping rough.
     if: >-
-      night == sleep and injury > 0 and
+      (night == sleep or not vigil_spares_infection) and injury > 0 and
       d100 <= infection_percent * if(lifestyle == none and lodging == rough, rough_infection_factor, 1)
     do: injury += d(infection_die); distress += 1; infections += 1
 
@@ -231,3 +244,7 @@ metrics:
   deaths: { value: dead != 0, better: lower }
 
 compare: { cost: spent, effect: days }
+
+# These are tallies for reports, which no player keeps.
+search:
+  hides: [healed, wasted, morbid, infections, minutes, dozes, levels]

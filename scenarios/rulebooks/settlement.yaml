@@ -40,6 +40,14 @@ params:
     value: true
     range: false..true
     assumed: Full lodging offers Mend, but not the Recover action that its patient needs.
+  favour_price:
+    value: 0cr
+    range: 0cr..20cr
+    assumed: The page does not say what a favour owed to a patron costs in the end.
+  spa_bonus_worth:
+    value: 0cr
+    range: 0cr..4cr
+    assumed: A spa's bonuses pay off on the next adventure, which is not played.
 
 party:
   purse: { start: 100cr, min: 0, unit: money }
@@ -129,6 +137,8 @@ rules:
             do: lodging = barn; lodging = poorhouse if city; lodging = camp if not friendly
       - pay_out(lodging.price)
       - favours += 1 if lodging == patron
+      - spent += favour_price if lodging == patron
+      - spent -= lodging.bonuses * spa_bonus_worth
       - _fed = supplies > 0 or purse >= supply_price
       - if: _camping
         do:
@@ -225,3 +235,8 @@ metrics:
   explored: explored
 
 compare: { cost: spent, effect: days }
+
+search:
+  forbid: [lodging.patron]
+  # These are tallies for reports, which no player keeps.
+  hides: [items_lost, ambushes, robberies, bonus_nights, explored]

@@ -33,6 +33,10 @@ params:
     range: 1..6
     assumed: The page calls infection the great killer, and gives it no way to kill.
   oppose_bonus: { value: 1, range: 0..2, assumed: The page does not say how much opposing helps. }
+  care_is_unbroken:
+    value: false
+    range: false..true
+    assumed: The page does not say whether care counts when it is had only on the days that heal.
 
 # A failure is -1 success and a threat is -1 advantage.
 dice:
@@ -119,6 +123,7 @@ member:
   _waived: 0
   _clock: 0
   _days_in_care: 0
+  _care_lapsed: 0
   _affinity_mingled: 0
   _affinity_opposed: 0
   _reputation_mingled: 0
@@ -291,15 +296,17 @@ rules:
     doc: The clock counts days with a malady. Nothing heals this way after the 21st.
     do:
       - _clock = if(_maladies, _clock + 1, 0)
+      - _care_lapsed = care_is_unbroken and _maladies and (not _in_care or _care_lapsed)
       - if: _clock == 3 or _clock == 7 or _clock == 21
         do:
-          if: _in_care
+          if: _in_care and not _care_lapsed
           do: _heal(1)
           else:
             - let rally = _bodys_test(wounds)
             - if: rally.success >= 1
               name: rallies
               do: _heal(1); wounds -= rally.triumph + (rally.success - 1) / successes_per_extra
+      - _care_lapsed = false if _clock == 3 or _clock == 7
 
   long_care:
     if: _in_care
@@ -346,3 +353,7 @@ metrics:
   unsettled: { value: abs(affinity_shift) + abs(reputation_shift), better: lower }
 
 compare: { cost: spent, effect: days }
+
+search:
+  forbid: [affinity.imposed]
+  hides: [exposed, obscurity]

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::distribution::mean;
 use crate::compile::program::{Doing, Happening, Program, Site, Use};
 use crate::engine::lanes::Notes;
+use crate::model::game::ids::OptionId;
 use crate::model::game::ids::{MemberId, RuleId, ValueId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Block, Label, LabelKind};
@@ -32,6 +33,15 @@ pub struct Uptake {
     pub played: f64,
     /// Picked, and then changed by a rule.
     pub overturned: f64,
+}
+
+impl Uptake {
+    /// The option of a choice that the rules most often put in another's place.
+    pub fn stand_in(options: &[Uptake]) -> Option<OptionId> {
+        let unasked =
+            |it: &usize| options[*it].played - options[*it].picked + options[*it].overturned;
+        (0..options.len()).max_by(|a, b| unasked(a).total_cmp(&unasked(b))).map(OptionId)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -42,10 +42,17 @@ pub fn covariance(count: u64, [a, b]: [i128; 2], products: i128) -> f64 {
 }
 
 impl Distribution {
+    /// The mean and the standard deviation.
+    pub fn moments(histogram: &Histogram) -> (f64, f64) {
+        let variance = covariance(histogram.count, [histogram.sum; 2], histogram.squares);
+        (mean(histogram.sum, histogram.count), variance.max(0.0).sqrt())
+    }
+
     pub fn sampled(histogram: &Histogram) -> Self {
+        let (mean, sd) = Self::moments(histogram);
         Distribution {
-            mean: mean(histogram.sum, histogram.count),
-            sd: covariance(histogram.count, [histogram.sum; 2], histogram.squares).max(0.0).sqrt(),
+            mean,
+            sd,
             min: histogram.min,
             max: histogram.max,
             weights: histogram

@@ -110,9 +110,36 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub fn new(terms: &Terms, points: ById<PlanId, Point>) -> Self {
+    /// By cost and benefit alone, for plans that are known to be safe.
+    pub fn of_safe(plans: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        let point = |[cost, benefit]: [f64; 2]| Point {
+            cost,
+            benefit,
+            out: 0.0,
+            finished: 1.0,
+            overturned: 0,
+        };
+        let mut ranking = Ranking::unranked(plans.into_iter().map(point).collect());
+        ranking.drop_dominated();
+        ranking.drop_extended();
+        ranking
+    }
+
+    fn unranked(points: ById<PlanId, Point>) -> Self {
         let statuses = vec![Status::Frontier; points.len()].into();
-        let mut ranking = Ranking { frontier: points.keys().collect(), points, statuses };
+        Ranking { frontier: points.keys().collect(), points, statuses }
+    }
+
+    /// The worths at which each plan of the frontier gives way to the next.
+    pub fn prices(&self) -> Vec<f64> {
+        self.frontier
+            .array_windows()
+            .map(|&[cheaper, dearer]| self.price(cheaper, dearer))
+            .collect()
+    }
+
+    pub fn new(terms: &Terms, points: ById<PlanId, Point>) -> Self {
+        let mut ranking = Ranking::unranked(points);
         let compare = terms.compare;
         let out: Danger = (|point| point.out, |safest| Status::TooOftenOut { safest });
         let unfinished: Danger =

@@ -1,10 +1,12 @@
 //! Tallies and outcomes in, statistics out: summaries, the frontier, differences, verdicts.
 
+pub mod appraisal;
 pub mod books;
 pub mod breakdown;
 pub mod change;
 pub mod distribution;
 pub mod frontier;
+pub mod goal;
 pub mod holdup;
 pub mod income;
 pub mod interval;

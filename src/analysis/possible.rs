@@ -34,7 +34,12 @@ impl Possible {
                 ends: range
                     .lies_within(-limit, limit)
                     .then(|| [range.low, range.high].map(f64::from)),
-                recipe: Some(FxBuildHasher.hash_one((&code.opening, &code.day, &code.readings, code.horizon))),
+                recipe: Some(FxBuildHasher.hash_one((
+                    &code.opening,
+                    &code.day,
+                    &code.readings,
+                    code.horizon,
+                ))),
             }
         })
     }

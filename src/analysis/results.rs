@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::appraisal::Appraisal;
 use super::books::Books;
 use super::distribution::{self, Distribution};
 use super::interval::{Confidence, Interval, gap};
@@ -48,6 +49,8 @@ pub struct Results {
     pub confidence: Confidence,
     /// From the first trajectories. Empty where they were not kept.
     pub books: Arc<ById<PlanId, Books>>,
+    /// From a search. Empty unless an intent asks about options.
+    pub appraisals: Arc<[Appraisal]>,
     /// By plan, and then as `columns`.
     distributions: ById<PlanId, Vec<Distribution>>,
     /// A tally may hold several scenarios' plans: this one's start at the given program.
@@ -96,6 +99,7 @@ impl Results {
             columns,
             distributions,
             books: Arc::default(),
+            appraisals: Arc::default(),
             tally: Some((tally, first_program)),
         }
     }
@@ -111,6 +115,7 @@ impl Results {
             confidence: Confidence::new(None, 1),
             distributions,
             books: Arc::default(),
+            appraisals: Arc::default(),
             tally: None,
         }
     }

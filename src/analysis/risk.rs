@@ -67,9 +67,9 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
     (loss.map(Risk::Loss).into_iter())
         .chain(unfinished.map(Risk::Unfinished))
         .chain(unheeded)
-        .chain(swaps_worth_telling(results))
+        .chain(swaps_worth_telling(standing))
         .chain(stuck)
-        .chain(uncounted_income(results))
+        .chain(uncounted_income(standing))
         .chain(standing.horizons.iter().filter_map(|other| horizon(standing, other, worth)))
         .collect()
 }
@@ -82,13 +82,14 @@ fn is_much_worse(results: &Results, column: ColumnId, plan: PlanId, other: PlanI
 }
 
 /// A default that the rules overturn says the same of every plan that leaves it, so it is told once.
-fn swaps_worth_telling(results: &Results) -> Vec<Risk> {
+fn swaps_worth_telling(standing: &Standing) -> Vec<Risk> {
+    let results = &standing.results;
     let (mut all, mut told) = (Vec::new(), Vec::new());
-    for swap in results.plans().flat_map(|plan| swaps(results, plan)) {
+    for swap in standing.subjects().flat_map(|plan| swaps(results, plan)) {
         if let Risk::Swap { plan, choice, option, instead, .. } = swap
             && !results.scenario.plans[plan].rows.names(choice, option)
         {
-            if told.contains(&(choice, instead)) {
+            if told.contains(&(choice, instead)) || standing.found.contains(&plan) {
                 continue;
             }
             told.push((choice, instead));
@@ -104,7 +105,7 @@ fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {
             (0..options.len()).max_by(|&a, &b| part(&options[a]).total_cmp(&part(&options[b])))
         };
         let option = most(|it| it.overturned)?;
-        let instead = OptionId(most(|it| it.played - (it.picked - it.overturned))?);
+        let instead = Uptake::stand_in(options)?;
         (options.iter().map(|it| it.overturned).sum::<f64>() > SWAPPED).then(|| Risk::Swap {
             plan,
             choice: ChoiceId(choice),
@@ -119,8 +120,9 @@ fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {
 }
 
 /// What every plan earns alike cannot change their order.
-fn uncounted_income(results: &Results) -> Option<Risk> {
+fn uncounted_income(standing: &Standing) -> Option<Risk> {
     const NOTICEABLE: f64 = 0.05;
+    let results = &standing.results;
     let game = &results.scenario.game;
     let (cost, purses) = (game.compare?.cost, income::purses(game));
     let earned = results.books.iter_enumerated();
@@ -129,6 +131,7 @@ fn uncounted_income(results: &Results) -> Option<Risk> {
     let amounts = || earned.iter().map(|(_, amount)| *amount);
     let (least, most) = (amounts().fold(f64::INFINITY, f64::min), amounts().fold(0.0, f64::max));
     earned.retain(|&(plan, amount)| amount > NOTICEABLE * results.mean(plan, cost).abs());
+    earned.retain(|(plan, _)| standing.subjects().any(|it| it == *plan));
     let is_alike = results.plan_count() > 1 && most - least <= NOTICEABLE * most;
     (!earned.is_empty() && !is_alike).then_some(Risk::Income(earned))
 }

@@ -19,6 +19,8 @@ pub struct Standing {
     pub holdups: Vec<(PlanId, Vec<Holdup>)>,
     /// The same plans over a shorter and a longer horizon.
     pub horizons: Vec<Standing>,
+    /// The plans that a search found. If there are any, the rest are only there to compare with.
+    pub found: Vec<PlanId>,
 }
 
 impl Standing {
@@ -34,14 +36,23 @@ impl Standing {
             rankings,
             holdups: Vec::new(),
             horizons: Vec::new(),
+            found: Vec::new(),
             results,
         }
     }
 
     /// The frontier from its cheapest plan up or, where nothing is compared, every plan.
     pub fn recommended(&self) -> Vec<PlanId> {
+        if !self.found.is_empty() {
+            return self.found.clone();
+        }
         let all = || self.results.plans().collect();
         self.frontier.as_ref().map_or_else(all, |frontier| frontier.ranking.frontier.clone())
+    }
+
+    /// The plans that the answer is about.
+    pub fn subjects(&self) -> impl Iterator<Item = PlanId> {
+        self.results.plans().filter(|plan| self.found.is_empty() || self.found.contains(plan))
     }
 
     pub fn is_comparable(&self, plan: PlanId) -> bool {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use super::appraisal::Appraisal;
 use super::frontier::{Ranking, Status, Terms};
 use super::interval::{Confidence, Interval, gap};
 use super::noise::{Noise, Rankings};
@@ -9,6 +10,7 @@ use super::reach::{self, Reach};
 use super::results::{Cell, Results};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
+use crate::model::game::ids::Offer;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 use crate::model::scenario::Intent;
@@ -34,6 +36,10 @@ impl Verdict {
         }
     }
 
+    pub(crate) fn opposite(self) -> Self {
+        if self == Verdict::Unclear { self } else { Verdict::settled(self == Verdict::Fails) }
+    }
+
     fn settled(truth: bool) -> Self {
         if truth { Verdict::Holds } else { Verdict::Fails }
     }
@@ -43,7 +49,12 @@ impl Verdict {
 pub enum Evidence {
     Measure(Measure, Interval),
     Status(PlanId, Status),
-    Best { worth: f64, plans: Vec<PlanId> },
+    Best {
+        worth: f64,
+        plans: Vec<PlanId>,
+    },
+    /// One option, at each worth.
+    Roles(Vec<Appraisal>),
 }
 
 #[derive(Clone, Debug)]
@@ -142,18 +153,43 @@ impl<'a> Judge<'a> {
             Claim::Not(inner) => match self.claim(inner) {
                 inner if inner.verdict == Verdict::Unclear => inner,
                 inner => Judgement {
-                    verdict: Verdict::settled(inner.verdict == Verdict::Fails),
+                    verdict: inner.verdict.opposite(),
                     shortfall: f64::from(inner.verdict == Verdict::Holds),
                     ..inner
                 },
             },
             Claim::Compare(left, comparison, right) => self.comparison(left, *comparison, right),
+            &Claim::Needed(offer) => self.of_option(offer, |all| {
+                let nearest = all.iter().map(|it| it.relative(it.banned)).fold(0.0, f64::max);
+                (all.iter().map(Appraisal::is_needed).max(), 1.0 - nearest)
+            }),
+            &Claim::Dominant(offer) => self.of_option(offer, |all| {
+                let furthest = all.iter().map(|it| it.relative(it.forced)).fold(0.0, f64::max);
+                (all.iter().map(Appraisal::is_dominant).min(), furthest)
+            }),
             &Claim::Frontier { plan } => {
                 self.of_ranking(plan, None, |ranking| ranking.statuses[plan] == Status::Frontier)
             }
             &Claim::Best { plan, worth } => {
                 self.of_ranking(plan, Some(worth), |ranking| ranking.is_best(plan, worth))
             }
+        }
+    }
+
+    /// `question` gives the verdict, and how far it is from holding.
+    fn of_option(
+        &self,
+        offer: Offer,
+        question: fn(&[Appraisal]) -> (Option<Verdict>, f64),
+    ) -> Judgement {
+        let own: Vec<Appraisal> =
+            self.results.appraisals.iter().copied().filter(|it| it.offer == offer).collect();
+        let (verdict, shortfall) = question(&own);
+        let verdict = verdict.unwrap_or(Verdict::Unclear);
+        Judgement {
+            evidence: vec![Evidence::Roles(own)],
+            runs_needed: self.more_runs(16.0).filter(|_| verdict == Verdict::Unclear),
+            ..Judgement::bare(verdict, if verdict == Verdict::Holds { 0.0 } else { shortfall })
         }
     }
 
@@ -227,7 +263,9 @@ impl<'a> Judge<'a> {
             .all(|&end| comparison.holds(end, 0.0) == truth);
         // Where every run gave the line itself, no number of runs could show more than that. But
         // seeing none of something rare shows neither that it never comes, nor which plan has more.
-        let counts_nothing = |(it, seen): &(Measure, Interval)| seen.value == 0.0 || self.results.is_chance(it.column);
+        let counts_nothing = |(it, seen): &(Measure, Interval)| {
+            seen.value == 0.0 || self.results.is_chance(it.column)
+        };
         let compares_absences = measures.len() > 1 && measures.iter().any(counts_nothing);
         let is_on_the_line = gap == 0.0
             && reach.never_varied
@@ -298,10 +336,7 @@ fn ranking_shortfall(ranking: &Ranking, plan: PlanId, worth: Option<f64>) -> f64
             (points[best].benefit - own.benefit) * worth - (points[best].cost - own.cost)
         })
     };
-    let prices = ranking
-        .frontier
-        .array_windows()
-        .map(|&[a, b]| (points[b].cost - points[a].cost) / (points[b].benefit - points[a].benefit));
+    let prices = ranking.prices().into_iter();
     let loss = worth
         .map_or_else(|| prices.chain([0.0]).map(loss_at).fold(f64::INFINITY, f64::min), loss_at);
     if ranking.statuses[plan].is_comparable() { loss / (loss + own.cost.abs() + 1.0) } else { 1.0 }

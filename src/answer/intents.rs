@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::options;
 use super::page::Table;
 use super::words::{self, amount, between, column_name};
 use crate::analysis::results::Results;
@@ -59,6 +60,9 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
             };
             format!("{} {figure}", measure_name(results, measure))
         }
+        Evidence::Roles(ref own) => own.first().map_or(String::new(), |first| {
+            format!("{}: {}", options::offer_name(game, first.offer), options::roles(game, own))
+        }),
         Evidence::Status(plan, status) => {
             format!("{}: {}", results.plan_name(plan), status.name().replace('_', " "))
         }

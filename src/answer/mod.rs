@@ -8,6 +8,7 @@ pub mod finding;
 pub mod intents;
 pub mod key;
 pub mod log;
+pub mod options;
 pub mod page;
 pub mod premises;
 pub mod sheet;

@@ -142,6 +142,12 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map_or(String::new(), |first| first.to_uppercase().chain(chars).collect())
 }
 
+/// For a sentence that starts with a word of ours, and no name.
+pub fn uncapitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map_or(String::new(), |first| first.to_lowercase().chain(chars).collect())
+}
+
 /// What the figures rest on.
 pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
     let game = &scenario.game;

@@ -1,9 +1,32 @@
 //! The library's public face.
 
+mod best_play;
 mod run;
 mod sampling;
 mod scenario;
 
+pub use best_play::{BestPlay, Search};
 pub use run::{Run, Summary};
 pub use sampling::Sampling;
 pub use scenario::Scenario;
+
+use crate::answer::Answer;
+use crate::language::diagnostic::{Error, Result};
+
+fn json(answer: &Answer<impl serde::Serialize>) -> Result<String> {
+    serde_json::to_string_pretty(answer)
+        .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))
+}
+
+#[cfg(feature = "cli")]
+fn write_report<Facts>(
+    answer: &Answer<Facts>,
+    products: &crate::answer::Products,
+    folder: &std::path::Path,
+) -> Result<()> {
+    use crate::disk::folder::Folder;
+    use crate::disk::report::{Pictures, write};
+
+    let folder = Folder::prepare(folder, None, false, &Pictures::Png.files(products))?;
+    write(answer, folder, Pictures::Png).map(drop)
+}

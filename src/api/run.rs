@@ -95,8 +95,7 @@ impl Run {
 
     /// The answer as `respite run --json` prints it.
     pub fn to_json(&self) -> Result<String, Error> {
-        serde_json::to_string_pretty(&run::answer(&self.0, &Question::default())?)
-            .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))
+        super::json(&run::answer(&self.0, &Question::default())?)
     }
 
     /// Each chart's name, such as `timeline`, with its picture as SVG.
@@ -108,12 +107,11 @@ impl Run {
     /// Writes the CSV files, the charts and the page, as `respite run --out` does.
     #[cfg(feature = "cli")]
     pub fn write_report(&self, folder: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        use crate::disk::folder::Folder;
-        use crate::disk::report::{Pictures, write};
-
-        let claim = Pictures::Png.files(&run::PRODUCTS);
-        let folder = Folder::prepare(folder.as_ref(), None, false, &claim)?;
-        write(&run::answer(&self.0, &Question::default())?, folder, Pictures::Png).map(drop)
+        super::write_report(
+            &run::answer(&self.0, &Question::default())?,
+            &run::PRODUCTS,
+            folder.as_ref(),
+        )
     }
 }
 

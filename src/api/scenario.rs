@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::run::Run;
 use super::sampling::Sampling;
+use super::{BestPlay, Search};
 #[cfg(feature = "cli")]
 use crate::disk::Disk as UsualFiles;
 use crate::language::count;
 use crate::language::diagnostic::{Error, Warning};
 use crate::language::origin::Origin;
+use crate::language::stack::with_room;
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::Document;
 use crate::model::read::files::Files;
@@ -17,6 +19,7 @@ use crate::model::read::files::Files;
 use crate::model::read::files::NoFiles as UsualFiles;
 use crate::model::read::yaml;
 use crate::model::scenario::{self, Adjustments};
+use crate::study::optimize;
 use crate::study::play::{Sampler, Wanted};
 use crate::study::run;
 
@@ -80,6 +83,12 @@ impl Scenario {
     /// Gets ready to sample a little at a time. The scenario's own number of runs plays no part.
     pub fn sampling(&self) -> Result<Sampling, Error> {
         Sampler::new(vec![Wanted::whole(self.0.clone())], &[]).map(Sampling)
+    }
+
+    /// Searches for the best play, as `respite optimize` does.
+    pub fn optimize(&self, search: &Search) -> Result<BestPlay, Error> {
+        let best = with_room(|| optimize::optimize(self.0.clone(), search.0.read(&self.0)?, &()))?;
+        Ok(BestPlay { answer: optimize::answer(&best)?, best })
     }
 
     /// Works out every plan's exact odds. It fails if there are too many states.

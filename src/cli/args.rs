@@ -37,6 +37,12 @@ pub enum Command {
         after_help = "Examples:\n  respite run party.yaml --open\n  respite run party.yaml --runs 50k --set party.purse=£5"
     )]
     Run(Run),
+    /// Search for the best play, and see which options are real choices
+    #[command(
+        alias = "optimise",
+        after_help = "Examples:\n  respite optimize party.yaml --open\n  respite optimize party.yaml --worth 10p --forbid activity.work\n  respite optimize party.yaml --minimize days --want \"spent.p95 < £20\""
+    )]
+    Optimize(Optimize),
     /// Show one trajectory, day by day and die by die
     #[command(
         after_help = "Examples:\n  respite trace party.yaml --plan basic --run 7\n  respite trace party.yaml --plan basic --pick days=max"
@@ -162,6 +168,50 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Optimize {
+    /// A scenario file
+    pub scenario: PathBuf,
+    /// Also solve for the best of all strategies, if the scenario is small enough
+    #[arg(long)]
+    pub exact: bool,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "The search")]
+pub struct Search {
+    /// One goal: the least cost, with a unit of effect worth this much [default: every worth]
+    #[arg(long, value_name = "AMOUNT", group = "goal")]
+    pub worth: Option<String>,
+    /// One goal: the highest mean of this metric
+    #[arg(long, alias = "maximise", value_name = "METRIC", group = "goal")]
+    pub maximize: Option<String>,
+    /// One goal: the lowest mean of this metric
+    #[arg(long, alias = "minimise", value_name = "METRIC", group = "goal")]
+    pub minimize: Option<String>,
+    /// A condition on the plan found, such as "out < 1%"; may be given more than once
+    #[arg(long, value_name = "INTENT")]
+    pub want: Vec<String>,
+    /// Ban an option; may be given more than once
+    #[arg(long, value_name = "CHOICE.OPTION")]
+    pub forbid: Vec<String>,
+    /// The most rows in a plan [default: 8]
+    #[arg(long, value_name = "N")]
+    pub rows: Option<usize>,
+    /// Multiplies the work that the search may do [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub effort: Option<f64>,
+    /// Skip the verdicts on options
+    #[arg(long)]
+    pub no_verdicts: bool,
+}
+
+#[derive(Args)]
 pub struct Trace {
     /// A scenario file
     pub scenario: PathBuf,
@@ -208,6 +258,11 @@ pub struct Diff {
     /// Compare with the same scenario under this rulebook
     #[arg(long, value_name = "FILE", conflicts_with = "new")]
     pub rules: Option<String>,
+    /// Also search both sides for the best play, and say how it and the verdicts moved
+    #[arg(long, alias = "optimise")]
+    pub optimize: bool,
+    #[command(flatten)]
+    pub search: Search,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]

@@ -17,6 +17,11 @@ use crate::study::check::{self, Facts, Places};
 use crate::study::diff;
 
 pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
+    if !args.optimize && args.search != args::Search::default() {
+        return Err(Error::new("these flags are for a search, and none was asked for")
+            .help("add `--optimize`"));
+    }
+    let search = args.optimize.then(|| args.search.request());
     let (old, new) = match (&args.new, &args.rules) {
         (Some(new), _) => (args.play.load(&args.old, console)?, args.play.load(new, console)?),
         (None, None) if args.play.set.is_empty() => {
@@ -40,7 +45,8 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     let folder =
         args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &diff::PRODUCTS)?;
     folder.spare(&args.old)?;
-    let answer = console.with_progress(|progress| diff::diff(old, new, progress))?;
+    let answer =
+        console.with_progress(|progress| diff::diff(old, new, search.as_ref(), progress))?;
     console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
 }
 

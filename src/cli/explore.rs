@@ -1,4 +1,4 @@
-//! The commands that try many values: `sweep`, `tune`, `sensitivity` and `roll`.
+//! The commands that try many values: `optimize`, `sweep`, `tune`, `sensitivity` and `roll`.
 
 use super::args;
 use super::console::{Console, Outcome};
@@ -11,12 +11,26 @@ use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
 use crate::report::terminal;
 use crate::study::grid::Grid;
+use crate::study::optimize;
+use crate::study::search::Request;
 use crate::study::{roll, sensitivity, sweep, tune};
 
 fn grid(varied: &args::Varied, play: &args::Play, console: &Console) -> Result<Grid> {
     let grid = Grid::new(play.load(&varied.scenario, console)?, &varied.vary)?;
     grid.warnings()?.iter().for_each(|warning| console.warn(warning));
     grid.scenario_at(grid.points().len() - 1).map(|_| grid)
+}
+
+pub fn optimize(args: &args::Optimize, console: &Console) -> Result<Outcome> {
+    let scenario = args.play.load(&args.scenario, console)?;
+    let question = Request { is_exact: args.exact, ..args.search.request() }.read(&scenario)?;
+    scenario.warnings_of(&question.wants).iter().for_each(|warning| console.warn(warning));
+    let folder = args.output.folder(&args.scenario, false, &optimize::PRODUCTS)?;
+    let best =
+        console.with_progress(|progress| optimize::optimize(scenario, question, progress))?;
+    console
+        .say_json(&console.deliver(optimize::answer(&best)?, folder, &args.output)?)
+        .map(|()| Outcome::Done)
 }
 
 pub fn sweep(args: &args::Sweep, console: &Console) -> Result<Outcome> {

@@ -42,6 +42,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
     match command {
         Command::Run(args) if args.watch => watch::watch(args, console),
         Command::Run(args) => run::run(args, console),
+        Command::Optimize(args) => explore::optimize(args, console),
         Command::Diff(args) => changes::diff(args, console),
         Command::Check(args) => changes::check(args, console),
         Command::Sweep(args) => explore::sweep(args, console),

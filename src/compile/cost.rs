@@ -33,6 +33,7 @@ pub fn cost(block: &[Instr]) -> usize {
         Instr::Compute { .. }
         | Instr::Select { .. }
         | Instr::Lookup { .. }
+        | Instr::Choose(_)
         | Instr::Check { .. }
         | Instr::Note { .. } => 1,
     };

@@ -94,7 +94,7 @@ impl Play<'_> {
                             Range::of_symbol(self.get(pool.count), &pool.die, symbol).range;
                     }
                 }
-                Instr::Check { .. } | Instr::Note { .. } => {}
+                Instr::Choose(_) | Instr::Check { .. } | Instr::Note { .. } => {}
                 Instr::Branch(branch) => self.branch(branch),
                 Instr::Repeat(repeat) => self.repeat(repeat),
             }

@@ -128,6 +128,9 @@ impl Listing<'_> {
             Instr::Select { when, then, otherwise, .. } => {
                 format!("if({}, {}, {})", term(when), term(then), term(otherwise))
             }
+            Instr::Choose(choose) => {
+                format!("choose({})", choose.seen.iter().map(term).collect::<Vec<_>>().join(", "))
+            }
             Instr::Lookup { index, table, .. } => format!("{table:?}[{}]", term(index)),
             Instr::Roll(roll) => {
                 format!("{} {}{}", dice(&roll.dice.map(term)), key(roll.key), risky(roll.may_fail))

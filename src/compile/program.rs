@@ -76,6 +76,7 @@ pub enum Instr {
     },
     Roll(Box<Roll>),
     Pool(Box<Pool>),
+    Choose(Box<Choose>),
     Check {
         fails: Term,
         fault: Fault,
@@ -99,6 +100,16 @@ pub struct Roll {
     pub dice: Dice<Term>,
     pub site: SiteId,
     pub may_fail: bool,
+}
+
+/// A member's pick, left to the strategy that the program is played with.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Choose {
+    pub to: Reg,
+    pub choice: ChoiceId,
+    pub member: MemberId,
+    /// Each sight, as things stand.
+    pub seen: Vec<Term>,
 }
 
 /// Custom dice, summed symbol by symbol.
@@ -156,6 +167,7 @@ impl Instr {
             Instr::Lookup { index, .. } => visit(*index),
             Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
             Instr::Pool(pool) => visit(pool.count),
+            Instr::Choose(choose) => choose.seen.iter().copied().for_each(visit),
             Instr::Check { fails, shown, .. } => [*fails, *shown].into_iter().for_each(visit),
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {
@@ -186,6 +198,7 @@ impl Instr {
             Instr::Compute { .. }
             | Instr::Select { .. }
             | Instr::Lookup { .. }
+            | Instr::Choose(_)
             | Instr::Check { .. }
             | Instr::Note { .. } => false,
         }
@@ -198,6 +211,7 @@ impl Instr {
                 vec![*to]
             }
             Instr::Roll(roll) => vec![roll.to],
+            Instr::Choose(choose) => vec![choose.to],
             Instr::Pool(pool) => pool.totals.iter().map(|(_, to)| *to).collect(),
             Instr::Check { .. } | Instr::Note { .. } => Vec::new(),
             Instr::Branch(branch) => branch.joins.iter().map(|join| join.to).collect(),

@@ -60,6 +60,7 @@ impl Needs {
             Instr::Select { to, .. } | Instr::Lookup { to, .. } => self.has(*to),
             Instr::Roll(roll) => roll.may_fail || self.has(roll.to),
             Instr::Pool(pool) => pool.may_fail || pool.totals.iter().any(|(_, to)| self.has(*to)),
+            Instr::Choose(choose) => self.has(choose.to),
             Instr::Check { .. } | Instr::Note { .. } => true,
             Instr::Branch(_) | Instr::Repeat(_) => unreachable!("a block is kept by what it holds"),
         }
@@ -95,6 +96,7 @@ impl Needs {
             Instr::Compute { .. }
             | Instr::Select { .. }
             | Instr::Lookup { .. }
+            | Instr::Choose(_)
             | Instr::Roll(_)
             | Instr::Pool(_)
             | Instr::Check { .. }
@@ -128,6 +130,7 @@ impl Needs {
             Instr::Compute { .. }
             | Instr::Select { .. }
             | Instr::Lookup { .. }
+            | Instr::Choose(_)
             | Instr::Roll(_)
             | Instr::Pool(_)
             | Instr::Check { .. }

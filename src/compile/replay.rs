@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::cost::{is_few, is_plain};
+use super::program::Choose;
 use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
 use super::range::Range;
 use super::verify::debug_verify;
@@ -143,6 +144,11 @@ impl<'a> Replay<'a> {
                     pool.site,
                 );
                 pool.totals.iter().zip(totals).for_each(|((_, to), total)| self.set(*to, total));
+            }
+            Instr::Choose(choose) => {
+                let seen = choose.seen.iter().map(|&sight| self.get(sight)).collect();
+                let to = self.rename(choose.to);
+                self.builder.push(Instr::Choose(Box::new(Choose { to, seen, ..**choose })));
             }
             Instr::Check { fails, fault, shown, site } => {
                 let fails = self.guarded(self.get(*fails), Term::ZERO);

@@ -112,6 +112,10 @@ impl Walk<'_> {
                 self.read([*index])?;
                 self.set(*to)
             }
+            Instr::Choose(choose) => {
+                self.read(choose.seen.iter().copied())?;
+                self.set(choose.to)
+            }
             Instr::Roll(roll) => {
                 self.site(roll.site)?;
                 self.read(roll.dice.numbers().copied())?;

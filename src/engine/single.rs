@@ -5,10 +5,13 @@ use std::ops::Range;
 use super::dice::{self, Fall, Hand};
 use super::failure::Failure;
 use crate::compile::key::Key;
+use crate::compile::program::Choose;
 use crate::compile::program::{
     EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term,
 };
 use crate::language::arithmetic::{Fault, checked};
+use crate::model::game::ids::OptionId;
+use crate::model::game::strategy::Strategy;
 
 /// Told of all that happens, in order.
 pub trait Observer {
@@ -16,9 +19,20 @@ pub trait Observer {
     fn rolled(&mut self, _roll: &Roll, _falls: &[Fall], _result: i32) {}
     fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
+    fn passed(&mut self, _repeat: &Repeat) {}
+    /// Is asked for each pick that the program leaves open.
+    fn choose(&mut self, _choose: &Choose, _seen: &[i32]) -> OptionId {
+        OptionId(0)
+    }
 }
 
 impl Observer for () {}
+
+impl Observer for &Strategy {
+    fn choose(&mut self, choose: &Choose, seen: &[i32]) -> OptionId {
+        self.pick(choose.choice, choose.member, seen)
+    }
+}
 
 /// Plays a trajectory to its end, and gives each reading.
 pub fn play(
@@ -110,8 +124,12 @@ pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
             return Err(Stop { fault: *fault, number: get(shown), site: Some(*site) });
         }
         Instr::Check { .. } | Instr::Note { .. } => {}
-        Instr::Roll(_) | Instr::Pool(_) | Instr::Branch(_) | Instr::Repeat(_) => {
-            unreachable!("each engine runs rolls and blocks in its own way")
+        Instr::Roll(_)
+        | Instr::Pool(_)
+        | Instr::Choose(_)
+        | Instr::Branch(_)
+        | Instr::Repeat(_) => {
+            unreachable!("each engine runs rolls, picks and blocks in its own way")
         }
     }
     Ok(())
@@ -193,6 +211,11 @@ impl Walk<'_> {
                         self.registers[to.index()] = total(sum, pool.site)?;
                     }
                 }
+                Instr::Choose(choose) => {
+                    let seen: Vec<i32> = choose.seen.iter().map(|&sight| self.get(sight)).collect();
+                    self.registers[choose.to.index()] =
+                        self.observer.choose(choose, &seen).0 as i32;
+                }
                 Instr::Note { event, before, after } => {
                     self.observer.noted(*event, self.get(*before), self.get(*after))
                 }
@@ -222,6 +245,7 @@ impl Walk<'_> {
             if values[0] == 0 {
                 break;
             }
+            self.observer.passed(repeat);
             self.block(&repeat.body, moment.with(pass))?;
             values
                 .iter_mut()

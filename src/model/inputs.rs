@@ -79,6 +79,9 @@ impl Inputs {
             .compare
             .iter()
             .for_each(|(key, part)| inputs.add(format!("compare.{key}"), &part.node));
+        let files = scenario.document.layers.iter().chain([&scenario.document.root]);
+        let blocks = files.filter_map(|file| file.given("search")).flat_map(|it| lines(it, ""));
+        inputs.0.insert("search".into(), blocks.collect());
         inputs.put("members".into(), order(&draft.members));
         for (name, member) in &draft.members {
             member.body.iter().for_each(|(value, start)| {

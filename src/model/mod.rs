@@ -11,6 +11,8 @@ pub mod check;
 
 mod build;
 
+pub mod search;
+
 pub mod scenario;
 
 pub mod baseline;

@@ -10,7 +10,7 @@ use super::build::expressions::Scope;
 use super::build::names::Names;
 use super::check::structure::Checker;
 use super::check::{self, slips};
-use super::game::ids::{ById, ColumnId, PlanId};
+use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
 use super::game::{Game, Unit};
@@ -18,6 +18,8 @@ use super::merge::draft::Draft;
 use super::merge::overrides::Override;
 use super::read::document::Document;
 use super::read::node::{Content, KeyValue, Node};
+use super::read::yaml;
+use super::search::{self, Reader, Search};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
 use crate::language::limits;
@@ -29,6 +31,8 @@ use crate::language::text::{fold, hint};
 use crate::model::game::intent::{self, Claim, Subjects};
 
 const DEFAULT_RUNS: u64 = 1_000_000;
+/// The key under `tolerance` that is for the goal of a search.
+pub const GOAL: &str = "goal";
 
 /// What flags change in a scenario.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +59,8 @@ pub struct Scenario {
     pub game: Arc<Game>,
     pub plans: ById<PlanId, Plan>,
     pub intents: Vec<Intent>,
-    /// By the metric's key.
+    pub search: Arc<Search>,
+    /// By the metric's key, or [`GOAL`].
     pub tolerances: Vec<(String, Quantity)>,
     pub warnings: Vec<Warning>,
     pub document: Document,
@@ -101,7 +106,10 @@ impl Scenario {
         let plans = map_all(rows.unwrap_or_default(), |(name, rows)| {
             plan(name, rows, &draft, &names, &game)
         })?;
+        let reader = Reader { game: &game, names: &names, layer: document.layers.len() };
+        let search = Arc::new(Search::read(&document, &reader)?);
         let mut scenario = Scenario {
+            search,
             title: title.unwrap_or_else(|| document.stem.clone()),
             doc: doc.unwrap_or_default(),
             runs: adjustments.runs.or(runs).unwrap_or(DEFAULT_RUNS),
@@ -158,15 +166,42 @@ impl Scenario {
 
     /// Reads what one unit of effect is worth, in the units of the cost.
     pub fn read_worth(&self, text: &Origin) -> Result<f64> {
-        match (count::quantity(text, &self.game.currency)?, self.game.compare) {
-            (_, None) => Err(text
-                .error("a best buy needs a cost and an effect")
-                .help("add `compare: { cost: …, effect: … }` to the scenario")),
-            (Quantity::Amount(worth), _) => Ok(worth),
-            (Quantity::Percentage(_), _) => Err(text
-                .error("a worth is an amount, not a percentage")
-                .help("give it in the units of the cost")),
-        }
+        search::worth(&self.game, text)
+    }
+
+    /// Reads `choice.option`.
+    pub fn read_offer(&self, path: &Origin) -> Result<Offer> {
+        Reader { game: &self.game, names: &self.names, layer: self.document.layers.len() }
+            .offer(path)
+    }
+
+    /// Reads a plan that is not in the file.
+    pub fn read_plan(&self, name: &str, rows: &Value) -> Result<Plan> {
+        let node = yaml::parse(name, &yaml::write(rows)?)?;
+        let draft = Draft::new(&self.document, &mut Mistakes::default());
+        let rows = Rows::read(&node, &draft, &self.names)?;
+        Ok(Plan {
+            name: Word::new(Origin::loose("the search", name)),
+            game: self.game.clone(),
+            rows,
+        })
+    }
+
+    /// The same game with other plans, of which nothing is expected.
+    pub fn with_plans(&self, plans: Vec<Plan>) -> Self {
+        Scenario { plans: plans.into(), intents: Vec::new(), ..self.clone() }
+    }
+
+    /// Leaves out the intents that take a search.
+    pub fn without_searches(&self) -> Self {
+        let mut scenario = self.clone();
+        scenario.intents.retain(|intent| intent.claim.offers().is_empty());
+        scenario
+    }
+
+    /// A condition on a plan that is yet to be found. It speaks of the first plan.
+    pub fn want(&self, text: &Origin) -> Result<Intent> {
+        Ok(Intent { claim: intent::want(text, self)?, at: text.trimmed() })
     }
 
     pub fn plan_name(&self, plan: PlanId) -> &str {
@@ -295,6 +330,18 @@ impl Subjects for Scenario {
         find_loosely(name, self.plans.iter().map(|plan| plan.name.written()), "a plan").map(PlanId)
     }
 
+    fn offer(&self, path: &Word) -> Result<Offer> {
+        let offer = self.read_offer(&path.at)?;
+        let why = match &self.search.allowed(&self.game, offer.choice)[..] {
+            [only] if *only == offer => "is the only option that players may pick",
+            allowed if allowed.contains(&offer) => return Ok(offer),
+            _ => "is not the players' to pick",
+        };
+        let error = path.at.error(format!("`{}` {why}", path.written()));
+        Err(error
+            .help("change `choices`, `forbid` or `allow` under `search`, or remove the intent"))
+    }
+
     fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId> {
         let game = &self.game;
         let party = game.column(&metric.folded, None).ok_or_else(|| game.unknown_metric(metric))?;
@@ -347,14 +394,15 @@ fn plan(name: Word, rows: Rows, draft: &Draft, names: &Names, usual: &Arc<Game>)
 fn tolerances(root: &Node, game: &Game) -> Result<Vec<(String, Quantity)>> {
     let Some(tolerance) = root.get("tolerance") else { return Ok(Vec::new()) };
     map_all(tolerance.entries("`tolerance`")?, |(metric, amount)| {
-        let column =
-            game.column(&metric.folded, None).ok_or_else(|| game.unknown_metric(metric))?;
+        let column = game.column(&metric.folded, None);
+        if column.is_none() && metric.folded != GOAL {
+            return Err(game.unknown_metric(metric));
+        }
+        let is_chance = column.is_some_and(|it| game.metric_of(it).unit == Unit::Chance);
         let quantity =
             match count::quantity(amount.text("an amount or a percentage")?, &game.currency)? {
                 // A chance is itself a percentage, so 1% of it means one point.
-                Quantity::Percentage(points) if game.metric_of(column).unit == Unit::Chance => {
-                    Quantity::Amount(points)
-                }
+                Quantity::Percentage(points) if is_chance => Quantity::Amount(points),
                 quantity => quantity,
             };
         Ok((metric.folded.clone(), quantity))

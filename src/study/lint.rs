@@ -77,7 +77,7 @@ fn check_table(table: &TableView, findings: &mut Findings) {
 /// All that [`read`] finds, and what shows only in play.
 pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings> {
     let mut findings = read(&scenario)?;
-    let run = Run::sampled(scenario.clone(), progress)?;
+    let run = Run::sampled(scenario.without_searches().into(), progress)?;
     check_rules(&scenario.game, &run, &mut findings);
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =

@@ -78,7 +78,8 @@ fn tune_claims_only_the_values_that_it_tried() {
     };
     assert!(said("30,10").contains("holds when fee is 10 or 30."));
     assert!(
-        said("10,30,20").contains("holds when fee is 10, or fee is 30. Nothing below 10 or above 30")
+        said("10,30,20")
+            .contains("holds when fee is 10, or fee is 30. Nothing below 10 or above 30")
     );
     for stepped in ["10..40:15", "10..30:20"] {
         assert!(said(stepped).contains("between its steps were not tried"));
@@ -102,8 +103,7 @@ rules:
 expect: [default.c < 20]",
     );
     assert!(
-        flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
-            .contains("unclear default.c < 20")
+        flat(&desk.ok("run s.yaml --runs 8192 --no-charts")).contains("unclear default.c < 20")
     );
     assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("over one day,"));
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");

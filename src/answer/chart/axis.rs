@@ -59,6 +59,12 @@ impl Axis {
         Axis { title, ends: (low, high), ticks: ticks.collect(), has_grid: true }
     }
 
+    /// Says which way is better.
+    pub fn with_better(self, game: &Game, column: ColumnId) -> Self {
+        let way = if game.metric_of(column).lower_is_better { "lower" } else { "higher" };
+        Axis { title: format!("{} ({way} is better)", self.title), ..self }
+    }
+
     /// Drops the ticks between whole numbers.
     pub fn whole(mut self) -> Self {
         self.ticks.retain(|(value, _)| (value - value.round()).abs() < 1e-9);

@@ -6,6 +6,7 @@ use super::lowering::{Detail, Lowering};
 use super::typed::Typed;
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
+use crate::compile::program::{Choose, Instr};
 use crate::compile::program::{Doing, Happening, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
@@ -97,6 +98,9 @@ impl Lowering<'_> {
 
     /// The option that the plan gives the member at hand, as things stand.
     pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
+        if self.rows.open.contains(&choice) {
+            return self.left_open(choice);
+        }
         let applies = |pick: &&Pick| {
             pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
@@ -108,6 +112,15 @@ impl Lowering<'_> {
         } else {
             option
         })
+    }
+
+    fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
+        let seen =
+            self.rows.sights.iter().map(|sight| self.number(sight)).collect::<Result<_>>()?;
+        let to = self.builder.fresh(self.state[self.choice_variable(choice).0].1);
+        let member = MemberId(self.member_index());
+        self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, seen })));
+        Ok(Term::Reg(to))
     }
 
     fn first_match(&mut self, picks: &[&Pick], otherwise: i32) -> Result<Term> {

@@ -30,7 +30,7 @@ impl From<Stop> for Halt {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Rolled {
+pub enum Rolled {
     Dice(Dice<i32>),
     Pool(SiteId, i32),
 }
@@ -253,6 +253,7 @@ impl<'a> Carrier<'a> {
             Instr::Compute { .. }
             | Instr::Select { .. }
             | Instr::Lookup { .. }
+            | Instr::Choose(_)
             | Instr::Check { .. }
             | Instr::Note { .. }
             | Instr::Repeat(_) => unreachable!("only a roll, or a branch with one, stops a run"),
@@ -285,6 +286,7 @@ impl<'a> Carrier<'a> {
                 Instr::Compute { .. }
                 | Instr::Select { .. }
                 | Instr::Lookup { .. }
+                | Instr::Choose(_)
                 | Instr::Check { .. }
                 | Instr::Note { .. } => calculate(instr, &mut self.registers)?,
             }

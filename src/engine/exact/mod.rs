@@ -4,6 +4,7 @@
 //! another. Within a day, equal states are merged after every roll.
 
 mod carry;
+pub mod decisions;
 mod limits;
 mod odds;
 mod route;

@@ -54,6 +54,7 @@ fn rolls(instr: &Instr) -> usize {
         Instr::Compute { .. }
         | Instr::Select { .. }
         | Instr::Lookup { .. }
+        | Instr::Choose(_)
         | Instr::Check { .. }
         | Instr::Note { .. } => 0,
     }
@@ -89,6 +90,7 @@ fn reads(instrs: &[Instr], moves: &[(Reg, Term)]) -> Live {
             Instr::Compute { .. }
             | Instr::Select { .. }
             | Instr::Lookup { .. }
+            | Instr::Choose(_)
             | Instr::Check { .. }
             | Instr::Note { .. }
             | Instr::Roll(_)
@@ -306,6 +308,7 @@ impl<'a> Route<'a> {
                     Instr::Compute { .. }
                     | Instr::Select { .. }
                     | Instr::Lookup { .. }
+                    | Instr::Choose(_)
                     | Instr::Check { .. }
                     | Instr::Note { .. }
                     | Instr::Roll(_)

@@ -25,11 +25,8 @@ impl Part {
     /// A refusal that solving would come to as well, if one can be found before `steps` run out.
     pub fn foreseen_refusal(&self, steps: &AtomicUsize) -> Option<Refusal> {
         let (course, horizon) = (Course::of(&self.program), self.program.code.horizon);
-        let is_counted = |day: u32| {
-            day == horizon
-                || (day >= FIRST_COUNTED_DAY
-                    && day.is_power_of_two())
-        };
+        let is_counted =
+            |day: u32| day == horizon || (day >= FIRST_COUNTED_DAY && day.is_power_of_two());
         let mut carrier = Carrier::new(self.program.ranges.len(), steps);
         let mut playing = States::new(1);
         playing.push([0].into_iter(), 1.0);

@@ -214,8 +214,8 @@ impl Allocator {
         step.each_read(&mut |column| *column = self.columns[column.index as usize]);
         match step {
             Step::Region(region) => return self.region(region, dying, is_outermost),
-            // A pool adds to its totals while it still needs its count.
-            Step::Pool { .. } => {}
+            // A pool adds to its totals while it still needs its count, and a chooser likewise.
+            Step::Pool { .. } | Step::Choose(_) => {}
             Step::Copy { .. }
             | Step::Sum { .. }
             | Step::SumIf { .. }

@@ -2,6 +2,7 @@
 
 use super::allocate::Allocator;
 use super::fuse::Fuser;
+use super::picks::choosers;
 use super::tape::{KEY_COLUMNS, Tapes};
 use crate::compile::program::{FINISHED, Program, Term};
 
@@ -17,6 +18,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let (opening, day) = (allocator.changing_state(opening), allocator.changing_state(day));
     let (readings, read_state) = allocator.reading_state(readings);
     Some(Tapes {
+        choosers: choosers(&[&opening, &day]),
         opening,
         day,
         readings,

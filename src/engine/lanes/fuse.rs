@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::tape::Chooser;
 use super::tape::{Column, Merge, Operand, Region, Step, Sum, Table, Test, Window};
 use crate::compile::key::Key;
 use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
@@ -24,6 +25,7 @@ pub struct Fuser<'a> {
     /// The steps of the block at hand, last first.
     steps: Vec<Step>,
     too_wide: bool,
+    choosers: usize,
 }
 
 fn column(reg: Reg) -> Column {
@@ -43,6 +45,7 @@ impl<'a> Fuser<'a> {
             begun_by: FxHashMap::default(),
             steps: Vec::new(),
             too_wide: false,
+            choosers: 0,
         }
     }
 
@@ -88,6 +91,7 @@ impl<'a> Fuser<'a> {
                     }
                 }
                 Instr::Lookup { .. }
+                | Instr::Choose(_)
                 | Instr::Roll(_)
                 | Instr::Pool(_)
                 | Instr::Check { .. }
@@ -176,6 +180,17 @@ impl<'a> Fuser<'a> {
                 let totals =
                     pool.totals.iter().map(|&(symbol, to)| (column(to), table(symbol))).collect();
                 Step::Pool { totals, key: pool.key, count: self.operand(pool.count) }
+            }
+            Instr::Choose(choose) => {
+                self.choosers += 1;
+                Step::Choose(Box::new(Chooser {
+                    number: self.choosers - 1,
+                    to: column(choose.to),
+                    spare: self.fresh(),
+                    choice: choose.choice,
+                    member: choose.member,
+                    seen: choose.seen.iter().map(|&sight| self.operand(sight)).collect(),
+                }))
             }
             Instr::Check { fails, .. } => Step::Check { fails: self.operand(*fails) },
             Instr::Note { event, before, after } => Step::Note {
@@ -338,11 +353,7 @@ impl<'a> Fuser<'a> {
         if !truth {
             (start, length) = (start + length, size - length);
         }
-        Window {
-            column: self.in_column(subject),
-            bias: (smallest - start) as i32,
-            limit: (smallest + length) as i32,
-        }
+        Window::new(self.in_column(subject), start, length, self.largest)
     }
 
     /// Comparing `x + 3` with 10 is comparing `x` with 7.

@@ -28,6 +28,8 @@ pub struct Interpreter<'a, T> {
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
     /// What moving a chunk costs on this processor, in additions.
     pub moving_cost: usize,
+    /// The steps that stand for each chooser.
+    pub picks: &'a [Vec<Step>],
 }
 
 impl<T: Width> Interpreter<'_, T> {
@@ -62,6 +64,9 @@ impl<T: Width> Interpreter<'_, T> {
                         }
                         Step::Die { to, throw, sides, plus } => {
                             rolls::die(simd, &own, to, (moment, throw), sides, plus)
+                        }
+                        Step::Choose(ref chooser) => {
+                            self.run(simd, &self.picks[chooser.number], page, moment)?
                         }
                         Step::Region(ref region) => self.region(simd, region, page, moment)?,
                         Step::Checked { .. }
@@ -117,6 +122,7 @@ impl<T: Width> Interpreter<'_, T> {
                 | Step::Pick { .. }
                 | Step::Lookup { .. }
                 | Step::Die { .. }
+                | Step::Choose(_)
                 | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },
         )

@@ -88,6 +88,7 @@ impl TapeListing {
             Step::Pick { test, then, otherwise, .. } => {
                 format!("if({}, {}, {})", self.test(*test), operand(then), operand(otherwise))
             }
+            Step::Choose(chooser) => format!("choose #{}", chooser.number),
             Step::Lookup { index, table, .. } => {
                 format!("{:?}[{}]", table.entries, self.column(*index))
             }

@@ -65,6 +65,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
             }),
             moving_cost: moving_cost(level),
+            picks: &[],
         };
         let whole = Page {
             memory: &memory.columns,
@@ -84,6 +85,11 @@ impl<'a, T: Width> Machine<'a, T> {
             set_aside: &mut memory.set_aside,
             packings: Vec::new(),
         }
+    }
+
+    pub fn picking(mut self, picks: &'a [Vec<Step>]) -> Self {
+        self.interpreter.picks = picks;
+        self
     }
 
     pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {

@@ -13,6 +13,7 @@ mod interpret;
 mod listing;
 mod machine;
 mod packing;
+mod picks;
 mod rolls;
 mod tape;
 mod trouble;
@@ -30,6 +31,7 @@ use super::single;
 use crate::compile::predicated;
 use crate::compile::program::{EventId, Program, Roll};
 use crate::language::limits;
+use crate::model::game::strategy::Strategy;
 use assemble::assemble;
 pub use batch::Batch;
 pub use interpret::Notes;
@@ -94,19 +96,33 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
+        self.follow(&Strategy::default(), batch, scratch, results)
+    }
+
+    /// As [`Playable::play`], for a program that leaves picks open.
+    pub fn follow(
+        &self,
+        mut strategy: &Strategy,
+        batch: &Batch,
+        scratch: &mut Scratch,
+        results: &mut [Readout],
+    ) -> Result<(), Failure> {
         let level = scratch.level;
-        let narrow = self
-            .narrow(|tapes| Machine::new(level, tapes, batch, &mut scratch.narrow).play(results));
+        let narrow = self.narrow(|tapes| {
+            let picks = picks::picks(tapes, strategy, i16::LARGEST);
+            Machine::new(level, tapes, batch, &mut scratch.narrow).picking(&picks).play(results)
+        });
         let played = narrow.or_else(|_| {
-            Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
-                .play(results)
+            let tapes = self.tapes::<i32>(&self.wide)?;
+            let picks = picks::picks(tapes, strategy, i32::LARGEST);
+            Machine::new(level, tapes, batch, &mut scratch.wide).picking(&picks).play(results)
         });
         if played.is_ok() {
             return Ok(());
         }
         let mut columns = vec![Vec::new(); results.len()];
         for trajectory in batch.first..batch.first + batch.lanes() as u64 {
-            let readings = single::play(&self.program, batch.seed, trajectory, &mut ())?;
+            let readings = single::play(&self.program, batch.seed, trajectory, &mut strategy)?;
             columns.iter_mut().zip(readings).for_each(|(column, reading)| column.push(reading));
         }
         results.iter_mut().zip(columns).for_each(|(results, column)| results.set(level, &column));

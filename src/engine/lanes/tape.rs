@@ -6,6 +6,7 @@ use crate::compile::key::Key;
 use crate::compile::program::{EventId, SiteId};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
+use crate::model::game::ids::{ChoiceId, MemberId};
 
 /// The first lasting columns hold the trajectories' bits, and the state follows.
 pub const KEY_COLUMNS: u32 = 4;
@@ -40,6 +41,14 @@ pub struct Window {
     pub column: Column,
     pub bias: i32,
     pub limit: i32,
+}
+
+impl Window {
+    /// True for `length` numbers from `start` on, in a column whose lanes go up to `largest`.
+    pub fn new(column: Column, start: i64, length: i64, largest: i32) -> Self {
+        let smallest = -i64::from(largest) - 1;
+        Window { column, bias: (smallest - start) as i32, limit: (smallest + length) as i32 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -134,6 +143,19 @@ pub enum Step {
         after: Operand,
     },
     Region(Box<Region>),
+    Choose(Box<Chooser>),
+}
+
+/// A pick that is left open. Each strategy turns it into steps of its own.
+#[derive(Clone, Debug)]
+pub struct Chooser {
+    /// Its place among the tapes' choosers.
+    pub number: usize,
+    pub to: Column,
+    pub spare: Column,
+    pub choice: ChoiceId,
+    pub member: MemberId,
+    pub seen: Vec<Operand>,
 }
 
 /// Steps that matter only where `when` is true.
@@ -202,6 +224,7 @@ impl Step {
                 (vec![a, b], vec![then, otherwise])
             }
             Step::Roll { dice, .. } => (vec![], dice.numbers_mut().collect()),
+            Step::Choose(chooser) => (vec![], chooser.seen.iter_mut().collect()),
             Step::Region(region) => (
                 vec![&mut region.when],
                 region.merges.iter_mut().map(|merge| &mut merge.otherwise).collect(),
@@ -226,6 +249,7 @@ impl Step {
             | Step::Die { to, .. }
             | Step::Roll { to, .. } => vec![to],
             Step::Pool { totals, .. } => totals.iter_mut().map(|(to, _)| to).collect(),
+            Step::Choose(chooser) => vec![&mut chooser.to, &mut chooser.spare],
             Step::Check { .. } | Step::Note { .. } => Vec::new(),
             Step::Region(region) => region.merges.iter_mut().map(|merge| &mut merge.to).collect(),
         }
@@ -243,6 +267,7 @@ impl Step {
             | Step::Checked { .. }
             | Step::Pick { .. }
             | Step::Lookup { .. }
+            | Step::Choose(_)
             | Step::Check { .. }
             | Step::Note { .. } => false,
         }
@@ -272,4 +297,5 @@ pub struct Tapes {
     /// The state that the readings need from a finished trajectory.
     pub read_state: Vec<Column>,
     pub events: usize,
+    pub choosers: Vec<Chooser>,
 }

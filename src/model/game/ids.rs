@@ -41,6 +41,15 @@ ids!(
     MetricId,
     ColumnId,
     PlanId,
+    /// Among the things that a searched plan may test.
+    SightId,
     /// A `let` or an argument, counted from the first in its formula, procedure or rule.
     Slot,
 );
+
+/// One option of one choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Offer {
+    pub choice: ChoiceId,
+    pub option: OptionId,
+}

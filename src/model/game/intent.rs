@@ -1,5 +1,6 @@
 //! Design intents: claims about results, such as `inn.days < barn.days and frontier(inn)`.
 
+use super::ids::Offer;
 use super::ids::{ColumnId, PlanId};
 use crate::language::arithmetic::Comparison;
 use crate::language::count::{Quantity, next_quantity};
@@ -17,8 +18,17 @@ pub enum Claim {
     Either(Box<Claim>, Box<Claim>),
     Not(Box<Claim>),
     Compare(Figure, Comparison, Figure),
-    Frontier { plan: PlanId },
-    Best { plan: PlanId, worth: f64 },
+    Frontier {
+        plan: PlanId,
+    },
+    Best {
+        plan: PlanId,
+        worth: f64,
+    },
+    /// Best play loses by its ban, at some worth.
+    Needed(Offer),
+    /// At every worth, best play loses by its ban and not by having it forced.
+    Dominant(Offer),
 }
 
 #[derive(Clone, Debug)]
@@ -58,20 +68,30 @@ pub enum Statistic {
 pub trait Subjects {
     fn currency(&self) -> &Currency;
     fn plan(&self, name: &Word) -> Result<PlanId>;
+    fn offer(&self, path: &Word) -> Result<Offer>;
     fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId>;
 }
 
 pub fn claim(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
-    let mut parser = Parser { cursor: Cursor::new(text), subjects, parts: 0 };
+    parse(text, subjects, false)
+}
+
+/// A claim whose metrics have no plan before them. They are taken to be the first plan's.
+pub fn want(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
+    parse(text, subjects, true)
+}
+
+fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<Claim> {
+    let mut parser = Parser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
     let whole = parser.either()?;
     match parser.cursor.peek() {
         None => parser.as_claim(whole),
-        Some(_) => Err(parser.cursor.expected("an operator or the end").help(FORMS)),
+        Some(_) => Err(parser.cursor.expected("an operator or the end").help(parser.forms())),
     }
 }
 
 impl Claim {
-    /// Each comparison, `frontier` and `best` in it.
+    /// Each part of it that `and`, `or` and `not` join.
     pub fn leaves(&self) -> Vec<&Claim> {
         match self {
             Claim::Both(a, b) | Claim::Either(a, b) => [a.leaves(), b.leaves()].concat(),
@@ -102,11 +122,42 @@ impl Claim {
 
     /// Whether it depends on every plan, and not only on those that it names.
     pub fn ranks_plans(&self) -> bool {
-        self.leaves().iter().any(|leaf| !matches!(leaf, Claim::Compare(..)))
+        self.leaves().iter().any(|leaf| matches!(leaf, Claim::Frontier { .. } | Claim::Best { .. }))
+    }
+
+    /// The options that it takes a search to judge.
+    pub fn offers(&self) -> Vec<Offer> {
+        let of_leaf = |leaf: &Claim| match *leaf {
+            Claim::Needed(offer) | Claim::Dominant(offer) => Some(offer),
+            _ => None,
+        };
+        self.leaves().into_iter().filter_map(of_leaf).collect()
+    }
+
+    /// The same comparisons, with every measure taken of `plan`.
+    pub fn about(&self, plan: PlanId) -> Claim {
+        let about = |part: &Claim| Box::new(part.about(plan));
+        match self {
+            Claim::Both(a, b) => Claim::Both(about(a), about(b)),
+            Claim::Either(a, b) => Claim::Either(about(a), about(b)),
+            Claim::Not(inner) => Claim::Not(about(inner)),
+            Claim::Compare(a, how, b) => Claim::Compare(a.about(plan), *how, b.about(plan)),
+            other => other.clone(),
+        }
     }
 }
 
 impl Figure {
+    fn about(&self, plan: PlanId) -> Figure {
+        match self {
+            Figure::Number(number) => Figure::Number(*number),
+            Figure::Measure(measure) => Figure::Measure(Measure { plan, ..*measure }),
+            Figure::Combine(a, op, b) => {
+                Figure::Combine(a.about(plan).into(), *op, b.about(plan).into())
+            }
+        }
+    }
+
     pub fn measures(&self) -> Vec<Measure> {
         match self {
             Figure::Number(_) => Vec::new(),
@@ -119,6 +170,9 @@ impl Figure {
 const FORMS: &str = "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `frontier(inn)` or \
                      `best(inn, 5sp)`; write `_` for a space in a name, or quote it";
 
+const BARE_FORMS: &str =
+    "a condition on the plan found names no plan: `out < 1%`, `spent.p95 < 400`";
+
 /// A bracket may hold either, and which is known only once it has been read.
 enum Part {
     Claim(Claim),
@@ -129,13 +183,20 @@ struct Parser<'a> {
     cursor: Cursor<'a>,
     subjects: &'a dyn Subjects,
     parts: usize,
+    is_bare: bool,
 }
 
 impl Parser<'_> {
+    fn forms(&self) -> &'static str {
+        if self.is_bare { BARE_FORMS } else { FORMS }
+    }
+
     fn as_claim(&self, part: Part) -> Result<Claim> {
         match part {
             Part::Claim(claim) => Ok(claim),
-            Part::Figure(_) => Err(self.cursor.since(0).error("this compares nothing").help(FORMS)),
+            Part::Figure(_) => {
+                Err(self.cursor.since(0).error("this compares nothing").help(self.forms()))
+            }
         }
     }
 
@@ -146,7 +207,7 @@ impl Parser<'_> {
                 .cursor
                 .since(0)
                 .error("a true-or-false claim is used as a number")
-                .help(FORMS)),
+                .help(self.forms())),
         }
     }
 
@@ -218,7 +279,11 @@ impl Parser<'_> {
     fn require(&mut self, sign: &str) -> Result<()> {
         self.cursor.skip_lines();
         let found = self.cursor.eat(sign);
-        if found { Ok(()) } else { Err(self.cursor.expected(&format!("`{sign}`")).help(FORMS)) }
+        if found {
+            Ok(())
+        } else {
+            Err(self.cursor.expected(&format!("`{sign}`")).help(self.forms()))
+        }
     }
 
     fn operand(&mut self) -> Result<Part> {
@@ -254,6 +319,14 @@ impl Parser<'_> {
 
     fn named(&mut self) -> Result<Part> {
         let name = self.name(is_name_char)?;
+        if self.is_bare {
+            return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
+        }
+        if ["needed", "dominant"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
+            let offer = self.subjects.offer(&self.name(|c| c != ')')?)?;
+            let claim = if name.folded == "needed" { Claim::Needed } else { Claim::Dominant };
+            return self.require(")").map(|()| Part::Claim(claim(offer)));
+        }
         if ["frontier", "best"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
             let plan = self.subjects.plan(&self.name(|c| c != ',' && c != ')')?)?;
             let claim = match name.folded.as_str() {
@@ -261,8 +334,9 @@ impl Parser<'_> {
                     self.require(",")?;
                     self.cursor.skip_lines();
                     let worth = self.number()?;
-                    let missing =
-                        || self.cursor.expected("what one unit of effect is worth").help(FORMS);
+                    let missing = || {
+                        self.cursor.expected("what one unit of effect is worth").help(self.forms())
+                    };
                     Claim::Best { plan, worth: worth.ok_or_else(missing)? }
                 }
                 _ => Claim::Frontier { plan },
@@ -270,13 +344,18 @@ impl Parser<'_> {
             self.require(")")?;
             return Ok(Part::Claim(claim));
         }
-        let plan = self.subjects.plan(&name).map_err(|error| error.note(FORMS))?;
+        let plan = self.subjects.plan(&name).map_err(|error| error.note(self.forms()))?;
         self.require(".")?;
         let metric = self.name(is_name_char)?;
+        self.measure(plan, &metric)
+    }
+
+    /// What may follow a metric's name: a member and a statistic, in either order.
+    fn measure(&mut self, plan: PlanId, metric: &Word) -> Result<Part> {
         let member = self.member()?;
         let statistic = if self.cursor.eat(".") { self.statistic()? } else { Statistic::Mean };
         let member = if member.is_some() { member } else { self.member()? };
-        let column = self.subjects.column(&metric, member.as_ref())?;
+        let column = self.subjects.column(metric, member.as_ref())?;
         Ok(Part::Figure(Figure::Measure(Measure { plan, column, statistic })))
     }
 
@@ -302,7 +381,7 @@ impl Parser<'_> {
             .take_while(|c| closing.map_or_else(|| belongs(c), |closing| c != closing))
             .is_empty()
         {
-            return Err(self.cursor.expected("a name or a number").help(FORMS));
+            return Err(self.cursor.expected("a name or a number").help(self.forms()));
         }
         let name = Word::new(self.cursor.since(start));
         closing.map_or(Ok(()), |closing| self.require(&closing.to_string()))?;

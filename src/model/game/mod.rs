@@ -5,7 +5,9 @@ pub mod intent;
 pub mod needs;
 pub mod outcomes;
 pub mod plan;
+pub mod strategy;
 pub mod tree;
+pub mod written;
 
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
 use ids::{ById, ChoiceId, ColumnId, FieldId, FormulaId, MemberId, MetricId, ProcedureId, ValueId};
+use ids::{Offer, OptionId};
 use tree::{Block, Expr, Kind, Label, LabelKind, Piece, Step};
 
 #[derive(Clone, Debug)]
@@ -209,6 +212,17 @@ impl Game {
 
     pub fn member_ids(&self) -> impl Iterator<Item = MemberId> + use<> {
         (0..self.members.len()).map(MemberId)
+    }
+
+    pub fn offers(&self, choice: ChoiceId) -> impl Iterator<Item = Offer> + use<> {
+        (0..self.choices[choice.0].options.len())
+            .map(move |it| Offer { choice, option: OptionId(it) })
+    }
+
+    /// The names of its choice and of itself.
+    pub fn offer_names(&self, Offer { choice, option }: Offer) -> [&str; 2] {
+        let choice = &self.choices[choice.0];
+        [choice.name.text(), choice.options[option.0].name.text()]
     }
 
     pub fn all_columns(&self) -> Vec<ColumnId> {

@@ -96,7 +96,11 @@ fn comparison(expr: &Expr) -> Option<[&Expr; 2]> {
 /// The terms of a sum of values that never go below 0: it is 0 only once each of them is.
 fn counters<'a>(game: &'a Game, sum: &'a Expr) -> Vec<&'a Expr> {
     match &sum.kind {
-        Kind::Value(id) if matches!(game.value(*id).min, Some(Expr { kind: Kind::Number(0), .. })) => vec![sum],
+        Kind::Value(id)
+            if matches!(game.value(*id).min, Some(Expr { kind: Kind::Number(0), .. })) =>
+        {
+            vec![sum]
+        }
         Kind::Call { formula, arguments, .. } if arguments.is_empty() => {
             counters(game, &game.formulas[formula.0].body)
         }

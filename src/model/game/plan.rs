@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
-use super::ids::{ChoiceId, MemberId, OptionId};
+use super::ids::{ChoiceId, MemberId, Offer, OptionId};
 use super::tree::{Expr, Label, Piece};
 use crate::language::syntax::Word;
 use crate::model::merge::overrides::Override;
@@ -25,6 +25,10 @@ pub struct Rows {
     pub labels: Vec<Arc<Label>>,
     /// Each row in words, for reports.
     pub described: Vec<String>,
+    /// The choices that a strategy makes at play time, in place of the rows.
+    pub open: Vec<ChoiceId>,
+    /// What that strategy is shown.
+    pub sights: Vec<Expr>,
 }
 
 /// What one row says about one choice.
@@ -38,6 +42,18 @@ pub struct Pick {
 }
 
 impl Rows {
+    /// Each row that picks something: one pick, for its `who` and `if`, and all that it names.
+    pub fn one_by_one(&self) -> impl Iterator<Item = (&Pick, Vec<Offer>)> {
+        self.labels.iter().filter_map(|label| {
+            let picks = self.by_choice.iter().enumerate().filter_map(|(choice, picks)| {
+                let pick = picks.iter().find(|pick| Arc::ptr_eq(&pick.label, label))?;
+                Some((pick, Offer { choice: ChoiceId(choice), option: pick.option }))
+            });
+            let (picks, offers): (Vec<_>, _) = picks.unzip();
+            Some((*picks.first()?, offers))
+        })
+    }
+
     pub fn names(&self, choice: ChoiceId, option: OptionId) -> bool {
         self.by_choice[choice.0].iter().any(|pick| pick.option == option)
     }

@@ -91,7 +91,7 @@ impl Draft {
     fn merge(&mut self, section: &str, node: &Node, layer: Layer) -> Result<()> {
         let part = |node: &Node| Part { node: node.clone(), layer };
         match section {
-            "format" | "extends" => return Ok(()),
+            "format" | "extends" | "search" => return Ok(()),
             "title" | "doc" | "day_name" | "out" | "until" | "days" => {
                 self.singles.insert(section.into(), part(node));
                 return Ok(());

@@ -23,6 +23,7 @@ pub const SCENARIO: Keys = &[
     ("plans", "Each plan's name and its row, or list of rows"),
     ("metrics", "More things to measure"),
     ("compare", "Which metrics count as cost and effect"),
+    ("search", "What `optimize` may pick and see, added to the rulebook's"),
     ("expect", "Design intents, such as `inn.days < barn.days`"),
     ("tolerance", "How far each metric may move before it counts as changed"),
 ];
@@ -47,6 +48,16 @@ pub const RULEBOOK: Keys = &[
     ("until", "When downtime is over for the party"),
     ("metrics", "What is measured at the end"),
     ("compare", "Which metrics count as cost and effect"),
+    ("search", "What `optimize` may pick and see"),
+];
+
+pub const SEARCH: Keys = &[
+    ("choices", "What the players decide; the rest are as in the first plan"),
+    ("forbid", "Options that are not theirs to pick, as choice.option"),
+    ("allow", "Lifts a rulebook's ban"),
+    ("sees", "The values and formulas that a row may test"),
+    ("hides", "Those that it may not"),
+    ("worth", "The worths of a unit of effect at which options are judged"),
 ];
 
 pub const PARAM: Keys = &[

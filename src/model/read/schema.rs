@@ -45,6 +45,7 @@ fn shared(key: &str) -> Option<Value> {
     match key {
         "rules" | "extends" => Some(either(&[suggested(&built_in), reference("rulebook")])),
         "metrics" => Some(map_of(either(&[reference("text"), metric]))),
+        "search" => Some(object(&[keys::SEARCH], |_| Some(one_or_more(reference("text"))))),
         "compare" => Some(object(&[keys::COMPARE], |_| None)),
         _ => None,
     }

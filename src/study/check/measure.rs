@@ -11,8 +11,9 @@ use crate::analysis::verdict::Verdict;
 use crate::language::diagnostic::Result;
 use crate::model::baseline::{Baseline, Figure};
 use crate::model::scenario::Scenario;
+use crate::study::advice::advise;
 use crate::study::diff::measure::{Diff, diff};
-use crate::study::play::{Progress, Wanted, advise, play_one};
+use crate::study::play::{Progress, Wanted, play_one};
 
 pub enum Check {
     Missing(Box<Standing>),
@@ -51,7 +52,8 @@ impl Check {
 
 fn play_today(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<Box<Standing>> {
     progress.expect(scenario.runs * scenario.plans.len() as u64);
-    advise(play_one(Wanted::whole(scenario.clone()), scenario.runs, progress)?).map(Box::new)
+    advise(play_one(Wanted::whole(scenario.clone()), scenario.runs, progress)?, progress)
+        .map(Box::new)
 }
 
 pub fn accept(

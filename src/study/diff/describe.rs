@@ -17,8 +17,11 @@ use crate::answer::{Answer, Products, premises, standing};
 use crate::model::game::Unit;
 use crate::model::inputs::Edit;
 
-pub const PRODUCTS: Products =
-    Products { command: "diff", tables: &["diff.csv"], charts: &["diff"] };
+pub const PRODUCTS: Products = Products {
+    command: "diff",
+    tables: &["diff.csv", "diff-best.csv", "diff-options.csv"],
+    charts: &["diff"],
+};
 const MOST_SHOWN: usize = 20;
 
 #[derive(Serialize)]

@@ -8,7 +8,8 @@ use crate::language::diagnostic::Result;
 use crate::model::game::ids::ColumnId;
 use crate::model::inputs::{Edit, Inputs};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, advise, play, rank};
+use crate::study::advice::{advise, rank};
+use crate::study::play::{Progress, Wanted, play};
 
 pub struct Diff {
     pub edits: Vec<Edit>,
@@ -31,6 +32,6 @@ pub fn diff(old: Arc<Scenario>, new: Arc<Scenario>, progress: &dyn Progress) -> 
         }
     });
     let mut results = play(wanted.into(), &across, new.runs, progress)?;
-    let (new, old) = (advise(results.remove(1))?, rank(results.remove(0))?);
+    let (new, old) = (advise(results.remove(1), progress)?, rank(results.remove(0), progress)?);
     Ok(Diff { edits, changes: Changes::new(old.results.clone(), new.results.clone()), old, new })
 }

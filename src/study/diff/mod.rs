@@ -1,5 +1,6 @@
 //! What does this change do?
 
+mod best_play;
 pub(super) mod describe;
 mod finding;
 pub(super) mod measure;
@@ -11,15 +12,22 @@ use crate::answer::Answer;
 use crate::answer::page::Page;
 use crate::language::diagnostic::Result;
 use crate::model::scenario::Scenario;
+use crate::study::search::Request;
 
 pub use describe::{Facts, PRODUCTS};
 
+/// With a `search`, it also says how best play moved.
 pub fn diff(
     old: Arc<Scenario>,
     new: Arc<Scenario>,
+    search: Option<&Request>,
     progress: &dyn Progress,
 ) -> Result<Answer<Facts>> {
-    measure::diff(old, new, progress).map(|diff| describe::answer(&diff))
+    let shift =
+        search.map(|request| best_play::shift(&old, &new, request, progress)).transpose()?;
+    let mut answer = describe::answer(&measure::diff(old, new, progress)?);
+    shift.iter().for_each(|shift| shift.add_to(&mut answer));
+    Ok(answer)
 }
 
 pub fn since_last_run(

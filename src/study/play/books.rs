@@ -34,6 +34,11 @@ pub fn audit_all(
     })
 }
 
+/// Rough books of one plan.
+pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Books> {
+    audit_plan(plan, &[], scenario.seed, looked_at(scenario, runs)).map(|(_, books)| books)
+}
+
 fn audit_plan(
     plan: &Plan,
     columns: &[ColumnId],

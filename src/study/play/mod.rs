@@ -1,6 +1,5 @@
 //! The ways in which studies play: tallied, one trajectory at a time, or solved.
 
-mod advice;
 mod books;
 mod failure;
 mod holdups;
@@ -10,11 +9,11 @@ mod stream;
 mod wanted;
 mod work;
 
-pub use advice::{advise, rank};
-pub use books::{audit_all, looked_at, with_books};
-pub use failure::failed;
+pub use books::{audit_all, books_of, looked_at, with_books};
+pub use failure::{failed, fault};
+pub use holdups::holdups;
 pub use sampler::{Sampler, play, play_one};
-pub use solve::solve;
+pub use solve::{most_varied, solve};
 pub use stream::Stream;
 pub use wanted::Wanted;
-pub use work::{Progress, each};
+pub use work::{Progress, cancelled, each};

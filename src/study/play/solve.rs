@@ -13,6 +13,7 @@ use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Part, Refusal};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
+use crate::model::game::Game;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
@@ -91,19 +92,7 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
         }
         Refusal::TooLarge { day, varying } => (day, varying),
     };
-    let named = varying.into_iter().filter_map(|(holding, _)| match holding {
-        Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
-        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), Some(member))),
-        Holding::Finished | Holding::Day => None,
-    });
-    let named: Vec<String> = named
-        .take(8)
-        .map(|(name, member)| {
-            member.map_or(format!("`{name}`"), |_| {
-                format!("`{name}` of {}", game.member_name(member))
-            })
-        })
-        .collect();
+    let named = most_varied(game, varying);
     let message = format!(
         "the plan `{}` is too large to solve exactly: by {} {day} it passes the limit of {} states, or of {} steps",
         plan.name.written(),
@@ -117,4 +106,21 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
         format!("the values that vary most are {}", listing(&named))
     };
     Error::new(message).note(cause).help(SAMPLE)
+}
+
+/// The names of the first few.
+pub fn most_varied(game: &Game, varying: Vec<(Holding, usize)>) -> Vec<String> {
+    let named = varying.into_iter().filter_map(|(holding, _)| match holding {
+        Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
+        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), Some(member))),
+        Holding::Finished | Holding::Day => None,
+    });
+    named
+        .take(8)
+        .map(|(name, member)| {
+            member.map_or(format!("`{name}`"), |_| {
+                format!("`{name}` of {}", game.member_name(member))
+            })
+        })
+        .collect()
 }

@@ -84,12 +84,7 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     let axis = |column| {
         Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
     };
-    let (x, mut y) = (axis(compare.cost), axis(compare.effect));
-    y.title = format!(
-        "{} ({} is better)",
-        y.title,
-        if frontier.terms.sign < 0.0 { "lower" } else { "higher" }
-    );
+    let (x, y) = (axis(compare.cost), axis(compare.effect).with_better(game, compare.effect));
     let subtitle = "Each point is a plan's average. Filled ones are on the frontier; hollow ones are beaten, or cannot be compared.";
     let panel = Panel { title: String::new(), x, y, marks };
     Some(Chart {

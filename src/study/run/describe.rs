@@ -41,6 +41,11 @@ pub fn brief(run: &Run, question: &Question) -> Page {
         page.basis
             .push_str(" Some results take over 65,536 values, so their percentiles are from bins.");
     }
+    if !results.scenario.search.choices.is_empty() {
+        page.basis.push_str(
+            "\nOnly the plans typed were judged: `respite optimize` searches for better ones.",
+        );
+    }
     page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
     page.add_brief("The plans side by side", standing::plans(standing, &question.metrics));
     page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);

@@ -12,7 +12,8 @@ use crate::language::diagnostic::Result;
 use crate::language::stack::with_room;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, advise, audit_all, each, looked_at, play_one, solve};
+use crate::study::advice::advise;
+use crate::study::play::{Progress, Wanted, audit_all, each, looked_at, play_one, solve};
 use crate::study::trace::{Pick, first_with, trace};
 
 #[derive(Debug)]
@@ -38,26 +39,30 @@ impl Run {
             || audit_all(&scenario, &scenario.game.all_columns(), scenario.runs),
         );
         // A failing trajectory fails both, and only the results say which it was.
-        Self::new(results?, audits?)
+        Self::new(results?, audits?, progress)
     }
 
     /// For results that were sampled elsewhere, with every column.
     pub fn of(results: Results) -> Result<Self> {
         let audits = audit_all(&results.scenario, &results.columns, results.runs().unwrap_or(0))?;
-        Self::new(results, audits)
+        Self::new(results, audits, &())
     }
 
-    fn new(mut results: Results, audits: Vec<(Timeline, Books)>) -> Result<Self> {
+    fn new(
+        mut results: Results,
+        audits: Vec<(Timeline, Books)>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let audited = results.runs().map(|runs| looked_at(&results.scenario, runs));
         let (timelines, books) = audits.into_iter().unzip();
         results.books = Arc::new(books);
-        Ok(Run { standing: advise(results)?, timelines, audited })
+        Ok(Run { standing: advise(results, progress)?, timelines, audited })
     }
 
     /// What the plans really picked is sampled even so.
     pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
         let (results, timelines) = with_room(|| solve(scenario.clone()))?;
-        Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?)? })
+        Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())? })
     }
 
     pub fn books(&self) -> &ById<PlanId, Books> {

@@ -13,7 +13,8 @@ use crate::model::game::Param;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, advise, each, play, rank};
+use crate::study::advice::{advise, rank};
+use crate::study::play::{Progress, Wanted, each, play};
 
 /// A param at one end of its range.
 pub struct End {
@@ -69,6 +70,7 @@ pub fn sensitivity(
         return Err(Error::new("no param is `assumed` and has a `range`").help("mark a guess like `{ value: 3, range: 0..10, assumed: why }`, or name the params to move"));
     }
     let wanted = |scenario: Arc<Scenario>| {
+        let scenario = Arc::new(scenario.without_searches());
         Wanted::advised(scenario.clone(), &scenario.intents, &[game.main_column()])
     };
     let moved = map_all(&ends, |(name, (text, value))| {
@@ -89,8 +91,8 @@ pub fn sensitivity(
         .collect();
     progress.expect(scenario.runs.saturating_mul((all.len() * scenario.plans.len()) as u64));
     let mut results = play(all, &across, scenario.runs, progress)?;
-    let base = advise(results.remove(0))?;
-    let ranked = each(results, rank)?;
+    let base = advise(results.remove(0), progress)?;
+    let ranked = each(results, |results| rank(results, progress))?;
     let mut played = ends.iter().zip(ranked).map(|((name, (text, value)), standing)| {
         (name, End { text: text.clone(), value: *value, standing })
     });

@@ -12,8 +12,9 @@ use crate::answer::summary::summary_row;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::scenario::Scenario;
+use crate::study::advice::{advise, rank};
 use crate::study::grid::Grid;
-use crate::study::play::{Progress, Wanted, advise, rank};
+use crate::study::play::{Progress, Wanted};
 
 /// What is kept of one point.
 pub struct Sample {
@@ -65,7 +66,7 @@ pub fn sweep(
     let digest = |point: usize, results: Results| {
         // The closer look costs more than a point may, so it is taken only at the two ends.
         let is_an_end = point == 0 || point + 1 == grid.points().len();
-        let standing = if is_an_end { advise(results) } else { rank(results) }?;
+        let standing = if is_an_end { advise(results, progress) } else { rank(results, progress) }?;
         let results = &standing.results;
         let cells = |plan| columns.iter().map(move |&column| Cell { plan, column });
         let row = |cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect();

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
+use crate::analysis::appraisal::Appraisal;
 use crate::analysis::results::Results;
 use crate::analysis::standing::Standing;
 use crate::analysis::verdict::{Judge, Verdict};
@@ -11,12 +13,16 @@ use crate::language::origin::Origin;
 use crate::language::text::fold;
 use crate::model::inputs::Inputs;
 use crate::model::scenario::{Intent, Scenario};
+use crate::study::advice::advise;
 use crate::study::grid::{Axis, Grid, number_of};
-use crate::study::play::{Progress, Wanted, advise, play_one, with_books};
+use crate::study::play::{Progress, Wanted, play_one, with_books};
+use crate::study::search::{Explorer, Question, offers_in};
 
 const FIRST_RUNS: u64 = 8_192;
 /// Each look plays this many times the runs of the last.
 const GROWTH: u64 = 4;
+/// A search that starts from its neighbour's plans needs less work.
+const POINT_EFFORT: f64 = 0.4;
 /// Haybittle and Peto's rule: an early look must be 99.9% sure, so the last need not be widened.
 const EARLY_CAUTION: usize = 50;
 
@@ -58,7 +64,11 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
     };
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
-    let digest = |_, results| Ok(judge(&if ranks_plans { with_books(results)? } else { results }));
+    let appraisals = appraise_each_point(&grid, &intents, progress)?;
+    let digest = |point: usize, mut results: Results| {
+        results.appraisals = appraisals[point].clone();
+        Ok(judge(&if ranks_plans { with_books(results)? } else { results }))
+    };
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
     let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
@@ -97,10 +107,38 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         try_at(&mut trials, named.into_iter().collect(), most)?;
     };
     let there = Scenario { intents: Vec::new(), ..grid.scenario_at(chosen)? };
-    let mut at_chosen =
-        advise(play_one(Wanted::advised(there.into(), &intents, &[]), trials[chosen].runs, &())?)?;
+    let mut at_chosen = advise(
+        play_one(Wanted::advised(there.into(), &intents, &[]), trials[chosen].runs, &())?,
+        &(),
+    )?;
+    at_chosen.results.appraisals = appraisals[chosen].clone();
     at_chosen.judgements = judge(&at_chosen.results);
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
+}
+
+/// Options are judged at today's worths throughout, and each search goes on from the last one's plans.
+fn appraise_each_point(
+    grid: &Grid,
+    intents: &[Intent],
+    progress: &dyn Progress,
+) -> Result<Vec<Arc<[Appraisal]>>> {
+    let (offers, question) = (offers_in(intents), Question::for_intents(&grid.scenario));
+    if offers.is_empty() {
+        return Ok(vec![Arc::default(); grid.points().len()]);
+    }
+    let mut today = Explorer::new(grid.scenario.clone(), question.clone(), progress)?;
+    let goals = today.survey(false)?;
+    let (usual, mut last) = (today.bests(&goals)?, Vec::new());
+    let of_point = |point| {
+        let question = Question { effort: POINT_EFFORT, ..question.clone() };
+        let mut explorer = Explorer::new(grid.scenario_at(point)?.into(), question, progress)?;
+        explorer.learn(&[&usual[..], &last].concat());
+        explorer.search_at(&goals)?;
+        let appraisals = explorer.appraise(&goals, &offers)?;
+        last = explorer.bests(&goals)?;
+        Ok(appraisals.into())
+    };
+    grid.points().map(of_point).collect()
 }
 
 fn best_point(trials: &[Trial], distances: &[f64]) -> usize {

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use super::books::{looked_at, with_books};
-use super::holdups::holdups;
-use super::sampler::play_one;
-use super::wanted::Wanted;
-use super::work::each;
+use super::play::{Progress, Wanted, each, holdups, looked_at, play_one, with_books};
+use super::search::{Explorer, Question, offers_in};
 use crate::analysis::results::Results;
 use crate::analysis::risk::UNFINISHED;
 use crate::analysis::standing::Standing;
@@ -20,14 +17,21 @@ use crate::model::scenario::Scenario;
 const RUNS: u64 = 8_192;
 const MOST_STUCK: usize = 4;
 
-/// The ranking, with what the plans really did.
-pub fn rank(results: Results) -> Result<Standing> {
+/// The ranking, with what the plans really did, and a search if an intent asks about options.
+pub fn rank(mut results: Results, progress: &dyn Progress) -> Result<Standing> {
+    let (scenario, offers) = (results.scenario.clone(), offers_in(&results.scenario.intents));
+    if !offers.is_empty() {
+        let mut explorer =
+            Explorer::new(scenario.clone(), Question::for_intents(&scenario), progress)?;
+        let goals = explorer.survey(false)?;
+        results.appraisals = explorer.appraise(&goals, &offers)?.into();
+    }
     with_books(results).map(Standing::of)
 }
 
 /// As [`rank`], and also why parties do not finish, and what another horizon would change.
-pub fn advise(results: Results) -> Result<Standing> {
-    let mut standing = rank(results)?;
+pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
+    let mut standing = rank(results, progress)?;
     let (results, scenario) = (&standing.results, standing.results.scenario.clone());
     let (game, runs) =
         (&scenario.game, looked_at(&scenario, results.runs().unwrap_or(RUNS).min(RUNS)));

@@ -1,0 +1,80 @@
+//! Finds the running totals: state, such as money spent, that is added to and decides nothing.
+//!
+//! No pick can depend on one, so it is banked every night and does not multiply the states.
+
+use crate::compile::program::{FINISHED, Instr, Program, Term};
+use crate::language::arithmetic::Op;
+
+/// For each part of the state that is a running total, how much each reading rises with it.
+pub fn totals(program: &Program) -> Vec<Option<Vec<f64>>> {
+    let code = &program.code;
+    let weights = |own: usize| {
+        let mut slopes = Slopes(vec![0; program.ranges.len()]);
+        slopes.0[code.state[own].reg.index()] = 1;
+        slopes.block(&code.day.body)?;
+        let mut results = code.day.results.iter().enumerate();
+        results.all(|(state, &next)| slopes.of(next) == i64::from(state == own)).then_some(())?;
+        let of_reading = code.readings.iter().map(|reading| {
+            slopes.block(&reading.body).map(|()| slopes.of(reading.results[0]) as f64)
+        });
+        of_reading.collect::<Option<Vec<f64>>>()
+    };
+    (0..code.state.len()).map(|own| weights(own).filter(|_| own != FINISHED)).collect()
+}
+
+/// How much each register rises with one part of the state.
+struct Slopes(Vec<i64>);
+
+impl Slopes {
+    fn of(&self, term: Term) -> i64 {
+        term.reg().map_or(0, |reg| self.0[reg.index()])
+    }
+
+    fn either(&self, when: Term, then: Term, otherwise: Term) -> Option<i64> {
+        (self.of(when) == 0 && self.of(then) == self.of(otherwise)).then(|| self.of(then))
+    }
+
+    /// None if anything follows it other than in a straight line.
+    fn block(&mut self, block: &[Instr]) -> Option<()> {
+        for instr in block {
+            match *instr {
+                Instr::Compute { to, op, a, b, .. } => {
+                    self.0[to.index()] = match (op, a, b) {
+                        (Op::Add, ..) => self.of(a).checked_add(self.of(b))?,
+                        (Op::Subtract, ..) => self.of(a).checked_sub(self.of(b))?,
+                        (Op::Multiply, it, Term::Const(by))
+                        | (Op::Multiply, Term::Const(by), it) => {
+                            self.of(it).checked_mul(by.into())?
+                        }
+                        _ => (self.of(a) == 0 && self.of(b) == 0).then_some(0)?,
+                    }
+                }
+                Instr::Select { to, when, then, otherwise } => {
+                    self.0[to.index()] = self.either(when, then, otherwise)?
+                }
+                Instr::Branch(ref branch) => {
+                    (self.of(branch.when) == 0).then_some(())?;
+                    self.block(&branch.then)?;
+                    self.block(&branch.otherwise)?;
+                    for join in &branch.joins {
+                        self.0[join.to.index()] =
+                            self.either(branch.when, join.then, join.otherwise)?;
+                    }
+                }
+                Instr::Repeat(ref repeat) => {
+                    repeat.carried.iter().for_each(|it| self.0[it.reg.index()] = self.of(it.first));
+                    self.block(&repeat.body)?;
+                    for carried in &repeat.carried {
+                        self.either(repeat.carried[0].first, carried.first, carried.next)?;
+                    }
+                }
+                _ => {
+                    let mut reads_it = false;
+                    instr.each_read(&mut |term| reads_it |= self.of(term) != 0);
+                    (!reads_it).then_some(())?;
+                }
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Turns a strategy into a few steps for each open pick, which is all that a new one costs.
+
+use super::tape::{Chooser, Operand, Step, Tapes, Test, Window};
+use crate::language::arithmetic::Comparison;
+use crate::model::game::strategy::{self, Against, Strategy};
+
+/// Every chooser in the stages, by its number.
+pub fn choosers(stages: &[&Vec<Step>]) -> Vec<Chooser> {
+    let (mut all, mut blocks) = (Vec::new(), stages.to_vec());
+    while let Some(block) = blocks.pop() {
+        for step in block {
+            match step {
+                Step::Choose(chooser) => all.push((**chooser).clone()),
+                Step::Region(region) => blocks.push(&region.body),
+                _ => {}
+            }
+        }
+    }
+    all.sort_by_key(|chooser| chooser.number);
+    all
+}
+
+pub fn picks(tapes: &Tapes, strategy: &Strategy, largest: i32) -> Vec<Vec<Step>> {
+    tapes.choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
+}
+
+/// The last row is applied first, so that the first to match has the last word.
+fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let mut so_far = Operand::Number(strategy.usual[chooser.choice.0].0 as i32);
+    for row in strategy.rows.iter().rev().filter(|row| row.is_for(chooser.member)) {
+        let Some(option) = row.option(chooser.choice) else { continue };
+        let gates = || row.tests.iter().map(|&test| gate(test, &chooser.seen, largest));
+        if gates().any(|gate| matches!(gate, Gate::Fixed(false))) {
+            continue;
+        }
+        let mut left = gates().filter(|gate| matches!(gate, Gate::Varies(..))).count();
+        let mut picked = Operand::Number(option.0 as i32);
+        for gate in gates() {
+            let Gate::Varies(test, truth) = gate else { continue };
+            left -= 1;
+            let to = if left == 0 { chooser.to } else { chooser.spare };
+            let (then, otherwise) = if truth { (picked, so_far) } else { (so_far, picked) };
+            steps.push(Step::Pick { to, test, then, otherwise });
+            picked = Operand::Column(to);
+        }
+        so_far = picked;
+    }
+    if so_far.column().is_none() {
+        steps = vec![Step::Copy { to: chooser.to, from: so_far }];
+    }
+    steps
+}
+
+enum Gate {
+    Fixed(bool),
+    /// Open where the test has this truth.
+    Varies(Test, bool),
+}
+
+fn gate(test: strategy::Test, seen: &[Operand], largest: i32) -> Gate {
+    let right = match test.against {
+        Against::Number(number) => Operand::Number(number),
+        Against::Sight(sight) => seen[sight.0],
+    };
+    let (column, how, right) = match (seen[test.sight.0], right) {
+        (Operand::Number(a), Operand::Number(b)) => {
+            return Gate::Fixed(test.comparison.holds(a, b));
+        }
+        (Operand::Column(column), right) => (column, test.comparison, right),
+        (left, Operand::Column(column)) => (column, test.comparison.mirrored(), left),
+    };
+    let truth = matches!(how, Comparison::Equal | Comparison::Less | Comparison::AtMost);
+    let (smallest, how) = (-i64::from(largest) - 1, if truth { how } else { how.opposite() });
+    let within = |start, length| Test::Within(Window::new(column, start, length, largest));
+    let (test, truth) = match (how, right) {
+        (Comparison::Equal, Operand::Column(other)) => (Test::Equal(column, other), truth),
+        (Comparison::Less, Operand::Column(other)) => (Test::Less(column, other), truth),
+        (_, Operand::Column(other)) => (Test::Less(other, column), !truth),
+        (_, Operand::Number(number)) if number.unsigned_abs() > largest as u32 => {
+            return Gate::Fixed(how.holds(0, number) == truth);
+        }
+        (Comparison::Equal, Operand::Number(number)) => (within(number.into(), 1), truth),
+        (Comparison::Less, Operand::Number(end)) => {
+            (within(smallest, i64::from(end) - smallest), truth)
+        }
+        (_, Operand::Number(last)) => {
+            (within(i64::from(last) + 1, i64::from(largest) - i64::from(last)), !truth)
+        }
+    };
+    Gate::Varies(test, truth)
+}

@@ -1,0 +1,160 @@
+//! A plan as plain numbers, which one compiled program can follow without compiling again.
+
+use super::ids::{ChoiceId, MemberId, Offer, OptionId, SightId};
+use crate::language::arithmetic::Comparison;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Strategy {
+    /// For each choice, the first row that applies and names it wins.
+    pub rows: Vec<Row>,
+    /// For each choice, what is picked when no row does.
+    pub usual: Vec<OptionId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Row {
+    /// None is everyone.
+    pub who: Option<Members>,
+    /// At most [`MOST_TESTS`], which must all hold.
+    pub tests: Vec<Test>,
+    pub picks: Vec<Offer>,
+}
+
+pub const MOST_TESTS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Test {
+    pub sight: SightId,
+    pub comparison: Comparison,
+    pub against: Against,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Against {
+    Number(i32),
+    Sight(SightId),
+}
+
+/// A set of members. A party has at most 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Members(u64);
+
+impl Members {
+    pub fn of(members: impl IntoIterator<Item = MemberId>) -> Self {
+        Members(members.into_iter().fold(0, |set, member| set | 1 << member.0))
+    }
+
+    pub fn has(self, member: MemberId) -> bool {
+        self.0 >> member.0 & 1 == 1
+    }
+
+    pub fn toggled(self, member: MemberId) -> Self {
+        Members(self.0 ^ 1 << member.0)
+    }
+
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
+impl Test {
+    pub fn holds(self, seen: &[i32]) -> bool {
+        let other = match self.against {
+            Against::Number(number) => number,
+            Against::Sight(sight) => seen[sight.0],
+        };
+        self.comparison.holds(seen[self.sight.0], other)
+    }
+}
+
+impl Row {
+    pub fn is_for(&self, member: MemberId) -> bool {
+        self.who.is_none_or(|who| who.has(member))
+    }
+
+    pub fn applies(&self, member: MemberId, seen: &[i32]) -> bool {
+        self.is_for(member) && self.tests.iter().all(|test| test.holds(seen))
+    }
+
+    pub fn option(&self, choice: ChoiceId) -> Option<OptionId> {
+        self.picks.iter().find(|pick| pick.choice == choice).map(|pick| pick.option)
+    }
+
+    pub fn set(&mut self, offer: Offer) {
+        self.picks.retain(|pick| pick.choice != offer.choice);
+        self.picks.push(offer);
+        self.picks.sort_unstable();
+    }
+}
+
+impl Strategy {
+    /// The first option of every choice.
+    pub fn plain(choices: usize) -> Self {
+        Strategy { rows: Vec::new(), usual: vec![OptionId(0); choices] }
+    }
+
+    pub fn pick(&self, choice: ChoiceId, member: MemberId, seen: &[i32]) -> OptionId {
+        let of_row = |row: &Row| row.option(choice).filter(|_| row.applies(member, seen));
+        self.rows.iter().find_map(of_row).unwrap_or(self.usual[choice.0])
+    }
+
+    pub fn usual_offers(&self) -> impl Iterator<Item = Offer> {
+        self.usual.iter().enumerate().map(|(it, &option)| Offer { choice: ChoiceId(it), option })
+    }
+
+    /// The usual picks that must be written, since they are not the first option.
+    pub fn last_row(&self) -> impl Iterator<Item = Offer> {
+        self.usual_offers().filter(|offer| offer.option != OptionId(0))
+    }
+
+    /// Every pick that it can make, with repeats.
+    pub fn offers(&self) -> impl Iterator<Item = Offer> {
+        self.rows.iter().flat_map(|row| row.picks.iter().copied()).chain(self.usual_offers())
+    }
+
+    /// The same, with `option` wherever it had `old`.
+    pub fn replacing(&self, old: Offer, option: OptionId) -> Self {
+        let mut new = self.clone();
+        let picks = new.rows.iter_mut().flat_map(|row| &mut row.picks);
+        picks.filter(|pick| **pick == old).for_each(|pick| pick.option = option);
+        if new.usual[old.choice.0] == old.option {
+            new.usual[old.choice.0] = option;
+        }
+        new.canonical()
+    }
+
+    /// The same picks, without what can never matter, and with neighbours of one condition joined.
+    pub fn canonical(mut self) -> Self {
+        let mut rows: Vec<Row> = Vec::new();
+        let mut settled: Vec<ChoiceId> = Vec::new();
+        for mut row in self.rows {
+            row.tests.sort_by_key(|test| (test.sight, test.comparison as u8));
+            row.tests.dedup();
+            row.picks.retain(|pick| !settled.contains(&pick.choice));
+            if row.who.is_none() && row.tests.is_empty() {
+                row.picks.iter().for_each(|pick| self.usual[pick.choice.0] = pick.option);
+                settled.extend(row.picks.iter().map(|pick| pick.choice));
+                continue;
+            }
+            if let Some(twin) =
+                rows.iter().rposition(|it| (it.who, &it.tests) == (row.who, &row.tests))
+            {
+                row.picks.retain(|pick| rows[twin].option(pick.choice).is_none());
+                let (upper, between) = rows.split_at_mut(twin + 1);
+                let can_rise =
+                    |pick: &mut Offer| between.iter().all(|it| it.option(pick.choice).is_none());
+                row.picks.extract_if(.., can_rise).for_each(|pick| upper[twin].set(pick));
+            }
+            rows.push(row);
+        }
+        let mut differing: Vec<ChoiceId> = Vec::new();
+        for row in rows.iter_mut().rev() {
+            row.picks.retain(|it| {
+                differing.contains(&it.choice) || self.usual[it.choice.0] != it.option
+            });
+            differing.extend(row.picks.iter().map(|pick| pick.choice));
+        }
+        rows.retain(|row| !row.picks.is_empty());
+        Strategy { rows, usual: self.usual }
+    }
+}

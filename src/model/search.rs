@@ -1,0 +1,219 @@
+//! The `search` blocks: what is the players' to pick, and to know.
+
+use super::build::expressions::Scope;
+use super::build::names::{Meaning, Names};
+use super::check::structure::Checker;
+use super::game::ids::{ById, ChoiceId, Offer, SightId};
+use super::game::tree::{Expr, Kind, Piece};
+use super::game::{Game, Unit};
+use super::read::document::Document;
+use super::read::keys;
+use super::read::node::Node;
+use crate::language::arithmetic::Op;
+use crate::language::count::{self, Quantity};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::hint;
+
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    /// Those that the players decide.
+    pub choices: Vec<ChoiceId>,
+    pub forbidden: Vec<Offer>,
+    pub sights: ById<SightId, Sight>,
+    /// Whether `sees` or `hides` keeps anything from the players.
+    pub is_narrowed: bool,
+    /// Rising. Empty if the search is to find its own.
+    pub worths: Vec<f64>,
+}
+
+/// Something that a row may test. Its name is the text of `expr`.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    pub expr: Expr,
+    pub unit: Unit,
+}
+
+/// Looks up what a search block or a flag names.
+pub struct Reader<'a> {
+    pub game: &'a Game,
+    pub names: &'a Names,
+    /// The scenario's, since that is where the plans found are written.
+    pub layer: usize,
+}
+
+impl Search {
+    /// Each file adds to those that it rests on.
+    pub fn read(document: &Document, reader: &Reader) -> Result<Self> {
+        let game = reader.game;
+        let (mut search, mut seen, mut hidden) = (Search::default(), Vec::new(), Vec::new());
+        for block in
+            document.layers.iter().chain([&document.root]).filter_map(|it| it.given("search"))
+        {
+            block.only_keys("`search`", &keys::names(keys::SEARCH))?;
+            search.choices.extend(each(block, "choices", |name| reader.choice(name))?);
+            let allowed = each(block, "allow", |path| reader.offer(path))?;
+            search.forbidden.retain(|offer| !allowed.contains(offer));
+            search.forbidden.extend(each(block, "forbid", |path| reader.offer(path))?);
+            seen.extend(each(block, "sees", |name| reader.sight(name))?);
+            hidden.retain(|old| !each_name(block, "sees").any(|name| is_named(old, &name)));
+            hidden.extend(each(block, "hides", |name| reader.sight(name))?);
+            search.worths.extend(each(block, "worth", |text| worth(game, text))?);
+        }
+        if search.choices.is_empty() {
+            let all = (0..game.choices.len()).map(ChoiceId);
+            search.choices.extend(all.filter(|it| !game.choices[it.0].name.is_private()));
+        }
+        for &choice in &search.choices {
+            let is_private =
+                |it: &Offer| game.choices[choice.0].options[it.option.0].name.is_private();
+            search.forbidden.extend(game.offers(choice).skip(1).filter(is_private));
+        }
+        search.choices.sort_unstable();
+        search.choices.dedup();
+        search.worths.sort_by(f64::total_cmp);
+        search.worths.dedup();
+        search.is_narrowed = seen.len() + hidden.len() > 0;
+        for sight in if seen.is_empty() { reader.usual_sights(&hidden) } else { seen } {
+            let name = Word::new(sight.expr.at.clone());
+            if !hidden.iter().chain(&search.sights).any(|other| is_named(other, &name)) {
+                search.sights.push(sight);
+            }
+        }
+        Ok(search)
+    }
+
+    pub fn sight_of(&self, expr: &Expr) -> Option<SightId> {
+        let name = Word::new(expr.at.trimmed());
+        self.sights.position(|sight| is_named(sight, &name))
+    }
+
+    /// The options of a choice that a plan may pick.
+    pub fn allowed(&self, game: &Game, choice: ChoiceId) -> Vec<Offer> {
+        let is_allowed =
+            |it: &Offer| self.choices.contains(&choice) && !self.forbidden.contains(it);
+        game.offers(choice).filter(is_allowed).collect()
+    }
+}
+
+fn is_named(sight: &Sight, name: &Word) -> bool {
+    Word::new(sight.expr.at.clone()).folded == name.folded
+}
+
+fn each<T>(block: &Node, key: &str, read: impl Fn(&Origin) -> Result<T>) -> Result<Vec<T>> {
+    map_all(block.get(key).map_or(&[][..], Node::items), |item| {
+        let text = item.text("a name or an amount")?.trimmed();
+        let is_list = text.text().contains(", ");
+        read(&text)
+            .map_err(|it| if is_list { it.note("several go in brackets: `[a, b]`") } else { it })
+    })
+}
+
+fn each_name(block: &Node, key: &str) -> impl Iterator<Item = Word> {
+    block.get(key).map_or(&[][..], Node::items).iter().filter_map(|item| item.word("").ok())
+}
+
+/// Reads what one unit of effect is worth, in the units of the cost.
+pub fn worth(game: &Game, text: &Origin) -> Result<f64> {
+    match (count::quantity(text, &game.currency)?, game.compare) {
+        (_, None) => Err(text
+            .error("a best buy needs a cost and an effect")
+            .help("add `compare: { cost: …, effect: … }` to the scenario")),
+        (Quantity::Amount(worth), _) => Ok(worth),
+        (Quantity::Percentage(_), _) => Err(text
+            .error("a worth is an amount, not a percentage")
+            .help("give it in the units of the cost")),
+    }
+}
+
+impl Reader<'_> {
+    fn scope(&self) -> Scope<'_> {
+        Scope::new(self.names, self.layer)
+    }
+
+    fn choice(&self, name: &Origin) -> Result<ChoiceId> {
+        self.scope().choice(&Word::new(name.clone())).ok_or_else(|| {
+            let known = self.game.choices.iter().map(|choice| choice.name.text());
+            name.error(format!("`{}` is not a choice", name.text())).help(hint(name.text(), known))
+        })
+    }
+
+    /// Reads `choice.option`.
+    pub fn offer(&self, path: &Origin) -> Result<Offer> {
+        let Some((choice, option)) = path.split_once(".") else {
+            let wanted = Word::new(path.clone());
+            let owner =
+                self.names.choices.iter().find(|it| it.options.contains_key(&wanted.folded));
+            let example = owner
+                .map_or("choice.option".into(), |it| format!("{}.{}", it.name.text(), path.text()));
+            let error = path.error("an option is named with its choice");
+            return Err(error.help(format!("write `{example}`")));
+        };
+        let choice = self.choice(&choice)?;
+        Ok(Offer { choice, option: self.scope().option(choice, &Word::new(option))? })
+    }
+
+    fn sight(&self, name: &Origin) -> Result<Sight> {
+        let expr = self.scope().expr_of(name)?;
+        let unit = match &expr.kind {
+            Kind::Value(id) => self.game.value(*id).unit.clone(),
+            Kind::Day => Unit::Word(self.game.days_name()),
+            Kind::Call { arguments, .. } if arguments.is_empty() => Unit::Plain,
+            _ => {
+                let error =
+                    name.error(format!("`{}` is not a value, a formula or `day`", name.text()));
+                return Err(
+                    error.help("give the expression a name under `formulas`, and list that")
+                );
+            }
+        };
+        Checker::new(self.game).without_dice(&expr, "what a plan sees")?;
+        Ok(Sight { expr, unit })
+    }
+
+    /// Every public value, `day`, and the formulas that cannot fail or give away what is hidden.
+    fn usual_sights(&self, hidden: &[Sight]) -> Vec<Sight> {
+        let game = self.game;
+        let names =
+            game.values.iter().map(|it| &it.name).chain(game.formulas.iter().map(|it| &it.name));
+        let public = names.filter(|name| !name.is_private()).map(|name| name.at.clone());
+        let takes_arguments = |name: &Origin| {
+            matches!(self.scope().meaning(&Word::new(name.clone())), Some(Meaning::Formula(_, 1..)))
+        };
+        let is_safe = |sight: &Sight| {
+            let mut is_safe = true;
+            game.walk_through_calls(vec![Piece::Expr(&sight.expr)], &mut |piece| {
+                if let Piece::Expr(expr) = piece {
+                    let name = Word::new(expr.at.clone());
+                    is_safe &= !self.may_fail(expr) && !hidden.iter().any(|it| is_named(it, &name));
+                }
+            });
+            is_safe
+        };
+        let names =
+            public.filter(|name| !takes_arguments(name)).chain([Origin::loose("search", "day")]);
+        names.filter_map(|name| self.sight(&name).ok()).filter(is_safe).collect()
+    }
+
+    /// A formula may be meant only for where its divisor is not 0, or its table has a row.
+    fn may_fail(&self, expr: &Expr) -> bool {
+        let is_sound = |divisor: &Expr| match divisor.kind {
+            Kind::Number(number) => number != 0,
+            Kind::Param(id) => self.game.params[id.0].value != 0,
+            _ => matches!(divisor.kind, Kind::Members | Kind::Horizon),
+        };
+        match &expr.kind {
+            Kind::Chain(_, rest) => {
+                rest.iter().any(|(op, by)| (op.divides() && !is_sound(by)) || *op == Op::Power)
+            }
+            Kind::Table(table) => {
+                let spans = || table.rows.iter().map(|row| row.span);
+                let covered =
+                    spans().map(|it| u64::from(it.high.abs_diff(it.low)) + 1).sum::<u64>();
+                covered < u64::from(u32::MAX)
+            }
+            _ => false,
+        }
+    }
+}

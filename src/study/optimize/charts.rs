@@ -1,0 +1,180 @@
+//! The charts of `respite optimize`.
+
+use super::PRODUCTS;
+use super::measure::{BestPlay, hull};
+use crate::analysis::appraisal::{Appraisal, Role};
+use crate::analysis::goal::Goal;
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::finding::unit_of_effect;
+use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name};
+use crate::answer::words::{amount, column_name};
+use crate::model::game::ids::PlanId;
+use crate::model::game::{Compare, Unit};
+
+const FOUND: Ink = Ink(0, 114, 178);
+const MOST_TYPED: usize = 12;
+const ROLES: [(Role, Ink); 5] = [
+    (Role::Dominant, Ink(213, 94, 0)),
+    (Role::Situational, Ink(0, 114, 178)),
+    (Role::Replaceable, Ink(160, 210, 240)),
+    (Role::Unneeded, Ink::CROWD),
+    (Role::Unclear, Ink(240, 228, 66)),
+];
+
+pub fn best(best: &BestPlay, headline: &str) -> Chart {
+    let chart = |subtitle: &str, panel| {
+        Chart::new(
+            PRODUCTS.charts[0],
+            PRODUCTS.tables[0],
+            headline.into(),
+            subtitle.into(),
+            vec![panel],
+        )
+        .with_legend(vec![("found".into(), FOUND), ("typed".into(), Ink::QUIET)])
+    };
+    match best.scenario.game.compare.filter(|_| best.question.is_guarded()) {
+        Some(compare) => {
+            let subtitle = "Each point is a plan's average, and each line a frontier. A hollow plan is not counted.";
+            Chart { height: 640, ..chart(subtitle, frontiers(best, compare)) }
+        }
+        None => {
+            let panel = bars(best, best.question.any_goal());
+            let rows = panel.y.ticks.len();
+            chart("Each bar is a plan's average. A pale plan is not counted.", panel)
+                .with_rows(rows, 44)
+        }
+    }
+}
+
+fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
+    let (results, game, found) =
+        (&best.standing.results, &best.scenario.game, &best.standing.found);
+    let spot = |plan| (results.mean(plan, compare.cost), results.mean(plan, compare.effect));
+    let typed: Vec<PlanId> =
+        hull(results, &best.rivals).frontier.iter().map(|it| best.rivals[it.0]).collect();
+    let lines =
+        [(&typed, Ink::QUIET), (found, FOUND)].into_iter().filter(|(plans, _)| plans.len() > 1);
+    let line = |(plans, ink): (&Vec<PlanId>, Ink)| Mark::Line {
+        spots: plans.iter().map(|&plan| spot(plan)).collect(),
+        ink,
+        is_dashed: ink != FOUND,
+    };
+    let mut marks: Vec<Mark> = lines.map(line).collect();
+    for plan in results.plans() {
+        let (name, is_found) = (results.plan_name(plan), found.contains(&plan));
+        let is_labelled =
+            is_found || typed.contains(&plan) || best.scenario.plans.len() <= MOST_TYPED;
+        marks.push(Mark::Dot {
+            at: spot(plan),
+            ink: if is_found { FOUND } else { Ink::QUIET },
+            is_hollow: !is_found && !best.rivals.contains(&plan),
+            label: is_labelled.then(|| name.into()),
+        });
+        let [cost, effect] = [compare.cost, compare.effect].map(|it| {
+            format!("{} {}", column_name(game, it), amount(game, it, results.mean(plan, it)))
+        });
+        marks.push(Mark::tip(spot(plan), format!("{name}: {cost}, {effect}")));
+    }
+    let axis = |column| {
+        Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
+    };
+    Panel {
+        title: String::new(),
+        x: axis(compare.cost),
+        y: axis(compare.effect).with_better(game, compare.effect),
+        marks,
+    }
+}
+
+fn bars(best: &BestPlay, goal: Goal) -> Panel {
+    let (results, game) = (&best.standing.results, &best.scenario.game);
+    let mut plans: Vec<PlanId> = results.plans().rev().collect();
+    plans.sort_by(|&a, &b| goal.loss(results, a).total_cmp(&goal.loss(results, b)));
+    let typed = plans.iter().filter(|it| !best.standing.found.contains(it)).take(MOST_TYPED);
+    let bar = |&plan: &PlanId| {
+        let ink = match (best.standing.found.contains(&plan), best.rivals.contains(&plan)) {
+            (true, _) => FOUND,
+            (_, true) => Ink::QUIET,
+            _ => Ink::CROWD,
+        };
+        (results.plan_name(plan), goal.loss(results, plan), ink)
+    };
+    let bounds = best
+        .found
+        .iter()
+        .filter_map(|it| Some(("the best possible", it.solved?.loss, FOUND.faded(0.55))));
+    let all: Vec<_> = bounds.chain(best.standing.found.iter().chain(typed).map(bar)).collect();
+    let figure = |loss: f64| amount(game, goal.column(game), goal.sign() * loss);
+    let marks = all.iter().enumerate().flat_map(|(row, &(name, loss, ink))| {
+        let (row, tip) = (row as f64, format!("{name}: {}", figure(loss)));
+        Mark::bar((0.0, row - 0.3), (goal.sign() * loss, row + 0.3), ink, tip)
+    });
+    let mut x = Axis::of_column(
+        game,
+        goal.column(game),
+        all.iter().map(|(_, loss, _)| goal.sign() * loss).chain([0.0]),
+    );
+    x.title = format!(
+        "{} ({} is better)",
+        figure_name(game, goal),
+        if goal.sign() < 0.0 { "higher" } else { "lower" }
+    );
+    let y = Axis::of_rows(all.iter().map(|&(name, loss, _)| format!("{name} ({})", figure(loss))));
+    Panel { title: String::new(), x, y, marks: marks.collect() }
+}
+
+pub fn options(best: &BestPlay, finding: Option<&String>) -> Option<Chart> {
+    let (game, options) = (&best.scenario.game, by_offer(&best.appraisals));
+    let goals: Vec<Goal> = options.first()?.iter().map(|it| it.goal).collect();
+    let ink = |it: &Appraisal| {
+        ROLES.iter().find(|(role, _)| *role == it.role()).map_or(Ink::GRID, |(_, ink)| *ink)
+    };
+    let tip = |it: &Appraisal| {
+        let [banned, forced] = [it.banned, it.forced].map(|loss| loss_cell(game, it, loss).text);
+        let (name, goal) = (offer_name(game, it.offer), goal_name(game, it.goal));
+        format!(
+            "{name}, at {goal}: {}\nlost if banned: {banned}\nlost if forced: {forced}",
+            it.role().name()
+        )
+    };
+    let (mut cells, mut bars, mut ends) = (Vec::new(), Vec::new(), vec![0.0, 0.02]);
+    for (row, own) in options.iter().enumerate() {
+        let (row, height) = (row as f64, 0.8 / goals.len() as f64);
+        for (column, it) in own.iter().enumerate() {
+            let (x, top) = (column as f64, row - 0.4 + column as f64 * height);
+            cells.extend(Mark::bar(
+                (x - 0.48, row - 0.42),
+                (x + 0.48, row + 0.42),
+                ink(it),
+                tip(it),
+            ));
+            // An option that no sound plan can do without has no figure, and runs off the chart.
+            let loss =
+                if it.banned.is_out_of_bounds { f64::MAX } else { it.relative(it.banned).max(0.0) };
+            bars.extend(Mark::bar((0.0, top), (loss, top + 0.9 * height), ink(it), tip(it)));
+            ends.extend((loss < f64::MAX).then_some(1.1 * loss));
+        }
+    }
+    let names = || Axis::of_rows(options.iter().map(|own| offer_name(game, own[0].offer)));
+    let across = game.compare.filter(|_| goals[0].worth().is_some());
+    let across = across.map_or("the goal".into(), |compare| {
+        format!("if {} is worth", unit_of_effect(game, compare))
+    });
+    let worths = Axis::of_names(&across, goals.iter().map(|&goal| goal_name(game, goal)));
+    let lost =
+        Axis::new("lost if it is banned, as a share of the goal".into(), game, &Unit::Chance, ends);
+    let panels = vec![
+        Panel { title: "The verdict".into(), x: worths, y: names(), marks: cells },
+        Panel { title: "What it is worth".into(), x: lost, y: names(), marks: bars },
+    ];
+    let subtitle = "Dominant is no choice, and situational a real one. Each option has a bar for each column on the left.";
+    let title = finding.cloned().unwrap_or("What good play loses without each option".into());
+    let legend =
+        ROLES.iter().filter(|(role, _)| best.appraisals.iter().any(|it| it.role() == *role));
+    let chart = Chart::new(PRODUCTS.charts[1], PRODUCTS.tables[2], title, subtitle.into(), panels);
+    Some(
+        chart
+            .with_rows(options.len(), 30)
+            .with_legend(legend.map(|(role, ink)| (role.name().into(), *ink)).collect()),
+    )
+}

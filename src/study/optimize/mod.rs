@@ -1,0 +1,20 @@
+//! What would a min-maxer do, and which options are real choices?
+
+mod charts;
+mod describe;
+mod measure;
+mod rows;
+mod sheets;
+
+pub use describe::{Facts, answer};
+pub use measure::{BestPlay, optimize};
+pub use rows::in_words;
+pub use sheets::scenario_text;
+
+use crate::answer::Products;
+
+pub const PRODUCTS: Products = Products {
+    command: "optimize",
+    tables: &["best.csv", "rows.csv", "options.csv", "best.yaml"],
+    charts: &["best", "options"],
+};

@@ -1,0 +1,107 @@
+//! The rows of a plan found: what each does, and how it reads.
+
+use crate::analysis::goal::Goal;
+use crate::analysis::interval::Interval;
+use crate::answer::options::offer_name;
+use crate::language::diagnostic::Result;
+use crate::language::text::listing;
+use crate::model::game::Game;
+use crate::model::game::ids::{ChoiceId, Offer, OptionId};
+use crate::model::game::written::{self, WrittenRow};
+use crate::model::scenario::Scenario;
+use crate::study::play::{Progress, books_of};
+use crate::study::search::regrets;
+
+const AUDITED: u64 = 8_192;
+
+#[derive(Debug)]
+pub struct FoundRow {
+    pub written: WrittenRow,
+    /// Of the times that a choice is made, those in which this row makes it.
+    pub share: f64,
+    /// None if the plan would then fall back on an option that is forbidden.
+    pub loss_if_dropped: Option<Interval>,
+}
+
+pub fn weigh(
+    scenario: &Scenario,
+    plans: &[(Goal, Vec<WrittenRow>)],
+    is_forbidden: impl Fn(Offer) -> bool,
+    progress: &dyn Progress,
+) -> Result<Vec<Vec<FoundRow>>> {
+    let read =
+        |rows: &[WrittenRow]| scenario.read_plan("found", &written::to_json(&scenario.game, rows));
+    let (mut variants, mut pairs) = (Vec::new(), Vec::new());
+    for (goal, rows) in plans.iter().filter(|(_, rows)| !rows.is_empty()) {
+        let whole = variants.len();
+        variants.push(read(rows)?);
+        for place in 0..rows.len() {
+            pairs.push((*goal, [variants.len(), whole]));
+            variants.push(read(&[&rows[..place], &rows[place + 1..]].concat())?);
+        }
+    }
+    let mut losses = regrets(scenario, variants, &pairs, progress)?.into_iter();
+    let mut of_plan = |rows: &Vec<WrittenRow>| {
+        let row = |(written, share): (&WrittenRow, f64)| {
+            let uncovers = |pick: &Offer| is_forbidden(Offer { option: OptionId(0), ..*pick });
+            let is_a_must = written.is_unconditional() && written.picks.iter().any(uncovers);
+            FoundRow {
+                written: written.clone(),
+                share,
+                loss_if_dropped: losses.next().filter(|_| !is_a_must),
+            }
+        };
+        Ok(rows.iter().zip(shares(scenario, rows)?).map(row).collect())
+    };
+    plans.iter().map(|(_, rows)| of_plan(rows)).collect()
+}
+
+/// Plays the plan with a row for each pick, and one for each default, so that all are counted.
+fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
+    let apart = |row: &WrittenRow| {
+        row.picks
+            .iter()
+            .map(|&pick| WrittenRow { picks: vec![pick], ..row.clone() })
+            .collect::<Vec<_>>()
+    };
+    let mut single: Vec<WrittenRow> = rows.iter().flat_map(apart).collect();
+    let choices: Vec<ChoiceId> = single.iter().map(|row| row.picks[0].choice).collect();
+    let default = |&choice: &ChoiceId| WrittenRow {
+        picks: vec![Offer { choice, option: OptionId(0) }],
+        ..WrittenRow::default()
+    };
+    single.extend(choices.iter().map(default));
+    let plan = scenario.read_plan("found", &written::to_json(&scenario.game, &single))?;
+    let books = books_of(scenario, &plan, scenario.runs.min(AUDITED))?;
+    let times: Vec<f64> =
+        books.counts.iter().filter(|it| it.rule.is_none()).map(|it| it.times).collect();
+    let total = |choice| {
+        single
+            .iter()
+            .zip(&times)
+            .filter(|(row, _)| row.picks[0].choice == choice)
+            .map(|(_, it)| it)
+            .sum::<f64>()
+    };
+    let mut each = choices.iter().zip(&times).map(|(&choice, times)| times / total(choice));
+    Ok(rows.iter().map(|row| each.by_ref().take(row.picks.len()).fold(0.0, f64::max)).collect())
+}
+
+/// When a row applies, and what it picks: "scout, if hp < 3" and "lodging inn and food stew".
+pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
+    let words = |(place, row): (usize, &&WrittenRow)| {
+        let is_named_above = |pick: &Offer| {
+            rows[..place].iter().flat_map(|it| &it.picks).any(|it| it.choice == pick.choice)
+        };
+        let when = match (listing(&row.names(game)), &row.condition) {
+            (who, None) if !row.who.is_empty() => who,
+            (who, Some(condition)) if !row.who.is_empty() => format!("{who}, if {condition}"),
+            (_, Some(condition)) => format!("if {condition}"),
+            (_, None) => {
+                if row.picks.iter().any(is_named_above) { "otherwise" } else { "always" }.into()
+            }
+        };
+        [when, row.picks.iter().map(|&pick| offer_name(game, pick)).collect::<Vec<_>>().join(", ")]
+    };
+    rows.iter().enumerate().map(words).collect()
+}

@@ -1,0 +1,92 @@
+//! The files of `respite optimize`.
+
+use serde_json::{Map, Value};
+
+use super::PRODUCTS;
+use super::measure::{BestPlay, Found};
+use crate::analysis::appraisal::Appraisal;
+use crate::analysis::interval::Interval;
+use crate::answer::sheet::{Field, Sheet, row};
+use crate::answer::summary::ends;
+use crate::language::diagnostic::Result;
+use crate::model::game::written::{self, WrittenRow};
+use crate::model::read::yaml;
+
+fn ends_or_blanks<'a>(interval: Option<Interval>) -> Vec<Field<'a>> {
+    interval.map_or(vec![Field::Blank; 3], ends)
+}
+
+pub fn all(best: &BestPlay) -> Vec<Sheet> {
+    let mut sheets = vec![plans(best).printed_as("best"), rows(best).printed_as("rows")];
+    sheets.extend(best.question.has_verdicts.then(|| options(best).printed_as("options")));
+    sheets
+}
+
+fn plans(best: &BestPlay) -> Sheet {
+    let results = &best.standing.results;
+    let of = |found: &Found| {
+        let [low, high] = match best.question.goal {
+            Some(goal) => [goal.worth(); 2],
+            None => [found.edges[0].or(Some(0.0)), found.edges[1]],
+        };
+        [
+            row![results.plan_name(found.plan), low, high],
+            ends(found.goal.figure(results, found.plan)),
+            row![found.versus.map(|it| results.plan_name(it))],
+            ends_or_blanks(found.versus.map(|it| found.goal.regret(results, it, found.plan))),
+            row![found.rows.len() as u64, found.solved.map(|it| found.goal.sign() * it.loss)],
+        ]
+        .concat()
+    };
+    let header =
+        "plan,worth_low,worth_high,goal,ci_low,ci_high,versus,gain,gain_low,gain_high,rows,bound";
+    Sheet::new(PRODUCTS.tables[0], header.split(','), best.found.iter().map(of))
+}
+
+fn rows(best: &BestPlay) -> Sheet {
+    let (results, game) = (&best.standing.results, &best.scenario.game);
+    let all = best.found.iter().flat_map(|found| {
+        found.rows.iter().zip(1_u64..).map(|(it, number)| {
+            let picks: Vec<String> =
+                it.written.picks.iter().map(|&pick| game.offer_names(pick).join(": ")).collect();
+            row![
+                results.plan_name(found.plan),
+                number,
+                it.written.names(game).join(", "),
+                it.written.condition.clone(),
+                picks.join(", "),
+                it.share,
+                it.loss_if_dropped.map(|loss| loss.value)
+            ]
+        })
+    });
+    Sheet::new(PRODUCTS.tables[1], "plan,row,who,if,picks,share,loss_if_dropped".split(','), all)
+}
+
+fn options(best: &BestPlay) -> Sheet {
+    let of = |it: &Appraisal| {
+        let [choice, option] = best.scenario.game.offer_names(it.offer);
+        let names = row![it.goal.worth(), choice, option, it.role().name(), it.share];
+        [names, ends_or_blanks(it.shown(it.banned)), ends_or_blanks(it.shown(it.forced))].concat()
+    };
+    let header = "worth,choice,option,verdict,share,banned,banned_low,banned_high,forced,forced_low,forced_high";
+    Sheet::new(PRODUCTS.tables[2], header.split(','), best.appraisals.iter().map(of))
+}
+
+/// The scenario with the plans found added to it, and its rules in place.
+pub fn scenario_text(best: &BestPlay) -> Result<String> {
+    let (scenario, mut file) = (&best.scenario, best.scenario.standalone());
+    let mut plans = file["plans"].as_object().cloned().unwrap_or_default();
+    if plans.is_empty() {
+        plans.extend(
+            scenario.plans.iter().map(|plan| (plan.name.written().to_owned(), Map::new().into())),
+        );
+    }
+    for found in &best.found {
+        let rows: Vec<WrittenRow> = found.rows.iter().map(|row| row.written.clone()).collect();
+        let name = best.standing.results.plan_name(found.plan);
+        plans.insert(name.into(), written::to_json(&scenario.game, &rows));
+    }
+    file["plans"] = Value::Object(plans);
+    yaml::write(&file)
+}

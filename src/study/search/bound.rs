@@ -1,0 +1,75 @@
+//! What the best of all strategies gives.
+
+use super::arena::Arena;
+use super::menu::Restriction;
+use super::standard::Dangers;
+use crate::analysis::goal::Goal;
+use crate::compile::{Detail, compile};
+use crate::engine::exact::decisions::{Decisions, TooLarge};
+use crate::language::diagnostic::{Error, Result};
+use crate::language::stack::with_room;
+use crate::language::text::{grouped, listing};
+use crate::study::play::most_varied;
+
+const SAMPLE: &str = "leave out `--exact`, or solve fewer members, days or choices";
+
+pub struct Bound(Decisions);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Solved {
+    pub loss: f64,
+    /// Its player is bound by no limit or condition. This says whether they kept to them even so.
+    pub is_within_bounds: bool,
+}
+
+impl Bound {
+    pub fn new(arena: &Arena) -> Result<Self> {
+        let program = compile(&arena.blind, &arena.columns, Detail::Results)?;
+        let decisions = with_room(|| Decisions::new(&program, arena.menu.0.clone()));
+        decisions.map(Bound).map_err(|cause| refused(arena, cause))
+    }
+
+    /// None if the rules can fail under every strategy.
+    pub fn solve(
+        &self,
+        arena: &Arena,
+        goal: Goal,
+        limits: Dangers,
+        restriction: Option<Restriction>,
+    ) -> Option<Solved> {
+        let weights = arena.weights(&goal.terms(&arena.scenario.game));
+        let means =
+            self.0.solve(&weights, |offer| restriction.is_none_or(|it| it.allows(offer)))?;
+        let dangers = arena.dangers(|column| means[arena.columns.place_of(column)]);
+        Some(Solved {
+            loss: weights.iter().zip(&means).map(|(by, mean)| by * mean).sum(),
+            is_within_bounds: dangers.excess(limits) == 0.0 && arena.question.wants.is_empty(),
+        })
+    }
+}
+
+fn refused(arena: &Arena, cause: TooLarge) -> Error {
+    let game = &arena.scenario.game;
+    let (day, named) = match cause {
+        TooLarge::Roll(site) => {
+            return site
+                .at
+                .error("this roll has too many results to work out exactly")
+                .help(SAMPLE);
+        }
+        TooLarge::States { day, varying } => (day, most_varied(game, varying)),
+    };
+    let ways = arena
+        .menu
+        .0
+        .iter()
+        .fold(1_u64, |ways, offers| ways.saturating_mul(offers.len().max(1) as u64));
+    let mut error = Error::new(format!(
+        "best play is too large to solve exactly: by {} {day} there are too many states",
+        game.day_name
+    ));
+    if !named.is_empty() {
+        error = error.note(format!("the values that vary most are {}", listing(&named)));
+    }
+    error.note(format!("each member has {} ways to pick", grouped(ways))).help(SAMPLE)
+}

@@ -1,0 +1,53 @@
+//! How much a plan asks of whoever must follow it. A plain row with one test comes to 10.
+
+use super::arena::Arena;
+use crate::language::arithmetic::Comparison;
+use crate::model::game::Unit;
+use crate::model::game::ids::SightId;
+use crate::model::game::strategy::{Against, Row, Strategy, Test};
+
+impl Arena<'_> {
+    pub fn complexity(&self, strategy: &Strategy) -> f64 {
+        let of_row = |row: &Row| {
+            let tests: f64 = row.tests.iter().map(|&test| self.of_test(test)).sum();
+            4.0 + row.who.map_or(0.0, |who| 1.5 + 0.5 * who.count() as f64)
+                + tests
+                + 3.0 * row.picks.len() as f64
+        };
+        strategy.rows.iter().map(of_row).sum::<f64>() + 2.0 * strategy.last_row().count() as f64
+    }
+
+    fn of_test(&self, test: Test) -> f64 {
+        // A tally that decides nothing is an odd thing to go by, if something else will do.
+        let oddness = |sight: SightId| if self.matters[sight] { 0.0 } else { 2.0 };
+        let against = match test.against {
+            Against::Sight(other) => 4.0 + oddness(other),
+            Against::Number(number) => self.roughness(test.sight, number),
+        };
+        let form = match (test.comparison, test.against) {
+            (Comparison::Equal, Against::Number(0)) | (Comparison::Greater, _) => 0.0,
+            (Comparison::Equal, _) => 0.5,
+            (Comparison::Unequal, _) => 0.75,
+            (Comparison::Less | Comparison::AtMost | Comparison::AtLeast, _) => 0.125,
+        };
+        3.0 + oddness(test.sight) + against + form
+    }
+
+    fn roughness(&self, sight: SightId, number: i32) -> f64 {
+        let (size, coin) = (number.unsigned_abs(), self.coin_for(sight, number).unsigned_abs());
+        let digits = |whole: u32| match whole.to_string().trim_end_matches('0') {
+            _ if whole <= 12 => 0.0,
+            digits => digits.len() as f64 - if digits.ends_with('5') { 1.5 } else { 1.0 },
+        };
+        let rough =
+            if size % coin == 0 { digits(size / coin).max(0.0) } else { 2.0 + digits(size % coin) };
+        0.5 * rough + if number == 0 { 0.0 } else { 0.25 }
+    }
+
+    /// The largest coin in an amount of money. Anything else is counted in ones.
+    pub fn coin_for(&self, sight: SightId, number: i32) -> i32 {
+        let mut coins = self.scenario.game.currency.coins().iter().map(|coin| coin.worth);
+        let is_money = self.search.sights[sight].unit == Unit::Money;
+        coins.find(|&worth| is_money && worth <= number.saturating_abs()).unwrap_or(1)
+    }
+}

@@ -1,0 +1,122 @@
+//! What is asked of a search: as it was typed, and once it has been checked against a scenario.
+
+use crate::analysis::goal::Goal;
+use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::origin::Origin;
+use crate::model::game::ids::Offer;
+use crate::model::scenario::{Intent, Scenario};
+
+const MOST_ROWS: usize = 64;
+const MOST_EFFORT: f64 = 10_000.0;
+
+#[derive(Clone, Debug, Default)]
+pub enum Aim {
+    #[default]
+    Frontier,
+    Worth(String),
+    Most(String),
+    Least(String),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub aim: Aim,
+    pub wants: Vec<String>,
+    pub forbidden: Vec<String>,
+    pub rows: Option<usize>,
+    pub effort: Option<f64>,
+    pub skips_verdicts: bool,
+    pub is_exact: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// None for every worth.
+    pub goal: Option<Goal>,
+    pub wants: Vec<Intent>,
+    pub forbidden: Vec<Offer>,
+    /// None if the usual limit holds.
+    pub rows: Option<usize>,
+    pub effort: f64,
+    pub has_verdicts: bool,
+    pub is_exact: bool,
+}
+
+impl Question {
+    /// The search behind `needed` and `dominant`.
+    pub fn for_intents(scenario: &Scenario) -> Self {
+        let game = &scenario.game;
+        Question {
+            goal: game.compare.is_none().then(|| Goal::usual(game)),
+            wants: Vec::new(),
+            forbidden: Vec::new(),
+            rows: None,
+            effort: 1.0,
+            has_verdicts: true,
+            is_exact: false,
+        }
+    }
+
+    /// Whether plans are held to the limits on losing members and on not finishing.
+    pub fn is_guarded(&self) -> bool {
+        matches!(self.goal, None | Some(Goal::Worth(_)))
+    }
+
+    /// One of the goals that it covers, which all read the same columns.
+    pub fn any_goal(&self) -> Goal {
+        self.goal.unwrap_or(Goal::Worth(1.0))
+    }
+}
+
+impl Request {
+    pub fn read(&self, scenario: &Scenario) -> Result<Question> {
+        let column = |flag, name| scenario.read_column(&Origin::loose(flag, name));
+        let goal = match &self.aim {
+            Aim::Frontier if scenario.game.compare.is_none() => return Err(no_goal(scenario)),
+            Aim::Frontier => None,
+            Aim::Worth(worth) => {
+                Some(Goal::Worth(scenario.read_worth(&Origin::loose("--worth", worth))?))
+            }
+            Aim::Most(metric) => Some(Goal::Most(column("--maximize", metric)?)),
+            Aim::Least(metric) => Some(Goal::Least(column("--minimize", metric)?)),
+        };
+        let effort = self.effort.unwrap_or(1.0);
+        if !(effort > 0.0 && effort <= MOST_EFFORT) {
+            return Err(Error::new(format!("the effort cannot be {effort}"))
+                .help("give a number above 0 and up to 10,000, such as 0.5 or 4"));
+        }
+        if let Some(rows) = self.rows.filter(|rows| !(1..=MOST_ROWS).contains(rows)) {
+            return Err(
+                Error::new(format!("a plan cannot be held to {rows} rows")).help("give 1 to 64")
+            );
+        }
+        Ok(Question {
+            goal,
+            wants: map_all(&self.wants, |text| scenario.want(&Origin::loose("--want", text)))?,
+            forbidden: map_all(&self.forbidden, |path| {
+                scenario.read_offer(&Origin::loose("--forbid", path))
+            })?,
+            rows: self.rows,
+            effort,
+            has_verdicts: !self.skips_verdicts,
+            is_exact: self.is_exact,
+        })
+    }
+}
+
+/// The options that `needed` and `dominant` ask about.
+pub fn offers_in(intents: &[Intent]) -> Vec<Offer> {
+    let mut offers: Vec<Offer> = intents.iter().flat_map(|intent| intent.claim.offers()).collect();
+    offers.sort_unstable();
+    offers.dedup();
+    offers
+}
+
+fn no_goal(scenario: &Scenario) -> Error {
+    let (game, goal) = (&scenario.game, Goal::usual(&scenario.game));
+    let flag = if goal.sign() < 0.0 { "--maximize" } else { "--minimize" };
+    Error::new("the search has no goal, since the scenario has no cost and effect").help(format!(
+        "name one, as in `{flag} {}`, or add `compare: {{ cost: …, effect: … }}`",
+        game.column_path(goal.column(game))
+    ))
+}

@@ -1,0 +1,149 @@
+//! Between strategies and the rows that a scenario holds.
+
+use serde_json::Value;
+
+use super::arena::Arena;
+use crate::language::arithmetic::{Comparison, Op};
+use crate::language::diagnostic::Result;
+use crate::model::game::Unit;
+use crate::model::game::ids::{ChoiceId, Offer, OptionId};
+use crate::model::game::plan::Plan;
+use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
+use crate::model::game::tree::{Expr, Kind, Piece};
+use crate::model::game::written::{self, WrittenRow};
+use crate::model::search::Search;
+
+/// What a plan says of the choices that are not the players'.
+#[derive(PartialEq)]
+pub struct Fixed {
+    /// Those with a `who` or an `if`.
+    pub rows: Vec<WrittenRow>,
+    pub picks: Vec<Offer>,
+}
+
+impl Fixed {
+    pub fn of(plan: &Plan, search: &Search) -> Self {
+        let mut fixed = Fixed { rows: Vec::new(), picks: Vec::new() };
+        for mut row in WrittenRow::all_of(&plan.rows) {
+            let is_settled = |pick: &Offer| fixed.picks.iter().any(|it| it.choice == pick.choice);
+            row.picks.retain(|pick| !search.choices.contains(&pick.choice) && !is_settled(pick));
+            if row.is_unconditional() {
+                fixed.picks.extend(row.picks);
+            } else if !row.picks.is_empty() {
+                fixed.rows.push(row);
+            }
+        }
+        fixed.picks.retain(|pick| pick.option != OptionId(0));
+        fixed.picks.sort_unstable();
+        fixed
+    }
+}
+
+impl Arena<'_> {
+    pub fn written(&self, strategy: &Strategy) -> Vec<WrittenRow> {
+        let game = &self.scenario.game;
+        let write = |row: &Row| WrittenRow {
+            who: game.member_ids().filter(|&it| row.who.is_some_and(|who| who.has(it))).collect(),
+            condition: row
+                .tests
+                .iter()
+                .map(|&test| self.text(test))
+                .reduce(|a, b| format!("{a} and {b}")),
+            picks: row.picks.clone(),
+        };
+        let mut last = WrittenRow::default();
+        last.picks.extend(strategy.last_row().chain(self.fixed.picks.iter().copied()));
+        last.picks.sort_unstable();
+        let rows = strategy.rows.iter().map(write).chain(self.fixed.rows.iter().cloned());
+        rows.chain([last]).filter(|row| !row.picks.is_empty()).collect()
+    }
+
+    pub fn to_json(&self, strategy: &Strategy) -> Value {
+        written::to_json(&self.scenario.game, &self.written(strategy))
+    }
+
+    pub fn plan(&self, strategy: &Strategy) -> Result<Plan> {
+        self.scenario.read_plan("found", &self.to_json(strategy))
+    }
+
+    fn text(&self, test: Test) -> String {
+        let (sights, currency) = (&self.search.sights, &self.scenario.game.currency);
+        let is_money = sights[test.sight].unit == Unit::Money
+            && currency.coins().iter().any(|it| it.worth == 1);
+        let against = match test.against {
+            Against::Sight(other) => sights[other].expr.at.text().to_owned(),
+            Against::Number(number @ 1..) if is_money => {
+                currency.show(number.into()).replace(',', "")
+            }
+            Against::Number(number) => number.to_string(),
+        };
+        format!("{} {} {against}", sights[test.sight].expr.at.text(), test.comparison.sign())
+    }
+
+    /// As much of a plan as a strategy can say.
+    pub fn strategy(&self, plan: &Plan) -> Strategy {
+        let rows = plan.rows.one_by_one().filter_map(|(first, picks)| {
+            let parts = match &first.condition {
+                Some(Expr { kind: Kind::And(parts), .. }) => &parts[..],
+                only => only.as_slice(),
+            };
+            let tests = parts.iter().filter_map(|part| self.test(part)).take(MOST_TESTS);
+            let tests: Vec<Test> = tests.collect();
+            let who = first.who.as_ref().map(|who| Members::of(who.iter().copied()));
+            (parts.is_empty() == tests.is_empty()).then_some(Row { who, tests, picks })
+        });
+        let mut strategy = self.menu.adapt(
+            Strategy { rows: rows.collect(), ..Strategy::plain(self.menu.0.len()) }.canonical(),
+        );
+        while !self.fits(&strategy) && strategy.rows.pop().is_some() {}
+        strategy
+    }
+
+    fn test(&self, expr: &Expr) -> Option<Test> {
+        if let Some(sight) = self.search.sight_of(expr) {
+            return Some(Test {
+                sight,
+                comparison: Comparison::Unequal,
+                against: Against::Number(0),
+            });
+        }
+        let Kind::Chain(left, rest) = &expr.kind else { return None };
+        let [(Op::Compare(comparison), right)] = &rest[..] else { return None };
+        let against = match right.kind {
+            Kind::Number(number) => Against::Number(number),
+            Kind::Param(id) => Against::Number(self.scenario.game.params[id.0].value),
+            _ => Against::Sight(self.search.sight_of(right)?),
+        };
+        Some(Test { sight: self.search.sight_of(left)?, comparison: *comparison, against })
+    }
+
+    /// Whether a typed plan plays the same game, and picks and sees only what the players may.
+    pub fn is_obeyed_by(&self, plan: &Plan) -> bool {
+        let (game, search) = (&self.scenario.game, &self.search);
+        let is_fair = |&choice: &ChoiceId| {
+            let picks = &plan.rows.by_choice[choice.0];
+            let is_covered = |member| {
+                let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
+                certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
+            };
+            let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
+            let mut options = picks.iter().map(|pick| pick.option).chain(default);
+            let mut sees_fairly = true;
+            for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
+                Piece::Expr(condition).walk(&mut |piece| {
+                    if let Piece::Expr(
+                        expr @ Expr { kind: Kind::Value(_) | Kind::Day | Kind::Call { .. }, .. },
+                    ) = piece
+                    {
+                        sees_fairly &= search.sight_of(expr).is_some() || !search.is_narrowed;
+                    }
+                });
+            }
+            sees_fairly
+                && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
+        };
+        plan.rows.set.is_empty()
+            && Fixed::of(plan, search) == self.fixed
+            && search.choices.iter().all(is_fair)
+    }
+}

@@ -1,0 +1,68 @@
+//! How far a candidate is from meeting a condition, with room left for other dice.
+
+use crate::analysis::distribution::Distribution;
+use crate::model::game::ids::ColumnId;
+use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+
+/// The standard errors that a figure must clear its line by.
+pub const ROOM: f64 = 3.0;
+
+pub struct Sample<'a> {
+    pub distribution: &'a dyn Fn(ColumnId) -> Distribution,
+    /// The runs that a plan is accepted on, however few this sample has.
+    pub runs: f64,
+}
+
+impl Sample<'_> {
+    /// 0 if the claim has the given truth, and otherwise up to about 1 for each comparison.
+    pub fn shortfall(&self, claim: &Claim, truth: bool) -> f64 {
+        match (claim, truth) {
+            (Claim::Both(a, b), true) | (Claim::Either(a, b), false) => {
+                self.shortfall(a, truth) + self.shortfall(b, truth)
+            }
+            (Claim::Both(a, b) | Claim::Either(a, b), _) => {
+                self.shortfall(a, truth).min(self.shortfall(b, truth))
+            }
+            (Claim::Not(inner), _) => self.shortfall(inner, !truth),
+            (Claim::Compare(left, how, right), _) => {
+                let ([a, b], [c, d]) = (self.ends(left), self.ends(right));
+                let missed =
+                    [(a, d), (b, c)].into_iter().filter(|&(x, y)| how.holds(x, y) != truth);
+                missed
+                    .map(|(x, y)| ((x - y).abs() / (x.abs() + y.abs())).min(1.0) + 1e-3)
+                    .fold(0.0, f64::max)
+            }
+            _ => unreachable!("a condition on the plan found only compares"),
+        }
+    }
+
+    fn ends(&self, figure: &Figure) -> [f64; 2] {
+        let (a, op, b) = match figure {
+            Figure::Number(number) => return [*number; 2],
+            Figure::Measure(measure) => return self.measure(*measure),
+            Figure::Combine(a, op, b) => (self.ends(a), op, self.ends(b)),
+        };
+        let corners =
+            [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])].map(|(a, b)| match op {
+                Arithmetic::Add => a + b,
+                Arithmetic::Subtract => a - b,
+                Arithmetic::Multiply => a * b,
+                Arithmetic::Divide => a / b,
+            });
+        [f64::min, f64::max].map(|end| corners.into_iter().fold(f64::NAN, end))
+    }
+
+    fn measure(&self, measure: Measure) -> [f64; 2] {
+        let spread = (self.distribution)(measure.column);
+        let around =
+            |value: f64, sd: f64| [-ROOM, ROOM].map(|by| value + by * sd / self.runs.sqrt());
+        match measure.statistic {
+            Statistic::Mean => around(spread.mean, spread.sd),
+            Statistic::Sd => around(spread.sd, spread.sd),
+            Statistic::Min => [spread.min.into(); 2],
+            Statistic::Max => [spread.max.into(); 2],
+            Statistic::Percentile(share) => around(share, (share * (1.0 - share)).sqrt())
+                .map(|share| spread.percentile(share.clamp(0.0, 1.0)).into()),
+        }
+    }
+}
