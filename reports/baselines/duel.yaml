@@ -1,4 +1,5 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
+# It is whole if it has the line that says so, at its end.
 format: 1
 respite: 0.1.0
 source: ../../scenarios/duel.yaml
@@ -136,6 +137,7 @@ scenario:
   expect:
   - physician.out < the_second.out / 2
   - nobody.out > 99%
+  - nobody.finished < 1%
   runs: 1000000
   seed: 1
   set: {}
@@ -206,6 +208,10 @@ scenario:
         value: 1
         range: 0..2
         assumed: The page does not say how much opposing helps.
+      care_is_unbroken:
+        value: 'false'
+        range: false..true
+        assumed: The page does not say whether care counts when it is had only on the days that heal.
     dice:
       ability:
       - {}
@@ -338,6 +344,7 @@ scenario:
       _waived: 0
       _clock: 0
       _days_in_care: 0
+      _care_lapsed: 0
       _affinity_mingled: 0
       _affinity_opposed: 0
       _reputation_mingled: 0
@@ -531,15 +538,17 @@ scenario:
         doc: The clock counts days with a malady. Nothing heals this way after the 21st.
         do:
         - _clock = if(_maladies, _clock + 1, 0)
+        - _care_lapsed = care_is_unbroken and _maladies and (not _in_care or _care_lapsed)
         - if: _clock == 3 or _clock == 7 or _clock == 21
           do:
-            if: _in_care
+            if: _in_care and not _care_lapsed
             do: _heal(1)
             else:
             - let rally = _bodys_test(wounds)
             - if: rally.success >= 1
               name: rallies
               do: _heal(1); wounds -= rally.triumph + (rally.success - 1) / successes_per_extra
+        - _care_lapsed = false if _clock == 3 or _clock == 7
       long_care:
         if: _in_care
         do:
@@ -604,3 +613,10 @@ scenario:
     compare:
       cost: spent
       effect: days
+    search:
+      forbid:
+      - affinity.imposed
+      hides:
+      - exposed
+      - obscurity
+# The baseline is whole.

@@ -1,4 +1,5 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
+# It is whole if it has the line that says so, at its end.
 format: 1
 respite: 0.1.0
 source: ../../scenarios/hospital.yaml
@@ -155,6 +156,7 @@ scenario:
   - tavern_with_mending.days < tavern.days
   - frontier(hospital_if_grave)
   - spa.days == tavern.days
+  - not frontier(tavern) and not frontier(spa)
   runs: 1000000
   seed: 1
   set: {}
@@ -220,6 +222,14 @@ scenario:
         value: 'true'
         range: false..true
         assumed: Full lodging offers Mend, but not the Recover action that its patient needs.
+      favour_price:
+        value: 0cr
+        range: 0cr..20cr
+        assumed: The page does not say what a favour owed to a patron costs in the end.
+      spa_bonus_worth:
+        value: 0cr
+        range: 0cr..4cr
+        assumed: A spa's bonuses pay off on the next adventure, which is not played.
     party:
       purse:
         start: 100cr
@@ -363,6 +373,8 @@ scenario:
             do: lodging = barn; lodging = poorhouse if city; lodging = camp if not friendly
         - pay_out(lodging.price)
         - favours += 1 if lodging == patron
+        - spent += favour_price if lodging == patron
+        - spent -= lodging.bonuses * spa_bonus_worth
         - _fed = supplies > 0 or purse >= supply_price
         - if: _camping
           do:
@@ -467,3 +479,13 @@ scenario:
     compare:
       cost: spent
       effect: days
+    search:
+      forbid:
+      - lodging.patron
+      hides:
+      - items_lost
+      - ambushes
+      - robberies
+      - bonus_nights
+      - explored
+# The baseline is whole.

@@ -1,4 +1,5 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
+# It is whole if it has the line that says so, at its end.
 format: 1
 respite: 0.1.0
 source: ../../scenarios/house-rule.yaml
@@ -184,6 +185,7 @@ scenario:
   expect:
   - basic_with_poultice.days < basic.days
   - frontier(lavish)
+  - not frontier(basic) and not frontier(comfortable)
   days: 28
   runs: 1000000
   seed: 1
@@ -293,6 +295,14 @@ scenario:
           value: 6
           range: 4..10
           assumed: The page does not say what an infection does.
+        errands_price:
+          value: 0p
+          range: 0p..10p
+          assumed: The page gives errands no use. This is what a day without them costs, if anything.
+        vigil_spares_infection:
+          value: 'true'
+          range: false..true
+          assumed: The page ties infection to sleep, and does not say that staying up avoids it.
       party:
         purse:
           start: £10
@@ -457,6 +467,11 @@ scenario:
           - if: purse >= company.price
             do: pay_out(company.price)
             else: broke = true; company = alone
+          - if: errands_price > 0 and activity != errands
+            do:
+              if: purse >= errands_price
+              do: pay_out(errands_price)
+              else: broke = true; activity = errands
         cook:
           doc: The best cook makes one check for all of today's cooked meals.
           best: cooking - malus
@@ -502,7 +517,7 @@ scenario:
           else: _nod_off; comfort = 0
         infection:
           doc: This is a bed's only edge over sleeping rough.
-          if: night == sleep and injury > 0 and d100 <= infection_percent * if(lifestyle == none and lodging == rough, rough_infection_factor, 1)
+          if: (night == sleep or not vigil_spares_infection) and injury > 0 and d100 <= infection_percent * if(lifestyle == none and lodging == rough, rough_infection_factor, 1)
           do: injury += d(infection_die); distress += 1; infections += 1
         death: dead = true if stress >= lethal_stress
       out: dead
@@ -545,3 +560,13 @@ scenario:
       compare:
         cost: spent
         effect: days
+      search:
+        hides:
+        - healed
+        - wasted
+        - morbid
+        - infections
+        - minutes
+        - dozes
+        - levels
+# The baseline is whole.

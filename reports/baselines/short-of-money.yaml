@@ -1,4 +1,5 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
+# It is whole if it has the line that says so, at its end.
 format: 1
 respite: 0.1.0
 source: ../../scenarios/short-of-money.yaml
@@ -186,6 +187,8 @@ scenario:
   - best(work_for_basic, 10p)
   - work_for_basic.out < 1%
   - rest_and_spend.out > 10%
+  - not frontier(work_for_a_bed)
+  - rest_and_spend.finished < 10% and sleep_rough.finished < 10%
   runs: 1000000
   seed: 1
   set: {}
@@ -275,6 +278,14 @@ scenario:
         value: 6
         range: 4..10
         assumed: The page does not say what an infection does.
+      errands_price:
+        value: 0p
+        range: 0p..10p
+        assumed: The page gives errands no use. This is what a day without them costs, if anything.
+      vigil_spares_infection:
+        value: 'true'
+        range: false..true
+        assumed: The page ties infection to sleep, and does not say that staying up avoids it.
     party:
       purse:
         start: £10
@@ -439,6 +450,11 @@ scenario:
         - if: purse >= company.price
           do: pay_out(company.price)
           else: broke = true; company = alone
+        - if: errands_price > 0 and activity != errands
+          do:
+            if: purse >= errands_price
+            do: pay_out(errands_price)
+            else: broke = true; activity = errands
       cook:
         doc: The best cook makes one check for all of today's cooked meals.
         best: cooking - malus
@@ -484,7 +500,7 @@ scenario:
         else: _nod_off; comfort = 0
       infection:
         doc: This is a bed's only edge over sleeping rough.
-        if: night == sleep and injury > 0 and d100 <= infection_percent * if(lifestyle == none and lodging == rough, rough_infection_factor, 1)
+        if: (night == sleep or not vigil_spares_infection) and injury > 0 and d100 <= infection_percent * if(lifestyle == none and lodging == rough, rough_infection_factor, 1)
         do: injury += d(infection_die); distress += 1; infections += 1
       death: dead = true if stress >= lethal_stress
     out: dead
@@ -527,3 +543,13 @@ scenario:
     compare:
       cost: spent
       effect: days
+    search:
+      hides:
+      - healed
+      - wasted
+      - morbid
+      - infections
+      - minutes
+      - dozes
+      - levels
+# The baseline is whole.

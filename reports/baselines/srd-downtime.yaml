@@ -1,4 +1,5 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
+# It is whole if it has the line that says so, at its end.
 format: 1
 respite: 0.1.0
 source: ../../scenarios/srd-downtime.yaml
@@ -86,6 +87,7 @@ scenario:
   expect:
   - wealthy.days == poor.days
   - best(working, 1gp)
+  - not frontier(squalid) and not frontier(poor) and not frontier(wealthy)
   days: 28
   runs: 1000000
   seed: 1
@@ -195,3 +197,4 @@ scenario:
     compare:
       cost: spent
       effect: days
+# The baseline is whole.

@@ -7,7 +7,7 @@ use crate::analysis::appraisal::{Appraisal, Loss, Role};
 use crate::analysis::goal::Goal;
 use crate::analysis::interval::Interval;
 use crate::language::text::listing;
-use crate::model::game::ids::Offer;
+use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::{Game, Unit};
 
 const KEY: [(Role, &str); 5] = [
@@ -116,7 +116,11 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             names(&vital).join(", nor without ")
         ));
     }
-    match priced.into_iter().max_by(|a, b| a.relative(a.banned).total_cmp(&b.relative(b.banned))) {
+    // Banning a default mostly forces a bill on everyone, which tells a designer nothing.
+    let is_taken_up = |it: &Appraisal| it.offer.option != OptionId(0);
+    let passes_over = priced.iter().any(|it| is_taken_up(it));
+    let named = priced.iter().filter(|it| is_taken_up(it) || !passes_over);
+    match named.max_by(|a, b| a.relative(a.banned).total_cmp(&b.relative(b.banned))) {
         Some(most) => {
             let loss = change(game, most.goal, most.banned.amount);
             let when = most
@@ -127,7 +131,11 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             sentences.push(format!(
                 "{} matters most{}: without it, good play loses {loss}{}.",
                 capitalised(&offer_name(game, most.offer)),
-                if vital.is_empty() { "" } else { " of the rest" },
+                match (passes_over && !priced.iter().all(|it| is_taken_up(it)), vital.is_empty()) {
+                    (true, _) => ", the defaults aside",
+                    (false, false) => " of the rest",
+                    (false, true) => "",
+                },
                 when.map_or(String::new(), |when| format!(", {}", uncapitalised(&when))),
             ));
         }

@@ -16,6 +16,7 @@ mod limits;
 mod manual;
 mod messages;
 mod notation;
+mod optimize;
 mod output;
 mod rare;
 mod reading;

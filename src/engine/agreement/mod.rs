@@ -6,5 +6,6 @@ mod distributions;
 mod generator;
 mod reference;
 mod reference_numbers;
+mod strategies;
 mod throws;
 mod trajectories;

@@ -123,7 +123,7 @@ fn bars(best: &BestPlay, goal: Goal) -> Panel {
     Panel { title: String::new(), x, y, marks: marks.collect() }
 }
 
-pub fn options(best: &BestPlay, finding: Option<&String>) -> Option<Chart> {
+pub fn options(best: &BestPlay) -> Option<Chart> {
     let (game, options) = (&best.scenario.game, by_offer(&best.appraisals));
     let goals: Vec<Goal> = options.first()?.iter().map(|it| it.goal).collect();
     let ink = |it: &Appraisal| {
@@ -168,7 +168,12 @@ pub fn options(best: &BestPlay, finding: Option<&String>) -> Option<Chart> {
         Panel { title: "What it is worth".into(), x: lost, y: names(), marks: bars },
     ];
     let subtitle = "Dominant is no choice, and situational a real one. Each option has a bar for each column on the left.";
-    let title = finding.cloned().unwrap_or("What good play loses without each option".into());
+    let is_real = |own: &&Vec<&Appraisal>| own.iter().any(|it| it.role() == Role::Situational);
+    let title = match (options.iter().filter(is_real).count(), options.len()) {
+        (0, all) => format!("None of the {all} options is a real choice for good play"),
+        (1, all) => format!("One of the {all} options is a real choice for good play"),
+        (real, all) => format!("{real} of the {all} options are real choices for good play"),
+    };
     let legend =
         ROLES.iter().filter(|(role, _)| best.appraisals.iter().any(|it| it.role() == *role));
     let chart = Chart::new(PRODUCTS.charts[1], PRODUCTS.tables[2], title, subtitle.into(), panels);

@@ -34,7 +34,7 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     let summary = options::sentences(game, &best.appraisals);
     let basis = words::basis(scenario, results.runs());
     let mut page = Page {
-        finding: [vec![headline(best)], gaps(best), summary.clone(), cautions(best)].concat(),
+        finding: [vec![headline(best)], gaps(best), summary, cautions(best)].concat(),
         choices: choices(best),
         basis: format!(
             "{basis} The search used other dice, and a better plan may exist than it found."
@@ -50,7 +50,7 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     let wants: Vec<Judgement> = best.found.iter().flat_map(|found| found.wants.clone()).collect();
     page.add_brief("What was wanted", [intents::table(results, &wants).into()]);
     page.add_brief("The options", options::verdicts(game, &best.appraisals));
-    page.add("What each option is worth", charts::options(best, summary.last()).map(Item::from));
+    page.add("What each option is worth", charts::options(best).map(Item::from));
     let by_goal: Vec<_> = best.appraisals.chunk_by(|a, b| a.goal == b.goal).collect();
     for own in by_goal.iter().filter(|_| by_goal.len() > 1) {
         let heading = format!("The options at {}", goal_name(game, own[0].goal));
@@ -188,6 +188,9 @@ fn choices(best: &BestPlay) -> Option<Table> {
     let row = |found: &Found| {
         let over = gain(best, found).map_or(String::new(), |(versus, gain, _)| {
             let (size, typed) = (change(game, found.goal, gain), results.plan_name(versus));
+            if gain.reach() == 0.0 && gain.value == 0.0 {
+                return format!("nothing over {typed}");
+            }
             format!("{size} over {typed}, at {}", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])

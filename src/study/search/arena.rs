@@ -35,7 +35,7 @@ use crate::model::search::Search;
 use crate::study::play::{Progress, fault};
 
 /// The work of one goal's search, in additions on one lane: a few seconds' worth.
-const BUDGET: f64 = 1.2e11;
+const BUDGET: f64 = 1.05e11;
 /// A large game gets at least this many trajectories, whatever they cost.
 const FEWEST_TRAJECTORIES: f64 = 2e6;
 /// What a trajectory costs besides its days, and a day besides its rules.

@@ -5,7 +5,7 @@ use super::menu::Restriction;
 use super::standard::Dangers;
 use crate::analysis::goal::Goal;
 use crate::compile::{Detail, compile};
-use crate::engine::exact::decisions::{Decisions, TooLarge};
+use crate::engine::exact::decisions::{Decisions, MOST_EDGES, TooLarge};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use crate::language::text::{grouped, listing};
@@ -25,7 +25,10 @@ pub struct Solved {
 impl Bound {
     pub fn new(arena: &Arena) -> Result<Self> {
         let program = compile(&arena.blind, &arena.columns, Detail::Results)?;
-        let decisions = with_room(|| Decisions::new(&program, arena.menu.0.clone()));
+        // Where one morning's picks are too many, only enough is laid out to say what varies.
+        let is_hopeless = arena.menu.ways_for(&arena.scenario.game) > MOST_EDGES as u64;
+        let most_edges = if is_hopeless { MOST_EDGES / 20 } else { MOST_EDGES };
+        let decisions = with_room(|| Decisions::new(&program, arena.menu.0.clone(), most_edges));
         decisions.map(Bound).map_err(|cause| refused(arena, cause))
     }
 
@@ -59,11 +62,6 @@ fn refused(arena: &Arena, cause: TooLarge) -> Error {
         }
         TooLarge::States { day, varying } => (day, most_varied(game, varying)),
     };
-    let ways = arena
-        .menu
-        .0
-        .iter()
-        .fold(1_u64, |ways, offers| ways.saturating_mul(offers.len().max(1) as u64));
     let mut error = Error::new(format!(
         "best play is too large to solve exactly: by {} {day} there are too many states",
         game.day_name
@@ -71,5 +69,5 @@ fn refused(arena: &Arena, cause: TooLarge) -> Error {
     if !named.is_empty() {
         error = error.note(format!("the values that vary most are {}", listing(&named)));
     }
-    error.note(format!("each member has {} ways to pick", grouped(ways))).help(SAMPLE)
+    error.note(format!("each member has {} ways to pick", grouped(arena.menu.ways()))).help(SAMPLE)
 }

@@ -98,7 +98,7 @@ impl Climber<'_> {
     }
 
     fn first_heat(&self) -> u64 {
-        (self.arena.runs / 256).max(FEWEST_RUNS).min(self.runs / GROWTH)
+        (self.arena.runs / 256).min(self.runs / 4).max(FEWEST_RUNS).min(self.runs / GROWTH)
     }
 
     fn play(&mut self, strategies: &[&Strategy], first: u64, runs: u64) -> Vec<Option<Played>> {

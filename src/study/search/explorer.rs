@@ -11,6 +11,7 @@ use super::question::Question;
 use super::standard::{Dangers, Entry, Standard};
 use super::tidy::tidied;
 use super::tournament::{Tournament, last_runs};
+use super::tutor::Tutor;
 use crate::analysis::goal::Goal;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Error, Result};
@@ -22,6 +23,8 @@ use crate::study::play::{Progress, cancelled};
 
 /// The share of a search that goes to seeing how safe a party can be.
 const SAFETY_SHARE: f64 = 0.25;
+/// The part of a search that a tutor takes over.
+const TUTORS_PART: f64 = 0.5;
 
 pub struct Explorer<'a> {
     pub(super) arena: Arena<'a>,
@@ -30,6 +33,7 @@ pub struct Explorer<'a> {
     /// What a tidied strategy had reached before it was, too.
     reached: Vec<Dangers>,
     bound: Option<Bound>,
+    tutor: Option<Tutor>,
     /// Each round of searches has dice of its own for its moves.
     rounds: u64,
 }
@@ -44,8 +48,9 @@ impl<'a> Explorer<'a> {
         let bound = arena.question.is_exact.then(|| Bound::new(&arena)).transpose()?;
         let typed = arena.scenario.plans.iter().map(|plan| arena.strategy(plan));
         let starts = [arena.plain()].into_iter().chain(typed).collect();
+        let tutor = Tutor::new(&arena);
         let mut explorer =
-            Explorer { arena, pool: Vec::new(), reached: Vec::new(), bound, rounds: 0 };
+            Explorer { arena, pool: Vec::new(), reached: Vec::new(), bound, tutor, rounds: 0 };
         explorer.try_all(starts);
         explorer.seek_safety();
         Ok(explorer)
@@ -123,7 +128,16 @@ impl<'a> Explorer<'a> {
     pub(super) fn seek(&self, goal: Goal, menu: Menu, share: f64, place: usize) -> Vec<Entry> {
         let standard = self.standard_for(goal, last_runs(&self.arena, share));
         let key = self.arena.key.with(self.rounds).with(place as u64);
-        Tournament { arena: &self.arena, standard, menu, share, key }.hold(&self.pool)
+        let mut tournament = Tournament { arena: &self.arena, standard, menu, share, key };
+        let best = tournament.standard.ranked(&self.pool).first().copied();
+        let taught = self.tutor.as_ref().zip(best).map(|(it, best)| it.teach(&tournament, best));
+        let taught = taught.unwrap_or_default();
+        if !taught.is_empty() {
+            tournament.share *= 1.0 - TUTORS_PART;
+            self.arena.advance((TUTORS_PART * share * self.arena.budget as f64) as u64);
+        }
+        let found = tournament.hold(self.pool.iter().chain(&taught));
+        [taught, found].concat()
     }
 
     pub(super) fn improve(&mut self, goal: Goal, share: f64) -> Result<Entry> {
@@ -152,6 +166,13 @@ impl<'a> Explorer<'a> {
             self.pool.retain(|entry| entry.strategy != best.strategy);
             self.adopt(vec![tidied(&self.arena, &self.standard(goal), best)]);
         }
+    }
+
+    /// As [`Explorer::settled`], where the best may have been made fit for another goal.
+    pub(super) fn resettled(&mut self, goal: Goal) -> Result<Entry> {
+        let best = self.settled(goal)?.strategy;
+        self.pool.iter_mut().filter(|it| it.strategy == best).for_each(|it| it.is_tidy = false);
+        self.settled(goal)
     }
 
     pub fn best(&mut self, goal: Goal) -> Result<Vec<WrittenRow>> {

@@ -39,6 +39,16 @@ impl Menu {
         &self.0[choice.0]
     }
 
+    /// How many ways a member has to pick.
+    pub fn ways(&self) -> u64 {
+        self.0.iter().fold(1, |ways, offers| ways.saturating_mul(offers.len().max(1) as u64))
+    }
+
+    /// How many the whole party has, on one morning.
+    pub fn ways_for(&self, game: &Game) -> u64 {
+        self.ways().saturating_pow(game.members.len() as u32)
+    }
+
     /// The options that have a rival.
     pub fn contested(&self) -> Vec<Offer> {
         self.0.iter().filter(|offers| offers.len() > 1).flatten().copied().collect()

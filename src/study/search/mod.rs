@@ -6,6 +6,7 @@ mod bound;
 mod climb;
 mod complexity;
 mod explorer;
+mod lesson;
 mod luck;
 mod measure;
 mod menu;
@@ -16,6 +17,7 @@ mod survey;
 mod tidy;
 mod tournament;
 mod translate;
+mod tutor;
 mod wants;
 
 pub use bound::Solved;

@@ -39,7 +39,16 @@ pub struct Mover<'a> {
 
 impl<'a> Mover<'a> {
     pub fn new(arena: &'a Arena, menu: &Menu, strategy: &Strategy, luck: &mut Luck) -> Self {
-        let mut situations = arena.situations(strategy, luck.below(arena.runs as usize) as u64);
+        let situations = arena.situations(strategy, luck.below(arena.runs as usize) as u64);
+        Self::among(arena, menu, strategy, situations)
+    }
+
+    pub fn among(
+        arena: &'a Arena,
+        menu: &Menu,
+        strategy: &Strategy,
+        mut situations: Vec<Situation>,
+    ) -> Self {
         situations.retain(|it| menu.of(it.choice).len() > 1);
         let mut offers = menu.contested();
         offers.retain(|offer| situations.iter().any(|it| it.choice == offer.choice));

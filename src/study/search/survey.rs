@@ -141,6 +141,11 @@ impl Explorer<'_> {
         for worth in ties.into_iter().chain([usual / REACH, usual * REACH]) {
             self.settled(Goal::Worth(worth))?;
         }
+        // A plan's rows are weighed in the middle of its stretch, and must earn their place there.
+        let ties = self.ranking(&self.thinned(&[])).prices();
+        for (&low, &high) in [0.0].iter().chain(&ties).zip(&ties) {
+            self.resettled(Goal::Worth(f64::midpoint(low, high)))?;
+        }
         let kept = goals.iter().map(|&goal| self.settled(goal)).collect::<Result<Vec<_>>>()?;
         Ok(self
             .thinned(&kept)

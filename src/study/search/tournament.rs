@@ -31,14 +31,14 @@ pub fn last_runs(arena: &Arena, share: f64) -> u64 {
 
 impl Tournament<'_> {
     /// Half of the climbers start from the best of what is `known`, and the rest at random.
-    pub fn hold(&self, known: &[Entry]) -> Vec<Entry> {
+    pub fn hold<'a>(&self, known: impl IntoIterator<Item = &'a Entry>) -> Vec<Entry> {
         let (arena, mut luck) = (self.arena, Luck(self.key));
         let width = match self.share {
             ..0.2 => 2,
             ..0.9 => 4,
             _ => 8,
         };
-        let fair = known.iter().filter(|entry| self.menu.allows(&entry.strategy));
+        let fair = known.into_iter().filter(|entry| self.menu.allows(&entry.strategy));
         let best = self.standard.ranked(fair).into_iter().take(width / 2);
         let mut field: Vec<Strategy> = best.map(|entry| entry.strategy.clone()).collect();
         field.resize_with(width, || self.at_random(&mut luck));

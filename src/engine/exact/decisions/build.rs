@@ -19,7 +19,7 @@ use crate::model::game::ids::Offer;
 
 /// The memory for telling one day's positions apart, and the size of the whole graph.
 const MOST_BYTES_IN_A_DAY: usize = 200 << 20;
-const MOST_EDGES: usize = 20_000_000;
+pub const MOST_EDGES: usize = 20_000_000;
 const BYTES_BESIDE_A_KEY: usize = 64;
 
 pub enum TooLarge {
@@ -52,11 +52,16 @@ struct Builder<'a> {
     key: Vec<i32>,
     bytes: usize,
     edges: usize,
+    most_edges: usize,
 }
 
 impl Decisions {
     /// `allowed` has, for each choice that the program leaves open, the options that may be picked.
-    pub fn new(program: &Program, allowed: Vec<Vec<Offer>>) -> Result<Self, TooLarge> {
+    pub fn new(
+        program: &Program,
+        allowed: Vec<Vec<Offer>>,
+        most_edges: usize,
+    ) -> Result<Self, TooLarge> {
         let code = &program.code;
         let mut builder = Builder {
             program,
@@ -64,6 +69,7 @@ impl Decisions {
                 days: Vec::new(),
                 allowed,
                 chances: Vec::new(),
+                views: IndexSet::default(),
                 readings: code.readings.len(),
             },
             totals: totals(program),
@@ -76,6 +82,7 @@ impl Decisions {
             key: Vec::new(),
             bytes: 0,
             edges: 0,
+            most_edges,
         };
         let stages = [Flat::of(&code.opening), Flat::of(&code.day)];
         for day in 0..=code.horizon {
@@ -127,7 +134,7 @@ impl Builder<'_> {
         }
         let key: Box<[i32]> = self.key[..].into();
         self.bytes += size_of_val(&*key) + BYTES_BESIDE_A_KEY;
-        if self.bytes > MOST_BYTES_IN_A_DAY || self.edges > MOST_EDGES {
+        if self.bytes > MOST_BYTES_IN_A_DAY || self.edges > self.most_edges {
             return Err(Halt::Full);
         }
         let node = match stage.actions[place] {
@@ -171,10 +178,12 @@ impl Builder<'_> {
             Ok(())
         };
         let mut node = if let Instr::Choose(choose) = instr {
+            let seen = choose.seen.iter().map(|&sight| read(&self.registers, sight)).collect();
+            let view = self.decisions.views.insert_full((choose.member, seen)).0 as u32;
             for index in 0..self.decisions.offers(choose.choice).len() {
                 follow(self, &[self.decisions.offers(choose.choice)[index].option.0 as i64])?;
             }
-            Node::Pick { choice: choose.choice.0 as u32, first_edge: 0 }
+            Node::Pick { choice: choose.choice.0 as u32, view, first_edge: 0 }
         } else {
             let (chances, odds) = self.odds_of(instr)?;
             odds.iter().try_for_each(|(results, _)| follow(self, results))?;

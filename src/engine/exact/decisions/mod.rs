@@ -5,10 +5,16 @@
 
 mod build;
 mod flat;
+mod guide;
 mod totals;
 
-use crate::model::game::ids::{ChoiceId, Offer};
-pub use build::TooLarge;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::game::ids::{ChoiceId, MemberId, Offer};
+pub use build::{MOST_EDGES, TooLarge};
+pub use guide::{Crossroads, Guide};
+pub use totals::running_totals;
 
 pub struct Decisions {
     days: Vec<Day>,
@@ -16,6 +22,8 @@ pub struct Decisions {
     allowed: Vec<Vec<Offer>>,
     /// The chances of each distinct roll's results.
     chances: Vec<Vec<f64>>,
+    /// Each member who picks, with what they are shown.
+    views: IndexSet<(MemberId, Vec<i32>), FxBuildHasher>,
     readings: usize,
 }
 
@@ -38,6 +46,7 @@ enum Node {
     },
     Pick {
         choice: u32,
+        view: u32,
         first_edge: u32,
     },
     /// It leads to one of tomorrow's dawns, unless downtime is over.
@@ -53,6 +62,16 @@ impl Decisions {
     /// The mean of each reading, under the strategy whose weighted sum of them is least.
     /// None if every strategy can fail.
     pub fn solve(&self, weights: &[f64], may_pick: impl Fn(Offer) -> bool) -> Option<Vec<f64>> {
+        self.work_back(weights, may_pick, |_| {})
+    }
+
+    /// Shows `each_day` the means of every node, from the last day to the first.
+    fn work_back(
+        &self,
+        weights: &[f64],
+        may_pick: impl Fn(Offer) -> bool,
+        mut each_day: impl FnMut(&[f64]),
+    ) -> Option<Vec<f64>> {
         let width = self.readings;
         let loss =
             |means: &[f64]| means.iter().zip(weights).map(|(mean, by)| mean * by).sum::<f64>();
@@ -70,7 +89,7 @@ impl Decisions {
                             own.iter_mut().zip(of(next)).for_each(|(sum, it)| *sum += chance * it);
                         }
                     }
-                    Node::Pick { choice, first_edge } => {
+                    Node::Pick { choice, first_edge, .. } => {
                         let offers = self.offers(ChoiceId(choice as usize)).iter();
                         let edges = offers.zip(&day.edges[first_edge as usize..]);
                         let open =
@@ -90,6 +109,7 @@ impl Decisions {
                 means.extend(&own);
             }
             let of = |node: &u32| &means[*node as usize * width..][..width];
+            each_day(&means);
             tomorrow = day.dawns.iter().flat_map(of).copied().collect();
         }
         Some(tomorrow).filter(|means| !means[0].is_nan())

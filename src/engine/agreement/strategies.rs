@@ -1,0 +1,68 @@
+//! A program that leaves its picks open, held to `single` under random strategies.
+
+use super::cases::{self, Case, Counts};
+use crate::compile::Detail;
+use crate::compile::fixtures::program;
+use crate::compile::key::Key;
+use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::readout::Readout;
+use crate::engine::single;
+use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use crate::model::game::Game;
+use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId, SightId, ValueId};
+use crate::model::game::strategy::{Against, Members, Row, Strategy, Test};
+use crate::model::game::tree::{Expr, Kind};
+
+const RUNS: usize = 70;
+
+fn strategy(game: &Game, mut key: Key) -> Strategy {
+    let mut below = |count: usize| {
+        key = key.with(1);
+        key.0 as usize % count
+    };
+    let mut strategy = Strategy::plain(game.choices.len());
+    for _ in 0..below(6) {
+        let choice = ChoiceId(below(game.choices.len()));
+        let option = OptionId(below(game.choices[choice.0].options.len()));
+        let who = (below(4) == 0).then(|| Members::of([MemberId(below(game.members.len()))]));
+        let mut row = Row { who, tests: Vec::new(), picks: vec![Offer { choice, option }] };
+        for _ in 0..below(3) {
+            row.tests.push(Test {
+                sight: SightId(below(game.values.len())),
+                comparison: [Equal, Unequal, Less, AtMost, Greater, AtLeast][below(6)],
+                against: match below(4) {
+                    0 => Against::Sight(SightId(below(game.values.len()))),
+                    _ => Against::Number([-40_000, -1, 0, 1, 2, 3, 32_767, 40_000][below(8)]),
+                },
+            });
+        }
+        strategy.rows.push(row);
+    }
+    strategy
+}
+
+fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
+    let (mut plan, game) = (case.plan.clone(), &case.plan.game);
+    let sight = |id| Expr { kind: Kind::Value(ValueId(id)), at: game.values[id].name.at.clone() };
+    plan.rows.open = (0..game.choices.len()).map(ChoiceId).collect();
+    plan.rows.sights = (0..game.values.len()).map(sight).collect();
+    let playable = Playable::new(program(&plan, Detail::Results));
+    let (batch, mut scratch) = (Batch::new(case.seed, 0, RUNS), Scratch::new(Level::new()));
+    for strategy in (0..4).map(|place| strategy(game, Key(case.seed).with(place))) {
+        let play = |run| single::play(&playable.program, case.seed, run, &mut &strategy);
+        let Ok(rows) = (0..RUNS as u64).map(play).collect::<Result<Vec<_>, _>>() else { continue };
+        let mut readouts = vec![Readout::default(); rows[0].len()];
+        playable.follow(&strategy, &batch, &mut scratch, &mut readouts).unwrap();
+        for (place, readout) in readouts.iter().enumerate() {
+            let expected: Vec<i32> = rows.iter().map(|row| row[place]).collect();
+            assert!(readout.to_vec() == expected, "{strategy:?} in\n{}", case.text);
+        }
+        counts.add("followed", 1_usize);
+    }
+}
+
+#[test]
+fn lanes_follow_a_strategy_as_single_does() {
+    cases::generated(150, false, assert_lanes_follow_as_single_does)
+        .assert_per_hundred("followed", 280);
+}
