@@ -426,7 +426,7 @@ scenario:
         stress: hungry + drowsy + ceil(injury / stitches_per_stress)
         malus: stress / stress_per_malus
         _passes(skill): d12 + skill - malus >= check_target
-        _week_price: if(printed_week_prices, lifestyle.week_price, 7 * lifestyle.price * 80 / 100)
+        _week_price: if(printed_week_prices, lifestyle.week_price, floor(7 * lifestyle.price * 80%))
       procedures:
         pay_out(amount): purse -= amount; spent += amount
         _stitch(stitches):

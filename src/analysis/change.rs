@@ -59,11 +59,7 @@ pub struct Changes {
 
 /// The cells that two scenarios have in common, by the names of plan, metric and member.
 pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
-    let in_old = |column: ColumnId| {
-        let member =
-            new.game.columns[column].member.map(|member| new.game.members[member.0].key.as_str());
-        Some((old.game.column(&new.game.metric_of(column).name.key, member)?, column))
-    };
+    let in_old = |column: ColumnId| Some((old.game.column_like(&new.game, column)?, column));
     let columns: Vec<(ColumnId, ColumnId)> = new.game.columns.keys().filter_map(in_old).collect();
     let cells = |(a, b)| {
         columns
@@ -123,7 +119,7 @@ pub fn agrees_with_stored(
 ) -> bool {
     let errors = Confidence::new(Some(runs.max(stored_runs)), 1_000 * figures).normal;
     let (sd, share) = (replayed.sd.max(stored.sd), 1.0 / runs as f64 + 1.0 / stored_runs as f64);
-    let rare = f64::from(replayed.max.abs_diff(replayed.min))
+    let rare = (replayed.max - replayed.min)
         .max(sd * (stored_runs as f64).sqrt() * f64::from(replayed.sd == 0.0));
     nearly_equal(replayed.mean, stored.mean)
         || (replayed.mean - stored.mean).abs() <= errors * sd * share.sqrt() + errors * rare * share
@@ -157,6 +153,7 @@ fn change(
     let is_outside = |end: f64| end.abs() > tolerance && !nearly_equal(end.abs(), tolerance);
     let movement = match (is_outside(difference.low), is_outside(difference.high)) {
         _ if is_same => Movement::Same,
+        _ if difference.value.is_nan() => Movement::Unclear,
         (false, false) => Movement::Minor,
         (true, true) if (difference.low > 0.0) == (difference.high > 0.0) => Movement::Changed,
         _ => Movement::Unclear,

@@ -3,17 +3,20 @@
 use super::interval::{Confidence, Interval, gap};
 use crate::engine::exact::Chances;
 use crate::engine::histogram::Histogram;
+use crate::model::game::gauge::Gauge;
 
 #[derive(Clone, Debug)]
 pub struct Distribution {
     pub mean: f64,
     pub sd: f64,
-    pub min: i32,
-    pub max: i32,
+    /// These and the percentiles are NaN for a ratio, which no single run has.
+    pub min: f64,
+    pub max: f64,
     /// Each outcome, or each bin's lowest, with its count or its chance.
-    weights: Vec<(i32, f64)>,
+    weights: Vec<(f64, f64)>,
     total: f64,
     pub bin_width: u32,
+    heads: f64,
 }
 
 /// A mean that is right to the last place even when the sum is past 2^53.
@@ -53,12 +56,13 @@ impl Distribution {
         Distribution {
             mean,
             sd,
-            min: histogram.min,
-            max: histogram.max,
+            min: histogram.min.into(),
+            max: histogram.max.into(),
+            heads: 1.0,
             weights: histogram
                 .bins()
                 .into_iter()
-                .map(|(value, count)| (value, count as f64))
+                .map(|(value, count)| (value.into(), count as f64))
                 .collect(),
             total: histogram.count as f64,
             bin_width: histogram.bin_width(),
@@ -66,25 +70,58 @@ impl Distribution {
     }
 
     pub fn solved(weights: Chances) -> Self {
+        let weights: Vec<(f64, f64)> =
+            weights.into_iter().map(|(value, chance)| (value.into(), chance)).collect();
         let [min, max] =
-            [weights.first(), weights.last()].map(|end| end.map_or(0, |(value, _)| *value));
+            [weights.first(), weights.last()].map(|end| end.map_or(0.0, |(value, _)| *value));
         let total = weights.iter().map(|(_, chance)| chance).sum();
         let mut distribution =
-            Distribution { mean: min.into(), sd: 0.0, min, max, weights, total, bin_width: 1 };
+            Distribution { mean: min, sd: 0.0, min, max, weights, total, bin_width: 1, heads: 1.0 };
         // Only a sum that cancels can leave dust: the smallest chance is no dust.
         let rise = distribution.moment(1);
         distribution.mean =
-            if min < 0 { gap(rise, -distribution.mean) } else { distribution.mean + rise };
+            if min < 0.0 { gap(rise, -distribution.mean) } else { distribution.mean + rise };
         distribution.sd = distribution.moment(2).sqrt();
         distribution
     }
 
+    /// A figure, from the readings that it is made of. A ratio's `sd` is the one that would give
+    /// its margin, by the delta method, and needs the `covariance` of its two parts.
+    pub fn gauged(gauge: Gauge, read: impl Fn(usize) -> Self, covariance: f64) -> Self {
+        let mut own = read(gauge.place);
+        if let Some(divisor) = gauge.divisor.map(&read) {
+            let mean =
+                gauge.figure(|place| if place == gauge.place { own.mean } else { divisor.mean });
+            let variance = own.sd.powi(2) - 2.0 * mean * covariance + (mean * divisor.sd).powi(2);
+            let sd = variance.max(0.0).sqrt() / divisor.mean.abs();
+            return Distribution {
+                mean,
+                sd,
+                min: f64::NAN,
+                max: f64::NAN,
+                weights: Vec::new(),
+                bin_width: 1,
+                ..own
+            };
+        }
+        let results = own.weights.iter_mut().map(|(result, _)| result);
+        for figure in results.chain([&mut own.mean, &mut own.sd, &mut own.min, &mut own.max]) {
+            *figure /= gauge.heads;
+        }
+        Distribution { heads: gauge.heads, ..own }
+    }
+
+    /// The whole number that a trajectory read, for one of its results.
+    pub fn reading(&self, result: f64) -> i32 {
+        (result * self.heads).round() as i32
+    }
+
     fn moment(&self, power: i32) -> f64 {
-        self.shares().map(|(value, share)| share * (f64::from(value) - self.mean).powi(power)).sum()
+        self.shares().map(|(value, share)| share * (value - self.mean).powi(power)).sum()
     }
 
     /// Rising outcomes, each with its share.
-    pub fn shares(&self) -> impl DoubleEndedIterator<Item = (i32, f64)> {
+    pub fn shares(&self) -> impl DoubleEndedIterator<Item = (f64, f64)> {
         self.weights.iter().map(|&(value, weight)| (value, weight / self.total))
     }
 
@@ -93,12 +130,15 @@ impl Distribution {
     }
 
     pub fn share_up_to(&self, outcome: i32) -> f64 {
-        self.shares().take_while(|(value, _)| *value <= outcome).map(|(_, share)| share).sum()
+        self.shares()
+            .take_while(|(value, _)| *value <= outcome.into())
+            .map(|(_, share)| share)
+            .sum()
     }
 
     /// Each outcome with the chances of exactly it, at least it and at most it.
     pub fn odds(&self) -> Vec<(i32, [f64; 3])> {
-        let running = |total: &mut f64, (_, share): (i32, f64)| {
+        let running = |total: &mut f64, (_, share): (f64, f64)| {
             *total = (*total + share).min(1.0);
             Some(*total)
         };
@@ -106,7 +146,9 @@ impl Distribution {
         let sums = at_least.into_iter().rev().zip(self.shares().scan(0.0, running));
         self.shares()
             .zip(sums)
-            .map(|((value, share), (at_least, at_most))| (value, [share, at_least, at_most]))
+            .map(|((value, share), (at_least, at_most))| {
+                (self.reading(value), [share, at_least, at_most])
+            })
             .collect()
     }
 
@@ -114,8 +156,8 @@ impl Distribution {
     /// counted from the bin that starts at 0.
     pub fn binned(&self, span: std::ops::RangeInclusive<f64>, width: f64) -> Vec<(f64, f64)> {
         let mut bins: Vec<(f64, f64)> = Vec::new();
-        for (value, share) in self.shares().filter(|(value, _)| span.contains(&f64::from(*value))) {
-            match (bins.last_mut(), (f64::from(value) / width).floor()) {
+        for (value, share) in self.shares().filter(|(value, _)| span.contains(value)) {
+            match (bins.last_mut(), (value / width).floor()) {
                 (Some((last, total)), bin) if *last == bin => *total += share,
                 (_, bin) => bins.push((bin, share)),
             }
@@ -124,7 +166,7 @@ impl Distribution {
     }
 
     /// The smallest outcome whose cumulative share reaches `share`.
-    pub fn percentile(&self, share: f64) -> i32 {
+    pub fn percentile(&self, share: f64) -> f64 {
         // The allowance is for rounding, and is less than one run in 10^12.
         let mut wanted = share * self.total * (1.0 - 5e-13);
         let reached = self.weights.iter().find(|(_, weight)| {
@@ -144,21 +186,21 @@ impl Distribution {
 
     /// From the order statistics that bracket the percentile.
     pub fn percentile_interval(&self, confidence: Confidence, share: f64) -> Interval {
-        let value = f64::from(self.percentile(share));
+        let value = self.percentile(share);
         if confidence.runs.is_none() {
             return Interval::exactly(value);
         }
         let spread = confidence.normal * (self.total * share * (1.0 - share)).sqrt();
         let (first, last) =
             ((self.total * share - spread).floor(), (self.total * share + spread).ceil() + 1.0);
-        let at_rank = |rank: f64| f64::from(self.percentile(rank / self.total));
+        let at_rank = |rank: f64| self.percentile(rank / self.total);
         Interval {
             value,
             low: if first < 1.0 { f64::NEG_INFINITY } else { at_rank(first) },
             high: if last > self.total {
                 f64::INFINITY
             } else {
-                at_rank(last) + f64::from(self.bin_width - 1)
+                at_rank(last) + f64::from(self.bin_width - 1) / self.heads
             },
         }
     }
@@ -186,7 +228,7 @@ mod tests {
         let d20 = Distribution::solved((1..=20).map(|face| (face, 0.05)).collect());
         assert_eq!(
             [0.05, 0.25, 0.5, 0.51, 0.95].map(|share| d20.percentile(share)),
-            [1, 5, 10, 11, 19]
+            [1.0, 5.0, 10.0, 11.0, 19.0]
         );
     }
 

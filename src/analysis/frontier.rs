@@ -301,29 +301,10 @@ fn upgrade(results: &Results, terms: &Terms, from: PlanId, to: PlanId) -> Upgrad
     };
     let ((cost, costs), (effect, effects)) =
         (extra(terms.compare.cost, 1.0), extra(terms.compare.effect, terms.sign));
-    // Fieller's interval: the prices p at which `cost - p * effect` could be 0.
-    let noise =
-        |left, right| results.confidence.errors().powi(2) * results.covariance_of_sums(left, right);
-    let (of_cost, of_both, of_effect) =
-        (noise(&costs, &costs), noise(&costs, &effects), noise(&effects, &effects));
-    let (a, b) = (effect * effect - of_effect, cost * effect - of_both);
-    let root = (of_cost * effect * effect - 2.0 * of_both * cost * effect
-        + of_effect * cost * cost
-        + of_both * of_both
-        - of_cost * of_effect)
-        .max(0.0)
-        .sqrt();
-    let value = cost / effect;
-    let price = match () {
-        () if of_cost == 0.0 && of_effect == 0.0 => Interval::exactly(value),
-        () if a > 0.0 => {
-            Interval { value, low: ((b - root) / a).min(value), high: ((b + root) / a).max(value) }
-        }
-        () if cost * cost > of_cost => {
-            Interval { value, low: (cost * cost - of_cost) / (b + root), high: f64::INFINITY }
-        }
-        () => Interval { value, low: f64::NEG_INFINITY, high: f64::INFINITY },
-    };
+    let covariance = |left, right| results.covariance_of_sums(left, right);
+    let spread =
+        [covariance(&costs, &costs), covariance(&costs, &effects), covariance(&effects, &effects)];
+    let price = results.confidence.around_ratio(cost, effect, spread);
     Upgrade { from, to, extra_cost: cost, extra_effect: effect, price }
 }
 

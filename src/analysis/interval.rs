@@ -58,6 +58,27 @@ impl Confidence {
         Interval { value, low: value - reach, high: value + reach }
     }
 
+    /// Fieller's interval: the ratios r at which `above - r * below` could be 0. `spread` is the
+    /// variance of the first, the covariance, and the variance of the second.
+    pub fn around_ratio(self, above: f64, below: f64, spread: [f64; 3]) -> Interval {
+        let [of_above, of_both, of_below] = spread.map(|it| self.student.powi(2) * it);
+        let (a, b) = (below * below - of_below, above * below - of_both);
+        let square = of_above * below * below - 2.0 * of_both * above * below
+            + of_below * above * above
+            + of_both * of_both
+            - of_above * of_below;
+        let (value, root) = (above / below, square.max(0.0).sqrt());
+        let (low, high) = match () {
+            () if of_above == 0.0 && of_below == 0.0 => (value, value),
+            () if a > 0.0 => (((b - root) / a).min(value), ((b + root) / a).max(value)),
+            () if above * above > of_above && value > 0.0 => {
+                ((above * above - of_above) / (b + root), f64::INFINITY)
+            }
+            () => (f64::NEG_INFINITY, f64::INFINITY),
+        };
+        Interval { value, low, high }
+    }
+
     /// Wilson's interval, in which no event in a million runs reads as a bound.
     pub fn around_chance(self, chance: f64) -> Interval {
         let Some(runs) = self.runs else { return Interval::exactly(chance) };

@@ -8,8 +8,9 @@ use polars::prelude::*;
 use super::breakdown::{Breakdown, Group, spans};
 use super::interval::Confidence;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::game::ids::{ById, ColumnId};
-use crate::model::game::{Game, Unit};
+use crate::model::game::Game;
+use crate::model::game::gauge::Gauge;
+use crate::model::game::ids::ColumnId;
 
 pub struct Outcomes(DataFrame);
 
@@ -18,10 +19,11 @@ fn failed(cause: PolarsError) -> Error {
 }
 
 impl Outcomes {
-    pub fn new(game: &Game, columns: ById<ColumnId, Vec<i32>>) -> Result<Self> {
-        let height = columns.first().map_or(0, Vec::len);
-        let columns = columns.into_iter_enumerated().map(|(column, results)| {
-            Int32Chunked::from_vec(game.column_path(column).into(), results).into_column()
+    /// From the readings of every column.
+    pub fn new(readings: Vec<Vec<i32>>) -> Result<Self> {
+        let height = readings.first().map_or(0, Vec::len);
+        let columns = readings.into_iter().enumerate().map(|(place, results)| {
+            Int32Chunked::from_vec(place.to_string().into(), results).into_column()
         });
         DataFrame::new(height, columns.collect()).map(Outcomes).map_err(failed)
     }
@@ -33,12 +35,12 @@ impl Outcomes {
         Ok(Breakdown { by, groups: groups.map_err(failed)? })
     }
 
-    fn results(&self, column: ColumnId) -> PolarsResult<&Int32Chunked> {
-        self.0[column.0].i32()
+    fn results(&self, reading: usize) -> PolarsResult<&Int32Chunked> {
+        self.0[reading].i32()
     }
 
     fn rows_by_span(&self, by: ColumnId) -> PolarsResult<Vec<([i32; 2], IdxCa)>> {
-        let results = self.results(by)?;
+        let results = self.results(by.0)?;
         let mut by_value: Vec<(i32, Vec<IdxSize>)> = (results.group_tuples(false, false)?)
             .into_idx()
             .iter()
@@ -58,15 +60,27 @@ impl Outcomes {
     fn group(&self, game: &Game, span: [i32; 2], rows: &IdxCa) -> PolarsResult<Group> {
         let runs = rows.len() as u64;
         let confidence = Confidence::new(Some(runs), 1);
-        let mean_of = |column: ColumnId| {
-            let results = self.results(column)?.take(rows)?;
-            let mean = results.mean().unwrap_or(0.0);
-            Ok(match game.metric_of(column).unit {
-                Unit::Chance => confidence.around_chance(mean),
-                _ => confidence.around(mean, results.var(1).unwrap_or(0.0) / runs as f64),
-            })
+        let mean_of = |(column, gauge): (ColumnId, Gauge)| {
+            let results = self.results(gauge.place)?.take(rows)?;
+            let (mean, variance) = (results.mean().unwrap_or(0.0), results.var(1).unwrap_or(0.0));
+            let Some(divisor) = gauge.divisor else {
+                return Ok(match game.is_chance(column) {
+                    true => confidence.around_chance(mean),
+                    false => confidence
+                        .around(mean / gauge.heads, variance / gauge.heads.powi(2) / runs as f64),
+                });
+            };
+            let divisor = self.results(divisor)?.take(rows)?;
+            let below = divisor.mean().unwrap_or(0.0);
+            let pairs = results.into_no_null_iter().zip(divisor.into_no_null_iter());
+            let products: f64 =
+                pairs.map(|(a, b)| (f64::from(a) - mean) * (f64::from(b) - below)).sum();
+            let spread =
+                [variance, products / (runs.max(2) - 1) as f64, divisor.var(1).unwrap_or(0.0)];
+            Ok(confidence.around_ratio(mean, below, spread.map(|it| it / runs as f64)))
         };
-        let means = game.columns.keys().map(mean_of).collect::<PolarsResult<_>>()?;
+        let gauges = game.columns.keys().zip(game.gauges(&game.all_columns()));
+        let means = gauges.map(mean_of).collect::<PolarsResult<_>>()?;
         Ok(Group { span, runs, means })
     }
 }

@@ -30,10 +30,11 @@ impl Possible {
             let range = program.range(code.readings[0].results[0]);
             let rolls = code.opening.body.iter().chain(&code.day.body).any(Instr::rolls);
             Possible {
-                is_fixed: !rolls || range.only().is_some(),
-                ends: range
-                    .lies_within(-limit, limit)
-                    .then(|| [range.low, range.high].map(f64::from)),
+                is_fixed: !rolls
+                    || code.readings.iter().all(|it| program.range(it.results[0]).only().is_some()),
+                ends: range.lies_within(-limit, limit).then(|| {
+                    [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
+                }),
                 recipe: Some(FxBuildHasher.hash_one((
                     &code.opening,
                     &code.day,

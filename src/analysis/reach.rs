@@ -74,7 +74,10 @@ fn room(results: &Results, cell: Cell, is_wary: bool) -> [f64; 2] {
     const OUTLYING: f64 = 6.0;
     let spread = results.of(cell);
     let around = |[low, high]: [f64; 2]| [spread.mean - low, high - spread.mean];
-    let seen = around([spread.min, spread.max].map(f64::from));
+    let seen = around([spread.min, spread.max]);
+    if spread.min.is_nan() {
+        return [0.0; 2];
+    }
     if is_wary || spread.sd == 0.0 {
         let possible = Possible::of(results, cell);
         return possible.ends.filter(|_| !possible.is_fixed).map_or(seen, around);

@@ -7,8 +7,9 @@ use super::books::Books;
 use super::distribution::{self, Distribution};
 use super::interval::{Confidence, Interval, gap};
 use crate::engine::sample::{Series, Tally};
+use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
-use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 use crate::model::scenario::Scenario;
 
 /// One result column of one plan.
@@ -20,17 +21,24 @@ pub struct Cell {
 
 /// The columns that a program reads, in the order of its readings.
 #[derive(Clone, Debug)]
-pub struct Readings(Vec<ColumnId>);
+pub struct Readings {
+    columns: Vec<ColumnId>,
+    pub gauges: Vec<Gauge>,
+}
 
 impl Readings {
-    pub fn new(mut columns: Vec<ColumnId>) -> Self {
+    pub fn new(game: &Game, mut columns: Vec<ColumnId>) -> Self {
         columns.sort_unstable();
         columns.dedup();
-        Readings(columns)
+        Readings { gauges: game.gauges(&columns), columns }
     }
 
     pub fn place_of(&self, column: ColumnId) -> usize {
-        self.0.binary_search(&column).expect("a study reads every column that it reports")
+        self.binary_search(&column).expect("a study reads every column that it reports")
+    }
+
+    pub fn gauge(&self, column: ColumnId) -> Gauge {
+        self.gauges[self.place_of(column)]
     }
 }
 
@@ -38,7 +46,7 @@ impl std::ops::Deref for Readings {
     type Target = [ColumnId];
 
     fn deref(&self) -> &[ColumnId] {
-        &self.0
+        &self.columns
     }
 }
 
@@ -86,9 +94,18 @@ impl Results {
         first_program: usize,
     ) -> Self {
         let of_plan = |program| {
-            (0..columns.len())
-                .map(|reading| Distribution::sampled(tally.histogram(Series { program, reading })))
-                .collect()
+            let series = |reading| Series { program, reading };
+            let gauged = |&gauge: &Gauge| {
+                let together = gauge
+                    .divisor
+                    .map_or(0.0, |it| covariance(&tally, series(gauge.place), series(it)));
+                Distribution::gauged(
+                    gauge,
+                    |it| Distribution::sampled(tally.histogram(series(it))),
+                    together,
+                )
+            };
+            columns.gauges.iter().map(gauged).collect()
         };
         let distributions =
             (first_program..first_program + scenario.plans.len()).map(of_plan).collect();
@@ -164,29 +181,59 @@ impl Results {
     }
 
     pub fn is_chance(&self, column: ColumnId) -> bool {
-        self.scenario.game.metric_of(column).unit == Unit::Chance
+        self.scenario.game.is_chance(column)
     }
 
     pub fn interval(&self, cell: Cell) -> Interval {
-        self.of(cell).mean_interval(self.confidence, self.is_chance(cell.column))
+        let spread = self.of(cell);
+        match (&self.tally, &self.slopes(cell)[..]) {
+            (Some((tally, _)), &[(above, _), (below, _)]) if !spread.mean.is_nan() => {
+                let runs = tally.runs();
+                let [a, b] =
+                    [above, below].map(|it| distribution::mean(tally.histogram(it).sum, runs));
+                let pairs = [(above, above), (above, below), (below, below)];
+                self.confidence.around_ratio(
+                    a,
+                    b,
+                    pairs.map(|(a, b)| covariance(tally, a, b) / runs as f64),
+                )
+            }
+            _ => spread.mean_interval(self.confidence, self.is_chance(cell.column)),
+        }
     }
 
+    /// Where a figure is one series, as it stands.
     fn series(&self, cell: Cell) -> Option<(&Tally, Series)> {
-        let (tally, first) = self.tally.as_ref()?;
-        Some((
-            tally,
-            Series { program: first + cell.plan.0, reading: self.columns.place_of(cell.column) },
-        ))
+        let ((tally, first), gauge) = (self.tally.as_ref()?, self.columns.gauge(cell.column));
+        gauge
+            .is_plain()
+            .then_some((tally, Series { program: first + cell.plan.0, reading: gauge.place }))
+    }
+
+    /// The series that a figure is made of, and how fast it follows the mean of each.
+    fn slopes(&self, cell: Cell) -> Vec<(Series, f64)> {
+        let Some((tally, first)) = &self.tally else { return Vec::new() };
+        let series = |reading| Series { program: first + cell.plan.0, reading };
+        let mean = |reading| distribution::mean(tally.histogram(series(reading)).sum, tally.runs());
+        self.columns
+            .gauge(cell.column)
+            .slopes(mean)
+            .map(|(reading, slope)| (series(reading), slope))
+            .collect()
     }
 
     /// Of two means. Pairs that were not tallied count as independent.
     pub fn covariance(&self, a: Cell, b: Cell) -> f64 {
-        let (Some((tally, a)), Some((_, b))) = (self.series(a), self.series(b)) else { return 0.0 };
-        let (runs, sums) =
-            (tally.histogram(a).count, [a, b].map(|series| tally.histogram(series).sum));
-        tally
-            .product(a, b)
-            .map_or(0.0, |products| distribution::covariance(runs, sums, products) / runs as f64)
+        self.covariance_with(a, self, b)
+    }
+
+    /// `other` was played on the same dice.
+    fn covariance_with(&self, own: Cell, other: &Results, theirs: Cell) -> f64 {
+        let Some((tally, _)) = &self.tally else { return 0.0 };
+        let (own, theirs) = (self.slopes(own), other.slopes(theirs));
+        let pairs = own.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
+        pairs.map(|(&(a, x), &(b, y))| x * y * covariance(tally, a, b)).sum::<f64>()
+            / tally.runs() as f64
     }
 
     /// Of two weighted sums of means.
@@ -216,11 +263,31 @@ impl Results {
                     never_differs: squares == 0,
                 })
             });
-        paired.unwrap_or_else(|| Difference {
-            mean: gap(self.of(cell).mean, base.of(base_cell).mean),
-            discord: None,
-            variance_of_mean: self.covariance(cell, cell) + base.covariance(base_cell, base_cell),
-            never_differs: false,
+        paired.unwrap_or_else(|| {
+            let (new, old) = (self.of(cell).mean, base.of(base_cell).mean);
+            let apart = self.covariance(cell, cell) + base.covariance(base_cell, base_cell);
+            let are_paired = self
+                .tally
+                .as_ref()
+                .zip(base.tally.as_ref())
+                .is_some_and(|(a, b)| Arc::ptr_eq(&a.0, &b.0));
+            let shared =
+                if are_paired { 2.0 * self.covariance_with(cell, base, base_cell) } else { 0.0 };
+            let is_alike = gap(new, old) == 0.0 && gap(apart, shared) == 0.0;
+            Difference {
+                mean: gap(new, old),
+                discord: None,
+                variance_of_mean: gap(apart, shared),
+                never_differs: are_paired && (is_alike || (new.is_nan() && old.is_nan())),
+            }
         })
     }
+}
+
+/// Between trajectories. 0 if the pair was not tallied.
+fn covariance(tally: &Tally, a: Series, b: Series) -> f64 {
+    let sums = [a, b].map(|series| tally.histogram(series).sum);
+    tally
+        .product(a, b)
+        .map_or(0.0, |products| distribution::covariance(tally.histogram(a).count, sums, products))
 }

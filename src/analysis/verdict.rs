@@ -237,8 +237,8 @@ impl<'a> Judge<'a> {
                 distribution.mean_interval(self.confidence, self.results.is_chance(measure.column))
             }
             Statistic::Sd => distribution.sd_interval(self.confidence),
-            Statistic::Min => Interval::exactly(distribution.min.into()),
-            Statistic::Max => Interval::exactly(distribution.max.into()),
+            Statistic::Min => Interval::exactly(distribution.min),
+            Statistic::Max => Interval::exactly(distribution.max),
             Statistic::Percentile(share) => {
                 distribution.percentile_interval(self.confidence, share)
             }
@@ -271,7 +271,7 @@ impl<'a> Judge<'a> {
             && reach.never_varied
             && (below + above).is_finite()
             && (!reach.is_rare || (truth && !compares_absences));
-        let is_sound = a.is_sound && b.is_sound;
+        let is_sound = a.is_sound && b.is_sound && !gap.is_nan();
         let is_settled = is_sound && (is_clear || is_on_the_line);
         let has =
             |wanted: fn(Statistic) -> bool| measures.iter().any(|(it, _)| wanted(it.statistic));

@@ -1,6 +1,8 @@
 //! One trajectory, day by day.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+use super::sheet::Field;
 
 #[derive(Serialize)]
 pub struct Log {
@@ -31,5 +33,10 @@ pub struct Line {
 pub struct Reading {
     pub metric: String,
     pub member: Option<String>,
-    pub value: i32,
+    #[serde(serialize_with = "exact")]
+    pub value: f64,
+}
+
+fn exact<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    Field::exact(*value).serialize(serializer)
 }

@@ -50,9 +50,8 @@ pub fn add_premises(page: &mut Page, scenario: &Scenario) {
             .join(", ")
     };
     let root = &scenario.document.root;
-    let members = game.members.iter().map(|member| {
-        (member.text(), starts(root.get("members").and_then(|all| all.get(&member.key))))
-    });
+    let listed = root.get("members").and_then(|all| all.entries("").ok()).unwrap_or_default();
+    let members = listed.iter().map(|(name, own)| (name.written(), starts(Some(own))));
     let party = [("the party", starts(root.get("party")))]
         .into_iter()
         .chain(members)

@@ -17,6 +17,11 @@ pub enum Field<'a> {
 }
 
 impl Field<'_> {
+    /// A result or a setting, which is written with no point where it is whole.
+    pub fn exact(number: f64) -> Self {
+        if number.fract() == 0.0 { Field::Whole(number as i64) } else { number.into() }
+    }
+
     pub fn into_owned(self) -> Field<'static> {
         match self {
             Field::Text(text) => Field::Text(text.into_owned().into()),

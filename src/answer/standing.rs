@@ -27,7 +27,8 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
         usual.iter().chain(more).copied().collect::<indexmap::IndexSet<_>>().into_iter().collect()
     };
     let Some(frontier) = &standing.frontier else {
-        return metrics(results, &with_more(game.party_columns().collect()));
+        let read = game.party_columns().filter(|column| results.columns.contains(column));
+        return metrics(results, &with_more(read.collect()));
     };
     let mut columns = game.headline_columns();
     columns.retain(|column| game.party_columns().any(|shown| shown == *column));

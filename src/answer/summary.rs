@@ -53,17 +53,13 @@ pub fn summary_row(results: &Results, cell: Cell) -> Vec<Field<'_>> {
     let (spread, interval) = (results.of(cell), results.interval(cell));
     let unit = results.scenario.game.metric_of(cell.column).unit.name();
     let mut fields = named(results, cell);
-    fields.extend(row![
-        unit,
-        results.runs(),
-        spread.mean,
-        spread.sd,
-        interval.low,
-        interval.high,
-        spread.min
-    ]);
-    fields.extend([0.05, 0.25, 0.5, 0.75, 0.95].map(|share| spread.percentile(share).into()));
-    fields.extend(row![spread.max, u64::from(spread.bin_width)]);
+    let is_ratio = results.scenario.game.is_ratio(cell.column);
+    let sd = (!is_ratio).then_some(spread.sd);
+    fields.extend(row![unit, results.runs(), spread.mean, sd, interval.low, interval.high]);
+    let percentiles = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| spread.percentile(share));
+    fields
+        .extend([spread.min].into_iter().chain(percentiles).chain([spread.max]).map(Field::exact));
+    fields.push((!is_ratio).then_some(u64::from(spread.bin_width)).into());
     fields
 }
 

@@ -15,7 +15,7 @@ pub fn number(value: f64) -> String {
 
 pub fn to_places(value: f64, decimals: usize) -> String {
     if !value.is_finite() {
-        return "unbounded".to_owned();
+        return if value.is_nan() { "undefined" } else { "unbounded" }.to_owned();
     }
     let text = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
@@ -100,9 +100,10 @@ pub fn keyed_estimate(game: &Game, column: ColumnId, interval: Interval) -> Stri
 /// A mean, with its margin wherever that reaches the figures shown.
 pub fn estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
     let show = |value| amount(game, column, value);
-    let is_chance = game.metric_of(column).unit == Unit::Chance;
+    let is_chance = game.is_chance(column);
     match interval.reach() {
         0.0 => show(interval.value),
+        _ if interval.value.is_nan() => show(interval.value),
         _ if is_chance && hugs_its_end(interval.value, interval.high) => {
             format!("under {}", percent(rounded_up(interval.high)))
         }

@@ -17,6 +17,7 @@ use crate::study::run::{self, Question};
 pub struct Run(pub(super) run::Run);
 
 /// One metric of one plan. Money is in the smallest coin, and a chance is from 0 to 1.
+/// `min`, `median` and `max` are rounded for a mean per head, and 0 for a ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -77,9 +78,9 @@ impl Run {
             sd: spread.sd,
             ci_low: interval.low,
             ci_high: interval.high,
-            min: spread.min,
-            median: spread.percentile(0.5),
-            max: spread.max,
+            min: spread.min.round() as i32,
+            median: spread.percentile(0.5).round() as i32,
+            max: spread.max.round() as i32,
         })
     }
 

@@ -62,7 +62,8 @@ fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(ColumnId, Pick)> {
                 .error(format!("`{}` is not a run to pick", which.text()))
                 .help(hint(which.text(), picks.map(|(name, _)| name)))
         })?;
-    Ok((scenario.read_column(&metric)?, pick))
+    let column = scenario.read_column(&metric)?;
+    scenario.game.check_not_ratio(column, &metric, "pick out one run").map(|()| (column, pick))
 }
 
 #[derive(Serialize)]

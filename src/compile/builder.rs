@@ -107,7 +107,7 @@ impl Builder {
         let estimate = self.range(a).apply(op, self.range(b));
         let risk = site.filter(|_| estimate.may_fail);
         if self.literal && (a.reg().is_some() || b.reg().is_some()) {
-            return self.emit(Recipe::Opaque, Range::ANY, |to| Instr::Compute {
+            return self.emit(Recipe::Opaque, estimate.range, |to| Instr::Compute {
                 to,
                 op,
                 a,

@@ -23,7 +23,10 @@ impl Names {
     pub fn new(program: &Program, game: Option<&Game>) -> Self {
         let state = program.code.state.iter().map(|state| state_name(state.holds, game));
         let readings = match game {
-            Some(game) => game.columns.keys().map(|column| game.column_path(column)).collect(),
+            Some(game) => {
+                let divisors = game.columns.keys().filter(|&it| game.is_ratio(it));
+                game.columns.keys().chain(divisors).map(|column| game.column_path(column)).collect()
+            }
             None => (0..program.code.readings.len()).map(|place| place.to_string()).collect(),
         };
         Names { state: state.collect(), readings }
@@ -36,10 +39,9 @@ fn state_name(holds: Holding, game: Option<&Game>) -> String {
         (Holding::Day, _) => ("day".into(), None),
         (Holding::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
         (Holding::Value(id, owner), None) => (format!("value{}", id.0), owner),
-        (Holding::Choice(id, owner), Some(game)) => {
-            (game.choices[id.0].name.text().into(), Some(owner))
-        }
-        (Holding::Choice(id, owner), None) => (format!("choice{}", id.0), Some(owner)),
+        (Holding::Choice(id, owner), Some(game)) => (game.choices[id.0].name.text().into(), owner),
+        (Holding::Choice(id, owner), None) => (format!("choice{}", id.0), owner),
+        (Holding::Cards(id, owner, kind), _) => (format!("deck{}.{kind}", id.0), owner),
     };
     let member = |id: MemberId| game.map_or(id.0.to_string(), |it| it.member_name(Some(id)).into());
     owner.map_or(name.clone(), |owner| format!("{name}[{}]", member(owner)))

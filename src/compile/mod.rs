@@ -28,17 +28,21 @@ pub use lower::{Detail, Probe};
 pub use predicate::predicated;
 pub use prune::prune;
 
-/// The program that plays `plan` and reads the given result columns.
+/// The program that plays `plan` and reads the given result columns, as [`Game::gauges`] lays them out.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
-    compile_probes(plan, &columns.iter().copied().map(Probe::Column).collect::<Vec<_>>(), detail)
+    let divisors = columns.iter().copied().filter(|&it| plan.game.is_ratio(it)).map(Probe::Divisor);
+    let probes = columns.iter().copied().map(Probe::Column).chain(divisors);
+    compile_probes(plan, &probes.collect::<Vec<_>>(), detail)
 }
 
 /// The program that plays `plan`, with a reading for each probe.
 pub fn compile_probes(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
-    let mut program = lower::plan(plan, probes, detail)?;
     if detail == Detail::Trace {
-        return Ok(program);
+        // A trace knows less about ranges, so it does not decide what is refused.
+        lower::plan(plan, probes, Detail::Results)?;
+        return lower::plan(plan, probes, detail);
     }
+    let mut program = lower::plan(plan, probes, detail)?;
     // The first round finds what is constant, and the second the ranges of what is left. A ledger
     // is kept for too few trajectories to repay the second.
     for _ in 0..if detail == Detail::Results { 2 } else { 1 } {

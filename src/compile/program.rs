@@ -11,7 +11,9 @@ use crate::language::arithmetic::{Fault, Op};
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
-use crate::model::game::ids::{ChoiceId, MemberId, MetricId, OptionId, RuleId, SymbolId, ValueId};
+use crate::model::game::ids::{
+    ChoiceId, DeckId, MemberId, MetricId, OptionId, RuleId, SymbolId, ValueId,
+};
 use crate::model::game::tree::Label;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -102,11 +104,12 @@ pub struct Roll {
     pub may_fail: bool,
 }
 
-/// A member's pick, left to the strategy that the program is played with.
+/// A pick, left to the strategy that the program is played with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Choose {
     pub to: Reg,
     pub choice: ChoiceId,
+    /// For a party's choice, the first.
     pub member: MemberId,
     /// Each sight, as things stand.
     pub seen: Vec<Term>,
@@ -238,7 +241,9 @@ pub enum Holding {
     Finished,
     Day,
     Value(ValueId, Option<MemberId>),
-    Choice(ChoiceId, MemberId),
+    Choice(ChoiceId, Option<MemberId>),
+    /// The cards left in a deck, of its kinds up to this one.
+    Cards(DeckId, Option<MemberId>, usize),
 }
 
 /// The state that says whether `until` holds. It is always kept, and always first.
@@ -282,6 +287,7 @@ impl Program {
 /// Which part of a trajectory is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Doing {
+    Traits,
     Start(ValueId),
     Setup(RuleId),
     Plan,
@@ -311,6 +317,9 @@ pub enum Happening {
     Ran(Arc<Label>),
     Changed(ValueId),
     Picked(ChoiceId),
+    /// It notes the kind of card.
+    Drew(DeckId),
+    Shuffled(DeckId),
     /// A member's day with an option.
     Day(ChoiceId, OptionId, Use),
 }

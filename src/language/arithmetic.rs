@@ -91,6 +91,7 @@ pub enum Fault {
     OffTable,
     Passes,
     Statements,
+    Inexact,
 }
 
 impl Fault {
@@ -107,7 +108,7 @@ impl Fault {
             }
             Fault::NegativePower => (
                 format!("`pow` is given the negative power {number}"),
-                "values are whole numbers: divide instead",
+                "divide by the positive power instead",
             ),
             Fault::DiceCount => (
                 format!("{number} dice are rolled, and a roll takes 0 to 1,000"),
@@ -132,6 +133,10 @@ impl Fault {
             Fault::Passes => (
                 format!("`repeat` asks for {number} passes, and the limit is 1,000"),
                 "cap it with `min(…, 1000)`",
+            ),
+            Fault::Inexact => (
+                "a fraction has too many digits to be held exactly".into(),
+                "round a part of it with `round(…)`, or use fewer decimals; a power must be whole",
             ),
             Fault::Statements => (
                 "one day runs more than the limit of 1,000,000 statements".into(),

@@ -14,3 +14,9 @@ pub const PASSES: i32 = 1_000;
 pub const NODES: usize = 1_000_000;
 pub const STATEMENTS: i32 = 1_000_000;
 pub const RUNS: u64 = 1_000_000_000_000;
+pub const CASES: usize = 256;
+/// In a deck, and of those that differ.
+pub const CARDS: i32 = 1_000;
+pub const KINDS_OF_CARD: usize = 128;
+/// On the dice of a `pool`.
+pub const POOL_SIDES: i32 = 100;

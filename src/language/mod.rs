@@ -5,6 +5,7 @@ pub mod arithmetic;
 pub mod count;
 pub mod cursor;
 pub mod diagnostic;
+pub mod fraction;
 pub mod limits;
 pub mod money;
 pub mod origin;

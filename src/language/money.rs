@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::diagnostic::{Error, Result};
+use super::fraction::Fraction;
 use super::text::{fold, grouped, hint};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,6 +152,10 @@ impl Amount {
         self.billionths as f64 / (BILLION * divisor) as f64
     }
 
+    pub fn exact(self, divisor: i128) -> Fraction {
+        Fraction::new(self.billionths, BILLION * divisor)
+    }
+
     pub fn whole(self) -> Option<i128> {
         (self.billionths % BILLION == 0).then_some(self.billionths / BILLION)
     }
@@ -192,7 +197,9 @@ fn decimal(cursor: &mut Cursor, commas: bool) -> Result<Option<i128>> {
     let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
     if whole.len() > 13 || fraction.len() > 9 {
         let error = cursor.since(start).error("this number has too many digits");
-        return Err(error.help("values are whole numbers within ±2,147,483,647"));
+        return Err(
+            error.help("values lie within ±2,147,483,647, and a fraction takes nine decimals")
+        );
     }
     Ok(format!("{whole}{fraction:0<9}").parse().ok())
 }

@@ -1,9 +1,12 @@
-//! A table's keys: a span of results, as books print it, and an optional label.
+//! A table's keys: spans of results, as books print them, and an optional label.
 
 use super::arithmetic::LARGEST;
 use super::cursor::Cursor;
 use super::diagnostic::Result;
 use super::origin::Origin;
+
+const DOWNWARD: [&str; 5] = ["less", "lower", "under", "below", "fewer"];
+const UPWARD: [&str; 6] = ["more", "higher", "over", "above", "greater", "up"];
 
 /// The results from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,42 +19,89 @@ impl Span {
     pub fn contains(self, value: i32) -> bool {
         (self.low..=self.high).contains(&value)
     }
+
+    /// All that lies outside `spans`, which rise.
+    pub fn gaps(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
+        let (mut gaps, mut next) = (Vec::new(), Some(-LARGEST));
+        for span in spans {
+            gaps.extend(
+                next.filter(|&low| low < span.low).map(|low| Span { low, high: span.low - 1 }),
+            );
+            next = span.high.checked_add(1);
+        }
+        gaps.extend(next.map(|low| Span { low, high: LARGEST }));
+        gaps
+    }
 }
 
-pub fn table_key(key: &Origin) -> Result<Span> {
+/// The spans that a key names. `otherwise` names none.
+pub fn table_key(key: &Origin) -> Result<Vec<Span>> {
     let mut cursor = Cursor::new(key);
     let malformed = || {
-        key.error(format!("`{}` is not a row of a table", key.text()))
-            .help("a row is like `3`, `3-4`, `7+` or `..0`, with an optional label after a space")
+        key.error(format!("`{}` is not a row of a table", key.text())).help(
+            "a row is like `3`, `3-4`, `7+`, `6 or less`, `11, 12` or `otherwise`, with an optional label after a space",
+        )
     };
-    let low = number(&mut cursor);
-    let after_low = cursor;
-    cursor.skip_spaces();
-    let span = if cursor.eat("..") {
-        let high = number(&mut cursor);
-        (low.or(high)).map(|_| Span { low: low.unwrap_or(-LARGEST), high: high.unwrap_or(LARGEST) })
-    } else if cursor.eat("+") {
-        low.map(|low| Span { low, high: LARGEST })
-    } else if (cursor.eat("-") || cursor.eat_word("to"))
-        && let Some(high) = number(&mut cursor)
-    {
-        low.map(|low| Span { low, high })
-    } else {
-        cursor = after_low;
-        low.map(|low| Span { low, high: low })
-    };
-    let span = span.filter(|_| matches!(cursor.peek(), None | Some(' '))).ok_or_else(malformed)?;
-    cursor.skip_spaces();
-    // `3 or less` and `1, 2` would otherwise be read as one number and a label.
-    if cursor.eat_word("or") || cursor.eat_word("and") || cursor.peek() == Some(',') {
-        return Err(malformed());
+    let mut spans = Vec::new();
+    if cursor.eat_word("otherwise") {
+        return Ok(spans);
     }
-    if span.low > span.high {
+    loop {
+        spans.push(span(&mut cursor).ok_or_else(malformed)?);
+        let is_set_off = matches!(cursor.peek(), None | Some(' '));
+        cursor.skip_spaces();
+        if !(cursor.eat(",") || cursor.eat_word("or") || cursor.eat_word("and")) {
+            is_set_off.then_some(()).ok_or_else(malformed)?;
+            break;
+        }
+    }
+    if spans.iter().any(|span| span.low > span.high) {
         return Err(key
             .error(format!("the row `{}` runs backwards", key.text()))
             .help("put the lower number first"));
     }
-    Ok(span)
+    Ok(spans)
+}
+
+fn span(cursor: &mut Cursor) -> Option<Span> {
+    let is_noughts = cursor.rest().trim_start().starts_with("00");
+    let low = number(cursor);
+    let after_low = *cursor;
+    // `00` is 100, but for where a range starts from it.
+    let from = |low: i32, high: i32| Span {
+        low: if is_noughts && low == 100 && high < 100 { 0 } else { low },
+        high,
+    };
+    cursor.skip_spaces();
+    if cursor.eat("..") {
+        let high = number(cursor);
+        return low.or(high).map(|_| from(low.unwrap_or(-LARGEST), high.unwrap_or(LARGEST)));
+    }
+    let (low, mut words) = (low?, *cursor);
+    if cursor.eat("+") {
+        return Some(Span { low, high: LARGEST });
+    } else if (cursor.eat("-") || cursor.eat_word("to"))
+        && let Some(high) = number(cursor)
+    {
+        return Some(from(low, high));
+    }
+    *cursor = after_low;
+    if cursor.eat("-") {
+        return Some(Span { low: -LARGEST, high: low });
+    } else if words.eat_word("or") || words.eat_word("and") {
+        words.skip_spaces();
+        let ends = [
+            (&DOWNWARD[..], Span { low: -LARGEST, high: low }),
+            (&UPWARD[..], Span { low, high: LARGEST }),
+        ];
+        if let Some((_, open)) =
+            ends.into_iter().find(|(all, _)| all.iter().any(|it| words.eat_word(it)))
+        {
+            *cursor = words;
+            return Some(open);
+        }
+    }
+    Some(Span { low, high: low })
 }
 
 fn number(cursor: &mut Cursor) -> Option<i32> {
@@ -65,6 +115,10 @@ fn number(cursor: &mut Cursor) -> Option<i32> {
         "00" => 100,
         digits => digits.parse::<i32>().ok()?,
     };
+    // In `1,000` the comma does not start a list.
+    if super::money::at_thousands(&trial) && trial.ahead(1) == Some('0') {
+        return None;
+    }
     *cursor = trial;
     Some(sign * size)
 }
@@ -73,24 +127,35 @@ fn number(cursor: &mut Cursor) -> Option<i32> {
 mod tests {
     use super::*;
 
-    fn read(key: &str) -> Option<(i32, i32)> {
-        table_key(&Origin::loose("key", key)).ok().map(|span| (span.low, span.high))
+    fn read(key: &str) -> Option<Vec<(i32, i32)>> {
+        let spans = table_key(&Origin::loose("key", key)).ok()?;
+        Some(spans.iter().map(|span| (span.low, span.high)).collect())
     }
 
     #[test]
     fn keys_are_read_as_books_print_them() {
-        assert_eq!(read("07"), Some((7, 7)));
-        assert_eq!(read("99–00 the best"), Some((99, 100)));
-        assert_eq!(read("-3..-1"), Some((-3, -1)));
-        assert_eq!(read("3 - 4 uneasy"), Some((3, 4)));
-        assert_eq!(read("3 - uneasy"), Some((3, 3)));
-        assert_eq!(read("7.. deep"), Some((7, LARGEST)));
-        assert_eq!(read("..0"), Some((-LARGEST, 0)));
+        for (key, spans) in [
+            ("07", &[(7, 7)][..]),
+            ("99–00 the best", &[(99, 100)]),
+            ("00-49", &[(0, 49)]),
+            ("-3..-1", &[(-3, -1)]),
+            ("3 - 4 uneasy", &[(3, 4)]),
+            ("3 - uneasy", &[(3, 3)]),
+            ("7.. deep", &[(7, LARGEST)]),
+            ("91 or Higher", &[(91, LARGEST)]),
+            ("..0", &[(-LARGEST, 0)]),
+            ("6- miss", &[(-LARGEST, 6)]),
+            ("6 or less", &[(-LARGEST, 6)]),
+            ("2, 11-12 odd", &[(2, 2), (11, 12)]),
+            ("Otherwise calm", &[]),
+        ] {
+            assert_eq!(read(key).as_deref(), Some(spans), "{key}");
+        }
     }
 
     #[test]
     fn a_key_that_could_be_misread_is_refused() {
-        for key in ["3 or less", "1, 2", "4-3", "..", "3-", "1.5", "deep"] {
+        for key in ["3 or so", "1,", "1,000", "4-3", "..", "1.5", "deep", "2-Mar"] {
             assert_eq!(read(key), None, "{key}");
         }
     }

@@ -1,6 +1,7 @@
 //! Expressions and statements as they were written, before names are looked up.
 
 use super::arithmetic::{Comparison, Op};
+use super::fraction::Fraction;
 use super::limits;
 use super::origin::Origin;
 use super::text::fold;
@@ -31,8 +32,11 @@ pub struct Syntax {
 #[derive(Debug)]
 pub enum Form {
     Number(i32),
+    /// A decimal that is not whole, or any percentage.
+    Fraction(Fraction),
     Name(Word),
-    Field(Box<Syntax>, Word),
+    /// With the arguments of a reading, as in `r.highest(2)`.
+    Field(Box<Syntax>, Word, Option<Vec<Syntax>>),
     Call(Word, Vec<Syntax>),
     Negative(Box<Syntax>),
     Not(Box<Syntax>),
@@ -103,6 +107,19 @@ pub enum Reading {
 }
 
 impl<N> Dice<N> {
+    pub fn bare(count: N, sides: N) -> Self {
+        Dice {
+            count,
+            sides,
+            faces: Faces::Numbered,
+            reroll: None,
+            min: None,
+            max: None,
+            explode: None,
+            reading: None,
+        }
+    }
+
     pub fn try_map<M, E>(&self, mut f: impl FnMut(&N) -> Result<M, E>) -> Result<Dice<M>, E> {
         Ok(Dice {
             count: f(&self.count)?,
@@ -232,5 +249,6 @@ pub enum Action {
     Assign(Word, Option<Op>, Syntax),
     Let(Word, Syntax),
     Call(Word, Vec<Syntax>),
-    Decide(Word),
+    /// With the results that the plan is shown.
+    Decide(Word, Vec<(Word, Syntax)>),
 }

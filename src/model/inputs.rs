@@ -62,6 +62,7 @@ impl Inputs {
         }
         for (kind, section) in [
             ("dice", &draft.dice),
+            ("decks", &draft.decks),
             ("setup", &draft.setup),
             ("rules", &draft.rules),
             ("metrics", &draft.metrics),
@@ -83,6 +84,13 @@ impl Inputs {
         let blocks = files.filter_map(|file| file.given("search")).flat_map(|it| lines(it, ""));
         inputs.0.insert("search".into(), blocks.collect());
         inputs.put("members".into(), order(&draft.members));
+        for (name, group) in &draft.groups {
+            let Some(count) = group.body.count else { continue };
+            inputs.put(format!("members.{name}.count"), count.to_string());
+            group.body.starts.iter().for_each(|(value, start)| {
+                inputs.add(format!("members.{name}.{value}"), &start.node)
+            });
+        }
         for (name, member) in &draft.members {
             member.body.iter().for_each(|(value, start)| {
                 inputs.add(format!("members.{name}.{value}"), &start.node)

@@ -8,12 +8,12 @@ use serde_json::Value;
 use super::build;
 use super::build::expressions::Scope;
 use super::build::names::Names;
-use super::check::structure::Checker;
+use super::check::structure::{Checker, no_member};
 use super::check::{self, slips};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
-use super::game::{Game, Unit};
+use super::game::{ChoiceKind, Game, Unit};
 use super::merge::draft::Draft;
 use super::merge::overrides::Override;
 use super::read::document::Document;
@@ -23,7 +23,6 @@ use super::search::{self, Reader, Search};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
 use crate::language::limits;
-use crate::language::money::Currency;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
@@ -258,11 +257,15 @@ impl Scenario {
             .get("set")
             .and_then(|set| Override::all_in(set).ok())
             .unwrap_or_default();
-        let all = own.into_iter().chain(self.adjustments.set.iter().cloned());
-        all.map(|set| (set.path.folded.clone(), set))
-            .collect::<IndexMap<_, _>>()
-            .into_values()
-            .collect()
+        let mut last = IndexMap::new();
+        for set in own.into_iter().chain(self.adjustments.set.iter().cloned()) {
+            // Paths such as `members.*.hp` overlap others, so their order counts.
+            if set.path.folded.starts_with("members.") && !set.path.folded.ends_with(".count") {
+                last.shift_remove(&set.path.folded);
+            }
+            last.insert(set.path.folded.clone(), set);
+        }
+        last.into_values().collect()
     }
 
     /// A scenario file that needs no other file and no flag to give the same results.
@@ -322,8 +325,8 @@ fn find_loosely<'a>(
 }
 
 impl Subjects for Scenario {
-    fn currency(&self) -> &Currency {
-        &self.game.currency
+    fn game(&self) -> &Game {
+        &self.game
     }
 
     fn plan(&self, name: &Word) -> Result<PlanId> {
@@ -387,7 +390,19 @@ fn plan(name: Word, rows: Rows, draft: &Draft, names: &Names, usual: &Arc<Game>)
         })?);
     }
     let mut checker = Checker::new(&game);
-    map_all(rows.conditions(), |condition| checker.traits(Piece::Expr(condition)))?;
+    let picks = game
+        .choices
+        .iter()
+        .zip(&rows.by_choice)
+        .flat_map(|(it, picks)| picks.iter().map(move |pick| (it, pick)));
+    map_all(picks, |(choice, pick)| {
+        let traits =
+            pick.condition.as_ref().map(|it| checker.traits(Piece::Expr(it))).transpose()?;
+        let traits = traits.filter(|_| choice.kind == ChoiceKind::Party);
+        traits.map_or(Ok(()), |it| {
+            no_member(&it, &format!("`{}` is picked for the whole party", choice.name.text()))
+        })
+    })?;
     Ok(Plan { name, game, rows })
 }
 

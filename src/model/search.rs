@@ -4,8 +4,9 @@ use super::build::expressions::Scope;
 use super::build::names::{Meaning, Names};
 use super::check::structure::Checker;
 use super::game::ids::{ById, ChoiceId, Offer, SightId};
-use super::game::tree::{Expr, Kind, Piece};
-use super::game::{Game, Unit};
+use super::game::plan::Sight;
+use super::game::tree::{Aggregate, Expr, Kind, Piece};
+use super::game::{ChoiceKind, Game, Unit};
 use super::read::document::Document;
 use super::read::keys;
 use super::read::node::Node;
@@ -13,6 +14,7 @@ use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
+use crate::language::span::Span;
 use crate::language::syntax::Word;
 use crate::language::text::hint;
 
@@ -26,13 +28,6 @@ pub struct Search {
     pub is_narrowed: bool,
     /// Rising. Empty if the search is to find its own.
     pub worths: Vec<f64>,
-}
-
-/// Something that a row may test. Its name is the text of `expr`.
-#[derive(Clone, Debug)]
-pub struct Sight {
-    pub expr: Expr,
-    pub unit: Unit,
 }
 
 /// Looks up what a search block or a flag names.
@@ -63,7 +58,10 @@ impl Search {
         }
         if search.choices.is_empty() {
             let all = (0..game.choices.len()).map(ChoiceId);
-            search.choices.extend(all.filter(|it| !game.choices[it.0].name.is_private()));
+            search.choices.extend(all.filter(|it| {
+                !game.choices[it.0].name.is_private()
+                    && game.choices[it.0].kind != ChoiceKind::Trait
+            }));
         }
         for &choice in &search.choices {
             let is_private =
@@ -133,8 +131,10 @@ impl Reader<'_> {
     }
 
     fn choice(&self, name: &Origin) -> Result<ChoiceId> {
-        self.scope().choice(&Word::new(name.clone())).ok_or_else(|| {
-            let known = self.game.choices.iter().map(|choice| choice.name.text());
+        let is_picked = |it: &ChoiceId| self.game.choices[it.0].kind != ChoiceKind::Trait;
+        self.scope().choice(&Word::new(name.clone())).filter(is_picked).ok_or_else(|| {
+            let all = (0..self.game.choices.len()).map(ChoiceId).filter(is_picked);
+            let known = all.map(|it| self.game.choices[it.0].name.text());
             name.error(format!("`{}` is not a choice", name.text())).help(hint(name.text(), known))
         })
     }
@@ -155,21 +155,42 @@ impl Reader<'_> {
     }
 
     fn sight(&self, name: &Origin) -> Result<Sight> {
-        let expr = self.scope().expr_of(name)?;
+        let expr = match self.scope().choice(&Word::new(name.clone())) {
+            Some(id) if self.game.choices[id.0].kind == ChoiceKind::Trait => {
+                Expr { kind: Kind::Picked(id), at: name.clone() }
+            }
+            _ => self.scope().expr_of(name)?,
+        };
         let unit = match &expr.kind {
+            Kind::Picked(_) => Unit::Word(name.text().into()),
+            Kind::Shown(_) | Kind::Left(_) => Unit::Plain,
+            Kind::Over(Aggregate::Lowest | Aggregate::Highest | Aggregate::Sum, inner)
+                if let Kind::Value(id) = inner.kind =>
+            {
+                self.game.value(id).unit.clone()
+            }
             Kind::Value(id) => self.game.value(*id).unit.clone(),
             Kind::Day => Unit::Word(self.game.days_name()),
             Kind::Call { arguments, .. } if arguments.is_empty() => Unit::Plain,
             _ => {
-                let error =
-                    name.error(format!("`{}` is not a value, a formula or `day`", name.text()));
+                let error = name.error(format!(
+                    "`{}` is not a value, a trait, a formula or `day`",
+                    name.text()
+                ));
                 return Err(
                     error.help("give the expression a name under `formulas`, and list that")
                 );
             }
         };
-        Checker::new(self.game).without_dice(&expr, "what a plan sees")?;
-        Ok(Sight { expr, unit })
+        let traits = Checker::new(self.game).without_dice(&expr, "what a plan sees")?;
+        if self.game.fractions.is_one(&expr, [].into_iter()) {
+            let error = name.error(format!(
+                "`{}` gives a fraction, and a row tests whole numbers",
+                name.text()
+            ));
+            return Err(error.help("list a formula that rounds it"));
+        }
+        Ok(Sight { expr, unit, needs_member: traits.needs_member.is_some() })
     }
 
     /// Every public value, `day`, and the formulas that cannot fail or give away what is hidden.
@@ -191,8 +212,25 @@ impl Reader<'_> {
             });
             is_safe
         };
-        let names =
-            public.filter(|name| !takes_arguments(name)).chain([Origin::loose("search", "day")]);
+        let has_kind =
+            |kind| game.choices.iter().filter(move |it| it.kind == kind && !it.name.is_private());
+        let more = has_kind(ChoiceKind::Trait)
+            .map(|it| &it.name)
+            .chain(&game.shown)
+            .map(|it| it.text().to_owned());
+        let decks = game.decks.iter().map(|deck| format!("left({})", deck.name.text()));
+        // A party's choice can turn on its members only through such as these.
+        let own = game
+            .values
+            .iter()
+            .filter(|it| it.per_member && has_kind(ChoiceKind::Party).next().is_some());
+        let overall = own.flat_map(|it| {
+            ["lowest", "highest", "sum"].map(|over| format!("{over}({})", it.name.text()))
+        });
+        let more = ["day".to_owned()].into_iter().chain(more).chain(decks).chain(overall);
+        let names = public
+            .filter(|name| !takes_arguments(name))
+            .chain(more.map(|it| Origin::loose("search", &it)));
         names.filter_map(|name| self.sight(&name).ok()).filter(is_safe).collect()
     }
 
@@ -200,7 +238,7 @@ impl Reader<'_> {
     fn may_fail(&self, expr: &Expr) -> bool {
         let is_sound = |divisor: &Expr| match divisor.kind {
             Kind::Number(number) => number != 0,
-            Kind::Param(id) => self.game.params[id.0].value != 0,
+            Kind::Param(id) => self.game.params[id.0].value.whole().is_some_and(|it| it != 0),
             _ => matches!(divisor.kind, Kind::Members | Kind::Horizon),
         };
         match &expr.kind {
@@ -208,10 +246,7 @@ impl Reader<'_> {
                 rest.iter().any(|(op, by)| (op.divides() && !is_sound(by)) || *op == Op::Power)
             }
             Kind::Table(table) => {
-                let spans = || table.rows.iter().map(|row| row.span);
-                let covered =
-                    spans().map(|it| u64::from(it.high.abs_diff(it.low)) + 1).sum::<u64>();
-                covered < u64::from(u32::MAX)
+                !Span::gaps(table.spans().iter().map(|(span, _)| *span)).is_empty()
             }
             _ => false,
         }

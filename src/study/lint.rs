@@ -54,14 +54,18 @@ pub fn read(scenario: &Scenario) -> Result<Findings> {
 
 fn check_table(table: &TableView, findings: &mut Findings) {
     if let Some(outcomes) = table.outcomes.get() {
-        for (_, label) in table.rows.iter().filter(|(span, _)| !outcomes.meets(*span)) {
+        for (_, label) in table
+            .rows
+            .iter()
+            .filter(|(spans, _)| !spans.is_empty() && !spans.iter().any(|it| outcomes.meets(*it)))
+        {
             let message =
                 format!("no roll of `{}` can reach the row `{}`", table.roll.at.text(), label.text);
             findings.add(true, label.at.error(message).help("remove the row, or check the roll"));
         }
         return;
     }
-    for [(below, _), (above, label)] in table.rows.array_windows() {
+    for [(below, _), (above, label)] in table.spans.array_windows() {
         let (first, last) = (below.high + 1, above.low - 1);
         if first <= last {
             let gap = if first == last { first.to_string() } else { format!("{first} to {last}") };
@@ -99,7 +103,9 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
         if let Some(TableView { rows, outcomes, .. }) = piece.table() {
             unreachable.extend(
                 rows.into_iter()
-                    .filter(|(span, _)| outcomes.get().is_some_and(|it| !it.meets(*span)))
+                    .filter(|(spans, _)| {
+                        outcomes.get().is_some_and(|all| !spans.iter().any(|it| all.meets(*it)))
+                    })
                     .map(|(_, label)| label.at.identity()),
             );
         }

@@ -4,7 +4,7 @@ use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::premises;
 use crate::answer::words::column_name;
 use crate::model::game::tree::{Expr, Kind};
-use crate::model::game::{Alternative, Choice, Game, Value};
+use crate::model::game::{Alternative, Choice, ChoiceKind, Game, Value};
 
 pub fn page(name: &str, game: &Game) -> Page {
     let title =
@@ -28,17 +28,31 @@ pub fn page(name: &str, game: &Game) -> Page {
             [Table::new(["value", "starts at", "bounds", "meaning"], values.map(value_row)).into()],
         );
     }
-    let options = game.choices.iter().flat_map(|choice| {
-        choice
-            .options
-            .iter()
-            .enumerate()
-            .map(move |(index, option)| option_row(choice, index, option))
+    for (kind, heading, noun) in [
+        (ChoiceKind::Trait, "Traits", "trait"),
+        (ChoiceKind::Member, "Choices", "choice"),
+        (ChoiceKind::Party, "Choices of the party", "choice"),
+    ] {
+        let options = game.choices.iter().filter(|it| it.kind == kind).flat_map(|choice| {
+            choice
+                .options
+                .iter()
+                .enumerate()
+                .map(move |(index, option)| option_row(choice, index, option))
+        });
+        let heading = format!("{heading} (the first option of each is its default)");
+        page.add_brief(&heading, [Table::new([noun, "option", "fields"], options).into()]);
+    }
+    let decks = game.decks.iter().map(|deck| {
+        let (cards, whose) = (
+            deck.counts.iter().sum::<i32>(),
+            if deck.per_member { "each member" } else { "party" },
+        );
+        vec![deck.name.text().into(), whose.into(), cards.to_string().into()]
     });
-    page.add_brief(
-        "Choices (the first option of each is its default)",
-        [Table::new(["choice", "option", "fields"], options).into()],
-    );
+    page.add_brief("Decks", [Table::new(["deck", "of", "cards"], decks).into()]);
+    let shown = game.shown.iter().map(|name| name.text().to_owned());
+    page.add_brief("Shown to a plan when it decides", [Item::List(shown.collect())]);
     let stated =
         game.params.iter().filter(|param| param.assumed.is_none() && !param.name.is_private());
     let stated = stated.map(|param| {

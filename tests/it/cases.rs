@@ -3,9 +3,10 @@
 use crate::support::*;
 
 fn assert_values(file: &std::path::Path, runs: Option<f64>) {
-    let desk = Desk::with_copy_of(file);
+    let desk = Desk::new();
     desk.ok(&format!(
-        "run s.yaml --no-charts --out o {}",
+        "run \"{}\" --no-charts --out o {}",
+        file.display(),
         runs.map_or("--exact".into(), |runs| format!("--runs {runs}"))
     ));
     let summary = desk.csv("o/summary.csv");
@@ -13,7 +14,13 @@ fn assert_values(file: &std::path::Path, runs: Option<f64>) {
         let got =
             find(&summary, &["plan", "metric", "member"].map(|key| (key, expected[key].as_str())));
         let their_share = expected.get("runs").map_or(0.0, |_| 1.0 / number(&expected, "runs"));
-        let sd = number(got, "sd").max(expected.get("sd").map_or(0.0, |_| number(&expected, "sd")));
+        // A ratio has only its interval.
+        let from_interval =
+            || (number(got, "ci_high") - number(got, "mean")) / 1.96 * runs.unwrap_or(0.0).sqrt();
+        let sd = got["sd"]
+            .parse()
+            .unwrap_or_else(|_| from_interval())
+            .max(expected.get("sd").map_or(0.0, |_| number(&expected, "sd")));
         let allowed = 5.0 * sd * (their_share + runs.map_or(0.0, f64::recip)).sqrt()
             + if their_share > 0.0 { 1e-4 } else { 1e-6 };
         assert!(
@@ -31,7 +38,8 @@ fn sampled_means_match_the_known_ones() {
 
 #[test]
 fn exact_means_match_the_known_ones() {
-    let solvable = ["language-", "published-", "victorian-infection", "victorian-standing"];
+    let solvable =
+        ["language-", "more-", "published-", "victorian-infection", "victorian-standing"];
     let files = yaml_files("tests/cases/values")
         .into_iter()
         .filter(|file| solvable.iter().any(|name| file.to_string_lossy().contains(name)));

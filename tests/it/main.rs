@@ -1,5 +1,6 @@
 //! Tests that use Respite as its users do. They share one binary, so that it is linked once.
 
+mod additions;
 mod advice;
 mod baselines;
 mod breakdown;
@@ -22,6 +23,7 @@ mod rare;
 mod reading;
 mod released;
 mod seeds;
+mod spreadsheets;
 mod start;
 mod support;
 mod warnings;

@@ -1,6 +1,6 @@
 //! The manual and the showcase stay true.
 //!
-//! A `yaml` block whose first line is `# name.yaml` is saved under that name. Each `$ respite`
+//! A `yaml` or `csv` block whose first line is `# name` is saved under that name. Each `$ respite`
 //! line of a `console` block is run, and every line shown under it must be in its output.
 
 use std::fs;
@@ -17,8 +17,10 @@ fn follow(page: &str) -> usize {
     }
     let mut commands = 0;
     for block in page.split("```").skip(1).step_by(2) {
-        if let Some((name, text)) =
-            block.strip_prefix("yaml\n# ").and_then(|rest| rest.split_once('\n'))
+        if let Some((name, text)) = block
+            .strip_prefix("yaml\n# ")
+            .or(block.strip_prefix("csv\n# "))
+            .and_then(|rest| rest.split_once('\n'))
         {
             desk.write(name, text);
         }

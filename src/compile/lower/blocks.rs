@@ -1,7 +1,7 @@
 //! Writes out statements and blocks.
 
 use super::lowering::Lowering;
-use super::typed::{Outcome, Typed, not_a_number};
+use super::typed::{Outcome, Typed};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::program::{Happening, Instr, Repeat, Term};
 use crate::compile::range::Range;
@@ -21,6 +21,7 @@ impl<'a> Lowering<'a> {
             Step::Assign { at, .. }
             | Step::Pick { at, .. }
             | Step::Decide { at, .. }
+            | Step::Shuffle { at, .. }
             | Step::Call { at, .. } => self.count_statement(at)?,
             Step::Let(_, value) => self.count_statement(&value.at)?,
             Step::If { .. }
@@ -39,11 +40,15 @@ impl<'a> Lowering<'a> {
                 self.locals.push(local);
             }
             Step::Pick { choice, option, .. } => self.pick(*choice, Term::Const(option.0 as i32)),
-            Step::Decide { choice, place, .. } => {
+            Step::Decide { choice, shown, place, .. } => {
+                let shown = shown.iter().map(|(id, value)| Ok((*id, self.number(value)?)));
+                self.shown = shown.collect::<Result<_>>()?;
                 let option = self
                     .called(self.key.with_place(place), Vec::new(), |this| this.planned(*choice))?;
+                self.shown.clear();
                 self.pick_as_planned(*choice, option);
             }
+            Step::Shuffle { deck, .. } => self.shuffle(*deck, Term::ONE),
             Step::Call { procedure, arguments, place, .. } => {
                 let locals = self.arguments(arguments)?;
                 self.called(self.key.with_place(place), locals, |this| {
@@ -51,7 +56,7 @@ impl<'a> Lowering<'a> {
                 })?;
             }
             Step::If { condition, then, otherwise } => {
-                let when = self.number(condition)?;
+                let when = self.condition(condition)?;
                 self.fork(when, &mut |this, truth| {
                     this.block(if truth { then } else { otherwise }).map(|()| Outcome::NOTHING)
                 })?;
@@ -62,7 +67,9 @@ impl<'a> Lowering<'a> {
             }
             Step::Party(body) => self.as_owner(None, |this| this.block(body))?,
             Step::Repeat { times, condition, body } => {
-                self.repeat(times, condition.as_ref(), body)?
+                let passes = self.number(times)?;
+                self.check_within(passes, [-LARGEST, limits::PASSES], Fault::Passes, &times.at);
+                self.passes(passes, condition.as_ref(), &times.at, &mut |this| this.block(body))?
             }
             Step::Table(table) => {
                 _ = self.table(table, |this, row| this.block(row).map(|()| Outcome::NOTHING))?
@@ -88,14 +95,31 @@ impl<'a> Lowering<'a> {
             Target::Value(id) => Typed::Number(self.read(self.value_variable(id))),
             Target::Local(slot) => self.read_local(slot),
         };
-        if let Some(op) = op {
-            new = self.combine(&old, op, &new, at)?;
+        // Rounding before a whole number is added gives the same, with fewer digits to hold.
+        if let (Some(op @ (Op::Add | Op::Subtract)), Typed::Fraction(ratio, given)) = (op, &new) {
+            let rounding = if op == Op::Add { Op::Divide } else { Op::DivideUp };
+            new = Typed::Number(self.rounded(ratio, rounding, given));
         }
-        match (target, &old, &new) {
-            (_, Typed::Number(_), Typed::Pool(..)) => Err(not_a_number(&value.at)),
-            (Target::Value(id), ..) => self.store(id, new.parts()[0]),
-            (Target::Local(slot), ..) => {
+        if let Some(op) = op {
+            new = self.combine(&old, op, &new, false, at)?;
+        }
+        let new = self.whole(new);
+        match (target, &old) {
+            (_, Typed::Fraction(_, given)) => {
+                let error = at.error("an argument that holds a fraction cannot be changed");
+                Err(error.see(given, "the fraction").help("keep the new number with `let`"))
+            }
+            (Target::Value(id), _) => {
+                new.check_not_pool(&value.at).and_then(|()| self.store(id, new.parts()[0]))
+            }
+            (Target::Local(slot), _) => {
                 let variables = self.locals[slot.0].parts().to_vec();
+                if let Typed::Number(_) = old {
+                    new.check_not_pool(&value.at)?;
+                } else if new.parts().len() > variables.len() {
+                    let error = at.error("a pool cannot take in larger dice than it began with");
+                    return Err(error.help("begin it with them too, as in `pool(2d6 + 0d8)`"));
+                }
                 for (variable, (_, term)) in variables.into_iter().zip(old.paired_with(&new)?.1) {
                     self.write(variable, term);
                 }
@@ -116,13 +140,13 @@ impl<'a> Lowering<'a> {
         self.fork_with_odds(when, likely, &mut arms).map(drop)
     }
 
-    fn condition(&mut self, condition: Option<&Expr>) -> Result<Term> {
-        condition.map_or(Ok(Term::ONE), |condition| self.number(condition))
+    pub(super) fn allows(&mut self, condition: Option<&Expr>) -> Result<Term> {
+        condition.map_or(Ok(Term::ONE), |condition| self.condition(condition))
     }
 
     pub(super) fn is_present(&mut self) -> Result<Term> {
         let out = self.called(self.key, Vec::new(), |this| {
-            this.game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.number(out))
+            this.game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.condition(out))
         })?;
         Ok(self.builder.not(out))
     }
@@ -150,7 +174,7 @@ impl<'a> Lowering<'a> {
         // The leader is counted from 1, so that 0 is nobody.
         let [leader, top] = [(); 2].map(|()| self.variables.add(Term::ZERO, Range::ANY));
         self.each_present(&mut |this| {
-            let passes = this.condition(condition)?;
+            let passes = this.allows(condition)?;
             this.when(passes, false, &mut |this| {
                 let (own, leading, highest) =
                     (this.number(score)?, this.read(leader), this.read(top));
@@ -175,9 +199,14 @@ impl<'a> Lowering<'a> {
         self.when(nobody, false, &mut |this| this.block(otherwise))
     }
 
-    fn repeat(&mut self, times: &Expr, condition: Option<&Expr>, body: &Block) -> Result<()> {
-        let passes = self.number(times)?;
-        self.check_within(passes, [-LARGEST, limits::PASSES], Fault::Passes, &times.at);
+    /// Runs `body` so many times, or until `condition` fails.
+    pub(super) fn passes(
+        &mut self,
+        passes: Term,
+        condition: Option<&Expr>,
+        at: &Origin,
+        body: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let most = self.builder.range(passes).high.min(limits::PASSES);
         if most <= 0 {
             return Ok(());
@@ -193,8 +222,8 @@ impl<'a> Lowering<'a> {
         // The passes left are touched first, so they are what the loop tests.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
-        let goes_on = self.condition(condition)?;
-        self.when(goes_on, false, &mut |this| this.block(body))?;
+        let goes_on = self.allows(condition)?;
+        self.when(goes_on, false, body)?;
         // A pass that runs no statement counts as one, or empty loops could nest without end.
         self.most_statements += self.most_passes;
         if let Some((counter, at_start)) = counted {
@@ -202,7 +231,7 @@ impl<'a> Lowering<'a> {
                 (self.read(counter), self.builder.safe(Op::Add, at_start, Term::ONE));
             let so_far = self.builder.safe(Op::Max, at_end, least);
             self.write(counter, so_far);
-            self.check_within(so_far, [-LARGEST, limits::STATEMENTS], Fault::Statements, &times.at);
+            self.check_within(so_far, [-LARGEST, limits::STATEMENTS], Fault::Statements, at);
         }
         let fewer = self.builder.safe(Op::Excess, before, Term::ONE);
         let after = self.builder.select(goes_on, fewer, Term::ZERO);

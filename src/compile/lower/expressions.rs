@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::fractions::Ratio;
 use super::lowering::{DAY, Lowering};
 use super::typed::{Local, Outcome, Typed, not_a_number};
 use super::variables::Variable;
@@ -13,15 +14,66 @@ use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::{Dice, Reading};
-use crate::model::game::ids::{ChoiceId, DieId, FieldId, Slot, SymbolId};
+use crate::model::game::fractions::reaches;
+use crate::model::game::ids::{ChoiceId, FieldId, Slot};
 use crate::model::game::tree::{Aggregate, Expr, Kind, Place};
 
 impl Lowering<'_> {
+    /// A fraction is rounded down.
     pub(super) fn number(&mut self, expr: &Expr) -> Result<Term> {
-        match self.outcome(expr)? {
-            Typed::Number(term) => Ok(term),
-            Typed::Pool(..) => Err(not_a_number(&expr.at)),
+        let outcome = self.outcome(expr)?;
+        outcome.check_not_pool(&expr.at)?;
+        Ok(self.whole(outcome).parts()[0])
+    }
+
+    pub(super) fn whole(&mut self, outcome: Outcome) -> Outcome {
+        let Typed::Fraction(ratio, at) = &outcome else { return outcome };
+        Typed::Number(self.rounded(ratio, Op::Divide, at))
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr) -> Result<Term> {
+        if self.is_fraction(expr) {
+            let error = expr.at.error(format!(
+                "`{}` is a fraction, so it is neither true nor false",
+                expr.at.text()
+            ));
+            return Err(error.help(format!(
+                "write `chance({0})` to roll for it, or compare it: `{0} > 0`",
+                expr.at.text()
+            )));
         }
+        self.number(expr)
+    }
+
+    fn is_fraction(&self, expr: &Expr) -> bool {
+        self.game.fractions.is_one(expr, self.locals.iter().map(Typed::is_fraction))
+    }
+
+    /// With `is_exact`, its `/` loses nothing, whether or not it holds a fraction itself.
+    fn operand(&mut self, expr: &Expr, is_exact: bool) -> Result<Outcome> {
+        match &expr.kind {
+            Kind::Chain(first, rest) if is_exact => self.chain(first, rest, true, &expr.at),
+            _ => self.outcome(expr),
+        }
+    }
+
+    fn chain(
+        &mut self,
+        first: &Expr,
+        rest: &[(Op, Expr)],
+        is_exact: bool,
+        at: &Origin,
+    ) -> Result<Outcome> {
+        let first = self.operand(first, is_exact && reaches(rest[0].0, first, true))?;
+        rest.iter().try_fold(first, |left, (op, right)| {
+            let right = self.operand(right, is_exact && reaches(*op, right, false))?;
+            self.combine(&left, *op, &right, is_exact, at)
+        })
+    }
+
+    fn ratio(&mut self, expr: &Expr, is_exact: bool) -> Result<Ratio> {
+        let outcome = self.operand(expr, is_exact && expr.is_arithmetic())?;
+        outcome.check_not_pool(&expr.at).map(|()| Ratio::of(&outcome))
     }
 
     pub(super) fn outcome(&mut self, expr: &Expr) -> Result<Outcome> {
@@ -29,13 +81,22 @@ impl Lowering<'_> {
         let (game, at) = (self.game, &expr.at);
         Ok(Typed::Number(match &expr.kind {
             Kind::Number(number) => Term::Const(*number),
-            Kind::Param(id) => Term::Const(game.params[id.0].value),
+            Kind::Fraction(known) => {
+                return Ok(Typed::Fraction(Ratio::Known((**known).clone()), at.clone()));
+            }
+            Kind::Param(id) => match &game.params[id.0].value {
+                value if let Some(whole) = value.whole() => Term::Const(whole),
+                value => return Ok(Typed::Fraction(Ratio::Known(value.clone()), at.clone())),
+            },
+            Kind::Shown(id) => {
+                self.shown.iter().rfind(|it| it.0 == *id).map_or(Term::ZERO, |it| it.1)
+            }
             Kind::Horizon => Term::Const(game.days as i32),
             Kind::Members => Term::Const(game.members.len() as i32),
             Kind::Index => Term::Const(self.member_index() as i32 + 1),
             Kind::Out => match &game.out {
                 Some(out) => {
-                    let holds = self.called(self.key, Vec::new(), |this| this.number(out))?;
+                    let holds = self.called(self.key, Vec::new(), |this| this.condition(out))?;
                     self.builder.truth(holds)
                 }
                 None => Term::ZERO,
@@ -45,18 +106,23 @@ impl Lowering<'_> {
             Kind::Picked(id) => self.read(self.choice_variable(*id)),
             Kind::Local(slot) => return Ok(self.read_local(*slot)),
             Kind::Field { choice, field, place } => return self.field(*choice, *field, place, at),
-            Kind::Symbol(pool, symbol) => match self.outcome(pool)? {
-                Typed::Pool(totals, _) => totals[symbol.0],
-                Typed::Number(Term::ZERO) => Term::ZERO,
-                Typed::Number(_) => {
-                    let error = pool
-                        .at
-                        .error(format!("`{}` is a number, so it has no symbols", pool.at.text()));
-                    return Err(error.help(
-                        "only a `roll` of dice with symbols gives a pool; keep it with `let`",
-                    ));
-                }
-            },
+            Kind::Symbol(pool, symbol) => self.symbol(pool, *symbol)?,
+            Kind::Pool(dice, place) => {
+                return self.plain_pool(dice, self.key.with_place(place), at);
+            }
+            Kind::Tally(tally, parts) => self.tally(*tally, parts, at)?,
+            Kind::Draw { count, deck, place } => {
+                return self.draw(count.as_deref(), *deck, self.key.with_place(place), at);
+            }
+            Kind::Left(deck) => self.left(*deck),
+            Kind::Chance(inner, place) => {
+                let chance = self.ratio(inner, true)?;
+                self.chance(&chance, self.key.with_place(place), at)?
+            }
+            Kind::Rounded { rounding, inner, is_quotient } => {
+                let ratio = self.ratio(inner, !is_quotient)?;
+                self.rounded(&ratio, *rounding, at)
+            }
             Kind::Call { formula, arguments, place } => {
                 let locals = self.arguments(arguments)?;
                 return self.called(self.key.with_place(place), locals, |this| {
@@ -65,7 +131,13 @@ impl Lowering<'_> {
             }
             Kind::Dice(dice, place) => self.dice(dice, place, at)?,
             Kind::CustomDice { count, die, place } => {
-                return self.custom_dice(count, *die, place, at);
+                let count = self.number(count)?;
+                return self.custom_dice(count, &game.dice[die.0], self.key.with_place(place), at);
+            }
+            Kind::Abs(inner) if self.is_fraction(inner) => {
+                let inner = self.outcome(inner)?;
+                let negated = self.combine(&Outcome::NOTHING, Op::Subtract, &inner, true, at)?;
+                return self.combine(&inner, Op::Max, &negated, true, at);
             }
             Kind::Abs(inner) => {
                 let inner = self.number(inner)?;
@@ -73,21 +145,19 @@ impl Lowering<'_> {
                 self.builder.safe(Op::Max, inner, negated)
             }
             Kind::Chain(first, rest) => {
-                let first = self.outcome(first)?;
-                return rest.iter().try_fold(first, |left, (op, right)| {
-                    let right = self.outcome(right)?;
-                    self.combine(&left, *op, &right, at)
-                });
+                let is_exact =
+                    game.fractions.is_among(expr, self.locals.iter().map(Typed::is_fraction));
+                return self.chain(first, rest, is_exact, at);
             }
             Kind::And(parts) => self.short_circuit(parts, false)?,
             Kind::Or(parts) => self.short_circuit(parts, true)?,
             Kind::If(parts) => {
-                let when = self.number(&parts[0])?;
+                let when = self.condition(&parts[0])?;
                 return self.fork(when, &mut |this, truth| {
                     this.outcome(&parts[if truth { 1 } else { 2 }])
                 });
             }
-            Kind::Over(aggregate, inner) => self.over_members(*aggregate, inner)?,
+            Kind::Over(aggregate, inner) => return self.aggregate(*aggregate, inner),
             Kind::Table(table) => return self.table(table, Self::outcome),
         }))
     }
@@ -97,33 +167,44 @@ impl Lowering<'_> {
         left: &Outcome,
         op: Op,
         right: &Outcome,
+        is_exact: bool,
         at: &Origin,
     ) -> Result<Outcome> {
         let site = Some(self.site(at));
         match (left, right) {
-            (Typed::Number(a), Typed::Number(b)) => {
+            (Typed::Number(a), Typed::Number(b)) if !(is_exact && op.divides()) => {
                 Ok(Typed::Number(self.builder.compute(op, *a, *b, site)))
             }
-            _ if op == Op::Add => {
+            (Typed::Pool(..), _) | (_, Typed::Pool(..)) if op == Op::Add => {
                 let (shape, pairs) = left.paired_with(right)?;
                 self.count_nodes(pairs.len(), at)?;
                 let sums: Vec<Term> =
                     pairs.into_iter().map(|(a, b)| self.builder.compute(op, a, b, site)).collect();
                 Ok(shape.holding(&sums))
             }
-            (Typed::Pool(_, roll), _) | (_, Typed::Pool(_, roll)) => {
-                Err(not_a_number(roll).see(at, "here"))
+            (Typed::Pool(_, shows, roll), _) | (_, Typed::Pool(_, shows, roll)) => {
+                Err(not_a_number(*shows, roll).see(at, "here"))
+            }
+            _ => {
+                self.count_nodes(4, at)?;
+                Ok(self.exactly(&Ratio::of(left), op, &Ratio::of(right), at))
             }
         }
     }
 
     pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Vec<Local>> {
-        arguments.iter().map(|argument| self.new_local(argument)).collect()
+        let local = |argument: &Expr| match self.is_fraction(argument) {
+            true => Ok(Typed::Fraction(self.ratio(argument, false)?, argument.at.clone())),
+            false => self.new_local(argument),
+        };
+        arguments.iter().map(local).collect()
     }
 
+    /// A fraction is rounded down.
     pub(super) fn new_local(&mut self, value: &Expr) -> Result<Local> {
         let outcome = self.outcome(value)?;
-        self.count_nodes(outcome.parts().len() - 1, &value.at)?;
+        let outcome = self.whole(outcome);
+        self.count_nodes(outcome.parts().len().saturating_sub(1), &value.at)?;
         let variables: Vec<Variable> =
             outcome.parts().iter().map(|&term| self.variables.add(term, Range::ANY)).collect();
         Ok(outcome.holding(&variables))
@@ -141,7 +222,7 @@ impl Lowering<'_> {
                 let next = if truth == stops_at {
                     Term::Const(stops_at.into())
                 } else {
-                    this.number(part)?
+                    this.condition(part)?
                 };
                 Ok(Typed::Number(this.builder.truth(next)))
             })?;
@@ -149,7 +230,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn over_members(&mut self, aggregate: Aggregate, inner: &Expr) -> Result<Term> {
+    fn aggregate(&mut self, aggregate: Aggregate, inner: &Expr) -> Result<Outcome> {
         let (op, as_truth) = match aggregate {
             Aggregate::Sum => (Op::Add, false),
             Aggregate::Count => (Op::Add, true),
@@ -158,14 +239,30 @@ impl Lowering<'_> {
             Aggregate::Highest => (Op::Max, false),
             Aggregate::Lowest => (Op::Min, false),
         };
-        let site = Some(self.site(&inner.at));
+        self.over_members(op, &inner.at, &|this| {
+            if !as_truth {
+                let own = this.outcome(inner)?;
+                return own.check_not_pool(&inner.at).map(|()| own);
+            }
+            let own = this.condition(inner)?;
+            Ok(Typed::Number(this.builder.truth(own)))
+        })
+    }
+
+    pub(super) fn over_members(
+        &mut self,
+        op: Op,
+        at: &Origin,
+        own: &dyn Fn(&mut Self) -> Result<Outcome>,
+    ) -> Result<Outcome> {
         let mut total = None;
         for member in self.game.member_ids() {
-            let own = self.as_member(member, |this| this.number(inner))?;
-            let own = if as_truth { self.builder.truth(own) } else { own };
-            total = Some(total.map_or(own, |total| self.builder.compute(op, total, own, site)));
+            let own = self.as_member(member, own)?;
+            total = Some(
+                total.map_or(Ok(own.clone()), |total| self.combine(&total, op, &own, false, at))?,
+            );
         }
-        Ok(total.unwrap_or(Term::ZERO))
+        Ok(total.unwrap_or(Outcome::NOTHING))
     }
 
     fn field(
@@ -188,7 +285,7 @@ impl Lowering<'_> {
         let constant = |expr: Option<&Expr>| match expr.map(|expr| &expr.kind) {
             None => Some(0),
             Some(Kind::Number(number)) => Some(*number),
-            Some(Kind::Param(id)) => Some(game.params[id.0].value),
+            Some(Kind::Param(id)) => game.params[id.0].value.whole(),
             Some(_) => None,
         };
         if cases.len() > 2 && cases.iter().all(|(_, expr)| constant(*expr).is_some()) {
@@ -233,22 +330,5 @@ impl Lowering<'_> {
         }
         let site = self.site(at);
         Ok(self.builder.roll(self.key.with_place(place), dice, site))
-    }
-
-    fn custom_dice(
-        &mut self,
-        count: &Expr,
-        die: DieId,
-        place: &Place,
-        at: &Origin,
-    ) -> Result<Outcome> {
-        let die = &self.game.dice[die.0];
-        let count = self.number(count)?;
-        self.count_nodes(die.faces.len() * die.faces[0].len() / 64, at)?;
-        self.check_within(count, [0, limits::DICE], Fault::DiceCount, at);
-        let site = self.site(at);
-        let symbols = (0..die.faces[0].len()).map(SymbolId);
-        let totals = self.builder.pool(self.key.with_place(place), count, die, symbols, site);
-        Ok(if die.has_symbols { Typed::Pool(totals, at.clone()) } else { Typed::Number(totals[0]) })
     }
 }

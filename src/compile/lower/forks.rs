@@ -2,16 +2,48 @@
 
 use std::collections::BTreeMap;
 
+use super::fractions::{Ratio, reduced};
 use super::lowering::{Detail, Lowering};
-use super::typed::Outcome;
+use super::typed::{Outcome, Typed};
 use crate::compile::builder::LESS;
 use crate::compile::program::{Happening, Term};
-use crate::language::arithmetic::{Fault, LARGEST};
+use crate::language::arithmetic::{Fault, Op};
 use crate::language::diagnostic::Result;
+use crate::language::span::Span;
 use crate::model::game::tree::{Row, Table};
 
 /// What to do for one arm, told whether it is the true one.
 pub type Arms<'f, 'a> = &'f mut dyn FnMut(&mut Lowering<'a>, bool) -> Result<Outcome>;
+
+/// Two arms' fractions, over one constant where they can be, since dividing by one is fast.
+struct Joining {
+    /// Above the line, and below it.
+    pairs: [(Term, Term); 2],
+    /// What is above the line must still be multiplied by its arm's.
+    scales: [Term; 2],
+}
+
+impl Joining {
+    fn of(arms: [&Outcome; 2]) -> Self {
+        let [[a, b], [c, d]] = arms.map(|arm| match arm {
+            Typed::Fraction(Ratio::Terms(terms), _) => *terms,
+            whole => [whole.parts()[0], Term::ONE],
+        });
+        let [for_second, for_first] = reduced([b, d]);
+        let times = |x: Term, y: Term| {
+            Op::Multiply.apply(x.constant()?, y.constant()?).ok().map(Term::Const)
+        };
+        match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
+            (Some(below), Some(above)) => {
+                Joining { pairs: [above, (below, below)], scales: [Term::ONE; 2] }
+            }
+            (Some(below), None) => {
+                Joining { pairs: [(a, c), (below, below)], scales: [for_first, for_second] }
+            }
+            (None, _) => Joining { pairs: [(a, c), (b, d)], scales: [Term::ONE; 2] },
+        }
+    }
+}
 
 impl<'a> Lowering<'a> {
     pub(super) fn fork(&mut self, when: Term, arms: Arms<'_, 'a>) -> Result<Outcome> {
@@ -30,7 +62,12 @@ impl<'a> Lowering<'a> {
         let mut arm = |truth| -> Result<_> {
             let start = self.variables.checkpoint();
             self.builder.open();
-            let outcome = arms(self, truth)?;
+            let outcome = match arms(self, truth)? {
+                Typed::Fraction(ratio, at) => {
+                    Typed::Fraction(Ratio::Terms(self.terms(&ratio, &at)), at)
+                }
+                other => other,
+            };
             Ok((outcome, self.builder.close(), self.variables.undo(start)))
         };
         let ((then, then_block, then_writes), (otherwise, otherwise_block, otherwise_writes)) =
@@ -44,12 +81,22 @@ impl<'a> Lowering<'a> {
             written.entry(variable).or_insert((before, before)).1 = term;
         }
         let (shape, results) = then.paired_with(&otherwise)?;
+        let fraction = [&then, &otherwise].into_iter().find_map(|side| match side {
+            Typed::Fraction(_, at) => Some((Joining::of([&then, &otherwise]), at)),
+            _ => None,
+        });
+        let results = fraction.as_ref().map_or(results, |(joining, _)| joining.pairs.into());
         let pairs: Vec<_> = written.values().copied().chain(results).collect();
         let joined = self.builder.branch(when, likely, [then_block, otherwise_block], &pairs);
         for (&variable, &term) in written.keys().zip(&joined) {
             self.write(variable, term);
         }
-        Ok(shape.holding(&joined[written.len()..]))
+        let parts = &joined[written.len()..];
+        let Some((Joining { scales: [a, b], .. }, at)) = fraction else {
+            return Ok(shape.holding(parts));
+        };
+        let scale = self.builder.select(when, a, b);
+        Ok(Typed::Fraction(Ratio::Terms([self.product(parts[0], scale, at), parts[1]]), at.clone()))
     }
 
     /// Runs the case that `number` falls in. Each starts at its own number and ends at the next's.
@@ -78,16 +125,21 @@ impl<'a> Lowering<'a> {
         run: fn(&mut Self, &T) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let roll = self.number(&table.roll)?;
-        self.count_nodes(table.rows.len(), &table.roll.at)?;
-        let may_miss = table.outcomes.get().is_none();
-        let mut cases: Vec<(i32, Option<&Row<T>>)> = Vec::new();
-        let mut next = Some(-LARGEST);
-        for row in &table.rows {
-            cases.extend(next.filter(|&gap| may_miss && gap < row.span.low).map(|gap| (gap, None)));
-            cases.push((row.span.low, Some(row)));
-            next = row.span.high.checked_add(1);
+        let spans = table.spans();
+        self.count_nodes(spans.len(), &table.roll.at)?;
+        let mut cases: Vec<(i32, Option<&Row<T>>)> =
+            spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
+        match table.outcomes.get() {
+            None => cases
+                .extend(Span::gaps(spans.iter().map(|it| it.0)).iter().map(|gap| (gap.low, None))),
+            // `otherwise` covers every gap, of which few can come up.
+            Some(outcomes) => {
+                let mut met =
+                    spans.iter().map(|(span, row)| row.spans.len() == 1 || outcomes.meets(*span));
+                cases.retain(|_| met.next() == Some(true));
+            }
         }
-        cases.extend(next.filter(|_| may_miss).map(|gap| (gap, None)));
+        cases.sort_by_key(|(low, _)| *low);
         self.switch(roll, &cases, &mut |this, row| {
             let Some(row) = row else {
                 let site = this.site(&table.roll.at);

@@ -14,9 +14,9 @@ use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::model::check::constants::too_many_nodes;
-use crate::model::game::Game;
-use crate::model::game::ids::{ChoiceId, MemberId, ValueId};
+use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Rows;
+use crate::model::game::{ChoiceKind, Game};
 
 /// How much a program notes as it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,8 @@ pub struct Lowering<'a> {
     /// What the first variables hold, and the most that each can be.
     pub state: Vec<(Holding, Range)>,
     first_of_value: Vec<usize>,
-    first_choice: usize,
+    first_of_choice: Vec<usize>,
+    first_of_deck: Vec<usize>,
     pub dependents: Dependents,
     sites: Vec<Site>,
     events: Vec<Event>,
@@ -48,6 +49,8 @@ pub struct Lowering<'a> {
     pub member: Option<MemberId>,
     pub key: Key,
     pub locals: Vec<Local>,
+    /// What `decide` is showing the plan.
+    pub shown: Vec<(ShownId, Term)>,
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
 
@@ -73,12 +76,22 @@ impl<'a> Lowering<'a> {
                     .map(|owner| (Holding::Value(ValueId(id), owner), Range::ANY)),
             );
         }
-        let first_choice = state.len();
+        let mut first_of_choice = Vec::new();
         for (id, choice) in game.choices.iter().enumerate() {
+            first_of_choice.push(state.len());
             let options = Range::new(0, choice.options.len() as i32 - 1);
-            state.extend(
-                game.member_ids().map(|member| (Holding::Choice(ChoiceId(id), member), options)),
-            );
+            let owners = owners(game, choice.kind != ChoiceKind::Party);
+            state.extend(owners.map(|owner| (Holding::Choice(ChoiceId(id), owner), options)));
+        }
+        let mut first_of_deck = Vec::new();
+        for (id, deck) in game.decks.iter().enumerate() {
+            first_of_deck.push(state.len());
+            for owner in owners(game, deck.per_member) {
+                let kinds = deck.running_counts().enumerate();
+                state.extend(kinds.map(|(kind, full)| {
+                    (Holding::Cards(DeckId(id), owner, kind), Range::new(0, full))
+                }));
+            }
         }
         let mut variables = Variables::default();
         state.iter().for_each(|&(_, limit)| _ = variables.add(Term::ZERO, limit));
@@ -90,7 +103,8 @@ impl<'a> Lowering<'a> {
             variables,
             state,
             first_of_value,
-            first_choice,
+            first_of_choice,
+            first_of_deck,
             dependents: Dependents::new(game),
             sites: Vec::new(),
             events: Vec::new(),
@@ -98,6 +112,7 @@ impl<'a> Lowering<'a> {
             member: None,
             key: Key::ROOT,
             locals: Vec::new(),
+            shown: Vec::new(),
             planned_today: Vec::new(),
             nodes: 0,
             most_passes: 1.0,
@@ -179,7 +194,16 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn choice_variable(&self, id: ChoiceId) -> Variable {
-        Variable(self.first_choice + id.0 * self.game.members.len() + self.member_index())
+        let is_shared = self.game.choices[id.0].kind == ChoiceKind::Party;
+        Variable(self.first_of_choice[id.0] + if is_shared { 0 } else { self.member_index() })
+    }
+
+    /// One for each kind of card, in the deck at hand.
+    pub fn deck_variables(&self, id: DeckId) -> Vec<Variable> {
+        let deck = &self.game.decks[id.0];
+        let first = self.first_of_deck[id.0]
+            + if deck.per_member { self.member_index() * deck.counts.len() } else { 0 };
+        (first..first + deck.counts.len()).map(Variable).collect()
     }
 
     pub fn count_nodes(&mut self, count: usize, at: &Origin) -> Result<()> {
@@ -200,7 +224,11 @@ impl<'a> Lowering<'a> {
             (Detail::Ledger, Happening::Changed(id)) => {
                 in_a_rule && !self.game.value(*id).name.is_private()
             }
-            (Detail::Ledger, Happening::Picked(_)) | (Detail::Results, _) => false,
+            (
+                Detail::Ledger,
+                Happening::Picked(_) | Happening::Drew(_) | Happening::Shuffled(_),
+            )
+            | (Detail::Results, _) => false,
         };
         if wanted {
             self.events.push(Event { what, doing: self.doing, member: self.member });

@@ -2,11 +2,14 @@
 
 mod blocks;
 mod bounds;
+mod decks;
 mod dependents;
 mod expressions;
 mod forks;
+mod fractions;
 mod lowering;
 mod picks;
+mod pools;
 mod typed;
 mod variables;
 
@@ -18,15 +21,18 @@ use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::model::game::ids::{ColumnId, MemberId, RuleId, ValueId};
 use crate::model::game::plan::{Plan, Rows};
-use crate::model::game::tree::{Aggregate, Block, Expr};
-use crate::model::game::{Column, Game, Routine, Unit};
+use crate::model::game::tree::{Block, Expr};
+use crate::model::game::{Column, Game, Gathering, Routine, Unit};
 pub use lowering::Detail;
 use lowering::{DAY, Lowering, owners};
+use typed::Typed;
 use variables::Variable;
 
 /// What a reading gives.
 pub enum Probe {
     Column(ColumnId),
+    /// What a ratio is divided by.
+    Divisor(ColumnId),
     /// An expression, for a member or for the party.
     Formula(Expr, Option<MemberId>),
 }
@@ -110,6 +116,8 @@ impl Lowering<'_> {
 
     fn start_values(&mut self) -> Result<()> {
         let game = self.game;
+        self.start_traits();
+        self.start_decks();
         for (id, value) in game.values.iter().enumerate() {
             for (owner, start) in owners(game, value.per_member).zip(&value.starts) {
                 self.begin(
@@ -140,7 +148,7 @@ impl Lowering<'_> {
         }
         self.begin(Doing::Until, Key::ROOT);
         if let Some(until) = &self.game.until {
-            let holds = self.number(until)?;
+            let holds = self.condition(until)?;
             let finished = self.builder.truth(holds);
             self.write(Variable(FINISHED), finished);
         }
@@ -149,7 +157,8 @@ impl Lowering<'_> {
 
     fn probe(&mut self, probe: &Probe) -> Result<Term> {
         match probe {
-            Probe::Column(column) => self.reading(self.game.columns[*column]),
+            Probe::Column(column) => self.reading(self.game.columns[*column], false),
+            Probe::Divisor(column) => self.reading(self.game.columns[*column], true),
             Probe::Formula(expr, member) => {
                 self.begin(Doing::Until, Key::ROOT);
                 self.as_owner(*member, |this| this.number(expr))
@@ -157,16 +166,24 @@ impl Lowering<'_> {
         }
     }
 
-    fn reading(&mut self, column: Column) -> Result<Term> {
+    fn reading(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
         let metric = &self.game.metrics[column.metric];
         self.begin(Doing::Metric(column.metric), Key::ROOT);
-        let Some(value) = &metric.value else { return Ok(self.read(Variable(FINISHED))) };
-        let is_chance = metric.unit == Unit::Chance;
-        if metric.per_member && column.member.is_none() {
-            let chance = if metric.needs_all { Aggregate::All } else { Aggregate::Any };
-            return self.over_members(if is_chance { chance } else { Aggregate::Sum }, value);
-        }
-        let result = self.as_owner(column.member, |this| this.number(value))?;
-        Ok(if is_chance { self.builder.truth(result) } else { result })
+        let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
+            return Ok(self.read(Variable(FINISHED)));
+        };
+        let is_chance = metric.unit == Unit::Chance && metric.per.is_none();
+        let own = |this: &mut Self| {
+            let result = if is_chance { this.condition(value)? } else { this.number(value)? };
+            Ok(Typed::Number(if is_chance { this.builder.truth(result) } else { result }))
+        };
+        let reads_member = metric.reads_member[usize::from(is_divisor)];
+        let outcome = match metric.party {
+            _ if column.member.is_some() || !reads_member => self.as_owner(column.member, own),
+            Gathering::Sum | Gathering::Mean => self.over_members(Op::Add, &value.at, &own),
+            Gathering::Any => self.over_members(Op::Max, &value.at, &own),
+            Gathering::All => self.over_members(Op::Min, &value.at, &own),
+        };
+        Ok(outcome?.parts()[0])
     }
 }

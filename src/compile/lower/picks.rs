@@ -10,6 +10,7 @@ use crate::compile::program::{Choose, Instr};
 use crate::compile::program::{Doing, Happening, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
+use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 use crate::model::game::plan::Pick;
 
@@ -21,21 +22,32 @@ impl Lowering<'_> {
     pub(super) fn morning(&mut self) -> Result<()> {
         let game = self.game;
         let mut picks = Vec::new();
-        for member in game.member_ids() {
-            for (id, choice) in game.choices.iter().enumerate() {
+        for owner in [None].into_iter().chain(game.member_ids().map(Some)) {
+            let kind = if owner.is_some() { ChoiceKind::Member } else { ChoiceKind::Party };
+            for (id, choice) in game.choices.iter().enumerate().filter(|(_, it)| it.kind == kind) {
                 self.begin(Doing::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
                 picks.push((
-                    member,
+                    owner,
                     ChoiceId(id),
-                    self.as_member(member, |this| this.planned(ChoiceId(id)))?,
+                    self.as_owner(owner, |this| this.planned(ChoiceId(id)))?,
                 ));
             }
         }
-        for (member, choice, option) in picks {
-            self.member = Some(member);
+        for (owner, choice, option) in picks {
+            self.member = owner;
             self.pick(choice, option);
         }
         if self.detail == Detail::Ledger { self.remember_picks() } else { Ok(()) }
+    }
+
+    pub(super) fn start_traits(&mut self) {
+        let choices = self.game.choices.iter().enumerate();
+        for (id, choice) in choices.filter(|(_, it)| it.kind == ChoiceKind::Trait) {
+            for (member, start) in self.game.member_ids().zip(&choice.starts) {
+                (self.doing, self.member) = (Doing::Traits, Some(member));
+                self.pick(ChoiceId(id), Term::Const(start.0 as i32));
+            }
+        }
     }
 
     fn remember_picks(&mut self) -> Result<()> {
@@ -57,6 +69,9 @@ impl Lowering<'_> {
         for (member, (present, planned)) in take(&mut self.planned_today).into_iter().enumerate() {
             self.member = Some(MemberId(member));
             for (choice, planned) in planned.into_iter().enumerate() {
+                if self.game.choices[choice].kind == ChoiceKind::Trait {
+                    continue;
+                }
                 let choice = ChoiceId(choice);
                 let [picked, played] =
                     [planned, self.choice_variable(choice)].map(|it| self.read(it));
@@ -82,8 +97,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn pick_as_planned(&mut self, choice: ChoiceId, option: Term) {
-        if let Some((_, planned)) = self.planned_today.get(self.member_index()) {
-            self.write(planned[choice.0], option);
+        let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
+        for member in 0..self.planned_today.len() {
+            if is_shared || member == self.member_index() {
+                self.write(self.planned_today[member].1[choice.0], option);
+            }
         }
         self.pick(choice, option);
     }
@@ -115,10 +133,14 @@ impl Lowering<'_> {
     }
 
     fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
-        let seen =
-            self.rows.sights.iter().map(|sight| self.number(sight)).collect::<Result<_>>()?;
+        let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
+        let seen = self.rows.sights.iter().map(|sight| match is_shared && sight.needs_member {
+            true => Ok(Term::ZERO),
+            false => self.number(&sight.expr),
+        });
+        let seen = seen.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0].1);
-        let member = MemberId(self.member_index());
+        let member = MemberId(if is_shared { 0 } else { self.member_index() });
         self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, seen })));
         Ok(Term::Reg(to))
     }
@@ -134,10 +156,7 @@ impl Lowering<'_> {
                     .map(Typed::Number)
             })?
         } else {
-            let matches = pick
-                .condition
-                .as_ref()
-                .map_or(Ok(Term::ONE), |condition| self.number(condition))?;
+            let matches = self.allows(pick.condition.as_ref())?;
             self.fork(matches, &mut |this, matches| {
                 if !matches {
                     return this.first_match(rest, otherwise).map(Typed::Number);

@@ -45,7 +45,10 @@ impl Generator {
         let (ending, party) = (this.ending(&scope), this.party(&scope));
         format!(
             "rules:
-  params: {{ k: 2, twice: k * 2 }}
+  params: {{ k: 2, twice: k * 2, rate: 37.5% }}
+  decks: {{ omens: [1, 1, 2, -3], own: {{ for: member, cards: [{{ cards: 2, face: {{ hit: 1 }} }}, {{ edge: 1 }}] }} }}
+  traits: {{ mood: {{ calm: {{ pep: 0.5 }}, sour: {{ pep: d2 * rate }}, glad: {{ pep: 2 }} }} }}
+  party_choices: {{ road: {{ low: {{}}, high: {{ toll: 2 }} }} }}
   dice: {{ fate: [-1, 0, 1], wide: [0, 300, 7], boost: [{{}}, {{ hit: 1 }}, {{ hit: -1, edge: 2 }}] }}
   choices:
     bed: {{ barn: {{ cost: 1, heals: d2 }}, inn: {{ cost: twice, heals: 2d2 }}, spa: {{ cost: 400, heals: 3d2 + a }} }}
@@ -100,10 +103,15 @@ impl Generator {
             "  formulas:
     tier(n): {{ roll: n, table: {{ ..0: 0, 1-2: d2, 3+: n % 3 }} }}
     holed(n): {{ roll: n, table: {{ -1..1: n, 3+: 2 }} }}
+    odd(n): {{ roll: n, table: {{ '1, 3': 1.5, 6 or more: d2, otherwise: n }} }}
+    grid(n, m): {{ rows: n, columns: m, table: {{ 0-: {{ otherwise: 1 }}, 1+: {{ 1-: 2, 2+: d2 }} }} }}
+    chest: {{ table: [{{ weight: 1, value: 3 }}, {{ weight: 0, value: 9 }}, {{ weight: 2, value: -1 }}] }}
+    halved(n): n / 2
     lucky(n): roll(clamp(n, 0, 2), boost)
     net(p): p.hit - p.edge
     mix(n, m): '{formula}'
   procedures:
+    ask: decide meal with told = a + 1
     swap: let old = a; a = b; b = old
     act(n, m): {procedure}
   setup: {{ {setup} }}
@@ -129,6 +137,8 @@ impl Generator {
     c: c + 10 * place(meal)
     own: '{own}'
     shared: '{shared}'
+    each: {{ value: a, party: mean }}
+    ratio: {{ value: pot, per: place(mood) }}
     lucky: {{ value: '{chance}', unit: chance, party: {whom} }}"
         )
     }
@@ -138,13 +148,15 @@ impl Generator {
             (true, 0) => (1, "x: {}, y: { a: 1 }"),
             (true, _) => (2, "x: {}"),
             (false, 0) => (self.below(6), "x: { a: d3 }, y: { c: d6 - 3 }, z: {}"),
-            (false, _) => (self.below(9), "x: { a: d3 }, y: { a: 1 }"),
+            (false, _) => (self.below(9), "x: { a: d3, mood: sour }, y: { a: 1 }"),
         };
         let [first, second] = [(); 2].map(|()| self.expr(1, scope));
         let last = if members.contains("y:") { "y" } else { "x" };
         let mut rows = vec![
             format!("{{ if: '{first}', bed: inn{} }}", self.one_of(&["", ", meal: stew"])),
             format!("{{ who: {last}, if: '{second}', meal: stew }}"),
+            "{ if: told > 2, meal: stew }".into(),
+            "{ if: pot > 0 or any(a == 2), road: high }".into(),
             "{ if: a > 2 or any(meal == stew), bed: spa }".into(),
         ];
         // Long plans are lowered in groups.
@@ -159,8 +171,21 @@ impl Generator {
     }
 
     fn leaf(&mut self, scope: &Scope) -> String {
-        const SHARED: &[&str] =
-            &["pot", "pot", "day", "0", "1", "2", "3", "(-2)", "k", "horizon", "members"];
+        const SHARED: &[&str] = &[
+            "pot",
+            "pot",
+            "day",
+            "0",
+            "1",
+            "2",
+            "3",
+            "(-2)",
+            "k",
+            "horizon",
+            "members",
+            "road.toll",
+            "left(omens)",
+        ];
         const OWN: &[&str] = &[
             "a",
             "b",
@@ -172,9 +197,21 @@ impl Generator {
             "meal.fills",
             "(bed == inn)",
             "place(bed)",
+            "(mood == sour)",
         ];
-        const SMALL_ROLLS: &[&str] =
-            &["d2", "d3", "d2", "d3", "2d2", "3d3kh2", "d3ro1", "2d3cs>=2", "roll(2, fate)"];
+        const SMALL_ROLLS: &[&str] = &[
+            "d2",
+            "d3",
+            "d2",
+            "d3",
+            "2d2",
+            "3d3kh2",
+            "d3ro1",
+            "2d3cs>=2",
+            "roll(2, fate)",
+            "draw(omens)",
+            "chest",
+        ];
         const LARGE: &[&str] = &[
             "7",
             "100",
@@ -219,7 +256,7 @@ impl Generator {
         }
         let [a, b, c] = [(); 3].map(|()| self.expr(depth - 1, scope));
         let divisor = self.one_of(&["2", "3", "7", "(-3)"]);
-        match self.below(28) {
+        match self.below(33) {
             0..=8 => {
                 let signs =
                     ["+", "+", "-", "-", "*", "<", "<=", "==", "!=", ">", ">=", "and", "or"];
@@ -250,7 +287,56 @@ impl Generator {
             23 => format!("(pot != 0 and {a} % pot {} {c})", self.one_of(&["and", "or"])),
             24 | 25 if self.is_reckless => self.risk(&a, &b, scope),
             26 => format!("clamp({a}, {b}, {c})"),
+            27 | 28 => {
+                let rounding = self.one_of(&["floor", "ceil", "round"]);
+                format!("{rounding}({})", self.fraction(&a, &b, scope))
+            }
+            29 => format!(
+                "({} {} {c} % 9)",
+                self.fraction(&a, &b, scope),
+                self.one_of(&["<", "==", ">="])
+            ),
+            30 if scope.may_roll && !self.is_small => {
+                format!("chance({} / 7)", self.fraction(&a, &b, scope))
+            }
+            31 if scope.may_roll => match self.below(4) {
+                0 if scope.has_member => format!("draw(clamp({a}, 0, 2), own).hit"),
+                1 => format!("grid({a}, {b})"),
+                _ => {
+                    let reading = self.one_of(&[
+                        "sum",
+                        "highest",
+                        "most_alike",
+                        "lowest(#)",
+                        "highest(#)",
+                        "at_least(#)",
+                        "at_most(#)",
+                        "exactly(#)",
+                    ]);
+                    let dice = self.one_of(&["3", "2 + d3", "(clamp(pot, 1, 3))"]);
+                    format!(
+                        "pool((clamp({a}, 0, 3))d{dice}).{}",
+                        reading.replace('#', &format!("clamp({b}, 0, 4)"))
+                    )
+                }
+            },
             _ => format!("clamp({a} + {b}, 0, 5)"),
+        }
+    }
+
+    /// Of small numbers, so that every part of it fits in a register.
+    fn fraction(&mut self, a: &str, b: &str, scope: &Scope) -> String {
+        let (a, b) = (format!("clamp({a}, -9, 9)"), format!("clamp({b}, -9, 9)"));
+        match self.below(9) {
+            0 => format!("({a} * rate + {b} / 3)"),
+            1 => format!("({a} / 2 * 1.5 - 10%)"),
+            2 => format!("(if({a} > 1, 1.25, {b}) * {a})"),
+            3 => format!("(pow(1.15, abs({a})) * 4)"),
+            4 => format!("(2.5 / (2 * {b} + 1) + min({a} * 0.5, 1.2))"),
+            5 => format!("(halved({a} * 50%) + halved({b}) - abs(rate * {a}))"),
+            6 if scope.may_roll && scope.has_member => format!("(mood.pep * {a} + odd({b}))"),
+            7 => format!("(sum(rate * clamp(a, -9, 9)) + pow({a} * 0.5, 2))"),
+            _ => format!("({a} * 1.5 % 2 + {b} * 2.5%)"),
         }
     }
 
@@ -276,8 +362,24 @@ impl Generator {
         };
         let action = match self.below(10) {
             0 if scope.has_member => {
-                let actions = ["swap", "decide bed", "decide meal", "bed = barn", "bed = spa"];
+                let actions = [
+                    "swap",
+                    "decide bed",
+                    "decide meal",
+                    "bed = barn",
+                    "bed = spa",
+                    "ask",
+                    "mood = glad",
+                    "decide road",
+                    "road = high",
+                    "shuffle(omens)",
+                    "shuffle(own)",
+                ];
                 self.one_of(&actions).into()
+            }
+            2 if self.below(3) == 0 => {
+                let [a, b] = [(); 2].map(|()| self.leaf(scope));
+                format!("{target} += {}", self.fraction(&a, &b, scope))
             }
             1 if scope.has_member && scope.may_call => {
                 format!("act({}, {})", self.expr(1, scope), self.leaf(scope))
@@ -318,6 +420,9 @@ impl Generator {
             4 if self.is_reckless => format!("{{ repeat: 'if({test}, 2, 1001)', do: {first} }}"),
             4 => format!("{{ repeat: 2, do: {first} }}"),
             5 => format!("{{ roll: '{test}', table: {{ ..0: {first}, 1: null, 2+: {second} }} }}"),
+            12 => format!(
+                "{{ cases: [{{ if: '{test}', do: {first} }}, {{ if: '{other}', do: {second} }}] }}"
+            ),
             6 | 7 => self.visit(depth, scope, &second),
             8 => format!(
                 "{{ for: party, do: {} }}",

@@ -5,6 +5,7 @@ mod cases;
 mod distributions;
 mod generator;
 mod reference;
+mod reference_amounts;
 mod reference_numbers;
 mod strategies;
 mod throws;

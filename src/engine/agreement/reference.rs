@@ -1,18 +1,20 @@
 //! Plays a plan by walking the model's trees, as "How a trajectory is played" in
 //! `docs/formats.md` says to.
 //!
-//! It shares nothing with the compiler but how dice are keyed, and must stay that way: a mistake
+//! It shares nothing with the compiler but how dice are keyed and what counts as a fraction, and must stay that way: a mistake
 //! made in both places would go unseen. It does not count statements against their limit.
 
-use super::reference_numbers::{dice_count, operate, roll, within_limit};
+use super::reference_amounts::{Amount, whole};
+use super::reference_numbers::{dice_count, roll, within_limit};
 use super::throws::{Occasion, Throws};
 use crate::compile::key::Key;
 use crate::engine::dice::Throw;
 use crate::language::arithmetic::{Fault, Op};
-use crate::model::game::ids::{ChoiceId, MemberId, ValueId};
+use crate::model::game::fractions::reaches;
+use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Place, Step, Table, Target};
-use crate::model::game::{Column, CustomDie, Game, Routine, Unit};
+use crate::model::game::{ChoiceKind, Column, CustomDie, Game, Gathering, Routine, Shows, Unit};
 
 /// Every result column, or the fault and its day.
 pub type Ending = Result<Vec<i32>, (Fault, u32)>;
@@ -26,42 +28,25 @@ pub fn play(plan: &Plan, throws: &mut dyn Throws) -> Ending {
         day: 0,
         passes: Vec::new(),
         values: game.values.iter().map(|value| vec![0; value.starts.len()]).collect(),
-        picks: vec![vec![0; game.members.len()]; game.choices.len()],
+        picks: game
+            .choices
+            .iter()
+            .map(|it| it.starts.iter().map(|start| start.0).collect())
+            .collect(),
+        cards: game
+            .decks
+            .iter()
+            .map(|deck| vec![deck.counts.clone(); game.members.len()])
+            .collect(),
+        shown: Vec::new(),
     };
     player.trajectory().map_err(|fault| (fault, player.day))
 }
 
 type Played<T = ()> = Result<T, Fault>;
 
-#[derive(Clone)]
-enum Amount {
-    Number(i64),
-    /// By symbol.
-    Pool(Vec<i64>),
-}
-
-impl Amount {
-    fn number(&self) -> i64 {
-        match self {
-            Amount::Number(number) => *number,
-            Amount::Pool(_) => unreachable!("a pool used as a number is refused"),
-        }
-    }
-
-    /// 0 serves as the empty pool.
-    fn symbol(&self, symbol: usize) -> i64 {
-        if let Amount::Pool(totals) = self { totals[symbol] } else { 0 }
-    }
-
-    fn combined(&self, op: Op, other: &Amount) -> Played<Amount> {
-        match (self, other) {
-            (Amount::Number(a), Amount::Number(b)) => operate(*a, op, *b).map(Amount::Number),
-            (Amount::Pool(totals), _) | (_, Amount::Pool(totals)) => (0..totals.len())
-                .map(|symbol| operate(self.symbol(symbol), op, other.symbol(symbol)))
-                .collect::<Played<_>>()
-                .map(Amount::Pool),
-        }
-    }
+fn are_fractions(lets: &[Amount]) -> impl Iterator<Item = bool> + Clone {
+    lets.iter().map(|it| matches!(it, Amount::Fraction(_)))
 }
 
 /// The member at hand, and the path that dice are keyed by.
@@ -101,8 +86,11 @@ struct Player<'a> {
     passes: Vec<u64>,
     /// By value and then by member, or once for the party.
     values: Vec<Vec<i64>>,
-    /// By choice and then by member.
+    /// By choice and then by member. The party's is the first member's.
     picks: Vec<Vec<usize>>,
+    /// Likewise by deck, and then by kind.
+    cards: Vec<Vec<Vec<i32>>>,
+    shown: Vec<(ShownId, i64)>,
 }
 
 impl Player<'_> {
@@ -123,7 +111,11 @@ impl Player<'_> {
             self.rules("rule", &game.rules)?;
             finished = self.is_over()?;
         }
-        game.columns.iter().map(|&column| Ok(self.metric(column, finished)? as i32)).collect()
+        let ratios = game.columns.iter().filter(|it| game.metrics[it.metric].per.is_some());
+        let readings = game.columns.iter().map(|it| (it, false)).chain(ratios.map(|it| (it, true)));
+        readings
+            .map(|(&column, is_divisor)| Ok(self.metric(column, is_divisor, finished)? as i32))
+            .collect()
     }
 
     fn is_over(&mut self) -> Played<bool> {
@@ -137,14 +129,25 @@ impl Player<'_> {
     fn morning(&mut self) -> Played {
         self.clamp_all()?;
         let (game, mut today) = (self.game, self.picks.clone());
-        for member in game.member_ids() {
-            for (id, choice) in game.choices.iter().enumerate() {
-                let here = Here::top("plan", &choice.name.key).visiting(game, member);
-                today[id][member.0] = self.planned(ChoiceId(id), here)?;
+        for owner in [None].into_iter().chain(game.member_ids().map(Some)) {
+            let kind = if owner.is_some() { ChoiceKind::Member } else { ChoiceKind::Party };
+            for (id, choice) in game.choices.iter().enumerate().filter(|(_, it)| it.kind == kind) {
+                let top = Here::top("plan", &choice.name.key);
+                let here = owner.map_or(top, |member| top.visiting(game, member));
+                today[id][owner.map_or(0, |it| it.0)] = self.planned(ChoiceId(id), here)?;
             }
         }
         self.picks = today;
         self.clamp_all()
+    }
+
+    fn pick(&mut self, choice: ChoiceId, here: Here) -> &mut usize {
+        let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
+        &mut self.picks[choice.0][if is_shared { 0 } else { here.member() }]
+    }
+
+    fn cards(&mut self, deck: DeckId, here: Here) -> &mut Vec<i32> {
+        &mut self.cards[deck.0][if self.game.decks[deck.0].per_member { here.member() } else { 0 }]
     }
 
     fn planned(&mut self, choice: ChoiceId, here: Here) -> Played<usize> {
@@ -166,17 +169,31 @@ impl Player<'_> {
         Ok(())
     }
 
-    fn metric(&mut self, column: Column, finished: bool) -> Played<i64> {
+    fn metric(&mut self, column: Column, is_divisor: bool, finished: bool) -> Played<i64> {
         let metric = &self.game.metrics[column.metric];
-        let Some(value) = &metric.value else { return Ok(finished.into()) };
-        let here = Here { member: column.member, ..Here::PARTY };
-        match (metric.per_member && column.member.is_none(), metric.unit == Unit::Chance) {
-            (false, false) => self.number(value, here, &[]),
-            (false, true) => self.holds(value, here, &[]).map(i64::from),
-            (true, false) => self.over(Aggregate::Sum, value, here, &[]),
-            (true, true) if metric.needs_all => self.over(Aggregate::All, value, here, &[]),
-            (true, true) => self.over(Aggregate::Any, value, here, &[]),
+        let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
+            return Ok(finished.into());
+        };
+        let members = self.game.members.len();
+        let mut own = |member| {
+            let number = self.number(value, Here { member, ..Here::PARTY }, &[])?;
+            Ok(if metric.unit == Unit::Chance && metric.per.is_none() {
+                (number != 0).into()
+            } else {
+                number
+            })
+        };
+        if column.member.is_some() || !metric.reads_member[usize::from(is_divisor)] {
+            return own(column.member);
         }
+        let start = i64::from(metric.party == Gathering::All);
+        (0..members).try_fold(start, |total, member| {
+            match (metric.party, own(Some(MemberId(member)))?) {
+                (Gathering::Sum | Gathering::Mean, more) => within_limit(total + more),
+                (Gathering::Any, more) => Ok(total | more),
+                (Gathering::All, more) => Ok(total & more),
+            }
+        })
     }
 
     fn as_owner(&self, here: Here, id: ValueId, owner: usize) -> Here {
@@ -224,24 +241,31 @@ impl Player<'_> {
         match step {
             Step::Assign { target, op, value, .. } => {
                 let given = self.amount(value, here, lets)?;
-                let changed =
-                    |old: &Amount| op.map_or(Ok(given.clone()), |op| old.combined(op, &given));
+                let changed = |old: &Amount| {
+                    op.map_or(Ok(given.clone()), |op| old.combined(op, &given, false))?.stored()
+                };
                 match *target {
                     Target::Local(slot) => lets[slot.0] = changed(&lets[slot.0])?,
                     Target::Value(id) => {
                         let new = changed(&Amount::Number(*self.value(id, here)))?;
-                        self.set(id, new.number(), here)?;
+                        self.set(id, new.rounded(Op::Divide)?, here)?;
                     }
                 }
             }
             Step::Let(slot, value) => {
-                let amount = self.amount(value, here, lets)?;
+                let amount = self.amount(value, here, lets)?.stored()?;
                 lets.resize(lets.len().max(slot.0 + 1), Amount::Number(0));
                 lets[slot.0] = amount;
             }
-            Step::Pick { choice, option, .. } => self.picks[choice.0][here.member()] = option.0,
-            Step::Decide { choice, place, .. } => {
-                self.picks[choice.0][here.member()] = self.planned(*choice, here.through(place))?;
+            Step::Pick { choice, option, .. } => *self.pick(*choice, here) = option.0,
+            Step::Decide { choice, shown, place, .. } => {
+                let shown = shown.iter().map(|(id, it)| Ok((*id, self.number(it, here, lets)?)));
+                self.shown = shown.collect::<Played<_>>()?;
+                *self.pick(*choice, here) = self.planned(*choice, here.through(place))?;
+                self.shown.clear();
+            }
+            Step::Shuffle { deck, .. } => {
+                *self.cards(*deck, here) = game.decks[deck.0].counts.clone()
             }
             Step::Call { procedure, arguments, place, .. } => {
                 let mut given = self.arguments(arguments, here, lets)?;
@@ -319,12 +343,22 @@ impl Player<'_> {
 
     fn row<'t, T>(&mut self, table: &'t Table<T>, here: Here, lets: &[Amount]) -> Played<&'t T> {
         let roll = self.number(&table.roll, here, lets)? as i32;
-        let row = table.rows.iter().find(|row| row.span.low <= roll && roll <= row.span.high);
+        let row = table
+            .rows
+            .iter()
+            .find(|row| row.spans.iter().any(|it| it.low <= roll && roll <= it.high));
         row.map(|row| &row.body).ok_or(Fault::OffTable)
     }
 
     fn arguments(&mut self, all: &[Expr], here: Here, lets: &[Amount]) -> Played<Vec<Amount>> {
-        all.iter().map(|argument| self.amount(argument, here, lets)).collect()
+        let given = |argument| match (
+            self.amount(argument, here, lets)?,
+            self.game.fractions.is_one(argument, are_fractions(lets)),
+        ) {
+            (amount, true) => Ok(Amount::Fraction(amount.exact())),
+            (amount, false) => Ok(amount),
+        };
+        all.iter().map(given).collect()
     }
 
     fn allows(&mut self, condition: &Option<Expr>, here: Here, lets: &[Amount]) -> Played<bool> {
@@ -336,14 +370,58 @@ impl Player<'_> {
     }
 
     fn number(&mut self, expr: &Expr, here: Here, lets: &[Amount]) -> Played<i64> {
-        Ok(self.amount(expr, here, lets)?.number())
+        self.amount(expr, here, lets)?.rounded(Op::Divide)
+    }
+
+    /// With `is_reached`, a fraction around it makes its `/` exact.
+    fn operand(
+        &mut self,
+        expr: &Expr,
+        is_reached: bool,
+        here: Here,
+        lets: &[Amount],
+    ) -> Played<Amount> {
+        let Kind::Chain(first, rest) = &expr.kind else { return self.amount(expr, here, lets) };
+        let is_exact = is_reached || self.game.fractions.is_among(expr, are_fractions(lets));
+        let first = self.operand(first, is_exact && reaches(rest[0].0, first, true), here, lets)?;
+        rest.iter().try_fold(first, |left, (op, right)| {
+            let right = self.operand(right, is_exact && reaches(*op, right, false), here, lets)?;
+            left.combined(*op, &right, is_exact)
+        })
     }
 
     fn amount(&mut self, expr: &Expr, here: Here, lets: &[Amount]) -> Played<Amount> {
         let game = self.game;
         Ok(Amount::Number(match &expr.kind {
             Kind::Number(number) => (*number).into(),
-            Kind::Param(id) => game.params[id.0].value.into(),
+            Kind::Fraction(written) => return Ok(Amount::of(written)),
+            Kind::Param(id) => match &game.params[id.0].value {
+                value if let Some(whole) = value.whole() => whole.into(),
+                value => return Ok(Amount::of(value)),
+            },
+            Kind::Shown(id) => self.shown.iter().find(|it| it.0 == *id).map_or(0, |it| it.1),
+            Kind::Left(deck) => self.cards(*deck, here).iter().sum::<i32>().into(),
+            Kind::Draw { count, deck, place } => {
+                return self.draw(count.as_deref(), *deck, here, place, lets);
+            }
+            Kind::Pool(dice, place) => {
+                let (count, sides) =
+                    (self.number(&dice[0], here, lets)?, self.number(&dice[1], here, lets)?);
+                let throw = |die| {
+                    self.throw(here.through(place).key, die, Throw::First, sides as i32).into()
+                };
+                return Ok(Amount::Dice((0..dice_count(count)?).map(throw).collect()));
+            }
+            Kind::Tally(tally, parts) => self
+                .amount(&parts[0], here, lets)?
+                .tally(*tally, self.number(&parts[1], here, lets)?)?,
+            Kind::Rounded { rounding, inner, is_quotient } => self
+                .operand(inner, !is_quotient && inner.is_arithmetic(), here, lets)?
+                .rounded(*rounding)?,
+            Kind::Chance(inner, place) => {
+                let chance = self.operand(inner, inner.is_arithmetic(), here, lets)?;
+                self.is_under(&chance, here.through(place).key).into()
+            }
             Kind::Value(id) => *self.value(*id, here),
             Kind::Local(slot) => return Ok(lets[slot.0].clone()),
             Kind::Day => self.day.into(),
@@ -351,9 +429,9 @@ impl Player<'_> {
             Kind::Members => game.members.len() as i64,
             Kind::Index => here.member() as i64 + 1,
             Kind::Out => self.is_out(here)?.into(),
-            Kind::Picked(choice) => self.picks[choice.0][here.member()] as i64,
+            Kind::Picked(choice) => *self.pick(*choice, here) as i64,
             Kind::Field { choice, field, place } => {
-                let option = &game.choices[choice.0].options[self.picks[choice.0][here.member()]];
+                let option = &game.choices[choice.0].options[*self.pick(*choice, here)];
                 let Some(field) = option.field(*field) else { return Ok(Amount::Number(0)) };
                 return self.amount(field, here.through(place), &[]);
             }
@@ -371,14 +449,15 @@ impl Player<'_> {
                 let count = dice_count(self.number(count, here, lets)?)?;
                 return self.custom_dice(count, &game.dice[die.0], here.through(place).key);
             }
-            Kind::Abs(inner) => self.number(inner, here, lets)?.abs(),
-            Kind::Chain(first, rest) => {
-                return rest
-                    .iter()
-                    .try_fold(self.amount(first, here, lets)?, |left, (op, right)| {
-                        left.combined(*op, &self.amount(right, here, lets)?)
-                    });
+            Kind::Abs(inner) => {
+                let inner = self.amount(inner, here, lets)?;
+                return inner.combined(
+                    Op::Max,
+                    &Amount::Number(0).combined(Op::Subtract, &inner, false)?,
+                    false,
+                );
             }
+            Kind::Chain(..) => return self.operand(expr, false, here, lets),
             Kind::And(parts) => (!self.any_is(false, parts, here, lets)?).into(),
             Kind::Or(parts) => self.any_is(true, parts, here, lets)?.into(),
             Kind::If(parts) => {
@@ -386,7 +465,7 @@ impl Player<'_> {
                 let taken = if self.holds(condition, here, lets)? { then } else { otherwise };
                 return self.amount(taken, here, lets);
             }
-            Kind::Over(aggregate, inner) => self.over(*aggregate, inner, here, lets)?,
+            Kind::Over(aggregate, inner) => return self.over(*aggregate, inner, here, lets),
             Kind::Table(table) => {
                 let row = self.row(table, here, lets)?;
                 return self.amount(row, here, lets);
@@ -401,26 +480,75 @@ impl Player<'_> {
             .try_fold(false, |found, part| Ok(found || self.holds(part, here, lets)? == truth))
     }
 
-    fn over(&mut self, how: Aggregate, inner: &Expr, here: Here, lets: &[Amount]) -> Played<i64> {
-        let game = self.game;
-        let mut total = match how {
-            Aggregate::Sum | Aggregate::Count | Aggregate::Any => 0,
-            Aggregate::All => 1,
-            Aggregate::Highest => i64::MIN,
-            Aggregate::Lowest => i64::MAX,
-        };
+    fn over(
+        &mut self,
+        how: Aggregate,
+        inner: &Expr,
+        here: Here,
+        lets: &[Amount],
+    ) -> Played<Amount> {
+        let (game, mut total) = (self.game, None::<Amount>);
         for member in game.member_ids() {
-            let own = self.number(inner, here.visiting(game, member), lets)?;
-            total = match how {
-                Aggregate::Sum => within_limit(total + own)?,
-                Aggregate::Count => total + i64::from(own != 0),
-                Aggregate::Any => total | i64::from(own != 0),
-                Aggregate::All => total & i64::from(own != 0),
-                Aggregate::Highest => total.max(own),
-                Aggregate::Lowest => total.min(own),
+            let own = self.amount(inner, here.visiting(game, member), lets)?;
+            let truth = || Amount::Number((own.exact() != whole(0)).into());
+            let (op, own) = match how {
+                Aggregate::Sum => (Op::Add, own),
+                Aggregate::Highest => (Op::Max, own),
+                Aggregate::Lowest => (Op::Min, own),
+                Aggregate::Count => (Op::Add, truth()),
+                Aggregate::Any => (Op::Max, truth()),
+                Aggregate::All => (Op::Min, truth()),
             };
+            total = Some(total.map_or(Ok(own.clone()), |total| total.combined(op, &own, false))?);
         }
-        Ok(total)
+        Ok(total.expect("a party has a member"))
+    }
+
+    /// Whether a number from 0 to 1, thrown two digits at a time, is under `chance`.
+    fn is_under(&mut self, chance: &Amount, key: Key) -> bool {
+        let mut left = chance.exact();
+        for thrown in 0..8 {
+            if left <= whole(0) || left >= whole(1) {
+                break;
+            }
+            left = left * whole(100)
+                - whole(i64::from(self.throw(key.with(thrown), 0, Throw::First, 100)) - 1);
+        }
+        left >= whole(1)
+    }
+
+    fn draw(
+        &mut self,
+        count: Option<&Expr>,
+        deck: DeckId,
+        here: Here,
+        place: &Place,
+        lets: &[Amount],
+    ) -> Played<Amount> {
+        let (whole, key) = (&self.game.decks[deck.0], here.through(place).key);
+        let mut totals = vec![0; whole.kinds.faces[0].len()];
+        for pass in 0..count.map_or(Ok(1), |it| self.number(it, here, lets).and_then(dice_count))? {
+            if self.cards(deck, here).iter().all(|&left| left == 0) {
+                *self.cards(deck, here) = whole.counts.clone();
+            }
+            let kinds = self.cards(deck, here).iter().enumerate();
+            let pile: Vec<usize> =
+                kinds.flat_map(|(kind, &left)| vec![kind; left as usize]).collect();
+            let depth = self.passes.len();
+            self.passes.extend(count.map(|_| pass as u64));
+            let kind = pile[self.throw(key, 0, Throw::First, pile.len() as i32) as usize - 1];
+            self.passes.truncate(depth);
+            self.cards(deck, here)[kind] -= 1;
+            totals
+                .iter_mut()
+                .zip(&whole.kinds.faces[kind])
+                .for_each(|(total, &more)| *total += i64::from(more));
+        }
+        Ok(if whole.kinds.shows == Shows::Symbols {
+            Amount::Symbols(totals)
+        } else {
+            Amount::Number(totals[0])
+        })
     }
 
     fn throw(&mut self, roll: Key, die: i32, throw: Throw, sides: i32) -> i32 {
@@ -435,6 +563,10 @@ impl Player<'_> {
             totals.iter_mut().zip(amounts).for_each(|(total, &more)| *total += i64::from(more));
         }
         totals.iter().try_for_each(|&total| within_limit(total).map(drop))?;
-        Ok(if die.has_symbols { Amount::Pool(totals) } else { Amount::Number(totals[0]) })
+        Ok(if die.shows == Shows::Symbols {
+            Amount::Symbols(totals)
+        } else {
+            Amount::Number(totals[0])
+        })
     }
 }

@@ -8,10 +8,11 @@ use crate::engine::lanes::{Batch, Level, Playable, Scratch};
 use crate::engine::readout::Readout;
 use crate::engine::single;
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId, SightId, ValueId};
+use crate::model::game::plan::Sight;
 use crate::model::game::strategy::{Against, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind};
+use crate::model::game::{Game, Unit};
 
 const RUNS: usize = 70;
 
@@ -43,7 +44,11 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
 
 fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     let (mut plan, game) = (case.plan.clone(), &case.plan.game);
-    let sight = |id| Expr { kind: Kind::Value(ValueId(id)), at: game.values[id].name.at.clone() };
+    let sight = |id| Sight {
+        expr: Expr { kind: Kind::Value(ValueId(id)), at: game.values[id].name.at.clone() },
+        unit: Unit::Plain,
+        needs_member: game.values[id].per_member,
+    };
     plan.rows.open = (0..game.choices.len()).map(ChoiceId).collect();
     plan.rows.sights = (0..game.values.len()).map(sight).collect();
     let playable = Playable::new(program(&plan, Detail::Results));

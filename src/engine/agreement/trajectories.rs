@@ -62,7 +62,7 @@ fn assert_engines_match(case: &Case, first: u64, count: usize, counts: &mut Coun
     let column = |place| endings.iter().flatten().map(|row| row[place]).collect();
     let expected = match assert_single_matches(case, first, &endings) {
         Some(failure) => Err(failure),
-        None => Ok((0..case.plan.game.columns.len()).map(column).collect()),
+        None => Ok((0..endings.iter().flatten().next().map_or(0, Vec::len)).map(column).collect()),
     };
     assert_lanes_match(case, &Batch::new(case.seed, first, count), &expected, counts);
 

@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
         let first = part(self)?;
         let mut rest = Vec::new();
         while let Some(&(_, op)) = signs.iter().find(|(sign, _)| self.eat_sign(sign)) {
-            let advice = "to give a chance, compare a die: `d100 <= 25`; `%` is the remainder";
+            let advice = "`%` is the remainder, unless it follows a number: write `rate * 1%`, or `chance(25%)`";
             let operand = part(self);
             rest.push((
                 op,
@@ -214,7 +214,9 @@ impl<'a> Parser<'a> {
         let mut syntax = self.primary()?;
         if self.cursor.eat(".") {
             let field = self.cursor.word().ok_or_else(|| self.cursor.expected("a field's name"))?;
-            syntax = self.finish(start, Form::Field(Box::new(syntax), field));
+            let arguments = (self.cursor.peek() == Some('(')).then(|| self.arguments(&field));
+            syntax =
+                self.finish(start, Form::Field(Box::new(syntax), field, arguments.transpose()?));
         }
         self.skip();
         Ok(syntax)
@@ -272,6 +274,10 @@ impl<'a> Parser<'a> {
         let mut trial = self.cursor;
         trial.take_while(|c| c == ' ');
         if starts_die(&trial) || self.starts_fudge(trial) {
+            if matches!(count.form, Form::Fraction(_)) {
+                let error = count.at.error("dice are rolled whole");
+                return Err(error.help("to take a part of a roll, multiply it: `2d6 * 1.5`"));
+            }
             self.cursor = trial;
             return self.dice(start, count);
         }
@@ -300,6 +306,9 @@ impl<'a> Parser<'a> {
         let Some(amount) = currency.amount(&mut self.cursor, self.commas_group_digits)? else {
             return Ok(None);
         };
+        if !amount.is_money && self.eat_percent() {
+            return Ok(Some(self.finish(start, Form::Fraction(amount.exact(100)))));
+        }
         let at = self.cursor.since(start);
         let text = at.text();
         match amount.whole() {
@@ -312,10 +321,38 @@ impl<'a> Parser<'a> {
             None if amount.is_money => Err(at
                 .error(format!("{text} is not a whole number of the smallest coin"))
                 .help("round it, or add a smaller coin to `currency`")),
-            None => Err(at
-                .error(format!("{text} is not a whole number"))
-                .help("give a price its coin, as in `1.5gp`; elsewhere multiply, then divide: `x * 3 / 2`")),
+            None => Ok(Some(Syntax { form: Form::Fraction(amount.exact(1)), at })),
         }
+    }
+
+    /// A `%` with nothing after it to divide by, or one that hugs its number before a sign.
+    fn eat_percent(&mut self) -> bool {
+        let mut after = self.cursor;
+        let hugs = after.take_while(|c| c == ' ').is_empty();
+        if !after.eat("%") {
+            return false;
+        }
+        let mut next = after;
+        if hugs && self.lines_end_statements {
+            next.skip_spaces()
+        } else {
+            next.skip_lines()
+        }
+        let mut word = next;
+        let is_keyword = word.word().is_some_and(|it| match it.folded.as_str() {
+            "if" => word.peek() != Some('('),
+            other => ["and", "or"].contains(&other),
+        });
+        let is_remainder = match next.peek() {
+            Some('-') => !hugs || (next.position == after.position && next.ahead(1) != Some(' ')),
+            Some('+') => !hugs,
+            Some(c) => !is_keyword && (c.is_ascii_digit() || c == '(' || is_coin_char(c)),
+            None => false,
+        };
+        if !is_remainder {
+            self.cursor = after;
+        }
+        !is_remainder
     }
 
     fn in_brackets<T>(
@@ -389,7 +426,7 @@ impl<'a> Parser<'a> {
             '0'..='9' => "write a number with no spaces in it, and give each part of a price its coin",
             _ if word == "if" => "inside an expression, choose with `if(condition, a, b)`",
             _ if word == "x" => "multiply with `*`",
-            _ if word == "else" => "a statement has no `else`: use a block with `if`, `do` and `else`",
+            _ if word == "else" => "a statement has no `else`: use a block with `if`, `do` and `else`, or with `cases`",
             _ if starts_die(&self.cursor) => "put a count that is not a number in brackets: `(n)d6`",
             _ => "a name has no spaces, a coin is written as in `currency`, and statements are separated by `;`",
         })

@@ -109,10 +109,12 @@ pub const FOREIGN: &[Foreign] = &[
         ("N T", "$1,$2"), ("N'T", "$1,$2"), ("N’T", "$1,$2"), ("N.T.T", "$1,$2,$3"), ("Nk", "$1,000"),
     ]),
     kind("decimals are marked with a point", &[("N,M", "$1.$2")]),
-    kind("there are no fractions, but in a price", &[
-        ("*_1.5", "* 3 / 2"), ("*_1½", "* 3 / 2"), ("*_0.5", "/ 2"), ("*_½", "/ 2"), ("½_D", "$1 / 2"),
+    kind("a fraction is written as a decimal or a percentage", &[
+        ("½_D", "$1 * 0.5"),
         ("N_½", "$1.5"), ("N_¼", "$1.25"), ("N_¾", "$1.75"), ("½", "0.5"), ("¼", "0.25"), ("¾", "0.75"),
         ("N 1/2", "$1.5"),
     ]),
+    kind("a share of something is a product", &[("N% of ", "$1% * "), ("N.N% of ", "$1.$2% * ")]),
+    kind("a chance is written with `chance`", &[("N% chance", "chance($1%)")]),
     kind("a roll takes no label", &[("_[W]", ""), ("_[W W]", "")]),
 ];

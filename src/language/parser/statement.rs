@@ -4,7 +4,7 @@ use super::expression::{Parser, Vocabulary};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
-use crate::language::syntax::{Action, Statement, Word};
+use crate::language::syntax::{Action, Statement, Syntax, Word};
 
 pub fn statements(text: &Origin, vocabulary: &dyn Vocabulary) -> Result<Vec<Statement>> {
     let mut parser = Parser::new(text, vocabulary);
@@ -49,6 +49,23 @@ impl Parser<'_> {
         word.ok_or_else(|| missing.help(advice))
     }
 
+    /// `with a = 1, b = 2`, if it comes next.
+    fn shown(&mut self) -> Result<Vec<(Word, Syntax)>> {
+        let mut shown = Vec::new();
+        while if shown.is_empty() { self.cursor.eat_word("with") } else { self.cursor.eat(",") } {
+            self.cursor.skip_lines();
+            let name = self.name("a name")?;
+            if !self.cursor.eat("=") {
+                return Err(self
+                    .cursor
+                    .expected("`=`")
+                    .help("write `decide luck with shown = throw`"));
+            }
+            shown.push((name, self.expression()?));
+        }
+        Ok(shown)
+    }
+
     fn action(&mut self) -> Result<Action> {
         const ASSIGNMENTS: [(&str, Option<Op>); 4] = [
             ("=", None),
@@ -68,7 +85,7 @@ impl Parser<'_> {
                 return Ok(Action::Let(name, value));
             }
             "decide" if !self.vocabulary.declares(&first) => {
-                return self.name("a choice").map(Action::Decide);
+                return Ok(Action::Decide(self.name("a choice")?, self.shown()?));
             }
             "if" => {
                 let error = first.at.error("a statement cannot begin with `if`");

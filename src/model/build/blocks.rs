@@ -1,19 +1,22 @@
-//! Reads blocks and tables from YAML, and looks up the names in their statements.
+//! Reads blocks from YAML, and looks up the names in their statements.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::expressions::{Scope, check_count};
-use super::names::Meaning;
+use super::names::{Meaning, check_name};
 use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
+use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::parser::{self, Grammar};
-use crate::language::span::table_key;
-use crate::language::syntax::{Action, Statement, Word};
+use crate::language::syntax::{Action, Statement, Syntax, Word};
 use crate::language::text::hint;
-use crate::model::game::ids::Slot;
-use crate::model::game::tree::{Block, Expr, Kind, Label, LabelKind, Row, Step, Table, Target};
+use crate::model::game::ChoiceKind;
+use crate::model::game::ids::{ShownId, Slot};
+use crate::model::game::tree::{Block, Expr, Label, LabelKind, Step, Target};
 use crate::model::read::keys;
-use crate::model::read::node::{Content, KeyValue, Node, stray};
+use crate::model::read::node::{Content, Node};
 
 impl Scope<'_> {
     pub fn rule(&mut self, name: &Word, node: &Node) -> Result<Block> {
@@ -23,16 +26,6 @@ impl Scope<'_> {
         };
         mark(&mut block, label(LabelKind::Rule, &name.at));
         Ok(block)
-    }
-
-    /// A formula's expression, or its table of expressions.
-    pub fn formula(&mut self, node: &Node) -> Result<Expr> {
-        if !node.is_map() {
-            return self.expr_in(node);
-        }
-        node.only_keys("a formula", &["roll", "table", "doc"])?;
-        let table = self.table(node, Self::formula)?;
-        Ok(Expr { at: table.roll.at.clone(), kind: Kind::Table(Box::new(table)) })
     }
 
     pub fn block(&mut self, node: &Node) -> Result<Block> {
@@ -73,9 +66,10 @@ impl Scope<'_> {
         let mut mistakes = Mistakes::default();
         let [score, condition, times, going] = ["best", "if", "repeat", "while"]
             .map(|key| mistakes.attempt(|| self.optional_expr(node, key)).flatten());
-        let body = mistakes.attempt(|| match node.get("table") {
-            Some(_) => Ok(vec![Step::Table(self.table(node, Self::block)?)]),
-            None => self.optional_block(node, "do"),
+        let body = mistakes.attempt(|| match (node.get("table"), node.get("cases")) {
+            (Some(_), _) => Ok(vec![Step::Table(self.table(node, "do", &Self::block)?)]),
+            (_, Some(cases)) => self.cases(cases),
+            _ => self.optional_block(node, "do"),
         });
         let otherwise = mistakes.attempt(|| self.optional_block(node, "else")).unwrap_or_default();
         mistakes.finish()?;
@@ -100,40 +94,72 @@ impl Scope<'_> {
         })
     }
 
-    fn table<T>(
-        &mut self,
-        node: &Node,
-        body: fn(&mut Self, &Node) -> Result<T>,
-    ) -> Result<Table<T>> {
-        let (Some(roll), Some(table)) = (node.get("roll"), node.given("table")) else {
-            return Err(node
+    /// The first that holds runs.
+    fn cases(&mut self, cases: &Node) -> Result<Block> {
+        let all = cases.items();
+        if !(1..=limits::CASES).contains(&all.len()) {
+            return Err(cases
                 .at
-                .error("`roll` and `table` go together")
-                .help("give a `roll`, and a `table` with a row for each result"));
-        };
-        let roll = self.expr_in(roll)?;
-        let entries = table.entries("a table")?;
-        check_not_cut_at_comma(entries)?;
-        let mut rows = map_all(entries.iter().enumerate(), |(written, (key, value))| {
-            let span = table_key(&key.at)?;
-            Ok((
-                written,
-                Row { span, label: label(LabelKind::TableRow, &key.at), body: body(self, value)? },
-            ))
-        })?;
-        rows.sort_by_key(|(_, row)| row.span.low);
-        if let Some([a, b]) = rows.array_windows().find(|[a, b]| a.1.span.high >= b.1.span.low) {
-            let (first, second) = if a.0 < b.0 { (&a.1, &b.1) } else { (&b.1, &a.1) };
-            let message =
-                format!("the rows `{}` and `{}` overlap", first.label.text, second.label.text);
-            let error = second.label.at.error(message).see(&first.label.at, "the other row");
-            return Err(error.help("give each result to one row only"));
+                .error("`cases` holds 1 to 256 cases")
+                .help("list them under it, each like `- { if: hurt, do: hp += 1 }`"));
         }
-        Ok(Table {
-            roll,
-            rows: rows.into_iter().map(|(_, row)| row).collect(),
-            outcomes: OnceLock::new(),
-        })
+        let read = map_all(all.iter().enumerate(), |(place, case)| {
+            case.only_keys("a case", &["if", "do", "name", "doc"])?;
+            if case.get("do").is_none() || (case.get("if").is_none() && place + 1 < all.len()) {
+                return Err(case
+                    .at
+                    .error("a case needs `if` and `do`")
+                    .help("only the last may leave out `if`"));
+            }
+            let (condition, mut then) =
+                (self.optional_expr(case, "if")?, self.optional_block(case, "do")?);
+            if let Some(name) = case.given("name") {
+                then.insert(0, Step::Mark(label(LabelKind::Block, name.text("a name")?)));
+            }
+            Ok((condition, then))
+        })?;
+        Ok(read.into_iter().rfold(Vec::new(), |otherwise, (condition, then)| match condition {
+            Some(condition) => vec![Step::If { condition, then, otherwise }],
+            None => then,
+        }))
+    }
+
+    /// Notes the names that `decide` shows, since plans may read them before any rule is built.
+    pub fn gather_shown(&self, block: &Node, shown: &mut IndexMap<String, Word>) {
+        match &block.content {
+            Content::Text if block.at.text().to_lowercase().contains("with") => {
+                for statement in parser::statements(&block.at, self).unwrap_or_default() {
+                    if let Action::Decide(_, own) = statement.action {
+                        own.into_iter().for_each(|(name, _)| {
+                            _ = shown.entry(name.folded.clone()).or_insert(name)
+                        });
+                    }
+                }
+            }
+            Content::List(items) => items.iter().for_each(|item| self.gather_shown(item, shown)),
+            Content::Map(entries) => {
+                let blocks = entries.iter().filter(|(key, _)| key.folded != "doc");
+                blocks.for_each(|(_, inner)| self.gather_shown(inner, shown))
+            }
+            Content::Text | Content::Null => {}
+        }
+    }
+
+    fn shown(&mut self, (name, value): &(Word, Syntax)) -> Result<(ShownId, Expr)> {
+        check_name(name)?;
+        let is_built_in =
+            ["day", "horizon", "members", "index", "out"].contains(&name.folded.as_str());
+        let id = self
+            .names
+            .shown
+            .get_index_of(&name.folded)
+            .filter(|_| self.names.find(name, self.layer).is_none() && !is_built_in);
+        let taken = || {
+            name.at
+                .error(format!("`{}` already has a meaning", name.written()))
+                .help("show it under a new name; a plan can read any value as it is")
+        };
+        Ok((ShownId(id.ok_or_else(taken)?), self.expr(value)?))
     }
 
     fn statements(&mut self, text: &Origin) -> Result<Block> {
@@ -184,6 +210,13 @@ impl Scope<'_> {
                 };
                 Ok(Step::Assign { target, op: *op, value: self.expr(value)?, at })
             }
+            Action::Call(name, arguments)
+                if name.folded == "shuffle"
+                    && !matches!(self.meaning(name), Some(Meaning::Procedure(..))) =>
+            {
+                check_count(name, arguments, 1)?;
+                Ok(Step::Shuffle { deck: self.deck(&arguments[0])?, at })
+            }
             Action::Call(name, arguments) => {
                 let Some(Meaning::Procedure(procedure, wanted)) = self.meaning(name) else {
                     return Err(self.misused(
@@ -196,10 +229,17 @@ impl Scope<'_> {
                 let place = self.place(&name.folded);
                 Ok(Step::Call { procedure, arguments: self.exprs(arguments)?, place, at })
             }
-            Action::Decide(name) => match self.choice(name) {
+            Action::Decide(name, shown) => match self.choice(name) {
+                Some(choice) if self.names.choices[choice.0].kind == ChoiceKind::Trait => {
+                    let error = name
+                        .at
+                        .error(format!("`{}` is a trait, which no plan picks", name.written()));
+                    Err(error.help("set it in a rule, or move it under `choices`"))
+                }
                 Some(choice) => Ok(Step::Decide {
                     choice,
                     place: self.place(&format!("decide {}", name.folded)),
+                    shown: map_all(shown, |it| self.shown(it))?,
                     at,
                 }),
                 None => Err(self.misused(name, "cannot be decided", "`decide` takes a choice")),
@@ -225,38 +265,26 @@ fn check_keys(node: &Node, is_rule: bool) -> Result<()> {
         known.extend(keys::names(keys::PLACING));
     }
     node.only_keys("a block", &known)?;
-    let needs = [("else", "if"), ("while", "repeat"), ("roll", "table"), ("table", "roll")];
+    let needs = [("else", "if"), ("while", "repeat"), ("roll", "table")];
     for (key, needed) in needs {
         if let Some((word, _)) = node.entry(key).filter(|_| node.get(needed).is_none()) {
             let error = word.at.error(format!("`{key}` needs `{needed}` beside it"));
             return Err(error.help(format!("add `{needed}:`, indented as `{key}:` is")));
         }
     }
-    match (node.entry("do"), node.get("table"), node.get("else")) {
-        (Some((word, _)), Some(_), _) => Err(word
+    let bodies: Vec<_> =
+        ["do", "cases", "table"].into_iter().filter_map(|key| node.entry(key)).collect();
+    match bodies[..] {
+        [(first, _), (second, _), ..] => Err(first
             .at
-            .error("a block has both `do` and `table`")
-            .help("put the `roll` and `table` in a list under `do`")),
-        (None, None, None) => Err(node
+            .error(format!("a block has both `{}` and `{}`", first.folded, second.folded))
+            .help("put one after the other, in a list under `do`")),
+        [] if node.get("else").is_none() => Err(node
             .at
             .error("this block has nothing to do")
-            .help("add `do:`, or `roll:` with `table:`")),
+            .help("add `do:`, `cases:`, or `roll:` with `table:`")),
         _ => Ok(()),
     }
-}
-
-/// In `{ 1: x += 1,500 }` the `500` would pass for an empty row.
-fn check_not_cut_at_comma(rows: &[KeyValue]) -> Result<()> {
-    let source = rows.first().map_or("", |(key, _)| key.at.source().text.as_str());
-    let mut suspects = rows.array_windows().filter(|[(_, before), (key, value)]| {
-        value.is_null()
-            && key.written().len() >= 3
-            && before.at.text().ends_with(|c: char| c.is_ascii_digit())
-    });
-    let cut = suspects.by_ref().take(100).find(|[(_, before), (key, _)]| {
-        source.contains(&format!("{},{}", before.at.text(), key.written()))
-    });
-    cut.map_or(Ok(()), |[_, (key, _)]| Err(stray(key)))
 }
 
 pub fn label(kind: LabelKind, at: &Origin) -> Arc<Label> {

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::functions::FUNCTIONS;
 use super::names::{Meaning, Names, check_name};
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
@@ -11,15 +12,12 @@ use crate::language::origin::Origin;
 use crate::language::parser::{self, Grammar, Vocabulary};
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::{closest, hint};
-use crate::model::game::ids::{ChoiceId, DieId, FieldId, OptionId, Slot, SymbolId};
-use crate::model::game::tree::{Aggregate, Expr, Kind, Place};
+use crate::model::game::ids::{ChoiceId, FieldId, OptionId, ShownId, Slot, SymbolId};
+use crate::model::game::tree::{Expr, Kind, Place};
 use crate::model::merge::draft::{Layer, key};
 use crate::model::read::node::Node;
+use crate::model::read::tables::as_name;
 
-const FUNCTIONS: [&str; 17] = [
-    "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
-    "all", "highest", "lowest", "roll", "place",
-];
 const BUILT_IN_NAMES: [&str; 6] = ["day", "horizon", "members", "index", "true", "false"];
 
 /// The names in sight in one definition, and the rolls and calls counted in it so far.
@@ -36,7 +34,9 @@ impl Vocabulary for Scope<'_> {
     }
 
     fn declares(&self, name: &Word) -> bool {
-        self.locals.contains_key(&name.folded) || self.names.find(name, self.layer).is_some()
+        self.locals.contains_key(&name.folded)
+            || self.names.find(name, self.layer).is_some()
+            || self.names.shown.contains_key(&name.folded)
     }
 
     fn has_option(&self, choice: &Word, option: &Word) -> bool {
@@ -77,17 +77,20 @@ impl<'a> Scope<'a> {
         if let Some(Meaning::Choice(choice)) = self.meaning(name) { Some(choice) } else { None }
     }
 
-    fn choice_named_by(&self, syntax: &Syntax) -> Option<ChoiceId> {
+    pub(super) fn choice_named_by(&self, syntax: &Syntax) -> Option<ChoiceId> {
         if let Form::Name(name) = &syntax.form { self.choice(name) } else { None }
     }
 
     pub fn option(&self, choice: ChoiceId, name: &Word) -> Result<OptionId> {
         let choice = &self.names.choices[choice.0];
-        self.among(&choice.options, name, || format!("an option of `{}`", choice.name.text()))
-            .map(OptionId)
+        // A plan may spell an option as its spreadsheet does, with spaces.
+        self.among(&choice.options, &as_name(&name.at), || {
+            format!("an option of `{}`", choice.name.text())
+        })
+        .map(OptionId)
     }
 
-    fn among(
+    pub(super) fn among(
         &self,
         known: &IndexMap<String, Word>,
         name: &Word,
@@ -106,7 +109,7 @@ impl<'a> Scope<'a> {
         let mut known: Vec<&str> = declared
             .clone()
             .filter(visible)
-            .chain(self.locals.values())
+            .chain(self.locals.values().chain(self.names.shown.values()))
             .map(Word::written)
             .collect();
         known.sort_unstable();
@@ -122,6 +125,8 @@ impl<'a> Scope<'a> {
             format!("it is a field: write `{}.{}`", choice.name.text(), name.written())
         } else if self.names.dice.contains_key(&name.folded) {
             format!("it is a die: write `roll(1, {})`", name.written())
+        } else if self.names.decks.contains_key(&name.folded) {
+            format!("it is a deck: write `draw({0})` or `left({0})`", name.written())
         } else if let Some(near) =
             closest(name.written(), known.into_iter().chain(FUNCTIONS).chain(BUILT_IN_NAMES))
         {
@@ -149,7 +154,11 @@ impl<'a> Scope<'a> {
         let kind = match &syntax.form {
             Form::Number(number) => Kind::Number(*number),
             Form::Name(name) => self.name(name)?,
-            Form::Field(owner, field) => self.field(owner, field)?,
+            Form::Fraction(fraction) => Kind::Fraction(fraction.clone().into()),
+            Form::Field(owner, field, None) => self.field(owner, field)?,
+            Form::Field(owner, reading, Some(arguments)) => {
+                self.tally(owner, reading, arguments)?
+            }
             Form::Call(name, arguments) => self.call(name, arguments, at)?,
             Form::Negative(inner) => binary(number(0, at), Op::Subtract, self.expr(inner)?),
             Form::Not(inner) => {
@@ -182,6 +191,9 @@ impl<'a> Scope<'a> {
                     name.at.error(format!("`{written}` is a choice, and a number is needed"));
                 return Err(error.help(format!("compare it, as in `{written} == option`, or read a field, as in `{written}.price`")));
             }
+            (None, _) if let Some(id) = self.names.shown.get_index_of(&name.folded) => {
+                Kind::Shown(ShownId(id))
+            }
             (None, "day") => Kind::Day,
             (None, "horizon") => Kind::Horizon,
             (None, "members") => Kind::Members,
@@ -202,15 +214,10 @@ impl<'a> Scope<'a> {
             let place = self.place(&format!("{}.{}", names.name.key, name.folded));
             return Ok(Kind::Field { choice, field: FieldId(field), place });
         }
-        let pool = self.expr(owner)?;
-        let symbols = &self.names.symbols;
-        let symbol = symbols.get_index_of(&name.folded).ok_or_else(|| {
-            let error = name.at.error(format!("`{}` is not a symbol on any die", name.written()));
-            error
-                .help(hint(name.written(), symbols.iter().map(String::as_str)))
-                .note("`.` reads a field of a choice, or a symbol of a pool")
-        })?;
-        Ok(Kind::Symbol(Box::new(pool), SymbolId(symbol)))
+        match self.names.symbols.get_index_of(&name.folded) {
+            Some(symbol) => Ok(Kind::Symbol(Box::new(self.expr(owner)?), SymbolId(symbol))),
+            None => self.tally(owner, name, &[]),
+        }
     }
 
     fn chain(&mut self, first: &Syntax, rest: &[(Op, Syntax)]) -> Result<Kind> {
@@ -254,92 +261,6 @@ impl<'a> Scope<'a> {
             None => Err(self.unknown(name)),
         }
     }
-
-    fn fixed<const N: usize>(&mut self, name: &Word, arguments: &[Syntax]) -> Result<[Expr; N]> {
-        check_count(name, arguments, N)?;
-        let exprs = self.exprs(arguments)?;
-        Ok(std::array::from_fn(|index| exprs[index].clone()))
-    }
-
-    fn function(&mut self, name: &Word, arguments: &[Syntax], at: &Origin) -> Result<Kind> {
-        let mut over = |aggregate| {
-            self.fixed(name, arguments).map(|[inner]| Kind::Over(aggregate, Box::new(inner)))
-        };
-        match name.folded.as_str() {
-            "sum" => over(Aggregate::Sum),
-            "count" => over(Aggregate::Count),
-            "any" => over(Aggregate::Any),
-            "all" => over(Aggregate::All),
-            "highest" => over(Aggregate::Highest),
-            "lowest" => over(Aggregate::Lowest),
-            "min" => self.extreme(Op::Min, name, arguments),
-            "max" => self.extreme(Op::Max, name, arguments),
-            "abs" => self.fixed(name, arguments).map(|[inner]| Kind::Abs(Box::new(inner))),
-            "clamp" => self
-                .fixed(name, arguments)
-                .map(|[x, low, high]| Kind::Chain(x.into(), vec![(Op::Min, high), (Op::Max, low)])),
-            "pow" => {
-                self.fixed(name, arguments).map(|[base, power]| binary(base, Op::Power, power))
-            }
-            "if" => self.fixed(name, arguments).map(|parts| Kind::If(Box::new(parts))),
-            "floor" => self.quotient(Op::Divide, name, arguments),
-            "ceil" => self.quotient(Op::DivideUp, name, arguments),
-            "round" => self.quotient(Op::DivideNearest, name, arguments),
-            "roll" => {
-                check_count(name, arguments, 2)?;
-                let die =
-                    self.among(&self.names.dice, &Word::new(arguments[1].at.clone()), || {
-                        "a die under `dice`".into()
-                    })?;
-                let place = self.place("");
-                Ok(Kind::CustomDice {
-                    count: self.expr(&arguments[0])?.into(),
-                    die: DieId(die),
-                    place,
-                })
-            }
-            _ => {
-                check_count(name, arguments, 1)?;
-                let not_a_choice = || {
-                    arguments[0]
-                        .at
-                        .error("`place` takes a choice")
-                        .help("write it like `place(lodging)`")
-                };
-                let choice = self.choice_named_by(&arguments[0]).ok_or_else(not_a_choice)?;
-                Ok(binary(
-                    Expr { kind: Kind::Picked(choice), at: at.clone() },
-                    Op::Add,
-                    number(1, at),
-                ))
-            }
-        }
-    }
-
-    fn extreme(&mut self, op: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
-        let mut all = self.exprs(arguments)?.into_iter();
-        let Some(first) = all.next().filter(|_| arguments.len() > 1) else {
-            let error = name.at.error(format!("`{}` takes two or more numbers", name.written()));
-            return Err(error.help("over the party, use `highest(…)` or `lowest(…)`"));
-        };
-        Ok(Kind::Chain(first.into(), all.map(|expr| (op, expr)).collect()))
-    }
-
-    fn quotient(&mut self, rounding: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
-        let [Expr { mut kind, at }] = self.fixed(name, arguments)?;
-        if let Kind::Chain(_, rest) = &mut kind
-            && let Some((op @ Op::Divide, _)) = rest.last_mut()
-            && !matches!(arguments[0].form, Form::Call(..))
-        {
-            *op = rounding;
-            return Ok(kind);
-        }
-        let error = at.error(format!("`{}` takes nothing but a quotient", name.written()));
-        Err(error.help(format!(
-            "divide last, as in `{}((a + b) / c)`: every other `/` rounds down",
-            name.written()
-        )))
-    }
 }
 
 pub fn check_count(name: &Word, arguments: &[Syntax], wanted: usize) -> Result<()> {
@@ -362,6 +283,6 @@ pub fn number(value: i32, at: &Origin) -> Expr {
     Expr { kind: Kind::Number(value), at: at.clone() }
 }
 
-fn binary(a: Expr, op: Op, b: Expr) -> Kind {
+pub fn binary(a: Expr, op: Op, b: Expr) -> Kind {
     Kind::Chain(Box::new(a), vec![(op, b)])
 }

@@ -10,7 +10,7 @@ use crate::language::text::hint;
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
 use crate::model::game::tree::{Aggregate, Expr, Kind, Piece, Step, Target};
-use crate::model::game::{Column, Compare, Game, Metric, Name, Unit};
+use crate::model::game::{Column, Compare, Game, Gathering, Metric, Name, Unit};
 use crate::model::merge::draft::{Draft, Facets, Part, key};
 use crate::model::read::keys;
 use crate::model::read::node::Node;
@@ -100,7 +100,9 @@ fn built_in(game: &Game) -> Vec<Metric> {
         unit,
         lower_is_better: name != "finished",
         per_member: name == "out",
-        needs_all: false,
+        party: Gathering::Any,
+        per: None,
+        reads_member: [name == "out", false],
         doc: doc.into(),
     };
     let days = Expr { kind: Kind::Day, at: at("days") };
@@ -137,24 +139,41 @@ fn declared(
         (Unit::Plain, Kind::Value(id)) => game.value(*id).unit.clone(),
         (unit, _) => unit,
     };
-    let needs_all = one_of(node, "party", ["sum", "any", "all"])? == 2;
-    if let Some(party) = node.given("party").filter(|party| {
-        (unit == Unit::Chance) == party.word("").is_ok_and(|word| word.folded == "sum")
-    }) {
-        return Err(party
-            .at
-            .error("a chance is `any` or `all` for the party, and any other metric is summed")
-            .help("correct `unit`, or remove `party`"));
+    let per =
+        node.given("per").map(|per| Scope::new(names, part.layer).expr_in(per)).transpose()?;
+    let mut reads_member = [false; 2];
+    for (reads, expr) in reads_member.iter_mut().zip([&value].into_iter().chain(&per)) {
+        *reads = checker.without_dice(expr, "a metric")?.needs_member.is_some();
     }
     Ok(Metric {
         name,
-        per_member: checker.without_dice(&value, "a metric")?.needs_member.is_some(),
+        per_member: reads_member.contains(&true),
+        party: gathering(node, &unit)?,
         value: Some(value),
         unit,
         lower_is_better: one_of(node, "better", ["higher", "lower"])? == 1,
-        needs_all,
+        per,
+        reads_member,
         doc: node.doc()?,
     })
+}
+
+fn gathering(metric: &Node, unit: &Unit) -> Result<Gathering> {
+    use Gathering::{All, Any, Mean, Sum};
+    let (is_ratio, given) = (
+        metric.given("per").is_some(),
+        [Sum, Mean, Any, All][one_of(metric, "party", ["sum", "mean", "any", "all"])?],
+    );
+    let is_chance = *unit == Unit::Chance && !is_ratio;
+    match (metric.given("party"), given) {
+        (None, _) => Ok(if is_chance { Any } else { Sum }),
+        (Some(party), Mean | Any | All) if is_ratio => Err(party.at.error("a ratio for the party is one sum over another").help("remove `party`")),
+        (Some(party), Sum | Any | All) if is_chance == (given == Sum) => Err(party
+            .at
+            .error("a chance is `any`, `all` or `mean` for the party, and any other metric is `sum` or `mean`")
+            .help("correct `unit`, or remove `party`")),
+        _ => Ok(given),
+    }
 }
 
 /// Which of `words` the key holds. The first is the default.
@@ -189,7 +208,9 @@ fn compare(game: &Game, facets: &Facets) -> Result<Option<Compare>> {
         };
         let part = facets.get(role).ok_or_else(missing)?;
         let name = part.node.word("a metric's name")?;
-        game.column(&key(&name, part.layer), None).ok_or_else(|| game.unknown_metric(&name))
+        let column =
+            game.column(&key(&name, part.layer), None).ok_or_else(|| game.unknown_metric(&name))?;
+        game.check_not_ratio(column, &name.at, &format!("be the {role}")).map(|()| column)
     };
     let margin = |key: &str, usual: f64| {
         let Some(part) = facets.get(key) else { return Ok(usual) };

@@ -2,29 +2,31 @@
 
 mod blocks;
 pub mod expressions;
+mod faces;
+mod functions;
 mod metrics;
 pub mod names;
 pub mod rows;
+mod tables;
 
-use std::sync::Arc;
-
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use crate::language::diagnostic::{Mistakes, Result, map_all};
+use crate::language::fraction::Fraction;
 use crate::language::money::{Coin, Currency, is_coin_char};
 use crate::language::origin::Origin;
-use crate::language::parser;
-use crate::language::syntax::Form;
 use crate::language::{count, limits};
 use crate::model::check::constants;
 use crate::model::check::structure::Checker;
-use crate::model::game::ids::FieldId;
+use crate::model::game::fractions::Fractions;
+use crate::model::game::ids::{ChoiceId, FieldId, OptionId};
 use crate::model::game::tree::{Block, Expr};
-use crate::model::game::{Alternative, Choice, CustomDie, Game, Name, Param, Routine, Value};
+use crate::model::game::{Alternative, Choice, Game, Name, Param, Routine, Value};
 use crate::model::merge::draft::{self, Draft, Facets, Named, Part, Section};
 use crate::model::read::node::{KeyValue, Node, stray};
 use expressions::{Scope, number};
-use names::{Names, check_spelling, name_of};
+use faces::literal;
+use names::{Names, name_of};
 
 const DEFAULT_DAYS: u32 = 28;
 
@@ -32,10 +34,15 @@ const DEFAULT_DAYS: u32 = 28;
 pub fn names(draft: &Draft, mistakes: &mut Mistakes) -> Names {
     let currency = mistakes.attempt(|| currency(draft)).unwrap_or_default();
     let mut names = Names::new(draft, currency, mistakes);
-    let faces = draft.dice.values().flat_map(|die| die.body.node.items());
-    let symbols = faces.flat_map(|face| face.entries("").unwrap_or_default());
-    names.symbols = symbols.map(|(symbol, _)| symbol.folded.clone()).collect();
-    names
+    names.symbols = faces::symbols(draft);
+    let mut shown = IndexMap::new();
+    let procedures = draft.procedures.values().map(|it| &it.body.part);
+    for part in
+        draft.setup.values().chain(draft.rules.values()).map(|it| &it.body).chain(procedures)
+    {
+        Scope::new(&names, part.layer).gather_shown(&part.node, &mut shown);
+    }
+    Names { shown, ..names }
 }
 
 pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
@@ -45,6 +52,7 @@ pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
     Checker::new(&game).check_structure(&mut mistakes);
     mistakes.attempt(|| metrics::add(&mut game, draft, names));
     mistakes.finish()?;
+    game.fractions = Fractions::of(&game);
     let mut budget = limits::NODES;
     for (index, param) in draft.params.values().enumerate() {
         game.params[index].value =
@@ -73,7 +81,12 @@ impl Builder<'_> {
             .get("days")
             .and_then(|days| mistakes.attempt(|| count::days(days.node.text("a number of days")?)));
         let params = each(&draft.params, mistakes, |name, item| self.param(name, &item.body));
-        let dice = each(&draft.dice, mistakes, |name, item| self.die(name, &item.body.node));
+        let dice = each(&draft.dice, mistakes, |name, item| {
+            faces::die(&name, &item.body.node, self.names)
+        });
+        let decks = each(&draft.decks, mistakes, |name, item| {
+            faces::deck(name, &item.body.node, self.names)
+        });
         let mut values =
             each(&draft.party, mistakes, |name, item| self.value(name, &item.body, false));
         values
@@ -86,6 +99,13 @@ impl Builder<'_> {
             currency: self.names.currency.clone(),
             params,
             dice,
+            decks,
+            shown: self
+                .names
+                .shown
+                .iter()
+                .map(|(key, it)| Name { key: key.clone(), at: it.at.clone() })
+                .collect(),
             symbols: self.names.symbols.iter().cloned().collect(),
             values,
             choices: (0..draft.choices.len())
@@ -133,34 +153,11 @@ impl Builder<'_> {
         Ok(Param {
             name,
             definition: self.expr(value)?,
-            value: 0,
+            value: Fraction::default(),
             doc: prose(facets, "doc")?,
             assumed,
             range: None,
         })
-    }
-
-    fn die(&self, name: Name, faces: &Node) -> Result<Arc<CustomDie>> {
-        let faces = faces.items();
-        if faces.len() < 2
-            && !faces.iter().any(Node::is_map)
-            && faces.iter().all(|face| face.at.text().contains([',', ' ']))
-        {
-            return Err(name
-                .at
-                .error(format!("the die `{}` needs a list of faces", name.text()))
-                .help("write them in brackets: `[-1, 0, 1]`"));
-        }
-        let has_symbols = faces.iter().any(Node::is_map);
-        let read_face = |face: &Node| match has_symbols {
-            true => symbol_face(face, &self.names.symbols, &self.names.currency),
-            false => Ok(vec![literal(face, &self.names.currency)?]),
-        };
-        Ok(Arc::new(CustomDie {
-            name: name.text().into(),
-            has_symbols,
-            faces: map_all(faces, read_face)?,
-        }))
     }
 
     fn value(&self, name: Name, facets: &Facets, per_member: bool) -> Result<Value> {
@@ -197,8 +194,15 @@ impl Builder<'_> {
                 option.body.get("doc").map_or(Ok(String::new()), |doc| doc.body.node.prose())?;
             Ok(Alternative { name: name_of(key, option), doc, fields })
         };
+        let start = |member: &Named<Facets>| match member.body.get(&names.name.key) {
+            Some(given) => Scope::new(self.names, given.layer)
+                .option(ChoiceId(index), &given.node.word("an option")?),
+            None => Ok(OptionId(0)),
+        };
         Ok(Choice {
             name: names.name.clone(),
+            kind: names.kind,
+            starts: map_all(self.draft.members.values(), start)?,
             fields: names
                 .fields
                 .iter()
@@ -244,44 +248,6 @@ fn prose(facets: &Facets, key: &str) -> Result<String> {
     facets.get(key).map_or(Ok(String::new()), |part| part.node.prose())
 }
 
-/// A number or an amount of money, with an optional sign and nothing else.
-fn literal(node: &Node, currency: &Currency) -> Result<i32> {
-    let syntax = parser::expression(node.text("a number")?, currency)?;
-    match &syntax.form {
-        Form::Number(number) => return Ok(*number),
-        Form::Negative(inner) => {
-            if let Form::Number(number) = inner.form {
-                return Ok(-number);
-            }
-        }
-        _ => {}
-    }
-    Err(syntax
-        .at
-        .error(format!("`{}` is not a plain number", syntax.at.text()))
-        .help("write a whole number; a symbol goes in a mapping, as in `{ hit: 1 }`"))
-}
-
-fn symbol_face(face: &Node, symbols: &IndexSet<String>, currency: &Currency) -> Result<Vec<i32>> {
-    if !face.is_map() && !face.is_null() {
-        return Err(face
-            .at
-            .error("this die mixes numbers and symbols")
-            .help("write each face as symbols, with `{}` for a blank"));
-    }
-    let mut amounts = vec![0; symbols.len()];
-    for (symbol, amount) in face.entries("a face")? {
-        if amount.is_null() {
-            return Err(stray(symbol));
-        }
-        check_spelling(symbol)?;
-        if let Some(index) = symbols.get_index_of(&symbol.folded) {
-            amounts[index] = literal(amount, currency)?;
-        }
-    }
-    Ok(amounts)
-}
-
 fn currency(draft: &Draft) -> Result<Currency> {
     let mut coins: Vec<Coin> = Vec::new();
     map_all(draft.currency.values(), |(name, worth): &KeyValue| {
@@ -321,7 +287,7 @@ fn param_range(
     names: &Names,
     range: &Part,
     params: usize,
-) -> Result<[(String, i32); 2]> {
+) -> Result<[(String, Fraction); 2]> {
     let ends: Option<(Origin, Origin)> = match range.node.items() {
         [low, high] => Some((low.text("a number")?.clone(), high.text("a number")?.clone())),
         _ => ["..", "–", " to "]
@@ -336,7 +302,7 @@ fn param_range(
             .help("write it as `low..high`, such as `0..25`")
     })?;
     let mut budget = limits::NODES / 100;
-    let mut end = |text: Origin| -> Result<(String, i32)> {
+    let mut end = |text: Origin| -> Result<(String, Fraction)> {
         let expr = Scope::new(names, range.layer).expr_of(&text)?;
         Ok((text.text().to_owned(), constants::constant(game, &expr, params, &mut budget)?))
     };

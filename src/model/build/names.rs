@@ -10,7 +10,7 @@ use crate::language::syntax::Word;
 use crate::language::text::is_name_char;
 use crate::model::game::Name;
 use crate::model::game::ids::{ChoiceId, FormulaId, ParamId, ProcedureId, ValueId};
-use crate::model::merge::draft::{Draft, Layer, Named, Section, key};
+use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, key};
 use crate::model::read::keys;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,7 @@ impl Meaning {
 #[derive(Debug)]
 pub struct ChoiceNames {
     pub name: Name,
+    pub kind: ChoiceKind,
     pub options: IndexMap<String, Word>,
     pub fields: IndexMap<String, Word>,
 }
@@ -47,6 +48,9 @@ pub struct Names {
     pub shared: FxHashMap<String, Named<Meaning>>,
     pub choices: Vec<ChoiceNames>,
     pub dice: IndexMap<String, Word>,
+    pub decks: IndexMap<String, Word>,
+    /// The results that `decide` shows to plans.
+    pub shown: IndexMap<String, Word>,
     pub symbols: IndexSet<String>,
     pub has_out: bool,
 }
@@ -54,7 +58,13 @@ pub struct Names {
 impl Names {
     pub fn new(draft: &Draft, currency: Currency, mistakes: &mut Mistakes) -> Self {
         let has_out = draft.singles.contains_key("out");
-        let mut names = Names { currency, dice: words(&draft.dice), has_out, ..Names::default() };
+        let mut names = Names {
+            currency,
+            dice: words(&draft.dice),
+            decks: words(&draft.decks),
+            has_out,
+            ..Names::default()
+        };
         let party = draft.party.len();
         names.declare(&draft.params, |index, _| Meaning::Param(ParamId(index)), mistakes);
         names.declare(&draft.party, |index, _| Meaning::Value(ValueId(index)), mistakes);
@@ -70,7 +80,7 @@ impl Names {
             |index, it| Meaning::Procedure(ProcedureId(index), it.arguments.len()),
             mistakes,
         );
-        for (choice_key, choice) in &draft.choices {
+        for ((choice_key, choice), &kind) in draft.choices.iter().zip(&draft.choice_kinds) {
             mistakes.attempt(|| check_choice(choice));
             let mut fields = IndexMap::new();
             for (field_key, field) in choice
@@ -84,11 +94,15 @@ impl Names {
             }
             names.choices.push(ChoiceNames {
                 name: name_of(choice_key, choice),
+                kind,
                 options: words(&choice.body),
                 fields,
             });
         }
-        for own in [&draft.dice, &draft.setup, &draft.rules, &draft.metrics].into_iter().flatten() {
+        for own in [&draft.dice, &draft.decks, &draft.setup, &draft.rules, &draft.metrics]
+            .into_iter()
+            .flatten()
+        {
             mistakes.attempt(|| check_not_dice(&own.1.name));
         }
         names

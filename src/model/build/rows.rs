@@ -4,7 +4,8 @@ use super::blocks::label;
 use super::expressions::Scope;
 use super::names::Names;
 use crate::language::diagnostic::{Result, map_all};
-use crate::language::text::{fold, hint};
+use crate::language::syntax::Word;
+use crate::model::game::ChoiceKind;
 use crate::model::game::ids::MemberId;
 use crate::model::game::plan::{Pick, Rows};
 use crate::model::game::tree::LabelKind;
@@ -59,6 +60,17 @@ impl Rows {
                     .help("plans are compared over one horizon: set it for the scenario"));
             }
         }
+        let counts_members = |set: &&Override| {
+            set.path.folded.starts_with("members.")
+                && set.path.folded.ends_with(".count")
+                && !draft.member.contains_key("count")
+        };
+        if let Some(count) = self.set.iter().find(counts_members) {
+            let error = count.path.at.error("a plan cannot change the size of the party");
+            return Err(error.help(
+                "plans are compared for one party: use `respite sweep --vary` with this path",
+            ));
+        }
         let row_label = label(LabelKind::PlanRow, &row.at.reworded(&format!("row {}", index + 1)));
         let reserved = keys::names(keys::ROW);
         let picks = entries.iter().filter(|(key, _)| !reserved.contains(&key.folded.as_str()));
@@ -71,6 +83,7 @@ impl Rows {
                         names
                             .choices
                             .iter()
+                            .filter(|choice| choice.kind != ChoiceKind::Trait)
                             .map(|choice| choice.name.text())
                             .chain(reserved.iter().copied()),
                     );
@@ -80,6 +93,7 @@ impl Rows {
                         error
                     }
                 })?;
+            check_kind(names.choices[choice.0].kind, &entry.0, row)?;
             let scope = &mut scopes[choice.0];
             let option = scope.option(choice, &entry.1.word("an option")?)?;
             let condition = row.get("if").map(|condition| scope.expr_in(condition)).transpose()?;
@@ -130,18 +144,26 @@ fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
             .error("`who` names nobody")
             .help("name a member, or remove `who` to mean everyone"));
     }
-    map_all(who.items(), |item| {
-        let name = item.text("a member's name")?;
-        draft.members.get_index_of(&fold(name.text())).map(MemberId).ok_or_else(|| {
-            let known = draft.members.values().map(|member| member.name.written());
-            let error = name
-                .error(format!("`{}` is not a member", name.text()))
-                .help(hint(name.text(), known));
-            if name.text().contains(',') {
-                error.note("several names go in brackets: `[a, b]`")
-            } else {
-                error
-            }
+    let named = map_all(who.items(), |item| {
+        let name = item.word("a member's name")?;
+        draft.members_named(&name).map_err(|error| match name.written().contains(',') {
+            true => error.note("several names go in brackets: `[a, b]`"),
+            false => error,
         })
-    })
+    })?;
+    Ok(named.concat().into_iter().map(MemberId).collect())
+}
+
+fn check_kind(kind: ChoiceKind, name: &Word, row: &Node) -> Result<()> {
+    let (fault, advice) = match kind {
+        ChoiceKind::Trait => (
+            "is a trait, which no plan picks",
+            "give it under `members`, or under `set` as `members.NAME.TRAIT`",
+        ),
+        ChoiceKind::Party if row.get("who").is_some() => {
+            ("is picked for the whole party, so its row takes no `who`", "give it a row of its own")
+        }
+        ChoiceKind::Party | ChoiceKind::Member => return Ok(()),
+    };
+    Err(name.at.error(format!("`{}` {fault}", name.written())).help(advice))
 }

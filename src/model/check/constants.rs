@@ -4,23 +4,24 @@ use super::foresight::{Foresight, Unknown};
 use super::structure::within;
 use crate::language::arithmetic::Fault;
 use crate::language::diagnostic::{Error, Mistakes, Result};
+use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::model::game::tree::{Expr, Kind, Piece};
 use crate::model::game::{Game, Value};
 
 /// The value of an expression that may read only the first `params`.
-pub fn constant(game: &Game, expr: &Expr, params: usize, budget: &mut usize) -> Result<i32> {
+pub fn constant(game: &Game, expr: &Expr, params: usize, budget: &mut usize) -> Result<Fraction> {
     let mut foresight = Foresight::new(game);
     (foresight.params, foresight.budget) = (params, *budget);
-    let outcomes = foresight.outcomes(expr);
+    let found = foresight.constant(expr);
     *budget = foresight.budget;
     let varies = |at: &Origin| {
         within(at, expr, format!("`{}` is not a constant here", at.text()))
             .help("a param may use numbers, money and the params before it")
     };
-    match outcomes {
-        Ok(outcomes) => outcomes.only().ok_or_else(|| varies(&expr.at)),
+    match found {
+        Ok(value) => Ok(value),
         Err(Unknown::Varies(at)) => Err(varies(&at)),
         Err(Unknown::Fails(error)) => Err(error),
         Err(Unknown::TooLarge) => Err(too_many_nodes(&expr.at)),
@@ -41,7 +42,7 @@ pub fn check_tables(game: &Game, mistakes: &mut Mistakes) {
         // Each table brings a little budget of its own, so that a huge one starves no other.
         foresight.budget += 1_000;
         let Ok(outcomes) = foresight.outcomes(table.roll) else { return };
-        let spans: Vec<Span> = table.rows.iter().map(|(span, _)| *span).collect();
+        let spans: Vec<Span> = table.spans.iter().map(|(span, _)| *span).collect();
         if let Some(missed) = outcomes.first_outside(&spans) {
             let (message, advice) = Fault::OffTable.explain(missed);
             mistakes.add(table.roll.at.error(message).help(advice));

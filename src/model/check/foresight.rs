@@ -2,13 +2,15 @@
 
 use crate::language::arithmetic::{Fault, Op, checked};
 use crate::language::diagnostic::Error;
+use crate::language::fraction::Fraction;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::{Dice, Reading};
-use crate::model::game::Game;
+use crate::model::game::fractions::reaches;
 use crate::model::game::outcomes::Outcomes;
 use crate::model::game::tree::{Expr, Kind};
+use crate::model::game::{Game, Shows};
 
 pub enum Unknown {
     /// It reads something that is known only in play.
@@ -18,6 +20,17 @@ pub enum Unknown {
 }
 
 type Found = Result<Outcomes, Unknown>;
+
+/// A formula's argument.
+#[derive(Clone)]
+enum Given {
+    Whole(i32),
+    Fraction(Fraction),
+}
+
+fn are_fractions(arguments: &[Given]) -> impl Iterator<Item = bool> + Clone {
+    arguments.iter().map(|it| matches!(it, Given::Fraction(_)))
+}
 
 pub struct Foresight<'a> {
     game: &'a Game,
@@ -50,7 +63,86 @@ impl<'a> Foresight<'a> {
         self.of(expr, &[])
     }
 
-    fn of(&mut self, expr: &Expr, arguments: &[i32]) -> Found {
+    /// Its one value, which may be a fraction.
+    pub fn constant(&mut self, expr: &Expr) -> Result<Fraction, Unknown> {
+        self.exact(expr, &[], false)
+    }
+
+    /// Where fractions come into it, only a constant is foreseen.
+    fn of(&mut self, expr: &Expr, arguments: &[Given]) -> Found {
+        let is_one = |it: &Expr| self.game.fractions.is_one(it, are_fractions(arguments));
+        let is_exact = match &expr.kind {
+            Kind::Chain(..) => self.game.fractions.is_among(expr, are_fractions(arguments)),
+            Kind::Call { arguments: given, .. } => is_one(expr) || given.iter().any(is_one),
+            Kind::Rounded { inner, is_quotient, .. } => !is_quotient || is_one(inner),
+            _ => is_one(expr),
+        };
+        if !is_exact {
+            return self.whole(expr, arguments);
+        }
+        let rounded = self.exact(expr, arguments, false)?.rounded(Op::Divide);
+        rounded.map(Outcomes::one).map_err(|fault| fails(fault, 0, expr))
+    }
+
+    fn only(&mut self, expr: &Expr, arguments: &[Given]) -> Result<i32, Unknown> {
+        self.of(expr, arguments)?.only().ok_or_else(|| Unknown::Varies(expr.at.clone()))
+    }
+
+    /// With `is_reached`, it lies in a chain that holds a fraction.
+    fn exact(
+        &mut self,
+        expr: &Expr,
+        arguments: &[Given],
+        is_reached: bool,
+    ) -> Result<Fraction, Unknown> {
+        self.spend(1)?;
+        let (game, varies) = (self.game, || Unknown::Varies(expr.at.clone()));
+        let is_one = |it: &Expr| game.fractions.is_one(it, are_fractions(arguments));
+        match &expr.kind {
+            Kind::Fraction(fraction) => Ok((**fraction).clone()),
+            Kind::Param(id) => {
+                game.params[..self.params].get(id.0).map(|it| it.value.clone()).ok_or_else(varies)
+            }
+            Kind::Local(slot) if let Some(Given::Fraction(given)) = arguments.get(slot.0) => {
+                Ok(given.clone())
+            }
+            Kind::Abs(inner) => Ok(self.exact(inner, arguments, false)?.abs()),
+            Kind::Rounded { rounding, inner, is_quotient } => {
+                let inner = self.exact(inner, arguments, !is_quotient && inner.is_arithmetic())?;
+                inner.rounded(*rounding).map(Into::into).map_err(|fault| fails(fault, 0, expr))
+            }
+            Kind::Chain(first, rest)
+                if is_reached || game.fractions.is_among(expr, are_fractions(arguments)) =>
+            {
+                let first = self.exact(first, arguments, reaches(rest[0].0, first, true))?;
+                rest.iter().try_fold(first, |a, (op, b)| {
+                    let b = self.exact(b, arguments, reaches(*op, b, false))?;
+                    self.spend(16)?;
+                    a.apply(*op, &b).map_err(|fault| fails(fault, b.whole().unwrap_or(0), expr))
+                })
+            }
+            Kind::If(parts) => {
+                let taken = if self.only(&parts[0], arguments)? != 0 { 1 } else { 2 };
+                self.exact(&parts[taken], arguments, false)
+            }
+            Kind::Call { formula, arguments: given, .. } => {
+                let given = given.iter().map(|it| match is_one(it) {
+                    true => self.exact(it, arguments, false).map(Given::Fraction),
+                    false => self.only(it, arguments).map(Given::Whole),
+                });
+                let given = given.collect::<Result<Vec<_>, _>>()?;
+                self.exact(&game.formulas[formula.0].body, &given, false)
+            }
+            Kind::Table(table) => {
+                let roll = self.only(&table.roll, arguments)?;
+                let row = table.row(roll).ok_or_else(|| fails(Fault::OffTable, roll, expr))?;
+                self.exact(&row.body, arguments, false)
+            }
+            _ => self.whole(expr, arguments)?.only().map(Into::into).ok_or_else(varies),
+        }
+    }
+
+    fn whole(&mut self, expr: &Expr, arguments: &[Given]) -> Found {
         self.spend(1)?;
         let game = self.game;
         let known = |value: Option<i32>| {
@@ -58,9 +150,14 @@ impl<'a> Foresight<'a> {
         };
         match &expr.kind {
             Kind::Number(number) => known(Some(*number)),
-            Kind::Param(id) => known(game.params[..self.params].get(id.0).map(|param| param.value)),
+            Kind::Param(id) => {
+                known(game.params[..self.params].get(id.0).and_then(|param| param.value.whole()))
+            }
             Kind::Value(id) => known(self.values.get(id.0).copied().flatten()),
-            Kind::Local(slot) => known(arguments.get(slot.0).copied()),
+            Kind::Local(slot) if let Some(&Given::Whole(given)) = arguments.get(slot.0) => {
+                known(Some(given))
+            }
+            Kind::Rounded { inner, .. } => self.of(inner, arguments),
             Kind::Horizon => known(Some(game.days as i32)),
             Kind::Members => known(Some(game.members.len() as i32)),
             Kind::Index => known(self.index),
@@ -80,11 +177,12 @@ impl<'a> Foresight<'a> {
             }),
             Kind::Call { formula, arguments: given, .. } => {
                 self.each(&given.iter().collect::<Vec<_>>(), arguments, |this, values| {
-                    this.of(&game.formulas[formula.0].body, values)
+                    let values: Vec<Given> = values.iter().copied().map(Given::Whole).collect();
+                    this.of(&game.formulas[formula.0].body, &values)
                 })
             }
             Kind::Table(table) => self.each(&[&table.roll], arguments, |this, roll| {
-                let row = table.rows.iter().find(|row| row.span.contains(roll[0]));
+                let row = table.row(roll[0]);
                 this.spend(table.rows.len() / 8)?;
                 this.of(&row.ok_or_else(|| fails(Fault::OffTable, roll[0], expr))?.body, arguments)
             }),
@@ -94,7 +192,7 @@ impl<'a> Foresight<'a> {
                     this.dice(&dice.map(|_| numbers.next().copied().unwrap_or(0)), expr)
                 })
             }
-            Kind::CustomDice { count, die, .. } if !game.dice[die.0].has_symbols => {
+            Kind::CustomDice { count, die, .. } if game.dice[die.0].shows == Shows::Number => {
                 let faces = Outcomes::of(
                     game.dice[die.0]
                         .faces
@@ -112,7 +210,7 @@ impl<'a> Foresight<'a> {
     fn each(
         &mut self,
         inputs: &[&Expr],
-        arguments: &[i32],
+        arguments: &[Given],
         mut then: impl FnMut(&mut Self, &[i32]) -> Found,
     ) -> Found {
         let mut ways = vec![Vec::new()];
@@ -135,7 +233,7 @@ impl<'a> Foresight<'a> {
         Ok(Outcomes::of(spans))
     }
 
-    fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[i32]) -> Found {
+    fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[Given]) -> Found {
         let mut spans = Vec::new();
         for part in parts {
             let outcomes = self.of(part, arguments)?;

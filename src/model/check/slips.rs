@@ -16,6 +16,10 @@ use crate::model::game::tree::{Expr, Kind, Piece, Step};
 #[derive(Default)]
 struct Found {
     seen: FxHashSet<((usize, u32), usize)>,
+    /// The quotient of the last `floor` that was met.
+    floored: Option<*const Expr>,
+    /// Those that divide exactly.
+    exact: FxHashSet<*const Expr>,
     warnings: Vec<Warning>,
 }
 
@@ -23,8 +27,28 @@ impl Found {
     fn look_at(&mut self, game: &Game, piece: Piece) {
         let (at, slip) = match piece {
             _ if self.warnings.len() >= MOST_SHOWN => return,
-            Piece::Expr(expr) => (&expr.at, in_expression(game, expr)),
-            Piece::Step(Step::Assign { op: None, at, .. }) => (at, turned_sign(at)),
+            Piece::Expr(expr) => {
+                if !self.exact.contains(&std::ptr::from_ref(expr)) {
+                    self.exact.extend(
+                        fractions::exact_chains(game, expr).into_iter().map(std::ptr::from_ref),
+                    );
+                }
+                if let Kind::Rounded { inner, is_quotient: true, .. } = &expr.kind {
+                    self.floored = Some(std::ptr::from_ref(&**inner));
+                }
+                let is_exact = self.exact.contains(&std::ptr::from_ref(expr));
+                let lost = || {
+                    fractions::lost(game, expr, self.floored == Some(std::ptr::from_ref(expr)))
+                        .filter(|_| !is_exact)
+                };
+                (&expr.at, in_expression(game, expr).or_else(lost))
+            }
+            Piece::Step(Step::Assign { op: Some(Op::Multiply), .. }) => return,
+            Piece::Step(Step::Assign { op, value, at, .. }) => (
+                at,
+                turned_sign(at).filter(|_| op.is_none()).or_else(|| fractions::stored(game, value)),
+            ),
+            Piece::Step(Step::Let(_, value)) => (&value.at, fractions::stored(game, value)),
             Piece::Step(_) => return,
         };
         // Each member has a copy of a start, and each plan with a `set` a copy of everything.
@@ -43,6 +67,16 @@ pub fn warnings(game: &Game, plans: &[Plan], asked: &[Expr]) -> Vec<Warning> {
             plan.game.walk(&mut look);
         }
     }
+    let starts = game
+        .values
+        .iter()
+        .flat_map(|value| value.starts.iter().chain(&value.min).chain(&value.max));
+    let mut starts: Vec<&Expr> = starts.collect();
+    starts.dedup_by_key(|start| start.at.identity());
+    let stored = starts.into_iter().filter_map(|start| fractions::stored(game, start));
+    let quotients =
+        game.metrics.iter().filter_map(|metric| fractions::quotient_of_values(game, metric));
+    found.warnings.extend(stored.chain(quotients).take(MOST_SHOWN).map(Error::into_warning));
     found.warnings.extend(asked.iter().flat_map(|expr| within(game, expr)));
     found.warnings
 }
@@ -98,7 +132,7 @@ fn in_expression(game: &Game, expr: &Expr) -> Option<Error> {
     };
     dice_slips::slip(game, expr)
         .or_else(|| coin_slips::slip(game, expr))
-        .or_else(|| fractions::lost(game, expr))
+        .or_else(|| fractions::misread(game, expr))
         .or_else(alternative)
 }
 

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::language::diagnostic::{Error, Mistakes, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::model::game::ids::{ChoiceId, FieldId, FormulaId, ProcedureId, ValueId};
+use crate::model::game::ids::{ChoiceId, DeckId, ValueId};
 use crate::model::game::tree::{Expr, Kind, Piece, Step, Target};
-use crate::model::game::{Callee, Game, Value};
+use crate::model::game::{Callee, ChoiceKind, Game, Value};
 
 /// What a piece does, itself or through its calls, each with the first place that does it.
 #[derive(Clone, Default)]
@@ -88,6 +88,11 @@ impl<'a> Checker<'a> {
     fn own(&self, piece: Piece) -> Traits {
         let of_member =
             |id: ValueId, at: &Origin| self.game.value(id).per_member.then(|| at.clone());
+        let of_choice = |id: &ChoiceId, at: &Origin| {
+            (self.game.choices[id.0].kind != ChoiceKind::Party).then(|| at.clone())
+        };
+        let of_deck =
+            |id: &DeckId, at: &Origin| self.game.decks[id.0].per_member.then(|| at.clone());
         let mut own = Traits::default();
         match piece {
             Piece::Expr(Expr { kind, at }) => match kind {
@@ -95,18 +100,26 @@ impl<'a> Checker<'a> {
                     (own.needs_member, own.last_value) =
                         (of_member(*id, at), Some((*id, at.clone())))
                 }
-                Kind::Index | Kind::Picked(_) | Kind::Field { .. } => {
-                    own.needs_member = Some(at.clone())
+                Kind::Index => own.needs_member = Some(at.clone()),
+                Kind::Picked(choice) | Kind::Field { choice, .. } => {
+                    own.needs_member = of_choice(choice, at)
                 }
-                Kind::Dice(..) | Kind::CustomDice { .. } => own.rolls = Some(at.clone()),
+                Kind::Left(deck) => own.needs_member = of_deck(deck, at),
+                Kind::Draw { deck, .. } => {
+                    (own.needs_member, own.rolls) = (of_deck(deck, at), Some(at.clone()))
+                }
+                Kind::Dice(..) | Kind::CustomDice { .. } | Kind::Pool(..) | Kind::Chance(..) => {
+                    own.rolls = Some(at.clone())
+                }
                 _ => {}
             },
             Piece::Step(Step::Assign { target: Target::Value(id), at, .. }) => {
                 own.needs_member = of_member(*id, at)
             }
-            Piece::Step(Step::Pick { at, .. } | Step::Decide { at, .. }) => {
-                own.needs_member = Some(at.clone())
+            Piece::Step(Step::Pick { choice, at, .. } | Step::Decide { choice, at, .. }) => {
+                own.needs_member = of_choice(choice, at)
             }
+            Piece::Step(Step::Shuffle { deck, at }) => own.needs_member = of_deck(deck, at),
             Piece::Step(_) => {}
         }
         own
@@ -153,24 +166,7 @@ impl<'a> Checker<'a> {
 
     pub fn check_structure(&mut self, mistakes: &mut Mistakes) {
         let game = self.game;
-        let formulas = game
-            .formulas
-            .iter()
-            .enumerate()
-            .map(|(id, it)| (Callee::Formula(FormulaId(id)), &it.name));
-        let procedures = game
-            .procedures
-            .iter()
-            .enumerate()
-            .map(|(id, it)| (Callee::Procedure(ProcedureId(id)), &it.name));
-        let fields = game.choices.iter().enumerate().flat_map(|(id, choice)| {
-            choice
-                .fields
-                .iter()
-                .enumerate()
-                .map(move |(field, name)| (Callee::Field(ChoiceId(id), FieldId(field)), name))
-        });
-        for (callee, name) in formulas.chain(procedures).chain(fields) {
+        for (callee, name) in game.callees() {
             mistakes.attempt(|| self.call(callee, &name.at));
         }
         for step in game.setup.iter().chain(&game.rules).flat_map(|rule| &rule.body) {
@@ -234,7 +230,7 @@ pub(super) fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
     }
 }
 
-fn no_member(traits: &Traits, reason: &str) -> Result<()> {
+pub fn no_member(traits: &Traits, reason: &str) -> Result<()> {
     traits.needs_member.as_ref().map_or(Ok(()), |at| {
         let error = at.error(format!("`{}` needs a member, and {reason}", at.text()));
         Err(error.help("read it through `sum(…)`, `any(…)` or the like, or put it in a block with `for: member`"))

@@ -36,6 +36,9 @@ ids!(
     /// Among the setup rules, or among the daily ones.
     RuleId,
     DieId,
+    DeckId,
+    /// Among the results that `decide` shows to plans.
+    ShownId,
     SymbolId,
     MemberId,
     MetricId,

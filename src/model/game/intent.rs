@@ -1,5 +1,6 @@
 //! Design intents: claims about results, such as `inn.days < barn.days and frontier(inn)`.
 
+use super::Game;
 use super::ids::Offer;
 use super::ids::{ColumnId, PlanId};
 use crate::language::arithmetic::Comparison;
@@ -7,7 +8,6 @@ use crate::language::count::{Quantity, next_quantity};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Result;
 use crate::language::limits;
-use crate::language::money::Currency;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::is_name_char;
@@ -66,7 +66,7 @@ pub enum Statistic {
 
 /// What an intent may speak of.
 pub trait Subjects {
-    fn currency(&self) -> &Currency;
+    fn game(&self) -> &Game;
     fn plan(&self, name: &Word) -> Result<PlanId>;
     fn offer(&self, path: &Word) -> Result<Offer>;
     fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId>;
@@ -313,7 +313,7 @@ impl Parser<'_> {
         if names_a_plan {
             return Ok(None);
         }
-        let quantity = next_quantity(&mut self.cursor, self.subjects.currency())?;
+        let quantity = next_quantity(&mut self.cursor, &self.subjects.game().currency)?;
         Ok(quantity.map(|(Quantity::Amount(number) | Quantity::Percentage(number))| number))
     }
 
@@ -356,6 +356,13 @@ impl Parser<'_> {
         let statistic = if self.cursor.eat(".") { self.statistic()? } else { Statistic::Mean };
         let member = if member.is_some() { member } else { self.member()? };
         let column = self.subjects.column(metric, member.as_ref())?;
+        if statistic != Statistic::Mean {
+            self.subjects.game().check_not_ratio(
+                column,
+                &metric.at,
+                "have a spread or a percentile",
+            )?;
+        }
         Ok(Part::Figure(Figure::Measure(Measure { plan, column, statistic })))
     }
 

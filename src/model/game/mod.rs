@@ -1,5 +1,7 @@
 //! A checked rulebook with a party in it: all that is needed to play, but for the plan.
 
+pub mod fractions;
+pub mod gauge;
 pub mod ids;
 pub mod intent;
 pub mod needs;
@@ -14,10 +16,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::language::diagnostic::Error;
+use crate::language::fraction::Fraction;
 use crate::language::money::Currency;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
+pub use crate::model::merge::draft::ChoiceKind;
+use fractions::Fractions;
 use ids::{ById, ChoiceId, ColumnId, FieldId, FormulaId, MemberId, MetricId, ProcedureId, ValueId};
 use ids::{Offer, OptionId};
 use tree::{Block, Expr, Kind, Label, LabelKind, Piece, Step};
@@ -48,7 +53,10 @@ pub struct Game {
     pub currency: Currency,
     pub params: Vec<Param>,
     pub dice: Vec<Arc<CustomDie>>,
+    pub decks: Vec<Deck>,
     pub symbols: Vec<String>,
+    pub shown: Vec<Name>,
+    pub fractions: Fractions,
     /// The party's come first.
     pub values: Vec<Value>,
     pub choices: Vec<Choice>,
@@ -69,19 +77,47 @@ pub struct Game {
 pub struct Param {
     pub name: Name,
     pub definition: Expr,
-    pub value: i32,
+    pub value: Fraction,
     pub doc: String,
     pub assumed: Option<String>,
     /// The two ends, as written and as numbers.
-    pub range: Option<[(String, i32); 2]>,
+    pub range: Option<[(String, Fraction); 2]>,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct CustomDie {
     pub name: String,
-    pub has_symbols: bool,
-    /// For each face, its number or its amount of each of the game's symbols.
+    pub shows: Shows,
     pub faces: Vec<Vec<i32>>,
+}
+
+/// What each face of a custom die holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shows {
+    Number,
+    /// An amount of each of the game's symbols.
+    Symbols,
+    /// For each number on the die, whether this face reaches it.
+    Reach,
+}
+
+#[derive(Debug)]
+pub struct Deck {
+    pub name: Name,
+    pub per_member: bool,
+    /// A face for each kind of card.
+    pub kinds: CustomDie,
+    pub counts: Vec<i32>,
+}
+
+impl Deck {
+    /// For each kind, the cards of it and of those before it.
+    pub fn running_counts(&self) -> impl Iterator<Item = i32> {
+        self.counts.iter().scan(0, |total, count| {
+            *total += count;
+            Some(*total)
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -99,6 +135,9 @@ pub struct Value {
 #[derive(Debug)]
 pub struct Choice {
     pub name: Name,
+    pub kind: ChoiceKind,
+    /// For a trait, each member's first option.
+    pub starts: Vec<OptionId>,
     pub fields: Vec<Name>,
     pub options: Vec<Alternative>,
 }
@@ -154,9 +193,21 @@ pub struct Metric {
     pub unit: Unit,
     pub lower_is_better: bool,
     pub per_member: bool,
-    /// For a chance: the party counts only when every member does.
-    pub needs_all: bool,
+    pub party: Gathering,
+    /// For a ratio, what it is divided by.
+    pub per: Option<Expr>,
+    /// Whether `value`, and `per`, read a member.
+    pub reads_member: [bool; 2],
     pub doc: String,
+}
+
+/// How the members' results make the party's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gathering {
+    Sum,
+    Mean,
+    Any,
+    All,
 }
 
 /// One number that each trajectory gives: a metric, for the party or for one member.
@@ -246,6 +297,12 @@ impl Game {
         })
     }
 
+    /// The same metric and member in another version of the game, whose party may differ.
+    pub fn column_like(&self, other: &Game, column: ColumnId) -> Option<ColumnId> {
+        let member = other.columns[column].member.map(|it| other.members[it.0].key.as_str());
+        self.column(&other.metric_of(column).name.key, member)
+    }
+
     /// A member's own column of the same metric as the party's, if it has one.
     pub fn of_member(&self, party: ColumnId, member: MemberId) -> Option<ColumnId> {
         self.metric_of(party).per_member.then_some(ColumnId(party.0 + 1 + member.0))
@@ -284,7 +341,7 @@ impl Game {
     pub fn risk_columns(&self) -> impl Iterator<Item = ColumnId> {
         self.party_columns().filter(|&column| {
             let metric = self.metric_of(column);
-            metric.unit == Unit::Chance && metric.lower_is_better
+            self.is_chance(column) && metric.lower_is_better
         })
     }
 
@@ -302,7 +359,9 @@ impl Game {
     /// The effect or, with none named, the first metric that the rules declare.
     pub fn main_column(&self) -> ColumnId {
         let built_in = FINISHED_COLUMN.0 + 1 + usize::from(self.out.is_some());
-        let declared = self.columns.position(|column| column.metric.0 >= built_in);
+        let declared = self.columns.position(|column| {
+            column.metric.0 >= built_in && self.metrics[column.metric].per.is_none()
+        });
         self.compare.map(|compare| compare.effect).or(declared).unwrap_or(DAYS_COLUMN)
     }
 
@@ -323,6 +382,28 @@ impl Game {
             self.columns[column].member.is_none()
                 && (column != FINISHED_COLUMN || self.until.is_some())
         })
+    }
+
+    /// Every formula, procedure and field.
+    pub fn callees(&self) -> impl Iterator<Item = (Callee, &Name)> {
+        let formulas = self
+            .formulas
+            .iter()
+            .enumerate()
+            .map(|(id, it)| (Callee::Formula(FormulaId(id)), &it.name));
+        let procedures = self
+            .procedures
+            .iter()
+            .enumerate()
+            .map(|(id, it)| (Callee::Procedure(ProcedureId(id)), &it.name));
+        let fields = self.choices.iter().enumerate().flat_map(|(id, choice)| {
+            choice
+                .fields
+                .iter()
+                .enumerate()
+                .map(move |(field, name)| (Callee::Field(ChoiceId(id), FieldId(field)), name))
+        });
+        formulas.chain(procedures).chain(fields)
     }
 
     pub fn body_of(&self, callee: Callee) -> Vec<Piece<'_>> {
@@ -384,7 +465,7 @@ impl Game {
             .chain(options.flat_map(|option| &option.fields).map(|(_, expr)| expr))
             .chain(self.formulas.iter().map(|formula| &formula.body))
             .chain(&self.until)
-            .chain(self.metrics.iter().flat_map(|metric| &metric.value));
+            .chain(self.metrics.iter().flat_map(|metric| metric.value.iter().chain(&metric.per)));
         let steps = self
             .procedures
             .iter()

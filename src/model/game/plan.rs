@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Game;
 use super::ids::{ChoiceId, MemberId, Offer, OptionId};
 use super::tree::{Expr, Label, Piece};
+use super::{Game, Unit};
 use crate::language::syntax::Word;
 use crate::model::merge::overrides::Override;
 
@@ -28,7 +28,16 @@ pub struct Rows {
     /// The choices that a strategy makes at play time, in place of the rows.
     pub open: Vec<ChoiceId>,
     /// What that strategy is shown.
-    pub sights: Vec<Expr>,
+    pub sights: Vec<Sight>,
+}
+
+/// Something that a searched row may test. Its name is the text of `expr`.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    pub expr: Expr,
+    pub unit: Unit,
+    /// A party's choice cannot turn on it.
+    pub needs_member: bool,
 }
 
 /// What one row says about one choice.

@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::ids::{
-    ChoiceId, DieId, FieldId, FormulaId, OptionId, ParamId, ProcedureId, Slot, SymbolId, ValueId,
+    ChoiceId, DeckId, DieId, FieldId, FormulaId, OptionId, ParamId, ProcedureId, ShownId, Slot,
+    SymbolId, ValueId,
 };
 use super::outcomes::Outcomes;
 use crate::language::arithmetic::Op;
+use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::Dice;
@@ -29,6 +31,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Number(i32),
+    Fraction(Box<Fraction>),
+    Shown(ShownId),
     Param(ParamId),
     Value(ValueId),
     Local(Slot),
@@ -57,6 +61,25 @@ pub enum Kind {
         die: DieId,
         place: Place,
     },
+    /// `pool(5d6)`: its count and its sides.
+    Pool(Box<[Expr; 2]>, Place),
+    /// Of a pool, with the number that it is asked about.
+    Tally(Tally, Box<[Expr; 2]>),
+    Chance(Box<Expr>, Place),
+    /// With no count, one card.
+    Draw {
+        count: Option<Box<Expr>>,
+        deck: DeckId,
+        place: Place,
+    },
+    Left(DeckId),
+    /// A quotient of whole numbers has the rounding as its last operator, and any other `/` in it
+    /// rounds down. Anything else is worked out exactly.
+    Rounded {
+        rounding: Op,
+        inner: Box<Expr>,
+        is_quotient: bool,
+    },
     Abs(Box<Expr>),
     Chain(Box<Expr>, Vec<(Op, Expr)>),
     And(Vec<Expr>),
@@ -64,6 +87,25 @@ pub enum Kind {
     If(Box<[Expr; 3]>),
     Over(Aggregate, Box<Expr>),
     Table(Box<Table<Expr>>),
+}
+
+impl Expr {
+    /// Whether it is a sum, a product or a power: a fraction around it makes its `/` exact.
+    pub fn is_arithmetic(&self) -> bool {
+        matches!(&self.kind, Kind::Chain(_, rest) if !matches!(rest[0].0, Op::Compare(_) | Op::Min | Op::Max))
+    }
+}
+
+/// A way to read the dice of a pool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tally {
+    Sum,
+    Highest,
+    Lowest,
+    AtLeast,
+    AtMost,
+    Exactly,
+    MostAlike,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +137,7 @@ pub enum LabelKind {
 #[derive(Clone, Debug)]
 pub struct Table<T> {
     pub roll: Expr,
-    /// From the lowest span to the highest.
+    /// By their lowest result.
     pub rows: Vec<Row<T>>,
     /// All that the roll can give, where it is made of dice and constants.
     pub outcomes: OnceLock<Outcomes>,
@@ -103,7 +145,7 @@ pub struct Table<T> {
 
 #[derive(Clone, Debug)]
 pub struct Row<T> {
-    pub span: Span,
+    pub spans: Vec<Span>,
     pub label: Arc<Label>,
     pub body: T,
 }
@@ -132,7 +174,12 @@ pub enum Step {
     },
     Decide {
         choice: ChoiceId,
+        shown: Vec<(ShownId, Expr)>,
         place: Place,
+        at: Origin,
+    },
+    Shuffle {
+        deck: DeckId,
         at: Origin,
     },
     Call {
@@ -178,9 +225,13 @@ impl<'a> Piece<'a> {
         let mut blocks: Vec<&Block> = Vec::new();
         match self {
             Piece::Expr(expr) => match &expr.kind {
-                Kind::Symbol(inner, _) | Kind::Abs(inner) | Kind::Over(_, inner) => {
-                    exprs.push(inner)
-                }
+                Kind::Symbol(inner, _)
+                | Kind::Abs(inner)
+                | Kind::Over(_, inner)
+                | Kind::Chance(inner, _)
+                | Kind::Rounded { inner, .. } => exprs.push(inner),
+                Kind::Pool(parts, _) | Kind::Tally(_, parts) => exprs.extend(parts.iter()),
+                Kind::Draw { count, .. } => exprs.extend(count.as_deref()),
                 Kind::CustomDice { count, .. } => exprs.push(count),
                 Kind::Call { arguments: all, .. } | Kind::And(all) | Kind::Or(all) => {
                     exprs.extend(all)
@@ -213,7 +264,8 @@ impl<'a> Piece<'a> {
                     (exprs, blocks) =
                         (vec![&table.roll], table.rows.iter().map(|row| &row.body).collect())
                 }
-                Step::Pick { .. } | Step::Decide { .. } | Step::Mark(_) => {}
+                Step::Decide { shown, .. } => exprs.extend(shown.iter().map(|(_, it)| it)),
+                Step::Pick { .. } | Step::Shuffle { .. } | Step::Mark(_) => {}
             },
         }
         exprs
@@ -241,13 +293,31 @@ impl<'a> Piece<'a> {
 /// A table without what its rows hold.
 pub struct TableView<'a> {
     pub roll: &'a Expr,
-    pub rows: Vec<(Span, &'a Arc<Label>)>,
+    pub rows: Vec<(&'a [Span], &'a Arc<Label>)>,
+    /// Rising, each with its row's label.
+    pub spans: Vec<(Span, &'a Arc<Label>)>,
     pub outcomes: &'a OnceLock<Outcomes>,
 }
 
 impl<T> Table<T> {
+    /// Rising, each with its row.
+    pub fn spans(&self) -> Vec<(Span, &Row<T>)> {
+        let all = self.rows.iter().flat_map(|row| row.spans.iter().map(move |&span| (span, row)));
+        let mut spans: Vec<_> = all.collect();
+        spans.sort_by_key(|(span, _)| span.low);
+        spans
+    }
+
+    pub fn row(&self, roll: i32) -> Option<&Row<T>> {
+        self.rows.iter().find(|row| row.spans.iter().any(|span| span.contains(roll)))
+    }
+
     fn view(&self) -> TableView<'_> {
-        let rows = self.rows.iter().map(|row| (row.span, &row.label)).collect();
-        TableView { roll: &self.roll, rows, outcomes: &self.outcomes }
+        TableView {
+            roll: &self.roll,
+            rows: self.rows.iter().map(|row| (&row.spans[..], &row.label)).collect(),
+            spans: self.spans().into_iter().map(|(span, row)| (span, &row.label)).collect(),
+            outcomes: &self.outcomes,
+        }
     }
 }

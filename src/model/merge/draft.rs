@@ -2,15 +2,14 @@
 
 use indexmap::IndexMap;
 
+use super::starts::Group;
 use crate::language::diagnostic::{Mistakes, Result, map_all};
-use crate::language::limits;
-use crate::language::origin::Origin;
 use crate::language::parser::QUOTE_ADVICE;
 use crate::language::syntax::Word;
 use crate::language::text::hint;
 use crate::model::read::document::Document;
 use crate::model::read::keys;
-use crate::model::read::node::{Content, KeyValue, Node, stray, unknown};
+use crate::model::read::node::{Content, KeyValue, Node, stray};
 
 /// Which file something was written in: 0 for the base rulebook, and highest for the scenario.
 pub type Layer = usize;
@@ -48,6 +47,25 @@ pub struct Routine {
     pub part: Part,
 }
 
+/// Who settles which option of a choice is had.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChoiceKind {
+    Member,
+    Party,
+    /// The scenario gives it, and only rules change it.
+    Trait,
+}
+
+impl ChoiceKind {
+    pub fn section(self) -> &'static str {
+        match self {
+            ChoiceKind::Member => "choices",
+            ChoiceKind::Party => "party_choices",
+            ChoiceKind::Trait => "traits",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     /// `title`, `doc`, `day_name`, `out`, `until` and `days`.
@@ -55,16 +73,21 @@ pub struct Draft {
     pub currency: IndexMap<String, KeyValue>,
     pub params: Section<Facets>,
     pub dice: Section<Part>,
+    pub decks: Section<Part>,
     pub party: Section<Facets>,
     pub member: Section<Facets>,
     pub choices: Section<Section<Section<Part>>>,
+    /// One for each of `choices`.
+    pub choice_kinds: Vec<ChoiceKind>,
     pub formulas: Section<Routine>,
     pub procedures: Section<Routine>,
     pub setup: Section<Part>,
     pub rules: Section<Part>,
     pub metrics: Section<Part>,
     pub compare: Facets,
-    /// Each member's own starts, by the value's key.
+    /// The members as the scenario lists them.
+    pub groups: Section<Group>,
+    /// Each member's own starts, by the key of the value or trait.
     pub members: Section<Facets>,
     pub scenario_layer: Layer,
 }
@@ -78,7 +101,7 @@ impl Draft {
             }
         }
         let (root, layer) = (&document.root, draft.scenario_layer);
-        for section in ["days", "until", "metrics", "compare"] {
+        for section in ["params", "days", "until", "metrics", "compare"] {
             if let Some(node) = root.given(section) {
                 mistakes.attempt(|| draft.merge(section, node, layer));
             }
@@ -126,7 +149,10 @@ impl Draft {
                     "a value",
                     keys::VALUE,
                 )?,
-                "choices" => merge_options(declare(&mut self.choices, name, layer), node, layer)?,
+                "choices" => self.merge_choice(ChoiceKind::Member, entry, layer)?,
+                "party_choices" => self.merge_choice(ChoiceKind::Party, entry, layer)?,
+                "traits" => self.merge_choice(ChoiceKind::Trait, entry, layer)?,
+                "decks" => replace(&mut self.decks, name, layer, part(node)),
                 "dice" => replace(&mut self.dice, name, layer, part(node)),
                 "formulas" => merge_routine(&mut self.formulas, entry, layer)?,
                 "procedures" => merge_routine(&mut self.procedures, entry, layer)?,
@@ -140,32 +166,25 @@ impl Draft {
         map_all(node.entries(&format!("`{section}`"))?, merge_entry).map(drop)
     }
 
-    fn start_party(&mut self, starts: Option<&Node>) -> Result<()> {
-        let Some(starts) = starts else { return Ok(()) };
-        map_all(starts.entries("`party`")?, |entry| self.set_party_start(entry)).map(drop)
-    }
-
-    fn start_members(&mut self, root: &Node) -> Result<()> {
-        let members = root.get("members").map_or(Ok(&[][..]), |node| node.entries("`members`"))?;
-        if let Some((name, _)) = members.get(limits::MEMBERS) {
-            return Err(name
-                .at
-                .error("this is past the limit of 64 members")
-                .help("let one member stand for several"));
-        }
-        if members.is_empty() {
-            let name = Word::new(Origin::loose("the default member", "member"));
-            self.members.insert(name.folded.clone(), Named { name, layer: 0, body: Facets::new() });
-        }
-        let start_member = |(name, starts): &KeyValue| {
-            if name.folded.is_empty() {
-                return Err(name.at.error("a member has no name").help("give it one"));
+    fn merge_choice(
+        &mut self,
+        kind: ChoiceKind,
+        (name, node): &KeyValue,
+        layer: Layer,
+    ) -> Result<()> {
+        match self.choices.get_index_of(&key(name, layer)).map(|it| self.choice_kinds[it]) {
+            None => self.choice_kinds.push(kind),
+            Some(known) if known == kind => {}
+            Some(known) => {
+                let error = name.at.error(format!(
+                    "`{}` is already under `{}`",
+                    name.written(),
+                    known.section()
+                ));
+                return Err(error.help("move it there, or rename it"));
             }
-            let member = Named { name: name.clone(), layer: 0, body: Facets::new() };
-            let (index, _) = self.members.insert_full(name.folded.clone(), member);
-            map_all(starts.entries("a member")?, |entry| self.set_member_start(index, entry))
-        };
-        map_all(members, start_member).map(drop)
+        }
+        merge_options(declare(&mut self.choices, name, layer), node, layer)
     }
 
     pub fn scenario_part(&self, (name, node): &KeyValue) -> Result<Part> {
@@ -173,51 +192,6 @@ impl Draft {
             return Err(stray(name));
         }
         Ok(Part { node: node.clone(), layer: self.scenario_layer })
-    }
-
-    pub fn set_party_start(&mut self, entry: &KeyValue) -> Result<()> {
-        let index = self.find_value(
-            &self.party,
-            entry,
-            "the party",
-            (&self.member, "it belongs to each member: set it under `members`"),
-        )?;
-        let start = self.scenario_part(entry)?;
-        self.party[index].body.insert("start".into(), start);
-        Ok(())
-    }
-
-    pub fn set_member_start(&mut self, member: usize, entry: &KeyValue) -> Result<()> {
-        self.find_value(
-            &self.member,
-            entry,
-            "a member",
-            (&self.party, "it belongs to the party: set it under `party`"),
-        )?;
-        let start = self.scenario_part(entry)?;
-        self.members[member].body.insert(entry.0.folded.clone(), start);
-        Ok(())
-    }
-
-    fn find_value(
-        &self,
-        values: &Section<Facets>,
-        entry: &KeyValue,
-        owner: &str,
-        elsewhere: (&Section<Facets>, &str),
-    ) -> Result<usize> {
-        let name = &entry.0;
-        let what = format!("a value of {owner}");
-        values.get_index_of(&key(name, self.scenario_layer)).ok_or_else(|| {
-            let misplaced = name.at.error(format!("`{}` is not {what}", name.written()));
-            match () {
-                () if elsewhere.0.contains_key(&name.folded) => misplaced.help(elsewhere.1),
-                () if self.params.contains_key(&name.folded) => {
-                    misplaced.help("it is a param: change it under `set`")
-                }
-                () => unknown(entry, &what, public_names(values)),
-            }
-        })
     }
 }
 

@@ -64,14 +64,7 @@ impl Override {
         match (head.folded.as_str(), inner) {
             ("party", None) => draft.set_party_start(&entry(rest)),
             ("members", Some((member, value))) if !draft.choices.contains_key("members") => {
-                let index = draft.members.get_index_of(&member.folded).ok_or_else(|| {
-                    let names = draft.members.values().map(|member| member.name.written());
-                    member
-                        .at
-                        .error(format!("`{}` is not a member", member.written()))
-                        .help(hint(member.written(), names))
-                })?;
-                draft.set_member_start(index, &entry(value))
+                draft.set_member_start(&member, &entry(value))
             }
             (_, Some((option, field))) => {
                 let field = entry(field);

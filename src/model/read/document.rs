@@ -9,6 +9,7 @@ use super::files::{
 };
 use super::keys;
 use super::node::{Content, Node};
+use super::tables::Tables;
 use super::yaml;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
@@ -32,7 +33,7 @@ pub struct Document {
     pub layers: Vec<Node>,
     /// The title for a scenario that gives none.
     pub stem: String,
-    /// The scenario's file, if it has one, and then those of its rulebooks.
+    /// The scenario's file, if it has one, and then those of its rulebooks and their tables.
     pub files: Vec<PathBuf>,
     /// Whether it comes from the `run.json` of an exact run.
     pub was_solved: bool,
@@ -112,7 +113,8 @@ impl Document {
             check_format(&layer)?;
             layer.only_keys("a rulebook", &keys::names(keys::RULEBOOK))?;
             next = layer.given("extends").cloned();
-            self.layers.insert(0, layer);
+            let mut tables = Tables { files, folder: &folder, read: &mut self.files };
+            self.layers.insert(0, tables.written_in(&layer)?);
         }
         Ok(self)
     }

@@ -59,7 +59,11 @@ pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<St
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if let Some(byte) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
         let error = Origin::at_byte(&name, &text, byte).error("this is not UTF-8 text");
-        return Err(error.help("save it as UTF-8: in Notepad, choose File, Save As, Encoding"));
+        return Err(error.help(if fold(&name).ends_with(".csv") {
+            "in the spreadsheet, save it as \"CSV UTF-8\""
+        } else {
+            "save it as UTF-8: in Notepad, choose File, Save As, Encoding"
+        }));
     }
     Ok(text.into_owned())
 }
@@ -74,7 +78,8 @@ pub fn is_missing(files: &dyn Files, path: &Path) -> bool {
 pub fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
     let mut names = files.names_in(folder_of(path));
     let typed = path.file_name()?.to_string_lossy();
-    names.retain(|name| *name != typed && fold(name).contains(".y"));
+    let kind = if fold(&typed).ends_with(".csv") { ".csv" } else { ".y" };
+    names.retain(|name| *name != typed && fold(name).contains(kind));
     names.sort();
     let extended = names.iter().map(String::as_str).find(|name| stem(Path::new(name)) == typed);
     let found = extended.or_else(|| closest(&typed, names.iter().map(String::as_str)))?;

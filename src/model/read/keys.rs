@@ -14,12 +14,13 @@ pub const SCENARIO: Keys = &[
         "set",
         "Overrides by path: a param, choice.option.field, party.value, members.name.value or days",
     ),
+    ("params", "Named constants of the scenario's own, such as a plan's threshold"),
     ("days", "The most days played"),
     ("until", "When downtime is over, in place of the rulebook's; `never` plays every day"),
     ("runs", "Trajectories for each plan, such as 250k or 1M"),
     ("seed", "Picks the dice"),
     ("party", "Starts of the party's values"),
-    ("members", "Each member's name and starts, in acting order"),
+    ("members", "Each member's name, with their starts, traits and `count`, in acting order"),
     ("plans", "Each plan's name and its row, or list of rows"),
     ("metrics", "More things to measure"),
     ("compare", "Which metrics count as cost and effect"),
@@ -37,9 +38,12 @@ pub const RULEBOOK: Keys = &[
     ("currency", "Each coin's worth in the smallest coin"),
     ("params", "Named constants"),
     ("dice", "Custom dice, each a list of faces"),
+    ("decks", "Decks of cards, which are drawn without replacement"),
     ("party", "Values that the party shares"),
     ("member", "Values that each member has"),
     ("choices", "What plans pick from: choice, then option, then field"),
+    ("party_choices", "As choices, with one pick a day for everyone"),
+    ("traits", "As choices, but given to a member by the scenario, and changed only by rules"),
     ("formulas", "Named expressions: `name` or `name(a, b)`"),
     ("procedures", "Named blocks: `name` or `name(a, b)`"),
     ("setup", "Rules that run once, before the first day"),
@@ -79,7 +83,8 @@ pub const METRIC: Keys = &[
     ("value", "What is measured"),
     ("unit", "`money`, `chance`, or any word"),
     ("better", "`lower` or `higher`"),
-    ("party", "For a chance: whether `any` member or `all` count for the party"),
+    ("party", "The party's figure: the `sum` or the `mean`; for a chance, `any` member or `all`"),
+    ("per", "Makes it a ratio: the mean of `value` over the mean of this"),
     ("doc", "What it means"),
 ];
 
@@ -98,9 +103,34 @@ pub const BLOCK: Keys = &[
     ("repeat", "At most this many passes"),
     ("while", "With `repeat`, stop when this is false"),
     ("do", "The block to run"),
+    ("cases", "A list of `if` with `do`, of which the first that holds runs"),
     ("roll", "What selects the table's row"),
-    ("table", "Rows such as `1-3 poor`, `4+` or `..0`, each with its block"),
+    (
+        "table",
+        "Rows such as `1-3 poor` or `4+`, each with its block; a list of weights; or a .csv file",
+    ),
     ("name", "A label for traces and counts"),
+    ("doc", "Free text"),
+];
+
+pub const FORMULA: Keys = &[
+    ("roll", "What selects the table's row"),
+    ("rows", "With `columns`, what selects the row of a table with two axes"),
+    ("columns", "What selects its column"),
+    ("table", "Rows, each with its expression; a list of weights; or a .csv file"),
+    ("doc", "Free text"),
+];
+
+/// What a weighted row takes besides `do` or `value`.
+pub const WEIGHTED: Keys = &[
+    ("weight", "How often it comes up beside the others: a number or a percentage"),
+    ("label", "Its name in traces and counts"),
+    ("doc", "Free text"),
+];
+
+pub const DECK: Keys = &[
+    ("cards", "A list of faces, or of `{ cards, face }` for several alike"),
+    ("for", "`member`: a deck each. `party`: one for all"),
     ("doc", "Free text"),
 ];
 

@@ -6,4 +6,6 @@ pub mod keys;
 pub mod node;
 mod record;
 pub mod schema;
+mod sheet;
+pub mod tables;
 pub mod yaml;

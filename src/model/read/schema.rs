@@ -33,19 +33,25 @@ fn object(keys: &[Keys], shape: impl Fn(&str) -> Option<Value>) -> Value {
     json!({ "type": "object", "additionalProperties": false, "properties": keys.iter().copied().flatten().map(property).collect::<Value>() })
 }
 
+fn text_or(keys: Keys) -> Value {
+    let range = |key: &str| (key == "range").then(|| one_or_more(reference("text")));
+    either(&[reference("text"), object(&[keys], range)])
+}
+
 /// The keys that scenarios and rulebooks share.
 fn shared(key: &str) -> Option<Value> {
     let built_in: Vec<&str> = BUILT_IN.iter().map(|(name, _)| *name).collect();
     let metric = object(&[keys::METRIC], |key| match key {
         "unit" => Some(suggested(&["money", "chance"])),
         "better" => Some(suggested(&["lower", "higher"])),
-        "party" => Some(suggested(&["any", "all"])),
+        "party" => Some(suggested(&["sum", "mean", "any", "all"])),
         _ => None,
     });
     match key {
         "rules" | "extends" => Some(either(&[suggested(&built_in), reference("rulebook")])),
         "metrics" => Some(map_of(either(&[reference("text"), metric]))),
         "search" => Some(object(&[keys::SEARCH], |_| Some(one_or_more(reference("text"))))),
+        "params" => Some(map_of(text_or(keys::PARAM))),
         "compare" => Some(object(&[keys::COMPARE], |_| None)),
         _ => None,
     }
@@ -53,21 +59,31 @@ fn shared(key: &str) -> Option<Value> {
 
 fn definitions() -> Value {
     let text = || reference("text");
-    let text_or = |keys| {
-        either(&[text(), object(&[keys], |key| (key == "range").then(|| one_or_more(text())))])
-    };
-    let block = object(&[keys::BLOCK, keys::PLACING], |key| match key {
+    let results: Keys = &[("do", "The block to run"), ("value", "In a formula, what it gives")];
+    let weighted =
+        object(&[keys::WEIGHTED, results], |key| (key == "do").then(|| reference("block")));
+    let cards = json!({ "type": "array", "items": either(&[text(), map_of(either(&[text(), map_of(text())]))]) });
+    let block = object(&[keys::BLOCK, keys::PLACING, keys::FORMULA], |key| match key {
         "for" => Some(suggested(&["member", "party"])),
-        "do" | "else" => Some(reference("block")),
-        "table" => Some(map_of(reference("block"))),
+        "do" | "else" | "cases" => Some(reference("block")),
+        "table" => Some(either(&[
+            text(),
+            map_of(true.into()),
+            json!({ "type": "array", "items": weighted }),
+        ])),
         _ => None,
     });
     let rulebook = object(&[keys::RULEBOOK], |key| match key {
         "currency" => Some(map_of(text())),
-        "params" => Some(map_of(text_or(keys::PARAM))),
+        "decks" => Some(map_of(either(&[
+            cards.clone(),
+            object(&[keys::DECK], |key| (key == "cards").then(|| cards.clone())),
+        ]))),
         "party" | "member" => Some(map_of(text_or(keys::VALUE))),
         "dice" => Some(map_of(one_or_more(either(&[text(), map_of(text())])))),
-        "choices" => Some(map_of(either(&[map_of(map_of(text())), one_or_more(text())]))),
+        "choices" | "party_choices" | "traits" => {
+            Some(map_of(either(&[map_of(map_of(text())), one_or_more(text())])))
+        }
         "formulas" | "procedures" | "setup" | "rules" => Some(map_of(reference("block"))),
         key => shared(key),
     });

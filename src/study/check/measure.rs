@@ -62,7 +62,9 @@ pub fn accept(
     progress: &dyn Progress,
 ) -> Result<(Check, String)> {
     let standing = play_today(scenario, progress)?;
-    let text = Baseline::text(scenario, source, &figures(&standing.results))?;
+    let mut figures = figures(&standing.results);
+    figures.retain(|figure| figure.mean.is_finite());
+    let text = Baseline::text(scenario, source, &figures)?;
     Ok((Check::Accepted(standing), text))
 }
 

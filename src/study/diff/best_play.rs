@@ -105,7 +105,10 @@ fn figures([old, new]: &[Side; 2], progress: &dyn Progress) -> Result<Vec<([f64;
         .collect();
     let wanted = [old, new].map(|side| Wanted {
         scenario: side.scenario.clone(),
-        columns: Readings::new(side.cells(0).iter().map(|(cell, _)| cell.column).collect()),
+        columns: Readings::new(
+            &side.scenario.game,
+            side.cells(0).iter().map(|(cell, _)| cell.column).collect(),
+        ),
         pairs: Vec::new(),
         context: Some("this plan was made by the search".into()),
     });

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::results::Results;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
+use crate::language::fraction::Fraction;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
@@ -28,7 +29,7 @@ pub struct Setting {
     /// As it would be typed.
     pub text: Origin,
     /// None for dice and the like.
-    pub number: Option<i32>,
+    pub number: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +50,7 @@ pub struct Grid {
     pub axes: Vec<Axis>,
 }
 
-pub fn number_of(scenario: &Scenario, text: &Origin) -> Result<i32> {
+pub fn number_of(scenario: &Scenario, text: &Origin) -> Result<Fraction> {
     let mut budget = limits::NODES;
     constant(&scenario.game, &scenario.expression(text)?, scenario.game.params.len(), &mut budget)
 }
@@ -78,7 +79,8 @@ impl Axis {
             None => map_all(list(&value.at), |text| listed(scenario, text))?,
         };
         if axis.is_numeric() {
-            axis.settings.sort_by_key(|setting| setting.number);
+            axis.settings
+                .sort_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
         }
         Ok(axis)
     }
@@ -97,36 +99,44 @@ impl Axis {
                 error.note("a range takes numbers or money; list dice with commas: `2d4,3d4`")
             })
         };
-        let (low, high, step) = (end(low)?, end(&high)?, step.as_ref().map_or(Ok(1), end)?);
-        if low > high || step < 1 {
+        let is_percentage = low.text().contains('%') || high.text().contains('%');
+        let (low, high) = (end(low)?, end(&high)?);
+        // With no step, it counts in the last place that the ends have.
+        let places =
+            [&low, &high].map(|it| it.places().unwrap_or(0)).into_iter().max().unwrap_or(0);
+        let last_place =
+            Fraction::new(1, 10_i128.pow(places.max(if is_percentage { 2 } else { 0 })));
+        let step = step.as_ref().map_or(Ok(last_place), end)?;
+        if low > high || step <= Fraction::default() {
             return Err(whole
                 .error("this range is empty")
-                .help("put the lower end first, and take a step of 1 or more"));
+                .help("put the lower end first, and take a step above 0"));
         }
-        let count = u128::from(high.abs_diff(low) / step as u32) + 1;
+        let count = ((high.real() - low.real()) / step.real()) as u128 + 1;
         if count > MOST_POINTS as u128 {
             return Err(too_many(whole, count));
         }
-        let text = |number: i32| {
-            if self.is_money {
-                scenario.game.currency.show(number.into())
-            } else {
-                number.to_string()
-            }
+        let setting = |number: Fraction| {
+            let text = match number.apply(Op::Multiply, &100.into()) {
+                _ if self.is_money => scenario.game.currency.show(number.real()),
+                Ok(percent) if is_percentage => format!("{percent}%"),
+                _ => number.to_string(),
+            };
+            Setting { text: Origin::loose("--vary", &text), number: Some(number.real()) }
         };
-        Ok((low..=high)
-            .step_by(step as usize)
-            .map(|number| Setting {
-                text: Origin::loose("--vary", &text(number)),
-                number: Some(number),
-            })
-            .collect())
+        let numbers = std::iter::successors(Some(low), |it| it.apply(Op::Add, &step).ok());
+        Ok(numbers.take_while(|it| *it <= high).map(setting).collect())
     }
 
-    /// Whether it is a range in steps of more than 1.
+    /// Whether it is a range with values between its steps.
     pub fn skips_values(&self) -> bool {
         let number = |place: usize| self.settings.get(place)?.number;
-        !self.is_list && number(0).zip(number(1)).is_some_and(|(a, b)| a.abs_diff(b) > 1)
+        !self.is_list
+            && number(0).zip(number(1)).is_some_and(|(a, b)| b - a != 1.0 || a.fract() != 0.0)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.settings.iter().all(|setting| setting.number.is_some_and(|it| it.fract() == 0.0))
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -205,7 +215,7 @@ fn listed(scenario: &Scenario, text: Origin) -> Result<Setting> {
             high.at.text()
         )));
     }
-    Ok(Setting { number: number_of(scenario, &text).ok(), text })
+    Ok(Setting { number: number_of(scenario, &text).ok().map(|it| it.real()), text })
 }
 
 impl Grid {
@@ -291,7 +301,7 @@ impl Grid {
         points: &[usize],
         runs: u64,
         progress: &dyn Progress,
-        wanted: impl Fn(Arc<Scenario>) -> Wanted + Sync,
+        wanted: impl Fn(Arc<Scenario>) -> Result<Wanted> + Sync,
         digest: impl Fn(usize, Results) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         // A plan that a value does not touch is the same program at each point, and is played once
@@ -303,7 +313,9 @@ impl Grid {
             let at = |&point: &usize| {
                 Ok(Wanted {
                     context: Some(format!("at the point {}", self.describe(point))),
-                    ..wanted(Arc::new(self.scenario_at(point)?))
+                    ..wanted(Arc::new(self.scenario_at(point)?)).map_err(|error| {
+                        error.note(format!("at the point {}", self.describe(point)))
+                    })?
                 })
             };
             let all: Vec<Wanted> = points.iter().map(at).collect::<Result<_>>()?;

@@ -25,7 +25,9 @@ pub fn sheet_by_point<'a>(
 /// An axis's settings: as numbers, unless one of them is not.
 pub fn fields(axis: &points::Axis) -> Vec<Field<'_>> {
     let (is_numeric, settings) = (axis.is_numeric(), axis.settings.iter());
-    settings.map(|it| if is_numeric { it.number.into() } else { it.text.text().into() }).collect()
+    settings
+        .map(|it| it.number.filter(|_| is_numeric).map_or(it.text.text().into(), Field::exact))
+        .collect()
 }
 
 /// An axis with an equal cell for each setting.

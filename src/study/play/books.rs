@@ -20,7 +20,8 @@ use crate::model::scenario::Scenario;
 /// How many of the first `runs` trajectories are looked at closely.
 pub fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
     let game = &scenario.game;
-    audited(runs, (game.values.len() + game.choices.len()) * game.members.len())
+    let cards: usize = game.decks.iter().map(|deck| deck.counts.len()).sum();
+    audited(runs, (game.values.len() + game.choices.len() + cards) * game.members.len())
 }
 
 /// Each plan's books, and its timeline of `columns`.
@@ -51,7 +52,7 @@ fn audit_plan(
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
-    let timeline = Timeline(audit.days.into_iter().map(Into::into).collect());
+    let timeline = Timeline::new(&plan.game.gauges(columns), audit.days);
     Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
 }
 

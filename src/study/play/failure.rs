@@ -13,6 +13,7 @@ fn part_name(game: &Game, doing: Doing) -> String {
         Doing::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
         Doing::Rule(rule) => format!("the rule `{}`", game.rules[rule.0].name.text()),
         Doing::Metric(metric) => format!("the metric `{}`", game.metrics[metric].name.text()),
+        Doing::Traits => "the traits".to_owned(),
         Doing::Plan => "the plan's condition".to_owned(),
         Doing::Until => "`until`".to_owned(),
     }

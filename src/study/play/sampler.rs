@@ -40,15 +40,27 @@ impl Sampler {
         let counts = wanted.iter().map(|wanted| wanted.scenario.plans.len());
         let firsts: Vec<usize> =
             counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-        let series = |place: usize, cell: Cell| Series {
-            program: firsts[place] + cell.plan.0,
-            reading: wanted[place].columns.place_of(cell.column),
+        let series = |place: usize, cell: Cell| {
+            let program = firsts[place] + cell.plan.0;
+            wanted[place]
+                .columns
+                .gauge(cell.column)
+                .places()
+                .map(move |reading| Series { program, reading })
         };
         let within = wanted.iter().enumerate().flat_map(|(place, wanted)| {
-            wanted.pairs.iter().map(move |&(a, b)| (series(place, a), series(place, b)))
+            let ratios = wanted.columns.iter().filter(|&&it| wanted.scenario.game.is_ratio(it));
+            let ratios = ratios.flat_map(|&column| {
+                wanted.scenario.plans.keys().map(move |plan| Cell { plan, column })
+            });
+            let pairs = wanted.pairs.iter().copied().chain(ratios.map(|cell| (cell, cell)));
+            pairs.map(move |(a, b)| (series(place, a), series(place, b)))
         });
         let across = across.iter().map(|&(a, place, b)| (series(0, a), series(place, b)));
-        let pairs = within.chain(across).collect();
+        let pairs = within
+            .chain(across)
+            .flat_map(|(all, others)| all.flat_map(move |a| others.clone().map(move |b| (a, b))));
+        let pairs = pairs.collect();
         Ok(Sampler { wanted, programs, firsts, pairs, tally: None })
     }
 

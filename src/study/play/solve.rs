@@ -30,7 +30,8 @@ pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>
     let solved =
         scenario.plans.iter().zip(&parts).map(|(plan, parts)| solve_plan(plan, parts, &columns));
     let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    Ok((Results::solved(scenario, Readings::new(columns), distributions), timelines))
+    let columns = Readings::new(&scenario.game, columns);
+    Ok((Results::solved(scenario, columns, distributions), timelines))
 }
 
 fn scouted_parts(plan: &Plan, columns: &[ColumnId]) -> Result<Vec<Part>> {
@@ -60,8 +61,9 @@ fn solve_plan(
         }
         Ok((finals.map_err(|refusal| refused(plan, refusal))?, days))
     };
-    let mut distributions = vec![Distribution::solved(Vec::new()); columns.len()];
-    let mut days = vec![vec![None; columns.len()]; plan.game.days as usize + 1];
+    let readings = parts.iter().map(|part| part.readings.len()).sum();
+    let mut distributions = vec![Distribution::solved(Vec::new()); readings];
+    let mut days = vec![vec![None; readings]; plan.game.days as usize + 1];
     let mut spent = 0;
     for some in parts.chunks(AT_ONCE) {
         let steps: Vec<AtomicUsize> = some.iter().map(|_| spent.into()).collect();
@@ -76,7 +78,10 @@ fn solve_plan(
             }
         }
     }
-    Ok((distributions, Timeline(days.into_iter().map(Into::into).collect())))
+    let gauges = plan.game.gauges(columns);
+    let gauged =
+        |&gauge: &_| Distribution::gauged(gauge, |place| distributions[place].clone(), 0.0);
+    Ok((gauges.iter().map(gauged).collect(), Timeline::new(&gauges, days)))
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {
@@ -112,10 +117,13 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
 pub fn most_varied(game: &Game, varying: Vec<(Holding, usize)>) -> Vec<String> {
     let named = varying.into_iter().filter_map(|(holding, _)| match holding {
         Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
-        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), Some(member))),
+        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), member)),
+        Holding::Cards(deck, member, _) => Some((game.decks[deck.0].name.text(), member)),
         Holding::Finished | Holding::Day => None,
     });
     named
+        .collect::<indexmap::IndexSet<_>>()
+        .into_iter()
         .take(8)
         .map(|(name, member)| {
             member.map_or(format!("`{name}`"), |_| {

@@ -71,7 +71,8 @@ impl Wanted {
                 .enumerate()
                 .flat_map(|(index, &a)| group[..index].iter().map(move |&b| (a, b)))
         });
-        Wanted { pairs: pairs.collect(), scenario, columns: Readings::new(columns), context: None }
+        let columns = Readings::new(&scenario.game, columns);
+        Wanted { pairs: pairs.collect(), scenario, columns, context: None }
     }
 
     pub fn explained(&self, error: Error) -> Error {

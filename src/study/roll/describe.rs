@@ -66,8 +66,8 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
         expression: expression.clone(),
         mean: it.mean,
         sd: it.sd,
-        min: it.min,
-        max: it.max,
+        min: it.reading(it.min),
+        max: it.reading(it.max),
     };
     let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("odds");
     Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet])

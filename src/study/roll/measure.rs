@@ -38,7 +38,7 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
         scenario.game.symbols.iter().enumerate().map(of_symbol).collect();
     let mut symbols = symbols.filter(|symbols| !symbols.is_empty()).ok_or(as_number)?;
     if symbols.iter().any(|odds| odds.distribution.sd > 0.0) {
-        symbols.retain(|odds| (odds.distribution.min, odds.distribution.max) != (0, 0));
+        symbols.retain(|odds| (odds.distribution.min, odds.distribution.max) != (0.0, 0.0));
     }
     Ok(symbols)
 }

@@ -10,7 +10,7 @@ use crate::answer::sheet::{Sheet, row, yes_or_no};
 use crate::answer::summary::names;
 use crate::answer::words::{amount, capitalised, column_name, counted, percent};
 use crate::model::game::ids::{ById, ColumnId, PlanId};
-use crate::model::game::{DAYS_COLUMN, Game, Unit};
+use crate::model::game::{DAYS_COLUMN, Game};
 
 type Breakdowns = ById<PlanId, Breakdown>;
 
@@ -23,9 +23,9 @@ fn span(group: &Group, show: impl Fn(i32) -> String) -> String {
 
 /// "days 17 to 28".
 fn group_name(game: &Game, by: ColumnId, group: &Group) -> String {
-    let show = |value: i32| match game.metric_of(by).unit {
-        Unit::Chance => yes_or_no(value != 0).to_owned(),
-        _ => amount(game, by, value.into()),
+    let show = |value: i32| match game.is_chance(by) {
+        true => yes_or_no(value != 0).to_owned(),
+        false => amount(game, by, f64::from(value) / game.heads(by)),
     };
     format!("{} {}", column_name(game, by), span(group, show))
 }
@@ -35,7 +35,12 @@ pub fn sheet(results: &Results, breakdowns: &Breakdowns) -> Sheet {
     for (plan, breakdown) in breakdowns.iter_enumerated() {
         let by = results.scenario.game.column_path(breakdown.by);
         for group in &breakdown.groups {
-            let (values, share) = (span(group, |value| value.to_string()), breakdown.share(group));
+            let (values, share) = (
+                span(group, |value| {
+                    (f64::from(value) / results.scenario.game.heads(breakdown.by)).to_string()
+                }),
+                breakdown.share(group),
+            );
             for (column, mean) in group.means.iter_enumerated() {
                 let [plan, metric, member] = names(results, Cell { plan, column });
                 let mut row = row![plan, by.clone(), values.clone(), share, metric, member];
@@ -117,7 +122,10 @@ fn panels(results: &Results, cast: &Cast, breakdowns: &Breakdowns, by: ColumnId)
     };
     let varies = |&column: &ColumnId| {
         let differ = |[a, b]: &[Group; 2]| a.means[column].value != b.means[column].value;
-        column != by && breakdowns.iter().any(|it| it.groups.array_windows().any(differ))
+        let is_defined = means(column).all(f64::is_finite);
+        column != by
+            && is_defined
+            && breakdowns.iter().any(|it| it.groups.array_windows().any(differ))
     };
     let panel = |column: ColumnId| {
         let mut marks = Vec::new();

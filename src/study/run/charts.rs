@@ -8,6 +8,7 @@ use crate::analysis::timeline::Timeline;
 use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Spot, round_step};
 use crate::answer::finding;
 use crate::answer::words::{amount, capitalised, column_name, counted, percent};
+use crate::language::fraction::common_divisor;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
 
@@ -145,9 +146,8 @@ pub fn outcomes(standing: &Standing) -> Chart {
     let game = &results.scenario.game;
     let columns = game.compared_columns();
     let column = columns[0];
-    let middle = |plan| {
-        [0.05, 0.95].map(|share| f64::from(results.of(Cell { plan, column }).percentile(share)))
-    };
+    let middle =
+        |plan| [0.05, 0.95].map(|share| results.of(Cell { plan, column }).percentile(share));
     let widest = results
         .plans()
         .rev()
@@ -181,16 +181,16 @@ fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
         cast.leads.iter().map(|&plan| results.of(Cell { plan, column })).collect();
     let low = spreads
         .iter()
-        .map(|spread| f64::from(spread.percentile(0.0005)).min(spread.mean))
+        .map(|spread| spread.percentile(0.0005).min(spread.mean))
         .fold(f64::INFINITY, f64::min);
-    let high = spreads
-        .iter()
-        .map(|spread| f64::from(spread.percentile(0.9995)).max(spread.mean))
-        .fold(low, f64::max);
+    let high =
+        spreads.iter().map(|spread| spread.percentile(0.9995).max(spread.mean)).fold(low, f64::max);
     // Prices make results come in steps, and bins that ignore the step would be striped.
-    let outcomes =
-        spreads.iter().flat_map(|spread| spread.shares()).map(|(value, _)| value.unsigned_abs());
-    let step = f64::from(outcomes.fold(0, common_divisor).max(1));
+    let outcomes = spreads
+        .iter()
+        .flat_map(|it| it.shares().map(|(value, _)| it.reading(value).unsigned_abs()));
+    let step =
+        f64::from(outcomes.fold(0, common_divisor).max(1)) / results.scenario.game.heads(column);
     let width = step * round_step(((high - low) / step / 50.0).max(1.0));
     // A bin is centred on the whole numbers that it holds.
     let edge = |bin: f64| bin * width - step / 2.0;
@@ -224,10 +224,6 @@ fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
     }
 }
 
-fn common_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
-}
-
 /// Cost and effect. `days` only follows the calendar, so in its place comes the metric that moves
 /// most among those that `until` waits for.
 fn followed(run: &Run) -> Vec<ColumnId> {
@@ -241,6 +237,7 @@ fn followed(run: &Run) -> Vec<ColumnId> {
     let is_awaited = |column: &ColumnId| {
         let read = game.values_read(&game.metric_of(*column).value);
         !game.compared_columns().contains(column)
+            && !game.is_ratio(*column)
             && read.iter().any(|value| awaited.contains(value))
     };
     let others = game.party_columns().filter(is_awaited).filter(|&column| movement(column) > 0.0);
@@ -262,9 +259,8 @@ pub fn timeline(run: &Run) -> Chart {
             let days: Vec<_> = (0..=game.days)
                 .filter_map(|day| Some((f64::from(day), timeline.at(day, column)?)))
                 .collect();
-            let [lows, highs]: [Vec<Spot>; 2] = [0, 2].map(|end| {
-                days.iter().map(|(day, it)| (*day, it.percentiles[end].into())).collect()
-            });
+            let [lows, highs]: [Vec<Spot>; 2] = [0, 2]
+                .map(|end| days.iter().map(|(day, it)| (*day, it.percentiles[end])).collect());
             heights.extend(days.iter().map(|(_, it)| it.mean));
             if has_bands && !results.is_chance(column) {
                 heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));

@@ -82,7 +82,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
     let example = |Example { kind, result, log }| {
         let column = game.main_column();
         let (name, result) =
-            (words::column_name(game, column), words::amount(game, column, result.into()));
+            (words::column_name(game, column), words::amount(game, column, result));
         let title = format!("{kind} for {}: {name} {result} (run {})", log.plan, grouped(log.run));
         Item::Log(title, log.into())
     };
@@ -94,7 +94,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
 fn means(results: &Results, columns: impl Iterator<Item = ColumnId>) -> Vec<Item> {
     let (zero, shown): (Vec<ColumnId>, Vec<ColumnId>) = columns.partition(|&column| {
         let mut spreads = results.plans().map(|plan| results.of(Cell { plan, column }));
-        spreads.all(|spread| (spread.min, spread.max) == (0, 0))
+        spreads.all(|spread| (spread.min, spread.max) == (0.0, 0.0))
     });
     let game = &results.scenario.game;
     let zero: Vec<String> = zero.iter().map(|&column| words::column_name(game, column)).collect();

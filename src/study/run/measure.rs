@@ -27,7 +27,7 @@ pub struct Run {
 /// A trajectory worth reading, with its result in the main column.
 pub struct Example {
     pub kind: &'static str,
-    pub result: i32,
+    pub result: f64,
     pub log: Log,
 }
 
@@ -85,7 +85,7 @@ impl Run {
         each(picks.into_iter().filter(|_| results.runs().is_some()), |(kind, pick)| {
             let number = first_with(results, Cell { plan, column }, pick)?;
             let (log, _) = trace(&scenario.plans[plan], scenario.seed, number)?;
-            Ok(Example { kind, result: log.metrics.get(column.0).map_or(0, |it| it.value), log })
+            Ok(Example { kind, result: log.metrics.get(column.0).map_or(0.0, |it| it.value), log })
         })
     }
 
@@ -100,11 +100,13 @@ impl Run {
         let (game, columns) = (&scenario.game, scenario.game.all_columns());
         let runs = self.audited.unwrap_or_else(|| looked_at(scenario, scenario.runs));
         let of_plan = |plan: &Plan| {
-            let mut outcomes = vec![Vec::with_capacity(runs as usize); columns.len()];
+            let mut outcomes: Vec<Vec<i32>> = Vec::new();
             for batch in Stream::new(plan, &columns, scenario.seed, runs)? {
-                outcomes.iter_mut().zip(batch?.1).for_each(|(all, more)| all.extend(more));
+                let (_, readings) = batch?;
+                outcomes.resize_with(readings.len(), || Vec::with_capacity(runs as usize));
+                outcomes.iter_mut().zip(readings).for_each(|(all, more)| all.extend(more));
             }
-            Outcomes::new(game, outcomes.into())?.breakdown(game, by)
+            Outcomes::new(outcomes)?.breakdown(game, by)
         };
         each(&scenario.plans, of_plan).map(Into::into)
     }

@@ -13,6 +13,7 @@ use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
 use crate::answer::summary::{best_and_tied, ends, named, names, summary};
 use crate::answer::{finding, premises};
 use crate::language::diagnostic::Result;
+use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ById, PlanId};
 use crate::model::game::tree::LabelKind;
 use crate::model::read::keys::FORMAT;
@@ -54,7 +55,14 @@ fn plans(results: &Results) -> Sheet {
 fn picks(results: &Results) -> Sheet {
     let mut rows = Vec::new();
     for (plan, books) in results.books.iter_enumerated() {
-        for (choice, uptakes) in results.scenario.game.choices.iter().zip(&books.picks) {
+        for (choice, uptakes) in results
+            .scenario
+            .game
+            .choices
+            .iter()
+            .zip(&books.picks)
+            .filter(|(it, _)| it.kind != ChoiceKind::Trait)
+        {
             rows.extend(choice.options.iter().zip(uptakes).map(|(option, it)| {
                 row![
                     results.plan_name(plan),
@@ -74,7 +82,7 @@ fn distribution(results: &Results) -> Sheet {
         let spread = results.of(cell);
         let [plan, metric, member] = names(results, cell);
         spread.shares().map(move |(value, share)| {
-            row![plan, metric, member, value, share, u64::from(spread.bin_width)]
+            row![plan, metric, member, Field::exact(value), share, u64::from(spread.bin_width)]
         })
     };
     Sheet::new(
@@ -149,8 +157,8 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
 
 fn timeline(results: &Results, timelines: &ById<PlanId, Timeline>, audited: Option<u64>) -> Sheet {
     let of_day = move |cell: Cell, day: u32| {
-        let Snapshot { mean, percentiles: [p5, p50, p95] } =
-            timelines[cell.plan].at(day, cell.column)?;
+        let Snapshot { mean, percentiles } = timelines[cell.plan].at(day, cell.column)?;
+        let [p5, p50, p95] = percentiles.map(Field::exact);
         let [plan, metric, member] = names(results, cell);
         Some(row![plan, metric, member, u64::from(day), mean, p5, p50, p95, audited])
     };
@@ -208,8 +216,8 @@ fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) 
 pub fn record(run: &Run) -> Value {
     let (results, scenario) = (&run.standing.results, &run.standing.results.scenario);
     let assumptions = premises::assumed(&scenario.game).map(|param| {
-        let range = param.range.as_ref().map(|ends| ends.each_ref().map(|(_, number)| *number));
-        json!({ "param": param.name.text(), "value": param.value, "range": range, "assumed": param.assumed })
+        let range = param.range.as_ref().map(|ends| ends.each_ref().map(|(_, number)| Field::exact(number.real())));
+        json!({ "param": param.name.text(), "value": Field::exact(param.value.real()), "range": range, "assumed": param.assumed })
     });
     json!({
         "respite": env!("CARGO_PKG_VERSION"),
@@ -234,12 +242,17 @@ pub fn trajectories(
     let (game, columns) = (&scenario.game, scenario.game.all_columns());
     let metrics = columns.iter().map(|&column| apart(game.column_path(column), &OWN, "[]"));
     let header: Vec<String> = OWN.map(String::from).into_iter().chain(metrics).collect();
+    let gauges = game.gauges(&columns);
     for plan in &scenario.plans {
         for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
             let (first, results) = batch?;
             let of_lane = |lane: usize| {
                 let mut row = row![plan.name.written(), first + lane as u64 + 1];
-                row.extend(results.iter().map(|column| Field::from(column[lane])));
+                row.extend(
+                    gauges
+                        .iter()
+                        .map(|gauge| Field::exact(gauge.figure(|it| results[it][lane].into()))),
+                );
                 row
             };
             take(&Sheet::new(TRAJECTORIES_FILE, &header, (0..results[0].len()).map(of_lane)))?;

@@ -25,11 +25,12 @@ use crate::engine::readout::{Readout, Values};
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
-use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, OptionId, SightId};
+use crate::model::game::gauge::Gauge;
+use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, Offer, OptionId, SightId};
 use crate::model::game::plan::{Plan, Rows};
-use crate::model::game::strategy::Strategy;
+use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
-use crate::model::game::{DAYS_COLUMN, Game};
+use crate::model::game::{ChoiceKind, DAYS_COLUMN, Game};
 use crate::model::scenario::Scenario;
 use crate::model::search::Search;
 use crate::study::play::{Progress, fault};
@@ -129,7 +130,7 @@ impl<'a> Arena<'a> {
             Dangers::columns(game).into_iter().flatten().filter(|_| question.is_guarded());
         let aimed = question.any_goal().terms(game).into_iter().map(|(column, _)| column);
         let columns =
-            Readings::new(aimed.chain(wanted).chain(guarded).chain([DAYS_COLUMN]).collect());
+            Readings::new(game, aimed.chain(wanted).chain(guarded).chain([DAYS_COLUMN]).collect());
 
         let first = &scenario.plans.raw[0];
         let rows = Rows { open: search.choices.clone(), ..first.rows.clone() };
@@ -147,7 +148,7 @@ impl<'a> Arena<'a> {
             _ => true,
         });
         let mut sighted = blind.clone();
-        sighted.rows.sights = search.sights.iter().map(|sight| sight.expr.clone()).collect();
+        sighted.rows.sights = search.sights.raw.clone();
         let fixed = Fixed::of(first, &search);
         let mut arena = Arena {
             playable: Playable::new(compile(&sighted, &columns, Detail::Results)?),
@@ -210,7 +211,28 @@ impl<'a> Arena<'a> {
 
     pub fn fits(&self, strategy: &Strategy) -> bool {
         let has_last_row = strategy.last_row().next().is_some() || !self.fixed.picks.is_empty();
+        let is_sayable = |row: &Row| row.picks.iter().all(|&pick| self.may_name(row, pick));
         strategy.rows.len() + usize::from(has_last_row) <= self.most_rows
+            && strategy.rows.iter().all(is_sayable)
+    }
+
+    /// A row that turns on a member cannot pick for the party.
+    pub fn may_name(&self, row: &Row, pick: Offer) -> bool {
+        let is_own = |sight: SightId| self.search.sights[sight].needs_member;
+        let turns_on_member = |test: &Test| {
+            is_own(test.sight) || matches!(test.against, Against::Sight(it) if is_own(it))
+        };
+        self.scenario.game.choices[pick.choice.0].kind != ChoiceKind::Party
+            || (row.who.is_none() && !row.tests.iter().any(turns_on_member))
+    }
+
+    /// Weights for the program's readings. None if the goal is a ratio, which no sum of them gives.
+    pub fn weights_of_readings(&self, weights: &[f64]) -> Option<Vec<f64>> {
+        let gauged = self.columns.gauges.iter().zip(weights);
+        let of = |(gauge, by): (&Gauge, &f64)| {
+            (gauge.divisor.is_none() || *by == 0.0).then(|| by / gauge.heads)
+        };
+        gauged.map(of).collect()
     }
 
     pub fn weights(&self, terms: &[(ColumnId, f64)]) -> Vec<f64> {
@@ -282,7 +304,10 @@ impl<'a> Arena<'a> {
                 strategy.rows.iter().map(|row| row.tests.len() * row.picks.len()).sum();
             let days = tallies[self.columns.place_of(DAYS_COLUMN)].sum as u64;
             *work += days * (self.day_cost + (tests * self.scenario.game.members.len()) as u64);
-            Some(Played { score: self.score(strategy, &tallies), losses })
+            // A plan under which a ratio has nothing to divide by cannot be ranked by it.
+            let score = Some(self.score(strategy, &tallies))
+                .filter(|it| it.means.iter().all(|mean| !mean.is_nan()))?;
+            Some(Played { score, losses })
         };
         strategies.iter().map(gather).collect()
     }
@@ -293,15 +318,21 @@ impl<'a> Arena<'a> {
         batch: &Batch,
         weights: &[f64],
     ) -> Option<(Vec<Histogram>, Vec<f32>)> {
-        let mut readouts = vec![Readout::default(); self.columns.len()];
+        let mut readouts = vec![Readout::default(); self.playable.program.code.readings.len()];
         let played = SCRATCH.with_borrow_mut(|scratch| {
             self.playable.follow(strategy, batch, scratch, &mut readouts).map(|()| scratch.level)
         });
         let level = played.map_err(|failure| self.note_failure(strategy, failure)).ok()?;
         let mut losses = vec![0.0; if weights.is_empty() { 0 } else { batch.lanes() }];
-        for (readout, by) in readouts.iter().zip(weights).filter(|(_, by)| **by != 0.0) {
-            let (by, sums) = (*by as f32, losses.iter_mut());
-            match readout.values() {
+        let (mut tallies, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
+        tallies.iter_mut().zip(&readouts).for_each(|(tally, it)| tally.add(level, it, &mut dense));
+        let mean = |place: usize| Distribution::moments(&tallies[place]).0;
+        let weighed = self.columns.gauges.iter().zip(weights).filter(|(_, by)| **by != 0.0);
+        for (place, by) in weighed
+            .flat_map(|(gauge, by)| gauge.slopes(mean).map(move |(it, slope)| (it, by * slope)))
+        {
+            let (by, sums) = (if by.is_finite() { by as f32 } else { 0.0 }, losses.iter_mut());
+            match readouts[place].values() {
                 Values::Same(all) => sums.for_each(|sum| *sum += by * all as f32),
                 Values::Narrow(each) => {
                     sums.zip(each).for_each(|(sum, &it)| *sum += by * f32::from(it))
@@ -309,14 +340,23 @@ impl<'a> Arena<'a> {
                 Values::Wide(each) => sums.zip(each).for_each(|(sum, &it)| *sum += by * it as f32),
             }
         }
-        let (mut tallies, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
-        tallies.iter_mut().zip(&readouts).for_each(|(tally, it)| tally.add(level, it, &mut dense));
         Some((tallies, losses))
     }
 
     fn score(&self, strategy: &Strategy, tallies: &[Histogram]) -> Score {
-        let (means, spreads): (Vec<f64>, _) = tallies.iter().map(Distribution::moments).unzip();
-        let distribution = |column| Distribution::sampled(&tallies[self.columns.place_of(column)]);
+        let gauged = |gauge| {
+            Distribution::gauged(gauge, |place| Distribution::sampled(&tallies[place]), 0.0)
+        };
+        let moments = |&gauge: &Gauge| match gauge.is_plain() {
+            true => Distribution::moments(&tallies[gauge.place]),
+            false => {
+                let spread = gauged(gauge);
+                (spread.mean, spread.sd)
+            }
+        };
+        let (means, spreads): (Vec<f64>, Vec<f64>) =
+            self.columns.gauges.iter().map(moments).unzip();
+        let distribution = |column| gauged(self.columns.gauge(column));
         let sample = Sample { distribution: &distribution, runs: self.runs as f64 };
         Score {
             dangers: self.dangers(|column| means[self.columns.place_of(column)]),

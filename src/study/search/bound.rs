@@ -24,6 +24,9 @@ pub struct Solved {
 
 impl Bound {
     pub fn new(arena: &Arena) -> Result<Self> {
+        let goal = arena.question.any_goal().column(&arena.scenario.game);
+        let name = &arena.scenario.game.metric_of(goal).name.at;
+        arena.scenario.game.check_not_ratio(goal, name, "be the goal of `--exact`")?;
         let program = compile(&arena.blind, &arena.columns, Detail::Results)?;
         // Where one morning's picks are too many, only enough is laid out to say what varies.
         let is_hopeless = arena.menu.ways_for(&arena.scenario.game) > MOST_EDGES as u64;
@@ -40,7 +43,8 @@ impl Bound {
         limits: Dangers,
         restriction: Option<Restriction>,
     ) -> Option<Solved> {
-        let weights = arena.weights(&goal.terms(&arena.scenario.game));
+        let weights =
+            arena.weights_of_readings(&arena.weights(&goal.terms(&arena.scenario.game)))?;
         let means =
             self.0.solve(&weights, |offer| restriction.is_none_or(|it| it.allows(offer)))?;
         let dangers = arena.dangers(|column| means[arena.columns.place_of(column)]);

@@ -5,6 +5,7 @@ use crate::language::arithmetic::Comparison;
 use crate::model::game::Unit;
 use crate::model::game::ids::SightId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
+use crate::model::game::tree::Kind;
 
 impl Arena<'_> {
     pub fn complexity(&self, strategy: &Strategy) -> f64 {
@@ -24,7 +25,12 @@ impl Arena<'_> {
             Against::Sight(other) => 4.0 + oddness(other),
             Against::Number(number) => self.roughness(test.sight, number),
         };
+        let is_trait = matches!(self.search.sights[test.sight].expr.kind, Kind::Picked(_));
         let form = match (test.comparison, test.against) {
+            // A trait reads well only by the names of its options.
+            (Comparison::Equal, _) if is_trait => 0.0,
+            (Comparison::Unequal, _) if is_trait => 0.5,
+            _ if is_trait => 2.0,
             (Comparison::Equal, Against::Number(0)) | (Comparison::Greater, _) => 0.0,
             (Comparison::Equal, _) => 0.5,
             (Comparison::Unequal, _) => 0.75,

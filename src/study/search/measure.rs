@@ -23,7 +23,10 @@ pub fn regrets(
     progress.expect(scenario.runs.saturating_mul(plans.len() as u64));
     let wanted = Wanted {
         scenario: Arc::new(scenario.with_plans(plans)),
-        columns: Readings::new(any.terms(game).into_iter().map(|(column, _)| column).collect()),
+        columns: Readings::new(
+            game,
+            any.terms(game).into_iter().map(|(column, _)| column).collect(),
+        ),
         pairs: pairs.iter().flat_map(|(goal, plans)| goal.pairs(game, plans.map(PlanId))).collect(),
         context: Some("this plan was made by the search".into()),
     };

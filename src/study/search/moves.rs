@@ -7,6 +7,7 @@ use super::menu::Menu;
 use crate::language::arithmetic::Comparison;
 use crate::model::game::ids::{MemberId, Offer, SightId};
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
+use crate::model::game::tree::Kind;
 
 type Move = fn(&Mover, &mut Strategy, &mut Luck) -> Option<()>;
 
@@ -95,7 +96,12 @@ impl<'a> Mover<'a> {
     }
 
     /// Where there are too many rows, the new one takes the place of some other.
-    pub fn fitted(&self, strategy: Strategy, luck: &mut Luck) -> Strategy {
+    pub fn fitted(&self, mut strategy: Strategy, luck: &mut Luck) -> Strategy {
+        for row in &mut strategy.rows {
+            let mut picks = std::mem::take(&mut row.picks);
+            picks.retain(|&pick| self.arena.may_name(row, pick));
+            row.picks = picks;
+        }
         let mut strategy = strategy.canonical();
         while !self.arena.fits(&strategy)
             && let Some(row) = luck.place_in(&strategy.rows)
@@ -146,7 +152,9 @@ impl<'a> Mover<'a> {
             if luck.percent(10) {
                 let all = &self.arena.search.sights;
                 let other = luck
-                    .some(&all.raw, |it| it.unit == all[sight].unit)
+                    .some(&all.raw, |it| {
+                        it.unit == all[sight].unit && !matches!(it.expr.kind, Kind::Picked(_))
+                    })
                     .and_then(|it| self.arena.search.sight_of(&it.expr))?;
                 let hows = [
                     Comparison::Less,

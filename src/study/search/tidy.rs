@@ -112,9 +112,9 @@ fn roundings(arena: &Arena, test: Test) -> Vec<Test> {
         steps.flat_map(|step| [0, 1].map(|up| (i64::from(number).div_euclid(step) + up) * step));
     let near = [-1, 0, 1].map(|by| i64::from(number) + by).into_iter().chain(multiples);
     let hows: &[Comparison] = match test.comparison {
-        AtLeast | Greater => &[Greater, AtLeast],
+        AtLeast | Greater => &[Greater, AtLeast, Equal],
         AtMost | Less => &[Less, AtMost, Equal],
-        Equal | Unequal => &[Greater, AtLeast, Less, AtMost],
+        Equal | Unequal => &[Greater, AtLeast, Less, AtMost, Equal],
     };
     let numbers = near.filter_map(|it| i32::try_from(it).ok()).filter(|&it| it > i32::MIN);
     let with = |number| {

@@ -70,6 +70,22 @@ impl Arena<'_> {
         let (sights, currency) = (&self.search.sights, &self.scenario.game.currency);
         let is_money = sights[test.sight].unit == Unit::Money
             && currency.coins().iter().any(|it| it.worth == 1);
+        let name = sights[test.sight].expr.at.text();
+        if let (Kind::Picked(id), Against::Number(place)) =
+            (&sights[test.sight].expr.kind, test.against)
+        {
+            let is_equality = matches!(test.comparison, Comparison::Equal | Comparison::Unequal);
+            return match self.scenario.game.choices[id.0]
+                .options
+                .get(place as usize)
+                .filter(|_| is_equality)
+            {
+                Some(option) => format!("{name} {} {}", test.comparison.sign(), option.name.text()),
+                None => {
+                    format!("place({name}) {} {}", test.comparison.sign(), place.saturating_add(1))
+                }
+            };
+        }
         let against = match test.against {
             Against::Sight(other) => sights[other].expr.at.text().to_owned(),
             Against::Number(number @ 1..) if is_money => {
@@ -77,7 +93,7 @@ impl Arena<'_> {
             }
             Against::Number(number) => number.to_string(),
         };
-        format!("{} {} {against}", sights[test.sight].expr.at.text(), test.comparison.sign())
+        format!("{name} {} {against}", test.comparison.sign())
     }
 
     /// As much of a plan as a strategy can say.
@@ -111,7 +127,7 @@ impl Arena<'_> {
         let [(Op::Compare(comparison), right)] = &rest[..] else { return None };
         let against = match right.kind {
             Kind::Number(number) => Against::Number(number),
-            Kind::Param(id) => Against::Number(self.scenario.game.params[id.0].value),
+            Kind::Param(id) => Against::Number(self.scenario.game.params[id.0].value.whole()?),
             _ => Against::Sight(self.search.sight_of(right)?),
         };
         Some(Test { sight: self.search.sight_of(left)?, comparison: *comparison, against })

@@ -17,6 +17,7 @@ use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, Guide, running_totals};
 use crate::language::stack::with_room;
 use crate::model::game::ids::{ById, SightId, ValueId};
+use crate::model::game::plan::Sight;
 use crate::model::game::strategy::{Against, Strategy};
 use crate::model::game::tree::{Expr, Kind, Piece, Step, Target};
 
@@ -47,12 +48,15 @@ impl Tutor {
             return None;
         }
         let tallies = tallies(arena)?;
-        let sights = || arena.search.sights.iter().map(|sight| &sight.expr);
+        let sights = || arena.search.sights.iter();
         let is_shown =
-            |sight: &Expr| game.values_read([sight]).iter().all(|it| !tallies.contains(it));
-        let shown = |sight: &Expr| match is_shown(sight) {
+            |sight: &Sight| game.values_read([&sight.expr]).iter().all(|it| !tallies.contains(it));
+        let shown = |sight: &Sight| match is_shown(sight) {
             true => sight.clone(),
-            false => Expr { kind: Kind::Number(0), at: sight.at.clone() },
+            false => Sight {
+                expr: Expr { kind: Kind::Number(0), at: sight.expr.at.clone() },
+                ..sight.clone()
+            },
         };
         let mut plan = arena.blind.clone();
         plan.rows.sights = sights().map(shown).collect();
@@ -65,7 +69,9 @@ impl Tutor {
     /// Strategies for a tournament to start from. `best` is the best so far.
     pub fn teach(&self, tournament: &Tournament, best: &Entry) -> Vec<Entry> {
         let Tournament { arena, standard, menu, share, key } = tournament;
-        let guide = self.decisions.guide(&standard.weights, |it| menu.of(it.choice).contains(&it));
+        let weights = arena.weights_of_readings(&standard.weights);
+        let guide =
+            weights.and_then(|by| self.decisions.guide(&by, |it| menu.of(it.choice).contains(&it)));
         let Some(guide) = guide else { return Vec::new() };
         let pupils = if *share < 0.2 { 1 } else { PUPILS };
         let work = share * arena.question.effort * (PUPILS / pupils) as f64;

@@ -59,10 +59,10 @@ impl Sample<'_> {
         match measure.statistic {
             Statistic::Mean => around(spread.mean, spread.sd),
             Statistic::Sd => around(spread.sd, spread.sd),
-            Statistic::Min => [spread.min.into(); 2],
-            Statistic::Max => [spread.max.into(); 2],
+            Statistic::Min => [spread.min; 2],
+            Statistic::Max => [spread.max; 2],
             Statistic::Percentile(share) => around(share, (share * (1.0 - share)).sqrt())
-                .map(|share| spread.percentile(share.clamp(0.0, 1.0)).into()),
+                .map(|share| spread.percentile(share.clamp(0.0, 1.0))),
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::standing::Standing;
 use crate::answer::cautions::{beside, cautions};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::page::{Item, Page, Table, TableCell};
+use crate::answer::sheet::Field;
 use crate::answer::sheet::{Sheet, row};
 use crate::answer::words::{self, between, column_name, signed};
 use crate::answer::{Answer, Products, premises, standing};
@@ -52,7 +53,7 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
             let metric = scenario.game.metric_of(cell.column).name.text();
             row![
                 guess.name.as_str(),
-                end.value,
+                Field::exact(end.value),
                 results.plan_name(cell.plan),
                 metric,
                 end.standing.results.of(cell).mean,

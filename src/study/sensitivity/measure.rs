@@ -7,6 +7,7 @@ use crate::analysis::interval::Interval;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
 use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::fraction::Fraction;
 use crate::language::syntax::Word;
 use crate::language::text::hint;
 use crate::model::game::Param;
@@ -19,7 +20,7 @@ use crate::study::play::{Progress, Wanted, each, play};
 /// A param at one end of its range.
 pub struct End {
     pub text: String,
-    pub value: i32,
+    pub value: f64,
     pub standing: Standing,
 }
 
@@ -62,7 +63,7 @@ pub fn sensitivity(
     } else {
         map_all(named, find)?
     };
-    let ends: Vec<(&str, &(String, i32))> = chosen
+    let ends: Vec<(&str, &(String, Fraction))> = chosen
         .iter()
         .flat_map(|param| param.range.iter().flatten().map(|end| (param.name.text(), end)))
         .collect();
@@ -74,9 +75,10 @@ pub fn sensitivity(
         Wanted::advised(scenario.clone(), &scenario.intents, &[game.main_column()])
     };
     let moved = map_all(&ends, |(name, (text, value))| {
+        let typed = if text.contains('%') { text.clone() } else { value.to_string() };
         let context = format!("with {name} = {text}");
         let moved = scenario
-            .with(&[Override::new("its range", name, &value.to_string())])
+            .with(&[Override::new("its range", name, &typed)])
             .map_err(|error| error.note(&context))?;
         Ok(Wanted { context: Some(context), ..wanted(Arc::new(moved)) })
     })?;
@@ -94,7 +96,7 @@ pub fn sensitivity(
     let base = advise(results.remove(0), progress)?;
     let ranked = each(results, |results| rank(results, progress))?;
     let mut played = ends.iter().zip(ranked).map(|((name, (text, value)), standing)| {
-        (name, End { text: text.clone(), value: *value, standing })
+        (name, End { text: text.clone(), value: value.real(), standing })
     });
     let mut guesses = Vec::new();
     while let (Some((name, low)), Some((_, high))) = (played.next(), played.next()) {

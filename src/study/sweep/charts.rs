@@ -39,14 +39,14 @@ fn cast(sweep: &Sweep) -> Cast {
 fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let (scenario, axis) = (&sweep.grid.scenario, &sweep.grid.axes[0]);
     let cast = cast(sweep);
-    let numbers: Vec<f64> =
-        axis.settings.iter().filter_map(|setting| setting.number.map(f64::from)).collect();
+    let numbers: Vec<f64> = axis.settings.iter().filter_map(|setting| setting.number).collect();
     let is_scale = axis.is_numeric() && numbers.len() > 2 && numbers.is_sorted();
     let across = |point: usize| if is_scale { numbers[point] } else { point as f64 };
     let unit = if axis.is_money { Unit::Money } else { Unit::Plain };
     let x = if is_scale {
-        Axis::new(axis.path.written().into(), &scenario.game, &unit, numbers.iter().copied())
-            .whole()
+        let scale =
+            Axis::new(axis.path.written().into(), &scenario.game, &unit, numbers.iter().copied());
+        if axis.is_whole() { scale.whole() } else { scale }
     } else {
         cells(axis)
     };

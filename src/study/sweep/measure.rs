@@ -10,6 +10,7 @@ use crate::answer::finding::best_buy;
 use crate::answer::sheet::Field;
 use crate::answer::summary::summary_row;
 use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::scenario::Scenario;
 use crate::study::advice::{advise, rank};
@@ -59,16 +60,29 @@ pub fn sweep(
 ) -> Result<Sweep> {
     let extra = [extra, &[grid.scenario.game.main_column()]].concat();
     let columns = Wanted::judged(grid.scenario.clone(), &[], &extra).columns;
+    // The size of the party may differ from point to point, and the columns with it.
+    let columns_at = |scenario: &Scenario| {
+        let path = |&it: &ColumnId| Origin::loose("--metric", &grid.scenario.game.column_path(it));
+        let like = |it: &ColumnId| {
+            scenario
+                .game
+                .column_like(&grid.scenario.game, *it)
+                .map_or_else(|| scenario.read_column(&path(it)), Ok)
+        };
+        columns.iter().map(like).collect::<Result<Vec<_>>>()
+    };
     let wanted = |scenario: Arc<Scenario>| {
+        let own = columns_at(&scenario)?;
         let unjudged = Scenario { intents: Vec::new(), ..Arc::unwrap_or_clone(scenario) };
-        Wanted::advised(unjudged.into(), &[], &extra)
+        Ok(Wanted::advised(unjudged.into(), &[], &own))
     };
     let digest = |point: usize, results: Results| {
         // The closer look costs more than a point may, so it is taken only at the two ends.
         let is_an_end = point == 0 || point + 1 == grid.points().len();
         let standing = if is_an_end { advise(results, progress) } else { rank(results, progress) }?;
         let results = &standing.results;
-        let cells = |plan| columns.iter().map(move |&column| Cell { plan, column });
+        let own = columns_at(&results.scenario)?;
+        let cells = |plan| own.iter().map(move |&column| Cell { plan, column });
         let row = |cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect();
         Ok(Sample {
             rows: results.plans().flat_map(cells).map(row).collect(),

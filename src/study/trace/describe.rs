@@ -10,7 +10,7 @@ use crate::language::text::grouped;
 use crate::model::game::ids::MemberId;
 use crate::model::game::ids::{ById, ColumnId};
 use crate::model::game::tree::LabelKind;
-use crate::model::game::{CustomDie, Game, Unit};
+use crate::model::game::{CustomDie, Game, Shows, Unit};
 
 pub fn log(trace: &Trace) -> Log {
     let game = &trace.plan.game;
@@ -31,10 +31,10 @@ pub fn log(trace: &Trace) -> Log {
     }
 }
 
-fn ending(game: &Game, results: &ById<ColumnId, i32>) -> Vec<String> {
-    let show = |column: ColumnId| match game.metric_of(column).unit {
-        Unit::Chance => yes_or_no(results[column] != 0).to_owned(),
-        _ => amount(game, column, results[column].into()),
+fn ending(game: &Game, results: &ById<ColumnId, f64>) -> Vec<String> {
+    let show = |column: ColumnId| match game.is_chance(column) {
+        true => yes_or_no(results[column] != 0.0).to_owned(),
+        false => amount(game, column, results[column]),
     };
     let line = |column: ColumnId| {
         let members = game.member_ids().filter(|_| game.members.len() > 1).filter_map(|member| {
@@ -63,7 +63,7 @@ fn lines(trace: &Trace) -> Vec<Line> {
             .is_some_and(|last| moment.day > last);
         let Some(step) = step(game, moment).filter(|_| !is_gone) else { continue };
         let part = match moment.doing {
-            Doing::Start(_) => "start",
+            Doing::Traits | Doing::Start(_) => "start",
             Doing::Setup(rule) => game.setup[rule.0].name.text(),
             Doing::Rule(rule) => game.rules[rule.0].name.text(),
             Doing::Plan => "plan",
@@ -72,7 +72,7 @@ fn lines(trace: &Trace) -> Vec<Line> {
         };
         let member = moment.member.map_or("party", |_| game.member_name(moment.member));
         // Values start one by one for everyone, and read better gathered by member.
-        let reach = if matches!(moment.doing, Doing::Start(_) | Doing::Plan) {
+        let reach = if matches!(moment.doing, Doing::Traits | Doing::Start(_) | Doing::Plan) {
             game.members.len() + 1
         } else {
             1
@@ -99,13 +99,14 @@ fn last_days(trace: &Trace) -> Vec<Option<u32>> {
     let last_day = |member: MemberId| {
         let out = trace.ending.as_ref().ok()?[game.of_member(game.out_column()?, member)?];
         let mut own = trace.moments.iter().filter(|moment| moment.member == Some(member));
-        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0).map(|last| last.day)
+        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0.0).map(|last| last.day)
     };
     game.member_ids().map(last_day).collect()
 }
 
 fn step(game: &Game, moment: &Moment) -> Option<String> {
     let (what, before, after) = match &moment.seen {
+        Seen::Roll { written, .. } if written.is_empty() => return None,
         Seen::Roll { written, falls, result }
             if falls.len() == 1 && fall(&falls[0]) == result.to_string() =>
         {
@@ -150,11 +151,22 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
             (before != after).then(|| format!("{} {change}", value.name.text()))
         }
         Happening::Day(..) => None,
+        Happening::Drew(id) => {
+            let kinds = &game.decks[id.0].kinds;
+            Some(format!("{} gives {}", kinds.name, face(game, kinds, after as usize)))
+        }
+        Happening::Shuffled(id) => {
+            (after != 0).then(|| format!("{} is shuffled", game.decks[id.0].name.text()))
+        }
         Happening::Picked(id) => {
             let choice = &game.choices[id.0];
             let option = |index: i32| choice.options[index as usize].name.text();
             match moment.doing {
-                Doing::Plan => (id.0 == 0 || after != 0 || before != after)
+                Doing::Traits => Some(format!("{} {}", choice.name.text(), option(after))),
+                Doing::Plan => (Some(id.0)
+                    == game.choices.iter().position(|it| it.kind == choice.kind)
+                    || after != 0
+                    || before != after)
                     .then(|| format!("{} {}", choice.name.text(), option(after))),
                 _ => (before != after).then(|| {
                     format!("{} {} → {}", choice.name.text(), option(before), option(after))
@@ -176,8 +188,10 @@ fn fall(fall: &Fall) -> String {
 }
 
 fn face(game: &Game, die: &CustomDie, index: usize) -> String {
-    if !die.has_symbols {
-        return die.faces[index][0].to_string();
+    match die.shows {
+        Shows::Number => return die.faces[index][0].to_string(),
+        Shows::Reach => return (index + 1).to_string(),
+        Shows::Symbols => {}
     }
     let shown = game.symbols.iter().zip(&die.faces[index]).filter(|(_, amount)| **amount != 0);
     let parts: Vec<String> = shown.map(|(symbol, amount)| format!("{amount:+} {symbol}")).collect();

@@ -38,7 +38,7 @@ pub struct Trace {
     pub moments: Vec<Moment>,
     pub is_cut_off: bool,
     /// Every result column, or why the trajectory stopped short.
-    pub ending: Result<ById<ColumnId, i32>>,
+    pub ending: Result<ById<ColumnId, f64>>,
 }
 
 pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
@@ -46,7 +46,13 @@ pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
     let program = compile(plan, &columns, Detail::Trace)?;
     let mut log = Log { program: &program, day: 0, moments: Vec::new() };
     let ending = single::play(&program, seed, trajectory, &mut log)
-        .map(ById::from)
+        .map(|read| {
+            plan.game
+                .gauges(&columns)
+                .iter()
+                .map(|it| it.figure(|place| read[place].into()))
+                .collect()
+        })
         .map_err(|failure| failed(plan, &failure));
     Ok(Trace {
         plan: plan.clone(),
@@ -77,14 +83,12 @@ pub fn find(scenario: &Scenario, cell: Cell, pick: Pick, progress: &dyn Progress
 /// The first trajectory counted in `results` that has the picked value.
 pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
     let (spread, scenario) = (results.of(cell), &results.scenario);
-    let wanted = match pick {
-        Pick::Min => spread.min..=spread.min,
-        Pick::Max => spread.max..=spread.max,
-        Pick::Median => {
-            spread.percentile(0.5)
-                ..=spread.percentile(0.5).saturating_add_unsigned(spread.bin_width - 1)
-        }
+    let (result, width) = match pick {
+        Pick::Min => (spread.min, 1),
+        Pick::Max => (spread.max, 1),
+        Pick::Median => (spread.percentile(0.5), spread.bin_width),
     };
+    let wanted = spread.reading(result)..=spread.reading(result).saturating_add_unsigned(width - 1);
     for batch in Stream::new(
         &scenario.plans[cell.plan],
         &[cell.column],

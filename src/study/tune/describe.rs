@@ -176,7 +176,7 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             [("below", first, holds_at(0)), ("above", last, holds_at(axis.settings.len() - 1))];
         let open = ends
             .iter()
-            .filter(|(side, end, holds)| *holds && (*side, end.number) != ("below", Some(0)));
+            .filter(|(side, end, holds)| *holds && (*side, end.number) != ("below", Some(0.0)));
         let open: Vec<String> =
             open.map(|(side, end, _)| format!("{side} {}", end.text.text())).collect();
         if !open.is_empty() {

@@ -8,7 +8,7 @@ use crate::analysis::appraisal::Appraisal;
 use crate::analysis::results::Results;
 use crate::analysis::standing::Standing;
 use crate::analysis::verdict::{Judge, Verdict};
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::text::fold;
 use crate::model::inputs::Inputs;
@@ -58,21 +58,25 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     })
     .collect();
     let mut trials = vec![Trial::default(); grid.points().len()];
-    let judge = |results: &Results| {
+    // The size of the party may differ from point to point, and the columns with it.
+    let intents_at = |scenario: &Scenario| map_all(&intents, |it| scenario.intent(&it.at));
+    let judge = |results: &Results| -> Result<Vec<_>> {
         let is_early = results.runs() < Some(most);
         let judge = Judge::new(results, if is_early { EARLY_CAUTION } else { 1 }).wary(is_early);
-        intents.iter().map(|intent| judge.judge(intent)).collect::<Vec<_>>()
+        Ok(intents_at(&results.scenario)?.iter().map(|intent| judge.judge(intent)).collect())
     };
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
     let appraisals = appraise_each_point(&grid, &intents, progress)?;
     let digest = |point: usize, mut results: Results| {
         results.appraisals = appraisals[point].clone();
-        Ok(judge(&if ranks_plans { with_books(results)? } else { results }))
+        judge(&if ranks_plans { with_books(results)? } else { results })
     };
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
     let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
-        let wanted = |scenario| Wanted::judged(scenario, &intents, &[]);
+        let wanted = |scenario: Arc<Scenario>| {
+            Ok(Wanted::judged(scenario.clone(), &intents_at(&scenario)?, &[]))
+        };
         for (judgements, point) in
             grid.play(&points, runs, progress, wanted, digest)?.iter().zip(points)
         {
@@ -107,12 +111,11 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         try_at(&mut trials, named.into_iter().collect(), most)?;
     };
     let there = Scenario { intents: Vec::new(), ..grid.scenario_at(chosen)? };
-    let mut at_chosen = advise(
-        play_one(Wanted::advised(there.into(), &intents, &[]), trials[chosen].runs, &())?,
-        &(),
-    )?;
+    let own = intents_at(&there)?;
+    let mut at_chosen =
+        advise(play_one(Wanted::advised(there.into(), &own, &[]), trials[chosen].runs, &())?, &())?;
     at_chosen.results.appraisals = appraisals[chosen].clone();
-    at_chosen.judgements = judge(&at_chosen.results);
+    at_chosen.judgements = judge(&at_chosen.results)?;
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
 }
 
@@ -156,10 +159,10 @@ fn distances_from_today(grid: &Grid) -> Vec<f64> {
     let along = |axis: &Axis| -> Vec<f64> {
         let today = inputs.at(&axis.path.folded);
         let numbers: Option<Vec<f64>> =
-            axis.settings.iter().map(|setting| setting.number.map(f64::from)).collect();
+            axis.settings.iter().map(|setting| setting.number).collect();
         let (today, places) =
             match (number_of(&grid.scenario, &Origin::loose("today", today)), numbers) {
-                (Ok(today), Some(numbers)) => (f64::from(today), numbers),
+                (Ok(today), Some(numbers)) => (today.real(), numbers),
                 _ => {
                     let place = axis
                         .settings
@@ -171,7 +174,7 @@ fn distances_from_today(grid: &Grid) -> Vec<f64> {
                     )
                 }
             };
-        let span = places.iter().map(|place| (place - places[0]).abs()).fold(1.0, f64::max);
+        let span = places.iter().map(|place| (place - places[0]).abs()).fold(1e-9, f64::max);
         places.iter().map(|place| (place - today).abs() / span).collect()
     };
     let axes: Vec<Vec<f64>> = grid.axes.iter().map(along).collect();

@@ -1,4 +1,4 @@
-# says: d100
+# says: chance(25%)
 # line: 7
 rules:
   member: { hp: 0 }

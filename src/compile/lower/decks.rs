@@ -1,0 +1,112 @@
+//! Writes out decks. A deck's state is a running count of the cards left, kind by kind, so a draw
+//! is one die and a comparison for each kind.
+
+use std::sync::Arc;
+
+use super::lowering::{Lowering, owners};
+use super::typed::{Outcome, Typed};
+use crate::compile::builder::LESS;
+use crate::compile::key::Key;
+use crate::compile::program::{Happening, Term};
+use crate::compile::range::Range;
+use crate::language::arithmetic::{Fault, Op};
+use crate::language::diagnostic::Result;
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::syntax::Dice;
+use crate::model::game::Shows;
+use crate::model::game::ids::DeckId;
+use crate::model::game::tree::Expr;
+
+impl Lowering<'_> {
+    pub(super) fn start_decks(&mut self) {
+        for (id, deck) in self.game.decks.iter().enumerate() {
+            for owner in owners(self.game, deck.per_member) {
+                self.member = owner;
+                self.refill(DeckId(id), Term::ONE);
+            }
+        }
+    }
+
+    pub(super) fn shuffle(&mut self, deck: DeckId, when: Term) {
+        self.note(Happening::Shuffled(deck), Term::ZERO, when);
+        self.refill(deck, when);
+    }
+
+    fn refill(&mut self, deck: DeckId, when: Term) {
+        let full = self.game.decks[deck.0].running_counts();
+        for (variable, full) in self.deck_variables(deck).into_iter().zip(full) {
+            let now = self.read(variable);
+            let new = self.builder.select(when, Term::Const(full), now);
+            self.write(variable, new);
+        }
+        self.dependents.day_or_choice_changed();
+    }
+
+    pub(super) fn left(&mut self, deck: DeckId) -> Term {
+        self.deck_variables(deck).pop().map_or(Term::ZERO, |all| self.read(all))
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        count: Option<&Expr>,
+        deck: DeckId,
+        key: Key,
+        at: &Origin,
+    ) -> Result<Outcome> {
+        let kinds = &self.game.decks[deck.0].kinds;
+        let totals = match count {
+            None => self.card(deck, key, at)?,
+            Some(count) => {
+                let times = self.number(count)?;
+                self.check_within(times, [0, limits::DICE], Fault::DiceCount, at);
+                let totals: Vec<_> = kinds.faces[0]
+                    .iter()
+                    .map(|_| self.variables.add(Term::ZERO, Range::ANY))
+                    .collect();
+                self.passes(times, None, at, &mut |this| {
+                    let site = this.site(at);
+                    for (&total, more) in totals.iter().zip(this.card(deck, key, at)?) {
+                        let so_far = this.read(total);
+                        let sum = this.builder.compute(Op::Add, so_far, more, Some(site));
+                        this.write(total, sum);
+                    }
+                    Ok(())
+                })?;
+                totals.into_iter().map(|total| self.read(total)).collect()
+            }
+        };
+        Ok(match kinds.shows {
+            Shows::Number => Typed::Number(totals[0]),
+            shows => Typed::Pool(totals, shows, at.clone()),
+        })
+    }
+
+    /// One card's number, or its amount of each symbol.
+    fn card(&mut self, deck: DeckId, key: Key, at: &Origin) -> Result<Vec<Term>> {
+        let faces = &self.game.decks[deck.0].kinds.faces;
+        self.count_nodes(4 * faces.len(), at)?;
+        let left = self.left(deck);
+        let is_empty = self.builder.not(left);
+        self.shuffle(deck, is_empty);
+        let left = self.left(deck);
+        let sides = self.builder.safe(Op::Max, left, Term::ONE);
+        // A trace tells the card, and has no use for the die that found it.
+        let site = self.site(&at.slice(0..0));
+        let place = self.builder.roll(key, Dice::bare(Term::ONE, sides), site);
+        let mut kind = Term::ZERO;
+        for (index, variable) in self.deck_variables(deck).into_iter().enumerate() {
+            let so_far = self.read(variable);
+            let is_last = index + 1 == faces.len();
+            let is_later =
+                if is_last { Term::ZERO } else { self.builder.safe(LESS, so_far, place) };
+            let taken = self.builder.not(is_later);
+            let fewer = self.builder.safe(Op::Excess, so_far, taken);
+            self.write(variable, fewer);
+            kind = self.builder.safe(Op::Add, kind, is_later);
+        }
+        self.note(Happening::Drew(deck), Term::Const(-1), kind);
+        let amounts = |symbol: usize| faces.iter().map(|face| face[symbol]).collect::<Arc<[i32]>>();
+        Ok((0..faces[0].len()).map(|symbol| self.builder.look_up(kind, &amounts(symbol))).collect())
+    }
+}

@@ -1,0 +1,140 @@
+//! Writes out pools. A pool of plain dice is how many of them reach each number, which is all that
+//! any reading needs, and makes it a roll of custom dice to every engine.
+
+use std::sync::Arc;
+
+use super::lowering::{Detail, Lowering};
+use super::typed::{Outcome, Typed};
+use crate::compile::builder::EQUAL;
+use crate::compile::key::Key;
+use crate::compile::program::Term;
+use crate::language::arithmetic::{Fault, LARGEST, Op};
+use crate::language::diagnostic::Result;
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::model::game::ids::SymbolId;
+use crate::model::game::tree::{Expr, Tally};
+use crate::model::game::{CustomDie, Shows};
+
+impl Lowering<'_> {
+    pub(super) fn custom_dice(
+        &mut self,
+        count: Term,
+        die: &Arc<CustomDie>,
+        key: Key,
+        at: &Origin,
+    ) -> Result<Outcome> {
+        self.count_nodes(die.faces.len() * die.faces[0].len() / 64, at)?;
+        self.check_within(count, [0, limits::DICE], Fault::DiceCount, at);
+        let site = self.site(at);
+        let symbols = (0..die.faces[0].len()).map(SymbolId);
+        let totals = self.builder.pool(key, count, die, symbols, site);
+        Ok(match die.shows {
+            Shows::Number => Typed::Number(totals[0]),
+            shows => Typed::Pool(totals, shows, at.clone()),
+        })
+    }
+
+    pub(super) fn plain_pool(
+        &mut self,
+        [count, size]: &[Expr; 2],
+        key: Key,
+        at: &Origin,
+    ) -> Result<Outcome> {
+        let (count, sides) = (self.number(count)?, self.number(size)?);
+        let range = self.builder.range(sides);
+        if !range.lies_within(1, limits::POOL_SIDES) && self.detail != Detail::Trace {
+            let error = size.at.error("the dice of a pool have 1 to 100 sides, and these may not");
+            return Err(error.help("hold the size in range, as in `d(clamp(size, 4, 12))`"));
+        }
+        let sizes: Vec<(i32, i32)> =
+            (1..=limits::POOL_SIDES).filter(|&it| range.contains(it)).map(|it| (it, it)).collect();
+        self.switch(sides, &sizes, &mut |this, &sides| {
+            let face = |face| (1..=sides).map(|number| i32::from(face >= number)).collect();
+            let die = CustomDie {
+                name: format!("d{sides}"),
+                shows: Shows::Reach,
+                faces: (1..=sides).map(face).collect(),
+            };
+            this.custom_dice(count, &Arc::new(die), key, at)
+        })
+    }
+
+    pub(super) fn symbol(&mut self, pool: &Expr, symbol: SymbolId) -> Result<Term> {
+        match self.outcome(pool)? {
+            Typed::Pool(totals, Shows::Symbols, _) => Ok(totals[symbol.0]),
+            Typed::Number(Term::ZERO) => Ok(Term::ZERO),
+            other => {
+                let kind = if matches!(other, Typed::Pool(..)) {
+                    "a pool of plain dice"
+                } else {
+                    "a number"
+                };
+                let error =
+                    pool.at.error(format!("`{}` is {kind}, so it has no symbols", pool.at.text()));
+                Err(error
+                    .help("only a `roll` or a `draw` with symbols gives them; keep it with `let`"))
+            }
+        }
+    }
+
+    pub(super) fn tally(
+        &mut self,
+        tally: Tally,
+        [pool, asked]: &[Expr; 2],
+        at: &Origin,
+    ) -> Result<Term> {
+        let reaching = match self.outcome(pool)? {
+            Typed::Pool(reaching, Shows::Reach, _) => reaching,
+            Typed::Number(Term::ZERO) => vec![Term::ZERO],
+            _ => {
+                let error =
+                    pool.at.error(format!("`{}` is not a pool of plain dice", pool.at.text()));
+                return Err(error.help(
+                    "keep the dice with `let r = pool(5d6)`; a pool of symbols is read by symbol",
+                ));
+            }
+        };
+        self.count_nodes(reaching.len(), at)?;
+        let (number, all) = (self.number(asked)?, reaching[0]);
+        if matches!(tally, Tally::Highest | Tally::Lowest) {
+            self.check_within(number, [0, LARGEST], Fault::KeptCount, at);
+        }
+        let beyond = reaching.iter().skip(1).chain([&Term::ZERO]);
+        let (site, mut total) = (self.site(at), Term::ZERO);
+        for ((&reach, &beyond), face) in reaching.iter().zip(beyond).zip((1..).map(Term::Const)) {
+            let builder = &mut self.builder;
+            let part = match tally {
+                Tally::Sum => reach,
+                Tally::Highest => builder.safe(Op::Min, reach, number),
+                Tally::Lowest => {
+                    let left_out = builder.safe(Op::Excess, all, number);
+                    builder.safe(Op::Excess, reach, left_out)
+                }
+                Tally::MostAlike => builder.safe(Op::Excess, reach, beyond),
+                Tally::AtLeast | Tally::AtMost | Tally::Exactly => {
+                    // Only the face that is asked about counts, and the ends stand for all past them.
+                    let (low, high) = if tally == Tally::AtLeast {
+                        (1, LARGEST)
+                    } else if tally == Tally::AtMost {
+                        (0, reaching.len() as i32)
+                    } else {
+                        (0, LARGEST)
+                    };
+                    let held = builder.safe(Op::Max, number, Term::Const(low));
+                    let held = builder.safe(Op::Min, held, Term::Const(high));
+                    let is_asked = builder.safe(EQUAL, held, face);
+                    let count = match tally {
+                        Tally::AtLeast => reach,
+                        Tally::AtMost => builder.safe(Op::Excess, all, beyond),
+                        _ => builder.safe(Op::Excess, reach, beyond),
+                    };
+                    builder.select(is_asked, count, Term::ZERO)
+                }
+            };
+            let op = if tally == Tally::MostAlike { Op::Max } else { Op::Add };
+            total = builder.compute(op, total, part, Some(site));
+        }
+        Ok(total)
+    }
+}

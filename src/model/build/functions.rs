@@ -1,0 +1,180 @@
+//! The functions that are built in, and the readings of a pool.
+
+use super::expressions::{Scope, binary, check_count, number};
+use crate::language::arithmetic::Op;
+use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
+use crate::language::syntax::{Form, Syntax, Word};
+use crate::language::text::hint;
+use crate::model::game::ids::{DeckId, DieId};
+use crate::model::game::tree::{Aggregate, Expr, Kind, Tally};
+
+pub const FUNCTIONS: [&str; 21] = [
+    "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
+    "all", "highest", "lowest", "roll", "place", "chance", "pool", "draw", "left",
+];
+
+/// Each with the fewest and the most arguments that it takes.
+const TALLIES: [(&str, Tally, [usize; 2]); 7] = [
+    ("sum", Tally::Sum, [0, 0]),
+    ("highest", Tally::Highest, [0, 1]),
+    ("lowest", Tally::Lowest, [0, 1]),
+    ("at_least", Tally::AtLeast, [1, 1]),
+    ("at_most", Tally::AtMost, [1, 1]),
+    ("exactly", Tally::Exactly, [1, 1]),
+    ("most_alike", Tally::MostAlike, [0, 0]),
+];
+
+impl Scope<'_> {
+    fn fixed<const N: usize>(&mut self, name: &Word, arguments: &[Syntax]) -> Result<[Expr; N]> {
+        check_count(name, arguments, N)?;
+        let exprs = self.exprs(arguments)?;
+        Ok(std::array::from_fn(|index| exprs[index].clone()))
+    }
+
+    pub(super) fn function(
+        &mut self,
+        name: &Word,
+        arguments: &[Syntax],
+        at: &Origin,
+    ) -> Result<Kind> {
+        let mut over = |aggregate| {
+            self.fixed(name, arguments).map(|[inner]| Kind::Over(aggregate, Box::new(inner)))
+        };
+        match name.folded.as_str() {
+            "sum" => over(Aggregate::Sum),
+            "count" => over(Aggregate::Count),
+            "any" => over(Aggregate::Any),
+            "all" => over(Aggregate::All),
+            "highest" => over(Aggregate::Highest),
+            "lowest" => over(Aggregate::Lowest),
+            "min" => self.extreme(Op::Min, name, arguments),
+            "max" => self.extreme(Op::Max, name, arguments),
+            "abs" => self.fixed(name, arguments).map(|[inner]| Kind::Abs(Box::new(inner))),
+            "clamp" => self
+                .fixed(name, arguments)
+                .map(|[x, low, high]| Kind::Chain(x.into(), vec![(Op::Min, high), (Op::Max, low)])),
+            "pow" => {
+                self.fixed(name, arguments).map(|[base, power]| binary(base, Op::Power, power))
+            }
+            "if" => self.fixed(name, arguments).map(|parts| Kind::If(Box::new(parts))),
+            "floor" => self.rounded(Op::Divide, name, arguments),
+            "ceil" => self.rounded(Op::DivideUp, name, arguments),
+            "round" => self.rounded(Op::DivideNearest, name, arguments),
+            "chance" => {
+                let place = self.place("");
+                self.fixed(name, arguments).map(|[inner]| Kind::Chance(inner.into(), place))
+            }
+            "pool" => {
+                check_count(name, arguments, 1)?;
+                self.pool(&arguments[0]).map(|pool| pool.kind)
+            }
+            "draw" => {
+                check_count(name, arguments, arguments.len().clamp(1, 2))?;
+                let (deck, place) = (self.deck(&arguments[arguments.len() - 1])?, self.place(""));
+                let count = (arguments.len() == 2).then(|| self.expr(&arguments[0]).map(Box::new));
+                Ok(Kind::Draw { count: count.transpose()?, deck, place })
+            }
+            "left" => check_count(name, arguments, 1)
+                .and_then(|()| self.deck(&arguments[0]))
+                .map(Kind::Left),
+            "roll" => {
+                check_count(name, arguments, 2)?;
+                let die =
+                    self.among(&self.names.dice, &Word::new(arguments[1].at.clone()), || {
+                        "a die under `dice`".into()
+                    })?;
+                let place = self.place("");
+                Ok(Kind::CustomDice {
+                    count: self.expr(&arguments[0])?.into(),
+                    die: DieId(die),
+                    place,
+                })
+            }
+            _ => {
+                check_count(name, arguments, 1)?;
+                let not_a_choice = || {
+                    arguments[0]
+                        .at
+                        .error("`place` takes a choice")
+                        .help("write it like `place(lodging)`")
+                };
+                let choice = self.choice_named_by(&arguments[0]).ok_or_else(not_a_choice)?;
+                Ok(binary(
+                    Expr { kind: Kind::Picked(choice), at: at.clone() },
+                    Op::Add,
+                    number(1, at),
+                ))
+            }
+        }
+    }
+
+    fn extreme(&mut self, op: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
+        let mut all = self.exprs(arguments)?.into_iter();
+        let Some(first) = all.next().filter(|_| arguments.len() > 1) else {
+            let error = name.at.error(format!("`{}` takes two or more numbers", name.written()));
+            return Err(error.help("over the party, use `highest(…)` or `lowest(…)`"));
+        };
+        Ok(Kind::Chain(first.into(), all.map(|expr| (op, expr)).collect()))
+    }
+
+    fn rounded(&mut self, rounding: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
+        let [mut inner] = self.fixed(name, arguments)?;
+        let mut is_quotient = false;
+        if let Kind::Chain(_, rest) = &mut inner.kind
+            && let Some((op @ Op::Divide, _)) = rest.last_mut()
+        {
+            (*op, is_quotient) = (rounding, true);
+        }
+        Ok(Kind::Rounded { rounding, inner: inner.into(), is_quotient })
+    }
+
+    pub(super) fn deck(&self, name: &Syntax) -> Result<DeckId> {
+        self.among(&self.names.decks, &Word::new(name.at.clone()), || "a deck under `decks`".into())
+            .map(DeckId)
+    }
+
+    /// Plain dice, or a sum of them.
+    fn pool(&mut self, dice: &Syntax) -> Result<Expr> {
+        let kind = match &dice.form {
+            Form::Dice(bare) if bare.is_bare() => {
+                let place = self.place("");
+                Kind::Pool([self.expr(&bare.count)?, self.expr(&bare.sides)?].into(), place)
+            }
+            Form::Chain(first, rest) if rest.iter().all(|(op, _)| *op == Op::Add) => {
+                let first = self.pool(first)?;
+                let rest = rest.iter().map(|(op, more)| Ok((*op, self.pool(more)?)));
+                Kind::Chain(first.into(), rest.collect::<Result<_>>()?)
+            }
+            _ => {
+                let error =
+                    dice.at.error("a pool holds plain dice, such as `5d6` or `2d6 + (n)d8`");
+                return Err(error.help("keep, count and add when you read it: `r.highest(3)`, `r.at_least(5)`, `r.sum + 2`"));
+            }
+        };
+        Ok(Expr { kind, at: dice.at.clone() })
+    }
+
+    pub(super) fn tally(
+        &mut self,
+        pool: &Syntax,
+        name: &Word,
+        arguments: &[Syntax],
+    ) -> Result<Kind> {
+        let pool = self.expr(pool)?;
+        let Some(&(_, tally, [fewest, most])) = TALLIES.iter().find(|it| it.0 == name.folded)
+        else {
+            let known = self.names.symbols.iter().map(String::as_str).chain(TALLIES.map(|it| it.0));
+            let error = name.at.error(format!(
+                "`{}` is not a symbol on any die, or a way to read a pool",
+                name.written()
+            ));
+            return Err(error
+                .help(hint(name.written(), known))
+                .note("`.` reads a field of a choice, or a pool"));
+        };
+        check_count(name, arguments, arguments.len().clamp(fewest, most))?;
+        let asked = arguments.first().map_or(Ok(number(1, &name.at)), |it| self.expr(it))?;
+        Ok(Kind::Tally(tally, [pool, asked].into()))
+    }
+}

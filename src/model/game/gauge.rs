@@ -1,0 +1,78 @@
+//! How a figure comes from the whole numbers that trajectories give.
+
+use super::ids::ColumnId;
+use super::{Game, Gathering, Unit};
+use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
+
+/// Places are among a program's readings: one for each column, and then one for each ratio's divisor.
+#[derive(Clone, Copy, Debug)]
+pub struct Gauge {
+    pub place: usize,
+    pub heads: f64,
+    pub divisor: Option<usize>,
+}
+
+impl Gauge {
+    pub fn is_plain(self) -> bool {
+        self.heads == 1.0 && self.divisor.is_none()
+    }
+
+    pub fn places(self) -> impl Iterator<Item = usize> + Clone {
+        [self.place].into_iter().chain(self.divisor)
+    }
+
+    /// From one trajectory's readings, or from their means. A ratio to nothing is NaN.
+    pub fn figure(self, read: impl Fn(usize) -> f64) -> f64 {
+        match self.divisor.map_or(self.heads, &read) {
+            0.0 => f64::NAN,
+            divisor => read(self.place) / divisor,
+        }
+    }
+
+    /// How fast the figure follows each reading, near their means.
+    pub fn slopes(self, mean: impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let (divisor, figure) = (self.divisor.map_or(self.heads, &mean), self.figure(&mean));
+        self.places().zip([1.0 / divisor, -figure / divisor])
+    }
+}
+
+impl Game {
+    pub fn gauges(&self, columns: &[ColumnId]) -> Vec<Gauge> {
+        let mut divisors = columns.len()..;
+        let gauge = |(place, &column): (usize, &ColumnId)| Gauge {
+            place,
+            heads: self.heads(column),
+            divisor: self.metric_of(column).per.as_ref().and_then(|_| divisors.next()),
+        };
+        columns.iter().enumerate().map(gauge).collect()
+    }
+
+    /// What a column's reading is shared out among.
+    pub fn heads(&self, column: ColumnId) -> f64 {
+        let is_shared = self.metric_of(column).party == Gathering::Mean
+            && self.columns[column].member.is_none();
+        if is_shared { self.members.len() as f64 } else { 1.0 }
+    }
+
+    pub fn is_ratio(&self, column: ColumnId) -> bool {
+        self.metric_of(column).per.is_some()
+    }
+
+    /// `what` completes "it cannot …".
+    pub fn check_not_ratio(&self, column: ColumnId, at: &Origin, what: &str) -> Result<()> {
+        if !self.is_ratio(column) {
+            return Ok(());
+        }
+        let name = self.metric_of(column).name.text();
+        let error = at.error(format!("`{name}` is a ratio of two means, so it cannot {what}"));
+        Err(error.help("use one of the two things that it is made of"))
+    }
+
+    /// Whether each trajectory gives a yes or a no.
+    pub fn is_chance(&self, column: ColumnId) -> bool {
+        self.metric_of(column).unit == Unit::Chance
+            && self.heads(column) == 1.0
+            && !self.is_ratio(column)
+    }
+}

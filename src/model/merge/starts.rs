@@ -1,0 +1,158 @@
+//! Who is in the party, and what they start with.
+
+use super::draft::{ChoiceKind, Draft, Facets, Named, Section, key, public_names};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::language::text::hint;
+use crate::language::{count, limits};
+use crate::model::read::node::{KeyValue, Node, unknown};
+
+/// One entry under `members`, which with a count stands for several.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub starts: Facets,
+    pub count: Option<usize>,
+}
+
+fn names_in(group: &Named<Group>) -> Vec<Word> {
+    let name = &group.name;
+    let numbered = |number| Word::new(name.at.reworded(&format!("{} {number}", name.written())));
+    group.body.count.map_or(vec![name.clone()], |count| (1..=count).map(numbered).collect())
+}
+
+impl Draft {
+    pub(super) fn start_party(&mut self, starts: Option<&Node>) -> Result<()> {
+        let Some(starts) = starts else { return Ok(()) };
+        map_all(starts.entries("`party`")?, |entry| self.set_party_start(entry)).map(drop)
+    }
+
+    pub(super) fn start_members(&mut self, root: &Node) -> Result<()> {
+        let members = root.get("members").map_or(Ok(&[][..]), |node| node.entries("`members`"))?;
+        let default =
+            members.is_empty().then(|| Word::new(Origin::loose("the default member", "member")));
+        for name in members.iter().map(|(name, _)| name.clone()).chain(default) {
+            if name.folded.is_empty() {
+                return Err(name.at.error("a member has no name").help("give it one"));
+            }
+            self.groups
+                .insert(name.folded.clone(), Named { name, layer: 0, body: Group::default() });
+        }
+        self.muster()?;
+        let start = |(name, starts): &KeyValue| {
+            map_all(starts.entries("a member")?, |entry| self.set_member_start(name, entry))
+        };
+        map_all(members, start).map(drop)
+    }
+
+    /// Makes the members from the groups. Those who are there already keep their starts.
+    fn muster(&mut self) -> Result<()> {
+        let mut members = Section::new();
+        for (group, name) in
+            self.groups.values().flat_map(|it| names_in(it).into_iter().map(move |name| (it, name)))
+        {
+            if members.len() == limits::MEMBERS {
+                return Err(name
+                    .at
+                    .error("this is past the limit of 64 members")
+                    .help("let one member stand for several"));
+            }
+            let body =
+                self.members.get(&name.folded).map_or(&group.body.starts, |it| &it.body).clone();
+            if members
+                .insert(name.folded.clone(), Named { name: name.clone(), layer: 0, body })
+                .is_some()
+            {
+                let error = name.at.error(format!("two members are called `{}`", name.written()));
+                return Err(error.help("a `count` numbers its members from 1: rename the other"));
+            }
+        }
+        self.members = members;
+        Ok(())
+    }
+
+    /// The places of those whom a name stands for: one member, or all of a `count`.
+    pub fn members_named(&self, name: &Word) -> Result<Vec<usize>> {
+        let names = self.groups.get(&name.folded).map_or(vec![name.clone()], names_in);
+        let places = names.iter().map(|it| self.members.get_index_of(&it.folded));
+        places.collect::<Option<_>>().ok_or_else(|| {
+            let known = self.groups.values().map(|group| group.name.written());
+            name.at
+                .error(format!("`{}` is not a member", name.written()))
+                .help(hint(name.written(), known))
+        })
+    }
+
+    pub fn set_party_start(&mut self, entry: &KeyValue) -> Result<()> {
+        let elsewhere = (&self.member, "it belongs to each member: set it under `members`");
+        let index = self.find_value(&self.party, entry, "the party", elsewhere)?;
+        let start = self.scenario_part(entry)?;
+        self.party[index].body.insert("start".into(), start);
+        Ok(())
+    }
+
+    /// `who` may be `*`, for everyone.
+    pub fn set_member_start(&mut self, who: &Word, entry: &KeyValue) -> Result<()> {
+        if who.folded == "*" && !self.groups.contains_key("*") {
+            let everyone: Vec<Word> = self.groups.values().map(|it| it.name.clone()).collect();
+            return everyone.iter().try_for_each(|who| self.set_member_start(who, entry));
+        }
+        let (places, name) = (self.members_named(who)?, &entry.0.folded);
+        let kind = self
+            .choices
+            .get_index_of(&key(&entry.0, self.scenario_layer))
+            .map(|it| self.choice_kinds[it]);
+        if let Some(group) = self.groups.get_index_of(&who.folded)
+            && name == "count"
+            && !self.member.contains_key(name)
+            && kind.is_none()
+        {
+            self.groups[group].body.count =
+                Some(count::members(entry.1.text("how many members")?)?);
+            return self.muster();
+        } else if kind != Some(ChoiceKind::Trait) {
+            let elsewhere = (&self.party, "it belongs to the party: set it under `party`");
+            self.find_value(&self.member, entry, "a member", elsewhere)?;
+        }
+        let start = self.scenario_part(entry)?;
+        if let Some(group) = self.groups.get_mut(&who.folded) {
+            group.body.starts.insert(name.clone(), start.clone());
+        }
+        places
+            .into_iter()
+            .for_each(|it| _ = self.members[it].body.insert(name.clone(), start.clone()));
+        Ok(())
+    }
+
+    fn find_value(
+        &self,
+        values: &Section<Facets>,
+        entry: &KeyValue,
+        owner: &str,
+        elsewhere: (&Section<Facets>, &str),
+    ) -> Result<usize> {
+        let name = &entry.0;
+        let what = format!("a value of {owner}");
+        let choice = self.choices.get_index_of(&name.folded).map(|it| self.choice_kinds[it]);
+        values.get_index_of(&key(name, self.scenario_layer)).ok_or_else(|| {
+            let misplaced = name.at.error(format!("`{}` is not {what}", name.written()));
+            match choice {
+                _ if elsewhere.0.contains_key(&name.folded) => misplaced.help(elsewhere.1),
+                _ if self.params.contains_key(&name.folded) => {
+                    misplaced.help("it is a param: change it under `set`")
+                }
+                Some(ChoiceKind::Trait) => misplaced.help("it is a trait: give it under `members`"),
+                Some(_) => {
+                    misplaced.help("it is a choice: pick it in a plan, or move it under `traits`")
+                }
+                None => {
+                    let kinds = self.choices.values().zip(&self.choice_kinds);
+                    let traits = kinds
+                        .filter(|(_, kind)| **kind == ChoiceKind::Trait)
+                        .map(|(it, _)| it.name.written());
+                    unknown(entry, &what, public_names(values).chain(traits))
+                }
+            }
+        })
+    }
+}
