@@ -320,7 +320,7 @@ rules:
     stress: hungry + drowsy + ceil(injury / stitches_per_stress)
     malus: stress / stress_per_malus
     _passes(skill): d12 + skill - malus >= check_target
-    _week_price: if(printed_week_prices, lifestyle.week_price, 7 * lifestyle.price * 80 / 100)
+    _week_price: if(printed_week_prices, lifestyle.week_price, floor(7 * lifestyle.price * 80%))
   procedures:
     pay_out(amount): purse -= amount; spent += amount
     _stitch(stitches):
@@ -336,6 +336,10 @@ rules:
         if: not _passes(perception)
         name: nods off
         do: awake = false; dozes += 1; drowsy -= 1
+  adventure:
+    leave_town:
+      doc: What is left of a prepaid week is forfeit.
+      do: _prepaid_until = 0
   rules:
     work: purse += wage if activity == work
     pay:

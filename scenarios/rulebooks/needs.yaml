@@ -136,6 +136,11 @@ procedures:
       while: awake
       do: { if: not _passes(perception), name: nods off, do: awake = false; dozes += 1; drowsy -= 1 }
 
+adventure:
+  leave_town:
+    doc: What is left of a prepaid week is forfeit.
+    do: _prepaid_until = 0
+
 rules:
   work: purse += wage if activity == work
 

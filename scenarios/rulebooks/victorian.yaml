@@ -210,6 +210,11 @@ procedures:
       else: _gain_a_wound
     - _addict if dosage.despair and not dead
 
+adventure:
+  leave_town:
+    doc: Drugs wear off, and the days of recovery and of care are counted afresh.
+    do: _relief_until = 0; _diagnosed = false; _clock = 0; _days_in_care = 0; _care_lapsed = false
+
 rules:
   companion:
     doc: The companion's ratings and penalties hold all day, whatever befalls them.

@@ -20,6 +20,8 @@ use crate::model::game::{Game, Routine, Unit};
 pub struct Books {
     pub counts: Vec<Count>,
     pub ledger: Vec<Flow>,
+    /// The same, for each cycle. The setup counts with the first.
+    pub cycles: Vec<Vec<Flow>>,
     /// For each choice, each of its options.
     pub picks: Vec<Vec<Uptake>>,
     /// The rolls in which a die exploded as often as it may.
@@ -61,13 +63,16 @@ pub struct Flow {
     pub lost: f64,
 }
 
-/// The setup rules and then the daily ones.
+/// Every rule, in the order of play.
 fn rules(game: &Game) -> impl Iterator<Item = (Doing, &Routine<Block>)> {
-    let setup =
-        game.setup.iter().enumerate().map(|(index, rule)| (Doing::Setup(RuleId(index)), rule));
-    setup.chain(
-        game.rules.iter().enumerate().map(|(index, rule)| (Doing::Rule(RuleId(index)), rule)),
-    )
+    let kinds = [
+        (Doing::Setup as fn(RuleId) -> Doing, &game.setup),
+        (Doing::Adventure, &game.adventure),
+        (Doing::Rule, &game.rules),
+    ];
+    kinds.into_iter().flat_map(|(doing, rules)| {
+        rules.iter().enumerate().map(move |(index, rule)| (doing(RuleId(index)), rule))
+    })
 }
 
 impl Books {
@@ -97,7 +102,10 @@ impl Books {
         let in_plan = plan.rows.labels.iter().map(|label| (None, label));
         Books {
             counts: in_rules.chain(in_plan).map(|(rule, label)| count(rule, label)).collect(),
-            ledger: ledger(game, program, notes, runs),
+            ledger: ledger(game, program, notes.flows.iter().copied(), runs),
+            cycles: (0..notes.by_cycle.len())
+                .map(|cycle| ledger(game, program, notes.in_cycle(cycle), runs))
+                .collect(),
             picks: picks(game, program, notes),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
         }
@@ -107,16 +115,16 @@ impl Books {
     pub fn overturned(&self) -> f64 {
         self.picks.iter().flatten().map(|it| it.overturned).sum()
     }
+}
 
-    /// What each rule gained and lost of a value, over all members.
-    pub fn flows_of(&self, value: ValueId) -> IndexMap<&str, [f64; 2]> {
-        let mut flows: IndexMap<&str, [f64; 2]> = IndexMap::new();
-        for entry in self.ledger.iter().filter(|entry| entry.value == value) {
-            let total = flows.entry(&entry.rule).or_default();
-            *total = [total[0] + entry.gained, total[1] + entry.lost];
-        }
-        flows
+/// What each rule gained and lost of a value, over all members.
+pub fn flows_of(ledger: &[Flow], value: ValueId) -> IndexMap<&str, [f64; 2]> {
+    let mut flows: IndexMap<&str, [f64; 2]> = IndexMap::new();
+    for entry in ledger.iter().filter(|entry| entry.value == value) {
+        let total = flows.entry(&entry.rule).or_default();
+        *total = [total[0] + entry.gained, total[1] + entry.lost];
     }
+    flows
 }
 
 fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
@@ -140,10 +148,15 @@ fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
 }
 
 /// Sums the changes of every assignment by rule, value and member.
-fn ledger(game: &Game, program: &Program, notes: &Notes, runs: u64) -> Vec<Flow> {
+fn ledger(
+    game: &Game,
+    program: &Program,
+    flows: impl Iterator<Item = [i128; 2]>,
+    runs: u64,
+) -> Vec<Flow> {
     let rules: IndexMap<Doing, &Routine<Block>> = rules(game).collect();
     let mut totals: BTreeMap<_, [i128; 2]> = BTreeMap::new();
-    for (event, &[rises, falls]) in program.events.iter().zip(&notes.flows) {
+    for (event, [rises, falls]) in program.events.iter().zip(flows) {
         if let (Some(rule), &Happening::Changed(value), true) =
             (rules.get_index_of(&event.doing), &event.what, [rises, falls] != [0, 0])
         {

@@ -2,6 +2,7 @@
 
 use super::interval::{Interval, nearly_equal};
 use super::results::{Cell, Results};
+use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN};
 
@@ -21,7 +22,8 @@ pub enum Status {
         cheaper: PlanId,
         dearer: PlanId,
     },
-    TooOftenOut {
+    TooRisky {
+        loss: Loss,
         safest: PlanId,
     },
     TooSeldomFinished {
@@ -35,12 +37,12 @@ impl Status {
             Status::Frontier => "frontier",
             Status::Dominated { .. } | Status::Same { .. } => "dominated",
             Status::Extended { .. } => "extended",
-            Status::TooOftenOut { .. } | Status::TooSeldomFinished { .. } => "not_comparable",
+            Status::TooRisky { .. } | Status::TooSeldomFinished { .. } => "not_comparable",
         }
     }
 
     pub fn is_comparable(self) -> bool {
-        !matches!(self, Status::TooOftenOut { .. } | Status::TooSeldomFinished { .. })
+        !matches!(self, Status::TooRisky { .. } | Status::TooSeldomFinished { .. })
     }
 }
 
@@ -49,7 +51,8 @@ impl Status {
 pub struct Point {
     pub cost: f64,
     pub benefit: f64,
-    pub out: f64,
+    /// By [`Loss`].
+    pub losses: [f64; 2],
     pub finished: f64,
     /// The picks overturned in ten days. Of equal plans, the truest to its word stays.
     pub overturned: u8,
@@ -61,7 +64,8 @@ pub struct Terms {
     pub compare: Compare,
     /// -1 where less effect is better.
     pub sign: f64,
-    pub out_column: Option<ColumnId>,
+    /// By [`Loss`].
+    pub loss_columns: [Option<ColumnId>; 2],
     pub has_until: bool,
 }
 
@@ -72,7 +76,7 @@ impl Terms {
         Some(Terms {
             compare,
             sign: if game.metric_of(compare.effect).lower_is_better { -1.0 } else { 1.0 },
-            out_column: game.out_column(),
+            loss_columns: Loss::ALL.map(|loss| game.loss_column(loss)),
             has_until: game.until.is_some(),
         })
     }
@@ -81,7 +85,7 @@ impl Terms {
         let point = |plan| Point {
             cost: results.mean(plan, self.compare.cost),
             benefit: self.sign * results.mean(plan, self.compare.effect),
-            out: self.out_column.map_or(0.0, |column| results.mean(plan, column)),
+            losses: self.loss_columns.map(|it| it.map_or(0.0, |column| results.mean(plan, column))),
             finished: results.mean(plan, FINISHED_COLUMN),
             overturned: results
                 .books
@@ -115,7 +119,7 @@ impl Ranking {
         let point = |[cost, benefit]: [f64; 2]| Point {
             cost,
             benefit,
-            out: 0.0,
+            losses: [0.0; 2],
             finished: 1.0,
             overturned: 0,
         };
@@ -141,19 +145,21 @@ impl Ranking {
     pub fn new(terms: &Terms, points: ById<PlanId, Point>) -> Self {
         let mut ranking = Ranking::unranked(points);
         let compare = terms.compare;
-        let out: Danger = (|point| point.out, |safest| Status::TooOftenOut { safest });
+        let losses: [Danger; 2] = [
+            (|point| point.losses[0], |safest| Status::TooRisky { loss: Loss::ALL[0], safest }),
+            (|point| point.losses[1], |safest| Status::TooRisky { loss: Loss::ALL[1], safest }),
+        ];
         let unfinished: Danger =
             (|point| 1.0 - point.finished, |surest| Status::TooSeldomFinished { surest });
-        let counts_losses = terms.out_column != Some(compare.effect);
-        if counts_losses {
-            ranking.set_aside(out, |_| MOSTLY);
-        }
+        let counted = losses
+            .into_iter()
+            .zip(terms.loss_columns)
+            .filter(|(_, it)| *it != Some(compare.effect));
+        counted.clone().for_each(|(loss, _)| ranking.set_aside(loss, |_| MOSTLY));
         if terms.has_until && compare.effect == DAYS_COLUMN {
             ranking.set_aside(unfinished, |_| MOSTLY);
         }
-        if counts_losses {
-            ranking.set_aside(out, |least| least + compare.out_margin);
-        }
+        counted.for_each(|(loss, _)| ranking.set_aside(loss, |least| least + compare.out_margin));
         if compare.effect != FINISHED_COLUMN {
             ranking.set_aside(unfinished, |least| least + compare.finished_margin);
         }
@@ -322,12 +328,12 @@ mod tests {
         let points = points.iter().map(|&(cost, benefit, out, finished)| Point {
             cost,
             benefit,
-            out,
+            losses: [0.0, out],
             finished,
             overturned: 0,
         });
         Ranking::new(
-            &Terms { compare, sign: 1.0, out_column: Some(ColumnId(2)), has_until: true },
+            &Terms { compare, sign: 1.0, loss_columns: [None, Some(ColumnId(2))], has_until: true },
             points.collect(),
         )
     }

@@ -5,6 +5,7 @@ pub mod books;
 pub mod breakdown;
 pub mod change;
 pub mod distribution;
+pub mod fortune;
 pub mod frontier;
 pub mod goal;
 pub mod holdup;

@@ -30,15 +30,16 @@ impl Noise {
         let Compare { cost, effect, out_margin, finished_margin } = terms.compare;
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
         let compared = Errors::new(results, &[cost, effect], SMALLEST_GAP);
-        let out = Errors::new(results, terms.out_column.as_slice(), out_margin / 2.0);
+        let [lost, out] =
+            terms.loss_columns.map(|it| Errors::new(results, it.as_slice(), out_margin / 2.0));
         let finished = Errors::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
         let mut shake = || {
-            let [compared, out, finished] =
-                [&compared, &out, &finished].map(|it| it.draw(&mut generator));
+            let [compared, lost, out, finished] =
+                [&compared, &lost, &out, &finished].map(|it| it.draw(&mut generator));
             let of_plan = |PlanId(plan)| Point {
                 cost: compared[2 * plan],
                 benefit: terms.sign * compared[2 * plan + 1],
-                out: out.get(plan).copied().unwrap_or(0.0),
+                losses: [&lost, &out].map(|it| it.get(plan).copied().unwrap_or(0.0)),
                 finished: finished[plan],
                 overturned: 0,
             };
@@ -59,7 +60,7 @@ impl Noise {
             let shake = |(point, error): (&Point, &Point)| Point {
                 cost: point.cost + scale * error.cost,
                 benefit: point.benefit + scale * error.benefit,
-                out: point.out + scale * error.out,
+                losses: [0, 1].map(|it| point.losses[it] + scale * error.losses[it]),
                 finished: point.finished + scale * error.finished,
                 ..*point
             };

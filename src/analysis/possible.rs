@@ -28,7 +28,7 @@ impl Possible {
             };
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
-            let rolls = code.opening.body.iter().chain(&code.day.body).any(Instr::rolls);
+            let rolls = code.changes().into_iter().flat_map(|it| &it.body).any(Instr::rolls);
             Possible {
                 is_fixed: !rolls
                     || code.readings.iter().all(|it| program.range(it.results[0]).only().is_some()),
@@ -36,10 +36,10 @@ impl Possible {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),
                 recipe: Some(FxBuildHasher.hash_one((
-                    &code.opening,
-                    &code.day,
+                    code.changes(),
                     &code.readings,
                     code.horizon,
+                    code.cycles,
                 ))),
             }
         })

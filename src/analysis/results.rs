@@ -153,8 +153,11 @@ impl Results {
         self.scenario.plan_name(plan)
     }
 
+    /// Those at the end. Earlier cycles are read only for the intents that name them.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.plans().flat_map(|plan| self.columns.iter().map(move |&column| Cell { plan, column }))
+        let columns =
+            || self.columns.iter().filter(|&&it| self.scenario.game.cycle_of(it).is_none());
+        self.plans().flat_map(move |plan| columns().map(move |&column| Cell { plan, column }))
     }
 
     pub fn of(&self, cell: Cell) -> &Distribution {
@@ -163,6 +166,13 @@ impl Results {
 
     pub fn mean(&self, plan: PlanId, column: ColumnId) -> f64 {
         self.of(Cell { plan, column }).mean
+    }
+
+    /// The share of parties that run out of days: neither finished nor lost.
+    pub fn cut_off(&self, plan: PlanId) -> f64 {
+        let game = &self.scenario.game;
+        let lost = game.lost_column().map_or(0.0, |column| self.mean(plan, column));
+        game.until.as_ref().map_or(0.0, |_| 1.0 - self.mean(plan, FINISHED_COLUMN) - lost)
     }
 
     /// The share of parties whose downtime is over by the end of a day.

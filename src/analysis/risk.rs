@@ -5,10 +5,10 @@ use super::holdup::Holdup;
 use super::income;
 use super::results::{Cell, Results};
 use super::standing::Standing;
-use crate::model::game::FINISHED_COLUMN;
+use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ChoiceId, ColumnId, OptionId, PlanId};
 
-/// From these chances on, losing a member and not finishing are worth a warning.
+/// From these chances on, a loss and not finishing are worth a warning.
 const LOSS: f64 = 0.01;
 pub const UNFINISHED: f64 = 0.05;
 /// The share of days beyond which a plan was not played as it was written.
@@ -16,7 +16,7 @@ const SWAPPED: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub enum Risk {
-    Loss(Vec<PlanId>),
+    Loss(Loss, Vec<PlanId>),
     Unfinished(Vec<PlanId>),
     /// Recommended plans that are much worse than `safest` in a chance that is better lower.
     Unheeded {
@@ -49,10 +49,11 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
         let plans: Vec<PlanId> = recommended.iter().copied().filter(|&it| is_risky(it)).collect();
         (!plans.is_empty()).then_some(plans)
     };
-    let loss = game.out_column().and_then(|out| among(&|plan| results.mean(plan, out) >= LOSS));
-    let unfinished = among(&|plan| {
-        game.until.is_some() && 1.0 - results.mean(plan, FINISHED_COLUMN) >= UNFINISHED
+    let losses = Loss::ALL.into_iter().filter_map(|loss| {
+        let column = game.loss_column(loss)?;
+        Some(Risk::Loss(loss, among(&|plan| results.mean(plan, column) >= LOSS)?))
     });
+    let unfinished = among(&|plan| results.cut_off(plan) >= UNFINISHED);
     let is_weighed = |column: &ColumnId| {
         game.headline_columns().contains(column) || !results.columns.contains(column)
     };
@@ -64,7 +65,7 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
         Some(Risk::Unheeded { column, plans, safest })
     });
     let stuck = standing.holdups.iter().map(|(plan, all)| Risk::Stuck(*plan, all.clone()));
-    (loss.map(Risk::Loss).into_iter())
+    losses
         .chain(unfinished.map(Risk::Unfinished))
         .chain(unheeded)
         .chain(swaps_worth_telling(standing))

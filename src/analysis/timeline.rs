@@ -1,6 +1,7 @@
-//! How each result moves from day to day.
+//! How each result moves from day to day, and from cycle to cycle.
 
 use super::distribution::Distribution;
+use crate::engine::look::Looks;
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId};
 
@@ -21,14 +22,20 @@ impl From<&Distribution> for Snapshot {
     }
 }
 
-/// For one plan, each day's snapshots. It stops once every trajectory has ended.
+type Snapshots = ById<ColumnId, Option<Snapshot>>;
+
+/// One plan's snapshots.
 #[derive(Clone, Debug, Default)]
-pub struct Timeline(pub Vec<ById<ColumnId, Option<Snapshot>>>);
+pub struct Timeline {
+    /// Of the first cycle. They stop once every trajectory has ended it.
+    days: Vec<Snapshots>,
+    cycles: Vec<Snapshots>,
+}
 
 impl Timeline {
-    /// From each day's snapshots of a program's readings.
-    pub fn new(gauges: &[Gauge], days: Vec<Vec<Option<Snapshot>>>) -> Self {
-        let of_day = |read: Vec<Option<Snapshot>>| {
+    /// From snapshots of a program's readings.
+    pub fn new(gauges: &[Gauge], looks: Looks<Snapshot>) -> Self {
+        let of_look = |read: Vec<Option<Snapshot>>| {
             let gauged = |gauge: &Gauge| {
                 let mean = gauge.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
                 let heads = if gauge.divisor.is_some() { f64::NAN } else { gauge.heads };
@@ -37,10 +44,17 @@ impl Timeline {
             };
             gauges.iter().map(gauged).collect()
         };
-        Timeline(days.into_iter().map(of_day).collect())
+        let [days, cycles] =
+            [looks.days, looks.cycles].map(|all| all.into_iter().map(of_look).collect());
+        Timeline { days, cycles }
     }
 
     pub fn at(&self, day: u32, column: ColumnId) -> Option<Snapshot> {
-        self.0.get(day as usize).or(self.0.last())?[column]
+        self.days.get(day as usize).or(self.days.last())?[column]
+    }
+
+    /// Counted from 1. None outside a campaign.
+    pub fn after_cycle(&self, cycle: u32, column: ColumnId) -> Option<Snapshot> {
+        self.cycles.get(cycle as usize - 1)?[column]
     }
 }

@@ -9,6 +9,7 @@ use crate::analysis::results::Results;
 use crate::analysis::risk::{Risk, risks};
 use crate::analysis::standing::Standing;
 use crate::language::text::{grouped, listing};
+use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{FINISHED_COLUMN, Game};
 
@@ -41,12 +42,16 @@ pub fn beside(standing: &Standing) -> Vec<String> {
 }
 
 pub fn no_plan_works(statuses: &[Status]) -> String {
-    let lost = statuses.iter().filter(|it| matches!(it, Status::TooOftenOut { .. })).count();
-    let why = match lost {
-        0 => "fails to finish",
-        _ if lost == statuses.len() => "loses a member",
-        _ => "loses a member or fails to finish",
+    let loses = |wanted: Loss| {
+        let is_seen = statuses
+            .iter()
+            .any(|it| matches!(it, Status::TooRisky { loss, .. } if *loss == wanted));
+        is_seen.then(|| format!("loses {}", wanted.of_whom()))
     };
+    let stalls = statuses.iter().any(|it| matches!(it, Status::TooSeldomFinished { .. }));
+    let why =
+        Loss::ALL.into_iter().filter_map(loses).chain(stalls.then(|| "fails to finish".into()));
+    let why = why.collect::<Vec<_>>().join(" or ");
     format!("No plan works: in most runs, each one {why}.")
 }
 
@@ -72,12 +77,25 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
     let means =
         |plans: &[PlanId], column: ColumnId| chances(plans, &|plan| results.mean(plan, column));
     let (subject, text) = match risk {
-        Risk::Loss(plans) => {
-            let list = means(plans, game.out_column().unwrap_or(FINISHED_COLUMN));
-            (vec![], format!("Beware: the chance of losing a member is {list}."))
+        Risk::Loss(loss, plans) => {
+            let list = means(plans, game.loss_column(*loss).unwrap_or(FINISHED_COLUMN));
+            (
+                vec![*loss as usize],
+                format!("Beware: the chance of losing {} is {list}.", loss.of_whom()),
+            )
+        }
+        Risk::Unfinished(plans) if game.is_campaign() => {
+            let (list, horizon) =
+                (chances(plans, &|plan| results.cut_off(plan)), span(game, game.days));
+            (
+                vec![],
+                format!(
+                    "Beware: the chance that the last downtime is not over in {horizon} is {list}."
+                ),
+            )
         }
         Risk::Unfinished(plans) => {
-            let list = chances(plans, &|plan| 1.0 - results.mean(plan, FINISHED_COLUMN));
+            let list = chances(plans, &|plan| results.cut_off(plan));
             let horizon = span(game, game.days);
             (
                 vec![],
@@ -142,7 +160,10 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
             let change = [joins, leaves].into_iter().flatten().collect::<Vec<_>>().join(", and ");
             (
                 vec![usize::from(*days > game.days)],
-                format!("With a horizon of {}, {change}.", span(game, *days)),
+                match game.is_campaign() {
+                    true => format!("With {} between adventures, {change}.", span(game, *days)),
+                    false => format!("With a horizon of {}, {change}.", span(game, *days)),
+                },
             )
         }
     };

@@ -86,7 +86,10 @@ fn left_out(results: &Results, frontier: &Frontier) -> Vec<String> {
     let is_left_out = |plan: &PlanId| !frontier.ranking.statuses[*plan].is_comparable();
     let plans: Vec<PlanId> = results.plans().filter(is_left_out).collect();
     if plans.len() > MOST_EXPLAINED {
-        let why = "too often they lose a member or fail to finish";
+        let why = match results.scenario.game.lost {
+            Some(_) => "too often they are lost, lose a member or fail to finish",
+            None => "too often they lose a member or fail to finish",
+        };
         return vec![format!("{} are not compared: {why}.", capitalised(&names(results, &plans)))];
     }
     let explain = |plan: PlanId| {
@@ -201,13 +204,10 @@ pub fn reason(results: &Results, frontier: &Frontier, plan: PlanId) -> String {
         Status::Extended { cheaper, dearer } => {
             format!("a mix of {} and {} does better for the cost", name(cheaper), name(dearer))
         }
-        Status::TooOftenOut { safest } => {
-            let out = frontier.terms.out_column.unwrap_or(FINISHED_COLUMN);
-            format!(
-                "it loses a member in {} of its runs{}",
-                chance(plan, out),
-                against(safest, out)
-            )
+        Status::TooRisky { loss, safest } => {
+            let column = results.scenario.game.loss_column(loss).unwrap_or(FINISHED_COLUMN);
+            let (whom, own) = (loss.of_whom(), chance(plan, column));
+            format!("it loses {whom} in {own} of its runs{}", against(safest, column))
         }
         Status::TooSeldomFinished { surest } => format!(
             "it finishes in {} of its runs{}",

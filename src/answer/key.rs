@@ -4,11 +4,12 @@ use super::page::{Item, Table};
 use super::words::{ALWAYS, NEVER, percent, rounded_up};
 use crate::analysis::interval::Confidence;
 
-const TERMS: [(&str, &str); 6] = [
+const TERMS: [(&str, &str); 7] = [
     ("frontier", "Frontier: the best buy at some worth."),
     ("dominated", "Dominated: another plan costs no more and does no worse."),
     ("extended", "Extended: a mix of two others does better."),
-    ("not comparable", "Not comparable: too often loses a member or fails to finish."),
+    ("not comparable", "Not comparable: too often loses a member, is lost or fails to finish."),
+    ("(lost)", "(lost): too often loses the party to be compared."),
     ("(out)", "(out): too often loses a member to be compared."),
     ("(unfinished)", "(unfinished): too seldom finishes to be compared."),
 ];

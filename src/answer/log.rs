@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::sheet::Field;
+use crate::model::game::campaign::When;
 
 #[derive(Serialize)]
 pub struct Log {
@@ -10,6 +11,7 @@ pub struct Log {
     /// Counted from 1.
     pub run: u64,
     pub day_name: String,
+    pub cycles: u32,
     #[serde(rename = "log")]
     pub lines: Vec<Line>,
     pub is_cut_off: bool,
@@ -22,7 +24,8 @@ pub struct Log {
 /// All that one rule did for one member at one go.
 #[derive(Serialize)]
 pub struct Line {
-    pub day: u32,
+    #[serde(flatten)]
+    pub when: When,
     #[serde(rename = "rule")]
     pub part: String,
     pub member: String,

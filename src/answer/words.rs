@@ -133,6 +133,7 @@ pub fn column_name(game: &Game, column: ColumnId) -> String {
     } else {
         game.metric_of(column).name.text().to_owned()
     };
+    let name = game.cycle_of(column).map_or(name.clone(), |it| format!("{name} after cycle {it}"));
     game.columns[column]
         .member
         .map_or(name.clone(), |member| format!("{name} of {}", game.member_name(Some(member))))
@@ -157,7 +158,12 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
         (days, Some(_)) => format!("up to {} {}", grouped(days), game.days_name()),
         (days, None) => format!("all {} {}", grouped(days), game.days_name()),
     };
-    basis_over(&horizon, scenario, runs)
+    let cycles = if game.is_campaign() {
+        format!("{} cycles of ", grouped(game.cycles))
+    } else {
+        String::new()
+    };
+    basis_over(&(cycles + &horizon), scenario, runs)
 }
 
 pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {

@@ -110,6 +110,9 @@ pub struct Play {
     /// The most days played
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub days: Option<String>,
+    /// How many adventures, each with its downtime
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub cycles: Option<String>,
     /// Change a param, choice.option.field, party.value or members.name.value
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,

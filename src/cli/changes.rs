@@ -141,9 +141,13 @@ fn accepting_command(args: &args::Check, file: &Path) -> String {
     let baselines =
         Some(args.baselines.to_string_lossy().into_owned()).filter(|folder| folder != BASELINES);
     let sets = args.play.set.iter().map(|set| ("--set", Some(set)));
-    let flags = [("--baselines", baselines.as_ref()), ("--days", args.play.days.as_ref())]
-        .into_iter()
-        .chain(sets);
+    let flags = [
+        ("--baselines", baselines.as_ref()),
+        ("--days", args.play.days.as_ref()),
+        ("--cycles", args.play.cycles.as_ref()),
+    ]
+    .into_iter()
+    .chain(sets);
     let flags: String =
         flags.filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(value?)))).collect();
     format!("respite check {} --update{flags}", quoted(&file.to_string_lossy()))

@@ -31,6 +31,7 @@ impl Play {
         }
         Ok(Adjustments {
             set,
+            cycles: self.cycles.as_ref().map(|cycles| Origin::loose("--cycles", cycles)),
             runs: self
                 .runs
                 .as_ref()

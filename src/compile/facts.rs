@@ -1,6 +1,6 @@
 //! Works out the range of the state, and of what loops carry, by playing the days on ranges.
 
-use super::program::{Branch, Instr, Program, Reg, Repeat, Stage, Term};
+use super::program::{Branch, Code, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
 
 /// Instructions that may be followed before the rest is bounded roughly, in one step.
@@ -14,18 +14,7 @@ pub fn ranges(program: &Program) -> Vec<Range> {
     let mut play =
         Play { given: ranges, now: ranges.clone(), carried: vec![None; ranges.len()], steps: 0 };
     let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
-    let mut seen = play.stage(&code.opening);
-    for _ in 0..code.horizon {
-        let is_rough = play.steps > BUDGET;
-        play.set(
-            &regs,
-            &if is_rough { play.widest(&regs, &code.day.results, &seen) } else { seen.clone() },
-        );
-        let next = unions(&seen, &play.stage(&code.day));
-        if std::mem::replace(&mut seen, next) == seen || is_rough {
-            break;
-        }
-    }
+    let seen = play.course(code, &regs);
     let mut facts: Vec<Range> =
         play.carried.iter().zip(ranges).map(|(found, given)| found.unwrap_or(*given)).collect();
     for (reg, range) in regs.iter().zip(seen) {
@@ -55,6 +44,51 @@ impl Play<'_> {
 
     fn set(&mut self, regs: &[Reg], ranges: &[Range]) {
         regs.iter().zip(ranges).for_each(|(reg, range)| self.now[reg.index()] = *range);
+    }
+
+    /// All that the state can be, in any cycle.
+    fn course(&mut self, code: &Code, regs: &[Reg]) -> Vec<Range> {
+        let mut in_cycle = self.stage(&code.opening);
+        let mut seen = in_cycle.clone();
+        for cycle in 1..=code.cycles {
+            if cycle > 1 {
+                in_cycle = self.after(&code.next_cycle, regs, &in_cycle);
+            }
+            for _ in 0..code.horizon {
+                if self.steps > BUDGET {
+                    break;
+                }
+                let next = unions(&in_cycle, &self.after(&code.day, regs, &in_cycle));
+                if std::mem::replace(&mut in_cycle, next) == in_cycle {
+                    break;
+                }
+            }
+            seen = unions(&seen, &in_cycle);
+            if self.steps > BUDGET {
+                let stages = [&code.day, &code.next_cycle];
+                let [a, b] = stages.map(|it| self.widest(regs, &it.results, &seen));
+                let played = stages.into_iter().take(code.cycles as usize);
+                return played
+                    .fold(seen, |seen, it| unions(&seen, &self.after(it, regs, &unions(&a, &b))));
+            }
+        }
+        seen
+    }
+
+    /// Ranges cannot see that a cycle's days end, so the state is held to what it is known to be.
+    fn after(&mut self, stage: &Stage, regs: &[Reg], before: &[Range]) -> Vec<Range> {
+        self.set(regs, before);
+        self.steps += 1;
+        let results = self.stage(stage);
+        let held = |(range, reg): (Range, &Reg)| {
+            let Range { low, high, .. } = self.given[reg.index()];
+            if range.lies_within(low, high) {
+                range
+            } else {
+                Range::new(range.low.clamp(low, high), range.high.clamp(low, high))
+            }
+        };
+        results.into_iter().zip(regs).map(held).collect()
     }
 
     /// All that each register could ever be, unless it is never changed.

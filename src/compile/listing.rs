@@ -37,6 +37,10 @@ fn state_name(holds: Holding, game: Option<&Game>) -> String {
     let (name, owner) = match (holds, game) {
         (Holding::Finished, _) => ("finished".into(), None),
         (Holding::Day, _) => ("day".into(), None),
+        (Holding::Cycle, _) => ("cycle".into(), None),
+        (Holding::EarlierDays, _) => ("earlier_days".into(), None),
+        (Holding::Lost, _) => ("lost".into(), None),
+        (Holding::Checkpoint(place), _) => (format!("checkpoint{place}"), None),
         (Holding::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
         (Holding::Value(id, owner), None) => (format!("value{}", id.0), owner),
         (Holding::Choice(id, owner), Some(game)) => (game.choices[id.0].name.text().into(), owner),
@@ -76,6 +80,13 @@ impl Display for Listing<'_> {
         }
         self.changing_state(f, "opening", &code.opening)?;
         self.changing_state(f, &format!("each day, up to {}", code.horizon), &code.day)?;
+        if code.cycles > 1 {
+            self.changing_state(
+                f,
+                &format!("each later cycle, up to {}", code.cycles),
+                &code.next_cycle,
+            )?;
+        }
         writeln!(f, "readings")?;
         for (reading, name) in code.readings.iter().zip(&self.names.readings) {
             self.block(f, 1, &reading.body)?;

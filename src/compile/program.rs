@@ -11,6 +11,7 @@ use crate::language::arithmetic::{Fault, Op};
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::{
     ChoiceId, DeckId, MemberId, MetricId, OptionId, RuleId, SymbolId, ValueId,
 };
@@ -240,13 +241,20 @@ pub struct State {
 pub enum Holding {
     Finished,
     Day,
+    Cycle,
+    /// The days of the cycles before this one.
+    EarlierDays,
+    Lost,
+    /// A reading, by its place, as it stood when an earlier cycle ended.
+    Checkpoint(usize),
     Value(ValueId, Option<MemberId>),
     Choice(ChoiceId, Option<MemberId>),
     /// The cards left in a deck, of its kinds up to this one.
     Cards(DeckId, Option<MemberId>, usize),
 }
 
-/// The state that says whether `until` holds. It is always kept, and always first.
+/// The state that says whether the cycle's days are over, by `until` or by `lost`. It is always
+/// kept, and always first.
 pub const FINISHED: usize = 0;
 
 /// All that decides a program's results.
@@ -257,9 +265,32 @@ pub struct Code {
     pub opening: Stage,
     /// Gives the next state from the last.
     pub day: Stage,
+    /// Gives the state on day 0 of the next cycle. It leaves a lost party as it is.
+    pub next_cycle: Stage,
     /// Each gives one result column from the state.
     pub readings: Vec<Stage>,
     pub horizon: u32,
+    pub cycles: u32,
+}
+
+impl Code {
+    pub fn is_lost(&self, state: &[i32]) -> bool {
+        self.state.iter().zip(state).any(|(it, &value)| it.holds == Holding::Lost && value != 0)
+    }
+
+    /// The stages whose results are a state.
+    pub fn changes(&self) -> [&Stage; 3] {
+        [&self.opening, &self.day, &self.next_cycle]
+    }
+}
+
+/// Which of the opening, the day and the next cycle is played then.
+pub fn due<T>(when: When, [opening, day, next_cycle]: [T; 3]) -> T {
+    match when {
+        When::START => opening,
+        When { day: 0, .. } => next_cycle,
+        _ => day,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -290,8 +321,10 @@ pub enum Doing {
     Traits,
     Start(ValueId),
     Setup(RuleId),
+    Adventure(RuleId),
     Plan,
     Rule(RuleId),
+    Lost,
     Until,
     Metric(MetricId),
 }

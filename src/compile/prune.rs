@@ -13,19 +13,21 @@ pub fn prune(program: &mut Program) {
     }
     // Each sweep may find state that the day before must supply.
     while std::mem::take(&mut needs.grew) {
-        for stage in [&code.day, &code.opening] {
+        for stage in code.changes() {
             for (state, &result) in code.state.iter().zip(&stage.results) {
                 needs.if_needed(state.reg, &[result]);
             }
             needs.block(&stage.body);
         }
     }
-    for stage in [&mut code.opening, &mut code.day] {
+    for stage in [&mut code.opening, &mut code.day, &mut code.next_cycle] {
         let mut states = code.state.iter();
         stage.results.retain(|_| states.next().is_some_and(|state| needs.has(state.reg)));
     }
     code.state.retain(|state| needs.has(state.reg));
-    for stage in code.readings.iter_mut().chain([&mut code.opening, &mut code.day]) {
+    for stage in
+        code.readings.iter_mut().chain([&mut code.opening, &mut code.day, &mut code.next_cycle])
+    {
         needs.sweep(&mut stage.body);
     }
     debug_verify(program, "pruning");

@@ -48,8 +48,9 @@ impl<'a> Replay<'a> {
         } else {
             self.stage(&old.day)
         };
+        let next_cycle = self.stage(&old.next_cycle);
         let readings = old.readings.iter().map(|reading| self.stage(reading)).collect();
-        let code = Code { state, opening, day, readings, horizon: old.horizon };
+        let code = Code { state, opening, day, next_cycle, readings, ..*old };
         let replayed = Program {
             code,
             ranges: self.builder.ranges,

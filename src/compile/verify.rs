@@ -37,6 +37,7 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     walk.stage(&code.opening, code.state.len())?;
     code.state.iter().try_for_each(|state| walk.set(state.reg))?;
     walk.stage(&code.day, code.state.len())?;
+    walk.stage(&code.next_cycle, code.state.len())?;
     code.readings.iter().try_for_each(|reading| walk.stage(reading, 1))
 }
 

@@ -2,6 +2,7 @@
 
 use super::histogram::Histogram;
 use super::lanes::{Batch, Level, Notes, Playable, Scratch};
+use super::look::{Look, Looks};
 use super::readout::Readout;
 use super::sample::lanes_within;
 
@@ -9,8 +10,7 @@ const AUDITED: usize = 32_768;
 
 #[derive(Debug)]
 pub struct Audit<T> {
-    /// For each day that anyone played, from day 0, and each reading that could be read that day.
-    pub days: Vec<Vec<Option<T>>>,
+    pub looks: Looks<T>,
     pub notes: Notes,
 }
 
@@ -19,7 +19,7 @@ pub fn audited(runs: u64, state: usize) -> u64 {
     runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
 }
 
-/// Keeps only what `summarise` makes of each day. None if a trajectory fails.
+/// Keeps only what `summarise` makes of each look. None if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
     seed: u64,
@@ -27,19 +27,19 @@ pub fn audit<T: Clone>(
     summarise: impl Fn(&Histogram) -> T,
 ) -> Option<Audit<T>> {
     let (level, readings) = (Level::new(), playable.program.code.readings.len());
-    let (mut days, mut dense): (Vec<Vec<Option<T>>>, _) = (Vec::new(), Vec::new());
-    let mut watcher = |day: u32, reading: usize, column: Option<&Readout>| {
-        days.resize_with(day as usize + 1, || vec![None; readings]);
-        days[day as usize][reading] = column.map(|column| {
+    let (mut looks, mut dense) = (Looks::new(readings), Vec::new());
+    let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
+        let summary = column.map(|column| {
             let mut histogram = Histogram::default();
             histogram.add(level, column, &mut dense);
             summarise(&histogram)
         });
+        looks.keep(look, reading, summary);
     };
     let notes = playable.watch(
         &Batch::new(seed, 0, runs as usize),
         &mut Scratch::new(level),
         &mut watcher,
     )?;
-    Some(Audit { days, notes })
+    Some(Audit { looks, notes })
 }

@@ -10,6 +10,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::compile::key::Key;
 use crate::language::limits;
 use crate::language::syntax::Dice;
+use crate::model::game::campaign::When;
 
 /// How many trajectories draw their bits from one generator.
 const BLOCK: u64 = 256;
@@ -27,8 +28,8 @@ pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
 }
 
 /// The key of a day, which loops extend with their passes.
-pub fn moment(seed: u64, day: u32) -> Key {
-    Key::ROOT.with(seed).with(day.into())
+pub fn moment(seed: u64, When { cycle, day }: When) -> Key {
+    Key::ROOT.with(seed).with(u64::from(cycle - 1) << 32 | u64::from(day))
 }
 
 /// Which throw of a die.
@@ -141,8 +142,11 @@ mod tests {
     const COUNT: usize = 200_000;
 
     fn faces(seed: u64, first: u64, day: u32, die: i32, sides: i32) -> Vec<i32> {
-        let hand =
-            |bits| Hand { bits, moment: moment(seed, day), roll: Key::ROOT.with_name("test") };
+        let hand = |bits| Hand {
+            bits,
+            moment: moment(seed, When::on(day)),
+            roll: Key::ROOT.with_name("test"),
+        };
         trajectory_bits(seed, first)
             .take(COUNT)
             .map(|bits| hand(bits).throw(die, Throw::First, sides))
@@ -190,8 +194,11 @@ mod tests {
     fn the_dice_of_one_trajectory_are_uniform_and_independent_over_its_days() {
         for bits in trajectory_bits(7, 0).take(4).chain([0]) {
             let d8 = |day, die| {
-                Hand { bits, moment: moment(7, day), roll: Key::ROOT }.throw(die, Throw::First, 8)
-                    - 1
+                Hand { bits, moment: moment(7, When::on(day)), roll: Key::ROOT }.throw(
+                    die,
+                    Throw::First,
+                    8,
+                ) - 1
             };
             assert_even(
                 (0..30_000).map(|day| d8(day, 0) * 64 + d8(day, 1) * 8 + d8(day, 2)),

@@ -2,6 +2,7 @@
 
 use crate::compile::program::Site;
 use crate::language::arithmetic::Fault;
+use crate::model::game::campaign::When;
 
 /// Why a trajectory stopped short, and where.
 #[derive(Clone, Debug)]
@@ -10,7 +11,7 @@ pub struct Failure {
     /// The number at fault, such as the roll that is off its table.
     pub number: i32,
     pub site: Option<Site>,
-    pub day: u32,
+    pub when: When,
     /// Counted from 0. An exact solution has none.
     pub trajectory: Option<u64>,
 }

@@ -9,6 +9,7 @@ use crate::compile::Detail;
 use crate::compile::fixtures::{first_plan, program};
 use crate::compile::key::Key;
 use crate::compile::program::Instr;
+use crate::model::game::campaign::When;
 
 const PAIRS: usize = 20_000;
 const MOST_DEVIATIONS: f64 = 5.5;
@@ -77,14 +78,17 @@ fn on_day_one(roll: Key) -> Occasion {
 
 impl Occasion {
     fn hands(self) -> impl Iterator<Item = Hand> {
-        let moment = moment(self.seed, self.day);
+        let moment = moment(self.seed, When::on(self.day));
         trajectory_bits(self.seed, 0).map(move |bits| Hand { bits, moment, roll: self.roll })
     }
 
     /// Steps over `stride` days at a time, in the first trajectory.
     fn days(self, stride: u32) -> impl Iterator<Item = Hand> {
         let first = self.hands().next().unwrap();
-        (0..).map(move |step| Hand { moment: moment(self.seed, self.day + step * stride), ..first })
+        (0..).map(move |step| Hand {
+            moment: moment(self.seed, When::on(self.day + step * stride)),
+            ..first
+        })
     }
 }
 

@@ -15,6 +15,7 @@ pub mod histogram;
 #[cfg(test)]
 mod independence;
 pub mod lanes;
+pub mod look;
 pub mod readout;
 pub mod sample;
 pub mod single;

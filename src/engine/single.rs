@@ -4,18 +4,23 @@ use std::ops::Range;
 
 use super::dice::{self, Fall, Hand};
 use super::failure::Failure;
+use super::look::Look;
 use crate::compile::key::Key;
 use crate::compile::program::Choose;
 use crate::compile::program::{
-    EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term,
+    EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term, due,
 };
 use crate::language::arithmetic::{Fault, checked};
+use crate::model::game::campaign::When;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::Strategy;
 
 /// Told of all that happens, in order.
 pub trait Observer {
-    fn day(&mut self, _day: u32) {}
+    /// Of each day, and of each cycle after the first.
+    fn begins(&mut self, _when: When) {}
+    /// Is told only by [`watch`].
+    fn cycle_ended(&mut self) {}
     fn rolled(&mut self, _roll: &Roll, _falls: &[Fall], _result: i32) {}
     fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
@@ -45,7 +50,7 @@ pub fn play(
     let mut walk = Walk {
         registers: vec![0; program.ranges.len()],
         bits,
-        day: 0,
+        when: When::START,
         falls: Vec::new(),
         observer,
     };
@@ -53,13 +58,13 @@ pub fn play(
         fault,
         number,
         site: site.map(|site| program.site(site).clone()),
-        day: walk.day,
+        when: walk.when,
         trajectory: Some(trajectory),
     })
 }
 
-/// Is shown a reading of every trajectory after a day, or nothing if one cannot be read then.
-pub type DayWatcher<'a> = &'a mut dyn FnMut(u32, usize, Option<Vec<i32>>);
+/// Is shown a reading of every trajectory at each look, or nothing if one cannot be read then.
+pub type DayWatcher<'a> = &'a mut dyn FnMut(Look, usize, Option<Vec<i32>>);
 
 /// Plays trajectories side by side, a day at a time. Gives nothing if one fails.
 pub fn watch(
@@ -71,27 +76,38 @@ pub fn watch(
 ) -> Option<()> {
     let code = &program.code;
     let registers = vec![0; program.ranges.len()];
-    let mut walk = Walk { registers, bits: 0, day: 0, falls: Vec::new(), observer };
+    let mut walk = Walk { registers, bits: 0, when: When::START, falls: Vec::new(), observer };
     let bits = dice::trajectory_bits(seed, trajectories.start).take(trajectories.count());
     let mut states: Vec<(u64, Vec<i32>)> = bits.map(|it| (it, vec![0; code.state.len()])).collect();
     let regs = || code.state.iter().map(|state| state.reg);
-    for day in 0..=code.horizon {
-        let stage = if day == 0 { &code.opening } else { &code.day };
-        for (bits, state) in states.iter_mut().filter(|(_, state)| state[FINISHED] == 0) {
-            walk.bits = *bits;
-            walk.set_all(regs(), state);
-            *state = walk.stage(stage, dice::moment(seed, day)).ok()?;
-        }
+    let mut look = |look: Look, walk: &mut Walk, states: &[(u64, Vec<i32>)]| {
         for (index, reading) in code.readings.iter().enumerate() {
             let column = states.iter().map(|(_, state)| {
                 walk.set_all(regs(), state);
                 Some(walk.stage(reading, Key::ROOT).ok()?[0])
             });
-            watcher(day, index, column.collect());
+            watcher(look, index, column.collect());
         }
-        if states.iter().all(|(_, state)| state[FINISHED] != 0) {
-            break;
+    };
+    for cycle in 1..=code.cycles {
+        for day in 0..=code.horizon {
+            let when = When { cycle, day };
+            for (bits, state) in states.iter_mut().filter(|(_, it)| day == 0 || it[FINISHED] == 0) {
+                walk.bits = *bits;
+                walk.set_all(regs(), state);
+                *state = walk.stage(due(when, code.changes()), dice::moment(seed, when)).ok()?;
+            }
+            if cycle == 1 {
+                look(Look::AfterDay(day), &mut walk, &states);
+            }
+            if states.iter().all(|(_, state)| state[FINISHED] != 0) {
+                break;
+            }
         }
+        if code.cycles > 1 {
+            look(Look::AfterCycle(cycle), &mut walk, &states);
+        }
+        walk.observer.cycle_ended();
     }
     Some(())
 }
@@ -150,7 +166,7 @@ pub fn total(sum: i64, site: SiteId) -> Result<i32, Stop> {
 struct Walk<'a> {
     registers: Vec<i32>,
     bits: u64,
-    day: u32,
+    when: When,
     falls: Vec<Fall>,
     observer: &'a mut dyn Observer,
 }
@@ -158,20 +174,20 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn trajectory(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
         let code = &program.code;
-        let mut stage = &code.opening;
         loop {
-            let state = self.stage(stage, dice::moment(seed, self.day))?;
+            let state =
+                self.stage(due(self.when, code.changes()), dice::moment(seed, self.when))?;
             self.set_all(code.state.iter().map(|state| state.reg), &state);
-            if state[FINISHED] != 0 || self.day == code.horizon {
-                return code
-                    .readings
-                    .iter()
-                    .map(|reading| Ok(self.stage(reading, Key::ROOT)?[0]))
-                    .collect();
-            }
-            self.day += 1;
-            self.observer.day(self.day);
-            stage = &code.day;
+            let When { cycle, day } = self.when;
+            self.when = if state[FINISHED] == 0 && day < code.horizon {
+                When { cycle, day: day + 1 }
+            } else if cycle < code.cycles && !code.is_lost(&state) {
+                When { cycle: cycle + 1, day: 0 }
+            } else {
+                let read = |reading| Ok(self.stage(reading, Key::ROOT)?[0]);
+                return code.readings.iter().map(read).collect();
+            };
+            self.observer.begins(self.when);
         }
     }
 

@@ -52,6 +52,10 @@ pub fn days(text: &Origin) -> Result<u32> {
     within(text, "days", 0, limits::DAYS.into()).map(|days| days as u32)
 }
 
+pub fn cycles(text: &Origin) -> Result<u32> {
+    within(text, "cycles", 1, limits::CYCLES.into()).map(|cycles| cycles as u32)
+}
+
 pub fn members(text: &Origin) -> Result<usize> {
     within(text, "members", 1, limits::MEMBERS as u64).map(|members| members as usize)
 }

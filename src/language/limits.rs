@@ -7,6 +7,7 @@ pub const INLINED_NESTING: usize = 1_024;
 pub const MEMBERS: usize = 64;
 pub const PLANS: usize = 256;
 pub const DAYS: u32 = 10_000;
+pub const CYCLES: u32 = 1_000;
 pub const DICE: i32 = 1_000;
 pub const FACES: i32 = 1_000_000;
 pub const EXPLOSIONS: u32 = 32;

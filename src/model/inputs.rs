@@ -42,6 +42,9 @@ impl Inputs {
         scenario.overrides().iter().for_each(|set| _ = set.apply(&mut draft));
         let mut inputs = Inputs::default();
         inputs.put("days".into(), scenario.game.days.to_string());
+        if scenario.game.is_campaign() {
+            inputs.put("cycles".into(), scenario.game.cycles.to_string());
+        }
         draft
             .currency
             .iter()
@@ -64,6 +67,7 @@ impl Inputs {
             ("dice", &draft.dice),
             ("decks", &draft.decks),
             ("setup", &draft.setup),
+            ("adventure", &draft.adventure),
             ("rules", &draft.rules),
             ("metrics", &draft.metrics),
         ] {
@@ -71,10 +75,17 @@ impl Inputs {
         }
         inputs.put(
             "the order of the rules".into(),
-            [order(&draft.setup), order(&draft.rules)].join(" ").trim().into(),
+            [&draft.setup, &draft.adventure, &draft.rules]
+                .into_iter()
+                .filter(|it| !it.is_empty())
+                .map(order)
+                .collect::<Vec<_>>()
+                .join(" "),
         );
-        let endings =
-            draft.singles.iter().filter(|(key, _)| ["out", "until"].contains(&key.as_str()));
+        let endings = draft
+            .singles
+            .iter()
+            .filter(|(key, _)| ["out", "until", "lost"].contains(&key.as_str()));
         endings.for_each(|(key, part)| inputs.add(key.clone(), &part.node));
         draft
             .compare

@@ -14,7 +14,7 @@ use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
 use super::game::{ChoiceKind, Game, Unit};
-use super::merge::draft::Draft;
+use super::merge::draft::{Draft, Part};
 use super::merge::overrides::Override;
 use super::read::document::Document;
 use super::read::node::{Content, KeyValue, Node};
@@ -37,6 +37,8 @@ pub const GOAL: &str = "goal";
 #[derive(Clone, Debug, Default)]
 pub struct Adjustments {
     pub set: Vec<Override>,
+    /// `set` beats it, so that a sweep can vary it.
+    pub cycles: Option<Origin>,
     pub runs: Option<u64>,
     pub seed: Option<u64>,
     /// The plans to keep; none means all.
@@ -80,9 +82,14 @@ impl Scenario {
             .get("set")
             .and_then(|set| mistakes.attempt(|| Override::all_in(set)))
             .unwrap_or_default();
-        for set in own_set.iter().chain(&adjustments.set) {
-            mistakes.attempt(|| set.apply(&mut draft));
+        own_set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
+        if let Some(at) = adjustments.cycles.clone() {
+            let node = Node { content: Content::Text, at };
+            draft.singles.insert("cycles".into(), Part { node, layer: draft.scenario_layer });
         }
+        adjustments.set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
+        let is_length_changed = adjustments.cycles.is_some()
+            || adjustments.set.iter().any(|set| set.sets_length(&draft));
         let mut in_names = Mistakes::default();
         let names = build::names(&draft, &mut in_names);
         if let Err(error) = in_names.finish() {
@@ -124,8 +131,17 @@ impl Scenario {
         };
         let expected = scenario.document.root.get("expect").map_or(&[][..], Node::items);
         let intents =
-            mistakes.attempt(|| map_all(expected, |text| scenario.intent(text.text("an intent")?)));
-        scenario.intents = intents.unwrap_or_default();
+            mistakes.attempt(|| map_all(expected, |text| scenario.claim(text.text("an intent")?)));
+        for intent in intents.unwrap_or_default() {
+            match scenario.within_cycles(intent) {
+                Ok(intent) => scenario.intents.push(intent),
+                // A shorter campaign was asked for, and that is no fault in the file.
+                Err(error) if is_length_changed => {
+                    scenario.warnings.push(error.note("it is left out").into_warning())
+                }
+                Err(error) => mistakes.add(error),
+            }
+        }
         mistakes.attempt(|| scenario.keep_chosen_plans());
         scenario.warn_of_hidden_flags();
         scenario.warnings.extend(scenario.warnings_of(&scenario.intents));
@@ -140,6 +156,21 @@ impl Scenario {
     }
 
     pub fn intent(&self, text: &Origin) -> Result<Intent> {
+        self.within_cycles(self.claim(text)?)
+    }
+
+    fn within_cycles(&self, intent: Intent) -> Result<Intent> {
+        let (game, measures) = (&self.game, intent.claim.measures());
+        match measures.iter().filter_map(|it| game.cycle_of(it.column)).max() {
+            Some(cycle) if cycle > game.cycles => Err(intent
+                .at
+                .error(format!("this reads cycle {cycle}, and the last is cycle {}", game.cycles))
+                .help("raise `cycles`, or read an earlier one")),
+            _ => Ok(intent),
+        }
+    }
+
+    fn claim(&self, text: &Origin) -> Result<Intent> {
         let claim = intent::claim(text, self)?;
         if claim.ranks_plans() && self.game.compare.is_none() {
             return Err(text
@@ -200,7 +231,7 @@ impl Scenario {
 
     /// A condition on a plan that is yet to be found. It speaks of the first plan.
     pub fn want(&self, text: &Origin) -> Result<Intent> {
-        Ok(Intent { claim: intent::want(text, self)?, at: text.trimmed() })
+        self.within_cycles(Intent { claim: intent::want(text, self)?, at: text.trimmed() })
     }
 
     pub fn plan_name(&self, plan: PlanId) -> &str {
@@ -271,7 +302,11 @@ impl Scenario {
     /// A scenario file that needs no other file and no flag to give the same results.
     pub fn standalone(&self) -> Value {
         let mut file = self.document.standalone();
-        let all = self.overrides().into_iter().filter(|set| set.path.folded != "days");
+        let draft = Draft::new(&self.document, &mut Mistakes::default());
+        let all = self.overrides().into_iter().filter(|set| !set.sets_length(&draft));
+        if self.game.is_campaign() || file.contains_key("cycles") {
+            file.insert("cycles".into(), self.game.cycles.into());
+        }
         let set: serde_json::Map<_, _> =
             all.map(|set| (set.path.folded.clone(), set.value.to_json())).collect();
         if let Some(Value::Object(plans)) = file.get_mut("plans") {

@@ -163,7 +163,7 @@ impl Reader<'_> {
         };
         let unit = match &expr.kind {
             Kind::Picked(_) => Unit::Word(name.text().into()),
-            Kind::Shown(_) | Kind::Left(_) => Unit::Plain,
+            Kind::Shown(_) | Kind::Left(_) | Kind::Course(_) => Unit::Plain,
             Kind::Over(Aggregate::Lowest | Aggregate::Highest | Aggregate::Sum, inner)
                 if let Kind::Value(id) = inner.kind =>
             {
@@ -227,7 +227,8 @@ impl Reader<'_> {
         let overall = own.flat_map(|it| {
             ["lowest", "highest", "sum"].map(|over| format!("{over}({})", it.name.text()))
         });
-        let more = ["day".to_owned()].into_iter().chain(more).chain(decks).chain(overall);
+        let clock = ["day"].into_iter().chain(game.is_campaign().then_some("cycle"));
+        let more = clock.map(String::from).chain(more).chain(decks).chain(overall);
         let names = public
             .filter(|name| !takes_arguments(name))
             .chain(more.map(|it| Origin::loose("search", &it)));

@@ -3,6 +3,7 @@
 use crate::answer::log::{Line, Log};
 use crate::answer::words::capitalised;
 use crate::language::text::{grouped, harmless};
+use crate::model::game::campaign::When;
 
 pub fn text(log: &Log) -> String {
     let widest = |text: fn(&Line) -> &str| {
@@ -10,10 +11,13 @@ pub fn text(log: &Log) -> String {
     };
     let (part_width, member_width) = (widest(|line| &line.part), widest(|line| &line.member));
     let mut lines = vec![format!("Run {} of the plan {}", grouped(log.run), log.plan)];
-    for day in log.lines.chunk_by(|a, b| a.day == b.day) {
-        lines.push(match day[0].day {
-            0 => "\nAt the start".to_owned(),
-            number => format!("\n{} {number}", capitalised(&log.day_name)),
+    for day in log.lines.chunk_by(|a, b| a.when == b.when) {
+        let When { cycle, day: number } = day[0].when;
+        lines.push(match (log.cycles, cycle, number) {
+            (_, 1, 0) => "\nAt the start".to_owned(),
+            (_, _, 0) => format!("\nCycle {cycle}, the adventure"),
+            (1, ..) => format!("\n{} {number}", capitalised(&log.day_name)),
+            _ => format!("\nCycle {cycle}, {} {number}", log.day_name),
         });
         lines.extend(day.iter().map(|Line { part, member, steps, .. }| {
             format!("  {part:part_width$}  {member:member_width$}  {}", steps.join("; "))

@@ -8,7 +8,6 @@ use crate::analysis::results::Results;
 use crate::analysis::risk::UNFINISHED;
 use crate::analysis::standing::Standing;
 use crate::language::diagnostic::Result;
-use crate::model::game::FINISHED_COLUMN;
 use crate::model::game::ids::PlanId;
 use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
@@ -35,9 +34,9 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     let (results, scenario) = (&standing.results, standing.results.scenario.clone());
     let (game, runs) =
         (&scenario.game, looked_at(&scenario, results.runs().unwrap_or(RUNS).min(RUNS)));
-    let is_stuck = |plan: &PlanId| {
-        game.until.is_some() && 1.0 - results.mean(*plan, FINISHED_COLUMN) >= UNFINISHED
-    };
+    // Only a single downtime can be cut short, to see what it lacked.
+    let is_plain = !game.is_campaign() && game.lost.is_none();
+    let is_stuck = |plan: &PlanId| is_plain && results.cut_off(*plan) >= UNFINISHED;
     let (mut stuck, recommended) =
         (results.plans().filter(is_stuck).collect::<Vec<_>>(), standing.recommended());
     stuck.sort_by_key(|plan| !recommended.contains(plan));

@@ -181,7 +181,7 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
         }
         let finished = results.mean(index, FINISHED_COLUMN);
         let [is_meant_to_lose, is_meant_to_stall] = meant(scenario, index);
-        if scenario.game.until.is_some() && finished < MOSTLY && !is_meant_to_stall {
+        if results.cut_off(index) > MOSTLY && !is_meant_to_stall {
             let error = plan.name.at.error(format!(
                 "the plan `{name}` mostly never finishes: only {:.0}% of parties do",
                 (100.0 * finished).floor()

@@ -60,7 +60,11 @@ pub fn page(name: &str, game: &Game) -> Page {
     });
     page.add_brief("Params", [Table::new(["param", "value", "meaning"], stated).into()]);
     page.add_brief("Assumed params", [premises::assumptions(game).into()]);
-    for (heading, rules) in [("Setup", &game.setup), ("Rules, in order", &game.rules)] {
+    for (heading, rules) in [
+        ("Setup", &game.setup),
+        ("Each adventure", &game.adventure),
+        ("Rules, in order", &game.rules),
+    ] {
         page.add_brief(
             heading,
             [Table::new(
@@ -84,7 +88,11 @@ pub fn page(name: &str, game: &Game) -> Page {
         "Metrics",
         [Table::new(["metric", "of", "unit", "better", "meaning"], metrics).into()],
     );
-    let conditions = [("A member is out when", &game.out), ("Downtime is over when", &game.until)];
+    let conditions = [
+        ("A member is out when", &game.out),
+        ("The party is lost when", &game.lost),
+        ("Downtime is over when", &game.until),
+    ];
     let mut ending: Vec<String> = conditions
         .iter()
         .filter_map(|(lead, condition)| Some(format!("{lead}: {}", condition.as_ref()?.at.text())))

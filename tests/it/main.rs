@@ -4,6 +4,7 @@ mod additions;
 mod advice;
 mod baselines;
 mod breakdown;
+mod campaigns;
 mod cases;
 mod changes;
 mod exact;

@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn when(
+    pub(super) fn when(
         &mut self,
         when: Term,
         likely: bool,

@@ -5,7 +5,9 @@ use crate::compile::key::Key;
 use crate::compile::program::{Doing, Happening, Term};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
+use crate::model::game::Routine;
 use crate::model::game::ids::{RuleId, ValueId};
+use crate::model::game::tree::Block;
 
 impl Lowering<'_> {
     /// Sets a value of the party, or of the member at hand. Where the bounds cross, `min` wins.
@@ -25,10 +27,14 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Applies the bounds that the new day or its picks have moved.
-    pub(super) fn clamp_before_rules(&mut self) -> Result<()> {
-        // The ledger is kept by rule, so what is lost here is put down to the day's first.
-        let doing = if self.game.rules.is_empty() { Doing::Plan } else { Doing::Rule(RuleId(0)) };
+    /// Applies the bounds that the calendar or the picks have moved.
+    pub(super) fn clamp_before(
+        &mut self,
+        rules: &[Routine<Block>],
+        doing: fn(RuleId) -> Doing,
+    ) -> Result<()> {
+        // The ledger is kept by rule, so what is lost here is put down to the first.
+        let doing = if rules.is_empty() { Doing::Plan } else { doing(RuleId(0)) };
         self.begin(doing, Key::ROOT);
         self.dependents.day_or_choice_changed();
         self.clamp_to_moved_bounds()

@@ -35,7 +35,7 @@ impl Dependents {
     fn add(&mut self, bounded: ValueId, expr: &Expr) {
         match expr.kind {
             Kind::Value(read) => self.of_value[read.0].push(bounded),
-            Kind::Day | Kind::Picked(_) | Kind::Field { .. } | Kind::Left(_) => {
+            Kind::Day | Kind::Course(_) | Kind::Picked(_) | Kind::Field { .. } | Kind::Left(_) => {
                 self.of_day_or_choice.push(bounded)
             }
             Kind::Number(_)

@@ -102,6 +102,7 @@ impl Lowering<'_> {
                 None => Term::ZERO,
             },
             Kind::Day => self.read(DAY),
+            Kind::Course(course) => self.course(*course),
             Kind::Value(id) => self.read(self.value_variable(*id)),
             Kind::Picked(id) => self.read(self.choice_variable(*id)),
             Kind::Local(slot) => return Ok(self.read_local(*slot)),

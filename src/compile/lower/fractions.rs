@@ -126,7 +126,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Compares a listed fraction with a whole number by its roundings, which always fit.
+    /// Compares a known or listed fraction with a whole number by its roundings, which always fit.
     fn against_whole(
         &mut self,
         left: &Ratio,
@@ -135,10 +135,11 @@ impl Lowering<'_> {
         at: &Origin,
     ) -> Option<Term> {
         use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        use Ratio::{Listed, Terms};
+        use Ratio::{Known, Listed, Terms};
         if !matches!(
             (left, right),
-            (Listed(..), Terms([_, Term::ONE])) | (Terms([_, Term::ONE]), Listed(..))
+            (Known(_) | Listed(..), Terms([_, Term::ONE]))
+                | (Terms([_, Term::ONE]), Known(_) | Listed(..))
         ) {
             return None;
         }

@@ -29,6 +29,9 @@ pub enum Detail {
 }
 
 pub const DAY: Variable = Variable(1);
+pub const CYCLE: Variable = Variable(2);
+pub const EARLIER_DAYS: Variable = Variable(3);
+pub const LOST: Variable = Variable(4);
 
 pub struct Lowering<'a> {
     pub game: &'a Game,
@@ -67,6 +70,9 @@ impl<'a> Lowering<'a> {
         let mut state = vec![
             (Holding::Finished, Range::new(0, 1)),
             (Holding::Day, Range::new(0, game.days as i32)),
+            (Holding::Cycle, Range::new(0, game.cycles as i32)),
+            (Holding::EarlierDays, Range::new(0, (game.days * (game.cycles - 1)) as i32)),
+            (Holding::Lost, Range::new(0, 1)),
         ];
         let mut first_of_value = Vec::new();
         for (id, value) in game.values.iter().enumerate() {
@@ -217,7 +223,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn note(&mut self, what: Happening, before: Term, after: Term) {
-        let in_a_rule = matches!(self.doing, Doing::Setup(_) | Doing::Rule(_));
+        let in_a_rule =
+            matches!(self.doing, Doing::Setup(_) | Doing::Adventure(_) | Doing::Rule(_));
         let wanted = match (self.detail, &what) {
             (Detail::Trace, _) | (Detail::Ledger, Happening::Day(..)) => true,
             (Detail::Ledger, Happening::Ran(_)) => in_a_rule || self.doing == Doing::Plan,

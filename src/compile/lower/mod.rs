@@ -2,6 +2,7 @@
 
 mod blocks;
 mod bounds;
+mod campaign;
 mod decks;
 mod dependents;
 mod expressions;
@@ -14,7 +15,7 @@ mod typed;
 mod variables;
 
 use super::key::Key;
-use super::program::{Code, Doing, FINISHED, Holding, Program, Stage, State, Term};
+use super::program::{Code, Doing, Holding, Program, Stage, State, Term};
 use super::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
@@ -24,7 +25,7 @@ use crate::model::game::plan::{Plan, Rows};
 use crate::model::game::tree::{Block, Expr};
 use crate::model::game::{Column, Game, Gathering, Routine, Unit};
 pub use lowering::Detail;
-use lowering::{DAY, Lowering, owners};
+use lowering::{CYCLE, DAY, Lowering, owners};
 use typed::Typed;
 use variables::Variable;
 
@@ -38,12 +39,12 @@ pub enum Probe {
 }
 
 pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
-    let mut lowering = Lowering::new(&plan.game, &plan.rows, detail);
+    let mut lowering = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
     let code = lowering.code(probes)?;
     if lowering.most_statements <= f64::from(limits::STATEMENTS) {
         return Ok(lowering.finish(code));
     }
-    let mut counting = Lowering::new(&plan.game, &plan.rows, detail);
+    let mut counting = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
     counting.statements = Some(counting.variables.add(Term::ZERO, Range::ANY));
     let code = counting.code(probes)?;
     Ok(counting.finish(code))
@@ -66,18 +67,21 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
     Ok(lowering.finish(Code {
         opening,
         day: keep(&state),
+        next_cycle: keep(&state),
         readings: vec![keep(&state[1..])],
         state: state.into(),
         horizon: 0,
+        cycles: 1,
     }))
 }
 
 impl Lowering<'_> {
     fn code(&mut self, probes: &[Probe]) -> Result<Code> {
         let game = self.game;
-        let opening = self.stage(|this| {
+        let opening = self.change(|this| {
             this.start_values()?;
-            this.run_rules(&game.setup, "setup", Doing::Setup)
+            this.run_rules(&game.setup, "setup", Doing::Setup)?;
+            this.adventure()
         })?;
         let mut state = Vec::new();
         for (index, (holds, limit)) in self.state.clone().into_iter().enumerate() {
@@ -85,24 +89,38 @@ impl Lowering<'_> {
             self.write(Variable(index), Term::Reg(reg));
             state.push(State { reg, holds });
         }
-        let day = self.stage(|this| {
+        let day = self.change(|this| {
             let yesterday = this.read(DAY);
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
-            this.clamp_before_rules()?;
+            this.clamp_before(&game.rules, Doing::Rule)?;
             this.morning()?;
-            this.clamp_before_rules()?;
-            let state = this.run_rules(&game.rules, "rule", Doing::Rule)?;
+            this.clamp_before(&game.rules, Doing::Rule)?;
+            this.run_rules(&game.rules, "rule", Doing::Rule)?;
+            this.read_endings()?;
             this.count_picks();
-            Ok(state)
+            Ok(())
         })?;
-        let readings = probes.iter().map(|probe| self.stage(|this| Ok(vec![this.probe(probe)?])));
+        let next_cycle =
+            self.change(|this| if game.is_campaign() { this.next_cycle(probes) } else { Ok(()) })?;
+        let readings = (0..probes.len())
+            .map(|place| self.stage(|this| Ok(vec![this.probe_in_its_cycle(probes, place)?])));
         Ok(Code {
             readings: readings.collect::<Result<_>>()?,
             state,
             opening,
             day,
+            next_cycle,
             horizon: game.days,
+            cycles: game.cycles,
+        })
+    }
+
+    /// A stage that gives the state as `body` leaves it.
+    fn change(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<Stage> {
+        self.stage(|this| {
+            body(this)?;
+            Ok((0..this.state.len()).map(|index| this.read(Variable(index))).collect())
         })
     }
 
@@ -116,6 +134,7 @@ impl Lowering<'_> {
 
     fn start_values(&mut self) -> Result<()> {
         let game = self.game;
+        self.write(CYCLE, Term::ONE);
         self.start_traits();
         self.start_decks();
         for (id, value) in game.values.iter().enumerate() {
@@ -134,25 +153,18 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Runs the rules, reads `until`, and gives the state that they leave.
     fn run_rules(
         &mut self,
         rules: &[Routine<Block>],
         kind: &str,
         doing: fn(RuleId) -> Doing,
-    ) -> Result<Vec<Term>> {
+    ) -> Result<()> {
         for (index, rule) in rules.iter().enumerate() {
             self.begin(doing(RuleId(index)), Key::ROOT.with_name(kind).with_name(&rule.name.key));
             self.block(&rule.body)?;
             self.clamp_to_moved_bounds()?;
         }
-        self.begin(Doing::Until, Key::ROOT);
-        if let Some(until) = &self.game.until {
-            let holds = self.condition(until)?;
-            let finished = self.builder.truth(holds);
-            self.write(Variable(FINISHED), finished);
-        }
-        Ok((0..self.state.len()).map(|index| self.read(Variable(index))).collect())
+        Ok(())
     }
 
     fn probe(&mut self, probe: &Probe) -> Result<Term> {
@@ -170,7 +182,7 @@ impl Lowering<'_> {
         let metric = &self.game.metrics[column.metric];
         self.begin(Doing::Metric(column.metric), Key::ROOT);
         let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
-            return Ok(self.read(Variable(FINISHED)));
+            return Ok(self.finished());
         };
         let is_chance = metric.unit == Unit::Chance && metric.per.is_none();
         let own = |this: &mut Self| {

@@ -22,7 +22,7 @@ fn solve(program: &Program) -> Result<Vec<Chances>, Refusal> {
     let steps = AtomicUsize::new(MOST_STEPS - 3_000_000);
     let mut solved = vec![Chances::new(); program.code.readings.len()];
     for part in exact::parts(program) {
-        for (&reading, chances) in part.readings.iter().zip(part.solve(&steps, &mut |_| {})?) {
+        for (&reading, chances) in part.readings.iter().zip(part.solve(&steps, &mut |_, _| {})?) {
             solved[reading] = chances;
         }
     }
@@ -108,8 +108,14 @@ fn assert_exact_matches(case: &Case, counts: &mut Counts) {
             "within noise"
         }
         (Err(Refusal::Fails(failure)), Some(ways)) => {
-            let fault = Err((failure.fault, failure.day));
-            assert!(ways.iter().any(|(ending, _)| *ending == fault), "{fault:?} in\n{text}");
+            // `exact` reads a lost party with the rest, at the end, so only the faults are compared.
+            let is_alike = |(fault, when): &(_, _)| {
+                *fault == failure.fault && (*when == failure.when || case.plan.game.lost.is_some())
+            };
+            assert!(
+                ways.iter().any(|(it, _)| it.as_ref().is_err_and(is_alike)),
+                "{failure:?} in\n{text}"
+            );
             "failed alike"
         }
         (Err(Refusal::Fails(_)), None) => "failed, with too many ways to check",

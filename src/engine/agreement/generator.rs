@@ -43,6 +43,7 @@ impl Generator {
         let scope = Scope { has_member: true, may_roll: true, may_call: true, lets: Vec::new() };
         let (values, routines) = (this.values(), this.routines(&scope));
         let (ending, party) = (this.ending(&scope), this.party(&scope));
+        let campaign = if this.below(3) == 0 { this.campaign(&scope) } else { String::new() };
         format!(
             "rules:
   params: {{ k: 2, twice: k * 2, rate: 37.5% }}
@@ -53,7 +54,7 @@ impl Generator {
   choices:
     bed: {{ barn: {{ cost: 1, heals: d2 }}, inn: {{ cost: twice, heals: 2d2 }}, spa: {{ cost: 400, heals: 3d2 + a }} }}
     meal: {{ crust: {{}}, stew: {{ fills: 2 }} }}
-{values}\n{routines}\n{ending}\n{party}"
+{values}\n{routines}\n{ending}\n{party}\n{campaign}"
         )
     }
 
@@ -77,7 +78,7 @@ impl Generator {
             "min: -3, max: 'clamp(a + 3, 1, 6)'",
             "min: 'clamp(pot - 4, -3, 2)', max: 'clamp(a + 1, -2, 5)'",
             "min: -3, max: 4 - day",
-            "min: day - 3, max: 5",
+            "min: day - 3, max: 6 - cycle",
             "min: -3, max: 'if(bed == inn, 1, 4)'",
             "min: meal.fills - 2, max: 'clamp(highest(a), 2, 5)'",
         ]);
@@ -168,6 +169,13 @@ impl Generator {
         }
         rows.extend((self.below(3) == 0).then(|| "{ who: [x], bed: inn }".into()));
         format!("days: {days}\nmembers: {{ {members} }}\nplans: {{ p: [{}] }}", rows.join(", "))
+    }
+
+    fn campaign(&mut self, scope: &Scope) -> String {
+        let cycles = 1 + self.below(if self.is_small { 2 } else { 4 });
+        let lost = self.one_of(&["never", "pot < 0", "any(a == 3)", "cycle > 1 and all(b < 1)"]);
+        let rule = self.rule(1, scope);
+        format!("cycles: {cycles}\nlost: {lost}\nadventure: {{ r0: {rule}, toll: a -= cycle }}")
     }
 
     fn leaf(&mut self, scope: &Scope) -> String {

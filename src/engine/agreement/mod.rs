@@ -5,8 +5,6 @@ mod cases;
 mod distributions;
 mod generator;
 mod reference;
-mod reference_amounts;
-mod reference_numbers;
 mod strategies;
 mod throws;
 mod trajectories;

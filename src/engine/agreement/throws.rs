@@ -2,12 +2,13 @@
 
 use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, Throw};
+use crate::model::game::campaign::When;
 
 /// Which roll it is: its key, the day, and the pass of each loop around it from the outermost.
 #[derive(Clone, Copy)]
 pub struct Occasion<'a> {
     pub roll: Key,
-    pub day: u32,
+    pub when: When,
     pub passes: &'a [u64],
 }
 
@@ -30,7 +31,7 @@ impl Seeded {
 
 impl Throws for Seeded {
     fn throw(&mut self, occasion: Occasion, die: i32, throw: Throw, sides: i32) -> i32 {
-        let today = dice::moment(self.seed, occasion.day);
+        let today = dice::moment(self.seed, occasion.when);
         let moment = occasion.passes.iter().fold(today, |moment, &pass| moment.with(pass));
         Hand { bits: self.bits, moment, roll: occasion.roll }.throw(die, throw, sides)
     }

@@ -13,8 +13,8 @@ use crate::engine::single::{self, Observer};
 
 /// All that an error message is made from, but for the place within a rule.
 fn gist(failure: &Failure) -> String {
-    let Failure { fault, day, trajectory, site, .. } = failure;
-    format!("{fault:?} on day {day} of {trajectory:?} in {:?}", site.as_ref().map(|it| it.doing))
+    let Failure { fault, when, trajectory, site, .. } = failure;
+    format!("{fault:?} on {when:?} of {trajectory:?} in {:?}", site.as_ref().map(|it| it.doing))
 }
 
 /// Holds the program as written and the optimised one to `expected`, and gives the first failure.
@@ -24,7 +24,7 @@ fn assert_single_matches(case: &Case, first: u64, expected: &[Ending]) -> Option
         for (run, expected) in (first..).zip(expected) {
             let played = single::play(&program, case.seed, run, &mut ())
                 .inspect_err(|failure| failures.push(gist(failure)))
-                .map_err(|failure| (failure.fault, failure.day));
+                .map_err(|failure| (failure.fault, failure.when));
             assert_eq!(&played, expected, "{detail:?}, trajectory {run} of\n{}", case.text);
         }
         failures

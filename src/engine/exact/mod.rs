@@ -15,9 +15,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicUsize;
 
 use super::failure::Failure;
+use super::look::Look;
 use super::single::{self, read};
-use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term};
+use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term, due};
 use crate::compile::prune;
+use crate::model::game::campaign::When;
 use carry::{Carrier, Halt, check_size};
 pub use limits::{MOST_STATES, MOST_STEPS};
 use route::{Live, Route};
@@ -32,7 +34,7 @@ pub enum Refusal {
     RollTooLarge(Site),
     /// What varies in play, and among how many values, the most first.
     TooLarge {
-        day: u32,
+        when: When,
         varying: Vec<(Holding, usize)>,
     },
 }
@@ -76,8 +78,8 @@ pub fn parts(program: &Program) -> Vec<Part> {
 struct Course<'a> {
     layout: Layout,
     finished: Layout,
-    opening: Route<'a>,
-    daily: Route<'a>,
+    /// As [`Code::changes`].
+    routes: [Route<'a>; 3],
 }
 
 impl<'a> Course<'a> {
@@ -93,13 +95,16 @@ impl<'a> Course<'a> {
         Course {
             finished: layout.part(|reg| reg == code.state[FINISHED].reg),
             layout,
-            opening: route(&code.opening, &Live::new()),
-            daily: route(&code.day, &state),
+            routes: [
+                route(&code.opening, &Live::new()),
+                route(&code.day, &state),
+                route(&code.next_cycle, &state),
+            ],
         }
     }
 
-    fn route(&self, day: u32) -> &Route<'a> {
-        if day == 0 { &self.opening } else { &self.daily }
+    fn route(&self, when: When) -> &Route<'a> {
+        due(when, self.routes.each_ref())
     }
 
     fn no_states(&self) -> States {
@@ -108,28 +113,28 @@ impl<'a> Course<'a> {
 }
 
 impl Part {
-    /// `each_day` is shown each reading after each day, or nothing if it cannot be read then.
+    /// `watcher` is shown each reading at each look, or nothing if it cannot be read then.
     /// `steps` counts the work. Raising it past the limit stops the solution.
     pub fn solve(
         &self,
         steps: &AtomicUsize,
-        each_day: &mut dyn FnMut(Vec<Option<Chances>>),
+        watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Refusal> {
-        let mut day = 0;
-        self.carry(steps, &mut day, each_day).map_err(|halt| match halt {
+        let mut when = When::START;
+        self.carry(steps, &mut when, watcher).map_err(|halt| match halt {
             Halt::Fault(stop) => {
                 let site = stop.site.map(|site| self.program.site(site).clone());
                 Refusal::Fails(Failure {
                     fault: stop.fault,
                     number: stop.number,
                     site,
-                    day,
+                    when,
                     trajectory: None,
                 })
             }
             Halt::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
             Halt::TooManyStates | Halt::TooManySteps => {
-                Refusal::TooLarge { day, varying: self.varying() }
+                Refusal::TooLarge { when, varying: self.varying() }
             }
         })
     }
@@ -137,38 +142,61 @@ impl Part {
     fn carry(
         &self,
         steps: &AtomicUsize,
-        day: &mut u32,
-        each_day: &mut dyn FnMut(Vec<Option<Chances>>),
+        when: &mut When,
+        watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Halt> {
         let (program, code) = (&self.program, &self.program.code);
         let course = Course::of(program);
         let mut carrier = Carrier::new(program.ranges.len(), steps);
         let mut playing = States::new(1);
         playing.push([0].into_iter(), 1.0);
-        // Finished states are read once and let go.
-        let mut settled = vec![BTreeMap::new(); code.readings.len()];
+        let fresh = || vec![Some(BTreeMap::new()); code.readings.len()];
+        // Finished states are read once, and kept only if there is another cycle.
+        let (mut settled, mut resting) = (fresh(), course.no_states());
         loop {
             let (mut next, mut over) = (course.no_states(), course.no_states());
-            carrier.follow(course.route(*day), playing, &mut next)?;
+            carrier.follow(course.route(*when), playing, &mut next)?;
             check_size(&next)?;
             playing = carrier.split(next, &course.finished, false, &mut over);
-            let is_last = *day == code.horizon || playing.len() == 0;
-            let mut today = Vec::new();
-            for (reading, settled) in code.readings.iter().zip(&mut settled) {
-                read_into(&mut carrier, reading, &course.layout, &over, settled)?;
+            let (ends_cycle, is_last_cycle) =
+                (when.day == code.horizon || playing.len() == 0, when.cycle == code.cycles);
+            let mut add =
+                |to: &mut [Option<BTreeMap<i32, f64>>], states: &States, is_final: bool| {
+                    for (reading, known) in code.readings.iter().zip(to) {
+                        let Some(chances) = known else { continue };
+                        match read_into(&mut carrier, reading, &course.layout, states, chances) {
+                            Err(halt) if is_final => return Err(halt),
+                            Err(_) => *known = None,
+                            Ok(()) => {}
+                        }
+                    }
+                    Ok(())
+                };
+            add(&mut settled, &over, is_last_cycle)?;
+            if when.cycle == 1 || ends_cycle {
                 let mut all = settled.clone();
-                today.push(
-                    match read_into(&mut carrier, reading, &course.layout, &playing, &mut all) {
-                        Err(halt) if is_last => return Err(halt),
-                        read => read.ok().map(|()| all.into_iter().collect::<Chances>()),
-                    },
-                );
+                add(&mut all, &playing, is_last_cycle && ends_cycle)?;
+                let all: Vec<_> = all.into_iter().map(|it| it.map(Chances::from_iter)).collect();
+                if when.cycle == 1 {
+                    watcher(Look::AfterDay(when.day), &all);
+                }
+                if ends_cycle && code.cycles > 1 {
+                    watcher(Look::AfterCycle(when.cycle), &all);
+                }
+                if ends_cycle && is_last_cycle {
+                    return Ok(all.into_iter().flatten().collect());
+                }
             }
-            each_day(today.clone());
-            if is_last {
-                return Ok(today.into_iter().flatten().collect());
+            if !is_last_cycle {
+                let done = over.iter().chain(playing.iter().filter(|_| ends_cycle));
+                done.for_each(|(state, chance)| resting.push(state.iter().copied(), chance));
+                check_size(&resting)?;
             }
-            *day += 1;
+            when.day += 1;
+            if ends_cycle {
+                (playing, settled) = (std::mem::replace(&mut resting, course.no_states()), fresh());
+                *when = When { cycle: when.cycle + 1, day: 0 };
+            }
         }
     }
 

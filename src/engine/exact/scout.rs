@@ -11,6 +11,7 @@ use super::route::Route;
 use super::states::States;
 use super::{Course, Part, Refusal};
 use crate::compile::key::Key;
+use crate::model::game::campaign::When;
 
 const TABLE_BITS: usize = 1 << 25;
 /// About how many states are carried through an ordinary day, and through the eve of a count.
@@ -31,9 +32,9 @@ impl Part {
         let mut playing = States::new(1);
         playing.push([0].into_iter(), 1.0);
         for day in 0..=horizon {
-            let route = course.route(day);
+            let route = course.route(When::on(day));
             if is_counted(day) && leads_to_too_many(&mut carrier, route, &playing).ok()? {
-                return Some(Refusal::TooLarge { day, varying: self.varying() });
+                return Some(Refusal::TooLarge { when: When::on(day), varying: self.varying() });
             }
             let kept = if is_counted(day + 1) { MANY } else { FEW };
             let salt = Key::ROOT.with(day.into());

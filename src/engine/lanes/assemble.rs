@@ -10,19 +10,22 @@ use crate::compile::program::{FINISHED, Program, Term};
 pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let code = &program.code;
     let mut fuser = Fuser::new(program, largest);
-    let (opening, day) = (fuser.stage(&code.opening)?, fuser.stage(&code.day)?);
+    let [opening, day, next_cycle] = code.changes().map(|stage| fuser.stage(stage));
+    let changes = [opening?, day?, next_cycle?];
     let readings: Vec<_> =
         code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
     let mut allocator =
         Allocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
-    let (opening, day) = (allocator.changing_state(opening), allocator.changing_state(day));
+    let [opening, day, next_cycle] = changes.map(|stage| allocator.changing_state(stage));
     let (readings, read_state) = allocator.reading_state(readings);
     Some(Tapes {
-        choosers: choosers(&[&opening, &day]),
+        choosers: choosers(&[&opening, &day, &next_cycle]),
         opening,
         day,
         readings,
+        next_cycle,
         horizon: code.horizon,
+        cycles: code.cycles,
         may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
         lasting_columns: KEY_COLUMNS as usize + code.state.len(),
         scratch_columns: allocator.scratch_columns(),

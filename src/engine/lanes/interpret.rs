@@ -19,6 +19,26 @@ pub struct Notes {
     pub flows: Vec<[i128; 2]>,
     /// The rolls in which a die exploded as often as it may.
     pub capped: Vec<SiteId>,
+    /// `flows` as they stood at the end of each cycle.
+    pub by_cycle: Vec<Vec<[i128; 2]>>,
+}
+
+impl Notes {
+    pub fn new(events: usize) -> Self {
+        Notes { flows: vec![[0; 2]; events], ..Notes::default() }
+    }
+
+    /// The flows of one cycle alone, counted from 0.
+    pub fn in_cycle(&self, cycle: usize) -> impl Iterator<Item = [i128; 2]> {
+        self.by_cycle[cycle].iter().enumerate().map(move |(event, [rises, falls])| {
+            let before = cycle.checked_sub(1).map_or([0; 2], |it| self.by_cycle[it][event]);
+            [rises - before[0], falls - before[1]]
+        })
+    }
+
+    pub fn close_cycle(&mut self) {
+        self.by_cycle.push(self.flows.clone());
+    }
 }
 
 pub struct Interpreter<'a, T> {

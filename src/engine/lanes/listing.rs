@@ -40,6 +40,10 @@ impl Display for TapeListing {
         self.steps(f, 1, &self.tapes.opening)?;
         writeln!(f, "each day, up to {}", self.tapes.horizon)?;
         self.steps(f, 1, &self.tapes.day)?;
+        if self.tapes.cycles > 1 {
+            writeln!(f, "each later cycle, up to {}", self.tapes.cycles)?;
+            self.steps(f, 1, &self.tapes.next_cycle)?;
+        }
         writeln!(f, "readings")?;
         for ((steps, result), name) in self.tapes.readings.iter().zip(&self.names.readings) {
             self.steps(f, 1, steps)?;

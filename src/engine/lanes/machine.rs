@@ -10,12 +10,14 @@ use super::tape::{Column, Operand, Step, Tapes};
 use super::trouble::Trouble;
 use super::vector::{Chunk, FromColumn, PAGE, Page, Width};
 use crate::compile::key::Key;
-use crate::compile::program::FINISHED;
+use crate::compile::program::{FINISHED, due};
 use crate::engine::dice;
+use crate::engine::look::Look;
 use crate::engine::readout::Readout;
+use crate::model::game::campaign::When;
 
-/// Is shown a reading's column at the end of a day, or nothing if it cannot be read that day.
-pub type Watcher<'a> = &'a mut dyn FnMut(u32, usize, Option<&Readout>);
+/// Is shown a reading's column at each look, or nothing if it cannot be read then.
+pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
 
 #[derive(Default)]
 pub struct Memory<T: Width> {
@@ -23,7 +25,7 @@ pub struct Memory<T: Width> {
     buffer: Vec<T>,
     /// A reading, page after page. Its own steps may pack lanes, so it cannot lie in `buffer`.
     reading: Vec<T>,
-    /// The state that readings need, as it stood before each packing.
+    /// The state that is still needed, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
 }
 
@@ -59,7 +61,7 @@ impl<'a, T: Width> Machine<'a, T> {
         memory.reading.resize(memory.buffer.len(), T::default());
         memory.set_aside.clear();
         let interpreter = Interpreter {
-            notes: Notes { flows: vec![[0; 2]; tapes.events], capped: Vec::new() },
+            notes: Notes::new(tapes.events),
             buffer: &mut memory.buffer,
             packed_starts: std::array::from_fn(|depth| {
                 [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
@@ -96,20 +98,28 @@ impl<'a, T: Width> Machine<'a, T> {
         let tapes = self.tapes;
         self.deal_bits();
         if tapes.may_finish {
-            self.run_over(self.whole, &tapes.opening, 0)?;
-            for day in 1..=tapes.horizon {
-                if !dispatch!(self.level, simd => self.drop_finished(simd)) {
-                    break;
+            let lasting =
+                (0..tapes.lasting_columns as u32).map(|index| Column { index, lasting: true });
+            let everything: Vec<Column> = lasting.collect();
+            for cycle in 1..=tapes.cycles {
+                // A lane that is done with a cycle is set aside, and costs nothing until the next.
+                let needed = if cycle < tapes.cycles { &everything } else { &tapes.read_state };
+                self.play_over(self.whole, When { cycle, day: 0 })?;
+                for day in 1..=tapes.horizon {
+                    if !dispatch!(self.level, simd => self.drop_finished(simd, needed)) {
+                        break;
+                    }
+                    self.play_over(self.whole, When { cycle, day })?;
                 }
-                self.run_over(self.whole, &tapes.day, day)?;
+                dispatch!(self.level, simd => self.bring_back_finished(simd, needed));
             }
-            dispatch!(self.level, simd => self.bring_back_finished(simd));
         } else {
             // With no lanes to drop, a page can stay in the cache from its first day to its last.
             for page in self.whole.pages() {
-                (0..=tapes.horizon).try_for_each(|day| {
-                    self.run(if day == 0 { &tapes.opening } else { &tapes.day }, &page, day)
-                })?;
+                for cycle in 1..=tapes.cycles {
+                    (0..=tapes.horizon)
+                        .try_for_each(|day| self.play_over(page, When { cycle, day }))?;
+                }
             }
         }
         tapes
@@ -119,24 +129,37 @@ impl<'a, T: Width> Machine<'a, T> {
             .try_for_each(|(reading, column)| self.read(reading, column))
     }
 
-    /// Lanes change places as they finish, so each day's readings come in no fixed order.
+    /// Lanes change places as they finish, so the readings come in no fixed order.
     pub fn watch(mut self, watcher: Watcher) -> Result<Notes, Trouble> {
         let tapes = self.tapes;
-        let (mut readout, mut playing) = (Readout::default(), Some(self.whole));
         self.deal_bits();
-        for day in 0..=tapes.horizon {
-            let Some(part) = playing else { break };
-            let steps = if day == 0 { &tapes.opening } else { &tapes.day };
-            self.run_over(part, steps, day)?;
-            for (index, reading) in tapes.readings.iter().enumerate() {
-                match self.read(reading, &mut readout) {
-                    Err(trouble) if T::LARGEST < i32::MAX => return Err(trouble),
-                    read => watcher(day, index, read.ok().map(|()| &readout)),
+        for cycle in 1..=tapes.cycles {
+            let mut playing = Some(self.whole);
+            for day in 0..=tapes.horizon {
+                let Some(part) = playing else { break };
+                self.play_over(part, When { cycle, day })?;
+                if cycle == 1 {
+                    self.show(Look::AfterDay(day), watcher)?;
                 }
+                playing = dispatch!(self.level, simd => self.leave_finished_behind(simd, part));
             }
-            playing = dispatch!(self.level, simd => self.leave_finished_behind(simd, part));
+            if tapes.cycles > 1 {
+                self.show(Look::AfterCycle(cycle), watcher)?;
+            }
+            self.interpreter.notes.close_cycle();
         }
         Ok(self.interpreter.notes)
+    }
+
+    fn show(&mut self, look: Look, watcher: Watcher) -> Result<(), Trouble> {
+        let mut readout = Readout::default();
+        for (index, reading) in self.tapes.readings.iter().enumerate() {
+            match self.read(reading, &mut readout) {
+                Err(trouble) if T::LARGEST < i32::MAX => return Err(trouble),
+                read => watcher(look, index, read.ok().map(|()| &readout)),
+            }
+        }
+        Ok(())
     }
 
     /// Moves finished lanes to the front when that pays, and gives what is left to play.
@@ -178,13 +201,15 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    fn run(&mut self, steps: &[Step], page: &Page<T>, day: u32) -> Result<(), Trouble> {
-        let moment: Key = dice::moment(self.batch.seed, day);
+    fn run(&mut self, steps: &[Step], page: &Page<T>, moment: Key) -> Result<(), Trouble> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    fn run_over(&mut self, part: Page<T>, steps: &[Step], day: u32) -> Result<(), Trouble> {
-        part.pages().try_for_each(|page| self.run(steps, &page, day))
+    fn play_over(&mut self, part: Page<T>, when: When) -> Result<(), Trouble> {
+        let Tapes { opening, day, next_cycle, .. } = self.tapes;
+        let (steps, moment) =
+            (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));
+        part.pages().try_for_each(|page| self.run(steps, &page, moment))
     }
 
     fn read(
@@ -194,7 +219,7 @@ impl<'a, T: Width> Machine<'a, T> {
     ) -> Result<(), Trouble> {
         for (index, page) in self.whole.pages().enumerate() {
             if !steps.is_empty() {
-                self.run(steps, &page, 0)?;
+                self.run(steps, &page, Key::ROOT)?;
             }
             if let Operand::Column(column) = *result {
                 let part = &mut self.reading[index * PAGE * T::LANES..];
@@ -210,14 +235,14 @@ impl<'a, T: Width> Machine<'a, T> {
 
     /// Packs the lanes still playing, when that frees enough chunks. False if there are none.
     #[inline(always)]
-    fn drop_finished<S: Simd>(&mut self, simd: S) -> bool {
+    fn drop_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) -> bool {
         let before = self.whole;
         let mut marks = vec![0; before.chunks];
         let playing = before.chunks * T::LANES
             - packing::mark_true(simd, before.column(Column::of_state(FINISHED)), &mut marks);
         let chunks = playing.div_ceil(T::LANES);
-        // What is read is also copied aside, and back, from far off in memory.
-        let moved = (self.tapes.lasting_columns + 3 * self.tapes.read_state.len())
+        // What is needed is also copied aside, and back, from far off in memory.
+        let moved = (self.tapes.lasting_columns + 3 * needed.len())
             * before.chunks
             * self.interpreter.moving_cost;
         // A finished lane would go on costing for days to come, and not only tomorrow.
@@ -226,7 +251,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 > moved.min(before.chunks * self.tapes.day.len() * 3 / 2)
         {
             marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
-            for &column in &self.tapes.read_state {
+            for &column in needed {
                 self.set_aside.extend_from_slice(before.column(column));
             }
             self.whole.chunks = chunks;
@@ -246,14 +271,12 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     #[inline(always)]
-    fn bring_back_finished<S: Simd>(&mut self, simd: S) {
+    fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
         while let Some(marks) = self.packings.pop() {
             let packed = self.whole;
             self.whole.chunks = marks.len();
-            let start = self.set_aside.len() - marks.len() * self.tapes.read_state.len();
-            for (&column, old) in
-                self.tapes.read_state.iter().zip(self.set_aside[start..].chunks(marks.len()))
-            {
+            let start = self.set_aside.len() - marks.len() * needed.len();
+            for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
                 packing::unpack(
                     simd,
                     packed.column(column),

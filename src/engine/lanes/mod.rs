@@ -157,7 +157,7 @@ impl Playable {
         played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }
 
-    /// Plays a batch a day at a time. A day may be shown twice, and then the second counts.
+    /// Plays a batch a day at a time. A look may be shown twice, and then the second counts.
     /// Gives nothing if a trajectory fails.
     pub fn watch(&self, batch: &Batch, scratch: &mut Scratch, watcher: Watcher) -> Option<Notes> {
         let level = scratch.level;
@@ -171,8 +171,7 @@ impl Playable {
     }
 
     fn watch_singly(&self, batch: &Batch, level: Level, watcher: Watcher) -> Option<Notes> {
-        let mut notes =
-            Notes { flows: vec![[0; 2]; self.program.events.len()], capped: Vec::new() };
+        let mut notes = Notes::new(self.program.events.len());
         let (trajectories, mut readout) =
             (batch.first..batch.first + batch.lanes() as u64, Readout::default());
         single::watch(
@@ -180,9 +179,9 @@ impl Playable {
             batch.seed,
             trajectories,
             &mut notes,
-            &mut |day, reading, column| {
+            &mut |look, reading, column| {
                 let read = column.map(|column| readout.set(level, &column));
-                watcher(day, reading, read.map(|()| &readout));
+                watcher(look, reading, read.map(|()| &readout));
             },
         )?;
         Some(notes)
@@ -190,6 +189,10 @@ impl Playable {
 }
 
 impl single::Observer for Notes {
+    fn cycle_ended(&mut self) {
+        self.close_cycle();
+    }
+
     fn rolled(&mut self, roll: &Roll, falls: &[Fall], _: i32) {
         let is_capped = falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
         if is_capped && !self.capped.contains(&roll.site) {

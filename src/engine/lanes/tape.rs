@@ -289,8 +289,10 @@ impl Operand {
 pub struct Tapes {
     pub opening: Vec<Step>,
     pub day: Vec<Step>,
+    pub next_cycle: Vec<Step>,
     pub readings: Vec<(Vec<Step>, Operand)>,
     pub horizon: u32,
+    pub cycles: u32,
     pub may_finish: bool,
     pub lasting_columns: usize,
     pub scratch_columns: usize,

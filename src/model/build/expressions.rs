@@ -13,6 +13,7 @@ use crate::language::parser::{self, Grammar, Vocabulary};
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::{closest, hint};
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId, ShownId, Slot, SymbolId};
+use crate::model::game::tree::Course;
 use crate::model::game::tree::{Expr, Kind, Place};
 use crate::model::merge::draft::{Layer, key};
 use crate::model::read::node::Node;
@@ -195,6 +196,7 @@ impl<'a> Scope<'a> {
                 Kind::Shown(ShownId(id))
             }
             (None, "day") => Kind::Day,
+            (None, "cycle") => Kind::Course(Course::Cycle),
             (None, "horizon") => Kind::Horizon,
             (None, "members") => Kind::Members,
             (None, "index") => Kind::Index,

@@ -9,13 +9,12 @@ use crate::language::origin::Origin;
 use crate::language::text::hint;
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
-use crate::model::game::tree::{Aggregate, Expr, Kind, Piece, Step, Target};
-use crate::model::game::{Column, Compare, Game, Gathering, Metric, Name, Unit};
+use crate::model::game::tree::{Aggregate, Course, Expr, Kind, Piece, Step, Target};
+use crate::model::game::{Column, Compare, Game, Gathering, Metric, Name, OUT_MARGIN, Unit};
 use crate::model::merge::draft::{Draft, Facets, Part, key};
 use crate::model::read::keys;
 use crate::model::read::node::Node;
 
-const OUT_MARGIN: f64 = 0.01;
 const FINISHED_MARGIN: f64 = 0.10;
 
 pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
@@ -34,7 +33,7 @@ pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
     metrics.extend(declared);
     for (index, metric) in metrics.iter().enumerate() {
         let members = game.member_ids().filter(|_| metric.per_member).map(Some);
-        game.columns.extend(
+        game.columns.0.extend(
             [None]
                 .into_iter()
                 .chain(members)
@@ -105,13 +104,21 @@ fn built_in(game: &Game) -> Vec<Metric> {
         reads_member: [name == "out", false],
         doc: doc.into(),
     };
-    let days = Expr { kind: Kind::Day, at: at("days") };
+    let course = |name, course| Some(Expr { kind: Kind::Course(course), at: at(name) });
     let mut metrics = vec![
-        metric("days", Some(days), Unit::Word(game.days_name()), "How many were played"),
+        metric(
+            "days",
+            course("days", Course::DaysPlayed),
+            Unit::Word(game.days_name()),
+            "How many were played",
+        ),
         metric("finished", None, Unit::Chance, "Downtime was over by the end"),
     ];
     metrics.extend(game.out.iter().map(|out| {
         metric("out", Some(out.clone()), Unit::Chance, "A member was dead or gone at the end")
+    }));
+    metrics.extend(game.lost.iter().map(|_| {
+        metric("lost", course("lost", Course::Lost), Unit::Chance, "The party met its bad ending")
     }));
     metrics
 }

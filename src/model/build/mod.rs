@@ -37,8 +37,11 @@ pub fn names(draft: &Draft, mistakes: &mut Mistakes) -> Names {
     names.symbols = faces::symbols(draft);
     let mut shown = IndexMap::new();
     let procedures = draft.procedures.values().map(|it| &it.body.part);
-    for part in
-        draft.setup.values().chain(draft.rules.values()).map(|it| &it.body).chain(procedures)
+    for part in [&draft.setup, &draft.adventure, &draft.rules]
+        .into_iter()
+        .flat_map(Section::values)
+        .map(|it| &it.body)
+        .chain(procedures)
     {
         Scope::new(&names, part.layer).gather_shown(&part.node, &mut shown);
     }
@@ -80,6 +83,9 @@ impl Builder<'_> {
             .singles
             .get("days")
             .and_then(|days| mistakes.attempt(|| count::days(days.node.text("a number of days")?)));
+        let cycles = draft.singles.get("cycles").and_then(|cycles| {
+            mistakes.attempt(|| count::cycles(cycles.node.text("a number of cycles")?))
+        });
         let params = each(&draft.params, mistakes, |name, item| self.param(name, &item.body));
         let dice = each(&draft.dice, mistakes, |name, item| {
             faces::die(&name, &item.body.node, self.names)
@@ -96,6 +102,7 @@ impl Builder<'_> {
             doc,
             day_name: if day_name.is_empty() { "day".into() } else { day_name },
             days: days.unwrap_or(DEFAULT_DAYS),
+            cycles: cycles.unwrap_or(1),
             currency: self.names.currency.clone(),
             params,
             dice,
@@ -118,9 +125,11 @@ impl Builder<'_> {
                 self.routine(name, &item.body, Scope::block)
             }),
             setup: each(&draft.setup, mistakes, |name, item| self.rule(name, item)),
+            adventure: each(&draft.adventure, mistakes, |name, item| self.rule(name, item)),
             rules: each(&draft.rules, mistakes, |name, item| self.rule(name, item)),
             out: mistakes.attempt(|| self.condition("out")).flatten(),
             until: mistakes.attempt(|| self.condition("until")).flatten(),
+            lost: mistakes.attempt(|| self.condition("lost")).flatten(),
             members: draft.members.iter().map(|(key, member)| name_of(key, member)).collect(),
             ..Game::default()
         }

@@ -99,9 +99,16 @@ impl Names {
                 fields,
             });
         }
-        for own in [&draft.dice, &draft.decks, &draft.setup, &draft.rules, &draft.metrics]
-            .into_iter()
-            .flatten()
+        for own in [
+            &draft.dice,
+            &draft.decks,
+            &draft.setup,
+            &draft.adventure,
+            &draft.rules,
+            &draft.metrics,
+        ]
+        .into_iter()
+        .flatten()
         {
             mistakes.attempt(|| check_not_dice(&own.1.name));
         }

@@ -52,11 +52,11 @@ impl Rows {
                 return Err(error.help("`set` holds for the whole plan: keep one of the two"));
             }
             self.set.extend(more);
-            if let Some(days) = self.set.iter().find(|set| set.path.folded == "days") {
+            if let Some(days) = self.set.iter().find(|set| set.sets_length(draft)) {
                 return Err(days
                     .path
                     .at
-                    .error("a plan cannot set `days`")
+                    .error(format!("a plan cannot set `{}`", days.path.folded))
                     .help("plans are compared over one horizon: set it for the scenario"));
             }
         }

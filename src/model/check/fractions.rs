@@ -106,7 +106,8 @@ pub fn quotient_of_values(game: &Game, metric: &Metric) -> Option<Error> {
     let value = metric.value.as_ref()?;
     let Kind::Chain(first, rest) = &value.kind else { return None };
     let [(Op::Divide, divisor)] = &rest[..] else { return None };
-    let varies = matches!(divisor.kind, Kind::Day) || !game.values_read([divisor]).is_empty();
+    let varies = matches!(divisor.kind, Kind::Day | Kind::Course(_))
+        || !game.values_read([divisor]).is_empty();
     varies.then(|| {
         let error = value.at.error("this quotient is rounded down in each run, and fails where it divides by 0");
         error.help(format!(

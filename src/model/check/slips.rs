@@ -98,7 +98,7 @@ pub fn in_intent(
     let text = intent.text();
     let (mut warnings, mut done) = (Vec::new(), 0);
     for (start, first) in text.char_indices() {
-        let in_a_word = text[..start].ends_with(|c| is_name_char(c) || c == '.');
+        let in_a_word = text[..start].ends_with(|c| is_name_char(c) || ['.', '@'].contains(&c));
         if start < done || in_a_word || first.is_alphabetic() || first.is_whitespace() {
             continue;
         }

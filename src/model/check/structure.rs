@@ -169,7 +169,9 @@ impl<'a> Checker<'a> {
         for (callee, name) in game.callees() {
             mistakes.attempt(|| self.call(callee, &name.at));
         }
-        for step in game.setup.iter().chain(&game.rules).flat_map(|rule| &rule.body) {
+        for step in
+            game.setup.iter().chain(&game.adventure).chain(&game.rules).flat_map(|rule| &rule.body)
+        {
             mistakes.attempt(|| {
                 no_member(
                     &self.traits(Piece::Step(step))?,
@@ -186,14 +188,15 @@ impl<'a> Checker<'a> {
         if let Some(out) = &game.out {
             mistakes.attempt(|| self.without_dice(out, "`out`"));
         }
-        if let Some(until) = &game.until {
-            mistakes.attempt(|| match self.without_dice(until, "`until`")?.needs_member {
+        for (key, ending) in [("`until`", &game.until), ("`lost`", &game.lost)] {
+            let Some(ending) = ending else { continue };
+            mistakes.attempt(|| match self.without_dice(ending, key)?.needs_member {
                 Some(read) => Err(within(
                     &read,
-                    until,
-                    format!("`until` is for the party, and `{}` is a member's", read.text()),
+                    ending,
+                    format!("{key} is for the party, and `{}` is a member's", read.text()),
                 )
-                .help(format!("say whose: `all({0})` or `any({0})`", until.at.text()))),
+                .help(format!("say whose: `all({0})` or `any({0})`", ending.at.text()))),
                 None => Ok(()),
             });
         }

@@ -22,7 +22,7 @@ pub fn warnings<'a>(game: &'a Game) -> Vec<Warning> {
         called: FxHashSet::default(),
         budget: 100_000,
     };
-    if game.until.as_ref().and_then(|until| nobody.value(until)).is_some_and(|holds| holds != 0) {
+    if game.until.iter().chain(&game.lost).any(|end| nobody.value(end).is_some_and(|it| it != 0)) {
         return Vec::new();
     }
     let warning = |rule: &'a Routine<Block>| {

@@ -33,7 +33,7 @@ ids!(
     FieldId,
     FormulaId,
     ProcedureId,
-    /// Among the setup rules, or among the daily ones.
+    /// Among the rules of one kind: the setup's, the adventure's or the day's.
     RuleId,
     DieId,
     DeckId,

@@ -4,7 +4,7 @@ use super::Game;
 use super::ids::Offer;
 use super::ids::{ColumnId, PlanId};
 use crate::language::arithmetic::Comparison;
-use crate::language::count::{Quantity, next_quantity};
+use crate::language::count::{self, Quantity, next_quantity};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Result;
 use crate::language::limits;
@@ -350,12 +350,24 @@ impl Parser<'_> {
         self.measure(plan, &metric)
     }
 
-    /// What may follow a metric's name: a member and a statistic, in either order.
+    /// What may follow a metric's name: a member, a cycle and a statistic, in any order.
     fn measure(&mut self, plan: PlanId, metric: &Word) -> Result<Part> {
-        let member = self.member()?;
-        let statistic = if self.cursor.eat(".") { self.statistic()? } else { Statistic::Mean };
-        let member = if member.is_some() { member } else { self.member()? };
+        let (mut member, mut cycle, mut statistic) = (None, None, None);
+        loop {
+            if member.is_none() && self.cursor.eat("[") {
+                member = Some(self.name(|c| c != ']')?);
+                self.require("]")?;
+            } else if cycle.is_none() && self.cursor.eat("@") {
+                cycle = Some(self.cycle()?);
+            } else if statistic.is_none() && self.cursor.eat(".") {
+                statistic = Some(self.statistic()?);
+            } else {
+                break;
+            }
+        }
+        let statistic = statistic.unwrap_or(Statistic::Mean);
         let column = self.subjects.column(metric, member.as_ref())?;
+        let column = cycle.map_or(column, |cycle| self.subjects.game().at_cycle(column, cycle));
         if statistic != Statistic::Mean {
             self.subjects.game().check_not_ratio(
                 column,
@@ -366,13 +378,16 @@ impl Parser<'_> {
         Ok(Part::Figure(Figure::Measure(Measure { plan, column, statistic })))
     }
 
-    fn member(&mut self) -> Result<Option<Word>> {
-        if !self.cursor.eat("[") {
-            return Ok(None);
+    fn cycle(&mut self) -> Result<u32> {
+        self.cursor.skip_lines();
+        let start = self.cursor.position;
+        if self.cursor.take_while(|c| c.is_ascii_digit()).is_empty() {
+            return Err(self
+                .cursor
+                .expected("a cycle's number")
+                .help("write it like `inn.purse@6`"));
         }
-        let member = self.name(|c| c != ']')?;
-        self.require("]")?;
-        Ok(Some(member))
+        count::cycles(&self.cursor.since(start))
     }
 
     fn name(&mut self, belongs: fn(char) -> bool) -> Result<Word> {

@@ -1,5 +1,6 @@
 //! A checked rulebook with a party in it: all that is needed to play, but for the plan.
 
+pub mod campaign;
 pub mod fractions;
 pub mod gauge;
 pub mod ids;
@@ -22,6 +23,7 @@ use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
 pub use crate::model::merge::draft::ChoiceKind;
+use campaign::Columns;
 use fractions::Fractions;
 use ids::{ById, ChoiceId, ColumnId, FieldId, FormulaId, MemberId, MetricId, ProcedureId, ValueId};
 use ids::{Offer, OptionId};
@@ -49,7 +51,9 @@ pub struct Game {
     pub title: String,
     pub doc: String,
     pub day_name: String,
+    /// The most in one cycle.
     pub days: u32,
+    pub cycles: u32,
     pub currency: Currency,
     pub params: Vec<Param>,
     pub dice: Vec<Arc<CustomDie>>,
@@ -63,13 +67,15 @@ pub struct Game {
     pub formulas: Vec<Routine<Expr>>,
     pub procedures: Vec<Routine<Block>>,
     pub setup: Vec<Routine<Block>>,
+    pub adventure: Vec<Routine<Block>>,
     pub rules: Vec<Routine<Block>>,
     pub out: Option<Expr>,
     pub until: Option<Expr>,
+    pub lost: Option<Expr>,
     pub members: Vec<Name>,
     /// The built-in ones come first.
     pub metrics: ById<MetricId, Metric>,
-    pub columns: ById<ColumnId, Column>,
+    pub columns: Columns,
     pub compare: Option<Compare>,
 }
 
@@ -220,6 +226,8 @@ pub struct Column {
 pub const DAYS_COLUMN: ColumnId = ColumnId(0);
 pub const FINISHED_COLUMN: ColumnId = ColumnId(1);
 
+pub const OUT_MARGIN: f64 = 0.01;
+
 /// Cost and effect are party columns, and margins are shares.
 #[derive(Clone, Copy, Debug)]
 pub struct Compare {
@@ -326,13 +334,14 @@ impl Game {
         self.out.as_ref().map(|_| ColumnId(FINISHED_COLUMN.0 + 1))
     }
 
-    /// The party columns that a plan is judged by: cost, effect, `finished` and `out`.
+    /// The party columns that a plan is judged by: cost, effect, `finished`, `out` and `lost`.
     pub fn headline_columns(&self) -> Vec<ColumnId> {
         let compared = self.compare.iter().flat_map(|compare| [compare.cost, compare.effect]);
         let mut seen = FxHashSet::default();
         compared
             .chain([FINISHED_COLUMN])
             .chain(self.out_column())
+            .chain(self.lost_column())
             .filter(|&column| seen.insert(column))
             .collect()
     }
@@ -358,7 +367,7 @@ impl Game {
 
     /// The effect or, with none named, the first metric that the rules declare.
     pub fn main_column(&self) -> ColumnId {
-        let built_in = FINISHED_COLUMN.0 + 1 + usize::from(self.out.is_some());
+        let built_in = FINISHED_COLUMN.0 + 1 + self.out.iter().chain(&self.lost).count();
         let declared = self.columns.position(|column| {
             column.metric.0 >= built_in && self.metrics[column.metric].per.is_none()
         });
@@ -465,11 +474,13 @@ impl Game {
             .chain(options.flat_map(|option| &option.fields).map(|(_, expr)| expr))
             .chain(self.formulas.iter().map(|formula| &formula.body))
             .chain(&self.until)
+            .chain(&self.lost)
             .chain(self.metrics.iter().flat_map(|metric| metric.value.iter().chain(&metric.per)));
         let steps = self
             .procedures
             .iter()
             .chain(&self.setup)
+            .chain(&self.adventure)
             .chain(&self.rules)
             .flat_map(|routine| &routine.body);
         exprs.map(Piece::Expr).chain(steps.map(Piece::Step)).for_each(|piece| piece.walk(visit));

@@ -37,6 +37,7 @@ pub enum Kind {
     Value(ValueId),
     Local(Slot),
     Day,
+    Course(Course),
     Horizon,
     Members,
     Index,
@@ -94,6 +95,15 @@ impl Expr {
     pub fn is_arithmetic(&self) -> bool {
         matches!(&self.kind, Kind::Chain(_, rest) if !matches!(rest[0].0, Op::Compare(_) | Op::Min | Op::Max))
     }
+}
+
+/// How a campaign stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Course {
+    Cycle,
+    /// In all cycles so far.
+    DaysPlayed,
+    Lost,
 }
 
 /// A way to read the dice of a pool.

@@ -68,7 +68,7 @@ impl ChoiceKind {
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
-    /// `title`, `doc`, `day_name`, `out`, `until` and `days`.
+    /// `title`, `doc`, `day_name`, `out`, `until`, `lost`, `days` and `cycles`.
     pub singles: Facets,
     pub currency: IndexMap<String, KeyValue>,
     pub params: Section<Facets>,
@@ -82,6 +82,7 @@ pub struct Draft {
     pub formulas: Section<Routine>,
     pub procedures: Section<Routine>,
     pub setup: Section<Part>,
+    pub adventure: Section<Part>,
     pub rules: Section<Part>,
     pub metrics: Section<Part>,
     pub compare: Facets,
@@ -101,7 +102,9 @@ impl Draft {
             }
         }
         let (root, layer) = (&document.root, draft.scenario_layer);
-        for section in ["params", "days", "until", "metrics", "compare"] {
+        for section in
+            ["params", "days", "cycles", "adventure", "until", "lost", "metrics", "compare"]
+        {
             if let Some(node) = root.given(section) {
                 mistakes.attempt(|| draft.merge(section, node, layer));
             }
@@ -115,7 +118,7 @@ impl Draft {
         let part = |node: &Node| Part { node: node.clone(), layer };
         match section {
             "format" | "extends" | "search" => return Ok(()),
-            "title" | "doc" | "day_name" | "out" | "until" | "days" => {
+            "title" | "doc" | "day_name" | "out" | "until" | "lost" | "days" | "cycles" => {
                 self.singles.insert(section.into(), part(node));
                 return Ok(());
             }
@@ -157,6 +160,7 @@ impl Draft {
                 "formulas" => merge_routine(&mut self.formulas, entry, layer)?,
                 "procedures" => merge_routine(&mut self.procedures, entry, layer)?,
                 "setup" => merge_rule(&mut self.setup, entry, layer)?,
+                "adventure" => merge_rule(&mut self.adventure, entry, layer)?,
                 "rules" => merge_rule(&mut self.rules, entry, layer)?,
                 _ if node.is_null() => remove(&mut self.metrics, name, layer)?,
                 _ => replace(&mut self.metrics, name, layer, part(node)),

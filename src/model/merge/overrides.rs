@@ -95,12 +95,18 @@ impl Override {
         }
     }
 
+    /// Whether its path is `days` or `cycles`. A param may be called `cycles`, and then is meant.
+    pub fn sets_length(&self, draft: &Draft) -> bool {
+        let name = &self.path.folded;
+        name == "days" || (name == "cycles" && !draft.params.contains_key(name))
+    }
+
     fn apply_plain(&self, draft: &mut Draft) -> Result<()> {
         let entry = (self.path.clone(), self.value.clone());
         let (name, written) = (&self.path.folded, self.path.written());
         let part = draft.scenario_part(&entry);
-        if name == "days" {
-            draft.singles.insert("days".into(), part?);
+        if self.sets_length(draft) {
+            draft.singles.insert(name.clone(), part?);
         } else if let Some(param) = draft.params.get_mut(&key(&self.path, draft.scenario_layer)) {
             param.body.insert("value".into(), part?);
         } else if draft.party.contains_key(name) {
@@ -111,7 +117,8 @@ impl Override {
                 .not_a_path()
                 .help(format!("did you mean `members.{first}.{written}`?")));
         } else {
-            let error = unknown(&entry, "a param", public_names(&draft.params).chain(["days"]));
+            let error =
+                unknown(&entry, "a param", public_names(&draft.params).chain(["days", "cycles"]));
             let is_a_slip = closest(written, public_names(&draft.params)).is_some();
             return Err(if is_a_slip { error } else { error.note(PATHS) });
         }
@@ -123,8 +130,7 @@ impl Override {
     }
 }
 
-const PATHS: &str =
-    "a path is a param, `choice.option.field`, `party.value`, `members.name.value` or `days`";
+const PATHS: &str = "a path is a param, `choice.option.field`, `party.value`, `members.name.value`, `days` or `cycles`";
 
 fn find<'a, T>(
     section: &'a mut Section<T>,

@@ -51,6 +51,7 @@ fn shared(key: &str) -> Option<Value> {
         "rules" | "extends" => Some(either(&[suggested(&built_in), reference("rulebook")])),
         "metrics" => Some(map_of(either(&[reference("text"), metric]))),
         "search" => Some(object(&[keys::SEARCH], |_| Some(one_or_more(reference("text"))))),
+        "adventure" => Some(map_of(reference("block"))),
         "params" => Some(map_of(text_or(keys::PARAM))),
         "compare" => Some(object(&[keys::COMPARE], |_| None)),
         _ => None,

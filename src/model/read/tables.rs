@@ -25,7 +25,7 @@ impl Tables<'_> {
             "choices" | "party_choices" | "traits" => with_values(node, |(choice, named)| {
                 self.sheet(named)?.map_or(Ok(named.clone()), |it| options(it, choice, &named.at))
             }),
-            "formulas" | "procedures" | "setup" | "rules" => {
+            "formulas" | "procedures" | "setup" | "adventure" | "rules" => {
                 with_values(node, |(_, block)| self.in_block(block))
             }
             _ => Ok(node.clone()),

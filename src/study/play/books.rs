@@ -52,7 +52,7 @@ fn audit_plan(
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
-    let timeline = Timeline::new(&plan.game.gauges(columns), audit.days);
+    let timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
     Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
 }
 

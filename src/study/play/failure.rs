@@ -11,10 +11,14 @@ fn part_name(game: &Game, doing: Doing) -> String {
     match doing {
         Doing::Start(value) => format!("the start of `{}`", game.value(value).name.text()),
         Doing::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
+        Doing::Adventure(rule) => {
+            format!("the adventure's rule `{}`", game.adventure[rule.0].name.text())
+        }
         Doing::Rule(rule) => format!("the rule `{}`", game.rules[rule.0].name.text()),
         Doing::Metric(metric) => format!("the metric `{}`", game.metrics[metric].name.text()),
         Doing::Traits => "the traits".to_owned(),
         Doing::Plan => "the plan's condition".to_owned(),
+        Doing::Lost => "`lost`".to_owned(),
         Doing::Until => "`until`".to_owned(),
     }
 }
@@ -37,7 +41,7 @@ pub fn failed(plan: &Plan, failure: &Failure) -> Error {
         .as_ref()
         .and_then(|site| site.member)
         .map_or(String::new(), |member| format!(" for {},", game.member_name(Some(member))));
-    let when = format!("it happens{member} on {} {}", game.day_name, failure.day);
+    let when = format!("it happens{member} on {}", game.name_of(failure.when));
     match failure.trajectory.map(|index| index + 1) {
         Some(run) => error
             .note(format!("{when} of trajectory {}, in the plan `{name}`", grouped(run)))

@@ -11,6 +11,7 @@ use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::compile::program::Holding;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Part, Refusal};
+use crate::engine::look::{Look, Looks};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
 use crate::model::game::Game;
@@ -24,13 +25,14 @@ const AT_ONCE: usize = 2;
 const SCOUTING_STEPS: usize = MOST_STEPS / 4;
 
 pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>)> {
-    let columns: Vec<ColumnId> = scenario.game.all_columns();
+    let measures = scenario.intents.iter().flat_map(|intent| intent.claim.measures());
+    let columns = scenario.game.columns.keys().chain(measures.map(|it| it.column));
+    let columns = Readings::new(&scenario.game, columns.collect());
     let parts = scenario.plans.iter().map(|plan| scouted_parts(plan, &columns));
     let parts = parts.collect::<Result<Vec<_>>>()?;
     let solved =
         scenario.plans.iter().zip(&parts).map(|(plan, parts)| solve_plan(plan, parts, &columns));
     let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    let columns = Readings::new(&scenario.game, columns);
     Ok((Results::solved(scenario, columns, distributions), timelines))
 }
 
@@ -50,20 +52,25 @@ fn solve_plan(
     // Parts that are solved at once count their steps apart, and a refusal stops only later ones,
     // so the first refusal does not depend on which thread is ahead.
     let solve_part = |part: &Part, steps: &AtomicUsize, later: &[AtomicUsize]| {
-        let mut days: Vec<Vec<Option<Snapshot>>> = Vec::new();
-        let snapshot = |chances: Option<Chances>| {
-            chances.map(|chances| Snapshot::from(&Distribution::solved(chances)))
-        };
-        let finals =
-            part.solve(steps, &mut |today| days.push(today.into_iter().map(snapshot).collect()));
+        let mut looks = Looks::new(part.readings.len());
+        let snapshot = |chances: &Chances| Snapshot::from(&Distribution::solved(chances.clone()));
+        let finals = part.solve(steps, &mut |look, all| {
+            all.iter()
+                .enumerate()
+                .for_each(|(own, it)| looks.keep(look, own, it.as_ref().map(snapshot)))
+        });
         if finals.is_err() {
             later.iter().for_each(|steps| steps.store(MOST_STEPS, Ordering::Relaxed));
         }
-        Ok((finals.map_err(|refusal| refused(plan, refusal))?, days))
+        Ok((finals.map_err(|refusal| refused(plan, refusal))?, looks))
     };
     let readings = parts.iter().map(|part| part.readings.len()).sum();
     let mut distributions = vec![Distribution::solved(Vec::new()); readings];
-    let mut days = vec![vec![None; readings]; plan.game.days as usize + 1];
+    let mut looks = Looks::new(readings);
+    looks.keep(Look::AfterDay(plan.game.days), 0, None);
+    if plan.game.is_campaign() {
+        looks.keep(Look::AfterCycle(plan.game.cycles), 0, None);
+    }
     let mut spent = 0;
     for some in parts.chunks(AT_ONCE) {
         let steps: Vec<AtomicUsize> = some.iter().map(|_| spent.into()).collect();
@@ -72,22 +79,26 @@ fn solve_plan(
         for (part, (finals, timeline)) in some.iter().zip(solved) {
             for (own, (&column, chances)) in part.readings.iter().zip(finals).enumerate() {
                 distributions[column] = Distribution::solved(chances);
-                days.iter_mut().zip(0_usize..).for_each(|(snapshots, day)| {
-                    snapshots[column] = timeline[day.min(timeline.len() - 1)][own]
-                });
+                for (all, seen) in
+                    [(&mut looks.days, &timeline.days), (&mut looks.cycles, &timeline.cycles)]
+                {
+                    all.iter_mut().zip(0_usize..).for_each(|(snapshots, place)| {
+                        snapshots[column] = seen[place.min(seen.len() - 1)][own]
+                    });
+                }
             }
         }
     }
     let gauges = plan.game.gauges(columns);
     let gauged =
         |&gauge: &_| Distribution::gauged(gauge, |place| distributions[place].clone(), 0.0);
-    Ok((gauges.iter().map(gauged).collect(), Timeline::new(&gauges, days)))
+    Ok((gauges.iter().map(gauged).collect(), Timeline::new(&gauges, looks)))
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {
     const SAMPLE: &str = "leave out `--exact` to sample it, or solve fewer members or days";
     let game = &plan.game;
-    let (day, varying) = match refusal {
+    let (when, varying) = match refusal {
         Refusal::Fails(failure) => return failed(plan, &failure),
         Refusal::RollTooLarge(site) => {
             return site
@@ -95,13 +106,13 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
                 .error("this roll has too many results to work out exactly")
                 .help(SAMPLE);
         }
-        Refusal::TooLarge { day, varying } => (day, varying),
+        Refusal::TooLarge { when, varying } => (when, varying),
     };
     let named = most_varied(game, varying);
     let message = format!(
-        "the plan `{}` is too large to solve exactly: by {} {day} it passes the limit of {} states, or of {} steps",
+        "the plan `{}` is too large to solve exactly: by {} it passes the limit of {} states, or of {} steps",
         plan.name.written(),
-        game.day_name,
+        game.name_of(when),
         grouped(MOST_STATES),
         grouped(MOST_STEPS),
     );
@@ -119,7 +130,12 @@ pub fn most_varied(game: &Game, varying: Vec<(Holding, usize)>) -> Vec<String> {
         Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
         Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), member)),
         Holding::Cards(deck, member, _) => Some((game.decks[deck.0].name.text(), member)),
-        Holding::Finished | Holding::Day => None,
+        Holding::Finished
+        | Holding::Day
+        | Holding::Cycle
+        | Holding::EarlierDays
+        | Holding::Lost
+        | Holding::Checkpoint(_) => None,
     });
     named
         .collect::<indexmap::IndexSet<_>>()

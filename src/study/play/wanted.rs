@@ -50,6 +50,7 @@ impl Wanted {
                 vec![compare.cost, compare.effect],
                 vec![FINISHED_COLUMN],
                 Vec::from_iter(game.out_column()),
+                Vec::from_iter(game.lost_column()),
             ]
         });
         let of_every_plan = |columns: Vec<ColumnId>| -> Vec<Cell> {

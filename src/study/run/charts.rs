@@ -1,44 +1,21 @@
 //! The charts of `respite run`.
 
 use super::measure::Run;
+use super::steps::{Steps, lines_note};
 use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
 use crate::analysis::timeline::Timeline;
-use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Spot, round_step};
+use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, round_step};
 use crate::answer::finding;
-use crate::answer::words::{amount, capitalised, column_name, counted, percent};
+use crate::answer::words::{amount, capitalised, column_name, percent};
 use crate::language::fraction::common_divisor;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::{ColumnId, PlanId};
-use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 
 pub fn cast(standing: &Standing) -> Cast {
     Cast::new(&standing.results.scenario, &standing.recommended())
-}
-
-fn day_axis(game: &Game) -> Axis {
-    Axis::new(game.day_name.clone(), game, &Unit::Plain, [0.0, game.days.into()]).whole()
-}
-
-/// A tip for each day, with each plan's figure then.
-fn daily_tips(
-    results: &Results,
-    cast: &Cast,
-    figure: impl Fn(PlanId, u32) -> Option<String>,
-) -> Vec<Mark> {
-    let game = &results.scenario.game;
-    Mark::strips(&(0..=game.days).map(f64::from).collect::<Vec<_>>(), |day| {
-        let line =
-            |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, day as u32)?));
-        let heading = format!("{} {day}", capitalised(&game.day_name));
-        [heading].into_iter().chain(cast.leads.iter().copied().filter_map(line)).collect()
-    })
-}
-
-pub fn sample_note(run: &Run) -> String {
-    run.audited.map_or("Exact.".to_owned(), |runs| {
-        format!("From the first {}.", counted(runs, "trajectory"))
-    })
 }
 
 pub fn effectiveness(standing: &Standing) -> Option<Chart> {
@@ -59,8 +36,9 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     for plan in order {
         let (status, name) = (ranking.statuses[plan], results.plan_name(plan));
         let label = match status {
-            Status::TooOftenOut { .. } => {
-                format!("{name} ({} lose a member)", percent(ranking.points[plan].out))
+            Status::TooRisky { loss, .. } => {
+                let share = percent(ranking.points[plan].losses[loss as usize]);
+                format!("{name} ({share} lose {})", loss.of_whom())
             }
             Status::TooSeldomFinished { .. } => {
                 format!("{name} ({} finish)", percent(ranking.points[plan].finished))
@@ -103,9 +81,11 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
 pub fn recovery(standing: &Standing) -> Option<Chart> {
     let (results, cast) = (&standing.results, cast(standing));
     let game = &results.scenario.game;
-    game.until.as_ref()?;
+    // `days` tells when a party finished only if nothing else can end or prolong its play.
+    game.until.as_ref().filter(|_| !game.is_campaign() && game.lost.is_none())?;
     let finished_by = |plan, day| results.finished_by(plan, day);
-    let tips = daily_tips(results, &cast, |plan, day| Some(percent(finished_by(plan, day))));
+    let tips =
+        Steps::days(game).tips(results, &cast, |plan, day| Some(percent(finished_by(plan, day))));
     let line = |plan| {
         cast.line((0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(), plan)
     };
@@ -129,7 +109,7 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
     let y = Axis::new("parties finished".into(), game, &Unit::Chance, [0.0, 1.0]);
     let panel = Panel {
         title: String::new(),
-        x: day_axis(game),
+        x: Steps::days(game).axis(game),
         y,
         marks: cast.drawn().map(line).chain(tips).collect(),
     };
@@ -248,55 +228,26 @@ fn followed(run: &Run) -> Vec<ColumnId> {
 }
 
 pub fn timeline(run: &Run) -> Chart {
-    const MOST_BANDS: usize = 4;
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let cast = cast(&run.standing);
-    let has_bands = results.plan_count() <= MOST_BANDS;
-    let panel = |column: ColumnId| {
-        let (mut bands, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
-        for plan in cast.drawn() {
-            let timeline = &run.timelines[plan];
-            let days: Vec<_> = (0..=game.days)
-                .filter_map(|day| Some((f64::from(day), timeline.at(day, column)?)))
-                .collect();
-            let [lows, highs]: [Vec<Spot>; 2] = [0, 2]
-                .map(|end| days.iter().map(|(day, it)| (*day, it.percentiles[end])).collect());
-            heights.extend(days.iter().map(|(_, it)| it.mean));
-            if has_bands && !results.is_chance(column) {
-                heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));
-                bands.push(Mark::Band { lows, highs, ink: cast.ink(plan) });
-            }
-            lines.push(cast.line(days.iter().map(|(day, it)| (*day, it.mean)).collect(), plan));
-        }
-        bands.extend(lines);
-        bands.extend(daily_tips(results, &cast, |plan, day| {
-            Some(amount(game, column, run.timelines[plan].at(day, column)?.mean))
-        }));
-        Panel {
-            title: String::new(),
-            x: day_axis(game),
-            y: Axis::of_column(game, column, heights),
-            marks: bands,
-        }
-    };
+    let panel = |column| Steps::days(game).panel(run, &cast, column);
     let columns = followed(run);
-    let ends = || results.plans().map(|plan| results.mean(plan, columns[0]));
+    let at_the_end = |plan: PlanId| match run.timelines[plan].at(game.days, columns[0]) {
+        Some(first_cycle) if game.is_campaign() => first_cycle.mean,
+        _ => results.mean(plan, columns[0]),
+    };
+    let ends = || results.plans().map(at_the_end);
     let [low, high] =
         [ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max)]
             .map(|end| amount(game, columns[0], end));
     let reach =
         if low == high { low } else { format!("between {low} and {high}, depending on the plan") };
     let title = format!(
-        "By {} {}, {} averages {reach}",
-        game.day_name,
-        game.days,
+        "By {}, {} averages {reach}",
+        game.name_of(When::on(game.days)),
         column_name(game, columns[0])
     );
-    let bands = if has_bands { ", and a band holds nine runs of ten" } else { "" };
-    let subtitle = format!(
-        "A line is the average so far{bands}. A party that is done keeps its last values. {}",
-        sample_note(run)
-    );
+    let subtitle = lines_note(run, "done");
     Chart::new(
         "timeline",
         "timeline.csv",

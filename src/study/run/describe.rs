@@ -1,7 +1,7 @@
 //! The page of `respite run`.
 
 use super::measure::{Example, Run};
-use super::{charts, ledger};
+use super::{campaign, charts, ledger};
 use crate::analysis::results::{Cell, Results};
 use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page};
@@ -37,6 +37,11 @@ pub fn brief(run: &Run, question: &Question) -> Page {
         basis: words::basis(&results.scenario, results.runs()),
         ..premises::page_of(&results.scenario)
     };
+    if let Some(headline) = campaign::finding(run) {
+        page.finding.insert(0, headline);
+        let choices = page.choices.take();
+        page.add_brief("Which to choose", choices.map(Item::from));
+    }
     if results.cells().any(|cell| results.of(cell).bin_width > 1) {
         page.basis
             .push_str(" Some results take over 65,536 values, so their percentiles are from bins.");
@@ -46,6 +51,7 @@ pub fn brief(run: &Run, question: &Question) -> Page {
             "\nOnly the plans typed were judged: `respite optimize` searches for better ones.",
         );
     }
+    page.add("From cycle to cycle", campaign::chart(run).map(Item::from));
     page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
     page.add_brief("The plans side by side", standing::plans(standing, &question.metrics));
     page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);
@@ -78,7 +84,8 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
     by_member.sort_by_key(|&column| game.columns[column].member);
     page.add("Each member", means(results, by_member.into_iter()));
     let ledger = ledger::chart(run).map(|chart| [chart.into(), ledger::table(run).into()]);
-    page.add("Where it all went", ledger.into_iter().flatten());
+    let sources = campaign::sources(run).map(Item::from);
+    page.add("Where it all went", sources.into_iter().chain(ledger.into_iter().flatten()));
     let example = |Example { kind, result, log }| {
         let column = game.main_column();
         let (name, result) =

@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::charts::{cast, sample_note};
+use super::charts::cast;
 use super::measure::Run;
-use crate::analysis::books::chief_values;
+use super::steps::sample_note;
+use crate::analysis::books::{chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
@@ -17,7 +18,7 @@ pub fn table(run: &Run) -> Table {
         let figure =
             |amount: f64| TableCell::figure(in_unit(game, &game.value(value).unit, amount), amount);
         for (plan, books) in run.books().iter_enumerated() {
-            let flows = books.flows_of(value).into_iter();
+            let flows = flows_of(&books.ledger, value).into_iter();
             rows.extend(flows.map(|(rule, [gained, lost])| {
                 vec![
                     game.value(value).name.text().into(),
@@ -42,7 +43,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
         let mut rules: IndexSet<&str> = IndexSet::new();
         let (mut marks, mut amounts) = (Vec::new(), vec![0.0]);
         for (place, &plan) in cast.leads.iter().enumerate() {
-            for (rule, [gained, lost]) in run.books()[plan].flows_of(value) {
+            for (rule, [gained, lost]) in flows_of(&run.books()[plan].ledger, value) {
                 let top = rules.insert_full(rule).0 as f64 - 0.42 + 0.84 * place as f64 / plans;
                 let [more, less] =
                     [gained, lost].map(|it| in_unit(game, &game.value(value).unit, it));

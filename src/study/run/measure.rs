@@ -44,7 +44,11 @@ impl Run {
 
     /// For results that were sampled elsewhere, with every column.
     pub fn of(results: Results) -> Result<Self> {
-        let audits = audit_all(&results.scenario, &results.columns, results.runs().unwrap_or(0))?;
+        let audits = audit_all(
+            &results.scenario,
+            &results.scenario.game.all_columns(),
+            results.runs().unwrap_or(0),
+        )?;
         Self::new(results, audits, &())
     }
 

@@ -1,11 +1,13 @@
 //! How do the plans compare?
 
 mod breakdown;
+mod campaign;
 mod charts;
 mod describe;
 mod ledger;
 mod measure;
 mod sheets;
+mod steps;
 
 use serde::Serialize;
 
@@ -26,13 +28,23 @@ pub const PRODUCTS: Products = Products {
         "differences.csv",
         "distribution.csv",
         "timeline.csv",
+        "cycles.csv",
         "picks.csv",
         "rules.csv",
         "ledger.csv",
         "breakdown.csv",
         "run.json",
     ],
-    charts: &["effectiveness", "recovery", "outcomes", "timeline", "breakdown", "ledger"],
+    charts: &[
+        "effectiveness",
+        "recovery",
+        "outcomes",
+        "timeline",
+        "cycles",
+        "breakdown",
+        "ledger",
+        "sources",
+    ],
 };
 
 #[derive(Serialize)]

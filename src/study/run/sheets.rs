@@ -1,5 +1,7 @@
 //! The sheets of `respite run`, and its record.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -14,7 +16,7 @@ use crate::answer::summary::{best_and_tied, ends, named, names, summary};
 use crate::answer::{finding, premises};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
-use crate::model::game::ids::{ById, PlanId};
+use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::tree::LabelKind;
 use crate::model::read::keys::FORMAT;
 use crate::model::scenario::Scenario;
@@ -24,6 +26,7 @@ pub const TRAJECTORIES_FILE: &str = "trajectories.csv";
 
 pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
     let (standing, results) = (&run.standing, &run.standing.results);
+    let game = &results.scenario.game;
     let mut sheets = vec![
         summary(results),
         plans(results),
@@ -31,8 +34,11 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
         differences(results),
         picks(results),
         distribution(results),
-        timeline(results, &run.timelines, run.audited),
+        over_time(run, "timeline.csv", "day", 0..=game.days, Timeline::at),
     ];
+    if game.is_campaign() {
+        sheets.push(over_time(run, "cycles.csv", "cycle", 1..=game.cycles, Timeline::after_cycle));
+    }
     if run.audited.is_some() {
         sheets.extend([rules, ledger].map(|sheet| sheet(results, run.books(), run.audited)));
     }
@@ -155,21 +161,24 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
     .printed_as("effectiveness")
 }
 
-fn timeline(results: &Results, timelines: &ById<PlanId, Timeline>, audited: Option<u64>) -> Sheet {
-    let of_day = move |cell: Cell, day: u32| {
-        let Snapshot { mean, percentiles } = timelines[cell.plan].at(day, cell.column)?;
+fn over_time(
+    run: &Run,
+    file: &'static str,
+    step: &str,
+    steps: RangeInclusive<u32>,
+    snapshot: fn(&Timeline, u32, ColumnId) -> Option<Snapshot>,
+) -> Sheet {
+    let results = &run.standing.results;
+    let of_step = move |cell: Cell, step: u32| {
+        let Snapshot { mean, percentiles } =
+            snapshot(&run.timelines[cell.plan], step, cell.column)?;
         let [p5, p50, p95] = percentiles.map(Field::exact);
         let [plan, metric, member] = names(results, cell);
-        Some(row![plan, metric, member, u64::from(day), mean, p5, p50, p95, audited])
+        Some(row![plan, metric, member, u64::from(step), mean, p5, p50, p95, run.audited])
     };
-    let rows = results
-        .cells()
-        .flat_map(|cell| (0..=results.scenario.game.days).filter_map(move |day| of_day(cell, day)));
-    Sheet::new(
-        "timeline.csv",
-        ["plan", "metric", "member", "day", "mean", "p5", "p50", "p95", "runs"],
-        rows,
-    )
+    let rows =
+        results.cells().flat_map(|cell| steps.clone().filter_map(move |step| of_step(cell, step)));
+    Sheet::new(file, ["plan", "metric", "member", step, "mean", "p5", "p50", "p95", "runs"], rows)
 }
 
 fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
@@ -195,10 +204,11 @@ fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -
 
 fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
     let game = &results.scenario.game;
-    let flows = books
-        .iter_enumerated()
-        .flat_map(|(plan, books)| books.ledger.iter().map(move |flow| (plan, flow)));
-    let rows = flows.map(|(plan, flow)| {
+    let flows = books.iter_enumerated().flat_map(|(plan, books)| {
+        let cycles = books.cycles.iter().zip(1_u64..);
+        cycles.flat_map(move |(ledger, cycle)| ledger.iter().map(move |flow| (plan, flow, cycle)))
+    });
+    let rows = flows.map(|(plan, flow, cycle)| {
         row![
             results.plan_name(plan),
             flow.rule.as_str(),
@@ -206,10 +216,15 @@ fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) 
             game.member_name(flow.member),
             flow.gained,
             flow.lost,
-            audited
+            audited,
+            cycle
         ]
     });
-    Sheet::new("ledger.csv", ["plan", "rule", "value", "member", "gained", "lost", "runs"], rows)
+    Sheet::new(
+        "ledger.csv",
+        ["plan", "rule", "value", "member", "gained", "lost", "runs", "cycle"],
+        rows,
+    )
 }
 
 /// What `run.json` holds.

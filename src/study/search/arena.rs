@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::menu::Menu;
 use super::question::Question;
-use super::standard::{Dangers, Entry, Score};
+use super::standard::{Dangers, Entry, Guarded, Score};
 use super::translate::Fixed;
 use super::wants::Sample;
 use crate::analysis::distribution::Distribution;
@@ -25,6 +25,7 @@ use crate::engine::readout::{Readout, Values};
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
+use crate::model::game::campaign::When;
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, Offer, OptionId, SightId};
 use crate::model::game::plan::{Plan, Rows};
@@ -62,6 +63,7 @@ pub struct Arena<'a> {
     /// Whether each sight bears on the results.
     pub matters: ById<SightId, bool>,
     pub columns: Readings,
+    pub guarded: Guarded,
     /// The trajectories that a plan is accepted on. It is a power of two.
     pub runs: u64,
     /// The work of a whole search for one goal.
@@ -97,7 +99,7 @@ struct Witness<'a> {
 }
 
 impl Observer for Witness<'_> {
-    fn day(&mut self, _: u32) {
+    fn begins(&mut self, _: When) {
         self.days += 1;
     }
 
@@ -126,11 +128,12 @@ impl<'a> Arena<'a> {
         check_choices(game, &search, &menu)?;
         let wanted =
             question.wants.iter().flat_map(|want| want.claim.measures()).map(|it| it.column);
-        let guarded =
-            Dangers::columns(game).into_iter().flatten().filter(|_| question.is_guarded());
+        let guarded = question.guarded(game);
         let aimed = question.any_goal().terms(game).into_iter().map(|(column, _)| column);
-        let columns =
-            Readings::new(game, aimed.chain(wanted).chain(guarded).chain([DAYS_COLUMN]).collect());
+        let columns = Readings::new(
+            game,
+            aimed.chain(wanted).chain(guarded.into_iter().flatten()).chain([DAYS_COLUMN]).collect(),
+        );
 
         let first = &scenario.plans.raw[0];
         let rows = Rows { open: search.choices.clone(), ..first.rows.clone() };
@@ -167,6 +170,7 @@ impl<'a> Arena<'a> {
             menu,
             fixed,
             columns,
+            guarded,
             blind,
         };
         arena.size_up();
@@ -367,13 +371,8 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// None at all, if the goal is one that they do not bind.
     pub fn dangers(&self, mean: impl Fn(ColumnId) -> f64) -> Dangers {
-        if self.question.is_guarded() {
-            Dangers::of(&self.scenario.game, mean)
-        } else {
-            Dangers::default()
-        }
+        Dangers::of(self.guarded, mean)
     }
 
     fn note_failure(&self, strategy: &Strategy, failure: Failure) {

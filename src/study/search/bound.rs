@@ -57,18 +57,18 @@ impl Bound {
 
 fn refused(arena: &Arena, cause: TooLarge) -> Error {
     let game = &arena.scenario.game;
-    let (day, named) = match cause {
+    let (when, named) = match cause {
         TooLarge::Roll(site) => {
             return site
                 .at
                 .error("this roll has too many results to work out exactly")
                 .help(SAMPLE);
         }
-        TooLarge::States { day, varying } => (day, most_varied(game, varying)),
+        TooLarge::States { when, varying } => (when, most_varied(game, varying)),
     };
     let mut error = Error::new(format!(
-        "best play is too large to solve exactly: by {} {day} there are too many states",
-        game.day_name
+        "best play is too large to solve exactly: by {} there are too many states",
+        game.name_of(when)
     ));
     if !named.is_empty() {
         error = error.note(format!("the values that vary most are {}", listing(&named)));

@@ -93,11 +93,10 @@ impl<'a> Explorer<'a> {
 
     /// The limits rest on the safest play there is, which no typed plan need come near.
     fn seek_safety(&mut self) {
-        let is_safe = |it: &Dangers| it.out + it.unfinished < 0.001;
-        if self.arena.question.is_guarded() && !self.reached.iter().any(is_safe) {
-            let [out, finished] = Dangers::columns(&self.arena.scenario.game);
-            let terms: Vec<_> =
-                out.map(|it| (it, 4.0)).into_iter().chain(finished.map(|it| (it, -1.0))).collect();
+        let is_safe = |it: &Dangers| it.lost + it.out + it.unfinished < 0.001;
+        let weighed = self.arena.guarded.into_iter().zip([16.0, 4.0, -1.0]);
+        let terms: Vec<_> = weighed.filter_map(|(column, by)| Some((column?, by))).collect();
+        if !terms.is_empty() && !self.reached.iter().any(is_safe) {
             let standard =
                 Standard { weights: self.arena.weights(&terms), limits: Dangers::UNLIMITED };
             self.arena.expect(SAFETY_SHARE);

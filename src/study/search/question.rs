@@ -1,9 +1,12 @@
 //! What is asked of a search: as it was typed, and once it has been checked against a scenario.
 
+use super::standard::Guarded;
 use crate::analysis::goal::Goal;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
+use crate::model::game::ids::ColumnId;
 use crate::model::game::ids::Offer;
+use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
 
 const MOST_ROWS: usize = 64;
@@ -60,6 +63,23 @@ impl Question {
     /// Whether plans are held to the limits on losing members and on not finishing.
     pub fn is_guarded(&self) -> bool {
         matches!(self.goal, None | Some(Goal::Worth(_)))
+    }
+
+    /// A lost party stops spending too, so whatever is minimised, losing is held down unless a
+    /// condition says how far.
+    pub fn guarded(&self, game: &Game) -> Guarded {
+        let all =
+            [game.lost_column(), game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)];
+        if self.is_guarded() {
+            return all
+                .map(|it| it.filter(|&column| game.compare.is_some_and(|it| it.effect != column)));
+        }
+        let is_left_open = |&lost: &ColumnId| {
+            let mut measures = self.wants.iter().flat_map(|want| want.claim.measures());
+            matches!(self.goal, Some(Goal::Least(goal)) if goal != lost)
+                && !measures.any(|it| game.columns[it.column] == game.columns[lost])
+        };
+        [all[0].filter(is_left_open), None, None]
     }
 
     /// One of the goals that it covers, which all read the same columns.

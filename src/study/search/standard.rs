@@ -3,7 +3,7 @@
 use super::wants::ROOM;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::strategy::Strategy;
-use crate::model::game::{FINISHED_COLUMN, Game};
+use crate::model::game::{Game, OUT_MARGIN};
 
 /// How much less often than the best that was reached a plan may finish.
 const FINISHED_MARGIN: f64 = 0.01;
@@ -13,23 +13,24 @@ const UNIT_PRICE: f64 = 1e-4;
 /// The chances that a plan could win by, if nothing held them down.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dangers {
+    pub lost: f64,
     pub out: f64,
     pub unfinished: f64,
 }
 
+/// The columns of `lost`, `out` and `finished`, where they are held.
+pub type Guarded = [Option<ColumnId>; 3];
+
 impl Dangers {
-    pub const UNLIMITED: Dangers = Dangers { out: 1.0, unfinished: 1.0 };
+    pub const UNLIMITED: Dangers = Dangers { lost: 1.0, out: 1.0, unfinished: 1.0 };
 
-    /// The columns of `out` and `finished`, where the game has them and they are not its effect.
-    pub fn columns(game: &Game) -> [Option<ColumnId>; 2] {
-        let is_no_effect = |column: &ColumnId| game.compare.is_some_and(|it| it.effect != *column);
-        [game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)]
-            .map(|it| it.filter(is_no_effect))
-    }
-
-    pub fn of(game: &Game, mean: impl Fn(ColumnId) -> f64) -> Self {
-        let [out, finished] = Self::columns(game).map(|column| column.map(&mean));
-        Dangers { out: out.unwrap_or(0.0), unfinished: 1.0 - finished.unwrap_or(1.0) }
+    pub fn of(guarded: Guarded, mean: impl Fn(ColumnId) -> f64) -> Self {
+        let [lost, out, finished] = guarded.map(|column| column.map(&mean));
+        Dangers {
+            lost: lost.unwrap_or(0.0),
+            out: out.unwrap_or(0.0),
+            unfinished: 1.0 - finished.unwrap_or(1.0),
+        }
     }
 
     /// The most that is allowed, given what was `reached`. With `runs`, there is room for the luck
@@ -40,10 +41,13 @@ impl Dangers {
             let room = runs.map_or(0.0, |runs| ROOM * (most * (1.0 - most) / runs as f64).sqrt());
             (most - room).max(least)
         };
-        let fewest_lost = reached.iter().map(|it| it.out).fold(1.0, f64::min);
-        let out = limit(fewest_lost, game.compare.map_or(0.0, |it| it.out_margin));
-        let safe = reached.iter().filter(|it| it.out <= out);
+        let margin = game.compare.map_or(OUT_MARGIN, |it| it.out_margin);
+        let lost = limit(reached.iter().map(|it| it.lost).fold(1.0, f64::min), margin);
+        let lasting = reached.iter().filter(|it| it.lost <= lost);
+        let out = limit(lasting.clone().map(|it| it.out).fold(1.0, f64::min), margin);
+        let safe = lasting.filter(|it| it.out <= out);
         Dangers {
+            lost,
             out,
             unfinished: limit(safe.map(|it| it.unfinished).fold(1.0, f64::min), FINISHED_MARGIN),
         }
@@ -52,7 +56,9 @@ impl Dangers {
     /// 0 within the limits, and nearly 1 for each that is far exceeded.
     pub fn excess(self, limits: Dangers) -> f64 {
         let over = |own: f64, most: f64| (own - most - 1e-12).max(0.0) / (own + 0.02);
-        over(self.out, limits.out) + over(self.unfinished, limits.unfinished)
+        over(self.lost, limits.lost)
+            + over(self.out, limits.out)
+            + over(self.unfinished, limits.unfinished)
     }
 }
 

@@ -148,7 +148,10 @@ impl Arena<'_> {
             for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
                 Piece::Expr(condition).walk(&mut |piece| {
                     if let Piece::Expr(
-                        expr @ Expr { kind: Kind::Value(_) | Kind::Day | Kind::Call { .. }, .. },
+                        expr @ Expr {
+                            kind: Kind::Value(_) | Kind::Day | Kind::Course(_) | Kind::Call { .. },
+                            ..
+                        },
                     ) = piece
                     {
                         sees_fairly &= search.sight_of(expr).is_some() || !search.is_narrowed;

@@ -11,6 +11,7 @@ use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, capitalised, column_name, counted};
 use crate::answer::{Answer, premises};
 use crate::language::text::listing;
+use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 const MOST_LISTED: usize = 12;
@@ -20,7 +21,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
     let basis = format!(
         "{}, all on the same dice. {}",
         counted(grid.points().len(), "point"),
-        match grid.axes.iter().any(|axis| axis.path.folded == "days") {
+        match grid.axes.iter().any(|axis| ["days", "cycles"].contains(&axis.path.folded.as_str())) {
             true => words::basis_over("each point's own horizon", scenario, Some(scenario.runs)),
             false => words::basis(scenario, Some(scenario.runs)),
         }
@@ -239,7 +240,8 @@ fn means(sweep: &Sweep, column: ColumnId) -> Table {
             let (mean, status) =
                 (sweep.mean(point, plan, column), sweep.samples[point].statuses.get(plan));
             let mark = match status {
-                Some(Status::TooOftenOut { .. }) => " (out)",
+                Some(Status::TooRisky { loss: Loss::Member, .. }) => " (out)",
+                Some(Status::TooRisky { loss: Loss::Party, .. }) => " (lost)",
                 Some(Status::TooSeldomFinished { .. }) => " (unfinished)",
                 _ => "",
             };

@@ -7,6 +7,7 @@ use crate::answer::words::{amount, column_name, in_unit};
 use crate::compile::program::{Doing, Happening};
 use crate::engine::dice::Fall;
 use crate::language::text::grouped;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::MemberId;
 use crate::model::game::ids::{ById, ColumnId};
 use crate::model::game::tree::LabelKind;
@@ -24,6 +25,7 @@ pub fn log(trace: &Trace) -> Log {
         plan: trace.plan.name.written().into(),
         run: trace.trajectory + 1,
         day_name: game.day_name.clone(),
+        cycles: game.cycles,
         lines: lines(trace),
         is_cut_off: trace.is_cut_off,
         metrics: metrics.collect(),
@@ -60,13 +62,15 @@ fn lines(trace: &Trace) -> Vec<Line> {
         let is_gone = moment
             .member
             .and_then(|member| gone_after[member.0])
-            .is_some_and(|last| moment.day > last);
+            .is_some_and(|last| moment.when > last);
         let Some(step) = step(game, moment).filter(|_| !is_gone) else { continue };
         let part = match moment.doing {
             Doing::Traits | Doing::Start(_) => "start",
             Doing::Setup(rule) => game.setup[rule.0].name.text(),
             Doing::Rule(rule) => game.rules[rule.0].name.text(),
+            Doing::Adventure(rule) => game.adventure[rule.0].name.text(),
             Doing::Plan => "plan",
+            Doing::Lost => "lost",
             Doing::Until => "until",
             Doing::Metric(metric) => game.metrics[metric].name.text(),
         };
@@ -78,11 +82,11 @@ fn lines(trace: &Trace) -> Vec<Line> {
             1
         };
         match lines.iter_mut().rev().take(reach).find(|line| {
-            (line.day, line.part.as_str(), line.member.as_str()) == (moment.day, part, member)
+            (line.when, line.part.as_str(), line.member.as_str()) == (moment.when, part, member)
         }) {
             Some(line) => line.steps.push(step),
             None => lines.push(Line {
-                day: moment.day,
+                when: moment.when,
                 part: part.into(),
                 member: member.into(),
                 steps: vec![step],
@@ -94,12 +98,12 @@ fn lines(trace: &Trace) -> Vec<Line> {
 
 /// For each member who ends up out, the last day on which a rule touched them. The plan goes on
 /// picking for them after that, to no effect.
-fn last_days(trace: &Trace) -> Vec<Option<u32>> {
+fn last_days(trace: &Trace) -> Vec<Option<When>> {
     let game = &trace.plan.game;
     let last_day = |member: MemberId| {
         let out = trace.ending.as_ref().ok()?[game.of_member(game.out_column()?, member)?];
         let mut own = trace.moments.iter().filter(|moment| moment.member == Some(member));
-        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0.0).map(|last| last.day)
+        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0.0).map(|last| last.when)
     };
     game.member_ids().map(last_day).collect()
 }

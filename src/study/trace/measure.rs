@@ -9,6 +9,7 @@ use crate::engine::dice::Fall;
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::CustomDie;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::MemberId;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::plan::Plan;
@@ -25,7 +26,7 @@ pub enum Seen {
 }
 
 pub struct Moment {
-    pub day: u32,
+    pub when: When,
     pub doing: Doing,
     pub member: Option<MemberId>,
     pub seen: Seen,
@@ -44,7 +45,7 @@ pub struct Trace {
 pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
     let columns: Vec<ColumnId> = plan.game.all_columns();
     let program = compile(plan, &columns, Detail::Trace)?;
-    let mut log = Log { program: &program, day: 0, moments: Vec::new() };
+    let mut log = Log { program: &program, when: When::START, moments: Vec::new() };
     let ending = single::play(&program, seed, trajectory, &mut log)
         .map(|read| {
             plan.game
@@ -105,21 +106,21 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
 
 struct Log<'a> {
     program: &'a Program,
-    day: u32,
+    when: When,
     moments: Vec<Moment>,
 }
 
 impl Log<'_> {
     fn add(&mut self, doing: Doing, member: Option<MemberId>, seen: Seen) {
         if self.moments.len() < MOST_MOMENTS {
-            self.moments.push(Moment { day: self.day, doing, member, seen });
+            self.moments.push(Moment { when: self.when, doing, member, seen });
         }
     }
 }
 
 impl Observer for Log<'_> {
-    fn day(&mut self, day: u32) {
-        self.day = day;
+    fn begins(&mut self, when: When) {
+        self.when = when;
     }
 
     fn rolled(&mut self, roll: &Roll, falls: &[Fall], result: i32) {

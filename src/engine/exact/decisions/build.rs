@@ -9,12 +9,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::flat::{Action, Flat};
 use super::totals::totals;
 use super::{Day, Decisions, Node};
-use crate::compile::program::{FINISHED, Holding, Instr, Program, Site};
+use crate::compile::program::{FINISHED, Holding, Instr, Program, Site, due};
 use crate::engine::exact::carry::Rolled;
 use crate::engine::exact::odds::{self, Odds};
 use crate::engine::single::{calculate, read};
 use crate::language::arithmetic::checked;
 use crate::language::stack::with_room;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
 
 /// The memory for telling one day's positions apart, and the size of the whole graph.
@@ -26,7 +27,7 @@ pub enum TooLarge {
     Roll(Site),
     /// What varies, and among how many values, the most first.
     States {
-        day: u32,
+        when: When,
         varying: Vec<(Holding, usize)>,
     },
 }
@@ -45,6 +46,7 @@ struct Builder<'a> {
     readings: Vec<Flat<'a>>,
     odds: FxHashMap<Rolled, (u32, Rc<Odds>)>,
     registers: Vec<i32>,
+    when: When,
     today: Day,
     tomorrow: Dawns,
     /// Today's nodes, by their live registers and then their place.
@@ -76,6 +78,7 @@ impl Decisions {
             readings: code.readings.iter().map(Flat::of).collect(),
             odds: FxHashMap::default(),
             registers: vec![0; program.ranges.len()],
+            when: When::START,
             today: Day::default(),
             tomorrow: Dawns::from_iter([Box::default()]),
             known: FxHashMap::default(),
@@ -84,12 +87,14 @@ impl Decisions {
             edges: 0,
             most_edges,
         };
-        let stages = [Flat::of(&code.opening), Flat::of(&code.day)];
-        for day in 0..=code.horizon {
+        let stages = code.changes().map(Flat::of);
+        let days = |cycle| (0..=code.horizon).map(move |day| When { cycle, day });
+        for when in (1..=code.cycles).flat_map(days) {
             let dawns = std::mem::take(&mut builder.tomorrow);
-            builder.day(&stages[usize::from(day > 0)], &dawns).map_err(|halt| match halt {
+            builder.when = when;
+            builder.day(due(when, stages.each_ref()), &dawns).map_err(|halt| match halt {
                 Halt::Roll(site) => TooLarge::Roll(site),
-                Halt::Full => TooLarge::States { day, varying: builder.varying(&dawns) },
+                Halt::Full => TooLarge::States { when, varying: builder.varying(&dawns) },
             })?;
         }
         Ok(builder.decisions)
@@ -102,7 +107,13 @@ impl Builder<'_> {
         self.bytes = 0;
         for dawn in dawns {
             self.set_state(dawn);
-            let node = self.from(stage, 0, 0)?;
+            let node = if self.when.day > 0 && dawn[FINISHED] != 0 {
+                // It is waiting for the next cycle.
+                let dusk = self.dusk(dawn.to_vec());
+                self.add(dusk)
+            } else {
+                self.from(stage, 0, 0)?
+            };
             self.today.dawns.push(node);
         }
         self.decisions.days.push(std::mem::take(&mut self.today));
@@ -219,7 +230,7 @@ impl Builder<'_> {
         Ok(known)
     }
 
-    /// Banks the running totals and, if downtime is over, the readings.
+    /// Banks the running totals and, if play is over, the readings.
     fn dusk(&mut self, mut state: Vec<i32>) -> Node {
         let mut gains = vec![0.0; self.readings.len()];
         self.edges += 2 * gains.len();
@@ -229,8 +240,10 @@ impl Builder<'_> {
                 gains.iter_mut().zip(weights).for_each(|(gain, weight)| *gain += weight * banked);
             }
         }
-        let is_last = self.decisions.days.len() == self.program.code.horizon as usize;
-        let dawn = if state[FINISHED] == 0 && !is_last {
+        let (code, When { cycle, day }) = (&self.program.code, self.when);
+        let dawn = if (state[FINISHED] == 0 && day < code.horizon)
+            || (cycle < code.cycles && !code.is_lost(&state))
+        {
             Some(self.tomorrow.insert_full(state.into()).0 as u32)
         } else {
             self.set_state(&state);

@@ -49,7 +49,7 @@ enum Node {
         view: u32,
         first_edge: u32,
     },
-    /// It leads to one of tomorrow's dawns, unless downtime is over.
+    /// It leads to one of tomorrow's dawns, unless play is over.
     Dusk {
         first_gain: u32,
         dawn: Option<u32>,

@@ -11,9 +11,13 @@ pub fn totals(program: &Program) -> Vec<Option<Vec<f64>>> {
     let weights = |own: usize| {
         let mut slopes = Slopes(vec![0; program.ranges.len()]);
         slopes.0[code.state[own].reg.index()] = 1;
-        slopes.block(&code.day.body)?;
-        let mut results = code.day.results.iter().enumerate();
-        results.all(|(state, &next)| slopes.of(next) == i64::from(state == own)).then_some(())?;
+        for stage in [&code.day, &code.next_cycle] {
+            slopes.block(&stage.body)?;
+            let mut results = stage.results.iter().enumerate();
+            results
+                .all(|(state, &next)| slopes.of(next) == i64::from(state == own))
+                .then_some(())?;
+        }
         let of_reading = code.readings.iter().map(|reading| {
             slopes.block(&reading.body).map(|()| slopes.of(reading.results[0]) as f64)
         });

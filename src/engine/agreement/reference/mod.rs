@@ -4,20 +4,26 @@
 //! It shares nothing with the compiler but how dice are keyed and what counts as a fraction, and must stay that way: a mistake
 //! made in both places would go unseen. It does not count statements against their limit.
 
-use super::reference_amounts::{Amount, whole};
-use super::reference_numbers::{dice_count, roll, within_limit};
-use super::throws::{Occasion, Throws};
+mod amounts;
+mod numbers;
+mod rolls;
+
+use super::throws::Throws;
 use crate::compile::key::Key;
 use crate::engine::dice::Throw;
 use crate::language::arithmetic::{Fault, Op};
+use crate::model::game::campaign::When;
 use crate::model::game::fractions::reaches;
 use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Plan;
+use crate::model::game::tree::Course;
 use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Place, Step, Table, Target};
-use crate::model::game::{ChoiceKind, Column, CustomDie, Game, Gathering, Routine, Shows, Unit};
+use crate::model::game::{ChoiceKind, Column, Game, Gathering, Routine, Unit};
+use amounts::{Amount, whole};
+use numbers::{dice_count, roll, within_limit};
 
 /// Every result column, or the fault and its day.
-pub type Ending = Result<Vec<i32>, (Fault, u32)>;
+pub type Ending = Result<Vec<i32>, (Fault, When)>;
 
 pub fn play(plan: &Plan, throws: &mut dyn Throws) -> Ending {
     let game = &*plan.game;
@@ -25,7 +31,9 @@ pub fn play(plan: &Plan, throws: &mut dyn Throws) -> Ending {
         plan,
         game,
         throws,
-        day: 0,
+        when: When::START,
+        days_played: 0,
+        is_lost: false,
         passes: Vec::new(),
         values: game.values.iter().map(|value| vec![0; value.starts.len()]).collect(),
         picks: game
@@ -40,7 +48,7 @@ pub fn play(plan: &Plan, throws: &mut dyn Throws) -> Ending {
             .collect(),
         shown: Vec::new(),
     };
-    player.trajectory().map_err(|fault| (fault, player.day))
+    player.trajectory().map_err(|fault| (fault, player.when))
 }
 
 type Played<T = ()> = Result<T, Fault>;
@@ -81,7 +89,9 @@ struct Player<'a> {
     plan: &'a Plan,
     game: &'a Game,
     throws: &'a mut dyn Throws,
-    day: u32,
+    when: When,
+    days_played: u32,
+    is_lost: bool,
     /// The pass that each loop under way is on.
     passes: Vec<u64>,
     /// By value and then by member, or once for the party.
@@ -104,13 +114,32 @@ impl Player<'_> {
             }
         }
         self.rules("setup", &game.setup)?;
+        let mut finished = self.cycle()?;
+        while !self.is_lost && self.when.cycle < game.cycles {
+            self.when = When { cycle: self.when.cycle + 1, day: 0 };
+            self.clamp_all()?;
+            finished = self.cycle()?;
+        }
+        self.readings(finished)
+    }
+
+    /// Says whether `until` held at its end.
+    fn cycle(&mut self) -> Played<bool> {
+        let game = self.game;
+        self.rules("adventure", &game.adventure)?;
         let mut finished = self.is_over()?;
-        while !finished && self.day < game.days {
-            self.day += 1;
+        while !finished && !self.is_lost && self.when.day < game.days {
+            self.when.day += 1;
+            self.days_played += 1;
             self.morning()?;
             self.rules("rule", &game.rules)?;
             finished = self.is_over()?;
         }
+        Ok(finished)
+    }
+
+    fn readings(&mut self, finished: bool) -> Played<Vec<i32>> {
+        let game = self.game;
         let ratios = game.columns.iter().filter(|it| game.metrics[it.metric].per.is_some());
         let readings = game.columns.iter().map(|it| (it, false)).chain(ratios.map(|it| (it, true)));
         readings
@@ -119,7 +148,10 @@ impl Player<'_> {
     }
 
     fn is_over(&mut self) -> Played<bool> {
-        self.game.until.as_ref().map_or(Ok(false), |until| self.holds(until, Here::PARTY, &[]))
+        self.is_lost =
+            self.game.lost.as_ref().map_or(Ok(false), |it| self.holds(it, Here::PARTY, &[]))?;
+        let until = self.game.until.as_ref().filter(|_| !self.is_lost);
+        until.map_or(Ok(false), |until| self.holds(until, Here::PARTY, &[]))
     }
 
     fn is_out(&mut self, here: Here) -> Played<bool> {
@@ -424,7 +456,10 @@ impl Player<'_> {
             }
             Kind::Value(id) => *self.value(*id, here),
             Kind::Local(slot) => return Ok(lets[slot.0].clone()),
-            Kind::Day => self.day.into(),
+            Kind::Day => self.when.day.into(),
+            Kind::Course(Course::Cycle) => self.when.cycle.into(),
+            Kind::Course(Course::DaysPlayed) => self.days_played.into(),
+            Kind::Course(Course::Lost) => self.is_lost.into(),
             Kind::Horizon => game.days.into(),
             Kind::Members => game.members.len() as i64,
             Kind::Index => here.member() as i64 + 1,
@@ -502,71 +537,5 @@ impl Player<'_> {
             total = Some(total.map_or(Ok(own.clone()), |total| total.combined(op, &own, false))?);
         }
         Ok(total.expect("a party has a member"))
-    }
-
-    /// Whether a number from 0 to 1, thrown two digits at a time, is under `chance`.
-    fn is_under(&mut self, chance: &Amount, key: Key) -> bool {
-        let mut left = chance.exact();
-        for thrown in 0..8 {
-            if left <= whole(0) || left >= whole(1) {
-                break;
-            }
-            left = left * whole(100)
-                - whole(i64::from(self.throw(key.with(thrown), 0, Throw::First, 100)) - 1);
-        }
-        left >= whole(1)
-    }
-
-    fn draw(
-        &mut self,
-        count: Option<&Expr>,
-        deck: DeckId,
-        here: Here,
-        place: &Place,
-        lets: &[Amount],
-    ) -> Played<Amount> {
-        let (whole, key) = (&self.game.decks[deck.0], here.through(place).key);
-        let mut totals = vec![0; whole.kinds.faces[0].len()];
-        for pass in 0..count.map_or(Ok(1), |it| self.number(it, here, lets).and_then(dice_count))? {
-            if self.cards(deck, here).iter().all(|&left| left == 0) {
-                *self.cards(deck, here) = whole.counts.clone();
-            }
-            let kinds = self.cards(deck, here).iter().enumerate();
-            let pile: Vec<usize> =
-                kinds.flat_map(|(kind, &left)| vec![kind; left as usize]).collect();
-            let depth = self.passes.len();
-            self.passes.extend(count.map(|_| pass as u64));
-            let kind = pile[self.throw(key, 0, Throw::First, pile.len() as i32) as usize - 1];
-            self.passes.truncate(depth);
-            self.cards(deck, here)[kind] -= 1;
-            totals
-                .iter_mut()
-                .zip(&whole.kinds.faces[kind])
-                .for_each(|(total, &more)| *total += i64::from(more));
-        }
-        Ok(if whole.kinds.shows == Shows::Symbols {
-            Amount::Symbols(totals)
-        } else {
-            Amount::Number(totals[0])
-        })
-    }
-
-    fn throw(&mut self, roll: Key, die: i32, throw: Throw, sides: i32) -> i32 {
-        self.throws.throw(Occasion { roll, day: self.day, passes: &self.passes }, die, throw, sides)
-    }
-
-    fn custom_dice(&mut self, count: i32, die: &CustomDie, key: Key) -> Played<Amount> {
-        let mut totals = vec![0; die.faces[0].len()];
-        for place in 0..count {
-            let face = self.throw(key, place, Throw::First, die.faces.len() as i32);
-            let amounts = &die.faces[face as usize - 1];
-            totals.iter_mut().zip(amounts).for_each(|(total, &more)| *total += i64::from(more));
-        }
-        totals.iter().try_for_each(|&total| within_limit(total).map(drop))?;
-        Ok(if die.shows == Shows::Symbols {
-            Amount::Symbols(totals)
-        } else {
-            Amount::Number(totals[0])
-        })
     }
 }

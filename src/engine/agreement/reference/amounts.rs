@@ -3,7 +3,7 @@
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
-use super::reference_numbers::{operate, within_limit};
+use super::numbers::{operate, within_limit};
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::fraction::Fraction;
 use crate::model::game::tree::Tally;
