@@ -1,26 +1,41 @@
-//! Embeds each file of `scenarios/rulebooks/` and `scenarios/starters/`, so that `src/` names no game.
+//! Embeds the shipped games and the workbench's page, so that `src/` names no game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-fn main() -> io::Result<()> {
-    let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    for folder in ["rulebooks", "starters"] {
-        println!("cargo::rerun-if-changed=scenarios/{folder}");
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(env::current_dir()?.join("scenarios").join(folder))? {
-            let path = entry?.path();
-            if let Some(name) =
-                path.file_name().and_then(|name| name.to_str()?.strip_suffix(".yaml"))
-            {
-                entries.push(format!("({name:?}, include_str!({path:?}))"));
-            }
-        }
-        entries.sort();
-        fs::write(
-            Path::new(&out).join(format!("{folder}.rs")),
-            format!("&[{}]", entries.join(", ")),
-        )?;
+/// Every file under a folder.
+fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| {
+        let path = entry?.path();
+        if path.is_dir() { files_under(&path) } else { Ok(vec![path]) }
+    });
+    Ok(paths.collect::<io::Result<Vec<_>>>()?.concat())
+}
+
+/// Writes a list of names and texts. `name` is given a path from the folder, and may leave it out.
+fn embed(list: &str, folder: &str, name: fn(&str) -> Option<&str>) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={folder}");
+    let (root, mut entries) = (env::current_dir()?.join(folder), Vec::new());
+    for path in files_under(&root)? {
+        let inside = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        let name = name(&inside).filter(|name| !name.starts_with('.') && !name.contains("/."));
+        entries.extend(name.map(|name| format!("({name:?}, include_str!({path:?}))")));
     }
-    Ok(())
+    entries.sort();
+    write(list, format!("&[{}]", entries.join(", ")))
+}
+
+fn write(name: &str, code: String) -> io::Result<()> {
+    let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
+    fs::write(Path::new(&out).join(format!("{name}.rs")), code)
+}
+
+fn main() -> io::Result<()> {
+    embed("rulebooks", "scenarios/rulebooks", |path| path.strip_suffix(".yaml"))?;
+    embed("starters", "scenarios/starters", |path| path.strip_suffix(".yaml"))?;
+    embed("examples", "scenarios", |path| {
+        let is_apart = path.starts_with("rulebooks/") || path.starts_with("starters/");
+        path.strip_suffix(".yaml").filter(|_| !is_apart)
+    })?;
+    embed("page", "web/page", |path| Some(path))
 }

@@ -33,12 +33,18 @@ fn main() {
         timed(&load("needs"), 20, runs);
         println!("peak memory after {runs} runs: {}", peak_memory().unwrap_or("unknown".into()));
     }
-    for game in ["needs", "settlement", "victorian"] {
-        let scenario = load(game);
+    let compare = |name: &str, scenario: Scenario| {
         let ratio = median(|| timed(&scenario, 10, 500_000)[0] / timed(&scenario, 1, 5_000_000)[0]);
-        println!("{game}: a day in ten cycles costs {ratio:.2} times a day in one");
-    }
+        println!("{name}: a day in ten cycles costs {ratio:.2} times a day in one");
+    };
+    ["needs", "settlement", "victorian"].into_iter().for_each(|game| compare(game, load(game)));
+    // One case cannot wound deeply, so alone it compiles to a fifth of the rules.
+    let deep = load("victorian").set("members.*.wounds", "4 * (d1000 == 1)");
+    compare("victorian, with the same rules in reach", deep.expect("it has that value"));
     let solvent = load("needs").set("loot", "£12").expect("it has that param");
-    let ratio = median(|| timed(&solvent, 200, 50_000)[1] / timed(&solvent, 20, 50_000)[1]);
-    println!("ten times the cycles takes {ratio:.1} times as long");
+    for (cycles, runs) in [(4, 400_000), (100, 20_000)] {
+        let ratio =
+            median(|| timed(&solvent, 10 * cycles, runs)[1] / timed(&solvent, cycles, runs)[1]);
+        println!("ten times {cycles} cycles takes {ratio:.1} times as long");
+    }
 }

@@ -45,8 +45,13 @@ mod study;
 
 mod report;
 
+mod workbench;
+
 #[cfg(feature = "cli")]
 mod disk;
+
+#[cfg(feature = "cli")]
+mod server;
 
 mod api;
 #[cfg(feature = "cli")]

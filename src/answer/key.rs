@@ -37,3 +37,31 @@ pub fn keyed(table: Table, runs: Option<u64>) -> Vec<Item> {
         .chain((!lines.is_empty()).then(|| Item::Text(lines.join(" "))))
         .collect()
 }
+
+/// Terms of art, in lower case, for a page that can explain each where it stands.
+pub fn glossary() -> Vec<(&'static str, &'static str)> {
+    let others = [
+        (
+            "best buy",
+            "The plan with the lowest cost, once its effect is counted at what that is worth to you.",
+        ),
+        ("worth", "What you, or your players, would pay for one unit of the effect."),
+        (
+            "trajectories",
+            "A trajectory is one party's whole downtime, played once with its own dice.",
+        ),
+        ("trajectory", "One party's whole downtime, played once with its own dice."),
+        ("seed", "Picks the dice. The same seed always gives the same figures."),
+        (
+            "margins",
+            "The figure after ±: with endless runs, the true average would very likely lie that close.",
+        ),
+        ("intents", "What you mean to be true of your game, written so that it can be checked."),
+        ("tolerance", "How far a figure may move before it counts as changed."),
+        ("metric", "Something that is measured at the end of each trajectory."),
+        ("median", "Half of all trajectories give less, and half give more."),
+        ("cycle", "One adventure, and the downtime after it."),
+        ("param", "A named number in the rules."),
+    ];
+    TERMS.into_iter().filter(|(term, _)| !term.starts_with('(')).chain(others).collect()
+}

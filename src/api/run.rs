@@ -102,7 +102,11 @@ impl Run {
     /// Each chart's name, such as `timeline`, with its picture as SVG.
     pub fn charts(&self) -> Result<Vec<(&'static str, String)>, Error> {
         let answer = run::answer(&self.0, &Question::default())?;
-        answer.page.charts().map(|chart| Ok((chart.name, picture::svg(chart)?))).collect()
+        answer
+            .page
+            .charts()
+            .map(|chart| Ok((chart.name, picture::svg(chart, picture::Frame::PICTURE)?)))
+            .collect()
     }
 
     /// Writes the CSV files, the charts and the page, as `respite run --out` does.

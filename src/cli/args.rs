@@ -7,8 +7,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 #[derive(Parser)]
 #[command(name = "respite", version, max_term_width = 100)]
 #[command(about = "Finds out which downtime plan is worth its price, and what a rule change does")]
-#[command(after_help = "Start with:\n  respite new party.yaml\n  respite run party.yaml\n\n\
-    Exit status: 0 done; 1 check, tune or lint found the design wanting; 2 bad input, or a file could not be read or written.")]
+#[command(
+    after_help = "Start with:\n  respite serve\n\nOr, in the terminal:\n  respite new party.yaml\n  respite run party.yaml\n\n\
+    Exit status: 0 done; 1 check, tune or lint found the design wanting; 2 bad input, or a file could not be read or written."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -32,6 +34,9 @@ pub struct Common {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the workbench in a browser: turn knobs, build plans and ask every question
+    #[command(after_help = "Examples:\n  respite serve\n  respite serve party.yaml")]
+    Serve(Serve),
     /// Compare a scenario's plans
     #[command(
         after_help = "Examples:\n  respite run party.yaml --open\n  respite run party.yaml --runs 50k --set party.purse=£5"
@@ -361,6 +366,19 @@ pub struct Roll {
     pub set: Vec<String>,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// A scenario, or a folder of them
+    #[arg(default_value = ".", value_name = "FILE or FOLDER")]
+    pub path: PathBuf,
+    /// The port on this machine [default: a free one]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 #[derive(Args)]

@@ -114,14 +114,17 @@ impl Console {
     pub fn write<F>(&self, answer: &Answer<F>, folder: Folder, output: &Output) -> Result<PathBuf> {
         let path = report::write(answer, folder, output.pictures())?;
         let entry = if output.no_charts { path } else { path.join(LATEST_PAGE) };
-        if let Some(Err(cause)) = output.open.then(|| open::that_detached(&entry)) {
-            self.warn(
-                &Error::new(format!("cannot open a browser: {cause}"))
-                    .help("open the report by hand")
-                    .into_warning(),
-            );
+        if output.open {
+            self.open(&entry);
         }
         Ok(entry)
+    }
+
+    pub fn open(&self, page: impl AsRef<std::ffi::OsStr>) {
+        if let Err(cause) = open::that_detached(page) {
+            let error = Error::new(format!("cannot open a browser: {cause}"));
+            self.warn(&error.help("open it by hand").into_warning());
+        }
     }
 
     /// Writes a report and prints its brief. Gives what `--json` prints.

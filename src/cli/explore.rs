@@ -4,7 +4,7 @@ use super::args;
 use super::console::{Console, Outcome};
 use super::inspect::rulebook;
 use crate::disk::folder::Folder;
-use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::model::read::document::Document;
@@ -49,13 +49,8 @@ pub fn sweep(args: &args::Sweep, console: &Console) -> Result<Outcome> {
 
 pub fn tune(args: &args::Tune, console: &Console) -> Result<Outcome> {
     let grid = grid(&args.varied, &args.play, console)?;
-    let wanted = map_all(&args.want, |text| grid.scenario.intent(&Origin::loose("--want", text)))?;
-    grid.scenario.warnings_of(&wanted).iter().for_each(|warning| console.warn(warning));
-    let intents = if wanted.is_empty() { grid.scenario.intents.clone() } else { wanted };
-    if intents.is_empty() {
-        return Err(Error::new("there is no intent to meet")
-            .help("give one with `--want`, or under the scenario's `expect`"));
-    }
+    let (intents, warnings) = tune::intents(&grid.scenario, &args.want)?;
+    warnings.iter().for_each(|warning| console.warn(warning));
     let folder = args.output.folder(&args.varied.scenario, false, &tune::PRODUCTS)?;
     let answer = console.with_progress(|progress| tune::tune(grid, intents, progress))?;
     let outcome = if answer.facts.works { Outcome::Done } else { Outcome::Wanting };

@@ -1,5 +1,6 @@
 //! The commands that look closely and write no report: `trace`, `lint` and `rules`.
 
+use crate::model::read::shipped::BUILT_IN;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use serde::Serialize;
 use super::args;
 use super::console::{Console, Outcome};
 use super::inputs::files_in;
-use crate::analysis::results::Cell;
 use crate::answer::page::{Page, Table};
 use crate::answer::words::counted;
 use crate::disk::Disk;
@@ -16,12 +16,12 @@ use crate::language::diagnostic::{Error, MOST_SHOWN, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::text::{fold, hint, listing};
 use crate::language::{count, limits};
-use crate::model::game::ids::{ColumnId, PlanId};
-use crate::model::read::document::{BUILT_IN, Document, is_rulebook};
+use crate::model::game::ids::PlanId;
+use crate::model::read::document::{Document, is_rulebook};
 use crate::model::read::files::read_yaml;
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::lint::{self, Findings};
-use crate::study::trace::{self, Pick};
+use crate::study::trace;
 use crate::{report, study};
 
 pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
@@ -37,33 +37,14 @@ pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
     }
     let trajectory = match (&args.run, &args.pick) {
         (Some(run), _) => count::runs(&Origin::loose("--run", run))? - 1,
-        (_, Some(pick)) => {
-            let (column, pick) = read_pick(&scenario, &Origin::loose("--pick", pick))?;
-            console.with_progress(|progress| {
-                trace::find(&scenario, Cell { plan: PlanId(0), column }, pick, progress)
-            })?
-        }
+        (_, Some(pick)) => console.with_progress(|progress| {
+            trace::find(&scenario, PlanId(0), &Origin::loose("--pick", pick), progress)
+        })?,
         (None, None) => 0,
     };
     let (log, failure) = trace::trace(plan, scenario.seed, trajectory)?;
     if console.json { console.say_json(&log) } else { console.say(&report::log::text(&log)) }?;
     failure.map_or(Ok(Outcome::Done), Err)
-}
-
-fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(ColumnId, Pick)> {
-    let picks = [("min", Pick::Min), ("median", Pick::Median), ("max", Pick::Max)];
-    let (metric, which) = text.split_once("=").ok_or_else(|| {
-        text.error("--pick takes a metric, `=` and which run")
-            .help("write it like `--pick days=max`")
-    })?;
-    let (_, pick) =
-        picks.into_iter().find(|(name, _)| *name == fold(which.text())).ok_or_else(|| {
-            which
-                .error(format!("`{}` is not a run to pick", which.text()))
-                .help(hint(which.text(), picks.map(|(name, _)| name)))
-        })?;
-    let column = scenario.read_column(&metric)?;
-    scenario.game.check_not_ratio(column, &metric, "pick out one run").map(|()| (column, pick))
 }
 
 #[derive(Serialize)]

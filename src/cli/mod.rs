@@ -49,6 +49,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
         Command::Tune(args) => explore::tune(args, console),
         Command::Sensitivity(args) => explore::sensitivity(args, console),
         Command::Roll(args) => explore::roll(args, console),
+        Command::Serve(args) => start::serve(args, console),
         Command::New(args) => start::new(args, console),
         Command::Schema { kind } => start::schema(*kind, console),
         Command::Completions { shell } => start::completions(*shell, console),

@@ -27,21 +27,9 @@ pub fn run(args: &args::Run, console: &Console) -> Result<Outcome> {
 }
 
 fn question(args: &args::Run, scenario: &Scenario) -> Result<Question> {
-    let column = |flag, name: &String| scenario.read_column(&Origin::loose(flag, name));
-    let worth = |worth: &String| scenario.read_worth(&Origin::loose("--worth", worth));
-    let grouping = |name: &String| {
-        let by = column("--by", name)?;
-        scenario
-            .game
-            .check_not_ratio(by, &Origin::loose("--by", name), "group single runs")
-            .map(|()| by)
-    };
-    Ok(Question {
-        metrics: map_all(&args.metric, |name| column("--metric", name))?,
-        worth: args.worth.as_ref().map(worth).transpose()?,
-        by: args.by.as_ref().map(grouping).transpose()?,
-        is_brief: args.output.no_charts,
-    })
+    let question =
+        Question::read(scenario, &args.metric, args.worth.as_deref(), args.by.as_deref())?;
+    Ok(Question { is_brief: args.output.no_charts, ..question })
 }
 
 pub fn run_one(

@@ -1,5 +1,6 @@
-//! Getting started: `new`, `schema` and `completions`.
+//! Getting started: `serve`, `new`, `schema` and `completions`.
 
+use crate::server::Server;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
@@ -11,12 +12,9 @@ use super::inputs::quoted;
 use crate::disk::whole::create_files;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{fold, hint};
-use crate::model::read::document::BUILT_IN;
 use crate::model::read::files::stem;
 use crate::model::read::schema;
-
-/// A scenario for each built-in rulebook, and `own` and `own-rules` for a new game.
-const STARTERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
+use crate::model::read::shipped::{BUILT_IN, STARTERS};
 
 fn starter(name: &str) -> Option<&'static str> {
     STARTERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
@@ -24,6 +22,19 @@ fn starter(name: &str) -> Option<&'static str> {
 
 fn schema_file(kind: &str) -> String {
     format!(".respite/{kind}.schema.json")
+}
+
+pub fn serve(args: &args::Serve, console: &Console) -> Result<Outcome> {
+    let server = Server::bind(&args.path, args.port)?;
+    let address = server.address();
+    console.print(&match console.json {
+        true => format!("{}\n", json!({ "address": address })),
+        false => format!("The workbench, until you press Ctrl-C: {address}\n"),
+    })?;
+    if !args.no_open {
+        console.open(&address);
+    }
+    server.serve().map(|()| Outcome::Done)
 }
 
 pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {

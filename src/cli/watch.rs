@@ -13,7 +13,7 @@ use crate::disk::Disk;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
-use crate::study::diff::since_last_run;
+use crate::study::diff::changes_since;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
@@ -89,6 +89,7 @@ fn rerun(
         console,
     )?)?;
     let Some(old) = last_good.replace(scenario.clone()) else { return Ok(()) };
-    let page = console.with_progress(|progress| since_last_run(old, scenario, progress))?;
+    let page = console
+        .with_progress(|progress| changes_since("Since the last run", old, scenario, progress))?;
     console.say("\n").and_then(|()| console.say_page(&page, args.markdown))
 }

@@ -11,7 +11,7 @@ use super::folder::{Claim, Folder, LATEST_PAGE, page_of};
 use crate::answer::chart::Chart;
 use crate::answer::{Answer, Products};
 use crate::language::diagnostic::Result;
-use crate::report::picture::{png, svg};
+use crate::report::picture::{Frame, png, svg};
 use crate::report::{csv, html};
 use crate::study::play::each;
 
@@ -61,7 +61,7 @@ pub fn write<Facts>(
     }
     let mut in_page = BTreeMap::new();
     for (chart, png, svg) in
-        each(answer.page.charts(), |chart| Ok((chart, png(chart)?, svg(chart)?)))?
+        each(answer.page.charts(), |chart| Ok((chart, png(chart)?, svg(chart, Frame::PICTURE)?)))?
     {
         folder.add(&format!("{}.png", chart.name), &png)?;
         if pictures == Pictures::Svg {

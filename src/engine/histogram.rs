@@ -8,7 +8,7 @@ use super::readout::{Readout, Values};
 /// Past this many distinct values, neighbours share a bin.
 pub const MOST_DISTINCT: usize = 65_536;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Histogram {
     pub count: u64,
     pub sum: i128,

@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 use super::Failure;
 use super::histogram::Histogram;
@@ -16,7 +18,7 @@ use crate::language::stack::with_room;
 const BATCH: usize = 4_096;
 
 /// One reading of one program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Series {
     pub program: usize,
     pub reading: usize,
@@ -40,12 +42,13 @@ impl Request<'_> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Tally {
     /// Equal programs are played once: this is the first that equals each.
     originals: Vec<usize>,
     histograms: Vec<Vec<Histogram>>,
-    products: FxHashMap<(Series, Series), i128>,
+    #[serde(with = "indexmap::map::serde_seq")]
+    products: IndexMap<(Series, Series), i128, FxBuildHasher>,
 }
 
 fn canonical(originals: &[usize], a: Series, b: Series) -> (Series, Series) {

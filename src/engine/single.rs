@@ -1,5 +1,6 @@
 //! One trajectory, played plainly. This is what a program means.
 
+use crate::language::halt;
 use std::ops::Range;
 
 use super::dice::{self, Fall, Hand};
@@ -175,6 +176,7 @@ impl Walk<'_> {
     fn trajectory(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
         let code = &program.code;
         loop {
+            halt::if_asked();
             let state =
                 self.stage(due(self.when, code.changes()), dice::moment(seed, self.when))?;
             self.set_all(code.state.iter().map(|state| state.reg), &state);
@@ -257,6 +259,7 @@ impl Walk<'_> {
         let mut values: Vec<i32> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
         for pass in 0.. {
+            halt::if_asked();
             self.set_all(repeat.carried.iter().map(|carried| carried.reg), &values);
             if values[0] == 0 {
                 break;

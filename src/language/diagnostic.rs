@@ -33,6 +33,14 @@ pub struct Error {
 #[derive(Clone, Debug)]
 pub struct Warning(Error);
 
+/// One mistake, for whatever shows it in its own way.
+pub struct Told<'a> {
+    pub message: String,
+    pub notes: Vec<String>,
+    pub at: Option<&'a Origin>,
+    pub related: Option<&'a (Origin, String)>,
+}
+
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         let problem = Problem { message: message.into(), at: None, related: None, notes: vec![] };
@@ -70,6 +78,21 @@ impl Error {
         &self.problems[0].message
     }
 
+    pub(crate) fn told(&self) -> impl Iterator<Item = Told<'_>> {
+        self.problems.iter().take(MOST_SHOWN).map(|problem| Told {
+            message: shortened(&problem.message),
+            notes: problem.notes.iter().map(|note| shortened(note)).collect(),
+            at: problem.at.as_ref(),
+            related: problem.related.as_ref(),
+        })
+    }
+
+    /// The first mistake and its advice, with no source line.
+    pub(crate) fn in_a_line(&self) -> String {
+        let notes = self.problems[0].notes.iter().map(|note| note.trim_start_matches("help: "));
+        [self.headline()].into_iter().chain(notes).collect::<Vec<_>>().join(": ")
+    }
+
     /// Keeps the first mistake alone, as the sign of a deeper one.
     pub(crate) fn sign_of(self, cause: impl Into<String>) -> Self {
         let mut error = Error::new(cause).note(self.headline());
@@ -101,6 +124,10 @@ impl Warning {
     /// The headline alone, with no source line or advice.
     pub fn message(&self) -> &str {
         &self.0.problems[0].message
+    }
+
+    pub(crate) fn told(&self) -> impl Iterator<Item = Told<'_>> {
+        self.0.told()
     }
 
     /// Equal for two warnings about the same text, even where their figures differ.

@@ -6,6 +6,7 @@ pub mod count;
 pub mod cursor;
 pub mod diagnostic;
 pub mod fraction;
+pub mod halt;
 pub mod limits;
 pub mod money;
 pub mod origin;

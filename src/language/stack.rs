@@ -3,7 +3,7 @@
 
 const NEEDED: usize = 24 << 20;
 /// More than is needed, so that work inside other work stays on the same stack.
-const GRANTED: usize = 32 << 20;
+pub const GRANTED: usize = 32 << 20;
 
 /// Does `work` on a stack with room for any rules within the limits.
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {

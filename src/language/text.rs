@@ -12,6 +12,11 @@ pub fn fold(name: &str) -> String {
     visible.trim().to_lowercase()
 }
 
+/// As [`fold`], with `_` for spaces and hyphens.
+pub fn loosely(name: &str) -> String {
+    fold(name).replace([' ', '-'], "_")
+}
+
 /// Characters of no width, which come along with text copied from a page.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')

@@ -9,7 +9,7 @@ pub mod game;
 
 pub mod check;
 
-mod build;
+pub mod build;
 
 pub mod search;
 

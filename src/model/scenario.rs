@@ -26,10 +26,11 @@ use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
-use crate::language::text::{fold, hint};
+use crate::language::text::{fold, hint, loosely};
 use crate::model::game::intent::{self, Claim, Subjects};
 
-const DEFAULT_RUNS: u64 = 1_000_000;
+pub const DEFAULT_RUNS: u64 = 1_000_000;
+pub const DEFAULT_PLAN: &str = "default";
 /// The key under `tolerance` that is for the goal of a search.
 pub const GOAL: &str = "goal";
 
@@ -334,7 +335,6 @@ fn find_loosely<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
     what: &str,
 ) -> Result<usize> {
-    let loose = |text: &str| fold(text).replace([' ', '-'], "_");
     let matching = |same: &dyn Fn(&str) -> bool| {
         known
             .clone()
@@ -345,7 +345,7 @@ fn find_loosely<'a>(
     };
     match (
         &matching(&|text| fold(text) == name.folded)[..],
-        &matching(&|text| loose(text) == loose(&name.folded))[..],
+        &matching(&|text| loosely(text) == loosely(&name.folded))[..],
     ) {
         ([index], _) | ([], [index]) => Ok(*index),
         (_, []) => Err(name
@@ -397,7 +397,7 @@ impl Subjects for Scenario {
 
 fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Rows)>> {
     let default = [(
-        Word::new(Origin::loose("the default plan", "default")),
+        Word::new(Origin::loose("the default plan", DEFAULT_PLAN)),
         Node { content: Content::Null, at: root.at.clone() },
     )];
     let given = root.get("plans").map_or(Ok(&[][..]), |plans| plans.entries("`plans`"))?;

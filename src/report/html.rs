@@ -7,7 +7,6 @@ use minijinja::{Environment, context};
 
 use super::log;
 use crate::answer::page::{Item, Page};
-use crate::answer::words::counted;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
 
@@ -15,7 +14,7 @@ use crate::language::text::harmless;
 pub fn render(page: &Page, pictures: &BTreeMap<&str, String>, files: &[&str]) -> Result<String> {
     let items = page.sections.iter().flat_map(|section| &section.items);
     let logs = items.filter_map(|item| match item {
-        Item::Log(title, log) => Some((title, shortened(&log::text(log)))),
+        Item::Log(title, log) => Some((title, log::opening(log))),
         _ => None,
     });
     let logs: BTreeMap<&String, String> = logs.collect();
@@ -24,12 +23,4 @@ pub fn render(page: &Page, pictures: &BTreeMap<&str, String>, files: &[&str]) ->
     let html = Environment::new().render_named_str("page.html", include_str!("page.html"), values);
     html.map(|html| harmless(&html))
         .map_err(|cause| Error::new(format!("cannot lay out the report: {cause}")))
-}
-
-fn shortened(log: &str) -> String {
-    const MOST_LINES: usize = 2_000;
-    let more = log.lines().count().saturating_sub(MOST_LINES);
-    let rest =
-        (more > 0).then(|| format!("… and {}: see `respite trace`", counted(more, "more line")));
-    log.lines().take(MOST_LINES).chain(rest.as_deref()).collect::<Vec<_>>().join("\n")
 }

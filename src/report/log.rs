@@ -1,7 +1,7 @@
 //! A trajectory's log as text.
 
 use crate::answer::log::{Line, Log};
-use crate::answer::words::capitalised;
+use crate::answer::words::{capitalised, counted};
 use crate::language::text::{grouped, harmless};
 use crate::model::game::campaign::When;
 
@@ -27,4 +27,14 @@ pub fn text(log: &Log) -> String {
     lines.extend((!log.ending.is_empty()).then(|| "\nAt the end".into()));
     lines.extend(log.ending.iter().map(|result| format!("  {result}")));
     harmless(&lines.join("\n")) + "\n"
+}
+
+/// As much as a page should hold.
+pub fn opening(log: &Log) -> String {
+    const MOST_LINES: usize = 2_000;
+    let text = text(log);
+    let more = text.lines().count().saturating_sub(MOST_LINES);
+    let rest =
+        (more > 0).then(|| format!("… and {}: see `respite trace`", counted(more, "more line")));
+    text.lines().take(MOST_LINES).chain(rest.as_deref()).collect::<Vec<_>>().join("\n")
 }

@@ -1,6 +1,7 @@
 //! Axes, with ticks at round amounts of the game's own units.
 
 use crate::answer::words::{column_name, to_places};
+use crate::language::money::Currency;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::{Game, Unit};
 
@@ -38,14 +39,11 @@ impl Axis {
         };
         let (low, high) = (low - room, high + room);
         let rough = (high - low) / 9.0;
-        let coin = game
-            .currency
-            .coins()
-            .iter()
-            .map(|coin| f64::from(coin.worth))
-            .find(|&worth| *unit == Unit::Money && worth <= 1.5 * rough);
-        let step = coin
-            .map_or_else(|| round_step(rough), |coin| coin * round_step((rough / coin).max(1.0)));
+        let step = if *unit == Unit::Money {
+            money_step(&game.currency, rough)
+        } else {
+            round_step(rough)
+        };
         let places = |step: f64| (-step.log10().floor()).max(0.0) as usize;
         let label = |value: f64| match unit {
             Unit::Money if step >= 1.0 || high.abs().max(low.abs()) < 20.0 => {
@@ -103,4 +101,11 @@ pub fn round_step(rough: f64) -> f64 {
         .into_iter()
         .find(|&step| step >= rough)
         .unwrap_or(10.0 * power)
+}
+
+/// As [`round_step`], in the largest coin that is not much more than `rough`.
+pub fn money_step(currency: &Currency, rough: f64) -> f64 {
+    let mut coins = currency.coins().iter().map(|coin| f64::from(coin.worth));
+    let coin = coins.find(|&worth| worth <= 1.5 * rough);
+    coin.map_or_else(|| round_step(rough), |coin| coin * round_step((rough / coin).max(1.0)))
 }

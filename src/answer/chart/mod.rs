@@ -6,7 +6,7 @@ mod cast;
 use serde::Serialize;
 
 use crate::model::game::ids::PlanId;
-pub use axis::{Axis, round_step};
+pub use axis::{Axis, money_step, round_step};
 pub use cast::Cast;
 
 /// Red, green and blue.

@@ -1,5 +1,6 @@
 //! Carries a set of weighted states along a route.
 
+use crate::language::halt;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -66,6 +67,7 @@ impl<'a> Carrier<'a> {
         arrived: &mut States,
     ) -> Result<(), Halt> {
         for passage in &route.passages {
+            halt::if_asked();
             if states.len() == 0 {
                 return Ok(());
             }

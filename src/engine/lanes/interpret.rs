@@ -1,5 +1,6 @@
 //! Runs a tape over one page.
 
+use crate::language::halt;
 use fearless_simd::prelude::*;
 
 use super::tape::{Merge, Operand, Region, Step};
@@ -162,6 +163,9 @@ impl<T: Width> Interpreter<'_, T> {
                 let mut marks = [0; PAGE];
                 let marks = &mut marks[..page.chunks];
                 for pass in 0.. {
+                    if pass % 64 == 63 {
+                        halt::if_asked();
+                    }
                     let active = packing::mark_true(simd, page.column(region.when), marks);
                     let moment = if region.loops { moment.with(pass) } else { moment };
                     if active == 0 {

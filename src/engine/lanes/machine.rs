@@ -1,5 +1,6 @@
 //! Plays a batch from its opening to its readings, setting finished trajectories aside.
 
+use crate::language::halt;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -206,6 +207,7 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     fn play_over(&mut self, part: Page<T>, when: When) -> Result<(), Trouble> {
+        halt::if_asked();
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
         let (steps, moment) =
             (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));

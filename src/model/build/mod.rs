@@ -28,7 +28,7 @@ use expressions::{Scope, number};
 use faces::literal;
 use names::{Names, name_of};
 
-const DEFAULT_DAYS: u32 = 28;
+pub const DEFAULT_DAYS: u32 = 28;
 
 /// The names alone, which plans and intents need even if some rule is wrong.
 pub fn names(draft: &Draft, mistakes: &mut Mistakes) -> Names {

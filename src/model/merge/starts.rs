@@ -8,6 +8,8 @@ use crate::language::text::hint;
 use crate::language::{count, limits};
 use crate::model::read::node::{KeyValue, Node, unknown};
 
+pub const DEFAULT_MEMBER: &str = "member";
+
 /// One entry under `members`, which with a count stands for several.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
@@ -29,8 +31,9 @@ impl Draft {
 
     pub(super) fn start_members(&mut self, root: &Node) -> Result<()> {
         let members = root.get("members").map_or(Ok(&[][..]), |node| node.entries("`members`"))?;
-        let default =
-            members.is_empty().then(|| Word::new(Origin::loose("the default member", "member")));
+        let default = members
+            .is_empty()
+            .then(|| Word::new(Origin::loose("the default member", DEFAULT_MEMBER)));
         for name in members.iter().map(|(name, _)| name.clone()).chain(default) {
             if name.folded.is_empty() {
                 return Err(name.at.error("a member has no name").help("give it one"));

@@ -1,5 +1,6 @@
 //! Follows `rules` and `extends` from a scenario to each of its rulebooks.
 
+use super::shipped::BUILT_IN;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -15,9 +16,6 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::text::{fold, hint};
-
-/// Each built-in rulebook's name and text: the files of `scenarios/rulebooks/`.
-pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rulebooks.rs"));
 
 /// Follows a built-in rulebook's name where a file's would stand.
 pub const BUILT_IN_MARK: &str = " (built in)";

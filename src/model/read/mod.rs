@@ -7,5 +7,6 @@ pub mod node;
 mod record;
 pub mod schema;
 mod sheet;
+pub mod shipped;
 pub mod tables;
 pub mod yaml;

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::document::BUILT_IN;
 use super::keys::{self, Keys};
+use super::shipped::BUILT_IN;
 
 fn reference(name: &str) -> Value {
     json!({ "$ref": format!("#/definitions/{name}") })

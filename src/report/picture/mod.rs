@@ -8,6 +8,7 @@ mod paint;
 mod png;
 mod svg;
 
+pub use paint::Frame;
 #[cfg(feature = "cli")]
 pub use png::png;
 pub use svg::svg;

@@ -6,17 +6,40 @@ use super::labels::{self, Area};
 use crate::answer::chart::{Chart, Ink, Mark, Panel, Spot};
 use crate::language::diagnostic::Result;
 
-const WIDTH: f64 = 1_400.0;
-const MARGIN: f64 = 36.0;
 const TITLE: Face = Face { size: 30.0, is_bold: true, ink: Ink::TEXT };
 const HEADING: Face = Face { size: 21.0, is_bold: true, ink: Ink::TEXT };
 const BODY: Face = Face { size: 20.0, is_bold: false, ink: Ink::TEXT };
 const QUIET: Face = Face { ink: Ink::QUIET, ..BODY };
 const LINE: f64 = 28.0;
 
+/// The room that a chart is drawn in.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    width: f64,
+    margin: f64,
+    has_title: bool,
+}
+
+impl Frame {
+    /// For a picture that stands alone.
+    pub const PICTURE: Frame = Frame { width: 1_400.0, margin: 36.0, has_title: true };
+
+    /// For a page that sets the title itself, and shrinks the chart to so many of its pixels.
+    pub fn in_page(pixels: f64) -> Self {
+        Frame {
+            width: (1.25 * pixels).round().clamp(480.0, 1_400.0),
+            margin: 12.0,
+            has_title: false,
+        }
+    }
+}
+
 /// A chart with its heading set: the title, the subtitle and the legend.
 pub struct Layout<'a> {
     chart: &'a Chart,
+    frame: Frame,
+    /// Panels side by side.
+    across: usize,
     lines: Vec<(String, Spot, Face)>,
     keys: Vec<(Spot, Ink)>,
     /// Where the panels start.
@@ -24,34 +47,37 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(chart: &'a Chart) -> Self {
-        let room = WIDTH - 2.0 * MARGIN;
-        let mut y = MARGIN;
+    pub fn new(chart: &'a Chart, frame: Frame) -> Self {
+        const NARROWEST_PANEL: f64 = 320.0;
+        let Frame { width: whole, margin, has_title } = frame;
+        let (room, mut y) = (whole - 2.0 * margin, margin);
         let mut lines = Vec::new();
-        for (text, face, spacing) in [(&chart.title, TITLE, 36.0), (&chart.subtitle, QUIET, LINE)] {
+        let headings = [(&chart.title, TITLE, 36.0), (&chart.subtitle, QUIET, LINE)];
+        for (text, face, spacing) in headings.into_iter().filter(|_| has_title) {
             for line in face.wrapped(text, room, 4) {
-                lines.push((line, (MARGIN, y), face));
+                lines.push((line, (margin, y), face));
                 y += spacing;
             }
         }
-        let (mut keys, mut x) = (Vec::new(), MARGIN);
+        let (mut keys, mut x) = (Vec::new(), margin);
         for (name, ink) in &chart.legend {
-            let name = BODY.fitted(name, room / 3.0);
+            let name = BODY.fitted(name, (room / 3.0).max(300.0));
             let width = 26.0 + BODY.width(&name);
-            if x + width > WIDTH - MARGIN {
-                (x, y) = (MARGIN, y + LINE);
+            if x + width > whole - margin {
+                (x, y) = (margin, y + LINE);
             }
             keys.push(((x, y + 6.0), *ink));
             lines.push((name, (x + 26.0, y + 6.0), BODY));
             x += width + 26.0;
         }
         let top = y + if keys.is_empty() { 0.0 } else { LINE + 6.0 };
-        Layout { chart, lines, keys, top }
+        let across = chart.across.min((room / NARROWEST_PANEL) as usize);
+        Layout { chart, frame, across, lines, keys, top }
     }
 
     pub fn size(&self) -> (u32, u32) {
-        let rows = self.chart.panels.len().div_ceil(self.chart.across) as u32;
-        (WIDTH as u32, self.top as u32 + rows * self.chart.height + 12)
+        let rows = self.chart.panels.len().div_ceil(self.across) as u32;
+        (self.frame.width as u32, self.top as u32 + rows * self.chart.height + 12)
     }
 
     pub fn paint(&self, canvas: &impl Canvas) -> Result<()> {
@@ -61,11 +87,13 @@ impl<'a> Layout<'a> {
         for &((x, y), ink) in &self.keys {
             canvas.block((x, y - 8.0), (x + 18.0, y + 8.0), ink)?;
         }
-        let across = self.chart.across;
-        let (width, height) =
-            ((WIDTH - 2.0 * MARGIN) / across as f64, f64::from(self.chart.height));
+        let across = self.across;
+        let (width, height) = (
+            (self.frame.width - 2.0 * self.frame.margin) / across as f64,
+            f64::from(self.chart.height),
+        );
         self.chart.panels.iter().enumerate().try_for_each(|(index, panel)| {
-            let left = MARGIN + width * (index % across) as f64;
+            let left = self.frame.margin + width * (index % across) as f64;
             let top = self.top + height * (index / across) as f64;
             let gutter = if (index + 1) % across == 0 { 0.0 } else { 28.0 };
             let outer = Area { left, top, right: left + width - gutter, bottom: top + height };
@@ -165,7 +193,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
             .array_windows()
             .map(|[a, b]| self.at((b.0, 0.0)).0 - self.at((a.0, 0.0)).0);
         let stride =
-            ((widest.min(220.0) + 16.0) / gaps.fold(WIDTH, f64::min)).ceil().max(1.0) as usize;
+            ((widest.min(220.0) + 16.0) / gaps.fold(f64::MAX, f64::min)).ceil().max(1.0) as usize;
         let zero = panel.x.ticks.iter().position(|(value, _)| *value == 0.0).unwrap_or(0);
         for (index, (value, label)) in panel.x.ticks.iter().enumerate() {
             let (x, _) = self.at((*value, 0.0));

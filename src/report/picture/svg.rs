@@ -11,7 +11,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::canvas::{Canvas, SCALE, colour, failed, pixel};
 use super::face::{Align, Face};
 use super::labels::Area;
-use super::paint::Layout;
+use super::paint::{Frame, Layout};
 use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
 use crate::language::text::harmless;
@@ -19,8 +19,8 @@ use crate::language::text::harmless;
 /// Text is fitted in the first. The second has nearly its widths, and the others are narrower.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
-pub fn svg(chart: &Chart) -> Result<String> {
-    let layout = Layout::new(chart);
+pub fn svg(chart: &Chart, frame: Frame) -> Result<String> {
+    let layout = Layout::new(chart, frame);
     let (width, height) = layout.size();
     let (size, mut drawn) = ((width * SCALE as u32, height * SCALE as u32), String::new());
     let tips = {

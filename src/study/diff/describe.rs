@@ -55,10 +55,10 @@ pub fn answer(diff: &Diff) -> Answer<Facts> {
     Answer::new(page, facts(diff), vec![sheet])
 }
 
-/// What `--watch` adds to a run: the changes, without the intents that the run has shown.
-pub fn since_last_run(diff: &Diff) -> Page {
+/// The changes, without the intents that a run has shown.
+pub fn changes_alone(title: &str, diff: &Diff) -> Page {
     let mut page = Page {
-        title: "Since the last run".into(),
+        title: title.into(),
         finding: finding(diff),
         choices: choices(diff),
         ..Page::default()

@@ -30,10 +30,12 @@ pub fn diff(
     Ok(answer)
 }
 
-pub fn since_last_run(
+/// Just what moved, to show beside a run.
+pub fn changes_since(
+    title: &str,
     old: Arc<Scenario>,
     new: Arc<Scenario>,
     progress: &dyn Progress,
 ) -> Result<Page> {
-    measure::diff(old, new, progress).map(|diff| describe::since_last_run(&diff))
+    measure::diff(old, new, progress).map(|diff| describe::changes_alone(title, &diff))
 }

@@ -9,7 +9,7 @@ mod sheets;
 pub use describe::{Facts, answer};
 pub use measure::{BestPlay, optimize};
 pub use rows::in_words;
-pub use sheets::scenario_text;
+pub use sheets::{as_typed, scenario_text};
 
 use crate::answer::Products;
 

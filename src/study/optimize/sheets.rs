@@ -73,6 +73,15 @@ fn options(best: &BestPlay) -> Sheet {
     Sheet::new(PRODUCTS.tables[2], header.split(','), best.appraisals.iter().map(of))
 }
 
+/// Each plan found, as it would stand in a scenario.
+pub fn as_typed(best: &BestPlay) -> Vec<(&str, Value)> {
+    let typed = |found: &Found| {
+        let rows: Vec<WrittenRow> = found.rows.iter().map(|row| row.written.clone()).collect();
+        (best.standing.results.plan_name(found.plan), written::to_json(&best.scenario.game, &rows))
+    };
+    best.found.iter().map(typed).collect()
+}
+
 /// The scenario with the plans found added to it, and its rules in place.
 pub fn scenario_text(best: &BestPlay) -> Result<String> {
     let (scenario, mut file) = (&best.scenario, best.scenario.standalone());
@@ -82,11 +91,7 @@ pub fn scenario_text(best: &BestPlay) -> Result<String> {
             scenario.plans.iter().map(|plan| (plan.name.written().to_owned(), Map::new().into())),
         );
     }
-    for found in &best.found {
-        let rows: Vec<WrittenRow> = found.rows.iter().map(|row| row.written.clone()).collect();
-        let name = best.standing.results.plan_name(found.plan);
-        plans.insert(name.into(), written::to_json(&scenario.game, &rows));
-    }
+    plans.extend(as_typed(best).into_iter().map(|(name, rows)| (name.to_owned(), rows)));
     file["plans"] = Value::Object(plans);
     yaml::write(&file)
 }

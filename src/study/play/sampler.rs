@@ -1,5 +1,6 @@
 //! Compiles scenarios once, and plays more and more of their trajectories on the same dice.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::failure::failed;
@@ -71,23 +72,31 @@ impl Sampler {
     /// Plays on until each plan has `runs` trajectories in all, or until it is cancelled. Either
     /// way, the results are those of one unbroken run of as many as have been played.
     pub fn play_to(&mut self, runs: u64, progress: &dyn Progress) -> Result<()> {
+        self.tally_of(self.played()..runs, progress).map(|more| self.add(more))
+    }
+
+    /// Plays some trajectories, and keeps nothing.
+    pub fn tally_of(&self, trajectories: Range<u64>, progress: &dyn Progress) -> Result<Tally> {
         let request = Request {
             programs: &self.programs,
             pairs: &self.pairs,
-            trajectories: self.played()..runs,
+            trajectories,
             seed: self.wanted.last().map_or(1, |wanted| wanted.scenario.seed),
             progress: &|played| progress.advance(played),
             is_cancelled: &|| progress.is_cancelled(),
         };
-        let more = with_room(|| sample(&request)).map_err(|(program, failure)| {
+        with_room(|| sample(&request)).map_err(|(program, failure)| {
             let (wanted, plan) = plans(&self.wanted).nth(program).expect("each program is a plan");
             wanted.explained(failed(plan, &failure))
-        })?;
+        })
+    }
+
+    /// `more` must be of the next trajectories, from a sampler that was given the same.
+    pub fn add(&mut self, more: Tally) {
         match &mut self.tally {
             Some(tally) => Arc::make_mut(tally).merge(more),
             None => self.tally = Some(Arc::new(more)),
         }
-        Ok(())
     }
 
     /// One for each scenario. None until a trajectory has been played.

@@ -1,5 +1,6 @@
 //! Long work: spread over threads, followed, and cancelled.
 
+use crate::language::halt;
 use rayon::prelude::*;
 
 use crate::language::diagnostic::{Error, Result};
@@ -28,6 +29,7 @@ pub fn each<I: Send, T: Send>(
     work: impl Fn(I) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let items: Vec<I> = items.into_iter().collect();
-    let done: Vec<_> = items.into_par_iter().map(|item| with_room(|| work(item))).collect();
+    let items = items.into_par_iter().inspect(|_| halt::if_asked());
+    let done: Vec<_> = items.map(|item| with_room(|| work(item))).collect();
     done.into_iter().collect()
 }

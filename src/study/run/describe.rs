@@ -6,8 +6,11 @@ use crate::analysis::results::{Cell, Results};
 use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page};
 use crate::answer::{finding, intents, premises, standing, words};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
 use crate::language::text::grouped;
 use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::scenario::Scenario;
 
 /// What is asked of a run beyond the usual.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +26,29 @@ pub struct Question {
 }
 
 impl Question {
+    pub fn read(
+        scenario: &Scenario,
+        metrics: &[String],
+        worth: Option<&str>,
+        by: Option<&str>,
+    ) -> Result<Self> {
+        let grouping = |name| {
+            let name = Origin::loose("--by", name);
+            let by = scenario.read_column(&name)?;
+            scenario.game.check_not_ratio(by, &name, "group single runs").map(|()| by)
+        };
+        Ok(Question {
+            metrics: map_all(metrics, |name| {
+                scenario.read_column(&Origin::loose("--metric", name))
+            })?,
+            worth: worth
+                .map(|it| scenario.read_worth(&Origin::loose("--worth", it)))
+                .transpose()?,
+            by: by.map(grouping).transpose()?,
+            is_brief: false,
+        })
+    }
+
     /// The best buy, and any that tie with it. None if no worth was given.
     pub(super) fn best(&self, run: &Run) -> Option<Vec<PlanId>> {
         self.worth.map(|worth| run.standing.best_at(worth))

@@ -52,6 +52,20 @@ impl Run {
         Self::new(results, audits, &())
     }
 
+    /// Just enough for a brief, at once: it lacks the cautions that take more play.
+    pub fn rough(mut results: Results) -> Result<Self> {
+        const AUDITED: u64 = 4_096;
+        let scenario = Arc::new(results.scenario.without_searches());
+        results.scenario = scenario.clone();
+        // Where the money is heading is a campaign's headline.
+        let runs = results.runs().filter(|_| scenario.game.is_campaign()).map(|it| it.min(AUDITED));
+        let audits = runs.map(|runs| audit_all(&scenario, &scenario.game.all_columns(), runs));
+        let (timelines, books) = audits.transpose()?.into_iter().flatten().unzip();
+        results.books = Arc::new(books);
+        let audited = runs.map(|runs| looked_at(&scenario, runs));
+        Ok(Run { standing: Standing::of(results), timelines, audited })
+    }
+
     fn new(
         mut results: Results,
         audits: Vec<(Timeline, Books)>,

@@ -1,5 +1,7 @@
 //! Finds a trajectory, and notes all that happens in it.
 
+use crate::language::origin::Origin;
+use crate::language::text::{fold, hint};
 use std::sync::Arc;
 
 use crate::analysis::results::{Cell, Results};
@@ -71,14 +73,35 @@ pub enum Pick {
     Max,
 }
 
+fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(ColumnId, Pick)> {
+    let picks = [("min", Pick::Min), ("median", Pick::Median), ("max", Pick::Max)];
+    let (metric, which) = text.split_once("=").ok_or_else(|| {
+        text.error("--pick takes a metric, `=` and which run")
+            .help("write it like `--pick days=max`")
+    })?;
+    let (_, pick) =
+        picks.into_iter().find(|(name, _)| *name == fold(which.text())).ok_or_else(|| {
+            which
+                .error(format!("`{}` is not a run to pick", which.text()))
+                .help(hint(which.text(), picks.map(|(name, _)| name)))
+        })?;
+    let column = scenario.read_column(&metric)?;
+    scenario.game.check_not_ratio(column, &metric, "pick out one run").map(|()| (column, pick))
+}
+
 /// Plays one plan to find which trajectory has the smallest, the median or the largest result.
-pub fn find(scenario: &Scenario, cell: Cell, pick: Pick, progress: &dyn Progress) -> Result<u64> {
-    let alone =
-        Scenario { plans: vec![scenario.plans[cell.plan].clone()].into(), ..scenario.clone() };
+pub fn find(
+    scenario: &Scenario,
+    plan: PlanId,
+    pick: &Origin,
+    progress: &dyn Progress,
+) -> Result<u64> {
+    let (column, pick) = read_pick(scenario, pick)?;
+    let alone = scenario.with_plans(vec![scenario.plans[plan].clone()]);
     progress.expect(scenario.runs);
     let results =
-        play_one(Wanted::judged(Arc::new(alone), &[], &[cell.column]), scenario.runs, progress)?;
-    first_with(&results, Cell { plan: PlanId(0), ..cell }, pick)
+        play_one(Wanted::judged(Arc::new(alone), &[], &[column]), scenario.runs, progress)?;
+    first_with(&results, Cell { plan: PlanId(0), column }, pick)
 }
 
 /// The first trajectory counted in `results` that has the picked value.

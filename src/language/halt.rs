@@ -1,0 +1,26 @@
+//! Stops work from inside its innermost loops, where no `Result` is passed back.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+/// True once the work is no longer wanted.
+pub type Signal = Arc<dyn Fn() -> bool + Send + Sync>;
+
+/// What the stack is unwound with.
+pub struct Halted;
+
+thread_local! {
+    static SIGNAL: OnceCell<Signal> = const { OnceCell::new() };
+}
+
+/// For a thread whose owner catches the unwinding.
+pub fn heed(signal: Signal) {
+    SIGNAL.with(|own| _ = own.set(signal));
+}
+
+#[inline(never)]
+pub fn if_asked() {
+    if SIGNAL.with(|own| own.get().is_some_and(|is_asked| is_asked())) {
+        std::panic::resume_unwind(Box::new(Halted));
+    }
+}

@@ -1,0 +1,75 @@
+//! Turns a knob: in the place where its value is written, or else by a new line in the scenario.
+
+use serde_json::Value;
+
+use super::change::{Change, Step, Yaml};
+use super::tree::Part;
+use super::with_default;
+use crate::language::diagnostic::{Error, Result};
+use crate::workbench::form::{Kind, Setting, settings};
+use crate::workbench::project::{Project, filed};
+
+/// A file, and a path inside it.
+type Place = (String, Vec<Step>);
+
+pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Result<Project> {
+    let before = settings(&project.document()?);
+    let setting = before.iter().find(|it| it.path == knob);
+    let setting =
+        setting.ok_or_else(|| Error::new(format!("`{knob}` is no longer in the text")))?;
+    // A value may be written once for several knobs, and then this one needs its own.
+    let turns_it_alone = |edited: &Project| {
+        let after = edited.document().map(|it| settings(&it)).unwrap_or_default();
+        let is_right = |(old, new): (&Setting, &Setting)| match old.path == knob {
+            true => new.value == value || value.is_empty() || setting.name == "count",
+            false => new.value == old.value,
+        };
+        after.len() == before.len() && before.iter().zip(&after).all(is_right)
+    };
+    for (file, path) in places(project, setting) {
+        let yaml = Yaml::read(&file, project.text(&file))?;
+        let was = Yaml::read(&file, saved.text(&file)).ok();
+        // Back at its usual value, a knob takes away the line that it added.
+        let is_added = yaml.at(&path).is_some() && was.is_some_and(|it| it.at(&path).is_none());
+        let may_remove = file == project.main && (value.is_empty() || is_added);
+        let text = Value::from(value);
+        let changes = [(may_remove, Change::Remove), (!value.is_empty(), Change::Set(&text))];
+        for (_, change) in changes.into_iter().filter(|(applies, _)| *applies) {
+            let edited = with_default(yaml.clone(), &path).and_then(|it| it.changed(&path, change));
+            let edited = edited.map(|edited| project.with(&file, edited.text));
+            let is_a_count = setting.name == "count" && matches!(change, Change::Remove);
+            match edited {
+                Ok(_) if is_a_count && !["", "1"].contains(&value) => {}
+                Ok(edited) if turns_it_alone(&edited) => return Ok(edited),
+                _ => {}
+            }
+        }
+    }
+    Err(Error::new(format!("`{}` cannot be set to `{value}` from here", setting.name))
+        .help("give it a value, or change it in the text"))
+}
+
+/// Where the value might go, the best place first.
+fn places(project: &Project, setting: &Setting) -> Vec<Place> {
+    let written = setting.at.as_ref().and_then(|at| {
+        let (file, text) = (filed(&at.source().name), &at.source().text);
+        let is_editable = project.files.contains_key(&file) && !file.ends_with(".csv");
+        // The start that all members share is the rulebook's, and not this member's.
+        let path = is_editable.then(|| Part::parse(text)?.path_to(at.bytes().start))??;
+        let is_shared = setting.kind == Kind::Member
+            && path.contains(&"member".into())
+            && path[0] != "members".into();
+        (!is_shared).then_some((file, path))
+    });
+    let (owner, name) = (setting.owner.as_str(), setting.name.as_str());
+    let own = match setting.kind {
+        Kind::Length | Kind::Sampling => Some(vec![name]),
+        Kind::Party => Some(vec!["party", name]),
+        Kind::Member => Some(vec!["members", owner, name]),
+        Kind::Own | Kind::Field | Kind::Param => None,
+    };
+    let in_scenario = own.into_iter().chain([vec!["set", &setting.path]]);
+    let in_scenario =
+        in_scenario.map(|keys| (project.main.clone(), keys.into_iter().map(Into::into).collect()));
+    written.into_iter().chain(in_scenario).collect()
+}

@@ -1,0 +1,89 @@
+//! Changes that a control makes to the text. Each touches only what it must, so comments and
+//! layout survive, and is refused if the text would then say anything else.
+
+mod change;
+mod knob;
+mod mentions;
+mod splice;
+mod tree;
+mod write;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::project::Project;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::merge::starts::DEFAULT_MEMBER;
+use crate::model::scenario::DEFAULT_PLAN;
+use change::{Change, Step, Yaml};
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Edit {
+    /// Gives a knob a value, wherever that is written.
+    Turn {
+        knob: String,
+        value: String,
+    },
+    Set {
+        path: Vec<Step>,
+        value: Value,
+    },
+    Remove {
+        path: Vec<Step>,
+    },
+    Rename {
+        path: Vec<Step>,
+        name: String,
+    },
+    /// Swaps a list's item with the next.
+    Lower {
+        path: Vec<Step>,
+    },
+    /// Adds a plan or a member, numbering its name if that is taken. It is a copy of the one
+    /// that `like` names, or else `value`.
+    Add {
+        section: String,
+        name: String,
+        like: Option<String>,
+        value: Option<Value>,
+    },
+}
+
+pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project> {
+    let yaml = || Yaml::read(&project.main, project.text(&project.main));
+    let change = |path: &[Step], change| with_default(yaml()?, path)?.changed(path, change);
+    let edited = match edit {
+        Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),
+        Edit::Set { path, value } => change(path, Change::Set(value))?,
+        Edit::Remove { path } => change(path, Change::Remove)?,
+        Edit::Lower { path } => change(path, Change::Lower)?,
+        Edit::Rename { name, .. } if name.trim().is_empty() => {
+            return Err(Error::new("a name cannot be empty"));
+        }
+        Edit::Rename { path, name } => {
+            mentions::follow(change(path, Change::Rename(name.trim()))?, path, name.trim())?
+        }
+        Edit::Add { section, name, like, value } => {
+            let path = |name: &str| [section.as_str().into(), name.into()];
+            let yaml = with_default(yaml()?, &path(name))?;
+            let mut names =
+                [name.clone()].into_iter().chain((2..).map(|it| format!("{name} {it}")));
+            let name = names.find(|name| yaml.at(&path(name)).is_none()).unwrap_or_default();
+            let model = like.as_ref().and_then(|like| yaml.at(&path(like))).or(value.as_ref());
+            yaml.changed(&path(&name), Change::Set(model.unwrap_or(&json!({}))))?
+        }
+    };
+    Ok(project.with(&project.main, edited.text))
+}
+
+/// A scenario that lists no members or no plans has one, which is written out before it changes.
+fn with_default(yaml: Yaml, path: &[Step]) -> Result<Yaml> {
+    for (section, name) in [("members", DEFAULT_MEMBER), ("plans", DEFAULT_PLAN)] {
+        let listed = yaml.at(&[section.into()]).and_then(Value::as_object);
+        if path.first() == Some(&section.into()) && listed.is_none_or(|it| it.is_empty()) {
+            return yaml.changed(&[section.into(), name.into()], Change::Set(&json!({})));
+        }
+    }
+    Ok(yaml)
+}

@@ -1,0 +1,143 @@
+//! Makes a change in the text, by replacing the fewest bytes that it can.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::change::{Change, Step, child};
+use super::tree::{Entry, Part, Shape};
+use super::write;
+
+/// The bytes to replace, and with what.
+type Patch = (Range<usize>, String);
+
+/// `meant` is the whole file's data after the change. None if there is no way to make it.
+pub fn splice(text: &str, path: &[Step], change: Change, meant: &Value) -> Option<String> {
+    let root = Part::parse(text)?;
+    let (bytes, new) = Splicer { text, change }.inside(&root, path, meant)?;
+    let new =
+        if text.contains("\r\n") { new.replace("\r\n", "\n").replace('\n', "\r\n") } else { new };
+    Some(format!("{}{new}{}", &text[..bytes.start], &text[bytes.end..]))
+}
+
+struct Splicer<'a> {
+    text: &'a str,
+    change: Change<'a>,
+}
+
+impl Splicer<'_> {
+    fn line_start(&self, byte: usize) -> usize {
+        self.text[..byte].rfind('\n').map_or(0, |at| at + 1)
+    }
+
+    fn line_end(&self, byte: usize) -> usize {
+        self.text[byte..].find(['\r', '\n']).map_or(self.text.len(), |at| byte + at)
+    }
+
+    fn column(&self, byte: usize) -> usize {
+        self.text[self.line_start(byte)..byte].trim_start_matches('\u{feff}').chars().count()
+    }
+
+    /// In a block, an entry takes the comment at its end along.
+    fn extent(&self, entry: &Entry, is_flow: bool) -> Range<usize> {
+        let end = entry.value.bytes.end;
+        entry.start..if is_flow { end } else { self.line_end(end) }
+    }
+
+    /// None if the group itself must be written anew.
+    fn inside(&self, group: &Part, path: &[Step], meant: &Value) -> Option<Patch> {
+        let (step, rest) = path.split_first()?;
+        let &Shape::Group { is_map, is_flow, ref entries } = &group.shape else { return None };
+        if is_map && *step == Step::Index(0) && !rest.is_empty() {
+            return self.inside(group, rest, child(meant, step)?);
+        } else if is_map == matches!(step, Step::Index(_)) || entries.is_empty() {
+            return None;
+        }
+        let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, step)) else {
+            return match self.change {
+                Change::Set(_) => Some(self.add(entries, is_flow, step, child(meant, step)?)),
+                _ => Some((0..0, String::new())),
+            };
+        };
+        let entry = &entries[index];
+        match (rest, self.change) {
+            ([], Change::Remove) => self.remove(entries, index, is_flow),
+            ([], Change::Rename(name)) => {
+                Some((entry.key.as_ref()?.bytes.clone(), write::scalar(name, is_flow, None)))
+            }
+            ([], Change::Lower) => {
+                let [a, b] = [entry, entries.get(index + 1)?].map(|it| self.extent(it, is_flow));
+                let parts = [b.clone(), a.end..b.start, a.clone()].map(|it| &self.text[it]);
+                Some((a.start..b.end, parts.concat()))
+            }
+            _ => {
+                let meant = child(meant, step)?;
+                let is_emptied = meant.as_array().is_some_and(Vec::is_empty)
+                    || meant.as_object().is_some_and(|it| it.is_empty());
+                if is_emptied && rest.len() == 1 && self.column(entry.start) == 0 {
+                    return self.remove(entries, index, is_flow);
+                }
+                self.inside(&entry.value, rest, meant)
+                    .or_else(|| self.replace(entry, is_flow, meant))
+            }
+        }
+    }
+
+    fn add(&self, entries: &[Entry], is_flow: bool, step: &Step, value: &Value) -> Patch {
+        let key = if let Step::Key(key) = step { Some(key.as_str()) } else { None };
+        let (start, end) =
+            (entries[0].start, self.extent(&entries[entries.len() - 1], is_flow).end);
+        let (entry, between) = match (is_flow, self.column(start)) {
+            (true, _) => (write::flow_entry(key, value), ", ".into()),
+            (false, indent) => {
+                (write::block_entry(key, value, indent), format!("\n{:indent$}", ""))
+            }
+        };
+        // A row reads as a sentence, with its condition first.
+        match key {
+            Some("if" | "who") => (start..start, entry + &between),
+            _ => (end..end, between + &entry),
+        }
+    }
+
+    fn remove(&self, entries: &[Entry], index: usize, is_flow: bool) -> Option<Patch> {
+        let own = self.extent(&entries[index], is_flow);
+        let bytes = match index.checked_sub(1) {
+            None => {
+                own.start..own.end.max(self.text.len() - self.rest_after(own.end, is_flow).len())
+            }
+            Some(before) if is_flow => entries[before].value.bytes.end..own.end,
+            Some(_) => {
+                let line = self.text[..self.line_start(own.start)].strip_suffix('\n')?;
+                line.strip_suffix('\r').unwrap_or(line).len()..own.end
+            }
+        };
+        (entries.len() > 1).then(|| (bytes, String::new()))
+    }
+
+    /// The text from the next entry, or the comment above it, on.
+    fn rest_after(&self, end: usize, is_flow: bool) -> &str {
+        self.text[end..].trim_start_matches(|c: char| c.is_whitespace() || (is_flow && c == ','))
+    }
+
+    fn replace(&self, entry: &Entry, in_flow: bool, value: &Value) -> Option<Patch> {
+        let Part { bytes, shape } = &entry.value;
+        let whole = entry.opening..bytes.end;
+        let would_lose_a_comment = matches!(shape, Shape::Group { .. })
+            && matches!(self.change, Change::Set(_))
+            && self.text[whole.clone()].contains(" #");
+        Some(match (shape, value) {
+            _ if would_lose_a_comment => return None,
+            (Shape::Scalar { quote, is_block: false, .. }, Value::String(text))
+                if !bytes.is_empty() =>
+            {
+                (bytes.clone(), write::scalar(text, in_flow, *quote))
+            }
+            _ if in_flow && entry.key.is_none() => (whole, write::inline(value, true)),
+            _ if in_flow || entry.key.is_none() => {
+                (whole, format!(" {}", write::inline(value, in_flow)))
+            }
+            _ => (whole, write::after_colon(value, self.column(entry.start))),
+        })
+    }
+}

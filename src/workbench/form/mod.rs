@@ -1,0 +1,105 @@
+//! A scenario as the page's controls show it.
+//!
+//! It is read from the files as merged, before they are checked, so that a control which made a
+//! mistake is still there to mend it.
+
+mod knobs;
+mod plans;
+mod stops;
+
+use serde::Serialize;
+
+use super::problems::{self, Problem};
+use super::project::{Project, Texts};
+use crate::answer::finding::unit_of_effect;
+use crate::answer::words::column_name;
+use crate::language::diagnostic::Mistakes;
+use crate::model::merge::draft::Draft;
+use crate::model::merge::overrides::Override;
+use crate::model::read::document::{BUILT_IN_MARK, Document};
+use crate::model::read::node::Node;
+use crate::model::scenario::{Adjustments, Scenario};
+pub use knobs::{Kind, Setting, settings};
+
+#[derive(Serialize)]
+pub struct Reading {
+    problems: Vec<Problem>,
+    /// Every file that the scenario rests on, whether or not the project has it.
+    paths: Vec<String>,
+    /// None if the text is too broken to show.
+    form: Option<Form>,
+}
+
+#[derive(Serialize)]
+struct Form {
+    title: String,
+    doc: String,
+    knobs: Vec<knobs::Knob>,
+    members: Vec<String>,
+    choices: Vec<plans::Choice>,
+    plans: Vec<plans::Plan>,
+    intents: Vec<String>,
+    metrics: Vec<Metric>,
+    /// Such as "a day saved". None if no cost is set against an effect.
+    unit_of_effect: Option<String>,
+    built_in: Texts,
+}
+
+#[derive(Serialize)]
+struct Metric {
+    path: String,
+    name: String,
+    doc: String,
+}
+
+pub fn reading(project: &Project, saved: &Project) -> Reading {
+    let (document, paths) = project.open();
+    let built = document.clone().and_then(|it| Scenario::new(it, Adjustments::default()));
+    let problems =
+        built.as_ref().map_or_else(problems::of_error, |it| problems::of_warnings(&it.warnings));
+    let form = document.ok().map(|document| {
+        let fallback = built.is_err().then(|| saved.scenario().ok()).flatten();
+        let saved = saved.document().unwrap_or_else(|_| document.clone());
+        form(&document, &saved, built.as_ref().ok().or(fallback.as_deref()))
+    });
+    Reading { problems, paths, form }
+}
+
+/// As far as the files can be merged, with the scenario's `set`.
+fn draft_of(document: &Document) -> Draft {
+    let mut draft = Draft::new(document, &mut Mistakes::default());
+    let own = document.root.get("set").and_then(|set| Override::all_in(set).ok());
+    own.iter().flatten().for_each(|set| _ = set.apply(&mut draft));
+    draft
+}
+
+fn prose(node: Option<&Node>) -> String {
+    node.and_then(|node| node.prose().ok()).unwrap_or_default()
+}
+
+/// `sound` is this scenario or, if it has a mistake, the saved one.
+fn form(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Form {
+    let (root, draft, game) = (&document.root, draft_of(document), sound.map(|it| &*it.game));
+    let metrics = game.into_iter().flat_map(|game| {
+        game.party_columns().map(move |column| Metric {
+            path: game.column_path(column),
+            name: column_name(game, column),
+            doc: game.metric_of(column).doc.clone(),
+        })
+    });
+    let sources = document.layers.iter().map(|layer| layer.at.source());
+    let built_in = sources.filter(|source| source.name.ends_with(BUILT_IN_MARK));
+    let intents = root.get("expect").map_or(&[][..], Node::items);
+    Form {
+        title: prose(root.get("title")),
+        doc: prose(root.get("doc")),
+        knobs: knobs::knobs(document, saved, sound),
+        members: draft.groups.values().map(|group| group.name.written().into()).collect(),
+        choices: plans::choices(&draft),
+        plans: plans::plans(root, &draft),
+        intents: intents.iter().map(|intent| prose(Some(intent))).collect(),
+        metrics: metrics.collect(),
+        unit_of_effect: game.and_then(|game| Some(unit_of_effect(game, game.compare?))),
+        built_in: built_in.map(|source| (source.name.clone(), source.text.clone())).collect(),
+    }
+}

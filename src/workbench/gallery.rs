@@ -1,0 +1,84 @@
+//! What there is to start from, and the help that the page shows beside any scenario.
+
+use serde::Serialize;
+
+use super::project::{Project, Texts};
+use crate::answer::key::glossary;
+use crate::language::text::harmless;
+use crate::model::read::document::is_rulebook;
+use crate::model::read::keys::{self, Keys};
+use crate::model::read::node::Node;
+use crate::model::read::shipped::{EXAMPLES, STARTERS};
+
+#[derive(Serialize)]
+pub struct Gallery {
+    examples: Vec<Offered>,
+    starters: Vec<Offered>,
+    glossary: Vec<(&'static str, &'static str)>,
+    /// What each part of a file takes.
+    keys: [(&'static str, Keys); 6],
+}
+
+/// A scenario, shown by its question.
+#[derive(Serialize)]
+pub struct Card {
+    pub path: String,
+    title: String,
+    doc: String,
+}
+
+#[derive(Serialize)]
+struct Offered {
+    #[serde(flatten)]
+    card: Card,
+    game: String,
+    has_own_rules: bool,
+    project: Project,
+}
+
+impl Card {
+    /// None for a file that is no scenario. One that cannot be parsed is shown, to be mended.
+    pub fn of(path: &str, root: Option<&Node>) -> Option<Self> {
+        let prose = |key| root.and_then(|root| root.given(key)?.prose().ok());
+        root.is_none_or(|root| !is_rulebook(root) && root.get("rules").is_some()).then(|| Card {
+            path: path.into(),
+            title: harmless(&prose("title").unwrap_or(path.into())),
+            doc: harmless(&prose("doc").unwrap_or_default()),
+        })
+    }
+}
+
+fn offered(shipped: &[(&str, &str)]) -> Vec<Offered> {
+    let files: Texts =
+        shipped.iter().map(|(name, text)| (format!("{name}.yaml"), text.to_string())).collect();
+    let offer = |main: &String| {
+        let mut project = Project { main: main.clone(), files: files.clone() };
+        let (document, used) = project.open();
+        let document = document.ok()?;
+        project.files = used.into_iter().map(|it| (it.clone(), project.text(&it).into())).collect();
+        let game = document.layers.iter().find_map(|layer| layer.given("title")?.prose().ok());
+        Some(Offered {
+            card: Card::of(main, Some(&document.root))?,
+            game: game.unwrap_or_default(),
+            has_own_rules: project.files.len() > 1,
+            project,
+        })
+    };
+    files.keys().filter_map(offer).collect()
+}
+
+pub fn gallery() -> Gallery {
+    Gallery {
+        examples: offered(EXAMPLES),
+        starters: offered(STARTERS),
+        glossary: glossary(),
+        keys: [
+            ("A scenario", keys::SCENARIO),
+            ("A rulebook", keys::RULEBOOK),
+            ("A rule", keys::BLOCK),
+            ("A param", keys::PARAM),
+            ("A value", keys::VALUE),
+            ("A metric", keys::METRIC),
+        ],
+    }
+}

@@ -1,0 +1,58 @@
+//! A question from the page in, its replies out, all as JSON text.
+//!
+//! Each question carries its files, so nothing is kept between two, and neither a network nor a
+//! disk is known here. `server/` and `wasm.rs` carry the text.
+
+mod edit;
+mod form;
+mod gallery;
+mod problems;
+mod project;
+mod protocol;
+mod replies;
+mod sharpen;
+mod studies;
+
+use crate::language::diagnostic::{Error, Result};
+use crate::language::stack::with_room;
+use protocol::{Ask, Reply, Request};
+use replies::Replies;
+
+pub use gallery::Card;
+
+/// Calls `send` with each reply, and returns when there are no more.
+pub fn ask(request: &str, send: &(dyn Fn(String) + Sync)) {
+    let request = serde_json::from_str::<Request>(request).map_err(|cause| {
+        Error::new(format!("the page's question cannot be read: {cause}")).help("reload the page")
+    });
+    let replies = Replies::new(send, request.as_ref().map_or(0.0, |it| it.width));
+    if let Err(error) = request.and_then(|request| with_room(|| dispatch(request, &replies))) {
+        replies.send(&Reply::Failed { problems: problems::of_error(&error) });
+    }
+}
+
+/// The reply for work that panicked.
+pub fn breakdown(cause: &str) -> String {
+    let error = Error::new(format!("Respite broke down on this question: {cause}"))
+        .note("your work is kept, and the fault is in Respite");
+    Reply::Failed { problems: problems::of_error(&error) }.to_json()
+}
+
+fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> Result<()> {
+    let saved = saved.as_ref().unwrap_or(&project);
+    match ask {
+        Ask::Gallery => replies.send(&Reply::Gallery(gallery::gallery())),
+        Ask::Read => replies.send(&Reply::Reading(Box::new(form::reading(&project, saved)))),
+        Ask::Edit { edit } => {
+            replies.send(&Reply::Edited { files: edit::apply(&project, saved, &edit)?.files })
+        }
+        Ask::Compare { is_rough } => {
+            sharpen::compare(saved.scenario()?, project.scenario()?, is_rough, replies)?
+        }
+        Ask::Glimpse(terms) => sharpen::glimpse(project.scenario()?, &terms, replies)?,
+        Ask::Run { terms, shares } => sharpen::run(project.scenario()?, &terms, shares, replies)?,
+        Ask::Share { from, to } => sharpen::share(project.scenario()?, from..to, replies)?,
+        Ask::Study { study } => studies::answer(project.scenario()?, study, replies)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Mistakes and warnings, placed as the page counts text and worded for one who has no terminal.
+
+use serde::Serialize;
+
+use super::project::filed;
+use crate::language::diagnostic::{Error, Told, Warning};
+use crate::language::origin::Origin;
+use crate::language::text::harmless;
+
+/// What the page calls each command and flag that a message may name.
+const PAGE_NAMES: [(&str, &str); 14] = [
+    ("`respite optimize`", "Best play"),
+    ("`respite sweep --vary`", "Sweep"),
+    ("`respite sweep`", "Sweep"),
+    ("`respite tune`", "Tune"),
+    ("`respite trace`", "One run"),
+    (", or start one with `respite new FILE --rulebook`", ""),
+    ("`--want`", "“Must hold”"),
+    ("`--effort`", "“Effort”"),
+    ("`--exact`", "“Solve exactly”"),
+    ("`--maximize ", "“The most” and `"),
+    ("`--minimize ", "“The least” and `"),
+    ("`--plan ", "`plan "),
+    (" --run ", ", run "),
+    ("in one flag", "in one place"),
+];
+
+pub fn for_the_page(text: &str) -> String {
+    PAGE_NAMES.iter().fold(harmless(text), |text, (typed, named)| text.replace(typed, named))
+}
+
+#[derive(Serialize)]
+pub struct Problem {
+    is_error: bool,
+    message: String,
+    notes: Vec<String>,
+    place: Option<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    file: String,
+    line: usize,
+    /// In UTF-16 units of the text, with each line's end counted as one.
+    from: usize,
+    to: usize,
+}
+
+fn place(at: &Origin) -> Place {
+    let (text, bytes) = (&at.source().text, at.bytes());
+    let [from, to] = [bytes.start, bytes.end].map(|byte| text[..byte].encode_utf16().count());
+    let line = 1 + text[..bytes.start].matches('\n').count();
+    Place { file: filed(&at.source().name), line, from, to }
+}
+
+fn problem(Told { message, notes, at, related }: Told, is_error: bool) -> Problem {
+    let related = related.map(|(at, label)| {
+        let Place { file, line, .. } = place(at);
+        format!("{label}: {file}, line {line}")
+    });
+    let notes = notes.into_iter().chain(related);
+    Problem {
+        is_error,
+        message: for_the_page(&message),
+        notes: notes.map(|note| for_the_page(note.trim_start_matches("help: "))).collect(),
+        place: at.map(place),
+    }
+}
+
+pub fn of_error(error: &Error) -> Vec<Problem> {
+    error.told().map(|told| problem(told, true)).collect()
+}
+
+pub fn of_warnings(warnings: &[Warning]) -> Vec<Problem> {
+    let all = warnings.iter().flat_map(Warning::told);
+    all.take(crate::language::diagnostic::MOST_SHOWN).map(|told| problem(told, false)).collect()
+}

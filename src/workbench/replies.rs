@@ -1,0 +1,111 @@
+//! Sends replies: progress as it is made, and answers with their charts drawn.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::problems::{self, for_the_page};
+use super::project::Texts;
+use super::protocol::Reply;
+use crate::answer::Answer;
+use crate::answer::page::{Item, Page};
+use crate::language::diagnostic::{Error, Result, Warning};
+use crate::report::picture::{Frame, svg};
+use crate::report::{csv, html, log};
+use crate::study::play::{Progress, each};
+
+/// A longer sheet is more than a browser should be handed unasked.
+const MOST_ROWS: usize = 200_000;
+
+pub struct Replies<'a> {
+    send: &'a (dyn Fn(String) + Sync),
+    frame: Frame,
+    expected: AtomicU64,
+    played: AtomicU64,
+}
+
+impl<'a> Replies<'a> {
+    pub fn new(send: &'a (dyn Fn(String) + Sync), width: f64) -> Self {
+        Replies { send, frame: Frame::in_page(width), expected: 0.into(), played: 0.into() }
+    }
+
+    pub fn send(&self, reply: &Reply) {
+        (self.send)(reply.to_json());
+    }
+
+    pub fn warn(&self, warnings: &[Warning]) {
+        if !warnings.is_empty() {
+            self.send(&Reply::Warnings { problems: problems::of_warnings(warnings) });
+        }
+    }
+
+    /// A page that has no files to go with it.
+    pub fn page(&self, page: Page, is_final: bool) -> Result<()> {
+        self.show(&Answer::new(page, (), Vec::new()), is_final)
+    }
+
+    /// A final answer, and then its files.
+    pub fn answer(&self, answer: &Answer<impl Serialize>) -> Result<()> {
+        self.show(answer, true)?;
+        self.files(answer)
+    }
+
+    fn show(&self, answer: &Answer<impl Serialize>, is_final: bool) -> Result<()> {
+        let page = &answer.page;
+        let charts = each(page.charts(), |chart| Ok((chart.name, svg(chart, self.frame)?)))?;
+        let mut drawn: IndexMap<&str, String> = charts.into_iter().collect();
+        for item in page.sections.iter().flat_map(|section| &section.items) {
+            if let Item::Log(title, log) = item {
+                drawn.insert(
+                    title,
+                    if title.is_empty() {
+                        log::text(log)
+                    } else {
+                        for_the_page(&log::opening(log))
+                    },
+                );
+            }
+        }
+        let mut answer = serde_json::to_value(answer)
+            .map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))?;
+        answer["basis"] = for_the_page(&page.basis).into();
+        self.send(&Reply::Answer { answer, drawn, is_final });
+        Ok(())
+    }
+
+    fn files<Facts>(&self, answer: &Answer<Facts>) -> Result<()> {
+        let charts = each(answer.page.charts(), |it| Ok((it.name, svg(it, Frame::PICTURE)?)))?;
+        let charts: BTreeMap<&str, String> = charts.into_iter().collect();
+        let mut files = Texts::new();
+        files.insert("report.html".into(), html::render(&answer.page, &charts, &[])?);
+        files.extend(charts.into_iter().map(|(name, svg)| (format!("{name}.svg"), svg)));
+        let (long, short): (Vec<_>, Vec<_>) =
+            answer.sheets.iter().partition(|sheet| sheet.rows().nth(MOST_ROWS).is_some());
+        for sheet in short {
+            let bytes = csv::bytes(sheet, true)?;
+            files.insert(sheet.file.into(), String::from_utf8_lossy(&bytes).into());
+        }
+        files.extend(answer.texts.iter().map(|(name, text)| (name.to_string(), text.clone())));
+        self.send(&Reply::Files { files, too_large: long.iter().map(|it| it.file).collect() });
+        Ok(())
+    }
+}
+
+impl Progress for Replies<'_> {
+    fn expect(&self, trajectories: u64) {
+        self.expected.fetch_add(trajectories, Relaxed);
+    }
+
+    fn advance(&self, trajectories: u64) {
+        const STEPS: f64 = 50.0;
+        let (before, expected) =
+            (self.played.fetch_add(trajectories, Relaxed), self.expected.load(Relaxed));
+        let [was, is] = [before, before + trajectories]
+            .map(|played| (STEPS * played as f64 / expected as f64).min(STEPS).floor());
+        if is > was {
+            self.send(&Reply::Progress { share: is / STEPS });
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! A run that answers at once, and then again as more of the same dice are played.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::protocol::{Reply, RunTerms};
+use super::replies::Replies;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::scenario::Scenario;
+use crate::study::diff::changes_since;
+use crate::study::play::{Progress, Sampler, Wanted, play_one};
+use crate::study::run::{self, Question, Run};
+
+const GLIMPSE: u64 = 4_096;
+/// Each answer rests on this many times the runs of the last, or on so many more if that is less.
+const GROWTH: u64 = 16;
+const MOST_BETWEEN_ANSWERS: u64 = 1 << 23;
+
+fn question(scenario: &Scenario, terms: &RunTerms) -> Result<Question> {
+    Question::read(scenario, &[], terms.worth.as_deref(), terms.by.as_deref())
+}
+
+/// The first few runs, with no intent that takes a search.
+fn rough(scenario: &Scenario) -> Arc<Scenario> {
+    Arc::new(Scenario { runs: scenario.runs.min(GLIMPSE), ..scenario.without_searches() })
+}
+
+pub fn glimpse(scenario: Arc<Scenario>, terms: &RunTerms, replies: &Replies) -> Result<()> {
+    let (question, scenario) = (question(&scenario, terms)?, rough(&scenario));
+    let results = play_one(Wanted::whole(scenario.clone()), scenario.runs, &())?;
+    replies.page(run::brief(&Run::rough(results)?, &question), false)
+}
+
+pub fn compare(
+    saved: Arc<Scenario>,
+    new: Arc<Scenario>,
+    is_rough: bool,
+    replies: &Replies,
+) -> Result<()> {
+    let [saved, new] = [saved, new].map(|it| if is_rough { rough(&it) } else { it });
+    replies.page(changes_since("Against the saved file", saved, new, &())?, !is_rough)
+}
+
+pub fn run(
+    scenario: Arc<Scenario>,
+    terms: &RunTerms,
+    shares: Option<Vec<String>>,
+    replies: &Replies,
+) -> Result<()> {
+    let (question, runs) = (question(&scenario, terms)?, scenario.runs);
+    if terms.is_exact {
+        return replies.answer(&run::answer(&Run::exact(scenario)?, &question)?);
+    }
+    let mut sampler = Sampler::new(vec![Wanted::whole(scenario.clone())], &[])?;
+    for share in shares.iter().flatten() {
+        let unread = |cause| Error::new(format!("a share of the run cannot be read: {cause}"));
+        sampler.add(serde_json::from_str(share).map_err(unread)?);
+    }
+    replies.expect(runs * scenario.plans.len() as u64);
+    replies.advance(sampler.played() * scenario.plans.len() as u64);
+    loop {
+        let from = sampler.played();
+        match sampler.results().and_then(|mut all| all.pop()) {
+            Some(results) if from >= runs => {
+                return replies.answer(&run::answer(&Run::of(results)?, &question)?);
+            }
+            Some(results) => replies.page(run::brief(&Run::rough(results)?, &question), false)?,
+            None => {}
+        }
+        let to = (from.max(GLIMPSE) * GROWTH).min(from + MOST_BETWEEN_ANSWERS).min(runs);
+        if shares.is_some() {
+            replies.send(&Reply::Wants { from, to });
+            return Ok(());
+        }
+        sampler.play_to(to, replies)?;
+    }
+}
+
+pub fn share(scenario: Arc<Scenario>, trajectories: Range<u64>, replies: &Replies) -> Result<()> {
+    let tally = Sampler::new(vec![Wanted::whole(scenario)], &[])?.tally_of(trajectories, &())?;
+    // As text, since a page's numbers could not hold its sums.
+    let tally = serde_json::to_string(&tally).expect("a tally's keys are all numbers");
+    replies.send(&Reply::Share { tally });
+    Ok(())
+}

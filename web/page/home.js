@@ -1,0 +1,55 @@
+// The engine and the files behind `respite serve`. The static site has a `home.js` of its own.
+
+/** @import { Home } from './protocol.js' */
+import { recall, remember } from './work/storage.js';
+
+const TOKEN_KEY = 'respite.token';
+const STOPPED = 'The server has stopped. Your work is kept in this browser: run `respite serve` again, and open the address that it prints.';
+
+let token = new URLSearchParams(location.search).get('token') ?? '';
+
+/**
+ * @param {string} route
+ * @param {unknown} body
+ * @param {AbortSignal} [signal]
+ */
+async function post(route, body, signal) {
+  const send = () => fetch(`api/${route}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'x-respite-token': token },
+    body: JSON.stringify(body),
+    signal,
+  }).catch(() => Promise.reject(new Error(STOPPED)));
+  let response = await send();
+  // After a restart, the tab that the new server opened has left its token here.
+  if (response.status === 403 && token !== recall(TOKEN_KEY)) {
+    token = recall(TOKEN_KEY) ?? '';
+    response = await send();
+  }
+  if (!response.ok) {
+    throw new Error(response.status === 413 ? 'These files are too large.' : await response.text());
+  }
+  if (route === 'folder') remember(TOKEN_KEY, token);
+  return response;
+}
+
+/** @type {Home} */
+export const home = {
+  async ask(request, onReply, signal) {
+    const { body } = await post('ask', request, signal);
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = ''; reader;) {
+      const { value, done } = await reader.read().catch(() => Promise.reject(new Error(STOPPED)));
+      if (done) return;
+      const lines = value.split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? '';
+      lines.forEach(line => onReply(JSON.parse(line)));
+    }
+  },
+  disk: {
+    list: async () => (await post('folder', null)).json(),
+    read: async paths => (await post('read', paths)).json(),
+    save: async saves => (await post('save', saves)).json(),
+  },
+};

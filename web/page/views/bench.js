@@ -1,0 +1,80 @@
+// An open scenario: its controls and text on one side, and the questions on the other.
+
+/** @import { Bench } from '../asking/bench.js' */
+/** @import { View } from '../dom.js' */
+/** @import { Form } from '../protocol.js' */
+import { redraw, setter } from '../app.js';
+import { h } from '../dom.js';
+import { explainWith } from './answer/page.js';
+import { knobsView } from './controls/knobs.js';
+import { partyView } from './controls/party.js';
+import { plansView } from './controls/plans.js';
+import { textView } from './controls/text.js';
+import { clashView, headerView } from './header.js';
+import { answerView } from './questions/answer.js';
+import { bestView } from './questions/best.js';
+import { diceView, guessesView, rulesView, traceView } from './questions/closer.js';
+import { sweepView, tuneView } from './questions/vary.js';
+import { problemsView } from './problems.js';
+import { button, signButton, tabs } from './widgets.js';
+
+/** @typedef {Record<string, (bench: Bench, form: Form) => View>} Panels */
+
+/** @type {Panels} */
+const CONTROLS = { Knobs: knobsView, Party: partyView, Plans: plansView };
+/** @type {Panels} */
+const QUESTIONS = {
+  Answer: answerView,
+  'Best play': bestView,
+  Sweep: sweepView,
+  Tune: tuneView,
+  Guesses: guessesView,
+  'One run': traceView,
+  Dice: diceView,
+  Rules: rulesView,
+};
+
+/** Narrower than this, the text takes the controls' place. `layout.css` has the same width. */
+const THREE_PANES = matchMedia('(min-width: 84rem)');
+
+/** @param {Bench} bench */
+function controlsView(bench) {
+  const { showing, form } = bench;
+  const choose = (/** @type {string} */ controls) => {
+    Object.assign(showing, { controls, isFolded: false, hasText: showing.hasText && THREE_PANES.matches });
+    redraw();
+  };
+  const toggleText = () => {
+    Object.assign(showing, { hasText: !showing.hasText, isFolded: false });
+    redraw();
+  };
+  const fold = () => setter(showing, 'isFolded')(!showing.isFolded);
+  return h('section.controls', { 'aria-label': 'Controls' },
+    h('div.strip', {},
+      tabs('Controls', Object.keys(CONTROLS), showing.controls, choose),
+      button('Text', toggleText, { class: 'toggle', 'aria-pressed': showing.hasText }),
+      signButton(showing.isFolded ? '▴' : '▾', showing.isFolded ? 'Show the controls' : 'Hide the controls', fold, { class: 'sign fold' })),
+    h('div.scroll', { key: showing.controls, role: 'tabpanel', 'aria-label': showing.controls },
+      bench.isUnreadable && h('p.banner', {}, 'Mend the text to use the controls.'),
+      h('fieldset', { disabled: bench.isUnreadable }, form && CONTROLS[showing.controls](bench, form))),
+    showing.hasText && textView(bench));
+}
+
+/** @param {Bench} bench */
+export function benchView(bench) {
+  const { showing, form } = bench;
+  if (form) explainWith(form);
+  const refusals = (bench.follower?.refusals ?? []).map(message => ({ is_error: true, message, notes: [], place: null }));
+  const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded'].filter(Boolean);
+  return h('div.bench', { key: bench.work, class: modes.join(' ') },
+    headerView(bench),
+    clashView(bench),
+    h('main', {},
+      controlsView(bench),
+      h('section.questions', { 'aria-label': 'Questions' },
+        h('div.strip', {}, tabs('Questions', Object.keys(QUESTIONS), showing.question, setter(showing, 'question'))),
+        h('div.scroll', { key: showing.question, role: 'tabpanel', 'aria-label': showing.question, tabindex: 0 },
+          h('div.sheet', {},
+            problemsView(bench, [...refusals, ...bench.problems]),
+            form && QUESTIONS[showing.question](bench, form))))));
+}

@@ -1,0 +1,92 @@
+// A control for every param, price and start.
+
+/** @import { Bench } from '../../asking/bench.js' */
+/** @import { Props } from '../../dom.js' */
+/** @import { Form, Knob } from '../../protocol.js' */
+import { setter } from '../../app.js';
+import { h, withValue } from '../../dom.js';
+import { button, input, liveInput, menu } from '../widgets.js';
+
+const state = { filter: '' };
+/** @type {Map<string, boolean>} The groups that the user has opened or shut. */
+const opened = new Map();
+
+/** @param {string} name */
+export const spoken = name => name.replaceAll('_', ' ');
+
+/** @param {Knob} knob */
+export const fullName = knob => spoken(`${knob.owner} ${knob.name}`.trim());
+
+/** @param {Knob} knob */
+export function groupOf({ kind, owner, guess }) {
+  if (kind === 'field') return `Choice: ${spoken(owner)}`;
+  if (kind === 'member') return `Member: ${owner}`;
+  if (kind === 'param') return guess === null ? 'The rules’ numbers' : 'The rules’ guesses';
+  return kind === 'sampling' ? 'Dice' : 'This scenario';
+}
+
+/**
+ * What shows and takes a knob's value, with no slider.
+ * @param {Bench} bench
+ * @param {Knob} knob
+ * @param {Props} [props]
+ */
+export function valueControl(bench, knob, props) {
+  const value = bench.turning.get(knob.path) ?? knob.value;
+  const turn = (/** @type {string} */ value) => bench.turn(knob.path, value);
+  const named = { 'aria-label': fullName(knob), ...props };
+  if (knob.control === 'menu') return menu(value, knob.stops, turn, named);
+  if (knob.control !== 'switch') return input(value, turn, named);
+  return h('input', { type: 'checkbox', role: 'switch', checked: value === 'true', onchange: () => turn(String(value !== 'true')), ...named });
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Knob} knob
+ */
+function knobView(bench, knob) {
+  const { path, stops, saved, guess, range } = knob;
+  const [value, id] = [bench.turning.get(path) ?? knob.value, `knob-${encodeURIComponent(path)}`];
+  const isMoved = saved !== null && saved !== value;
+  const about = [knob.doc, guess, range && `Could be ${range}.`].filter(Boolean).join(' ');
+  return h('div.knob', { key: path, class: isMoved && 'is-moved' },
+    h('label', { for: id }, spoken(knob.name), guess !== null && h('span.badge', {}, 'guess')),
+    isMoved && button(`↺ ${saved}`, () => bench.turn(path, saved), { class: 'link was', 'aria-label': `Reset ${fullName(knob)} to ${saved}` }),
+    valueControl(bench, knob, { id }),
+    knob.control === 'slider' && h('input', {
+      type: 'range',
+      max: stops.length - 1,
+      value: String(Math.max(0, stops.indexOf(stops.includes(value) ? value : knob.value))),
+      'aria-label': fullName(knob),
+      'aria-valuetext': value,
+      oninput: withValue(place => bench.turn(path, stops[Number(place)])),
+    }),
+    about && h('p', {}, about));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+export function knobsView(bench, form) {
+  const words = state.filter.toLowerCase().split(/[\s_.]+/).filter(Boolean);
+  const matches = (/** @type {Knob} */ knob) =>
+    words.every(word => `${groupOf(knob)} ${fullName(knob)} ${knob.doc}`.toLowerCase().includes(word));
+  const order = ['length', 'party', 'own', 'field', 'param', 'member', 'sampling'];
+  const knobs = form.knobs.filter(matches).sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  const group = (/** @type {[string, Knob[]]} */ [name, own], /** @type {number} */ place) => {
+    const isOpen = words.length > 0 || (opened.get(name) ?? (place < 2 || form.knobs.length < 20));
+    const moved = own.filter(it => it.saved !== null && it.saved !== it.value).length;
+    const toggle = () => {
+      opened.set(name, !isOpen);
+      setter(state, 'filter')(state.filter);
+    };
+    return h('section.group', { key: name },
+      h('h2', {}, h('button', { type: 'button', 'aria-expanded': isOpen, onclick: toggle }, name, moved > 0 && h('span.badge.moved', {}, `${moved} changed`))),
+      isOpen && own.map(knob => knobView(bench, knob)));
+  };
+  return h('div', {},
+    h('div.filter', {}, liveInput(state.filter, setter(state, 'filter'), { 'aria-label': 'Find a knob', placeholder: 'Find a knob' })),
+    knobs.length === 0 && h('p.quiet.padded', {}, 'No knob has that name.'),
+    [...Map.groupBy(knobs, groupOf)].map(group));
+}

@@ -1,0 +1,21 @@
+// Mistakes and warnings, each with a way to its place in the text.
+
+/** @import { Bench } from '../asking/bench.js' */
+/** @import { Problem } from '../protocol.js' */
+import { h } from '../dom.js';
+import { goTo, textsOf } from './controls/text.js';
+import { button, withCode } from './widgets.js';
+
+/**
+ * @param {Bench} bench
+ * @param {Problem[]} problems
+ */
+export function problemsView(bench, problems) {
+  const texts = textsOf(bench);
+  const item = (/** @type {Problem} */ { is_error, message, notes, place }) =>
+    h('li', { class: is_error ? 'error' : 'warning' },
+      h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
+      notes.map(note => h('p.note', {}, withCode(note))),
+      place && place.file in texts && button(`${place.file}, line ${place.line}`, () => goTo(bench, place), { class: 'link' }));
+  return h('div', { 'aria-live': 'polite' }, problems.length > 0 && h('ul.problems', {}, problems.map(item)));
+}

@@ -1,0 +1,78 @@
+// How the plans compare, kept up with every change.
+
+/** @import { Bench } from '../../asking/bench.js' */
+/** @import { Form, RunTerms } from '../../protocol.js' */
+import { redraw } from '../../app.js';
+import { h } from '../../dom.js';
+import { home } from '../../home.js';
+import { basisView, findingView, sectionsOf, sectionView } from '../answer/page.js';
+import { problemsView } from '../problems.js';
+import { button, field, input, menu } from '../widgets.js';
+import { progressView } from './panel.js';
+
+/** @param {Bench} bench */
+function statusView({ live, isBroken }) {
+  const [{ latest, run }, hasFailed] = [live, live.problems.some(it => it.is_error)];
+  if (isBroken || hasFailed) {
+    return [latest && h('span.badge.doubt', {}, 'Stale'), latest && 'This is the last good answer.', !isBroken && button('Try again', () => live.refresh(), { class: 'link' })];
+  }
+  if (run.wasCancelled) {
+    const isStale = latest && !live.glimpse.isCurrent;
+    return [isStale && h('span.badge.doubt', {}, 'Stale'), 'Cancelled.', button('Play on', () => live.refresh(), { class: 'link' })];
+  }
+  if (latest?.is_final && run.isCurrent) return [h('span.badge.good', {}, 'Finished')];
+  return [h('span.badge', {}, latest ? 'First look' : 'Playing'), progressView(run.share, () => live.cancel())];
+}
+
+/** @param {Bench} bench */
+function changesView({ live: { changes }, work }) {
+  const { answer } = changes;
+  if (!answer || !work.changedPaths.length || changes.hasFailed) return null;
+  return h('aside.changes', { class: !changes.isCurrent && 'behind', 'aria-label': answer.answer.title },
+    h('h2', {}, answer.answer.title, !answer.is_final && h('span.badge', {}, 'First look')),
+    h('p', {}, answer.answer.finding.join(' ')),
+    h('details', {}, h('summary', {}, 'What moved, and by how much'), sectionsOf(answer)));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+function termsView({ live }, { unit_of_effect, metrics }) {
+  const { worth, by, is_exact } = live.terms;
+  const ask = (/** @type {Partial<RunTerms>} */ terms) => {
+    Object.assign(live.terms, terms);
+    live.refresh();
+    redraw();
+  };
+  const groups = metrics.map(it => /** @type {[string, string]} */ ([it.path, it.name]));
+  return h('details.terms', {}, h('summary', {}, 'Options'), h('div.asking', {},
+    unit_of_effect && field(`What ${unit_of_effect} is worth`, input(worth ?? '', it => ask({ worth: it.trim() || null }), { placeholder: 'any' })),
+    home.disk
+      ? field('Group the runs by', menu(by ?? '', [['', 'the effect'], ...groups], it => ask({ by: it || null })))
+      : h('p.quiet', {}, 'What the unluckiest runs have in common needs the installed Respite.'),
+    h('label.check', {}, h('input', { type: 'checkbox', checked: is_exact, onchange: () => ask({ is_exact: !is_exact }) }), 'Solve exactly (small games only)')));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+export function answerView(bench, form) {
+  const { live } = bench;
+  const { latest, lastWhole } = live;
+  const isStale = bench.isBroken || live.glimpse.hasFailed;
+  const sections = latest?.answer.sections ?? [];
+  const isNew = (/** @type {string} */ heading) => sections.some(it => it.heading === heading);
+  const behind = lastWhole && live.isBusy ? lastWhole.answer.sections.filter(it => !isNew(it.heading)) : [];
+  return h('div', {},
+    !bench.isBroken && problemsView(bench, live.problems),
+    h('div.topline', {}, h('div.status', { role: 'status' }, statusView(bench)), termsView(bench, form)),
+    form.doc && h('p.intro', {}, form.doc),
+    latest && h('article', { class: isStale && 'stale' },
+      findingView(latest),
+      changesView(bench),
+      h('div', {}, sectionsOf(latest)),
+      lastWhole && h('div.behind', { inert: true }, behind.map(section => sectionView(section, lastWhole))),
+      basisView(latest)));
+}

@@ -1,0 +1,78 @@
+// What the questions share: their fields, their progress and their answer.
+
+/** @import { Bench } from '../../asking/bench.js' */
+/** @import { Job } from '../../asking/job.js' */
+/** @import { Child } from '../../dom.js' */
+/** @import { Study } from '../../protocol.js' */
+import { h } from '../../dom.js';
+import { basisView, findingView, sectionsOf } from '../answer/page.js';
+import { problemsView } from '../problems.js';
+import { button, formOf } from '../widgets.js';
+
+/**
+ * Keeps what has been typed into a question's fields, for each open scenario.
+ * @template {object} Fields
+ * @param {() => Fields} fresh
+ */
+export function fieldsOf(fresh) {
+  /** @type {WeakMap<Bench, Fields>} */
+  const known = new WeakMap();
+  return (/** @type {Bench} */ bench) => {
+    const fields = known.get(bench) ?? fresh();
+    known.set(bench, fields);
+    return fields;
+  };
+}
+
+/** @param {string} text Items with semicolons between them. */
+export const listed = text => text.split(';').map(it => it.trim()).filter(Boolean);
+
+/**
+ * @param {number | null} share
+ * @param {() => void} cancel
+ */
+export const progressView = (share, cancel) => h('span.progress', {},
+  h('progress', { 'aria-label': 'Progress', key: share === null, ...share !== null && { value: share } }),
+  button('Cancel', cancel, { class: 'link' }));
+
+/**
+ * @param {Bench} bench
+ * @param {Job} job
+ * @param {Child} [extra] Stands under the finding.
+ */
+export function resultView(bench, job, extra) {
+  const { answer, isRunning } = job;
+  const isOld = !job.isCurrent || job.hasFailed || job.wasCancelled;
+  const state = job.wasCancelled ? 'Cancelled.' : answer && !isRunning && !job.isCurrent && 'Stale: the scenario has changed since this answer.';
+  return h('div', {},
+    (isRunning || state) && h('div.status', { role: 'status' }, state, isRunning && progressView(job.share, () => job.cancel())),
+    !bench.isBroken && problemsView(bench, job.problems),
+    answer && h('article', { class: isOld && 'stale', 'aria-busy': isRunning }, findingView(answer), extra, sectionsOf(answer), basisView(answer)));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {object} question
+ * @param {string} question.intro
+ * @param {Child[]} question.fields
+ * @param {string} question.action
+ * @param {() => Study} question.study
+ * @param {boolean} [question.isQuick] Asked unbidden, and again after each change.
+ * @param {(job: Job) => Child} [question.extra]
+ */
+export function panelView(bench, { intro, fields, action, study, isQuick, extra }) {
+  const job = bench.job(bench.showing.question);
+  const ask = () => job.ask({ ask: 'study', study: study() });
+  return h('div', {},
+    h('p.intro', {}, intro),
+    formOf(ask, h('div.fields', {}, fields), h('button.primary', { disabled: bench.isBroken }, action)),
+    isQuick && !bench.isBroken && onceFor(bench, ask),
+    resultView(bench, job, extra?.(job)));
+}
+
+/**
+ * Asks when it is first shown, and again whenever the files change.
+ * @param {Bench} bench
+ * @param {() => unknown} ask
+ */
+export const onceFor = (bench, ask) => h('span', { key: bench.work.files, hidden: true, mounted: ask });

@@ -1,0 +1,66 @@
+// Everything that can leave the page: a link, the scenario's files, and the last answer's.
+
+/** @import { Bench } from '../asking/bench.js' */
+/** @import { Child } from '../dom.js' */
+import { redraw, showDialog, tell } from '../app.js';
+import { h } from '../dom.js';
+import { home } from '../home.js';
+import { download, nameOf, pngOf } from '../work/files.js';
+import { fragmentOf } from '../work/link.js';
+import { button, field, input } from './widgets.js';
+
+/**
+ * @param {string} heading
+ * @param {Child[]} buttons
+ */
+const group = (heading, buttons) => buttons.length > 0 && h('section', {}, h('h3', {}, heading), h('p.buttons', {}, buttons));
+
+/** @param {Bench} bench */
+function productsView(bench) {
+  const asked = bench.job(bench.showing.question);
+  const [job, source] = asked.products ? [asked, bench.showing.question] : [bench.live.run, 'Answer'];
+  if (!job.products || !job.isCurrent) {
+    return h('p.banner', {}, job.isRunning || bench.live.isBusy
+      ? 'The report will be here when the answer is finished.'
+      : `“${source}” has no finished answer for the scenario as it is now, so there is no report.`);
+  }
+  const { files, too_large } = job.products;
+  const ending = (/** @type {RegExp} */ end) => Object.keys(files).filter(name => end.test(name));
+  const plain = (/** @type {string} */ name) => button(name, () => download(name, files[name]));
+  const picture = (/** @type {string} */ name) => {
+    const png = name.replace(/svg$/, 'png');
+    return h('span.pair', {},
+      button(png, () => pngOf(files[name]).then(it => download(png, it), tell)),
+      button('svg', () => download(name, files[name]), { 'aria-label': name }));
+  };
+  return h('div', {},
+    group(`The report of “${source}”, as one page`, ending(/html$/).map(plain)),
+    group('Its pictures', ending(/svg$/).map(picture)),
+    group('Its figures', ending(/(csv|json|yaml)$/).map(plain)),
+    too_large.length > 0 && h('p.quiet', {}, `Too long for a browser, and written only by the command: ${too_large.join(', ')}.`));
+}
+
+/** @param {Bench} bench */
+export async function showTakeaway(bench) {
+  const { main, files } = bench.work;
+  const project = { main, files: Object.fromEntries(bench.ownPaths.map(path => [path, files[path]])) };
+  const link = location.origin + location.pathname + await fragmentOf(project);
+  let isCopied = false;
+  const copy = async () => {
+    await navigator.clipboard.writeText(link);
+    isCopied = true;
+    redraw();
+  };
+  const select = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
+  const body = () => h('div.takeaway', {},
+    h('div.asking', {},
+      field('A link that holds the whole scenario', input(link, () => {}, { readonly: true, onfocus: select }), 'wide'),
+      button(isCopied ? 'Copied' : 'Copy', () => copy().catch(() => tell('Select the link, and copy it.')), { class: 'primary' })),
+    h('p.quiet', {}, home.disk
+      ? 'This address is your own machine’s. Others paste the link into “Open a link” in their Respite.'
+      : 'Nothing is sent anywhere: the scenario is in the link itself.'),
+    group('The scenario', bench.ownPaths.map(path => button(nameOf(path), () => download(path, files[path])))),
+    productsView(bench));
+  tell('');
+  showDialog({ title: 'Take it away', body });
+}
