@@ -60,6 +60,8 @@ pub fn glossary() -> Vec<(&'static str, &'static str)> {
         ("tolerance", "How far a figure may move before it counts as changed."),
         ("metric", "Something that is measured at the end of each trajectory."),
         ("median", "Half of all trajectories give less, and half give more."),
+        ("sd", "Standard deviation: how far a result typically lies from the mean."),
+        ("horizon", "The most days that are played."),
         ("cycle", "One adventure, and the downtime after it."),
         ("param", "A named number in the rules."),
     ];

@@ -10,13 +10,24 @@ use crate::model::read::keys::{self, Keys};
 use crate::model::read::node::Node;
 use crate::model::read::shipped::{EXAMPLES, STARTERS};
 
+const PHRASES: Keys = &[
+    ("hp += 2d4", "Changes a value. Also `-=` and `=`; put `;` between two"),
+    ("… if hp < 5", "Only when this holds. Join with `and`, `or` and `not`"),
+    ("4d6kh3", "Keeps the highest three. `d6!` explodes, and `5d6cs>=5` counts successes"),
+    ("chance(25%)", "True one time in four"),
+    ("bed.price", "A field of the option picked; `bed == inn` asks which it is"),
+    ("all(hp > 0)", "Over the members. Also `any`, `sum` and `count`"),
+    ("min(a, b)", "Also `max`, `clamp`, `abs` and `if(test, a, b)`"),
+    ("let n = d6", "Names a result for the rest of the rule"),
+];
+
 #[derive(Serialize)]
 pub struct Gallery {
     examples: Vec<Offered>,
     starters: Vec<Offered>,
     glossary: Vec<(&'static str, &'static str)>,
     /// What each part of a file takes.
-    keys: [(&'static str, Keys); 6],
+    keys: [(&'static str, Keys); 7],
 }
 
 /// A scenario, shown by its question.
@@ -76,6 +87,7 @@ pub fn gallery() -> Gallery {
             ("A scenario", keys::SCENARIO),
             ("A rulebook", keys::RULEBOOK),
             ("A rule", keys::BLOCK),
+            ("Inside a rule", PHRASES),
             ("A param", keys::PARAM),
             ("A value", keys::VALUE),
             ("A metric", keys::METRIC),

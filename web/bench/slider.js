@@ -28,7 +28,7 @@ function timeOneMove(stop) {
 async function measure(name, browser, address) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(`${address}#example=lifestyles.yaml`);
-  await page.getByText('Finished', { exact: true }).waitFor();
+  await page.getByRole('status').getByText('Finished', { exact: true }).waitFor();
   // A pause lets the full run start, so that the next move has to cancel it.
   for (const [manner, pause] of [['while dragging', 0], ['after a pause', 400]]) {
     const times = [];

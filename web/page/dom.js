@@ -76,7 +76,8 @@ function update(element, old, { props, children }) {
     if (name === 'svg') {
       element.replaceChildren(new DOMParser().parseFromString(String(value), 'image/svg+xml').documentElement);
     } else if (name.startsWith('on')) {
-      Reflect.set(element, name, value ?? null);
+      // A handler that happened to give false would cancel its event.
+      Reflect.set(element, name, typeof value === 'function' ? (/** @type {Event} */ event) => void value(event) : null);
     } else if (value === null || value === undefined || (value === false && !name.startsWith('aria-'))) {
       element.removeAttribute(name);
     } else {

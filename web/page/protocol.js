@@ -52,6 +52,7 @@
  * @property {string} doc
  * @property {Knob[]} knobs
  * @property {string[]} members
+ * @property {string[][]} strays
  * @property {{ name: string, options: string[] }[]} choices
  * @property {Plan[]} plans
  * @property {string[]} intents
@@ -67,7 +68,7 @@
  *   | { kind: 'table', it: Table } | { kind: 'chart', it: Chart }
  *   | { kind: 'code', it: [string, string] } | { kind: 'log', it: [string, unknown] }} Item
  * @typedef {{ heading: string, items: Item[] }} Section
- * @typedef {{ title: string, finding: string[], choices: Table | null, basis: string, sections: Section[] }} Page
+ * @typedef {{ title: string, finding: string[], choices: Table | null, basis: string, sections: Section[], set?: Record<string, unknown> }} Page
  * @typedef {{ answer: Page, drawn: Texts, is_final: boolean }} Answer
  *
  * @typedef {{ path: string, title: string, doc: string }} Card

@@ -7,7 +7,7 @@ test('a knob moves the answer, says what moved, and resets', async ({ desk, page
   await desk.press('Text');
   await page.getByRole('slider', { name: 'lifestyle basic price' }).press('End');
   await expect(desk.text).toHaveValue(`${LIFESTYLES}set:\n  lifestyle.basic.price: £1\n`);
-  await expect(page.getByRole('complementary')).toContainText('For basic, spent goes from £11 to £22');
+  await expect(page.getByRole('complementary')).toContainText(/For basic, spent goes from £11.* to £22/);
   await desk.press('Reset lifestyle basic price to 10p');
   await expect(desk.text).toHaveValue(LIFESTYLES);
   await expect.poll(() => desk.answer.innerText()).toBe(before);
@@ -81,7 +81,7 @@ test('two tabs each keep their own work', async ({ desk, page, context }) => {
   const other = await context.newPage();
   await other.goto(page.url());
   await other.getByRole('slider', { name: 'days' }).press('Home');
-  await expect(other.getByRole('article')).toContainText('up to 1 day');
+  await expect(other.getByRole('article')).toContainText('No plan works');
   await desk.type('days', '13');
   await expect(page.getByRole('alert')).toContainText('Another tab');
   for (const [tab, days] of [[page, '13'], [other, '1']]) {
@@ -115,4 +115,13 @@ plans: { ${quoted}: { way: fast }, constructor: {} }` });
   }
   await desk.press('Take away');
   expect(String(await desk.downloaded('report.html'))).not.toContain('<img');
+});
+
+test('starts that new rules have no use for can be removed without the text', async ({ desk }) => {
+  await desk.open({ 's.yaml': 'rules: needs\nruns: 1k\nparty: { gold: 3 }\nmembers: { ann: { hp: 3, injury: 4 } }' });
+  await desk.tab('Party');
+  await desk.press('Remove those starts');
+  await desk.finished();
+  await desk.press('Text');
+  await expect(desk.text).toHaveValue('rules: needs\nruns: 1k\nmembers: { ann: { injury: 4 } }');
 });

@@ -10,7 +10,7 @@ export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 export const binary = process.env.RESPITE ?? join(target, 'debug/respite');
 
 const installed = process.env.PATH.split(delimiter).map(folder => join(folder, 'chromium')).find(existsSync);
-export const browserOptions = { executablePath: process.env.CHROMIUM ?? installed };
+export const browserOptions = { executablePath: process.env.CHROMIUM ?? installed, args: ['--disable-quic'] };
 
 /** @param {string} path A scenario or a folder. */
 export async function serve(path, program = binary) {

@@ -40,6 +40,8 @@ pub struct Layout<'a> {
     frame: Frame,
     /// Panels side by side.
     across: usize,
+    /// Of each panel.
+    height: u32,
     lines: Vec<(String, Spot, Face)>,
     keys: Vec<(Spot, Ink)>,
     /// Where the panels start.
@@ -72,12 +74,15 @@ impl<'a> Layout<'a> {
         }
         let top = y + if keys.is_empty() { 0.0 } else { LINE + 6.0 };
         let across = chart.across.min((room / NARROWEST_PANEL) as usize);
-        Layout { chart, frame, across, lines, keys, top }
+        // Rows need their room, but a plot should fit on a screen with what is said of it.
+        let has_rows = chart.panels.iter().any(|panel| !panel.y.has_grid);
+        let height = if has_title || has_rows { chart.height } else { chart.height.min(460) };
+        Layout { chart, frame, across, height, lines, keys, top }
     }
 
     pub fn size(&self) -> (u32, u32) {
         let rows = self.chart.panels.len().div_ceil(self.across) as u32;
-        (self.frame.width as u32, self.top as u32 + rows * self.chart.height + 12)
+        (self.frame.width as u32, self.top as u32 + rows * self.height + 12)
     }
 
     pub fn paint(&self, canvas: &impl Canvas) -> Result<()> {
@@ -88,10 +93,8 @@ impl<'a> Layout<'a> {
             canvas.block((x, y - 8.0), (x + 18.0, y + 8.0), ink)?;
         }
         let across = self.across;
-        let (width, height) = (
-            (self.frame.width - 2.0 * self.frame.margin) / across as f64,
-            f64::from(self.chart.height),
-        );
+        let (width, height) =
+            ((self.frame.width - 2.0 * self.frame.margin) / across as f64, f64::from(self.height));
         self.chart.panels.iter().enumerate().try_for_each(|(index, panel)| {
             let left = self.frame.margin + width * (index % across) as f64;
             let top = self.top + height * (index / across) as f64;

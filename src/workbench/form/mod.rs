@@ -36,6 +36,8 @@ struct Form {
     doc: String,
     knobs: Vec<knobs::Knob>,
     members: Vec<String>,
+    /// The paths of starts that the rules have no value for.
+    strays: Vec<Vec<String>>,
     choices: Vec<plans::Choice>,
     plans: Vec<plans::Plan>,
     intents: Vec<String>,
@@ -77,6 +79,22 @@ fn prose(node: Option<&Node>) -> String {
     node.and_then(|node| node.prose().ok()).unwrap_or_default()
 }
 
+fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
+    let under = |key| root.get(key).and_then(|node| node.entries("").ok()).unwrap_or_default();
+    let shared = under("party").iter().filter(|(name, _)| !draft.party.contains_key(&name.folded));
+    let own = under("members").iter().flat_map(|(member, starts)| {
+        let is_known = |name: &str| {
+            name == "count" || draft.member.contains_key(name) || draft.choices.contains_key(name)
+        };
+        let names = starts.entries("").unwrap_or_default().iter().map(|(name, _)| name);
+        names
+            .filter(move |it| !is_known(&it.folded))
+            .map(|it| vec!["members", member.written(), it.written()])
+    });
+    let paths = shared.map(|(name, _)| vec!["party", name.written()]).chain(own);
+    paths.map(|path| path.into_iter().map(Into::into).collect()).collect()
+}
+
 /// `sound` is this scenario or, if it has a mistake, the saved one.
 fn form(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Form {
     let (root, draft, game) = (&document.root, draft_of(document), sound.map(|it| &*it.game));
@@ -95,6 +113,7 @@ fn form(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Form
         doc: prose(root.get("doc")),
         knobs: knobs::knobs(document, saved, sound),
         members: draft.groups.values().map(|group| group.name.written().into()).collect(),
+        strays: strays(root, &draft),
         choices: plans::choices(&draft),
         plans: plans::plans(root, &draft),
         intents: intents.iter().map(|intent| prose(Some(intent))).collect(),

@@ -24,7 +24,7 @@ export function replyTo(kind, request, signal) {
 }
 
 /** The room that a chart has. */
-const chartWidth = () => document.querySelector('.sheet')?.clientWidth ?? 0;
+export const chartWidth = () => document.querySelector('.sheet')?.clientWidth ?? 0;
 
 export class Job {
   /** @type {Answer | null} */ answer = null;
@@ -34,6 +34,7 @@ export class Job {
   /** @type {Problem[]} */ problems = [];
   /** @type {number | null} */ share = null;
   wasCancelled = false;
+  width = 0;
   /** @type {(answer: Answer) => void} */ onanswer = () => {};
   /** @type {AbortController | null} */ #running = null;
 
@@ -61,7 +62,8 @@ export class Job {
   async ask(question) {
     this.stop();
     const [own, { project, saved }] = [this.#running = new AbortController(), this.work.subject];
-    const request = { ...question, project, width: chartWidth(), ...question.ask === 'compare' && { saved } };
+    this.width = chartWidth();
+    const request = { ...question, project, width: this.width, ...question.ask === 'compare' && { saved } };
     [this.problems, this.share, this.wasCancelled] = [[], null, false];
     redraw();
     const hear = (/** @type {Reply} */ reply) => own.signal.aborted || this.#hear(reply, project.files);

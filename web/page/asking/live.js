@@ -2,10 +2,11 @@
 
 /** @import { Answer, RunTerms } from '../protocol.js' */
 /** @import { Work } from '../work/work.js' */
-import { Job } from './job.js';
+import { Job, chartWidth } from './job.js';
 import { newest } from './newest.js';
 
-const REST = 150;
+/** In milliseconds. */
+const [REST, QUICK_RUN] = [150, 3000];
 
 export class Live {
   /** @type {RunTerms} */
@@ -13,6 +14,8 @@ export class Live {
   /** @type {Answer | null} */ latest = null;
   /** @type {Answer | null} Its details stay, marked as old, until the next whole answer. */ lastWhole = null;
   #timer = 0;
+  #isQuick = false;
+  #wantsOnlyTheLast = false;
 
   /** @param {Work} work */
   constructor(work) {
@@ -21,7 +24,7 @@ export class Live {
     this.run = new Job(work);
     this.changes = new Job(work);
     this.glimpse.onanswer = this.run.onanswer = answer => {
-      this.latest = answer;
+      if (answer.is_final || !this.#wantsOnlyTheLast) this.latest = answer;
       if (answer.is_final) this.lastWhole = answer;
     };
   }
@@ -35,9 +38,19 @@ export class Live {
   }
 
   refresh() {
+    this.#wantsOnlyTheLast = false;
     this.#rest();
     Object.assign(this.run, { problems: [], wasCancelled: false, share: null, products: null });
     this.#look();
+  }
+
+  /** Charts are drawn for the room that they have, but that is not worth a long run. */
+  fit() {
+    const growth = chartWidth() / this.run.width;
+    const isSettled = this.#isQuick && !this.isBusy && this.run.isCurrent && this.latest?.is_final;
+    if (!isSettled || (growth > .85 && growth < 1.2)) return;
+    this.#wantsOnlyTheLast = true;
+    this.run.ask({ ask: 'run', ...this.terms });
   }
 
   cancel() {
@@ -65,8 +78,9 @@ export class Live {
     const isChanged = this.work.changedPaths.length > 0;
     if (isChanged) this.changes.ask({ ask: 'compare', is_rough: true });
     else this.changes.answer = null;
-    if (await this.run.ask({ ask: 'run', ...this.terms }) && isChanged) {
-      await this.changes.ask({ ask: 'compare', is_rough: false });
-    }
+    const start = performance.now();
+    if (!await this.run.ask({ ask: 'run', ...this.terms })) return;
+    this.#isQuick = performance.now() - start < QUICK_RUN;
+    if (isChanged) await this.changes.ask({ ask: 'compare', is_rough: false });
   }
 }

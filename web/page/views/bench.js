@@ -65,13 +65,14 @@ export function benchView(bench) {
   const { showing, form } = bench;
   if (form) explainWith(form);
   const refusals = (bench.follower?.refusals ?? []).map(message => ({ is_error: true, message, notes: [], place: null }));
+  const mounted = (/** @type {Element} */ pane) => new ResizeObserver(() => setTimeout(() => bench.live.fit())).observe(pane);
   const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded'].filter(Boolean);
   return h('div.bench', { key: bench.work, class: modes.join(' ') },
     headerView(bench),
     clashView(bench),
     h('main', {},
       controlsView(bench),
-      h('section.questions', { 'aria-label': 'Questions' },
+      h('section.questions', { 'aria-label': 'Questions', mounted },
         h('div.strip', {}, tabs('Questions', Object.keys(QUESTIONS), showing.question, setter(showing, 'question'))),
         h('div.scroll', { key: showing.question, role: 'tabpanel', 'aria-label': showing.question, tabindex: 0 },
           h('div.sheet', {},

@@ -6,6 +6,8 @@ import { h } from '../dom.js';
 import { goTo, textsOf } from './controls/text.js';
 import { button, withCode } from './widgets.js';
 
+const MOST_UNFOLDED = 3;
+
 /**
  * @param {Bench} bench
  * @param {Problem[]} problems
@@ -17,5 +19,8 @@ export function problemsView(bench, problems) {
       h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
       notes.map(note => h('p.note', {}, withCode(note))),
       place && place.file in texts && button(`${place.file}, line ${place.line}`, () => goTo(bench, place), { class: 'link' }));
-  return h('div', { 'aria-live': 'polite' }, problems.length > 0 && h('ul.problems', {}, problems.map(item)));
+  const [first, rest] = [problems.slice(0, MOST_UNFOLDED), problems.slice(MOST_UNFOLDED)];
+  return h('div', { 'aria-live': 'polite' },
+    first.length > 0 && h('ul.problems', {}, first.map(item)),
+    rest.length > 0 && h('details', {}, h('summary', {}, `${rest.length} more`), h('ul.problems', {}, rest.map(item))));
 }

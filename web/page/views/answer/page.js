@@ -28,7 +28,7 @@ function itemView({ kind, it }, heading, { drawn, answer }) {
     case 'code': return h('div', {}, h('p.quiet', {}, it[0]), block(it[1]));
     case 'log': return it[0] ? h('details', {}, h('summary', {}, it[0]), block(drawn[it[0]])) : block(drawn[it[0]]);
     case 'chart': return h('figure', {},
-      h('figcaption', {}, !answer.finding[0]?.startsWith(it.title) && h('strong', {}, it.title), h('span', {}, explained(it.subtitle))),
+      h('figcaption', {}, !answer.finding.join(' ').includes(it.title) && h('strong', {}, it.title), h('span', {}, explained(it.subtitle))),
       h('div.chart', { svg: drawn[it.name] }));
   }
 }
@@ -41,7 +41,7 @@ export const findingView = remembered((/** @type {Answer} */ { answer: { finding
   return h('div.finding', {},
     headline && h('p.headline', { class: headline.length > 170 && 'long' }, explained(headline)),
     choices && tableView(choices, 'Which to choose', []),
-    rest.map(sentence => h('p', {}, explained(sentence))));
+    h('div.sentences', {}, rest.map(sentence => h('p', {}, explained(sentence)))));
 });
 
 /** @param {Answer} answer */

@@ -3,10 +3,11 @@
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Props } from '../../dom.js' */
 /** @import { Form, Knob } from '../../protocol.js' */
-import { setter } from '../../app.js';
+import { redraw, setter } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { button, input, liveInput, menu } from '../widgets.js';
 
+const SPARE = 'More of this scenario';
 const state = { filter: '' };
 /** @type {Map<string, boolean>} The groups that the user has opened or shut. */
 const opened = new Map();
@@ -18,11 +19,13 @@ export const spoken = name => name.replaceAll('_', ' ');
 export const fullName = knob => spoken(`${knob.owner} ${knob.name}`.trim());
 
 /** @param {Knob} knob */
-export function groupOf({ kind, owner, guess }) {
+export function groupOf({ kind, owner, guess, name, value, saved }) {
   if (kind === 'field') return `Choice: ${spoken(owner)}`;
   if (kind === 'member') return `Member: ${owner}`;
   if (kind === 'param') return guess === null ? 'The rules’ numbers' : 'The rules’ guesses';
-  return kind === 'sampling' ? 'Dice' : 'This scenario';
+  if (kind === 'sampling') return 'Runs and dice';
+  const isUnused = (saved ?? value) === (name === 'cycles' ? '1' : '0') && kind !== 'own';
+  return isUnused ? SPARE : 'This scenario';
 }
 
 /**
@@ -48,7 +51,7 @@ function knobView(bench, knob) {
   const { path, stops, saved, guess, range } = knob;
   const [value, id] = [bench.turning.get(path) ?? knob.value, `knob-${encodeURIComponent(path)}`];
   const isMoved = saved !== null && saved !== value;
-  const about = [knob.doc, guess, range && `Could be ${range}.`].filter(Boolean).join(' ');
+  const about = [range && `Could be ${range}.`, knob.doc, guess].filter(Boolean).join(' ');
   return h('div.knob', { key: path, class: isMoved && 'is-moved' },
     h('label', { for: id }, spoken(knob.name), guess !== null && h('span.badge', {}, 'guess')),
     isMoved && button(`↺ ${saved}`, () => bench.turn(path, saved), { class: 'link was', 'aria-label': `Reset ${fullName(knob)} to ${saved}` }),
@@ -72,14 +75,15 @@ export function knobsView(bench, form) {
   const words = state.filter.toLowerCase().split(/[\s_.]+/).filter(Boolean);
   const matches = (/** @type {Knob} */ knob) =>
     words.every(word => `${groupOf(knob)} ${fullName(knob)} ${knob.doc}`.toLowerCase().includes(word));
-  const order = ['length', 'party', 'own', 'field', 'param', 'member', 'sampling'];
-  const knobs = form.knobs.filter(matches).sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  const order = ['length', 'party', 'own', 'field', 'param', 'member', SPARE, 'sampling'];
+  const rank = (/** @type {Knob} */ knob) => order.indexOf(groupOf(knob) === SPARE ? SPARE : knob.kind);
+  const knobs = form.knobs.filter(matches).sort((a, b) => rank(a) - rank(b));
   const group = (/** @type {[string, Knob[]]} */ [name, own], /** @type {number} */ place) => {
     const isOpen = words.length > 0 || (opened.get(name) ?? (place < 2 || form.knobs.length < 20));
     const moved = own.filter(it => it.saved !== null && it.saved !== it.value).length;
     const toggle = () => {
       opened.set(name, !isOpen);
-      setter(state, 'filter')(state.filter);
+      redraw();
     };
     return h('section.group', { key: name },
       h('h2', {}, h('button', { type: 'button', 'aria-expanded': isOpen, onclick: toggle }, name, moved > 0 && h('span.badge.moved', {}, `${moved} changed`))),

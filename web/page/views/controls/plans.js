@@ -55,12 +55,12 @@ function planView(bench, form, plan) {
   return h('section.plan', { 'aria-label': `The plan ${name}` },
     h('div.heading', {},
       input(name, name => bench.edit({ op: 'rename', path, name }), { 'aria-label': `Name of ${name}`, class: 'name' }),
-      signButton('⧉', `Copy ${name}`, () => bench.edit({ op: 'add', section: 'plans', name, like: name })),
+      button('+ row', addRow, { class: 'link', 'aria-label': `Add a row to ${name}`, disabled: !plan.rows.length }),
+      button('copy', () => bench.edit({ op: 'add', section: 'plans', name, like: name }), { class: 'link', 'aria-label': `Copy ${name}` }),
       signButton('×', `Remove ${name}`, () => bench.edit({ op: 'remove', path }), { disabled: form.plans.length === 1 })),
     h('table', {},
       h('thead', {}, h('tr', {}, h('th', {}, 'If'), h('th', {}, 'Then pick'), h('th', {}, h('span.unseen', {}, 'Order')))),
-      h('tbody', {}, rows.map((row, place) => rowView(bench, form, plan, row, place)))),
-    button('+ row', addRow, { class: 'link', 'aria-label': `Add a row to ${name}`, disabled: !plan.rows.length }));
+      h('tbody', {}, rows.map((row, place) => rowView(bench, form, plan, row, place)))));
 }
 
 /**

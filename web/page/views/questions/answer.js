@@ -1,7 +1,7 @@
 // How the plans compare, kept up with every change.
 
 /** @import { Bench } from '../../asking/bench.js' */
-/** @import { Form, RunTerms } from '../../protocol.js' */
+/** @import { Form, RunTerms, Section } from '../../protocol.js' */
 import { redraw } from '../../app.js';
 import { h } from '../../dom.js';
 import { home } from '../../home.js';
@@ -14,14 +14,14 @@ import { progressView } from './panel.js';
 function statusView({ live, isBroken }) {
   const [{ latest, run }, hasFailed] = [live, live.problems.some(it => it.is_error)];
   if (isBroken || hasFailed) {
-    return [latest && h('span.badge.doubt', {}, 'Stale'), latest && 'This is the last good answer.', !isBroken && button('Try again', () => live.refresh(), { class: 'link' })];
+    return [latest && h('span.badge.doubt', {}, 'Stale'), latest && `This is the last good answer${latest.is_final ? '' : ', and a rough one'}.`, !isBroken && button('Try again', () => live.refresh(), { class: 'link' })];
   }
   if (run.wasCancelled) {
     const isStale = latest && !live.glimpse.isCurrent;
-    return [isStale && h('span.badge.doubt', {}, 'Stale'), 'Cancelled.', button('Play on', () => live.refresh(), { class: 'link' })];
+    return [isStale && h('span.badge.doubt', {}, 'Stale'), latest?.is_final === false ? 'Cancelled: these figures are rough.' : 'Cancelled.', button('Play on', () => live.refresh(), { class: 'link' })];
   }
-  if (latest?.is_final && run.isCurrent) return [h('span.badge.good', {}, 'Finished')];
-  return [h('span.badge', {}, latest ? 'First look' : 'Playing'), progressView(run.share, () => live.cancel())];
+  if (latest?.is_final && run.isCurrent && !live.glimpse.isRunning) return [h('span.badge.good', {}, 'Finished')];
+  return [h('span.badge.doubt', {}, latest ? 'Rough so far' : 'Playing'), progressView(run.share, () => live.cancel())];
 }
 
 /** @param {Bench} bench */
@@ -29,7 +29,7 @@ function changesView({ live: { changes }, work }) {
   const { answer } = changes;
   if (!answer || !work.changedPaths.length || changes.hasFailed) return null;
   return h('aside.changes', { class: !changes.isCurrent && 'behind', 'aria-label': answer.answer.title },
-    h('h2', {}, answer.answer.title, !answer.is_final && h('span.badge', {}, 'First look')),
+    h('h2', {}, answer.answer.title, !answer.is_final && h('span.badge.doubt', {}, 'Rough so far')),
     h('p', {}, answer.answer.finding.join(' ')),
     h('details', {}, h('summary', {}, 'What moved, and by how much'), sectionsOf(answer)));
 }
@@ -62,9 +62,11 @@ export function answerView(bench, form) {
   const { live } = bench;
   const { latest, lastWhole } = live;
   const isStale = bench.isBroken || live.glimpse.hasFailed;
-  const sections = latest?.answer.sections ?? [];
-  const isNew = (/** @type {string} */ heading) => sections.some(it => it.heading === heading);
-  const behind = lastWhole && live.isBusy ? lastWhole.answer.sections.filter(it => !isNew(it.heading)) : [];
+  const sections = latest ? sectionsOf(latest) : [];
+  // The details of the last whole answer hold their place, so that the page does not jump.
+  const isNew = (/** @type {Section} */ { heading }) => latest?.answer.sections.some(it => it.heading === heading);
+  const isComing = lastWhole && !latest?.is_final && !isStale && !live.run.wasCancelled && !live.run.hasFailed;
+  const behind = isComing ? lastWhole.answer.sections.filter(it => !isNew(it)).map(it => sectionView(it, lastWhole)) : [];
   return h('div', {},
     !bench.isBroken && problemsView(bench, live.problems),
     h('div.topline', {}, h('div.status', { role: 'status' }, statusView(bench)), termsView(bench, form)),
@@ -72,7 +74,6 @@ export function answerView(bench, form) {
     latest && h('article', { class: isStale && 'stale' },
       findingView(latest),
       changesView(bench),
-      h('div', {}, sectionsOf(latest)),
-      lastWhole && h('div.behind', { inert: true }, behind.map(section => sectionView(section, lastWhole))),
+      h('div', {}, sections.map(it => h('div.part', {}, it)), behind.map(it => h('div.part.behind', { inert: true }, it))),
       basisView(latest)));
 }

@@ -5,7 +5,7 @@
 import { redraw, setter } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { fullName, groupOf } from '../controls/knobs.js';
-import { field, liveInput } from '../widgets.js';
+import { button, field, liveInput } from '../widgets.js';
 import { fieldsOf, listed, panelView } from './panel.js';
 
 /** @typedef {{ path: string, range: string[] | null, values: string }} Axis */
@@ -80,5 +80,10 @@ export function tuneView(bench, form) {
     fields: [...axesView(own.axes, form), field('Must hold', liveInput(own.wants, setter(own, 'wants'), { placeholder }), 'wide')],
     action: 'Tune',
     study: () => ({ kind: 'tune', vary: varied(own.axes), wants: listed(own.wants) }),
+    extra({ answer }) {
+      const set = Object.entries(answer?.answer.set ?? {});
+      const use = () => set.forEach(([knob, value]) => bench.turn(form.knobs.find(it => it.path.toLowerCase() === knob.toLowerCase())?.path ?? knob, String(value)));
+      return set.length > 0 && h('p.buttons', {}, button(`Use ${set.map(it => it.join(' = ')).join(' and ')}`, use));
+    },
   });
 }
