@@ -1,7 +1,10 @@
-//! Embeds the shipped games and the workbench's page, so that `src/` names no game.
+//! Embeds the shipped games and the workbench's page, so that `src/` names no game, and
+//! measures the charts' fonts, so that only a PNG needs the fonts themselves.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+use ab_glyph::{Font, FontRef};
 
 /// Every file under a folder.
 fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -30,7 +33,19 @@ fn write(name: &str, code: String) -> io::Result<()> {
     fs::write(Path::new(&out).join(format!("{name}.rs")), code)
 }
 
+fn widths(font: &[u8]) -> io::Result<String> {
+    let font = FontRef::try_from_slice(font).map_err(io::Error::other)?;
+    let advance = |glyph| font.h_advance_unscaled(glyph) as u16;
+    let mut known: Vec<_> =
+        font.codepoint_ids().map(|(glyph, c)| (c as u32, advance(glyph))).collect();
+    known.sort_unstable();
+    let (height, other) = (font.height_unscaled(), advance(font.glyph_id(char::MAX)));
+    Ok(format!("Widths {{ height: {height:?}, other: {other}, known: &{known:?} }}"))
+}
+
 fn main() -> io::Result<()> {
+    let [regular, bold] = [dejavu::sans::regular(), dejavu::sans::bold()].map(widths);
+    write("widths", format!("[{}, {}]", regular?, bold?))?;
     embed("rulebooks", "scenarios/rulebooks", |path| path.strip_suffix(".yaml"))?;
     embed("starters", "scenarios/starters", |path| path.strip_suffix(".yaml"))?;
     embed("examples", "scenarios", |path| {

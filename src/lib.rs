@@ -23,7 +23,8 @@
 //! The default feature, `cli`, adds all that needs an operating system: the command, files on
 //! disk, PNG, and the breakdowns that polars makes. Without it, files come through [`Files`].
 
-#![forbid(unsafe_code)]
+#![cfg_attr(not(target_arch = "wasm32"), forbid(unsafe_code))]
+#![cfg_attr(target_arch = "wasm32", deny(unsafe_code))]
 #![warn(missing_docs)]
 // Only the command asks most of the studies, and they must still build without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -46,6 +47,9 @@ mod study;
 mod report;
 
 mod workbench;
+
+#[cfg(all(feature = "site", target_arch = "wasm32"))]
+mod wasm;
 
 #[cfg(feature = "cli")]
 mod disk;

@@ -9,5 +9,5 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   reporter: 'list',
   use: { launchOptions: browserOptions, viewport: { width: 1440, height: 900 }, actionTimeout: 60_000 },
-  projects: [{ name: 'served', grepInvert: /@site/ }],
+  projects: [{ name: 'served', grepInvert: /@site/ }, { name: 'site', grepInvert: /@served/ }],
 });

@@ -1,10 +1,7 @@
 //! What the rules allow a result to be, for when the runs played have shown too little.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::results::{Cell, Results};
+use crate::compile::key::fingerprint;
 use crate::compile::program::Instr;
 use crate::compile::{Detail, compile};
 use crate::language::stack::with_room;
@@ -35,7 +32,7 @@ impl Possible {
                 ends: range.lies_within(-limit, limit).then(|| {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),
-                recipe: Some(FxBuildHasher.hash_one((
+                recipe: Some(fingerprint((
                     code.changes(),
                     &code.readings,
                     code.horizon,

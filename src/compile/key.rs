@@ -1,5 +1,7 @@
 //! The stable keys that dice are drawn by. Changing anything here changes every seeded result.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use crate::model::game::tree::Place;
 
 /// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
@@ -28,4 +30,9 @@ impl Key {
     pub fn with_place(self, place: &Place) -> Key {
         self.with_name(&place.callee).with(place.ordinal.into())
     }
+}
+
+/// Stands for a value within one run. Unlike a map's hash, it has 64 bits on every machine.
+pub fn fingerprint(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -1,7 +1,7 @@
 //! A closer look at the first trajectories: each day's results, and what each rule did.
 
 use super::histogram::Histogram;
-use super::lanes::{Batch, Level, Notes, Playable, Scratch};
+use super::lanes::{Batch, Notes, Playable, Scratch, simd_level};
 use super::look::{Look, Looks};
 use super::readout::Readout;
 use super::sample::lanes_within;
@@ -26,7 +26,7 @@ pub fn audit<T: Clone>(
     runs: u64,
     summarise: impl Fn(&Histogram) -> T,
 ) -> Option<Audit<T>> {
-    let (level, readings) = (Level::new(), playable.program.code.readings.len());
+    let (level, readings) = (simd_level(), playable.program.code.readings.len());
     let (mut looks, mut dense) = (Looks::new(readings), Vec::new());
     let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
         let summary = column.map(|column| {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Failure;
 use super::histogram::Histogram;
-use super::lanes::{Batch, Level, Playable, Scratch};
+use super::lanes::{Batch, Playable, Scratch, simd_level};
 use super::readout::Readout;
 use crate::language::stack::with_room;
 
@@ -209,7 +209,7 @@ impl<'a> Worker<'a> {
         }
         Worker {
             schedule,
-            scratch: Scratch::new(Level::new()),
+            scratch: Scratch::new(simd_level()),
             totals: (for_each_series(schedule), vec![0; schedule.pairs.len()]),
             columns: for_each_series(schedule),
             spare_columns: Vec::new(),

@@ -17,7 +17,8 @@ fn each_folder_uses_only_those_declared_before_it() {
         root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
     assert!(folders.len() > 8);
     for (place, folder) in folders.iter().enumerate() {
-        for file in sources(project(&format!("src/{folder}")).as_ref()) {
+        let path = PathBuf::from(project(&format!("src/{folder}")));
+        for file in if path.is_dir() { sources(&path) } else { vec![path.with_extension("rs")] } {
             let text = fs::read_to_string(&file).unwrap();
             for later in &folders[place + 1..] {
                 assert!(!text.contains(&format!("crate::{later}::")), "{file:?} uses {later}");

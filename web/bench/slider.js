@@ -1,9 +1,9 @@
 // Times a slider's move to the frame that shows its answer, on `lifestyles.yaml`.
-// After `cargo build --release`: node bench/slider.js
+// After `cargo build --release` and `web/build`: node web/bench/slider.js
 
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { browserOptions, root, serve, target } from '../tests/homes.js';
+import { browserOptions, host, releaseBinary, root, serve } from '../tests/homes.js';
 
 const MOVES = 40;
 
@@ -43,6 +43,8 @@ async function measure(name, browser, address) {
   await page.close();
 }
 
-const [browser, served] = [await chromium.launch(browserOptions), await serve(join(root, 'scenarios'), process.env.RESPITE ?? join(target, 'release/respite'))];
+const [browser, served] = [await chromium.launch(browserOptions), await serve(join(root, 'scenarios'), releaseBinary)];
 await measure('served', browser, served.address).finally(served.stop);
+const site = await host();
+await measure('site', browser, site.address).finally(site.stop);
 await browser.close();

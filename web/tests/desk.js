@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
-import { binary, root, serve } from './homes.js';
+import { binary, host, root, serve } from './homes.js';
 
 export { expect };
 
@@ -21,12 +21,13 @@ class Desk {
   /** Set by a test that stops its server. */
   mayLoseServer = false;
 
-  constructor(page) {
+  constructor(page, isSite) {
     this.page = page;
+    this.isSite = isSite;
   }
 
   async start() {
-    this.home = await serve(this.folder);
+    this.home = await (this.isSite ? host() : serve(this.folder));
   }
 
   write(name, text) {
@@ -47,7 +48,8 @@ class Desk {
     const paths = Object.keys(files);
     paths.forEach(path => this.write(path, files[path]));
     await this.page.goto(this.home.address);
-    await this.page.getByRole('link', { name: paths[0] }).first().click();
+    if (this.isSite) await this.page.getByLabel('Open files').setInputFiles(paths.map(path => join(this.folder, path)));
+    else await this.page.getByRole('link', { name: paths[0] }).first().click();
     await expect(this.page.getByRole('tab', { name: 'Knobs' })).toBeVisible();
   }
 
@@ -90,8 +92,8 @@ class Desk {
 }
 
 export const test = base.extend({
-  async desk({ page, context }, use) {
-    const [desk, faults] = [new Desk(page), []];
+  async desk({ page, context }, use, { project }) {
+    const [desk, faults] = [new Desk(page, project.name === 'site'), []];
     await desk.start();
     const isExpected = text => desk.mayLoseServer && text.startsWith('Failed to load resource');
     context.on('console', message => message.type() === 'error' && !isExpected(message.text()) && faults.push(message.text()));

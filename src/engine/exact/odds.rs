@@ -7,7 +7,7 @@ use crate::compile::program::Pool;
 use crate::language::syntax::Dice;
 
 /// Steps of a convolution, and of a hashed table, that one roll may take.
-const MOST_DENSE_STEPS: usize = 6_000_000_000;
+const MOST_DENSE_STEPS: u64 = 6_000_000_000;
 const MOST_HASHED_STEPS: usize = 100_000_000;
 
 /// A chance never underflows to 0, so that the least and the most stay true.
@@ -50,7 +50,7 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     let mut steps = 0;
     for throw in 1..=dice.most_throws() {
         let open = merged(std::mem::take(&mut going));
-        steps += open.len() * dice.sides as usize;
+        steps = open.len().saturating_mul(dice.sides as usize).saturating_add(steps);
         if steps > MOST_HASHED_STEPS / 10 {
             return None;
         }
@@ -74,8 +74,9 @@ fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
 }
 
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
-    if die.len() * count > MOST_STATES
-        || die.len().pow(2) * count * count.saturating_sub(1) / 2 > MOST_DENSE_STEPS
+    let (faces, throws) = (die.len() as u64, count as u64);
+    if faces * throws > MOST_STATES as u64
+        || faces.pow(2) * throws * throws.saturating_sub(1) / 2 > MOST_DENSE_STEPS
     {
         return None;
     }
@@ -113,7 +114,7 @@ fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     for &(face, chance) in given.iter().rev() {
         for so_far in (0..keep).rev() {
             let sums = std::mem::take(&mut placed[so_far]);
-            steps += (sums.len() + 1) * (count - so_far + 1);
+            steps = (sums.len() + 1).saturating_mul(count - so_far + 1).saturating_add(steps);
             if steps > MOST_HASHED_STEPS {
                 return None;
             }
@@ -150,7 +151,7 @@ pub fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
     let mut totals = FxHashMap::from_iter([(vec![0; pool.totals.len()], 1.0)]);
     let mut steps = 0;
     for _ in 0..count {
-        steps += 4 * totals.len() * faces.len();
+        steps = totals.len().saturating_mul(4 * faces.len()).saturating_add(steps);
         if steps > MOST_HASHED_STEPS || totals.len() * faces.len() > MOST_STATES {
             return None;
         }

@@ -19,8 +19,8 @@ mod tape;
 mod trouble;
 mod vector;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
 pub use fearless_simd::Level;
 
@@ -43,6 +43,17 @@ use trouble::Trouble;
 use vector::Width;
 #[cfg(test)]
 pub use vector::levels;
+
+/// The best that the processor has, unless `RESPITE_SIMD` asks for less, as a benchmark may.
+pub fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> =
+        LazyLock::new(|| match std::env::var("RESPITE_SIMD").as_deref() {
+            #[cfg(target_arch = "x86_64")]
+            Ok("avx2") if let Some(avx2) = Level::new().as_avx2() => Level::Avx2(avx2),
+            _ => Level::new(),
+        });
+    *LEVEL
+}
 
 /// A program, made ready for columns.
 pub struct Playable {

@@ -228,7 +228,34 @@ pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     if let Some(product) = x86::high_product(a, b) {
         return product;
     }
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    if a.simd.level().as_wasm_simd128().is_some() {
+        return wasm_high_product(a, b);
+    }
     portable_high_product(a, b)
+}
+
+/// One shuffle takes the high halves, where shifting and narrowing would take five steps.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn wasm_high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+    use std::arch::wasm32::{i16x8_shuffle, u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8};
+    let of = |a: fearless_simd::u16x8<S>, b: fearless_simd::u16x8<S>| {
+        let (low, high) = (
+            u32x4_extmul_low_u16x8(a.into(), b.into()),
+            u32x4_extmul_high_u16x8(a.into(), b.into()),
+        );
+        fearless_simd::u16x8::simd_from(
+            a.simd,
+            i16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(low, high),
+        )
+    };
+    let in_halves = |a: fearless_simd::u16x16<S>, b: fearless_simd::u16x16<S>| {
+        let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+        of(a0, b0).combine(of(a1, b1))
+    };
+    let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+    in_halves(a0, b0).combine(in_halves(a1, b1))
 }
 
 #[inline(always)]

@@ -56,7 +56,14 @@ pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<St
             Error::new(format!("{name} is past the limit of {} MiB for a file", most_bytes >> 20));
         return Err(error.help("split a large rulebook in two with `extends`"));
     }
+    #[cfg(not(all(feature = "site", target_arch = "wasm32")))]
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // The browser has decoded it, and the site is spared the tables of every other encoding.
+    #[cfg(all(feature = "site", target_arch = "wasm32"))]
+    let (text, is_malformed) = (
+        String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)),
+        false,
+    );
     if let Some(byte) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
         let error = Origin::at_byte(&name, &text, byte).error("this is not UTF-8 text");
         return Err(error.help(if fold(&name).ends_with(".csv") {

@@ -1,7 +1,9 @@
-//! What a chart is painted on: plotters, over one back end or another.
+//! What a chart is painted on: one of plotters' back ends. plotters itself would bring a
+//! browser's bindings into the WebAssembly, so only a PNG's text goes through it.
 
-use plotters::coord::Shift;
-use plotters::prelude::*;
+use std::cell::RefMut;
+
+use plotters_backend::{BackendColor, DrawingBackend};
 
 use super::face::{Align, Face};
 use super::labels::Area;
@@ -11,8 +13,8 @@ use crate::language::diagnostic::{Error, Result};
 /// plotters counts in whole pixels, so pictures are drawn at this many times their size.
 pub const SCALE: f64 = 2.0;
 
-pub fn colour(Ink(red, green, blue): Ink) -> RGBColor {
-    RGBColor(red, green, blue)
+pub fn colour(Ink(red, green, blue): Ink) -> BackendColor {
+    BackendColor { alpha: 1.0, rgb: (red, green, blue) }
 }
 
 pub fn pixel((x, y): Spot) -> (i32, i32) {
@@ -35,7 +37,7 @@ pub struct Dashes {
 pub trait Canvas {
     type Backend: DrawingBackend;
 
-    fn area(&self) -> &DrawingArea<Self::Backend, Shift>;
+    fn backend(&self) -> RefMut<'_, Self::Backend>;
 
     /// `at` is halfway up the text.
     fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()>;
@@ -47,17 +49,19 @@ pub trait Canvas {
 
     fn block(&self, from: Spot, to: Spot, ink: Ink) -> Result<()> {
         let corners = [(from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1))];
-        self.area().draw(&Rectangle::new(corners.map(pixel), colour(ink).filled())).map_err(failed)
+        self.backend()
+            .draw_rect(pixel(corners[0]), pixel(corners[1]), &colour(ink), true)
+            .map_err(failed)
     }
 
     fn disc(&self, at: Spot, radius: f64, ink: Ink) -> Result<()> {
-        let disc = Circle::new(pixel(at), (radius * SCALE).round() as i32, colour(ink).filled());
-        self.area().draw(&disc).map_err(failed)
+        let radius = (radius * SCALE).round() as u32;
+        self.backend().draw_circle(pixel(at), radius, &colour(ink), true).map_err(failed)
     }
 
     fn wash(&self, outline: &[Spot], ink: Ink) -> Result<()> {
-        let corners: Vec<_> = outline.iter().copied().map(pixel).collect();
-        self.area().draw(&Polygon::new(corners, colour(ink).mix(0.14).filled())).map_err(failed)
+        let faint = BackendColor { alpha: 0.14, ..colour(ink) };
+        self.backend().fill_polygon(outline.iter().copied().map(pixel), &faint).map_err(failed)
     }
 
     fn dashed(&self, spots: &[Spot], width: f64, ink: Ink, dashes: Dashes) -> Result<()> {

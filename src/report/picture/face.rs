@@ -1,11 +1,17 @@
 //! Measures and fits text, in the font that pictures are set in.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, ScaleFont};
-
 use crate::answer::chart::Ink;
 use crate::language::text::harmless;
+
+/// In the font's own units, with the letters in order.
+struct Widths {
+    height: f32,
+    other: u16,
+    known: &'static [(u32, u16)],
+}
+
+/// Regular, and bold.
+static WIDTHS: [Widths; 2] = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
 
 #[derive(Clone, Copy)]
 pub struct Face {
@@ -33,25 +39,14 @@ impl Align {
 }
 
 impl Face {
-    /// Where each character's ink starts, and the whole width.
-    pub fn set(self, text: &str) -> (Vec<(char, f64)>, f64) {
-        static FONTS: LazyLock<[Option<FontRef>; 2]> = LazyLock::new(|| {
-            [dejavu::sans::regular(), dejavu::sans::bold()]
-                .map(|bytes| FontRef::try_from_slice(bytes).ok())
-        });
-        let Some(font) = &FONTS[usize::from(self.is_bold)] else { return (Vec::new(), 0.0) };
-        let (font, mut pen) = (font.as_scaled(self.size as f32), 0.0);
-        let place = |c: char| {
-            let glyph = font.glyph_id(c);
-            let start = pen + f64::from(font.h_side_bearing(glyph));
-            pen += f64::from(font.h_advance(glyph));
-            (c, start)
-        };
-        (text.chars().map(place).collect(), pen)
+    pub fn advance(self, letter: char) -> f64 {
+        let Widths { height, other, known } = WIDTHS[usize::from(self.is_bold)];
+        let place = known.binary_search_by_key(&letter.into(), |(letter, _)| *letter);
+        (self.size as f32 / height * f32::from(place.map_or(other, |it| known[it].1))).into()
     }
 
     pub fn width(self, text: &str) -> f64 {
-        self.set(text).1
+        text.chars().fold(0.0, |width, letter| width + self.advance(letter))
     }
 
     /// One line, shortened in the middle if it is too wide, since names often differ at the end.

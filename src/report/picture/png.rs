@@ -1,14 +1,15 @@
 //! A chart as a PNG, drawn large and scaled down to smooth it.
 
+use std::cell::{RefCell, RefMut};
 use std::io::Cursor;
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
+use ab_glyph::{Font, FontRef, InvalidFont, ScaleFont};
 use image::{ImageFormat, RgbImage, imageops};
-use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::{FontStyle, register_font};
 
-use super::canvas::{Canvas, SCALE, colour, failed, pixel};
+use super::canvas::{Canvas, SCALE, failed, pixel};
 use super::face::{Align, Face};
 use super::paint::{Frame, Layout};
 use crate::answer::chart::{Chart, Ink, Spot};
@@ -26,7 +27,7 @@ pub fn png(chart: &Chart) -> Result<Vec<u8>> {
     let (width, height) = layout.size();
     let size = (width * SCALE as u32, height * SCALE as u32);
     let mut large = RgbImage::from_pixel(size.0, size.1, image::Rgb([255; 3]));
-    layout.paint(&Bitmap(BitMapBackend::with_buffer(&mut large, size).into_drawing_area()))?;
+    layout.paint(&Bitmap(BitMapBackend::with_buffer(&mut large, size).into()))?;
     let mut bytes = Cursor::new(Vec::new());
     imageops::thumbnail(&large, width, height)
         .write_to(&mut bytes, ImageFormat::Png)
@@ -34,26 +35,36 @@ pub fn png(chart: &Chart) -> Result<Vec<u8>> {
     Ok(bytes.into_inner())
 }
 
-struct Bitmap<'a>(DrawingArea<BitMapBackend<'a>, Shift>);
+struct Bitmap<'a>(RefCell<BitMapBackend<'a>>);
 
 impl<'a> Canvas for Bitmap<'a> {
     type Backend = BitMapBackend<'a>;
 
-    fn area(&self) -> &DrawingArea<Self::Backend, Shift> {
-        &self.0
+    fn backend(&self) -> RefMut<'_, Self::Backend> {
+        self.0.borrow_mut()
     }
 
     /// plotters leaves out the space that the font puts before a letter, so each is placed here.
     fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
-        let (letters, width) = face.set(text);
+        static FONTS: LazyLock<[Result<FontRef, InvalidFont>; 2]> = LazyLock::new(|| {
+            [dejavu::sans::regular(), dejavu::sans::bold()].map(FontRef::try_from_slice)
+        });
+        let metrics = FONTS[usize::from(face.is_bold)].as_ref().map_err(failed)?;
+        let (metrics, width, mut pen) =
+            (metrics.as_scaled(face.size as f32), face.width(text), 0.0);
         let weight = if face.is_bold { FontStyle::Bold } else { FontStyle::Normal };
         let font = FontDesc::new(FontFamily::Name(FAMILY), face.size * SCALE, weight);
-        let (style, left, top) =
-            (font.color(&colour(face.ink)), at.0 - align.share() * width, at.1 - 0.36 * face.size);
-        let draw = |(letter, start): (char, f64)| {
-            self.0.draw_text(&letter.to_string(), &style, pixel((left + start, top)))
+        let (style, left, top) = (
+            font.color(&RGBColor(face.ink.0, face.ink.1, face.ink.2)),
+            at.0 - align.share() * width,
+            at.1 - 0.36 * face.size,
+        );
+        let draw = |letter: char| {
+            let start = pen + f64::from(metrics.h_side_bearing(metrics.glyph_id(letter)));
+            pen += face.advance(letter);
+            self.backend().draw_text(&letter.to_string(), &style, pixel((left + start, top)))
         };
-        letters.into_iter().try_for_each(draw).map_err(failed)
+        text.chars().try_for_each(draw).map_err(failed)
     }
 
     /// Stamps discs along the line, since plotters' own thick lines are jagged at their joints.

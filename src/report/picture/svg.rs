@@ -1,12 +1,15 @@
 //! A chart as SVG, with its figures on hover.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
+use std::convert::Infallible;
 
 use minijinja::HtmlEscape;
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::FontStyle;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters_backend::text_anchor::{HPos, Pos, VPos};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily,
+    FontStyle,
+};
+use plotters_svg::SVGBackend;
 
 use super::canvas::{Canvas, SCALE, colour, failed, pixel};
 use super::face::{Align, Face};
@@ -24,11 +27,11 @@ pub fn svg(chart: &Chart, frame: Frame) -> Result<String> {
     let (width, height) = layout.size();
     let (size, mut drawn) = ((width * SCALE as u32, height * SCALE as u32), String::new());
     let tips = {
-        let area = SVGBackend::with_string(&mut drawn, size).into_drawing_area();
-        area.fill(&colour(Ink::PAPER)).map_err(failed)?;
-        let vectors = Vectors { area, tips: RefCell::default() };
+        let backend = SVGBackend::with_string(&mut drawn, size).into();
+        let vectors = Vectors { backend, tips: RefCell::default() };
+        vectors.block((0.0, 0.0), (width.into(), height.into()), Ink::PAPER)?;
         layout.paint(&vectors)?;
-        vectors.area.present().map_err(failed)?;
+        vectors.backend().present().map_err(failed)?;
         vectors.tips.take()
     };
     // plotters can give no element a title, and no picture a size other than its own.
@@ -44,27 +47,19 @@ pub fn svg(chart: &Chart, frame: Frame) -> Result<String> {
 }
 
 struct Vectors<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
+    backend: RefCell<SVGBackend<'a>>,
     tips: RefCell<String>,
 }
 
 impl<'a> Canvas for Vectors<'a> {
     type Backend = SVGBackend<'a>;
 
-    fn area(&self) -> &DrawingArea<Self::Backend, Shift> {
-        &self.area
+    fn backend(&self) -> RefMut<'_, Self::Backend> {
+        self.backend.borrow_mut()
     }
 
     fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
-        let weight = if face.is_bold { FontStyle::Bold } else { FontStyle::Normal };
-        let side = match align {
-            Align::Left => HPos::Left,
-            Align::Centre => HPos::Center,
-            Align::Right => HPos::Right,
-        };
-        let font = FontDesc::new(FontFamily::Name(FAMILY), face.size * SCALE, weight);
-        let style = font.color(&colour(face.ink)).pos(Pos::new(side, VPos::Center));
-        self.area.draw_text(text, &style, pixel(at)).map_err(failed)
+        self.backend().draw_text(text, &Lettering(face, align), pixel(at)).map_err(failed)
     }
 
     fn stroke(&self, spots: &[Spot], width: f64, ink: Ink) -> Result<()> {
@@ -73,8 +68,7 @@ impl<'a> Canvas for Vectors<'a> {
         if path.is_empty() {
             return Ok(());
         }
-        let style = colour(ink).stroke_width((width * SCALE) as u32);
-        self.area.draw(&PathElement::new(path, style)).map_err(failed)
+        self.backend().draw_path(path, &Pen(ink, width)).map_err(failed)
     }
 
     fn tip(&self, area: Area, text: &str) {
@@ -84,5 +78,62 @@ impl<'a> Canvas for Vectors<'a> {
         self.tips.borrow_mut().push_str(&format!(
             "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"><title>{text}</title></rect>\n"
         ));
+    }
+}
+
+struct Pen(Ink, f64);
+
+impl BackendStyle for Pen {
+    fn color(&self) -> BackendColor {
+        colour(self.0)
+    }
+
+    fn stroke_width(&self) -> u32 {
+        (self.1 * SCALE) as u32
+    }
+}
+
+struct Lettering(Face, Align);
+
+impl BackendTextStyle for Lettering {
+    type FontError = Infallible;
+
+    fn color(&self) -> BackendColor {
+        colour(self.0.ink)
+    }
+
+    fn size(&self) -> f64 {
+        self.0.size * SCALE
+    }
+
+    fn style(&self) -> FontStyle {
+        if self.0.is_bold { FontStyle::Bold } else { FontStyle::Normal }
+    }
+
+    fn anchor(&self) -> Pos {
+        let side = match self.1 {
+            Align::Left => HPos::Left,
+            Align::Centre => HPos::Center,
+            Align::Right => HPos::Right,
+        };
+        Pos::new(side, VPos::Center)
+    }
+
+    fn family(&self) -> FontFamily<'_> {
+        FontFamily::Name(FAMILY)
+    }
+
+    fn layout_box(&self, text: &str) -> Result<(BackendCoord, BackendCoord), Infallible> {
+        Ok(((0, 0), pixel((self.0.width(text), self.0.size))))
+    }
+
+    /// An SVG's reader draws the letters.
+    fn draw<E, Plot>(
+        &self,
+        _: &str,
+        _: BackendCoord,
+        _: Plot,
+    ) -> Result<Result<(), E>, Infallible> {
+        Ok(Ok(()))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::holdup::{self, Holdup, Sighting};
 use crate::compile::{Detail, Probe, compile_probes};
-use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::Readout;
 use crate::model::game::FINISHED_COLUMN;
 use crate::model::game::needs::{Need, needs};
@@ -17,7 +17,7 @@ pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<Holdup>> {
     };
     let probes = [Probe::Column(FINISHED_COLUMN)].into_iter().chain(needs.iter().flat_map(of_need));
     let program = compile_probes(plan, &probes.collect::<Vec<_>>(), Detail::Results).ok()?;
-    let (batch, mut scratch) = (Batch::new(seed, 0, runs as usize), Scratch::new(Level::new()));
+    let (batch, mut scratch) = (Batch::new(seed, 0, runs as usize), Scratch::new(simd_level()));
     let mut read_after = |days: u32| {
         let mut shorter = program.clone();
         shorter.code.horizon = days;

@@ -2,7 +2,7 @@
 
 use super::failure::failed;
 use crate::compile::{Detail, compile};
-use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::Readout;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::ColumnId;
@@ -20,7 +20,7 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(plan: &'a Plan, columns: &[ColumnId], seed: u64, runs: u64) -> Result<Self> {
         let playable = Playable::new(compile(plan, columns, Detail::Results)?);
-        Ok(Stream { plan, playable, scratch: Scratch::new(Level::new()), seed, left: 0..runs })
+        Ok(Stream { plan, playable, scratch: Scratch::new(simd_level()), seed, left: 0..runs })
     }
 }
 

@@ -1,12 +1,10 @@
 //! One compiled program with the players' picks left open, on which every candidate is played.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::menu::Menu;
 use super::question::Question;
@@ -15,12 +13,12 @@ use super::translate::Fixed;
 use super::wants::Sample;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::results::Readings;
-use crate::compile::key::Key;
+use crate::compile::key::{Key, fingerprint};
 use crate::compile::program::{Choose, Holding, Repeat};
 use crate::compile::{Detail, compile, cost};
 use crate::engine::Failure;
 use crate::engine::histogram::Histogram;
-use crate::engine::lanes::{Batch, Level, Playable, Scratch};
+use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::{Readout, Values};
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
@@ -47,7 +45,7 @@ const USUAL_ROWS: usize = 8;
 const BATCH: u64 = 4_096;
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch::new(Level::new()));
+    static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch::new(simd_level()));
 }
 
 pub struct Arena<'a> {
@@ -376,7 +374,7 @@ impl<'a> Arena<'a> {
     }
 
     fn note_failure(&self, strategy: &Strategy, failure: Failure) {
-        let rank = FxBuildHasher.hash_one((strategy, failure.trajectory));
+        let rank = fingerprint((strategy, failure.trajectory));
         if let Ok(mut known) = self.failure.lock()
             && known.as_ref().is_none_or(|(least, _)| rank < *least)
         {

@@ -1,7 +1,5 @@
 //! Improves one strategy. Its neighbours race on shared dice, and most drop out after a few runs.
 
-use std::hash::BuildHasher;
-
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -10,6 +8,7 @@ use super::luck::Luck;
 use super::menu::Menu;
 use super::moves::{Mover, graft};
 use super::standard::{Entry, Standard};
+use crate::compile::key::fingerprint;
 use crate::model::game::strategy::Strategy;
 
 /// Each heat has this many times the runs of the last, and this many times fewer entrants.
@@ -127,7 +126,7 @@ impl Climber<'_> {
                     None => mover.neighbour(&holder.strategy, &mut self.luck),
                 };
                 entrants.extend(
-                    next.filter(|it| *it != holder.strategy && !beaten.contains(&hash(it))),
+                    next.filter(|it| *it != holder.strategy && !beaten.contains(&fingerprint(it))),
                 );
                 if entrants.len() == field {
                     break;
@@ -180,7 +179,7 @@ impl Climber<'_> {
                 {
                     ahead.push((lead, strategy));
                 } else if lead < -2.5 || !is_first {
-                    beaten.insert(hash(&strategy));
+                    beaten.insert(fingerprint(&strategy));
                 }
             }
             ahead.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -191,7 +190,7 @@ impl Climber<'_> {
             entrants = ahead.into_iter().take(places).map(|(_, strategy)| strategy).collect();
             runs *= GROWTH;
         }
-        beaten.extend(entrants.iter().map(hash));
+        beaten.extend(entrants.iter().map(fingerprint));
         let played = self.play(&entrants.iter().collect::<Vec<_>>(), 0, self.runs);
         let finishers = entrants.into_iter().zip(played).filter_map(|(strategy, played)| {
             let edge = Edge::of(self.standard, played.as_ref()?, held, holder);
@@ -200,8 +199,4 @@ impl Climber<'_> {
         });
         finishers.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, strategy, played)| (strategy, played))
     }
-}
-
-fn hash(strategy: &Strategy) -> u64 {
-    FxBuildHasher.hash_one(strategy)
 }

@@ -36,12 +36,15 @@ function itemView({ kind, it }, heading, { drawn, answer }) {
 export const sectionView = remembered((/** @type {Section} */ { heading, items }, /** @type {Answer} */ answer) =>
   h('section', {}, heading && h('h2', {}, explained(heading)), items.map(item => itemView(item, heading, answer))));
 
+/** @param {string} sentence */
+const worded = sentence => withCode(sentence).flatMap(part => typeof part === 'string' ? explained(part) : part);
+
 export const findingView = remembered((/** @type {Answer} */ { answer: { finding, choices } }) => {
   const [headline, ...rest] = finding.filter(Boolean);
   return h('div.finding', {},
-    headline && h('p.headline', { class: headline.length > 170 && 'long' }, explained(headline)),
+    headline && h('p.headline', { class: headline.length > 170 && 'long' }, worded(headline)),
     choices && tableView(choices, 'Which to choose', []),
-    h('div.sentences', {}, rest.map(sentence => h('p', {}, explained(sentence)))));
+    h('div.sentences', {}, rest.map(sentence => h('p', {}, worded(sentence)))));
 });
 
 /** @param {Answer} answer */
