@@ -1,32 +1,130 @@
-//! Whole commands, each timed against another in the same run. An argument picks them by name.
+//! Whole commands, each measured against another in the same run. An argument picks them by name.
+//! Peak memory is asked of GNU `time`.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-const RUN: &str = "run scenarios/lifestyles.yaml";
+use tempfile::TempDir;
 
-/// A name, a command, the command that it is measured against, and how many pairs are timed.
-const RACES: [(&str, &str, &str, usize); 2] = [
-    ("search at one worth", "optimize scenarios/lifestyles.yaml --worth 10p --no-verdicts", RUN, 3),
-    ("search of the whole frontier", "optimize scenarios/lifestyles.yaml", RUN, 1),
-];
+const LIFESTYLES: &str = "run scenarios/lifestyles.yaml";
+const YARDSTICK: &str = "run benches/convalescence.yaml --no-charts";
+const ALONE: &str = "--threads 1 --no-charts";
+
+struct Bench {
+    wanted: String,
+    folder: TempDir,
+}
+
+impl Bench {
+    /// A command that plays one rule beside an ordinary day.
+    fn trying(&self, rule: &str, members: usize, plans: usize) -> String {
+        let members: String = (0..members).map(|it| format!("m{it}: {{}}, ")).collect();
+        let plans: String =
+            (0..plans).map(|it| format!("p{it}: {{ set: {{ tip: {it} }} }}, ")).collect();
+        let text = format!(
+            "{}    tried: {rule}\nmembers: {{ {members} }}\nplans: {{ {plans} }}",
+            include_str!("ordinary-day.yaml")
+        );
+        let files = self.folder.path().read_dir().expect("the folder is there").count();
+        let path = self.folder.path().join(format!("{files}.yaml"));
+        std::fs::write(&path, text).expect("there is room for a scenario");
+        format!("run {} {ALONE}", path.display())
+    }
+
+    fn time(&self, name: &str, pairs: usize, [line, yardstick]: [String; 2]) {
+        if name.contains(&self.wanted) {
+            let mut pairs: Vec<_> =
+                (0..pairs).map(|_| (seconds(&line), seconds(&yardstick))).collect();
+            pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+            let (own, other) = pairs[pairs.len() / 2];
+            println!("{name}: {:.2} times as long ({own:.2} s against {other:.2} s)", own / other);
+        }
+    }
+
+    fn weigh(&self, name: &str, line: &str) {
+        if name.contains(&self.wanted) {
+            let (report, peak) = (scratch(), self.folder.path().join("peak"));
+            let mut time = Command::new("time");
+            time.args(["-f", "%M", "-o"]).arg(&peak).arg(env!("CARGO_BIN_EXE_respite"));
+            run(time, line, report.path());
+            let kibibytes =
+                std::fs::read_to_string(peak).ok().and_then(|it| it.trim().parse().ok());
+            let peak = kibibytes.map_or(f64::NAN, |it: f64| it * 1024e-6);
+            let files = report.path().read_dir().into_iter().flatten().flatten();
+            let size: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+            println!("{name}: {peak:.0} MB, for a report of {:.1} MB", size as f64 * 1e-6);
+        }
+    }
+}
+
+fn scratch() -> TempDir {
+    tempfile::tempdir().expect("there is room for a folder")
+}
+
+fn run(mut command: Command, line: &str, report: &Path) {
+    let status = command.args(line.split(' ')).args(["--quiet", "--out"]).arg(report).status();
+    assert!(status.is_ok_and(|status| status.success()), "{command:?}");
+}
 
 fn seconds(line: &str) -> f64 {
-    let (folder, start) =
-        (tempfile::tempdir().expect("there is room for a report"), Instant::now());
-    let mut command = Command::new(env!("CARGO_BIN_EXE_respite"));
-    let status =
-        command.args(line.split(' ')).args(["--quiet", "--out"]).arg(folder.path()).status();
-    assert!(status.is_ok_and(|status| status.success()), "respite {line}");
+    let (report, start) = (scratch(), Instant::now());
+    run(Command::new(env!("CARGO_BIN_EXE_respite")), line, report.path());
     start.elapsed().as_secs_f64()
+}
+
+fn table(rows: usize) -> String {
+    let amounts: String =
+        (1..=rows).map(|row| format!("{row}: gold += {}, ", row * 7 % 13)).collect();
+    format!("{{ roll: d{rows}, table: {{ {amounts} }} }}")
+}
+
+fn cliffs(bench: &Bench) {
+    for (name, rules) in [
+        ("d10000 over d1000", ["d10000 == 1", "d1000 == 1"]),
+        ("dividing by a value over by a constant", ["d100 / skill", "d100 / 3"]),
+        ("(skill)d6kh over 5d6", ["(skill)d6kh", "5d6"]),
+    ] {
+        let lines = rules.map(|amount| bench.trying(&format!("gold += {amount}"), 4, 1));
+        bench.time(&format!("cliff, {name}"), 5, lines);
+    }
+    let tables = [100, 4].map(|rows| bench.trying(&table(rows), 4, 1));
+    bench.time("cliff, a d100 table over a d4 one", 5, tables);
+    let starts = [3000, 300].map(|rows| bench.trying(&table(rows), 4, 6) + " --runs 1");
+    bench.time("cliff, starting with 3,000 rows over 300", 5, starts);
+    let purses = [5000, 100].map(|it| format!("{LIFESTYLES} {ALONE} --set party.purse=£{it}"));
+    bench.time("cliff, a purse of £5,000 over £100", 5, purses);
+    let long = bench.trying("gold += d20", 4, 1) + " --runs 20k";
+    let swept = long.replacen("run", "sweep", 1) + " --vary days=3000 --metric gold --metric hp";
+    bench.time("cliff, 3,000 days by run over sweep", 5, [long + " --set days=3000", swept]);
+    let varied = bench.trying("gold += d1000 * 5 + d4", 12, 6) + " --runs 100k";
+    bench.weigh("cliff, memory for a large report", &varied);
+}
+
+fn scaling(bench: &Bench) {
+    for (name, flags) in [
+        ("one thread over two", ["--runs 4M --threads 1", "--runs 4M --threads 2"]),
+        ("ten times the runs", ["--runs 20M", "--runs 2M"]),
+        ("ten times the days", ["--runs 2M --set days=280", "--runs 2M"]),
+    ] {
+        bench.time(&format!("scaling, {name}"), 3, flags.map(|it| format!("{YARDSTICK} {it}")));
+    }
+    let parties = [40, 4].map(|members| bench.trying("gold += d20", members, 1));
+    bench.time("scaling, ten times the members", 3, parties);
+    for runs in ["1M", "10M"] {
+        bench.weigh(&format!("scaling, memory at {runs}"), &format!("{LIFESTYLES} --runs {runs}"));
+    }
+}
+
+fn search(bench: &Bench) {
+    let whole = LIFESTYLES.replacen("run", "optimize", 1);
+    let at_one = format!("{whole} --worth 10p --no-verdicts");
+    bench.time("search at one worth", 3, [at_one, LIFESTYLES.into()]);
+    bench.time("search of the whole frontier", 1, [whole, LIFESTYLES.into()]);
 }
 
 fn main() {
     let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
-    for (name, line, yardstick, pairs) in RACES.into_iter().filter(|it| it.0.contains(&wanted)) {
-        let mut pairs: Vec<_> = (0..pairs).map(|_| (seconds(line), seconds(yardstick))).collect();
-        pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-        let (own, other) = pairs[pairs.len() / 2];
-        println!("{name}: {:.2} times as long ({own:.2} s against {other:.2} s)", own / other);
-    }
+    let bench = Bench { wanted, folder: scratch() };
+    [cliffs, scaling, search].into_iter().for_each(|part| part(&bench));
 }

@@ -1,13 +1,14 @@
-//! The engine beside the same rules hard-coded, and each built-in game, all on one thread.
+//! The engine beside the same rules hard-coded, on one thread.
 
 mod convalescence;
 mod die;
 mod needs;
+mod srd;
+mod victorian;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use criterion::{Criterion, Throughput};
 use respite::Scenario;
 
 const RUNS: u64 = 1_000_000;
@@ -45,38 +46,45 @@ fn print_ratio<A, B>(name: &str, hard_coded: impl Fn() -> A, engine: impl Fn() -
     );
 }
 
-fn main() {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool has started yet");
-    let (yardstick, lifestyles) =
-        (load("benches/convalescence.yaml"), load("scenarios/lifestyles.yaml"));
-    let run = |scenario: &Scenario| scenario.run().expect("a shipped scenario runs");
+/// The mean of each metric, over hard-coded trajectories.
+fn means<const METRICS: usize>(
+    runs: u64,
+    trajectory: impl Fn(&mut die::Dice) -> [i32; METRICS],
+) -> [f64; METRICS] {
+    let (mut dice, mut sums) = (die::Dice::new(1), [0_i64; METRICS]);
+    for _ in 0..runs {
+        sums.iter_mut()
+            .zip(trajectory(&mut dice))
+            .for_each(|(sum, result)| *sum += i64::from(result));
+    }
+    sums.map(|sum| sum as f64 / runs as f64)
+}
 
-    assert_agrees(&run(&yardstick), "triage", "spent", convalescence::mean_spent(RUNS));
-    let played = run(&lifestyles);
-    for (plan, means) in needs::PLANS.into_iter().zip(needs::means(RUNS)) {
-        needs::METRICS
+/// Checks that the twin gives the same means, and then races it.
+fn race<const PLANS: usize, const METRICS: usize>(
+    path: &str,
+    plans: [&str; PLANS],
+    metrics: [&str; METRICS],
+    twin: fn(u64) -> [[f64; METRICS]; PLANS],
+) {
+    let scenario = load(path);
+    let run = || scenario.run().expect("a shipped scenario runs");
+    let played = run();
+    for (plan, means) in plans.into_iter().zip(twin(RUNS)) {
+        metrics
             .into_iter()
             .zip(means)
             .for_each(|(metric, mean)| assert_agrees(&played, plan, metric, mean));
     }
-    print_ratio("yardstick", || convalescence::mean_spent(black_box(RUNS)), || run(&yardstick));
-    print_ratio("needs", || needs::means(black_box(RUNS)), || run(&lifestyles));
+    print_ratio(path, || twin(black_box(RUNS)), run);
+}
 
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_secs(1))
-        .configure_from_args();
-    let games = [
-        ("yardstick", yardstick),
-        ("needs", lifestyles),
-        ("victorian", load("scenarios/physician.yaml")),
-        ("settlement", load("scenarios/hospital.yaml")),
-    ];
-    let mut group = criterion.benchmark_group("trajectories");
-    for (name, scenario) in &games {
-        group.throughput(Throughput::Elements(RUNS * run(scenario).plans().len() as u64));
-        group.bench_function(*name, |bencher| bencher.iter(|| run(scenario)));
-    }
-    group.finish();
-    criterion.final_summary();
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("no pool has started yet");
+    race("benches/convalescence.yaml", ["triage"], ["spent"], |runs| {
+        [[convalescence::mean_spent(runs)]]
+    });
+    race("scenarios/lifestyles.yaml", needs::PLANS, needs::METRICS, needs::means);
+    race("scenarios/physician.yaml", victorian::PLANS, victorian::METRICS, victorian::means);
+    race("scenarios/srd-downtime.yaml", srd::PLANS, srd::METRICS, srd::means);
 }

@@ -41,13 +41,7 @@ pub fn means(runs: u64) -> [[f64; 9]; 6] {
 }
 
 fn plan<const PLAN: usize>(runs: u64) -> [f64; 9] {
-    let (mut dice, mut sums) = (Dice::new(1), [0_i64; 9]);
-    for _ in 0..runs {
-        sums.iter_mut()
-            .zip(trajectory::<PLAN>(&mut dice))
-            .for_each(|(sum, result)| *sum += i64::from(result));
-    }
-    sums.map(|sum| sum as f64 / runs as f64)
+    crate::means(runs, trajectory::<PLAN>)
 }
 
 fn trajectory<const PLAN: usize>(dice: &mut Dice) -> [i32; 9] {

@@ -29,6 +29,11 @@ pub fn mean(sum: i128, count: u64) -> f64 {
     }
 }
 
+/// What a percentile must reach. The allowance is for rounding, and is less than one run in 10^12.
+pub fn weight_under(share: f64, total: f64) -> f64 {
+    share * total * (1.0 - 5e-13)
+}
+
 /// The sample covariance, from the sums of two series and of their products.
 ///
 /// The sums are centred in whole numbers first, so nothing cancels in floating point.
@@ -167,8 +172,7 @@ impl Distribution {
 
     /// The smallest outcome whose cumulative share reaches `share`.
     pub fn percentile(&self, share: f64) -> f64 {
-        // The allowance is for rounding, and is less than one run in 10^12.
-        let mut wanted = share * self.total * (1.0 - 5e-13);
+        let mut wanted = weight_under(share, self.total);
         let reached = self.weights.iter().find(|(_, weight)| {
             wanted -= weight;
             wanted <= 0.0

@@ -6,6 +6,7 @@
 use polars::prelude::*;
 
 use super::breakdown::{Breakdown, Group, spans};
+use super::distribution;
 use super::interval::Confidence;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::Game;
@@ -16,6 +17,14 @@ pub struct Outcomes(DataFrame);
 
 fn failed(cause: PolarsError) -> Error {
     Error::new(format!("cannot group the trajectories: {cause}"))
+}
+
+/// In whole numbers, as the tallies have it, so that the order of the rows makes no difference.
+fn covariance(a: &Int32Chunked, b: &Int32Chunked) -> PolarsResult<f64> {
+    let (a, b) = (a.cont_slice()?, b.cont_slice()?);
+    let sums = [a, b].map(|all| all.iter().map(|&it| i64::from(it)).sum::<i64>().into());
+    let products = a.iter().zip(b).map(|(&a, &b)| i128::from(i64::from(a) * i64::from(b))).sum();
+    Ok(distribution::covariance(a.len() as u64, sums, products))
 }
 
 impl Outcomes {
@@ -39,7 +48,16 @@ impl Outcomes {
         self.0[reading].i32()
     }
 
-    fn rows_by_span(&self, by: ColumnId) -> PolarsResult<Vec<([i32; 2], IdxCa)>> {
+    /// polars' own `take` checks the rows in code that is not generic, and so is slow.
+    fn taken(&self, reading: usize, rows: &[IdxSize]) -> PolarsResult<Int32Chunked> {
+        let all = self.results(reading)?.cont_slice()?;
+        Ok(Int32Chunked::from_vec(
+            PlSmallStr::EMPTY,
+            rows.iter().map(|&row| all[row as usize]).collect(),
+        ))
+    }
+
+    fn rows_by_span(&self, by: ColumnId) -> PolarsResult<Vec<([i32; 2], Vec<IdxSize>)>> {
         let results = self.results(by.0)?;
         let mut by_value: Vec<(i32, Vec<IdxSize>)> = (results.group_tuples(false, false)?)
             .into_idx()
@@ -52,17 +70,17 @@ impl Outcomes {
         let rows_within = |span: [i32; 2]| {
             let within = by_value.iter().filter(|(value, _)| (span[0]..=span[1]).contains(value));
             let rows = within.flat_map(|(_, rows)| rows.iter().copied());
-            (span, IdxCa::from_vec("rows".into(), rows.collect()))
+            (span, rows.collect())
         };
         Ok(spans(&counts).into_iter().map(rows_within).collect())
     }
 
-    fn group(&self, game: &Game, span: [i32; 2], rows: &IdxCa) -> PolarsResult<Group> {
+    fn group(&self, game: &Game, span: [i32; 2], rows: &[IdxSize]) -> PolarsResult<Group> {
         let runs = rows.len() as u64;
         let confidence = Confidence::new(Some(runs), 1);
         let mean_of = |(column, gauge): (ColumnId, Gauge)| {
-            let results = self.results(gauge.place)?.take(rows)?;
-            let (mean, variance) = (results.mean().unwrap_or(0.0), results.var(1).unwrap_or(0.0));
+            let results = self.taken(gauge.place, rows)?;
+            let (mean, variance) = (results.mean().unwrap_or(0.0), covariance(&results, &results)?);
             let Some(divisor) = gauge.divisor else {
                 return Ok(match game.is_chance(column) {
                     true => confidence.around_chance(mean),
@@ -70,13 +88,10 @@ impl Outcomes {
                         .around(mean / gauge.heads, variance / gauge.heads.powi(2) / runs as f64),
                 });
             };
-            let divisor = self.results(divisor)?.take(rows)?;
+            let divisor = self.taken(divisor, rows)?;
             let below = divisor.mean().unwrap_or(0.0);
-            let pairs = results.into_no_null_iter().zip(divisor.into_no_null_iter());
-            let products: f64 =
-                pairs.map(|(a, b)| (f64::from(a) - mean) * (f64::from(b) - below)).sum();
             let spread =
-                [variance, products / (runs.max(2) - 1) as f64, divisor.var(1).unwrap_or(0.0)];
+                [variance, covariance(&results, &divisor)?, covariance(&divisor, &divisor)?];
             Ok(confidence.around_ratio(mean, below, spread.map(|it| it / runs as f64)))
         };
         let gauges = game.columns.keys().zip(game.gauges(&game.all_columns()));

@@ -87,10 +87,12 @@ impl Difference {
 }
 
 impl Results {
+    /// It keeps only the tally's `sums`.
     pub fn sampled(
         scenario: Arc<Scenario>,
         columns: Readings,
-        tally: Arc<Tally>,
+        tally: &Tally,
+        sums: Arc<Tally>,
         first_program: usize,
     ) -> Self {
         let of_plan = |program| {
@@ -98,7 +100,7 @@ impl Results {
             let gauged = |&gauge: &Gauge| {
                 let together = gauge
                     .divisor
-                    .map_or(0.0, |it| covariance(&tally, series(gauge.place), series(it)));
+                    .map_or(0.0, |it| covariance(tally, series(gauge.place), series(it)));
                 Distribution::gauged(
                     gauge,
                     |it| Distribution::sampled(tally.histogram(series(it))),
@@ -117,7 +119,7 @@ impl Results {
             distributions,
             books: Arc::default(),
             appraisals: Arc::default(),
-            tally: Some((tally, first_program)),
+            tally: Some((sums, first_program)),
         }
     }
 

@@ -1,7 +1,9 @@
 //! How each result moves from day to day, and from cycle to cycle.
 
-use super::distribution::Distribution;
+use super::distribution::{self, Distribution};
+use crate::engine::lanes::simd_level;
 use crate::engine::look::Looks;
+use crate::engine::readout::Readout;
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId};
 
@@ -13,12 +15,28 @@ pub struct Snapshot {
     pub percentiles: [f64; 3],
 }
 
+const SHARES: [f64; 3] = [0.05, 0.5, 0.95];
+
 impl From<&Distribution> for Snapshot {
     fn from(distribution: &Distribution) -> Self {
         Snapshot {
             mean: distribution.mean,
-            percentiles: [0.05, 0.5, 0.95].map(|share| distribution.percentile(share)),
+            percentiles: SHARES.map(|it| distribution.percentile(it)),
         }
+    }
+}
+
+impl Snapshot {
+    /// The `last` one says where to look for the percentiles.
+    pub fn sampled(results: &Readout, last: Option<&Snapshot>) -> Self {
+        let (level, count) = (simd_level(), results.count());
+        let mean = distribution::mean(results.sum(level), count as u64);
+        let percentile = |place: usize| {
+            let near = last.map_or(mean, |last| last.percentiles[place] + mean - last.mean);
+            let rank = distribution::weight_under(SHARES[place], count as f64).ceil();
+            results.ranked(level, rank as usize, near.round() as i32).into()
+        };
+        Snapshot { mean, percentiles: std::array::from_fn(percentile) }
     }
 }
 
@@ -30,6 +48,8 @@ pub struct Timeline {
     /// Of the first cycle. They stop once every trajectory has ended it.
     days: Vec<Snapshots>,
     cycles: Vec<Snapshots>,
+    /// How each trajectory ended, where that was kept because it is slow to play again.
+    pub endings: Vec<Readout>,
 }
 
 impl Timeline {
@@ -46,7 +66,7 @@ impl Timeline {
         };
         let [days, cycles] =
             [looks.days, looks.cycles].map(|all| all.into_iter().map(of_look).collect());
-        Timeline { days, cycles }
+        Timeline { days, cycles, endings: Vec::new() }
     }
 
     pub fn at(&self, day: u32, column: ColumnId) -> Option<Snapshot> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// One cell. An empty text and a number that is not finite are left blank.
 #[derive(Clone, Debug, Serialize)]
@@ -79,7 +79,7 @@ pub fn yes_or_no(truth: bool) -> &'static str {
 }
 
 /// A field whose text is kept once for the whole sheet, since a name fills thousands of rows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Deserialize, Serialize)]
 enum Kept {
     Text(usize),
     Whole(i64),
@@ -93,7 +93,8 @@ pub struct Sheet {
     /// Its name in the answer's JSON, if it is printed there.
     pub key: Option<&'static str>,
     pub header: Vec<String>,
-    cells: Vec<Kept>,
+    /// Each [`Kept`] in as few bytes as it needs, since there may be millions.
+    cells: Vec<u8>,
     texts: IndexSet<String, FxBuildHasher>,
 }
 
@@ -110,7 +111,10 @@ impl Sheet {
             assert_eq!(row.len(), sheet.header.len(), "a row of {file} fills its header");
             for field in row {
                 let kept = sheet.keep(field);
-                sheet.cells.push(kept);
+                let mut room = [0; 16];
+                sheet.cells.extend_from_slice(
+                    postcard::to_slice(&kept, &mut room).expect("a field is small"),
+                );
             }
         }
         sheet
@@ -133,14 +137,21 @@ impl Sheet {
         }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Field<'_>>> {
-        self.cells.chunks(self.header.len()).map(|row| {
-            row.iter().map(|kept| match *kept {
-                Kept::Text(place) => Field::Text(self.texts[place].as_str().into()),
-                Kept::Whole(number) => Field::Whole(number),
-                Kept::Real(number) => Field::Real(number),
-                Kept::Blank => Field::Blank,
-            })
+    pub fn rows(&self) -> impl Iterator<Item = Vec<Field<'_>>> {
+        let mut rest = &self.cells[..];
+        std::iter::from_fn(move || {
+            let mut row = Vec::with_capacity(self.header.len());
+            for _ in &self.header {
+                let kept;
+                (kept, rest) = postcard::take_from_bytes(rest).ok()?;
+                row.push(match kept {
+                    Kept::Text(place) => Field::Text(self.texts[place].as_str().into()),
+                    Kept::Whole(number) => Field::Whole(number),
+                    Kept::Real(number) => Field::Real(number),
+                    Kept::Blank => Field::Blank,
+                });
+            }
+            Some(row)
         })
     }
 }
@@ -154,7 +165,7 @@ impl Serialize for Sheet {
                 serializer.collect_map(self.0.iter().zip(&self.1))
             }
         }
-        serializer.collect_seq(self.rows().map(|row| Row(&self.header, row.collect())))
+        serializer.collect_seq(self.rows().map(|row| Row(&self.header, row)))
     }
 }
 

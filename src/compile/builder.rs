@@ -21,6 +21,8 @@ pub enum Recipe {
     Opaque,
     Compute(Op, Term, Term),
     Select(Term, Term, Term),
+    /// What a branch with one arm gives: the second, wherever the first is false.
+    Unless(Term, Term),
 }
 
 /// A finished block, and the recipes that were known only inside it.
@@ -251,9 +253,30 @@ impl Builder {
         {
             return if truth { then } else { otherwise };
         }
+        if let Recipe::Select(test, _, otherwise) | Recipe::Unless(test, otherwise) =
+            self.recipe(term)
+            && self.rules_out(test, when, truth, 3)
+        {
+            return otherwise;
+        }
         let is_settled =
             self.follows(term, when, truth) && (!truth || self.range(term).lies_within(0, 1));
         if is_settled { Term::Const(truth.into()) } else { term }
+    }
+
+    /// Whether `test` is false where `when` has the given truth, as seen through so many guards.
+    fn rules_out(&self, test: Term, when: Term, truth: bool, depth: u32) -> bool {
+        let inside = |arm| self.rules_out(arm, when, truth, depth - 1);
+        match self.recipe(test) {
+            _ if test == Term::ZERO || (test == when && !truth) => true,
+            _ if depth == 0 => false,
+            Recipe::Select(inner, then, otherwise) if inner == when => {
+                inside(if truth { then } else { otherwise })
+            }
+            Recipe::Select(inner, then, Term::ZERO) => inside(then) || inside(inner),
+            Recipe::Select(_, Term::ZERO, otherwise) => inside(otherwise),
+            _ => false,
+        }
     }
 
     /// Whether `test` must have the given truth where `when` has it: `x < 5` does where `x < 3`.
@@ -354,12 +377,15 @@ impl Builder {
                 .map(|&(then, otherwise)| self.select(when, then, otherwise))
                 .collect();
         }
-        let mut joins = Vec::new();
+        let (mut joins, has_one_arm) = (Vec::new(), otherwise.instrs.is_empty() && !self.literal);
         let join = |&(then, otherwise): &(Term, Term)| {
             if then == otherwise {
                 return then;
             }
             let to = self.fresh(self.range(then).union(self.range(otherwise)));
+            if has_one_arm {
+                self.recipes[to.index()] = Recipe::Unless(when, otherwise);
+            }
             joins.push(Join { to, then, otherwise });
             Term::Reg(to)
         };

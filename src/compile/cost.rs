@@ -13,7 +13,7 @@ pub fn is_few(count: Term) -> bool {
 
 /// Whether it is the sum of a few dice of a fixed size.
 pub fn is_plain(dice: &Dice<Term>) -> bool {
-    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1024)) && dice.is_bare()
+    is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1_000_000)) && dice.is_bare()
 }
 
 /// The work in a block, in units of one addition.
@@ -26,7 +26,7 @@ pub fn cost(block: &[Instr]) -> usize {
         }
         Instr::Pool(pool) => dice(pool.count) * (DIE + pool.totals.len()),
         Instr::Compute { op: Op::Compare(_), .. } => 0,
-        Instr::Compute { op, b: Term::Reg(_), .. } if op.divides() => CHEAP,
+        Instr::Compute { op, b: Term::Reg(_), .. } if op.divides() => CHEAP / 2,
         Instr::Compute { op: Op::Power, .. } => CHEAP,
         Instr::Branch(branch) => cost(&branch.then) + branch.joins.len(),
         Instr::Repeat(repeat) => cost(&repeat.body) + CHEAP,

@@ -6,7 +6,9 @@ mod cost;
 mod facts;
 #[cfg(test)]
 pub mod fixtures;
+mod guess;
 pub mod key;
+pub mod limbs;
 pub mod listing;
 mod lower;
 mod predicate;
@@ -24,6 +26,7 @@ use crate::model::game::tree::Expr;
 use program::Program;
 
 pub use cost::{cost, is_plain};
+pub use guess::{Seen, guessing};
 pub use lower::{Detail, Probe};
 pub use predicate::predicated;
 pub use prune::prune;

@@ -164,6 +164,9 @@ impl Replay<'_> {
         if !op.divides() || !self.builder.range(a).lies_within(-(1 << 30), 1 << 30) {
             return None;
         }
+        if op == Op::Remainder && divisor.count_ones() == 1 {
+            return None;
+        }
         let nudge = match op {
             Op::DivideUp => divisor - 1,
             Op::DivideNearest => divisor / 2,

@@ -235,6 +235,8 @@ pub struct Stage {
 pub struct State {
     pub reg: Reg,
     pub holds: Holding,
+    /// What it was taken to stay within, which the engine must check.
+    pub guess: Option<Range>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

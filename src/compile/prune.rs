@@ -7,6 +7,7 @@ pub fn prune(program: &mut Program) {
     let code = &mut program.code;
     let mut needs = Needs { needed: vec![false; program.ranges.len()], grew: false };
     needs.term(Term::Reg(code.state[FINISHED].reg));
+    code.state.iter().filter(|it| it.guess.is_some()).for_each(|it| needs.term(Term::Reg(it.reg)));
     for reading in &code.readings {
         reading.results.iter().for_each(|&result| needs.term(result));
         needs.block(&reading.body);

@@ -6,7 +6,7 @@ use crate::language::syntax::{Dice, Reading};
 use crate::model::game::CustomDie;
 use crate::model::game::ids::SymbolId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {
     pub low: i32,
     pub high: i32,

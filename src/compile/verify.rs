@@ -38,7 +38,9 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     code.state.iter().try_for_each(|state| walk.set(state.reg))?;
     walk.stage(&code.day, code.state.len())?;
     walk.stage(&code.next_cycle, code.state.len())?;
-    code.readings.iter().try_for_each(|reading| walk.stage(reading, 1))
+    code.readings
+        .iter()
+        .try_for_each(|reading| walk.stage(reading, reading.results.len().clamp(1, 2)))
 }
 
 #[derive(Clone, Copy)]
@@ -229,8 +231,8 @@ mod tests {
         assert_eq!(flaw_after(|it| it.code.state.swap(0, 1)), Flaw::FinishedIsNotFirst);
         let short = flaw_after(|it| it.code.day.results.truncate(1));
         assert_eq!(short, Flaw::ResultCount { wanted: 3, given: 1 });
-        let long = flaw_after(|it| it.code.readings[0].results.push(Term::ONE));
-        assert_eq!(long, Flaw::ResultCount { wanted: 1, given: 2 });
+        let long = flaw_after(|it| it.code.readings[0].results.extend([Term::ONE; 2]));
+        assert_eq!(long, Flaw::ResultCount { wanted: 2, given: 3 });
         assert_eq!(flaw_after(|it| repeat(it).carried.clear()), Flaw::LoopWithoutTest);
         let endless =
             flaw_after(|it| repeat(it).carried[0].next = Term::Reg(repeat(it).carried[0].reg));

@@ -49,12 +49,9 @@ pub fn write<Facts>(
     mut folder: Folder,
     pictures: Pictures,
 ) -> Result<PathBuf> {
-    let tables = each(&answer.sheets, |sheet| csv::bytes(sheet, true))?;
-    answer
-        .sheets
-        .iter()
-        .zip(tables)
-        .try_for_each(|(sheet, bytes)| folder.add(sheet.file, &bytes))?;
+    for sheet in &answer.sheets {
+        csv::pieces(sheet, true).try_for_each(|piece| folder.add(sheet.file, &piece?))?;
+    }
     answer.texts.iter().try_for_each(|(name, text)| folder.add(name, text.as_bytes()))?;
     if pictures == Pictures::None {
         return folder.commit();

@@ -1,6 +1,5 @@
 //! A closer look at the first trajectories: each day's results, and what each rule did.
 
-use super::histogram::Histogram;
 use super::lanes::{Batch, Notes, Playable, Scratch, simd_level};
 use super::look::{Look, Looks};
 use super::readout::Readout;
@@ -12,6 +11,8 @@ const AUDITED: usize = 32_768;
 pub struct Audit<T> {
     pub looks: Looks<T>,
     pub notes: Notes,
+    /// Each reading at the end, if they were asked for. Trajectories are in one order throughout.
+    pub endings: Vec<Readout>,
 }
 
 /// How many trajectories are audited: fewer than usual only if the state is enormous.
@@ -19,27 +20,26 @@ pub fn audited(runs: u64, state: usize) -> u64 {
     runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
 }
 
-/// Keeps only what `summarise` makes of each look. None if a trajectory fails.
+/// Keeps what `summarise` makes of each look, given what it made of the last. None if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
     seed: u64,
     runs: u64,
-    summarise: impl Fn(&Histogram) -> T,
+    keeps_endings: bool,
+    summarise: impl Fn(&Readout, Option<&T>) -> T,
 ) -> Option<Audit<T>> {
     let (level, readings) = (simd_level(), playable.program.code.readings.len());
-    let (mut looks, mut dense) = (Looks::new(readings), Vec::new());
+    let (mut looks, mut last) = (Looks::new(readings), vec![None; readings]);
     let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
-        let summary = column.map(|column| {
-            let mut histogram = Histogram::default();
-            histogram.add(level, column, &mut dense);
-            summarise(&histogram)
-        });
-        looks.keep(look, reading, summary);
+        last[reading] = column.map(|column| summarise(column, last[reading].as_ref()));
+        looks.keep(look, reading, last[reading].clone());
     };
+    let mut endings = vec![Readout::default(); if keeps_endings { readings } else { 0 }];
     let notes = playable.watch(
         &Batch::new(seed, 0, runs as usize),
         &mut Scratch::new(level),
         &mut watcher,
+        &mut endings,
     )?;
-    Some(Audit { looks, notes })
+    Some(Audit { looks, notes, endings })
 }

@@ -141,6 +141,11 @@ impl Histogram {
         self.coarsen(self.shift);
     }
 
+    /// All but the counts, which are most of its size.
+    pub fn sums_alone(&self) -> Self {
+        Histogram { bins: FxHashMap::default(), ..*self }
+    }
+
     pub fn bin_width(&self) -> u32 {
         1 << self.shift
     }

@@ -63,6 +63,44 @@ impl Readout {
         }
     }
 
+    pub fn sum(&self, level: Level) -> i128 {
+        match self.values() {
+            Values::Same(value) => i128::from(value) * self.count as i128,
+            Values::Narrow(values) => sum(level, values),
+            Values::Wide(values) => sum(level, values),
+        }
+    }
+
+    /// The smallest value that `rank` of them do not pass. It gallops out from `near`, and counts
+    /// in vectors, which for a good guess beats any sorting.
+    pub fn ranked(&self, level: Level, rank: usize, near: i32) -> i32 {
+        let reaches = |limit: i64| {
+            rank <= match self.values() {
+                Values::Same(_) => self.count,
+                Values::Narrow(values) => dispatch!(level, _ => at_most(values, limit as i16)),
+                Values::Wide(values) => dispatch!(level, _ => at_most(values, limit as i32)),
+            }
+        };
+        let (mut low, mut high) = (i64::from(self.low), i64::from(self.high));
+        let (mut next, mut stride) = (i64::from(near), 1);
+        while low < high {
+            let tried = if (low..high).contains(&next) {
+                next
+            } else if stride == 1 {
+                next.clamp(low, high - 1)
+            } else {
+                (low + high) >> 1
+            };
+            if reaches(tried) {
+                (high, next) = (tried, tried - stride);
+            } else {
+                (low, next) = (tried + 1, tried + stride);
+            }
+            stride = (2 * stride).min(1 << 32);
+        }
+        low as i32
+    }
+
     fn size(&self) -> i128 {
         i128::from(self.low).abs().max(self.high.into())
     }
@@ -93,8 +131,32 @@ fn ends<T: Copy + Ord + Into<i32>>(values: &[T]) -> (i32, i32) {
     (low.into(), high.into())
 }
 
-fn sum<T: Copy + Into<i64>>(level: Level, values: &[T]) -> i128 {
-    dispatch!(level, _ => values.iter().map(|&value| value.into()).sum::<i64>()).into()
+#[inline(always)]
+fn at_most<T: Copy + Ord>(values: &[T], limit: T) -> usize {
+    let mut total = 0;
+    for part in values.chunks(1 << 15) {
+        let mut count = 0;
+        for &value in part {
+            count += u16::from(value <= limit);
+        }
+        total += usize::from(count);
+    }
+    total
+}
+
+fn sum<T: Copy + Into<i32>>(level: Level, values: &[T]) -> i128 {
+    #[inline(always)]
+    fn in_type<N: From<i32> + std::ops::AddAssign>(values: &[impl Copy + Into<i32>]) -> N {
+        let mut sum = N::from(0);
+        for &value in values {
+            sum += N::from(value.into());
+        }
+        sum
+    }
+    match size_of::<T>() == 2 && values.len() < 1 << 16 {
+        true => dispatch!(level, _ => in_type::<i32>(values)).into(),
+        false => dispatch!(level, _ => in_type::<i64>(values)).into(),
+    }
 }
 
 /// Adds up in the narrowest type that holds the total, given the largest product.
@@ -135,6 +197,11 @@ mod tests {
             readout.set(Level::new(), &[1, 100_000]);
             readout.set(Level::new(), &values);
             assert_eq!((readout.ends(), &readout.to_vec()), (ends, &values));
+            for near in [i32::MIN, -4, 0, 8, i32::MAX] {
+                let ranked =
+                    [1, 333, 334, 999].map(|rank| readout.ranked(Level::new(), rank, near));
+                assert_eq!(ranked, [ends.0, ends.0, ends.1, ends.1]);
+            }
             (readout, values)
         });
         let columns: Vec<_> = columns.collect();

@@ -72,6 +72,15 @@ impl Tally {
         }
     }
 
+    pub fn sums_alone(&self) -> Self {
+        let of_program = |all: &Vec<Histogram>| all.iter().map(Histogram::sums_alone).collect();
+        Tally {
+            originals: self.originals.clone(),
+            histograms: self.histograms.iter().map(of_program).collect(),
+            products: self.products.clone(),
+        }
+    }
+
     pub fn histogram(&self, series: Series) -> &Histogram {
         &self.histograms[self.originals[series.program]][series.reading]
     }

@@ -50,7 +50,8 @@ fn the_examples_in_the_manual_give_what_they_show() {
         .into_iter()
         .flat_map(|folder| fs::read_dir(project(folder)).unwrap())
         .map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.is_file()).chain([project("README.md").into()]);
+    let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let pages = pages.chain([project("README.md").into()]);
     assert!(pages.map(|path| follow(&fs::read_to_string(path).unwrap())).sum::<usize>() > 15);
 }
 

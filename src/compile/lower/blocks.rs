@@ -79,7 +79,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn count_statement(&mut self, at: &Origin) -> Result<()> {
+    pub(super) fn count_statement(&mut self, at: &Origin) -> Result<()> {
         self.most_statements += self.most_passes;
         if let Some(counter) = self.statements {
             let so_far = self.read(counter);

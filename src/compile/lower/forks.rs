@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::amounts::Amounts;
 use super::fractions::{Ratio, reduced};
 use super::lowering::{Detail, Lowering};
 use super::typed::{Outcome, Typed};
@@ -119,7 +120,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn table<T>(
+    pub(super) fn table<T: Amounts>(
         &mut self,
         table: &Table<T>,
         run: fn(&mut Self, &T) -> Result<Outcome>,
@@ -140,6 +141,9 @@ impl<'a> Lowering<'a> {
             }
         }
         cases.sort_by_key(|(low, _)| *low);
+        if let Some(outcome) = T::look_up(self, roll, &cases, &table.roll.at) {
+            return outcome;
+        }
         self.switch(roll, &cases, &mut |this, row| {
             let Some(row) = row else {
                 let site = this.site(&table.roll.at);

@@ -1,5 +1,6 @@
 //! Writes a game and a plan out as instructions. This file gives the outline of a trajectory.
 
+mod amounts;
 mod blocks;
 mod bounds;
 mod campaign;
@@ -58,8 +59,11 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
         let result = this.as_member(MemberId(0), |this| this.number(expr))?;
         Ok(vec![Term::ONE, result])
     })?;
-    let state = [Holding::Finished, Holding::Day]
-        .map(|holds| State { reg: lowering.builder.fresh(Range::ANY), holds });
+    let state = [Holding::Finished, Holding::Day].map(|holds| State {
+        reg: lowering.builder.fresh(Range::ANY),
+        holds,
+        guess: None,
+    });
     let keep = |states: &[State]| Stage {
         body: Vec::new(),
         results: states.iter().map(|state| Term::Reg(state.reg)).collect(),
@@ -87,7 +91,7 @@ impl Lowering<'_> {
         for (index, (holds, limit)) in self.state.clone().into_iter().enumerate() {
             let reg = self.builder.fresh(limit);
             self.write(Variable(index), Term::Reg(reg));
-            state.push(State { reg, holds });
+            state.push(State { reg, holds, guess: None });
         }
         let day = self.change(|this| {
             let yesterday = this.read(DAY);

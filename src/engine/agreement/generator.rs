@@ -107,6 +107,7 @@ impl Generator {
     odd(n): {{ roll: n, table: {{ '1, 3': 1.5, 6 or more: d2, otherwise: n }} }}
     grid(n, m): {{ rows: n, columns: m, table: {{ 0-: {{ otherwise: 1 }}, 1+: {{ 1-: 2, 2+: d2 }} }} }}
     chest: {{ table: [{{ weight: 1, value: 3 }}, {{ weight: 0, value: 9 }}, {{ weight: 2, value: -1 }}] }}
+    ladder(n): {{ roll: n, table: {{ ..-1: k, 0: 3, 1: -2, 2-3: 0, 4: 1, 5..40: 2, 41+: -1 }} }}
     halved(n): n / 2
     lucky(n): roll(clamp(n, 0, 2), boost)
     net(p): p.hit - p.edge
@@ -287,7 +288,7 @@ impl Generator {
             19 if scope.may_roll => match self.below(3) {
                 0 => format!("(roll(clamp({a}, 0, 3), boost) + roll(1, boost)).edge"),
                 1 => format!("net(if({b}, lucky({a}), 0))"),
-                _ => format!("tier({a})"),
+                _ => format!("{}({a})", self.one_of(&["tier", "ladder"])),
             },
             20 => format!("pow(clamp({a}, -3, 3), clamp({b}, 0, 3))"),
             21 if scope.has_member => format!("(a - min(a, {b}))"),
@@ -428,6 +429,10 @@ impl Generator {
             4 if self.is_reckless => format!("{{ repeat: 'if({test}, 2, 1001)', do: {first} }}"),
             4 => format!("{{ repeat: 2, do: {first} }}"),
             5 => format!("{{ roll: '{test}', table: {{ ..0: {first}, 1: null, 2+: {second} }} }}"),
+            13 if scope.has_member => format!(
+                "{{ roll: 'min({other}, day + 50)', table: {{ {}: a -= 1, 1: 'b = 2; pot += k', 2: null, 3: 'a += 2; b -= 1', 4+: pot = 1 }} }}",
+                if self.is_reckless { "-2..0" } else { "..0" }
+            ),
             12 => format!(
                 "{{ cases: [{{ if: '{test}', do: {first} }}, {{ if: '{other}', do: {second} }}] }}"
             ),

@@ -4,6 +4,7 @@
 mod cases;
 mod distributions;
 mod generator;
+mod purses;
 mod reference;
 mod strategies;
 mod throws;

@@ -7,7 +7,7 @@ use crate::compile::Detail;
 use crate::compile::fixtures::{first_plan, program};
 use crate::compile::program::EventId;
 use crate::engine::Failure;
-use crate::engine::lanes::{Batch, Level, Playable, Scratch, levels};
+use crate::engine::lanes::{Batch, FIRST_TAILORED, Level, Playable, Scratch, levels};
 use crate::engine::readout::Readout;
 use crate::engine::single::{self, Observer};
 
@@ -50,9 +50,17 @@ fn assert_lanes_match(
     }
     counts.add("played in 16 bits", fits_16_bits);
     let mut results = vec![Readout::default(); playable.program.code.readings.len()];
+    // A guess from a few trajectories is often wrong, and one from these is right.
+    let glance = Batch::new(
+        batch.seed,
+        batch.first + case.seed % 2,
+        [3, batch.lanes()][case.seed as usize / 2 % 2],
+    );
+    _ = playable.play(&glance, &mut Scratch::new(Level::new()), &mut results);
     let played = playable.play(batch, &mut Scratch::new(Level::new()), &mut results);
     let played = played.map(|()| results.iter().map(Readout::to_vec).collect());
     assert!(&played.map_err(|failure| gist(&failure)) == expected, "{text}");
+    counts.add("played as tailored", playable.is_tailored_for(batch));
 }
 
 fn assert_engines_match(case: &Case, first: u64, count: usize, counts: &mut Counts) {
@@ -97,6 +105,7 @@ fn assert_watching_matches(case: &Case, counts: &mut Counts) {
         &Batch::new(*seed, 0, RUNS),
         &mut Scratch::new(Level::new()),
         &mut |_, reading, readout| last_day[reading] = readout.map_or(Vec::new(), Readout::to_vec),
+        &mut Vec::new(),
     );
     assert!(notes.map(|notes| notes.flows) == Some(flows.0), "{text}");
     for (reading, mut seen) in last_day.into_iter().enumerate() {
@@ -113,11 +122,13 @@ fn single_and_lanes_equal_the_reference_on_generated_rulebooks() {
     // Sizes that end within a chunk, and just past a chunk, a page and two pages.
     const SIZES: [usize; 8] = [1, 15, 33, 33, 65, 255, 513, 1_100];
     let counts = cases::generated(600, false, |case, counts| {
-        let (first, count) = (case.seed % 1_000, SIZES[(case.seed >> 32) as usize % SIZES.len()]);
+        let (first, count) =
+            (FIRST_TAILORED + case.seed % 1_000, SIZES[(case.seed >> 32) as usize % SIZES.len()]);
         assert_engines_match(case, first, count, counts);
     });
     counts.assert_per_hundred("played to the end", 75);
     counts.assert_per_hundred("played in 16 bits", 50);
+    counts.assert_per_hundred("played as tailored", 40);
     counts.assert_per_hundred("varied", 75);
     counts.assert_per_hundred("failed", 8);
     counts.assert_per_hundred("trajectories played to the end", 18_000);

@@ -16,6 +16,8 @@ pub struct Allocator {
     destinations: FxHashMap<u32, usize>,
 }
 
+/// Steps, and their results.
+type Staged = (Vec<Step>, Vec<Operand>);
 type Registers = FxHashSet<u32>;
 
 /// The registers that a step reads and does not itself set.
@@ -68,10 +70,7 @@ impl Allocator {
     }
 
     /// For a stage whose results are the next state.
-    pub fn changing_state(
-        &mut self,
-        (mut steps, mut results): (Vec<Step>, Vec<Operand>),
-    ) -> Vec<Step> {
+    pub fn changing_state(&mut self, (mut steps, mut results): Staged) -> Vec<Step> {
         self.start_stage();
         let registers = results
             .iter()
@@ -101,23 +100,20 @@ impl Allocator {
     }
 
     /// For the readings. Also gives the state columns that they read.
-    pub fn reading_state(
-        &mut self,
-        readings: Vec<(Vec<Step>, Vec<Operand>)>,
-    ) -> (Vec<(Vec<Step>, Operand)>, Vec<Column>) {
+    pub fn reading_state(&mut self, readings: Vec<Staged>) -> (Vec<Staged>, Vec<Column>) {
         self.start_stage();
         let mut read = Registers::default();
-        let allocate = |(mut steps, mut results): (Vec<Step>, Vec<Operand>)| {
+        let allocate = |(mut steps, mut results): Staged| {
             read.extend(
                 steps
                     .iter_mut()
                     .flat_map(outside_reads)
-                    .chain(results[0].column().map(|column| column.index)),
+                    .chain(results.iter().filter_map(|it| Some(it.column()?.index))),
             );
             self.block(&mut steps, Registers::default(), &mut results, false)
                 .into_iter()
                 .for_each(|column| self.release(column));
-            (steps, results[0])
+            (steps, results)
         };
         let readings = readings.into_iter().map(allocate).collect();
         let state = self.state.iter().enumerate().filter(|(_, reg)| read.contains(&reg.0));
@@ -227,6 +223,7 @@ impl Allocator {
             | Step::Die { .. }
             | Step::Roll { .. }
             | Step::Check { .. }
+            | Step::Guard { .. }
             | Step::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
         step.writes().into_iter().for_each(|register| self.assign(register, is_outermost));

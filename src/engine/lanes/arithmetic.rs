@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::tape::{Column, Operand, Sum, Table, Test, Window};
 use super::trouble::Trouble;
 use super::vector::{
-    self, FromColumn, FromNumber, Mask, Page, Source, Vector, Width, splat, with_sources,
+    self, Entries, FromColumn, FromNumber, Mask, Page, Source, Vector, Width, splat, with_sources,
 };
 use crate::language::arithmetic::Op;
 
@@ -139,6 +139,8 @@ pub fn plain<S: Simd, T: Width>(
         match op {
             Op::Min => fill!(page, to, |chunk| a[chunk].load(simd).min(b.at(chunk))),
             Op::Max => fill!(page, to, |chunk| a[chunk].load(simd).max(b.at(chunk))),
+            Op::Remainder => fill!(page, to, |chunk| a[chunk].load(simd)
+                & (b.at(chunk) - splat::<S, T>(simd, 1))),
             _ => fill!(page, to, |chunk| a[chunk].load(simd) * b.at(chunk)),
         }
     );
@@ -216,19 +218,50 @@ pub fn look_up<S: Simd, T: Width>(
     table: &Table,
 ) {
     let index = page.column(index);
-    fill!(page, to, |chunk| vector::look_up::<S, T>(simd, table, index[chunk].load(simd)));
+    vector::with_entries!(simd, table, |entry| fill!(page, to, |chunk| Entries::<S, T>::at(
+        entry,
+        index[chunk].load(simd)
+    )));
+}
+
+#[inline(always)]
+fn extremes<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> [Vector<S, T>; 2] {
+    let chunks = page.column(column);
+    let mut ends = [chunks[0].load(simd); 2];
+    for chunk in chunks {
+        ends = [ends[0].min(chunk.load(simd)), ends[1].max(chunk.load(simd))];
+    }
+    ends
+}
+
+/// The least and the most of any lane.
+#[inline(always)]
+pub fn ends<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> (i32, i32) {
+    let [low, high] = extremes(simd, page, column);
+    (low.reduce_min().into(), high.reduce_max().into())
+}
+
+#[inline(always)]
+pub fn guard<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    column: Column,
+    low: i32,
+    high: i32,
+) -> Result<(), Trouble> {
+    let [least, most] = extremes(simd, page, column);
+    let strays = least.simd_lt(splat::<S, T>(simd, low)) | most.simd_gt(splat::<S, T>(simd, high));
+    if strays.any_true() { Err(Trouble) } else { Ok(()) }
 }
 
 /// The largest size of any lane, which is never negative.
 #[inline(always)]
 pub fn largest_size<S: Simd, T: Width>(simd: S, page: &Page<T>, operand: Operand) -> i64 {
-    let (mut low, mut high) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 0));
-    with_sources!(simd, page, [operand], {
-        for chunk in 0..page.chunks {
-            (low, high) = (low.min(operand.at(chunk)), high.max(operand.at(chunk)));
-        }
-    });
-    i64::from(high.reduce_max().into()).max(-i64::from(low.reduce_min().into()))
+    let (low, high) = match operand {
+        Operand::Column(column) => ends(simd, page, column),
+        Operand::Number(number) => (number, number),
+    };
+    i64::from(high).max(-i64::from(low))
 }
 
 #[inline(always)]
@@ -248,8 +281,36 @@ pub fn checked<S: Simd, T: Width>(
             fill!(page, to, |chunk| page.load(simd, a, chunk) * page.load(simd, b, chunk));
             Ok(())
         }
+        _ if op.divides() => divide_by_column(simd, page, to, op, a, b),
         _ => lane_by_lane(page, to, op, a, b),
     }
+}
+
+#[inline(always)]
+fn divide_by_column<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    op: Op,
+    a: Operand,
+    b: Operand,
+) -> Result<(), Trouble> {
+    let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
+    let mut smallest = one;
+    fill!(page, to, |chunk| {
+        let (a, b) = (page.load(simd, a, chunk), page.load(simd, b, chunk));
+        let quotient = Vector::<S, T>::load_array(simd, T::quotients(a.to_array(), b.to_array()));
+        let (rest, size) = (a - quotient * b, b.max(zero - b));
+        let part = rest.max(zero - rest);
+        smallest = smallest.min(size);
+        match op {
+            Op::Remainder => rest,
+            Op::DivideUp => quotient + part.min(one),
+            Op::DivideNearest => quotient + part.simd_ge(size - part).select(one, zero),
+            _ => quotient,
+        }
+    });
+    if smallest.simd_eq(zero).any_true() { Err(Trouble) } else { Ok(()) }
 }
 
 #[inline(always)]

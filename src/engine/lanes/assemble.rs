@@ -3,7 +3,7 @@
 use super::allocate::Allocator;
 use super::fuse::Fuser;
 use super::picks::choosers;
-use super::tape::{KEY_COLUMNS, Tapes};
+use super::tape::{Column, KEY_COLUMNS, Step, Tapes};
 use crate::compile::program::{FINISHED, Program, Term};
 
 /// None if the program holds a constant past `largest`.
@@ -16,7 +16,13 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
     let mut allocator =
         Allocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
-    let [opening, day, next_cycle] = changes.map(|stage| allocator.changing_state(stage));
+    let guards = code.state.iter().enumerate().filter_map(|(place, state)| {
+        let [low, high] =
+            [state.guess?.low, state.guess?.high].map(|it| it.clamp(-largest, largest));
+        Some(Step::Guard { column: Column::of_state(place), low, high })
+    });
+    let [opening, day, next_cycle] = changes
+        .map(|stage| allocator.changing_state(stage).into_iter().chain(guards.clone()).collect());
     let (readings, read_state) = allocator.reading_state(readings);
     Some(Tapes {
         choosers: choosers(&[&opening, &day, &next_cycle]),
@@ -27,6 +33,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         horizon: code.horizon,
         cycles: code.cycles,
         may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
+        holdings: code.state.iter().map(|state| state.holds).collect(),
         lasting_columns: KEY_COLUMNS as usize + code.state.len(),
         scratch_columns: allocator.scratch_columns(),
         read_state,

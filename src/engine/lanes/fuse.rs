@@ -224,6 +224,11 @@ impl<'a> Fuser<'a> {
             (Op::Multiply, Term::Reg(a), _) if self.fits(Term::Reg(reg)) => {
                 Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
             }
+            (Op::Remainder, Term::Reg(a), Term::Const(divisor @ 2..))
+                if divisor.count_ones() == 1 =>
+            {
+                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
+            }
             (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
                 let (a, plus) = match self.sole_source(Term::Reg(a)) {
                     Some(&Instr::Compute {
@@ -307,6 +312,7 @@ impl<'a> Fuser<'a> {
     fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> Step {
         let [count, sides] =
             [roll.dice.count, roll.dice.sides].map(|term| term.constant().unwrap_or(1));
+        self.too_wide |= !self.fits(Term::Reg(roll.to));
         let die = |to, die, plus| Step::Die {
             to,
             throw: throw_key(roll.key, die, Throw::First),

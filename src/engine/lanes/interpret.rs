@@ -1,14 +1,16 @@
 //! Runs a tape over one page.
 
-use crate::language::halt;
 use fearless_simd::prelude::*;
 
+use super::any_roll::AnyRoll;
 use super::tape::{Merge, Operand, Region, Step};
 use super::trouble::Trouble;
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
 use crate::compile::program::SiteId;
+use crate::engine::dice::SMALL_DIE;
+use crate::language::halt;
 
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
@@ -83,14 +85,18 @@ impl<T: Width> Interpreter<'_, T> {
                         Step::Lookup { to, index, ref table } => {
                             arithmetic::look_up(simd, &own, to, index, table)
                         }
-                        Step::Die { to, throw, sides, plus } => {
+                        Step::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
                             rolls::die(simd, &own, to, (moment, throw), sides, plus)
+                        }
+                        Step::Guard { column, low, high } => {
+                            arithmetic::guard(simd, &own, column, low, high)?
                         }
                         Step::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
                         }
                         Step::Region(ref region) => self.region(simd, region, page, moment)?,
                         Step::Checked { .. }
+                        | Step::Die { .. }
                         | Step::Roll { .. }
                         | Step::Pool { .. }
                         | Step::Check { .. }
@@ -117,8 +123,17 @@ impl<T: Width> Interpreter<'_, T> {
                 Step::Pool { ref totals, key, count } => {
                     rolls::pool(simd, page, totals, (moment, key), count)
                 }
+                Step::Die { to, throw, sides, plus } => {
+                    rolls::large_die(simd, page, to, (moment, throw), sides, plus);
+                    Ok(())
+                }
+                Step::Roll { to, key, ref dice, .. }
+                    if rolls::handful(simd, page, to, (moment, key), dice) =>
+                {
+                    Ok(())
+                }
                 Step::Roll { to, key, ref dice, site } => {
-                    let mut roll = rolls::AnyRoll { page, dice, moment, key, capped: false };
+                    let mut roll = AnyRoll { page, dice, moment, key, capped: false };
                     roll.fill(simd, to)?;
                     if roll.capped && !self.notes.capped.contains(&site) {
                         self.notes.capped.push(site);
@@ -142,8 +157,8 @@ impl<T: Width> Interpreter<'_, T> {
                 | Step::Divide { .. }
                 | Step::Pick { .. }
                 | Step::Lookup { .. }
-                | Step::Die { .. }
                 | Step::Choose(_)
+                | Step::Guard { .. }
                 | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },
         )

@@ -47,7 +47,7 @@ impl Display for TapeListing {
         writeln!(f, "readings")?;
         for ((steps, result), name) in self.tapes.readings.iter().zip(&self.names.readings) {
             self.steps(f, 1, steps)?;
-            line(f, 1, &format!("{name} <- {}", self.operand(*result)))?;
+            line(f, 1, &format!("{name} <- {}", self.operand(result[0])))?;
         }
         Ok(())
     }
@@ -108,6 +108,9 @@ impl TapeListing {
             Step::Pool { totals, key: roll, count } => {
                 let faces: Vec<_> = totals.iter().map(|(_, table)| &table.entries).collect();
                 format!("roll({}, {faces:?}) {}", operand(count), key(*roll))
+            }
+            Step::Guard { column, low, high } => {
+                format!("keep {} in {low}..{high}", self.column(*column))
             }
             Step::Check { fails } => format!("fail if {}", operand(fails)),
             Step::Note { event, before, after } => {

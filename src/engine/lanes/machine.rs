@@ -1,20 +1,23 @@
 //! Plays a batch from its opening to its readings, setting finished trajectories aside.
 
-use crate::language::halt;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::batch::Batch;
 use super::interpret::{Interpreter, Notes, PACKED_PAGES};
-use super::packing;
 use super::tape::{Column, Operand, Step, Tapes};
 use super::trouble::Trouble;
 use super::vector::{Chunk, FromColumn, PAGE, Page, Width};
+use super::{arithmetic, packing};
+use crate::compile::Seen;
 use crate::compile::key::Key;
+use crate::compile::limbs::BASE;
 use crate::compile::program::{FINISHED, due};
+use crate::compile::range::Range;
 use crate::engine::dice;
 use crate::engine::look::Look;
 use crate::engine::readout::Readout;
+use crate::language::halt;
 use crate::model::game::campaign::When;
 
 /// Is shown a reading's column at each look, or nothing if it cannot be read then.
@@ -24,7 +27,7 @@ pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
 pub struct Memory<T: Width> {
     columns: Vec<Chunk<T>>,
     buffer: Vec<T>,
-    /// A reading, page after page. Its own steps may pack lanes, so it cannot lie in `buffer`.
+    /// A reading, page after page, for each limb. Its own steps may pack lanes, so it cannot lie in `buffer`.
     reading: Vec<T>,
     /// The state that is still needed, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
@@ -41,6 +44,7 @@ pub struct Machine<'a, T: Width> {
     set_aside: &'a mut Vec<Chunk<T>>,
     /// For each packing so far, the lanes that it kept.
     packings: Vec<Vec<u32>>,
+    seen: Option<&'a mut Seen>,
 }
 
 impl<'a, T: Width> Machine<'a, T> {
@@ -59,7 +63,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let size = starts[1] + tapes.lasting_columns * strides[1];
         memory.columns.resize(size.max(memory.columns.len()), Chunk::default());
         memory.buffer.resize((chunks + 1) * T::LANES, T::default());
-        memory.reading.resize(memory.buffer.len(), T::default());
+        memory.reading.resize(2 * memory.buffer.len(), T::default());
         memory.set_aside.clear();
         let interpreter = Interpreter {
             notes: Notes::new(tapes.events),
@@ -67,7 +71,7 @@ impl<'a, T: Width> Machine<'a, T> {
             packed_starts: std::array::from_fn(|depth| {
                 [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
             }),
-            moving_cost: moving_cost(level),
+            moving_cost: if packing::packs_in_one(level) { 2 } else { 3 },
             picks: &[],
         };
         let whole = Page {
@@ -87,12 +91,18 @@ impl<'a, T: Width> Machine<'a, T> {
             reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
             packings: Vec::new(),
+            seen: None,
         }
     }
 
     pub fn picking(mut self, picks: &'a [Vec<Step>]) -> Self {
         self.interpreter.picks = picks;
         self
+    }
+
+    /// Has it note the range of each part of the state.
+    pub fn seeing(self, seen: Option<&'a mut Seen>) -> Self {
+        Machine { seen, ..self }
     }
 
     pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {
@@ -131,7 +141,7 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     /// Lanes change places as they finish, so the readings come in no fixed order.
-    pub fn watch(mut self, watcher: Watcher) -> Result<Notes, Trouble> {
+    pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Trouble> {
         let tapes = self.tapes;
         self.deal_bits();
         for cycle in 1..=tapes.cycles {
@@ -149,6 +159,11 @@ impl<'a, T: Width> Machine<'a, T> {
             }
             self.interpreter.notes.close_cycle();
         }
+        tapes
+            .readings
+            .iter()
+            .zip(endings)
+            .try_for_each(|(reading, column)| self.read(reading, column))?;
         Ok(self.interpreter.notes)
     }
 
@@ -211,26 +226,48 @@ impl<'a, T: Width> Machine<'a, T> {
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
         let (steps, moment) =
             (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));
-        part.pages().try_for_each(|page| self.run(steps, &page, moment))
+        part.pages().try_for_each(|page| self.run(steps, &page, moment))?;
+        let Some(seen) = &mut self.seen else { return Ok(()) };
+        for (state, &holding) in self.tapes.holdings.iter().enumerate() {
+            let column = Column::of_state(state);
+            let (low, high) = dispatch!(self.level, simd => arithmetic::ends(simd, &part, column));
+            let now = Range::new(low, high);
+            seen.entry(holding).and_modify(|range| *range = range.union(now)).or_insert(now);
+        }
+        Ok(())
     }
 
     fn read(
         &mut self,
-        (steps, result): &(Vec<Step>, Operand),
+        (steps, limbs): &(Vec<Step>, Vec<Operand>),
         results: &mut Readout,
     ) -> Result<(), Trouble> {
+        let (lanes, room) = (self.batch.lanes(), self.reading.len() / 2);
+        if let ([], &[Operand::Number(number)]) = (&steps[..], &limbs[..]) {
+            results.set_same(number, lanes);
+            return Ok(());
+        }
         for (index, page) in self.whole.pages().enumerate() {
             if !steps.is_empty() {
                 self.run(steps, &page, Key::ROOT)?;
             }
-            if let Operand::Column(column) = *result {
-                let part = &mut self.reading[index * PAGE * T::LANES..];
-                dispatch!(self.level, simd => packing::flatten(simd, page.column(column), part));
+            for (limb, buffer) in limbs.iter().zip(self.reading.chunks_mut(room)) {
+                let part = &mut buffer[index * PAGE * T::LANES..];
+                match *limb {
+                    Operand::Column(column) => {
+                        dispatch!(self.level, simd => packing::flatten(simd, page.column(column), part))
+                    }
+                    Operand::Number(number) => part[..page.chunks * T::LANES].fill(T::wrap(number)),
+                }
             }
         }
-        match *result {
-            Operand::Number(number) => results.set_same(number, self.batch.lanes()),
-            Operand::Column(_) => results.set(self.level, &self.reading[..self.batch.lanes()]),
+        let (lows, highs) = (&self.reading[..lanes], &self.reading[room..][..lanes]);
+        if limbs.len() == 1 {
+            results.set(self.level, lows);
+        } else {
+            let joined =
+                lows.iter().zip(highs).map(|(&low, &high)| high.into() * BASE + low.into());
+            results.set(self.level, &dispatch!(self.level, _ => joined.collect::<Vec<i32>>()));
         }
         Ok(())
     }
@@ -291,14 +328,4 @@ impl<'a, T: Width> Machine<'a, T> {
             self.set_aside.truncate(start);
         }
     }
-}
-
-/// AVX-512 packs a chunk in one instruction, and the others by several shuffles.
-fn moving_cost(level: Level) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if level.as_avx512().is_some() {
-        return 2;
-    }
-    let _ = level;
-    5
 }

@@ -2,9 +2,10 @@
 //!
 //! A batch is played in 16-bit columns. If a value outgrows them it is played again in 32-bit
 //! ones, and if that fails too, `single` finds the trajectory at fault. The results are the same
-//! whichever width gave them.
+//! whichever width gave them. A long run first tries a tape that is tailored to it.
 
 mod allocate;
+mod any_roll;
 mod arithmetic;
 mod assemble;
 mod batch;
@@ -15,6 +16,7 @@ mod machine;
 mod packing;
 mod picks;
 mod rolls;
+mod tailor;
 mod tape;
 mod trouble;
 mod vector;
@@ -28,8 +30,9 @@ use super::dice::Fall;
 use super::failure::Failure;
 use super::readout::Readout;
 use super::single;
-use crate::compile::predicated;
+use crate::compile::limbs::in_limbs;
 use crate::compile::program::{EventId, Program, Roll};
+use crate::compile::{Seen, predicated};
 use crate::language::limits;
 use crate::model::game::strategy::Strategy;
 use assemble::assemble;
@@ -38,11 +41,15 @@ pub use interpret::Notes;
 pub use listing::TapeListing;
 pub use machine::Watcher;
 use machine::{Machine, Memory};
+use tailor::Tailor;
 use tape::Tapes;
 use trouble::Trouble;
 use vector::Width;
 #[cfg(test)]
 pub use vector::levels;
+
+/// A run that has come this far is likely to repay a tailored tape.
+pub const FIRST_TAILORED: u64 = 40_000;
 
 /// The best that the processor has, unless `RESPITE_SIMD` asks for less, as a benchmark may.
 pub fn simd_level() -> Level {
@@ -61,6 +68,7 @@ pub struct Playable {
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
+    tailor: Tailor,
 }
 
 /// The memory that one thread plays in.
@@ -83,6 +91,7 @@ impl Playable {
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
             outgrew_narrow: AtomicBool::new(false),
+            tailor: Tailor::default(),
         }
     }
 
@@ -107,30 +116,62 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
-        self.follow(&Strategy::default(), batch, scratch, results)
+        // The alternative to a tailored tape may be twice as wide, and then it pays sooner.
+        let is_wide = self.outgrew_narrow.load(Ordering::Relaxed);
+        let (level, is_long) =
+            (scratch.level, batch.first >= FIRST_TAILORED / if is_wide { 10 } else { 1 });
+        let play = |tapes: &Tapes| {
+            Machine::new(level, tapes, batch, &mut scratch.narrow).play(results).is_ok()
+        };
+        if is_long && self.tailor.tries(play) {
+            return Ok(());
+        }
+        let mut seen = (is_long && self.tailor.wants_a_look()).then(Seen::default);
+        self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut seen)?;
+        seen.into_iter().for_each(|seen| self.tailor.fit(&self.program, seen));
+        Ok(())
     }
 
     /// As [`Playable::play`], for a program that leaves picks open.
     pub fn follow(
         &self,
-        mut strategy: &Strategy,
+        strategy: &Strategy,
         batch: &Batch,
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
+        self.play_as_compiled(strategy, batch, scratch, results, &mut None)
+    }
+
+    /// Fills `seen`, if it is there and columns could play, with the range of each part of the state.
+    fn play_as_compiled(
+        &self,
+        mut strategy: &Strategy,
+        batch: &Batch,
+        scratch: &mut Scratch,
+        results: &mut [Readout],
+        seen: &mut Option<Seen>,
+    ) -> Result<(), Failure> {
         let level = scratch.level;
         let narrow = self.narrow(|tapes| {
             let picks = picks::picks(tapes, strategy, i16::LARGEST);
-            Machine::new(level, tapes, batch, &mut scratch.narrow).picking(&picks).play(results)
+            Machine::new(level, tapes, batch, &mut scratch.narrow)
+                .picking(&picks)
+                .seeing(seen.as_mut())
+                .play(results)
         });
         let played = narrow.or_else(|_| {
             let tapes = self.tapes::<i32>(&self.wide)?;
             let picks = picks::picks(tapes, strategy, i32::LARGEST);
-            Machine::new(level, tapes, batch, &mut scratch.wide).picking(&picks).play(results)
+            Machine::new(level, tapes, batch, &mut scratch.wide)
+                .picking(&picks)
+                .seeing(seen.as_mut())
+                .play(results)
         });
         if played.is_ok() {
             return Ok(());
         }
+        *seen = None;
         let mut columns = vec![Vec::new(); results.len()];
         for trajectory in batch.first..batch.first + batch.lanes() as u64 {
             let readings = single::play(&self.program, batch.seed, trajectory, &mut strategy)?;
@@ -138,6 +179,17 @@ impl Playable {
         }
         results.iter_mut().zip(columns).for_each(|(results, column)| results.set(level, &column));
         Ok(())
+    }
+
+    /// Whether the tailored tape has what it takes to play a batch.
+    #[cfg(test)]
+    pub fn is_tailored_for(&self, batch: &Batch) -> bool {
+        let mut results = vec![Readout::default(); self.program.code.readings.len()];
+        self.tailor.tries(|tapes| {
+            Machine::<i16>::new(Level::new(), tapes, batch, &mut Memory::default())
+                .play(&mut results)
+                .is_ok()
+        })
     }
 
     /// As [`Playable::play`], in columns of one width and with no engine to fall back on.
@@ -169,16 +221,27 @@ impl Playable {
     }
 
     /// Plays a batch a day at a time. A look may be shown twice, and then the second counts.
-    /// Gives nothing if a trajectory fails.
-    pub fn watch(&self, batch: &Batch, scratch: &mut Scratch, watcher: Watcher) -> Option<Notes> {
+    /// Gives nothing if a trajectory fails. Any `endings` are filled with the readings, or taken away.
+    pub fn watch(
+        &self,
+        batch: &Batch,
+        scratch: &mut Scratch,
+        watcher: Watcher,
+        endings: &mut Vec<Readout>,
+    ) -> Option<Notes> {
         let level = scratch.level;
-        let narrow = self
-            .narrow(|tapes| Machine::new(level, tapes, batch, &mut scratch.narrow).watch(watcher));
+        let tapes = assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST);
+        let narrow = tapes.ok_or(Trouble).and_then(|tapes| {
+            Machine::new(level, &tapes, batch, &mut scratch.narrow).watch(watcher, endings)
+        });
         let watched = narrow.or_else(|_| {
             Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
-                .watch(watcher)
+                .watch(watcher, endings)
         });
-        watched.ok().or_else(|| self.watch_singly(batch, level, watcher))
+        watched.ok().or_else(|| {
+            endings.clear();
+            self.watch_singly(batch, level, watcher)
+        })
     }
 
     fn watch_singly(&self, batch: &Batch, level: Level, watcher: Watcher) -> Option<Notes> {

@@ -1,6 +1,7 @@
 //! Moves the lanes that are still at work together, and later back to their places.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16};
 
 use super::vector::{Chunk, Mask, Source, Vector, Width, splat};
 
@@ -64,11 +65,26 @@ fn append<S: Simd, T: Width>(
     let mut filled = 0;
     for (chunk, &mark) in from.iter().zip(marks) {
         let mark = if wanted { mark } else { flipped::<T>(mark) };
-        chunk
-            .load(simd)
-            .compress(mask::<S, T>(simd, mark))
-            .store_slice(&mut buffer[filled..][..T::LANES]);
-        filled += mark.count_ones() as usize;
+        if packs_in_one(simd.level()) {
+            chunk
+                .load(simd)
+                .compress(mask::<S, T>(simd, mark))
+                .store_slice(&mut buffer[filled..][..T::LANES]);
+            filled += mark.count_ones() as usize;
+            continue;
+        }
+        let ((a, b), lanes) = (chunk.load(simd).to_bytes().split(), T::LANES / 4);
+        let (quarters, room) = (
+            [a.split().0, a.split().1, b.split().0, b.split().1],
+            &mut buffer[filled..][..T::LANES],
+        );
+        let mut used = 0;
+        for (place, quarter) in quarters.into_iter().enumerate() {
+            let (moved, count) = shuffled::<S, T>(simd, quarter, mark >> (place * lanes), GATHER);
+            T::Quarter::<S>::from_bytes(moved).store_slice(&mut room[used..][..lanes]);
+            used += count;
+        }
+        filled += used;
     }
     filled
 }
@@ -105,8 +121,66 @@ pub fn unpack<S: Simd, T: Width>(
     flatten(simd, packed, buffer);
     let mut taken = 0;
     for (chunk, (target, &mark)) in to.iter().zip(marks).enumerate() {
-        let next = Vector::<S, T>::from_slice(simd, &buffer[taken..][..T::LANES]);
-        target.store::<S>(next.expand_merge(mask::<S, T>(simd, mark), otherwise.at(chunk)));
+        let (next, marked) = (&buffer[taken..][..T::LANES], mask::<S, T>(simd, mark));
         taken += mark.count_ones() as usize;
+        if packs_in_one(simd.level()) {
+            target.store::<S>(
+                Vector::<S, T>::from_slice(simd, next).expand_merge(marked, otherwise.at(chunk)),
+            );
+            continue;
+        }
+        let (lanes, mut used, mut quarters) = (T::LANES / 4, 0, [u8x16::splat(simd, 0); 4]);
+        for (place, quarter) in quarters.iter_mut().enumerate() {
+            let packed = T::Quarter::<S>::from_slice(simd, &next[used..][..lanes]).to_bytes();
+            let (moved, count) = shuffled::<S, T>(simd, packed, mark >> (place * lanes), SPREAD);
+            (*quarter, used) = (moved, used + count);
+        }
+        let [a, b, c, d] = quarters;
+        let spread = Vector::<S, T>::from_bytes(a.combine(b).combine(c.combine(d)));
+        target.store::<S>(marked.select(spread, otherwise.at(chunk)));
     }
+}
+
+/// AVX-512 packs a chunk in one instruction, and the others by a shuffle for each quarter.
+#[inline(always)]
+pub fn packs_in_one(level: Level) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if level.as_avx512().is_some() {
+        return true;
+    }
+    let _ = level;
+    false
+}
+
+const GATHER: usize = 0;
+const SPREAD: usize = 1;
+
+/// For each eight marks, the shuffles that gather and that spread lanes of so many bytes.
+const fn shuffles(bytes: usize) -> [[[u8; 16]; 2]; 256] {
+    let (mut all, mut each) = ([[[0; 16]; 2]; 256], 0);
+    while each < 256 * 16 {
+        let (marks, byte) = (each / 16, each % 16);
+        if marks >> (byte / bytes) & 1 == 1 {
+            let packed =
+                (marks & ((1 << (byte / bytes)) - 1)).count_ones() as usize * bytes + byte % bytes;
+            all[marks][GATHER][packed] = byte as u8;
+            all[marks][SPREAD][byte] = packed as u8;
+        }
+        each += 1;
+    }
+    all
+}
+
+/// Also counts the marks that are for this quarter.
+#[inline(always)]
+fn shuffled<S: Simd, T: Width>(
+    simd: S,
+    quarter: u8x16<S>,
+    marks: u32,
+    way: usize,
+) -> (u8x16<S>, usize) {
+    static SHUFFLES: [[[[u8; 16]; 2]; 256]; 2] = [shuffles(2), shuffles(4)];
+    let marks = marks as usize & ((1 << (T::LANES / 4)) - 1);
+    let order = u8x16::load_array(simd, SHUFFLES[size_of::<T>() / 4][marks][way]);
+    (quarter.swizzle_dyn_within_blocks(order), marks.count_ones() as usize)
 }

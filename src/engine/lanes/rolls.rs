@@ -9,26 +9,24 @@ use super::arithmetic::{copy, largest_size, narrowed};
 use super::tape::{Column, Operand, Table};
 use super::trouble::Trouble;
 use super::vector::{
-    Chunk, Mask, Page, Source, Vector, Width, high_product, look_up, reread, splat, with_sources,
+    Chunk, Entries, Mask, PAGE, Page, Source, Vector, Width, high_product, reread, splat,
+    with_entries, with_sources,
 };
 use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
-use crate::language::syntax::{Dice, Explode, Faces, Reading};
-
-/// The most dice that are sorted in vectors, to keep or drop some.
-const MOST_SORTED: usize = 24;
+use crate::language::syntax::{Dice, Faces, Reading};
 
 /// The bits of a page's trajectories.
 #[derive(Clone, Copy)]
-struct Bits<'a, T: Width>([&'a [Chunk<T>]; 4]);
+pub struct Bits<'a, T: Width>([&'a [Chunk<T>]; 4]);
 
 /// One throw of one die, ready for any chunk.
 ///
 /// It works on 16-bit halves at either width: the upper half of a 32-bit lane is 0 throughout.
 #[derive(Clone, Copy)]
-struct Thrower<S: Simd> {
+pub struct Thrower<S: Simd> {
     key: Key,
     quarters: [u16x32<S>; 4],
 }
@@ -40,7 +38,7 @@ fn halves<S: Simd, T: Width>(simd: S, number: u64) -> u16x32<S> {
 
 impl<S: Simd> Thrower<S> {
     #[inline(always)]
-    fn new<T: Width>(simd: S, moment: Key, throw: u64) -> Self {
+    pub fn new<T: Width>(simd: S, moment: Key, throw: u64) -> Self {
         let key = moment.with(throw);
         let quarters = [
             halves::<S, T>(simd, key.0),
@@ -56,9 +54,16 @@ impl<S: Simd> Thrower<S> {
         bits.0[index][chunk].load(simd).bitcast::<u16x32<S>>() ^ self.quarters[index]
     }
 
+    #[inline(always)]
+    fn words<T: Width>(&self, simd: S, bits: &Bits<T>, chunk: usize) -> u16x32<S> {
+        let (a, b) = (self.quarter(simd, bits, chunk, 0), self.quarter(simd, bits, chunk, 1));
+        let (c, d) = (self.quarter(simd, bits, chunk, 2), self.quarter(simd, bits, chunk, 3));
+        high_product(a, b) ^ (a * b) ^ high_product(c, d) ^ (c * d)
+    }
+
     /// Faces counted from 0. A product whose low half is under `doubt` may need rejecting.
     #[inline(always)]
-    fn faces<T: Width>(
+    pub fn faces<T: Width>(
         &self,
         simd: S,
         bits: &Bits<T>,
@@ -66,9 +71,7 @@ impl<S: Simd> Thrower<S> {
         sides: Vector<S, T>,
         doubt: Vector<S, T>,
     ) -> Vector<S, T> {
-        let (a, b) = (self.quarter(simd, bits, chunk, 0), self.quarter(simd, bits, chunk, 1));
-        let (c, d) = (self.quarter(simd, bits, chunk, 2), self.quarter(simd, bits, chunk, 3));
-        let words = high_product(a, b) ^ (a * b) ^ high_product(c, d) ^ (c * d);
+        let words = self.words(simd, bits, chunk);
         let sizes: u16x32<S> = sides.bitcast();
         let faces: Vector<S, T> = high_product(words, sizes).bitcast();
         let doubtful = (words * sizes).simd_lt(doubt.bitcast::<u16x32<S>>());
@@ -90,12 +93,12 @@ impl<S: Simd> Thrower<S> {
 
 impl<'a, T: Width> Bits<'a, T> {
     #[inline(always)]
-    fn of(page: &Page<'a, T>) -> Self {
+    pub fn of(page: &Page<'a, T>) -> Self {
         let [a, b, c, d] = Column::keys();
         Bits([page.column(a), page.column(b), page.column(c), page.column(d)])
     }
 
-    fn lane(self, chunk: usize, lane: usize) -> u64 {
+    pub fn lane(self, chunk: usize, lane: usize) -> u64 {
         self.0.iter().rev().fold(0, |bits, quarter| {
             bits << 16 | u64::from(quarter[chunk].0.get().as_ref()[lane].into() as u16)
         })
@@ -147,6 +150,136 @@ pub fn die<S: Simd, T: Width>(
     });
 }
 
+/// A die that takes two words. The one product in 65,536 that may need rejecting is thrown alone.
+#[inline(always)]
+pub fn large_die<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    (moment, throw): (Key, u64),
+    sides: i32,
+    plus: Operand,
+) {
+    let (bits, first) = (Bits::of(page), Thrower::new::<T>(simd, moment, throw));
+    let (second, one) = (Thrower::new::<T>(simd, first.key, 1), splat::<S, T>(simd, 1));
+    let size = Cell::new(sides);
+    for (chunk, target) in page.column(to).iter().enumerate() {
+        let (high, low) = (first.words(simd, &bits, chunk), second.words(simd, &bits, chunk));
+        let (mut faces, is_doubtful);
+        if T::LARGEST < i32::MAX {
+            let sizes = u16x32::splat(simd, reread(&size).get() as u16);
+            let middle = high * sizes + high_product(low, sizes);
+            let carry =
+                middle.simd_lt(high * sizes).select(u16x32::splat(simd, 1), u16x32::splat(simd, 0));
+            faces = (high_product(high, sizes) + carry).bitcast::<Vector<S, T>>().to_array();
+            is_doubtful = middle.simd_eq(u16x32::splat(simd, 0)).any_true();
+        } else {
+            let words = high.bitcast::<Vector<S, T>>() << 16 | low.bitcast::<Vector<S, T>>();
+            let (rejected, mut least) = (((1_u64 << 32) % sides as u64) as u32, u32::MAX);
+            faces = words.to_array();
+            for face in faces.as_mut() {
+                let product = u64::from((*face).into() as u32) * sides as u64;
+                (*face, least) = (T::wrap((product >> 32) as i32), least.min(product as u32));
+            }
+            is_doubtful = least < rejected;
+        }
+        if is_doubtful {
+            let every_lane = if T::LARGEST < i32::MAX { u32::MAX } else { 0x5555_5555 };
+            faces = bits.settle(
+                chunk,
+                first.key,
+                splat::<S, T>(simd, sides).to_array(),
+                faces,
+                every_lane.into(),
+            );
+        }
+        target.store::<S>(
+            Vector::<S, T>::load_array(simd, faces) + one + page.load(simd, plus, chunk),
+        );
+    }
+}
+
+/// Any number of plain dice, summed, counted, or with the best or worst few kept. It throws each die
+/// down the whole page. False, with nothing done, for any other roll.
+#[inline(always)]
+pub fn handful<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    (moment, key): (Key, Key),
+    dice: &Dice<Operand>,
+) -> bool {
+    const MOST_KEPT: usize = 4;
+    let (most, top) = (largest_size(simd, page, dice.count), largest_size(simd, page, dice.sides));
+    let (kept, keeps_lowest) = match (dice.reading, dice.count) {
+        (None | Some((Reading::Count(_), _)), _) => (0, false),
+        (Some((Reading::KeepHighest, Operand::Number(kept @ 1..))), _) => (kept, false),
+        (Some((Reading::KeepLowest, Operand::Number(kept @ 1..))), _) => (kept, true),
+        (Some((Reading::DropLowest, Operand::Number(dropped @ 0..))), Operand::Number(count))
+            if count > dropped =>
+        {
+            (count - dropped, false)
+        }
+        _ => return false,
+    };
+    let is_plain = dice.faces == Faces::Numbered
+        && dice.reroll.is_none()
+        && dice.explode.is_none()
+        && dice.min.or(dice.max).is_none();
+    if !is_plain
+        || kept as usize > MOST_KEPT
+        || top > SMALL_DIE.into()
+        || most * top > T::LARGEST.into()
+    {
+        return false;
+    }
+    let (bits, zero, one) = (Bits::of(page), splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
+    // The lowest are the highest when counted down from above the top face. 0 is no die at all.
+    let (above, mut held) = (splat::<S, T>(simd, SMALL_DIE + 1), [[zero; PAGE]; MOST_KEPT]);
+    let mut fallen = [zero; PAGE];
+    let (fallen, exact_doubt) = (&mut fallen[..page.chunks], doubt::<S, T>(simd, top as i32));
+    for die in 0..most as i32 {
+        let (thrower, die) = (
+            Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First)),
+            splat::<S, T>(simd, die),
+        );
+        for (chunk, fallen) in fallen.iter_mut().enumerate() {
+            let sides = page.load(simd, dice.sides, chunk).max(one);
+            let doubt = if dice.sides.column().is_some() { sides } else { exact_doubt };
+            let face = thrower.faces(simd, &bits, chunk, sides, doubt) + one;
+            let worth = match dice.reading {
+                Some((Reading::Count(test), target)) => {
+                    compare::<S, T>(test, face, page.load(simd, target, chunk)).select(one, zero)
+                }
+                _ if keeps_lowest => above - face,
+                _ => face,
+            };
+            *fallen = die.simd_lt(page.load(simd, dice.count, chunk)).select(worth, zero);
+        }
+        for place in &mut held[..kept.max(1) as usize] {
+            for (held, sinking) in place.iter_mut().zip(fallen.iter_mut()) {
+                (*held, *sinking) = if kept == 0 {
+                    (*held + *sinking, zero)
+                } else {
+                    (held.max(*sinking), held.min(*sinking))
+                };
+            }
+        }
+    }
+    for (chunk, target) in page.column(to).iter().enumerate() {
+        let mut total = zero;
+        for place in &held[..kept.max(1) as usize] {
+            total += if keeps_lowest {
+                place[chunk].simd_eq(zero).select(zero, above - place[chunk])
+            } else {
+                place[chunk]
+            };
+        }
+        target.store::<S>(total);
+    }
+    true
+}
+
 #[inline(always)]
 pub fn pool<S: Simd, T: Width>(
     simd: S,
@@ -158,11 +291,7 @@ pub fn pool<S: Simd, T: Width>(
     let (bits, faces) =
         (Bits::of(page), totals.first().map_or(1, |(_, table)| table.entries.len()));
     let most = largest_size(simd, page, count).min(limits::DICE.into());
-    let largest = totals
-        .iter()
-        .flat_map(|(_, table)| table.entries.iter())
-        .map(|entry| i64::from(entry.abs()))
-        .max();
+    let largest = totals.iter().map(|(_, table)| i64::from(table.size)).max();
     if faces > SMALL_DIE as usize || most * largest.unwrap_or(0) > T::LARGEST.into() {
         return pool_lane_by_lane(page, totals, (moment, key), count);
     }
@@ -171,7 +300,7 @@ pub fn pool<S: Simd, T: Width>(
     }
     let (sides, doubt) = (Cell::new(faces as i32), doubt::<S, T>(simd, faces as i32));
     let sides = reread(&sides);
-    let mut fallen = [doubt; super::vector::PAGE];
+    let mut fallen = [doubt; PAGE];
     for die in 0..most as i32 {
         let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
         for (chunk, fallen) in fallen[..page.chunks].iter_mut().enumerate() {
@@ -179,12 +308,11 @@ pub fn pool<S: Simd, T: Width>(
         }
         let die = splat::<S, T>(simd, die);
         for (to, table) in totals {
-            with_sources!(simd, page, [count], {
+            with_entries!(simd, table, |entries| {
                 for (chunk, (total, fallen)) in page.column(*to).iter().zip(&fallen).enumerate() {
-                    let so_far = total.load(simd);
+                    let (so_far, shown) = (total.load(simd), Entries::<S, T>::at(entries, *fallen));
                     total.store::<S>(
-                        die.simd_lt(count.at(chunk))
-                            .select(so_far + look_up::<S, T>(simd, table, *fallen), so_far),
+                        die.simd_lt(page.load(simd, count, chunk)).select(so_far + shown, so_far),
                     );
                 }
             });
@@ -218,7 +346,7 @@ fn pool_lane_by_lane<T: Width>(
 }
 
 #[inline(always)]
-fn compare<S: Simd, T: Width>(
+pub fn compare<S: Simd, T: Width>(
     comparison: Comparison,
     a: Vector<S, T>,
     b: Vector<S, T>,
@@ -230,193 +358,5 @@ fn compare<S: Simd, T: Width>(
         Comparison::AtMost => a.simd_le(b),
         Comparison::Greater => a.simd_gt(b),
         Comparison::AtLeast => a.simd_ge(b),
-    }
-}
-
-/// Any dice term, for one chunk.
-pub struct AnyRoll<'a, T: Width> {
-    pub page: &'a Page<'a, T>,
-    pub dice: &'a Dice<Operand>,
-    pub moment: Key,
-    pub key: Key,
-    /// Set when a die explodes as often as it may.
-    pub capped: bool,
-}
-
-impl<T: Width> AnyRoll<'_, T> {
-    #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Trouble> {
-        let (page, dice) = (self.page, self.dice);
-        let sorts = dice.reading.is_some_and(|(reading, _)| !matches!(reading, Reading::Count(_)));
-        let throws = i64::from(dice.most_throws());
-        let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
-        for (chunk, target) in page.column(to).iter().enumerate() {
-            let count = page.load(simd, dice.count, chunk);
-            let sides = count.simd_gt(zero).select(page.load(simd, dice.sides, chunk), one);
-            let (most, top): (i32, i32) = (count.reduce_max().into(), sides.reduce_max().into());
-            let mut largest = dice.faces.show(top).max(top);
-            if let Some(min) = dice.min {
-                largest = largest.max(page.load(simd, min, chunk).reduce_max().into());
-            }
-            if top > SMALL_DIE
-                || i64::from(most) * i64::from(largest) * throws > T::LARGEST.into()
-                || (sorts && (most as usize > MOST_SORTED || dice.faces == Faces::Fudge))
-            {
-                target.0.set(self.lane_by_lane(chunk)?);
-            } else if sorts {
-                target.store::<S>(self.sorted(simd, chunk, count, most, sides));
-            } else {
-                let mut total = zero;
-                for die in 0..most {
-                    let rolled = splat::<S, T>(simd, die).simd_lt(count);
-                    total += rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
-                }
-                target.store::<S>(total);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn throw<S: Simd>(
-        &self,
-        simd: S,
-        chunk: usize,
-        die: i32,
-        throw: Throw,
-        sides: Vector<S, T>,
-    ) -> Vector<S, T> {
-        let thrower = Thrower::new::<T>(simd, self.moment, throw_key(self.key, die, throw));
-        let place = thrower.faces(simd, &Bits::of(self.page), chunk, sides, sides);
-        self.shown(simd, place)
-    }
-
-    /// What a face shows, by its place from 0.
-    #[inline(always)]
-    fn shown<S: Simd>(&self, simd: S, mut place: Vector<S, T>) -> Vector<S, T> {
-        let mut shown = splat::<S, T>(simd, self.dice.faces.show(1));
-        if let Faces::Digits(digits) = self.dice.faces {
-            for digit in (1..digits).rev() {
-                let step = splat::<S, T>(simd, 6_i32.pow(digit));
-                let worth = splat::<S, T>(simd, 10_i32.pow(digit));
-                for _ in 1..6 {
-                    let carries = place.simd_ge(step);
-                    place = carries.select(place - step, place);
-                    shown = carries.select(shown + worth, shown);
-                }
-            }
-        }
-        shown + place
-    }
-
-    /// What one die is worth.
-    #[inline(always)]
-    fn fall<S: Simd>(
-        &mut self,
-        simd: S,
-        chunk: usize,
-        die: i32,
-        sides: Vector<S, T>,
-        rolled: Mask<S, T>,
-    ) -> Vector<S, T> {
-        let mut last = self.throw(simd, chunk, die, Throw::First, sides);
-        if let Some((test, number)) = self.dice.reroll {
-            let again = compare::<S, T>(test, last, self.page.load(simd, number, chunk));
-            last = again.select(self.throw(simd, chunk, die, Throw::Reroll, sides), last);
-        }
-        if let Some(max) = self.dice.max {
-            last = last.min(self.page.load(simd, max, chunk));
-        }
-        if let Some(min) = self.dice.min {
-            last = last.max(self.page.load(simd, min, chunk));
-        }
-        let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
-        let counted = match self.dice.reading {
-            Some((Reading::Count(test), number)) => {
-                Some((test, self.page.load(simd, number, chunk)))
-            }
-            _ => None,
-        };
-        let (mut total, mut going, mut hits, mut top) = (last, rolled, zero, sides);
-        if let Some(explode) = self.dice.explode {
-            top = self.shown(simd, sides - one);
-            let (trigger, number) = match explode {
-                Explode::On(test, number) => (test, self.page.load(simd, number, chunk)),
-                Explode::Top | Explode::Compounding => (Comparison::Equal, top),
-            };
-            for explosion in 0..=limits::EXPLOSIONS {
-                if let Some((test, target)) = counted {
-                    hits += (going & compare::<S, T>(test, last, target)).select(one, zero);
-                }
-                going &= compare::<S, T>(trigger, last, number);
-                if explosion == limits::EXPLOSIONS || !going.any_true() {
-                    break;
-                }
-                self.capped |= explosion + 1 == limits::EXPLOSIONS;
-                last = self.throw(simd, chunk, die, Throw::Explosion(explosion), sides);
-                total = going.select(total + last, total);
-            }
-        }
-        let Some((test, target)) = counted else { return total };
-        let whole = compare::<S, T>(test, total, target).select(one, zero);
-        if !self.dice.may_score_each_throw() {
-            return whole;
-        }
-        let in_reach =
-            if test == Comparison::Greater { target.simd_lt(top) } else { target.simd_le(top) };
-        in_reach.select(hits, whole)
-    }
-
-    /// Sorts from the highest down. A die that is not rolled counts as 0, and so sinks to the end.
-    #[inline(always)]
-    fn sorted<S: Simd>(
-        &mut self,
-        simd: S,
-        chunk: usize,
-        count: Vector<S, T>,
-        most: i32,
-        sides: Vector<S, T>,
-    ) -> Vector<S, T> {
-        let zero = splat::<S, T>(simd, 0);
-        let mut falling = [zero; MOST_SORTED];
-        for die in 0..most {
-            let rolled = splat::<S, T>(simd, die).simd_lt(count);
-            let mut sinking = rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
-            for held in &mut falling[..=die as usize] {
-                (*held, sinking) = (held.max(sinking), held.min(sinking));
-            }
-        }
-        let (reading, number) =
-            self.dice.reading.unwrap_or((Reading::DropLowest, Operand::Number(0)));
-        let number = self.page.load(simd, number, chunk).max(zero).min(count);
-        let (first, end) = match reading {
-            Reading::KeepHighest => (zero, number),
-            Reading::KeepLowest => (count - number, count),
-            Reading::DropHighest => (number, count),
-            Reading::DropLowest | Reading::Count(_) => (zero, count - number),
-        };
-        let mut total = zero;
-        for (face, place) in falling.iter().zip(0..most) {
-            let place = splat::<S, T>(simd, place);
-            total += (first.simd_le(place) & place.simd_lt(end)).select(*face, zero);
-        }
-        total
-    }
-
-    #[inline(never)]
-    fn lane_by_lane(&mut self, chunk: usize) -> Result<T::Array, Trouble> {
-        let numbers = self.dice.map(|&operand| self.page.lanes_of(operand, chunk));
-        let (mut results, mut falls) = (T::Array::default(), Vec::new());
-        for (lane, result) in results.as_mut().iter_mut().enumerate() {
-            let hand = Hand {
-                bits: Bits::of(self.page).lane(chunk, lane),
-                moment: self.moment,
-                roll: self.key,
-            };
-            *result =
-                narrowed(hand.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls))?;
-            self.capped |= falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
-        }
-        Ok(results)
     }
 }

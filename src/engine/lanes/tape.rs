@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::key::Key;
-use crate::compile::program::{EventId, SiteId};
+use crate::compile::program::{EventId, Holding, SiteId};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 use crate::model::game::ids::{ChoiceId, MemberId};
@@ -84,7 +84,7 @@ pub enum Step {
         sum: Sum,
         window: Window,
     },
-    /// `Min`, `Max`, or a `Multiply` that is known to fit.
+    /// `Min`, `Max`, a `Multiply` that is known to fit, or the `Remainder` by a power of two.
     Plain {
         to: Column,
         op: Op,
@@ -137,6 +137,12 @@ pub enum Step {
     Check {
         fails: Operand,
     },
+    /// Fails if a guess about the state was wrong.
+    Guard {
+        column: Column,
+        low: i32,
+        high: i32,
+    },
     Note {
         event: EventId,
         before: Operand,
@@ -182,21 +188,31 @@ pub struct Merge {
 pub struct Table {
     pub entries: Arc<[i32]>,
     pub lowest: i32,
-    /// The low and the high byte of each entry less the lowest, if it is short enough to shuffle.
-    pub bytes: Option<[[u8; 16]; 2]>,
+    /// The furthest that an entry lies from 0.
+    pub size: i32,
+    /// The low and the high byte of each entry less the lowest, in blocks of 16, if it is short
+    /// enough to shuffle.
+    pub bytes: Vec<[[u8; 16]; 2]>,
 }
 
 impl Table {
     pub fn new(entries: Arc<[i32]>) -> Self {
         let lowest = entries.iter().copied().min().unwrap_or(0);
         let is_small =
-            entries.len() <= 16 && entries.iter().all(|entry| entry.abs_diff(lowest) <= 0xffff);
-        let plane = |shift: u32| {
-            std::array::from_fn(|index| {
-                entries.get(index).map_or(0, |entry| (entry.abs_diff(lowest) >> shift) as u8)
-            })
+            entries.len() <= 256 && entries.iter().all(|it| it.abs_diff(lowest) <= 0xffff);
+        let planes = |block: &[i32]| {
+            let byte = |index, shift: u32| {
+                block.get(index).map_or(0, |it: &i32| (it.abs_diff(lowest) >> shift) as u8)
+            };
+            [0, 8].map(|shift| std::array::from_fn(|index| byte(index, shift)))
         };
-        Table { bytes: is_small.then(|| [plane(0), plane(8)]), lowest, entries }
+        let size = entries.iter().map(|entry| entry.abs()).max().unwrap_or(0);
+        Table {
+            size,
+            bytes: entries.chunks(16).filter(|_| is_small).map(planes).collect(),
+            lowest,
+            entries,
+        }
     }
 }
 
@@ -213,7 +229,9 @@ impl Step {
                 (vec![&mut window.column], vec![&mut sum.a, &mut sum.b])
             }
             Step::Plain { a, b, .. } => (vec![a], vec![b]),
-            Step::Divide { a: only, .. } | Step::Lookup { index: only, .. } => (vec![only], vec![]),
+            Step::Divide { a: only, .. }
+            | Step::Guard { column: only, .. }
+            | Step::Lookup { index: only, .. } => (vec![only], vec![]),
             Step::Checked { a, b, .. } | Step::Note { before: a, after: b, .. } => {
                 (vec![], vec![a, b])
             }
@@ -250,7 +268,7 @@ impl Step {
             | Step::Roll { to, .. } => vec![to],
             Step::Pool { totals, .. } => totals.iter_mut().map(|(to, _)| to).collect(),
             Step::Choose(chooser) => vec![&mut chooser.to, &mut chooser.spare],
-            Step::Check { .. } | Step::Note { .. } => Vec::new(),
+            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } => Vec::new(),
             Step::Region(region) => region.merges.iter_mut().map(|merge| &mut merge.to).collect(),
         }
     }
@@ -269,6 +287,7 @@ impl Step {
             | Step::Lookup { .. }
             | Step::Choose(_)
             | Step::Check { .. }
+            | Step::Guard { .. }
             | Step::Note { .. } => false,
         }
     }
@@ -290,10 +309,13 @@ pub struct Tapes {
     pub opening: Vec<Step>,
     pub day: Vec<Step>,
     pub next_cycle: Vec<Step>,
-    pub readings: Vec<(Vec<Step>, Operand)>,
+    /// Each with its result, or its result's two limbs.
+    pub readings: Vec<(Vec<Step>, Vec<Operand>)>,
     pub horizon: u32,
     pub cycles: u32,
     pub may_finish: bool,
+    /// What each column of the state holds.
+    pub holdings: Vec<Holding>,
     pub lasting_columns: usize,
     pub scratch_columns: usize,
     /// The state that the readings need from a finished trajectory.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16, u8x16, u8x64, u16x32};
+use fearless_simd::{i16x8, i16x32, i32x4, i32x16, u8x16, u8x64, u16x32};
 
 use super::tape::{Column, Operand, Table};
 
@@ -21,7 +21,13 @@ pub trait Width: SimdIntElement + Into<i32> + Default {
     type Array: Copy + Default + AsRef<[Self]> + AsMut<[Self]> + Send;
     type Vector<S: Simd>: SimdInt<S, Element = Self, Array = Self::Array, ByteVector = u8x64<S>>;
 
+    /// A quarter of a chunk, which every processor can shuffle.
+    type Quarter<S: Simd>: SimdInt<S, Element = Self, ByteVector = u8x16<S>>;
+
     fn wrap(number: i32) -> Self;
+
+    /// Rounded down. Floats with room to spare give them exactly, and in vectors.
+    fn quotients(above: Self::Array, below: Self::Array) -> Self::Array;
 
     /// Divides numbers that are not negative by a constant of 2 or more, by Granlund and
     /// Montgomery's multiplication.
@@ -33,6 +39,17 @@ impl Width for i16 {
     const LANES: usize = 32;
     type Array = [i16; 32];
     type Vector<S: Simd> = i16x32<S>;
+    type Quarter<S: Simd> = i16x8<S>;
+
+    #[inline(always)]
+    fn quotients(mut above: [i16; 32], below: [i16; 32]) -> [i16; 32] {
+        /// Adding this leaves a whole number in the last bits, where a cast would not vectorise.
+        const ALIGNER: f32 = (3 << 22) as f32;
+        for (a, b) in above.iter_mut().zip(below) {
+            *a = ((f32::from(*a) / f32::from(b)).floor() + ALIGNER).to_bits() as i16;
+        }
+        above
+    }
 
     #[inline(always)]
     fn wrap(number: i32) -> Self {
@@ -51,6 +68,16 @@ impl Width for i32 {
     const LANES: usize = 16;
     type Array = [i32; 16];
     type Vector<S: Simd> = i32x16<S>;
+    type Quarter<S: Simd> = i32x4<S>;
+
+    #[inline(always)]
+    fn quotients(mut above: [i32; 16], below: [i32; 16]) -> [i32; 16] {
+        const ALIGNER: f64 = (3_u64 << 51) as f64;
+        for (a, b) in above.iter_mut().zip(below) {
+            *a = ((f64::from(*a) / f64::from(b)).floor() + ALIGNER).to_bits() as i32;
+        }
+        above
+    }
 
     #[inline(always)]
     fn wrap(number: i32) -> Self {
@@ -191,21 +218,66 @@ macro_rules! with_sources {
 }
 pub(super) use with_sources;
 
-#[inline(always)]
-pub fn look_up<S: Simd, T: Width>(simd: S, table: &Table, indexes: Vector<S, T>) -> Vector<S, T> {
-    let Some([low, high]) = table.bytes else {
-        let mut lanes = indexes.to_array();
-        for lane in lanes.as_mut() {
-            *lane = T::wrap(table.entries.get((*lane).into() as usize).copied().unwrap_or(0));
-        }
-        return Vector::<S, T>::load_array(simd, lanes);
-    };
-    let mut entries = shuffle::<S, T>(simd, low, indexes);
-    if high != [0; 16] {
-        entries |= shuffle::<S, T>(simd, high, indexes) << 8;
-    }
-    entries + splat::<S, T>(simd, table.lowest)
+/// A table, ready for any vector of indexes.
+pub trait Entries<S: Simd, T: Width>: Copy {
+    fn at(self, indexes: Vector<S, T>) -> Vector<S, T>;
 }
+
+/// Up to 16 entries that each fit a byte: the lowest, and what each adds to it.
+#[derive(Clone, Copy)]
+pub struct FewEntries<S: Simd, T: Width>(pub S, pub Vector<S, T>, pub [u8; 16]);
+
+impl<S: Simd, T: Width> Entries<S, T> for FewEntries<S, T> {
+    #[inline(always)]
+    fn at(self, indexes: Vector<S, T>) -> Vector<S, T> {
+        shuffle::<S, T>(self.0, self.2, indexes) + self.1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct AnyEntries<'a, S>(pub S, pub &'a Table);
+
+impl<S: Simd, T: Width> Entries<S, T> for AnyEntries<'_, S> {
+    #[inline(always)]
+    fn at(self, indexes: Vector<S, T>) -> Vector<S, T> {
+        let AnyEntries(simd, table) = self;
+        if table.bytes.is_empty() {
+            let mut lanes = indexes.to_array();
+            for lane in lanes.as_mut() {
+                *lane = T::wrap(table.entries.get((*lane).into() as usize).copied().unwrap_or(0));
+            }
+            return Vector::<S, T>::load_array(simd, lanes);
+        }
+        let (places, mut entries) = (indexes & splat::<S, T>(simd, 15), splat::<S, T>(simd, 0));
+        let mut blocks = indexes >> 4;
+        for &[low, high] in &table.bytes {
+            let mut own = shuffle::<S, T>(simd, low, places);
+            if high != [0; 16] {
+                own |= shuffle::<S, T>(simd, high, places) << 8;
+            }
+            entries = blocks.simd_eq(splat::<S, T>(simd, 0)).select(own, entries);
+            blocks -= splat::<S, T>(simd, 1);
+        }
+        entries + splat::<S, T>(simd, table.lowest)
+    }
+}
+
+/// Repeats `body` for each kind of table, with the name bound to its [`Entries`].
+macro_rules! with_entries {
+    ($simd:ident, $table:ident, |$entries:ident| $body:expr) => {
+        if let [[low, high]] = $table.bytes[..]
+            && high == [0; 16]
+        {
+            let lowest = super::vector::splat::<S, T>($simd, $table.lowest);
+            let $entries = super::vector::FewEntries::<S, T>($simd, lowest, low);
+            $body
+        } else {
+            let $entries = super::vector::AnyEntries($simd, $table);
+            $body
+        }
+    };
+}
+pub(super) use with_entries;
 
 #[inline(always)]
 fn shuffle<S: Simd, T: Width>(simd: S, bytes: [u8; 16], indexes: Vector<S, T>) -> Vector<S, T> {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::work::each;
 use crate::analysis::books::Books;
-use crate::analysis::distribution::Distribution;
 use crate::analysis::income::purses;
 use crate::analysis::results::Results;
 use crate::analysis::timeline::{Snapshot, Timeline};
@@ -30,14 +29,18 @@ pub fn audit_all(
     columns: &[ColumnId],
     runs: u64,
 ) -> Result<Vec<(Timeline, Books)>> {
+    // Endings take room, which is worth it only where playing again is slow.
+    let (days, cells) =
+        (scenario.game.days * scenario.game.cycles, columns.len() * scenario.plans.len());
+    let keeps_endings = days > 60 && cells <= 512;
     each(&scenario.plans, |plan| {
-        audit_plan(plan, columns, scenario.seed, looked_at(scenario, runs))
+        audit_plan(plan, columns, scenario.seed, looked_at(scenario, runs), keeps_endings)
     })
 }
 
 /// Rough books of one plan.
 pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Books> {
-    audit_plan(plan, &[], scenario.seed, looked_at(scenario, runs)).map(|(_, books)| books)
+    audit_plan(plan, &[], scenario.seed, looked_at(scenario, runs), false).map(|(_, books)| books)
 }
 
 fn audit_plan(
@@ -45,14 +48,15 @@ fn audit_plan(
     columns: &[ColumnId],
     seed: u64,
     runs: u64,
+    keeps_endings: bool,
 ) -> Result<(Timeline, Books)> {
     let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
-    let audit =
-        audit(&playable, seed, runs, |histogram| Snapshot::from(&Distribution::sampled(histogram)));
+    let audit = audit(&playable, seed, runs, keeps_endings, Snapshot::sampled);
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
-    let timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
+    let mut timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
+    timeline.endings = audit.endings;
     Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
 }
 

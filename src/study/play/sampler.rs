@@ -24,7 +24,7 @@ pub struct Sampler {
     /// Where each scenario's programs start.
     firsts: Vec<usize>,
     pairs: Vec<(Series, Series)>,
-    tally: Option<Arc<Tally>>,
+    tally: Option<Tally>,
 }
 
 fn plans(wanted: &[Wanted]) -> impl Iterator<Item = (&Wanted, &Plan)> {
@@ -94,16 +94,23 @@ impl Sampler {
     /// `more` must be of the next trajectories, from a sampler that was given the same.
     pub fn add(&mut self, more: Tally) {
         match &mut self.tally {
-            Some(tally) => Arc::make_mut(tally).merge(more),
-            None => self.tally = Some(Arc::new(more)),
+            Some(tally) => tally.merge(more),
+            None => self.tally = Some(more),
         }
     }
 
     /// One for each scenario. None until a trajectory has been played.
     pub fn results(&self) -> Option<Vec<Results>> {
         let tally = self.tally.as_ref().filter(|tally| tally.runs() > 0)?;
+        let sums = Arc::new(tally.sums_alone());
         let of = |(wanted, &first): (&Wanted, &usize)| {
-            Results::sampled(wanted.scenario.clone(), wanted.columns.clone(), tally.clone(), first)
+            Results::sampled(
+                wanted.scenario.clone(),
+                wanted.columns.clone(),
+                tally,
+                sums.clone(),
+                first,
+            )
         };
         Some(self.wanted.iter().zip(&self.firsts).map(of).collect())
     }

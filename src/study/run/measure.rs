@@ -117,16 +117,19 @@ impl Run {
         let scenario = &self.standing.results.scenario;
         let (game, columns) = (&scenario.game, scenario.game.all_columns());
         let runs = self.audited.unwrap_or_else(|| looked_at(scenario, scenario.runs));
-        let of_plan = |plan: &Plan| {
-            let mut outcomes: Vec<Vec<i32>> = Vec::new();
-            for batch in Stream::new(plan, &columns, scenario.seed, runs)? {
+        let of_plan = |(plan, timeline): (&Plan, &Timeline)| {
+            let mut outcomes: Vec<Vec<i32>> =
+                timeline.endings.iter().map(|it| it.to_vec()).collect();
+            let stream =
+                outcomes.is_empty().then(|| Stream::new(plan, &columns, scenario.seed, runs));
+            for batch in stream.transpose()?.into_iter().flatten() {
                 let (_, readings) = batch?;
                 outcomes.resize_with(readings.len(), || Vec::with_capacity(runs as usize));
                 outcomes.iter_mut().zip(readings).for_each(|(all, more)| all.extend(more));
             }
             Outcomes::new(outcomes)?.breakdown(game, by)
         };
-        each(&scenario.plans, of_plan).map(Into::into)
+        each(scenario.plans.iter().zip(&self.timelines), of_plan).map(Into::into)
     }
 
     /// Without polars there are none.

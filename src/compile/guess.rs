@@ -1,0 +1,61 @@
+//! Compiles a program again, as if its state will stay near where it has been seen.
+//!
+//! Most of a rulebook is for what seldom happens: a death, an empty purse. What the guess rules out
+//! folds away. The engine checks the guess after each day, and plays again without it if it fails.
+
+use rustc_hash::FxHashMap;
+
+use super::limbs::{BASE, NARROW};
+use super::program::{Holding, Program};
+use super::prune::prune;
+use super::range::Range;
+use super::{facts, replay};
+use crate::language::arithmetic::LARGEST;
+
+/// All that each part of the state has been seen to hold.
+pub type Seen = FxHashMap<Holding, Range>;
+
+pub fn guessing(program: &Program, seen: &Seen) -> Program {
+    let mut program = program.clone();
+    for state in &mut program.code.state {
+        let Some(&seen) = seen.get(&state.holds) else { continue };
+        let known = &mut program.ranges[state.reg.index()];
+        let is_a_clock = matches!(state.holds, Holding::Finished | Holding::Day | Holding::Cycle);
+        let guess = guess(*known, seen);
+        if !is_a_clock && !known.lies_within(guess.low, guess.high) {
+            state.guess = Some(guess);
+            *known = Range::new(guess.low.max(known.low), guess.high.min(known.high));
+        }
+    }
+    program = replay::simplified(&program, &facts::ranges(&program));
+    prune(&mut program);
+    program
+}
+
+/// Only three things repay their check: a constant, a floor that is never met, and 16 bits.
+fn guess(known: Range, seen: Range) -> Range {
+    let (low, high) = (i64::from(seen.low), i64::from(seen.high));
+    let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
+    let (span, is_small) = (high - low, low.abs().max(high) < narrow * 3 / 4);
+    let far = |end: i64, way: i64| {
+        let end = end + way * 2 * span;
+        if is_small { end.clamp(-narrow, narrow) } else { end.clamp(-largest, largest) }
+    };
+    let floor = match i64::from(known.low) {
+        _ if span == 0 => low,
+        floor @ 0.. => floor.max(low - span / 2 - 1),
+        floor if floor < -narrow => far(low, -1),
+        floor => floor,
+    };
+    let ceiling = match i64::from(known.high) {
+        _ if span == 0 => high,
+        ceiling if ceiling > narrow => far(high, 1).min(ceiling),
+        ceiling => ceiling,
+    };
+    if floor >= -narrow && ceiling <= narrow {
+        return Range::new(floor as i32, ceiling as i32);
+    }
+    // Only the high limb of a wide value is checked.
+    let [floor, ceiling] = [floor & -base, ceiling | (base - 1)].map(|it| it.max(-largest) as i32);
+    Range::new(floor, ceiling)
+}

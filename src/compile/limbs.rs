@@ -1,0 +1,305 @@
+//! Holds each value that is too wide for 16 bits in two registers, so that a large purse does not
+//! widen every column.
+//!
+//! Sums, comparisons and selections work on the two limbs. For anything else they are joined, and
+//! the engine then notices if the value does not fit.
+
+use super::builder::{Builder, EQUAL, LESS};
+use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
+use super::prune::prune;
+use super::range::Range;
+use crate::language::arithmetic::Op;
+
+pub const NARROW: i32 = i16::MAX as i32;
+/// The worth of the high limb. The low one has room for a few sums before it must carry.
+pub const BASE: i32 = 1 << 13;
+
+/// `high * BASE + low`. A narrow value has a `high` of 0.
+#[derive(Clone, Copy, PartialEq)]
+struct Limbs {
+    high: Term,
+    low: Term,
+}
+
+impl From<Term> for Limbs {
+    fn from(low: Term) -> Self {
+        Limbs { high: Term::ZERO, low }
+    }
+}
+
+fn is_narrow(range: Range) -> bool {
+    range.lies_within(-NARROW, NARROW)
+}
+
+fn high_part(range: Range) -> Range {
+    Range::new(range.low.div_euclid(BASE), range.high.div_euclid(BASE))
+}
+
+/// For a predicated program with no open picks. A wide reading gives its low limb and its high.
+pub fn in_limbs(program: &Program) -> Program {
+    let (old, builder) = (&program.code, Builder::default());
+    let mut split = Split { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
+    // A value with no known end is most often small, and is watched instead.
+    let is_wide = |(state, &start): (&State, &Term)| {
+        let known = program.ranges[state.reg.index()];
+        let has_ends = known.lies_within(-NARROW * BASE, NARROW * BASE);
+        !is_narrow(state.guess.unwrap_or(if has_ends { known } else { program.range(start) }))
+    };
+    let widths: Vec<bool> = old.state.iter().zip(&old.opening.results).map(is_wide).collect();
+    let mut state = Vec::new();
+    for (own, &is_wide) in old.state.iter().zip(&widths) {
+        let regs = split.declare(own.reg, is_wide);
+        let guesses = if is_wide { [None, own.guess.map(high_part)] } else { [own.guess, None] };
+        state.extend(regs.into_iter().zip(guesses).map(|(reg, guess)| State {
+            reg,
+            guess,
+            ..*own
+        }));
+    }
+    let [opening, day, next_cycle] =
+        old.changes().map(|it| split.stage(it, |place, _| widths[place]));
+    let readings =
+        old.readings.iter().map(|it| split.stage(it, |_, it| it.high != Term::ZERO)).collect();
+    let code = Code { state, opening, day, next_cycle, readings, ..*old };
+    let (sites, events) = (program.sites.clone(), program.events.clone());
+    let mut split = Program { code, ranges: split.builder.ranges, sites, events };
+    prune(&mut split);
+    split
+}
+
+struct Split<'a> {
+    program: &'a Program,
+    builder: Builder,
+    /// What each old register has become.
+    held: Vec<Limbs>,
+}
+
+impl Split<'_> {
+    /// New registers for one that the state or a loop carries.
+    fn declare(&mut self, old: Reg, is_wide: bool) -> Vec<Reg> {
+        let range = self.program.ranges[old.index()];
+        let ranges =
+            if is_wide { vec![Range::new(0, BASE - 1), high_part(range)] } else { vec![range] };
+        let regs: Vec<Reg> = ranges.into_iter().map(|it| self.builder.fresh(it)).collect();
+        let high = regs.get(1).map_or(Term::ZERO, |&it| Term::Reg(it));
+        self.held[old.index()] = Limbs { high, low: Term::Reg(regs[0]) };
+        regs
+    }
+
+    /// What goes into the registers that were declared.
+    fn parts(&mut self, old: Term, is_wide: bool) -> Vec<Term> {
+        if !is_wide {
+            return vec![self.joined(old)];
+        }
+        let limbs = self.get(old);
+        let Limbs { high, low } = self.carried(limbs);
+        vec![low, high]
+    }
+
+    fn stage(&mut self, stage: &Stage, is_wide: impl Fn(usize, Limbs) -> bool) -> Stage {
+        self.builder.open();
+        stage.body.iter().for_each(|instr| self.instr(instr));
+        let mut results = Vec::new();
+        for (place, &result) in stage.results.iter().enumerate() {
+            let is_wide = is_wide(place, self.get(result));
+            results.extend(self.parts(result, is_wide));
+        }
+        Stage { body: self.builder.close().instrs, results }
+    }
+
+    fn get(&mut self, old: Term) -> Limbs {
+        match old {
+            Term::Reg(reg) => self.held[reg.index()],
+            Term::Const(number) if number.abs() <= NARROW => old.into(),
+            Term::Const(_) => self.carried(old.into()),
+        }
+    }
+
+    /// The same value, with a low limb under `BASE` and not negative.
+    fn carried(&mut self, Limbs { high, low }: Limbs) -> Limbs {
+        if self.builder.range(low).lies_within(0, BASE - 1) {
+            return Limbs { high, low };
+        }
+        let [carry, low] =
+            [Op::Divide, Op::Remainder].map(|op| self.builder.safe(op, low, Term::Const(BASE)));
+        Limbs { high: self.builder.safe(Op::Add, high, carry), low }
+    }
+
+    fn joined(&mut self, old: Term) -> Term {
+        let limbs = self.get(old);
+        self.whole(limbs)
+    }
+
+    fn whole(&mut self, limbs: Limbs) -> Term {
+        if limbs.high == Term::ZERO {
+            return limbs.low;
+        }
+        let Limbs { high, low } = self.carried(limbs);
+        let scaled = self.builder.safe(Op::Multiply, high, Term::Const(BASE));
+        self.builder.safe(Op::Add, scaled, low)
+    }
+
+    fn truth(&mut self, old: Term) -> Term {
+        let limbs = self.get(old);
+        if limbs.high == Term::ZERO { limbs.low } else { self.is_not_nought(limbs) }
+    }
+
+    fn is_not_nought(&mut self, limbs: Limbs) -> Term {
+        let Limbs { high, low } = self.carried(limbs);
+        self.builder.select(high, Term::ONE, low)
+    }
+
+    fn sum(&mut self, op: Op, mut a: Limbs, mut b: Limbs) -> Limbs {
+        let fits = |this: &Self, a: Limbs, b: Limbs| {
+            is_narrow(this.builder.range(a.low).apply(op, this.builder.range(b.low)).range)
+        };
+        if !fits(self, a, b) {
+            a = self.carried(a);
+        }
+        if !fits(self, a, b) {
+            b = self.carried(b);
+        }
+        Limbs {
+            high: self.builder.safe(op, a.high, b.high),
+            low: self.builder.safe(op, a.low, b.low),
+        }
+    }
+
+    fn select(&mut self, when: Term, a: Limbs, b: Limbs) -> Limbs {
+        Limbs {
+            high: self.builder.select(when, a.high, b.high),
+            low: self.builder.select(when, a.low, b.low),
+        }
+    }
+
+    fn on_limbs(&mut self, op: Op, a: Limbs, b: Limbs) -> Option<Limbs> {
+        if op == Op::Add {
+            return Some(self.sum(op, a, b));
+        }
+        let gap = self.sum(Op::Subtract, a, b);
+        let sign = self.carried(gap).high;
+        let is_less = self.builder.safe(LESS, sign, Term::ZERO);
+        Some(match op {
+            Op::Subtract => gap,
+            Op::Excess => self.select(is_less, Term::ZERO.into(), gap),
+            Op::Min => self.select(is_less, a, b),
+            Op::Max => self.select(is_less, b, a),
+            LESS => is_less.into(),
+            EQUAL => {
+                let differs = self.is_not_nought(gap);
+                self.builder.not(differs).into()
+            }
+            _ => return None,
+        })
+    }
+
+    fn set(&mut self, old: Reg, new: Limbs) {
+        self.held[old.index()] = new;
+        // What is known to be small goes back into one register.
+        let range = self.program.ranges[old.index()];
+        if new.high != Term::ZERO && range.lies_within(-2 * BASE, 2 * BASE) {
+            let whole = self.joined(Term::Reg(old));
+            let whole = self.builder.safe(Op::Max, whole, Term::Const(range.low));
+            self.held[old.index()] =
+                self.builder.safe(Op::Min, whole, Term::Const(range.high)).into();
+        }
+    }
+
+    fn instr(&mut self, instr: &Instr) {
+        match *instr {
+            Instr::Compute { to, op, a, b, risk } => {
+                let (left, right) = (self.get(a), self.get(b));
+                let is_wide = risk.is_none() && [left.high, right.high] != [Term::ZERO; 2];
+                let result = is_wide.then(|| self.on_limbs(op, left, right)).flatten();
+                let result = result.unwrap_or_else(|| {
+                    let (a, b) = (self.joined(a), self.joined(b));
+                    self.builder.compute(op, a, b, risk).into()
+                });
+                self.set(to, result);
+            }
+            Instr::Select { to, when, then, otherwise } => {
+                let (when, then, otherwise) =
+                    (self.truth(when), self.get(then), self.get(otherwise));
+                let result = self.select(when, then, otherwise);
+                self.set(to, result);
+            }
+            Instr::Lookup { to, index, ref table } => {
+                let (index, is_wide) =
+                    (self.joined(index), table.iter().any(|it| it.abs() > NARROW));
+                let mut limb = |part: &dyn Fn(i32) -> i32| {
+                    self.builder.look_up(index, &table.iter().map(|&it| part(it)).collect())
+                };
+                let result = match is_wide {
+                    true => Limbs {
+                        high: limb(&|it| it.div_euclid(BASE)),
+                        low: limb(&|it| it.rem_euclid(BASE)),
+                    },
+                    false => limb(&|it| it).into(),
+                };
+                self.set(to, result);
+            }
+            Instr::Roll(ref roll) => {
+                let dice = roll.dice.map(|&number| self.joined(number));
+                self.held[roll.to.index()] = self.builder.roll(roll.key, dice, roll.site).into();
+            }
+            Instr::Pool(ref pool) => {
+                let (count, symbols) = (self.joined(pool.count), pool.totals.iter().map(|it| it.0));
+                let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
+                pool.totals
+                    .iter()
+                    .zip(totals)
+                    .for_each(|(it, total)| self.held[it.1.index()] = total.into());
+            }
+            Instr::Check { fails, fault, site, .. } => {
+                let fails = self.truth(fails);
+                self.builder.check(fails, fault, Term::ZERO, site);
+            }
+            Instr::Branch(ref branch) => self.region(branch),
+            Instr::Repeat(ref repeat) => self.repeat(repeat),
+            Instr::Note { event, before, after } => {
+                let (before, after) = (self.get(before), self.get(after));
+                if [before.high, after.high] == [Term::ZERO; 2] {
+                    return self.builder.note(event, before.low, after.low);
+                }
+                let change = self.sum(Op::Subtract, after, before);
+                let change = self.whole(change);
+                self.builder.note(event, Term::ZERO, change);
+            }
+            Instr::Choose(_) => unreachable!("a search plays its programs as they are compiled"),
+        }
+    }
+
+    fn region(&mut self, branch: &Branch) {
+        let when = self.truth(branch.when);
+        self.builder.open();
+        branch.then.iter().for_each(|instr| self.instr(instr));
+        let body = self.builder.close();
+        let mut pairs = Vec::new();
+        for join in &branch.joins {
+            let (then, otherwise) = (self.get(join.then), self.get(join.otherwise));
+            pairs.extend([(then.high, otherwise.high), (then.low, otherwise.low)]);
+        }
+        let joined = self.builder.branch(when, false, [body, Builder::empty_block()], &pairs);
+        for (join, &[high, low]) in branch.joins.iter().zip(joined.as_chunks().0) {
+            self.set(join.to, Limbs { high, low });
+        }
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) {
+        let widths: Vec<bool> =
+            repeat.carried.iter().map(|it| self.get(it.first).high != Term::ZERO).collect();
+        let all = || repeat.carried.iter().zip(widths.iter().copied());
+        let firsts: Vec<Term> =
+            all().flat_map(|(it, is_wide)| self.parts(it.first, is_wide)).collect();
+        let regs: Vec<Reg> =
+            all().flat_map(|(it, is_wide)| self.declare(it.reg, is_wide)).collect();
+        self.builder.open();
+        repeat.body.iter().for_each(|instr| self.instr(instr));
+        let nexts: Vec<Term> =
+            all().flat_map(|(it, is_wide)| self.parts(it.next, is_wide)).collect();
+        let carried = regs.into_iter().zip(firsts).zip(nexts);
+        let carried = carried.map(|((reg, first), next)| Carried { reg, first, next }).collect();
+        let body = self.builder.close().instrs;
+        self.builder.push(Instr::Repeat(Box::new(Repeat { carried, body })));
+    }
+}

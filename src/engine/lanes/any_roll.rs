@@ -1,0 +1,204 @@
+//! Any dice term, a chunk at a time: rerolls, explosions, and sorting to keep some.
+
+use fearless_simd::prelude::*;
+
+use super::arithmetic::narrowed;
+use super::rolls::{Bits, Thrower, compare};
+use super::tape::{Column, Operand};
+use super::trouble::Trouble;
+use super::vector::{Mask, Page, Vector, Width, splat};
+use crate::compile::key::Key;
+use crate::engine::dice::{Hand, SMALL_DIE, Throw, throw_key};
+use crate::language::arithmetic::Comparison;
+use crate::language::limits;
+use crate::language::syntax::{Dice, Explode, Faces, Reading};
+
+/// The most dice that are sorted in vectors, to keep or drop some.
+const MOST_SORTED: usize = 24;
+
+pub struct AnyRoll<'a, T: Width> {
+    pub page: &'a Page<'a, T>,
+    pub dice: &'a Dice<Operand>,
+    pub moment: Key,
+    pub key: Key,
+    /// Set when a die explodes as often as it may.
+    pub capped: bool,
+}
+
+impl<T: Width> AnyRoll<'_, T> {
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Trouble> {
+        let (page, dice) = (self.page, self.dice);
+        let sorts = dice.reading.is_some_and(|(reading, _)| !matches!(reading, Reading::Count(_)));
+        let throws = i64::from(dice.most_throws());
+        let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
+        for (chunk, target) in page.column(to).iter().enumerate() {
+            let count = page.load(simd, dice.count, chunk);
+            let sides = count.simd_gt(zero).select(page.load(simd, dice.sides, chunk), one);
+            let (most, top): (i32, i32) = (count.reduce_max().into(), sides.reduce_max().into());
+            let mut largest = dice.faces.show(top).max(top);
+            if let Some(min) = dice.min {
+                largest = largest.max(page.load(simd, min, chunk).reduce_max().into());
+            }
+            if top > SMALL_DIE
+                || i64::from(most) * i64::from(largest) * throws > T::LARGEST.into()
+                || (sorts && (most as usize > MOST_SORTED || dice.faces == Faces::Fudge))
+            {
+                target.0.set(self.lane_by_lane(chunk)?);
+            } else if sorts {
+                target.store::<S>(self.sorted(simd, chunk, count, most, sides));
+            } else {
+                let mut total = zero;
+                for die in 0..most {
+                    let rolled = splat::<S, T>(simd, die).simd_lt(count);
+                    total += rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
+                }
+                target.store::<S>(total);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn throw<S: Simd>(
+        &self,
+        simd: S,
+        chunk: usize,
+        die: i32,
+        throw: Throw,
+        sides: Vector<S, T>,
+    ) -> Vector<S, T> {
+        let thrower = Thrower::new::<T>(simd, self.moment, throw_key(self.key, die, throw));
+        let place = thrower.faces(simd, &Bits::of(self.page), chunk, sides, sides);
+        self.shown(simd, place)
+    }
+
+    /// What a face shows, by its place from 0.
+    #[inline(always)]
+    fn shown<S: Simd>(&self, simd: S, mut place: Vector<S, T>) -> Vector<S, T> {
+        let mut shown = splat::<S, T>(simd, self.dice.faces.show(1));
+        if let Faces::Digits(digits) = self.dice.faces {
+            for digit in (1..digits).rev() {
+                let step = splat::<S, T>(simd, 6_i32.pow(digit));
+                let worth = splat::<S, T>(simd, 10_i32.pow(digit));
+                for _ in 1..6 {
+                    let carries = place.simd_ge(step);
+                    place = carries.select(place - step, place);
+                    shown = carries.select(shown + worth, shown);
+                }
+            }
+        }
+        shown + place
+    }
+
+    /// What one die is worth.
+    #[inline(always)]
+    fn fall<S: Simd>(
+        &mut self,
+        simd: S,
+        chunk: usize,
+        die: i32,
+        sides: Vector<S, T>,
+        rolled: Mask<S, T>,
+    ) -> Vector<S, T> {
+        let mut last = self.throw(simd, chunk, die, Throw::First, sides);
+        if let Some((test, number)) = self.dice.reroll {
+            let again = compare::<S, T>(test, last, self.page.load(simd, number, chunk));
+            last = again.select(self.throw(simd, chunk, die, Throw::Reroll, sides), last);
+        }
+        if let Some(max) = self.dice.max {
+            last = last.min(self.page.load(simd, max, chunk));
+        }
+        if let Some(min) = self.dice.min {
+            last = last.max(self.page.load(simd, min, chunk));
+        }
+        let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
+        let counted = match self.dice.reading {
+            Some((Reading::Count(test), number)) => {
+                Some((test, self.page.load(simd, number, chunk)))
+            }
+            _ => None,
+        };
+        let (mut total, mut going, mut hits, mut top) = (last, rolled, zero, sides);
+        if let Some(explode) = self.dice.explode {
+            top = self.shown(simd, sides - one);
+            let (trigger, number) = match explode {
+                Explode::On(test, number) => (test, self.page.load(simd, number, chunk)),
+                Explode::Top | Explode::Compounding => (Comparison::Equal, top),
+            };
+            for explosion in 0..=limits::EXPLOSIONS {
+                if let Some((test, target)) = counted {
+                    hits += (going & compare::<S, T>(test, last, target)).select(one, zero);
+                }
+                going &= compare::<S, T>(trigger, last, number);
+                if explosion == limits::EXPLOSIONS || !going.any_true() {
+                    break;
+                }
+                self.capped |= explosion + 1 == limits::EXPLOSIONS;
+                last = self.throw(simd, chunk, die, Throw::Explosion(explosion), sides);
+                total = going.select(total + last, total);
+            }
+        }
+        let Some((test, target)) = counted else { return total };
+        let whole = compare::<S, T>(test, total, target).select(one, zero);
+        if !self.dice.may_score_each_throw() {
+            return whole;
+        }
+        let in_reach =
+            if test == Comparison::Greater { target.simd_lt(top) } else { target.simd_le(top) };
+        in_reach.select(hits, whole)
+    }
+
+    /// Sorts from the highest down. A die that is not rolled counts as 0, and so sinks to the end.
+    #[inline(always)]
+    fn sorted<S: Simd>(
+        &mut self,
+        simd: S,
+        chunk: usize,
+        count: Vector<S, T>,
+        most: i32,
+        sides: Vector<S, T>,
+    ) -> Vector<S, T> {
+        let zero = splat::<S, T>(simd, 0);
+        let mut falling = [zero; MOST_SORTED];
+        for die in 0..most {
+            let rolled = splat::<S, T>(simd, die).simd_lt(count);
+            let mut sinking = rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
+            for held in &mut falling[..=die as usize] {
+                (*held, sinking) = (held.max(sinking), held.min(sinking));
+            }
+        }
+        let (reading, number) =
+            self.dice.reading.unwrap_or((Reading::DropLowest, Operand::Number(0)));
+        let number = self.page.load(simd, number, chunk).max(zero).min(count);
+        let (first, end) = match reading {
+            Reading::KeepHighest => (zero, number),
+            Reading::KeepLowest => (count - number, count),
+            Reading::DropHighest => (number, count),
+            Reading::DropLowest | Reading::Count(_) => (zero, count - number),
+        };
+        let mut total = zero;
+        for (face, place) in falling.iter().zip(0..most) {
+            let place = splat::<S, T>(simd, place);
+            total += (first.simd_le(place) & place.simd_lt(end)).select(*face, zero);
+        }
+        total
+    }
+
+    #[inline(never)]
+    fn lane_by_lane(&mut self, chunk: usize) -> Result<T::Array, Trouble> {
+        let numbers = self.dice.map(|&operand| self.page.lanes_of(operand, chunk));
+        let (mut results, mut falls) = (T::Array::default(), Vec::new());
+        for (lane, result) in results.as_mut().iter_mut().enumerate() {
+            let hand = Hand {
+                bits: Bits::of(self.page).lane(chunk, lane),
+                moment: self.moment,
+                roll: self.key,
+            };
+            *result =
+                narrowed(hand.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls))?;
+            self.capped |= falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
+        }
+        Ok(results)
+    }
+}
