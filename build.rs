@@ -39,8 +39,12 @@ fn widths(font: &[u8]) -> io::Result<String> {
     let mut known: Vec<_> =
         font.codepoint_ids().map(|(glyph, c)| (c as u32, advance(glyph))).collect();
     known.sort_unstable();
+    let runs = known.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| {
+        format!("({}, &{:?}),", run[0].0, run.iter().map(|it| it.1).collect::<Vec<_>>())
+    });
     let (height, other) = (font.height_unscaled(), advance(font.glyph_id(char::MAX)));
-    Ok(format!("Widths {{ height: {height:?}, other: {other}, known: &{known:?} }}"))
+    let runs: String = runs.collect();
+    Ok(format!("Widths {{ height: {height:?}, other: {other}, runs: &[{runs}] }}"))
 }
 
 fn main() -> io::Result<()> {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::key::Key;
 use super::program::{Branch, EventId, Instr, Join, Pool, Reg, Roll, SiteId, Term};
@@ -21,6 +22,8 @@ pub enum Recipe {
     Opaque,
     Compute(Op, Term, Term),
     Select(Term, Term, Term),
+    /// With its table's place among the builder's.
+    Lookup(Term, usize),
     /// What a branch with one arm gives: the second, wherever the first is false.
     Unless(Term, Term),
 }
@@ -38,6 +41,7 @@ pub struct Builder {
     literal: bool,
     recipes: Vec<Recipe>,
     known: FxHashMap<Recipe, Reg>,
+    tables: IndexSet<Arc<[i32]>, FxBuildHasher>,
     learned: Vec<(Recipe, Reg)>,
     instrs: Vec<Instr>,
     /// For each open block, where it starts in `instrs` and in `learned`.
@@ -159,6 +163,12 @@ impl Builder {
             (Op::Compare(comparison), ..) => return self.simplify_comparison(comparison, a, b),
             (Op::Multiply, ..) if left.lies_within(0, 1) => self.select(a, b, Term::ZERO),
             (Op::Multiply, ..) if right.lies_within(0, 1) => self.select(b, a, Term::ZERO),
+            (Op::Add | Op::Subtract, ..)
+                if risk.is_none()
+                    && let Some((base, offset)) = self.joined_offsets(op, a, b) =>
+            {
+                self.safe(Op::Add, base, Term::Const(offset))
+            }
             (Op::Subtract, ..) => match self.recipe(b) {
                 Recipe::Compute(Op::Min, x, y) if x == a || y == a => {
                     self.compute(Op::Excess, a, if x == a { y } else { x }, risk)
@@ -167,6 +177,18 @@ impl Builder {
             },
             _ => return self.through_select(op, a, b),
         })
+    }
+
+    /// Reads `x + 3 - 1` as `x` and 2, if no part of it can overflow.
+    fn joined_offsets(&self, op: Op, a: Term, b: Term) -> Option<(Term, i32)> {
+        let Recipe::Compute(first @ (Op::Add | Op::Subtract), base, Term::Const(by)) =
+            self.recipe(a)
+        else {
+            return None;
+        };
+        let offset = op.apply(first.apply(0, by).ok()?, b.constant()?).ok()?;
+        let is_safe = |op, by| !self.range(base).apply(op, Range::exactly(by)).may_fail;
+        (is_safe(first, by) && is_safe(Op::Add, offset)).then_some((base, offset))
     }
 
     /// Leaves only `<` and `==`, with any constant on the right.
@@ -306,9 +328,8 @@ impl Builder {
             }
             _ if table.iter().zip(0..).all(|(&entry, index)| entry == index) => index,
             _ => {
-                let to = self.fresh(range);
-                self.push(Instr::Lookup { to, index, table: table.clone() });
-                Term::Reg(to)
+                let recipe = Recipe::Lookup(index, self.tables.insert_full(table.clone()).0);
+                self.emit(recipe, range, |to| Instr::Lookup { to, index, table: table.clone() })
             }
         }
     }

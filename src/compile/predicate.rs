@@ -4,32 +4,57 @@
 //! does not apply. Dice can run for everyone because they depend on their key alone. A costly arm
 //! stays a branch with no `otherwise`, which the engine may skip, or run on just its own lanes.
 
+use rustc_hash::FxHashSet;
+
 use super::builder::{Builder, Closed, Recipe};
 use super::cost::{CHEAP, cost};
-use super::program::{Branch, FINISHED, Program, Stage, State, Term};
+use super::program::{Branch, Code, FINISHED, Program, Stage, Term};
 use super::prune::prune;
 use super::replay::Replay;
 use crate::language::arithmetic::Op;
 
-/// The same program, but that a day leaves a finished trajectory as it is.
+/// The same program, but that a day changes nothing that will be read of a finished trajectory.
 pub fn predicated(program: &Program) -> Program {
     let mut predicated = Replay::new(&program.ranges, true).program(program);
     prune(&mut predicated);
     predicated
 }
 
+fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
+    let mut read = FxHashSet::from_iter([Term::Reg(code.state[FINISHED].reg)]);
+    for stage in code.readings.iter().chain((code.cycles > 1).then_some(&code.next_cycle)) {
+        stage.body.iter().for_each(|instr| instr.each_read(&mut |term| _ = read.insert(term)));
+        read.extend(&stage.results);
+    }
+    read
+}
+
 /// What an arm gives, and its guard and code if it is too costly to run for everyone.
 type Arm = (Vec<Term>, Option<(Term, Closed)>);
 
 impl Replay<'_> {
-    pub(super) fn day_for_the_unfinished(&mut self, day: &Stage, state: &[State]) -> Stage {
+    pub(super) fn day_for_the_unfinished(&mut self, code: &Code) -> Stage {
+        let (Code { day, state, .. }, lasting) = (code, read_after_finishing(code));
         let olds: Vec<Term> = state.iter().map(|state| self.get(Term::Reg(state.reg))).collect();
         self.builder.open();
         let playing = self.builder.not(olds[FINISHED]);
         self.guard = playing;
         let news = self.block(&day.body, day.results.iter().copied());
         self.guard = Term::ONE;
-        let keep_or_change = |(new, old): (Term, Term)| match self.builder.recipe(new) {
+        // The others read `finished`, so it can be written in place only if it comes last.
+        let mut results = news;
+        for ((new, old), state) in results.iter_mut().zip(olds).zip(state).rev() {
+            let may_drift = !lasting.contains(&Term::Reg(state.reg))
+                && self.builder.range(old).holds(self.builder.range(*new));
+            if !may_drift {
+                *new = self.changed_while(playing, *new, old);
+            }
+        }
+        Stage { body: self.builder.close().instrs, results }
+    }
+
+    fn changed_while(&mut self, playing: Term, new: Term, old: Term) -> Term {
+        match self.builder.recipe(new) {
             // Most values already choose between new and old, so one selection serves for both.
             Recipe::Select(when, then, otherwise)
                 if playing != Term::ONE && (then == old || otherwise == old) =>
@@ -43,9 +68,7 @@ impl Replay<'_> {
                 self.factored(changes, new, old)
             }
             _ => self.factored(playing, new, old),
-        };
-        let results = news.into_iter().zip(olds).map(keep_or_change).collect();
-        Stage { body: self.builder.close().instrs, results }
+        }
     }
 
     pub(super) fn predicate(&mut self, branch: &Branch, when: Term) -> Vec<Term> {

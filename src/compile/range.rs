@@ -65,6 +65,10 @@ impl Range {
         low <= self.low && self.high <= high
     }
 
+    pub fn holds(self, other: Range) -> bool {
+        self.union(other) == self
+    }
+
     pub fn union(self, other: Range) -> Range {
         Range {
             low: self.low.min(other.low),

@@ -43,11 +43,8 @@ impl<'a> Replay<'a> {
         let state: Vec<State> =
             old.state.iter().map(|state| State { reg: self.rename(state.reg), ..*state }).collect();
         let opening = self.stage(&old.opening);
-        let day = if self.predicates {
-            self.day_for_the_unfinished(&old.day, &old.state)
-        } else {
-            self.stage(&old.day)
-        };
+        let day =
+            if self.predicates { self.day_for_the_unfinished(old) } else { self.stage(&old.day) };
         let next_cycle = self.stage(&old.next_cycle);
         let readings = old.readings.iter().map(|reading| self.stage(reading)).collect();
         let code = Code { state, opening, day, next_cycle, readings, ..*old };

@@ -1,6 +1,6 @@
 //! Counts of each outcome, and exact sums, which merge to the same result in any order.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
 use super::readout::{Readout, Values};
@@ -34,36 +34,22 @@ impl Default for Histogram {
     }
 }
 
-#[inline(always)]
-fn occurrences(values: &[i16], wanted: i16) -> u32 {
-    let mut total = 0;
-    for part in values.chunks(1 << 15) {
-        let mut count = 0;
-        for &value in part {
-            count += u16::from(value == wanted);
-        }
-        total += u32::from(count);
-    }
-    total
-}
-
 impl Histogram {
     /// `dense` is scratch space.
     pub fn add(&mut self, level: Level, results: &Readout, dense: &mut Vec<u32>) {
         /// Up to this many values, a vector pass for each beats counting one by one.
         const FEW: usize = 24;
         let (low, high) = results.ends();
-        let (span, mut rest) = (high.abs_diff(low) as usize + 1, results.count() as u32);
+        let (span, count) = (high.abs_diff(low) as usize + 1, results.count());
         match results.values() {
-            _ if rest == 0 => return,
-            Values::Same(value) => self.record(value, rest),
-            Values::Narrow(values) if span <= FEW => {
-                for value in low..high {
-                    let count = dispatch!(level, _ => occurrences(values, value as i16));
-                    self.record(value, count);
-                    rest -= count;
+            _ if count == 0 => return,
+            Values::Same(value) => self.record(value, count as u32),
+            Values::Narrow(_) if span <= FEW => {
+                let mut below = 0;
+                for value in low..=high {
+                    let so_far = if value < high { results.at_most(level, value) } else { count };
+                    self.record(value, (so_far - std::mem::replace(&mut below, so_far)) as u32);
                 }
-                self.record(high, rest);
             }
             Values::Narrow(values) => self.add_each(values, low, span, dense),
             Values::Wide(values) => self.add_each(values, low, span, dense),

@@ -1,5 +1,6 @@
 //! One reading of every trajectory in a batch, held in as few bytes as its values allow.
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 #[derive(Clone, Debug, Default)]
@@ -26,8 +27,8 @@ impl Readout {
         self.wide.clear();
     }
 
-    pub fn set<T: Copy + Ord + Into<i32>>(&mut self, level: Level, values: &[T]) {
-        let (low, high) = dispatch!(level, _ => ends(values));
+    pub fn set<T: SimdIntElement + Into<i32>>(&mut self, level: Level, values: &[T]) {
+        let (low, high) = dispatch!(level, simd => ends(simd, values));
         self.set_same(low, values.len());
         self.high = high;
         let values = values.iter().map(|&value| value.into());
@@ -71,16 +72,18 @@ impl Readout {
         }
     }
 
+    /// How many do not pass `limit`, which must lie between the ends.
+    pub fn at_most(&self, level: Level, limit: i32) -> usize {
+        match self.values() {
+            Values::Same(_) => self.count,
+            Values::Narrow(values) => dispatch!(level, simd => at_most(simd, values, limit as i16)),
+            Values::Wide(values) => dispatch!(level, simd => at_most(simd, values, limit)),
+        }
+    }
+
     /// The smallest value that `rank` of them do not pass. It gallops out from `near`, and counts
     /// in vectors, which for a good guess beats any sorting.
     pub fn ranked(&self, level: Level, rank: usize, near: i32) -> i32 {
-        let reaches = |limit: i64| {
-            rank <= match self.values() {
-                Values::Same(_) => self.count,
-                Values::Narrow(values) => dispatch!(level, _ => at_most(values, limit as i16)),
-                Values::Wide(values) => dispatch!(level, _ => at_most(values, limit as i32)),
-            }
-        };
         let (mut low, mut high) = (i64::from(self.low), i64::from(self.high));
         let (mut next, mut stride) = (i64::from(near), 1);
         while low < high {
@@ -91,7 +94,7 @@ impl Readout {
             } else {
                 (low + high) >> 1
             };
-            if reaches(tried) {
+            if rank <= self.at_most(level, tried as i32) {
                 (high, next) = (tried, tried - stride);
             } else {
                 (low, next) = (tried + 1, tried + stride);
@@ -121,27 +124,37 @@ impl Readout {
     }
 }
 
+/// This and `at_most` name their vectors, for the static site is built with no vectoriser.
 #[inline(always)]
-fn ends<T: Copy + Ord + Into<i32>>(values: &[T]) -> (i32, i32) {
-    let Some(&first) = values.first() else { return (0, 0) };
-    let (mut low, mut high) = (first, first);
-    for &value in values {
-        (low, high) = (low.min(value), high.max(value));
+fn ends<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T]) -> (i32, i32) {
+    let mut ends = [T::Native::<S>::splat(simd, values.first().copied().unwrap_or_default()); 2];
+    let mut chunks = values.chunks_exact(ends[0].as_slice().len());
+    for chunk in &mut chunks {
+        let chunk = T::Native::<S>::from_slice(simd, chunk);
+        ends = [ends[0].min(chunk), ends[1].max(chunk)];
     }
-    (low.into(), high.into())
+    let rest = chunks.remainder().iter().copied();
+    (
+        rest.clone().fold(ends[0].reduce_min(), T::min).into(),
+        rest.fold(ends[1].reduce_max(), T::max).into(),
+    )
 }
 
 #[inline(always)]
-fn at_most<T: Copy + Ord>(values: &[T], limit: T) -> usize {
-    let mut total = 0;
-    for part in values.chunks(1 << 15) {
-        let mut count = 0;
-        for &value in part {
-            count += u16::from(value <= limit);
+fn at_most<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T], limit: T) -> usize {
+    let (zero, one) =
+        (T::Native::<S>::splat(simd, false.into()), T::Native::<S>::splat(simd, true.into()));
+    let (limits, mut above) = (T::Native::<S>::splat(simd, limit), 0);
+    // A part's count must fit a lane.
+    for part in values.chunks(1 << 14) {
+        let (mut chunks, mut counts) = (part.chunks_exact(zero.as_slice().len()), zero);
+        for chunk in &mut chunks {
+            counts += T::Native::<S>::from_slice(simd, chunk).simd_gt(limits).select(one, zero);
         }
-        total += usize::from(count);
+        above += counts.reduce_sum().into() as usize;
+        above += chunks.remainder().iter().filter(|&&value| value > limit).count();
     }
-    total
+    values.len() - above
 }
 
 fn sum<T: Copy + Into<i32>>(level: Level, values: &[T]) -> i128 {

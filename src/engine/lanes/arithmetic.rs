@@ -4,23 +4,14 @@ use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
+use super::entries::{Entries, with_entries};
+use super::product::reread;
 use super::tape::{Column, Operand, Sum, Table, Test, Window};
 use super::trouble::Trouble;
 use super::vector::{
-    self, Entries, FromColumn, FromNumber, Mask, Page, Source, Vector, Width, splat, with_sources,
+    FromColumn, FromNumber, Mask, Page, Source, Vector, Width, fill, splat, with_sources,
 };
 use crate::language::arithmetic::Op;
-
-/// Sets each chunk of a column, with `$chunk` bound to its number.
-macro_rules! fill {
-    ($page:ident, $to:expr, |$chunk:ident| $vector:expr) => {{
-        let target = $page.column($to);
-        // Every column has this length, so counting up to it leaves no bounds to check.
-        for $chunk in 0..$page.chunks {
-            target[$chunk].store::<S>($vector);
-        }
-    }};
-}
 
 #[derive(Clone, Copy)]
 struct Within<'a, S: Simd, T: Width> {
@@ -162,7 +153,7 @@ pub fn divide<S: Simd, T: Width>(
         return fill!(page, to, |chunk| (a[chunk].load(simd) + plus) >> (shift + 1));
     }
     let multiplier = Cell::new((1_u64 << (bits + shift + 1)).div_ceil(divisor as u64) as u32);
-    let multiplier = vector::reread(&multiplier);
+    let multiplier = reread(&multiplier);
     fill!(page, to, |chunk| {
         // Flipping the bits of a negative number, before and after, makes it round down.
         let numbers = a[chunk].load(simd) + plus;
@@ -218,7 +209,7 @@ pub fn look_up<S: Simd, T: Width>(
     table: &Table,
 ) {
     let index = page.column(index);
-    vector::with_entries!(simd, table, |entry| fill!(page, to, |chunk| Entries::<S, T>::at(
+    with_entries!(simd, table, |entry| fill!(page, to, |chunk| Entries::<S, T>::at(
         entry,
         index[chunk].load(simd)
     )));

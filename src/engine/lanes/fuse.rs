@@ -255,6 +255,12 @@ impl<'a> Fuser<'a> {
         };
         let sum = |subtract, low| Summed { a, b, subtract, low, high: self.largest };
         match (op, b) {
+            // A die's step can add a number, but not take one away.
+            (Op::Subtract, Term::Const(less))
+                if fits(op) && matches!(self.sole_source(a), Some(Instr::Roll(_))) =>
+            {
+                Some(Summed { b: Term::Const(-less), ..sum(false, -self.largest) })
+            }
             (Op::Add | Op::Subtract, _) if fits(op) => Some(sum(op == Op::Subtract, -self.largest)),
             (Op::Excess, _) if fits(Op::Subtract) => Some(sum(true, 0)),
             (Op::Min | Op::Max, Term::Const(bound)) if self.fits(b) => {

@@ -6,12 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::arithmetic::{copy, largest_size, narrowed};
+use super::entries::{Entries, with_entries};
+use super::product::{high_product, reread};
 use super::tape::{Column, Operand, Table};
 use super::trouble::Trouble;
-use super::vector::{
-    Chunk, Entries, Mask, PAGE, Page, Source, Vector, Width, high_product, reread, splat,
-    with_entries, with_sources,
-};
+use super::vector::{Chunk, Mask, PAGE, Page, Source, Vector, Width, fill, splat, with_sources};
 use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
@@ -74,8 +73,8 @@ impl<S: Simd> Thrower<S> {
         let words = self.words(simd, bits, chunk);
         let sizes: u16x32<S> = sides.bitcast();
         let faces: Vector<S, T> = high_product(words, sizes).bitcast();
-        let doubtful = (words * sizes).simd_lt(doubt.bitcast::<u16x32<S>>());
-        if doubtful.any_true() {
+        let sure = (words * sizes).simd_ge(doubt.bitcast::<u16x32<S>>());
+        if !sure.all_true() {
             return Vector::<S, T>::load_array(
                 simd,
                 bits.settle(
@@ -83,7 +82,7 @@ impl<S: Simd> Thrower<S> {
                     self.key,
                     sides.to_array(),
                     faces.to_array(),
-                    doubtful.to_bitmask(),
+                    (!sure).to_bitmask(),
                 ),
             );
         }
@@ -107,7 +106,7 @@ impl<'a, T: Width> Bits<'a, T> {
     #[cold]
     #[inline(never)]
     fn settle(
-        &self,
+        self,
         chunk: usize,
         key: Key,
         sides: T::Array,
@@ -124,9 +123,18 @@ impl<'a, T: Width> Bits<'a, T> {
     }
 }
 
+/// How many of the 65,536 products a die must reject. A table spares each step a division.
 #[inline(always)]
 fn doubt<S: Simd, T: Width>(simd: S, sides: i32) -> Vector<S, T> {
-    splat::<S, T>(simd, 0x1_0000 % sides.max(1))
+    static REJECTED: [u16; SMALL_DIE as usize + 1] = {
+        let (mut all, mut sides) = ([0; _], 1);
+        while sides < all.len() {
+            all[sides] = (0x1_0000 % sides) as u16;
+            sides += 1;
+        }
+        all
+    };
+    splat::<S, T>(simd, REJECTED[sides as usize].into())
 }
 
 #[inline(always)]
@@ -140,12 +148,20 @@ pub fn die<S: Simd, T: Width>(
 ) {
     let (bits, thrower) = (Bits::of(page), Thrower::new::<T>(simd, moment, throw));
     let (doubt, one) = (doubt::<S, T>(simd, sides), splat::<S, T>(simd, 1));
-    let (sides, target) = (Cell::new(sides), page.column(to));
+    let (shift, never_rejects) = (16 - sides.ilog2(), sides > 1 && sides.count_ones() == 1);
+    let sides = Cell::new(sides);
     let sides = reread(&sides);
     with_sources!(simd, page, [plus], {
-        for (chunk, target) in target.iter().enumerate() {
-            let faces = thrower.faces(simd, &bits, chunk, splat::<S, T>(simd, sides.get()), doubt);
-            target.store::<S>(faces + (plus.at(chunk) + one));
+        if never_rejects {
+            fill!(page, to, |chunk| {
+                let faces = thrower.words(simd, &bits, chunk) >> shift;
+                faces.bitcast::<Vector<S, T>>() + (plus.at(chunk) + one)
+            });
+        } else {
+            fill!(page, to, |chunk| {
+                let sides = splat::<S, T>(simd, sides.get());
+                thrower.faces(simd, &bits, chunk, sides, doubt) + (plus.at(chunk) + one)
+            });
         }
     });
 }

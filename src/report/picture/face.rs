@@ -3,11 +3,12 @@
 use crate::answer::chart::Ink;
 use crate::language::text::harmless;
 
-/// In the font's own units, with the letters in order.
+/// In the font's own units.
 struct Widths {
     height: f32,
     other: u16,
-    known: &'static [(u32, u16)],
+    /// A letter, and the widths from it on, in order.
+    runs: &'static [(u32, &'static [u16])],
 }
 
 /// Regular, and bold.
@@ -40,9 +41,11 @@ impl Align {
 
 impl Face {
     pub fn advance(self, letter: char) -> f64 {
-        let Widths { height, other, known } = WIDTHS[usize::from(self.is_bold)];
-        let place = known.binary_search_by_key(&letter.into(), |(letter, _)| *letter);
-        (self.size as f32 / height * f32::from(place.map_or(other, |it| known[it].1))).into()
+        let (Widths { height, other, runs }, letter) =
+            (&WIDTHS[usize::from(self.is_bold)], u32::from(letter));
+        let run = runs[..runs.partition_point(|(first, _)| *first <= letter)].last();
+        let width = run.and_then(|(first, widths)| widths.get((letter - first) as usize));
+        (self.size as f32 / height * f32::from(*width.unwrap_or(other))).into()
     }
 
     pub fn width(self, text: &str) -> f64 {

@@ -1,9 +1,9 @@
 //! Long work: spread over threads, followed, and cancelled.
 
-use crate::language::halt;
 use rayon::prelude::*;
 
 use crate::language::diagnostic::{Error, Result};
+use crate::language::halt;
 use crate::language::stack::with_room;
 
 /// Follows long work, counted in trajectories.
@@ -29,7 +29,15 @@ pub fn each<I: Send, T: Send>(
     work: impl Fn(I) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let items: Vec<I> = items.into_iter().collect();
-    let items = items.into_par_iter().inspect(|_| halt::if_asked());
-    let done: Vec<_> = items.map(|item| with_room(|| work(item))).collect();
-    done.into_iter().collect()
+    let (mut done, work): (Vec<_>, _) = (items.iter().map(|_| None).collect(), &work);
+    let jobs = items.into_iter().zip(&mut done);
+    run_all(jobs.map(|(item, done)| Box::new(move || *done = Some(work(item))) as Job).collect());
+    done.into_iter().flatten().collect()
+}
+
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
+/// Not generic, since a copy of rayon for each caller swells the build and the static site.
+fn run_all(jobs: Vec<Job>) {
+    jobs.into_par_iter().inspect(|_| halt::if_asked()).for_each(with_room);
 }
