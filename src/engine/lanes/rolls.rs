@@ -88,6 +88,36 @@ impl<S: Simd> Thrower<S> {
         }
         faces
     }
+
+    /// Faces counted from 1, for every chunk of a page.
+    #[inline(always)]
+    fn down_page<T: Width>(
+        &self,
+        simd: S,
+        page: &Page<T>,
+        sides: Operand,
+        fallen: &mut [Vector<S, T>],
+    ) {
+        let (bits, one) = (Bits::of(page), splat::<S, T>(simd, 1));
+        match sides {
+            Operand::Number(sides) => {
+                let (doubt, sides) = (doubt::<S, T>(simd, sides.max(1)), Cell::new(sides.max(1)));
+                let sides = reread(&sides);
+                for (chunk, fallen) in fallen[..page.chunks].iter_mut().enumerate() {
+                    let sides = splat::<S, T>(simd, sides.get());
+                    *fallen = self.faces(simd, &bits, chunk, sides, doubt) + one;
+                }
+            }
+            Operand::Column(sides) => {
+                for (chunk, (fallen, sides)) in
+                    fallen.iter_mut().zip(page.column(sides)).enumerate()
+                {
+                    let sides = sides.load(simd).max(one);
+                    *fallen = self.faces(simd, &bits, chunk, sides, sides) + one;
+                }
+            }
+        }
+    }
 }
 
 impl<'a, T: Width> Bits<'a, T> {
@@ -249,36 +279,42 @@ pub fn handful<S: Simd, T: Width>(
     {
         return false;
     }
-    let (bits, zero, one) = (Bits::of(page), splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
+    let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
     // The lowest are the highest when counted down from above the top face. 0 is no die at all.
     let (above, mut held) = (splat::<S, T>(simd, SMALL_DIE + 1), [[zero; PAGE]; MOST_KEPT]);
     let mut fallen = [zero; PAGE];
-    let (fallen, exact_doubt) = (&mut fallen[..page.chunks], doubt::<S, T>(simd, top as i32));
+    let (fallen, count) = (&mut fallen[..page.chunks], dice.count);
     for die in 0..most as i32 {
-        let (thrower, die) = (
-            Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First)),
-            splat::<S, T>(simd, die),
-        );
-        for (chunk, fallen) in fallen.iter_mut().enumerate() {
-            let sides = page.load(simd, dice.sides, chunk).max(one);
-            let doubt = if dice.sides.column().is_some() { sides } else { exact_doubt };
-            let face = thrower.faces(simd, &bits, chunk, sides, doubt) + one;
-            let worth = match dice.reading {
-                Some((Reading::Count(test), target)) => {
-                    compare::<S, T>(test, face, page.load(simd, target, chunk)).select(one, zero)
+        let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
+        thrower.down_page(simd, page, dice.sides, fallen);
+        match dice.reading {
+            Some((Reading::Count(test), target)) => {
+                for (chunk, fallen) in fallen.iter_mut().enumerate() {
+                    let target = page.load(simd, target, chunk);
+                    *fallen = compare::<S, T>(test, *fallen, target).select(one, zero);
                 }
-                _ if keeps_lowest => above - face,
-                _ => face,
-            };
-            *fallen = die.simd_lt(page.load(simd, dice.count, chunk)).select(worth, zero);
+            }
+            _ if keeps_lowest => {
+                for fallen in fallen.iter_mut() {
+                    *fallen = above - *fallen;
+                }
+            }
+            _ => {}
         }
-        for place in &mut held[..kept.max(1) as usize] {
+        let (die, [best, lesser @ ..]) = (splat::<S, T>(simd, die), &mut held);
+        with_sources!(simd, page, [count], {
+            for (chunk, (held, fallen)) in best.iter_mut().zip(fallen.iter_mut()).enumerate() {
+                let worth = die.simd_lt(count.at(chunk)).select(*fallen, zero);
+                match kept {
+                    0 => *held += worth,
+                    1 => *held = held.max(worth),
+                    _ => (*held, *fallen) = (held.max(worth), held.min(worth)),
+                }
+            }
+        });
+        for place in &mut lesser[..kept.max(1) as usize - 1] {
             for (held, sinking) in place.iter_mut().zip(fallen.iter_mut()) {
-                (*held, *sinking) = if kept == 0 {
-                    (*held + *sinking, zero)
-                } else {
-                    (held.max(*sinking), held.min(*sinking))
-                };
+                (*held, *sinking) = (held.max(*sinking), held.min(*sinking));
             }
         }
     }
@@ -304,8 +340,7 @@ pub fn pool<S: Simd, T: Width>(
     (moment, key): (Key, Key),
     count: Operand,
 ) -> Result<(), Trouble> {
-    let (bits, faces) =
-        (Bits::of(page), totals.first().map_or(1, |(_, table)| table.entries.len()));
+    let faces = totals.first().map_or(1, |(_, table)| table.entries.len());
     let most = largest_size(simd, page, count).min(limits::DICE.into());
     let largest = totals.iter().map(|(_, table)| i64::from(table.size)).max();
     if faces > SMALL_DIE as usize || most * largest.unwrap_or(0) > T::LARGEST.into() {
@@ -314,19 +349,17 @@ pub fn pool<S: Simd, T: Width>(
     for (to, _) in totals {
         copy(simd, page, *to, Operand::Number(0));
     }
-    let (sides, doubt) = (Cell::new(faces as i32), doubt::<S, T>(simd, faces as i32));
-    let sides = reread(&sides);
-    let mut fallen = [doubt; PAGE];
+    let (one, sides) = (splat::<S, T>(simd, 1), Operand::Number(faces as i32));
+    let mut fallen = [one; PAGE];
     for die in 0..most as i32 {
         let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
-        for (chunk, fallen) in fallen[..page.chunks].iter_mut().enumerate() {
-            *fallen = thrower.faces(simd, &bits, chunk, splat::<S, T>(simd, sides.get()), doubt);
-        }
+        thrower.down_page(simd, page, sides, &mut fallen);
         let die = splat::<S, T>(simd, die);
         for (to, table) in totals {
             with_entries!(simd, table, |entries| {
                 for (chunk, (total, fallen)) in page.column(*to).iter().zip(&fallen).enumerate() {
-                    let (so_far, shown) = (total.load(simd), Entries::<S, T>::at(entries, *fallen));
+                    let (so_far, shown) =
+                        (total.load(simd), Entries::<S, T>::at(entries, *fallen - one));
                     total.store::<S>(
                         die.simd_lt(page.load(simd, count, chunk)).select(so_far + shown, so_far),
                     );
