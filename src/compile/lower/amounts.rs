@@ -9,6 +9,7 @@ use crate::compile::program::{Happening, Term};
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
+use crate::model::game::Value;
 use crate::model::game::ids::ValueId;
 use crate::model::game::tree::{Block, Expr, Kind, Row, Step, Target};
 
@@ -96,7 +97,14 @@ impl Amounts for Block {
             let (kept, site) =
                 (lowering.builder.select(replaces, Term::ZERO, old), lowering.site(at));
             let new = lowering.builder.compute(Op::Add, kept, amount, Some(site));
-            lowering.count_statement(at).and_then(|()| lowering.store(value, new))
+            // Storing applies the bounds. One that has moved must wait, in a row that skips the value.
+            let Value { min, max, .. } = lowering.game.value(value);
+            let is_stored = match min.iter().chain(max).all(|it| lowering.amount(it).is_some()) {
+                true => Term::ONE,
+                false => lowering.of_case(&fall, |case| of(case).is_some().into()),
+            };
+            lowering.count_statement(at)?;
+            lowering.when(is_stored, false, &mut |this| this.store(value, new))
         };
         Some(values.into_iter().try_for_each(change).map(|()| Outcome::NOTHING))
     }
