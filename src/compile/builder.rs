@@ -275,11 +275,14 @@ impl Builder {
         {
             return if truth { then } else { otherwise };
         }
-        if let Recipe::Select(test, _, otherwise) | Recipe::Unless(test, otherwise) =
-            self.recipe(term)
-            && self.rules_out(test, when, truth, 3)
-        {
-            return otherwise;
+        let unchanged = |&term: &Term| match self.recipe(term) {
+            Recipe::Select(test, _, otherwise) | Recipe::Unless(test, otherwise) => {
+                self.rules_out(test, when, truth, 4).then_some(otherwise)
+            }
+            _ => None,
+        };
+        if let Some(oldest) = std::iter::successors(unchanged(&term), unchanged).take(8).last() {
+            return oldest;
         }
         let is_settled =
             self.follows(term, when, truth) && (!truth || self.range(term).lies_within(0, 1));

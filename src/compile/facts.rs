@@ -163,11 +163,14 @@ impl Play<'_> {
             }
             self.set(&regs, &current);
             self.block(&repeat.body);
+            // A pass that starts within the last one's ranges can find nothing new.
+            let mut is_settled = true;
             for (index, &next) in nexts.iter().enumerate() {
+                is_settled &= current[index].holds(self.get(next));
                 current[index] = self.get(next);
                 seen[index] = seen[index].union(current[index]);
             }
-            if is_rough {
+            if is_rough || is_settled {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::builder::{Builder, Closed, Recipe};
 use super::cost::{CHEAP, cost};
-use super::program::{Branch, Code, FINISHED, Program, Stage, Term};
+use super::program::{Branch, Code, FINISHED, Instr, Program, Repeat, Stage, Term};
 use super::prune::prune;
 use super::replay::Replay;
 use crate::language::arithmetic::Op;
@@ -125,6 +125,61 @@ impl Replay<'_> {
 
     fn region(&mut self, (guard, block): (Term, Closed), pairs: &[(Term, Term)]) -> Vec<Term> {
         self.builder.branch(guard, false, [block, Builder::empty_block()], pairs)
+    }
+
+    /// Whether a loop's first pass will do anything, if that can be asked beforehand. Most `while`s
+    /// are false from the start on most days.
+    pub(super) fn starts(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
+        let (test, stops_if) = repeat.body.iter().find_map(|instr| match *instr {
+            Instr::Select { to, when, then, otherwise }
+                if Term::Reg(to) == repeat.carried[0].next =>
+            {
+                [then, otherwise]
+                    .contains(&Term::ZERO)
+                    .then_some((when.reg()?, otherwise != Term::ZERO))
+            }
+            _ => None,
+        })?;
+        let (asking, rest) =
+            repeat.body.split_at(1 + repeat.body.iter().position(|it| it.sets().contains(&test))?);
+        repeat
+            .carried
+            .iter()
+            .zip(firsts)
+            .for_each(|(carried, &first)| self.set(carried.reg, first));
+        self.builder.open();
+        let answer = self.calculate(asking).then(|| self.get(Term::Reg(test)));
+        // The rest of the pass is tried as if it stops, and must then leave everything as it was.
+        self.set(test, Term::Const(stops_if.into()));
+        let answer = answer.filter(|&answer| {
+            (!stops_if || self.builder.range(answer).lies_within(0, 1))
+                && self.calculate(rest)
+                && repeat
+                    .carried
+                    .iter()
+                    .zip(firsts)
+                    .skip(1)
+                    .all(|(it, &first)| self.get(it.next) == first)
+        });
+        let tried = self.builder.close();
+        let answer = answer?;
+        self.builder.splice(tried);
+        Some(if stops_if { self.builder.not(answer) } else { answer })
+    }
+
+    /// Replays a block, but gives up at anything that would run and does more than calculate.
+    fn calculate(&mut self, block: &[Instr]) -> bool {
+        block.iter().all(|instr| {
+            let is_harmless = match instr {
+                Instr::Branch(it)
+                    if let Some(truth) = self.builder.range(self.get(it.when)).truth() =>
+                {
+                    if truth { &it.then } else { &it.otherwise }.iter().all(Instr::only_calculates)
+                }
+                _ => instr.only_calculates(),
+            };
+            is_harmless.then(|| self.instr(instr)).is_some()
+        })
     }
 
     /// A selection, moved inside what its two sides share: `x + 1` or `x + 2` is `x + (1 or 2)`.

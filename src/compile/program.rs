@@ -208,6 +208,21 @@ impl Instr {
         }
     }
 
+    /// Whether it neither rolls, nor notes, nor can fail.
+    pub fn only_calculates(&self) -> bool {
+        match self {
+            Instr::Compute { risk, .. } => risk.is_none(),
+            Instr::Select { .. } | Instr::Lookup { .. } => true,
+            Instr::Branch(it) => it.then.iter().chain(&it.otherwise).all(Instr::only_calculates),
+            Instr::Roll(_)
+            | Instr::Pool(_)
+            | Instr::Choose(_)
+            | Instr::Check { .. }
+            | Instr::Note { .. }
+            | Instr::Repeat(_) => false,
+        }
+    }
+
     /// The registers that it sets for what follows it.
     pub fn sets(&self) -> Vec<Reg> {
         match self {

@@ -21,12 +21,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    #[inline]
     fn between(low: i64, high: i64) -> Self {
         let limit = i64::from(LARGEST);
         let range = Range::new(low.clamp(-limit, limit) as i32, high.clamp(-limit, limit) as i32);
         Estimate { range, may_fail: low < -limit || high > limit }
     }
 
+    #[inline]
     fn spanning(values: impl IntoIterator<Item = i64>) -> Self {
         let (low, high) = values
             .into_iter()
@@ -48,6 +50,7 @@ impl Range {
         Range { low, high, small }
     }
 
+    #[inline]
     pub fn exactly(value: i32) -> Self {
         Range::new(value, value)
     }
@@ -56,6 +59,7 @@ impl Range {
         (self.low == self.high).then_some(self.low)
     }
 
+    #[inline]
     pub fn contains(self, value: i32) -> bool {
         (self.low..=self.high).contains(&value)
             && (!(0..64).contains(&value) || self.small >> value & 1 == 1)
@@ -69,6 +73,7 @@ impl Range {
         self.union(other) == self
     }
 
+    #[inline]
     pub fn union(self, other: Range) -> Range {
         Range {
             low: self.low.min(other.low),
@@ -78,10 +83,12 @@ impl Range {
     }
 
     /// Whether it is always true or always false, as a condition.
+    #[inline]
     pub fn truth(self) -> Option<bool> {
         if self.only() == Some(0) { Some(false) } else { (!self.contains(0)).then_some(true) }
     }
 
+    #[inline]
     pub fn select(self, then: Range, otherwise: Range) -> Range {
         self.truth().map_or(then.union(otherwise), |truth| if truth { then } else { otherwise })
     }
@@ -102,7 +109,7 @@ impl Range {
         self.ends().map(|end| end.clamp(low.into(), high.into()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, op: Op, other: Range) -> Estimate {
         let ([a, b], [c, d]) = (self.ends(), other.ends());
         match op {
@@ -145,6 +152,7 @@ impl Range {
         Estimate { may_fail: estimate.may_fail || refuses, ..estimate }
     }
 
+    #[inline]
     fn compare(self, comparison: Comparison, other: Range) -> Option<bool> {
         if let Comparison::Equal | Comparison::Unequal = comparison {
             let equal = match (self.only(), other.only()) {
@@ -188,11 +196,9 @@ impl Range {
 
     pub fn of_symbol(count: Range, die: &CustomDie, symbol: SymbolId) -> Estimate {
         let [fewest, most] = count.ends_within(0, limits::DICE);
-        Estimate::spanning(
-            die.faces
-                .iter()
-                .flat_map(|face| [fewest, most].map(|count| count * i64::from(face[symbol.0]))),
-        )
+        let shown = Estimate::spanning(die.faces.iter().map(|face| face[symbol.0].into()));
+        let [low, high] = shown.range.ends();
+        Estimate::spanning([fewest * low, fewest * high, most * low, most * high])
     }
 }
 

@@ -90,7 +90,7 @@ impl<'a> Replay<'a> {
         self.builder.select(self.guard, term, harmless)
     }
 
-    fn instr(&mut self, instr: &Instr) {
+    pub fn instr(&mut self, instr: &Instr) {
         match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
@@ -189,6 +189,9 @@ impl<'a> Replay<'a> {
     fn repeat(&mut self, repeat: &Repeat) {
         let mut firsts: Vec<Term> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
+        if let Some(starts) = self.predicates.then(|| self.starts(repeat, &firsts)).flatten() {
+            firsts[0] = self.builder.select(starts, firsts[0], Term::ZERO);
+        }
         firsts[0] = self.guarded(firsts[0], Term::ZERO);
         let mut kept = Vec::new();
         for (index, (carried, &first)) in repeat.carried.iter().zip(&firsts).enumerate() {
