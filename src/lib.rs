@@ -23,8 +23,7 @@
 //! The default feature, `cli`, adds all that needs an operating system: the command, files on
 //! disk, PNG, and the breakdowns that polars makes. Without it, files come through [`Files`].
 
-#![cfg_attr(not(target_arch = "wasm32"), forbid(unsafe_code))]
-#![cfg_attr(target_arch = "wasm32", deny(unsafe_code))]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Only the command asks most of the studies, and they must still build without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

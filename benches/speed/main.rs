@@ -1,4 +1,4 @@
-//! The engine beside the same rules hard-coded, on one thread.
+//! The engine beside the same rules hard-coded, on one thread. An argument picks a scenario.
 
 mod convalescence;
 mod die;
@@ -67,6 +67,9 @@ fn race<const PLANS: usize, const METRICS: usize>(
     metrics: [&str; METRICS],
     twin: fn(u64) -> [[f64; METRICS]; PLANS],
 ) {
+    if std::env::args().skip(1).any(|word| !word.starts_with('-') && !path.contains(&word)) {
+        return;
+    }
     let scenario = load(path);
     let run = || scenario.run().expect("a shipped scenario runs");
     let played = run();

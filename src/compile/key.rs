@@ -11,13 +11,20 @@ pub struct Key(pub u64);
 impl Key {
     pub const ROOT: Key = Key(0);
 
-    /// Mixes in one more step, with the finaliser of Steele, Lea and Flood's SplitMix64.
+    /// The numbers of the finaliser of Steele, Lea and Flood's SplitMix64.
+    pub const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+    pub const ROUNDS: [(u32, u64); 2] = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)];
+    pub const LAST_SHIFT: u32 = 31;
+
+    /// Mixes in one more step.
     #[inline]
     pub fn with(self, step: u64) -> Key {
-        let mut bits = (self.0 ^ step).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Key(bits ^ (bits >> 31))
+        let round = |bits: u64, (shift, factor): (u32, u64)| {
+            u64::wrapping_mul(bits ^ (bits >> shift), factor)
+        };
+        let bits = (self.0 ^ step).wrapping_add(Key::STEP);
+        let bits = round(round(bits, Key::ROUNDS[0]), Key::ROUNDS[1]);
+        Key(bits ^ (bits >> Key::LAST_SHIFT))
     }
 
     pub fn with_name(self, name: &str) -> Key {

@@ -1,6 +1,6 @@
 //! A closer look at the first trajectories: each day's results, and what each rule did.
 
-use super::lanes::{Batch, Notes, Playable, Scratch, simd_level};
+use super::lanes::{Batch, Notes, Playable, Scratch};
 use super::look::{Look, Looks};
 use super::readout::Readout;
 use super::sample::lanes_within;
@@ -26,20 +26,20 @@ pub fn audit<T: Clone>(
     seed: u64,
     runs: u64,
     keeps_endings: bool,
+    scratch: &mut Scratch,
     summarise: impl Fn(&Readout, Option<&T>) -> T,
 ) -> Option<Audit<T>> {
-    let (level, readings) = (simd_level(), playable.program.code.readings.len());
+    let readings = playable.program.code.readings.len();
     let (mut looks, mut last) = (Looks::new(readings), vec![None; readings]);
     let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
-        last[reading] = column.map(|column| summarise(column, last[reading].as_ref()));
+        last[reading] = match playable.first_alike[reading] {
+            first if first < reading => Option::clone(&last[first]),
+            _ => column.map(|column| summarise(column, last[reading].as_ref())),
+        };
         looks.keep(look, reading, last[reading].clone());
     };
     let mut endings = vec![Readout::default(); if keeps_endings { readings } else { 0 }];
-    let notes = playable.watch(
-        &Batch::new(seed, 0, runs as usize),
-        &mut Scratch::new(level),
-        &mut watcher,
-        &mut endings,
-    )?;
+    let notes =
+        playable.watch(&Batch::new(seed, 0, runs as usize), scratch, &mut watcher, &mut endings)?;
     Some(Audit { looks, notes, endings })
 }

@@ -13,18 +13,23 @@ use crate::language::syntax::Dice;
 use crate::model::game::campaign::When;
 
 /// How many trajectories draw their bits from one generator.
-const BLOCK: u64 = 256;
+const BLOCK: usize = 256;
 /// Past this size a 16-bit word would be rejected too often, so a die takes 32 bits.
 pub const SMALL_DIE: i32 = 1024;
 
+/// The bits of each trajectory of the block that `trajectory` lies in, from that one on.
+pub fn block_from(seed: u64, trajectory: u64, room: &mut [u64; BLOCK]) -> &[u64] {
+    let key = Key::ROOT.with_name("trajectories").with(seed).with(trajectory / BLOCK as u64);
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(key.0);
+    room.fill_with(|| generator.next_u64());
+    &room[(trajectory % BLOCK as u64) as usize..]
+}
+
 /// The bits of each trajectory from `first` on.
 pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
-    let root = Key::ROOT.with_name("trajectories").with(seed);
-    let block = move |number| {
-        let mut generator = Xoshiro256PlusPlus::seed_from_u64(root.with(number).0);
-        (0..BLOCK).map(move |_| generator.next_u64())
-    };
-    (first / BLOCK..).flat_map(block).skip((first % BLOCK) as usize)
+    let block =
+        move |number| block_from(seed, first.max(number * BLOCK as u64), &mut [0; _]).to_vec();
+    (first / BLOCK as u64..).flat_map(block)
 }
 
 /// The key of a day, which loops extend with their passes.
@@ -174,7 +179,7 @@ mod tests {
         let base = faces(1, 0, 1, 0, 32);
         let neighbours = [
             ("trajectory", (1, 1, 1, 0)),
-            ("block", (1, BLOCK, 1, 0)),
+            ("block", (1, BLOCK as u64, 1, 0)),
             ("day", (1, 0, 2, 0)),
             ("die", (1, 0, 1, 1)),
             ("seed", (2, 0, 1, 0)),

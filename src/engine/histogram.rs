@@ -1,6 +1,7 @@
 //! Counts of each outcome, and exact sums, which merge to the same result in any order.
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i8x64, i16x32};
 use rustc_hash::FxHashMap;
 
 use super::readout::{Readout, Values};
@@ -38,18 +39,16 @@ impl Histogram {
     /// `dense` is scratch space.
     pub fn add(&mut self, level: Level, results: &Readout, dense: &mut Vec<u32>) {
         /// Up to this many values, a vector pass for each beats counting one by one.
-        const FEW: usize = 24;
+        const FEW: usize = 56;
         let (low, high) = results.ends();
         let (span, count) = (high.abs_diff(low) as usize + 1, results.count());
         match results.values() {
             _ if count == 0 => return,
             Values::Same(value) => self.record(value, count as u32),
-            Values::Narrow(_) if span <= FEW => {
-                let mut below = 0;
-                for value in low..=high {
-                    let so_far = if value < high { results.at_most(level, value) } else { count };
-                    self.record(value, (so_far - std::mem::replace(&mut below, so_far)) as u32);
-                }
+            Values::Narrow(values) if span <= FEW => {
+                let counts = &mut [0; FEW][..span];
+                dispatch!(level, simd => count_each(simd, values, low as i16, counts));
+                (low..).zip(counts).for_each(|(value, &mut times)| self.record(value, times));
             }
             Values::Narrow(values) => self.add_each(values, low, span, dense),
             Values::Wide(values) => self.add_each(values, low, span, dense),
@@ -145,6 +144,35 @@ impl Histogram {
             .collect();
         bins.sort_unstable();
         bins
+    }
+}
+
+/// Counts how often `low` comes, and each value after it. As bytes, twice as many fit a vector.
+#[inline(always)]
+fn count_each<S: Simd>(simd: S, values: &[i16], low: i16, counts: &mut [u32]) {
+    const PART: usize = 64;
+    let (pairs, rest) = values.as_chunks::<64>();
+    rest.iter().for_each(|&value| counts[usize::from(value.abs_diff(low))] += 1);
+    let (zero, one) = (i8x64::splat(simd, 0), i8x64::splat(simd, 1));
+    let mut bytes = [zero; PART];
+    for part in pairs.chunks(PART) {
+        for (bytes, pair) in bytes.iter_mut().zip(part) {
+            let first = i16x32::from_slice(simd, &pair[..32]) - i16x32::splat(simd, low);
+            let second = i16x32::from_slice(simd, &pair[32..]) - i16x32::splat(simd, low);
+            *bytes = first.saturating_narrow(second);
+        }
+        let mut left = 64 * part.len() as u32;
+        let (last, others) = counts.split_last_mut().expect("there is a value");
+        for (count, value) in others.iter_mut().zip(0..) {
+            let mut found = zero;
+            for bytes in &bytes[..part.len()] {
+                found += bytes.simd_eq(i8x64::splat(simd, value)).select(one, zero);
+            }
+            let (first, second) = found.widen();
+            let found = (first + second).reduce_sum() as u32;
+            (*count, left) = (*count + found, left - found);
+        }
+        *last += left;
     }
 }
 

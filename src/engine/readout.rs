@@ -8,7 +8,7 @@ pub struct Readout {
     count: usize,
     low: i32,
     high: i32,
-    /// At most one of these is filled. Both are kept, so that the next batch reuses their memory.
+    /// The ends say which of these holds the values. The next batch reuses the memory of both.
     narrow: Vec<i16>,
     wide: Vec<i32>,
 }
@@ -23,20 +23,35 @@ pub enum Values<'a> {
 impl Readout {
     pub fn set_same(&mut self, value: i32, count: usize) {
         (self.count, self.low, self.high) = (count, value, value);
-        self.narrow.clear();
-        self.wide.clear();
     }
 
     pub fn set<T: SimdIntElement + Into<i32>>(&mut self, level: Level, values: &[T]) {
         let (low, high) = dispatch!(level, simd => ends(simd, values));
-        self.set_same(low, values.len());
-        self.high = high;
+        (self.count, self.low, self.high) = (values.len(), low, high);
         let values = values.iter().map(|&value| value.into());
-        if low != high && self.size() <= i128::from(i16::MAX) {
+        if self.is_narrow() {
+            self.narrow.clear();
             dispatch!(level, _ => self.narrow.extend(values.map(|value| value as i16)));
-        } else if low != high {
+        } else {
+            self.wide.clear();
             self.wide.extend(values);
         }
+    }
+
+    /// Has `fill` write `room` values, of which the first `count` are real, and give their ends.
+    pub fn set_narrow<E>(
+        &mut self,
+        count: usize,
+        room: usize,
+        fill: impl FnOnce(&mut [i16]) -> Result<(i32, i32), E>,
+    ) -> Result<(), E> {
+        self.narrow.resize(self.narrow.len().max(room), 0);
+        (self.count, (self.low, self.high)) = (count, fill(&mut self.narrow[..room])?);
+        Ok(())
+    }
+
+    fn is_narrow(&self) -> bool {
+        i16::try_from(self.low).is_ok() && i16::try_from(self.high).is_ok()
     }
 
     pub fn count(&self) -> usize {
@@ -49,10 +64,10 @@ impl Readout {
     }
 
     pub fn values(&self) -> Values<'_> {
-        match (self.narrow.is_empty(), self.wide.is_empty()) {
-            (false, _) => Values::Narrow(&self.narrow),
-            (_, false) => Values::Wide(&self.wide),
-            _ => Values::Same(self.low),
+        match self.is_narrow() {
+            _ if self.low == self.high => Values::Same(self.low),
+            true => Values::Narrow(&self.narrow[..self.count]),
+            false => Values::Wide(&self.wide),
         }
     }
 

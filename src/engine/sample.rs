@@ -250,13 +250,25 @@ impl<'a> Worker<'a> {
                 return Err(first);
             }
         }
+        for (histograms, playable) in self.totals.0.iter_mut().zip(request.programs) {
+            for (reading, &first) in playable.first_alike.iter().enumerate().take(histograms.len())
+            {
+                if first != reading {
+                    histograms[reading] = histograms[first].clone();
+                }
+            }
+        }
         Ok(self.totals)
     }
 
     fn tally(&mut self, program: usize) {
         let (level, pairs) = (self.scratch.level, self.schedule.pairs);
-        for (histogram, column) in self.totals.0[program].iter_mut().zip(&self.columns[program]) {
-            histogram.add(level, column, &mut self.dense);
+        let columns =
+            self.columns[program].iter().zip(&self.schedule.request.programs[program].first_alike);
+        for (reading, (column, &first)) in columns.enumerate() {
+            if first == reading {
+                self.totals.0[program][reading].add(level, column, &mut self.dense);
+            }
         }
         let column = |series: Series| &self.columns[series.program][series.reading];
         let [first, end] = [program, program + 1]

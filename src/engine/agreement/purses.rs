@@ -62,7 +62,7 @@ days: 6",
         // The first play is as compiled, and the others are tailored.
         for level in [Level::new()].into_iter().chain(levels()) {
             let mut results = vec![Readout::default(); rows[0].len()];
-            playable.play(&batch, &mut Scratch::new(level), &mut results).unwrap();
+            playable.play(&batch, &mut Scratch::translating(level, true), &mut results).unwrap();
             for (reading, column) in results.iter().enumerate() {
                 assert!(
                     column.to_vec().into_iter().eq(rows.iter().map(|row| row[reading])),
@@ -76,8 +76,12 @@ days: 6",
         for run in 0..600 {
             single::play(&ledger.program, seed, FIRST_TAILORED + run, &mut notes).unwrap();
         }
-        let watched =
-            ledger.watch(&batch, &mut Scratch::new(Level::new()), &mut |_, _, _| {}, &mut endings);
+        let watched = ledger.watch(
+            &batch,
+            &mut Scratch::translating(Level::new(), true),
+            &mut |_, _, _| {},
+            &mut endings,
+        );
         assert!(watched.unwrap().flows == notes.flows, "{text}");
         for (reading, column) in endings.iter().enumerate() {
             assert_eq!(

@@ -52,7 +52,10 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     plan.rows.open = (0..game.choices.len()).map(ChoiceId).collect();
     plan.rows.sights = (0..game.values.len()).map(sight).collect();
     let playable = Playable::new(program(&plan, Detail::Results));
-    let (batch, mut scratch) = (Batch::new(case.seed, 0, RUNS), Scratch::new(Level::new()));
+    let (batch, mut scratch) = (
+        Batch::new(case.seed, 0, RUNS),
+        Scratch::translating(Level::new(), case.seed.is_multiple_of(2)),
+    );
     for strategy in (0..4).map(|place| strategy(game, Key(case.seed).with(place))) {
         let play = |run| single::play(&playable.program, case.seed, run, &mut &strategy);
         let Ok(rows) = (0..RUNS as u64).map(play).collect::<Result<Vec<_>, _>>() else { continue };

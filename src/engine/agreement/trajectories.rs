@@ -43,10 +43,15 @@ fn assert_lanes_match(
     let (playable, text) = (Playable::new(program(&case.plan, Detail::Results)), &case.text);
     let mut fits_16_bits = true;
     for level in levels() {
-        let [wide, narrow] = [true, false].map(|it| playable.play_at_width(batch, level, it));
+        let [wide, narrow, translated] =
+            [(true, false), (false, false), (false, true)].map(|(is_wide, does)| {
+                playable.play_at_width(batch, &mut Scratch::translating(level, does), is_wide)
+            });
         assert!(wide.as_ref() == expected.as_ref().ok(), "32 bits at {level:?}, in\n{text}");
         assert!(narrow.is_none() || narrow == wide, "16 bits at {level:?}, in\n{text}");
-        fits_16_bits &= narrow.is_some();
+        assert!(translated.is_none() || translated == wide, "machine code, in\n{text}");
+        // Lanes that sit out a branch may overflow in it, unless they were packed away.
+        fits_16_bits &= narrow.is_some() && translated.is_some();
     }
     counts.add("played in 16 bits", fits_16_bits);
     let mut results = vec![Readout::default(); playable.program.code.readings.len()];
@@ -57,7 +62,8 @@ fn assert_lanes_match(
         [3, batch.lanes()][case.seed as usize / 2 % 2],
     );
     _ = playable.play(&glance, &mut Scratch::new(Level::new()), &mut results);
-    let played = playable.play(batch, &mut Scratch::new(Level::new()), &mut results);
+    let mut scratch = Scratch::translating(Level::new(), !case.seed.is_multiple_of(5));
+    let played = playable.play(batch, &mut scratch, &mut results);
     let played = played.map(|()| results.iter().map(Readout::to_vec).collect());
     assert!(&played.map_err(|failure| gist(&failure)) == expected, "{text}");
     counts.add("played as tailored", playable.is_tailored_for(batch));
@@ -103,7 +109,7 @@ fn assert_watching_matches(case: &Case, counts: &mut Counts) {
     let mut last_day = vec![Vec::new(); playable.program.code.readings.len()];
     let notes = playable.watch(
         &Batch::new(*seed, 0, RUNS),
-        &mut Scratch::new(Level::new()),
+        &mut Scratch::translating(Level::new(), !seed.is_multiple_of(3)),
         &mut |_, reading, readout| last_day[reading] = readout.map_or(Vec::new(), Readout::to_vec),
         &mut Vec::new(),
     );
@@ -184,4 +190,55 @@ fn a_metric_with_a_costly_branch_keeps_its_earlier_pages() {
     assert_engines_match_on(
         "rules: { party: { x: d20 }, rules: {}, metrics: { m: 'if(x == 1, 7 % x + 9 / x, x)' } }",
     );
+}
+
+#[test]
+fn dice_that_are_often_thrown_again_fall_alike_in_loops_and_rare_branches() {
+    assert_engines_match_on(
+        "rules:
+  party: { x: 0, y: 0, n: d12 - 3 }
+  rules:
+    plain: x += d1009 % 7 + d30000 % 5
+    rare: { if: d20 == 1, do: 'y += (max(n, 0))d993kh2 % 9 + 3d1009kl % 4 + 5d997 % 3' }
+    again: { repeat: d4, while: x % 3 != 0, do: 'x += d1013 % 2 + (max(n, 0))d991 % 2' }
+  metrics: { x: x, y: y }
+days: 9",
+    );
+}
+
+#[test]
+fn every_way_of_dividing_by_a_value_is_exact_up_to_the_ends_of_16_bits() {
+    assert_engines_match_on(
+        "rules:
+  party:
+    a: if(d9 == 1, 32767, d32767) * (2 * d2 - 3)
+    b: if(d2 == 1, d9, d32767) * (2 * d2 - 3)
+  rules: {}
+  metrics: { down: a / b, up: ceil(a / b), nearest: round(a / b), rest: a % b }",
+    );
+}
+
+#[test]
+fn more_values_than_there_are_registers_outlast_a_branch_and_a_loop() {
+    let names = || (0..24).map(|it| format!("v{it}"));
+    let each = |text: &dyn Fn(&str) -> String, gap| {
+        names().map(|it| text(&it)).collect::<Vec<_>>().join(gap)
+    };
+    assert_engines_match_on(&format!(
+        "rules:
+  party: {{ {} }}
+  rules:
+    before: {}
+    rare: {{ if: d30 == 1, do: {} }}
+    again: {{ repeat: d3 - 1, do: {} }}
+    after: {}
+  metrics: {{ {} }}
+days: 4",
+        each(&|it| format!("{it}: d9"), ", "),
+        each(&|it| format!("{it} += d4"), "; "),
+        each(&|it| format!("{it} += v3 % 2"), "; "),
+        each(&|it| format!("{it} -= v7 % 2"), "; "),
+        each(&|it| format!("{it} += v23 % 3"), "; "),
+        each(&|it| format!("m{it}: {it}"), ", "),
+    ));
 }

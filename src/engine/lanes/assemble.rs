@@ -4,6 +4,7 @@ use super::allocate::Allocator;
 use super::fuse::Fuser;
 use super::picks::choosers;
 use super::tape::{Column, KEY_COLUMNS, Step, Tapes};
+use super::warming::Warming;
 use crate::compile::program::{FINISHED, Program, Term};
 
 /// None if the program holds a constant past `largest`.
@@ -24,12 +25,21 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let [opening, day, next_cycle] = changes
         .map(|stage| allocator.changing_state(stage).into_iter().chain(guards.clone()).collect());
     let (readings, read_state) = allocator.reading_state(readings);
+    let varying = code
+        .state
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| program.ranges[it.reg.index()].only().is_none());
     Some(Tapes {
         choosers: choosers(&[&opening, &day, &next_cycle]),
-        opening,
-        day,
+        opening: Warming::new(opening),
+        day: Warming::new(day),
+        next_cycle: Warming::new(next_cycle),
         readings,
-        next_cycle,
+        own: Column::keys()
+            .into_iter()
+            .chain(varying.map(|(place, _)| Column::of_state(place)))
+            .collect(),
         horizon: code.horizon,
         cycles: code.cycles,
         may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,

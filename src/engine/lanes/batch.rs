@@ -1,25 +1,39 @@
 //! The trajectories that are played together, and the bits that their dice come from.
 
+use fearless_simd::dispatch;
+
+use super::simd_level;
+use super::vector::Width;
 use crate::engine::dice;
 
 /// A run of consecutive trajectories.
 pub struct Batch {
     pub seed: u64,
     pub first: u64,
-    /// Each trajectory's bits, in four columns.
+    lanes: usize,
+    /// Each trajectory's bits, in four columns. Copies of the last fill the last chunk.
     pub(super) quarters: [Vec<u16>; 4],
 }
 
 impl Batch {
-    pub fn new(seed: u64, first: u64, count: usize) -> Self {
-        let mut bits = Vec::with_capacity(count);
-        dice::trajectory_bits(seed, first).take(count).for_each(|own| bits.push(own));
-        let quarters =
-            [0, 16, 32, 48].map(|shift| bits.iter().map(|bits| (bits >> shift) as u16).collect());
-        Batch { seed, first, quarters }
+    pub fn new(seed: u64, first: u64, lanes: usize) -> Self {
+        let room = lanes.next_multiple_of(i16::LANES);
+        let (mut quarters, mut block) = ([(); 4].map(|()| Vec::with_capacity(room)), [0; _]);
+        while quarters[0].len() < lanes {
+            let done = quarters[0].len();
+            let bits = dice::block_from(seed, first + done as u64, &mut block);
+            let bits = &bits[..bits.len().min(lanes - done)];
+            for (quarter, shift) in quarters.iter_mut().zip([0, 16, 32, 48]) {
+                dispatch!(simd_level(), _ => quarter.extend(bits.iter().map(|it| (it >> shift) as u16)));
+            }
+        }
+        for quarter in &mut quarters {
+            quarter.resize(room, quarter.last().copied().unwrap_or(0));
+        }
+        Batch { seed, first, lanes, quarters }
     }
 
     pub fn lanes(&self) -> usize {
-        self.quarters[0].len()
+        self.lanes
     }
 }

@@ -171,6 +171,7 @@ impl<'a> Fuser<'a> {
                 to: column(roll.to),
                 key: roll.key,
                 dice: Box::new(roll.dice.map(|&n| self.operand(n))),
+                most: self.program.range(roll.dice.count).high,
                 site: roll.site,
             },
             Instr::Pool(pool) => {
@@ -179,7 +180,8 @@ impl<'a> Fuser<'a> {
                 };
                 let totals =
                     pool.totals.iter().map(|&(symbol, to)| (column(to), table(symbol))).collect();
-                Step::Pool { totals, key: pool.key, count: self.operand(pool.count) }
+                let most = self.program.range(pool.count).high;
+                Step::Pool { totals, key: pool.key, count: self.operand(pool.count), most }
             }
             Instr::Choose(choose) => {
                 self.choosers += 1;

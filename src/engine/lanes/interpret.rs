@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::any_roll::AnyRoll;
+use super::native::{Code, Workspace};
+use super::packing::Moves;
 use super::tape::{Merge, Operand, Region, Step};
 use super::trouble::Trouble;
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
@@ -47,6 +49,11 @@ impl Notes {
 pub struct Interpreter<'a, T> {
     pub notes: Notes,
     pub buffer: &'a mut [T],
+    /// The kernels of the tape at hand.
+    pub code: Option<&'a Code>,
+    /// For each depth of packing.
+    pub moves: &'a mut [Moves; PACKED_PAGES],
+    pub workspace: &'a mut Workspace,
     /// Where the page for each depth of packing starts.
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
     /// What moving a chunk costs on this processor, in additions.
@@ -94,6 +101,10 @@ impl<T: Width> Interpreter<'_, T> {
                         Step::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
                         }
+                        Step::Kernel(kernel) => {
+                            let code = self.code.expect("kernels come with their code");
+                            code.run(kernel, (&own, moment), self.workspace, &mut self.notes)?
+                        }
                         Step::Region(ref region) => self.region(simd, region, page, moment)?,
                         Step::Checked { .. }
                         | Step::Die { .. }
@@ -120,7 +131,7 @@ impl<T: Width> Interpreter<'_, T> {
             #[inline(always)]
             || match *step {
                 Step::Checked { to, op, a, b } => arithmetic::checked(simd, page, to, op, a, b),
-                Step::Pool { ref totals, key, count } => {
+                Step::Pool { ref totals, key, count, .. } => {
                     rolls::pool(simd, page, totals, (moment, key), count)
                 }
                 Step::Die { to, throw, sides, plus } => {
@@ -132,7 +143,7 @@ impl<T: Width> Interpreter<'_, T> {
                 {
                     Ok(())
                 }
-                Step::Roll { to, key, ref dice, site } => {
+                Step::Roll { to, key, ref dice, site, .. } => {
                     let mut roll = AnyRoll { page, dice, moment, key, capped: false };
                     roll.fill(simd, to)?;
                     if roll.capped && !self.notes.capped.contains(&site) {
@@ -159,6 +170,7 @@ impl<T: Width> Interpreter<'_, T> {
                 | Step::Lookup { .. }
                 | Step::Choose(_)
                 | Step::Guard { .. }
+                | Step::Kernel(_)
                 | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },
         )
@@ -181,7 +193,12 @@ impl<T: Width> Interpreter<'_, T> {
                     if pass % 64 == 63 {
                         halt::if_asked();
                     }
-                    let active = packing::mark_true(simd, page.column(region.when), marks);
+                    let when = page.column(region.when);
+                    let active = if packing::any_true(simd, when) {
+                        packing::mark_true(simd, when, marks)
+                    } else {
+                        0
+                    };
                     let moment = if region.loops { moment.with(pass) } else { moment };
                     if active == 0 {
                         for merge in region
@@ -195,7 +212,9 @@ impl<T: Width> Interpreter<'_, T> {
                         self.packed(simd, region, page, moment, marks, active)?;
                     } else {
                         self.run(simd, &region.body, page, moment)?;
-                        for merge in &region.merges {
+                        for merge in
+                            region.merges.iter().filter(|it| it.then != Operand::Column(it.to))
+                        {
                             merge_in_place(simd, page, merge, marks);
                         }
                     }
@@ -210,8 +229,8 @@ impl<T: Width> Interpreter<'_, T> {
 
     fn packing_pays(&self, region: &Region, page: &Page<T>, active: usize) -> bool {
         let saved = (page.chunks - active.div_ceil(T::LANES)) * region.cost;
-        page.depth < PACKED_PAGES
-            && saved > (region.inputs.len() + region.merges.len()) * page.chunks * self.moving_cost
+        let moving = (page.chunks * self.moving_cost).min(active + page.chunks / 2);
+        page.depth < PACKED_PAGES && saved > (region.inputs.len() + region.merges.len()) * moving
     }
 
     #[inline(always)]
@@ -232,8 +251,10 @@ impl<T: Width> Interpreter<'_, T> {
             depth: page.depth + 1,
             ..*page
         };
+        let moves = &mut self.moves[page.depth];
+        moves.plan::<S, T>(simd, marks);
         for &input in &region.inputs {
-            packing::pack(simd, page.column(input), marks, self.buffer, inner.column(input));
+            moves.pack(simd, page.column(input), self.buffer, inner.column(input));
         }
         self.run(simd, &region.body, &inner, moment)?;
         for merge in &region.merges {
@@ -241,19 +262,10 @@ impl<T: Width> Interpreter<'_, T> {
                 merge_in_place(simd, page, merge, marks);
                 continue;
             };
-            with_sources!(
-                simd,
-                page,
-                [otherwise],
-                packing::unpack(
-                    simd,
-                    inner.column(then),
-                    marks,
-                    self.buffer,
-                    otherwise,
-                    page.column(to)
-                )
-            );
+            if otherwise != Operand::Column(to) {
+                arithmetic::copy(simd, page, to, otherwise);
+            }
+            self.moves[page.depth].unpack(simd, inner.column(then), self.buffer, page.column(to));
         }
         Ok(())
     }

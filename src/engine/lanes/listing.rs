@@ -37,12 +37,12 @@ impl TapeListing {
 impl Display for TapeListing {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "opening")?;
-        self.steps(f, 1, &self.tapes.opening)?;
+        self.steps(f, 1, &self.tapes.opening.steps)?;
         writeln!(f, "each day, up to {}", self.tapes.horizon)?;
-        self.steps(f, 1, &self.tapes.day)?;
+        self.steps(f, 1, &self.tapes.day.steps)?;
         if self.tapes.cycles > 1 {
             writeln!(f, "each later cycle, up to {}", self.tapes.cycles)?;
-            self.steps(f, 1, &self.tapes.next_cycle)?;
+            self.steps(f, 1, &self.tapes.next_cycle.steps)?;
         }
         writeln!(f, "readings")?;
         for ((steps, result), name) in self.tapes.readings.iter().zip(&self.names.readings) {
@@ -105,7 +105,7 @@ impl TapeListing {
             Step::Roll { key: roll, dice, .. } => {
                 format!("{} {}", listing::dice(&dice.map(operand)), key(*roll))
             }
-            Step::Pool { totals, key: roll, count } => {
+            Step::Pool { totals, key: roll, count, .. } => {
                 let faces: Vec<_> = totals.iter().map(|(_, table)| &table.entries).collect();
                 format!("roll({}, {faces:?}) {}", operand(count), key(*roll))
             }
@@ -116,6 +116,7 @@ impl TapeListing {
             Step::Note { event, before, after } => {
                 format!("note event {} from {} to {}", event.0, operand(before), operand(after))
             }
+            Step::Kernel(_) => "machine code".into(),
             Step::Region(region) => return self.region(f, depth, region),
         };
         let mut step = step.clone();

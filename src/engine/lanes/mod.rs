@@ -14,6 +14,8 @@ mod fuse;
 mod interpret;
 mod listing;
 mod machine;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_native.rs")]
+mod native;
 mod packing;
 mod picks;
 mod product;
@@ -22,11 +24,13 @@ mod tailor;
 mod tape;
 mod trouble;
 mod vector;
+mod warming;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 pub use fearless_simd::Level;
+use rustc_hash::FxHashMap;
 
 use super::dice::Fall;
 use super::failure::Failure;
@@ -67,6 +71,8 @@ pub fn simd_level() -> Level {
 /// A program, made ready for columns.
 pub struct Playable {
     pub program: Program,
+    /// For each reading, the first that is the same, as a party's total and its one member's are.
+    pub first_alike: Vec<usize>,
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
@@ -84,12 +90,25 @@ impl Scratch {
     pub fn new(level: Level) -> Self {
         Scratch { level, narrow: Memory::default(), wide: Memory::default() }
     }
+
+    /// Makes machine code at once where the processor allows, or else never.
+    #[cfg(test)]
+    pub fn translating(level: Level, does: bool) -> Self {
+        let mut scratch = Scratch::new(level);
+        scratch.narrow.warm = Some(if does { 0 } else { usize::MAX });
+        scratch
+    }
 }
 
 impl Playable {
     pub fn new(program: Program) -> Self {
+        let (readings, mut firsts) =
+            (program.code.readings.iter().enumerate(), FxHashMap::default());
+        let first_alike = readings.map(|(place, it)| *firsts.entry(it).or_insert(place)).collect();
+        drop(firsts);
         Playable {
             program,
+            first_alike,
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
             outgrew_narrow: AtomicBool::new(false),
@@ -199,25 +218,15 @@ impl Playable {
     pub fn play_at_width(
         &self,
         batch: &Batch,
-        level: Level,
+        Scratch { level, narrow, wide }: &mut Scratch,
         is_wide: bool,
     ) -> Option<Vec<Vec<i32>>> {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
         let played = match is_wide {
-            true => Machine::<i32>::new(
-                level,
-                self.tapes::<i32>(&self.wide).ok()?,
-                batch,
-                &mut Memory::default(),
-            )
-            .play(&mut results),
-            false => Machine::<i16>::new(
-                level,
-                self.tapes::<i16>(&self.narrow).ok()?,
-                batch,
-                &mut Memory::default(),
-            )
-            .play(&mut results),
+            true => Machine::new(*level, self.tapes::<i32>(&self.wide).ok()?, batch, wide)
+                .play(&mut results),
+            false => Machine::new(*level, self.tapes::<i16>(&self.narrow).ok()?, batch, narrow)
+                .play(&mut results),
         };
         played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }

@@ -1,9 +1,18 @@
 //! Moves the lanes that are still at work together, and later back to their places.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x16};
+use fearless_simd::{Level, i8x64, u8x16, u8x64};
 
-use super::vector::{Chunk, Mask, Source, Vector, Width, splat};
+use super::vector::{Chunk, Mask, Vector, Width, splat};
+
+#[inline(always)]
+pub fn any_true<S: Simd, T: Width>(simd: S, column: &[Chunk<T>]) -> bool {
+    let mut all = splat::<S, T>(simd, 0);
+    for chunk in column {
+        all |= chunk.load(simd);
+    }
+    !all.simd_eq(splat::<S, T>(simd, 0)).all_true()
+}
 
 /// Sets a bit for each lane that is not 0, and counts them.
 #[inline(always)]
@@ -30,63 +39,150 @@ pub fn mask<S: Simd, T: Width>(simd: S, mark: u32) -> Mask<S, T> {
     Mask::<S, T>::from_bitmask(simd, mark.into())
 }
 
-/// Fills `to` with the marked lanes, at least one, and then copies of the last of them: a copy
-/// can fail only where a real trajectory does. `buffer` has room for a chunk more than `from`.
-#[inline(always)]
-pub fn pack<S: Simd, T: Width>(
-    simd: S,
-    from: &[Chunk<T>],
-    marks: &[u32],
-    buffer: &mut [T],
-    to: &[Chunk<T>],
-) {
-    let filled = append(simd, from, marks, true, buffer);
-    Vector::<S, T>::splat(simd, buffer[filled - 1]).store_slice(&mut buffer[filled..][..T::LANES]);
-    refill(simd, buffer, to);
+/// How to move the marked lanes of some chunks, worked out once for all their columns.
+#[derive(Default)]
+pub struct Moves {
+    marks: Vec<u32>,
+    /// If they are few, they are moved one by one, and these are their chunks and lanes.
+    few: Vec<(u16, u8)>,
+    shuffles: Vec<Shuffle>,
 }
 
-/// Moves the marked lanes before the others.
-#[inline(always)]
-pub fn partition<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], marks: &[u32], buffer: &mut [T]) {
-    let filled = append(simd, column, marks, true, buffer);
-    append(simd, column, marks, false, &mut buffer[filled..]);
-    refill(simd, buffer, column);
+/// For one chunk, which is shuffled a quarter at a time.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Shuffle {
+    orders: [[u8; 64]; 2],
+    /// Where each quarter's lanes go among the chunk's, and then how many those are.
+    starts: [u8; 5],
 }
 
-/// Writes the lanes whose mark is `wanted` end to end, and counts them.
-#[inline(always)]
-fn append<S: Simd, T: Width>(
-    simd: S,
-    from: &[Chunk<T>],
-    marks: &[u32],
-    wanted: bool,
-    buffer: &mut [T],
-) -> usize {
-    let mut filled = 0;
-    for (chunk, &mark) in from.iter().zip(marks) {
-        let mark = if wanted { mark } else { flipped::<T>(mark) };
-        if packs_in_one(simd.level()) {
-            chunk
-                .load(simd)
-                .compress(mask::<S, T>(simd, mark))
-                .store_slice(&mut buffer[filled..][..T::LANES]);
-            filled += mark.count_ones() as usize;
-            continue;
+impl Moves {
+    #[inline(always)]
+    pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32]) {
+        self.marks.clear();
+        self.marks.extend_from_slice(marks);
+        self.few.clear();
+        self.shuffles.clear();
+        let mut marked = 0;
+        for mark in marks {
+            marked += mark.count_ones() as usize;
         }
-        let ((a, b), lanes) = (chunk.load(simd).to_bytes().split(), T::LANES / 4);
-        let (quarters, room) = (
-            [a.split().0, a.split().1, b.split().0, b.split().1],
-            &mut buffer[filled..][..T::LANES],
-        );
-        let mut used = 0;
-        for (place, quarter) in quarters.into_iter().enumerate() {
-            let (moved, count) = shuffled::<S, T>(simd, quarter, mark >> (place * lanes), GATHER);
-            T::Quarter::<S>::from_bytes(moved).store_slice(&mut room[used..][..lanes]);
-            used += count;
+        if marked <= 2 * marks.len() {
+            for (chunk, &(mut mark)) in marks.iter().enumerate() {
+                while mark != 0 {
+                    self.few.push((chunk as u16, mark.trailing_zeros() as u8));
+                    mark &= mark - 1;
+                }
+            }
+        } else if !packs_in_one(simd.level()) {
+            for &mark in marks {
+                self.shuffles.push(Shuffle::new::<T>(mark));
+            }
         }
-        filled += used;
     }
-    filled
+
+    /// Fills `to` with the marked lanes, at least one, and then copies of the last of them: a copy
+    /// can fail only where a real trajectory does. `buffer` has room for two chunks more than `from`.
+    #[inline(always)]
+    pub fn pack<S: Simd, T: Width>(
+        &self,
+        simd: S,
+        from: &[Chunk<T>],
+        buffer: &mut [T],
+        to: &[Chunk<T>],
+    ) {
+        let filled = self.append(simd, from, buffer);
+        Vector::<S, T>::splat(simd, buffer[filled - 1])
+            .store_slice(&mut buffer[filled..][..T::LANES]);
+        refill(simd, buffer, to);
+    }
+
+    /// Writes the marked lanes end to end, and counts them.
+    #[inline(always)]
+    pub fn append<S: Simd, T: Width>(&self, simd: S, from: &[Chunk<T>], buffer: &mut [T]) -> usize {
+        let mut filled = self.few.len();
+        if filled > 0 {
+            for (packed, &(chunk, lane)) in buffer.iter_mut().zip(&self.few) {
+                *packed = T::lane(&from[usize::from(chunk)], lane).get();
+            }
+        } else if packs_in_one(simd.level()) {
+            for (chunk, &mark) in from.iter().zip(&self.marks) {
+                let packed = chunk.load(simd).compress(mask::<S, T>(simd, mark));
+                packed.store_slice(&mut buffer[filled..][..T::LANES]);
+                filled += mark.count_ones() as usize;
+            }
+        } else {
+            for (chunk, Shuffle { orders, starts }) in from.iter().zip(&self.shuffles) {
+                let order = u8x64::load_array(simd, orders[GATHER]);
+                let (a, b) = chunk.load(simd).to_bytes().swizzle_dyn_within_blocks(order).split();
+                let room = &mut buffer[filled..][..2 * T::LANES];
+                for (quarter, start) in
+                    [a.split().0, a.split().1, b.split().0, b.split().1].into_iter().zip(starts)
+                {
+                    let room = &mut room[usize::from(*start) % T::LANES..][..T::LANES / 4];
+                    T::Quarter::<S>::from_bytes(quarter).store_slice(room);
+                }
+                filled += usize::from(starts[4]);
+            }
+        }
+        filled
+    }
+
+    /// Spreads `packed` over the marked lanes of `to`.
+    #[inline(always)]
+    pub fn unpack<S: Simd, T: Width>(
+        &self,
+        simd: S,
+        packed: &[Chunk<T>],
+        buffer: &mut [T],
+        to: &[Chunk<T>],
+    ) {
+        flatten(simd, packed, buffer);
+        self.spread(simd, buffer, to, to);
+    }
+
+    /// Fills the marked lanes of `to` from `buffer`, and the others from `otherwise`.
+    #[inline(always)]
+    pub fn spread<S: Simd, T: Width>(
+        &self,
+        simd: S,
+        buffer: &[T],
+        otherwise: &[Chunk<T>],
+        to: &[Chunk<T>],
+    ) {
+        let (both, mut taken) = (to.iter().zip(otherwise), 0);
+        if !self.few.is_empty() {
+            if !std::ptr::eq(to, otherwise) {
+                both.for_each(|(target, old)| target.0.set(old.0.get()));
+            }
+            for (&packed, &(chunk, lane)) in buffer.iter().zip(&self.few) {
+                T::lane(&to[usize::from(chunk)], lane).set(packed);
+            }
+        } else if packs_in_one(simd.level()) {
+            for ((target, old), &mark) in both.zip(&self.marks) {
+                let next = Vector::<S, T>::from_slice(simd, &buffer[taken..][..T::LANES]);
+                target.store::<S>(next.expand_merge(mask::<S, T>(simd, mark), old.load(simd)));
+                taken += mark.count_ones() as usize;
+            }
+        } else {
+            for ((target, old), Shuffle { orders, starts }) in both.zip(&self.shuffles) {
+                let (next, mut quarters) =
+                    (&buffer[taken..][..2 * T::LANES], [u8x16::splat(simd, 0); 4]);
+                for (quarter, start) in quarters.iter_mut().zip(starts) {
+                    let lanes = &next[usize::from(*start) % T::LANES..][..T::LANES / 4];
+                    *quarter = T::Quarter::<S>::from_slice(simd, lanes).to_bytes();
+                }
+                let ([a, b, c, d], order) = (quarters, u8x64::load_array(simd, orders[SPREAD]));
+                let spread = a.combine(b).combine(c.combine(d)).swizzle_dyn_within_blocks(order);
+                let is_marked =
+                    order.bitcast::<i8x64<S>>().simd_lt(i8x64::splat(simd, UNMARKED as i8));
+                let merged = is_marked.select(spread, old.load(simd).to_bytes());
+                target.store::<S>(Vector::<S, T>::from_bytes(merged));
+                taken += usize::from(starts[4]);
+            }
+        }
+    }
 }
 
 pub fn flipped<T: Width>(mark: u32) -> u32 {
@@ -94,7 +190,7 @@ pub fn flipped<T: Width>(mark: u32) -> u32 {
 }
 
 #[inline(always)]
-fn refill<S: Simd, T: Width>(simd: S, buffer: &[T], column: &[Chunk<T>]) {
+pub fn refill<S: Simd, T: Width>(simd: S, buffer: &[T], column: &[Chunk<T>]) {
     for (target, lanes) in column.iter().zip(buffer.chunks_exact(T::LANES)) {
         target.store::<S>(Vector::<S, T>::from_slice(simd, lanes));
     }
@@ -105,39 +201,6 @@ fn refill<S: Simd, T: Width>(simd: S, buffer: &[T], column: &[Chunk<T>]) {
 pub fn flatten<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], buffer: &mut [T]) {
     for (chunk, lanes) in column.iter().zip(buffer.chunks_exact_mut(T::LANES)) {
         chunk.load(simd).store_slice(lanes);
-    }
-}
-
-/// Spreads `packed` over the marked lanes of `to`, and takes the others from `otherwise`.
-#[inline(always)]
-pub fn unpack<S: Simd, T: Width>(
-    simd: S,
-    packed: &[Chunk<T>],
-    marks: &[u32],
-    buffer: &mut [T],
-    otherwise: impl Source<S, T>,
-    to: &[Chunk<T>],
-) {
-    flatten(simd, packed, buffer);
-    let mut taken = 0;
-    for (chunk, (target, &mark)) in to.iter().zip(marks).enumerate() {
-        let (next, marked) = (&buffer[taken..][..T::LANES], mask::<S, T>(simd, mark));
-        taken += mark.count_ones() as usize;
-        if packs_in_one(simd.level()) {
-            target.store::<S>(
-                Vector::<S, T>::from_slice(simd, next).expand_merge(marked, otherwise.at(chunk)),
-            );
-            continue;
-        }
-        let (lanes, mut used, mut quarters) = (T::LANES / 4, 0, [u8x16::splat(simd, 0); 4]);
-        for (place, quarter) in quarters.iter_mut().enumerate() {
-            let packed = T::Quarter::<S>::from_slice(simd, &next[used..][..lanes]).to_bytes();
-            let (moved, count) = shuffled::<S, T>(simd, packed, mark >> (place * lanes), SPREAD);
-            (*quarter, used) = (moved, used + count);
-        }
-        let [a, b, c, d] = quarters;
-        let spread = Vector::<S, T>::from_bytes(a.combine(b).combine(c.combine(d)));
-        target.store::<S>(marked.select(spread, otherwise.at(chunk)));
     }
 }
 
@@ -154,10 +217,12 @@ pub fn packs_in_one(level: Level) -> bool {
 
 const GATHER: usize = 0;
 const SPREAD: usize = 1;
+/// In an order that spreads, a byte that takes nothing.
+const UNMARKED: u8 = 16;
 
 /// For each eight marks, the shuffles that gather and that spread lanes of so many bytes.
 const fn shuffles(bytes: usize) -> [[[u8; 16]; 2]; 256] {
-    let (mut all, mut each) = ([[[0; 16]; 2]; 256], 0);
+    let (mut all, mut each) = ([[[0; 16], [UNMARKED; 16]]; 256], 0);
     while each < 256 * 16 {
         let (marks, byte) = (each / 16, each % 16);
         if marks >> (byte / bytes) & 1 == 1 {
@@ -171,16 +236,19 @@ const fn shuffles(bytes: usize) -> [[[u8; 16]; 2]; 256] {
     all
 }
 
-/// Also counts the marks that are for this quarter.
-#[inline(always)]
-fn shuffled<S: Simd, T: Width>(
-    simd: S,
-    quarter: u8x16<S>,
-    marks: u32,
-    way: usize,
-) -> (u8x16<S>, usize) {
-    static SHUFFLES: [[[[u8; 16]; 2]; 256]; 2] = [shuffles(2), shuffles(4)];
-    let marks = marks as usize & ((1 << (T::LANES / 4)) - 1);
-    let order = u8x16::load_array(simd, SHUFFLES[size_of::<T>() / 4][marks][way]);
-    (quarter.swizzle_dyn_within_blocks(order), marks.count_ones() as usize)
+impl Shuffle {
+    #[inline(always)]
+    fn new<T: Width>(mark: u32) -> Self {
+        static SHUFFLES: [[[[u8; 16]; 2]; 256]; 2] = [shuffles(2), shuffles(4)];
+        let mut shuffle = Shuffle { orders: [[0; 64]; 2], starts: [0; 5] };
+        for quarter in 0..4 {
+            let marks = mark as usize >> (quarter * T::LANES / 4) & ((1 << (T::LANES / 4)) - 1);
+            for (order, own) in shuffle.orders.iter_mut().zip(&SHUFFLES[size_of::<T>() / 4][marks])
+            {
+                order[16 * quarter..][..16].copy_from_slice(own);
+            }
+            shuffle.starts[quarter + 1] = shuffle.starts[quarter] + marks.count_ones() as u8;
+        }
+        shuffle
+    }
 }

@@ -245,6 +245,37 @@ pub fn large_die<S: Simd, T: Width>(
     }
 }
 
+const MOST_KEPT: usize = 4;
+
+/// Which dice of a handful are added up.
+pub struct Kept {
+    /// 0 for all.
+    pub count: usize,
+    pub are_lowest: bool,
+}
+
+impl Kept {
+    /// None for a roll that is more than a [`handful`].
+    pub fn of(dice: &Dice<Operand>) -> Option<Self> {
+        let (count, are_lowest) = match (dice.reading, dice.count) {
+            (None | Some((Reading::Count(_), _)), _) => (0, false),
+            (Some((Reading::KeepHighest, Operand::Number(kept @ 1..))), _) => (kept, false),
+            (Some((Reading::KeepLowest, Operand::Number(kept @ 1..))), _) => (kept, true),
+            (
+                Some((Reading::DropLowest, Operand::Number(dropped @ 0..))),
+                Operand::Number(count),
+            ) if count > dropped => (count - dropped, false),
+            _ => return None,
+        };
+        let is_plain = dice.faces == Faces::Numbered
+            && dice.reroll.is_none()
+            && dice.explode.is_none()
+            && dice.min.or(dice.max).is_none();
+        (is_plain && count as usize <= MOST_KEPT)
+            .then_some(Kept { count: count as usize, are_lowest })
+    }
+}
+
 /// Any number of plain dice, summed, counted, or with the best or worst few kept. It throws each die
 /// down the whole page. False, with nothing done, for any other roll.
 #[inline(always)]
@@ -255,28 +286,9 @@ pub fn handful<S: Simd, T: Width>(
     (moment, key): (Key, Key),
     dice: &Dice<Operand>,
 ) -> bool {
-    const MOST_KEPT: usize = 4;
     let (most, top) = (largest_size(simd, page, dice.count), largest_size(simd, page, dice.sides));
-    let (kept, keeps_lowest) = match (dice.reading, dice.count) {
-        (None | Some((Reading::Count(_), _)), _) => (0, false),
-        (Some((Reading::KeepHighest, Operand::Number(kept @ 1..))), _) => (kept, false),
-        (Some((Reading::KeepLowest, Operand::Number(kept @ 1..))), _) => (kept, true),
-        (Some((Reading::DropLowest, Operand::Number(dropped @ 0..))), Operand::Number(count))
-            if count > dropped =>
-        {
-            (count - dropped, false)
-        }
-        _ => return false,
-    };
-    let is_plain = dice.faces == Faces::Numbered
-        && dice.reroll.is_none()
-        && dice.explode.is_none()
-        && dice.min.or(dice.max).is_none();
-    if !is_plain
-        || kept as usize > MOST_KEPT
-        || top > SMALL_DIE.into()
-        || most * top > T::LARGEST.into()
-    {
+    let Some(Kept { count: kept, are_lowest: keeps_lowest }) = Kept::of(dice) else { return false };
+    if top > SMALL_DIE.into() || most * top > T::LARGEST.into() {
         return false;
     }
     let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
@@ -312,7 +324,7 @@ pub fn handful<S: Simd, T: Width>(
                 }
             }
         });
-        for place in &mut lesser[..kept.max(1) as usize - 1] {
+        for place in &mut lesser[..kept.max(1) - 1] {
             for (held, sinking) in place.iter_mut().zip(fallen.iter_mut()) {
                 (*held, *sinking) = (held.max(*sinking), held.min(*sinking));
             }
@@ -320,7 +332,7 @@ pub fn handful<S: Simd, T: Width>(
     }
     for (chunk, target) in page.column(to).iter().enumerate() {
         let mut total = zero;
-        for place in &held[..kept.max(1) as usize] {
+        for place in &held[..kept.max(1)] {
             total += if keeps_lowest {
                 place[chunk].simd_eq(zero).select(zero, above - place[chunk])
             } else {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::warming::Warming;
 use crate::compile::key::Key;
 use crate::compile::program::{EventId, Holding, SiteId};
 use crate::language::arithmetic::Op;
@@ -127,12 +128,15 @@ pub enum Step {
         to: Column,
         key: Key,
         dice: Box<Dice<Operand>>,
+        /// The most dice that it can have.
+        most: i32,
         site: SiteId,
     },
     Pool {
         totals: Vec<(Column, Table)>,
         key: Key,
         count: Operand,
+        most: i32,
     },
     Check {
         fails: Operand,
@@ -150,7 +154,15 @@ pub enum Step {
     },
     Region(Box<Region>),
     Choose(Box<Chooser>),
+    /// Steps that have been made machine code, once they had their columns.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    Kernel(KernelId),
 }
+
+/// A place among a tape's kernels.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub struct KernelId(pub usize);
 
 /// A pick that is left open. Each strategy turns it into steps of its own.
 #[derive(Clone, Debug)]
@@ -180,6 +192,7 @@ pub struct Region {
 #[derive(Clone, Copy, Debug)]
 pub struct Merge {
     pub to: Column,
+    /// If this is `to`, the body has done the merge.
     pub then: Operand,
     pub otherwise: Operand,
 }
@@ -241,6 +254,7 @@ impl Step {
             Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), then, otherwise, .. } => {
                 (vec![a, b], vec![then, otherwise])
             }
+            Step::Kernel(_) => (vec![], vec![]),
             Step::Roll { dice, .. } => (vec![], dice.numbers_mut().collect()),
             Step::Choose(chooser) => (vec![], chooser.seen.iter_mut().collect()),
             Step::Region(region) => (
@@ -268,7 +282,9 @@ impl Step {
             | Step::Roll { to, .. } => vec![to],
             Step::Pool { totals, .. } => totals.iter_mut().map(|(to, _)| to).collect(),
             Step::Choose(chooser) => vec![&mut chooser.to, &mut chooser.spare],
-            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } => Vec::new(),
+            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } | Step::Kernel(_) => {
+                Vec::new()
+            }
             Step::Region(region) => region.merges.iter_mut().map(|merge| &mut merge.to).collect(),
         }
     }
@@ -288,6 +304,7 @@ impl Step {
             | Step::Choose(_)
             | Step::Check { .. }
             | Step::Guard { .. }
+            | Step::Kernel(_)
             | Step::Note { .. } => false,
         }
     }
@@ -306,9 +323,9 @@ impl Operand {
 /// A whole program for columns of one width.
 #[derive(Debug)]
 pub struct Tapes {
-    pub opening: Vec<Step>,
-    pub day: Vec<Step>,
-    pub next_cycle: Vec<Step>,
+    pub opening: Warming,
+    pub day: Warming,
+    pub next_cycle: Warming,
     /// Each with its result, or its result's two limbs.
     pub readings: Vec<(Vec<Step>, Vec<Operand>)>,
     pub horizon: u32,
@@ -318,6 +335,8 @@ pub struct Tapes {
     pub holdings: Vec<Holding>,
     pub lasting_columns: usize,
     pub scratch_columns: usize,
+    /// The lasting columns in which lanes can differ, and which must move with them.
+    pub own: Vec<Column>,
     /// The state that the readings need from a finished trajectory.
     pub read_state: Vec<Column>,
     pub events: usize,

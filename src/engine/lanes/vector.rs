@@ -27,6 +27,8 @@ pub trait Width: SimdIntElement + Into<i32> + Default {
 
     fn wrap(number: i32) -> Self;
 
+    fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self>;
+
     /// Rounded down. Floats with room to spare give them exactly, and in vectors.
     fn quotients(above: Self::Array, below: Self::Array) -> Self::Array;
 
@@ -58,6 +60,11 @@ impl Width for i16 {
     }
 
     #[inline(always)]
+    fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self> {
+        &chunk.0.as_array_of_cells()[usize::from(lane) % Self::LANES]
+    }
+
+    #[inline(always)]
     fn divide<S: Simd>(numbers: i16x32<S>, multiplier: u32, shift: u32) -> i16x32<S> {
         (high_product(numbers.bitcast(), u16x32::splat(numbers.simd, multiplier as u16)) >> shift)
             .bitcast()
@@ -83,6 +90,11 @@ impl Width for i32 {
     #[inline(always)]
     fn wrap(number: i32) -> Self {
         number
+    }
+
+    #[inline(always)]
+    fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self> {
+        &chunk.0.as_array_of_cells()[usize::from(lane) % Self::LANES]
     }
 
     #[inline(always)]

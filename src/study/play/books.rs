@@ -1,6 +1,6 @@
 //! Plays the first trajectories again, noting what each rule and pick did.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::work::each;
 use crate::analysis::books::Books;
@@ -9,7 +9,7 @@ use crate::analysis::results::Results;
 use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::compile::{Detail, compile};
 use crate::engine::audit::{audit, audited};
-use crate::engine::lanes::Playable;
+use crate::engine::lanes::{Playable, Scratch, simd_level};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::ids::ColumnId;
 use crate::model::game::plan::Plan;
@@ -33,14 +33,29 @@ pub fn audit_all(
     let (days, cells) =
         (scenario.game.days * scenario.game.cycles, columns.len() * scenario.plans.len());
     let keeps_endings = days > 60 && cells <= 512;
+    // Fresh memory for each plan would take as long to map as a short plan takes to play.
+    let spares = Mutex::new(Vec::new());
+    let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
     each(&scenario.plans, |plan| {
-        audit_plan(plan, columns, scenario.seed, looked_at(scenario, runs), keeps_endings)
+        let mut scratch = spares().pop().unwrap_or_else(|| Scratch::new(simd_level()));
+        let runs = looked_at(scenario, runs);
+        let audit = audit_plan(plan, columns, scenario.seed, runs, keeps_endings, &mut scratch);
+        spares().push(scratch);
+        audit
     })
 }
 
 /// Rough books of one plan.
 pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Books> {
-    audit_plan(plan, &[], scenario.seed, looked_at(scenario, runs), false).map(|(_, books)| books)
+    audit_plan(
+        plan,
+        &[],
+        scenario.seed,
+        looked_at(scenario, runs),
+        false,
+        &mut Scratch::new(simd_level()),
+    )
+    .map(|(_, books)| books)
 }
 
 fn audit_plan(
@@ -49,9 +64,10 @@ fn audit_plan(
     seed: u64,
     runs: u64,
     keeps_endings: bool,
+    scratch: &mut Scratch,
 ) -> Result<(Timeline, Books)> {
     let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
-    let audit = audit(&playable, seed, runs, keeps_endings, Snapshot::sampled);
+    let audit = audit(&playable, seed, runs, keeps_endings, scratch, Snapshot::sampled);
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;

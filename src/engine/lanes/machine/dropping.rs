@@ -1,0 +1,104 @@
+//! Plays a cycle's days, setting finished trajectories aside, and at its end brings them back.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::Machine;
+use crate::compile::program::FINISHED;
+use crate::engine::lanes::interpret::Interpreter;
+use crate::engine::lanes::packing;
+use crate::engine::lanes::tape::{Column, Tapes};
+use crate::engine::lanes::trouble::Trouble;
+use crate::engine::lanes::vector::{PAGE, Width};
+use crate::model::game::campaign::When;
+
+impl<T: Width> Machine<'_, T> {
+    /// Of a finished trajectory, only the `needed` columns are kept.
+    pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Trouble> {
+        let mut day = 0;
+        loop {
+            day = self.play_stretch(When { cycle, day }, needed)? + 1;
+            if day > self.tapes.horizon
+                || !dispatch!(self.level, simd => self.drop_finished(simd, needed, day))
+            {
+                break;
+            }
+        }
+        dispatch!(self.level, simd => self.bring_back_finished(simd, needed));
+        Ok(())
+    }
+
+    /// Plays each page for days on end, while it is in the cache, and gives the last of them.
+    /// That is the day on which the first page has lanes worth dropping.
+    fn play_stretch(&mut self, first: When, needed: &[Column]) -> Result<u32, Trouble> {
+        let (mut last, mut marks) = (self.tapes.horizon, [0; PAGE]);
+        for (place, page) in self.whole.pages().enumerate() {
+            for day in first.day..=last {
+                self.play_over(page, When { day, ..first })?;
+                if place == 0 && self.tapes.may_finish {
+                    let column = page.column(Column::of_state(FINISHED));
+                    let finished =
+                        dispatch!(self.level, simd => packing::mark_true(simd, column, &mut marks));
+                    let spare = finished / T::LANES;
+                    if spare == page.chunks
+                        || self.dropping_pays(spare, page.chunks, needed, day + 1)
+                    {
+                        last = day;
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(last)
+    }
+
+    /// Whether it is worth packing so many chunks before a day, to be rid of the `spare` ones.
+    fn dropping_pays(&self, spare: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
+        let (Tapes { own, horizon, .. }, work) = (self.tapes, self.tapes.day.steps.len());
+        // What is needed is also copied aside, and back, from far off in memory.
+        let moved = (own.len() + 3 * needed.len()) * chunks * self.interpreter.moving_cost;
+        // A finished lane would go on costing for days to come, and not only tomorrow.
+        let days = (horizon + 1 - day).min(3) as usize;
+        spare * work * days > moved.min(chunks * work * 3 / 2)
+    }
+
+    /// Packs the lanes still playing, when that frees enough chunks. False if there are none.
+    #[inline(always)]
+    fn drop_finished<S: Simd>(&mut self, simd: S, needed: &[Column], day: u32) -> bool {
+        let before = self.whole;
+        let mut marks = vec![0; before.chunks];
+        let playing = before.chunks * T::LANES
+            - packing::mark_true(simd, before.column(Column::of_state(FINISHED)), &mut marks);
+        let chunks = playing.div_ceil(T::LANES);
+        if playing > 0 && self.dropping_pays(before.chunks - chunks, before.chunks, needed, day) {
+            marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
+            for &column in needed {
+                self.set_aside.extend_from_slice(before.column(column));
+            }
+            self.whole.chunks = chunks;
+            let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
+            moves.plan::<S, T>(simd, &marks);
+            for &column in &self.tapes.own {
+                moves.pack(simd, before.column(column), buffer, self.whole.column(column));
+            }
+            self.packings.push(marks);
+        }
+        playing > 0
+    }
+
+    #[inline(always)]
+    fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
+        let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
+        while let Some(marks) = self.packings.pop() {
+            let packed = self.whole;
+            self.whole.chunks = marks.len();
+            moves.plan::<S, T>(simd, &marks);
+            let start = self.set_aside.len() - marks.len() * needed.len();
+            for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
+                packing::flatten(simd, packed.column(column), buffer);
+                moves.spread(simd, buffer, old, self.whole.column(column));
+            }
+            self.set_aside.truncate(start);
+        }
+    }
+}

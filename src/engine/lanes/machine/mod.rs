@@ -1,0 +1,190 @@
+//! Plays a batch from its opening to its readings.
+
+mod dropping;
+mod reading;
+mod watching;
+
+use fearless_simd::{Level, dispatch};
+
+use super::batch::Batch;
+use super::interpret::{Interpreter, Notes, PACKED_PAGES};
+use super::native::{self, Workspace};
+use super::packing::Moves;
+use super::tape::{Column, Step, Tapes};
+use super::trouble::Trouble;
+use super::vector::{Chunk, PAGE, Page, Width};
+use super::warming::WARM;
+use super::{arithmetic, packing};
+use crate::compile::Seen;
+use crate::compile::key::Key;
+use crate::compile::program::due;
+use crate::compile::range::Range;
+use crate::engine::dice;
+use crate::engine::readout::Readout;
+use crate::language::halt;
+use crate::model::game::campaign::When;
+pub use watching::Watcher;
+
+#[derive(Default)]
+pub struct Memory<T: Width> {
+    columns: Vec<Chunk<T>>,
+    buffer: Vec<T>,
+    /// A reading, page after page, for each limb. Its own steps may pack lanes, so it cannot lie in `buffer`.
+    reading: Vec<T>,
+    /// The state that is still needed, as it stood before each packing.
+    set_aside: Vec<Chunk<T>>,
+    moves: [Moves; PACKED_PAGES],
+    workspace: Workspace,
+    /// In place of [`WARM`], for a test.
+    pub warm: Option<usize>,
+}
+
+pub struct Machine<'a, T: Width> {
+    level: Level,
+    tapes: &'a Tapes,
+    /// How many chunks a tape is played over before it is made machine code.
+    warm: usize,
+    batch: &'a Batch,
+    interpreter: Interpreter<'a, T>,
+    /// All the chunks still in play, as if they were one long page.
+    whole: Page<'a, T>,
+    reading: &'a mut [T],
+    set_aside: &'a mut Vec<Chunk<T>>,
+    /// For each packing so far, the lanes that it kept.
+    packings: Vec<Vec<u32>>,
+    seen: Option<&'a mut Seen>,
+}
+
+/// The room that a batch is given. There are few sizes, since each has its own machine code.
+fn pages_for<T: Width>(batch: &Batch) -> usize {
+    batch.lanes().div_ceil(PAGE * T::LANES).next_power_of_two()
+}
+
+impl<'a, T: Width> Machine<'a, T> {
+    pub fn new(
+        level: Level,
+        tapes: &'a Tapes,
+        batch: &'a Batch,
+        memory: &'a mut Memory<T>,
+    ) -> Self {
+        let chunks = batch.lanes().div_ceil(T::LANES);
+        let pages = pages_for::<T>(batch);
+        // An odd number of pages between columns spreads them over the cache's sets.
+        let strides = [PAGE, ((pages + PACKED_PAGES) | 1) * PAGE];
+        let scratch = tapes.scratch_columns.max(1) * PAGE;
+        let starts = [0, scratch * (1 + PACKED_PAGES)];
+        let size = starts[1] + tapes.lasting_columns * strides[1];
+        memory.columns.resize(size.max(memory.columns.len()), Chunk::default());
+        memory.buffer.resize((chunks + 2) * T::LANES, T::default());
+        memory.reading.resize(2 * memory.buffer.len(), T::default());
+        memory.set_aside.clear();
+        let interpreter = Interpreter {
+            notes: Notes::new(tapes.events),
+            buffer: &mut memory.buffer,
+            code: None,
+            moves: &mut memory.moves,
+            workspace: &mut memory.workspace,
+            packed_starts: std::array::from_fn(|depth| {
+                [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
+            }),
+            moving_cost: if packing::packs_in_one(level) { 2 } else { 3 },
+            picks: &[],
+        };
+        let whole = Page {
+            memory: &memory.columns,
+            starts,
+            strides,
+            chunks,
+            lanes: batch.lanes(),
+            depth: 0,
+        };
+        Machine {
+            level,
+            tapes,
+            warm: if size_of::<T>() == 2 && native::suits(level) {
+                memory.warm.unwrap_or(WARM)
+            } else {
+                usize::MAX
+            },
+            batch,
+            interpreter,
+            whole,
+            reading: &mut memory.reading,
+            set_aside: &mut memory.set_aside,
+            packings: Vec::new(),
+            seen: None,
+        }
+    }
+
+    pub fn picking(mut self, picks: &'a [Vec<Step>]) -> Self {
+        self.interpreter.picks = picks;
+        self
+    }
+
+    /// Has it note the range of each part of the state.
+    pub fn seeing(self, seen: Option<&'a mut Seen>) -> Self {
+        Machine { seen, ..self }
+    }
+
+    pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {
+        let tapes = self.tapes;
+        dispatch!(self.level, _ => self.deal_bits());
+        for cycle in 1..=tapes.cycles {
+            // A lane that is done with a cycle is set aside, and costs nothing until the next.
+            let needed = if cycle < tapes.cycles { &tapes.own } else { &tapes.read_state };
+            self.play_cycle(cycle, needed)?;
+        }
+        tapes
+            .readings
+            .iter()
+            .zip(results)
+            .try_for_each(|(reading, column)| self.read(reading, column))
+    }
+
+    #[inline(always)]
+    fn deal_bits(&mut self) {
+        for (column, quarter) in Column::keys().into_iter().zip(&self.batch.quarters) {
+            for (chunk, bits) in
+                self.whole.column(column).iter().zip(quarter.chunks_exact(T::LANES))
+            {
+                let mut lanes = T::Array::default();
+                for (lane, &bits) in lanes.as_mut().iter_mut().zip(bits) {
+                    *lane = T::wrap(bits.into());
+                }
+                chunk.0.set(lanes);
+            }
+        }
+    }
+
+    fn run(&mut self, steps: &[Step], page: &Page<T>, moment: Key) -> Result<(), Trouble> {
+        dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
+    }
+
+    fn play_over(&mut self, part: Page<T>, when: When) -> Result<(), Trouble> {
+        halt::if_asked();
+        let Tapes { opening, day, next_cycle, .. } = self.tapes;
+        let (tape, moment) =
+            (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));
+        for page in part.pages() {
+            let steps;
+            (steps, self.interpreter.code) =
+                tape.for_page(&page, self.warm, pages_for::<T>(self.batch));
+            let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
+            match (steps, code) {
+                // A short day would spend a tenth of its time entering the interpreter.
+                (&[Step::Kernel(only)], Some(code)) => {
+                    code.run(only, (&page, moment), workspace, notes)?
+                }
+                _ => self.run(steps, &page, moment)?,
+            }
+        }
+        let Some(seen) = &mut self.seen else { return Ok(()) };
+        for (state, &holding) in self.tapes.holdings.iter().enumerate() {
+            let column = Column::of_state(state);
+            let (low, high) = dispatch!(self.level, simd => arithmetic::ends(simd, &part, column));
+            let now = Range::new(low, high);
+            seen.entry(holding).and_modify(|range| *range = range.union(now)).or_insert(now);
+        }
+        Ok(())
+    }
+}

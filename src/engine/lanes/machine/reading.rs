@@ -1,0 +1,97 @@
+//! Takes one reading of every trajectory out of the columns.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i16x32};
+
+use super::Machine;
+use crate::compile::key::Key;
+use crate::compile::limbs::BASE;
+use crate::engine::lanes::packing;
+use crate::engine::lanes::tape::{Column, Operand, Step};
+use crate::engine::lanes::trouble::Trouble;
+use crate::engine::lanes::vector::{Chunk, PAGE, Width};
+use crate::engine::readout::Readout;
+
+impl<T: Width> Machine<'_, T> {
+    pub(super) fn read(
+        &mut self,
+        (steps, limbs): &(Vec<Step>, Vec<Operand>),
+        results: &mut Readout,
+    ) -> Result<(), Trouble> {
+        let (lanes, room) = (self.batch.lanes(), self.whole.chunks * T::LANES);
+        match limbs[..] {
+            [Operand::Number(number)] if steps.is_empty() => results.set_same(number, lanes),
+            [Operand::Column(column)] if size_of::<T>() == 2 => {
+                results.set_narrow(lanes, room, |values| self.read_narrow(steps, column, values))?
+            }
+            _ => self.read_wide(steps, limbs, results)?,
+        }
+        Ok(())
+    }
+
+    /// Gives the least and the most.
+    fn read_narrow(
+        &mut self,
+        steps: &[Step],
+        column: Column,
+        values: &mut [i16],
+    ) -> Result<(i32, i32), Trouble> {
+        let mut ends = (i32::MAX, i32::MIN);
+        // The state lies in one piece, but steps run a page at a time.
+        let size = if steps.is_empty() { self.whole.chunks } else { PAGE };
+        for (first, values) in (0..).step_by(size).zip(values.chunks_mut(size * T::LANES)) {
+            let part = self.whole.part(first, values.len() / T::LANES);
+            if !steps.is_empty() {
+                self.run(steps, &part, Key::ROOT)?;
+            }
+            let (low, high) =
+                dispatch!(self.level, simd => copy_out(simd, part.column(column), values));
+            ends = (ends.0.min(low), ends.1.max(high));
+        }
+        Ok(ends)
+    }
+
+    fn read_wide(
+        &mut self,
+        steps: &[Step],
+        limbs: &[Operand],
+        results: &mut Readout,
+    ) -> Result<(), Trouble> {
+        let (lanes, room) = (self.batch.lanes(), self.reading.len() / 2);
+        for (index, page) in self.whole.pages().enumerate() {
+            if !steps.is_empty() {
+                self.run(steps, &page, Key::ROOT)?;
+            }
+            for (limb, buffer) in limbs.iter().zip(self.reading.chunks_mut(room)) {
+                let part = &mut buffer[index * PAGE * T::LANES..];
+                match *limb {
+                    Operand::Column(column) => {
+                        dispatch!(self.level, simd => packing::flatten(simd, page.column(column), part))
+                    }
+                    Operand::Number(number) => part[..page.chunks * T::LANES].fill(T::wrap(number)),
+                }
+            }
+        }
+        let (lows, highs) = (&self.reading[..lanes], &self.reading[room..][..lanes]);
+        if limbs.len() == 1 {
+            results.set(self.level, lows);
+        } else {
+            let joined =
+                lows.iter().zip(highs).map(|(&low, &high)| high.into() * BASE + low.into());
+            results.set(self.level, &dispatch!(self.level, _ => joined.collect::<Vec<i32>>()));
+        }
+        Ok(())
+    }
+}
+
+/// Lays a 16-bit column's lanes end to end, and gives the least and the most.
+#[inline(always)]
+fn copy_out<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], values: &mut [i16]) -> (i32, i32) {
+    let (mut low, mut high) = (i16x32::splat(simd, i16::MAX), i16x32::splat(simd, i16::MIN));
+    for (chunk, values) in column.iter().zip(values.chunks_exact_mut(32)) {
+        let lanes: i16x32<S> = chunk.load(simd).bitcast();
+        (low, high) = (low.min(lanes), high.max(lanes));
+        lanes.store_slice(values);
+    }
+    (low.reduce_min().into(), high.reduce_max().into())
+}

@@ -1,0 +1,88 @@
+//! Plays a whole batch a day at a time, and shows its readings after each.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::Machine;
+use crate::compile::program::FINISHED;
+use crate::engine::lanes::interpret::{Interpreter, Notes};
+use crate::engine::lanes::packing;
+use crate::engine::lanes::tape::Column;
+use crate::engine::lanes::trouble::Trouble;
+use crate::engine::lanes::vector::{Page, Width};
+use crate::engine::look::Look;
+use crate::engine::readout::Readout;
+use crate::model::game::campaign::When;
+
+/// Is shown a reading's column at each look, or nothing if it cannot be read then.
+pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
+
+impl<'a, T: Width> Machine<'a, T> {
+    /// Lanes change places as they finish, so the readings come in no fixed order.
+    pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Trouble> {
+        let tapes = self.tapes;
+        dispatch!(self.level, _ => self.deal_bits());
+        for cycle in 1..=tapes.cycles {
+            let mut playing = Some(self.whole);
+            for day in 0..=tapes.horizon {
+                let Some(part) = playing else { break };
+                self.play_over(part, When { cycle, day })?;
+                if cycle == 1 {
+                    self.show(Look::AfterDay(day), watcher)?;
+                }
+                playing = dispatch!(self.level, simd => self.leave_finished_behind(simd, part));
+            }
+            if tapes.cycles > 1 {
+                self.show(Look::AfterCycle(cycle), watcher)?;
+            }
+            self.interpreter.notes.close_cycle();
+        }
+        tapes
+            .readings
+            .iter()
+            .zip(endings)
+            .try_for_each(|(reading, column)| self.read(reading, column))?;
+        Ok(self.interpreter.notes)
+    }
+
+    fn show(&mut self, look: Look, watcher: Watcher) -> Result<(), Trouble> {
+        let mut readout = Readout::default();
+        for (index, reading) in self.tapes.readings.iter().enumerate() {
+            match self.read(reading, &mut readout) {
+                Err(trouble) if T::LARGEST < i32::MAX => return Err(trouble),
+                read => watcher(look, index, read.ok().map(|()| &readout)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves finished lanes to the front when that pays, and gives what is left to play.
+    #[inline(always)]
+    fn leave_finished_behind<S: Simd>(
+        &mut self,
+        simd: S,
+        part: Page<'a, T>,
+    ) -> Option<Page<'a, T>> {
+        let mut marks = vec![0; part.chunks];
+        let finished =
+            packing::mark_true(simd, part.column(Column::of_state(FINISHED)), &mut marks);
+        // The last chunk stays where it is, for it may end in lanes that are only copies.
+        let passed = (finished - marks.pop()?.count_ones() as usize) / T::LANES;
+        if finished == part.chunks * T::LANES {
+            return None;
+        } else if passed * 8 < part.chunks {
+            return Some(part);
+        }
+        let Interpreter { moves: [front, back], buffer, .. } = &mut self.interpreter;
+        front.plan::<S, T>(simd, &marks);
+        marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
+        back.plan::<S, T>(simd, &marks);
+        for &column in &self.tapes.own {
+            let column = &part.column(column)[..marks.len()];
+            let filled = front.append(simd, column, buffer);
+            back.append(simd, column, &mut buffer[filled..]);
+            packing::refill(simd, buffer, column);
+        }
+        Some(part.part(passed, part.chunks - passed))
+    }
+}

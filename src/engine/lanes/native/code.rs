@@ -1,0 +1,120 @@
+//! Runs machine code, which Rust can only do with `unsafe`.
+//!
+//! Its gain is in `docs/performance.md`. A kernel touches only the columns, keys and slots that its
+//! instructions name. [`Kernels::add`] notes how far those reach, and [`Code::run`] checks that.
+
+#![allow(unsafe_code)]
+
+use dynasmrt::ExecutableBuffer;
+use dynasmrt::mmap::MutableBuffer;
+
+use super::draft::Draft;
+use super::node::{Cell, Node};
+use super::registers::{self, Placed};
+use super::workspace::{Appeal, Lanes, SpreadKey, Total, Workspace};
+use super::x86;
+use crate::compile::key::Key;
+use crate::engine::lanes::interpret::Notes;
+use crate::engine::lanes::tape::{Column, KEY_COLUMNS, KernelId};
+use crate::engine::lanes::trouble::Trouble;
+use crate::engine::lanes::vector::{Chunk, Page, Width};
+
+/// Takes the first scratch and lasting columns, and their length in vectors. True if no lane failed.
+pub type Entry = unsafe extern "sysv64" fn(
+    *const Chunk<i16>,
+    *const Chunk<i16>,
+    usize,
+    &mut Appeal,
+    *mut SpreadKey,
+    *mut Lanes,
+) -> bool;
+
+#[derive(Debug)]
+struct Kernel {
+    start: usize,
+    keys: usize,
+    /// Each with its slot.
+    totals: Vec<(usize, Total)>,
+    slots: usize,
+    /// Where its last scratch column starts, and its last lasting one, in chunks.
+    reach: [usize; 2],
+}
+
+/// The kernels of one tape, for pages with these `strides`.
+#[derive(Debug)]
+pub struct Kernels {
+    strides: [usize; 2],
+    all: Vec<Kernel>,
+    bytes: Vec<u8>,
+}
+
+impl Kernels {
+    pub fn new(strides: [usize; 2]) -> Self {
+        Kernels { strides, all: Vec::new(), bytes: Vec::new() }
+    }
+
+    pub fn add(&mut self, mut draft: Draft, is_read: impl Fn(Column) -> bool) -> Option<KernelId> {
+        let needed = draft.finish(is_read);
+        let mut reach = [0, (KEY_COLUMNS as usize - 1) * self.strides[1]];
+        for &value in &needed {
+            if let Node::Load(cell) | Node::Store(cell, _) = draft.graph.node(value)
+                && let Cell::Column(column) = cell
+            {
+                let kind = usize::from(column.lasting);
+                reach[kind] = reach[kind].max(column.index as usize * self.strides[kind]);
+            }
+        }
+        i32::try_from(reach[0].max(reach[1]) * size_of::<Chunk<i16>>()).ok()?;
+        let Placed { instructions, slots, keys } =
+            registers::place(&draft.graph, &needed, draft.slots.len());
+        let start = self.bytes.len().next_multiple_of(64);
+        self.bytes.resize(start, 0);
+        self.bytes.extend(x86::encode(&instructions, self.strides)?);
+        let totals = (0..).zip(draft.slots).filter_map(|(slot, it)| Some((slot, it?))).collect();
+        self.all.push(Kernel { start, keys, totals, slots, reach });
+        Some(KernelId(self.all.len() - 1))
+    }
+
+    /// None if the processor has no AVX2, or the system gives no memory that can be run.
+    pub fn into_code(self) -> Option<Code> {
+        let mut memory = MutableBuffer::new(self.bytes.len()).ok()?;
+        memory.set_len(self.bytes.len());
+        memory.copy_from_slice(&self.bytes);
+        let memory = memory.make_exec().ok().filter(|_| is_x86_feature_detected!("avx2"))?;
+        Some(Code { memory, strides: self.strides, kernels: self.all })
+    }
+}
+
+#[derive(Debug)]
+pub struct Code {
+    memory: ExecutableBuffer,
+    strides: [usize; 2],
+    kernels: Vec<Kernel>,
+}
+
+impl Code {
+    #[inline(always)]
+    pub fn run<T: Width>(
+        &self,
+        KernelId(kernel): KernelId,
+        (page, moment): (&Page<T>, Key),
+        workspace: &mut Workspace,
+        notes: &mut Notes,
+    ) -> Result<(), Trouble> {
+        assert!(page.strides == self.strides && page.chunks > 0 && size_of::<T>() == 2);
+        let Kernel { start, keys, ref totals, slots, reach } = self.kernels[kernel];
+        let scratch = &page.memory[page.starts[0]..][..reach[0] + page.chunks];
+        let lasting = &page.memory[page.starts[1]..][..reach[1] + page.chunks];
+        let vectors = page.chunks * size_of::<Chunk<T>>() / size_of::<Lanes>();
+        let (appeal, keys, slots) = workspace.ready([keys, slots], totals, (moment, page.lanes));
+        // SAFETY: `x86::encode` wrote an `Entry` here, for this processor. Every column that it
+        // names lies in the two slices, which are aligned cells, and it has its keys and slots.
+        let has_passed = unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry>(self.memory[start..].as_ptr());
+            let (scratch, lasting) = (scratch.as_ptr().cast(), lasting.as_ptr().cast());
+            entry(scratch, lasting, vectors, appeal, keys.as_mut_ptr(), slots.as_mut_ptr())
+        };
+        workspace.add_up(totals, notes);
+        if has_passed { Ok(()) } else { Err(Trouble) }
+    }
+}

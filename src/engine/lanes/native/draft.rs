@@ -1,0 +1,201 @@
+//! A kernel in the making: its graph, what each column holds, and the blocks that it is in.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, Mask};
+use super::node::{Binary, Cell, Counting, Node, Value};
+use super::workspace::Total;
+use crate::engine::lanes::tape::{Column, Merge, Operand, Region};
+
+#[derive(Default)]
+pub struct Draft {
+    pub graph: Graph,
+    /// What each slot adds up, if anything.
+    pub slots: Vec<Option<Total>>,
+    /// Where the block at hand was opened.
+    pub block: Option<Value>,
+    /// What each column that has been written now holds, and the node that would store it.
+    written: FxHashMap<Column, (Value, Value)>,
+    /// Not 0 where anything in this block has failed.
+    wrong: Option<Value>,
+    /// The nodes that must run, whatever is read later.
+    kept: Vec<Value>,
+}
+
+impl Draft {
+    pub fn column(&mut self, column: Column) -> Value {
+        match self.written.get(&column) {
+            Some(&(value, _)) => value,
+            None => self.graph.push(Node::Load(Cell::Column(column))),
+        }
+    }
+
+    pub fn operand(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Column(column) => self.column(column),
+            Operand::Number(number) => self.graph.number(number),
+        }
+    }
+
+    /// The column is stored only if this is its last value, and it is read after the kernel.
+    pub fn write(&mut self, column: Column, value: Value) {
+        let store = self.graph.effect(Node::Store(Cell::Column(column), value));
+        self.written.insert(column, (value, store));
+    }
+
+    /// Stores it here and now.
+    pub fn store(&mut self, cell: Cell, value: Value) {
+        if self.graph.find(Node::Load(cell)) != Some(value) {
+            self.keep(Node::Store(cell, value));
+        }
+        self.graph.forget(Node::Load(cell));
+    }
+
+    pub fn slot(&mut self, total: Option<Total>) -> Cell {
+        self.slots.push(total);
+        Cell::Slot(self.slots.len() - 1)
+    }
+
+    fn keep(&mut self, node: Node) -> Value {
+        self.kept.push(self.graph.effect(node));
+        self.kept[self.kept.len() - 1]
+    }
+
+    pub fn fail_where(&mut self, wrong: Value) {
+        let so_far = self.wrong.unwrap_or_else(|| self.graph.number(0));
+        self.wrong = Some(self.graph.binary(Binary::Or, so_far, wrong));
+    }
+
+    fn check(&mut self) {
+        if let Some(wrong) = self.wrong.take().filter(|&it| self.graph.ends(it) != (0, 0)) {
+            self.keep(Node::Fail(wrong));
+        }
+    }
+
+    /// What a block writes to columns is forgotten after it, but for what it stores.
+    fn inside(&mut self, opening: Node, body: impl FnOnce(&mut Self)) {
+        self.check();
+        let (written, opening) = (self.written.clone(), self.keep(opening));
+        let outer = self.block.replace(opening);
+        body(self);
+        self.check();
+        self.graph.close(opening);
+        self.kept.push(Value(self.graph.len() - 1));
+        (self.written, self.block) = (written, outer);
+    }
+
+    /// Carries values from pass to pass, until the first is 0 in every lane, and gives them then.
+    pub fn looping(
+        &mut self,
+        counting: Counting,
+        firsts: &[Value],
+        mut pass: impl FnMut(&mut Self, Vec<Value>) -> Vec<Value>,
+    ) -> Vec<Value> {
+        let slots: Vec<Cell> = firsts.iter().map(|_| self.slot(None)).collect();
+        let load =
+            |this: &mut Self| slots.iter().map(|&it| this.graph.push(Node::Load(it))).collect();
+        slots.iter().zip(firsts).for_each(|(&slot, &first)| self.store(slot, first));
+        self.inside(Node::While(slots[0], counting), |this| {
+            let olds = load(this);
+            slots.iter().zip(pass(this, olds)).for_each(|(&slot, next)| this.store(slot, next));
+        });
+        load(self)
+    }
+
+    /// A vector in which no lane needs the region jumps over it.
+    pub fn region(&mut self, region: &Region) {
+        let when = self.truth_of(region.when);
+        let olds: Vec<Value> = region.merges.iter().map(|it| self.operand(it.otherwise)).collect();
+        // What is merged in place, and is still in its column, costs nothing when it is skipped.
+        let variable = |(merge, &old): (&Merge, &Value)| {
+            let stays = self.block.is_none()
+                && self.graph.find(Node::Load(Cell::Column(merge.to))) == Some(old);
+            (!stays).then(|| self.graph.effect(Node::Variable(old)))
+        };
+        let variables: Vec<_> = region.merges.iter().zip(&olds).map(variable).collect();
+        self.inside(Node::If { mask: when.bits, is_flipped: when.is_flipped }, |this| {
+            let news = match region.loops {
+                false => this.merged(region, when, olds),
+                true => this.looping(Counting::Passes, &olds, |this, olds| {
+                    region.merges.iter().zip(&olds).for_each(|(it, &old)| this.write(it.to, old));
+                    let when = this.truth_of(region.when);
+                    this.merged(region, when, olds)
+                }),
+            };
+            for ((merge, variable), next) in region.merges.iter().zip(&variables).zip(news) {
+                match *variable {
+                    Some(variable) => _ = this.keep(Node::Assign { variable, next }),
+                    None => this.store(Cell::Column(merge.to), next),
+                }
+            }
+        });
+        for (merge, variable) in region.merges.iter().zip(variables) {
+            match variable {
+                Some(variable) => self.write(merge.to, variable),
+                None => _ = self.written.remove(&merge.to),
+            }
+        }
+    }
+
+    /// Runs a region's body, and gives what its merges come to.
+    fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
+        region.body.iter().for_each(|step| self.add(step));
+        let merged = |(merge, old): (&Merge, Value)| {
+            let then = self.operand(merge.then);
+            self.graph.select(when, then, old)
+        };
+        region.merges.iter().zip(olds).map(merged).collect()
+    }
+
+    fn truth_of(&mut self, column: Column) -> Mask {
+        let value = self.column(column);
+        self.graph.is_true(value)
+    }
+
+    /// Ends the body of a region that the interpreter runs. All are read before any is written.
+    pub fn merge(&mut self, region: &Region) {
+        let when = self.truth_of(region.when);
+        let merged = |merge: &Merge| {
+            let (then, otherwise) = (self.operand(merge.then), self.operand(merge.otherwise));
+            (merge.to, self.graph.select(when, then, otherwise))
+        };
+        let merged: Vec<_> = region.merges.iter().map(merged).collect();
+        merged.into_iter().for_each(|(to, value)| self.write(to, value));
+    }
+
+    /// 1 in each lane that is no mere copy.
+    pub fn real_lanes(&mut self) -> Value {
+        let slot = self.lanes_left().unwrap_or_else(|| self.slot(Some(Total::LanesLeft)));
+        let (left, zero) = (self.graph.push(Node::Load(slot)), self.graph.number(0));
+        let is_real = self.graph.greater(left, zero);
+        self.graph.count(is_real)
+    }
+
+    fn lanes_left(&self) -> Option<Cell> {
+        self.slots.iter().position(|it| matches!(it, Some(Total::LanesLeft))).map(Cell::Slot)
+    }
+
+    /// Gives the nodes that matter, in order, given which columns are read later.
+    pub fn finish(&mut self, is_read: impl Fn(Column) -> bool) -> Vec<Value> {
+        self.check();
+        if let Some(slot) = self.lanes_left() {
+            let left = self.graph.push(Node::Load(slot));
+            let later = self.graph.with_number(Binary::Subtract, left, 16);
+            self.store(slot, later);
+        }
+        let mut needed = vec![false; self.graph.len()];
+        self.kept.iter().for_each(|kept| needed[kept.0] = true);
+        for (&column, &(value, store)) in &self.written {
+            let is_new = self.graph.find(Node::Load(Cell::Column(column))) != Some(value);
+            needed[store.0] = is_read(column) && is_new;
+        }
+        for place in (0..needed.len()).rev() {
+            match self.graph.node(Value(place)) {
+                _ if !needed[place] => {}
+                Node::Quarter(key, _) => needed[key.0] = true,
+                node => node.inputs().for_each(|input| needed[input.0] = true),
+            }
+        }
+        (0..needed.len()).filter(|&place| needed[place]).map(Value).collect()
+    }
+}

@@ -1,0 +1,318 @@
+//! What a kernel does to one vector of lanes, as operations that are each one instruction.
+//!
+//! An operation is made only once, and what can be folded is folded as it is asked for.
+
+use rustc_hash::FxHashMap;
+
+use super::node::{Binary, Node, Unary, Value};
+
+/// A truth for each lane, held as all ones or all zeros.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mask {
+    pub bits: Value,
+    /// The ones are where it is false, which makes negation free.
+    pub is_flipped: bool,
+}
+
+impl std::ops::Not for Mask {
+    type Output = Mask;
+
+    fn not(self) -> Mask {
+        Mask { is_flipped: !self.is_flipped, ..self }
+    }
+}
+
+/// The least and the most that a lane can hold.
+type Ends = (i32, i32);
+const ANY: Ends = (i16::MIN as i32, i16::MAX as i32);
+
+#[derive(Default)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    /// The nodes that can be used again from here.
+    known: FxHashMap<Node, Value>,
+    ends: Vec<Ends>,
+    /// How each selection was made, so that a test of it can be a test of its parts.
+    selections: FxHashMap<Value, (Mask, Value, Value)>,
+}
+
+impl Graph {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn node(&self, value: Value) -> Node {
+        self.nodes[value.0]
+    }
+
+    pub fn find(&self, node: Node) -> Option<Value> {
+        self.known.get(&node).copied()
+    }
+
+    pub fn ends(&self, value: Value) -> Ends {
+        self.ends[value.0]
+    }
+
+    pub fn push(&mut self, node: Node) -> Value {
+        self.bounded(node, ANY)
+    }
+
+    /// Ends that are too wide for a lane may have wrapped, and so tell nothing.
+    pub fn bounded(&mut self, node: Node, ends: Ends) -> Value {
+        *self.known.entry(node).or_insert_with(|| {
+            self.nodes.push(node);
+            self.ends.push(if ends.0 < ANY.0 || ends.1 > ANY.1 { ANY } else { ends });
+            Value(self.nodes.len() - 1)
+        })
+    }
+
+    /// For a node that matters by where it stands, and so is never shared.
+    pub fn effect(&mut self, node: Node) -> Value {
+        self.nodes.push(node);
+        self.ends.push(ANY);
+        Value(self.nodes.len() - 1)
+    }
+
+    pub fn forget(&mut self, node: Node) {
+        self.known.remove(&node);
+    }
+
+    /// Ends the block that `opening` began. What it worked out cannot be used after it.
+    pub fn close(&mut self, opening: Value) {
+        for node in &self.nodes[opening.0..] {
+            if !matches!(node, Node::Number(_) | Node::Bytes(_)) {
+                self.known.remove(node);
+            }
+        }
+        self.effect(Node::Close);
+    }
+
+    pub fn number(&mut self, number: i32) -> Value {
+        let number = number as i16;
+        self.bounded(Node::Number(number), (number.into(), number.into()))
+    }
+
+    fn constant(&self, value: Value) -> Option<i32> {
+        Some(self.ends(value)).filter(|(low, high)| low == high).map(|(only, _)| only)
+    }
+
+    pub fn unary(&mut self, op: Unary, a: Value) -> Value {
+        let (low, high) = self.ends(a);
+        let ends = match op {
+            Unary::SignedRight(by) => (low >> by, high >> by),
+            Unary::Right(0) => return a,
+            Unary::Right(by) => (0, 0xffff >> by),
+            Unary::Size if low >= 0 => return a,
+            Unary::Left(by) => (low << by, high << by),
+            _ => ANY,
+        };
+        self.folded(Node::Unary(op, a), ends)
+    }
+
+    pub fn with_number(&mut self, op: Binary, a: Value, number: i32) -> Value {
+        let number = self.number(number);
+        self.binary(op, a, number)
+    }
+
+    pub fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
+        let order = |value| (self.constant(value).is_some(), value);
+        let (a, b) = if op.commutes() && order(b) < order(a) { (b, a) } else { (a, b) };
+        if let Some(simpler) = self.simplified(op, a, b) {
+            return simpler;
+        }
+        let (left, right) = (self.ends(a), self.ends(b));
+        let ends = match op {
+            Binary::Add => (left.0 + right.0, left.1 + right.1),
+            Binary::Subtract => (left.0 - right.1, left.1 - right.0),
+            Binary::Min => (left.0.min(right.0), left.1.min(right.1)),
+            Binary::Max => (left.0.max(right.0), left.1.max(right.1)),
+            Binary::And | Binary::HighProduct if right.0 >= 0 => (0, right.1),
+            Binary::Excess if left.0 >= 0 => (0, left.1),
+            _ => ANY,
+        };
+        self.folded(Node::Binary(op, a, b), ends)
+    }
+
+    fn folded(&mut self, node: Node, ends: Ends) -> Value {
+        if ends.0 == ends.1 { self.number(ends.0) } else { self.bounded(node, ends) }
+    }
+
+    fn simplified(&mut self, op: Binary, a: Value, b: Value) -> Option<Value> {
+        use Binary::*;
+        let (left, right) = (self.ends(a), self.ends(b));
+        Some(match (op, self.constant(b)) {
+            (Add | Or | Xor, Some(0)) | (And, Some(-1)) => a,
+            (And, Some(0)) | (Or, Some(-1)) => b,
+            (AndNot, Some(0)) => b,
+            (AndNot, _) if left == (0, 0) => b,
+            (And | Or, _) if a == b => a,
+            (Min, _) if left.1 <= right.0 => a,
+            (Max, _) if left.0 >= right.1 => a,
+            (Max, _) if right.0 >= left.1 => b,
+            (Subtract, _) if a == b => self.number(0),
+            (Subtract, Some(less)) => self.with_number(Add, a, -less),
+            (Add, Some(more)) => {
+                let (base, offset) = self.offset(a)?;
+                self.with_number(Add, base, offset + more)
+            }
+            // All ones is -1, so a mask counts as it is.
+            (Add | Subtract, None) if let Some(bits) = self.counted(b) => {
+                self.binary(if op == Add { Subtract } else { Add }, a, bits)
+            }
+            (Add, None) if let Some(bits) = self.counted(a) => self.binary(Subtract, b, bits),
+            (Max, Some(0)) => match self.node(a) {
+                Node::Binary(Subtract, x, y) if self.ends(x).0 >= 0 && self.ends(y).0 >= 0 => {
+                    self.binary(Excess, x, y)
+                }
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    /// Reads it as another value and a constant.
+    pub fn offset(&self, value: Value) -> Option<(Value, i32)> {
+        let Node::Binary(Binary::Add, base, offset) = self.node(value) else { return None };
+        Some((base, self.constant(offset)?))
+    }
+
+    /// The mask whose ones are the 1s of this value, which is 0 elsewhere.
+    fn counted(&self, value: Value) -> Option<Value> {
+        self.as_truth(value).filter(|mask| !mask.is_flipped).map(|mask| mask.bits)
+    }
+
+    fn as_truth(&self, value: Value) -> Option<Mask> {
+        let &(mask, then, otherwise) = self.selections.get(&value)?;
+        match (self.constant(then)?, self.constant(otherwise)?) {
+            (1, 0) => Some(mask),
+            (0, 1) => Some(!mask),
+            _ => None,
+        }
+    }
+
+    pub fn always(&mut self, truth: bool) -> Mask {
+        Mask { bits: self.number(-i32::from(truth)), is_flipped: false }
+    }
+
+    fn mask(&mut self, op: Binary, a: Value, b: Value) -> Mask {
+        let bits = self.binary(op, a, b);
+        if self.constant(bits).is_none() {
+            self.ends[bits.0] = (-1, 0);
+        }
+        Mask { bits, is_flipped: false }
+    }
+
+    fn both(&mut self, a: Mask, b: Mask) -> Mask {
+        match (self.truth(a), self.truth(b), a.is_flipped, b.is_flipped) {
+            (Some(true), ..) | (_, Some(false), ..) => b,
+            (Some(false), ..) | (_, Some(true), ..) => a,
+            (.., false, false) => self.mask(Binary::And, a.bits, b.bits),
+            (.., true, false) => self.mask(Binary::AndNot, a.bits, b.bits),
+            (.., false, true) => self.mask(Binary::AndNot, b.bits, a.bits),
+            (.., true, true) => !self.mask(Binary::Or, a.bits, b.bits),
+        }
+    }
+
+    fn truth(&self, mask: Mask) -> Option<bool> {
+        self.constant(mask.bits).map(|bits| (bits != 0) != mask.is_flipped)
+    }
+
+    /// `then` where `when` holds, and elsewhere a fixed truth.
+    fn or_else(&mut self, when: Mask, then: Mask, elsewhere: bool) -> Mask {
+        if elsewhere { !self.both(when, !then) } else { self.both(when, then) }
+    }
+
+    pub fn equal(&mut self, a: Value, b: Value) -> Mask {
+        let (left, right) = (self.ends(a), self.ends(b));
+        if left.1 < right.0 || right.1 < left.0 || left.0.min(right.0) == left.1.max(right.1) {
+            return self.always(left == right);
+        }
+        if let (Some(number), Some(&(when, then, otherwise))) =
+            (self.constant(b), self.selections.get(&a))
+        {
+            for (when, open, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
+                if let Some(fixed) = self.constant(fixed)
+                    && (number == 0 || self.constant(open).is_some())
+                {
+                    let open = self.equal(open, b);
+                    return self.or_else(when, open, fixed == number);
+                }
+            }
+        }
+        let (a, b) = self.without_offset(a, b);
+        self.mask(Binary::Equal, a, b)
+    }
+
+    pub fn greater(&mut self, a: Value, b: Value) -> Mask {
+        let (left, right) = (self.ends(a), self.ends(b));
+        if left.0 > right.1 || left.1 <= right.0 {
+            return self.always(left.0 > right.1);
+        }
+        let (a, b) = self.without_offset(a, b);
+        self.mask(Binary::Greater, a, b)
+    }
+
+    /// Comparing `x + 1` with 7 is comparing `x` with 6, if the sum cannot wrap.
+    fn without_offset(&mut self, a: Value, b: Value) -> (Value, Value) {
+        match (self.offset(a), self.constant(b)) {
+            (Some((base, offset)), Some(number))
+                if self.ends(a) == (self.ends(base).0 + offset, self.ends(base).1 + offset) =>
+            {
+                (base, self.number(number - offset))
+            }
+            _ => (a, b),
+        }
+    }
+
+    pub fn is_true(&mut self, value: Value) -> Mask {
+        let zero = self.number(0);
+        !self.equal(value, zero)
+    }
+
+    /// Keeps a truth as a mask, however it is combined.
+    pub fn min(&mut self, a: Value, b: Value) -> Value {
+        let Some((a, b)) = self.as_truth(a).zip(self.as_truth(b)) else {
+            return self.binary(Binary::Min, a, b);
+        };
+        let both = self.both(a, b);
+        self.count(both)
+    }
+
+    /// 1 where it holds, and 0 elsewhere.
+    pub fn count(&mut self, mask: Mask) -> Value {
+        let (one, zero) = (self.number(1), self.number(0));
+        self.select(mask, one, zero)
+    }
+
+    /// `value` where it holds, and 0 elsewhere.
+    pub fn only_where(&mut self, mask: Mask, value: Value) -> Value {
+        let zero = self.number(0);
+        self.select(mask, value, zero)
+    }
+
+    pub fn select(&mut self, when: Mask, then: Value, otherwise: Value) -> Value {
+        if let Some(truth) = self.truth(when).or((then == otherwise).then_some(true)) {
+            return if truth { then } else { otherwise };
+        }
+        for (when, open, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
+            if let (Some(open), Some(fixed @ (0 | 1))) = (self.as_truth(open), self.constant(fixed))
+            {
+                let truth = self.or_else(when, open, fixed == 1);
+                return self.count(truth);
+            }
+        }
+        let (mask, (set, clear)) =
+            (when.bits, if when.is_flipped { (otherwise, then) } else { (then, otherwise) });
+        let node = match (self.constant(set), self.constant(clear)) {
+            (Some(1), Some(0)) => Node::Unary(Unary::Right(15), mask),
+            (_, Some(0)) => Node::Binary(Binary::And, mask, set),
+            (Some(less), Some(more)) if less + 1 == more => Node::Binary(Binary::Add, mask, clear),
+            (Some(0), _) => Node::Binary(Binary::AndNot, mask, clear),
+            _ => Node::Blend { mask, then: set, otherwise: clear },
+        };
+        let (a, b) = (self.ends(then), self.ends(otherwise));
+        let selected = self.bounded(node, (a.0.min(b.0), a.1.max(b.1)));
+        self.selections.entry(selected).or_insert((when, then, otherwise));
+        selected
+    }
+}

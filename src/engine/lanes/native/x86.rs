@@ -1,0 +1,325 @@
+//! Encodes a kernel for AVX2: a loop that takes sixteen lanes through all its instructions.
+//!
+//! The arguments stay where [`super::code::Entry`] puts them: the scratch columns in `rdi`, the
+//! lasting ones in `rsi`, the vectors left in `rdx`, the `Appeal` in `rcx`, the keys in `r8` and the
+//! slots in `r9`. `rbx` is the day's moment, `r12` a loop's pass, `r13` the moment with that
+//! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are for any passing use.
+
+#![expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
+
+use std::mem::offset_of;
+
+use dynasmrt::x64::X64Relocation;
+use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
+use rustc_hash::FxHashMap;
+
+use super::node::{Binary, Cell, Counting, Die, Throw, Unary};
+use super::registers::{Instruction, KeyPlace, Place, Register};
+use super::workspace::{Appeal, Lanes, SpreadKey, settle};
+use crate::compile::key::Key;
+use crate::engine::lanes::tape::Column;
+use crate::engine::lanes::vector::Chunk;
+
+const VECTOR: i32 = size_of::<Lanes>() as i32;
+
+/// `strides` are those of the pages that it will run on, and no column may lie 2 GiB on.
+pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<Vec<u8>> {
+    let mut encoder = Encoder {
+        code: VecAssembler::new(0),
+        strides,
+        constants: FxHashMap::default(),
+        asides: Vec::new(),
+        open: Vec::new(),
+    };
+    dynasm!(encoder.code; .arch x64
+        ; push rbx; push r12; push r13; push r14
+        ; mov rbx, [rcx + offset_of!(Appeal, moment) as i32]
+        ; mov r13, rbx
+    );
+    // A key outside any block is the same for every vector.
+    let is_first = |it: &&Instruction| matches!(it, Instruction::Key(_, Throw { block: None, .. }));
+    instructions.iter().filter(is_first).for_each(|&it| encoder.instruction(it));
+    dynasm!(encoder.code; .arch x64; .align 16; ->next_vector:);
+    instructions.iter().filter(|it| !is_first(it)).for_each(|&it| encoder.instruction(it));
+    dynasm!(encoder.code; .arch x64
+        ; add rdi, VECTOR
+        ; add rsi, VECTOR
+        ; dec rdx
+        ; jnz ->next_vector
+        ; ->done:
+        ; test rdx, rdx
+        ; setz al
+        ; pop r14; pop r13; pop r12; pop rbx
+        ; vzeroupper
+        ; ret
+    );
+    encoder.asides();
+    dynasm!(encoder.code; .arch x64; .align VECTOR as usize);
+    for (half, label) in encoder.constants {
+        dynasm!(encoder.code; .arch x64; =>label; .bytes [half, half].as_flattened());
+    }
+    encoder.code.finalize().ok()
+}
+
+struct Encoder {
+    code: VecAssembler<X64Relocation>,
+    strides: [usize; 2],
+    /// Half of each vector, for the two halves are alike.
+    constants: FxHashMap<[u8; 16], DynamicLabel>,
+    /// Each instruction with a rare path: where that starts, and where it goes back to.
+    asides: Vec<(Instruction, [DynamicLabel; 2])>,
+    /// The start and the end of each open block, and what it counts if it is a loop.
+    open: Vec<([DynamicLabel; 2], Option<Counting>)>,
+}
+
+/// Encodes an instruction with a [`Place`] among its operands.
+macro_rules! at {
+    ($encoder:ident, $place:expr, [$($before:tt)*] $([$($after:tt)*])?) => {
+        at!(@ $encoder, $place, [$($before)*] [$($($after)*)?])
+    };
+    (@ $encoder:ident, $place:expr, [$($before:tt)*] [$($after:tt)*]) => {
+        match $encoder.operand($place) {
+            Operand::Register(it) => dynasm!($encoder.code; .arch x64; $($before)* Ry(it) $($after)*),
+            Operand::Scratch(at) => dynasm!($encoder.code; .arch x64; $($before)* [rdi + at] $($after)*),
+            Operand::Lasting(at) => dynasm!($encoder.code; .arch x64; $($before)* [rsi + at] $($after)*),
+            Operand::Slot(at) => dynasm!($encoder.code; .arch x64; $($before)* [r9 + at] $($after)*),
+            Operand::Constant(at) => dynasm!($encoder.code; .arch x64; $($before)* [=>at] $($after)*),
+        }
+    };
+}
+
+enum Operand {
+    Register(u8),
+    Scratch(i32),
+    Lasting(i32),
+    Slot(i32),
+    Constant(DynamicLabel),
+}
+
+impl KeyPlace {
+    fn at(self) -> i32 {
+        (self.0 * size_of::<SpreadKey>()) as i32
+    }
+}
+
+impl Encoder {
+    fn operand(&mut self, place: Place) -> Operand {
+        let half = match place {
+            Place::Register(Register(register)) => return Operand::Register(register),
+            Place::Cell(Cell::Slot(slot)) => return Operand::Slot(slot as i32 * VECTOR),
+            Place::Cell(Cell::Column(Column { index, lasting })) => {
+                let chunks = index as usize * self.strides[usize::from(lasting)];
+                let at = (chunks * size_of::<Chunk<i16>>()) as i32;
+                return if lasting { Operand::Lasting(at) } else { Operand::Scratch(at) };
+            }
+            Place::Number(number) => std::array::from_fn(|byte| number.to_le_bytes()[byte % 2]),
+            Place::Bytes(bytes) => bytes,
+        };
+        Operand::Constant(
+            *self.constants.entry(half).or_insert_with(|| self.code.new_dynamic_label()),
+        )
+    }
+
+    fn instruction(&mut self, instruction: Instruction) {
+        match instruction {
+            Instruction::Load(Register(to), from) => at!(self, from, [vmovdqa Ry(to),]),
+            Instruction::Store(to, Register(from)) => {
+                at!(self, Place::Cell(to), [vmovdqa] [, Ry(from)])
+            }
+            Instruction::Key(key, throw) => {
+                self.unmixed(throw);
+                let (aside, back) = self.aside(instruction);
+                let at = key.at() + offset_of!(SpreadKey, unmixed) as i32;
+                dynasm!(self.code; .arch x64; cmp rax, [r8 + at]; jne =>aside; =>back);
+            }
+            Instruction::Quarter(Register(to), key, quarter) => {
+                let at = key.at() + (quarter * size_of::<u32>()) as i32;
+                dynasm!(self.code; .arch x64; vpbroadcastd Ry(to), DWORD [r8 + at]);
+            }
+            Instruction::Binary(to, op, a, b) => self.binary(to, op, a, b),
+            Instruction::Unary(to, op, a) => self.unary(to, op, a),
+            Instruction::Blend { to, mask, then, otherwise } => {
+                at!(self, then, [vpblendvb Ry(to.0), Ry(otherwise.0),] [, Ry(mask.0)])
+            }
+            Instruction::Settle { doubt: Register(doubt), .. } => {
+                let (aside, back) = self.aside(instruction);
+                dynasm!(self.code; .arch x64; vptest Ry(doubt), Ry(doubt); jnz =>aside; =>back);
+            }
+            Instruction::Fail(Register(wrong)) => {
+                dynasm!(self.code; .arch x64; vptest Ry(wrong), Ry(wrong); jnz ->done)
+            }
+            Instruction::If { mask: Register(mask), is_flipped } => {
+                let [_, end] = self.opened(None);
+                if is_flipped {
+                    at!(self, Place::Number(-1), [vptest Ry(mask),]);
+                    dynasm!(self.code; .arch x64; jc =>end);
+                } else {
+                    dynasm!(self.code; .arch x64; vptest Ry(mask), Ry(mask); jz =>end);
+                }
+            }
+            Instruction::While(cell, counting) => self.open_loop(cell, counting),
+            Instruction::Close => self.close(),
+        }
+    }
+
+    fn aside(&mut self, instruction: Instruction) -> (DynamicLabel, DynamicLabel) {
+        let labels = [(); 2].map(|()| self.code.new_dynamic_label());
+        self.asides.push((instruction, labels));
+        labels.into()
+    }
+
+    fn opened(&mut self, counting: Option<Counting>) -> [DynamicLabel; 2] {
+        let labels = [(); 2].map(|()| self.code.new_dynamic_label());
+        self.open.push((labels, counting));
+        labels
+    }
+
+    fn open_loop(&mut self, cell: Cell, counting: Counting) {
+        let [start, end] = self.opened(Some(counting));
+        match counting {
+            Counting::Passes => dynasm!(self.code; .arch x64; xor r12d, r12d; =>start),
+            Counting::Dice => dynasm!(self.code; .arch x64; xor r14d, r14d; =>start),
+        }
+        at!(self, Place::Cell(cell), [vmovdqa ymm15,]);
+        dynasm!(self.code; .arch x64; vptest ymm15, ymm15; jz =>end);
+        if counting == Counting::Passes {
+            dynasm!(self.code; .arch x64; mov rax, rbx; xor rax, r12);
+            self.mix();
+            dynasm!(self.code; .arch x64; mov r13, rax);
+        }
+    }
+
+    fn close(&mut self) {
+        let ([start, end], counting) = self.open.pop().expect("a block was opened");
+        let code = &mut self.code;
+        match counting {
+            None => dynasm!(code; .arch x64; =>end),
+            Some(Counting::Dice) => dynasm!(code; .arch x64; inc r14; jmp =>start; =>end),
+            Some(Counting::Passes) => {
+                dynasm!(code; .arch x64; inc r12; jmp =>start; =>end; mov r13, rbx)
+            }
+        }
+    }
+
+    /// Leaves a throw's key in `rax`, but for its last mixing.
+    fn unmixed(&mut self, throw: Throw) {
+        match throw.die {
+            Die::Fixed(key) => dynasm!(self.code; .arch x64; mov rax, QWORD key as i64),
+            Die::Counted(Key(roll)) => {
+                dynasm!(self.code; .arch x64
+                    ; mov rax, QWORD roll as i64; mov r10, r14; shl r10, 8; xor rax, r10
+                );
+                self.mix();
+            }
+        }
+        dynasm!(self.code; .arch x64; xor rax, r13);
+        if throw.is_second_word {
+            self.mix();
+            dynasm!(self.code; .arch x64; xor rax, 1);
+        }
+    }
+
+    /// What [`Key::with`] does to `rax`.
+    fn mix(&mut self) {
+        dynasm!(self.code; .arch x64; mov r10, QWORD Key::STEP as i64; add rax, r10);
+        for (shift, factor) in Key::ROUNDS {
+            dynasm!(self.code; .arch x64
+                ; mov r10, rax; shr r10, shift as i8; xor rax, r10
+                ; mov r10, QWORD factor as i64; imul rax, r10
+            );
+        }
+        dynasm!(self.code; .arch x64; mov r10, rax; shr r10, Key::LAST_SHIFT as i8; xor rax, r10);
+    }
+
+    fn binary(&mut self, Register(to): Register, op: Binary, Register(a): Register, b: Place) {
+        macro_rules! by_name {
+            ($($op:ident $name:ident),*) => {
+                match op { $(Binary::$op => at!(self, b, [$name Ry(to), Ry(a),]),)* }
+            };
+        }
+        by_name!(
+            Add vpaddw, Subtract vpsubw, SaturatingAdd vpaddsw, SaturatingSubtract vpsubsw,
+            Excess vpsubusw, Multiply vpmullw, HighProduct vpmulhuw, SignedHighProduct vpmulhw,
+            Min vpminsw, Max vpmaxsw, And vpand, AndNot vpandn, Or vpor, Xor vpxor,
+            Equal vpcmpeqw, Greater vpcmpgtw, Shuffle vpshufb, PairProducts vpmaddwd,
+            PairAdd vpaddd, PairSubtract vpsubd, FloatDivide vdivps
+        );
+    }
+
+    fn unary(&mut self, Register(to): Register, op: Unary, Register(a): Register) {
+        let code = &mut self.code;
+        match op {
+            Unary::Left(by) => dynasm!(code; .arch x64; vpsllw Ry(to), Ry(a), by as i8),
+            Unary::Right(by) => dynasm!(code; .arch x64; vpsrlw Ry(to), Ry(a), by as i8),
+            Unary::SignedRight(by) => dynasm!(code; .arch x64; vpsraw Ry(to), Ry(a), by as i8),
+            Unary::Size => dynasm!(code; .arch x64; vpabsw Ry(to), Ry(a)),
+            Unary::PairLeft => dynasm!(code; .arch x64; vpslld Ry(to), Ry(a), 16),
+            Unary::PairRight => dynasm!(code; .arch x64; vpsrld Ry(to), Ry(a), 16),
+            Unary::ToFloat => dynasm!(code; .arch x64; vcvtdq2ps Ry(to), Ry(a)),
+            Unary::Truncate => dynasm!(code; .arch x64; vcvttps2dq Ry(to), Ry(a)),
+        }
+    }
+
+    fn asides(&mut self) {
+        let [faces_at, doubt_at, bits_at, saved_at] = [
+            offset_of!(Appeal, faces),
+            offset_of!(Appeal, doubt),
+            offset_of!(Appeal, bits),
+            offset_of!(Appeal, saved),
+        ]
+        .map(|at| at as i32);
+        if self.asides.is_empty() {
+            return;
+        }
+        for &(instruction, [aside, back]) in &self.asides {
+            match instruction {
+                Instruction::Key(key, _) => {
+                    dynasm!(self.code; .arch x64; =>aside; lea r11, [r8 + key.at()]; call ->spread)
+                }
+                Instruction::Settle { faces, doubt, key, sides } => dynasm!(self.code; .arch x64
+                    ; =>aside
+                    ; vmovdqa [rcx + faces_at], Ry(faces.0)
+                    ; vmovdqa [rcx + doubt_at], Ry(doubt.0)
+                    ; lea r10, [r8 + key.at()]
+                    ; mov eax, sides.into()
+                    ; call ->appeal
+                    ; vmovdqa Ry(faces.0), [rcx + faces_at]
+                ),
+                _ => {}
+            }
+            dynasm!(self.code; .arch x64; jmp =>back);
+        }
+        dynasm!(self.code; .arch x64; ->spread:; mov [r11 + offset_of!(SpreadKey, unmixed) as i32], rax);
+        self.mix();
+        dynasm!(self.code; .arch x64
+            ; vmovq xmm15, rax
+            ; vpunpcklwd xmm15, xmm15, xmm15
+            ; vmovdqu [r11], xmm15
+            ; ret
+        );
+        // A doubtful die is handed to `settle`, and every register is put back.
+        dynasm!(self.code; .arch x64; ->appeal:);
+        for register in 0..16_u8 {
+            let at = saved_at + i32::from(register) * VECTOR;
+            dynasm!(self.code; .arch x64; vmovdqa [rcx + at], Ry(register));
+        }
+        for (column, quarter) in Column::keys().into_iter().zip(0..) {
+            self.instruction(Instruction::Load(Register(0), Place::Cell(Cell::Column(column))));
+            dynasm!(self.code; .arch x64; vmovdqa [rcx + bits_at + quarter * VECTOR], ymm0);
+        }
+        // Two return addresses and ten registers leave the stack aligned, as a call needs it.
+        dynasm!(self.code; .arch x64
+            ; push rdi; push rsi; push rdx; push rcx; push r8; push r9
+            ; mov rdi, rcx; mov rsi, r10; mov edx, eax
+            ; mov rax, QWORD settle as *const () as i64
+            ; vzeroupper
+            ; call rax
+            ; pop r9; pop r8; pop rcx; pop rdx; pop rsi; pop rdi
+        );
+        for register in 0..16_u8 {
+            let at = saved_at + i32::from(register) * VECTOR;
+            dynasm!(self.code; .arch x64; vmovdqa Ry(register), [rcx + at]);
+        }
+        dynasm!(self.code; .arch x64; ret);
+    }
+}
