@@ -97,7 +97,12 @@ impl Errors {
     }
 
     fn draw(&self, generator: &mut Xoshiro256PlusPlus) -> Vec<f64> {
-        let draws: Vec<f64> = self.0.iter().map(|_| normal(generator)).collect();
+        // A mean with no error of its own gives its draw no weight.
+        let draw = |row: &Vec<f64>| {
+            let bits = [generator.next_u64(), generator.next_u64()];
+            if row.last() == Some(&0.0) { 0.0 } else { normal(bits) }
+        };
+        let draws: Vec<f64> = self.0.iter().map(draw).collect();
         self.0
             .iter()
             .map(|row| row.iter().zip(&draws).map(|(weight, draw)| weight * draw).sum())
@@ -140,9 +145,9 @@ impl Rankings {
 }
 
 /// By Box and Muller's method.
-fn normal(generator: &mut Xoshiro256PlusPlus) -> f64 {
-    let mut uniform = || ((generator.next_u64() >> 11) + 1) as f64 / (1_u64 << 53) as f64;
-    (-2.0 * uniform().ln()).sqrt() * (std::f64::consts::TAU * uniform()).cos()
+fn normal(bits: [u64; 2]) -> f64 {
+    let [size, turn] = bits.map(|it| ((it >> 11) + 1) as f64 / (1_u64 << 53) as f64);
+    (-2.0 * size.ln()).sqrt() * (std::f64::consts::TAU * turn).cos()
 }
 
 /// The lower factor of a covariance matrix. Equal plans make it singular, and stay equal.

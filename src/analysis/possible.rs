@@ -3,7 +3,7 @@
 use super::results::{Cell, Results};
 use crate::compile::key::fingerprint;
 use crate::compile::program::Instr;
-use crate::compile::{Detail, compile};
+use crate::compile::tightened;
 use crate::language::stack::with_room;
 
 #[derive(Clone, Copy)]
@@ -13,16 +13,14 @@ pub struct Possible {
     /// Its least and its most, where the rules bound it.
     pub ends: Option<[f64; 2]>,
     /// A hash of all that decides it.
-    recipe: Option<u64>,
+    recipe: u64,
 }
 
 impl Possible {
     pub fn of(results: &Results, cell: Cell) -> Self {
         with_room(|| {
             let plan = &results.scenario.plans[cell.plan];
-            let Ok(program) = compile(plan, &[cell.column], Detail::Results) else {
-                return Possible { is_fixed: false, ends: None, recipe: None };
-            };
+            let program = tightened(&results.program_for(cell.plan, &[cell.column]));
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
             let rolls = code.changes().into_iter().flat_map(|it| &it.body).any(Instr::rolls);
@@ -32,18 +30,13 @@ impl Possible {
                 ends: range.lies_within(-limit, limit).then(|| {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),
-                recipe: Some(fingerprint((
-                    code.changes(),
-                    &code.readings,
-                    code.horizon,
-                    code.cycles,
-                ))),
+                recipe: fingerprint((code.changes(), &code.readings, code.horizon, code.cycles)),
             }
         })
     }
 
     /// Whether luck has no part in how the two differ.
     pub fn moves_with(self, other: Possible) -> bool {
-        (self.is_fixed && other.is_fixed) || (self.recipe.is_some() && self.recipe == other.recipe)
+        (self.is_fixed && other.is_fixed) || self.recipe == other.recipe
     }
 }

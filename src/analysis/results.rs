@@ -6,6 +6,8 @@ use super::appraisal::Appraisal;
 use super::books::Books;
 use super::distribution::{self, Distribution};
 use super::interval::{Confidence, Interval, gap};
+use crate::compile::part_for;
+use crate::compile::program::Program;
 use crate::engine::sample::{Series, Tally};
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
@@ -59,6 +61,8 @@ pub struct Results {
     pub books: Arc<ById<PlanId, Books>>,
     /// From a search. Empty unless an intent asks about options.
     pub appraisals: Arc<[Appraisal]>,
+    /// What gave them.
+    programs: ById<PlanId, Arc<Program>>,
     /// By plan, and then as `columns`.
     distributions: ById<PlanId, Vec<Distribution>>,
     /// A tally may hold several scenarios' plans: this one's start at the given program.
@@ -91,6 +95,7 @@ impl Results {
     pub fn sampled(
         scenario: Arc<Scenario>,
         columns: Readings,
+        programs: ById<PlanId, Arc<Program>>,
         tally: &Tally,
         sums: Arc<Tally>,
         first_program: usize,
@@ -116,6 +121,7 @@ impl Results {
             confidence: Confidence::new(Some(runs), 1),
             scenario,
             columns,
+            programs,
             distributions,
             books: Arc::default(),
             appraisals: Arc::default(),
@@ -126,12 +132,14 @@ impl Results {
     pub fn solved(
         scenario: Arc<Scenario>,
         columns: Readings,
+        programs: ById<PlanId, Arc<Program>>,
         distributions: ById<PlanId, Vec<Distribution>>,
     ) -> Self {
         Results {
             scenario,
             columns,
             confidence: Confidence::new(None, 1),
+            programs,
             distributions,
             books: Arc::default(),
             appraisals: Arc::default(),
@@ -164,6 +172,13 @@ impl Results {
 
     pub fn of(&self, cell: Cell) -> &Distribution {
         &self.distributions[cell.plan][self.columns.place_of(cell.column)]
+    }
+
+    /// The part of a plan's program that reads these columns, laid out as if compiled for them.
+    pub fn program_for(&self, plan: PlanId, columns: &[ColumnId]) -> Program {
+        let gauges = columns.iter().map(|&column| self.columns.gauge(column));
+        let places = gauges.clone().map(|it| it.place).chain(gauges.filter_map(|it| it.divisor));
+        part_for(&self.programs[plan], &places.collect::<Vec<_>>())
     }
 
     pub fn mean(&self, plan: PlanId, column: ColumnId) -> f64 {

@@ -53,6 +53,18 @@ impl Builder {
         Builder { literal: true, ..Builder::default() }
     }
 
+    /// With room for about so many registers.
+    pub fn with_capacity(registers: usize) -> Self {
+        Builder {
+            ranges: Vec::with_capacity(registers),
+            recipes: Vec::with_capacity(registers),
+            known: FxHashMap::with_capacity_and_hasher(registers / 2, FxBuildHasher),
+            learned: Vec::with_capacity(registers / 2),
+            instrs: Vec::with_capacity(registers / 2),
+            ..Builder::default()
+        }
+    }
+
     pub fn fresh(&mut self, range: Range) -> Reg {
         self.ranges.push(range);
         self.recipes.push(Recipe::Opaque);
@@ -93,12 +105,13 @@ impl Builder {
     }
 
     fn emit(&mut self, recipe: Recipe, range: Range, instr: impl FnOnce(Reg) -> Instr) -> Term {
-        if let Some(&known) = self.known.get(&recipe).filter(|_| !self.literal) {
+        let to = Reg(self.ranges.len() as u32);
+        let known = *self.known.entry(recipe).or_insert(to);
+        if known != to && !self.literal {
             return Term::Reg(known);
         }
-        let to = self.fresh(range);
-        self.recipes[to.index()] = recipe;
-        self.known.insert(recipe, to);
+        self.ranges.push(range);
+        self.recipes.push(recipe);
         self.learned.push((recipe, to));
         self.push(instr(to));
         Term::Reg(to)

@@ -1,18 +1,19 @@
 //! Works out the range of the state, and of what loops carry, by playing the days on ranges.
 
-use super::program::{Branch, Code, Instr, Program, Reg, Repeat, Stage, Term};
+use rustc_hash::FxHashMap;
+
+use super::program::{Branch, Code, FINISHED, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
 
 /// Instructions that may be followed before the rest is bounded roughly, in one step.
 const BUDGET: usize = 3_000_000;
 const MOST_PASSES: usize = 64;
+/// A shorter one is followed as fast as its inputs are compared.
+const LONG_ARM: usize = 5;
 
 /// A range for each register. Those of the state and of loops are as tight as could be shown.
 pub fn ranges(program: &Program) -> Vec<Range> {
-    let code = &program.code;
-    let ranges = &program.ranges;
-    let mut play =
-        Play { given: ranges, now: ranges.clone(), carried: vec![None; ranges.len()], steps: 0 };
+    let (code, ranges, mut play) = (&program.code, &program.ranges, Play::new(program));
     let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
     let seen = play.course(code, &regs);
     let mut facts: Vec<Range> =
@@ -23,6 +24,20 @@ pub fn ranges(program: &Program) -> Vec<Range> {
     facts
 }
 
+/// The first day, up to `most`, after which a trajectory may be over.
+pub fn earliest_end(program: &Program, most: u32) -> Option<u32> {
+    let (code, mut play) = (&program.code, Play::new(program));
+    let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
+    let mut state = play.opening(code);
+    for day in 0..=most {
+        if day == code.horizon || state[FINISHED].high > 0 {
+            return Some(day);
+        }
+        state = play.after(&code.day, &regs, &state);
+    }
+    None
+}
+
 fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
 }
@@ -30,11 +45,25 @@ fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
 struct Play<'a> {
     given: &'a [Range],
     now: Vec<Range>,
+    is_set: Vec<bool>,
     carried: Vec<Option<Range>>,
+    /// What a long arm or a loop reads from outside, as it stood when that was last followed.
+    inputs: FxHashMap<*const [Instr], Vec<(Reg, Range)>>,
     steps: usize,
 }
 
-impl Play<'_> {
+impl<'a> Play<'a> {
+    fn new(Program { ranges, .. }: &'a Program) -> Self {
+        Play {
+            given: ranges,
+            now: ranges.clone(),
+            is_set: vec![false; ranges.len()],
+            carried: vec![None; ranges.len()],
+            inputs: FxHashMap::default(),
+            steps: 0,
+        }
+    }
+
     fn get(&self, term: Term) -> Range {
         match term {
             Term::Reg(reg) => self.now[reg.index()],
@@ -42,20 +71,29 @@ impl Play<'_> {
         }
     }
 
+    fn put(&mut self, reg: Reg, range: Range) {
+        (self.now[reg.index()], self.is_set[reg.index()]) = (range, true);
+    }
+
     fn set(&mut self, regs: &[Reg], ranges: &[Range]) {
-        regs.iter().zip(ranges).for_each(|(reg, range)| self.now[reg.index()] = *range);
+        regs.iter().zip(ranges).for_each(|(reg, range)| self.put(*reg, *range));
+    }
+
+    fn opening(&mut self, code: &Code) -> Vec<Range> {
+        code.lead_up.iter().for_each(|block| self.block(block));
+        self.stage(&code.opening)
     }
 
     /// All that the state can be, in any cycle.
     fn course(&mut self, code: &Code, regs: &[Reg]) -> Vec<Range> {
-        let mut in_cycle = self.stage(&code.opening);
+        let mut in_cycle = self.opening(code);
         let mut seen = in_cycle.clone();
         for cycle in 1..=code.cycles {
             if cycle > 1 {
                 in_cycle = self.after(&code.next_cycle, regs, &in_cycle);
             }
-            for _ in 0..code.horizon {
-                if self.steps > BUDGET {
+            for _ in code.lead_up.len() as u32..code.horizon {
+                if self.steps > BUDGET || in_cycle[FINISHED].low > 0 {
                     break;
                 }
                 let next = unions(&in_cycle, &self.after(&code.day, regs, &in_cycle));
@@ -104,33 +142,62 @@ impl Play<'_> {
         stage.results.iter().map(|&result| self.get(result)).collect()
     }
 
+    /// On most days only a few counters have grown, and a block would give what it last did.
+    fn has_news(&mut self, block: &[Instr]) -> bool {
+        let mut has_news = false;
+        let inputs = self.inputs.entry(block).or_insert_with(|| {
+            has_news = true;
+            // It has never been followed, so none of its own registers is set.
+            let mut inputs = Vec::new();
+            let mut note = |term: Term| {
+                if let Some(reg) = term.reg().filter(|reg| self.is_set[reg.index()]) {
+                    self.is_set[reg.index()] = false;
+                    inputs.push((reg, Range::ANY));
+                }
+            };
+            block.iter().for_each(|instr| instr.each_read(&mut note));
+            inputs.iter().for_each(|(reg, _)| self.is_set[reg.index()] = true);
+            inputs
+        });
+        self.steps += inputs.len() / 2;
+        for (reg, last) in inputs {
+            has_news |= std::mem::replace(last, self.now[reg.index()]) != *last;
+        }
+        has_news
+    }
+
     fn block(&mut self, block: &[Instr]) {
         self.steps += block.len();
         for instr in block {
             match instr {
                 Instr::Compute { to, op, a, b, .. } => {
-                    self.now[to.index()] = self.get(*a).apply(*op, self.get(*b)).range
+                    self.put(*to, self.get(*a).apply(*op, self.get(*b)).range)
                 }
                 Instr::Select { to, when, then, otherwise } => {
-                    self.now[to.index()] =
-                        self.get(*when).select(self.get(*then), self.get(*otherwise))
+                    self.put(*to, self.get(*when).select(self.get(*then), self.get(*otherwise)))
                 }
                 Instr::Lookup { to, index, table } => {
-                    self.now[to.index()] = self.get(*index).look_up(table)
+                    self.put(*to, self.get(*index).look_up(table))
                 }
                 Instr::Roll(roll) => {
-                    self.now[roll.to.index()] =
-                        Range::of_dice(&roll.dice.map(|&number| self.get(number))).range
+                    let dice = roll.dice.map(|&number| self.get(number));
+                    self.put(roll.to, Range::of_dice(&dice).range)
                 }
                 Instr::Pool(pool) => {
                     for &(symbol, to) in &pool.totals {
-                        self.now[to.index()] =
-                            Range::of_symbol(self.get(pool.count), &pool.die, symbol).range;
+                        self.put(
+                            to,
+                            Range::of_symbol(self.get(pool.count), &pool.die, symbol).range,
+                        );
                     }
                 }
                 Instr::Choose(_) | Instr::Check { .. } | Instr::Note { .. } => {}
                 Instr::Branch(branch) => self.branch(branch),
-                Instr::Repeat(repeat) => self.repeat(repeat),
+                Instr::Repeat(repeat) => {
+                    if self.has_news(std::slice::from_ref(instr)) {
+                        self.repeat(repeat)
+                    }
+                }
             }
         }
     }
@@ -138,12 +205,12 @@ impl Play<'_> {
     fn branch(&mut self, branch: &Branch) {
         let when = self.get(branch.when);
         for (arm, skipped_if) in [(&branch.then, false), (&branch.otherwise, true)] {
-            if when.truth() != Some(skipped_if) {
+            if when.truth() != Some(skipped_if) && (arm.len() < LONG_ARM || self.has_news(arm)) {
                 self.block(arm);
             }
         }
         for join in &branch.joins {
-            self.now[join.to.index()] = when.select(self.get(join.then), self.get(join.otherwise));
+            self.put(join.to, when.select(self.get(join.then), self.get(join.otherwise)));
         }
     }
 

@@ -20,10 +20,14 @@ impl Files for Shipped {
 }
 
 /// Reads `text` as if it lay among the shipped scenarios.
-pub fn plans(text: &str) -> Result<Vec<Plan>> {
+pub fn scenario(text: &str) -> Result<Scenario> {
     let document =
         Document::new(&Shipped, yaml::parse("test", text)?, "test", Path::new("scenarios"))?;
-    Ok(Scenario::new(document, Adjustments::default())?.plans.into())
+    Scenario::new(document, Adjustments::default())
+}
+
+pub fn plans(text: &str) -> Result<Vec<Plan>> {
+    Ok(scenario(text)?.plans.into())
 }
 
 pub fn first_plan(text: &str) -> Plan {

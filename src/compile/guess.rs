@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::limbs::{BASE, NARROW};
 use super::program::{Holding, Program};
-use super::prune::prune;
 use super::range::Range;
-use super::{facts, replay};
+use super::tightened;
 use crate::language::arithmetic::LARGEST;
 
 /// All that each part of the state has been seen to hold.
@@ -27,9 +26,7 @@ pub fn guessing(program: &Program, seen: &Seen) -> Program {
             *known = Range::new(guess.low.max(known.low), guess.high.min(known.high));
         }
     }
-    program = replay::simplified(&program, &facts::ranges(&program));
-    prune(&mut program);
-    program
+    tightened(&program)
 }
 
 /// Only three things repay their check: a constant, a floor that is never met, and 16 bits.

@@ -4,7 +4,7 @@
 //! Sums, comparisons and selections work on the two limbs. For anything else they are joined, and
 //! the engine then notices if the value does not fit.
 
-use super::builder::{Builder, EQUAL, LESS};
+use super::builder::{Builder, Closed, EQUAL, LESS};
 use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
 use super::prune::prune;
 use super::range::Range;
@@ -37,7 +37,7 @@ fn high_part(range: Range) -> Range {
 
 /// For a predicated program with no open picks. A wide reading gives its low limb and its high.
 pub fn in_limbs(program: &Program) -> Program {
-    let (old, builder) = (&program.code, Builder::default());
+    let (old, builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     let mut split = Split { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
     // A value with no known end is most often small, and is watched instead.
     let is_wide = |(state, &start): (&State, &Term)| {
@@ -56,11 +56,12 @@ pub fn in_limbs(program: &Program) -> Program {
             ..*own
         }));
     }
+    let lead_up = old.lead_up.iter().map(|block| split.block(block).instrs).collect();
     let [opening, day, next_cycle] =
         old.changes().map(|it| split.stage(it, |place, _| widths[place]));
     let readings =
         old.readings.iter().map(|it| split.stage(it, |_, it| it.high != Term::ZERO)).collect();
-    let code = Code { state, opening, day, next_cycle, readings, ..*old };
+    let code = Code { state, lead_up, opening, day, next_cycle, readings, ..*old };
     let (sites, events) = (program.sites.clone(), program.events.clone());
     let mut split = Program { code, ranges: split.builder.ranges, sites, events };
     prune(&mut split);
@@ -105,6 +106,12 @@ impl Split<'_> {
             results.extend(self.parts(result, is_wide));
         }
         Stage { body: self.builder.close().instrs, results }
+    }
+
+    fn block(&mut self, block: &[Instr]) -> Closed {
+        self.builder.open();
+        block.iter().for_each(|instr| self.instr(instr));
+        self.builder.close()
     }
 
     fn get(&mut self, old: Term) -> Limbs {
@@ -271,9 +278,7 @@ impl Split<'_> {
 
     fn region(&mut self, branch: &Branch) {
         let when = self.truth(branch.when);
-        self.builder.open();
-        branch.then.iter().for_each(|instr| self.instr(instr));
-        let body = self.builder.close();
+        let body = self.block(&branch.then);
         let mut pairs = Vec::new();
         for join in &branch.joins {
             let (then, otherwise) = (self.get(join.then), self.get(join.otherwise));

@@ -7,6 +7,7 @@ mod facts;
 #[cfg(test)]
 pub mod fixtures;
 mod guess;
+pub mod head_start;
 pub mod key;
 pub mod limbs;
 pub mod listing;
@@ -29,7 +30,8 @@ pub use cost::{cost, is_plain};
 pub use guess::{Seen, guessing};
 pub use lower::{Detail, Probe};
 pub use predicate::predicated;
-pub use prune::prune;
+pub use prune::part_for;
+use prune::prune;
 
 /// The program that plays `plan` and reads the given result columns, as [`Game::gauges`] lays them out.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
@@ -46,14 +48,20 @@ pub fn compile_probes(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<P
         return lower::plan(plan, probes, detail);
     }
     let mut program = lower::plan(plan, probes, detail)?;
+    prune(&mut program);
     // The first round finds what is constant, and the second the ranges of what is left. A ledger
     // is kept for too few trajectories to repay the second.
     for _ in 0..if detail == Detail::Results { 2 } else { 1 } {
-        prune(&mut program);
-        program = replay::simplified(&program, &facts::ranges(&program));
+        program = tightened(&program);
     }
-    prune(&mut program);
     Ok(program)
+}
+
+/// The same program, with whatever the ranges of its state settle folded away.
+pub fn tightened(program: &Program) -> Program {
+    let mut program = replay::simplified(program, &facts::ranges(program));
+    prune(&mut program);
+    program
 }
 
 /// The program whose one reading is `expr`, rolled once at the start.

@@ -245,6 +245,22 @@ pub struct Stage {
     pub results: Vec<Term>,
 }
 
+/// A stage is as deep as its rules, and may be dropped on any stack.
+impl Drop for Stage {
+    fn drop(&mut self) {
+        while let Some(instr) = self.body.pop() {
+            match instr {
+                Instr::Branch(branch) => {
+                    self.body.extend(branch.then);
+                    self.body.extend(branch.otherwise);
+                }
+                Instr::Repeat(repeat) => self.body.extend(repeat.body),
+                _ => {}
+            }
+        }
+    }
+}
+
 /// Something that lasts from one day to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
@@ -278,6 +294,9 @@ pub const FINISHED: usize = 0;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     pub state: Vec<State>,
+    /// Only for a tailored tape: day 0, and each later day before the one that `opening` then plays.
+    /// What these set stays in scope until the end of `opening`.
+    pub lead_up: Vec<Vec<Instr>>,
     /// Gives the first state.
     pub opening: Stage,
     /// Gives the next state from the last.

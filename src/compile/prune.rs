@@ -20,6 +20,7 @@ pub fn prune(program: &mut Program) {
             }
             needs.block(&stage.body);
         }
+        code.lead_up.iter().rev().for_each(|block| _ = needs.block(block));
     }
     for stage in [&mut code.opening, &mut code.day, &mut code.next_cycle] {
         let mut states = code.state.iter();
@@ -31,7 +32,16 @@ pub fn prune(program: &mut Program) {
     {
         needs.sweep(&mut stage.body);
     }
+    code.lead_up.iter_mut().for_each(|block| needs.sweep(block));
     debug_verify(program, "pruning");
+}
+
+/// The part of a program that gives the readings at these places.
+pub fn part_for(program: &Program, readings: &[usize]) -> Program {
+    let mut part = program.clone();
+    part.code.readings = readings.iter().map(|&it| program.code.readings[it].clone()).collect();
+    prune(&mut part);
+    part
 }
 
 struct Needs {

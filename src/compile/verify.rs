@@ -34,7 +34,9 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     let mut walk =
         Walk { program, lives: vec![Life::Unset; program.ranges.len()], in_scope: Vec::new() };
     // The opening has no state to read.
+    code.lead_up.iter().flatten().try_for_each(|instr| walk.instr(instr))?;
     walk.stage(&code.opening, code.state.len())?;
+    walk.end_scope(0);
     code.state.iter().try_for_each(|state| walk.set(state.reg))?;
     walk.stage(&code.day, code.state.len())?;
     walk.stage(&code.next_cycle, code.state.len())?;
@@ -96,8 +98,12 @@ impl Walk<'_> {
         let outer = self.in_scope.len();
         block.iter().try_for_each(|instr| self.instr(instr))?;
         self.read(results)?;
-        self.in_scope.drain(outer..).for_each(|reg| self.lives[reg.index()] = Life::Over);
+        self.end_scope(outer);
         Ok(())
+    }
+
+    fn end_scope(&mut self, outer: usize) {
+        self.in_scope.drain(outer..).for_each(|reg| self.lives[reg.index()] = Life::Over);
     }
 
     fn instr(&mut self, instr: &Instr) -> Result<(), Flaw> {

@@ -23,8 +23,7 @@ pub fn audited(runs: u64, state: usize) -> u64 {
 /// Keeps what `summarise` makes of each look, given what it made of the last. None if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
-    seed: u64,
-    runs: u64,
+    batch: &Batch,
     keeps_endings: bool,
     scratch: &mut Scratch,
     summarise: impl Fn(&Readout, Option<&T>) -> T,
@@ -39,7 +38,6 @@ pub fn audit<T: Clone>(
         looks.keep(look, reading, last[reading].clone());
     };
     let mut endings = vec![Readout::default(); if keeps_endings { readings } else { 0 }];
-    let notes =
-        playable.watch(&Batch::new(seed, 0, runs as usize), scratch, &mut watcher, &mut endings)?;
+    let notes = playable.watch(batch, scratch, &mut watcher, &mut endings)?;
     Some(Audit { looks, notes, endings })
 }

@@ -59,7 +59,7 @@ fn keys<const N: usize>(rules: &str, members: &str) -> [Key; N] {
         "rules: {{ party: {{ x: 0 }}, formulas: {{ luck: d6 }}, rules: {{ {rules} }} }}
 members: {{ {members} }}"
     );
-    let day = program(&first_plan(&text), Detail::Trace).code.day.body;
+    let day = &program(&first_plan(&text), Detail::Trace).code.day.body;
     let key = |instr: &Instr| if let Instr::Roll(roll) = instr { Some(roll.key) } else { None };
     day.iter().filter_map(key).collect::<Vec<_>>().try_into().unwrap()
 }

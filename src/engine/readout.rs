@@ -1,5 +1,7 @@
 //! One reading of every trajectory in a batch, held in as few bytes as its values allow.
 
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -8,6 +10,7 @@ pub struct Readout {
     count: usize,
     low: i32,
     high: i32,
+    sum: OnceLock<i128>,
     /// The ends say which of these holds the values. The next batch reuses the memory of both.
     narrow: Vec<i16>,
     wide: Vec<i32>,
@@ -22,12 +25,15 @@ pub enum Values<'a> {
 
 impl Readout {
     pub fn set_same(&mut self, value: i32, count: usize) {
-        (self.count, self.low, self.high) = (count, value, value);
+        self.renew(count, (value, value));
+    }
+
+    fn renew(&mut self, count: usize, ends: (i32, i32)) {
+        (self.count, (self.low, self.high), self.sum) = (count, ends, OnceLock::new());
     }
 
     pub fn set<T: SimdIntElement + Into<i32>>(&mut self, level: Level, values: &[T]) {
-        let (low, high) = dispatch!(level, simd => ends(simd, values));
-        (self.count, self.low, self.high) = (values.len(), low, high);
+        self.renew(values.len(), dispatch!(level, simd => ends(simd, values)));
         let values = values.iter().map(|&value| value.into());
         if self.is_narrow() {
             self.narrow.clear();
@@ -46,8 +52,7 @@ impl Readout {
         fill: impl FnOnce(&mut [i16]) -> Result<(i32, i32), E>,
     ) -> Result<(), E> {
         self.narrow.resize(self.narrow.len().max(room), 0);
-        (self.count, (self.low, self.high)) = (count, fill(&mut self.narrow[..room])?);
-        Ok(())
+        fill(&mut self.narrow[..room]).map(|ends| self.renew(count, ends))
     }
 
     fn is_narrow(&self) -> bool {
@@ -82,8 +87,8 @@ impl Readout {
     pub fn sum(&self, level: Level) -> i128 {
         match self.values() {
             Values::Same(value) => i128::from(value) * self.count as i128,
-            Values::Narrow(values) => sum(level, values),
-            Values::Wide(values) => sum(level, values),
+            Values::Narrow(values) => *self.sum.get_or_init(|| sum(level, values)),
+            Values::Wide(values) => *self.sum.get_or_init(|| sum(level, values)),
         }
     }
 
@@ -129,9 +134,8 @@ impl Readout {
         let largest = self.size() * other.size();
         match (self.values(), other.values()) {
             (Same(0), _) | (_, Same(0)) => 0,
-            (Same(a), Same(b)) => i128::from(a) * i128::from(b) * self.count as i128,
-            (Same(a), Narrow(b)) | (Narrow(b), Same(a)) => i128::from(a) * sum(level, b),
-            (Same(a), Wide(b)) | (Wide(b), Same(a)) => i128::from(a) * sum(level, b),
+            (Same(a), _) => i128::from(a) * other.sum(level),
+            (_, Same(b)) => i128::from(b) * self.sum(level),
             (Narrow(a), Narrow(b)) => dot(level, largest, a, b),
             (Narrow(a), Wide(b)) | (Wide(b), Narrow(a)) => dot(level, largest, a, b),
             (Wide(a), Wide(b)) => dot(level, largest, a, b),

@@ -192,8 +192,10 @@ impl<'a> Schedule<'a> {
             return None;
         }
         let first = self.next.fetch_add(self.batch as u64, Ordering::Relaxed);
-        let count = self.request.trajectories.end.saturating_sub(first).min(self.batch as u64);
-        (count > 0).then(|| Batch::new(self.request.seed, first, count as usize))
+        let left = self.request.trajectories.end.checked_sub(first).filter(|&it| it > 0)?;
+        let mut batch = Batch::new(self.request.seed, first, left.min(self.batch as u64) as usize);
+        batch.to_come = left - batch.lanes() as u64;
+        Some(batch)
     }
 }
 

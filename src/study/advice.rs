@@ -1,16 +1,12 @@
 //! From results to a standing that can be advised from, by playing what more that takes.
 
-use std::sync::Arc;
-
-use super::play::{Progress, Wanted, each, holdups, looked_at, play_one, with_books};
+use super::play::{Progress, each, holdups, looked_at, over, with_books};
 use super::search::{Explorer, Question, offers_in};
 use crate::analysis::results::Results;
 use crate::analysis::risk::UNFINISHED;
 use crate::analysis::standing::Standing;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::PlanId;
-use crate::model::merge::overrides::Override;
-use crate::model::scenario::Scenario;
 
 /// Enough to show what is worth a sentence.
 const RUNS: u64 = 8_192;
@@ -46,21 +42,20 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     })?;
     standing.holdups = stuck.into_iter().flatten().collect();
     if game.compare.is_some() && scenario.plans.len() > 1 && game.days > 1 {
-        // Rules may not be written for another horizon, and that is no fault in them.
-        let others = each([game.days / 2, game.days * 2], |days| {
-            Ok(over(&standing.results, days, runs).ok())
-        })?;
-        standing.horizons = others.into_iter().flatten().collect();
+        standing.horizons = over_other_horizons(&standing.results, runs)?;
     }
     Ok(standing)
 }
 
-fn over(usual: &Results, days: u32, runs: u64) -> Result<Standing> {
-    let other =
-        usual.scenario.with(&[Override::new("another horizon", "days", &days.to_string())])?;
-    let other = Scenario { intents: Vec::new(), seed: usual.scenario.seed, ..other };
-    let mut results = play_one(Wanted::judged(Arc::new(other), &[], &[]), runs, &())?;
-    // The books only settle which of two equal plans stays, and that must not change.
-    results.books = usual.books.clone();
-    Ok(Standing::of(results))
+fn over_other_horizons(usual: &Results, runs: u64) -> Result<Vec<Standing>> {
+    let horizons = [usual.scenario.game.days / 2, usual.scenario.game.days * 2];
+    // Rules may not be written for one of them, and that is no fault in them.
+    let played = over(usual, &horizons, runs).unwrap_or_else(|_| {
+        horizons.into_iter().flat_map(|days| over(usual, &[days], runs)).flatten().collect()
+    });
+    each(played, |mut results| {
+        // The books only settle which of two equal plans stays, and that must not change.
+        results.books = usual.books.clone();
+        Ok(Standing::of(results))
+    })
 }

@@ -69,6 +69,7 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
         results: states.iter().map(|state| Term::Reg(state.reg)).collect(),
     };
     Ok(lowering.finish(Code {
+        lead_up: Vec::new(),
         opening,
         day: keep(&state),
         next_cycle: keep(&state),
@@ -112,6 +113,7 @@ impl Lowering<'_> {
         Ok(Code {
             readings: readings.collect::<Result<_>>()?,
             state,
+            lead_up: Vec::new(),
             opening,
             day,
             next_cycle,

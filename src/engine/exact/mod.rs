@@ -17,8 +17,8 @@ use std::sync::atomic::AtomicUsize;
 use super::failure::Failure;
 use super::look::Look;
 use super::single::{self, read};
+use crate::compile::part_for;
 use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term, due};
-use crate::compile::prune;
 use crate::model::game::campaign::When;
 use carry::{Carrier, Halt, check_size};
 pub use limits::{MOST_STATES, MOST_STEPS};
@@ -47,18 +47,7 @@ pub struct Part {
 }
 
 pub fn parts(program: &Program) -> Vec<Part> {
-    let only = |readings: &[usize]| {
-        let code = Code {
-            readings: readings
-                .iter()
-                .map(|&reading| program.code.readings[reading].clone())
-                .collect(),
-            ..program.code.clone()
-        };
-        let mut part = Program { code, ..program.clone() };
-        prune(&mut part);
-        part
-    };
+    let only = |readings: &[usize]| part_for(program, readings);
     let state_of =
         |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
     let mut needs: Vec<(Live, usize)> =

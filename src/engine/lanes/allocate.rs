@@ -20,12 +20,12 @@ pub struct Allocator {
 type Staged = (Vec<Step>, Vec<Operand>);
 type Registers = FxHashSet<u32>;
 
-/// The registers that a step reads and does not itself set.
-fn outside_reads(step: &mut Step) -> Registers {
-    let mut reads =
-        if let Step::Region(region) = step { body_reads(region) } else { Registers::default() };
-    step.each_read(&mut |column| _ = reads.insert(column.index));
-    reads
+/// Visits the registers that a step reads and does not itself set.
+fn each_outside_read(step: &mut Step, visit: &mut dyn FnMut(u32)) {
+    if let Step::Region(region) = step {
+        body_reads(region).into_iter().for_each(&mut *visit);
+    }
+    step.each_read(&mut |column| visit(column.index));
 }
 
 fn body_reads(region: &mut Region) -> Registers {
@@ -36,8 +36,8 @@ fn body_reads(region: &mut Region) -> Registers {
         .map(|column| column.index)
         .collect();
     for step in region.body.iter_mut().rev() {
-        step.writes().into_iter().for_each(|column| _ = reads.remove(&column.index));
-        reads.extend(outside_reads(step));
+        step.each_write(&mut |column| _ = reads.remove(&column.index));
+        each_outside_read(step, &mut |index| _ = reads.insert(index));
     }
     reads
 }
@@ -104,12 +104,8 @@ impl Allocator {
         self.start_stage();
         let mut read = Registers::default();
         let allocate = |(mut steps, mut results): Staged| {
-            read.extend(
-                steps
-                    .iter_mut()
-                    .flat_map(outside_reads)
-                    .chain(results.iter().filter_map(|it| Some(it.column()?.index))),
-            );
+            steps.iter_mut().for_each(|it| each_outside_read(it, &mut |it| _ = read.insert(it)));
+            read.extend(results.iter().filter_map(|it| Some(it.column()?.index)));
             self.block(&mut steps, Registers::default(), &mut results, false)
                 .into_iter()
                 .for_each(|column| self.release(column));
@@ -164,36 +160,27 @@ impl Allocator {
         let mut live: Registers =
             results.iter().filter_map(|result| Some(result.column()?.index)).collect();
         let kept = live.clone();
-        let mut last_reads = Vec::new();
+        // For each step, last first: what it sets for nobody, and what it is the last to read.
+        let (mut ends, mut bounds) = (Vec::new(), Vec::new());
         for step in steps.iter_mut().rev() {
-            let unread: Vec<u32> = step
-                .writes()
-                .into_iter()
-                .map(|column| column.index)
-                .filter(|index| !live.contains(index))
-                .collect();
-            last_reads.push((
-                outside_reads(step)
-                    .into_iter()
-                    .filter(|&index| live.insert(index))
-                    .collect::<Vec<_>>(),
-                unread,
-            ));
+            let unread = ends.len();
+            step.each_write(&mut |it| ends.extend(Some(it.index).filter(|it| !live.contains(it))));
+            bounds.push([unread, ends.len()]);
+            each_outside_read(step, &mut |it| ends.extend(Some(it).filter(|&it| live.insert(it))));
         }
         owns.iter()
             .filter(|index| !live.contains(index))
             .for_each(|&index| self.release(self.columns[index as usize]));
-        for (step, (mut dying, unread)) in steps.iter_mut().zip(last_reads.into_iter().rev()) {
-            dying.retain(|index| owns.contains(index));
-            let mut dying: Vec<Column> =
-                dying.into_iter().map(|index| self.columns[index as usize]).collect();
+        let mut dying = Vec::new();
+        for (step, [unread, last_read]) in steps.iter_mut().zip(bounds.into_iter().rev()) {
+            let last_read = ends.drain(last_read..).filter(|index| owns.contains(index));
+            dying.extend(last_read.map(|index| self.columns[index as usize]));
             let loops = matches!(step, Step::Region(region) if region.loops);
-            owns.extend(step.writes().into_iter().map(|column| column.index));
+            step.each_write(&mut |column| _ = owns.insert(column.index));
             self.step(step, &mut dying, is_outermost);
-            dying.extend(
-                unread.into_iter().filter(|_| !loops).map(|index| self.columns[index as usize]),
-            );
-            dying.into_iter().for_each(|column| self.release(column));
+            let unread = ends.drain(unread..).filter(|_| !loops);
+            dying.extend(unread.map(|index| self.columns[index as usize]));
+            dying.drain(..).for_each(|column| self.release(column));
         }
         steps.retain(
             |step| !matches!(step, Step::Copy { to, from } if Operand::Column(*to) == *from),
@@ -211,7 +198,7 @@ impl Allocator {
         match step {
             Step::Region(region) => return self.region(region, dying, is_outermost),
             // A pool adds to its totals while it still needs its count, and a chooser likewise.
-            Step::Pool { .. } | Step::Choose(_) | Step::Kernel(_) => {}
+            Step::Pool { .. } | Step::Choose(_) | Step::Dawn { .. } | Step::Kernel(_) => {}
             Step::Copy { .. }
             | Step::Sum { .. }
             | Step::SumIf { .. }
@@ -226,7 +213,7 @@ impl Allocator {
             | Step::Guard { .. }
             | Step::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
-        step.writes().into_iter().for_each(|register| self.assign(register, is_outermost));
+        step.each_write(&mut |register| self.assign(register, is_outermost));
     }
 
     fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {

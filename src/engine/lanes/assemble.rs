@@ -11,10 +11,10 @@ use crate::compile::program::{FINISHED, Program, Term};
 pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let code = &program.code;
     let mut fuser = Fuser::new(program, largest);
-    let [opening, day, next_cycle] = code.changes().map(|stage| fuser.stage(stage));
-    let changes = [opening?, day?, next_cycle?];
+    let opening = fuser.stage(&code.lead_up, &code.opening)?;
+    let changes = [opening, fuser.stage(&[], &code.day)?, fuser.stage(&[], &code.next_cycle)?];
     let readings: Vec<_> =
-        code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
+        code.readings.iter().map(|reading| fuser.stage(&[], reading)).collect::<Option<_>>()?;
     let mut allocator =
         Allocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
     let guards = code.state.iter().enumerate().filter_map(|(place, state)| {
@@ -30,14 +30,19 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         .iter()
         .enumerate()
         .filter(|(_, it)| program.ranges[it.reg.index()].only().is_none());
+    let all: [&Vec<Step>; 3] = [&opening, &day, &next_cycle];
+    let rolls = all.into_iter().flatten().any(Step::rolls);
     Some(Tapes {
+        rolls,
         choosers: choosers(&[&opening, &day, &next_cycle]),
         opening: Warming::new(opening),
+        head_start: code.lead_up.len() as u32,
         day: Warming::new(day),
         next_cycle: Warming::new(next_cycle),
         readings,
         own: Column::keys()
             .into_iter()
+            .filter(|_| rolls)
             .chain(varying.map(|(place, _)| Column::of_state(place)))
             .collect(),
         horizon: code.horizon,

@@ -10,6 +10,8 @@ use crate::engine::dice;
 pub struct Batch {
     pub seed: u64,
     pub first: u64,
+    /// How many more of the run are known to follow.
+    pub to_come: u64,
     lanes: usize,
     /// Each trajectory's bits, in four columns. Copies of the last fill the last chunk.
     pub(super) quarters: [Vec<u16>; 4],
@@ -30,7 +32,7 @@ impl Batch {
         for quarter in &mut quarters {
             quarter.resize(room, quarter.last().copied().unwrap_or(0));
         }
-        Batch { seed, first, lanes, quarters }
+        Batch { seed, first, to_come: 0, lanes, quarters }
     }
 
     pub fn lanes(&self) -> usize {

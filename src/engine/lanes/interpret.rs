@@ -4,15 +4,16 @@ use fearless_simd::prelude::*;
 
 use super::any_roll::AnyRoll;
 use super::native::{Code, Workspace};
-use super::packing::Moves;
+use super::packing::{Moves, Way};
 use super::tape::{Merge, Operand, Region, Step};
 use super::trouble::Trouble;
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
 use crate::compile::program::SiteId;
-use crate::engine::dice::SMALL_DIE;
+use crate::engine::dice::{self, SMALL_DIE};
 use crate::language::halt;
+use crate::model::game::campaign::When;
 
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
@@ -47,6 +48,7 @@ impl Notes {
 }
 
 pub struct Interpreter<'a, T> {
+    pub seed: u64,
     pub notes: Notes,
     pub buffer: &'a mut [T],
     /// The kernels of the tape at hand.
@@ -68,7 +70,7 @@ impl<T: Width> Interpreter<'_, T> {
         simd: S,
         steps: &[Step],
         page: &Page<T>,
-        moment: Key,
+        mut moment: Key,
     ) -> Result<(), Trouble> {
         simd.vectorize(
             #[inline(always)]
@@ -97,6 +99,9 @@ impl<T: Width> Interpreter<'_, T> {
                         }
                         Step::Guard { column, low, high } => {
                             arithmetic::guard(simd, &own, column, low, high)?
+                        }
+                        Step::Dawn { day } => {
+                            moment = dice::moment(self.seed, When { cycle: 1, day })
                         }
                         Step::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
@@ -170,6 +175,7 @@ impl<T: Width> Interpreter<'_, T> {
                 | Step::Lookup { .. }
                 | Step::Choose(_)
                 | Step::Guard { .. }
+                | Step::Dawn { .. }
                 | Step::Kernel(_)
                 | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },
@@ -252,11 +258,12 @@ impl<T: Width> Interpreter<'_, T> {
             ..*page
         };
         let moves = &mut self.moves[page.depth];
-        moves.plan::<S, T>(simd, marks);
+        moves.plan::<S, T>(simd, marks, Way::Gather);
         for &input in &region.inputs {
             moves.pack(simd, page.column(input), self.buffer, inner.column(input));
         }
         self.run(simd, &region.body, &inner, moment)?;
+        self.moves[page.depth].plan::<S, T>(simd, marks, Way::Spread);
         for merge in &region.merges {
             let Merge { to, then: Operand::Column(then), otherwise } = *merge else {
                 merge_in_place(simd, page, merge, marks);

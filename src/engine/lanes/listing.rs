@@ -116,11 +116,13 @@ impl TapeListing {
             Step::Note { event, before, after } => {
                 format!("note event {} from {} to {}", event.0, operand(before), operand(after))
             }
+            Step::Dawn { day } => format!("dawn of day {day}"),
             Step::Kernel(_) => "machine code".into(),
             Step::Region(region) => return self.region(f, depth, region),
         };
-        let mut step = step.clone();
-        line(f, depth, &assignment(step.writes().into_iter().map(|to| self.column(*to)), &text))
+        let mut targets = Vec::new();
+        step.clone().each_write(&mut |to| targets.push(self.column(*to)));
+        line(f, depth, &assignment(targets.into_iter(), &text))
     }
 
     fn region(&self, f: &mut Formatter, depth: usize, region: &Region) -> fmt::Result {

@@ -27,7 +27,7 @@ mod vector;
 mod warming;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use fearless_simd::Level;
 use rustc_hash::FxHashMap;
@@ -54,7 +54,7 @@ use vector::Width;
 #[cfg(test)]
 pub use vector::levels;
 
-/// A run that has come this far is likely to repay a tailored tape.
+/// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
 pub const FIRST_TAILORED: u64 = 40_000;
 
 /// The best that the processor has, unless `RESPITE_SIMD` asks for less, as a benchmark may.
@@ -70,7 +70,7 @@ pub fn simd_level() -> Level {
 
 /// A program, made ready for columns.
 pub struct Playable {
-    pub program: Program,
+    pub program: Arc<Program>,
     /// For each reading, the first that is the same, as a party's total and its one member's are.
     pub first_alike: Vec<usize>,
     narrow: OnceLock<Option<Tapes>>,
@@ -107,7 +107,7 @@ impl Playable {
         let first_alike = readings.map(|(place, it)| *firsts.entry(it).or_insert(place)).collect();
         drop(firsts);
         Playable {
-            program,
+            program: Arc::new(program),
             first_alike,
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
@@ -139,10 +139,11 @@ impl Playable {
     ) -> Result<(), Failure> {
         // The alternative to a tailored tape may be twice as wide, and then it pays sooner.
         let is_wide = self.outgrew_narrow.load(Ordering::Relaxed);
-        let (level, is_long) =
-            (scratch.level, batch.first >= FIRST_TAILORED / if is_wide { 10 } else { 1 });
+        let is_long =
+            batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
         let play = |tapes: &Tapes| {
-            Machine::new(level, tapes, batch, &mut scratch.narrow).play(results).is_ok()
+            let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
+            machine.expecting(batch.to_come).play(results).is_ok()
         };
         if is_long && self.tailor.tries(play) {
             return Ok(());

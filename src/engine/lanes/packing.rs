@@ -48,22 +48,28 @@ pub struct Moves {
     shuffles: Vec<Shuffle>,
 }
 
-/// For one chunk, which is shuffled a quarter at a time.
+/// Whether marked lanes go to the front, or come back from it.
 #[derive(Clone, Copy)]
+pub enum Way {
+    Gather,
+    Spread,
+}
+
+/// For one chunk, which is shuffled a quarter at a time.
+#[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Shuffle {
-    orders: [[u8; 64]; 2],
+    orders: [[u8; 16]; 4],
     /// Where each quarter's lanes go among the chunk's, and then how many those are.
     starts: [u8; 5],
 }
 
 impl Moves {
     #[inline(always)]
-    pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32]) {
+    pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32], way: Way) {
         self.marks.clear();
         self.marks.extend_from_slice(marks);
         self.few.clear();
-        self.shuffles.clear();
         let mut marked = 0;
         for mark in marks {
             marked += mark.count_ones() as usize;
@@ -76,10 +82,25 @@ impl Moves {
                 }
             }
         } else if !packs_in_one(simd.level()) {
-            for &mark in marks {
-                self.shuffles.push(Shuffle::new::<T>(mark));
+            self.shuffles.resize(self.shuffles.len().max(marks.len()), Shuffle::default());
+            for (shuffle, &mark) in self.shuffles.iter_mut().zip(marks) {
+                shuffle.set::<T>(mark, way);
             }
         }
+    }
+
+    /// What every marked lane holds, if that is the same, as the day and many counters are.
+    #[inline(always)]
+    pub fn shared<S: Simd, T: Width>(&self, simd: S, column: &[Chunk<T>]) -> Option<Vector<S, T>> {
+        let first = self.marks.iter().position(|&mark| mark != 0)?;
+        let lane = T::lane(&column[first], self.marks[first].trailing_zeros() as u8);
+        let shared = Vector::<S, T>::splat(simd, lane.get());
+        for (chunk, &mark) in column.iter().zip(&self.marks) {
+            if mark & !chunk.load(simd).simd_eq(shared).to_bitmask() as u32 != 0 {
+                return None;
+            }
+        }
+        Some(shared)
     }
 
     /// Fills `to` with the marked lanes, at least one, and then copies of the last of them: a copy
@@ -113,8 +134,10 @@ impl Moves {
                 filled += mark.count_ones() as usize;
             }
         } else {
-            for (chunk, Shuffle { orders, starts }) in from.iter().zip(&self.shuffles) {
-                let order = u8x64::load_array(simd, orders[GATHER]);
+            for (chunk, Shuffle { orders, starts }) in
+                from.iter().zip(&self.shuffles[..self.marks.len()])
+            {
+                let order = u8x64::from_slice(simd, orders.as_flattened());
                 let (a, b) = chunk.load(simd).to_bytes().swizzle_dyn_within_blocks(order).split();
                 let room = &mut buffer[filled..][..2 * T::LANES];
                 for (quarter, start) in
@@ -166,14 +189,17 @@ impl Moves {
                 taken += mark.count_ones() as usize;
             }
         } else {
-            for ((target, old), Shuffle { orders, starts }) in both.zip(&self.shuffles) {
+            for ((target, old), Shuffle { orders, starts }) in
+                both.zip(&self.shuffles[..self.marks.len()])
+            {
                 let (next, mut quarters) =
                     (&buffer[taken..][..2 * T::LANES], [u8x16::splat(simd, 0); 4]);
                 for (quarter, start) in quarters.iter_mut().zip(starts) {
                     let lanes = &next[usize::from(*start) % T::LANES..][..T::LANES / 4];
                     *quarter = T::Quarter::<S>::from_slice(simd, lanes).to_bytes();
                 }
-                let ([a, b, c, d], order) = (quarters, u8x64::load_array(simd, orders[SPREAD]));
+                let ([a, b, c, d], order) =
+                    (quarters, u8x64::from_slice(simd, orders.as_flattened()));
                 let spread = a.combine(b).combine(c.combine(d)).swizzle_dyn_within_blocks(order);
                 let is_marked =
                     order.bitcast::<i8x64<S>>().simd_lt(i8x64::splat(simd, UNMARKED as i8));
@@ -215,21 +241,19 @@ pub fn packs_in_one(level: Level) -> bool {
     false
 }
 
-const GATHER: usize = 0;
-const SPREAD: usize = 1;
 /// In an order that spreads, a byte that takes nothing.
 const UNMARKED: u8 = 16;
 
-/// For each eight marks, the shuffles that gather and that spread lanes of so many bytes.
-const fn shuffles(bytes: usize) -> [[[u8; 16]; 2]; 256] {
-    let (mut all, mut each) = ([[[0; 16], [UNMARKED; 16]]; 256], 0);
+/// For each way and each eight marks, the order that moves lanes of so many bytes.
+const fn orders(bytes: usize) -> [[[u8; 16]; 256]; 2] {
+    let (mut all, mut each) = ([[[0; 16]; 256], [[UNMARKED; 16]; 256]], 0);
     while each < 256 * 16 {
         let (marks, byte) = (each / 16, each % 16);
         if marks >> (byte / bytes) & 1 == 1 {
             let packed =
                 (marks & ((1 << (byte / bytes)) - 1)).count_ones() as usize * bytes + byte % bytes;
-            all[marks][GATHER][packed] = byte as u8;
-            all[marks][SPREAD][byte] = packed as u8;
+            all[Way::Gather as usize][marks][packed] = byte as u8;
+            all[Way::Spread as usize][marks][byte] = packed as u8;
         }
         each += 1;
     }
@@ -238,17 +262,14 @@ const fn shuffles(bytes: usize) -> [[[u8; 16]; 2]; 256] {
 
 impl Shuffle {
     #[inline(always)]
-    fn new<T: Width>(mark: u32) -> Self {
-        static SHUFFLES: [[[[u8; 16]; 2]; 256]; 2] = [shuffles(2), shuffles(4)];
-        let mut shuffle = Shuffle { orders: [[0; 64]; 2], starts: [0; 5] };
+    fn set<T: Width>(&mut self, mark: u32, way: Way) {
+        static ORDERS: [[[[u8; 16]; 256]; 2]; 2] = [orders(2), orders(4)];
+        let mut start = 0;
         for quarter in 0..4 {
             let marks = mark as usize >> (quarter * T::LANES / 4) & ((1 << (T::LANES / 4)) - 1);
-            for (order, own) in shuffle.orders.iter_mut().zip(&SHUFFLES[size_of::<T>() / 4][marks])
-            {
-                order[16 * quarter..][..16].copy_from_slice(own);
-            }
-            shuffle.starts[quarter + 1] = shuffle.starts[quarter] + marks.count_ones() as u8;
+            start += marks.count_ones() as u8;
+            self.orders[quarter] = ORDERS[size_of::<T>() / 4][way as usize][marks];
+            self.starts[quarter + 1] = start;
         }
-        shuffle
     }
 }

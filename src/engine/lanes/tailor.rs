@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::assemble::assemble;
 use super::tape::Tapes;
 use super::vector::Width;
+use crate::compile::head_start::with_a_head_start;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
 use crate::compile::{Seen, guessing, predicated};
@@ -54,7 +55,8 @@ impl Tailor {
             }
             fit.seen.clone_from(&seen);
         });
-        let tapes = assemble(&in_limbs(&predicated(&guessing(program, &seen))), i16::LARGEST);
+        let guessed = guessing(with_a_head_start(program).as_ref().unwrap_or(program), &seen);
+        let tapes = assemble(&in_limbs(&predicated(&guessed)), i16::LARGEST);
         self.with(|fit| {
             fit.fittings = if tapes.is_some() { fit.fittings + 1 } else { MOST_FITTINGS };
             (fit.tapes, fit.hits, fit.misses) = (tapes.map(Arc::new), 0, 0);

@@ -152,6 +152,10 @@ pub enum Step {
         before: Operand,
         after: Operand,
     },
+    /// The steps after it throw that day's dice.
+    Dawn {
+        day: u32,
+    },
     Region(Box<Region>),
     Choose(Box<Chooser>),
     /// Steps that have been made machine code, once they had their columns.
@@ -232,43 +236,43 @@ impl Table {
 impl Step {
     /// Visits each column that it reads, but for those in a region's body and its `then`s.
     pub fn each_read(&mut self, visit: &mut dyn FnMut(&mut Column)) {
-        let (columns, operands): (Vec<&mut Column>, Vec<&mut Operand>) = match self {
+        let mut operand = |it: &mut Operand| it.column_mut().into_iter().for_each(&mut *visit);
+        match self {
             Step::Copy { from: only, .. }
             | Step::Die { plus: only, .. }
             | Step::Pool { count: only, .. }
-            | Step::Check { fails: only } => (vec![], vec![only]),
-            Step::Sum { sum, .. } => (vec![], vec![&mut sum.a, &mut sum.b]),
-            Step::SumIf { sum, window, .. } => {
-                (vec![&mut window.column], vec![&mut sum.a, &mut sum.b])
-            }
-            Step::Plain { a, b, .. } => (vec![a], vec![b]),
-            Step::Divide { a: only, .. }
+            | Step::Check { fails: only }
+            | Step::Plain { b: only, .. } => operand(only),
+            Step::Sum { sum: Sum { a, b, .. }, .. }
+            | Step::SumIf { sum: Sum { a, b, .. }, .. }
+            | Step::Checked { a, b, .. }
+            | Step::Note { before: a, after: b, .. }
+            | Step::Pick { then: a, otherwise: b, .. } => [a, b].into_iter().for_each(operand),
+            Step::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
+            Step::Choose(chooser) => chooser.seen.iter_mut().for_each(operand),
+            Step::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
+            Step::Divide { .. }
+            | Step::Guard { .. }
+            | Step::Lookup { .. }
+            | Step::Dawn { .. }
+            | Step::Kernel(_) => {}
+        }
+        match self {
+            Step::SumIf { window: Window { column: only, .. }, .. }
+            | Step::Pick { test: Test::Within(Window { column: only, .. }), .. }
+            | Step::Plain { a: only, .. }
+            | Step::Divide { a: only, .. }
             | Step::Guard { column: only, .. }
-            | Step::Lookup { index: only, .. } => (vec![only], vec![]),
-            Step::Checked { a, b, .. } | Step::Note { before: a, after: b, .. } => {
-                (vec![], vec![a, b])
+            | Step::Lookup { index: only, .. } => visit(only),
+            Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), .. } => {
+                [a, b].into_iter().for_each(visit)
             }
-            Step::Pick { test: Test::Within(window), then, otherwise, .. } => {
-                (vec![&mut window.column], vec![then, otherwise])
-            }
-            Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), then, otherwise, .. } => {
-                (vec![a, b], vec![then, otherwise])
-            }
-            Step::Kernel(_) => (vec![], vec![]),
-            Step::Roll { dice, .. } => (vec![], dice.numbers_mut().collect()),
-            Step::Choose(chooser) => (vec![], chooser.seen.iter_mut().collect()),
-            Step::Region(region) => (
-                vec![&mut region.when],
-                region.merges.iter_mut().map(|merge| &mut merge.otherwise).collect(),
-            ),
-        };
-        columns
-            .into_iter()
-            .chain(operands.into_iter().filter_map(Operand::column_mut))
-            .for_each(visit);
+            Step::Region(region) => visit(&mut region.when),
+            _ => {}
+        }
     }
 
-    pub fn writes(&mut self) -> Vec<&mut Column> {
+    pub fn each_write(&mut self, visit: &mut dyn FnMut(&mut Column)) {
         match self {
             Step::Copy { to, .. }
             | Step::Sum { to, .. }
@@ -279,13 +283,15 @@ impl Step {
             | Step::Pick { to, .. }
             | Step::Lookup { to, .. }
             | Step::Die { to, .. }
-            | Step::Roll { to, .. } => vec![to],
-            Step::Pool { totals, .. } => totals.iter_mut().map(|(to, _)| to).collect(),
-            Step::Choose(chooser) => vec![&mut chooser.to, &mut chooser.spare],
-            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } | Step::Kernel(_) => {
-                Vec::new()
-            }
-            Step::Region(region) => region.merges.iter_mut().map(|merge| &mut merge.to).collect(),
+            | Step::Roll { to, .. } => visit(to),
+            Step::Pool { totals, .. } => totals.iter_mut().for_each(|(to, _)| visit(to)),
+            Step::Choose(it) => [&mut it.to, &mut it.spare].into_iter().for_each(visit),
+            Step::Region(region) => region.merges.iter_mut().for_each(|it| visit(&mut it.to)),
+            Step::Check { .. }
+            | Step::Guard { .. }
+            | Step::Note { .. }
+            | Step::Dawn { .. }
+            | Step::Kernel(_) => {}
         }
     }
 
@@ -304,6 +310,7 @@ impl Step {
             | Step::Choose(_)
             | Step::Check { .. }
             | Step::Guard { .. }
+            | Step::Dawn { .. }
             | Step::Kernel(_)
             | Step::Note { .. } => false,
         }
@@ -324,6 +331,8 @@ impl Operand {
 #[derive(Debug)]
 pub struct Tapes {
     pub opening: Warming,
+    /// The day that the opening plays up to.
+    pub head_start: u32,
     pub day: Warming,
     pub next_cycle: Warming,
     /// Each with its result, or its result's two limbs.
@@ -331,6 +340,7 @@ pub struct Tapes {
     pub horizon: u32,
     pub cycles: u32,
     pub may_finish: bool,
+    pub rolls: bool,
     /// What each column of the state holds.
     pub holdings: Vec<Holding>,
     pub lasting_columns: usize,

@@ -15,14 +15,19 @@ type Translation = (Vec<Step>, Code);
 #[derive(Debug)]
 pub struct Warming {
     pub steps: Vec<Step>,
-    chunks_played: AtomicUsize,
     /// For each size of batch, since a kernel knows how far apart its columns lie.
-    translated: [OnceLock<Option<Translation>>; 7],
+    sizes: [Size; 7],
+}
+
+#[derive(Debug, Default)]
+struct Size {
+    chunks_played: AtomicUsize,
+    translated: OnceLock<Option<Translation>>,
 }
 
 impl Warming {
     pub fn new(steps: Vec<Step>) -> Self {
-        Warming { steps, chunks_played: AtomicUsize::new(0), translated: Default::default() }
+        Warming { steps, sizes: Default::default() }
     }
 
     /// The steps to play over a page, with their kernels once `warm` chunks have been played.
@@ -32,15 +37,15 @@ impl Warming {
         warm: usize,
         batch_pages: usize,
     ) -> (&[Step], Option<&Code>) {
-        let is_warm = self.chunks_played.load(Ordering::Relaxed) >= warm;
-        if !is_warm {
-            self.chunks_played.fetch_add(page.chunks, Ordering::Relaxed);
+        let Some(Size { chunks_played, translated }) = self.sizes.get(batch_pages.ilog2() as usize)
+        else {
+            return (&self.steps, None);
+        };
+        if chunks_played.load(Ordering::Relaxed) < warm {
+            chunks_played.fetch_add(page.chunks, Ordering::Relaxed);
+            return (&self.steps, None);
         }
-        let size = batch_pages.ilog2() as usize;
-        let cell = self.translated.get(size).filter(|_| is_warm);
-        match cell.and_then(|it| {
-            it.get_or_init(|| native::translated(&self.steps, page.strides)).as_ref()
-        }) {
+        match translated.get_or_init(|| native::translated(&self.steps, page.strides)) {
             Some((steps, code)) => (steps, Some(code)),
             None => (&self.steps, None),
         }

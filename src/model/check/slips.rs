@@ -99,12 +99,15 @@ pub fn in_intent(
     let (mut warnings, mut done) = (Vec::new(), 0);
     for (start, first) in text.char_indices() {
         let in_a_word = text[..start].ends_with(|c| is_name_char(c) || ['.', '@'].contains(&c));
-        if start < done || in_a_word || first.is_alphabetic() || first.is_whitespace() {
+        let is_no_start = first.is_alphabetic() || first.is_whitespace() || "<=>%)".contains(first);
+        if start < done || in_a_word || is_no_start {
             continue;
         }
         // The longest stretch from here that is arithmetic alone.
         let ahead = text[start..].char_indices().take(LONGEST);
-        let ends: Vec<usize> = ahead.map(|(at, c)| start + at + c.len_utf8()).collect();
+        let ends =
+            ahead.filter(|(_, c)| !c.is_whitespace()).map(|(at, c)| start + at + c.len_utf8());
+        let ends: Vec<usize> = ends.filter(|&end| !text[end..].starts_with(is_name_char)).collect();
         let stretches = ends.iter().rev().map(|&end| intent.slice(start..end));
         let is_sum = |syntax: Syntax| match syntax.form {
             Form::Chain(_, rest) => !matches!(rest[0].0, Op::Compare(_)),

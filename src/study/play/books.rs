@@ -9,7 +9,7 @@ use crate::analysis::results::Results;
 use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::compile::{Detail, compile};
 use crate::engine::audit::{audit, audited};
-use crate::engine::lanes::{Playable, Scratch, simd_level};
+use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::ids::ColumnId;
 use crate::model::game::plan::Plan;
@@ -36,10 +36,10 @@ pub fn audit_all(
     // Fresh memory for each plan would take as long to map as a short plan takes to play.
     let spares = Mutex::new(Vec::new());
     let spares = || spares.lock().unwrap_or_else(PoisonError::into_inner);
+    let batch = first_of(scenario, runs);
     each(&scenario.plans, |plan| {
         let mut scratch = spares().pop().unwrap_or_else(|| Scratch::new(simd_level()));
-        let runs = looked_at(scenario, runs);
-        let audit = audit_plan(plan, columns, scenario.seed, runs, keeps_endings, &mut scratch);
+        let audit = audit_plan(plan, columns, &batch, keeps_endings, &mut scratch);
         spares().push(scratch);
         audit
     })
@@ -47,33 +47,29 @@ pub fn audit_all(
 
 /// Rough books of one plan.
 pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Books> {
-    audit_plan(
-        plan,
-        &[],
-        scenario.seed,
-        looked_at(scenario, runs),
-        false,
-        &mut Scratch::new(simd_level()),
-    )
-    .map(|(_, books)| books)
+    audit_plan(plan, &[], &first_of(scenario, runs), false, &mut Scratch::new(simd_level()))
+        .map(|(_, books)| books)
+}
+
+fn first_of(scenario: &Scenario, runs: u64) -> Batch {
+    Batch::new(scenario.seed, 0, looked_at(scenario, runs) as usize)
 }
 
 fn audit_plan(
     plan: &Plan,
     columns: &[ColumnId],
-    seed: u64,
-    runs: u64,
+    batch: &Batch,
     keeps_endings: bool,
     scratch: &mut Scratch,
 ) -> Result<(Timeline, Books)> {
     let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
-    let audit = audit(&playable, seed, runs, keeps_endings, scratch, Snapshot::sampled);
+    let audit = audit(&playable, batch, keeps_endings, scratch, Snapshot::sampled);
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
     let mut timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
     timeline.endings = audit.endings;
-    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, runs)))
+    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
 }
 
 /// Adds rough books, if there are none and the rules could overturn a pick or pay a wage.

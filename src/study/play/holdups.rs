@@ -26,9 +26,8 @@ pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<Holdup>> {
         Some(readouts.iter().map(Readout::to_vec).collect::<Vec<_>>())
     };
     let days = [read_after(plan.game.days * 3 / 4)?, read_after(plan.game.days)?];
-    let unfinished = |column: &Vec<i32>| -> Vec<i32> {
-        column.iter().zip(&days[1][0]).filter(|(_, done)| **done == 0).map(|(it, _)| *it).collect()
-    };
+    let stuck: Vec<usize> = (0..runs as usize).filter(|&run| days[1][0][run] == 0).collect();
+    let unfinished = |column: &Vec<i32>| stuck.iter().map(|&run| column[run]).collect::<Vec<_>>();
     let mut columns = days.each_ref().map(|day| day[1..].iter().map(unfinished));
     let sightings = needs.iter().map(|need| {
         columns.each_mut().map(|columns| {

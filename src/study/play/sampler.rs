@@ -38,6 +38,11 @@ impl Sampler {
             let program = compile(plan, &wanted.columns, Detail::Results);
             program.map(Playable::new).map_err(|error| wanted.explained(error))
         })?;
+        Ok(Self::of(wanted, programs, across))
+    }
+
+    /// For `programs` that are already made: one for each plan of each scenario.
+    pub(super) fn of(wanted: Vec<Wanted>, programs: Vec<Playable>, across: &[Across]) -> Self {
         let counts = wanted.iter().map(|wanted| wanted.scenario.plans.len());
         let firsts: Vec<usize> =
             counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
@@ -62,7 +67,7 @@ impl Sampler {
             .chain(across)
             .flat_map(|(all, others)| all.flat_map(move |a| others.clone().map(move |b| (a, b))));
         let pairs = pairs.collect();
-        Ok(Sampler { wanted, programs, firsts, pairs, tally: None })
+        Sampler { wanted, programs, firsts, pairs, tally: None }
     }
 
     pub fn played(&self) -> u64 {
@@ -104,9 +109,11 @@ impl Sampler {
         let tally = self.tally.as_ref().filter(|tally| tally.runs() > 0)?;
         let sums = Arc::new(tally.sums_alone());
         let of = |(wanted, &first): (&Wanted, &usize)| {
+            let programs = &self.programs[first..][..wanted.scenario.plans.len()];
             Results::sampled(
                 wanted.scenario.clone(),
                 wanted.columns.clone(),
+                programs.iter().map(|it| it.program.clone()).collect(),
                 tally,
                 sums.clone(),
                 first,
@@ -114,9 +121,15 @@ impl Sampler {
         };
         Some(self.wanted.iter().zip(&self.firsts).map(of).collect())
     }
+
+    /// Plays all the runs, or fails.
+    pub(super) fn finish(mut self, runs: u64, progress: &dyn Progress) -> Result<Vec<Results>> {
+        self.play_to(runs, progress)?;
+        self.results().filter(|_| self.played() == runs).ok_or_else(cancelled)
+    }
 }
 
-/// A program is as deep as its rules, and is freed by recursion.
+/// A tape is as deep as its rules, and is freed by recursion.
 impl Drop for Sampler {
     fn drop(&mut self) {
         with_room(|| self.programs.clear());
@@ -130,9 +143,7 @@ pub fn play(
     runs: u64,
     progress: &dyn Progress,
 ) -> Result<Vec<Results>> {
-    let mut sampler = Sampler::new(wanted, across)?;
-    sampler.play_to(runs, progress)?;
-    sampler.results().filter(|_| sampler.played() == runs).ok_or_else(cancelled)
+    Sampler::new(wanted, across)?.finish(runs, progress)
 }
 
 pub fn play_one(wanted: Wanted, runs: u64, progress: &dyn Progress) -> Result<Results> {

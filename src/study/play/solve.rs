@@ -8,7 +8,7 @@ use super::work::each;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::results::{Readings, Results};
 use crate::analysis::timeline::{Snapshot, Timeline};
-use crate::compile::program::Holding;
+use crate::compile::program::{Holding, Program};
 use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Part, Refusal};
 use crate::engine::look::{Look, Looks};
@@ -28,20 +28,21 @@ pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>
     let measures = scenario.intents.iter().flat_map(|intent| intent.claim.measures());
     let columns = scenario.game.columns.keys().chain(measures.map(|it| it.column));
     let columns = Readings::new(&scenario.game, columns.collect());
-    let parts = scenario.plans.iter().map(|plan| scouted_parts(plan, &columns));
-    let parts = parts.collect::<Result<Vec<_>>>()?;
+    let scouted = scenario.plans.iter().map(|plan| scouted(plan, &columns));
+    let (programs, parts): (_, Vec<_>) = scouted.collect::<Result<Vec<_>>>()?.into_iter().unzip();
     let solved =
         scenario.plans.iter().zip(&parts).map(|(plan, parts)| solve_plan(plan, parts, &columns));
     let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
-    Ok((Results::solved(scenario, columns, distributions), timelines))
+    Ok((Results::solved(scenario, columns, programs, distributions), timelines))
 }
 
-fn scouted_parts(plan: &Plan, columns: &[ColumnId]) -> Result<Vec<Part>> {
-    let parts = exact::parts(&compile(plan, columns, Detail::Results)?);
+fn scouted(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Part>)> {
+    let program = compile(plan, columns, Detail::Results)?;
+    let parts = exact::parts(&program);
     let steps = AtomicUsize::new(MOST_STEPS - SCOUTING_STEPS);
     // The first part holds the most state.
     let refusal = parts.first().and_then(|part| part.foreseen_refusal(&steps));
-    refusal.map_or(Ok(parts), |refusal| Err(refused(plan, refusal)))
+    refusal.map_or(Ok((program.into(), parts)), |refusal| Err(refused(plan, refusal)))
 }
 
 fn solve_plan(

@@ -35,6 +35,11 @@ pub fn each<I: Send, T: Send>(
     done.into_iter().flatten().collect()
 }
 
+/// Work with many parallel parts then neither waits to hand each over, nor maps a stack for each.
+pub fn in_the_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|_| with_room(work))
+}
+
 type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// Not generic, since a copy of rayon for each caller swells the build and the static site.

@@ -13,7 +13,9 @@ use crate::language::stack::with_room;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::scenario::Scenario;
 use crate::study::advice::advise;
-use crate::study::play::{Progress, Wanted, audit_all, each, looked_at, play_one, solve};
+use crate::study::play::{
+    Progress, Wanted, audit_all, each, in_the_pool, looked_at, play_one, solve,
+};
 use crate::study::trace::{Pick, first_with, trace};
 
 #[derive(Debug)]
@@ -34,12 +36,14 @@ pub struct Example {
 impl Run {
     pub fn sampled(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Self> {
         progress.expect(scenario.runs * scenario.plans.len() as u64);
-        let (results, audits) = rayon::join(
-            || play_one(Wanted::whole(scenario.clone()), scenario.runs, progress),
-            || audit_all(&scenario, &scenario.game.all_columns(), scenario.runs),
-        );
-        // A failing trajectory fails both, and only the results say which it was.
-        Self::new(results?, audits?, progress)
+        in_the_pool(|| {
+            let (results, audits) = rayon::join(
+                || play_one(Wanted::whole(scenario.clone()), scenario.runs, progress),
+                || audit_all(&scenario, &scenario.game.all_columns(), scenario.runs),
+            );
+            // A failing trajectory fails both, and only the results say which it was.
+            Self::new(results?, audits?, progress)
+        })
     }
 
     /// For results that were sampled elsewhere, with every column.

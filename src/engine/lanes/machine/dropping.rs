@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::Machine;
 use crate::compile::program::FINISHED;
 use crate::engine::lanes::interpret::Interpreter;
-use crate::engine::lanes::packing;
+use crate::engine::lanes::packing::{self, Way};
 use crate::engine::lanes::tape::{Column, Tapes};
 use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{PAGE, Width};
@@ -15,7 +15,7 @@ use crate::model::game::campaign::When;
 impl<T: Width> Machine<'_, T> {
     /// Of a finished trajectory, only the `needed` columns are kept.
     pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Trouble> {
-        let mut day = 0;
+        let mut day = self.tapes.head_start;
         loop {
             day = self.play_stretch(When { cycle, day }, needed)? + 1;
             if day > self.tapes.horizon
@@ -55,8 +55,8 @@ impl<T: Width> Machine<'_, T> {
     /// Whether it is worth packing so many chunks before a day, to be rid of the `spare` ones.
     fn dropping_pays(&self, spare: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
         let (Tapes { own, horizon, .. }, work) = (self.tapes, self.tapes.day.steps.len());
-        // What is needed is also copied aside, and back, from far off in memory.
-        let moved = (own.len() + 3 * needed.len()) * chunks * self.interpreter.moving_cost;
+        // A batch lies further off in memory than a page. What is needed is also copied aside, and back.
+        let moved = (own.len() + 3 * needed.len()) * chunks * (self.interpreter.moving_cost + 1);
         // A finished lane would go on costing for days to come, and not only tomorrow.
         let days = (horizon + 1 - day).min(3) as usize;
         spare * work * days > moved.min(chunks * work * 3 / 2)
@@ -66,22 +66,31 @@ impl<T: Width> Machine<'_, T> {
     #[inline(always)]
     fn drop_finished<S: Simd>(&mut self, simd: S, needed: &[Column], day: u32) -> bool {
         let before = self.whole;
-        let mut marks = vec![0; before.chunks];
-        let playing = before.chunks * T::LANES
-            - packing::mark_true(simd, before.column(Column::of_state(FINISHED)), &mut marks);
+        let start = self.marks.len();
+        self.marks.resize(start + before.chunks, 0);
+        let (finished, marks) =
+            (before.column(Column::of_state(FINISHED)), &mut self.marks[start..]);
+        let playing = before.chunks * T::LANES - packing::mark_true(simd, finished, marks);
         let chunks = playing.div_ceil(T::LANES);
         if playing > 0 && self.dropping_pays(before.chunks - chunks, before.chunks, needed, day) {
+            let marks = &mut self.marks[start..];
             marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
             for &column in needed {
                 self.set_aside.extend_from_slice(before.column(column));
             }
             self.whole.chunks = chunks;
             let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-            moves.plan::<S, T>(simd, &marks);
+            moves.plan::<S, T>(simd, marks, Way::Gather);
             for &column in &self.tapes.own {
-                moves.pack(simd, before.column(column), buffer, self.whole.column(column));
+                let (from, to) = (before.column(column), self.whole.column(column));
+                match moves.shared(simd, from) {
+                    Some(shared) => to.iter().for_each(|chunk| chunk.store::<S>(shared)),
+                    None => moves.pack(simd, from, buffer, to),
+                }
             }
-            self.packings.push(marks);
+            self.packings.push(start);
+        } else {
+            self.marks.truncate(start);
         }
         playing > 0
     }
@@ -89,16 +98,17 @@ impl<T: Width> Machine<'_, T> {
     #[inline(always)]
     fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
         let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-        while let Some(marks) = self.packings.pop() {
-            let packed = self.whole;
+        while let Some(first) = self.packings.pop() {
+            let (packed, marks) = (self.whole, &self.marks[first..]);
             self.whole.chunks = marks.len();
-            moves.plan::<S, T>(simd, &marks);
+            moves.plan::<S, T>(simd, marks, Way::Spread);
             let start = self.set_aside.len() - marks.len() * needed.len();
             for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
                 packing::flatten(simd, packed.column(column), buffer);
                 moves.spread(simd, buffer, old, self.whole.column(column));
             }
             self.set_aside.truncate(start);
+            self.marks.truncate(first);
         }
     }
 }

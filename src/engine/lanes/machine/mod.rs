@@ -33,6 +33,8 @@ pub struct Memory<T: Width> {
     reading: Vec<T>,
     /// The state that is still needed, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
+    /// The lanes that each packing kept.
+    marks: Vec<u32>,
     moves: [Moves; PACKED_PAGES],
     workspace: Workspace,
     /// In place of [`WARM`], for a test.
@@ -50,8 +52,9 @@ pub struct Machine<'a, T: Width> {
     whole: Page<'a, T>,
     reading: &'a mut [T],
     set_aside: &'a mut Vec<Chunk<T>>,
-    /// For each packing so far, the lanes that it kept.
-    packings: Vec<Vec<u32>>,
+    marks: &'a mut Vec<u32>,
+    /// For each packing so far, where its marks start.
+    packings: Vec<usize>,
     seen: Option<&'a mut Seen>,
 }
 
@@ -78,7 +81,9 @@ impl<'a, T: Width> Machine<'a, T> {
         memory.buffer.resize((chunks + 2) * T::LANES, T::default());
         memory.reading.resize(2 * memory.buffer.len(), T::default());
         memory.set_aside.clear();
+        memory.marks.clear();
         let interpreter = Interpreter {
+            seed: batch.seed,
             notes: Notes::new(tapes.events),
             buffer: &mut memory.buffer,
             code: None,
@@ -111,6 +116,7 @@ impl<'a, T: Width> Machine<'a, T> {
             whole,
             reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
+            marks: &mut memory.marks,
             packings: Vec::new(),
             seen: None,
         }
@@ -119,6 +125,12 @@ impl<'a, T: Width> Machine<'a, T> {
     pub fn picking(mut self, picks: &'a [Vec<Step>]) -> Self {
         self.interpreter.picks = picks;
         self
+    }
+
+    /// Counts the trajectories that are still to come towards the worth of machine code.
+    pub fn expecting(self, to_come: u64) -> Self {
+        let chunks = (to_come / T::LANES as u64).min(WARM as u64) as usize;
+        Machine { warm: self.warm.saturating_sub(chunks), ..self }
     }
 
     /// Has it note the range of each part of the state.
@@ -143,7 +155,8 @@ impl<'a, T: Width> Machine<'a, T> {
 
     #[inline(always)]
     fn deal_bits(&mut self) {
-        for (column, quarter) in Column::keys().into_iter().zip(&self.batch.quarters) {
+        let keys = Column::keys().into_iter().filter(|_| self.tapes.rolls);
+        for (column, quarter) in keys.zip(&self.batch.quarters) {
             for (chunk, bits) in
                 self.whole.column(column).iter().zip(quarter.chunks_exact(T::LANES))
             {
@@ -162,7 +175,9 @@ impl<'a, T: Width> Machine<'a, T> {
 
     fn play_over(&mut self, part: Page<T>, when: When) -> Result<(), Trouble> {
         halt::if_asked();
-        let Tapes { opening, day, next_cycle, .. } = self.tapes;
+        let Tapes { opening, day, next_cycle, head_start, .. } = self.tapes;
+        // The opening is played in place of the last day of its head start.
+        let when = if when.day == *head_start { When { day: 0, ..when } } else { when };
         let (tape, moment) =
             (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));
         for page in part.pages() {

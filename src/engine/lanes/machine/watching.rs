@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::Machine;
 use crate::compile::program::FINISHED;
 use crate::engine::lanes::interpret::{Interpreter, Notes};
-use crate::engine::lanes::packing;
+use crate::engine::lanes::packing::{self, Way};
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{Page, Width};
@@ -20,13 +20,17 @@ pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
 impl<'a, T: Width> Machine<'a, T> {
     /// Lanes change places as they finish, so the readings come in no fixed order.
     pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Trouble> {
-        let tapes = self.tapes;
+        let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
         dispatch!(self.level, _ => self.deal_bits());
         for cycle in 1..=tapes.cycles {
             let mut playing = Some(self.whole);
             for day in 0..=tapes.horizon {
                 let Some(part) = playing else { break };
                 self.play_over(part, When { cycle, day })?;
+                if (When { cycle, day }) == When::START {
+                    // Few downtimes are over in less than two days.
+                    self = self.expecting(2 * lanes);
+                }
                 if cycle == 1 {
                     self.show(Look::AfterDay(day), watcher)?;
                 }
@@ -74,9 +78,9 @@ impl<'a, T: Width> Machine<'a, T> {
             return Some(part);
         }
         let Interpreter { moves: [front, back], buffer, .. } = &mut self.interpreter;
-        front.plan::<S, T>(simd, &marks);
+        front.plan::<S, T>(simd, &marks, Way::Gather);
         marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
-        back.plan::<S, T>(simd, &marks);
+        back.plan::<S, T>(simd, &marks, Way::Gather);
         for &column in &self.tapes.own {
             let column = &part.column(column)[..marks.len()];
             let filled = front.append(simd, column, buffer);

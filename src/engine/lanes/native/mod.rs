@@ -100,7 +100,7 @@ fn with_kernels(region: &Region, kernels: &mut Kernels) -> Option<Region> {
 /// Turns the columns that are read after a step into those that are read from it on.
 fn step_back(read: &mut Columns, step: &Step) {
     let mut step = step.clone();
-    step.writes().into_iter().for_each(|column| _ = read.remove(column));
+    step.each_write(&mut |column| _ = read.remove(column));
     step.each_read(&mut |column| _ = read.insert(*column));
     if let Step::Region(region) = step {
         read.extend(region.inputs);

@@ -1,0 +1,107 @@
+//! Plays the same plans over other horizons, compiling only those that it must.
+
+use std::sync::Arc;
+
+use super::sampler::Sampler;
+use super::wanted::Wanted;
+use super::work::each;
+use crate::analysis::results::{Cell, Results};
+use crate::compile::{Detail, compile};
+use crate::engine::lanes::Playable;
+use crate::language::diagnostic::Result;
+use crate::model::game::ids::PlanId;
+use crate::model::game::plan::walk_all;
+use crate::model::game::tree::{Expr, Kind, Piece};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN};
+use crate::model::merge::overrides::Override;
+use crate::model::scenario::Scenario;
+
+/// Enough to rank them by, for each horizon. `runs` must not pass those of the `usual` results.
+pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<Results>> {
+    let scenario = &usual.scenario;
+    let wanted = each(horizons, |days| {
+        let other =
+            scenario.with(&[Override::new("another horizon", "days", &days.to_string())])?;
+        let other = Scenario { intents: Vec::new(), seed: scenario.seed, ..other };
+        Ok(Wanted::judged(Arc::new(other), &[], &[]))
+    })?;
+    let is_unread = !reads_horizon(scenario);
+    let plans = wanted.iter().flat_map(|it| usual.plans().map(move |plan| (it, plan)));
+    let programs = each(plans, |(Wanted { scenario: other, columns, .. }, plan)| {
+        let days = other.game.days.min(longest(usual, plan).unwrap_or(u32::MAX));
+        // A program's ranges hold over fewer days than it was compiled for, but not over more.
+        if is_unread && days <= scenario.game.days {
+            let mut program = usual.program_for(plan, columns);
+            program.code.horizon = days;
+            return Ok(Playable::new(program));
+        }
+        compile(&other.plans[plan], columns, Detail::Results).map(Playable::new)
+    })?;
+    Sampler::of(wanted, programs, &[]).finish(runs, &())
+}
+
+/// The most days that any run took, if all finished.
+fn longest(usual: &Results, plan: PlanId) -> Option<u32> {
+    let all_finished = usual.of(Cell { plan, column: FINISHED_COLUMN }).min == 1.0;
+    (all_finished && !usual.scenario.game.is_campaign())
+        .then(|| usual.of(Cell { plan, column: DAYS_COLUMN }).max as u32)
+}
+
+fn reads_horizon(Scenario { game, plans, .. }: &Scenario) -> bool {
+    let mut reads = false;
+    let mut look = |piece| reads |= matches!(piece, Piece::Expr(Expr { kind: Kind::Horizon, .. }));
+    walk_all(game, plans.as_ref(), &mut look);
+    game.out.iter().for_each(|out| Piece::Expr(out).walk(&mut look));
+    reads
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::fixtures;
+    use crate::study::play::play_one;
+
+    fn played(rules: &str, days: u32) -> Results {
+        let text = format!(
+            "days: {days}
+rules:
+  party: {{ spent: 0, meals: 0 }}
+  member: {{ hp: 0 }}
+  choices: {{ bed: {{ barn: {{ heals: d2 - 1 }}, inn: {{ heals: 2 + d4, price: 3 }} }} }}
+  setup: {{ start: hp = d2 }}
+  metrics: {{ meals: meals, spent: spent }}
+  compare: {{ cost: spent, effect: days }}
+  {rules}"
+        );
+        play_one(Wanted::whole(fixtures::scenario(&text).unwrap().into()), 500, &()).unwrap()
+    }
+
+    #[test]
+    fn another_horizon_gives_what_a_fresh_run_over_it_does() {
+        let plain = "rules: { rest: 'hp += bed.heals; spent += bed.price + day * day; meals += 1' }
+  until: all(hp >= 9)
+  out: hp < 0
+plans: { barn: { bed: barn }, inn: { bed: inn } }";
+        let changes = [
+            ("", ""),
+            ("all(hp >= 9)", "never"),
+            ("day * day", "horizon"),
+            ("day * day", "if(day > 10, 9, 0)"),
+            ("hp >= 9", "hp >= horizon"),
+            ("hp < 0", "hp > k\n  params: { k: horizon - 3 }"),
+            ("hp < 0", "hp + 3 > horizon"),
+            ("{ bed: inn }", "{ if: day * 4 < horizon, bed: inn }"),
+            ("plans", "cycles: 2\nadventure: { hurt: hp -= 9 }\nplans"),
+            ("plans", "lost: day == 3 and all(hp == 2)\nplans"),
+        ];
+        for rules in changes.map(|(old, new)| plain.replace(old, new)) {
+            let others = over(&played(&rules, 8), &[4, 16], 500).unwrap();
+            for (other, fresh) in others.iter().zip([4, 16].map(|days| played(&rules, days))) {
+                assert!(other.cells().count() >= 6);
+                for cell in other.cells() {
+                    assert_eq!(other.of(cell).mean, fresh.of(cell).mean, "{cell:?} in {rules}");
+                }
+            }
+        }
+    }
+}
