@@ -1,6 +1,7 @@
 //! Every metric by group: what tallies cannot say, since they keep no trajectory whole.
 
 use super::interval::Interval;
+use crate::language::order::Arrange;
 use crate::model::game::ids::{ById, ColumnId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 
@@ -84,7 +85,7 @@ impl Breakdown {
         };
         let mut found: Vec<_> =
             game.party_columns().filter(|&column| !follows(column)).filter_map(contrast).collect();
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.arrange_by(|a, b| b.0.total_cmp(&a.0));
         found.into_iter().map(|(_, contrast)| contrast).collect()
     }
 }

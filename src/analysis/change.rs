@@ -8,6 +8,7 @@ use super::interval::{Confidence, Interval, nearly_equal};
 use super::possible::Possible;
 use super::results::{Cell, Results};
 use crate::language::count::Quantity;
+use crate::language::order::Arrange;
 use crate::model::baseline::Figure;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::scenario::Scenario;
@@ -83,7 +84,7 @@ impl Changes {
             .iter()
             .map(|&(before, after)| change(&old, before, &new, after, confidence))
             .collect();
-        changes.sort_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
+        changes.arrange_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
         let (in_old, in_new): (FxHashSet<Cell>, FxHashSet<Cell>) = pairs.into_iter().unzip();
         let mut frontier_moves = Vec::new();
         if let (Some(before), Some(after)) = (Frontier::of(&old), Frontier::of(&new)) {

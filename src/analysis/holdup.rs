@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::language::order::Arrange;
 use crate::model::game::ids::MemberId;
 use crate::model::game::needs::Need;
 
@@ -46,7 +47,7 @@ pub fn holdups(needs: &[Need], sightings: &[[Sighting; 2]]) -> Vec<Holdup> {
         alike.entry(&seen.0.text).or_default().push(seen);
     }
     let mut all: Vec<Holdup> = alike.into_values().filter_map(holdup).collect();
-    all.sort_by(|a, b| b.share.total_cmp(&a.share));
+    all.arrange_by(|a, b| b.share.total_cmp(&a.share));
     let commonest = all.first().map_or(0.0, |first| first.share);
     all.retain(|holdup| holdup.share >= commonest / 3.0);
     all

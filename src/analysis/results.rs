@@ -9,6 +9,7 @@ use super::interval::{Confidence, Interval, gap};
 use crate::compile::part_for;
 use crate::compile::program::Program;
 use crate::engine::sample::{Series, Tally};
+use crate::language::order::Arrange;
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
@@ -30,7 +31,7 @@ pub struct Readings {
 
 impl Readings {
     pub fn new(game: &Game, mut columns: Vec<ColumnId>) -> Self {
-        columns.sort_unstable();
+        columns.arrange();
         columns.dedup();
         Readings { gauges: game.gauges(&columns), columns }
     }

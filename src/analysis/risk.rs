@@ -1,6 +1,7 @@
 //! What must be said beside a recommendation, whichever command makes it.
 
 use super::books::Uptake;
+use super::frontier::{Frontier, Ranking};
 use super::holdup::Holdup;
 use super::income;
 use super::results::{Cell, Results};
@@ -137,7 +138,18 @@ fn uncounted_income(standing: &Standing) -> Option<Risk> {
     (!earned.is_empty() && !is_alike).then_some(Risk::Income(earned))
 }
 
-fn horizon(standing: &Standing, other: &Standing, worth: Option<f64>) -> Option<Risk> {
+fn horizon(
+    standing: &Standing,
+    (days, other): &(u32, Results),
+    worth: Option<f64>,
+) -> Option<Risk> {
+    // Asking what luck could have done is costly, and mostly the same plans lead.
+    let leaders =
+        |it: &Ranking| worth.map_or(it.frontier.clone(), |worth| Vec::from_iter(it.best(worth)));
+    if leaders(&standing.frontier.as_ref()?.ranking) == leaders(&Frontier::of(other)?.ranking) {
+        return None;
+    }
+    let other = &Standing::of(other.clone());
     let best = |side: &Standing| worth.map_or_else(|| side.recommended(), |it| side.best_at(it));
     let is_sure = |plan: &PlanId| {
         worth.is_some() || !(standing.doubtful.contains(plan) || other.doubtful.contains(plan))
@@ -152,7 +164,7 @@ fn horizon(standing: &Standing, other: &Standing, worth: Option<f64>) -> Option<
         None => true,
     };
     (is_changed && joining.len() + leaving.len() > 0).then(|| Risk::Horizon {
-        days: other.results.scenario.game.days,
+        days: *days,
         joining,
         leaving,
     })

@@ -17,8 +17,8 @@ pub struct Standing {
     rankings: Option<Rankings>,
     /// For plans that often do not finish, what they lack.
     pub holdups: Vec<(PlanId, Vec<Holdup>)>,
-    /// The same plans over a shorter and a longer horizon.
-    pub horizons: Vec<Standing>,
+    /// The same plans over fewer days and over more.
+    pub horizons: Vec<(u32, Results)>,
     /// The plans that a search found. If there are any, the rest are only there to compare with.
     pub found: Vec<PlanId>,
 }

@@ -7,6 +7,7 @@ use super::words::{between, column_name, keyed_estimate};
 use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
+use crate::language::order::Arrange;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
@@ -55,7 +56,9 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
             .collect()
     };
     let mut order: Vec<PlanId> = results.plans().collect();
-    order.sort_by(|&a, &b| results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost)));
+    order.arrange_by(|&a, &b| {
+        results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost))
+    });
     let names = columns.iter().map(|&column| column_name(game, column));
     let last = ["status".to_owned(), finding::unit_of_effect(game, compare)];
     Table::new(

@@ -9,6 +9,7 @@ pub mod fraction;
 pub mod halt;
 pub mod limits;
 pub mod money;
+pub mod order;
 pub mod origin;
 pub mod parser;
 pub mod span;

@@ -3,6 +3,7 @@
 use super::cursor::Cursor;
 use super::diagnostic::{Error, Result};
 use super::fraction::Fraction;
+use super::order::Arrange;
 use super::text::{fold, grouped, hint};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +29,7 @@ pub struct Currency(Vec<Coin>);
 
 impl Currency {
     pub fn new(mut coins: Vec<Coin>) -> Self {
-        coins.sort_by_key(|coin| -coin.worth);
+        coins.arrange_by_key(|coin| -coin.worth);
         Currency(coins)
     }
 

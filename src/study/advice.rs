@@ -6,6 +6,7 @@ use crate::analysis::results::Results;
 use crate::analysis::risk::UNFINISHED;
 use crate::analysis::standing::Standing;
 use crate::language::diagnostic::Result;
+use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 
 /// Enough to show what is worth a sentence.
@@ -35,27 +36,22 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     let is_stuck = |plan: &PlanId| is_plain && results.cut_off(*plan) >= UNFINISHED;
     let (mut stuck, recommended) =
         (results.plans().filter(is_stuck).collect::<Vec<_>>(), standing.recommended());
-    stuck.sort_by_key(|plan| !recommended.contains(plan));
+    stuck.arrange_by_key(|plan| !recommended.contains(plan));
     stuck.truncate(MOST_STUCK);
     let stuck = each(stuck, |plan| {
         Ok(holdups(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))
     })?;
     standing.holdups = stuck.into_iter().flatten().collect();
     if game.compare.is_some() && scenario.plans.len() > 1 && game.days > 1 {
-        standing.horizons = over_other_horizons(&standing.results, runs)?;
+        standing.horizons = over_other_horizons(&standing.results, runs);
     }
     Ok(standing)
 }
 
-fn over_other_horizons(usual: &Results, runs: u64) -> Result<Vec<Standing>> {
+fn over_other_horizons(usual: &Results, runs: u64) -> Vec<(u32, Results)> {
     let horizons = [usual.scenario.game.days / 2, usual.scenario.game.days * 2];
     // Rules may not be written for one of them, and that is no fault in them.
-    let played = over(usual, &horizons, runs).unwrap_or_else(|_| {
+    over(usual, &horizons, runs).unwrap_or_else(|_| {
         horizons.into_iter().flat_map(|days| over(usual, &[days], runs)).flatten().collect()
-    });
-    each(played, |mut results| {
-        // The books only settle which of two equal plans stays, and that must not change.
-        results.books = usual.books.clone();
-        Ok(Standing::of(results))
     })
 }

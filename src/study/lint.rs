@@ -11,6 +11,7 @@ use crate::analysis::frontier::{MOSTLY, Status};
 use crate::compile::{Detail, compile};
 use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
+use crate::language::order::Arrange;
 use crate::language::text::grouped;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Claim, Figure};
@@ -86,7 +87,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =
         run.books().iter().flat_map(|books| &books.capped).map(|site| &site.at).collect();
-    capped.sort_by_key(|at| at.identity());
+    capped.arrange_by_key(|at| at.identity());
     capped.dedup_by_key(|at| at.identity());
     for roll in capped {
         let error = roll.error(format!("`{}` reaches the cap of 32 explosions", roll.text()));

@@ -1,6 +1,7 @@
 //! Which plans a chart tells apart. Past a dozen, no reader could follow them all.
 
 use super::{Ink, Mark, Spot};
+use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 use crate::model::scenario::Scenario;
 
@@ -24,7 +25,7 @@ impl Cast {
                 (0..MOST_LEADS).map(|it| notable[it * (count - 1) / (MOST_LEADS - 1)]).collect()
             }
         };
-        leads.sort_unstable();
+        leads.arrange();
         leads.dedup();
         Cast { leads, plans }
     }

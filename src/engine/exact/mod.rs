@@ -19,6 +19,7 @@ use super::look::Look;
 use super::single::{self, read};
 use crate::compile::part_for;
 use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term, due};
+use crate::language::order::Arrange;
 use crate::model::game::campaign::When;
 use carry::{Carrier, Halt, check_size};
 pub use limits::{MOST_STATES, MOST_STEPS};
@@ -52,7 +53,7 @@ pub fn parts(program: &Program) -> Vec<Part> {
         |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
     let mut needs: Vec<(Live, usize)> =
         (0..program.code.readings.len()).map(|reading| (state_of(reading), reading)).collect();
-    needs.sort_by_key(|(state, _)| std::cmp::Reverse(state.len()));
+    needs.arrange_by_key(|(state, _)| std::cmp::Reverse(state.len()));
     let mut groups: Vec<(Live, Vec<usize>)> = Vec::new();
     for (state, reading) in needs {
         match groups.iter_mut().rfind(|(held, _)| held.is_superset(&state)) {
@@ -223,7 +224,7 @@ impl Part {
             .zip(most)
             .filter(|(_, values)| *values > 1)
             .collect();
-        varying.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
+        varying.arrange_by_key(|(_, values)| std::cmp::Reverse(*values));
         varying
     }
 }

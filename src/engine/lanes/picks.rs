@@ -2,6 +2,7 @@
 
 use super::tape::{Chooser, Operand, Step, Tapes, Test, Window};
 use crate::language::arithmetic::Comparison;
+use crate::language::order::Arrange;
 use crate::model::game::strategy::{self, Against, Strategy};
 
 /// Every chooser in the stages, by its number.
@@ -16,7 +17,7 @@ pub fn choosers(stages: &[&Vec<Step>]) -> Vec<Chooser> {
             }
         }
     }
-    all.sort_by_key(|chooser| chooser.number);
+    all.arrange_by_key(|chooser| chooser.number);
     all
 }
 

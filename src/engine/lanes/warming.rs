@@ -30,10 +30,11 @@ impl Warming {
         Warming { steps, sizes: Default::default() }
     }
 
-    /// The steps to play over a page, with their kernels once `warm` chunks have been played.
+    /// The steps to play over a page for so many days, with their kernels once `warm` chunks have been played.
     pub fn for_page<T: Width>(
         &self,
         page: &Page<T>,
+        days: usize,
         warm: usize,
         batch_pages: usize,
     ) -> (&[Step], Option<&Code>) {
@@ -42,7 +43,7 @@ impl Warming {
             return (&self.steps, None);
         };
         if chunks_played.load(Ordering::Relaxed) < warm {
-            chunks_played.fetch_add(page.chunks, Ordering::Relaxed);
+            chunks_played.fetch_add(page.chunks * days, Ordering::Relaxed);
             return (&self.steps, None);
         }
         match translated.get_or_init(|| native::translated(&self.steps, page.strides)) {

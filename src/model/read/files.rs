@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::node::Node;
 use super::{record, yaml};
 use crate::language::diagnostic::{Error, Result};
+use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::text::{closest, fold};
@@ -87,7 +88,7 @@ pub fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
     let typed = path.file_name()?.to_string_lossy();
     let kind = if fold(&typed).ends_with(".csv") { ".csv" } else { ".y" };
     names.retain(|name| *name != typed && fold(name).contains(kind));
-    names.sort();
+    names.arrange();
     let extended = names.iter().map(String::as_str).find(|name| stem(Path::new(name)) == typed);
     let found = extended.or_else(|| closest(&typed, names.iter().map(String::as_str)))?;
     Some(format!("did you mean `{found}`?"))

@@ -17,27 +17,37 @@ use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
 
 /// Enough to rank them by, for each horizon. `runs` must not pass those of the `usual` results.
-pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<Results>> {
-    let scenario = &usual.scenario;
-    let wanted = each(horizons, |days| {
-        let other =
-            scenario.with(&[Override::new("another horizon", "days", &days.to_string())])?;
+pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Results)>> {
+    let (scenario, is_unread) = (&usual.scenario, !reads_horizon(&usual.scenario));
+    // A program's ranges hold over fewer days than it was compiled for, but not over more.
+    let cut_to = |days: u32, plan: PlanId| {
+        Some(days.min(longest(usual, plan).unwrap_or(days)))
+            .filter(|&days| is_unread && days <= scenario.game.days)
+    };
+    let wanted = each(horizons, |&days| {
+        let other = match usual.plans().all(|plan| cut_to(days, plan).is_some()) {
+            true => Scenario::clone(scenario),
+            false => {
+                scenario.with(&[Override::new("another horizon", "days", &days.to_string())])?
+            }
+        };
         let other = Scenario { intents: Vec::new(), seed: scenario.seed, ..other };
         Ok(Wanted::judged(Arc::new(other), &[], &[]))
     })?;
-    let is_unread = !reads_horizon(scenario);
-    let plans = wanted.iter().flat_map(|it| usual.plans().map(move |plan| (it, plan)));
-    let programs = each(plans, |(Wanted { scenario: other, columns, .. }, plan)| {
-        let days = other.game.days.min(longest(usual, plan).unwrap_or(u32::MAX));
-        // A program's ranges hold over fewer days than it was compiled for, but not over more.
-        if is_unread && days <= scenario.game.days {
-            let mut program = usual.program_for(plan, columns);
-            program.code.horizon = days;
-            return Ok(Playable::new(program));
-        }
-        compile(&other.plans[plan], columns, Detail::Results).map(Playable::new)
+    let plans =
+        horizons.iter().zip(&wanted).flat_map(|it| usual.plans().map(move |plan| (it, plan)));
+    let programs = each(plans, |((&days, Wanted { scenario: other, columns, .. }), plan)| {
+        let Some(days) = cut_to(days, plan) else {
+            return compile(&other.plans[plan], columns, Detail::Results).map(Playable::new);
+        };
+        let mut program = usual.program_for(plan, columns);
+        program.code.horizon = days;
+        Ok(Playable::new(program))
     })?;
-    Sampler::of(wanted, programs, &[]).finish(runs, &())
+    let mut played = Sampler::of(wanted, programs, &[]).finish(runs, &())?;
+    // The books only settle which of two equal plans stays, and that must not change.
+    played.iter_mut().for_each(|results| results.books = usual.books.clone());
+    Ok(horizons.iter().copied().zip(played).collect())
 }
 
 /// The most days that any run took, if all finished.
@@ -85,6 +95,7 @@ plans: { barn: { bed: barn }, inn: { bed: inn } }";
         let changes = [
             ("", ""),
             ("all(hp >= 9)", "never"),
+            ("all(hp >= 9)", "day > 5"),
             ("day * day", "horizon"),
             ("day * day", "if(day > 10, 9, 0)"),
             ("hp >= 9", "hp >= horizon"),
@@ -96,7 +107,9 @@ plans: { barn: { bed: barn }, inn: { bed: inn } }";
         ];
         for rules in changes.map(|(old, new)| plain.replace(old, new)) {
             let others = over(&played(&rules, 8), &[4, 16], 500).unwrap();
-            for (other, fresh) in others.iter().zip([4, 16].map(|days| played(&rules, days))) {
+            assert_eq!(others.len(), 2);
+            for (days, other) in others {
+                let fresh = played(&rules, days);
                 assert!(other.cells().count() >= 6);
                 for cell in other.cells() {
                     assert_eq!(other.of(cell).mean, fresh.of(cell).mean, "{cell:?} in {rules}");

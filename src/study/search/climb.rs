@@ -9,6 +9,7 @@ use super::menu::Menu;
 use super::moves::{Mover, graft};
 use super::standard::{Entry, Standard};
 use crate::compile::key::fingerprint;
+use crate::language::order::Arrange;
 use crate::model::game::strategy::Strategy;
 
 /// Each heat has this many times the runs of the last, and this many times fewer entrants.
@@ -182,7 +183,7 @@ impl Climber<'_> {
                     beaten.insert(fingerprint(&strategy));
                 }
             }
-            ahead.sort_by(|a, b| b.0.total_cmp(&a.0));
+            ahead.arrange_by(|a, b| b.0.total_cmp(&a.0));
             let sure =
                 ahead.iter().filter(|(lead, _)| *lead > 1.0 && runs <= GROWTH * self.first_heat());
             runners_up.splice(0..0, sure.map(|(_, it)| it.clone()));

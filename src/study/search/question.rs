@@ -3,6 +3,7 @@
 use super::standard::Guarded;
 use crate::analysis::goal::Goal;
 use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::ids::Offer;
@@ -128,7 +129,7 @@ impl Request {
 /// The options that `needed` and `dominant` ask about.
 pub fn offers_in(intents: &[Intent]) -> Vec<Offer> {
     let mut offers: Vec<Offer> = intents.iter().flat_map(|intent| intent.claim.offers()).collect();
-    offers.sort_unstable();
+    offers.arrange();
     offers.dedup();
     offers
 }

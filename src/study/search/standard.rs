@@ -1,6 +1,7 @@
 //! What makes one candidate better than another: first its limits, then its goal and its length.
 
 use super::wants::ROOM;
+use crate::language::order::Arrange;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::strategy::Strategy;
 use crate::model::game::{Game, OUT_MARGIN};
@@ -115,7 +116,7 @@ impl Standard {
             let rank = |it: &Entry| {
                 (self.excess(&it.score), self.loss(&it.score) + price * it.score.complexity)
             };
-            entries.sort_by(|a, b| {
+            entries.arrange_by(|a, b| {
                 rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1))
             });
             entries.first().map_or(0.0, |first| self.unit_price(&first.score))

@@ -6,6 +6,7 @@ use super::moves::invert;
 use super::standard::{Entry, Standard};
 use crate::analysis::books::Uptake;
 use crate::language::arithmetic::Comparison;
+use crate::language::order::Arrange;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::study::play::books_of;
@@ -45,7 +46,7 @@ fn first_free(
         let mut hopeful: Vec<_> =
             edges.zip(candidates).filter_map(|(edge, it)| Some((edge?, it))).collect();
         hopeful.retain(|(edge, _)| edge.gain >= -2.0 * MEASURABLE * edge.error);
-        hopeful.sort_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
+        hopeful.arrange_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
         candidates = hopeful.into_iter().map(|(_, it)| it).collect();
     }
     let held = play(&[&holder.strategy], arena.runs).pop()??;

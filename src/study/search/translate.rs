@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::arena::Arena;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
+use crate::language::order::Arrange;
 use crate::model::game::Unit;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
@@ -34,7 +35,7 @@ impl Fixed {
             }
         }
         fixed.picks.retain(|pick| pick.option != OptionId(0));
-        fixed.picks.sort_unstable();
+        fixed.picks.arrange();
         fixed
     }
 }
@@ -53,7 +54,7 @@ impl Arena<'_> {
         };
         let mut last = WrittenRow::default();
         last.picks.extend(strategy.last_row().chain(self.fixed.picks.iter().copied()));
-        last.picks.sort_unstable();
+        last.picks.arrange();
         let rows = strategy.rows.iter().map(write).chain(self.fixed.rows.iter().cloned());
         rows.chain([last]).filter(|row| !row.picks.is_empty()).collect()
     }

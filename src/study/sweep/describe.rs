@@ -10,6 +10,7 @@ use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, capitalised, column_name, counted};
 use crate::answer::{Answer, premises};
+use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -87,7 +88,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
         .keys()
         .flat_map(|plan| sweep.frontier_turns(plan).into_iter().map(move |turn| (turn, plan)))
         .collect();
-    turns.sort_unstable();
+    turns.arrange();
     sentences.extend(turns.iter().take(MOST_LISTED).map(|&([(from, _), (to, joins)], plan)| {
         format!(
             "{} {} the frontier as {path} goes from {} to {}.",
@@ -212,7 +213,7 @@ fn crossings(sweep: &Sweep) -> Vec<String> {
     let game = &sweep.grid.scenario.game;
     let mut all: Vec<_> =
         game.compared_columns().into_iter().flat_map(|column| sweep.crossings(column)).collect();
-    all.sort_by_key(|crossing| crossing.between);
+    all.arrange_by_key(|crossing| crossing.between);
     let lines = all.iter().take(MOST_LISTED).map(|crossing| {
         let [from, to] = crossing.between.map(|point| value(sweep, point));
         format!(

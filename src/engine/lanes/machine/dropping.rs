@@ -30,26 +30,30 @@ impl<T: Width> Machine<'_, T> {
 
     /// Plays each page for days on end, while it is in the cache, and gives the last of them.
     /// That is the day on which the first page has lanes worth dropping.
-    fn play_stretch(&mut self, first: When, needed: &[Column]) -> Result<u32, Trouble> {
-        let (mut last, mut marks) = (self.tapes.horizon, [0; PAGE]);
-        for (place, page) in self.whole.pages().enumerate() {
-            for day in first.day..=last {
-                self.play_over(page, When { day, ..first })?;
-                if place == 0 && self.tapes.may_finish {
-                    let column = page.column(Column::of_state(FINISHED));
-                    let finished =
-                        dispatch!(self.level, simd => packing::mark_true(simd, column, &mut marks));
-                    let spare = finished / T::LANES;
-                    if spare == page.chunks
-                        || self.dropping_pays(spare, page.chunks, needed, day + 1)
-                    {
-                        last = day;
-                        break;
-                    }
+    fn play_stretch(
+        &mut self,
+        When { cycle, day: first }: When,
+        needed: &[Column],
+    ) -> Result<u32, Trouble> {
+        let (mut pages, mut marks) = (self.whole.pages(), [0; PAGE]);
+        let (page, mut last) = (pages.next().expect("some lane is playing"), first);
+        loop {
+            self.play_over(page, cycle, last..last + 1)?;
+            if last == self.tapes.horizon {
+                break;
+            } else if self.tapes.may_finish {
+                let column = page.column(Column::of_state(FINISHED));
+                let finished =
+                    dispatch!(self.level, simd => packing::mark_true(simd, column, &mut marks));
+                let spare = finished / T::LANES;
+                if spare == page.chunks || self.dropping_pays(spare, page.chunks, needed, last + 1)
+                {
+                    break;
                 }
             }
+            last += 1;
         }
-        Ok(last)
+        pages.try_for_each(|page| self.play_over(page, cycle, first..last + 1)).map(|()| last)
     }
 
     /// Whether it is worth packing so many chunks before a day, to be rid of the `spare` ones.

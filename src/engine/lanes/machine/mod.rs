@@ -4,6 +4,8 @@ mod dropping;
 mod reading;
 mod watching;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 
 use super::batch::Batch;
@@ -13,12 +15,11 @@ use super::packing::Moves;
 use super::tape::{Column, Step, Tapes};
 use super::trouble::Trouble;
 use super::vector::{Chunk, PAGE, Page, Width};
-use super::warming::WARM;
+use super::warming::{WARM, Warming};
 use super::{arithmetic, packing};
 use crate::compile::Seen;
 use crate::compile::key::Key;
-use crate::compile::program::due;
-use crate::compile::range::Range;
+use crate::compile::range;
 use crate::engine::dice;
 use crate::engine::readout::Readout;
 use crate::language::halt;
@@ -173,33 +174,51 @@ impl<'a, T: Width> Machine<'a, T> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    fn play_over(&mut self, part: Page<T>, when: When) -> Result<(), Trouble> {
-        halt::if_asked();
+    /// The `days` may start with the last that the opening plays, which then stands for it.
+    fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Trouble> {
         let Tapes { opening, day, next_cycle, head_start, .. } = self.tapes;
-        // The opening is played in place of the last day of its head start.
-        let when = if when.day == *head_start { When { day: 0, ..when } } else { when };
-        let (tape, moment) =
-            (due(when, [opening, day, next_cycle]), dice::moment(self.batch.seed, when));
-        for page in part.pages() {
+        if days.start == *head_start {
+            self.play_tape(if cycle == 1 { opening } else { next_cycle }, part, cycle, 0..1)?;
+        }
+        self.play_tape(day, part, cycle, days.start.max(head_start + 1)..days.end)
+    }
+
+    fn play_tape(
+        &mut self,
+        tape: &'a Warming,
+        part: Page<T>,
+        cycle: u32,
+        days: Range<u32>,
+    ) -> Result<(), Trouble> {
+        for page in part.pages().take_while(|_| !days.is_empty()) {
             let steps;
             (steps, self.interpreter.code) =
-                tape.for_page(&page, self.warm, pages_for::<T>(self.batch));
-            let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
-            match (steps, code) {
-                // A short day would spend a tenth of its time entering the interpreter.
-                (&[Step::Kernel(only)], Some(code)) => {
-                    code.run(only, (&page, moment), workspace, notes)?
+                tape.for_page(&page, days.len(), self.warm, pages_for::<T>(self.batch));
+            for day in days.clone() {
+                halt::if_asked();
+                let moment = dice::moment(self.batch.seed, When { cycle, day });
+                let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
+                match (steps, code) {
+                    // A short day would spend a tenth of its time entering the interpreter.
+                    (&[Step::Kernel(only)], Some(code)) => {
+                        code.run(only, (&page, moment), workspace, notes)?
+                    }
+                    _ => self.run(steps, &page, moment)?,
                 }
-                _ => self.run(steps, &page, moment)?,
+                self.see(&page);
             }
         }
-        let Some(seen) = &mut self.seen else { return Ok(()) };
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn see(&mut self, page: &Page<T>) {
+        let Some(seen) = &mut self.seen else { return };
         for (state, &holding) in self.tapes.holdings.iter().enumerate() {
             let column = Column::of_state(state);
-            let (low, high) = dispatch!(self.level, simd => arithmetic::ends(simd, &part, column));
-            let now = Range::new(low, high);
+            let (low, high) = dispatch!(self.level, simd => arithmetic::ends(simd, page, column));
+            let now = range::Range::new(low, high);
             seen.entry(holding).and_modify(|range| *range = range.union(now)).or_insert(now);
         }
-        Ok(())
     }
 }

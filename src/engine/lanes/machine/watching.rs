@@ -26,7 +26,7 @@ impl<'a, T: Width> Machine<'a, T> {
             let mut playing = Some(self.whole);
             for day in 0..=tapes.horizon {
                 let Some(part) = playing else { break };
-                self.play_over(part, When { cycle, day })?;
+                self.play_over(part, cycle, day..day + 1)?;
                 if (When { cycle, day }) == When::START {
                     // Few downtimes are over in less than two days.
                     self = self.expecting(2 * lanes);

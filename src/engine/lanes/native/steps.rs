@@ -93,10 +93,14 @@ impl Draft {
 
     fn guard(&mut self, column: Column, low: i32, high: i32) {
         let value = self.column(column);
-        let held =
-            if low == high { self.graph.number(low) } else { self.clamped(value, low, high) };
-        if held != value {
-            let strays = self.graph.binary(Binary::Xor, value, held);
+        let (least, most) = self.graph.ends(value);
+        if least < low || most > high {
+            // As unsigned numbers, those below the range lie above it.
+            let above_low = self.graph.with_number(Binary::Subtract, value, low);
+            let strays = match high - low {
+                0 => above_low,
+                span => self.graph.with_number(Binary::Excess, above_low, span),
+            };
             self.fail_where(strays);
         }
     }
