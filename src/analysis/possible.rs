@@ -20,7 +20,8 @@ impl Possible {
     pub fn of(results: &Results, cell: Cell) -> Self {
         with_room(|| {
             let plan = &results.scenario.plans[cell.plan];
-            let program = tightened(&results.program_for(cell.plan, &[cell.column]));
+            // The second round numbers the registers with no trace of what the first left out.
+            let program = tightened(&tightened(&results.program_for(cell.plan, &[cell.column])));
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
             let rolls = code.changes().into_iter().flat_map(|it| &it.body).any(Instr::rolls);

@@ -62,8 +62,8 @@ pub struct Results {
     pub books: Arc<ById<PlanId, Books>>,
     /// From a search. Empty unless an intent asks about options.
     pub appraisals: Arc<[Appraisal]>,
-    /// What gave them.
-    programs: ById<PlanId, Arc<Program>>,
+    /// What each plan was played or solved as.
+    pub programs: ById<PlanId, Arc<Program>>,
     /// By plan, and then as `columns`.
     distributions: ById<PlanId, Vec<Distribution>>,
     /// A tally may hold several scenarios' plans: this one's start at the given program.

@@ -163,7 +163,7 @@ fn horizon(
         Some(_) => joining.len() + leaving.len() == then.len() + usual.len(),
         None => true,
     };
-    (is_changed && joining.len() + leaving.len() > 0).then(|| Risk::Horizon {
+    (is_changed && joining.len() + leaving.len() > 0).then_some(Risk::Horizon {
         days: *days,
         joining,
         leaving,

@@ -8,7 +8,7 @@ use crate::answer::finding;
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::model::game::intent::Subjects;
+use crate::model::build::intents::Subjects;
 use crate::report::{picture, terminal};
 use crate::study::run::{self, Question};
 

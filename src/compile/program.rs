@@ -297,7 +297,7 @@ pub struct Code {
     /// Only for a tailored tape: day 0, and each later day before the one that `opening` then plays.
     /// What these set stays in scope until the end of `opening`.
     pub lead_up: Vec<Vec<Instr>>,
-    /// Gives the first state.
+    /// Gives the first state, or with a lead-up, that at the end of its own day.
     pub opening: Stage,
     /// Gives the next state from the last.
     pub day: Stage,

@@ -7,10 +7,12 @@ use serde_json::Value;
 
 use super::build;
 use super::build::expressions::Scope;
+use super::build::intents::{self, Subjects};
 use super::build::names::Names;
 use super::check::structure::{Checker, no_member};
 use super::check::{self, slips};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
+use super::game::intent::Claim;
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
 use super::game::{ChoiceKind, Game, Unit};
@@ -27,7 +29,6 @@ use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint, loosely};
-use crate::model::game::intent::{self, Claim, Subjects};
 
 pub const DEFAULT_RUNS: u64 = 1_000_000;
 pub const DEFAULT_PLAN: &str = "default";
@@ -172,7 +173,7 @@ impl Scenario {
     }
 
     fn claim(&self, text: &Origin) -> Result<Intent> {
-        let claim = intent::claim(text, self)?;
+        let claim = intents::claim(text, self)?;
         if claim.ranks_plans() && self.game.compare.is_none() {
             return Err(text
                 .error("`frontier` and `best` need a cost and an effect")
@@ -232,7 +233,7 @@ impl Scenario {
 
     /// A condition on a plan that is yet to be found. It speaks of the first plan.
     pub fn want(&self, text: &Origin) -> Result<Intent> {
-        self.within_cycles(Intent { claim: intent::want(text, self)?, at: text.trimmed() })
+        self.within_cycles(Intent { claim: intents::want(text, self)?, at: text.trimmed() })
     }
 
     pub fn plan_name(&self, plan: PlanId) -> &str {

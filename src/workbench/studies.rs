@@ -9,7 +9,7 @@ use crate::answer::words::counted;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::model::game::intent::Subjects;
+use crate::model::build::intents::Subjects;
 use crate::model::scenario::Scenario;
 use crate::study::grid::Grid;
 use crate::study::search::Request;

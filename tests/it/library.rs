@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use respite::{Files, Scenario, Verdict};
+use respite::{Files, Scenario, Search, Verdict};
 
 use crate::support::*;
 
@@ -115,4 +115,16 @@ fn the_deepest_legal_input_needs_no_large_stack() {
             assert!(run.to_json().is_ok());
         }
     });
+}
+
+#[test]
+fn a_plan_found_at_one_worth_can_be_written_out_and_played_again() {
+    // A night at the inn costs 2 and heals 2 more than the barn.
+    for (worth, spent) in [("0.5", 0.0), ("3", 8.0)] {
+        let search = Search::at_worth(worth).without_verdicts().effort(0.01);
+        let best = inn().optimize(&search).unwrap();
+        assert!(best.roles("bed.inn").is_empty());
+        let again = Scenario::from_yaml(&best.to_yaml().unwrap()).unwrap().run().unwrap();
+        assert_eq!(again.summary(best.plans()[0], "spent").unwrap().mean, spent);
+    }
 }

@@ -2,12 +2,14 @@
 
 mod axis;
 mod cast;
+mod plane;
 
 use serde::Serialize;
 
 use crate::model::game::ids::PlanId;
 pub use axis::{Axis, money_step, round_step};
 pub use cast::Cast;
+pub use plane::Plane;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]

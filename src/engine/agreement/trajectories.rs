@@ -104,19 +104,18 @@ impl Observer for Flows {
     }
 }
 
-fn assert_watching_matches(case: &Case, counts: &mut Counts) {
-    const RUNS: usize = 601;
+fn assert_watching_matches(case: &Case, runs: usize, counts: &mut Counts) {
     let Case { text, plan, seed } = case;
     let playable = Playable::new(program(plan, Detail::Ledger));
     let mut flows = Flows(vec![[0; 2]; playable.program.events.len()]);
-    let rows = (0..RUNS as u64).map(|run| single::play(&playable.program, *seed, run, &mut flows));
+    let rows = (0..runs as u64).map(|run| single::play(&playable.program, *seed, run, &mut flows));
     let Ok(rows) = rows.collect::<Result<Vec<_>, _>>() else { return };
     for (row, mut throws) in rows.iter().zip(Seeded::from(*seed, 0)).take(16) {
         assert_eq!(Ok(row), reference::play(plan, &mut throws).as_ref(), "{text}");
     }
     let mut last_day = vec![Vec::new(); playable.program.code.readings.len()];
     let notes = playable.watch(
-        &Batch::new(*seed, 0, RUNS),
+        &Batch::new(*seed, 0, runs),
         &mut Scratch::translating(Level::new(), !seed.is_multiple_of(3)),
         &mut |_, reading, readout| last_day[reading] = readout.map_or(Vec::new(), Readout::to_vec),
         &mut Vec::new(),
@@ -163,14 +162,29 @@ fn single_and_lanes_equal_the_reference_on_generated_rulebooks() {
 
 #[test]
 fn the_ledger_and_the_last_day_of_lanes_are_those_of_single() {
-    cases::generated(200, false, assert_watching_matches).assert_per_hundred("watched", 70);
+    let counts = cases::generated(200, false, |case, counts| {
+        assert_watching_matches(case, [601, 601, 40, 70][case.seed as usize % 4], counts)
+    });
+    counts.assert_per_hundred("watched", 70);
+}
+
+#[test]
+fn watching_is_right_wherever_the_last_lanes_to_finish_lie() {
+    let text =
+        "rules: { party: { n: 0 }, rules: { r: n += d6 == 6 }, until: n > 0, metrics: { n: n } }";
+    let mut counts = Counts::default();
+    for (seed, runs) in (0..).zip(30..130) {
+        let case = Case { text: text.into(), plan: first_plan(text), seed };
+        assert_watching_matches(&case, runs, &mut counts);
+    }
+    assert_eq!(counts.of("watched"), 100);
 }
 
 #[test]
 fn single_and_lanes_equal_the_reference_on_every_shipped_scenario() {
     let counts = cases::shipped(|case, counts| {
         assert_engines_match(case, 100, 550, counts);
-        assert_watching_matches(case, counts);
+        assert_watching_matches(case, 601, counts);
     });
     counts.assert_per_hundred("played to the end", 100);
     counts.assert_per_hundred("watched", 100);

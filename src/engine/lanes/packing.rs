@@ -75,6 +75,7 @@ impl Moves {
             marked += mark.count_ones() as usize;
         }
         if marked <= 2 * marks.len() {
+            self.shuffles.clear();
             for (chunk, &(mut mark)) in marks.iter().enumerate() {
                 while mark != 0 {
                     self.few.push((chunk as u16, mark.trailing_zeros() as u8));
@@ -82,7 +83,7 @@ impl Moves {
                 }
             }
         } else if !packs_in_one(simd.level()) {
-            self.shuffles.resize(self.shuffles.len().max(marks.len()), Shuffle::default());
+            self.shuffles.resize(marks.len(), Shuffle::default());
             for (shuffle, &mark) in self.shuffles.iter_mut().zip(marks) {
                 shuffle.set::<T>(mark, way);
             }
@@ -134,9 +135,7 @@ impl Moves {
                 filled += mark.count_ones() as usize;
             }
         } else {
-            for (chunk, Shuffle { orders, starts }) in
-                from.iter().zip(&self.shuffles[..self.marks.len()])
-            {
+            for (chunk, Shuffle { orders, starts }) in from.iter().zip(&self.shuffles) {
                 let order = u8x64::from_slice(simd, orders.as_flattened());
                 let (a, b) = chunk.load(simd).to_bytes().swizzle_dyn_within_blocks(order).split();
                 let room = &mut buffer[filled..][..2 * T::LANES];
@@ -189,9 +188,7 @@ impl Moves {
                 taken += mark.count_ones() as usize;
             }
         } else {
-            for ((target, old), Shuffle { orders, starts }) in
-                both.zip(&self.shuffles[..self.marks.len()])
-            {
+            for ((target, old), Shuffle { orders, starts }) in both.zip(&self.shuffles) {
                 let (next, mut quarters) =
                     (&buffer[taken..][..2 * T::LANES], [u8x16::splat(simd, 0); 4]);
                 for (quarter, start) in quarters.iter_mut().zip(starts) {

@@ -340,6 +340,7 @@ pub struct Tapes {
     pub horizon: u32,
     pub cycles: u32,
     pub may_finish: bool,
+    /// If not, the trajectories' bits are neither dealt nor moved.
     pub rolls: bool,
     /// What each column of the state holds.
     pub holdings: Vec<Holding>,

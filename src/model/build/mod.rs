@@ -4,6 +4,7 @@ mod blocks;
 pub mod expressions;
 mod faces;
 mod functions;
+pub mod intents;
 mod metrics;
 pub mod names;
 pub mod rows;

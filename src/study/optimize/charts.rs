@@ -4,10 +4,10 @@ use super::PRODUCTS;
 use super::measure::{BestPlay, hull};
 use crate::analysis::appraisal::{Appraisal, Role};
 use crate::analysis::goal::Goal;
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
 use crate::answer::finding::unit_of_effect;
 use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name};
-use crate::answer::words::{amount, column_name};
+use crate::answer::words::amount;
 use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Compare, Unit};
@@ -48,15 +48,14 @@ pub fn best(best: &BestPlay, headline: &str) -> Chart {
 }
 
 fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
-    let (results, game, found) =
-        (&best.standing.results, &best.scenario.game, &best.standing.found);
-    let spot = |plan| (results.mean(plan, compare.cost), results.mean(plan, compare.effect));
+    let (results, found) = (&best.standing.results, &best.standing.found);
+    let plane = Plane { results, compare };
     let typed: Vec<PlanId> =
         hull(results, &best.rivals).frontier.iter().map(|it| best.rivals[it.0]).collect();
     let lines =
         [(&typed, Ink::QUIET), (found, FOUND)].into_iter().filter(|(plans, _)| plans.len() > 1);
     let line = |(plans, ink): (&Vec<PlanId>, Ink)| Mark::Line {
-        spots: plans.iter().map(|&plan| spot(plan)).collect(),
+        spots: plans.iter().map(|&plan| plane.spot(plan)).collect(),
         ink,
         is_dashed: ink != FOUND,
     };
@@ -66,25 +65,14 @@ fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
         let is_labelled =
             is_found || typed.contains(&plan) || best.scenario.plans.len() <= MOST_TYPED;
         marks.push(Mark::Dot {
-            at: spot(plan),
+            at: plane.spot(plan),
             ink: if is_found { FOUND } else { Ink::QUIET },
             is_hollow: !is_found && !best.rivals.contains(&plan),
             label: is_labelled.then(|| name.into()),
         });
-        let [cost, effect] = [compare.cost, compare.effect].map(|it| {
-            format!("{} {}", column_name(game, it), amount(game, it, results.mean(plan, it)))
-        });
-        marks.push(Mark::tip(spot(plan), format!("{name}: {cost}, {effect}")));
+        marks.push(plane.tip(plan));
     }
-    let axis = |column| {
-        Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
-    };
-    Panel {
-        title: String::new(),
-        x: axis(compare.cost),
-        y: axis(compare.effect).with_better(game, compare.effect),
-        marks,
-    }
+    plane.panel(marks)
 }
 
 fn bars(best: &BestPlay, goal: Goal) -> Panel {

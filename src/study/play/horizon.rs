@@ -16,7 +16,8 @@ use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN};
 use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
 
-/// Enough to rank them by, for each horizon. `runs` must not pass those of the `usual` results.
+/// Each horizon, with enough results to rank the plans by. Their scenario may still name the usual
+/// one. `runs` must not pass those of the `usual` results.
 pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Results)>> {
     let (scenario, is_unread) = (&usual.scenario, !reads_horizon(&usual.scenario));
     // A program's ranges hold over fewer days than it was compiled for, but not over more.
@@ -40,13 +41,21 @@ pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Re
         let Some(days) = cut_to(days, plan) else {
             return compile(&other.plans[plan], columns, Detail::Results).map(Playable::new);
         };
+        // Cut to its longest run, a plan is the same for both horizons, and is played once.
         let mut program = usual.program_for(plan, columns);
         program.code.horizon = days;
         Ok(Playable::new(program))
     })?;
     let mut played = Sampler::of(wanted, programs, &[]).finish(runs, &())?;
-    // The books only settle which of two equal plans stays, and that must not change.
-    played.iter_mut().for_each(|results| results.books = usual.books.clone());
+    for (results, &days) in played.iter_mut().zip(horizons) {
+        // The books only settle which of two equal plans stays, and that must not change.
+        results.books = usual.books.clone();
+        // What could happen does not end with the longest run that was seen.
+        for program in &mut results.programs {
+            let horizon = &mut Arc::make_mut(program).code.horizon;
+            *horizon = days.min(scenario.game.days).max(*horizon);
+        }
+    }
     Ok(horizons.iter().copied().zip(played).collect())
 }
 

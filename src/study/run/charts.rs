@@ -6,7 +6,7 @@ use crate::analysis::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::standing::Standing;
 use crate::analysis::timeline::Timeline;
-use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, round_step};
+use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Plane, round_step};
 use crate::answer::finding;
 use crate::answer::words::{amount, capitalised, column_name, percent};
 use crate::language::fraction::common_divisor;
@@ -21,13 +21,11 @@ pub fn cast(standing: &Standing) -> Cast {
 
 pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     let (results, frontier) = (&standing.results, standing.frontier.as_ref()?);
-    let (game, compare, ranking) =
-        (&results.scenario.game, frontier.terms.compare, &frontier.ranking);
-    let spot = |plan| (results.mean(plan, compare.cost), results.mean(plan, compare.effect));
+    let (plane, ranking) = (Plane { results, compare: frontier.terms.compare }, &frontier.ranking);
     let mut marks = Vec::new();
     if ranking.frontier.len() > 1 {
         marks.push(Mark::line(
-            ranking.frontier.iter().map(|&plan| spot(plan)).collect(),
+            ranking.frontier.iter().map(|&plan| plane.spot(plan)).collect(),
             Ink::QUIET,
         ));
     }
@@ -47,26 +45,15 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
             _ => name.to_owned(),
         };
         marks.push(Mark::Dot {
-            at: spot(plan),
+            at: plane.spot(plan),
             ink: if cast.is_lead(plan) { cast.ink(plan) } else { Ink::QUIET },
             is_hollow: status != Status::Frontier,
             label: (cast.is_lead(plan) || status == Status::Frontier).then_some(label),
         });
-        let [cost, effect] = [compare.cost, compare.effect].map(|column| {
-            format!(
-                "{} {}",
-                column_name(game, column),
-                amount(game, column, results.mean(plan, column))
-            )
-        });
-        marks.push(Mark::tip(spot(plan), format!("{name}: {cost}, {effect}")));
+        marks.push(plane.tip(plan));
     }
-    let axis = |column| {
-        Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
-    };
-    let (x, y) = (axis(compare.cost), axis(compare.effect).with_better(game, compare.effect));
     let subtitle = "Each point is a plan's average. Filled ones are on the frontier; hollow ones are beaten, or cannot be compared.";
-    let panel = Panel { title: String::new(), x, y, marks };
+    let panel = plane.panel(marks);
     Some(Chart {
         height: 640,
         ..Chart::new(

@@ -174,7 +174,7 @@ impl<'a, T: Width> Machine<'a, T> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    /// The `days` may start with the last that the opening plays, which then stands for it.
+    /// Playing the day of the head start, which is mostly day 0, is playing the opening.
     fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Trouble> {
         let Tapes { opening, day, next_cycle, head_start, .. } = self.tapes;
         if days.start == *head_start {
