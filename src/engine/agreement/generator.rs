@@ -452,8 +452,32 @@ impl Generator {
                 let more = format!("{{ repeat: 'min({test}, 2)', do: '{pool} += lucky(1)' }}");
                 format!("['let {pool} = lucky({other})', {more}, {first}, 'pot += net({pool})']")
             }
+            11 => format!("[{}, {first}]", self.kept_roll(&test)),
             _ => format!("[{first}, {second}]"),
         }
+    }
+
+    /// A roll that is read in just one place, which runs more than once. It must not follow it there.
+    fn kept_roll(&mut self, test: &str) -> String {
+        let (kept, total) = (self.new_let(), self.new_let());
+        let roll = self.one_of(&["d3", "2d2", "d3 - 1", "1 + d2", "max(d3, 2)"]);
+        let sum = self.one_of(&[
+            "T + K",
+            "K + T",
+            "T - K",
+            "T + (K - 1)",
+            "min(T + K, 5)",
+            "(T + K) / 2",
+        ]);
+        let mut block = format!("'{total} = {}'", sum.replace('T', &total).replace('K', &kept));
+        for _ in 0..self.below(3) {
+            let key = self.one_of(&["repeat: d2", "if: d3 > 1", "for: member"]);
+            block = format!("{{ {key}, do: {block} }}");
+        }
+        format!(
+            "'let {kept} = {roll}', 'let {total} = 0', \
+             {{ repeat: 'if({test}, 2, 3)', do: {block} }}, 'pot += {total} % 3'"
+        )
     }
 
     /// Visits every member, or the best one.

@@ -209,6 +209,20 @@ days: 3",
 }
 
 #[test]
+fn a_roll_made_before_a_loop_is_not_thrown_again_in_it() {
+    assert_engines_match_on(
+        "rules:
+  party: { x: 0, y: 0, z: 0 }
+  rules:
+    once: [let v = d6, { repeat: d4, do: x += v }]
+    less: [let v = 2d6, { repeat: d4, do: { if: d2 == 1, do: y += v - 1 } }]
+    inner: { repeat: d3, do: [let v = d8, { repeat: d3, do: z = v + z }] }
+  metrics: { x: x, y: y, z: z }
+days: 2",
+    );
+}
+
+#[test]
 fn a_metric_with_a_costly_branch_keeps_its_earlier_pages() {
     assert_engines_match_on(
         "rules: { party: { x: d20 }, rules: {}, metrics: { m: 'if(x == 1, 7 % x + 9 / x, x)' } }",

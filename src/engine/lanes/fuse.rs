@@ -22,6 +22,9 @@ pub struct Fuser<'a> {
     wanted: Vec<bool>,
     /// For a roll such as `3d4`, an earlier one that threw its first dice, and how many.
     begun_by: FxHashMap<Reg, (Reg, i32)>,
+    /// How many loops lie around the block at hand, and around each plain roll.
+    depth: usize,
+    roll_depths: FxHashMap<Reg, usize>,
     /// The steps of the block at hand, last first.
     steps: Vec<Step>,
     too_wide: bool,
@@ -43,6 +46,8 @@ impl<'a> Fuser<'a> {
             uses,
             wanted,
             begun_by: FxHashMap::default(),
+            depth: 0,
+            roll_depths: FxHashMap::default(),
             steps: Vec::new(),
             too_wide: false,
             choosers: 0,
@@ -91,6 +96,7 @@ impl<'a> Fuser<'a> {
                 }
                 Instr::Roll(roll) if is_plain(&roll.dice) => {
                     self.sources[roll.to.index()] = Some(instr);
+                    self.roll_depths.insert(roll.to, self.depth);
                     let count = roll.dice.count.constant().unwrap_or(0);
                     if let Some(earlier) = rolled
                         .insert((roll.key, roll.dice.sides), (roll.to, count))
@@ -136,9 +142,12 @@ impl<'a> Fuser<'a> {
         column(Reg(self.wanted.len() as u32 - 1))
     }
 
-    /// The instruction behind a term that nothing else reads.
+    /// The instruction behind a term that nothing else reads, if it may be moved here. A roll may
+    /// not enter a loop, where each pass would throw it anew.
     fn sole_source(&self, term: Term) -> Option<&'a Instr> {
-        self.sources[term.reg().filter(|reg| self.uses[reg.index()] == 1)?.index()]
+        let reg = term.reg().filter(|reg| self.uses[reg.index()] == 1)?;
+        let may_move = self.roll_depths.get(&reg).is_none_or(|&depth| depth == self.depth);
+        self.sources[reg.index()].filter(|_| may_move)
     }
 
     fn instr(&mut self, instr: &'a Instr) {
@@ -447,7 +456,9 @@ impl<'a> Fuser<'a> {
                 otherwise: Operand::Column(column(carried.reg)),
             });
         }
+        self.depth += 1;
         let (when, body) = (merges[0].to, self.block(&repeat.body, copies));
+        self.depth -= 1;
         self.steps.push(Step::Region(Box::new(Region {
             when,
             loops: true,
