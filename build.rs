@@ -56,5 +56,11 @@ fn main() -> io::Result<()> {
         let is_apart = path.starts_with("rulebooks/") || path.starts_with("starters/");
         path.strip_suffix(".yaml").filter(|_| !is_apart)
     })?;
-    embed("page", "web/page", |path| Some(path))
+    println!("cargo::rustc-check-cfg=cfg(page_is_embedded)");
+    if env::var("PROFILE").is_ok_and(|it| it == "release") && env::var("CARGO_FEATURE_CLI").is_ok()
+    {
+        println!("cargo::rustc-cfg=page_is_embedded");
+        embed("page", "web/page", |path| Some(path))?;
+    }
+    Ok(())
 }

@@ -88,18 +88,13 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
 fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result<Findings> {
     let name = file.to_string_lossy();
     let is_built_in = BUILT_IN.iter().any(|(known, _)| *known == fold(&name));
-    match (!is_built_in)
-        .then(|| read_yaml(&Disk, file, limits::FILE_BYTES))
-        .transpose()?
-        .filter(|root| !is_rulebook(root))
-    {
-        Some(root) => {
-            let scenario =
-                Arc::new(Scenario::new(Document::of_file(&Disk, root, file)?, adjustments)?);
-            console.with_progress(|progress| lint::play(scenario, progress))
-        }
-        None => lint::read(&rulebook(&name, adjustments)?),
+    let is_a_rulebook = is_built_in
+        || read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root));
+    if is_a_rulebook {
+        return lint::read(&rulebook(&name, adjustments)?);
     }
+    let scenario = Arc::new(Scenario::new(Document::open(&Disk, file)?, adjustments)?);
+    console.with_progress(|progress| lint::play(scenario, progress))
 }
 
 pub fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::disk::whole;
+use crate::disk::staging;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use args::{Cli, Command};
@@ -25,7 +25,7 @@ const INTERRUPTED: i32 = 130;
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(&cli.common);
-    _ = ctrlc::set_handler(|| whole::abandon_all(INTERRUPTED));
+    _ = ctrlc::set_handler(|| staging::abandon_all(INTERRUPTED));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.common.threads.map_or(0, usize::from))
         .build();

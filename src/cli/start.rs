@@ -9,7 +9,7 @@ use serde_json::json;
 use super::args::{self, Cli, FileKind};
 use super::console::{Console, Outcome};
 use super::inputs::quoted;
-use crate::disk::whole::create_files;
+use crate::disk::save::create_files;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{fold, hint};
 use crate::model::read::files::stem;

@@ -1,11 +1,11 @@
 //! A report's folder, in which each command replaces its own files, whole or not at all.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::list::{LIST_FILE, List};
 use super::owner::Owner;
-use super::whole::{Staging, cannot_write};
+use super::staging::{Staging, cannot_write};
+use super::switch::duplicate;
 use crate::language::diagnostic::{Error, Result};
 
 /// A copy of the page that was written last, by any command.
@@ -128,53 +128,27 @@ impl Folder {
 
     fn move_into_place(&self) -> Result<()> {
         let old = self.list_if_free(&self.written)?;
-        let (mut new, mut moves) = (old.clone(), Vec::new());
-        for name in self.replaced(&old, &self.written) {
+        let (mut new, switch) = (old.clone(), self.staging.switch());
+        let failed = |cause| cannot_write(&self.path, &cause);
+        let outgoing = self.replaced(&old, &self.written);
+        for &name in &outgoing {
             new.remove(name);
-            let mut away = self.staging.path(&format!("old {name}"));
             // Another command's only page, as version 0.1.0 left it, is kept under its own name.
             let other = old.writer_of(name).filter(|writer| *writer != self.claim.command);
             if let Some(other) =
                 other.filter(|it| name == LATEST_PAGE && !self.is_taken(&page_of(it)))
             {
                 new.add(&page_of(other), other);
-                away = self.path.join(page_of(other));
+                duplicate(&self.path.join(name), &switch.incoming(&page_of(other)))
+                    .map_err(failed)?;
             }
-            moves.push((self.path.join(name), away));
         }
-        for name in &self.written {
-            new.add(name, self.claim.command);
-            moves.push((self.staging.path(name), self.path.join(name)));
-        }
+        self.written.iter().for_each(|name| new.add(name, self.claim.command));
         // A report made from a `run.json` here is still about the scenario that gave it.
         let is_outside = |it: &&PathBuf| !old.files().any(|name| self.is_at(name, it));
         let scenario = self.scenario.as_ref().filter(is_outside);
         new.scenario = scenario.map(|it| Owner::new(it, &self.path)).or(new.scenario);
-
-        // Old and new files are both listed meanwhile, so a crash makes none of them a stranger.
-        let mut both = old.clone();
-        for name in new.files().filter(|name| old.writer_of(name).is_none()) {
-            both.add(name, new.writer_of(name).unwrap_or(self.claim.command));
-        }
-        let [both, new] = [("both lists", both), ("new list", new)].map(|(name, list)| {
-            let staged = self.staging.path(name);
-            fs::write(&staged, list.text()).map(|()| (staged, self.path.join(LIST_FILE)))
-        });
-        let failed = |cause| cannot_write(&self.path, &cause);
-        let (both, new) = (both.map_err(failed)?, new.map_err(failed)?);
-        fs::rename(both.0, both.1).map_err(failed)?;
-        moves.push(new);
-        self.move_all(&moves)
-    }
-
-    fn move_all(&self, moves: &[(PathBuf, PathBuf)]) -> Result<()> {
-        for (done, (from, to)) in moves.iter().enumerate() {
-            if let Err(cause) = fs::rename(from, to) {
-                moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
-                let name = from.file_name().unwrap_or_default();
-                return Err(cannot_write(&self.path.join(name), &cause));
-            }
-        }
-        Ok(())
+        std::fs::write(switch.incoming(LIST_FILE), new.text()).map_err(failed)?;
+        switch.run(&outgoing).map_err(|(name, cause)| cannot_write(&self.path.join(name), &cause))
     }
 }

@@ -6,6 +6,8 @@ pub mod folder;
 mod list;
 mod owner;
 pub mod report;
-pub mod whole;
+pub mod save;
+pub mod staging;
+mod switch;
 
 pub use files::Disk;

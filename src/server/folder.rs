@@ -1,22 +1,27 @@
 //! The one folder whose scenarios, rulebooks and tables the page may read and write.
 
+use std::collections::VecDeque;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::Disk;
-use crate::disk::whole::{cannot_write, replace_file};
-use crate::language::diagnostic::{Error, Result};
+use crate::disk::save::replace_files;
+use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::limits;
 use crate::language::text::fold;
-use crate::model::read::files::{cannot_read, folder_of, read_text, read_yaml};
-use crate::workbench::Card;
+use crate::model::read::archive;
+use crate::model::read::files::{
+    EXTENSIONS, cannot_read, extension, folder_of, read_bytes, read_yaml,
+};
+use crate::workbench::{Card, Content};
 
 /// The gallery looks no further for scenarios, so that any folder opens at once.
-const MOST_LEVELS: usize = 2;
-const MOST_LOOKED_AT: usize = 500;
+const MOST_ENTRIES: usize = 20_000;
+const MOST_SCENARIOS: usize = 500;
 
 pub struct Served {
     root: PathBuf,
@@ -35,9 +40,9 @@ pub struct Listing {
 #[derive(Deserialize)]
 pub struct Save {
     path: String,
-    text: String,
+    text: Content,
     /// What the page believes is there now. None for a new file.
-    was: Option<String>,
+    was: Option<Content>,
 }
 
 impl Served {
@@ -59,9 +64,10 @@ impl Served {
     /// Where a path leads once links are followed, if that is a file that the page may touch.
     fn resolve(&self, path: &str) -> Result<PathBuf> {
         let is_allowed = |path: &Path| {
-            let end = fold(&path.extension().unwrap_or_default().to_string_lossy());
             let is_open = |step| matches!(step, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
-            ["yaml", "yml", "csv"].contains(&end.as_str()) && path.components().all(is_open)
+            let is_known =
+                EXTENSIONS.contains(&extension(path).as_str()) || archive::is_archive(path);
+            is_known && path.components().all(is_open)
         };
         let whole = self.root.join(path);
         let there = whole.ancestors().find(|it| it.symlink_metadata().is_ok());
@@ -71,41 +77,46 @@ impl Served {
         });
         let is_inside = |real: &PathBuf| real.strip_prefix(&self.root).is_ok_and(is_allowed);
         real.filter(|real| is_inside(real) && (real.is_file() || !real.exists())).ok_or_else(|| {
-            Error::new(format!("{path} is not a .yaml or .csv file inside the folder being served"))
-                .help("serve a folder that holds the scenario and all that it names")
+            Error::new(format!(
+                "{path} is not a scenario, rulebook or table inside the folder being served"
+            ))
+            .help("serve a folder that holds the scenario and all that it names")
         })
     }
 
     /// None if there is no such file.
-    pub fn read(&self, path: &str) -> Result<Option<String>> {
+    pub fn read(&self, path: &str) -> Result<Option<Content>> {
         let real = self.resolve(path)?;
-        real.exists().then(|| read_text(&Disk, &real, limits::FILE_BYTES)).transpose()
+        real.exists().then(|| read_bytes(&Disk, &real, most_bytes(&real)).map(Content)).transpose()
     }
 
     /// Writes nothing, and gives false, if any file is not as the page last saw it.
     pub fn save(&self, saves: &[Save]) -> Result<bool> {
         let _alone = self.saving.lock();
-        for Save { path, text, was } in saves {
-            if text.len() > limits::FILE_BYTES {
+        let files = map_all(saves, |Save { path, text, .. }| {
+            if text.0.len() > most_bytes(Path::new(path)) {
                 return Err(Error::new(format!("{path} would be past the limit for a file")));
-            } else if self.read(path)?.is_some_and(|now| Some(&now) != was.as_ref() && now != *text)
-            {
-                return Ok(false);
+            }
+            Ok((self.resolve(path)?, text.0.as_slice()))
+        })?;
+        // Windows and macOS take names that differ only in letter case for one file.
+        let mut names = FxHashMap::default();
+        for ((real, _), save) in files.iter().zip(saves) {
+            if let Some(other) = names.insert(fold(&real.to_string_lossy()), &save.path) {
+                return Err(Error::new(format!("{other} and {} would be one file", save.path))
+                    .help("remove one of them from this work"));
             }
         }
-        for Save { path, text, .. } in saves {
-            let real = self.resolve(path)?;
-            let had_mark = fs::read(&real).is_ok_and(|old| old.starts_with("\u{feff}".as_bytes()));
-            fs::create_dir_all(folder_of(&real)).map_err(|cause| cannot_write(&real, &cause))?;
-            replace_file(&real, &format!("{}{text}", if had_mark { "\u{feff}" } else { "" }))?;
-        }
-        Ok(true)
+        replace_files(&files, || {
+            let now = map_all(saves, |save| self.read(&save.path))?;
+            let is_known = |(now, save): (&Option<Content>, &Save)| {
+                now.as_ref().is_none_or(|it| *it == save.text) || *now == save.was
+            };
+            Ok(now.iter().zip(saves).all(is_known))
+        })
     }
 
     pub fn listing(&self) -> Listing {
-        let mut paths = Vec::new();
-        self.gather("", MOST_LEVELS, &mut paths);
-        paths.sort_by_key(|path| (path.contains('/'), fold(path)));
         let card = |path: &String| {
             let root = read_yaml(&Disk, &self.resolve(path).ok()?, limits::FILE_BYTES);
             Card::of(path, root.as_ref().ok())
@@ -113,18 +124,31 @@ impl Served {
         Listing {
             root: self.root.display().to_string(),
             first: self.first.clone(),
-            scenarios: paths.iter().take(MOST_LOOKED_AT).filter_map(card).collect(),
+            scenarios: self.yaml_files().iter().take(MOST_SCENARIOS).filter_map(card).collect(),
         }
     }
 
-    fn gather(&self, prefix: &str, levels: usize, paths: &mut Vec<String>) {
-        for entry in fs::read_dir(self.root.join(prefix)).into_iter().flatten().flatten() {
-            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
-            if entry.file_type().is_ok_and(|it| it.is_dir()) {
-                (levels > 1).then(|| self.gather(&format!("{path}/"), levels - 1, paths));
-            } else if [".yaml", ".yml"].iter().any(|end| fold(&path).ends_with(end)) {
-                paths.push(path);
+    /// At any depth, the nearest first.
+    fn yaml_files(&self) -> Vec<String> {
+        let (mut found, mut folders) = (Vec::new(), VecDeque::from([String::new()]));
+        let mut entries_left = MOST_ENTRIES;
+        while let Some(folder) = folders.pop_front().filter(|_| entries_left > 0) {
+            let entries = fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten();
+            for entry in entries.take(entries_left) {
+                entries_left -= 1;
+                let name = entry.file_name().to_string_lossy().into_owned();
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.extend((!name.starts_with('.')).then(|| format!("{folder}{name}/")));
+                } else if ["yaml", "yml"].contains(&extension(Path::new(&name)).as_str()) {
+                    found.push(format!("{folder}{name}"));
+                }
             }
         }
+        found.sort_by_cached_key(|path| (path.matches('/').count(), fold(path)));
+        found
     }
+}
+
+fn most_bytes(path: &Path) -> usize {
+    if archive::is_archive(path) { archive::MOST_BYTES } else { limits::FILE_BYTES }
 }

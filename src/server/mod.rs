@@ -3,6 +3,7 @@
 mod folder;
 mod guard;
 mod job;
+mod page;
 mod routes;
 
 use std::hash::BuildHasher;

@@ -17,11 +17,8 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 
 use super::folder::{Save, Served};
 use super::guard::Guard;
-use super::job;
+use super::{job, page};
 use crate::language::limits;
-
-/// The files of `web/page/`.
-const PAGE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 
 /// A question holds several files, each as it is and as it was saved.
 const MOST_REQUEST_BYTES: usize = 16 * limits::FILE_BYTES;
@@ -50,7 +47,7 @@ pub fn routes(guard: Guard, folder: Served, threads: usize) -> Router {
         .route("/api/folder", post(list))
         .route("/api/read", post(read))
         .route("/api/save", post(save))
-        .fallback(get(page))
+        .fallback(get(page_file))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), admit))
         .with_state(app)
@@ -69,9 +66,9 @@ async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
     response
 }
 
-async fn page(uri: Uri) -> Response {
+async fn page_file(uri: Uri) -> Response {
     let name = if uri.path() == "/" { "index.html" } else { &uri.path()[1..] };
-    let Some((_, text)) = PAGE.iter().find(|(known, _)| *known == name) else {
+    let Some(text) = page::file(name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let kind = match name.rsplit('.').next() {
@@ -80,7 +77,7 @@ async fn page(uri: Uri) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript",
     };
-    ([(CONTENT_TYPE, format!("{kind}; charset=utf-8"))], *text).into_response()
+    ([(CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text).into_response()
 }
 
 /// A reply on each line.

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::project::{Project, Texts};
+use super::project::{Contents, Project};
 use crate::answer::key::glossary;
 use crate::language::text::harmless;
-use crate::model::read::document::is_rulebook;
+use crate::model::read::document::is_scenario;
 use crate::model::read::keys::{self, Keys};
 use crate::model::read::node::Node;
 use crate::model::read::shipped::{EXAMPLES, STARTERS};
@@ -51,7 +51,7 @@ impl Card {
     /// None for a file that is no scenario. One that cannot be parsed is shown, to be mended.
     pub fn of(path: &str, root: Option<&Node>) -> Option<Self> {
         let prose = |key| root.and_then(|root| root.given(key)?.prose().ok());
-        root.is_none_or(|root| !is_rulebook(root) && root.get("rules").is_some()).then(|| Card {
+        root.is_none_or(is_scenario).then(|| Card {
             path: path.into(),
             title: harmless(&prose("title").unwrap_or(path.into())),
             doc: harmless(&prose("doc").unwrap_or_default()),
@@ -60,13 +60,13 @@ impl Card {
 }
 
 fn offered(shipped: &[(&str, &str)]) -> Vec<Offered> {
-    let files: Texts =
-        shipped.iter().map(|(name, text)| (format!("{name}.yaml"), text.to_string())).collect();
+    let files: Contents =
+        shipped.iter().map(|(name, text)| (format!("{name}.yaml"), (*text).into())).collect();
     let offer = |main: &String| {
         let mut project = Project { main: main.clone(), files: files.clone() };
         let (document, used) = project.open();
         let document = document.ok()?;
-        project.files = used.into_iter().map(|it| (it.clone(), project.text(&it).into())).collect();
+        project.files.retain(|path, _| used.contains(path));
         let game = document.layers.iter().find_map(|layer| layer.given("title")?.prose().ok());
         Some(Offered {
             card: Card::of(main, Some(&document.root))?,

@@ -3,9 +3,11 @@
 //! Each question carries its files, so nothing is kept between two, and neither a network nor a
 //! disk is known here. `server/` and `wasm.rs` carry the text.
 
+mod content;
 mod edit;
 mod form;
 mod gallery;
+mod merge;
 mod problems;
 mod project;
 mod protocol;
@@ -15,9 +17,11 @@ mod studies;
 
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
+use project::Project;
 use protocol::{Ask, Reply, Request};
 use replies::Replies;
 
+pub use content::Content;
 pub use gallery::Card;
 
 /// Calls `send` with each reply, and returns when there are no more.
@@ -46,6 +50,9 @@ fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> 
         Ask::Edit { edit } => {
             replies.send(&Reply::Edited { files: edit::apply(&project, saved, &edit)?.files })
         }
+        Ask::Merge(versions) => replies.send(&Reply::Merged(merge::merge(versions))),
+        Ask::Zip => replies.send(&Reply::Zipped { zip: project.zipped()? }),
+        Ask::Unzip { name, zip } => replies.send(&Reply::Unzipped(Project::unzipped(&name, &zip)?)),
         Ask::Compare { is_rough } => {
             sharpen::compare(saved.scenario()?, project.scenario()?, is_rough, replies)?
         }

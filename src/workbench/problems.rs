@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::project::filed;
 use crate::language::diagnostic::{Error, Told, Warning};
 use crate::language::origin::Origin;
 use crate::language::text::harmless;
+use crate::model::read::files::portable;
 
 /// What the page calls each command and flag that a message may name.
 const PAGE_NAMES: [(&str, &str); 14] = [
@@ -50,7 +50,7 @@ fn place(at: &Origin) -> Place {
     let (text, bytes) = (&at.source().text, at.bytes());
     let [from, to] = [bytes.start, bytes.end].map(|byte| text[..byte].encode_utf16().count());
     let line = 1 + text[..bytes.start].matches('\n').count();
-    Place { file: filed(&at.source().name), line, from, to }
+    Place { file: portable(&at.source().name), line, from, to }
 }
 
 fn problem(Told { message, notes, at, related }: Told, is_error: bool) -> Problem {

@@ -1,4 +1,4 @@
-//! A scenario with its rulebooks and tables, as text in memory.
+//! A scenario with its rulebooks and tables, in memory.
 
 use std::cell::RefCell;
 use std::io::{self, Read};
@@ -8,30 +8,30 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
+use super::content::Content;
 use crate::language::diagnostic::Result;
-use crate::model::read::document::Document;
-use crate::model::read::files::{Files, folder_of, without_detours};
+use crate::model::read::archive::Archive;
+use crate::model::read::document::{Document, scenario_in};
+use crate::model::read::files::{Files, folder_of, portable};
 use crate::model::scenario::{Adjustments, Scenario};
 
 /// Each file's text, by its path.
 pub type Texts = IndexMap<String, String>;
 
+/// Each file's bytes, by its path.
+pub type Contents = IndexMap<String, Content>;
+
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 pub struct Project {
     /// The scenario's path.
     pub main: String,
-    pub files: Texts,
-}
-
-/// A path as a project files it, on any system.
-pub fn filed(path: impl AsRef<Path>) -> String {
-    without_detours(path.as_ref()).to_string_lossy().replace('\\', "/")
+    pub files: Contents,
 }
 
 impl Project {
     /// Also gives every path that was asked for, whether or not it is there.
     pub fn open(&self) -> (Result<Document>, Vec<String>) {
-        let shelf = Shelf { texts: &self.files, asked: RefCell::default() };
+        let shelf = Shelf { files: &self.files, asked: RefCell::default() };
         (Document::open(&shelf, Path::new(&self.main)), shelf.asked.take().into_iter().collect())
     }
 
@@ -43,32 +43,45 @@ impl Project {
         Scenario::new(self.document()?, Adjustments::default()).map(Arc::new)
     }
 
-    pub fn text(&self, path: &str) -> &str {
-        self.files.get(path).map_or("", String::as_str)
+    /// Empty for a file that is missing, or is not text.
+    pub fn text(&self, path: &str) -> String {
+        self.files.get(path).and_then(Content::text).unwrap_or_default()
     }
 
     pub fn with(&self, path: &str, text: String) -> Self {
         let mut project = self.clone();
-        project.files.insert(path.into(), text);
+        project.files.insert(path.into(), Content(text.into()));
         project
+    }
+
+    pub fn zipped(self) -> Result<Content> {
+        let files = self.files.into_iter().map(|(path, content)| (path, content.0)).collect();
+        Archive { main: Some(self.main), files }.pack().map(Content)
+    }
+
+    pub fn unzipped(name: &str, zip: &Content) -> Result<Self> {
+        let archive = Archive::unpack(name, &zip.0)?;
+        let main = scenario_in(&archive, name)?;
+        let files = archive.files.into_iter().map(|(path, bytes)| (path, Content(bytes)));
+        Ok(Project { main, files: files.collect() })
     }
 }
 
 struct Shelf<'a> {
-    texts: &'a Texts,
+    files: &'a Contents,
     asked: RefCell<IndexSet<String>>,
 }
 
 impl Files for Shelf<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let text = self.texts.get(&filed(path));
-        self.asked.borrow_mut().insert(filed(path));
-        Ok(Box::new(text.ok_or(io::ErrorKind::NotFound)?.as_bytes()))
+        let content = self.files.get(&portable(path));
+        self.asked.borrow_mut().insert(portable(path));
+        Ok(Box::new(content.ok_or(io::ErrorKind::NotFound)?.0.as_slice()))
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let paths = self.texts.keys().map(Path::new);
-        let inside = paths.filter(|path| filed(folder_of(path)) == filed(folder));
+        let paths = self.files.keys().map(Path::new);
+        let inside = paths.filter(|path| portable(folder_of(path)) == portable(folder));
         inside.filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect()
     }
 }

@@ -5,11 +5,13 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::content::Content;
 use super::edit::Edit;
 use super::form::Reading;
 use super::gallery::Gallery;
+use super::merge::{Merged, Versions};
 use super::problems::Problem;
-use super::project::{Project, Texts};
+use super::project::{Contents, Project, Texts};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -31,6 +33,12 @@ pub enum Ask {
     Read,
     Edit {
         edit: Edit,
+    },
+    Merge(Versions),
+    Zip,
+    Unzip {
+        name: String,
+        zip: Content,
     },
     /// A first answer, from a few thousand runs.
     Glimpse(RunTerms),
@@ -81,8 +89,13 @@ pub enum Reply<'a> {
     Gallery(Gallery),
     Reading(Box<Reading>),
     Edited {
-        files: Texts,
+        files: Contents,
     },
+    Merged(Merged),
+    Zipped {
+        zip: Content,
+    },
+    Unzipped(Project),
     Progress {
         share: f64,
     },

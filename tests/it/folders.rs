@@ -67,7 +67,7 @@ fn stop_while_writing(desk: &Desk, signal: &str) {
     let mut child = desk.command(line).spawn().unwrap();
     let is_writing = || {
         let mut inside = desk.path("new/o").read_dir().into_iter().flatten().flatten();
-        inside.any(|entry| entry.path().join("trajectories.csv").exists())
+        inside.any(|entry| entry.path().join("new/trajectories.csv").exists())
     };
     while !is_writing() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(2));

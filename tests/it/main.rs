@@ -2,6 +2,7 @@
 
 mod additions;
 mod advice;
+mod archives;
 mod baselines;
 mod breakdown;
 mod campaigns;

@@ -88,13 +88,44 @@ fn a_save_never_overwrites_what_the_page_has_not_seen() {
     let served = Served::start(&desk, "s.yaml");
     let save = |saves: Value| served.post("save", &saves)[0]["is_saved"] == true;
     let was = &served.post("read", &json!(["s.yaml"]))[0][0]["text"];
-    assert!(save(json!([{ "path": "s.yaml", "text": "rules: victorian\r\n", "was": was }])));
+    assert!(save(
+        json!([{ "path": "s.yaml", "text": "\u{feff}rules: victorian\r\n", "was": was }])
+    ));
     assert!(!save(
         json!([{ "path": "a/b.csv", "text": "" }, { "path": "s.yaml", "text": "", "was": was }])
     ));
     assert!(!save(json!([{ "path": "s.yaml", "text": "" }])));
     assert_eq!(desk.read("s.yaml"), "\u{feff}rules: victorian\r\n");
     assert_eq!(desk.files("").len(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_keeps_permissions_attributes_and_links_and_writes_every_file_or_none() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let desk = Desk::with("old");
+    desk.write("real.yaml", "old");
+    symlink("real.yaml", desk.path("link.yaml")).unwrap();
+    set_permissions(desk.path("s.yaml"), Permissions::from_mode(0o600)).unwrap();
+    let tag = || xattr::get(desk.path("s.yaml"), "user.tag").ok().flatten();
+    // Some file systems have no attributes.
+    let is_tagged = xattr::set(desk.path("s.yaml"), "user.tag", b"red").is_ok();
+    let (served, before) = (Served::start(&desk, ""), desk.files(""));
+    let saves = ["s.yaml", "new/new.csv", "link.yaml"]
+        .map(|path| json!({ "path": path, "text": "new", "was": "old" }));
+
+    set_permissions(desk.path("real.yaml"), Permissions::from_mode(0o444)).unwrap();
+    assert!(served.post("save", &json!(saves))[0].to_string().contains("real.yaml is read-only"));
+    assert!(desk.files("") == before);
+
+    set_permissions(desk.path("real.yaml"), Permissions::from_mode(0o644)).unwrap();
+    assert_eq!(served.post("save", &json!(saves))[0]["is_saved"], true);
+    assert_eq!(["s.yaml", "new/new.csv", "real.yaml"].map(|path| desk.read(path)), ["new"; 3]);
+    assert_eq!(desk.path("s.yaml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(tag(), is_tagged.then(|| b"red".to_vec()));
+    assert!(desk.path("link.yaml").is_symlink());
 }
 
 #[test]

@@ -48,3 +48,12 @@ export const setter = (state, field) => (/** @type {State[Field]} */ value) => {
   state[field] = value;
   redraw();
 };
+
+/**
+ * `a`, `a and b`, `a, b and c`.
+ * @param {string[]} items
+ */
+export const listing = items => new Intl.ListFormat('en-GB').format(items);
+
+/** @param {number} time */
+export const dateAndTime = time => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });

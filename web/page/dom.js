@@ -31,6 +31,8 @@ export const withValue = use => (/** @type {Event} */ event) =>
 
 /** @type {WeakMap<Element, (View | string)[]>} */
 const rendered = new WeakMap();
+/** @type {WeakMap<Element, unknown>} */
+const renderedValues = new WeakMap();
 
 /**
  * @param {Element} parent
@@ -84,11 +86,37 @@ function update(element, old, { props, children }) {
       element.setAttribute(name, String(value));
     }
   }
+  if ('value' in props) renderedValues.set(element, props.value);
   for (const name of ['value', 'checked'].filter(name => name in props)) {
     const isBeingTyped = element === document.activeElement && props[name] === old[name];
     const differs = Reflect.get(element, name) !== props[name] || element instanceof HTMLOptionElement;
     if (differs && !isBeingTyped) Reflect.set(element, name, props[name]);
   }
+}
+
+/**
+ * The field with the focus, if it tells of its text only on Enter or when it is left.
+ * @param {string} within A selector.
+ */
+function waitingField(within) {
+  const field = document.activeElement;
+  return field instanceof HTMLInputElement && field.type === 'text' && !field.oninput && field.closest(within) ? field : null;
+}
+
+/** @param {string} within A selector. */
+export function hasUnenteredText(within) {
+  const field = waitingField(within);
+  return field !== null && field.value.trim() !== String(renderedValues.get(field)).trim();
+}
+
+/**
+ * Has the field with the focus tell of its text now.
+ * @param {string} within A selector.
+ */
+export function enterField(within) {
+  const field = waitingField(within);
+  field?.blur();
+  field?.focus();
 }
 
 /**

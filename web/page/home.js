@@ -6,7 +6,7 @@ import { recall, remember } from './work/storage.js';
 const TOKEN_KEY = 'respite.token';
 const STOPPED = 'The server has stopped. Your work is kept in this browser: run `respite serve` again, and open the address that it prints.';
 
-let token = new URLSearchParams(location.search).get('token') ?? '';
+let token = new URLSearchParams(location.search).get('token') ?? recall(TOKEN_KEY) ?? '';
 
 /**
  * @param {string} route

@@ -8,9 +8,10 @@ import { home } from './home.js';
 import { benchView } from './views/bench.js';
 import { galleryView } from './views/gallery.js';
 import { dialogView, noticeView } from './views/overlays.js';
+import { askBeforeLeaving, save } from './views/saving.js';
 import { showTips } from './views/tips.js';
 import { workAt } from './work/addresses.js';
-import { openFiles } from './work/files.js';
+import { openFiles } from './work/upload.js';
 
 /** @type {Bench | null} */
 let bench = null;
@@ -23,12 +24,25 @@ app.draw = () => {
   render(/** @type {Element} */ (document.getElementById('app')), [noticeView() ?? '', main, dialogView() ?? '']);
 };
 
-async function follow() {
-  const address = location.hash;
+let latestVisit = 0;
+
+/**
+ * Every way out of an open scenario, but for closing the page, leads through here.
+ * @param {string} address
+ * @param {boolean} [mayLoseWork]
+ */
+async function visit(address, mayLoseWork = false) {
+  const own = ++latestVisit;
+  await bench?.caughtUp();
   const work = await workAt(address).catch(tell);
   if (!work && home.disk) app.folder = await home.disk.list().catch(() => app.folder);
-  if (address !== location.hash) return;
+  if (own !== latestVisit) return;
+  if (bench?.work.isAtRisk && !mayLoseWork) {
+    history.replaceState(null, '', bench.work.address ?? '#start');
+    return askBeforeLeaving(bench, () => visit(address, true));
+  }
   bench?.close();
+  if (location.hash !== address) history.replaceState(null, '', address || '#start');
   [bench, isReady, app.dialog] = [work ? new Bench(work) : null, true, null];
   redraw();
 }
@@ -38,10 +52,10 @@ function shortcut(event) {
   if (!bench || app.dialog || !(event.ctrlKey || event.metaKey) || event.altKey) return;
   const [key, { target }] = [event.key.toLowerCase(), event];
   const isInField = target instanceof HTMLInputElement && target.type === 'text';
-  if (key === 's') document.getElementById('save')?.click();
+  if (key === 's') save(bench);
   else if (isInField) return;
-  else if (key === 'z' && !event.shiftKey) bench.work.undo();
-  else if (key === 'z' || key === 'y') bench.work.redo();
+  else if (key === 'z' && !event.shiftKey) bench.work.undo().catch(tell);
+  else if (key === 'z' || key === 'y') bench.work.redo().catch(tell);
   else return;
   event.preventDefault();
 }
@@ -55,10 +69,15 @@ async function start() {
   }
   addEventListener('hashchange', () => {
     app.notice = '';
-    follow();
+    visit(location.hash);
   });
   addEventListener('keydown', shortcut);
-  addEventListener('beforeunload', event => bench?.work.isAtRisk && event.preventDefault());
+  addEventListener('beforeunload', event => (bench?.work.isAtRisk || bench?.isBehind) && event.preventDefault());
+  addEventListener('focus', () => bench?.lookAtDisk());
+  addEventListener('storage', () => {
+    bench?.work.checkStorage();
+    redraw();
+  });
   addEventListener('dragover', event => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', event => {
     if (!event.dataTransfer?.files.length) return;
@@ -66,7 +85,7 @@ async function start() {
     openFiles([...event.dataTransfer.files], bench).catch(tell);
   });
   showTips();
-  await follow();
+  await visit(location.hash);
 }
 
 start().catch(tell);

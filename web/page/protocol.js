@@ -1,7 +1,7 @@
 // The shapes of `src/workbench/protocol.rs`, and what each home offers.
 
 /**
- * @typedef {Record<string, string>} Texts Each file's text, by its path.
+ * @typedef {Record<string, string>} Texts Each file's text, by its path. `work/content.js` says how other bytes stand.
  * @typedef {{ main: string, files: Texts }} Project
  * @typedef {(string | number)[]} Path
  *
@@ -19,7 +19,9 @@
  *   | { kind: 'roll', rolls: string[] }
  *   | { kind: 'sensitivity' | 'rules' | 'lint' }} Study
  *
- * @typedef {{ ask: 'gallery' | 'read' }
+ * @typedef {{ ask: 'gallery' | 'read' | 'zip' }
+ *   | { ask: 'unzip', name: string, zip: string }
+ *   | { ask: 'merge', path: string, base: string | null, ours: string, theirs: string }
  *   | { ask: 'edit', edit: Edit }
  *   | { ask: 'glimpse' } & RunTerms
  *   | { ask: 'run', shares?: string[] } & RunTerms
@@ -59,7 +61,8 @@
  * @property {{ path: string, name: string, doc: string }[]} metrics
  * @property {string | null} unit_of_effect
  * @property {Texts} built_in
- * @typedef {{ problems: Problem[], paths: string[], form: Form | null }} Reading
+ * @typedef {{ problems: Problem[], paths: string[], decoded: Texts, form: Form | null }} Reading
+ * @typedef {{ ours: string, theirs: string, clashes: { line: number | null, ours: string, theirs: string }[] }} Merged
  *
  * @typedef {{ text: string, number: number | null }} Cell
  * @typedef {{ header: string[], rows: Cell[][] }} Table
@@ -79,6 +82,9 @@
  * @typedef {{ reply: 'gallery' } & Gallery
  *   | { reply: 'reading' } & Reading
  *   | { reply: 'edited', files: Texts }
+ *   | { reply: 'merged' } & Merged
+ *   | { reply: 'zipped', zip: string }
+ *   | { reply: 'unzipped' } & Project
  *   | { reply: 'progress', share: number }
  *   | { reply: 'answer' } & Answer
  *   | { reply: 'files', files: Texts, too_large: string[] }

@@ -20,9 +20,23 @@ const host = {
     postMessage(new TextDecoder().decode(bytesAt(start, length))),
 };
 
+/**
+ * The zip library links wasm-bindgen, whose imports only wasm-bindgen's own tool would call.
+ * @param {WebAssembly.Module} module
+ */
+function importsOf(module) {
+  const unused = () => {
+    throw new Error('The engine called an import that it should not need.');
+  };
+  /** @type {WebAssembly.Imports} */
+  const imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] = unused;
+  return { ...imports, host };
+}
+
 onmessage = ({ data }) => {
   if (typeof data !== 'string') {
-    engine = /** @type {typeof engine} */ (new WebAssembly.Instance(data, { host }).exports);
+    engine = /** @type {typeof engine} */ (new WebAssembly.Instance(data, importsOf(data)).exports);
     return;
   }
   try {

@@ -75,6 +75,49 @@ class Desk {
     return this.page.getByRole('textbox', { name: /^The text of/ });
   }
 
+  /** Where the header says that the work is. */
+  get state() {
+    return this.page.locator('.title small');
+  }
+
+  knob(name) {
+    return this.page.getByRole('textbox', { name, exact: true });
+  }
+
+  async reset() {
+    await this.press('Reset');
+    await this.press('Discard them');
+  }
+
+  /** Opens a file in the Text pane, which must be showing, and changes it. */
+  async rewrite(file, change) {
+    await this.tab(file);
+    await this.text.fill(change(await this.text.inputValue()));
+  }
+
+  /** The text of each of the work's files, as the Text pane shows it. */
+  texts() {
+    return this.page.evaluate(async () => {
+      const texts = {};
+      for (const tab of document.querySelectorAll('[aria-label=Files] [role=tab]')) {
+        tab.click();
+        await null;
+        if (!tab.textContent.endsWith('(built in)')) texts[tab.textContent] = document.querySelector('textarea')?.value;
+      }
+      return texts;
+    });
+  }
+
+  add(name, content) {
+    return this.page.getByLabel('Add', { exact: true }).setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
+  }
+
+  async startBlankGame() {
+    await this.page.goto(this.home.address);
+    await this.page.getByRole('link', { name: 'A game of your own' }).click();
+    await this.press('Text');
+  }
+
   get answer() {
     return this.page.getByRole('article').first();
   }

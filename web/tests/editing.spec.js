@@ -70,7 +70,7 @@ test('a mistake is shown at its place, over the last good answer', async ({ desk
   await expect(page.getByText('Mend the text to use the controls.')).toBeVisible();
   await page.reload();
   await expect(desk.text).toHaveValue('rules: [');
-  await desk.press('Reset');
+  await desk.reset();
   await desk.finished();
 });
 

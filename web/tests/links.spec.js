@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { OWN, expect, test } from './desk.js';
 
@@ -58,7 +58,17 @@ test('work kept by a release opens whole, and a newer release’s is left alone'
   await desk.finished();
   await desk.press('Text');
   await expect(desk.text).toHaveValue(JSON.parse(kept).files['weary.yaml']);
-  await desk.press('Reset');
+  await desk.reset();
   await expect(desk.text).toHaveValue(JSON.parse(kept).saved['weary.yaml']);
   expect(await page.evaluate(() => localStorage['respite.work.new'])).toBe(newer);
+});
+
+test('a release’s unsaved changes to a file on disk are saved, with the file’s byte-order mark @served', async ({ desk, page }) => {
+  const kept = { ...JSON.parse(released('work-1.json')), folder: realpathSync(desk.folder) };
+  Object.entries(kept.saved).forEach(([path, text]) => desk.write(path, `\ufeff${text}`));
+  await page.addInitScript(draft => localStorage['respite.work.old'] = draft, JSON.stringify(kept));
+  await page.goto(`${desk.home.address}#file=weary.yaml`);
+  await desk.press('Save');
+  await expect(desk.state).toHaveText('weary.yaml · saved');
+  Object.entries(kept.files).forEach(([path, text]) => expect(desk.read(path)).toBe(`\ufeff${text}`));
 });

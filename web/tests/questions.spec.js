@@ -49,7 +49,7 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
   await answers('tune', ...vary, '--want', 'inn.spent < 3gp');
   await desk.press('Use bed.inn.price = 2sp');
   await expect(page.getByRole('textbox', { name: 'bed inn price' })).toHaveValue('2sp');
-  await desk.press('Reset');
+  await desk.reset();
   await desk.type('Must hold', 'inm.spent < 3gp');
   await expect(page.getByText('did you mean inn?')).toBeVisible();
   await desk.tab('Guesses');

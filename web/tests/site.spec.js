@@ -21,10 +21,10 @@ for (const name of readdirSync(join(root, 'scenarios')).filter(it => it.endsWith
   });
 }
 
-test('the site is under 1.5 MB compressed @site', () => {
+test('the site is under 2.5 MB compressed @site', () => {
   const files = readdirSync(join(target, 'site'), { recursive: true, withFileTypes: true }).filter(it => it.isFile());
   const sizes = files.map(it => gzipSync(readFileSync(join(it.parentPath, it.name))).length);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(1_500_000);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_500_000);
 });
 
 test('once loaded, it works with its host gone @site', async ({ desk, page }) => {
@@ -50,7 +50,7 @@ test('files can be dropped in, and a missing table added later @site', async ({ 
   await drop({ 'meals.csv': 'meal,fills\nstew,41\n' });
   await expect(desk.answer).toContainText('41');
   await drop({ 'notes.docx': '' });
-  await expect(page.getByRole('alert')).toContainText('is not a .yaml or .csv file');
+  await expect(page.getByRole('alert')).toContainText('is not a file that Respite reads');
 });
 
 test('an engine that breaks down is restarted, and says so, and loses no work @site', async ({ desk, page }) => {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::archive::{self, Archive, Mounted};
 use super::files::{
-    Files, folder_of, is_missing, read_text, read_yaml, similar_file, stem, without_detours,
+    Files, extension, folder_of, is_missing, read_bytes, read_text, read_yaml, similar_file, stem,
+    without_detours,
 };
 use super::keys;
 use super::node::{Content, Node};
@@ -15,7 +17,7 @@ use super::yaml;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::text::{fold, hint};
+use crate::language::text::{fold, hint, listing};
 
 /// Follows a built-in rulebook's name where a file's would stand.
 pub const BUILT_IN_MARK: &str = " (built in)";
@@ -39,9 +41,20 @@ pub struct Document {
 
 impl Document {
     pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
+        if archive::is_archive(path) {
+            return Self::of_archive(files, path);
+        }
         let is_stored = path.extension().is_some_and(|end| end == "json");
         let most_bytes = if is_stored { MOST_STORED_BYTES } else { limits::FILE_BYTES };
         Self::of_file(files, read_yaml(files, path, most_bytes)?, path)
+    }
+
+    fn of_archive(files: &dyn Files, path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let archive = Archive::unpack(&name, &read_bytes(files, path, archive::MOST_BYTES)?)?;
+        let main = path.join(scenario_in(&archive, &name)?);
+        let document = Self::open(&Mounted { archive: &archive, at: path }, &main)?;
+        Ok(Document { files: vec![path.to_owned()], ..document })
     }
 
     /// A `run.json` or a baseline stands for the scenario that it holds.
@@ -169,6 +182,30 @@ impl Document {
         scenario.insert("rules".into(), rules.unwrap_or_default());
         scenario
     }
+}
+
+/// The scenario that an archive names, or else the only one that it holds.
+pub fn scenario_in(archive: &Archive, name: &str) -> Result<String> {
+    let mounted = Mounted { archive, at: Path::new(name) };
+    let is_one = |path: &&String| {
+        let root = || read_yaml(&mounted, &mounted.at.join(path), limits::FILE_BYTES);
+        extension(Path::new(path)).starts_with('y') && root().map_or(true, |it| is_scenario(&it))
+    };
+    let found: Vec<&String> = match &archive.main {
+        Some(main) => vec![main],
+        None => archive.files.keys().filter(is_one).collect(),
+    };
+    match found[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(Error::new(format!("{name} holds no scenario"))
+            .help("zip the scenario together with its rulebooks and tables")),
+        _ => Err(Error::new(format!("{name} holds several scenarios: {}", listing(&found)))
+            .help("unzip it, and open the one that you mean")),
+    }
+}
+
+pub fn is_scenario(root: &Node) -> bool {
+    !is_rulebook(root) && root.get("rules").is_some()
 }
 
 /// Whether a file's keys are those of a rulebook rather than of a scenario.

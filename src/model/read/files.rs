@@ -45,29 +45,37 @@ pub fn cannot_read(files: &dyn Files, path: &Path, cause: &io::Error) -> Error {
         .help(similar_file(files, path).unwrap_or("check the path".into()))
 }
 
-pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<String> {
-    let name = path.display().to_string();
+/// How the names of a project's files end.
+pub const EXTENSIONS: [&str; 4] = ["yaml", "yml", "csv", "json"];
+
+/// In lower case, with no dot.
+pub fn extension(path: &Path) -> String {
+    fold(&path.extension().unwrap_or_default().to_string_lossy())
+}
+
+pub fn read_bytes(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     files
         .open(path)
         .and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| cannot_read(files, path, &cause))?;
     if bytes.len() > most_bytes {
-        let error =
-            Error::new(format!("{name} is past the limit of {} MiB for a file", most_bytes >> 20));
+        let (name, limit) = (path.display(), most_bytes >> 20);
+        let error = Error::new(format!("{name} is past the limit of {limit} MiB for a file"));
         return Err(error.help("split a large rulebook in two with `extends`"));
     }
-    #[cfg(not(all(feature = "site", target_arch = "wasm32")))]
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    // The browser has decoded it, and the site is spared the tables of every other encoding.
-    #[cfg(all(feature = "site", target_arch = "wasm32"))]
-    let (text, is_malformed) = (
-        String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)),
-        false,
-    );
+    Ok(bytes)
+}
+
+pub fn read_text(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<String> {
+    decode(&path.display().to_string(), &read_bytes(files, path, most_bytes)?)
+}
+
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if let Some(byte) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
-        let error = Origin::at_byte(&name, &text, byte).error("this is not UTF-8 text");
-        return Err(error.help(if fold(&name).ends_with(".csv") {
+        let error = Origin::at_byte(name, &text, byte).error("this is not UTF-8 text");
+        return Err(error.help(if fold(name).ends_with(".csv") {
             "in the spreadsheet, save it as \"CSV UTF-8\""
         } else {
             "save it as UTF-8: in Notepad, choose File, Save As, Encoding"
@@ -105,6 +113,11 @@ pub fn without_detours(path: &Path) -> PathBuf {
         }
     }
     steps.into_iter().collect()
+}
+
+/// A path as it is written on any system, with `/` and no detours.
+pub fn portable(path: impl AsRef<Path>) -> String {
+    without_detours(path.as_ref()).to_string_lossy().replace('\\', "/")
 }
 
 pub fn stem(path: &Path) -> String {

@@ -1,5 +1,6 @@
 //! Files in, trees of text out: a scenario, and every rulebook that it rests on.
 
+pub mod archive;
 pub mod document;
 pub mod files;
 pub mod keys;

@@ -6,8 +6,9 @@ use super::change::{Change, Step, Yaml};
 use super::tree::Part;
 use super::with_default;
 use crate::language::diagnostic::{Error, Result};
+use crate::model::read::files::portable;
 use crate::workbench::form::{Kind, Setting, settings};
-use crate::workbench::project::{Project, filed};
+use crate::workbench::project::Project;
 
 /// A file, and a path inside it.
 type Place = (String, Vec<Step>);
@@ -27,8 +28,8 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
         after.len() == before.len() && before.iter().zip(&after).all(is_right)
     };
     for (file, path) in places(project, setting) {
-        let yaml = Yaml::read(&file, project.text(&file))?;
-        let was = Yaml::read(&file, saved.text(&file)).ok();
+        let yaml = Yaml::read(&file, &project.text(&file))?;
+        let was = Yaml::read(&file, &saved.text(&file)).ok();
         // Back at its usual value, a knob takes away the line that it added.
         let is_added = yaml.at(&path).is_some() && was.is_some_and(|it| it.at(&path).is_none());
         let may_remove = file == project.main && (value.is_empty() || is_added);
@@ -52,7 +53,7 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
 /// Where the value might go, the best place first.
 fn places(project: &Project, setting: &Setting) -> Vec<Place> {
     let written = setting.at.as_ref().and_then(|at| {
-        let (file, text) = (filed(&at.source().name), &at.source().text);
+        let (file, text) = (portable(&at.source().name), &at.source().text);
         let is_editable = project.files.contains_key(&file) && !file.ends_with(".csv");
         // The start that all members share is the rulebook's, and not this member's.
         let path = is_editable.then(|| Part::parse(text)?.path_to(at.bytes().start))??;

@@ -51,7 +51,7 @@ pub enum Edit {
 }
 
 pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project> {
-    let yaml = || Yaml::read(&project.main, project.text(&project.main));
+    let yaml = || Yaml::read(&project.main, &project.text(&project.main));
     let change = |path: &[Step], change| with_default(yaml()?, path)?.changed(path, change);
     let edited = match edit {
         Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),

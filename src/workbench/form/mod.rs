@@ -26,6 +26,8 @@ pub struct Reading {
     problems: Vec<Problem>,
     /// Every file that the scenario rests on, whether or not the project has it.
     paths: Vec<String>,
+    /// The text of each file that is in UTF-16.
+    decoded: Texts,
     /// None if the text is too broken to show.
     form: Option<Form>,
 }
@@ -64,7 +66,9 @@ pub fn reading(project: &Project, saved: &Project) -> Reading {
         let saved = saved.document().unwrap_or_else(|_| document.clone());
         form(&document, &saved, built.as_ref().ok().or(fallback.as_deref()))
     });
-    Reading { problems, paths, form }
+    let encoded = project.files.iter().filter(|(_, content)| content.as_utf8().is_none());
+    let decoded = encoded.filter_map(|(path, it)| Some((path.clone(), it.text()?))).collect();
+    Reading { problems, paths, decoded, form }
 }
 
 /// As far as the files can be merged, with the scenario's `set`.

@@ -1,29 +1,31 @@
 // An open scenario: its text, the form read from that, and the edits on their way between them.
 
-/** @import { Edit, Form, Problem } from '../protocol.js' */
+/** @import { Edit, Form, Problem, Texts } from '../protocol.js' */
 /** @import { Work } from '../work/work.js' */
 import { redraw, tell } from '../app.js';
+import { enterField, hasUnenteredText } from '../dom.js';
 import { home } from '../home.js';
 import { Follower } from '../work/disk.js';
-import { nameOf } from '../work/files.js';
 import { Job, replyTo } from './job.js';
 import { Live } from './live.js';
 import { newest } from './newest.js';
 
 const DISK_PAUSE = 1000;
+/** Selects the part of the page whose fields edit the text. */
+const CONTROLS = '.controls';
 
 export class Bench {
   /** @type {Form | null} The last that could be read. */ form = null;
   /** Whether the text is too broken for the form to follow it. */ isUnreadable = false;
   /** @type {Problem[]} */ problems = [];
+  /** @type {Texts} The text of each file that is in UTF-16. */ decoded = {};
   /** @type {Map<string, string>} Knobs' values that the form does not show yet. */ turning = new Map();
   /** What is open. The views keep it. */
   showing = { controls: 'Knobs', question: 'Answer', hasText: false, isFolded: false, file: '' };
   /** @type {Edit[]} */ #edits = [];
-  #isEditing = false;
+  /** @type {Promise<boolean> | null} Whether all the edits on their way were made. */ #editing = null;
   #isClosed = false;
   /** @type {Map<string, Job>} */ #jobs = new Map();
-  #watch;
 
   /** @param {Work} work */
   constructor(work) {
@@ -32,20 +34,23 @@ export class Bench {
     this.paths = [work.main];
     this.live = new Live(work);
     this.follower = home.disk && new Follower(home.disk, work);
+    let { files, saved } = work;
     work.onchange = () => {
+      if (work.address && location.hash !== work.address) history.replaceState(null, '', work.address);
+      redraw();
+      if (files === work.files && saved === work.saved) return;
+      ({ files, saved } = work);
       this.live.refresh();
       this.#read();
-      redraw();
     };
-    // A stopped server is told of by the next question or save.
-    this.#watch = setInterval(() => document.hidden || this.follower?.look(this.paths).catch(() => {}), DISK_PAUSE);
+    this.#watch();
     this.#read().then(() => this.live.latest || this.live.isBusy || this.live.refresh());
   }
 
   close() {
     this.#isClosed = true;
     this.work.onchange = () => {};
-    clearInterval(this.#watch);
+    if (this.follower) this.follower.isClosed = true;
     [this.live, ...this.#jobs.values()].forEach(it => it.cancel());
   }
 
@@ -53,9 +58,20 @@ export class Bench {
     return this.problems.some(it => it.is_error);
   }
 
-  /** The paths that it has a text for. */
-  get ownPaths() {
-    return this.paths.filter(path => path in this.work.files);
+  /** Whether something was typed or turned that is not in the text yet. */
+  get isBehind() {
+    return this.#editing !== null || hasUnenteredText(CONTROLS);
+  }
+
+  /** Brings the text up with the controls, and says whether it could. */
+  async caughtUp() {
+    enterField(CONTROLS);
+    return this.#editing ?? true;
+  }
+
+  /** A stopped server is told of by the next question or save. */
+  async lookAtDisk() {
+    if (!document.hidden) await this.follower?.look(this.paths).catch(() => {});
   }
 
   /** @param {string} question */
@@ -76,52 +92,59 @@ export class Bench {
   }
 
   /** @param {Edit[]} edits */
-  async edit(...edits) {
+  edit(...edits) {
     this.#edits.push(...edits);
+    this.#editing ??= this.#applyAll().finally(() => {
+      this.#editing = null;
+      redraw();
+    });
     redraw();
-    if (this.#isEditing) return;
-    this.#isEditing = true;
-    for (let edit; (edit = this.#edits.shift());) await this.#apply(edit);
-    this.#isEditing = false;
+    return this.#editing;
   }
 
-  /** @param {Edit} edit */
+  async #applyAll() {
+    let areAllMade = true;
+    for (let edit; (edit = this.#edits.shift());) areAllMade = await this.#apply(edit) && areAllMade;
+    return areAllMade;
+  }
+
+  /**
+   * @param {Edit} edit
+   * @returns {Promise<boolean>} False if it was refused.
+   */
   async #apply(edit) {
     const { work } = this;
     const before = work.files;
     const edited = await replyTo('edited', { ask: 'edit', edit, ...work.subject }).catch(tell);
-    if (this.#isClosed) return;
     if (edited && before !== work.files) this.#edits.unshift(edit);
     else if (edited) work.change(edited.files, edit.op === 'turn' ? edit.knob : '');
     if (before === work.files) this.#read();
+    return Boolean(edited);
+  }
+
+  async #watch() {
+    while (this.follower && !this.#isClosed) {
+      await this.lookAtDisk();
+      await new Promise(resolve => setTimeout(resolve, DISK_PAUSE));
+    }
   }
 
   #read = newest(async (signal, isNewest) => {
     const reading = await replyTo('reading', { ask: 'read', ...this.work.subject }, signal)
       .catch(error => void (signal.aborted || tell(error)));
     if (this.#isClosed || !isNewest()) return;
-    if (reading?.paths.some(path => !(path in this.work.files))) await this.#fetch(reading.paths);
+    if (reading?.paths.some(path => !this.work.has(path))) await this.follower?.look(reading.paths).catch(tell);
     if (!isNewest()) return;
-    if (!this.#isEditing) this.turning.clear();
+    if (!this.#editing) this.turning.clear();
     if (reading) {
-      const { problems, form, paths } = reading;
+      const { problems, form, paths, decoded } = reading;
+      this.decoded = decoded;
       // Broken text may hide the files that it names.
-      this.paths = form ? paths : [...new Set([...paths, ...this.paths.filter(it => it in this.work.files)])];
+      this.paths = form ? paths : [...new Set([...paths, ...this.paths.filter(path => this.work.has(path))])];
       [this.problems, this.form, this.isUnreadable] = [problems, form ?? this.form, !form];
       this.work.title = this.form?.title ?? '';
       if (!this.form) this.showing.hasText = true;
     }
     redraw();
   });
-
-  /**
-   * Dropped files come with no folders, so one may stand for a path that ends in its name.
-   * @param {string[]} paths
-   */
-  async #fetch(paths) {
-    const { files } = this.work;
-    if (this.work.isOnDisk) return this.follower?.look(paths).catch(tell);
-    const loose = paths.filter(path => !(path in files) && nameOf(path) in files && !paths.includes(nameOf(path)));
-    if (loose.length) this.work.settle(Object.fromEntries(loose.map(path => [path, files[nameOf(path)]])));
-  }
 }

@@ -10,12 +10,13 @@ import { knobsView } from './controls/knobs.js';
 import { partyView } from './controls/party.js';
 import { plansView } from './controls/plans.js';
 import { textView } from './controls/text.js';
-import { clashView, headerView } from './header.js';
+import { headerView } from './header.js';
 import { answerView } from './questions/answer.js';
 import { bestView } from './questions/best.js';
 import { diceView, guessesView, rulesView, traceView } from './questions/closer.js';
 import { sweepView, tuneView } from './questions/vary.js';
 import { problemsView } from './problems.js';
+import { diskNewsView } from './versions.js';
 import { button, signButton, tabs } from './widgets.js';
 
 /** @typedef {Record<string, (bench: Bench, form: Form) => View>} Panels */
@@ -56,7 +57,7 @@ function controlsView(bench) {
       signButton(showing.isFolded ? '▴' : '▾', showing.isFolded ? 'Show the controls' : 'Hide the controls', fold, { class: 'sign fold' })),
     h('div.scroll', { key: showing.controls, role: 'tabpanel', 'aria-label': showing.controls },
       bench.isUnreadable && h('p.banner', {}, 'Mend the text to use the controls.'),
-      h('fieldset', { disabled: bench.isUnreadable }, form && CONTROLS[showing.controls](bench, form))),
+      h('fieldset', { disabled: bench.isUnreadable, oninput: redraw }, form && CONTROLS[showing.controls](bench, form))),
     showing.hasText && textView(bench));
 }
 
@@ -69,7 +70,7 @@ export function benchView(bench) {
   const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded'].filter(Boolean);
   return h('div.bench', { key: bench.work, class: modes.join(' ') },
     headerView(bench),
-    clashView(bench),
+    diskNewsView(bench),
     h('main', {},
       controlsView(bench),
       h('section.questions', { 'aria-label': 'Questions', mounted },

@@ -1,12 +1,11 @@
 // The start page: the user's work, the folder's scenarios, and those that are shipped.
 
 /** @import { Child } from '../dom.js' */
-import { app, redraw, showDialog, tell } from '../app.js';
+import { app, dateAndTime, redraw, showDialog, tell } from '../app.js';
 import { h } from '../dom.js';
-import { addressOf } from '../work/addresses.js';
-import { allDrafts, storeDraft } from '../work/drafts.js';
-import { openFiles } from '../work/files.js';
+import { addressOf, allDrafts, storeDraft } from '../work/drafts.js';
 import { isLink } from '../work/link.js';
+import { openFiles } from '../work/upload.js';
 import { closeDialog } from './overlays.js';
 import { brand, button, field, filePicker, formOf, liveInput, signButton } from './widgets.js';
 
@@ -22,11 +21,14 @@ const card = (href, { title, doc }, source, extra) =>
 /**
  * @param {string} heading
  * @param {Child[]} cards
+ * @param {string} [note]
  */
-const shelf = (heading, cards) => cards.length > 0 && h('section', {}, h('h2', {}, heading), h('ul.cards', {}, cards));
+const shelf = (heading, cards, note) => cards.length > 0 && h('section', {}, h('h2', {}, heading), note && h('p.note', {}, note), h('ul.cards', {}, cards));
 
 /** @param {ReturnType<typeof allDrafts>[0]} draft */
-function draftCard({ id, title, main, folder, time }) {
+function draftCard({ id, title, main, files, saved, missing = [], aside = [], folder, time }) {
+  const isUnsaved = missing.length > 0 || Object.keys(files).some(path => files[path] !== saved[path]);
+  const state = !folder ? 'Kept in this browser' : isUnsaved ? `${main}, not saved` : `${main}, with texts set aside`;
   const name = title || main;
   const discard = () => {
     storeDraft(id, null);
@@ -34,11 +36,11 @@ function draftCard({ id, title, main, folder, time }) {
     redraw();
   };
   const body = () => h('div', {},
-    h('p', {}, folder ? `The changes to ${main} that were not saved will be gone.` : `“${name}” will be gone from this browser.`),
+    h('p', {}, !folder ? `“${name}” will be gone from this browser.` : isUnsaved && `The changes to ${main} that were not saved will be gone.`),
+    aside.length > 0 && h('p', {}, 'The texts that were set aside will be gone.'),
     h('p.buttons', {}, button('Keep it', closeDialog), button('Delete', discard, { class: 'danger' })));
-  const when = new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   const remove = signButton('×', `Delete ${name}`, () => showDialog({ title: 'Delete this work?', body }));
-  return card(addressOf('work', id), { title: name }, `${folder ? `${main}, not saved` : 'Kept in this browser'} · ${when}`, remove);
+  return card(addressOf('work', id), { title: name }, `${state} · ${dateAndTime(time)}`, remove);
 }
 
 function askForLink() {
@@ -65,7 +67,7 @@ export function galleryView() {
     h('main', {},
       h('h1', {}, 'Is the inn worth its price?'),
       h('p.lead', {}, 'Respite plays your game’s downtime a million times, and tells you which choices pay. Pick a question, turn a knob, and watch the answer move.'),
-      shelf('Your work', allDrafts().map(draftCard)),
+      shelf('Your work', allDrafts().map(draftCard), 'Until you Save it, this work exists only in this browser. A browser may clear it: Safari does after a week away.'),
       shelf('In this folder', onDisk.map(it => card(addressOf('file', it.path), it, it.path))),
       shelf('Start your own', starters.toSorted((a, b) => +b.has_own_rules - +a.has_own_rules).map(starter)),
       shelf('Examples', others.map(it => card(addressOf('example', it.path), it, it.game)))));

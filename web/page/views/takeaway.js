@@ -5,7 +5,7 @@
 import { redraw, showDialog, tell } from '../app.js';
 import { h } from '../dom.js';
 import { home } from '../home.js';
-import { download, nameOf, pngOf } from '../work/files.js';
+import { download, downloadWhole, pngOf, zipNameOf } from '../work/download.js';
 import { fragmentOf } from '../work/link.js';
 import { button, field, input } from './widgets.js';
 
@@ -42,9 +42,11 @@ function productsView(bench) {
 
 /** @param {Bench} bench */
 export async function showTakeaway(bench) {
-  const { main, files } = bench.work;
-  const project = { main, files: Object.fromEntries(bench.ownPaths.map(path => [path, files[path]])) };
-  const link = location.origin + location.pathname + await fragmentOf(project);
+  await bench.caughtUp();
+  const { work } = bench;
+  const { main, files } = work;
+  const paths = Object.keys(files);
+  const link = location.origin + location.pathname + await fragmentOf({ main, files });
   let isCopied = false;
   const copy = async () => {
     await navigator.clipboard.writeText(link);
@@ -59,7 +61,10 @@ export async function showTakeaway(bench) {
     h('p.quiet', {}, home.disk
       ? 'This address is your own machine’s. Others paste the link into “Open a link” in their Respite.'
       : 'Nothing is sent anywhere: the scenario is in the link itself.'),
-    group('The scenario', bench.ownPaths.map(path => button(nameOf(path), () => download(path, files[path])))),
+    group('The scenario', [
+      paths.length > 1 && button(`Everything, as ${zipNameOf(work)}`, () => downloadWhole(work).catch(tell)),
+      ...paths.map(path => button(path, () => download(path, files[path]))),
+    ]),
     productsView(bench));
   tell('');
   showDialog({ title: 'Take it away', body });

@@ -2,6 +2,7 @@
 
 /** @import { Child, Props } from '../dom.js' */
 import { h, withValue } from '../dom.js';
+import { EXTENSIONS } from '../work/upload.js';
 
 /**
  * @param {string} label
@@ -102,7 +103,7 @@ export function filePicker(label, use) {
     if (picker.files?.length) use([...picker.files]);
     picker.value = '';
   };
-  return h('label.button', {}, label, h('input.unseen', { type: 'file', multiple: true, accept: '.yaml,.yml,.csv,.json', onchange }));
+  return h('label.button', {}, label, h('input.unseen', { type: 'file', multiple: true, accept: EXTENSIONS.join(), onchange }));
 }
 
 /**

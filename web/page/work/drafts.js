@@ -1,13 +1,19 @@
 // Work kept in the browser. Version 1 is released, and must open in every later Respite.
 
 /** @import { Texts } from '../protocol.js' */
-import { keysFrom, recall, remember } from './storage.js';
+import { askToPersist, keysFrom, recall, remember } from './storage.js';
 
 /**
+ * @typedef {{ path: string, text: string, why: string, time: number }} Version A text that was set aside.
+ *
  * @typedef {object} Draft
  * @property {string} main
  * @property {Texts} files
  * @property {Texts} saved
+ * @property {string[]} [missing] Saved files that are gone from the disk.
+ * @property {Version[]} [aside]
+ * @property {string | null} [source] The address of the example or link that it started from.
+ * @property {boolean} [isDownloaded]
  * @property {string | null} folder The folder on disk that its paths start from.
  * @property {string} title
  * @property {string} revision New with every write, so that a tab can tell another's from its own.
@@ -16,6 +22,12 @@ import { keysFrom, recall, remember } from './storage.js';
 
 const PREFIX = 'respite.work.';
 const VERSION = 1;
+
+/**
+ * @param {'file' | 'work' | 'example' | 'starter'} kind
+ * @param {string} name
+ */
+export const addressOf = (kind, name) => `#${kind}=${encodeURIComponent(name)}`;
 
 export const freshId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
@@ -44,8 +56,10 @@ export function loadDraft(id) {
  * @param {string} id
  * @param {Draft | null} draft Null deletes it.
  */
-export const storeDraft = (id, draft) =>
-  remember(PREFIX + id, draft && JSON.stringify({ version: VERSION, ...draft }));
+export function storeDraft(id, draft) {
+  if (draft) askToPersist();
+  return remember(PREFIX + id, draft && JSON.stringify({ version: VERSION, ...draft }));
+}
 
 /** The latest first. */
 export function allDrafts() {

@@ -2,6 +2,7 @@
 // Version 1 is released, and must open in every later Respite.
 
 /** @import { Project } from '../protocol.js' */
+import { fromBase64, toBase64 } from './content.js';
 import { areTexts } from './drafts.js';
 
 const MOST_BYTES = 8 << 20;
@@ -13,14 +14,13 @@ export const isLink = fragment => /^#v\d/.test(fragment);
 export async function fragmentOf(project) {
   const packed = new Blob([JSON.stringify(project)]).stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const digits = btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join(''));
+  const digits = toBase64(bytes);
   return `#v1.${digits.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
 /** @param {string} digits */
 async function unpack(digits) {
-  const binary = atob(digits.replaceAll('-', '+').replaceAll('_', '/'));
-  const packed = new Blob([Uint8Array.from(binary, it => it.charCodeAt(0))]).stream();
+  const packed = new Blob([fromBase64(digits.replaceAll('-', '+').replaceAll('_', '/'))]).stream();
   let size = 0;
   const bounded = new TransformStream({
     transform(chunk, next) {

@@ -32,3 +32,11 @@ export function keysFrom(prefix) {
     return [];
   }
 }
+
+let hasAsked = false;
+
+/** Without this a browser may clear the storage, as Safari does after a week with no visit. */
+export function askToPersist() {
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => {});
+  hasAsked = true;
+}

@@ -4,8 +4,9 @@
 /** @import { Props } from '../../dom.js' */
 /** @import { Form, Knob } from '../../protocol.js' */
 import { redraw, setter } from '../../app.js';
-import { h, withValue } from '../../dom.js';
+import { h } from '../../dom.js';
 import { button, input, liveInput, menu } from '../widgets.js';
+import { slider } from './slider.js';
 
 const SPARE = 'More of this scenario';
 const state = { filter: '' };
@@ -56,14 +57,10 @@ function knobView(bench, knob) {
     h('label', { for: id }, spoken(knob.name), guess !== null && h('span.badge', {}, 'guess')),
     isMoved && button(`↺ ${saved}`, () => bench.turn(path, saved), { class: 'link was', 'aria-label': `Reset ${fullName(knob)} to ${saved}` }),
     valueControl(bench, knob, { id }),
-    knob.control === 'slider' && h('input', {
-      type: 'range',
-      max: stops.length - 1,
-      value: String(Math.max(0, stops.indexOf(stops.includes(value) ? value : knob.value))),
-      'aria-label': fullName(knob),
-      'aria-valuetext': value,
-      oninput: withValue(place => bench.turn(path, stops[Number(place)])),
-    }),
+    knob.control === 'slider' && slider(
+      Math.max(0, stops.indexOf(stops.includes(value) ? value : knob.value)),
+      place => bench.turn(path, stops[place]),
+      { max: stops.length - 1, 'aria-label': fullName(knob), 'aria-valuetext': value }),
     about && h('p', {}, about));
 }
 

@@ -4,18 +4,20 @@
 /** @import { Place, Problem } from '../../protocol.js' */
 import { app, redraw, setter, tell } from '../../app.js';
 import { h, withValue } from '../../dom.js';
-import { openFiles } from '../../work/files.js';
-import { filePicker, tabs, withCode } from '../widgets.js';
+import { isUtf8 } from '../../work/content.js';
+import { openFiles } from '../../work/upload.js';
+import { button, filePicker, tabs, withCode } from '../widgets.js';
 import { coloured } from './highlight.js';
 
 const MOST_COLOURED = 3000;
+const BYTE_ORDER_MARK = '\ufeff';
 
 /**
  * A file that is named but not there is empty, and typing makes it.
  * @param {Bench} bench
  */
 export const textsOf = ({ paths, work, form }) =>
-  ({ ...Object.fromEntries(paths.map(path => [path, work.files[path] ?? ''])), ...form?.built_in });
+  ({ ...Object.fromEntries(paths.map(path => [path, ''])), ...work.files, ...form?.built_in });
 
 /**
  * @param {Bench} bench
@@ -75,15 +77,21 @@ export function textView(bench) {
   const { work, showing } = bench;
   const texts = textsOf(bench);
   const file = showing.file in texts ? showing.file : work.main;
-  const [stored, isBuiltIn] = [texts[file] ?? '', file in (bench.form?.built_in ?? {})];
-  const text = stored.replace(/\r\n?/g, '\n');
-  const type = (/** @type {string} */ typed) =>
-    work.change({ [file]: stored.includes('\r\n') ? typed.replaceAll('\n', '\r\n') : typed }, `typing ${file}`);
+  const content = texts[file] ?? '';
+  /** @type {string | undefined} */
+  const stored = isUtf8(content) ? content : bench.decoded[file];
+  const isBuiltIn = file in (bench.form?.built_in ?? {});
+  const isUnnamed = !isBuiltIn && bench.form && !bench.isUnreadable && !bench.paths.includes(file);
+  const [mark, lineEnd] = [stored?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '', stored?.includes('\r\n') ? '\r\n' : '\n'];
+  const text = (stored ?? '').slice(mark.length).replace(/\r\n?/g, '\n');
+  const type = (/** @type {string} */ typed) => work.change({ [file]: mark + typed.replaceAll('\n', lineEnd) }, `typing ${file}`);
   const problems = [...bench.problems, ...bench.live.problems].filter(it => it.place?.file === file);
   return h('div.text', {},
     h('div.strip', {}, tabs('Files', Object.keys(texts), file, setter(showing, 'file')), filePicker('Add', files => openFiles(files, bench).catch(tell))),
     isBuiltIn && h('p.banner', {}, withCode('Built-in rules are only for reading. Turn their knobs, or write a rulebook that `extends` them.')),
-    h('div.editor', { key: file }, h('div.paper', {},
+    isUnnamed && h('p.banner', {}, 'The scenario does not name this file, so it plays no part. It is saved and shared with the rest. ',
+      button('Remove it from this work', () => work.remove(file), { class: 'link' })),
+    stored === undefined ? h('p.quiet.padded.editor', {}, 'This file is not text that can be changed here.') : h('div.editor', { key: file }, h('div.paper', {},
       h('div.lines', { 'aria-hidden': true }, linesView(text, problems)),
       h('textarea', {
         value: text,

@@ -1,10 +1,11 @@
-//! Writing that happens whole or not at all, whatever fails and whenever the user interrupts.
+//! Hidden folders in which files wait until all are written, and the clearing up of those folders.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::switch::Switch;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::files::folder_of;
 
@@ -35,6 +36,12 @@ fn unfinished() -> MutexGuard<'static, Vec<Traces>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Does `work` to its end, even if the user interrupts.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _held = unfinished();
+    work()
+}
+
 /// Waits for any change that is under way, removes what is unfinished, and ends the process.
 pub fn abandon_all(status: i32) -> ! {
     let held = unfinished();
@@ -46,12 +53,12 @@ pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::new(format!("cannot write {}: {cause}", path.display())).help("check the path and the free space, close any of its files that are open, or choose another folder")
 }
 
-fn missing_folders(path: &Path) -> Vec<PathBuf> {
+pub fn missing_folders(path: &Path) -> Vec<PathBuf> {
     let is_missing = |folder: &&Path| !folder.exists() && !folder.as_os_str().is_empty();
     path.ancestors().take_while(is_missing).map(Path::to_owned).collect()
 }
 
-fn remove_if_empty(folders: &[PathBuf]) {
+pub fn remove_if_empty(folders: &[PathBuf]) {
     folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
 }
 
@@ -107,6 +114,7 @@ impl Staging {
             let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder)?;
             let in_use = File::create(staging.path().join(IN_USE))?;
             _ = in_use.lock();
+            Switch::new(staging.path()).prepare()?;
             io::Result::Ok((staging.keep(), in_use))
         };
         let (staging, in_use) = make().inspect_err(|_| remove_if_empty(&made))?;
@@ -115,13 +123,20 @@ impl Staging {
         Ok(Staging { traces, in_use: Some(in_use) })
     }
 
+    /// A place for a file that is never moved by a [`Switch`].
     pub fn path(&self, name: &str) -> PathBuf {
         self.traces.staging.join(name)
     }
 
+    pub fn switch(&self) -> Switch<'_> {
+        Switch::new(&self.traces.staging)
+    }
+
+    /// Adds to a file that the switch will move into the folder.
     pub fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let _held = unfinished();
-        File::options().create(true).append(true).open(self.path(name))?.write_all(bytes)
+        let path = self.switch().incoming(name);
+        File::options().create(true).append(true).open(path)?.write_all(bytes)
     }
 
     /// Does `work` with no interrupt, and with no other command at work in the folder.
@@ -129,6 +144,7 @@ impl Staging {
         let folder = folder_of(&self.traces.staging);
         let _held = unfinished();
         let _lock = Lock::take(folder).map_err(|cause| cannot_write(folder, &cause))?;
+        remove_abandoned(folder);
         work()
     }
 }
@@ -147,38 +163,9 @@ fn remove_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(STAGING)
             && File::open(entry.path().join(IN_USE)).is_ok_and(|file| file.try_lock().is_ok())
+            && Switch::new(&entry.path()).recover().is_ok()
         {
             _ = fs::remove_dir_all(entry.path());
         }
     }
-}
-
-pub fn replace_file(path: &Path, text: &str) -> Result<()> {
-    let failed = |cause| cannot_write(path, &cause);
-    let staging = Staging::inside(&Path::new(".").join(folder_of(path))).map_err(failed)?;
-    let replace = || {
-        let mut file = File::create(staging.path("new"))?;
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(staging.path("new"), path)
-    };
-    staging.alone(|| replace().map_err(failed))
-}
-
-/// Writes every file or none, and never over another.
-pub fn create_files(files: &[(PathBuf, String)]) -> Result<()> {
-    let _held = unfinished();
-    let (mut created, mut made) = (Vec::new(), Vec::new());
-    let outcome = files.iter().try_for_each(|(path, text)| {
-        made.splice(..0, missing_folders(folder_of(path)));
-        let written = fs::create_dir_all(folder_of(path))
-            .and_then(|()| File::create_new(path))
-            .inspect(|_| created.push(path))
-            .and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(|cause| cannot_write(path, &cause))
-    });
-    outcome.inspect_err(|_| {
-        created.iter().for_each(|path| _ = fs::remove_file(path));
-        remove_if_empty(&made);
-    })
 }
