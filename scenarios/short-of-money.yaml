@@ -17,5 +17,5 @@ expect:
   - best(work_for_basic, 10p)
   - work_for_basic.out < 1%
   - rest_and_spend.out > 10%
-  - not frontier(work_for_a_bed)
+  - work_for_basic.net_cost < 0
   - rest_and_spend.finished < 10% and sleep_rough.finished < 10%

@@ -58,13 +58,14 @@ params:
     range: 0p..10p
     assumed: The page gives errands no use. This is what a day without them costs, if anything.
   vigil_spares_infection:
-    value: true
+    value: false
     range: false..true
     assumed: The page ties infection to sleep, and does not say that staying up avoids it.
 
 party:
   purse: { start: £10, min: 0, unit: money }
   spent: { min: 0, unit: money }
+  wages_earned: { min: 0, unit: money }
   broke: { min: 0, doc: Somebody could not pay for what was picked. }
   _cooked_well: 0
 
@@ -142,7 +143,9 @@ adventure:
     do: _prepaid_until = 0
 
 rules:
-  work: purse += wage if activity == work
+  work:
+    if: activity == work
+    do: purse += wage; wages_earned += wage
 
   pay:
     doc: A prepaid week lasts seven days, used or not. A week that is too dear is paid by the day.
@@ -247,9 +250,10 @@ metrics:
   dozes: { value: dozes, better: lower }
   levels: levels
   deaths: { value: dead != 0, better: lower }
+  net_cost: { value: spent - wages_earned, unit: money, better: lower, doc: "What is spent, less the wages earned." }
 
-compare: { cost: spent, effect: days }
+compare: { cost: net_cost, effect: days }
 
 # These are tallies for reports, which no player keeps.
 search:
-  hides: [healed, wasted, morbid, infections, minutes, dozes, levels]
+  hides: [wages_earned, healed, wasted, morbid, infections, minutes, dozes, levels]

@@ -34,7 +34,7 @@ params:
     assumed: The page calls infection the great killer, and gives it no way to kill.
   oppose_bonus: { value: 1, range: 0..2, assumed: The page does not say how much opposing helps. }
   care_is_unbroken:
-    value: false
+    value: true
     range: false..true
     assumed: The page does not say whether care counts when it is had only on the days that heal.
 

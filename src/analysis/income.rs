@@ -10,14 +10,9 @@ fn read_by(game: &Game, column: ColumnId) -> Vec<ValueId> {
     game.values_read(&game.metric_of(column).value)
 }
 
-/// The values that hold the party's money, and that neither the cost nor the effect reads.
-///
-/// One that is taken from as the cost is added to is a purse. Other money counts too, unless it
-/// only keeps a part of the cost, or less of it is better, as with a debt.
-pub fn purses(game: &Game) -> Vec<ValueId> {
-    let Some(compare) = game.compare else { return Vec::new() };
-    let (cost, effect) = (read_by(game, compare.cost), read_by(game, compare.effect));
-    let mut changes: Vec<(ValueId, Op, &str)> = Vec::new();
+/// Each `+=` and its like, with the amount as it is written.
+fn changes(game: &Game) -> Vec<(ValueId, Op, &str)> {
+    let mut changes = Vec::new();
     game.walk(&mut |piece| {
         if let Piece::Step(Step::Assign {
             target: Target::Value(id), op: Some(op), value, ..
@@ -26,6 +21,17 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
             changes.push((*id, *op, value.at.text()));
         }
     });
+    changes
+}
+
+/// The values that hold the party's money, and that neither the cost nor the effect reads.
+///
+/// One that is taken from as the cost is added to is a purse. Other money counts too, unless it
+/// only keeps a part of the cost, or less of it is better, as with a debt.
+pub fn purses(game: &Game) -> Vec<ValueId> {
+    let Some(compare) = game.compare else { return Vec::new() };
+    let (cost, effect) = (read_by(game, compare.cost), read_by(game, compare.effect));
+    let changes = changes(game);
     let is_cost = |amount: &str| {
         changes.iter().any(|(id, op, text)| cost.contains(id) && *op == Op::Add && *text == amount)
     };
@@ -42,16 +48,26 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
     (0..game.values.len()).map(ValueId).filter(holds_money).collect()
 }
 
-/// The most that the daily rules add to one of `purses`, beyond what they take off the cost.
+/// The most that the days and the adventures add to one of `purses`, beyond what the cost counts.
+///
+/// The cost counts what is taken off it, and a tally of earnings that it reads: a value that only
+/// ever grows by amounts that the purse grows by.
 pub fn earned(game: &Game, purses: &[ValueId], books: &Books) -> f64 {
-    let daily = || {
-        books.ledger.iter().filter(|flow| game.rules.iter().any(|it| it.name.text() == flow.rule))
-    };
+    let in_play =
+        |rule: &str| game.rules.iter().chain(&game.adventure).any(|it| it.name.text() == rule);
+    let flows =
+        |id: ValueId| books.ledger.iter().filter(move |it| it.value == id && in_play(&it.rule));
     let cost = game.compare.map_or(Vec::new(), |compare| read_by(game, compare.cost));
-    let counted: f64 =
-        daily().filter(|flow| cost.contains(&flow.value)).map(|flow| flow.lost).sum();
-    let gained = |id: &ValueId| {
-        daily().filter(|flow| flow.value == *id).map(|flow| flow.gained).sum::<f64>()
+    let changes = changes(game);
+    let uncounted = |&purse: &ValueId| {
+        let is_tally = |id: ValueId| {
+            let mut own = changes.iter().filter(|(changed, ..)| *changed == id);
+            own.all(|&(_, op, amount)| op == Op::Add && changes.contains(&(purse, op, amount)))
+        };
+        let counted = cost.iter().map(|&id| {
+            flows(id).map(|flow| if is_tally(id) { flow.gained } else { flow.lost }).sum::<f64>()
+        });
+        flows(purse).map(|flow| flow.gained).sum::<f64>() - counted.sum::<f64>()
     };
-    purses.iter().map(|id| gained(id) - counted).fold(0.0, f64::max)
+    purses.iter().map(uncounted).fold(0.0, f64::max)
 }

@@ -18,6 +18,7 @@ pub mod words;
 
 use serde::{Serialize, Serializer};
 
+use crate::model::game::Game;
 use page::Page;
 use sheet::Sheet;
 
@@ -38,8 +39,14 @@ pub struct Answer<Facts> {
 }
 
 impl<Facts> Answer<Facts> {
-    pub fn new(page: Page, facts: Facts, sheets: Vec<Sheet>) -> Self {
+    pub fn new(page: Page, facts: Facts, sheets: Vec<Sheet>, game: &Game) -> Self {
+        let sheets = sheets.into_iter().map(|sheet| sheet.in_coins_of(game)).collect();
         Answer { page, facts, sheets, texts: Vec::new() }
+    }
+
+    /// An answer that has no tables to go with it.
+    pub fn without_sheets(page: Page, facts: Facts) -> Self {
+        Answer { page, facts, sheets: Vec::new(), texts: Vec::new() }
     }
 }
 

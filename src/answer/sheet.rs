@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::model::game::Game;
+
 /// One cell. An empty text and a number that is not finite are left blank.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -93,6 +95,8 @@ pub struct Sheet {
     /// Its name in the answer's JSON, if it is printed there.
     pub key: Option<&'static str>,
     pub header: Vec<String>,
+    /// The coin that its money is counted in, which its file names in one more column.
+    pub coin: Option<String>,
     /// Each [`Kept`] in as few bytes as it needs, since there may be millions.
     cells: Vec<u8>,
     texts: IndexSet<String, FxBuildHasher>,
@@ -105,8 +109,14 @@ impl Sheet {
         rows: impl IntoIterator<Item = Vec<Field<'a>>>,
     ) -> Self {
         let header = header.into_iter().map(|name| name.to_string()).collect();
-        let mut sheet =
-            Sheet { file, key: None, header, cells: Vec::new(), texts: IndexSet::default() };
+        let mut sheet = Sheet {
+            file,
+            key: None,
+            header,
+            coin: None,
+            cells: Vec::new(),
+            texts: IndexSet::default(),
+        };
         for row in rows {
             assert_eq!(row.len(), sheet.header.len(), "a row of {file} fills its header");
             for field in row {
@@ -122,6 +132,11 @@ impl Sheet {
 
     pub fn printed_as(self, key: &'static str) -> Self {
         Sheet { key: Some(key), ..self }
+    }
+
+    pub fn in_coins_of(self, game: &Game) -> Self {
+        let smallest = game.currency.coins().iter().find(|coin| coin.worth == 1);
+        Sheet { coin: smallest.map(|coin| coin.name.clone()), ..self }
     }
 
     fn keep(&mut self, field: Field) -> Kept {

@@ -56,6 +56,9 @@ pub enum Command {
     /// Find what is wrong or dead in a rulebook or a scenario
     #[command(after_help = "Example:\n  respite lint my-rules.yaml party.yaml")]
     Lint(Lint),
+    /// Rewrite the spellings that Respite refuses, and change nothing else
+    #[command(after_help = "Examples:\n  respite fix party.yaml\n  respite fix scenarios --keep")]
+    Fix(Fix),
     /// Measure what a change does, on the same dice
     #[command(
         after_help = "Examples:\n  respite diff old.yaml new.yaml\n  respite diff party.yaml --set party.purse=£5\n  respite diff party.yaml --rules house-rules.yaml"
@@ -243,6 +246,16 @@ pub struct Lint {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub play: Play,
+}
+
+#[derive(Args)]
+pub struct Fix {
+    /// Scenarios, rulebooks, or folders of them. The files that they name are fixed too
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Do not ask: take the spellings that give the figures of Respite 0.1
+    #[arg(long)]
+    pub keep: bool,
 }
 
 #[derive(Args)]

@@ -24,7 +24,6 @@ fn grid(varied: &args::Varied, play: &args::Play, console: &Console) -> Result<G
 pub fn optimize(args: &args::Optimize, console: &Console) -> Result<Outcome> {
     let scenario = args.play.load(&args.scenario, console)?;
     let question = Request { is_exact: args.exact, ..args.search.request() }.read(&scenario)?;
-    scenario.warnings_of(&question.wants).iter().for_each(|warning| console.warn(warning));
     let folder = args.output.folder(&args.scenario, false, &optimize::PRODUCTS)?;
     let best =
         console.with_progress(|progress| optimize::optimize(scenario, question, progress))?;
@@ -49,8 +48,7 @@ pub fn sweep(args: &args::Sweep, console: &Console) -> Result<Outcome> {
 
 pub fn tune(args: &args::Tune, console: &Console) -> Result<Outcome> {
     let grid = grid(&args.varied, &args.play, console)?;
-    let (intents, warnings) = tune::intents(&grid.scenario, &args.want)?;
-    warnings.iter().for_each(|warning| console.warn(warning));
+    let intents = tune::intents(&grid.scenario, &args.want)?;
     let folder = args.output.folder(&args.varied.scenario, false, &tune::PRODUCTS)?;
     let answer = console.with_progress(|progress| tune::tune(grid, intents, progress))?;
     let outcome = if answer.facts.works { Outcome::Done } else { Outcome::Wanting };

@@ -18,7 +18,7 @@ use crate::language::syntax::Word;
 use crate::language::text::fold;
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::{Document, is_rulebook};
-use crate::model::read::files::{read_yaml, stem};
+use crate::model::read::files::{is_yaml, read_yaml, stem};
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::search::{Aim, Request};
 
@@ -110,10 +110,6 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     let listed = path
         .read_dir()
         .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
-    let is_yaml = |file: &PathBuf| {
-        file.extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
-    };
     let mut files: Vec<PathBuf> = listed
         .flatten()
         .map(|entry| entry.path())

@@ -17,7 +17,7 @@ use crate::language::origin::Origin;
 use crate::language::text::{fold, hint, listing};
 use crate::language::{count, limits};
 use crate::model::game::ids::PlanId;
-use crate::model::read::document::{Document, is_rulebook};
+use crate::model::read::document::{Dialect, Document, is_rulebook};
 use crate::model::read::files::read_yaml;
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::lint::{self, Findings};
@@ -98,7 +98,10 @@ fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result
 }
 
 pub fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
-    Scenario::new(Document::of_rulebook(&Disk, &Origin::loose("the command", name))?, adjustments)
+    Scenario::new(
+        Document::of_rulebook(Dialect::Current, &Disk, &Origin::loose("the command", name))?,
+        adjustments,
+    )
 }
 
 pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {

@@ -4,6 +4,7 @@ mod args;
 mod changes;
 mod console;
 mod explore;
+mod fix;
 mod inputs;
 mod inspect;
 mod run;
@@ -55,6 +56,7 @@ fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
         Command::Completions { shell } => start::completions(*shell, console),
         Command::Trace(args) => inspect::trace(args, console),
         Command::Lint(args) => inspect::lint(args, console),
+        Command::Fix(args) => fix::fix(args, console),
         Command::Rules(args) => inspect::rules(args, console),
     }
 }

@@ -6,7 +6,7 @@ use super::program::Program;
 use super::{Detail, compile};
 use crate::language::diagnostic::Result;
 use crate::model::game::plan::Plan;
-use crate::model::read::document::Document;
+use crate::model::read::document::{Dialect, Document};
 use crate::model::read::files::Files;
 use crate::model::read::yaml;
 use crate::model::scenario::{Adjustments, Scenario};
@@ -20,14 +20,20 @@ impl Files for Shipped {
 }
 
 /// Reads `text` as if it lay among the shipped scenarios.
+fn document(text: &str) -> Result<Document> {
+    Document::new(&Shipped, yaml::parse("test", text)?, "test", Path::new("scenarios"))
+}
+
 pub fn scenario(text: &str) -> Result<Scenario> {
-    let document =
-        Document::new(&Shipped, yaml::parse("test", text)?, "test", Path::new("scenarios"))?;
-    Scenario::new(document, Adjustments::default())
+    Scenario::new(document(text)?, Adjustments::default())
+}
+
+pub fn plans_in(dialect: Dialect, text: &str) -> Result<Vec<Plan>> {
+    Ok(Scenario::new(Document { dialect, ..document(text)? }, Adjustments::default())?.plans.into())
 }
 
 pub fn plans(text: &str) -> Result<Vec<Plan>> {
-    Ok(scenario(text)?.plans.into())
+    plans_in(Dialect::Current, text)
 }
 
 pub fn first_plan(text: &str) -> Plan {

@@ -371,6 +371,7 @@ pub struct Site {
     pub at: Origin,
     pub doing: Doing,
     pub member: Option<MemberId>,
+    pub is_in_fraction: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -114,7 +114,7 @@ impl<'a> Switch<'a> {
             Move::BackUp(name) => duplicate(&self.place(name), &inside(OLD).join(name)),
             Move::Begin => fs::write(inside(UNDER_WAY), ""),
             Move::Link(name) => {
-                symlink(&self.route(name), &scratch)?;
+                symlink(self.route(name), &scratch)?;
                 fs::rename(scratch, self.place(name))
             }
             Move::TurnTo(side) => {

@@ -15,3 +15,17 @@ pub struct Failure {
     /// Counted from 0. An exact solution has none.
     pub trajectory: Option<u64>,
 }
+
+impl Failure {
+    /// What went wrong, and what to do about it.
+    pub fn explain(&self) -> (String, &'static str) {
+        match (self.fault, &self.site) {
+            (Fault::Overflow, Some(Site { is_in_fraction: true, .. })) => (
+                "a fraction, or the number below its line, grows past the limit of ±2,147,483,647"
+                    .into(),
+                "use smaller units or fewer decimals, or round a part of it with `round(…)`",
+            ),
+            (fault, _) => fault.explain(self.number),
+        }
+    }
+}

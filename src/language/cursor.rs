@@ -4,7 +4,7 @@ use super::arithmetic::Comparison;
 use super::diagnostic::Error;
 use super::origin::Origin;
 use super::syntax::Word;
-use super::text::{is_name_char, plain_sign};
+use super::text::{QUOTES, is_name_char, plain_sign};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -69,6 +69,15 @@ impl<'a> Cursor<'a> {
         let start = self.position;
         let found = !self.take_while(is_name_char).is_empty();
         found.then(|| Word::new(self.since(start)))
+    }
+
+    /// The text between quotation marks, if they come next and are closed.
+    pub fn quoted(&mut self) -> Option<Word> {
+        let (opening, closing) = QUOTES.into_iter().find(|(mark, _)| self.peek() == Some(*mark))?;
+        let start = self.position + opening.len_utf8();
+        let end = start + self.text[start..].find(closing)?;
+        self.position = end + closing.len_utf8();
+        Some(Word::new(self.origin.slice(start..end).trimmed()))
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {

@@ -8,9 +8,10 @@ use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term;
 
 use super::origin::Origin;
+use super::rewrite::Rewrite;
 use super::text::harmless;
 
-/// Finding a line costs a parse of the file, and nobody reads past this many messages.
+/// Nobody reads past this many messages.
 pub const MOST_SHOWN: usize = 20;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,6 +22,7 @@ struct Problem {
     at: Option<Origin>,
     related: Option<(Origin, String)>,
     notes: Vec<String>,
+    rewrites: Vec<Rewrite>,
 }
 
 /// One or more mistakes. Displaying it shows each one's file, line and likely fix.
@@ -39,11 +41,14 @@ pub struct Told<'a> {
     pub notes: Vec<String>,
     pub at: Option<&'a Origin>,
     pub related: Option<&'a (Origin, String)>,
+    /// Those that can be made in a file.
+    pub rewrites: Vec<&'a Rewrite>,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        let problem = Problem { message: message.into(), at: None, related: None, notes: vec![] };
+        let (message, notes, rewrites) = (message.into(), Vec::new(), Vec::new());
+        let problem = Problem { message, at: None, related: None, notes, rewrites };
         Error { problems: vec![problem] }
     }
 
@@ -58,6 +63,28 @@ impl Error {
 
     pub(crate) fn help(self, advice: impl AsRef<str>) -> Self {
         self.note(format!("help: {}", advice.as_ref()))
+    }
+
+    /// Gives the spellings that would mend it, as advice and as data.
+    pub(crate) fn offer(self, rewrites: impl IntoIterator<Item = Rewrite>) -> Self {
+        let rewrites: Vec<Rewrite> = rewrites.into_iter().collect();
+        let advice: Vec<String> = rewrites.iter().map(Rewrite::advice).collect();
+        let error = self.with_each(|problem| problem.rewrites = rewrites.clone());
+        if advice.is_empty() {
+            error
+        } else {
+            error.help(format!("write {}", advice.join(", or ")))
+        }
+    }
+
+    /// Whether it offers any spelling, even one that cannot be applied.
+    pub(crate) fn has_rewrites(&self) -> bool {
+        self.problems.iter().any(|problem| !problem.rewrites.is_empty())
+    }
+
+    /// Each mistake on its own.
+    pub(crate) fn split(&self) -> impl Iterator<Item = Error> {
+        self.problems.iter().map(|problem| Error { problems: vec![problem.clone()] })
     }
 
     pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
@@ -84,6 +111,7 @@ impl Error {
             notes: problem.notes.iter().map(|note| shortened(note)).collect(),
             at: problem.at.as_ref(),
             related: problem.related.as_ref(),
+            rewrites: problem.rewrites.iter().filter(|it| it.is_applicable()).collect(),
         })
     }
 
@@ -192,7 +220,7 @@ fn shortened(message: &str) -> String {
 fn excerpt(text: &str, bytes: Range<usize>) -> (String, Range<usize>) {
     const MARGIN: usize = 160;
     let line_start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[bytes.start..].find('\n').map_or(text.len(), |at| bytes.start + at);
+    let line_end = text[bytes.start..].find(['\r', '\n']).map_or(text.len(), |at| bytes.start + at);
     let from = text.floor_char_boundary(bytes.start.saturating_sub(MARGIN)).max(line_start);
     let to = text.floor_char_boundary(bytes.start + MARGIN).min(line_end);
     let mut shown = "\n".repeat(text[..line_start].matches('\n').count());

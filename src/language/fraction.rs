@@ -86,6 +86,28 @@ impl Fraction {
         if result.bits() > MOST_BITS { Err(Fault::Inexact) } else { Ok(result) }
     }
 
+    /// For one from 0 to 1 whose terms are too long to be values: a shorter one, with no fraction
+    /// between the two that has up to 2^30 below its line. So both round alike when they are
+    /// multiplied by a whole number of up to 2^29.
+    pub fn shortened(&self) -> [i32; 2] {
+        const MOST_BELOW: i64 = 1 << 30;
+        if let Some(parts) = self.parts() {
+            return parts;
+        }
+        // The convergents of its continued fraction, and then the first semiconvergent past the limit.
+        let (mut before, mut last, mut rest) = ([1, 0], [0, 1], self.0.clone());
+        loop {
+            rest = rest.recip();
+            let past_the_limit = (MOST_BELOW - before[1]) / last[1] + 1;
+            let term = rest.to_integer().to_i64().unwrap_or(i64::MAX).min(past_the_limit);
+            (before, last) = (last, [0, 1].map(|side| before[side] + term * last[side]));
+            if last[1] > MOST_BELOW {
+                return last.map(|it| it.min(i32::MAX.into()) as i32);
+            }
+            rest = rest.fract();
+        }
+    }
+
     fn bits(&self) -> u64 {
         self.0.numer().bits().max(1) + self.0.denom().bits()
     }

@@ -1,6 +1,11 @@
 //! The sizes past which input is refused. `docs/formats.md` lists them for users.
 
 pub const FILE_BYTES: usize = 1 << 20;
+pub const WORKBOOK_BYTES: usize = 4 << 20;
+/// Of a zip file, and of all that it holds once unpacked.
+pub const ARCHIVE_BYTES: usize = 16 << 20;
+pub const FILES: usize = 256;
+pub const CELLS: usize = 1 << 20;
 pub const NESTING: usize = 64;
 /// Blocks and expressions inside one another, counted through every call.
 pub const INLINED_NESTING: usize = 1_024;

@@ -12,6 +12,8 @@ pub mod money;
 pub mod order;
 pub mod origin;
 pub mod parser;
+pub mod period;
+pub mod rewrite;
 pub mod span;
 pub mod stack;
 pub mod syntax;

@@ -8,14 +8,21 @@ use std::sync::Arc;
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// Finds the byte at which a numbered node starts. It is slow, so only reports call it.
-    pub locate: fn(&str, u32) -> Option<usize>,
+}
+
+impl Source {
+    pub fn new(name: &str, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Source { name: name.into(), text: text.into() })
+    }
 }
 
 struct Scalar {
     source: Arc<Source>,
-    node: u32,
+    /// Where it starts in the source.
+    byte: usize,
     text: Box<str>,
+    /// Whether the text means what the source says there, and so may be written in its place.
+    is_rewritable: bool,
 }
 
 /// A stretch of one scalar's text, which can find its own line.
@@ -27,22 +34,23 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn new(source: &Arc<Source>, node: u32, text: &str) -> Self {
-        let scalar = Scalar { source: source.clone(), node, text: text.into() };
-        Origin { scalar: Arc::new(scalar), start: 0, end: text.len() as u32 }
+    /// The scalar that starts at `byte` of the source.
+    pub fn new(source: &Arc<Source>, byte: usize, text: &str) -> Self {
+        Self::of(Scalar { source: source.clone(), byte, text: text.into(), is_rewritable: true })
+    }
+
+    fn of(scalar: Scalar) -> Self {
+        Origin { start: 0, end: scalar.text.len() as u32, scalar: Arc::new(scalar) }
     }
 
     /// Text that is in no file, such as a flag's value.
     pub fn loose(name: &str, text: &str) -> Self {
-        let source = Source { name: name.into(), text: text.into(), locate: |_, _| Some(0) };
-        Origin::new(&Arc::new(source), 0, text)
+        Origin::at_byte(name, text, 0).reworded(text)
     }
 
     /// A byte of a file that could not be parsed into nodes.
     pub fn at_byte(name: &str, text: &str, byte: usize) -> Self {
-        let locate = |_: &str, byte: u32| Some(byte as usize);
-        let source = Source { name: name.into(), text: text.into(), locate };
-        Origin::new(&Arc::new(source), byte as u32, "")
+        Origin::new(&Source::new(name, text), byte, "")
     }
 
     pub fn text(&self) -> &str {
@@ -59,9 +67,48 @@ impl Origin {
         Origin { scalar: self.scalar.clone(), start, end }
     }
 
-    /// Other text, placed where this scalar is.
+    /// Other text, such as a label, placed where this scalar is.
     pub fn reworded(&self, text: &str) -> Self {
-        Origin::new(&self.scalar.source, self.scalar.node, text)
+        let (source, byte) = (self.scalar.source.clone(), self.scalar.byte);
+        Self::of(Scalar { source, byte, text: text.into(), is_rewritable: false })
+    }
+
+    /// The whole scalar in another spelling, which could stand in the file in its place.
+    pub fn respelt(&self, text: &str) -> Self {
+        let Scalar { source, byte, is_rewritable, .. } = &*self.scalar;
+        let (source, text) = (source.clone(), text.into());
+        Self::of(Scalar { source, byte: *byte, text, is_rewritable: *is_rewritable })
+    }
+
+    /// This text with some parts of it respelt. They must not overlap.
+    pub fn with_parts(&self, parts: &[(Origin, String)]) -> Self {
+        let mut parts: Vec<_> = parts.iter().filter(|it| self.place_of(&it.0).is_some()).collect();
+        parts.sort_by_key(|(part, _)| std::cmp::Reverse(part.start));
+        let mut text = self.scalar.text.to_string();
+        for (part, new) in parts {
+            text.replace_range(part.start as usize..part.end as usize, new);
+        }
+        let after = self.scalar.text.len() - self.end as usize;
+        self.respelt(&text).slice(self.start as usize..text.len() - after)
+    }
+
+    /// All of the scalar that this is a part of.
+    pub fn scalar(&self) -> Self {
+        Origin { scalar: self.scalar.clone(), start: 0, end: self.scalar.text.len() as u32 }
+    }
+
+    /// Where its scalar starts in the source.
+    pub fn scalar_byte(&self) -> usize {
+        self.scalar.byte
+    }
+
+    pub fn is_rewritable(&self) -> bool {
+        self.scalar.is_rewritable
+    }
+
+    /// The text from the start of this to the end of `last`, which is in the same scalar.
+    pub fn through(&self, last: &Origin) -> Self {
+        Origin { end: last.end, ..self.clone() }
     }
 
     pub fn trimmed(&self) -> Self {
@@ -101,8 +148,7 @@ impl Origin {
     pub fn bytes(&self) -> Range<usize> {
         const NEARBY: usize = 24;
         let source = self.source();
-        let node = (source.locate)(&source.text, self.scalar.node).unwrap_or(0);
-        let node = source.text.floor_char_boundary(node);
+        let node = source.text.floor_char_boundary(self.scalar.byte);
         let mut written = source.text[node..].char_indices();
         let mut found: Option<Range<usize>> = None;
         for (at, wanted) in self.scalar.text[..self.end as usize].char_indices() {

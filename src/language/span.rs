@@ -34,6 +34,30 @@ impl Span {
     }
 }
 
+/// The likeliest dice that run from `low` to `high`, as older books print a roll.
+pub fn dice_spanning(low: i64, high: i64) -> String {
+    let is_usual = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
+    if low > 0 && high % low == 0 && is_usual(high / low) {
+        return match low % 10 {
+            0 => format!("1d{} * {low}", high / low),
+            _ => format!("{low}d{}", high / low),
+        };
+    }
+    let span = high - low;
+    let count = (1..=low.min(10))
+        .find(|count| span % count == 0 && is_usual(span / count + 1))
+        .unwrap_or(1);
+    // Brackets keep `d66` and `d88` from being read as a die for each digit.
+    let sides = match span / count + 1 {
+        sides @ (33 | 44 | 66 | 88 | 333 | 444 | 666 | 888) => format!("({sides})"),
+        sides => sides.to_string(),
+    };
+    match low - count {
+        0 => format!("{count}d{sides}"),
+        bonus => format!("{count}d{sides}{bonus:+}"),
+    }
+}
+
 /// The spans that a key names. `otherwise` names none.
 pub fn table_key(key: &Origin) -> Result<Vec<Span>> {
     let mut cursor = Cursor::new(key);

@@ -47,6 +47,29 @@ pub enum Form {
     Dice(Box<Dice<Syntax>>),
 }
 
+impl Syntax {
+    /// What lies directly inside it.
+    pub fn inside(&self) -> Vec<&Syntax> {
+        match &self.form {
+            Form::Number(_) | Form::Fraction(_) | Form::Name(_) => Vec::new(),
+            Form::Field(owner, _, arguments) => {
+                [&**owner].into_iter().chain(arguments.iter().flatten()).collect()
+            }
+            Form::Call(_, parts) | Form::And(parts) | Form::Or(parts) => parts.iter().collect(),
+            Form::Negative(inner) | Form::Not(inner) => vec![inner],
+            Form::Chain(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
+            }
+            Form::Dice(dice) => dice.numbers().collect(),
+        }
+    }
+
+    /// Whether it, or anything inside it, passes the test.
+    pub fn holds(&self, test: &dyn Fn(&Syntax) -> bool) -> bool {
+        test(self) || self.inside().into_iter().any(|part| part.holds(test))
+    }
+}
+
 /// A dice term whose numbers are `N`: text at first, then expressions, registers and values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dice<N> {

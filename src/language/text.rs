@@ -17,6 +17,25 @@ pub fn loosely(name: &str) -> String {
     fold(name).replace([' ', '-'], "_")
 }
 
+/// A printed name as an expression can hold it: `Sea-coal (sack)` is `sea_coal_sack`.
+pub fn slug(printed: &str) -> String {
+    let folded = fold(printed);
+    folded.split(|c| !is_name_char(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+/// Each mark that opens a quoted name, with the one that closes it.
+pub const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+
+/// A printed name as an expression must write it.
+pub fn spelt(printed: &str) -> String {
+    match QUOTES.iter().find(|(_, closing)| !printed.contains(*closing)) {
+        Some((opening, closing)) if !printed.chars().all(is_name_char) => {
+            format!("{opening}{printed}{closing}")
+        }
+        _ => printed.to_owned(),
+    }
+}
+
 /// Characters of no width, which come along with text copied from a page.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')

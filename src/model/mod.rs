@@ -3,9 +3,11 @@
 
 pub mod read;
 
+pub mod edit;
 pub mod merge;
 
 pub mod game;
+mod migrate;
 
 pub mod check;
 
@@ -16,4 +18,5 @@ pub mod search;
 pub mod scenario;
 
 pub mod baseline;
+pub mod fix;
 pub mod inputs;

@@ -10,7 +10,7 @@ use super::build::expressions::Scope;
 use super::build::intents::{self, Subjects};
 use super::build::names::Names;
 use super::check::structure::{Checker, no_member};
-use super::check::{self, slips};
+use super::check::{slips, unread};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::intent::Claim;
 use super::game::plan::{Plan, Rows};
@@ -18,12 +18,13 @@ use super::game::tree::{Expr, Piece};
 use super::game::{ChoiceKind, Game, Unit};
 use super::merge::draft::{Draft, Part};
 use super::merge::overrides::Override;
-use super::read::document::Document;
+use super::migrate::migrated;
+use super::read::document::{Dialect, Document};
 use super::read::node::{Content, KeyValue, Node};
 use super::read::yaml;
 use super::search::{self, Reader, Search};
 use crate::language::count::{self, Quantity};
-use crate::language::diagnostic::{Mistakes, Result, Warning, map_all};
+use crate::language::diagnostic::{Error, Mistakes, Result, Warning, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
@@ -73,7 +74,13 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn new(document: Document, adjustments: Adjustments) -> Result<Self> {
-        with_room(|| Self::build(document, adjustments))
+        with_room(|| match document.dialect {
+            Dialect::Stored => {
+                let build = |document| Self::build(document, Adjustments::default()).map(drop);
+                Self::build(migrated(document, build), adjustments)
+            }
+            Dialect::Current | Dialect::Strict => Self::build(document, adjustments),
+        })
     }
 
     fn build(document: Document, adjustments: Adjustments) -> Result<Self> {
@@ -111,8 +118,8 @@ impl Scenario {
         mistakes.finish()?;
 
         let game = Arc::new(game.unwrap_or_default());
-        let plans = map_all(rows.unwrap_or_default(), |(name, rows)| {
-            plan(name, rows, &draft, &names, &game)
+        let plans = map_all(rows.unwrap_or_default(), |(name, node, rows)| {
+            plan(name, &node, rows, &draft, &game)
         })?;
         let reader = Reader { game: &game, names: &names, layer: document.layers.len() };
         let search = Arc::new(Search::read(&document, &reader)?);
@@ -123,7 +130,7 @@ impl Scenario {
             runs: adjustments.runs.or(runs).unwrap_or(DEFAULT_RUNS),
             seed: adjustments.seed.or(seed).unwrap_or(1),
             tolerances: mistakes.attempt(|| tolerances(root, &game)).unwrap_or_default(),
-            warnings: check::warnings(&game, &plans, &[]),
+            warnings: unread::warnings(&game, &plans, &[]),
             game,
             plans: plans.into(),
             intents: Vec::new(),
@@ -146,7 +153,6 @@ impl Scenario {
         }
         mistakes.attempt(|| scenario.keep_chosen_plans());
         scenario.warn_of_hidden_flags();
-        scenario.warnings.extend(scenario.warnings_of(&scenario.intents));
         mistakes.finish().map(|()| scenario)
     }
 
@@ -180,11 +186,6 @@ impl Scenario {
                 .help("add `compare: { cost: …, effect: … }`"));
         }
         Ok(Intent { claim, at: text.trimmed() })
-    }
-
-    pub fn warnings_of(&self, intents: &[Intent]) -> Vec<Warning> {
-        let read = |text: &Origin| self.expression(text).ok();
-        intents.iter().flat_map(|intent| slips::in_intent(&self.game, &intent.at, &read)).collect()
     }
 
     /// Reads `metric` or `metric[member]`.
@@ -242,9 +243,9 @@ impl Scenario {
 
     /// Reads an expression as the scenario would.
     pub fn expression(&self, text: &Origin) -> Result<Expr> {
-        let expr = Scope::new(&self.names, self.document.layers.len()).expr_of(text)?;
+        let expr = self.scope().expr_of(text)?;
         Checker::new(&self.game).traits(Piece::Expr(&expr))?;
-        Ok(expr)
+        slips::check(&self.game, &expr).map(|()| expr)
     }
 
     fn keep_chosen_plans(&mut self) -> Result<()> {
@@ -365,6 +366,10 @@ impl Subjects for Scenario {
         &self.game
     }
 
+    fn scope(&self) -> Scope<'_> {
+        Scope::new(&self.names, self.document.layers.len())
+    }
+
     fn plan(&self, name: &Word) -> Result<PlanId> {
         find_loosely(name, self.plans.iter().map(|plan| plan.name.written()), "a plan").map(PlanId)
     }
@@ -396,7 +401,7 @@ impl Subjects for Scenario {
     }
 }
 
-fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Rows)>> {
+fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Node, Rows)>> {
     let default = [(
         Word::new(Origin::loose("the default plan", DEFAULT_PLAN)),
         Node { content: Content::Null, at: root.at.clone() },
@@ -412,18 +417,21 @@ fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Ro
         if name.folded.is_empty() {
             return Err(name.at.error("a plan has no name").help("give it one"));
         }
-        Ok((name.clone(), Rows::read(rows, draft, names)?))
+        Ok((name.clone(), rows.clone(), Rows::read(rows, draft, names)?))
     })
 }
 
-fn plan(name: Word, rows: Rows, draft: &Draft, names: &Names, usual: &Arc<Game>) -> Result<Plan> {
+fn plan(name: Word, node: &Node, mut rows: Rows, draft: &Draft, usual: &Arc<Game>) -> Result<Plan> {
     let mut game = usual.clone();
     if !rows.set.is_empty() {
         let mut draft = draft.clone();
         map_all(&rows.set, |set| set.apply(&mut draft))?;
-        game = Arc::new(build::game(&draft, names).map_err(|error| {
-            error.note(format!("with the `set` of the plan `{}`", name.written()))
-        })?);
+        // What is set may be another sort of quantity, such as a percentage for a number.
+        let names = build::names(&draft, &mut Mistakes::default());
+        let with_its_set =
+            |error: Error| error.note(format!("with the `set` of the plan `{}`", name.written()));
+        game = Arc::new(build::game(&draft, &names).map_err(with_its_set)?);
+        rows = Rows::read(node, &draft, &names).map_err(with_its_set)?;
     }
     let mut checker = Checker::new(&game);
     let picks = game
@@ -434,6 +442,7 @@ fn plan(name: Word, rows: Rows, draft: &Draft, names: &Names, usual: &Arc<Game>)
     map_all(picks, |(choice, pick)| {
         let traits =
             pick.condition.as_ref().map(|it| checker.traits(Piece::Expr(it))).transpose()?;
+        pick.condition.iter().try_for_each(|it| slips::check(&game, it))?;
         let traits = traits.filter(|_| choice.kind == ChoiceKind::Party);
         traits.map_or(Ok(()), |it| {
             no_member(&it, &format!("`{}` is picked for the whole party", choice.name.text()))

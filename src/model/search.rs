@@ -12,6 +12,7 @@ use super::read::keys;
 use super::read::node::Node;
 use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity};
+use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
@@ -152,7 +153,8 @@ impl Reader<'_> {
             return Err(error.help(format!("write `{example}`")));
         };
         let choice = self.choice(&choice)?;
-        Ok(Offer { choice, option: self.scope().option(choice, &Word::new(option))? })
+        let name = Cursor::new(&option).quoted().unwrap_or_else(|| Word::new(option.clone()));
+        Ok(Offer { choice, option: self.scope().option(choice, &name)? })
     }
 
     fn sight(&self, name: &Origin) -> Result<Sight> {

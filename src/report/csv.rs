@@ -10,6 +10,12 @@ fn as_text(text: &str) -> String {
     format!("{}{}", if is_formula { "'" } else { "" }, harmless(text))
 }
 
+/// Where a comma marks decimals, a spreadsheet reads `436.859` as 436859. It leaves `436.8590` alone.
+fn looks_like_thousands(number: f64) -> bool {
+    let has_places = |scale: f64| (number * scale).round() / scale == number;
+    number.abs() < 1e12 && has_places(1e3) && !has_places(1e2)
+}
+
 /// With `header`, it starts with the byte-order mark that Excel needs to read UTF-8.
 pub fn bytes(sheet: &Sheet, header: bool) -> Result<Vec<u8>> {
     pieces(sheet, header).collect::<Result<Vec<_>>>().map(|pieces| pieces.concat())
@@ -28,14 +34,17 @@ pub fn pieces(sheet: &Sheet, header: bool) -> impl Iterator<Item = Result<Vec<u8
 }
 
 fn write<'a>(
-    sheet: &Sheet,
+    sheet: &'a Sheet,
     rows: impl Iterator<Item = Vec<Field<'a>>>,
     header: bool,
 ) -> csv::Result<Vec<u8>> {
     let start = if header { "\u{feff}".into() } else { Vec::new() };
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(start);
     if header {
-        writer.write_record(sheet.header.iter().map(|name| as_text(name)))?;
+        let coin = sheet.coin.as_ref().map(|_| {
+            if sheet.header.iter().any(|name| name == "coin") { "money coin" } else { "coin" }
+        });
+        writer.write_record(sheet.header.iter().map(String::as_str).chain(coin).map(as_text))?;
     }
     let is_plain = |text: &str| {
         text.starts_with(char::is_alphanumeric)
@@ -44,9 +53,12 @@ fn write<'a>(
     let mut fields = Vec::new();
     for row in rows {
         fields.clear();
-        fields.extend(row.into_iter().map(|field| match field {
-            Field::Text(text) if !is_plain(&text) => as_text(&text).into(),
-            field => field,
+        fields.extend(row.into_iter().chain(sheet.coin.as_deref().map(Field::from)).map(|field| {
+            match field {
+                Field::Real(number) if looks_like_thousands(number) => format!("{number}0").into(),
+                Field::Text(text) if !is_plain(&text) => as_text(&text).into(),
+                field => field,
+            }
         }));
         writer.serialize(&fields)?;
     }

@@ -15,7 +15,7 @@ use crate::language::limits;
 use crate::language::text::fold;
 use crate::model::read::archive;
 use crate::model::read::files::{
-    EXTENSIONS, cannot_read, extension, folder_of, read_bytes, read_yaml,
+    cannot_read, folder_of, is_table, is_yaml, most_bytes, read_bytes, read_yaml,
 };
 use crate::workbench::{Card, Content};
 
@@ -65,8 +65,7 @@ impl Served {
     fn resolve(&self, path: &str) -> Result<PathBuf> {
         let is_allowed = |path: &Path| {
             let is_open = |step| matches!(step, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
-            let is_known =
-                EXTENSIONS.contains(&extension(path).as_str()) || archive::is_archive(path);
+            let is_known = is_yaml(path) || is_table(path) || archive::is_archive(path);
             is_known && path.components().all(is_open)
         };
         let whole = self.root.join(path);
@@ -139,7 +138,7 @@ impl Served {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.extend((!name.starts_with('.')).then(|| format!("{folder}{name}/")));
-                } else if ["yaml", "yml"].contains(&extension(Path::new(&name)).as_str()) {
+                } else if is_yaml(Path::new(&name)) {
                     found.push(format!("{folder}{name}"));
                 }
             }
@@ -147,8 +146,4 @@ impl Served {
         found.sort_by_cached_key(|path| (path.matches('/').count(), fold(path)));
         found
     }
-}
-
-fn most_bytes(path: &Path) -> usize {
-    if archive::is_archive(path) { archive::MOST_BYTES } else { limits::FILE_BYTES }
 }

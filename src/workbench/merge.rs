@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, MergeResolution, TextMerge, capture_diff_slices};
 
 use super::content::Content;
-use crate::model::read::files::extension;
+use crate::model::read::files::is_yaml;
 use crate::model::read::yaml;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -50,9 +50,7 @@ pub fn merge(Versions { path, base, ours, theirs }: Versions) -> Merged {
     };
     let (our_lines, their_lines) = (plain_lines(&our_text), plain_lines(&their_text));
     // Lines that do not clash may yet spoil each other, as when both sides add the same key.
-    let is_sound = |text: &String| {
-        !extension(Path::new(&path)).starts_with('y') || yaml::parse(&path, text).is_ok()
-    };
+    let is_sound = |text: &String| !is_yaml(Path::new(&path)) || yaml::parse(&path, text).is_ok();
     let joined = base
         .and_then(|base| base.text())
         .map(|base| join(&plain_lines(&base), &our_lines, &their_lines))

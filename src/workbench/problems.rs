@@ -1,10 +1,12 @@
 //! Mistakes and warnings, placed as the page counts text and worded for one who has no terminal.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::language::diagnostic::{Error, Told, Warning};
 use crate::language::origin::Origin;
+use crate::language::rewrite::Rewrite;
 use crate::language::text::harmless;
+use crate::model::edit::rewrite::file_of;
 use crate::model::read::files::portable;
 
 /// What the page calls each command and flag that a message may name.
@@ -35,6 +37,27 @@ pub struct Problem {
     message: String,
     notes: Vec<String>,
     place: Option<Place>,
+    rewrites: Vec<Offered>,
+}
+
+/// A spelling that would mend a mistake. The page sends it back as an edit.
+#[derive(Deserialize, PartialEq, Serialize)]
+pub struct Offered {
+    spelling: String,
+    purpose: String,
+    file: String,
+    byte: usize,
+}
+
+impl Offered {
+    pub fn of(rewrite: &Rewrite) -> Self {
+        Offered {
+            spelling: harmless(&rewrite.spelling),
+            purpose: harmless(&rewrite.purpose),
+            file: file_of(rewrite),
+            byte: rewrite.edits.first().map_or(0, |(at, _)| at.bytes().start),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -48,12 +71,13 @@ struct Place {
 
 fn place(at: &Origin) -> Place {
     let (text, bytes) = (&at.source().text, at.bytes());
-    let [from, to] = [bytes.start, bytes.end].map(|byte| text[..byte].encode_utf16().count());
+    let [from, to] = [bytes.start, bytes.end]
+        .map(|byte| text[..byte].replace("\r\n", "\n").encode_utf16().count());
     let line = 1 + text[..bytes.start].matches('\n').count();
     Place { file: portable(&at.source().name), line, from, to }
 }
 
-fn problem(Told { message, notes, at, related }: Told, is_error: bool) -> Problem {
+fn problem(Told { message, notes, at, related, rewrites }: Told, is_error: bool) -> Problem {
     let related = related.map(|(at, label)| {
         let Place { file, line, .. } = place(at);
         format!("{label}: {file}, line {line}")
@@ -64,6 +88,7 @@ fn problem(Told { message, notes, at, related }: Told, is_error: bool) -> Proble
         message: for_the_page(&message),
         notes: notes.map(|note| for_the_page(note.trim_start_matches("help: "))).collect(),
         place: at.map(place),
+        rewrites: rewrites.into_iter().map(Offered::of).collect(),
     }
 }
 

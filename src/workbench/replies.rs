@@ -43,7 +43,7 @@ impl<'a> Replies<'a> {
 
     /// A page that has no files to go with it.
     pub fn page(&self, page: Page, is_final: bool) -> Result<()> {
-        self.show(&Answer::new(page, (), Vec::new()), is_final)
+        self.show(&Answer::without_sheets(page, ()), is_final)
     }
 
     /// A final answer, and then its files.

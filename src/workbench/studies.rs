@@ -25,7 +25,6 @@ pub fn answer(scenario: Arc<Scenario>, study: Study, replies: &Replies) -> Resul
             let request =
                 Request { aim, wants, forbidden, effort: Some(effort), ..Request::default() };
             let question = request.read(&scenario)?;
-            replies.warn(&scenario.warnings_of(&question.wants));
             let best = optimize::optimize(scenario, question, replies)?;
             replies.send(&Reply::Found { plans: optimize::as_typed(&best) });
             replies.answer(&optimize::answer(&best)?)
@@ -35,8 +34,7 @@ pub fn answer(scenario: Arc<Scenario>, study: Study, replies: &Replies) -> Resul
             replies.answer(&sweep::sweep(grid(&vary)?, &[], worth.transpose()?, replies)?)
         }
         Study::Tune { vary, wants } => {
-            let (intents, warnings) = tune::intents(&scenario, &wants)?;
-            replies.warn(&warnings);
+            let intents = tune::intents(&scenario, &wants)?;
             replies.answer(&tune::tune(grid(&vary)?, intents, replies)?)
         }
         Study::Sensitivity => replies.answer(&sensitivity::sensitivity(scenario, &[], replies)?),

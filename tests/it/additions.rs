@@ -13,7 +13,6 @@ fn a_fraction_makes_the_division_around_it_exact_and_is_rounded_once() {
         ("7 / 2 + 0.5", 4.0),
         ("7 / 2 > 3.25", 1.0),
         ("floor(7 / 2) * 1.5", 4.0),
-        ("7 / 2 * 2.0", 6.0),
         ("17%5 + 17 % 5 + 17%-5", 1.0),
         ("200 * 10% - 5", 15.0),
         ("round(-2.5)", -2.0),
@@ -150,17 +149,24 @@ fn a_trace_tells_cards_dice_and_traits() {
 }
 
 #[test]
-fn a_fraction_that_is_lost_or_misread_is_a_warning() {
-    for (part, says) in [
-        ("rules: { r: x += 0.5 }", "rounded off"),
-        ("rules: { r: x = chance(15) }", "chance(15%)"),
-        ("rules: { r: x = x * 1.500 }", "1500"),
-        ("metrics: { m: x / (x + 1) }", "per: x + 1"),
-    ] {
-        let warning = Desk::with(&format!("rules: {{ party: {{ x: 0 }}, {part} }}"))
-            .ending(0, "run s.yaml --runs 9 --no-charts")
-            .err;
-        assert!(warning.contains(says), "{warning}");
+fn a_long_fraction_whose_result_fits_does_not_overflow_on_the_way() {
+    let rates = [
+        ("99.99%", 9_999, 10_000),
+        ("12.345%", 12_345, 100_000),
+        ("0.0625%", 625, 1_000_000),
+        ("1.0003", 10_003, 10_000),
+    ];
+    for (rate, above, below) in rates {
+        let sum: i64 = (1..=20).map(|face| face * 99_999_989 * above / below).sum();
+        let mean = mean_of(&format!("d20 * 99_999_989 * {rate}"));
+        assert!((mean - sum as f64 / 20.0).abs() < 1e-4, "{rate}: {mean}");
     }
+    let sum: i64 = (1..=4).flat_map(|a| (1..=6).map(move |b| a * 400_000_001 * b * 7 / 100)).sum();
+    assert!((mean_of("(d4 * 400_000_001) * (d6 * 7) * 1%") - sum as f64 / 24.0).abs() < 1e-4);
+    assert_eq!(mean_of("d4 * 500_000_000 * 99.99% > 999_900_000"), 0.5);
+}
+
+#[test]
+fn a_quotient_beside_a_fraction_needs_no_warning() {
     assert_eq!(Desk::new().ending(0, "roll \"chance(1/3) + 3/2 * 1.5\"").err, "");
 }

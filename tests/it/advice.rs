@@ -142,3 +142,28 @@ fn a_diff_leads_with_the_best_buy_even_if_no_figure_moved() {
 fn every_shipped_scenario_passes_lint() {
     Desk::new().ok(&format!(r#"lint "{}" --runs 20k"#, project("scenarios")));
 }
+
+#[test]
+fn loot_is_earned_too_and_wages_that_the_cost_counts_are_not_held_against_it() {
+    let says = |cost: &str, loot: &str| {
+        let desk = Desk::with(&format!(
+            "rules:
+  party: {{ purse: {{ start: 100, unit: money }}, spent: {{ unit: money }}, wages: {{ unit: money }} }}
+  params: {{ find: 0 }}
+  choices: {{ job: {{ idle: {{}}, work: {{ pay: 5 }} }} }}
+  adventure: {{ plunder: {{ for: party, do: purse += find }} }}
+  rules:
+    board: purse -= 8; spent += 8
+    work: purse += job.pay; wages += job.pay
+  metrics: {{ cost: {{ value: {cost}, better: lower }}, purse: purse, tally: wages }}
+  compare: {{ cost: cost, effect: days }}
+days: 4
+runs: 10
+plans: {{ idle: {{}}, busy: {{ job: work, set: {{ find: {loot} }} }} }}"
+        ));
+        flat(&desk.ok("run s.yaml --no-charts"))
+    };
+    assert!(says("spent", "30").contains("earns: 50 with busy"));
+    assert!(says("spent - wages", "30").contains("earns: 30 with busy"));
+    assert!(!says("spent - wages", "0").contains("earns"));
+}

@@ -30,7 +30,10 @@ fn a_trace_shows_the_very_trajectory_that_was_counted() {
         for row in desk.csv("o/trajectories.csv").iter().step_by(433) {
             let trace =
                 desk.json(&format!("trace s.yaml --plan \"{}\" --run {}", row["plan"], row["run"]));
-            assert_eq!(trace["metrics"].as_array().unwrap().len(), row.len() - 2);
+            assert_eq!(
+                trace["metrics"].as_array().unwrap().len(),
+                row.len() - ["plan", "run", "coin"].len()
+            );
             for metric in trace["metrics"].as_array().unwrap() {
                 let member =
                     metric["member"].as_str().map_or(String::new(), |member| format!("[{member}]"));

@@ -10,10 +10,14 @@ use crate::support::*;
 #[test]
 fn a_scenario_that_can_be_sampled_gets_its_whole_answer() {
     let cases = std::env::var("PROPTEST_CASES").map_or(150, |cases| cases.parse().unwrap());
-    let mut answered = 0;
+    let (desk, mut answered) = (Desk::new(), 0);
     for seed in 0..cases {
         let text = generator::Generator::scenario(seed, seed % 4 == 0);
-        let scenario = Scenario::from_yaml(&text).unwrap().with_runs(70).unwrap();
+        // What is generated is meant to the letter, so it is read as an old record would be.
+        let record =
+            format!("format: 1\nrespite: 0.1.0\nscenario:\n  {}", text.replace('\n', "\n  "));
+        desk.write("old.yaml", record);
+        let scenario = Scenario::load(desk.path("old.yaml")).unwrap().with_runs(70).unwrap();
         if scenario.sampling().unwrap().play_to(70, || false).is_ok() {
             let answer = scenario.run().and_then(|run| run.to_json());
             answer.unwrap_or_else(|error| panic!("{error}\nin\n{text}"));

@@ -1,6 +1,6 @@
 //! The manual and the showcase stay true.
 //!
-//! A `yaml` or `csv` block whose first line is `# name` is saved under that name. Each `$ respite`
+//! A `yaml`, `csv` or `markdown` block whose first line is `# name` is saved under that name. Each `$ respite`
 //! line of a `console` block is run, and every line shown under it must be in its output.
 
 use std::fs;
@@ -20,6 +20,7 @@ fn follow(page: &str) -> usize {
         if let Some((name, text)) = block
             .strip_prefix("yaml\n# ")
             .or(block.strip_prefix("csv\n# "))
+            .or(block.strip_prefix("markdown\n# "))
             .and_then(|rest| rest.split_once('\n'))
         {
             desk.write(name, text);

@@ -86,20 +86,15 @@ rules:
 ";
 
 #[test]
-fn what_is_rarely_meant_is_a_warning() {
-    let warnings = |statements: &[&str]| {
+fn each_form_with_two_readings_is_refused_at_once() {
+    let desk = |statements: &[&str]| {
         let lines: String = statements.iter().map(|it| format!("      - {it}\n")).collect();
-        Desk::with(&format!("{PURSE}{lines}")).ending(0, "run s.yaml --no-charts").err
+        Desk::with(&format!("{PURSE}{lines}"))
     };
-    insta::assert_snapshot!(warnings(&[
-        "purse *= 3/2",
-        "purse += 1/2 gp",
-        "purse += 1d4+1 gp",
-        "purse += 2-5 gp",
-        "purse =+ 1",
-        "purse =- 1",
-        "purse = 0 if day == 1 or 2",
-    ]));
+    insta::assert_snapshot!(
+        desk(&["purse += 2-5 gp", "purse =+ 1", "purse =- 1", "purse = 0 if day == 1 or 2",])
+            .refused("run s.yaml")
+    );
     let meant = [
         "purse = purse * 3 / 2",
         "purse += 4/2 + floor(1gp / 3)",
@@ -109,7 +104,7 @@ fn what_is_rarely_meant_is_a_warning() {
         "purse=-1",
         "purse = - 1",
     ];
-    assert_eq!(warnings(&meant), "");
+    assert_eq!(desk(&meant).ending(0, "run s.yaml --no-charts").err, "");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn mean_of(ran: &Ran) -> f64 {
 }
 
 #[test]
-fn each_form_has_its_value_its_warning_or_its_rewrite() {
+fn each_form_has_its_value_or_its_rewrite() {
     let desk = desk_with_coins();
     let mut faults = Vec::new();
     for case in read_csv(project("tests/cases/notation.csv").as_ref()) {
@@ -99,11 +99,10 @@ fn names_and_coins_that_look_like_notation_keep_their_meaning() {
 
 #[test]
 fn a_rewrite_in_a_file_is_of_the_line_at_fault() {
-    let desk = Desk::with(
-        "rules:\n  party: { x: 0 }\n  rules:\n    a: |\n      x = 1\n      x += 2d6x10\n",
-    );
+    let desk =
+        Desk::with("rules:\n  party: { x: 0 }\n  rules:\n    a: |\n      x = 1\n      x += 2W6\n");
     let message = desk.refused("run s.yaml");
-    assert!(message.contains("s.yaml:6") && message.contains("`x += 2d6 * 10`"), "{message}");
+    assert!(message.contains("s.yaml:6") && message.contains("2d6"), "{message}");
 }
 
 #[test]

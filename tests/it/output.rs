@@ -158,7 +158,7 @@ fn the_page_needs_no_network_and_its_links_lead_to_files() {
 fn awkward_results_still_make_a_report() {
     let scenarios = [
         "rules: {}\nruns: 1\ndays: 0",
-        "rules: { metrics: { rate: 10 / day, wide: wide }, party: { wide: d1000000 * 2000 - 1000000000 } }\nruns: 90k\ndays: 2",
+        "rules: { metrics: { rate: floor(10 / (day)), wide: wide }, party: { wide: d1000000 * 2000 - 1000000000 } }\nruns: 90k\ndays: 2",
     ];
     for scenario in scenarios {
         let desk = Desk::with(scenario);

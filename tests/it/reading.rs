@@ -69,8 +69,8 @@ fn a_run_json_repeats_whatever_its_text_holds() {
 fn a_mistake_in_a_run_json_is_shown_at_its_line() {
     let desk = Desk::with(GAME);
     desk.ok("run s.yaml --no-charts --out o");
-    let edited = desk.read("o/run.json").replace(r#""a": "a""#, r#""a": "a + nothing""#);
-    let line = edited.lines().position(|line| line.contains("nothing")).unwrap() + 1;
+    let edited = desk.read("o/run.json").replace(r#""a": "a""#, r#""a": "a + unknown""#);
+    let line = edited.lines().position(|line| line.contains("unknown")).unwrap() + 1;
     desk.write("edited.json", edited);
     assert!(desk.refused("run edited.json").contains(&format!("edited.json:{line}:")));
 }

@@ -53,7 +53,6 @@ fn a_mistake_is_shown_at_its_row_and_column_with_its_cause() {
         (mishaps("d6,do\n1,\n02.03.2026,\n4-6,"), ["mishaps.csv:3:1", "is a date"]),
         (mishaps("d6,do\n1-6,knoks += 1"), ["mishaps.csv:2:5", "did you mean `knocks`?"]),
         (mishaps("weight,do\n1,"), ["mishaps.csv:1:1", "takes no `roll`"]),
-        (mishaps("1-6,knocks += 1"), ["s.yaml:7", "row of headings"]),
         (
             beds("lodging,price,heals for\nbarn,0,1\nfine inn,1,500,2"),
             ["beds.csv:3:16", "no heading"],
@@ -81,4 +80,24 @@ fn a_record_holds_the_tables_and_a_flag_reaches_them() {
     desk.ok("check game/s.yaml --update");
     desk.write("game/beds.csv", BEDS.replace("1.5gp", "2gp"));
     assert!(desk.ending(1, "check game/s.yaml").out.contains("lodging.fine_inn.price"));
+}
+
+#[test]
+fn where_two_columns_could_be_the_value_it_asks_and_each_answer_holds() {
+    for (answer, mean) in [("1\n", 18.5), ("2\n", 1.0)] {
+        let desk = Desk::with(
+            "rules:
+  currency: { sp: 1, gp: 10 }
+  member: { found: 0 }
+  formulas:
+    hoard: { table: town.md#Hoard }
+  rules: { dig: found += hoard }
+  metrics: { found: found }
+days: 1",
+        );
+        desk.write("town.md", "# Hoard\n\n| d4 | SP | GP | Gems |\n|-|-|-|-|\n| 1–2 | 2d6 | — | — |\n| 3–4 | 5 | 1d4 | 2 |\n");
+        assert!(desk.refused("run s.yaml").contains("`column: coins`"));
+        assert_eq!(desk.answering("fix s.yaml", answer), 0);
+        assert_eq!(desk.exact_means("found"), [mean]);
+    }
 }

@@ -114,6 +114,21 @@ impl Desk {
         Ran { status: output.status.code().unwrap_or(-1), out, err }
     }
 
+    /// Gives the exit status.
+    pub fn answering(&self, line: &str, typed: &str) -> i32 {
+        self.write("typed", typed);
+        let input = fs::File::open(self.path("typed")).unwrap();
+        self.command(line).stdin(input).output().unwrap().status.code().unwrap()
+    }
+
+    /// The party's mean of a metric, for each plan of `s.yaml`, worked out exactly.
+    pub fn exact_means(&self, metric: &str) -> Vec<f64> {
+        self.ok("run s.yaml --exact --no-charts --out o");
+        let rows = self.csv("o/summary.csv").into_iter();
+        let own = rows.filter(|row| row["metric"] == metric && row["member"].is_empty());
+        own.map(|row| number(&row, "mean")).collect()
+    }
+
     pub fn ending(&self, status: i32, line: &str) -> Ran {
         let ran = self.run(line);
         assert_eq!(ran.status, status, "respite {line}\n{}{}", ran.out, ran.err);

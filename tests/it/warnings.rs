@@ -14,7 +14,7 @@ runs: 10
 ";
 
 #[test]
-fn a_quotient_of_constants_warns_wherever_its_fraction_comes_from() {
+fn a_quotient_of_constants_is_refused_wherever_its_fraction_comes_from() {
     let desk = Desk::with(INTEREST);
     assert_eq!(desk.ending(0, "run s.yaml --no-charts").err, "");
     desk.write("file.yaml", INTEREST.replace("rate: 100", "rate: 10"));
@@ -25,33 +25,30 @@ fn a_quotient_of_constants_warns_wherever_its_fraction_comes_from() {
         "run s.yaml --set rate=10",
         "sweep s.yaml --vary rate=0..100:25",
     ] {
-        let warnings = desk.ending(0, &format!("{line} --no-charts")).err;
-        assert_eq!(
-            warnings.matches("`rate / 100` is rounded down").count(),
-            1,
-            "{line}\n{warnings}"
-        );
+        let message = desk.refused(&format!("{line} --no-charts"));
+        assert_eq!(message.matches("`rate / 100` is rounded down").count(), 1, "{line}\n{message}");
     }
 }
 
 #[test]
-fn flags_get_the_warnings_that_files_get() {
+fn flags_are_read_as_files_are() {
     let desk = Desk::with(&INTEREST.replace("*= 1 + rate / 100", "+= rate"));
     for (line, says) in [
         ("run s.yaml --set rate=2.500gp", "2,500gp"),
-        ("sweep s.yaml --vary rate=1..3gp", "`1gp..3gp`"),
-        ("sweep s.yaml --vary rate=1,2,3gp", "`1gp,2gp,3gp`"),
         ("sweep s.yaml --vary rate=1gp,2.500gp", "2,500gp"),
         ("sweep s.yaml --vary rate=2gp..2.500gp:10cp", "2,500gp"),
-        ("tune s.yaml --vary rate=1..2 --want \"default.debt > 1+1 gp\"", "(1+1) gp"),
         ("tune s.yaml --vary rate=1..2 --want default.debt>2.500gp", "2,500gp"),
     ] {
-        let warnings = desk.run(&format!("{line} --no-charts")).err;
-        assert!(
-            warnings.matches("warning").count() == 1 && warnings.contains(says),
-            "{line}\n{warnings}"
-        );
+        let message = desk.refused(&format!("{line} --no-charts"));
+        assert!(message.contains(says), "{line}\n{message}");
     }
+    let swept = |values: &str| {
+        desk.ok(&format!("sweep s.yaml --vary rate={values} --no-charts --out o"));
+        let debts = desk.csv("o/sweep.csv").into_iter().filter(|row| row["metric"] == "debt");
+        debts.map(|row| number(&row, "mean")).collect::<Vec<_>>()
+    };
+    assert_eq!(swept("1,2,3gp"), [1200.0, 1400.0, 1600.0]);
+    assert_eq!(swept("1..3gp:1gp"), [1200.0, 1400.0, 1600.0]);
     for line in [
         "sweep s.yaml --vary rate=0..1gp:50cp",
         "tune s.yaml --vary rate=1..2 --want default.debt>1/3",
@@ -82,8 +79,8 @@ runs: 10"
 }
 
 #[test]
-fn rent_that_outlives_the_party_is_a_warning() {
-    let warns = |rent: &str, until: &str| {
+fn rent_that_outlives_the_party_is_refused() {
+    let refuses = |rent: &str, until: &str| {
         let desk = Desk::with(&format!(
             "rules:
   party: {{ spent: 0 }}
@@ -98,16 +95,19 @@ fn rent_that_outlives_the_party_is_a_warning() {
   compare: {{ cost: spent, effect: days }}
 runs: 10"
         ));
-        desk.ending(0, "run s.yaml --no-charts").err.contains("goes on charging")
+        let ran = desk.run("run s.yaml --no-charts");
+        assert_eq!(ran.status == 2, ran.err.contains("goes on charging"), "{}", ran.err);
+        ran.status == 2
     };
-    assert!(warns("do: spent += 5", "never"));
-    assert!(warns("do: pay(5)", "all(hp == 9)"));
-    assert!(warns("if: day % 7 == 0, do: spent = spent + 5", "all(not out and hp == 9)"));
-    assert!(!warns("do: pay(5)", "all(out or hp == 9)"));
-    assert!(!warns("do: pay(5)", "all(hp < 1)"));
-    assert!(!warns("if: not all(out), do: pay(5)", "never"));
-    assert!(!warns("do: spent += 5 * count(hp > 0)", "never"));
-    assert!(!warns("do: { for: member, do: pay(5) }", "never"));
+    assert!(refuses("do: spent += 5", "never"));
+    assert!(refuses("do: pay(5)", "all(hp == 9)"));
+    assert!(refuses("if: day % 7 == 0, do: spent = spent + 5", "all(not out and hp == 9)"));
+    assert!(!refuses("do: pay(5)", "all(out or hp == 9)"));
+    assert!(!refuses("do: pay(5)", "all(hp < 1)"));
+    assert!(!refuses("even_when_out: true, do: pay(5)", "never"));
+    assert!(!refuses("if: not all(out), do: pay(5)", "never"));
+    assert!(!refuses("do: spent += 5 * count(hp > 0)", "never"));
+    assert!(!refuses("do: { for: member, do: pay(5) }", "never"));
 }
 
 #[test]

@@ -8,6 +8,7 @@
  * @typedef {{ op: 'turn', knob: string, value: string }
  *   | { op: 'set', path: Path, value: unknown }
  *   | { op: 'remove' | 'lower', path: Path }
+ *   | { op: 'rewrite' } & Rewrite
  *   | { op: 'rename', path: Path, name: string }
  *   | { op: 'add', section: string, name: string, like?: string, value?: unknown }} Edit
  *
@@ -31,7 +32,8 @@
  * @typedef {Ask & { project?: Project, saved?: Project, width?: number }} Request
  *
  * @typedef {{ file: string, line: number, from: number, to: number }} Place
- * @typedef {{ is_error: boolean, message: string, notes: string[], place: Place | null }} Problem
+ * @typedef {{ spelling: string, purpose: string, file: string, byte: number }} Rewrite
+ * @typedef {{ is_error: boolean, message: string, notes: string[], place: Place | null, rewrites?: Rewrite[] }} Problem
  *
  * @typedef {object} Knob
  * @property {string} path

@@ -65,10 +65,45 @@ impl Lowering<'_> {
         at: &Origin,
     ) -> Result<Outcome> {
         let first = self.operand(first, is_exact && reaches(rest[0].0, first, true))?;
+        if is_exact
+            && rest.len() > 1
+            && rest.iter().all(|(op, _)| matches!(op, Op::Multiply | Op::Divide))
+        {
+            return self.exact_product(first, rest, at);
+        }
         rest.iter().try_fold(first, |left, (op, right)| {
             let right = self.operand(right, is_exact && reaches(*op, right, false))?;
             self.combine(&left, *op, &right, is_exact, at)
         })
+    }
+
+    /// Takes the constants first, and whole numbers last, so that `debt * rate * 1%` never holds
+    /// the product of the two large ones.
+    fn exact_product(
+        &mut self,
+        first: Outcome,
+        rest: &[(Op, Expr)],
+        at: &Origin,
+    ) -> Result<Outcome> {
+        let mut factors = vec![(Op::Multiply, first)];
+        for (op, factor) in rest {
+            factors.push((*op, self.operand(factor, reaches(*op, factor, false))?));
+        }
+        factors.sort_by_key(|(op, factor)| {
+            match Ratio::of(if factor.check_not_pool(at).is_ok() {
+                factor
+            } else {
+                &Outcome::NOTHING
+            }) {
+                Ratio::Known(_) | Ratio::Listed(..) => 0,
+                Ratio::Mixed(_) if *op == Op::Divide || factor.is_fraction() => 1,
+                Ratio::Mixed(_) => 2,
+            }
+        });
+        let one = Typed::Fraction(Ratio::Known(1.into()), at.clone());
+        factors
+            .iter()
+            .try_fold(one, |product, (op, factor)| self.combine(&product, *op, factor, true, at))
     }
 
     fn ratio(&mut self, expr: &Expr, is_exact: bool) -> Result<Ratio> {

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::amounts::Amounts;
-use super::fractions::{Ratio, reduced};
+use super::fractions::Ratio;
 use super::lowering::{Detail, Lowering};
+use super::mixed::{Mixed, reduced};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::LESS;
 use crate::compile::program::{Happening, Term};
@@ -16,32 +17,40 @@ use crate::model::game::tree::{Row, Table};
 /// What to do for one arm, told whether it is the true one.
 pub type Arms<'f, 'a> = &'f mut dyn FnMut(&mut Lowering<'a>, bool) -> Result<Outcome>;
 
+/// A larger number above the line might overflow as two arms are brought over one.
+const MOST_UNSPLIT: i32 = 1 << 15;
+
 /// Two arms' fractions, over one constant where they can be, since dividing by one is fast.
 struct Joining {
-    /// Above the line, and below it.
-    pairs: [(Term, Term); 2],
+    /// Above the line, below it, and the whole part.
+    pairs: [(Term, Term); 3],
     /// What is above the line must still be multiplied by its arm's.
     scales: [Term; 2],
 }
 
 impl Joining {
     fn of(arms: [&Outcome; 2]) -> Self {
-        let [[a, b], [c, d]] = arms.map(|arm| match arm {
-            Typed::Fraction(Ratio::Terms(terms), _) => *terms,
-            whole => [whole.parts()[0], Term::ONE],
+        let [first, second] = arms.map(|arm| match arm {
+            Typed::Fraction(Ratio::Mixed(terms), _) => *terms,
+            number => match number.parts()[0] {
+                small @ Term::Const(0..=MOST_UNSPLIT) => Mixed::over(small, Term::ONE),
+                whole => Mixed { whole, above: Term::ZERO, below: Term::ONE },
+            },
         });
+        let ([a, b, c, d], wholes) =
+            ([first.above, first.below, second.above, second.below], (first.whole, second.whole));
         let [for_second, for_first] = reduced([b, d]);
         let times = |x: Term, y: Term| {
             Op::Multiply.apply(x.constant()?, y.constant()?).ok().map(Term::Const)
         };
         match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
             (Some(below), Some(above)) => {
-                Joining { pairs: [above, (below, below)], scales: [Term::ONE; 2] }
+                Joining { pairs: [above, (below, below), wholes], scales: [Term::ONE; 2] }
             }
             (Some(below), None) => {
-                Joining { pairs: [(a, c), (below, below)], scales: [for_first, for_second] }
+                Joining { pairs: [(a, c), (below, below), wholes], scales: [for_first, for_second] }
             }
-            (None, _) => Joining { pairs: [(a, c), (b, d)], scales: [Term::ONE; 2] },
+            (None, _) => Joining { pairs: [(a, c), (b, d), wholes], scales: [Term::ONE; 2] },
         }
     }
 }
@@ -65,7 +74,12 @@ impl<'a> Lowering<'a> {
             self.builder.open();
             let outcome = match arms(self, truth)? {
                 Typed::Fraction(ratio, at) => {
-                    Typed::Fraction(Ratio::Terms(self.terms(&ratio, &at)), at)
+                    let terms = self.terms(&ratio, &at);
+                    let is_large = self.largest(terms.above) > MOST_UNSPLIT.into();
+                    Typed::Fraction(
+                        Ratio::Mixed(if is_large { self.proper(terms, &at) } else { terms }),
+                        at,
+                    )
                 }
                 other => other,
             };
@@ -97,7 +111,11 @@ impl<'a> Lowering<'a> {
             return Ok(shape.holding(parts));
         };
         let scale = self.builder.select(when, a, b);
-        Ok(Typed::Fraction(Ratio::Terms([self.product(parts[0], scale, at), parts[1]]), at.clone()))
+        let above = self.checked(Op::Multiply, parts[0], scale, at);
+        Ok(Typed::Fraction(
+            Ratio::Mixed(Mixed { above, below: parts[1], whole: parts[2] }),
+            at.clone(),
+        ))
     }
 
     /// Runs the case that `number` falls in. Each starts at its own number and ends at the next's.

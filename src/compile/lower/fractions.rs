@@ -4,13 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::lowering::Lowering;
+use super::mixed::Mixed;
 use super::typed::{Outcome, Typed};
-use crate::compile::builder::{EQUAL, LESS};
+use crate::compile::builder::EQUAL;
 use crate::compile::key::Key;
 use crate::compile::program::Term;
 use crate::language::arithmetic::{Comparison, Fault, LARGEST, Op};
 use crate::language::diagnostic::Result;
-use crate::language::fraction::{Fraction, common_divisor};
+use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 
@@ -22,8 +23,7 @@ const CHANCE_DICE: u64 = 8;
 #[derive(Clone)]
 pub enum Ratio {
     Known(Fraction),
-    /// Above the line, and below it, which is positive.
-    Terms([Term; 2]),
+    Mixed(Mixed),
     /// The one at a place. Powers outgrow a register long before their products do.
     Listed(Term, Rc<[Fraction]>),
 }
@@ -34,8 +34,16 @@ impl Ratio {
         match outcome {
             Typed::Fraction(ratio, _) => ratio.clone(),
             Typed::Number(Term::Const(whole)) => Ratio::Known((*whole).into()),
-            other => Ratio::Terms([other.parts()[0], Term::ONE]),
+            other => Ratio::whole(other.parts()[0]),
         }
+    }
+
+    fn whole(number: Term) -> Self {
+        Ratio::Mixed(Mixed::over(number, Term::ONE))
+    }
+
+    fn is_whole_in_play(&self) -> bool {
+        matches!(self, Ratio::Mixed(it) if it.as_whole().is_some())
     }
 
     /// None unless it is known, or listed, and `change` works on all of it.
@@ -45,24 +53,12 @@ impl Ratio {
             Ratio::Listed(place, all) => {
                 Some(Ratio::Listed(*place, all.iter().map(change).collect::<Option<_>>()?))
             }
-            Ratio::Terms(_) => None,
+            Ratio::Mixed(_) => None,
         }
     }
 }
 
-/// Two constants without their common factor.
-pub fn reduced([a, b]: [Term; 2]) -> [Term; 2] {
-    let (Term::Const(a), Term::Const(b)) = (a, b) else { return [a, b] };
-    let factor = common_divisor(a.unsigned_abs(), b.unsigned_abs()).max(1) as i32;
-    [a / factor, b / factor].map(Term::Const)
-}
-
 impl Lowering<'_> {
-    pub(super) fn product(&mut self, a: Term, b: Term, at: &Origin) -> Term {
-        let site = self.site(at);
-        self.builder.compute(Op::Multiply, a, b, Some(site))
-    }
-
     /// A whole number for each fraction that it may be. Play fails where there is none.
     fn listed(
         &mut self,
@@ -79,19 +75,27 @@ impl Lowering<'_> {
         self.builder.look_up(place, &wholes.iter().map(|it| it.unwrap_or(1)).collect())
     }
 
-    pub(super) fn terms(&mut self, ratio: &Ratio, at: &Origin) -> [Term; 2] {
+    pub(super) fn terms(&mut self, ratio: &Ratio, at: &Origin) -> Mixed {
         let (place, all) = match ratio {
-            Ratio::Terms(terms) => return *terms,
+            Ratio::Mixed(terms) => return *terms,
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
             Ratio::Listed(place, all) => (*place, &all[..]),
         };
-        [0, 1].map(|side| self.listed(place, all, Fault::Inexact, at, |it| Some(it.parts()?[side])))
+        let split = |it: &Fraction| match it.parts() {
+            Some([above, below]) => Some([0, above, below]),
+            None => {
+                let [above, below] = it.rest().shortened();
+                Some([it.rounded(Op::Divide).ok()?, above, below])
+            }
+        };
+        let [whole, above, below] = [0, 1, 2]
+            .map(|part| self.listed(place, all, Fault::Inexact, at, |it| Some(split(it)?[part])));
+        Mixed { whole, above, below }
     }
 
     pub(super) fn rounded(&mut self, ratio: &Ratio, rounding: Op, at: &Origin) -> Term {
         let (place, all) = match ratio {
-            &Ratio::Terms([above, Term::ONE]) => return above,
-            &Ratio::Terms([above, below]) => return self.builder.safe(rounding, above, below),
+            Ratio::Mixed(number) => return self.mixed_rounded(*number, rounding, at),
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
             Ratio::Listed(place, all) => (*place, &all[..]),
         };
@@ -108,16 +112,16 @@ impl Lowering<'_> {
         let ratio = worked_out.unwrap_or_else(|| match op {
             Op::Power => self.power(left, right, at),
             Op::Compare(how) if let Some(holds) = self.against_whole(left, how, right, at) => {
-                Ratio::Terms([holds, Term::ONE])
+                Ratio::whole(holds)
             }
             Op::Remainder => {
                 let [a, b] = [left, right].map(|it| self.rounded(it, Op::Divide, at));
                 let site = self.site(at);
-                Ratio::Terms([self.builder.compute(op, a, b, Some(site)), Term::ONE])
+                Ratio::whole(self.builder.compute(op, a, b, Some(site)))
             }
             _ => {
                 let [left, right] = [left, right].map(|it| self.terms(it, at));
-                Ratio::Terms(self.on_terms(left, op, right, at))
+                Ratio::Mixed(self.mixed(left, op, right, at))
             }
         });
         match op {
@@ -135,12 +139,10 @@ impl Lowering<'_> {
         at: &Origin,
     ) -> Option<Term> {
         use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        use Ratio::{Known, Listed, Terms};
-        if !matches!(
-            (left, right),
-            (Known(_) | Listed(..), Terms([_, Term::ONE]))
-                | (Terms([_, Term::ONE]), Known(_) | Listed(..))
-        ) {
+        let is_known = |it: &Ratio| !matches!(it, Ratio::Mixed(_));
+        if !(is_known(left) && right.is_whole_in_play()
+            || left.is_whole_in_play() && is_known(right))
+        {
             return None;
         }
         let mut compared = |how| {
@@ -157,37 +159,15 @@ impl Lowering<'_> {
         Some(self.builder.safe(join, parts[0], parts[1]))
     }
 
-    fn on_terms(&mut self, [a, b]: [Term; 2], op: Op, [c, d]: [Term; 2], at: &Origin) -> [Term; 2] {
-        let site = self.site(at);
-        if op.divides() {
-            let (is_zero, is_negative) =
-                (self.builder.not(c), self.builder.safe(LESS, c, Term::ZERO));
-            self.builder.check(is_zero, Fault::DivisionByZero, c, site);
-            let sign = self.builder.select(is_negative, Term::Const(-1), Term::ONE);
-            let [above, below] = [d, c].map(|it| self.builder.safe(Op::Multiply, it, sign));
-            let below = self.builder.safe(Op::Max, below, Term::ONE);
-            return self.on_terms([a, b], Op::Multiply, [above, below], at);
-        } else if op == Op::Multiply {
-            let ([a, d], [c, b]) = (reduced([a, d]), reduced([c, b]));
-            return [self.product(a, c, at), self.product(b, d, at)];
-        }
-        let [for_right, for_left] = if b == d { [Term::ONE; 2] } else { reduced([b, d]) };
-        let (a, c) = (self.product(a, for_left, at), self.product(c, for_right, at));
-        let below =
-            if matches!(op, Op::Compare(_)) { Term::ONE } else { self.product(b, for_left, at) };
-        [self.builder.compute(op, a, c, Some(site)), below]
-    }
-
     fn power(&mut self, base: &Ratio, power: &Ratio, at: &Origin) -> Ratio {
-        let ([above, below], site) = (self.terms(power, at), self.site(at));
-        let part = self.builder.safe(Op::Remainder, above, below);
+        let (power, site) = (self.terms(power, at), self.site(at));
+        let Mixed { whole: power, above: part, .. } = self.proper(power, at);
         self.builder.check(part, Fault::Inexact, Term::ZERO, site);
-        let power = self.rounded(&Ratio::Terms([above, below]), Op::Divide, at);
         let Ratio::Known(base) = base else {
-            return Ratio::Terms(
-                self.terms(base, at)
-                    .map(|it| self.builder.compute(Op::Power, it, power, Some(site))),
-            );
+            let base = self.terms(base, at);
+            let [above, below] =
+                self.improper(base, at).map(|it| self.checked(Op::Power, it, power, at));
+            return Ratio::Mixed(Mixed::over(above, below));
         };
         let powers = 0..=self.builder.range(power).high.clamp(0, MOST_LISTED);
         let all: Rc<[Fraction]> =
@@ -216,11 +196,11 @@ impl Lowering<'_> {
             self.builder.roll(key.with(thrown), Dice::bare(Term::ONE, Term::Const(100)), site);
         let is_under = self.builder.safe(Op::Compare(Comparison::AtMost), face, whole);
         let rest = match &percent {
-            &Ratio::Terms([_, Term::ONE]) => return Ok(is_under),
+            Ratio::Mixed(Mixed { below: Term::ONE, .. }) => return Ok(is_under),
             Ratio::Known(only) if only.whole().is_some() => return Ok(is_under),
             _ if thrown + 1 == CHANCE_DICE => return Ok(is_under),
-            &Ratio::Terms([above, below]) => {
-                Ratio::Terms([self.builder.safe(Op::Remainder, above, below), below])
+            &Ratio::Mixed(Mixed { above, below, .. }) => {
+                Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, above, below), below))
             }
             other => {
                 other.mapped(|it| Some(it.rest())).unwrap_or(Ratio::Known(Fraction::default()))

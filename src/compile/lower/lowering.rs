@@ -218,8 +218,19 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn site(&mut self, at: &Origin) -> SiteId {
-        self.sites.push(Site { at: at.clone(), doing: self.doing, member: self.member });
+        self.sites.push(Site {
+            at: at.clone(),
+            doing: self.doing,
+            member: self.member,
+            is_in_fraction: false,
+        });
         SiteId(self.sites.len() as u32 - 1)
+    }
+
+    pub fn site_in_fraction(&mut self, at: &Origin) -> SiteId {
+        let site = self.site(at);
+        self.sites[site.0 as usize].is_in_fraction = true;
+        site
     }
 
     pub fn note(&mut self, what: Happening, before: Term, after: Term) {

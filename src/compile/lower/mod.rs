@@ -10,6 +10,7 @@ mod expressions;
 mod forks;
 mod fractions;
 mod lowering;
+mod mixed;
 mod picks;
 mod pools;
 mod typed;

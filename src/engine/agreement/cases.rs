@@ -9,6 +9,7 @@ use proptest::test_runner::{RngSeed, TestRunner, contextualize_config};
 use super::generator::Generator;
 use crate::compile::fixtures;
 use crate::model::game::plan::Plan;
+use crate::model::read::document::Dialect;
 
 /// A plan, with the text to show if it is played wrongly.
 pub struct Case {
@@ -49,7 +50,8 @@ pub fn generated(cases: u32, is_small: bool, test: impl Fn(&Case, &mut Counts)) 
     let counts = RefCell::new(Counts::default());
     let outcome = TestRunner::new(config).run(&any::<u64>(), |seed| {
         let text = Generator::scenario(seed, is_small);
-        let plans = fixtures::plans(&text);
+        // What is generated is meant to the letter, so it is read as an old record would be.
+        let plans = fixtures::plans_in(Dialect::Stored, &text);
         let plan = plans.unwrap_or_else(|error| panic!("{error:?}\nin\n{text}")).remove(0);
         counts.borrow_mut().add("cases", 1_usize);
         test(&Case { text, plan, seed }, &mut counts.borrow_mut());

@@ -251,7 +251,7 @@ fn every_way_of_dividing_by_a_value_is_exact_up_to_the_ends_of_16_bits() {
     a: if(d9 == 1, 32767, d32767) * (2 * d2 - 3)
     b: if(d2 == 1, d9, d32767) * (2 * d2 - 3)
   rules: {}
-  metrics: { down: a / b, up: ceil(a / b), nearest: round(a / b), rest: a % b }",
+  metrics: { down: floor(a / b), up: ceil(a / b), nearest: round(a / b), rest: a % b }",
     );
 }
 

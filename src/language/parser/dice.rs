@@ -5,6 +5,8 @@ use crate::language::arithmetic::Comparison;
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::money::Currency;
+use crate::language::origin::Origin;
+use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Dice, Explode, Faces, Form, Reading, Syntax};
 use crate::language::text::is_name_char;
 
@@ -19,17 +21,19 @@ impl Parser<'_> {
         let min = if min.is_none() { self.numbered("min")? } else { min };
         let explode = if min.is_none() && max.is_none() { self.explode()? } else { None };
         let reading = self.reading()?;
-        let plain = match (&count.form, &sides.form, faces) {
-            (&Form::Number(count), &Form::Number(sides), Faces::Numbered) => Some((count, sides)),
-            _ => None,
-        };
-        let plain = plain.filter(|_| self.cursor.position == after_size.position);
+        let top = if let Form::Number(sides) = sides.form { Some(faces.show(sides)) } else { None };
         let dice = Dice { count, sides, faces, reroll, min, max, explode, reading };
         let dice = self.finish(start, Form::Dice(Box::new(dice)));
         let priced = self.in_coins(start, dice);
         let explodes_late = self.cursor.peek() == Some('!') && self.cursor.ahead(1) != Some('=');
-        if explodes_late || self.cursor.peek().is_some_and(is_name_char) {
-            return Err(self.bare_reroll(start, plain).unwrap_or_else(|| self.unknown_suffix()));
+        // `x6` could also mean exploding on a 6, but not where the die has no such face.
+        let multiplies = self
+            .tight_factor()
+            .zip(top)
+            .is_some_and(|((factor, is_money), top)| is_money || factor > i128::from(top));
+        if explodes_late || self.cursor.peek().is_some_and(is_name_char) && !multiplies {
+            let reroll = self.bare_reroll(start, after_size.position);
+            return Err(reroll.unwrap_or_else(|| self.unknown_suffix()));
         }
         Ok(priced)
     }
@@ -149,8 +153,8 @@ impl Parser<'_> {
         Parser::new(&self.cursor.since(start), &Currency::default()).whole().map(Some)
     }
 
-    /// `r1` or `rr<3`. `plain` is the count and size of the dice before it, if it is their first suffix.
-    fn bare_reroll(&self, start: usize, plain: Option<(i32, i32)>) -> Option<Error> {
+    /// `r1` or `rr<3`. The dice's size ends at `after_size`.
+    fn bare_reroll(&self, start: usize, after_size: usize) -> Option<Error> {
         let mut end = self.cursor;
         if !["r", "rr"].contains(&end.take_while(char::is_alphabetic).to_lowercase().as_str()) {
             return None;
@@ -159,31 +163,31 @@ impl Parser<'_> {
             end.eat("=");
             Comparison::Equal
         });
-        let number: i32 = end.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(1);
-        let dice = self.cursor.since(start);
-        let (once, lowest) = match test {
-            Comparison::Equal => (number.to_string(), (number == 1).then_some(1)),
-            Comparison::AtMost => (format!("<={number}"), Some(number)),
-            Comparison::Less => (format!("<={}", number - 1), Some(number - 1)),
-            _ => (format!("{}{number}", test.sign()), None),
+        let face: i32 = end.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(1);
+        let before = self.cursor.since(start);
+        let (dice, earlier) = before.text().split_at(after_size - start);
+        let later = end.take_while(|c| c.is_ascii_alphanumeric() || "!<>=".contains(c));
+        let (whole, suffixes) = (end.since(start), format!("{earlier}{later}"));
+        let once = |test: &str, face: i32, purpose: String| {
+            Rewrite::new(&whole, format!("{dice}ro{test}{face}{suffixes}"), purpose)
         };
-        let mut advice = format!("`{}ro{once}` rerolls once", dice.text());
-        if let Some(((count, sides), lowest)) =
-            plain.zip(lowest).filter(|&((_, sides), lowest)| (1..sides).contains(&lowest))
-        {
-            let dice = if count == 1 { String::new() } else { count.to_string() };
-            let raised = i64::from(count) * i64::from(lowest);
-            advice +=
-                &format!("; to reroll for ever, write `{dice}d{} + {raised}`", sides - lowest);
-        }
-        if test == Comparison::Less {
-            advice += &format!(
-                "; where `<{number}` takes in {number} itself, write `{}ro<={number}`",
-                dice.text()
-            );
+        let (sign, face, lowest) = match test {
+            Comparison::Equal => ("", face, (face == 1).then_some(1)),
+            Comparison::AtMost => ("<=", face, Some(face)),
+            Comparison::Less => ("<=", face - 1, Some(face - 1)),
+            Comparison::Greater => (">=", face.saturating_add(1), None),
+            test => (test.sign(), face, None),
+        };
+        let mut rewrites = vec![once(sign, face, "to reroll once".into())];
+        let for_ever =
+            lowest.and_then(|lowest| without_faces(&format!("{dice}{suffixes}"), lowest));
+        rewrites.extend(for_ever.map(|sum| Rewrite::of_sum(&whole, &sum, "to reroll for ever")));
+        if let Comparison::Less | Comparison::Greater = test {
+            let edge = if test == Comparison::Less { face + 1 } else { face - 1 };
+            rewrites.push(once(sign, edge, format!("to reroll a {edge} too")));
         }
         let message = "a bare `r` is not accepted, because dice tools disagree on what it means";
-        Some(self.cursor.token().error(message).help(advice))
+        Some(self.cursor.token().error(message).offer(rewrites))
     }
 
     fn unknown_suffix(&self) -> Error {
@@ -193,4 +197,20 @@ impl Parser<'_> {
              and one of `kh`, `kl`, `dh`, `dl` and `cs>=5`",
         )
     }
+}
+
+/// The same roll with dice that never show `lowest` or less: `2d6` without its 1s is `2d5 + 2`.
+fn without_faces(roll: &str, lowest: i32) -> Option<String> {
+    let text = Origin::loose("", roll);
+    let Form::Dice(dice) = super::expression(&text, &Currency::default()).ok()?.form else {
+        return None;
+    };
+    let plain =
+        dice.try_map(|it| if let Form::Number(n) = it.form { Ok(n) } else { Err(()) }).ok()?;
+    let only_keeps = Dice { reading: None, ..plain.clone() }.is_bare()
+        && !matches!(plain.reading, Some((Reading::Count(_), _)));
+    let (before, after) = text.around(&dice.sides.at);
+    let raised = plain.kept().len() as i64 * i64::from(lowest);
+    (only_keeps && (1..plain.sides).contains(&lowest))
+        .then(|| format!("{before}{}{after} + {raised}", plain.sides - lowest))
 }

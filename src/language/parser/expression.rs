@@ -6,6 +6,7 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::money::{Currency, at_thousands, is_coin_char, starts_die};
 use crate::language::origin::Origin;
+use crate::language::period::is_period;
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::is_name_char;
 
@@ -142,7 +143,8 @@ impl<'a> Parser<'a> {
     pub fn option_of(&mut self, choice: &Word) -> Option<Syntax> {
         let mut trial = self.cursor;
         trial.skip_lines();
-        let option = trial.word().filter(|option| self.vocabulary.has_option(choice, option))?;
+        let is_option = |option: &Word| self.vocabulary.has_option(choice, option);
+        let option = trial.quoted().or_else(|| trial.word().filter(is_option))?;
         self.cursor = trial;
         self.skip();
         Some(Syntax { at: option.at.clone(), form: Form::Name(option) })
@@ -180,7 +182,23 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_sign(&mut self, sign: &str) -> bool {
-        self.cursor.eat(sign) || sign == "*" && self.eat_times()
+        self.cursor.eat(sign) || sign == "*" && self.eat_times() || sign == "/" && self.eat_per()
+    }
+
+    /// The `per` of `4 sp per day`.
+    fn eat_per(&mut self) -> bool {
+        let mut trial = self.cursor;
+        if !trial.eat_word("per") {
+            return false;
+        }
+        let after = trial;
+        trial.skip_spaces();
+        let found =
+            trial.word().is_some_and(|it| is_period(&it.folded) && !self.vocabulary.declares(&it));
+        if found {
+            self.cursor = after;
+        }
+        found
     }
 
     /// The `x` of `2d6 x 10`. In `2 x - 1` it is more likely a name.
@@ -282,10 +300,19 @@ impl<'a> Parser<'a> {
             return self.dice(start, count);
         }
         let priced = self.in_coins(start, count);
-        if self.cursor.peek().is_some_and(is_coin_char) {
+        if self.cursor.peek().is_some_and(is_coin_char) && self.tight_factor().is_none() {
             return Err(self.vocabulary.currency().unknown_coin(&self.cursor));
         }
         Ok(priced)
+    }
+
+    /// The number after an `x` that touches it, as in `2d6x100`, and whether a coin follows.
+    pub fn tight_factor(&self) -> Option<(i128, bool)> {
+        let mut trial = self.cursor;
+        (trial.eat("x") && trial.peek()?.is_ascii_digit()).then_some(())?;
+        let amount = self.vocabulary.currency().amount(&mut trial, true).ok()??;
+        let is_last = !trial.peek().is_some_and(is_name_char);
+        Some((amount.whole().filter(|_| is_last)?, amount.is_money))
     }
 
     /// `2d6 gp`: so many of a coin.

@@ -5,12 +5,12 @@ pub struct Foreign {
     pub fault: &'static str,
     /// Each pattern with its rewrite.
     pub forms: &'static [(&'static str, &'static str)],
-    /// Follows the rewrite, where there is a second reading.
-    pub otherwise: &'static str,
+    /// Where there are two readings: what the first is for, the second, and what that is for.
+    pub otherwise: Option<[&'static str; 3]>,
 }
 
 const fn kind(fault: &'static str, forms: &'static [(&'static str, &'static str)]) -> Foreign {
-    Foreign { fault, forms, otherwise: "" }
+    Foreign { fault, forms, otherwise: None }
 }
 
 /// Where two rewrites would do, the earlier is offered.
@@ -32,10 +32,10 @@ pub const FOREIGN: &[Foreign] = &[
     Foreign {
         fault: "an `x` with no spaces could multiply or explode",
         forms: &[("Dx_N", "$1 * $2")],
-        otherwise: ", or `$1x=$2` to explode on $2",
+        otherwise: Some(["to multiply", "$1x=$2", "to explode on $2"]),
     },
     kind("times is `*`, or `x` with a space on each side", &[
-        ("Dx_(", "$1 * ("), ("NxD", "$1 * $2"), ("NxN", "$1 * $2"), ("Nx ", "$1 * "), ("MxN", "$1 * $2"),
+        ("Dx_(", "$1 * ("), ("NxD", "$1 x $2"), ("Nx ", "$1 x "),
     ]),
     kind("advantage is two dice, keeping one", &[
         ("Od20_adv", "2d20kh"), ("Od20_advantage", "2d20kh"), ("Od20a", "2d20kh"),
@@ -49,7 +49,7 @@ pub const FOREIGN: &[Foreign] = &[
     Foreign {
         fault: "a bare `d` does not say which dice to drop",
         forms: &[("DdN", "$1dl$2")],
-        otherwise: " to drop the lowest, or `($1)d$2` to roll that many dice",
+        otherwise: Some(["to drop the lowest", "($1)d$2", "to roll that many dice"]),
     },
     kind("dice are kept with `kh` or `kl`, and dropped with `dh` or `dl`", &[
         ("Dk", "$1kh"), ("DbN", "$1kh$2"), ("DwN", "$1kl$2"), ("DhO", "$1kh$2"), ("DlO", "$1kl$2"),
@@ -84,7 +84,7 @@ pub const FOREIGN: &[Foreign] = &[
     Foreign {
         fault: "a single `=` sets a value",
         forms: &[("D_=_N", "$1 == $2")],
-        otherwise: " to compare the sum, or `$1cs=$2` to count the dice that match",
+        otherwise: Some(["to compare the sum", "$1cs=$2", "to count the dice that match"]),
     },
     kind("this is not a comparison", &[
         ("=>", ">="), ("=<", "<="), ("<>", "!="), ("===", "=="), ("vs dc_N", ">= $1"), ("vs. dc_N", ">= $1"),
@@ -94,19 +94,19 @@ pub const FOREIGN: &[Foreign] = &[
     kind("a power is written with `pow`", &[("D_^_N", "pow($1, $2)"), ("N_^_N", "pow($1, $2)"), ("N_**_N", "pow($1, $2)")]),
     Foreign {
         fault: "a number before a bracket could be an average or a multiplier",
-        forms: &[("N_(DE)", "$2$3")],
-        otherwise: ", or `$1 * ($2$3)` to multiply",
+        forms: &[("N_(DE)", "($2$3)")],
+        otherwise: Some(["for the roll", "$1 * ($2$3)", "to multiply"]),
     },
     Foreign {
         fault: "a number before a bracket could be an average or a multiplier",
         forms: &[("N_(D)", "$2")],
-        otherwise: ", or `$1 * $2` to multiply",
+        otherwise: Some(["for the roll", "$1 * $2", "to multiply"]),
     },
     kind("the parts of a price have only spaces between them", &[
         ("M._M.", "$1 $2"), ("M_,_M", "$1 $2"), ("M, and M", "$1 $2"), ("M_&_M", "$1 $2"), ("M._M", "$1 $2"), ("M.", "$1"),
     ]),
     kind("thousands are marked with a comma", &[
-        ("N T", "$1,$2"), ("N'T", "$1,$2"), ("N’T", "$1,$2"), ("N.T.T", "$1,$2,$3"), ("Nk", "$1,000"),
+        ("N T", "$1,$2"), ("N'T", "$1,$2"), ("N’T", "$1,$2"), ("N.T.T", "$1,$2,$3"), ("Nk", "$1_000"),
     ]),
     kind("decimals are marked with a point", &[("N,M", "$1.$2")]),
     kind("a fraction is written as a decimal or a percentage", &[

@@ -4,8 +4,8 @@ mod dice;
 mod expression;
 mod foreign;
 mod pattern;
-mod rewrite;
 mod statement;
+mod translate;
 
 use super::diagnostic::Result;
 use super::money::Currency;
@@ -14,8 +14,8 @@ use super::syntax::{Form, Syntax};
 use expression::Parser;
 
 pub use expression::{KEYWORDS, QUOTE_ADVICE, Vocabulary};
-pub use rewrite::{Grammar, with_rewrite};
 pub use statement::statements;
+pub use translate::{Grammar, with_rewrite};
 
 pub fn expression(text: &Origin, vocabulary: &dyn Vocabulary) -> Result<Syntax> {
     Parser::new(text, vocabulary).whole()

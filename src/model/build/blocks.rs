@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::expressions::{Scope, check_count};
+use super::idioms;
 use super::names::{Meaning, check_name};
 use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
 use crate::language::limits;
@@ -165,7 +166,7 @@ impl Scope<'_> {
     fn statements(&mut self, text: &Origin) -> Result<Block> {
         let hinted =
             |error, scope: &Self| parser::with_rewrite(error, text, Grammar::Statements, scope);
-        let statements = parser::statements(text, self).map_err(|error| hinted(error, self))?;
+        let statements = idioms::statements(self, text).map_err(|error| hinted(error, self))?;
         map_all(&statements, |statement| {
             self.statement(statement).map_err(|error| hinted(error, self))
         })
@@ -262,10 +263,10 @@ impl Scope<'_> {
 fn check_keys(node: &Node, is_rule: bool) -> Result<()> {
     let mut known = keys::names(keys::BLOCK);
     if is_rule {
-        known.extend(keys::names(keys::PLACING));
+        known.extend(keys::names(keys::RULE));
     }
     node.only_keys("a block", &known)?;
-    let needs = [("else", "if"), ("while", "repeat"), ("roll", "table")];
+    let needs = [("else", "if"), ("while", "repeat"), ("roll", "table"), ("column", "table")];
     for (key, needed) in needs {
         if let Some((word, _)) = node.entry(key).filter(|_| node.get(needed).is_none()) {
             let error = word.at.error(format!("`{key}` needs `{needed}` beside it"));

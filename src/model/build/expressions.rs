@@ -1,9 +1,12 @@
 //! Looks up the names in an expression.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::functions::FUNCTIONS;
+use super::idioms;
 use super::names::{Meaning, Names, check_name};
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
@@ -16,17 +19,22 @@ use crate::language::text::{closest, hint};
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId, ShownId, Slot, SymbolId};
 use crate::model::game::tree::Course;
 use crate::model::game::tree::{Expr, Kind, Place};
-use crate::model::merge::draft::{Layer, key};
+use crate::model::merge::draft::{Layer, key, option_place};
+use crate::model::read::files::is_table;
 use crate::model::read::node::Node;
-use crate::model::read::tables::as_name;
 
-const BUILT_IN_NAMES: [&str; 6] = ["day", "horizon", "members", "index", "true", "false"];
+/// Those that a slip may be meant for.
+const BUILT_IN_NAMES: [&str; 4] = ["day", "horizon", "members", "index"];
 
 /// The names in sight in one definition, and the rolls and calls counted in it so far.
 pub struct Scope<'a> {
     pub names: &'a Names,
     pub layer: Layer,
     pub locals: IndexMap<String, Word>,
+    /// How many of the locals are arguments.
+    pub arguments: usize,
+    /// False in a rule that runs only once, or once a cycle.
+    pub is_daily: bool,
     places: FxHashMap<Box<str>, u32>,
 }
 
@@ -48,7 +56,8 @@ impl Vocabulary for Scope<'_> {
 
 impl<'a> Scope<'a> {
     pub fn new(names: &'a Names, layer: Layer) -> Self {
-        Scope { names, layer, locals: IndexMap::new(), places: FxHashMap::default() }
+        let (locals, places) = Default::default();
+        Scope { names, layer, locals, arguments: 0, is_daily: true, places }
     }
 
     pub fn add_local(&mut self, name: &Word) -> Result<Slot> {
@@ -85,11 +94,15 @@ impl<'a> Scope<'a> {
 
     pub fn option(&self, choice: ChoiceId, name: &Word) -> Result<OptionId> {
         let choice = &self.names.choices[choice.0];
-        // A plan may spell an option as its spreadsheet does, with spaces.
-        self.among(&choice.options, &as_name(&name.at), || {
-            format!("an option of `{}`", choice.name.text())
-        })
-        .map(OptionId)
+        option_place(&choice.options, |option| option, name, self.layer).map(OptionId).ok_or_else(
+            || {
+                let message =
+                    format!("`{}` is not an option of `{}`", name.written(), choice.name.text());
+                name.at
+                    .error(message)
+                    .help(hint(name.written(), choice.options.values().map(Word::written)))
+            },
+        )
     }
 
     pub(super) fn among(
@@ -134,7 +147,12 @@ impl<'a> Scope<'a> {
         {
             format!("did you mean `{near}`?")
         } else {
-            "declare it under `params`, `party` or `member`, or with `let`".to_owned()
+            let is_a_cell = is_table(Path::new(name.at.source().name.split('#').next().unwrap_or_default()));
+            match is_a_cell {
+                true => "a rule reads this cell, so it needs a number, dice or a price; put any note in brackets after that",
+                false => "declare it under `params`, `party` or `member`, or with `let`",
+            }
+            .to_owned()
         })
     }
 
@@ -143,7 +161,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn expr_of(&mut self, text: &Origin) -> Result<Expr> {
-        let expr = parser::expression(text, self).and_then(|syntax| self.expr(&syntax));
+        let expr = idioms::expression(self, text).and_then(|syntax| self.expr(&syntax));
         expr.map_err(|error| parser::with_rewrite(error, text, Grammar::Expression, self))
     }
 
@@ -203,7 +221,7 @@ impl<'a> Scope<'a> {
             (None, "index") => Kind::Index,
             (None, "out") if self.names.has_out => Kind::Out,
             (None, "yes" | "on") => Kind::Number(1),
-            (None, "no" | "off") => Kind::Number(0),
+            (None, "no" | "off" | "free" | "none" | "nothing") => Kind::Number(0),
             (None, _) => return Err(self.unknown(name)),
         })
     }
@@ -211,8 +229,11 @@ impl<'a> Scope<'a> {
     fn field(&mut self, owner: &Syntax, name: &Word) -> Result<Kind> {
         if let Some(choice) = self.choice_named_by(owner) {
             let names = &self.names.choices[choice.0];
-            let field = self.among(&names.fields, name, || {
-                format!("a field of any option of `{}`", names.name.text())
+            let field = names.fields.get_index_of(&key(name, self.layer)).ok_or_else(|| {
+                let (written, choice) = (name.written(), names.name.text());
+                let known = names.fields.values().chain(&names.text_columns).map(Word::written);
+                let message = format!("`{written}` is not a field of any option of `{choice}`");
+                name.at.error(message).help(hint(written, known))
             })?;
             let place = self.place(&format!("{}.{}", names.name.key, name.folded));
             return Ok(Kind::Field { choice, field: FieldId(field), place });

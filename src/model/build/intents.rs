@@ -1,19 +1,27 @@
 //! Reads the text of an intent.
 
+use std::cell::Cell;
+
+use super::expressions::Scope;
+use super::idioms::{self, Idiom};
+use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity, next_quantity};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
+use crate::language::parser;
 use crate::language::syntax::Word;
+use crate::language::syntax::{Form, Syntax};
 use crate::language::text::is_name_char;
-use crate::model::game::Game;
 use crate::model::game::ids::{ColumnId, Offer, PlanId};
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+use crate::model::game::{Game, Unit};
 
 /// What an intent may speak of.
 pub trait Subjects {
     fn game(&self) -> &Game;
+    fn scope(&self) -> Scope<'_>;
     fn plan(&self, name: &Word) -> Result<PlanId>;
     fn offer(&self, path: &Word) -> Result<Offer>;
     fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId>;
@@ -29,12 +37,51 @@ pub fn want(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
 }
 
 fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<Claim> {
+    let text = &with_amounts_as_meant(text, &subjects.scope())?;
     let mut parser = Parser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
     let whole = parser.either()?;
     match parser.cursor.peek() {
         None => parser.as_claim(whole),
         Some(_) => Err(parser.cursor.expected("an operator or the end").help(parser.forms())),
     }
+}
+
+/// Reads the prices in an intent as those in a rule are read.
+fn with_amounts_as_meant(intent: &Origin, scope: &Scope) -> Result<Origin> {
+    const LONGEST: usize = 60;
+    let (text, mut found, mut done) = (intent.text(), Vec::new(), 0);
+    for (start, first) in text.char_indices() {
+        let in_a_word = text[..start].ends_with(|c| is_name_char(c) || ['.', '@'].contains(&c));
+        let is_no_start =
+            first.is_alphabetic() || first.is_whitespace() || "<=>%)+-".contains(first);
+        if start < done || in_a_word || is_no_start {
+            continue;
+        }
+        // The longest stretch from here that is arithmetic on numbers alone.
+        let ahead = text[start..].char_indices().take(LONGEST).filter(|(_, c)| !c.is_whitespace());
+        let ends = ahead.map(|(at, c)| start + at + c.len_utf8());
+        let ends: Vec<usize> = ends.filter(|&end| !text[end..].starts_with(is_name_char)).collect();
+        let is_other = |part: &Syntax| match &part.form {
+            Form::Chain(_, rest) => matches!(rest[0].0, Op::Compare(_)),
+            form => !matches!(form, Form::Number(_) | Form::Fraction(_)),
+        };
+        let amount = ends.iter().rev().find_map(|&end| {
+            let amount = parser::expression(&intent.slice(start..end), &scope.names.currency);
+            Some((end, amount.ok().filter(|it| !it.holds(&is_other))?))
+        });
+        if let Some((end, amount)) = amount {
+            idioms::in_amount(scope, &amount, &mut found)?;
+            done = end;
+        }
+    }
+    // An intent has no brackets before a coin.
+    for idiom in &mut found {
+        if let Some((sum, coin)) = idiom.meant.rsplit_once(") ").filter(|(_, it)| !it.contains(' '))
+        {
+            idiom.meant = format!("{sum}) * 1 {coin}");
+        }
+    }
+    idioms::respelt(scope, intent, found)
 }
 
 const FORMS: &str = "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `frontier(inn)` or \
@@ -127,14 +174,49 @@ impl Parser<'_> {
     ) -> Result<Part> {
         let mut left = part(self)?;
         while let Some((_, op)) = signs.into_iter().find(|(sign, _)| self.cursor.eat(sign)) {
+            let start = self.cursor.position;
             let right = part(self)?;
-            left = Part::Figure(Figure::Combine(
-                self.as_figure(left)?.into(),
-                op,
-                self.as_figure(right)?.into(),
-            ));
+            let (first, second) = (self.as_figure(left)?, self.as_figure(right)?);
+            left = Part::Figure(self.combined(first, op, second, self.cursor.since(start))?);
         }
         Ok(left)
+    }
+
+    /// In `inn.spent - 10%` the percentage is a share of the figure, unless that is itself a share.
+    fn combined(
+        &self,
+        left: Figure,
+        op: Arithmetic,
+        right: Figure,
+        written: Origin,
+    ) -> Result<Figure> {
+        let combine = |a: Figure, op, b: Figure| Figure::Combine(a.into(), op, b.into());
+        let is_added = matches!(op, Arithmetic::Add | Arithmetic::Subtract);
+        match right {
+            Figure::Number(share)
+                if is_added && written.text().ends_with('%') && self.is_amount(&left) =>
+            {
+                let meant = written.text().to_owned();
+                let idiom = Idiom { at: written.clone(), meant, kept: Some(share.to_string()) };
+                idioms::respelt(&self.subjects.scope(), &written, vec![idiom])?;
+                Ok(combine(left, Arithmetic::Multiply, combine(Figure::Number(1.0), op, right)))
+            }
+            _ => Ok(combine(left, op, right)),
+        }
+    }
+
+    fn is_amount(&self, figure: &Figure) -> bool {
+        match figure {
+            Figure::Measure(measure) => {
+                let metric = self.subjects.game().metric_of(measure.column);
+                metric.unit != Unit::Chance && (metric.per.is_none() || metric.unit == Unit::Money)
+            }
+            Figure::Combine(above, Arithmetic::Divide, below) => {
+                self.is_amount(above) && !self.is_amount(below)
+            }
+            Figure::Combine(a, _, b) => self.is_amount(a) || self.is_amount(b),
+            _ => false,
+        }
     }
 
     fn count_part(&mut self) -> Result<()> {
@@ -193,7 +275,7 @@ impl Parser<'_> {
             return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
         }
         if ["needed", "dominant"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
-            let offer = self.subjects.offer(&self.name(|c| c != ')')?)?;
+            let offer = self.subjects.offer(&self.path()?)?;
             let claim = if name.folded == "needed" { Claim::Needed } else { Claim::Dominant };
             return self.require(")").map(|()| Part::Claim(claim(offer)));
         }
@@ -260,24 +342,25 @@ impl Parser<'_> {
         count::cycles(&self.cursor.since(start))
     }
 
-    fn name(&mut self, belongs: fn(char) -> bool) -> Result<Word> {
+    fn name(&mut self, belongs: impl Fn(char) -> bool) -> Result<Word> {
         self.cursor.skip_lines();
-        let quotes = [("\"", '"'), ("'", '\''), ("“", '”'), ("‘", '’')];
-        let closing = quotes
-            .into_iter()
-            .find(|(opening, _)| self.cursor.eat(opening))
-            .map(|(_, closing)| closing);
         let start = self.cursor.position;
-        if self
-            .cursor
-            .take_while(|c| closing.map_or_else(|| belongs(c), |closing| c != closing))
-            .is_empty()
-        {
-            return Err(self.cursor.expected("a name or a number").help(self.forms()));
+        match self.cursor.quoted() {
+            Some(name) => Ok(name),
+            None if self.cursor.take_while(belongs).is_empty() => {
+                Err(self.cursor.expected("a name or a number").help(self.forms()))
+            }
+            None => Ok(Word::new(self.cursor.since(start))),
         }
-        let name = Word::new(self.cursor.since(start));
-        closing.map_or(Ok(()), |closing| self.require(&closing.to_string()))?;
-        Ok(name)
+    }
+
+    /// `choice.option`, where the option's printed name may hold brackets.
+    fn path(&mut self) -> Result<Word> {
+        let depth = Cell::new(0);
+        self.name(|c| {
+            depth.set(depth.get() + i32::from(c == '(') - i32::from(c == ')'));
+            depth.get() >= 0
+        })
     }
 
     fn statistic(&mut self) -> Result<Statistic> {

@@ -6,6 +6,7 @@ use crate::language::arithmetic::Op;
 use crate::language::count::{Quantity, quantity};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
+use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::text::hint;
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
@@ -148,6 +149,7 @@ fn declared(
     };
     let per =
         node.given("per").map(|per| Scope::new(names, part.layer).expr_in(per)).transpose()?;
+    check_not_a_quotient(game, node, &value)?;
     let mut reads_member = [false; 2];
     for (reads, expr) in reads_member.iter_mut().zip([&value].into_iter().chain(&per)) {
         *reads = checker.without_dice(expr, "a metric")?.needs_member.is_some();
@@ -163,6 +165,36 @@ fn declared(
         reads_member,
         doc: node.doc()?,
     })
+}
+
+/// `spent / healed`.
+fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> {
+    let Kind::Chain(first, rest) = &value.kind else { return Ok(()) };
+    let [(Op::Divide, divisor)] = &rest[..] else { return Ok(()) };
+    let varies = matches!(divisor.kind, Kind::Day | Kind::Course(_))
+        || !game.values_read([divisor]).is_empty();
+    if !varies {
+        return Ok(());
+    }
+    let (above, below) = (first.at.text(), divisor.at.text());
+    let keys = vec![("value", above.to_owned()), ("per", below.to_owned())];
+    let keys = if metric.is_map() { Replacement::Beside(keys) } else { Replacement::Mapping(keys) };
+    let spelling = format!("{{ value: {above}, per: {below} }}");
+    let ratio = Rewrite {
+        edits: vec![(value.at.clone(), keys)],
+        ..Rewrite::new(&value.at, spelling, "for the ratio of the two means")
+    };
+    let floored =
+        Rewrite::new(&value.at, format!("floor({})", value.at.text()), "to round it in each run");
+    let error = value
+        .at
+        .error("this quotient would be rounded down in each run, and fail where it divides by 0");
+    Err(error.offer(
+        Some(ratio)
+            .filter(|_| metric.get("per").is_none())
+            .into_iter()
+            .chain([floored.keeping_figures()]),
+    ))
 }
 
 fn gathering(metric: &Node, unit: &Unit) -> Result<Gathering> {

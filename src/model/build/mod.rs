@@ -4,6 +4,7 @@ mod blocks;
 pub mod expressions;
 mod faces;
 mod functions;
+pub mod idioms;
 pub mod intents;
 mod metrics;
 pub mod names;
@@ -17,8 +18,8 @@ use crate::language::fraction::Fraction;
 use crate::language::money::{Coin, Currency, is_coin_char};
 use crate::language::origin::Origin;
 use crate::language::{count, limits};
-use crate::model::check::constants;
 use crate::model::check::structure::Checker;
+use crate::model::check::{constants, slips, upkeep};
 use crate::model::game::fractions::Fractions;
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId};
 use crate::model::game::tree::{Block, Expr};
@@ -65,6 +66,9 @@ pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
             game.params[index].range = mistakes.attempt(|| param_range(&game, names, range, index));
         }
     }
+    slips::check_game(&game, &mut mistakes);
+    mistakes.finish()?;
+    upkeep::check(&game, draft.rules.values().map(|rule| &rule.body.node), &mut mistakes);
     constants::check_tables(&game, &mut mistakes);
     constants::check_starts(&game, &mut mistakes);
     mistakes.finish().map(|()| game)
@@ -125,9 +129,9 @@ impl Builder<'_> {
             procedures: each(&draft.procedures, mistakes, |name, item| {
                 self.routine(name, &item.body, Scope::block)
             }),
-            setup: each(&draft.setup, mistakes, |name, item| self.rule(name, item)),
-            adventure: each(&draft.adventure, mistakes, |name, item| self.rule(name, item)),
-            rules: each(&draft.rules, mistakes, |name, item| self.rule(name, item)),
+            setup: each(&draft.setup, mistakes, |name, item| self.rule(name, item, false)),
+            adventure: each(&draft.adventure, mistakes, |name, item| self.rule(name, item, false)),
+            rules: each(&draft.rules, mistakes, |name, item| self.rule(name, item, true)),
             out: mistakes.attempt(|| self.condition("out")).flatten(),
             until: mistakes.attempt(|| self.condition("until")).flatten(),
             lost: mistakes.attempt(|| self.condition("lost")).flatten(),
@@ -230,6 +234,7 @@ impl Builder<'_> {
     ) -> Result<Routine<T>> {
         let mut scope = Scope::new(self.names, routine.part.layer);
         map_all(&routine.arguments, |argument| scope.add_local(argument))?;
+        scope.arguments = routine.arguments.len();
         Ok(Routine {
             name,
             doc: routine.part.node.doc()?,
@@ -237,8 +242,10 @@ impl Builder<'_> {
         })
     }
 
-    fn rule(&self, name: Name, rule: &Named<Part>) -> Result<Routine<Block>> {
-        let body = Scope::new(self.names, rule.body.layer).rule(&rule.name, &rule.body.node)?;
+    fn rule(&self, name: Name, rule: &Named<Part>, is_daily: bool) -> Result<Routine<Block>> {
+        let mut scope = Scope::new(self.names, rule.body.layer);
+        scope.is_daily = is_daily;
+        let body = scope.rule(&rule.name, &rule.body.node)?;
         Ok(Routine { name, doc: rule.body.node.doc()?, body })
     }
 }
@@ -312,11 +319,13 @@ fn param_range(
             .help("write it as `low..high`, such as `0..25`")
     })?;
     let mut budget = limits::NODES / 100;
-    let mut end = |text: Origin| -> Result<(String, Fraction)> {
-        let expr = Scope::new(names, range.layer).expr_of(&text)?;
+    let mut end = |text: &Origin| -> Result<(String, Fraction)> {
+        let expr = Scope::new(names, range.layer).expr_of(text)?;
         Ok((text.text().to_owned(), constants::constant(game, &expr, params, &mut budget)?))
     };
-    let ends = [end(low)?, end(high)?];
+    let scope = Scope::new(names, range.layer);
+    let texts = idioms::with_one_unit(&scope, &[low, high], 2, &|ends| ends.join(".."))?;
+    let ends = [end(&texts[0])?, end(&texts[1])?];
     if ends[0].1 > ends[1].1 {
         return Err(range
             .node

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::idioms::sorts::Definitions;
 use crate::language::diagnostic::{Mistakes, Result};
 use crate::language::money::Currency;
 use crate::language::parser::{KEYWORDS, QUOTE_ADVICE, reads_as_dice};
@@ -12,6 +13,7 @@ use crate::model::game::Name;
 use crate::model::game::ids::{ChoiceId, FormulaId, ParamId, ProcedureId, ValueId};
 use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, key};
 use crate::model::read::keys;
+use crate::model::read::tables::day_name;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
@@ -40,6 +42,8 @@ pub struct ChoiceNames {
     pub kind: ChoiceKind,
     pub options: IndexMap<String, Word>,
     pub fields: IndexMap<String, Word>,
+    /// The columns of its table that nothing reads, for hints.
+    pub text_columns: Vec<Word>,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +57,11 @@ pub struct Names {
     pub shown: IndexMap<String, Word>,
     pub symbols: IndexSet<String>,
     pub has_out: bool,
+    /// In lower case.
+    pub day_name: String,
+    pub definitions: Definitions,
+    /// Whether the dialect is `Dialect::Strict`.
+    pub is_strict: bool,
 }
 
 impl Names {
@@ -63,6 +72,9 @@ impl Names {
             dice: words(&draft.dice),
             decks: words(&draft.decks),
             has_out,
+            day_name: day_name(draft.singles.get("day_name").map(|part| &part.node)),
+            definitions: Definitions::of(draft),
+            is_strict: draft.is_strict,
             ..Names::default()
         };
         let party = draft.party.len();
@@ -97,6 +109,11 @@ impl Names {
                 kind,
                 options: words(&choice.body),
                 fields,
+                text_columns: draft
+                    .text_columns
+                    .get(&choice.name.folded)
+                    .cloned()
+                    .unwrap_or_default(),
             });
         }
         for own in [
@@ -175,7 +192,13 @@ fn check_choice<T>(choice: &Named<Section<T>>) -> Result<()> {
             .error(format!("`{}` has no options", name.written()))
             .help("list them under it; the first is the default"));
     }
-    choice.body.values().try_for_each(|option| check_spelling(&option.name))
+    // An option keeps its printed name, unless that looks like YAML gone wrong.
+    let is_doubtful = |option: &&Named<T>| {
+        let text = option.name.written();
+        let is_cut = text.matches('(').count() != text.matches(')').count();
+        !text.contains(is_name_char) || is_cut || text.contains(':') && !text.contains(' ')
+    };
+    choice.body.values().filter(is_doubtful).try_for_each(|option| check_spelling(&option.name))
 }
 
 pub fn check_spelling(name: &Word) -> Result<()> {

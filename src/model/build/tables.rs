@@ -11,8 +11,9 @@ use crate::language::limits;
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::parser;
+use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::span::{Span, table_key};
-use crate::language::syntax::{Dice, Form};
+use crate::language::syntax::{Dice, Form, Word};
 use crate::model::game::tree::{Expr, Kind, LabelKind, Row, Table};
 use crate::model::read::keys;
 use crate::model::read::node::{Content, KeyValue, Node, stray};
@@ -120,7 +121,16 @@ impl<'s> Scope<'s> {
         })?;
         let place = self.place("");
         let (mut rows, mut sides) = (Vec::new(), 0);
-        for (row, share) in table.items().iter().zip(self.shares(&weights, &table.at)?) {
+        // What percentages leave over is one more row, in which nothing happens.
+        let at = table.at.reworded("nothing happens");
+        let mut entries = vec![(Word::new(at.reworded("label")), Node::of_text(at.clone()))];
+        if result == "value" {
+            entries.push((Word::new(at.reworded(result)), Node::of_text(at.reworded("0"))));
+        }
+        let rest = Node::of_entries(entries, &at);
+        for (row, share) in
+            table.items().iter().chain([&rest]).zip(self.shares(&weights, &table.at)?)
+        {
             let nothing = Node { content: Content::Null, at: row.at.clone() };
             let named = row
                 .given("label")
@@ -147,10 +157,44 @@ impl<'s> Scope<'s> {
         })
     }
 
+    /// What percentages leave of 100%. They may pass it by as much as rounding explains.
+    fn left_over(&self, weights: &[&Origin], shares: &[Fraction]) -> Result<Option<Fraction>> {
+        const MOST_ROUNDING: f64 = 0.02;
+        let apply = |a: &Fraction, op, b: &Fraction| a.apply(op, b).unwrap_or_default();
+        let total = shares.iter().fold(Fraction::default(), |sum, it| apply(&sum, Op::Add, it));
+        let left = apply(&1.into(), Op::Subtract, &total);
+        let half_a_place =
+            |it: &Fraction| 0.5 / 10_f64.powi(it.places().unwrap_or(9).max(2) as i32);
+        let rounding: f64 = shares.iter().map(half_a_place).sum();
+        let is_over = -left.real() > (rounding - 1e-12).min(MOST_ROUNDING + 1e-12);
+        let is_short = left > Fraction::default() && total > Fraction::default();
+        if !(is_over || is_short && self.names.is_strict) {
+            return Ok(is_short.then_some(left));
+        }
+        // A fourth decimal keeps a weight such as `1.250` from looking like thousands.
+        let bare = |share: &Fraction| match apply(share, Op::Multiply, &100.into()) {
+            points if points.places() == Some(3) => format!("{points}0"),
+            points => points.to_string(),
+        };
+        let edits = weights
+            .iter()
+            .zip(shares)
+            .map(|(&at, share)| (at.clone(), Replacement::Text(bare(share))));
+        let purpose = "and so on, with no `%`, for shares of their total";
+        let rewrite = Rewrite {
+            edits: edits.collect(),
+            ..Rewrite::new(weights[0], bare(&shares[0]), purpose)
+        };
+        let message =
+            format!("these weights come to {}%", apply(&total, Op::Multiply, &100.into()));
+        let error = weights[0].error(message).help("make them come to 100% or less");
+        Err(error.offer([rewrite.keeping_figures()]))
+    }
+
     /// The smallest whole numbers in the same proportion.
     fn shares(&self, weights: &[&Origin], table: &Origin) -> Result<Vec<i32>> {
         let is_percentage = |text: &Origin| text.text().contains('%');
-        let exact = map_all(weights, |text| {
+        let mut exact = map_all(weights, |text| {
             match parser::expression(text, self)?.form {
             Form::Number(0) => Ok(Fraction::default()),
             _ if weights.iter().any(|it| is_percentage(it)) && !is_percentage(text) => {
@@ -161,6 +205,9 @@ impl<'s> Scope<'s> {
             _ => Err(text.error(format!("`{}` is not a weight", text.text())).help("write a plain number or a percentage; for odds that change, use `cases` with `chance(…)`")),
         }
         })?;
+        if weights.iter().any(|it| is_percentage(it)) {
+            exact.extend(self.left_over(weights, &exact)?);
+        }
         let whole = || {
             let places = exact
                 .iter()

@@ -1,33 +1,37 @@
-//! Warns of dice that mean something else in a book or in another tool.
+//! Dice that mean something else in a book or in another tool.
 
-use super::fractions::fixed;
-use super::slips::is_digits;
+use super::foresight::fixed;
 use crate::language::arithmetic::{Comparison, Op};
-use crate::language::diagnostic::Error;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Dice, Explode, Faces, Reading};
 use crate::model::game::Game;
 use crate::model::game::tree::{Expr, Kind};
 
-pub fn slip(game: &Game, expr: &Expr) -> Option<Error> {
-    match &expr.kind {
+pub fn check(game: &Game, expr: &Expr) -> Result<()> {
+    let slip = match &expr.kind {
         Kind::Dice(dice, _) => strict_reroll(game, expr, dice)
             .or_else(|| critical_range(game, expr, dice))
             .or_else(|| digit_die(expr, dice))
             .or_else(|| lone_keep(expr, dice)),
-        Kind::Chain(first, rest) => match (&first.kind, &rest[..]) {
-            (Kind::Dice(dice, _), [(Op::Compare(test), target)]) => {
-                let compared = Compared { whole: expr, roll: first, dice, test: *test, target };
-                // Brackets round the dice say that their total is meant.
-                let is_open = expr.at.around(&first.at).0.is_empty() && dice.reading.is_none();
-                is_open.then(|| compared.explosion(game).or_else(|| compared.pool(game)))?
-            }
-            (Kind::Dice(..), [(Op::Add | Op::Subtract, product)]) => {
-                multiplied_bonus(expr, product)
-            }
-            _ => printed_range(expr),
-        },
+        Kind::Chain(first, rest)
+            if let (Kind::Dice(dice, _), [(Op::Compare(test), target)]) =
+                (&first.kind, &rest[..]) =>
+        {
+            let compared = Compared { whole: expr, roll: first, dice, test: *test, target };
+            // Brackets round the dice say that their total is meant.
+            let is_open = expr.at.text().starts_with(first.at.text())
+                && expr.at.around(&first.at).0.is_empty()
+                && dice.reading.is_none();
+            is_open.then(|| compared.explosion(game).or_else(|| compared.pool(game))).flatten()
+        }
         _ => None,
-    }
+    };
+    slip.map_or(Ok(()), Err)
+}
+
+fn is_digits(expr: &Expr) -> bool {
+    matches!(expr.kind, Kind::Number(_)) && expr.at.text().bytes().all(|it| it.is_ascii_digit())
 }
 
 /// `2d6ro<2`.
@@ -38,12 +42,19 @@ fn strict_reroll(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> 
     let edge = fixed(game, number).filter(|_| is_digits(number))?;
     let (before, after) = whole.at.around(&number.at);
     let (before, sign) = (before.strip_suffix(test.sign())?, test.sign());
-    let inner = i64::from(edge) + if *test == Comparison::Less { -1 } else { 1 };
-    let message =
-        format!("`ro{sign}{edge}` does not reroll a {edge}, though in some dice tools it does");
-    Some(whole.at.error(message).help(format!(
-        "write `{before}{sign}={edge}{after}` to reroll it too, or `{before}{sign}={inner}{after}` to leave it"
-    )))
+    let inner = match test {
+        Comparison::Less if edge == 0 => "(-1)".to_owned(),
+        Comparison::Less => (edge - 1).to_string(),
+        _ => edge.saturating_add(1).to_string(),
+    };
+    let message = format!("dice tools disagree on whether `ro{sign}{edge}` rerolls a {edge}");
+    Some(
+        whole.at.error(message).offer([
+            Rewrite::new(&whole.at, format!("{before}{sign}={edge}{after}"), "to reroll it"),
+            Rewrite::new(&whole.at, format!("{before}{sign}={inner}{after}"), "to leave it")
+                .keeping_figures(),
+        ]),
+    )
 }
 
 /// `1d20cs>19`.
@@ -59,11 +70,11 @@ fn critical_range(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error>
     let before = whole.at.around(&target.at).0;
     let die = &before[..before.to_ascii_lowercase().rfind("cs")?];
     (is_lone && near_the_top).then(|| {
-        let message = format!("`{}` counts successes, so it is 0 or 1", whole.at.text());
-        whole.at.error(message).help(format!(
-            "if `cs` marks a critical range, leave it out: `{die}`; to test the die, write `({die} {} {edge})`",
-            test.sign()
-        ))
+        let tested = format!("({die} {} {})", test.sign(), target.at.text());
+        whole.at.error("`cs` could mark a critical range here, or count a success").offer([
+            Rewrite::new(&whole.at, die, "for the roll"),
+            Rewrite::new(&whole.at, tested, "for 1 or 0").keeping_figures(),
+        ])
     })
 }
 
@@ -73,29 +84,42 @@ fn digit_die(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     let digit = size.chars().next().filter(|digit| "3468".contains(*digit))?;
     let (before, after) = whole.at.around(&dice.sides.at);
     let repeats = (2..=4).contains(&size.len()) && size.chars().all(|c| c == digit);
-    (repeats && dice.faces == Faces::Numbered && !before.ends_with('(')).then(|| {
+    (repeats && dice.faces == Faces::Numbered && before.ends_with(['d', 'D'])).then(|| {
         let place = |power: u32| match power {
-            0 => format!("d{digit}"),
-            _ => format!("d{digit} * {}", 10_u32.pow(power)),
+            0 => format!("{before}{digit}"),
+            _ => format!("{before}{digit} * {}", 10_u32.pow(power)),
         };
         let digits: Vec<String> = (0..size.len() as u32).rev().map(place).collect();
-        whole.at.error(format!("`d{size}` is one die with {size} sides")).help(format!(
-            "write `{}` for a die for each digit, or `{before}({size}){after}` for one die",
-            digits.join(" + ")
-        ))
+        let each = Rewrite::of_sum(&whole.at, &digits.join(" + "), "for a die for each digit");
+        let one = Rewrite::new(
+            &whole.at,
+            format!("{before}({size}){after}"),
+            format!("for {size} sides"),
+        );
+        let rewrites = dice.is_bare().then_some(each).into_iter().chain([one.keeping_figures()]);
+        whole
+            .at
+            .error(format!("`d{size}` could be one die, or a die for each digit"))
+            .offer(rewrites)
     })
 }
 
 /// `d20kh`.
 fn lone_keep(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
-    let keeps = matches!(dice.reading, Some((Reading::KeepHighest | Reading::KeepLowest, _)));
+    let (Reading::KeepHighest | Reading::KeepLowest, kept) = dice.reading.as_ref()? else {
+        return None;
+    };
     let written = whole.at.text();
-    (keeps && matches!(dice.count.kind, Kind::Number(1)) && !written.starts_with('(')).then(|| {
-        let two = written.trim_start_matches('1');
-        whole
-            .at
-            .error(format!("`{written}` rolls one die, and keeps it"))
-            .help(format!("write `2{two}` to choose between two, or leave the suffix out"))
+    (matches!(dice.count.kind, Kind::Number(1)) && !written.starts_with('(')).then(|| {
+        let rest = written.trim_start_matches(|c: char| c.is_ascii_digit());
+        let one = match (&kept.kind, written.to_ascii_lowercase().rfind('k')) {
+            (Kind::Number(1), Some(suffix)) => written[..suffix].to_owned(),
+            _ => format!("(1){rest}"),
+        };
+        whole.at.error(format!("`{written}` rolls only one die to choose from")).offer([
+            Rewrite::new(&whole.at, format!("2{rest}"), "to choose between two"),
+            Rewrite::new(&whole.at, one, "for one").keeping_figures(),
+        ])
     })
 }
 
@@ -109,9 +133,14 @@ struct Compared<'a> {
 }
 
 impl Compared<'_> {
+    /// The comparison and the target, as written.
+    fn after_the_dice(&self) -> &str {
+        self.whole.at.around(&self.roll.at).1
+    }
+
     /// Whether the comparison is written like a suffix.
     fn is_joined(&self) -> bool {
-        !self.whole.at.around(&self.roll.at).1.starts_with(char::is_whitespace)
+        !self.after_the_dice().starts_with(char::is_whitespace)
     }
 
     /// The target, if one throw can show it.
@@ -121,45 +150,58 @@ impl Compared<'_> {
     }
 
     /// The test as `suffix`, and also with its edge taken in, as some tools read `<` and `>`.
-    fn as_suffix(&self, dice: &str, suffix: &str, face: i32) -> String {
-        let sign = self.test.sign();
-        let number = if is_digits(self.target) {
-            face.to_string()
-        } else {
-            format!("({})", self.target.at.text())
+    fn as_suffix(&self, dice: &str, suffix: &str, test: Comparison, purpose: &str) -> Vec<Rewrite> {
+        let (sign, target) =
+            (if test == Comparison::Equal { "=" } else { test.sign() }, self.target.at.text());
+        let number = if is_digits(self.target) { target.to_owned() } else { format!("({target})") };
+        let rewrite = |edge: &str, purpose: String| {
+            Rewrite::new(&self.whole.at, format!("{dice}{suffix}{sign}{edge}{number}"), purpose)
         };
-        match self.test {
-            Comparison::Less | Comparison::Greater => {
-                format!(
-                    "`{dice}{suffix}{sign}{number}` (`{dice}{suffix}{sign}={number}` with the {face} itself)"
-                )
-            }
-            _ => format!("`{dice}{suffix}{sign}{number}`"),
-        }
+        let is_strict = matches!(test, Comparison::Less | Comparison::Greater);
+        let with_edge = is_strict.then(|| rewrite("=", format!("to take in a {target} too")));
+        [rewrite("", purpose.into())].into_iter().chain(with_edge).collect()
+    }
+
+    fn as_total(&self, roll: &str) -> Rewrite {
+        let spelling = format!(
+            "{roll} {} {}",
+            self.test.sign(),
+            self.whole.at.text()[self.target_start()..].trim()
+        );
+        Rewrite::new(&self.whole.at, spelling, "to compare the total").keeping_figures()
+    }
+
+    /// With any brackets round it.
+    fn target_start(&self) -> usize {
+        self.whole.at.around(&self.target.at).0.trim_end_matches(['(', ' ', '+']).len()
     }
 
     /// `d10!>=9`, or `d6!=6`.
     fn explosion(&self, game: &Game) -> Option<Error> {
-        let (roll, sign, target) = (self.roll.at.text(), self.test.sign(), self.target.at.text());
-        let face = self.face(game).filter(|_| self.is_joined())?;
-        let dice = roll.trim_end_matches('!');
-        let mut advice = match self.dice.explode {
+        self.face(game).filter(|_| self.is_joined())?;
+        let roll = self.roll.at.text();
+        let (dice, purpose) = (roll.trim_end_matches('!'), "to explode on those faces");
+        let mut rewrites = match self.dice.explode {
             Some(Explode::Top | Explode::Compounding) if dice != roll => {
-                self.as_suffix(dice, "x", face)
+                self.as_suffix(dice, "x", self.test, purpose)
             }
-            None if self.whole.at.around(&self.roll.at).1.starts_with("!=") => {
-                format!("`{dice}x={face}`")
+            None if self.after_the_dice().starts_with("!=") => {
+                self.as_suffix(dice, "x", Comparison::Equal, purpose)
             }
             _ => return None,
-        } + " to explode on those faces, ";
-        let mut total = format!("{roll} {sign} {target}");
-        if fixed(game, &self.dice.count) != Some(1) {
-            advice += &format!("`{roll}cs{sign}{face}` to count dice, ");
-            total = format!("({roll}) {sign} {target}");
+        };
+        if fixed(game, &self.dice.count) == Some(1) {
+            rewrites.push(self.as_total(roll));
+        } else {
+            rewrites.push(self.as_suffix(roll, "cs", self.test, "to count dice").swap_remove(0));
+            rewrites.push(self.as_total(&format!("({roll})")));
         }
-        let message =
-            format!("`{}` compares the total with {target}, so it is 0 or 1", self.whole.at.text());
-        Some(self.whole.at.error(message).help(format!("write {advice}or `{total}` to compare")))
+        Some(
+            self.whole
+                .at
+                .error("this could say which faces explode, or compare the total")
+                .offer(rewrites),
+        )
     }
 
     /// `10d6>4`: a target that suits one die, and is far too low for the sum.
@@ -175,82 +217,14 @@ impl Compared<'_> {
             (Some(3), test) => matches!(test, Comparison::AtLeast | Comparison::Greater),
             (Some(_), _) => true,
         };
-        let (roll, sign, target) = (self.roll.at.text(), self.test.sign(), self.target.at.text());
+        let roll = self.roll.at.text();
         is_pool.then(|| {
-            let message =
-                format!("`{}` compares the sum of the dice, so it is 0 or 1", self.whole.at.text());
-            self.whole.at.error(message).help(format!(
-                "write {} to count the dice that match, or `({roll}) {sign} {target}` for the sum",
-                self.as_suffix(roll, "cs", face)
-            ))
+            let counts = self.as_suffix(roll, "cs", self.test, "to count the dice that match");
+            let rewrites = counts.into_iter().chain([self.as_total(&format!("({roll})"))]);
+            self.whole
+                .at
+                .error("this could count the dice that match, or compare their total")
+                .offer(rewrites)
         })
-    }
-}
-
-/// `1d4+1 x 10`, where a book multiplies the whole roll.
-fn multiplied_bonus(whole: &Expr, product: &Expr) -> Option<Error> {
-    let Kind::Chain(bonus, rest) = &product.kind else { return None };
-    let [(Op::Multiply, factor)] = &rest[..] else { return None };
-    let (roll, after) = whole.at.around(&product.at);
-    let sign = product.at.around(&bonus.at).1.trim_start();
-    let (bonus_text, factor) = (bonus.at.text(), factor.at.text());
-    (is_digits(bonus) && after.is_empty() && !sign.starts_with('*')).then(|| {
-        whole.at.error(format!("only `{bonus_text}` is multiplied by `{factor}`")).help(format!(
-            "write `({roll}{bonus_text}) * {factor}` to multiply the whole roll, or `{roll}({bonus_text} * {factor})`"
-        ))
-    })
-}
-
-/// `2-12` or `2-12 gp`, as older books print a roll.
-pub fn printed_range(whole: &Expr) -> Option<Error> {
-    let Kind::Chain(first, rest) = &whole.kind else { return None };
-    let (Kind::Number(_), [(Op::Subtract, last @ Expr { kind: Kind::Number(_), .. })]) =
-        (&first.kind, &rest[..])
-    else {
-        return None;
-    };
-    let ((low, low_coin), (high, coin)) =
-        (leading_number(first.at.text())?, leading_number(last.at.text())?);
-    let dash = whole.at.around(&first.at).1;
-    let is_range = !dash.is_empty() && !dash.starts_with(" -") && !dash.starts_with(" −");
-    (is_range && low < high && (low_coin.is_empty() || low_coin.trim() == coin.trim())).then(|| {
-        let dice = dice_from(low, high);
-        let dice = if coin.is_empty() || !dice.contains('+') && !dice.contains('-') {
-            dice
-        } else {
-            format!("({dice})")
-        };
-        whole.at.error(format!("`{}` is a subtraction, not a range", whole.at.text())).help(
-            format!(
-                "write `{dice}{coin}` to roll from {low} to {high}, or `{} - {}` to subtract",
-                first.at.text(),
-                last.at.text()
-            ),
-        )
-    })
-}
-
-fn leading_number(text: &str) -> Option<(i64, &str)> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
-    let number = text[..text.len() - rest.len()].replace(',', "").parse().ok()?;
-    (!rest.contains(|c: char| c.is_ascii_digit())).then_some((number, rest))
-}
-
-/// The likeliest dice that run from `low` to `high`.
-fn dice_from(low: i64, high: i64) -> String {
-    let is_usual = |sides: i64| [3, 4, 6, 8, 10, 12, 20, 100].contains(&sides);
-    if low > 0 && high % low == 0 && is_usual(high / low) {
-        return match low % 10 {
-            0 => format!("1d{} * {low}", high / low),
-            _ => format!("{low}d{}", high / low),
-        };
-    }
-    let span = high - low;
-    let count = (1..=low.min(10))
-        .find(|count| span % count == 0 && is_usual(span / count + 1))
-        .unwrap_or(1);
-    match low - count {
-        0 => format!("{count}d{}", span / count + 1),
-        bonus => format!("{count}d{}{bonus:+}", span / count + 1),
     }
 }

@@ -333,3 +333,10 @@ fn fails(fault: Fault, number: i32, expr: &Expr) -> Unknown {
     let (message, advice) = fault.explain(number);
     Unknown::Fails(expr.at.error(message).help(advice))
 }
+
+/// The one value of a small expression, if it is known before play.
+pub fn fixed(game: &Game, expr: &Expr) -> Option<i32> {
+    let mut foresight = Foresight::new(game);
+    foresight.budget = 200;
+    foresight.outcomes(expr).ok()?.only()
+}

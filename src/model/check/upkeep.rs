@@ -1,18 +1,21 @@
-//! Warns of a party's rule that goes on charging once every member is out.
+//! Refuses a party's rule that goes on charging once every member is out.
 
 use rustc_hash::FxHashSet;
 
-use super::fractions::fixed;
+use super::foresight::fixed;
 use crate::language::arithmetic::Op;
-use crate::language::diagnostic::{MOST_SHOWN, Warning};
+use crate::language::diagnostic::{Error, Mistakes};
 use crate::language::origin::Origin;
+use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::text::fold;
 use crate::model::game::ids::ProcedureId;
 use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Piece, Step, Target};
-use crate::model::game::{Game, Routine, Unit};
+use crate::model::game::{Game, Unit};
+use crate::model::read::node::Node;
 
-pub fn warnings<'a>(game: &'a Game) -> Vec<Warning> {
-    let Some(out) = &game.out else { return Vec::new() };
+/// `written` has each of the game's daily rules as YAML.
+pub fn check<'a>(game: &Game, written: impl Iterator<Item = &'a Node>, mistakes: &mut Mistakes) {
+    let Some(out) = &game.out else { return };
     let cost = game.compare.and_then(|compare| game.metric_of(compare.cost).value.as_ref());
     let mut nobody = NobodyLeft {
         game,
@@ -23,22 +26,42 @@ pub fn warnings<'a>(game: &'a Game) -> Vec<Warning> {
         budget: 100_000,
     };
     if game.until.iter().chain(&game.lost).any(|end| nobody.value(end).is_some_and(|it| it != 0)) {
-        return Vec::new();
+        return;
     }
-    let warning = |rule: &'a Routine<Block>| {
+    for (rule, node) in game.rules.iter().zip(written) {
+        let said = node.given("even_when_out").map(|it| fold(it.at.text()));
         nobody.called.clear();
-        let message = format!(
-            "the party's rule `{}` goes on charging when every member is out",
-            rule.name.text()
-        );
-        let error = rule.name.at.error(message).see(nobody.charge(&rule.body)?, "charged here");
-        Some(
-            error
-                .help("give the rule `if: not all(out)`, or add `or all(out)` to `until`")
-                .into_warning(),
-        )
+        if !said.is_some_and(|it| ["true", "yes", "on"].contains(&&*it))
+            && let Some(charge) = nobody.charge(&rule.body)
+        {
+            mistakes.add(refusal(&rule.name.at, node).see(charge, "charged here"));
+        }
+    }
+}
+
+fn refusal(name: &Origin, rule: &Node) -> Error {
+    let message =
+        format!("the party's rule `{}` goes on charging when every member is out", name.text());
+    let anchor = rule.get("for").map_or(name, |whom| &whom.at);
+    let with_key = |key: &'static str, value: String, purpose| Rewrite {
+        edits: vec![(anchor.clone(), Replacement::Beside(vec![(key, value.clone())]))],
+        ..Rewrite::new(anchor, format!("{key}: {value}"), purpose)
     };
-    game.rules.iter().filter_map(warning).take(MOST_SHOWN).collect()
+    let condition = match rule.get("if").map(|it| it.at.text().trim()) {
+        None => "not all(out)".to_owned(),
+        Some(own) if own.contains(" or ") => format!("not all(out) and ({own})"),
+        Some(own) => format!("not all(out) and {own}"),
+    };
+    let meant = with_key("even_when_out", "true".into(), "if that is meant").keeping_figures();
+    match rule.get("else") {
+        None => {
+            name.error(message).offer([with_key("if", condition, "in the rule to stop it"), meant])
+        }
+        Some(_) => name
+            .error(message)
+            .help("to stop it, put the rule's blocks under `if: not all(out)`")
+            .offer([meant]),
+    }
 }
 
 fn values_read(game: &Game, expr: &Expr) -> FxHashSet<usize> {

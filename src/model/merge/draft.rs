@@ -6,10 +6,11 @@ use super::starts::Group;
 use crate::language::diagnostic::{Mistakes, Result, map_all};
 use crate::language::parser::QUOTE_ADVICE;
 use crate::language::syntax::Word;
-use crate::language::text::hint;
-use crate::model::read::document::Document;
+use crate::language::text::{fold, hint, is_name_char, slug};
+use crate::model::read::document::{Dialect, Document};
 use crate::model::read::keys;
 use crate::model::read::node::{Content, KeyValue, Node, stray};
+use crate::model::read::tables::TextColumns;
 
 /// Which file something was written in: 0 for the base rulebook, and highest for the scenario.
 pub type Layer = usize;
@@ -21,6 +22,35 @@ pub fn key(name: &Word, layer: Layer) -> String {
     } else {
         name.folded.clone()
     }
+}
+
+/// Where an option is, by its printed name or by that name with `_` for whatever is not a letter.
+pub fn option_place<T>(
+    options: &IndexMap<String, T>,
+    name_of: impl Fn(&T) -> &Word,
+    name: &Word,
+    layer: Layer,
+) -> Option<usize> {
+    let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
+    let only = |same: &dyn Fn(&Word) -> bool| {
+        let mut found = options.values().enumerate().filter(|(_, it)| same(name_of(it)));
+        found.next().filter(|_| found.next().is_none()).map(|(place, _)| place)
+    };
+    let is_it = |known: &Word| fold(known.written()) == name.folded;
+    let filed = options.get_index_of(&key(name, layer));
+    filed
+        .filter(|&place| is_it(name_of(&options[place])))
+        .or_else(|| only(&is_it).filter(|_| !name.folded.starts_with('_')))
+        .or(filed)
+        .or_else(|| {
+            options.get_index_of(&slug(name.written())).filter(|_| !name.folded.starts_with('_'))
+        })
+        .or_else(|| {
+            only(&|known| {
+                letters(known.written()) == letters(name.written())
+                    && !known.written().chars().all(is_name_char)
+            })
+        })
 }
 
 #[derive(Clone, Debug)]
@@ -91,11 +121,18 @@ pub struct Draft {
     /// Each member's own starts, by the key of the value or trait.
     pub members: Section<Facets>,
     pub scenario_layer: Layer,
+    pub text_columns: TextColumns,
+    pub is_strict: bool,
 }
 
 impl Draft {
     pub fn new(document: &Document, mistakes: &mut Mistakes) -> Self {
-        let mut draft = Draft { scenario_layer: document.layers.len(), ..Draft::default() };
+        let mut draft = Draft {
+            scenario_layer: document.layers.len(),
+            text_columns: document.text_columns.clone(),
+            is_strict: document.dialect == Dialect::Strict,
+            ..Draft::default()
+        };
         for (layer, rulebook) in document.layers.iter().enumerate() {
             for (section, node) in rulebook.entries("a rulebook").unwrap_or_default() {
                 mistakes.attempt(|| draft.merge(&section.folded, node, layer));
@@ -208,6 +245,23 @@ fn declare<'a, T: Default>(section: &'a mut Section<T>, name: &Word, layer: Laye
     &mut section.entry(key(name, layer)).or_insert_with(fresh).body
 }
 
+/// An option is filed under its slug, unless another has that, as `Rope +1` has that of `Rope -1`.
+fn declare_option<'a, T: Default>(
+    options: &'a mut Section<T>,
+    name: &Word,
+    layer: Layer,
+) -> &'a mut T {
+    let is_plain = name.folded.chars().all(|c| is_name_char(c) || c == ' ');
+    let is_other = |known: &Named<T>| {
+        fold(known.name.written()) != name.folded && (known.layer == layer || !is_plain)
+    };
+    let folded = match if is_plain { name.folded.replace(' ', "_") } else { slug(name.written()) } {
+        taken if options.get(&taken).is_some_and(is_other) => format!("({})", name.folded),
+        free => free,
+    };
+    declare(options, &Word { folded, at: name.at.clone() }, layer)
+}
+
 pub fn replace<T>(section: &mut Section<T>, name: &Word, layer: Layer, body: T) {
     match section.get_mut(&key(name, layer)) {
         Some(known) => known.body = body,
@@ -248,11 +302,11 @@ fn merge_facets(
 fn merge_options(options: &mut Section<Section<Part>>, node: &Node, layer: Layer) -> Result<()> {
     if let Content::List(names) = &node.content {
         return names.iter().try_for_each(|name| {
-            name.word("an option's name").map(|name| _ = declare(options, &name, layer))
+            name.word("an option's name").map(|name| _ = declare_option(options, &name, layer))
         });
     }
     for (option, fields) in node.entries("a choice")? {
-        let known = declare(options, option, layer);
+        let known = declare_option(options, option, layer);
         for (field, node) in fields.entries("an option")? {
             if node.is_null() {
                 return Err(stray(field));

@@ -1,6 +1,6 @@
 //! `set`, `--set` and `--vary`: changing one thing by its path.
 
-use super::draft::{Draft, Section, key, public_names, replace};
+use super::draft::{Draft, Section, key, option_place, public_names, replace};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
@@ -82,8 +82,16 @@ impl Override {
                         known.into_iter(),
                     ));
                 }
-                let what = format!("an option of `{}`", head.written());
-                replace(find(options, &option, layer, &what)?, &field.0, layer, part);
+                let place =
+                    option_place(options, |it| &it.name, &option, layer).ok_or_else(|| {
+                        let message = format!(
+                            "`{}` is not an option of `{}`",
+                            option.written(),
+                            head.written()
+                        );
+                        option.at.error(message).help(hint(option.written(), public_names(options)))
+                    })?;
+                replace(&mut options[place].body, &field.0, layer, part);
                 Ok(())
             }
             (_, None) => {

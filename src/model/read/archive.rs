@@ -7,12 +7,10 @@ use indexmap::IndexMap;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::files::{EXTENSIONS, Files, extension, folder_of, portable};
+use super::files::{Files, extension, folder_of, is_table, is_yaml, portable};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 
-/// Of the zip file, and of all that it holds once unpacked.
-pub const MOST_BYTES: usize = 16 * limits::FILE_BYTES;
 const MOST_ENTRIES: usize = 4_096;
 
 /// The zip file's comment is this, and then the scenario's path.
@@ -42,7 +40,7 @@ impl Archive {
         let comment = String::from_utf8_lossy(zip.comment());
         let main = comment.strip_prefix(SCENARIO_MARK).map(String::from);
         let is_kept = |path: &PathBuf| main.is_some() || is_wanted(path);
-        let (mut files, mut room) = (IndexMap::new(), MOST_BYTES);
+        let (mut files, mut room) = (IndexMap::new(), limits::ARCHIVE_BYTES);
         for index in 0..zip.len() {
             let entry = zip.by_index(index).map_err(|cause| damaged(&cause))?;
             let Some(path) = entry.enclosed_name().filter(is_kept) else { continue };
@@ -72,7 +70,7 @@ impl Archive {
 
 fn is_wanted(path: &Path) -> bool {
     let is_hidden = path.iter().any(|step| step != "." && step.to_string_lossy().starts_with('.'));
-    !is_hidden && EXTENSIONS.contains(&extension(path).as_str())
+    !is_hidden && (is_yaml(path) || is_table(path))
 }
 
 /// An archive read as a folder, so that a message says `game.zip/rules.yaml`.

@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::archive::{self, Archive, Mounted};
 use super::files::{
-    Files, extension, folder_of, is_missing, read_bytes, read_text, read_yaml, similar_file, stem,
+    Files, folder_of, is_missing, is_yaml, read_bytes, read_text, read_yaml, similar_file, stem,
     without_detours,
 };
 use super::keys;
 use super::node::{Content, Node};
-use super::tables::Tables;
+use super::tables::{self, TextColumns};
 use super::yaml;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
@@ -37,38 +37,73 @@ pub struct Document {
     pub files: Vec<PathBuf>,
     /// Whether it comes from the `run.json` of an exact run.
     pub was_solved: bool,
+    pub dialect: Dialect,
+    pub text_columns: TextColumns,
+}
+
+/// What becomes of a form, such as `1d4+1 gp`, that Respite 0.1 gave another value.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Dialect {
+    /// It gets the value that its writer means.
+    #[default]
+    Current,
+    /// It is refused, with a spelling for each value.
+    Strict,
+    /// It is respelt to keep its old value, as a record of 0.1 needs.
+    Stored,
 }
 
 impl Document {
     pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
+        Self::open_in(Dialect::Current, files, path)
+    }
+
+    pub fn open_in(dialect: Dialect, files: &dyn Files, path: &Path) -> Result<Self> {
         if archive::is_archive(path) {
-            return Self::of_archive(files, path);
+            return Self::of_archive(dialect, files, path);
         }
         let is_stored = path.extension().is_some_and(|end| end == "json");
         let most_bytes = if is_stored { MOST_STORED_BYTES } else { limits::FILE_BYTES };
-        Self::of_file(files, read_yaml(files, path, most_bytes)?, path)
+        Self::of_root(dialect, files, read_yaml(files, path, most_bytes)?, path)
     }
 
-    fn of_archive(files: &dyn Files, path: &Path) -> Result<Self> {
+    fn of_archive(dialect: Dialect, files: &dyn Files, path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let archive = Archive::unpack(&name, &read_bytes(files, path, archive::MOST_BYTES)?)?;
+        let archive = Archive::unpack(&name, &read_bytes(files, path, limits::ARCHIVE_BYTES)?)?;
         let main = path.join(scenario_in(&archive, &name)?);
-        let document = Self::open(&Mounted { archive: &archive, at: path }, &main)?;
+        let document = Self::open_in(dialect, &Mounted { archive: &archive, at: path }, &main)?;
         Ok(Document { files: vec![path.to_owned()], ..document })
     }
 
     /// A `run.json` or a baseline stands for the scenario that it holds.
     pub fn of_file(files: &dyn Files, root: Node, path: &Path) -> Result<Self> {
+        Self::of_root(Dialect::Current, files, root, path)
+    }
+
+    fn of_root(dialect: Dialect, files: &dyn Files, root: Node, path: &Path) -> Result<Self> {
         check_format(&root)?;
+        let is_old =
+            root.get("respite").is_some_and(|version| version.at.text().starts_with("0.1."));
+        let dialect = if is_old { Dialect::Stored } else { dialect };
         let was_solved = root.get("exact").is_some_and(|exact| exact.at.text() == "true");
         let root = root.get("respite").and(root.get("scenario")).cloned().unwrap_or(root);
-        let mut document = Self::new(files, root, &stem(path), folder_of(path))?;
+        let mut document = Self::of_scenario(dialect, files, root, &stem(path), folder_of(path))?;
         document.files.insert(0, path.to_owned());
         Ok(Document { was_solved, ..document })
     }
 
     /// Paths in `root` start from `folder`.
     pub fn new(files: &dyn Files, root: Node, stem: &str, folder: &Path) -> Result<Self> {
+        Self::of_scenario(Dialect::Current, files, root, stem, folder)
+    }
+
+    fn of_scenario(
+        dialect: Dialect,
+        files: &dyn Files,
+        root: Node,
+        stem: &str,
+        folder: &Path,
+    ) -> Result<Self> {
         check_format(&root)?;
         if is_rulebook(&root) {
             let error = root.at.error("this is a rulebook, and a scenario is needed");
@@ -80,14 +115,15 @@ impl Document {
                 .error("the scenario has no `rules`")
                 .help("add `rules:` with a built-in rulebook's name or a file's path")
         })?;
-        let document = Document::without_rules(root, stem.into());
+        let document = Document { dialect, ..Document::without_rules(root, stem.into()) };
         document.with_rules(files, &rules, folder)
     }
 
     /// The plainest scenario for a rulebook: one member and one plan.
-    pub fn of_rulebook(files: &dyn Files, name: &Origin) -> Result<Self> {
+    pub fn of_rulebook(dialect: Dialect, files: &dyn Files, name: &Origin) -> Result<Self> {
         let root = Node { content: Content::Null, at: name.clone() };
-        let document = Document::without_rules(root, stem(Path::new(name.text())));
+        let document =
+            Document { dialect, ..Document::without_rules(root, stem(Path::new(name.text()))) };
         document.with_rules(files, &Node::of_text(name.clone()), Path::new(""))
     }
 
@@ -98,16 +134,25 @@ impl Document {
     }
 
     fn without_rules(root: Node, stem: String) -> Self {
-        Document { root, layers: Vec::new(), stem, files: Vec::new(), was_solved: false }
+        let (layers, files, text_columns) = Default::default();
+        Document {
+            root,
+            layers,
+            stem,
+            files,
+            was_solved: false,
+            dialect: Dialect::Current,
+            text_columns,
+        }
     }
 
     /// The same scenario under another rulebook.
     pub fn with_rules(mut self, files: &dyn Files, rules: &Node, folder: &Path) -> Result<Self> {
-        self.layers.clear();
+        let mut layers = Vec::new();
         let (mut next, mut folder) = (Some(rules.clone()), folder.to_owned());
         let mut seen = Vec::new();
         while let Some(reference) = next {
-            if self.layers.len() == limits::NESTING {
+            if layers.len() == limits::NESTING {
                 let error =
                     reference.at.error("`extends` is past the limit of 64 levels of nesting");
                 return Err(error.help("merge some of the rulebooks"));
@@ -124,9 +169,11 @@ impl Document {
             check_format(&layer)?;
             layer.only_keys("a rulebook", &keys::names(keys::RULEBOOK))?;
             next = layer.given("extends").cloned();
-            let mut tables = Tables { files, folder: &folder, read: &mut self.files };
-            self.layers.insert(0, tables.written_in(&layer)?);
+            layers.insert(0, (layer, folder.clone()));
         }
+        let is_strict = self.dialect == Dialect::Strict;
+        (self.layers, self.text_columns) =
+            tables::written_in(&layers, &self.root, is_strict, files, &mut self.files)?;
         Ok(self)
     }
 
@@ -189,7 +236,7 @@ pub fn scenario_in(archive: &Archive, name: &str) -> Result<String> {
     let mounted = Mounted { archive, at: Path::new(name) };
     let is_one = |path: &&String| {
         let root = || read_yaml(&mounted, &mounted.at.join(path), limits::FILE_BYTES);
-        extension(Path::new(path)).starts_with('y') && root().map_or(true, |it| is_scenario(&it))
+        is_yaml(Path::new(path)) && root().map_or(true, |it| is_scenario(&it))
     };
     let found: Vec<&String> = match &archive.main {
         Some(main) => vec![main],

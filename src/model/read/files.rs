@@ -4,8 +4,9 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::node::Node;
-use super::{record, yaml};
+use super::{json, yaml};
 use crate::language::diagnostic::{Error, Result};
+use crate::language::limits;
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
@@ -34,7 +35,8 @@ impl Files for NoFiles {
 
 pub fn read_yaml(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<Node> {
     let (name, text) = (path.display().to_string(), read_text(files, path, most_bytes)?);
-    with_room(|| match record::parse(&name, &text) {
+    let record = || json::parse(&name, &text).ok().filter(|root| root.get("respite").is_some());
+    with_room(|| match text.trim_start().starts_with('{').then(record).flatten() {
         Some(record) => record.with_merges(),
         None => yaml::parse(&name, &text),
     })
@@ -45,8 +47,25 @@ pub fn cannot_read(files: &dyn Files, path: &Path, cause: &io::Error) -> Error {
         .help(similar_file(files, path).unwrap_or("check the path".into()))
 }
 
-/// How the names of a project's files end.
-pub const EXTENSIONS: [&str; 4] = ["yaml", "yml", "csv", "json"];
+/// How the names of tables' files end.
+pub const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "md", "xlsx", "ods", "json"];
+
+pub fn is_table(path: &Path) -> bool {
+    TABLE_EXTENSIONS.contains(&extension(path).as_str())
+}
+
+pub fn is_yaml(path: &Path) -> bool {
+    ["yaml", "yml"].contains(&extension(path).as_str())
+}
+
+/// The limit on a file's size. Workbooks are allowed more, for their styles and pictures.
+pub fn most_bytes(path: &Path) -> usize {
+    match extension(path).as_str() {
+        "zip" => limits::ARCHIVE_BYTES,
+        "xlsx" | "ods" => limits::WORKBOOK_BYTES,
+        _ => limits::FILE_BYTES,
+    }
+}
 
 /// In lower case, with no dot.
 pub fn extension(path: &Path) -> String {
@@ -62,7 +81,11 @@ pub fn read_bytes(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<V
     if bytes.len() > most_bytes {
         let (name, limit) = (path.display(), most_bytes >> 20);
         let error = Error::new(format!("{name} is past the limit of {limit} MiB for a file"));
-        return Err(error.help("split a large rulebook in two with `extends`"));
+        return Err(error.help(if is_table(path) {
+            "copy the table into a file of its own"
+        } else {
+            "split a large rulebook in two with `extends`"
+        }));
     }
     Ok(bytes)
 }
@@ -75,13 +98,24 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if let Some(byte) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
         let error = Origin::at_byte(name, &text, byte).error("this is not UTF-8 text");
-        return Err(error.help(if fold(name).ends_with(".csv") {
+        return Err(error.help(if ["csv", "tsv"].contains(&extension(Path::new(name)).as_str()) {
             "in the spreadsheet, save it as \"CSV UTF-8\""
         } else {
             "save it as UTF-8: in Notepad, choose File, Save As, Encoding"
         }));
     }
     Ok(text.into_owned())
+}
+
+/// `text` in the encoding that `old` has, with the same byte-order mark.
+pub fn encoded_like(old: &[u8], text: &str) -> Vec<u8> {
+    let marked = || ['\u{feff}'].into_iter().chain(text.chars()).collect::<String>();
+    match old {
+        [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => marked().into(),
+        _ => text.into(),
+    }
 }
 
 pub fn is_missing(files: &dyn Files, path: &Path) -> bool {
@@ -94,8 +128,8 @@ pub fn is_missing(files: &dyn Files, path: &Path) -> bool {
 pub fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
     let mut names = files.names_in(folder_of(path));
     let typed = path.file_name()?.to_string_lossy();
-    let kind = if fold(&typed).ends_with(".csv") { ".csv" } else { ".y" };
-    names.retain(|name| *name != typed && fold(name).contains(kind));
+    let is_same_kind = if is_table(path) { is_table } else { is_yaml };
+    names.retain(|name| *name != typed && is_same_kind(Path::new(name)));
     names.arrange();
     let extended = names.iter().map(String::as_str).find(|name| stem(Path::new(name)) == typed);
     let found = extended.or_else(|| closest(&typed, names.iter().map(String::as_str)))?;

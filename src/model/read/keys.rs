@@ -100,6 +100,8 @@ pub const COMPARE: Keys = &[
     ("finished_margin", "How much less often than the best a plan may finish: 10%"),
 ];
 
+const COLUMN: (&str, &str) = ("column", "With a table's file, the heading of the column to read");
+
 pub const BLOCK: Keys = &[
     ("for", "`member`: each in turn. `party`: once"),
     ("best", "With `for: member`, visit only the member with the most of this"),
@@ -112,8 +114,9 @@ pub const BLOCK: Keys = &[
     ("roll", "What selects the table's row"),
     (
         "table",
-        "Rows such as `1-3 poor` or `4+`, each with its block; a list of weights; or a .csv file",
+        "Rows such as `1-3 poor` or `4+`, each with its block; a list of weights; or a table's file",
     ),
+    COLUMN,
     ("name", "A label for traces and counts"),
     ("doc", "Free text"),
 ];
@@ -122,7 +125,8 @@ pub const FORMULA: Keys = &[
     ("roll", "What selects the table's row"),
     ("rows", "With `columns`, what selects the row of a table with two axes"),
     ("columns", "What selects its column"),
-    ("table", "Rows, each with its expression; a list of weights; or a .csv file"),
+    ("table", "Rows, each with its expression; a list of weights; or a table's file"),
+    COLUMN,
     ("doc", "Free text"),
 ];
 
@@ -140,8 +144,14 @@ pub const DECK: Keys = &[
 ];
 
 /// What a rule takes besides the keys of a block.
-pub const PLACING: Keys =
-    &[("before", "Put this rule before that one"), ("after", "Put this rule after that one")];
+pub const RULE: Keys = &[
+    ("before", "Put this rule before that one"),
+    ("after", "Put this rule after that one"),
+    (
+        "even_when_out",
+        "`true` if a party's rule is meant to go on charging once every member is out",
+    ),
+];
 
 /// What a plan's row takes besides choices.
 pub const ROW: Keys = &[

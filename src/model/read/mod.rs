@@ -3,11 +3,10 @@
 pub mod archive;
 pub mod document;
 pub mod files;
+mod json;
 pub mod keys;
 pub mod node;
-mod record;
 pub mod schema;
-mod sheet;
 pub mod shipped;
 pub mod tables;
 pub mod yaml;

@@ -33,6 +33,21 @@ impl Node {
         Node { content: Content::Text, at }
     }
 
+    pub fn of_entries(entries: Vec<KeyValue>, at: &Origin) -> Self {
+        Node { content: Content::Map(entries.into()), at: at.clone() }
+    }
+
+    /// A mapping with new values. Anything else stays as it is.
+    pub fn with_values(&self, mut new: impl FnMut(&KeyValue) -> Result<Node>) -> Result<Node> {
+        let Content::Map(entries) = &self.content else { return Ok(self.clone()) };
+        let entries = map_all(entries.iter(), |entry| Ok((entry.0.clone(), new(entry)?)))?;
+        Ok(Node::of_entries(entries, &self.at))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.content, Content::Text)
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }

@@ -64,7 +64,7 @@ fn definitions() -> Value {
     let weighted =
         object(&[keys::WEIGHTED, results], |key| (key == "do").then(|| reference("block")));
     let cards = json!({ "type": "array", "items": either(&[text(), map_of(either(&[text(), map_of(text())]))]) });
-    let block = object(&[keys::BLOCK, keys::PLACING, keys::FORMULA], |key| match key {
+    let block = object(&[keys::BLOCK, keys::RULE, keys::FORMULA], |key| match key {
         "for" => Some(suggested(&["member", "party"])),
         "do" | "else" | "cases" => Some(reference("block")),
         "table" => Some(either(&[

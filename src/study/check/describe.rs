@@ -131,7 +131,7 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
         unclear_intents: check.intents(Verdict::Unclear),
         uncompared_figures,
     };
-    Answer::new(page, facts, sheets)
+    Answer::new(page, facts, sheets, &scenario.game)
 }
 
 /// For a scenario that an error kept from being checked.
@@ -148,7 +148,7 @@ pub fn unchecked(error: &Error, places: Places) -> Answer<Facts> {
         unclear_intents: 0,
         uncompared_figures: 0,
     };
-    Answer::new(page, facts, Vec::new())
+    Answer::without_sheets(page, facts)
 }
 
 /// For a baseline whose scenario is gone.

@@ -236,11 +236,15 @@ impl Shift {
                 .concat()
         });
         let header = "worth,old,new,difference,ci_low,ci_high,old_plan,new_plan".split(',');
-        answer.sheets.push(Sheet::new(PRODUCTS.tables[1], header, figures).printed_as("best"));
+        answer.sheets.push(
+            Sheet::new(PRODUCTS.tables[1], header, figures).printed_as("best").in_coins_of(game),
+        );
         let rows = verdicts.iter().map(|(goal, [choice, option], [was, is])| {
             row![goal.worth(), *choice, *option, *was, *is]
         });
         let header = "worth,choice,option,old,new".split(',');
-        answer.sheets.push(Sheet::new(PRODUCTS.tables[2], header, rows).printed_as("options"));
+        answer.sheets.push(
+            Sheet::new(PRODUCTS.tables[2], header, rows).printed_as("options").in_coins_of(game),
+        );
     }
 }

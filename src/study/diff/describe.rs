@@ -53,7 +53,7 @@ pub fn answer(diff: &Diff) -> Answer<Facts> {
     page.add("The plans after", standing::plans(&diff.new, &[]));
     premises::add_premises(&mut page, scenario);
     let sheet = sheet(&diff.changes, |_| true).printed_as("diff");
-    Answer::new(page, facts(diff), vec![sheet])
+    Answer::new(page, facts(diff), vec![sheet], &diff.changes.new.scenario.game)
 }
 
 /// The changes, without the intents that a run has shown.

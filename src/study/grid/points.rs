@@ -11,11 +11,12 @@ use crate::language::fraction::Fraction;
 use crate::language::limits;
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
-use crate::language::syntax::Word;
+use crate::language::parser;
+use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::grouped;
+use crate::model::build::idioms::with_one_unit;
+use crate::model::build::intents::Subjects;
 use crate::model::check::constants::constant;
-use crate::model::check::slips;
-use crate::model::game::tree::{Expr, Kind};
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
 use crate::model::scenario::Scenario;
@@ -41,8 +42,6 @@ pub struct Axis {
     pub is_money: bool,
     /// Typed one by one, so nothing is known of what lies between them.
     pub is_list: bool,
-    /// About how its values were typed.
-    warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,20 +63,16 @@ fn too_many(at: &Origin, points: u128) -> Error {
 impl Axis {
     fn read(scenario: &Scenario, flag: &str) -> Result<Self> {
         let Override { path, value } = Override::from_flag("--vary", flag)?;
-        scenario.with(&[Override {
-            path: path.clone(),
-            value: Node::of_text(first_value(&value.at)),
-        }])?;
+        let (parts, is_list) = (parts_of(scenario, &value.at)?, !value.at.text().contains(".."));
+        scenario
+            .with(&[Override { path: path.clone(), value: Node::of_text(parts[0].clone()) }])?;
         let currency = &scenario.game.currency;
         let is_money = currency.named_in(value.at.text()).next().is_some()
             && currency.coins().iter().any(|coin| coin.worth == 1);
-        let range = value.at.split_once("..");
-        let warnings = typed_slips(scenario, &value.at);
-        let mut axis =
-            Axis { path, settings: Vec::new(), is_money, is_list: range.is_none(), warnings };
-        axis.settings = match range {
-            Some((low, rest)) => axis.range(scenario, &value.at, &low, &rest)?,
-            None => map_all(list(&value.at), |text| listed(scenario, text))?,
+        let mut axis = Axis { path, settings: Vec::new(), is_money, is_list };
+        axis.settings = match is_list {
+            true => map_all(parts, |text| listed(scenario, text))?,
+            false => axis.range(scenario, &value.at, &parts)?,
         };
         if axis.is_numeric() {
             axis.settings
@@ -86,28 +81,22 @@ impl Axis {
         Ok(axis)
     }
 
-    fn range(
-        &self,
-        scenario: &Scenario,
-        whole: &Origin,
-        low: &Origin,
-        rest: &Origin,
-    ) -> Result<Vec<Setting>> {
-        let (high, step) =
-            rest.split_once(":").map_or((rest.clone(), None), |(high, step)| (high, Some(step)));
+    /// `parts` are the two ends, and any step.
+    fn range(&self, scenario: &Scenario, whole: &Origin, parts: &[Origin]) -> Result<Vec<Setting>> {
+        let (low, high, step) = (&parts[0], &parts[1], parts.get(2));
         let end = |text: &Origin| {
             number_of(scenario, text).map_err(|error| {
                 error.note("a range takes numbers or money; list dice with commas: `2d4,3d4`")
             })
         };
         let is_percentage = low.text().contains('%') || high.text().contains('%');
-        let (low, high) = (end(low)?, end(&high)?);
+        let (low, high) = (end(low)?, end(high)?);
         // With no step, it counts in the last place that the ends have.
         let places =
             [&low, &high].map(|it| it.places().unwrap_or(0)).into_iter().max().unwrap_or(0);
         let last_place =
             Fraction::new(1, 10_i128.pow(places.max(if is_percentage { 2 } else { 0 })));
-        let step = step.as_ref().map_or(Ok(last_place), end)?;
+        let step = step.map_or(Ok(last_place), end)?;
         if low > high || step <= Fraction::default() {
             return Err(whole
                 .error("this range is empty")
@@ -145,44 +134,35 @@ impl Axis {
     }
 }
 
-/// The slips in a flag's values, and any bare number among prices, as in `1..3gp`.
-fn typed_slips(scenario: &Scenario, values: &Origin) -> Vec<Warning> {
-    let parts = match values.split_once("..") {
-        None => list(values),
-        Some((low, rest)) => match rest.split_once(":") {
-            Some((high, step)) => vec![low, high, step],
-            None => vec![low, rest],
-        },
+/// The values of a list, or the ends and the step of a range, each with its unit.
+fn parts_of(scenario: &Scenario, values: &Origin) -> Result<Vec<Origin>> {
+    let Some((low, rest)) = values.split_once("..") else {
+        let parts = list(values);
+        parts.iter().try_for_each(|part| check_not_a_range(scenario, part))?;
+        return with_one_unit(&scenario.scope(), &parts, parts.len(), &|parts| parts.join(","));
     };
-    let exprs: Vec<Expr> = parts.iter().filter_map(|part| scenario.expression(part).ok()).collect();
-    let mut warnings: Vec<Warning> =
-        exprs.iter().flat_map(|expr| slips::within(&scenario.game, expr)).collect();
-    let currency = &scenario.game.currency;
-    let is_bare = |expr: &&Expr| {
-        matches!(expr.kind, Kind::Number(1..) | Kind::Dice(..))
-            && !matches!(expr.kind, Kind::Number(_) if currency.named_in(expr.at.text()).next().is_some())
+    let parts = match rest.split_once(":") {
+        Some((high, step)) => vec![low, high, step],
+        None => vec![low, rest],
     };
-    let bare: Vec<&Expr> = exprs.iter().filter(is_bare).collect();
-    if let Some((first, coin)) = bare.first().zip(currency.named_in(values.text()).last())
-        && coin.worth > 1
-    {
-        let mut meant = values.text().to_owned();
-        for place in bare.iter().rev().filter_map(|expr| values.place_of(&expr.at)) {
-            meant.replace_range(place.clone(), &coin.label(&values.text()[place]));
-        }
-        let written = first.at.text();
-        let least = currency.coins().last().map_or(written.into(), |least| least.label(written));
-        let error = first.at.error(format!("`{written}` has no coin, so it is `{least}`"));
-        warnings.push(
-            error.help(format!("write `{meant}`, or `{least}` if that is meant")).into_warning(),
-        );
-    }
-    warnings
+    with_one_unit(&scenario.scope(), &parts, 2, &|parts| {
+        format!("{}..{}", parts[0], parts[1..].join(":"))
+    })
 }
 
-/// Something to try the path with, before the values are looked at.
-fn first_value(values: &Origin) -> Origin {
-    values.split_once("..").map_or_else(|| list(values).swap_remove(0), |(low, _)| low)
+fn check_not_a_range(scenario: &Scenario, text: &Origin) -> Result<()> {
+    if let Ok(Syntax { form: Form::Chain(low, rest), .. }) =
+        parser::expression(text, &scenario.scope())
+        && let (Form::Number(_), [(Op::Subtract, high @ Syntax { form: Form::Number(_), .. })]) =
+            (&low.form, &rest[..])
+    {
+        return Err(text.error("this is a subtraction, not a range").help(format!(
+            "write `{}..{}`",
+            low.at.text(),
+            high.at.text()
+        )));
+    }
+    Ok(())
 }
 
 /// Splits at the commas that are outside brackets.
@@ -205,17 +185,7 @@ fn listed(scenario: &Scenario, text: Origin) -> Result<Setting> {
             .error("in a list, every comma starts a new value")
             .help("write a thousand as `1000` or `1_000`"));
     }
-    if let Kind::Chain(low, rest) = scenario.expression(&text)?.kind
-        && let (Kind::Number(_), [(Op::Subtract, high @ Expr { kind: Kind::Number(_), .. })]) =
-            (&low.kind, &rest[..])
-        && low.at.text() != text.text()
-    {
-        return Err(text.error("this is a subtraction, not a range").help(format!(
-            "write `{}..{}`",
-            low.at.text(),
-            high.at.text()
-        )));
-    }
+    scenario.expression(&text)?;
     Ok(Setting { number: number_of(scenario, &text).ok().map(|it| it.real()), text })
 }
 
@@ -241,8 +211,7 @@ impl Grid {
 
     /// What the flags bring to light, beyond the scenario's own warnings.
     pub fn warnings(&self) -> Result<Vec<Warning>> {
-        let mut found: Vec<Warning> =
-            self.axes.iter().flat_map(|axis| axis.warnings.clone()).collect();
+        let mut found = Vec::new();
         let (mut points, mut stride) = (vec![0], 1);
         for axis in self.axes.iter().rev() {
             points.extend((1..axis.settings.len().min(MOST_PREVIEWED)).map(|place| place * stride));

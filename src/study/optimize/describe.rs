@@ -61,7 +61,7 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     let facts =
         Facts { runs: scenario.runs, seed: scenario.seed, wants: intents::judged(results, &wants) };
     let texts = vec![(PRODUCTS.tables[3], sheets::scenario_text(best)?)];
-    Ok(Answer { page, facts, sheets: sheets::all(best), texts })
+    Ok(Answer { texts, ..Answer::new(page, facts, sheets::all(best), game) })
 }
 
 /// The best typed plan, what is gained over it, and that as a share of its figure.

@@ -25,7 +25,7 @@ fn part_name(game: &Game, doing: Doing) -> String {
 
 /// Names the rule, and says what went wrong in it.
 pub fn fault(game: &Game, failure: &Failure) -> Error {
-    let (message, _) = failure.fault.explain(failure.number);
+    let (message, _) = failure.explain();
     failure.site.as_ref().map_or_else(
         || Error::new(&message),
         |site| site.at.error(format!("in {}, {message}", part_name(game, site.doing))),
@@ -35,7 +35,7 @@ pub fn fault(game: &Game, failure: &Failure) -> Error {
 /// Names the rule, the day and the trajectory.
 pub fn failed(plan: &Plan, failure: &Failure) -> Error {
     let (game, name) = (&plan.game, plan.name.written());
-    let (error, (_, advice)) = (fault(game, failure), failure.fault.explain(failure.number));
+    let (error, (_, advice)) = (fault(game, failure), failure.explain());
     let member = failure
         .site
         .as_ref()

@@ -70,7 +70,7 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
         max: it.reading(it.max),
     };
     let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("odds");
-    Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet])
+    Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet], game)
 }
 
 /// Enough places to show four figures of a small number, and never fewer than four.

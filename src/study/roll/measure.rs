@@ -58,6 +58,6 @@ fn refused(expr: &Expr, refusal: Refusal) -> Error {
             .error("this roll has too many results to work out exactly")
             .help("roll fewer or smaller dice, or sample it in a scenario");
     };
-    let (message, advice) = failure.fault.explain(failure.number);
+    let (message, advice) = failure.explain();
     failure.site.map_or(expr.at.clone(), |site| site.at).error(message).help(advice)
 }

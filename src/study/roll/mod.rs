@@ -7,7 +7,7 @@ mod measure;
 use crate::answer::Answer;
 use crate::language::diagnostic::{Result, Warning, map_all};
 use crate::language::origin::Origin;
-use crate::model::check;
+use crate::model::check::unread;
 use crate::model::scenario::Scenario;
 
 pub use describe::{Facts, PRODUCTS};
@@ -16,7 +16,7 @@ pub use describe::{Facts, PRODUCTS};
 pub fn warnings(scenario: &Scenario, expressions: &[Origin]) -> Vec<Warning> {
     let asked: Vec<_> =
         expressions.iter().filter_map(|text| scenario.expression(text).ok()).collect();
-    check::warnings(&scenario.game, &[], &asked)
+    unread::warnings(&scenario.game, &[], &asked)
 }
 
 pub fn roll(scenario: &Scenario, expressions: &[Origin]) -> Result<Answer<Facts>> {

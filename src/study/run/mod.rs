@@ -87,5 +87,5 @@ pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
             .collect(),
     };
     let texts = vec![("run.json", format!("{:#}\n", sheets::record(run)))];
-    Ok(Answer { page, facts, sheets, texts })
+    Ok(Answer { texts, ..Answer::new(page, facts, sheets, &results.scenario.game) })
 }

@@ -270,7 +270,10 @@ pub fn trajectories(
                 );
                 row
             };
-            take(&Sheet::new(TRAJECTORIES_FILE, &header, (0..results[0].len()).map(of_lane)))?;
+            take(
+                &Sheet::new(TRAJECTORIES_FILE, &header, (0..results[0].len()).map(of_lane))
+                    .in_coins_of(game),
+            )?;
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use super::arena::Arena;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
 use crate::language::order::Arrange;
+use crate::language::text::spelt;
 use crate::model::game::Unit;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
@@ -81,7 +82,9 @@ impl Arena<'_> {
                 .get(place as usize)
                 .filter(|_| is_equality)
             {
-                Some(option) => format!("{name} {} {}", test.comparison.sign(), option.name.text()),
+                Some(option) => {
+                    format!("{name} {} {}", test.comparison.sign(), spelt(option.name.text()))
+                }
                 None => {
                     format!("place({name}) {} {}", test.comparison.sign(), place.saturating_add(1))
                 }

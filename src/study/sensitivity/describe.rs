@@ -67,7 +67,7 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
     let header =
         ["param", "value", "plan", "metric", "mean", "difference", "status", "ci_low", "ci_high"];
     let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("sensitivity");
-    Answer::new(page, Facts { consequences }, vec![sheet])
+    Answer::new(page, Facts { consequences }, vec![sheet], &scenario.game)
 }
 
 fn consequence(study: &Sensitivity, guess: &Guess, end: &End) -> Option<String> {

@@ -47,7 +47,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         }
     }
     premises::add_premises(&mut page, scenario);
-    Answer::new(page, (), sheets::all(sweep))
+    Answer::new(page, (), sheets::all(sweep), &sweep.grid.scenario.game)
 }
 
 fn value(sweep: &Sweep, point: usize) -> &str {

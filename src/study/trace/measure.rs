@@ -147,7 +147,7 @@ impl Observer for Log<'_> {
     }
 
     fn rolled(&mut self, roll: &Roll, falls: &[Fall], result: i32) {
-        let Site { at, doing, member } = self.program.site(roll.site);
+        let Site { at, doing, member, .. } = self.program.site(roll.site);
         self.add(
             *doing,
             *member,

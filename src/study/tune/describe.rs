@@ -112,6 +112,7 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
         page,
         Facts { works: tuning.works(), ranges, chosen },
         vec![sheet.printed_as("tune")],
+        &grid.scenario.game,
     ))
 }
 

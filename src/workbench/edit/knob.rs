@@ -1,12 +1,13 @@
 //! Turns a knob: in the place where its value is written, or else by a new line in the scenario.
 
+use std::path::Path;
+
 use serde_json::Value;
 
-use super::change::{Change, Step, Yaml};
-use super::tree::Part;
 use super::with_default;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::read::files::portable;
+use crate::model::edit::{Change, Step, Yaml};
+use crate::model::read::files::{is_table, portable};
 use crate::workbench::form::{Kind, Setting, settings};
 use crate::workbench::project::Project;
 
@@ -53,10 +54,11 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
 /// Where the value might go, the best place first.
 fn places(project: &Project, setting: &Setting) -> Vec<Place> {
     let written = setting.at.as_ref().and_then(|at| {
-        let (file, text) = (portable(&at.source().name), &at.source().text);
-        let is_editable = project.files.contains_key(&file) && !file.ends_with(".csv");
+        let file = portable(&at.source().name);
+        let is_editable = project.files.contains_key(&file) && !is_table(Path::new(&file));
+        let yaml = is_editable.then(|| Yaml::read(&file, &project.text(&file)).ok())??;
+        let path = yaml.path_to(at.scalar_byte())?;
         // The start that all members share is the rulebook's, and not this member's.
-        let path = is_editable.then(|| Part::parse(text)?.path_to(at.bytes().start))??;
         let is_shared = setting.kind == Kind::Member
             && path.contains(&"member".into())
             && path[0] != "members".into();

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::change::{Change, Step, Yaml, child};
 use crate::language::diagnostic::Result;
 use crate::language::text::{is_name_char, loosely};
+use crate::model::edit::{Change, Step, Yaml, child};
 
 pub fn follow(mut yaml: Yaml, path: &[Step], new: &str) -> Result<Yaml> {
     let [Step::Key(section), Step::Key(old)] = path else { return Ok(yaml) };

@@ -1,21 +1,19 @@
 //! Changes that a control makes to the text. Each touches only what it must, so comments and
 //! layout survive, and is refused if the text would then say anything else.
 
-mod change;
 mod knob;
 mod mentions;
-mod splice;
-mod tree;
-mod write;
+mod rewrite;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::problems::Offered;
 use super::project::Project;
 use crate::language::diagnostic::{Error, Result};
+use crate::model::edit::{Change, Step, Yaml};
 use crate::model::merge::starts::DEFAULT_MEMBER;
 use crate::model::scenario::DEFAULT_PLAN;
-use change::{Change, Step, Yaml};
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
@@ -25,6 +23,8 @@ pub enum Edit {
         knob: String,
         value: String,
     },
+    /// Takes one of the spellings that a mistake offers.
+    Rewrite(Offered),
     Set {
         path: Vec<Step>,
         value: Value,
@@ -55,6 +55,7 @@ pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project>
     let change = |path: &[Step], change| with_default(yaml()?, path)?.changed(path, change);
     let edited = match edit {
         Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),
+        Edit::Rewrite(offered) => return rewrite::apply(project, offered),
         Edit::Set { path, value } => change(path, Change::Set(value))?,
         Edit::Remove { path } => change(path, Change::Remove)?,
         Edit::Lower { path } => change(path, Change::Lower)?,

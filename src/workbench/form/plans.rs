@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::prose;
-use crate::language::text::loosely;
-use crate::model::merge::draft::{ChoiceKind, Draft, Named, Part, Section, public_names};
+use crate::language::syntax::Word;
+use crate::model::merge::draft::{
+    ChoiceKind, Draft, Named, Part, Section, option_place, public_names,
+};
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
 use crate::model::scenario::DEFAULT_PLAN;
@@ -60,8 +62,12 @@ fn row(node: &Node, draft: &Draft) -> Row {
     let picks = entries.filter(|(key, _)| !["if", "who", "set", "doc"].contains(&&*key.folded));
     let picks = picks.map(|(key, option)| {
         let (choice, option) = (draft.choices.get(&key.folded), prose(Some(option)));
-        let mut known = choice.into_iter().flat_map(|choice| public_names(&choice.body));
-        let option = known.find(|it| loosely(it) == loosely(&option)).unwrap_or(&option).to_owned();
+        let known = choice.and_then(|choice| {
+            let name = Word::new(key.at.reworded(&option));
+            let place = option_place(&choice.body, |it| &it.name, &name, draft.scenario_layer)?;
+            Some(choice.body[place].name.written().to_owned())
+        });
+        let option = known.unwrap_or(option);
         (choice.map_or(key, |choice| &choice.name).written().to_owned(), option)
     });
     let sets = node.get("set").and_then(|set| Override::all_in(set).ok()).into_iter().flatten();

@@ -1,4 +1,4 @@
-// Mistakes and warnings, each with a way to its place in the text.
+// Mistakes and warnings, each with a way to its place in the text, and a button for each spelling that mends it.
 
 /** @import { Bench } from '../asking/bench.js' */
 /** @import { Problem } from '../protocol.js' */
@@ -14,10 +14,12 @@ const MOST_UNFOLDED = 3;
  */
 export function problemsView(bench, problems) {
   const texts = textsOf(bench);
-  const item = (/** @type {Problem} */ { is_error, message, notes, place }) =>
+  const item = (/** @type {Problem} */ { is_error, message, notes, place, rewrites = [] }) =>
     h('li', { class: is_error ? 'error' : 'warning' },
       h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
       notes.map(note => h('p.note', {}, withCode(note))),
+      rewrites.map(rewrite => h('p.note', {},
+        button(`Write ${rewrite.spelling}`, () => bench.edit({ op: 'rewrite', ...rewrite })), ' ', withCode(rewrite.purpose))),
       place && place.file in texts && button(`${place.file}, line ${place.line}`, () => goTo(bench, place), { class: 'link' }));
   const [first, rest] = [problems.slice(0, MOST_UNFOLDED), problems.slice(MOST_UNFOLDED)];
   return h('div', { 'aria-live': 'polite' },

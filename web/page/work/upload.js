@@ -8,7 +8,7 @@ import { addressOf, freshId, storeDraft } from './drafts.js';
 import { fragmentOf } from './link.js';
 import { folderOf, moved, nameOf } from './paths.js';
 
-export const EXTENSIONS = ['.yaml', '.yml', '.csv', '.json', '.zip'];
+export const EXTENSIONS = ['.yaml', '.yml', '.csv', '.tsv', '.md', '.xlsx', '.ods', '.json', '.zip'];
 const MOST_BYTES = 4 << 20;
 
 /**
@@ -81,7 +81,7 @@ export async function openFiles(picked, bench) {
   // A scenario has a form, or at least names other files.
   const scenario = documents.find((_, place) => readings[place].form || readings[place].paths.length > 1);
   if (bench && !scenario) return addTo(bench, files);
-  const main = scenario ?? documents[0];
+  const main = scenario ?? documents.find(name => !/\.json$/i.test(name)) ?? documents[0];
   if (!main) throw new Error('A table needs its scenario: open them together.');
   return openAsNew({ main, files: await placed({ main, files }, names) });
 }

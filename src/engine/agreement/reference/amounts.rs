@@ -65,9 +65,9 @@ impl Amount {
     }
 
     pub fn combined(&self, op: Op, other: &Amount, is_exact: bool) -> Result<Amount, Fault> {
-        let divides = op.divides() && op != Op::Remainder;
+        let outgrows = op == Op::Multiply || op.divides() && op != Op::Remainder;
         match (self, other) {
-            (Amount::Number(a), Amount::Number(b)) if !(is_exact && divides) => {
+            (Amount::Number(a), Amount::Number(b)) if !(is_exact && outgrows) => {
                 operate(*a, op, *b).map(Amount::Number)
             }
             (Amount::Symbols(totals), _) | (_, Amount::Symbols(totals)) => (0..totals.len())

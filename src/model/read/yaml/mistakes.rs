@@ -1,7 +1,9 @@
 //! Why text is not YAML, in words that its writer can act on.
 
+use rustc_hash::FxHashMap;
 use serde::de;
 
+use super::layout::Mark;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::{Origin, Source};
 
@@ -42,6 +44,30 @@ pub fn check_one_document(source: &Source) -> Result<()> {
         }
         has_begun |= !line.trim().is_empty() && !line.trim_start().starts_with(['#', '%']);
         byte += line.len();
+    }
+    Ok(())
+}
+
+/// Refuses the aliases that serde_yaml would give the wrong data.
+///
+/// It numbers an anchor by how many names it has seen. So one that reuses a name shares its number
+/// with the next anchor, whose data its aliases then get.
+pub fn check_anchors(source: &Source, marks: &[Mark]) -> Result<()> {
+    let last_anchor = marks.iter().rfind(|mark| mark.is_anchor).map(|mark| mark.byte);
+    let mut defined: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for Mark { byte, is_anchor, name } in marks {
+        let places = defined.entry(name).or_default();
+        match places[..] {
+            _ if *is_anchor => places.push(*byte),
+            [.., before, again] if Some(again) != last_anchor => {
+                let at = |byte| Origin::at_byte(&source.name, &source.text, byte);
+                return Err(at(again)
+                    .error(format!("the anchor `&{name}` is defined twice"))
+                    .see(&at(before), "also defined here")
+                    .help(format!("give this one, and each `*{name}` that means it, a new name")));
+            }
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -1,14 +1,15 @@
-//! The only module that knows serde_yaml.
+//! The only module that knows a YAML library.
 //!
-//! It has no call that gives both a document's shape and its scalars as typed, so one pass finds
-//! the shape and a second reads the text. It gives positions only with errors, so a node's
-//! position is found by a third pass that fails there on purpose.
+//! serde_yaml has no call that gives both a document's shape and its scalars as typed, so one pass
+//! finds the shape and a second reads the text. It gives no positions, so those come from `layout`.
 
-mod anchors;
+pub mod layout;
 mod mistakes;
+mod plain;
 
 use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -19,30 +20,34 @@ use crate::language::limits;
 use crate::language::origin::{Origin, Source};
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
+use layout::{Layout, Part};
 use mistakes::{Refusal, explain};
+pub use plain::Plain;
 
 /// No file within the size limit reaches these, except through aliases that multiply.
 const MOST_NODES: u32 = 1 << 20;
 const MOST_REPEATED_TEXT: usize = 3 * limits::FILE_BYTES;
 
 pub fn parse(name: &str, text: &str) -> Result<Node> {
-    with_room(|| parse_here(name, text))
+    parse_with_layout(name, text).map(|(root, _)| root)
 }
 
-fn parse_here(name: &str, text: &str) -> Result<Node> {
-    // Pasted text brings no-break spaces, which YAML would take for letters.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+/// The layout, like every origin, counts the bytes of the text as [`Plain`] gives it.
+pub fn parse_with_layout(name: &str, text: &str) -> Result<(Node, Rc<Part>)> {
+    with_room(|| parse_here(name, Plain::of(text).text))
+}
+
+fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Part>)> {
     mistakes::check_plain_text(name, &text)?;
     if let Some(byte) = too_deep(&text) {
         let error = Origin::at_byte(name, &text, byte)
             .error("this is past the limit of 64 levels of nesting");
         return Err(error.help("look for brackets that are never closed"));
     }
-    let source = Arc::new(Source { name: name.into(), text, locate });
+    let source = Source::new(name, text);
     let reader = || serde_yaml::Deserializer::from_str(&source.text);
     let explain = |error| explain(&source, &error);
-    let outline =
-        |document| Outline::of_document(&Tally::new(&source.text, None)).deserialize(document);
+    let outline = |document| Outline::of_document(&Tally::new(&source.text)).deserialize(document);
     // Read apart, what follows the first document gives an error that has a place.
     let mut documents = reader();
     let shape = documents.next().map_or(Ok(Shape::Null), outline).map_err(explain)?;
@@ -50,19 +55,19 @@ fn parse_here(name: &str, text: &str) -> Result<Node> {
         mistakes::check_one_document(&source)?;
         outline(second).map_err(explain)?;
     }
-    anchors::check(&source)?;
-    let filler = Filler { shape: &shape, source: &source, tally: &Tally::new(&source.text, None) };
-    filler.deserialize(reader()).map_err(explain)?.with_merges()
+    let Layout { root: part, marks } = Layout::parse(&source.text).ok_or_else(|| {
+        Origin::new(&source, 0, "")
+            .error("this YAML is written in a way that Respite cannot follow")
+            .help("take out any tags, which start with `!`, and any `%` lines")
+    })?;
+    mistakes::check_anchors(&source, &marks)?;
+    let tally = &Tally::new(&source.text);
+    let filler = Filler { shape: &shape, part: &part, source: &source, tally };
+    Ok((filler.deserialize(reader()).map_err(explain)?.with_merges()?, part))
 }
 
 pub fn write(value: &serde_json::Value) -> Result<String> {
     serde_yaml::to_string(value).map_err(|error| Error::new(format!("cannot write YAML: {error}")))
-}
-
-fn locate(text: &str, node: u32) -> Option<usize> {
-    let reader = serde_yaml::Deserializer::from_str(text);
-    let error = Outline::of_document(&Tally::new(text, Some(node))).deserialize(reader).err()?;
-    Some(error.location()?.index())
 }
 
 /// serde_yaml takes quadratic time over deep brackets, so they are counted first.
@@ -95,29 +100,24 @@ enum Shape {
     Map(Vec<Shape>),
 }
 
-/// Numbers the nodes in the order written.
+/// Counts nodes and their text, so that aliases cannot multiply them without end.
 struct Tally {
     nodes: Cell<u32>,
     text_left: Cell<usize>,
-    fail_at: Option<u32>,
 }
 
 impl Tally {
-    fn new(file: &str, fail_at: Option<u32>) -> Self {
-        Tally {
-            nodes: Cell::new(0),
-            text_left: Cell::new(file.len() + MOST_REPEATED_TEXT),
-            fail_at,
-        }
+    fn new(file: &str) -> Self {
+        Tally { nodes: Cell::new(0), text_left: Cell::new(file.len() + MOST_REPEATED_TEXT) }
     }
 
-    fn next<E: de::Error>(&self, text: &str) -> Result<u32, E> {
+    fn next<E: de::Error>(&self, text: &str) -> Result<(), E> {
         let node = self.nodes.replace(self.nodes.get() + 1);
         self.text_left.set(self.text_left.get().saturating_sub(text.len()));
-        if node > MOST_NODES || self.text_left.get() == 0 || self.fail_at == Some(node) {
+        if node > MOST_NODES || self.text_left.get() == 0 {
             return Err(Refusal::Swollen.raise());
         }
-        Ok(node)
+        Ok(())
     }
 }
 
@@ -174,11 +174,11 @@ impl<'de> Visitor<'de> for Outline<'_> {
     );
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Shape, E> {
-        self.tally.next(text).map(|_| Shape::Scalar)
+        self.tally.next(text).map(|()| Shape::Scalar)
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Shape, E> {
-        self.tally.next("").map(|_| Shape::Null)
+        self.tally.next("").map(|()| Shape::Null)
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Shape, E> {
@@ -211,21 +211,33 @@ impl<'de> Visitor<'de> for Outline<'_> {
 #[derive(Clone, Copy)]
 struct Filler<'a> {
     shape: &'a Shape,
+    part: &'a Part,
     source: &'a Arc<Source>,
     tally: &'a Tally,
 }
 
 impl<'a> Filler<'a> {
     fn origin<E: de::Error>(self, text: &str) -> Result<Origin, E> {
-        Ok(Origin::new(self.source, self.tally.next(text)?, text))
+        self.tally.next(text)?;
+        Ok(Origin::new(self.source, self.part.resolved().bytes.start, text))
     }
 
-    fn inner(self) -> impl Iterator<Item = Filler<'a>> {
+    /// A filler for each key, and for its value. In a list, only the second has a use.
+    fn inner(self) -> impl Iterator<Item = [Filler<'a>; 2]> {
         let shapes = match self.shape {
             Shape::List(shapes) | Shape::Map(shapes) => shapes.as_slice(),
             Shape::Null | Shape::Scalar => &[],
         };
-        shapes.iter().map(move |shape| Filler { shape, ..self })
+        let entries = match &self.part.resolved().shape {
+            layout::Shape::Group { entries, .. } => entries.as_slice(),
+            _ => &[],
+        };
+        shapes.iter().enumerate().map(move |(index, shape)| {
+            let entry = entries.get(index);
+            let part = entry.map_or(self.part, |entry| &entry.value);
+            let key = entry.and_then(|entry| entry.key.as_deref()).unwrap_or(part);
+            [Filler { shape: &Shape::Scalar, part: key, ..self }, Filler { shape, part, ..self }]
+        })
     }
 }
 
@@ -261,15 +273,15 @@ impl<'de> Visitor<'de> for Filler<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
         let at = self.origin("")?;
-        let items = self.inner().filter_map(|inner| items.next_element_seed(inner).transpose());
+        let items =
+            self.inner().filter_map(|[_, inner]| items.next_element_seed(inner).transpose());
         Ok(Node { content: Content::List(items.collect::<Result<_, _>>()?), at })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
         let at = self.origin("")?;
-        let key = Filler { shape: &Shape::Scalar, ..self };
         let entries =
-            self.inner().filter_map(|inner| entries.next_entry_seed(key, inner).transpose());
+            self.inner().filter_map(|[key, inner]| entries.next_entry_seed(key, inner).transpose());
         let entries =
             entries.map(|entry| entry.map(|(key, value)| (Word::new(key.at.trimmed()), value)));
         Ok(Node { content: Content::Map(entries.collect::<Result<_, _>>()?), at })

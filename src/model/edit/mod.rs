@@ -1,0 +1,9 @@
+//! Changes to a project's files that touch only what they must, so that comments and layout survive.
+
+mod change;
+pub mod rewrite;
+mod splice;
+mod write;
+
+pub use super::read::yaml::layout::Step;
+pub use change::{Change, Yaml, child};

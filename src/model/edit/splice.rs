@@ -1,0 +1,171 @@
+//! Makes a change in the text, by replacing the fewest bytes that it can.
+
+use std::ops::Range;
+
+use serde_json::Value;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::change::{Change, child};
+use super::write;
+use crate::model::read::yaml::layout::{Entry, Part, Shape, Step};
+
+/// The bytes to replace, and with what.
+pub type Patch = (Range<usize>, String);
+
+/// `meant` is the whole file's data after the change. None if there is no way to make it.
+pub fn splice(
+    text: &str,
+    root: &Part,
+    path: &[Step],
+    change: Change,
+    meant: &Value,
+) -> Option<Patch> {
+    Splicer { text, change }.inside(root, path, meant)
+}
+
+/// Changes only the characters of a scalar that differ, so that one of several lines keeps them.
+pub fn inside_scalar(text: &str, scalar: &Part, new: &str) -> Option<Vec<Patch>> {
+    let Shape::Scalar { text: old, quote, is_block } = &scalar.shape else { return None };
+    let written = &text[scalar.bytes.clone()];
+    let opening = if *is_block { written.find('\n')? + 1 } else { usize::from(quote.is_some()) };
+    // The text has indentation and escapes that the value lacks, so the two are matched in order.
+    let mut rest = written.char_indices().skip_while(|(at, _)| *at < opening).peekable();
+    let (old, new): (Vec<char>, Vec<char>) =
+        (old.trim_end().chars().collect(), new.trim_end().chars().collect());
+    let places = old.iter().map(|&wanted| {
+        let (at, c) =
+            rest.find(|&(_, c)| c == wanted || c.is_whitespace() && wanted.is_whitespace())?;
+        Some(scalar.bytes.start + at..scalar.bytes.start + at + c.len_utf8())
+    });
+    let places: Vec<Range<usize>> = places.collect::<Option<_>>()?;
+    let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let patches = changes.iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| {
+        let (replaced, inserted) = (op.old_range(), new[op.new_range()].iter().collect());
+        let bytes = match replaced.start.checked_sub(1) {
+            _ if !replaced.is_empty() => places[replaced.start].start..places[replaced.end - 1].end,
+            Some(before) if !old[before].is_whitespace() => places[before].end..places[before].end,
+            _ => places.get(replaced.start).map(|next| next.start..next.start)?,
+        };
+        Some((bytes, inserted))
+    });
+    patches.collect()
+}
+
+struct Splicer<'a> {
+    text: &'a str,
+    change: Change<'a>,
+}
+
+impl Splicer<'_> {
+    fn line_start(&self, byte: usize) -> usize {
+        self.text[..byte].rfind('\n').map_or(0, |at| at + 1)
+    }
+
+    fn line_end(&self, byte: usize) -> usize {
+        self.text[byte..].find('\n').map_or(self.text.len(), |at| byte + at)
+    }
+
+    fn column(&self, byte: usize) -> usize {
+        self.text[self.line_start(byte)..byte].chars().count()
+    }
+
+    /// In a block, an entry takes the comment at its end along.
+    fn extent(&self, entry: &Entry, is_flow: bool) -> Range<usize> {
+        let end = entry.end();
+        entry.start..if is_flow { end } else { self.line_end(end) }
+    }
+
+    /// None if the group itself must be written anew.
+    fn inside(&self, group: &Part, path: &[Step], meant: &Value) -> Option<Patch> {
+        let (step, rest) = path.split_first()?;
+        let &Shape::Group { is_map, is_flow, ref entries } = &group.shape else { return None };
+        if is_map && *step == Step::Index(0) && !rest.is_empty() {
+            return self.inside(group, rest, child(meant, step)?);
+        } else if is_map == matches!(step, Step::Index(_)) || entries.is_empty() {
+            return None;
+        }
+        let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, step)) else {
+            return match self.change {
+                Change::Set(_) => Some(self.add(entries, is_flow, step, child(meant, step)?)),
+                _ => Some((0..0, String::new())),
+            };
+        };
+        let entry = &entries[index];
+        match (rest, self.change) {
+            ([], Change::Remove) => self.remove(entries, index, is_flow),
+            ([], Change::Rename(name)) => {
+                Some((entry.key.as_ref()?.bytes.clone(), write::scalar(name, is_flow, None)))
+            }
+            ([], Change::Lower) => {
+                let [a, b] = [entry, entries.get(index + 1)?].map(|it| self.extent(it, is_flow));
+                let parts = [b.clone(), a.end..b.start, a.clone()].map(|it| &self.text[it]);
+                Some((a.start..b.end, parts.concat()))
+            }
+            _ => {
+                let meant = child(meant, step)?;
+                let is_emptied = meant.as_array().is_some_and(Vec::is_empty)
+                    || meant.as_object().is_some_and(|it| it.is_empty());
+                if is_emptied && rest.len() == 1 && self.column(entry.start) == 0 {
+                    return self.remove(entries, index, is_flow);
+                }
+                self.inside(&entry.value, rest, meant)
+                    .or_else(|| self.replace(entry, is_flow, meant))
+            }
+        }
+    }
+
+    fn add(&self, entries: &[Entry], is_flow: bool, step: &Step, value: &Value) -> Patch {
+        let key = if let Step::Key(key) = step { Some(key.as_str()) } else { None };
+        let (start, end) =
+            (entries[0].start, self.extent(&entries[entries.len() - 1], is_flow).end);
+        let (entry, between) = match (is_flow, self.column(start)) {
+            (true, _) => (write::flow_entry(key, value), ", ".into()),
+            (false, indent) => {
+                (write::block_entry(key, value, indent), format!("\n{:indent$}", ""))
+            }
+        };
+        // A row reads as a sentence, with its condition first.
+        match key {
+            Some("if" | "who") => (start..start, entry + &between),
+            _ => (end..end, between + &entry),
+        }
+    }
+
+    fn remove(&self, entries: &[Entry], index: usize, is_flow: bool) -> Option<Patch> {
+        let own = self.extent(&entries[index], is_flow);
+        let bytes = match index.checked_sub(1) {
+            None => {
+                own.start..own.end.max(self.text.len() - self.rest_after(own.end, is_flow).len())
+            }
+            Some(before) if is_flow => entries[before].end()..own.end,
+            Some(_) => self.line_start(own.start).checked_sub(1)?..own.end,
+        };
+        (entries.len() > 1).then(|| (bytes, String::new()))
+    }
+
+    /// The text from the next entry, or the comment above it, on.
+    fn rest_after(&self, end: usize, is_flow: bool) -> &str {
+        self.text[end..].trim_start_matches(|c: char| c.is_whitespace() || (is_flow && c == ','))
+    }
+
+    fn replace(&self, entry: &Entry, in_flow: bool, value: &Value) -> Option<Patch> {
+        let Part { bytes, shape } = &*entry.value;
+        let whole = entry.opening..entry.end();
+        let would_lose_a_comment = matches!(shape, Shape::Group { .. })
+            && matches!(self.change, Change::Set(_))
+            && self.text[whole.clone()].contains(" #");
+        Some(match (shape, value) {
+            _ if would_lose_a_comment => return None,
+            (Shape::Scalar { quote, is_block: false, .. }, Value::String(text))
+                if !bytes.is_empty() =>
+            {
+                (bytes.clone(), write::scalar(text, in_flow, *quote))
+            }
+            _ if in_flow && entry.key.is_none() => (whole, write::inline(value, true)),
+            _ if in_flow || entry.key.is_none() => {
+                (whole, format!(" {}", write::inline(value, in_flow)))
+            }
+            _ => (whole, write::after_colon(value, self.column(entry.start))),
+        })
+    }
+}

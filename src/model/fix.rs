@@ -1,0 +1,137 @@
+//! Rewrites the refused spellings in a scenario or a rulebook, and in the files that it names.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::edit::rewrite::{Changes, file_of};
+use super::migrate::MOST_ROUNDS;
+use super::read::document::{Dialect, Document, is_rulebook};
+use super::read::files::{Files, is_missing, most_bytes, portable, read_bytes, read_yaml};
+use super::scenario::{Adjustments, Scenario};
+use crate::language::diagnostic::{Error, Result};
+use crate::language::limits;
+use crate::language::origin::Origin;
+use crate::language::rewrite::Rewrite;
+
+/// One rewrite that was made.
+#[derive(serde::Serialize)]
+pub struct Fixed {
+    pub file: String,
+    pub line: usize,
+    pub was: String,
+    pub now: String,
+}
+
+/// Files as they would be with the rewrites made so far. Nothing is written.
+pub struct Fixer<'a> {
+    files: &'a dyn Files,
+    /// Whether to take the spellings that keep the figures of Respite 0.1.
+    keeps_figures: bool,
+    /// Each file that changes, as it was and as it is now.
+    pub changed: IndexMap<String, [Vec<u8>; 2]>,
+    pub fixed: Vec<Fixed>,
+    /// The refusals that were left as they are, by their files, places and messages.
+    declined: Vec<(String, String, String)>,
+}
+
+/// Is shown a refusal and its spellings, and picks one or none.
+pub type Chooser<'a> = &'a mut dyn FnMut(&Error, &[&Rewrite]) -> Option<usize>;
+
+impl<'a> Fixer<'a> {
+    pub fn new(files: &'a dyn Files, keeps_figures: bool) -> Self {
+        let (changed, fixed, declined) = Default::default();
+        Fixer { files, keeps_figures, changed, fixed, declined }
+    }
+
+    /// Goes on until the file loads, or fails with the mistakes that are left.
+    pub fn fix(&mut self, path: &Path, choose: Chooser) -> Result<()> {
+        for _ in 0..MOST_ROUNDS {
+            let Err(error) = self.load(path) else { break };
+            let mut chosen: Vec<Rewrite> = Vec::new();
+            for mistake in error.split() {
+                // One edit to a text moves the places of the others in it.
+                let place = |at: &Origin| (at.source().name.clone(), at.scalar_byte());
+                let mut taken = chosen.iter().flat_map(|it| &it.edits).map(|(at, _)| place(at));
+                if !taken.any(|it| mistake.origin().map(place) == Some(it)) {
+                    chosen.extend(self.chosen(&mistake, choose));
+                }
+            }
+            if chosen.is_empty() {
+                return Err(error);
+            }
+            self.apply(&chosen)?;
+        }
+        self.load(path)
+    }
+
+    fn load(&self, path: &Path) -> Result<()> {
+        let dialect = if self.keeps_figures { Dialect::Strict } else { Dialect::Current };
+        let document = match is_rulebook(&read_yaml(self, path, limits::FILE_BYTES)?) {
+            true => {
+                let name = Origin::loose("the command", &path.to_string_lossy());
+                Document::of_rulebook(dialect, self, &name)
+            }
+            false => Document::open_in(dialect, self, path),
+        };
+        Scenario::new(document?, Adjustments::default()).map(drop)
+    }
+
+    fn chosen(&mut self, mistake: &Error, choose: Chooser) -> Option<Rewrite> {
+        let told = mistake.told().next()?;
+        // A built-in rulebook is no file.
+        let is_in_a_file = |it: &&Rewrite| !is_missing(self, Path::new(&file_of(it)));
+        let offered: Vec<&Rewrite> = told.rewrites.into_iter().filter(is_in_a_file).collect();
+        let kept = offered.iter().find(|it| it.keeps_figures).filter(|_| self.keeps_figures);
+        let at = told.at?;
+        let identity = (at.source().name.clone(), at.scalar().text().to_owned(), told.message);
+        let picked = match (kept, &offered[..]) {
+            (Some(kept), _) => *kept,
+            (None, [only]) if !only.keeps_figures => only,
+            _ if offered.is_empty() || self.declined.contains(&identity) => return None,
+            _ => {
+                let choice = choose(mistake, &offered);
+                self.declined.extend(choice.is_none().then_some(identity));
+                offered[choice?]
+            }
+        };
+        Some(picked.clone())
+    }
+
+    fn apply(&mut self, rewrites: &[Rewrite]) -> Result<()> {
+        let mut by_file: IndexMap<String, Vec<&Rewrite>> = IndexMap::new();
+        rewrites.iter().for_each(|it| by_file.entry(file_of(it)).or_default().push(it));
+        for (file, own) in by_file {
+            let path = Path::new(&file);
+            let old = read_bytes(self, path, most_bytes(path))?;
+            let new = Changes::of(own.iter().copied()).made_in_file(&file, &old);
+            let new = new.map_err(|error| error.at(&own[0].edits[0].0))?;
+            self.changed.entry(file.clone()).or_insert([old, Vec::new()])[1] = new;
+            self.fixed.extend(own.into_iter().map(|rewrite| {
+                let at = &rewrite.edits[0].0;
+                let line = 1 + at.source().text[..at.bytes().start].matches('\n').count();
+                Fixed {
+                    file: file.clone(),
+                    line,
+                    was: at.text().into(),
+                    now: rewrite.spelling.clone(),
+                }
+            }));
+        }
+        Ok(())
+    }
+}
+
+impl Files for Fixer<'_> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        match self.changed.get(&portable(path)) {
+            Some([_, bytes]) => Ok(Box::new(bytes.as_slice())),
+            None => self.files.open(path),
+        }
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        self.files.names_in(folder)
+    }
+}

@@ -1,0 +1,97 @@
+//! A file in, the cells of one of its tables out.
+
+mod delimited;
+mod exports;
+mod markdown;
+mod ods;
+mod workbook;
+mod xlsx;
+
+use std::path::Path;
+
+use super::sheet::Sheet;
+use crate::language::diagnostic::{Error, Result};
+use crate::language::text::{hint, listing, slug};
+use crate::model::read::files::{Files, decode, extension, most_bytes, read_bytes};
+use crate::model::read::json;
+
+/// One of a file's tables.
+struct Table {
+    /// What may follow `#` to pick it, the likeliest first.
+    names: Vec<String>,
+    /// A table that is not picked may be too large, or be left unread.
+    sheet: Result<Sheet>,
+}
+
+fn is_picked(name: &str, pick: &str) -> bool {
+    name == pick || slug(name) == slug(pick) && !slug(pick).is_empty()
+}
+
+pub fn read(files: &dyn Files, path: &Path, pick: Option<&str>) -> Result<Sheet> {
+    let (name, bytes) = (path.display().to_string(), read_bytes(files, path, most_bytes(path))?);
+    let tables = match extension(path).as_str() {
+        "xlsx" => xlsx::tables(&name, &bytes, pick)?,
+        "ods" => ods::tables(&name, &bytes, pick)?,
+        "md" => markdown::tables(&name, &decode(&name, &bytes)?),
+        "json" => exports::tables(&json::parse(&name, &decode(&name, &bytes)?)?),
+        _ => vec![Table {
+            names: Vec::new(),
+            sheet: delimited::sheet(&name, &decode(&name, &bytes)?),
+        }],
+    };
+    picked(tables, &name, pick)
+}
+
+fn picked(mut tables: Vec<Table>, file: &str, pick: Option<&str>) -> Result<Sheet> {
+    if tables.len() > 1 {
+        tables.retain(|table| !table.sheet.as_ref().is_ok_and(|sheet| sheet.lines.is_empty()));
+    }
+    let bearers = |name: &str| {
+        tables.iter().filter(|it| it.names.iter().any(|own| is_picked(own, name))).count()
+    };
+    // A table with no name of its own goes by its number.
+    let own_name = |(table, number): (&Table, usize)| {
+        table.names.iter().find(|name| bearers(name) == 1).cloned().unwrap_or(number.to_string())
+    };
+    let names = || tables.iter().zip(1..).take(40).map(own_name).collect::<Vec<String>>();
+    let is_prose = |place: usize| tables[place].sheet.as_ref().is_ok_and(Sheet::is_prose);
+    let not_prose: Vec<usize> = (0..tables.len()).filter(|&place| !is_prose(place)).collect();
+    let place = match pick {
+        _ if tables.is_empty() => {
+            return Err(Error::new(format!("{file} holds no table that Respite can read"))
+                .help("it reads Markdown's tables, a workbook's sheets, Foundry's RollTables and 5etools' tables"));
+        }
+        None if tables.len() == 1 => 0,
+        None if let [only] = not_prose[..] => only,
+        Some(pick) if bearers(pick) == 1 => tables
+            .iter()
+            .position(|it| it.names.iter().any(|own| is_picked(own, pick)))
+            .unwrap_or(0),
+        Some(pick)
+            if let Ok(number @ 1..) = pick.parse::<usize>()
+                && number <= tables.len() =>
+        {
+            number - 1
+        }
+        Some(pick) if bearers(pick) == 0 => {
+            let error = Error::new(format!("{file} has no table called `{pick}`"));
+            return Err(error.help(hint(pick, names().iter().map(String::as_str))));
+        }
+        _ => {
+            let quoted: Vec<String> = names().iter().map(|name| format!("`{name}`")).collect();
+            return Err(Error::new(format!("{file} holds several tables: {}", listing(&quoted)))
+                .help(format!("pick one by writing `#{}` after the file's name", names()[0])));
+        }
+    };
+    tables.swap_remove(place).sheet
+}
+
+/// A table's text with new text in the cell that starts at `byte`. None for a workbook.
+pub fn with_cell(path: &Path, text: &str, byte: usize, new: &str) -> Option<String> {
+    match extension(path).as_str() {
+        "xlsx" | "ods" => None,
+        "md" => markdown::with_cell(text, byte, new),
+        "json" => json::with_scalar(text, byte, new),
+        _ => delimited::with_cell(text, byte, new),
+    }
+}

@@ -1,0 +1,253 @@
+//! Where each part of a YAML file lies in its text, for messages and for edits.
+//!
+//! It comes from libyaml-safer, a port of the parser inside serde_yaml, so both take the same files.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use libyaml_safer::{Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
+use rustc_hash::FxHashMap;
+
+use crate::language::text::fold;
+
+/// One step of a path into a file. Where a list may be, a lone item is its item 0.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(untagged)]
+pub enum Step {
+    Index(usize),
+    Key(String),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Step::Key(key.into())
+    }
+}
+
+pub struct Part {
+    /// Without any anchor. Empty for a value that is left out.
+    pub bytes: Range<usize>,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    /// `quote` is the mark that it is written between.
+    Scalar {
+        text: String,
+        quote: Option<char>,
+        is_block: bool,
+    },
+    Alias(Rc<Part>),
+    /// A mapping or a list. A flow is one in brackets.
+    Group {
+        is_map: bool,
+        is_flow: bool,
+        entries: Vec<Entry>,
+    },
+}
+
+pub struct Entry {
+    /// None in a list.
+    pub key: Option<Rc<Part>>,
+    pub value: Rc<Part>,
+    /// Where its key, its dash or, in a flow, its value starts.
+    pub start: usize,
+    /// Just past its colon or its dash.
+    pub opening: usize,
+}
+
+impl Entry {
+    pub fn end(&self) -> usize {
+        if self.value.bytes.is_empty() { self.opening } else { self.value.bytes.end }
+    }
+
+    pub fn step(&self, index: usize) -> Step {
+        match self.key.as_ref().map(|key| &key.shape) {
+            Some(Shape::Scalar { text, .. }) => text.as_str().into(),
+            _ => Step::Index(index),
+        }
+    }
+
+    pub fn is_at(&self, index: usize, wanted: &Step) -> bool {
+        match (self.step(index), wanted) {
+            (Step::Key(key), Step::Key(wanted)) => fold(&key) == fold(wanted),
+            (step, wanted) => step == *wanted,
+        }
+    }
+}
+
+impl Part {
+    /// For an alias, what it stands for.
+    pub fn resolved(&self) -> &Part {
+        if let Shape::Alias(anchored) = &self.shape { anchored } else { self }
+    }
+
+    /// The scalar that starts at a byte, and the path to it.
+    pub fn scalar_at(&self, byte: usize) -> Option<(Vec<Step>, &Part)> {
+        let Shape::Group { entries, .. } = &self.shape else {
+            return (self.bytes.start == byte && !self.bytes.is_empty())
+                .then(|| (Vec::new(), self));
+        };
+        let index = entries.partition_point(|entry| entry.start <= byte).checked_sub(1)?;
+        let (inner, scalar) = entries[index].value.scalar_at(byte)?;
+        Some(([vec![entries[index].step(index)], inner].concat(), scalar))
+    }
+}
+
+/// An `&name`, or a `*name`.
+pub struct Mark {
+    pub byte: usize,
+    pub name: String,
+    pub is_anchor: bool,
+}
+
+pub struct Layout {
+    pub root: Rc<Part>,
+    /// In the order written.
+    pub marks: Vec<Mark>,
+}
+
+impl Layout {
+    /// For text that serde_yaml has taken, and so is within the limits on depth.
+    pub fn parse(text: &str) -> Option<Self> {
+        // The port panics at a block of text that ends the file with no line break, and at a tag
+        // that touches a comma.
+        let padded = format!("{}\n", without_tags_before_commas(text));
+        let (mut bytes, mut parser) = (padded.as_bytes(), Parser::new());
+        parser.set_input_string(&mut bytes);
+        let events = std::iter::from_fn(|| parser.parse().ok());
+        let mut reader = Reader { text, events, anchors: FxHashMap::default(), marks: Vec::new() };
+        // The first two events open the stream and the document, if there is one.
+        let root = match reader.events.nth(1)?.data {
+            EventData::StreamEnd => Rc::new(scalar(String::new(), ScalarStyle::Plain, 0..0)),
+            _ => reader.part()?,
+        };
+        Some(Layout { root, marks: reader.marks })
+    }
+}
+
+/// `!!null,` becomes `__null,`, which takes the same room.
+fn without_tags_before_commas(text: &str) -> String {
+    let mut plain = text.to_owned();
+    for (at, _) in text.match_indices("!!") {
+        let after = text[at + 2..].trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        if after.starts_with(',') {
+            plain.replace_range(at..at + 2, "__");
+        }
+    }
+    plain
+}
+
+fn scalar(text: String, style: ScalarStyle, bytes: Range<usize>) -> Part {
+    let quote = match style {
+        ScalarStyle::SingleQuoted => Some('\''),
+        ScalarStyle::DoubleQuoted => Some('"'),
+        _ => None,
+    };
+    let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
+    Part { bytes, shape: Shape::Scalar { text, quote, is_block } }
+}
+
+struct Reader<'a, Events> {
+    text: &'a str,
+    events: Events,
+    anchors: FxHashMap<String, Rc<Part>>,
+    marks: Vec<Mark>,
+}
+
+impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
+    /// Without the white space that follows a block of text.
+    fn range(&self, event: &Event) -> Range<usize> {
+        let [start, end] = [event.start_mark, event.end_mark]
+            .map(|mark| self.text.floor_char_boundary(mark.index as usize));
+        start..start + self.text[start..end.max(start)].trim_end().len()
+    }
+
+    /// Where a node's own text starts, past its anchor and its tag.
+    fn past_properties(&self, bytes: &Range<usize>) -> usize {
+        let mut rest = &self.text[bytes.clone()];
+        while rest.starts_with(['&', '!', '#']) {
+            let is_comment = rest.starts_with('#');
+            let ends = |c: char| c == '\n' || !is_comment && c.is_whitespace();
+            rest = rest.find(ends).map_or("", |end| rest[end..].trim_start());
+        }
+        bytes.end - rest.len()
+    }
+
+    fn part(&mut self) -> Option<Rc<Part>> {
+        let event = self.events.next()?;
+        self.part_from(event)
+    }
+
+    fn part_from(&mut self, event: Event) -> Option<Rc<Part>> {
+        let whole = self.range(&event);
+        let anchor = match &event.data {
+            EventData::Scalar { anchor, .. }
+            | EventData::MappingStart { anchor, .. }
+            | EventData::SequenceStart { anchor, .. } => anchor.clone(),
+            _ => None,
+        };
+        let mark =
+            |name: &String, is_anchor| Mark { byte: whole.start, name: name.clone(), is_anchor };
+        self.marks.extend(anchor.iter().map(|name| mark(name, true)));
+        let bytes = self.past_properties(&whole)..whole.end;
+        let part = Rc::new(match event.data {
+            EventData::Scalar { value, style, .. } => scalar(value, style, bytes),
+            EventData::Alias { anchor } => {
+                self.marks.push(mark(&anchor, false));
+                Part { bytes, shape: Shape::Alias(self.anchors.get(&anchor)?.clone()) }
+            }
+            EventData::MappingStart { style, .. } => {
+                self.group(true, style == MappingStyle::Flow, bytes.start)?
+            }
+            EventData::SequenceStart { style, .. } => {
+                self.group(false, style == SequenceStyle::Flow, bytes.start)?
+            }
+            _ => return None,
+        });
+        self.anchors.extend(anchor.map(|name| (name, part.clone())));
+        Some(part)
+    }
+
+    fn group(&mut self, is_map: bool, is_flow: bool, opener: usize) -> Option<Part> {
+        let mut entries: Vec<Entry> = Vec::new();
+        loop {
+            let event = self.events.next()?;
+            let own = self.range(&event);
+            let so_far = entries.last().map(Entry::end);
+            if matches!(event.data, EventData::MappingEnd | EventData::SequenceEnd) {
+                // A pair inside a list's brackets, as in `[a: 1]`, has none of its own.
+                let bytes = match is_flow && self.text[opener..].starts_with(['{', '[']) {
+                    true => opener..own.end,
+                    false => entries.first()?.start..so_far?,
+                };
+                return Some(Part { bytes, shape: Shape::Group { is_map, is_flow, entries } });
+            }
+            let first = self.part_from(event)?;
+            entries.push(if is_map {
+                let end = first.bytes.end;
+                let gap = self.text[end..].trim_start();
+                let opening = gap.strip_prefix(':').map_or(end, |it| self.text.len() - it.len());
+                Entry { key: Some(first), value: self.part()?, start: own.start, opening }
+            } else if is_flow {
+                Entry { key: None, value: first, start: own.start, opening: own.start }
+            } else {
+                let dash = self.next_dash(so_far.unwrap_or(opener.saturating_sub(1)), own.start);
+                Entry { key: None, value: first, start: dash, opening: dash + 1 }
+            });
+        }
+    }
+
+    /// The last dash before `end` that is in no comment.
+    fn next_dash(&self, start: usize, end: usize) -> usize {
+        let (mut dash, mut is_in_comment) = (end.saturating_sub(1), false);
+        let start = self.text.floor_char_boundary(start).min(end);
+        for (at, c) in self.text[start..end].char_indices() {
+            is_in_comment = c == '#' || is_in_comment && c != '\n';
+            if c == '-' && !is_in_comment {
+                dash = start + at;
+            }
+        }
+        dash
+    }
+}

@@ -1,0 +1,19 @@
+//! Mends a mistake with the spelling that the user picked from those that it offered.
+
+use crate::language::diagnostic::{Error, Result};
+use crate::model::edit::rewrite::{Changes, file_of};
+use crate::workbench::content::Content;
+use crate::workbench::problems::Offered;
+use crate::workbench::project::Project;
+
+pub fn apply(project: &Project, wanted: &Offered) -> Result<Project> {
+    let mistakes = project.scenario().err();
+    let mut offered = mistakes.iter().flat_map(Error::told).flat_map(|told| told.rewrites);
+    let rewrite = offered.find(|rewrite| Offered::of(rewrite) == *wanted);
+    let gone = || Error::new("what was to be changed is no longer in the text");
+    let (rewrite, mut project) = (rewrite.ok_or_else(gone)?, project.clone());
+    let file = file_of(rewrite);
+    let Content(bytes) = project.files.get_mut(&file).ok_or_else(gone)?;
+    *bytes = Changes::of([rewrite]).made_in_file(&file, bytes)?;
+    Ok(project)
+}
