@@ -1,7 +1,7 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
 # It is whole if it has the line that says so, at its end.
 format: 1
-respite: 0.1.0
+respite: 0.2.0
 source: ../../scenarios/laudanum.yaml
 figures:
   no drug:
@@ -259,7 +259,7 @@ scenario:
         range: 0..2
         assumed: The page does not say how much opposing helps.
       care_is_unbroken:
-        value: 'false'
+        value: 'true'
         range: false..true
         assumed: The page does not say whether care counts when it is had only on the days that heal.
     dice:

@@ -1,7 +1,7 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
 # It is whole if it has the line that says so, at its end.
 format: 1
-respite: 0.1.0
+respite: 0.2.0
 source: ../../scenarios/lifestyles.yaml
 figures:
   by the item:
@@ -43,6 +43,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 435.90576, sd 111.160355
   basic:
     days: mean 10.995082, sd 4.665567
     finished: mean 0.976654, sd 0.15099996
@@ -82,6 +83,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 219.90164, sd 93.31133
   comfortable:
     days: mean 6.413929, sd 2.0484178
     finished: mean 0.999542, sd 0.021396045
@@ -121,6 +123,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 256.55716, sd 81.936714
   lavish:
     days: mean 4.180464, sd 1.0576171
     finished: mean 0.999995, sd 0.0022360636
@@ -160,6 +163,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 334.43592, sd 84.58404
   lavish weekly:
     days: mean 4.180464, sd 1.0576171
     finished: mean 0.999995, sd 0.0022360636
@@ -199,6 +203,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 487.15824, sd 58.851635
   triage:
     days: mean 7.262595, sd 4.8050513
     finished: mean 0.979488, sd 0.1417437
@@ -238,6 +243,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 246.29733, sd 97.69205
 scenario:
   title: Is a lifestyle worth its price?
   doc: Two adventurers come back hurt, with money to spare. Should they live Basic, Comfortable or Lavish, pay by the week, or spend big only while the wounds are bad?
@@ -370,7 +376,7 @@ scenario:
         range: 0p..10p
         assumed: The page gives errands no use. This is what a day without them costs, if anything.
       vigil_spares_infection:
-        value: 'true'
+        value: 'false'
         range: false..true
         assumed: The page ties infection to sleep, and does not say that staying up avoids it.
     party:
@@ -379,6 +385,9 @@ scenario:
         min: 0
         unit: money
       spent:
+        min: 0
+        unit: money
+      wages_earned:
         min: 0
         unit: money
       broke:
@@ -517,7 +526,9 @@ scenario:
         doc: What is left of a prepaid week is forfeit.
         do: _prepaid_until = 0
     rules:
-      work: purse += wage if activity == work
+      work:
+        if: activity == work
+        do: purse += wage; wages_earned += wage
       pay:
         doc: A prepaid week lasts seven days, used or not. A week that is too dear is paid by the day.
         do:
@@ -631,11 +642,17 @@ scenario:
       deaths:
         value: dead != 0
         better: lower
+      net_cost:
+        value: spent - wages_earned
+        unit: money
+        better: lower
+        doc: What is spent, less the wages earned.
     compare:
-      cost: spent
+      cost: net_cost
       effect: days
     search:
       hides:
+      - wages_earned
       - healed
       - wasted
       - morbid

@@ -1,7 +1,7 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
 # It is whole if it has the line that says so, at its end.
 format: 1
-respite: 0.1.0
+respite: 0.2.0
 source: ../../scenarios/needs-campaign.yaml
 figures:
   basic:
@@ -44,6 +44,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 2295.99021, sd 166.03835
   comfortable:
     days: mean 78.34819, sd 4.4798274
     finished: mean 0.99526, sd 0.06868464
@@ -84,6 +85,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 3133.82536, sd 179.47736
   lavish:
     days: mean 35.02733, sd 10.511461
     finished: mean 0.10188, sd 0.30249196
@@ -124,6 +126,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean 2759.46246, sd 848.2543
 scenario:
   title: Can a party afford its lifestyle for twenty adventures?
   doc: Each delve brings loot and wounds, and then the party rests until it is well. Which lifestyles does the loot pay for?
@@ -256,7 +259,7 @@ scenario:
         range: 0p..10p
         assumed: The page gives errands no use. This is what a day without them costs, if anything.
       vigil_spares_infection:
-        value: 'true'
+        value: 'false'
         range: false..true
         assumed: The page ties infection to sleep, and does not say that staying up avoids it.
     party:
@@ -265,6 +268,9 @@ scenario:
         min: 0
         unit: money
       spent:
+        min: 0
+        unit: money
+      wages_earned:
         min: 0
         unit: money
       broke:
@@ -403,7 +409,9 @@ scenario:
         doc: What is left of a prepaid week is forfeit.
         do: _prepaid_until = 0
     rules:
-      work: purse += wage if activity == work
+      work:
+        if: activity == work
+        do: purse += wage; wages_earned += wage
       pay:
         doc: A prepaid week lasts seven days, used or not. A week that is too dear is paid by the day.
         do:
@@ -517,11 +525,17 @@ scenario:
       deaths:
         value: dead != 0
         better: lower
+      net_cost:
+        value: spent - wages_earned
+        unit: money
+        better: lower
+        doc: What is spent, less the wages earned.
     compare:
-      cost: spent
+      cost: net_cost
       effect: days
     search:
       hides:
+      - wages_earned
       - healed
       - wasted
       - morbid

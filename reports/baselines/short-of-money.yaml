@@ -1,7 +1,7 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
 # It is whole if it has the line that says so, at its end.
 format: 1
-respite: 0.1.0
+respite: 0.2.0
 source: ../../scenarios/short-of-money.yaml
 figures:
   rest and spend:
@@ -43,6 +43,7 @@ figures:
     deaths: mean 1.99208, sd 0.12560768
     deaths[scout]: mean 0.99604, sd 0.06280384
     deaths[porter]: mean 0.99604, sd 0.06280384
+    net_cost: mean 40, sd 0
   sleep rough:
     days: mean 41.842556, sd 2.46937
     finished: mean 0.004049, sd 0.06350283
@@ -82,6 +83,7 @@ figures:
     deaths: mean 1.991902, sd 0.12700567
     deaths[scout]: mean 0.995951, sd 0.06350283
     deaths[porter]: mean 0.995951, sd 0.06350283
+    net_cost: mean 38.989254, sd 0.17922767
   work for a bed:
     days: mean 8.907292, sd 5.6503444
     finished: mean 0.98662, sd 0.11489555
@@ -121,6 +123,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean -35.629168, sd 22.601377
   work for basic:
     days: mean 5.427443, sd 1.9776459
     finished: mean 0.999828, sd 0.013113756
@@ -160,6 +163,7 @@ figures:
     deaths: mean 0, sd 0
     deaths[scout]: mean 0, sd 0
     deaths[porter]: mean 0, sd 0
+    net_cost: mean -21.709772, sd 7.9105835
 scenario:
   title: Can a poor party work its way back to health?
   doc: Two hurt adventurers have £2 between them. Is it better to spend it on rest, to live as cheaply as they can, or to work for a lifestyle?
@@ -187,7 +191,7 @@ scenario:
   - best(work_for_basic, 10p)
   - work_for_basic.out < 1%
   - rest_and_spend.out > 10%
-  - not frontier(work_for_a_bed)
+  - work_for_basic.net_cost < 0
   - rest_and_spend.finished < 10% and sleep_rough.finished < 10%
   runs: 1000000
   seed: 1
@@ -283,7 +287,7 @@ scenario:
         range: 0p..10p
         assumed: The page gives errands no use. This is what a day without them costs, if anything.
       vigil_spares_infection:
-        value: 'true'
+        value: 'false'
         range: false..true
         assumed: The page ties infection to sleep, and does not say that staying up avoids it.
     party:
@@ -292,6 +296,9 @@ scenario:
         min: 0
         unit: money
       spent:
+        min: 0
+        unit: money
+      wages_earned:
         min: 0
         unit: money
       broke:
@@ -430,7 +437,9 @@ scenario:
         doc: What is left of a prepaid week is forfeit.
         do: _prepaid_until = 0
     rules:
-      work: purse += wage if activity == work
+      work:
+        if: activity == work
+        do: purse += wage; wages_earned += wage
       pay:
         doc: A prepaid week lasts seven days, used or not. A week that is too dear is paid by the day.
         do:
@@ -544,11 +553,17 @@ scenario:
       deaths:
         value: dead != 0
         better: lower
+      net_cost:
+        value: spent - wages_earned
+        unit: money
+        better: lower
+        doc: What is spent, less the wages earned.
     compare:
-      cost: spent
+      cost: net_cost
       effect: days
     search:
       hides:
+      - wages_earned
       - healed
       - wasted
       - morbid

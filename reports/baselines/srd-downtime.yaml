@@ -1,7 +1,7 @@
 # The accepted balance of one scenario. `respite check --update` writes this file.
 # It is whole if it has the line that says so, at its end.
 format: 1
-respite: 0.1.0
+respite: 0.2.0
 source: ../../scenarios/srd-downtime.yaml
 figures:
   wretched:

@@ -31,68 +31,72 @@ plans:
     lifestyle: basic
   - lodging: bed
   best 1:
-  - who: porter
-    if: stress == 0
+  - if: stress == 0
     meals: none
-  - if: injury < 3
-    lifestyle: none
+  - if: day == 7
+    meals: none
+  - if: injury == 0
     meals: one
   - if: distress > 3
     lifestyle: comfortable
-  - if: distress > 2
-    lifestyle: basic
-  - fare: cooked
-    activity: relax
+  - if: distress == 0 and day <= 25
+    lifestyle: none
+  - if: distress <= 2 and day <= 20
+    lifestyle: none
+  - lifestyle: basic
+    activity: work
   best 2:
-  - if: distress > 1
-    meals: three
-  - if: injury <= 1
-    meals: one
-  - if: distress > 2
+  - who: scout
+    if: distress > 2
     lifestyle: comfortable
+  - who: porter
+    if: stress == 2 and day > 4
+    meals: one
+  - who: porter
+    if: stress == 0
+    meals: none
+  - if: stress <= 1
+    meals: one
   - fare: cooked
-    activity: relax
+    activity: work
   best 3:
-  - if: injury <= 1
-    meals: one
   - if: distress > 1
     lifestyle: comfortable
+  - if: distress > 0
+    meals: three
+  - if: distress > 2 and stress <= 5
+    company: paid
+  - if: injury <= 3 and day <= 4
+    meals: one
   - fare: cooked
-    activity: relax
+    activity: work
   best 4:
-  - if: injury <= 10 and distress > 1
-    lifestyle: comfortable
-  - if: injury <= 17 and distress > 2
-    lifestyle: comfortable
-  - who: scout
-    if: injury > 9
+  - if: distress > 2
     lifestyle: lavish
+  - if: distress > 1
+    lifestyle: comfortable
   - if: distress > 0
     meals: three
   - fare: cooked
-    activity: relax
+    activity: work
   best 5:
-  - who: scout
-    if: injury > 5
-    lifestyle: lavish
-  - if: distress > 0
-    lifestyle: comfortable
-  - if: injury > 2
-    meals: three
-  - fare: cooked
-    activity: relax
+  - if: distress == 0 and day <= 2
+    lifestyle: none
+  - if: distress == 0 and malus == 0
+    lifestyle: none
+  - lifestyle: lavish
+    fare: cooked
+    activity: work
   best 6:
   - who: scout
-    if: injury > 4 and distress <= 2
-    lifestyle: lavish
-  - if: hungry == 0 and malus > 0
+    if: injury > 3
     lifestyle: lavish
   - if: distress > 0
-    lifestyle: comfortable
-  - if: injury > 2
-    meals: three
+    lifestyle: lavish
+  - if: stress > 2
+    lifestyle: lavish
   - fare: cooked
-    activity: relax
+    activity: work
   best 7:
   - lifestyle: lavish
 expect:
@@ -194,7 +198,7 @@ rules:
       range: 0p..10p
       assumed: The page gives errands no use. This is what a day without them costs, if anything.
     vigil_spares_infection:
-      value: 'true'
+      value: 'false'
       range: false..true
       assumed: The page ties infection to sleep, and does not say that staying up avoids it.
   party:
@@ -203,6 +207,9 @@ rules:
       min: 0
       unit: money
     spent:
+      min: 0
+      unit: money
+    wages_earned:
       min: 0
       unit: money
     broke:
@@ -341,7 +348,9 @@ rules:
       doc: What is left of a prepaid week is forfeit.
       do: _prepaid_until = 0
   rules:
-    work: purse += wage if activity == work
+    work:
+      if: activity == work
+      do: purse += wage; wages_earned += wage
     pay:
       doc: A prepaid week lasts seven days, used or not. A week that is too dear is paid by the day.
       do:
@@ -455,11 +464,17 @@ rules:
     deaths:
       value: dead != 0
       better: lower
+    net_cost:
+      value: spent - wages_earned
+      unit: money
+      better: lower
+      doc: What is spent, less the wages earned.
   compare:
-    cost: spent
+    cost: net_cost
     effect: days
   search:
     hides:
+    - wages_earned
     - healed
     - wasted
     - morbid

@@ -7,7 +7,7 @@ test('a knob moves the answer, says what moved, and resets', async ({ desk, page
   await desk.press('Text');
   await page.getByRole('slider', { name: 'lifestyle basic price' }).press('End');
   await expect(desk.text).toHaveValue(`${LIFESTYLES}set:\n  lifestyle.basic.price: £1\n`);
-  await expect(page.getByRole('complementary')).toContainText(/For basic, spent goes from £11.* to £22/);
+  await expect(page.getByRole('complementary')).toContainText(/For basic, net_cost goes from £11.* to £22/);
   await desk.press('Reset lifestyle basic price to 10p');
   await expect(desk.text).toHaveValue(LIFESTYLES);
   await expect.poll(() => desk.answer.innerText()).toBe(before);
