@@ -12,19 +12,19 @@ for (const table of TABLES.map(name => `sheet-${name}`)) {
   test(`${table} opens, gives the terminal's figures, and is saved with no byte changed`, async ({ desk, page }) => {
     const scenario = String(sample(table.replace(/\.\w+$/, '.yaml'))).replace(/^runs:.*\n/m, '');
     await desk.open({ 's.yaml': `${scenario}runs: 500\n`, [table]: sample(table) });
-    await desk.type('days', '3');
-    await expect(desk.answer).toContainText('3 days');
+    await desk.type('days', '11');
+    await expect(desk.answer).toContainText('11 days');
     await desk.finished();
     let saved = 's.yaml';
     if (desk.isSite) {
       desk.write(saved = 's.zip', await desk.downloaded('Save'));
       await page.getByRole('link', { name: 'all scenarios' }).click();
       await page.getByLabel('Open files').setInputFiles(join(desk.folder, saved));
-      await expect(desk.answer).toContainText('3 days');
+      await expect(desk.answer).toContainText('11 days');
       await desk.finished();
     } else {
       await desk.press('Save');
-      await expect.poll(() => desk.read(saved)).toContain('days: 3');
+      await expect.poll(() => desk.read(saved)).toContain('days: 11');
       expect(readFileSync(join(desk.folder, table))).toEqual(sample(table));
     }
     desk.command('run', saved, '--no-charts', '--out', 'o');
@@ -41,8 +41,8 @@ test('a spelling with two readings has a button for each, in the rules and in a 
   await desk.press('Write 1500');
   await desk.press('Write 2 - 12');
   await expect(desk.answer).toContainText('1,490');
-  await desk.press('Text');
-  expect((await desk.texts())['s.yaml']).toBe(scenario.replace('2-12', '2 - 12'));
+  await desk.tab('s.yaml');
+  await expect(desk.text).toHaveValue(scenario.replace('2-12', '2 - 12'));
   await desk.press('Undo');
   await expect(page.getByRole('button', { name: 'Write 2d6' })).toBeVisible();
 });

@@ -9,6 +9,13 @@ import { button, withCode } from './widgets.js';
 const MOST_UNFOLDED = 3;
 
 /**
+ * @param {string} note
+ * @param {{ spelling: string }[]} rewrites
+ */
+const isSaidByButtons = (note, rewrites) =>
+  rewrites.length > 0 && /^write /i.test(note) && rewrites.every(({ spelling }) => note.includes(`\`${spelling}\``));
+
+/**
  * @param {Bench} bench
  * @param {Problem[]} problems
  */
@@ -17,8 +24,8 @@ export function problemsView(bench, problems) {
   const item = (/** @type {Problem} */ { is_error, message, notes, place, rewrites = [] }) =>
     h('li', { class: is_error ? 'error' : 'warning' },
       h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
-      notes.map(note => h('p.note', {}, withCode(note))),
-      rewrites.map(rewrite => h('p.note', {},
+      notes.filter(note => !isSaidByButtons(note, rewrites)).map(note => h('p.note', {}, withCode(note))),
+      rewrites.map(rewrite => h('p.note.rewrite', {},
         button(`Write ${rewrite.spelling}`, () => bench.edit({ op: 'rewrite', ...rewrite })), ' ', withCode(rewrite.purpose))),
       place && place.file in texts && button(`${place.file}, line ${place.line}`, () => goTo(bench, place), { class: 'link' }));
   const [first, rest] = [problems.slice(0, MOST_UNFOLDED), problems.slice(MOST_UNFOLDED)];
