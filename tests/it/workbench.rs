@@ -220,3 +220,19 @@ fn a_mistake_is_placed_as_the_page_counts_and_leaves_the_controls() {
     );
     assert_eq!(reading["form"]["plans"][0]["rows"][0]["picks"], json!([["lifestyle", "basik"]]));
 }
+
+#[test]
+fn whatever_runs_can_be_edited() {
+    let desk = Desk::new();
+    let served = Served::start(&desk, "");
+    for party in [
+        "party: { purse: 5 }# no space",
+        "party: {\npurse: 5 }",
+        "doc: \"one line\nand another\"\nparty: { purse: 5 }",
+        "party:\n\u{a0}\u{a0}purse: 5",
+    ] {
+        let text = format!("rules: needs\n{party}\nruns: 10\n");
+        let edit = turn(&json!("party.purse"), &json!("7"));
+        assert_eq!(edited(&served, &text, &text, &edit), text.replace('5', "7"));
+    }
+}
