@@ -112,7 +112,7 @@ pub struct Choose {
     pub choice: ChoiceId,
     /// For a party's choice, the first.
     pub member: MemberId,
-    /// Each sight, as things stand.
+    /// Each observable, as things stand.
     pub seen: Vec<Term>,
 }
 

@@ -161,7 +161,7 @@ impl<'a> Replay<'a> {
                 pool.totals.iter().zip(totals).for_each(|((_, to), total)| self.set(*to, total));
             }
             Instr::Choose(choose) => {
-                let seen = choose.seen.iter().map(|&sight| self.get(sight)).collect();
+                let seen = choose.seen.iter().map(|&observable| self.get(observable)).collect();
                 let to = self.rename(choose.to);
                 self.builder.push(Instr::Choose(Box::new(Choose { to, seen, ..**choose })));
             }

@@ -230,7 +230,8 @@ impl Walk<'_> {
                     }
                 }
                 Instr::Choose(choose) => {
-                    let seen: Vec<i32> = choose.seen.iter().map(|&sight| self.get(sight)).collect();
+                    let seen: Vec<i32> =
+                        choose.seen.iter().map(|&observable| self.get(observable)).collect();
                     self.registers[choose.to.index()] =
                         self.observer.choose(choose, &seen).0 as i32;
                 }

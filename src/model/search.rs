@@ -3,8 +3,8 @@
 use super::build::expressions::Scope;
 use super::build::names::{Meaning, Names};
 use super::check::structure::Checker;
-use super::game::ids::{ById, ChoiceId, Offer, SightId};
-use super::game::plan::Sight;
+use super::game::ids::{ById, ChoiceId, ObservableId, Offer};
+use super::game::plan::Observable;
 use super::game::tree::{Aggregate, Expr, Kind, Piece};
 use super::game::{ChoiceKind, Game, Unit};
 use super::read::document::Document;
@@ -25,7 +25,7 @@ pub struct Search {
     /// Those that the players decide.
     pub choices: Vec<ChoiceId>,
     pub forbidden: Vec<Offer>,
-    pub sights: ById<SightId, Sight>,
+    pub observables: ById<ObservableId, Observable>,
     /// Whether `sees` or `hides` keeps anything from the players.
     pub is_narrowed: bool,
     /// Rising. Empty if the search is to find its own.
@@ -53,9 +53,9 @@ impl Search {
             let allowed = each(block, "allow", |path| reader.offer(path))?;
             search.forbidden.retain(|offer| !allowed.contains(offer));
             search.forbidden.extend(each(block, "forbid", |path| reader.offer(path))?);
-            seen.extend(each(block, "sees", |name| reader.sight(name))?);
+            seen.extend(each(block, "sees", |name| reader.observable(name))?);
             hidden.retain(|old| !each_name(block, "sees").any(|name| is_named(old, &name)));
-            hidden.extend(each(block, "hides", |name| reader.sight(name))?);
+            hidden.extend(each(block, "hides", |name| reader.observable(name))?);
             search.worths.extend(each(block, "worth", |text| worth(game, text))?);
         }
         if search.choices.is_empty() {
@@ -75,18 +75,18 @@ impl Search {
         search.worths.arrange_by(f64::total_cmp);
         search.worths.dedup();
         search.is_narrowed = seen.len() + hidden.len() > 0;
-        for sight in if seen.is_empty() { reader.usual_sights(&hidden) } else { seen } {
-            let name = Word::new(sight.expr.at.clone());
-            if !hidden.iter().chain(&search.sights).any(|other| is_named(other, &name)) {
-                search.sights.push(sight);
+        for observable in if seen.is_empty() { reader.usual_observables(&hidden) } else { seen } {
+            let name = Word::new(observable.expr.at.clone());
+            if !hidden.iter().chain(&search.observables).any(|other| is_named(other, &name)) {
+                search.observables.push(observable);
             }
         }
         Ok(search)
     }
 
-    pub fn sight_of(&self, expr: &Expr) -> Option<SightId> {
+    pub fn observable_of(&self, expr: &Expr) -> Option<ObservableId> {
         let name = Word::new(expr.at.trimmed());
-        self.sights.position(|sight| is_named(sight, &name))
+        self.observables.position(|observable| is_named(observable, &name))
     }
 
     /// The options of a choice that a plan may pick.
@@ -97,8 +97,8 @@ impl Search {
     }
 }
 
-fn is_named(sight: &Sight, name: &Word) -> bool {
-    Word::new(sight.expr.at.clone()).folded == name.folded
+fn is_named(observable: &Observable, name: &Word) -> bool {
+    Word::new(observable.expr.at.clone()).folded == name.folded
 }
 
 fn each<T>(block: &Node, key: &str, read: impl Fn(&Origin) -> Result<T>) -> Result<Vec<T>> {
@@ -157,7 +157,7 @@ impl Reader<'_> {
         Ok(Offer { choice, option: self.scope().option(choice, &name)? })
     }
 
-    fn sight(&self, name: &Origin) -> Result<Sight> {
+    fn observable(&self, name: &Origin) -> Result<Observable> {
         let expr = match self.scope().choice(&Word::new(name.clone())) {
             Some(id) if self.game.choices[id.0].kind == ChoiceKind::Trait => {
                 Expr { kind: Kind::Picked(id), at: name.clone() }
@@ -193,11 +193,11 @@ impl Reader<'_> {
             ));
             return Err(error.help("list a formula that rounds it"));
         }
-        Ok(Sight { expr, unit, needs_member: traits.needs_member.is_some() })
+        Ok(Observable { expr, unit, needs_member: traits.needs_member.is_some() })
     }
 
     /// Every public value, `day`, and the formulas that cannot fail or give away what is hidden.
-    fn usual_sights(&self, hidden: &[Sight]) -> Vec<Sight> {
+    fn usual_observables(&self, hidden: &[Observable]) -> Vec<Observable> {
         let game = self.game;
         let names =
             game.values.iter().map(|it| &it.name).chain(game.formulas.iter().map(|it| &it.name));
@@ -205,9 +205,9 @@ impl Reader<'_> {
         let takes_arguments = |name: &Origin| {
             matches!(self.scope().meaning(&Word::new(name.clone())), Some(Meaning::Formula(_, 1..)))
         };
-        let is_safe = |sight: &Sight| {
+        let is_safe = |observable: &Observable| {
             let mut is_safe = true;
-            game.walk_through_calls(vec![Piece::Expr(&sight.expr)], &mut |piece| {
+            game.walk_through_calls(vec![Piece::Expr(&observable.expr)], &mut |piece| {
                 if let Piece::Expr(expr) = piece {
                     let name = Word::new(expr.at.clone());
                     is_safe &= !self.may_fail(expr) && !hidden.iter().any(|it| is_named(it, &name));
@@ -235,7 +235,7 @@ impl Reader<'_> {
         let names = public
             .filter(|name| !takes_arguments(name))
             .chain(more.map(|it| Origin::loose("search", &it)));
-        names.filter_map(|name| self.sight(&name).ok()).filter(is_safe).collect()
+        names.filter_map(|name| self.observable(&name).ok()).filter(is_safe).collect()
     }
 
     /// A formula may be meant only for where its divisor is not 0, or its table has a row.

@@ -134,9 +134,11 @@ impl Lowering<'_> {
 
     fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
-        let seen = self.rows.sights.iter().map(|sight| match is_shared && sight.needs_member {
-            true => Ok(Term::ZERO),
-            false => self.number(&sight.expr),
+        let seen = self.rows.observables.iter().map(|observable| {
+            match is_shared && observable.needs_member {
+                true => Ok(Term::ZERO),
+                false => self.number(&observable.expr),
+            }
         });
         let seen = seen.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0].1);

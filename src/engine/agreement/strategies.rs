@@ -8,8 +8,8 @@ use crate::engine::lanes::{Batch, Level, Playable, Scratch};
 use crate::engine::readout::Readout;
 use crate::engine::single;
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId, SightId, ValueId};
-use crate::model::game::plan::Sight;
+use crate::model::game::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId, ValueId};
+use crate::model::game::plan::Observable;
 use crate::model::game::strategy::{Against, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::game::{Game, Unit};
@@ -29,10 +29,10 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
         let mut row = Row { who, tests: Vec::new(), picks: vec![Offer { choice, option }] };
         for _ in 0..below(3) {
             row.tests.push(Test {
-                sight: SightId(below(game.values.len())),
+                observable: ObservableId(below(game.values.len())),
                 comparison: [Equal, Unequal, Less, AtMost, Greater, AtLeast][below(6)],
                 against: match below(4) {
-                    0 => Against::Sight(SightId(below(game.values.len()))),
+                    0 => Against::Observable(ObservableId(below(game.values.len()))),
                     _ => Against::Number([-40_000, -1, 0, 1, 2, 3, 32_767, 40_000][below(8)]),
                 },
             });
@@ -44,13 +44,13 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
 
 fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     let (mut plan, game) = (case.plan.clone(), &case.plan.game);
-    let sight = |id| Sight {
+    let observable = |id| Observable {
         expr: Expr { kind: Kind::Value(ValueId(id)), at: game.values[id].name.at.clone() },
         unit: Unit::Plain,
         needs_member: game.values[id].per_member,
     };
     plan.rows.open = (0..game.choices.len()).map(ChoiceId).collect();
-    plan.rows.sights = (0..game.values.len()).map(sight).collect();
+    plan.rows.observables = (0..game.values.len()).map(observable).collect();
     let playable = Playable::new(program(&plan, Detail::Results));
     let (batch, mut scratch) = (
         Batch::new(case.seed, 0, RUNS),

@@ -210,7 +210,7 @@ impl<'a> Fuser<'a> {
                     spare: self.fresh(),
                     choice: choose.choice,
                     member: choose.member,
-                    seen: choose.seen.iter().map(|&sight| self.operand(sight)).collect(),
+                    seen: choose.seen.iter().map(|&observable| self.operand(observable)).collect(),
                 }))
             }
             Instr::Check { fails, .. } => Step::Check { fails: self.operand(*fails) },

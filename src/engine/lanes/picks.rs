@@ -62,9 +62,9 @@ enum Gate {
 fn gate(test: strategy::Test, seen: &[Operand], largest: i32) -> Gate {
     let right = match test.against {
         Against::Number(number) => Operand::Number(number),
-        Against::Sight(sight) => seen[sight.0],
+        Against::Observable(observable) => seen[observable.0],
     };
-    let (column, how, right) = match (seen[test.sight.0], right) {
+    let (column, how, right) = match (seen[test.observable.0], right) {
         (Operand::Number(a), Operand::Number(b)) => {
             return Gate::Fixed(test.comparison.holds(a, b));
         }

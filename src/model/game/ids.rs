@@ -45,7 +45,7 @@ ids!(
     ColumnId,
     PlanId,
     /// Among the things that a searched plan may test.
-    SightId,
+    ObservableId,
     /// A `let` or an argument, counted from the first in its formula, procedure or rule.
     Slot,
 );

@@ -28,12 +28,12 @@ pub struct Rows {
     /// The choices that a strategy makes at play time, in place of the rows.
     pub open: Vec<ChoiceId>,
     /// What that strategy is shown.
-    pub sights: Vec<Sight>,
+    pub observables: Vec<Observable>,
 }
 
 /// Something that a searched row may test. Its name is the text of `expr`.
 #[derive(Clone, Debug)]
-pub struct Sight {
+pub struct Observable {
     pub expr: Expr,
     pub unit: Unit,
     /// A party's choice cannot turn on it.

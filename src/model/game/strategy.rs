@@ -1,6 +1,6 @@
 //! A plan as plain numbers, which one compiled program can follow without compiling again.
 
-use super::ids::{ChoiceId, MemberId, Offer, OptionId, SightId};
+use super::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId};
 use crate::language::arithmetic::Comparison;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub const MOST_TESTS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Test {
-    pub sight: SightId,
+    pub observable: ObservableId,
     pub comparison: Comparison,
     pub against: Against,
 }
@@ -32,7 +32,7 @@ pub struct Test {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Against {
     Number(i32),
-    Sight(SightId),
+    Observable(ObservableId),
 }
 
 /// A set of members. A party has at most 64.
@@ -61,9 +61,9 @@ impl Test {
     pub fn holds(self, seen: &[i32]) -> bool {
         let other = match self.against {
             Against::Number(number) => number,
-            Against::Sight(sight) => seen[sight.0],
+            Against::Observable(observable) => seen[observable.0],
         };
-        self.comparison.holds(seen[self.sight.0], other)
+        self.comparison.holds(seen[self.observable.0], other)
     }
 }
 
@@ -128,7 +128,7 @@ impl Strategy {
         let mut rows: Vec<Row> = Vec::new();
         let mut settled: Vec<ChoiceId> = Vec::new();
         for mut row in self.rows {
-            row.tests.sort_by_key(|test| (test.sight, test.comparison as u8));
+            row.tests.sort_by_key(|test| (test.observable, test.comparison as u8));
             row.tests.dedup();
             row.picks.retain(|pick| !settled.contains(&pick.choice));
             if row.who.is_none() && row.tests.is_empty() {

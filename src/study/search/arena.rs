@@ -25,7 +25,7 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use crate::model::game::campaign::When;
 use crate::model::game::gauge::Gauge;
-use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, Offer, OptionId, SightId};
+use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, ObservableId, Offer, OptionId};
 use crate::model::game::plan::{Plan, Rows};
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
@@ -58,8 +58,8 @@ pub struct Arena<'a> {
     pub fixed: Fixed,
     /// The most rows in a strategy, counting its last.
     pub most_rows: usize,
-    /// Whether each sight bears on the results.
-    pub matters: ById<SightId, bool>,
+    /// Whether each observable bears on the results.
+    pub matters: ById<ObservableId, bool>,
     pub columns: Readings,
     pub guarded: Guarded,
     /// The trajectories that a plan is accepted on. It is a power of two.
@@ -67,7 +67,7 @@ pub struct Arena<'a> {
     /// The work of a whole search for one goal.
     pub budget: u64,
     pub key: Key,
-    /// With no sights, which keeps only the state that matters.
+    /// With no observables, which keeps only the state that matters.
     pub blind: Plan,
     playable: Playable,
     day_cost: u64,
@@ -137,7 +137,7 @@ impl<'a> Arena<'a> {
         let rows = Rows { open: search.choices.clone(), ..first.rows.clone() };
         let blind = Plan { name: first.name.clone(), game: game.clone(), rows };
         let state = compile(&blind, &columns, Detail::Results)?.code.state;
-        let matters = search.sights.iter().map(|sight| match sight.expr.kind {
+        let matters = search.observables.iter().map(|observable| match observable.expr.kind {
             Kind::Value(id) => {
                 let is_kept =
                     state.iter().any(|it| matches!(it.holds, Holding::Value(own, _) if own == id));
@@ -149,7 +149,7 @@ impl<'a> Arena<'a> {
             _ => true,
         });
         let mut sighted = blind.clone();
-        sighted.rows.sights = search.sights.raw.clone();
+        sighted.rows.observables = search.observables.raw.clone();
         let fixed = Fixed::of(first, &search);
         let mut arena = Arena {
             playable: Playable::new(compile(&sighted, &columns, Detail::Results)?),
@@ -220,9 +220,9 @@ impl<'a> Arena<'a> {
 
     /// A row that turns on a member cannot pick for the party.
     pub fn may_name(&self, row: &Row, pick: Offer) -> bool {
-        let is_own = |sight: SightId| self.search.sights[sight].needs_member;
+        let is_own = |observable: ObservableId| self.search.observables[observable].needs_member;
         let turns_on_member = |test: &Test| {
-            is_own(test.sight) || matches!(test.against, Against::Sight(it) if is_own(it))
+            is_own(test.observable) || matches!(test.against, Against::Observable(it) if is_own(it))
         };
         self.scenario.game.choices[pick.choice.0].kind != ChoiceKind::Party
             || (row.who.is_none() && !row.tests.iter().any(turns_on_member))

@@ -3,7 +3,7 @@
 use super::arena::Arena;
 use crate::language::arithmetic::Comparison;
 use crate::model::game::Unit;
-use crate::model::game::ids::SightId;
+use crate::model::game::ids::ObservableId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
 
@@ -20,12 +20,13 @@ impl Arena<'_> {
 
     fn of_test(&self, test: Test) -> f64 {
         // A tally that decides nothing is an odd thing to go by, if something else will do.
-        let oddness = |sight: SightId| if self.matters[sight] { 0.0 } else { 2.0 };
+        let oddness = |observable: ObservableId| if self.matters[observable] { 0.0 } else { 2.0 };
         let against = match test.against {
-            Against::Sight(other) => 4.0 + oddness(other),
-            Against::Number(number) => self.roughness(test.sight, number),
+            Against::Observable(other) => 4.0 + oddness(other),
+            Against::Number(number) => self.roughness(test.observable, number),
         };
-        let is_trait = matches!(self.search.sights[test.sight].expr.kind, Kind::Picked(_));
+        let is_trait =
+            matches!(self.search.observables[test.observable].expr.kind, Kind::Picked(_));
         let form = match (test.comparison, test.against) {
             // A trait reads well only by the names of its options.
             (Comparison::Equal, _) if is_trait => 0.0,
@@ -36,11 +37,12 @@ impl Arena<'_> {
             (Comparison::Unequal, _) => 0.75,
             (Comparison::Less | Comparison::AtMost | Comparison::AtLeast, _) => 0.125,
         };
-        3.0 + oddness(test.sight) + against + form
+        3.0 + oddness(test.observable) + against + form
     }
 
-    fn roughness(&self, sight: SightId, number: i32) -> f64 {
-        let (size, coin) = (number.unsigned_abs(), self.coin_for(sight, number).unsigned_abs());
+    fn roughness(&self, observable: ObservableId, number: i32) -> f64 {
+        let (size, coin) =
+            (number.unsigned_abs(), self.coin_for(observable, number).unsigned_abs());
         let digits = |whole: u32| match whole.to_string().trim_end_matches('0') {
             _ if whole <= 12 => 0.0,
             digits => digits.len() as f64 - if digits.ends_with('5') { 1.5 } else { 1.0 },
@@ -51,9 +53,9 @@ impl Arena<'_> {
     }
 
     /// The largest coin in an amount of money. Anything else is counted in ones.
-    pub fn coin_for(&self, sight: SightId, number: i32) -> i32 {
+    pub fn coin_for(&self, observable: ObservableId, number: i32) -> i32 {
         let mut coins = self.scenario.game.currency.coins().iter().map(|coin| coin.worth);
-        let is_money = self.search.sights[sight].unit == Unit::Money;
+        let is_money = self.search.observables[observable].unit == Unit::Money;
         coins.find(|&worth| is_money && worth <= number.saturating_abs()).unwrap_or(1)
     }
 }

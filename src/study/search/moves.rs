@@ -5,7 +5,7 @@ use super::arena::{Arena, Situation};
 use super::luck::Luck;
 use super::menu::Menu;
 use crate::language::arithmetic::Comparison;
-use crate::model::game::ids::{MemberId, Offer, SightId};
+use crate::model::game::ids::{MemberId, ObservableId, Offer};
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
 
@@ -35,7 +35,7 @@ pub struct Mover<'a> {
     /// The options of the choices that have any effect.
     offers: Vec<Offer>,
     /// Those that vary, each as often as it should be drawn.
-    sights: Vec<SightId>,
+    observables: Vec<ObservableId>,
 }
 
 impl<'a> Mover<'a> {
@@ -53,16 +53,24 @@ impl<'a> Mover<'a> {
         situations.retain(|it| menu.of(it.choice).len() > 1);
         let mut offers = menu.contested();
         offers.retain(|offer| situations.iter().any(|it| it.choice == offer.choice));
-        let weight = |sight: SightId| {
-            let varies =
-                situations.iter().any(|it| it.seen[sight.0] != situations[0].seen[sight.0]);
-            let is_used =
-                strategy.rows.iter().flat_map(|row| &row.tests).any(|it| it.sight == sight);
+        let weight = |observable: ObservableId| {
+            let varies = situations
+                .iter()
+                .any(|it| it.seen[observable.0] != situations[0].seen[observable.0]);
+            let is_used = strategy
+                .rows
+                .iter()
+                .flat_map(|row| &row.tests)
+                .any(|it| it.observable == observable);
             usize::from(varies)
-                * (1 + 3 * usize::from(arena.matters[sight]) + 3 * usize::from(is_used))
+                * (1 + 3 * usize::from(arena.matters[observable]) + 3 * usize::from(is_used))
         };
-        let sights = arena.matters.keys().flat_map(|sight| vec![sight; weight(sight)]).collect();
-        Mover { arena, situations, offers, sights }
+        let observables = arena
+            .matters
+            .keys()
+            .flat_map(|observable| vec![observable; weight(observable)])
+            .collect();
+        Mover { arena, situations, offers, observables }
     }
 
     /// One change or, since some gains need two at once, a few. None if it does not apply.
@@ -145,17 +153,17 @@ impl<'a> Mover<'a> {
     /// True of `anchor`, and false of some other moment at which `row` applies.
     fn test(&self, anchor: &Situation, row: &Row, luck: &mut Luck) -> Option<Test> {
         (0..4).find_map(|_| {
-            let sight = *luck.one_of(&self.sights)?;
-            let own = anchor.seen[sight.0];
+            let observable = *luck.one_of(&self.observables)?;
+            let own = anchor.seen[observable.0];
             let is_fellow =
                 |it: &Situation| it.choice == anchor.choice && row.applies(it.member, &it.seen);
             if luck.percent(10) {
-                let all = &self.arena.search.sights;
+                let all = &self.arena.search.observables;
                 let other = luck
                     .some(&all.raw, |it| {
-                        it.unit == all[sight].unit && !matches!(it.expr.kind, Kind::Picked(_))
+                        it.unit == all[observable].unit && !matches!(it.expr.kind, Kind::Picked(_))
                     })
-                    .and_then(|it| self.arena.search.sight_of(&it.expr))?;
+                    .and_then(|it| self.arena.search.observable_of(&it.expr))?;
                 let hows = [
                     Comparison::Less,
                     Comparison::AtMost,
@@ -163,9 +171,9 @@ impl<'a> Mover<'a> {
                     Comparison::AtLeast,
                 ];
                 let test = Test {
-                    sight,
+                    observable,
                     comparison: *luck.one_of(&hows)?,
-                    against: Against::Sight(other),
+                    against: Against::Observable(other),
                 };
                 let test = if test.holds(&anchor.seen) { test } else { negated(test) };
                 return luck
@@ -173,8 +181,8 @@ impl<'a> Mover<'a> {
                     .map(|_| test);
             }
             let other = luck
-                .some(&self.situations, |it| is_fellow(it) && it.seen[sight.0] != own)?
-                .seen[sight.0];
+                .some(&self.situations, |it| is_fellow(it) && it.seen[observable.0] != own)?
+                .seen[observable.0];
             let slack =
                 if luck.percent(50) { 0 } else { luck.below(own.abs_diff(other) as usize) as u32 };
             let (comparison, number) = match luck.below(100) {
@@ -183,7 +191,7 @@ impl<'a> Mover<'a> {
                 _ if other < own => (Comparison::AtLeast, own.saturating_sub_unsigned(slack)),
                 _ => (Comparison::AtMost, own.saturating_add_unsigned(slack)),
             };
-            Some(Test { sight, comparison, against: Against::Number(number) })
+            Some(Test { observable, comparison, against: Against::Number(number) })
         })
     }
 
@@ -227,7 +235,7 @@ impl<'a> Mover<'a> {
 
     fn shift(&self, test: &mut Test, luck: &mut Luck) -> Option<()> {
         let Against::Number(number) = &mut test.against else { return None };
-        let seen = luck.one_of(&self.situations)?.seen[test.sight.0];
+        let seen = luck.one_of(&self.situations)?.seen[test.observable.0];
         let step = match luck.below(100) {
             ..50 => 1,
             50..65 => 2,

@@ -106,7 +106,7 @@ fn simplifications(arena: &Arena, entry: &Entry) -> Vec<Strategy> {
 fn roundings(arena: &Arena, test: Test) -> Vec<Test> {
     use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
     let Against::Number(number) = test.against else { return Vec::new() };
-    let coin = i64::from(arena.coin_for(test.sight, number));
+    let coin = i64::from(arena.coin_for(test.observable, number));
     let power = coin * 10_i64.pow((i64::from(number).abs() / coin).max(1).ilog10());
     let steps = [power, power / 2, power / 10, coin].into_iter().filter(|&step| step > 1);
     let multiples =

@@ -69,12 +69,12 @@ impl Arena<'_> {
     }
 
     fn text(&self, test: Test) -> String {
-        let (sights, currency) = (&self.search.sights, &self.scenario.game.currency);
-        let is_money = sights[test.sight].unit == Unit::Money
+        let (observables, currency) = (&self.search.observables, &self.scenario.game.currency);
+        let is_money = observables[test.observable].unit == Unit::Money
             && currency.coins().iter().any(|it| it.worth == 1);
-        let name = sights[test.sight].expr.at.text();
+        let name = observables[test.observable].expr.at.text();
         if let (Kind::Picked(id), Against::Number(place)) =
-            (&sights[test.sight].expr.kind, test.against)
+            (&observables[test.observable].expr.kind, test.against)
         {
             let is_equality = matches!(test.comparison, Comparison::Equal | Comparison::Unequal);
             return match self.scenario.game.choices[id.0]
@@ -91,7 +91,7 @@ impl Arena<'_> {
             };
         }
         let against = match test.against {
-            Against::Sight(other) => sights[other].expr.at.text().to_owned(),
+            Against::Observable(other) => observables[other].expr.at.text().to_owned(),
             Against::Number(number @ 1..) if is_money => {
                 currency.show(number.into()).replace(',', "")
             }
@@ -120,9 +120,9 @@ impl Arena<'_> {
     }
 
     fn test(&self, expr: &Expr) -> Option<Test> {
-        if let Some(sight) = self.search.sight_of(expr) {
+        if let Some(observable) = self.search.observable_of(expr) {
             return Some(Test {
-                sight,
+                observable,
                 comparison: Comparison::Unequal,
                 against: Against::Number(0),
             });
@@ -132,9 +132,13 @@ impl Arena<'_> {
         let against = match right.kind {
             Kind::Number(number) => Against::Number(number),
             Kind::Param(id) => Against::Number(self.scenario.game.params[id.0].value.whole()?),
-            _ => Against::Sight(self.search.sight_of(right)?),
+            _ => Against::Observable(self.search.observable_of(right)?),
         };
-        Some(Test { sight: self.search.sight_of(left)?, comparison: *comparison, against })
+        Some(Test {
+            observable: self.search.observable_of(left)?,
+            comparison: *comparison,
+            against,
+        })
     }
 
     /// Whether a typed plan plays the same game, and picks and sees only what the players may.
@@ -158,7 +162,7 @@ impl Arena<'_> {
                         },
                     ) = piece
                     {
-                        sees_fairly &= search.sight_of(expr).is_some() || !search.is_narrowed;
+                        sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
                     }
                 });
             }

@@ -16,8 +16,8 @@ use crate::compile::program::Holding;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, Guide, running_totals};
 use crate::language::stack::with_room;
-use crate::model::game::ids::{ById, SightId, ValueId};
-use crate::model::game::plan::Sight;
+use crate::model::game::ids::{ById, ObservableId, ValueId};
+use crate::model::game::plan::Observable;
 use crate::model::game::strategy::{Against, Strategy};
 use crate::model::game::tree::{Expr, Kind, Piece, Step, Target};
 
@@ -37,7 +37,7 @@ const RUIN: f64 = 100.0;
 pub struct Tutor {
     decisions: Decisions,
     /// A tally would multiply the positions, so the solution is not shown it.
-    is_shown: ById<SightId, bool>,
+    is_shown: ById<ObservableId, bool>,
 }
 
 impl Tutor {
@@ -48,22 +48,23 @@ impl Tutor {
             return None;
         }
         let tallies = tallies(arena)?;
-        let sights = || arena.search.sights.iter();
-        let is_shown =
-            |sight: &Sight| game.values_read([&sight.expr]).iter().all(|it| !tallies.contains(it));
-        let shown = |sight: &Sight| match is_shown(sight) {
-            true => sight.clone(),
-            false => Sight {
-                expr: Expr { kind: Kind::Number(0), at: sight.expr.at.clone() },
-                ..sight.clone()
+        let observables = || arena.search.observables.iter();
+        let is_shown = |observable: &Observable| {
+            game.values_read([&observable.expr]).iter().all(|it| !tallies.contains(it))
+        };
+        let shown = |observable: &Observable| match is_shown(observable) {
+            true => observable.clone(),
+            false => Observable {
+                expr: Expr { kind: Kind::Number(0), at: observable.expr.at.clone() },
+                ..observable.clone()
             },
         };
         let mut plan = arena.blind.clone();
-        plan.rows.sights = sights().map(shown).collect();
+        plan.rows.observables = observables().map(shown).collect();
         let program = compile(&plan, &arena.columns, Detail::Results).ok()?;
         let most_edges = (MOST_EDGES * arena.question.effort.min(1.0).sqrt()) as usize;
         let decisions = with_room(|| Decisions::new(&program, arena.menu.0.clone(), most_edges));
-        Some(Tutor { decisions: decisions.ok()?, is_shown: sights().map(is_shown).collect() })
+        Some(Tutor { decisions: decisions.ok()?, is_shown: observables().map(is_shown).collect() })
     }
 
     /// Strategies for a tournament to start from. `best` is the best so far.
@@ -95,7 +96,9 @@ impl Tutor {
 
     fn can_judge(&self, strategy: &Strategy) -> bool {
         let mut tests = strategy.rows.iter().flat_map(|row| &row.tests);
-        tests.all(|test| !matches!(test.against, Against::Sight(other) if !self.is_shown[other]))
+        tests.all(
+            |test| !matches!(test.against, Against::Observable(other) if !self.is_shown[other]),
+        )
     }
 }
 

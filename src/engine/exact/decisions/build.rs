@@ -190,7 +190,8 @@ impl Builder<'_> {
             Ok(())
         };
         let mut node = if let Instr::Choose(choose) = instr {
-            let seen = choose.seen.iter().map(|&sight| read(&self.registers, sight)).collect();
+            let seen =
+                choose.seen.iter().map(|&observable| read(&self.registers, observable)).collect();
             let view = self.decisions.views.insert_full((choose.member, seen)).0 as u32;
             for index in 0..self.decisions.offers(choose.choice).len() {
                 follow(self, &[self.decisions.offers(choose.choice)[index].option.0 as i64])?;
