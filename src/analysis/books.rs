@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::distribution::mean;
-use crate::compile::program::{Doing, Happening, Program, Site, Use};
+use crate::compile::program::{EventKind, Phase, Program, Site, Use};
 use crate::engine::lanes::Notes;
 use crate::model::game::ids::OptionId;
 use crate::model::game::ids::{MemberId, RuleId, ValueId};
@@ -64,33 +64,33 @@ pub struct Flow {
 }
 
 /// Every rule, in the order of play.
-fn rules(game: &Game) -> impl Iterator<Item = (Doing, &Routine<Block>)> {
+fn rules(game: &Game) -> impl Iterator<Item = (Phase, &Routine<Block>)> {
     let kinds = [
-        (Doing::Setup as fn(RuleId) -> Doing, &game.setup),
-        (Doing::Adventure, &game.adventure),
-        (Doing::Rule, &game.rules),
+        (Phase::Setup as fn(RuleId) -> Phase, &game.setup),
+        (Phase::Adventure, &game.adventure),
+        (Phase::Rule, &game.rules),
     ];
-    kinds.into_iter().flat_map(|(doing, rules)| {
-        rules.iter().enumerate().map(move |(index, rule)| (doing(RuleId(index)), rule))
+    kinds.into_iter().flat_map(|(phase, rules)| {
+        rules.iter().enumerate().map(move |(index, rule)| (phase(RuleId(index)), rule))
     })
 }
 
 impl Books {
     pub fn new(plan: &Plan, program: &Program, notes: &Notes, runs: u64) -> Self {
         let game = &plan.game;
-        let mut times: FxHashMap<(Option<Doing>, *const Label), i128> = FxHashMap::default();
+        let mut times: FxHashMap<(Option<Phase>, *const Label), i128> = FxHashMap::default();
         for (event, [rises, _]) in program.events.iter().zip(&notes.flows) {
-            if let Happening::Ran(label) = &event.what {
-                let rule = Some(event.doing).filter(|_| label.kind != LabelKind::PlanRow);
+            if let EventKind::Ran(label) = &event.what {
+                let rule = Some(event.phase).filter(|_| label.kind != LabelKind::PlanRow);
                 *times.entry((rule, Arc::as_ptr(label))).or_default() += rises;
             }
         }
-        let count = |rule: Option<(Doing, &Routine<Block>)>, label: &Arc<Label>| Count {
+        let count = |rule: Option<(Phase, &Routine<Block>)>, label: &Arc<Label>| Count {
             rule: rule.map(|(_, rule)| rule.name.text().to_owned()),
             label: label.clone(),
             times: mean(
                 times
-                    .get(&(rule.map(|(doing, _)| doing), Arc::as_ptr(label)))
+                    .get(&(rule.map(|(phase, _)| phase), Arc::as_ptr(label)))
                     .copied()
                     .unwrap_or(0),
                 runs,
@@ -131,7 +131,7 @@ fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
     let mut days: Vec<Vec<[f64; 3]>> =
         game.choices.iter().map(|choice| vec![[0.0; 3]; choice.options.len()]).collect();
     for (event, &[rises, _]) in program.events.iter().zip(&notes.flows) {
-        if let Happening::Day(choice, option, kind) = event.what {
+        if let EventKind::Day(choice, option, kind) = event.what {
             days[choice.0][option.0][kind as usize] += rises as f64;
         }
     }
@@ -154,11 +154,11 @@ fn ledger(
     flows: impl Iterator<Item = [i128; 2]>,
     runs: u64,
 ) -> Vec<Flow> {
-    let rules: IndexMap<Doing, &Routine<Block>> = rules(game).collect();
+    let rules: IndexMap<Phase, &Routine<Block>> = rules(game).collect();
     let mut totals: BTreeMap<_, [i128; 2]> = BTreeMap::new();
     for (event, [rises, falls]) in program.events.iter().zip(flows) {
-        if let (Some(rule), &Happening::Changed(value), true) =
-            (rules.get_index_of(&event.doing), &event.what, [rises, falls] != [0, 0])
+        if let (Some(rule), &EventKind::Changed(value), true) =
+            (rules.get_index_of(&event.phase), &event.what, [rises, falls] != [0, 0])
         {
             let member = event.member.filter(|_| game.value(value).per_member);
             let total = totals.entry((rule, value, member)).or_default();

@@ -6,20 +6,21 @@
 use rustc_hash::FxHashMap;
 
 use super::limbs::{BASE, NARROW};
-use super::program::{Holding, Program};
+use super::program::{Program, StateKind};
 use super::range::Range;
 use super::tightened;
 use crate::language::arithmetic::LARGEST;
 
 /// All that each part of the state has been seen to hold.
-pub type Seen = FxHashMap<Holding, Range>;
+pub type Seen = FxHashMap<StateKind, Range>;
 
 pub fn guessing(program: &Program, seen: &Seen) -> Program {
     let mut program = program.clone();
     for state in &mut program.code.state {
         let Some(&seen) = seen.get(&state.holds) else { continue };
         let known = &mut program.ranges[state.reg.index()];
-        let is_a_clock = matches!(state.holds, Holding::Finished | Holding::Day | Holding::Cycle);
+        let is_a_clock =
+            matches!(state.holds, StateKind::Finished | StateKind::Day | StateKind::Cycle);
         let guess = guess(*known, seen);
         if !is_a_clock && !known.lies_within(guess.low, guess.high) {
             state.guess = Some(guess);

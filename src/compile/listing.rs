@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use rustc_hash::FxHashMap;
 
 use super::key::Key;
-use super::program::{Branch, Holding, Instr, Program, Reg, Repeat, Stage, Term};
+use super::program::{Branch, Instr, Program, Reg, Repeat, Stage, StateKind, Term};
 use super::range::Range;
 use crate::language::arithmetic::{LARGEST, Op};
 use crate::language::syntax::{Dice, Explode, Faces, Reading};
@@ -33,19 +33,21 @@ impl Names {
     }
 }
 
-fn state_name(holds: Holding, game: Option<&Game>) -> String {
+fn state_name(holds: StateKind, game: Option<&Game>) -> String {
     let (name, owner) = match (holds, game) {
-        (Holding::Finished, _) => ("finished".into(), None),
-        (Holding::Day, _) => ("day".into(), None),
-        (Holding::Cycle, _) => ("cycle".into(), None),
-        (Holding::EarlierDays, _) => ("earlier_days".into(), None),
-        (Holding::Lost, _) => ("lost".into(), None),
-        (Holding::Checkpoint(place), _) => (format!("checkpoint{place}"), None),
-        (Holding::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
-        (Holding::Value(id, owner), None) => (format!("value{}", id.0), owner),
-        (Holding::Choice(id, owner), Some(game)) => (game.choices[id.0].name.text().into(), owner),
-        (Holding::Choice(id, owner), None) => (format!("choice{}", id.0), owner),
-        (Holding::Cards(id, owner, kind), _) => (format!("deck{}.{kind}", id.0), owner),
+        (StateKind::Finished, _) => ("finished".into(), None),
+        (StateKind::Day, _) => ("day".into(), None),
+        (StateKind::Cycle, _) => ("cycle".into(), None),
+        (StateKind::EarlierDays, _) => ("earlier_days".into(), None),
+        (StateKind::Lost, _) => ("lost".into(), None),
+        (StateKind::Checkpoint(place), _) => (format!("checkpoint{place}"), None),
+        (StateKind::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
+        (StateKind::Value(id, owner), None) => (format!("value{}", id.0), owner),
+        (StateKind::Choice(id, owner), Some(game)) => {
+            (game.choices[id.0].name.text().into(), owner)
+        }
+        (StateKind::Choice(id, owner), None) => (format!("choice{}", id.0), owner),
+        (StateKind::Cards(id, owner, kind), _) => (format!("deck{}.{kind}", id.0), owner),
     };
     let member = |id: MemberId| game.map_or(id.0.to_string(), |it| it.member_name(Some(id)).into());
     owner.map_or(name.clone(), |owner| format!("{name}[{}]", member(owner)))

@@ -265,13 +265,13 @@ impl Drop for Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     pub reg: Reg,
-    pub holds: Holding,
+    pub holds: StateKind,
     /// What it was taken to stay within, which the engine must check.
     pub guess: Option<Range>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Holding {
+pub enum StateKind {
     Finished,
     Day,
     Cycle,
@@ -311,7 +311,7 @@ pub struct Code {
 
 impl Code {
     pub fn is_lost(&self, state: &[i32]) -> bool {
-        self.state.iter().zip(state).any(|(it, &value)| it.holds == Holding::Lost && value != 0)
+        self.state.iter().zip(state).any(|(it, &value)| it.holds == StateKind::Lost && value != 0)
     }
 
     /// The stages whose results are a state.
@@ -353,7 +353,7 @@ impl Program {
 
 /// Which part of a trajectory is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Doing {
+pub enum Phase {
     Traits,
     Start(ValueId),
     Setup(RuleId),
@@ -369,20 +369,20 @@ pub enum Doing {
 #[derive(Clone, Debug)]
 pub struct Site {
     pub at: Origin,
-    pub doing: Doing,
+    pub phase: Phase,
     pub member: Option<MemberId>,
     pub is_in_fraction: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Event {
-    pub what: Happening,
-    pub doing: Doing,
+    pub what: EventKind,
+    pub phase: Phase,
     pub member: Option<MemberId>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Happening {
+pub enum EventKind {
     /// In a trace, a table's row notes its roll in place of a count.
     Ran(Arc<Label>),
     Changed(ValueId),

@@ -1,6 +1,8 @@
 //! Checks what every pass and engine takes for granted about a program, in one walk.
 
-use super::program::{Branch, FINISHED, Holding, Instr, Program, Reg, Repeat, SiteId, Stage, Term};
+use super::program::{
+    Branch, FINISHED, Instr, Program, Reg, Repeat, SiteId, Stage, StateKind, Term,
+};
 
 /// A fault of the compiler, never of a scenario.
 #[derive(Debug, PartialEq)]
@@ -28,7 +30,7 @@ pub fn debug_verify(program: &Program, pass: &str) {
 
 fn verify(program: &Program) -> Result<(), Flaw> {
     let code = &program.code;
-    if code.state.get(FINISHED).map(|state| state.holds) != Some(Holding::Finished) {
+    if code.state.get(FINISHED).map(|state| state.holds) != Some(StateKind::Finished) {
         return Err(Flaw::FinishedIsNotFirst);
     }
     let mut walk =

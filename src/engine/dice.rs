@@ -78,7 +78,7 @@ pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
 
 /// How one die fell.
 #[derive(Clone, Copy, Debug)]
-pub struct Fall {
+pub struct DieResult {
     /// With its explosions added.
     pub face: i32,
     /// What it adds to the result, if it is kept.
@@ -102,7 +102,7 @@ impl Hand {
     }
 
     /// Leaves each die in `falls`, and gives the result, which may be too large for a value.
-    pub fn roll(self, dice: &Dice<i32>, falls: &mut Vec<Fall>) -> i64 {
+    pub fn roll(self, dice: &Dice<i32>, falls: &mut Vec<DieResult>) -> i64 {
         falls.clear();
         falls.extend((0..dice.count).map(|die| self.fall(dice, die)));
         let kept = dice.kept();
@@ -117,7 +117,7 @@ impl Hand {
         falls.iter().filter(|fall| fall.kept).map(|fall| i64::from(fall.worth)).sum()
     }
 
-    fn fall(self, dice: &Dice<i32>, die: i32) -> Fall {
+    fn fall(self, dice: &Dice<i32>, die: i32) -> DieResult {
         let throw = |throw| dice.faces.show(self.throw(die, throw, dice.sides));
         let first = throw(Throw::First);
         let rerolled_from =
@@ -128,7 +128,7 @@ impl Hand {
             last = throw(Throw::Explosion(explosions));
             (face, gained, explosions) = (face + last, gained + dice.gain(last), explosions + 1);
         }
-        Fall { face, worth: dice.worth(gained), rerolled_from, explosions, kept: true }
+        DieResult { face, worth: dice.worth(gained), rerolled_from, explosions, kept: true }
     }
 
     /// Which face each of `count` custom dice shows, counted from 0.

@@ -3,7 +3,7 @@
 use crate::language::halt;
 use std::ops::Range;
 
-use super::dice::{self, Fall, Hand};
+use super::dice::{self, DieResult, Hand};
 use super::failure::Failure;
 use super::look::Look;
 use crate::compile::key::Key;
@@ -22,7 +22,7 @@ pub trait Observer {
     fn begins(&mut self, _when: When) {}
     /// Is told only by [`watch`].
     fn cycle_ended(&mut self) {}
-    fn rolled(&mut self, _roll: &Roll, _falls: &[Fall], _result: i32) {}
+    fn rolled(&mut self, _roll: &Roll, _falls: &[DieResult], _result: i32) {}
     fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
     fn passed(&mut self, _repeat: &Repeat) {}
@@ -168,7 +168,7 @@ struct Walk<'a> {
     registers: Vec<i32>,
     bits: u64,
     when: When,
-    falls: Vec<Fall>,
+    falls: Vec<DieResult>,
     observer: &'a mut dyn Observer,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::lowering::{Detail, Lowering};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::EQUAL;
-use crate::compile::program::{Happening, Term};
+use crate::compile::program::{EventKind, Term};
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
@@ -155,7 +155,7 @@ impl Lowering<'_> {
                 cases.iter().zip(0..).filter_map(|((_, row), case)| Some(((*row)?, case)))
             {
                 let is_it = self.builder.safe(EQUAL, fallen, Term::Const(case));
-                self.note(Happening::Ran(row.label.clone()), Term::ZERO, is_it);
+                self.note(EventKind::Ran(row.label.clone()), Term::ZERO, is_it);
             }
         }
         Some(fall)

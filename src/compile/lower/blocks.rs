@@ -3,7 +3,7 @@
 use super::lowering::Lowering;
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::{EQUAL, LESS};
-use crate::compile::program::{Happening, Instr, Repeat, Term};
+use crate::compile::program::{EventKind, Instr, Repeat, Term};
 use crate::compile::range::Range;
 use crate::language::arithmetic::{Fault, LARGEST, Op};
 use crate::language::diagnostic::Result;
@@ -74,7 +74,7 @@ impl<'a> Lowering<'a> {
             Step::Table(table) => {
                 _ = self.table(table, |this, row| this.block(row).map(|()| Outcome::NOTHING))?
             }
-            Step::Mark(label) => self.note(Happening::Ran(label.clone()), Term::ZERO, Term::ONE),
+            Step::Mark(label) => self.note(EventKind::Ran(label.clone()), Term::ZERO, Term::ONE),
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::lowering::{Lowering, owners};
 use crate::compile::key::Key;
-use crate::compile::program::{Doing, Happening, Term};
+use crate::compile::program::{EventKind, Phase, Term};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::model::game::Routine;
@@ -21,7 +21,7 @@ impl Lowering<'_> {
         }
         let variable = self.value_variable(id);
         let before = self.read(variable);
-        self.note(Happening::Changed(id), before, term);
+        self.note(EventKind::Changed(id), before, term);
         self.write(variable, term);
         self.dependents.value_changed(id);
         Ok(())
@@ -31,11 +31,11 @@ impl Lowering<'_> {
     pub(super) fn clamp_before(
         &mut self,
         rules: &[Routine<Block>],
-        doing: fn(RuleId) -> Doing,
+        phase: fn(RuleId) -> Phase,
     ) -> Result<()> {
         // The ledger is kept by rule, so what is lost here is put down to the first.
-        let doing = if rules.is_empty() { Doing::Plan } else { doing(RuleId(0)) };
-        self.begin(doing, Key::ROOT);
+        let phase = if rules.is_empty() { Phase::Plan } else { phase(RuleId(0)) };
+        self.begin(phase, Key::ROOT);
         self.dependents.day_or_choice_changed();
         self.clamp_to_moved_bounds()
     }

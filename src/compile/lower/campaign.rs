@@ -6,7 +6,7 @@ use super::typed::{Outcome, Typed};
 use super::variables::Variable;
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
-use crate::compile::program::{Doing, FINISHED, Holding, Term};
+use crate::compile::program::{FINISHED, Phase, StateKind, Term};
 use crate::compile::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
@@ -26,14 +26,14 @@ impl Lowering<'_> {
 
     pub(super) fn with_checkpoints(mut self, probes: &[Probe]) -> Self {
         for (place, ..) in self.checkpoints(probes) {
-            self.state.push((Holding::Checkpoint(place), Range::ANY));
+            self.state.push((StateKind::Checkpoint(place), Range::ANY));
             self.variables.add(Term::ZERO, Range::ANY);
         }
         self
     }
 
     fn checkpoint(&self, place: usize) -> Variable {
-        let held = self.state.iter().position(|(holds, _)| *holds == Holding::Checkpoint(place));
+        let held = self.state.iter().position(|(holds, _)| *holds == StateKind::Checkpoint(place));
         Variable(held.expect("each checkpoint was given a place in the state"))
     }
 
@@ -67,25 +67,25 @@ impl Lowering<'_> {
             for (variable, term) in [(CYCLE, next), (EARLIER_DAYS, played), (DAY, Term::ZERO)] {
                 this.write(variable, term);
             }
-            this.clamp_before(&this.game.adventure, Doing::Adventure)?;
+            this.clamp_before(&this.game.adventure, Phase::Adventure)?;
             this.adventure()
         })
     }
 
     pub(super) fn adventure(&mut self) -> Result<()> {
-        self.run_rules(&self.game.adventure, "adventure", Doing::Adventure)?;
+        self.run_rules(&self.game.adventure, "adventure", Phase::Adventure)?;
         self.read_endings()
     }
 
     /// `until` is not read for a party that is lost.
     pub(super) fn read_endings(&mut self) -> Result<()> {
-        let lost = self.ending(self.game.lost.as_ref(), Doing::Lost)?;
+        let lost = self.ending(self.game.lost.as_ref(), Phase::Lost)?;
         self.write(LOST, lost);
         let mut arms = |this: &mut Self, is_lost| -> Result<Outcome> {
             if is_lost {
                 Ok(Term::ONE)
             } else {
-                this.ending(this.game.until.as_ref(), Doing::Until)
+                this.ending(this.game.until.as_ref(), Phase::Until)
             }
             .map(Typed::Number)
         };
@@ -95,8 +95,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn ending(&mut self, condition: Option<&Expr>, doing: Doing) -> Result<Term> {
-        self.begin(doing, Key::ROOT);
+    fn ending(&mut self, condition: Option<&Expr>, phase: Phase) -> Result<Term> {
+        self.begin(phase, Key::ROOT);
         let holds = condition.map_or(Ok(Term::ZERO), |it| self.condition(it))?;
         Ok(self.builder.truth(holds))
     }

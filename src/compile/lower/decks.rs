@@ -7,7 +7,7 @@ use super::lowering::{Lowering, owners};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::LESS;
 use crate::compile::key::Key;
-use crate::compile::program::{Happening, Term};
+use crate::compile::program::{EventKind, Term};
 use crate::compile::range::Range;
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::diagnostic::Result;
@@ -29,7 +29,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn shuffle(&mut self, deck: DeckId, when: Term) {
-        self.note(Happening::Shuffled(deck), Term::ZERO, when);
+        self.note(EventKind::Shuffled(deck), Term::ZERO, when);
         self.refill(deck, when);
     }
 
@@ -105,7 +105,7 @@ impl Lowering<'_> {
             self.write(variable, fewer);
             kind = self.builder.safe(Op::Add, kind, is_later);
         }
-        self.note(Happening::Drew(deck), Term::Const(-1), kind);
+        self.note(EventKind::Drew(deck), Term::Const(-1), kind);
         let amounts = |symbol: usize| faces.iter().map(|face| face[symbol]).collect::<Arc<[i32]>>();
         Ok((0..faces[0].len()).map(|symbol| self.builder.look_up(kind, &amounts(symbol))).collect())
     }

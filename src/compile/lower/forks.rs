@@ -8,7 +8,7 @@ use super::lowering::{Detail, Lowering};
 use super::mixed::{Mixed, reduced};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::LESS;
-use crate::compile::program::{Happening, Term};
+use crate::compile::program::{EventKind, Term};
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::diagnostic::Result;
 use crate::language::span::Span;
@@ -169,7 +169,7 @@ impl<'a> Lowering<'a> {
                 return Ok(Outcome::NOTHING);
             };
             let noted = if this.detail == Detail::Trace { roll } else { Term::ONE };
-            this.note(Happening::Ran(row.label.clone()), Term::ZERO, noted);
+            this.note(EventKind::Ran(row.label.clone()), Term::ZERO, noted);
             run(this, &row.body)
         })
     }

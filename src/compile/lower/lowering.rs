@@ -6,7 +6,7 @@ use super::variables::{Variable, Variables};
 use crate::compile::builder::Builder;
 use crate::compile::key::Key;
 use crate::compile::program::{
-    Code, Doing, Event, EventId, Happening, Holding, Program, Site, SiteId, Term,
+    Code, Event, EventId, EventKind, Phase, Program, Site, SiteId, StateKind, Term,
 };
 use crate::compile::range::Range;
 use crate::compile::verify::debug_verify;
@@ -40,7 +40,7 @@ pub struct Lowering<'a> {
     pub builder: Builder,
     pub variables: Variables,
     /// What the first variables hold, and the most that each can be.
-    pub state: Vec<(Holding, Range)>,
+    pub state: Vec<(StateKind, Range)>,
     first_of_value: Vec<usize>,
     first_of_choice: Vec<usize>,
     first_of_deck: Vec<usize>,
@@ -48,7 +48,7 @@ pub struct Lowering<'a> {
     sites: Vec<Site>,
     events: Vec<Event>,
 
-    pub doing: Doing,
+    pub phase: Phase,
     pub member: Option<MemberId>,
     pub key: Key,
     pub locals: Vec<Local>,
@@ -68,18 +68,18 @@ pub struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     pub fn new(game: &'a Game, rows: &'a Rows, detail: Detail) -> Self {
         let mut state = vec![
-            (Holding::Finished, Range::new(0, 1)),
-            (Holding::Day, Range::new(0, game.days as i32)),
-            (Holding::Cycle, Range::new(0, game.cycles as i32)),
-            (Holding::EarlierDays, Range::new(0, (game.days * (game.cycles - 1)) as i32)),
-            (Holding::Lost, Range::new(0, 1)),
+            (StateKind::Finished, Range::new(0, 1)),
+            (StateKind::Day, Range::new(0, game.days as i32)),
+            (StateKind::Cycle, Range::new(0, game.cycles as i32)),
+            (StateKind::EarlierDays, Range::new(0, (game.days * (game.cycles - 1)) as i32)),
+            (StateKind::Lost, Range::new(0, 1)),
         ];
         let mut first_of_value = Vec::new();
         for (id, value) in game.values.iter().enumerate() {
             first_of_value.push(state.len());
             state.extend(
                 owners(game, value.per_member)
-                    .map(|owner| (Holding::Value(ValueId(id), owner), Range::ANY)),
+                    .map(|owner| (StateKind::Value(ValueId(id), owner), Range::ANY)),
             );
         }
         let mut first_of_choice = Vec::new();
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
             first_of_choice.push(state.len());
             let options = Range::new(0, choice.options.len() as i32 - 1);
             let owners = owners(game, choice.kind != ChoiceKind::Party);
-            state.extend(owners.map(|owner| (Holding::Choice(ChoiceId(id), owner), options)));
+            state.extend(owners.map(|owner| (StateKind::Choice(ChoiceId(id), owner), options)));
         }
         let mut first_of_deck = Vec::new();
         for (id, deck) in game.decks.iter().enumerate() {
@@ -95,7 +95,7 @@ impl<'a> Lowering<'a> {
             for owner in owners(game, deck.per_member) {
                 let kinds = deck.running_counts().enumerate();
                 state.extend(kinds.map(|(kind, full)| {
-                    (Holding::Cards(DeckId(id), owner, kind), Range::new(0, full))
+                    (StateKind::Cards(DeckId(id), owner, kind), Range::new(0, full))
                 }));
             }
         }
@@ -114,7 +114,7 @@ impl<'a> Lowering<'a> {
             dependents: Dependents::new(game),
             sites: Vec::new(),
             events: Vec::new(),
-            doing: Doing::Until,
+            phase: Phase::Until,
             member: None,
             key: Key::ROOT,
             locals: Vec::new(),
@@ -138,8 +138,8 @@ impl<'a> Lowering<'a> {
         program
     }
 
-    pub fn begin(&mut self, doing: Doing, key: Key) {
-        (self.doing, self.key, self.member) = (doing, key, None);
+    pub fn begin(&mut self, phase: Phase, key: Key) {
+        (self.phase, self.key, self.member) = (phase, key, None);
         self.locals.clear();
     }
 
@@ -220,7 +220,7 @@ impl<'a> Lowering<'a> {
     pub fn site(&mut self, at: &Origin) -> SiteId {
         self.sites.push(Site {
             at: at.clone(),
-            doing: self.doing,
+            phase: self.phase,
             member: self.member,
             is_in_fraction: false,
         });
@@ -233,23 +233,23 @@ impl<'a> Lowering<'a> {
         site
     }
 
-    pub fn note(&mut self, what: Happening, before: Term, after: Term) {
+    pub fn note(&mut self, what: EventKind, before: Term, after: Term) {
         let in_a_rule =
-            matches!(self.doing, Doing::Setup(_) | Doing::Adventure(_) | Doing::Rule(_));
+            matches!(self.phase, Phase::Setup(_) | Phase::Adventure(_) | Phase::Rule(_));
         let wanted = match (self.detail, &what) {
-            (Detail::Trace, _) | (Detail::Ledger, Happening::Day(..)) => true,
-            (Detail::Ledger, Happening::Ran(_)) => in_a_rule || self.doing == Doing::Plan,
-            (Detail::Ledger, Happening::Changed(id)) => {
+            (Detail::Trace, _) | (Detail::Ledger, EventKind::Day(..)) => true,
+            (Detail::Ledger, EventKind::Ran(_)) => in_a_rule || self.phase == Phase::Plan,
+            (Detail::Ledger, EventKind::Changed(id)) => {
                 in_a_rule && !self.game.value(*id).name.is_private()
             }
             (
                 Detail::Ledger,
-                Happening::Picked(_) | Happening::Drew(_) | Happening::Shuffled(_),
+                EventKind::Picked(_) | EventKind::Drew(_) | EventKind::Shuffled(_),
             )
             | (Detail::Results, _) => false,
         };
         if wanted {
-            self.events.push(Event { what, doing: self.doing, member: self.member });
+            self.events.push(Event { what, phase: self.phase, member: self.member });
             self.builder.note(EventId(self.events.len() as u32 - 1), before, after);
         }
     }

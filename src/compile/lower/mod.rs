@@ -17,7 +17,7 @@ mod typed;
 mod variables;
 
 use super::key::Key;
-use super::program::{Code, Doing, Holding, Program, Stage, State, Term};
+use super::program::{Code, Phase, Program, Stage, State, StateKind, Term};
 use super::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
@@ -60,7 +60,7 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
         let result = this.as_member(MemberId(0), |this| this.number(expr))?;
         Ok(vec![Term::ONE, result])
     })?;
-    let state = [Holding::Finished, Holding::Day].map(|holds| State {
+    let state = [StateKind::Finished, StateKind::Day].map(|holds| State {
         reg: lowering.builder.fresh(Range::ANY),
         holds,
         guess: None,
@@ -86,7 +86,7 @@ impl Lowering<'_> {
         let game = self.game;
         let opening = self.change(|this| {
             this.start_values()?;
-            this.run_rules(&game.setup, "setup", Doing::Setup)?;
+            this.run_rules(&game.setup, "setup", Phase::Setup)?;
             this.adventure()
         })?;
         let mut state = Vec::new();
@@ -99,10 +99,10 @@ impl Lowering<'_> {
             let yesterday = this.read(DAY);
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
-            this.clamp_before(&game.rules, Doing::Rule)?;
+            this.clamp_before(&game.rules, Phase::Rule)?;
             this.morning()?;
-            this.clamp_before(&game.rules, Doing::Rule)?;
-            this.run_rules(&game.rules, "rule", Doing::Rule)?;
+            this.clamp_before(&game.rules, Phase::Rule)?;
+            this.run_rules(&game.rules, "rule", Phase::Rule)?;
             this.read_endings()?;
             this.count_picks();
             Ok(())
@@ -147,7 +147,7 @@ impl Lowering<'_> {
         for (id, value) in game.values.iter().enumerate() {
             for (owner, start) in owners(game, value.per_member).zip(&value.starts) {
                 self.begin(
-                    Doing::Start(ValueId(id)),
+                    Phase::Start(ValueId(id)),
                     Key::ROOT.with_name("start").with_name(&value.name.key),
                 );
                 self.as_owner(owner, |this| {
@@ -164,10 +164,10 @@ impl Lowering<'_> {
         &mut self,
         rules: &[Routine<Block>],
         kind: &str,
-        doing: fn(RuleId) -> Doing,
+        phase: fn(RuleId) -> Phase,
     ) -> Result<()> {
         for (index, rule) in rules.iter().enumerate() {
-            self.begin(doing(RuleId(index)), Key::ROOT.with_name(kind).with_name(&rule.name.key));
+            self.begin(phase(RuleId(index)), Key::ROOT.with_name(kind).with_name(&rule.name.key));
             self.block(&rule.body)?;
             self.clamp_to_moved_bounds()?;
         }
@@ -179,7 +179,7 @@ impl Lowering<'_> {
             Probe::Column(column) => self.reading(self.game.columns[*column], false),
             Probe::Divisor(column) => self.reading(self.game.columns[*column], true),
             Probe::Formula(expr, member) => {
-                self.begin(Doing::Until, Key::ROOT);
+                self.begin(Phase::Until, Key::ROOT);
                 self.as_owner(*member, |this| this.number(expr))
             }
         }
@@ -187,7 +187,7 @@ impl Lowering<'_> {
 
     fn reading(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
         let metric = &self.game.metrics[column.metric];
-        self.begin(Doing::Metric(column.metric), Key::ROOT);
+        self.begin(Phase::Metric(column.metric), Key::ROOT);
         let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
             return Ok(self.finished());
         };

@@ -7,7 +7,7 @@ use super::typed::Typed;
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
 use crate::compile::program::{Choose, Instr};
-use crate::compile::program::{Doing, Happening, Term, Use};
+use crate::compile::program::{EventKind, Phase, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
@@ -25,7 +25,7 @@ impl Lowering<'_> {
         for owner in [None].into_iter().chain(game.member_ids().map(Some)) {
             let kind = if owner.is_some() { ChoiceKind::Member } else { ChoiceKind::Party };
             for (id, choice) in game.choices.iter().enumerate().filter(|(_, it)| it.kind == kind) {
-                self.begin(Doing::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
+                self.begin(Phase::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
                 picks.push((
                     owner,
                     ChoiceId(id),
@@ -44,7 +44,7 @@ impl Lowering<'_> {
         let choices = self.game.choices.iter().enumerate();
         for (id, choice) in choices.filter(|(_, it)| it.kind == ChoiceKind::Trait) {
             for (member, start) in self.game.member_ids().zip(&choice.starts) {
-                (self.doing, self.member) = (Doing::Traits, Some(member));
+                (self.phase, self.member) = (Phase::Traits, Some(member));
                 self.pick(ChoiceId(id), Term::Const(start.0 as i32));
             }
         }
@@ -85,7 +85,7 @@ impl Lowering<'_> {
                     for (kind, count) in uses.into_iter().zip([picked, played, overturned]) {
                         if count != Term::ZERO {
                             self.note(
-                                Happening::Day(choice, OptionId(option), kind),
+                                EventKind::Day(choice, OptionId(option), kind),
                                 Term::ZERO,
                                 count,
                             );
@@ -109,7 +109,7 @@ impl Lowering<'_> {
     pub(super) fn pick(&mut self, choice: ChoiceId, option: Term) {
         let variable = self.choice_variable(choice);
         let before = self.read(variable);
-        self.note(Happening::Picked(choice), before, option);
+        self.note(EventKind::Picked(choice), before, option);
         self.write(variable, option);
         self.dependents.day_or_choice_changed();
     }
@@ -163,7 +163,7 @@ impl Lowering<'_> {
                 if !matches {
                     return this.first_match(rest, otherwise).map(Typed::Number);
                 }
-                this.note(Happening::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
+                this.note(EventKind::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
                 Ok(Typed::Number(Term::Const(pick.option.0 as i32)))
             })?
         };

@@ -21,7 +21,7 @@ const ROUNDING: f64 = 1e-9;
 fn solve(program: &Program) -> Result<Vec<Chances>, Refusal> {
     let steps = AtomicUsize::new(MOST_STEPS - 3_000_000);
     let mut solved = vec![Chances::new(); program.code.readings.len()];
-    for part in exact::parts(program) {
+    for part in exact::subproblems(program) {
         for (&reading, chances) in part.readings.iter().zip(part.solve(&steps, &mut |_, _| {})?) {
             solved[reading] = chances;
         }

@@ -15,7 +15,7 @@ use crate::engine::single::{self, Observer};
 /// All that an error message is made from, but for the place within a rule.
 fn gist(failure: &Failure) -> String {
     let Failure { fault, when, trajectory, site, .. } = failure;
-    format!("{fault:?} on {when:?} of {trajectory:?} in {:?}", site.as_ref().map(|it| it.doing))
+    format!("{fault:?} on {when:?} of {trajectory:?} in {:?}", site.as_ref().map(|it| it.phase))
 }
 
 /// Holds the program as written and the optimised one to `expected`, and gives the first failure.

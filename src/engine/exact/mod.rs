@@ -18,7 +18,7 @@ use super::failure::Failure;
 use super::look::Look;
 use super::single::{self, read};
 use crate::compile::part_for;
-use crate::compile::program::{Code, FINISHED, Holding, Program, Site, Stage, Term, due};
+use crate::compile::program::{Code, FINISHED, Program, Site, Stage, StateKind, Term, due};
 use crate::language::order::Arrange;
 use crate::model::game::campaign::When;
 use carry::{Carrier, Halt, check_size};
@@ -36,18 +36,18 @@ pub enum Refusal {
     /// What varies in play, and among how many values, the most first.
     TooLarge {
         when: When,
-        varying: Vec<(Holding, usize)>,
+        varying: Vec<(StateKind, usize)>,
     },
 }
 
 /// Readings that can be solved together at no extra cost.
-pub struct Part {
+pub struct Subproblem {
     program: Program,
     /// Their places among the whole program's readings.
     pub readings: Vec<usize>,
 }
 
-pub fn parts(program: &Program) -> Vec<Part> {
+pub fn subproblems(program: &Program) -> Vec<Subproblem> {
     let only = |readings: &[usize]| part_for(program, readings);
     let state_of =
         |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
@@ -61,7 +61,10 @@ pub fn parts(program: &Program) -> Vec<Part> {
             None => groups.push((state, vec![reading])),
         }
     }
-    groups.into_iter().map(|(_, readings)| Part { program: only(&readings), readings }).collect()
+    groups
+        .into_iter()
+        .map(|(_, readings)| Subproblem { program: only(&readings), readings })
+        .collect()
 }
 
 /// How a program's states are packed, and carried from day to day.
@@ -102,7 +105,7 @@ impl<'a> Course<'a> {
     }
 }
 
-impl Part {
+impl Subproblem {
     /// `watcher` is shown each reading at each look, or nothing if it cannot be read then.
     /// `steps` counts the work. Raising it past the limit stops the solution.
     pub fn solve(
@@ -191,7 +194,7 @@ impl Part {
     }
 
     /// Plays a few trajectories, to see which of the state takes many values.
-    fn varying(&self) -> Vec<(Holding, usize)> {
+    fn varying(&self) -> Vec<(StateKind, usize)> {
         const PLAYED: u64 = 200;
         let code = &self.program.code;
         let readings: Vec<Stage> = code

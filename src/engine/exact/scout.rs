@@ -9,7 +9,7 @@ use super::carry::{Carrier, Halt};
 use super::limits::MOST_STATES;
 use super::route::Route;
 use super::states::States;
-use super::{Course, Part, Refusal};
+use super::{Course, Refusal, Subproblem};
 use crate::compile::key::Key;
 use crate::model::game::campaign::When;
 
@@ -22,7 +22,7 @@ const HANDFUL: usize = 32;
 /// States multiply over the days, and counting is dear, so it is done now and then from this day.
 const FIRST_COUNTED_DAY: u32 = 8;
 
-impl Part {
+impl Subproblem {
     /// A refusal that solving would come to as well, if one can be found before `steps` run out.
     pub fn foreseen_refusal(&self, steps: &AtomicUsize) -> Option<Refusal> {
         let (course, horizon) = (Course::of(&self.program), self.program.code.horizon);

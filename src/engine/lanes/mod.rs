@@ -32,7 +32,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
-use super::dice::Fall;
+use super::dice::DieResult;
 use super::failure::Failure;
 use super::readout::Readout;
 use super::single;
@@ -279,7 +279,7 @@ impl single::Observer for Notes {
         self.close_cycle();
     }
 
-    fn rolled(&mut self, roll: &Roll, falls: &[Fall], _: i32) {
+    fn rolled(&mut self, roll: &Roll, falls: &[DieResult], _: i32) {
         let is_capped = falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
         if is_capped && !self.capped.contains(&roll.site) {
             self.capped.push(roll.site);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::warming::Warming;
 use crate::compile::key::Key;
-use crate::compile::program::{EventId, Holding, SiteId};
+use crate::compile::program::{EventId, SiteId, StateKind};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 use crate::model::game::ids::{ChoiceId, MemberId};
@@ -343,7 +343,7 @@ pub struct Tapes {
     /// If not, the trajectories' bits are neither dealt nor moved.
     pub rolls: bool,
     /// What each column of the state holds.
-    pub holdings: Vec<Holding>,
+    pub holdings: Vec<StateKind>,
     pub lasting_columns: usize,
     pub scratch_columns: usize,
     /// The lasting columns in which lanes can differ, and which must move with them.

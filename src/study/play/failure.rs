@@ -1,25 +1,25 @@
 //! Says where and when a trajectory failed.
 
-use crate::compile::program::Doing;
+use crate::compile::program::Phase;
 use crate::engine::Failure;
 use crate::language::diagnostic::Error;
 use crate::language::text::grouped;
 use crate::model::game::Game;
 use crate::model::game::plan::Plan;
 
-fn part_name(game: &Game, doing: Doing) -> String {
-    match doing {
-        Doing::Start(value) => format!("the start of `{}`", game.value(value).name.text()),
-        Doing::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
-        Doing::Adventure(rule) => {
+fn part_name(game: &Game, phase: Phase) -> String {
+    match phase {
+        Phase::Start(value) => format!("the start of `{}`", game.value(value).name.text()),
+        Phase::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
+        Phase::Adventure(rule) => {
             format!("the adventure's rule `{}`", game.adventure[rule.0].name.text())
         }
-        Doing::Rule(rule) => format!("the rule `{}`", game.rules[rule.0].name.text()),
-        Doing::Metric(metric) => format!("the metric `{}`", game.metrics[metric].name.text()),
-        Doing::Traits => "the traits".to_owned(),
-        Doing::Plan => "the plan's condition".to_owned(),
-        Doing::Lost => "`lost`".to_owned(),
-        Doing::Until => "`until`".to_owned(),
+        Phase::Rule(rule) => format!("the rule `{}`", game.rules[rule.0].name.text()),
+        Phase::Metric(metric) => format!("the metric `{}`", game.metrics[metric].name.text()),
+        Phase::Traits => "the traits".to_owned(),
+        Phase::Plan => "the plan's condition".to_owned(),
+        Phase::Lost => "`lost`".to_owned(),
+        Phase::Until => "`until`".to_owned(),
     }
 }
 
@@ -28,7 +28,7 @@ pub fn fault(game: &Game, failure: &Failure) -> Error {
     let (message, _) = failure.explain();
     failure.site.as_ref().map_or_else(
         || Error::new(&message),
-        |site| site.at.error(format!("in {}, {message}", part_name(game, site.doing))),
+        |site| site.at.error(format!("in {}, {message}", part_name(game, site.phase))),
     )
 }
 

@@ -8,9 +8,9 @@ use super::work::each;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::results::{Readings, Results};
 use crate::analysis::timeline::{Snapshot, Timeline};
-use crate::compile::program::{Holding, Program};
+use crate::compile::program::{Program, StateKind};
 use crate::compile::{Detail, compile};
-use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Part, Refusal};
+use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem};
 use crate::engine::look::{Look, Looks};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
@@ -36,9 +36,9 @@ pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>
     Ok((Results::solved(scenario, columns, programs, distributions), timelines))
 }
 
-fn scouted(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Part>)> {
+fn scouted(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Subproblem>)> {
     let program = compile(plan, columns, Detail::Results)?;
-    let parts = exact::parts(&program);
+    let parts = exact::subproblems(&program);
     let steps = AtomicUsize::new(MOST_STEPS - SCOUTING_STEPS);
     // The first part holds the most state.
     let refusal = parts.first().and_then(|part| part.foreseen_refusal(&steps));
@@ -47,12 +47,12 @@ fn scouted(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Part>
 
 fn solve_plan(
     plan: &Plan,
-    parts: &[Part],
+    parts: &[Subproblem],
     columns: &[ColumnId],
 ) -> Result<(Vec<Distribution>, Timeline)> {
     // Parts that are solved at once count their steps apart, and a refusal stops only later ones,
     // so the first refusal does not depend on which thread is ahead.
-    let solve_part = |part: &Part, steps: &AtomicUsize, later: &[AtomicUsize]| {
+    let solve_part = |part: &Subproblem, steps: &AtomicUsize, later: &[AtomicUsize]| {
         let mut looks = Looks::new(part.readings.len());
         let snapshot = |chances: &Chances| Snapshot::from(&Distribution::solved(chances.clone()));
         let finals = part.solve(steps, &mut |look, all| {
@@ -126,17 +126,17 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
 }
 
 /// The names of the first few.
-pub fn most_varied(game: &Game, varying: Vec<(Holding, usize)>) -> Vec<String> {
+pub fn most_varied(game: &Game, varying: Vec<(StateKind, usize)>) -> Vec<String> {
     let named = varying.into_iter().filter_map(|(holding, _)| match holding {
-        Holding::Value(value, member) => Some((game.value(value).name.text(), member)),
-        Holding::Choice(choice, member) => Some((game.choices[choice.0].name.text(), member)),
-        Holding::Cards(deck, member, _) => Some((game.decks[deck.0].name.text(), member)),
-        Holding::Finished
-        | Holding::Day
-        | Holding::Cycle
-        | Holding::EarlierDays
-        | Holding::Lost
-        | Holding::Checkpoint(_) => None,
+        StateKind::Value(value, member) => Some((game.value(value).name.text(), member)),
+        StateKind::Choice(choice, member) => Some((game.choices[choice.0].name.text(), member)),
+        StateKind::Cards(deck, member, _) => Some((game.decks[deck.0].name.text(), member)),
+        StateKind::Finished
+        | StateKind::Day
+        | StateKind::Cycle
+        | StateKind::EarlierDays
+        | StateKind::Lost
+        | StateKind::Checkpoint(_) => None,
     });
     named
         .collect::<indexmap::IndexSet<_>>()

@@ -44,7 +44,7 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
 }
 
 fn solve(scenario: &Scenario, expr: &Expr) -> Result<Distribution> {
-    let parts = exact::parts(&compile_roll(&scenario.game, expr)?);
+    let parts = exact::subproblems(&compile_roll(&scenario.game, expr)?);
     let chances = parts[0]
         .solve(&AtomicUsize::new(0), &mut |_, _| {})
         .map_err(|refusal| refused(expr, refusal))?;

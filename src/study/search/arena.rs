@@ -14,7 +14,7 @@ use super::wants::Sample;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::results::Readings;
 use crate::compile::key::{Key, fingerprint};
-use crate::compile::program::{Choose, Holding, Repeat};
+use crate::compile::program::{Choose, Repeat, StateKind};
 use crate::compile::{Detail, compile, cost};
 use crate::engine::Failure;
 use crate::engine::histogram::Histogram;
@@ -139,8 +139,9 @@ impl<'a> Arena<'a> {
         let state = compile(&blind, &columns, Detail::Results)?.code.state;
         let matters = search.observables.iter().map(|observable| match observable.expr.kind {
             Kind::Value(id) => {
-                let is_kept =
-                    state.iter().any(|it| matches!(it.holds, Holding::Value(own, _) if own == id));
+                let is_kept = state
+                    .iter()
+                    .any(|it| matches!(it.holds, StateKind::Value(own, _) if own == id));
                 is_kept
                     && game
                         .compare

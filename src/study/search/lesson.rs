@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::arena::Situation;
 use super::luck::Luck;
 use super::menu::Menu;
-use crate::engine::exact::decisions::{Crossroads, Guide};
+use crate::engine::exact::decisions::{DecisionPoint, Guide};
 use crate::model::game::ids::{ChoiceId, MemberId};
 use crate::model::game::strategy::{Row, Strategy, Test};
 
@@ -19,7 +19,7 @@ type Set = [u64; WORDS];
 /// The crossroads met so far. Each regret is weighted by its chance.
 #[derive(Default)]
 pub struct Notebook<'a>(
-    IndexMap<(MemberId, &'a [i32], Vec<ChoiceId>), Crossroads<'a>, FxBuildHasher>,
+    IndexMap<(MemberId, &'a [i32], Vec<ChoiceId>), DecisionPoint<'a>, FxBuildHasher>,
 );
 
 impl<'a> Notebook<'a> {
@@ -30,10 +30,15 @@ impl<'a> Notebook<'a> {
             known.chance *= 1.0 - share;
             known.regrets.iter_mut().for_each(|regret| *regret *= 1.0 - share);
         }
-        guide.follow(strategy, |Crossroads { member, seen, choices, chance, regrets }| {
-            let known = self.0.entry((member, seen, choices.clone())).or_insert_with(|| {
-                Crossroads { member, seen, choices, chance: 0.0, regrets: vec![0.0; regrets.len()] }
-            });
+        guide.follow(strategy, |DecisionPoint { member, seen, choices, chance, regrets }| {
+            let known =
+                self.0.entry((member, seen, choices.clone())).or_insert_with(|| DecisionPoint {
+                    member,
+                    seen,
+                    choices,
+                    chance: 0.0,
+                    regrets: vec![0.0; regrets.len()],
+                });
             known.chance += share * chance;
             for (sum, regret) in known.regrets.iter_mut().zip(regrets) {
                 *sum += share * chance * if regret.is_nan() { ruin } else { regret };
@@ -44,7 +49,7 @@ impl<'a> Notebook<'a> {
 
 pub struct Lesson<'a> {
     /// The likeliest.
-    crossroads: Vec<&'a Crossroads<'a>>,
+    crossroads: Vec<&'a DecisionPoint<'a>>,
     /// All that the crossroads have a way for.
     menu: &'a Menu,
     true_of: FxHashMap<Test, Set>,
@@ -56,7 +61,7 @@ pub struct Picks(Vec<Vec<Set>>);
 
 impl<'a> Lesson<'a> {
     pub fn new(notebook: &'a Notebook<'a>, menu: &'a Menu) -> Self {
-        let mut crossroads: Vec<&Crossroads> = notebook.0.values().collect();
+        let mut crossroads: Vec<&DecisionPoint> = notebook.0.values().collect();
         crossroads.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         crossroads.truncate(64 * WORDS);
         let mut of_member: FxHashMap<MemberId, Set> = FxHashMap::default();

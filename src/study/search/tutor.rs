@@ -12,7 +12,7 @@ use super::luck::Luck;
 use super::moves::Mover;
 use super::standard::Entry;
 use super::tournament::Tournament;
-use crate::compile::program::Holding;
+use crate::compile::program::StateKind;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, Guide, running_totals};
 use crate::language::stack::with_room;
@@ -108,7 +108,7 @@ fn tallies(arena: &Arena) -> Option<Vec<ValueId>> {
     let (banked, mut tallies) = (running_totals(&program), Vec::new());
     let decides = |id: ValueId| {
         let mut held = program.code.state.iter().map(|state| state.holds);
-        held.any(|it| matches!(it, Holding::Value(own, _) if own == id) && !banked.contains(&it))
+        held.any(|it| matches!(it, StateKind::Value(own, _) if own == id) && !banked.contains(&it))
     };
     arena.scenario.game.walk(&mut |piece| {
         if let Piece::Step(&Step::Assign { target: Target::Value(id), op: Some(_), .. }) = piece {

@@ -4,8 +4,8 @@ use super::measure::{Moment, Seen, Trace};
 use crate::answer::log::{Line, Log, Reading};
 use crate::answer::sheet::yes_or_no;
 use crate::answer::words::{amount, column_name, in_unit};
-use crate::compile::program::{Doing, Happening};
-use crate::engine::dice::Fall;
+use crate::compile::program::{EventKind, Phase};
+use crate::engine::dice::DieResult;
 use crate::language::text::grouped;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::MemberId;
@@ -64,19 +64,19 @@ fn lines(trace: &Trace) -> Vec<Line> {
             .and_then(|member| gone_after[member.0])
             .is_some_and(|last| moment.when > last);
         let Some(step) = step(game, moment).filter(|_| !is_gone) else { continue };
-        let part = match moment.doing {
-            Doing::Traits | Doing::Start(_) => "start",
-            Doing::Setup(rule) => game.setup[rule.0].name.text(),
-            Doing::Rule(rule) => game.rules[rule.0].name.text(),
-            Doing::Adventure(rule) => game.adventure[rule.0].name.text(),
-            Doing::Plan => "plan",
-            Doing::Lost => "lost",
-            Doing::Until => "until",
-            Doing::Metric(metric) => game.metrics[metric].name.text(),
+        let part = match moment.phase {
+            Phase::Traits | Phase::Start(_) => "start",
+            Phase::Setup(rule) => game.setup[rule.0].name.text(),
+            Phase::Rule(rule) => game.rules[rule.0].name.text(),
+            Phase::Adventure(rule) => game.adventure[rule.0].name.text(),
+            Phase::Plan => "plan",
+            Phase::Lost => "lost",
+            Phase::Until => "until",
+            Phase::Metric(metric) => game.metrics[metric].name.text(),
         };
         let member = moment.member.map_or("party", |_| game.member_name(moment.member));
         // Values start one by one for everyone, and read better gathered by member.
-        let reach = if matches!(moment.doing, Doing::Traits | Doing::Start(_) | Doing::Plan) {
+        let reach = if matches!(moment.phase, Phase::Traits | Phase::Start(_) | Phase::Plan) {
             game.members.len() + 1
         } else {
             1
@@ -103,7 +103,7 @@ fn last_days(trace: &Trace) -> Vec<Option<When>> {
     let last_day = |member: MemberId| {
         let out = trace.ending.as_ref().ok()?[game.of_member(game.out_column()?, member)?];
         let mut own = trace.moments.iter().filter(|moment| moment.member == Some(member));
-        own.rfind(|moment| moment.doing != Doing::Plan).filter(|_| out != 0.0).map(|last| last.when)
+        own.rfind(|moment| moment.phase != Phase::Plan).filter(|_| out != 0.0).map(|last| last.when)
     };
     game.member_ids().map(last_day).collect()
 }
@@ -133,12 +133,12 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
         Seen::Note { what, before, after } => (what, *before, *after),
     };
     match what {
-        Happening::Ran(label) => match label.kind {
+        EventKind::Ran(label) => match label.kind {
             LabelKind::TableRow => Some(format!("{after} is row \"{}\"", label.text)),
             LabelKind::Block => Some(format!("({})", label.text)),
             LabelKind::Rule | LabelKind::PlanRow => None,
         },
-        Happening::Changed(id) => {
+        EventKind::Changed(id) => {
             let value = game.value(*id);
             let show = |number: i32| {
                 if value.unit == Unit::Money {
@@ -147,27 +147,27 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
                     grouped(number)
                 }
             };
-            let change = if matches!(moment.doing, Doing::Start(_)) {
+            let change = if matches!(moment.phase, Phase::Start(_)) {
                 show(after)
             } else {
                 format!("{} → {}", show(before), show(after))
             };
             (before != after).then(|| format!("{} {change}", value.name.text()))
         }
-        Happening::Day(..) => None,
-        Happening::Drew(id) => {
+        EventKind::Day(..) => None,
+        EventKind::Drew(id) => {
             let kinds = &game.decks[id.0].kinds;
             Some(format!("{} gives {}", kinds.name, face(game, kinds, after as usize)))
         }
-        Happening::Shuffled(id) => {
+        EventKind::Shuffled(id) => {
             (after != 0).then(|| format!("{} is shuffled", game.decks[id.0].name.text()))
         }
-        Happening::Picked(id) => {
+        EventKind::Picked(id) => {
             let choice = &game.choices[id.0];
             let option = |index: i32| choice.options[index as usize].name.text();
-            match moment.doing {
-                Doing::Traits => Some(format!("{} {}", choice.name.text(), option(after))),
-                Doing::Plan => (Some(id.0)
+            match moment.phase {
+                Phase::Traits => Some(format!("{} {}", choice.name.text(), option(after))),
+                Phase::Plan => (Some(id.0)
                     == game.choices.iter().position(|it| it.kind == choice.kind)
                     || after != 0
                     || before != after)
@@ -180,7 +180,7 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
     }
 }
 
-fn fall(fall: &Fall) -> String {
+fn fall(fall: &DieResult) -> String {
     let rerolled =
         fall.rerolled_from.map_or(String::new(), |first| format!("{first} rerolled to "));
     format!(

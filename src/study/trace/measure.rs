@@ -5,9 +5,9 @@ use crate::language::text::{fold, hint};
 use std::sync::Arc;
 
 use crate::analysis::results::{Cell, Results};
-use crate::compile::program::{Doing, EventId, Happening, Pool, Program, Roll, Site};
+use crate::compile::program::{EventId, EventKind, Phase, Pool, Program, Roll, Site};
 use crate::compile::{Detail, compile};
-use crate::engine::dice::Fall;
+use crate::engine::dice::DieResult;
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::CustomDie;
@@ -22,14 +22,14 @@ use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
 const MOST_MOMENTS: usize = 1_000_000;
 
 pub enum Seen {
-    Roll { written: String, falls: Vec<Fall>, result: i32 },
+    Roll { written: String, falls: Vec<DieResult>, result: i32 },
     CustomRoll { die: Arc<CustomDie>, faces: Vec<usize> },
-    Note { what: Happening, before: i32, after: i32 },
+    Note { what: EventKind, before: i32, after: i32 },
 }
 
 pub struct Moment {
     pub when: When,
-    pub doing: Doing,
+    pub phase: Phase,
     pub member: Option<MemberId>,
     pub seen: Seen,
 }
@@ -134,9 +134,9 @@ struct Log<'a> {
 }
 
 impl Log<'_> {
-    fn add(&mut self, doing: Doing, member: Option<MemberId>, seen: Seen) {
+    fn add(&mut self, phase: Phase, member: Option<MemberId>, seen: Seen) {
         if self.moments.len() < MOST_MOMENTS {
-            self.moments.push(Moment { when: self.when, doing, member, seen });
+            self.moments.push(Moment { when: self.when, phase, member, seen });
         }
     }
 }
@@ -146,19 +146,19 @@ impl Observer for Log<'_> {
         self.when = when;
     }
 
-    fn rolled(&mut self, roll: &Roll, falls: &[Fall], result: i32) {
-        let Site { at, doing, member, .. } = self.program.site(roll.site);
+    fn rolled(&mut self, roll: &Roll, falls: &[DieResult], result: i32) {
+        let Site { at, phase, member, .. } = self.program.site(roll.site);
         self.add(
-            *doing,
+            *phase,
             *member,
             Seen::Roll { written: at.text().to_owned(), falls: falls.to_vec(), result },
         );
     }
 
     fn rolled_custom(&mut self, pool: &Pool, faces: &[usize]) {
-        let Site { doing, member, .. } = self.program.site(pool.site);
+        let Site { phase, member, .. } = self.program.site(pool.site);
         self.add(
-            *doing,
+            *phase,
             *member,
             Seen::CustomRoll { die: pool.die.clone(), faces: faces.to_vec() },
         );
@@ -166,6 +166,6 @@ impl Observer for Log<'_> {
 
     fn noted(&mut self, event: EventId, before: i32, after: i32) {
         let event = &self.program.events[event.0 as usize];
-        self.add(event.doing, event.member, Seen::Note { what: event.what.clone(), before, after });
+        self.add(event.phase, event.member, Seen::Note { what: event.what.clone(), before, after });
     }
 }

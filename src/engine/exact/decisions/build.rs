@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::flat::{Action, Flat};
 use super::totals::totals;
 use super::{Day, Decisions, Node};
-use crate::compile::program::{FINISHED, Holding, Instr, Program, Site, due};
+use crate::compile::program::{FINISHED, Instr, Program, Site, StateKind, due};
 use crate::engine::exact::carry::Rolled;
 use crate::engine::exact::odds::{self, Odds};
 use crate::engine::single::{calculate, read};
@@ -29,7 +29,7 @@ pub enum TooLarge {
     /// What varies, and among how many values, the most first.
     States {
         when: When,
-        varying: Vec<(Holding, usize)>,
+        varying: Vec<(StateKind, usize)>,
     },
 }
 
@@ -261,7 +261,7 @@ impl Builder<'_> {
         Node::Dusk { first_gain, dawn }
     }
 
-    fn varying(&self, dawns: &Dawns) -> Vec<(Holding, usize)> {
+    fn varying(&self, dawns: &Dawns) -> Vec<(StateKind, usize)> {
         let states = || dawns.iter().chain(&self.tomorrow);
         let values =
             |part: usize| states().filter_map(|it| it.get(part)).collect::<BTreeSet<_>>().len();

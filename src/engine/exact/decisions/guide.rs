@@ -16,7 +16,7 @@ pub struct Guide<'a> {
 }
 
 /// A moment at which one member makes some picks.
-pub struct Crossroads<'a> {
+pub struct DecisionPoint<'a> {
     pub member: MemberId,
     pub seen: &'a [i32],
     pub choices: Vec<ChoiceId>,
@@ -40,7 +40,7 @@ impl Decisions {
 
 impl<'a> Guide<'a> {
     /// Every crossroads that a strategy comes to or, with none, that the best of all does.
-    pub fn follow(&self, strategy: Option<&Strategy>, mut visit: impl FnMut(Crossroads<'a>)) {
+    pub fn follow(&self, strategy: Option<&Strategy>, mut visit: impl FnMut(DecisionPoint<'a>)) {
         let mut dawns = vec![1.0];
         for (day, losses) in self.decisions.days.iter().zip(&self.losses) {
             let mut chances = vec![0.0; day.nodes.len()];
@@ -66,7 +66,8 @@ impl<'a> Guide<'a> {
                             end.map_or(f64::NAN, |end| losses[end as usize] - losses[place])
                         };
                         let regrets = ends.iter().map(regret).collect();
-                        let here = Crossroads { member: *member, seen, choices, chance, regrets };
+                        let here =
+                            DecisionPoint { member: *member, seen, choices, chance, regrets };
                         if let Some(end) = ends[self.way_taken(&here, strategy)] {
                             chances[end as usize] += chance;
                         }
@@ -109,7 +110,7 @@ impl<'a> Guide<'a> {
         (choices, ends)
     }
 
-    fn way_taken(&self, here: &Crossroads, strategy: Option<&Strategy>) -> usize {
+    fn way_taken(&self, here: &DecisionPoint, strategy: Option<&Strategy>) -> usize {
         let Some(strategy) = strategy else {
             let sound = (0..here.regrets.len()).filter(|&way| !here.regrets[way].is_nan());
             return sound.min_by(|&a, &b| here.regrets[a].total_cmp(&here.regrets[b])).unwrap_or(0);

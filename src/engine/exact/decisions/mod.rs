@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::model::game::ids::{ChoiceId, MemberId, Offer};
 pub use build::{MOST_EDGES, TooLarge};
-pub use guide::{Crossroads, Guide};
+pub use guide::{DecisionPoint, Guide};
 pub use totals::running_totals;
 
 pub struct Decisions {

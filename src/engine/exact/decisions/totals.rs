@@ -2,7 +2,7 @@
 //!
 //! No pick can depend on one, so it is banked every night and does not multiply the states.
 
-use crate::compile::program::{FINISHED, Holding, Instr, Program, Term};
+use crate::compile::program::{FINISHED, Instr, Program, StateKind, Term};
 use crate::language::arithmetic::Op;
 
 /// For each part of the state that is a running total, how much each reading rises with it.
@@ -84,7 +84,7 @@ impl Slopes {
 }
 
 /// The state that is banked each day, and so adds no positions.
-pub fn running_totals(program: &Program) -> Vec<Holding> {
+pub fn running_totals(program: &Program) -> Vec<StateKind> {
     let all = program.code.state.iter().zip(totals(program));
     all.filter_map(|(state, weights)| weights.map(|_| state.holds)).collect()
 }
