@@ -24,20 +24,6 @@ pub fn ranges(program: &Program) -> Vec<Range> {
     facts
 }
 
-/// The first day, up to `most`, after which a trajectory may be over.
-pub fn earliest_end(program: &Program, most: u32) -> Option<u32> {
-    let (code, mut play) = (&program.code, Play::new(program));
-    let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
-    let mut state = play.opening(code);
-    for day in 0..=most {
-        if day == code.horizon || state[FINISHED].high > 0 {
-            return Some(day);
-        }
-        state = play.after(&code.day, &regs, &state);
-    }
-    None
-}
-
 fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
 }
@@ -79,20 +65,15 @@ impl<'a> Play<'a> {
         regs.iter().zip(ranges).for_each(|(reg, range)| self.put(*reg, *range));
     }
 
-    fn opening(&mut self, code: &Code) -> Vec<Range> {
-        code.lead_up.iter().for_each(|block| self.block(block));
-        self.stage(&code.opening)
-    }
-
     /// All that the state can be, in any cycle.
     fn course(&mut self, code: &Code, regs: &[Reg]) -> Vec<Range> {
-        let mut in_cycle = self.opening(code);
+        let mut in_cycle = self.stage(&code.opening);
         let mut seen = in_cycle.clone();
         for cycle in 1..=code.cycles {
             if cycle > 1 {
                 in_cycle = self.after(&code.next_cycle, regs, &in_cycle);
             }
-            for _ in code.lead_up.len() as u32..code.horizon {
+            for _ in 0..code.horizon {
                 if self.steps > BUDGET || in_cycle[FINISHED].low > 0 {
                     break;
                 }

@@ -56,12 +56,11 @@ pub fn in_limbs(program: &Program) -> Program {
             ..*own
         }));
     }
-    let lead_up = old.lead_up.iter().map(|block| split.block(block).instrs).collect();
     let [opening, day, next_cycle] =
         old.changes().map(|it| split.stage(it, |place, _| widths[place]));
     let readings =
         old.readings.iter().map(|it| split.stage(it, |_, it| it.high != Term::ZERO)).collect();
-    let code = Code { state, lead_up, opening, day, next_cycle, readings, ..*old };
+    let code = Code { state, opening, day, next_cycle, readings, ..*old };
     let (sites, events) = (program.sites.clone(), program.events.clone());
     let mut split = Program { code, ranges: split.builder.ranges, sites, events };
     prune(&mut split);

@@ -7,7 +7,6 @@ mod facts;
 #[cfg(test)]
 pub mod fixtures;
 mod guess;
-pub mod head_start;
 pub mod key;
 pub mod limbs;
 pub mod listing;

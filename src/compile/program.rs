@@ -294,10 +294,7 @@ pub const FINISHED: usize = 0;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     pub state: Vec<State>,
-    /// Only for a tailored tape: day 0, and each later day before the one that `opening` then plays.
-    /// What these set stays in scope until the end of `opening`.
-    pub lead_up: Vec<Vec<Instr>>,
-    /// Gives the first state, or with a lead-up, that at the end of its own day.
+    /// Gives the first state.
     pub opening: Stage,
     /// Gives the next state from the last.
     pub day: Stage,

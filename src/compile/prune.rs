@@ -20,7 +20,6 @@ pub fn prune(program: &mut Program) {
             }
             needs.block(&stage.body);
         }
-        code.lead_up.iter().rev().for_each(|block| _ = needs.block(block));
     }
     for stage in [&mut code.opening, &mut code.day, &mut code.next_cycle] {
         let mut states = code.state.iter();
@@ -32,7 +31,6 @@ pub fn prune(program: &mut Program) {
     {
         needs.sweep(&mut stage.body);
     }
-    code.lead_up.iter_mut().for_each(|block| needs.sweep(block));
     debug_verify(program, "pruning");
 }
 

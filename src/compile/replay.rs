@@ -38,28 +38,16 @@ impl<'a> Replay<'a> {
         }
     }
 
-    pub fn program(self, program: &Program) -> Program {
-        self.with_opening(program, |this| {
-            let lead_up = program.code.lead_up.iter().map(|block| this.scoped(block, &[]).0);
-            (lead_up.collect(), this.stage(&program.code.opening))
-        })
-    }
-
-    /// `opening` writes the lead-up and the opening.
-    pub fn with_opening(
-        mut self,
-        program: &Program,
-        opening: impl FnOnce(&mut Self) -> (Vec<Vec<Instr>>, Stage),
-    ) -> Program {
+    pub fn program(mut self, program: &Program) -> Program {
         let old = &program.code;
-        let (lead_up, opening) = opening(&mut self);
+        let opening = self.stage(&old.opening);
         let state: Vec<State> =
             old.state.iter().map(|state| State { reg: self.rename(state.reg), ..*state }).collect();
         let day =
             if self.predicates { self.day_for_the_unfinished(old) } else { self.stage(&old.day) };
         let next_cycle = self.stage(&old.next_cycle);
         let readings = old.readings.iter().map(|reading| self.stage(reading)).collect();
-        let code = Code { state, lead_up, opening, day, next_cycle, readings, ..*old };
+        let code = Code { state, opening, day, next_cycle, readings, ..*old };
         let replayed = Program {
             code,
             ranges: self.builder.ranges,
@@ -87,14 +75,9 @@ impl<'a> Replay<'a> {
     }
 
     fn stage(&mut self, stage: &Stage) -> Stage {
-        let (body, results) = self.scoped(&stage.body, &stage.results);
-        Stage { body, results }
-    }
-
-    pub fn scoped(&mut self, block: &[Instr], results: &[Term]) -> (Vec<Instr>, Vec<Term>) {
         self.builder.open();
-        let results = self.block(block, results.iter().copied());
-        (self.builder.close().instrs, results)
+        let results = self.block(&stage.body, stage.results.iter().copied());
+        Stage { body: self.builder.close().instrs, results }
     }
 
     pub fn block(&mut self, block: &[Instr], results: impl Iterator<Item = Term>) -> Vec<Term> {

@@ -36,9 +36,7 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     let mut walk =
         Walk { program, lives: vec![Life::Unset; program.ranges.len()], in_scope: Vec::new() };
     // The opening has no state to read.
-    code.lead_up.iter().flatten().try_for_each(|instr| walk.instr(instr))?;
     walk.stage(&code.opening, code.state.len())?;
-    walk.end_scope(0);
     code.state.iter().try_for_each(|state| walk.set(state.reg))?;
     walk.stage(&code.day, code.state.len())?;
     walk.stage(&code.next_cycle, code.state.len())?;
@@ -100,12 +98,8 @@ impl Walk<'_> {
         let outer = self.in_scope.len();
         block.iter().try_for_each(|instr| self.instr(instr))?;
         self.read(results)?;
-        self.end_scope(outer);
-        Ok(())
-    }
-
-    fn end_scope(&mut self, outer: usize) {
         self.in_scope.drain(outer..).for_each(|reg| self.lives[reg.index()] = Life::Over);
+        Ok(())
     }
 
     fn instr(&mut self, instr: &Instr) -> Result<(), Flaw> {

@@ -70,7 +70,6 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
         results: states.iter().map(|state| Term::Reg(state.reg)).collect(),
     };
     Ok(lowering.finish(Code {
-        lead_up: Vec::new(),
         opening,
         day: keep(&state),
         next_cycle: keep(&state),
@@ -114,7 +113,6 @@ impl Lowering<'_> {
         Ok(Code {
             readings: readings.collect::<Result<_>>()?,
             state,
-            lead_up: Vec::new(),
             opening,
             day,
             next_cycle,

@@ -5,7 +5,6 @@ use super::reference::{self, Ending};
 use super::throws::Seeded;
 use crate::compile::Detail;
 use crate::compile::fixtures::{first_plan, program};
-use crate::compile::head_start::{ahead_by, days_for_all};
 use crate::compile::program::EventId;
 use crate::engine::Failure;
 use crate::engine::lanes::{Batch, FIRST_TAILORED, Level, Playable, Scratch, levels};
@@ -68,13 +67,6 @@ fn assert_lanes_match(
     let played = played.map(|()| results.iter().map(Readout::to_vec).collect());
     assert!(&played.map_err(|failure| gist(&failure)) == expected, "{text}");
     counts.add("played as tailored", playable.is_tailored_for(batch));
-    if let Some(days) = days_for_all(&playable.program) {
-        let ahead = Playable::new(ahead_by(&playable.program, days));
-        let [narrow, wide] = [false, true].map(|it| ahead.play_at_width(batch, &mut scratch, it));
-        assert!(wide.as_ref() == expected.as_ref().ok(), "with a head start, in\n{text}");
-        assert!(narrow.is_none() || narrow == wide, "with a head start in 16 bits, in\n{text}");
-        counts.add("given a head start", days > 1);
-    }
 }
 
 fn assert_engines_match(case: &Case, first: u64, count: usize, counts: &mut Counts) {
@@ -142,7 +134,6 @@ fn single_and_lanes_equal_the_reference_on_generated_rulebooks() {
     counts.assert_per_hundred("played to the end", 75);
     counts.assert_per_hundred("played in 16 bits", 50);
     counts.assert_per_hundred("played as tailored", 40);
-    counts.assert_per_hundred("given a head start", 15);
     counts.assert_per_hundred("varied", 75);
     counts.assert_per_hundred("failed", 8);
     counts.assert_per_hundred("trajectories played to the end", 18_000);

@@ -198,7 +198,7 @@ impl Allocator {
         match step {
             Step::Region(region) => return self.region(region, dying, is_outermost),
             // A pool adds to its totals while it still needs its count, and a chooser likewise.
-            Step::Pool { .. } | Step::Choose(_) | Step::Dawn { .. } | Step::Kernel(_) => {}
+            Step::Pool { .. } | Step::Choose(_) | Step::Kernel(_) => {}
             Step::Copy { .. }
             | Step::Sum { .. }
             | Step::SumIf { .. }

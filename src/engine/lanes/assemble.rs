@@ -11,10 +11,10 @@ use crate::compile::program::{FINISHED, Program, Term};
 pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let code = &program.code;
     let mut fuser = Fuser::new(program, largest);
-    let opening = fuser.stage(&code.lead_up, &code.opening)?;
-    let changes = [opening, fuser.stage(&[], &code.day)?, fuser.stage(&[], &code.next_cycle)?];
+    let changes =
+        [fuser.stage(&code.opening)?, fuser.stage(&code.day)?, fuser.stage(&code.next_cycle)?];
     let readings: Vec<_> =
-        code.readings.iter().map(|reading| fuser.stage(&[], reading)).collect::<Option<_>>()?;
+        code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
     let mut allocator =
         Allocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
     let guards = code.state.iter().enumerate().filter_map(|(place, state)| {
@@ -36,7 +36,6 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         rolls,
         choosers: choosers(&[&opening, &day, &next_cycle]),
         opening: Warming::new(opening),
-        head_start: code.lead_up.len() as u32,
         day: Warming::new(day),
         next_cycle: Warming::new(next_cycle),
         readings,

@@ -58,23 +58,13 @@ impl<'a> Fuser<'a> {
         self.wanted.len()
     }
 
-    /// Nothing is fused across the days of the `lead_up`, since each has its own dice.
-    pub fn stage(
-        &mut self,
-        lead_up: &'a [Vec<Instr>],
-        stage: &'a Stage,
-    ) -> Option<(Vec<Step>, Vec<Operand>)> {
+    pub fn stage(&mut self, stage: &'a Stage) -> Option<(Vec<Step>, Vec<Operand>)> {
         let mut count =
             |term: Term| term.reg().into_iter().for_each(|reg| self.uses[reg.index()] += 1);
-        lead_up.iter().flatten().chain(&stage.body).for_each(|instr| instr.each_read(&mut count));
+        stage.body.iter().for_each(|instr| instr.each_read(&mut count));
         stage.results.iter().copied().for_each(count);
         let results = stage.results.iter().map(|&result| self.operand(result)).collect();
-        let mut steps = self.block(&stage.body, Vec::new());
-        for (day, block) in lead_up.iter().enumerate().rev() {
-            steps.reverse();
-            steps.push(Step::Dawn { day: day as u32 + 1 });
-            steps = self.block(block, steps);
-        }
+        let steps = self.block(&stage.body, Vec::new());
         (!self.too_wide).then_some((steps, results))
     }
 

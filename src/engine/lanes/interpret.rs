@@ -11,9 +11,8 @@ use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
 use crate::compile::program::SiteId;
-use crate::engine::dice::{self, SMALL_DIE};
+use crate::engine::dice::SMALL_DIE;
 use crate::language::halt;
-use crate::model::game::campaign::When;
 
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
@@ -48,7 +47,6 @@ impl Notes {
 }
 
 pub struct Interpreter<'a, T> {
-    pub seed: u64,
     pub notes: Notes,
     pub buffer: &'a mut [T],
     /// The kernels of the tape at hand.
@@ -70,7 +68,7 @@ impl<T: Width> Interpreter<'_, T> {
         simd: S,
         steps: &[Step],
         page: &Page<T>,
-        mut moment: Key,
+        moment: Key,
     ) -> Result<(), Trouble> {
         simd.vectorize(
             #[inline(always)]
@@ -99,9 +97,6 @@ impl<T: Width> Interpreter<'_, T> {
                         }
                         Step::Guard { column, low, high } => {
                             arithmetic::guard(simd, &own, column, low, high)?
-                        }
-                        Step::Dawn { day } => {
-                            moment = dice::moment(self.seed, When { cycle: 1, day })
                         }
                         Step::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
@@ -175,7 +170,6 @@ impl<T: Width> Interpreter<'_, T> {
                 | Step::Lookup { .. }
                 | Step::Choose(_)
                 | Step::Guard { .. }
-                | Step::Dawn { .. }
                 | Step::Kernel(_)
                 | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
             },

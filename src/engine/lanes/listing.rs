@@ -116,7 +116,6 @@ impl TapeListing {
             Step::Note { event, before, after } => {
                 format!("note event {} from {} to {}", event.0, operand(before), operand(after))
             }
-            Step::Dawn { day } => format!("dawn of day {day}"),
             Step::Kernel(_) => "machine code".into(),
             Step::Region(region) => return self.region(f, depth, region),
         };

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::assemble::assemble;
 use super::tape::Tapes;
 use super::vector::Width;
-use crate::compile::head_start::with_a_head_start;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
 use crate::compile::{Seen, guessing, predicated};
@@ -55,7 +54,7 @@ impl Tailor {
             }
             fit.seen.clone_from(&seen);
         });
-        let guessed = guessing(with_a_head_start(program).as_ref().unwrap_or(program), &seen);
+        let guessed = guessing(program, &seen);
         let tapes = assemble(&in_limbs(&predicated(&guessed)), i16::LARGEST);
         self.with(|fit| {
             fit.fittings = if tapes.is_some() { fit.fittings + 1 } else { MOST_FITTINGS };

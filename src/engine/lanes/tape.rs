@@ -152,10 +152,6 @@ pub enum Step {
         before: Operand,
         after: Operand,
     },
-    /// The steps after it throw that day's dice.
-    Dawn {
-        day: u32,
-    },
     Region(Box<Region>),
     Choose(Box<Chooser>),
     /// Steps that have been made machine code, once they had their columns.
@@ -251,11 +247,7 @@ impl Step {
             Step::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
             Step::Choose(chooser) => chooser.seen.iter_mut().for_each(operand),
             Step::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
-            Step::Divide { .. }
-            | Step::Guard { .. }
-            | Step::Lookup { .. }
-            | Step::Dawn { .. }
-            | Step::Kernel(_) => {}
+            Step::Divide { .. } | Step::Guard { .. } | Step::Lookup { .. } | Step::Kernel(_) => {}
         }
         match self {
             Step::SumIf { window: Window { column: only, .. }, .. }
@@ -287,11 +279,7 @@ impl Step {
             Step::Pool { totals, .. } => totals.iter_mut().for_each(|(to, _)| visit(to)),
             Step::Choose(it) => [&mut it.to, &mut it.spare].into_iter().for_each(visit),
             Step::Region(region) => region.merges.iter_mut().for_each(|it| visit(&mut it.to)),
-            Step::Check { .. }
-            | Step::Guard { .. }
-            | Step::Note { .. }
-            | Step::Dawn { .. }
-            | Step::Kernel(_) => {}
+            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } | Step::Kernel(_) => {}
         }
     }
 
@@ -310,7 +298,6 @@ impl Step {
             | Step::Choose(_)
             | Step::Check { .. }
             | Step::Guard { .. }
-            | Step::Dawn { .. }
             | Step::Kernel(_)
             | Step::Note { .. } => false,
         }
@@ -331,8 +318,6 @@ impl Operand {
 #[derive(Debug)]
 pub struct Tapes {
     pub opening: Warming,
-    /// The day that the opening plays up to.
-    pub head_start: u32,
     pub day: Warming,
     pub next_cycle: Warming,
     /// Each with its result, or its result's two limbs.

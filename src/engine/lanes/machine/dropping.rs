@@ -15,7 +15,7 @@ use crate::model::game::campaign::When;
 impl<T: Width> Machine<'_, T> {
     /// Of a finished trajectory, only the `needed` columns are kept.
     pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Trouble> {
-        let mut day = self.tapes.head_start;
+        let mut day = 0;
         loop {
             day = self.play_stretch(When { cycle, day }, needed)? + 1;
             if day > self.tapes.horizon

@@ -84,7 +84,6 @@ impl<'a, T: Width> Machine<'a, T> {
         memory.set_aside.clear();
         memory.marks.clear();
         let interpreter = Interpreter {
-            seed: batch.seed,
             notes: Notes::new(tapes.events),
             buffer: &mut memory.buffer,
             code: None,
@@ -174,13 +173,13 @@ impl<'a, T: Width> Machine<'a, T> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    /// Playing the day of the head start, which is mostly day 0, is playing the opening.
+    /// Day 0 is the opening, or in a later cycle the step between cycles.
     fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Trouble> {
-        let Tapes { opening, day, next_cycle, head_start, .. } = self.tapes;
-        if days.start == *head_start {
+        let Tapes { opening, day, next_cycle, .. } = self.tapes;
+        if days.start == 0 {
             self.play_tape(if cycle == 1 { opening } else { next_cycle }, part, cycle, 0..1)?;
         }
-        self.play_tape(day, part, cycle, days.start.max(head_start + 1)..days.end)
+        self.play_tape(day, part, cycle, days.start.max(1)..days.end)
     }
 
     fn play_tape(

@@ -44,7 +44,7 @@ pub fn fits(step: &Step, is_in_a_loop: bool) -> bool {
                 && cost <= COSTLY_IN_ALL.min(COSTLY + inner.sum::<usize>())
                 && body.iter().all(|step| fits(step, is_in_a_loop || loops))
         }
-        Step::Choose(_) | Step::Dawn { .. } | Step::Kernel(_) => false,
+        Step::Choose(_) | Step::Kernel(_) => false,
     }
 }
 
@@ -84,7 +84,7 @@ impl Draft {
             Step::Guard { column, low, high } => return self.guard(column, low, high),
             Step::Note { event, before, after } => return self.note(event, before, after),
             Step::Region(ref region) => return self.region(region),
-            Step::Choose(_) | Step::Dawn { .. } | Step::Kernel(_) => {
+            Step::Choose(_) | Step::Kernel(_) => {
                 unreachable!("these do not fit")
             }
         };
