@@ -60,8 +60,8 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use analysis::appraisal::Role;
-pub use analysis::verdict::Verdict;
+pub use analysis::judging::appraisal::Role;
+pub use analysis::judging::verdict::Verdict;
 pub use api::{BestPlay, Run, Sampling, Scenario, Search, Summary};
 pub use language::diagnostic::{Error, Warning};
 pub use model::read::files::Files;

@@ -1,23 +1,12 @@
-//! Tallies and outcomes in, statistics out: summaries, the frontier, differences, verdicts.
+//! Turns what the engines counted into statistics, rankings and verdicts.
+//!
+//! Each folder uses only those before it: `stats`, `breakdown`, `audit`, `results`, `ranking`,
+//! `judging`, `advice`.
 
-pub mod appraisal;
-pub mod books;
+pub mod advice;
+pub mod audit;
 pub mod breakdown;
-pub mod change;
-pub mod distribution;
-pub mod fortune;
-pub mod frontier;
-pub mod goal;
-pub mod holdup;
-pub mod income;
-pub mod interval;
-pub mod noise;
-#[cfg(feature = "cli")]
-pub mod outcomes;
-pub mod possible;
-pub mod reach;
+pub mod judging;
+pub mod ranking;
 pub mod results;
-pub mod risk;
-pub mod standing;
-pub mod timeline;
-pub mod verdict;
+pub mod stats;

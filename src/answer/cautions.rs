@@ -3,11 +3,11 @@
 use std::mem::{Discriminant, discriminant};
 
 use super::words::{amount, capitalised, column_name, number, percent};
-use crate::analysis::frontier::Status;
-use crate::analysis::holdup::{Holdup, Trend};
+use crate::analysis::advice::risk::{Risk, risks};
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::audit::unmet::{GapTrend, UnmetCondition};
+use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::Results;
-use crate::analysis::risk::{Risk, risks};
-use crate::analysis::standing::Standing;
 use crate::language::text::{grouped, listing};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -178,7 +178,7 @@ fn span(game: &Game, days: u32) -> String {
     )
 }
 
-fn holdup(game: &Game, holdup: &Holdup) -> String {
+fn holdup(game: &Game, holdup: &UnmetCondition) -> String {
     let members = holdup.members.iter().map(|&member| game.member_name(Some(member)).to_owned());
     let whose = match some_of(members.collect()) {
         nobody if nobody.is_empty() => nobody,
@@ -193,9 +193,9 @@ fn holdup(game: &Game, holdup: &Holdup) -> String {
     };
     let way = if level.is > level.wanted { "falling" } else { "rising" };
     let trend = match level.trend {
-        Trend::Improving => format!("is still {way}"),
-        Trend::Stalled => format!("has stopped {way}"),
-        Trend::Worsening => "is getting worse".to_owned(),
+        GapTrend::Improving => format!("is still {way}"),
+        GapTrend::Stalled => format!("has stopped {way}"),
+        GapTrend::Worsening => "is getting worse".to_owned(),
     };
     let [is, wanted] = [level.is, level.wanted].map(number);
     format!(

@@ -3,9 +3,9 @@
 use super::cautions::{cautions, names, no_plan_works};
 use super::page::Table;
 use super::words::{amount, capitalised, column_name, estimate, percent};
-use crate::analysis::frontier::{Frontier, Status};
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::ranking::frontier::{Frontier, Status};
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
 use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
@@ -103,7 +103,7 @@ fn left_out(results: &Results, frontier: &Frontier) -> Vec<String> {
 /// The worths at which each plan of the frontier is the best buy.
 pub fn stretches(game: &Game, frontier: &Frontier) -> Vec<(PlanId, String)> {
     let edge = |place: usize| {
-        Some(price(game, frontier.terms.compare, frontier.upgrades.get(place)?.price.value))
+        Some(price(game, frontier.criteria.compare, frontier.upgrades.get(place)?.price.value))
     };
     let of = |(place, &plan): (usize, &PlanId)| {
         (plan, stretch(place.checked_sub(1).and_then(edge), edge(place)))
@@ -127,7 +127,10 @@ pub fn choices(standing: &Standing) -> Option<Table> {
     let row =
         |(plan, worths): (PlanId, String)| vec![worths.into(), results.plan_name(plan).into()];
     Some(Table::new(
-        [format!("if {} is worth", unit_of_effect(game, frontier.terms.compare)), "choose".into()],
+        [
+            format!("if {} is worth", unit_of_effect(game, frontier.criteria.compare)),
+            "choose".into(),
+        ],
         stretches(game, frontier).into_iter().map(row),
     ))
 }
@@ -152,7 +155,7 @@ fn without_ranking(results: &Results) -> String {
 }
 
 pub fn headline(results: &Results, frontier: &Frontier) -> String {
-    let (game, compare) = (&results.scenario.game, frontier.terms.compare);
+    let (game, compare) = (&results.scenario.game, frontier.criteria.compare);
     let Some(&first) = frontier.ranking.frontier.first() else {
         return no_plan_works(&frontier.ranking.statuses.raw);
     };

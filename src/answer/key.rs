@@ -2,7 +2,7 @@
 
 use super::page::{Item, Table};
 use super::words::{ALWAYS, NEVER, percent, rounded_up};
-use crate::analysis::interval::Confidence;
+use crate::analysis::stats::interval::Confidence;
 
 const TERMS: [(&str, &str); 7] = [
     ("frontier", "Frontier: the best buy at some worth."),

@@ -16,7 +16,7 @@ pub struct Log {
     pub lines: Vec<Line>,
     pub is_cut_off: bool,
     /// Empty if the trajectory failed.
-    pub metrics: Vec<Reading>,
+    pub metrics: Vec<FinalMetric>,
     /// The same, in words.
     pub ending: Vec<String>,
 }
@@ -26,14 +26,13 @@ pub struct Log {
 pub struct Line {
     #[serde(flatten)]
     pub when: When,
-    #[serde(rename = "rule")]
-    pub part: String,
+    pub rule: String,
     pub member: String,
     pub steps: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Reading {
+pub struct FinalMetric {
     pub metric: String,
     pub member: Option<String>,
     #[serde(serialize_with = "exact")]

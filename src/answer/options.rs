@@ -3,9 +3,9 @@
 use super::finding::{given_worth, price, unit_of_effect};
 use super::page::{Item, Table, TableCell};
 use super::words::{amount, capitalised, column_name, estimate, number, percent, uncapitalised};
-use crate::analysis::appraisal::{Appraisal, Loss, Role};
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::Interval;
+use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::stats::interval::Interval;
 use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::ids::{Offer, OptionId};
@@ -49,14 +49,14 @@ pub fn figure_name(game: &Game, goal: Goal) -> String {
 pub fn change(game: &Game, goal: Goal, size: Interval) -> String {
     match game.metric_of(goal.column(game)).unit {
         Unit::Chance => format!("{} points", number(100.0 * size.value)),
-        _ if size.reach() < 0.1 * size.value.abs() || size.value == 0.0 => {
+        _ if size.margin() < 0.1 * size.value.abs() || size.value == 0.0 => {
             amount(game, goal.column(game), size.value)
         }
         _ => estimate(game, goal.column(game), size),
     }
 }
 
-pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Loss) -> TableCell {
+pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Regret) -> TableCell {
     match appraisal.shown(loss).filter(|_| !loss.is_out_of_bounds) {
         Some(amount) => TableCell::figure(change(game, appraisal.goal, amount), amount.value),
         None => "no sound plan".into(),

@@ -4,9 +4,9 @@ use super::finding;
 use super::key::keyed;
 use super::page::{Item, Table, TableCell};
 use super::words::{between, column_name, keyed_estimate};
-use crate::analysis::frontier::Status;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
 use crate::language::order::Arrange;
 use crate::model::game::ids::{ColumnId, PlanId};
 
@@ -33,12 +33,12 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     };
     let mut columns = game.headline_columns();
     columns.retain(|column| game.party_columns().any(|shown| shown == *column));
-    let (columns, compare) = (with_more(columns), frontier.terms.compare);
+    let (columns, compare) = (with_more(columns), frontier.criteria.compare);
     let of_plan = |plan: PlanId| {
         let doubt = if standing.doubtful.contains(&plan) { "?" } else { "" };
         let price = frontier.upgrade_to(plan).map_or("".into(), |upgrade| {
             let show = |price| finding::price(game, compare, price);
-            let is_tight = upgrade.price.reach() < 0.01 * upgrade.price.value;
+            let is_tight = upgrade.price.margin() < 0.01 * upgrade.price.value;
             TableCell::figure(
                 if is_tight { show(upgrade.price.value) } else { between(upgrade.price, show) },
                 upgrade.price.value,

@@ -1,8 +1,8 @@
 //! The rows of figures that several sheets share.
 
 use super::sheet::{Field, Sheet, row, yes_or_no};
-use crate::analysis::interval::Interval;
 use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::Interval;
 use crate::model::game::ids::PlanId;
 
 /// `plan`, `metric` and `member`.

@@ -1,6 +1,6 @@
 //! Figures as a designer reads them: in the game's coins, and to no more places than they deserve.
 
-use crate::analysis::interval::Interval;
+use crate::analysis::stats::interval::Interval;
 use crate::language::text::grouped;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::{DAYS_COLUMN, Game, Unit};
@@ -101,7 +101,7 @@ pub fn keyed_estimate(game: &Game, column: ColumnId, interval: Interval) -> Stri
 pub fn estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
     let show = |value| amount(game, column, value);
     let is_chance = game.is_chance(column);
-    match interval.reach() {
+    match interval.margin() {
         0.0 => show(interval.value),
         _ if interval.value.is_nan() => show(interval.value),
         _ if is_chance && hugs_its_end(interval.value, interval.high) => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::analysis::appraisal::Role;
+use crate::analysis::judging::appraisal::Role;
 use crate::answer::Answer;
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Cell;
-use crate::analysis::verdict::Verdict;
 use crate::answer::finding;
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;

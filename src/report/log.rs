@@ -9,7 +9,7 @@ pub fn text(log: &Log) -> String {
     let widest = |text: fn(&Line) -> &str| {
         log.lines.iter().map(|line| text(line).chars().count()).max().unwrap_or(0).min(24)
     };
-    let (part_width, member_width) = (widest(|line| &line.part), widest(|line| &line.member));
+    let (rule_width, member_width) = (widest(|line| &line.rule), widest(|line| &line.member));
     let mut lines = vec![format!("Run {} of the plan {}", grouped(log.run), log.plan)];
     for day in log.lines.chunk_by(|a, b| a.when == b.when) {
         let When { cycle, day: number } = day[0].when;
@@ -19,8 +19,8 @@ pub fn text(log: &Log) -> String {
             (1, ..) => format!("\n{} {number}", capitalised(&log.day_name)),
             _ => format!("\nCycle {cycle}, {} {number}", log.day_name),
         });
-        lines.extend(day.iter().map(|Line { part, member, steps, .. }| {
-            format!("  {part:part_width$}  {member:member_width$}  {}", steps.join("; "))
+        lines.extend(day.iter().map(|Line { rule, member, steps, .. }| {
+            format!("  {rule:rule_width$}  {member:member_width$}  {}", steps.join("; "))
         }));
     }
     lines.extend(log.is_cut_off.then(|| "\nThe log is cut off here, at a million steps.".into()));

@@ -2,9 +2,9 @@
 
 use super::play::{Progress, each, holdups, looked_at, over, with_books};
 use super::search::{Explorer, Question, offers_in};
+use crate::analysis::advice::risk::UNFINISHED;
+use crate::analysis::advice::standing::Standing;
 use crate::analysis::results::Results;
-use crate::analysis::risk::UNFINISHED;
-use crate::analysis::standing::Standing;
 use crate::language::diagnostic::Result;
 use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
@@ -14,15 +14,16 @@ const RUNS: u64 = 8_192;
 const MOST_STUCK: usize = 4;
 
 /// The ranking, with what the plans really did, and a search if an intent asks about options.
-pub fn rank(mut results: Results, progress: &dyn Progress) -> Result<Standing> {
+pub fn rank(results: Results, progress: &dyn Progress) -> Result<Standing> {
     let (scenario, offers) = (results.scenario.clone(), offers_in(&results.scenario.intents));
+    let mut appraisals = Vec::new();
     if !offers.is_empty() {
         let mut explorer =
             Explorer::new(scenario.clone(), Question::for_intents(&scenario), progress)?;
         let goals = explorer.survey(false)?;
-        results.appraisals = explorer.appraise(&goals, &offers)?.into();
+        appraisals = explorer.appraise(&goals, &offers)?;
     }
-    with_books(results).map(Standing::of)
+    Ok(Standing::of(with_books(results)?, &appraisals))
 }
 
 /// As [`rank`], and also why parties do not finish, and what another horizon would change.
@@ -41,7 +42,7 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     let stuck = each(stuck, |plan| {
         Ok(holdups(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))
     })?;
-    standing.holdups = stuck.into_iter().flatten().collect();
+    standing.unmet = stuck.into_iter().flatten().collect();
     if game.compare.is_some() && scenario.plans.len() > 1 && game.days > 1 {
         standing.horizons = over_other_horizons(&standing.results, runs);
     }

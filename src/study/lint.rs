@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::play::Progress;
 use super::run::Run;
-use crate::analysis::frontier::{MOSTLY, Status};
+use crate::analysis::ranking::frontier::{MOSTLY, Status};
 use crate::compile::{Detail, compile};
 use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
@@ -86,7 +86,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
     check_rules(&scenario.game, &run, &mut findings);
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =
-        run.books().iter().flat_map(|books| &books.capped).map(|site| &site.at).collect();
+        run.ledgers().iter().flat_map(|ledger| &ledger.capped).map(|site| &site.at).collect();
     capped.arrange_by_key(|at| at.identity());
     capped.dedup_by_key(|at| at.identity());
     for roll in capped {
@@ -97,7 +97,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
 }
 
 fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
-    let Some(first) = run.books().first() else { return };
+    let Some(first) = run.ledgers().first() else { return };
     let played = grouped(run.audited.unwrap_or(0));
     let mut unreachable = Vec::new();
     game.walk(&mut |piece| {
@@ -114,7 +114,7 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
     let mut dead_rule = None;
     for (index, count) in first.counts.iter().enumerate() {
         let (Some(rule), Label { text, kind, at }) = (&count.rule, &*count.label) else { continue };
-        if run.books().iter().any(|books| books.counts[index].times > 0.0)
+        if run.ledgers().iter().any(|ledger| ledger.counts[index].times > 0.0)
             || dead_rule == Some(rule)
             || unreachable.contains(&at.identity())
         {
@@ -163,10 +163,11 @@ fn is_cap(how: Comparison, truth: bool, [left, right]: [i32; 2]) -> bool {
 
 fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
     let results = &run.standing.results;
-    for (index, (plan, books)) in scenario.plans.keys().zip(scenario.plans.iter().zip(run.books()))
+    for (index, (plan, ledger)) in
+        scenario.plans.keys().zip(scenario.plans.iter().zip(run.ledgers()))
     {
         let name = plan.name.written();
-        for count in books.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
+        for count in ledger.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
         {
             let error = count
                 .label

@@ -1,14 +1,14 @@
 //! Charts as plain descriptions, which `report::picture` draws as PNG or as SVG.
 
 mod axis;
-mod cast;
+mod highlighted;
 mod plane;
 
 use serde::Serialize;
 
 use crate::model::game::ids::PlanId;
 pub use axis::{Axis, money_step, round_step};
-pub use cast::Cast;
+pub use highlighted::HighlightedPlans;
 pub use plane::Plane;
 
 /// Red, green and blue.

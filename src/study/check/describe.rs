@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::measure::Check;
-use crate::analysis::change::Movement;
-use crate::analysis::verdict::Verdict;
+use crate::analysis::advice::change::Movement;
+use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Item, Page, Table};

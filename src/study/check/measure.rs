@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::change::{Movement, agrees_with_stored};
+use crate::analysis::advice::change::{Movement, agrees_with_stored};
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
-use crate::analysis::standing::Standing;
-use crate::analysis::verdict::Verdict;
 use crate::language::diagnostic::Result;
 use crate::model::baseline::{Baseline, Figure};
 use crate::model::scenario::Scenario;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::describe::PRODUCTS;
-use crate::analysis::appraisal::Appraisal;
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::Interval;
-use crate::analysis::reach;
-use crate::analysis::results::{Cell, Readings};
+use crate::analysis::judging::appraisal::Appraisal;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::results::margin;
+use crate::analysis::results::{Cell, ReadColumns};
+use crate::analysis::stats::interval::Interval;
 use crate::answer::Answer;
 use crate::answer::finding::given_worth;
 use crate::answer::options::{figure_name, goal_name};
@@ -105,7 +105,7 @@ fn figures([old, new]: &[Side; 2], progress: &dyn Progress) -> Result<Vec<([f64;
         .collect();
     let wanted = [old, new].map(|side| Wanted {
         scenario: side.scenario.clone(),
-        columns: Readings::new(
+        columns: ReadColumns::new(
             &side.scenario.game,
             side.cells(0).iter().map(|(cell, _)| cell.column).collect(),
         ),
@@ -120,7 +120,8 @@ fn figures([old, new]: &[Side; 2], progress: &dyn Progress) -> Result<Vec<([f64;
         for ((before, by), (after, _)) in pairs(place) {
             let part =
                 results[1].difference(after, &results[0], before).interval(results[1].confidence);
-            let [below, above] = reach::signed([part.value - part.low, part.high - part.value], by);
+            let [below, above] =
+                margin::signed([part.value - part.low, part.high - part.value], by);
             let value = by * part.value;
             change = Interval {
                 value: change.value + value,

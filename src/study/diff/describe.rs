@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::finding::{choices, finding};
 use super::measure::Diff;
-use crate::analysis::change::{Change, Changes, Movement};
+use crate::analysis::advice::change::{Change, Changes, Movement};
 use crate::analysis::results::{Cell, Results};
 use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};

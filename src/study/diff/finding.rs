@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::measure::Diff;
-use crate::analysis::change::{Change, Changes, Movement};
+use crate::analysis::advice::change::{Change, Changes, Movement};
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
-use crate::analysis::verdict::Verdict;
 use crate::answer::finding::{stretches, unit_of_effect};
 use crate::answer::page::Table;
 use crate::answer::words::{amount, column_name, counted};
@@ -76,7 +76,7 @@ pub fn choices(diff: &Diff) -> Option<Table> {
     let depends = !(after.upgrades.is_empty() && diff.old.frontier.as_ref()?.upgrades.is_empty());
     let header = [
         "choose".into(),
-        format!("if {} is worth", unit_of_effect(game, after.terms.compare)),
+        format!("if {} is worth", unit_of_effect(game, after.criteria.compare)),
         "before".into(),
     ];
     let has_moved = worths.values().any(|[was, is]| was != is);

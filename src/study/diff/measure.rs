@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::analysis::change::{Changes, matching_cells};
-use crate::analysis::standing::Standing;
+use crate::analysis::advice::change::{Changes, matching_cells};
+use crate::analysis::advice::standing::Standing;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::ColumnId;
 use crate::model::inputs::{Edit, Inputs};

@@ -2,8 +2,8 @@
 
 use super::PRODUCTS;
 use super::measure::{BestPlay, hull};
-use crate::analysis::appraisal::{Appraisal, Role};
-use crate::analysis::goal::Goal;
+use crate::analysis::judging::appraisal::{Appraisal, Role};
+use crate::analysis::judging::goal::Goal;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
 use crate::answer::finding::unit_of_effect;
 use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name};

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::measure::{BestPlay, Found};
 use super::rows::in_words;
 use super::{PRODUCTS, charts, sheets};
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::Interval;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::judge::Judgement;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Cell;
-use crate::analysis::verdict::{Judgement, Verdict};
+use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::{beside, names};
 use crate::answer::finding::{given_worth, price, stretch, unit_of_effect};
 use crate::answer::intents::{self, Judged};
@@ -121,13 +122,17 @@ fn gaps(best: &BestPlay) -> Vec<String> {
         let (solved, goal) = (found.solved?, found.goal);
         let own = goal.figure(results, found.plan);
         let short = goal.sign() * own.value - solved.loss;
-        let how_far = match short > own.reach() + 1e-9 * solved.loss.abs() {
+        let how_far = match short > own.margin() + 1e-9 * solved.loss.abs() {
             true => format!(
                 "falls short of that by {}",
                 change(
                     game,
                     goal,
-                    Interval { value: short, low: short - own.reach(), high: short + own.reach() }
+                    Interval {
+                        value: short,
+                        low: short - own.margin(),
+                        high: short + own.margin()
+                    }
                 )
             ),
             false => "cannot be told from that".into(),
@@ -189,7 +194,7 @@ fn choices(best: &BestPlay) -> Option<Table> {
     let row = |found: &Found| {
         let over = gain(best, found).map_or(String::new(), |(versus, gain, _)| {
             let (size, typed) = (change(game, found.goal, gain), results.plan_name(versus));
-            if gain.reach() == 0.0 && gain.value == 0.0 {
+            if gain.margin() == 0.0 && gain.value == 0.0 {
                 return format!("nothing over {typed}");
             }
             format!("{size} over {typed}, at {}", goal_name(game, found.goal))

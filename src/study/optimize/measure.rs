@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::rows::{FoundRow, weigh};
-use crate::analysis::appraisal::Appraisal;
-use crate::analysis::frontier::Ranking;
-use crate::analysis::goal::Goal;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::judging::appraisal::Appraisal;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::judge::{Judge, Judgement};
+use crate::analysis::judging::verdict::Verdict;
+use crate::analysis::ranking::frontier::Ranking;
 use crate::analysis::results::Results;
-use crate::analysis::standing::Standing;
-use crate::analysis::verdict::{Judge, Judgement, Verdict};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::fold;
 use crate::model::game::ids::PlanId;

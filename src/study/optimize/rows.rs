@@ -1,7 +1,7 @@
 //! The rows of a plan found: what each does, and how it reads.
 
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::Interval;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::stats::interval::Interval;
 use crate::answer::options::offer_name;
 use crate::language::diagnostic::Result;
 use crate::language::text::listing;
@@ -72,9 +72,9 @@ fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
     };
     single.extend(choices.iter().map(default));
     let plan = scenario.read_plan("found", &written::to_json(&scenario.game, &single))?;
-    let books = books_of(scenario, &plan, scenario.runs.min(AUDITED))?;
+    let ledger = books_of(scenario, &plan, scenario.runs.min(AUDITED))?;
     let times: Vec<f64> =
-        books.counts.iter().filter(|it| it.rule.is_none()).map(|it| it.times).collect();
+        ledger.counts.iter().filter(|it| it.rule.is_none()).map(|it| it.times).collect();
     let total = |choice| {
         single
             .iter()

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use super::PRODUCTS;
 use super::measure::{BestPlay, Found};
-use crate::analysis::appraisal::Appraisal;
-use crate::analysis::interval::Interval;
+use crate::analysis::judging::appraisal::Appraisal;
+use crate::analysis::stats::interval::Interval;
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::summary::ends;
 use crate::language::diagnostic::Result;

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::work::each;
-use crate::analysis::books::Books;
-use crate::analysis::income::purses;
+use crate::analysis::audit::income::purses;
+use crate::analysis::audit::ledger::Ledger;
+use crate::analysis::audit::timeline::{Snapshot, Timeline};
 use crate::analysis::results::Results;
-use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::compile::{Detail, compile};
 use crate::engine::audit::{audit, audited};
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
@@ -28,7 +28,7 @@ pub fn audit_all(
     scenario: &Scenario,
     columns: &[ColumnId],
     runs: u64,
-) -> Result<Vec<(Timeline, Books)>> {
+) -> Result<Vec<(Timeline, Ledger)>> {
     // Endings take room, which is worth it only where playing again is slow.
     let (days, cells) =
         (scenario.game.days * scenario.game.cycles, columns.len() * scenario.plans.len());
@@ -46,7 +46,7 @@ pub fn audit_all(
 }
 
 /// Rough books of one plan.
-pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Books> {
+pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Ledger> {
     audit_plan(plan, &[], &first_of(scenario, runs), false, &mut Scratch::new(simd_level()))
         .map(|(_, books)| books)
 }
@@ -61,7 +61,7 @@ fn audit_plan(
     batch: &Batch,
     keeps_endings: bool,
     scratch: &mut Scratch,
-) -> Result<(Timeline, Books)> {
+) -> Result<(Timeline, Ledger)> {
     let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
     let audit = audit(&playable, batch, keeps_endings, scratch, Snapshot::sampled);
     let audit = audit.ok_or_else(|| {
@@ -69,7 +69,7 @@ fn audit_plan(
     })?;
     let mut timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
     timeline.endings = audit.endings;
-    Ok((timeline, Books::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
+    Ok((timeline, Ledger::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
 }
 
 /// Adds rough books, if there are none and the rules could overturn a pick or pay a wage.
@@ -77,9 +77,9 @@ pub fn with_books(mut results: Results) -> Result<Results> {
     const RUNS: u64 = 2_048;
     let (scenario, mut overturns) = (results.scenario.clone(), false);
     scenario.game.walk(&mut |piece| overturns |= matches!(piece, Piece::Step(Step::Pick { .. })));
-    if results.books.is_empty() && (overturns || !purses(&scenario.game).is_empty()) {
+    if results.ledgers.is_empty() && (overturns || !purses(&scenario.game).is_empty()) {
         let audits = audit_all(&scenario, &[], results.runs().unwrap_or(RUNS).min(RUNS))?;
-        results.books = Arc::new(audits.into_iter().map(|(_, books)| books).collect());
+        results.ledgers = Arc::new(audits.into_iter().map(|(_, books)| books).collect());
     }
     Ok(results)
 }

@@ -1,6 +1,6 @@
 //! Plays some trajectories again, to see what those that do not finish lack.
 
-use crate::analysis::holdup::{self, Holdup, Sighting};
+use crate::analysis::audit::unmet::{self, ConditionSample, UnmetCondition};
 use crate::compile::{Detail, Probe, compile_probes};
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::Readout;
@@ -9,7 +9,7 @@ use crate::model::game::needs::{Need, needs};
 use crate::model::game::plan::Plan;
 
 /// None if a part of `until` cannot be read alone, as when it would divide by 0.
-pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<Holdup>> {
+pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<UnmetCondition>> {
     let needs = needs(&plan.game);
     let of_need = |need: &Need| {
         let exprs = [&need.is_lacking].into_iter().chain(need.sides.iter().flatten());
@@ -32,8 +32,12 @@ pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<Holdup>> {
     let sightings = needs.iter().map(|need| {
         columns.each_mut().map(|columns| {
             let mut next = || columns.next().unwrap_or_default();
-            Sighting { is_lacking: next(), sides: need.sides.as_ref().map(|_| [next(), next()]) }
+            ConditionSample {
+                is_lacking: next(),
+                sides: need.sides.as_ref().map(|_| [next(), next()]),
+            }
         })
     });
-    Some(holdup::holdups(&needs, &sightings.collect::<Vec<_>>())).filter(|all| !all.is_empty())
+    Some(unmet::unmet_conditions(&needs, &sightings.collect::<Vec<_>>()))
+        .filter(|all| !all.is_empty())
 }

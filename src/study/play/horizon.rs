@@ -49,7 +49,7 @@ pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Re
     let mut played = Sampler::of(wanted, programs, &[]).finish(runs, &())?;
     for (results, &days) in played.iter_mut().zip(horizons) {
         // The books only settle which of two equal plans stays, and that must not change.
-        results.books = usual.books.clone();
+        results.ledgers = usual.ledgers.clone();
         // What could happen does not end with the longest run that was seen.
         for program in &mut results.programs {
             let horizon = &mut Arc::make_mut(program).code.horizon;

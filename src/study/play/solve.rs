@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::failure::failed;
 use super::work::each;
-use crate::analysis::distribution::Distribution;
-use crate::analysis::results::{Readings, Results};
-use crate::analysis::timeline::{Snapshot, Timeline};
+use crate::analysis::audit::timeline::{Snapshot, Timeline};
+use crate::analysis::results::{ReadColumns, Results};
+use crate::analysis::stats::distribution::Distribution;
 use crate::compile::program::{Program, StateKind};
 use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem};
@@ -27,7 +27,7 @@ const SCOUTING_STEPS: usize = MOST_STEPS / 4;
 pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>)> {
     let measures = scenario.intents.iter().flat_map(|intent| intent.claim.measures());
     let columns = scenario.game.columns.keys().chain(measures.map(|it| it.column));
-    let columns = Readings::new(&scenario.game, columns.collect());
+    let columns = ReadColumns::new(&scenario.game, columns.collect());
     let scouted = scenario.plans.iter().map(|plan| scouted(plan, &columns));
     let (programs, parts): (_, Vec<_>) = scouted.collect::<Result<Vec<_>>>()?.into_iter().unzip();
     let solved =

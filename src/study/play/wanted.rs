@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::results::{Cell, Readings};
+use crate::analysis::results::{Cell, ReadColumns};
 use crate::language::diagnostic::Error;
 use crate::model::game::FINISHED_COLUMN;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -12,7 +12,7 @@ use crate::model::scenario::{Intent, Scenario};
 /// A scenario, and what is wanted of it.
 pub struct Wanted {
     pub scenario: Arc<Scenario>,
-    pub columns: Readings,
+    pub columns: ReadColumns,
     /// The cells whose covariance is wanted.
     pub pairs: Vec<(Cell, Cell)>,
     /// Added to any error, to say which of several scenarios it is in.
@@ -72,7 +72,7 @@ impl Wanted {
                 .enumerate()
                 .flat_map(|(index, &a)| group[..index].iter().map(move |&b| (a, b)))
         });
-        let columns = Readings::new(&scenario.game, columns);
+        let columns = ReadColumns::new(&scenario.game, columns);
         Wanted { pairs: pairs.collect(), scenario, columns, context: None }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use crate::analysis::distribution::Distribution;
+use crate::analysis::stats::distribution::Distribution;
 use crate::compile::compile_roll;
 use crate::engine::exact::{self, Refusal};
 use crate::language::diagnostic::{Error, Result};

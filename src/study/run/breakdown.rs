@@ -1,10 +1,10 @@
 //! Every metric by group: the sheet, the chart, and what the unluckiest runs have in common.
 
-use super::charts::cast;
+use super::charts::highlighted;
+use crate::analysis::advice::standing::Standing;
 use crate::analysis::breakdown::{Breakdown, Group};
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
-use crate::answer::chart::{Axis, Cast, Chart, Mark, Panel};
+use crate::answer::chart::{Axis, Chart, HighlightedPlans, Mark, Panel};
 use crate::answer::page::Item;
 use crate::answer::sheet::{Sheet, row, yes_or_no};
 use crate::answer::summary::names;
@@ -83,16 +83,16 @@ pub fn sentence(results: &Results, plan: PlanId, breakdown: &Breakdown) -> Strin
 
 /// The chart, headed by the `leading` plan's sentence, and a sentence for every plan.
 pub fn items(standing: &Standing, breakdowns: &Breakdowns, leading: PlanId) -> Vec<Item> {
-    let (results, cast) = (&standing.results, cast(standing));
+    let (results, highlighted) = (&standing.results, highlighted(standing));
     let Some(first) = breakdowns.get(leading) else { return Vec::new() };
     let sentences = breakdowns.iter_enumerated().map(|(plan, it)| sentence(results, plan, it));
     let subtitle = format!(
         "Runs are grouped by {}, and each dot is a group's average. From the first {}.{}",
         column_name(&results.scenario.game, first.by),
         counted(first.runs(), "trajectory"),
-        cast.omission()
+        highlighted.omission()
     );
-    let panels = panels(results, &cast, breakdowns, first.by);
+    let panels = panels(results, &highlighted, breakdowns, first.by);
     let chart = Chart {
         across: panels.len().min(3),
         height: 340,
@@ -106,16 +106,22 @@ pub fn items(standing: &Standing, breakdowns: &Breakdowns, leading: PlanId) -> V
     };
     vec![
         Item::List(sentences.collect()),
-        chart.with_legend(cast.legend_of_leads(&results.scenario)).into(),
+        chart.with_legend(highlighted.own_legend(&results.scenario)).into(),
     ]
 }
 
 /// One for each of the party's metrics that differs between groups, or for `by` if none does.
-fn panels(results: &Results, cast: &Cast, breakdowns: &Breakdowns, by: ColumnId) -> Vec<Panel> {
+fn panels(
+    results: &Results,
+    highlighted: &HighlightedPlans,
+    breakdowns: &Breakdowns,
+    by: ColumnId,
+) -> Vec<Panel> {
     const MOST_PANELS: usize = 30;
     let game = &results.scenario.game;
     let means = |column: ColumnId| {
-        cast.leads
+        highlighted
+            .plans
             .iter()
             .flat_map(|&it| &breakdowns[it].groups)
             .map(move |group| group.means[column].value)
@@ -129,15 +135,18 @@ fn panels(results: &Results, cast: &Cast, breakdowns: &Breakdowns, by: ColumnId)
     };
     let panel = |column: ColumnId| {
         let mut marks = Vec::new();
-        for &plan in &cast.leads {
+        for &plan in &highlighted.plans {
             let breakdown = &breakdowns[plan];
             let spot = |group: &Group| (group.means[by].value, group.means[column].value);
-            marks.push(cast.line(breakdown.groups.iter().map(spot).collect(), plan));
+            marks.push(highlighted.line(breakdown.groups.iter().map(spot).collect(), plan));
             for group in &breakdown.groups {
                 let (name, mean) =
                     (group_name(game, by, group), amount(game, column, spot(group).1));
                 let tip = format!("{}, {name}: {mean}", results.plan_name(plan));
-                marks.extend([Mark::dot(spot(group), cast.ink(plan)), Mark::tip(spot(group), tip)]);
+                marks.extend([
+                    Mark::dot(spot(group), highlighted.ink(plan)),
+                    Mark::tip(spot(group), tip),
+                ]);
             }
         }
         let y = Axis { title: String::new(), ..Axis::of_column(game, column, means(column)) };

@@ -2,11 +2,11 @@
 
 use indexmap::IndexSet;
 
-use super::charts::cast;
+use super::charts::highlighted;
 use super::measure::Run;
 use super::steps::{Steps, lines_note, sample_note};
-use crate::analysis::books::{chief_values, flows_of};
-use crate::analysis::fortune::{Fortune, Trend};
+use crate::analysis::audit::ledger::{chief_values, flows_of};
+use crate::analysis::audit::money_trend::{MoneyTrend, Trend};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::words::{amount, column_name, in_unit, percent};
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -18,7 +18,7 @@ const MOST_BARS: usize = 60;
 /// A sentence for each plan that a chart tells apart.
 fn sentences(run: &Run) -> Vec<String> {
     let is_campaign = run.standing.results.scenario.game.is_campaign();
-    let plans = cast(&run.standing).leads.into_iter().filter(|_| is_campaign);
+    let plans = highlighted(&run.standing).plans.into_iter().filter(|_| is_campaign);
     plans.filter_map(|plan| sentence(run, plan)).collect()
 }
 
@@ -28,7 +28,8 @@ pub fn finding(run: &Run) -> Option<String> {
 
 fn sentence(run: &Run, plan: PlanId) -> Option<String> {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-    let Fortune { trend, half_lost_by } = Fortune::of(game, &run.timelines[plan], run.audited);
+    let MoneyTrend { trend, half_lost_by } =
+        MoneyTrend::of(game, &run.timelines[plan], run.audited);
     let money = trend.zip(game.purse_column()).map(|(trend, column)| {
         let (name, show) = (column_name(game, column), |sum| about(run, column, sum));
         match trend {
@@ -70,7 +71,8 @@ fn about(run: &Run, column: ColumnId, sum: f64) -> String {
 
 pub fn chart(run: &Run) -> Option<Chart> {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-    let (cast, steps) = (cast(&run.standing), game.is_campaign().then(|| Steps::cycles(game))?);
+    let (highlighted, steps) =
+        (highlighted(&run.standing), game.is_campaign().then(|| Steps::cycles(game))?);
     let moves = |column: &ColumnId| {
         let of_cycle =
             |cycle| run.timelines.iter().filter_map(move |it| it.after_cycle(cycle, *column));
@@ -82,7 +84,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
         game.lost_column().into_iter().chain(game.compared_columns()).chain(rest).filter(moves);
     let mut columns: IndexSet<ColumnId> = game.purse_column().into_iter().chain(others).collect();
     columns.extend(columns.is_empty().then_some(DAYS_COLUMN));
-    let panels = columns.into_iter().take(MOST_PANELS).map(|it| steps.panel(run, &cast, it));
+    let panels = columns.into_iter().take(MOST_PANELS).map(|it| steps.panel(run, &highlighted, it));
     let told = sentences(run);
     let title = match &told[..] {
         [] => format!("How the party stands after each of {} cycles", game.cycles),
@@ -92,7 +94,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
     let chart =
         Chart::new("cycles", "cycles.csv", title, lines_note(run, "lost"), panels.collect());
     let height = if chart.panels.len() > 2 { 380 } else { chart.height };
-    Some(Chart { height, ..chart }.with_legend(cast.legend(&results.scenario)))
+    Some(Chart { height, ..chart }.with_legend(highlighted.legend(&results.scenario)))
 }
 
 /// What each rule adds to the money and takes from it, cycle by cycle.
@@ -100,18 +102,18 @@ pub fn sources(run: &Run) -> Option<Chart> {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     run.audited.filter(|_| game.is_campaign())?;
     let in_hand = game.purse_column().map(|it| game.values_read(&game.metric_of(it).value));
-    let mut values = in_hand.into_iter().flatten().chain(chief_values(game, &run.books().raw));
+    let mut values = in_hand.into_iter().flatten().chain(chief_values(game, &run.ledgers().raw));
     let value = values.find(|&it| game.value(it).unit == Unit::Money)?;
-    let (cast, name) = (cast(&run.standing), game.value(value).name.text());
-    let plans = || cast.leads.iter().copied().take(MOST_PANELS);
+    let (highlighted, name) = (highlighted(&run.standing), game.value(value).name.text());
+    let plans = || highlighted.plans.iter().copied().take(MOST_PANELS);
     let totals: Vec<_> =
-        plans().flat_map(|plan| flows_of(&run.books()[plan].ledger, value)).collect();
+        plans().flat_map(|plan| flows_of(&run.ledgers()[plan].flows, value)).collect();
     let rules: IndexSet<&str> = totals.iter().map(|(rule, _)| *rule).collect();
     let stride = (game.cycles as usize).div_ceil(MOST_BARS);
     let mut heights = vec![0.0];
     let mut bars = |plan: PlanId| {
         let mut marks = Vec::new();
-        for (ledger, cycle) in run.books()[plan].cycles.iter().zip(1_u32..).step_by(stride) {
+        for (ledger, cycle) in run.ledgers()[plan].cycles.iter().zip(1_u32..).step_by(stride) {
             let [left, right] = [-0.4, 0.4].map(|it| f64::from(cycle) + it * stride as f64);
             let mut ends = [0.0; 2];
             for (rule, flows) in flows_of(ledger, value) {

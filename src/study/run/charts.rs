@@ -2,11 +2,11 @@
 
 use super::measure::Run;
 use super::steps::{Steps, lines_note};
-use crate::analysis::frontier::Status;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::audit::timeline::Timeline;
+use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
-use crate::analysis::timeline::Timeline;
-use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Plane, round_step};
+use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Plane, round_step};
 use crate::answer::finding;
 use crate::answer::words::{amount, capitalised, column_name, percent};
 use crate::language::fraction::common_divisor;
@@ -15,13 +15,14 @@ use crate::model::game::campaign::When;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 
-pub fn cast(standing: &Standing) -> Cast {
-    Cast::new(&standing.results.scenario, &standing.recommended())
+pub fn highlighted(standing: &Standing) -> HighlightedPlans {
+    HighlightedPlans::new(&standing.results.scenario, &standing.recommended())
 }
 
 pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     let (results, frontier) = (&standing.results, standing.frontier.as_ref()?);
-    let (plane, ranking) = (Plane { results, compare: frontier.terms.compare }, &frontier.ranking);
+    let (plane, ranking) =
+        (Plane { results, compare: frontier.criteria.compare }, &frontier.ranking);
     let mut marks = Vec::new();
     if ranking.frontier.len() > 1 {
         marks.push(Mark::line(
@@ -29,8 +30,8 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
             Ink::QUIET,
         ));
     }
-    let cast = cast(standing);
-    let mut order: Vec<PlanId> = cast.drawn().collect();
+    let highlighted = highlighted(standing);
+    let mut order: Vec<PlanId> = highlighted.drawn().collect();
     order.arrange_by_key(|&plan| ranking.statuses[plan] == Status::Frontier);
     for plan in order {
         let (status, name) = (ranking.statuses[plan], results.plan_name(plan));
@@ -46,9 +47,9 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
         };
         marks.push(Mark::Dot {
             at: plane.spot(plan),
-            ink: if cast.is_lead(plan) { cast.ink(plan) } else { Ink::QUIET },
+            ink: if highlighted.contains(plan) { highlighted.ink(plan) } else { Ink::QUIET },
             is_hollow: status != Status::Frontier,
-            label: (cast.is_lead(plan) || status == Status::Frontier).then_some(label),
+            label: (highlighted.contains(plan) || status == Status::Frontier).then_some(label),
         });
         marks.push(plane.tip(plan));
     }
@@ -67,15 +68,16 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
 }
 
 pub fn recovery(standing: &Standing) -> Option<Chart> {
-    let (results, cast) = (&standing.results, cast(standing));
+    let (results, highlighted) = (&standing.results, highlighted(standing));
     let game = &results.scenario.game;
     // `days` tells when a party finished only if nothing else can end or prolong its play.
     game.until.as_ref().filter(|_| !game.is_campaign() && game.lost.is_none())?;
     let finished_by = |plan, day| results.finished_by(plan, day);
-    let tips =
-        Steps::days(game).tips(results, &cast, |plan, day| Some(percent(finished_by(plan, day))));
+    let tips = Steps::days(game)
+        .tips(results, &highlighted, |plan, day| Some(percent(finished_by(plan, day))));
     let line = |plan| {
-        cast.line((0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(), plan)
+        highlighted
+            .line((0..=game.days).map(|day| (day.into(), finished_by(plan, day))).collect(), plan)
     };
     let halfway = results
         .plans()
@@ -99,18 +101,18 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
         title: String::new(),
         x: Steps::days(game).axis(game),
         y,
-        marks: cast.drawn().map(line).chain(tips).collect(),
+        marks: highlighted.drawn().map(line).chain(tips).collect(),
     };
     let subtitle =
         format!("The share of parties whose downtime is over by each {}.", game.day_name);
     Some(
         Chart::new("recovery", "distribution.csv", title, subtitle, vec![panel])
-            .with_legend(cast.legend(&results.scenario)),
+            .with_legend(highlighted.legend(&results.scenario)),
     )
 }
 
 pub fn outcomes(standing: &Standing) -> Chart {
-    let (results, cast) = (&standing.results, cast(standing));
+    let (results, highlighted) = (&standing.results, highlighted(standing));
     let game = &results.scenario.game;
     let columns = game.compared_columns();
     let column = columns[0];
@@ -133,20 +135,21 @@ pub fn outcomes(standing: &Standing) -> Chart {
         ),
     };
     let subtitle = "How often each result comes up, with each plan scaled to its own tallest bar. The dot is the average.";
-    let panels = columns.into_iter().map(|column| spread_panel(results, &cast, column)).collect();
+    let panels =
+        columns.into_iter().map(|column| spread_panel(results, &highlighted, column)).collect();
     Chart::new(
         "outcomes",
         "distribution.csv",
         title,
-        subtitle.to_owned() + &cast.omission(),
+        subtitle.to_owned() + &highlighted.omission(),
         panels,
     )
-    .with_rows(cast.leads.len(), 76)
+    .with_rows(highlighted.plans.len(), 76)
 }
 
-fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
+fn spread_panel(results: &Results, highlighted: &HighlightedPlans, column: ColumnId) -> Panel {
     let spreads: Vec<_> =
-        cast.leads.iter().map(|&plan| results.of(Cell { plan, column })).collect();
+        highlighted.plans.iter().map(|&plan| results.of(Cell { plan, column })).collect();
     let low = spreads
         .iter()
         .map(|spread| spread.percentile(0.0005).min(spread.mean))
@@ -164,7 +167,7 @@ fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
     let edge = |bin: f64| bin * width - step / 2.0;
     let show = |value| amount(&results.scenario.game, column, value);
     let mut marks = Vec::new();
-    for (place, (&plan, spread)) in cast.leads.iter().zip(&spreads).enumerate() {
+    for (place, (&plan, spread)) in highlighted.plans.iter().zip(&spreads).enumerate() {
         let bins = spread.binned(low..=high, width);
         let (tallest, floor) =
             (bins.iter().map(|(_, share)| *share).fold(0.0, f64::max), place as f64 + 0.36);
@@ -173,7 +176,7 @@ fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
             let span = if from == to { from } else { format!("{from} to {to}") };
             let corner = (edge(bin + 0.94), floor - 0.74 * share / tallest);
             let tip = format!("{}: {span} in {}", results.plan_name(plan), percent(share));
-            Mark::bar((edge(bin + 0.06), floor), corner, cast.ink(plan), tip)
+            Mark::bar((edge(bin + 0.06), floor), corner, highlighted.ink(plan), tip)
         };
         marks.extend(bins.into_iter().flat_map(bar));
         marks.push(Mark::dot((spread.mean, floor), Ink::TEXT));
@@ -187,7 +190,7 @@ fn spread_panel(results: &Results, cast: &Cast, column: ColumnId) -> Panel {
     Panel {
         title: String::new(),
         x,
-        y: Axis::of_rows(cast.leads.iter().map(|&plan| results.plan_name(plan).into())),
+        y: Axis::of_rows(highlighted.plans.iter().map(|&plan| results.plan_name(plan).into())),
         marks,
     }
 }
@@ -217,8 +220,8 @@ fn followed(run: &Run) -> Vec<ColumnId> {
 
 pub fn timeline(run: &Run) -> Chart {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-    let cast = cast(&run.standing);
-    let panel = |column| Steps::days(game).panel(run, &cast, column);
+    let highlighted = highlighted(&run.standing);
+    let panel = |column| Steps::days(game).panel(run, &highlighted, column);
     let columns = followed(run);
     let at_the_end = |plan: PlanId| match run.timelines[plan].at(game.days, columns[0]) {
         Some(first_cycle) if game.is_campaign() => first_cycle.mean,
@@ -243,5 +246,5 @@ pub fn timeline(run: &Run) -> Chart {
         subtitle,
         columns.into_iter().map(panel).collect(),
     )
-    .with_legend(cast.legend(&results.scenario))
+    .with_legend(highlighted.legend(&results.scenario))
 }

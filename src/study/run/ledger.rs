@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::charts::cast;
+use super::charts::highlighted;
 use super::measure::Run;
 use super::steps::sample_note;
-use crate::analysis::books::{chief_values, flows_of};
+use crate::analysis::audit::ledger::{chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
@@ -14,11 +14,11 @@ use crate::model::game::ids::ValueId;
 pub fn table(run: &Run) -> Table {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let mut rows = Vec::new();
-    for value in chief_values(game, &run.books().raw) {
+    for value in chief_values(game, &run.ledgers().raw) {
         let figure =
             |amount: f64| TableCell::figure(in_unit(game, &game.value(value).unit, amount), amount);
-        for (plan, books) in run.books().iter_enumerated() {
-            let flows = flows_of(&books.ledger, value).into_iter();
+        for (plan, ledger) in run.ledgers().iter_enumerated() {
+            let flows = flows_of(&ledger.flows, value).into_iter();
             rows.extend(flows.map(|(rule, [gained, lost])| {
                 vec![
                     game.value(value).name.text().into(),
@@ -36,14 +36,14 @@ pub fn table(run: &Run) -> Table {
 pub fn chart(run: &Run) -> Option<Chart> {
     run.audited?;
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-    let cast = cast(&run.standing);
-    let (values, plans) = (chief_values(game, &run.books().raw), cast.leads.len() as f64);
+    let highlighted = highlighted(&run.standing);
+    let (values, plans) = (chief_values(game, &run.ledgers().raw), highlighted.plans.len() as f64);
     let (mut largest, mut most_rows) = (None, 1);
     let mut panel = |value: ValueId| {
         let mut rules: IndexSet<&str> = IndexSet::new();
         let (mut marks, mut amounts) = (Vec::new(), vec![0.0]);
-        for (place, &plan) in cast.leads.iter().enumerate() {
-            for (rule, [gained, lost]) in flows_of(&run.books()[plan].ledger, value) {
+        for (place, &plan) in highlighted.plans.iter().enumerate() {
+            for (rule, [gained, lost]) in flows_of(&run.ledgers()[plan].flows, value) {
                 let top = rules.insert_full(rule).0 as f64 - 0.42 + 0.84 * place as f64 / plans;
                 let [more, less] =
                     [gained, lost].map(|it| in_unit(game, &game.value(value).unit, it));
@@ -52,7 +52,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
                 marks.extend(Mark::bar(
                     (-lost, top),
                     (gained, top + 0.76 / plans),
-                    cast.ink(plan),
+                    highlighted.ink(plan),
                     tip,
                 ));
                 amounts.extend([gained, -lost]);
@@ -92,11 +92,11 @@ pub fn chart(run: &Run) -> Option<Chart> {
     let subtitle = format!(
         "What each rule did in one trajectory, on average, over all members. {}{}",
         sample_note(run),
-        cast.omission()
+        highlighted.omission()
     );
     Some(
         Chart::new("ledger", "ledger.csv", title, subtitle, panels)
-            .with_legend(cast.legend_of_leads(&results.scenario))
+            .with_legend(highlighted.own_legend(&results.scenario))
             .with_rows(most_rows, 30 + 16 * plans as u32),
     )
 }

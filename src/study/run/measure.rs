@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::analysis::books::Books;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::audit::ledger::Ledger;
+use crate::analysis::audit::timeline::Timeline;
 use crate::analysis::breakdown::Breakdown;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
-use crate::analysis::timeline::Timeline;
 use crate::answer::log::Log;
 use crate::language::diagnostic::Result;
 use crate::language::stack::with_room;
@@ -22,7 +22,7 @@ use crate::study::trace::{Pick, first_with, trace};
 pub struct Run {
     pub standing: Standing,
     pub timelines: ById<PlanId, Timeline>,
-    /// How many trajectories the timelines and books rest on. None for an exact run.
+    /// How many trajectories the timelines and ledgers rest on. None for an exact run.
     pub audited: Option<u64>,
 }
 
@@ -64,20 +64,20 @@ impl Run {
         // Where the money is heading is a campaign's headline.
         let runs = results.runs().filter(|_| scenario.game.is_campaign()).map(|it| it.min(AUDITED));
         let audits = runs.map(|runs| audit_all(&scenario, &scenario.game.all_columns(), runs));
-        let (timelines, books) = audits.transpose()?.into_iter().flatten().unzip();
-        results.books = Arc::new(books);
+        let (timelines, ledgers) = audits.transpose()?.into_iter().flatten().unzip();
+        results.ledgers = Arc::new(ledgers);
         let audited = runs.map(|runs| looked_at(&scenario, runs));
-        Ok(Run { standing: Standing::of(results), timelines, audited })
+        Ok(Run { standing: Standing::of(results, &[]), timelines, audited })
     }
 
     fn new(
         mut results: Results,
-        audits: Vec<(Timeline, Books)>,
+        audits: Vec<(Timeline, Ledger)>,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let audited = results.runs().map(|runs| looked_at(&results.scenario, runs));
-        let (timelines, books) = audits.into_iter().unzip();
-        results.books = Arc::new(books);
+        let (timelines, ledgers) = audits.into_iter().unzip();
+        results.ledgers = Arc::new(ledgers);
         Ok(Run { standing: advise(results, progress)?, timelines, audited })
     }
 
@@ -87,8 +87,8 @@ impl Run {
         Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())? })
     }
 
-    pub fn books(&self) -> &ById<PlanId, Books> {
-        &self.standing.results.books
+    pub fn ledgers(&self) -> &ById<PlanId, Ledger> {
+        &self.standing.results.ledgers
     }
 
     /// The cheapest plan that can be recommended.
@@ -114,7 +114,7 @@ impl Run {
     /// Groups need whole trajectories, so even an exact run samples them.
     #[cfg(feature = "cli")]
     pub fn breakdowns(&self, by: ColumnId) -> Result<ById<PlanId, Breakdown>> {
-        use crate::analysis::outcomes::Outcomes;
+        use crate::analysis::breakdown::outcomes::Outcomes;
         use crate::model::game::plan::Plan;
         use crate::study::play::Stream;
 

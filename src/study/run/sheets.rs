@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::measure::Run;
-use crate::analysis::books::Books;
-use crate::analysis::frontier::Frontier;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::audit::ledger::Ledger;
+use crate::analysis::audit::timeline::{Snapshot, Timeline};
+use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
-use crate::analysis::timeline::{Snapshot, Timeline};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
 use crate::answer::summary::{best_and_tied, ends, named, names, summary};
 use crate::answer::{finding, premises};
@@ -40,7 +40,7 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
         sheets.push(over_time(run, "cycles.csv", "cycle", 1..=game.cycles, Timeline::after_cycle));
     }
     if run.audited.is_some() {
-        sheets.extend([rules, ledger].map(|sheet| sheet(results, run.books(), run.audited)));
+        sheets.extend([rules, ledger].map(|sheet| sheet(results, run.ledgers(), run.audited)));
     }
     sheets
 }
@@ -60,13 +60,13 @@ fn plans(results: &Results) -> Sheet {
 
 fn picks(results: &Results) -> Sheet {
     let mut rows = Vec::new();
-    for (plan, books) in results.books.iter_enumerated() {
+    for (plan, ledger) in results.ledgers.iter_enumerated() {
         for (choice, uptakes) in results
             .scenario
             .game
             .choices
             .iter()
-            .zip(&books.picks)
+            .zip(&ledger.picks)
             .filter(|(it, _)| it.kind != ChoiceKind::Trait)
         {
             rows.extend(choice.options.iter().zip(uptakes).map(|(option, it)| {
@@ -115,7 +115,7 @@ fn differences(results: &Results) -> Sheet {
 fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
     let Standing { results, frontier, doubtful, .. } = standing;
     let of_plan = |frontier: &Frontier, plan: PlanId| {
-        let (compare, upgrade) = (frontier.terms.compare, frontier.upgrade_to(plan));
+        let (compare, upgrade) = (frontier.criteria.compare, frontier.upgrade_to(plan));
         let mut fields = row![
             results.plan_name(plan),
             results.mean(plan, compare.cost),
@@ -181,11 +181,11 @@ fn over_time(
     Sheet::new(file, ["plan", "metric", "member", step, "mean", "p5", "p50", "p95", "runs"], rows)
 }
 
-fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
+fn rules(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {
     let mut rows = Vec::new();
-    for (plan, books) in books.iter_enumerated() {
+    for (plan, ledger) in ledgers.iter_enumerated() {
         let mut seen: FxHashMap<(&str, &str), usize> = FxHashMap::default();
-        for count in &books.counts {
+        for count in &ledger.counts {
             let Some(rule) = count.rule.as_deref() else { continue };
             let label =
                 if count.label.kind == LabelKind::Rule { "" } else { count.label.text.as_str() };
@@ -202,10 +202,10 @@ fn rules(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -
     Sheet::new("rules.csv", ["plan", "rule", "row", "times", "runs", "label"], rows)
 }
 
-fn ledger(results: &Results, books: &ById<PlanId, Books>, audited: Option<u64>) -> Sheet {
+fn ledger(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {
     let game = &results.scenario.game;
-    let flows = books.iter_enumerated().flat_map(|(plan, books)| {
-        let cycles = books.cycles.iter().zip(1_u64..);
+    let flows = ledgers.iter_enumerated().flat_map(|(plan, ledger)| {
+        let cycles = ledger.cycles.iter().zip(1_u64..);
         cycles.flat_map(move |(ledger, cycle)| ledger.iter().map(move |flow| (plan, flow, cycle)))
     });
     let rows = flows.map(|(plan, flow, cycle)| {

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::measure::Run;
+use crate::analysis::audit::timeline::{Snapshot, Timeline};
 use crate::analysis::results::Results;
-use crate::analysis::timeline::{Snapshot, Timeline};
-use crate::answer::chart::{Axis, Cast, Mark, Panel, Spot};
+use crate::answer::chart::{Axis, HighlightedPlans, Mark, Panel, Spot};
 use crate::answer::words::{amount, capitalised, counted};
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{Game, Unit};
@@ -35,23 +35,26 @@ impl Steps {
     pub fn tips(
         &self,
         results: &Results,
-        cast: &Cast,
+        highlighted: &HighlightedPlans,
         figure: impl Fn(PlanId, u32) -> Option<String>,
     ) -> Vec<Mark> {
         Mark::strips(&self.all.clone().map(f64::from).collect::<Vec<_>>(), |place| {
             let step = self.all.start() + place as u32;
             let line = |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, step)?));
             let heading = format!("{} {step}", capitalised(&self.name));
-            [heading].into_iter().chain(cast.leads.iter().copied().filter_map(line)).collect()
+            [heading]
+                .into_iter()
+                .chain(highlighted.plans.iter().copied().filter_map(line))
+                .collect()
         })
     }
 
     /// Each plan's average of a column, with bands where they are few.
-    pub fn panel(&self, run: &Run, cast: &Cast, column: ColumnId) -> Panel {
+    pub fn panel(&self, run: &Run, highlighted: &HighlightedPlans, column: ColumnId) -> Panel {
         let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
         let at = |plan: PlanId, step| (self.snapshot)(&run.timelines[plan], step, column);
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
-        for plan in cast.drawn() {
+        for plan in highlighted.drawn() {
             let steps: Vec<_> = self
                 .all
                 .clone()
@@ -62,14 +65,16 @@ impl Steps {
             heights.extend(steps.iter().map(|(_, it)| it.mean));
             if has_bands(results) && !results.is_chance(column) && !game.is_ratio(column) {
                 heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));
-                marks.push(Mark::Band { lows, highs, ink: cast.ink(plan) });
+                marks.push(Mark::Band { lows, highs, ink: highlighted.ink(plan) });
             }
-            lines.push(cast.line(steps.iter().map(|(step, it)| (*step, it.mean)).collect(), plan));
+            lines.push(
+                highlighted.line(steps.iter().map(|(step, it)| (*step, it.mean)).collect(), plan),
+            );
         }
         marks.extend(lines);
-        marks.extend(
-            self.tips(results, cast, |plan, step| Some(amount(game, column, at(plan, step)?.mean))),
-        );
+        marks.extend(self.tips(results, highlighted, |plan, step| {
+            Some(amount(game, column, at(plan, step)?.mean))
+        }));
         Panel {
             title: String::new(),
             x: self.axis(game),

@@ -7,9 +7,9 @@ use super::explorer::Explorer;
 use super::measure::regrets;
 use super::menu::Restriction;
 use super::standard::Entry;
-use crate::analysis::appraisal::{Appraisal, Loss};
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::{Interval, gap};
+use crate::analysis::judging::appraisal::{Appraisal, Regret};
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::stats::interval::{Interval, gap};
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::Offer;
 use crate::model::game::strategy::Strategy;
@@ -34,7 +34,7 @@ impl Explorer<'_> {
             let (free, standard) = (self.settled(goal)?, self.standard(goal));
             self.try_all(self.stand_ins(&free.strategy, offers));
             let scenario = &self.arena.scenario;
-            let books =
+            let ledger =
                 books_of(scenario, &self.arena.plan(&free.strategy)?, scenario.runs.min(AUDITED))?;
             let scale = self
                 .solved(goal)
@@ -44,7 +44,7 @@ impl Explorer<'_> {
                 let losses =
                     restrictions(offer).into_iter().enumerate().map(|(side, restriction)| {
                         let mut loss =
-                            Loss { amount: Interval::exactly(0.0), is_out_of_bounds: false };
+                            Regret { amount: Interval::exactly(0.0), is_out_of_bounds: false };
                         if let Some(exact) = self.exact_loss(goal, restriction) {
                             loss.amount = Interval::exactly(exact);
                         } else if let Some(best) =
@@ -62,8 +62,8 @@ impl Explorer<'_> {
                         }
                         loss
                     });
-                let losses: Vec<Loss> = losses.collect();
-                let uptake = books.picks[offer.choice.0][offer.option.0];
+                let losses: Vec<Regret> = losses.collect();
+                let uptake = ledger.picks[offer.choice.0][offer.option.0];
                 all.push(Appraisal {
                     goal,
                     offer,

@@ -11,8 +11,8 @@ use super::question::Question;
 use super::standard::{Dangers, Entry, Guarded, Score};
 use super::translate::Fixed;
 use super::wants::Sample;
-use crate::analysis::distribution::Distribution;
-use crate::analysis::results::Readings;
+use crate::analysis::results::ReadColumns;
+use crate::analysis::stats::distribution::Distribution;
 use crate::compile::key::{Key, fingerprint};
 use crate::compile::program::{Choose, Repeat, StateKind};
 use crate::compile::{Detail, compile, cost};
@@ -60,7 +60,7 @@ pub struct Arena<'a> {
     pub most_rows: usize,
     /// Whether each observable bears on the results.
     pub matters: ById<ObservableId, bool>,
-    pub columns: Readings,
+    pub columns: ReadColumns,
     pub guarded: Guarded,
     /// The trajectories that a plan is accepted on. It is a power of two.
     pub runs: u64,
@@ -128,7 +128,7 @@ impl<'a> Arena<'a> {
             question.wants.iter().flat_map(|want| want.claim.measures()).map(|it| it.column);
         let guarded = question.guarded(game);
         let aimed = question.any_goal().terms(game).into_iter().map(|(column, _)| column);
-        let columns = Readings::new(
+        let columns = ReadColumns::new(
             game,
             aimed.chain(wanted).chain(guarded.into_iter().flatten()).chain([DAYS_COLUMN]).collect(),
         );

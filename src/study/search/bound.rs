@@ -3,7 +3,7 @@
 use super::arena::Arena;
 use super::menu::Restriction;
 use super::standard::Dangers;
-use crate::analysis::goal::Goal;
+use crate::analysis::judging::goal::Goal;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, MOST_EDGES, TooLarge};
 use crate::language::diagnostic::{Error, Result};

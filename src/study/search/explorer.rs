@@ -12,7 +12,7 @@ use super::standard::{Dangers, Entry, Standard};
 use super::tidy::tidied;
 use super::tournament::{Tournament, last_runs};
 use super::tutor::Tutor;
-use crate::analysis::goal::Goal;
+use crate::analysis::judging::goal::Goal;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::ids::{Offer, PlanId};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::analysis::goal::Goal;
-use crate::analysis::interval::Interval;
-use crate::analysis::results::Readings;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::results::ReadColumns;
+use crate::analysis::stats::interval::Interval;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::PlanId;
 use crate::model::game::plan::Plan;
@@ -23,7 +23,7 @@ pub fn regrets(
     progress.expect(scenario.runs.saturating_mul(plans.len() as u64));
     let wanted = Wanted {
         scenario: Arc::new(scenario.with_plans(plans)),
-        columns: Readings::new(
+        columns: ReadColumns::new(
             game,
             any.terms(game).into_iter().map(|(column, _)| column).collect(),
         ),

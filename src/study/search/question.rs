@@ -1,7 +1,7 @@
 //! What is asked of a search: as it was typed, and once it has been checked against a scenario.
 
 use super::standard::Guarded;
-use crate::analysis::goal::Goal;
+use crate::analysis::judging::goal::Goal;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::explorer::Explorer;
 use super::standard::Entry;
-use crate::analysis::frontier::Ranking;
-use crate::analysis::goal::Goal;
-use crate::analysis::verdict::Judge;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::judge::Judge;
+use crate::analysis::ranking::frontier::Ranking;
 use crate::answer::intents::judged;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::order::Arrange;

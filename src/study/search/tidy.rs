@@ -4,7 +4,7 @@ use super::arena::Arena;
 use super::climb::Edge;
 use super::moves::invert;
 use super::standard::{Entry, Standard};
-use crate::analysis::books::Uptake;
+use crate::analysis::audit::ledger::Uptake;
 use crate::language::arithmetic::Comparison;
 use crate::language::order::Arrange;
 use crate::model::game::ids::OptionId;
@@ -131,12 +131,12 @@ fn roundings(arena: &Arena, test: Test) -> Vec<Test> {
 /// The strategy with a pick that the rules always overturn replaced by what they put in its place.
 fn as_played(arena: &Arena, strategy: &Strategy) -> Vec<Strategy> {
     const RUNS: u64 = 1_024;
-    let books = arena.plan(strategy).and_then(|plan| books_of(&arena.scenario, &plan, RUNS));
-    let Ok(books) = books else { return Vec::new() };
+    let ledger = arena.plan(strategy).and_then(|plan| books_of(&arena.scenario, &plan, RUNS));
+    let Ok(ledger) = ledger else { return Vec::new() };
     let written =
         strategy.rows.iter().flat_map(|row| row.picks.iter().copied()).chain(strategy.last_row());
     let swaps = written.filter_map(|offer| {
-        let uptakes = &books.picks[offer.choice.0];
+        let uptakes = &ledger.picks[offer.choice.0];
         let own = uptakes[offer.option.0];
         let instead = Uptake::stand_in(uptakes)
             .filter(|_| own.picked > 0.0 && own.overturned == own.picked)?;

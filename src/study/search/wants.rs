@@ -1,6 +1,6 @@
 //! How far a candidate is from meeting a condition, with room left for other dice.
 
-use crate::analysis::distribution::Distribution;
+use crate::analysis::stats::distribution::Distribution;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::measure::{End, Guess, Sensitivity};
-use crate::analysis::interval::Interval;
-use crate::analysis::standing::Standing;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::{beside, cautions};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::page::{Item, Page, Table, TableCell};
@@ -157,7 +157,7 @@ fn table(study: &Sensitivity) -> Table {
             let cell = study.most_moved(guess, column);
             let [low, high] = guess.ends.each_ref().map(|end| study.difference(end, cell));
             let show = |change: Interval| {
-                if change.reach() < 0.1 * change.value.abs() {
+                if change.margin() < 0.1 * change.value.abs() {
                     signed(game, column, change.value)
                 } else {
                     between(change, |size| signed(game, column, size))

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::analysis::frontier::Status;
-use crate::analysis::interval::Interval;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
-use crate::analysis::standing::Standing;
+use crate::analysis::stats::interval::Interval;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::fraction::Fraction;
 use crate::language::order::Arrange;

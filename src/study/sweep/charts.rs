@@ -4,9 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::measure::Sweep;
 use super::sheets::PRODUCTS;
-use crate::analysis::frontier::Status;
-use crate::analysis::interval::Interval;
-use crate::answer::chart::{Axis, Cast, Chart, Ink, Mark, Panel, Spot};
+use crate::analysis::ranking::frontier::Status;
+use crate::analysis::stats::interval::Interval;
+use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Spot};
 use crate::answer::words::{amount, capitalised, column_name, estimate};
 use crate::model::game::Unit;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -26,11 +26,11 @@ pub fn charts(sweep: &Sweep, finding: &str) -> Vec<Chart> {
     }
 }
 
-fn cast(sweep: &Sweep) -> Cast {
+fn highlighted(sweep: &Sweep) -> HighlightedPlans {
     let is_ever_best = |plan: &PlanId| {
         sweep.samples.iter().any(|it| it.statuses.get(*plan) == Some(&Status::Frontier))
     };
-    Cast::new(
+    HighlightedPlans::new(
         &sweep.grid.scenario,
         &sweep.grid.scenario.plans.keys().filter(is_ever_best).collect::<Vec<_>>(),
     )
@@ -38,7 +38,7 @@ fn cast(sweep: &Sweep) -> Cast {
 
 fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let (scenario, axis) = (&sweep.grid.scenario, &sweep.grid.axes[0]);
-    let cast = cast(sweep);
+    let highlighted = highlighted(sweep);
     let numbers: Vec<f64> = axis.settings.iter().filter_map(|setting| setting.number).collect();
     let is_scale = axis.is_numeric() && numbers.len() > 2 && numbers.is_sorted();
     let across = |point: usize| if is_scale { numbers[point] } else { point as f64 };
@@ -52,7 +52,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     };
     let panel = |column: ColumnId| {
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
-        for plan in cast.drawn() {
+        for plan in highlighted.drawn() {
             let along = |end: fn(Interval) -> f64| -> Vec<Spot> {
                 sweep
                     .grid
@@ -63,10 +63,10 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
             let (spots, lows, highs) =
                 (along(|mean| mean.value), along(|mean| mean.low), along(|mean| mean.high));
             heights.extend(lows.iter().chain(&highs).chain(&spots).map(|(_, height)| *height));
-            marks.extend(cast.is_lead(plan).then(|| Mark::Band {
+            marks.extend(highlighted.contains(plan).then(|| Mark::Band {
                 lows,
                 highs,
-                ink: cast.ink(plan),
+                ink: highlighted.ink(plan),
             }));
             let on_frontier = spots
                 .iter()
@@ -74,14 +74,16 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
                 .step_by(spots.len().div_ceil(24))
                 .filter(|(_, sample)| sample.statuses.get(plan) == Some(&Status::Frontier));
             let dots: Vec<Mark> =
-                on_frontier.map(|(&at, _)| Mark::dot(at, cast.ink(plan))).collect();
-            lines.extend([cast.line(spots, plan)].into_iter().chain(dots));
+                on_frontier.map(|(&at, _)| Mark::dot(at, highlighted.ink(plan))).collect();
+            lines.extend([highlighted.line(spots, plan)].into_iter().chain(dots));
         }
         marks.extend(lines);
         marks.extend(Mark::strips(&sweep.grid.points().map(across).collect::<Vec<_>>(), |point| {
             let figure = |plan| estimate(&scenario.game, column, sweep.mean(point, plan, column));
-            let plans =
-                cast.leads.iter().map(|&plan| format!("{}: {}", sweep.name(plan), figure(plan)));
+            let plans = highlighted
+                .plans
+                .iter()
+                .map(|&plan| format!("{}: {}", sweep.name(plan), figure(plan)));
             [sweep.grid.describe(point)].into_iter().chain(plans).collect()
         }));
         Panel {
@@ -98,7 +100,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let panels = compared.iter().chain(others).take(8).map(|&column| panel(column)).collect();
     let subtitle = "A line is a plan's average and its band the 95% margin. Dots mark where it is on the frontier.";
     Chart::new(PRODUCTS.charts[0], PRODUCTS.tables[0], finding.into(), subtitle.into(), panels)
-        .with_legend(cast.legend(scenario))
+        .with_legend(highlighted.legend(scenario))
 }
 
 fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String)) -> Panel {
@@ -115,8 +117,8 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
     // Eight steps of van der Walt and Smith's viridis, from light to dark.
     const SHADES: [u32; 8] =
         [0xfde725, 0xa0da39, 0x4ac16d, 0x1fa187, 0x277f8e, 0x365c8d, 0x46327e, 0x440154];
-    let (scenario, cast) = (&sweep.grid.scenario, cast(sweep));
-    let plans = cast.leads.iter().copied();
+    let (scenario, highlighted) = (&sweep.grid.scenario, highlighted(sweep));
+    let plans = highlighted.plans.iter().copied();
     let means = || {
         plans.clone().flat_map(|plan| {
             sweep.grid.points().map(move |point| sweep.mean(point, plan, column).value)
@@ -154,7 +156,8 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
             name,
             PRODUCTS.tables[0],
             title,
-            "Each plan's average at each point. Darker is more.".to_owned() + &cast.omission(),
+            "Each plan's average at each point. Darker is more.".to_owned()
+                + &highlighted.omission(),
             panels,
         )
     }
@@ -165,7 +168,7 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
         let sole =
             sweep.samples.iter().filter_map(|it| it.best.first().filter(|_| it.best.len() == 1));
         let winners: Vec<PlanId> = sole.copied().collect::<IndexSet<_>>().into_iter().collect();
-        let is_crowded = cast(sweep).leads.len() < sweep.grid.scenario.plans.len();
+        let is_crowded = highlighted(sweep).plans.len() < sweep.grid.scenario.plans.len();
         let look = |point: usize| match sweep.samples[point].best[..] {
             [] => ("no plan works", Ink::GRID),
             [best] if is_crowded => {
@@ -189,14 +192,14 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
             )
         };
     }
-    let cast = cast(sweep);
+    let highlighted = highlighted(sweep);
     let ink = |plan: PlanId, point: usize| match &sweep.samples[point] {
-        sample if sample.doubtful.contains(&plan) => cast.ink(plan).faded(0.6),
-        sample if sample.statuses[plan] == Status::Frontier => cast.ink(plan),
+        sample if sample.doubtful.contains(&plan) => highlighted.ink(plan).faded(0.6),
+        sample if sample.statuses[plan] == Status::Frontier => highlighted.ink(plan),
         _ => Ink::GRID,
     };
-    let panels = cast
-        .leads
+    let panels = highlighted
+        .plans
         .iter()
         .copied()
         .map(|plan| {
@@ -212,7 +215,7 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
             PRODUCTS.charts[2],
             PRODUCTS.tables[1],
             finding.into(),
-            subtitle.to_owned() + &cast.omission(),
+            subtitle.to_owned() + &highlighted.omission(),
             panels,
         )
     }

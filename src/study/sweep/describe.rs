@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::measure::Sweep;
 use super::{charts, sheets};
-use crate::analysis::frontier::Status;
+use crate::analysis::ranking::frontier::Status;
 use crate::answer::finding::given_worth;
 use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page, Table, TableCell};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::analysis::frontier::Status;
-use crate::analysis::interval::Interval;
-use crate::analysis::results::{Cell, Readings, Results};
+use crate::analysis::ranking::frontier::Status;
+use crate::analysis::results::{Cell, ReadColumns, Results};
+use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::{Caution, cautions};
 use crate::answer::finding::best_buy;
 use crate::answer::sheet::Field;
@@ -39,7 +39,7 @@ impl Sample {
 
 pub struct Sweep {
     pub grid: Grid,
-    pub columns: Readings,
+    pub columns: ReadColumns,
     pub worth: Option<f64>,
     pub samples: Vec<Sample>,
 }

@@ -1,7 +1,7 @@
 //! One trajectory as a log.
 
 use super::measure::{Moment, Seen, Trace};
-use crate::answer::log::{Line, Log, Reading};
+use crate::answer::log::{FinalMetric, Line, Log};
 use crate::answer::sheet::yes_or_no;
 use crate::answer::words::{amount, column_name, in_unit};
 use crate::compile::program::{EventKind, Phase};
@@ -16,7 +16,7 @@ use crate::model::game::{CustomDie, Game, Shows, Unit};
 pub fn log(trace: &Trace) -> Log {
     let game = &trace.plan.game;
     let results = trace.ending.iter().flat_map(|results| results.iter_enumerated());
-    let metrics = results.map(|(column, &value)| Reading {
+    let metrics = results.map(|(column, &value)| FinalMetric {
         metric: game.metric_of(column).name.text().into(),
         member: game.columns[column].member.map(|member| game.member_name(Some(member)).into()),
         value,
@@ -82,12 +82,12 @@ fn lines(trace: &Trace) -> Vec<Line> {
             1
         };
         match lines.iter_mut().rev().take(reach).find(|line| {
-            (line.when, line.part.as_str(), line.member.as_str()) == (moment.when, part, member)
+            (line.when, line.rule.as_str(), line.member.as_str()) == (moment.when, part, member)
         }) {
             Some(line) => line.steps.push(step),
             None => lines.push(Line {
                 when: moment.when,
-                part: part.into(),
+                rule: part.into(),
                 member: member.into(),
                 steps: vec![step],
             }),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::measure::Tuning;
-use crate::analysis::verdict::Verdict;
+use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::finding::given_worth;

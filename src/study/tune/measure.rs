@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::analysis::appraisal::Appraisal;
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::judging::appraisal::Appraisal;
+use crate::analysis::judging::judge::Judge;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
-use crate::analysis::standing::Standing;
-use crate::analysis::verdict::{Judge, Verdict};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::text::fold;
@@ -60,16 +61,16 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let mut trials = vec![Trial::default(); grid.points().len()];
     // The size of the party may differ from point to point, and the columns with it.
     let intents_at = |scenario: &Scenario| map_all(&intents, |it| scenario.intent(&it.at));
-    let judge = |results: &Results| -> Result<Vec<_>> {
+    let judge = |results: &Results, appraisals: &[Appraisal]| -> Result<Vec<_>> {
         let is_early = results.runs() < Some(most);
         let judge = Judge::new(results, if is_early { EARLY_CAUTION } else { 1 }).wary(is_early);
+        let judge = judge.with_appraisals(appraisals);
         Ok(intents_at(&results.scenario)?.iter().map(|intent| judge.judge(intent)).collect())
     };
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
     let appraisals = appraise_each_point(&grid, &intents, progress)?;
-    let digest = |point: usize, mut results: Results| {
-        results.appraisals = appraisals[point].clone();
-        judge(&if ranks_plans { with_books(results)? } else { results })
+    let digest = |point: usize, results: Results| {
+        judge(&if ranks_plans { with_books(results)? } else { results }, &appraisals[point])
     };
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
@@ -114,8 +115,7 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let own = intents_at(&there)?;
     let mut at_chosen =
         advise(play_one(Wanted::advised(there.into(), &own, &[]), trials[chosen].runs, &())?, &())?;
-    at_chosen.results.appraisals = appraisals[chosen].clone();
-    at_chosen.judgements = judge(&at_chosen.results)?;
+    at_chosen.judgements = judge(&at_chosen.results, &appraisals[chosen])?;
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
 }
 
@@ -124,10 +124,10 @@ fn appraise_each_point(
     grid: &Grid,
     intents: &[Intent],
     progress: &dyn Progress,
-) -> Result<Vec<Arc<[Appraisal]>>> {
+) -> Result<Vec<Vec<Appraisal>>> {
     let (offers, question) = (offers_in(intents), Question::for_intents(&grid.scenario));
     if offers.is_empty() {
-        return Ok(vec![Arc::default(); grid.points().len()]);
+        return Ok(vec![Vec::new(); grid.points().len()]);
     }
     let mut today = Explorer::new(grid.scenario.clone(), question.clone(), progress)?;
     let goals = today.survey(false)?;
@@ -139,7 +139,7 @@ fn appraise_each_point(
         explorer.search_at(&goals)?;
         let appraisals = explorer.appraise(&goals, &offers)?;
         last = explorer.bests(&goals)?;
-        Ok(appraisals.into())
+        Ok(appraisals)
     };
     grid.points().map(of_point).collect()
 }

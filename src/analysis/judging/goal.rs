@@ -1,8 +1,8 @@
 //! What a search is after, and how plans measure against it.
 
-use super::interval::{Interval, gap};
-use super::reach;
-use super::results::{Cell, Results};
+use crate::analysis::results::margin;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::{Interval, gap};
 use crate::language::count::Quantity;
 use crate::model::game::Game;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -107,6 +107,6 @@ impl Goal {
 }
 
 fn around(results: &Results, value: f64, cells: Vec<(Cell, f64)>) -> Interval {
-    let reach = reach::of_means(results, results.confidence, &cells, false);
-    Interval { value, low: value - reach.below, high: value + reach.above }
+    let margin = margin::of_means(results, results.confidence, &cells, false);
+    Interval { value, low: value - margin.below, high: value + margin.above }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::distribution::mean;
+use crate::analysis::stats::distribution::mean;
 use crate::compile::program::{EventKind, Phase, Program, Site, Use};
 use crate::engine::lanes::Notes;
 use crate::model::game::ids::OptionId;
@@ -17,9 +17,9 @@ use crate::model::game::{Game, Routine, Unit};
 
 /// One plan's books. Every figure is an average for one trajectory.
 #[derive(Clone, Debug)]
-pub struct Books {
+pub struct Ledger {
     pub counts: Vec<Count>,
-    pub ledger: Vec<Flow>,
+    pub flows: Vec<Flow>,
     /// The same, for each cycle. The setup counts with the first.
     pub cycles: Vec<Vec<Flow>>,
     /// For each choice, each of its options.
@@ -75,7 +75,7 @@ fn rules(game: &Game) -> impl Iterator<Item = (Phase, &Routine<Block>)> {
     })
 }
 
-impl Books {
+impl Ledger {
     pub fn new(plan: &Plan, program: &Program, notes: &Notes, runs: u64) -> Self {
         let game = &plan.game;
         let mut times: FxHashMap<(Option<Phase>, *const Label), i128> = FxHashMap::default();
@@ -100,9 +100,9 @@ impl Books {
             game.labels_of(rule.1).into_iter().map(move |label| (Some(rule), label))
         });
         let in_plan = plan.rows.labels.iter().map(|label| (None, label));
-        Books {
+        Ledger {
             counts: in_rules.chain(in_plan).map(|(rule, label)| count(rule, label)).collect(),
-            ledger: ledger(game, program, notes.flows.iter().copied(), runs),
+            flows: ledger(game, program, notes.flows.iter().copied(), runs),
             cycles: (0..notes.by_cycle.len())
                 .map(|cycle| ledger(game, program, notes.in_cycle(cycle), runs))
                 .collect(),
@@ -176,9 +176,9 @@ fn ledger(
 }
 
 /// The money that moves most, and the value that moves most of those that end downtime.
-pub fn chief_values(game: &Game, books: &[Books]) -> Vec<ValueId> {
+pub fn chief_values(game: &Game, books: &[Ledger]) -> Vec<ValueId> {
     let mut moved = vec![[0.0; 2]; game.values.len()];
-    for entry in books.iter().flat_map(|books| &books.ledger) {
+    for entry in books.iter().flat_map(|books| &books.flows) {
         moved[entry.value.0] =
             [moved[entry.value.0][0] + entry.lost, moved[entry.value.0][1] + entry.gained];
     }

@@ -1,8 +1,8 @@
 //! What an option is worth: what best play loses when it is banned, and when it is forced.
 
 use super::goal::Goal;
-use super::interval::{Interval, gap};
 use super::verdict::Verdict;
+use crate::analysis::stats::interval::{Interval, gap};
 use crate::model::game::ids::Offer;
 
 /// The part that an option has in good play.
@@ -35,7 +35,7 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Loss {
+pub struct Regret {
     /// Positive when worse.
     pub amount: Interval,
     /// No plan was found that keeps the party safe and meets what is wanted, whatever it costs.
@@ -51,14 +51,14 @@ pub struct Appraisal {
     pub tolerance: f64,
     /// Of best play's member-days.
     pub share: f64,
-    pub banned: Loss,
-    pub forced: Loss,
+    pub banned: Regret,
+    pub forced: Regret,
     /// Best play picks it, or does as well with it in place of something that it picks.
     pub is_usable: bool,
 }
 
 impl Appraisal {
-    fn counts(&self, loss: Loss) -> Verdict {
+    fn counts(&self, loss: Regret) -> Verdict {
         // Exact losses that should be 0 differ from it by rounding.
         let is_over = |end: f64| gap(self.scale + end, self.scale + self.tolerance) > 0.0;
         match (is_over(loss.amount.low) || loss.is_out_of_bounds, is_over(loss.amount.high)) {
@@ -69,7 +69,7 @@ impl Appraisal {
     }
 
     /// None where the plan measured saves only by breaking the limits, which is no loss to show.
-    pub fn shown(&self, loss: Loss) -> Option<Interval> {
+    pub fn shown(&self, loss: Regret) -> Option<Interval> {
         (!loss.is_out_of_bounds || loss.amount.low > self.tolerance).then_some(loss.amount)
     }
 
@@ -92,7 +92,7 @@ impl Appraisal {
     }
 
     /// A loss as a share of the goal.
-    pub fn relative(&self, loss: Loss) -> f64 {
+    pub fn relative(&self, loss: Regret) -> f64 {
         match self.shown(loss) {
             None => 1.0,
             Some(Interval { value: 0.0, .. }) => 0.0,

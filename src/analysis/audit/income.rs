@@ -1,6 +1,6 @@
 //! Money that a plan earns and its cost does not count.
 
-use super::books::Books;
+use super::ledger::Ledger;
 use crate::language::arithmetic::Op;
 use crate::model::game::ids::{ColumnId, ValueId};
 use crate::model::game::tree::{Piece, Step, Target};
@@ -52,11 +52,11 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
 ///
 /// The cost counts what is taken off it, and a tally of earnings that it reads: a value that only
 /// ever grows by amounts that the purse grows by.
-pub fn earned(game: &Game, purses: &[ValueId], books: &Books) -> f64 {
+pub fn earned(game: &Game, purses: &[ValueId], ledger: &Ledger) -> f64 {
     let in_play =
         |rule: &str| game.rules.iter().chain(&game.adventure).any(|it| it.name.text() == rule);
     let flows =
-        |id: ValueId| books.ledger.iter().filter(move |it| it.value == id && in_play(&it.rule));
+        |id: ValueId| ledger.flows.iter().filter(move |it| it.value == id && in_play(&it.rule));
     let cost = game.compare.map_or(Vec::new(), |compare| read_by(game, compare.cost));
     let changes = changes(game);
     let uncounted = |&purse: &ValueId| {

@@ -1,6 +1,6 @@
 //! How each result moves from day to day, and from cycle to cycle.
 
-use super::distribution::{self, Distribution};
+use crate::analysis::stats::distribution::{self, Distribution};
 use crate::engine::lanes::simd_level;
 use crate::engine::look::Looks;
 use crate::engine::readout::Readout;

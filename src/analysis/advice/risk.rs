@@ -1,11 +1,11 @@
 //! What must be said beside a recommendation, whichever command makes it.
 
-use super::books::Uptake;
-use super::frontier::{Frontier, Ranking};
-use super::holdup::Holdup;
-use super::income;
-use super::results::{Cell, Results};
 use super::standing::Standing;
+use crate::analysis::audit::income;
+use crate::analysis::audit::ledger::Uptake;
+use crate::analysis::audit::unmet::UnmetCondition;
+use crate::analysis::ranking::frontier::{Frontier, Ranking};
+use crate::analysis::results::{Cell, Results};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ChoiceId, ColumnId, OptionId, PlanId};
 
@@ -32,7 +32,7 @@ pub enum Risk {
         uptake: Uptake,
         instead: OptionId,
     },
-    Stuck(PlanId, Vec<Holdup>),
+    Stuck(PlanId, Vec<UnmetCondition>),
     Income(Vec<(PlanId, f64)>),
     /// The plans that become a best buy over another horizon, and those that cease to be.
     Horizon {
@@ -65,7 +65,7 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
         let plans = among(&|plan| is_much_worse(results, column, plan, safest))?;
         Some(Risk::Unheeded { column, plans, safest })
     });
-    let stuck = standing.holdups.iter().map(|(plan, all)| Risk::Stuck(*plan, all.clone()));
+    let stuck = standing.unmet.iter().map(|(plan, all)| Risk::Stuck(*plan, all.clone()));
     losses
         .chain(unfinished.map(Risk::Unfinished))
         .chain(unheeded)
@@ -117,7 +117,7 @@ fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {
         })
     };
     let picks =
-        results.books.get(plan).into_iter().flat_map(|books| books.picks.iter().enumerate());
+        results.ledgers.get(plan).into_iter().flat_map(|ledger| ledger.picks.iter().enumerate());
     picks.filter_map(of_choice).collect()
 }
 
@@ -127,7 +127,7 @@ fn uncounted_income(standing: &Standing) -> Option<Risk> {
     let results = &standing.results;
     let game = &results.scenario.game;
     let (cost, purses) = (game.compare?.cost, income::purses(game));
-    let earned = results.books.iter_enumerated();
+    let earned = results.ledgers.iter_enumerated();
     let mut earned: Vec<_> =
         earned.map(|(plan, it)| (plan, income::earned(game, &purses, it))).collect();
     let amounts = || earned.iter().map(|(_, amount)| *amount);
@@ -149,7 +149,7 @@ fn horizon(
     if leaders(&standing.frontier.as_ref()?.ranking) == leaders(&Frontier::of(other)?.ranking) {
         return None;
     }
-    let other = &Standing::of(other.clone());
+    let other = &Standing::of(other.clone(), &[]);
     let best = |side: &Standing| worth.map_or_else(|| side.recommended(), |it| side.best_at(it));
     let is_sure = |plan: &PlanId| {
         worth.is_some() || !(standing.doubtful.contains(plan) || other.doubtful.contains(plan))

@@ -1,6 +1,9 @@
 //! Every metric by group: what tallies cannot say, since they keep no trajectory whole.
 
-use super::interval::Interval;
+#[cfg(feature = "cli")]
+pub mod outcomes;
+
+use crate::analysis::stats::interval::Interval;
 use crate::language::order::Arrange;
 use crate::model::game::ids::{ById, ColumnId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
@@ -75,12 +78,12 @@ impl Breakdown {
             let over_others = |part: fn(Interval) -> f64| {
                 others().map(|other| weight(other) * part(other.means[column])).sum::<f64>()
             };
-            let (elsewhere, reach) = (over_others(|it| it.value), over_others(Interval::reach));
+            let (elsewhere, margin) = (over_others(|it| it.value), over_others(Interval::margin));
             let gap = (own.value - elsewhere).abs();
             let size = gap / own.value.abs().max(elsewhere.abs());
             // A trait of one run in a hundred is nothing that the group has in common.
-            let spread = own.reach() / 2.0 * (group.runs as f64).sqrt();
-            (gap > 2.0 * (own.reach() + reach) && size > STRIKING && gap > STRIKING * spread)
+            let spread = own.margin() / 2.0 * (group.runs as f64).sqrt();
+            (gap > 2.0 * (own.margin() + margin) && size > STRIKING && gap > STRIKING * spread)
                 .then_some((size, Contrast { column, within: own.value, elsewhere }))
         };
         let mut found: Vec<_> =

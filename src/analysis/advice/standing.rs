@@ -1,10 +1,11 @@
 //! Results, ranked and judged: the one place that says what may be recommended.
 
-use super::frontier::Frontier;
-use super::holdup::Holdup;
-use super::noise::Rankings;
-use super::results::Results;
-use super::verdict::{Judge, Judgement};
+use crate::analysis::audit::unmet::UnmetCondition;
+use crate::analysis::judging::appraisal::Appraisal;
+use crate::analysis::judging::judge::{Judge, Judgement};
+use crate::analysis::ranking::bootstrap::Rankings;
+use crate::analysis::ranking::frontier::Frontier;
+use crate::analysis::results::Results;
 use crate::model::game::ids::PlanId;
 
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub struct Standing {
     pub judgements: Vec<Judgement>,
     rankings: Option<Rankings>,
     /// For plans that often do not finish, what they lack.
-    pub holdups: Vec<(PlanId, Vec<Holdup>)>,
+    pub unmet: Vec<(PlanId, Vec<UnmetCondition>)>,
     /// The same plans over fewer days and over more.
     pub horizons: Vec<(u32, Results)>,
     /// The plans that a search found. If there are any, the rest are only there to compare with.
@@ -24,8 +25,9 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn of(results: Results) -> Self {
-        let judge = Judge::new(&results, 1);
+    /// `appraisals` come from a search, and may be empty unless an intent asks about options.
+    pub fn of(results: Results, appraisals: &[Appraisal]) -> Self {
+        let judge = Judge::new(&results, 1).with_appraisals(appraisals);
         let judgements = results.scenario.intents.iter().map(|it| judge.judge(it)).collect();
         let rankings = judge.into_rankings();
         let is_doubtful = |plan: &PlanId| rankings.as_ref().is_some_and(|it| !it.is_sure_of(*plan));
@@ -34,7 +36,7 @@ impl Standing {
             doubtful: results.plans().filter(is_doubtful).collect(),
             judgements,
             rankings,
-            holdups: Vec::new(),
+            unmet: Vec::new(),
             horizons: Vec::new(),
             found: Vec::new(),
             results,

@@ -1,11 +1,13 @@
 //! Every plan's results, and how they vary together.
 
+pub mod bounds;
+pub mod margin;
+
 use std::sync::Arc;
 
-use super::appraisal::Appraisal;
-use super::books::Books;
-use super::distribution::{self, Distribution};
-use super::interval::{Confidence, Interval, gap};
+use crate::analysis::audit::ledger::Ledger;
+use crate::analysis::stats::distribution::{self, Distribution};
+use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::compile::part_for;
 use crate::compile::program::Program;
 use crate::engine::sample::{Series, Tally};
@@ -24,16 +26,16 @@ pub struct Cell {
 
 /// The columns that a program reads, in the order of its readings.
 #[derive(Clone, Debug)]
-pub struct Readings {
+pub struct ReadColumns {
     columns: Vec<ColumnId>,
     pub gauges: Vec<Gauge>,
 }
 
-impl Readings {
+impl ReadColumns {
     pub fn new(game: &Game, mut columns: Vec<ColumnId>) -> Self {
         columns.arrange();
         columns.dedup();
-        Readings { gauges: game.gauges(&columns), columns }
+        ReadColumns { gauges: game.gauges(&columns), columns }
     }
 
     pub fn place_of(&self, column: ColumnId) -> usize {
@@ -45,7 +47,7 @@ impl Readings {
     }
 }
 
-impl std::ops::Deref for Readings {
+impl std::ops::Deref for ReadColumns {
     type Target = [ColumnId];
 
     fn deref(&self) -> &[ColumnId] {
@@ -56,12 +58,10 @@ impl std::ops::Deref for Readings {
 #[derive(Clone, Debug)]
 pub struct Results {
     pub scenario: Arc<Scenario>,
-    pub columns: Readings,
+    pub columns: ReadColumns,
     pub confidence: Confidence,
     /// From the first trajectories. Empty where they were not kept.
-    pub books: Arc<ById<PlanId, Books>>,
-    /// From a search. Empty unless an intent asks about options.
-    pub appraisals: Arc<[Appraisal]>,
+    pub ledgers: Arc<ById<PlanId, Ledger>>,
     /// What each plan was played or solved as.
     pub programs: ById<PlanId, Arc<Program>>,
     /// By plan, and then as `columns`.
@@ -95,7 +95,7 @@ impl Results {
     /// It keeps only the tally's `sums`.
     pub fn sampled(
         scenario: Arc<Scenario>,
-        columns: Readings,
+        columns: ReadColumns,
         programs: ById<PlanId, Arc<Program>>,
         tally: &Tally,
         sums: Arc<Tally>,
@@ -124,15 +124,14 @@ impl Results {
             columns,
             programs,
             distributions,
-            books: Arc::default(),
-            appraisals: Arc::default(),
+            ledgers: Arc::default(),
             tally: Some((sums, first_program)),
         }
     }
 
     pub fn solved(
         scenario: Arc<Scenario>,
-        columns: Readings,
+        columns: ReadColumns,
         programs: ById<PlanId, Arc<Program>>,
         distributions: ById<PlanId, Vec<Distribution>>,
     ) -> Self {
@@ -142,8 +141,7 @@ impl Results {
             confidence: Confidence::new(None, 1),
             programs,
             distributions,
-            books: Arc::default(),
-            appraisals: Arc::default(),
+            ledgers: Arc::default(),
             tally: None,
         }
     }

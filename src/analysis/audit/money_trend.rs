@@ -21,13 +21,13 @@ pub enum Trend {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Fortune {
+pub struct MoneyTrend {
     /// None if no metric holds the money in hand.
     pub trend: Option<Trend>,
     pub half_lost_by: Option<u32>,
 }
 
-impl Fortune {
+impl MoneyTrend {
     /// `runs` is what the timeline rests on, unless it is exact.
     pub fn of(game: &Game, timeline: &Timeline, runs: Option<u64>) -> Self {
         let course = |column| -> Option<Vec<Snapshot>> {
@@ -44,7 +44,7 @@ impl Fortune {
                 None => Some(trend(&purse, height, runs)),
             }
         });
-        Fortune { trend, half_lost_by }
+        MoneyTrend { trend, half_lost_by }
     }
 }
 

@@ -3,47 +3,18 @@
 use std::cell::OnceCell;
 
 use super::appraisal::Appraisal;
-use super::frontier::{Ranking, Status, Terms};
-use super::interval::{Confidence, Interval, gap};
-use super::noise::{Noise, Rankings};
-use super::reach::{self, Reach};
-use super::results::{Cell, Results};
+use super::verdict::Verdict;
+use crate::analysis::ranking::bootstrap::{Bootstrap, Rankings};
+use crate::analysis::ranking::frontier::{Criteria, Ranking, Status};
+use crate::analysis::results::margin::{self, Margin};
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
 use crate::model::game::ids::Offer;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 use crate::model::scenario::Intent;
-
-/// Whether an intent is met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    /// It is false, beyond what luck explains.
-    Fails,
-    /// The runs played cannot tell.
-    Unclear,
-    /// It is true, beyond what luck explains.
-    Holds,
-}
-
-impl Verdict {
-    /// The word that reports use.
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Holds => "holds",
-            Verdict::Fails => "fails",
-            Verdict::Unclear => "unclear",
-        }
-    }
-
-    pub(crate) fn opposite(self) -> Self {
-        if self == Verdict::Unclear { self } else { Verdict::settled(self == Verdict::Fails) }
-    }
-
-    fn settled(truth: bool) -> Self {
-        if truth { Verdict::Holds } else { Verdict::Fails }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum Evidence {
@@ -91,9 +62,10 @@ const MOST_TIMES: f64 = 100.0;
 
 pub struct Judge<'a> {
     results: &'a Results,
+    appraisals: &'a [Appraisal],
     confidence: Confidence,
     is_wary: bool,
-    noise: OnceCell<Option<(Noise, Rankings)>>,
+    noise: OnceCell<Option<(Bootstrap, Rankings)>>,
 }
 
 impl<'a> Judge<'a> {
@@ -101,10 +73,16 @@ impl<'a> Judge<'a> {
     pub fn new(results: &'a Results, looks: usize) -> Self {
         Judge {
             results,
+            appraisals: &[],
             confidence: Confidence::new(results.runs(), looks),
             is_wary: false,
             noise: OnceCell::new(),
         }
+    }
+
+    /// Supplies what a search found, which intents about options need.
+    pub fn with_appraisals(self, appraisals: &'a [Appraisal]) -> Self {
+        Judge { appraisals, ..self }
     }
 
     /// For a look that is not the last: what it settles must stand whatever has yet to come up.
@@ -112,13 +90,13 @@ impl<'a> Judge<'a> {
         Judge { is_wary, ..self }
     }
 
-    fn noise(&self) -> Option<&(Noise, Rankings)> {
-        let shake = |terms| {
-            let noise = Noise::new(self.results, terms);
+    fn noise(&self) -> Option<&(Bootstrap, Rankings)> {
+        let shake = |criteria| {
+            let noise = Bootstrap::new(self.results, criteria);
             let rankings = noise.rankings(self.confidence, 1.0);
             (noise, rankings)
         };
-        self.noise.get_or_init(|| Terms::of(self.results).map(shake)).as_ref()
+        self.noise.get_or_init(|| Criteria::of(self.results).map(shake)).as_ref()
     }
 
     pub fn into_rankings(self) -> Option<Rankings> {
@@ -183,7 +161,7 @@ impl<'a> Judge<'a> {
         question: fn(&[Appraisal]) -> (Option<Verdict>, f64),
     ) -> Judgement {
         let own: Vec<Appraisal> =
-            self.results.appraisals.iter().copied().filter(|it| it.offer == offer).collect();
+            self.appraisals.iter().copied().filter(|it| it.offer == offer).collect();
         let (verdict, shortfall) = question(&own);
         let verdict = verdict.unwrap_or(Verdict::Unclear);
         Judgement {
@@ -255,8 +233,8 @@ impl<'a> Judge<'a> {
         let (a, b) = (Sloped::of(left, &measures), Sloped::of(right, &measures));
         let gap = gap(a.value, b.value);
         let slopes: Vec<f64> = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a - b).collect();
-        let reach = self.reach(&measures, &slopes);
-        let (Reach { below, above, .. }, truth) = (reach, comparison.holds(gap, 0.0));
+        let margin = self.margin(&measures, &slopes);
+        let (Margin { below, above, .. }, truth) = (margin, comparison.holds(gap, 0.0));
         let (low, high) = (gap - below, gap + above);
         let is_clear = [low, high, 0_f64.max(low).min(high)]
             .iter()
@@ -268,9 +246,9 @@ impl<'a> Judge<'a> {
         };
         let compares_absences = measures.len() > 1 && measures.iter().any(counts_nothing);
         let is_on_the_line = gap == 0.0
-            && reach.never_varied
+            && margin.never_varied
             && (below + above).is_finite()
-            && (!reach.is_rare || (truth && !compares_absences));
+            && (!margin.is_rare || (truth && !compares_absences));
         let is_sound = a.is_sound && b.is_sound && !gap.is_nan();
         let is_settled = is_sound && (is_clear || is_on_the_line);
         let has =
@@ -282,7 +260,7 @@ impl<'a> Judge<'a> {
         let is_unshaken = !is_clear || below + above == 0.0;
         let is_provisional = has(|it| matches!(it, Statistic::Min | Statistic::Max))
             || (is_unshaken && has(|it| it == Statistic::Sd))
-            || (is_unshaken && !reach.is_certain && has(|it| it == Statistic::Mean));
+            || (is_unshaken && !margin.is_certain && has(|it| it == Statistic::Mean));
         let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
         Judgement {
             text: String::new(),
@@ -307,20 +285,20 @@ impl<'a> Judge<'a> {
     }
 
     /// Means share their covariance. Anything else adds its whole interval, to be safe.
-    fn reach(&self, measures: &[(Measure, Interval)], slopes: &[f64]) -> Reach {
+    fn margin(&self, measures: &[(Measure, Interval)], slopes: &[f64]) -> Margin {
         let weighted =
             measures.iter().zip(slopes.iter().copied()).filter(|(_, slope)| *slope != 0.0);
         let (means, others): (Vec<_>, Vec<_>) =
             weighted.partition(|((it, _), _)| it.statistic == Statistic::Mean);
         let means: Vec<(Cell, f64)> =
             means.into_iter().map(|((it, _), slope)| (cell(*it), slope)).collect();
-        let mut reach = reach::of_means(self.results, self.confidence, &means, self.is_wary);
+        let mut margin = margin::of_means(self.results, self.confidence, &means, self.is_wary);
         for ((_, it), slope) in others {
-            let [down, up] = reach::signed([it.value - it.low, it.high - it.value], slope);
-            (reach.below, reach.above) = (reach.below + down, reach.above + up);
-            reach.never_varied &= down + up == 0.0;
+            let [down, up] = margin::signed([it.value - it.low, it.high - it.value], slope);
+            (margin.below, margin.above) = (margin.below + down, margin.above + up);
+            margin.never_varied &= down + up == 0.0;
         }
-        reach
+        margin
     }
 }
 
@@ -379,7 +357,7 @@ impl Sloped {
             .iter()
             .zip(measures)
             .filter(|(slope, _)| **slope != 0.0)
-            .map(|(slope, (_, interval))| slope.abs() * interval.reach())
+            .map(|(slope, (_, interval))| slope.abs() * interval.margin())
             .sum();
         Sloped {
             value,

@@ -7,14 +7,14 @@ use crate::model::game::ids::MemberId;
 use crate::model::game::needs::Need;
 
 /// One need on one day, in each trajectory that has not finished by the horizon.
-pub struct Sighting {
+pub struct ConditionSample {
     pub is_lacking: Vec<i32>,
     /// The two sides of its comparison.
     pub sides: Option<[Vec<i32>; 2]>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Holdup {
+pub struct UnmetCondition {
     pub text: String,
     /// Those who often lack it. Empty for the party.
     pub members: Vec<MemberId>,
@@ -28,32 +28,32 @@ pub struct Holdup {
 pub struct Level {
     pub is: f64,
     pub wanted: f64,
-    pub trend: Trend,
+    pub trend: GapTrend,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trend {
+pub enum GapTrend {
     Improving,
     Stalled,
     Worsening,
 }
 
-type Seen<'a> = (&'a Need, &'a [Sighting; 2]);
+type Seen<'a> = (&'a Need, &'a [ConditionSample; 2]);
 
 /// The commonest first. Each need was sighted some time before the horizon, and at it.
-pub fn holdups(needs: &[Need], sightings: &[[Sighting; 2]]) -> Vec<Holdup> {
+pub fn unmet_conditions(needs: &[Need], sightings: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
     let mut alike: IndexMap<&str, Vec<Seen>> = IndexMap::new();
     for seen in needs.iter().zip(sightings) {
         alike.entry(&seen.0.text).or_default().push(seen);
     }
-    let mut all: Vec<Holdup> = alike.into_values().filter_map(holdup).collect();
+    let mut all: Vec<UnmetCondition> = alike.into_values().filter_map(holdup).collect();
     all.arrange_by(|a, b| b.share.total_cmp(&a.share));
     let commonest = all.first().map_or(0.0, |first| first.share);
     all.retain(|holdup| holdup.share >= commonest / 3.0);
     all
 }
 
-fn holdup(mut seen: Vec<Seen>) -> Option<Holdup> {
+fn holdup(mut seen: Vec<Seen>) -> Option<UnmetCondition> {
     let lacking = |(_, [_, last]): &Seen| last.is_lacking.iter().filter(|it| **it != 0).count();
     let (most, runs) = (seen.iter().map(lacking).max()?, seen[0].1[1].is_lacking.len());
     seen.retain(|own| most > 0 && 3 * lacking(own) >= most);
@@ -61,7 +61,7 @@ fn holdup(mut seen: Vec<Seen>) -> Option<Holdup> {
         (0..runs).filter(|&run| seen.iter().any(|(_, [_, last])| last.is_lacking[run] != 0));
     let mut members: Vec<MemberId> = seen.iter().filter_map(|(need, _)| need.member).collect();
     members.dedup();
-    Some(Holdup {
+    Some(UnmetCondition {
         text: seen.first()?.0.text.clone(),
         members,
         share: anyone.count() as f64 / runs as f64,
@@ -74,7 +74,7 @@ fn level(seen: &[Seen]) -> Option<Level> {
     for (_, [earlier, last]) in seen {
         let (before, after) = (earlier.sides.as_ref()?, last.sides.as_ref()?);
         for run in 0..last.is_lacking.len() {
-            let gap = |day: &Sighting, [a, b]: &[Vec<i32>; 2]| {
+            let gap = |day: &ConditionSample, [a, b]: &[Vec<i32>; 2]| {
                 f64::from(a[run].abs_diff(b[run])) * f64::from(day.is_lacking[run])
             };
             gaps.push((gap(earlier, before), gap(last, after)));
@@ -89,9 +89,9 @@ fn level(seen: &[Seen]) -> Option<Level> {
     let runs = gaps.len() as f64;
     let luck = (sum(|gap| (gap.1 - gap.0).powi(2)) - change * change / runs).max(0.0).sqrt();
     let trend = match change.abs() > (3.0 * luck).max(0.02 * before) {
-        true if change < 0.0 => Trend::Improving,
-        true => Trend::Worsening,
-        false => Trend::Stalled,
+        true if change < 0.0 => GapTrend::Improving,
+        true => GapTrend::Worsening,
+        false => GapTrend::Stalled,
     };
     Some(Level { is: totals[0] / count, wanted: totals[1] / count, trend })
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::distribution::Distribution;
-use super::frontier::{Frontier, Status};
-use super::interval::{Confidence, Interval, nearly_equal};
-use super::possible::Possible;
-use super::results::{Cell, Results};
+use crate::analysis::ranking::frontier::{Frontier, Status};
+use crate::analysis::results::bounds::ResultBounds;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::distribution::Distribution;
+use crate::analysis::stats::interval::{Confidence, Interval, nearly_equal};
 use crate::language::count::Quantity;
 use crate::language::order::Arrange;
 use crate::model::baseline::Figure;
@@ -146,7 +146,7 @@ fn change(
     let is_same = paired.never_differs
         && (!is_chance
             || paired.interval(new.confidence).high <= tolerance.max(SMALLEST_CHANCE)
-            || Possible::of(old, before).moves_with(Possible::of(new, after)));
+            || ResultBounds::of(old, before).moves_with(ResultBounds::of(new, after)));
     let difference = match is_same && !is_chance {
         true => Interval::exactly(0.0),
         false => paired.interval(confidence),

@@ -8,33 +8,33 @@ use crate::model::scenario::Scenario;
 const MOST_INKED: usize = 12;
 const MOST_LEADS: usize = 6;
 
-pub struct Cast {
+pub struct HighlightedPlans {
     /// Those with an ink of their own, in the scenario's order.
-    pub leads: Vec<PlanId>,
-    plans: usize,
+    pub plans: Vec<PlanId>,
+    total: usize,
 }
 
-impl Cast {
+impl HighlightedPlans {
     /// In a crowd the leads are `notable` plans, spread evenly over that list.
     pub fn new(scenario: &Scenario, notable: &[PlanId]) -> Self {
-        let plans = scenario.plans.len();
-        let mut leads: Vec<PlanId> = match notable.len() {
-            _ if plans <= MOST_INKED => scenario.plans.keys().collect(),
+        let total = scenario.plans.len();
+        let mut plans: Vec<PlanId> = match notable.len() {
+            _ if total <= MOST_INKED => scenario.plans.keys().collect(),
             0 => scenario.plans.keys().take(MOST_LEADS).collect(),
             count => {
                 (0..MOST_LEADS).map(|it| notable[it * (count - 1) / (MOST_LEADS - 1)]).collect()
             }
         };
-        leads.arrange();
-        leads.dedup();
-        Cast { leads, plans }
+        plans.arrange();
+        plans.dedup();
+        HighlightedPlans { plans, total }
     }
 
     fn place(&self, plan: PlanId) -> Option<usize> {
-        self.leads.iter().position(|&lead| lead == plan)
+        self.plans.iter().position(|&lead| lead == plan)
     }
 
-    pub fn is_lead(&self, plan: PlanId) -> bool {
+    pub fn contains(&self, plan: PlanId) -> bool {
         self.place(plan).is_some()
     }
 
@@ -44,8 +44,8 @@ impl Cast {
 
     /// Every plan, with the leads last so that they are drawn on top.
     pub fn drawn(&self) -> impl Iterator<Item = PlanId> {
-        let crowd = (0..self.plans).map(PlanId).filter(|&plan| !self.is_lead(plan));
-        crowd.chain(self.leads.iter().copied())
+        let crowd = (0..self.total).map(PlanId).filter(|&plan| !self.contains(plan));
+        crowd.chain(self.plans.iter().copied())
     }
 
     /// Past the sixth, colour alone is not enough to tell lines apart.
@@ -53,21 +53,21 @@ impl Cast {
         Mark::Line { spots, ink: self.ink(plan), is_dashed: self.place(plan) >= Some(6) }
     }
 
-    pub fn legend_of_leads(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
-        self.leads.iter().map(|&it| (scenario.plan_name(it).to_owned(), self.ink(it))).collect()
+    pub fn own_legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
+        self.plans.iter().map(|&it| (scenario.plan_name(it).to_owned(), self.ink(it))).collect()
     }
 
     pub fn legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
-        let others = self.plans - self.leads.len();
+        let others = self.total - self.plans.len();
         let crowd = (others > 0).then(|| (format!("{others} other plans"), Ink::CROWD));
-        self.legend_of_leads(scenario).into_iter().chain(crowd).collect()
+        self.own_legend(scenario).into_iter().chain(crowd).collect()
     }
 
     /// A sentence for a chart that shows only the leads.
     pub fn omission(&self) -> String {
-        match self.leads.len() {
-            shown if shown == self.plans => String::new(),
-            shown => format!(" It shows {shown} of the {} plans.", self.plans),
+        match self.plans.len() {
+            shown if shown == self.total => String::new(),
+            shown => format!(" It shows {shown} of the {} plans.", self.total),
         }
     }
 }

@@ -5,9 +5,9 @@
 
 use polars::prelude::*;
 
-use super::breakdown::{Breakdown, Group, spans};
-use super::distribution;
-use super::interval::Confidence;
+use super::{Breakdown, Group, spans};
+use crate::analysis::stats::distribution;
+use crate::analysis::stats::interval::Confidence;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::Game;
 use crate::model::game::gauge::Gauge;

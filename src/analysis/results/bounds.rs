@@ -1,13 +1,13 @@
 //! What the rules allow a result to be, for when the runs played have shown too little.
 
-use super::results::{Cell, Results};
+use super::{Cell, Results};
 use crate::compile::key::fingerprint;
 use crate::compile::program::Instr;
 use crate::compile::tightened;
 use crate::language::stack::with_room;
 
 #[derive(Clone, Copy)]
-pub struct Possible {
+pub struct ResultBounds {
     /// No die can change it.
     pub is_fixed: bool,
     /// Its least and its most, where the rules bound it.
@@ -16,7 +16,7 @@ pub struct Possible {
     recipe: u64,
 }
 
-impl Possible {
+impl ResultBounds {
     pub fn of(results: &Results, cell: Cell) -> Self {
         with_room(|| {
             let plan = &results.scenario.plans[cell.plan];
@@ -25,7 +25,7 @@ impl Possible {
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
             let rolls = code.changes().into_iter().flat_map(|it| &it.body).any(Instr::rolls);
-            Possible {
+            ResultBounds {
                 is_fixed: !rolls
                     || code.readings.iter().all(|it| program.range(it.results[0]).only().is_some()),
                 ends: range.lies_within(-limit, limit).then(|| {
@@ -37,7 +37,7 @@ impl Possible {
     }
 
     /// Whether luck has no part in how the two differ.
-    pub fn moves_with(self, other: Possible) -> bool {
+    pub fn moves_with(self, other: ResultBounds) -> bool {
         (self.is_fixed && other.is_fixed) || self.recipe == other.recipe
     }
 }

@@ -3,12 +3,12 @@
 //! The spread of a rare result says little about how often it comes, and nothing if it never came.
 //! So, as in Wilson's interval, the variance at each end is that of the runs it would take to get there.
 
-use super::interval::{Confidence, Interval};
-use super::possible::Possible;
-use super::results::{Cell, Results};
+use super::bounds::ResultBounds;
+use super::{Cell, Results};
+use crate::analysis::stats::interval::{Confidence, Interval};
 
 #[derive(Clone, Copy, Default)]
-pub struct Reach {
+pub struct Margin {
     pub below: f64,
     pub above: f64,
     /// Every run gave the same sum.
@@ -25,11 +25,11 @@ pub fn of_means(
     confidence: Confidence,
     means: &[(Cell, f64)],
     is_wary: bool,
-) -> Reach {
-    let certain = Reach { never_varied: true, is_certain: true, ..Reach::default() };
+) -> Margin {
+    let certain = Margin { never_varied: true, is_certain: true, ..Margin::default() };
     let Some(runs) = results.runs().filter(|_| !means.is_empty()) else { return certain };
     let variance = results.covariance_of_sums(means, means);
-    let (never_varied, possible) = (variance <= 0.0, |cell| Possible::of(results, cell));
+    let (never_varied, possible) = (variance <= 0.0, |cell| ResultBounds::of(results, cell));
     let is_certain = never_varied
         && match *means {
             [(a, x), (b, y)] if x == -y => possible(a).moves_with(possible(b)),
@@ -61,7 +61,7 @@ pub fn of_means(
     let [below, above] =
         signed([interval.value - interval.low, interval.high - interval.value], slope);
     let is_rare = means.iter().any(|&(cell, _)| results.of(cell).is_mostly_one_value());
-    Reach { below, above, never_varied, is_certain, is_rare }
+    Margin { below, above, never_varied, is_certain, is_rare }
 }
 
 /// How far down and up a figure moves, from how far what it follows does.
@@ -79,7 +79,7 @@ fn room(results: &Results, cell: Cell, is_wary: bool) -> [f64; 2] {
         return [0.0; 2];
     }
     if is_wary || spread.sd == 0.0 {
-        let possible = Possible::of(results, cell);
+        let possible = ResultBounds::of(results, cell);
         return possible.ends.filter(|_| !possible.is_fixed).map_or(seen, around);
     }
     let is_rare = spread.is_mostly_one_value();

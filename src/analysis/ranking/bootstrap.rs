@@ -4,10 +4,10 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::frontier::{Point, Ranking, Terms};
-use super::interval::Confidence;
-use super::possible::Possible;
-use super::results::{Cell, Results};
+use super::frontier::{Criteria, PlanMeans, Ranking};
+use crate::analysis::results::bounds::ResultBounds;
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::Confidence;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{Compare, FINISHED_COLUMN};
 
@@ -18,27 +18,27 @@ const DISSENT_ALLOWED: usize = SHAKES / 40;
 /// Two chances that differ by less are as good as equal.
 const SMALLEST_GAP: f64 = 1e-4;
 
-pub struct Noise {
-    terms: Terms,
-    points: ById<PlanId, Point>,
+pub struct Bootstrap {
+    criteria: Criteria,
+    points: ById<PlanId, PlanMeans>,
     /// For each shake, each plan's error.
-    errors: Vec<ById<PlanId, Point>>,
+    errors: Vec<ById<PlanId, PlanMeans>>,
 }
 
-impl Noise {
-    pub fn new(results: &Results, terms: Terms) -> Self {
-        let Compare { cost, effect, out_margin, finished_margin } = terms.compare;
+impl Bootstrap {
+    pub fn new(results: &Results, criteria: Criteria) -> Self {
+        let Compare { cost, effect, out_margin, finished_margin } = criteria.compare;
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
         let compared = Errors::new(results, &[cost, effect], SMALLEST_GAP);
         let [lost, out] =
-            terms.loss_columns.map(|it| Errors::new(results, it.as_slice(), out_margin / 2.0));
+            criteria.loss_columns.map(|it| Errors::new(results, it.as_slice(), out_margin / 2.0));
         let finished = Errors::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
         let mut shake = || {
             let [compared, lost, out, finished] =
                 [&compared, &lost, &out, &finished].map(|it| it.draw(&mut generator));
-            let of_plan = |PlanId(plan)| Point {
+            let of_plan = |PlanId(plan)| PlanMeans {
                 cost: compared[2 * plan],
-                benefit: terms.sign * compared[2 * plan + 1],
+                benefit: criteria.sign * compared[2 * plan + 1],
                 losses: [&lost, &out].map(|it| it.get(plan).copied().unwrap_or(0.0)),
                 finished: finished[plan],
                 overturned: 0,
@@ -46,9 +46,9 @@ impl Noise {
             results.plans().map(of_plan).collect()
         };
         let shakes = if results.runs().is_some() { SHAKES } else { 0 };
-        Noise {
-            terms,
-            points: terms.points(results),
+        Bootstrap {
+            criteria,
+            points: criteria.points(results),
             errors: (0..shakes).map(|_| shake()).collect(),
         }
     }
@@ -56,18 +56,18 @@ impl Noise {
     /// The rankings that luck could have given, had there been `times` as many runs.
     pub fn rankings(&self, confidence: Confidence, times: f64) -> Rankings {
         let scale = confidence.errors() / 1.96 / times.sqrt();
-        let shaken = |errors: &ById<PlanId, Point>| {
-            let shake = |(point, error): (&Point, &Point)| Point {
+        let shaken = |errors: &ById<PlanId, PlanMeans>| {
+            let shake = |(point, error): (&PlanMeans, &PlanMeans)| PlanMeans {
                 cost: point.cost + scale * error.cost,
                 benefit: point.benefit + scale * error.benefit,
                 losses: [0, 1].map(|it| point.losses[it] + scale * error.losses[it]),
                 finished: point.finished + scale * error.finished,
                 ..*point
             };
-            Ranking::new(&self.terms, self.points.iter().zip(errors).map(shake).collect())
+            Ranking::new(&self.criteria, self.points.iter().zip(errors).map(shake).collect())
         };
         let shaken = scale.is_finite().then(|| self.errors.iter().map(shaken).collect());
-        Rankings { seen: Ranking::new(&self.terms, self.points.clone()), shaken }
+        Rankings { seen: Ranking::new(&self.criteria, self.points.clone()), shaken }
     }
 }
 
@@ -85,10 +85,10 @@ impl Errors {
         let unseen = |&cell: &Cell| {
             let never_varied = results.is_chance(cell.column) && results.of(cell).sd == 0.0;
             (never_varied && bound > negligible)
-                .then(|| Possible::of(results, cell))
+                .then(|| ResultBounds::of(results, cell))
                 .filter(|it| !it.is_fixed)
         };
-        let unseen: Vec<Option<Possible>> = cells.iter().map(unseen).collect();
+        let unseen: Vec<Option<ResultBounds>> = cells.iter().map(unseen).collect();
         Errors(cholesky(cells.len(), |a, b| match (unseen[a], unseen[b]) {
             // Each may be anywhere up to the bound, so their gap may be as large as it is.
             (Some(x), Some(y)) if a == b || x.moves_with(y) => (bound / 1.96).powi(2) / 2.0,

@@ -15,7 +15,7 @@ impl Interval {
         Interval { value, low: value, high: value }
     }
 
-    pub fn reach(self) -> f64 {
+    pub fn margin(self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
     }
 }
@@ -50,12 +50,12 @@ impl Confidence {
 
     /// For an estimate whose own variance is given.
     pub fn around(self, value: f64, variance: f64) -> Interval {
-        let reach = if self.student.is_finite() {
+        let margin = if self.student.is_finite() {
             self.student * variance.max(0.0).sqrt()
         } else {
             f64::INFINITY
         };
-        Interval { value, low: value - reach, high: value + reach }
+        Interval { value, low: value - margin, high: value + margin }
     }
 
     /// Fieller's interval: the ratios r at which `above - r * below` could be 0. `spread` is the
@@ -84,10 +84,10 @@ impl Confidence {
         let Some(runs) = self.runs else { return Interval::exactly(chance) };
         let pull = self.normal.powi(2) / runs as f64;
         let centre = (chance + pull / 2.0) / (1.0 + pull);
-        let reach = (pull * chance * (1.0 - chance) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let margin = (pull * chance * (1.0 - chance) + pull * pull / 4.0).sqrt() / (1.0 + pull);
         let (low, high) = (
-            if chance > 0.0 { centre - reach } else { 0.0 },
-            if chance < 1.0 { centre + reach } else { 1.0 },
+            if chance > 0.0 { centre - margin } else { 0.0 },
+            if chance < 1.0 { centre + margin } else { 1.0 },
         );
         Interval { value: chance, low, high }
     }

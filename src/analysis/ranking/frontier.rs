@@ -1,7 +1,7 @@
 //! Cost-effectiveness, as health economists do it.
 
-use super::interval::{Interval, nearly_equal};
-use super::results::{Cell, Results};
+use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::{Interval, nearly_equal};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN};
@@ -48,7 +48,7 @@ impl Status {
 
 /// A plan's means. `benefit` is the effect, signed so that more is better.
 #[derive(Clone, Copy, Debug)]
-pub struct Point {
+pub struct PlanMeans {
     pub cost: f64,
     pub benefit: f64,
     /// By [`Loss`].
@@ -60,7 +60,7 @@ pub struct Point {
 
 /// What the plans are ranked by.
 #[derive(Clone, Copy, Debug)]
-pub struct Terms {
+pub struct Criteria {
     pub compare: Compare,
     /// -1 where less effect is better.
     pub sign: f64,
@@ -69,11 +69,11 @@ pub struct Terms {
     pub has_until: bool,
 }
 
-impl Terms {
+impl Criteria {
     pub fn of(results: &Results) -> Option<Self> {
         let game = &results.scenario.game;
         let compare = game.compare?;
-        Some(Terms {
+        Some(Criteria {
             compare,
             sign: if game.metric_of(compare.effect).lower_is_better { -1.0 } else { 1.0 },
             loss_columns: Loss::ALL.map(|loss| game.loss_column(loss)),
@@ -81,14 +81,14 @@ impl Terms {
         })
     }
 
-    pub fn points(&self, results: &Results) -> ById<PlanId, Point> {
-        let point = |plan| Point {
+    pub fn points(&self, results: &Results) -> ById<PlanId, PlanMeans> {
+        let point = |plan| PlanMeans {
             cost: results.mean(plan, self.compare.cost),
             benefit: self.sign * results.mean(plan, self.compare.effect),
             losses: self.loss_columns.map(|it| it.map_or(0.0, |column| results.mean(plan, column))),
             finished: results.mean(plan, FINISHED_COLUMN),
             overturned: results
-                .books
+                .ledgers
                 .get(plan)
                 .map_or(0, |it| (10.0 * it.overturned()).round() as u8),
         };
@@ -97,7 +97,7 @@ impl Terms {
 }
 
 /// A plan's chance of something going wrong, and its status if that is too high.
-type Danger = (fn(&Point) -> f64, fn(PlanId) -> Status);
+type Danger = (fn(&PlanMeans) -> f64, fn(PlanId) -> Status);
 
 pub const MOSTLY: f64 = 0.5;
 
@@ -108,7 +108,7 @@ fn exceeds(a: f64, b: f64) -> bool {
 /// Each plan's status, and the frontier from its cheapest plan up.
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    pub points: ById<PlanId, Point>,
+    pub points: ById<PlanId, PlanMeans>,
     pub statuses: ById<PlanId, Status>,
     pub frontier: Vec<PlanId>,
 }
@@ -116,7 +116,7 @@ pub struct Ranking {
 impl Ranking {
     /// By cost and benefit alone, for plans that are known to be safe.
     pub fn of_safe(plans: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        let point = |[cost, benefit]: [f64; 2]| Point {
+        let point = |[cost, benefit]: [f64; 2]| PlanMeans {
             cost,
             benefit,
             losses: [0.0; 2],
@@ -129,7 +129,7 @@ impl Ranking {
         ranking
     }
 
-    fn unranked(points: ById<PlanId, Point>) -> Self {
+    fn unranked(points: ById<PlanId, PlanMeans>) -> Self {
         let statuses = vec![Status::Frontier; points.len()].into();
         Ranking { frontier: points.keys().collect(), points, statuses }
     }
@@ -142,9 +142,9 @@ impl Ranking {
             .collect()
     }
 
-    pub fn new(terms: &Terms, points: ById<PlanId, Point>) -> Self {
+    pub fn new(criteria: &Criteria, points: ById<PlanId, PlanMeans>) -> Self {
         let mut ranking = Ranking::unranked(points);
-        let compare = terms.compare;
+        let compare = criteria.compare;
         let losses: [Danger; 2] = [
             (|point| point.losses[0], |safest| Status::TooRisky { loss: Loss::ALL[0], safest }),
             (|point| point.losses[1], |safest| Status::TooRisky { loss: Loss::ALL[1], safest }),
@@ -153,10 +153,10 @@ impl Ranking {
             (|point| 1.0 - point.finished, |surest| Status::TooSeldomFinished { surest });
         let counted = losses
             .into_iter()
-            .zip(terms.loss_columns)
+            .zip(criteria.loss_columns)
             .filter(|(_, it)| *it != Some(compare.effect));
         counted.clone().for_each(|(loss, _)| ranking.set_aside(loss, |_| MOSTLY));
-        if terms.has_until && compare.effect == DAYS_COLUMN {
+        if criteria.has_until && compare.effect == DAYS_COLUMN {
             ranking.set_aside(unfinished, |_| MOSTLY);
         }
         counted.for_each(|(loss, _)| ranking.set_aside(loss, |least| least + compare.out_margin));
@@ -186,8 +186,9 @@ impl Ranking {
 
     fn drop_dominated(&mut self) {
         let Ranking { points, statuses, frontier } = self;
-        let are_equal =
-            |p: Point, q: Point| nearly_equal(p.cost, q.cost) && nearly_equal(p.benefit, q.benefit);
+        let are_equal = |p: PlanMeans, q: PlanMeans| {
+            nearly_equal(p.cost, q.cost) && nearly_equal(p.benefit, q.benefit)
+        };
         let dominates = |a: PlanId, b: PlanId| {
             let (p, q) = (points[a], points[b]);
             let is_no_worse = !exceeds(p.cost, q.cost) && !exceeds(q.benefit, p.benefit);
@@ -278,21 +279,21 @@ pub struct Upgrade {
 
 #[derive(Clone, Debug)]
 pub struct Frontier {
-    pub terms: Terms,
+    pub criteria: Criteria,
     pub ranking: Ranking,
     pub upgrades: Vec<Upgrade>,
 }
 
 impl Frontier {
     pub fn of(results: &Results) -> Option<Self> {
-        let terms = Terms::of(results)?;
-        let ranking = Ranking::new(&terms, terms.points(results));
+        let criteria = Criteria::of(results)?;
+        let ranking = Ranking::new(&criteria, criteria.points(results));
         let upgrades = ranking
             .frontier
             .array_windows()
-            .map(|&[from, to]| upgrade(results, &terms, from, to))
+            .map(|&[from, to]| upgrade(results, &criteria, from, to))
             .collect();
-        Some(Frontier { terms, ranking, upgrades })
+        Some(Frontier { criteria, ranking, upgrades })
     }
 
     pub fn upgrade_to(&self, plan: PlanId) -> Option<&Upgrade> {
@@ -300,13 +301,13 @@ impl Frontier {
     }
 }
 
-fn upgrade(results: &Results, terms: &Terms, from: PlanId, to: PlanId) -> Upgrade {
+fn upgrade(results: &Results, criteria: &Criteria, from: PlanId, to: PlanId) -> Upgrade {
     let extra = |column, sign: f64| {
         let (new, old) = (Cell { plan: to, column }, Cell { plan: from, column });
         (sign * results.difference(new, results, old).mean, [(new, sign), (old, -sign)])
     };
     let ((cost, costs), (effect, effects)) =
-        (extra(terms.compare.cost, 1.0), extra(terms.compare.effect, terms.sign));
+        (extra(criteria.compare.cost, 1.0), extra(criteria.compare.effect, criteria.sign));
     let covariance = |left, right| results.covariance_of_sums(left, right);
     let spread =
         [covariance(&costs, &costs), covariance(&costs, &effects), covariance(&effects, &effects)];
@@ -325,7 +326,7 @@ mod tests {
             out_margin: 0.01,
             finished_margin: 0.1,
         };
-        let points = points.iter().map(|&(cost, benefit, out, finished)| Point {
+        let points = points.iter().map(|&(cost, benefit, out, finished)| PlanMeans {
             cost,
             benefit,
             losses: [0.0, out],
@@ -333,7 +334,12 @@ mod tests {
             overturned: 0,
         });
         Ranking::new(
-            &Terms { compare, sign: 1.0, loss_columns: [None, Some(ColumnId(2))], has_until: true },
+            &Criteria {
+                compare,
+                sign: 1.0,
+                loss_columns: [None, Some(ColumnId(2))],
+                has_until: true,
+            },
             points.collect(),
         )
     }

@@ -1,0 +1,4 @@
+//! Distributions and confidence intervals, for one result at a time.
+
+pub mod distribution;
+pub mod interval;
