@@ -241,6 +241,11 @@ impl Scenario {
         self.plans[plan].name.written()
     }
 
+    /// The plan with the largest `size`. The first wins a tie.
+    pub fn plan_with_most(&self, size: impl Fn(PlanId) -> f64) -> PlanId {
+        self.plans.keys().rev().max_by(|&a, &b| size(a).total_cmp(&size(b))).unwrap_or(PlanId(0))
+    }
+
     /// Reads an expression as the scenario would.
     pub fn expression(&self, text: &Origin) -> Result<Expr> {
         let expr = self.scope().expr_of(text)?;

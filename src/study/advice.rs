@@ -1,6 +1,6 @@
 //! From results to a standing that can be advised from, by playing what more that takes.
 
-use super::play::{Progress, each, holdups, looked_at, over, with_books};
+use super::play::{Progress, each, looked_at, over, unmet_conditions, with_ledgers};
 use super::search::{Explorer, Question, offers_in};
 use crate::analysis::advice::risk::UNFINISHED;
 use crate::analysis::advice::standing::Standing;
@@ -23,7 +23,7 @@ pub fn rank(results: Results, progress: &dyn Progress) -> Result<Standing> {
         let goals = explorer.survey(false)?;
         appraisals = explorer.appraise(&goals, &offers)?;
     }
-    Ok(Standing::of(with_books(results)?, &appraisals))
+    Ok(Standing::of(with_ledgers(results)?, &appraisals))
 }
 
 /// As [`rank`], and also why parties do not finish, and what another horizon would change.
@@ -40,7 +40,7 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     stuck.arrange_by_key(|plan| !recommended.contains(plan));
     stuck.truncate(MOST_STUCK);
     let stuck = each(stuck, |plan| {
-        Ok(holdups(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))
+        Ok(unmet_conditions(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))
     })?;
     standing.unmet = stuck.into_iter().flatten().collect();
     if game.compare.is_some() && scenario.plans.len() > 1 && game.days > 1 {

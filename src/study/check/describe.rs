@@ -14,7 +14,7 @@ use crate::answer::{Answer, premises, standing};
 use crate::language::diagnostic::Error;
 use crate::study::diff::describe as diff;
 
-/// What the answer names, and only its caller knows.
+/// The paths that the answer mentions, as the user would type them.
 #[derive(Clone, Serialize)]
 pub struct Places {
     pub scenario: String,
@@ -76,27 +76,22 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
             if !stale.is_empty() {
                 page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited or is damaged, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
             }
+            let header = ["plan", "metric", "stored", "replayed"];
             let rows = stale.iter().map(|(figure, now)| {
-                [
-                    figure.plan.clone(),
-                    figure.column.clone(),
-                    to_places(figure.mean, 6),
-                    now.map_or("none".into(), |now| to_places(now, 6)),
-                ]
-                .map(Into::into)
-                .into()
+                let now = now.map_or("none".into(), |now| to_places(now, 6));
+                [figure.plan.clone(), figure.column.clone(), to_places(figure.mean, 6), now]
+                    .map(Into::into)
+                    .into()
             });
-            page.add_brief(
-                "Stored figures that no longer come out",
-                [Table::new(["plan", "metric", "stored", "replayed"], rows).into()],
-            );
+            let table = Table::new(header, rows);
+            page.add_brief("Stored figures that no longer come out", [table.into()]);
             sheets.push(diff::sheet(&diff.changes, |_| true));
             let stale = stale
                 .iter()
                 .map(|(it, now)| row![it.plan.as_str(), it.column.as_str(), it.mean, *now]);
             against = Against::Baseline {
                 diff: diff::facts(diff).into(),
-                stale: Sheet::new("stale", ["plan", "metric", "stored", "replayed"], stale).into(),
+                stale: Sheet::new("stale", header, stale).into(),
                 changes: diff::sheet(&diff.changes, |movement| movement != Movement::Same).into(),
             };
             unclear_changes = diff.changes.count(Movement::Unclear);

@@ -1,4 +1,4 @@
-//! Replays a baseline beside today's scenario.
+//! Replays a stored baseline beside today's scenario, to see whether the balance has moved.
 
 use std::sync::Arc;
 

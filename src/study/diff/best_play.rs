@@ -1,4 +1,4 @@
-//! What a change does to players who adapt to it.
+//! Searches for best play before and after a change, to show what it does to players who adapt.
 
 use std::sync::Arc;
 
@@ -7,8 +7,7 @@ use serde_json::Value;
 use super::describe::PRODUCTS;
 use crate::analysis::judging::appraisal::Appraisal;
 use crate::analysis::judging::goal::Goal;
-use crate::analysis::results::margin;
-use crate::analysis::results::{Cell, ReadColumns};
+use crate::analysis::results::{Cell, margin};
 use crate::analysis::stats::interval::Interval;
 use crate::answer::Answer;
 use crate::answer::finding::given_worth;
@@ -27,7 +26,7 @@ use crate::study::play::{Progress, Wanted, play};
 use crate::study::search::{Explorer, Request};
 
 /// Best play before and after.
-pub struct Shift {
+pub struct BestPlayChange {
     sides: [Side; 2],
     /// For each goal: its figure on each side, and the change in it.
     figures: Vec<([f64; 2], Interval)>,
@@ -49,7 +48,7 @@ pub fn shift(
     new: &Arc<Scenario>,
     request: &Request,
     progress: &dyn Progress,
-) -> Result<Shift> {
+) -> Result<BestPlayChange> {
     let questions = [request.read(old)?, request.read(new)?];
     let [was, is] = [(old, &questions[0]), (new, &questions[1])]
         .map(|(it, asked)| figure_name(&it.game, asked.any_goal()));
@@ -77,7 +76,7 @@ pub fn shift(
     let (before, learned) = side(&mut before, old, old_goals)?;
     after.learn(&learned);
     let sides = [before, side(&mut after, new, new_goals)?.0];
-    Ok(Shift { figures: figures(&sides, progress)?, sides })
+    Ok(BestPlayChange { figures: figures(&sides, progress)?, sides })
 }
 
 impl Side {
@@ -103,15 +102,7 @@ fn figures([old, new]: &[Side; 2], progress: &dyn Progress) -> Result<Vec<([f64;
         .flat_map(pairs)
         .map(|((before, _), (after, _))| (before, 1, after))
         .collect();
-    let wanted = [old, new].map(|side| Wanted {
-        scenario: side.scenario.clone(),
-        columns: ReadColumns::new(
-            &side.scenario.game,
-            side.cells(0).iter().map(|(cell, _)| cell.column).collect(),
-        ),
-        pairs: Vec::new(),
-        context: Some("this plan was made by the search".into()),
-    });
+    let wanted = [old, new].map(|side| Wanted::searched(side.scenario.clone(), side.goals[0]));
     progress.expect(runs.saturating_mul(2 * places.len() as u64));
     let results = play(wanted.into(), &across, runs, progress)?;
     let of_goal = |place| {
@@ -138,26 +129,24 @@ fn figures([old, new]: &[Side; 2], progress: &dyn Progress) -> Result<Vec<([f64;
     Ok(places.map(of_goal).collect())
 }
 
-impl Shift {
+impl BestPlayChange {
     fn game(&self) -> &Game {
         &self.sides[1].scenario.game
     }
 
     fn verdicts(&self) -> Vec<Verdicts<'_>> {
-        let mut all: Vec<(Goal, _, [_; 2])> = Vec::new();
+        let mut all: Vec<Verdicts> = Vec::new();
         for (when, side) in self.sides.iter().enumerate() {
-            for it in &side.appraisals {
-                let place = side.goals.iter().position(|goal| *goal == it.goal).unwrap_or(0);
-                let (goal, names) =
-                    (self.sides[1].goals[place], side.scenario.game.offer_names(it.offer));
-                let known = all
-                    .iter()
-                    .position(|row| (row.0, row.1) == (goal, names))
-                    .unwrap_or_else(|| {
-                        all.push((goal, names, [None; 2]));
-                        all.len() - 1
-                    });
-                all[known].2[when] = Some(it.role().name());
+            for appraisal in &side.appraisals {
+                let place = side.goals.iter().position(|goal| *goal == appraisal.goal).unwrap_or(0);
+                let goal = self.sides[1].goals[place];
+                let names = side.scenario.game.offer_names(appraisal.offer);
+                let known = all.iter().position(|row| (row.0, row.1) == (goal, names));
+                let index = known.unwrap_or_else(|| {
+                    all.push((goal, names, [None; 2]));
+                    all.len() - 1
+                });
+                all[index].2[when] = Some(appraisal.role().name());
             }
         }
         all

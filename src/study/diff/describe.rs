@@ -6,6 +6,7 @@ use super::finding::{choices, finding};
 use super::measure::Diff;
 use crate::analysis::advice::change::{Change, Changes, Movement};
 use crate::analysis::results::{Cell, Results};
+use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::intents::{self, Judged};
@@ -15,7 +16,7 @@ use crate::answer::summary::{ends, named};
 use crate::answer::words::{amount, between, column_name, counted, signed};
 use crate::answer::{Answer, Products, premises, standing};
 use crate::language::order::Arrange;
-use crate::model::game::Unit;
+use crate::model::game::{Game, Unit};
 use crate::model::inputs::Edit;
 
 pub const PRODUCTS: Products = Products {
@@ -28,12 +29,12 @@ const MOST_SHOWN: usize = 20;
 #[derive(Serialize)]
 pub struct Facts {
     inputs: Vec<Edit>,
-    frontier_moves: Vec<Move>,
+    frontier_moves: Vec<FrontierMove>,
     intents: Vec<Judged>,
 }
 
 #[derive(Serialize)]
-struct Move {
+struct FrontierMove {
     plan: String,
     old: &'static str,
     new: &'static str,
@@ -86,7 +87,7 @@ fn basis(diff: &Diff) -> String {
 
 pub fn facts(diff: &Diff) -> Facts {
     let results = &diff.new.results;
-    let moves = diff.changes.frontier_moves.iter().map(|(plan, old, new)| Move {
+    let moves = diff.changes.frontier_moves.iter().map(|(plan, old, new)| FrontierMove {
         plan: results.plan_name(*plan).into(),
         old: old.name(),
         new: new.name(),
@@ -98,7 +99,7 @@ pub fn facts(diff: &Diff) -> Facts {
     }
 }
 
-/// What is on one side only is always `shown`.
+/// The changes that are `shown`, and every result that is on one side only.
 pub fn sheet(changes: &Changes, shown: fn(Movement) -> bool) -> Sheet {
     let (old, new) = (&changes.old, &changes.new);
     let both = changes.changes.iter().filter(|change| shown(change.movement)).map(|change| {
@@ -152,6 +153,10 @@ fn moved(changes: &Changes) -> impl Iterator<Item = &Change> {
     all.into_iter()
 }
 
+fn difference(game: &Game, change: &Change) -> String {
+    between(change.difference, |size| signed(game, change.new.column, size))
+}
+
 fn subject(results: &Results, cell: Cell) -> String {
     format!(
         "{}: {}",
@@ -194,15 +199,10 @@ fn table<'a>(changes: &Changes, shown: impl Iterator<Item = &'a Change>) -> Tabl
     let row = |change: &Change| {
         let column = change.new.column;
         let [was, is] = [(old, change.old), (new, change.new)].map(|(results, cell)| {
-            TableCell::figure(
-                amount(&results.scenario.game, cell.column, results.of(cell).mean),
-                results.of(cell).mean,
-            )
+            let mean = results.of(cell).mean;
+            TableCell::figure(amount(&results.scenario.game, cell.column, mean), mean)
         });
-        let difference = TableCell::figure(
-            between(change.difference, |size| signed(game, column, size)),
-            change.difference.value,
-        );
+        let difference = TableCell::figure(difference(game, change), change.difference.value);
         vec![
             new.plan_name(change.new.plan).into(),
             column_name(game, column).into(),
@@ -220,26 +220,17 @@ fn chart(diff: &Diff) -> Chart {
     let game = &new.scenario.game;
     let mut shown: Vec<&Change> = moved(changes).take(MOST_SHOWN).collect();
     if shown.is_empty() {
-        shown.extend(
-            changes
-                .changes
-                .iter()
-                .filter(|change| game.compared_columns().contains(&change.new.column))
-                .take(MOST_SHOWN),
-        );
+        let is_compared = |change: &&Change| game.compared_columns().contains(&change.new.column);
+        shown.extend(changes.changes.iter().filter(is_compared).take(MOST_SHOWN));
     }
     let (mut marks, mut ends) = (Vec::new(), vec![0.0]);
     for (row, change) in shown.iter().enumerate() {
         let larger = changes.old.of(change.old).mean.abs().max(new.of(change.new).mean.abs());
         let scale = if new.is_chance(change.new.column) || larger == 0.0 { 1.0 } else { larger };
         let (y, ink) = (row as f64, Ink::of_plan(change.new.plan));
-        let [value, low, high, tolerance] = [
-            change.difference.value,
-            change.difference.low,
-            change.difference.high,
-            change.tolerance,
-        ]
-        .map(|figure| figure / scale);
+        let Interval { value, low, high } = change.difference;
+        let [value, low, high, tolerance] =
+            [value, low, high, change.tolerance].map(|figure| figure / scale);
         marks.push(Mark::Block {
             from: (-tolerance, y - 0.4),
             to: (tolerance, y + 0.4),
@@ -254,7 +245,7 @@ fn chart(diff: &Diff) -> Chart {
                 label: None,
             },
         ]);
-        let tip = between(change.difference, |size| signed(game, change.new.column, size));
+        let tip = difference(game, change);
         marks.push(Mark::Tip {
             from: (f64::MIN, y - 0.5),
             to: (f64::MAX, y + 0.5),

@@ -23,7 +23,7 @@ pub fn finding(diff: &Diff) -> Vec<String> {
     let alone = alone.map(|(when, own, cells, other)| {
         format!(
             "Found only {when}, and so not compared: {}.",
-            listing(&lone_parts(own, cells, other))
+            listing(&unmatched_names(own, cells, other))
         )
     });
     let lead: Vec<String> =
@@ -142,7 +142,8 @@ fn figures(diff: &Diff, is_all: bool) -> String {
     }
 }
 
-/// Dice are keyed by name, so a rename alone moves figures a little.
+/// A caution where a rule seems renamed. Dice are keyed by name, so that alone moves figures a
+/// little.
 fn renaming(diff: &Diff) -> Option<String> {
     let is_renamed = |gone: &&Edit| {
         gone.new.is_none()
@@ -158,7 +159,7 @@ fn renaming(diff: &Diff) -> Option<String> {
 }
 
 /// The plans, members and metrics behind cells that the other side lacks.
-fn lone_parts(own: &Results, cells: &[Cell], other: &Results) -> Vec<String> {
+fn unmatched_names(own: &Results, cells: &[Cell], other: &Results) -> Vec<String> {
     let (game, others) = (&own.scenario.game, &other.scenario);
     let part = |cell: &Cell| {
         let (plan, member) = (

@@ -1,4 +1,5 @@
-//! The points that `--vary` spans, and playing many of them on the same dice.
+//! Reads `--vary` flags into a grid, with an axis for each flag, and plays its points on the same
+//! dice.
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ const MOST_POINTS: usize = 10_000;
 /// How many values of a range are loaded ahead of play, to find their warnings.
 const MOST_PREVIEWED: usize = 16;
 
+/// One value on an axis.
 #[derive(Clone, Debug)]
 pub struct Setting {
     /// As it would be typed.
@@ -55,6 +57,10 @@ pub fn number_of(scenario: &Scenario, text: &Origin) -> Result<Fraction> {
     constant(&scenario.game, &scenario.expression(text)?, scenario.game.params.len(), &mut budget)
 }
 
+fn override_with(path: &Word, value: &Origin) -> Override {
+    Override { path: path.clone(), value: Node::of_text(value.clone()) }
+}
+
 fn too_many(at: &Origin, points: u128) -> Error {
     at.error(format!("{} points are past the limit of 10,000 in a sweep", grouped(points)))
         .help("take larger steps, as in `low..high:step`, or a narrower range")
@@ -64,8 +70,7 @@ impl Axis {
     fn read(scenario: &Scenario, flag: &str) -> Result<Self> {
         let Override { path, value } = Override::from_flag("--vary", flag)?;
         let (parts, is_list) = (parts_of(scenario, &value.at)?, !value.at.text().contains(".."));
-        scenario
-            .with(&[Override { path: path.clone(), value: Node::of_text(parts[0].clone()) }])?;
+        scenario.with(&[override_with(&path, &parts[0])])?;
         let currency = &scenario.game.currency;
         let is_money = currency.named_in(value.at.text()).next().is_some()
             && currency.coins().iter().any(|coin| coin.worth == 1);
@@ -91,7 +96,7 @@ impl Axis {
         };
         let is_percentage = low.text().contains('%') || high.text().contains('%');
         let (low, high) = (end(low)?, end(high)?);
-        // With no step, it counts in the last place that the ends have.
+        // With no step given, count in the last decimal place of the ends.
         let places =
             [&low, &high].map(|it| it.places().unwrap_or(0)).into_iter().max().unwrap_or(0);
         let last_place =
@@ -137,7 +142,7 @@ impl Axis {
 /// The values of a list, or the ends and the step of a range, each with its unit.
 fn parts_of(scenario: &Scenario, values: &Origin) -> Result<Vec<Origin>> {
     let Some((low, rest)) = values.split_once("..") else {
-        let parts = list(values);
+        let parts = split_list(values);
         parts.iter().try_for_each(|part| check_not_a_range(scenario, part))?;
         return with_one_unit(&scenario.scope(), &parts, parts.len(), &|parts| parts.join(","));
     };
@@ -166,7 +171,7 @@ fn check_not_a_range(scenario: &Scenario, text: &Origin) -> Result<()> {
 }
 
 /// Splits at the commas that are outside brackets.
-fn list(text: &Origin) -> Vec<Origin> {
+fn split_list(text: &Origin) -> Vec<Origin> {
     let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
     for (at, c) in text.text().char_indices() {
         depth += i32::from(c == '(') - i32::from(c == ')');
@@ -209,7 +214,7 @@ impl Grid {
         Ok(Grid { scenario, axes })
     }
 
-    /// What the flags bring to light, beyond the scenario's own warnings.
+    /// The warnings that the varied values cause, beyond the scenario's own.
     pub fn warnings(&self) -> Result<Vec<Warning>> {
         let mut found = Vec::new();
         let (mut points, mut stride) = (vec![0], 1);
@@ -221,11 +226,9 @@ impl Grid {
             found.extend(self.scenario_at(point)?.warnings);
         }
         let mut seen: FxHashSet<_> = self.scenario.warnings.iter().map(Warning::subject).collect();
-        Ok(found
-            .into_iter()
-            .filter(|warning| seen.insert(warning.subject()))
-            .take(MOST_SHOWN)
-            .collect())
+        found.retain(|warning| seen.insert(warning.subject()));
+        found.truncate(MOST_SHOWN);
+        Ok(found)
     }
 
     pub fn points(&self) -> std::ops::Range<usize> {
@@ -253,16 +256,14 @@ impl Grid {
     }
 
     pub fn scenario_at(&self, point: usize) -> Result<Scenario> {
-        let set: Vec<Override> = self
-            .settings(point)
-            .map(|(axis, setting)| Override {
-                path: axis.path.clone(),
-                value: Node::of_text(setting.text.clone()),
-            })
-            .collect();
-        self.scenario
-            .with(&set)
-            .map_err(|error| error.note(format!("at the point {}", self.describe(point))))
+        let set =
+            self.settings(point).map(|(axis, setting)| override_with(&axis.path, &setting.text));
+        let set: Vec<Override> = set.collect();
+        self.scenario.with(&set).map_err(|error| error.note(self.context(point)))
+    }
+
+    fn context(&self, point: usize) -> String {
+        format!("at the point {}", self.describe(point))
     }
 
     /// Plays `points`, and keeps only what `digest` makes of each.
@@ -281,12 +282,9 @@ impl Grid {
         progress.expect(runs.saturating_mul((points.len() * self.scenario.plans.len()) as u64));
         let play_some = |points: &[usize]| {
             let at = |&point: &usize| {
-                Ok(Wanted {
-                    context: Some(format!("at the point {}", self.describe(point))),
-                    ..wanted(Arc::new(self.scenario_at(point)?)).map_err(|error| {
-                        error.note(format!("at the point {}", self.describe(point)))
-                    })?
-                })
+                let (scenario, context) = (Arc::new(self.scenario_at(point)?), self.context(point));
+                let wanted = wanted(scenario).map_err(|error| error.note(&context))?;
+                Ok(Wanted { context: Some(context), ..wanted })
             };
             let all: Vec<Wanted> = points.iter().map(at).collect::<Result<_>>()?;
             let played = points.iter().zip(play(all, &[], runs, progress)?);

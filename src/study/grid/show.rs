@@ -1,4 +1,4 @@
-//! A grid in sheets and charts.
+//! Lays out a grid's points as the rows of a sheet, or the cells of a chart.
 
 use super::points::{self, Grid};
 use crate::answer::chart::{Axis, Ink, Mark};

@@ -24,14 +24,9 @@ const ROLES: [(Role, Ink); 5] = [
 
 pub fn best(best: &BestPlay, headline: &str) -> Chart {
     let chart = |subtitle: &str, panel| {
-        Chart::new(
-            PRODUCTS.charts[0],
-            PRODUCTS.tables[0],
-            headline.into(),
-            subtitle.into(),
-            vec![panel],
-        )
-        .with_legend(vec![("found".into(), FOUND), ("typed".into(), Ink::QUIET)])
+        let (name, csv) = (PRODUCTS.charts[0], PRODUCTS.tables[0]);
+        Chart::new(name, csv, headline.into(), subtitle.into(), vec![panel])
+            .with_legend(vec![("found".into(), FOUND), ("typed".into(), Ink::QUIET)])
     };
     match best.scenario.game.compare.filter(|_| best.question.is_guarded()) {
         Some(compare) => {
@@ -98,16 +93,10 @@ fn bars(best: &BestPlay, goal: Goal) -> Panel {
         let (row, tip) = (row as f64, format!("{name}: {}", figure(loss)));
         Mark::bar((0.0, row - 0.3), (goal.sign() * loss, row + 0.3), ink, tip)
     });
-    let mut x = Axis::of_column(
-        game,
-        goal.column(game),
-        all.iter().map(|(_, loss, _)| goal.sign() * loss).chain([0.0]),
-    );
-    x.title = format!(
-        "{} ({} is better)",
-        figure_name(game, goal),
-        if goal.sign() < 0.0 { "higher" } else { "lower" }
-    );
+    let ends = all.iter().map(|(_, loss, _)| goal.sign() * loss).chain([0.0]);
+    let mut x = Axis::of_column(game, goal.column(game), ends);
+    let better = if goal.sign() < 0.0 { "higher" } else { "lower" };
+    x.title = format!("{} ({better} is better)", figure_name(game, goal));
     let y = Axis::of_rows(all.iter().map(|&(name, loss, _)| format!("{name} ({})", figure(loss))));
     Panel { title: String::new(), x, y, marks: marks.collect() }
 }

@@ -122,19 +122,9 @@ fn gaps(best: &BestPlay) -> Vec<String> {
         let (solved, goal) = (found.solved?, found.goal);
         let own = goal.figure(results, found.plan);
         let short = goal.sign() * own.value - solved.loss;
+        let gap = Interval { value: short, low: short - own.margin(), high: short + own.margin() };
         let how_far = match short > own.margin() + 1e-9 * solved.loss.abs() {
-            true => format!(
-                "falls short of that by {}",
-                change(
-                    game,
-                    goal,
-                    Interval {
-                        value: short,
-                        low: short - own.margin(),
-                        high: short + own.margin()
-                    }
-                )
-            ),
+            true => format!("falls short of that by {}", change(game, goal, gap)),
             false => "cannot be told from that".into(),
         };
         let worth = goal
@@ -232,11 +222,8 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     let game = &best.scenario.game;
     let fallen_back_on = best.found.iter().flat_map(|found| {
         let picks = |is_last| {
-            found
-                .rows
-                .iter()
-                .filter(move |it| it.written.is_unconditional() == is_last)
-                .flat_map(|it| &it.written.picks)
+            let rows = found.rows.iter().map(|row| &row.written);
+            rows.filter(move |row| row.is_unconditional() == is_last).flat_map(|row| &row.picks)
         };
         picks(false).filter(move |pick| picks(true).all(|usual| usual.choice != pick.choice))
     });

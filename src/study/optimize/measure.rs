@@ -41,7 +41,7 @@ pub struct Found {
     pub rows: Vec<FoundRow>,
     /// The worths between which it is the best, where it has a neighbour on that side.
     pub edges: [Option<f64>; 2],
-    /// On a frontier, the middle of its stretch.
+    /// On a frontier, the worth midway between its `edges`.
     pub goal: Goal,
     /// The best of the rivals.
     pub versus: Option<PlanId>,
@@ -88,32 +88,19 @@ pub fn optimize(
     let weighed = weigh(&scenario, &aimed, |offer| explorer.is_forbidden(offer), progress)?;
     let found = weighed.into_iter().zip(&ids).enumerate().map(|(place, (rows, &plan))| {
         let goal = goal_of(place);
-        let by_loss =
-            |a: &PlanId, b: &PlanId| goal.loss(&results, *a).total_cmp(&goal.loss(&results, *b));
-        let (versus, wants) =
-            (rivals.iter().copied().min_by(by_loss), judge(&results, &question, plan));
-        Found {
-            plan,
-            rows,
-            edges: edges(place),
-            goal,
-            versus,
-            solved: explorer.solved(goal),
-            wants,
-        }
+        let versus = least_loss(&results, goal, &rivals);
+        let (solved, wants) = (explorer.solved(goal, None), judge(&results, &question, plan));
+        Found { plan, rows, edges: edges(place), goal, versus, solved, wants }
     });
     let found = found.collect();
     let mut standing = rank(results, progress)?;
     standing.found = ids;
-    Ok(BestPlay {
-        failure: explorer.failure(),
-        scenario,
-        question,
-        standing,
-        found,
-        rivals,
-        appraisals,
-    })
+    let failure = explorer.failure();
+    Ok(BestPlay { scenario, question, standing, found, rivals, appraisals, failure })
+}
+
+fn least_loss(results: &Results, goal: Goal, plans: &[PlanId]) -> Option<PlanId> {
+    plans.iter().copied().min_by(|&a, &b| goal.loss(results, a).total_cmp(&goal.loss(results, b)))
 }
 
 fn judge(results: &Results, question: &Question, plan: PlanId) -> Vec<Judgement> {
@@ -121,6 +108,7 @@ fn judge(results: &Results, question: &Question, plan: PlanId) -> Vec<Judgement>
     question.wants.iter().map(|want| Judge::new(results, 1).judge(&about(want))).collect()
 }
 
+/// The frontier of `plans`: the convex hull of their costs and benefits.
 pub fn hull(results: &Results, plans: &[PlanId]) -> Ranking {
     let point = |&plan: &PlanId| {
         let [cost, both] = [0.0, 1.0].map(|worth| Goal::Worth(worth).loss(results, plan));
@@ -129,7 +117,8 @@ pub fn hull(results: &Results, plans: &[PlanId]) -> Ranking {
     Ranking::of_safe(plans.iter().map(point))
 }
 
-/// On these dice a typed plan may do better, and then it is the plan found.
+/// The plans to report. A typed plan may beat those found on the scenario's dice, and then it takes
+/// their place.
 fn best_of(
     results: &Results,
     question: &Question,
@@ -144,11 +133,7 @@ fn best_of(
         results.plans().skip(typed).chain(rivals.iter().filter(fits).copied()).collect();
     let kept: Vec<PlanId> = match question.goal {
         None => hull(results, &all).frontier.iter().map(|place| all[place.0]).collect(),
-        Some(goal) => {
-            let by_loss =
-                |a: &PlanId, b: &PlanId| goal.loss(results, *a).total_cmp(&goal.loss(results, *b));
-            all.into_iter().min_by(by_loss).into_iter().collect()
-        }
+        Some(goal) => Vec::from_iter(least_loss(results, goal, &all)),
     };
     let rows = |plan: PlanId| match plan.0.checked_sub(typed) {
         Some(place) => found[place].clone(),

@@ -1,4 +1,4 @@
-//! The rows of a plan found: what each does, and how it reads.
+//! Describes each row of a plan found: how often it applies, what it gains, and its wording.
 
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
@@ -9,7 +9,7 @@ use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::written::{self, WrittenRow};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, books_of};
+use crate::study::play::{Progress, ledger_of};
 use crate::study::search::regrets;
 
 const AUDITED: u64 = 8_192;
@@ -23,6 +23,7 @@ pub struct FoundRow {
     pub loss_if_dropped: Option<Interval>,
 }
 
+/// Plays each plan again without each of its rows, to see what that row gains.
 pub fn weigh(
     scenario: &Scenario,
     plans: &[(Goal, Vec<WrittenRow>)],
@@ -44,11 +45,11 @@ pub fn weigh(
     let mut of_plan = |rows: &Vec<WrittenRow>| {
         let row = |(written, share): (&WrittenRow, f64)| {
             let uncovers = |pick: &Offer| is_forbidden(Offer { option: OptionId(0), ..*pick });
-            let is_a_must = written.is_unconditional() && written.picks.iter().any(uncovers);
+            let is_required = written.is_unconditional() && written.picks.iter().any(uncovers);
             FoundRow {
                 written: written.clone(),
                 share,
-                loss_if_dropped: losses.next().filter(|_| !is_a_must),
+                loss_if_dropped: losses.next().filter(|_| !is_required),
             }
         };
         Ok(rows.iter().zip(shares(scenario, rows)?).map(row).collect())
@@ -58,13 +59,11 @@ pub fn weigh(
 
 /// Plays the plan with a row for each pick, and one for each default, so that all are counted.
 fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
-    let apart = |row: &WrittenRow| {
-        row.picks
-            .iter()
-            .map(|&pick| WrittenRow { picks: vec![pick], ..row.clone() })
-            .collect::<Vec<_>>()
-    };
-    let mut single: Vec<WrittenRow> = rows.iter().flat_map(apart).collect();
+    let mut single = Vec::new();
+    for row in rows {
+        single
+            .extend(row.picks.iter().map(|&pick| WrittenRow { picks: vec![pick], ..row.clone() }));
+    }
     let choices: Vec<ChoiceId> = single.iter().map(|row| row.picks[0].choice).collect();
     let default = |&choice: &ChoiceId| WrittenRow {
         picks: vec![Offer { choice, option: OptionId(0) }],
@@ -72,16 +71,12 @@ fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
     };
     single.extend(choices.iter().map(default));
     let plan = scenario.read_plan("found", &written::to_json(&scenario.game, &single))?;
-    let ledger = books_of(scenario, &plan, scenario.runs.min(AUDITED))?;
+    let ledger = ledger_of(scenario, &plan, scenario.runs.min(AUDITED))?;
     let times: Vec<f64> =
         ledger.counts.iter().filter(|it| it.rule.is_none()).map(|it| it.times).collect();
     let total = |choice| {
-        single
-            .iter()
-            .zip(&times)
-            .filter(|(row, _)| row.picks[0].choice == choice)
-            .map(|(_, it)| it)
-            .sum::<f64>()
+        let own = single.iter().zip(&times).filter(|(row, _)| row.picks[0].choice == choice);
+        own.map(|(_, times)| times).sum::<f64>()
     };
     let mut each = choices.iter().zip(&times).map(|(&choice, times)| times / total(choice));
     Ok(rows.iter().map(|row| each.by_ref().take(row.picks.len()).fold(0.0, f64::max)).collect())

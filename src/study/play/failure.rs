@@ -1,4 +1,4 @@
-//! Says where and when a trajectory failed.
+//! Turns a failure of the rules in play, such as a division by zero, into an error for the user.
 
 use crate::compile::program::Phase;
 use crate::engine::Failure;
@@ -7,7 +7,7 @@ use crate::language::text::grouped;
 use crate::model::game::Game;
 use crate::model::game::plan::Plan;
 
-fn part_name(game: &Game, phase: Phase) -> String {
+fn section_name(game: &Game, phase: Phase) -> String {
     match phase {
         Phase::Start(value) => format!("the start of `{}`", game.value(value).name.text()),
         Phase::Setup(rule) => format!("the setup rule `{}`", game.setup[rule.0].name.text()),
@@ -28,7 +28,7 @@ pub fn fault(game: &Game, failure: &Failure) -> Error {
     let (message, _) = failure.explain();
     failure.site.as_ref().map_or_else(
         || Error::new(&message),
-        |site| site.at.error(format!("in {}, {message}", part_name(game, site.phase))),
+        |site| site.at.error(format!("in {}, {message}", section_name(game, site.phase))),
     )
 }
 

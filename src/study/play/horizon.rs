@@ -1,4 +1,4 @@
-//! Plays the same plans over other horizons, compiling only those that it must.
+//! Plays the same plans with other limits on days (horizons), reusing their programs where it can.
 
 use std::sync::Arc;
 
@@ -16,14 +16,14 @@ use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN};
 use crate::model::merge::overrides::Override;
 use crate::model::scenario::Scenario;
 
-/// Each horizon, with enough results to rank the plans by. Their scenario may still name the usual
-/// one. `runs` must not pass those of the `usual` results.
+/// Results for each horizon, enough to rank the plans by. Their scenario may still state the usual
+/// horizon. `runs` must not exceed the runs of `usual`.
 pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Results)>> {
-    let (scenario, is_unread) = (&usual.scenario, !reads_horizon(&usual.scenario));
+    let (scenario, ignores_horizon) = (&usual.scenario, !reads_horizon(&usual.scenario));
     // A program's ranges hold over fewer days than it was compiled for, but not over more.
     let cut_to = |days: u32, plan: PlanId| {
         Some(days.min(longest(usual, plan).unwrap_or(days)))
-            .filter(|&days| is_unread && days <= scenario.game.days)
+            .filter(|&days| ignores_horizon && days <= scenario.game.days)
     };
     let wanted = each(horizons, |&days| {
         let other = match usual.plans().all(|plan| cut_to(days, plan).is_some()) {
@@ -48,7 +48,7 @@ pub fn over(usual: &Results, horizons: &[u32], runs: u64) -> Result<Vec<(u32, Re
     })?;
     let mut played = Sampler::of(wanted, programs, &[]).finish(runs, &())?;
     for (results, &days) in played.iter_mut().zip(horizons) {
-        // The books only settle which of two equal plans stays, and that must not change.
+        // The ledgers only settle which of two equal plans stays, and that must not change.
         results.ledgers = usual.ledgers.clone();
         // What could happen does not end with the longest run that was seen.
         for program in &mut results.programs {

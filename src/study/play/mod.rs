@@ -1,21 +1,21 @@
-//! The ways in which studies play: tallied, one trajectory at a time, or solved.
+//! The ways in which studies play a scenario: sampled, one trajectory at a time, or solved exactly.
 
-mod books;
+mod audit;
 mod failure;
-mod holdups;
 mod horizon;
 mod sampler;
 mod solve;
 mod stream;
+mod unmet;
 mod wanted;
 mod work;
 
-pub use books::{audit_all, books_of, looked_at, with_books};
+pub use audit::{audit_all, ledger_of, looked_at, with_ledgers};
 pub use failure::{failed, fault};
-pub use holdups::holdups;
 pub use horizon::over;
 pub use sampler::{Sampler, play, play_one};
-pub use solve::{most_varied, solve};
+pub use solve::{most_varied, roll_too_large, solve};
 pub use stream::Stream;
+pub use unmet::unmet_conditions;
 pub use wanted::Wanted;
 pub use work::{Progress, cancelled, each, in_the_pool};

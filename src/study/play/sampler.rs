@@ -14,7 +14,7 @@ use crate::language::diagnostic::Result;
 use crate::language::stack::with_room;
 use crate::model::game::plan::Plan;
 
-/// A cell of the first scenario, and one of the scenario at the given place.
+/// Two results to be compared: one of the first scenario, and one of the scenario at the index.
 pub type Across = (Cell, usize, Cell);
 
 pub struct Sampler {
@@ -22,7 +22,7 @@ pub struct Sampler {
     /// One for each plan of each scenario.
     programs: Vec<Playable>,
     /// Where each scenario's programs start.
-    firsts: Vec<usize>,
+    first_programs: Vec<usize>,
     pairs: Vec<(Series, Series)>,
     tally: Option<Tally>,
 }
@@ -44,10 +44,10 @@ impl Sampler {
     /// For `programs` that are already made: one for each plan of each scenario.
     pub(super) fn of(wanted: Vec<Wanted>, programs: Vec<Playable>, across: &[Across]) -> Self {
         let counts = wanted.iter().map(|wanted| wanted.scenario.plans.len());
-        let firsts: Vec<usize> =
+        let first_programs: Vec<usize> =
             counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
         let series = |place: usize, cell: Cell| {
-            let program = firsts[place] + cell.plan.0;
+            let program = first_programs[place] + cell.plan.0;
             wanted[place]
                 .columns
                 .gauge(cell.column)
@@ -67,7 +67,7 @@ impl Sampler {
             .chain(across)
             .flat_map(|(all, others)| all.flat_map(move |a| others.clone().map(move |b| (a, b))));
         let pairs = pairs.collect();
-        Sampler { wanted, programs, firsts, pairs, tally: None }
+        Sampler { wanted, programs, first_programs, pairs, tally: None }
     }
 
     pub fn played(&self) -> u64 {
@@ -80,7 +80,7 @@ impl Sampler {
         self.tally_of(self.played()..runs, progress).map(|more| self.add(more))
     }
 
-    /// Plays some trajectories, and keeps nothing.
+    /// Plays some trajectories, without adding them to the results.
     pub fn tally_of(&self, trajectories: Range<u64>, progress: &dyn Progress) -> Result<Tally> {
         let request = Request {
             programs: &self.programs,
@@ -96,7 +96,7 @@ impl Sampler {
         })
     }
 
-    /// `more` must be of the next trajectories, from a sampler that was given the same.
+    /// `more` must be the next trajectories, from a sampler made with the same arguments.
     pub fn add(&mut self, more: Tally) {
         match &mut self.tally {
             Some(tally) => tally.merge(more),
@@ -119,7 +119,7 @@ impl Sampler {
                 first,
             )
         };
-        Some(self.wanted.iter().zip(&self.firsts).map(of).collect())
+        Some(self.wanted.iter().zip(&self.first_programs).map(of).collect())
     }
 
     /// Plays all the runs, or fails.
@@ -129,7 +129,7 @@ impl Sampler {
     }
 }
 
-/// A tape is as deep as its rules, and is freed by recursion.
+/// Compiled rules are freed by recursion, which may need a large stack.
 impl Drop for Sampler {
     fn drop(&mut self) {
         with_room(|| self.programs.clear());

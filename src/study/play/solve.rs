@@ -1,4 +1,4 @@
-//! Exact results for every plan.
+//! Works out exact results for every plan, or explains why one is too large.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,7 +8,7 @@ use super::work::each;
 use crate::analysis::audit::timeline::{Snapshot, Timeline};
 use crate::analysis::results::{ReadColumns, Results};
 use crate::analysis::stats::distribution::Distribution;
-use crate::compile::program::{Program, StateKind};
+use crate::compile::program::{Program, Site, StateKind};
 use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem};
 use crate::engine::look::{Look, Looks};
@@ -19,27 +19,28 @@ use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
 
-/// Each part may take hundreds of megabytes, so only this many are solved at once.
+/// Each independent part of a program may take hundreds of megabytes, so few are solved at once.
 const AT_ONCE: usize = 2;
 /// The most work that goes into seeing, beforehand, whether a plan is too large.
-const SCOUTING_STEPS: usize = MOST_STEPS / 4;
+const TRIAL_STEPS: usize = MOST_STEPS / 4;
 
 pub fn solve(scenario: Arc<Scenario>) -> Result<(Results, ById<PlanId, Timeline>)> {
     let measures = scenario.intents.iter().flat_map(|intent| intent.claim.measures());
     let columns = scenario.game.columns.keys().chain(measures.map(|it| it.column));
     let columns = ReadColumns::new(&scenario.game, columns.collect());
-    let scouted = scenario.plans.iter().map(|plan| scouted(plan, &columns));
-    let (programs, parts): (_, Vec<_>) = scouted.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+    let prepared = scenario.plans.iter().map(|plan| prepared(plan, &columns));
+    let (programs, parts): (_, Vec<_>) = prepared.collect::<Result<Vec<_>>>()?.into_iter().unzip();
     let solved =
         scenario.plans.iter().zip(&parts).map(|(plan, parts)| solve_plan(plan, parts, &columns));
     let (distributions, timelines) = solved.collect::<Result<Vec<_>>>()?.into_iter().unzip();
     Ok((Results::solved(scenario, columns, programs, distributions), timelines))
 }
 
-fn scouted(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Subproblem>)> {
+/// Compiles and splits a plan, and refuses it early if a short trial shows that it is too large.
+fn prepared(plan: &Plan, columns: &[ColumnId]) -> Result<(Arc<Program>, Vec<Subproblem>)> {
     let program = compile(plan, columns, Detail::Results)?;
     let parts = exact::subproblems(&program);
-    let steps = AtomicUsize::new(MOST_STEPS - SCOUTING_STEPS);
+    let steps = AtomicUsize::new(MOST_STEPS - TRIAL_STEPS);
     // The first part holds the most state.
     let refusal = parts.first().and_then(|part| part.foreseen_refusal(&steps));
     refusal.map_or(Ok((program.into(), parts)), |refusal| Err(refused(plan, refusal)))
@@ -97,19 +98,13 @@ fn solve_plan(
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {
-    const SAMPLE: &str = "leave out `--exact` to sample it, or solve fewer members or days";
+    const ADVICE: &str = "leave out `--exact` to sample it, or solve fewer members or days";
     let game = &plan.game;
     let (when, varying) = match refusal {
         Refusal::Fails(failure) => return failed(plan, &failure),
-        Refusal::RollTooLarge(site) => {
-            return site
-                .at
-                .error("this roll has too many results to work out exactly")
-                .help(SAMPLE);
-        }
+        Refusal::RollTooLarge(site) => return roll_too_large(&site).help(ADVICE),
         Refusal::TooLarge { when, varying } => (when, varying),
     };
-    let named = most_varied(game, varying);
     let message = format!(
         "the plan `{}` is too large to solve exactly: by {} it passes the limit of {} states, or of {} steps",
         plan.name.written(),
@@ -117,16 +112,17 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
         grouped(MOST_STATES),
         grouped(MOST_STEPS),
     );
-    let cause = if named.is_empty() {
-        "the rolls that one rule keeps at once make it large".to_owned()
-    } else {
-        format!("the values that vary most are {}", listing(&named))
-    };
-    Error::new(message).note(cause).help(SAMPLE)
+    let cause = most_varied(game, varying)
+        .unwrap_or_else(|| "the rolls that one rule keeps at once make it large".into());
+    Error::new(message).note(cause).help(ADVICE)
 }
 
-/// The names of the first few.
-pub fn most_varied(game: &Game, varying: Vec<(StateKind, usize)>) -> Vec<String> {
+pub fn roll_too_large(site: &Site) -> Error {
+    site.at.error("this roll has too many results to work out exactly")
+}
+
+/// A note that names the first few of `varying`. None if none has a name.
+pub fn most_varied(game: &Game, varying: Vec<(StateKind, usize)>) -> Option<String> {
     let named = varying.into_iter().filter_map(|(holding, _)| match holding {
         StateKind::Value(value, member) => Some((game.value(value).name.text(), member)),
         StateKind::Choice(choice, member) => Some((game.choices[choice.0].name.text(), member)),
@@ -138,14 +134,11 @@ pub fn most_varied(game: &Game, varying: Vec<(StateKind, usize)>) -> Vec<String>
         | StateKind::Lost
         | StateKind::Checkpoint(_) => None,
     });
-    named
-        .collect::<indexmap::IndexSet<_>>()
-        .into_iter()
-        .take(8)
-        .map(|(name, member)| {
-            member.map_or(format!("`{name}`"), |_| {
-                format!("`{name}` of {}", game.member_name(member))
-            })
-        })
-        .collect()
+    let describe = |(name, member): (&str, Option<_>)| match member {
+        Some(_) => format!("`{name}` of {}", game.member_name(member)),
+        None => format!("`{name}`"),
+    };
+    let named: indexmap::IndexSet<_> = named.collect();
+    let names: Vec<String> = named.into_iter().take(8).map(describe).collect();
+    (!names.is_empty()).then(|| format!("the values that vary most are {}", listing(&names)))
 }

@@ -1,4 +1,4 @@
-//! Trajectories one by one, where a tally would not do.
+//! Gives each trajectory's own results, for studies that need more than totals.
 
 use super::failure::failed;
 use crate::compile::{Detail, compile};
@@ -29,16 +29,14 @@ impl Iterator for Stream<'_> {
     type Item = Result<(u64, Vec<Vec<i32>>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if self.left.is_empty() {
+            return None;
+        }
         let (first, count) = (self.left.start, (self.left.end - self.left.start).min(8_192));
         self.left.start += count;
+        let batch = Batch::new(self.seed, first, count as usize);
         let mut columns = vec![Readout::default(); self.playable.program.code.readings.len()];
-        let played = (count > 0).then(|| {
-            self.playable.play(
-                &Batch::new(self.seed, first, count as usize),
-                &mut self.scratch,
-                &mut columns,
-            )
-        })?;
+        let played = self.playable.play(&batch, &mut self.scratch, &mut columns);
         let columns = columns.iter().map(Readout::to_vec).collect();
         Some(played.map(|()| (first, columns)).map_err(|failure| failed(self.plan, &failure)))
     }

@@ -1,7 +1,8 @@
-//! What a study wants tallied of a scenario.
+//! What a study needs measured: which result columns, and which pairs of them will be compared.
 
 use std::sync::Arc;
 
+use crate::analysis::judging::goal::Goal;
 use crate::analysis::results::{Cell, ReadColumns};
 use crate::language::diagnostic::Error;
 use crate::model::game::FINISHED_COLUMN;
@@ -9,7 +10,6 @@ use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::intent::Statistic;
 use crate::model::scenario::{Intent, Scenario};
 
-/// A scenario, and what is wanted of it.
 pub struct Wanted {
     pub scenario: Arc<Scenario>,
     pub columns: ReadColumns,
@@ -33,7 +33,7 @@ impl Wanted {
         wanted
     }
 
-    /// Enough to advise from: as [`Wanted::judged`], with every risk.
+    /// As [`Wanted::judged`], with the columns of every risk too, so that cautions can be given.
     pub fn advised(scenario: Arc<Scenario>, intents: &[Intent], extra: &[ColumnId]) -> Self {
         let extra: Vec<ColumnId> =
             scenario.game.risk_columns().chain(extra.iter().copied()).collect();
@@ -44,7 +44,7 @@ impl Wanted {
     pub fn judged(scenario: Arc<Scenario>, intents: &[Intent], extra: &[ColumnId]) -> Self {
         let mut columns = [scenario.game.headline_columns().as_slice(), extra].concat();
         let game = &scenario.game;
-        // Luck moves these together from plan to plan, and the ranking allows for that.
+        // Plans share dice, so these columns are correlated between them. The ranking uses that.
         let ranked = game.compare.iter().flat_map(|compare| {
             [
                 vec![compare.cost, compare.effect],
@@ -76,6 +76,15 @@ impl Wanted {
         Wanted { pairs: pairs.collect(), scenario, columns, context: None }
     }
 
+    /// Only the columns of `goal`, for plans that the search made.
+    pub fn searched(scenario: Arc<Scenario>, goal: Goal) -> Self {
+        let columns = goal.terms(&scenario.game).into_iter().map(|(column, _)| column);
+        let columns = ReadColumns::new(&scenario.game, columns.collect());
+        let context = Some("this plan was made by the search".into());
+        Wanted { scenario, columns, pairs: Vec::new(), context }
+    }
+
+    /// Adds the `context` to an error.
     pub fn explained(&self, error: Error) -> Error {
         self.context.iter().fold(error, Error::note)
     }

@@ -1,4 +1,4 @@
-//! Long work: spread over threads, followed, and cancelled.
+//! Running long work: in parallel, with progress reports, and with cancelling.
 
 use rayon::prelude::*;
 
@@ -29,20 +29,16 @@ pub fn each<I: Send, T: Send>(
     work: impl Fn(I) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let items: Vec<I> = items.into_iter().collect();
-    let (mut done, work): (Vec<_>, _) = (items.iter().map(|_| None).collect(), &work);
-    let jobs = items.into_iter().zip(&mut done);
-    run_all(jobs.map(|(item, done)| Box::new(move || *done = Some(work(item))) as Job).collect());
-    done.into_iter().flatten().collect()
+    let run = |item| {
+        halt::if_asked();
+        with_room(|| work(item))
+    };
+    let results: Vec<Result<T>> = items.into_par_iter().map(run).collect();
+    results.into_iter().collect()
 }
 
-/// Work with many parallel parts then neither waits to hand each over, nor maps a stack for each.
+/// Runs `work` on a thread of the pool, with a large stack. Its parallel parts then start without a
+/// hand-over between threads, and without each growing a stack.
 pub fn in_the_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     rayon::scope(|_| with_room(work))
-}
-
-type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
-
-/// Not generic, since a copy of rayon for each caller swells the build and the static site.
-fn run_all(jobs: Vec<Job>) {
-    jobs.into_par_iter().inspect(|_| halt::if_asked()).for_each(with_room);
 }

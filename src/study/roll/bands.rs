@@ -1,14 +1,15 @@
-//! Odds in as many rows as a table can show.
+//! Groups a roll's results into ranges, so that its odds fit in a table.
 
 use super::measure::Odds;
 use crate::answer::chart::round_step;
 
 const MOST_ROWS: f64 = 120.0;
 
-/// The results from `low` to `high`, with each roll's chances of them, at least and at most.
+/// The results from `low` to `high`.
 pub struct Band {
     pub low: i64,
     pub high: i64,
+    /// For each roll, the chance of a result in the band, of at least `low`, and of at most `high`.
     pub chances: Vec<[f64; 3]>,
 }
 
@@ -22,7 +23,8 @@ impl Band {
     }
 }
 
-/// A row for each result or, where there are too many, for each round span of the likely ones.
+/// A band for each result or, if there are too many, for round ranges of the likely ones. Also says
+/// whether rare results were left out.
 pub fn bands(rolls: &[Odds]) -> (Vec<Band>, bool) {
     let all: Vec<Vec<(i32, [f64; 3])>> =
         rolls.iter().map(|odds| odds.distribution.odds()).collect();

@@ -1,4 +1,4 @@
-//! Solves a roll.
+//! Works out the exact odds of a dice expression.
 
 use std::sync::atomic::AtomicUsize;
 

@@ -1,4 +1,5 @@
-//! Every metric by group: the sheet, the chart, and what the unluckiest runs have in common.
+//! Groups runs by one result, to show what the unluckiest have in common: a sheet, a chart and
+//! sentences.
 
 use super::charts::highlighted;
 use crate::analysis::advice::standing::Standing;
@@ -34,13 +35,10 @@ pub fn sheet(results: &Results, breakdowns: &Breakdowns) -> Sheet {
     let mut rows = Vec::new();
     for (plan, breakdown) in breakdowns.iter_enumerated() {
         let by = results.scenario.game.column_path(breakdown.by);
+        let heads = results.scenario.game.heads(breakdown.by);
         for group in &breakdown.groups {
-            let (values, share) = (
-                span(group, |value| {
-                    (f64::from(value) / results.scenario.game.heads(breakdown.by)).to_string()
-                }),
-                breakdown.share(group),
-            );
+            let values = span(group, |value| (f64::from(value) / heads).to_string());
+            let share = breakdown.share(group);
             for (column, mean) in group.means.iter_enumerated() {
                 let [plan, metric, member] = names(results, Cell { plan, column });
                 let mut row = row![plan, by.clone(), values.clone(), share, metric, member];
@@ -93,21 +91,10 @@ pub fn items(standing: &Standing, breakdowns: &Breakdowns, leading: PlanId) -> V
         highlighted.omission()
     );
     let panels = panels(results, &highlighted, breakdowns, first.by);
-    let chart = Chart {
-        across: panels.len().min(3),
-        height: 340,
-        ..Chart::new(
-            "breakdown",
-            "breakdown.csv",
-            sentence(results, leading, first),
-            subtitle,
-            panels,
-        )
-    };
-    vec![
-        Item::List(sentences.collect()),
-        chart.with_legend(highlighted.own_legend(&results.scenario)).into(),
-    ]
+    let (title, across) = (sentence(results, leading, first), panels.len().min(3));
+    let chart = Chart::new("breakdown", "breakdown.csv", title, subtitle, panels)
+        .with_legend(highlighted.own_legend(&results.scenario));
+    vec![Item::List(sentences.collect()), Chart { across, height: 340, ..chart }.into()]
 }
 
 /// One for each of the party's metrics that differs between groups, or for `by` if none does.

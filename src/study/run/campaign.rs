@@ -1,10 +1,10 @@
-//! A campaign's course: where the money is heading, in sentences and in pictures.
+//! How a campaign's money and losses develop from cycle to cycle, in sentences and charts.
 
 use indexmap::IndexSet;
 
 use super::charts::highlighted;
 use super::measure::Run;
-use super::steps::{Steps, lines_note, sample_note};
+use super::time_axis::{TimeAxis, lines_note, sample_note};
 use crate::analysis::audit::ledger::{chief_values, flows_of};
 use crate::analysis::audit::money_trend::{MoneyTrend, Trend};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
@@ -15,7 +15,7 @@ use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 const MOST_PANELS: usize = 6;
 const MOST_BARS: usize = 60;
 
-/// A sentence for each plan that a chart tells apart.
+/// A sentence for each plan that the charts highlight.
 fn sentences(run: &Run) -> Vec<String> {
     let is_campaign = run.standing.results.scenario.game.is_campaign();
     let plans = highlighted(&run.standing).plans.into_iter().filter(|_| is_campaign);
@@ -31,7 +31,7 @@ fn sentence(run: &Run, plan: PlanId) -> Option<String> {
     let MoneyTrend { trend, half_lost_by } =
         MoneyTrend::of(game, &run.timelines[plan], run.audited);
     let money = trend.zip(game.purse_column()).map(|(trend, column)| {
-        let (name, show) = (column_name(game, column), |sum| about(run, column, sum));
+        let (name, show) = (column_name(game, column), |sum| rounded(run, column, sum));
         match trend {
             Trend::Moving { each_cycle, was_otherwise } => format!(
                 "the {name} {} by about {} a cycle{}",
@@ -60,8 +60,8 @@ fn sentence(run: &Run, plan: PlanId) -> Option<String> {
     Some(format!("Under {} {story}.", results.plan_name(plan)))
 }
 
-/// To about two figures, in the largest coin that gives as many.
-fn about(run: &Run, column: ColumnId, sum: f64) -> String {
+/// Rounds to two significant figures, in the largest coin that gives as many.
+fn rounded(run: &Run, column: ColumnId, sum: f64) -> String {
     let game = &run.standing.results.scenario.game;
     let mut coins = game.currency.coins().iter().map(|coin| f64::from(coin.worth));
     let coin = coins.find(|worth| 10.0 * worth <= sum.abs()).unwrap_or(1.0);
@@ -72,7 +72,7 @@ fn about(run: &Run, column: ColumnId, sum: f64) -> String {
 pub fn chart(run: &Run) -> Option<Chart> {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let (highlighted, steps) =
-        (highlighted(&run.standing), game.is_campaign().then(|| Steps::cycles(game))?);
+        (highlighted(&run.standing), game.is_campaign().then(|| TimeAxis::cycles(game))?);
     let moves = |column: &ColumnId| {
         let of_cycle =
             |cycle| run.timelines.iter().filter_map(move |it| it.after_cycle(cycle, *column));
@@ -118,15 +118,11 @@ pub fn sources(run: &Run) -> Option<Chart> {
             let mut ends = [0.0; 2];
             for (rule, flows) in flows_of(ledger, value) {
                 let ink = Ink::nth(rules.get_index_of(rule).unwrap_or(0));
-                for (side, (sign, verb)) in [(1.0, "adds"), (-1.0, "takes")]
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(side, _)| flows[*side] > 0.0)
+                let sides = [(0, 1.0, "adds"), (1, -1.0, "takes")];
+                for (side, sign, verb) in sides.into_iter().filter(|(side, ..)| flows[*side] > 0.0)
                 {
-                    let tip = format!(
-                        "Cycle {cycle}: {rule} {verb} {}",
-                        in_unit(game, &Unit::Money, flows[side])
-                    );
+                    let sum = in_unit(game, &Unit::Money, flows[side]);
+                    let tip = format!("Cycle {cycle}: {rule} {verb} {sum}");
                     let from = ends[side];
                     ends[side] += sign * flows[side];
                     marks.extend(Mark::bar((left, from), (right, ends[side]), ink, tip));

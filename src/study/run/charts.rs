@@ -1,7 +1,7 @@
 //! The charts of `respite run`.
 
 use super::measure::Run;
-use super::steps::{Steps, lines_note};
+use super::time_axis::{TimeAxis, lines_note};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::timeline::Timeline;
 use crate::analysis::ranking::frontier::Status;
@@ -54,17 +54,9 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
         marks.push(plane.tip(plan));
     }
     let subtitle = "Each point is a plan's average. Filled ones are on the frontier; hollow ones are beaten, or cannot be compared.";
-    let panel = plane.panel(marks);
-    Some(Chart {
-        height: 640,
-        ..Chart::new(
-            "effectiveness",
-            "effectiveness.csv",
-            finding::headline(results, frontier),
-            subtitle.into(),
-            vec![panel],
-        )
-    })
+    let (title, panels) = (finding::headline(results, frontier), vec![plane.panel(marks)]);
+    let chart = Chart::new("effectiveness", "effectiveness.csv", title, subtitle.into(), panels);
+    Some(Chart { height: 640, ..chart })
 }
 
 pub fn recovery(standing: &Standing) -> Option<Chart> {
@@ -73,7 +65,7 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
     // `days` tells when a party finished only if nothing else can end or prolong its play.
     game.until.as_ref().filter(|_| !game.is_campaign() && game.lost.is_none())?;
     let finished_by = |plan, day| results.finished_by(plan, day);
-    let tips = Steps::days(game)
+    let tips = TimeAxis::days(game)
         .tips(results, &highlighted, |plan, day| Some(percent(finished_by(plan, day))));
     let line = |plan| {
         highlighted
@@ -99,7 +91,7 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
     let y = Axis::new("parties finished".into(), game, &Unit::Chance, [0.0, 1.0]);
     let panel = Panel {
         title: String::new(),
-        x: Steps::days(game).axis(game),
+        x: TimeAxis::days(game).axis(game),
         y,
         marks: highlighted.drawn().map(line).chain(tips).collect(),
     };
@@ -118,11 +110,7 @@ pub fn outcomes(standing: &Standing) -> Chart {
     let column = columns[0];
     let middle =
         |plan| [0.05, 0.95].map(|share| results.of(Cell { plan, column }).percentile(share));
-    let widest = results
-        .plans()
-        .rev()
-        .max_by(|&a, &b| (middle(a)[1] - middle(a)[0]).total_cmp(&(middle(b)[1] - middle(b)[0])))
-        .unwrap_or(PlanId(0));
+    let widest = results.scenario.plan_with_most(|plan| middle(plan)[1] - middle(plan)[0]);
     let ([low, high], name) =
         (middle(widest).map(|end| amount(game, column, end)), column_name(game, column));
     let title = match results.plan_count() {
@@ -195,8 +183,8 @@ fn spread_panel(results: &Results, highlighted: &HighlightedPlans, column: Colum
     }
 }
 
-/// Cost and effect. `days` only follows the calendar, so in its place comes the metric that moves
-/// most among those that `until` waits for.
+/// The columns to chart over time: cost and effect. A chart of `days` against days says nothing, so
+/// it gives way to the metric that moves most among those that `until` reads.
 fn followed(run: &Run) -> Vec<ColumnId> {
     let game = &run.standing.results.scenario.game;
     let awaited = game.values_read(&game.until);
@@ -221,7 +209,7 @@ fn followed(run: &Run) -> Vec<ColumnId> {
 pub fn timeline(run: &Run) -> Chart {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let highlighted = highlighted(&run.standing);
-    let panel = |column| Steps::days(game).panel(run, &highlighted, column);
+    let panel = |column| TimeAxis::days(game).panel(run, &highlighted, column);
     let columns = followed(run);
     let at_the_end = |plan: PlanId| match run.timelines[plan].at(game.days, columns[0]) {
         Some(first_cycle) if game.is_campaign() => first_cycle.mean,

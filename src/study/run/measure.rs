@@ -1,4 +1,4 @@
-//! Plays every plan, and looks closely at the first trajectories.
+//! Plays every plan, and replays the first trajectories for timelines and ledgers.
 
 use std::sync::Arc;
 
@@ -56,7 +56,7 @@ impl Run {
         Self::new(results, audits, &())
     }
 
-    /// Just enough for a brief, at once: it lacks the cautions that take more play.
+    /// A quick preview. It lacks the cautions that take more play.
     pub fn rough(mut results: Results) -> Result<Self> {
         const AUDITED: u64 = 4_096;
         let scenario = Arc::new(results.scenario.without_searches());
@@ -81,7 +81,7 @@ impl Run {
         Ok(Run { standing: advise(results, progress)?, timelines, audited })
     }
 
-    /// What the plans really picked is sampled even so.
+    /// The results are exact, but the counts of picks are still sampled.
     pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
         let (results, timelines) = with_room(|| solve(scenario.clone()))?;
         Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())? })

@@ -7,7 +7,7 @@ mod describe;
 mod ledger;
 mod measure;
 mod sheets;
-mod steps;
+mod time_axis;
 
 use serde::Serialize;
 

@@ -1,14 +1,13 @@
 //! The sheets of `respite run`, and its record.
 
-use std::ops::RangeInclusive;
-
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::measure::Run;
+use super::time_axis::TimeAxis;
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::ledger::Ledger;
-use crate::analysis::audit::timeline::{Snapshot, Timeline};
+use crate::analysis::audit::timeline::Snapshot;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
@@ -16,7 +15,7 @@ use crate::answer::summary::{best_and_tied, ends, named, names, summary};
 use crate::answer::{finding, premises};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
-use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::ids::{ById, PlanId};
 use crate::model::game::tree::LabelKind;
 use crate::model::read::keys::FORMAT;
 use crate::model::scenario::Scenario;
@@ -34,10 +33,10 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
         differences(results),
         picks(results),
         distribution(results),
-        over_time(run, "timeline.csv", "day", 0..=game.days, Timeline::at),
+        over_time(run, "timeline.csv", "day", &TimeAxis::days(game)),
     ];
     if game.is_campaign() {
-        sheets.push(over_time(run, "cycles.csv", "cycle", 1..=game.cycles, Timeline::after_cycle));
+        sheets.push(over_time(run, "cycles.csv", "cycle", &TimeAxis::cycles(game)));
     }
     if run.audited.is_some() {
         sheets.extend([rules, ledger].map(|sheet| sheet(results, run.ledgers(), run.audited)));
@@ -61,22 +60,11 @@ fn plans(results: &Results) -> Sheet {
 fn picks(results: &Results) -> Sheet {
     let mut rows = Vec::new();
     for (plan, ledger) in results.ledgers.iter_enumerated() {
-        for (choice, uptakes) in results
-            .scenario
-            .game
-            .choices
-            .iter()
-            .zip(&ledger.picks)
-            .filter(|(it, _)| it.kind != ChoiceKind::Trait)
-        {
-            rows.extend(choice.options.iter().zip(uptakes).map(|(option, it)| {
-                row![
-                    results.plan_name(plan),
-                    choice.name.text(),
-                    option.name.text(),
-                    it.picked,
-                    it.played
-                ]
+        let plan = results.plan_name(plan);
+        let choices = results.scenario.game.choices.iter().zip(&ledger.picks);
+        for (choice, uptakes) in choices.filter(|(choice, _)| choice.kind != ChoiceKind::Trait) {
+            rows.extend(choice.options.iter().zip(uptakes).map(|(option, uptake)| {
+                row![plan, choice.name.text(), option.name.text(), uptake.picked, uptake.played]
             }));
         }
     }
@@ -161,23 +149,18 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
     .printed_as("effectiveness")
 }
 
-fn over_time(
-    run: &Run,
-    file: &'static str,
-    step: &str,
-    steps: RangeInclusive<u32>,
-    snapshot: fn(&Timeline, u32, ColumnId) -> Option<Snapshot>,
-) -> Sheet {
+fn over_time(run: &Run, file: &'static str, step: &str, times: &TimeAxis) -> Sheet {
     let results = &run.standing.results;
     let of_step = move |cell: Cell, step: u32| {
         let Snapshot { mean, percentiles } =
-            snapshot(&run.timelines[cell.plan], step, cell.column)?;
+            (times.snapshot)(&run.timelines[cell.plan], step, cell.column)?;
         let [p5, p50, p95] = percentiles.map(Field::exact);
         let [plan, metric, member] = names(results, cell);
         Some(row![plan, metric, member, u64::from(step), mean, p5, p50, p95, run.audited])
     };
-    let rows =
-        results.cells().flat_map(|cell| steps.clone().filter_map(move |step| of_step(cell, step)));
+    let rows = results
+        .cells()
+        .flat_map(|cell| times.all.clone().filter_map(move |step| of_step(cell, step)));
     Sheet::new(file, ["plan", "metric", "member", step, "mean", "p5", "p50", "p95", "runs"], rows)
 }
 
@@ -262,18 +245,14 @@ pub fn trajectories(
         for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
             let (first, results) = batch?;
             let of_lane = |lane: usize| {
+                let figures =
+                    gauges.iter().map(|gauge| gauge.figure(|place| results[place][lane].into()));
                 let mut row = row![plan.name.written(), first + lane as u64 + 1];
-                row.extend(
-                    gauges
-                        .iter()
-                        .map(|gauge| Field::exact(gauge.figure(|it| results[it][lane].into()))),
-                );
+                row.extend(figures.map(Field::exact));
                 row
             };
-            take(
-                &Sheet::new(TRAJECTORIES_FILE, &header, (0..results[0].len()).map(of_lane))
-                    .in_coins_of(game),
-            )?;
+            let rows = (0..results[0].len()).map(of_lane);
+            take(&Sheet::new(TRAJECTORIES_FILE, &header, rows).in_coins_of(game))?;
         }
     }
     Ok(())

@@ -1,14 +1,22 @@
-//! How much a plan asks of whoever must follow it. A plain row with one test comes to 10.
+//! Scores how hard a plan is for a person to follow, so that the search can prefer simple ones. A
+//! row with one plain test and one pick comes to about 10.
 
-use super::arena::Arena;
 use crate::language::arithmetic::Comparison;
-use crate::model::game::Unit;
-use crate::model::game::ids::ObservableId;
+use crate::model::game::ids::{ById, ObservableId};
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
+use crate::model::game::{Game, Unit};
+use crate::model::search::Search;
 
-impl Arena<'_> {
-    pub fn complexity(&self, strategy: &Strategy) -> f64 {
+pub struct ComplexityModel<'a> {
+    pub game: &'a Game,
+    pub search: &'a Search,
+    /// Whether each observable can affect play.
+    pub matters: &'a ById<ObservableId, bool>,
+}
+
+impl ComplexityModel<'_> {
+    pub fn of(&self, strategy: &Strategy) -> f64 {
         let of_row = |row: &Row| {
             let tests: f64 = row.tests.iter().map(|&test| self.of_test(test)).sum();
             4.0 + row.who.map_or(0.0, |who| 1.5 + 0.5 * who.count() as f64)
@@ -19,8 +27,8 @@ impl Arena<'_> {
     }
 
     fn of_test(&self, test: Test) -> f64 {
-        // A tally that decides nothing is an odd thing to go by, if something else will do.
-        let oddness = |observable: ObservableId| if self.matters[observable] { 0.0 } else { 2.0 };
+        // A counter that no rule reads is an odd thing to test, if something else will do.
+        let oddness = |id: ObservableId| if self.matters[id] { 0.0 } else { 2.0 };
         let against = match test.against {
             Against::Observable(other) => 4.0 + oddness(other),
             Against::Number(number) => self.roughness(test.observable, number),
@@ -40,6 +48,7 @@ impl Arena<'_> {
         3.0 + oddness(test.observable) + against + form
     }
 
+    /// How far a threshold is from a round number, in the coin that it would be written in.
     fn roughness(&self, observable: ObservableId, number: i32) -> f64 {
         let (size, coin) =
             (number.unsigned_abs(), self.coin_for(observable, number).unsigned_abs());
@@ -54,7 +63,7 @@ impl Arena<'_> {
 
     /// The largest coin in an amount of money. Anything else is counted in ones.
     pub fn coin_for(&self, observable: ObservableId, number: i32) -> i32 {
-        let mut coins = self.scenario.game.currency.coins().iter().map(|coin| coin.worth);
+        let mut coins = self.game.currency.coins().iter().map(|coin| coin.worth);
         let is_money = self.search.observables[observable].unit == Unit::Money;
         coins.find(|&worth| is_money && worth <= number.saturating_abs()).unwrap_or(1)
     }

@@ -1,11 +1,11 @@
-//! The options that a strategy may pick.
+//! The options that a strategy may pick, once bans are taken out.
 
 use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, Offer};
 use crate::model::game::strategy::Strategy;
 use crate::model::search::Search;
 
-/// For each choice, its options. One that is not the players' has none.
+/// For each choice, its allowed options. Empty for a choice that the players do not make.
 #[derive(Clone)]
 pub struct Menu(pub Vec<Vec<Offer>>);
 
@@ -39,17 +39,17 @@ impl Menu {
         &self.0[choice.0]
     }
 
-    /// How many ways a member has to pick.
+    /// How many combinations of options one member can pick.
     pub fn ways(&self) -> u64 {
         self.0.iter().fold(1, |ways, offers| ways.saturating_mul(offers.len().max(1) as u64))
     }
 
-    /// How many the whole party has, on one morning.
+    /// How many combinations the whole party can pick, on one morning.
     pub fn ways_for(&self, game: &Game) -> u64 {
         self.ways().saturating_pow(game.members.len() as u32)
     }
 
-    /// The options that have a rival.
+    /// The options of every choice that has more than one.
     pub fn contested(&self) -> Vec<Offer> {
         self.0.iter().filter(|offers| offers.len() > 1).flatten().copied().collect()
     }

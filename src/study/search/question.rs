@@ -1,12 +1,11 @@
 //! What is asked of a search: as it was typed, and once it has been checked against a scenario.
 
-use super::standard::Guarded;
+use super::objective::RiskColumns;
 use crate::analysis::judging::goal::Goal;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::order::Arrange;
 use crate::language::origin::Origin;
-use crate::model::game::ids::ColumnId;
-use crate::model::game::ids::Offer;
+use crate::model::game::ids::{ColumnId, Offer};
 use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
 
@@ -23,6 +22,7 @@ pub enum Aim {
     Least(String),
 }
 
+/// The flags of a search, as typed.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub aim: Aim,
@@ -34,9 +34,10 @@ pub struct Request {
     pub is_exact: bool,
 }
 
+/// A [`Request`] with its names resolved and its numbers checked.
 #[derive(Clone, Debug)]
 pub struct Question {
-    /// None for every worth.
+    /// None to trace the whole frontier of cost against effect.
     pub goal: Option<Goal>,
     pub wants: Vec<Intent>,
     pub forbidden: Vec<Offer>,
@@ -48,7 +49,7 @@ pub struct Question {
 }
 
 impl Question {
-    /// The search behind `needed` and `dominant`.
+    /// The search that judges the intents `needed` and `dominant`.
     pub fn for_intents(scenario: &Scenario) -> Self {
         let game = &scenario.game;
         Question {
@@ -67,9 +68,9 @@ impl Question {
         matches!(self.goal, None | Some(Goal::Worth(_)))
     }
 
-    /// A lost party stops spending too, so whatever is minimised, losing is held down unless a
-    /// condition says how far.
-    pub fn guarded(&self, game: &Game) -> Guarded {
+    /// The risks to constrain. A lost party also stops spending, so when anything is minimised the
+    /// chance of losing is constrained, unless a `--want` already speaks of it.
+    pub fn risk_columns(&self, game: &Game) -> RiskColumns {
         let all =
             [game.lost_column(), game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)];
         if self.is_guarded() {
@@ -84,7 +85,7 @@ impl Question {
         [all[0].filter(is_left_open), None, None]
     }
 
-    /// One of the goals that it covers, which all read the same columns.
+    /// A goal to take the columns from. Every goal on a frontier reads the same ones.
     pub fn any_goal(&self) -> Goal {
         self.goal.unwrap_or(Goal::Worth(1.0))
     }

@@ -1,8 +1,10 @@
-//! Between strategies and the rows that a scenario holds.
+//! Converts between strategies, which the search works on, and plans as a scenario file writes
+//! them.
 
 use serde_json::Value;
 
-use super::arena::Arena;
+use super::evaluator::Evaluator;
+use super::fixed_rows::FixedRows;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
 use crate::language::order::Arrange;
@@ -13,44 +15,14 @@ use crate::model::game::plan::Plan;
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind, Piece};
 use crate::model::game::written::{self, WrittenRow};
-use crate::model::search::Search;
 
-/// What a plan says of the choices that are not the players'.
-#[derive(PartialEq)]
-pub struct Fixed {
-    /// Those with a `who` or an `if`.
-    pub rows: Vec<WrittenRow>,
-    pub picks: Vec<Offer>,
-}
-
-impl Fixed {
-    pub fn of(plan: &Plan, search: &Search) -> Self {
-        let mut fixed = Fixed { rows: Vec::new(), picks: Vec::new() };
-        for mut row in WrittenRow::all_of(&plan.rows) {
-            let is_settled = |pick: &Offer| fixed.picks.iter().any(|it| it.choice == pick.choice);
-            row.picks.retain(|pick| !search.choices.contains(&pick.choice) && !is_settled(pick));
-            if row.is_unconditional() {
-                fixed.picks.extend(row.picks);
-            } else if !row.picks.is_empty() {
-                fixed.rows.push(row);
-            }
-        }
-        fixed.picks.retain(|pick| pick.option != OptionId(0));
-        fixed.picks.arrange();
-        fixed
-    }
-}
-
-impl Arena<'_> {
+impl Evaluator<'_> {
     pub fn written(&self, strategy: &Strategy) -> Vec<WrittenRow> {
         let game = &self.scenario.game;
+        let text = |&test: &Test| self.text(test);
         let write = |row: &Row| WrittenRow {
             who: game.member_ids().filter(|&it| row.who.is_some_and(|who| who.has(it))).collect(),
-            condition: row
-                .tests
-                .iter()
-                .map(|&test| self.text(test))
-                .reduce(|a, b| format!("{a} and {b}")),
+            condition: row.tests.iter().map(text).reduce(|a, b| format!("{a} and {b}")),
             picks: row.picks.clone(),
         };
         let mut last = WrittenRow::default();
@@ -69,27 +41,18 @@ impl Arena<'_> {
     }
 
     fn text(&self, test: Test) -> String {
-        let (observables, currency) = (&self.search.observables, &self.scenario.game.currency);
-        let is_money = observables[test.observable].unit == Unit::Money
-            && currency.coins().iter().any(|it| it.worth == 1);
-        let name = observables[test.observable].expr.at.text();
-        if let (Kind::Picked(id), Against::Number(place)) =
-            (&observables[test.observable].expr.kind, test.against)
-        {
+        let (observables, game) = (&self.search.observables, &self.scenario.game);
+        let (observable, currency) = (&observables[test.observable], &game.currency);
+        let (name, sign) = (observable.expr.at.text(), test.comparison.sign());
+        if let (Kind::Picked(id), Against::Number(place)) = (&observable.expr.kind, test.against) {
             let is_equality = matches!(test.comparison, Comparison::Equal | Comparison::Unequal);
-            return match self.scenario.game.choices[id.0]
-                .options
-                .get(place as usize)
-                .filter(|_| is_equality)
-            {
-                Some(option) => {
-                    format!("{name} {} {}", test.comparison.sign(), spelt(option.name.text()))
-                }
-                None => {
-                    format!("place({name}) {} {}", test.comparison.sign(), place.saturating_add(1))
-                }
+            return match game.choices[id.0].options.get(place as usize).filter(|_| is_equality) {
+                Some(option) => format!("{name} {sign} {}", spelt(option.name.text())),
+                None => format!("place({name}) {sign} {}", place.saturating_add(1)),
             };
         }
+        let is_money =
+            observable.unit == Unit::Money && currency.coins().iter().any(|coin| coin.worth == 1);
         let against = match test.against {
             Against::Observable(other) => observables[other].expr.at.text().to_owned(),
             Against::Number(number @ 1..) if is_money => {
@@ -97,10 +60,10 @@ impl Arena<'_> {
             }
             Against::Number(number) => number.to_string(),
         };
-        format!("{name} {} {against}", test.comparison.sign())
+        format!("{name} {sign} {against}")
     }
 
-    /// As much of a plan as a strategy can say.
+    /// The nearest strategy to a plan. Tests and rows that a strategy cannot express are dropped.
     pub fn strategy(&self, plan: &Plan) -> Strategy {
         let rows = plan.rows.one_by_one().filter_map(|(first, picks)| {
             let parts = match &first.condition {
@@ -121,11 +84,8 @@ impl Arena<'_> {
 
     fn test(&self, expr: &Expr) -> Option<Test> {
         if let Some(observable) = self.search.observable_of(expr) {
-            return Some(Test {
-                observable,
-                comparison: Comparison::Unequal,
-                against: Against::Number(0),
-            });
+            let against = Against::Number(0);
+            return Some(Test { observable, comparison: Comparison::Unequal, against });
         }
         let Kind::Chain(left, rest) = &expr.kind else { return None };
         let [(Op::Compare(comparison), right)] = &rest[..] else { return None };
@@ -144,33 +104,29 @@ impl Arena<'_> {
     /// Whether a typed plan plays the same game, and picks and sees only what the players may.
     pub fn is_obeyed_by(&self, plan: &Plan) -> bool {
         let (game, search) = (&self.scenario.game, &self.search);
-        let is_fair = |&choice: &ChoiceId| {
-            let picks = &plan.rows.by_choice[choice.0];
-            let is_covered = |member| {
-                let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
-                certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
-            };
-            let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
-            let mut options = picks.iter().map(|pick| pick.option).chain(default);
-            let mut sees_fairly = true;
-            for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
-                Piece::Expr(condition).walk(&mut |piece| {
-                    if let Piece::Expr(
-                        expr @ Expr {
-                            kind: Kind::Value(_) | Kind::Day | Kind::Course(_) | Kind::Call { .. },
-                            ..
-                        },
-                    ) = piece
-                    {
-                        sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
+        let is_fair =
+            |&choice: &ChoiceId| {
+                let picks = &plan.rows.by_choice[choice.0];
+                let is_covered = |member| {
+                    let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
+                    certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
+                };
+                let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
+                let mut options = picks.iter().map(|pick| pick.option).chain(default);
+                let mut sees_fairly = true;
+                for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
+                    Piece::Expr(condition).walk(&mut |piece| {
+                    if let Piece::Expr(expr) = piece
+&& let Kind::Value(_) | Kind::Day | Kind::Course(_) | Kind::Call { .. } = expr.kind {
+sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
                     }
                 });
-            }
-            sees_fairly
-                && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
-        };
+                }
+                sees_fairly
+                    && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
+            };
         plan.rows.set.is_empty()
-            && Fixed::of(plan, search) == self.fixed
+            && FixedRows::of(plan, search) == self.fixed
             && search.choices.iter().all(is_fair)
     }
 }

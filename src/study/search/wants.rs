@@ -1,19 +1,20 @@
-//! How far a candidate is from meeting a condition, with room left for other dice.
+//! Measures how far a candidate is from meeting a `--want` condition. Each figure is widened to an
+//! interval, so that a condition met here should also be met on other dice.
 
 use crate::analysis::stats::distribution::Distribution;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 
-/// The standard errors that a figure must clear its line by.
-pub const ROOM: f64 = 3.0;
+/// The standard errors by which a figure must clear its threshold.
+pub const MARGIN_IN_ERRORS: f64 = 3.0;
 
-pub struct Sample<'a> {
+pub struct WantCheck<'a> {
     pub distribution: &'a dyn Fn(ColumnId) -> Distribution,
-    /// The runs that a plan is accepted on, however few this sample has.
+    /// The runs of a final score. They set the intervals, even for a smaller sample.
     pub runs: f64,
 }
 
-impl Sample<'_> {
+impl WantCheck<'_> {
     /// 0 if the claim has the given truth, and otherwise up to about 1 for each comparison.
     pub fn shortfall(&self, claim: &Claim, truth: bool) -> f64 {
         match (claim, truth) {
@@ -25,7 +26,7 @@ impl Sample<'_> {
             }
             (Claim::Not(inner), _) => self.shortfall(inner, !truth),
             (Claim::Compare(left, how, right), _) => {
-                let ([a, b], [c, d]) = (self.ends(left), self.ends(right));
+                let ([a, b], [c, d]) = (self.bounds(left), self.bounds(right));
                 let missed =
                     [(a, d), (b, c)].into_iter().filter(|&(x, y)| how.holds(x, y) != truth);
                 missed
@@ -36,11 +37,12 @@ impl Sample<'_> {
         }
     }
 
-    fn ends(&self, figure: &Figure) -> [f64; 2] {
+    /// The lowest and highest that a figure may be, by interval arithmetic.
+    fn bounds(&self, figure: &Figure) -> [f64; 2] {
         let (a, op, b) = match figure {
             Figure::Number(number) => return [*number; 2],
             Figure::Measure(measure) => return self.measure(*measure),
-            Figure::Combine(a, op, b) => (self.ends(a), op, self.ends(b)),
+            Figure::Combine(a, op, b) => (self.bounds(a), op, self.bounds(b)),
         };
         let corners =
             [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])].map(|(a, b)| match op {
@@ -53,16 +55,17 @@ impl Sample<'_> {
     }
 
     fn measure(&self, measure: Measure) -> [f64; 2] {
-        let spread = (self.distribution)(measure.column);
-        let around =
-            |value: f64, sd: f64| [-ROOM, ROOM].map(|by| value + by * sd / self.runs.sqrt());
+        let distribution = (self.distribution)(measure.column);
+        let around = |value: f64, sd: f64| {
+            [-MARGIN_IN_ERRORS, MARGIN_IN_ERRORS].map(|by| value + by * sd / self.runs.sqrt())
+        };
         match measure.statistic {
-            Statistic::Mean => around(spread.mean, spread.sd),
-            Statistic::Sd => around(spread.sd, spread.sd),
-            Statistic::Min => [spread.min; 2],
-            Statistic::Max => [spread.max; 2],
+            Statistic::Mean => around(distribution.mean, distribution.sd),
+            Statistic::Sd => around(distribution.sd, distribution.sd),
+            Statistic::Min => [distribution.min; 2],
+            Statistic::Max => [distribution.max; 2],
             Statistic::Percentile(share) => around(share, (share * (1.0 - share)).sqrt())
-                .map(|share| spread.percentile(share.clamp(0.0, 1.0))),
+                .map(|share| distribution.percentile(share.clamp(0.0, 1.0))),
         }
     }
 }

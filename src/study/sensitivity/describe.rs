@@ -8,8 +8,7 @@ use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::{beside, cautions};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::page::{Item, Page, Table, TableCell};
-use crate::answer::sheet::Field;
-use crate::answer::sheet::{Sheet, row};
+use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::words::{self, between, column_name, signed};
 use crate::answer::{Answer, Products, premises, standing};
 use crate::language::text::listing;
@@ -104,12 +103,8 @@ fn consequence(study: &Sensitivity, guess: &Guess, end: &End) -> Option<String> 
 
 fn finding(study: &Sensitivity) -> Vec<String> {
     let names = |wanted: &dyn Fn(&Guess) -> bool| {
-        study
-            .guesses
-            .iter()
-            .filter(|guess| wanted(guess))
-            .map(|guess| guess.name.as_str())
-            .collect::<Vec<_>>()
+        let guesses = study.guesses.iter().filter(|guess| wanted(guess));
+        guesses.map(|guess| guess.name.as_str()).collect::<Vec<_>>()
     };
     let decisive =
         names(&|guess| guess.ends.iter().any(|end| consequence(study, guess, end).is_some()));
@@ -145,6 +140,7 @@ fn finding(study: &Sensitivity) -> Vec<String> {
     sentences
 }
 
+/// The guesses that move anything or, if none does, all of them.
 fn moving(study: &Sensitivity) -> impl Iterator<Item = &Guess> {
     study.guesses.iter().filter(|guess| guess.swing > 0.0 || study.guesses[0].swing == 0.0)
 }
@@ -194,10 +190,8 @@ fn tornado(study: &Sensitivity, finding: &str) -> Chart {
         let (mut marks, mut sizes) = (Vec::new(), vec![0.0]);
         for (row, guess) in moving(study).enumerate() {
             for (index, (end, (_, ink))) in guess.ends.iter().zip(ENDS).enumerate() {
-                let (size, top) = (
-                    study.difference(end, study.most_moved(guess, column)).value,
-                    row as f64 - 0.36 + 0.36 * index as f64,
-                );
+                let size = study.difference(end, study.most_moved(guess, column)).value;
+                let top = row as f64 - 0.36 + 0.36 * index as f64;
                 let tip = format!("{} = {}: {}", guess.name, end.text, signed(game, column, size));
                 marks.extend(Mark::bar((0.0, top), (size, top + 0.36), ink, tip));
                 sizes.push(size);
@@ -222,8 +216,6 @@ fn tornado(study: &Sensitivity, finding: &str) -> Chart {
         subtitle.into(),
         game.compared_columns().into_iter().map(panel).collect(),
     );
-    Chart {
-        legend: ENDS.map(|(name, ink)| (name.to_owned(), ink)).into(),
-        ..chart.with_rows(moving(study).count(), 44)
-    }
+    let legend = ENDS.map(|(name, ink)| (name.to_owned(), ink));
+    chart.with_rows(moving(study).count(), 44).with_legend(legend.into())
 }

@@ -1,4 +1,4 @@
-//! Plays each guess at the two ends of its range.
+//! Plays the scenario with each guessed param at the two ends of its range.
 
 use std::sync::Arc;
 
@@ -139,45 +139,21 @@ impl Sensitivity {
     /// The plan whose mean a guess moves most.
     pub fn most_moved(&self, guess: &Guess, column: ColumnId) -> Cell {
         let size = |plan| {
-            guess
-                .ends
-                .iter()
-                .map(|end| self.difference(end, Cell { plan, column }).value.abs())
-                .fold(0.0, f64::max)
+            let sizes = guess.ends.iter().map(|end| self.difference(end, Cell { plan, column }));
+            sizes.map(|size| size.value.abs()).fold(0.0, f64::max)
         };
-        Cell {
-            plan: self
-                .base
-                .results
-                .plans()
-                .rev()
-                .max_by(|&a, &b| size(a).total_cmp(&size(b)))
-                .unwrap_or(PlanId(0)),
-            column,
-        }
+        Cell { plan: self.base.results.scenario.plan_with_most(size), column }
     }
 
     /// Each plan that joins (true) or leaves the frontier, and whether that is beyond luck.
     pub fn frontier_moves(&self, end: &End) -> Vec<(PlanId, bool, bool)> {
         let is_on = |standing: &Standing, plan: PlanId| {
-            standing
-                .frontier
-                .as_ref()
-                .is_some_and(|it| it.ranking.statuses[plan] == Status::Frontier)
+            let frontier = standing.frontier.as_ref();
+            frontier.is_some_and(|frontier| frontier.ranking.statuses[plan] == Status::Frontier)
         };
-        let moved = self
-            .base
-            .results
-            .plans()
-            .filter(|&plan| is_on(&self.base, plan) != is_on(&end.standing, plan));
-        moved
-            .map(|plan| {
-                (
-                    plan,
-                    is_on(&end.standing, plan),
-                    !self.base.doubtful.contains(&plan) && !end.standing.doubtful.contains(&plan),
-                )
-            })
-            .collect()
+        let (base, moved) = (&self.base, &end.standing);
+        let is_sure = |plan| !base.doubtful.contains(&plan) && !moved.doubtful.contains(&plan);
+        let plans = base.results.plans().filter(|&plan| is_on(base, plan) != is_on(moved, plan));
+        plans.map(|plan| (plan, is_on(moved, plan), is_sure(plan))).collect()
     }
 }

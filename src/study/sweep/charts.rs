@@ -4,7 +4,6 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::measure::Sweep;
 use super::sheets::PRODUCTS;
-use crate::analysis::ranking::frontier::Status;
 use crate::analysis::stats::interval::Interval;
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Spot};
 use crate::answer::words::{amount, capitalised, column_name, estimate};
@@ -18,22 +17,19 @@ pub fn charts(sweep: &Sweep, finding: &str) -> Vec<Chart> {
         (1, _) => vec![curves(sweep, finding)],
         (2, Some(compare)) => vec![
             map(sweep, finding),
-            heat(sweep, compare.effect, PRODUCTS.charts[0]),
-            heat(sweep, compare.cost, PRODUCTS.charts[1]),
+            heat_map(sweep, compare.effect, PRODUCTS.charts[0]),
+            heat_map(sweep, compare.cost, PRODUCTS.charts[1]),
         ],
-        (2, None) => vec![heat(sweep, game.main_column(), PRODUCTS.charts[0])],
+        (2, None) => vec![heat_map(sweep, game.main_column(), PRODUCTS.charts[0])],
         _ => Vec::new(),
     }
 }
 
 fn highlighted(sweep: &Sweep) -> HighlightedPlans {
-    let is_ever_best = |plan: &PlanId| {
-        sweep.samples.iter().any(|it| it.statuses.get(*plan) == Some(&Status::Frontier))
-    };
-    HighlightedPlans::new(
-        &sweep.grid.scenario,
-        &sweep.grid.scenario.plans.keys().filter(is_ever_best).collect::<Vec<_>>(),
-    )
+    let is_ever_best =
+        |&plan: &PlanId| sweep.samples.iter().any(|sample| sample.is_on_frontier(plan));
+    let best: Vec<PlanId> = sweep.grid.scenario.plans.keys().filter(is_ever_best).collect();
+    HighlightedPlans::new(&sweep.grid.scenario, &best)
 }
 
 fn curves(sweep: &Sweep, finding: &str) -> Chart {
@@ -54,11 +50,8 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
         for plan in highlighted.drawn() {
             let along = |end: fn(Interval) -> f64| -> Vec<Spot> {
-                sweep
-                    .grid
-                    .points()
-                    .map(|point| (across(point), end(sweep.mean(point, plan, column))))
-                    .collect()
+                let spot = |point| (across(point), end(sweep.mean(point, plan, column)));
+                sweep.grid.points().map(spot).collect()
             };
             let (spots, lows, highs) =
                 (along(|mean| mean.value), along(|mean| mean.low), along(|mean| mean.high));
@@ -72,7 +65,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
                 .iter()
                 .zip(&sweep.samples)
                 .step_by(spots.len().div_ceil(24))
-                .filter(|(_, sample)| sample.statuses.get(plan) == Some(&Status::Frontier));
+                .filter(|(_, sample)| sample.is_on_frontier(plan));
             let dots: Vec<Mark> =
                 on_frontier.map(|(&at, _)| Mark::dot(at, highlighted.ink(plan))).collect();
             lines.extend([highlighted.line(spots, plan)].into_iter().chain(dots));
@@ -113,7 +106,13 @@ fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String))
     }
 }
 
-fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
+/// A grid panel for each highlighted plan.
+fn plan_panels(sweep: &Sweep, look: impl Fn(PlanId, usize) -> (Ink, String)) -> Vec<Panel> {
+    let panel = |plan| grid_panel(sweep, sweep.name(plan), |point| look(plan, point));
+    highlighted(sweep).plans.into_iter().map(panel).collect()
+}
+
+fn heat_map(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
     // Eight steps of van der Walt and Smith's viridis, from light to dark.
     const SHADES: [u32; 8] =
         [0xfde725, 0xa0da39, 0x4ac16d, 0x1fa187, 0x277f8e, 0x365c8d, 0x46327e, 0x440154];
@@ -130,15 +129,10 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
         ((high - low) / SHADES.len() as f64, |value| amount(&scenario.game, column, value));
     let shade =
         |mean: f64| Ink::from_hex(SHADES[(((mean - low) / step) as usize).min(SHADES.len() - 1)]);
-    let panels = plans
-        .clone()
-        .map(|plan| {
-            grid_panel(sweep, sweep.name(plan), |point| {
-                let mean = sweep.mean(point, plan, column).value;
-                (shade(mean), show(mean))
-            })
-        })
-        .collect();
+    let panels = plan_panels(sweep, |plan, point| {
+        let mean = sweep.mean(point, plan, column).value;
+        (shade(mean), show(mean))
+    });
     let legend =
         SHADES.iter().zip(0..if step > 0.0 { SHADES.len() } else { 1 }).map(|(&shade, index)| {
             (format!("from {}", show(low + step * index as f64)), Ink::from_hex(shade))
@@ -149,21 +143,17 @@ fn heat(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
         show(low),
         show(high)
     );
-    Chart {
-        legend: legend.collect(),
-        height: 440,
-        ..Chart::new(
-            name,
-            PRODUCTS.tables[0],
-            title,
-            "Each plan's average at each point. Darker is more.".to_owned()
-                + &highlighted.omission(),
-            panels,
-        )
-    }
+    let subtitle =
+        "Each plan's average at each point. Darker is more.".to_owned() + &highlighted.omission();
+    let chart = Chart::new(name, PRODUCTS.tables[0], title, subtitle, panels);
+    Chart { legend: legend.collect(), height: 440, ..chart }
 }
 
+/// The best buy at each point or, if no worth was given, where each plan is on the frontier.
 fn map(sweep: &Sweep, finding: &str) -> Chart {
+    let chart = |subtitle, panels| {
+        Chart::new(PRODUCTS.charts[2], PRODUCTS.tables[1], finding.into(), subtitle, panels)
+    };
     if sweep.worth.is_some() {
         let sole =
             sweep.samples.iter().filter_map(|it| it.best.first().filter(|_| it.best.len() == 1));
@@ -180,43 +170,18 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
         let panel = grid_panel(sweep, "", |point| (look(point).1, sweep.best_buy(point)));
         let legend: IndexMap<&str, Ink> = sweep.grid.points().map(look).collect();
         let legend = legend.into_iter().map(|(name, ink)| (name.to_owned(), ink)).collect();
-        return Chart {
-            legend,
-            height: 720,
-            ..Chart::new(
-                PRODUCTS.charts[2],
-                PRODUCTS.tables[1],
-                finding.into(),
-                "Each point has the colour of its best buy.".into(),
-                vec![panel],
-            )
-        };
+        let subtitle = "Each point has the colour of its best buy.".to_owned();
+        return Chart { legend, height: 720, ..chart(subtitle, vec![panel]) };
     }
     let highlighted = highlighted(sweep);
     let ink = |plan: PlanId, point: usize| match &sweep.samples[point] {
         sample if sample.doubtful.contains(&plan) => highlighted.ink(plan).faded(0.6),
-        sample if sample.statuses[plan] == Status::Frontier => highlighted.ink(plan),
+        sample if sample.is_on_frontier(plan) => highlighted.ink(plan),
         _ => Ink::GRID,
     };
-    let panels = highlighted
-        .plans
-        .iter()
-        .copied()
-        .map(|plan| {
-            grid_panel(sweep, sweep.name(plan), |point| {
-                (ink(plan, point), sweep.samples[point].statuses[plan].name().replace('_', " "))
-            })
-        })
-        .collect();
+    let panels = plan_panels(sweep, |plan, point| {
+        (ink(plan, point), sweep.samples[point].statuses[plan].name().replace('_', " "))
+    });
     let subtitle = "A plan is on the frontier where its map is coloured, and off it where grey. Where pale, luck could decide.";
-    Chart {
-        height: 440,
-        ..Chart::new(
-            PRODUCTS.charts[2],
-            PRODUCTS.tables[1],
-            finding.into(),
-            subtitle.to_owned() + &highlighted.omission(),
-            panels,
-        )
-    }
+    Chart { height: 440, ..chart(subtitle.to_owned() + &highlighted.omission(), panels) }
 }

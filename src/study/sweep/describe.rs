@@ -58,7 +58,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
     let (game, path) = (&sweep.grid.scenario.game, sweep.grid.axes[0].path.written());
     let last = sweep.samples.len() - 1;
     let span = format!("as {path} goes from {} to {}", value(sweep, 0), value(sweep, last));
-    let mut sentences = Vec::from_iter(hopeless(sweep));
+    let mut sentences = Vec::from_iter(where_no_plan_works(sweep));
     if let Some(worth) = sweep.worth {
         let points: Vec<usize> = sweep.grid.points().collect();
         let stretches = points
@@ -81,13 +81,8 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
             stretches.collect::<Vec<_>>().join("; ")
         ));
     }
-    let mut turns: Vec<_> = sweep
-        .grid
-        .scenario
-        .plans
-        .keys()
-        .flat_map(|plan| sweep.frontier_turns(plan).into_iter().map(move |turn| (turn, plan)))
-        .collect();
+    let of_plan = |plan| sweep.frontier_turns(plan).into_iter().map(move |turn| (turn, plan));
+    let mut turns: Vec<_> = sweep.grid.scenario.plans.keys().flat_map(of_plan).collect();
     turns.arrange();
     sentences.extend(turns.iter().take(MOST_LISTED).map(|&([(from, _), (to, joins)], plan)| {
         format!(
@@ -99,7 +94,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
         )
     }));
     if turns.is_empty()
-        && hopeless(sweep).is_none()
+        && where_no_plan_works(sweep).is_none()
         && sweep.grid.scenario.plans.len() > 1
         && game.compare.is_some()
     {
@@ -108,14 +103,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
     for column in game.compared_columns() {
         let shift =
             |plan| (sweep.mean(last, plan, column).value - sweep.mean(0, plan, column).value).abs();
-        let plan = sweep
-            .grid
-            .scenario
-            .plans
-            .keys()
-            .rev()
-            .max_by(|&a, &b| shift(a).total_cmp(&shift(b)))
-            .unwrap_or(PlanId(0));
+        let plan = sweep.grid.scenario.plan_with_most(shift);
         let [from, to] =
             [0, last].map(|point| amount(game, column, sweep.mean(point, plan, column).value));
         if from != to || sentences.is_empty() {
@@ -131,24 +119,16 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
 
 fn over_the_grid(sweep: &Sweep) -> Vec<String> {
     let (scenario, all) = (&sweep.grid.scenario, sweep.samples.len());
-    let tally = |holds: &dyn Fn(usize, PlanId) -> bool| {
-        let counts = scenario
-            .plans
-            .keys()
-            .map(|plan| (plan, (0..all).filter(|&point| holds(point, plan)).count()));
-        listing(
-            &counts
-                .filter(|(_, count)| *count > 0)
-                .map(|(plan, count)| format!("{} at {count}", sweep.name(plan)))
-                .collect::<Vec<_>>(),
-        )
-    };
+    let on_frontier = scenario.plans.keys().filter_map(|plan| {
+        let count = sweep.samples.iter().filter(|sample| sample.is_on_frontier(plan)).count();
+        (count > 0).then(|| format!("{} at {count}", sweep.name(plan)))
+    });
+    let on_frontier: Vec<String> = on_frontier.collect();
     let best = sweep.worth.map(|worth| {
         let mut counts: IndexMap<String, usize> = IndexMap::new();
-        sweep
-            .grid
-            .points()
-            .for_each(|point| *counts.entry(sweep.best_buy(point)).or_default() += 1);
+        for point in sweep.grid.points() {
+            *counts.entry(sweep.best_buy(point)).or_default() += 1;
+        }
         let counts: Vec<String> =
             counts.iter().map(|(best, count)| format!("{best} at {count}")).collect();
         format!(
@@ -161,10 +141,7 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         Some(_) if sweep.samples.iter().all(|it| it.has_no_plan_that_works()) => {
             "The frontier is empty.".into()
         }
-        Some(_) => format!(
-            "Of {all} points, the frontier holds {}.",
-            tally(&|point, plan| sweep.samples[point].statuses[plan] == Status::Frontier)
-        ),
+        Some(_) => format!("Of {all} points, the frontier holds {}.", listing(&on_frontier)),
         None => format!("The results at all {all} points are in sweep.csv."),
     };
     let doubtful = sweep.samples.iter().filter(|sample| !sample.doubtful.is_empty()).count();
@@ -172,11 +149,17 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         .then(|| format!("Luck could change a status at {}.", counted(doubtful, "point")));
     let undrawn = (sweep.grid.axes.len() > 2)
         .then(|| "With more than two axes there are tables, but no pictures.".to_owned());
-    hopeless(sweep).into_iter().chain(best).chain([frontier]).chain(doubt).chain(undrawn).collect()
+    where_no_plan_works(sweep)
+        .into_iter()
+        .chain(best)
+        .chain([frontier])
+        .chain(doubt)
+        .chain(undrawn)
+        .collect()
 }
 
 /// "cold = 1", and how many points more.
-fn whereabouts(sweep: &Sweep, points: &[usize]) -> String {
+fn points_in_words(sweep: &Sweep, points: &[usize]) -> String {
     match points {
         [_, _, ..] if points.len() == sweep.samples.len() => "every point".into(),
         _ if points.len() <= 3 => {
@@ -186,12 +169,12 @@ fn whereabouts(sweep: &Sweep, points: &[usize]) -> String {
     }
 }
 
-fn hopeless(sweep: &Sweep) -> Option<String> {
+fn where_no_plan_works(sweep: &Sweep) -> Option<String> {
     let points: Vec<usize> =
         sweep.grid.points().filter(|&it| sweep.samples[it].has_no_plan_that_works()).collect();
     let why = "in most runs, each one loses a member or fails to finish";
     (!points.is_empty())
-        .then(|| format!("No plan works at {}: {why}.", whereabouts(sweep, &points)))
+        .then(|| format!("No plan works at {}: {why}.", points_in_words(sweep, &points)))
 }
 
 /// Each caution once, with its figures at the first point that it applies to.

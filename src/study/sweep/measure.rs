@@ -1,4 +1,4 @@
-//! Plays every point of a grid.
+//! Plays every point of a grid, and finds where plans change places.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::study::grid::Grid;
 use crate::study::play::{Progress, Wanted};
 
 /// What is kept of one point.
-pub struct Sample {
+pub struct PointSummary {
     /// Rows as in `summary.csv`.
     pub rows: Vec<Vec<Field<'static>>>,
     /// For each plan, the mean of each of the sweep's columns.
@@ -31,7 +31,11 @@ pub struct Sample {
     pub cautions: Vec<Caution>,
 }
 
-impl Sample {
+impl PointSummary {
+    pub fn is_on_frontier(&self, plan: PlanId) -> bool {
+        self.statuses.get(plan) == Some(&Status::Frontier)
+    }
+
     pub fn has_no_plan_that_works(&self) -> bool {
         !self.statuses.is_empty() && !self.statuses.contains(&Status::Frontier)
     }
@@ -41,7 +45,7 @@ pub struct Sweep {
     pub grid: Grid,
     pub columns: ReadColumns,
     pub worth: Option<f64>,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<PointSummary>,
 }
 
 /// Two plans that change places in a column between two points of one axis.
@@ -77,14 +81,14 @@ pub fn sweep(
         Ok(Wanted::advised(unjudged.into(), &[], &own))
     };
     let digest = |point: usize, results: Results| {
-        // The closer look costs more than a point may, so it is taken only at the two ends.
+        // Full advice costs too much for every point, so only the two ends get it.
         let is_an_end = point == 0 || point + 1 == grid.points().len();
         let standing = if is_an_end { advise(results, progress) } else { rank(results, progress) }?;
         let results = &standing.results;
         let own = columns_at(&results.scenario)?;
         let cells = |plan| own.iter().map(move |&column| Cell { plan, column });
         let row = |cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect();
-        Ok(Sample {
+        Ok(PointSummary {
             rows: results.plans().flat_map(cells).map(row).collect(),
             means: results
                 .plans()
@@ -96,13 +100,8 @@ pub fn sweep(
             doubtful: standing.doubtful,
         })
     };
-    let samples = grid.play(
-        &grid.points().collect::<Vec<_>>(),
-        grid.scenario.runs,
-        progress,
-        wanted,
-        digest,
-    )?;
+    let points: Vec<usize> = grid.points().collect();
+    let samples = grid.play(&points, grid.scenario.runs, progress, wanted, digest)?;
     Ok(Sweep { columns, grid, worth, samples })
 }
 
@@ -150,6 +149,7 @@ impl Sweep {
     }
 }
 
+/// Each pair of neighbouring points whose answers differ.
 fn turns(answers: impl Iterator<Item = (usize, bool)>) -> Vec<[(usize, bool); 2]> {
     answers.collect::<Vec<_>>().array_windows().filter(|[a, b]| a.1 != b.1).copied().collect()
 }

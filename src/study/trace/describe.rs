@@ -1,6 +1,6 @@
-//! One trajectory as a log.
+//! Words one trajectory as a log, with a line for each rule and member on each day.
 
-use super::measure::{Moment, Seen, Trace};
+use super::measure::{Moment, Occurrence, Trace};
 use crate::answer::log::{FinalMetric, Line, Log};
 use crate::answer::sheet::yes_or_no;
 use crate::answer::words::{amount, column_name, in_unit};
@@ -8,8 +8,7 @@ use crate::compile::program::{EventKind, Phase};
 use crate::engine::dice::DieResult;
 use crate::language::text::grouped;
 use crate::model::game::campaign::When;
-use crate::model::game::ids::MemberId;
-use crate::model::game::ids::{ById, ColumnId};
+use crate::model::game::ids::{ById, ColumnId, MemberId};
 use crate::model::game::tree::LabelKind;
 use crate::model::game::{CustomDie, Game, Shows, Unit};
 
@@ -76,12 +75,12 @@ fn lines(trace: &Trace) -> Vec<Line> {
         };
         let member = moment.member.map_or("party", |_| game.member_name(moment.member));
         // Values start one by one for everyone, and read better gathered by member.
-        let reach = if matches!(moment.phase, Phase::Traits | Phase::Start(_) | Phase::Plan) {
+        let lookback = if matches!(moment.phase, Phase::Traits | Phase::Start(_) | Phase::Plan) {
             game.members.len() + 1
         } else {
             1
         };
-        match lines.iter_mut().rev().take(reach).find(|line| {
+        match lines.iter_mut().rev().take(lookback).find(|line| {
             (line.when, line.rule.as_str(), line.member.as_str()) == (moment.when, part, member)
         }) {
             Some(line) => line.steps.push(step),
@@ -109,28 +108,23 @@ fn last_days(trace: &Trace) -> Vec<Option<When>> {
 }
 
 fn step(game: &Game, moment: &Moment) -> Option<String> {
-    let (what, before, after) = match &moment.seen {
-        Seen::Roll { written, .. } if written.is_empty() => return None,
-        Seen::Roll { written, falls, result }
+    let (what, before, after) = match &moment.occurrence {
+        Occurrence::Roll { written, .. } if written.is_empty() => return None,
+        Occurrence::Roll { written, falls, result }
             if falls.len() == 1 && fall(&falls[0]) == result.to_string() =>
         {
             return Some(format!("{written} rolls {result}"));
         }
-        Seen::Roll { written, falls, result } => {
-            return Some(format!(
-                "{written} rolls [{}] = {result}",
-                falls.iter().map(fall).collect::<Vec<_>>().join(", ")
-            ));
+        Occurrence::Roll { written, falls, result } => {
+            let falls: Vec<String> = falls.iter().map(fall).collect();
+            return Some(format!("{written} rolls [{}] = {result}", falls.join(", ")));
         }
-        Seen::CustomRoll { faces, .. } if faces.is_empty() => return None,
-        Seen::CustomRoll { die, faces } => {
-            return Some(format!(
-                "{} rolls [{}]",
-                die.name,
-                faces.iter().map(|&index| face(game, die, index)).collect::<Vec<_>>().join(", ")
-            ));
+        Occurrence::CustomRoll { faces, .. } if faces.is_empty() => return None,
+        Occurrence::CustomRoll { die, faces } => {
+            let faces: Vec<String> = faces.iter().map(|&index| face(game, die, index)).collect();
+            return Some(format!("{} rolls [{}]", die.name, faces.join(", ")));
         }
-        Seen::Note { what, before, after } => (what, *before, *after),
+        Occurrence::Note { what, before, after } => (what, *before, *after),
     };
     match what {
         EventKind::Ran(label) => match label.kind {
@@ -165,16 +159,13 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
         EventKind::Picked(id) => {
             let choice = &game.choices[id.0];
             let option = |index: i32| choice.options[index as usize].name.text();
+            let (name, has_changed) = (choice.name.text(), before != after);
+            let is_first = game.choices.iter().position(|it| it.kind == choice.kind) == Some(id.0);
+            let picked = || format!("{name} {}", option(after));
             match moment.phase {
-                Phase::Traits => Some(format!("{} {}", choice.name.text(), option(after))),
-                Phase::Plan => (Some(id.0)
-                    == game.choices.iter().position(|it| it.kind == choice.kind)
-                    || after != 0
-                    || before != after)
-                    .then(|| format!("{} {}", choice.name.text(), option(after))),
-                _ => (before != after).then(|| {
-                    format!("{} {} → {}", choice.name.text(), option(before), option(after))
-                }),
+                Phase::Traits => Some(picked()),
+                Phase::Plan => (is_first || after != 0 || has_changed).then(picked),
+                _ => has_changed.then(|| format!("{name} {} → {}", option(before), option(after))),
             }
         }
     }

@@ -1,7 +1,5 @@
 //! Finds a trajectory, and notes all that happens in it.
 
-use crate::language::origin::Origin;
-use crate::language::text::{fold, hint};
 use std::sync::Arc;
 
 use crate::analysis::results::{Cell, Results};
@@ -10,10 +8,11 @@ use crate::compile::{Detail, compile};
 use crate::engine::dice::DieResult;
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
+use crate::language::origin::Origin;
+use crate::language::text::{fold, hint};
 use crate::model::game::CustomDie;
 use crate::model::game::campaign::When;
-use crate::model::game::ids::MemberId;
-use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::ids::{ById, ColumnId, MemberId, PlanId};
 use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
@@ -21,7 +20,7 @@ use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
 /// A log is cut off at this many moments, far past what anyone reads.
 const MOST_MOMENTS: usize = 1_000_000;
 
-pub enum Seen {
+pub enum Occurrence {
     Roll { written: String, falls: Vec<DieResult>, result: i32 },
     CustomRoll { die: Arc<CustomDie>, faces: Vec<usize> },
     Note { what: EventKind, before: i32, after: i32 },
@@ -31,7 +30,7 @@ pub struct Moment {
     pub when: When,
     pub phase: Phase,
     pub member: Option<MemberId>,
-    pub seen: Seen,
+    pub occurrence: Occurrence,
 }
 
 pub struct Trace {
@@ -47,23 +46,13 @@ pub struct Trace {
 pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
     let columns: Vec<ColumnId> = plan.game.all_columns();
     let program = compile(plan, &columns, Detail::Trace)?;
-    let mut log = Log { program: &program, when: When::START, moments: Vec::new() };
+    let mut log = MomentRecorder { program: &program, when: When::START, moments: Vec::new() };
+    let gauges = plan.game.gauges(&columns);
     let ending = single::play(&program, seed, trajectory, &mut log)
-        .map(|read| {
-            plan.game
-                .gauges(&columns)
-                .iter()
-                .map(|it| it.figure(|place| read[place].into()))
-                .collect()
-        })
+        .map(|read| gauges.iter().map(|gauge| gauge.figure(|place| read[place].into())).collect())
         .map_err(|failure| failed(plan, &failure));
-    Ok(Trace {
-        plan: plan.clone(),
-        trajectory,
-        is_cut_off: log.moments.len() == MOST_MOMENTS,
-        moments: log.moments,
-        ending,
-    })
+    let is_cut_off = log.moments.len() == MOST_MOMENTS;
+    Ok(Trace { plan: plan.clone(), trajectory, moments: log.moments, is_cut_off, ending })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,12 +102,8 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
         Pick::Median => (spread.percentile(0.5), spread.bin_width),
     };
     let wanted = spread.reading(result)..=spread.reading(result).saturating_add_unsigned(width - 1);
-    for batch in Stream::new(
-        &scenario.plans[cell.plan],
-        &[cell.column],
-        scenario.seed,
-        results.runs().unwrap_or(0),
-    )? {
+    let (plan, runs) = (&scenario.plans[cell.plan], results.runs().unwrap_or(0));
+    for batch in Stream::new(plan, &[cell.column], scenario.seed, runs)? {
         let (first, columns) = batch?;
         if let Some(lane) = columns[0].iter().position(|value| wanted.contains(value)) {
             return Ok(first + lane as u64);
@@ -127,21 +112,21 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
     Err(Error::new("no trajectory has that result"))
 }
 
-struct Log<'a> {
+struct MomentRecorder<'a> {
     program: &'a Program,
     when: When,
     moments: Vec<Moment>,
 }
 
-impl Log<'_> {
-    fn add(&mut self, phase: Phase, member: Option<MemberId>, seen: Seen) {
+impl MomentRecorder<'_> {
+    fn add(&mut self, phase: Phase, member: Option<MemberId>, occurrence: Occurrence) {
         if self.moments.len() < MOST_MOMENTS {
-            self.moments.push(Moment { when: self.when, phase, member, seen });
+            self.moments.push(Moment { when: self.when, phase, member, occurrence });
         }
     }
 }
 
-impl Observer for Log<'_> {
+impl Observer for MomentRecorder<'_> {
     fn begins(&mut self, when: When) {
         self.when = when;
     }
@@ -151,7 +136,7 @@ impl Observer for Log<'_> {
         self.add(
             *phase,
             *member,
-            Seen::Roll { written: at.text().to_owned(), falls: falls.to_vec(), result },
+            Occurrence::Roll { written: at.text().to_owned(), falls: falls.to_vec(), result },
         );
     }
 
@@ -160,12 +145,16 @@ impl Observer for Log<'_> {
         self.add(
             *phase,
             *member,
-            Seen::CustomRoll { die: pool.die.clone(), faces: faces.to_vec() },
+            Occurrence::CustomRoll { die: pool.die.clone(), faces: faces.to_vec() },
         );
     }
 
     fn noted(&mut self, event: EventId, before: i32, after: i32) {
         let event = &self.program.events[event.0 as usize];
-        self.add(event.phase, event.member, Seen::Note { what: event.what.clone(), before, after });
+        self.add(
+            event.phase,
+            event.member,
+            Occurrence::Note { what: event.what.clone(), before, after },
+        );
     }
 }

@@ -62,35 +62,18 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
         scenario.seed
     );
     let mut page = Page { finding: finding(tuning), basis, ..premises::page_of(scenario) };
-    let set: Value = grid
-        .settings(tuning.chosen)
-        .map(|(axis, setting)| {
-            (
-                axis.path.written(),
-                setting.text.text().parse::<i32>().map_or(setting.text.text().into(), Value::from),
-            )
-        })
-        .collect();
+    let set = grid.settings(tuning.chosen).map(|(axis, setting)| {
+        let text = setting.text.text();
+        (axis.path.written(), text.parse::<i32>().map_or(text.into(), Value::from))
+    });
+    let (set, ranges): (Value, _) = (set.collect(), ranges(tuning, Verdict::Holds));
     if grid.axes.len() > 1 {
-        page.add_brief(
-            "Every range that works",
-            [Item::List(
-                tuning
-                    .stretches(Verdict::Holds)
-                    .iter()
-                    .map(|stretch| describe(tuning, stretch))
-                    .collect(),
-            )],
-        );
+        page.add_brief("Every range that works", [Item::List(ranges.clone())]);
     }
     if tuning.works() {
-        page.add_brief(
-            "The working value nearest to today's",
-            [Item::Code(
-                "Lines for the scenario".into(),
-                yaml::write(&json!({ "set": set }))?.trim_end().into(),
-            )],
-        );
+        let lines = yaml::write(&json!({ "set": set }))?;
+        let code = Item::Code("Lines for the scenario".into(), lines.trim_end().into());
+        page.add_brief("The working value nearest to today's", [code]);
     }
     let at = &tuning.at_chosen;
     page.add_brief(
@@ -104,8 +87,6 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
             (point, row![intent.at.text(), verdict.name(), trial.runs])
         })
     });
-    let ranges: Vec<String> =
-        tuning.stretches(Verdict::Holds).iter().map(|stretch| describe(tuning, stretch)).collect();
     let chosen = if tuning.works() { Chosen::Set(set) } else { Chosen::NearestMiss(set) };
     let sheet = sheet_by_point(grid, PRODUCTS.tables[0], &["intent", "verdict", "runs"], rows);
     Ok(Answer::new(
@@ -114,6 +95,11 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
         vec![sheet.printed_as("tune")],
         &grid.scenario.game,
     ))
+}
+
+/// Each range of values that has this verdict, in words.
+fn ranges(tuning: &Tuning, verdict: Verdict) -> Vec<String> {
+    tuning.stretches(verdict).iter().map(|stretch| describe(tuning, stretch)).collect()
 }
 
 /// "from £1 to £1 16p", after the values of any other axes.
@@ -136,14 +122,7 @@ fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>) -> String {
 
 fn finding(tuning: &Tuning) -> Vec<String> {
     let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
-    let spans = |verdict| {
-        tuning
-            .stretches(verdict)
-            .iter()
-            .map(|stretch| describe(tuning, stretch))
-            .collect::<Vec<_>>()
-            .join(", or ")
-    };
+    let spans = |verdict| ranges(tuning, verdict).join(", or ");
     let count = |verdict| tuning.trials.iter().filter(|trial| trial.verdict() == verdict).count();
     let wanted = match &tuning.intents[..] {
         [only] => match only.claim {
@@ -222,16 +201,12 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
                 tuning.intents.len(),
             )
         }
-        [_, second] => (
-            cells(second),
-            grid.points()
-                .zip(tuning.trials.iter().map(|trial| trial.verdict()))
-                .flat_map(|(point, verdict)| {
-                    cell(grid, point, (ink(verdict), verdict.name().into()))
-                })
-                .collect(),
-            9,
-        ),
+        [_, second] => {
+            let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
+                cell(grid, point, (ink(trial.verdict()), trial.verdict().name().into()))
+            });
+            (cells(second), blocks.collect(), 9)
+        }
         _ => return None,
     };
     let panel = Panel { title: String::new(), x: cells(&grid.axes[0]), y, marks };
@@ -241,10 +216,7 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
         finding.into(),
         "The verdict at each value tried.".into(),
         vec![panel],
-    )
-    .with_rows(rows, 64);
-    Some(Chart {
-        legend: VERDICTS.map(|(verdict, ink)| (verdict.name().to_owned(), ink)).into(),
-        ..chart
-    })
+    );
+    let legend = VERDICTS.map(|(verdict, ink)| (verdict.name().to_owned(), ink));
+    Some(chart.with_rows(rows, 64).with_legend(legend.into()))
 }

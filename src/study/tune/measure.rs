@@ -1,4 +1,4 @@
-//! Judges the intents at every point, with more runs where they are needed.
+//! Judges the intents at every point of a grid, playing more runs where the verdict is unclear.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -16,7 +16,7 @@ use crate::model::inputs::Inputs;
 use crate::model::scenario::{Intent, Scenario};
 use crate::study::advice::advise;
 use crate::study::grid::{Axis, Grid, number_of};
-use crate::study::play::{Progress, Wanted, play_one, with_books};
+use crate::study::play::{Progress, Wanted, play_one, with_ledgers};
 use crate::study::search::{Explorer, Question, offers_in};
 
 const FIRST_RUNS: u64 = 8_192;
@@ -27,12 +27,13 @@ const POINT_EFFORT: f64 = 0.4;
 /// Haybittle and Peto's rule: an early look must be 99.9% sure, so the last need not be widened.
 const EARLY_CAUTION: usize = 50;
 
+/// How the intents fared at one point.
 #[derive(Clone, Default)]
 pub struct Trial {
     /// One for each intent.
     pub verdicts: Vec<Verdict>,
     pub shortfall: f64,
-    /// A verdict rests on what has not come up yet.
+    /// A verdict rests on some outcome not having come up yet, so more runs could change it.
     is_provisional: bool,
     pub runs: u64,
 }
@@ -54,7 +55,7 @@ pub struct Tuning {
 
 pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result<Tuning> {
     let most = grid.scenario.runs;
-    let ladder: Vec<u64> = std::iter::successors(Some(FIRST_RUNS.min(most)), |&runs| {
+    let run_counts: Vec<u64> = std::iter::successors(Some(FIRST_RUNS.min(most)), |&runs| {
         (runs < most).then(|| (runs * GROWTH).min(most))
     })
     .collect();
@@ -70,7 +71,7 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
     let appraisals = appraise_each_point(&grid, &intents, progress)?;
     let digest = |point: usize, results: Results| {
-        judge(&if ranks_plans { with_books(results)? } else { results }, &appraisals[point])
+        judge(&if ranks_plans { with_ledgers(results)? } else { results }, &appraisals[point])
     };
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
@@ -90,7 +91,7 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
         }
         Ok(())
     };
-    for &runs in &ladder {
+    for &runs in &run_counts {
         let is_open = |it: &Trial| {
             it.verdict() == Verdict::Unclear
                 || (it.verdict() == Verdict::Fails && it.is_provisional)
@@ -164,29 +165,17 @@ fn distances_from_today(grid: &Grid) -> Vec<f64> {
             match (number_of(&grid.scenario, &Origin::loose("today", today)), numbers) {
                 (Ok(today), Some(numbers)) => (today.real(), numbers),
                 _ => {
-                    let place = axis
-                        .settings
-                        .iter()
-                        .position(|setting| fold(setting.text.text()) == fold(today));
-                    (
-                        place.unwrap_or(0) as f64,
-                        (0..axis.settings.len()).map(|place| place as f64).collect(),
-                    )
+                    let mut texts = axis.settings.iter().map(|setting| fold(setting.text.text()));
+                    let place = texts.position(|text| text == fold(today)).unwrap_or(0);
+                    (place as f64, (0..axis.settings.len()).map(|place| place as f64).collect())
                 }
             };
         let span = places.iter().map(|place| (place - places[0]).abs()).fold(1e-9, f64::max);
         places.iter().map(|place| (place - today).abs() / span).collect()
     };
     let axes: Vec<Vec<f64>> = grid.axes.iter().map(along).collect();
-    grid.points()
-        .map(|point| {
-            grid.places(point)
-                .into_iter()
-                .zip(&axes)
-                .map(|(place, distances)| distances[place])
-                .sum()
-        })
-        .collect()
+    let distance = |point| grid.places(point).into_iter().zip(&axes).map(|(at, axis)| axis[at]);
+    grid.points().map(|point| distance(point).sum()).collect()
 }
 
 impl Tuning {

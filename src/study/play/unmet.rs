@@ -1,4 +1,4 @@
-//! Plays some trajectories again, to see what those that do not finish lack.
+//! Replays some trajectories, to see which parts of `until` the unfinished ones fail to meet.
 
 use crate::analysis::audit::unmet::{self, ConditionSample, UnmetCondition};
 use crate::compile::{Detail, Probe, compile_probes};
@@ -9,7 +9,7 @@ use crate::model::game::needs::{Need, needs};
 use crate::model::game::plan::Plan;
 
 /// None if a part of `until` cannot be read alone, as when it would divide by 0.
-pub fn holdups(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<UnmetCondition>> {
+pub fn unmet_conditions(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<UnmetCondition>> {
     let needs = needs(&plan.game);
     let of_need = |need: &Need| {
         let exprs = [&need.is_lacking].into_iter().chain(need.sides.iter().flatten());

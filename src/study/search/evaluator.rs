@@ -1,16 +1,22 @@
-//! One compiled program with the players' picks left open, on which every candidate is played.
+//! Plays candidate strategies and scores them.
+//!
+//! The game is compiled once with the players' picks left open, so a candidate needs no compiling.
+//! All candidates meet the same dice (common random numbers). Work is counted in estimated
+//! operations and never by a clock, so a search gives the same result on any machine.
 
 use std::cell::RefCell;
+use std::iter::repeat;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
+use super::complexity::ComplexityModel;
+use super::fixed_rows::FixedRows;
 use super::menu::Menu;
+use super::objective::{Candidate, RiskColumns, Risks, Score};
 use super::question::Question;
-use super::standard::{Dangers, Entry, Guarded, Score};
-use super::translate::Fixed;
-use super::wants::Sample;
+use super::wants::WantCheck;
 use crate::analysis::results::ReadColumns;
 use crate::analysis::stats::distribution::Distribution;
 use crate::compile::key::{Key, fingerprint};
@@ -34,11 +40,11 @@ use crate::model::scenario::Scenario;
 use crate::model::search::Search;
 use crate::study::play::{Progress, fault};
 
-/// The work of one goal's search, in additions on one lane: a few seconds' worth.
+/// The work of a whole search for one goal, counted in additions: a few seconds' worth.
 const BUDGET: f64 = 1.05e11;
 /// A large game gets at least this many trajectories, whatever they cost.
 const FEWEST_TRAJECTORIES: f64 = 2e6;
-/// What a trajectory costs besides its days, and a day besides its rules.
+/// The work that a trajectory takes besides its days, and a day besides its rules.
 const OVERHEAD: u64 = 200;
 const DAILY_OVERHEAD: u64 = 12;
 const USUAL_ROWS: usize = 8;
@@ -48,61 +54,70 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch::new(simd_level()));
 }
 
-pub struct Arena<'a> {
+pub struct Evaluator<'a> {
     pub scenario: Arc<Scenario>,
     pub question: Question,
     pub progress: &'a dyn Progress,
-    /// With the question's bans too.
+    /// The scenario's `search` settings, with the question's bans added.
     pub search: Search,
     pub menu: Menu,
-    pub fixed: Fixed,
+    pub fixed: FixedRows,
     /// The most rows in a strategy, counting its last.
     pub most_rows: usize,
-    /// Whether each observable bears on the results.
+    /// Whether each observable can affect play, as opposed to only keeping count.
     pub matters: ById<ObservableId, bool>,
     pub columns: ReadColumns,
-    pub guarded: Guarded,
-    /// The trajectories that a plan is accepted on. It is a power of two.
+    pub risk_columns: RiskColumns,
+    /// How many trajectories a final score rests on. A power of two.
     pub runs: u64,
     /// The work of a whole search for one goal.
     pub budget: u64,
+    /// Seeds the search's dice and its random moves, apart from the scenario's own dice.
     pub key: Key,
-    /// With no observables, which keeps only the state that matters.
+    /// The open plan with no observables. Compiled, it keeps only the state that the rules need.
     pub blind: Plan,
     playable: Playable,
     day_cost: u64,
     trajectory_cost: u64,
-    /// Of the candidates that the rules failed under, the one with the least hash.
+    /// One of the failures met, chosen by least hash so that thread timing does not decide which.
     failure: Mutex<Option<(u64, Failure)>>,
 }
 
 pub struct Played {
     pub score: Score,
-    /// For each trajectory.
+    /// The objective's loss in each trajectory, for paired comparisons.
     pub losses: Vec<f32>,
 }
 
-/// A moment at which a pick is made.
+/// A moment in play at which a member makes a choice.
 pub struct Situation {
     pub member: MemberId,
     pub choice: ChoiceId,
+    /// The value of each observable.
     pub seen: Vec<i32>,
 }
 
-struct Witness<'a> {
+/// Follows a strategy one trajectory at a time, noting its situations and the work done.
+struct Recorder<'a> {
     strategy: &'a Strategy,
     situations: Vec<Situation>,
     days: u64,
     work_in_loops: u64,
 }
 
-impl Observer for Witness<'_> {
+impl<'a> Recorder<'a> {
+    fn new(strategy: &'a Strategy) -> Self {
+        Recorder { strategy, situations: Vec::new(), days: 0, work_in_loops: 0 }
+    }
+}
+
+impl Observer for Recorder<'_> {
     fn begins(&mut self, _: When) {
         self.days += 1;
     }
 
-    fn passed(&mut self, repeat: &Repeat) {
-        self.work_in_loops += cost(&repeat.body) as u64;
+    fn passed(&mut self, Repeat { body, .. }: &Repeat) {
+        self.work_in_loops += cost(body) as u64;
     }
 
     fn choose(&mut self, &Choose { choice, member, .. }: &Choose, seen: &[i32]) -> OptionId {
@@ -114,7 +129,7 @@ impl Observer for Witness<'_> {
     }
 }
 
-impl<'a> Arena<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(
         scenario: Arc<Scenario>,
         question: Question,
@@ -126,11 +141,15 @@ impl<'a> Arena<'a> {
         check_choices(game, &search, &menu)?;
         let wanted =
             question.wants.iter().flat_map(|want| want.claim.measures()).map(|it| it.column);
-        let guarded = question.guarded(game);
+        let risk_columns = question.risk_columns(game);
         let aimed = question.any_goal().terms(game).into_iter().map(|(column, _)| column);
         let columns = ReadColumns::new(
             game,
-            aimed.chain(wanted).chain(guarded.into_iter().flatten()).chain([DAYS_COLUMN]).collect(),
+            aimed
+                .chain(wanted)
+                .chain(risk_columns.into_iter().flatten())
+                .chain([DAYS_COLUMN])
+                .collect(),
         );
 
         let first = &scenario.plans.raw[0];
@@ -139,21 +158,19 @@ impl<'a> Arena<'a> {
         let state = compile(&blind, &columns, Detail::Results)?.code.state;
         let matters = search.observables.iter().map(|observable| match observable.expr.kind {
             Kind::Value(id) => {
-                let is_kept = state
+                let is_state = state
                     .iter()
-                    .any(|it| matches!(it.holds, StateKind::Value(own, _) if own == id));
-                is_kept
-                    && game
-                        .compare
-                        .is_none_or(|it| game.values_read(&game.metric_of(it.cost).value) != [id])
+                    .any(|slot| matches!(slot.holds, StateKind::Value(own, _) if own == id));
+                let is_the_cost = |column| game.values_read(&game.metric_of(column).value) == [id];
+                is_state && !game.compare.is_some_and(|compare| is_the_cost(compare.cost))
             }
             _ => true,
         });
-        let mut sighted = blind.clone();
-        sighted.rows.observables = search.observables.raw.clone();
-        let fixed = Fixed::of(first, &search);
-        let mut arena = Arena {
-            playable: Playable::new(compile(&sighted, &columns, Detail::Results)?),
+        let mut observing = blind.clone();
+        observing.rows.observables = search.observables.raw.clone();
+        let fixed = FixedRows::of(first, &search);
+        let mut evaluator = Evaluator {
+            playable: Playable::new(compile(&observing, &columns, Detail::Results)?),
             matters: matters.collect(),
             most_rows: question.rows.unwrap_or(USUAL_ROWS).saturating_sub(fixed.rows.len()).max(1),
             key: Key::ROOT.with_name("search").with(scenario.seed),
@@ -169,28 +186,27 @@ impl<'a> Arena<'a> {
             menu,
             fixed,
             columns,
-            guarded,
+            risk_columns,
             blind,
         };
-        arena.size_up();
-        Ok(arena)
+        evaluator.calibrate();
+        Ok(evaluator)
     }
 
-    /// Sets the budget and the runs from what the game costs, which no clock or processor enters.
-    fn size_up(&mut self) {
+    /// Estimates the work of a trajectory, and sets `budget` and `runs` from it.
+    fn calibrate(&mut self) {
         const SAMPLE: u64 = 16;
         let (code, plain) = (&self.playable.program.code, self.plain());
-        let mut witness =
-            Witness { strategy: &plain, situations: Vec::new(), days: 0, work_in_loops: 0 };
-        (0..SAMPLE).for_each(|run| {
-            _ = single::play(&self.playable.program, self.key.0, run, &mut witness)
-        });
-        let in_loops = 2 * witness.work_in_loops / witness.days.max(1);
+        let mut recorder = Recorder::new(&plain);
+        for run in 0..SAMPLE {
+            _ = single::play(&self.playable.program, self.key.0, run, &mut recorder);
+        }
+        let in_loops = 2 * recorder.work_in_loops / recorder.days.max(1);
         self.day_cost =
             DAILY_OVERHEAD + (cost(&code.day.body) + code.state.len()) as u64 + in_loops;
         // Good play tends to end sooner than play that picks nothing.
         self.trajectory_cost =
-            OVERHEAD + self.day_cost * (witness.days / SAMPLE).div_ceil(2).max(1);
+            OVERHEAD + self.day_cost * (recorder.days / SAMPLE).div_ceil(2).max(1);
         let trajectories = (BUDGET / self.trajectory_cost as f64).max(FEWEST_TRAJECTORIES);
         let effort = self.question.effort;
         self.budget = (trajectories * effort * self.trajectory_cost as f64) as u64;
@@ -199,11 +215,12 @@ impl<'a> Arena<'a> {
             .clamp(4_096, 1 << 20);
     }
 
+    /// The strategy that always picks the first option allowed.
     pub fn plain(&self) -> Strategy {
         self.menu.adapt(Strategy::plain(self.menu.0.len()))
     }
 
-    /// Says that so many whole searches are to come.
+    /// Tells `progress` that this many whole searches are to come.
     pub fn expect(&self, searches: f64) {
         self.progress.expect((searches * (self.budget / self.trajectory_cost) as f64) as u64);
     }
@@ -212,24 +229,26 @@ impl<'a> Arena<'a> {
         self.progress.advance(work / self.trajectory_cost);
     }
 
+    /// Whether a strategy can be written as a valid plan within the limit on rows.
     pub fn fits(&self, strategy: &Strategy) -> bool {
         let has_last_row = strategy.last_row().next().is_some() || !self.fixed.picks.is_empty();
-        let is_sayable = |row: &Row| row.picks.iter().all(|&pick| self.may_name(row, pick));
+        let is_valid = |row: &Row| row.picks.iter().all(|&pick| self.may_name(row, pick));
         strategy.rows.len() + usize::from(has_last_row) <= self.most_rows
-            && strategy.rows.iter().all(is_sayable)
+            && strategy.rows.iter().all(is_valid)
     }
 
-    /// A row that turns on a member cannot pick for the party.
+    /// A row that depends on one member cannot make a choice for the whole party.
     pub fn may_name(&self, row: &Row, pick: Offer) -> bool {
         let is_own = |observable: ObservableId| self.search.observables[observable].needs_member;
-        let turns_on_member = |test: &Test| {
+        let reads_member = |test: &Test| {
             is_own(test.observable) || matches!(test.against, Against::Observable(it) if is_own(it))
         };
         self.scenario.game.choices[pick.choice.0].kind != ChoiceKind::Party
-            || (row.who.is_none() && !row.tests.iter().any(turns_on_member))
+            || (row.who.is_none() && !row.tests.iter().any(reads_member))
     }
 
-    /// Weights for the program's readings. None if the goal is a ratio, which no sum of them gives.
+    /// Turns weights on the columns into weights on the program's raw outputs. None if the goal is
+    /// a ratio, which no weighted sum can give.
     pub fn weights_of_readings(&self, weights: &[f64]) -> Option<Vec<f64>> {
         let gauged = self.columns.gauges.iter().zip(weights);
         let of = |(gauge, by): (&Gauge, &f64)| {
@@ -238,35 +257,37 @@ impl<'a> Arena<'a> {
         gauged.map(of).collect()
     }
 
+    /// One weight for each of `columns`, from the terms of a goal.
     pub fn weights(&self, terms: &[(ColumnId, f64)]) -> Vec<f64> {
         let mut weights = vec![0.0; self.columns.len()];
         terms.iter().for_each(|&(column, by)| weights[self.columns.place_of(column)] += by);
         weights
     }
 
-    /// Some of the picks that a strategy comes to, from the trajectory `first` on.
+    /// A sample of the situations that a strategy meets, from trajectory `first` on.
     pub fn situations(&self, strategy: &Strategy, first: u64) -> Vec<Situation> {
         const ENOUGH: usize = 2_000;
-        let mut witness = Witness { strategy, situations: Vec::new(), days: 0, work_in_loops: 0 };
+        let mut recorder = Recorder::new(strategy);
         for run in first..first + 128 {
-            _ = single::play(&self.playable.program, self.key.0, run, &mut witness);
-            if witness.situations.len() >= ENOUGH {
+            _ = single::play(&self.playable.program, self.key.0, run, &mut recorder);
+            if recorder.situations.len() >= ENOUGH {
                 break;
             }
         }
-        witness.situations
+        recorder.situations
     }
 
-    /// Scores each on all the runs, leaving out any that the rules fail under.
-    pub fn enter(&self, strategies: Vec<Strategy>, runs: u64) -> Vec<Entry> {
+    /// Scores each strategy on `runs` trajectories, leaving out any under which the rules fail.
+    pub fn evaluate(&self, strategies: Vec<Strategy>, runs: u64) -> Vec<Candidate> {
         let played = self.play(&strategies.iter().collect::<Vec<_>>(), 0..runs, &[], &mut 0);
-        let entry = |(strategy, played): (Strategy, Option<Played>)| {
-            Some(Entry { strategy, score: played?.score, is_tidy: false })
+        let candidate = |(strategy, played): (Strategy, Option<Played>)| {
+            Some(Candidate { strategy, score: played?.score, is_simplified: false })
         };
-        strategies.into_iter().zip(played).filter_map(entry).collect()
+        strategies.into_iter().zip(played).filter_map(candidate).collect()
     }
 
-    /// Plays each on the same dice, and adds to `work`. With no `weights`, no losses are kept.
+    /// Plays each strategy on the same dice, and adds the cost to `work`. A strategy under which
+    /// the rules fail gives None. If `weights` is empty, so are the `losses`.
     pub fn play(
         &self,
         strategies: &[&Strategy],
@@ -274,43 +295,34 @@ impl<'a> Arena<'a> {
         weights: &[f64],
         work: &mut u64,
     ) -> Vec<Option<Played>> {
-        let firsts: Vec<u64> = runs.clone().step_by(BATCH as usize).collect();
         let batch =
             |&first: &u64| Batch::new(self.key.0, first, (runs.end - first).min(BATCH) as usize);
+        let firsts: Vec<u64> = runs.clone().step_by(BATCH as usize).collect();
         let batches: Vec<Batch> = firsts.par_iter().map(batch).collect();
-        let tasks: Vec<_> = strategies
-            .iter()
-            .flat_map(|it| batches.iter().map(move |batch| (*it, batch)))
-            .collect();
-        let shares =
-            tasks.par_chunks(tasks.len().div_ceil(2 * rayon::current_num_threads()).max(1));
-        let parts = shares.flat_map_iter(|some| {
-            with_room(|| {
-                some.iter()
-                    .map(|&(it, batch)| self.play_batch(it, batch, weights))
-                    .collect::<Vec<_>>()
-            })
-        });
-        let mut parts = parts.collect::<Vec<_>>().into_iter();
+        let tasks: Vec<_> = strategies.iter().flat_map(|&it| repeat(it).zip(&batches)).collect();
+        // Growing the stack is slow, so it is done once for a chunk of tasks.
+        let chunk_size = tasks.len().div_ceil(2 * rayon::current_num_threads()).max(1);
+        let play =
+            |&(strategy, batch): &(&Strategy, &Batch)| self.play_batch(strategy, batch, weights);
+        let play_chunk = |chunk: &[_]| with_room(|| chunk.iter().map(play).collect::<Vec<_>>());
+        let outcomes: Vec<_> = tasks.par_chunks(chunk_size).flat_map_iter(play_chunk).collect();
+        let mut outcomes = outcomes.into_iter();
         let gather = |strategy: &&Strategy| {
-            let own: Vec<_> = parts.by_ref().take(batches.len()).collect();
             *work += (runs.end - runs.start) * OVERHEAD + 64 * self.trajectory_cost;
-            let (tallies, losses) =
-                own.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(
-                    |mut all, more| {
-                        all.0.iter_mut().zip(more.0).for_each(|(tally, more)| tally.merge(more));
-                        all.1.extend(more.1);
-                        all
-                    },
-                )?;
+            let mut own = outcomes.by_ref().take(batches.len()).collect::<Vec<_>>().into_iter();
+            let (mut histograms, mut losses) = own.next()??;
+            for outcome in own {
+                let (more, more_losses) = outcome?;
+                histograms.iter_mut().zip(more).for_each(|(histogram, more)| histogram.merge(more));
+                losses.extend(more_losses);
+            }
             let tests: usize =
                 strategy.rows.iter().map(|row| row.tests.len() * row.picks.len()).sum();
-            let days = tallies[self.columns.place_of(DAYS_COLUMN)].sum as u64;
+            let days = histograms[self.columns.place_of(DAYS_COLUMN)].sum as u64;
             *work += days * (self.day_cost + (tests * self.scenario.game.members.len()) as u64);
             // A plan under which a ratio has nothing to divide by cannot be ranked by it.
-            let score = Some(self.score(strategy, &tallies))
-                .filter(|it| it.means.iter().all(|mean| !mean.is_nan()))?;
-            Some(Played { score, losses })
+            let score = self.score(strategy, &histograms);
+            score.means.iter().all(|mean| !mean.is_nan()).then_some(Played { score, losses })
         };
         strategies.iter().map(gather).collect()
     }
@@ -327,13 +339,18 @@ impl<'a> Arena<'a> {
         });
         let level = played.map_err(|failure| self.note_failure(strategy, failure)).ok()?;
         let mut losses = vec![0.0; if weights.is_empty() { 0 } else { batch.lanes() }];
-        let (mut tallies, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
-        tallies.iter_mut().zip(&readouts).for_each(|(tally, it)| tally.add(level, it, &mut dense));
-        let mean = |place: usize| Distribution::moments(&tallies[place]).0;
+        let (mut histograms, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
+        histograms
+            .iter_mut()
+            .zip(&readouts)
+            .for_each(|(histogram, it)| histogram.add(level, it, &mut dense));
+        let mean = |place: usize| Distribution::moments(&histograms[place]).0;
         let weighed = self.columns.gauges.iter().zip(weights).filter(|(_, by)| **by != 0.0);
-        for (place, by) in weighed
-            .flat_map(|(gauge, by)| gauge.slopes(mean).map(move |(it, slope)| (it, by * slope)))
-        {
+        // A ratio has no value in one trajectory, so it is linearised about the means.
+        let terms = weighed.flat_map(|(gauge, by)| {
+            gauge.slopes(mean).map(move |(place, slope)| (place, by * slope))
+        });
+        for (place, by) in terms {
             let (by, sums) = (if by.is_finite() { by as f32 } else { 0.0 }, losses.iter_mut());
             match readouts[place].values() {
                 Values::Same(all) => sums.for_each(|sum| *sum += by * all as f32),
@@ -343,35 +360,42 @@ impl<'a> Arena<'a> {
                 Values::Wide(each) => sums.zip(each).for_each(|(sum, &it)| *sum += by * it as f32),
             }
         }
-        Some((tallies, losses))
+        Some((histograms, losses))
     }
 
-    fn score(&self, strategy: &Strategy, tallies: &[Histogram]) -> Score {
+    fn score(&self, strategy: &Strategy, histograms: &[Histogram]) -> Score {
         let gauged = |gauge| {
-            Distribution::gauged(gauge, |place| Distribution::sampled(&tallies[place]), 0.0)
+            Distribution::gauged(gauge, |place| Distribution::sampled(&histograms[place]), 0.0)
         };
         let moments = |&gauge: &Gauge| match gauge.is_plain() {
-            true => Distribution::moments(&tallies[gauge.place]),
+            true => Distribution::moments(&histograms[gauge.place]),
             false => {
                 let spread = gauged(gauge);
                 (spread.mean, spread.sd)
             }
         };
-        let (means, spreads): (Vec<f64>, Vec<f64>) =
-            self.columns.gauges.iter().map(moments).unzip();
+        let (means, sds): (Vec<f64>, Vec<f64>) = self.columns.gauges.iter().map(moments).unzip();
         let distribution = |column| gauged(self.columns.gauge(column));
-        let sample = Sample { distribution: &distribution, runs: self.runs as f64 };
+        let sample = WantCheck { distribution: &distribution, runs: self.runs as f64 };
         Score {
-            dangers: self.dangers(|column| means[self.columns.place_of(column)]),
+            risks: self.risks(|column| means[self.columns.place_of(column)]),
             unmet: self.question.wants.iter().map(|want| sample.shortfall(&want.claim, true)).sum(),
             complexity: self.complexity(strategy),
             means,
-            spreads,
+            sds,
         }
     }
 
-    pub fn dangers(&self, mean: impl Fn(ColumnId) -> f64) -> Dangers {
-        Dangers::of(self.guarded, mean)
+    pub fn complexity_model(&self) -> ComplexityModel<'_> {
+        ComplexityModel { game: &self.scenario.game, search: &self.search, matters: &self.matters }
+    }
+
+    pub fn complexity(&self, strategy: &Strategy) -> f64 {
+        self.complexity_model().of(strategy)
+    }
+
+    pub fn risks(&self, mean: impl Fn(ColumnId) -> f64) -> Risks {
+        Risks::of(self.risk_columns, mean)
     }
 
     fn note_failure(&self, strategy: &Strategy, failure: Failure) {

@@ -1,4 +1,4 @@
-//! Lines that follow results through days or cycles.
+//! The time axis of `respite run`'s charts and sheets: the days of the first cycle, or the cycles.
 
 use std::ops::RangeInclusive;
 
@@ -10,20 +10,19 @@ use crate::answer::words::{amount, capitalised, counted};
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{Game, Unit};
 
-/// What a chart's lines run along: the days of the first cycle, or the cycles.
-pub struct Steps {
+pub struct TimeAxis {
     name: String,
-    all: RangeInclusive<u32>,
-    snapshot: fn(&Timeline, u32, ColumnId) -> Option<Snapshot>,
+    pub all: RangeInclusive<u32>,
+    pub snapshot: fn(&Timeline, u32, ColumnId) -> Option<Snapshot>,
 }
 
-impl Steps {
+impl TimeAxis {
     pub fn days(game: &Game) -> Self {
-        Steps { name: game.day_name.clone(), all: 0..=game.days, snapshot: Timeline::at }
+        TimeAxis { name: game.day_name.clone(), all: 0..=game.days, snapshot: Timeline::at }
     }
 
     pub fn cycles(game: &Game) -> Self {
-        Steps { name: "cycle".into(), all: 1..=game.cycles, snapshot: Timeline::after_cycle }
+        TimeAxis { name: "cycle".into(), all: 1..=game.cycles, snapshot: Timeline::after_cycle }
     }
 
     pub fn axis(&self, game: &Game) -> Axis {
@@ -31,7 +30,7 @@ impl Steps {
         Axis::new(self.name.clone(), game, &Unit::Plain, ends).whole()
     }
 
-    /// A tip for each step, with each plan's figure then.
+    /// A tip for each day or cycle, with each plan's figure then.
     pub fn tips(
         &self,
         results: &Results,
@@ -39,9 +38,9 @@ impl Steps {
         figure: impl Fn(PlanId, u32) -> Option<String>,
     ) -> Vec<Mark> {
         Mark::strips(&self.all.clone().map(f64::from).collect::<Vec<_>>(), |place| {
-            let step = self.all.start() + place as u32;
-            let line = |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, step)?));
-            let heading = format!("{} {step}", capitalised(&self.name));
+            let time = self.all.start() + place as u32;
+            let line = |plan| Some(format!("{}: {}", results.plan_name(plan), figure(plan, time)?));
+            let heading = format!("{} {time}", capitalised(&self.name));
             [heading]
                 .into_iter()
                 .chain(highlighted.plans.iter().copied().filter_map(line))
@@ -52,35 +51,30 @@ impl Steps {
     /// Each plan's average of a column, with bands where they are few.
     pub fn panel(&self, run: &Run, highlighted: &HighlightedPlans, column: ColumnId) -> Panel {
         let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
-        let at = |plan: PlanId, step| (self.snapshot)(&run.timelines[plan], step, column);
+        let at = |plan: PlanId, time| (self.snapshot)(&run.timelines[plan], time, column);
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
         for plan in highlighted.drawn() {
-            let steps: Vec<_> = self
-                .all
-                .clone()
-                .filter_map(|step| Some((f64::from(step), at(plan, step)?)))
-                .collect();
-            let [lows, highs]: [Vec<Spot>; 2] = [0, 2]
-                .map(|end| steps.iter().map(|(step, it)| (*step, it.percentiles[end])).collect());
-            heights.extend(steps.iter().map(|(_, it)| it.mean));
+            let snapshot = |time| Some((f64::from(time), at(plan, time)?));
+            let snapshots: Vec<_> = self.all.clone().filter_map(snapshot).collect();
+            let [lows, highs]: [Vec<Spot>; 2] = [0, 2].map(|end| {
+                snapshots.iter().map(|(time, it)| (*time, it.percentiles[end])).collect()
+            });
+            heights.extend(snapshots.iter().map(|(_, it)| it.mean));
             if has_bands(results) && !results.is_chance(column) && !game.is_ratio(column) {
                 heights.extend(lows.iter().chain(&highs).map(|(_, height)| *height));
                 marks.push(Mark::Band { lows, highs, ink: highlighted.ink(plan) });
             }
             lines.push(
-                highlighted.line(steps.iter().map(|(step, it)| (*step, it.mean)).collect(), plan),
+                highlighted
+                    .line(snapshots.iter().map(|(time, it)| (*time, it.mean)).collect(), plan),
             );
         }
         marks.extend(lines);
-        marks.extend(self.tips(results, highlighted, |plan, step| {
-            Some(amount(game, column, at(plan, step)?.mean))
+        marks.extend(self.tips(results, highlighted, |plan, time| {
+            Some(amount(game, column, at(plan, time)?.mean))
         }));
-        Panel {
-            title: String::new(),
-            x: self.axis(game),
-            y: Axis::of_column(game, column, heights),
-            marks,
-        }
+        let (x, y) = (self.axis(game), Axis::of_column(game, column, heights));
+        Panel { title: String::new(), x, y, marks }
     }
 }
 
@@ -88,7 +82,7 @@ fn has_bands(results: &Results) -> bool {
     results.plan_count() <= 4
 }
 
-/// Says how to read [`Steps::panel`].
+/// Says how to read [`TimeAxis::panel`].
 pub fn lines_note(run: &Run, ended: &str) -> String {
     let bands =
         if has_bands(&run.standing.results) { ", and a band holds nine runs of ten" } else { "" };

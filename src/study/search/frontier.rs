@@ -1,9 +1,12 @@
-//! The free searches: for one goal, or along the whole frontier.
+//! Searches for the best plan for one goal, or for the whole frontier of cost against effect.
+//!
+//! A *worth* is what one unit of effect is worth in cost. Each worth makes one goal of the two, and
+//! the frontier is the plans that are best at some worth (weighted-sum scalarisation).
 
 use std::sync::Arc;
 
 use super::explorer::Explorer;
-use super::standard::Entry;
+use super::objective::Candidate;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Judge;
 use crate::analysis::ranking::frontier::Ranking;
@@ -14,23 +17,24 @@ use crate::model::game::written::WrittenRow;
 use crate::model::game::{Game, Unit};
 use crate::study::play::{Wanted, play_one};
 
-/// The frontier is traced from this many times below the usual price of effect to as many above.
-const REACH: f64 = 64.0;
-/// The searches between its ends, and the share of a whole search that each gets.
+/// The frontier is traced over worths from this many times below the usual price to as many above.
+const WORTH_SPAN: f64 = 64.0;
+/// The searches between the frontier's ends, and the share of a whole search that each gets.
 const PROBES: usize = 4;
 const PROBE_SHARE: f64 = 0.25;
+/// The share of a whole search for each worth that options are judged at, and the most such worths.
 const JUDGED_SHARE: f64 = 0.5;
 const MOST_JUDGED: usize = 4;
-/// A plan joins the frontier that is shown only if it gains this much at some worth.
-const WORTH_SHOWING: f64 = 0.01;
+/// A plan is shown on the frontier only if it gains this share of the goal at some worth.
+const LEAST_GAIN_SHOWN: f64 = 0.01;
 const MOST_SHOWN: usize = 6;
 
 impl Explorer<'_> {
     /// Searches, and gives the goals at which options are to be judged.
     pub fn survey(&mut self, needs_frontier: bool) -> Result<Vec<Goal>> {
-        let mut worths = self.arena.search.worths.clone();
-        if let Some(goal) = self.arena.question.goal {
-            self.arena.expect(1.0);
+        let mut worths = self.evaluator.search.worths.clone();
+        if let Some(goal) = self.evaluator.question.goal {
+            self.evaluator.expect(1.0);
             let best = self.improve(goal, 1.0)?;
             return self.check_wants(&best).map(|()| vec![goal]);
         }
@@ -38,10 +42,10 @@ impl Explorer<'_> {
             self.trace_frontier()?;
         }
         if worths.is_empty() {
-            let prices = self.ranking(&self.thinned(&[])).prices();
+            let prices = self.tie_worths();
             let usual = self.usual_price();
             let ends = [prices.first(), prices.last()].map(|price| *price.unwrap_or(&usual));
-            worths = round_worths(&self.arena.scenario.game, ends);
+            worths = round_worths(&self.evaluator.scenario.game, ends);
         }
         let goals: Vec<Goal> = worths.into_iter().map(Goal::Worth).collect();
         self.search_at(&goals).map(|()| goals)
@@ -49,19 +53,20 @@ impl Explorer<'_> {
 
     pub fn search_at(&mut self, goals: &[Goal]) -> Result<()> {
         let share = if goals.len() == 1 { 1.0 } else { JUDGED_SHARE };
-        self.arena.expect(share * goals.len() as f64);
+        self.evaluator.expect(share * goals.len() as f64);
         goals.iter().try_for_each(|&goal| {
             self.improve(goal, share).and_then(|best| self.check_wants(&best))
         })
     }
 
-    /// Searches at the two ends, and then wherever two neighbours tie.
+    /// Searches at the usual price and at both ends, and then at worths where two neighbouring
+    /// plans tie, since a plan between them would gain most there.
     fn trace_frontier(&mut self) -> Result<()> {
-        self.arena.expect(PROBE_SHARE * (3 + PROBES) as f64);
+        self.evaluator.expect(PROBE_SHARE * (3 + PROBES) as f64);
         let best = self.improve(Goal::Worth(self.usual_price()), PROBE_SHARE)?;
         self.check_wants(&best)?;
         let usual = self.usual_price();
-        let mut tried = vec![usual, usual * REACH, usual / REACH];
+        let mut tried = vec![usual, usual * WORTH_SPAN, usual / WORTH_SPAN];
         for &worth in &tried[1..] {
             self.improve(Goal::Worth(worth), PROBE_SHARE)?;
         }
@@ -69,11 +74,7 @@ impl Explorer<'_> {
             let novelty = |worth: f64| {
                 tried.iter().map(|it| (it / worth).max(worth / it)).fold(f64::MAX, f64::min)
             };
-            let ties = self
-                .ranking(&self.thinned(&[]))
-                .prices()
-                .into_iter()
-                .filter(|&it| novelty(it) > 1.25);
+            let ties = self.tie_worths().into_iter().filter(|&worth| novelty(worth) > 1.25);
             let Some(worth) = ties.max_by(|&a, &b| novelty(a).total_cmp(&novelty(b))) else {
                 break;
             };
@@ -83,50 +84,60 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Cost and benefit.
-    fn point(&self, entry: &Entry) -> [f64; 2] {
+    /// The worths at which neighbours on the frontier tie, rising.
+    fn tie_worths(&self) -> Vec<f64> {
+        self.ranking(&self.thinned(&[])).prices()
+    }
+
+    /// A candidate's cost and benefit.
+    fn point(&self, candidate: &Candidate) -> [f64; 2] {
         let [cost, both] =
-            [0.0, 1.0].map(|worth| self.standard(Goal::Worth(worth)).loss(&entry.score));
+            [0.0, 1.0].map(|worth| self.objective(Goal::Worth(worth)).loss(&candidate.score));
         [cost, cost - both]
     }
 
-    fn ranking(&self, entries: &[&Entry]) -> Ranking {
-        Ranking::of_safe(entries.iter().map(|entry| self.point(entry)))
+    fn ranking(&self, candidates: &[&Candidate]) -> Ranking {
+        Ranking::of_safe(candidates.iter().map(|candidate| self.point(candidate)))
     }
 
-    /// The size of the cost over that of the effect, which says only where to start looking.
+    /// The typical cost over the typical effect: a first guess at the worths that matter.
     fn usual_price(&self) -> f64 {
-        let size = |part: usize| self.pool.iter().map(|it| self.point(it)[part].abs()).sum::<f64>();
-        let [cost, effect] = [0, 1]
-            .map(|part| Some(size(part)).filter(|it| *it > 0.0).unwrap_or(self.pool.len() as f64));
+        let size =
+            |part: usize| self.archive.iter().map(|it| self.point(it)[part].abs()).sum::<f64>();
+        let [cost, effect] = [0, 1].map(|part| {
+            Some(size(part)).filter(|it| *it > 0.0).unwrap_or(self.archive.len() as f64)
+        });
         if effect > 0.0 { cost / effect } else { 1.0 }
     }
 
-    /// The frontier from its cheapest plan up, without those that add little, unless they are `kept`.
-    fn thinned(&self, kept: &[Entry]) -> Vec<&Entry> {
-        let (usual, any) = (self.usual_price(), self.standard(Goal::Worth(0.0)));
-        let fit: Vec<&Entry> =
-            self.pool.iter().filter(|it| it.is_tidy && any.excess(&it.score) == 0.0).collect();
-        let mut plans: Vec<&Entry> =
-            self.ranking(&fit).frontier.iter().map(|place| fit[place.0]).collect();
+    /// The frontier from its cheapest plan up. Plans that add little are left out, unless `kept`.
+    fn thinned(&self, kept: &[Candidate]) -> Vec<&Candidate> {
+        let (usual, any) = (self.usual_price(), self.objective(Goal::Worth(0.0)));
+        let feasible: Vec<&Candidate> = self
+            .archive
+            .iter()
+            .filter(|it| it.is_simplified && any.violation(&it.score) == 0.0)
+            .collect();
+        let mut plans: Vec<&Candidate> =
+            self.ranking(&feasible).frontier.iter().map(|place| feasible[place.0]).collect();
         while plans.len() > 1 {
             let gain = |place: usize| {
                 let (before, after) =
                     (place.checked_sub(1).map(|it| plans[it]), plans.get(place + 1).copied());
                 let worth = match (before, after) {
                     (Some(before), Some(after)) => self.ranking(&[before, after]).prices()[0],
-                    (None, _) => usual / REACH,
-                    (_, None) => usual * REACH,
+                    (None, _) => usual / WORTH_SPAN,
+                    (_, None) => usual * WORTH_SPAN,
                 };
-                let standard = self.standard(Goal::Worth(worth));
-                let rival = before.or(after).map_or(0.0, |it| standard.loss(&it.score));
-                (rival - standard.loss(&plans[place].score)) / standard.scale(&plans[place].score)
+                let objective = self.objective(Goal::Worth(worth));
+                let rival = before.or(after).map_or(0.0, |it| objective.loss(&it.score));
+                (rival - objective.loss(&plans[place].score)) / objective.scale(&plans[place].score)
             };
-            let loose = (0..plans.len())
+            let removable = (0..plans.len())
                 .filter(|&place| kept.iter().all(|it| it.strategy != plans[place].strategy));
-            let least = loose.min_by(|&a, &b| gain(a).total_cmp(&gain(b)));
+            let least = removable.min_by(|&a, &b| gain(a).total_cmp(&gain(b)));
             let Some(least) =
-                least.filter(|&it| gain(it) < WORTH_SHOWING || plans.len() > MOST_SHOWN)
+                least.filter(|&it| gain(it) < LEAST_GAIN_SHOWN || plans.len() > MOST_SHOWN)
             else {
                 break;
             };
@@ -135,42 +146,38 @@ impl Explorer<'_> {
         plans
     }
 
-    /// The plans of the frontier, from the cheapest. Those that options were judged by are among them.
+    /// The frontier's plans, from the cheapest. They include the best plan for each of `goals`.
     pub fn frontier(&mut self, goals: &[Goal]) -> Result<Vec<Vec<WrittenRow>>> {
         let usual = self.usual_price();
-        let ties = self.ranking(&self.thinned(&[])).prices();
-        for worth in ties.into_iter().chain([usual / REACH, usual * REACH]) {
-            self.settled(Goal::Worth(worth))?;
+        let ties = self.tie_worths();
+        for worth in ties.into_iter().chain([usual / WORTH_SPAN, usual * WORTH_SPAN]) {
+            self.simplified_best(Goal::Worth(worth))?;
         }
-        // A plan's rows are weighed in the middle of its stretch, and must earn their place there.
-        let ties = self.ranking(&self.thinned(&[])).prices();
+        // A plan's rows are reported at the middle of its range of worths, so simplify it there.
+        let ties = self.tie_worths();
         for (&low, &high) in [0.0].iter().chain(&ties).zip(&ties) {
-            self.resettled(Goal::Worth(f64::midpoint(low, high)))?;
+            self.resimplified_best(Goal::Worth(f64::midpoint(low, high)))?;
         }
-        let kept = goals.iter().map(|&goal| self.settled(goal)).collect::<Result<Vec<_>>>()?;
-        Ok(self
-            .thinned(&kept)
-            .into_iter()
-            .map(|entry| self.arena.written(&entry.strategy))
-            .collect())
+        let kept =
+            goals.iter().map(|&goal| self.simplified_best(goal)).collect::<Result<Vec<_>>>()?;
+        Ok(self.thinned(&kept).iter().map(|it| self.evaluator.written(&it.strategy)).collect())
     }
 
-    fn check_wants(&self, best: &Entry) -> Result<()> {
+    /// Fails, with the figures of the nearest miss, if `best` does not meet the `--want` conditions.
+    fn check_wants(&self, best: &Candidate) -> Result<()> {
         if best.score.unmet == 0.0 {
             return Ok(());
         }
-        let (arena, wants) = (&self.arena, &self.arena.question.wants);
-        let nearest = Arc::new(arena.scenario.with_plans(vec![arena.plan(&best.strategy)?]));
-        let results = play_one(Wanted::judged(nearest, wants, &[]), arena.runs, &())?;
+        let (evaluator, wants) = (&self.evaluator, &self.evaluator.question.wants);
+        let nearest =
+            Arc::new(evaluator.scenario.with_plans(vec![evaluator.plan(&best.strategy)?]));
+        let results = play_one(Wanted::judged(nearest, wants, &[]), evaluator.runs, &())?;
         let judgements: Vec<_> =
             wants.iter().map(|want| Judge::new(&results, 1).judge(want)).collect();
         let error = Error::new("no plan was found that surely meets what is wanted");
         let error = judged(&results, &judgements).into_iter().fold(error, |error, it| {
-            error.note(format!(
-                "for `{}`, the nearest gives {}",
-                it.intent,
-                it.figures.replace("found: ", "")
-            ))
+            let figures = it.figures.replace("found: ", "");
+            error.note(format!("for `{}`, the nearest gives {figures}", it.intent))
         });
         Err(error.help("loosen `--want`, lift a ban, or search longer with `--effort`"))
     }
@@ -182,7 +189,7 @@ fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
     let is_money = game.metric_of(compare.cost).unit == Unit::Money;
     let coins =
         || game.currency.coins().iter().map(|coin| f64::from(coin.worth)).filter(move |_| is_money);
-    // Sentences price one point of a chance, so it is that which must be round.
+    // A chance is priced by the percentage point, so that is the price which must be round.
     let points = if game.metric_of(compare.effect).unit == Unit::Chance { 100.0 } else { 1.0 };
     let powers = (-9..=12_i32).map(|power| format!("1e{power}").parse().unwrap_or(1.0));
     let counts: Vec<f64> =

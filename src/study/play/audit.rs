@@ -1,4 +1,4 @@
-//! Plays the first trajectories again, noting what each rule and pick did.
+//! Replays the first trajectories in detail, for a ledger of what each rule and pick did.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,20 +16,20 @@ use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Piece, Step};
 use crate::model::scenario::Scenario;
 
-/// How many of the first `runs` trajectories are looked at closely.
+/// How many of the first `runs` trajectories are replayed in detail.
 pub fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
     let game = &scenario.game;
     let cards: usize = game.decks.iter().map(|deck| deck.counts.len()).sum();
     audited(runs, (game.values.len() + game.choices.len() + cards) * game.members.len())
 }
 
-/// Each plan's books, and its timeline of `columns`.
+/// Each plan's timeline of `columns`, and its ledger.
 pub fn audit_all(
     scenario: &Scenario,
     columns: &[ColumnId],
     runs: u64,
 ) -> Result<Vec<(Timeline, Ledger)>> {
-    // Endings take room, which is worth it only where playing again is slow.
+    // Keeping each trajectory's final results takes memory, so do it only where a replay is slow.
     let (days, cells) =
         (scenario.game.days * scenario.game.cycles, columns.len() * scenario.plans.len());
     let keeps_endings = days > 60 && cells <= 512;
@@ -45,10 +45,10 @@ pub fn audit_all(
     })
 }
 
-/// Rough books of one plan.
-pub fn books_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Ledger> {
+/// One plan's ledger, from at most `runs` trajectories.
+pub fn ledger_of(scenario: &Scenario, plan: &Plan, runs: u64) -> Result<Ledger> {
     audit_plan(plan, &[], &first_of(scenario, runs), false, &mut Scratch::new(simd_level()))
-        .map(|(_, books)| books)
+        .map(|(_, ledger)| ledger)
 }
 
 fn first_of(scenario: &Scenario, runs: u64) -> Batch {
@@ -72,14 +72,15 @@ fn audit_plan(
     Ok((timeline, Ledger::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
 }
 
-/// Adds rough books, if there are none and the rules could overturn a pick or pay a wage.
-pub fn with_books(mut results: Results) -> Result<Results> {
+/// Adds ledgers from a few runs, if there are none and the rules could overturn a pick or pay a
+/// wage.
+pub fn with_ledgers(mut results: Results) -> Result<Results> {
     const RUNS: u64 = 2_048;
     let (scenario, mut overturns) = (results.scenario.clone(), false);
     scenario.game.walk(&mut |piece| overturns |= matches!(piece, Piece::Step(Step::Pick { .. })));
     if results.ledgers.is_empty() && (overturns || !purses(&scenario.game).is_empty()) {
         let audits = audit_all(&scenario, &[], results.runs().unwrap_or(RUNS).min(RUNS))?;
-        results.ledgers = Arc::new(audits.into_iter().map(|(_, books)| books).collect());
+        results.ledgers = Arc::new(audits.into_iter().map(|(_, ledger)| ledger).collect());
     }
     Ok(results)
 }

@@ -1,9 +1,9 @@
-//! Measures plans on the scenario's own dice, which the search has never seen.
+//! Compares plans on the scenario's own dice. The search has not seen those, so its overfitting
+//! does not flatter the result.
 
 use std::sync::Arc;
 
 use crate::analysis::judging::goal::Goal;
-use crate::analysis::results::ReadColumns;
 use crate::analysis::stats::interval::Interval;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::PlanId;
@@ -11,7 +11,7 @@ use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, play_one};
 
-/// For each goal and pair of places among `plans`: how much worse the first does than the second.
+/// For each goal and pair of indices into `plans`: how much worse the first does than the second.
 pub fn regrets(
     scenario: &Scenario,
     plans: Vec<Plan>,
@@ -21,14 +21,10 @@ pub fn regrets(
     let Some((any, _)) = pairs.first() else { return Ok(Vec::new()) };
     let game = &scenario.game;
     progress.expect(scenario.runs.saturating_mul(plans.len() as u64));
+    let pairs_of = |(goal, plans): &(Goal, [usize; 2])| goal.pairs(game, plans.map(PlanId));
     let wanted = Wanted {
-        scenario: Arc::new(scenario.with_plans(plans)),
-        columns: ReadColumns::new(
-            game,
-            any.terms(game).into_iter().map(|(column, _)| column).collect(),
-        ),
-        pairs: pairs.iter().flat_map(|(goal, plans)| goal.pairs(game, plans.map(PlanId))).collect(),
-        context: Some("this plan was made by the search".into()),
+        pairs: pairs.iter().flat_map(pairs_of).collect(),
+        ..Wanted::searched(Arc::new(scenario.with_plans(plans)), *any)
     };
     let results = play_one(wanted, scenario.runs, progress)?;
     Ok(pairs

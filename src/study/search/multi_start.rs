@@ -1,0 +1,79 @@
+//! One search for one objective. Several hill climbers start from different strategies on few runs,
+//! and in each round the better half go on with more.
+
+use rayon::prelude::*;
+
+use super::evaluator::Evaluator;
+use super::hill_climb::HillClimber;
+use super::menu::Menu;
+use super::objective::{Candidate, Objective};
+use super::rng::SearchRng;
+use crate::compile::key::Key;
+use crate::language::stack::with_room;
+use crate::model::game::strategy::Strategy;
+
+const FEWEST_RUNS: u64 = 512;
+
+pub struct MultiStart<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    pub objective: Objective,
+    pub menu: Menu,
+    /// This search's share of the evaluator's budget.
+    pub share: f64,
+    pub key: Key,
+}
+
+/// The runs of the last round, in a search with this share of the budget.
+pub fn last_runs(evaluator: &Evaluator, share: f64) -> u64 {
+    ((evaluator.runs as f64 * share.sqrt()) as u64)
+        .next_power_of_two()
+        .clamp(4 * FEWEST_RUNS, evaluator.runs)
+}
+
+impl MultiStart<'_> {
+    /// Half of the climbers start from the best of what is `known`, and the rest at random.
+    pub fn run<'a>(&self, known: impl IntoIterator<Item = &'a Candidate>) -> Vec<Candidate> {
+        let (evaluator, mut rng) = (self.evaluator, SearchRng(self.key));
+        let climbers = match self.share {
+            ..0.2 => 2,
+            ..0.9 => 4,
+            _ => 8,
+        };
+        let allowed = known.into_iter().filter(|candidate| self.menu.allows(&candidate.strategy));
+        let best = self.objective.ranked(allowed).into_iter().take(climbers / 2);
+        let mut starts: Vec<Strategy> = best.map(|candidate| candidate.strategy.clone()).collect();
+        starts.resize_with(climbers, || self.random_start(&mut rng));
+        for (round, divisor) in [16, 4, 1].into_iter().enumerate() {
+            let runs = (last_runs(evaluator, self.share) / divisor).max(FEWEST_RUNS);
+            if round > 0 {
+                let candidates = evaluator.evaluate(starts, runs);
+                let ranked =
+                    self.objective.ranked(&candidates).into_iter().map(|it| it.strategy.clone());
+                starts = ranked.collect();
+                starts.dedup();
+                starts.truncate((climbers >> round).max(1));
+            }
+            let budget =
+                (self.share * evaluator.budget as f64 / 3.0) as u64 / starts.len().max(1) as u64;
+            let climb = |(place, start): (usize, Strategy)| {
+                let rng = SearchRng(self.key.with(round as u64).with(place as u64));
+                let (objective, menu) = (&self.objective, &self.menu);
+                let climber =
+                    HillClimber { evaluator, objective, menu, rng, runs, budget, work: 0 };
+                with_room(|| climber.run(start)).map(|candidate| candidate.strategy)
+            };
+            starts = starts.into_par_iter().enumerate().filter_map(climb).collect();
+        }
+        evaluator.evaluate(starts, evaluator.runs)
+    }
+
+    fn random_start(&self, rng: &mut SearchRng) -> Strategy {
+        let mut strategy = self.menu.adapt(self.evaluator.plain());
+        for offers in &self.menu.0 {
+            if let Some(offer) = rng.choose(offers).filter(|_| rng.percent(60)) {
+                strategy.usual[offer.choice.0] = offer.option;
+            }
+        }
+        strategy
+    }
+}

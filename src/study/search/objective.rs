@@ -1,0 +1,138 @@
+//! Says which of two candidates is better: first the one that breaks the constraints less, and then
+//! the one with the lower loss, after a small penalty for complexity.
+
+use super::wants::MARGIN_IN_ERRORS;
+use crate::language::order::Arrange;
+use crate::model::game::ids::ColumnId;
+use crate::model::game::strategy::Strategy;
+use crate::model::game::{Game, OUT_MARGIN};
+
+/// How far a plan's chance of finishing may fall below the best chance seen.
+const FINISHED_MARGIN: f64 = 0.01;
+/// The penalty for one unit of complexity, as a share of the goal's scale.
+const COMPLEXITY_PRICE: f64 = 1e-4;
+
+/// The chances that the party is lost, that a member is out, and that the party does not finish.
+/// They are constrained because giving up is otherwise the cheapest way to play.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Risks {
+    pub lost: f64,
+    pub out: f64,
+    pub unfinished: f64,
+}
+
+/// The columns of `lost`, `out` and `finished`. None for one that is not constrained.
+pub type RiskColumns = [Option<ColumnId>; 3];
+
+impl Risks {
+    pub const UNLIMITED: Risks = Risks { lost: 1.0, out: 1.0, unfinished: 1.0 };
+
+    pub fn of(risk_columns: RiskColumns, mean: impl Fn(ColumnId) -> f64) -> Self {
+        let [lost, out, finished] = risk_columns.map(|column| column.map(&mean));
+        Risks {
+            lost: lost.unwrap_or(0.0),
+            out: out.unwrap_or(0.0),
+            unfinished: 1.0 - finished.unwrap_or(1.0),
+        }
+    }
+
+    /// The highest risks allowed: a margin above the lowest that were `reached`, taking the three
+    /// in order of gravity. With `runs`, each limit is tightened by the noise in so many runs.
+    pub fn limits(game: &Game, reached: &[Risks], runs: Option<u64>) -> Self {
+        let limit = |least: f64, margin: f64| {
+            let most = (least + margin).min(1.0);
+            let room = runs
+                .map_or(0.0, |runs| MARGIN_IN_ERRORS * (most * (1.0 - most) / runs as f64).sqrt());
+            (most - room).max(least)
+        };
+        let margin = game.compare.map_or(OUT_MARGIN, |it| it.out_margin);
+        let lost = limit(reached.iter().map(|it| it.lost).fold(1.0, f64::min), margin);
+        let not_lost = reached.iter().filter(|it| it.lost <= lost);
+        let out = limit(not_lost.clone().map(|it| it.out).fold(1.0, f64::min), margin);
+        let safe = not_lost.filter(|it| it.out <= out);
+        Risks {
+            lost,
+            out,
+            unfinished: limit(safe.map(|it| it.unfinished).fold(1.0, f64::min), FINISHED_MARGIN),
+        }
+    }
+
+    /// 0 within the limits, and nearly 1 for each that is far exceeded.
+    pub fn violation(self, limits: Risks) -> f64 {
+        let over = |own: f64, most: f64| (own - most - 1e-12).max(0.0) / (own + 0.02);
+        over(self.lost, limits.lost)
+            + over(self.out, limits.out)
+            + over(self.unfinished, limits.unfinished)
+    }
+}
+
+/// How a candidate did. `means` and `sds` follow the evaluator's columns.
+#[derive(Clone)]
+pub struct Score {
+    pub means: Vec<f64>,
+    pub sds: Vec<f64>,
+    pub risks: Risks,
+    /// How far it is from meeting the `--want` conditions. 0 if it meets them.
+    pub unmet: f64,
+    pub complexity: f64,
+}
+
+/// A strategy that has been scored.
+#[derive(Clone)]
+pub struct Candidate {
+    pub strategy: Strategy,
+    pub score: Score,
+    pub is_simplified: bool,
+}
+
+#[derive(Clone)]
+pub struct Objective {
+    /// The loss is the sum of the columns' means, each times its weight. Lower is better.
+    pub weights: Vec<f64>,
+    pub limits: Risks,
+}
+
+impl Objective {
+    pub fn loss(&self, score: &Score) -> f64 {
+        self.weights.iter().zip(&score.means).map(|(by, mean)| by * mean).sum()
+    }
+
+    /// How badly the constraints are broken. 0 if they all hold.
+    pub fn violation(&self, score: &Score) -> f64 {
+        score.unmet + score.risks.violation(self.limits)
+    }
+
+    /// The size that gains are measured against. It is the loss, kept near its standard deviation
+    /// in case the loss is close to 0 or mostly a constant.
+    pub fn scale(&self, score: &Score) -> f64 {
+        let spread: f64 = self.weights.iter().zip(&score.sds).map(|(by, sd)| by.abs() * sd).sum();
+        let size = self.loss(score).abs();
+        if spread > 0.0 { size.clamp(spread / 4.0, 4.0 * spread) } else { size.max(1e-6) }
+    }
+
+    /// What one unit of complexity must gain to be worth having.
+    pub fn complexity_price(&self, score: &Score) -> f64 {
+        COMPLEXITY_PRICE * self.scale(score)
+    }
+
+    /// The best first.
+    pub fn ranked<'a>(
+        &self,
+        candidates: impl IntoIterator<Item = &'a Candidate>,
+    ) -> Vec<&'a Candidate> {
+        let mut candidates: Vec<&Candidate> = candidates.into_iter().collect();
+        let mut sort = |price: f64| {
+            let rank = |it: &Candidate| {
+                (self.violation(&it.score), self.loss(&it.score) + price * it.score.complexity)
+            };
+            candidates.arrange_by(|a, b| {
+                rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1))
+            });
+            candidates.first().map_or(0.0, |first| self.complexity_price(&first.score))
+        };
+        // The penalty depends on the best score, which takes a first sort to find.
+        let price = sort(0.0);
+        sort(price);
+        candidates
+    }
+}
