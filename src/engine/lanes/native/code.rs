@@ -1,7 +1,7 @@
 //! Runs machine code, which Rust can only do with `unsafe`.
 //!
 //! Its gain is in `docs/performance.md`. A kernel touches only the columns, keys and slots that its
-//! instructions name. [`Kernels::add`] notes how far those reach, and [`Code::run`] checks that.
+//! instructions name. The encoder notes how far those reach, and [`Code::run`] checks that.
 
 #![allow(unsafe_code)]
 
@@ -9,13 +9,12 @@ use dynasmrt::ExecutableBuffer;
 use dynasmrt::mmap::MutableBuffer;
 
 use super::draft::Draft;
-use super::node::{Cell, Node};
-use super::registers::{self, Placed};
+use super::registers;
 use super::workspace::{Appeal, Lanes, SpreadKey, Total, Workspace};
-use super::x86;
+use super::x86::{self, Extent};
 use crate::compile::key::Key;
 use crate::engine::lanes::interpret::Notes;
-use crate::engine::lanes::tape::{Column, KEY_COLUMNS, KernelId};
+use crate::engine::lanes::tape::{Column, KernelId};
 use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{Chunk, Page, Width};
 
@@ -32,12 +31,9 @@ pub type Entry = unsafe extern "sysv64" fn(
 #[derive(Debug)]
 struct Kernel {
     start: usize,
-    keys: usize,
+    extent: Extent,
     /// Each with its slot.
     totals: Vec<(usize, Total)>,
-    slots: usize,
-    /// Where its last scratch column starts, and its last lasting one, in chunks.
-    reach: [usize; 2],
 }
 
 /// The kernels of one tape, for pages with these `strides`.
@@ -55,23 +51,15 @@ impl Kernels {
 
     pub fn add(&mut self, mut draft: Draft, is_read: impl Fn(Column) -> bool) -> Option<KernelId> {
         let needed = draft.finish(is_read);
-        let mut reach = [0, (KEY_COLUMNS as usize - 1) * self.strides[1]];
-        for &value in &needed {
-            if let Node::Load(cell) | Node::Store(cell, _) = draft.graph.node(value)
-                && let Cell::Column(column) = cell
-            {
-                let kind = usize::from(column.lasting);
-                reach[kind] = reach[kind].max(column.index as usize * self.strides[kind]);
-            }
-        }
-        i32::try_from(reach[0].max(reach[1]) * size_of::<Chunk<i16>>()).ok()?;
-        let Placed { instructions, slots, keys } =
-            registers::place(&draft.graph, &needed, draft.slots.len());
+        let instructions = registers::allocate(&draft.graph, &needed, draft.slots.len());
+        let (bytes, mut extent) = x86::encode(&instructions, self.strides)?;
+        // Rust sets up and reads every total, whether or not an instruction is left that uses it.
+        extent.slots = extent.slots.max(draft.slots.len());
         let start = self.bytes.len().next_multiple_of(64);
         self.bytes.resize(start, 0);
-        self.bytes.extend(x86::encode(&instructions, self.strides)?);
+        self.bytes.extend(bytes);
         let totals = (0..).zip(draft.slots).filter_map(|(slot, it)| Some((slot, it?))).collect();
-        self.all.push(Kernel { start, keys, totals, slots, reach });
+        self.all.push(Kernel { start, extent, totals });
         Some(KernelId(self.all.len() - 1))
     }
 
@@ -102,9 +90,10 @@ impl Code {
         notes: &mut Notes,
     ) -> Result<(), Trouble> {
         assert!(page.strides == self.strides && page.chunks > 0 && size_of::<T>() == 2);
-        let Kernel { start, keys, ref totals, slots, reach } = self.kernels[kernel];
-        let scratch = &page.memory[page.starts[0]..][..reach[0] + page.chunks];
-        let lasting = &page.memory[page.starts[1]..][..reach[1] + page.chunks];
+        let Kernel { start, extent, ref totals } = self.kernels[kernel];
+        let Extent { last_columns, keys, slots } = extent;
+        let scratch = &page.memory[page.starts[0]..][..last_columns[0] + page.chunks];
+        let lasting = &page.memory[page.starts[1]..][..last_columns[1] + page.chunks];
         let vectors = page.chunks * size_of::<Chunk<T>>() / size_of::<Lanes>();
         let (appeal, keys, slots) = workspace.ready([keys, slots], totals, (moment, page.lanes));
         // SAFETY: `x86::encode` wrote an `Entry` here, for this processor. Every column that it

@@ -190,10 +190,8 @@ impl Draft {
             needed[store.0] = is_read(column) && is_new;
         }
         for place in (0..needed.len()).rev() {
-            match self.graph.node(Value(place)) {
-                _ if !needed[place] => {}
-                Node::Quarter(key, _) => needed[key.0] = true,
-                node => node.inputs().for_each(|input| needed[input.0] = true),
+            if needed[place] {
+                self.graph.node(Value(place)).inputs().for_each(|input| needed[input.0] = true);
             }
         }
         (0..needed.len()).filter(|&place| needed[place]).map(Value).collect()

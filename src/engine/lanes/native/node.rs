@@ -144,19 +144,21 @@ impl Binary {
 }
 
 impl Node {
-    /// The vectors that it reads.
+    /// Every value that it reads.
     pub fn inputs(self) -> impl Iterator<Item = Value> {
         let inputs = match self {
             Node::Load(_) | Node::Number(_) | Node::Bytes(_) => [None; 3],
-            Node::Key(_) | Node::Quarter(..) | Node::While(..) | Node::Close => [None; 3],
+            Node::Key(_) | Node::While(..) | Node::Close => [None; 3],
             Node::Unary(_, a)
+            | Node::Quarter(a, _)
             | Node::Variable(a)
             | Node::Store(_, a)
             | Node::Fail(a)
             | Node::If { mask: a, .. } => [Some(a), None, None],
-            Node::Binary(_, a, b)
-            | Node::Assign { variable: a, next: b }
-            | Node::Settled { faces: a, doubt: b, .. } => [Some(a), Some(b), None],
+            Node::Binary(_, a, b) | Node::Assign { variable: a, next: b } => {
+                [Some(a), Some(b), None]
+            }
+            Node::Settled { faces, doubt, key, .. } => [Some(faces), Some(doubt), Some(key)],
             Node::Blend { mask, then, otherwise } => [Some(mask), Some(then), Some(otherwise)],
         };
         inputs.into_iter().flatten()

@@ -40,14 +40,8 @@ pub enum Instruction {
     Close,
 }
 
-pub struct Placed {
-    pub instructions: Vec<Instruction>,
-    /// The draft's own, and then those that values spill into.
-    pub slots: usize,
-    pub keys: usize,
-}
-
-pub fn place(graph: &Graph, needed: &[Value], slots: usize) -> Placed {
+/// Values are spilled to the slots from `first_spill` on.
+pub fn allocate(graph: &Graph, needed: &[Value], first_spill: usize) -> Vec<Instruction> {
     let nodes: Vec<Node> = needed.iter().map(|&value| graph.node(value)).collect();
     let constant = |place| match graph.node(Value(place)) {
         Node::Number(number) => Some(Place::Number(number)),
@@ -55,7 +49,8 @@ pub fn place(graph: &Graph, needed: &[Value], slots: usize) -> Placed {
         _ => None,
     };
     let mut file = File {
-        placed: Placed { instructions: Vec::with_capacity(2 * nodes.len()), slots, keys: 0 },
+        instructions: Vec::with_capacity(2 * nodes.len()),
+        slots: first_spill,
         time: 0,
         uses: Uses::new(&nodes, needed, graph.len()),
         now: Holdings {
@@ -65,14 +60,14 @@ pub fn place(graph: &Graph, needed: &[Value], slots: usize) -> Placed {
         },
         outer: Vec::new(),
         tenants: Vec::new(),
-        first_spill: slots,
+        first_spill,
         keys: Vec::new(),
     };
     for (time, &value) in needed.iter().enumerate() {
         file.time = time;
         file.node(value, &nodes[time..]);
     }
-    Placed { keys: file.keys.len(), ..file.placed }
+    file.instructions
 }
 
 /// When each value is used: a chain through the uses of each, soonest first.
@@ -129,7 +124,9 @@ struct Holdings {
 }
 
 struct File {
-    placed: Placed,
+    instructions: Vec<Instruction>,
+    /// How many slots are in use, spills included.
+    slots: usize,
     time: usize,
     uses: Uses,
     now: Holdings,
@@ -235,7 +232,7 @@ impl File {
 
     fn push(&mut self, instruction: Instruction) {
         if !matches!(instruction, Instruction::Load(to, Place::Register(from)) if to == from) {
-            self.placed.instructions.push(instruction);
+            self.instructions.push(instruction);
         }
     }
 
@@ -319,8 +316,8 @@ impl File {
     fn in_memory(&mut self, value: Value) -> Place {
         self.now.homes[value.0].unwrap_or_else(|| {
             let register = self.holding(value).expect("a value with no home is in a register");
-            let spill = self.now.free_spills.pop().unwrap_or(self.placed.slots);
-            self.placed.slots = self.placed.slots.max(spill + 1);
+            let spill = self.now.free_spills.pop().unwrap_or(self.slots);
+            self.slots = self.slots.max(spill + 1);
             self.push(Instruction::Store(Cell::Slot(spill), register));
             *self.now.homes[value.0].insert(Place::Cell(Cell::Slot(spill)))
         })

@@ -22,11 +22,21 @@ use crate::engine::lanes::vector::Chunk;
 
 const VECTOR: i32 = size_of::<Lanes>() as i32;
 
-/// `strides` are those of the pages that it will run on, and no column may lie 2 GiB on.
-pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<Vec<u8>> {
+/// The memory that a kernel can touch. The encoder widens it for every address that it writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extent {
+    /// Where the last scratch column starts, and the last state column, in chunks.
+    pub last_columns: [usize; 2],
+    pub keys: usize,
+    pub slots: usize,
+}
+
+/// `strides` are those of the pages that it will run on. None if a column is too far to address.
+pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<u8>, Extent)> {
     let mut encoder = Encoder {
         code: VecAssembler::new(0),
         strides,
+        extent: Extent::default(),
         constants: FxHashMap::default(),
         asides: Vec::new(),
         open: Vec::new(),
@@ -58,12 +68,15 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<Vec<u
     for (half, label) in encoder.constants {
         dynasm!(encoder.code; .arch x64; =>label; .bytes [half, half].as_flattened());
     }
-    encoder.code.finalize().ok()
+    let [scratch, state] = encoder.extent.last_columns;
+    i32::try_from(scratch.max(state) * size_of::<Chunk<i16>>()).ok()?;
+    Some((encoder.code.finalize().ok()?, encoder.extent))
 }
 
 struct Encoder {
     code: VecAssembler<X64Relocation>,
     strides: [usize; 2],
+    extent: Extent,
     /// Half of each vector, for the two halves are alike.
     constants: FxHashMap<[u8; 16], DynamicLabel>,
     /// Each instruction with a rare path: where that starts, and where it goes back to.
@@ -96,19 +109,23 @@ enum Operand {
     Constant(DynamicLabel),
 }
 
-impl KeyPlace {
-    fn at(self) -> i32 {
-        (self.0 * size_of::<SpreadKey>()) as i32
-    }
-}
-
 impl Encoder {
+    fn key_offset(&mut self, KeyPlace(key): KeyPlace) -> i32 {
+        self.extent.keys = self.extent.keys.max(key + 1);
+        (key * size_of::<SpreadKey>()) as i32
+    }
+
     fn operand(&mut self, place: Place) -> Operand {
         let half = match place {
             Place::Register(Register(register)) => return Operand::Register(register),
-            Place::Cell(Cell::Slot(slot)) => return Operand::Slot(slot as i32 * VECTOR),
+            Place::Cell(Cell::Slot(slot)) => {
+                self.extent.slots = self.extent.slots.max(slot + 1);
+                return Operand::Slot(slot as i32 * VECTOR);
+            }
             Place::Cell(Cell::Column(Column { index, lasting })) => {
                 let chunks = index as usize * self.strides[usize::from(lasting)];
+                let last = &mut self.extent.last_columns[usize::from(lasting)];
+                *last = chunks.max(*last);
                 let at = (chunks * size_of::<Chunk<i16>>()) as i32;
                 return if lasting { Operand::Lasting(at) } else { Operand::Scratch(at) };
             }
@@ -129,11 +146,11 @@ impl Encoder {
             Instruction::Key(key, throw) => {
                 self.unmixed(throw);
                 let (aside, back) = self.aside(instruction);
-                let at = key.at() + offset_of!(SpreadKey, unmixed) as i32;
+                let at = self.key_offset(key) + offset_of!(SpreadKey, unmixed) as i32;
                 dynasm!(self.code; .arch x64; cmp rax, [r8 + at]; jne =>aside; =>back);
             }
             Instruction::Quarter(Register(to), key, quarter) => {
-                let at = key.at() + (quarter * size_of::<u32>()) as i32;
+                let at = self.key_offset(key) + (quarter * size_of::<u32>()) as i32;
                 dynasm!(self.code; .arch x64; vpbroadcastd Ry(to), DWORD [r8 + at]);
             }
             Instruction::Binary(to, op, a, b) => self.binary(to, op, a, b),
@@ -271,20 +288,24 @@ impl Encoder {
         if self.asides.is_empty() {
             return;
         }
-        for &(instruction, [aside, back]) in &self.asides {
+        for (instruction, [aside, back]) in std::mem::take(&mut self.asides) {
             match instruction {
                 Instruction::Key(key, _) => {
-                    dynasm!(self.code; .arch x64; =>aside; lea r11, [r8 + key.at()]; call ->spread)
+                    let key_at = self.key_offset(key);
+                    dynasm!(self.code; .arch x64; =>aside; lea r11, [r8 + key_at]; call ->spread)
                 }
-                Instruction::Settle { faces, doubt, key, sides } => dynasm!(self.code; .arch x64
-                    ; =>aside
-                    ; vmovdqa [rcx + faces_at], Ry(faces.0)
-                    ; vmovdqa [rcx + doubt_at], Ry(doubt.0)
-                    ; lea r10, [r8 + key.at()]
-                    ; mov eax, sides.into()
-                    ; call ->appeal
-                    ; vmovdqa Ry(faces.0), [rcx + faces_at]
-                ),
+                Instruction::Settle { faces, doubt, key, sides } => {
+                    let key_at = self.key_offset(key);
+                    dynasm!(self.code; .arch x64
+                        ; =>aside
+                        ; vmovdqa [rcx + faces_at], Ry(faces.0)
+                        ; vmovdqa [rcx + doubt_at], Ry(doubt.0)
+                        ; lea r10, [r8 + key_at]
+                        ; mov eax, sides.into()
+                        ; call ->appeal
+                        ; vmovdqa Ry(faces.0), [rcx + faces_at]
+                    )
+                }
                 _ => {}
             }
             dynasm!(self.code; .arch x64; jmp =>back);
@@ -321,5 +342,32 @@ impl Encoder {
             dynasm!(self.code; .arch x64; vmovdqa Ry(register), [rcx + at]);
         }
         dynasm!(self.code; .arch x64; ret);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::draft::Draft;
+    use super::super::node::Node;
+    use super::super::registers::allocate;
+    use super::*;
+
+    #[test]
+    fn the_extent_covers_all_that_the_final_instructions_name() {
+        let (mut draft, to) = (Draft::default(), Column { index: 5, lasting: false });
+        // Only the rare path of this die reads its key, and the trajectory's bits.
+        let throw = Throw { die: Die::Fixed(1), is_second_word: false, block: None };
+        let (key, zero) = (draft.graph.push(Node::Key(throw)), draft.graph.number(0));
+        let faces = draft.graph.push(Node::Settled { faces: zero, doubt: zero, key, sides: 6 });
+        draft.write(to, faces);
+        let needed = draft.finish(|_| true);
+        assert!(needed.contains(&key));
+
+        let mut instructions = allocate(&draft.graph, &needed, 0);
+        // A spill is in no graph.
+        instructions.push(Instruction::Store(Cell::Slot(6), Register(0)));
+        let (_, extent) = encode(&instructions, [16, 48]).unwrap();
+        assert_eq!(extent, Extent { last_columns: [5 * 16, 3 * 48], keys: 1, slots: 7 });
+        assert!(encode(&instructions, [1 << 30, 48]).is_none());
     }
 }
