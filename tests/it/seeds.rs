@@ -13,6 +13,23 @@ fn the_files_are_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_long_run_is_the_same_on_any_threads_and_simd_level_and_without_the_jit() {
+    let desk = Desk::with_copy_of(project("scenarios/lifestyles.yaml"));
+    let files = |threads: u32, simd: &str, jit: &str| {
+        // Tapes are tailored after 40,000 runs at the latest, and become machine code sooner.
+        let line = format!("run s.yaml --runs 100003 --no-charts --out o --threads {threads}");
+        let mut command = desk.command(&line);
+        let ran = command.env("RESPITE_SIMD", simd).env("RESPITE_JIT", jit).output().unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+        desk.files("o")
+    };
+    let interpreted = files(2, "", "off");
+    for (threads, simd) in [(1, ""), (7, ""), (2, "avx2"), (2, "baseline")] {
+        assert!(files(threads, simd, "") == interpreted, "{threads} threads, SIMD {simd:?}");
+    }
+}
+
+#[test]
 fn a_trajectory_is_the_same_whatever_the_runs_and_the_other_plans() {
     let desk = Desk::with_copy_of(project("scenarios/lifestyles.yaml"));
     let [alone, among] = ["--runs 40 --plan triage", "--runs 9000"].map(|flags| {

@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::simd_level;
+use super::environment::simd_level;
 use super::vector::Width;
 use crate::engine::dice;
 

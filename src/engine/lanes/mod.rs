@@ -10,6 +10,7 @@ mod arithmetic;
 mod assemble;
 mod batch;
 mod entries;
+mod environment;
 mod fuse;
 mod interpret;
 mod listing;
@@ -27,7 +28,7 @@ mod vector;
 mod warming;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub use fearless_simd::Level;
 use rustc_hash::FxHashMap;
@@ -43,6 +44,10 @@ use crate::language::limits;
 use crate::model::game::strategy::Strategy;
 use assemble::assemble;
 pub use batch::Batch;
+use environment::jit_is_on;
+#[cfg(test)]
+pub use environment::levels;
+pub use environment::simd_level;
 pub use interpret::Notes;
 pub use listing::TapeListing;
 pub use machine::Watcher;
@@ -51,22 +56,9 @@ use tailor::Tailor;
 use tape::Tapes;
 use trouble::Trouble;
 use vector::Width;
-#[cfg(test)]
-pub use vector::levels;
 
 /// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
 pub const FIRST_TAILORED: u64 = 40_000;
-
-/// The best that the processor has, unless `RESPITE_SIMD` asks for less, as a benchmark may.
-pub fn simd_level() -> Level {
-    static LEVEL: LazyLock<Level> =
-        LazyLock::new(|| match std::env::var("RESPITE_SIMD").as_deref() {
-            #[cfg(target_arch = "x86_64")]
-            Ok("avx2") if let Some(avx2) = Level::new().as_avx2() => Level::Avx2(avx2),
-            _ => Level::new(),
-        });
-    *LEVEL
-}
 
 /// A program, made ready for columns.
 pub struct Playable {
@@ -139,8 +131,8 @@ impl Playable {
     ) -> Result<(), Failure> {
         // The alternative to a tailored tape may be twice as wide, and then it pays sooner.
         let is_wide = self.outgrew_narrow.load(Ordering::Relaxed);
-        let is_long =
-            batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
+        let is_long = jit_is_on()
+            && batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
         let play = |tapes: &Tapes| {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play(results).is_ok()

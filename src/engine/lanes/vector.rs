@@ -242,20 +242,3 @@ macro_rules! fill {
     }};
 }
 pub(super) use fill;
-
-/// Every SIMD level that this processor can run, once each.
-#[cfg(test)]
-pub fn levels() -> Vec<fearless_simd::Level> {
-    use fearless_simd::Level;
-    let best = Level::new();
-    let mut levels = vec![best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        best.as_avx2().map(Level::Avx2).into_iter().chain(best.as_sse4_2().map(Level::Sse4_2)),
-    );
-    levels.push(Level::baseline());
-    #[cfg(feature = "test-without-simd")]
-    levels.push(Level::fallback());
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}

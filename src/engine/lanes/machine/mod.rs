@@ -9,6 +9,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::batch::Batch;
+use super::environment::jit_is_on;
 use super::interpret::{Interpreter, Notes, PACKED_PAGES};
 use super::native::{self, Workspace};
 use super::packing::Moves;
@@ -106,7 +107,7 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine {
             level,
             tapes,
-            warm: if size_of::<T>() == 2 && native::suits(level) {
+            warm: if size_of::<T>() == 2 && native::suits(level) && jit_is_on() {
                 memory.warm.unwrap_or(WARM)
             } else {
                 usize::MAX
