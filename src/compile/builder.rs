@@ -39,6 +39,8 @@ pub struct Builder {
     pub ranges: Vec<Range>,
     /// Emits each operation as asked, so that a trace shows the rules as they are written.
     literal: bool,
+    /// Also takes offsets out of comparisons, which saves the lane engine a step.
+    pub for_lanes: bool,
     recipes: Vec<Recipe>,
     known: FxHashMap<Recipe, Reg>,
     tables: IndexSet<Arc<[i32]>, FxBuildHasher>,
@@ -142,6 +144,7 @@ impl Builder {
         }
         let commutes = matches!(op, Op::Add | Op::Multiply | Op::Min | Op::Max | EQUAL);
         let (a, b) = if commutes && b < a { (b, a) } else { (a, b) };
+        let (a, b) = self.compared_without_offset(op, a, b).unwrap_or((a, b));
         self.emit(Recipe::Compute(op, a, b), estimate.range, |to| Instr::Compute {
             to,
             op,
@@ -192,16 +195,31 @@ impl Builder {
         })
     }
 
-    /// Reads `x + 3 - 1` as `x` and 2, if no part of it can overflow.
-    fn joined_offsets(&self, op: Op, a: Term, b: Term) -> Option<(Term, i32)> {
-        let Recipe::Compute(first @ (Op::Add | Op::Subtract), base, Term::Const(by)) =
-            self.recipe(a)
+    /// Reads `x - 3` as `x` and -3, if it cannot overflow.
+    fn offset(&self, term: Term) -> Option<(Term, i32)> {
+        let Recipe::Compute(op @ (Op::Add | Op::Subtract), base, Term::Const(by)) =
+            self.recipe(term)
         else {
             return None;
         };
-        let offset = op.apply(first.apply(0, by).ok()?, b.constant()?).ok()?;
-        let is_safe = |op, by| !self.range(base).apply(op, Range::exactly(by)).may_fail;
-        (is_safe(first, by) && is_safe(Op::Add, offset)).then_some((base, offset))
+        let may_fail = self.range(base).apply(op, Range::exactly(by)).may_fail;
+        (!may_fail).then_some((base, op.apply(0, by).ok()?))
+    }
+
+    /// Reads `x + 3 - 1` as `x` and 2, if no part of it can overflow.
+    fn joined_offsets(&self, op: Op, a: Term, b: Term) -> Option<(Term, i32)> {
+        let (base, first) = self.offset(a)?;
+        let offset = op.apply(first, b.constant()?).ok()?;
+        let may_fail = self.range(base).apply(Op::Add, Range::exactly(offset)).may_fail;
+        (!may_fail).then_some((base, offset))
+    }
+
+    /// Comparing `x + 3` with 10 is comparing `x` with 7. The new constant must fit a 16-bit lane.
+    fn compared_without_offset(&self, op: Op, a: Term, b: Term) -> Option<(Term, Term)> {
+        let (base, offset) =
+            self.offset(a).filter(|_| self.for_lanes && matches!(op, Op::Compare(_)))?;
+        let moved = Op::Subtract.apply(b.constant()?, offset).ok()?;
+        (moved.abs() <= i16::MAX.into()).then_some((base, Term::Const(moved)))
     }
 
     /// Leaves only `<` and `==`, with any constant on the right.

@@ -37,7 +37,8 @@ fn high_part(range: Range) -> Range {
 
 /// For a predicated program with no open picks. A wide reading gives its low limb and its high.
 pub fn in_limbs(program: &Program) -> Program {
-    let (old, builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
+    let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
+    builder.for_lanes = true;
     let mut split = Split { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
     // A value with no known end is most often small, and is watched instead.
     let is_wide = |(state, &start): (&State, &Term)| {

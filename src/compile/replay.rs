@@ -28,8 +28,10 @@ pub(super) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(facts: &'a [Range], predicates: bool) -> Self {
+        let mut builder = Builder::with_capacity(facts.len());
+        builder.for_lanes = predicates;
         Replay {
-            builder: Builder::with_capacity(facts.len()),
+            builder,
             facts,
             terms: vec![Term::ZERO; facts.len()],
             predicates,

@@ -362,7 +362,7 @@ impl<'a> Fuser<'a> {
         let (smallest, size) = (-i64::from(self.largest) - 1, 2 * (i64::from(self.largest) + 1));
         let (subject, mut start, mut length) = match self.comparison(when) {
             Some((comparison, reg, Term::Const(number))) => {
-                let (subject, number) = self.without_offset(reg, number);
+                let subject = Term::Reg(reg);
                 self.too_wide |= !self.fits(Term::Const(number));
                 let number = i64::from(number);
                 if comparison == Comparison::Less {
@@ -377,24 +377,6 @@ impl<'a> Fuser<'a> {
             (start, length) = (start + length, size - length);
         }
         Window::new(self.in_column(subject), start, length, self.largest)
-    }
-
-    /// Comparing `x + 3` with 10 is comparing `x` with 7.
-    fn without_offset(&self, reg: Reg, number: i32) -> (Term, i32) {
-        if let Some(&Instr::Compute {
-            op: op @ (Op::Add | Op::Subtract),
-            a,
-            b: Term::Const(offset),
-            risk: None,
-            ..
-        }) = self.sources[reg.index()]
-            && let Ok(moved) =
-                (if op == Op::Add { Op::Subtract } else { Op::Add }).apply(number, offset)
-            && self.fits(Term::Const(moved))
-        {
-            return (a, moved);
-        }
-        (Term::Reg(reg), number)
     }
 
     fn pick(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> Step {

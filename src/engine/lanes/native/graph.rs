@@ -141,7 +141,7 @@ impl Graph {
         use Binary::*;
         let (left, right) = (self.ends(a), self.ends(b));
         Some(match (op, self.constant(b)) {
-            (Add | Or | Xor, Some(0)) | (And, Some(-1)) => a,
+            (Add | Subtract | Or | Xor, Some(0)) | (And, Some(-1)) => a,
             (And, Some(0)) | (Or, Some(-1)) => b,
             (AndNot, Some(0)) => b,
             (AndNot, _) if left == (0, 0) => b,
@@ -150,11 +150,6 @@ impl Graph {
             (Max, _) if left.0 >= right.1 => a,
             (Max, _) if right.0 >= left.1 => b,
             (Subtract, _) if a == b => self.number(0),
-            (Subtract, Some(less)) => self.with_number(Add, a, -less),
-            (Add, Some(more)) => {
-                let (base, offset) = self.offset(a)?;
-                self.with_number(Add, base, offset + more)
-            }
             // All ones is -1, so a mask counts as it is.
             (Add | Subtract, None) if let Some(bits) = self.counted(b) => {
                 self.binary(if op == Add { Subtract } else { Add }, a, bits)
@@ -168,12 +163,6 @@ impl Graph {
             },
             _ => return None,
         })
-    }
-
-    /// Reads it as another value and a constant.
-    pub fn offset(&self, value: Value) -> Option<(Value, i32)> {
-        let Node::Binary(Binary::Add, base, offset) = self.node(value) else { return None };
-        Some((base, self.constant(offset)?))
     }
 
     /// The mask whose ones are the 1s of this value, which is 0 elsewhere.
@@ -239,7 +228,6 @@ impl Graph {
                 }
             }
         }
-        let (a, b) = self.without_offset(a, b);
         self.mask(Binary::Equal, a, b)
     }
 
@@ -248,20 +236,7 @@ impl Graph {
         if left.0 > right.1 || left.1 <= right.0 {
             return self.always(left.0 > right.1);
         }
-        let (a, b) = self.without_offset(a, b);
         self.mask(Binary::Greater, a, b)
-    }
-
-    /// Comparing `x + 1` with 7 is comparing `x` with 6, if the sum cannot wrap.
-    fn without_offset(&mut self, a: Value, b: Value) -> (Value, Value) {
-        match (self.offset(a), self.constant(b)) {
-            (Some((base, offset)), Some(number))
-                if self.ends(a) == (self.ends(base).0 + offset, self.ends(base).1 + offset) =>
-            {
-                (base, self.number(number - offset))
-            }
-            _ => (a, b),
-        }
     }
 
     pub fn is_true(&mut self, value: Value) -> Mask {

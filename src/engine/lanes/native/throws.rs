@@ -59,17 +59,11 @@ impl Draft {
         self.graph.bounded(settled, (0, sides - 1))
     }
 
-    /// Adds with the constants last, where they join, and often vanish into a comparison.
-    fn total(&mut self, a: Value, b: Value) -> Value {
-        let [(a, first), (b, second)] = [a, b].map(|it| self.graph.offset(it).unwrap_or((it, 0)));
-        let sum = self.graph.binary(Binary::Add, a, b);
-        self.graph.with_number(Binary::Add, sum, first + second)
-    }
-
     pub fn die(&mut self, throw: u64, sides: i32, plus: Operand) -> Value {
         let (faces, plus) = (self.faces(Die::Fixed(throw), sides), self.operand(plus));
-        let total = self.total(faces, plus);
-        self.graph.with_number(Binary::Add, total, 1)
+        // In this order, a constant `plus` absorbs the 1.
+        let lowest = self.graph.with_number(Binary::Add, plus, 1);
+        self.graph.binary(Binary::Add, faces, lowest)
     }
 
     /// Has each die of a roll change some sums, which start at 0. It is told which lanes throw it.
@@ -156,7 +150,7 @@ impl Draft {
             for (sum, (_, table)) in sums.iter_mut().zip(totals) {
                 let shown = this.look_up(faces, table);
                 let shown = this.graph.only_where(is_thrown, shown);
-                *sum = this.total(*sum, shown);
+                *sum = this.graph.binary(Binary::Add, *sum, shown);
             }
         });
         totals.iter().zip(sums).for_each(|((to, _), sum)| self.write(*to, sum));
