@@ -201,7 +201,6 @@ impl Allocator {
             Step::Pool { .. } | Step::Choose(_) | Step::Kernel(_) => {}
             Step::Copy { .. }
             | Step::Sum { .. }
-            | Step::SumIf { .. }
             | Step::Plain { .. }
             | Step::Divide { .. }
             | Step::Checked { .. }

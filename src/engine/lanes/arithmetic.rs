@@ -64,13 +64,17 @@ impl<S: Simd, T: Width> Gate<S, T> for Within<'_, S, T> {
 }
 
 #[inline(always)]
-pub fn sum<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, sum: &Sum) {
-    gated_sum(simd, page, to, sum, Everywhere);
-}
-
-#[inline(always)]
-pub fn sum_if<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, sum: &Sum, window: Window) {
-    gated_sum(simd, page, to, sum, Within::new(simd, page, window));
+pub fn sum<S: Simd, T: Width>(
+    simd: S,
+    page: &Page<T>,
+    to: Column,
+    sum: &Sum,
+    window: Option<Window>,
+) {
+    match window {
+        None => gated_sum(simd, page, to, sum, Everywhere),
+        Some(window) => gated_sum(simd, page, to, sum, Within::new(simd, page, window)),
+    }
 }
 
 #[inline(always)]
@@ -215,34 +219,15 @@ pub fn look_up<S: Simd, T: Width>(
     )));
 }
 
-#[inline(always)]
-fn extremes<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> [Vector<S, T>; 2] {
-    let chunks = page.column(column);
-    let mut ends = [chunks[0].load(simd); 2];
-    for chunk in chunks {
-        ends = [ends[0].min(chunk.load(simd)), ends[1].max(chunk.load(simd))];
-    }
-    ends
-}
-
 /// The least and the most of any lane.
 #[inline(always)]
 pub fn ends<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> (i32, i32) {
-    let [low, high] = extremes(simd, page, column);
+    let chunks = page.column(column);
+    let [mut low, mut high] = [chunks[0].load(simd); 2];
+    for chunk in chunks {
+        (low, high) = (low.min(chunk.load(simd)), high.max(chunk.load(simd)));
+    }
     (low.reduce_min().into(), high.reduce_max().into())
-}
-
-#[inline(always)]
-pub fn guard<S: Simd, T: Width>(
-    simd: S,
-    page: &Page<T>,
-    column: Column,
-    low: i32,
-    high: i32,
-) -> Result<(), Trouble> {
-    let [least, most] = extremes(simd, page, column);
-    let strays = least.simd_lt(splat::<S, T>(simd, low)) | most.simd_gt(splat::<S, T>(simd, high));
-    if strays.any_true() { Err(Trouble) } else { Ok(()) }
 }
 
 /// The largest size of any lane, which is never negative.

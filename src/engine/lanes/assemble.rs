@@ -3,9 +3,34 @@
 use super::allocate::Allocator;
 use super::fuse::Fuser;
 use super::picks::choosers;
-use super::tape::{Column, KEY_COLUMNS, Step, Tapes};
+use super::tape::{Chooser, Column, KEY_COLUMNS, Operand, Step};
 use super::warming::Warming;
-use crate::compile::program::{FINISHED, Program, Term};
+use crate::compile::program::{FINISHED, Program, StateKind, Term};
+
+/// A whole program for columns of one width.
+#[derive(Debug)]
+pub struct Tapes {
+    pub opening: Warming,
+    pub day: Warming,
+    pub next_cycle: Warming,
+    /// Each with its result, or its result's two limbs.
+    pub readings: Vec<(Vec<Step>, Vec<Operand>)>,
+    pub horizon: u32,
+    pub cycles: u32,
+    pub may_finish: bool,
+    /// If not, the trajectories' bits are neither dealt nor moved.
+    pub rolls: bool,
+    /// What each column of the state holds.
+    pub holdings: Vec<StateKind>,
+    pub lasting_columns: usize,
+    pub scratch_columns: usize,
+    /// The lasting columns in which lanes can differ, and which must move with them.
+    pub own: Vec<Column>,
+    /// The state that the readings need from a finished trajectory.
+    pub read_state: Vec<Column>,
+    pub events: usize,
+    pub choosers: Vec<Chooser>,
+}
 
 /// None if the program holds a constant past `largest`.
 pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
@@ -34,7 +59,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let rolls = all.into_iter().flatten().any(Step::rolls);
     Some(Tapes {
         rolls,
-        choosers: choosers(&[&opening, &day, &next_cycle]),
+        choosers: choosers(&all),
         opening: Warming::new(opening),
         day: Warming::new(day),
         next_cycle: Warming::new(next_cycle),

@@ -5,8 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tape::Chooser;
-use super::tape::{Column, Merge, Operand, Region, Step, Sum, Table, Test, Window};
+use super::tape::{Chooser, Column, Merge, Operand, Region, Step, Sum, Table, Test, Window};
 use crate::compile::key::Key;
 use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
 use crate::compile::{cost, is_plain};
@@ -96,14 +95,7 @@ impl<'a> Fuser<'a> {
                         self.uses[earlier.0.index()] += 1;
                     }
                 }
-                Instr::Lookup { .. }
-                | Instr::Choose(_)
-                | Instr::Roll(_)
-                | Instr::Pool(_)
-                | Instr::Check { .. }
-                | Instr::Note { .. }
-                | Instr::Branch(_)
-                | Instr::Repeat(_) => {}
+                _ => {}
             }
         }
     }
@@ -227,17 +219,14 @@ impl<'a> Fuser<'a> {
         if let Some(sum) = self.as_sum(instr) {
             return Some(self.sum(to, sum));
         }
+        let is_unchecked = match op {
+            Op::Multiply => self.fits(Term::Reg(reg)),
+            Op::Remainder => matches!(b, Term::Const(divisor @ 2..) if divisor.count_ones() == 1),
+            _ => matches!(op, Op::Min | Op::Max),
+        };
         Some(match (op, a, b) {
             (Op::Compare(_), ..) => self.pick(to, Term::Reg(reg), Term::ONE, Term::ZERO),
-            (Op::Min | Op::Max, Term::Reg(a), _) => {
-                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
-            }
-            (Op::Multiply, Term::Reg(a), _) if self.fits(Term::Reg(reg)) => {
-                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
-            }
-            (Op::Remainder, Term::Reg(a), Term::Const(divisor @ 2..))
-                if divisor.count_ones() == 1 =>
-            {
+            (_, Term::Reg(a), _) if is_unchecked => {
                 Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
             }
             (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
@@ -258,19 +247,19 @@ impl<'a> Fuser<'a> {
     }
 
     /// Reads it as a sum that fits, inside any constant bounds.
-    fn as_sum(&self, instr: &Instr) -> Option<Summed> {
+    fn as_sum(&self, instr: &Instr) -> Option<Sum<Term>> {
         let &Instr::Compute { op, a, b, risk: None, .. } = instr else { return None };
         let fits = |op| {
             let estimate = self.program.range(a).apply(op, self.program.range(b));
             !estimate.may_fail && estimate.range.lies_within(-self.largest, self.largest)
         };
-        let sum = |subtract, low| Summed { a, b, subtract, low, high: self.largest };
+        let sum = |subtract, low| Sum { a, b, subtract, low, high: self.largest };
         match (op, b) {
             // A die's step can add a number, but not take one away.
             (Op::Subtract, Term::Const(less))
                 if fits(op) && matches!(self.sole_source(a), Some(Instr::Roll(_))) =>
             {
-                Some(Summed { b: Term::Const(-less), ..sum(false, -self.largest) })
+                Some(Sum { b: Term::Const(-less), ..sum(false, -self.largest) })
             }
             (Op::Add | Op::Subtract, _) if fits(op) => Some(sum(op == Op::Subtract, -self.largest)),
             (Op::Excess, _) if fits(Op::Subtract) => Some(sum(true, 0)),
@@ -278,14 +267,14 @@ impl<'a> Fuser<'a> {
                 let inner = self.as_sum(self.sole_source(a)?)?;
                 let [low, high] = [inner.low, inner.high]
                     .map(|end| if op == Op::Min { end.min(bound) } else { end.max(bound) });
-                Some(Summed { low, high, ..inner })
+                Some(Sum { low, high, ..inner })
             }
             _ => None,
         }
     }
 
-    fn sum(&mut self, to: Column, sum: Summed) -> Step {
-        let Summed { subtract, low, high, .. } = sum;
+    fn sum(&mut self, to: Column, sum: Sum<Term>) -> Step {
+        let Sum { subtract, low, high, .. } = sum;
         let orders = [(sum.a, sum.b), (sum.b, sum.a)];
         for (a, b) in orders.into_iter().take(if subtract { 1 } else { 2 }) {
             match self.sole_source(b) {
@@ -302,27 +291,16 @@ impl<'a> Fuser<'a> {
                     let (amount, counts_when_true) =
                         if otherwise == Term::ZERO { (then, true) } else { (otherwise, false) };
                     if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
-                        let sum = Sum {
-                            a: self.operand(a),
-                            b: self.operand(amount),
-                            subtract,
-                            low,
-                            high,
-                        };
-                        return Step::SumIf {
-                            to,
-                            sum,
-                            window: self.window(when, counts_when_true),
-                        };
+                        let (a, b) = (self.operand(a), self.operand(amount));
+                        let window = Some(self.window(when, counts_when_true));
+                        return Step::Sum { to, sum: Sum { a, b, subtract, low, high }, window };
                     }
                 }
                 _ => {}
             }
         }
-        Step::Sum {
-            to,
-            sum: Sum { a: self.operand(sum.a), b: self.operand(sum.b), subtract, low, high },
-        }
+        let (a, b) = (self.operand(sum.a), self.operand(sum.b));
+        Step::Sum { to, sum: Sum { a, b, subtract, low, high }, window: None }
     }
 
     /// Throws a plain roll's dice from the `first` on, and gives the step that throws that one.
@@ -444,14 +422,4 @@ impl<'a> Fuser<'a> {
             self.steps.push(Step::Copy { to: column(carried.reg), from });
         }
     }
-}
-
-/// A [`Sum`] whose terms have not been asked for yet.
-#[derive(Clone, Copy)]
-struct Summed {
-    a: Term,
-    b: Term,
-    subtract: bool,
-    low: i32,
-    high: i32,
 }

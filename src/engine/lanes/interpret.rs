@@ -4,47 +4,18 @@ use fearless_simd::prelude::*;
 
 use super::any_roll::AnyRoll;
 use super::native::{Code, Workspace};
+use super::notes::Notes;
 use super::packing::{Moves, Way};
 use super::tape::{Merge, Operand, Region, Step};
 use super::trouble::Trouble;
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
-use crate::compile::program::SiteId;
 use crate::engine::dice::SMALL_DIE;
 use crate::language::halt;
 
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
-
-/// What a program's notes add up to.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Notes {
-    /// For each event, its rises and its falls.
-    pub flows: Vec<[i128; 2]>,
-    /// The rolls in which a die exploded as often as it may.
-    pub capped: Vec<SiteId>,
-    /// `flows` as they stood at the end of each cycle.
-    pub by_cycle: Vec<Vec<[i128; 2]>>,
-}
-
-impl Notes {
-    pub fn new(events: usize) -> Self {
-        Notes { flows: vec![[0; 2]; events], ..Notes::default() }
-    }
-
-    /// The flows of one cycle alone, counted from 0.
-    pub fn in_cycle(&self, cycle: usize) -> impl Iterator<Item = [i128; 2]> {
-        self.by_cycle[cycle].iter().enumerate().map(move |(event, [rises, falls])| {
-            let before = cycle.checked_sub(1).map_or([0; 2], |it| self.by_cycle[it][event]);
-            [rises - before[0], falls - before[1]]
-        })
-    }
-
-    pub fn close_cycle(&mut self) {
-        self.by_cycle.push(self.flows.clone());
-    }
-}
 
 pub struct Interpreter<'a, T> {
     pub notes: Notes,
@@ -78,9 +49,8 @@ impl<T: Width> Interpreter<'_, T> {
                 for step in steps {
                     match *step {
                         Step::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
-                        Step::Sum { to, ref sum } => arithmetic::sum(simd, &own, to, sum),
-                        Step::SumIf { to, ref sum, window } => {
-                            arithmetic::sum_if(simd, &own, to, sum, window)
+                        Step::Sum { to, ref sum, window } => {
+                            arithmetic::sum(simd, &own, to, sum, window)
                         }
                         Step::Plain { to, op, a, b } => arithmetic::plain(simd, &own, to, op, a, b),
                         Step::Divide { to, a, plus, divisor } => {
@@ -96,7 +66,10 @@ impl<T: Width> Interpreter<'_, T> {
                             rolls::die(simd, &own, to, (moment, throw), sides, plus)
                         }
                         Step::Guard { column, low, high } => {
-                            arithmetic::guard(simd, &own, column, low, high)?
+                            let (least, most) = arithmetic::ends(simd, &own, column);
+                            if least < low || most > high {
+                                return Err(Trouble);
+                            }
                         }
                         Step::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
@@ -146,8 +119,8 @@ impl<T: Width> Interpreter<'_, T> {
                 Step::Roll { to, key, ref dice, site, .. } => {
                     let mut roll = AnyRoll { page, dice, moment, key, capped: false };
                     roll.fill(simd, to)?;
-                    if roll.capped && !self.notes.capped.contains(&site) {
-                        self.notes.capped.push(site);
+                    if roll.capped {
+                        self.notes.note_capped(site);
                     }
                     Ok(())
                 }
@@ -161,17 +134,7 @@ impl<T: Width> Interpreter<'_, T> {
                     Ok(())
                 }
                 Step::Check { .. } => Ok(()),
-                Step::Copy { .. }
-                | Step::Sum { .. }
-                | Step::SumIf { .. }
-                | Step::Plain { .. }
-                | Step::Divide { .. }
-                | Step::Pick { .. }
-                | Step::Lookup { .. }
-                | Step::Choose(_)
-                | Step::Guard { .. }
-                | Step::Kernel(_)
-                | Step::Region(_) => unreachable!("`run` takes the common steps itself"),
+                _ => unreachable!("`run` takes the common steps itself"),
             },
         )
     }
@@ -266,7 +229,8 @@ impl<T: Width> Interpreter<'_, T> {
             if otherwise != Operand::Column(to) {
                 arithmetic::copy(simd, page, to, otherwise);
             }
-            self.moves[page.depth].unpack(simd, inner.column(then), self.buffer, page.column(to));
+            packing::flatten(simd, inner.column(then), self.buffer);
+            self.moves[page.depth].spread(simd, self.buffer, page.column(to), page.column(to));
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::assemble::assemble;
-use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step, Sum, Tapes, Test, Window};
+use super::assemble::{Tapes, assemble};
+use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step, Sum, Test, Window};
 use super::vector::Width;
 use crate::compile::key::Key;
 use crate::compile::listing::{self, Names, assignment, key, line, operation};
@@ -77,8 +77,8 @@ impl TapeListing {
         let operand = |operand: &Operand| self.operand(*operand);
         let text = match step {
             Step::Copy { from, .. } => operand(from),
-            Step::Sum { sum, .. } => self.sum(sum, &operand(&sum.b)),
-            Step::SumIf { sum, window, .. } => {
+            Step::Sum { sum, window: None, .. } => self.sum(sum, &operand(&sum.b)),
+            Step::Sum { sum, window: Some(window), .. } => {
                 self.sum(sum, &format!("if({}, {}, 0)", self.window(*window), operand(&sum.b)))
             }
             Step::Plain { op, a, b, .. } => operation(*op, &self.column(*a), &operand(b)),

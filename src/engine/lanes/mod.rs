@@ -17,6 +17,7 @@ mod listing;
 mod machine;
 #[cfg_attr(not(target_arch = "x86_64"), path = "no_native.rs")]
 mod native;
+mod notes;
 mod packing;
 mod picks;
 mod product;
@@ -33,27 +34,24 @@ use std::sync::{Arc, OnceLock};
 pub use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
-use super::dice::DieResult;
 use super::failure::Failure;
 use super::readout::Readout;
 use super::single;
 use crate::compile::limbs::in_limbs;
-use crate::compile::program::{EventId, Program, Roll};
+use crate::compile::program::Program;
 use crate::compile::{Seen, predicated};
-use crate::language::limits;
 use crate::model::game::strategy::Strategy;
-use assemble::assemble;
+use assemble::{Tapes, assemble};
 pub use batch::Batch;
 use environment::jit_is_on;
 #[cfg(test)]
 pub use environment::levels;
 pub use environment::simd_level;
-pub use interpret::Notes;
 pub use listing::TapeListing;
 pub use machine::Watcher;
 use machine::{Machine, Memory};
+pub use notes::Notes;
 use tailor::Tailor;
-use tape::Tapes;
 use trouble::Trouble;
 use vector::Width;
 
@@ -108,18 +106,16 @@ impl Playable {
         }
     }
 
-    fn tapes<'a, T: Width>(&self, cell: &'a OnceLock<Option<Tapes>>) -> Result<&'a Tapes, Trouble> {
-        cell.get_or_init(|| assemble(&predicated(&self.program), T::LARGEST))
-            .as_ref()
-            .ok_or(Trouble)
-    }
-
-    fn narrow<T>(&self, play: impl FnOnce(&Tapes) -> Result<T, Trouble>) -> Result<T, Trouble> {
-        if self.outgrew_narrow.load(Ordering::Relaxed) {
-            return Err(Trouble);
-        }
-        let result = self.tapes::<i16>(&self.narrow).and_then(play);
-        result.inspect_err(|_| self.outgrew_narrow.store(true, Ordering::Relaxed))
+    /// A machine on the general tapes of one width, which are assembled when they are first needed.
+    fn machine<'a, T: Width>(
+        &'a self,
+        level: Level,
+        batch: &'a Batch,
+        memory: &'a mut Memory<T>,
+    ) -> Result<Machine<'a, T>, Trouble> {
+        let cell = if T::LARGEST < i32::MAX { &self.narrow } else { &self.wide };
+        let tapes = cell.get_or_init(|| assemble(&predicated(&self.program), T::LARGEST));
+        Ok(Machine::new(level, tapes.as_ref().ok_or(Trouble)?, batch, memory))
     }
 
     /// Fills one column of `results` for each reading, or gives the batch's first failure.
@@ -167,22 +163,15 @@ impl Playable {
         seen: &mut Option<Seen>,
     ) -> Result<(), Failure> {
         let level = scratch.level;
-        let narrow = self.narrow(|tapes| {
-            let picks = picks::picks(tapes, strategy, i16::LARGEST);
-            Machine::new(level, tapes, batch, &mut scratch.narrow)
-                .picking(&picks)
-                .seeing(seen.as_mut())
-                .play(results)
-        });
-        let played = narrow.or_else(|_| {
-            let tapes = self.tapes::<i32>(&self.wide)?;
-            let picks = picks::picks(tapes, strategy, i32::LARGEST);
-            Machine::new(level, tapes, batch, &mut scratch.wide)
-                .picking(&picks)
-                .seeing(seen.as_mut())
-                .play(results)
-        });
-        if played.is_ok() {
+        if !self.outgrew_narrow.load(Ordering::Relaxed) {
+            let machine = self.machine(level, batch, &mut scratch.narrow);
+            if machine.and_then(|it| it.play_with(strategy, seen.as_mut(), results)).is_ok() {
+                return Ok(());
+            }
+            self.outgrew_narrow.store(true, Ordering::Relaxed);
+        }
+        let machine = self.machine(level, batch, &mut scratch.wide);
+        if machine.and_then(|it| it.play_with(strategy, seen.as_mut(), results)).is_ok() {
             return Ok(());
         }
         *seen = None;
@@ -216,10 +205,8 @@ impl Playable {
     ) -> Option<Vec<Vec<i32>>> {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
         let played = match is_wide {
-            true => Machine::new(*level, self.tapes::<i32>(&self.wide).ok()?, batch, wide)
-                .play(&mut results),
-            false => Machine::new(*level, self.tapes::<i16>(&self.narrow).ok()?, batch, narrow)
-                .play(&mut results),
+            true => self.machine(*level, batch, wide).ok()?.play(&mut results),
+            false => self.machine(*level, batch, narrow).ok()?.play(&mut results),
         };
         played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }
@@ -238,10 +225,8 @@ impl Playable {
         let narrow = tapes.ok_or(Trouble).and_then(|tapes| {
             Machine::new(level, &tapes, batch, &mut scratch.narrow).watch(watcher, endings)
         });
-        let watched = narrow.or_else(|_| {
-            Machine::new(level, self.tapes::<i32>(&self.wide)?, batch, &mut scratch.wide)
-                .watch(watcher, endings)
-        });
+        let watched = narrow
+            .or_else(|_| self.machine(level, batch, &mut scratch.wide)?.watch(watcher, endings));
         watched.ok().or_else(|| {
             endings.clear();
             self.watch_singly(batch, level, watcher)
@@ -263,23 +248,5 @@ impl Playable {
             },
         )?;
         Some(notes)
-    }
-}
-
-impl single::Observer for Notes {
-    fn cycle_ended(&mut self) {
-        self.close_cycle();
-    }
-
-    fn rolled(&mut self, roll: &Roll, falls: &[DieResult], _: i32) {
-        let is_capped = falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
-        if is_capped && !self.capped.contains(&roll.site) {
-            self.capped.push(roll.site);
-        }
-    }
-
-    fn noted(&mut self, event: EventId, before: i32, after: i32) {
-        let change = i128::from(after.abs_diff(before));
-        self.flows[event.0 as usize][usize::from(after < before)] += change;
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::interpret::Notes;
+use super::notes::Notes;
 use super::tape::{KernelId, Step};
 use super::trouble::Trouble;
 use super::vector::{Page, Width};

@@ -151,19 +151,6 @@ impl Moves {
         filled
     }
 
-    /// Spreads `packed` over the marked lanes of `to`.
-    #[inline(always)]
-    pub fn unpack<S: Simd, T: Width>(
-        &self,
-        simd: S,
-        packed: &[Chunk<T>],
-        buffer: &mut [T],
-        to: &[Chunk<T>],
-    ) {
-        flatten(simd, packed, buffer);
-        self.spread(simd, buffer, to, to);
-    }
-
     /// Fills the marked lanes of `to` from `buffer`, and the others from `otherwise`.
     #[inline(always)]
     pub fn spread<S: Simd, T: Width>(

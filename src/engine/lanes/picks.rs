@@ -1,6 +1,6 @@
 //! Turns a strategy into a few steps for each open pick, which is all that a new one costs.
 
-use super::tape::{Chooser, Operand, Step, Tapes, Test, Window};
+use super::tape::{Chooser, Operand, Step, Test, Window};
 use crate::language::arithmetic::Comparison;
 use crate::language::order::Arrange;
 use crate::model::game::strategy::{self, Against, Strategy};
@@ -21,8 +21,8 @@ pub fn choosers(stages: &[&Vec<Step>]) -> Vec<Chooser> {
     all
 }
 
-pub fn picks(tapes: &Tapes, strategy: &Strategy, largest: i32) -> Vec<Vec<Step>> {
-    tapes.choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
+pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<Step>> {
+    choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }
 
 /// The last row is applied first, so that the first to match has the last word.

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::assemble::assemble;
-use super::tape::Tapes;
+use super::assemble::{Tapes, assemble};
 use super::vector::Width;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;

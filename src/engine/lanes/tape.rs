@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::warming::Warming;
 use crate::compile::key::Key;
-use crate::compile::program::{EventId, SiteId, StateKind};
+use crate::compile::program::{EventId, SiteId};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 use crate::model::game::ids::{ChoiceId, MemberId};
@@ -61,9 +60,9 @@ pub enum Test {
 
 /// A sum or a difference, then clamped.
 #[derive(Clone, Copy, Debug)]
-pub struct Sum {
-    pub a: Operand,
-    pub b: Operand,
+pub struct Sum<V = Operand> {
+    pub a: V,
+    pub b: V,
     pub subtract: bool,
     pub low: i32,
     pub high: i32,
@@ -75,15 +74,11 @@ pub enum Step {
         to: Column,
         from: Operand,
     },
+    /// With a window, `b` counts only in the lanes that lie within it.
     Sum {
         to: Column,
         sum: Sum,
-    },
-    /// A sum whose `b` counts only within the window.
-    SumIf {
-        to: Column,
-        sum: Sum,
-        window: Window,
+        window: Option<Window>,
     },
     /// `Min`, `Max`, a `Multiply` that is known to fit, or the `Remainder` by a power of two.
     Plain {
@@ -240,7 +235,6 @@ impl Step {
             | Step::Check { fails: only }
             | Step::Plain { b: only, .. } => operand(only),
             Step::Sum { sum: Sum { a, b, .. }, .. }
-            | Step::SumIf { sum: Sum { a, b, .. }, .. }
             | Step::Checked { a, b, .. }
             | Step::Note { before: a, after: b, .. }
             | Step::Pick { then: a, otherwise: b, .. } => [a, b].into_iter().for_each(operand),
@@ -250,7 +244,7 @@ impl Step {
             Step::Divide { .. } | Step::Guard { .. } | Step::Lookup { .. } | Step::Kernel(_) => {}
         }
         match self {
-            Step::SumIf { window: Window { column: only, .. }, .. }
+            Step::Sum { window: Some(Window { column: only, .. }), .. }
             | Step::Pick { test: Test::Within(Window { column: only, .. }), .. }
             | Step::Plain { a: only, .. }
             | Step::Divide { a: only, .. }
@@ -268,7 +262,6 @@ impl Step {
         match self {
             Step::Copy { to, .. }
             | Step::Sum { to, .. }
-            | Step::SumIf { to, .. }
             | Step::Plain { to, .. }
             | Step::Divide { to, .. }
             | Step::Checked { to, .. }
@@ -286,20 +279,7 @@ impl Step {
     pub fn rolls(&self) -> bool {
         match self {
             Step::Region(region) => region.body.iter().any(Step::rolls),
-            Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. } => true,
-            Step::Copy { .. }
-            | Step::Sum { .. }
-            | Step::SumIf { .. }
-            | Step::Plain { .. }
-            | Step::Divide { .. }
-            | Step::Checked { .. }
-            | Step::Pick { .. }
-            | Step::Lookup { .. }
-            | Step::Choose(_)
-            | Step::Check { .. }
-            | Step::Guard { .. }
-            | Step::Kernel(_)
-            | Step::Note { .. } => false,
+            step => matches!(step, Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. }),
         }
     }
 }
@@ -312,29 +292,4 @@ impl Operand {
     pub fn column_mut(&mut self) -> Option<&mut Column> {
         if let Operand::Column(column) = self { Some(column) } else { None }
     }
-}
-
-/// A whole program for columns of one width.
-#[derive(Debug)]
-pub struct Tapes {
-    pub opening: Warming,
-    pub day: Warming,
-    pub next_cycle: Warming,
-    /// Each with its result, or its result's two limbs.
-    pub readings: Vec<(Vec<Step>, Vec<Operand>)>,
-    pub horizon: u32,
-    pub cycles: u32,
-    pub may_finish: bool,
-    /// If not, the trajectories' bits are neither dealt nor moved.
-    pub rolls: bool,
-    /// What each column of the state holds.
-    pub holdings: Vec<StateKind>,
-    pub lasting_columns: usize,
-    pub scratch_columns: usize,
-    /// The lasting columns in which lanes can differ, and which must move with them.
-    pub own: Vec<Column>,
-    /// The state that the readings need from a finished trajectory.
-    pub read_state: Vec<Column>,
-    pub events: usize,
-    pub choosers: Vec<Chooser>,
 }

@@ -5,9 +5,10 @@ use fearless_simd::prelude::*;
 
 use super::Machine;
 use crate::compile::program::FINISHED;
+use crate::engine::lanes::assemble::Tapes;
 use crate::engine::lanes::interpret::Interpreter;
 use crate::engine::lanes::packing::{self, Way};
-use crate::engine::lanes::tape::{Column, Tapes};
+use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{PAGE, Width};
 use crate::model::game::campaign::When;

@@ -8,16 +8,18 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use super::assemble::Tapes;
 use super::batch::Batch;
 use super::environment::jit_is_on;
-use super::interpret::{Interpreter, Notes, PACKED_PAGES};
+use super::interpret::{Interpreter, PACKED_PAGES};
 use super::native::{self, Workspace};
+use super::notes::Notes;
 use super::packing::Moves;
-use super::tape::{Column, Step, Tapes};
+use super::tape::{Column, Step};
 use super::trouble::Trouble;
 use super::vector::{Chunk, PAGE, Page, Width};
 use super::warming::{WARM, Warming};
-use super::{arithmetic, packing};
+use super::{arithmetic, packing, picks};
 use crate::compile::Seen;
 use crate::compile::key::Key;
 use crate::compile::range;
@@ -25,6 +27,7 @@ use crate::engine::dice;
 use crate::engine::readout::Readout;
 use crate::language::halt;
 use crate::model::game::campaign::When;
+use crate::model::game::strategy::Strategy;
 pub use watching::Watcher;
 
 #[derive(Default)]
@@ -123,20 +126,22 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    pub fn picking(mut self, picks: &'a [Vec<Step>]) -> Self {
-        self.interpreter.picks = picks;
-        self
-    }
-
     /// Counts the trajectories that are still to come towards the worth of machine code.
     pub fn expecting(self, to_come: u64) -> Self {
         let chunks = (to_come / T::LANES as u64).min(WARM as u64) as usize;
         Machine { warm: self.warm.saturating_sub(chunks), ..self }
     }
 
-    /// Has it note the range of each part of the state.
-    pub fn seeing(self, seen: Option<&'a mut Seen>) -> Self {
-        Machine { seen, ..self }
+    /// Plays with a strategy for the open picks, and widens any `seen` to the state's ranges.
+    pub fn play_with(
+        self,
+        strategy: &Strategy,
+        seen: Option<&'a mut Seen>,
+        results: &mut [Readout],
+    ) -> Result<(), Trouble> {
+        let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST);
+        let interpreter = Interpreter { picks: &picks, ..self.interpreter };
+        Machine { interpreter, seen, ..self }.play(results)
     }
 
     pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {

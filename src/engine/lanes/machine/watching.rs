@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 
 use super::Machine;
 use crate::compile::program::FINISHED;
-use crate::engine::lanes::interpret::{Interpreter, Notes};
+use crate::engine::lanes::interpret::Interpreter;
+use crate::engine::lanes::notes::Notes;
 use crate::engine::lanes::packing::{self, Way};
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::trouble::Trouble;

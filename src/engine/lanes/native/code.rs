@@ -13,7 +13,7 @@ use super::registers;
 use super::workspace::{Appeal, Lanes, SpreadKey, Total, Workspace};
 use super::x86::{self, Extent};
 use crate::compile::key::Key;
-use crate::engine::lanes::interpret::Notes;
+use crate::engine::lanes::notes::Notes;
 use crate::engine::lanes::tape::{Column, KernelId};
 use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{Chunk, Page, Width};

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::node::{Binary, Node, Unary, Value};
+use crate::engine::lanes::tape::Table;
 
 /// A truth for each lane, held as all ones or all zeros.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -289,5 +290,35 @@ impl Graph {
         let selected = self.bounded(node, (a.0.min(b.0), a.1.max(b.1)));
         self.selections.entry(selected).or_insert((when, then, otherwise));
         selected
+    }
+
+    pub fn look_up(&mut self, index: Value, table: &Table) -> Value {
+        use Binary::*;
+        let first = table.bytes[0];
+        let (low, high) = self.ends(index);
+        if table.bytes.len() == 1 && first[1] == [0; 16] && low >= 0 && high < 16 {
+            // An index's high byte is 0, so it reads the first entry, which is then taken away.
+            let (bytes, stray) = (self.push(Node::Bytes(first[0])), i32::from(first[0][0]) << 8);
+            let most = i32::from(first[0].into_iter().fold(0, u8::max));
+            let read = self.bounded(Node::Binary(Shuffle, bytes, index), (stray, stray + most));
+            return self.with_number(Add, read, table.lowest - stray);
+        }
+        let mut planes = [0; 2].map(|zero| self.number(zero));
+        let (mut places, mut before) = (index, [[0; 16]; 2]);
+        for bytes in &table.bytes {
+            // A block is read by every index from its own on, so it holds what differs from the last.
+            for plane in (0..2).filter(|&plane| bytes[plane] != before[plane]) {
+                let change =
+                    std::array::from_fn(|place| bytes[plane][place] ^ before[plane][place]);
+                let change = self.push(Node::Bytes(change));
+                let read = self.binary(Shuffle, change, places);
+                planes[plane] = self.binary(Xor, planes[plane], read);
+            }
+            (places, before) = (self.with_number(Subtract, places, 16), *bytes);
+        }
+        let low = self.with_number(And, planes[0], 0xff);
+        let high = self.unary(Unary::Left(8), planes[1]);
+        let entries = self.binary(Or, low, high);
+        self.with_number(Add, entries, table.lowest)
     }
 }

@@ -70,12 +70,8 @@ pub fn allocate(graph: &Graph, needed: &[Value], first_spill: usize) -> Vec<Inst
     file.instructions
 }
 
-/// When each value is used: a chain through the uses of each, soonest first.
-struct Uses {
-    firsts: Vec<Option<usize>>,
-    /// A time, and the next use of the same value.
-    links: Vec<(usize, Option<usize>)>,
-}
+/// For each value, the times at which it is still to be used, with the soonest last.
+struct Uses(Vec<Vec<usize>>);
 
 impl Uses {
     fn new(nodes: &[Node], values: &[Value], count: usize) -> Self {
@@ -93,25 +89,15 @@ impl Uses {
                 _ => {}
             }
         }
-        let mut uses = Uses { firsts: vec![None; count], links: Vec::with_capacity(all.len()) };
-        for (time, value) in all.into_iter().rev() {
-            uses.links.push((time, uses.firsts[value.0].replace(uses.links.len())));
-        }
-        uses
-    }
-
-    fn of(&self, value: Value) -> impl Iterator<Item = usize> {
-        let link = |place: Option<usize>| Some(self.links[place?]);
-        std::iter::successors(link(self.firsts[value.0]), move |it| link(it.1)).map(|it| it.0)
+        let mut times = vec![Vec::new(); count];
+        all.into_iter().rev().for_each(|(time, value)| times[value.0].push(time));
+        Uses(times)
     }
 
     /// Drops its uses up to `time`, and says whether any are left.
     fn outlasts(&mut self, value: Value, time: usize) -> bool {
-        let first = &mut self.firsts[value.0];
-        while let Some((_, next)) = first.map(|it| self.links[it]).filter(|it| it.0 <= time) {
-            *first = next;
-        }
-        first.is_some()
+        while self.0[value.0].pop_if(|next| *next <= time).is_some() {}
+        !self.0[value.0].is_empty()
     }
 }
 
@@ -285,7 +271,7 @@ impl File {
     }
 
     fn uses_ahead(&self, value: Value) -> impl Iterator<Item = usize> {
-        self.uses.of(value).skip_while(|&then| then < self.time)
+        self.uses.0[value.0].iter().rev().copied().skip_while(|&then| then < self.time)
     }
 
     fn holding(&self, value: Value) -> Option<Register> {

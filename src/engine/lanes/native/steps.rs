@@ -20,7 +20,6 @@ pub fn fits(step: &Step, is_in_a_loop: bool) -> bool {
     match step {
         Step::Copy { .. }
         | Step::Sum { .. }
-        | Step::SumIf { .. }
         | Step::Plain { .. }
         | Step::Divide { .. }
         | Step::Pick { .. }
@@ -58,8 +57,7 @@ impl Draft {
     pub fn add(&mut self, step: &Step) {
         let (to, value) = match *step {
             Step::Copy { to, from } => (to, self.operand(from)),
-            Step::Sum { to, sum } => (to, self.sum(sum, None)),
-            Step::SumIf { to, sum, window } => (to, self.sum(sum, Some(window))),
+            Step::Sum { to, sum, window } => (to, self.sum(sum, window)),
             Step::Plain { to, op, a, b } => (to, self.plain(op, a, b)),
             Step::Divide { to, a, plus, divisor } => (to, self.divide(a, plus, divisor)),
             Step::Checked { to, op, a, b } => (to, self.checked(op, a, b)),
@@ -70,7 +68,7 @@ impl Draft {
             }
             Step::Lookup { to, index, ref table } => {
                 let index = self.column(index);
-                (to, self.look_up(index, table))
+                (to, self.graph.look_up(index, table))
             }
             Step::Die { to, throw, sides, plus } => (to, self.die(throw, sides, plus)),
             Step::Roll { to, key, ref dice, most, .. } => (to, self.handful(key, dice, most)),
@@ -276,35 +274,5 @@ impl Draft {
                 !graph.greater(moved, last)
             }
         }
-    }
-
-    pub fn look_up(&mut self, index: Value, table: &Table) -> Value {
-        use Binary::*;
-        let (graph, first) = (&mut self.graph, table.bytes[0]);
-        let (low, high) = graph.ends(index);
-        if table.bytes.len() == 1 && first[1] == [0; 16] && low >= 0 && high < 16 {
-            // An index's high byte is 0, so it reads the first entry, which is then taken away.
-            let (bytes, stray) = (graph.push(Node::Bytes(first[0])), i32::from(first[0][0]) << 8);
-            let most = i32::from(first[0].into_iter().fold(0, u8::max));
-            let read = graph.bounded(Node::Binary(Shuffle, bytes, index), (stray, stray + most));
-            return graph.with_number(Add, read, table.lowest - stray);
-        }
-        let mut planes = [0; 2].map(|zero| graph.number(zero));
-        let (mut places, mut before) = (index, [[0; 16]; 2]);
-        for bytes in &table.bytes {
-            // A block is read by every index from its own on, so it holds what differs from the last.
-            for plane in (0..2).filter(|&plane| bytes[plane] != before[plane]) {
-                let change =
-                    std::array::from_fn(|place| bytes[plane][place] ^ before[plane][place]);
-                let change = graph.push(Node::Bytes(change));
-                let read = graph.binary(Shuffle, change, places);
-                planes[plane] = graph.binary(Xor, planes[plane], read);
-            }
-            (places, before) = (graph.with_number(Subtract, places, 16), *bytes);
-        }
-        let low = graph.with_number(And, planes[0], 0xff);
-        let high = graph.unary(Unary::Left(8), planes[1]);
-        let entries = graph.binary(Or, low, high);
-        graph.with_number(Add, entries, table.lowest)
     }
 }

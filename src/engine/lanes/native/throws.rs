@@ -148,7 +148,7 @@ impl Draft {
         let sums = self.each_die((key, count, most), totals.len(), |this, die, is_thrown, sums| {
             let faces = this.faces(die, sides);
             for (sum, (_, table)) in sums.iter_mut().zip(totals) {
-                let shown = this.look_up(faces, table);
+                let shown = this.graph.look_up(faces, table);
                 let shown = this.graph.only_where(is_thrown, shown);
                 *sum = this.graph.binary(Binary::Add, *sum, shown);
             }

@@ -3,7 +3,7 @@
 use crate::compile::key::Key;
 use crate::compile::program::EventId;
 use crate::engine::dice;
-use crate::engine::lanes::interpret::Notes;
+use crate::engine::lanes::notes::Notes;
 
 /// One register's worth.
 #[derive(Clone, Copy, Default)]
