@@ -1,4 +1,5 @@
-//! Plays many trajectories of several programs on the same dice, and tallies them.
+//! Plays many trajectories of several programs on the same dice, across threads, and adds up the
+//! results into histograms and sums of products.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -33,7 +34,7 @@ pub struct Request<'a> {
     pub seed: u64,
     /// Told of each batch of trajectories played, once for each program.
     pub progress: &'a (dyn Fn(u64) + Sync),
-    /// Asked before each batch. What has been played by then is the start of the range, unbroken.
+    /// Asked before each batch. After a cancellation, the tally covers a prefix of the range.
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -43,6 +44,7 @@ impl Request<'_> {
     }
 }
 
+/// A histogram for each series, and a sum of products for each pair that was asked for.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Tally {
     /// Equal programs are played once: this is the first that equals each.
@@ -86,7 +88,7 @@ impl Tally {
         &self.histograms[self.originals[series.program]][series.reading]
     }
 
-    /// Whether the two are one reading of equal programs.
+    /// Whether the two are the same reading of equal programs.
     pub fn are_one(&self, a: Series, b: Series) -> bool {
         let (a, b) = canonical(&self.originals, a, b);
         a == b
@@ -99,7 +101,7 @@ impl Tally {
     }
 }
 
-/// Fails with the program and the failure of the lowest trajectory, whatever the threads.
+/// On failure, gives the lowest failing trajectory and its program's index, on any number of threads.
 pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let mut firsts = FxHashMap::default();
     let programs = request.programs.iter().enumerate();
@@ -134,6 +136,7 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     Ok(whole)
 }
 
+/// One worker's histograms, by program and reading, and its sums of products, by pair.
 type Totals = (Vec<Vec<Histogram>>, Vec<i128>);
 
 /// How many trajectories to hold at once, so that `columns` of them take at most `bytes`.
@@ -141,13 +144,14 @@ pub fn lanes_within(bytes: usize, columns: usize, most: usize) -> usize {
     (1 << (bytes / (4 * columns.max(1))).max(32).ilog2()).min(most)
 }
 
+/// What the workers share.
 struct Schedule<'a> {
     request: &'a Request<'a>,
     originals: &'a [usize],
     /// In the order of their later series.
     pairs: &'a [(Series, Series)],
     /// For each program, the series that are not needed once it has been tallied.
-    spent_after: Vec<Vec<Series>>,
+    unneeded_after: Vec<Vec<Series>>,
     batch: usize,
     next: AtomicU64,
 }
@@ -161,7 +165,7 @@ impl<'a> Schedule<'a> {
     ) -> Self {
         let last_uses: FxHashMap<Series, usize> =
             pairs.iter().map(|&(a, b)| (a, b.program)).collect();
-        let mut spent_after = vec![Vec::new(); originals.len()];
+        let mut unneeded_after = vec![Vec::new(); originals.len()];
         let mut widest = 0;
         for (program, playable) in request
             .programs
@@ -172,17 +176,17 @@ impl<'a> Schedule<'a> {
             let code = &playable.program.code;
             widest = widest.max(3 * code.state.len() + 2 * code.readings.len());
             for series in (0..code.readings.len()).map(|reading| Series { program, reading }) {
-                spent_after[last_uses.get(&series).copied().unwrap_or(program)].push(series);
+                unneeded_after[last_uses.get(&series).copied().unwrap_or(program)].push(series);
             }
         }
-        let shared =
+        let per_thread =
             request.count().div_ceil(threads as u64).max(1).next_multiple_of(512).min(BATCH as u64);
         Schedule {
             request,
             originals,
             pairs,
-            spent_after,
-            batch: lanes_within(32 << 20, widest, shared as usize),
+            unneeded_after,
+            batch: lanes_within(32 << 20, widest, per_thread as usize),
             next: AtomicU64::new(request.trajectories.start),
         }
     }
@@ -193,7 +197,7 @@ impl<'a> Schedule<'a> {
             return None;
         }
         let first = self.next.fetch_add(self.batch as u64, Ordering::Relaxed);
-        let left = self.request.trajectories.end.checked_sub(first).filter(|&it| it > 0)?;
+        let left = self.request.trajectories.end.checked_sub(first).filter(|&left| left > 0)?;
         let mut batch = Batch::new(self.request.seed, first, left.min(self.batch as u64) as usize);
         batch.to_come = left - batch.lanes() as u64;
         Some(batch)
@@ -204,7 +208,7 @@ struct Worker<'a> {
     schedule: &'a Schedule<'a>,
     scratch: Scratch,
     totals: Totals,
-    /// Each program's results for the batch at hand, for as long as a pair needs them.
+    /// Each program's results for the current batch, for as long as a pair needs them.
     columns: Vec<Vec<Readout>>,
     spare_columns: Vec<Readout>,
     dense: Vec<u32>,
@@ -279,7 +283,7 @@ impl<'a> Worker<'a> {
         for (product, &(a, b)) in self.totals.1[first..end].iter_mut().zip(&pairs[first..end]) {
             *product += column(a).dot(level, column(b));
         }
-        for series in &self.schedule.spent_after[program] {
+        for series in &self.schedule.unneeded_after[program] {
             self.spare_columns
                 .push(std::mem::take(&mut self.columns[series.program][series.reading]));
         }

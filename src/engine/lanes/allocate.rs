@@ -1,11 +1,12 @@
-//! Gives each register a column, reusing columns so that a page stays in the first-level cache.
+//! Register allocation for tapes: gives each register a column, reusing columns so that the
+//! working set stays in the first-level cache.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step};
+use super::tape::{Column, KEY_COLUMNS, Operand, Region, TapeStep};
 use crate::compile::program::Reg;
 
-pub struct Allocator {
+pub struct ColumnAllocator {
     state: Vec<Reg>,
     /// By register.
     columns: Vec<Column>,
@@ -17,12 +18,12 @@ pub struct Allocator {
 }
 
 /// Steps, and their results.
-type Staged = (Vec<Step>, Vec<Operand>);
+type Staged = (Vec<TapeStep>, Vec<Operand>);
 type Registers = FxHashSet<u32>;
 
 /// Visits the registers that a step reads and does not itself set.
-fn each_outside_read(step: &mut Step, visit: &mut dyn FnMut(u32)) {
-    if let Step::Region(region) = step {
+fn each_outside_read(step: &mut TapeStep, visit: &mut dyn FnMut(u32)) {
+    if let TapeStep::Region(region) = step {
         body_reads(region).into_iter().for_each(&mut *visit);
     }
     step.each_read(&mut |column| visit(column.index));
@@ -42,10 +43,10 @@ fn body_reads(region: &mut Region) -> Registers {
     reads
 }
 
-impl Allocator {
+impl ColumnAllocator {
     pub fn new(registers: usize, state: Vec<Reg>) -> Self {
         let columns = vec![Column::of_state(0); registers];
-        Allocator {
+        ColumnAllocator {
             state,
             columns,
             free_scratch: Vec::new(),
@@ -64,13 +65,15 @@ impl Allocator {
             self.columns[reg.index()] = Column::of_state(index);
         }
         self.state_is_free = vec![false; self.state.len()];
-        self.free_scratch =
-            (0..self.scratch_columns).rev().map(|index| Column { index, lasting: false }).collect();
+        self.free_scratch = (0..self.scratch_columns)
+            .rev()
+            .map(|index| Column { index, is_state: false })
+            .collect();
         self.destinations.clear();
     }
 
     /// For a stage whose results are the next state.
-    pub fn changing_state(&mut self, (mut steps, mut results): Staged) -> Vec<Step> {
+    pub fn allocate_stage(&mut self, (mut steps, mut results): Staged) -> Vec<TapeStep> {
         self.start_stage();
         let registers = results
             .iter()
@@ -83,10 +86,13 @@ impl Allocator {
         for (state, result) in results.iter_mut().enumerate() {
             if result
                 .column()
-                .is_some_and(|column| column.lasting && column != Column::of_state(state))
+                .is_some_and(|column| column.is_state && column != Column::of_state(state))
             {
                 let to = self.scratch();
-                steps.push(Step::Copy { to, from: std::mem::replace(result, Operand::Column(to)) });
+                steps.push(TapeStep::Copy {
+                    to,
+                    from: std::mem::replace(result, Operand::Column(to)),
+                });
             }
         }
         let misplaced = results
@@ -94,18 +100,20 @@ impl Allocator {
             .enumerate()
             .filter(|(state, result)| result.column() != Some(Column::of_state(*state)));
         steps.extend(
-            misplaced.map(|(state, from)| Step::Copy { to: Column::of_state(state), from }),
+            misplaced.map(|(state, from)| TapeStep::Copy { to: Column::of_state(state), from }),
         );
         steps
     }
 
     /// For the readings. Also gives the state columns that they read.
-    pub fn reading_state(&mut self, readings: Vec<Staged>) -> (Vec<Staged>, Vec<Column>) {
+    pub fn allocate_readings(&mut self, readings: Vec<Staged>) -> (Vec<Staged>, Vec<Column>) {
         self.start_stage();
         let mut read = Registers::default();
         let allocate = |(mut steps, mut results): Staged| {
-            steps.iter_mut().for_each(|it| each_outside_read(it, &mut |it| _ = read.insert(it)));
-            read.extend(results.iter().filter_map(|it| Some(it.column()?.index)));
+            for step in &mut steps {
+                each_outside_read(step, &mut |index| _ = read.insert(index));
+            }
+            read.extend(results.iter().filter_map(|result| Some(result.column()?.index)));
             self.block(&mut steps, Registers::default(), &mut results, false)
                 .into_iter()
                 .for_each(|column| self.release(column));
@@ -119,12 +127,12 @@ impl Allocator {
     fn scratch(&mut self) -> Column {
         self.free_scratch.pop().unwrap_or_else(|| {
             self.scratch_columns += 1;
-            Column { index: self.scratch_columns - 1, lasting: false }
+            Column { index: self.scratch_columns - 1, is_state: false }
         })
     }
 
     fn release(&mut self, column: Column) {
-        if column.lasting {
+        if column.is_state {
             self.state_is_free[(column.index - KEY_COLUMNS) as usize] = true
         } else {
             self.free_scratch.push(column)
@@ -152,7 +160,7 @@ impl Allocator {
     /// Gives the columns that still hold its own `results`.
     fn block(
         &mut self,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<TapeStep>,
         mut owns: Registers,
         results: &mut [Operand],
         is_outermost: bool,
@@ -160,13 +168,14 @@ impl Allocator {
         let mut live: Registers =
             results.iter().filter_map(|result| Some(result.column()?.index)).collect();
         let kept = live.clone();
-        // For each step, last first: what it sets for nobody, and what it is the last to read.
+        // For each step, last first: the registers that it sets but nobody reads, and then those
+        // that it is the last to read.
         let (mut ends, mut bounds) = (Vec::new(), Vec::new());
         for step in steps.iter_mut().rev() {
             let unread = ends.len();
-            step.each_write(&mut |it| ends.extend(Some(it.index).filter(|it| !live.contains(it))));
+            step.each_write(&mut |to| ends.extend((!live.contains(&to.index)).then_some(to.index)));
             bounds.push([unread, ends.len()]);
-            each_outside_read(step, &mut |it| ends.extend(Some(it).filter(|&it| live.insert(it))));
+            each_outside_read(step, &mut |index| ends.extend(live.insert(index).then_some(index)));
         }
         owns.iter()
             .filter(|index| !live.contains(index))
@@ -175,7 +184,7 @@ impl Allocator {
         for (step, [unread, last_read]) in steps.iter_mut().zip(bounds.into_iter().rev()) {
             let last_read = ends.drain(last_read..).filter(|index| owns.contains(index));
             dying.extend(last_read.map(|index| self.columns[index as usize]));
-            let loops = matches!(step, Step::Region(region) if region.loops);
+            let loops = matches!(step, TapeStep::Region(region) if region.loops);
             step.each_write(&mut |column| _ = owns.insert(column.index));
             self.step(step, &mut dying, is_outermost);
             let unread = ends.drain(unread..).filter(|_| !loops);
@@ -183,7 +192,7 @@ impl Allocator {
             dying.drain(..).for_each(|column| self.release(column));
         }
         steps.retain(
-            |step| !matches!(step, Step::Copy { to, from } if Operand::Column(*to) == *from),
+            |step| !matches!(step, TapeStep::Copy { to, from } if Operand::Column(*to) == *from),
         );
         results
             .iter_mut()
@@ -193,24 +202,24 @@ impl Allocator {
     }
 
     /// Leaves in `dying` the columns that are free once the step is over.
-    fn step(&mut self, step: &mut Step, dying: &mut Vec<Column>, is_outermost: bool) {
+    fn step(&mut self, step: &mut TapeStep, dying: &mut Vec<Column>, is_outermost: bool) {
         step.each_read(&mut |column| *column = self.columns[column.index as usize]);
         match step {
-            Step::Region(region) => return self.region(region, dying, is_outermost),
+            TapeStep::Region(region) => return self.region(region, dying, is_outermost),
             // A pool adds to its totals while it still needs its count, and a chooser likewise.
-            Step::Pool { .. } | Step::Choose(_) | Step::Kernel(_) => {}
-            Step::Copy { .. }
-            | Step::Sum { .. }
-            | Step::Plain { .. }
-            | Step::Divide { .. }
-            | Step::Checked { .. }
-            | Step::Pick { .. }
-            | Step::Lookup { .. }
-            | Step::Die { .. }
-            | Step::Roll { .. }
-            | Step::Check { .. }
-            | Step::Guard { .. }
-            | Step::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
+            TapeStep::Pool { .. } | TapeStep::Choose(_) | TapeStep::Kernel(_) => {}
+            TapeStep::Copy { .. }
+            | TapeStep::Sum { .. }
+            | TapeStep::Unchecked { .. }
+            | TapeStep::Divide { .. }
+            | TapeStep::Checked { .. }
+            | TapeStep::Select { .. }
+            | TapeStep::Lookup { .. }
+            | TapeStep::Die { .. }
+            | TapeStep::Roll { .. }
+            | TapeStep::Check { .. }
+            | TapeStep::Guard { .. }
+            | TapeStep::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
         step.each_write(&mut |register| self.assign(register, is_outermost));
     }
@@ -220,7 +229,7 @@ impl Allocator {
             body_reads(region).into_iter().map(|index| self.columns[index as usize]).collect();
         region
             .inputs
-            .extend(Column::keys().into_iter().filter(|_| region.body.iter().any(Step::rolls)));
+            .extend(Column::keys().into_iter().filter(|_| region.body.iter().any(TapeStep::rolls)));
         let mut thens: Vec<Operand> = region.merges.iter().map(|merge| merge.then).collect();
         let held = self.block(&mut region.body, Registers::default(), &mut thens, false);
         let mut readers: FxHashMap<Column, u32> = FxHashMap::default();

@@ -1,11 +1,11 @@
-//! Any dice term, a chunk at a time: rerolls, explosions, and sorting to keep some.
+//! The interpreter's general dice step, a chunk at a time: rerolls, explosions, keeping and dropping.
 
 use fearless_simd::prelude::*;
 
 use super::arithmetic::narrowed;
-use super::rolls::{Bits, Thrower, compare};
+use super::bailout::Bailout;
+use super::rolls::{RandomBits, Thrower, compare};
 use super::tape::{Column, Operand};
-use super::trouble::Trouble;
 use super::vector::{Mask, Page, Vector, Width, splat};
 use crate::compile::key::Key;
 use crate::engine::dice::{Hand, SMALL_DIE, Throw, throw_key};
@@ -27,7 +27,7 @@ pub struct AnyRoll<'a, T: Width> {
 
 impl<T: Width> AnyRoll<'_, T> {
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Trouble> {
+    pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Bailout> {
         let (page, dice) = (self.page, self.dice);
         let sorts = dice.reading.is_some_and(|(reading, _)| !matches!(reading, Reading::Count(_)));
         let throws = i64::from(dice.most_throws());
@@ -51,7 +51,7 @@ impl<T: Width> AnyRoll<'_, T> {
                 let mut total = zero;
                 for die in 0..most {
                     let rolled = splat::<S, T>(simd, die).simd_lt(count);
-                    total += rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
+                    total += rolled.select(self.die_value(simd, chunk, die, sides, rolled), zero);
                 }
                 target.store::<S>(total);
             }
@@ -69,31 +69,31 @@ impl<T: Width> AnyRoll<'_, T> {
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
         let thrower = Thrower::new::<T>(simd, self.moment, throw_key(self.key, die, throw));
-        let place = thrower.faces(simd, &Bits::of(self.page), chunk, sides, sides);
-        self.shown(simd, place)
+        let index = thrower.faces(simd, &RandomBits::of(self.page), chunk, sides, sides);
+        self.shown(simd, index)
     }
 
-    /// What a face shows, by its place from 0.
+    /// The number on a face, given its index from 0.
     #[inline(always)]
-    fn shown<S: Simd>(&self, simd: S, mut place: Vector<S, T>) -> Vector<S, T> {
+    fn shown<S: Simd>(&self, simd: S, mut index: Vector<S, T>) -> Vector<S, T> {
         let mut shown = splat::<S, T>(simd, self.dice.faces.show(1));
         if let Faces::Digits(digits) = self.dice.faces {
             for digit in (1..digits).rev() {
                 let step = splat::<S, T>(simd, 6_i32.pow(digit));
                 let worth = splat::<S, T>(simd, 10_i32.pow(digit));
                 for _ in 1..6 {
-                    let carries = place.simd_ge(step);
-                    place = carries.select(place - step, place);
+                    let carries = index.simd_ge(step);
+                    index = carries.select(index - step, index);
                     shown = carries.select(shown + worth, shown);
                 }
             }
         }
-        shown + place
+        shown + index
     }
 
-    /// What one die is worth.
+    /// What one die adds to the roll, after any reroll, limits and explosions.
     #[inline(always)]
-    fn fall<S: Simd>(
+    fn die_value<S: Simd>(
         &mut self,
         simd: S,
         chunk: usize,
@@ -160,11 +160,11 @@ impl<T: Width> AnyRoll<'_, T> {
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
         let zero = splat::<S, T>(simd, 0);
-        let mut falling = [zero; MOST_SORTED];
+        let mut descending = [zero; MOST_SORTED];
         for die in 0..most {
             let rolled = splat::<S, T>(simd, die).simd_lt(count);
-            let mut sinking = rolled.select(self.fall(simd, chunk, die, sides, rolled), zero);
-            for held in &mut falling[..=die as usize] {
+            let mut sinking = rolled.select(self.die_value(simd, chunk, die, sides, rolled), zero);
+            for held in &mut descending[..=die as usize] {
                 (*held, sinking) = (held.max(sinking), held.min(sinking));
             }
         }
@@ -178,26 +178,26 @@ impl<T: Width> AnyRoll<'_, T> {
             Reading::DropLowest | Reading::Count(_) => (zero, count - number),
         };
         let mut total = zero;
-        for (face, place) in falling.iter().zip(0..most) {
-            let place = splat::<S, T>(simd, place);
-            total += (first.simd_le(place) & place.simd_lt(end)).select(*face, zero);
+        for (face, index) in descending.iter().zip(0..most) {
+            let index = splat::<S, T>(simd, index);
+            total += (first.simd_le(index) & index.simd_lt(end)).select(*face, zero);
         }
         total
     }
 
     #[inline(never)]
-    fn lane_by_lane(&mut self, chunk: usize) -> Result<T::Array, Trouble> {
+    fn lane_by_lane(&mut self, chunk: usize) -> Result<T::Array, Bailout> {
         let numbers = self.dice.map(|&operand| self.page.lanes_of(operand, chunk));
         let (mut results, mut falls) = (T::Array::default(), Vec::new());
         for (lane, result) in results.as_mut().iter_mut().enumerate() {
             let hand = Hand {
-                bits: Bits::of(self.page).lane(chunk, lane),
+                bits: RandomBits::of(self.page).lane(chunk, lane),
                 moment: self.moment,
                 roll: self.key,
             };
             *result =
                 narrowed(hand.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls))?;
-            self.capped |= falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS);
+            self.capped |= falls.iter().any(|die_value| die_value.explosions == limits::EXPLOSIONS);
         }
         Ok(results)
     }

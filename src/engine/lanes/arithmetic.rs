@@ -1,13 +1,13 @@
-//! The steps that calculate, each as one loop down a page.
+//! The interpreter's arithmetic steps, each as one SIMD loop down a page.
 
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use super::entries::{Entries, with_entries};
-use super::product::reread;
+use super::bailout::Bailout;
+use super::lookup::{Entries, with_entries};
+use super::mul_high::reread;
 use super::tape::{Column, Operand, Sum, Table, Test, Window};
-use super::trouble::Trouble;
 use super::vector::{
     FromColumn, FromNumber, Mask, Page, Source, Vector, Width, fill, splat, with_sources,
 };
@@ -118,7 +118,7 @@ fn gated_sum<S: Simd, T: Width>(
 }
 
 #[inline(always)]
-pub fn plain<S: Simd, T: Width>(
+pub fn unchecked<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
@@ -167,7 +167,7 @@ pub fn divide<S: Simd, T: Width>(
 }
 
 #[inline(always)]
-pub fn pick<S: Simd, T: Width>(
+pub fn select<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
@@ -221,7 +221,7 @@ pub fn look_up<S: Simd, T: Width>(
 
 /// The least and the most of any lane.
 #[inline(always)]
-pub fn ends<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> (i32, i32) {
+pub fn min_max<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> (i32, i32) {
     let chunks = page.column(column);
     let [mut low, mut high] = [chunks[0].load(simd); 2];
     for chunk in chunks {
@@ -230,11 +230,11 @@ pub fn ends<S: Simd, T: Width>(simd: S, page: &Page<T>, column: Column) -> (i32,
     (low.reduce_min().into(), high.reduce_max().into())
 }
 
-/// The largest size of any lane, which is never negative.
+/// The largest absolute value in any lane.
 #[inline(always)]
-pub fn largest_size<S: Simd, T: Width>(simd: S, page: &Page<T>, operand: Operand) -> i64 {
+pub fn largest_abs<S: Simd, T: Width>(simd: S, page: &Page<T>, operand: Operand) -> i64 {
     let (low, high) = match operand {
-        Operand::Column(column) => ends(simd, page, column),
+        Operand::Column(column) => min_max(simd, page, column),
         Operand::Number(number) => (number, number),
     };
     i64::from(high).max(-i64::from(low))
@@ -248,11 +248,11 @@ pub fn checked<S: Simd, T: Width>(
     op: Op,
     a: Operand,
     b: Operand,
-) -> Result<(), Trouble> {
+) -> Result<(), Bailout> {
     match op {
         Op::Add | Op::Subtract | Op::Excess => checked_sum(simd, page, to, op, a, b),
         Op::Multiply
-            if largest_size(simd, page, a) * largest_size(simd, page, b) <= T::LARGEST.into() =>
+            if largest_abs(simd, page, a) * largest_abs(simd, page, b) <= T::LARGEST.into() =>
         {
             fill!(page, to, |chunk| page.load(simd, a, chunk) * page.load(simd, b, chunk));
             Ok(())
@@ -270,7 +270,7 @@ fn divide_by_column<S: Simd, T: Width>(
     op: Op,
     a: Operand,
     b: Operand,
-) -> Result<(), Trouble> {
+) -> Result<(), Bailout> {
     let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
     let mut smallest = one;
     fill!(page, to, |chunk| {
@@ -286,7 +286,7 @@ fn divide_by_column<S: Simd, T: Width>(
             _ => quotient,
         }
     });
-    if smallest.simd_eq(zero).any_true() { Err(Trouble) } else { Ok(()) }
+    if smallest.simd_eq(zero).any_true() { Err(Bailout) } else { Ok(()) }
 }
 
 #[inline(always)]
@@ -297,7 +297,7 @@ fn checked_sum<S: Simd, T: Width>(
     op: Op,
     a: Operand,
     b: Operand,
-) -> Result<(), Trouble> {
+) -> Result<(), Bailout> {
     let zero = splat::<S, T>(simd, 0);
     let sign = splat::<S, T>(simd, if op == Op::Add { 0 } else { -1 });
     let floor = splat::<S, T>(simd, if op == Op::Excess { 0 } else { -T::LARGEST });
@@ -310,13 +310,13 @@ fn checked_sum<S: Simd, T: Width>(
             result
         });
     });
-    // An excess may differ from the wrapped sum just by stopping at 0, so it is looked at apart.
+    // `Excess` also differs from the wrapped sum where it stops at 0, which is no overflow.
     if wrong.simd_eq(zero).all_true()
-        || (op == Op::Excess && largest_size(simd, page, Operand::Column(to)) < T::LARGEST.into())
+        || (op == Op::Excess && largest_abs(simd, page, Operand::Column(to)) < T::LARGEST.into())
     {
         Ok(())
     } else {
-        Err(Trouble)
+        Err(Bailout)
     }
 }
 
@@ -327,12 +327,12 @@ fn lane_by_lane<T: Width>(
     op: Op,
     a: Operand,
     b: Operand,
-) -> Result<(), Trouble> {
+) -> Result<(), Bailout> {
     for (chunk, target) in page.column(to).iter().enumerate() {
         let (mut results, right) = (page.lanes_of(a, chunk), page.lanes_of(b, chunk));
         for (result, &right) in results.as_mut().iter_mut().zip(right.as_ref()) {
             *result = narrowed(
-                op.apply_wide((*result).into().into(), right.into().into()).map_err(|_| Trouble)?,
+                op.apply_wide((*result).into().into(), right.into().into()).map_err(|_| Bailout)?,
             )?;
         }
         target.0.set(results);
@@ -340,6 +340,6 @@ fn lane_by_lane<T: Width>(
     Ok(())
 }
 
-pub fn narrowed<T: Width>(number: i64) -> Result<T, Trouble> {
-    if number.abs() <= T::LARGEST.into() { Ok(T::wrap(number as i32)) } else { Err(Trouble) }
+pub fn narrowed<T: Width>(number: i64) -> Result<T, Bailout> {
+    if number.abs() <= T::LARGEST.into() { Ok(T::wrap(number as i32)) } else { Err(Bailout) }
 }

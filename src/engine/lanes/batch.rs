@@ -1,4 +1,4 @@
-//! The trajectories that are played together, and the bits that their dice come from.
+//! The trajectories that are played together, and the random bits that their dice come from.
 
 use fearless_simd::dispatch;
 
@@ -10,10 +10,10 @@ use crate::engine::dice;
 pub struct Batch {
     pub seed: u64,
     pub first: u64,
-    /// How many more of the run are known to follow.
+    /// How many more trajectories are known to follow this batch.
     pub to_come: u64,
     lanes: usize,
-    /// Each trajectory's bits, in four columns. Copies of the last fill the last chunk.
+    /// Each trajectory's 64 random bits, as four 16-bit columns, padded with copies of the last.
     pub(super) quarters: [Vec<u16>; 4],
 }
 

@@ -1,11 +1,12 @@
-//! Chooses the steps for a predicated program, merging instructions to save trips to memory.
+//! Instruction selection: turns a program's instructions into steps, fusing neighbours into one
+//! step to save trips to memory.
 //!
-//! It works from the last instruction to the first, so one that every user has absorbed is
-//! never asked for, and is left out.
+//! It works from the last instruction to the first, so an instruction that all its users have
+//! absorbed is never asked for, and is left out.
 
 use rustc_hash::FxHashMap;
 
-use super::tape::{Chooser, Column, Merge, Operand, Region, Step, Sum, Table, Test, Window};
+use super::tape::{Chooser, Column, Merge, Operand, Region, Sum, Table, TapeStep, Test, Window};
 use crate::compile::key::Key;
 use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
 use crate::compile::{cost, is_plain};
@@ -16,22 +17,25 @@ use crate::model::game::ids::SymbolId;
 pub struct Fuser<'a> {
     program: &'a Program,
     largest: i32,
+    /// By register: the instruction that sets it, if that can be fused.
     sources: Vec<Option<&'a Instr>>,
     uses: Vec<u32>,
+    /// By register: whether a step selected so far reads it.
     wanted: Vec<bool>,
-    /// For a roll such as `3d4`, an earlier one that threw its first dice, and how many.
-    begun_by: FxHashMap<Reg, (Reg, i32)>,
-    /// How many loops lie around the block at hand, and around each plain roll.
+    /// For a roll such as `3d4`: an earlier roll that already threw its first dice, and how many.
+    continues: FxHashMap<Reg, (Reg, i32)>,
+    /// How many loops lie around the current block, and around each plain roll.
     depth: usize,
     roll_depths: FxHashMap<Reg, usize>,
-    /// The steps of the block at hand, last first.
-    steps: Vec<Step>,
+    /// The steps of the current block, last first.
+    steps: Vec<TapeStep>,
+    /// Set when a constant or a result is known not to fit a lane.
     too_wide: bool,
     choosers: usize,
 }
 
 fn column(reg: Reg) -> Column {
-    Column { index: reg.0, lasting: false }
+    Column { index: reg.0, is_state: false }
 }
 
 impl<'a> Fuser<'a> {
@@ -44,7 +48,7 @@ impl<'a> Fuser<'a> {
             sources,
             uses,
             wanted,
-            begun_by: FxHashMap::default(),
+            continues: FxHashMap::default(),
             depth: 0,
             roll_depths: FxHashMap::default(),
             steps: Vec::new(),
@@ -57,7 +61,7 @@ impl<'a> Fuser<'a> {
         self.wanted.len()
     }
 
-    pub fn stage(&mut self, stage: &'a Stage) -> Option<(Vec<Step>, Vec<Operand>)> {
+    pub fn stage(&mut self, stage: &'a Stage) -> Option<(Vec<TapeStep>, Vec<Operand>)> {
         let mut count =
             |term: Term| term.reg().into_iter().for_each(|reg| self.uses[reg.index()] += 1);
         stage.body.iter().for_each(|instr| instr.each_read(&mut count));
@@ -67,8 +71,8 @@ impl<'a> Fuser<'a> {
         (!self.too_wide).then_some((steps, results))
     }
 
-    fn block(&mut self, block: &'a [Instr], last_steps: Vec<Step>) -> Vec<Step> {
-        self.survey(block);
+    fn block(&mut self, block: &'a [Instr], last_steps: Vec<TapeStep>) -> Vec<TapeStep> {
+        self.record_sources(block);
         let outer = std::mem::replace(&mut self.steps, last_steps);
         block.iter().rev().for_each(|instr| self.instr(instr));
         let mut steps = std::mem::replace(&mut self.steps, outer);
@@ -76,7 +80,8 @@ impl<'a> Fuser<'a> {
         steps
     }
 
-    fn survey(&mut self, block: &'a [Instr]) {
+    /// Records what sets each register of a block, before any step is selected.
+    fn record_sources(&mut self, block: &'a [Instr]) {
         let mut rolled: FxHashMap<(Key, Term), (Reg, i32)> = FxHashMap::default();
         for instr in block {
             match instr {
@@ -91,7 +96,7 @@ impl<'a> Fuser<'a> {
                         .insert((roll.key, roll.dice.sides), (roll.to, count))
                         .filter(|(_, thrown)| *thrown < count)
                     {
-                        self.begun_by.insert(roll.to, earlier);
+                        self.continues.insert(roll.to, earlier);
                         self.uses[earlier.0.index()] += 1;
                     }
                 }
@@ -143,7 +148,7 @@ impl<'a> Fuser<'a> {
             }
             Instr::Compute { to, op, a, b, .. } => match self.compute(column(*to), instr) {
                 Some(step) => step,
-                None => Step::Checked {
+                None => TapeStep::Checked {
                     to: column(*to),
                     op: *op,
                     a: self.operand(*a),
@@ -151,24 +156,24 @@ impl<'a> Fuser<'a> {
                 },
             },
             Instr::Select { to, when, then, otherwise } => {
-                self.pick(column(*to), *when, *then, *otherwise)
+                self.select(column(*to), *when, *then, *otherwise)
             }
             Instr::Lookup { to, index, table } => {
                 self.too_wide |= !self.fits(Term::Reg(*to));
-                Step::Lookup {
+                TapeStep::Lookup {
                     to: column(*to),
                     index: self.in_column(*index),
                     table: Box::new(Table::new(table.clone())),
                 }
             }
             Instr::Roll(roll) if is_plain(&roll.dice) && !self.wanted[roll.to.index()] => return,
-            Instr::Roll(roll) if is_plain(&roll.dice) => match self.begun_by.get(&roll.to) {
+            Instr::Roll(roll) if is_plain(&roll.dice) => match self.continues.get(&roll.to) {
                 Some(&(earlier, thrown)) => {
                     self.dice(column(roll.to), roll, thrown, Term::Reg(earlier))
                 }
                 None => self.dice(column(roll.to), roll, 0, Term::ZERO),
             },
-            Instr::Roll(roll) => Step::Roll {
+            Instr::Roll(roll) => TapeStep::Roll {
                 to: column(roll.to),
                 key: roll.key,
                 dice: Box::new(roll.dice.map(|&n| self.operand(n))),
@@ -182,11 +187,11 @@ impl<'a> Fuser<'a> {
                 let totals =
                     pool.totals.iter().map(|&(symbol, to)| (column(to), table(symbol))).collect();
                 let most = self.program.range(pool.count).high;
-                Step::Pool { totals, key: pool.key, count: self.operand(pool.count), most }
+                TapeStep::Pool { totals, key: pool.key, count: self.operand(pool.count), most }
             }
             Instr::Choose(choose) => {
                 self.choosers += 1;
-                Step::Choose(Box::new(Chooser {
+                TapeStep::Choose(Box::new(Chooser {
                     number: self.choosers - 1,
                     to: column(choose.to),
                     spare: self.fresh(),
@@ -195,8 +200,8 @@ impl<'a> Fuser<'a> {
                     seen: choose.seen.iter().map(|&observable| self.operand(observable)).collect(),
                 }))
             }
-            Instr::Check { fails, .. } => Step::Check { fails: self.operand(*fails) },
-            Instr::Note { event, before, after } => Step::Note {
+            Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
+            Instr::Note { event, before, after } => TapeStep::Note {
                 event: *event,
                 before: self.operand(*before),
                 after: self.operand(*after),
@@ -213,8 +218,8 @@ impl<'a> Fuser<'a> {
         self.column(term.reg().unwrap_or(Reg(0)))
     }
 
-    /// A step that needs no watching, if there is one.
-    fn compute(&mut self, to: Column, instr: &'a Instr) -> Option<Step> {
+    /// A step that needs no overflow check, if there is one.
+    fn compute(&mut self, to: Column, instr: &'a Instr) -> Option<TapeStep> {
         let &Instr::Compute { to: reg, op, a, b, risk: None } = instr else { return None };
         if let Some(sum) = self.as_sum(instr) {
             return Some(self.sum(to, sum));
@@ -225,9 +230,9 @@ impl<'a> Fuser<'a> {
             _ => matches!(op, Op::Min | Op::Max),
         };
         Some(match (op, a, b) {
-            (Op::Compare(_), ..) => self.pick(to, Term::Reg(reg), Term::ONE, Term::ZERO),
+            (Op::Compare(_), ..) => self.select(to, Term::Reg(reg), Term::ONE, Term::ZERO),
             (_, Term::Reg(a), _) if is_unchecked => {
-                Step::Plain { to, op, a: self.column(a), b: self.operand(b) }
+                TapeStep::Unchecked { to, op, a: self.column(a), b: self.operand(b) }
             }
             (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
                 let (a, plus) = match self.sole_source(Term::Reg(a)) {
@@ -240,13 +245,13 @@ impl<'a> Fuser<'a> {
                     }) if self.fits(Term::Reg(a)) && self.fits(Term::Const(plus)) => (inner, plus),
                     _ => (a, 0),
                 };
-                Step::Divide { to, a: self.column(a), plus, divisor }
+                TapeStep::Divide { to, a: self.column(a), plus, divisor }
             }
             _ => return None,
         })
     }
 
-    /// Reads it as a sum that fits, inside any constant bounds.
+    /// Matches a sum that cannot overflow, with any constant `min` and `max` around it.
     fn as_sum(&self, instr: &Instr) -> Option<Sum<Term>> {
         let &Instr::Compute { op, a, b, risk: None, .. } = instr else { return None };
         let fits = |op| {
@@ -273,7 +278,7 @@ impl<'a> Fuser<'a> {
         }
     }
 
-    fn sum(&mut self, to: Column, sum: Sum<Term>) -> Step {
+    fn sum(&mut self, to: Column, sum: Sum<Term>) -> TapeStep {
         let Sum { subtract, low, high, .. } = sum;
         let orders = [(sum.a, sum.b), (sum.b, sum.a)];
         for (a, b) in orders.into_iter().take(if subtract { 1 } else { 2 }) {
@@ -281,7 +286,7 @@ impl<'a> Fuser<'a> {
                 Some(Instr::Roll(roll))
                     if !subtract
                         && (low, high) == (-self.largest, self.largest)
-                        && !self.begun_by.contains_key(&roll.to) =>
+                        && !self.continues.contains_key(&roll.to) =>
                 {
                     return self.dice(to, roll, 0, a);
                 }
@@ -293,22 +298,26 @@ impl<'a> Fuser<'a> {
                     if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
                         let (a, b) = (self.operand(a), self.operand(amount));
                         let window = Some(self.window(when, counts_when_true));
-                        return Step::Sum { to, sum: Sum { a, b, subtract, low, high }, window };
+                        return TapeStep::Sum {
+                            to,
+                            sum: Sum { a, b, subtract, low, high },
+                            window,
+                        };
                     }
                 }
                 _ => {}
             }
         }
         let (a, b) = (self.operand(sum.a), self.operand(sum.b));
-        Step::Sum { to, sum: Sum { a, b, subtract, low, high }, window: None }
+        TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, window: None }
     }
 
-    /// Throws a plain roll's dice from the `first` on, and gives the step that throws that one.
-    fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> Step {
+    /// Emits a step for each die of a plain roll after the `first`, and returns the `first`'s step.
+    fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> TapeStep {
         let [count, sides] =
             [roll.dice.count, roll.dice.sides].map(|term| term.constant().unwrap_or(1));
         self.too_wide |= !self.fits(Term::Reg(roll.to));
-        let die = |to, die, plus| Step::Die {
+        let die = |to, die, plus| TapeStep::Die {
             to,
             throw: throw_key(roll.key, die, Throw::First),
             sides,
@@ -357,16 +366,16 @@ impl<'a> Fuser<'a> {
         Window::new(self.in_column(subject), start, length, self.largest)
     }
 
-    fn pick(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> Step {
+    fn select(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> TapeStep {
         let test = match self.between_columns(when) {
             Some((Comparison::Less, a, b)) => Test::Less(self.column(a), self.column(b)),
             Some((_, a, b)) => Test::Equal(self.column(a), self.column(b)),
             None => Test::Within(self.window(when, true)),
         };
-        Step::Pick { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
+        TapeStep::Select { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
     }
 
-    fn region(&mut self, branch: &'a Branch) -> Step {
+    fn region(&mut self, branch: &'a Branch) -> TapeStep {
         debug_assert!(branch.otherwise.is_empty(), "a predicated branch has one arm");
         let merges = branch.joins.iter().map(|join| Merge {
             to: column(join.to),
@@ -375,7 +384,7 @@ impl<'a> Fuser<'a> {
         });
         let merges = merges.collect();
         let (when, body) = (self.in_column(branch.when), self.block(&branch.then, Vec::new()));
-        Step::Region(Box::new(Region {
+        TapeStep::Region(Box::new(Region {
             when,
             loops: false,
             body,
@@ -397,7 +406,7 @@ impl<'a> Fuser<'a> {
                 .is_some_and(|next| repeat.carried.iter().any(|other| other.reg == next))
             {
                 let to = self.fresh();
-                copies.push(Step::Copy { to, from: then });
+                copies.push(TapeStep::Copy { to, from: then });
                 then = Operand::Column(to);
             }
             merges.push(Merge {
@@ -409,7 +418,7 @@ impl<'a> Fuser<'a> {
         self.depth += 1;
         let (when, body) = (merges[0].to, self.block(&repeat.body, copies));
         self.depth -= 1;
-        self.steps.push(Step::Region(Box::new(Region {
+        self.steps.push(TapeStep::Region(Box::new(Region {
             when,
             loops: true,
             body,
@@ -419,7 +428,7 @@ impl<'a> Fuser<'a> {
         })));
         for carried in &repeat.carried {
             let from = self.operand(carried.first);
-            self.steps.push(Step::Copy { to: column(carried.reg), from });
+            self.steps.push(TapeStep::Copy { to: column(carried.reg), from });
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Runs a tape over one page.
+//! The interpreter: runs a list of steps over one page of every column.
 
 use fearless_simd::prelude::*;
 
 use super::any_roll::AnyRoll;
-use super::native::{Code, Workspace};
+use super::bailout::Bailout;
+use super::native::{MachineCode, Workspace};
 use super::notes::Notes;
-use super::packing::{Moves, Way};
-use super::tape::{Merge, Operand, Region, Step};
-use super::trouble::Trouble;
+use super::packing::{Direction, PackPlan};
+use super::tape::{Merge, Operand, Region, TapeStep};
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
@@ -20,27 +20,27 @@ pub const PACKED_PAGES: usize = 2;
 pub struct Interpreter<'a, T> {
     pub notes: Notes,
     pub buffer: &'a mut [T],
-    /// The kernels of the tape at hand.
-    pub code: Option<&'a Code>,
+    /// The machine code of the current tape.
+    pub code: Option<&'a MachineCode>,
     /// For each depth of packing.
-    pub moves: &'a mut [Moves; PACKED_PAGES],
+    pub moves: &'a mut [PackPlan; PACKED_PAGES],
     pub workspace: &'a mut Workspace,
     /// Where the page for each depth of packing starts.
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
     /// What moving a chunk costs on this processor, in additions.
     pub moving_cost: usize,
     /// The steps that stand for each chooser.
-    pub picks: &'a [Vec<Step>],
+    pub picks: &'a [Vec<TapeStep>],
 }
 
 impl<T: Width> Interpreter<'_, T> {
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        steps: &[Step],
+        steps: &[TapeStep],
         page: &Page<T>,
         moment: Key,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -48,43 +48,45 @@ impl<T: Width> Interpreter<'_, T> {
                 let own = *page;
                 for step in steps {
                     match *step {
-                        Step::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
-                        Step::Sum { to, ref sum, window } => {
+                        TapeStep::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
+                        TapeStep::Sum { to, ref sum, window } => {
                             arithmetic::sum(simd, &own, to, sum, window)
                         }
-                        Step::Plain { to, op, a, b } => arithmetic::plain(simd, &own, to, op, a, b),
-                        Step::Divide { to, a, plus, divisor } => {
+                        TapeStep::Unchecked { to, op, a, b } => {
+                            arithmetic::unchecked(simd, &own, to, op, a, b)
+                        }
+                        TapeStep::Divide { to, a, plus, divisor } => {
                             arithmetic::divide(simd, &own, to, a, plus, divisor)
                         }
-                        Step::Pick { to, test, then, otherwise } => {
-                            arithmetic::pick(simd, &own, to, test, then, otherwise)
+                        TapeStep::Select { to, test, then, otherwise } => {
+                            arithmetic::select(simd, &own, to, test, then, otherwise)
                         }
-                        Step::Lookup { to, index, ref table } => {
+                        TapeStep::Lookup { to, index, ref table } => {
                             arithmetic::look_up(simd, &own, to, index, table)
                         }
-                        Step::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
+                        TapeStep::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
                             rolls::die(simd, &own, to, (moment, throw), sides, plus)
                         }
-                        Step::Guard { column, low, high } => {
-                            let (least, most) = arithmetic::ends(simd, &own, column);
+                        TapeStep::Guard { column, low, high } => {
+                            let (least, most) = arithmetic::min_max(simd, &own, column);
                             if least < low || most > high {
-                                return Err(Trouble);
+                                return Err(Bailout);
                             }
                         }
-                        Step::Choose(ref chooser) => {
+                        TapeStep::Choose(ref chooser) => {
                             self.run(simd, &self.picks[chooser.number], page, moment)?
                         }
-                        Step::Kernel(kernel) => {
+                        TapeStep::Kernel(kernel) => {
                             let code = self.code.expect("kernels come with their code");
                             code.run(kernel, (&own, moment), self.workspace, &mut self.notes)?
                         }
-                        Step::Region(ref region) => self.region(simd, region, page, moment)?,
-                        Step::Checked { .. }
-                        | Step::Die { .. }
-                        | Step::Roll { .. }
-                        | Step::Pool { .. }
-                        | Step::Check { .. }
-                        | Step::Note { .. } => self.uncommon(simd, step, page, moment)?,
+                        TapeStep::Region(ref region) => self.region(simd, region, page, moment)?,
+                        TapeStep::Checked { .. }
+                        | TapeStep::Die { .. }
+                        | TapeStep::Roll { .. }
+                        | TapeStep::Pool { .. }
+                        | TapeStep::Check { .. }
+                        | TapeStep::Note { .. } => self.uncommon(simd, step, page, moment)?,
                     }
                 }
                 Ok(())
@@ -92,31 +94,32 @@ impl<T: Width> Interpreter<'_, T> {
         )
     }
 
+    /// Kept out of line, so that the loop in `run` stays small.
     #[inline(never)]
     fn uncommon<S: Simd>(
         &mut self,
         simd: S,
-        step: &Step,
+        step: &TapeStep,
         page: &Page<T>,
         moment: Key,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
             || match *step {
-                Step::Checked { to, op, a, b } => arithmetic::checked(simd, page, to, op, a, b),
-                Step::Pool { ref totals, key, count, .. } => {
+                TapeStep::Checked { to, op, a, b } => arithmetic::checked(simd, page, to, op, a, b),
+                TapeStep::Pool { ref totals, key, count, .. } => {
                     rolls::pool(simd, page, totals, (moment, key), count)
                 }
-                Step::Die { to, throw, sides, plus } => {
+                TapeStep::Die { to, throw, sides, plus } => {
                     rolls::large_die(simd, page, to, (moment, throw), sides, plus);
                     Ok(())
                 }
-                Step::Roll { to, key, ref dice, .. }
-                    if rolls::handful(simd, page, to, (moment, key), dice) =>
+                TapeStep::Roll { to, key, ref dice, .. }
+                    if rolls::simple_roll(simd, page, to, (moment, key), dice) =>
                 {
                     Ok(())
                 }
-                Step::Roll { to, key, ref dice, site, .. } => {
+                TapeStep::Roll { to, key, ref dice, site, .. } => {
                     let mut roll = AnyRoll { page, dice, moment, key, capped: false };
                     roll.fill(simd, to)?;
                     if roll.capped {
@@ -124,16 +127,16 @@ impl<T: Width> Interpreter<'_, T> {
                     }
                     Ok(())
                 }
-                Step::Check { fails } if arithmetic::largest_size(simd, page, fails) != 0 => {
-                    Err(Trouble)
+                TapeStep::Check { fails } if arithmetic::largest_abs(simd, page, fails) != 0 => {
+                    Err(Bailout)
                 }
-                Step::Note { event, before, after } => {
+                TapeStep::Note { event, before, after } => {
                     let [rises, falls] = flow(simd, page, before, after);
                     let total = &mut self.notes.flows[event.0 as usize];
                     *total = [total[0] + i128::from(rises), total[1] + i128::from(falls)];
                     Ok(())
                 }
-                Step::Check { .. } => Ok(()),
+                TapeStep::Check { .. } => Ok(()),
                 _ => unreachable!("`run` takes the common steps itself"),
             },
         )
@@ -146,7 +149,7 @@ impl<T: Width> Interpreter<'_, T> {
         region: &Region,
         page: &Page<T>,
         moment: Key,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -172,11 +175,13 @@ impl<T: Width> Interpreter<'_, T> {
                             arithmetic::copy(simd, page, merge.to, merge.otherwise);
                         }
                     } else if self.packing_pays(region, page, active) {
-                        self.packed(simd, region, page, moment, marks, active)?;
+                        self.run_packed(simd, region, page, moment, marks, active)?;
                     } else {
                         self.run(simd, &region.body, page, moment)?;
-                        for merge in
-                            region.merges.iter().filter(|it| it.then != Operand::Column(it.to))
+                        for merge in region
+                            .merges
+                            .iter()
+                            .filter(|merge| merge.then != Operand::Column(merge.to))
                         {
                             merge_in_place(simd, page, merge, marks);
                         }
@@ -196,8 +201,9 @@ impl<T: Width> Interpreter<'_, T> {
         page.depth < PACKED_PAGES && saved > (region.inputs.len() + region.merges.len()) * moving
     }
 
+    /// Runs a region on just its active lanes, gathered into a shorter page, and scatters the results.
     #[inline(always)]
-    fn packed<S: Simd>(
+    fn run_packed<S: Simd>(
         &mut self,
         simd: S,
         region: &Region,
@@ -205,7 +211,7 @@ impl<T: Width> Interpreter<'_, T> {
         moment: Key,
         marks: &[u32],
         active: usize,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         let lanes = packing::marked_among::<T>(marks, page.lanes);
         let inner = Page {
             starts: self.packed_starts[page.depth],
@@ -215,12 +221,12 @@ impl<T: Width> Interpreter<'_, T> {
             ..*page
         };
         let moves = &mut self.moves[page.depth];
-        moves.plan::<S, T>(simd, marks, Way::Gather);
+        moves.plan::<S, T>(simd, marks, Direction::Gather);
         for &input in &region.inputs {
             moves.pack(simd, page.column(input), self.buffer, inner.column(input));
         }
         self.run(simd, &region.body, &inner, moment)?;
-        self.moves[page.depth].plan::<S, T>(simd, marks, Way::Spread);
+        self.moves[page.depth].plan::<S, T>(simd, marks, Direction::Spread);
         for merge in &region.merges {
             let Merge { to, then: Operand::Column(then), otherwise } = *merge else {
                 merge_in_place(simd, page, merge, marks);
@@ -252,7 +258,7 @@ fn merge_in_place<S: Simd, T: Width>(
     });
 }
 
-/// The rises and the falls from `before` to `after`, over the lanes that are real.
+/// The total rise and the total fall from `before` to `after`, leaving out padding.
 #[inline(always)]
 fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Operand) -> [i64; 2] {
     let zero = splat::<S, T>(simd, 0);

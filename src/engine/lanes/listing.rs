@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::assemble::{Tapes, assemble};
-use super::tape::{Column, KEY_COLUMNS, Operand, Region, Step, Sum, Test, Window};
+use super::tape::{Column, KEY_COLUMNS, Operand, Region, Sum, TapeStep, Test, Window};
 use super::vector::Width;
 use crate::compile::key::Key;
 use crate::compile::listing::{self, Names, assignment, key, line, operation};
@@ -55,7 +55,7 @@ impl Display for TapeListing {
 
 impl TapeListing {
     fn column(&self, column: Column) -> String {
-        match (column.lasting, column.index.checked_sub(KEY_COLUMNS)) {
+        match (column.is_state, column.index.checked_sub(KEY_COLUMNS)) {
             (false, _) => format!("s{}", column.index),
             (true, None) => format!("bits{}", column.index),
             (true, Some(state)) => self.names.state[state as usize].clone(),
@@ -69,55 +69,57 @@ impl TapeListing {
         }
     }
 
-    fn steps(&self, f: &mut Formatter, depth: usize, steps: &[Step]) -> fmt::Result {
+    fn steps(&self, f: &mut Formatter, depth: usize, steps: &[TapeStep]) -> fmt::Result {
         steps.iter().try_for_each(|step| self.step(f, depth, step))
     }
 
-    fn step(&self, f: &mut Formatter, depth: usize, step: &Step) -> fmt::Result {
+    fn step(&self, f: &mut Formatter, depth: usize, step: &TapeStep) -> fmt::Result {
         let operand = |operand: &Operand| self.operand(*operand);
         let text = match step {
-            Step::Copy { from, .. } => operand(from),
-            Step::Sum { sum, window: None, .. } => self.sum(sum, &operand(&sum.b)),
-            Step::Sum { sum, window: Some(window), .. } => {
+            TapeStep::Copy { from, .. } => operand(from),
+            TapeStep::Sum { sum, window: None, .. } => self.sum(sum, &operand(&sum.b)),
+            TapeStep::Sum { sum, window: Some(window), .. } => {
                 self.sum(sum, &format!("if({}, {}, 0)", self.window(*window), operand(&sum.b)))
             }
-            Step::Plain { op, a, b, .. } => operation(*op, &self.column(*a), &operand(b)),
-            Step::Divide { a, plus: 0, divisor, .. } => format!("{} / {divisor}", self.column(*a)),
-            Step::Divide { a, plus, divisor, .. } => {
+            TapeStep::Unchecked { op, a, b, .. } => operation(*op, &self.column(*a), &operand(b)),
+            TapeStep::Divide { a, plus: 0, divisor, .. } => {
+                format!("{} / {divisor}", self.column(*a))
+            }
+            TapeStep::Divide { a, plus, divisor, .. } => {
                 format!("({} + {plus}) / {divisor}", self.column(*a))
             }
-            Step::Checked { op, a, b, .. } => {
+            TapeStep::Checked { op, a, b, .. } => {
                 operation(*op, &operand(a), &operand(b)) + ", checked"
             }
-            Step::Pick { test, then, otherwise, .. } => {
+            TapeStep::Select { test, then, otherwise, .. } => {
                 format!("if({}, {}, {})", self.test(*test), operand(then), operand(otherwise))
             }
-            Step::Choose(chooser) => format!("choose #{}", chooser.number),
-            Step::Lookup { index, table, .. } => {
+            TapeStep::Choose(chooser) => format!("choose #{}", chooser.number),
+            TapeStep::Lookup { index, table, .. } => {
                 format!("{:?}[{}]", table.entries, self.column(*index))
             }
-            Step::Die { throw, sides, plus: Operand::Number(0), .. } => {
+            TapeStep::Die { throw, sides, plus: Operand::Number(0), .. } => {
                 format!("d{sides} {}", key(Key(*throw)))
             }
-            Step::Die { throw, sides, plus, .. } => {
+            TapeStep::Die { throw, sides, plus, .. } => {
                 format!("{} + d{sides} {}", operand(plus), key(Key(*throw)))
             }
-            Step::Roll { key: roll, dice, .. } => {
+            TapeStep::Roll { key: roll, dice, .. } => {
                 format!("{} {}", listing::dice(&dice.map(operand)), key(*roll))
             }
-            Step::Pool { totals, key: roll, count, .. } => {
+            TapeStep::Pool { totals, key: roll, count, .. } => {
                 let faces: Vec<_> = totals.iter().map(|(_, table)| &table.entries).collect();
                 format!("roll({}, {faces:?}) {}", operand(count), key(*roll))
             }
-            Step::Guard { column, low, high } => {
+            TapeStep::Guard { column, low, high } => {
                 format!("keep {} in {low}..{high}", self.column(*column))
             }
-            Step::Check { fails } => format!("fail if {}", operand(fails)),
-            Step::Note { event, before, after } => {
+            TapeStep::Check { fails } => format!("fail if {}", operand(fails)),
+            TapeStep::Note { event, before, after } => {
                 format!("note event {} from {} to {}", event.0, operand(before), operand(after))
             }
-            Step::Kernel(_) => "machine code".into(),
-            Step::Region(region) => return self.region(f, depth, region),
+            TapeStep::Kernel(_) => "machine code".into(),
+            TapeStep::Region(region) => return self.region(f, depth, region),
         };
         let mut targets = Vec::new();
         step.clone().each_write(&mut |to| targets.push(self.column(*to)));

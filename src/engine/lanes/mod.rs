@@ -1,32 +1,35 @@
-//! The fast engine: each value is a column of trajectories, and each step runs down a column.
+//! The fast engine, which plays many trajectories at once with SIMD.
+//!
+//! Each trajectory is a *lane*, and each value a *column* with a number for every lane. A program
+//! becomes *tapes*: lists of steps, each of which runs down a column.
 //!
 //! A batch is played in 16-bit columns. If a value outgrows them it is played again in 32-bit
 //! ones, and if that fails too, `single` finds the trajectory at fault. The results are the same
-//! whichever width gave them. A long run first tries a tape that is tailored to it.
+//! whichever width gave them. A long run first tries tapes that are tailored to its own values.
 
 mod allocate;
 mod any_roll;
 mod arithmetic;
 mod assemble;
+mod bailout;
 mod batch;
-mod entries;
 mod environment;
 mod fuse;
 mod interpret;
 mod listing;
+mod lookup;
 mod machine;
+mod mul_high;
 #[cfg_attr(not(target_arch = "x86_64"), path = "no_native.rs")]
 mod native;
 mod notes;
 mod packing;
 mod picks;
-mod product;
 mod rolls;
 mod tailor;
 mod tape;
-mod trouble;
+mod tiered;
 mod vector;
-mod warming;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -42,6 +45,7 @@ use crate::compile::program::Program;
 use crate::compile::{Seen, predicated};
 use crate::model::game::strategy::Strategy;
 use assemble::{Tapes, assemble};
+use bailout::Bailout;
 pub use batch::Batch;
 use environment::jit_is_on;
 #[cfg(test)]
@@ -52,16 +56,15 @@ pub use machine::Watcher;
 use machine::{Machine, Memory};
 pub use notes::Notes;
 use tailor::Tailor;
-use trouble::Trouble;
 use vector::Width;
 
 /// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
 pub const FIRST_TAILORED: u64 = 40_000;
 
-/// A program, made ready for columns.
+/// A program, with the tapes that have been made for it so far.
 pub struct Playable {
     pub program: Arc<Program>,
-    /// For each reading, the first that is the same, as a party's total and its one member's are.
+    /// For each reading, the first that is identical to it, so that only one need be tallied.
     pub first_alike: Vec<usize>,
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
@@ -81,11 +84,11 @@ impl Scratch {
         Scratch { level, narrow: Memory::default(), wide: Memory::default() }
     }
 
-    /// Makes machine code at once where the processor allows, or else never.
+    /// If it `does`, it makes machine code at once where the processor allows. If not, never.
     #[cfg(test)]
     pub fn translating(level: Level, does: bool) -> Self {
         let mut scratch = Scratch::new(level);
-        scratch.narrow.warm = Some(if does { 0 } else { usize::MAX });
+        scratch.narrow.jit_threshold = Some(if does { 0 } else { usize::MAX });
         scratch
     }
 }
@@ -94,7 +97,8 @@ impl Playable {
     pub fn new(program: Program) -> Self {
         let (readings, mut firsts) =
             (program.code.readings.iter().enumerate(), FxHashMap::default());
-        let first_alike = readings.map(|(place, it)| *firsts.entry(it).or_insert(place)).collect();
+        let first_alike =
+            readings.map(|(index, stage)| *firsts.entry(stage).or_insert(index)).collect();
         drop(firsts);
         Playable {
             program: Arc::new(program),
@@ -112,10 +116,10 @@ impl Playable {
         level: Level,
         batch: &'a Batch,
         memory: &'a mut Memory<T>,
-    ) -> Result<Machine<'a, T>, Trouble> {
+    ) -> Result<Machine<'a, T>, Bailout> {
         let cell = if T::LARGEST < i32::MAX { &self.narrow } else { &self.wide };
         let tapes = cell.get_or_init(|| assemble(&predicated(&self.program), T::LARGEST));
-        Ok(Machine::new(level, tapes.as_ref().ok_or(Trouble)?, batch, memory))
+        Ok(Machine::new(level, tapes.as_ref().ok_or(Bailout)?, batch, memory))
     }
 
     /// Fills one column of `results` for each reading, or gives the batch's first failure.
@@ -125,7 +129,7 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
-        // The alternative to a tailored tape may be twice as wide, and then it pays sooner.
+        // Tailored tapes are 16-bit, so they pay sooner if the general ones need 32 bits.
         let is_wide = self.outgrew_narrow.load(Ordering::Relaxed);
         let is_long = jit_is_on()
             && batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
@@ -133,10 +137,10 @@ impl Playable {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play(results).is_ok()
         };
-        if is_long && self.tailor.tries(play) {
+        if is_long && self.tailor.try_play(play) {
             return Ok(());
         }
-        let mut seen = (is_long && self.tailor.wants_a_look()).then(Seen::default);
+        let mut seen = (is_long && self.tailor.wants_profile()).then(Seen::default);
         self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut seen)?;
         seen.into_iter().for_each(|seen| self.tailor.fit(&self.program, seen));
         Ok(())
@@ -153,7 +157,8 @@ impl Playable {
         self.play_as_compiled(strategy, batch, scratch, results, &mut None)
     }
 
-    /// Fills `seen`, if it is there and columns could play, with the range of each part of the state.
+    /// Plays on the general tapes, and records the ranges of the state in any `seen`.
+    /// Clears `seen` if it has to fall back on `single`.
     fn play_as_compiled(
         &self,
         mut strategy: &Strategy,
@@ -184,11 +189,11 @@ impl Playable {
         Ok(())
     }
 
-    /// Whether the tailored tape has what it takes to play a batch.
+    /// Whether there are tailored tapes that play the batch without bailing out.
     #[cfg(test)]
     pub fn is_tailored_for(&self, batch: &Batch) -> bool {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
-        self.tailor.tries(|tapes| {
+        self.tailor.try_play(|tapes| {
             Machine::<i16>::new(Level::new(), tapes, batch, &mut Memory::default())
                 .play(&mut results)
                 .is_ok()
@@ -211,8 +216,9 @@ impl Playable {
         played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }
 
-    /// Plays a batch a day at a time. A look may be shown twice, and then the second counts.
-    /// Gives nothing if a trajectory fails. Any `endings` are filled with the readings, or taken away.
+    /// Plays a batch a day at a time, and shows `watcher` the readings after each. After a bailout
+    /// it shows them again, and the later ones count. None if a trajectory fails.
+    /// `endings` gets the final readings, or is cleared if `single` had to play.
     pub fn watch(
         &self,
         batch: &Batch,
@@ -222,7 +228,7 @@ impl Playable {
     ) -> Option<Notes> {
         let level = scratch.level;
         let tapes = assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST);
-        let narrow = tapes.ok_or(Trouble).and_then(|tapes| {
+        let narrow = tapes.ok_or(Bailout).and_then(|tapes| {
             Machine::new(level, &tapes, batch, &mut scratch.narrow).watch(watcher, endings)
         });
         let watched = narrow

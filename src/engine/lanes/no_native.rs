@@ -1,27 +1,27 @@
-//! Stands in for `native` on processors for which no machine code is written.
+//! Stands in for `native` on processors other than x86-64, where every tape is interpreted.
 
 use fearless_simd::Level;
 
+use super::bailout::Bailout;
 use super::notes::Notes;
-use super::tape::{KernelId, Step};
-use super::trouble::Trouble;
+use super::tape::{KernelId, TapeStep};
 use super::vector::{Page, Width};
 use crate::compile::key::Key;
 
 #[derive(Debug)]
-pub enum Code {}
+pub enum MachineCode {}
 
 #[derive(Default)]
 pub struct Workspace {}
 
-impl Code {
+impl MachineCode {
     pub fn run<T: Width>(
         &self,
         _: KernelId,
         _: (&Page<T>, Key),
         _: &mut Workspace,
         _: &mut Notes,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         match *self {}
     }
 }
@@ -30,6 +30,6 @@ pub fn suits(_: Level) -> bool {
     false
 }
 
-pub fn translated(_: &[Step], _: [usize; 2]) -> Option<(Vec<Step>, Code)> {
+pub fn translated(_: &[TapeStep], _: [usize; 2]) -> Option<(Vec<TapeStep>, MachineCode)> {
     None
 }

@@ -1,4 +1,6 @@
-//! Moves the lanes that are still at work together, and later back to their places.
+//! Stream compaction: gathers some lanes to the front of a column, and later scatters them back.
+//!
+//! The lanes are chosen by *marks*: a bitmask for each chunk.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i8x64, u8x16, u8x64};
@@ -41,7 +43,7 @@ pub fn mask<S: Simd, T: Width>(simd: S, mark: u32) -> Mask<S, T> {
 
 /// How to move the marked lanes of some chunks, worked out once for all their columns.
 #[derive(Default)]
-pub struct Moves {
+pub struct PackPlan {
     marks: Vec<u32>,
     /// If they are few, they are moved one by one, and these are their chunks and lanes.
     few: Vec<(u16, u8)>,
@@ -50,7 +52,7 @@ pub struct Moves {
 
 /// Whether marked lanes go to the front, or come back from it.
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum Direction {
     Gather,
     Spread,
 }
@@ -60,13 +62,13 @@ pub enum Way {
 #[repr(align(32))]
 struct Shuffle {
     orders: [[u8; 16]; 4],
-    /// Where each quarter's lanes go among the chunk's, and then how many those are.
+    /// The packed position at which each quarter starts, and then the total of marked lanes.
     starts: [u8; 5],
 }
 
-impl Moves {
+impl PackPlan {
     #[inline(always)]
-    pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32], way: Way) {
+    pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32], direction: Direction) {
         self.marks.clear();
         self.marks.extend_from_slice(marks);
         self.few.clear();
@@ -82,15 +84,15 @@ impl Moves {
                     mark &= mark - 1;
                 }
             }
-        } else if !packs_in_one(simd.level()) {
+        } else if !has_compress(simd.level()) {
             self.shuffles.resize(marks.len(), Shuffle::default());
             for (shuffle, &mark) in self.shuffles.iter_mut().zip(marks) {
-                shuffle.set::<T>(mark, way);
+                shuffle.set::<T>(mark, direction);
             }
         }
     }
 
-    /// What every marked lane holds, if that is the same, as the day and many counters are.
+    /// The value of the marked lanes, if they all hold the same one, as with the day.
     #[inline(always)]
     pub fn shared<S: Simd, T: Width>(&self, simd: S, column: &[Chunk<T>]) -> Option<Vector<S, T>> {
         let first = self.marks.iter().position(|&mark| mark != 0)?;
@@ -104,8 +106,8 @@ impl Moves {
         Some(shared)
     }
 
-    /// Fills `to` with the marked lanes, at least one, and then copies of the last of them: a copy
-    /// can fail only where a real trajectory does. `buffer` has room for two chunks more than `from`.
+    /// Fills `to` with the marked lanes, of which there must be one. It pads with copies of the last,
+    /// so padding fails only if a real lane does. `buffer` must be two chunks longer than `from`.
     #[inline(always)]
     pub fn pack<S: Simd, T: Width>(
         &self,
@@ -128,7 +130,7 @@ impl Moves {
             for (packed, &(chunk, lane)) in buffer.iter_mut().zip(&self.few) {
                 *packed = T::lane(&from[usize::from(chunk)], lane).get();
             }
-        } else if packs_in_one(simd.level()) {
+        } else if has_compress(simd.level()) {
             for (chunk, &mark) in from.iter().zip(&self.marks) {
                 let packed = chunk.load(simd).compress(mask::<S, T>(simd, mark));
                 packed.store_slice(&mut buffer[filled..][..T::LANES]);
@@ -168,7 +170,7 @@ impl Moves {
             for (&packed, &(chunk, lane)) in buffer.iter().zip(&self.few) {
                 T::lane(&to[usize::from(chunk)], lane).set(packed);
             }
-        } else if packs_in_one(simd.level()) {
+        } else if has_compress(simd.level()) {
             for ((target, old), &mark) in both.zip(&self.marks) {
                 let next = Vector::<S, T>::from_slice(simd, &buffer[taken..][..T::LANES]);
                 target.store::<S>(next.expand_merge(mask::<S, T>(simd, mark), old.load(simd)));
@@ -216,7 +218,7 @@ pub fn flatten<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], buffer: &mut [T]
 
 /// AVX-512 packs a chunk in one instruction, and the others by a shuffle for each quarter.
 #[inline(always)]
-pub fn packs_in_one(level: Level) -> bool {
+pub fn has_compress(level: Level) -> bool {
     #[cfg(target_arch = "x86_64")]
     if level.as_avx512().is_some() {
         return true;
@@ -225,10 +227,10 @@ pub fn packs_in_one(level: Level) -> bool {
     false
 }
 
-/// In an order that spreads, a byte that takes nothing.
+/// In a shuffle that spreads, this stands for a byte of an unmarked lane.
 const UNMARKED: u8 = 16;
 
-/// For each way and each eight marks, the order that moves lanes of so many bytes.
+/// The shuffle for each direction and each 8-bit mask, for lanes of this many `bytes`.
 const fn orders(bytes: usize) -> [[[u8; 16]; 256]; 2] {
     let (mut all, mut each) = ([[[0; 16]; 256], [[UNMARKED; 16]; 256]], 0);
     while each < 256 * 16 {
@@ -236,8 +238,8 @@ const fn orders(bytes: usize) -> [[[u8; 16]; 256]; 2] {
         if marks >> (byte / bytes) & 1 == 1 {
             let packed =
                 (marks & ((1 << (byte / bytes)) - 1)).count_ones() as usize * bytes + byte % bytes;
-            all[Way::Gather as usize][marks][packed] = byte as u8;
-            all[Way::Spread as usize][marks][byte] = packed as u8;
+            all[Direction::Gather as usize][marks][packed] = byte as u8;
+            all[Direction::Spread as usize][marks][byte] = packed as u8;
         }
         each += 1;
     }
@@ -246,13 +248,13 @@ const fn orders(bytes: usize) -> [[[u8; 16]; 256]; 2] {
 
 impl Shuffle {
     #[inline(always)]
-    fn set<T: Width>(&mut self, mark: u32, way: Way) {
+    fn set<T: Width>(&mut self, mark: u32, direction: Direction) {
         static ORDERS: [[[[u8; 16]; 256]; 2]; 2] = [orders(2), orders(4)];
         let mut start = 0;
         for quarter in 0..4 {
             let marks = mark as usize >> (quarter * T::LANES / 4) & ((1 << (T::LANES / 4)) - 1);
             start += marks.count_ones() as u8;
-            self.orders[quarter] = ORDERS[size_of::<T>() / 4][way as usize][marks];
+            self.orders[quarter] = ORDERS[size_of::<T>() / 4][direction as usize][marks];
             self.starts[quarter + 1] = start;
         }
     }

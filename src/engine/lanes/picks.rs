@@ -1,18 +1,19 @@
-//! Turns a strategy into a few steps for each open pick, which is all that a new one costs.
+//! Turns a strategy into steps for the choices that a program leaves open, so that a search can try
+//! a new strategy without compiling again.
 
-use super::tape::{Chooser, Operand, Step, Test, Window};
+use super::tape::{Chooser, Operand, TapeStep, Test, Window};
 use crate::language::arithmetic::Comparison;
 use crate::language::order::Arrange;
 use crate::model::game::strategy::{self, Against, Strategy};
 
 /// Every chooser in the stages, by its number.
-pub fn choosers(stages: &[&Vec<Step>]) -> Vec<Chooser> {
+pub fn choosers(stages: &[&Vec<TapeStep>]) -> Vec<Chooser> {
     let (mut all, mut blocks) = (Vec::new(), stages.to_vec());
     while let Some(block) = blocks.pop() {
         for step in block {
             match step {
-                Step::Choose(chooser) => all.push((**chooser).clone()),
-                Step::Region(region) => blocks.push(&region.body),
+                TapeStep::Choose(chooser) => all.push((**chooser).clone()),
+                TapeStep::Region(region) => blocks.push(&region.body),
                 _ => {}
             }
         }
@@ -21,52 +22,54 @@ pub fn choosers(stages: &[&Vec<Step>]) -> Vec<Chooser> {
     all
 }
 
-pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<Step>> {
+pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<TapeStep>> {
     choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }
 
 /// The last row is applied first, so that the first to match has the last word.
-fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<Step> {
+fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> {
     let mut steps = Vec::new();
     let mut so_far = Operand::Number(strategy.usual[chooser.choice.0].0 as i32);
     for row in strategy.rows.iter().rev().filter(|row| row.is_for(chooser.member)) {
         let Some(option) = row.option(chooser.choice) else { continue };
-        let gates = || row.tests.iter().map(|&test| gate(test, &chooser.seen, largest));
-        if gates().any(|gate| matches!(gate, Gate::Fixed(false))) {
+        let row_tests = || row.tests.iter().map(|&test| row_test(test, &chooser.seen, largest));
+        if row_tests().any(|row_test| matches!(row_test, RowTest::Fixed(false))) {
             continue;
         }
-        let mut left = gates().filter(|gate| matches!(gate, Gate::Varies(..))).count();
+        let mut left =
+            row_tests().filter(|row_test| matches!(row_test, RowTest::Varies(..))).count();
         let mut picked = Operand::Number(option.0 as i32);
-        for gate in gates() {
-            let Gate::Varies(test, truth) = gate else { continue };
+        for row_test in row_tests() {
+            let RowTest::Varies(test, truth) = row_test else { continue };
             left -= 1;
             let to = if left == 0 { chooser.to } else { chooser.spare };
             let (then, otherwise) = if truth { (picked, so_far) } else { (so_far, picked) };
-            steps.push(Step::Pick { to, test, then, otherwise });
+            steps.push(TapeStep::Select { to, test, then, otherwise });
             picked = Operand::Column(to);
         }
         so_far = picked;
     }
     if so_far.column().is_none() {
-        steps = vec![Step::Copy { to: chooser.to, from: so_far }];
+        steps = vec![TapeStep::Copy { to: chooser.to, from: so_far }];
     }
     steps
 }
 
-enum Gate {
+/// One test in a strategy's row, given what is constant in the program.
+enum RowTest {
     Fixed(bool),
-    /// Open where the test has this truth.
+    /// Passes in the lanes where the test has this truth.
     Varies(Test, bool),
 }
 
-fn gate(test: strategy::Test, seen: &[Operand], largest: i32) -> Gate {
+fn row_test(test: strategy::Test, seen: &[Operand], largest: i32) -> RowTest {
     let right = match test.against {
         Against::Number(number) => Operand::Number(number),
         Against::Observable(observable) => seen[observable.0],
     };
     let (column, how, right) = match (seen[test.observable.0], right) {
         (Operand::Number(a), Operand::Number(b)) => {
-            return Gate::Fixed(test.comparison.holds(a, b));
+            return RowTest::Fixed(test.comparison.holds(a, b));
         }
         (Operand::Column(column), right) => (column, test.comparison, right),
         (left, Operand::Column(column)) => (column, test.comparison.mirrored(), left),
@@ -79,7 +82,7 @@ fn gate(test: strategy::Test, seen: &[Operand], largest: i32) -> Gate {
         (Comparison::Less, Operand::Column(other)) => (Test::Less(column, other), truth),
         (_, Operand::Column(other)) => (Test::Less(other, column), !truth),
         (_, Operand::Number(number)) if number.unsigned_abs() > largest as u32 => {
-            return Gate::Fixed(how.holds(0, number) == truth);
+            return RowTest::Fixed(how.holds(0, number) == truth);
         }
         (Comparison::Equal, Operand::Number(number)) => (within(number.into(), 1), truth),
         (Comparison::Less, Operand::Number(end)) => {
@@ -89,5 +92,5 @@ fn gate(test: strategy::Test, seen: &[Operand], largest: i32) -> Gate {
             (within(i64::from(last) + 1, i64::from(largest) - i64::from(last)), !truth)
         }
     };
-    Gate::Varies(test, truth)
+    RowTest::Varies(test, truth)
 }

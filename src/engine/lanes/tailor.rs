@@ -1,4 +1,5 @@
-//! Decides when a long run is worth a tape of its own, fitted to what its trajectories really do.
+//! Speculative optimisation: a long run gets tapes that assume that its state stays near the ranges
+//! seen so far. Guards catch a wrong guess, and tapes that miss too often are made again.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +10,7 @@ use crate::compile::program::Program;
 use crate::compile::{Seen, guessing, predicated};
 
 const MOST_FITTINGS: u32 = 5;
-/// A tape is kept while it plays this many batches for each that it cannot.
+/// Tapes are kept while they play this many batches for each one that they bail out of.
 const HITS_PER_MISS: u32 = 6;
 
 #[derive(Default)]
@@ -30,7 +31,7 @@ impl Tailor {
     }
 
     /// Whether the tailored tape, if there is one, could `play` the batch.
-    pub fn tries(&self, play: impl FnOnce(&Tapes) -> bool) -> bool {
+    pub fn try_play(&self, play: impl FnOnce(&Tapes) -> bool) -> bool {
         let Some(tapes) = self.with(|fit| fit.tapes.clone()) else { return false };
         let is_hit = play(&tapes);
         self.with(|fit| {
@@ -42,14 +43,16 @@ impl Tailor {
         is_hit
     }
 
-    pub fn wants_a_look(&self) -> bool {
+    /// Whether the next batch should record its ranges, for [`Tailor::fit`].
+    pub fn wants_profile(&self) -> bool {
         self.with(|fit| fit.tapes.is_none() && fit.fittings < MOST_FITTINGS)
     }
 
+    /// Makes new tapes, for all the ranges that have been seen.
     pub fn fit(&self, program: &Program, mut seen: Seen) {
         self.with(|fit| {
-            for (holding, now) in &mut seen {
-                *now = fit.seen.get(holding).map_or(*now, |before| now.union(*before));
+            for (kind, now) in &mut seen {
+                *now = fit.seen.get(kind).map_or(*now, |before| now.union(*before));
             }
             fit.seen.clone_from(&seen);
         });

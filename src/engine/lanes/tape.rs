@@ -1,4 +1,4 @@
-//! The steps that the lane engine runs: a program's instructions, fused and given columns.
+//! The lane engine's instruction set. A tape is a list of steps, each of which works on whole columns.
 
 use std::sync::Arc;
 
@@ -8,24 +8,24 @@ use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 use crate::model::game::ids::{ChoiceId, MemberId};
 
-/// The first lasting columns hold the trajectories' bits, and the state follows.
+/// The first state columns hold the trajectories' random bits. The program's own state follows.
 pub const KEY_COLUMNS: u32 = 4;
 
 /// Until columns are allocated, `index` is a register's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Column {
     pub index: u32,
-    /// Each page of a batch has its own. The others are scratch that the pages share.
-    pub lasting: bool,
+    /// A state column has room for the whole batch. A scratch column is reused by each page.
+    pub is_state: bool,
 }
 
 impl Column {
     pub fn of_state(state: usize) -> Self {
-        Column { index: KEY_COLUMNS + state as u32, lasting: true }
+        Column { index: KEY_COLUMNS + state as u32, is_state: true }
     }
 
     pub fn keys() -> [Column; 4] {
-        [0, 1, 2, 3].map(|index| Column { index, lasting: true })
+        [0, 1, 2, 3].map(|index| Column { index, is_state: true })
     }
 }
 
@@ -35,7 +35,8 @@ pub enum Operand {
     Number(i32),
 }
 
-/// True where `column + bias < limit`, wrapping, which serves for `<`, `==` and their opposites.
+/// A range check: true where `column + bias < limit`, with a wrapping sum. This one form serves
+/// for `<`, `>=`, `==` and `!=` against a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub column: Column,
@@ -69,7 +70,7 @@ pub struct Sum<V = Operand> {
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum TapeStep {
     Copy {
         to: Column,
         from: Operand,
@@ -81,7 +82,7 @@ pub enum Step {
         window: Option<Window>,
     },
     /// `Min`, `Max`, a `Multiply` that is known to fit, or the `Remainder` by a power of two.
-    Plain {
+    Unchecked {
         to: Column,
         op: Op,
         a: Column,
@@ -94,14 +95,14 @@ pub enum Step {
         plus: i32,
         divisor: i32,
     },
-    /// Any operation, watched for failure and for results too wide for the column.
+    /// Any operation, checked for failure and for results too wide for the column.
     Checked {
         to: Column,
         op: Op,
         a: Operand,
         b: Operand,
     },
-    Pick {
+    Select {
         to: Column,
         test: Test,
         then: Operand,
@@ -127,6 +128,7 @@ pub enum Step {
         most: i32,
         site: SiteId,
     },
+    /// Throws `count` custom dice, and adds up each symbol by its table of faces.
     Pool {
         totals: Vec<(Column, Table)>,
         key: Key,
@@ -142,6 +144,7 @@ pub enum Step {
         low: i32,
         high: i32,
     },
+    /// Adds the change from `before` to `after` to an event's totals.
     Note {
         event: EventId,
         before: Operand,
@@ -154,15 +157,15 @@ pub enum Step {
     Kernel(KernelId),
 }
 
-/// A place among a tape's kernels.
+/// An index into a tape's kernels.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub struct KernelId(pub usize);
 
-/// A pick that is left open. Each strategy turns it into steps of its own.
+/// A choice that is left open. Each strategy turns it into steps of its own.
 #[derive(Clone, Debug)]
 pub struct Chooser {
-    /// Its place among the tapes' choosers.
+    /// Its index among the tapes' choosers.
     pub number: usize,
     pub to: Column,
     pub spare: Column,
@@ -171,19 +174,20 @@ pub struct Chooser {
     pub seen: Vec<Operand>,
 }
 
-/// Steps that matter only where `when` is true.
+/// A branch or a loop: steps that matter only in the lanes where `when` is true.
 #[derive(Clone, Debug)]
 pub struct Region {
     pub when: Column,
     /// Runs again and again, until `when` is true nowhere.
     pub loops: bool,
-    pub body: Vec<Step>,
+    pub body: Vec<TapeStep>,
     pub merges: Vec<Merge>,
-    /// What the body reads from outside: all that packing must move.
+    /// The columns that the body reads from outside, which must be moved if its lanes are packed.
     pub inputs: Vec<Column>,
     pub cost: usize,
 }
 
+/// A region's result: `then` in the lanes that ran it, and `otherwise` in the rest.
 #[derive(Clone, Copy, Debug)]
 pub struct Merge {
     pub to: Column,
@@ -196,10 +200,10 @@ pub struct Merge {
 pub struct Table {
     pub entries: Arc<[i32]>,
     pub lowest: i32,
-    /// The furthest that an entry lies from 0.
-    pub size: i32,
-    /// The low and the high byte of each entry less the lowest, in blocks of 16, if it is short
-    /// enough to shuffle.
+    /// The largest absolute value of an entry.
+    pub largest_abs: i32,
+    /// For byte shuffles: the low and high bytes of `entry - lowest`, in blocks of 16 entries.
+    /// Empty if the table is too large for that.
     pub bytes: Vec<[[u8; 16]; 2]>,
 }
 
@@ -207,16 +211,16 @@ impl Table {
     pub fn new(entries: Arc<[i32]>) -> Self {
         let lowest = entries.iter().copied().min().unwrap_or(0);
         let is_small =
-            entries.len() <= 256 && entries.iter().all(|it| it.abs_diff(lowest) <= 0xffff);
+            entries.len() <= 256 && entries.iter().all(|entry| entry.abs_diff(lowest) <= 0xffff);
         let planes = |block: &[i32]| {
             let byte = |index, shift: u32| {
-                block.get(index).map_or(0, |it: &i32| (it.abs_diff(lowest) >> shift) as u8)
+                block.get(index).map_or(0, |entry: &i32| (entry.abs_diff(lowest) >> shift) as u8)
             };
             [0, 8].map(|shift| std::array::from_fn(|index| byte(index, shift)))
         };
-        let size = entries.iter().map(|entry| entry.abs()).max().unwrap_or(0);
+        let largest_abs = entries.iter().map(|entry| entry.abs()).max().unwrap_or(0);
         Table {
-            size,
+            largest_abs,
             bytes: entries.chunks(16).filter(|_| is_small).map(planes).collect(),
             lowest,
             entries,
@@ -224,62 +228,72 @@ impl Table {
     }
 }
 
-impl Step {
+impl TapeStep {
     /// Visits each column that it reads, but for those in a region's body and its `then`s.
     pub fn each_read(&mut self, visit: &mut dyn FnMut(&mut Column)) {
         let mut operand = |it: &mut Operand| it.column_mut().into_iter().for_each(&mut *visit);
         match self {
-            Step::Copy { from: only, .. }
-            | Step::Die { plus: only, .. }
-            | Step::Pool { count: only, .. }
-            | Step::Check { fails: only }
-            | Step::Plain { b: only, .. } => operand(only),
-            Step::Sum { sum: Sum { a, b, .. }, .. }
-            | Step::Checked { a, b, .. }
-            | Step::Note { before: a, after: b, .. }
-            | Step::Pick { then: a, otherwise: b, .. } => [a, b].into_iter().for_each(operand),
-            Step::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
-            Step::Choose(chooser) => chooser.seen.iter_mut().for_each(operand),
-            Step::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
-            Step::Divide { .. } | Step::Guard { .. } | Step::Lookup { .. } | Step::Kernel(_) => {}
+            TapeStep::Copy { from: only, .. }
+            | TapeStep::Die { plus: only, .. }
+            | TapeStep::Pool { count: only, .. }
+            | TapeStep::Check { fails: only }
+            | TapeStep::Unchecked { b: only, .. } => operand(only),
+            TapeStep::Sum { sum: Sum { a, b, .. }, .. }
+            | TapeStep::Checked { a, b, .. }
+            | TapeStep::Note { before: a, after: b, .. }
+            | TapeStep::Select { then: a, otherwise: b, .. } => {
+                [a, b].into_iter().for_each(operand)
+            }
+            TapeStep::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
+            TapeStep::Choose(chooser) => chooser.seen.iter_mut().for_each(operand),
+            TapeStep::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
+            TapeStep::Divide { .. }
+            | TapeStep::Guard { .. }
+            | TapeStep::Lookup { .. }
+            | TapeStep::Kernel(_) => {}
         }
         match self {
-            Step::Sum { window: Some(Window { column: only, .. }), .. }
-            | Step::Pick { test: Test::Within(Window { column: only, .. }), .. }
-            | Step::Plain { a: only, .. }
-            | Step::Divide { a: only, .. }
-            | Step::Guard { column: only, .. }
-            | Step::Lookup { index: only, .. } => visit(only),
-            Step::Pick { test: Test::Less(a, b) | Test::Equal(a, b), .. } => {
+            TapeStep::Sum { window: Some(Window { column: only, .. }), .. }
+            | TapeStep::Select { test: Test::Within(Window { column: only, .. }), .. }
+            | TapeStep::Unchecked { a: only, .. }
+            | TapeStep::Divide { a: only, .. }
+            | TapeStep::Guard { column: only, .. }
+            | TapeStep::Lookup { index: only, .. } => visit(only),
+            TapeStep::Select { test: Test::Less(a, b) | Test::Equal(a, b), .. } => {
                 [a, b].into_iter().for_each(visit)
             }
-            Step::Region(region) => visit(&mut region.when),
+            TapeStep::Region(region) => visit(&mut region.when),
             _ => {}
         }
     }
 
     pub fn each_write(&mut self, visit: &mut dyn FnMut(&mut Column)) {
         match self {
-            Step::Copy { to, .. }
-            | Step::Sum { to, .. }
-            | Step::Plain { to, .. }
-            | Step::Divide { to, .. }
-            | Step::Checked { to, .. }
-            | Step::Pick { to, .. }
-            | Step::Lookup { to, .. }
-            | Step::Die { to, .. }
-            | Step::Roll { to, .. } => visit(to),
-            Step::Pool { totals, .. } => totals.iter_mut().for_each(|(to, _)| visit(to)),
-            Step::Choose(it) => [&mut it.to, &mut it.spare].into_iter().for_each(visit),
-            Step::Region(region) => region.merges.iter_mut().for_each(|it| visit(&mut it.to)),
-            Step::Check { .. } | Step::Guard { .. } | Step::Note { .. } | Step::Kernel(_) => {}
+            TapeStep::Copy { to, .. }
+            | TapeStep::Sum { to, .. }
+            | TapeStep::Unchecked { to, .. }
+            | TapeStep::Divide { to, .. }
+            | TapeStep::Checked { to, .. }
+            | TapeStep::Select { to, .. }
+            | TapeStep::Lookup { to, .. }
+            | TapeStep::Die { to, .. }
+            | TapeStep::Roll { to, .. } => visit(to),
+            TapeStep::Pool { totals, .. } => totals.iter_mut().for_each(|(to, _)| visit(to)),
+            TapeStep::Choose(it) => [&mut it.to, &mut it.spare].into_iter().for_each(visit),
+            TapeStep::Region(region) => region.merges.iter_mut().for_each(|it| visit(&mut it.to)),
+            TapeStep::Check { .. }
+            | TapeStep::Guard { .. }
+            | TapeStep::Note { .. }
+            | TapeStep::Kernel(_) => {}
         }
     }
 
     pub fn rolls(&self) -> bool {
         match self {
-            Step::Region(region) => region.body.iter().any(Step::rolls),
-            step => matches!(step, Step::Die { .. } | Step::Roll { .. } | Step::Pool { .. }),
+            TapeStep::Region(region) => region.body.iter().any(TapeStep::rolls),
+            step => {
+                matches!(step, TapeStep::Die { .. } | TapeStep::Roll { .. } | TapeStep::Pool { .. })
+            }
         }
     }
 }

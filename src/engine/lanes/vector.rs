@@ -1,11 +1,13 @@
-//! Columns in memory and vectors in registers, at either width.
+//! The memory layout of columns, and SIMD vectors of 16-bit or 32-bit lanes.
+//!
+//! A column is cut into 64-byte *chunks*. A *page* is the same few chunks of every column.
 
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, i16x32, i32x4, i32x16, u8x16, u8x64, u16x32};
 
-use super::product::high_product;
+use super::mul_high::mul_high;
 use super::tape::{Column, Operand};
 
 /// Chunks in a page. A column of a page is 1 KiB, so a day's columns fit the first-level cache.
@@ -14,7 +16,7 @@ pub const PAGE: usize = 16;
 pub type Vector<S, T> = <T as Width>::Vector<S>;
 pub type Mask<S, T> = <Vector<S, T> as SimdBase<S>>::Mask;
 
-/// What a lane holds.
+/// The integer type of a lane: `i16` or `i32`.
 pub trait Width: SimdIntElement + Into<i32> + Default {
     const LARGEST: i32;
     /// Lanes in a chunk of 64 bytes.
@@ -29,7 +31,7 @@ pub trait Width: SimdIntElement + Into<i32> + Default {
 
     fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self>;
 
-    /// Rounded down. Floats with room to spare give them exactly, and in vectors.
+    /// Rounded down. It divides as floats, which vectorises and is exact at this size.
     fn quotients(above: Self::Array, below: Self::Array) -> Self::Array;
 
     /// Divides numbers that are not negative by a constant of 2 or more, by Granlund and
@@ -66,7 +68,7 @@ impl Width for i16 {
 
     #[inline(always)]
     fn divide<S: Simd>(numbers: i16x32<S>, multiplier: u32, shift: u32) -> i16x32<S> {
-        (high_product(numbers.bitcast(), u16x32::splat(numbers.simd, multiplier as u16)) >> shift)
+        (mul_high(numbers.bitcast(), u16x32::splat(numbers.simd, multiplier as u16)) >> shift)
             .bitcast()
     }
 }
@@ -107,7 +109,7 @@ impl Width for i32 {
     }
 }
 
-/// A cell, because a step may write the column that it reads.
+/// 64 bytes of a column. It is a `Cell`, because a step may write the column that it reads.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 pub struct Chunk<T: Width>(pub Cell<T::Array>);
@@ -133,11 +135,12 @@ pub fn splat<S: Simd, T: Width>(simd: S, number: i32) -> Vector<S, T> {
 #[derive(Clone, Copy)]
 pub struct Page<'a, T: Width> {
     pub memory: &'a [Chunk<T>],
-    /// For scratch columns and then for lasting ones: where the first starts, and the next.
+    /// Where the first scratch column starts, and the first state column, in chunks.
     pub starts: [usize; 2],
+    /// The distance from one column to the next, for the same two kinds.
     pub strides: [usize; 2],
     pub chunks: usize,
-    /// Lanes past these only repeat the last, to fill its chunk.
+    /// The number of real lanes. The rest of the last chunk is padding: copies of the last lane.
     pub lanes: usize,
     /// How many packed regions it lies in.
     pub depth: usize,
@@ -146,12 +149,12 @@ pub struct Page<'a, T: Width> {
 impl<'a, T: Width> Page<'a, T> {
     #[inline(always)]
     pub fn column(&self, column: Column) -> &'a [Chunk<T>] {
-        let kind = usize::from(column.lasting);
+        let kind = usize::from(column.is_state);
         &self.memory[self.starts[kind] + column.index as usize * self.strides[kind]..]
             [..self.chunks]
     }
 
-    /// So many of its chunks, from the `first` on.
+    /// A slice of it: `chunks` chunks, from the `first` on.
     pub fn part(self, first: usize, chunks: usize) -> Self {
         Page {
             starts: [self.starts[0], self.starts[1] + first],
@@ -161,14 +164,14 @@ impl<'a, T: Width> Page<'a, T> {
         }
     }
 
-    /// Cuts a longer run of chunks into real pages.
+    /// Splits it into pages of at most [`PAGE`] chunks.
     pub fn pages(self) -> impl Iterator<Item = Self> {
         (0..self.chunks)
             .step_by(PAGE)
             .map(move |first| self.part(first, PAGE.min(self.chunks - first)))
     }
 
-    /// For steps in which a branch on the kind of operand is a small part of the work.
+    /// Branches on the kind of operand each time. Hot loops use `with_sources!` instead.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, operand: Operand, chunk: usize) -> Vector<S, T> {
         match operand {
@@ -213,7 +216,7 @@ impl<S: Simd, T: Width> Source<S, T> for FromNumber<S, T> {
     }
 }
 
-/// Repeats `body` for each kind of each named operand, with the name bound to its [`Source`].
+/// Compiles `body` once for each kind of each named operand, with the name bound to its [`Source`].
 macro_rules! with_sources {
     ($simd:ident, $page:ident, [], $body:expr) => { $body };
     ($simd:ident, $page:ident, [$first:ident $(, $rest:ident)*], $body:expr) => {

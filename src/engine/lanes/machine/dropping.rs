@@ -1,4 +1,4 @@
-//! Plays a cycle's days, setting finished trajectories aside, and at its end brings them back.
+//! Plays one cycle's days. Finished trajectories are packed away, and brought back at its end.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -6,16 +6,16 @@ use fearless_simd::prelude::*;
 use super::Machine;
 use crate::compile::program::FINISHED;
 use crate::engine::lanes::assemble::Tapes;
+use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::interpret::Interpreter;
-use crate::engine::lanes::packing::{self, Way};
+use crate::engine::lanes::packing::{self, Direction};
 use crate::engine::lanes::tape::Column;
-use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{PAGE, Width};
 use crate::model::game::campaign::When;
 
 impl<T: Width> Machine<'_, T> {
     /// Of a finished trajectory, only the `needed` columns are kept.
-    pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Trouble> {
+    pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Bailout> {
         let mut day = 0;
         loop {
             day = self.play_stretch(When { cycle, day }, needed)? + 1;
@@ -29,13 +29,13 @@ impl<T: Width> Machine<'_, T> {
         Ok(())
     }
 
-    /// Plays each page for days on end, while it is in the cache, and gives the last of them.
-    /// That is the day on which the first page has lanes worth dropping.
+    /// Plays each page for several days while it is in the cache, and returns the last day played.
+    /// The first page decides that day: it goes on until it has finished lanes worth dropping.
     fn play_stretch(
         &mut self,
         When { cycle, day: first }: When,
         needed: &[Column],
-    ) -> Result<u32, Trouble> {
+    ) -> Result<u32, Bailout> {
         let (mut pages, mut marks) = (self.whole.pages(), [0; PAGE]);
         let (page, mut last) = (pages.next().expect("some lane is playing"), first);
         loop {
@@ -57,11 +57,15 @@ impl<T: Width> Machine<'_, T> {
         pages.try_for_each(|page| self.play_over(page, cycle, first..last + 1)).map(|()| last)
     }
 
-    /// Whether it is worth packing so many chunks before a day, to be rid of the `spare` ones.
+    /// Whether packing `chunks` chunks before `day` pays, if it frees `spare` of them.
     fn dropping_pays(&self, spare: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
-        let (Tapes { own, horizon, .. }, work) = (self.tapes, self.tapes.day.steps.len());
-        // A batch lies further off in memory than a page. What is needed is also copied aside, and back.
-        let moved = (own.len() + 3 * needed.len()) * chunks * (self.interpreter.moving_cost + 1);
+        let (Tapes { varying_columns, horizon, .. }, work) =
+            (self.tapes, self.tapes.day.steps.len());
+        // A whole batch is outside the first-level cache, so each move costs one more. The `needed`
+        // columns are also copied aside and back.
+        let moved = (varying_columns.len() + 3 * needed.len())
+            * chunks
+            * (self.interpreter.moving_cost + 1);
         // A finished lane would go on costing for days to come, and not only tomorrow.
         let days = (horizon + 1 - day).min(3) as usize;
         spare * work * days > moved.min(chunks * work * 3 / 2)
@@ -85,8 +89,8 @@ impl<T: Width> Machine<'_, T> {
             }
             self.whole.chunks = chunks;
             let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-            moves.plan::<S, T>(simd, marks, Way::Gather);
-            for &column in &self.tapes.own {
+            moves.plan::<S, T>(simd, marks, Direction::Gather);
+            for &column in &self.tapes.varying_columns {
                 let (from, to) = (before.column(column), self.whole.column(column));
                 match moves.shared(simd, from) {
                     Some(shared) => to.iter().for_each(|chunk| chunk.store::<S>(shared)),
@@ -106,7 +110,7 @@ impl<T: Width> Machine<'_, T> {
         while let Some(first) = self.packings.pop() {
             let (packed, marks) = (self.whole, &self.marks[first..]);
             self.whole.chunks = marks.len();
-            moves.plan::<S, T>(simd, marks, Way::Spread);
+            moves.plan::<S, T>(simd, marks, Direction::Spread);
             let start = self.set_aside.len() - marks.len() * needed.len();
             for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
                 packing::flatten(simd, packed.column(column), buffer);

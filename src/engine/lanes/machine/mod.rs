@@ -1,4 +1,4 @@
-//! Plays a batch from its opening to its readings.
+//! Plays a batch: lays out its columns in memory, then runs the tapes for each cycle and day.
 
 mod dropping;
 mod reading;
@@ -9,16 +9,16 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::assemble::Tapes;
+use super::bailout::Bailout;
 use super::batch::Batch;
 use super::environment::jit_is_on;
 use super::interpret::{Interpreter, PACKED_PAGES};
 use super::native::{self, Workspace};
 use super::notes::Notes;
-use super::packing::Moves;
-use super::tape::{Column, Step};
-use super::trouble::Trouble;
+use super::packing::PackPlan;
+use super::tape::{Column, TapeStep};
+use super::tiered::{JIT_THRESHOLD, TieredTape};
 use super::vector::{Chunk, PAGE, Page, Width};
-use super::warming::{WARM, Warming};
 use super::{arithmetic, packing, picks};
 use crate::compile::Seen;
 use crate::compile::key::Key;
@@ -30,27 +30,28 @@ use crate::model::game::campaign::When;
 use crate::model::game::strategy::Strategy;
 pub use watching::Watcher;
 
+/// The buffers that a [`Machine`] borrows, kept from batch to batch.
 #[derive(Default)]
 pub struct Memory<T: Width> {
     columns: Vec<Chunk<T>>,
     buffer: Vec<T>,
-    /// A reading, page after page, for each limb. Its own steps may pack lanes, so it cannot lie in `buffer`.
+    /// Where a wide reading is collected. It cannot be `buffer`, which the reading's steps may use.
     reading: Vec<T>,
     /// The state that is still needed, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
     /// The lanes that each packing kept.
     marks: Vec<u32>,
-    moves: [Moves; PACKED_PAGES],
+    moves: [PackPlan; PACKED_PAGES],
     workspace: Workspace,
-    /// In place of [`WARM`], for a test.
-    pub warm: Option<usize>,
+    /// In place of [`JIT_THRESHOLD`], for a test.
+    pub jit_threshold: Option<usize>,
 }
 
 pub struct Machine<'a, T: Width> {
     level: Level,
     tapes: &'a Tapes,
     /// How many chunks a tape is played over before it is made machine code.
-    warm: usize,
+    jit_threshold: usize,
     batch: &'a Batch,
     interpreter: Interpreter<'a, T>,
     /// All the chunks still in play, as if they were one long page.
@@ -63,7 +64,7 @@ pub struct Machine<'a, T: Width> {
     seen: Option<&'a mut Seen>,
 }
 
-/// The room that a batch is given. There are few sizes, since each has its own machine code.
+/// The pages that a batch is given: a power of two, since each size needs its own machine code.
 fn pages_for<T: Width>(batch: &Batch) -> usize {
     batch.lanes().div_ceil(PAGE * T::LANES).next_power_of_two()
 }
@@ -81,7 +82,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let strides = [PAGE, ((pages + PACKED_PAGES) | 1) * PAGE];
         let scratch = tapes.scratch_columns.max(1) * PAGE;
         let starts = [0, scratch * (1 + PACKED_PAGES)];
-        let size = starts[1] + tapes.lasting_columns * strides[1];
+        let size = starts[1] + tapes.state_columns * strides[1];
         memory.columns.resize(size.max(memory.columns.len()), Chunk::default());
         memory.buffer.resize((chunks + 2) * T::LANES, T::default());
         memory.reading.resize(2 * memory.buffer.len(), T::default());
@@ -96,7 +97,7 @@ impl<'a, T: Width> Machine<'a, T> {
             packed_starts: std::array::from_fn(|depth| {
                 [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
             }),
-            moving_cost: if packing::packs_in_one(level) { 2 } else { 3 },
+            moving_cost: if packing::has_compress(level) { 2 } else { 3 },
             picks: &[],
         };
         let whole = Page {
@@ -110,8 +111,8 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine {
             level,
             tapes,
-            warm: if size_of::<T>() == 2 && native::suits(level) && jit_is_on() {
-                memory.warm.unwrap_or(WARM)
+            jit_threshold: if size_of::<T>() == 2 && native::suits(level) && jit_is_on() {
+                memory.jit_threshold.unwrap_or(JIT_THRESHOLD)
             } else {
                 usize::MAX
             },
@@ -126,10 +127,10 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    /// Counts the trajectories that are still to come towards the worth of machine code.
+    /// Makes machine code sooner, since `to_come` more trajectories will help to repay it.
     pub fn expecting(self, to_come: u64) -> Self {
-        let chunks = (to_come / T::LANES as u64).min(WARM as u64) as usize;
-        Machine { warm: self.warm.saturating_sub(chunks), ..self }
+        let chunks = (to_come / T::LANES as u64).min(JIT_THRESHOLD as u64) as usize;
+        Machine { jit_threshold: self.jit_threshold.saturating_sub(chunks), ..self }
     }
 
     /// Plays with a strategy for the open picks, and widens any `seen` to the state's ranges.
@@ -138,18 +139,19 @@ impl<'a, T: Width> Machine<'a, T> {
         strategy: &Strategy,
         seen: Option<&'a mut Seen>,
         results: &mut [Readout],
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST);
         let interpreter = Interpreter { picks: &picks, ..self.interpreter };
         Machine { interpreter, seen, ..self }.play(results)
     }
 
-    pub fn play(mut self, results: &mut [Readout]) -> Result<(), Trouble> {
+    pub fn play(mut self, results: &mut [Readout]) -> Result<(), Bailout> {
         let tapes = self.tapes;
-        dispatch!(self.level, _ => self.deal_bits());
+        dispatch!(self.level, _ => self.load_random_bits());
         for cycle in 1..=tapes.cycles {
             // A lane that is done with a cycle is set aside, and costs nothing until the next.
-            let needed = if cycle < tapes.cycles { &tapes.own } else { &tapes.read_state };
+            let needed =
+                if cycle < tapes.cycles { &tapes.varying_columns } else { &tapes.read_state };
             self.play_cycle(cycle, needed)?;
         }
         tapes
@@ -160,7 +162,7 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     #[inline(always)]
-    fn deal_bits(&mut self) {
+    fn load_random_bits(&mut self) {
         let keys = Column::keys().into_iter().filter(|_| self.tapes.rolls);
         for (column, quarter) in keys.zip(&self.batch.quarters) {
             for (chunk, bits) in
@@ -175,55 +177,67 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    fn run(&mut self, steps: &[Step], page: &Page<T>, moment: Key) -> Result<(), Trouble> {
+    fn run(&mut self, steps: &[TapeStep], page: &Page<T>, moment: Key) -> Result<(), Bailout> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
     /// Day 0 is the opening, or in a later cycle the step between cycles.
-    fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Trouble> {
+    fn play_over(
+        &mut self,
+        lanes_to_play: Page<T>,
+        cycle: u32,
+        days: Range<u32>,
+    ) -> Result<(), Bailout> {
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
         if days.start == 0 {
-            self.play_tape(if cycle == 1 { opening } else { next_cycle }, part, cycle, 0..1)?;
+            self.play_tape(
+                if cycle == 1 { opening } else { next_cycle },
+                lanes_to_play,
+                cycle,
+                0..1,
+            )?;
         }
-        self.play_tape(day, part, cycle, days.start.max(1)..days.end)
+        self.play_tape(day, lanes_to_play, cycle, days.start.max(1)..days.end)
     }
 
     fn play_tape(
         &mut self,
-        tape: &'a Warming,
-        part: Page<T>,
+        tape: &'a TieredTape,
+        lanes_to_play: Page<T>,
         cycle: u32,
         days: Range<u32>,
-    ) -> Result<(), Trouble> {
-        for page in part.pages().take_while(|_| !days.is_empty()) {
+    ) -> Result<(), Bailout> {
+        for page in lanes_to_play.pages().take_while(|_| !days.is_empty()) {
             let steps;
             (steps, self.interpreter.code) =
-                tape.for_page(&page, days.len(), self.warm, pages_for::<T>(self.batch));
+                tape.for_page(&page, days.len(), self.jit_threshold, pages_for::<T>(self.batch));
             for day in days.clone() {
                 halt::if_asked();
                 let moment = dice::moment(self.batch.seed, When { cycle, day });
                 let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
                 match (steps, code) {
                     // A short day would spend a tenth of its time entering the interpreter.
-                    (&[Step::Kernel(only)], Some(code)) => {
+                    (&[TapeStep::Kernel(only)], Some(code)) => {
                         code.run(only, (&page, moment), workspace, notes)?
                     }
                     _ => self.run(steps, &page, moment)?,
                 }
-                self.see(&page);
+                self.record_ranges(&page);
             }
         }
         Ok(())
     }
 
+    /// Widens the recorded ranges of the state, if they are wanted for tailoring.
     #[inline(always)]
-    fn see(&mut self, page: &Page<T>) {
+    fn record_ranges(&mut self, page: &Page<T>) {
         let Some(seen) = &mut self.seen else { return };
-        for (state, &holding) in self.tapes.holdings.iter().enumerate() {
+        for (state, &kind) in self.tapes.state_kinds.iter().enumerate() {
             let column = Column::of_state(state);
-            let (low, high) = dispatch!(self.level, simd => arithmetic::ends(simd, page, column));
+            let (low, high) =
+                dispatch!(self.level, simd => arithmetic::min_max(simd, page, column));
             let now = range::Range::new(low, high);
-            seen.entry(holding).and_modify(|range| *range = range.union(now)).or_insert(now);
+            seen.entry(kind).and_modify(|range| *range = range.union(now)).or_insert(now);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Takes one reading of every trajectory out of the columns.
+//! Works out one result, such as a metric, for every trajectory, and copies it out of the columns.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x32};
@@ -6,18 +6,18 @@ use fearless_simd::{dispatch, i16x32};
 use super::Machine;
 use crate::compile::key::Key;
 use crate::compile::limbs::BASE;
+use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::packing;
-use crate::engine::lanes::tape::{Column, Operand, Step};
-use crate::engine::lanes::trouble::Trouble;
+use crate::engine::lanes::tape::{Column, Operand, TapeStep};
 use crate::engine::lanes::vector::{Chunk, PAGE, Width};
 use crate::engine::readout::Readout;
 
 impl<T: Width> Machine<'_, T> {
     pub(super) fn read(
         &mut self,
-        (steps, limbs): &(Vec<Step>, Vec<Operand>),
+        (steps, limbs): &(Vec<TapeStep>, Vec<Operand>),
         results: &mut Readout,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         let (lanes, room) = (self.batch.lanes(), self.whole.chunks * T::LANES);
         match limbs[..] {
             [Operand::Number(number)] if steps.is_empty() => results.set_same(number, lanes),
@@ -29,13 +29,13 @@ impl<T: Width> Machine<'_, T> {
         Ok(())
     }
 
-    /// Gives the least and the most.
+    /// Returns the minimum and the maximum of the values.
     fn read_narrow(
         &mut self,
-        steps: &[Step],
+        steps: &[TapeStep],
         column: Column,
         values: &mut [i16],
-    ) -> Result<(i32, i32), Trouble> {
+    ) -> Result<(i32, i32), Bailout> {
         let mut ends = (i32::MAX, i32::MIN);
         // The state lies in one piece, but steps run a page at a time.
         let size = if steps.is_empty() { self.whole.chunks } else { PAGE };
@@ -53,10 +53,10 @@ impl<T: Width> Machine<'_, T> {
 
     fn read_wide(
         &mut self,
-        steps: &[Step],
+        steps: &[TapeStep],
         limbs: &[Operand],
         results: &mut Readout,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Bailout> {
         let (lanes, room) = (self.batch.lanes(), self.reading.len() / 2);
         for (index, page) in self.whole.pages().enumerate() {
             if !steps.is_empty() {

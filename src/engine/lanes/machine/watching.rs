@@ -1,35 +1,35 @@
-//! Plays a whole batch a day at a time, and shows its readings after each.
+//! Plays a whole batch one day at a time, and shows a watcher its results after each, for timelines.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Machine;
 use crate::compile::program::FINISHED;
+use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::interpret::Interpreter;
 use crate::engine::lanes::notes::Notes;
-use crate::engine::lanes::packing::{self, Way};
+use crate::engine::lanes::packing::{self, Direction};
 use crate::engine::lanes::tape::Column;
-use crate::engine::lanes::trouble::Trouble;
 use crate::engine::lanes::vector::{Page, Width};
 use crate::engine::look::Look;
 use crate::engine::readout::Readout;
 use crate::model::game::campaign::When;
 
-/// Is shown a reading's column at each look, or nothing if it cannot be read then.
+/// Called with the moment, a reading's index, and its values, or None if it fails at that moment.
 pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
 
 impl<'a, T: Width> Machine<'a, T> {
     /// Lanes change places as they finish, so the readings come in no fixed order.
-    pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Trouble> {
+    pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Bailout> {
         let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
-        dispatch!(self.level, _ => self.deal_bits());
+        dispatch!(self.level, _ => self.load_random_bits());
         for cycle in 1..=tapes.cycles {
             let mut playing = Some(self.whole);
             for day in 0..=tapes.horizon {
                 let Some(part) = playing else { break };
                 self.play_over(part, cycle, day..day + 1)?;
                 if (When { cycle, day }) == When::START {
-                    // Few downtimes are over in less than two days.
+                    // Expect at least two more days of this batch, which brings machine code sooner.
                     self = self.expecting(2 * lanes);
                 }
                 if cycle == 1 {
@@ -50,11 +50,11 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(self.interpreter.notes)
     }
 
-    fn show(&mut self, look: Look, watcher: Watcher) -> Result<(), Trouble> {
+    fn show(&mut self, look: Look, watcher: Watcher) -> Result<(), Bailout> {
         let mut readout = Readout::default();
         for (index, reading) in self.tapes.readings.iter().enumerate() {
             match self.read(reading, &mut readout) {
-                Err(trouble) if T::LARGEST < i32::MAX => return Err(trouble),
+                Err(bailout) if T::LARGEST < i32::MAX => return Err(bailout),
                 read => watcher(look, index, read.ok().map(|()| &readout)),
             }
         }
@@ -71,7 +71,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let mut marks = vec![0; part.chunks];
         let finished =
             packing::mark_true(simd, part.column(Column::of_state(FINISHED)), &mut marks);
-        // The last chunk stays where it is, for it may end in lanes that are only copies.
+        // The last chunk stays where it is, because it may end in padding.
         let passed = (finished - marks.pop()?.count_ones() as usize) / T::LANES;
         if finished == part.chunks * T::LANES {
             return None;
@@ -79,10 +79,10 @@ impl<'a, T: Width> Machine<'a, T> {
             return Some(part);
         }
         let Interpreter { moves: [front, back], buffer, .. } = &mut self.interpreter;
-        front.plan::<S, T>(simd, &marks, Way::Gather);
+        front.plan::<S, T>(simd, &marks, Direction::Gather);
         marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
-        back.plan::<S, T>(simd, &marks, Way::Gather);
-        for &column in &self.tapes.own {
+        back.plan::<S, T>(simd, &marks, Direction::Gather);
+        for &column in &self.tapes.varying_columns {
             let column = &part.column(column)[..marks.len()];
             let filled = front.append(simd, column, buffer);
             back.append(simd, column, &mut buffer[filled..]);

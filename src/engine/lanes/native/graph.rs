@@ -1,17 +1,16 @@
-//! What a kernel does to one vector of lanes, as operations that are each one instruction.
-//!
-//! An operation is made only once, and what can be folded is folded as it is asked for.
+//! A kernel's dataflow graph. As nodes are added, it folds constants, tracks each value's bounds,
+//! and shares common subexpressions.
 
 use rustc_hash::FxHashMap;
 
 use super::node::{Binary, Node, Unary, Value};
 use crate::engine::lanes::tape::Table;
 
-/// A truth for each lane, held as all ones or all zeros.
+/// A boolean for each lane, held as all ones or all zeros.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mask {
     pub bits: Value,
-    /// The ones are where it is false, which makes negation free.
+    /// If so, ones mean false. This makes negation free.
     pub is_flipped: bool,
 }
 
@@ -24,15 +23,15 @@ impl std::ops::Not for Mask {
 }
 
 /// The least and the most that a lane can hold.
-type Ends = (i32, i32);
-const ANY: Ends = (i16::MIN as i32, i16::MAX as i32);
+type Bounds = (i32, i32);
+const ANY: Bounds = (i16::MIN as i32, i16::MAX as i32);
 
 #[derive(Default)]
 pub struct Graph {
     nodes: Vec<Node>,
-    /// The nodes that can be used again from here.
+    /// The nodes that are in scope, for sharing.
     known: FxHashMap<Node, Value>,
-    ends: Vec<Ends>,
+    bounds: Vec<Bounds>,
     /// How each selection was made, so that a test of it can be a test of its parts.
     selections: FxHashMap<Value, (Mask, Value, Value)>,
 }
@@ -50,27 +49,27 @@ impl Graph {
         self.known.get(&node).copied()
     }
 
-    pub fn ends(&self, value: Value) -> Ends {
-        self.ends[value.0]
+    pub fn bounds(&self, value: Value) -> Bounds {
+        self.bounds[value.0]
     }
 
     pub fn push(&mut self, node: Node) -> Value {
         self.bounded(node, ANY)
     }
 
-    /// Ends that are too wide for a lane may have wrapped, and so tell nothing.
-    pub fn bounded(&mut self, node: Node, ends: Ends) -> Value {
+    /// Adds a node with known bounds. Bounds that exceed a lane are dropped, since it may wrap.
+    pub fn bounded(&mut self, node: Node, bounds: Bounds) -> Value {
         *self.known.entry(node).or_insert_with(|| {
             self.nodes.push(node);
-            self.ends.push(if ends.0 < ANY.0 || ends.1 > ANY.1 { ANY } else { ends });
+            self.bounds.push(if bounds.0 < ANY.0 || bounds.1 > ANY.1 { ANY } else { bounds });
             Value(self.nodes.len() - 1)
         })
     }
 
-    /// For a node that matters by where it stands, and so is never shared.
+    /// Adds a node with a side effect, which is never shared.
     pub fn effect(&mut self, node: Node) -> Value {
         self.nodes.push(node);
-        self.ends.push(ANY);
+        self.bounds.push(ANY);
         Value(self.nodes.len() - 1)
     }
 
@@ -94,20 +93,20 @@ impl Graph {
     }
 
     fn constant(&self, value: Value) -> Option<i32> {
-        Some(self.ends(value)).filter(|(low, high)| low == high).map(|(only, _)| only)
+        Some(self.bounds(value)).filter(|(low, high)| low == high).map(|(only, _)| only)
     }
 
     pub fn unary(&mut self, op: Unary, a: Value) -> Value {
-        let (low, high) = self.ends(a);
-        let ends = match op {
-            Unary::SignedRight(by) => (low >> by, high >> by),
-            Unary::Right(0) => return a,
-            Unary::Right(by) => (0, 0xffff >> by),
-            Unary::Size if low >= 0 => return a,
-            Unary::Left(by) => (low << by, high << by),
+        let (low, high) = self.bounds(a);
+        let bounds = match op {
+            Unary::SignedShiftRight(by) => (low >> by, high >> by),
+            Unary::ShiftRight(0) => return a,
+            Unary::ShiftRight(by) => (0, 0xffff >> by),
+            Unary::Abs if low >= 0 => return a,
+            Unary::ShiftLeft(by) => (low << by, high << by),
             _ => ANY,
         };
-        self.folded(Node::Unary(op, a), ends)
+        self.folded(Node::Unary(op, a), bounds)
     }
 
     pub fn with_number(&mut self, op: Binary, a: Value, number: i32) -> Value {
@@ -121,26 +120,26 @@ impl Graph {
         if let Some(simpler) = self.simplified(op, a, b) {
             return simpler;
         }
-        let (left, right) = (self.ends(a), self.ends(b));
-        let ends = match op {
+        let (left, right) = (self.bounds(a), self.bounds(b));
+        let bounds = match op {
             Binary::Add => (left.0 + right.0, left.1 + right.1),
             Binary::Subtract => (left.0 - right.1, left.1 - right.0),
             Binary::Min => (left.0.min(right.0), left.1.min(right.1)),
             Binary::Max => (left.0.max(right.0), left.1.max(right.1)),
-            Binary::And | Binary::HighProduct if right.0 >= 0 => (0, right.1),
-            Binary::Excess if left.0 >= 0 => (0, left.1),
+            Binary::And | Binary::UnsignedMulHigh if right.0 >= 0 => (0, right.1),
+            Binary::UnsignedSaturatingSub if left.0 >= 0 => (0, left.1),
             _ => ANY,
         };
-        self.folded(Node::Binary(op, a, b), ends)
+        self.folded(Node::Binary(op, a, b), bounds)
     }
 
-    fn folded(&mut self, node: Node, ends: Ends) -> Value {
-        if ends.0 == ends.1 { self.number(ends.0) } else { self.bounded(node, ends) }
+    fn folded(&mut self, node: Node, bounds: Bounds) -> Value {
+        if bounds.0 == bounds.1 { self.number(bounds.0) } else { self.bounded(node, bounds) }
     }
 
     fn simplified(&mut self, op: Binary, a: Value, b: Value) -> Option<Value> {
         use Binary::*;
-        let (left, right) = (self.ends(a), self.ends(b));
+        let (left, right) = (self.bounds(a), self.bounds(b));
         Some(match (op, self.constant(b)) {
             (Add | Subtract | Or | Xor, Some(0)) | (And, Some(-1)) => a,
             (And, Some(0)) | (Or, Some(-1)) => b,
@@ -151,14 +150,14 @@ impl Graph {
             (Max, _) if left.0 >= right.1 => a,
             (Max, _) if right.0 >= left.1 => b,
             (Subtract, _) if a == b => self.number(0),
-            // All ones is -1, so a mask counts as it is.
-            (Add | Subtract, None) if let Some(bits) = self.counted(b) => {
+            // A true mask is -1, so adding a boolean is subtracting its mask.
+            (Add | Subtract, None) if let Some(bits) = self.mask_of(b) => {
                 self.binary(if op == Add { Subtract } else { Add }, a, bits)
             }
-            (Add, None) if let Some(bits) = self.counted(a) => self.binary(Subtract, b, bits),
+            (Add, None) if let Some(bits) = self.mask_of(a) => self.binary(Subtract, b, bits),
             (Max, Some(0)) => match self.node(a) {
-                Node::Binary(Subtract, x, y) if self.ends(x).0 >= 0 && self.ends(y).0 >= 0 => {
-                    self.binary(Excess, x, y)
+                Node::Binary(Subtract, x, y) if self.bounds(x).0 >= 0 && self.bounds(y).0 >= 0 => {
+                    self.binary(UnsignedSaturatingSub, x, y)
                 }
                 _ => return None,
             },
@@ -166,8 +165,8 @@ impl Graph {
         })
     }
 
-    /// The mask whose ones are the 1s of this value, which is 0 elsewhere.
-    fn counted(&self, value: Value) -> Option<Value> {
+    /// For a value that is 0 or 1, the mask that is all ones where it is 1.
+    fn mask_of(&self, value: Value) -> Option<Value> {
         self.as_truth(value).filter(|mask| !mask.is_flipped).map(|mask| mask.bits)
     }
 
@@ -187,7 +186,7 @@ impl Graph {
     fn mask(&mut self, op: Binary, a: Value, b: Value) -> Mask {
         let bits = self.binary(op, a, b);
         if self.constant(bits).is_none() {
-            self.ends[bits.0] = (-1, 0);
+            self.bounds[bits.0] = (-1, 0);
         }
         Mask { bits, is_flipped: false }
     }
@@ -207,25 +206,25 @@ impl Graph {
         self.constant(mask.bits).map(|bits| (bits != 0) != mask.is_flipped)
     }
 
-    /// `then` where `when` holds, and elsewhere a fixed truth.
+    /// `then` where `when` holds, and the constant `elsewhere` in the other lanes.
     fn or_else(&mut self, when: Mask, then: Mask, elsewhere: bool) -> Mask {
         if elsewhere { !self.both(when, !then) } else { self.both(when, then) }
     }
 
     pub fn equal(&mut self, a: Value, b: Value) -> Mask {
-        let (left, right) = (self.ends(a), self.ends(b));
+        let (left, right) = (self.bounds(a), self.bounds(b));
         if left.1 < right.0 || right.1 < left.0 || left.0.min(right.0) == left.1.max(right.1) {
             return self.always(left == right);
         }
         if let (Some(number), Some(&(when, then, otherwise))) =
             (self.constant(b), self.selections.get(&a))
         {
-            for (when, open, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
+            for (when, varying, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
                 if let Some(fixed) = self.constant(fixed)
-                    && (number == 0 || self.constant(open).is_some())
+                    && (number == 0 || self.constant(varying).is_some())
                 {
-                    let open = self.equal(open, b);
-                    return self.or_else(when, open, fixed == number);
+                    let varying = self.equal(varying, b);
+                    return self.or_else(when, varying, fixed == number);
                 }
             }
         }
@@ -233,7 +232,7 @@ impl Graph {
     }
 
     pub fn greater(&mut self, a: Value, b: Value) -> Mask {
-        let (left, right) = (self.ends(a), self.ends(b));
+        let (left, right) = (self.bounds(a), self.bounds(b));
         if left.0 > right.1 || left.1 <= right.0 {
             return self.always(left.0 > right.1);
         }
@@ -245,17 +244,17 @@ impl Graph {
         !self.equal(value, zero)
     }
 
-    /// Keeps a truth as a mask, however it is combined.
+    /// The minimum of two booleans is their `and`, which stays a mask.
     pub fn min(&mut self, a: Value, b: Value) -> Value {
         let Some((a, b)) = self.as_truth(a).zip(self.as_truth(b)) else {
             return self.binary(Binary::Min, a, b);
         };
         let both = self.both(a, b);
-        self.count(both)
+        self.one_where(both)
     }
 
     /// 1 where it holds, and 0 elsewhere.
-    pub fn count(&mut self, mask: Mask) -> Value {
+    pub fn one_where(&mut self, mask: Mask) -> Value {
         let (one, zero) = (self.number(1), self.number(0));
         self.select(mask, one, zero)
     }
@@ -270,23 +269,24 @@ impl Graph {
         if let Some(truth) = self.truth(when).or((then == otherwise).then_some(true)) {
             return if truth { then } else { otherwise };
         }
-        for (when, open, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
-            if let (Some(open), Some(fixed @ (0 | 1))) = (self.as_truth(open), self.constant(fixed))
+        for (when, varying, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
+            if let (Some(varying), Some(fixed @ (0 | 1))) =
+                (self.as_truth(varying), self.constant(fixed))
             {
-                let truth = self.or_else(when, open, fixed == 1);
-                return self.count(truth);
+                let truth = self.or_else(when, varying, fixed == 1);
+                return self.one_where(truth);
             }
         }
         let (mask, (set, clear)) =
             (when.bits, if when.is_flipped { (otherwise, then) } else { (then, otherwise) });
         let node = match (self.constant(set), self.constant(clear)) {
-            (Some(1), Some(0)) => Node::Unary(Unary::Right(15), mask),
+            (Some(1), Some(0)) => Node::Unary(Unary::ShiftRight(15), mask),
             (_, Some(0)) => Node::Binary(Binary::And, mask, set),
             (Some(less), Some(more)) if less + 1 == more => Node::Binary(Binary::Add, mask, clear),
             (Some(0), _) => Node::Binary(Binary::AndNot, mask, clear),
             _ => Node::Blend { mask, then: set, otherwise: clear },
         };
-        let (a, b) = (self.ends(then), self.ends(otherwise));
+        let (a, b) = (self.bounds(then), self.bounds(otherwise));
         let selected = self.bounded(node, (a.0.min(b.0), a.1.max(b.1)));
         self.selections.entry(selected).or_insert((when, then, otherwise));
         selected
@@ -295,29 +295,28 @@ impl Graph {
     pub fn look_up(&mut self, index: Value, table: &Table) -> Value {
         use Binary::*;
         let first = table.bytes[0];
-        let (low, high) = self.ends(index);
+        let (low, high) = self.bounds(index);
         if table.bytes.len() == 1 && first[1] == [0; 16] && low >= 0 && high < 16 {
-            // An index's high byte is 0, so it reads the first entry, which is then taken away.
+            // An index's high byte is 0, so the result's high byte is entry 0. That is subtracted.
             let (bytes, stray) = (self.push(Node::Bytes(first[0])), i32::from(first[0][0]) << 8);
             let most = i32::from(first[0].into_iter().fold(0, u8::max));
             let read = self.bounded(Node::Binary(Shuffle, bytes, index), (stray, stray + most));
             return self.with_number(Add, read, table.lowest - stray);
         }
         let mut planes = [0; 2].map(|zero| self.number(zero));
-        let (mut places, mut before) = (index, [[0; 16]; 2]);
+        let (mut indexes, mut before) = (index, [[0; 16]; 2]);
         for bytes in &table.bytes {
-            // A block is read by every index from its own on, so it holds what differs from the last.
+            // Every index in or past a block of 16 reads it, so it holds its XOR with the one before.
             for plane in (0..2).filter(|&plane| bytes[plane] != before[plane]) {
-                let change =
-                    std::array::from_fn(|place| bytes[plane][place] ^ before[plane][place]);
+                let change = std::array::from_fn(|byte| bytes[plane][byte] ^ before[plane][byte]);
                 let change = self.push(Node::Bytes(change));
-                let read = self.binary(Shuffle, change, places);
+                let read = self.binary(Shuffle, change, indexes);
                 planes[plane] = self.binary(Xor, planes[plane], read);
             }
-            (places, before) = (self.with_number(Subtract, places, 16), *bytes);
+            (indexes, before) = (self.with_number(Subtract, indexes, 16), *bytes);
         }
         let low = self.with_number(And, planes[0], 0xff);
-        let high = self.unary(Unary::Left(8), planes[1]);
+        let high = self.unary(Unary::ShiftLeft(8), planes[1]);
         let entries = self.binary(Or, low, high);
         self.with_number(Add, entries, table.lowest)
     }

@@ -1,12 +1,12 @@
-//! A 16-bit tape in, the same tape out, with each run of steps made one *kernel* of AVX2 machine
-//! code. A kernel keeps its values in registers, where each step would store a column.
+//! The JIT compiler. It replaces each run of steps in a 16-bit tape with one *kernel*: a loop of AVX2
+//! machine code that keeps its values in registers, where each step would store a column.
 //!
-//! `steps` and `throws` write into a `draft`, whose `graph` folds what it can. `registers` places
-//! the values, `x86` encodes them, and `code` runs the result. Rare steps stay with the
-//! interpreter, as do costly regions, which it packs.
+//! `steps` and `throws` lower steps through the `builder` into a `graph` of nodes. `registers`
+//! allocates registers, `x86` encodes the instructions, and `code` runs them. Rare steps stay with
+//! the interpreter, as do costly branches, which it can run on just the lanes that take them.
 
+mod builder;
 mod code;
-mod draft;
 mod graph;
 mod node;
 mod registers;
@@ -18,14 +18,14 @@ mod x86;
 use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
-use super::tape::{Column, Merge, Operand, Region, Step};
-pub use code::Code;
+use super::tape::{Column, Merge, Operand, Region, TapeStep};
+use builder::KernelBuilder;
 use code::Kernels;
-use draft::Draft;
+pub use code::MachineCode;
 pub use workspace::Workspace;
 
-/// A kernel is ended at this many operations, so that its loop stays in the cache of decoded ones.
-const LONGEST: usize = 2_000;
+/// A kernel is ended at this many operations, so that its loop stays in the micro-op cache.
+const MOST_NODES: usize = 2_000;
 
 type Columns = FxHashSet<Column>;
 
@@ -34,52 +34,57 @@ pub fn suits(level: Level) -> bool {
 }
 
 /// None where machine code cannot be run. `strides` are those of the pages that it will run on.
-pub fn translated(steps: &[Step], strides: [usize; 2]) -> Option<(Vec<Step>, Code)> {
+pub fn translated(steps: &[TapeStep], strides: [usize; 2]) -> Option<(Vec<TapeStep>, MachineCode)> {
     let mut kernels = Kernels::new(strides);
     let steps = block(steps, Columns::default(), None, &mut kernels)?;
     Some((steps, kernels.into_code()?))
 }
 
-/// `read` are the scratch columns that are read after it. The body of a `region` also does its merges.
+/// Translates a list of steps. `live` holds the scratch columns that are live after it.
+/// If it is the body of a `region`, its last kernel also does the region's merges.
 fn block(
-    steps: &[Step],
-    mut read: Columns,
+    steps: &[TapeStep],
+    mut live: Columns,
     region: Option<&Region>,
     kernels: &mut Kernels,
-) -> Option<Vec<Step>> {
-    // Each draft, the steps that are in it, and the step that then goes to the interpreter.
-    let (mut pieces, mut draft, mut first) = (Vec::new(), Draft::default(), 0);
-    for (place, step) in steps.iter().enumerate() {
-        let is_taken = steps::fits(step, false);
+) -> Option<Vec<TapeStep>> {
+    // Each piece is a kernel, the steps in it, and any step after it that stays interpreted.
+    let (mut pieces, mut builder, mut first) = (Vec::new(), KernelBuilder::default(), 0);
+    for (index, step) in steps.iter().enumerate() {
+        let is_taken = steps::can_compile(step, false);
         if is_taken {
-            draft.add(step);
+            builder.add(step);
         }
-        if !is_taken || draft.graph.len() > LONGEST {
-            let taken = &steps[first..place + usize::from(is_taken)];
-            pieces.push((std::mem::take(&mut draft), taken, (!is_taken).then_some(step)));
-            first = place + 1;
+        if !is_taken || builder.graph.len() > MOST_NODES {
+            let taken = &steps[first..index + usize::from(is_taken)];
+            pieces.push((std::mem::take(&mut builder), taken, (!is_taken).then_some(step)));
+            first = index + 1;
         }
     }
-    region.into_iter().for_each(|region| draft.merge(region));
-    pieces.push((draft, &steps[first..], None));
+    region.into_iter().for_each(|region| builder.merge(region));
+    pieces.push((builder, &steps[first..], None));
 
     let (mut block, mut merged) = (Vec::new(), region);
-    for (draft, taken, left) in pieces.into_iter().rev() {
-        if let Some(step) = left {
-            step_back(&mut read, step);
+    for (builder, taken, interpreted) in pieces.into_iter().rev() {
+        if let Some(step) = interpreted {
+            update_liveness(&mut live, step);
             block.push(match step {
-                Step::Region(region) => Step::Region(Box::new(with_kernels(region, kernels)?)),
+                TapeStep::Region(region) => {
+                    TapeStep::Region(Box::new(with_kernels(region, kernels)?))
+                }
                 _ => step.clone(),
             });
         }
         if !taken.is_empty() || merged.is_some_and(|region| !region.merges.is_empty()) {
-            block.push(Step::Kernel(kernels.add(draft, |it| it.lasting || read.contains(&it))?));
+            block.push(TapeStep::Kernel(
+                kernels.add(builder, |column| column.is_state || live.contains(&column))?,
+            ));
         }
         if let Some(region) = merged.take() {
             let sides = region.merges.iter().flat_map(|merge| [merge.then, merge.otherwise]);
-            read = sides.filter_map(Operand::column).chain([region.when]).collect();
+            live = sides.filter_map(Operand::column).chain([region.when]).collect();
         }
-        taken.iter().rev().for_each(|step| step_back(&mut read, step));
+        taken.iter().rev().for_each(|step| update_liveness(&mut live, step));
     }
     block.reverse();
     Some(block)
@@ -97,12 +102,12 @@ fn with_kernels(region: &Region, kernels: &mut Kernels) -> Option<Region> {
     })
 }
 
-/// Turns the columns that are read after a step into those that are read from it on.
-fn step_back(read: &mut Columns, step: &Step) {
+/// Liveness analysis: turns the columns that are live after a step into those live before it.
+fn update_liveness(live: &mut Columns, step: &TapeStep) {
     let mut step = step.clone();
-    step.each_write(&mut |column| _ = read.remove(column));
-    step.each_read(&mut |column| _ = read.insert(*column));
-    if let Step::Region(region) = step {
-        read.extend(region.inputs);
+    step.each_write(&mut |column| _ = live.remove(column));
+    step.each_read(&mut |column| _ = live.insert(*column));
+    if let TapeStep::Region(region) = step {
+        live.extend(region.inputs);
     }
 }

@@ -1,13 +1,13 @@
-//! The operations that a kernel is made of. Most are one instruction, on one vector of lanes.
+//! The JIT's intermediate representation. Most nodes are one instruction, on a vector of 16 lanes.
 
 use crate::compile::key::Key;
 use crate::engine::lanes::tape::Column;
 
-/// The result of a [`Node`], by its place in the graph.
+/// The result of a [`Node`], by its index in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(pub usize);
 
-/// Memory for one vector. A slot is the kernel's own.
+/// Memory for one vector: part of a column, or a slot that is private to the kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     Column(Column),
@@ -20,9 +20,9 @@ pub enum Node {
     Number(i16),
     /// A table for [`Binary::Shuffle`].
     Bytes([u8; 16]),
-    /// Works out a throw's key, which is kept in memory and not in a register.
-    Key(Throw),
-    /// A quarter of a key, in every lane.
+    /// Works out the 64-bit hash key of one throw of a die. It is kept in memory.
+    Key(ThrowKey),
+    /// One 16-bit quarter of a key, broadcast to every lane.
     Quarter(Value, usize),
     Binary(Binary, Value, Value),
     Unary(Unary, Value),
@@ -31,54 +31,54 @@ pub enum Node {
         then: Value,
         otherwise: Value,
     },
-    /// The `faces` of a die, thrown again with care in the lanes where `doubt` is not 0.
-    Settled {
+    /// The `faces` of a die, thrown again in scalar code in the lanes where `may_reject` is not 0.
+    RedoRejected {
         faces: Value,
-        doubt: Value,
+        may_reject: Value,
         key: Value,
         sides: i16,
     },
     Store(Cell, Value),
-    /// Fails where it is not 0.
+    /// Bails out if any lane is not 0.
     Fail(Value),
-    /// Opens a block that is skipped if no lane's mask is set, or if flipped, clear.
+    /// Opens a block that is skipped if the mask is false in every lane. If flipped, 0 is true.
     If {
         mask: Value,
         is_flipped: bool,
     },
     /// Opens a block that runs until the cell is 0 in every lane.
-    While(Cell, Counting),
+    While(Cell, LoopKind),
     /// A copy that the next `If` block may `Assign` to.
     Variable(Value),
     Assign {
         variable: Value,
         next: Value,
     },
-    /// Values leave a block only through cells and variables.
+    /// Ends a block. Values leave a block only through cells and variables.
     Close,
 }
 
-/// What the passes of a loop stand for in the keys of its dice.
+/// What a loop's counter means to the keys of the dice in it: a rule's passes, or a roll's dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Counting {
+pub enum LoopKind {
     Passes,
     Dice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Throw {
-    pub die: Die,
-    /// A large die takes two words.
+pub struct ThrowKey {
+    pub die: DieKey,
+    /// A large die takes two random words.
     pub is_second_word: bool,
-    /// Where the block that it lies in was opened.
+    /// The node that opened the block that it lies in.
     pub block: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Die {
+pub enum DieKey {
     /// With the part of its key that never changes.
     Fixed(u64),
-    /// The die of this roll that the loop has counted to.
+    /// The die of this roll whose number is the loop's counter.
     Counted(Key),
 }
 
@@ -88,17 +88,16 @@ pub enum Binary {
     Add,
     Subtract,
     SaturatingAdd,
-    SaturatingSubtract,
-    /// Of unsigned numbers.
-    Excess,
+    SaturatingSub,
+    UnsignedSaturatingSub,
     Multiply,
     /// Of unsigned numbers.
-    HighProduct,
-    SignedHighProduct,
+    UnsignedMulHigh,
+    SignedMulHigh,
     Min,
     Max,
     And,
-    /// The second, where the first is clear.
+    /// `!first & second`.
     AndNot,
     Or,
     Xor,
@@ -106,22 +105,23 @@ pub enum Binary {
     Greater,
     /// For each byte of the second, that byte of the first, or 0 if it is negative.
     Shuffle,
-    /// These take each pair of lanes as one of 32 bits. The first adds up the pair's products.
-    PairProducts,
-    PairAdd,
-    PairSubtract,
+    /// Multiplies, and adds each pair of products into one 32-bit lane.
+    MultiplyAddPairs,
+    /// This and the rest work on 32-bit lanes.
+    Add32,
+    Subtract32,
     FloatDivide,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
-    Left(u8),
-    Right(u8),
-    SignedRight(u8),
-    Size,
-    /// These take each pair of lanes as one of 32 bits.
-    PairLeft,
-    PairRight,
+    ShiftLeft(u8),
+    ShiftRight(u8),
+    SignedShiftRight(u8),
+    Abs,
+    /// This and the rest work on 32-bit lanes.
+    ShiftUpHalf,
+    ShiftDownHalf,
     ToFloat,
     Truncate,
 }
@@ -132,12 +132,12 @@ impl Binary {
         !matches!(
             self,
             Subtract
-                | SaturatingSubtract
-                | Excess
+                | SaturatingSub
+                | UnsignedSaturatingSub
                 | AndNot
                 | Greater
                 | Shuffle
-                | PairSubtract
+                | Subtract32
                 | FloatDivide
         )
     }
@@ -158,7 +158,9 @@ impl Node {
             Node::Binary(_, a, b) | Node::Assign { variable: a, next: b } => {
                 [Some(a), Some(b), None]
             }
-            Node::Settled { faces, doubt, key, .. } => [Some(faces), Some(doubt), Some(key)],
+            Node::RedoRejected { faces, may_reject, key, .. } => {
+                [Some(faces), Some(may_reject), Some(key)]
+            }
             Node::Blend { mask, then, otherwise } => [Some(mask), Some(then), Some(otherwise)],
         };
         inputs.into_iter().flatten()

@@ -1,8 +1,8 @@
-//! Writes rolls into a kernel's graph, following `engine::dice`.
+//! Lowers dice to graph nodes. They must fall exactly as in `engine::dice`.
 
-use super::draft::Draft;
+use super::builder::KernelBuilder;
 use super::graph::Mask;
-use super::node::{Binary, Counting, Die, Node, Throw, Unary, Value};
+use super::node::{Binary, DieKey, LoopKind, Node, ThrowKey, Unary, Value};
 use crate::compile::key::Key;
 use crate::engine::dice::{self, SMALL_DIE, throw_key};
 use crate::engine::lanes::rolls::Kept;
@@ -11,69 +11,70 @@ use crate::engine::lanes::vector::Width;
 use crate::language::arithmetic::Comparison;
 use crate::language::syntax::{Dice, Reading};
 
-pub fn handful_fits(dice: &Dice<Operand>, most: i32) -> bool {
+pub fn is_simple_roll(dice: &Dice<Operand>, most: i32) -> bool {
     let is_small = |sides| (1..=SMALL_DIE).contains(&sides) && most <= i16::LARGEST / sides;
     matches!(dice.sides, Operand::Number(sides) if is_small(sides)) && Kept::of(dice).is_some()
 }
 
-impl Draft {
-    /// Also gives the key.
-    fn words(&mut self, die: Die, is_second_word: bool) -> (Value, Value) {
-        let key = self.graph.push(Node::Key(Throw { die, is_second_word, block: self.block }));
+impl KernelBuilder {
+    /// A random 16-bit word for each lane, and the key that it was hashed with.
+    fn words(&mut self, die: DieKey, is_second_word: bool) -> (Value, Value) {
+        let key = self.graph.push(Node::Key(ThrowKey { die, is_second_word, block: self.block }));
         let [first, second] = [0, 2].map(|pair| {
             let [a, b] = [pair, pair + 1].map(|quarter| {
                 let bits = self.column(Column::keys()[quarter]);
                 let key = self.graph.push(Node::Quarter(key, quarter));
                 self.graph.binary(Binary::Xor, key, bits)
             });
-            let high = self.graph.binary(Binary::HighProduct, a, b);
+            let high = self.graph.binary(Binary::UnsignedMulHigh, a, b);
             let low = self.graph.binary(Binary::Multiply, a, b);
             self.graph.binary(Binary::Xor, high, low)
         });
         (self.graph.binary(Binary::Xor, first, second), key)
     }
 
-    /// Counted from 0.
-    fn faces(&mut self, die: Die, sides: i32) -> Value {
+    /// A die's faces, counted from 0, by Lemire's method.
+    fn faces(&mut self, die: DieKey, sides: i32) -> Value {
         use Binary::*;
         let (words, key) = self.words(die, false);
         if sides > 1 && sides <= SMALL_DIE && sides.count_ones() == 1 {
-            return self.graph.unary(Unary::Right(16 - sides.ilog2() as u8), words);
+            return self.graph.unary(Unary::ShiftRight(16 - sides.ilog2() as u8), words);
         }
-        let mut faces = self.graph.with_number(HighProduct, words, sides);
+        let mut faces = self.graph.with_number(UnsignedMulHigh, words, sides);
         let rest = self.graph.with_number(Multiply, words, sides);
-        let doubt = if sides <= SMALL_DIE {
+        let may_reject = if sides <= SMALL_DIE {
             let rejected = self.graph.number(0x1_0000 % sides);
-            self.graph.binary(Excess, rejected, rest)
+            self.graph.binary(UnsignedSaturatingSub, rejected, rest)
         } else {
             let (second, _) = self.words(die, true);
-            let more = self.graph.with_number(HighProduct, second, sides);
+            let more = self.graph.with_number(UnsignedMulHigh, second, sides);
             let middle = self.graph.binary(Add, rest, more);
-            let lost = self.graph.binary(Excess, rest, middle);
+            let lost = self.graph.binary(UnsignedSaturatingSub, rest, middle);
             let carries = self.graph.is_true(lost);
-            let carry = self.graph.count(carries);
+            let carry = self.graph.one_where(carries);
             faces = self.graph.binary(Add, faces, carry);
             self.graph.with_number(Equal, middle, 0)
         };
-        let settled = Node::Settled { faces, doubt, key, sides: sides as i16 };
-        self.graph.bounded(settled, (0, sides - 1))
+        let redone = Node::RedoRejected { faces, may_reject, key, sides: sides as i16 };
+        self.graph.bounded(redone, (0, sides - 1))
     }
 
     pub fn die(&mut self, throw: u64, sides: i32, plus: Operand) -> Value {
-        let (faces, plus) = (self.faces(Die::Fixed(throw), sides), self.operand(plus));
+        let (faces, plus) = (self.faces(DieKey::Fixed(throw), sides), self.operand(plus));
         // In this order, a constant `plus` absorbs the 1.
         let lowest = self.graph.with_number(Binary::Add, plus, 1);
         self.graph.binary(Binary::Add, faces, lowest)
     }
 
-    /// Has each die of a roll change some sums, which start at 0. It is told which lanes throw it.
+    /// Folds `change` over the dice of a roll, with `sums` accumulators that start at 0.
+    /// `change` gets the mask of the lanes that throw that die.
     fn each_die(
         &mut self,
         (roll, count, most): (Key, Operand, i32),
         sums: usize,
-        mut change: impl FnMut(&mut Self, Die, Mask, &mut [Value]),
+        mut change: impl FnMut(&mut Self, DieKey, Mask, &mut [Value]),
     ) -> Vec<Value> {
-        // A loop throws only the most that a vector has, but its dice cost twice as much.
+        // A loop stops at the largest count in its vector, but each die costs twice as much.
         let unrolls = most <= if count.column().is_some() { 5 } else { 12 };
         let (count, zero) = (self.operand(count), self.graph.number(0));
         let mut sums = vec![zero; sums];
@@ -81,7 +82,7 @@ impl Draft {
             for die in 0..most {
                 let earlier = self.graph.number(die);
                 let is_thrown = self.graph.greater(count, earlier);
-                let die = Die::Fixed(throw_key(roll, die, dice::Throw::First));
+                let die = DieKey::Fixed(throw_key(roll, die, dice::Throw::First));
                 change(self, die, is_thrown, &mut sums);
             }
             return sums;
@@ -89,18 +90,18 @@ impl Draft {
         sums.insert(0, self.graph.binary(Binary::Max, count, zero));
         let pass = |this: &mut Self, mut all: Vec<Value>| {
             let is_thrown = this.graph.is_true(all[0]);
-            all[0] = this.graph.with_number(Binary::Excess, all[0], 1);
-            change(this, Die::Counted(roll), is_thrown, &mut all[1..]);
+            all[0] = this.graph.with_number(Binary::UnsignedSaturatingSub, all[0], 1);
+            change(this, DieKey::Counted(roll), is_thrown, &mut all[1..]);
             all
         };
-        self.looping(Counting::Dice, &sums, pass).split_off(1)
+        self.looping(LoopKind::Dice, &sums, pass).split_off(1)
     }
 
-    pub fn handful(&mut self, key: Key, dice: &Dice<Operand>, most: i32) -> Value {
+    pub fn simple_roll(&mut self, key: Key, dice: &Dice<Operand>, most: i32) -> Value {
         let (Operand::Number(sides), Some(kept)) = (dice.sides, Kept::of(dice)) else {
-            unreachable!("only a handful fits")
+            unreachable!("`is_simple_roll` was checked")
         };
-        // The lowest are the highest when counted down from above the top face. 0 is no die at all.
+        // To keep the lowest, faces are flipped and the highest kept. 0 stands for no die.
         let above = self.graph.number(sides + 1);
         let roll = (key, dice.count, most);
         let held = self.each_die(roll, kept.count.max(1), |this, die, is_thrown, held| {
@@ -108,25 +109,25 @@ impl Draft {
             let mut worth = this.graph.with_number(Binary::Add, faces, 1);
             if let Some((Reading::Count(test), target)) = dice.reading {
                 let succeeds = this.compare(test, worth, target);
-                worth = this.graph.count(succeeds);
+                worth = this.graph.one_where(succeeds);
             } else if kept.are_lowest {
                 worth = this.graph.binary(Binary::Subtract, above, worth);
             }
             worth = this.graph.only_where(is_thrown, worth);
-            for place in held {
+            for kept_die in held {
                 let op = if kept.count == 0 { Binary::Add } else { Binary::Max };
-                let sinking = this.graph.binary(Binary::Min, *place, worth);
-                (*place, worth) = (this.graph.binary(op, *place, worth), sinking);
+                let sinking = this.graph.binary(Binary::Min, *kept_die, worth);
+                (*kept_die, worth) = (this.graph.binary(op, *kept_die, worth), sinking);
             }
         });
         let mut total = self.graph.number(0);
-        for mut place in held {
+        for mut kept_die in held {
             if kept.are_lowest {
-                let face = self.graph.binary(Binary::Subtract, above, place);
-                let is_a_die = self.graph.is_true(place);
-                place = self.graph.only_where(is_a_die, face);
+                let face = self.graph.binary(Binary::Subtract, above, kept_die);
+                let is_a_die = self.graph.is_true(kept_die);
+                kept_die = self.graph.only_where(is_a_die, face);
             }
-            total = self.graph.binary(Binary::Add, total, place);
+            total = self.graph.binary(Binary::Add, total, kept_die);
         }
         total
     }

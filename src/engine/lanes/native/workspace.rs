@@ -1,97 +1,103 @@
-//! The memory that a kernel shares with Rust, beside its columns.
+//! The memory that machine code shares with Rust, other than columns: hash keys, slots for spills
+//! and totals, and the frame for calling back into Rust.
 
 use crate::compile::key::Key;
 use crate::compile::program::EventId;
 use crate::engine::dice;
 use crate::engine::lanes::notes::Notes;
 
-/// One register's worth.
+/// The contents of one AVX2 register.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub struct Lanes([u16; 16]);
+pub struct Ymm([u16; 16]);
 
-/// A key as a kernel last worked it out, which it does again only if `unmixed` is different.
+/// A die's hash key, cached: a kernel mixes it again only if `unmixed` has changed.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-pub struct SpreadKey {
-    /// Each twice over, for a load can fill a register with 32 bits but not with 16.
+pub struct CachedKey {
+    /// Each is stored twice, since broadcasting 32 bits from memory is cheaper than 16.
     quarters: [[u16; 2]; 4],
     pub unmixed: u64,
 }
 
-impl Default for SpreadKey {
+impl Default for CachedKey {
     fn default() -> Self {
         let Key(key) = Key::ROOT.with(0);
-        SpreadKey { quarters: [0, 16, 32, 48].map(|by| [(key >> by) as u16; 2]), unmixed: 0 }
+        CachedKey { quarters: [0, 16, 32, 48].map(|by| [(key >> by) as u16; 2]), unmixed: 0 }
     }
 }
 
 /// What a slot adds up, in eight 32-bit parts.
 #[derive(Clone, Copy, Debug)]
-pub enum Total {
-    /// It counts down instead: for each lane, how many real ones are left from it on.
+pub enum Accumulator {
+    /// A countdown, to tell real lanes from padding: how many real lanes are left from each on.
     LanesLeft,
     Rises(EventId),
     Falls(EventId),
 }
 
-/// The moment that a kernel plays, and what it hands to [`settle`].
+/// What a kernel passes to [`redo_rejected`], and the registers that it saves around that call.
 #[derive(Default)]
 #[repr(C)]
-pub struct Appeal {
-    pub faces: Lanes,
-    pub doubt: Lanes,
-    pub bits: [Lanes; 4],
-    pub saved: [Lanes; 16],
+pub struct RerollFrame {
+    pub faces: Ymm,
+    pub may_reject: Ymm,
+    pub bits: [Ymm; 4],
+    pub saved: [Ymm; 16],
+    /// The key of the day being played, which the kernel reads as it starts.
     pub moment: u64,
 }
 
-pub extern "sysv64" fn settle(appeal: &mut Appeal, key: &SpreadKey, sides: i32) {
+/// Called from machine code, to throw a die again with full rejection sampling where it is needed.
+pub extern "sysv64" fn redo_rejected(frame: &mut RerollFrame, key: &CachedKey, sides: i32) {
     let key = Key::ROOT.with(key.unmixed);
-    for lane in (0..16).filter(|&lane| appeal.doubt.0[lane] != 0) {
-        let bits = appeal.bits.iter().rfold(0, |bits, it| bits << 16 | u64::from(it.0[lane]));
-        appeal.faces.0[lane] = dice::face(bits, key, sides) as u16 - 1;
+    for lane in (0..16).filter(|&lane| frame.may_reject.0[lane] != 0) {
+        let bits =
+            frame.bits.iter().rfold(0, |bits, quarter| bits << 16 | u64::from(quarter.0[lane]));
+        frame.faces.0[lane] = dice::face(bits, key, sides) as u16 - 1;
     }
 }
 
 /// Each thread has its own.
 #[derive(Default)]
 pub struct Workspace {
-    appeal: Appeal,
-    keys: Vec<SpreadKey>,
-    slots: Vec<Lanes>,
+    frame: RerollFrame,
+    keys: Vec<CachedKey>,
+    slots: Vec<Ymm>,
 }
 
 impl Workspace {
-    /// Gives so many keys and slots, for a page of `lanes`.
+    /// Makes room for a kernel's keys and slots, and resets its totals for a page of `lanes`.
     #[inline(always)]
-    pub fn ready(
+    pub fn prepare(
         &mut self,
         [keys, slots]: [usize; 2],
-        totals: &[(usize, Total)],
+        totals: &[(usize, Accumulator)],
         (moment, lanes): (Key, usize),
-    ) -> (&mut Appeal, &mut [SpreadKey], &mut [Lanes]) {
+    ) -> (&mut RerollFrame, &mut [CachedKey], &mut [Ymm]) {
         if self.keys.len() < keys || self.slots.len() < slots {
-            self.keys.resize(self.keys.len().max(keys), SpreadKey::default());
-            self.slots.resize(self.slots.len().max(slots), Lanes::default());
+            self.keys.resize(self.keys.len().max(keys), CachedKey::default());
+            self.slots.resize(self.slots.len().max(slots), Ymm::default());
         }
         for &(slot, total) in totals {
             self.slots[slot] = match total {
-                Total::LanesLeft => Lanes(std::array::from_fn(|it| lanes.wrapping_sub(it) as u16)),
-                Total::Rises(_) | Total::Falls(_) => Lanes::default(),
+                Accumulator::LanesLeft => {
+                    Ymm(std::array::from_fn(|lane| lanes.wrapping_sub(lane) as u16))
+                }
+                Accumulator::Rises(_) | Accumulator::Falls(_) => Ymm::default(),
             };
         }
-        self.appeal.moment = moment.0;
-        (&mut self.appeal, &mut self.keys[..keys], &mut self.slots[..slots])
+        self.frame.moment = moment.0;
+        (&mut self.frame, &mut self.keys[..keys], &mut self.slots[..slots])
     }
 
     #[inline(always)]
-    pub fn add_up(&self, totals: &[(usize, Total)], notes: &mut Notes) {
+    pub fn add_to_notes(&self, totals: &[(usize, Accumulator)], notes: &mut Notes) {
         for &(slot, total) in totals {
             let flow = match total {
-                Total::LanesLeft => continue,
-                Total::Rises(event) => &mut notes.flows[event.0 as usize][0],
-                Total::Falls(event) => &mut notes.flows[event.0 as usize][1],
+                Accumulator::LanesLeft => continue,
+                Accumulator::Rises(event) => &mut notes.flows[event.0 as usize][0],
+                Accumulator::Falls(event) => &mut notes.flows[event.0 as usize][1],
             };
             let mut sum = 0;
             for &[low, high] in self.slots[slot].0.as_chunks().0 {

@@ -1,9 +1,9 @@
 //! Encodes a kernel for AVX2: a loop that takes sixteen lanes through all its instructions.
 //!
 //! The arguments stay where [`super::code::Entry`] puts them: the scratch columns in `rdi`, the
-//! lasting ones in `rsi`, the vectors left in `rdx`, the `Appeal` in `rcx`, the keys in `r8` and the
+//! state ones in `rsi`, the vectors left in `rdx`, the `RerollFrame` in `rcx`, the keys in `r8` and the
 //! slots in `r9`. `rbx` is the day's moment, `r12` a loop's pass, `r13` the moment with that
-//! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are for any passing use.
+//! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are temporaries.
 
 #![expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
 
@@ -13,14 +13,14 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 use rustc_hash::FxHashMap;
 
-use super::node::{Binary, Cell, Counting, Die, Throw, Unary};
-use super::registers::{Instruction, KeyPlace, Place, Register};
-use super::workspace::{Appeal, Lanes, SpreadKey, settle};
+use super::node::{Binary, Cell, DieKey, LoopKind, ThrowKey, Unary};
+use super::registers::{Instruction, KeyIndex, Location, Register};
+use super::workspace::{CachedKey, RerollFrame, Ymm, redo_rejected};
 use crate::compile::key::Key;
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::vector::Chunk;
 
-const VECTOR: i32 = size_of::<Lanes>() as i32;
+const VECTOR: i32 = size_of::<Ymm>() as i32;
 
 /// The memory that a kernel can touch. The encoder widens it for every address that it writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,19 +38,21 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
         strides,
         extent: Extent::default(),
         constants: FxHashMap::default(),
-        asides: Vec::new(),
+        slow_paths: Vec::new(),
         open: Vec::new(),
     };
     dynasm!(encoder.code; .arch x64
         ; push rbx; push r12; push r13; push r14
-        ; mov rbx, [rcx + offset_of!(Appeal, moment) as i32]
+        ; mov rbx, [rcx + offset_of!(RerollFrame, moment) as i32]
         ; mov r13, rbx
     );
-    // A key outside any block is the same for every vector.
-    let is_first = |it: &&Instruction| matches!(it, Instruction::Key(_, Throw { block: None, .. }));
-    instructions.iter().filter(is_first).for_each(|&it| encoder.instruction(it));
+    // A key outside any block is the same for every vector, so it is hoisted out of the loop.
+    let is_hoisted = |instruction: &&Instruction| {
+        matches!(instruction, Instruction::Key(_, ThrowKey { block: None, .. }))
+    };
+    instructions.iter().filter(is_hoisted).for_each(|&it| encoder.instruction(it));
     dynasm!(encoder.code; .arch x64; .align 16; ->next_vector:);
-    instructions.iter().filter(|it| !is_first(it)).for_each(|&it| encoder.instruction(it));
+    instructions.iter().filter(|it| !is_hoisted(it)).for_each(|&it| encoder.instruction(it));
     dynasm!(encoder.code; .arch x64
         ; add rdi, VECTOR
         ; add rsi, VECTOR
@@ -63,7 +65,7 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
         ; vzeroupper
         ; ret
     );
-    encoder.asides();
+    encoder.emit_slow_paths();
     dynasm!(encoder.code; .arch x64; .align VECTOR as usize);
     for (half, label) in encoder.constants {
         dynasm!(encoder.code; .arch x64; =>label; .bytes [half, half].as_flattened());
@@ -80,21 +82,21 @@ struct Encoder {
     /// Half of each vector, for the two halves are alike.
     constants: FxHashMap<[u8; 16], DynamicLabel>,
     /// Each instruction with a rare path: where that starts, and where it goes back to.
-    asides: Vec<(Instruction, [DynamicLabel; 2])>,
+    slow_paths: Vec<(Instruction, [DynamicLabel; 2])>,
     /// The start and the end of each open block, and what it counts if it is a loop.
-    open: Vec<([DynamicLabel; 2], Option<Counting>)>,
+    open: Vec<([DynamicLabel; 2], Option<LoopKind>)>,
 }
 
-/// Encodes an instruction with a [`Place`] among its operands.
+/// Encodes an instruction with a [`Location`] among its operands.
 macro_rules! at {
-    ($encoder:ident, $place:expr, [$($before:tt)*] $([$($after:tt)*])?) => {
-        at!(@ $encoder, $place, [$($before)*] [$($($after)*)?])
+    ($encoder:ident, $location:expr, [$($before:tt)*] $([$($after:tt)*])?) => {
+        at!(@ $encoder, $location, [$($before)*] [$($($after)*)?])
     };
-    (@ $encoder:ident, $place:expr, [$($before:tt)*] [$($after:tt)*]) => {
-        match $encoder.operand($place) {
+    (@ $encoder:ident, $location:expr, [$($before:tt)*] [$($after:tt)*]) => {
+        match $encoder.operand($location) {
             Operand::Register(it) => dynasm!($encoder.code; .arch x64; $($before)* Ry(it) $($after)*),
             Operand::Scratch(at) => dynasm!($encoder.code; .arch x64; $($before)* [rdi + at] $($after)*),
-            Operand::Lasting(at) => dynasm!($encoder.code; .arch x64; $($before)* [rsi + at] $($after)*),
+            Operand::State(at) => dynasm!($encoder.code; .arch x64; $($before)* [rsi + at] $($after)*),
             Operand::Slot(at) => dynasm!($encoder.code; .arch x64; $($before)* [r9 + at] $($after)*),
             Operand::Constant(at) => dynasm!($encoder.code; .arch x64; $($before)* [=>at] $($after)*),
         }
@@ -104,33 +106,33 @@ macro_rules! at {
 enum Operand {
     Register(u8),
     Scratch(i32),
-    Lasting(i32),
+    State(i32),
     Slot(i32),
     Constant(DynamicLabel),
 }
 
 impl Encoder {
-    fn key_offset(&mut self, KeyPlace(key): KeyPlace) -> i32 {
+    fn key_offset(&mut self, KeyIndex(key): KeyIndex) -> i32 {
         self.extent.keys = self.extent.keys.max(key + 1);
-        (key * size_of::<SpreadKey>()) as i32
+        (key * size_of::<CachedKey>()) as i32
     }
 
-    fn operand(&mut self, place: Place) -> Operand {
-        let half = match place {
-            Place::Register(Register(register)) => return Operand::Register(register),
-            Place::Cell(Cell::Slot(slot)) => {
+    fn operand(&mut self, location: Location) -> Operand {
+        let half = match location {
+            Location::Register(Register(register)) => return Operand::Register(register),
+            Location::Cell(Cell::Slot(slot)) => {
                 self.extent.slots = self.extent.slots.max(slot + 1);
                 return Operand::Slot(slot as i32 * VECTOR);
             }
-            Place::Cell(Cell::Column(Column { index, lasting })) => {
-                let chunks = index as usize * self.strides[usize::from(lasting)];
-                let last = &mut self.extent.last_columns[usize::from(lasting)];
+            Location::Cell(Cell::Column(Column { index, is_state })) => {
+                let chunks = index as usize * self.strides[usize::from(is_state)];
+                let last = &mut self.extent.last_columns[usize::from(is_state)];
                 *last = chunks.max(*last);
                 let at = (chunks * size_of::<Chunk<i16>>()) as i32;
-                return if lasting { Operand::Lasting(at) } else { Operand::Scratch(at) };
+                return if is_state { Operand::State(at) } else { Operand::Scratch(at) };
             }
-            Place::Number(number) => std::array::from_fn(|byte| number.to_le_bytes()[byte % 2]),
-            Place::Bytes(bytes) => bytes,
+            Location::Number(number) => std::array::from_fn(|byte| number.to_le_bytes()[byte % 2]),
+            Location::Bytes(bytes) => bytes,
         };
         Operand::Constant(
             *self.constants.entry(half).or_insert_with(|| self.code.new_dynamic_label()),
@@ -141,13 +143,13 @@ impl Encoder {
         match instruction {
             Instruction::Load(Register(to), from) => at!(self, from, [vmovdqa Ry(to),]),
             Instruction::Store(to, Register(from)) => {
-                at!(self, Place::Cell(to), [vmovdqa] [, Ry(from)])
+                at!(self, Location::Cell(to), [vmovdqa] [, Ry(from)])
             }
             Instruction::Key(key, throw) => {
                 self.unmixed(throw);
-                let (aside, back) = self.aside(instruction);
-                let at = self.key_offset(key) + offset_of!(SpreadKey, unmixed) as i32;
-                dynasm!(self.code; .arch x64; cmp rax, [r8 + at]; jne =>aside; =>back);
+                let (slow_path, back) = self.slow_path(instruction);
+                let at = self.key_offset(key) + offset_of!(CachedKey, unmixed) as i32;
+                dynasm!(self.code; .arch x64; cmp rax, [r8 + at]; jne =>slow_path; =>back);
             }
             Instruction::Quarter(Register(to), key, quarter) => {
                 let at = self.key_offset(key) + (quarter * size_of::<u32>()) as i32;
@@ -158,48 +160,48 @@ impl Encoder {
             Instruction::Blend { to, mask, then, otherwise } => {
                 at!(self, then, [vpblendvb Ry(to.0), Ry(otherwise.0),] [, Ry(mask.0)])
             }
-            Instruction::Settle { doubt: Register(doubt), .. } => {
-                let (aside, back) = self.aside(instruction);
-                dynasm!(self.code; .arch x64; vptest Ry(doubt), Ry(doubt); jnz =>aside; =>back);
+            Instruction::RedoRejected { may_reject: Register(may_reject), .. } => {
+                let (slow_path, back) = self.slow_path(instruction);
+                dynasm!(self.code; .arch x64; vptest Ry(may_reject), Ry(may_reject); jnz =>slow_path; =>back);
             }
-            Instruction::Fail(Register(wrong)) => {
-                dynasm!(self.code; .arch x64; vptest Ry(wrong), Ry(wrong); jnz ->done)
+            Instruction::Fail(Register(failed)) => {
+                dynasm!(self.code; .arch x64; vptest Ry(failed), Ry(failed); jnz ->done)
             }
             Instruction::If { mask: Register(mask), is_flipped } => {
-                let [_, end] = self.opened(None);
+                let [_, end] = self.open_block(None);
                 if is_flipped {
-                    at!(self, Place::Number(-1), [vptest Ry(mask),]);
+                    at!(self, Location::Number(-1), [vptest Ry(mask),]);
                     dynasm!(self.code; .arch x64; jc =>end);
                 } else {
                     dynasm!(self.code; .arch x64; vptest Ry(mask), Ry(mask); jz =>end);
                 }
             }
-            Instruction::While(cell, counting) => self.open_loop(cell, counting),
+            Instruction::While(cell, kind) => self.open_loop(cell, kind),
             Instruction::Close => self.close(),
         }
     }
 
-    fn aside(&mut self, instruction: Instruction) -> (DynamicLabel, DynamicLabel) {
+    fn slow_path(&mut self, instruction: Instruction) -> (DynamicLabel, DynamicLabel) {
         let labels = [(); 2].map(|()| self.code.new_dynamic_label());
-        self.asides.push((instruction, labels));
+        self.slow_paths.push((instruction, labels));
         labels.into()
     }
 
-    fn opened(&mut self, counting: Option<Counting>) -> [DynamicLabel; 2] {
+    fn open_block(&mut self, kind: Option<LoopKind>) -> [DynamicLabel; 2] {
         let labels = [(); 2].map(|()| self.code.new_dynamic_label());
-        self.open.push((labels, counting));
+        self.open.push((labels, kind));
         labels
     }
 
-    fn open_loop(&mut self, cell: Cell, counting: Counting) {
-        let [start, end] = self.opened(Some(counting));
-        match counting {
-            Counting::Passes => dynasm!(self.code; .arch x64; xor r12d, r12d; =>start),
-            Counting::Dice => dynasm!(self.code; .arch x64; xor r14d, r14d; =>start),
+    fn open_loop(&mut self, cell: Cell, kind: LoopKind) {
+        let [start, end] = self.open_block(Some(kind));
+        match kind {
+            LoopKind::Passes => dynasm!(self.code; .arch x64; xor r12d, r12d; =>start),
+            LoopKind::Dice => dynasm!(self.code; .arch x64; xor r14d, r14d; =>start),
         }
-        at!(self, Place::Cell(cell), [vmovdqa ymm15,]);
+        at!(self, Location::Cell(cell), [vmovdqa ymm15,]);
         dynasm!(self.code; .arch x64; vptest ymm15, ymm15; jz =>end);
-        if counting == Counting::Passes {
+        if kind == LoopKind::Passes {
             dynasm!(self.code; .arch x64; mov rax, rbx; xor rax, r12);
             self.mix();
             dynasm!(self.code; .arch x64; mov r13, rax);
@@ -207,22 +209,22 @@ impl Encoder {
     }
 
     fn close(&mut self) {
-        let ([start, end], counting) = self.open.pop().expect("a block was opened");
+        let ([start, end], kind) = self.open.pop().expect("a block was open_block");
         let code = &mut self.code;
-        match counting {
+        match kind {
             None => dynasm!(code; .arch x64; =>end),
-            Some(Counting::Dice) => dynasm!(code; .arch x64; inc r14; jmp =>start; =>end),
-            Some(Counting::Passes) => {
+            Some(LoopKind::Dice) => dynasm!(code; .arch x64; inc r14; jmp =>start; =>end),
+            Some(LoopKind::Passes) => {
                 dynasm!(code; .arch x64; inc r12; jmp =>start; =>end; mov r13, rbx)
             }
         }
     }
 
-    /// Leaves a throw's key in `rax`, but for its last mixing.
-    fn unmixed(&mut self, throw: Throw) {
+    /// Leaves a throw's key in `rax`, before its last round of mixing.
+    fn unmixed(&mut self, throw: ThrowKey) {
         match throw.die {
-            Die::Fixed(key) => dynasm!(self.code; .arch x64; mov rax, QWORD key as i64),
-            Die::Counted(Key(roll)) => {
+            DieKey::Fixed(key) => dynasm!(self.code; .arch x64; mov rax, QWORD key as i64),
+            DieKey::Counted(Key(roll)) => {
                 dynasm!(self.code; .arch x64
                     ; mov rax, QWORD roll as i64; mov r10, r14; shl r10, 8; xor rax, r10
                 );
@@ -248,61 +250,61 @@ impl Encoder {
         dynasm!(self.code; .arch x64; mov r10, rax; shr r10, Key::LAST_SHIFT as i8; xor rax, r10);
     }
 
-    fn binary(&mut self, Register(to): Register, op: Binary, Register(a): Register, b: Place) {
+    fn binary(&mut self, Register(to): Register, op: Binary, Register(a): Register, b: Location) {
         macro_rules! by_name {
             ($($op:ident $name:ident),*) => {
                 match op { $(Binary::$op => at!(self, b, [$name Ry(to), Ry(a),]),)* }
             };
         }
         by_name!(
-            Add vpaddw, Subtract vpsubw, SaturatingAdd vpaddsw, SaturatingSubtract vpsubsw,
-            Excess vpsubusw, Multiply vpmullw, HighProduct vpmulhuw, SignedHighProduct vpmulhw,
+            Add vpaddw, Subtract vpsubw, SaturatingAdd vpaddsw, SaturatingSub vpsubsw,
+            UnsignedSaturatingSub vpsubusw, Multiply vpmullw, UnsignedMulHigh vpmulhuw, SignedMulHigh vpmulhw,
             Min vpminsw, Max vpmaxsw, And vpand, AndNot vpandn, Or vpor, Xor vpxor,
-            Equal vpcmpeqw, Greater vpcmpgtw, Shuffle vpshufb, PairProducts vpmaddwd,
-            PairAdd vpaddd, PairSubtract vpsubd, FloatDivide vdivps
+            Equal vpcmpeqw, Greater vpcmpgtw, Shuffle vpshufb, MultiplyAddPairs vpmaddwd,
+            Add32 vpaddd, Subtract32 vpsubd, FloatDivide vdivps
         );
     }
 
     fn unary(&mut self, Register(to): Register, op: Unary, Register(a): Register) {
         let code = &mut self.code;
         match op {
-            Unary::Left(by) => dynasm!(code; .arch x64; vpsllw Ry(to), Ry(a), by as i8),
-            Unary::Right(by) => dynasm!(code; .arch x64; vpsrlw Ry(to), Ry(a), by as i8),
-            Unary::SignedRight(by) => dynasm!(code; .arch x64; vpsraw Ry(to), Ry(a), by as i8),
-            Unary::Size => dynasm!(code; .arch x64; vpabsw Ry(to), Ry(a)),
-            Unary::PairLeft => dynasm!(code; .arch x64; vpslld Ry(to), Ry(a), 16),
-            Unary::PairRight => dynasm!(code; .arch x64; vpsrld Ry(to), Ry(a), 16),
+            Unary::ShiftLeft(by) => dynasm!(code; .arch x64; vpsllw Ry(to), Ry(a), by as i8),
+            Unary::ShiftRight(by) => dynasm!(code; .arch x64; vpsrlw Ry(to), Ry(a), by as i8),
+            Unary::SignedShiftRight(by) => dynasm!(code; .arch x64; vpsraw Ry(to), Ry(a), by as i8),
+            Unary::Abs => dynasm!(code; .arch x64; vpabsw Ry(to), Ry(a)),
+            Unary::ShiftUpHalf => dynasm!(code; .arch x64; vpslld Ry(to), Ry(a), 16),
+            Unary::ShiftDownHalf => dynasm!(code; .arch x64; vpsrld Ry(to), Ry(a), 16),
             Unary::ToFloat => dynasm!(code; .arch x64; vcvtdq2ps Ry(to), Ry(a)),
             Unary::Truncate => dynasm!(code; .arch x64; vcvttps2dq Ry(to), Ry(a)),
         }
     }
 
-    fn asides(&mut self) {
-        let [faces_at, doubt_at, bits_at, saved_at] = [
-            offset_of!(Appeal, faces),
-            offset_of!(Appeal, doubt),
-            offset_of!(Appeal, bits),
-            offset_of!(Appeal, saved),
+    fn emit_slow_paths(&mut self) {
+        let [faces_at, may_reject_at, bits_at, saved_at] = [
+            offset_of!(RerollFrame, faces),
+            offset_of!(RerollFrame, may_reject),
+            offset_of!(RerollFrame, bits),
+            offset_of!(RerollFrame, saved),
         ]
         .map(|at| at as i32);
-        if self.asides.is_empty() {
+        if self.slow_paths.is_empty() {
             return;
         }
-        for (instruction, [aside, back]) in std::mem::take(&mut self.asides) {
+        for (instruction, [slow_path, back]) in std::mem::take(&mut self.slow_paths) {
             match instruction {
                 Instruction::Key(key, _) => {
                     let key_at = self.key_offset(key);
-                    dynasm!(self.code; .arch x64; =>aside; lea r11, [r8 + key_at]; call ->spread)
+                    dynasm!(self.code; .arch x64; =>slow_path; lea r11, [r8 + key_at]; call ->mix_key)
                 }
-                Instruction::Settle { faces, doubt, key, sides } => {
+                Instruction::RedoRejected { faces, may_reject, key, sides } => {
                     let key_at = self.key_offset(key);
                     dynasm!(self.code; .arch x64
-                        ; =>aside
+                        ; =>slow_path
                         ; vmovdqa [rcx + faces_at], Ry(faces.0)
-                        ; vmovdqa [rcx + doubt_at], Ry(doubt.0)
+                        ; vmovdqa [rcx + may_reject_at], Ry(may_reject.0)
                         ; lea r10, [r8 + key_at]
                         ; mov eax, sides.into()
-                        ; call ->appeal
+                        ; call ->reroll
                         ; vmovdqa Ry(faces.0), [rcx + faces_at]
                     )
                 }
@@ -310,7 +312,7 @@ impl Encoder {
             }
             dynasm!(self.code; .arch x64; jmp =>back);
         }
-        dynasm!(self.code; .arch x64; ->spread:; mov [r11 + offset_of!(SpreadKey, unmixed) as i32], rax);
+        dynasm!(self.code; .arch x64; ->mix_key:; mov [r11 + offset_of!(CachedKey, unmixed) as i32], rax);
         self.mix();
         dynasm!(self.code; .arch x64
             ; vmovq xmm15, rax
@@ -318,21 +320,21 @@ impl Encoder {
             ; vmovdqu [r11], xmm15
             ; ret
         );
-        // A doubtful die is handed to `settle`, and every register is put back.
-        dynasm!(self.code; .arch x64; ->appeal:);
+        // Calls `redo_rejected` for a die that may need rejecting, and preserves every register.
+        dynasm!(self.code; .arch x64; ->reroll:);
         for register in 0..16_u8 {
             let at = saved_at + i32::from(register) * VECTOR;
             dynasm!(self.code; .arch x64; vmovdqa [rcx + at], Ry(register));
         }
         for (column, quarter) in Column::keys().into_iter().zip(0..) {
-            self.instruction(Instruction::Load(Register(0), Place::Cell(Cell::Column(column))));
+            self.instruction(Instruction::Load(Register(0), Location::Cell(Cell::Column(column))));
             dynasm!(self.code; .arch x64; vmovdqa [rcx + bits_at + quarter * VECTOR], ymm0);
         }
         // Two return addresses and ten registers leave the stack aligned, as a call needs it.
         dynasm!(self.code; .arch x64
             ; push rdi; push rsi; push rdx; push rcx; push r8; push r9
             ; mov rdi, rcx; mov rsi, r10; mov edx, eax
-            ; mov rax, QWORD settle as *const () as i64
+            ; mov rax, QWORD redo_rejected as *const () as i64
             ; vzeroupper
             ; call rax
             ; pop r9; pop r8; pop rcx; pop rdx; pop rsi; pop rdi
@@ -347,23 +349,24 @@ impl Encoder {
 
 #[cfg(test)]
 mod tests {
-    use super::super::draft::Draft;
+    use super::super::builder::KernelBuilder;
     use super::super::node::Node;
     use super::super::registers::allocate;
     use super::*;
 
     #[test]
     fn the_extent_covers_all_that_the_final_instructions_name() {
-        let (mut draft, to) = (Draft::default(), Column { index: 5, lasting: false });
+        let (mut builder, to) = (KernelBuilder::default(), Column { index: 5, is_state: false });
         // Only the rare path of this die reads its key, and the trajectory's bits.
-        let throw = Throw { die: Die::Fixed(1), is_second_word: false, block: None };
-        let (key, zero) = (draft.graph.push(Node::Key(throw)), draft.graph.number(0));
-        let faces = draft.graph.push(Node::Settled { faces: zero, doubt: zero, key, sides: 6 });
-        draft.write(to, faces);
-        let needed = draft.finish(|_| true);
+        let throw = ThrowKey { die: DieKey::Fixed(1), is_second_word: false, block: None };
+        let (key, zero) = (builder.graph.push(Node::Key(throw)), builder.graph.number(0));
+        let faces =
+            builder.graph.push(Node::RedoRejected { faces: zero, may_reject: zero, key, sides: 6 });
+        builder.write(to, faces);
+        let needed = builder.finish(|_| true);
         assert!(needed.contains(&key));
 
-        let mut instructions = allocate(&draft.graph, &needed, 0);
+        let mut instructions = allocate(&builder.graph, &needed, 0);
         // A spill is in no graph.
         instructions.push(Instruction::Store(Cell::Slot(6), Register(0)));
         let (_, extent) = encode(&instructions, [16, 48]).unwrap();

@@ -1,11 +1,11 @@
-//! The high half of a 16-bit product, on which dice and division rest, for each kind of processor.
+//! The high half of a 16-bit multiplication, which dice and division need, for each processor.
 
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
-/// Makes a loop read a factor of [`high_product`] afresh on each pass. If LLVM can hoist it, it
+/// Makes a loop read a factor of [`mul_high`] afresh on each pass. If LLVM can hoist it, it
 /// turns the one instruction into eight.
 #[inline(always)]
 pub fn reread<N>(factor: &Cell<N>) -> &Cell<N> {
@@ -14,22 +14,22 @@ pub fn reread<N>(factor: &Cell<N>) -> &Cell<N> {
 
 /// The high half of each product. fearless_simd has no such operation, and x86 has it in one.
 #[inline(always)]
-pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+pub fn mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(product) = x86::high_product(a, b) {
+    if let Some(product) = x86::mul_high(a, b) {
         return product;
     }
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     if a.simd.level().as_wasm_simd128().is_some() {
-        return wasm_high_product(a, b);
+        return wasm_mul_high(a, b);
     }
-    portable_high_product(a, b)
+    portable_mul_high(a, b)
 }
 
 /// One shuffle takes the high halves, where shifting and narrowing would take five steps.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[inline(always)]
-fn wasm_high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+fn wasm_mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     use std::arch::wasm32::{i16x8_shuffle, u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8};
     let of = |a: fearless_simd::u16x8<S>, b: fearless_simd::u16x8<S>| {
         let (low, high) = (
@@ -50,7 +50,7 @@ fn wasm_high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
 }
 
 #[inline(always)]
-fn portable_high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+fn portable_mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     let (first, second) = a.widening_mul(b);
     (first >> 16).narrow(second >> 16)
 }
@@ -86,7 +86,7 @@ mod x86 {
     );
 
     #[inline(always)]
-    pub fn high_product<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> Option<u16x32<S>> {
+    pub fn mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> Option<u16x32<S>> {
         let simd = a.simd;
         if let Some(avx512) = simd.level().as_avx512() {
             return Some(u16x32::simd_from(simd, of_512(avx512, a.into(), b.into())));
@@ -121,7 +121,7 @@ mod tests {
     #[inline(always)]
     fn products<S: Simd>(simd: S, a: [u16; 32], b: [u16; 32]) -> [[u16; 32]; 2] {
         let (a, b) = (u16x32::load_array(simd, a), u16x32::load_array(simd, b));
-        [portable_high_product(a, b).to_array(), high_product(a, b).to_array()]
+        [portable_mul_high(a, b).to_array(), mul_high(a, b).to_array()]
     }
 
     #[test]

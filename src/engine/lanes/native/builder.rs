@@ -1,28 +1,28 @@
-//! A kernel in the making: its graph, what each column holds, and the blocks that it is in.
+//! Builds one kernel's graph, keeping track of what each column holds, and of branches and loops.
 
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Mask};
-use super::node::{Binary, Cell, Counting, Node, Value};
-use super::workspace::Total;
+use super::node::{Binary, Cell, LoopKind, Node, Value};
+use super::workspace::Accumulator;
 use crate::engine::lanes::tape::{Column, Merge, Operand, Region};
 
 #[derive(Default)]
-pub struct Draft {
+pub struct KernelBuilder {
     pub graph: Graph,
     /// What each slot adds up, if anything.
-    pub slots: Vec<Option<Total>>,
-    /// Where the block at hand was opened.
+    pub slots: Vec<Option<Accumulator>>,
+    /// The node that opened the current block.
     pub block: Option<Value>,
     /// What each column that has been written now holds, and the node that would store it.
     written: FxHashMap<Column, (Value, Value)>,
     /// Not 0 where anything in this block has failed.
-    wrong: Option<Value>,
+    failed: Option<Value>,
     /// The nodes that must run, whatever is read later.
     kept: Vec<Value>,
 }
 
-impl Draft {
+impl KernelBuilder {
     pub fn column(&mut self, column: Column) -> Value {
         match self.written.get(&column) {
             Some(&(value, _)) => value,
@@ -51,7 +51,7 @@ impl Draft {
         self.graph.forget(Node::Load(cell));
     }
 
-    pub fn slot(&mut self, total: Option<Total>) -> Cell {
+    pub fn slot(&mut self, total: Option<Accumulator>) -> Cell {
         self.slots.push(total);
         Cell::Slot(self.slots.len() - 1)
     }
@@ -61,63 +61,68 @@ impl Draft {
         self.kept[self.kept.len() - 1]
     }
 
-    pub fn fail_where(&mut self, wrong: Value) {
-        let so_far = self.wrong.unwrap_or_else(|| self.graph.number(0));
-        self.wrong = Some(self.graph.binary(Binary::Or, so_far, wrong));
+    pub fn fail_where(&mut self, failed: Value) {
+        let so_far = self.failed.unwrap_or_else(|| self.graph.number(0));
+        self.failed = Some(self.graph.binary(Binary::Or, so_far, failed));
     }
 
-    fn check(&mut self) {
-        if let Some(wrong) = self.wrong.take().filter(|&it| self.graph.ends(it) != (0, 0)) {
-            self.keep(Node::Fail(wrong));
+    fn emit_failure_check(&mut self) {
+        if let Some(failed) = self.failed.take().filter(|&it| self.graph.bounds(it) != (0, 0)) {
+            self.keep(Node::Fail(failed));
         }
     }
 
-    /// What a block writes to columns is forgotten after it, but for what it stores.
-    fn inside(&mut self, opening: Node, body: impl FnOnce(&mut Self)) {
-        self.check();
+    /// Builds a block. Only its calls of `store` outlast it: those of `write` are forgotten.
+    fn nested_block(&mut self, opening: Node, body: impl FnOnce(&mut Self)) {
+        self.emit_failure_check();
         let (written, opening) = (self.written.clone(), self.keep(opening));
         let outer = self.block.replace(opening);
         body(self);
-        self.check();
+        self.emit_failure_check();
         self.graph.close(opening);
         self.kept.push(Value(self.graph.len() - 1));
         (self.written, self.block) = (written, outer);
     }
 
-    /// Carries values from pass to pass, until the first is 0 in every lane, and gives them then.
+    /// Builds a loop that carries values until the first is 0 in every lane, and returns them.
     pub fn looping(
         &mut self,
-        counting: Counting,
+        kind: LoopKind,
         firsts: &[Value],
         mut pass: impl FnMut(&mut Self, Vec<Value>) -> Vec<Value>,
     ) -> Vec<Value> {
         let slots: Vec<Cell> = firsts.iter().map(|_| self.slot(None)).collect();
         let load =
-            |this: &mut Self| slots.iter().map(|&it| this.graph.push(Node::Load(it))).collect();
+            |this: &mut Self| slots.iter().map(|&slot| this.graph.push(Node::Load(slot))).collect();
         slots.iter().zip(firsts).for_each(|(&slot, &first)| self.store(slot, first));
-        self.inside(Node::While(slots[0], counting), |this| {
+        self.nested_block(Node::While(slots[0], kind), |this| {
             let olds = load(this);
             slots.iter().zip(pass(this, olds)).for_each(|(&slot, next)| this.store(slot, next));
         });
         load(self)
     }
 
-    /// A vector in which no lane needs the region jumps over it.
+    /// Builds a region, with a jump over it for a vector in which no lane takes it.
     pub fn region(&mut self, region: &Region) {
         let when = self.truth_of(region.when);
-        let olds: Vec<Value> = region.merges.iter().map(|it| self.operand(it.otherwise)).collect();
-        // What is merged in place, and is still in its column, costs nothing when it is skipped.
+        let olds: Vec<Value> =
+            region.merges.iter().map(|merge| self.operand(merge.otherwise)).collect();
+        // An old value that is still in the target column needs no variable, so skipping is free.
         let variable = |(merge, &old): (&Merge, &Value)| {
             let stays = self.block.is_none()
                 && self.graph.find(Node::Load(Cell::Column(merge.to))) == Some(old);
             (!stays).then(|| self.graph.effect(Node::Variable(old)))
         };
         let variables: Vec<_> = region.merges.iter().zip(&olds).map(variable).collect();
-        self.inside(Node::If { mask: when.bits, is_flipped: when.is_flipped }, |this| {
+        self.nested_block(Node::If { mask: when.bits, is_flipped: when.is_flipped }, |this| {
             let news = match region.loops {
                 false => this.merged(region, when, olds),
-                true => this.looping(Counting::Passes, &olds, |this, olds| {
-                    region.merges.iter().zip(&olds).for_each(|(it, &old)| this.write(it.to, old));
+                true => this.looping(LoopKind::Passes, &olds, |this, olds| {
+                    region
+                        .merges
+                        .iter()
+                        .zip(&olds)
+                        .for_each(|(merge, &old)| this.write(merge.to, old));
                     let when = this.truth_of(region.when);
                     this.merged(region, when, olds)
                 }),
@@ -137,7 +142,7 @@ impl Draft {
         }
     }
 
-    /// Runs a region's body, and gives what its merges come to.
+    /// Builds a region's body, and returns the values of its merges.
     fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
         region.body.iter().for_each(|step| self.add(step));
         let merged = |(merge, old): (&Merge, Value)| {
@@ -152,7 +157,7 @@ impl Draft {
         self.graph.is_true(value)
     }
 
-    /// Ends the body of a region that the interpreter runs. All are read before any is written.
+    /// Builds the merges of a region that stays interpreted. All are read before any is written.
     pub fn merge(&mut self, region: &Region) {
         let when = self.truth_of(region.when);
         let merged = |merge: &Merge| {
@@ -163,21 +168,21 @@ impl Draft {
         merged.into_iter().for_each(|(to, value)| self.write(to, value));
     }
 
-    /// 1 in each lane that is no mere copy.
+    /// 1 in real lanes, 0 in padding.
     pub fn real_lanes(&mut self) -> Value {
-        let slot = self.lanes_left().unwrap_or_else(|| self.slot(Some(Total::LanesLeft)));
+        let slot = self.lanes_left().unwrap_or_else(|| self.slot(Some(Accumulator::LanesLeft)));
         let (left, zero) = (self.graph.push(Node::Load(slot)), self.graph.number(0));
         let is_real = self.graph.greater(left, zero);
-        self.graph.count(is_real)
+        self.graph.one_where(is_real)
     }
 
     fn lanes_left(&self) -> Option<Cell> {
-        self.slots.iter().position(|it| matches!(it, Some(Total::LanesLeft))).map(Cell::Slot)
+        self.slots.iter().position(|it| matches!(it, Some(Accumulator::LanesLeft))).map(Cell::Slot)
     }
 
-    /// Gives the nodes that matter, in order, given which columns are read later.
+    /// Dead code elimination: returns the nodes that are needed, given the columns read later.
     pub fn finish(&mut self, is_read: impl Fn(Column) -> bool) -> Vec<Value> {
-        self.check();
+        self.emit_failure_check();
         if let Some(slot) = self.lanes_left() {
             let left = self.graph.push(Node::Load(slot));
             let later = self.graph.with_number(Binary::Subtract, left, 16);
@@ -189,11 +194,11 @@ impl Draft {
             let is_new = self.graph.find(Node::Load(Cell::Column(column))) != Some(value);
             needed[store.0] = is_read(column) && is_new;
         }
-        for place in (0..needed.len()).rev() {
-            if needed[place] {
-                self.graph.node(Value(place)).inputs().for_each(|input| needed[input.0] = true);
+        for index in (0..needed.len()).rev() {
+            if needed[index] {
+                self.graph.node(Value(index)).inputs().for_each(|input| needed[input.0] = true);
             }
         }
-        (0..needed.len()).filter(|&place| needed[place]).map(Value).collect()
+        (0..needed.len()).filter(|&index| needed[index]).map(Value).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Looks a vector of indexes up in a table, by shuffles where the table is short.
+//! Vectorised table lookup, by byte shuffles where the table is short enough.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
@@ -11,7 +11,7 @@ pub trait Entries<S: Simd, T: Width>: Copy {
     fn at(self, indexes: Vector<S, T>) -> Vector<S, T>;
 }
 
-/// Up to 16 entries that each fit a byte: the lowest, and what each adds to it.
+/// Up to 16 entries within 255 of each other: the lowest, and how far above it each lies.
 #[derive(Clone, Copy)]
 pub struct FewEntries<S: Simd, T: Width>(pub S, pub Vector<S, T>, pub [u8; 16]);
 
@@ -36,31 +36,32 @@ impl<S: Simd, T: Width> Entries<S, T> for AnyEntries<'_, S> {
             }
             return Vector::<S, T>::load_array(simd, lanes);
         }
-        let (places, mut entries) = (indexes & splat::<S, T>(simd, 15), splat::<S, T>(simd, 0));
+        let (within_block, mut entries) =
+            (indexes & splat::<S, T>(simd, 15), splat::<S, T>(simd, 0));
         let mut blocks = indexes >> 4;
         for &[low, high] in &table.bytes {
-            let mut own = shuffle::<S, T>(simd, low, places);
+            let mut found = shuffle::<S, T>(simd, low, within_block);
             if high != [0; 16] {
-                own |= shuffle::<S, T>(simd, high, places) << 8;
+                found |= shuffle::<S, T>(simd, high, within_block) << 8;
             }
-            entries = blocks.simd_eq(splat::<S, T>(simd, 0)).select(own, entries);
+            entries = blocks.simd_eq(splat::<S, T>(simd, 0)).select(found, entries);
             blocks -= splat::<S, T>(simd, 1);
         }
         entries + splat::<S, T>(simd, table.lowest)
     }
 }
 
-/// Repeats `body` for each kind of table, with the name bound to its [`Entries`].
+/// Compiles `body` once for each kind of table, with the name bound to its [`Entries`].
 macro_rules! with_entries {
     ($simd:ident, $table:ident, |$entries:ident| $body:expr) => {
         if let [[low, high]] = $table.bytes[..]
             && high == [0; 16]
         {
             let lowest = super::vector::splat::<S, T>($simd, $table.lowest);
-            let $entries = super::entries::FewEntries::<S, T>($simd, lowest, low);
+            let $entries = super::lookup::FewEntries::<S, T>($simd, lowest, low);
             $body
         } else {
-            let $entries = super::entries::AnyEntries($simd, $table);
+            let $entries = super::lookup::AnyEntries($simd, $table);
             $body
         }
     };
