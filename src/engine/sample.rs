@@ -101,7 +101,7 @@ impl Tally {
     }
 }
 
-/// On failure, gives the lowest failing trajectory and its program's index, on any number of threads.
+/// Fails with the lowest failing trajectory and its program's index, on any number of threads.
 pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let mut firsts = FxHashMap::default();
     let programs = request.programs.iter().enumerate();

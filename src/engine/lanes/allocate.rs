@@ -3,15 +3,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tape::{Column, KEY_COLUMNS, Operand, Region, TapeStep};
+use super::tape::{Chooser, Column, KEY_COLUMNS, Operand, Region, TapeStep};
 use crate::compile::program::Reg;
 
+#[derive(Default)]
 pub struct ColumnAllocator {
     state: Vec<Reg>,
     /// By register.
     columns: Vec<Column>,
     free_scratch: Vec<Column>,
-    scratch_columns: u32,
+    pub scratch_columns: u32,
+    /// Every chooser so far, with its columns.
+    pub choosers: Vec<Chooser>,
     state_is_free: Vec<bool>,
     /// The state column in which a register should end the stage.
     destinations: FxHashMap<u32, usize>,
@@ -46,18 +49,7 @@ fn body_reads(region: &mut Region) -> Registers {
 impl ColumnAllocator {
     pub fn new(registers: usize, state: Vec<Reg>) -> Self {
         let columns = vec![Column::of_state(0); registers];
-        ColumnAllocator {
-            state,
-            columns,
-            free_scratch: Vec::new(),
-            scratch_columns: 0,
-            state_is_free: Vec::new(),
-            destinations: FxHashMap::default(),
-        }
-    }
-
-    pub fn scratch_columns(&self) -> usize {
-        self.scratch_columns as usize
+        ColumnAllocator { state, columns, ..Self::default() }
     }
 
     fn start_stage(&mut self) {
@@ -222,6 +214,10 @@ impl ColumnAllocator {
             | TapeStep::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
         step.each_write(&mut |register| self.assign(register, is_outermost));
+        if let TapeStep::Choose(chooser) = step {
+            chooser.number = self.choosers.len();
+            self.choosers.push((**chooser).clone());
+        }
     }
 
     fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {

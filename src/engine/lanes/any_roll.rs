@@ -1,4 +1,4 @@
-//! The interpreter's general dice step, a chunk at a time: rerolls, explosions, keeping and dropping.
+//! The interpreter's general dice step: rerolls, explosions, keeping and dropping.
 
 use fearless_simd::prelude::*;
 

@@ -2,7 +2,6 @@
 
 use super::allocate::ColumnAllocator;
 use super::fuse::Fuser;
-use super::picks::choosers;
 use super::tape::{Chooser, Column, KEY_COLUMNS, Operand, TapeStep};
 use super::tiered::TieredTape;
 use crate::compile::program::{FINISHED, Program, StateKind, Term};
@@ -47,7 +46,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
             [state.guess?.low, state.guess?.high].map(|end| end.clamp(-largest, largest));
         Some(TapeStep::Guard { column: Column::of_state(place), low, high })
     });
-    let [opening, day, next_cycle] = changes
+    let [opening, day, next_cycle]: [Vec<TapeStep>; 3] = changes
         .map(|stage| allocator.allocate_stage(stage).into_iter().chain(guards.clone()).collect());
     let (readings, read_state) = allocator.allocate_readings(readings);
     let varying = code
@@ -55,11 +54,9 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         .iter()
         .enumerate()
         .filter(|(_, state)| program.ranges[state.reg.index()].only().is_none());
-    let all: [&Vec<TapeStep>; 3] = [&opening, &day, &next_cycle];
-    let rolls = all.into_iter().flatten().any(TapeStep::rolls);
+    let rolls = [&opening, &day, &next_cycle].into_iter().flatten().any(TapeStep::rolls);
     Some(Tapes {
         rolls,
-        choosers: choosers(&all),
         opening: TieredTape::new(opening),
         day: TieredTape::new(day),
         next_cycle: TieredTape::new(next_cycle),
@@ -74,8 +71,9 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
         state_kinds: code.state.iter().map(|state| state.holds).collect(),
         state_columns: KEY_COLUMNS as usize + code.state.len(),
-        scratch_columns: allocator.scratch_columns(),
+        scratch_columns: allocator.scratch_columns as usize,
         read_state,
         events: program.events.len(),
+        choosers: allocator.choosers,
     })
 }

@@ -31,7 +31,6 @@ pub struct Fuser<'a> {
     steps: Vec<TapeStep>,
     /// Set when a constant or a result is known not to fit a lane.
     too_wide: bool,
-    choosers: usize,
 }
 
 fn column(reg: Reg) -> Column {
@@ -53,7 +52,6 @@ impl<'a> Fuser<'a> {
             roll_depths: FxHashMap::default(),
             steps: Vec::new(),
             too_wide: false,
-            choosers: 0,
         }
     }
 
@@ -189,17 +187,14 @@ impl<'a> Fuser<'a> {
                 let most = self.program.range(pool.count).high;
                 TapeStep::Pool { totals, key: pool.key, count: self.operand(pool.count), most }
             }
-            Instr::Choose(choose) => {
-                self.choosers += 1;
-                TapeStep::Choose(Box::new(Chooser {
-                    number: self.choosers - 1,
-                    to: column(choose.to),
-                    spare: self.fresh(),
-                    choice: choose.choice,
-                    member: choose.member,
-                    seen: choose.seen.iter().map(|&observable| self.operand(observable)).collect(),
-                }))
-            }
+            Instr::Choose(choose) => TapeStep::Choose(Box::new(Chooser {
+                number: 0,
+                to: column(choose.to),
+                spare: self.fresh(),
+                choice: choose.choice,
+                member: choose.member,
+                seen: choose.seen.iter().map(|&observable| self.operand(observable)).collect(),
+            })),
             Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
             Instr::Note { event, before, after } => TapeStep::Note {
                 event: *event,

@@ -201,7 +201,7 @@ impl<T: Width> Interpreter<'_, T> {
         page.depth < PACKED_PAGES && saved > (region.inputs.len() + region.merges.len()) * moving
     }
 
-    /// Runs a region on just its active lanes, gathered into a shorter page, and scatters the results.
+    /// Gathers the active lanes into a shorter page, runs the region, and scatters its results.
     #[inline(always)]
     fn run_packed<S: Simd>(
         &mut self,

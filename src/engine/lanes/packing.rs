@@ -106,7 +106,7 @@ impl PackPlan {
         Some(shared)
     }
 
-    /// Fills `to` with the marked lanes, of which there must be one. It pads with copies of the last,
+    /// Fills `to` with the marked lanes, at least one, and pads it with copies of the last,
     /// so padding fails only if a real lane does. `buffer` must be two chunks longer than `from`.
     #[inline(always)]
     pub fn pack<S: Simd, T: Width>(

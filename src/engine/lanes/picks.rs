@@ -3,25 +3,9 @@
 
 use super::tape::{Chooser, Operand, TapeStep, Test, Window};
 use crate::language::arithmetic::Comparison;
-use crate::language::order::Arrange;
 use crate::model::game::strategy::{self, Against, Strategy};
 
-/// Every chooser in the stages, by its number.
-pub fn choosers(stages: &[&Vec<TapeStep>]) -> Vec<Chooser> {
-    let (mut all, mut blocks) = (Vec::new(), stages.to_vec());
-    while let Some(block) = blocks.pop() {
-        for step in block {
-            match step {
-                TapeStep::Choose(chooser) => all.push((**chooser).clone()),
-                TapeStep::Region(region) => blocks.push(&region.body),
-                _ => {}
-            }
-        }
-    }
-    all.arrange_by_key(|chooser| chooser.number);
-    all
-}
-
+/// The steps that stand for each chooser.
 pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<TapeStep>> {
     choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }

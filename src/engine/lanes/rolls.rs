@@ -1,4 +1,4 @@
-//! The interpreter's common dice steps. They are `engine::dice` in SIMD, and call it for rare cases.
+//! The interpreter's common dice steps: `engine::dice` in SIMD, which they call for rare cases.
 
 use std::cell::Cell;
 
@@ -285,8 +285,8 @@ impl Kept {
     }
 }
 
-/// Any number of plain dice, summed, counted, or with the best or worst few kept. It throws each die
-/// down the whole page. False, with nothing done, for any other roll.
+/// Any number of plain dice, summed, counted, or with the best or worst few kept. It throws each
+/// die down the whole page. False, with nothing done, for any other roll.
 #[inline(always)]
 pub fn simple_roll<S: Simd, T: Width>(
     simd: S,

@@ -1,4 +1,4 @@
-//! The lane engine's instruction set. A tape is a list of steps, each of which works on whole columns.
+//! The lane engine's instruction set. A tape is a list of steps that each work on whole columns.
 
 use std::sync::Arc;
 
@@ -165,7 +165,7 @@ pub struct KernelId(pub usize);
 /// A choice that is left open. Each strategy turns it into steps of its own.
 #[derive(Clone, Debug)]
 pub struct Chooser {
-    /// Its index among the tapes' choosers.
+    /// Its index among the tapes' choosers, once columns are allocated.
     pub number: usize,
     pub to: Column,
     pub spare: Column,

@@ -30,7 +30,7 @@ impl TieredTape {
         TieredTape { steps, tiers: Default::default() }
     }
 
-    /// The steps to play over a page for `days`. After `jit_threshold` chunks, they come with machine code.
+    /// The steps to play over a page for `days`, with machine code after `jit_threshold` chunks.
     pub fn for_page<T: Width>(
         &self,
         page: &Page<T>,

@@ -1,4 +1,4 @@
-//! Plays a whole batch one day at a time, and shows a watcher its results after each, for timelines.
+//! Plays a whole batch a day at a time, and shows a watcher its results after each.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -29,7 +29,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 let Some(part) = playing else { break };
                 self.play_over(part, cycle, day..day + 1)?;
                 if (When { cycle, day }) == When::START {
-                    // Expect at least two more days of this batch, which brings machine code sooner.
+                    // Most downtimes last two more days, which helps to repay machine code.
                     self = self.expecting(2 * lanes);
                 }
                 if cycle == 1 {

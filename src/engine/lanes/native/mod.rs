@@ -1,5 +1,5 @@
-//! The JIT compiler. It replaces each run of steps in a 16-bit tape with one *kernel*: a loop of AVX2
-//! machine code that keeps its values in registers, where each step would store a column.
+//! The JIT compiler. It replaces each run of steps in a 16-bit tape with one *kernel*: a loop of
+//! AVX2 machine code that keeps its values in registers, where each step would store a column.
 //!
 //! `steps` and `throws` lower steps through the `builder` into a `graph` of nodes. `registers`
 //! allocates registers, `x86` encodes the instructions, and `code` runs them. Rare steps stay with

@@ -256,7 +256,7 @@ impl RegisterAllocator {
         }
     }
 
-    /// Evicts from every cell that a block writes before it starts, since it may be skipped or repeat.
+    /// Evicts beforehand from every cell that a block writes, since it may be skipped or repeat.
     fn evict_for_block(&mut self, block: &[Node]) {
         let (mut depth, loops) = (0, matches!(block[0], Node::While(..)));
         for (wait, node) in block.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! Encodes a kernel for AVX2: a loop that takes sixteen lanes through all its instructions.
 //!
 //! The arguments stay where [`super::code::Entry`] puts them: the scratch columns in `rdi`, the
-//! state ones in `rsi`, the vectors left in `rdx`, the `RerollFrame` in `rcx`, the keys in `r8` and the
-//! slots in `r9`. `rbx` is the day's moment, `r12` a loop's pass, `r13` the moment with that
+//! state ones in `rsi`, the vectors left in `rdx`, the `RerollFrame` in `rcx`, the keys in `r8`
+//! and the slots in `r9`. `rbx` is the day's key, `r12` a loop's pass, `r13` the key of that
 //! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are temporaries.
 
 #![expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
@@ -162,7 +162,9 @@ impl Encoder {
             }
             Instruction::RedoRejected { may_reject: Register(may_reject), .. } => {
                 let (slow_path, back) = self.slow_path(instruction);
-                dynasm!(self.code; .arch x64; vptest Ry(may_reject), Ry(may_reject); jnz =>slow_path; =>back);
+                dynasm!(self.code; .arch x64
+                    ; vptest Ry(may_reject), Ry(may_reject); jnz =>slow_path; =>back
+                );
             }
             Instruction::Fail(Register(failed)) => {
                 dynasm!(self.code; .arch x64; vptest Ry(failed), Ry(failed); jnz ->done)
@@ -258,10 +260,10 @@ impl Encoder {
         }
         by_name!(
             Add vpaddw, Subtract vpsubw, SaturatingAdd vpaddsw, SaturatingSub vpsubsw,
-            UnsignedSaturatingSub vpsubusw, Multiply vpmullw, UnsignedMulHigh vpmulhuw, SignedMulHigh vpmulhw,
-            Min vpminsw, Max vpmaxsw, And vpand, AndNot vpandn, Or vpor, Xor vpxor,
-            Equal vpcmpeqw, Greater vpcmpgtw, Shuffle vpshufb, MultiplyAddPairs vpmaddwd,
-            Add32 vpaddd, Subtract32 vpsubd, FloatDivide vdivps
+            UnsignedSaturatingSub vpsubusw, Multiply vpmullw, UnsignedMulHigh vpmulhuw,
+            SignedMulHigh vpmulhw, Min vpminsw, Max vpmaxsw, And vpand, AndNot vpandn, Or vpor,
+            Xor vpxor, Equal vpcmpeqw, Greater vpcmpgtw, Shuffle vpshufb,
+            MultiplyAddPairs vpmaddwd, Add32 vpaddd, Subtract32 vpsubd, FloatDivide vdivps
         );
     }
 
