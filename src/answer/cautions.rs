@@ -1,4 +1,4 @@
-//! What stands beside a recommendation, in sentences.
+//! The warnings that go with a recommendation, in sentences.
 
 use std::mem::{Discriminant, discriminant};
 
@@ -76,42 +76,28 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
     };
     let means =
         |plans: &[PlanId], column: ColumnId| chances(plans, &|plan| results.mean(plan, column));
-    let (subject, text) = match risk {
+    let text = match risk {
         Risk::Loss(loss, plans) => {
             let list = means(plans, game.loss_column(*loss).unwrap_or(FINISHED_COLUMN));
-            (
-                vec![*loss as usize],
-                format!("Beware: the chance of losing {} is {list}.", loss.of_whom()),
-            )
-        }
-        Risk::Unfinished(plans) if game.is_campaign() => {
-            let (list, horizon) =
-                (chances(plans, &|plan| results.cut_off(plan)), span(game, game.days));
-            (
-                vec![],
-                format!(
-                    "Beware: the chance that the last downtime is not over in {horizon} is {list}."
-                ),
-            )
+            format!("Beware: the chance of losing {} is {list}.", loss.of_whom())
         }
         Risk::Unfinished(plans) => {
             let list = chances(plans, &|plan| results.cut_off(plan));
             let horizon = span(game, game.days);
-            (
-                vec![],
-                format!(
+            match game.is_campaign() {
+                true => format!(
+                    "Beware: the chance that the last downtime is not over in {horizon} is {list}."
+                ),
+                false => format!(
                     "Beware: the chance of not finishing in {horizon} is {list}, and those runs are cut off there."
                 ),
-            )
+            }
         }
-        Risk::Unheeded { column, plans, safest } => {
-            let (metric, [risky, safe]) =
-                (column_name(game, *column), [&plans[..], &[*safest]].map(|it| means(it, *column)));
-            (
-                vec![column.0],
-                format!(
-                    "Beware: the chance of {metric} is {risky}, against {safe}. The ranking does not count that."
-                ),
+        Risk::Unranked { column, plans, safest } => {
+            let metric = column_name(game, *column);
+            let (risky, safe) = (means(plans, *column), means(&[*safest], *column));
+            format!(
+                "Beware: the chance of {metric} is {risky}, against {safe}. The ranking does not count that."
             )
         }
         Risk::Swap { plan, choice, option, uptake, instead } => {
@@ -127,19 +113,13 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
             let picks = if is_named { "picks" } else { "defaults to" };
             let (plan_name, choice_name) =
                 (capitalised(name(plan)), game.choices[choice.0].name.text());
-            (
-                vec![plan.0, choice.0],
-                format!(
-                    "{plan_name} {picks} {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
-                ),
+            format!(
+                "{plan_name} {picks} {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
             )
         }
-        Risk::Stuck(plan, holdups) => {
-            let lacks: Vec<String> = holdups.iter().take(2).map(|it| holdup(game, it)).collect();
-            (
-                vec![plan.0],
-                format!("Where {} does not finish, {}.", name(plan), lacks.join("; and ")),
-            )
+        Risk::Stuck(plan, unmet) => {
+            let lacks: Vec<String> = unmet.iter().take(2).map(|it| still_unmet(game, it)).collect();
+            format!("Where {} does not finish, {}.", name(plan), lacks.join("; and "))
         }
         Risk::Income(earned) => {
             let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
@@ -147,7 +127,7 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
                 .iter()
                 .map(|(plan, sum)| format!("{} with {}", amount(game, cost, *sum), name(plan)));
             let (cost, list) = (column_name(game, cost), some_of(each.collect()));
-            (vec![], format!("The cost, {cost}, does not count what the party earns: {list}."))
+            format!("The cost, {cost}, does not count what the party earns: {list}.")
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };
@@ -158,48 +138,50 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
                         .then(|| format!("{} {verb} be {role}", names(results, plans)))
                 });
             let change = [joins, leaves].into_iter().flatten().collect::<Vec<_>>().join(", and ");
-            (
-                vec![usize::from(*days > game.days)],
-                match game.is_campaign() {
-                    true => format!("With {} between adventures, {change}.", span(game, *days)),
-                    false => format!("With a horizon of {}, {change}.", span(game, *days)),
-                },
-            )
+            match game.is_campaign() {
+                true => format!("With {} between adventures, {change}.", span(game, *days)),
+                false => format!("With a horizon of {}, {change}.", span(game, *days)),
+            }
         }
+    };
+    let subject = match risk {
+        Risk::Loss(loss, _) => vec![*loss as usize],
+        Risk::Unranked { column, .. } => vec![column.0],
+        Risk::Swap { plan, choice, .. } => vec![plan.0, choice.0],
+        Risk::Stuck(plan, _) => vec![plan.0],
+        Risk::Horizon { days, .. } => vec![usize::from(*days > game.days)],
+        Risk::Unfinished(_) | Risk::Income(_) => Vec::new(),
     };
     Caution { topic: (discriminant(risk), subject), text }
 }
 
 fn span(game: &Game, days: u32) -> String {
-    format!(
-        "{} {}",
-        grouped(days),
-        if days == 1 { game.day_name.clone() } else { game.days_name() }
-    )
+    let unit = if days == 1 { game.day_name.clone() } else { game.days_name() };
+    format!("{} {unit}", grouped(days))
 }
 
-fn holdup(game: &Game, holdup: &UnmetCondition) -> String {
-    let members = holdup.members.iter().map(|&member| game.member_name(Some(member)).to_owned());
+fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
+    let members = condition.members.iter().map(|&member| game.member_name(Some(member)).to_owned());
     let whose = match some_of(members.collect()) {
         nobody if nobody.is_empty() => nobody,
         members => format!(" for {members}"),
     };
-    let often = match holdup.share {
+    let often = match condition.share {
         0.9.. => String::new(),
         share => format!("{:.0}% of the time ", 100.0 * share),
     };
-    let Some(level) = holdup.level else {
-        return format!("{often}\"{}\" is still false{whose}", holdup.text);
+    let Some(sides) = condition.sides else {
+        return format!("{often}\"{}\" is still false{whose}", condition.text);
     };
-    let way = if level.is > level.wanted { "falling" } else { "rising" };
-    let trend = match level.trend {
+    let way = if sides.is > sides.wanted { "falling" } else { "rising" };
+    let trend = match sides.trend {
         GapTrend::Improving => format!("is still {way}"),
         GapTrend::Stalled => format!("has stopped {way}"),
         GapTrend::Worsening => "is getting worse".to_owned(),
     };
-    let [is, wanted] = [level.is, level.wanted].map(number);
+    let [is, wanted] = [sides.is, sides.wanted].map(number);
     format!(
         "{often}{}{whose} is about {is} when it should reach {wanted}, and {trend}",
-        holdup.text
+        condition.text
     )
 }

@@ -17,15 +17,11 @@ pub fn unit_of_effect(game: &Game, compare: Compare) -> String {
     let metric = game.metric_of(compare.effect);
     let (name, more) = (metric.name.text(), if metric.lower_is_better { "less" } else { "more" });
     match metric.unit {
-        _ if compare.effect == DAYS_COLUMN => format!(
-            "{} {} saved",
-            if game.day_name.starts_with(['a', 'e', 'i', 'o']) || game.day_name == "hour" {
-                "an"
-            } else {
-                "a"
-            },
-            game.day_name
-        ),
+        _ if compare.effect == DAYS_COLUMN => {
+            let day = &game.day_name;
+            let takes_an = day.starts_with(['a', 'e', 'i', 'o']) || day == "hour";
+            format!("{} {day} saved", if takes_an { "an" } else { "a" })
+        }
         Unit::Chance => format!("one point {more} chance of {name}"),
         Unit::Money => format!("{} {more} {name}", game.currency.show(1.0)),
         _ => format!("one {more} {name}"),
@@ -165,11 +161,8 @@ pub fn headline(results: &Results, frontier: &Frontier) -> String {
     let comparable =
         frontier.ranking.statuses.iter().filter(|status| status.is_comparable()).count();
     let (Some(lowest), Some(last)) = (frontier.upgrades.first(), frontier.upgrades.last()) else {
-        let figures = format!(
-            "on average, {cost} {} and {effect} {}",
-            figure(compare.cost),
-            figure(compare.effect)
-        );
+        let [spent, gained] = [compare.cost, compare.effect].map(figure);
+        let figures = format!("on average, {cost} {spent} and {effect} {gained}");
         let others = if comparable < results.plan_count() { "comparable plan" } else { "plan" };
         return match comparable {
             _ if results.plan_count() == 1 => format!("{name} gives, {figures}."),

@@ -43,11 +43,8 @@ fn measure_name(results: &Results, measure: Measure) -> String {
         Statistic::Max => "most ".into(),
         Statistic::Percentile(share) => format!("p{} of ", words::to_places(100.0 * share, 4)),
     };
-    format!(
-        "{}: {statistic}{}",
-        results.plan_name(measure.plan),
-        column_name(&results.scenario.game, measure.column)
-    )
+    let metric = column_name(&results.scenario.game, measure.column);
+    format!("{}: {statistic}{metric}", results.plan_name(measure.plan))
 }
 
 /// The figures behind a verdict.

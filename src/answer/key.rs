@@ -1,4 +1,4 @@
-//! A line of key under a table, for the terms that it uses.
+//! Explains terms of art: in a key under a table, and in a glossary for the page.
 
 use super::page::{Item, Table};
 use super::words::{ALWAYS, NEVER, percent, rounded_up};
@@ -21,21 +21,17 @@ pub fn keyed(table: Table, runs: Option<u64>) -> Vec<Item> {
     let uses = |term: &str| cells().any(|text| text.trim_end_matches('?').ends_with(term));
     let terms = TERMS.iter().filter(|(term, _)| uses(term));
     let mut lines: Vec<String> = terms.map(|(_, meaning)| meaning.to_string()).collect();
-    lines.extend(
-        cells()
-            .any(|it| it.ends_with('?') && !it.contains('±'))
-            .then(|| "?: luck could change it.".into()),
-    );
+    if cells().any(|text| text.ends_with('?') && !text.contains('±')) {
+        lines.push("?: luck could change it.".into());
+    }
     if runs.is_some() && cells().any(|text| text.starts_with(NEVER) || text.starts_with(ALWAYS)) {
         let bound = percent(rounded_up(Confidence::new(runs, 1).around_chance(0.0).high));
         lines.push(format!(
             "Never and always are what the runs showed: the exception has a chance under {bound}."
         ));
     }
-    [table.into()]
-        .into_iter()
-        .chain((!lines.is_empty()).then(|| Item::Text(lines.join(" "))))
-        .collect()
+    let key = (!lines.is_empty()).then(|| Item::Text(lines.join(" ")));
+    [table.into()].into_iter().chain(key).collect()
 }
 
 /// Terms of art, in lower case, for a page that can explain each where it stands.

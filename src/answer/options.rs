@@ -112,10 +112,8 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     vital.arrange();
     vital.dedup();
     if !vital.is_empty() {
-        sentences.push(format!(
-            "No sound plan was found without {}.",
-            names(&vital).join(", nor without ")
-        ));
+        let vital = names(&vital).join(", nor without ");
+        sentences.push(format!("No sound plan was found without {vital}."));
     }
     // Banning a default mostly forces a bill on everyone, which tells a designer nothing.
     let is_taken_up = |it: &Appraisal| it.offer.option != OptionId(0);
@@ -124,11 +122,8 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     match named.max_by(|a, b| a.relative(a.banned).total_cmp(&b.relative(b.banned))) {
         Some(most) => {
             let loss = change(game, most.goal, most.banned.amount);
-            let when = most
-                .goal
-                .worth()
-                .filter(|_| options[0].len() > 1)
-                .map(|worth| given_worth(game, worth));
+            let worth = most.goal.worth().filter(|_| options[0].len() > 1);
+            let when = worth.map(|worth| given_worth(game, worth));
             sentences.push(format!(
                 "{} matters most{}: without it, good play loses {loss}{}.",
                 capitalised(&offer_name(game, most.offer)),
@@ -182,8 +177,6 @@ pub fn figures(game: &Game, appraisals: &[Appraisal]) -> Table {
             loss_cell(game, it, it.forced),
         ]
     };
-    Table::new(
-        ["option", "verdict", "had", "lost if banned", "lost if forced"],
-        appraisals.iter().map(row),
-    )
+    let header = ["option", "verdict", "had", "lost if banned", "lost if forced"];
+    Table::new(header, appraisals.iter().map(row))
 }

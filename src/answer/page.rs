@@ -78,6 +78,13 @@ impl Table {
         }
     }
 
+    fn as_json(&self) -> Value {
+        let object = |row: &Vec<TableCell>| -> Value {
+            self.header.iter().cloned().zip(row.iter().map(|cell| cell.text.as_str())).collect()
+        };
+        self.rows.iter().map(object).collect()
+    }
+
     pub fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|row| row[column].number.is_some())
     }
@@ -117,35 +124,17 @@ impl Page {
 
     /// Each section's table, as an object for each row.
     pub fn tables_as_json(&self) -> Value {
-        let rows = |table: &Table| -> Value {
-            table
-                .rows
-                .iter()
-                .map(|row| {
-                    table
-                        .header
-                        .iter()
-                        .zip(row)
-                        .map(|(name, entry)| (name.as_str(), entry.text.as_str()))
-                        .collect::<Value>()
-                })
-                .collect()
-        };
         let table_of = |section: &Section| {
-            section.items.iter().find_map(|item| {
-                if let Item::Table(table) = item { Some(rows(table)) } else { None }
+            section.items.iter().find_map(|item| match item {
+                Item::Table(table) => Some((section.heading.clone(), table.as_json())),
+                _ => None,
             })
         };
-        self.sections
-            .iter()
-            .filter_map(|section| Some((section.heading.as_str(), table_of(section)?)))
-            .collect()
+        self.sections.iter().filter_map(table_of).collect()
     }
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
-        self.sections
-            .iter()
-            .flat_map(|section| &section.items)
-            .filter_map(|item| if let Item::Chart(chart) = item { Some(&**chart) } else { None })
+        let items = self.sections.iter().flat_map(|section| &section.items);
+        items.filter_map(|item| if let Item::Chart(chart) = item { Some(&**chart) } else { None })
     }
 }

@@ -43,11 +43,9 @@ pub fn add_premises(page: &mut Page, scenario: &Scenario) {
     });
     let starts = |node: Option<&Node>| {
         let entries = node.and_then(|node| node.entries("").ok()).unwrap_or_default();
-        entries
-            .iter()
-            .map(|(name, start)| format!("{} {}", name.written(), start.at.text()))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let starts =
+            entries.iter().map(|(name, start)| format!("{} {}", name.written(), start.at.text()));
+        starts.collect::<Vec<_>>().join(", ")
     };
     let root = &scenario.document.root;
     let listed = root.get("members").and_then(|all| all.entries("").ok()).unwrap_or_default();
@@ -60,27 +58,16 @@ pub fn add_premises(page: &mut Page, scenario: &Scenario) {
         .overrides()
         .into_iter()
         .map(|set| format!("{} is set to {}", set.path.written(), set.value.at.text()));
-    let rules = format!(
-        "{}. {}",
-        if game.title.is_empty() { "The scenario's own rules" } else { &game.title },
-        game.doc
-    );
-    page.add(
-        "The party and the plans",
-        [
-            Item::Text(format!(
-                "{} and {}.",
-                counted(game.members.len(), "member"),
-                counted(scenario.plans.len(), "plan")
-            )),
-            Table::new(
-                ["who", "starts with"],
-                party.map(|(who, starts)| vec![who.into(), starts.into()]),
-            )
-            .into(),
-            Table::new(["plan", "picks"], plans).into(),
-            Item::List(set.collect()),
-        ],
-    );
+    let title = if game.title.is_empty() { "The scenario's own rules" } else { &game.title };
+    let rules = format!("{title}. {}", game.doc);
+    let size = [counted(game.members.len(), "member"), counted(scenario.plans.len(), "plan")];
+    let party = party.map(|(who, starts)| vec![who.into(), starts.into()]);
+    let items = [
+        Item::Text(size.join(" and ") + "."),
+        Table::new(["who", "starts with"], party).into(),
+        Table::new(["plan", "picks"], plans).into(),
+        Item::List(set.collect()),
+    ];
+    page.add("The party and the plans", items);
     page.add("The rules and their guesses", [Item::Text(rules), assumptions(game).into()]);
 }

@@ -82,14 +82,14 @@ pub fn yes_or_no(truth: bool) -> &'static str {
 
 /// A field whose text is kept once for the whole sheet, since a name fills thousands of rows.
 #[derive(Deserialize, Serialize)]
-enum Kept {
+enum StoredField {
     Text(usize),
     Whole(i64),
     Real(f64),
     Blank,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     pub file: &'static str,
     /// Its name in the answer's JSON, if it is printed there.
@@ -97,7 +97,7 @@ pub struct Sheet {
     pub header: Vec<String>,
     /// The coin that its money is counted in, which its file names in one more column.
     pub coin: Option<String>,
-    /// Each [`Kept`] in as few bytes as it needs, since there may be millions.
+    /// Each [`StoredField`] in as few bytes as it needs, since there may be millions.
     cells: Vec<u8>,
     texts: IndexSet<String, FxBuildHasher>,
 }
@@ -109,21 +109,14 @@ impl Sheet {
         rows: impl IntoIterator<Item = Vec<Field<'a>>>,
     ) -> Self {
         let header = header.into_iter().map(|name| name.to_string()).collect();
-        let mut sheet = Sheet {
-            file,
-            key: None,
-            header,
-            coin: None,
-            cells: Vec::new(),
-            texts: IndexSet::default(),
-        };
+        let mut sheet = Sheet { file, header, ..Sheet::default() };
         for row in rows {
             assert_eq!(row.len(), sheet.header.len(), "a row of {file} fills its header");
             for field in row {
-                let kept = sheet.keep(field);
+                let stored = sheet.store(field);
                 let mut room = [0; 16];
                 sheet.cells.extend_from_slice(
-                    postcard::to_slice(&kept, &mut room).expect("a field is small"),
+                    postcard::to_slice(&stored, &mut room).expect("a field is small"),
                 );
             }
         }
@@ -139,16 +132,16 @@ impl Sheet {
         Sheet { coin: smallest.map(|coin| coin.name.clone()), ..self }
     }
 
-    fn keep(&mut self, field: Field) -> Kept {
+    fn store(&mut self, field: Field) -> StoredField {
         match field {
-            Field::Text(text) if text.is_empty() => Kept::Blank,
-            Field::Text(text) => Kept::Text(match self.texts.get_index_of(&*text) {
+            Field::Text(text) if text.is_empty() => StoredField::Blank,
+            Field::Text(text) => StoredField::Text(match self.texts.get_index_of(&*text) {
                 Some(place) => place,
                 None => self.texts.insert_full(text.into_owned()).0,
             }),
-            Field::Whole(number) => Kept::Whole(number),
-            Field::Real(number) => Kept::Real(number),
-            Field::Blank => Kept::Blank,
+            Field::Whole(number) => StoredField::Whole(number),
+            Field::Real(number) => StoredField::Real(number),
+            Field::Blank => StoredField::Blank,
         }
     }
 
@@ -157,13 +150,13 @@ impl Sheet {
         std::iter::from_fn(move || {
             let mut row = Vec::with_capacity(self.header.len());
             for _ in &self.header {
-                let kept;
-                (kept, rest) = postcard::take_from_bytes(rest).ok()?;
-                row.push(match kept {
-                    Kept::Text(place) => Field::Text(self.texts[place].as_str().into()),
-                    Kept::Whole(number) => Field::Whole(number),
-                    Kept::Real(number) => Field::Real(number),
-                    Kept::Blank => Field::Blank,
+                let stored;
+                (stored, rest) = postcard::take_from_bytes(rest).ok()?;
+                row.push(match stored {
+                    StoredField::Text(place) => Field::Text(self.texts[place].as_str().into()),
+                    StoredField::Whole(number) => Field::Whole(number),
+                    StoredField::Real(number) => Field::Real(number),
+                    StoredField::Blank => Field::Blank,
                 });
             }
             Some(row)
@@ -184,7 +177,7 @@ impl Serialize for Sheet {
     }
 }
 
-/// A user's name for a column, kept apart from the sheet's `own` columns.
+/// A user's name for a column, with `mark` added if it clashes with one of the sheet's `own`.
 pub fn apart(name: String, own: &[&str], mark: &str) -> String {
     if own.contains(&name.as_str()) { name + mark } else { name }
 }

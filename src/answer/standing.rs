@@ -1,4 +1,4 @@
-//! The plans side by side.
+//! Tables that set the plans side by side.
 
 use super::finding;
 use super::key::keyed;
@@ -11,10 +11,8 @@ use crate::language::order::Arrange;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
-    TableCell::figure(
-        keyed_estimate(&results.scenario.game, cell.column, results.interval(cell)),
-        results.of(cell).mean,
-    )
+    let text = keyed_estimate(&results.scenario.game, cell.column, results.interval(cell));
+    TableCell::figure(text, results.of(cell).mean)
 }
 
 /// Cost, effect, the risks and the status of each plan, with any `more` columns.
@@ -49,11 +47,8 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
             Status::Same { twin } => format!("same as {}{doubt}", results.plan_name(twin)),
             status => format!("{}{doubt}", status.name().replace('_', " ")),
         };
-        [results.plan_name(plan).into()]
-            .into_iter()
-            .chain(means)
-            .chain([status.into(), price])
-            .collect()
+        let name = results.plan_name(plan).into();
+        [name].into_iter().chain(means).chain([status.into(), price]).collect()
     };
     let mut order: Vec<PlanId> = results.plans().collect();
     order.arrange_by(|&a, &b| {
@@ -61,10 +56,8 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     });
     let names = columns.iter().map(|&column| column_name(game, column));
     let last = ["status".to_owned(), finding::unit_of_effect(game, compare)];
-    Table::new(
-        ["plan".to_owned()].into_iter().chain(names).chain(last),
-        order.into_iter().map(of_plan),
-    )
+    let header = ["plan".to_owned()].into_iter().chain(names).chain(last);
+    Table::new(header, order.into_iter().map(of_plan))
 }
 
 /// Means of `columns` for every plan, with whichever are fewer across the top.
@@ -73,10 +66,8 @@ pub fn metrics(results: &Results, columns: &[ColumnId]) -> Table {
     let plans = || results.plans().map(|plan| results.plan_name(plan).to_owned());
     let names = || columns.iter().map(|&column| column_name(game, column));
     let labelled = |label: String, cells: Vec<Cell>| {
-        [label.into()]
-            .into_iter()
-            .chain(cells.into_iter().map(|cell| mean_cell(results, cell)))
-            .collect()
+        let means = cells.into_iter().map(|cell| mean_cell(results, cell));
+        [label.into()].into_iter().chain(means).collect()
     };
     if results.plan_count() > columns.len() {
         let rows = results.plans().zip(plans()).map(|(plan, name)| {

@@ -27,13 +27,9 @@ pub fn to_places(value: f64, decimals: usize) -> String {
 /// Never rounds to 0% or 100% what is not.
 pub fn percent(share: f64) -> String {
     let nearest_end = 100.0 * share.abs().min((1.0 - share).abs());
-    if nearest_end < 1e-9 {
-        return format!("{}%", to_places(100.0 * share, 0));
-    }
-    format!(
-        "{}%",
-        to_places(100.0 * share, (1 - nearest_end.log10().floor() as i32).clamp(1, 10) as usize)
-    )
+    let places =
+        if nearest_end < 1e-9 { 0 } else { (1 - nearest_end.log10().floor() as i32).clamp(1, 10) };
+    format!("{}%", to_places(100.0 * share, places as usize))
 }
 
 pub fn counted(count: impl ToString, noun: &str) -> String {
@@ -63,16 +59,11 @@ pub fn signed(game: &Game, column: ColumnId, change: f64) -> String {
         Unit::Chance if change.is_finite() => format!("{} points", number(100.0 * change.abs())),
         _ => amount(game, column, change.abs()),
     };
-    format!(
-        "{}{size}",
-        if change == 0.0 {
-            ""
-        } else if change < 0.0 {
-            "-"
-        } else {
-            "+"
-        }
-    )
+    match change {
+        0.0 => size,
+        ..0.0 => format!("-{size}"),
+        _ => format!("+{size}"),
+    }
 }
 
 pub fn between(interval: Interval, show: impl Fn(f64) -> String) -> String {
@@ -104,10 +95,10 @@ pub fn estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
     match interval.margin() {
         0.0 => show(interval.value),
         _ if interval.value.is_nan() => show(interval.value),
-        _ if is_chance && hugs_its_end(interval.value, interval.high) => {
+        _ if is_chance && is_lopsided(interval.value, interval.high) => {
             format!("under {}", percent(rounded_up(interval.high)))
         }
-        _ if is_chance && hugs_its_end(1.0 - interval.value, 1.0 - interval.low) => {
+        _ if is_chance && is_lopsided(1.0 - interval.value, 1.0 - interval.low) => {
             format!("over {}", percent(1.0 - rounded_up(1.0 - interval.low)))
         }
         reach if !reach.is_finite() => format!("{} ± ?", show(interval.value)),
@@ -117,10 +108,11 @@ pub fn estimate(game: &Game, column: ColumnId, interval: Interval) -> String {
 }
 
 /// A chance seen so seldom that its interval is lopsided, and a margin would mislead.
-fn hugs_its_end(seen: f64, at_most: f64) -> bool {
+fn is_lopsided(seen: f64, at_most: f64) -> bool {
     seen == 0.0 || (at_most < 0.05 && at_most > 1.5 * seen)
 }
 
+/// Rounds up to one significant figure.
 pub fn rounded_up(value: f64) -> f64 {
     let step = 10_f64.powf(value.log10().floor());
     (value / step).ceil() * step
@@ -144,7 +136,7 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map_or(String::new(), |first| first.to_uppercase().chain(chars).collect())
 }
 
-/// For a sentence that starts with a word of ours, and no name.
+/// Only for a sentence that does not start with a user's name for something.
 pub fn uncapitalised(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().map_or(String::new(), |first| first.to_lowercase().chain(chars).collect())

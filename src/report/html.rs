@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, context, filters};
+use minijinja::{Environment, context};
 
 use super::log;
 use crate::answer::page::{Item, Page};
@@ -19,11 +19,7 @@ pub fn render(page: &Page, pictures: &BTreeMap<&str, String>, files: &[&str]) ->
     });
     let logs: BTreeMap<&String, String> = logs.collect();
     let values = context! { page => Serde(page), pictures => Serde(pictures), logs => Serde(logs), files => Serde(files), version => env!("CARGO_PKG_VERSION") };
-    // With every built-in filter, the WebAssembly would be a twentieth larger.
-    let mut templates = Environment::empty();
-    templates.set_auto_escape_callback(|_| AutoEscape::Html);
-    templates.add_filter("length", filters::length);
-    templates.add_filter("safe", filters::safe);
+    let templates = Environment::new();
     let html = templates.render_named_str("page.html", include_str!("page.html"), values);
     html.map(|html| harmless(&html))
         .map_err(|cause| Error::new(format!("cannot lay out the report: {cause}")))

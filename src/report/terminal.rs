@@ -20,19 +20,16 @@ fn wrapped(text: &str, first: &str, rest: &str) -> String {
     textwrap::fill(&one_line(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
+fn joined(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 pub fn text(page: &Page) -> String {
     // A command stays on one line, so that it can be copied.
-    let mut finding: Vec<String> = page
-        .finding
-        .iter()
-        .map(|sentence| {
-            if sentence.contains(": respite ") {
-                one_line(sentence)
-            } else {
-                wrapped(sentence, "", "")
-            }
-        })
-        .collect();
+    let sentence = |text: &String| {
+        if text.contains(": respite ") { one_line(text) } else { wrapped(text, "", "") }
+    };
+    let mut finding: Vec<String> = page.finding.iter().map(sentence).collect();
     if let Some(choices) = &page.choices {
         let end = if finding.len() > 1 { "\n" } else { "" };
         finding.insert(1, format!("\n{}{end}", table(choices)));
@@ -41,17 +38,13 @@ pub fn text(page: &Page) -> String {
     for section in page.sections.iter().filter(|section| section.is_brief) {
         let items = section.items.iter().filter_map(|item| match item {
             Item::Text(text) => Some(wrapped(text, "", "")),
-            Item::List(lines) => Some(
-                lines.iter().map(|line| wrapped(line, "  ", "    ")).collect::<Vec<_>>().join("\n"),
-            ),
+            Item::List(lines) => Some(joined(lines.iter().map(|line| wrapped(line, "  ", "    ")))),
             Item::Table(cells) => Some(table(cells)),
             Item::Code(_, text) => Some(harmless(text)),
             Item::Log(_, lines) => Some(log::text(lines)),
             Item::Chart(_) => None,
         });
-        parts.push(
-            [one_line(&section.heading)].into_iter().chain(items).collect::<Vec<_>>().join("\n"),
-        );
+        parts.push(joined([one_line(&section.heading)].into_iter().chain(items)));
     }
     parts.push(wrapped(&page.basis, "", ""));
     parts.retain(|part| !part.is_empty());
@@ -68,19 +61,14 @@ fn table(cells: &Table) -> String {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
     }
     table.set_header(cells.header.iter().map(|name| one_line(name)));
-    table.add_rows(
-        cells
-            .rows
-            .iter()
-            .map(|row| row.iter().map(|entry| one_line(&entry.text)).collect::<Vec<_>>()),
-    );
+    for row in &cells.rows {
+        table.add_row(row.iter().map(|entry| one_line(&entry.text)).collect::<Vec<_>>());
+    }
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((2, 0));
-        column.set_cell_alignment(if cells.is_numeric(index) {
-            CellAlignment::Right
-        } else {
-            CellAlignment::Left
-        });
+        if cells.is_numeric(index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
     }
     table.trim_fmt()
 }
@@ -100,26 +88,19 @@ pub fn markdown(page: &Page) -> String {
         let rule = line((0..table.header.len()).map(rule).collect());
         let rows =
             table.rows.iter().map(|row| line(row.iter().map(|it| plain(&it.text)).collect()));
-        [header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+        joined([header, rule].into_iter().chain(rows))
     };
     let (headline, rest) = page.finding.split_at(page.finding.len().min(1));
     let mut parts = vec![format!("## {}", plain(&page.title)), plain(&headline.concat())];
     parts.extend(page.choices.iter().map(table).chain([plain(&rest.join(" "))]));
     for section in page.sections.iter().filter(|section| section.is_brief) {
         parts.push(format!("### {}", plain(&section.heading)));
-        parts.extend(section.items.iter().filter_map(|item| {
-            match item {
-                Item::Text(text) => Some(plain(text)),
-                Item::List(lines) => Some(
-                    lines
-                        .iter()
-                        .map(|text| format!("- {}", plain(text)))
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                ),
-                Item::Table(cells) => Some(table(cells)),
-                Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
-            }
+        let bullet = |text: &String| format!("- {}", plain(text));
+        parts.extend(section.items.iter().filter_map(|item| match item {
+            Item::Text(text) => Some(plain(text)),
+            Item::List(lines) => Some(joined(lines.iter().map(bullet))),
+            Item::Table(cells) => Some(table(cells)),
+            Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
         }));
     }
     parts.push(plain(&page.basis));

@@ -62,11 +62,8 @@ pub struct Changes {
 pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
     let in_old = |column: ColumnId| Some((old.game.column_like(&new.game, column)?, column));
     let columns: Vec<(ColumnId, ColumnId)> = new.game.columns.keys().filter_map(in_old).collect();
-    let cells = |(a, b)| {
-        columns
-            .iter()
-            .map(move |&(x, y)| (Cell { plan: a, column: x }, Cell { plan: b, column: y }))
-    };
+    let cell = |plan, column| Cell { plan, column };
+    let cells = |(a, b)| columns.iter().map(move |&(x, y)| (cell(a, x), cell(b, y)));
     matching_plans(old, new).flat_map(cells).collect()
 }
 
@@ -109,7 +106,7 @@ impl Changes {
     }
 }
 
-/// Whether a replay could have given a stored figure. It must almost never cry wolf, so the
+/// Whether a replay agrees with a baseline's figure. False alarms must be very rare, so the
 /// interval is wide, and allows for an outcome too rare for one of the two to have seen.
 pub fn agrees_with_stored(
     replayed: &Distribution,
@@ -142,7 +139,7 @@ fn change(
         None if is_chance => (was.min(1.0 - was) / 10.0).clamp(SMALLEST_CHANCE, 0.01),
         None => 0.02 * was.abs(),
     };
-    // That two chances never differed shows only so much, unless the same rules decide both.
+    // Two chances that never differed may still differ rarely, unless the same rules decide both.
     let is_same = paired.never_differs
         && (!is_chance
             || paired.interval(new.confidence).high <= tolerance.max(SMALLEST_CHANCE)

@@ -1,4 +1,4 @@
-//! What must be said beside a recommendation, whichever command makes it.
+//! Finds the risks that must be told with a recommendation, whichever command makes it.
 
 use super::standing::Standing;
 use crate::analysis::audit::income;
@@ -20,7 +20,7 @@ pub enum Risk {
     Loss(Loss, Vec<PlanId>),
     Unfinished(Vec<PlanId>),
     /// Recommended plans that are much worse than `safest` in a chance that is better lower.
-    Unheeded {
+    Unranked {
         column: ColumnId,
         plans: Vec<PlanId>,
         safest: PlanId,
@@ -58,17 +58,17 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
     let is_weighed = |column: &ColumnId| {
         game.headline_columns().contains(column) || !results.columns.contains(column)
     };
-    let unheeded = game.risk_columns().filter(|it| !is_weighed(it)).filter_map(|column| {
+    let unranked = game.risk_columns().filter(|it| !is_weighed(it)).filter_map(|column| {
         let rank = |plan: PlanId| (!standing.is_comparable(plan), results.mean(plan, column));
         let by_rank = |a: &PlanId, b: &PlanId| rank(*a).partial_cmp(&rank(*b)).unwrap_or(a.cmp(b));
         let safest = results.plans().min_by(by_rank).filter(|_| standing.frontier.is_some())?;
         let plans = among(&|plan| is_much_worse(results, column, plan, safest))?;
-        Some(Risk::Unheeded { column, plans, safest })
+        Some(Risk::Unranked { column, plans, safest })
     });
     let stuck = standing.unmet.iter().map(|(plan, all)| Risk::Stuck(*plan, all.clone()));
     losses
         .chain(unfinished.map(Risk::Unfinished))
-        .chain(unheeded)
+        .chain(unranked)
         .chain(swaps_worth_telling(standing))
         .chain(stuck)
         .chain(uncounted_income(standing))
@@ -83,7 +83,7 @@ fn is_much_worse(results: &Results, column: ColumnId, plan: PlanId, other: PlanI
     own.low > other.high && (gap >= 0.1 || gap >= other.value.max(0.01))
 }
 
-/// A default that the rules overturn says the same of every plan that leaves it, so it is told once.
+/// An overturned default is the same news for every plan that keeps the default, so it is told once.
 fn swaps_worth_telling(standing: &Standing) -> Vec<Risk> {
     let results = &standing.results;
     let (mut all, mut told) = (Vec::new(), Vec::new());
@@ -103,10 +103,8 @@ fn swaps_worth_telling(standing: &Standing) -> Vec<Risk> {
 
 fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {
     let of_choice = |(choice, options): (usize, &Vec<Uptake>)| {
-        let most = |part: fn(&Uptake) -> f64| {
-            (0..options.len()).max_by(|&a, &b| part(&options[a]).total_cmp(&part(&options[b])))
-        };
-        let option = most(|it| it.overturned)?;
+        let overturned = |&option: &usize| options[option].overturned;
+        let option = (0..options.len()).max_by(|a, b| overturned(a).total_cmp(&overturned(b)))?;
         let instead = Uptake::stand_in(options)?;
         (options.iter().map(|it| it.overturned).sum::<f64>() > SWAPPED).then(|| Risk::Swap {
             plan,
@@ -143,7 +141,7 @@ fn horizon(
     (days, other): &(u32, Results),
     worth: Option<f64>,
 ) -> Option<Risk> {
-    // Asking what luck could have done is costly, and mostly the same plans lead.
+    // The bootstrap is costly, so it is skipped when the same plans lead.
     let leaders =
         |it: &Ranking| worth.map_or(it.frontier.clone(), |worth| Vec::from_iter(it.best(worth)));
     if leaders(&standing.frontier.as_ref()?.ranking) == leaders(&Frontier::of(other)?.ranking) {
@@ -159,13 +157,8 @@ fn horizon(
         these.iter().copied().filter(|plan| !those.contains(plan) && is_sure(plan)).collect()
     };
     let (joining, leaving) = (only_in(&then, &usual), only_in(&usual, &then));
-    let is_changed = match worth {
-        Some(_) => joining.len() + leaving.len() == then.len() + usual.len(),
-        None => true,
-    };
-    (is_changed && joining.len() + leaving.len() > 0).then_some(Risk::Horizon {
-        days: *days,
-        joining,
-        leaving,
-    })
+    let moved = joining.len() + leaving.len();
+    // At one worth, the best buy has changed only if no contender is left in common.
+    let is_changed = moved > 0 && (worth.is_none() || moved == then.len() + usual.len());
+    is_changed.then_some(Risk::Horizon { days: *days, joining, leaving })
 }

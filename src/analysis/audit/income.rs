@@ -50,22 +50,25 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
 
 /// The most that the days and the adventures add to one of `purses`, beyond what the cost counts.
 ///
-/// The cost counts what is taken off it, and a tally of earnings that it reads: a value that only
+/// The cost counts what is taken off it, and a running total of earnings that it reads: a value that only
 /// ever grows by amounts that the purse grows by.
 pub fn earned(game: &Game, purses: &[ValueId], ledger: &Ledger) -> f64 {
     let in_play =
         |rule: &str| game.rules.iter().chain(&game.adventure).any(|it| it.name.text() == rule);
-    let flows =
-        |id: ValueId| ledger.flows.iter().filter(move |it| it.value == id && in_play(&it.rule));
+    let flows = |id: ValueId| {
+        ledger.flows.iter().filter(move |flow| flow.value == id && in_play(&flow.rule))
+    };
     let cost = game.compare.map_or(Vec::new(), |compare| read_by(game, compare.cost));
     let changes = changes(game);
     let uncounted = |&purse: &ValueId| {
-        let is_tally = |id: ValueId| {
+        let is_running_total = |id: ValueId| {
             let mut own = changes.iter().filter(|(changed, ..)| *changed == id);
             own.all(|&(_, op, amount)| op == Op::Add && changes.contains(&(purse, op, amount)))
         };
         let counted = cost.iter().map(|&id| {
-            flows(id).map(|flow| if is_tally(id) { flow.gained } else { flow.lost }).sum::<f64>()
+            flows(id)
+                .map(|flow| if is_running_total(id) { flow.gained } else { flow.lost })
+                .sum::<f64>()
         });
         flows(purse).map(|flow| flow.gained).sum::<f64>() - counted.sum::<f64>()
     };

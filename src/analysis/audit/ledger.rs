@@ -1,5 +1,6 @@
 //! What the rules did: how often each ran, and what each gained and lost of every value.
 
+use std::cmp::Ordering::Equal;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,18 +10,17 @@ use rustc_hash::FxHashMap;
 use crate::analysis::stats::distribution::mean;
 use crate::compile::program::{EventKind, Phase, Program, Site, Use};
 use crate::engine::lanes::Notes;
-use crate::model::game::ids::OptionId;
-use crate::model::game::ids::{MemberId, RuleId, ValueId};
+use crate::model::game::ids::{MemberId, OptionId, RuleId, ValueId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Block, Label, LabelKind};
 use crate::model::game::{Game, Routine, Unit};
 
-/// One plan's books. Every figure is an average for one trajectory.
+/// What one plan's rules did. Every figure is an average for one trajectory.
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    pub counts: Vec<Count>,
+    pub counts: Vec<RuleCount>,
     pub flows: Vec<Flow>,
-    /// The same, for each cycle. The setup counts with the first.
+    /// The flows of each cycle. The setup counts with the first.
     pub cycles: Vec<Vec<Flow>>,
     /// For each choice, each of its options.
     pub picks: Vec<Vec<Uptake>>,
@@ -28,7 +28,7 @@ pub struct Ledger {
     pub capped: Vec<Site>,
 }
 
-/// Shares of the days of members who were not out.
+/// How often an option was taken, as shares of the days of members who were not out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Uptake {
     pub picked: f64,
@@ -40,20 +40,25 @@ pub struct Uptake {
 impl Uptake {
     /// The option of a choice that the rules most often put in another's place.
     pub fn stand_in(options: &[Uptake]) -> Option<OptionId> {
-        let unasked =
-            |it: &usize| options[*it].played - options[*it].picked + options[*it].overturned;
+        // The days on which it was played without having been picked.
+        let unasked = |&index: &usize| {
+            let Uptake { picked, played, overturned } = options[index];
+            played - picked + overturned
+        };
         (0..options.len()).max_by(|a, b| unasked(a).total_cmp(&unasked(b))).map(OptionId)
     }
 }
 
+/// How often a rule, or a labelled block or row, ran.
 #[derive(Clone, Debug)]
-pub struct Count {
+pub struct RuleCount {
     /// None for a row of the plan.
     pub rule: Option<String>,
     pub label: Arc<Label>,
     pub times: f64,
 }
 
+/// What one rule added to a value, and took from it.
 #[derive(Clone, Debug)]
 pub struct Flow {
     pub rule: String,
@@ -85,26 +90,23 @@ impl Ledger {
                 *times.entry((rule, Arc::as_ptr(label))).or_default() += rises;
             }
         }
-        let count = |rule: Option<(Phase, &Routine<Block>)>, label: &Arc<Label>| Count {
-            rule: rule.map(|(_, rule)| rule.name.text().to_owned()),
-            label: label.clone(),
-            times: mean(
-                times
-                    .get(&(rule.map(|(phase, _)| phase), Arc::as_ptr(label)))
-                    .copied()
-                    .unwrap_or(0),
-                runs,
-            ),
+        let count = |(rule, label): (Option<(Phase, &Routine<Block>)>, &Arc<Label>)| {
+            let key = (rule.map(|(phase, _)| phase), Arc::as_ptr(label));
+            RuleCount {
+                rule: rule.map(|(_, rule)| rule.name.text().to_owned()),
+                label: label.clone(),
+                times: mean(times.get(&key).copied().unwrap_or(0), runs),
+            }
         };
         let in_rules = rules(game).flat_map(|rule| {
             game.labels_of(rule.1).into_iter().map(move |label| (Some(rule), label))
         });
         let in_plan = plan.rows.labels.iter().map(|label| (None, label));
         Ledger {
-            counts: in_rules.chain(in_plan).map(|(rule, label)| count(rule, label)).collect(),
-            flows: ledger(game, program, notes.flows.iter().copied(), runs),
+            counts: in_rules.chain(in_plan).map(count).collect(),
+            flows: flows(game, program, notes.flows.iter().copied(), runs),
             cycles: (0..notes.by_cycle.len())
-                .map(|cycle| ledger(game, program, notes.in_cycle(cycle), runs))
+                .map(|cycle| flows(game, program, notes.in_cycle(cycle), runs))
                 .collect(),
             picks: picks(game, program, notes),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
@@ -118,9 +120,9 @@ impl Ledger {
 }
 
 /// What each rule gained and lost of a value, over all members.
-pub fn flows_of(ledger: &[Flow], value: ValueId) -> IndexMap<&str, [f64; 2]> {
+pub fn flows_of(all: &[Flow], value: ValueId) -> IndexMap<&str, [f64; 2]> {
     let mut flows: IndexMap<&str, [f64; 2]> = IndexMap::new();
-    for entry in ledger.iter().filter(|entry| entry.value == value) {
+    for entry in all.iter().filter(|entry| entry.value == value) {
         let total = flows.entry(&entry.rule).or_default();
         *total = [total[0] + entry.gained, total[1] + entry.lost];
     }
@@ -148,7 +150,7 @@ fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
 }
 
 /// Sums the changes of every assignment by rule, value and member.
-fn ledger(
+fn flows(
     game: &Game,
     program: &Program,
     flows: impl Iterator<Item = [i128; 2]>,
@@ -175,22 +177,23 @@ fn ledger(
     totals.into_iter().map(flow).collect()
 }
 
-/// The money that moves most, and the value that moves most of those that end downtime.
-pub fn chief_values(game: &Game, books: &[Ledger]) -> Vec<ValueId> {
+/// The values worth charting: the money that moves most, and the other value that moves most,
+/// preferring one that `until` reads.
+pub fn chief_values(game: &Game, ledgers: &[Ledger]) -> Vec<ValueId> {
     let mut moved = vec![[0.0; 2]; game.values.len()];
-    for entry in books.iter().flat_map(|books| &books.flows) {
-        moved[entry.value.0] =
-            [moved[entry.value.0][0] + entry.lost, moved[entry.value.0][1] + entry.gained];
+    for flow in ledgers.iter().flat_map(|ledger| &ledger.flows) {
+        moved[flow.value.0][0] += flow.lost;
+        moved[flow.value.0][1] += flow.gained;
     }
     let watched = game.values_read(&game.until);
     let moving = || (0..game.values.len()).map(ValueId).filter(|id| moved[id.0] != [0.0; 2]);
     let is_money = |id: &ValueId| game.value(*id).unit == Unit::Money;
     let money = moving()
         .filter(is_money)
-        .max_by(|a, b| moved[a.0].partial_cmp(&moved[b.0]).unwrap_or(std::cmp::Ordering::Equal));
+        .max_by(|a, b| moved[a.0].partial_cmp(&moved[b.0]).unwrap_or(Equal));
     let net = |id: &ValueId| (watched.contains(id), (moved[id.0][0] - moved[id.0][1]).abs());
     let other = moving()
         .filter(|id| !is_money(id))
-        .max_by(|a, b| net(a).partial_cmp(&net(b)).unwrap_or(std::cmp::Ordering::Equal));
+        .max_by(|a, b| net(a).partial_cmp(&net(b)).unwrap_or(Equal));
     money.into_iter().chain(other).collect()
 }

@@ -3,7 +3,7 @@
 use super::timeline::{Snapshot, Timeline};
 use crate::model::game::Game;
 
-/// A drift under this share of the purse, over the later cycles, is no drift.
+/// Over the later cycles, a drift under this share of the purse counts as steady.
 const NOTICEABLE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub enum Trend {
     Steady(f64),
     /// Half of all parties have nothing, from this cycle on.
     Empty(u32),
-    /// It ends at a small part of its height.
+    /// It ends at a small part of its peak.
     Drained,
 }
 
@@ -28,7 +28,7 @@ pub struct MoneyTrend {
 }
 
 impl MoneyTrend {
-    /// `runs` is what the timeline rests on, unless it is exact.
+    /// `runs` is the size of the timeline's sample, or None if it is exact.
     pub fn of(game: &Game, timeline: &Timeline, runs: Option<u64>) -> Self {
         let course = |column| -> Option<Vec<Snapshot>> {
             (1..=game.cycles).map(|cycle| timeline.after_cycle(cycle, column)).collect()
@@ -37,21 +37,21 @@ impl MoneyTrend {
         let half_lost_by = (1..).zip(&lost).find(|(_, it)| it.mean >= 0.5).map(|(cycle, _)| cycle);
         let trend = game.purse_column().and_then(|column| {
             let (start, purse) = (timeline.at(0, column)?.mean, course(column)?);
-            let height = purse.iter().map(|it| it.percentiles[1]).fold(start, f64::max);
+            let peak = purse.iter().map(|it| it.percentiles[1]).fold(start, f64::max);
             match half_lost_by {
-                // The lost keep their last purse, so an average would seem to level out.
-                Some(_) => (purse.last()?.percentiles[1] <= height / 3.0).then_some(Trend::Drained),
-                None => Some(trend(&purse, height, runs)),
+                // Lost parties keep their last purse, so an average would seem to level out.
+                Some(_) => (purse.last()?.percentiles[1] <= peak / 3.0).then_some(Trend::Drained),
+                None => Some(trend(&purse, peak, runs)),
             }
         });
         MoneyTrend { trend, half_lost_by }
     }
 }
 
-fn trend(purse: &[Snapshot], height: f64, runs: Option<u64>) -> Trend {
+fn trend(purse: &[Snapshot], peak: f64, runs: Option<u64>) -> Trend {
     let (middle, last) = ((purse.len() - 1) / 2, purse.len() - 1);
     let empty_cycles = purse.iter().rev().take_while(|it| it.percentiles[1] == 0.0).count();
-    if empty_cycles > 0 && height > 0.0 {
+    if empty_cycles > 0 && peak > 0.0 {
         return Trend::Empty((purse.len() + 1 - empty_cycles) as u32);
     }
     let (end, drift) = (purse[last], purse[last].mean - purse[middle].mean);

@@ -19,15 +19,13 @@ const SHARES: [f64; 3] = [0.05, 0.5, 0.95];
 
 impl From<&Distribution> for Snapshot {
     fn from(distribution: &Distribution) -> Self {
-        Snapshot {
-            mean: distribution.mean,
-            percentiles: SHARES.map(|it| distribution.percentile(it)),
-        }
+        let percentiles = SHARES.map(|share| distribution.percentile(share));
+        Snapshot { mean: distribution.mean, percentiles }
     }
 }
 
 impl Snapshot {
-    /// The `last` one says where to look for the percentiles.
+    /// The search for each percentile starts from where it was in the `last` snapshot.
     pub fn sampled(results: &Readout, last: Option<&Snapshot>) -> Self {
         let (level, count) = (simd_level(), results.count());
         let mean = distribution::mean(results.sum(level), count as u64);
@@ -45,7 +43,7 @@ type Snapshots = ById<ColumnId, Option<Snapshot>>;
 /// One plan's snapshots.
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
-    /// Of the first cycle. They stop once every trajectory has ended it.
+    /// The days of the first cycle, until every trajectory has ended it.
     days: Vec<Snapshots>,
     cycles: Vec<Snapshots>,
     /// How each trajectory ended, where that was kept because it is slow to play again.

@@ -1,4 +1,5 @@
-//! What parties that do not finish still lack, and whether it is getting better.
+//! Which parts of `until` are still false for parties that do not finish, and whether they are
+//! getting closer.
 
 use indexmap::IndexMap;
 
@@ -6,7 +7,7 @@ use crate::language::order::Arrange;
 use crate::model::game::ids::MemberId;
 use crate::model::game::needs::Need;
 
-/// One need on one day, in each trajectory that has not finished by the horizon.
+/// One condition on one day, in each trajectory that has not finished by the horizon.
 pub struct ConditionSample {
     pub is_lacking: Vec<i32>,
     /// The two sides of its comparison.
@@ -16,16 +17,16 @@ pub struct ConditionSample {
 #[derive(Clone, Debug)]
 pub struct UnmetCondition {
     pub text: String,
-    /// Those who often lack it. Empty for the party.
+    /// The members for whom it is often false. Empty if it is about the party.
     pub members: Vec<MemberId>,
     /// Of the unfinished trajectories.
     pub share: f64,
-    pub level: Option<Level>,
+    pub sides: Option<Comparands>,
 }
 
 /// The averages of a comparison's sides, where it is false.
 #[derive(Clone, Copy, Debug)]
-pub struct Level {
+pub struct Comparands {
     pub is: f64,
     pub wanted: f64,
     pub trend: GapTrend,
@@ -40,20 +41,20 @@ pub enum GapTrend {
 
 type Seen<'a> = (&'a Need, &'a [ConditionSample; 2]);
 
-/// The commonest first. Each need was sighted some time before the horizon, and at it.
-pub fn unmet_conditions(needs: &[Need], sightings: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
+/// The commonest first. Each condition has two samples: one from an earlier day, one from the last.
+pub fn unmet_conditions(needs: &[Need], samples: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
     let mut alike: IndexMap<&str, Vec<Seen>> = IndexMap::new();
-    for seen in needs.iter().zip(sightings) {
+    for seen in needs.iter().zip(samples) {
         alike.entry(&seen.0.text).or_default().push(seen);
     }
-    let mut all: Vec<UnmetCondition> = alike.into_values().filter_map(holdup).collect();
+    let mut all: Vec<UnmetCondition> = alike.into_values().filter_map(summarise).collect();
     all.arrange_by(|a, b| b.share.total_cmp(&a.share));
     let commonest = all.first().map_or(0.0, |first| first.share);
-    all.retain(|holdup| holdup.share >= commonest / 3.0);
+    all.retain(|condition| condition.share >= commonest / 3.0);
     all
 }
 
-fn holdup(mut seen: Vec<Seen>) -> Option<UnmetCondition> {
+fn summarise(mut seen: Vec<Seen>) -> Option<UnmetCondition> {
     let lacking = |(_, [_, last]): &Seen| last.is_lacking.iter().filter(|it| **it != 0).count();
     let (most, runs) = (seen.iter().map(lacking).max()?, seen[0].1[1].is_lacking.len());
     seen.retain(|own| most > 0 && 3 * lacking(own) >= most);
@@ -65,11 +66,11 @@ fn holdup(mut seen: Vec<Seen>) -> Option<UnmetCondition> {
         text: seen.first()?.0.text.clone(),
         members,
         share: anyone.count() as f64 / runs as f64,
-        level: level(&seen),
+        sides: comparands(&seen),
     })
 }
 
-fn level(seen: &[Seen]) -> Option<Level> {
+fn comparands(seen: &[Seen]) -> Option<Comparands> {
     let (mut totals, mut count, mut gaps) = ([0.0; 2], 0.0, Vec::new());
     for (_, [earlier, last]) in seen {
         let (before, after) = (earlier.sides.as_ref()?, last.sides.as_ref()?);
@@ -93,5 +94,5 @@ fn level(seen: &[Seen]) -> Option<Level> {
         true => GapTrend::Worsening,
         false => GapTrend::Stalled,
     };
-    Some(Level { is: totals[0] / count, wanted: totals[1] / count, trend })
+    Some(Comparands { is: totals[0] / count, wanted: totals[1] / count, trend })
 }

@@ -1,4 +1,5 @@
-//! Every metric by group: what tallies cannot say, since they keep no trajectory whole.
+//! Groups runs by one result and averages every metric in each group, to show what the unluckiest
+//! runs have in common.
 
 #[cfg(feature = "cli")]
 pub mod outcomes;
@@ -34,8 +35,8 @@ pub struct Contrast {
     pub elsewhere: f64,
 }
 
-/// The span of each group, given rising values with their counts. Equal results are never parted,
-/// so a fifth is as near to one as they allow.
+/// The range of each group, given rising values with their counts. Many values are cut into
+/// fifths, as nearly as can be without parting equal results.
 pub fn spans(counts: &[(i32, u64)]) -> Vec<[i32; 2]> {
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     let mut before = 0;

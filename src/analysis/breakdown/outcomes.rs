@@ -19,7 +19,7 @@ fn failed(cause: PolarsError) -> Error {
     Error::new(format!("cannot group the trajectories: {cause}"))
 }
 
-/// In whole numbers, as the tallies have it, so that the order of the rows makes no difference.
+/// Summed in whole numbers, so that the order of the rows makes no difference.
 fn covariance(a: &Int32Chunked, b: &Int32Chunked) -> PolarsResult<f64> {
     let (a, b) = (a.cont_slice()?, b.cont_slice()?);
     let sums = [a, b].map(|all| all.iter().map(|&it| i64::from(it)).sum::<i64>().into());
@@ -51,10 +51,8 @@ impl Outcomes {
     /// polars' own `take` checks the rows in code that is not generic, and so is slow.
     fn taken(&self, reading: usize, rows: &[IdxSize]) -> PolarsResult<Int32Chunked> {
         let all = self.results(reading)?.cont_slice()?;
-        Ok(Int32Chunked::from_vec(
-            PlSmallStr::EMPTY,
-            rows.iter().map(|&row| all[row as usize]).collect(),
-        ))
+        let taken = rows.iter().map(|&row| all[row as usize]).collect();
+        Ok(Int32Chunked::from_vec(PlSmallStr::EMPTY, taken))
     }
 
     fn rows_by_span(&self, by: ColumnId) -> PolarsResult<Vec<([i32; 2], Vec<IdxSize>)>> {

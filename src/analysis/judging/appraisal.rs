@@ -34,6 +34,7 @@ impl Role {
     }
 }
 
+/// What best play loses under a restriction.
 #[derive(Clone, Copy, Debug)]
 pub struct Regret {
     /// Positive when worse.
@@ -49,7 +50,7 @@ pub struct Appraisal {
     /// The size of best play's own figure.
     pub scale: f64,
     pub tolerance: f64,
-    /// Of best play's member-days.
+    /// The share of members' days on which best play has the option.
     pub share: f64,
     pub banned: Regret,
     pub forced: Regret,
@@ -58,7 +59,7 @@ pub struct Appraisal {
 }
 
 impl Appraisal {
-    fn counts(&self, loss: Regret) -> Verdict {
+    fn exceeds_tolerance(&self, loss: Regret) -> Verdict {
         // Exact losses that should be 0 differ from it by rounding.
         let is_over = |end: f64| gap(self.scale + end, self.scale + self.tolerance) > 0.0;
         match (is_over(loss.amount.low) || loss.is_out_of_bounds, is_over(loss.amount.high)) {
@@ -74,15 +75,15 @@ impl Appraisal {
     }
 
     pub fn is_needed(&self) -> Verdict {
-        self.counts(self.banned)
+        self.exceeds_tolerance(self.banned)
     }
 
     pub fn is_dominant(&self) -> Verdict {
-        self.is_needed().min(self.counts(self.forced).opposite())
+        self.is_needed().min(self.exceeds_tolerance(self.forced).opposite())
     }
 
     pub fn role(&self) -> Role {
-        match (self.is_needed(), self.counts(self.forced)) {
+        match (self.is_needed(), self.exceeds_tolerance(self.forced)) {
             (Verdict::Holds, Verdict::Fails) => Role::Dominant,
             (Verdict::Holds, Verdict::Holds) => Role::Situational,
             (Verdict::Fails, _) if self.is_usable => Role::Replaceable,

@@ -20,11 +20,8 @@ impl Goal {
     /// The main metric, in the direction that it calls better.
     pub fn usual(game: &Game) -> Self {
         let column = game.main_column();
-        if game.metric_of(column).lower_is_better {
-            Goal::Least(column)
-        } else {
-            Goal::Most(column)
-        }
+        let is_a_burden = game.metric_of(column).lower_is_better;
+        if is_a_burden { Goal::Least(column) } else { Goal::Most(column) }
     }
 
     /// The weighted columns whose sum, the *loss*, is to be least.
@@ -33,14 +30,12 @@ impl Goal {
             Goal::Most(column) => vec![(column, -1.0)],
             Goal::Least(column) => vec![(column, 1.0)],
             Goal::Worth(worth) => {
-                let weighted = game.compare.iter().flat_map(|compare| {
-                    let is_a_burden = game.metric_of(compare.effect).lower_is_better;
-                    [
-                        (compare.cost, 1.0),
-                        (compare.effect, if is_a_burden { worth } else { -worth }),
-                    ]
-                });
-                weighted.collect()
+                let Some(compare) = game.compare else { return Vec::new() };
+                let is_a_burden = game.metric_of(compare.effect).lower_is_better;
+                vec![
+                    (compare.cost, 1.0),
+                    (compare.effect, if is_a_burden { worth } else { -worth }),
+                ]
             }
         }
     }
@@ -59,7 +54,7 @@ impl Goal {
         if let Goal::Worth(worth) = self { Some(worth) } else { None }
     }
 
-    /// The least loss that counts, beside a plan whose own is `loss`.
+    /// The smallest difference that matters, from a plan whose loss is `loss`.
     pub fn tolerance(scenario: &Scenario, loss: f64) -> f64 {
         match scenario.tolerances.iter().find(|(key, _)| key == GOAL) {
             Some((_, Quantity::Amount(amount))) => *amount,
@@ -69,12 +64,15 @@ impl Goal {
     }
 
     pub fn loss(self, results: &Results, plan: PlanId) -> f64 {
-        self.cells(results, plan, 1.0).map(|(cell, by)| by * results.of(cell).mean).sum()
+        self.cells(results, plan, 1.0)
+            .into_iter()
+            .map(|(cell, by)| by * results.of(cell).mean)
+            .sum()
     }
 
     pub fn figure(self, results: &Results, plan: PlanId) -> Interval {
         let value = self.sign() * self.loss(results, plan);
-        around(results, value, self.cells(results, plan, self.sign()).collect())
+        around(results, value, self.cells(results, plan, self.sign()))
     }
 
     /// How much worse `plan` does than `other`, on the same dice.
@@ -82,18 +80,13 @@ impl Goal {
         if plan == other {
             return Interval::exactly(0.0);
         }
-        let cells = self.cells(results, plan, 1.0).chain(self.cells(results, other, -1.0));
-        around(results, gap(self.loss(results, plan), self.loss(results, other)), cells.collect())
+        let cells = [self.cells(results, plan, 1.0), self.cells(results, other, -1.0)];
+        around(results, gap(self.loss(results, plan), self.loss(results, other)), cells.concat())
     }
 
-    fn cells(
-        self,
-        results: &Results,
-        plan: PlanId,
-        sign: f64,
-    ) -> impl Iterator<Item = (Cell, f64)> {
+    fn cells(self, results: &Results, plan: PlanId, sign: f64) -> Vec<(Cell, f64)> {
         let terms = self.terms(&results.scenario.game).into_iter().filter(|(_, by)| *by != 0.0);
-        terms.map(move |(column, by)| (Cell { plan, column }, sign * by))
+        terms.map(|(column, by)| (Cell { plan, column }, sign * by)).collect()
     }
 
     /// The cells whose covariance a regret between the two needs.

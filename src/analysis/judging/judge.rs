@@ -1,4 +1,4 @@
-//! Judges design intents.
+//! Decides whether each of a designer's intents holds, fails, or needs more runs.
 
 use std::cell::OnceCell;
 
@@ -11,8 +11,7 @@ use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
-use crate::model::game::ids::Offer;
-use crate::model::game::ids::PlanId;
+use crate::model::game::ids::{Offer, PlanId};
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 use crate::model::scenario::Intent;
 
@@ -57,7 +56,8 @@ impl Judgement {
     }
 }
 
-/// A gap that is lost in the noise says nothing of its size, so no more is asked for than this.
+/// The most by which a verdict asks for the runs to be multiplied. A gap that is lost in the
+/// noise says nothing of how many it needs.
 const MOST_TIMES: f64 = 100.0;
 
 pub struct Judge<'a> {
@@ -65,7 +65,7 @@ pub struct Judge<'a> {
     appraisals: &'a [Appraisal],
     confidence: Confidence,
     is_wary: bool,
-    noise: OnceCell<Option<(Bootstrap, Rankings)>>,
+    bootstrap: OnceCell<Option<(Bootstrap, Rankings)>>,
 }
 
 impl<'a> Judge<'a> {
@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
             appraisals: &[],
             confidence: Confidence::new(results.runs(), looks),
             is_wary: false,
-            noise: OnceCell::new(),
+            bootstrap: OnceCell::new(),
         }
     }
 
@@ -85,23 +85,23 @@ impl<'a> Judge<'a> {
         Judge { appraisals, ..self }
     }
 
-    /// For a look that is not the last: what it settles must stand whatever has yet to come up.
+    /// For a look that is not the last: allows for rare results that have not come up yet.
     pub fn wary(self, is_wary: bool) -> Self {
         Judge { is_wary, ..self }
     }
 
-    fn noise(&self) -> Option<&(Bootstrap, Rankings)> {
-        let shake = |criteria| {
-            let noise = Bootstrap::new(self.results, criteria);
-            let rankings = noise.rankings(self.confidence, 1.0);
-            (noise, rankings)
+    fn bootstrap(&self) -> Option<&(Bootstrap, Rankings)> {
+        let resample = |criteria| {
+            let bootstrap = Bootstrap::new(self.results, criteria);
+            let rankings = bootstrap.rankings(self.confidence, 1.0);
+            (bootstrap, rankings)
         };
-        self.noise.get_or_init(|| Criteria::of(self.results).map(shake)).as_ref()
+        self.bootstrap.get_or_init(|| Criteria::of(self.results).map(resample)).as_ref()
     }
 
     pub fn into_rankings(self) -> Option<Rankings> {
-        self.noise();
-        self.noise.into_inner().flatten().map(|(_, rankings)| rankings)
+        self.bootstrap();
+        self.bootstrap.into_inner().flatten().map(|(_, rankings)| rankings)
     }
 
     pub fn judge(&self, intent: &Intent) -> Judgement {
@@ -177,7 +177,7 @@ impl<'a> Judge<'a> {
         worth: Option<f64>,
         question: impl Fn(&Ranking) -> bool + Copy,
     ) -> Judgement {
-        let Some((noise, rankings)) = self.noise() else {
+        let Some((bootstrap, rankings)) = self.bootstrap() else {
             return Judgement::bare(Verdict::Unclear, 1.0);
         };
         let seen = &rankings.seen;
@@ -186,14 +186,13 @@ impl<'a> Judge<'a> {
             if question(seen) { 0.0 } else { ranking_shortfall(seen, plan, worth) },
         );
         judgement.evidence.push(Evidence::Status(plan, seen.statuses[plan]));
-        judgement
-            .evidence
-            .extend(worth.map(|worth| Evidence::Best { worth, plans: rankings.contenders(worth) }));
+        let best = |worth| Evidence::Best { worth, plans: rankings.contenders(worth) };
+        judgement.evidence.extend(worth.map(best));
         if !rankings.agree_on(question) {
             judgement.verdict = Verdict::Unclear;
             let times = (1..4)
                 .map(|power| 4_f64.powi(power))
-                .find(|&times| noise.rankings(self.confidence, times).agree_on(question));
+                .find(|&times| bootstrap.rankings(self.confidence, times).agree_on(question));
             judgement.runs_needed = self.more_runs(times.unwrap_or(MOST_TIMES).min(MOST_TIMES));
         }
         judgement
@@ -230,7 +229,7 @@ impl<'a> Judge<'a> {
                 measures.push((measure, self.measure(measure)));
             }
         }
-        let (a, b) = (Sloped::of(left, &measures), Sloped::of(right, &measures));
+        let (a, b) = (Linearised::of(left, &measures), Linearised::of(right, &measures));
         let gap = gap(a.value, b.value);
         let slopes: Vec<f64> = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a - b).collect();
         let margin = self.margin(&measures, &slopes);
@@ -239,8 +238,8 @@ impl<'a> Judge<'a> {
         let is_clear = [low, high, 0_f64.max(low).min(high)]
             .iter()
             .all(|&end| comparison.holds(end, 0.0) == truth);
-        // Where every run gave the line itself, no number of runs could show more than that. But
-        // seeing none of something rare shows neither that it never comes, nor which plan has more.
+        // If every run gave exactly the threshold, more runs could show no more. But never seeing a
+        // rare event shows neither that it cannot happen, nor which plan has more of it.
         let counts_nothing = |(it, seen): &(Measure, Interval)| {
             seen.value == 0.0 || self.results.is_chance(it.column)
         };
@@ -262,25 +261,18 @@ impl<'a> Judge<'a> {
             || (is_unshaken && has(|it| it == Statistic::Sd))
             || (is_unshaken && !margin.is_certain && has(|it| it == Statistic::Mean));
         let times = 2.0 * (if gap > 0.0 { below } else { above } / gap).powi(2);
+        let needs_runs = !is_settled && is_sound && !is_on_a_step;
+        let miss = gap.abs() / a.value.abs().max(b.value.abs());
+        // `clamp` keeps a NaN, which `min` then replaces.
+        let miss = miss.clamp(f64::MIN_POSITIVE, 2.0).min(2.0);
         Judgement {
             text: String::new(),
             verdict: if is_settled { Verdict::settled(truth) } else { Verdict::Unclear },
-            runs_needed: self
-                .more_runs(times.min(MOST_TIMES))
-                .filter(|_| !is_settled && is_sound && !is_on_a_step),
+            runs_needed: self.more_runs(times.min(MOST_TIMES)).filter(|_| needs_runs),
             is_on_a_step,
             covers_only_runs_played: self.results.runs().is_some() && is_provisional,
-            shortfall: if truth {
-                0.0
-            } else {
-                (gap.abs() / a.value.abs().max(b.value.abs()))
-                    .clamp(f64::MIN_POSITIVE, 2.0)
-                    .min(2.0)
-            },
-            evidence: measures
-                .into_iter()
-                .map(|(measure, interval)| Evidence::Measure(measure, interval))
-                .collect(),
+            shortfall: if truth { 0.0 } else { miss },
+            evidence: measures.iter().map(|&(of, seen)| Evidence::Measure(of, seen)).collect(),
         }
     }
 
@@ -320,31 +312,31 @@ fn ranking_shortfall(ranking: &Ranking, plan: PlanId, worth: Option<f64>) -> f64
     if ranking.statuses[plan].is_comparable() { loss / (loss + own.cost.abs() + 1.0) } else { 1.0 }
 }
 
-/// A figure's value, and how fast it follows each measure.
-struct Sloped {
+/// A figure's value, with its derivative by each measure, for the delta method.
+struct Linearised {
     value: f64,
     slopes: Vec<f64>,
     /// False if it divides by something that could be 0.
     is_sound: bool,
 }
 
-impl Sloped {
+impl Linearised {
     fn of(figure: &Figure, measures: &[(Measure, Interval)]) -> Self {
         let slopes = |own: Option<&Measure>| {
             measures.iter().map(|(measure, _)| f64::from(Some(measure) == own)).collect()
         };
         let (a, op, b) = match figure {
             Figure::Number(value) => {
-                return Sloped { value: *value, slopes: slopes(None), is_sound: true };
+                return Linearised { value: *value, slopes: slopes(None), is_sound: true };
             }
             Figure::Measure(own) => {
-                let value = measures
-                    .iter()
-                    .find(|(measure, _)| measure == own)
-                    .map_or(0.0, |(_, interval)| interval.value);
-                return Sloped { value, slopes: slopes(Some(own)), is_sound: true };
+                let found = measures.iter().find(|(measure, _)| measure == own);
+                let value = found.map_or(0.0, |(_, interval)| interval.value);
+                return Linearised { value, slopes: slopes(Some(own)), is_sound: true };
             }
-            Figure::Combine(a, op, b) => (Sloped::of(a, measures), *op, Sloped::of(b, measures)),
+            Figure::Combine(a, op, b) => {
+                (Linearised::of(a, measures), *op, Linearised::of(b, measures))
+            }
         };
         let (value, by_a, by_b) = match op {
             Arithmetic::Add => (gap(a.value, -b.value), 1.0, 1.0),
@@ -352,19 +344,10 @@ impl Sloped {
             Arithmetic::Multiply => (a.value * b.value, b.value, a.value),
             Arithmetic::Divide => (a.value / b.value, 1.0 / b.value, -a.value / b.value.powi(2)),
         };
-        let doubt_of_b: f64 = b
-            .slopes
-            .iter()
-            .zip(measures)
-            .filter(|(slope, _)| **slope != 0.0)
-            .map(|(slope, (_, interval))| slope.abs() * interval.margin())
-            .sum();
-        Sloped {
-            value,
-            slopes: a.slopes.iter().zip(&b.slopes).map(|(a, b)| a * by_a + b * by_b).collect(),
-            is_sound: a.is_sound
-                && b.is_sound
-                && (op != Arithmetic::Divide || b.value.abs() > doubt_of_b),
-        }
+        let used = b.slopes.iter().zip(measures).filter(|(slope, _)| **slope != 0.0);
+        let margin_of_b: f64 = used.map(|(slope, (_, seen))| slope.abs() * seen.margin()).sum();
+        let is_safe = op != Arithmetic::Divide || b.value.abs() > margin_of_b;
+        let slopes = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a * by_a + b * by_b).collect();
+        Linearised { value, slopes, is_sound: a.is_sound && b.is_sound && is_safe }
     }
 }

@@ -1,5 +1,5 @@
-//! Whether luck could have changed a ranking: the plans are ranked again on means that are
-//! shaken by as much as their sampling error, and together as their shared dice move them.
+//! Tests whether luck could have changed a ranking, by a parametric bootstrap: the plans are ranked
+//! again on means that are redrawn from their joint sampling error.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -11,9 +11,9 @@ use crate::analysis::stats::interval::Confidence;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{Compare, FINISHED_COLUMN};
 
-const SHAKES: usize = 400;
+const RESAMPLES: usize = 400;
 /// As with a 95% interval, one side may be crossed one time in forty.
-const DISSENT_ALLOWED: usize = SHAKES / 40;
+const DISSENT_ALLOWED: usize = RESAMPLES / 40;
 
 /// Two chances that differ by less are as good as equal.
 const SMALLEST_GAP: f64 = 1e-4;
@@ -21,7 +21,7 @@ const SMALLEST_GAP: f64 = 1e-4;
 pub struct Bootstrap {
     criteria: Criteria,
     points: ById<PlanId, PlanMeans>,
-    /// For each shake, each plan's error.
+    /// For each resample, each plan's error.
     errors: Vec<ById<PlanId, PlanMeans>>,
 }
 
@@ -29,11 +29,12 @@ impl Bootstrap {
     pub fn new(results: &Results, criteria: Criteria) -> Self {
         let Compare { cost, effect, out_margin, finished_margin } = criteria.compare;
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
-        let compared = Errors::new(results, &[cost, effect], SMALLEST_GAP);
-        let [lost, out] =
-            criteria.loss_columns.map(|it| Errors::new(results, it.as_slice(), out_margin / 2.0));
-        let finished = Errors::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
-        let mut shake = || {
+        let compared = JointError::new(results, &[cost, effect], SMALLEST_GAP);
+        let [lost, out] = criteria
+            .loss_columns
+            .map(|it| JointError::new(results, it.as_slice(), out_margin / 2.0));
+        let finished = JointError::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
+        let mut resample = || {
             let [compared, lost, out, finished] =
                 [&compared, &lost, &out, &finished].map(|it| it.draw(&mut generator));
             let of_plan = |PlanId(plan)| PlanMeans {
@@ -45,36 +46,33 @@ impl Bootstrap {
             };
             results.plans().map(of_plan).collect()
         };
-        let shakes = if results.runs().is_some() { SHAKES } else { 0 };
-        Bootstrap {
-            criteria,
-            points: criteria.points(results),
-            errors: (0..shakes).map(|_| shake()).collect(),
-        }
+        let count = if results.runs().is_some() { RESAMPLES } else { 0 };
+        let errors = (0..count).map(|_| resample()).collect();
+        Bootstrap { criteria, points: criteria.points(results), errors }
     }
 
     /// The rankings that luck could have given, had there been `times` as many runs.
     pub fn rankings(&self, confidence: Confidence, times: f64) -> Rankings {
-        let scale = confidence.errors() / 1.96 / times.sqrt();
-        let shaken = |errors: &ById<PlanId, PlanMeans>| {
-            let shake = |(point, error): (&PlanMeans, &PlanMeans)| PlanMeans {
+        let scale = confidence.critical_value() / 1.96 / times.sqrt();
+        let resampled = |errors: &ById<PlanId, PlanMeans>| {
+            let resample = |(point, error): (&PlanMeans, &PlanMeans)| PlanMeans {
                 cost: point.cost + scale * error.cost,
                 benefit: point.benefit + scale * error.benefit,
-                losses: [0, 1].map(|it| point.losses[it] + scale * error.losses[it]),
+                losses: [0, 1].map(|loss| point.losses[loss] + scale * error.losses[loss]),
                 finished: point.finished + scale * error.finished,
                 ..*point
             };
-            Ranking::new(&self.criteria, self.points.iter().zip(errors).map(shake).collect())
+            Ranking::new(&self.criteria, self.points.iter().zip(errors).map(resample).collect())
         };
-        let shaken = scale.is_finite().then(|| self.errors.iter().map(shaken).collect());
-        Rankings { seen: Ranking::new(&self.criteria, self.points.clone()), shaken }
+        let resampled = scale.is_finite().then(|| self.errors.iter().map(resampled).collect());
+        Rankings { seen: Ranking::new(&self.criteria, self.points.clone()), resampled }
     }
 }
 
-/// The joint sampling error of some columns' means, plan by plan.
-struct Errors(Vec<Vec<f64>>);
+/// The joint sampling error of some columns' means, as the Cholesky factor of their covariance.
+struct JointError(Vec<Vec<f64>>);
 
-impl Errors {
+impl JointError {
     /// A chance that never varied still has an error, where that could be over `negligible`.
     fn new(results: &Results, columns: &[ColumnId], negligible: f64) -> Self {
         let cells = results
@@ -89,7 +87,7 @@ impl Errors {
                 .filter(|it| !it.is_fixed)
         };
         let unseen: Vec<Option<ResultBounds>> = cells.iter().map(unseen).collect();
-        Errors(cholesky(cells.len(), |a, b| match (unseen[a], unseen[b]) {
+        JointError(cholesky(cells.len(), |a, b| match (unseen[a], unseen[b]) {
             // Each may be anywhere up to the bound, so their gap may be as large as it is.
             (Some(x), Some(y)) if a == b || x.moves_with(y) => (bound / 1.96).powi(2) / 2.0,
             _ => results.covariance(cells[a], cells[b]),
@@ -103,10 +101,8 @@ impl Errors {
             if row.last() == Some(&0.0) { 0.0 } else { normal(bits) }
         };
         let draws: Vec<f64> = self.0.iter().map(draw).collect();
-        self.0
-            .iter()
-            .map(|row| row.iter().zip(&draws).map(|(weight, draw)| weight * draw).sum())
-            .collect()
+        let mixed = |row: &Vec<f64>| row.iter().zip(&draws).map(|(a, b)| a * b).sum::<f64>();
+        self.0.iter().map(mixed).collect()
     }
 }
 
@@ -114,20 +110,21 @@ impl Errors {
 pub struct Rankings {
     pub seen: Ranking,
     /// None after a single run, which says nothing of its own noise.
-    shaken: Option<Vec<Ranking>>,
+    resampled: Option<Vec<Ranking>>,
 }
 
 impl Rankings {
     /// Whether the answer to a question about the ranking is safe from luck.
     pub fn agree_on<T: PartialEq>(&self, question: impl Fn(&Ranking) -> T) -> bool {
         let answer = question(&self.seen);
-        self.shaken.as_ref().is_some_and(|shaken| {
-            shaken.iter().filter(|ranking| question(ranking) != answer).count() <= DISSENT_ALLOWED
+        self.resampled.as_ref().is_some_and(|resampled| {
+            resampled.iter().filter(|ranking| question(ranking) != answer).count()
+                <= DISSENT_ALLOWED
         })
     }
 
     pub fn is_sure_of(&self, plan: PlanId) -> bool {
-        (self.seen.statuses.len() == 1 && self.shaken.is_none())
+        (self.seen.statuses.len() == 1 && self.resampled.is_none())
             || self.agree_on(|ranking| ranking.statuses[plan].name())
     }
 
@@ -137,14 +134,14 @@ impl Rankings {
         let contends = |&plan: &PlanId| {
             let wins = |all: &Vec<Ranking>| all.iter().filter(|it| it.is_best(plan, worth)).count();
             self.seen.is_best(plan, worth)
-                || self.shaken.as_ref().is_none_or(|all| wins(all) > DISSENT_ALLOWED)
+                || self.resampled.as_ref().is_none_or(|all| wins(all) > DISSENT_ALLOWED)
         };
         let others = self.seen.statuses.keys().filter(|&plan| plan != best).filter(contends);
         [best].into_iter().chain(others).collect()
     }
 }
 
-/// By Box and Muller's method.
+/// A standard normal deviate, by Box and Muller's method.
 fn normal(bits: [u64; 2]) -> f64 {
     let [size, turn] = bits.map(|it| ((it >> 11) + 1) as f64 / (1_u64 << 53) as f64);
     (-2.0 * size.ln()).sqrt() * (std::f64::consts::TAU * turn).cos()

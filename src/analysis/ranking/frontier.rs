@@ -1,5 +1,7 @@
-//! Cost-effectiveness, as health economists do it.
+//! Cost-effectiveness analysis: sets aside plans that are unsafe or dominated, and finds the
+//! efficient frontier of the rest.
 
+use crate::analysis::audit::ledger::Ledger;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::{Interval, nearly_equal};
 use crate::model::game::campaign::Loss;
@@ -54,7 +56,7 @@ pub struct PlanMeans {
     /// By [`Loss`].
     pub losses: [f64; 2],
     pub finished: f64,
-    /// The picks overturned in ten days. Of equal plans, the truest to its word stays.
+    /// How many picks the rules overturn in ten days. Of equal plans, the one with fewest stays.
     pub overturned: u8,
 }
 
@@ -82,23 +84,19 @@ impl Criteria {
     }
 
     pub fn points(&self, results: &Results) -> ById<PlanId, PlanMeans> {
+        let overturned = |ledger: &Ledger| (10.0 * ledger.overturned()).round() as u8;
         let point = |plan| PlanMeans {
             cost: results.mean(plan, self.compare.cost),
             benefit: self.sign * results.mean(plan, self.compare.effect),
             losses: self.loss_columns.map(|it| it.map_or(0.0, |column| results.mean(plan, column))),
             finished: results.mean(plan, FINISHED_COLUMN),
-            overturned: results
-                .ledgers
-                .get(plan)
-                .map_or(0, |it| (10.0 * it.overturned()).round() as u8),
+            overturned: results.ledgers.get(plan).map_or(0, overturned),
         };
         results.plans().map(point).collect()
     }
 }
 
-/// A plan's chance of something going wrong, and its status if that is too high.
-type Danger = (fn(&PlanMeans) -> f64, fn(PlanId) -> Status);
-
+/// A plan that goes wrong more often than this is never recommended.
 pub const MOSTLY: f64 = 0.5;
 
 fn exceeds(a: f64, b: f64) -> bool {
@@ -136,51 +134,45 @@ impl Ranking {
 
     /// The worths at which each plan of the frontier gives way to the next.
     pub fn prices(&self) -> Vec<f64> {
-        self.frontier
-            .array_windows()
-            .map(|&[cheaper, dearer]| self.price(cheaper, dearer))
-            .collect()
+        let neighbours = self.frontier.array_windows();
+        neighbours.map(|&[cheaper, dearer]| self.price(cheaper, dearer)).collect()
     }
 
     pub fn new(criteria: &Criteria, points: ById<PlanId, PlanMeans>) -> Self {
         let mut ranking = Ranking::unranked(points);
         let compare = criteria.compare;
-        let losses: [Danger; 2] = [
-            (|point| point.losses[0], |safest| Status::TooRisky { loss: Loss::ALL[0], safest }),
-            (|point| point.losses[1], |safest| Status::TooRisky { loss: Loss::ALL[1], safest }),
-        ];
-        let unfinished: Danger =
-            (|point| 1.0 - point.finished, |surest| Status::TooSeldomFinished { surest });
-        let counted = losses
+        let counted = Loss::ALL
             .into_iter()
-            .zip(criteria.loss_columns)
-            .filter(|(_, it)| *it != Some(compare.effect));
-        counted.clone().for_each(|(loss, _)| ranking.set_aside(loss, |_| MOSTLY));
+            .filter(|&loss| criteria.loss_columns[loss as usize] != Some(compare.effect));
+        counted.clone().for_each(|loss| ranking.set_aside(Some(loss), |_| MOSTLY));
         if criteria.has_until && compare.effect == DAYS_COLUMN {
-            ranking.set_aside(unfinished, |_| MOSTLY);
+            ranking.set_aside(None, |_| MOSTLY);
         }
-        counted.for_each(|(loss, _)| ranking.set_aside(loss, |least| least + compare.out_margin));
+        counted.for_each(|loss| ranking.set_aside(Some(loss), |least| least + compare.out_margin));
         if compare.effect != FINISHED_COLUMN {
-            ranking.set_aside(unfinished, |least| least + compare.finished_margin);
+            ranking.set_aside(None, |least| least + compare.finished_margin);
         }
         ranking.drop_dominated();
         ranking.drop_extended();
         ranking
     }
 
-    /// Left alone, the frontier would recommend a plan that is cheap because the party dies.
+    /// Drops the plans that too often suffer `loss` or, given None, too often fail to finish.
+    /// Otherwise the frontier would recommend a plan that is cheap because the party dies.
     /// `limit` gives the most risk allowed, from the least that any plan runs.
-    fn set_aside(&mut self, (risk, status): Danger, limit: impl Fn(f64) -> f64) {
+    fn set_aside(&mut self, loss: Option<Loss>, limit: impl Fn(f64) -> f64) {
         let Ranking { points, statuses, frontier } = self;
-        let Some(&best) =
-            frontier.iter().min_by(|&&a, &&b| risk(&points[a]).total_cmp(&risk(&points[b])))
-        else {
-            return;
+        let risk = |plan: PlanId| match loss {
+            Some(loss) => points[plan].losses[loss as usize],
+            None => 1.0 - points[plan].finished,
         };
-        for plan in frontier
-            .extract_if(.., |plan| exceeds(risk(&points[*plan]), limit(risk(&points[best]))))
-        {
-            statuses[plan] = status(best);
+        let safest = frontier.iter().copied().min_by(|&a, &b| risk(a).total_cmp(&risk(b)));
+        let Some(safest) = safest else { return };
+        for plan in frontier.extract_if(.., |plan| exceeds(risk(*plan), limit(risk(safest)))) {
+            statuses[plan] = match loss {
+                Some(loss) => Status::TooRisky { loss, safest },
+                None => Status::TooSeldomFinished { surest: safest },
+            };
         }
     }
 
@@ -211,6 +203,7 @@ impl Ranking {
         }
     }
 
+    /// Keeps only the convex hull: a mix of its neighbours beats any other plan.
     fn drop_extended(&mut self) {
         let mut hull: Vec<PlanId> = Vec::new();
         for &plan in &self.frontier {
@@ -288,11 +281,9 @@ impl Frontier {
     pub fn of(results: &Results) -> Option<Self> {
         let criteria = Criteria::of(results)?;
         let ranking = Ranking::new(&criteria, criteria.points(results));
-        let upgrades = ranking
-            .frontier
-            .array_windows()
-            .map(|&[from, to]| upgrade(results, &criteria, from, to))
-            .collect();
+        let neighbours = ranking.frontier.array_windows();
+        let upgrades =
+            neighbours.map(|&[from, to]| upgrade(results, &criteria, from, to)).collect();
         Some(Frontier { criteria, ranking, upgrades })
     }
 

@@ -1,4 +1,5 @@
-//! What the rules allow a result to be, for when the runs played have shown too little.
+//! What the rules allow a result to be, found by range analysis. It is for results that varied
+//! too little in the runs played to estimate their error.
 
 use super::{Cell, Results};
 use crate::compile::key::fingerprint;
@@ -13,7 +14,7 @@ pub struct ResultBounds {
     /// Its least and its most, where the rules bound it.
     pub ends: Option<[f64; 2]>,
     /// A hash of all that decides it.
-    recipe: u64,
+    fingerprint: u64,
 }
 
 impl ResultBounds {
@@ -31,13 +32,18 @@ impl ResultBounds {
                 ends: range.lies_within(-limit, limit).then(|| {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),
-                recipe: fingerprint((code.changes(), &code.readings, code.horizon, code.cycles)),
+                fingerprint: fingerprint((
+                    code.changes(),
+                    &code.readings,
+                    code.horizon,
+                    code.cycles,
+                )),
             }
         })
     }
 
-    /// Whether luck has no part in how the two differ.
+    /// Whether the difference between the two is the same whatever the dice.
     pub fn moves_with(self, other: ResultBounds) -> bool {
-        (self.is_fixed && other.is_fixed) || self.recipe == other.recipe
+        (self.is_fixed && other.is_fixed) || self.fingerprint == other.fingerprint
     }
 }

@@ -1,7 +1,7 @@
-//! How far luck could have moved a weighted sum of means.
+//! The margin of error of a weighted sum of means.
 //!
-//! The spread of a rare result says little about how often it comes, and nothing if it never came.
-//! So, as in Wilson's interval, the variance at each end is that of the runs it would take to get there.
+//! The sample variance of a rare result is too small, and is 0 if it never came up. So, as in
+//! Wilson's interval, each end uses the variance that the sample would have if that end were true.
 
 use super::bounds::ResultBounds;
 use super::{Cell, Results};
@@ -19,7 +19,7 @@ pub struct Margin {
     pub is_rare: bool,
 }
 
-/// With `is_wary`, it allows for any result that the rules do, however well the runs agree.
+/// With `is_wary`, it allows for any result that the rules permit, however well the runs agree.
 pub fn of_means(
     results: &Results,
     confidence: Confidence,
@@ -29,11 +29,11 @@ pub fn of_means(
     let certain = Margin { never_varied: true, is_certain: true, ..Margin::default() };
     let Some(runs) = results.runs().filter(|_| !means.is_empty()) else { return certain };
     let variance = results.covariance_of_sums(means, means);
-    let (never_varied, possible) = (variance <= 0.0, |cell| ResultBounds::of(results, cell));
+    let (never_varied, bounds) = (variance <= 0.0, |cell| ResultBounds::of(results, cell));
     let is_certain = never_varied
         && match *means {
-            [(a, x), (b, y)] if x == -y => possible(a).moves_with(possible(b)),
-            _ => means.iter().all(|&(cell, _)| possible(cell).is_fixed),
+            [(a, x), (b, y)] if x == -y => bounds(a).moves_with(bounds(b)),
+            _ => means.iter().all(|&(cell, _)| bounds(cell).is_fixed),
         };
     let is_chance = |cell: Cell| results.is_chance(cell.column);
     let (interval, slope) = match *means {
@@ -64,12 +64,12 @@ pub fn of_means(
     Margin { below, above, never_varied, is_certain, is_rare }
 }
 
-/// How far down and up a figure moves, from how far what it follows does.
+/// The margins below and above `slope * x`, given those of `x`.
 pub fn signed([down, up]: [f64; 2], slope: f64) -> [f64; 2] {
     if slope > 0.0 { [down, up] } else { [up, down] }.map(|room| room * slope.abs())
 }
 
-/// How far below and above its mean a result lies that may have come up too seldom.
+/// How far below and above its mean a result has outliers that the sample may under-represent.
 fn room(results: &Results, cell: Cell, is_wary: bool) -> [f64; 2] {
     const OUTLYING: f64 = 6.0;
     let spread = results.of(cell);
@@ -79,8 +79,8 @@ fn room(results: &Results, cell: Cell, is_wary: bool) -> [f64; 2] {
         return [0.0; 2];
     }
     if is_wary || spread.sd == 0.0 {
-        let possible = ResultBounds::of(results, cell);
-        return possible.ends.filter(|_| !possible.is_fixed).map_or(seen, around);
+        let bounds = ResultBounds::of(results, cell);
+        return bounds.ends.filter(|_| !bounds.is_fixed).map_or(seen, around);
     }
     let is_rare = spread.is_mostly_one_value();
     seen.map(|room| if is_rare || room > OUTLYING * spread.sd { room } else { 0.0 })

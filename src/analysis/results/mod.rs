@@ -60,9 +60,9 @@ pub struct Results {
     pub scenario: Arc<Scenario>,
     pub columns: ReadColumns,
     pub confidence: Confidence,
-    /// From the first trajectories. Empty where they were not kept.
+    /// Measured on the first trajectories. Empty if the study did not ask for them.
     pub ledgers: Arc<ById<PlanId, Ledger>>,
-    /// What each plan was played or solved as.
+    /// The program that was run for each plan.
     pub programs: ById<PlanId, Arc<Program>>,
     /// By plan, and then as `columns`.
     distributions: ById<PlanId, Vec<Distribution>>,
@@ -77,12 +77,12 @@ pub struct Difference {
     variance_of_mean: f64,
     pub never_differs: bool,
     /// For two chances that could differ: the shares of runs with only the one, and only the other.
-    discord: Option<[f64; 2]>,
+    discordant: Option<[f64; 2]>,
 }
 
 impl Difference {
     pub fn interval(self, confidence: Confidence) -> Interval {
-        match self.discord {
+        match self.discordant {
             Some(shares) => {
                 Interval { value: self.mean, ..confidence.around_paired_chances(shares) }
             }
@@ -92,7 +92,7 @@ impl Difference {
 }
 
 impl Results {
-    /// It keeps only the tally's `sums`.
+    /// The distributions come from `tally`. Only `sums` is kept, for covariances.
     pub fn sampled(
         scenario: Arc<Scenario>,
         columns: ReadColumns,
@@ -104,14 +104,10 @@ impl Results {
         let of_plan = |program| {
             let series = |reading| Series { program, reading };
             let gauged = |&gauge: &Gauge| {
-                let together = gauge
-                    .divisor
-                    .map_or(0.0, |it| covariance(tally, series(gauge.place), series(it)));
-                Distribution::gauged(
-                    gauge,
-                    |it| Distribution::sampled(tally.histogram(series(it))),
-                    together,
-                )
+                let with_divisor =
+                    |divisor| covariance(tally, series(gauge.place), series(divisor));
+                let read = |reading| Distribution::sampled(tally.histogram(series(reading)));
+                Distribution::gauged(gauge, read, gauge.divisor.map_or(0.0, with_divisor))
             };
             columns.gauges.iter().map(gauged).collect()
         };
@@ -120,12 +116,8 @@ impl Results {
         let runs = tally.histogram(Series { program: first_program, reading: 0 }).count;
         Results {
             confidence: Confidence::new(Some(runs), 1),
-            scenario,
-            columns,
-            programs,
-            distributions,
-            ledgers: Arc::default(),
             tally: Some((sums, first_program)),
+            ..Results::solved(scenario, columns, programs, distributions)
         }
     }
 
@@ -218,17 +210,14 @@ impl Results {
                 let [a, b] =
                     [above, below].map(|it| distribution::mean(tally.histogram(it).sum, runs));
                 let pairs = [(above, above), (above, below), (below, below)];
-                self.confidence.around_ratio(
-                    a,
-                    b,
-                    pairs.map(|(a, b)| covariance(tally, a, b) / runs as f64),
-                )
+                let spread = pairs.map(|(a, b)| covariance(tally, a, b) / runs as f64);
+                self.confidence.around_ratio(a, b, spread)
             }
             _ => spread.mean_interval(self.confidence, self.is_chance(cell.column)),
         }
     }
 
-    /// Where a figure is one series, as it stands.
+    /// The single series that holds a cell. None for a ratio, a scaled figure or an exact result.
     fn series(&self, cell: Cell) -> Option<(&Tally, Series)> {
         let ((tally, first), gauge) = (self.tally.as_ref()?, self.columns.gauge(cell.column));
         gauge
@@ -236,19 +225,16 @@ impl Results {
             .then_some((tally, Series { program: first + cell.plan.0, reading: gauge.place }))
     }
 
-    /// The series that a figure is made of, and how fast it follows the mean of each.
+    /// The series that a figure is made of, with its derivative by each one's mean.
     fn slopes(&self, cell: Cell) -> Vec<(Series, f64)> {
         let Some((tally, first)) = &self.tally else { return Vec::new() };
         let series = |reading| Series { program: first + cell.plan.0, reading };
         let mean = |reading| distribution::mean(tally.histogram(series(reading)).sum, tally.runs());
-        self.columns
-            .gauge(cell.column)
-            .slopes(mean)
-            .map(|(reading, slope)| (series(reading), slope))
-            .collect()
+        let slopes = self.columns.gauge(cell.column).slopes(mean);
+        slopes.map(|(reading, slope)| (series(reading), slope)).collect()
     }
 
-    /// Of two means. Pairs that were not tallied count as independent.
+    /// The covariance of two means. Pairs that were not tallied count as independent.
     pub fn covariance(&self, a: Cell, b: Cell) -> f64 {
         self.covariance_with(a, self, b)
     }
@@ -262,7 +248,7 @@ impl Results {
             / tally.runs() as f64
     }
 
-    /// Of two weighted sums of means.
+    /// The covariance of two weighted sums of means.
     pub fn covariance_of_sums(&self, left: &[(Cell, f64)], right: &[(Cell, f64)]) -> f64 {
         left.iter()
             .flat_map(|&(a, x)| right.iter().map(move |&(b, y)| x * y * self.covariance(a, b)))
@@ -271,41 +257,43 @@ impl Results {
 
     /// This cell less a cell of `base`, which was played on the same dice.
     pub fn difference(&self, cell: Cell, base: &Results, base_cell: Cell) -> Difference {
-        let paired =
-            self.series(cell).zip(base.series(base_cell)).and_then(|((tally, a), (_, b))| {
-                let (new, old) = (tally.histogram(a), tally.histogram(b));
-                let (sum, squares) =
-                    (new.sum - old.sum, new.squares + old.squares - 2 * tally.product(a, b)?);
-                let variance_of_mean =
-                    distribution::covariance(new.count, [sum; 2], squares) / new.count as f64;
-                let are_chances = self.is_chance(cell.column) && base.is_chance(base_cell.column);
-                Some(Difference {
-                    discord: (are_chances && !tally.are_one(a, b)).then(|| {
-                        [squares + sum, squares - sum]
-                            .map(|twice| distribution::mean(twice / 2, new.count))
-                    }),
-                    mean: distribution::mean(sum, new.count),
-                    variance_of_mean,
-                    never_differs: squares == 0,
-                })
-            });
-        paired.unwrap_or_else(|| {
-            let (new, old) = (self.of(cell).mean, base.of(base_cell).mean);
-            let apart = self.covariance(cell, cell) + base.covariance(base_cell, base_cell);
-            let are_paired = self
-                .tally
-                .as_ref()
-                .zip(base.tally.as_ref())
-                .is_some_and(|(a, b)| Arc::ptr_eq(&a.0, &b.0));
-            let shared =
-                if are_paired { 2.0 * self.covariance_with(cell, base, base_cell) } else { 0.0 };
-            let is_alike = gap(new, old) == 0.0 && gap(apart, shared) == 0.0;
-            Difference {
-                mean: gap(new, old),
-                discord: None,
-                variance_of_mean: gap(apart, shared),
-                never_differs: are_paired && (is_alike || (new.is_nan() && old.is_nan())),
-            }
+        if let Some(difference) = self.difference_of_sums(cell, base, base_cell) {
+            return difference;
+        }
+        let (new, old) = (self.of(cell).mean, base.of(base_cell).mean);
+        let apart = self.covariance(cell, cell) + base.covariance(base_cell, base_cell);
+        let are_paired =
+            matches!((&self.tally, &base.tally), (Some(a), Some(b)) if Arc::ptr_eq(&a.0, &b.0));
+        let shared =
+            if are_paired { 2.0 * self.covariance_with(cell, base, base_cell) } else { 0.0 };
+        let is_alike = gap(new, old) == 0.0 && gap(apart, shared) == 0.0;
+        Difference {
+            mean: gap(new, old),
+            discordant: None,
+            variance_of_mean: gap(apart, shared),
+            never_differs: are_paired && (is_alike || (new.is_nan() && old.is_nan())),
+        }
+    }
+
+    /// Works in whole numbers, which needs two single series whose product was tallied.
+    fn difference_of_sums(
+        &self,
+        cell: Cell,
+        base: &Results,
+        base_cell: Cell,
+    ) -> Option<Difference> {
+        let ((tally, a), (_, b)) = (self.series(cell)?, base.series(base_cell)?);
+        let (new, old) = (tally.histogram(a), tally.histogram(b));
+        let (sum, runs) = (new.sum - old.sum, new.count);
+        let squares = new.squares + old.squares - 2 * tally.product(a, b)?;
+        let are_chances = self.is_chance(cell.column) && base.is_chance(base_cell.column);
+        let share = |twice: i128| distribution::mean(twice / 2, runs);
+        Some(Difference {
+            discordant: (are_chances && !tally.are_one(a, b))
+                .then(|| [squares + sum, squares - sum].map(share)),
+            mean: distribution::mean(sum, runs),
+            variance_of_mean: distribution::covariance(runs, [sum; 2], squares) / runs as f64,
+            never_differs: squares == 0,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! How one result is spread, whether it was sampled or solved.
+//! The distribution of one result, whether it was sampled or solved exactly.
 
 use super::interval::{Confidence, Interval, gap};
 use crate::engine::exact::Chances;
@@ -16,6 +16,7 @@ pub struct Distribution {
     weights: Vec<(f64, f64)>,
     total: f64,
     pub bin_width: u32,
+    /// What each raw reading was divided by, as when a total is averaged over the members.
     heads: f64,
 }
 
@@ -29,7 +30,7 @@ pub fn mean(sum: i128, count: u64) -> f64 {
     }
 }
 
-/// What a percentile must reach. The allowance is for rounding, and is less than one run in 10^12.
+/// The cumulative weight at which a percentile lies, less one part in 10^12 for rounding.
 pub fn weight_under(share: f64, total: f64) -> f64 {
     share * total * (1.0 - 5e-13)
 }
@@ -58,17 +59,14 @@ impl Distribution {
 
     pub fn sampled(histogram: &Histogram) -> Self {
         let (mean, sd) = Self::moments(histogram);
+        let bins = histogram.bins().into_iter();
         Distribution {
             mean,
             sd,
             min: histogram.min.into(),
             max: histogram.max.into(),
             heads: 1.0,
-            weights: histogram
-                .bins()
-                .into_iter()
-                .map(|(value, count)| (value.into(), count as f64))
-                .collect(),
+            weights: bins.map(|(value, count)| (value.into(), count as f64)).collect(),
             total: histogram.count as f64,
             bin_width: histogram.bin_width(),
         }
@@ -82,7 +80,7 @@ impl Distribution {
         let total = weights.iter().map(|(_, chance)| chance).sum();
         let mut distribution =
             Distribution { mean: min, sd: 0.0, min, max, weights, total, bin_width: 1, heads: 1.0 };
-        // Only a sum that cancels can leave dust: the smallest chance is no dust.
+        // Rounding error is zeroed only where the sum can cancel. Elsewhere a tiny mean is real.
         let rise = distribution.moment(1);
         distribution.mean =
             if min < 0.0 { gap(rise, -distribution.mean) } else { distribution.mean + rise };
@@ -99,15 +97,8 @@ impl Distribution {
                 gauge.figure(|place| if place == gauge.place { own.mean } else { divisor.mean });
             let variance = own.sd.powi(2) - 2.0 * mean * covariance + (mean * divisor.sd).powi(2);
             let sd = variance.max(0.0).sqrt() / divisor.mean.abs();
-            return Distribution {
-                mean,
-                sd,
-                min: f64::NAN,
-                max: f64::NAN,
-                weights: Vec::new(),
-                bin_width: 1,
-                ..own
-            };
+            let (min, max) = (f64::NAN, f64::NAN);
+            return Distribution { mean, sd, min, max, weights: Vec::new(), bin_width: 1, ..own };
         }
         let results = own.weights.iter_mut().map(|(result, _)| result);
         for figure in results.chain([&mut own.mean, &mut own.sd, &mut own.min, &mut own.max]) {
@@ -116,7 +107,7 @@ impl Distribution {
         Distribution { heads: gauge.heads, ..own }
     }
 
-    /// The whole number that a trajectory read, for one of its results.
+    /// The raw whole number that the engine gave for `result`.
     pub fn reading(&self, result: f64) -> i32 {
         (result * self.heads).round() as i32
     }
@@ -135,10 +126,8 @@ impl Distribution {
     }
 
     pub fn share_up_to(&self, outcome: i32) -> f64 {
-        self.shares()
-            .take_while(|(value, _)| *value <= outcome.into())
-            .map(|(_, share)| share)
-            .sum()
+        let shares = self.shares().take_while(|(value, _)| *value <= outcome.into());
+        shares.map(|(_, share)| share).sum()
     }
 
     /// Each outcome with the chances of exactly it, at least it and at most it.
@@ -198,15 +187,10 @@ impl Distribution {
         let (first, last) =
             ((self.total * share - spread).floor(), (self.total * share + spread).ceil() + 1.0);
         let at_rank = |rank: f64| self.percentile(rank / self.total);
-        Interval {
-            value,
-            low: if first < 1.0 { f64::NEG_INFINITY } else { at_rank(first) },
-            high: if last > self.total {
-                f64::INFINITY
-            } else {
-                at_rank(last) + f64::from(self.bin_width - 1) / self.heads
-            },
-        }
+        let bin_span = f64::from(self.bin_width - 1) / self.heads;
+        let low = if first < 1.0 { f64::NEG_INFINITY } else { at_rank(first) };
+        let high = if last > self.total { f64::INFINITY } else { at_rank(last) + bin_span };
+        Interval { value, low, high }
     }
 
     pub fn sd_interval(&self, confidence: Confidence) -> Interval {

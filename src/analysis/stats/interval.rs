@@ -15,6 +15,7 @@ impl Interval {
         Interval { value, low: value, high: value }
     }
 
+    /// The distance to the further end.
     pub fn margin(self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
     }
@@ -25,6 +26,7 @@ impl Interval {
 pub struct Confidence {
     /// None for exact results.
     pub runs: Option<u64>,
+    /// The critical value of the normal distribution.
     pub normal: f64,
     /// Student's, which allows for the spread being estimated too.
     student: f64,
@@ -44,17 +46,14 @@ impl Confidence {
         Confidence { runs, normal, student }
     }
 
-    pub fn errors(self) -> f64 {
+    pub fn critical_value(self) -> f64 {
         self.student
     }
 
     /// For an estimate whose own variance is given.
     pub fn around(self, value: f64, variance: f64) -> Interval {
-        let margin = if self.student.is_finite() {
-            self.student * variance.max(0.0).sqrt()
-        } else {
-            f64::INFINITY
-        };
+        let error = variance.max(0.0).sqrt();
+        let margin = if self.student.is_finite() { self.student * error } else { f64::INFINITY };
         Interval { value, low: value - margin, high: value + margin }
     }
 
@@ -85,10 +84,8 @@ impl Confidence {
         let pull = self.normal.powi(2) / runs as f64;
         let centre = (chance + pull / 2.0) / (1.0 + pull);
         let margin = (pull * chance * (1.0 - chance) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        let (low, high) = (
-            if chance > 0.0 { centre - margin } else { 0.0 },
-            if chance < 1.0 { centre + margin } else { 1.0 },
-        );
+        let low = if chance > 0.0 { centre - margin } else { 0.0 };
+        let high = if chance < 1.0 { centre + margin } else { 1.0 };
         Interval { value: chance, low, high }
     }
 
@@ -121,7 +118,7 @@ pub fn nearly_equal(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-11 * a.abs().max(b.abs()) + 1e-15
 }
 
-/// `a - b`, with no dust left where they are the same but for rounding.
+/// `a - b`, but exactly 0 where they differ only by rounding.
 pub fn gap(a: f64, b: f64) -> f64 {
     if nearly_equal(a, b) { 0.0 } else { a - b }
 }
@@ -142,8 +139,8 @@ mod tests {
     fn intervals_match_the_textbook() {
         let chance = Confidence::new(Some(100), 1).around_chance(0.1);
         assert!((chance.low - 0.0552).abs() < 1e-4 && (chance.high - 0.1744).abs() < 1e-4);
-        assert!((Confidence::new(Some(10), 1).errors() - 2.262).abs() < 1e-3);
-        assert!((Confidence::new(Some(1_001), 1).errors() - 1.9623).abs() < 1e-4);
+        assert!((Confidence::new(Some(10), 1).critical_value() - 2.262).abs() < 1e-3);
+        assert!((Confidence::new(Some(1_001), 1).critical_value() - 1.9623).abs() < 1e-4);
         assert_eq!(Confidence::new(Some(1), 1).around(3.0, 0.0).high, f64::INFINITY);
     }
 }

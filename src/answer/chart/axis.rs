@@ -27,11 +27,8 @@ impl Axis {
         values: impl IntoIterator<Item = f64>,
     ) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());
-        let (low, high) = finite
-            .fold(None, |ends: Option<(f64, f64)>, value| {
-                Some(ends.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
-            })
-            .unwrap_or((0.0, 1.0));
+        let ends = finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (low, high) = ends.unwrap_or((0.0, 1.0));
         let room = match high - low {
             span if span > 1e-9 * high.abs().max(1e-3) => 0.04 * span,
             _ if *unit == Unit::Chance => 0.01,
@@ -73,12 +70,8 @@ impl Axis {
     pub fn of_names(title: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<(f64, String)> =
             names.into_iter().enumerate().map(|(place, name)| (place as f64, name)).collect();
-        Axis {
-            title: title.into(),
-            ends: (-0.5, ticks.len().max(1) as f64 - 0.5),
-            ticks,
-            has_grid: false,
-        }
+        let ends = (-0.5, ticks.len().max(1) as f64 - 0.5);
+        Axis { title: title.into(), ends, ticks, has_grid: false }
     }
 
     /// As [`Axis::of_names`], from the top down.
@@ -96,11 +89,8 @@ impl Axis {
 /// The first of 1, 2, 5, 10 and so on that is at least `rough`.
 pub fn round_step(rough: f64) -> f64 {
     let power = 10_f64.powf(rough.log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|step| step * power)
-        .into_iter()
-        .find(|&step| step >= rough)
-        .unwrap_or(10.0 * power)
+    let steps = [1.0, 2.0, 5.0].map(|step| step * power);
+    steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power)
 }
 
 /// As [`round_step`], in the largest coin that is not much more than `rough`.

@@ -1,12 +1,12 @@
-//! Which plans a chart tells apart. Past a dozen, no reader could follow them all.
+//! Chooses which plans get a colour of their own in a chart. No reader can follow over a dozen.
 
 use super::{Ink, Mark, Spot};
 use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 use crate::model::scenario::Scenario;
 
-const MOST_INKED: usize = 12;
-const MOST_LEADS: usize = 6;
+const MOST_COLOURS: usize = 12;
+const HIGHLIGHTS_IN_A_CROWD: usize = 6;
 
 pub struct HighlightedPlans {
     /// Those with an ink of their own, in the scenario's order.
@@ -15,34 +15,34 @@ pub struct HighlightedPlans {
 }
 
 impl HighlightedPlans {
-    /// In a crowd the leads are `notable` plans, spread evenly over that list.
+    /// If there are too many plans to colour, it picks some of the `notable` ones, evenly spaced.
     pub fn new(scenario: &Scenario, notable: &[PlanId]) -> Self {
         let total = scenario.plans.len();
         let mut plans: Vec<PlanId> = match notable.len() {
-            _ if total <= MOST_INKED => scenario.plans.keys().collect(),
-            0 => scenario.plans.keys().take(MOST_LEADS).collect(),
-            count => {
-                (0..MOST_LEADS).map(|it| notable[it * (count - 1) / (MOST_LEADS - 1)]).collect()
-            }
+            _ if total <= MOST_COLOURS => scenario.plans.keys().collect(),
+            0 => scenario.plans.keys().take(HIGHLIGHTS_IN_A_CROWD).collect(),
+            count => (0..HIGHLIGHTS_IN_A_CROWD)
+                .map(|it| notable[it * (count - 1) / (HIGHLIGHTS_IN_A_CROWD - 1)])
+                .collect(),
         };
         plans.arrange();
         plans.dedup();
         HighlightedPlans { plans, total }
     }
 
-    fn place(&self, plan: PlanId) -> Option<usize> {
-        self.plans.iter().position(|&lead| lead == plan)
+    fn position(&self, plan: PlanId) -> Option<usize> {
+        self.plans.iter().position(|&own| own == plan)
     }
 
     pub fn contains(&self, plan: PlanId) -> bool {
-        self.place(plan).is_some()
+        self.position(plan).is_some()
     }
 
     pub fn ink(&self, plan: PlanId) -> Ink {
-        self.place(plan).map_or(Ink::CROWD, Ink::nth)
+        self.position(plan).map_or(Ink::CROWD, Ink::nth)
     }
 
-    /// Every plan, with the leads last so that they are drawn on top.
+    /// Every plan, with the highlighted ones last so that they are drawn on top.
     pub fn drawn(&self) -> impl Iterator<Item = PlanId> {
         let crowd = (0..self.total).map(PlanId).filter(|&plan| !self.contains(plan));
         crowd.chain(self.plans.iter().copied())
@@ -50,7 +50,7 @@ impl HighlightedPlans {
 
     /// Past the sixth, colour alone is not enough to tell lines apart.
     pub fn line(&self, spots: Vec<Spot>, plan: PlanId) -> Mark {
-        Mark::Line { spots, ink: self.ink(plan), is_dashed: self.place(plan) >= Some(6) }
+        Mark::Line { spots, ink: self.ink(plan), is_dashed: self.position(plan) >= Some(6) }
     }
 
     pub fn own_legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
@@ -63,7 +63,7 @@ impl HighlightedPlans {
         self.own_legend(scenario).into_iter().chain(crowd).collect()
     }
 
-    /// A sentence for a chart that shows only the leads.
+    /// A sentence for a chart that shows only the highlighted plans.
     pub fn omission(&self) -> String {
         match self.plans.len() {
             shown if shown == self.total => String::new(),

@@ -11,7 +11,7 @@ pub use axis::{Axis, money_step, round_step};
 pub use highlighted::HighlightedPlans;
 pub use plane::Plane;
 
-/// Red, green and blue.
+/// A colour: red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ink(pub u8, pub u8, pub u8);
 
@@ -28,8 +28,8 @@ impl Ink {
         Ink::nth(plan.0)
     }
 
-    /// The first six are Okabe and Ito's colour-blind-safe
-    /// ones, and the rest are from Paul Tol's muted set.
+    /// A colour of the palette. The first six are Okabe and Ito's colour-blind-safe ones, and the
+    /// rest are from Paul Tol's muted set.
     pub fn nth(place: usize) -> Ink {
         const INKS: [u32; 12] = [
             0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9, 0xcc79a7, 0x332288, 0x999933,
@@ -50,6 +50,7 @@ impl Ink {
     }
 }
 
+/// A position, as x and y.
 pub type Spot = (f64, f64);
 
 pub enum Mark {
@@ -92,12 +93,12 @@ impl Mark {
         Mark::Tip { from: at, to: at, text }
     }
 
-    /// A block that tells its figure.
+    /// A rectangle with a tooltip.
     pub fn bar(from: Spot, to: Spot, ink: Ink, text: String) -> [Self; 2] {
         [Mark::Block { from, to, ink }, Mark::Tip { from, to, text }]
     }
 
-    /// Tips from top to bottom, one around each of `places`, for lines that run side by side.
+    /// Full-height tooltips, one around each x in `places`, for lines that run side by side.
     pub fn strips(places: &[f64], lines: impl Fn(usize) -> Vec<String>) -> Vec<Self> {
         const MOST_STRIPS: usize = 120;
         const MOST_LINES: usize = 17;
@@ -162,16 +163,8 @@ impl Chart {
         subtitle: String,
         panels: Vec<Panel>,
     ) -> Self {
-        Chart {
-            name,
-            csv,
-            title,
-            subtitle,
-            legend: Vec::new(),
-            across: panels.len().clamp(1, 2),
-            panels,
-            height: 560,
-        }
+        let across = panels.len().clamp(1, 2);
+        Chart { name, csv, title, subtitle, legend: Vec::new(), across, panels, height: 560 }
     }
 
     pub fn with_legend(self, legend: Vec<(String, Ink)>) -> Self {

@@ -59,6 +59,7 @@ pub trait Canvas {
         self.backend().draw_circle(pixel(at), radius, &colour(ink), true).map_err(failed)
     }
 
+    /// Fills a polygon with a see-through colour.
     fn wash(&self, outline: &[Spot], ink: Ink) -> Result<()> {
         let faint = BackendColor { alpha: 0.14, ..colour(ink) };
         self.backend().fill_polygon(outline.iter().copied().map(pixel), &faint).map_err(failed)

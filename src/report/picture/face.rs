@@ -14,6 +14,7 @@ struct Widths {
 /// Regular, and bold.
 static WIDTHS: [Widths; 2] = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
 
+/// A style of text.
 #[derive(Clone, Copy)]
 pub struct Face {
     pub size: f64,
@@ -55,19 +56,12 @@ impl Face {
     /// One line, shortened in the middle if it is too wide, since names often differ at the end.
     pub fn fitted(self, text: &str, width: f64) -> String {
         let chars: Vec<char> = harmless(text).replace('\n', " ").chars().collect();
-        let keeping = |kept: usize| match kept == chars.len() {
-            true => chars.iter().collect::<String>(),
-            false => chars[..kept - kept / 3]
-                .iter()
-                .chain(&['…'])
-                .chain(&chars[chars.len() - kept / 3..])
-                .collect(),
+        let keeping = |kept: usize| -> String {
+            let (start, end) = (&chars[..kept - kept / 3], &chars[chars.len() - kept / 3..]);
+            start.iter().chain((kept < chars.len()).then_some(&'…')).chain(end).collect()
         };
-        (0..=chars.len().min(300))
-            .rev()
-            .map(keeping)
-            .find(|line| self.width(line) <= width)
-            .unwrap_or_default()
+        let mut longest_first = (0..=chars.len().min(300)).rev().map(keeping);
+        longest_first.find(|line| self.width(line) <= width).unwrap_or_default()
     }
 
     pub fn wrapped(self, text: &str, width: f64, most_lines: usize) -> Vec<String> {

@@ -12,12 +12,8 @@ pub struct Area {
 
 impl Area {
     pub fn around((x, y): Spot, width: f64, height: f64) -> Self {
-        Area {
-            left: x - width / 2.0,
-            top: y - height / 2.0,
-            right: x + width / 2.0,
-            bottom: y + height / 2.0,
-        }
+        let (across, down) = (width / 2.0, height / 2.0);
+        Area { left: x - across, top: y - down, right: x + across, bottom: y + down }
     }
 
     fn overlaps(self, other: Area) -> bool {
@@ -44,14 +40,8 @@ pub fn along(spots: &[Spot]) -> Vec<Area> {
     let of_segment = |&[(x, y), (to_x, to_y)]: &[Spot; 2]| {
         let steps = ((to_x - x).hypot(to_y - y) / 8.0).ceil().max(1.0);
         (0..=steps as u32).map(move |step| {
-            Area::around(
-                (
-                    x + (to_x - x) * f64::from(step) / steps,
-                    y + (to_y - y) * f64::from(step) / steps,
-                ),
-                3.0,
-                3.0,
-            )
+            let part = |length: f64| length * f64::from(step) / steps;
+            Area::around((x + part(to_x - x), y + part(to_y - y)), 3.0, 3.0)
         })
     };
     spots.array_windows().flat_map(of_segment).collect()
@@ -72,14 +62,9 @@ pub fn place(at: Spot, (width, height): (f64, f64), plot: Area, taken: &[Area]) 
     let side = |step: f64| if step == 0.0 { 0.0 } else { step.signum() };
     let ring = |distance: f64| {
         DIRECTIONS.map(|(x, y)| {
-            Area::around(
-                (
-                    at.0 + x * distance + side(x) * width / 2.0,
-                    at.1 + y * distance + side(y) * height / 2.0,
-                ),
-                width,
-                height,
-            )
+            let centre_x = at.0 + x * distance + side(x) * width / 2.0;
+            let centre_y = at.1 + y * distance + side(y) * height / 2.0;
+            Area::around((centre_x, centre_y), width, height)
         })
     };
     let mut candidates = (0..40).flat_map(|step| ring(13.0 + 12.0 * f64::from(step)));

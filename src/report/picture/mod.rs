@@ -1,4 +1,4 @@
-//! Draws a chart. `paint` lays it out once, on a canvas that is either kind of picture.
+//! Draws a chart as PNG or SVG. `paint` lays it out the same way for both.
 
 mod canvas;
 mod face;

@@ -35,7 +35,7 @@ impl Frame {
 }
 
 /// A chart with its heading set: the title, the subtitle and the legend.
-pub struct Layout<'a> {
+pub struct ChartLayout<'a> {
     chart: &'a Chart,
     frame: Frame,
     /// Panels side by side.
@@ -48,7 +48,7 @@ pub struct Layout<'a> {
     top: f64,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ChartLayout<'a> {
     pub fn new(chart: &'a Chart, frame: Frame) -> Self {
         const NARROWEST_PANEL: f64 = 320.0;
         let Frame { width: whole, margin, has_title } = frame;
@@ -77,7 +77,7 @@ impl<'a> Layout<'a> {
         // Rows need their room, but a plot should fit on a screen with what is said of it.
         let has_rows = chart.panels.iter().any(|panel| !panel.y.has_grid);
         let height = if has_title || has_rows { chart.height } else { chart.height.min(460) };
-        Layout { chart, frame, across, height, lines, keys, top }
+        ChartLayout { chart, frame, across, height, lines, keys, top }
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -135,12 +135,9 @@ impl<'a, C: Canvas> Plot<'a, C> {
         )
     }
 
-    fn all(&self, spots: &[Spot]) -> Vec<Spot> {
-        spots
-            .iter()
-            .filter(|(x, y)| !x.is_nan() && !y.is_nan())
-            .map(|&spot| self.at(spot))
-            .collect()
+    fn in_pixels(&self, spots: &[Spot]) -> Vec<Spot> {
+        let known = spots.iter().filter(|(x, y)| !x.is_nan() && !y.is_nan());
+        known.map(|&spot| self.at(spot)).collect()
     }
 
     fn draw(&self) -> Result<()> {
@@ -150,20 +147,12 @@ impl<'a, C: Canvas> Plot<'a, C> {
             .into_iter()
             .filter(|(text, _)| !text.is_empty());
         for (line, (text, face)) in headings.enumerate() {
-            canvas.text(
-                &face.fitted(text, room),
-                (outer.left, outer.top + 14.0 + LINE * line as f64),
-                Align::Left,
-                face,
-            )?;
+            let at = (outer.left, outer.top + 14.0 + LINE * line as f64);
+            canvas.text(&face.fitted(text, room), at, Align::Left, face)?;
         }
         let middle = ((self.inner.left + self.inner.right) / 2.0, self.inner.bottom + LINE + 22.0);
-        canvas.text(
-            &QUIET.fitted(&panel.x.title, self.inner.right - self.inner.left),
-            middle,
-            Align::Centre,
-            QUIET,
-        )?;
+        let title = QUIET.fitted(&panel.x.title, self.inner.right - self.inner.left);
+        canvas.text(&title, middle, Align::Centre, QUIET)?;
         self.draw_ticks()?;
         (0..panel.marks.len()).try_for_each(|index| self.draw_mark(index))?;
         self.draw_labels()
@@ -180,26 +169,19 @@ impl<'a, C: Canvas> Plot<'a, C> {
                 canvas.block((inner.left, y - 0.5), (inner.right, y + 0.5), grid(*value))?;
             }
             if (y - last).abs() >= 19.0 {
-                canvas.text(
-                    &BODY.fitted(label, inner.left - self.outer.left - 13.0),
-                    (inner.left - 12.0, y),
-                    Align::Right,
-                    BODY,
-                )?;
+                let label = BODY.fitted(label, inner.left - self.outer.left - 13.0);
+                canvas.text(&label, (inner.left - 12.0, y), Align::Right, BODY)?;
                 last = y;
             }
         }
         let widest = panel.x.ticks.iter().map(|(_, label)| BODY.width(label)).fold(0.0, f64::max);
-        let gaps = panel
-            .x
-            .ticks
-            .array_windows()
-            .map(|[a, b]| self.at((b.0, 0.0)).0 - self.at((a.0, 0.0)).0);
+        let x_of = |value: f64| self.at((value, 0.0)).0;
+        let gaps = panel.x.ticks.array_windows().map(|[a, b]| x_of(b.0) - x_of(a.0));
         let stride =
             ((widest.min(220.0) + 16.0) / gaps.fold(f64::MAX, f64::min)).ceil().max(1.0) as usize;
         let zero = panel.x.ticks.iter().position(|(value, _)| *value == 0.0).unwrap_or(0);
         for (index, (value, label)) in panel.x.ticks.iter().enumerate() {
-            let (x, _) = self.at((*value, 0.0));
+            let x = x_of(*value);
             if panel.x.has_grid {
                 canvas.block((x - 0.5, inner.top), (x + 0.5, inner.bottom), grid(*value))?;
             }
@@ -213,12 +195,13 @@ impl<'a, C: Canvas> Plot<'a, C> {
         Ok(())
     }
 
-    /// Lines that coincide take turns, so that none is hidden: this one's turn, and how many share.
+    /// Lines that coincide are dashed in turn, so that none is hidden. Gives this line's turn, and
+    /// how many lines take turns.
     fn turn_of(&self, index: usize, own: &[Spot]) -> (usize, usize) {
         let is_near = |(a, b): (&Spot, &Spot)| (a.0 - b.0).hypot(a.1 - b.1) < 1.5;
         let coincides = |mark: &&Mark| match mark {
             Mark::Line { spots, ink, .. } if *ink != Ink::CROWD => {
-                spots.len() == own.len() && self.all(spots).iter().zip(own).all(is_near)
+                spots.len() == own.len() && self.in_pixels(spots).iter().zip(own).all(is_near)
             }
             _ => false,
         };
@@ -230,7 +213,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
     fn draw_mark(&self, index: usize) -> Result<()> {
         let canvas = self.canvas;
         match &self.panel.marks[index] {
-            Mark::Line { spots, ink, is_dashed } => match self.all(spots)[..] {
+            Mark::Line { spots, ink, is_dashed } => match self.in_pixels(spots)[..] {
                 [only] => canvas.disc(only, 5.0, *ink),
                 ref all if *ink == Ink::CROWD => canvas.stroke(all, 2.0, *ink),
                 ref all => {
@@ -247,14 +230,10 @@ impl<'a, C: Canvas> Plot<'a, C> {
                     canvas.dashed(all, 3.0, *ink, dashes)
                 }
             },
-            Mark::Band { lows, highs, ink } => canvas.wash(
-                &self
-                    .all(lows)
-                    .into_iter()
-                    .chain(self.all(highs).into_iter().rev())
-                    .collect::<Vec<_>>(),
-                *ink,
-            ),
+            Mark::Band { lows, highs, ink } => {
+                let outline: Vec<Spot> = lows.iter().chain(highs.iter().rev()).copied().collect();
+                canvas.wash(&self.in_pixels(&outline), *ink)
+            }
             Mark::Block { from, to, ink } => canvas.block(self.at(*from), self.at(*to), *ink),
             Mark::Tip { from, to, text } => {
                 let ((x, y), (to_x, to_y)) = (self.at(*from), self.at(*to));
@@ -275,7 +254,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
     fn draw_labels(&self) -> Result<()> {
         let covered = |mark: &Mark| match mark {
             Mark::Dot { at, .. } => vec![Area::around(self.at(*at), 20.0, 20.0)],
-            Mark::Line { spots, .. } => labels::along(&self.all(spots)),
+            Mark::Line { spots, .. } => labels::along(&self.in_pixels(spots)),
             Mark::Band { .. } | Mark::Block { .. } | Mark::Tip { .. } => Vec::new(),
         };
         let mut taken: Vec<Area> = self.panel.marks.iter().flat_map(covered).collect();
@@ -285,30 +264,18 @@ impl<'a, C: Canvas> Plot<'a, C> {
             let (at, face) =
                 (self.at(*at), if *is_hollow { QUIET } else { Face { is_bold: true, ..BODY } });
             let label = face.fitted(label, 420.0);
-            let Some(area) =
-                labels::place(at, (face.width(&label) + 6.0, 24.0), self.inner, &taken)
-            else {
-                continue;
-            };
+            let size = (face.width(&label) + 6.0, 24.0);
+            let Some(area) = labels::place(at, size, self.inner, &taken) else { continue };
             let near = area.nearest_to(at);
             let distance = (near.0 - at.0).hypot(near.1 - at.1);
             if distance > 20.0 {
-                let leader = [
-                    (
-                        at.0 + (near.0 - at.0) * 11.0 / distance,
-                        at.1 + (near.1 - at.1) * 11.0 / distance,
-                    ),
-                    near,
-                ];
+                let clear_of_dot = |from: f64, to: f64| from + (to - from) * 11.0 / distance;
+                let leader = [(clear_of_dot(at.0, near.0), clear_of_dot(at.1, near.1)), near];
                 self.canvas.stroke(&leader, 1.0, Ink::QUIET.faded(0.4))?;
                 taken.extend(labels::along(&leader));
             }
-            self.canvas.text(
-                &label,
-                (area.left + 3.0, (area.top + area.bottom) / 2.0),
-                Align::Left,
-                face,
-            )?;
+            let start = (area.left + 3.0, (area.top + area.bottom) / 2.0);
+            self.canvas.text(&label, start, Align::Left, face)?;
             taken.push(area);
         }
         Ok(())

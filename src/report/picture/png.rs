@@ -11,7 +11,7 @@ use plotters::style::{FontStyle, register_font};
 
 use super::canvas::{Canvas, SCALE, failed, pixel};
 use super::face::{Align, Face};
-use super::paint::{Frame, Layout};
+use super::paint::{ChartLayout, Frame};
 use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
 
@@ -23,7 +23,7 @@ pub fn png(chart: &Chart) -> Result<Vec<u8>> {
         _ = register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular());
         _ = register_font(FAMILY, FontStyle::Bold, dejavu::sans::bold());
     });
-    let layout = Layout::new(chart, Frame::PICTURE);
+    let layout = ChartLayout::new(chart, Frame::PICTURE);
     let (width, height) = layout.size();
     let size = (width * SCALE as u32, height * SCALE as u32);
     let mut large = RgbImage::from_pixel(size.0, size.1, image::Rgb([255; 3]));

@@ -14,7 +14,7 @@ use plotters_svg::SVGBackend;
 use super::canvas::{Canvas, SCALE, colour, failed, pixel};
 use super::face::{Align, Face};
 use super::labels::Area;
-use super::paint::{Frame, Layout};
+use super::paint::{ChartLayout, Frame};
 use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
 use crate::language::text::harmless;
@@ -23,7 +23,7 @@ use crate::language::text::harmless;
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
 pub fn svg(chart: &Chart, frame: Frame) -> Result<String> {
-    let layout = Layout::new(chart, frame);
+    let layout = ChartLayout::new(chart, frame);
     let (width, height) = layout.size();
     let (size, mut drawn) = ((width * SCALE as u32, height * SCALE as u32), String::new());
     let tips = {
