@@ -1,22 +1,11 @@
-//! The commands and their flags.
+//! The flags that several commands share, and those of each command that is not a plain study.
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::Args;
 
-#[derive(Parser)]
-#[command(name = "respite", version, max_term_width = 100)]
-#[command(about = "Finds out which downtime plan is worth its price, and what a rule change does")]
-#[command(
-    after_help = "Start with:\n  respite serve\n\nOr, in the terminal:\n  respite new party.yaml\n  respite run party.yaml\n\n\
-    Exit status: 0 done; 1 check, tune or lint found the design wanting; 2 bad input, or a file could not be read or written."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub common: Common,
-}
+use crate::study::optimize::SearchFlags;
+use crate::study::trace;
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -30,79 +19,6 @@ pub struct Common {
     /// Print nothing but warnings and errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Open the workbench in a browser: turn knobs, build plans and ask every question
-    #[command(after_help = "Examples:\n  respite serve\n  respite serve party.yaml")]
-    Serve(Serve),
-    /// Compare a scenario's plans
-    #[command(
-        after_help = "Examples:\n  respite run party.yaml --open\n  respite run party.yaml --runs 50k --set party.purse=£5"
-    )]
-    Run(Run),
-    /// Search for the best play, and see which options are real choices
-    #[command(
-        alias = "optimise",
-        after_help = "Examples:\n  respite optimize party.yaml --open\n  respite optimize party.yaml --worth 10p --forbid activity.work\n  respite optimize party.yaml --minimize days --want \"spent.p95 < £20\""
-    )]
-    Optimize(Optimize),
-    /// Show one trajectory, day by day and die by die
-    #[command(
-        after_help = "Examples:\n  respite trace party.yaml --plan basic --run 7\n  respite trace party.yaml --plan basic --pick days=max"
-    )]
-    Trace(Trace),
-    /// Find what is wrong or dead in a rulebook or a scenario
-    #[command(after_help = "Example:\n  respite lint my-rules.yaml party.yaml")]
-    Lint(Lint),
-    /// Rewrite the spellings that Respite refuses, and change nothing else
-    #[command(after_help = "Examples:\n  respite fix party.yaml\n  respite fix scenarios --keep")]
-    Fix(Fix),
-    /// Measure what a change does, on the same dice
-    #[command(
-        after_help = "Examples:\n  respite diff old.yaml new.yaml\n  respite diff party.yaml --set party.purse=£5\n  respite diff party.yaml --rules house-rules.yaml"
-    )]
-    Diff(Diff),
-    /// See whether the balance has moved since it was accepted, and whether the intents hold
-    #[command(
-        after_help = "Examples:\n  respite check party.yaml --update\n  respite check scenarios --markdown"
-    )]
-    Check(Check),
-    /// See how the outcome follows a number
-    #[command(
-        after_help = "Examples:\n  respite sweep party.yaml --vary party.purse=£1..£10:£1\n  respite sweep party.yaml --vary days=7,14,28 --vary party.purse=£1..£5:£1 --worth £1"
-    )]
-    Sweep(Sweep),
-    /// Find the values at which the intents hold
-    #[command(
-        after_help = "Example:\n  respite tune party.yaml --vary party.purse=£1..£20:10p --want \"basic.broke < 5%\""
-    )]
-    Tune(Tune),
-    /// See which of the rulebook's guesses matter
-    #[command(after_help = "Example:\n  respite sensitivity party.yaml --runs 100k")]
-    Sensitivity(Sensitivity),
-    /// Work out the exact odds of a roll
-    #[command(
-        after_help = "Examples:\n  respite roll \"4d6kh3 + 2\"\n  respite roll 2d6 d12 --out odds"
-    )]
-    Roll(Roll),
-    /// Write a scenario to start from, or a small rulebook to grow
-    #[command(
-        after_help = "Examples:\n  respite new party.yaml\n  respite new my-game.yaml --rulebook"
-    )]
-    New(New),
-    /// Print the JSON Schema with which editors complete keys
-    Schema {
-        #[arg(value_enum, default_value = "scenario")]
-        kind: FileKind,
-    },
-    /// Print a script that completes commands and flags in a shell
-    #[command(after_help = "Example:\n  source <(respite completions bash)")]
-    Completions { shell: clap_complete::Shell },
-    /// List the built-in rulebooks, or describe one
-    #[command(after_help = "Examples:\n  respite rules\n  respite rules my-rules.yaml")]
-    Rules(Rules),
 }
 
 /// Flags that change what is played.
@@ -178,60 +94,25 @@ pub struct Run {
     pub output: Output,
 }
 
+/// The command line of a study that answers one question about one scenario.
 #[derive(Args)]
-pub struct Optimize {
+pub struct Asked<Question: Args> {
     /// A scenario file
     pub scenario: PathBuf,
-    /// Also solve for the best of all strategies, if the scenario is small enough
-    #[arg(long)]
-    pub exact: bool,
     #[command(flatten)]
-    pub search: Search,
+    pub question: Question,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]
     pub output: Output,
 }
 
-#[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = "The search")]
-pub struct Search {
-    /// One goal: the least cost, with a unit of effect worth this much [default: every worth]
-    #[arg(long, value_name = "AMOUNT", group = "goal")]
-    pub worth: Option<String>,
-    /// One goal: the highest mean of this metric
-    #[arg(long, alias = "maximise", value_name = "METRIC", group = "goal")]
-    pub maximize: Option<String>,
-    /// One goal: the lowest mean of this metric
-    #[arg(long, alias = "minimise", value_name = "METRIC", group = "goal")]
-    pub minimize: Option<String>,
-    /// A condition on the plan found, such as "out < 1%"; may be given more than once
-    #[arg(long, value_name = "INTENT")]
-    pub want: Vec<String>,
-    /// Ban an option; may be given more than once
-    #[arg(long, value_name = "CHOICE.OPTION")]
-    pub forbid: Vec<String>,
-    /// The most rows in a plan [default: 8]
-    #[arg(long, value_name = "N")]
-    pub rows: Option<usize>,
-    /// Multiplies the work that the search may do [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub effort: Option<f64>,
-    /// Skip the verdicts on options
-    #[arg(long)]
-    pub no_verdicts: bool,
-}
-
 #[derive(Args)]
 pub struct Trace {
     /// A scenario file
     pub scenario: PathBuf,
-    /// Which trajectory, counted from 1 [default: 1]
-    #[arg(long, value_name = "N", conflicts_with = "pick", allow_negative_numbers = true)]
-    pub run: Option<String>,
-    /// The trajectory with the min, median or max of a metric, as in days=max or injury[scout]=min
-    #[arg(long, value_name = "METRIC=WHICH")]
-    pub pick: Option<String>,
+    #[command(flatten)]
+    pub question: trace::Question,
     /// Print the compiled program and its tape instead, to debug Respite itself
     #[arg(long, hide = true)]
     pub program: bool,
@@ -283,7 +164,7 @@ pub struct Diff {
     #[arg(long, alias = "optimise")]
     pub optimize: bool,
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchFlags,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]
@@ -311,60 +192,6 @@ pub struct Check {
 }
 
 pub const BASELINES: &str = "reports/baselines";
-
-#[derive(Args)]
-pub struct Varied {
-    /// A scenario file
-    pub scenario: PathBuf,
-    /// A path as for --set, and its values: a,b,c or low..high or low..high:step
-    #[arg(long, required = true, value_name = "PATH=VALUES")]
-    pub vary: Vec<String>,
-}
-
-#[derive(Args)]
-pub struct Sweep {
-    #[command(flatten)]
-    pub varied: Varied,
-    /// What one unit of effect is worth, to find the best buy at each point
-    #[arg(long, value_name = "AMOUNT")]
-    pub worth: Option<String>,
-    /// Also tally this metric, or metric[member]
-    #[arg(long, value_name = "NAME")]
-    pub metric: Vec<String>,
-    #[command(flatten)]
-    pub play: Play,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Tune {
-    #[command(flatten)]
-    pub varied: Varied,
-    /// An intent that must hold [default: the scenario's `expect`]
-    #[arg(long, value_name = "INTENT")]
-    pub want: Vec<String>,
-    #[command(flatten)]
-    pub play: Play,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Sensitivity {
-    /// A scenario file
-    pub scenario: PathBuf,
-    /// The params to move [default: every assumed one]
-    #[arg(value_name = "PARAM")]
-    pub params: Vec<String>,
-    /// Another way to name a param to move
-    #[arg(long, value_name = "PARAM")]
-    pub param: Vec<String>,
-    #[command(flatten)]
-    pub play: Play,
-    #[command(flatten)]
-    pub output: Output,
-}
 
 #[derive(Args)]
 pub struct Roll {
@@ -405,10 +232,4 @@ pub struct New {
     /// Write a small rulebook of your own beside it
     #[arg(long, conflicts_with = "rules")]
     pub rulebook: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FileKind {
-    Scenario,
-    Rulebook,
 }

@@ -16,9 +16,10 @@ use crate::model::read::document::Document;
 use crate::model::read::node::Node;
 use crate::study::check::{self, Facts, Places};
 use crate::study::diff;
+use crate::study::optimize::SearchFlags;
 
 pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
-    if !args.optimize && args.search != args::Search::default() {
+    if !args.optimize && args.search != SearchFlags::default() {
         return Err(Error::new("these flags are for a search, and none was asked for")
             .help("add `--optimize`"));
     }

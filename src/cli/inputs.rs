@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::Search;
 use super::args::{Output, Play};
 use super::console::Console;
 use crate::answer::Products;
@@ -20,7 +19,6 @@ use crate::model::merge::overrides::Override;
 use crate::model::read::document::{Document, is_rulebook};
 use crate::model::read::files::{is_yaml, read_yaml, stem};
 use crate::model::scenario::{Adjustments, Scenario};
-use crate::study::search::{Aim, Request};
 
 impl Play {
     pub fn adjustments(&self) -> Result<Adjustments> {
@@ -55,25 +53,6 @@ impl Play {
         let scenario = Scenario::new(document, self.adjustments()?)?;
         scenario.warnings.iter().for_each(|warning| console.warn(warning));
         Ok(Arc::new(scenario))
-    }
-}
-
-impl Search {
-    pub fn request(&self) -> Request {
-        let aims = [
-            self.worth.clone().map(Aim::Worth),
-            self.maximize.clone().map(Aim::Most),
-            self.minimize.clone().map(Aim::Least),
-        ];
-        Request {
-            aim: aims.into_iter().flatten().next().unwrap_or_default(),
-            wants: self.want.clone(),
-            forbidden: self.forbid.clone(),
-            rows: self.rows,
-            effort: self.effort,
-            skips_verdicts: self.no_verdicts,
-            is_exact: false,
-        }
     }
 }
 

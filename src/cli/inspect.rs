@@ -1,6 +1,5 @@
-//! The commands that look closely and write no report: `trace`, `lint` and `rules`.
+//! The commands that print a close look at the rules: `trace`, `roll`, `lint` and `rules`.
 
-use crate::model::read::shipped::BUILT_IN;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,16 +11,18 @@ use super::inputs::files_in;
 use crate::answer::page::{Page, Table};
 use crate::answer::words::counted;
 use crate::disk::Disk;
+use crate::disk::folder::Folder;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, map_all};
+use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::text::{fold, hint, listing};
-use crate::language::{count, limits};
 use crate::model::game::ids::PlanId;
 use crate::model::read::document::{Dialect, Document, is_rulebook};
 use crate::model::read::files::read_yaml;
+use crate::model::read::shipped::BUILT_IN;
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::lint::{self, Findings};
-use crate::study::trace;
+use crate::study::roll;
 use crate::{report, study};
 
 pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
@@ -35,16 +36,37 @@ pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
     if args.program {
         return console.print(&crate::engine::dump(plan)?).map(|()| Outcome::Done);
     }
-    let trajectory = match (&args.run, &args.pick) {
-        (Some(run), _) => count::runs(&Origin::loose("--run", run))? - 1,
-        (_, Some(pick)) => console.with_progress(|progress| {
-            trace::find(&scenario, PlanId(0), &Origin::loose("--pick", pick), progress)
-        })?,
-        (None, None) => 0,
-    };
-    let (log, failure) = trace::trace(plan, scenario.seed, trajectory)?;
+    let (log, failure) =
+        console.with_progress(|progress| args.question.trace(&scenario, PlanId(0), progress))?;
     if console.json { console.say_json(&log) } else { console.say(&report::log::text(&log)) }?;
     failure.map_or(Ok(Outcome::Done), Err)
+}
+
+pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
+    let adjustments = args::Play { set: args.set.clone(), ..Default::default() }.adjustments()?;
+    let scenario = match &args.rules {
+        Some(name) => rulebook(name, adjustments)?,
+        None => Scenario::new(Document::empty(), adjustments)?,
+    };
+    // A roll writes no report unless one is asked for.
+    let out = args.output.out.clone().or_else(|| args.output.open.then(|| "reports/roll".into()));
+    let folder = out
+        .as_ref()
+        .map(|out| {
+            Folder::prepare(out, None, false, &args.output.pictures().files(&roll::PRODUCTS))
+        })
+        .transpose()?;
+    let rolls: Vec<_> =
+        args.expressions.iter().map(|text| Origin::loose("the roll", text)).collect();
+    roll::warnings(&scenario, &rolls).iter().for_each(|warning| console.warn(warning));
+    let mut answer = roll::roll(&scenario, &rolls)?;
+    console.say(&report::terminal::text(&answer.page))?;
+    answer.page.title = args.expressions.join(", ");
+    if let Some(folder) = folder {
+        let path = console.write(&answer, folder, &args.output)?;
+        console.say(&format!("Report: {}\n", path.display()))?;
+    }
+    console.say_json(&answer).map(|()| Outcome::Done)
 }
 
 #[derive(Serialize)]
@@ -97,7 +119,7 @@ fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result
     console.with_progress(|progress| lint::play(scenario, progress))
 }
 
-pub fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
+fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
     Scenario::new(
         Document::of_rulebook(Dialect::Current, &Disk, &Origin::loose("the command", name))?,
         adjustments,

@@ -1,14 +1,15 @@
-//! Flags in, an exit status out.
+//! The `respite` command: parses its flags, runs a subcommand, and gives the exit status.
 
 mod args;
 mod changes;
+mod commands;
 mod console;
-mod explore;
 mod fix;
 mod inputs;
 mod inspect;
 mod run;
 mod start;
+mod study;
 mod watch;
 
 use std::process::ExitCode;
@@ -16,11 +17,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::disk::staging;
-use crate::language::diagnostic::{Error, Result};
+use crate::language::diagnostic::Error;
 use crate::language::stack::with_room;
-use args::{Cli, Command};
-use console::{Console, Outcome};
+use commands::{Cli, dispatch};
+use console::Console;
 
+/// The exit status by which shells know Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
 pub fn main() -> ExitCode {
@@ -37,26 +39,4 @@ pub fn main() -> ExitCode {
     let outcome =
         pool.and_then(|pool| pool.install(|| with_room(|| dispatch(&cli.command, &console))));
     ExitCode::from(outcome.unwrap_or_else(|error| console.fail(&error)) as u8)
-}
-
-fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
-    match command {
-        Command::Run(args) if args.watch => watch::watch(args, console),
-        Command::Run(args) => run::run(args, console),
-        Command::Optimize(args) => explore::optimize(args, console),
-        Command::Diff(args) => changes::diff(args, console),
-        Command::Check(args) => changes::check(args, console),
-        Command::Sweep(args) => explore::sweep(args, console),
-        Command::Tune(args) => explore::tune(args, console),
-        Command::Sensitivity(args) => explore::sensitivity(args, console),
-        Command::Roll(args) => explore::roll(args, console),
-        Command::Serve(args) => start::serve(args, console),
-        Command::New(args) => start::new(args, console),
-        Command::Schema { kind } => start::schema(*kind, console),
-        Command::Completions { shell } => start::completions(*shell, console),
-        Command::Trace(args) => inspect::trace(args, console),
-        Command::Lint(args) => inspect::lint(args, console),
-        Command::Fix(args) => fix::fix(args, console),
-        Command::Rules(args) => inspect::rules(args, console),
-    }
 }

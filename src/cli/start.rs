@@ -1,12 +1,10 @@
-//! Getting started: `serve`, `new`, `schema` and `completions`.
+//! Getting started: `respite serve` and `respite new`.
 
-use crate::server::Server;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
 use serde_json::json;
 
-use super::args::{self, Cli, FileKind};
+use super::args;
 use super::console::{Console, Outcome};
 use super::inputs::quoted;
 use crate::disk::save::create_files;
@@ -15,6 +13,7 @@ use crate::language::text::{fold, hint};
 use crate::model::read::files::stem;
 use crate::model::read::schema;
 use crate::model::read::shipped::{BUILT_IN, STARTERS};
+use crate::server::Server;
 
 fn starter(name: &str) -> Option<&'static str> {
     STARTERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
@@ -82,18 +81,4 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
     }
     console.say(&format!("Next: respite run {} --open\n", quoted(&file.to_string_lossy())))?;
     console.say_json(&json!({ "files": files.iter().map(|(path, ..)| path.to_string_lossy()).collect::<Vec<_>>() })).map(|()| Outcome::Done)
-}
-
-pub fn schema(kind: FileKind, console: &Console) -> Result<Outcome> {
-    let kind = match kind {
-        FileKind::Scenario => "scenario",
-        FileKind::Rulebook => "rulebook",
-    };
-    console.print(&schema::schema(kind)).map(|()| Outcome::Done)
-}
-
-pub fn completions(shell: clap_complete::Shell, console: &Console) -> Result<Outcome> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "respite", &mut script);
-    console.print(&String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
 }

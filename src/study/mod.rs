@@ -1,9 +1,10 @@
-//! A scenario and a question in, one answer out. In each study's folder, `measure` plays and
-//! `describe` puts what it found into words, tables and charts.
+//! The questions that can be asked of a scenario, each giving one answer. In a study's folder,
+//! `mod` takes the question, `measure` simulates, and `describe` makes words, tables and charts.
 
 mod advice;
 pub mod check;
 pub mod diff;
+mod front_end;
 pub mod grid;
 pub mod lint;
 pub mod optimize;
@@ -16,3 +17,5 @@ pub mod sensitivity;
 pub mod sweep;
 pub mod trace;
 pub mod tune;
+
+pub use front_end::{FrontEnd, Study};

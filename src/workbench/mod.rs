@@ -10,16 +10,16 @@ mod gallery;
 mod merge;
 mod problems;
 mod project;
-mod protocol;
 mod replies;
+mod request;
 mod sharpen;
 mod studies;
 
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use project::Project;
-use protocol::{Ask, Reply, Request};
-use replies::Replies;
+use replies::{Replies, Reply};
+use request::{Ask, Request};
 
 pub use content::Content;
 pub use gallery::Card;

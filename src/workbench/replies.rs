@@ -1,24 +1,83 @@
-//! Sends replies: progress as it is made, and answers with their charts drawn.
+//! The JSON that the page is sent: progress as it is made, and answers with their charts drawn.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::Value;
 
-use super::problems::{self, for_the_page};
-use super::project::Texts;
-use super::protocol::Reply;
-use crate::answer::Answer;
+use super::content::Content;
+use super::form::Reading;
+use super::gallery::Gallery;
+use super::merge::Merged;
+use super::problems::{self, Problem, for_the_page};
+use super::project::{Contents, Project, Texts};
 use crate::answer::page::{Item, Page};
+use crate::answer::{Answer, Products};
 use crate::language::diagnostic::{Error, Result, Warning};
 use crate::report::picture::{Frame, svg};
 use crate::report::{csv, html, log};
+use crate::study::FrontEnd;
 use crate::study::play::{Progress, each};
 
 /// A longer sheet is more than a browser should be handed unasked.
 const MOST_ROWS: usize = 200_000;
 
+#[derive(Serialize)]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum Reply<'a> {
+    Gallery(Gallery),
+    Reading(Box<Reading>),
+    Edited {
+        files: Contents,
+    },
+    Merged(Merged),
+    Zipped {
+        zip: Content,
+    },
+    Unzipped(Project),
+    Progress {
+        share: f64,
+    },
+    Answer {
+        /// As `--json` prints it.
+        answer: Value,
+        /// Each chart's SVG, by its name, and each log's text, by its title.
+        drawn: IndexMap<&'a str, String>,
+        is_final: bool,
+    },
+    /// What the last answer's command would write.
+    Files {
+        files: Texts,
+        too_large: Vec<&'a str>,
+    },
+    /// Plans that an edit can add as they are.
+    Found {
+        plans: Vec<(&'a str, Value)>,
+    },
+    Wants {
+        from: u64,
+        to: u64,
+    },
+    Share {
+        tally: String,
+    },
+    Warnings {
+        problems: Vec<Problem>,
+    },
+    Failed {
+        problems: Vec<Problem>,
+    },
+}
+
+impl Reply<'_> {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a reply's keys are all text")
+    }
+}
+
+/// Where replies are sent.
 pub struct Replies<'a> {
     send: &'a (dyn Fn(String) + Sync),
     frame: Frame,
@@ -33,12 +92,6 @@ impl<'a> Replies<'a> {
 
     pub fn send(&self, reply: &Reply) {
         (self.send)(reply.to_json());
-    }
-
-    pub fn warn(&self, warnings: &[Warning]) {
-        if !warnings.is_empty() {
-            self.send(&Reply::Warnings { problems: problems::of_warnings(warnings) });
-        }
     }
 
     /// A page that has no files to go with it.
@@ -90,6 +143,26 @@ impl<'a> Replies<'a> {
         files.extend(answer.texts.iter().map(|(name, text)| (name.to_string(), text.clone())));
         self.send(&Reply::Files { files, too_large: long.iter().map(|it| it.file).collect() });
         Ok(())
+    }
+}
+
+impl FrontEnd for Replies<'_> {
+    fn warn(&self, warnings: &[Warning]) {
+        if !warnings.is_empty() {
+            self.send(&Reply::Warnings { problems: problems::of_warnings(warnings) });
+        }
+    }
+
+    fn deliver<Facts: Serialize>(
+        &self,
+        _: &Products,
+        work: impl FnOnce(&dyn Progress) -> Result<Answer<Facts>>,
+    ) -> Result<()> {
+        self.answer(&work(self)?)
+    }
+
+    fn offer_plans(&self, plans: Vec<(&str, Value)>) {
+        self.send(&Reply::Found { plans });
     }
 }
 

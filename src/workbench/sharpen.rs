@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::protocol::{Reply, RunTerms};
-use super::replies::Replies;
+use super::replies::{Replies, Reply};
+use super::request::RunTerms;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::scenario::Scenario;
 use crate::study::diff::changes_since;

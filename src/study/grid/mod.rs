@@ -3,4 +3,29 @@
 mod points;
 pub mod show;
 
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::FrontEnd;
+use crate::language::diagnostic::Result;
+use crate::model::scenario::Scenario;
+
 pub use points::{Axis, Grid, number_of};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Vary {
+    /// A path as for --set, and its values: a,b,c or low..high or low..high:step
+    #[cfg_attr(feature = "cli", arg(long, required = true, value_name = "PATH=VALUES"))]
+    vary: Vec<String>,
+}
+
+impl Vary {
+    /// Also builds the last point, so that a range which goes too far fails before any simulation.
+    pub fn grid(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<Grid> {
+        let grid = Grid::new(scenario, &self.vary)?;
+        front_end.warn(&grid.warnings()?);
+        grid.scenario_at(grid.points().len() - 1).map(|_| grid)
+    }
+}

@@ -3,13 +3,15 @@
 mod charts;
 mod describe;
 mod measure;
+mod question;
 mod rows;
 mod sheets;
 
 pub use describe::{Facts, answer};
 pub use measure::{BestPlay, optimize};
+pub use question::{Question, SearchFlags};
 pub use rows::in_words;
-pub use sheets::{as_typed, scenario_text};
+pub use sheets::scenario_text;
 
 use crate::answer::Products;
 

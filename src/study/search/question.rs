@@ -12,7 +12,7 @@ use crate::model::scenario::{Intent, Scenario};
 const MOST_ROWS: usize = 64;
 const MOST_EFFORT: f64 = 10_000.0;
 
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Aim {
     #[default]

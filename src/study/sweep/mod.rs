@@ -1,24 +1,44 @@
-//! How does the outcome follow this number?
+//! How do the results change as one or more numbers are varied?
 
 mod charts;
 mod describe;
 mod measure;
 mod sheets;
 
-use super::grid::Grid;
-use super::play::Progress;
-use crate::answer::Answer;
-use crate::language::diagnostic::Result;
-use crate::model::game::ids::ColumnId;
+use std::sync::Arc;
 
-pub use sheets::PRODUCTS;
+use serde::Deserialize;
 
-/// `extra` are columns to tally beside the usual ones.
-pub fn sweep(
-    grid: Grid,
-    extra: &[ColumnId],
-    worth: Option<f64>,
-    progress: &dyn Progress,
-) -> Result<Answer<()>> {
-    measure::sweep(grid, extra, worth, progress).map(|sweep| describe::answer(&sweep))
+use super::grid::Vary;
+use super::{FrontEnd, Study};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
+use crate::model::scenario::Scenario;
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Question {
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    vary: Vary,
+    /// What one unit of effect is worth, to find the best buy at each point
+    #[cfg_attr(feature = "cli", arg(long, value_name = "AMOUNT"))]
+    worth: Option<String>,
+    /// Also tally this metric, or metric[member]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    #[serde(skip)]
+    metric: Vec<String>,
+}
+
+impl Study for Question {
+    fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
+        let grid = self.vary.grid(scenario.clone(), front_end)?;
+        let extra =
+            map_all(&self.metric, |name| scenario.read_column(&Origin::loose("--metric", name)))?;
+        let worth = self.worth.as_ref().map(|text| Origin::loose("--worth", text));
+        let worth = worth.map(|text| scenario.read_worth(&text)).transpose()?;
+        front_end.deliver(&sheets::PRODUCTS, |progress| {
+            Ok(describe::answer(&measure::sweep(grid, &extra, worth, progress)?))
+        })
+    }
 }

@@ -1,55 +1,37 @@
-//! Every number that a designer can turn, and where it is written.
+//! Picks the control for each setting and, for a slider, the values at which it stops.
 
-use crate::model::build::DEFAULT_DAYS;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::stops::{Scale, scale};
-use super::{draft_of, prose};
+use super::settings::{Kind, Setting, settings};
+use crate::answer::chart::{money_step, round_step};
+use crate::answer::words::to_places;
+use crate::language::money::is_coin_char;
+use crate::language::order::Arrange;
 use crate::language::origin::Origin;
-use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Named, Part, Section, public_names};
 use crate::model::read::document::Document;
-use crate::model::read::keys;
-use crate::model::read::node::Node;
-use crate::model::scenario::{DEFAULT_RUNS, Scenario};
+use crate::model::scenario::Scenario;
+use crate::study::grid::number_of;
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Length,
-    Party,
-    Member,
-    /// A param that the scenario declares.
-    Own,
-    Field,
+enum Control {
+    Slider,
+    Switch,
+    Menu,
+    /// For dice and formulas.
     #[default]
-    Param,
-    /// `runs` and `seed`, which no sweep can vary.
-    Sampling,
+    Text,
 }
 
 #[derive(Default, Serialize)]
-pub struct Setting {
-    /// As `set` takes it.
-    pub path: String,
-    pub kind: Kind,
-    /// The member or the choice that it belongs to.
-    pub owner: String,
-    pub name: String,
-    pub value: String,
-    doc: String,
-    /// Why it is a guess.
-    guess: Option<String>,
-    /// Where the value in force is written.
-    #[serde(skip)]
-    pub at: Option<Origin>,
-    #[serde(skip)]
-    pub bounds: [Option<String>; 2],
-    #[serde(skip)]
-    pub is_money: bool,
-    /// For a trait.
-    #[serde(skip)]
-    pub options: Vec<String>,
+struct Scale {
+    control: Control,
+    stops: Vec<String>,
+    /// A param's plausible values, in words.
+    range: Option<String>,
+    /// The low end, the high end and the step that a sweep of it starts from.
+    sweep: Option<[String; 3]>,
 }
 
 #[derive(Serialize)]
@@ -64,7 +46,7 @@ pub struct Knob {
 
 pub fn knobs(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Vec<Knob> {
     let mut saved: FxHashMap<String, String> =
-        settings(saved).into_iter().map(|it| (it.path, it.value)).collect();
+        settings(saved).into_iter().map(|setting| (setting.path, setting.value)).collect();
     let knob = |setting: Setting| {
         let saved = saved.remove(&setting.path);
         Knob { scale: scale(&setting, saved.as_deref(), sound), saved, setting }
@@ -72,119 +54,87 @@ pub fn knobs(document: &Document, saved: &Document, sound: Option<&Scenario>) ->
     settings(document).into_iter().map(knob).collect()
 }
 
-impl Setting {
-    fn new(kind: Kind, path: String, name: &str, node: Option<&Node>, usual: &str) -> Self {
-        let (at, name) = (node.map(|node| node.at.clone()), name.into());
-        let value = node.map_or(usual.into(), |_| prose(node));
-        Setting { path, kind, name, value, at, ..Setting::default() }
+/// A slider is scaled to the saved value, so that it holds still while it is dragged.
+fn scale(setting: &Setting, saved: Option<&str>, sound: Option<&Scenario>) -> Scale {
+    let switch = ["false", "true"].map(String::from).to_vec();
+    if !setting.options.is_empty() {
+        return Scale {
+            control: Control::Menu,
+            stops: setting.options.clone(),
+            ..Scale::default()
+        };
+    } else if switch.contains(&setting.value) {
+        return Scale { control: Control::Switch, stops: switch, ..Scale::default() };
     }
-
-    fn of_scenario(kind: Kind, key: &str, node: Option<&Node>, usual: &str) -> Self {
-        let doc = keys::SCENARIO.iter().find(|(known, _)| *known == key).map_or("", |it| it.1);
-        let bounds = [Some("1".into()), None];
-        Setting { doc: doc.into(), bounds, ..Setting::new(kind, key.into(), key, node, usual) }
-    }
-
-    fn of_value(kind: Kind, path: String, value: &Named<Facets>, own: Option<&Part>) -> Self {
-        let start = own.map(|part| &part.node).or(facet(value, "start"));
-        Setting {
-            doc: prose(facet(value, "doc")),
-            bounds: ["min", "max"].map(|end| facet(value, end).map(|it| prose(Some(it)))),
-            is_money: prose(facet(value, "unit")) == "money",
-            ..Setting::new(kind, path, value.name.written(), start, "0")
-        }
-    }
+    let range = match (&setting.bounds, setting.kind) {
+        ([Some(low), Some(high)], Kind::Own | Kind::Param) => Some(format!("{low} to {high}")),
+        _ => None,
+    };
+    let sound = sound.filter(|_| setting.kind != Kind::Sampling);
+    Scale { range, ..sound.and_then(|it| slider(setting, saved, it)).unwrap_or_default() }
 }
 
-fn facet<'a>(item: &'a Named<Facets>, key: &str) -> Option<&'a Node> {
-    item.body.get(key).map(|part| &part.node)
+/// None for all but a plain number, an amount of money or a percentage.
+fn literal(scenario: &Scenario, text: &str) -> Option<f64> {
+    let mut words = text.split(|c| !is_coin_char(c)).filter(|word| !word.is_empty());
+    let is_plain = words.all(|word| scenario.game.currency.named_in(word).next().is_some())
+        && !text.contains(['+', '*', '/', '(']);
+    is_plain.then(|| number_of(scenario, &Origin::loose("a knob", text)).ok())?.map(|it| it.real())
 }
 
-fn public<T>(section: &Section<T>) -> impl Iterator<Item = &Named<T>> {
-    section.values().filter(|item| !item.name.folded.starts_with('_'))
-}
-
-pub fn settings(document: &Document) -> Vec<Setting> {
-    let draft = draft_of(document);
-    let lengths = [("days", DEFAULT_DAYS), ("cycles", 1)].into_iter().filter_map(|(key, usual)| {
-        let node = draft.singles.get(key).map(|part| &part.node);
-        let is_of_use = key == "days" || node.is_some() || !draft.adventure.is_empty();
-        (is_of_use && !draft.params.contains_key(key))
-            .then(|| Setting::of_scenario(Kind::Length, key, node, &usual.to_string()))
-    });
-    let party = public(&draft.party).map(|value| {
-        Setting::of_value(Kind::Party, format!("party.{}", value.name.written()), value, None)
-    });
-    let sampling = [("runs", DEFAULT_RUNS), ("seed", 1)].map(|(key, usual)| Setting {
-        // A param may have the same name.
-        path: format!(".{key}"),
-        ..Setting::of_scenario(Kind::Sampling, key, document.root.given(key), &usual.to_string())
-    });
-    let params = public(&draft.params).map(|it| param(it, &draft));
-    let all = lengths.chain(party).chain(params).chain(fields(&draft)).chain(members(&draft));
-    all.chain(sampling).collect()
-}
-
-fn param(param: &Named<Facets>, draft: &Draft) -> Setting {
-    let kind = if param.layer == draft.scenario_layer { Kind::Own } else { Kind::Param };
-    let ends = facet(param, "range").and_then(|range| match range.items() {
-        [low, high] => Some((low.at.clone(), high.at.clone())),
-        _ => range.at.split_once(".."),
-    });
-    let name = param.name.written();
-    Setting {
-        doc: prose(facet(param, "doc")),
-        guess: facet(param, "assumed").map(|why| prose(Some(why))),
-        bounds: ends
-            .map_or([None, None], |(low, high)| [low, high].map(|it| Some(it.text().into()))),
-        ..Setting::new(kind, name.into(), name, facet(param, "value"), "0")
-    }
-}
-
-fn fields(draft: &Draft) -> Vec<Setting> {
-    let mut all = Vec::new();
-    for choice in public(&draft.choices) {
-        for option in public(&choice.body) {
-            for field in public(&option.body).filter(|field| field.name.folded != "doc") {
-                let [owner, offer, name] =
-                    [&choice.name, &option.name, &field.name].map(|it| it.written());
-                let (path, name) = (format!("{owner}.{offer}.{name}"), format!("{offer} {name}"));
-                all.push(Setting {
-                    owner: owner.into(),
-                    doc: prose(option.body.get("doc").map(|doc| &doc.body.node)),
-                    ..Setting::new(Kind::Field, path, &name, Some(&field.body.node), "0")
-                });
+fn slider(setting: &Setting, saved: Option<&str>, scenario: &Scenario) -> Option<Scale> {
+    let (currency, read) = (&scenario.game.currency, |text: &str| literal(scenario, text));
+    let now = (read(&setting.value)?, setting.value.as_str());
+    let base = saved.and_then(|text| Some((read(text)?, text))).unwrap_or(now);
+    let typed = || setting.bounds.iter().flatten().map(String::as_str).chain([base.1]);
+    let is_money = currency.coins().iter().any(|coin| coin.worth == 1)
+        && (setting.is_money || typed().any(|text| currency.named_in(text).next().is_some()));
+    let is_percentage = typed().any(|text| text.contains('%'));
+    let [low, high] = setting.bounds.each_ref().map(|end| read(end.as_ref()?));
+    let reach = match base.0.abs() {
+        size if is_percentage => {
+            if size <= 1.0 {
+                1.0
+            } else {
+                2.0 * size
             }
         }
+        0.0 if is_money => {
+            currency.coins().first().map_or(1.0, |coin| f64::from(coin.worth)).max(10.0)
+        }
+        size if size.fract() == 0.0 => (2.0 * size).max(10.0),
+        size => 2.0 * size,
+    };
+    let low = low.unwrap_or(if base.0 < 0.0 { -reach } else { 0.0 });
+    let high = high.unwrap_or(reach.max(low + 1.0));
+    let is_whole = !is_percentage && [low, high, base.0].iter().all(|it| it.fract() == 0.0);
+    let step = |count: f64| match (high - low) / count {
+        rough if is_money => money_step(currency, rough).max(1.0),
+        rough if is_whole => round_step(rough.max(1.0)),
+        rough => round_step(rough),
+    };
+    let (fine, coarse) = (step(60.0), step(12.0));
+    if !(high > low && fine > 0.0) {
+        return None;
     }
-    all
-}
-
-fn members(draft: &Draft) -> Vec<Setting> {
-    let mut all = Vec::new();
-    for group in draft.groups.values() {
-        let (owner, starts) = (group.name.written(), &group.body.starts);
-        let path = |name: &str| format!("members.{owner}.{name}");
-        let kinds = draft.choices.values().zip(&draft.choice_kinds);
-        let traits = kinds.filter(|(_, kind)| **kind == ChoiceKind::Trait).map(|(it, _)| {
-            let options: Vec<String> = public_names(&it.body).map(Into::into).collect();
-            let (name, own) = (it.name.written(), starts.get(&it.name.folded).map(|it| &it.node));
-            let usual = options.first().cloned().unwrap_or_default();
-            Setting { options, ..Setting::new(Kind::Member, path(name), name, own, &usual) }
-        });
-        let values = public(&draft.member).map(|value| {
-            let own = starts.get(&value.name.folded);
-            Setting::of_value(Kind::Member, path(value.name.written()), value, own)
-        });
-        let is_named = draft.member.contains_key("count") || draft.choices.contains_key("count");
-        let count = (!is_named).then(|| Setting {
-            value: group.body.count.unwrap_or(1).to_string(),
-            doc: "How many members are like this one".into(),
-            bounds: [Some("1".into()), None],
-            ..Setting::new(Kind::Member, path("count"), "count", None, "")
-        });
-        let own = traits.chain(values).chain(count);
-        all.extend(own.map(|setting| Setting { owner: owner.into(), ..setting }));
-    }
-    all
+    let write = |number: f64| {
+        let text = match number {
+            _ if is_money => currency.show(number),
+            _ if is_percentage => format!("{}%", to_places(100.0 * number, 6)),
+            _ => to_places(number, 6),
+        };
+        text.replace(',', "")
+    };
+    let steps =
+        ((low / fine).ceil() as i64..=(high / fine).floor() as i64).map(|it| it as f64 * fine);
+    let mut stops = vec![(now.0, now.1.to_owned()), (base.0, base.1.to_owned())];
+    stops.extend(steps.chain([low, high]).map(|number| (number, write(number))));
+    stops.arrange_by(|a, b| (a.0 as f32).total_cmp(&(b.0 as f32)));
+    stops.dedup_by(|a, b| (a.0 - b.0).abs() < 1e-9);
+    Some(Scale {
+        control: Control::Slider,
+        stops: stops.into_iter().map(|(_, text)| text).collect(),
+        range: None,
+        sweep: Some([low, high, coarse].map(write)),
+    })
 }

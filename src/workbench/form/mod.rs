@@ -5,7 +5,7 @@
 
 mod knobs;
 mod plans;
-mod stops;
+mod settings;
 
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ use crate::model::merge::overrides::Override;
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
-pub use knobs::{Kind, Setting, settings};
+pub use settings::{Kind, Setting, settings};
 
 #[derive(Serialize)]
 pub struct Reading {

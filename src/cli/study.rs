@@ -1,0 +1,48 @@
+//! Runs any [`Study`] from the terminal: loads its scenario, writes its report and prints it.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::args::{Asked, Output};
+use super::console::{Console, Outcome};
+use crate::answer::{Answer, Products};
+use crate::language::diagnostic::{Result, Warning};
+use crate::study::play::Progress;
+use crate::study::{FrontEnd, Study};
+
+pub fn ask(args: &Asked<impl Study + clap::Args>, console: &Console) -> Result<Outcome> {
+    let Asked { scenario, question, play, output } = args;
+    let terminal = Terminal { console, scenario, output, outcome: Cell::new(Outcome::Done) };
+    question.answer(play.load(scenario, console)?, &terminal)?;
+    Ok(terminal.outcome.get())
+}
+
+struct Terminal<'a> {
+    console: &'a Console,
+    scenario: &'a Path,
+    output: &'a Output,
+    outcome: Cell<Outcome>,
+}
+
+impl FrontEnd for Terminal<'_> {
+    fn warn(&self, warnings: &[Warning]) {
+        warnings.iter().for_each(|warning| self.console.warn(warning));
+    }
+
+    fn deliver<Facts: Serialize>(
+        &self,
+        products: &Products,
+        work: impl FnOnce(&dyn Progress) -> Result<Answer<Facts>>,
+    ) -> Result<()> {
+        // The folder comes first, so that a bad one fails before any simulation.
+        let folder = self.output.folder(self.scenario, false, products)?;
+        let answer = self.console.with_progress(work)?;
+        self.console.say_json(&self.console.deliver(answer, folder, self.output)?)
+    }
+
+    fn note_unmet_intents(&self) {
+        self.outcome.set(Outcome::Wanting);
+    }
+}

@@ -1,0 +1,35 @@
+//! The two traits that let the terminal and the page run a study with the same code.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::play::Progress;
+use crate::answer::{Answer, Products};
+use crate::language::diagnostic::{Result, Warning};
+use crate::model::scenario::Scenario;
+
+/// A question about one scenario, parsed from flags or from the page's JSON.
+pub trait Study {
+    /// Checks the question against the scenario, and hands the work to [`FrontEnd::deliver`].
+    fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()>;
+}
+
+/// The terminal or the page, as a study sees it.
+pub trait FrontEnd {
+    fn warn(&self, warnings: &[Warning]);
+
+    /// Does the slow `work` while showing its progress, and then shows its answer.
+    fn deliver<Facts: Serialize>(
+        &self,
+        products: &Products,
+        work: impl FnOnce(&dyn Progress) -> Result<Answer<Facts>>,
+    ) -> Result<()>;
+
+    /// Offers named plans that the user may add to the scenario. Only the page can add them.
+    fn offer_plans(&self, _plans: Vec<(&str, Value)>) {}
+
+    /// Notes that the design misses its intents. Only the terminal has an exit status to set.
+    fn note_unmet_intents(&self) {}
+}

@@ -1,0 +1,168 @@
+//! Every value that the page's controls can change, and where it is written.
+
+use serde::Serialize;
+
+use super::{draft_of, prose};
+use crate::language::origin::Origin;
+use crate::model::build::DEFAULT_DAYS;
+use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Named, Part, Section, public_names};
+use crate::model::read::document::Document;
+use crate::model::read::keys;
+use crate::model::read::node::Node;
+use crate::model::scenario::DEFAULT_RUNS;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Length,
+    Party,
+    Member,
+    /// A param that the scenario declares.
+    Own,
+    Field,
+    #[default]
+    Param,
+    /// `runs` and `seed`, which no sweep can vary.
+    Sampling,
+}
+
+#[derive(Default, Serialize)]
+pub struct Setting {
+    /// As `set` takes it.
+    pub path: String,
+    pub kind: Kind,
+    /// The member or the choice that it belongs to.
+    pub owner: String,
+    pub name: String,
+    pub value: String,
+    doc: String,
+    /// Why it is a guess.
+    guess: Option<String>,
+    /// Where the value in force is written.
+    #[serde(skip)]
+    pub at: Option<Origin>,
+    #[serde(skip)]
+    pub bounds: [Option<String>; 2],
+    #[serde(skip)]
+    pub is_money: bool,
+    /// For a trait.
+    #[serde(skip)]
+    pub options: Vec<String>,
+}
+
+impl Setting {
+    fn new(kind: Kind, path: String, name: &str, node: Option<&Node>, usual: &str) -> Self {
+        let (at, name) = (node.map(|node| node.at.clone()), name.into());
+        let value = node.map_or(usual.into(), |_| prose(node));
+        Setting { path, kind, name, value, at, ..Setting::default() }
+    }
+
+    fn of_scenario(kind: Kind, key: &str, node: Option<&Node>, usual: &str) -> Self {
+        let doc = keys::SCENARIO.iter().find(|(known, _)| *known == key).map_or("", |it| it.1);
+        let bounds = [Some("1".into()), None];
+        Setting { doc: doc.into(), bounds, ..Setting::new(kind, key.into(), key, node, usual) }
+    }
+
+    fn of_value(kind: Kind, path: String, value: &Named<Facets>, own: Option<&Part>) -> Self {
+        let start = own.map(|part| &part.node).or(facet(value, "start"));
+        Setting {
+            doc: prose(facet(value, "doc")),
+            bounds: ["min", "max"].map(|end| facet(value, end).map(|it| prose(Some(it)))),
+            is_money: prose(facet(value, "unit")) == "money",
+            ..Setting::new(kind, path, value.name.written(), start, "0")
+        }
+    }
+}
+
+fn facet<'a>(item: &'a Named<Facets>, key: &str) -> Option<&'a Node> {
+    item.body.get(key).map(|part| &part.node)
+}
+
+fn public<T>(section: &Section<T>) -> impl Iterator<Item = &Named<T>> {
+    section.values().filter(|item| !item.name.folded.starts_with('_'))
+}
+
+pub fn settings(document: &Document) -> Vec<Setting> {
+    let draft = draft_of(document);
+    let lengths = [("days", DEFAULT_DAYS), ("cycles", 1)].into_iter().filter_map(|(key, usual)| {
+        let node = draft.singles.get(key).map(|part| &part.node);
+        let is_of_use = key == "days" || node.is_some() || !draft.adventure.is_empty();
+        (is_of_use && !draft.params.contains_key(key))
+            .then(|| Setting::of_scenario(Kind::Length, key, node, &usual.to_string()))
+    });
+    let party = public(&draft.party).map(|value| {
+        Setting::of_value(Kind::Party, format!("party.{}", value.name.written()), value, None)
+    });
+    let sampling = [("runs", DEFAULT_RUNS), ("seed", 1)].map(|(key, usual)| Setting {
+        // A param may have the same name.
+        path: format!(".{key}"),
+        ..Setting::of_scenario(Kind::Sampling, key, document.root.given(key), &usual.to_string())
+    });
+    let params = public(&draft.params).map(|it| param(it, &draft));
+    let all = lengths.chain(party).chain(params).chain(fields(&draft)).chain(members(&draft));
+    all.chain(sampling).collect()
+}
+
+fn param(param: &Named<Facets>, draft: &Draft) -> Setting {
+    let kind = if param.layer == draft.scenario_layer { Kind::Own } else { Kind::Param };
+    let ends = facet(param, "range").and_then(|range| match range.items() {
+        [low, high] => Some((low.at.clone(), high.at.clone())),
+        _ => range.at.split_once(".."),
+    });
+    let name = param.name.written();
+    Setting {
+        doc: prose(facet(param, "doc")),
+        guess: facet(param, "assumed").map(|why| prose(Some(why))),
+        bounds: ends
+            .map_or([None, None], |(low, high)| [low, high].map(|it| Some(it.text().into()))),
+        ..Setting::new(kind, name.into(), name, facet(param, "value"), "0")
+    }
+}
+
+fn fields(draft: &Draft) -> Vec<Setting> {
+    let mut all = Vec::new();
+    for choice in public(&draft.choices) {
+        for option in public(&choice.body) {
+            for field in public(&option.body).filter(|field| field.name.folded != "doc") {
+                let [owner, offer, name] =
+                    [&choice.name, &option.name, &field.name].map(|it| it.written());
+                let (path, name) = (format!("{owner}.{offer}.{name}"), format!("{offer} {name}"));
+                all.push(Setting {
+                    owner: owner.into(),
+                    doc: prose(option.body.get("doc").map(|doc| &doc.body.node)),
+                    ..Setting::new(Kind::Field, path, &name, Some(&field.body.node), "0")
+                });
+            }
+        }
+    }
+    all
+}
+
+fn members(draft: &Draft) -> Vec<Setting> {
+    let mut all = Vec::new();
+    for group in draft.groups.values() {
+        let (owner, starts) = (group.name.written(), &group.body.starts);
+        let path = |name: &str| format!("members.{owner}.{name}");
+        let kinds = draft.choices.values().zip(&draft.choice_kinds);
+        let traits = kinds.filter(|(_, kind)| **kind == ChoiceKind::Trait).map(|(it, _)| {
+            let options: Vec<String> = public_names(&it.body).map(Into::into).collect();
+            let (name, own) = (it.name.written(), starts.get(&it.name.folded).map(|it| &it.node));
+            let usual = options.first().cloned().unwrap_or_default();
+            Setting { options, ..Setting::new(Kind::Member, path(name), name, own, &usual) }
+        });
+        let values = public(&draft.member).map(|value| {
+            let own = starts.get(&value.name.folded);
+            Setting::of_value(Kind::Member, path(value.name.written()), value, own)
+        });
+        let is_named = draft.member.contains_key("count") || draft.choices.contains_key("count");
+        let count = (!is_named).then(|| Setting {
+            value: group.body.count.unwrap_or(1).to_string(),
+            doc: "How many members are like this one".into(),
+            bounds: [Some("1".into()), None],
+            ..Setting::new(Kind::Member, path("count"), "count", None, "")
+        });
+        let own = traits.chain(values).chain(count);
+        all.extend(own.map(|setting| Setting { owner: owner.into(), ..setting }));
+    }
+    all
+}

@@ -1,0 +1,66 @@
+//! The JSON that the page sends.
+
+use serde::Deserialize;
+
+use super::content::Content;
+use super::edit::Edit;
+use super::merge::Versions;
+use super::project::Project;
+use super::studies::StudyRequest;
+
+#[derive(Deserialize)]
+pub struct Request {
+    #[serde(default)]
+    pub project: Project,
+    /// What changes are measured against.
+    pub saved: Option<Project>,
+    /// The room for a chart, in the page's pixels.
+    #[serde(default)]
+    pub width: f64,
+    #[serde(flatten)]
+    pub ask: Ask,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub enum Ask {
+    Gallery,
+    Read,
+    Edit {
+        edit: Edit,
+    },
+    Merge(Versions),
+    Zip,
+    Unzip {
+        name: String,
+        zip: Content,
+    },
+    /// A first answer, from a few thousand runs.
+    Glimpse(RunTerms),
+    /// Ever sharper answers. With `shares`, others do the playing: it merges what they have
+    /// played, and says what it wants next.
+    Run {
+        #[serde(flatten)]
+        terms: RunTerms,
+        shares: Option<Vec<String>>,
+    },
+    /// Plays some of a run's trajectories.
+    Share {
+        from: u64,
+        to: u64,
+    },
+    Compare {
+        is_rough: bool,
+    },
+    Study {
+        study: StudyRequest,
+    },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RunTerms {
+    pub worth: Option<String>,
+    pub by: Option<String>,
+    pub is_exact: bool,
+}
