@@ -1,4 +1,4 @@
-//! The library's public face.
+//! The library's public types, which wrap the internal ones.
 
 mod best_play;
 mod run;

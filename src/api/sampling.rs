@@ -19,9 +19,9 @@ use crate::study::run;
 /// ```
 pub struct Sampling(pub(super) Sampler);
 
-pub(super) struct Until<F>(pub F);
+struct StopWhen<F>(F);
 
-impl<F: Fn() -> bool + Sync> Progress for Until<F> {
+impl<F: Fn() -> bool + Sync> Progress for StopWhen<F> {
     fn is_cancelled(&self) -> bool {
         self.0()
     }
@@ -31,7 +31,7 @@ impl Sampling {
     /// Plays on until each plan has `runs` trajectories in all, at most 10^12. It stops sooner
     /// once `stop` is true, which any thread may ask every few thousand trajectories.
     pub fn play_to(&mut self, runs: u64, stop: impl Fn() -> bool + Sync) -> Result<(), Error> {
-        self.0.play_to(runs.min(limits::RUNS), &Until(stop))
+        self.0.play_to(runs.min(limits::RUNS), &StopWhen(stop))
     }
 
     /// How many trajectories each plan has so far.

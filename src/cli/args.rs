@@ -9,7 +9,7 @@ use crate::study::trace;
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
-pub struct Common {
+pub struct GlobalFlags {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -24,7 +24,7 @@ pub struct Common {
 /// Flags that change what is played.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "What is played")]
-pub struct Play {
+pub struct PlayFlags {
     /// Trajectories for each plan, such as 20000, 250k or 1M
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub runs: Option<String>,
@@ -40,14 +40,14 @@ pub struct Play {
     /// Change a param, choice.option.field, party.value or members.name.value
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
-    /// Play only this plan; may be given more than once
+    /// PlayFlags only this plan; may be given more than once
     #[arg(long, value_name = "NAME")]
     pub plan: Vec<String>,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "The report")]
-pub struct Output {
+pub struct ReportFlags {
     /// The report's folder [default: reports/ and the scenario's name]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -89,22 +89,22 @@ pub struct Run {
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportFlags,
 }
 
 /// The command line of a study that answers one question about one scenario.
 #[derive(Args)]
-pub struct Asked<Question: Args> {
+pub struct StudyArgs<Question: Args> {
     /// A scenario file
     pub scenario: PathBuf,
     #[command(flatten)]
     pub question: Question,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportFlags,
 }
 
 #[derive(Args)]
@@ -117,7 +117,7 @@ pub struct Trace {
     #[arg(long, hide = true)]
     pub program: bool,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
 }
 
 #[derive(Args)]
@@ -126,7 +126,7 @@ pub struct Lint {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
 }
 
 #[derive(Args)]
@@ -166,9 +166,9 @@ pub struct Diff {
     #[command(flatten)]
     pub search: SearchFlags,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportFlags,
 }
 
 #[derive(Args)]
@@ -186,9 +186,9 @@ pub struct Check {
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,
     #[command(flatten)]
-    pub play: Play,
+    pub play: PlayFlags,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportFlags,
 }
 
 pub const BASELINES: &str = "reports/baselines";
@@ -205,7 +205,7 @@ pub struct Roll {
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportFlags,
 }
 
 #[derive(Args)]

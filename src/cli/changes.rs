@@ -1,8 +1,8 @@
-//! `respite diff` and `respite check`.
+//! `respite diff` and `respite check`: compare a scenario with another, or with its stored results.
 
 use std::path::{Path, PathBuf};
 
-use super::args::{self, BASELINES, Play};
+use super::args::{self, BASELINES, PlayFlags};
 use super::console::{Console, Outcome};
 use super::inputs::{quoted, scenario_files};
 use crate::answer::Answer;
@@ -31,7 +31,8 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
                 .help("give a second scenario, `--set PATH=VALUE` or `--rules FILE`"));
         }
         (None, rules) => {
-            let old = Play { set: Vec::new(), ..args.play.clone() }.load(&args.old, console)?;
+            let old =
+                PlayFlags { set: Vec::new(), ..args.play.clone() }.load(&args.old, console)?;
             let under = |rules: &String| {
                 Document::with_rules(
                     old.document.clone(),
@@ -46,7 +47,7 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     };
     let folder =
         args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &diff::PRODUCTS)?;
-    folder.spare(&args.old)?;
+    folder.check_not_replaced(&args.old)?;
     let answer =
         console.with_progress(|progress| diff::diff(old, new, search.as_ref(), progress))?;
     console.say_json(&console.deliver(answer, folder, &args.output)?).map(|()| Outcome::Done)
@@ -68,7 +69,8 @@ pub fn check(args: &args::Check, console: &Console) -> Result<Outcome> {
         console.say(if printed.is_empty() { "" } else { "\n" })?;
         console.say_page(&answer.page, args.markdown)?;
         warn_of_doubts(&answer.facts, file, console);
-        outcome = outcome.max(if answer.facts.passed { Outcome::Done } else { Outcome::Wanting });
+        outcome =
+            outcome.max(if answer.facts.passed { Outcome::Done } else { Outcome::DesignFault });
         printed.push(answer);
     }
     let used: Vec<PathBuf> = files.iter().map(|file| baseline_of(args, file)).collect();

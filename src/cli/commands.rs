@@ -2,7 +2,7 @@
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::args::{self, Asked, Common};
+use super::args::{self, GlobalFlags, StudyArgs};
 use super::console::{Console, Outcome};
 use super::{changes, fix, inspect, run, start, study, watch};
 use crate::language::diagnostic::Result;
@@ -20,7 +20,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
-    pub common: Common,
+    pub common: GlobalFlags,
 }
 
 #[derive(Subcommand)]
@@ -38,7 +38,7 @@ pub enum Command {
         alias = "optimise",
         after_help = "Examples:\n  respite optimize party.yaml --open\n  respite optimize party.yaml --worth 10p --forbid activity.work\n  respite optimize party.yaml --minimize days --want \"spent.p95 < £20\""
     )]
-    Optimize(Asked<optimize::Question>),
+    Optimize(StudyArgs<optimize::Question>),
     /// Show one trajectory, day by day and die by die
     #[command(
         after_help = "Examples:\n  respite trace party.yaml --plan basic --run 7\n  respite trace party.yaml --plan basic --pick days=max"
@@ -64,15 +64,15 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  respite sweep party.yaml --vary party.purse=£1..£10:£1\n  respite sweep party.yaml --vary days=7,14,28 --vary party.purse=£1..£5:£1 --worth £1"
     )]
-    Sweep(Asked<sweep::Question>),
+    Sweep(StudyArgs<sweep::Question>),
     /// Find the values at which the intents hold
     #[command(
         after_help = "Example:\n  respite tune party.yaml --vary party.purse=£1..£20:10p --want \"basic.broke < 5%\""
     )]
-    Tune(Asked<tune::Question>),
+    Tune(StudyArgs<tune::Question>),
     /// See which of the rulebook's guesses matter
     #[command(after_help = "Example:\n  respite sensitivity party.yaml --runs 100k")]
-    Sensitivity(Asked<sensitivity::Question>),
+    Sensitivity(StudyArgs<sensitivity::Question>),
     /// Work out the exact odds of a roll
     #[command(
         after_help = "Examples:\n  respite roll \"4d6kh3 + 2\"\n  respite roll 2d6 d12 --out odds"

@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{Common, Output};
+use super::args::{GlobalFlags, ReportFlags};
 use crate::answer::Answer;
 use crate::answer::page::Page;
 use crate::disk::folder::{Folder, LATEST_PAGE};
@@ -23,8 +23,8 @@ use crate::study::play::Progress;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Done = 0,
-    /// The design was found wanting.
-    Wanting = 1,
+    /// The command worked, and found a fault in the game.
+    DesignFault = 1,
     Failed = 2,
 }
 
@@ -34,11 +34,11 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(common: &Common) -> Self {
+    pub fn new(common: &GlobalFlags) -> Self {
         Console { json: common.json, quiet: common.quiet }
     }
 
-    /// A reader that has gone away, as `head` does, is no failure.
+    /// A closed pipe, as `head` leaves, is not an error.
     pub fn print(&self, text: &str) -> Result<()> {
         let mut out = io::stdout().lock();
         match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
@@ -111,7 +111,12 @@ impl Console {
     }
 
     /// Writes a report, opens it if asked to, and gives the path to start reading at.
-    pub fn write<F>(&self, answer: &Answer<F>, folder: Folder, output: &Output) -> Result<PathBuf> {
+    pub fn write<F>(
+        &self,
+        answer: &Answer<F>,
+        folder: Folder,
+        output: &ReportFlags,
+    ) -> Result<PathBuf> {
         let path = report::write(answer, folder, output.pictures())?;
         let entry = if output.no_charts { path } else { path.join(LATEST_PAGE) };
         if output.open {
@@ -127,12 +132,12 @@ impl Console {
         }
     }
 
-    /// Writes a report and prints its brief. Gives what `--json` prints.
+    /// Writes a report and prints its summary. Gives what `--json` prints.
     pub fn deliver<F>(
         &self,
         answer: Answer<F>,
         folder: Folder,
-        output: &Output,
+        output: &ReportFlags,
     ) -> Result<Delivered<F>> {
         let path = self.write(&answer, folder, output)?;
         self.say(&format!("{}Report: {}\n", terminal::text(&answer.page), path.display()))?;
@@ -150,7 +155,7 @@ pub struct Delivered<Facts> {
 
 impl<Facts> Delivered<Facts> {
     pub fn new(mut answer: Answer<Facts>, report: &Path) -> Self {
-        // Several may wait to be printed together, and the long sheets are written by now.
+        // Frees the long sheets, which are on disk by now, since many answers may be held at once.
         answer.sheets.retain(|sheet| sheet.key.is_some());
         Delivered { answer, report: report.to_string_lossy().into() }
     }

@@ -1,4 +1,4 @@
-//! `respite fix`.
+//! `respite fix`: asks what each refused spelling meant, and rewrites the files.
 
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::{Output, Play};
+use super::args::{PlayFlags, ReportFlags};
 use super::console::Console;
 use crate::answer::Products;
 use crate::disk::Disk;
@@ -20,26 +20,19 @@ use crate::model::read::document::{Document, is_rulebook};
 use crate::model::read::files::{is_yaml, read_yaml, stem};
 use crate::model::scenario::{Adjustments, Scenario};
 
-impl Play {
+impl PlayFlags {
     pub fn adjustments(&self) -> Result<Adjustments> {
         let mut set = map_all(&self.set, |text| Override::from_flag("--set", text))?;
         if let Some(days) = &self.days {
             count::days(&Origin::loose("--days", days))?;
             set.push(Override::new("--days", "days", days));
         }
+        let given = |flag, text: &Option<String>| Some(Origin::loose(flag, text.as_ref()?));
         Ok(Adjustments {
             set,
-            cycles: self.cycles.as_ref().map(|cycles| Origin::loose("--cycles", cycles)),
-            runs: self
-                .runs
-                .as_ref()
-                .map(|runs| count::runs(&Origin::loose("--runs", runs)))
-                .transpose()?,
-            seed: self
-                .seed
-                .as_ref()
-                .map(|seed| count::seed(&Origin::loose("--seed", seed)))
-                .transpose()?,
+            cycles: given("--cycles", &self.cycles),
+            runs: given("--runs", &self.runs).as_ref().map(count::runs).transpose()?,
+            seed: given("--seed", &self.seed).as_ref().map(count::seed).transpose()?,
             plans: self.plan.iter().map(|name| Word::new(Origin::loose("--plan", name))).collect(),
         })
     }
@@ -56,7 +49,7 @@ impl Play {
     }
 }
 
-impl Output {
+impl ReportFlags {
     pub fn pictures(&self) -> Pictures {
         match (self.no_charts, self.svg) {
             (true, _) => Pictures::None,

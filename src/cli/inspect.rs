@@ -43,7 +43,8 @@ pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
 }
 
 pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
-    let adjustments = args::Play { set: args.set.clone(), ..Default::default() }.adjustments()?;
+    let adjustments =
+        args::PlayFlags { set: args.set.clone(), ..Default::default() }.adjustments()?;
     let scenario = match &args.rules {
         Some(name) => rulebook(name, adjustments)?,
         None => Scenario::new(Document::empty(), adjustments)?,
@@ -88,20 +89,20 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
             }
         };
         let Findings { mistakes, remarks } = &findings;
-        mistakes
-            .iter()
-            .take(2 * MOST_SHOWN)
-            .try_for_each(|mistake| console.say(&format!("{mistake}\n\n")))?;
-        remarks.iter().take(MOST_SHOWN).try_for_each(|remark| {
-            console.say(&format!("{}\n\n", remark.to_string().replacen("warning", "note", 1)))
-        })?;
+        for mistake in mistakes.iter().take(2 * MOST_SHOWN) {
+            console.say(&format!("{mistake}\n\n"))?;
+        }
+        for remark in remarks.iter().take(MOST_SHOWN) {
+            console.say(&format!("{}\n\n", remark.to_string().replacen("warning", "note", 1)))?;
+        }
         console.say(&format!(
             "{}: {}, {}\n",
             file.display(),
             counted(mistakes.len(), "warning"),
             counted(remarks.len(), "note")
         ))?;
-        outcome = outcome.max(if mistakes.is_empty() { Outcome::Done } else { Outcome::Wanting });
+        outcome =
+            outcome.max(if mistakes.is_empty() { Outcome::Done } else { Outcome::DesignFault });
         printed.push(Linted { file: file.to_string_lossy().into(), findings });
     }
     console.say_json(&printed).map(|()| outcome)
@@ -109,14 +110,18 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
 
 fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result<Findings> {
     let name = file.to_string_lossy();
-    let is_built_in = BUILT_IN.iter().any(|(known, _)| *known == fold(&name));
-    let is_a_rulebook = is_built_in
+    let is_a_rulebook = built_in(&name).is_some()
         || read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root));
     if is_a_rulebook {
         return lint::read(&rulebook(&name, adjustments)?);
     }
     let scenario = Arc::new(Scenario::new(Document::open(&Disk, file)?, adjustments)?);
     console.with_progress(|progress| lint::play(scenario, progress))
+}
+
+/// The text of a built-in rulebook.
+fn built_in(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|(known, _)| *known == fold(name)).map(|(_, text)| *text)
 }
 
 fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
@@ -130,12 +135,12 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
     let page = match &args.name {
         None => {
             let rows = map_all(BUILT_IN, |(name, _)| {
-                Ok(vec![
-                    (*name).into(),
-                    rulebook(name, Adjustments::default())?.game.title.as_str().into(),
-                ])
+                let game = rulebook(name, Adjustments::default())?.game;
+                Ok(vec![(*name).into(), game.title.as_str().into()])
             })?;
-            let mut page = Page { basis: "`respite rules NAME` describes one, and `respite new --rules NAME` starts a scenario for it.".into(), ..Page::default() };
+            let basis = "`respite rules NAME` describes one, \
+                and `respite new --rules NAME` starts a scenario for it.";
+            let mut page = Page { basis: basis.into(), ..Page::default() };
             page.add_brief("Built-in rulebooks", [Table::new(["name", "models"], rows).into()]);
             page
         }
@@ -144,9 +149,7 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
                 Error::new(format!("`{name}` is not a built-in rulebook"))
                     .help(hint(name, BUILT_IN.iter().map(|(name, _)| *name)))
             };
-            let (_, text) =
-                BUILT_IN.iter().find(|(known, _)| *known == fold(name)).ok_or_else(unknown)?;
-            return console.print(text).map(|()| Outcome::Done);
+            return console.print(built_in(name).ok_or_else(unknown)?).map(|()| Outcome::Done);
         }
         Some(name) => study::rulebook::page(name, &rulebook(name, Adjustments::default())?.game),
     };

@@ -1,4 +1,4 @@
-//! `respite run`.
+//! `respite run`: compares the plans of each scenario, and writes its report.
 
 use std::path::Path;
 use std::sync::Arc;

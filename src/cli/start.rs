@@ -47,16 +47,11 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
     let mut files: Vec<(PathBuf, &str, String)> = Vec::new();
     if args.rulebook {
         let rules = format!("{}-rules.yaml", stem(&file));
-        files.push((
-            file.clone(),
-            "scenario",
-            starter("own").unwrap_or_default().replace("own-rules.yaml", &json!(rules).to_string()),
-        ));
-        files.push((
-            file.with_file_name(rules),
-            "rulebook",
-            starter("own-rules").unwrap_or_default().into(),
-        ));
+        let [scenario, rulebook] =
+            ["own", "own-rules"].map(|name| starter(name).unwrap_or_default());
+        let scenario = scenario.replace("own-rules.yaml", &json!(rules).to_string());
+        files.push((file.clone(), "scenario", scenario));
+        files.push((file.with_file_name(rules), "rulebook", rulebook.into()));
     } else {
         let game = args.rules.as_deref().or(named).or(games().next()).unwrap_or_default();
         let text = games().find(|known| *known == fold(game)).and_then(starter);
@@ -80,5 +75,6 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
         console.say(&format!("Wrote the {kind} {}\n", path.display()))?;
     }
     console.say(&format!("Next: respite run {} --open\n", quoted(&file.to_string_lossy())))?;
-    console.say_json(&json!({ "files": files.iter().map(|(path, ..)| path.to_string_lossy()).collect::<Vec<_>>() })).map(|()| Outcome::Done)
+    let paths: Vec<_> = files.iter().map(|(path, ..)| path.to_string_lossy()).collect();
+    console.say_json(&json!({ "files": paths })).map(|()| Outcome::Done)
 }

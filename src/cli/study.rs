@@ -5,15 +5,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::args::{Asked, Output};
+use super::args::{ReportFlags, StudyArgs};
 use super::console::{Console, Outcome};
 use crate::answer::{Answer, Products};
 use crate::language::diagnostic::{Result, Warning};
 use crate::study::play::Progress;
 use crate::study::{FrontEnd, Study};
 
-pub fn ask(args: &Asked<impl Study + clap::Args>, console: &Console) -> Result<Outcome> {
-    let Asked { scenario, question, play, output } = args;
+pub fn ask(args: &StudyArgs<impl Study + clap::Args>, console: &Console) -> Result<Outcome> {
+    let StudyArgs { scenario, question, play, output } = args;
     let terminal = Terminal { console, scenario, output, outcome: Cell::new(Outcome::Done) };
     question.answer(play.load(scenario, console)?, &terminal)?;
     Ok(terminal.outcome.get())
@@ -22,7 +22,7 @@ pub fn ask(args: &Asked<impl Study + clap::Args>, console: &Console) -> Result<O
 struct Terminal<'a> {
     console: &'a Console,
     scenario: &'a Path,
-    output: &'a Output,
+    output: &'a ReportFlags,
     outcome: Cell<Outcome>,
 }
 
@@ -43,6 +43,6 @@ impl FrontEnd for Terminal<'_> {
     }
 
     fn note_unmet_intents(&self) {
-        self.outcome.set(Outcome::Wanting);
+        self.outcome.set(Outcome::DesignFault);
     }
 }

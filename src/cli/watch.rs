@@ -1,4 +1,4 @@
-//! `respite run --watch`.
+//! `respite run --watch`: polls a scenario's files, and runs it again when they change.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ pub fn watch(args: &args::Run, console: &Console) -> Result<Outcome> {
     args.play.adjustments()?;
     let (mut watched, mut complaint) = (BTreeMap::<PathBuf, Watched>::new(), None);
     loop {
-        // A folder may have gained or lost a scenario. A mistake in it is told once.
+        // A folder may have gained or lost a scenario. An error in listing it is shown once.
         let listed = scenario_files(&args.scenarios);
         let told = std::mem::replace(&mut complaint, listed.as_ref().err().map(Error::to_string));
         match listed {
@@ -80,14 +80,9 @@ fn rerun(
 ) -> Result<()> {
     let scenario = args.play.load(file, console)?;
     let output =
-        args::Output { open: args.output.open && last_good.is_none(), ..args.output.clone() };
-    console.say_json(&run_one(
-        &args::Run { output, ..args.clone() },
-        file,
-        scenario.clone(),
-        several,
-        console,
-    )?)?;
+        args::ReportFlags { open: args.output.open && last_good.is_none(), ..args.output.clone() };
+    let args = &args::Run { output, ..args.clone() };
+    console.say_json(&run_one(args, file, scenario.clone(), several, console)?)?;
     let Some(old) = last_good.replace(scenario.clone()) else { return Ok(()) };
     let page = console
         .with_progress(|progress| changes_since("Since the last run", old, scenario, progress))?;

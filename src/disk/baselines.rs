@@ -1,4 +1,4 @@
-//! Each baseline belongs to one scenario, and is never taken for another's.
+//! Finds the stored results that `respite check` compares with, and makes sure whose they are.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub fn claim(path: &Path, scenario: &Path) -> Result<String> {
     Ok(Owner::new(scenario, folder_of(path)).0)
 }
 
-/// The baselines in `folder`, but for the `used`, whose scenarios are gone, and where those were.
+/// Each baseline in `folder` whose scenario is gone, with that scenario's path. Skips the `used`.
 pub fn orphans(folder: &Path, used: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
     let mut paths: Vec<PathBuf> = Disk.names_in(folder).iter().map(|it| folder.join(it)).collect();
     paths.retain(|path| path.is_file() && !used.contains(path));
@@ -36,7 +36,7 @@ pub fn orphans(folder: &Path, used: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
 }
 
 fn refuse_if_foreign(source: &str, path: &Path, scenario: &Path) -> Result<()> {
-    Owner(source.into()).if_not(scenario, folder_of(path)).map_or(Ok(()), |other| {
+    Owner(source.into()).other_than(scenario, folder_of(path)).map_or(Ok(()), |other| {
         let message =
             format!("{} is the baseline of another scenario, {}", path.display(), other.display());
         let advice =

@@ -1,4 +1,4 @@
-//! Files as they are on the disk.
+//! The [`Files`] trait for the real file system.
 
 use std::fs::{self, File};
 use std::io::{self, Read};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::list::{LIST_FILE, List};
+use super::manifest::{MANIFEST_FILE, Manifest};
 use super::owner::Owner;
 use super::staging::{Staging, cannot_write};
-use super::switch::duplicate;
+use super::transaction::duplicate;
 use crate::language::diagnostic::{Error, Result};
 
 /// A copy of the page that was written last, by any command.
@@ -48,20 +48,20 @@ impl Folder {
             staging: Staging::inside(path).map_err(|cause| cannot_write(path, &cause))?,
             written: Vec::new(),
         };
-        scenario.map_or(Ok(()), |scenario| folder.spare(scenario))?;
-        folder.staging.alone(|| folder.list_if_free(&claim.names))?;
+        scenario.map_or(Ok(()), |scenario| folder.check_not_replaced(scenario))?;
+        folder.staging.locked(|| folder.manifest_if_writable(&claim.names))?;
         Ok(folder)
     }
 
     /// Fails now if one more file could not be written later.
     pub fn reserve(&self, name: &str) -> Result<()> {
-        self.staging.alone(|| self.list_if_free(&[name.into()])).map(drop)
+        self.staging.locked(|| self.manifest_if_writable(&[name.into()])).map(drop)
     }
 
     /// Fails if `input` is one of the files that this report would replace.
-    pub fn spare(&self, input: &Path) -> Result<()> {
-        let list = List::of(&self.path);
-        if self.replaced(&list, &self.claim.names).iter().any(|name| self.is_at(name, input)) {
+    pub fn check_not_replaced(&self, input: &Path) -> Result<()> {
+        let manifest = Manifest::of(&self.path);
+        if self.replaced(&manifest, &self.claim.names).iter().any(|name| self.is_at(name, input)) {
             let error = Error::new(format!(
                 "the new report would replace {}, which it is made from",
                 input.display()
@@ -76,22 +76,25 @@ impl Folder {
         real(&self.path.join(name)).is_some_and(|own| Some(own) == real(path))
     }
 
-    /// The command's last files, and those of others that have one of the `names`.
-    fn replaced<'a>(&self, list: &'a List, names: &[String]) -> Vec<&'a str> {
+    /// The files that a new report removes: this command's, and any other's with one of `names`.
+    fn replaced<'a>(&self, manifest: &'a Manifest, names: &[String]) -> Vec<&'a str> {
         let goes = |name: &&str| {
-            list.writer_of(name) == Some(self.claim.command) || names.iter().any(|it| it == name)
+            manifest.writer_of(name) == Some(self.claim.command)
+                || names.iter().any(|it| it == name)
         };
-        list.files().filter(goes).collect()
+        manifest.files().filter(goes).collect()
     }
 
     fn is_taken(&self, name: &str) -> bool {
         self.path.join(name).symlink_metadata().is_ok()
     }
 
-    fn list_if_free(&self, names: &[String]) -> Result<List> {
-        let list = List::of(&self.path);
-        let owners = list.scenario.as_ref().zip(self.scenario.as_ref()).filter(|_| self.is_default);
-        if let Some(other) = owners.and_then(|(owner, own)| owner.if_not(own, &self.path)) {
+    /// Fails if the folder is another scenario's, or one of `names` is a file of the user's.
+    fn manifest_if_writable(&self, names: &[String]) -> Result<Manifest> {
+        let manifest = Manifest::of(&self.path);
+        let owners =
+            manifest.scenario.as_ref().zip(self.scenario.as_ref()).filter(|_| self.is_default);
+        if let Some(other) = owners.and_then(|(owner, own)| owner.other_than(own, &self.path)) {
             let error = Error::new(format!(
                 "{} holds the report of another scenario, {}",
                 self.path.display(),
@@ -99,8 +102,8 @@ impl Folder {
             ));
             return Err(error.help("choose a folder with `--out`, or rename one of the two files"));
         }
-        let is_foreign = |name: &&String| self.is_taken(name) && list.writer_of(name).is_none();
-        names.iter().find(is_foreign).map_or(Ok(list), |name| {
+        let is_foreign = |name: &&String| self.is_taken(name) && manifest.writer_of(name).is_none();
+        names.iter().find(is_foreign).map_or(Ok(manifest), |name| {
             let error = Error::new(format!(
                 "{} is in the way, and Respite did not write it",
                 self.path.join(name).display()
@@ -123,12 +126,12 @@ impl Folder {
     }
 
     pub fn commit(self) -> Result<PathBuf> {
-        self.staging.alone(|| self.move_into_place()).map(|()| self.path.clone())
+        self.staging.locked(|| self.move_into_place()).map(|()| self.path.clone())
     }
 
     fn move_into_place(&self) -> Result<()> {
-        let old = self.list_if_free(&self.written)?;
-        let (mut new, switch) = (old.clone(), self.staging.switch());
+        let old = self.manifest_if_writable(&self.written)?;
+        let (mut new, transaction) = (old.clone(), self.staging.transaction());
         let failed = |cause| cannot_write(&self.path, &cause);
         let outgoing = self.replaced(&old, &self.written);
         for &name in &outgoing {
@@ -139,16 +142,18 @@ impl Folder {
                 other.filter(|it| name == LATEST_PAGE && !self.is_taken(&page_of(it)))
             {
                 new.add(&page_of(other), other);
-                duplicate(&self.path.join(name), &switch.incoming(&page_of(other)))
+                duplicate(&self.path.join(name), &transaction.incoming(&page_of(other)))
                     .map_err(failed)?;
             }
         }
         self.written.iter().for_each(|name| new.add(name, self.claim.command));
         // A report made from a `run.json` here is still about the scenario that gave it.
-        let is_outside = |it: &&PathBuf| !old.files().any(|name| self.is_at(name, it));
+        let is_outside = |input: &&PathBuf| !old.files().any(|name| self.is_at(name, input));
         let scenario = self.scenario.as_ref().filter(is_outside);
         new.scenario = scenario.map(|it| Owner::new(it, &self.path)).or(new.scenario);
-        std::fs::write(switch.incoming(LIST_FILE), new.text()).map_err(failed)?;
-        switch.run(&outgoing).map_err(|(name, cause)| cannot_write(&self.path.join(name), &cause))
+        std::fs::write(transaction.incoming(MANIFEST_FILE), new.text()).map_err(failed)?;
+        transaction
+            .run(&outgoing)
+            .map_err(|(name, cause)| cannot_write(&self.path.join(name), &cause))
     }
 }

@@ -3,11 +3,11 @@
 pub mod baselines;
 mod files;
 pub mod folder;
-mod list;
+mod manifest;
 mod owner;
 pub mod report;
 pub mod save;
 pub mod staging;
-mod switch;
+mod transaction;
 
 pub use files::Disk;

@@ -29,8 +29,8 @@ impl Owner {
         Owner(steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
     }
 
-    /// The owner's path, if it is still there and is not `scenario`. One that is gone has moved.
-    pub fn if_not(&self, scenario: &Path, folder: &Path) -> Option<PathBuf> {
+    /// The owner's path, unless it is `scenario`. A missing owner is taken to be `scenario`, moved.
+    pub fn other_than(&self, scenario: &Path, folder: &Path) -> Option<PathBuf> {
         folder.join(&self.0).canonicalize().ok().filter(|owner| *owner != real(scenario))
     }
 }

@@ -1,4 +1,4 @@
-//! An answer as the files of a report.
+//! Writes a study's answer as a report: CSV files, pictures and an HTML page.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

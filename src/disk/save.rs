@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::staging::{Staging, cannot_write, missing_folders, remove_if_empty, uninterrupted};
-use super::switch::duplicate;
+use super::transaction::duplicate;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::files::folder_of;
 
@@ -16,7 +16,7 @@ pub fn replace_file(path: &Path, text: &str) -> Result<()> {
     replace_files(&[(path.into(), text.as_bytes())], || Ok(true)).map(drop)
 }
 
-/// `may_replace` is asked at the last moment, and its answer is given back.
+/// Asks `may_replace` at the last moment. If it says no, writes nothing and gives false.
 pub fn replace_files(
     files: &[(PathBuf, &[u8])],
     may_replace: impl FnOnce() -> Result<bool>,
@@ -26,7 +26,7 @@ pub fn replace_files(
         .iter()
         .try_for_each(|(path, bytes)| stage(path, bytes).map(|file| staged.push(file)))
         .and_then(|()| uninterrupted(|| Ok(may_replace()? && move_all(&staged).map(|()| true)?)));
-    // Last first, so that a folder made for nothing is empty when its maker clears up.
+    // In reverse, so that a new folder is empty by the time that its maker tries to remove it.
     staged.into_iter().rev().for_each(drop);
     outcome
 }
@@ -47,7 +47,7 @@ fn stage(named: &Path, bytes: &[u8]) -> Result<Staged> {
         let staging = Staging::inside(folder_of(&path))?;
         let replacement = staging.path(REPLACEMENT);
         if path.exists() {
-            // A rename asks only the folder's leave, and the file's is wanted too.
+            // A rename needs only the folder to be writable, so check that the file is too.
             File::options().write(true).open(&path)?;
             duplicate(&path, &staging.path(BACKUP))?;
             copy_with_attributes(&path, &replacement)?;
@@ -84,7 +84,7 @@ fn copy_with_attributes(from: &Path, to: &Path) -> io::Result<()> {
 fn move_all(staged: &[Staged]) -> Result<()> {
     for (done, Staged { path, staging }) in staged.iter().enumerate() {
         if let Err(cause) = fs::rename(staging.path(REPLACEMENT), path) {
-            staged[..done].iter().for_each(Staged::take_back);
+            staged[..done].iter().for_each(Staged::roll_back);
             return Err(cannot_write(path, &cause));
         }
     }
@@ -92,7 +92,7 @@ fn move_all(staged: &[Staged]) -> Result<()> {
 }
 
 impl Staged {
-    fn take_back(&self) {
+    fn roll_back(&self) {
         _ = match self.staging.path(BACKUP) {
             backup if backup.exists() => fs::rename(backup, &self.path),
             _ => fs::remove_file(&self.path),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::switch::Switch;
+use super::transaction::Transaction;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::files::folder_of;
 
@@ -14,15 +14,15 @@ const STAGING: &str = ".respite-";
 /// In a staging folder, and locked for as long as its process lives.
 const IN_USE: &str = "in use";
 
-/// What must go if the work comes to nothing.
+/// What must be removed if the write is abandoned.
 #[derive(Clone, PartialEq)]
-struct Traces {
+struct Leftovers {
     staging: PathBuf,
     /// The folders made on the way to it, the innermost first.
     made: Vec<PathBuf>,
 }
 
-impl Traces {
+impl Leftovers {
     fn remove(&self) {
         _ = fs::remove_dir_all(&self.staging);
         remove_if_empty(&self.made);
@@ -30,9 +30,9 @@ impl Traces {
 }
 
 /// The disk is changed only while this is held, so an interrupt never finds a change half made.
-static UNFINISHED: Mutex<Vec<Traces>> = Mutex::new(Vec::new());
+static UNFINISHED: Mutex<Vec<Leftovers>> = Mutex::new(Vec::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<Traces>> {
+fn unfinished() -> MutexGuard<'static, Vec<Leftovers>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -45,7 +45,7 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 /// Waits for any change that is under way, removes what is unfinished, and ends the process.
 pub fn abandon_all(status: i32) -> ! {
     let held = unfinished();
-    held.iter().rev().for_each(Traces::remove);
+    held.iter().rev().for_each(Leftovers::remove);
     std::process::exit(status)
 }
 
@@ -92,14 +92,14 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // A length tells whoever is waiting on this file that it is gone, and to make another.
+        // A process may be waiting on the deleted file. A length above 0 tells it to open a new one.
         _ = fs::remove_file(&self.path).and_then(|()| self.file.set_len(1));
     }
 }
 
 /// A hidden folder, in which files wait to be moved into the folder that holds it.
 pub struct Staging {
-    traces: Traces,
+    leftovers: Leftovers,
     in_use: Option<File>,
 }
 
@@ -114,34 +114,34 @@ impl Staging {
             let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(folder)?;
             let in_use = File::create(staging.path().join(IN_USE))?;
             _ = in_use.lock();
-            Switch::new(staging.path()).prepare()?;
+            Transaction::new(staging.path()).prepare()?;
             io::Result::Ok((staging.keep(), in_use))
         };
         let (staging, in_use) = make().inspect_err(|_| remove_if_empty(&made))?;
-        let traces = Traces { staging, made };
-        held.push(traces.clone());
-        Ok(Staging { traces, in_use: Some(in_use) })
+        let leftovers = Leftovers { staging, made };
+        held.push(leftovers.clone());
+        Ok(Staging { leftovers, in_use: Some(in_use) })
     }
 
-    /// A place for a file that is never moved by a [`Switch`].
+    /// A place for a file that is never moved by a [`Transaction`].
     pub fn path(&self, name: &str) -> PathBuf {
-        self.traces.staging.join(name)
+        self.leftovers.staging.join(name)
     }
 
-    pub fn switch(&self) -> Switch<'_> {
-        Switch::new(&self.traces.staging)
+    pub fn transaction(&self) -> Transaction<'_> {
+        Transaction::new(&self.leftovers.staging)
     }
 
-    /// Adds to a file that the switch will move into the folder.
+    /// Adds to a file that the transaction will move into the folder.
     pub fn append(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let _held = unfinished();
-        let path = self.switch().incoming(name);
+        let path = self.transaction().incoming(name);
         File::options().create(true).append(true).open(path)?.write_all(bytes)
     }
 
     /// Does `work` with no interrupt, and with no other command at work in the folder.
-    pub fn alone<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let folder = folder_of(&self.traces.staging);
+    pub fn locked<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let folder = folder_of(&self.leftovers.staging);
         let _held = unfinished();
         let _lock = Lock::take(folder).map_err(|cause| cannot_write(folder, &cause))?;
         remove_abandoned(folder);
@@ -153,8 +153,8 @@ impl Drop for Staging {
     fn drop(&mut self) {
         let mut held = unfinished();
         drop(self.in_use.take());
-        self.traces.remove();
-        held.retain(|traces| *traces != self.traces);
+        self.leftovers.remove();
+        held.retain(|leftovers| *leftovers != self.leftovers);
     }
 }
 
@@ -163,7 +163,7 @@ fn remove_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(STAGING)
             && File::open(entry.path().join(IN_USE)).is_ok_and(|file| file.try_lock().is_ok())
-            && Switch::new(&entry.path()).recover().is_ok()
+            && Transaction::new(&entry.path()).recover().is_ok()
         {
             _ = fs::remove_dir_all(entry.path());
         }

@@ -23,7 +23,7 @@ use crate::workbench::{Card, Content};
 const MOST_ENTRIES: usize = 20_000;
 const MOST_SCENARIOS: usize = 500;
 
-pub struct Served {
+pub struct ServedFolder {
     root: PathBuf,
     /// The scenario that was named, if one was.
     first: Option<String>,
@@ -45,15 +45,16 @@ pub struct Save {
     was: Option<Content>,
 }
 
-impl Served {
+impl ServedFolder {
     pub fn new(path: &Path) -> Result<Self> {
         let whole = path.canonicalize().map_err(|cause| cannot_read(&Disk, path, &cause))?;
         let saving = Mutex::default();
         if whole.is_dir() {
-            return Ok(Served { root: whole, first: None, saving });
+            return Ok(ServedFolder { root: whole, first: None, saving });
         }
         let first = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let served = Served { root: folder_of(&whole).into(), first: Some(first.clone()), saving };
+        let served =
+            ServedFolder { root: folder_of(&whole).into(), first: Some(first.clone()), saving };
         served.resolve(&first).map(|_| served)
     }
 
@@ -64,9 +65,9 @@ impl Served {
     /// Where a path leads once links are followed, if that is a file that the page may touch.
     fn resolve(&self, path: &str) -> Result<PathBuf> {
         let is_allowed = |path: &Path| {
-            let is_open = |step| matches!(step, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
+            let is_visible = |step| matches!(step, Component::Normal(it) if !it.to_string_lossy().starts_with('.'));
             let is_known = is_yaml(path) || is_table(path) || archive::is_archive(path);
-            is_known && path.components().all(is_open)
+            is_known && path.components().all(is_visible)
         };
         let whole = self.root.join(path);
         let there = whole.ancestors().find(|it| it.symlink_metadata().is_ok());
@@ -91,7 +92,7 @@ impl Served {
 
     /// Writes nothing, and gives false, if any file is not as the page last saw it.
     pub fn save(&self, saves: &[Save]) -> Result<bool> {
-        let _alone = self.saving.lock();
+        let _guard = self.saving.lock();
         let files = map_all(saves, |Save { path, text, .. }| {
             if text.0.len() > most_bytes(Path::new(path)) {
                 return Err(Error::new(format!("{path} would be past the limit for a file")));
@@ -127,7 +128,7 @@ impl Served {
         }
     }
 
-    /// At any depth, the nearest first.
+    /// Searches subfolders too, breadth first.
     fn yaml_files(&self) -> Vec<String> {
         let (mut found, mut folders) = (Vec::new(), VecDeque::from([String::new()]));
         let mut entries_left = MOST_ENTRIES;

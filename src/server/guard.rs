@@ -24,7 +24,7 @@ impl Guard {
         format!("http://127.0.0.1:{}/?token={}", self.port, self.token)
     }
 
-    /// Another name for this address would be someone's rebinding of their own.
+    /// Checks `Host` and `Origin`. Any other host name would mean DNS rebinding.
     pub fn is_from_the_page(&self, headers: &HeaderMap) -> bool {
         let is_own = |host: &str| {
             let (name, port) = host.split_once(':').unwrap_or((host, "80"));
@@ -36,7 +36,7 @@ impl Guard {
         })
     }
 
-    /// Takes as long whichever byte is wrong.
+    /// Compares in constant time.
     pub fn has_token(&self, headers: &HeaderMap) -> bool {
         let given = headers.get(TOKEN_HEADER).map_or(&[][..], |it| it.as_bytes());
         let differences = given.iter().zip(self.token.bytes()).fold(0, |all, (a, b)| all | (a ^ b));

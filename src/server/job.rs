@@ -21,12 +21,12 @@ pub fn start(request: String, threads: usize) -> UnboundedReceiver<String> {
         .start_handler(move |_| halt::heed(is_unwanted.clone()))
         .build();
     match pool {
-        Err(cause) => _ = sender.send(workbench::breakdown(&cause.to_string())),
+        Err(cause) => _ = sender.send(workbench::panic_reply(&cause.to_string())),
         Ok(pool) => pool.spawn(move || {
             let ask = || workbench::ask(&request, &|reply| _ = sender.send(reply));
             match panic::catch_unwind(AssertUnwindSafe(ask)) {
                 Err(cause) if !cause.is::<Halted>() => {
-                    _ = sender.send(workbench::breakdown("the terminal has the details"))
+                    _ = sender.send(workbench::panic_reply("the terminal has the details"))
                 }
                 _ => {}
             }

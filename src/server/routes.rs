@@ -1,4 +1,4 @@
-//! What each address does.
+//! The server's HTTP routes.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
-use super::folder::{Save, Served};
+use super::folder::{Save, ServedFolder};
 use super::guard::Guard;
 use super::{job, page};
 use crate::language::limits;
@@ -34,13 +34,13 @@ const HEADERS: [(&str, &str); 5] = [
 
 struct App {
     guard: Guard,
-    folder: Served,
+    folder: ServedFolder,
     threads: usize,
 }
 
 type Shared = State<Arc<App>>;
 
-pub fn routes(guard: Guard, folder: Served, threads: usize) -> Router {
+pub fn routes(guard: Guard, folder: ServedFolder, threads: usize) -> Router {
     let app = Arc::new(App { guard, folder, threads });
     Router::new()
         .route("/api/ask", post(ask))
@@ -54,8 +54,8 @@ pub fn routes(guard: Guard, folder: Served, threads: usize) -> Router {
 }
 
 async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
-    let (headers, is_work) = (request.headers(), request.uri().path().starts_with("/api"));
-    if !app.guard.is_from_the_page(headers) || (is_work && !app.guard.has_token(headers)) {
+    let (headers, is_api) = (request.headers(), request.uri().path().starts_with("/api"));
+    if !app.guard.is_from_the_page(headers) || (is_api && !app.guard.has_token(headers)) {
         let advice = "Open the address that `respite serve` printed.";
         return (StatusCode::FORBIDDEN, advice).into_response();
     }
@@ -80,7 +80,7 @@ async fn page_file(uri: Uri) -> Response {
     ([(CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text).into_response()
 }
 
-/// A reply on each line.
+/// Streams the replies, one line of JSON each.
 async fn ask(State(app): Shared, request: String) -> Response {
     let replies = UnboundedReceiverStream::new(job::start(request, app.threads));
     let lines = replies.map(|reply| Ok::<_, Infallible>(reply + "\n"));
@@ -88,7 +88,10 @@ async fn ask(State(app): Shared, request: String) -> Response {
 }
 
 /// A slow disk must not hold up other requests.
-async fn on_disk(app: Arc<App>, work: impl FnOnce(&Served) -> Value + Send + 'static) -> Response {
+async fn on_disk(
+    app: Arc<App>,
+    work: impl FnOnce(&ServedFolder) -> Value + Send + 'static,
+) -> Response {
     let done = tokio::task::spawn_blocking(move || work(&app.folder)).await;
     done.map(Json).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
 }
@@ -98,7 +101,7 @@ async fn list(State(app): Shared) -> Response {
 }
 
 async fn read(State(app): Shared, Json(paths): Json<Vec<String>>) -> Response {
-    let read = |folder: &Served, path: &str| match folder.read(path) {
+    let read = |folder: &ServedFolder, path: &str| match folder.read(path) {
         Ok(text) => json!({ "path": path, "text": text }),
         Err(error) => json!({ "path": path, "text": null, "refusal": error.in_a_line() }),
     };
@@ -106,7 +109,7 @@ async fn read(State(app): Shared, Json(paths): Json<Vec<String>>) -> Response {
 }
 
 async fn save(State(app): Shared, Json(saves): Json<Vec<Save>>) -> Response {
-    let save = move |folder: &Served| match folder.save(&saves) {
+    let save = move |folder: &ServedFolder| match folder.save(&saves) {
         Ok(is_saved) => json!({ "is_saved": is_saved }),
         Err(error) => json!({ "is_saved": false, "refusal": error.in_a_line() }),
     };

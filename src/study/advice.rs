@@ -1,4 +1,4 @@
-//! From results to a standing that can be advised from, by playing what more that takes.
+//! Ranks the plans of a finished run, and does the extra simulation that advice about them needs.
 
 use super::play::{Progress, each, looked_at, over, unmet_conditions, with_ledgers};
 use super::search::{Explorer, Question, offers_in};
@@ -9,7 +9,7 @@ use crate::language::diagnostic::Result;
 use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 
-/// Enough to show what is worth a sentence.
+/// Enough runs to see any effect that is large enough to mention.
 const RUNS: u64 = 8_192;
 const MOST_STUCK: usize = 4;
 
@@ -51,7 +51,7 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
 
 fn over_other_horizons(usual: &Results, runs: u64) -> Vec<(u32, Results)> {
     let horizons = [usual.scenario.game.days / 2, usual.scenario.game.days * 2];
-    // Rules may not be written for one of them, and that is no fault in them.
+    // The rules may fail at one of these lengths. That is no error, so keep whichever works.
     over(usual, &horizons, runs).unwrap_or_else(|_| {
         horizons.into_iter().flat_map(|days| over(usual, &[days], runs)).flatten().collect()
     })

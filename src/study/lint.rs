@@ -1,4 +1,4 @@
-//! What is wrong or dead in these rules?
+//! Finds likely slips in a rulebook or a scenario, and rules that never run.
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::read::files::decode;
 
-/// Stands before base64. No text file starts with it.
+/// Marks what follows as base64. No text file starts with it.
 const BINARY_MARK: char = '\0';
 
 /// UTF-8 travels as itself, with any byte-order mark. Other bytes travel as base64.

@@ -1,4 +1,4 @@
-//! What there is to start from, and the help that the page shows beside any scenario.
+//! The examples and starters on the page's first screen, and the help shown beside any scenario.
 
 use serde::Serialize;
 
@@ -23,14 +23,14 @@ const PHRASES: Keys = &[
 
 #[derive(Serialize)]
 pub struct Gallery {
-    examples: Vec<Offered>,
-    starters: Vec<Offered>,
+    examples: Vec<Template>,
+    starters: Vec<Template>,
     glossary: Vec<(&'static str, &'static str)>,
     /// What each part of a file takes.
     keys: [(&'static str, Keys); 7],
 }
 
-/// A scenario, shown by its question.
+/// A scenario's entry in a list.
 #[derive(Serialize)]
 pub struct Card {
     pub path: String,
@@ -38,8 +38,9 @@ pub struct Card {
     doc: String,
 }
 
+/// A shipped scenario with all its files, ready to open.
 #[derive(Serialize)]
-struct Offered {
+struct Template {
     #[serde(flatten)]
     card: Card,
     game: String,
@@ -59,7 +60,7 @@ impl Card {
     }
 }
 
-fn offered(shipped: &[(&str, &str)]) -> Vec<Offered> {
+fn templates(shipped: &[(&str, &str)]) -> Vec<Template> {
     let files: Contents =
         shipped.iter().map(|(name, text)| (format!("{name}.yaml"), (*text).into())).collect();
     let offer = |main: &String| {
@@ -68,7 +69,7 @@ fn offered(shipped: &[(&str, &str)]) -> Vec<Offered> {
         let document = document.ok()?;
         project.files.retain(|path, _| used.contains(path));
         let game = document.layers.iter().find_map(|layer| layer.given("title")?.prose().ok());
-        Some(Offered {
+        Some(Template {
             card: Card::of(main, Some(&document.root))?,
             game: game.unwrap_or_default(),
             has_own_rules: project.files.len() > 1,
@@ -80,8 +81,8 @@ fn offered(shipped: &[(&str, &str)]) -> Vec<Offered> {
 
 pub fn gallery() -> Gallery {
     Gallery {
-        examples: offered(EXAMPLES),
-        starters: offered(STARTERS),
+        examples: templates(EXAMPLES),
+        starters: templates(STARTERS),
         glossary: glossary(),
         keys: [
             ("A scenario", keys::SCENARIO),

@@ -1,4 +1,4 @@
-//! Joins two sets of changes to one file, line by line.
+//! A three-way merge, by lines, of the page's changes to a file with those made on disk.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -50,13 +50,11 @@ pub fn merge(Versions { path, base, ours, theirs }: Versions) -> Merged {
     };
     let (our_lines, their_lines) = (plain_lines(&our_text), plain_lines(&their_text));
     // Lines that do not clash may yet spoil each other, as when both sides add the same key.
-    let is_sound = |text: &String| !is_yaml(Path::new(&path)) || yaml::parse(&path, text).is_ok();
+    let parses = |text: &String| !is_yaml(Path::new(&path)) || yaml::parse(&path, text).is_ok();
     let joined = base
         .and_then(|base| base.text())
         .map(|base| join(&plain_lines(&base), &our_lines, &their_lines))
-        .filter(|it| {
-            it.sides.iter().all(is_sound) || !is_sound(&our_lines) || !is_sound(&their_lines)
-        });
+        .filter(|it| it.sides.iter().all(parses) || !parses(&our_lines) || !parses(&their_lines));
     match joined {
         Some(Joined { sides, clashes }) => {
             let [ours, theirs] = sides.map(|lines| styled_like(&their_text, &lines));
@@ -66,12 +64,13 @@ pub fn merge(Versions { path, base, ours, theirs }: Versions) -> Merged {
     }
 }
 
-/// An editor that changes how lines end has changed no line.
+/// Normalises line endings and drops any byte-order mark, so that neither counts as a change.
 fn plain_lines(text: &str) -> String {
     let text = text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n");
     if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
 }
 
+/// Gives `lines` the line endings and byte-order mark of `model`.
 fn styled_like(model: &str, lines: &str) -> Content {
     let mark = if model.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
     let is_open_ended = !model.is_empty() && !model.ends_with(['\n', '\r']);

@@ -1,4 +1,4 @@
-//! A question from the page in, its replies out, all as JSON text.
+//! The back end of the web page: takes one request as JSON text, and sends its replies as JSON text.
 //!
 //! Each question carries its files, so nothing is kept between two, and neither a network nor a
 //! disk is known here. `server/` and `wasm.rs` carry the text.
@@ -9,10 +9,10 @@ mod form;
 mod gallery;
 mod merge;
 mod problems;
+mod progressive;
 mod project;
 mod replies;
 mod request;
-mod sharpen;
 mod studies;
 
 use crate::language::diagnostic::{Error, Result};
@@ -29,14 +29,14 @@ pub fn ask(request: &str, send: &(dyn Fn(String) + Sync)) {
     let request = serde_json::from_str::<Request>(request).map_err(|cause| {
         Error::new(format!("the page's question cannot be read: {cause}")).help("reload the page")
     });
-    let replies = Replies::new(send, request.as_ref().map_or(0.0, |it| it.width));
+    let replies = Replies::new(send, request.as_ref().map_or(0.0, |request| request.width));
     if let Err(error) = request.and_then(|request| with_room(|| dispatch(request, &replies))) {
         replies.send(&Reply::Failed { problems: problems::of_error(&error) });
     }
 }
 
 /// The reply for work that panicked.
-pub fn breakdown(cause: &str) -> String {
+pub fn panic_reply(cause: &str) -> String {
     let error = Error::new(format!("Respite broke down on this question: {cause}"))
         .note("your work is kept, and the fault is in Respite");
     Reply::Failed { problems: problems::of_error(&error) }.to_json()
@@ -46,7 +46,7 @@ fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> 
     let saved = saved.as_ref().unwrap_or(&project);
     match ask {
         Ask::Gallery => replies.send(&Reply::Gallery(gallery::gallery())),
-        Ask::Read => replies.send(&Reply::Reading(Box::new(form::reading(&project, saved)))),
+        Ask::Read => replies.send(&Reply::Reading(Box::new(form::inspect(&project, saved)))),
         Ask::Edit { edit } => {
             replies.send(&Reply::Edited { files: edit::apply(&project, saved, &edit)?.files })
         }
@@ -54,11 +54,13 @@ fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> 
         Ask::Zip => replies.send(&Reply::Zipped { zip: project.zipped()? }),
         Ask::Unzip { name, zip } => replies.send(&Reply::Unzipped(Project::unzipped(&name, &zip)?)),
         Ask::Compare { is_rough } => {
-            sharpen::compare(saved.scenario()?, project.scenario()?, is_rough, replies)?
+            progressive::compare(saved.scenario()?, project.scenario()?, is_rough, replies)?
         }
-        Ask::Glimpse(terms) => sharpen::glimpse(project.scenario()?, &terms, replies)?,
-        Ask::Run { terms, shares } => sharpen::run(project.scenario()?, &terms, shares, replies)?,
-        Ask::Share { from, to } => sharpen::share(project.scenario()?, from..to, replies)?,
+        Ask::Glimpse(terms) => progressive::glimpse(project.scenario()?, &terms, replies)?,
+        Ask::Run { terms, shares } => {
+            progressive::run(project.scenario()?, &terms, shares, replies)?
+        }
+        Ask::Share { from, to } => progressive::share(project.scenario()?, from..to, replies)?,
         Ask::Study { study } => studies::answer(project.scenario()?, study, replies)?,
     }
     Ok(())

@@ -1,8 +1,8 @@
-//! Mistakes and warnings, placed as the page counts text and worded for one who has no terminal.
+//! Errors and warnings for the page: with a browser's text offsets, and naming controls, not flags.
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::diagnostic::{Error, Told, Warning};
+use crate::language::diagnostic::{Error, MOST_SHOWN, Told, Warning};
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::text::harmless;
@@ -27,6 +27,7 @@ const PAGE_NAMES: [(&str, &str); 14] = [
     ("in one flag", "in one place"),
 ];
 
+/// Replaces the names of commands and flags with those of the controls.
 pub fn for_the_page(text: &str) -> String {
     PAGE_NAMES.iter().fold(harmless(text), |text, (typed, named)| text.replace(typed, named))
 }
@@ -36,22 +37,22 @@ pub struct Problem {
     is_error: bool,
     message: String,
     notes: Vec<String>,
-    place: Option<Place>,
-    rewrites: Vec<Offered>,
+    place: Option<TextSpan>,
+    rewrites: Vec<OfferedRewrite>,
 }
 
 /// A spelling that would mend a mistake. The page sends it back as an edit.
 #[derive(Deserialize, PartialEq, Serialize)]
-pub struct Offered {
+pub struct OfferedRewrite {
     spelling: String,
     purpose: String,
     file: String,
     byte: usize,
 }
 
-impl Offered {
+impl OfferedRewrite {
     pub fn of(rewrite: &Rewrite) -> Self {
-        Offered {
+        OfferedRewrite {
             spelling: harmless(&rewrite.spelling),
             purpose: harmless(&rewrite.purpose),
             file: file_of(rewrite),
@@ -61,7 +62,7 @@ impl Offered {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct TextSpan {
     file: String,
     line: usize,
     /// In UTF-16 units of the text, with each line's end counted as one.
@@ -69,17 +70,17 @@ struct Place {
     to: usize,
 }
 
-fn place(at: &Origin) -> Place {
+fn span(at: &Origin) -> TextSpan {
     let (text, bytes) = (&at.source().text, at.bytes());
     let [from, to] = [bytes.start, bytes.end]
         .map(|byte| text[..byte].replace("\r\n", "\n").encode_utf16().count());
     let line = 1 + text[..bytes.start].matches('\n').count();
-    Place { file: portable(&at.source().name), line, from, to }
+    TextSpan { file: portable(&at.source().name), line, from, to }
 }
 
 fn problem(Told { message, notes, at, related, rewrites }: Told, is_error: bool) -> Problem {
     let related = related.map(|(at, label)| {
-        let Place { file, line, .. } = place(at);
+        let TextSpan { file, line, .. } = span(at);
         format!("{label}: {file}, line {line}")
     });
     let notes = notes.into_iter().chain(related);
@@ -87,8 +88,8 @@ fn problem(Told { message, notes, at, related, rewrites }: Told, is_error: bool)
         is_error,
         message: for_the_page(&message),
         notes: notes.map(|note| for_the_page(note.trim_start_matches("help: "))).collect(),
-        place: at.map(place),
-        rewrites: rewrites.into_iter().map(Offered::of).collect(),
+        place: at.map(span),
+        rewrites: rewrites.into_iter().map(OfferedRewrite::of).collect(),
     }
 }
 
@@ -98,5 +99,5 @@ pub fn of_error(error: &Error) -> Vec<Problem> {
 
 pub fn of_warnings(warnings: &[Warning]) -> Vec<Problem> {
     let all = warnings.iter().flat_map(Warning::told);
-    all.take(crate::language::diagnostic::MOST_SHOWN).map(|told| problem(told, false)).collect()
+    all.take(MOST_SHOWN).map(|told| problem(told, false)).collect()
 }

@@ -31,8 +31,8 @@ pub struct Project {
 impl Project {
     /// Also gives every path that was asked for, whether or not it is there.
     pub fn open(&self) -> (Result<Document>, Vec<String>) {
-        let shelf = Shelf { files: &self.files, asked: RefCell::default() };
-        (Document::open(&shelf, Path::new(&self.main)), shelf.asked.take().into_iter().collect())
+        let files = RecordingFiles { files: &self.files, asked: RefCell::default() };
+        (Document::open(&files, Path::new(&self.main)), files.asked.take().into_iter().collect())
     }
 
     pub fn document(&self) -> Result<Document> {
@@ -67,12 +67,13 @@ impl Project {
     }
 }
 
-struct Shelf<'a> {
+/// Serves a project's files, and records each path that is asked for.
+struct RecordingFiles<'a> {
     files: &'a Contents,
     asked: RefCell<IndexSet<String>>,
 }
 
-impl Files for Shelf<'_> {
+impl Files for RecordingFiles<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         let content = self.files.get(&portable(path));
         self.asked.borrow_mut().insert(portable(path));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::content::Content;
-use super::form::Reading;
+use super::form::Inspection;
 use super::gallery::Gallery;
 use super::merge::Merged;
 use super::problems::{self, Problem, for_the_page};
@@ -21,14 +21,14 @@ use crate::report::{csv, html, log};
 use crate::study::FrontEnd;
 use crate::study::play::{Progress, each};
 
-/// A longer sheet is more than a browser should be handed unasked.
+/// A longer table is not sent, since it would swamp the browser.
 const MOST_ROWS: usize = 200_000;
 
 #[derive(Serialize)]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub enum Reply<'a> {
     Gallery(Gallery),
-    Reading(Box<Reading>),
+    Reading(Box<Inspection>),
     Edited {
         files: Contents,
     },
@@ -56,6 +56,7 @@ pub enum Reply<'a> {
     Found {
         plans: Vec<(&'a str, Value)>,
     },
+    /// Asks the page to have these trajectories played, by [`Ask::Share`](super::request::Ask).
     Wants {
         from: u64,
         to: u64,
@@ -111,14 +112,12 @@ impl<'a> Replies<'a> {
         let mut drawn: IndexMap<&str, String> = charts.into_iter().collect();
         for item in page.sections.iter().flat_map(|section| &section.items) {
             if let Item::Log(title, log) = item {
-                drawn.insert(
-                    title,
-                    if title.is_empty() {
-                        log::text(log)
-                    } else {
-                        for_the_page(&log::opening(log))
-                    },
-                );
+                let text = if title.is_empty() {
+                    log::text(log)
+                } else {
+                    for_the_page(&log::opening(log))
+                };
+                drawn.insert(title, text);
             }
         }
         let mut answer = serde_json::to_value(answer)
@@ -129,7 +128,8 @@ impl<'a> Replies<'a> {
     }
 
     fn files<Facts>(&self, answer: &Answer<Facts>) -> Result<()> {
-        let charts = each(answer.page.charts(), |it| Ok((it.name, svg(it, Frame::PICTURE)?)))?;
+        let charts =
+            each(answer.page.charts(), |chart| Ok((chart.name, svg(chart, Frame::PICTURE)?)))?;
         let charts: BTreeMap<&str, String> = charts.into_iter().collect();
         let mut files = Texts::new();
         files.insert("report.html".into(), html::render(&answer.page, &charts, &[])?);

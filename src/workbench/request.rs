@@ -37,8 +37,8 @@ pub enum Ask {
     },
     /// A first answer, from a few thousand runs.
     Glimpse(RunTerms),
-    /// Ever sharper answers. With `shares`, others do the playing: it merges what they have
-    /// played, and says what it wants next.
+    /// Answers from more and more runs. With `shares`, the page's workers do the playing: this
+    /// merges their results, and says which trajectories it wants next.
     Run {
         #[serde(flatten)]
         terms: RunTerms,

@@ -1,4 +1,4 @@
-//! What does this change do?
+//! What does a change to a scenario do to its results?
 
 mod best_play;
 pub(super) mod describe;

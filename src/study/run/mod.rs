@@ -1,4 +1,4 @@
-//! How do the plans compare?
+//! How do a scenario's plans compare?
 
 mod breakdown;
 mod campaign;

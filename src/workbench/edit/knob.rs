@@ -1,4 +1,4 @@
-//! Turns a knob: in the place where its value is written, or else by a new line in the scenario.
+//! Changes a control's value in the text: where it is written, or else on a new line of the scenario.
 
 use std::path::Path;
 
@@ -8,11 +8,11 @@ use super::with_default;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::{Change, Step, Yaml};
 use crate::model::read::files::{is_table, portable};
-use crate::workbench::form::{Kind, Setting, settings};
+use crate::workbench::form::{Setting, SettingKind, settings};
 use crate::workbench::project::Project;
 
 /// A file, and a path inside it.
-type Place = (String, Vec<Step>);
+type Location = (String, Vec<Step>);
 
 pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Result<Project> {
     let before = settings(&project.document()?);
@@ -28,10 +28,10 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
         };
         after.len() == before.len() && before.iter().zip(&after).all(is_right)
     };
-    for (file, path) in places(project, setting) {
+    for (file, path) in locations(project, setting) {
         let yaml = Yaml::read(&file, &project.text(&file))?;
         let was = Yaml::read(&file, &saved.text(&file)).ok();
-        // Back at its usual value, a knob takes away the line that it added.
+        // If a knob added this line and is now back at its default, the line is removed.
         let is_added = yaml.at(&path).is_some() && was.is_some_and(|it| it.at(&path).is_none());
         let may_remove = file == project.main && (value.is_empty() || is_added);
         let text = Value::from(value);
@@ -52,24 +52,24 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
 }
 
 /// Where the value might go, the best place first.
-fn places(project: &Project, setting: &Setting) -> Vec<Place> {
+fn locations(project: &Project, setting: &Setting) -> Vec<Location> {
     let written = setting.at.as_ref().and_then(|at| {
         let file = portable(&at.source().name);
         let is_editable = project.files.contains_key(&file) && !is_table(Path::new(&file));
         let yaml = is_editable.then(|| Yaml::read(&file, &project.text(&file)).ok())??;
         let path = yaml.path_to(at.scalar_byte())?;
         // The start that all members share is the rulebook's, and not this member's.
-        let is_shared = setting.kind == Kind::Member
+        let is_shared = setting.kind == SettingKind::Member
             && path.contains(&"member".into())
             && path[0] != "members".into();
         (!is_shared).then_some((file, path))
     });
     let (owner, name) = (setting.owner.as_str(), setting.name.as_str());
     let own = match setting.kind {
-        Kind::Length | Kind::Sampling => Some(vec![name]),
-        Kind::Party => Some(vec!["party", name]),
-        Kind::Member => Some(vec!["members", owner, name]),
-        Kind::Own | Kind::Field | Kind::Param => None,
+        SettingKind::Length | SettingKind::Sampling => Some(vec![name]),
+        SettingKind::Party => Some(vec!["party", name]),
+        SettingKind::Member => Some(vec!["members", owner, name]),
+        SettingKind::Own | SettingKind::Field | SettingKind::Param => None,
     };
     let in_scenario = own.into_iter().chain([vec!["set", &setting.path]]);
     let in_scenario =

@@ -1,4 +1,4 @@
-//! Carries a plan's or a member's new name to the intents and rows that speak of it.
+//! After a plan or a member is renamed, updates the intents and plan rows that refer to it.
 
 use serde_json::Value;
 
@@ -38,7 +38,7 @@ fn items<'a>(yaml: &'a Yaml, path: &[Step]) -> Vec<(Vec<Step>, &'a Value)> {
     (0..).map_while(item).collect()
 }
 
-/// A member stands after `[`. A plan stands before a dot, or first in a call.
+/// Renames within one intent. A member's name follows `[`; a plan's comes before a dot or after `(`.
 fn in_intent(text: &str, old: &str, new: &str, is_member: bool) -> String {
     let bare = new.replace(' ', "_");
     let is_bare = bare.chars().all(is_name_char) && bare.starts_with(char::is_alphabetic);

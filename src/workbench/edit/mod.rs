@@ -8,7 +8,7 @@ mod rewrite;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::problems::Offered;
+use super::problems::OfferedRewrite;
 use super::project::Project;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::{Change, Step, Yaml};
@@ -24,7 +24,7 @@ pub enum Edit {
         value: String,
     },
     /// Takes one of the spellings that a mistake offers.
-    Rewrite(Offered),
+    Rewrite(OfferedRewrite),
     Set {
         path: Vec<Step>,
         value: Value,

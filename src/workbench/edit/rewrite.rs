@@ -3,13 +3,13 @@
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::rewrite::{Changes, file_of};
 use crate::workbench::content::Content;
-use crate::workbench::problems::Offered;
+use crate::workbench::problems::OfferedRewrite;
 use crate::workbench::project::Project;
 
-pub fn apply(project: &Project, wanted: &Offered) -> Result<Project> {
+pub fn apply(project: &Project, wanted: &OfferedRewrite) -> Result<Project> {
     let mistakes = project.scenario().err();
     let mut offered = mistakes.iter().flat_map(Error::told).flat_map(|told| told.rewrites);
-    let rewrite = offered.find(|rewrite| Offered::of(rewrite) == *wanted);
+    let rewrite = offered.find(|rewrite| OfferedRewrite::of(rewrite) == *wanted);
     let gone = || Error::new("what was to be changed is no longer in the text");
     let (rewrite, mut project) = (rewrite.ok_or_else(gone)?, project.clone());
     let file = file_of(rewrite);

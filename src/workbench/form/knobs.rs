@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::settings::{Kind, Setting, settings};
+use super::settings::{Setting, SettingKind, settings};
 use crate::answer::chart::{money_step, round_step};
 use crate::answer::words::to_places;
 use crate::language::money::is_coin_char;
@@ -44,18 +44,18 @@ pub struct Knob {
     scale: Scale,
 }
 
-pub fn knobs(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Vec<Knob> {
+pub fn knobs(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Vec<Knob> {
     let mut saved: FxHashMap<String, String> =
         settings(saved).into_iter().map(|setting| (setting.path, setting.value)).collect();
     let knob = |setting: Setting| {
         let saved = saved.remove(&setting.path);
-        Knob { scale: scale(&setting, saved.as_deref(), sound), saved, setting }
+        Knob { scale: scale(&setting, saved.as_deref(), valid), saved, setting }
     };
     settings(document).into_iter().map(knob).collect()
 }
 
 /// A slider is scaled to the saved value, so that it holds still while it is dragged.
-fn scale(setting: &Setting, saved: Option<&str>, sound: Option<&Scenario>) -> Scale {
+fn scale(setting: &Setting, saved: Option<&str>, valid: Option<&Scenario>) -> Scale {
     let switch = ["false", "true"].map(String::from).to_vec();
     if !setting.options.is_empty() {
         return Scale {
@@ -67,11 +67,13 @@ fn scale(setting: &Setting, saved: Option<&str>, sound: Option<&Scenario>) -> Sc
         return Scale { control: Control::Switch, stops: switch, ..Scale::default() };
     }
     let range = match (&setting.bounds, setting.kind) {
-        ([Some(low), Some(high)], Kind::Own | Kind::Param) => Some(format!("{low} to {high}")),
+        ([Some(low), Some(high)], SettingKind::Own | SettingKind::Param) => {
+            Some(format!("{low} to {high}"))
+        }
         _ => None,
     };
-    let sound = sound.filter(|_| setting.kind != Kind::Sampling);
-    Scale { range, ..sound.and_then(|it| slider(setting, saved, it)).unwrap_or_default() }
+    let valid = valid.filter(|_| setting.kind != SettingKind::Sampling);
+    Scale { range, ..valid.and_then(|it| slider(setting, saved, it)).unwrap_or_default() }
 }
 
 /// None for all but a plain number, an amount of money or a percentage.
@@ -91,22 +93,17 @@ fn slider(setting: &Setting, saved: Option<&str>, scenario: &Scenario) -> Option
         && (setting.is_money || typed().any(|text| currency.named_in(text).next().is_some()));
     let is_percentage = typed().any(|text| text.contains('%'));
     let [low, high] = setting.bounds.each_ref().map(|end| read(end.as_ref()?));
-    let reach = match base.0.abs() {
-        size if is_percentage => {
-            if size <= 1.0 {
-                1.0
-            } else {
-                2.0 * size
-            }
-        }
+    let extent = match base.0.abs() {
+        size if is_percentage && size <= 1.0 => 1.0,
+        size if is_percentage => 2.0 * size,
         0.0 if is_money => {
             currency.coins().first().map_or(1.0, |coin| f64::from(coin.worth)).max(10.0)
         }
         size if size.fract() == 0.0 => (2.0 * size).max(10.0),
         size => 2.0 * size,
     };
-    let low = low.unwrap_or(if base.0 < 0.0 { -reach } else { 0.0 });
-    let high = high.unwrap_or(reach.max(low + 1.0));
+    let low = low.unwrap_or(if base.0 < 0.0 { -extent } else { 0.0 });
+    let high = high.unwrap_or(extent.max(low + 1.0));
     let is_whole = !is_percentage && [low, high, base.0].iter().all(|it| it.fract() == 0.0);
     let step = |count: f64| match (high - low) / count {
         rough if is_money => money_step(currency, rough).max(1.0),

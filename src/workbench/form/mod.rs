@@ -19,10 +19,11 @@ use crate::model::merge::overrides::Override;
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
-pub use settings::{Kind, Setting, settings};
+pub use settings::{Setting, SettingKind, settings};
 
+/// What the page learns from having its files read.
 #[derive(Serialize)]
-pub struct Reading {
+pub struct Inspection {
     problems: Vec<Problem>,
     /// Every file that the scenario rests on, whether or not the project has it.
     paths: Vec<String>,
@@ -38,7 +39,7 @@ struct Form {
     doc: String,
     knobs: Vec<knobs::Knob>,
     members: Vec<String>,
-    /// The paths of starts that the rules have no value for.
+    /// Where the scenario gives a starting value that the rules do not declare.
     strays: Vec<Vec<String>>,
     choices: Vec<plans::Choice>,
     plans: Vec<plans::Plan>,
@@ -56,9 +57,9 @@ struct Metric {
     doc: String,
 }
 
-pub fn reading(project: &Project, saved: &Project) -> Reading {
+pub fn inspect(project: &Project, saved: &Project) -> Inspection {
     let (document, paths) = project.open();
-    let built = document.clone().and_then(|it| Scenario::new(it, Adjustments::default()));
+    let built = document.clone().and_then(|read| Scenario::new(read, Adjustments::default()));
     let problems =
         built.as_ref().map_or_else(problems::of_error, |it| problems::of_warnings(&it.warnings));
     let form = document.ok().map(|document| {
@@ -67,11 +68,11 @@ pub fn reading(project: &Project, saved: &Project) -> Reading {
         form(&document, &saved, built.as_ref().ok().or(fallback.as_deref()))
     });
     let encoded = project.files.iter().filter(|(_, content)| content.as_utf8().is_none());
-    let decoded = encoded.filter_map(|(path, it)| Some((path.clone(), it.text()?))).collect();
-    Reading { problems, paths, decoded, form }
+    let decoded = encoded.filter_map(|(path, bytes)| Some((path.clone(), bytes.text()?))).collect();
+    Inspection { problems, paths, decoded, form }
 }
 
-/// As far as the files can be merged, with the scenario's `set`.
+/// Merges the files and applies the scenario's `set`, skipping whatever is in error.
 fn draft_of(document: &Document) -> Draft {
     let mut draft = Draft::new(document, &mut Mistakes::default());
     let own = document.root.get("set").and_then(|set| Override::all_in(set).ok());
@@ -99,9 +100,9 @@ fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
     paths.map(|path| path.into_iter().map(Into::into).collect()).collect()
 }
 
-/// `sound` is this scenario or, if it has a mistake, the saved one.
-fn form(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Form {
-    let (root, draft, game) = (&document.root, draft_of(document), sound.map(|it| &*it.game));
+/// `valid` is this scenario or, if it has a mistake, the saved one.
+fn form(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Form {
+    let (root, draft, game) = (&document.root, draft_of(document), valid.map(|it| &*it.game));
     let metrics = game.into_iter().flat_map(|game| {
         game.party_columns().map(move |column| Metric {
             path: game.column_path(column),
@@ -115,7 +116,7 @@ fn form(document: &Document, saved: &Document, sound: Option<&Scenario>) -> Form
     Form {
         title: prose(root.get("title")),
         doc: prose(root.get("doc")),
-        knobs: knobs::knobs(document, saved, sound),
+        knobs: knobs::knobs(document, saved, valid),
         members: draft.groups.values().map(|group| group.name.written().into()).collect(),
         strays: strays(root, &draft),
         choices: plans::choices(&draft),

@@ -1,4 +1,4 @@
-//! Plans as rows of menus.
+//! A scenario's plans, as the rows of menus that the page shows.
 
 use serde::Serialize;
 

@@ -13,7 +13,7 @@ use crate::model::scenario::DEFAULT_RUNS;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SettingKind {
     Length,
     Party,
     Member,
@@ -28,9 +28,9 @@ pub enum Kind {
 
 #[derive(Default, Serialize)]
 pub struct Setting {
-    /// As `set` takes it.
+    /// Its path, as `--set` takes it.
     pub path: String,
-    pub kind: Kind,
+    pub kind: SettingKind,
     /// The member or the choice that it belongs to.
     pub owner: String,
     pub name: String,
@@ -45,25 +45,30 @@ pub struct Setting {
     pub bounds: [Option<String>; 2],
     #[serde(skip)]
     pub is_money: bool,
-    /// For a trait.
+    /// The options to choose from, if it is a trait.
     #[serde(skip)]
     pub options: Vec<String>,
 }
 
 impl Setting {
-    fn new(kind: Kind, path: String, name: &str, node: Option<&Node>, usual: &str) -> Self {
+    fn new(kind: SettingKind, path: String, name: &str, node: Option<&Node>, usual: &str) -> Self {
         let (at, name) = (node.map(|node| node.at.clone()), name.into());
         let value = node.map_or(usual.into(), |_| prose(node));
         Setting { path, kind, name, value, at, ..Setting::default() }
     }
 
-    fn of_scenario(kind: Kind, key: &str, node: Option<&Node>, usual: &str) -> Self {
+    fn of_scenario(kind: SettingKind, key: &str, node: Option<&Node>, usual: &str) -> Self {
         let doc = keys::SCENARIO.iter().find(|(known, _)| *known == key).map_or("", |it| it.1);
         let bounds = [Some("1".into()), None];
         Setting { doc: doc.into(), bounds, ..Setting::new(kind, key.into(), key, node, usual) }
     }
 
-    fn of_value(kind: Kind, path: String, value: &Named<Facets>, own: Option<&Part>) -> Self {
+    fn of_value(
+        kind: SettingKind,
+        path: String,
+        value: &Named<Facets>,
+        own: Option<&Part>,
+    ) -> Self {
         let start = own.map(|part| &part.node).or(facet(value, "start"));
         Setting {
             doc: prose(facet(value, "doc")),
@@ -88,15 +93,25 @@ pub fn settings(document: &Document) -> Vec<Setting> {
         let node = draft.singles.get(key).map(|part| &part.node);
         let is_of_use = key == "days" || node.is_some() || !draft.adventure.is_empty();
         (is_of_use && !draft.params.contains_key(key))
-            .then(|| Setting::of_scenario(Kind::Length, key, node, &usual.to_string()))
+            .then(|| Setting::of_scenario(SettingKind::Length, key, node, &usual.to_string()))
     });
     let party = public(&draft.party).map(|value| {
-        Setting::of_value(Kind::Party, format!("party.{}", value.name.written()), value, None)
+        Setting::of_value(
+            SettingKind::Party,
+            format!("party.{}", value.name.written()),
+            value,
+            None,
+        )
     });
     let sampling = [("runs", DEFAULT_RUNS), ("seed", 1)].map(|(key, usual)| Setting {
         // A param may have the same name.
         path: format!(".{key}"),
-        ..Setting::of_scenario(Kind::Sampling, key, document.root.given(key), &usual.to_string())
+        ..Setting::of_scenario(
+            SettingKind::Sampling,
+            key,
+            document.root.given(key),
+            &usual.to_string(),
+        )
     });
     let params = public(&draft.params).map(|it| param(it, &draft));
     let all = lengths.chain(party).chain(params).chain(fields(&draft)).chain(members(&draft));
@@ -104,7 +119,8 @@ pub fn settings(document: &Document) -> Vec<Setting> {
 }
 
 fn param(param: &Named<Facets>, draft: &Draft) -> Setting {
-    let kind = if param.layer == draft.scenario_layer { Kind::Own } else { Kind::Param };
+    let kind =
+        if param.layer == draft.scenario_layer { SettingKind::Own } else { SettingKind::Param };
     let ends = facet(param, "range").and_then(|range| match range.items() {
         [low, high] => Some((low.at.clone(), high.at.clone())),
         _ => range.at.split_once(".."),
@@ -130,7 +146,7 @@ fn fields(draft: &Draft) -> Vec<Setting> {
                 all.push(Setting {
                     owner: owner.into(),
                     doc: prose(option.body.get("doc").map(|doc| &doc.body.node)),
-                    ..Setting::new(Kind::Field, path, &name, Some(&field.body.node), "0")
+                    ..Setting::new(SettingKind::Field, path, &name, Some(&field.body.node), "0")
                 });
             }
         }
@@ -144,22 +160,23 @@ fn members(draft: &Draft) -> Vec<Setting> {
         let (owner, starts) = (group.name.written(), &group.body.starts);
         let path = |name: &str| format!("members.{owner}.{name}");
         let kinds = draft.choices.values().zip(&draft.choice_kinds);
-        let traits = kinds.filter(|(_, kind)| **kind == ChoiceKind::Trait).map(|(it, _)| {
-            let options: Vec<String> = public_names(&it.body).map(Into::into).collect();
-            let (name, own) = (it.name.written(), starts.get(&it.name.folded).map(|it| &it.node));
+        let traits = kinds.filter(|(_, kind)| **kind == ChoiceKind::Trait).map(|(choice, _)| {
+            let options: Vec<String> = public_names(&choice.body).map(Into::into).collect();
+            let (name, own) =
+                (choice.name.written(), starts.get(&choice.name.folded).map(|part| &part.node));
             let usual = options.first().cloned().unwrap_or_default();
-            Setting { options, ..Setting::new(Kind::Member, path(name), name, own, &usual) }
+            Setting { options, ..Setting::new(SettingKind::Member, path(name), name, own, &usual) }
         });
         let values = public(&draft.member).map(|value| {
             let own = starts.get(&value.name.folded);
-            Setting::of_value(Kind::Member, path(value.name.written()), value, own)
+            Setting::of_value(SettingKind::Member, path(value.name.written()), value, own)
         });
         let is_named = draft.member.contains_key("count") || draft.choices.contains_key("count");
         let count = (!is_named).then(|| Setting {
             value: group.body.count.unwrap_or(1).to_string(),
             doc: "How many members are like this one".into(),
             bounds: [Some("1".into()), None],
-            ..Setting::new(Kind::Member, path("count"), "count", None, "")
+            ..Setting::new(SettingKind::Member, path("count"), "count", None, "")
         });
         let own = traits.chain(values).chain(count);
         all.extend(own.map(|setting| Setting { owner: owner.into(), ..setting }));

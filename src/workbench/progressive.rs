@@ -1,4 +1,4 @@
-//! A run that answers at once, and then again as more of the same dice are played.
+//! Runs a scenario for the page: a rough answer at once, then better ones as more runs are played.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use crate::study::diff::changes_since;
 use crate::study::play::{Progress, Sampler, Wanted, play_one};
 use crate::study::run::{self, Question, Run};
 
-const GLIMPSE: u64 = 4_096;
-/// Each answer rests on this many times the runs of the last, or on so many more if that is less.
+const ROUGH_RUNS: u64 = 4_096;
+/// Each answer has this many times the runs of the last, up to `MOST_BETWEEN_ANSWERS` more.
 const GROWTH: u64 = 16;
 const MOST_BETWEEN_ANSWERS: u64 = 1 << 23;
 
@@ -20,9 +20,9 @@ fn question(scenario: &Scenario, terms: &RunTerms) -> Result<Question> {
     Question::read(scenario, &[], terms.worth.as_deref(), terms.by.as_deref())
 }
 
-/// The first few runs, with no intent that takes a search.
+/// The scenario cut to a few runs, and without the intents that need a slow search.
 fn rough(scenario: &Scenario) -> Arc<Scenario> {
-    Arc::new(Scenario { runs: scenario.runs.min(GLIMPSE), ..scenario.without_searches() })
+    Arc::new(Scenario { runs: scenario.runs.min(ROUGH_RUNS), ..scenario.without_searches() })
 }
 
 pub fn glimpse(scenario: Arc<Scenario>, terms: &RunTerms, replies: &Replies) -> Result<()> {
@@ -37,7 +37,7 @@ pub fn compare(
     is_rough: bool,
     replies: &Replies,
 ) -> Result<()> {
-    let [saved, new] = [saved, new].map(|it| if is_rough { rough(&it) } else { it });
+    let [saved, new] = [saved, new].map(|side| if is_rough { rough(&side) } else { side });
     replies.page(changes_since("Against the saved file", saved, new, &())?, !is_rough)
 }
 
@@ -67,7 +67,7 @@ pub fn run(
             Some(results) => replies.page(run::brief(&Run::rough(results)?, &question), false)?,
             None => {}
         }
-        let to = (from.max(GLIMPSE) * GROWTH).min(from + MOST_BETWEEN_ANSWERS).min(runs);
+        let to = (from.max(ROUGH_RUNS) * GROWTH).min(from + MOST_BETWEEN_ANSWERS).min(runs);
         if shares.is_some() {
             replies.send(&Reply::Wants { from, to });
             return Ok(());
@@ -78,7 +78,7 @@ pub fn run(
 
 pub fn share(scenario: Arc<Scenario>, trajectories: Range<u64>, replies: &Replies) -> Result<()> {
     let tally = Sampler::new(vec![Wanted::whole(scenario)], &[])?.tally_of(trajectories, &())?;
-    // As text, since a page's numbers could not hold its sums.
+    // Sent as a string, since JavaScript's numbers would round its sums.
     let tally = serde_json::to_string(&tally).expect("a tally's keys are all numbers");
     replies.send(&Reply::Share { tally });
     Ok(())

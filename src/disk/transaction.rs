@@ -23,27 +23,27 @@ const SCRATCH: &str = "scratch";
 /// `OLD` or `NEW`.
 type Side = &'static str;
 
-/// Each changes the visible folder by at most one rename or removal.
+/// One atomic step. Each changes the visible folder by at most one rename or removal.
 #[derive(Clone, Copy)]
 enum Move<'a> {
     BackUp(&'a str),
     Begin,
     Link(&'a str),
     TurnTo(Side),
-    Restore(&'a str, Side),
+    Install(&'a str, Side),
     End,
 }
 
 /// The name of the file that could not be replaced, and why.
 pub type Failure = (String, io::Error);
 
-pub struct Switch<'a> {
+pub struct Transaction<'a> {
     staging: &'a Path,
 }
 
-impl<'a> Switch<'a> {
+impl<'a> Transaction<'a> {
     pub fn new(staging: &'a Path) -> Self {
-        Switch { staging }
+        Transaction { staging }
     }
 
     pub fn prepare(&self) -> io::Result<()> {
@@ -63,9 +63,9 @@ impl<'a> Switch<'a> {
         let moves = moves(&names, has_links);
         for (done, &next) in moves.iter().enumerate() {
             if let Err(cause) = self.make(next) {
-                self.take_back(&moves[..done]);
+                self.roll_back(&moves[..done]);
                 let name = match next {
-                    Move::BackUp(name) | Move::Link(name) | Move::Restore(name, _) => name,
+                    Move::BackUp(name) | Move::Link(name) | Move::Install(name, _) => name,
                     Move::Begin | Move::TurnTo(_) | Move::End => "",
                 };
                 return Err((name.into(), cause));
@@ -84,20 +84,21 @@ impl<'a> Switch<'a> {
         let old = self.names_on(OLD);
         for name in old.union(&self.names_on(NEW)) {
             let is_ours = match current {
-                Some(_) => fs::read_link(self.place(name)).is_ok_and(|to| to == self.route(name)),
-                None => old.contains(name) || !self.place(name).exists(),
+                Some(_) => fs::read_link(self.destination(name))
+                    .is_ok_and(|to| to == self.link_target(name)),
+                None => old.contains(name) || !self.destination(name).exists(),
             };
             if is_ours {
-                self.make(Move::Restore(name, side))?;
+                self.make(Move::Install(name, side))?;
             }
         }
         self.make(Move::End)
     }
 
-    fn take_back(&self, done: &[Move]) {
+    fn roll_back(&self, done: &[Move]) {
         for undone in done.iter().rev() {
             _ = match *undone {
-                Move::Link(name) | Move::Restore(name, _) => self.make(Move::Restore(name, OLD)),
+                Move::Link(name) | Move::Install(name, _) => self.make(Move::Install(name, OLD)),
                 Move::TurnTo(_) => self.make(Move::TurnTo(OLD)),
                 Move::Begin => self.make(Move::End),
                 Move::BackUp(_) | Move::End => Ok(()),
@@ -110,32 +111,32 @@ impl<'a> Switch<'a> {
         let scratch = inside(SCRATCH);
         remove_if_there(&scratch)?;
         match next {
-            Move::BackUp(name) if !self.place(name).exists() => Ok(()),
-            Move::BackUp(name) => duplicate(&self.place(name), &inside(OLD).join(name)),
+            Move::BackUp(name) if !self.destination(name).exists() => Ok(()),
+            Move::BackUp(name) => duplicate(&self.destination(name), &inside(OLD).join(name)),
             Move::Begin => fs::write(inside(UNDER_WAY), ""),
             Move::Link(name) => {
-                symlink(self.route(name), &scratch)?;
-                fs::rename(scratch, self.place(name))
+                symlink(self.link_target(name), &scratch)?;
+                fs::rename(scratch, self.destination(name))
             }
             Move::TurnTo(side) => {
                 symlink(Path::new(side), &scratch)?;
                 fs::rename(scratch, inside(CURRENT))
             }
-            Move::Restore(name, side) if inside(side).join(name).exists() => {
+            Move::Install(name, side) if inside(side).join(name).exists() => {
                 duplicate(&inside(side).join(name), &scratch)?;
-                fs::rename(scratch, self.place(name))
+                fs::rename(scratch, self.destination(name))
             }
-            Move::Restore(name, _) => remove_if_there(&self.place(name)),
+            Move::Install(name, _) => remove_if_there(&self.destination(name)),
             Move::End => fs::remove_file(inside(UNDER_WAY)),
         }
     }
 
-    fn place(&self, name: &str) -> PathBuf {
+    fn destination(&self, name: &str) -> PathBuf {
         folder_of(self.staging).join(name)
     }
 
-    /// From the folder to a file, on whichever side is current.
-    fn route(&self, name: &str) -> PathBuf {
+    /// What a file's link points to: its copy on whichever side is current.
+    fn link_target(&self, name: &str) -> PathBuf {
         Path::new(self.staging.file_name().unwrap_or_default()).join(CURRENT).join(name)
     }
 
@@ -148,12 +149,12 @@ impl<'a> Switch<'a> {
 fn moves(names: &BTreeSet<String>, has_links: bool) -> Vec<Move<'_>> {
     let names = || names.iter().map(String::as_str);
     let turn = names().map(Move::Link).chain([Move::TurnTo(NEW)]).filter(|_| has_links);
-    let settle = names().map(|name| Move::Restore(name, NEW));
+    let install = names().map(|name| Move::Install(name, NEW));
     names()
         .map(Move::BackUp)
         .chain([Move::Begin])
         .chain(turn)
-        .chain(settle)
+        .chain(install)
         .chain([Move::End])
         .collect()
 }
@@ -192,20 +193,22 @@ mod tests {
     }
 
     /// Calls `check` after each number of moves, on a fresh folder.
-    fn at_every_stop(has_links: bool, check: impl Fn(&Path, &Switch, &[Move])) {
+    fn at_every_stop(has_links: bool, check: impl Fn(&Path, &Transaction, &[Move])) {
         let names = NAMES.map(String::from).into();
         let moves = moves(&names, has_links);
         for stop in 0..moves.len() {
             let folder = tempfile::tempdir().unwrap();
             let staging = folder.path().join(".staging");
             fs::create_dir(&staging).unwrap();
-            let switch = Switch::new(&staging);
-            switch.prepare().unwrap();
-            NAMES[1..].iter().for_each(|name| fs::write(switch.place(name), OLD).unwrap());
-            NAMES[..3].iter().for_each(|name| fs::write(switch.incoming(name), NEW).unwrap());
-            has_links.then(|| switch.make(Move::TurnTo(OLD)).unwrap());
-            moves[..stop].iter().for_each(|&next| switch.make(next).unwrap());
-            check(folder.path(), &switch, &moves[..stop]);
+            let transaction = Transaction::new(&staging);
+            transaction.prepare().unwrap();
+            NAMES[1..]
+                .iter()
+                .for_each(|name| fs::write(transaction.destination(name), OLD).unwrap());
+            NAMES[..3].iter().for_each(|name| fs::write(transaction.incoming(name), NEW).unwrap());
+            has_links.then(|| transaction.make(Move::TurnTo(OLD)).unwrap());
+            moves[..stop].iter().for_each(|&next| transaction.make(next).unwrap());
+            check(folder.path(), &transaction, &moves[..stop]);
         }
     }
 
@@ -218,9 +221,9 @@ mod tests {
     #[test]
     fn the_next_command_leaves_one_whole_set_of_plain_files() {
         for has_links in [cfg!(unix), false] {
-            at_every_stop(has_links, |folder, switch, _| {
-                switch.recover().unwrap();
-                fs::remove_dir_all(switch.staging).unwrap();
+            at_every_stop(has_links, |folder, transaction, _| {
+                transaction.recover().unwrap();
+                fs::remove_dir_all(transaction.staging).unwrap();
                 assert!(holds(folder, BEFORE) || holds(folder, AFTER));
                 assert_eq!(fs::read_dir(folder).unwrap().count(), 3);
             });
@@ -230,9 +233,9 @@ mod tests {
     #[test]
     fn a_failure_at_any_moment_puts_the_old_files_back() {
         for has_links in [cfg!(unix), false] {
-            at_every_stop(has_links, |folder, switch, done| {
-                switch.take_back(done);
-                fs::remove_dir_all(switch.staging).unwrap();
+            at_every_stop(has_links, |folder, transaction, done| {
+                transaction.roll_back(done);
+                fs::remove_dir_all(transaction.staging).unwrap();
                 assert!(holds(folder, BEFORE));
             });
         }

@@ -10,13 +10,13 @@ use serde_json::json;
 use super::owner::Owner;
 use crate::model::read::files::stem;
 
-pub const LIST_FILE: &str = ".respite.json";
+pub const MANIFEST_FILE: &str = ".respite.json";
 
 /// Version 0.1.0 listed one report and not its command, but named one of the files after it.
 const UNNAMED_COMMANDS: [&str; 6] = ["run", "diff", "sweep", "tune", "sensitivity", "roll"];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct List {
+pub struct Manifest {
     pub scenario: Option<Owner>,
     files: Vec<String>,
     /// For each file, the command that wrote it.
@@ -24,23 +24,23 @@ pub struct List {
     written_by: BTreeMap<String, String>,
 }
 
-impl List {
+impl Manifest {
     /// Leaves out what is no longer there.
     pub fn of(folder: &Path) -> Self {
-        let stored = fs::read(folder.join(LIST_FILE)).unwrap_or_default();
-        let List { scenario, files, written_by } =
+        let stored = fs::read(folder.join(MANIFEST_FILE)).unwrap_or_default();
+        let Manifest { scenario, files, written_by } =
             serde_json::from_slice(&stored).unwrap_or_default();
         let mut stems = files.iter().map(|name| stem(Path::new(name)));
         let unnamed = stems.find(|it| UNNAMED_COMMANDS.contains(&it.as_str()));
         let unnamed = unnamed.as_deref().unwrap_or(UNNAMED_COMMANDS[0]);
-        let mut list = List { scenario, ..List::default() };
+        let mut manifest = Manifest { scenario, ..Manifest::default() };
         for name in &files {
             let command = written_by.get(name).map_or(unnamed, String::as_str);
             if is_plain(name) && is_plain(command) && folder.join(name).is_file() {
-                list.add(name, command);
+                manifest.add(name, command);
             }
         }
-        list
+        manifest
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
