@@ -7,6 +7,7 @@ use super::chart::Chart;
 use super::log::Log;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Page {
     pub title: String,
     /// The scenario's own question.
@@ -21,6 +22,7 @@ pub struct Page {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Section {
     pub heading: String,
     pub items: Vec<Item>,
@@ -30,6 +32,7 @@ pub struct Section {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", content = "it", rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Item {
     Text(String),
     List(Vec<String>),
@@ -38,10 +41,11 @@ pub enum Item {
     /// A title, and text whose layout matters.
     Code(String, String),
     /// A title, and a trajectory.
-    Log(String, Box<Log>),
+    Log(String, #[cfg_attr(test, ts(type = "unknown"))] Box<Log>),
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<TableCell>>,
@@ -49,6 +53,7 @@ pub struct Table {
 
 /// One cell of a table.
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TableCell {
     pub text: String,
     /// What a figure sorts by. Words have none.

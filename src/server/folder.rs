@@ -31,6 +31,7 @@ pub struct ServedFolder {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listing {
     root: String,
     first: Option<String>,
@@ -38,6 +39,7 @@ pub struct Listing {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Save {
     path: String,
     text: Content,

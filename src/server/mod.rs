@@ -5,6 +5,8 @@ mod guard;
 mod job;
 mod page;
 mod routes;
+#[cfg(test)]
+mod typescript;
 
 use std::hash::BuildHasher;
 use std::net::{Ipv4Addr, TcpListener};

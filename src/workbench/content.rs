@@ -12,6 +12,7 @@ const BINARY_MARK: char = '\0';
 /// UTF-8 travels as itself, with any byte-order mark. Other bytes travel as base64.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Content(pub Vec<u8>);
 
 impl Content {

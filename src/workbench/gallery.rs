@@ -22,6 +22,7 @@ const PHRASES: Keys = &[
 ];
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Gallery {
     examples: Vec<Template>,
     starters: Vec<Template>,
@@ -32,6 +33,7 @@ pub struct Gallery {
 
 /// A scenario's entry in a list.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Card {
     pub path: String,
     title: String,
@@ -40,6 +42,7 @@ pub struct Card {
 
 /// A shipped scenario with all its files, ready to open.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Template {
     #[serde(flatten)]
     card: Card,

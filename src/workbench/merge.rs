@@ -13,6 +13,7 @@ use crate::model::read::yaml;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Versions {
     path: String,
     /// What both started from. None if each was made apart.
@@ -22,6 +23,7 @@ pub struct Versions {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Merged {
     /// Both sets of changes, with our lines wherever they clash.
     ours: Content,
@@ -31,6 +33,7 @@ pub struct Merged {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Clash {
     /// Where it starts in our text, from 1. None for a file that is not text.
     line: Option<usize>,

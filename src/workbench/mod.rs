@@ -18,11 +18,12 @@ mod studies;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use project::Project;
-use replies::{Replies, Reply};
-use request::{Ask, Request};
+use replies::Replies;
 
 pub use content::Content;
 pub use gallery::Card;
+pub use replies::Reply;
+pub use request::{Ask, Request};
 
 /// Calls `send` with each reply, and returns when there are no more.
 pub fn ask(request: &str, send: &(dyn Fn(String) + Sync)) {

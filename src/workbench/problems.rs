@@ -33,6 +33,7 @@ pub fn for_the_page(text: &str) -> String {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
     is_error: bool,
     message: String,
@@ -43,6 +44,7 @@ pub struct Problem {
 
 /// A spelling that would mend a mistake. The page sends it back as an edit.
 #[derive(Deserialize, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OfferedRewrite {
     spelling: String,
     purpose: String,
@@ -62,6 +64,7 @@ impl OfferedRewrite {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct TextSpan {
     file: String,
     line: usize,

@@ -22,6 +22,7 @@ pub type Texts = IndexMap<String, String>;
 pub type Contents = IndexMap<String, Content>;
 
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Project {
     /// The scenario's path.
     pub main: String,

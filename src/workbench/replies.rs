@@ -26,6 +26,7 @@ const MOST_ROWS: usize = 200_000;
 
 #[derive(Serialize)]
 #[serde(tag = "reply", rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Reply<'a> {
     Gallery(Gallery),
     Reading(Box<Inspection>),
@@ -42,6 +43,7 @@ pub enum Reply<'a> {
     },
     Answer {
         /// As `--json` prints it.
+        #[cfg_attr(test, ts(type = "Page & { set?: Record<string, unknown> }"))]
         answer: Value,
         /// Each chart's SVG, by its name, and each log's text, by its title.
         drawn: IndexMap<&'a str, String>,
@@ -54,6 +56,7 @@ pub enum Reply<'a> {
     },
     /// Plans that an edit can add as they are.
     Found {
+        #[cfg_attr(test, ts(type = "[string, unknown][]"))]
         plans: Vec<(&'a str, Value)>,
     },
     /// Asks the page to have these trajectories played, by [`Ask::Share`](super::request::Ask).

@@ -9,13 +9,17 @@ use super::project::Project;
 use super::studies::StudyRequest;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Request {
     #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<Project>", optional))]
     pub project: Project,
     /// What changes are measured against.
+    #[cfg_attr(test, ts(optional))]
     pub saved: Option<Project>,
     /// The room for a chart, in the page's pixels.
     #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<f64>", optional))]
     pub width: f64,
     #[serde(flatten)]
     pub ask: Ask,
@@ -23,6 +27,7 @@ pub struct Request {
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Ask {
     Gallery,
     Read,
@@ -42,6 +47,7 @@ pub enum Ask {
     Run {
         #[serde(flatten)]
         terms: RunTerms,
+        #[cfg_attr(test, ts(optional))]
         shares: Option<Vec<String>>,
     },
     /// Plays some of a run's trajectories.
@@ -59,6 +65,7 @@ pub enum Ask {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunTerms {
     pub worth: Option<String>,
     pub by: Option<String>,

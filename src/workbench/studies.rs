@@ -17,6 +17,7 @@ use crate::study::{lint, optimize, roll, rulebook, sensitivity, sweep, trace, tu
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum StudyRequest {
     Optimize(optimize::Question),
     Sweep(sweep::Question),

@@ -1,6 +1,6 @@
 // The engine and the files behind `respite serve`. The static site has a `home.js` of its own.
 
-/** @import { Home } from './protocol.js' */
+/** @import { Home } from './types.js' */
 import { recall, remember } from './work/storage.js';
 
 const TOKEN_KEY = 'respite.token';

@@ -1,6 +1,7 @@
 // The engine as WebAssembly, in this browser. `web/build` puts this in place of the page's own.
 
-/** @import { Home, Reply, Request } from './protocol.js' */
+/** @import { Reply, Request } from './protocol.js' */
+/** @import { Home } from './types.js' */
 import { CORES, inWorker } from './workers.js';
 
 /**

@@ -134,6 +134,7 @@ pub struct Panel {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Chart {
     /// Its files' name, without the extension.
     pub name: &'static str,

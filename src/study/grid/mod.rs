@@ -15,6 +15,7 @@ pub use points::{Axis, Grid, number_of};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Vary {
     /// A path as for --set, and its values: a,b,c or low..high or low..high:step
     #[cfg_attr(feature = "cli", arg(long, required = true, value_name = "PATH=VALUES"))]

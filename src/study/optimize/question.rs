@@ -12,6 +12,7 @@ use crate::study::{FrontEnd, Study};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OptimizeQuestion"))]
 pub struct Question {
     /// Also solve for the best of all strategies, if the scenario is small enough
     #[cfg_attr(feature = "cli", arg(long))]
@@ -24,6 +25,7 @@ pub struct Question {
 
 #[derive(Default, Deserialize, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "The search"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SearchFlags {
     /// The goal as the page gives it. The terminal has the next three flags instead.
     #[cfg_attr(feature = "cli", arg(skip))]

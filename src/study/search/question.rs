@@ -14,6 +14,7 @@ const MOST_EFFORT: f64 = 10_000.0;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Aim {
     #[default]
     Frontier,

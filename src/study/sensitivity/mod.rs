@@ -15,6 +15,7 @@ use crate::model::scenario::Scenario;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SensitivityQuestion"))]
 pub struct Question {
     /// The params to move [default: every assumed one]
     #[cfg_attr(feature = "cli", arg(value_name = "PARAM"))]

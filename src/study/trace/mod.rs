@@ -18,6 +18,7 @@ pub use measure::{Pick, first_with};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TraceQuestion"))]
 pub struct Question {
     /// Which trajectory, counted from 1 [default: 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", conflicts_with = "pick"))]

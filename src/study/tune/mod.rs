@@ -15,6 +15,7 @@ use crate::model::scenario::Scenario;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TuneQuestion"))]
 pub struct Question {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]

@@ -17,27 +17,30 @@ use crate::model::scenario::DEFAULT_PLAN;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Edit {
     /// Gives a knob a value, wherever that is written.
-    Turn {
-        knob: String,
-        value: String,
-    },
+    Turn { knob: String, value: String },
     /// Takes one of the spellings that a mistake offers.
     Rewrite(OfferedRewrite),
     Set {
+        #[cfg_attr(test, ts(type = "(string | number)[]"))]
         path: Vec<Step>,
+        #[cfg_attr(test, ts(type = "unknown"))]
         value: Value,
     },
     Remove {
+        #[cfg_attr(test, ts(type = "(string | number)[]"))]
         path: Vec<Step>,
     },
     Rename {
+        #[cfg_attr(test, ts(type = "(string | number)[]"))]
         path: Vec<Step>,
         name: String,
     },
     /// Swaps a list's item with the next.
     Lower {
+        #[cfg_attr(test, ts(type = "(string | number)[]"))]
         path: Vec<Step>,
     },
     /// Adds a plan or a member, numbering its name if that is taken. It is a copy of the one
@@ -45,7 +48,9 @@ pub enum Edit {
     Add {
         section: String,
         name: String,
+        #[cfg_attr(test, ts(optional))]
         like: Option<String>,
+        #[cfg_attr(test, ts(type = "unknown", optional))]
         value: Option<Value>,
     },
 }

@@ -15,6 +15,7 @@ use crate::study::grid::number_of;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum Control {
     Slider,
     Switch,
@@ -25,6 +26,7 @@ enum Control {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Scale {
     control: Control,
     stops: Vec<String>,
@@ -35,6 +37,7 @@ struct Scale {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Knob {
     #[serde(flatten)]
     setting: Setting,

@@ -23,6 +23,7 @@ pub use settings::{Setting, SettingKind, settings};
 
 /// What the page learns from having its files read.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Inspection {
     problems: Vec<Problem>,
     /// Every file that the scenario rests on, whether or not the project has it.
@@ -34,6 +35,7 @@ pub struct Inspection {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Form {
     title: String,
     doc: String,
@@ -51,6 +53,7 @@ struct Form {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Metric {
     path: String,
     name: String,

@@ -12,18 +12,21 @@ use crate::model::read::node::Node;
 use crate::model::scenario::DEFAULT_PLAN;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
     name: String,
     options: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Plan {
     name: String,
     rows: Vec<Row>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Row {
     who: Vec<String>,
     condition: String,

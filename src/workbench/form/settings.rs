@@ -13,6 +13,7 @@ use crate::model::scenario::DEFAULT_RUNS;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum SettingKind {
     Length,
     Party,
@@ -27,6 +28,7 @@ pub enum SettingKind {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Setting {
     /// Its path, as `--set` takes it.
     pub path: String,

@@ -1,6 +1,7 @@
 // An open scenario: its text, the form read from that, and the edits on their way between them.
 
-/** @import { Edit, Form, Problem, Texts } from '../protocol.js' */
+/** @import { Edit, Form, Problem } from '../protocol.js' */
+/** @import { Texts } from '../types.js' */
 /** @import { Work } from '../work/work.js' */
 import { redraw, tell } from '../app.js';
 import { enterField, hasUnenteredText } from '../dom.js';

@@ -1,6 +1,7 @@
 // One question at a time, and all that has been said in reply.
 
-/** @import { Answer, Ask, Problem, Reply, Request, Texts } from '../protocol.js' */
+/** @import { Ask, Problem, Reply, Request } from '../protocol.js' */
+/** @import { Answer, Texts } from '../types.js' */
 /** @import { Work } from '../work/work.js' */
 import { redraw } from '../app.js';
 import { home } from '../home.js';
@@ -68,7 +69,7 @@ export class Job {
     redraw();
     const hear = (/** @type {Reply} */ reply) => own.signal.aborted || this.#hear(reply, project.files);
     await home.ask(request, hear, own.signal).catch(({ message }) =>
-      hear({ reply: 'failed', problems: [{ is_error: true, message, notes: [], place: null }] }));
+      hear({ reply: 'failed', problems: [{ is_error: true, message, notes: [], place: null, rewrites: [] }] }));
     if (own.signal.aborted) return false;
     this.#running = null;
     redraw();

@@ -1,6 +1,7 @@
 // The answer that follows every change: a glimpse at once, and the whole run when the hand rests.
 
-/** @import { Answer, RunTerms } from '../protocol.js' */
+/** @import { RunTerms } from '../protocol.js' */
+/** @import { Answer } from '../types.js' */
 /** @import { Work } from '../work/work.js' */
 import { Job, chartWidth } from './job.js';
 import { newest } from './newest.js';

@@ -65,7 +65,7 @@ function controlsView(bench) {
 export function benchView(bench) {
   const { showing, form } = bench;
   if (form) explainWith(form);
-  const refusals = (bench.follower?.refusals ?? []).map(message => ({ is_error: true, message, notes: [], place: null }));
+  const refusals = (bench.follower?.refusals ?? []).map(message => ({ is_error: true, message, notes: [], place: null, rewrites: [] }));
   const mounted = (/** @type {Element} */ pane) => new ResizeObserver(() => setTimeout(() => bench.live.fit())).observe(pane);
   const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded'].filter(Boolean);
   return h('div.bench', { key: bench.work, class: modes.join(' ') },

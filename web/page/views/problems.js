@@ -21,7 +21,7 @@ const isSaidByButtons = (note, rewrites) =>
  */
 export function problemsView(bench, problems) {
   const texts = textsOf(bench);
-  const item = (/** @type {Problem} */ { is_error, message, notes, place, rewrites = [] }) =>
+  const item = (/** @type {Problem} */ { is_error, message, notes, place, rewrites }) =>
     h('li', { class: is_error ? 'error' : 'warning' },
       h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
       notes.filter(note => !isSaidByButtons(note, rewrites)).map(note => h('p.note', {}, withCode(note))),

@@ -1,6 +1,7 @@
 // Keeps work and the served folder in step, and never settles a clash without the user.
 
-/** @import { Disk, Merged } from '../protocol.js' */
+/** @import { Merged } from '../protocol.js' */
+/** @import { Disk } from '../types.js' */
 /** @import { Work } from './work.js' */
 import { app, redraw, tell } from '../app.js';
 import { replyTo } from '../asking/job.js';

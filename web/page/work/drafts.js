@@ -1,6 +1,6 @@
 // Work kept in the browser. Version 1 is released, and must open in every later Respite.
 
-/** @import { Texts } from '../protocol.js' */
+/** @import { Texts } from '../types.js' */
 import { askToPersist, keysFrom, recall, remember } from './storage.js';
 
 /**

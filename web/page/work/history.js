@@ -1,7 +1,7 @@
 // What was done in this page, as changes rather than as snapshots, so that undoing one leaves
 // alone whatever has come from the disk since.
 
-/** @import { Texts } from '../protocol.js' */
+/** @import { Texts } from '../types.js' */
 import { replyTo } from '../asking/job.js';
 import { moved } from './paths.js';
 

@@ -1,7 +1,8 @@
 // Files that the user hands to the page.
 
 /** @import { Bench } from '../asking/bench.js' */
-/** @import { Project, Texts } from '../protocol.js' */
+/** @import { Project } from '../protocol.js' */
+/** @import { Texts } from '../types.js' */
 import { replyTo } from '../asking/job.js';
 import { contentOf } from './content.js';
 import { addressOf, freshId, storeDraft } from './drafts.js';

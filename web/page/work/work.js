@@ -3,7 +3,8 @@
 // No text may be lost. So a work holds every file that it was ever given, whether or not the
 // scenario names it; its texts change only here; and one that gives way to another is set aside.
 
-/** @import { Project, Texts } from '../protocol.js' */
+/** @import { Project } from '../protocol.js' */
+/** @import { Texts } from '../types.js' */
 /** @import { Draft, Version } from './drafts.js' */
 /** @import { Changes, Step } from './history.js' */
 import { app, tell } from '../app.js';

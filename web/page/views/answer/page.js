@@ -1,6 +1,7 @@
 // Shows an answer as the engine gave it. Nothing is worked out or worded here.
 
-/** @import { Answer, Form, Item, Section } from '../../protocol.js' */
+/** @import { Form, Item, Section } from '../../protocol.js' */
+/** @import { Answer } from '../../types.js' */
 import { h, remembered } from '../../dom.js';
 import { withCode } from '../widgets.js';
 import { tableView } from './table.js';

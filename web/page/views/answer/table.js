@@ -1,4 +1,4 @@
-/** @import { Cell, Form, Table } from '../../protocol.js' */
+/** @import { Form, Table, TableCell } from '../../protocol.js' */
 import { h } from '../../dom.js';
 import { explained, term } from './terms.js';
 
@@ -16,7 +16,7 @@ export function tableView({ header, rows }, label, metrics) {
     const doc = metrics.find(it => it.name === name)?.doc;
     return h(name ? 'th' : 'td', { class: isFigures[column] && 'figure' }, doc ? term(name, doc) : explained(name));
   };
-  const cell = (/** @type {Cell} */ { text }, /** @type {number} */ column) => {
+  const cell = (/** @type {TableCell} */ { text }, /** @type {number} */ column) => {
     const tone = ['verdict', 'status'].includes(header[column]) && TONES.get(text);
     const kind = isFigures[column] ? 'figure' : text.length < 24 && 'short';
     return h('td', { class: kind }, tone ? h('span.badge', { class: tone }, text) : text);

@@ -1,7 +1,7 @@
 // The files as text: a clear textarea over a coloured copy, with mistakes at their place.
 
 /** @import { Bench } from '../../asking/bench.js' */
-/** @import { Place, Problem } from '../../protocol.js' */
+/** @import { Problem, TextSpan } from '../../protocol.js' */
 import { app, redraw, setter, tell } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { isUtf8 } from '../../work/content.js';
@@ -21,7 +21,7 @@ export const textsOf = ({ paths, work, form }) =>
 
 /**
  * @param {Bench} bench
- * @param {Place} place
+ * @param {TextSpan} place
  */
 export function goTo(bench, { file, line, from, to }) {
   Object.assign(bench.showing, { hasText: true, isFolded: false, file });

@@ -2,7 +2,7 @@
 
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Job } from '../../asking/job.js' */
-/** @import { Form } from '../../protocol.js' */
+/** @import { Aim, Form } from '../../protocol.js' */
 import { setter } from '../../app.js';
 import { h } from '../../dom.js';
 import { actionMenu, button, field, liveInput, menu } from '../widgets.js';
@@ -56,7 +56,7 @@ export function bestView(bench, { unit_of_effect, metrics, choices }) {
     action: 'Search',
     study: () => ({
       kind: 'optimize',
-      aim: aim === 'frontier' ? aim : { [aim]: aim === 'worth' ? own.worth : metric },
+      aim: aim === 'frontier' ? aim : /** @type {Aim} */ ({ [aim]: aim === 'worth' ? own.worth : metric }),
       wants: listed(own.wants),
       forbidden: own.forbidden,
       effort: Number(own.effort),

@@ -3,7 +3,7 @@
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Job } from '../../asking/job.js' */
 /** @import { Child } from '../../dom.js' */
-/** @import { Study } from '../../protocol.js' */
+/** @import { StudyRequest } from '../../protocol.js' */
 import { h } from '../../dom.js';
 import { basisView, findingView, sectionsOf } from '../answer/page.js';
 import { problemsView } from '../problems.js';
@@ -56,7 +56,7 @@ export function resultView(bench, job, extra) {
  * @param {string} question.intro
  * @param {Child[]} question.fields
  * @param {string} question.action
- * @param {() => Study} question.study
+ * @param {() => StudyRequest} question.study
  * @param {boolean} [question.isQuick] Asked unbidden, and again after each change.
  * @param {(job: Job) => Child} [question.extra]
  */
