@@ -25,7 +25,7 @@ pub fn cautions(standing: &Standing, worth: Option<f64>) -> Vec<Caution> {
     let all = risks(standing, worth);
     let of_kind = |kind: &[Risk]| {
         let mut said: Vec<Caution> =
-            kind.iter().map(|it| caution(&standing.results, it, worth)).collect();
+            kind.iter().map(|risk| caution(&standing.results, risk, worth)).collect();
         if let more @ 1.. = kind.len().saturating_sub(MOST_NAMED) {
             said[MOST_NAMED - 1].text += &format!(" There are {more} more like this.");
         }
@@ -36,8 +36,8 @@ pub fn cautions(standing: &Standing, worth: Option<f64>) -> Vec<Caution> {
 
 /// For a command whose own headline says something else: that no plan works, and the cautions.
 pub fn beside(standing: &Standing) -> Vec<String> {
-    let hopeless = standing.frontier.iter().filter(|it| it.ranking.frontier.is_empty());
-    let hopeless = hopeless.map(|it| no_plan_works(&it.ranking.statuses.raw));
+    let hopeless = standing.frontier.iter().filter(|frontier| frontier.ranking.frontier.is_empty());
+    let hopeless = hopeless.map(|frontier| no_plan_works(&frontier.ranking.statuses.raw));
     hopeless.chain(cautions(standing, None).into_iter().map(|caution| caution.text)).collect()
 }
 
@@ -71,7 +71,10 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
     let (game, name) = (&results.scenario.game, |plan: &PlanId| results.plan_name(*plan));
     let chances = |plans: &[PlanId], chance: &dyn Fn(PlanId) -> f64| {
         some_of(
-            plans.iter().map(|it| format!("{} with {}", percent(chance(*it)), name(it))).collect(),
+            plans
+                .iter()
+                .map(|plan| format!("{} with {}", percent(chance(*plan)), name(plan)))
+                .collect(),
         )
     };
     let means =
@@ -102,7 +105,7 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
         }
         Risk::Swap { plan, choice, option, uptake, instead } => {
             let [picked, had] =
-                [option, instead].map(|it| game.choices[choice.0].options[it.0].name.text());
+                [option, instead].map(|id| game.choices[choice.0].options[id.0].name.text());
             let how_often = match uptake.overturned / uptake.picked {
                 1.0 => "never has it".to_owned(),
                 share => {

@@ -88,7 +88,7 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     };
     let always = |role: Role| those(&|own| own.iter().all(|it| it.role() == role));
     let names =
-        |offers: &[Offer]| offers.iter().map(|&it| offer_name(game, it)).collect::<Vec<_>>();
+        |offers: &[Offer]| offers.iter().map(|&offer| offer_name(game, offer)).collect::<Vec<_>>();
     let mut sentences = Vec::new();
     let (unneeded, dominant) = (names(&always(Role::Unneeded)), always(Role::Dominant));
     if let [others @ .., last] = &unneeded[..] {
@@ -96,7 +96,7 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         sentences.push(format!("Good play never needs {lead}{last}."));
     }
     if !dominant.is_empty() {
-        let choices: Vec<&str> = dominant.iter().map(|&it| game.offer_names(it)[0]).collect();
+        let choices: Vec<&str> = dominant.iter().map(|&offer| game.offer_names(offer)[0]).collect();
         let verb = if choices.len() == 1 { "is" } else { "are" };
         sentences.push(format!(
             "Good play can always take {}, so {} {verb} no choice.",

@@ -125,7 +125,8 @@ pub fn column_name(game: &Game, column: ColumnId) -> String {
     } else {
         game.metric_of(column).name.text().to_owned()
     };
-    let name = game.cycle_of(column).map_or(name.clone(), |it| format!("{name} after cycle {it}"));
+    let name =
+        game.cycle_of(column).map_or(name.clone(), |cycle| format!("{name} after cycle {cycle}"));
     game.columns[column]
         .member
         .map_or(name.clone(), |member| format!("{name} of {}", game.member_name(Some(member))))

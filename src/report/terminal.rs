@@ -87,7 +87,7 @@ pub fn markdown(page: &Page) -> String {
         let rule = |column| if table.is_numeric(column) { "---:" } else { "---" }.into();
         let rule = line((0..table.header.len()).map(rule).collect());
         let rows =
-            table.rows.iter().map(|row| line(row.iter().map(|it| plain(&it.text)).collect()));
+            table.rows.iter().map(|row| line(row.iter().map(|cell| plain(&cell.text)).collect()));
         joined([header, rule].into_iter().chain(rows))
     };
     let (headline, rest) = page.finding.split_at(page.finding.len().min(1));

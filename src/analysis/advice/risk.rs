@@ -47,7 +47,8 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
     let (results, recommended) = (&standing.results, standing.recommended());
     let game = &results.scenario.game;
     let among = |is_risky: &dyn Fn(PlanId) -> bool| {
-        let plans: Vec<PlanId> = recommended.iter().copied().filter(|&it| is_risky(it)).collect();
+        let plans: Vec<PlanId> =
+            recommended.iter().copied().filter(|&plan| is_risky(plan)).collect();
         (!plans.is_empty()).then_some(plans)
     };
     let losses = Loss::ALL.into_iter().filter_map(|loss| {
@@ -131,7 +132,7 @@ fn uncounted_income(standing: &Standing) -> Option<Risk> {
     let amounts = || earned.iter().map(|(_, amount)| *amount);
     let (least, most) = (amounts().fold(f64::INFINITY, f64::min), amounts().fold(0.0, f64::max));
     earned.retain(|&(plan, amount)| amount > NOTICEABLE * results.mean(plan, cost).abs());
-    earned.retain(|(plan, _)| standing.subjects().any(|it| it == *plan));
+    earned.retain(|(plan, _)| standing.subjects().any(|subject| subject == *plan));
     let is_alike = results.plan_count() > 1 && most - least <= NOTICEABLE * most;
     (!earned.is_empty() && !is_alike).then_some(Risk::Income(earned))
 }
@@ -142,13 +143,15 @@ fn horizon(
     worth: Option<f64>,
 ) -> Option<Risk> {
     // The bootstrap is costly, so it is skipped when the same plans lead.
-    let leaders =
-        |it: &Ranking| worth.map_or(it.frontier.clone(), |worth| Vec::from_iter(it.best(worth)));
+    let leaders = |ranking: &Ranking| {
+        worth.map_or(ranking.frontier.clone(), |worth| Vec::from_iter(ranking.best(worth)))
+    };
     if leaders(&standing.frontier.as_ref()?.ranking) == leaders(&Frontier::of(other)?.ranking) {
         return None;
     }
     let other = &Standing::of(other.clone(), &[]);
-    let best = |side: &Standing| worth.map_or_else(|| side.recommended(), |it| side.best_at(it));
+    let best =
+        |side: &Standing| worth.map_or_else(|| side.recommended(), |worth| side.best_at(worth));
     let is_sure = |plan: &PlanId| {
         worth.is_some() || !(standing.doubtful.contains(plan) || other.doubtful.contains(plan))
     };

@@ -30,7 +30,8 @@ impl Standing {
         let judge = Judge::new(&results, 1).with_appraisals(appraisals);
         let judgements = results.scenario.intents.iter().map(|it| judge.judge(it)).collect();
         let rankings = judge.into_rankings();
-        let is_doubtful = |plan: &PlanId| rankings.as_ref().is_some_and(|it| !it.is_sure_of(*plan));
+        let is_doubtful =
+            |plan: &PlanId| rankings.as_ref().is_some_and(|all| !all.is_sure_of(*plan));
         Standing {
             frontier: Frontier::of(&results),
             doubtful: results.plans().filter(is_doubtful).collect(),

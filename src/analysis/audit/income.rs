@@ -54,7 +54,7 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
 /// ever grows by amounts that the purse grows by.
 pub fn earned(game: &Game, purses: &[ValueId], ledger: &Ledger) -> f64 {
     let in_play =
-        |rule: &str| game.rules.iter().chain(&game.adventure).any(|it| it.name.text() == rule);
+        |rule: &str| game.rules.iter().chain(&game.adventure).any(|own| own.name.text() == rule);
     let flows = |id: ValueId| {
         ledger.flows.iter().filter(move |flow| flow.value == id && in_play(&flow.rule))
     };

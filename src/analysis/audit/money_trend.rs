@@ -37,7 +37,7 @@ impl MoneyTrend {
         let half_lost_by = (1..).zip(&lost).find(|(_, it)| it.mean >= 0.5).map(|(cycle, _)| cycle);
         let trend = game.purse_column().and_then(|column| {
             let (start, purse) = (timeline.at(0, column)?.mean, course(column)?);
-            let peak = purse.iter().map(|it| it.percentiles[1]).fold(start, f64::max);
+            let peak = purse.iter().map(|cycle| cycle.percentiles[1]).fold(start, f64::max);
             match half_lost_by {
                 // Lost parties keep their last purse, so an average would seem to level out.
                 Some(_) => (purse.last()?.percentiles[1] <= peak / 3.0).then_some(Trend::Drained),
@@ -50,7 +50,7 @@ impl MoneyTrend {
 
 fn trend(purse: &[Snapshot], peak: f64, runs: Option<u64>) -> Trend {
     let (middle, last) = ((purse.len() - 1) / 2, purse.len() - 1);
-    let empty_cycles = purse.iter().rev().take_while(|it| it.percentiles[1] == 0.0).count();
+    let empty_cycles = purse.iter().rev().take_while(|cycle| cycle.percentiles[1] == 0.0).count();
     if empty_cycles > 0 && peak > 0.0 {
         return Trend::Empty((purse.len() + 1 - empty_cycles) as u32);
     }

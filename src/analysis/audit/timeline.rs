@@ -57,7 +57,7 @@ impl Timeline {
             let gauged = |gauge: &Gauge| {
                 let mean = gauge.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
                 let heads = if gauge.divisor.is_some() { f64::NAN } else { gauge.heads };
-                let percentiles = read[gauge.place]?.percentiles.map(|it| it / heads);
+                let percentiles = read[gauge.place]?.percentiles.map(|total| total / heads);
                 (!mean.is_nan()).then_some(Snapshot { mean, percentiles })
             };
             gauges.iter().map(gauged).collect()

@@ -55,7 +55,7 @@ pub fn unmet_conditions(needs: &[Need], samples: &[[ConditionSample; 2]]) -> Vec
 }
 
 fn summarise(mut seen: Vec<Seen>) -> Option<UnmetCondition> {
-    let lacking = |(_, [_, last]): &Seen| last.is_lacking.iter().filter(|it| **it != 0).count();
+    let lacking = |(_, [_, last]): &Seen| last.is_lacking.iter().filter(|flag| **flag != 0).count();
     let (most, runs) = (seen.iter().map(lacking).max()?, seen[0].1[1].is_lacking.len());
     seen.retain(|own| most > 0 && 3 * lacking(own) >= most);
     let anyone =

@@ -22,7 +22,7 @@ fn failed(cause: PolarsError) -> Error {
 /// Summed in whole numbers, so that the order of the rows makes no difference.
 fn covariance(a: &Int32Chunked, b: &Int32Chunked) -> PolarsResult<f64> {
     let (a, b) = (a.cont_slice()?, b.cont_slice()?);
-    let sums = [a, b].map(|all| all.iter().map(|&it| i64::from(it)).sum::<i64>().into());
+    let sums = [a, b].map(|all| all.iter().map(|&result| i64::from(result)).sum::<i64>().into());
     let products = a.iter().zip(b).map(|(&a, &b)| i128::from(i64::from(a) * i64::from(b))).sum();
     Ok(distribution::covariance(a.len() as u64, sums, products))
 }
@@ -90,7 +90,7 @@ impl Outcomes {
             let below = divisor.mean().unwrap_or(0.0);
             let spread =
                 [variance, covariance(&results, &divisor)?, covariance(&divisor, &divisor)?];
-            Ok(confidence.around_ratio(mean, below, spread.map(|it| it / runs as f64)))
+            Ok(confidence.around_ratio(mean, below, spread.map(|term| term / runs as f64)))
         };
         let gauges = game.columns.keys().zip(game.gauges(&game.all_columns()));
         let means = gauges.map(mean_of).collect::<PolarsResult<_>>()?;

@@ -240,8 +240,8 @@ impl<'a> Judge<'a> {
             .all(|&end| comparison.holds(end, 0.0) == truth);
         // If every run gave exactly the threshold, more runs could show no more. But never seeing a
         // rare event shows neither that it cannot happen, nor which plan has more of it.
-        let counts_nothing = |(it, seen): &(Measure, Interval)| {
-            seen.value == 0.0 || self.results.is_chance(it.column)
+        let counts_nothing = |(measure, seen): &(Measure, Interval)| {
+            seen.value == 0.0 || self.results.is_chance(measure.column)
         };
         let compares_absences = measures.len() > 1 && measures.iter().any(counts_nothing);
         let is_on_the_line = gap == 0.0
@@ -250,8 +250,9 @@ impl<'a> Judge<'a> {
             && (!margin.is_rare || (truth && !compares_absences));
         let is_sound = a.is_sound && b.is_sound && !gap.is_nan();
         let is_settled = is_sound && (is_clear || is_on_the_line);
-        let has =
-            |wanted: fn(Statistic) -> bool| measures.iter().any(|(it, _)| wanted(it.statistic));
+        let has = |wanted: fn(Statistic) -> bool| {
+            measures.iter().any(|(measure, _)| wanted(measure.statistic))
+        };
         let is_on_a_step = !is_settled
             && (below + above).is_finite()
             && has(|it| matches!(it, Statistic::Percentile(_)));
@@ -281,12 +282,12 @@ impl<'a> Judge<'a> {
         let weighted =
             measures.iter().zip(slopes.iter().copied()).filter(|(_, slope)| *slope != 0.0);
         let (means, others): (Vec<_>, Vec<_>) =
-            weighted.partition(|((it, _), _)| it.statistic == Statistic::Mean);
+            weighted.partition(|((measure, _), _)| measure.statistic == Statistic::Mean);
         let means: Vec<(Cell, f64)> =
-            means.into_iter().map(|((it, _), slope)| (cell(*it), slope)).collect();
+            means.into_iter().map(|((measure, _), slope)| (cell(*measure), slope)).collect();
         let mut margin = margin::of_means(self.results, self.confidence, &means, self.is_wary);
-        for ((_, it), slope) in others {
-            let [down, up] = margin::signed([it.value - it.low, it.high - it.value], slope);
+        for ((_, seen), slope) in others {
+            let [down, up] = margin::signed([seen.value - seen.low, seen.high - seen.value], slope);
             (margin.below, margin.above) = (margin.below + down, margin.above + up);
             margin.never_varied &= down + up == 0.0;
         }

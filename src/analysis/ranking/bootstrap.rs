@@ -32,15 +32,15 @@ impl Bootstrap {
         let compared = JointError::new(results, &[cost, effect], SMALLEST_GAP);
         let [lost, out] = criteria
             .loss_columns
-            .map(|it| JointError::new(results, it.as_slice(), out_margin / 2.0));
+            .map(|column| JointError::new(results, column.as_slice(), out_margin / 2.0));
         let finished = JointError::new(results, &[FINISHED_COLUMN], finished_margin / 2.0);
         let mut resample = || {
             let [compared, lost, out, finished] =
-                [&compared, &lost, &out, &finished].map(|it| it.draw(&mut generator));
+                [&compared, &lost, &out, &finished].map(|error| error.draw(&mut generator));
             let of_plan = |PlanId(plan)| PlanMeans {
                 cost: compared[2 * plan],
                 benefit: criteria.sign * compared[2 * plan + 1],
-                losses: [&lost, &out].map(|it| it.get(plan).copied().unwrap_or(0.0)),
+                losses: [&lost, &out].map(|errors| errors.get(plan).copied().unwrap_or(0.0)),
                 finished: finished[plan],
                 overturned: 0,
             };
@@ -84,7 +84,7 @@ impl JointError {
             let never_varied = results.is_chance(cell.column) && results.of(cell).sd == 0.0;
             (never_varied && bound > negligible)
                 .then(|| ResultBounds::of(results, cell))
-                .filter(|it| !it.is_fixed)
+                .filter(|bounds| !bounds.is_fixed)
         };
         let unseen: Vec<Option<ResultBounds>> = cells.iter().map(unseen).collect();
         JointError(cholesky(cells.len(), |a, b| match (unseen[a], unseen[b]) {
@@ -143,7 +143,7 @@ impl Rankings {
 
 /// A standard normal deviate, by Box and Muller's method.
 fn normal(bits: [u64; 2]) -> f64 {
-    let [size, turn] = bits.map(|it| ((it >> 11) + 1) as f64 / (1_u64 << 53) as f64);
+    let [size, turn] = bits.map(|word| ((word >> 11) + 1) as f64 / (1_u64 << 53) as f64);
     (-2.0 * size.ln()).sqrt() * (std::f64::consts::TAU * turn).cos()
 }
 

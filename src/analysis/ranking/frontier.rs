@@ -88,7 +88,9 @@ impl Criteria {
         let point = |plan| PlanMeans {
             cost: results.mean(plan, self.compare.cost),
             benefit: self.sign * results.mean(plan, self.compare.effect),
-            losses: self.loss_columns.map(|it| it.map_or(0.0, |column| results.mean(plan, column))),
+            losses: self
+                .loss_columns
+                .map(|read| read.map_or(0.0, |column| results.mean(plan, column))),
             finished: results.mean(plan, FINISHED_COLUMN),
             overturned: results.ledgers.get(plan).map_or(0, overturned),
         };

@@ -25,10 +25,13 @@ impl ResultBounds {
             let program = tightened(&tightened(&results.program_for(cell.plan, &[cell.column])));
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
-            let rolls = code.changes().into_iter().flat_map(|it| &it.body).any(Instr::rolls);
+            let rolls = code.changes().into_iter().flat_map(|stage| &stage.body).any(Instr::rolls);
             ResultBounds {
                 is_fixed: !rolls
-                    || code.readings.iter().all(|it| program.range(it.results[0]).only().is_some()),
+                    || code
+                        .readings
+                        .iter()
+                        .all(|stage| program.range(stage.results[0]).only().is_some()),
                 ends: range.lies_within(-limit, limit).then(|| {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),

@@ -207,8 +207,8 @@ impl Results {
         match (&self.tally, &self.slopes(cell)[..]) {
             (Some((tally, _)), &[(above, _), (below, _)]) if !spread.mean.is_nan() => {
                 let runs = tally.runs();
-                let [a, b] =
-                    [above, below].map(|it| distribution::mean(tally.histogram(it).sum, runs));
+                let [a, b] = [above, below]
+                    .map(|series| distribution::mean(tally.histogram(series).sum, runs));
                 let pairs = [(above, above), (above, below), (below, below)];
                 let spread = pairs.map(|(a, b)| covariance(tally, a, b) / runs as f64);
                 self.confidence.around_ratio(a, b, spread)

@@ -60,7 +60,7 @@ impl Confidence {
     /// Fieller's interval: the ratios r at which `above - r * below` could be 0. `spread` is the
     /// variance of the first, the covariance, and the variance of the second.
     pub fn around_ratio(self, above: f64, below: f64, spread: [f64; 3]) -> Interval {
-        let [of_above, of_both, of_below] = spread.map(|it| self.student.powi(2) * it);
+        let [of_above, of_both, of_below] = spread.map(|term| self.student.powi(2) * term);
         let (a, b) = (below * below - of_below, above * below - of_both);
         let square = of_above * below * below - 2.0 * of_both * above * below
             + of_below * above * above

@@ -22,7 +22,7 @@ impl HighlightedPlans {
             _ if total <= MOST_COLOURS => scenario.plans.keys().collect(),
             0 => scenario.plans.keys().take(HIGHLIGHTS_IN_A_CROWD).collect(),
             count => (0..HIGHLIGHTS_IN_A_CROWD)
-                .map(|it| notable[it * (count - 1) / (HIGHLIGHTS_IN_A_CROWD - 1)])
+                .map(|nth| notable[nth * (count - 1) / (HIGHLIGHTS_IN_A_CROWD - 1)])
                 .collect(),
         };
         plans.arrange();
@@ -54,7 +54,10 @@ impl HighlightedPlans {
     }
 
     pub fn own_legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {
-        self.plans.iter().map(|&it| (scenario.plan_name(it).to_owned(), self.ink(it))).collect()
+        self.plans
+            .iter()
+            .map(|&plan| (scenario.plan_name(plan).to_owned(), self.ink(plan)))
+            .collect()
     }
 
     pub fn legend(&self, scenario: &Scenario) -> Vec<(String, Ink)> {

@@ -19,8 +19,12 @@ impl Plane<'_> {
 
     pub fn tip(self, plan: PlanId) -> Mark {
         let (results, game) = (self.results, &self.results.scenario.game);
-        let [cost, effect] = [self.compare.cost, self.compare.effect].map(|it| {
-            format!("{} {}", column_name(game, it), amount(game, it, results.mean(plan, it)))
+        let [cost, effect] = [self.compare.cost, self.compare.effect].map(|column| {
+            format!(
+                "{} {}",
+                column_name(game, column),
+                amount(game, column, results.mean(plan, column))
+            )
         });
         Mark::tip(self.spot(plan), format!("{}: {cost}, {effect}", results.plan_name(plan)))
     }
