@@ -41,58 +41,31 @@ pub fn copy<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, from: Operan
     with_sources!(simd, page, [from], fill!(page, to, |chunk| from.at(chunk)));
 }
 
-/// Says in which lanes a sum counts.
-trait Gate<S: Simd, T: Width>: Copy {
-    fn choose(self, chunk: usize, summed: Vector<S, T>, unchanged: Vector<S, T>) -> Vector<S, T>;
-}
-
-#[derive(Clone, Copy)]
-struct Everywhere;
-
-impl<S: Simd, T: Width> Gate<S, T> for Everywhere {
-    #[inline(always)]
-    fn choose(self, _: usize, summed: Vector<S, T>, _: Vector<S, T>) -> Vector<S, T> {
-        summed
-    }
-}
-
-impl<S: Simd, T: Width> Gate<S, T> for Within<'_, S, T> {
-    #[inline(always)]
-    fn choose(self, chunk: usize, summed: Vector<S, T>, unchanged: Vector<S, T>) -> Vector<S, T> {
-        self.at(chunk).select(summed, unchanged)
-    }
-}
-
 #[inline(always)]
 pub fn sum<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    sum: &Sum,
-    window: Option<Window>,
-) {
-    match window {
-        None => gated_sum(simd, page, to, sum, Everywhere),
-        Some(window) => gated_sum(simd, page, to, sum, Within::new(simd, page, window)),
-    }
-}
-
-#[inline(always)]
-fn gated_sum<S: Simd, T: Width>(
-    simd: S,
-    page: &Page<T>,
-    to: Column,
     &Sum { a, b, subtract, low, high }: &Sum,
-    gate: impl Gate<S, T>,
+    window: Option<Window>,
 ) {
     let is_clamped = (low, high) != (-T::LARGEST, T::LARGEST);
     let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
+    // Each case gets a loop of its own, so that none has a branch inside it.
     macro_rules! summed {
         ($a:ident $sign:tt $b:ident) => {
-            if is_clamped {
-                fill!(page, to, |i| gate.choose(i, $a.at(i) $sign $b.at(i), $a.at(i)).max(low).min(high))
+            if let Some(window) = window {
+                let counts = Within::new(simd, page, window);
+                summed!(|i| counts.at(i).select($a.at(i) $sign $b.at(i), $a.at(i)))
             } else {
-                fill!(page, to, |i| gate.choose(i, $a.at(i) $sign $b.at(i), $a.at(i)))
+                summed!(|i| $a.at(i) $sign $b.at(i))
+            }
+        };
+        (|$i:ident| $total:expr) => {
+            if is_clamped {
+                fill!(page, to, |$i| $total.max(low).min(high))
+            } else {
+                fill!(page, to, |$i| $total)
             }
         };
     }
@@ -109,10 +82,8 @@ fn gated_sum<S: Simd, T: Width>(
         }
         (Operand::Number(a), b) => {
             let (a, sign) = (splat::<S, T>(simd, a), splat::<S, T>(simd, -i32::from(subtract)));
-            fill!(page, to, |i| gate
-                .choose(i, a + (page.load(simd, b, i) ^ sign) - sign, a)
-                .max(low)
-                .min(high));
+            debug_assert!(window.is_none(), "only a sum that starts from a column has a window");
+            summed!(|i| a + (page.load(simd, b, i) ^ sign) - sign);
         }
     }
 }

@@ -75,21 +75,18 @@ impl<T: Width> Machine<'_, T> {
     #[inline(always)]
     fn drop_finished<S: Simd>(&mut self, simd: S, needed: &[Column], day: u32) -> bool {
         let before = self.whole;
-        let start = self.marks.len();
-        self.marks.resize(start + before.chunks, 0);
-        let (finished, marks) =
-            (before.column(Column::of_state(FINISHED)), &mut self.marks[start..]);
-        let playing = before.chunks * T::LANES - packing::mark_true(simd, finished, marks);
+        let (finished, mut marks) =
+            (before.column(Column::of_state(FINISHED)), vec![0; before.chunks]);
+        let playing = before.chunks * T::LANES - packing::mark_true(simd, finished, &mut marks);
         let chunks = playing.div_ceil(T::LANES);
         if playing > 0 && self.dropping_pays(before.chunks - chunks, before.chunks, needed, day) {
-            let marks = &mut self.marks[start..];
             marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
             for &column in needed {
                 self.set_aside.extend_from_slice(before.column(column));
             }
             self.whole.chunks = chunks;
             let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-            moves.plan::<S, T>(simd, marks, Direction::Gather);
+            moves.plan::<S, T>(simd, &marks, Direction::Gather);
             for &column in &self.tapes.varying_columns {
                 let (from, to) = (before.column(column), self.whole.column(column));
                 match moves.shared(simd, from) {
@@ -97,9 +94,7 @@ impl<T: Width> Machine<'_, T> {
                     None => moves.pack(simd, from, buffer, to),
                 }
             }
-            self.packings.push(start);
-        } else {
-            self.marks.truncate(start);
+            self.packings.push(marks);
         }
         playing > 0
     }
@@ -107,17 +102,16 @@ impl<T: Width> Machine<'_, T> {
     #[inline(always)]
     fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
         let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-        while let Some(first) = self.packings.pop() {
-            let (packed, marks) = (self.whole, &self.marks[first..]);
+        while let Some(marks) = self.packings.pop() {
+            let packed = self.whole;
             self.whole.chunks = marks.len();
-            moves.plan::<S, T>(simd, marks, Direction::Spread);
+            moves.plan::<S, T>(simd, &marks, Direction::Spread);
             let start = self.set_aside.len() - marks.len() * needed.len();
             for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
                 packing::flatten(simd, packed.column(column), buffer);
                 moves.spread(simd, buffer, old, self.whole.column(column));
             }
             self.set_aside.truncate(start);
-            self.marks.truncate(first);
         }
     }
 }

@@ -39,8 +39,6 @@ pub struct Memory<T: Width> {
     reading: Vec<T>,
     /// The state that is still needed, as it stood before each packing.
     set_aside: Vec<Chunk<T>>,
-    /// The lanes that each packing kept.
-    marks: Vec<u32>,
     moves: [PackPlan; PACKED_PAGES],
     workspace: Workspace,
     /// In place of [`JIT_THRESHOLD`], for a test.
@@ -58,9 +56,8 @@ pub struct Machine<'a, T: Width> {
     whole: Page<'a, T>,
     reading: &'a mut [T],
     set_aside: &'a mut Vec<Chunk<T>>,
-    marks: &'a mut Vec<u32>,
-    /// For each packing so far, where its marks start.
-    packings: Vec<usize>,
+    /// For each packing so far, the marks of the lanes that it kept.
+    packings: Vec<Vec<u32>>,
     seen: Option<&'a mut Seen>,
 }
 
@@ -87,7 +84,6 @@ impl<'a, T: Width> Machine<'a, T> {
         memory.buffer.resize((chunks + 2) * T::LANES, T::default());
         memory.reading.resize(2 * memory.buffer.len(), T::default());
         memory.set_aside.clear();
-        memory.marks.clear();
         let interpreter = Interpreter {
             notes: Notes::new(tapes.events),
             buffer: &mut memory.buffer,
@@ -121,7 +117,6 @@ impl<'a, T: Width> Machine<'a, T> {
             whole,
             reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
-            marks: &mut memory.marks,
             packings: Vec::new(),
             seen: None,
         }
