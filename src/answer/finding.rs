@@ -6,7 +6,6 @@ use super::words::{amount, capitalised, column_name, estimate, percent};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::ranking::frontier::{Frontier, Status};
 use crate::analysis::results::{Cell, Results};
-use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
@@ -70,7 +69,7 @@ pub fn sentences(standing: &Standing, worth: Option<f64>) -> Vec<String> {
 /// One plan's name, or those of several that cannot be told apart.
 pub fn best_buy(scenario: &Scenario, contenders: &[PlanId]) -> String {
     let mut plans = contenders.to_vec();
-    plans.arrange();
+    plans.sort();
     match &plans.into_iter().map(|plan| scenario.plan_name(plan)).collect::<Vec<_>>()[..] {
         [] => "none (no plan works)".into(),
         [only] => (*only).into(),

@@ -6,7 +6,6 @@ use super::words::{amount, capitalised, column_name, estimate, number, percent, 
 use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
-use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::{Game, Unit};
@@ -66,7 +65,7 @@ pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Regret) -> TableCell 
 /// Each option's appraisals, in the order of the goals.
 pub fn by_offer(appraisals: &[Appraisal]) -> Vec<Vec<&Appraisal>> {
     let mut all: Vec<&Appraisal> = appraisals.iter().collect();
-    all.arrange_by_key(|it| it.offer);
+    all.sort_by_key(|it| it.offer);
     all.chunk_by(|a, b| a.offer == b.offer).map(<[_]>::to_vec).collect()
 }
 
@@ -109,7 +108,7 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let (vital, priced): (Vec<&Appraisal>, Vec<_>) =
         costly.partition(|it| it.banned.is_out_of_bounds);
     let mut vital: Vec<Offer> = vital.iter().map(|it| it.offer).collect();
-    vital.arrange();
+    vital.sort();
     vital.dedup();
     if !vital.is_empty() {
         let vital = names(&vital).join(", nor without ");

@@ -7,7 +7,6 @@ use super::words::{between, column_name, keyed_estimate};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
-use crate::language::order::Arrange;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
@@ -51,9 +50,7 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
         [name].into_iter().chain(means).chain([status.into(), price]).collect()
     };
     let mut order: Vec<PlanId> = results.plans().collect();
-    order.arrange_by(|&a, &b| {
-        results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost))
-    });
+    order.sort_by(|&a, &b| results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost)));
     let names = columns.iter().map(|&column| column_name(game, column));
     let last = ["status".to_owned(), finding::unit_of_effect(game, compare)];
     let header = ["plan".to_owned()].into_iter().chain(names).chain(last);

@@ -13,7 +13,6 @@ use super::Failure;
 use super::histogram::Histogram;
 use super::lanes::{Batch, Playable, Scratch, simd_level};
 use super::readout::Readout;
-use crate::language::order::Arrange;
 use crate::language::stack::with_room;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
@@ -114,7 +113,7 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
         .map(|&(a, b)| canonical(&originals, a, b))
         .filter(|(a, b)| a != b)
         .collect();
-    pairs.arrange_by_key(|&(a, b)| (b, a));
+    pairs.sort_by_key(|&(a, b)| (b, a));
     pairs.dedup();
 
     let threads = rayon::current_num_threads();

@@ -9,7 +9,6 @@ pub mod fraction;
 pub mod halt;
 pub mod limits;
 pub mod money;
-pub mod order;
 pub mod origin;
 pub mod parser;
 pub mod period;

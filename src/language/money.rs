@@ -3,7 +3,6 @@
 use super::cursor::Cursor;
 use super::diagnostic::{Error, Result};
 use super::fraction::Fraction;
-use super::order::Arrange;
 use super::text::{fold, grouped, hint};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +28,7 @@ pub struct Currency(Vec<Coin>);
 
 impl Currency {
     pub fn new(mut coins: Vec<Coin>) -> Self {
-        coins.arrange_by_key(|coin| -coin.worth);
+        coins.sort_by_key(|coin| -coin.worth);
         Currency(coins)
     }
 

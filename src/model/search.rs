@@ -14,7 +14,6 @@ use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Result, map_all};
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::Word;
@@ -70,9 +69,9 @@ impl Search {
                 |it: &Offer| game.choices[choice.0].options[it.option.0].name.is_private();
             search.forbidden.extend(game.offers(choice).skip(1).filter(is_private));
         }
-        search.choices.arrange();
+        search.choices.sort();
         search.choices.dedup();
-        search.worths.arrange_by(f64::total_cmp);
+        search.worths.sort_by(f64::total_cmp);
         search.worths.dedup();
         search.is_narrowed = seen.len() + hidden.len() > 0;
         for observable in if seen.is_empty() { reader.usual_observables(&hidden) } else { seen } {

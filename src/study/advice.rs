@@ -6,7 +6,6 @@ use crate::analysis::advice::risk::UNFINISHED;
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::Result;
-use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 
 /// Enough runs to see any effect that is large enough to mention.
@@ -37,7 +36,7 @@ pub fn advise(results: Results, progress: &dyn Progress) -> Result<Standing> {
     let is_stuck = |plan: &PlanId| is_plain && results.cut_off(*plan) >= UNFINISHED;
     let (mut stuck, recommended) =
         (results.plans().filter(is_stuck).collect::<Vec<_>>(), standing.recommended());
-    stuck.arrange_by_key(|plan| !recommended.contains(plan));
+    stuck.sort_by_key(|plan| !recommended.contains(plan));
     stuck.truncate(MOST_STUCK);
     let stuck = each(stuck, |plan| {
         Ok(unmet_conditions(&scenario.plans[plan], scenario.seed, runs).map(|all| (plan, all)))

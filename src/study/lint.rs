@@ -11,7 +11,6 @@ use crate::analysis::ranking::frontier::{MOSTLY, Status};
 use crate::compile::{Detail, compile};
 use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
-use crate::language::order::Arrange;
 use crate::language::text::grouped;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Claim, Figure};
@@ -87,7 +86,7 @@ pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings
     check_plans(&scenario, &run, &mut findings);
     let mut capped: Vec<_> =
         run.ledgers().iter().flat_map(|ledger| &ledger.capped).map(|site| &site.at).collect();
-    capped.arrange_by_key(|at| at.identity());
+    capped.sort_by_key(|at| at.identity());
     capped.dedup_by_key(|at| at.identity());
     for roll in capped {
         let error = roll.error(format!("`{}` reaches the cap of 32 explosions", roll.text()));

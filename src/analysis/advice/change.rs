@@ -8,7 +8,6 @@ use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::distribution::Distribution;
 use crate::analysis::stats::interval::{Confidence, Interval, nearly_equal};
 use crate::language::count::Quantity;
-use crate::language::order::Arrange;
 use crate::model::baseline::Figure;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::scenario::Scenario;
@@ -81,7 +80,7 @@ impl Changes {
             .iter()
             .map(|&(before, after)| change(&old, before, &new, after, confidence))
             .collect();
-        changes.arrange_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
+        changes.sort_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
         let (in_old, in_new): (FxHashSet<Cell>, FxHashSet<Cell>) = pairs.into_iter().unzip();
         let mut frontier_moves = Vec::new();
         if let (Some(before), Some(after)) = (Frontier::of(&old), Frontier::of(&new)) {

@@ -3,7 +3,6 @@
 
 use indexmap::IndexMap;
 
-use crate::language::order::Arrange;
 use crate::model::game::ids::MemberId;
 use crate::model::game::needs::Need;
 
@@ -48,7 +47,7 @@ pub fn unmet_conditions(needs: &[Need], samples: &[[ConditionSample; 2]]) -> Vec
         alike.entry(&seen.0.text).or_default().push(seen);
     }
     let mut all: Vec<UnmetCondition> = alike.into_values().filter_map(summarise).collect();
-    all.arrange_by(|a, b| b.share.total_cmp(&a.share));
+    all.sort_by(|a, b| b.share.total_cmp(&a.share));
     let commonest = all.first().map_or(0.0, |first| first.share);
     all.retain(|condition| condition.share >= commonest / 3.0);
     all

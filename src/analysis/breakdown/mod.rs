@@ -5,7 +5,6 @@
 pub mod outcomes;
 
 use crate::analysis::stats::interval::Interval;
-use crate::language::order::Arrange;
 use crate::model::game::ids::{ById, ColumnId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 
@@ -89,7 +88,7 @@ impl Breakdown {
         };
         let mut found: Vec<_> =
             game.party_columns().filter(|&column| !follows(column)).filter_map(contrast).collect();
-        found.arrange_by(|a, b| b.0.total_cmp(&a.0));
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.into_iter().map(|(_, contrast)| contrast).collect()
     }
 }

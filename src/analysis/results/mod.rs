@@ -11,7 +11,6 @@ use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::compile::part_for;
 use crate::compile::program::Program;
 use crate::engine::sample::{Series, Tally};
-use crate::language::order::Arrange;
 use crate::model::game::gauge::Gauge;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
@@ -33,7 +32,7 @@ pub struct ReadColumns {
 
 impl ReadColumns {
     pub fn new(game: &Game, mut columns: Vec<ColumnId>) -> Self {
-        columns.arrange();
+        columns.sort();
         columns.dedup();
         ReadColumns { gauges: game.gauges(&columns), columns }
     }

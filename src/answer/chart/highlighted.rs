@@ -1,7 +1,6 @@
 //! Chooses which plans get a colour of their own in a chart. No reader can follow over a dozen.
 
 use super::{Ink, Mark, Spot};
-use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 use crate::model::scenario::Scenario;
 
@@ -25,7 +24,7 @@ impl HighlightedPlans {
                 .map(|nth| notable[nth * (count - 1) / (HIGHLIGHTS_IN_A_CROWD - 1)])
                 .collect(),
         };
-        plans.arrange();
+        plans.sort();
         plans.dedup();
         HighlightedPlans { plans, total }
     }

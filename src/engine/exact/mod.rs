@@ -19,7 +19,6 @@ use super::look::Look;
 use super::single::{self, read};
 use crate::compile::part_for;
 use crate::compile::program::{Code, FINISHED, Program, Site, Stage, StateKind, Term, due};
-use crate::language::order::Arrange;
 use crate::model::game::campaign::When;
 use carry::{Carrier, Halt, check_size};
 pub use limits::{MOST_STATES, MOST_STEPS};
@@ -53,7 +52,7 @@ pub fn subproblems(program: &Program) -> Vec<Subproblem> {
         |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
     let mut needs: Vec<(Live, usize)> =
         (0..program.code.readings.len()).map(|reading| (state_of(reading), reading)).collect();
-    needs.arrange_by_key(|(state, _)| std::cmp::Reverse(state.len()));
+    needs.sort_by_key(|(state, _)| std::cmp::Reverse(state.len()));
     let mut groups: Vec<(Live, Vec<usize>)> = Vec::new();
     for (state, reading) in needs {
         match groups.iter_mut().rfind(|(held, _)| held.is_superset(&state)) {
@@ -227,7 +226,7 @@ impl Subproblem {
             .zip(most)
             .filter(|(_, values)| *values > 1)
             .collect();
-        varying.arrange_by_key(|(_, values)| std::cmp::Reverse(*values));
+        varying.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
         varying
     }
 }

@@ -11,7 +11,6 @@ use super::names::{Meaning, Names, check_name};
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::money::Currency;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::parser::{self, Grammar, Vocabulary};
 use crate::language::syntax::{Form, Syntax, Word};
@@ -127,7 +126,7 @@ impl<'a> Scope<'a> {
             .chain(self.locals.values().chain(self.names.shown.values()))
             .map(Word::written)
             .collect();
-        known.arrange();
+        known.sort();
         let owner =
             self.names.choices.iter().find(|choice| choice.options.contains_key(&name.folded));
         let holder =

@@ -8,7 +8,6 @@ use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::fraction::{Fraction, common_divisor};
 use crate::language::limits;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::parser;
 use crate::language::rewrite::{Replacement, Rewrite};
@@ -84,7 +83,7 @@ impl<'s> Scope<'s> {
             spans.array_windows().find(|[a, b]| a.0.high >= b.0.low).map(|[a, b]| [a.1, b.1]);
         let mut others = table.rows.iter().filter(|row| row.spans.is_empty());
         if let Some(mut pair) = overlap.or(others.next().zip(others.next()).map(Into::into)) {
-            pair.arrange_by_key(|row| std::ptr::from_ref(*row));
+            pair.sort_by_key(|row| std::ptr::from_ref(*row));
             let [first, second] = pair.map(|row| &row.label);
             let error =
                 second.at.error(format!("the rows `{}` and `{}` overlap", first.text, second.text));
@@ -99,9 +98,7 @@ impl<'s> Scope<'s> {
             .filter(|row| row.spans.is_empty())
             .for_each(|row| row.spans = gaps.clone());
         let is_otherwise = |row: &Row<T>| row.spans == gaps;
-        table
-            .rows
-            .arrange_by_key(|row| (is_otherwise(row), row.spans.first().map(|span| span.low)));
+        table.rows.sort_by_key(|row| (is_otherwise(row), row.spans.first().map(|span| span.low)));
         Ok(table)
     }
 

@@ -19,7 +19,6 @@ use rustc_hash::FxHashSet;
 use crate::language::diagnostic::Error;
 use crate::language::fraction::Fraction;
 use crate::language::money::Currency;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, hint};
@@ -459,7 +458,7 @@ impl Game {
                 piece.table().into_iter().flat_map(|table| table.rows).map(|(_, label)| label),
             );
         });
-        labels.arrange_by_key(|label| label.kind != LabelKind::Rule);
+        labels.sort_by_key(|label| label.kind != LabelKind::Rule);
         labels
     }
 

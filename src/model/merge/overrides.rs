@@ -2,7 +2,6 @@
 
 use super::draft::{Draft, Section, key, option_place, public_names, replace};
 use crate::language::diagnostic::{Error, Result, map_all};
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{closest, hint};
@@ -73,7 +72,7 @@ impl Override {
                 let options = find(&mut draft.choices, &head, layer, "a choice")?;
                 let mut known: Vec<&str> =
                     options.values().flat_map(|option| public_names(&option.body)).collect();
-                known.arrange();
+                known.sort();
                 known.dedup();
                 if !options.values().any(|option| option.body.contains_key(&key(&field.0, layer))) {
                     return Err(unknown(

@@ -7,7 +7,6 @@ use super::node::Node;
 use super::{json, yaml};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::text::{closest, fold};
@@ -130,7 +129,7 @@ pub fn similar_file(files: &dyn Files, path: &Path) -> Option<String> {
     let typed = path.file_name()?.to_string_lossy();
     let is_same_kind = if is_table(path) { is_table } else { is_yaml };
     names.retain(|name| *name != typed && is_same_kind(Path::new(name)));
-    names.arrange();
+    names.sort();
     let extended = names.iter().map(String::as_str).find(|name| stem(Path::new(name)) == typed);
     let found = extended.or_else(|| closest(&typed, names.iter().map(String::as_str)))?;
     Some(format!("did you mean `{found}`?"))

@@ -15,7 +15,6 @@ use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::summary::{ends, named};
 use crate::answer::words::{amount, between, column_name, counted, signed};
 use crate::answer::{Answer, Products, premises, standing};
-use crate::language::order::Arrange;
 use crate::model::game::{Game, Unit};
 use crate::model::inputs::Edit;
 
@@ -149,7 +148,7 @@ fn moved(changes: &Changes) -> impl Iterator<Item = &Change> {
     let compared = changes.new.scenario.game.compared_columns();
     let mut all: Vec<&Change> =
         changes.changes.iter().filter(|it| it.movement != Movement::Same).collect();
-    all.arrange_by_key(|it| (it.movement, !compared.contains(&it.new.column)));
+    all.sort_by_key(|it| (it.movement, !compared.contains(&it.new.column)));
     all.into_iter()
 }
 

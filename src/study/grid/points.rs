@@ -10,7 +10,6 @@ use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
 use crate::language::fraction::Fraction;
 use crate::language::limits;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::parser;
 use crate::language::syntax::{Form, Syntax, Word};
@@ -81,7 +80,7 @@ impl Axis {
         };
         if axis.is_numeric() {
             axis.settings
-                .arrange_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
+                .sort_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
         }
         Ok(axis)
     }

@@ -8,7 +8,6 @@ use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
 use crate::answer::finding::unit_of_effect;
 use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name};
 use crate::answer::words::amount;
-use crate::language::order::Arrange;
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Compare, Unit};
 
@@ -73,7 +72,7 @@ fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
 fn bars(best: &BestPlay, goal: Goal) -> Panel {
     let (results, game) = (&best.standing.results, &best.scenario.game);
     let mut plans: Vec<PlanId> = results.plans().rev().collect();
-    plans.arrange_by(|&a, &b| goal.loss(results, a).total_cmp(&goal.loss(results, b)));
+    plans.sort_by(|&a, &b| goal.loss(results, a).total_cmp(&goal.loss(results, b)));
     let typed = plans.iter().filter(|it| !best.standing.found.contains(it)).take(MOST_TYPED);
     let bar = |&plan: &PlanId| {
         let ink = match (best.standing.found.contains(&plan), best.rivals.contains(&plan)) {

@@ -20,7 +20,6 @@ use crate::answer::standing::mean_cell;
 use crate::answer::words::{self, amount, column_name, estimate, percent};
 use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
-use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::ids::{ColumnId, Offer, OptionId, PlanId};
 
@@ -229,7 +228,7 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     });
     let mut firsts: Vec<Offer> =
         fallen_back_on.map(|pick| Offer { option: OptionId(0), ..*pick }).collect();
-    firsts.arrange();
+    firsts.sort();
     firsts.dedup();
     let names: Vec<String> = firsts.into_iter().map(|offer| offer_name(game, offer)).collect();
     let such_as = if names.is_empty() { String::new() } else { format!(": {}", listing(&names)) };
@@ -252,7 +251,7 @@ fn side_by_side(best: &BestPlay) -> Vec<Item> {
     let columns: Vec<ColumnId> = game.headline_columns().into_iter().filter(is_shown).collect();
     let order = best.question.goal.unwrap_or(Goal::Worth(0.0));
     let mut typed: Vec<PlanId> = best.scenario.plans.keys().collect();
-    typed.arrange_by(|&a, &b| order.loss(results, a).total_cmp(&order.loss(results, b)));
+    typed.sort_by(|&a, &b| order.loss(results, a).total_cmp(&order.loss(results, b)));
     let row = |plan: PlanId| {
         let figure = best.question.goal.map(|goal| {
             let figure = goal.figure(results, plan);

@@ -10,7 +10,6 @@ use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Plan
 use crate::answer::finding;
 use crate::answer::words::{amount, capitalised, column_name, percent};
 use crate::language::fraction::common_divisor;
-use crate::language::order::Arrange;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
@@ -32,7 +31,7 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
     }
     let highlighted = highlighted(standing);
     let mut order: Vec<PlanId> = highlighted.drawn().collect();
-    order.arrange_by_key(|&plan| ranking.statuses[plan] == Status::Frontier);
+    order.sort_by_key(|&plan| ranking.statuses[plan] == Status::Frontier);
     for plan in order {
         let (status, name) = (ranking.statuses[plan], results.plan_name(plan));
         let label = match status {

@@ -7,7 +7,6 @@ use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page};
 use crate::answer::{finding, intents, premises, standing, words};
 use crate::language::diagnostic::{Result, map_all};
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::language::text::grouped;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -108,7 +107,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
         .keys()
         .filter(|&column| game.columns[column].member.is_some() && game.members.len() > 1)
         .collect();
-    by_member.arrange_by_key(|&column| game.columns[column].member);
+    by_member.sort_by_key(|&column| game.columns[column].member);
     page.add("Each member", means(results, by_member.into_iter()));
     let ledger = ledger::chart(run).map(|chart| [chart.into(), ledger::table(run).into()]);
     let sources = campaign::sources(run).map(Item::from);

@@ -12,7 +12,6 @@ use crate::analysis::judging::judge::Judge;
 use crate::analysis::ranking::frontier::Ranking;
 use crate::answer::intents::judged;
 use crate::language::diagnostic::{Error, Result};
-use crate::language::order::Arrange;
 use crate::model::game::written::WrittenRow;
 use crate::model::game::{Game, Unit};
 use crate::study::play::{Wanted, play_one};
@@ -200,7 +199,7 @@ fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
     };
     let mut ladder: Vec<f64> =
         coins().chain([1.0]).flat_map(in_coin).map(|it| it * points).collect();
-    ladder.arrange_by(f64::total_cmp);
+    ladder.sort_by(f64::total_cmp);
     ladder.dedup();
     let first = ladder.partition_point(|&it| it < low).saturating_sub(1).min(ladder.len() - 3);
     let last = ladder.partition_point(|&it| it <= high).clamp(first + 2, ladder.len() - 1);

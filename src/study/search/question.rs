@@ -3,7 +3,6 @@
 use super::objective::RiskColumns;
 use crate::analysis::judging::goal::Goal;
 use crate::language::diagnostic::{Error, Result, map_all};
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::model::game::ids::{ColumnId, Offer};
 use crate::model::game::{FINISHED_COLUMN, Game};
@@ -131,7 +130,7 @@ impl Request {
 /// The options that `needed` and `dominant` ask about.
 pub fn offers_in(intents: &[Intent]) -> Vec<Offer> {
     let mut offers: Vec<Offer> = intents.iter().flat_map(|intent| intent.claim.offers()).collect();
-    offers.arrange();
+    offers.sort();
     offers.dedup();
     offers
 }

@@ -7,7 +7,6 @@ use super::evaluator::Evaluator;
 use super::fixed_rows::FixedRows;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
-use crate::language::order::Arrange;
 use crate::language::text::spelt;
 use crate::model::game::Unit;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
@@ -27,7 +26,7 @@ impl Evaluator<'_> {
         };
         let mut last = WrittenRow::default();
         last.picks.extend(strategy.last_row().chain(self.fixed.picks.iter().copied()));
-        last.picks.arrange();
+        last.picks.sort();
         let rows = strategy.rows.iter().map(write).chain(self.fixed.rows.iter().cloned());
         rows.chain([last]).filter(|row| !row.picks.is_empty()).collect()
     }

@@ -8,7 +8,6 @@ use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::Interval;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::fraction::Fraction;
-use crate::language::order::Arrange;
 use crate::language::syntax::Word;
 use crate::language::text::hint;
 use crate::model::game::Param;
@@ -108,7 +107,7 @@ pub fn sensitivity(
             swing: swing[0].max(swing[1]),
         });
     }
-    guesses.arrange_by(|a, b| b.swing.total_cmp(&a.swing));
+    guesses.sort_by(|a, b| b.swing.total_cmp(&a.swing));
     let without_range = chosen
         .iter()
         .filter(|param| param.range.is_none())

@@ -10,7 +10,6 @@ use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, capitalised, column_name, counted};
 use crate::answer::{Answer, premises};
-use crate::language::order::Arrange;
 use crate::language::text::listing;
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -83,7 +82,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
     }
     let of_plan = |plan| sweep.frontier_turns(plan).into_iter().map(move |turn| (turn, plan));
     let mut turns: Vec<_> = sweep.grid.scenario.plans.keys().flat_map(of_plan).collect();
-    turns.arrange();
+    turns.sort();
     sentences.extend(turns.iter().take(MOST_LISTED).map(|&([(from, _), (to, joins)], plan)| {
         format!(
             "{} {} the frontier as {path} goes from {} to {}.",
@@ -196,7 +195,7 @@ fn crossings(sweep: &Sweep) -> Vec<String> {
     let game = &sweep.grid.scenario.game;
     let mut all: Vec<_> =
         game.compared_columns().into_iter().flat_map(|column| sweep.crossings(column)).collect();
-    all.arrange_by_key(|crossing| crossing.between);
+    all.sort_by_key(|crossing| crossing.between);
     let lines = all.iter().take(MOST_LISTED).map(|crossing| {
         let [from, to] = crossing.between.map(|point| value(sweep, point));
         format!(

@@ -14,7 +14,6 @@ use crate::engine::exact::carry::Rolled;
 use crate::engine::exact::odds::{self, Odds};
 use crate::engine::single::{calculate, read};
 use crate::language::arithmetic::checked;
-use crate::language::order::Arrange;
 use crate::language::stack::with_room;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
@@ -268,7 +267,7 @@ impl Builder<'_> {
         let all =
             self.program.code.state.iter().enumerate().map(|(part, it)| (it.holds, values(part)));
         let mut varying: Vec<_> = all.filter(|(_, values)| *values > 1).collect();
-        varying.arrange_by_key(|(_, values)| std::cmp::Reverse(*values));
+        varying.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
         varying
     }
 }
