@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use crate::model::game::tree::Place;
+use crate::model::game::tree::Occurrence;
 
 /// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,8 +34,8 @@ impl Key {
             .fold(self.with(name.len() as u64), |key, bytes| key.with(word(bytes)))
     }
 
-    pub fn with_place(self, place: &Place) -> Key {
-        self.with_name(&place.callee).with(place.ordinal.into())
+    pub fn with_occurrence(self, occurrence: &Occurrence) -> Key {
+        self.with_name(&occurrence.callee).with(occurrence.ordinal.into())
     }
 }
 

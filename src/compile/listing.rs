@@ -8,7 +8,7 @@ use super::key::Key;
 use super::program::{Branch, Instr, Program, Reg, Repeat, Stage, StateKind, Term};
 use super::range::Range;
 use crate::language::arithmetic::{LARGEST, Op};
-use crate::language::syntax::{Dice, Explode, Faces, Reading};
+use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
 use crate::model::game::Game;
 use crate::model::game::ids::MemberId;
 
@@ -231,11 +231,11 @@ pub fn dice(dice: &Dice<String>) -> String {
     let reroll =
         reroll.map_or(String::new(), |(test, number)| format!("ro{}{number}", test.sign()));
     let reading = reading.map_or(String::new(), |(reading, number)| match reading {
-        Reading::KeepHighest => format!("kh{number}"),
-        Reading::KeepLowest => format!("kl{number}"),
-        Reading::DropHighest => format!("dh{number}"),
-        Reading::DropLowest => format!("dl{number}"),
-        Reading::Count(test) => format!("cs{}{number}", test.sign()),
+        DiceScoring::KeepHighest => format!("kh{number}"),
+        DiceScoring::KeepLowest => format!("kl{number}"),
+        DiceScoring::DropHighest => format!("dh{number}"),
+        DiceScoring::DropLowest => format!("dl{number}"),
+        DiceScoring::Count(test) => format!("cs{}{number}", test.sign()),
     });
     let sides = match faces {
         Faces::Numbered if ["66", "666"].contains(&sides.as_str()) => format!("({sides})"),

@@ -32,7 +32,7 @@ pub use predicate::predicated;
 pub use prune::part_for;
 use prune::prune;
 
-/// The program that plays `plan` and reads the given result columns, as [`Game::gauges`] lays them out.
+/// The program that plays `plan` and reads the given result columns, as [`Game::estimators`] lays them out.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
     let divisors = columns.iter().copied().filter(|&it| plan.game.is_ratio(it)).map(Probe::Divisor);
     let probes = columns.iter().copied().map(Probe::Column).chain(divisors);

@@ -2,7 +2,7 @@
 
 use crate::language::arithmetic::{Comparison, LARGEST, Op};
 use crate::language::limits;
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, DiceScoring};
 use crate::model::game::CustomDie;
 use crate::model::game::ids::SymbolId;
 
@@ -183,10 +183,10 @@ impl Range {
         let reading = dice.reading.map(|(how, number)| (how, number.ends_within(0, limits::DICE)));
         let (kept, die) = match reading {
             None => ([fewest, most], die),
-            Some((Reading::Count(_), _)) => {
+            Some((DiceScoring::Count(_), _)) => {
                 ([fewest, most], [0, if dice.may_score_each_throw() { throws } else { 1 }])
             }
-            Some((Reading::KeepHighest | Reading::KeepLowest, [low, high])) => {
+            Some((DiceScoring::KeepHighest | DiceScoring::KeepLowest, [low, high])) => {
                 ([fewest.min(low), most.min(high)], die)
             }
             Some((_, [low, high])) => ([(fewest - high).max(0), (most - low).max(0)], die),

@@ -82,7 +82,7 @@ pub struct Dice<N> {
     pub min: Option<N>,
     pub max: Option<N>,
     pub explode: Option<Explode<N>>,
-    pub reading: Option<(Reading, N)>,
+    pub reading: Option<(DiceScoring, N)>,
 }
 
 /// What is written on a die. A later face always shows more.
@@ -121,7 +121,7 @@ pub enum Explode<N> {
 
 /// How the dice become a number, when it is not their sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reading {
+pub enum DiceScoring {
     KeepHighest,
     KeepLowest,
     DropHighest,
@@ -195,7 +195,7 @@ impl<N> Dice<N> {
 
     /// Whether an extra throw is a die of its own to `cs`, given a target that one throw can reach.
     pub fn may_score_each_throw(&self) -> bool {
-        matches!(self.reading, Some((Reading::Count(_), _)))
+        matches!(self.reading, Some((DiceScoring::Count(_), _)))
             && matches!(self.explode, Some(Explode::Top | Explode::On(..)))
     }
 }
@@ -226,7 +226,7 @@ impl Dice<i32> {
     pub fn scores_each_throw(&self) -> bool {
         self.may_score_each_throw()
             && match self.reading {
-                Some((Reading::Count(Comparison::Greater), n)) => n < self.top(),
+                Some((DiceScoring::Count(Comparison::Greater), n)) => n < self.top(),
                 reading => reading.is_some_and(|(_, n)| n <= self.top()),
             }
     }
@@ -239,11 +239,11 @@ impl Dice<i32> {
     /// Which dice count, by their place from the lowest up.
     pub fn kept(&self) -> std::ops::Range<i32> {
         match self.reading.map(|(how, n)| (how, n.clamp(0, self.count.max(0)))) {
-            Some((Reading::KeepHighest, n)) => self.count - n..self.count,
-            Some((Reading::KeepLowest, n)) => 0..n,
-            Some((Reading::DropHighest, n)) => 0..self.count - n,
-            Some((Reading::DropLowest, n)) => n..self.count,
-            Some((Reading::Count(_), _)) | None => 0..self.count,
+            Some((DiceScoring::KeepHighest, n)) => self.count - n..self.count,
+            Some((DiceScoring::KeepLowest, n)) => 0..n,
+            Some((DiceScoring::DropHighest, n)) => 0..self.count - n,
+            Some((DiceScoring::DropLowest, n)) => n..self.count,
+            Some((DiceScoring::Count(_), _)) | None => 0..self.count,
         }
     }
 
@@ -254,7 +254,7 @@ impl Dice<i32> {
 
     fn score(&self, face: i32) -> i32 {
         match self.reading {
-            Some((Reading::Count(test), n)) => test.holds(face, n).into(),
+            Some((DiceScoring::Count(test), n)) => test.holds(face, n).into(),
             _ => face,
         }
     }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::merge::draft::{Draft, Facets, Part, Section};
+use super::merge::draft::{Draft, Facets, Layered, Section};
 use super::read::node::{Content, Node};
 use super::scenario::Scenario;
 use crate::language::diagnostic::Mistakes;
@@ -124,7 +124,7 @@ impl Inputs {
         self.0.insert(path, lines(node, ""));
     }
 
-    fn add_parts(&mut self, prefix: &str, parts: &Section<Part>) {
+    fn add_parts(&mut self, prefix: &str, parts: &Section<Layered>) {
         parts
             .iter()
             .filter(|(name, _)| *name != "doc")

@@ -16,7 +16,7 @@ use super::game::intent::Claim;
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
 use super::game::{ChoiceKind, Game, Unit};
-use super::merge::draft::{Draft, Part};
+use super::merge::draft::{Draft, Layered};
 use super::merge::overrides::Override;
 use super::migrate::migrated;
 use super::read::document::{Dialect, Document};
@@ -94,7 +94,7 @@ impl Scenario {
         own_set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
         if let Some(at) = adjustments.cycles.clone() {
             let node = Node { content: Content::Text, at };
-            draft.singles.insert("cycles".into(), Part { node, layer: draft.scenario_layer });
+            draft.singles.insert("cycles".into(), Layered { node, layer: draft.scenario_layer });
         }
         adjustments.set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
         let is_length_changed = adjustments.cycles.is_some()

@@ -165,7 +165,7 @@ impl Reader<'_> {
         };
         let unit = match &expr.kind {
             Kind::Picked(_) => Unit::Word(name.text().into()),
-            Kind::Shown(_) | Kind::Left(_) | Kind::Course(_) => Unit::Plain,
+            Kind::Shown(_) | Kind::Left(_) | Kind::CampaignStat(_) => Unit::Plain,
             Kind::Over(Aggregate::Lowest | Aggregate::Highest | Aggregate::Sum, inner)
                 if let Kind::Value(id) = inner.kind =>
             {

@@ -3,7 +3,7 @@
 use super::ledger::Ledger;
 use crate::language::arithmetic::Op;
 use crate::model::game::ids::{ColumnId, ValueId};
-use crate::model::game::tree::{Piece, Step, Target};
+use crate::model::game::tree::{Piece, Stmt, Target};
 use crate::model::game::{Game, Unit};
 
 fn read_by(game: &Game, column: ColumnId) -> Vec<ValueId> {
@@ -14,7 +14,7 @@ fn read_by(game: &Game, column: ColumnId) -> Vec<ValueId> {
 fn changes(game: &Game) -> Vec<(ValueId, Op, &str)> {
     let mut changes = Vec::new();
     game.walk(&mut |piece| {
-        if let Piece::Step(Step::Assign {
+        if let Piece::Stmt(Stmt::Assign {
             target: Target::Value(id), op: Some(op), value, ..
         }) = piece
         {

@@ -4,7 +4,7 @@ use crate::analysis::stats::distribution::{self, Distribution};
 use crate::engine::lanes::simd_level;
 use crate::engine::look::Looks;
 use crate::engine::readout::Readout;
-use crate::model::game::gauge::Gauge;
+use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ColumnId};
 
 /// One day of one result.
@@ -52,15 +52,15 @@ pub struct Timeline {
 
 impl Timeline {
     /// From snapshots of a program's readings.
-    pub fn new(gauges: &[Gauge], looks: Looks<Snapshot>) -> Self {
+    pub fn new(estimators: &[Estimator], looks: Looks<Snapshot>) -> Self {
         let of_look = |read: Vec<Option<Snapshot>>| {
-            let gauged = |gauge: &Gauge| {
-                let mean = gauge.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
-                let heads = if gauge.divisor.is_some() { f64::NAN } else { gauge.heads };
-                let percentiles = read[gauge.place]?.percentiles.map(|total| total / heads);
+            let estimatord = |estimator: &Estimator| {
+                let mean = estimator.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
+                let heads = if estimator.divisor.is_some() { f64::NAN } else { estimator.heads };
+                let percentiles = read[estimator.place]?.percentiles.map(|total| total / heads);
                 (!mean.is_nan()).then_some(Snapshot { mean, percentiles })
             };
-            gauges.iter().map(gauged).collect()
+            estimators.iter().map(estimatord).collect()
         };
         let [days, cycles] =
             [looks.days, looks.cycles].map(|all| all.into_iter().map(of_look).collect());

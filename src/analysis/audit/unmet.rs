@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use crate::model::game::ids::MemberId;
-use crate::model::game::needs::Need;
+use crate::model::game::until::Requirement;
 
 /// One condition on one day, in each trajectory that has not finished by the horizon.
 pub struct ConditionSample {
@@ -38,10 +38,10 @@ pub enum GapTrend {
     Worsening,
 }
 
-type Seen<'a> = (&'a Need, &'a [ConditionSample; 2]);
+type Seen<'a> = (&'a Requirement, &'a [ConditionSample; 2]);
 
 /// The commonest first. Each condition has two samples: one from an earlier day, one from the last.
-pub fn unmet_conditions(needs: &[Need], samples: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
+pub fn unmet_conditions(needs: &[Requirement], samples: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
     let mut alike: IndexMap<&str, Vec<Seen>> = IndexMap::new();
     for seen in needs.iter().zip(samples) {
         alike.entry(&seen.0.text).or_default().push(seen);

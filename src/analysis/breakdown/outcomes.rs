@@ -10,7 +10,7 @@ use crate::analysis::stats::distribution;
 use crate::analysis::stats::interval::Confidence;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::Game;
-use crate::model::game::gauge::Gauge;
+use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::ColumnId;
 
 pub struct Outcomes(DataFrame);
@@ -76,14 +76,16 @@ impl Outcomes {
     fn group(&self, game: &Game, span: [i32; 2], rows: &[IdxSize]) -> PolarsResult<Group> {
         let runs = rows.len() as u64;
         let confidence = Confidence::new(Some(runs), 1);
-        let mean_of = |(column, gauge): (ColumnId, Gauge)| {
-            let results = self.taken(gauge.place, rows)?;
+        let mean_of = |(column, estimator): (ColumnId, Estimator)| {
+            let results = self.taken(estimator.place, rows)?;
             let (mean, variance) = (results.mean().unwrap_or(0.0), covariance(&results, &results)?);
-            let Some(divisor) = gauge.divisor else {
+            let Some(divisor) = estimator.divisor else {
                 return Ok(match game.is_chance(column) {
                     true => confidence.around_chance(mean),
-                    false => confidence
-                        .around(mean / gauge.heads, variance / gauge.heads.powi(2) / runs as f64),
+                    false => confidence.around(
+                        mean / estimator.heads,
+                        variance / estimator.heads.powi(2) / runs as f64,
+                    ),
                 });
             };
             let divisor = self.taken(divisor, rows)?;
@@ -92,8 +94,8 @@ impl Outcomes {
                 [variance, covariance(&results, &divisor)?, covariance(&divisor, &divisor)?];
             Ok(confidence.around_ratio(mean, below, spread.map(|term| term / runs as f64)))
         };
-        let gauges = game.columns.keys().zip(game.gauges(&game.all_columns()));
-        let means = gauges.map(mean_of).collect::<PolarsResult<_>>()?;
+        let estimators = game.columns.keys().zip(game.estimators(&game.all_columns()));
+        let means = estimators.map(mean_of).collect::<PolarsResult<_>>()?;
         Ok(Group { span, runs, means })
     }
 }

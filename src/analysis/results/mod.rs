@@ -11,7 +11,7 @@ use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::compile::part_for;
 use crate::compile::program::Program;
 use crate::engine::sample::{Series, Tally};
-use crate::model::game::gauge::Gauge;
+use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 use crate::model::scenario::Scenario;
@@ -27,22 +27,22 @@ pub struct Cell {
 #[derive(Clone, Debug)]
 pub struct ReadColumns {
     columns: Vec<ColumnId>,
-    pub gauges: Vec<Gauge>,
+    pub estimators: Vec<Estimator>,
 }
 
 impl ReadColumns {
     pub fn new(game: &Game, mut columns: Vec<ColumnId>) -> Self {
         columns.sort();
         columns.dedup();
-        ReadColumns { gauges: game.gauges(&columns), columns }
+        ReadColumns { estimators: game.estimators(&columns), columns }
     }
 
     pub fn place_of(&self, column: ColumnId) -> usize {
         self.binary_search(&column).expect("a study reads every column that it reports")
     }
 
-    pub fn gauge(&self, column: ColumnId) -> Gauge {
-        self.gauges[self.place_of(column)]
+    pub fn estimator(&self, column: ColumnId) -> Estimator {
+        self.estimators[self.place_of(column)]
     }
 }
 
@@ -102,13 +102,13 @@ impl Results {
     ) -> Self {
         let of_plan = |program| {
             let series = |reading| Series { program, reading };
-            let gauged = |&gauge: &Gauge| {
+            let estimatord = |&estimator: &Estimator| {
                 let with_divisor =
-                    |divisor| covariance(tally, series(gauge.place), series(divisor));
+                    |divisor| covariance(tally, series(estimator.place), series(divisor));
                 let read = |reading| Distribution::sampled(tally.histogram(series(reading)));
-                Distribution::gauged(gauge, read, gauge.divisor.map_or(0.0, with_divisor))
+                Distribution::estimatord(estimator, read, estimator.divisor.map_or(0.0, with_divisor))
             };
-            columns.gauges.iter().map(gauged).collect()
+            columns.estimators.iter().map(estimatord).collect()
         };
         let distributions =
             (first_program..first_program + scenario.plans.len()).map(of_plan).collect();
@@ -166,8 +166,9 @@ impl Results {
 
     /// The part of a plan's program that reads these columns, laid out as if compiled for them.
     pub fn program_for(&self, plan: PlanId, columns: &[ColumnId]) -> Program {
-        let gauges = columns.iter().map(|&column| self.columns.gauge(column));
-        let places = gauges.clone().map(|it| it.place).chain(gauges.filter_map(|it| it.divisor));
+        let estimators = columns.iter().map(|&column| self.columns.estimator(column));
+        let places =
+            estimators.clone().map(|it| it.place).chain(estimators.filter_map(|it| it.divisor));
         part_for(&self.programs[plan], &places.collect::<Vec<_>>())
     }
 
@@ -218,10 +219,11 @@ impl Results {
 
     /// The single series that holds a cell. None for a ratio, a scaled figure or an exact result.
     fn series(&self, cell: Cell) -> Option<(&Tally, Series)> {
-        let ((tally, first), gauge) = (self.tally.as_ref()?, self.columns.gauge(cell.column));
-        gauge
+        let ((tally, first), estimator) =
+            (self.tally.as_ref()?, self.columns.estimator(cell.column));
+        estimator
             .is_plain()
-            .then_some((tally, Series { program: first + cell.plan.0, reading: gauge.place }))
+            .then_some((tally, Series { program: first + cell.plan.0, reading: estimator.place }))
     }
 
     /// The series that a figure is made of, with its derivative by each one's mean.
@@ -229,7 +231,7 @@ impl Results {
         let Some((tally, first)) = &self.tally else { return Vec::new() };
         let series = |reading| Series { program: first + cell.plan.0, reading };
         let mean = |reading| distribution::mean(tally.histogram(series(reading)).sum, tally.runs());
-        let slopes = self.columns.gauge(cell.column).slopes(mean);
+        let slopes = self.columns.estimator(cell.column).slopes(mean);
         slopes.map(|(reading, slope)| (series(reading), slope)).collect()
     }
 

@@ -3,7 +3,7 @@
 use super::interval::{Confidence, Interval, gap};
 use crate::engine::exact::Chances;
 use crate::engine::histogram::Histogram;
-use crate::model::game::gauge::Gauge;
+use crate::model::game::estimator::Estimator;
 
 #[derive(Clone, Debug)]
 pub struct Distribution {
@@ -90,11 +90,11 @@ impl Distribution {
 
     /// A figure, from the readings that it is made of. A ratio's `sd` is the one that would give
     /// its margin, by the delta method, and needs the `covariance` of its two parts.
-    pub fn gauged(gauge: Gauge, read: impl Fn(usize) -> Self, covariance: f64) -> Self {
-        let mut own = read(gauge.place);
-        if let Some(divisor) = gauge.divisor.map(&read) {
-            let mean =
-                gauge.figure(|place| if place == gauge.place { own.mean } else { divisor.mean });
+    pub fn estimatord(estimator: Estimator, read: impl Fn(usize) -> Self, covariance: f64) -> Self {
+        let mut own = read(estimator.place);
+        if let Some(divisor) = estimator.divisor.map(&read) {
+            let mean = estimator
+                .figure(|place| if place == estimator.place { own.mean } else { divisor.mean });
             let variance = own.sd.powi(2) - 2.0 * mean * covariance + (mean * divisor.sd).powi(2);
             let sd = variance.max(0.0).sqrt() / divisor.mean.abs();
             let (min, max) = (f64::NAN, f64::NAN);
@@ -102,9 +102,9 @@ impl Distribution {
         }
         let results = own.weights.iter_mut().map(|(result, _)| result);
         for figure in results.chain([&mut own.mean, &mut own.sd, &mut own.min, &mut own.max]) {
-            *figure /= gauge.heads;
+            *figure /= estimator.heads;
         }
-        Distribution { heads: gauge.heads, ..own }
+        Distribution { heads: estimator.heads, ..own }
     }
 
     /// The raw whole number that the engine gave for `result`.

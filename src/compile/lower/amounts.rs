@@ -11,7 +11,7 @@ use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::model::game::Value;
 use crate::model::game::ids::ValueId;
-use crate::model::game::tree::{Block, Expr, Kind, Row, Step, Target};
+use crate::model::game::tree::{Block, Expr, Kind, Row, Stmt, Target};
 
 /// Fewer are cheaper as selections.
 const FEWEST_ROWS: usize = 5;
@@ -119,8 +119,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn plain_change<'t>(&self, step: &'t Step) -> Option<Change<'t>> {
-        let Step::Assign { target: Target::Value(value), op, value: amount, at } = step else {
+    fn plain_change<'t>(&self, step: &'t Stmt) -> Option<Change<'t>> {
+        let Stmt::Assign { target: Target::Value(value), op, value: amount, at } = step else {
             return None;
         };
         let amount = match (op, self.amount(amount)?) {

@@ -9,72 +9,74 @@ use crate::language::arithmetic::{Fault, LARGEST, Op};
 use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::model::game::tree::{Block, Expr, Step, Target};
+use crate::model::game::tree::{Block, Expr, Stmt, Target};
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, block: &Block) -> Result<()> {
         block.iter().try_for_each(|step| self.step(step))
     }
 
-    fn step(&mut self, step: &Step) -> Result<()> {
+    fn step(&mut self, step: &Stmt) -> Result<()> {
         match step {
-            Step::Assign { at, .. }
-            | Step::Pick { at, .. }
-            | Step::Decide { at, .. }
-            | Step::Shuffle { at, .. }
-            | Step::Call { at, .. } => self.count_statement(at)?,
-            Step::Let(_, value) => self.count_statement(&value.at)?,
-            Step::If { .. }
-            | Step::EachMember(_)
-            | Step::BestMember { .. }
-            | Step::Party(_)
-            | Step::Repeat { .. }
-            | Step::Table(_)
-            | Step::Mark(_) => {}
+            Stmt::Assign { at, .. }
+            | Stmt::Pick { at, .. }
+            | Stmt::Decide { at, .. }
+            | Stmt::Shuffle { at, .. }
+            | Stmt::Call { at, .. } => self.count_statement(at)?,
+            Stmt::Let(_, value) => self.count_statement(&value.at)?,
+            Stmt::If { .. }
+            | Stmt::EachMember(_)
+            | Stmt::BestMember { .. }
+            | Stmt::Party(_)
+            | Stmt::Repeat { .. }
+            | Stmt::Table(_)
+            | Stmt::Mark(_) => {}
         }
         match step {
-            Step::Assign { target, op, value, at } => self.assign(*target, *op, value, at)?,
-            Step::Let(slot, value) => {
+            Stmt::Assign { target, op, value, at } => self.assign(*target, *op, value, at)?,
+            Stmt::Let(slot, value) => {
                 let local = self.new_local(value)?;
                 self.locals.truncate(slot.0);
                 self.locals.push(local);
             }
-            Step::Pick { choice, option, .. } => self.pick(*choice, Term::Const(option.0 as i32)),
-            Step::Decide { choice, shown, place, .. } => {
+            Stmt::Pick { choice, option, .. } => self.pick(*choice, Term::Const(option.0 as i32)),
+            Stmt::Decide { choice, shown, occurrence, .. } => {
                 let shown = shown.iter().map(|(id, value)| Ok((*id, self.number(value)?)));
                 self.shown = shown.collect::<Result<_>>()?;
-                let option = self
-                    .called(self.key.with_place(place), Vec::new(), |this| this.planned(*choice))?;
+                let option =
+                    self.called(self.key.with_occurrence(occurrence), Vec::new(), |this| {
+                        this.planned(*choice)
+                    })?;
                 self.shown.clear();
                 self.pick_as_planned(*choice, option);
             }
-            Step::Shuffle { deck, .. } => self.shuffle(*deck, Term::ONE),
-            Step::Call { procedure, arguments, place, .. } => {
+            Stmt::Shuffle { deck, .. } => self.shuffle(*deck, Term::ONE),
+            Stmt::Call { procedure, arguments, occurrence, .. } => {
                 let locals = self.arguments(arguments)?;
-                self.called(self.key.with_place(place), locals, |this| {
+                self.called(self.key.with_occurrence(occurrence), locals, |this| {
                     this.block(&this.game.procedures[procedure.0].body)
                 })?;
             }
-            Step::If { condition, then, otherwise } => {
+            Stmt::If { condition, then, otherwise } => {
                 let when = self.condition(condition)?;
                 self.fork(when, &mut |this, truth| {
                     this.block(if truth { then } else { otherwise }).map(|()| Outcome::NOTHING)
                 })?;
             }
-            Step::EachMember(body) => self.each_present(&mut |this| this.block(body))?,
-            Step::BestMember { score, condition, then, otherwise } => {
+            Stmt::EachMember(body) => self.each_present(&mut |this| this.block(body))?,
+            Stmt::BestMember { score, condition, then, otherwise } => {
                 self.best_member(score, condition.as_ref(), then, otherwise)?
             }
-            Step::Party(body) => self.as_owner(None, |this| this.block(body))?,
-            Step::Repeat { times, condition, body } => {
+            Stmt::Party(body) => self.as_owner(None, |this| this.block(body))?,
+            Stmt::Repeat { times, condition, body } => {
                 let passes = self.number(times)?;
                 self.check_within(passes, [-LARGEST, limits::PASSES], Fault::Passes, &times.at);
                 self.passes(passes, condition.as_ref(), &times.at, &mut |this| this.block(body))?
             }
-            Step::Table(table) => {
+            Stmt::Table(table) => {
                 _ = self.table(table, |this, row| this.block(row).map(|()| Outcome::NOTHING))?
             }
-            Step::Mark(label) => self.note(EventKind::Ran(label.clone()), Term::ZERO, Term::ONE),
+            Stmt::Mark(label) => self.note(EventKind::Ran(label.clone()), Term::ZERO, Term::ONE),
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::compile::program::{FINISHED, Phase, StateKind, Term};
 use crate::compile::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
-use crate::model::game::tree::{Course, Expr};
+use crate::model::game::tree::{CampaignStat, Expr};
 
 impl Lowering<'_> {
     /// Each probe that reads an earlier cycle, with its place and that cycle.
@@ -52,7 +52,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn next_cycle(&mut self, probes: &[Probe]) -> Result<()> {
-        let lost = self.course(Course::Lost);
+        let lost = self.course(CampaignStat::Lost);
         let goes_on = self.builder.not(lost);
         self.when(goes_on, true, &mut |this| {
             let ended = this.read(CYCLE);
@@ -63,7 +63,7 @@ impl Lowering<'_> {
                 })?;
             }
             let next = this.builder.safe(Op::Add, ended, Term::ONE);
-            let played = this.course(Course::DaysPlayed);
+            let played = this.course(CampaignStat::DaysPlayed);
             for (variable, term) in [(CYCLE, next), (EARLIER_DAYS, played), (DAY, Term::ZERO)] {
                 this.write(variable, term);
             }
@@ -103,21 +103,21 @@ impl Lowering<'_> {
 
     /// Whether `until` held when it was last read.
     pub(super) fn finished(&mut self) -> Term {
-        let (lost, is_over) = (self.course(Course::Lost), self.read(Variable(FINISHED)));
+        let (lost, is_over) = (self.course(CampaignStat::Lost), self.read(Variable(FINISHED)));
         self.builder.select(lost, Term::ZERO, is_over)
     }
 
-    pub(super) fn course(&mut self, course: Course) -> Term {
+    pub(super) fn course(&mut self, course: CampaignStat) -> Term {
         match course {
-            Course::Cycle if self.game.is_campaign() => self.read(CYCLE),
-            Course::Cycle => Term::ONE,
-            Course::DaysPlayed if self.game.is_campaign() => {
+            CampaignStat::Cycle if self.game.is_campaign() => self.read(CYCLE),
+            CampaignStat::Cycle => Term::ONE,
+            CampaignStat::DaysPlayed if self.game.is_campaign() => {
                 let (earlier, today) = (self.read(EARLIER_DAYS), self.read(DAY));
                 self.builder.safe(Op::Add, earlier, today)
             }
-            Course::DaysPlayed => self.read(DAY),
-            Course::Lost if self.game.lost.is_some() => self.read(LOST),
-            Course::Lost => Term::ZERO,
+            CampaignStat::DaysPlayed => self.read(DAY),
+            CampaignStat::Lost if self.game.lost.is_some() => self.read(LOST),
+            CampaignStat::Lost => Term::ZERO,
         }
     }
 }

@@ -35,14 +35,16 @@ impl Dependents {
     fn add(&mut self, bounded: ValueId, expr: &Expr) {
         match expr.kind {
             Kind::Value(read) => self.of_value[read.0].push(bounded),
-            Kind::Day | Kind::Course(_) | Kind::Picked(_) | Kind::Field { .. } | Kind::Left(_) => {
-                self.of_day_or_choice.push(bounded)
-            }
+            Kind::Day
+            | Kind::CampaignStat(_)
+            | Kind::Picked(_)
+            | Kind::Field { .. }
+            | Kind::Left(_) => self.of_day_or_choice.push(bounded),
             Kind::Number(_)
             | Kind::Fraction(_)
             | Kind::Shown(_)
             | Kind::Pool(..)
-            | Kind::Tally(..)
+            | Kind::PoolQuery(..)
             | Kind::Chance(..)
             | Kind::Draw { .. }
             | Kind::Rounded { .. }

@@ -13,10 +13,10 @@ use crate::language::arithmetic::{Fault, LARGEST, Op};
 use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, DiceScoring};
 use crate::model::game::fractions::reaches;
 use crate::model::game::ids::{ChoiceId, FieldId, Slot};
-use crate::model::game::tree::{Aggregate, Expr, Kind, Place};
+use crate::model::game::tree::{Aggregate, Expr, Kind, Occurrence};
 
 impl Lowering<'_> {
     /// A fraction is rounded down.
@@ -137,38 +137,50 @@ impl Lowering<'_> {
                 None => Term::ZERO,
             },
             Kind::Day => self.read(DAY),
-            Kind::Course(course) => self.course(*course),
+            Kind::CampaignStat(course) => self.course(*course),
             Kind::Value(id) => self.read(self.value_variable(*id)),
             Kind::Picked(id) => self.read(self.choice_variable(*id)),
             Kind::Local(slot) => return Ok(self.read_local(*slot)),
-            Kind::Field { choice, field, place } => return self.field(*choice, *field, place, at),
-            Kind::Symbol(pool, symbol) => self.symbol(pool, *symbol)?,
-            Kind::Pool(dice, place) => {
-                return self.plain_pool(dice, self.key.with_place(place), at);
+            Kind::Field { choice, field, occurrence } => {
+                return self.field(*choice, *field, occurrence, at);
             }
-            Kind::Tally(tally, parts) => self.tally(*tally, parts, at)?,
-            Kind::Draw { count, deck, place } => {
-                return self.draw(count.as_deref(), *deck, self.key.with_place(place), at);
+            Kind::Symbol(pool, symbol) => self.symbol(pool, *symbol)?,
+            Kind::Pool(dice, occurrence) => {
+                return self.plain_pool(dice, self.key.with_occurrence(occurrence), at);
+            }
+            Kind::PoolQuery(tally, parts) => self.tally(*tally, parts, at)?,
+            Kind::Draw { count, deck, occurrence } => {
+                return self.draw(
+                    count.as_deref(),
+                    *deck,
+                    self.key.with_occurrence(occurrence),
+                    at,
+                );
             }
             Kind::Left(deck) => self.left(*deck),
-            Kind::Chance(inner, place) => {
+            Kind::Chance(inner, occurrence) => {
                 let chance = self.ratio(inner, true)?;
-                self.chance(&chance, self.key.with_place(place), at)?
+                self.chance(&chance, self.key.with_occurrence(occurrence), at)?
             }
             Kind::Rounded { rounding, inner, is_quotient } => {
                 let ratio = self.ratio(inner, !is_quotient)?;
                 self.rounded(&ratio, *rounding, at)
             }
-            Kind::Call { formula, arguments, place } => {
+            Kind::Call { formula, arguments, occurrence } => {
                 let locals = self.arguments(arguments)?;
-                return self.called(self.key.with_place(place), locals, |this| {
+                return self.called(self.key.with_occurrence(occurrence), locals, |this| {
                     this.outcome(&game.formulas[formula.0].body)
                 });
             }
-            Kind::Dice(dice, place) => self.dice(dice, place, at)?,
-            Kind::CustomDice { count, die, place } => {
+            Kind::Dice(dice, occurrence) => self.dice(dice, occurrence, at)?,
+            Kind::CustomDice { count, die, occurrence } => {
                 let count = self.number(count)?;
-                return self.custom_dice(count, &game.dice[die.0], self.key.with_place(place), at);
+                return self.custom_dice(
+                    count,
+                    &game.dice[die.0],
+                    self.key.with_occurrence(occurrence),
+                    at,
+                );
             }
             Kind::Abs(inner) if self.is_fraction(inner) => {
                 let inner = self.outcome(inner)?;
@@ -305,7 +317,7 @@ impl Lowering<'_> {
         &mut self,
         choice: ChoiceId,
         field: FieldId,
-        place: &Place,
+        occurrence: &Occurrence,
         at: &Origin,
     ) -> Result<Outcome> {
         let game = self.game;
@@ -329,7 +341,7 @@ impl Lowering<'_> {
                 options.iter().map(|option| constant(option.field(field)).unwrap_or(0)).collect();
             return Ok(Typed::Number(self.builder.look_up(picked, &table)));
         }
-        self.called(self.key.with_place(place), Vec::new(), |this| {
+        self.called(self.key.with_occurrence(occurrence), Vec::new(), |this| {
             this.switch(picked, &cases, &mut |this, expr| {
                 expr.map_or(Ok(Outcome::NOTHING), |expr| this.outcome(expr))
             })
@@ -352,7 +364,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn dice(&mut self, dice: &Dice<Expr>, place: &Place, at: &Origin) -> Result<Term> {
+    fn dice(&mut self, dice: &Dice<Expr>, occurrence: &Occurrence, at: &Origin) -> Result<Term> {
         let dice = dice.try_map(|number| self.number(number))?;
         self.check_within(dice.count, [0, limits::DICE], Fault::DiceCount, at);
         self.check_within(dice.sides, [1, limits::FACES], Fault::DieSize, at);
@@ -360,11 +372,11 @@ impl Lowering<'_> {
             self.check_within(bound, [0, limits::FACES], Fault::DieBound, at);
         }
         if let Some((_, kept)) =
-            dice.reading.filter(|(reading, _)| !matches!(reading, Reading::Count(_)))
+            dice.reading.filter(|(reading, _)| !matches!(reading, DiceScoring::Count(_)))
         {
             self.check_within(kept, [0, LARGEST], Fault::KeptCount, at);
         }
         let site = self.site(at);
-        Ok(self.builder.roll(self.key.with_place(place), dice, site))
+        Ok(self.builder.roll(self.key.with_occurrence(occurrence), dice, site))
     }
 }

@@ -13,7 +13,7 @@ use crate::language::diagnostic::Result;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::model::game::ids::SymbolId;
-use crate::model::game::tree::{Expr, Tally};
+use crate::model::game::tree::{Expr, PoolQuery};
 use crate::model::game::{CustomDie, Shows};
 
 impl Lowering<'_> {
@@ -80,7 +80,7 @@ impl Lowering<'_> {
 
     pub(super) fn tally(
         &mut self,
-        tally: Tally,
+        tally: PoolQuery,
         [pool, asked]: &[Expr; 2],
         at: &Origin,
     ) -> Result<Term> {
@@ -97,7 +97,7 @@ impl Lowering<'_> {
         };
         self.count_nodes(reaching.len(), at)?;
         let (number, all) = (self.number(asked)?, reaching[0]);
-        if matches!(tally, Tally::Highest | Tally::Lowest) {
+        if matches!(tally, PoolQuery::Highest | PoolQuery::Lowest) {
             self.check_within(number, [0, LARGEST], Fault::KeptCount, at);
         }
         let beyond = reaching.iter().skip(1).chain([&Term::ZERO]);
@@ -105,18 +105,18 @@ impl Lowering<'_> {
         for ((&reach, &beyond), face) in reaching.iter().zip(beyond).zip((1..).map(Term::Const)) {
             let builder = &mut self.builder;
             let part = match tally {
-                Tally::Sum => reach,
-                Tally::Highest => builder.safe(Op::Min, reach, number),
-                Tally::Lowest => {
+                PoolQuery::Sum => reach,
+                PoolQuery::Highest => builder.safe(Op::Min, reach, number),
+                PoolQuery::Lowest => {
                     let left_out = builder.safe(Op::Excess, all, number);
                     builder.safe(Op::Excess, reach, left_out)
                 }
-                Tally::MostAlike => builder.safe(Op::Excess, reach, beyond),
-                Tally::AtLeast | Tally::AtMost | Tally::Exactly => {
+                PoolQuery::MostAlike => builder.safe(Op::Excess, reach, beyond),
+                PoolQuery::AtLeast | PoolQuery::AtMost | PoolQuery::Exactly => {
                     // Only the face that is asked about counts, and the ends stand for all past them.
-                    let (low, high) = if tally == Tally::AtLeast {
+                    let (low, high) = if tally == PoolQuery::AtLeast {
                         (1, LARGEST)
-                    } else if tally == Tally::AtMost {
+                    } else if tally == PoolQuery::AtMost {
                         (0, reaching.len() as i32)
                     } else {
                         (0, LARGEST)
@@ -125,14 +125,14 @@ impl Lowering<'_> {
                     let held = builder.safe(Op::Min, held, Term::Const(high));
                     let is_asked = builder.safe(EQUAL, held, face);
                     let count = match tally {
-                        Tally::AtLeast => reach,
-                        Tally::AtMost => builder.safe(Op::Excess, all, beyond),
+                        PoolQuery::AtLeast => reach,
+                        PoolQuery::AtMost => builder.safe(Op::Excess, all, beyond),
                         _ => builder.safe(Op::Excess, reach, beyond),
                     };
                     builder.select(is_asked, count, Term::ZERO)
                 }
             };
-            let op = if tally == Tally::MostAlike { Op::Max } else { Op::Add };
+            let op = if tally == PoolQuery::MostAlike { Op::Max } else { Op::Add };
             total = builder.compute(op, total, part, Some(site));
         }
         Ok(total)

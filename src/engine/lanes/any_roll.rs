@@ -11,7 +11,7 @@ use crate::compile::key::Key;
 use crate::engine::dice::{Hand, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
-use crate::language::syntax::{Dice, Explode, Faces, Reading};
+use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
 
 /// The most dice that are sorted in vectors, to keep or drop some.
 const MOST_SORTED: usize = 24;
@@ -29,7 +29,8 @@ impl<T: Width> AnyRoll<'_, T> {
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Bailout> {
         let (page, dice) = (self.page, self.dice);
-        let sorts = dice.reading.is_some_and(|(reading, _)| !matches!(reading, Reading::Count(_)));
+        let sorts =
+            dice.reading.is_some_and(|(reading, _)| !matches!(reading, DiceScoring::Count(_)));
         let throws = i64::from(dice.most_throws());
         let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
         for (chunk, target) in page.column(to).iter().enumerate() {
@@ -114,7 +115,7 @@ impl<T: Width> AnyRoll<'_, T> {
         }
         let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
         let counted = match self.dice.reading {
-            Some((Reading::Count(test), number)) => {
+            Some((DiceScoring::Count(test), number)) => {
                 Some((test, self.page.load(simd, number, chunk)))
             }
             _ => None,
@@ -169,13 +170,13 @@ impl<T: Width> AnyRoll<'_, T> {
             }
         }
         let (reading, number) =
-            self.dice.reading.unwrap_or((Reading::DropLowest, Operand::Number(0)));
+            self.dice.reading.unwrap_or((DiceScoring::DropLowest, Operand::Number(0)));
         let number = self.page.load(simd, number, chunk).max(zero).min(count);
         let (first, end) = match reading {
-            Reading::KeepHighest => (zero, number),
-            Reading::KeepLowest => (count - number, count),
-            Reading::DropHighest => (number, count),
-            Reading::DropLowest | Reading::Count(_) => (zero, count - number),
+            DiceScoring::KeepHighest => (zero, number),
+            DiceScoring::KeepLowest => (count - number, count),
+            DiceScoring::DropHighest => (number, count),
+            DiceScoring::DropLowest | DiceScoring::Count(_) => (zero, count - number),
         };
         let mut total = zero;
         for (face, index) in descending.iter().zip(0..most) {

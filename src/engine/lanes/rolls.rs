@@ -15,7 +15,7 @@ use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
-use crate::language::syntax::{Dice, Faces, Reading};
+use crate::language::syntax::{Dice, DiceScoring, Faces};
 
 /// The random bits of a page's trajectories.
 #[derive(Clone, Copy)]
@@ -267,11 +267,11 @@ impl Kept {
     /// None for a roll that [`simple_roll`] cannot do.
     pub fn of(dice: &Dice<Operand>) -> Option<Self> {
         let (count, are_lowest) = match (dice.reading, dice.count) {
-            (None | Some((Reading::Count(_), _)), _) => (0, false),
-            (Some((Reading::KeepHighest, Operand::Number(kept @ 1..))), _) => (kept, false),
-            (Some((Reading::KeepLowest, Operand::Number(kept @ 1..))), _) => (kept, true),
+            (None | Some((DiceScoring::Count(_), _)), _) => (0, false),
+            (Some((DiceScoring::KeepHighest, Operand::Number(kept @ 1..))), _) => (kept, false),
+            (Some((DiceScoring::KeepLowest, Operand::Number(kept @ 1..))), _) => (kept, true),
             (
-                Some((Reading::DropLowest, Operand::Number(dropped @ 0..))),
+                Some((DiceScoring::DropLowest, Operand::Number(dropped @ 0..))),
                 Operand::Number(count),
             ) if count > dropped => (count - dropped, false),
             _ => return None,

@@ -7,7 +7,7 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::money::Currency;
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
-use crate::language::syntax::{Dice, Explode, Faces, Form, Reading, Syntax};
+use crate::language::syntax::{Dice, DiceScoring, Explode, Faces, Form, Syntax};
 use crate::language::text::is_name_char;
 
 impl Parser<'_> {
@@ -107,21 +107,21 @@ impl Parser<'_> {
         !compares && self.cursor.eat("!")
     }
 
-    fn reading(&mut self) -> Result<Option<(Reading, Syntax)>> {
-        const KEEPS: [(&str, Reading); 4] = [
-            ("kh", Reading::KeepHighest),
-            ("kl", Reading::KeepLowest),
-            ("dh", Reading::DropHighest),
-            ("dl", Reading::DropLowest),
+    fn reading(&mut self) -> Result<Option<(DiceScoring, Syntax)>> {
+        const KEEPS: [(&str, DiceScoring); 4] = [
+            ("kh", DiceScoring::KeepHighest),
+            ("kl", DiceScoring::KeepLowest),
+            ("dh", DiceScoring::DropHighest),
+            ("dl", DiceScoring::DropLowest),
         ];
         let start = self.cursor.position;
         if self.cursor.eat("cs") {
             let (test, number) = self.test()?;
-            return Ok(Some((Reading::Count(test), number)));
+            return Ok(Some((DiceScoring::Count(test), number)));
         }
         let Some((_, reading)) = KEEPS.into_iter().find(|(suffix, _)| self.cursor.eat(suffix))
         else {
-            return Ok(self.numbered("k")?.map(|number| (Reading::KeepHighest, number)));
+            return Ok(self.numbered("k")?.map(|number| (DiceScoring::KeepHighest, number)));
         };
         let number = self.optional_number()?;
         Ok(Some((reading, number.unwrap_or_else(|| self.finish(start, Form::Number(1))))))
@@ -208,7 +208,7 @@ fn without_faces(roll: &str, lowest: i32) -> Option<String> {
     let plain =
         dice.try_map(|it| if let Form::Number(n) = it.form { Ok(n) } else { Err(()) }).ok()?;
     let only_keeps = Dice { reading: None, ..plain.clone() }.is_bare()
-        && !matches!(plain.reading, Some((Reading::Count(_), _)));
+        && !matches!(plain.reading, Some((DiceScoring::Count(_), _)));
     let (before, after) = text.around(&dice.sides.at);
     let raised = plain.kept().len() as i64 * i64::from(lowest);
     (only_keeps && (1..plain.sides).contains(&lowest))

@@ -15,7 +15,7 @@ use crate::language::syntax::{Action, Statement, Syntax, Word};
 use crate::language::text::hint;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ShownId, Slot};
-use crate::model::game::tree::{Block, Expr, Label, LabelKind, Step, Target};
+use crate::model::game::tree::{Block, Expr, Label, LabelKind, Stmt, Target};
 use crate::model::read::keys;
 use crate::model::read::node::{Content, Node};
 
@@ -23,7 +23,7 @@ impl Scope<'_> {
     pub fn rule(&mut self, name: &Word, node: &Node) -> Result<Block> {
         let mut block = match node.content {
             Content::Map(_) => self.mapping(node, true)?,
-            _ => vec![Step::EachMember(self.block(node)?)],
+            _ => vec![Stmt::EachMember(self.block(node)?)],
         };
         mark(&mut block, label(LabelKind::Rule, &name.at));
         Ok(block)
@@ -68,7 +68,7 @@ impl Scope<'_> {
         let [score, condition, times, going] = ["best", "if", "repeat", "while"]
             .map(|key| mistakes.attempt(|| self.optional_expr(node, key)).flatten());
         let body = mistakes.attempt(|| match (node.get("table"), node.get("cases")) {
-            (Some(_), _) => Ok(vec![Step::Table(self.table(node, "do", &Self::block)?)]),
+            (Some(_), _) => Ok(vec![Stmt::Table(self.table(node, "do", &Self::block)?)]),
             (_, Some(cases)) => self.cases(cases),
             _ => self.optional_block(node, "do"),
         });
@@ -80,17 +80,17 @@ impl Scope<'_> {
             mark(&mut block, label(LabelKind::Block, name.text("a name")?));
         }
         if let Some(times) = times {
-            block = vec![Step::Repeat { times, condition: going, body: block }];
+            block = vec![Stmt::Repeat { times, condition: going, body: block }];
         }
         if let Some(score) = score {
-            return Ok(vec![Step::BestMember { score, condition, then: block, otherwise }]);
+            return Ok(vec![Stmt::BestMember { score, condition, then: block, otherwise }]);
         }
         if let Some(condition) = condition {
-            block = vec![Step::If { condition, then: block, otherwise }];
+            block = vec![Stmt::If { condition, then: block, otherwise }];
         }
         Ok(match whom.as_deref() {
-            Some("member") => vec![Step::EachMember(block)],
-            Some(_) => vec![Step::Party(block)],
+            Some("member") => vec![Stmt::EachMember(block)],
+            Some(_) => vec![Stmt::Party(block)],
             None => block,
         })
     }
@@ -115,12 +115,12 @@ impl Scope<'_> {
             let (condition, mut then) =
                 (self.optional_expr(case, "if")?, self.optional_block(case, "do")?);
             if let Some(name) = case.given("name") {
-                then.insert(0, Step::Mark(label(LabelKind::Block, name.text("a name")?)));
+                then.insert(0, Stmt::Mark(label(LabelKind::Block, name.text("a name")?)));
             }
             Ok((condition, then))
         })?;
         Ok(read.into_iter().rfold(Vec::new(), |otherwise, (condition, then)| match condition {
-            Some(condition) => vec![Step::If { condition, then, otherwise }],
+            Some(condition) => vec![Stmt::If { condition, then, otherwise }],
             None => then,
         }))
     }
@@ -172,13 +172,13 @@ impl Scope<'_> {
         })
     }
 
-    fn statement(&mut self, statement: &Statement) -> Result<Step> {
+    fn statement(&mut self, statement: &Statement) -> Result<Stmt> {
         let step = self.action(&statement.action, statement.at.clone())?;
         let Some(condition) = &statement.condition else { return Ok(step) };
-        Ok(Step::If { condition: self.expr(condition)?, then: vec![step], otherwise: Vec::new() })
+        Ok(Stmt::If { condition: self.expr(condition)?, then: vec![step], otherwise: Vec::new() })
     }
 
-    fn action(&mut self, action: &Action, at: Origin) -> Result<Step> {
+    fn action(&mut self, action: &Action, at: Origin) -> Result<Stmt> {
         match action {
             Action::Let(name, value) => {
                 // The name is declared even if its value is wrong, so that one slip is one message.
@@ -198,25 +198,25 @@ impl Scope<'_> {
                         .see(&hidden.name.at, "declared here")
                         .help("choose another name or, to change it, leave out `let`"));
                 }
-                Ok(Step::Let(slot, value?))
+                Ok(Stmt::Let(slot, value?))
             }
             Action::Assign(name, op, value) => {
                 let target = match (self.locals.get_index_of(&name.folded), self.meaning(name)) {
                     (Some(slot), _) => Target::Local(Slot(slot)),
                     (_, Some(Meaning::Value(id))) => Target::Value(id),
                     (_, Some(Meaning::Choice(choice))) if op.is_none() => {
-                        return Ok(Step::Pick { choice, option: self.option(choice, &Word::new(value.at.clone()))?, at });
+                        return Ok(Stmt::Pick { choice, option: self.option(choice, &Word::new(value.at.clone()))?, at });
                     }
                     _ => return Err(self.misused(name, "cannot be changed this way", "only a value of `party` or `member`, or a `let`, holds a number that changes")),
                 };
-                Ok(Step::Assign { target, op: *op, value: self.expr(value)?, at })
+                Ok(Stmt::Assign { target, op: *op, value: self.expr(value)?, at })
             }
             Action::Call(name, arguments)
                 if name.folded == "shuffle"
                     && !matches!(self.meaning(name), Some(Meaning::Procedure(..))) =>
             {
                 check_count(name, arguments, 1)?;
-                Ok(Step::Shuffle { deck: self.deck(&arguments[0])?, at })
+                Ok(Stmt::Shuffle { deck: self.deck(&arguments[0])?, at })
             }
             Action::Call(name, arguments) => {
                 let Some(Meaning::Procedure(procedure, wanted)) = self.meaning(name) else {
@@ -227,8 +227,8 @@ impl Scope<'_> {
                     ));
                 };
                 check_count(name, arguments, wanted)?;
-                let place = self.place(&name.folded);
-                Ok(Step::Call { procedure, arguments: self.exprs(arguments)?, place, at })
+                let occurrence = self.occurrence(&name.folded);
+                Ok(Stmt::Call { procedure, arguments: self.exprs(arguments)?, occurrence, at })
             }
             Action::Decide(name, shown) => match self.choice(name) {
                 Some(choice) if self.names.choices[choice.0].kind == ChoiceKind::Trait => {
@@ -237,9 +237,9 @@ impl Scope<'_> {
                         .error(format!("`{}` is a trait, which no plan picks", name.written()));
                     Err(error.help("set it in a rule, or move it under `choices`"))
                 }
-                Some(choice) => Ok(Step::Decide {
+                Some(choice) => Ok(Stmt::Decide {
                     choice,
-                    place: self.place(&format!("decide {}", name.folded)),
+                    occurrence: self.occurrence(&format!("decide {}", name.folded)),
                     shown: map_all(shown, |it| self.shown(it))?,
                     at,
                 }),
@@ -295,14 +295,14 @@ pub fn label(kind: LabelKind, at: &Origin) -> Arc<Label> {
 /// Puts the mark inside whatever decides if the block runs at all.
 fn mark(block: &mut Block, label: Arc<Label>) {
     match block.as_mut_slice() {
-        [Step::EachMember(inner) | Step::Party(inner) | Step::Repeat { body: inner, .. }] => {
+        [Stmt::EachMember(inner) | Stmt::Party(inner) | Stmt::Repeat { body: inner, .. }] => {
             mark(inner, label)
         }
-        [Step::If { then, otherwise, .. } | Step::BestMember { then, otherwise, .. }]
+        [Stmt::If { then, otherwise, .. } | Stmt::BestMember { then, otherwise, .. }]
             if otherwise.is_empty() =>
         {
             mark(then, label)
         }
-        _ => block.insert(0, Step::Mark(label)),
+        _ => block.insert(0, Stmt::Mark(label)),
     }
 }

@@ -16,8 +16,8 @@ use crate::language::parser::{self, Grammar, Vocabulary};
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::{closest, hint};
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId, ShownId, Slot, SymbolId};
-use crate::model::game::tree::Course;
-use crate::model::game::tree::{Expr, Kind, Place};
+use crate::model::game::tree::CampaignStat;
+use crate::model::game::tree::{Expr, Kind, Occurrence};
 use crate::model::merge::draft::{Layer, key, option_place};
 use crate::model::read::files::is_table;
 use crate::model::read::node::Node;
@@ -71,10 +71,10 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub fn place(&mut self, callee: &str) -> Place {
+    pub fn occurrence(&mut self, callee: &str) -> Occurrence {
         let count = self.places.entry(callee.into()).or_default();
         *count += 1;
-        Place { callee: callee.into(), ordinal: *count - 1 }
+        Occurrence { callee: callee.into(), ordinal: *count - 1 }
     }
 
     /// What a name means, unless a local hides it.
@@ -187,8 +187,8 @@ impl<'a> Scope<'a> {
             Form::And(parts) => Kind::And(self.exprs(parts)?),
             Form::Or(parts) => Kind::Or(self.exprs(parts)?),
             Form::Dice(dice) => {
-                let place = self.place("");
-                Kind::Dice(Box::new(dice.try_map(|number| self.expr(number))?), place)
+                let occurrence = self.occurrence("");
+                Kind::Dice(Box::new(dice.try_map(|number| self.expr(number))?), occurrence)
             }
         };
         Ok(Expr { kind, at: at.clone() })
@@ -214,7 +214,7 @@ impl<'a> Scope<'a> {
                 Kind::Shown(ShownId(id))
             }
             (None, "day") => Kind::Day,
-            (None, "cycle") => Kind::Course(Course::Cycle),
+            (None, "cycle") => Kind::CampaignStat(CampaignStat::Cycle),
             (None, "horizon") => Kind::Horizon,
             (None, "members") => Kind::Members,
             (None, "index") => Kind::Index,
@@ -234,8 +234,8 @@ impl<'a> Scope<'a> {
                 let message = format!("`{written}` is not a field of any option of `{choice}`");
                 name.at.error(message).help(hint(written, known))
             })?;
-            let place = self.place(&format!("{}.{}", names.name.key, name.folded));
-            return Ok(Kind::Field { choice, field: FieldId(field), place });
+            let occurrence = self.occurrence(&format!("{}.{}", names.name.key, name.folded));
+            return Ok(Kind::Field { choice, field: FieldId(field), occurrence });
         }
         match self.names.symbols.get_index_of(&name.folded) {
             Some(symbol) => Ok(Kind::Symbol(Box::new(self.expr(owner)?), SymbolId(symbol))),
@@ -263,8 +263,8 @@ impl<'a> Scope<'a> {
         match self.names.find(name, self.layer).map(|declared| declared.body) {
             Some(Meaning::Formula(formula, wanted)) => {
                 check_count(name, arguments, wanted)?;
-                let place = self.place(&name.folded);
-                Ok(Kind::Call { formula, arguments: self.exprs(arguments)?, place })
+                let occurrence = self.occurrence(&name.folded);
+                Ok(Kind::Call { formula, arguments: self.exprs(arguments)?, occurrence })
             }
             Some(Meaning::Procedure(..)) => {
                 let error = name

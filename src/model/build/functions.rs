@@ -7,7 +7,7 @@ use crate::language::origin::Origin;
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::hint;
 use crate::model::game::ids::{DeckId, DieId};
-use crate::model::game::tree::{Aggregate, Expr, Kind, Tally};
+use crate::model::game::tree::{Aggregate, Expr, Kind, PoolQuery};
 
 pub const FUNCTIONS: [&str; 21] = [
     "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
@@ -15,14 +15,14 @@ pub const FUNCTIONS: [&str; 21] = [
 ];
 
 /// Each with the fewest and the most arguments that it takes.
-const TALLIES: [(&str, Tally, [usize; 2]); 7] = [
-    ("sum", Tally::Sum, [0, 0]),
-    ("highest", Tally::Highest, [0, 1]),
-    ("lowest", Tally::Lowest, [0, 1]),
-    ("at_least", Tally::AtLeast, [1, 1]),
-    ("at_most", Tally::AtMost, [1, 1]),
-    ("exactly", Tally::Exactly, [1, 1]),
-    ("most_alike", Tally::MostAlike, [0, 0]),
+const TALLIES: [(&str, PoolQuery, [usize; 2]); 7] = [
+    ("sum", PoolQuery::Sum, [0, 0]),
+    ("highest", PoolQuery::Highest, [0, 1]),
+    ("lowest", PoolQuery::Lowest, [0, 1]),
+    ("at_least", PoolQuery::AtLeast, [1, 1]),
+    ("at_most", PoolQuery::AtMost, [1, 1]),
+    ("exactly", PoolQuery::Exactly, [1, 1]),
+    ("most_alike", PoolQuery::MostAlike, [0, 0]),
 ];
 
 impl Scope<'_> {
@@ -62,8 +62,8 @@ impl Scope<'_> {
             "ceil" => self.rounded(Op::DivideUp, name, arguments),
             "round" => self.rounded(Op::DivideNearest, name, arguments),
             "chance" => {
-                let place = self.place("");
-                self.fixed(name, arguments).map(|[inner]| Kind::Chance(inner.into(), place))
+                let occurrence = self.occurrence("");
+                self.fixed(name, arguments).map(|[inner]| Kind::Chance(inner.into(), occurrence))
             }
             "pool" => {
                 check_count(name, arguments, 1)?;
@@ -71,9 +71,10 @@ impl Scope<'_> {
             }
             "draw" => {
                 check_count(name, arguments, arguments.len().clamp(1, 2))?;
-                let (deck, place) = (self.deck(&arguments[arguments.len() - 1])?, self.place(""));
+                let (deck, occurrence) =
+                    (self.deck(&arguments[arguments.len() - 1])?, self.occurrence(""));
                 let count = (arguments.len() == 2).then(|| self.expr(&arguments[0]).map(Box::new));
-                Ok(Kind::Draw { count: count.transpose()?, deck, place })
+                Ok(Kind::Draw { count: count.transpose()?, deck, occurrence })
             }
             "left" => check_count(name, arguments, 1)
                 .and_then(|()| self.deck(&arguments[0]))
@@ -84,11 +85,11 @@ impl Scope<'_> {
                     self.among(&self.names.dice, &Word::new(arguments[1].at.clone()), || {
                         "a die under `dice`".into()
                     })?;
-                let place = self.place("");
+                let occurrence = self.occurrence("");
                 Ok(Kind::CustomDice {
                     count: self.expr(&arguments[0])?.into(),
                     die: DieId(die),
-                    place,
+                    occurrence,
                 })
             }
             _ => {
@@ -138,8 +139,8 @@ impl Scope<'_> {
     fn pool(&mut self, dice: &Syntax) -> Result<Expr> {
         let kind = match &dice.form {
             Form::Dice(bare) if bare.is_bare() => {
-                let place = self.place("");
-                Kind::Pool([self.expr(&bare.count)?, self.expr(&bare.sides)?].into(), place)
+                let occurrence = self.occurrence("");
+                Kind::Pool([self.expr(&bare.count)?, self.expr(&bare.sides)?].into(), occurrence)
             }
             Form::Chain(first, rest) if rest.iter().all(|(op, _)| *op == Op::Add) => {
                 let first = self.pool(first)?;
@@ -175,6 +176,6 @@ impl Scope<'_> {
         };
         check_count(name, arguments, arguments.len().clamp(fewest, most))?;
         let asked = arguments.first().map_or(Ok(number(1, &name.at)), |it| self.expr(it))?;
-        Ok(Kind::Tally(tally, [pool, asked].into()))
+        Ok(Kind::PoolQuery(tally, [pool, asked].into()))
     }
 }

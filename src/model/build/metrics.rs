@@ -10,9 +10,9 @@ use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::text::hint;
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
-use crate::model::game::tree::{Aggregate, Course, Expr, Kind, Piece, Step, Target};
+use crate::model::game::tree::{Aggregate, CampaignStat, Expr, Kind, Piece, Stmt, Target};
 use crate::model::game::{Column, Compare, Game, Gathering, Metric, Name, OUT_MARGIN, Unit};
-use crate::model::merge::draft::{Draft, Facets, Part, key};
+use crate::model::merge::draft::{Draft, Facets, Layered, key};
 use crate::model::read::keys;
 use crate::model::read::node::Node;
 
@@ -85,7 +85,7 @@ fn is_money_left(game: &Game, metric: &Metric) -> bool {
     let Some(&Kind::Value(id)) = read else { return false };
     let (value, mut is_taken_from) = (game.value(id), false);
     game.walk(&mut |piece| {
-        is_taken_from |= matches!(piece, Piece::Step(Step::Assign { target: Target::Value(changed), op: Some(Op::Subtract), .. }) if *changed == id);
+        is_taken_from |= matches!(piece, Piece::Stmt(Stmt::Assign { target: Target::Value(changed), op: Some(Op::Subtract), .. }) if *changed == id);
     });
     is_taken_from
         && [&metric.unit, &value.unit].contains(&&Unit::Money)
@@ -105,11 +105,11 @@ fn built_in(game: &Game) -> Vec<Metric> {
         reads_member: [name == "out", false],
         doc: doc.into(),
     };
-    let course = |name, course| Some(Expr { kind: Kind::Course(course), at: at(name) });
+    let course = |name, course| Some(Expr { kind: Kind::CampaignStat(course), at: at(name) });
     let mut metrics = vec![
         metric(
             "days",
-            course("days", Course::DaysPlayed),
+            course("days", CampaignStat::DaysPlayed),
             Unit::Word(game.days_name()),
             "How many were played",
         ),
@@ -119,7 +119,12 @@ fn built_in(game: &Game) -> Vec<Metric> {
         metric("out", Some(out.clone()), Unit::Chance, "A member was dead or gone at the end")
     }));
     metrics.extend(game.lost.iter().map(|_| {
-        metric("lost", course("lost", Course::Lost), Unit::Chance, "The party met its bad ending")
+        metric(
+            "lost",
+            course("lost", CampaignStat::Lost),
+            Unit::Chance,
+            "The party met its bad ending",
+        )
     }));
     metrics
 }
@@ -127,7 +132,7 @@ fn built_in(game: &Game) -> Vec<Metric> {
 fn declared(
     game: &Game,
     name: Name,
-    part: &Part,
+    part: &Layered,
     names: &Names,
     checker: &mut Checker,
 ) -> Result<Metric> {
@@ -171,7 +176,7 @@ fn declared(
 fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> {
     let Kind::Chain(first, rest) = &value.kind else { return Ok(()) };
     let [(Op::Divide, divisor)] = &rest[..] else { return Ok(()) };
-    let varies = matches!(divisor.kind, Kind::Day | Kind::Course(_))
+    let varies = matches!(divisor.kind, Kind::Day | Kind::CampaignStat(_))
         || !game.values_read([divisor]).is_empty();
     if !varies {
         return Ok(());

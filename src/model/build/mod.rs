@@ -24,7 +24,7 @@ use crate::model::game::fractions::Fractions;
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId};
 use crate::model::game::tree::{Block, Expr};
 use crate::model::game::{Alternative, Choice, Game, Name, Param, Routine, Value};
-use crate::model::merge::draft::{self, Draft, Facets, Named, Part, Section};
+use crate::model::merge::draft::{self, Draft, Facets, Layered, Named, Section};
 use crate::model::read::node::{KeyValue, Node, stray};
 use expressions::{Scope, number};
 use faces::literal;
@@ -140,12 +140,12 @@ impl Builder<'_> {
         }
     }
 
-    fn expr(&self, part: &Part) -> Result<Expr> {
+    fn expr(&self, part: &Layered) -> Result<Expr> {
         Scope::new(self.names, part.layer).expr_in(&part.node)
     }
 
     fn condition(&self, key: &str) -> Result<Option<Expr>> {
-        let is_never = |part: &Part| {
+        let is_never = |part: &Layered| {
             part.node.is_null() || part.node.word("").is_ok_and(|word| word.folded == "never")
         };
         self.draft
@@ -199,7 +199,7 @@ impl Builder<'_> {
 
     fn choice(&self, index: usize) -> Result<Choice> {
         let names = &self.names.choices[index];
-        let option = |(key, option): (&String, &Named<Section<Part>>)| {
+        let option = |(key, option): (&String, &Named<Section<Layered>>)| {
             let given = option.body.iter().filter_map(|(key, field)| {
                 Some((FieldId(names.fields.get_index_of(key)?), &field.body))
             });
@@ -242,7 +242,7 @@ impl Builder<'_> {
         })
     }
 
-    fn rule(&self, name: Name, rule: &Named<Part>, is_daily: bool) -> Result<Routine<Block>> {
+    fn rule(&self, name: Name, rule: &Named<Layered>, is_daily: bool) -> Result<Routine<Block>> {
         let mut scope = Scope::new(self.names, rule.body.layer);
         scope.is_daily = is_daily;
         let body = scope.rule(&rule.name, &rule.body.node)?;
@@ -302,7 +302,7 @@ fn currency(draft: &Draft) -> Result<Currency> {
 fn param_range(
     game: &Game,
     names: &Names,
-    range: &Part,
+    range: &Layered,
     params: usize,
 ) -> Result<[(String, Fraction); 2]> {
     let ends: Option<(Origin, Origin)> = match range.node.items() {

@@ -116,7 +116,7 @@ impl<'s> Scope<'s> {
                 || row.at.error("this row has no `weight`").help("add one, such as `3` or `15%`");
             row.get("weight").ok_or_else(missing)?.text("a weight")
         })?;
-        let place = self.place("");
+        let occurrence = self.occurrence("");
         let (mut rows, mut sides) = (Vec::new(), 0);
         // What percentages leave over is one more row, in which nothing happens.
         let at = table.at.reworded("nothing happens");
@@ -148,7 +148,7 @@ impl<'s> Scope<'s> {
         let [count, sides] = [1, sides].map(|it| number(it, &at.slice(0..0)));
         let die = Dice::bare(count, sides);
         Ok(Table {
-            roll: Expr { kind: Kind::Dice(die.into(), place), at },
+            roll: Expr { kind: Kind::Dice(die.into(), occurrence), at },
             rows,
             outcomes: OnceLock::new(),
         })

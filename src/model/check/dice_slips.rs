@@ -4,7 +4,7 @@ use super::foresight::fixed;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::rewrite::Rewrite;
-use crate::language::syntax::{Dice, Explode, Faces, Reading};
+use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
 use crate::model::game::Game;
 use crate::model::game::tree::{Expr, Kind};
 
@@ -60,7 +60,7 @@ fn strict_reroll(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> 
 /// `1d20cs>19`.
 fn critical_range(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     use Comparison::{AtLeast, Equal, Greater};
-    let (Reading::Count(test @ (AtLeast | Equal | Greater)), target) = dice.reading.as_ref()?
+    let (DiceScoring::Count(test @ (AtLeast | Equal | Greater)), target) = dice.reading.as_ref()?
     else {
         return None;
     };
@@ -106,7 +106,7 @@ fn digit_die(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
 
 /// `d20kh`.
 fn lone_keep(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
-    let (Reading::KeepHighest | Reading::KeepLowest, kept) = dice.reading.as_ref()? else {
+    let (DiceScoring::KeepHighest | DiceScoring::KeepLowest, kept) = dice.reading.as_ref()? else {
         return None;
     };
     let written = whole.at.text();

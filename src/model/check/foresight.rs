@@ -6,9 +6,9 @@ use crate::language::fraction::Fraction;
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, DiceScoring};
 use crate::model::game::fractions::reaches;
-use crate::model::game::outcomes::Outcomes;
+use crate::model::game::outcomes::OutcomeSet;
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::game::{Game, Shows};
 
@@ -19,7 +19,7 @@ pub enum Unknown {
     Fails(Error),
 }
 
-type Found = Result<Outcomes, Unknown>;
+type Found = Result<OutcomeSet, Unknown>;
 
 /// A formula's argument.
 #[derive(Clone)]
@@ -81,7 +81,7 @@ impl<'a> Foresight<'a> {
             return self.whole(expr, arguments);
         }
         let rounded = self.exact(expr, arguments, false)?.rounded(Op::Divide);
-        rounded.map(Outcomes::one).map_err(|fault| fails(fault, 0, expr))
+        rounded.map(OutcomeSet::one).map_err(|fault| fails(fault, 0, expr))
     }
 
     fn only(&mut self, expr: &Expr, arguments: &[Given]) -> Result<i32, Unknown> {
@@ -146,7 +146,7 @@ impl<'a> Foresight<'a> {
         self.spend(1)?;
         let game = self.game;
         let known = |value: Option<i32>| {
-            value.map(Outcomes::one).ok_or_else(|| Unknown::Varies(expr.at.clone()))
+            value.map(OutcomeSet::one).ok_or_else(|| Unknown::Varies(expr.at.clone()))
         };
         match &expr.kind {
             Kind::Number(number) => known(Some(*number)),
@@ -162,7 +162,7 @@ impl<'a> Foresight<'a> {
             Kind::Members => known(Some(game.members.len() as i32)),
             Kind::Index => known(self.index),
             Kind::Abs(inner) => {
-                self.each(&[inner], arguments, |_, value| Ok(Outcomes::one(value[0].abs())))
+                self.each(&[inner], arguments, |_, value| Ok(OutcomeSet::one(value[0].abs())))
             }
             Kind::Chain(first, rest) => {
                 rest.iter().try_fold(self.of(first, arguments)?, |a, (op, b)| {
@@ -193,7 +193,7 @@ impl<'a> Foresight<'a> {
                 })
             }
             Kind::CustomDice { count, die, .. } if game.dice[die.0].shows == Shows::Number => {
-                let faces = Outcomes::of(
+                let faces = OutcomeSet::of(
                     game.dice[die.0]
                         .faces
                         .iter()
@@ -230,7 +230,7 @@ impl<'a> Foresight<'a> {
         for way in ways {
             spans.extend(then(self, &way)?.0);
         }
-        Ok(Outcomes::of(spans))
+        Ok(OutcomeSet::of(spans))
     }
 
     fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[Given]) -> Found {
@@ -245,17 +245,17 @@ impl<'a> Foresight<'a> {
                 }
             };
             if may_be(stops_at) {
-                spans.extend(Outcomes::one(stops_at.into()).0);
+                spans.extend(OutcomeSet::one(stops_at.into()).0);
             }
             if !may_be(!stops_at) {
-                return Ok(Outcomes::of(spans));
+                return Ok(OutcomeSet::of(spans));
             }
         }
-        spans.extend(Outcomes::one((!stops_at).into()).0);
-        Ok(Outcomes::of(spans))
+        spans.extend(OutcomeSet::one((!stops_at).into()).0);
+        Ok(OutcomeSet::of(spans))
     }
 
-    fn combine(&mut self, a: &Outcomes, op: Op, b: &Outcomes, expr: &Expr) -> Found {
+    fn combine(&mut self, a: &OutcomeSet, op: Op, b: &OutcomeSet, expr: &Expr) -> Found {
         let apply = |a: i32, b: i32| op.apply(a, b).map_err(|fault| fails(fault, b, expr));
         let mut spans = Vec::new();
         if matches!(op, Op::Add | Op::Subtract) {
@@ -268,10 +268,10 @@ impl<'a> Foresight<'a> {
         } else {
             self.spend(a.count().saturating_mul(b.count()))?;
             for (a, b) in a.values().flat_map(|a| b.values().map(move |b| (a, b))) {
-                spans.extend(Outcomes::one(apply(a, b)?).0);
+                spans.extend(OutcomeSet::one(apply(a, b)?).0);
             }
         }
-        Ok(Outcomes::of(spans))
+        Ok(OutcomeSet::of(spans))
     }
 
     fn dice(&mut self, dice: &Dice<i32>, expr: &Expr) -> Found {
@@ -284,10 +284,10 @@ impl<'a> Foresight<'a> {
             return Err(fails(Fault::DieBound, bound, expr));
         }
         let mut die = self.throws(dice, expr)?;
-        if let Some((Reading::Count(test), target)) =
+        if let Some((DiceScoring::Count(test), target)) =
             dice.reading.filter(|_| !dice.scores_each_throw())
         {
-            die = self.combine(&die, Op::Compare(test), &Outcomes::one(target), expr)?;
+            die = self.combine(&die, Op::Compare(test), &OutcomeSet::one(target), expr)?;
         }
         if !(0..=limits::DICE).contains(&dice.count) {
             return Err(fails(Fault::DiceCount, dice.count, expr));
@@ -298,24 +298,24 @@ impl<'a> Foresight<'a> {
     /// What the throws of one die can gain in all.
     fn throws(&mut self, dice: &Dice<i32>, expr: &Expr) -> Found {
         if dice.is_bare() {
-            return Ok(Outcomes(vec![Span { low: 1, high: dice.sides }]));
+            return Ok(OutcomeSet(vec![Span { low: 1, high: dice.sides }]));
         }
         self.spend(dice.sides as usize / 64)?;
         let gains = |wanted: &dyn Fn(i32) -> bool| {
             let gains =
                 dice.shown().filter(|&face| wanted(face)).map(|face| dice.gain(dice.held(face)));
-            Outcomes::of(gains.map(|gain| Span { low: gain, high: gain }).collect())
+            OutcomeSet::of(gains.map(|gain| Span { low: gain, high: gain }).collect())
         };
         let (ending, exploding) =
             (gains(&|face| !dice.explodes_on(face)), gains(&|face| dice.explodes_on(face)));
         // From the last throw back: only it can end on a face that explodes.
         (1..dice.most_throws()).try_fold(gains(&|_| true), |later, _| {
             let longer = self.combine(&exploding, Op::Add, &later, expr)?;
-            Ok(Outcomes::of([ending.0.clone(), longer.0].concat()))
+            Ok(OutcomeSet::of([ending.0.clone(), longer.0].concat()))
         })
     }
 
-    fn repeated(&mut self, die: &Outcomes, count: i32, expr: &Expr) -> Found {
+    fn repeated(&mut self, die: &OutcomeSet, count: i32, expr: &Expr) -> Found {
         if !(0..=limits::DICE).contains(&count) {
             return Err(fails(Fault::DiceCount, count, expr));
         }
@@ -323,9 +323,9 @@ impl<'a> Foresight<'a> {
             let times = |face: i32| {
                 checked(i64::from(face) * i64::from(count)).map_err(|fault| fails(fault, 0, expr))
             };
-            return Ok(Outcomes(vec![Span { low: times(low)?, high: times(high)? }]));
+            return Ok(OutcomeSet(vec![Span { low: times(low)?, high: times(high)? }]));
         }
-        (0..count).try_fold(Outcomes::one(0), |sum, _| self.combine(&sum, Op::Add, die, expr))
+        (0..count).try_fold(OutcomeSet::one(0), |sum, _| self.combine(&sum, Op::Add, die, expr))
     }
 }
 

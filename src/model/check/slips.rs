@@ -7,7 +7,7 @@ use super::{dice_slips, fraction_slips};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Mistakes, Result};
 use crate::model::game::Game;
-use crate::model::game::tree::{Expr, Kind, Piece, Step};
+use crate::model::game::tree::{Expr, Kind, Piece, Stmt};
 
 /// Visits a tree from its root down, and remembers what each node says of those inside it.
 struct Search<'a> {
@@ -32,13 +32,13 @@ impl<'a> Search<'a> {
         let slip = match piece {
             _ if self.mistakes.is_full() => return,
             Piece::Expr(expr) => self.in_expression(expr),
-            Piece::Step(Step::Assign { op: Some(Op::Multiply), value, .. }) => {
+            Piece::Stmt(Stmt::Assign { op: Some(Op::Multiply), value, .. }) => {
                 self.factors.insert(value);
                 return;
             }
-            Piece::Step(Step::Assign { op, value, .. }) => fraction_slips::stored(game, value, *op),
-            Piece::Step(Step::Let(_, value)) => fraction_slips::stored(game, value, None),
-            Piece::Step(_) => return,
+            Piece::Stmt(Stmt::Assign { op, value, .. }) => fraction_slips::stored(game, value, *op),
+            Piece::Stmt(Stmt::Let(_, value)) => fraction_slips::stored(game, value, None),
+            Piece::Stmt(_) => return,
         };
         self.mistakes.attempt(|| slip);
     }

@@ -6,7 +6,7 @@ use crate::language::diagnostic::{Error, Mistakes, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::model::game::ids::{ChoiceId, DeckId, ValueId};
-use crate::model::game::tree::{Expr, Kind, Piece, Step, Target};
+use crate::model::game::tree::{Expr, Kind, Piece, Stmt, Target};
 use crate::model::game::{Callee, ChoiceKind, Game, Value};
 
 /// What a piece does, itself or through its calls, each with the first place that does it.
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
         let mut traits = self.own(piece);
         let mut inside = piece.inside();
         // The `else` of `best` runs when nobody is visited, so it keeps the outer member.
-        let unvisited = if let Piece::Step(Step::BestMember { otherwise, .. }) = piece {
+        let unvisited = if let Piece::Stmt(Stmt::BestMember { otherwise, .. }) = piece {
             otherwise.len()
         } else {
             0
@@ -73,10 +73,10 @@ impl<'a> Checker<'a> {
         }
         match piece {
             Piece::Expr(Expr { kind: Kind::Over(..), .. })
-            | Piece::Step(Step::EachMember(_) | Step::BestMember { .. }) => {
+            | Piece::Stmt(Stmt::EachMember(_) | Stmt::BestMember { .. }) => {
                 traits.needs_member = None
             }
-            Piece::Step(Step::Party(_)) => {
+            Piece::Stmt(Stmt::Party(_)) => {
                 no_member(&traits, "`for: party` has no member at hand")?
             }
             _ => {}
@@ -113,14 +113,14 @@ impl<'a> Checker<'a> {
                 }
                 _ => {}
             },
-            Piece::Step(Step::Assign { target: Target::Value(id), at, .. }) => {
+            Piece::Stmt(Stmt::Assign { target: Target::Value(id), at, .. }) => {
                 own.needs_member = of_member(*id, at)
             }
-            Piece::Step(Step::Pick { choice, at, .. } | Step::Decide { choice, at, .. }) => {
+            Piece::Stmt(Stmt::Pick { choice, at, .. } | Stmt::Decide { choice, at, .. }) => {
                 own.needs_member = of_choice(choice, at)
             }
-            Piece::Step(Step::Shuffle { deck, at }) => own.needs_member = of_deck(deck, at),
-            Piece::Step(_) => {}
+            Piece::Stmt(Stmt::Shuffle { deck, at }) => own.needs_member = of_deck(deck, at),
+            Piece::Stmt(_) => {}
         }
         own
     }
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
         {
             mistakes.attempt(|| {
                 no_member(
-                    &self.traits(Piece::Step(step))?,
+                    &self.traits(Piece::Stmt(step))?,
                     "the `else` of `best` has no member at hand",
                 )
             });

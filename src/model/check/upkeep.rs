@@ -9,7 +9,7 @@ use crate::language::origin::Origin;
 use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::text::fold;
 use crate::model::game::ids::ProcedureId;
-use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Piece, Step, Target};
+use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Piece, Stmt, Target};
 use crate::model::game::{Game, Unit};
 use crate::model::read::node::Node;
 
@@ -91,8 +91,8 @@ impl<'a> NobodyLeft<'a> {
     fn charge(&mut self, block: &'a Block) -> Option<&'a Origin> {
         for step in block {
             let found = match step {
-                Step::Let(_, value) if self.heeds_out(value) => return None,
-                Step::Assign { target: Target::Value(id), op, value, at } => {
+                Stmt::Let(_, value) if self.heeds_out(value) => return None,
+                Stmt::Assign { target: Target::Value(id), op, value, at } => {
                     let op = op.or(match &value.kind {
                         Kind::Chain(first, rest) if matches!(first.kind, Kind::Value(own) if own == *id) => Some(rest[0].0),
                         _ => None,
@@ -103,22 +103,22 @@ impl<'a> NobodyLeft<'a> {
                         || op == Some(Op::Subtract) && (is_cost || is_money);
                     (charges && !self.may_stop(value)).then_some(at)
                 }
-                Step::Call { procedure, arguments, .. } => {
+                Stmt::Call { procedure, arguments, .. } => {
                     let is_open = !arguments.iter().any(|it| self.heeds_out(it))
                         && self.called.insert(*procedure);
                     is_open.then(|| self.charge(&self.game.procedures[procedure.0].body)).flatten()
                 }
-                Step::If { condition, then, otherwise } => match self.value(condition) {
+                Stmt::If { condition, then, otherwise } => match self.value(condition) {
                     Some(holds) => self.charge(if holds != 0 { then } else { otherwise }),
                     None if self.heeds_out(condition) => None,
                     None => self.charge(then).or_else(|| self.charge(otherwise)),
                 },
-                Step::Party(body) | Step::BestMember { otherwise: body, .. } => self.charge(body),
-                Step::Repeat { times, condition, body } => {
+                Stmt::Party(body) | Stmt::BestMember { otherwise: body, .. } => self.charge(body),
+                Stmt::Repeat { times, condition, body } => {
                     let stops = condition.iter().chain([times]).any(|it| self.may_stop(it));
                     if stops { None } else { self.charge(body) }
                 }
-                Step::Table(table) => table.rows.iter().find_map(|row| self.charge(&row.body)),
+                Stmt::Table(table) => table.rows.iter().find_map(|row| self.charge(&row.body)),
                 _ => None,
             };
             if found.is_some() {

@@ -8,7 +8,7 @@ use super::splice::{Patch, inside_scalar, splice};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::fold;
 use crate::model::read::node::Node;
-use crate::model::read::yaml::layout::{Part, Step};
+use crate::model::read::yaml::layout::{Element, PathSegment};
 use crate::model::read::yaml::{self, Plain};
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub enum Change<'a> {
 pub struct Yaml {
     pub text: String,
     pub root: Node,
-    layout: Rc<Part>,
+    layout: Rc<Element>,
     data: Value,
 }
 
@@ -32,12 +32,12 @@ fn key_in(map: &Map<String, Value>, key: &str) -> Option<String> {
     map.keys().find(|known| fold(known) == fold(key)).cloned()
 }
 
-pub fn child<'a>(value: &'a Value, step: &Step) -> Option<&'a Value> {
+pub fn child<'a>(value: &'a Value, step: &PathSegment) -> Option<&'a Value> {
     match (value, step) {
-        (Value::Object(map), Step::Key(key)) => map.get(&key_in(map, key)?),
-        (Value::Array(items), Step::Index(index)) => items.get(*index),
+        (Value::Object(map), PathSegment::Key(key)) => map.get(&key_in(map, key)?),
+        (Value::Array(items), PathSegment::Index(index)) => items.get(*index),
         (Value::Null, _) => None,
-        (lone, step) => (*step == Step::Index(0)).then_some(lone),
+        (lone, step) => (*step == PathSegment::Index(0)).then_some(lone),
     }
 }
 
@@ -48,15 +48,15 @@ impl Yaml {
     }
 
     /// The path to the scalar that starts at a byte.
-    pub fn path_to(&self, byte: usize) -> Option<Vec<Step>> {
+    pub fn path_to(&self, byte: usize) -> Option<Vec<PathSegment>> {
         self.layout.scalar_at(byte).map(|(path, _)| path)
     }
 
-    pub fn at(&self, path: &[Step]) -> Option<&Value> {
+    pub fn at(&self, path: &[PathSegment]) -> Option<&Value> {
         path.iter().try_fold(&self.data, child)
     }
 
-    pub fn changed(&self, path: &[Step], change: Change) -> Result<Self> {
+    pub fn changed(&self, path: &[PathSegment], change: Change) -> Result<Self> {
         let mut meant = self.data.clone();
         make(&mut meant, path, change)?;
         let patch = splice(&self.root.at.source().text, &self.layout, path, change, &meant);
@@ -87,7 +87,7 @@ fn unsafe_to_change() -> Error {
         .help("change it in the text: it may have an anchor, or a comment inside it")
 }
 
-fn make(value: &mut Value, path: &[Step], change: Change) -> Result<()> {
+fn make(value: &mut Value, path: &[PathSegment], change: Change) -> Result<()> {
     let gone = || Error::new("what was to be changed is no longer in the text");
     let Some((step, rest)) = path.split_first() else {
         let Change::Set(new) = change else { return Err(gone()) };
@@ -95,7 +95,7 @@ fn make(value: &mut Value, path: &[Step], change: Change) -> Result<()> {
         return Ok(());
     };
     match step {
-        Step::Key(key) => {
+        PathSegment::Key(key) => {
             if value.is_null() {
                 *value = Map::new().into();
             }
@@ -113,7 +113,7 @@ fn make(value: &mut Value, path: &[Step], change: Change) -> Result<()> {
                 _ => make(map.entry(key).or_insert(Value::Null), rest, change)?,
             }
         }
-        &Step::Index(index) => {
+        &PathSegment::Index(index) => {
             let mut items = match value.take() {
                 Value::Array(items) => items,
                 Value::Null => Vec::new(),

@@ -5,5 +5,5 @@ pub mod rewrite;
 mod splice;
 mod write;
 
-pub use super::read::yaml::layout::Step;
+pub use super::read::yaml::layout::PathSegment;
 pub use change::{Change, Yaml, child};

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::change::{Change, child};
 use super::write;
-use crate::model::read::yaml::layout::{Entry, Part, Shape, Step};
+use crate::model::read::yaml::layout::{Element, Entry, PathSegment, Shape};
 
 /// The bytes to replace, and with what.
 pub type Patch = (Range<usize>, String);
@@ -15,8 +15,8 @@ pub type Patch = (Range<usize>, String);
 /// `meant` is the whole file's data after the change. None if there is no way to make it.
 pub fn splice(
     text: &str,
-    root: &Part,
-    path: &[Step],
+    root: &Element,
+    path: &[PathSegment],
     change: Change,
     meant: &Value,
 ) -> Option<Patch> {
@@ -24,7 +24,7 @@ pub fn splice(
 }
 
 /// Changes only the characters of a scalar that differ, so that one of several lines keeps them.
-pub fn inside_scalar(text: &str, scalar: &Part, new: &str) -> Option<Vec<Patch>> {
+pub fn inside_scalar(text: &str, scalar: &Element, new: &str) -> Option<Vec<Patch>> {
     let Shape::Scalar { text: old, quote, is_block } = &scalar.shape else { return None };
     let written = &text[scalar.bytes.clone()];
     let opening = if *is_block { written.find('\n')? + 1 } else { usize::from(quote.is_some()) };
@@ -76,12 +76,12 @@ impl Splicer<'_> {
     }
 
     /// None if the group itself must be written anew.
-    fn inside(&self, group: &Part, path: &[Step], meant: &Value) -> Option<Patch> {
+    fn inside(&self, group: &Element, path: &[PathSegment], meant: &Value) -> Option<Patch> {
         let (step, rest) = path.split_first()?;
         let &Shape::Group { is_map, is_flow, ref entries } = &group.shape else { return None };
-        if is_map && *step == Step::Index(0) && !rest.is_empty() {
+        if is_map && *step == PathSegment::Index(0) && !rest.is_empty() {
             return self.inside(group, rest, child(meant, step)?);
-        } else if is_map == matches!(step, Step::Index(_)) || entries.is_empty() {
+        } else if is_map == matches!(step, PathSegment::Index(_)) || entries.is_empty() {
             return None;
         }
         let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, step)) else {
@@ -114,8 +114,8 @@ impl Splicer<'_> {
         }
     }
 
-    fn add(&self, entries: &[Entry], is_flow: bool, step: &Step, value: &Value) -> Patch {
-        let key = if let Step::Key(key) = step { Some(key.as_str()) } else { None };
+    fn add(&self, entries: &[Entry], is_flow: bool, step: &PathSegment, value: &Value) -> Patch {
+        let key = if let PathSegment::Key(key) = step { Some(key.as_str()) } else { None };
         let (start, end) =
             (entries[0].start, self.extent(&entries[entries.len() - 1], is_flow).end);
         let (entry, between) = match (is_flow, self.column(start)) {
@@ -149,7 +149,7 @@ impl Splicer<'_> {
     }
 
     fn replace(&self, entry: &Entry, in_flow: bool, value: &Value) -> Option<Patch> {
-        let Part { bytes, shape } = &*entry.value;
+        let Element { bytes, shape } = &*entry.value;
         let whole = entry.opening..entry.end();
         let would_lose_a_comment = matches!(shape, Shape::Group { .. })
             && matches!(self.change, Change::Set(_))

@@ -1,15 +1,15 @@
 //! A checked rulebook with a party in it: all that is needed to play, but for the plan.
 
 pub mod campaign;
+pub mod estimator;
 pub mod fractions;
-pub mod gauge;
 pub mod ids;
 pub mod intent;
-pub mod needs;
 pub mod outcomes;
 pub mod plan;
 pub mod strategy;
 pub mod tree;
+pub mod until;
 pub mod written;
 
 use std::sync::Arc;
@@ -27,7 +27,7 @@ use campaign::Columns;
 use fractions::Fractions;
 use ids::{ById, ChoiceId, ColumnId, FieldId, FormulaId, MemberId, MetricId, ProcedureId, ValueId};
 use ids::{Offer, OptionId};
-use tree::{Block, Expr, Kind, Label, LabelKind, Piece, Step};
+use tree::{Block, Expr, Kind, Label, LabelKind, Piece, Stmt};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -256,7 +256,7 @@ impl Callee {
                 Some((Callee::Field(*choice, *field), at))
             }
             Piece::Expr(Expr { kind: Kind::Out, at }) => Some((Callee::Out, at)),
-            Piece::Step(Step::Call { procedure, at, .. }) => {
+            Piece::Stmt(Stmt::Call { procedure, at, .. }) => {
                 Some((Callee::Procedure(*procedure), at))
             }
             _ => None,
@@ -419,7 +419,7 @@ impl Game {
         match callee {
             Callee::Out => self.out.iter().map(Piece::Expr).collect(),
             Callee::Formula(id) => vec![Piece::Expr(&self.formulas[id.0].body)],
-            Callee::Procedure(id) => self.procedures[id.0].body.iter().map(Piece::Step).collect(),
+            Callee::Procedure(id) => self.procedures[id.0].body.iter().map(Piece::Stmt).collect(),
             Callee::Field(choice, field) => self.choices[choice.0]
                 .options
                 .iter()
@@ -450,8 +450,8 @@ impl Game {
     /// The rule's own label, and those of the blocks and rows that it can reach.
     pub fn labels_of<'a>(&'a self, rule: &'a Routine<Block>) -> Vec<&'a Arc<Label>> {
         let mut labels = Vec::new();
-        self.walk_through_calls(rule.body.iter().map(Piece::Step).collect(), &mut |piece| {
-            if let Piece::Step(Step::Mark(label)) = piece {
+        self.walk_through_calls(rule.body.iter().map(Piece::Stmt).collect(), &mut |piece| {
+            if let Piece::Stmt(Stmt::Mark(label)) = piece {
                 labels.push(label);
             }
             labels.extend(
@@ -483,6 +483,6 @@ impl Game {
             .chain(&self.adventure)
             .chain(&self.rules)
             .flat_map(|routine| &routine.body);
-        exprs.map(Piece::Expr).chain(steps.map(Piece::Step)).for_each(|piece| piece.walk(visit));
+        exprs.map(Piece::Expr).chain(steps.map(Piece::Stmt)).for_each(|piece| piece.walk(visit));
     }
 }

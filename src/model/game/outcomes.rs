@@ -4,11 +4,11 @@ use crate::language::span::Span;
 
 /// A set of whole numbers, as rising spans with gaps between them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcomes(pub Vec<Span>);
+pub struct OutcomeSet(pub Vec<Span>);
 
-impl Outcomes {
+impl OutcomeSet {
     pub fn one(value: i32) -> Self {
-        Outcomes(vec![Span { low: value, high: value }])
+        OutcomeSet(vec![Span { low: value, high: value }])
     }
 
     pub fn of(mut spans: Vec<Span>) -> Self {
@@ -20,7 +20,7 @@ impl Outcomes {
             }
             touches
         });
-        Outcomes(spans)
+        OutcomeSet(spans)
     }
 
     pub fn only(&self) -> Option<i32> {

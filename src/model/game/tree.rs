@@ -6,7 +6,7 @@ use super::ids::{
     ChoiceId, DeckId, DieId, FieldId, FormulaId, OptionId, ParamId, ProcedureId, ShownId, Slot,
     SymbolId, ValueId,
 };
-use super::outcomes::Outcomes;
+use super::outcomes::OutcomeSet;
 use crate::language::arithmetic::Op;
 use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
@@ -15,7 +15,7 @@ use crate::language::syntax::Dice;
 
 /// Where a roll, or a call that may lead to one, stands in its definition. Dice are keyed by it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Occurrence {
     /// Empty for a roll.
     pub callee: Box<str>,
     /// How many of the same came before.
@@ -37,7 +37,7 @@ pub enum Kind {
     Value(ValueId),
     Local(Slot),
     Day,
-    Course(Course),
+    CampaignStat(CampaignStat),
     Horizon,
     Members,
     Index,
@@ -48,30 +48,30 @@ pub enum Kind {
     Field {
         choice: ChoiceId,
         field: FieldId,
-        place: Place,
+        occurrence: Occurrence,
     },
     Symbol(Box<Expr>, SymbolId),
     Call {
         formula: FormulaId,
         arguments: Vec<Expr>,
-        place: Place,
+        occurrence: Occurrence,
     },
-    Dice(Box<Dice<Expr>>, Place),
+    Dice(Box<Dice<Expr>>, Occurrence),
     CustomDice {
         count: Box<Expr>,
         die: DieId,
-        place: Place,
+        occurrence: Occurrence,
     },
     /// `pool(5d6)`: its count and its sides.
-    Pool(Box<[Expr; 2]>, Place),
+    Pool(Box<[Expr; 2]>, Occurrence),
     /// Of a pool, with the number that it is asked about.
-    Tally(Tally, Box<[Expr; 2]>),
-    Chance(Box<Expr>, Place),
+    PoolQuery(PoolQuery, Box<[Expr; 2]>),
+    Chance(Box<Expr>, Occurrence),
     /// With no count, one card.
     Draw {
         count: Option<Box<Expr>>,
         deck: DeckId,
-        place: Place,
+        occurrence: Occurrence,
     },
     Left(DeckId),
     /// A quotient of whole numbers has the rounding as its last operator, and any other `/` in it
@@ -99,7 +99,7 @@ impl Expr {
 
 /// How a campaign stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Course {
+pub enum CampaignStat {
     Cycle,
     /// In all cycles so far.
     DaysPlayed,
@@ -108,7 +108,7 @@ pub enum Course {
 
 /// A way to read the dice of a pool.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tally {
+pub enum PoolQuery {
     Sum,
     Highest,
     Lowest,
@@ -150,7 +150,7 @@ pub struct Table<T> {
     /// By their lowest result.
     pub rows: Vec<Row<T>>,
     /// All that the roll can give, where it is made of dice and constants.
-    pub outcomes: OnceLock<Outcomes>,
+    pub outcomes: OnceLock<OutcomeSet>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,7 +160,7 @@ pub struct Row<T> {
     pub body: T,
 }
 
-pub type Block = Vec<Step>;
+pub type Block = Vec<Stmt>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
@@ -169,7 +169,7 @@ pub enum Target {
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum Stmt {
     Assign {
         target: Target,
         op: Option<Op>,
@@ -185,7 +185,7 @@ pub enum Step {
     Decide {
         choice: ChoiceId,
         shown: Vec<(ShownId, Expr)>,
-        place: Place,
+        occurrence: Occurrence,
         at: Origin,
     },
     Shuffle {
@@ -195,7 +195,7 @@ pub enum Step {
     Call {
         procedure: ProcedureId,
         arguments: Vec<Expr>,
-        place: Place,
+        occurrence: Occurrence,
         at: Origin,
     },
     If {
@@ -225,7 +225,7 @@ pub enum Step {
 #[derive(Clone, Copy)]
 pub enum Piece<'a> {
     Expr(&'a Expr),
-    Step(&'a Step),
+    Stmt(&'a Stmt),
 }
 
 impl<'a> Piece<'a> {
@@ -240,7 +240,7 @@ impl<'a> Piece<'a> {
                 | Kind::Over(_, inner)
                 | Kind::Chance(inner, _)
                 | Kind::Rounded { inner, .. } => exprs.push(inner),
-                Kind::Pool(parts, _) | Kind::Tally(_, parts) => exprs.extend(parts.iter()),
+                Kind::Pool(parts, _) | Kind::PoolQuery(_, parts) => exprs.extend(parts.iter()),
                 Kind::Draw { count, .. } => exprs.extend(count.as_deref()),
                 Kind::CustomDice { count, .. } => exprs.push(count),
                 Kind::Call { arguments: all, .. } | Kind::And(all) | Kind::Or(all) => {
@@ -256,32 +256,32 @@ impl<'a> Piece<'a> {
                 ),
                 _ => {}
             },
-            Piece::Step(step) => match step {
-                Step::Assign { value, .. } | Step::Let(_, value) => exprs.push(value),
-                Step::Call { arguments, .. } => exprs.extend(arguments),
-                Step::If { condition, then, otherwise } => {
+            Piece::Stmt(step) => match step {
+                Stmt::Assign { value, .. } | Stmt::Let(_, value) => exprs.push(value),
+                Stmt::Call { arguments, .. } => exprs.extend(arguments),
+                Stmt::If { condition, then, otherwise } => {
                     (exprs, blocks) = (vec![condition], vec![then, otherwise])
                 }
-                Step::EachMember(body) | Step::Party(body) => blocks.push(body),
-                Step::BestMember { score, condition, then, otherwise } => {
+                Stmt::EachMember(body) | Stmt::Party(body) => blocks.push(body),
+                Stmt::BestMember { score, condition, then, otherwise } => {
                     (exprs, blocks) =
                         (condition.iter().chain([score]).collect(), vec![then, otherwise]);
                 }
-                Step::Repeat { times, condition, body } => {
+                Stmt::Repeat { times, condition, body } => {
                     (exprs, blocks) = ([times].into_iter().chain(condition).collect(), vec![body]);
                 }
-                Step::Table(table) => {
+                Stmt::Table(table) => {
                     (exprs, blocks) =
                         (vec![&table.roll], table.rows.iter().map(|row| &row.body).collect())
                 }
-                Step::Decide { shown, .. } => exprs.extend(shown.iter().map(|(_, it)| it)),
-                Step::Pick { .. } | Step::Shuffle { .. } | Step::Mark(_) => {}
+                Stmt::Decide { shown, .. } => exprs.extend(shown.iter().map(|(_, it)| it)),
+                Stmt::Pick { .. } | Stmt::Shuffle { .. } | Stmt::Mark(_) => {}
             },
         }
         exprs
             .into_iter()
             .map(Piece::Expr)
-            .chain(blocks.into_iter().flatten().map(Piece::Step))
+            .chain(blocks.into_iter().flatten().map(Piece::Stmt))
             .collect()
     }
 
@@ -294,7 +294,7 @@ impl<'a> Piece<'a> {
     pub fn table(self) -> Option<TableView<'a>> {
         match self {
             Piece::Expr(Expr { kind: Kind::Table(table), .. }) => Some(table.view()),
-            Piece::Step(Step::Table(table)) => Some(table.view()),
+            Piece::Stmt(Stmt::Table(table)) => Some(table.view()),
             _ => None,
         }
     }
@@ -306,7 +306,7 @@ pub struct TableView<'a> {
     pub rows: Vec<(&'a [Span], &'a Arc<Label>)>,
     /// Rising, each with its row's label.
     pub spans: Vec<(Span, &'a Arc<Label>)>,
-    pub outcomes: &'a OnceLock<Outcomes>,
+    pub outcomes: &'a OnceLock<OutcomeSet>,
 }
 
 impl<T> Table<T> {

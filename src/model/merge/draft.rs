@@ -54,7 +54,7 @@ pub fn option_place<T>(
 }
 
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct Layered {
     pub node: Node,
     pub layer: Layer,
 }
@@ -69,12 +69,12 @@ pub struct Named<T> {
 
 pub type Section<T> = IndexMap<String, Named<T>>;
 /// The keys of one param, value or comparison.
-pub type Facets = IndexMap<String, Part>;
+pub type Facets = IndexMap<String, Layered>;
 
 #[derive(Clone, Debug)]
 pub struct Routine {
     pub arguments: Vec<Word>,
-    pub part: Part,
+    pub part: Layered,
 }
 
 /// Who settles which option of a choice is had.
@@ -102,19 +102,19 @@ pub struct Draft {
     pub singles: Facets,
     pub currency: IndexMap<String, KeyValue>,
     pub params: Section<Facets>,
-    pub dice: Section<Part>,
-    pub decks: Section<Part>,
+    pub dice: Section<Layered>,
+    pub decks: Section<Layered>,
     pub party: Section<Facets>,
     pub member: Section<Facets>,
-    pub choices: Section<Section<Section<Part>>>,
+    pub choices: Section<Section<Section<Layered>>>,
     /// One for each of `choices`.
     pub choice_kinds: Vec<ChoiceKind>,
     pub formulas: Section<Routine>,
     pub procedures: Section<Routine>,
-    pub setup: Section<Part>,
-    pub adventure: Section<Part>,
-    pub rules: Section<Part>,
-    pub metrics: Section<Part>,
+    pub setup: Section<Layered>,
+    pub adventure: Section<Layered>,
+    pub rules: Section<Layered>,
+    pub metrics: Section<Layered>,
     pub compare: Facets,
     /// The members as the scenario lists them.
     pub groups: Section<Group>,
@@ -152,7 +152,7 @@ impl Draft {
     }
 
     fn merge(&mut self, section: &str, node: &Node, layer: Layer) -> Result<()> {
-        let part = |node: &Node| Part { node: node.clone(), layer };
+        let part = |node: &Node| Layered { node: node.clone(), layer };
         match section {
             "format" | "extends" | "search" => return Ok(()),
             "title" | "doc" | "day_name" | "out" | "until" | "lost" | "days" | "cycles" => {
@@ -228,11 +228,11 @@ impl Draft {
         merge_options(declare(&mut self.choices, name, layer), node, layer)
     }
 
-    pub fn scenario_part(&self, (name, node): &KeyValue) -> Result<Part> {
+    pub fn scenario_part(&self, (name, node): &KeyValue) -> Result<Layered> {
         if node.is_null() {
             return Err(stray(name));
         }
-        Ok(Part { node: node.clone(), layer: self.scenario_layer })
+        Ok(Layered { node: node.clone(), layer: self.scenario_layer })
     }
 }
 
@@ -286,20 +286,20 @@ fn merge_facets(
     known: keys::Keys,
 ) -> Result<()> {
     if matches!(node.content, Content::Text) && known != keys::COMPARE {
-        facets.insert(known[0].0.into(), Part { node: node.clone(), layer });
+        facets.insert(known[0].0.into(), Layered { node: node.clone(), layer });
         return Ok(());
     }
     node.only_keys(what, &keys::names(known))?;
     for (facet, node) in node.entries(what)? {
         match node.content {
             Content::Null => drop(facets.shift_remove(&facet.folded)),
-            _ => drop(facets.insert(facet.folded.clone(), Part { node: node.clone(), layer })),
+            _ => drop(facets.insert(facet.folded.clone(), Layered { node: node.clone(), layer })),
         }
     }
     Ok(())
 }
 
-fn merge_options(options: &mut Section<Section<Part>>, node: &Node, layer: Layer) -> Result<()> {
+fn merge_options(options: &mut Section<Section<Layered>>, node: &Node, layer: Layer) -> Result<()> {
     if let Content::List(names) = &node.content {
         return names.iter().try_for_each(|name| {
             name.word("an option's name").map(|name| _ = declare_option(options, &name, layer))
@@ -311,7 +311,7 @@ fn merge_options(options: &mut Section<Section<Part>>, node: &Node, layer: Layer
             if node.is_null() {
                 return Err(stray(field));
             }
-            replace(known, field, layer, Part { node: node.clone(), layer });
+            replace(known, field, layer, Layered { node: node.clone(), layer });
         }
     }
     Ok(())
@@ -352,15 +352,20 @@ fn merge_routine(
     if node.is_null() && layer > 0 {
         return remove(section, &name, layer);
     }
-    replace(section, &name, layer, Routine { arguments, part: Part { node: node.clone(), layer } });
+    replace(
+        section,
+        &name,
+        layer,
+        Routine { arguments, part: Layered { node: node.clone(), layer } },
+    );
     Ok(())
 }
 
-fn merge_rule(rules: &mut Section<Part>, (name, node): &KeyValue, layer: Layer) -> Result<()> {
+fn merge_rule(rules: &mut Section<Layered>, (name, node): &KeyValue, layer: Layer) -> Result<()> {
     if node.is_null() && layer > 0 {
         return remove(rules, name, layer);
     }
-    replace(rules, name, layer, Part { node: node.clone(), layer });
+    replace(rules, name, layer, Layered { node: node.clone(), layer });
     let (anchor, offset) = match (node.get("before"), node.get("after")) {
         (None, None) => return Ok(()),
         (Some(before), None) => (before.word("a rule's name")?, 0),

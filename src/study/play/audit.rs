@@ -13,7 +13,7 @@ use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::ids::ColumnId;
 use crate::model::game::plan::Plan;
-use crate::model::game::tree::{Piece, Step};
+use crate::model::game::tree::{Piece, Stmt};
 use crate::model::scenario::Scenario;
 
 /// How many of the first `runs` trajectories are replayed in detail.
@@ -67,7 +67,7 @@ fn audit_plan(
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
-    let mut timeline = Timeline::new(&plan.game.gauges(columns), audit.looks);
+    let mut timeline = Timeline::new(&plan.game.estimators(columns), audit.looks);
     timeline.endings = audit.endings;
     Ok((timeline, Ledger::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
 }
@@ -77,7 +77,7 @@ fn audit_plan(
 pub fn with_ledgers(mut results: Results) -> Result<Results> {
     const RUNS: u64 = 2_048;
     let (scenario, mut overturns) = (results.scenario.clone(), false);
-    scenario.game.walk(&mut |piece| overturns |= matches!(piece, Piece::Step(Step::Pick { .. })));
+    scenario.game.walk(&mut |piece| overturns |= matches!(piece, Piece::Stmt(Stmt::Pick { .. })));
     if results.ledgers.is_empty() && (overturns || !purses(&scenario.game).is_empty()) {
         let audits = audit_all(&scenario, &[], results.runs().unwrap_or(RUNS).min(RUNS))?;
         results.ledgers = Arc::new(audits.into_iter().map(|(_, ledger)| ledger).collect());

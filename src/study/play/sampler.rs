@@ -50,7 +50,7 @@ impl Sampler {
             let program = first_programs[place] + cell.plan.0;
             wanted[place]
                 .columns
-                .gauge(cell.column)
+                .estimator(cell.column)
                 .places()
                 .map(move |reading| Series { program, reading })
         };

@@ -91,10 +91,11 @@ fn solve_plan(
             }
         }
     }
-    let gauges = plan.game.gauges(columns);
-    let gauged =
-        |&gauge: &_| Distribution::gauged(gauge, |place| distributions[place].clone(), 0.0);
-    Ok((gauges.iter().map(gauged).collect(), Timeline::new(&gauges, looks)))
+    let estimators = plan.game.estimators(columns);
+    let estimatord = |&estimator: &_| {
+        Distribution::estimatord(estimator, |place| distributions[place].clone(), 0.0)
+    };
+    Ok((estimators.iter().map(estimatord).collect(), Timeline::new(&estimators, looks)))
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {

@@ -5,13 +5,13 @@ use crate::compile::{Detail, Probe, compile_probes};
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::Readout;
 use crate::model::game::FINISHED_COLUMN;
-use crate::model::game::needs::{Need, needs};
 use crate::model::game::plan::Plan;
+use crate::model::game::until::{Requirement, requirements};
 
 /// None if a part of `until` cannot be read alone, as when it would divide by 0.
 pub fn unmet_conditions(plan: &Plan, seed: u64, runs: u64) -> Option<Vec<UnmetCondition>> {
-    let needs = needs(&plan.game);
-    let of_need = |need: &Need| {
+    let needs = requirements(&plan.game);
+    let of_need = |need: &Requirement| {
         let exprs = [&need.is_lacking].into_iter().chain(need.sides.iter().flatten());
         exprs.map(|expr| Probe::Formula(expr.clone(), need.member)).collect::<Vec<_>>()
     };

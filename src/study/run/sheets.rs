@@ -240,7 +240,7 @@ pub fn trajectories(
     let (game, columns) = (&scenario.game, scenario.game.all_columns());
     let metrics = columns.iter().map(|&column| apart(game.column_path(column), &OWN, "[]"));
     let header: Vec<String> = OWN.map(String::from).into_iter().chain(metrics).collect();
-    let gauges = game.gauges(&columns);
+    let estimators = game.estimators(&columns);
     for plan in &scenario.plans {
         for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
             let (first, results) = batch?;

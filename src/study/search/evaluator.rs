@@ -30,7 +30,7 @@ use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_room;
 use crate::model::game::campaign::When;
-use crate::model::game::gauge::Gauge;
+use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, ObservableId, Offer, OptionId};
 use crate::model::game::plan::{Plan, Rows};
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
@@ -250,11 +250,11 @@ impl<'a> Evaluator<'a> {
     /// Turns weights on the columns into weights on the program's raw outputs. None if the goal is
     /// a ratio, which no weighted sum can give.
     pub fn weights_of_readings(&self, weights: &[f64]) -> Option<Vec<f64>> {
-        let gauged = self.columns.gauges.iter().zip(weights);
-        let of = |(gauge, by): (&Gauge, &f64)| {
-            (gauge.divisor.is_none() || *by == 0.0).then(|| by / gauge.heads)
+        let estimatord = self.columns.estimators.iter().zip(weights);
+        let of = |(estimator, by): (&Estimator, &f64)| {
+            (estimator.divisor.is_none() || *by == 0.0).then(|| by / estimator.heads)
         };
-        gauged.map(of).collect()
+        estimatord.map(of).collect()
     }
 
     /// One weight for each of `columns`, from the terms of a goal.
@@ -345,10 +345,10 @@ impl<'a> Evaluator<'a> {
             .zip(&readouts)
             .for_each(|(histogram, it)| histogram.add(level, it, &mut dense));
         let mean = |place: usize| Distribution::moments(&histograms[place]).0;
-        let weighed = self.columns.gauges.iter().zip(weights).filter(|(_, by)| **by != 0.0);
+        let weighed = self.columns.estimators.iter().zip(weights).filter(|(_, by)| **by != 0.0);
         // A ratio has no value in one trajectory, so it is linearised about the means.
-        let terms = weighed.flat_map(|(gauge, by)| {
-            gauge.slopes(mean).map(move |(place, slope)| (place, by * slope))
+        let terms = weighed.flat_map(|(estimator, by)| {
+            estimator.slopes(mean).map(move |(place, slope)| (place, by * slope))
         });
         for (place, by) in terms {
             let (by, sums) = (if by.is_finite() { by as f32 } else { 0.0 }, losses.iter_mut());
@@ -364,18 +364,18 @@ impl<'a> Evaluator<'a> {
     }
 
     fn score(&self, strategy: &Strategy, histograms: &[Histogram]) -> Score {
-        let gauged = |gauge| {
-            Distribution::gauged(gauge, |place| Distribution::sampled(&histograms[place]), 0.0)
+        let estimatord = |estimator| {
+            Distribution::estimatord(estimator, |place| Distribution::sampled(&histograms[place]), 0.0)
         };
-        let moments = |&gauge: &Gauge| match gauge.is_plain() {
-            true => Distribution::moments(&histograms[gauge.place]),
+        let moments = |&estimator: &Estimator| match estimator.is_plain() {
+            true => Distribution::moments(&histograms[estimator.place]),
             false => {
-                let spread = gauged(gauge);
+                let spread = estimatord(estimator);
                 (spread.mean, spread.sd)
             }
         };
-        let (means, sds): (Vec<f64>, Vec<f64>) = self.columns.gauges.iter().map(moments).unzip();
-        let distribution = |column| gauged(self.columns.gauge(column));
+        let (means, sds): (Vec<f64>, Vec<f64>) = self.columns.estimators.iter().map(moments).unzip();
+        let distribution = |column| estimatord(self.columns.estimator(column));
         let sample = WantCheck { distribution: &distribution, runs: self.runs as f64 };
         Score {
             risks: self.risks(|column| means[self.columns.place_of(column)]),

@@ -49,7 +49,7 @@ pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
     let mut log = MomentRecorder { program: &program, when: When::START, moments: Vec::new() };
     let gauges = plan.game.gauges(&columns);
     let ending = single::play(&program, seed, trajectory, &mut log)
-        .map(|read| gauges.iter().map(|gauge| gauge.figure(|place| read[place].into())).collect())
+        .map(|read| estimators.iter().map(|estimator| estimator.figure(|place| read[place].into())).collect())
         .map_err(|failure| failed(plan, &failure));
     let is_cut_off = log.moments.len() == MOST_MOMENTS;
     Ok(Trace { plan: plan.clone(), trajectory, moments: log.moments, is_cut_off, ending })

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::with_default;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::edit::{Change, Step, Yaml};
+use crate::model::edit::{Change, PathSegment, Yaml};
 use crate::model::read::files::{is_table, portable};
 use crate::workbench::form::{Setting, SettingKind, settings};
 use crate::workbench::project::Project;

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::language::diagnostic::Result;
 use crate::language::text::{is_name_char, loosely};
-use crate::model::edit::{Change, Step, Yaml, child};
+use crate::model::edit::{Change, PathSegment, Yaml, child};
 
-pub fn follow(mut yaml: Yaml, path: &[Step], new: &str) -> Result<Yaml> {
-    let [Step::Key(section), Step::Key(old)] = path else { return Ok(yaml) };
+pub fn follow(mut yaml: Yaml, path: &[PathSegment], new: &str) -> Result<Yaml> {
+    let [PathSegment::Key(section), PathSegment::Key(old)] = path else { return Ok(yaml) };
     let is_member = section == "members";
     let mut changes = Vec::new();
     for (path, intent) in items(&yaml, &["expect".into()]) {
@@ -29,9 +29,9 @@ pub fn follow(mut yaml: Yaml, path: &[Step], new: &str) -> Result<Yaml> {
 }
 
 /// The items of a list, or a lone item, each with its path.
-fn items<'a>(yaml: &'a Yaml, path: &[Step]) -> Vec<(Vec<Step>, &'a Value)> {
+fn items<'a>(yaml: &'a Yaml, path: &[PathSegment]) -> Vec<(Vec<PathSegment>, &'a Value)> {
     let item = |index| {
-        let (list, step) = (yaml.at(path)?, Step::Index(index));
+        let (list, step) = (yaml.at(path)?, PathSegment::Index(index));
         let item = child(list, &step)?;
         Some((path.iter().cloned().chain(list.is_array().then_some(step)).collect(), item))
     };

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::problems::OfferedRewrite;
 use super::project::Project;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::edit::{Change, Step, Yaml};
+use crate::model::edit::{Change, PathSegment, Yaml};
 use crate::model::merge::starts::DEFAULT_MEMBER;
 use crate::model::scenario::DEFAULT_PLAN;
 
@@ -57,7 +57,7 @@ pub enum Edit {
 
 pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project> {
     let yaml = || Yaml::read(&project.main, &project.text(&project.main));
-    let change = |path: &[Step], change| with_default(yaml()?, path)?.changed(path, change);
+    let change = |path: &[PathSegment], change| with_default(yaml()?, path)?.changed(path, change);
     let edited = match edit {
         Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),
         Edit::Rewrite(offered) => return rewrite::apply(project, offered),
@@ -84,7 +84,7 @@ pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project>
 }
 
 /// A scenario that lists no members or no plans has one, which is written out before it changes.
-fn with_default(yaml: Yaml, path: &[Step]) -> Result<Yaml> {
+fn with_default(yaml: Yaml, path: &[PathSegment]) -> Result<Yaml> {
     for (section, name) in [("members", DEFAULT_MEMBER), ("plans", DEFAULT_PLAN)] {
         let listed = yaml.at(&[section.into()]).and_then(Value::as_object);
         if path.first() == Some(&section.into()) && listed.is_none_or(|it| it.is_empty()) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::prose;
 use crate::language::syntax::Word;
 use crate::model::merge::draft::{
-    ChoiceKind, Draft, Named, Part, Section, option_place, public_names,
+    ChoiceKind, Draft, Layered, Named, Section, option_place, public_names,
 };
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
@@ -36,7 +36,7 @@ struct Row {
     sets: Vec<String>,
 }
 
-fn pickable(draft: &Draft) -> impl Iterator<Item = &Named<Section<Section<Part>>>> {
+fn pickable(draft: &Draft) -> impl Iterator<Item = &Named<Section<Section<Layered>>>> {
     let kinds = draft.choices.values().zip(&draft.choice_kinds);
     kinds.filter(|(_, kind)| **kind != ChoiceKind::Trait).map(|(choice, _)| choice)
 }

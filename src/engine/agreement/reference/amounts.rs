@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::numbers::{operate, within_limit};
 use crate::language::arithmetic::{Fault, Op};
 use crate::language::fraction::Fraction;
-use crate::model::game::tree::Tally;
+use crate::model::game::tree::PoolQuery;
 
 #[derive(Clone)]
 pub enum Amount {
@@ -97,7 +97,7 @@ impl Amount {
         }
     }
 
-    pub fn tally(&self, tally: Tally, asked: i64) -> Result<i64, Fault> {
+    pub fn tally(&self, tally: PoolQuery, asked: i64) -> Result<i64, Fault> {
         let mut faces = self.dice();
         faces.sort_unstable();
         let count = |wanted: &dyn Fn(i64) -> bool| {
@@ -105,13 +105,13 @@ impl Amount {
         };
         let kept = || usize::try_from(asked).map_err(|_| Fault::KeptCount);
         Ok(match tally {
-            Tally::Sum => faces.iter().sum(),
-            Tally::Highest => faces.iter().rev().take(kept()?).sum(),
-            Tally::Lowest => faces.iter().take(kept()?).sum(),
-            Tally::AtLeast => count(&|face| face >= asked),
-            Tally::AtMost => count(&|face| face <= asked),
-            Tally::Exactly => count(&|face| face == asked),
-            Tally::MostAlike => {
+            PoolQuery::Sum => faces.iter().sum(),
+            PoolQuery::Highest => faces.iter().rev().take(kept()?).sum(),
+            PoolQuery::Lowest => faces.iter().take(kept()?).sum(),
+            PoolQuery::AtLeast => count(&|face| face >= asked),
+            PoolQuery::AtMost => count(&|face| face <= asked),
+            PoolQuery::Exactly => count(&|face| face == asked),
+            PoolQuery::MostAlike => {
                 faces.iter().map(|&own| count(&|face| face == own)).max().unwrap_or(0)
             }
         })

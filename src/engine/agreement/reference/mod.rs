@@ -16,8 +16,8 @@ use crate::model::game::campaign::When;
 use crate::model::game::fractions::reaches;
 use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Plan;
-use crate::model::game::tree::Course;
-use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Place, Step, Table, Target};
+use crate::model::game::tree::CampaignStat;
+use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Occurrence, Stmt, Table, Target};
 use crate::model::game::{ChoiceKind, Column, Game, Gathering, Routine, Unit};
 use amounts::{Amount, whole};
 use numbers::{dice_count, roll, within_limit};
@@ -72,8 +72,8 @@ impl Here {
         Here { member: None, key: Key::ROOT.with_name(kind).with_name(name) }
     }
 
-    fn through(self, place: &Place) -> Here {
-        Here { key: self.key.with_place(place), ..self }
+    fn through(self, occurrence: &Occurrence) -> Here {
+        Here { key: self.key.with_occurrence(occurrence), ..self }
     }
 
     fn visiting(self, game: &Game, member: MemberId) -> Here {
@@ -268,10 +268,10 @@ impl Player<'_> {
         block.iter().try_for_each(|step| self.step(step, here, lets))
     }
 
-    fn step(&mut self, step: &Step, here: Here, lets: &mut Vec<Amount>) -> Played {
+    fn step(&mut self, step: &Stmt, here: Here, lets: &mut Vec<Amount>) -> Played {
         let game = self.game;
         match step {
-            Step::Assign { target, op, value, .. } => {
+            Stmt::Assign { target, op, value, .. } => {
                 let given = self.amount(value, here, lets)?;
                 let changed = |old: &Amount| {
                     op.map_or(Ok(given.clone()), |op| old.combined(op, &given, false))?.stored()
@@ -284,51 +284,55 @@ impl Player<'_> {
                     }
                 }
             }
-            Step::Let(slot, value) => {
+            Stmt::Let(slot, value) => {
                 let amount = self.amount(value, here, lets)?.stored()?;
                 lets.resize(lets.len().max(slot.0 + 1), Amount::Number(0));
                 lets[slot.0] = amount;
             }
-            Step::Pick { choice, option, .. } => *self.pick(*choice, here) = option.0,
-            Step::Decide { choice, shown, place, .. } => {
+            Stmt::Pick { choice, option, .. } => *self.pick(*choice, here) = option.0,
+            Stmt::Decide { choice, shown, occurrence, .. } => {
                 let shown = shown.iter().map(|(id, it)| Ok((*id, self.number(it, here, lets)?)));
                 self.shown = shown.collect::<Played<_>>()?;
-                *self.pick(*choice, here) = self.planned(*choice, here.through(place))?;
+                *self.pick(*choice, here) = self.planned(*choice, here.through(occurrence))?;
                 self.shown.clear();
             }
-            Step::Shuffle { deck, .. } => {
+            Stmt::Shuffle { deck, .. } => {
                 *self.cards(*deck, here) = game.decks[deck.0].counts.clone()
             }
-            Step::Call { procedure, arguments, place, .. } => {
+            Stmt::Call { procedure, arguments, occurrence, .. } => {
                 let mut given = self.arguments(arguments, here, lets)?;
-                self.block(&game.procedures[procedure.0].body, here.through(place), &mut given)?;
+                self.block(
+                    &game.procedures[procedure.0].body,
+                    here.through(occurrence),
+                    &mut given,
+                )?;
             }
-            Step::If { condition, then, otherwise } => {
+            Stmt::If { condition, then, otherwise } => {
                 let taken = if self.holds(condition, here, lets)? { then } else { otherwise };
                 self.block(taken, here, lets)?;
             }
-            Step::EachMember(body) => {
+            Stmt::EachMember(body) => {
                 for visit in game.member_ids().map(|member| here.visiting(game, member)) {
                     if !self.is_out(visit)? {
                         self.block(body, visit, lets)?;
                     }
                 }
             }
-            Step::BestMember { score, condition, then, otherwise } => {
+            Stmt::BestMember { score, condition, then, otherwise } => {
                 match self.best(score, condition, here, lets)? {
                     Some(visit) => self.block(then, visit, lets)?,
                     None => self.block(otherwise, here, lets)?,
                 }
             }
-            Step::Party(body) => self.block(body, Here { member: None, ..here }, lets)?,
-            Step::Repeat { times, condition, body } => {
+            Stmt::Party(body) => self.block(body, Here { member: None, ..here }, lets)?,
+            Stmt::Repeat { times, condition, body } => {
                 self.repeat(times, condition, body, here, lets)?
             }
-            Step::Table(table) => {
+            Stmt::Table(table) => {
                 let row = self.row(table, here, lets)?;
                 self.block(row, here, lets)?;
             }
-            Step::Mark(_) => {}
+            Stmt::Mark(_) => {}
         }
         Ok(())
     }
@@ -433,56 +437,60 @@ impl Player<'_> {
             },
             Kind::Shown(id) => self.shown.iter().find(|it| it.0 == *id).map_or(0, |it| it.1),
             Kind::Left(deck) => self.cards(*deck, here).iter().sum::<i32>().into(),
-            Kind::Draw { count, deck, place } => {
-                return self.draw(count.as_deref(), *deck, here, place, lets);
+            Kind::Draw { count, deck, occurrence } => {
+                return self.draw(count.as_deref(), *deck, here, occurrence, lets);
             }
-            Kind::Pool(dice, place) => {
+            Kind::Pool(dice, occurrence) => {
                 let (count, sides) =
                     (self.number(&dice[0], here, lets)?, self.number(&dice[1], here, lets)?);
                 let throw = |die| {
-                    self.throw(here.through(place).key, die, Throw::First, sides as i32).into()
+                    self.throw(here.through(occurrence).key, die, Throw::First, sides as i32).into()
                 };
                 return Ok(Amount::Dice((0..dice_count(count)?).map(throw).collect()));
             }
-            Kind::Tally(tally, parts) => self
+            Kind::PoolQuery(tally, parts) => self
                 .amount(&parts[0], here, lets)?
                 .tally(*tally, self.number(&parts[1], here, lets)?)?,
             Kind::Rounded { rounding, inner, is_quotient } => self
                 .operand(inner, !is_quotient && inner.is_arithmetic(), here, lets)?
                 .rounded(*rounding)?,
-            Kind::Chance(inner, place) => {
+            Kind::Chance(inner, occurrence) => {
                 let chance = self.operand(inner, inner.is_arithmetic(), here, lets)?;
-                self.is_under(&chance, here.through(place).key).into()
+                self.is_under(&chance, here.through(occurrence).key).into()
             }
             Kind::Value(id) => *self.value(*id, here),
             Kind::Local(slot) => return Ok(lets[slot.0].clone()),
             Kind::Day => self.when.day.into(),
-            Kind::Course(Course::Cycle) => self.when.cycle.into(),
-            Kind::Course(Course::DaysPlayed) => self.days_played.into(),
-            Kind::Course(Course::Lost) => self.is_lost.into(),
+            Kind::CampaignStat(CampaignStat::Cycle) => self.when.cycle.into(),
+            Kind::CampaignStat(CampaignStat::DaysPlayed) => self.days_played.into(),
+            Kind::CampaignStat(CampaignStat::Lost) => self.is_lost.into(),
             Kind::Horizon => game.days.into(),
             Kind::Members => game.members.len() as i64,
             Kind::Index => here.member() as i64 + 1,
             Kind::Out => self.is_out(here)?.into(),
             Kind::Picked(choice) => *self.pick(*choice, here) as i64,
-            Kind::Field { choice, field, place } => {
+            Kind::Field { choice, field, occurrence } => {
                 let option = &game.choices[choice.0].options[*self.pick(*choice, here)];
                 let Some(field) = option.field(*field) else { return Ok(Amount::Number(0)) };
-                return self.amount(field, here.through(place), &[]);
+                return self.amount(field, here.through(occurrence), &[]);
             }
             Kind::Symbol(pool, symbol) => self.amount(pool, here, lets)?.symbol(symbol.0),
-            Kind::Call { formula, arguments, place } => {
+            Kind::Call { formula, arguments, occurrence } => {
                 let given = self.arguments(arguments, here, lets)?;
-                return self.amount(&game.formulas[formula.0].body, here.through(place), &given);
+                return self.amount(
+                    &game.formulas[formula.0].body,
+                    here.through(occurrence),
+                    &given,
+                );
             }
-            Kind::Dice(dice, place) => {
+            Kind::Dice(dice, occurrence) => {
                 let dice = dice.try_map(|number| self.number(number, here, lets))?;
-                let key = here.through(place).key;
+                let key = here.through(occurrence).key;
                 roll(&dice, |die, throw| self.throw(key, die, throw, dice.sides as i32).into())?
             }
-            Kind::CustomDice { count, die, place } => {
+            Kind::CustomDice { count, die, occurrence } => {
                 let count = dice_count(self.number(count, here, lets)?)?;
-                return self.custom_dice(count, &game.dice[die.0], here.through(place).key);
+                return self.custom_dice(count, &game.dice[die.0], here.through(occurrence).key);
             }
             Kind::Abs(inner) => {
                 let inner = self.amount(inner, here, lets)?;

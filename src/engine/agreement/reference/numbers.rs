@@ -5,7 +5,7 @@
 
 use crate::engine::dice::Throw;
 use crate::language::arithmetic::{Comparison, Fault, Op};
-use crate::language::syntax::{Dice, Explode, Faces, Reading};
+use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
 
 pub fn within_limit(number: i64) -> Result<i64, Fault> {
     if number.abs() > 2_147_483_647 { Err(Fault::Overflow) } else { Ok(number) }
@@ -70,7 +70,7 @@ pub fn roll(dice: &Dice<i64>, mut throw: impl FnMut(i32, Throw) -> i64) -> Resul
         None => false,
     };
     let stand_alone = dice.explode != Some(Explode::Compounding)
-        && matches!(dice.reading, Some((Reading::Count(test), number))
+        && matches!(dice.reading, Some((DiceScoring::Count(test), number))
             if number + i64::from(test == Comparison::Greater) <= top);
     let one_die = |die| {
         let mut face = show(throw(die, Throw::First));
@@ -92,11 +92,11 @@ pub fn roll(dice: &Dice<i64>, mut throw: impl FnMut(i32, Throw) -> i64) -> Resul
     let how_many = |number| usize::try_from(number).map_err(|_| Fault::KeptCount);
     within_limit(match dice.reading {
         None => faces.sum(),
-        Some((Reading::KeepHighest, number)) => faces.rev().take(how_many(number)?).sum(),
-        Some((Reading::KeepLowest, number)) => faces.take(how_many(number)?).sum(),
-        Some((Reading::DropHighest, number)) => faces.rev().skip(how_many(number)?).sum(),
-        Some((Reading::DropLowest, number)) => faces.skip(how_many(number)?).sum(),
-        Some((Reading::Count(test), number)) => {
+        Some((DiceScoring::KeepHighest, number)) => faces.rev().take(how_many(number)?).sum(),
+        Some((DiceScoring::KeepLowest, number)) => faces.take(how_many(number)?).sum(),
+        Some((DiceScoring::DropHighest, number)) => faces.rev().skip(how_many(number)?).sum(),
+        Some((DiceScoring::DropLowest, number)) => faces.skip(how_many(number)?).sum(),
+        Some((DiceScoring::Count(test), number)) => {
             faces.filter(|&face| compares(face, test, number)).count() as i64
         }
     })

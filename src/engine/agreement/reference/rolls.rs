@@ -7,7 +7,7 @@ use crate::compile::key::Key;
 use crate::engine::agreement::throws::Occasion;
 use crate::engine::dice::Throw;
 use crate::model::game::ids::DeckId;
-use crate::model::game::tree::{Expr, Place};
+use crate::model::game::tree::{Expr, Occurrence};
 use crate::model::game::{CustomDie, Shows};
 
 impl Player<'_> {
@@ -29,10 +29,10 @@ impl Player<'_> {
         count: Option<&Expr>,
         deck: DeckId,
         here: Here,
-        place: &Place,
+        occurrence: &Occurrence,
         lets: &[Amount],
     ) -> Played<Amount> {
-        let (whole, key) = (&self.game.decks[deck.0], here.through(place).key);
+        let (whole, key) = (&self.game.decks[deck.0], here.through(occurrence).key);
         let mut totals = vec![0; whole.kinds.faces[0].len()];
         for pass in 0..count.map_or(Ok(1), |it| self.number(it, here, lets).and_then(dice_count))? {
             if self.cards(deck, here).iter().all(|&left| left == 0) {

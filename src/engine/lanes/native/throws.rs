@@ -9,7 +9,7 @@ use crate::engine::lanes::rolls::Kept;
 use crate::engine::lanes::tape::{Column, Operand, Table};
 use crate::engine::lanes::vector::Width;
 use crate::language::arithmetic::Comparison;
-use crate::language::syntax::{Dice, Reading};
+use crate::language::syntax::{Dice, DiceScoring};
 
 pub fn is_simple_roll(dice: &Dice<Operand>, most: i32) -> bool {
     let is_small = |sides| (1..=SMALL_DIE).contains(&sides) && most <= i16::LARGEST / sides;
@@ -107,7 +107,7 @@ impl KernelBuilder {
         let held = self.each_die(roll, kept.count.max(1), |this, die, is_thrown, held| {
             let faces = this.faces(die, sides);
             let mut worth = this.graph.with_number(Binary::Add, faces, 1);
-            if let Some((Reading::Count(test), target)) = dice.reading {
+            if let Some((DiceScoring::Count(test), target)) = dice.reading {
                 let succeeds = this.compare(test, worth, target);
                 worth = this.graph.one_where(succeeds);
             } else if kept.are_lowest {

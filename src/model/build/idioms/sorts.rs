@@ -14,7 +14,7 @@ use crate::language::syntax::{Form, Syntax, Word};
 use crate::model::build::expressions::Scope;
 use crate::model::build::names::Meaning;
 use crate::model::game::ids::ValueId;
-use crate::model::merge::draft::{Draft, Layer, Part, key};
+use crate::model::merge::draft::{Draft, Layer, Layered, key};
 use crate::model::read::node::{Content, Node};
 
 /// Names that rest on one another further than this are of no known sort.
@@ -71,7 +71,7 @@ pub struct Definitions {
 impl Definitions {
     pub fn of(draft: &Draft) -> Self {
         let mut named: FxHashMap<String, Definition> = FxHashMap::default();
-        let mut add = |name: String, part: &Part| {
+        let mut add = |name: String, part: &Layered| {
             results_of(&part.node, part.layer, &mut named.entry(name).or_default().texts)
         };
         for (name, param) in &draft.params {

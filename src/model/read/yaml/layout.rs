@@ -13,18 +13,18 @@ use crate::language::text::fold;
 /// One step of a path into a file. Where a list may be, a lone item is its item 0.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(untagged)]
-pub enum Step {
+pub enum PathSegment {
     Index(usize),
     Key(String),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathSegment {
     fn from(key: &str) -> Self {
-        Step::Key(key.into())
+        PathSegment::Key(key.into())
     }
 }
 
-pub struct Part {
+pub struct Element {
     /// Without any anchor. Empty for a value that is left out.
     pub bytes: Range<usize>,
     pub shape: Shape,
@@ -37,7 +37,7 @@ pub enum Shape {
         quote: Option<char>,
         is_block: bool,
     },
-    Alias(Rc<Part>),
+    Alias(Rc<Element>),
     /// A mapping or a list. A flow is one in brackets.
     Group {
         is_map: bool,
@@ -48,8 +48,8 @@ pub enum Shape {
 
 pub struct Entry {
     /// None in a list.
-    pub key: Option<Rc<Part>>,
-    pub value: Rc<Part>,
+    pub key: Option<Rc<Element>>,
+    pub value: Rc<Element>,
     /// Where its key, its dash or, in a flow, its value starts.
     pub start: usize,
     /// Just past its colon or its dash.
@@ -61,29 +61,29 @@ impl Entry {
         if self.value.bytes.is_empty() { self.opening } else { self.value.bytes.end }
     }
 
-    pub fn step(&self, index: usize) -> Step {
+    pub fn step(&self, index: usize) -> PathSegment {
         match self.key.as_ref().map(|key| &key.shape) {
             Some(Shape::Scalar { text, .. }) => text.as_str().into(),
-            _ => Step::Index(index),
+            _ => PathSegment::Index(index),
         }
     }
 
-    pub fn is_at(&self, index: usize, wanted: &Step) -> bool {
+    pub fn is_at(&self, index: usize, wanted: &PathSegment) -> bool {
         match (self.step(index), wanted) {
-            (Step::Key(key), Step::Key(wanted)) => fold(&key) == fold(wanted),
+            (PathSegment::Key(key), PathSegment::Key(wanted)) => fold(&key) == fold(wanted),
             (step, wanted) => step == *wanted,
         }
     }
 }
 
-impl Part {
+impl Element {
     /// For an alias, what it stands for.
-    pub fn resolved(&self) -> &Part {
+    pub fn resolved(&self) -> &Element {
         if let Shape::Alias(anchored) = &self.shape { anchored } else { self }
     }
 
     /// The scalar that starts at a byte, and the path to it.
-    pub fn scalar_at(&self, byte: usize) -> Option<(Vec<Step>, &Part)> {
+    pub fn scalar_at(&self, byte: usize) -> Option<(Vec<PathSegment>, &Element)> {
         let Shape::Group { entries, .. } = &self.shape else {
             return (self.bytes.start == byte && !self.bytes.is_empty())
                 .then(|| (Vec::new(), self));
@@ -102,7 +102,7 @@ pub struct Mark {
 }
 
 pub struct Layout {
-    pub root: Rc<Part>,
+    pub root: Rc<Element>,
     /// In the order written.
     pub marks: Vec<Mark>,
 }
@@ -138,20 +138,20 @@ fn without_tags_before_commas(text: &str) -> String {
     plain
 }
 
-fn scalar(text: String, style: ScalarStyle, bytes: Range<usize>) -> Part {
+fn scalar(text: String, style: ScalarStyle, bytes: Range<usize>) -> Element {
     let quote = match style {
         ScalarStyle::SingleQuoted => Some('\''),
         ScalarStyle::DoubleQuoted => Some('"'),
         _ => None,
     };
     let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
-    Part { bytes, shape: Shape::Scalar { text, quote, is_block } }
+    Element { bytes, shape: Shape::Scalar { text, quote, is_block } }
 }
 
 struct Reader<'a, Events> {
     text: &'a str,
     events: Events,
-    anchors: FxHashMap<String, Rc<Part>>,
+    anchors: FxHashMap<String, Rc<Element>>,
     marks: Vec<Mark>,
 }
 
@@ -174,12 +174,12 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
         bytes.end - rest.len()
     }
 
-    fn part(&mut self) -> Option<Rc<Part>> {
+    fn part(&mut self) -> Option<Rc<Element>> {
         let event = self.events.next()?;
         self.part_from(event)
     }
 
-    fn part_from(&mut self, event: Event) -> Option<Rc<Part>> {
+    fn part_from(&mut self, event: Event) -> Option<Rc<Element>> {
         let whole = self.range(&event);
         let anchor = match &event.data {
             EventData::Scalar { anchor, .. }
@@ -195,7 +195,7 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
             EventData::Scalar { value, style, .. } => scalar(value, style, bytes),
             EventData::Alias { anchor } => {
                 self.marks.push(mark(&anchor, false));
-                Part { bytes, shape: Shape::Alias(self.anchors.get(&anchor)?.clone()) }
+                Element { bytes, shape: Shape::Alias(self.anchors.get(&anchor)?.clone()) }
             }
             EventData::MappingStart { style, .. } => {
                 self.group(true, style == MappingStyle::Flow, bytes.start)?
@@ -209,7 +209,7 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
         Some(part)
     }
 
-    fn group(&mut self, is_map: bool, is_flow: bool, opener: usize) -> Option<Part> {
+    fn group(&mut self, is_map: bool, is_flow: bool, opener: usize) -> Option<Element> {
         let mut entries: Vec<Entry> = Vec::new();
         loop {
             let event = self.events.next()?;
@@ -221,7 +221,7 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
                     true => opener..own.end,
                     false => entries.first()?.start..so_far?,
                 };
-                return Some(Part { bytes, shape: Shape::Group { is_map, is_flow, entries } });
+                return Some(Element { bytes, shape: Shape::Group { is_map, is_flow, entries } });
             }
             let first = self.part_from(event)?;
             entries.push(if is_map {

@@ -20,7 +20,7 @@ use crate::language::limits;
 use crate::language::origin::{Origin, Source};
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
-use layout::{Layout, Part};
+use layout::{Element, Layout};
 use mistakes::{Refusal, explain};
 pub use plain::Plain;
 
@@ -33,11 +33,11 @@ pub fn parse(name: &str, text: &str) -> Result<Node> {
 }
 
 /// The layout, like every origin, counts the bytes of the text as [`Plain`] gives it.
-pub fn parse_with_layout(name: &str, text: &str) -> Result<(Node, Rc<Part>)> {
+pub fn parse_with_layout(name: &str, text: &str) -> Result<(Node, Rc<Element>)> {
     with_room(|| parse_here(name, Plain::of(text).text))
 }
 
-fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Part>)> {
+fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {
     mistakes::check_plain_text(name, &text)?;
     if let Some(byte) = too_deep(&text) {
         let error = Origin::at_byte(name, &text, byte)
@@ -211,7 +211,7 @@ impl<'de> Visitor<'de> for Outline<'_> {
 #[derive(Clone, Copy)]
 struct Filler<'a> {
     shape: &'a Shape,
-    part: &'a Part,
+    part: &'a Element,
     source: &'a Arc<Source>,
     tally: &'a Tally,
 }

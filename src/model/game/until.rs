@@ -7,7 +7,7 @@ use crate::language::arithmetic::{Comparison, Op};
 
 /// One thing that `until` asks of the party or of a member.
 #[derive(Clone, Debug)]
-pub struct Need {
+pub struct Requirement {
     /// True while it is not met, and nothing that could stand in for it is.
     pub is_lacking: Expr,
     pub text: String,
@@ -16,15 +16,15 @@ pub struct Need {
     pub sides: Option<[Expr; 2]>,
 }
 
-pub fn needs(game: &Game) -> Vec<Need> {
-    let mut parts = Parts { game, needs: Vec::new(), alternatives: Vec::new() };
-    game.until.iter().for_each(|until| parts.add(until, None));
-    parts.needs
+pub fn requirements(game: &Game) -> Vec<Requirement> {
+    let mut splitter = Splitter { game, found: Vec::new(), alternatives: Vec::new() };
+    game.until.iter().for_each(|until| splitter.add(until, None));
+    splitter.found
 }
 
-struct Parts<'a> {
+struct Splitter<'a> {
     game: &'a Game,
-    needs: Vec<Need>,
+    found: Vec<Requirement>,
     /// Each `or` and `any` around the part at hand.
     alternatives: Vec<&'a Expr>,
 }
@@ -35,9 +35,9 @@ fn is_zero(expr: &Expr) -> Expr {
     Expr { kind: Kind::Chain(expr.clone().into(), test), at: expr.at.clone() }
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Splitter<'a> {
     fn add(&mut self, expr: &'a Expr, member: Option<MemberId>) {
-        const MOST_NEEDS: usize = 256;
+        const MOST_REQUIREMENTS: usize = 256;
         let game = self.game;
         let is_out = game.out.as_ref().is_some_and(|out| out.at.text() == expr.at.text());
         let around = self.alternatives.len();
@@ -47,7 +47,7 @@ impl<'a> Parts<'a> {
         match &expr.kind {
             // Being out can end downtime, but nobody is waiting for it.
             Kind::Out => {}
-            _ if is_out || self.needs.len() >= MOST_NEEDS => {}
+            _ if is_out || self.found.len() >= MOST_REQUIREMENTS => {}
             Kind::And(parts) | Kind::Or(parts) => parts.iter().for_each(|it| self.add(it, member)),
             Kind::Over(Aggregate::All | Aggregate::Any, inner) => {
                 game.member_ids().for_each(|member| self.add(inner, Some(member)))
@@ -63,7 +63,7 @@ impl<'a> Parts<'a> {
     fn add_whole(&mut self, expr: &Expr, member: Option<MemberId>) {
         let mut add = |lacks: Expr, sides: Option<[&Expr; 2]>| {
             let all = self.alternatives.iter().map(|it| is_zero(it)).chain([lacks]);
-            self.needs.push(Need {
+            self.found.push(Requirement {
                 is_lacking: Expr { kind: Kind::And(all.collect()), at: expr.at.clone() },
                 text: sides.map_or(expr, |[moving, _]| moving).at.text().trim().into(),
                 member,

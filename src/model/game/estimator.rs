@@ -7,13 +7,13 @@ use crate::language::origin::Origin;
 
 /// Places are among a program's readings: one for each column, and then one for each ratio's divisor.
 #[derive(Clone, Copy, Debug)]
-pub struct Gauge {
+pub struct Estimator {
     pub place: usize,
     pub heads: f64,
     pub divisor: Option<usize>,
 }
 
-impl Gauge {
+impl Estimator {
     pub fn is_plain(self) -> bool {
         self.heads == 1.0 && self.divisor.is_none()
     }
@@ -38,14 +38,14 @@ impl Gauge {
 }
 
 impl Game {
-    pub fn gauges(&self, columns: &[ColumnId]) -> Vec<Gauge> {
+    pub fn estimators(&self, columns: &[ColumnId]) -> Vec<Estimator> {
         let mut divisors = columns.len()..;
-        let gauge = |(place, &column): (usize, &ColumnId)| Gauge {
+        let estimator = |(place, &column): (usize, &ColumnId)| Estimator {
             place,
             heads: self.heads(column),
             divisor: self.metric_of(column).per.as_ref().and_then(|_| divisors.next()),
         };
-        columns.iter().enumerate().map(gauge).collect()
+        columns.iter().enumerate().map(estimator).collect()
     }
 
     /// What a column's reading is shared out among.
