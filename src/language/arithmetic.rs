@@ -36,7 +36,7 @@ impl Comparison {
         }
     }
 
-    /// What says the same with its sides swapped.
+    /// The comparison that means the same when its operands are swapped.
     pub fn mirrored(self) -> Self {
         match self {
             Comparison::Equal | Comparison::Unequal => self,

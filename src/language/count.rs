@@ -1,4 +1,4 @@
-//! Numbers that stand outside the rules: runs, days, seeds, margins and tolerances.
+//! Parses the numbers in settings and flags: runs, days, seeds, margins and tolerances.
 
 use super::cursor::Cursor;
 use super::diagnostic::Result;

@@ -1,4 +1,4 @@
-//! A position in one scalar's text, which reads pasted signs as what they show.
+//! A cursor over the text being parsed. It reads typographic signs, such as `×`, as their ASCII forms.
 
 use super::arithmetic::Comparison;
 use super::diagnostic::Error;

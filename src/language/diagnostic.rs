@@ -9,7 +9,7 @@ use codespan_reporting::term;
 
 use super::origin::Origin;
 use super::rewrite::Rewrite;
-use super::text::harmless;
+use super::text::{harmless, hint};
 
 /// Nobody reads past this many messages.
 pub const MOST_SHOWN: usize = 20;
@@ -35,13 +35,13 @@ pub struct Error {
 #[derive(Clone, Debug)]
 pub struct Warning(Error);
 
-/// One mistake, for whatever shows it in its own way.
-pub struct Told<'a> {
+/// One mistake as plain data, for callers that do not render it as terminal text.
+pub struct ProblemView<'a> {
     pub message: String,
     pub notes: Vec<String>,
     pub at: Option<&'a Origin>,
     pub related: Option<&'a (Origin, String)>,
-    /// Those that can be made in a file.
+    /// Only the rewrites that can be applied to a file.
     pub rewrites: Vec<&'a Rewrite>,
 }
 
@@ -105,8 +105,8 @@ impl Error {
         &self.problems[0].message
     }
 
-    pub(crate) fn told(&self) -> impl Iterator<Item = Told<'_>> {
-        self.problems.iter().take(MOST_SHOWN).map(|problem| Told {
+    pub(crate) fn views(&self) -> impl Iterator<Item = ProblemView<'_>> {
+        self.problems.iter().take(MOST_SHOWN).map(|problem| ProblemView {
             message: shortened(&problem.message),
             notes: problem.notes.iter().map(|note| shortened(note)).collect(),
             at: problem.at.as_ref(),
@@ -121,7 +121,7 @@ impl Error {
         [self.headline()].into_iter().chain(notes).collect::<Vec<_>>().join(": ")
     }
 
-    /// Keeps the first mistake alone, as the sign of a deeper one.
+    /// A new error about `cause`, which quotes the first mistake as its symptom.
     pub(crate) fn sign_of(self, cause: impl Into<String>) -> Self {
         let mut error = Error::new(cause).note(self.headline());
         error.problems[0].at = self.problems[0].at.clone();
@@ -146,6 +146,18 @@ impl Origin {
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(message).at(self)
     }
+
+    /// The error for text that now reads as `meant`, and that Respite 0.1 read as `kept`.
+    pub fn changed_meaning(&self, meant: &str, kept: &str) -> Error {
+        let kept = Rewrite::new(self, kept, "for what Respite 0.1 took it for").keeping_figures();
+        let error = self.error(format!("`{}` has changed its meaning", self.text()));
+        error.offer([Rewrite::new(self, meant, ""), kept])
+    }
+
+    /// The error for a name that is none of the `known`. `what` completes "`name` is not …".
+    pub fn not_found<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        self.error(format!("`{}` is not {what}", self.text())).help(hint(self.text(), known))
+    }
 }
 
 impl Warning {
@@ -154,8 +166,8 @@ impl Warning {
         &self.0.problems[0].message
     }
 
-    pub(crate) fn told(&self) -> impl Iterator<Item = Told<'_>> {
-        self.0.told()
+    pub(crate) fn views(&self) -> impl Iterator<Item = ProblemView<'_>> {
+        self.0.views()
     }
 
     /// Equal for two warnings about the same text, even where their figures differ.

@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::arithmetic::{Fault, Op, checked};
 
-/// The most bits above and below the line together.
+/// The most bits in the numerator and the denominator together.
 const MOST_BITS: u64 = 4_096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ impl Fraction {
         Fraction(BigRational::new(above.into(), below.into()))
     }
 
-    /// Above and below the line, in lowest terms, if both can be values.
+    /// The numerator and the denominator, in lowest terms, if both are within the limit on values.
     pub fn parts(&self) -> Option<[i32; 2]> {
         Some([self.0.numer().to_i32().filter(|&it| it > i32::MIN)?, self.0.denom().to_i32()?])
     }
@@ -86,8 +86,8 @@ impl Fraction {
         if result.bits() > MOST_BITS { Err(Fault::Inexact) } else { Ok(result) }
     }
 
-    /// For one from 0 to 1 whose terms are too long to be values: a shorter one, with no fraction
-    /// between the two that has up to 2^30 below its line. So both round alike when they are
+    /// Approximates a fraction from 0 to 1 by one whose terms fit in an `i32`. No fraction with a
+    /// denominator of up to 2^30 lies between the two, so both round alike when they are
     /// multiplied by a whole number of up to 2^29.
     pub fn shortened(&self) -> [i32; 2] {
         const MOST_BELOW: i64 = 1 << 30;

@@ -1,4 +1,4 @@
-//! Stops work from inside its innermost loops, where no `Result` is passed back.
+//! Cancels work by unwinding its thread, since the innermost loops return no `Result`.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ thread_local! {
     static SIGNAL: OnceCell<Signal> = const { OnceCell::new() };
 }
 
-/// For a thread whose owner catches the unwinding.
+/// Makes this thread obey `signal`. The thread's owner must catch the unwinding.
 pub fn heed(signal: Signal) {
     SIGNAL.with(|own| _ = own.set(signal));
 }

@@ -43,6 +43,10 @@ impl Currency {
         })
     }
 
+    pub fn is_named_in(&self, text: &str) -> bool {
+        self.named_in(text).next().is_some()
+    }
+
     /// An amount as people say it, such as `£1 15p`. Small amounts keep their fraction.
     pub fn show(&self, amount: f64) -> String {
         let size = amount.abs();

@@ -1,4 +1,4 @@
-//! Where a piece of text came from.
+//! Text that remembers its file and position, so that an error can point at it.
 
 use std::fmt;
 use std::ops::Range;
@@ -67,7 +67,7 @@ impl Origin {
         Origin { scalar: self.scalar.clone(), start, end }
     }
 
-    /// Other text, such as a label, placed where this scalar is.
+    /// Other text, such as a label, whose errors point at this scalar. It cannot be rewritten.
     pub fn reworded(&self, text: &str) -> Self {
         let (source, byte) = (self.scalar.source.clone(), self.scalar.byte);
         Self::of(Scalar { source, byte, text: text.into(), is_rewritable: false })
@@ -82,7 +82,7 @@ impl Origin {
 
     /// This text with some parts of it respelt. They must not overlap.
     pub fn with_parts(&self, parts: &[(Origin, String)]) -> Self {
-        let mut parts: Vec<_> = parts.iter().filter(|it| self.place_of(&it.0).is_some()).collect();
+        let mut parts: Vec<_> = parts.iter().filter(|it| self.range_of(&it.0).is_some()).collect();
         parts.sort_by_key(|(part, _)| std::cmp::Reverse(part.start));
         let mut text = self.scalar.text.to_string();
         for (part, new) in parts {
@@ -124,7 +124,7 @@ impl Origin {
     }
 
     /// Where `part` lies in this text, if it does.
-    pub fn place_of(&self, part: &Origin) -> Option<Range<usize>> {
+    pub fn range_of(&self, part: &Origin) -> Option<Range<usize>> {
         let inside = Arc::ptr_eq(&self.scalar, &part.scalar)
             && self.start <= part.start
             && part.end <= self.end;
@@ -133,8 +133,8 @@ impl Origin {
 
     /// The text before `part` and the text after it.
     pub fn around(&self, part: &Origin) -> (&str, &str) {
-        self.place_of(part)
-            .map_or(("", ""), |place| (&self.text()[..place.start], &self.text()[place.end..]))
+        self.range_of(part)
+            .map_or(("", ""), |range| (&self.text()[..range.start], &self.text()[range.end..]))
     }
 
     /// Equal for two origins only if they are the same place.

@@ -1,4 +1,4 @@
-//! The spellings that could replace a refused one, as data that `respite fix` and the page apply.
+//! Suggested corrections, as data that `respite fix` and the page can apply.
 
 use super::origin::Origin;
 
@@ -40,6 +40,12 @@ impl Rewrite {
             || after.starts_with([')', ',', '=', '<', '>', ';', '\n', '#'])
             || after.starts_with("if ");
         Rewrite::new(at, if opens && closes { sum.to_owned() } else { format!("({sum})") }, purpose)
+    }
+
+    /// Sets a key in the mapping that holds the scalar `beside`.
+    pub fn adding_key(beside: &Origin, key: &'static str, value: &str, purpose: &str) -> Self {
+        let edits = vec![(beside.clone(), Replacement::Beside(vec![(key, value.into())]))];
+        Rewrite { edits, ..Rewrite::new(beside, format!("{key}: {value}"), purpose) }
     }
 
     pub fn keeping_figures(self) -> Self {

@@ -1,4 +1,4 @@
-//! A table's keys: spans of results, as books print them, and an optional label.
+//! Parses the key of a table's row, such as `3-4` or `7+ deep`, into ranges of results.
 
 use super::arithmetic::LARGEST;
 use super::cursor::Cursor;

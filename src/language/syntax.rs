@@ -35,7 +35,7 @@ pub enum Form {
     /// A decimal that is not whole, or any percentage.
     Fraction(Fraction),
     Name(Word),
-    /// With the arguments of a reading, as in `r.highest(2)`.
+    /// With the arguments of a pool's query, as in `r.highest(2)`.
     Field(Box<Syntax>, Word, Option<Vec<Syntax>>),
     Call(Word, Vec<Syntax>),
     Negative(Box<Syntax>),
@@ -62,6 +62,14 @@ impl Syntax {
             }
             Form::Dice(dice) => dice.numbers().collect(),
         }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.form, Form::Number(_) | Form::Fraction(_))
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.holds(&|part| matches!(part.form, Form::Dice(_)))
     }
 
     /// Whether it, or anything inside it, passes the test.
@@ -96,7 +104,7 @@ pub enum Faces {
 }
 
 impl Faces {
-    /// What a face shows, by its place from 1.
+    /// The number on a face, given its position counted from 1.
     pub fn show(self, place: i32) -> i32 {
         match self {
             Faces::Numbered => place,

@@ -1,4 +1,4 @@
-//! Names as people type them, and text that is safe to show.
+//! Helpers for text: comparing names, suggesting spellings, and making text safe to print.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -19,8 +19,12 @@ pub fn loosely(name: &str) -> String {
 
 /// A printed name as an expression can hold it: `Sea-coal (sack)` is `sea_coal_sack`.
 pub fn slug(printed: &str) -> String {
-    let folded = fold(printed);
-    folded.split(|c| !is_name_char(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    words_in(&fold(printed)).join("_")
+}
+
+/// The runs of characters that could be names.
+pub fn words_in(text: &str) -> Vec<&str> {
+    text.split(|c| !is_name_char(c)).filter(|word| !word.is_empty()).collect()
 }
 
 /// Each mark that opens a quoted name, with the one that closes it.
@@ -129,8 +133,8 @@ pub fn grouped(number: impl ToString) -> String {
     let text = number.to_string();
     let digits = text.trim_start_matches('-');
     let mut out = text[..text.len() - digits.len()].to_owned();
-    for (place, digit) in digits.chars().enumerate() {
-        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
             out.push(',');
         }
         out.push(digit);

@@ -36,7 +36,7 @@ pub struct Fixer<'a> {
     declined: Vec<(String, String, String)>,
 }
 
-/// Is shown a refusal and its spellings, and picks one or none.
+/// Picks one of an error's rewrites, or none.
 pub type Chooser<'a> = &'a mut dyn FnMut(&Error, &[&Rewrite]) -> Option<usize>;
 
 impl<'a> Fixer<'a> {
@@ -79,13 +79,13 @@ impl<'a> Fixer<'a> {
     }
 
     fn chosen(&mut self, mistake: &Error, choose: Chooser) -> Option<Rewrite> {
-        let told = mistake.told().next()?;
+        let view = mistake.views().next()?;
         // A built-in rulebook is no file.
         let is_in_a_file = |it: &&Rewrite| !is_missing(self, Path::new(&file_of(it)));
-        let offered: Vec<&Rewrite> = told.rewrites.into_iter().filter(is_in_a_file).collect();
+        let offered: Vec<&Rewrite> = view.rewrites.into_iter().filter(is_in_a_file).collect();
         let kept = offered.iter().find(|it| it.keeps_figures).filter(|_| self.keeps_figures);
-        let at = told.at?;
-        let identity = (at.source().name.clone(), at.scalar().text().to_owned(), told.message);
+        let at = view.at?;
+        let identity = (at.source().name.clone(), at.scalar().text().to_owned(), view.message);
         let picked = match (kept, &offered[..]) {
             (Some(kept), _) => *kept,
             (None, [only]) if !only.keeps_figures => only,

@@ -87,10 +87,7 @@ impl Inputs {
             .iter()
             .filter(|(key, _)| ["out", "until", "lost"].contains(&key.as_str()));
         endings.for_each(|(key, part)| inputs.add(key.clone(), &part.node));
-        draft
-            .compare
-            .iter()
-            .for_each(|(key, part)| inputs.add(format!("compare.{key}"), &part.node));
+        inputs.add_each("compare", &draft.compare);
         let files = scenario.document.layers.iter().chain([&scenario.document.root]);
         let blocks = files.filter_map(|file| file.given("search")).flat_map(|it| lines(it, ""));
         inputs.0.insert("search".into(), blocks.collect());
@@ -98,14 +95,10 @@ impl Inputs {
         for (name, group) in &draft.groups {
             let Some(count) = group.body.count else { continue };
             inputs.put(format!("members.{name}.count"), count.to_string());
-            group.body.starts.iter().for_each(|(value, start)| {
-                inputs.add(format!("members.{name}.{value}"), &start.node)
-            });
+            inputs.add_each(&format!("members.{name}"), &group.body.starts);
         }
         for (name, member) in &draft.members {
-            member.body.iter().for_each(|(value, start)| {
-                inputs.add(format!("members.{name}.{value}"), &start.node)
-            });
+            inputs.add_each(&format!("members.{name}"), &member.body);
         }
         inputs.0.extend(
             scenario
@@ -122,6 +115,10 @@ impl Inputs {
 
     fn add(&mut self, path: String, node: &Node) {
         self.0.insert(path, lines(node, ""));
+    }
+
+    fn add_each(&mut self, prefix: &str, facets: &Facets) {
+        facets.iter().for_each(|(key, part)| self.add(format!("{prefix}.{key}"), &part.node));
     }
 
     fn add_parts(&mut self, prefix: &str, parts: &Section<Layered>) {

@@ -15,8 +15,8 @@ pub fn migrated(mut document: Document, build: impl Fn(Document) -> Result<()>) 
         let Err(error) = build(document.clone()) else { break };
         let file = &document.root.at.source().name;
         let kept: Vec<_> = error
-            .told()
-            .filter_map(|told| told.rewrites.into_iter().find(|it| it.keeps_figures))
+            .views()
+            .filter_map(|view| view.rewrites.into_iter().find(|it| it.keeps_figures))
             .filter(|rewrite| rewrite.edits.iter().all(|(at, _)| at.source().name == *file))
             .collect();
         if kept.is_empty() {

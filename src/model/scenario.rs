@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::build;
-use super::build::expressions::Scope;
 use super::build::intents::{self, Subjects};
 use super::build::names::Names;
+use super::build::scope::Scope;
 use super::check::structure::{Checker, no_member};
-use super::check::{slips, unread};
+use super::check::{ambiguity, unread};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::intent::Claim;
 use super::game::plan::{Plan, Rows};
@@ -22,14 +22,14 @@ use super::migrate::migrated;
 use super::read::document::{Dialect, Document};
 use super::read::node::{Content, KeyValue, Node};
 use super::read::yaml;
-use super::search::{self, Reader, Search};
+use super::search::{self, Resolver, Search};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Error, Mistakes, Result, Warning, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
-use crate::language::text::{fold, hint, loosely};
+use crate::language::text::{fold, loosely};
 
 pub const DEFAULT_RUNS: u64 = 1_000_000;
 pub const DEFAULT_PLAN: &str = "default";
@@ -87,13 +87,10 @@ impl Scenario {
         let root = &document.root;
         let mut mistakes = Mistakes::default();
         let mut draft = Draft::new(&document, &mut mistakes);
-        let own_set = root
-            .get("set")
-            .and_then(|set| mistakes.attempt(|| Override::all_in(set)))
-            .unwrap_or_default();
+        let own_set = mistakes.attempt(|| own_overrides(root)).unwrap_or_default();
         own_set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
         if let Some(at) = adjustments.cycles.clone() {
-            let node = Node { content: Content::Text, at };
+            let node = Node::of_text(at);
             draft.singles.insert("cycles".into(), Layered { node, layer: draft.scenario_layer });
         }
         adjustments.set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
@@ -121,8 +118,8 @@ impl Scenario {
         let plans = map_all(rows.unwrap_or_default(), |(name, node, rows)| {
             plan(name, &node, rows, &draft, &game)
         })?;
-        let reader = Reader { game: &game, names: &names, layer: document.layers.len() };
-        let search = Arc::new(Search::read(&document, &reader)?);
+        let resolver = Resolver { game: &game, names: &names, layer: document.layers.len() };
+        let search = Arc::new(Search::read(&document, &resolver)?);
         let mut scenario = Scenario {
             search,
             title: title.unwrap_or_else(|| document.stem.clone()),
@@ -138,7 +135,7 @@ impl Scenario {
             document,
             adjustments,
         };
-        let expected = scenario.document.root.get("expect").map_or(&[][..], Node::items);
+        let expected = scenario.document.root.items_under("expect");
         let intents =
             mistakes.attempt(|| map_all(expected, |text| scenario.claim(text.text("an intent")?)));
         for intent in intents.unwrap_or_default() {
@@ -204,7 +201,7 @@ impl Scenario {
 
     /// Reads `choice.option`.
     pub fn read_offer(&self, path: &Origin) -> Result<Offer> {
-        Reader { game: &self.game, names: &self.names, layer: self.document.layers.len() }
+        Resolver { game: &self.game, names: &self.names, layer: self.document.layers.len() }
             .offer(path)
     }
 
@@ -249,8 +246,8 @@ impl Scenario {
     /// Reads an expression as the scenario would.
     pub fn expression(&self, text: &Origin) -> Result<Expr> {
         let expr = self.scope().expr_of(text)?;
-        Checker::new(&self.game).traits(Piece::Expr(&expr))?;
-        slips::check(&self.game, &expr).map(|()| expr)
+        Checker::new(&self.game).footprint(Piece::Expr(&expr))?;
+        ambiguity::check(&self.game, &expr).map(|()| expr)
     }
 
     fn keep_chosen_plans(&mut self) -> Result<()> {
@@ -290,12 +287,7 @@ impl Scenario {
 
     /// The scenario's `set` and the flags, less those that a later one beats.
     pub fn overrides(&self) -> Vec<Override> {
-        let own = self
-            .document
-            .root
-            .get("set")
-            .and_then(|set| Override::all_in(set).ok())
-            .unwrap_or_default();
+        let own = own_overrides(&self.document.root).unwrap_or_default();
         let mut last = IndexMap::new();
         for set in own.into_iter().chain(self.adjustments.set.iter().cloned()) {
             // Paths such as `members.*.hp` overlap others, so their order counts.
@@ -336,6 +328,10 @@ impl Scenario {
     }
 }
 
+fn own_overrides(root: &Node) -> Result<Vec<Override>> {
+    root.get("set").map_or(Ok(Vec::new()), Override::all_in)
+}
+
 /// Finds a name as typed or, failing that, with `_` for its spaces and hyphens.
 fn find_loosely<'a>(
     name: &Word,
@@ -355,10 +351,7 @@ fn find_loosely<'a>(
         &matching(&|text| loosely(text) == loosely(&name.folded))[..],
     ) {
         ([index], _) | ([], [index]) => Ok(*index),
-        (_, []) => Err(name
-            .at
-            .error(format!("`{}` is not {what}", name.written()))
-            .help(hint(name.written(), known))),
+        (_, []) => Err(name.at.not_found(what, known)),
         _ => Err(name
             .at
             .error(format!("`{}` could be more than one name", name.written()))
@@ -445,11 +438,11 @@ fn plan(name: Word, node: &Node, mut rows: Rows, draft: &Draft, usual: &Arc<Game
         .zip(&rows.by_choice)
         .flat_map(|(it, picks)| picks.iter().map(move |pick| (it, pick)));
     map_all(picks, |(choice, pick)| {
-        let traits =
-            pick.condition.as_ref().map(|it| checker.traits(Piece::Expr(it))).transpose()?;
-        pick.condition.iter().try_for_each(|it| slips::check(&game, it))?;
-        let traits = traits.filter(|_| choice.kind == ChoiceKind::Party);
-        traits.map_or(Ok(()), |it| {
+        let footprint =
+            pick.condition.as_ref().map(|it| checker.footprint(Piece::Expr(it))).transpose()?;
+        pick.condition.iter().try_for_each(|it| ambiguity::check(&game, it))?;
+        let footprint = footprint.filter(|_| choice.kind == ChoiceKind::Party);
+        footprint.map_or(Ok(()), |it| {
             no_member(&it, &format!("`{}` is picked for the whole party", choice.name.text()))
         })
     })?;

@@ -1,7 +1,7 @@
-//! The `search` blocks: what is the players' to pick, and to know.
+//! Reads the `search` blocks, which say what the players may pick and what they may know.
 
-use super::build::expressions::Scope;
 use super::build::names::{Meaning, Names};
+use super::build::scope::Scope;
 use super::check::structure::Checker;
 use super::game::ids::{ById, ChoiceId, ObservableId, Offer};
 use super::game::plan::Observable;
@@ -17,7 +17,6 @@ use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::Word;
-use crate::language::text::hint;
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -27,12 +26,12 @@ pub struct Search {
     pub observables: ById<ObservableId, Observable>,
     /// Whether `sees` or `hides` keeps anything from the players.
     pub is_narrowed: bool,
-    /// Rising. Empty if the search is to find its own.
+    /// In ascending order. Empty if the search is to find its own.
     pub worths: Vec<f64>,
 }
 
 /// Looks up what a search block or a flag names.
-pub struct Reader<'a> {
+pub struct Resolver<'a> {
     pub game: &'a Game,
     pub names: &'a Names,
     /// The scenario's, since that is where the plans found are written.
@@ -40,21 +39,21 @@ pub struct Reader<'a> {
 }
 
 impl Search {
-    /// Each file adds to those that it rests on.
-    pub fn read(document: &Document, reader: &Reader) -> Result<Self> {
-        let game = reader.game;
+    /// Each file's block adds to those of the rulebooks that it extends.
+    pub fn read(document: &Document, resolver: &Resolver) -> Result<Self> {
+        let game = resolver.game;
         let (mut search, mut seen, mut hidden) = (Search::default(), Vec::new(), Vec::new());
         for block in
             document.layers.iter().chain([&document.root]).filter_map(|it| it.given("search"))
         {
             block.only_keys("`search`", &keys::names(keys::SEARCH))?;
-            search.choices.extend(each(block, "choices", |name| reader.choice(name))?);
-            let allowed = each(block, "allow", |path| reader.offer(path))?;
+            search.choices.extend(each(block, "choices", |name| resolver.choice(name))?);
+            let allowed = each(block, "allow", |path| resolver.offer(path))?;
             search.forbidden.retain(|offer| !allowed.contains(offer));
-            search.forbidden.extend(each(block, "forbid", |path| reader.offer(path))?);
-            seen.extend(each(block, "sees", |name| reader.observable(name))?);
+            search.forbidden.extend(each(block, "forbid", |path| resolver.offer(path))?);
+            seen.extend(each(block, "sees", |name| resolver.observable(name))?);
             hidden.retain(|old| !each_name(block, "sees").any(|name| is_named(old, &name)));
-            hidden.extend(each(block, "hides", |name| reader.observable(name))?);
+            hidden.extend(each(block, "hides", |name| resolver.observable(name))?);
             search.worths.extend(each(block, "worth", |text| worth(game, text))?);
         }
         if search.choices.is_empty() {
@@ -74,7 +73,7 @@ impl Search {
         search.worths.sort_by(f64::total_cmp);
         search.worths.dedup();
         search.is_narrowed = seen.len() + hidden.len() > 0;
-        for observable in if seen.is_empty() { reader.usual_observables(&hidden) } else { seen } {
+        for observable in if seen.is_empty() { resolver.usual_observables(&hidden) } else { seen } {
             let name = Word::new(observable.expr.at.clone());
             if !hidden.iter().chain(&search.observables).any(|other| is_named(other, &name)) {
                 search.observables.push(observable);
@@ -101,7 +100,7 @@ fn is_named(observable: &Observable, name: &Word) -> bool {
 }
 
 fn each<T>(block: &Node, key: &str, read: impl Fn(&Origin) -> Result<T>) -> Result<Vec<T>> {
-    map_all(block.get(key).map_or(&[][..], Node::items), |item| {
+    map_all(block.items_under(key), |item| {
         let text = item.text("a name or an amount")?.trimmed();
         let is_list = text.text().contains(", ");
         read(&text)
@@ -110,7 +109,7 @@ fn each<T>(block: &Node, key: &str, read: impl Fn(&Origin) -> Result<T>) -> Resu
 }
 
 fn each_name(block: &Node, key: &str) -> impl Iterator<Item = Word> {
-    block.get(key).map_or(&[][..], Node::items).iter().filter_map(|item| item.word("").ok())
+    block.items_under(key).iter().filter_map(|item| item.word("").ok())
 }
 
 /// Reads what one unit of effect is worth, in the units of the cost.
@@ -126,7 +125,7 @@ pub fn worth(game: &Game, text: &Origin) -> Result<f64> {
     }
 }
 
-impl Reader<'_> {
+impl Resolver<'_> {
     fn scope(&self) -> Scope<'_> {
         Scope::new(self.names, self.layer)
     }
@@ -136,7 +135,7 @@ impl Reader<'_> {
         self.scope().choice(&Word::new(name.clone())).filter(is_picked).ok_or_else(|| {
             let all = (0..self.game.choices.len()).map(ChoiceId).filter(is_picked);
             let known = all.map(|it| self.game.choices[it.0].name.text());
-            name.error(format!("`{}` is not a choice", name.text())).help(hint(name.text(), known))
+            name.not_found("a choice", known)
         })
     }
 
@@ -184,7 +183,7 @@ impl Reader<'_> {
                 );
             }
         };
-        let traits = Checker::new(self.game).without_dice(&expr, "what a plan sees")?;
+        let footprint = Checker::new(self.game).without_dice(&expr, "what a plan sees")?;
         if self.game.fractions.is_one(&expr, [].into_iter()) {
             let error = name.error(format!(
                 "`{}` gives a fraction, and a row tests whole numbers",
@@ -192,7 +191,7 @@ impl Reader<'_> {
             ));
             return Err(error.help("list a formula that rounds it"));
         }
-        Ok(Observable { expr, unit, needs_member: traits.needs_member.is_some() })
+        Ok(Observable { expr, unit, needs_member: footprint.needs_member.is_some() })
     }
 
     /// Every public value, `day`, and the formulas that cannot fail or give away what is hidden.

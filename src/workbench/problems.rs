@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::diagnostic::{Error, MOST_SHOWN, Told, Warning};
+use crate::language::diagnostic::{Error, MOST_SHOWN, ProblemView, Warning};
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::text::harmless;
@@ -81,7 +81,10 @@ fn span(at: &Origin) -> TextSpan {
     TextSpan { file: portable(&at.source().name), line, from, to }
 }
 
-fn problem(Told { message, notes, at, related, rewrites }: Told, is_error: bool) -> Problem {
+fn problem(
+    ProblemView { message, notes, at, related, rewrites }: ProblemView,
+    is_error: bool,
+) -> Problem {
     let related = related.map(|(at, label)| {
         let TextSpan { file, line, .. } = span(at);
         format!("{label}: {file}, line {line}")
@@ -97,10 +100,10 @@ fn problem(Told { message, notes, at, related, rewrites }: Told, is_error: bool)
 }
 
 pub fn of_error(error: &Error) -> Vec<Problem> {
-    error.told().map(|told| problem(told, true)).collect()
+    error.views().map(|view| problem(view, true)).collect()
 }
 
 pub fn of_warnings(warnings: &[Warning]) -> Vec<Problem> {
-    let all = warnings.iter().flat_map(Warning::told);
-    all.take(MOST_SHOWN).map(|told| problem(told, false)).collect()
+    let all = warnings.iter().flat_map(Warning::views);
+    all.take(MOST_SHOWN).map(|view| problem(view, false)).collect()
 }

@@ -54,13 +54,13 @@ impl Timeline {
     /// From snapshots of a program's readings.
     pub fn new(estimators: &[Estimator], looks: Looks<Snapshot>) -> Self {
         let of_look = |read: Vec<Option<Snapshot>>| {
-            let estimatord = |estimator: &Estimator| {
+            let estimated = |estimator: &Estimator| {
                 let mean = estimator.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
                 let heads = if estimator.divisor.is_some() { f64::NAN } else { estimator.heads };
                 let percentiles = read[estimator.place]?.percentiles.map(|total| total / heads);
                 (!mean.is_nan()).then_some(Snapshot { mean, percentiles })
             };
-            estimators.iter().map(estimatord).collect()
+            estimators.iter().map(estimated).collect()
         };
         let [days, cycles] =
             [looks.days, looks.cycles].map(|all| all.into_iter().map(of_look).collect());

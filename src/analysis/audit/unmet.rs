@@ -41,7 +41,10 @@ pub enum GapTrend {
 type Seen<'a> = (&'a Requirement, &'a [ConditionSample; 2]);
 
 /// The commonest first. Each condition has two samples: one from an earlier day, one from the last.
-pub fn unmet_conditions(needs: &[Requirement], samples: &[[ConditionSample; 2]]) -> Vec<UnmetCondition> {
+pub fn unmet_conditions(
+    needs: &[Requirement],
+    samples: &[[ConditionSample; 2]],
+) -> Vec<UnmetCondition> {
     let mut alike: IndexMap<&str, Vec<Seen>> = IndexMap::new();
     for seen in needs.iter().zip(samples) {
         alike.entry(&seen.0.text).or_default().push(seen);

@@ -102,13 +102,17 @@ impl Results {
     ) -> Self {
         let of_plan = |program| {
             let series = |reading| Series { program, reading };
-            let estimatord = |&estimator: &Estimator| {
+            let estimated = |&estimator: &Estimator| {
                 let with_divisor =
                     |divisor| covariance(tally, series(estimator.place), series(divisor));
                 let read = |reading| Distribution::sampled(tally.histogram(series(reading)));
-                Distribution::estimatord(estimator, read, estimator.divisor.map_or(0.0, with_divisor))
+                Distribution::estimated(
+                    estimator,
+                    read,
+                    estimator.divisor.map_or(0.0, with_divisor),
+                )
             };
-            columns.estimators.iter().map(estimatord).collect()
+            columns.estimators.iter().map(estimated).collect()
         };
         let distributions =
             (first_program..first_program + scenario.plans.len()).map(of_plan).collect();

@@ -90,7 +90,7 @@ impl Distribution {
 
     /// A figure, from the readings that it is made of. A ratio's `sd` is the one that would give
     /// its margin, by the delta method, and needs the `covariance` of its two parts.
-    pub fn estimatord(estimator: Estimator, read: impl Fn(usize) -> Self, covariance: f64) -> Self {
+    pub fn estimated(estimator: Estimator, read: impl Fn(usize) -> Self, covariance: f64) -> Self {
         let mut own = read(estimator.place);
         if let Some(divisor) = estimator.divisor.map(&read) {
             let mean = estimator

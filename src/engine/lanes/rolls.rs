@@ -309,7 +309,7 @@ pub fn simple_roll<S: Simd, T: Width>(
         let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
         thrower.throw_page(simd, page, dice.sides, thrown);
         match dice.reading {
-            Some((Reading::Count(test), target)) => {
+            Some((DiceScoring::Count(test), target)) => {
                 for (chunk, thrown) in thrown.iter_mut().enumerate() {
                     let target = page.load(simd, target, chunk);
                     *thrown = compare::<S, T>(test, *thrown, target).select(one, zero);

@@ -17,21 +17,19 @@ pub const QUOTE_ADVICE: &str =
 /// What the parser must know of the game, to tell `Cr250` from a name and `d6` from an option.
 pub trait Vocabulary {
     fn currency(&self) -> &Currency;
-    fn declares(&self, name: &Word) -> bool;
-    fn has_option(&self, choice: &Word, option: &Word) -> bool;
+
+    fn declares(&self, _name: &Word) -> bool {
+        false
+    }
+
+    fn has_option(&self, _choice: &Word, _option: &Word) -> bool {
+        false
+    }
 }
 
 impl Vocabulary for Currency {
     fn currency(&self) -> &Currency {
         self
-    }
-
-    fn declares(&self, _: &Word) -> bool {
-        false
-    }
-
-    fn has_option(&self, _: &Word, _: &Word) -> bool {
-        false
     }
 }
 

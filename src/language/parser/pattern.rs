@@ -1,4 +1,4 @@
-//! Finds the shapes of text that `foreign.rs` lists.
+//! A small pattern matcher, for the notations of other dice tools that `foreign.rs` lists.
 //!
 //! In a pattern, `_` is any spaces and a space is at least one. A capital stands for a part, and
 //! `$1`, `$2` and so on give the parts back. Anything else is itself, in either case.
@@ -27,8 +27,8 @@ pub struct Match {
 
 impl Match {
     pub fn fill(&self, template: &str) -> String {
-        let put = |text: String, (place, part): (usize, &String)| {
-            text.replace(&format!("${}", place + 1), part)
+        let put = |text: String, (index, part): (usize, &String)| {
+            text.replace(&format!("${}", index + 1), part)
         };
         self.parts.iter().enumerate().fold(template.to_owned(), put)
     }

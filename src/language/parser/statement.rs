@@ -49,19 +49,21 @@ impl Parser<'_> {
         word.ok_or_else(|| missing.help(advice))
     }
 
+    /// `=`, and the expression after it.
+    fn assigned(&mut self, advice: &str) -> Result<Syntax> {
+        if !self.cursor.eat("=") {
+            return Err(self.cursor.expected("`=`").help(advice));
+        }
+        self.expression()
+    }
+
     /// `with a = 1, b = 2`, if it comes next.
     fn shown(&mut self) -> Result<Vec<(Word, Syntax)>> {
         let mut shown = Vec::new();
         while if shown.is_empty() { self.cursor.eat_word("with") } else { self.cursor.eat(",") } {
             self.cursor.skip_lines();
             let name = self.name("a name")?;
-            if !self.cursor.eat("=") {
-                return Err(self
-                    .cursor
-                    .expected("`=`")
-                    .help("write `decide luck with shown = throw`"));
-            }
-            shown.push((name, self.expression()?));
+            shown.push((name, self.assigned("write `decide luck with shown = throw`")?));
         }
         Ok(shown)
     }
@@ -77,10 +79,7 @@ impl Parser<'_> {
         match first.folded.as_str() {
             "let" => {
                 let name = self.name("a name")?;
-                if !self.cursor.eat("=") {
-                    return Err(self.cursor.expected("`=`").help("write `let name = value`"));
-                }
-                let value = self.expression()?;
+                let value = self.assigned("write `let name = value`")?;
                 self.lets.insert(name.folded.clone());
                 return Ok(Action::Let(name, value));
             }

@@ -1,4 +1,4 @@
-//! Turns a refusal of foreign notation into its rewrite, which is offered only if it parses.
+//! When another tool's notation fails to parse, finds the same thing in ours and offers it.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub enum Grammar {
 
 /// A line with one stretch of it rewritten.
 #[derive(Clone)]
-struct Edit {
+struct LineEdit {
     line: String,
     replaced: Range<usize>,
     fault: String,
@@ -39,7 +39,7 @@ pub fn with_rewrite(
     grammar: Grammar,
     vocabulary: &dyn Vocabulary,
 ) -> Error {
-    let place = error.origin().filter(|_| !error.has_rewrites()).and_then(|at| text.place_of(at));
+    let place = error.origin().filter(|_| !error.has_rewrites()).and_then(|at| text.range_of(at));
     let Some(at) = place else { return error };
     let start = text.text()[..at.start].rfind('\n').map_or(0, |end| end + 1);
     let end = text.text()[at.start..].find('\n').map_or(text.text().len(), |end| at.start + end);
@@ -62,8 +62,8 @@ fn mend(
     at: usize,
     grammar: Grammar,
     vocabulary: &dyn Vocabulary,
-) -> Option<(Edit, String)> {
-    let mut waiting = VecDeque::from([(None::<Edit>, line.clone(), at)]);
+) -> Option<(LineEdit, String)> {
+    let mut waiting = VecDeque::from([(None::<LineEdit>, line.clone(), at)]);
     for _ in 0..MOST_TRIED {
         let (first, line, at) = waiting.pop_front()?;
         for edit in edits(&line, at, vocabulary) {
@@ -74,7 +74,7 @@ fn mend(
             };
             let first = first.clone().unwrap_or(edit);
             let Some(refusal) = refusal else { return Some((first, text.text().to_owned())) };
-            if let Some(at) = refusal.origin().and_then(|at| text.place_of(at)) {
+            if let Some(at) = refusal.origin().and_then(|at| text.range_of(at)) {
                 waiting.push_back((Some(first), text, at.start));
             }
         }
@@ -83,7 +83,7 @@ fn mend(
 }
 
 /// Each rewrite of a stretch that holds the byte `at`, or ends there.
-fn edits(line: &Origin, at: usize, vocabulary: &dyn Vocabulary) -> Vec<Edit> {
+fn edits(line: &Origin, at: usize, vocabulary: &dyn Vocabulary) -> Vec<LineEdit> {
     let text = line.text();
     let starts: Vec<usize> = text
         .char_indices()
@@ -105,7 +105,7 @@ fn edits(line: &Origin, at: usize, vocabulary: &dyn Vocabulary) -> Vec<Edit> {
                         format!("{}{}{}", &text[..start], found.fill(ours), &text[found.end..])
                     };
                     edits.extend(reaches.then(|| {
-                        Edit {
+                        LineEdit {
                             line: line(ours),
                             replaced: start..found.end,
                             fault: kind.fault.to_owned(),

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::expressions::{Scope, check_count};
+use super::expressions::check_count;
 use super::idioms;
 use super::names::{Meaning, check_name};
+use super::scope::Scope;
 use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::parser::{self, Grammar};
 use crate::language::syntax::{Action, Statement, Syntax, Word};
-use crate::language::text::hint;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ShownId, Slot};
 use crate::model::game::tree::{Block, Expr, Label, LabelKind, Stmt, Target};
@@ -50,15 +50,9 @@ impl Scope<'_> {
 
     fn mapping(&mut self, node: &Node, is_rule: bool) -> Result<Block> {
         check_keys(node, is_rule)?;
-        let whom = match node.get("for").map(|whom| whom.word("`member` or `party`")).transpose()? {
-            Some(whom) if !["member", "party"].contains(&whom.folded.as_str()) => {
-                let error = whom.at.error(format!("`for` cannot be `{}`", whom.written()));
-                return Err(error.help(hint(whom.written(), ["member", "party"])));
-            }
-            Some(whom) => Some(whom.folded),
-            None => is_rule.then(|| "member".to_owned()),
-        };
-        if let Some((best, _)) = node.entry("best").filter(|_| whom.as_deref() != Some("member")) {
+        let whom =
+            node.get("for").map(Node::member_or_party).transpose()?.or(is_rule.then_some("member"));
+        if let Some((best, _)) = node.entry("best").filter(|_| whom != Some("member")) {
             return Err(best
                 .at
                 .error("`best` picks among members")
@@ -88,14 +82,14 @@ impl Scope<'_> {
         if let Some(condition) = condition {
             block = vec![Stmt::If { condition, then: block, otherwise }];
         }
-        Ok(match whom.as_deref() {
+        Ok(match whom {
             Some("member") => vec![Stmt::EachMember(block)],
             Some(_) => vec![Stmt::Party(block)],
             None => block,
         })
     }
 
-    /// The first that holds runs.
+    /// Builds a chain of `if` and `else`, so that only the first case that holds runs.
     fn cases(&mut self, cases: &Node) -> Result<Block> {
         let all = cases.items();
         if !(1..=limits::CASES).contains(&all.len()) {
@@ -173,15 +167,15 @@ impl Scope<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<Stmt> {
-        let step = self.action(&statement.action, statement.at.clone())?;
-        let Some(condition) = &statement.condition else { return Ok(step) };
-        Ok(Stmt::If { condition: self.expr(condition)?, then: vec![step], otherwise: Vec::new() })
+        let stmt = self.action(&statement.action, statement.at.clone())?;
+        let Some(condition) = &statement.condition else { return Ok(stmt) };
+        Ok(Stmt::If { condition: self.expr(condition)?, then: vec![stmt], otherwise: Vec::new() })
     }
 
     fn action(&mut self, action: &Action, at: Origin) -> Result<Stmt> {
         match action {
             Action::Let(name, value) => {
-                // The name is declared even if its value is wrong, so that one slip is one message.
+                // The name is declared even if its value is wrong, so that its uses cause no more errors.
                 let value = self.expr(value);
                 let slot = self.add_local(name)?;
                 if let Some(hidden) = self

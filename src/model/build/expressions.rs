@@ -1,160 +1,19 @@
-//! Looks up the names in an expression.
+//! Turns an expression's syntax into a tree with every name resolved.
 
-use std::path::Path;
-
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-
-use super::functions::FUNCTIONS;
 use super::idioms;
-use super::names::{Meaning, Names, check_name};
+use super::names::{FUNCTIONS, Meaning};
+use super::scope::Scope;
 use crate::language::arithmetic::{Comparison, Op};
-use crate::language::diagnostic::{Error, Result};
-use crate::language::money::Currency;
+use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
-use crate::language::parser::{self, Grammar, Vocabulary};
+use crate::language::parser::{self, Grammar};
 use crate::language::syntax::{Form, Syntax, Word};
-use crate::language::text::{closest, hint};
-use crate::model::game::ids::{ChoiceId, FieldId, OptionId, ShownId, Slot, SymbolId};
-use crate::model::game::tree::CampaignStat;
-use crate::model::game::tree::{Expr, Kind, Occurrence};
-use crate::model::merge::draft::{Layer, key, option_place};
-use crate::model::read::files::is_table;
+use crate::model::game::ids::{FieldId, ShownId, Slot, SymbolId};
+use crate::model::game::tree::{CampaignStat, Expr, Kind};
+use crate::model::merge::draft::key;
 use crate::model::read::node::Node;
 
-/// Those that a slip may be meant for.
-const BUILT_IN_NAMES: [&str; 4] = ["day", "horizon", "members", "index"];
-
-/// The names in sight in one definition, and the rolls and calls counted in it so far.
-pub struct Scope<'a> {
-    pub names: &'a Names,
-    pub layer: Layer,
-    pub locals: IndexMap<String, Word>,
-    /// How many of the locals are arguments.
-    pub arguments: usize,
-    /// False in a rule that runs only once, or once a cycle.
-    pub is_daily: bool,
-    places: FxHashMap<Box<str>, u32>,
-}
-
-impl Vocabulary for Scope<'_> {
-    fn currency(&self) -> &Currency {
-        &self.names.currency
-    }
-
-    fn declares(&self, name: &Word) -> bool {
-        self.locals.contains_key(&name.folded)
-            || self.names.find(name, self.layer).is_some()
-            || self.names.shown.contains_key(&name.folded)
-    }
-
-    fn has_option(&self, choice: &Word, option: &Word) -> bool {
-        self.choice(choice).is_some_and(|choice| self.option(choice, option).is_ok())
-    }
-}
-
-impl<'a> Scope<'a> {
-    pub fn new(names: &'a Names, layer: Layer) -> Self {
-        let (locals, places) = Default::default();
-        Scope { names, layer, locals, arguments: 0, is_daily: true, places }
-    }
-
-    pub fn add_local(&mut self, name: &Word) -> Result<Slot> {
-        check_name(name)?;
-        match self.locals.insert_full(name.folded.clone(), name.clone()) {
-            (slot, None) => Ok(Slot(slot)),
-            (_, Some(first)) => Err(name
-                .at
-                .error(format!("`{}` is already in use here", name.written()))
-                .see(&first.at, "first named here")
-                .help("choose another name or, to change it, leave out `let`")),
-        }
-    }
-
-    pub fn occurrence(&mut self, callee: &str) -> Occurrence {
-        let count = self.places.entry(callee.into()).or_default();
-        *count += 1;
-        Occurrence { callee: callee.into(), ordinal: *count - 1 }
-    }
-
-    /// What a name means, unless a local hides it.
-    pub fn meaning(&self, name: &Word) -> Option<Meaning> {
-        let declared = self.names.find(name, self.layer).map(|declared| declared.body);
-        declared.filter(|_| !self.locals.contains_key(&name.folded))
-    }
-
-    pub fn choice(&self, name: &Word) -> Option<ChoiceId> {
-        if let Some(Meaning::Choice(choice)) = self.meaning(name) { Some(choice) } else { None }
-    }
-
-    pub(super) fn choice_named_by(&self, syntax: &Syntax) -> Option<ChoiceId> {
-        if let Form::Name(name) = &syntax.form { self.choice(name) } else { None }
-    }
-
-    pub fn option(&self, choice: ChoiceId, name: &Word) -> Result<OptionId> {
-        let choice = &self.names.choices[choice.0];
-        option_place(&choice.options, |option| option, name, self.layer).map(OptionId).ok_or_else(
-            || {
-                let message =
-                    format!("`{}` is not an option of `{}`", name.written(), choice.name.text());
-                name.at
-                    .error(message)
-                    .help(hint(name.written(), choice.options.values().map(Word::written)))
-            },
-        )
-    }
-
-    pub(super) fn among(
-        &self,
-        known: &IndexMap<String, Word>,
-        name: &Word,
-        what: impl Fn() -> String,
-    ) -> Result<usize> {
-        known.get_index_of(&key(name, self.layer)).ok_or_else(|| {
-            let error = name.at.error(format!("`{}` is not {}", name.written(), what()));
-            error.help(hint(name.written(), known.values().map(Word::written)))
-        })
-    }
-
-    pub fn unknown(&self, name: &Word) -> Error {
-        let error = name.at.error(format!("`{}` is not declared", name.written()));
-        let visible = |word: &&Word| self.names.find(word, self.layer).is_some();
-        let declared = self.names.shared.values().map(|declared| &declared.name);
-        let mut known: Vec<&str> = declared
-            .clone()
-            .filter(visible)
-            .chain(self.locals.values().chain(self.names.shown.values()))
-            .map(Word::written)
-            .collect();
-        known.sort();
-        let owner =
-            self.names.choices.iter().find(|choice| choice.options.contains_key(&name.folded));
-        let holder =
-            self.names.choices.iter().find(|choice| choice.fields.contains_key(&name.folded));
-        error.help(if declared.into_iter().any(|word| word.folded == name.folded) {
-            "a name that starts with `_` is private to its own file".to_owned()
-        } else if let Some(choice) = owner {
-            format!("it is an option: write `{} == {}`", choice.name.text(), name.written())
-        } else if let Some(choice) = holder {
-            format!("it is a field: write `{}.{}`", choice.name.text(), name.written())
-        } else if self.names.dice.contains_key(&name.folded) {
-            format!("it is a die: write `roll(1, {})`", name.written())
-        } else if self.names.decks.contains_key(&name.folded) {
-            format!("it is a deck: write `draw({0})` or `left({0})`", name.written())
-        } else if let Some(near) =
-            closest(name.written(), known.into_iter().chain(FUNCTIONS).chain(BUILT_IN_NAMES))
-        {
-            format!("did you mean `{near}`?")
-        } else {
-            let is_a_cell = is_table(Path::new(name.at.source().name.split('#').next().unwrap_or_default()));
-            match is_a_cell {
-                true => "a rule reads this cell, so it needs a number, dice or a price; put any note in brackets after that",
-                false => "declare it under `params`, `party` or `member`, or with `let`",
-            }
-            .to_owned()
-        })
-    }
-
+impl Scope<'_> {
     pub fn expr_in(&mut self, node: &Node) -> Result<Expr> {
         self.expr_of(node.text("a number or an expression")?)
     }
@@ -176,7 +35,7 @@ impl<'a> Scope<'a> {
             Form::Fraction(fraction) => Kind::Fraction(fraction.clone().into()),
             Form::Field(owner, field, None) => self.field(owner, field)?,
             Form::Field(owner, reading, Some(arguments)) => {
-                self.tally(owner, reading, arguments)?
+                self.query(owner, reading, arguments)?
             }
             Form::Call(name, arguments) => self.call(name, arguments, at)?,
             Form::Negative(inner) => binary(number(0, at), Op::Subtract, self.expr(inner)?),
@@ -229,17 +88,16 @@ impl<'a> Scope<'a> {
         if let Some(choice) = self.choice_named_by(owner) {
             let names = &self.names.choices[choice.0];
             let field = names.fields.get_index_of(&key(name, self.layer)).ok_or_else(|| {
-                let (written, choice) = (name.written(), names.name.text());
                 let known = names.fields.values().chain(&names.text_columns).map(Word::written);
-                let message = format!("`{written}` is not a field of any option of `{choice}`");
-                name.at.error(message).help(hint(written, known))
+                name.at
+                    .not_found(&format!("a field of any option of `{}`", names.name.text()), known)
             })?;
             let occurrence = self.occurrence(&format!("{}.{}", names.name.key, name.folded));
             return Ok(Kind::Field { choice, field: FieldId(field), occurrence });
         }
         match self.names.symbols.get_index_of(&name.folded) {
             Some(symbol) => Ok(Kind::Symbol(Box::new(self.expr(owner)?), SymbolId(symbol))),
-            None => self.tally(owner, name, &[]),
+            None => self.query(owner, name, &[]),
         }
     }
 

@@ -8,7 +8,6 @@ use super::names::{Names, check_spelling};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::money::Currency;
 use crate::language::syntax::Form;
-use crate::language::text::hint;
 use crate::language::{limits, parser};
 use crate::model::game::{CustomDie, Deck, Name, Shows};
 use crate::model::merge::draft::Draft;
@@ -62,13 +61,7 @@ pub fn deck(name: Name, deck: &Node, names: &Names) -> Result<Deck> {
     if deck.is_map() {
         deck.only_keys("a deck", &keys::names(keys::DECK))?;
     }
-    let whose = deck.given("for").map(|it| it.word("`member` or `party`")).transpose()?;
-    if let Some(whose) =
-        whose.as_ref().filter(|it| !["member", "party"].contains(&it.folded.as_str()))
-    {
-        let error = whose.at.error(format!("`for` cannot be `{}`", whose.written()));
-        return Err(error.help(hint(whose.written(), ["member", "party"])));
-    }
+    let whose = deck.given("for").map(Node::member_or_party).transpose()?;
     let cards = if deck.is_map() && deck.get("cards").is_none() { &[] } else { cards(deck) };
     let counts = map_all(cards, |card| {
         let Some(count) = card.get("cards") else { return Ok(1) };
@@ -91,25 +84,20 @@ pub fn deck(name: Name, deck: &Node, names: &Names) -> Result<Deck> {
     }
     let counts;
     (kinds.faces, counts) = alike.into_iter().unzip();
-    Ok(Deck { name, per_member: whose.is_some_and(|it| it.folded == "member"), kinds, counts })
+    Ok(Deck { name, per_member: whose == Some("member"), kinds, counts })
 }
 
 /// A number or an amount of money, with an optional sign and nothing else.
 pub fn literal(node: &Node, currency: &Currency) -> Result<i32> {
     let syntax = parser::expression(node.text("a number")?, currency)?;
     match &syntax.form {
-        Form::Number(number) => return Ok(*number),
-        Form::Negative(inner) => {
-            if let Form::Number(number) = inner.form {
-                return Ok(-number);
-            }
-        }
-        _ => {}
+        Form::Number(number) => Ok(*number),
+        Form::Negative(inner) if let Form::Number(number) = inner.form => Ok(-number),
+        _ => Err(syntax
+            .at
+            .error(format!("`{}` is not a plain number", syntax.at.text()))
+            .help("write a whole number; a symbol goes in a mapping, as in `{ hit: 1 }`")),
     }
-    Err(syntax
-        .at
-        .error(format!("`{}` is not a plain number", syntax.at.text()))
-        .help("write a whole number; a symbol goes in a mapping, as in `{ hit: 1 }`"))
 }
 
 fn symbol_face(face: &Node, symbols: &IndexSet<String>, currency: &Currency) -> Result<Vec<i32>> {

@@ -1,21 +1,16 @@
-//! The functions that are built in, and the readings of a pool.
+//! Resolves calls of built-in functions, and queries of a dice pool such as `r.highest(2)`.
 
-use super::expressions::{Scope, binary, check_count, number};
+use super::expressions::{binary, check_count, number};
+use super::scope::Scope;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::syntax::{Form, Syntax, Word};
-use crate::language::text::hint;
 use crate::model::game::ids::{DeckId, DieId};
 use crate::model::game::tree::{Aggregate, Expr, Kind, PoolQuery};
 
-pub const FUNCTIONS: [&str; 21] = [
-    "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
-    "all", "highest", "lowest", "roll", "place", "chance", "pool", "draw", "left",
-];
-
-/// Each with the fewest and the most arguments that it takes.
-const TALLIES: [(&str, PoolQuery, [usize; 2]); 7] = [
+/// Each query's name, with the fewest and the most arguments that it takes.
+const QUERIES: [(&str, PoolQuery, [usize; 2]); 7] = [
     ("sum", PoolQuery::Sum, [0, 0]),
     ("highest", PoolQuery::Highest, [0, 1]),
     ("lowest", PoolQuery::Lowest, [0, 1]),
@@ -81,10 +76,7 @@ impl Scope<'_> {
                 .map(Kind::Left),
             "roll" => {
                 check_count(name, arguments, 2)?;
-                let die =
-                    self.among(&self.names.dice, &Word::new(arguments[1].at.clone()), || {
-                        "a die under `dice`".into()
-                    })?;
+                let die = self.index_in(&self.names.dice, &arguments[1], "a die under `dice`")?;
                 let occurrence = self.occurrence("");
                 Ok(Kind::CustomDice {
                     count: self.expr(&arguments[0])?.into(),
@@ -131,8 +123,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn deck(&self, name: &Syntax) -> Result<DeckId> {
-        self.among(&self.names.decks, &Word::new(name.at.clone()), || "a deck under `decks`".into())
-            .map(DeckId)
+        self.index_in(&self.names.decks, name, "a deck under `decks`").map(DeckId)
     }
 
     /// Plain dice, or a sum of them.
@@ -156,26 +147,21 @@ impl Scope<'_> {
         Ok(Expr { kind, at: dice.at.clone() })
     }
 
-    pub(super) fn tally(
+    pub(super) fn query(
         &mut self,
         pool: &Syntax,
         name: &Word,
         arguments: &[Syntax],
     ) -> Result<Kind> {
         let pool = self.expr(pool)?;
-        let Some(&(_, tally, [fewest, most])) = TALLIES.iter().find(|it| it.0 == name.folded)
+        let Some(&(_, query, [fewest, most])) = QUERIES.iter().find(|it| it.0 == name.folded)
         else {
-            let known = self.names.symbols.iter().map(String::as_str).chain(TALLIES.map(|it| it.0));
-            let error = name.at.error(format!(
-                "`{}` is not a symbol on any die, or a way to read a pool",
-                name.written()
-            ));
-            return Err(error
-                .help(hint(name.written(), known))
-                .note("`.` reads a field of a choice, or a pool"));
+            let known = self.names.symbols.iter().map(String::as_str).chain(QUERIES.map(|it| it.0));
+            let error = name.at.not_found("a symbol on any die, or a way to read a pool", known);
+            return Err(error.note("`.` reads a field of a choice, or a pool"));
         };
         check_count(name, arguments, arguments.len().clamp(fewest, most))?;
         let asked = arguments.first().map_or(Ok(number(1, &name.at)), |it| self.expr(it))?;
-        Ok(Kind::PoolQuery(tally, [pool, asked].into()))
+        Ok(Kind::PoolQuery(query, [pool, asked].into()))
     }
 }

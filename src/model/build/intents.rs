@@ -1,9 +1,9 @@
-//! Reads the text of an intent.
+//! Parses a design intent, such as `inn.days < barn.days`.
 
 use std::cell::Cell;
 
-use super::expressions::Scope;
 use super::idioms::{self, Idiom};
+use super::scope::Scope;
 use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity, next_quantity};
 use crate::language::cursor::Cursor;
@@ -38,7 +38,7 @@ pub fn want(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
 
 fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<Claim> {
     let text = &with_amounts_as_meant(text, &subjects.scope())?;
-    let mut parser = Parser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
+    let mut parser = IntentParser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
     let whole = parser.either()?;
     match parser.cursor.peek() {
         None => parser.as_claim(whole),
@@ -90,37 +90,37 @@ const FORMS: &str = "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `
 const BARE_FORMS: &str =
     "a condition on the plan found names no plan: `out < 1%`, `spent.p95 < 400`";
 
-/// A bracket may hold either, and which is known only once it has been read.
-enum Part {
+/// Brackets may hold a claim or a figure, and which is known only once they have been parsed.
+enum Parsed {
     Claim(Claim),
     Figure(Figure),
 }
 
-struct Parser<'a> {
+struct IntentParser<'a> {
     cursor: Cursor<'a>,
     subjects: &'a dyn Subjects,
     parts: usize,
     is_bare: bool,
 }
 
-impl Parser<'_> {
+impl IntentParser<'_> {
     fn forms(&self) -> &'static str {
         if self.is_bare { BARE_FORMS } else { FORMS }
     }
 
-    fn as_claim(&self, part: Part) -> Result<Claim> {
+    fn as_claim(&self, part: Parsed) -> Result<Claim> {
         match part {
-            Part::Claim(claim) => Ok(claim),
-            Part::Figure(_) => {
+            Parsed::Claim(claim) => Ok(claim),
+            Parsed::Figure(_) => {
                 Err(self.cursor.since(0).error("this compares nothing").help(self.forms()))
             }
         }
     }
 
-    fn as_figure(&self, part: Part) -> Result<Figure> {
+    fn as_figure(&self, part: Parsed) -> Result<Figure> {
         match part {
-            Part::Figure(figure) => Ok(figure),
-            Part::Claim(_) => Err(self
+            Parsed::Figure(figure) => Ok(figure),
+            Parsed::Claim(_) => Err(self
                 .cursor
                 .since(0)
                 .error("a true-or-false claim is used as a number")
@@ -128,7 +128,7 @@ impl Parser<'_> {
         }
     }
 
-    fn either(&mut self) -> Result<Part> {
+    fn either(&mut self) -> Result<Parsed> {
         self.joined("or", Claim::Either, |parser| {
             parser.joined("and", Claim::Both, Self::comparison)
         })
@@ -138,30 +138,30 @@ impl Parser<'_> {
         &mut self,
         word: &str,
         join: fn(Box<Claim>, Box<Claim>) -> Claim,
-        part: fn(&mut Self) -> Result<Part>,
-    ) -> Result<Part> {
+        part: fn(&mut Self) -> Result<Parsed>,
+    ) -> Result<Parsed> {
         let mut left = part(self)?;
         while self.cursor.eat_word(word) {
             let right = part(self)?;
-            left = Part::Claim(join(self.as_claim(left)?.into(), self.as_claim(right)?.into()));
+            left = Parsed::Claim(join(self.as_claim(left)?.into(), self.as_claim(right)?.into()));
         }
         Ok(left)
     }
 
-    fn comparison(&mut self) -> Result<Part> {
+    fn comparison(&mut self) -> Result<Parsed> {
         self.cursor.skip_lines();
         if self.cursor.eat_word("not") {
             self.count_part()?;
             let inner = self.comparison()?;
-            return Ok(Part::Claim(Claim::Not(self.as_claim(inner)?.into())));
+            return Ok(Parsed::Claim(Claim::Not(self.as_claim(inner)?.into())));
         }
         let left = self.sum()?;
         let Some(comparison) = self.cursor.comparison() else { return Ok(left) };
         let right = self.sum()?;
-        Ok(Part::Claim(Claim::Compare(self.as_figure(left)?, comparison, self.as_figure(right)?)))
+        Ok(Parsed::Claim(Claim::Compare(self.as_figure(left)?, comparison, self.as_figure(right)?)))
     }
 
-    fn sum(&mut self) -> Result<Part> {
+    fn sum(&mut self) -> Result<Parsed> {
         self.chain([("+", Arithmetic::Add), ("-", Arithmetic::Subtract)], |parser| {
             parser.chain([("*", Arithmetic::Multiply), ("/", Arithmetic::Divide)], Self::operand)
         })
@@ -170,14 +170,14 @@ impl Parser<'_> {
     fn chain(
         &mut self,
         signs: [(&str, Arithmetic); 2],
-        part: fn(&mut Self) -> Result<Part>,
-    ) -> Result<Part> {
+        part: fn(&mut Self) -> Result<Parsed>,
+    ) -> Result<Parsed> {
         let mut left = part(self)?;
         while let Some((_, op)) = signs.into_iter().find(|(sign, _)| self.cursor.eat(sign)) {
             let start = self.cursor.position;
             let right = part(self)?;
             let (first, second) = (self.as_figure(left)?, self.as_figure(right)?);
-            left = Part::Figure(self.combined(first, op, second, self.cursor.since(start))?);
+            left = Parsed::Figure(self.combined(first, op, second, self.cursor.since(start))?);
         }
         Ok(left)
     }
@@ -238,19 +238,23 @@ impl Parser<'_> {
         }
     }
 
-    fn operand(&mut self) -> Result<Part> {
+    fn operand(&mut self) -> Result<Parsed> {
         self.count_part()?;
         self.cursor.skip_lines();
         let part = if self.cursor.eat("-") {
             let inner = self.operand()?;
             let zero = Figure::Number(0.0).into();
-            Part::Figure(Figure::Combine(zero, Arithmetic::Subtract, self.as_figure(inner)?.into()))
+            Parsed::Figure(Figure::Combine(
+                zero,
+                Arithmetic::Subtract,
+                self.as_figure(inner)?.into(),
+            ))
         } else if self.cursor.eat("(") {
             let inner = self.either()?;
             self.require(")")?;
             inner
         } else if let Some(number) = self.number()? {
-            Part::Figure(Figure::Number(number))
+            Parsed::Figure(Figure::Number(number))
         } else {
             self.named()?
         };
@@ -269,7 +273,7 @@ impl Parser<'_> {
         Ok(quantity.map(|(Quantity::Amount(number) | Quantity::Percentage(number))| number))
     }
 
-    fn named(&mut self) -> Result<Part> {
+    fn named(&mut self) -> Result<Parsed> {
         let name = self.name(is_name_char)?;
         if self.is_bare {
             return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
@@ -277,7 +281,7 @@ impl Parser<'_> {
         if ["needed", "dominant"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
             let offer = self.subjects.offer(&self.path()?)?;
             let claim = if name.folded == "needed" { Claim::Needed } else { Claim::Dominant };
-            return self.require(")").map(|()| Part::Claim(claim(offer)));
+            return self.require(")").map(|()| Parsed::Claim(claim(offer)));
         }
         if ["frontier", "best"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
             let plan = self.subjects.plan(&self.name(|c| c != ',' && c != ')')?)?;
@@ -294,7 +298,7 @@ impl Parser<'_> {
                 _ => Claim::Frontier { plan },
             };
             self.require(")")?;
-            return Ok(Part::Claim(claim));
+            return Ok(Parsed::Claim(claim));
         }
         let plan = self.subjects.plan(&name).map_err(|error| error.note(self.forms()))?;
         self.require(".")?;
@@ -303,7 +307,7 @@ impl Parser<'_> {
     }
 
     /// What may follow a metric's name: a member, a cycle and a statistic, in any order.
-    fn measure(&mut self, plan: PlanId, metric: &Word) -> Result<Part> {
+    fn measure(&mut self, plan: PlanId, metric: &Word) -> Result<Parsed> {
         let (mut member, mut cycle, mut statistic) = (None, None, None);
         loop {
             if member.is_none() && self.cursor.eat("[") {
@@ -327,7 +331,7 @@ impl Parser<'_> {
                 "have a spread or a percentile",
             )?;
         }
-        Ok(Part::Figure(Figure::Measure(Measure { plan, column, statistic })))
+        Ok(Parsed::Figure(Figure::Measure(Measure { plan, column, statistic })))
     }
 
     fn cycle(&mut self) -> Result<u32> {

@@ -1,13 +1,12 @@
 //! Metrics, the result columns that they give, and which two are compared.
 
-use super::expressions::Scope;
 use super::names::{Names, name_of};
+use super::scope::Scope;
 use crate::language::arithmetic::Op;
 use crate::language::count::{Quantity, quantity};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::rewrite::{Replacement, Rewrite};
-use crate::language::text::hint;
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
 use crate::model::game::tree::{Aggregate, CampaignStat, Expr, Kind, Piece, Stmt, Target};
@@ -105,11 +104,11 @@ fn built_in(game: &Game) -> Vec<Metric> {
         reads_member: [name == "out", false],
         doc: doc.into(),
     };
-    let course = |name, course| Some(Expr { kind: Kind::CampaignStat(course), at: at(name) });
+    let stat = |name, stat| Some(Expr { kind: Kind::CampaignStat(stat), at: at(name) });
     let mut metrics = vec![
         metric(
             "days",
-            course("days", CampaignStat::DaysPlayed),
+            stat("days", CampaignStat::DaysPlayed),
             Unit::Word(game.days_name()),
             "How many were played",
         ),
@@ -121,7 +120,7 @@ fn built_in(game: &Game) -> Vec<Metric> {
     metrics.extend(game.lost.iter().map(|_| {
         metric(
             "lost",
-            course("lost", CampaignStat::Lost),
+            stat("lost", CampaignStat::Lost),
             Unit::Chance,
             "The party met its bad ending",
         )
@@ -165,14 +164,14 @@ fn declared(
         party: gathering(node, &unit)?,
         value: Some(value),
         unit,
-        lower_is_better: one_of(node, "better", ["higher", "lower"])? == 1,
+        lower_is_better: one_of(node, "better", &["higher", "lower"])? == Some("lower"),
         per,
         reads_member,
         doc: node.doc()?,
     })
 }
 
-/// `spent / healed`.
+/// Refuses a metric such as `spent / healed`, which is most likely meant as a ratio of means.
 fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> {
     let Kind::Chain(first, rest) = &value.kind else { return Ok(()) };
     let [(Op::Divide, divisor)] = &rest[..] else { return Ok(()) };
@@ -204,10 +203,13 @@ fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> 
 
 fn gathering(metric: &Node, unit: &Unit) -> Result<Gathering> {
     use Gathering::{All, Any, Mean, Sum};
-    let (is_ratio, given) = (
-        metric.given("per").is_some(),
-        [Sum, Mean, Any, All][one_of(metric, "party", ["sum", "mean", "any", "all"])?],
-    );
+    let given = match one_of(metric, "party", &["sum", "mean", "any", "all"])? {
+        Some("mean") => Mean,
+        Some("any") => Any,
+        Some("all") => All,
+        _ => Sum,
+    };
+    let is_ratio = metric.given("per").is_some();
     let is_chance = *unit == Unit::Chance && !is_ratio;
     match (metric.given("party"), given) {
         (None, _) => Ok(if is_chance { Any } else { Sum }),
@@ -220,15 +222,8 @@ fn gathering(metric: &Node, unit: &Unit) -> Result<Gathering> {
     }
 }
 
-/// Which of `words` the key holds. The first is the default.
-fn one_of<const N: usize>(node: &Node, key: &str, words: [&str; N]) -> Result<usize> {
-    let Some(given) = node.given(key) else { return Ok(0) };
-    let word = given.word("a word")?;
-    words.iter().position(|known| *known == word.folded).ok_or_else(|| {
-        word.at
-            .error(format!("`{key}` cannot be `{}`", word.written()))
-            .help(hint(word.written(), words))
-    })
+fn one_of<'w>(node: &Node, key: &str, words: &[&'w str]) -> Result<Option<&'w str>> {
+    node.given(key).map(|given| given.one_of(key, "a word", words)).transpose()
 }
 
 pub fn unit(node: Option<&Node>) -> Result<Unit> {

@@ -1,7 +1,8 @@
-//! A draft in, a checked game and its plans out: every text parsed, and every name looked up.
+//! Builds a checked game from the merged rulebooks: parses every text, and resolves every name.
 
 mod blocks;
-pub mod expressions;
+mod definitions;
+mod expressions;
 mod faces;
 mod functions;
 pub mod idioms;
@@ -9,6 +10,7 @@ pub mod intents;
 mod metrics;
 pub mod names;
 pub mod rows;
+pub mod scope;
 mod tables;
 
 use indexmap::IndexMap;
@@ -17,18 +19,20 @@ use crate::language::diagnostic::{Mistakes, Result, map_all};
 use crate::language::fraction::Fraction;
 use crate::language::money::{Coin, Currency, is_coin_char};
 use crate::language::origin::Origin;
+use crate::language::syntax::Word;
 use crate::language::{count, limits};
 use crate::model::check::structure::Checker;
-use crate::model::check::{constants, slips, upkeep};
+use crate::model::check::{ambiguity, constants, upkeep};
 use crate::model::game::fractions::Fractions;
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId};
 use crate::model::game::tree::{Block, Expr};
 use crate::model::game::{Alternative, Choice, Game, Name, Param, Routine, Value};
 use crate::model::merge::draft::{self, Draft, Facets, Layered, Named, Section};
 use crate::model::read::node::{KeyValue, Node, stray};
-use expressions::{Scope, number};
+use expressions::number;
 use faces::literal;
 use names::{Names, name_of};
+use scope::Scope;
 
 pub const DEFAULT_DAYS: u32 = 28;
 
@@ -66,7 +70,7 @@ pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
             game.params[index].range = mistakes.attempt(|| param_range(&game, names, range, index));
         }
     }
-    slips::check_game(&game, &mut mistakes);
+    ambiguity::check_game(&game, &mut mistakes);
     mistakes.finish()?;
     upkeep::check(&game, draft.rules.values().map(|rule| &rule.body.node), &mut mistakes);
     constants::check_tables(&game, &mut mistakes);
@@ -112,12 +116,7 @@ impl Builder<'_> {
             params,
             dice,
             decks,
-            shown: self
-                .names
-                .shown
-                .iter()
-                .map(|(key, it)| Name { key: key.clone(), at: it.at.clone() })
-                .collect(),
+            shown: names_of(&self.names.shown),
             symbols: self.names.symbols.iter().cloned().collect(),
             values,
             choices: (0..draft.choices.len())
@@ -217,11 +216,7 @@ impl Builder<'_> {
             name: names.name.clone(),
             kind: names.kind,
             starts: map_all(self.draft.members.values(), start)?,
-            fields: names
-                .fields
-                .iter()
-                .map(|(key, word)| Name { key: key.clone(), at: word.at.clone() })
-                .collect(),
+            fields: names_of(&names.fields),
             options: map_all(&self.draft.choices[index].body, option)?,
         })
     }
@@ -259,6 +254,10 @@ fn each<T, U>(
         .iter()
         .filter_map(|(key, item)| mistakes.attempt(|| build(name_of(key, item), item)))
         .collect()
+}
+
+fn names_of(words: &IndexMap<String, Word>) -> Vec<Name> {
+    words.iter().map(|(key, word)| Name { key: key.clone(), at: word.at.clone() }).collect()
 }
 
 fn prose(facets: &Facets, key: &str) -> Result<String> {

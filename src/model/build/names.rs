@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::idioms::sorts::Definitions;
+use super::definitions::Definitions;
 use crate::language::diagnostic::{Mistakes, Result};
 use crate::language::money::Currency;
 use crate::language::parser::{KEYWORDS, QUOTE_ADVICE, reads_as_dice};
@@ -14,6 +14,11 @@ use crate::model::game::ids::{ChoiceId, FormulaId, ParamId, ProcedureId, ValueId
 use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, key};
 use crate::model::read::keys;
 use crate::model::read::tables::day_name;
+
+pub const FUNCTIONS: [&str; 21] = [
+    "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
+    "all", "highest", "lowest", "roll", "place", "chance", "pool", "draw", "left",
+];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
@@ -163,10 +168,7 @@ impl Names {
     }
 
     pub fn find(&self, name: &Word, layer: Layer) -> Option<&Named<Meaning>> {
-        match name.folded.starts_with('_') {
-            true => self.shared.get(&key(name, layer)),
-            false => self.shared.get(&name.folded),
-        }
+        self.shared.get(&key(name, layer))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reads the rows of a plan.
 
 use super::blocks::label;
-use super::expressions::Scope;
 use super::names::Names;
+use super::scope::Scope;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::syntax::Word;
 use crate::model::game::ChoiceKind;

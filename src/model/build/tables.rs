@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::blocks::label;
-use super::expressions::{Scope, number};
+use super::expressions::number;
+use super::scope::Scope;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::fraction::{Fraction, common_divisor};

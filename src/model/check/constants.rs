@@ -1,6 +1,6 @@
 //! What can be worked out before play: params, tables with holes, and starts out of bounds.
 
-use super::foresight::{Foresight, Unknown};
+use super::evaluate::{Evaluator, Unknown};
 use super::structure::within;
 use crate::language::arithmetic::Fault;
 use crate::language::diagnostic::{Error, Mistakes, Result};
@@ -12,10 +12,10 @@ use crate::model::game::{Game, Value};
 
 /// The value of an expression that may read only the first `params`.
 pub fn constant(game: &Game, expr: &Expr, params: usize, budget: &mut usize) -> Result<Fraction> {
-    let mut foresight = Foresight::new(game);
-    (foresight.params, foresight.budget) = (params, *budget);
-    let found = foresight.constant(expr);
-    *budget = foresight.budget;
+    let mut evaluator = Evaluator::new(game);
+    (evaluator.params, evaluator.budget) = (params, *budget);
+    let found = evaluator.constant(expr);
+    *budget = evaluator.budget;
     let varies = |at: &Origin| {
         within(at, expr, format!("`{}` is not a constant here", at.text()))
             .help("a param may use numbers, money and the params before it")
@@ -36,12 +36,12 @@ pub fn too_many_nodes(at: &Origin) -> Error {
 }
 
 pub fn check_tables(game: &Game, mistakes: &mut Mistakes) {
-    let mut foresight = Foresight::new(game);
+    let mut evaluator = Evaluator::new(game);
     game.walk(&mut |piece| {
         let Some(table) = piece.table() else { return };
         // Each table brings a little budget of its own, so that a huge one starves no other.
-        foresight.budget += 1_000;
-        let Ok(outcomes) = foresight.outcomes(table.roll) else { return };
+        evaluator.budget += 1_000;
+        let Ok(outcomes) = evaluator.outcomes(table.roll) else { return };
         let spans: Vec<Span> = table.spans.iter().map(|(span, _)| *span).collect();
         if let Some(missed) = outcomes.first_outside(&spans) {
             let (message, advice) = Fault::OffTable.explain(missed);
@@ -52,19 +52,19 @@ pub fn check_tables(game: &Game, mistakes: &mut Mistakes) {
 }
 
 pub fn check_starts(game: &Game, mistakes: &mut Mistakes) {
-    let mut foresight = Foresight::new(game);
+    let mut evaluator = Evaluator::new(game);
     for member in game.member_ids() {
-        (foresight.values, foresight.index) = (Vec::new(), Some(member.0 as i32 + 1));
+        (evaluator.values, evaluator.index) = (Vec::new(), Some(member.0 as i32 + 1));
         for value in &game.values {
-            foresight.budget += 100;
+            evaluator.budget += 100;
             let start = &value.starts[if value.per_member { member.0 } else { 0 }];
-            let mut fixed = |expr: Option<&Expr>| foresight.outcomes(expr?).ok()?.only();
+            let mut fixed = |expr: Option<&Expr>| evaluator.outcomes(expr?).ok()?.only();
             let (first, min, max) =
                 (fixed(Some(start)), fixed(value.min.as_ref()), fixed(value.max.as_ref()));
             mistakes.attempt(|| check_start(value, start, first, min, max));
             let bounds_are_fixed =
                 min.is_some() == value.min.is_some() && max.is_some() == value.max.is_some();
-            foresight.values.push(first.filter(|_| bounds_are_fixed));
+            evaluator.values.push(first.filter(|_| bounds_are_fixed));
         }
     }
 }

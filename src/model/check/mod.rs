@@ -1,10 +1,10 @@
-//! A game in, its mistakes and warnings out: what shows only once every name is known.
+//! The errors and warnings that can be found only once every name is resolved.
 
+pub mod ambiguity;
+mod ambiguous_dice;
 pub mod constants;
-mod dice_slips;
-pub mod foresight;
-mod fraction_slips;
-pub mod slips;
+pub mod evaluate;
+mod lost_fractions;
 pub mod structure;
 pub mod unread;
 pub mod upkeep;

@@ -1,4 +1,4 @@
-//! What only the whole game can show: circles of calls, and dice or members where none may be.
+//! Checks that follow calls: no recursion, and no dice or member where the rules allow none.
 
 use rustc_hash::FxHashMap;
 
@@ -9,9 +9,9 @@ use crate::model::game::ids::{ChoiceId, DeckId, ValueId};
 use crate::model::game::tree::{Expr, Kind, Piece, Stmt, Target};
 use crate::model::game::{Callee, ChoiceKind, Game, Value};
 
-/// What a piece does, itself or through its calls, each with the first place that does it.
+/// What a piece of the rules reads and rolls, itself or through its calls, and where it first does.
 #[derive(Clone, Default)]
-pub struct Traits {
+pub struct Footprint {
     pub needs_member: Option<Origin>,
     pub rolls: Option<Origin>,
     last_value: Option<(ValueId, Origin)>,
@@ -19,8 +19,8 @@ pub struct Traits {
     height: usize,
 }
 
-impl Traits {
-    fn absorb(&mut self, inner: Traits) {
+impl Footprint {
+    fn absorb(&mut self, inner: Footprint) {
         self.needs_member = self.needs_member.take().or(inner.needs_member);
         self.rolls = self.rolls.take().or(inner.rolls);
         self.last_value =
@@ -32,7 +32,7 @@ impl Traits {
 
 pub struct Checker<'a> {
     game: &'a Game,
-    known: FxHashMap<Callee, Traits>,
+    known: FxHashMap<Callee, Footprint>,
     calling: Vec<Callee>,
     depth: usize,
 }
@@ -42,50 +42,49 @@ impl<'a> Checker<'a> {
         Checker { game, known: FxHashMap::default(), calling: Vec::new(), depth: 0 }
     }
 
-    pub fn traits(&mut self, piece: Piece) -> Result<Traits> {
+    pub fn footprint(&mut self, piece: Piece) -> Result<Footprint> {
         self.depth += 1;
-        let traits = self.gather(piece);
+        let footprint = self.gather(piece);
         self.depth -= 1;
-        traits.map(|traits| Traits { height: traits.height + 1, ..traits })
+        footprint.map(|footprint| Footprint { height: footprint.height + 1, ..footprint })
     }
 
-    fn all(&mut self, pieces: Vec<Piece>) -> Result<Traits> {
-        let mut traits = Traits::default();
+    fn all(&mut self, pieces: Vec<Piece>) -> Result<Footprint> {
+        let mut footprint = Footprint::default();
         for piece in pieces {
-            traits.absorb(self.traits(piece)?);
+            footprint.absorb(self.footprint(piece)?);
         }
-        Ok(traits)
+        Ok(footprint)
     }
 
-    fn gather(&mut self, piece: Piece) -> Result<Traits> {
-        let mut traits = self.own(piece);
+    fn gather(&mut self, piece: Piece) -> Result<Footprint> {
+        let mut footprint = self.own(piece);
         let mut inside = piece.inside();
         // The `else` of `best` runs when nobody is visited, so it keeps the outer member.
-        let unvisited = if let Piece::Stmt(Stmt::BestMember { otherwise, .. }) = piece {
-            otherwise.len()
-        } else {
-            0
+        let unvisited = match piece {
+            Piece::Stmt(Stmt::BestMember { otherwise, .. }) => otherwise.len(),
+            _ => 0,
         };
         let outer = inside.split_off(inside.len() - unvisited);
-        traits.absorb(self.all(inside)?);
+        footprint.absorb(self.all(inside)?);
         if let Some((callee, at)) = Callee::of(piece) {
-            traits.absorb(self.call(callee, at)?);
+            footprint.absorb(self.call(callee, at)?);
         }
         match piece {
             Piece::Expr(Expr { kind: Kind::Over(..), .. })
             | Piece::Stmt(Stmt::EachMember(_) | Stmt::BestMember { .. }) => {
-                traits.needs_member = None
+                footprint.needs_member = None
             }
             Piece::Stmt(Stmt::Party(_)) => {
-                no_member(&traits, "`for: party` has no member at hand")?
+                no_member(&footprint, "`for: party` has no member at hand")?
             }
             _ => {}
         }
-        traits.absorb(self.all(outer)?);
-        Ok(traits)
+        footprint.absorb(self.all(outer)?);
+        Ok(footprint)
     }
 
-    fn own(&self, piece: Piece) -> Traits {
+    fn own(&self, piece: Piece) -> Footprint {
         let of_member =
             |id: ValueId, at: &Origin| self.game.value(id).per_member.then(|| at.clone());
         let of_choice = |id: &ChoiceId, at: &Origin| {
@@ -93,7 +92,7 @@ impl<'a> Checker<'a> {
         };
         let of_deck =
             |id: &DeckId, at: &Origin| self.game.decks[id.0].per_member.then(|| at.clone());
-        let mut own = Traits::default();
+        let mut own = Footprint::default();
         match piece {
             Piece::Expr(Expr { kind, at }) => match kind {
                 Kind::Value(id) => {
@@ -125,7 +124,7 @@ impl<'a> Checker<'a> {
         own
     }
 
-    fn call(&mut self, callee: Callee, at: &Origin) -> Result<Traits> {
+    fn call(&mut self, callee: Callee, at: &Origin) -> Result<Footprint> {
         let too_deep = || {
             at.error("calls are past the limit of 64 levels of nesting, or of 1,024 with their blocks and brackets")
                 .help("write some of the formulas or procedures in place")
@@ -141,26 +140,29 @@ impl<'a> Checker<'a> {
                 return Err(too_deep());
             }
             self.calling.push(callee);
-            let traits = self.all(self.game.body_of(callee));
+            let footprint = self.all(self.game.body_of(callee));
             self.calling.pop();
             // After a mistake it counts as empty, so that the mistake is reported once.
-            self.known.insert(callee, traits.clone().unwrap_or_default());
-            traits?;
+            self.known.insert(callee, footprint.clone().unwrap_or_default());
+            footprint?;
         }
-        let traits = Traits { calls: self.known[&callee].calls + 1, ..self.known[&callee].clone() };
-        if traits.calls > limits::NESTING || traits.height + self.depth > limits::INLINED_NESTING {
+        let footprint =
+            Footprint { calls: self.known[&callee].calls + 1, ..self.known[&callee].clone() };
+        if footprint.calls > limits::NESTING
+            || footprint.height + self.depth > limits::INLINED_NESTING
+        {
             return Err(too_deep());
         }
-        Ok(traits)
+        Ok(footprint)
     }
 
-    /// The traits of an expression in a place where dice are not allowed.
-    pub fn without_dice(&mut self, expr: &Expr, what: &str) -> Result<Traits> {
-        let traits = self.traits(Piece::Expr(expr))?;
-        match &traits.rolls {
+    /// The footprint of an expression that may not roll dice.
+    pub fn without_dice(&mut self, expr: &Expr, what: &str) -> Result<Footprint> {
+        let footprint = self.footprint(Piece::Expr(expr))?;
+        match &footprint.rolls {
             Some(roll) => Err(within(roll, expr, format!("{what} cannot roll dice"))
                 .help("roll in a rule or a start, and keep the result in a value")),
-            None => Ok(traits),
+            None => Ok(footprint),
         }
     }
 
@@ -169,12 +171,12 @@ impl<'a> Checker<'a> {
         for (callee, name) in game.callees() {
             mistakes.attempt(|| self.call(callee, &name.at));
         }
-        for step in
+        for stmt in
             game.setup.iter().chain(&game.adventure).chain(&game.rules).flat_map(|rule| &rule.body)
         {
             mistakes.attempt(|| {
                 no_member(
-                    &self.traits(Piece::Stmt(step))?,
+                    &self.footprint(Piece::Stmt(stmt))?,
                     "the `else` of `best` has no member at hand",
                 )
             });
@@ -207,8 +209,8 @@ impl<'a> Checker<'a> {
             self.without_dice(bound, "a bound")?;
         }
         for expr in value.starts.iter().chain(&value.min).chain(&value.max) {
-            let traits = self.traits(Piece::Expr(expr))?;
-            if let Some((_, read)) = traits.last_value.as_ref().filter(|(last, _)| *last >= id) {
+            let footprint = self.footprint(Piece::Expr(expr))?;
+            if let Some((_, read)) = footprint.last_value.as_ref().filter(|(last, _)| *last >= id) {
                 let message = format!(
                     "`{}` has not started yet when `{}` does",
                     read.text(),
@@ -217,7 +219,7 @@ impl<'a> Checker<'a> {
                 return Err(within(read, expr, message).help("a start and its bounds read only values declared earlier, and the party's come first"));
             }
             if !value.per_member {
-                no_member(&traits, "a value of the party has no member at hand")?;
+                no_member(&footprint, "a value of the party has no member at hand")?;
             }
         }
         Ok(())
@@ -233,8 +235,8 @@ pub(super) fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
     }
 }
 
-pub fn no_member(traits: &Traits, reason: &str) -> Result<()> {
-    traits.needs_member.as_ref().map_or(Ok(()), |at| {
+pub fn no_member(footprint: &Footprint, reason: &str) -> Result<()> {
+    footprint.needs_member.as_ref().map_or(Ok(()), |at| {
         let error = at.error(format!("`{}` needs a member, and {reason}", at.text()));
         Err(error.help("read it through `sum(…)`, `any(…)` or the like, or put it in a block with `for: member`"))
     })

@@ -8,45 +8,28 @@ use crate::model::game::plan::{Plan, walk_all};
 use crate::model::game::tree::{Expr, Kind, Piece};
 use crate::model::game::{Game, Name};
 
-#[derive(PartialEq, Eq, Hash)]
-enum Readable {
-    Param(usize),
-    Value(usize),
-    Field(usize, usize),
-}
-
 pub fn warnings(game: &Game, plans: &[Plan], asked: &[Expr]) -> Vec<Warning> {
-    let mut read = FxHashSet::default();
+    let (mut params, mut values) = (FxHashSet::default(), FxHashSet::default());
+    let mut fields = FxHashSet::default();
     let mut note = |piece: Piece| {
-        read.extend(match piece {
-            Piece::Expr(Expr { kind: Kind::Param(id), .. }) => Some(Readable::Param(id.0)),
-            Piece::Expr(Expr { kind: Kind::Value(id), .. }) => Some(Readable::Value(id.0)),
-            Piece::Expr(Expr { kind: Kind::Field { choice, field, .. }, .. }) => {
-                Some(Readable::Field(choice.0, field.0))
-            }
-            _ => None,
-        });
+        let Piece::Expr(expr) = piece else { return };
+        match expr.kind {
+            Kind::Param(id) => _ = params.insert(id.0),
+            Kind::Value(id) => _ = values.insert(id.0),
+            Kind::Field { choice, field, .. } => _ = fields.insert((choice.0, field.0)),
+            _ => {}
+        }
     };
     walk_all(game, plans, &mut note);
     asked.iter().for_each(|expr| Piece::Expr(expr).walk(&mut note));
-    let params = game
-        .params
-        .iter()
-        .enumerate()
-        .map(|(id, param)| ("param", &param.name, read.contains(&Readable::Param(id))));
-    let values = game
-        .values
-        .iter()
-        .enumerate()
-        .map(|(id, value)| ("value", &value.name, read.contains(&Readable::Value(id))));
+    let params =
+        game.params.iter().zip(0..).map(|(it, id)| ("param", &it.name, params.contains(&id)));
+    let values =
+        game.values.iter().zip(0..).map(|(it, id)| ("value", &it.name, values.contains(&id)));
     let mut warnings = among(params.chain(values).collect());
     for (id, choice) in game.choices.iter().enumerate() {
-        let fields = choice.fields.iter().enumerate();
-        warnings.extend(among(
-            fields
-                .map(|(field, name)| ("field", name, read.contains(&Readable::Field(id, field))))
-                .collect(),
-        ));
+        let entry = |(field, name)| ("field", name, fields.contains(&(id, field)));
+        warnings.extend(among(choice.fields.iter().enumerate().map(entry).collect()));
     }
     warnings.truncate(MOST_SHOWN);
     warnings

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::foresight::fixed;
+use super::evaluate::fixed;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, Mistakes};
 use crate::language::origin::Origin;
-use crate::language::rewrite::{Replacement, Rewrite};
+use crate::language::rewrite::Rewrite;
 use crate::language::text::fold;
-use crate::model::game::ids::ProcedureId;
-use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Piece, Stmt, Target};
+use crate::model::game::ids::{ProcedureId, ValueId};
+use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Stmt, Target};
 use crate::model::game::{Game, Unit};
 use crate::model::read::node::Node;
 
@@ -20,8 +20,8 @@ pub fn check<'a>(game: &Game, written: impl Iterator<Item = &'a Node>, mistakes:
     let mut nobody = NobodyLeft {
         game,
         out,
-        signs: values_read(game, out),
-        costs: cost.map(|cost| values_read(game, cost)).unwrap_or_default(),
+        read_by_out: game.values_read([out]).into_iter().collect(),
+        read_by_cost: game.values_read(cost).into_iter().collect(),
         called: FxHashSet::default(),
         budget: 100_000,
     };
@@ -43,20 +43,16 @@ fn refusal(name: &Origin, rule: &Node) -> Error {
     let message =
         format!("the party's rule `{}` goes on charging when every member is out", name.text());
     let anchor = rule.get("for").map_or(name, |whom| &whom.at);
-    let with_key = |key: &'static str, value: String, purpose| Rewrite {
-        edits: vec![(anchor.clone(), Replacement::Beside(vec![(key, value.clone())]))],
-        ..Rewrite::new(anchor, format!("{key}: {value}"), purpose)
-    };
     let condition = match rule.get("if").map(|it| it.at.text().trim()) {
         None => "not all(out)".to_owned(),
         Some(own) if own.contains(" or ") => format!("not all(out) and ({own})"),
         Some(own) => format!("not all(out) and {own}"),
     };
-    let meant = with_key("even_when_out", "true".into(), "if that is meant").keeping_figures();
+    let stop = Rewrite::adding_key(anchor, "if", &condition, "in the rule to stop it");
+    let meant =
+        Rewrite::adding_key(anchor, "even_when_out", "true", "if that is meant").keeping_figures();
     match rule.get("else") {
-        None => {
-            name.error(message).offer([with_key("if", condition, "in the rule to stop it"), meant])
-        }
+        None => name.error(message).offer([stop, meant]),
         Some(_) => name
             .error(message)
             .help("to stop it, put the rule's blocks under `if: not all(out)`")
@@ -64,24 +60,12 @@ fn refusal(name: &Origin, rule: &Node) -> Error {
     }
 }
 
-fn values_read(game: &Game, expr: &Expr) -> FxHashSet<usize> {
-    let mut read = FxHashSet::default();
-    game.walk_through_calls(vec![Piece::Expr(expr)], &mut |piece| {
-        if let Piece::Expr(Expr { kind: Kind::Value(id), .. }) = piece {
-            read.insert(id.0);
-        }
-    });
-    read
-}
-
 /// The game on a day when everyone is out.
 struct NobodyLeft<'a> {
     game: &'a Game,
     out: &'a Expr,
-    /// The values that `out` reads.
-    signs: FxHashSet<usize>,
-    /// The values that the cost reads.
-    costs: FxHashSet<usize>,
+    read_by_out: FxHashSet<ValueId>,
+    read_by_cost: FxHashSet<ValueId>,
     called: FxHashSet<ProcedureId>,
     budget: usize,
 }
@@ -89,28 +73,28 @@ struct NobodyLeft<'a> {
 impl<'a> NobodyLeft<'a> {
     /// The first statement that takes money or adds to the cost, with nothing to stop it.
     fn charge(&mut self, block: &'a Block) -> Option<&'a Origin> {
-        for step in block {
-            let found = match step {
-                Stmt::Let(_, value) if self.heeds_out(value) => return None,
+        for stmt in block {
+            let found = match stmt {
+                Stmt::Let(_, value) if self.depends_on_out(value) => return None,
                 Stmt::Assign { target: Target::Value(id), op, value, at } => {
                     let op = op.or(match &value.kind {
                         Kind::Chain(first, rest) if matches!(first.kind, Kind::Value(own) if own == *id) => Some(rest[0].0),
                         _ => None,
                     });
                     let (is_cost, is_money) =
-                        (self.costs.contains(&id.0), self.game.value(*id).unit == Unit::Money);
+                        (self.read_by_cost.contains(id), self.game.value(*id).unit == Unit::Money);
                     let charges = op == Some(Op::Add) && is_cost
                         || op == Some(Op::Subtract) && (is_cost || is_money);
                     (charges && !self.may_stop(value)).then_some(at)
                 }
                 Stmt::Call { procedure, arguments, .. } => {
-                    let is_open = !arguments.iter().any(|it| self.heeds_out(it))
+                    let is_open = !arguments.iter().any(|it| self.depends_on_out(it))
                         && self.called.insert(*procedure);
                     is_open.then(|| self.charge(&self.game.procedures[procedure.0].body)).flatten()
                 }
                 Stmt::If { condition, then, otherwise } => match self.value(condition) {
                     Some(holds) => self.charge(if holds != 0 { then } else { otherwise }),
-                    None if self.heeds_out(condition) => None,
+                    None if self.depends_on_out(condition) => None,
                     None => self.charge(then).or_else(|| self.charge(otherwise)),
                 },
                 Stmt::Party(body) | Stmt::BestMember { otherwise: body, .. } => self.charge(body),
@@ -128,12 +112,12 @@ impl<'a> NobodyLeft<'a> {
         None
     }
 
-    fn heeds_out(&self, expr: &Expr) -> bool {
-        !values_read(self.game, expr).is_disjoint(&self.signs)
+    fn depends_on_out(&self, expr: &Expr) -> bool {
+        self.game.values_read([expr]).iter().any(|id| self.read_by_out.contains(id))
     }
 
     fn may_stop(&mut self, expr: &Expr) -> bool {
-        self.value(expr).map_or_else(|| self.heeds_out(expr), |value| value == 0)
+        self.value(expr).map_or_else(|| self.depends_on_out(expr), |value| value == 0)
     }
 
     /// What an expression comes to, where that is settled by everyone being out.
@@ -173,7 +157,7 @@ impl<'a> NobodyLeft<'a> {
         }
     }
 
-    /// The nearest that a value can be to staying in, where `out` tests it against a constant.
+    /// Where `out` compares a value with a constant: the number nearest to it that makes `out` true.
     fn edge(&self, out: &Expr, value: usize) -> Option<i32> {
         let is_it = |expr: &Expr| matches!(expr.kind, Kind::Value(id) if id.0 == value);
         match &out.kind {

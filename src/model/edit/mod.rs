@@ -1,9 +1,11 @@
 //! Changes to a project's files that touch only what they must, so that comments and layout survive.
 
 mod change;
+mod file;
 pub mod rewrite;
 mod splice;
 mod write;
 
 pub use super::read::yaml::layout::PathSegment;
-pub use change::{Change, Yaml, child};
+pub use change::{Change, child};
+pub use file::Yaml;

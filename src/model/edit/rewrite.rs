@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::change::{Change, Yaml};
+use super::change::Change;
+use super::file::Yaml;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
 use crate::language::rewrite::{Replacement, Rewrite};

@@ -32,19 +32,19 @@ pub fn inside_scalar(text: &str, scalar: &Element, new: &str) -> Option<Vec<Patc
     let mut rest = written.char_indices().skip_while(|(at, _)| *at < opening).peekable();
     let (old, new): (Vec<char>, Vec<char>) =
         (old.trim_end().chars().collect(), new.trim_end().chars().collect());
-    let places = old.iter().map(|&wanted| {
+    let ranges = old.iter().map(|&wanted| {
         let (at, c) =
             rest.find(|&(_, c)| c == wanted || c.is_whitespace() && wanted.is_whitespace())?;
         Some(scalar.bytes.start + at..scalar.bytes.start + at + c.len_utf8())
     });
-    let places: Vec<Range<usize>> = places.collect::<Option<_>>()?;
+    let ranges: Vec<Range<usize>> = ranges.collect::<Option<_>>()?;
     let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
     let patches = changes.iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| {
         let (replaced, inserted) = (op.old_range(), new[op.new_range()].iter().collect());
         let bytes = match replaced.start.checked_sub(1) {
-            _ if !replaced.is_empty() => places[replaced.start].start..places[replaced.end - 1].end,
-            Some(before) if !old[before].is_whitespace() => places[before].end..places[before].end,
-            _ => places.get(replaced.start).map(|next| next.start..next.start)?,
+            _ if !replaced.is_empty() => ranges[replaced.start].start..ranges[replaced.end - 1].end,
+            Some(before) if !old[before].is_whitespace() => ranges[before].end..ranges[before].end,
+            _ => ranges.get(replaced.start).map(|next| next.start..next.start)?,
         };
         Some((bytes, inserted))
     });
@@ -77,16 +77,16 @@ impl Splicer<'_> {
 
     /// None if the group itself must be written anew.
     fn inside(&self, group: &Element, path: &[PathSegment], meant: &Value) -> Option<Patch> {
-        let (step, rest) = path.split_first()?;
+        let (segment, rest) = path.split_first()?;
         let &Shape::Group { is_map, is_flow, ref entries } = &group.shape else { return None };
-        if is_map && *step == PathSegment::Index(0) && !rest.is_empty() {
-            return self.inside(group, rest, child(meant, step)?);
-        } else if is_map == matches!(step, PathSegment::Index(_)) || entries.is_empty() {
+        if is_map && *segment == PathSegment::Index(0) && !rest.is_empty() {
+            return self.inside(group, rest, child(meant, segment)?);
+        } else if is_map == matches!(segment, PathSegment::Index(_)) || entries.is_empty() {
             return None;
         }
-        let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, step)) else {
+        let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, segment)) else {
             return match self.change {
-                Change::Set(_) => Some(self.add(entries, is_flow, step, child(meant, step)?)),
+                Change::Set(_) => Some(self.add(entries, is_flow, segment, child(meant, segment)?)),
                 _ => Some((0..0, String::new())),
             };
         };
@@ -102,7 +102,7 @@ impl Splicer<'_> {
                 Some((a.start..b.end, parts.concat()))
             }
             _ => {
-                let meant = child(meant, step)?;
+                let meant = child(meant, segment)?;
                 let is_emptied = meant.as_array().is_some_and(Vec::is_empty)
                     || meant.as_object().is_some_and(|it| it.is_empty());
                 if is_emptied && rest.len() == 1 && self.column(entry.start) == 0 {
@@ -114,8 +114,8 @@ impl Splicer<'_> {
         }
     }
 
-    fn add(&self, entries: &[Entry], is_flow: bool, step: &PathSegment, value: &Value) -> Patch {
-        let key = if let PathSegment::Key(key) = step { Some(key.as_str()) } else { None };
+    fn add(&self, entries: &[Entry], is_flow: bool, segment: &PathSegment, value: &Value) -> Patch {
+        let key = if let PathSegment::Key(key) = segment { Some(key.as_str()) } else { None };
         let (start, end) =
             (entries[0].start, self.extent(&entries[entries.len() - 1], is_flow).end);
         let (entry, between) = match (is_flow, self.column(start)) {

@@ -1,11 +1,12 @@
-//! How a figure comes from the whole numbers that trajectories give.
+//! How a reported figure is computed from the whole numbers that each run gives.
 
 use super::ids::ColumnId;
 use super::{Game, Gathering, Unit};
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 
-/// Places are among a program's readings: one for each column, and then one for each ratio's divisor.
+/// A numerator and a divisor. Both index a program's readings, which are one for each column and
+/// then one for each ratio's divisor. With no `divisor`, the figure is divided by `heads`.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimator {
     pub place: usize,
@@ -22,7 +23,7 @@ impl Estimator {
         [self.place].into_iter().chain(self.divisor)
     }
 
-    /// From one trajectory's readings, or from their means. A ratio to nothing is NaN.
+    /// From one trajectory's readings, or from their means. NaN if the divisor is 0.
     pub fn figure(self, read: impl Fn(usize) -> f64) -> f64 {
         match self.divisor.map_or(self.heads, &read) {
             0.0 => f64::NAN,
@@ -30,7 +31,7 @@ impl Estimator {
         }
     }
 
-    /// How fast the figure follows each reading, near their means.
+    /// The figure's partial derivative by each reading, at their means, for the delta method.
     pub fn slopes(self, mean: impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> + Clone {
         let (divisor, figure) = (self.divisor.map_or(self.heads, &mean), self.figure(&mean));
         self.places().zip([1.0 / divisor, -figure / divisor])
@@ -48,7 +49,7 @@ impl Game {
         columns.iter().enumerate().map(estimator).collect()
     }
 
-    /// What a column's reading is shared out among.
+    /// The number of members if the column is a mean over the party, and otherwise 1.
     pub fn heads(&self, column: ColumnId) -> f64 {
         let is_shared = self.metric_of(column).party == Gathering::Mean
             && self.columns[column].member.is_none();

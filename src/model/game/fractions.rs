@@ -1,4 +1,4 @@
-//! Which expressions hold a fraction. It turns on how they are written, and never on play.
+//! Infers which expressions can be fractions. That depends only on how they are written.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,7 @@ use super::tree::{Aggregate, Expr, Kind, Piece};
 use super::{Callee, Game};
 use crate::language::arithmetic::Op;
 
-/// A bit for each argument that would make it a fraction, and [`ALWAYS`].
+/// When an expression is a fraction: a bit for each argument that would make it one, and [`ALWAYS`].
 type Causes = u64;
 const ALWAYS: Causes = 1 << 63;
 
@@ -57,7 +57,7 @@ impl Fractions {
         all
     }
 
-    /// `arguments` says, of each in turn, whether it is one.
+    /// Whether `expr` can be a fraction. `arguments` says which of its formula's arguments are.
     pub fn is_one(&self, expr: &Expr, arguments: impl Iterator<Item = bool>) -> bool {
         let causes = causes(expr, &mut |it| self.0.get(&it).copied().unwrap_or(0));
         causes & ALWAYS != 0

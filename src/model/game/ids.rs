@@ -1,4 +1,4 @@
-//! A type for each kind of place in a list, so that one cannot be passed for another.
+//! A type for each kind of index, so that one cannot be passed for another.
 
 /// A list that only its own kind of id can index.
 pub type ById<Id, T> = typed_index_collections::TiVec<Id, T>;
@@ -10,8 +10,8 @@ macro_rules! ids {
         pub struct $name(pub usize);
 
         impl From<usize> for $name {
-            fn from(place: usize) -> Self {
-                $name(place)
+            fn from(index: usize) -> Self {
+                $name(index)
             }
         }
 

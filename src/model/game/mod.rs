@@ -51,7 +51,7 @@ pub struct Game {
     pub title: String,
     pub doc: String,
     pub day_name: String,
-    /// The most in one cycle.
+    /// The most days in one cycle.
     pub days: u32,
     pub cycles: u32,
     pub currency: Currency,
@@ -61,7 +61,7 @@ pub struct Game {
     pub symbols: Vec<String>,
     pub shown: Vec<Name>,
     pub fractions: Fractions,
-    /// The party's come first.
+    /// The party's values come first, and then the members'.
     pub values: Vec<Value>,
     pub choices: Vec<Choice>,
     pub formulas: Vec<Routine<Expr>>,
@@ -117,7 +117,7 @@ pub struct Deck {
 }
 
 impl Deck {
-    /// For each kind, the cards of it and of those before it.
+    /// The cumulative sums of `counts`.
     pub fn running_counts(&self) -> impl Iterator<Item = i32> {
         self.counts.iter().scan(0, |total, count| {
             *total += count;
@@ -153,7 +153,7 @@ pub struct Choice {
 pub struct Alternative {
     pub name: Name,
     pub doc: String,
-    /// Those that it gives, by their place among the choice's fields.
+    /// Only the fields that this option gives a value.
     pub fields: Vec<(FieldId, Expr)>,
 }
 
@@ -476,13 +476,13 @@ impl Game {
             .chain(&self.until)
             .chain(&self.lost)
             .chain(self.metrics.iter().flat_map(|metric| metric.value.iter().chain(&metric.per)));
-        let steps = self
+        let stmts = self
             .procedures
             .iter()
             .chain(&self.setup)
             .chain(&self.adventure)
             .chain(&self.rules)
             .flat_map(|routine| &routine.body);
-        exprs.map(Piece::Expr).chain(steps.map(Piece::Stmt)).for_each(|piece| piece.walk(visit));
+        exprs.map(Piece::Expr).chain(stmts.map(Piece::Stmt)).for_each(|piece| piece.walk(visit));
     }
 }

@@ -1,4 +1,4 @@
-//! All that a roll can give.
+//! The set of values that a roll can give.
 
 use crate::language::span::Span;
 
@@ -32,7 +32,7 @@ impl OutcomeSet {
         self.0.get(next).is_some_and(|span| span.low <= wanted.high)
     }
 
-    /// The lowest outcome in none of `rows`, which rise.
+    /// The lowest outcome in none of `rows`, which are in ascending order.
     pub fn first_outside(&self, rows: &[Span]) -> Option<i32> {
         self.0.iter().find_map(|span| {
             let mut value = span.low;

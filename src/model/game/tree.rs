@@ -13,12 +13,12 @@ use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::Dice;
 
-/// Where a roll, or a call that may lead to one, stands in its definition. Dice are keyed by it.
+/// Identifies a roll, or a call that may lead to one, within its definition. Dice are keyed by it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Occurrence {
     /// Empty for a roll.
     pub callee: Box<str>,
-    /// How many of the same came before.
+    /// How many rolls, or calls of the same callee, come before it.
     pub ordinal: u32,
 }
 
@@ -64,7 +64,7 @@ pub enum Kind {
     },
     /// `pool(5d6)`: its count and its sides.
     Pool(Box<[Expr; 2]>, Occurrence),
-    /// Of a pool, with the number that it is asked about.
+    /// The pool, and the query's argument.
     PoolQuery(PoolQuery, Box<[Expr; 2]>),
     Chance(Box<Expr>, Occurrence),
     /// With no count, one card.
@@ -97,7 +97,7 @@ impl Expr {
     }
 }
 
-/// How a campaign stands.
+/// A built-in quantity that tracks a campaign's progress.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CampaignStat {
     Cycle,
@@ -256,7 +256,7 @@ impl<'a> Piece<'a> {
                 ),
                 _ => {}
             },
-            Piece::Stmt(step) => match step {
+            Piece::Stmt(stmt) => match stmt {
                 Stmt::Assign { value, .. } | Stmt::Let(_, value) => exprs.push(value),
                 Stmt::Call { arguments, .. } => exprs.extend(arguments),
                 Stmt::If { condition, then, otherwise } => {
@@ -304,13 +304,13 @@ impl<'a> Piece<'a> {
 pub struct TableView<'a> {
     pub roll: &'a Expr,
     pub rows: Vec<(&'a [Span], &'a Arc<Label>)>,
-    /// Rising, each with its row's label.
+    /// In ascending order, each with its row's label.
     pub spans: Vec<(Span, &'a Arc<Label>)>,
     pub outcomes: &'a OnceLock<OutcomeSet>,
 }
 
 impl<T> Table<T> {
-    /// Rising, each with its row.
+    /// In ascending order, each with its row.
     pub fn spans(&self) -> Vec<(Span, &Row<T>)> {
         let all = self.rows.iter().flat_map(|row| row.spans.iter().map(move |&span| (span, row)));
         let mut spans: Vec<_> = all.collect();

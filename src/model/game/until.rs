@@ -1,4 +1,4 @@
-//! `until`, taken apart into the things that it asks for.
+//! Splits `until`, the condition that ends downtime, into its separate requirements.
 
 use super::Game;
 use super::ids::MemberId;
@@ -8,11 +8,11 @@ use crate::language::arithmetic::{Comparison, Op};
 /// One thing that `until` asks of the party or of a member.
 #[derive(Clone, Debug)]
 pub struct Requirement {
-    /// True while it is not met, and nothing that could stand in for it is.
+    /// True while neither it nor any alternative to it is met.
     pub is_lacking: Expr,
     pub text: String,
     pub member: Option<MemberId>,
-    /// For a comparison: what moves, and what it is compared with.
+    /// For a comparison: the side that varies, and then its target.
     pub sides: Option<[Expr; 2]>,
 }
 

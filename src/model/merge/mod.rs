@@ -1,5 +1,6 @@
-//! Trees of text in, one draft out: rulebooks merged by name, and overrides applied.
+//! Merges a scenario and its rulebooks by name into one `Draft`, and applies overrides to it.
 
 pub mod draft;
+mod layers;
 pub mod overrides;
 pub mod starts;

@@ -1,10 +1,10 @@
 //! `set`, `--set` and `--vary`: changing one thing by its path.
 
-use super::draft::{Draft, Section, key, option_place, public_names, replace};
+use super::draft::{Draft, key, option_index, public_names, replace};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::language::text::{closest, hint};
+use crate::language::text::closest;
 use crate::model::read::node::{Content, KeyValue, Node, unknown};
 
 #[derive(Clone, Debug)]
@@ -69,7 +69,10 @@ impl Override {
             (_, Some((option, field))) => {
                 let field = entry(field);
                 let part = draft.scenario_part(&field)?;
-                let options = find(&mut draft.choices, &head, layer, "a choice")?;
+                let choice = draft.choices.get_index_of(&key(&head, layer));
+                let choice = choice
+                    .ok_or_else(|| head.at.not_found("a choice", public_names(&draft.choices)))?;
+                let options = &mut draft.choices[choice].body;
                 let mut known: Vec<&str> =
                     options.values().flat_map(|option| public_names(&option.body)).collect();
                 known.sort();
@@ -81,16 +84,12 @@ impl Override {
                         known.into_iter(),
                     ));
                 }
-                let place =
-                    option_place(options, |it| &it.name, &option, layer).ok_or_else(|| {
-                        let message = format!(
-                            "`{}` is not an option of `{}`",
-                            option.written(),
-                            head.written()
-                        );
-                        option.at.error(message).help(hint(option.written(), public_names(options)))
+                let index =
+                    option_index(options, |it| &it.name, &option, layer).ok_or_else(|| {
+                        let what = format!("an option of `{}`", head.written());
+                        option.at.not_found(&what, public_names(options))
                     })?;
-                replace(&mut options[place].body, &field.0, layer, part);
+                replace(&mut options[index].body, &field.0, layer, part);
                 Ok(())
             }
             (_, None) => {
@@ -139,18 +138,3 @@ impl Override {
 }
 
 const PATHS: &str = "a path is a param, `choice.option.field`, `party.value`, `members.name.value`, `days` or `cycles`";
-
-fn find<'a, T>(
-    section: &'a mut Section<T>,
-    name: &Word,
-    layer: usize,
-    what: &str,
-) -> Result<&'a mut T> {
-    match section.get_index_of(&key(name, layer)) {
-        Some(index) => Ok(&mut section[index].body),
-        None => Err(name
-            .at
-            .error(format!("`{}` is not {what}", name.written()))
-            .help(hint(name.written(), public_names(section)))),
-    }
-}

@@ -1,23 +1,15 @@
 //! Who is in the party, and what they start with.
 
-use super::draft::{ChoiceKind, Draft, Facets, Named, Section, key, public_names};
+use super::draft::{ChoiceKind, Draft, Facets, MemberGroup, Named, Section, key, public_names};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::language::text::hint;
 use crate::language::{count, limits};
 use crate::model::read::node::{KeyValue, Node, unknown};
 
 pub const DEFAULT_MEMBER: &str = "member";
 
-/// One entry under `members`, which with a count stands for several.
-#[derive(Clone, Debug, Default)]
-pub struct Group {
-    pub starts: Facets,
-    pub count: Option<usize>,
-}
-
-fn names_in(group: &Named<Group>) -> Vec<Word> {
+fn names_in(group: &Named<MemberGroup>) -> Vec<Word> {
     let name = &group.name;
     let numbered = |number| Word::new(name.at.reworded(&format!("{} {number}", name.written())));
     group.body.count.map_or(vec![name.clone()], |count| (1..=count).map(numbered).collect())
@@ -38,10 +30,12 @@ impl Draft {
             if name.folded.is_empty() {
                 return Err(name.at.error("a member has no name").help("give it one"));
             }
-            self.groups
-                .insert(name.folded.clone(), Named { name, layer: 0, body: Group::default() });
+            self.groups.insert(
+                name.folded.clone(),
+                Named { name, layer: 0, body: MemberGroup::default() },
+            );
         }
-        self.muster()?;
+        self.expand_groups()?;
         let start = |(name, starts): &KeyValue| {
             map_all(starts.entries("a member")?, |entry| self.set_member_start(name, entry))
         };
@@ -49,7 +43,7 @@ impl Draft {
     }
 
     /// Makes the members from the groups. Those who are there already keep their starts.
-    fn muster(&mut self) -> Result<()> {
+    fn expand_groups(&mut self) -> Result<()> {
         let mut members = Section::new();
         for (group, name) in
             self.groups.values().flat_map(|it| names_in(it).into_iter().map(move |name| (it, name)))
@@ -74,15 +68,13 @@ impl Draft {
         Ok(())
     }
 
-    /// The places of those whom a name stands for: one member, or all of a `count`.
+    /// The indices of the members that a name stands for: one, or a whole group with a `count`.
     pub fn members_named(&self, name: &Word) -> Result<Vec<usize>> {
         let names = self.groups.get(&name.folded).map_or(vec![name.clone()], names_in);
-        let places = names.iter().map(|it| self.members.get_index_of(&it.folded));
-        places.collect::<Option<_>>().ok_or_else(|| {
+        let indices = names.iter().map(|it| self.members.get_index_of(&it.folded));
+        indices.collect::<Option<_>>().ok_or_else(|| {
             let known = self.groups.values().map(|group| group.name.written());
-            name.at
-                .error(format!("`{}` is not a member", name.written()))
-                .help(hint(name.written(), known))
+            name.at.not_found("a member", known)
         })
     }
 
@@ -100,7 +92,7 @@ impl Draft {
             let everyone: Vec<Word> = self.groups.values().map(|it| it.name.clone()).collect();
             return everyone.iter().try_for_each(|who| self.set_member_start(who, entry));
         }
-        let (places, name) = (self.members_named(who)?, &entry.0.folded);
+        let (indices, name) = (self.members_named(who)?, &entry.0.folded);
         let kind = self
             .choices
             .get_index_of(&key(&entry.0, self.scenario_layer))
@@ -112,7 +104,7 @@ impl Draft {
         {
             self.groups[group].body.count =
                 Some(count::members(entry.1.text("how many members")?)?);
-            return self.muster();
+            return self.expand_groups();
         } else if kind != Some(ChoiceKind::Trait) {
             let elsewhere = (&self.party, "it belongs to the party: set it under `party`");
             self.find_value(&self.member, entry, "a member", elsewhere)?;
@@ -121,7 +113,7 @@ impl Draft {
         if let Some(group) = self.groups.get_mut(&who.folded) {
             group.body.starts.insert(name.clone(), start.clone());
         }
-        places
+        indices
             .into_iter()
             .for_each(|it| _ = self.members[it].body.insert(name.clone(), start.clone()));
         Ok(())

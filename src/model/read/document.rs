@@ -1,6 +1,5 @@
 //! Follows `rules` and `extends` from a scenario to each of its rulebooks.
 
-use super::shipped::BUILT_IN;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -12,6 +11,7 @@ use super::files::{
 };
 use super::keys;
 use super::node::{Content, Node};
+use super::shipped::BUILT_IN;
 use super::tables::{self, TextColumns};
 use super::yaml;
 use crate::language::diagnostic::{Error, Result};
@@ -115,35 +115,25 @@ impl Document {
                 .error("the scenario has no `rules`")
                 .help("add `rules:` with a built-in rulebook's name or a file's path")
         })?;
-        let document = Document { dialect, ..Document::without_rules(root, stem.into()) };
-        document.with_rules(files, &rules, folder)
+        Document::without_rules(dialect, root, stem.into()).with_rules(files, &rules, folder)
     }
 
     /// The plainest scenario for a rulebook: one member and one plan.
     pub fn of_rulebook(dialect: Dialect, files: &dyn Files, name: &Origin) -> Result<Self> {
         let root = Node { content: Content::Null, at: name.clone() };
-        let document =
-            Document { dialect, ..Document::without_rules(root, stem(Path::new(name.text()))) };
+        let document = Document::without_rules(dialect, root, stem(Path::new(name.text())));
         document.with_rules(files, &Node::of_text(name.clone()), Path::new(""))
     }
 
     /// A game with no rules, in which dice can still be rolled.
     pub fn empty() -> Self {
         let root = Node { content: Content::Null, at: Origin::loose("no rulebook", "") };
-        Document::without_rules(root, String::new())
+        Document::without_rules(Dialect::Current, root, String::new())
     }
 
-    fn without_rules(root: Node, stem: String) -> Self {
+    fn without_rules(dialect: Dialect, root: Node, stem: String) -> Self {
         let (layers, files, text_columns) = Default::default();
-        Document {
-            root,
-            layers,
-            stem,
-            files,
-            was_solved: false,
-            dialect: Dialect::Current,
-            text_columns,
-        }
+        Document { root, layers, stem, files, was_solved: false, dialect, text_columns }
     }
 
     /// The same scenario under another rulebook.
@@ -261,8 +251,7 @@ pub fn is_rulebook(root: &Node) -> bool {
         let those = keys::names(those);
         these.iter().filter(|(key, _)| !those.contains(key) && root.get(key).is_some()).count()
     };
-    let names_its_rules =
-        root.get("rules").is_some_and(|rules| matches!(rules.content, Content::Text));
+    let names_its_rules = root.get("rules").is_some_and(Node::is_text);
     !names_its_rules
         && only_in(keys::RULEBOOK, keys::SCENARIO) > only_in(keys::SCENARIO, keys::RULEBOOK)
 }

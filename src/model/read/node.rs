@@ -71,6 +71,20 @@ impl Node {
         self.text(what).map(|text| Word::new(text.trimmed()))
     }
 
+    /// Which of `words` this is, as the value of `key`. `what` is as for [`Node::text`].
+    pub fn one_of<'w>(&self, key: &str, what: &str, words: &[&'w str]) -> Result<&'w str> {
+        let word = self.word(what)?;
+        words.iter().copied().find(|known| *known == word.folded).ok_or_else(|| {
+            let error = word.at.error(format!("`{key}` cannot be `{}`", word.written()));
+            error.help(hint(word.written(), words.iter().copied()))
+        })
+    }
+
+    /// The value of a `for` key.
+    pub fn member_or_party(&self) -> Result<&'static str> {
+        self.one_of("for", "`member` or `party`", &["member", "party"])
+    }
+
     /// Free text, which may be left empty.
     pub fn prose(&self) -> Result<String> {
         if self.is_null() {
@@ -103,6 +117,11 @@ impl Node {
             Content::Null => &[],
             Content::Text | Content::Map(_) => std::slice::from_ref(self),
         }
+    }
+
+    /// Empty if the key is absent.
+    pub fn items_under(&self, key: &str) -> &[Node] {
+        self.get(key).map_or(&[], Node::items)
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -165,9 +184,9 @@ fn merged(entries: &[KeyValue]) -> Result<Vec<KeyValue>> {
                 .help("rename or remove one of them; letter case makes no difference")),
             None => Ok((key.clone(), value.with_merges()?)),
         })?;
-    let Some(place) = own.iter().position(|(key, _)| key.folded == "<<") else { return Ok(own) };
+    let Some(index) = own.iter().position(|(key, _)| key.folded == "<<") else { return Ok(own) };
     let mut inherited = Vec::new();
-    for source in own[place].1.items() {
+    for source in own[index].1.items() {
         let entries = source.entries("what `<<` merges")?.iter();
         inherited.extend(
             entries
@@ -175,7 +194,7 @@ fn merged(entries: &[KeyValue]) -> Result<Vec<KeyValue>> {
                 .cloned(),
         );
     }
-    Ok([&own[..place], &inherited, &own[place + 1..]].concat())
+    Ok([&own[..index], &inherited, &own[index + 1..]].concat())
 }
 
 /// The mistake for a key that is none of the `known`.
@@ -191,7 +210,7 @@ pub fn unknown<'a>(
     if value.is_null() && closest(key.written(), known.clone()).is_none() {
         return stray(key).help(hint(key.written(), known));
     }
-    key.at.error(format!("`{}` is not {what}", key.written())).help(hint(key.written(), known))
+    key.at.not_found(what, known)
 }
 
 /// The mistake for a key with no value, which is most often the tail of a value cut at a comma.

@@ -92,10 +92,10 @@ fn solve_plan(
         }
     }
     let estimators = plan.game.estimators(columns);
-    let estimatord = |&estimator: &_| {
-        Distribution::estimatord(estimator, |place| distributions[place].clone(), 0.0)
+    let estimated = |&estimator: &_| {
+        Distribution::estimated(estimator, |place| distributions[place].clone(), 0.0)
     };
-    Ok((estimators.iter().map(estimatord).collect(), Timeline::new(&estimators, looks)))
+    Ok((estimators.iter().map(estimated).collect(), Timeline::new(&estimators, looks)))
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {

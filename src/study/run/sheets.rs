@@ -245,8 +245,9 @@ pub fn trajectories(
         for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
             let (first, results) = batch?;
             let of_lane = |lane: usize| {
-                let figures =
-                    gauges.iter().map(|gauge| gauge.figure(|place| results[place][lane].into()));
+                let figures = estimators
+                    .iter()
+                    .map(|estimator| estimator.figure(|place| results[place][lane].into()));
                 let mut row = row![plan.name.written(), first + lane as u64 + 1];
                 row.extend(figures.map(Field::exact));
                 row

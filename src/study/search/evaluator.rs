@@ -250,11 +250,11 @@ impl<'a> Evaluator<'a> {
     /// Turns weights on the columns into weights on the program's raw outputs. None if the goal is
     /// a ratio, which no weighted sum can give.
     pub fn weights_of_readings(&self, weights: &[f64]) -> Option<Vec<f64>> {
-        let estimatord = self.columns.estimators.iter().zip(weights);
+        let estimated = self.columns.estimators.iter().zip(weights);
         let of = |(estimator, by): (&Estimator, &f64)| {
             (estimator.divisor.is_none() || *by == 0.0).then(|| by / estimator.heads)
         };
-        estimatord.map(of).collect()
+        estimated.map(of).collect()
     }
 
     /// One weight for each of `columns`, from the terms of a goal.
@@ -364,18 +364,23 @@ impl<'a> Evaluator<'a> {
     }
 
     fn score(&self, strategy: &Strategy, histograms: &[Histogram]) -> Score {
-        let estimatord = |estimator| {
-            Distribution::estimatord(estimator, |place| Distribution::sampled(&histograms[place]), 0.0)
+        let estimated = |estimator| {
+            Distribution::estimated(
+                estimator,
+                |place| Distribution::sampled(&histograms[place]),
+                0.0,
+            )
         };
         let moments = |&estimator: &Estimator| match estimator.is_plain() {
             true => Distribution::moments(&histograms[estimator.place]),
             false => {
-                let spread = estimatord(estimator);
+                let spread = estimated(estimator);
                 (spread.mean, spread.sd)
             }
         };
-        let (means, sds): (Vec<f64>, Vec<f64>) = self.columns.estimators.iter().map(moments).unzip();
-        let distribution = |column| estimatord(self.columns.estimator(column));
+        let (means, sds): (Vec<f64>, Vec<f64>) =
+            self.columns.estimators.iter().map(moments).unzip();
+        let distribution = |column| estimated(self.columns.estimator(column));
         let sample = WantCheck { distribution: &distribution, runs: self.runs as f64 };
         Score {
             risks: self.risks(|column| means[self.columns.place_of(column)]),

@@ -1,6 +1,5 @@
 //! The part of a plan that the search leaves alone: its picks for choices that are not the players'.
 
-use crate::language::order::Arrange;
 use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::plan::Plan;
 use crate::model::game::written::WrittenRow;
@@ -27,7 +26,7 @@ impl FixedRows {
             }
         }
         fixed.picks.retain(|pick| pick.option != OptionId(0));
-        fixed.picks.arrange();
+        fixed.picks.sort();
         fixed
     }
 }

@@ -12,7 +12,6 @@ use super::mutation::{Mutator, graft};
 use super::objective::{Candidate, Objective};
 use super::rng::SearchRng;
 use crate::compile::key::fingerprint;
-use crate::language::order::Arrange;
 use crate::model::game::strategy::Strategy;
 
 /// Each heat has this many times the runs of the last, and this many times fewer entrants.
@@ -201,7 +200,7 @@ impl HillClimber<'_> {
                     beaten.insert(fingerprint(&strategy));
                 }
             }
-            ahead.arrange_by(|a, b| b.0.total_cmp(&a.0));
+            ahead.sort_by(|a, b| b.0.total_cmp(&a.0));
             let sure =
                 ahead.iter().filter(|(lead, _)| *lead > 1.0 && runs <= GROWTH * self.first_heat());
             runners_up.splice(0..0, sure.map(|(_, it)| it.clone()));

@@ -20,7 +20,7 @@ use crate::language::stack::with_room;
 use crate::model::game::ids::{ById, ObservableId, ValueId};
 use crate::model::game::plan::Observable;
 use crate::model::game::strategy::{Against, Strategy};
-use crate::model::game::tree::{Kind, Piece, Step, Target};
+use crate::model::game::tree::{Kind, Piece, Stmt, Target};
 
 /// A game is not solved if the party has more ways than this to pick on one morning.
 const MOST_WAYS: u64 = 5_000;
@@ -115,7 +115,7 @@ fn counters(evaluator: &Evaluator) -> Option<Vec<ValueId>> {
         held.any(|it| matches!(it, StateKind::Value(own, _) if own == id) && !totals.contains(&it))
     };
     evaluator.scenario.game.walk(&mut |piece| {
-        if let Piece::Step(&Step::Assign { target: Target::Value(id), op: Some(_), .. }) = piece {
+        if let Piece::Stmt(&Stmt::Assign { target: Target::Value(id), op: Some(_), .. }) = piece {
             counters.extend((!decides(id)).then_some(id));
         }
     });

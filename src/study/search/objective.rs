@@ -2,7 +2,6 @@
 //! the one with the lower loss, after a small penalty for complexity.
 
 use super::wants::MARGIN_IN_ERRORS;
-use crate::language::order::Arrange;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::strategy::Strategy;
 use crate::model::game::{Game, OUT_MARGIN};
@@ -125,7 +124,7 @@ impl Objective {
             let rank = |it: &Candidate| {
                 (self.violation(&it.score), self.loss(&it.score) + price * it.score.complexity)
             };
-            candidates.arrange_by(|a, b| {
+            candidates.sort_by(|a, b| {
                 rank(a).0.total_cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1))
             });
             candidates.first().map_or(0.0, |first| self.complexity_price(&first.score))

@@ -7,7 +7,6 @@ use super::mutation::invert;
 use super::objective::{Candidate, Objective};
 use crate::analysis::audit::ledger::Uptake;
 use crate::language::arithmetic::Comparison;
-use crate::language::order::Arrange;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::study::play::ledger_of;
@@ -58,7 +57,7 @@ fn best_free(
             .filter_map(|(advantage, it)| Some((advantage?, it)))
             .collect();
         hopeful.retain(|(advantage, _)| advantage.gain >= -2.0 * MEASURABLE * advantage.error);
-        hopeful.arrange_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
+        hopeful.sort_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
         alternatives = hopeful.into_iter().map(|(_, it)| it).collect();
     }
     let baseline = play(&[&incumbent.strategy], evaluator.runs).pop()??;

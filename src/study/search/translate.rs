@@ -103,27 +103,30 @@ impl Evaluator<'_> {
     /// Whether a typed plan plays the same game, and picks and sees only what the players may.
     pub fn is_obeyed_by(&self, plan: &Plan) -> bool {
         let (game, search) = (&self.scenario.game, &self.search);
-        let is_fair =
-            |&choice: &ChoiceId| {
-                let picks = &plan.rows.by_choice[choice.0];
-                let is_covered = |member| {
-                    let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
-                    certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
-                };
-                let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
-                let mut options = picks.iter().map(|pick| pick.option).chain(default);
-                let mut sees_fairly = true;
-                for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
-                    Piece::Expr(condition).walk(&mut |piece| {
+        let is_fair = |&choice: &ChoiceId| {
+            let picks = &plan.rows.by_choice[choice.0];
+            let is_covered = |member| {
+                let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
+                certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
+            };
+            let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
+            let mut options = picks.iter().map(|pick| pick.option).chain(default);
+            let mut sees_fairly = true;
+            for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
+                Piece::Expr(condition).walk(&mut |piece| {
                     if let Piece::Expr(expr) = piece
-&& let Kind::Value(_) | Kind::Day | Kind::Course(_) | Kind::Call { .. } = expr.kind {
-sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
+                        && let Kind::Value(_)
+                        | Kind::Day
+                        | Kind::CampaignStat(_)
+                        | Kind::Call { .. } = expr.kind
+                    {
+                        sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
                     }
                 });
-                }
-                sees_fairly
-                    && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
-            };
+            }
+            sees_fairly
+                && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
+        };
         plan.rows.set.is_empty()
             && FixedRows::of(plan, search) == self.fixed
             && search.choices.iter().all(is_fair)

@@ -47,9 +47,14 @@ pub fn trace(plan: &Plan, seed: u64, trajectory: u64) -> Result<Trace> {
     let columns: Vec<ColumnId> = plan.game.all_columns();
     let program = compile(plan, &columns, Detail::Trace)?;
     let mut log = MomentRecorder { program: &program, when: When::START, moments: Vec::new() };
-    let gauges = plan.game.gauges(&columns);
+    let estimators = plan.game.estimators(&columns);
     let ending = single::play(&program, seed, trajectory, &mut log)
-        .map(|read| estimators.iter().map(|estimator| estimator.figure(|place| read[place].into())).collect())
+        .map(|read| {
+            estimators
+                .iter()
+                .map(|estimator| estimator.figure(|place| read[place].into()))
+                .collect()
+        })
         .map_err(|failure| failed(plan, &failure));
     let is_cut_off = log.moments.len() == MOST_MOMENTS;
     Ok(Trace { plan: plan.clone(), trajectory, moments: log.moments, is_cut_off, ending })

@@ -12,7 +12,7 @@ use crate::workbench::form::{Setting, SettingKind, settings};
 use crate::workbench::project::Project;
 
 /// A file, and a path inside it.
-type Location = (String, Vec<Step>);
+type Location = (String, Vec<PathSegment>);
 
 pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Result<Project> {
     let before = settings(&project.document()?);

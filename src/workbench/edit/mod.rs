@@ -25,23 +25,23 @@ pub enum Edit {
     Rewrite(OfferedRewrite),
     Set {
         #[cfg_attr(test, ts(type = "(string | number)[]"))]
-        path: Vec<Step>,
+        path: Vec<PathSegment>,
         #[cfg_attr(test, ts(type = "unknown"))]
         value: Value,
     },
     Remove {
         #[cfg_attr(test, ts(type = "(string | number)[]"))]
-        path: Vec<Step>,
+        path: Vec<PathSegment>,
     },
     Rename {
         #[cfg_attr(test, ts(type = "(string | number)[]"))]
-        path: Vec<Step>,
+        path: Vec<PathSegment>,
         name: String,
     },
     /// Swaps a list's item with the next.
     Lower {
         #[cfg_attr(test, ts(type = "(string | number)[]"))]
-        path: Vec<Step>,
+        path: Vec<PathSegment>,
     },
     /// Adds a plan or a member, numbering its name if that is taken. It is a copy of the one
     /// that `like` names, or else `value`.

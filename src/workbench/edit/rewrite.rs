@@ -8,7 +8,7 @@ use crate::workbench::project::Project;
 
 pub fn apply(project: &Project, wanted: &OfferedRewrite) -> Result<Project> {
     let mistakes = project.scenario().err();
-    let mut offered = mistakes.iter().flat_map(Error::told).flat_map(|told| told.rewrites);
+    let mut offered = mistakes.iter().flat_map(Error::views).flat_map(|view| view.rewrites);
     let rewrite = offered.find(|rewrite| OfferedRewrite::of(rewrite) == *wanted);
     let gone = || Error::new("what was to be changed is no longer in the text");
     let (rewrite, mut project) = (rewrite.ok_or_else(gone)?, project.clone());

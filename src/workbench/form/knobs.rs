@@ -7,7 +7,6 @@ use super::settings::{Setting, SettingKind, settings};
 use crate::answer::chart::{money_step, round_step};
 use crate::answer::words::to_places;
 use crate::language::money::is_coin_char;
-use crate::language::order::Arrange;
 use crate::language::origin::Origin;
 use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
@@ -129,7 +128,7 @@ fn slider(setting: &Setting, saved: Option<&str>, scenario: &Scenario) -> Option
         ((low / fine).ceil() as i64..=(high / fine).floor() as i64).map(|it| it as f64 * fine);
     let mut stops = vec![(now.0, now.1.to_owned()), (base.0, base.1.to_owned())];
     stops.extend(steps.chain([low, high]).map(|number| (number, write(number))));
-    stops.arrange_by(|a, b| (a.0 as f32).total_cmp(&(b.0 as f32)));
+    stops.sort_by(|a, b| (a.0 as f32).total_cmp(&(b.0 as f32)));
     stops.dedup_by(|a, b| (a.0 - b.0).abs() < 1e-9);
     Some(Scale {
         control: Control::Slider,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::prose;
 use crate::language::syntax::Word;
 use crate::model::merge::draft::{
-    ChoiceKind, Draft, Layered, Named, Section, option_place, public_names,
+    ChoiceKind, Draft, Layered, Named, Section, option_index, public_names,
 };
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
@@ -67,7 +67,7 @@ fn row(node: &Node, draft: &Draft) -> Row {
         let (choice, option) = (draft.choices.get(&key.folded), prose(Some(option)));
         let known = choice.and_then(|choice| {
             let name = Word::new(key.at.reworded(&option));
-            let place = option_place(&choice.body, |it| &it.name, &name, draft.scenario_layer)?;
+            let place = option_index(&choice.body, |it| &it.name, &name, draft.scenario_layer)?;
             Some(choice.body[place].name.written().to_owned())
         });
         let option = known.unwrap_or(option);

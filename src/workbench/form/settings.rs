@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::{draft_of, prose};
 use crate::language::origin::Origin;
 use crate::model::build::DEFAULT_DAYS;
-use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Named, Part, Section, public_names};
+use crate::model::merge::draft::{
+    ChoiceKind, Draft, Facets, Layered, Named, Section, public_names,
+};
 use crate::model::read::document::Document;
 use crate::model::read::keys;
 use crate::model::read::node::Node;
@@ -69,7 +71,7 @@ impl Setting {
         kind: SettingKind,
         path: String,
         value: &Named<Facets>,
-        own: Option<&Part>,
+        own: Option<&Layered>,
     ) -> Self {
         let start = own.map(|part| &part.node).or(facet(value, "start"));
         Setting {

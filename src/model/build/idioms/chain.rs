@@ -32,6 +32,10 @@ impl<'a> Chain<'a> {
         matches!(self.ops[0], Op::Multiply | Op::Divide | Op::Remainder)
     }
 
+    pub fn only_uses(&self, op: Op) -> bool {
+        self.ops.iter().all(|own| *own == op)
+    }
+
     pub fn last(&self) -> usize {
         self.parts.len() - 1
     }
@@ -44,15 +48,15 @@ impl<'a> Chain<'a> {
     /// A part with any brackets round it.
     pub fn extent(&self, part: usize) -> Origin {
         let text = self.at.text();
-        let mut place = self.at.place_of(&self.parts[part].at).unwrap_or(0..text.len());
+        let mut range = self.at.range_of(&self.parts[part].at).unwrap_or(0..text.len());
         loop {
-            let (before, after) = (text[..place.start].trim_end(), text[place.end..].trim_start());
+            let (before, after) = (text[..range.start].trim_end(), text[range.end..].trim_start());
             match (before.chars().next_back(), after.chars().next()) {
                 (Some(open), Some(close)) if [open, close].map(plain_sign) == ['(', ')'] => {
-                    place =
+                    range =
                         before.len() - open.len_utf8()..text.len() - after.len() + close.len_utf8();
                 }
-                _ => return self.at.slice(place),
+                _ => return self.at.slice(range),
             }
         }
     }
@@ -68,7 +72,7 @@ impl<'a> Chain<'a> {
 
     /// The operator before a part, with its spaces.
     pub fn gap_before(&self, part: usize) -> &'a str {
-        let [left, right] = [part - 1, part].map(|it| self.at.place_of(&self.extent(it)));
+        let [left, right] = [part - 1, part].map(|it| self.at.range_of(&self.extent(it)));
         left.zip(right).and_then(|(a, b)| self.at.text().get(a.end..b.start)).unwrap_or_default()
     }
 

@@ -1,7 +1,7 @@
 //! Prices as books print them.
 
 use super::chain::Chain;
-use super::sorts::Sort;
+use super::dimensions::Dimension;
 use super::{Found, Idiom};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
@@ -9,9 +9,9 @@ use crate::language::fraction::Fraction;
 use crate::language::money::{Coin, is_coin_char};
 use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Dice, Form, Syntax};
-use crate::model::build::expressions::Scope;
+use crate::model::build::scope::Scope;
 
-/// `2d6 gp`, or `(level) gp`.
+/// Whether it is a coin after dice or brackets: `2d6 gp`, or `(level) gp`.
 pub fn is_priced(syntax: &Syntax) -> bool {
     matches!(syntax.form, Form::Chain(..)) && Chain::of(syntax).is_none()
 }
@@ -67,7 +67,7 @@ pub fn in_smallest_coin(scope: &Scope, bare: &Syntax) -> String {
     }
 }
 
-/// `£2d6`, where the sign would belong to the count of the dice.
+/// Respells `£2d6`, where the sign would belong to the count of the dice.
 pub fn before_dice(scope: &Scope, roll: &Syntax, dice: &Dice<Syntax>) -> Option<Idiom> {
     let (coin, count) = (coin_of(scope, &dice.count)?, dice.count.at.text());
     let (Form::Number(total), (before, rest)) = (&dice.count.form, roll.at.around(&dice.count.at))
@@ -82,7 +82,7 @@ pub fn before_dice(scope: &Scope, roll: &Syntax, dice: &Dice<Syntax>) -> Option<
     })
 }
 
-/// `2.500 gp`, or `1.500`.
+/// Refuses `2.500 gp` and `1.500`, whose point could mark thousands.
 pub fn point_for_thousands(scope: &Scope, number: &Syntax) -> Result<()> {
     let Some((before, after)) = number.at.text().split_once('.') else { return Ok(()) };
     let whole = &before[before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ',').len()..];
@@ -112,8 +112,8 @@ pub fn point_for_thousands(scope: &Scope, number: &Syntax) -> Result<()> {
 fn price_at_edge<'a>(scope: &Scope, syntax: &'a Syntax, is_last: bool) -> Option<&'a Syntax> {
     let inner = match (&syntax.form, Chain::of(syntax)) {
         (_, Some(chain)) => {
-            let place = if is_last { chain.last() } else { 0 };
-            Some(chain.parts[place]).filter(|_| !chain.is_bracketed(place))?
+            let index = if is_last { chain.last() } else { 0 };
+            Some(chain.parts[index]).filter(|_| !chain.is_bracketed(index))?
         }
         (Form::Not(inner) | Form::Negative(inner), _) if is_last => inner,
         _ => return is_price(scope, syntax).then_some(syntax),
@@ -121,7 +121,7 @@ fn price_at_edge<'a>(scope: &Scope, syntax: &'a Syntax, is_last: bool) -> Option
     price_at_edge(scope, inner, is_last)
 }
 
-/// `1 gp and 5 sp`, also where a comparison has taken one of the two.
+/// Reads `1 gp and 5 sp` as one price, also where a comparison has taken one of the two.
 pub fn joined_by_and(scope: &Scope, parts: &[Syntax]) -> Option<Idiom> {
     parts.array_windows().find_map(|[left, right]| {
         let lone = [right, left].into_iter().find(|part| is_price(scope, part))?;
@@ -145,15 +145,15 @@ pub fn joined_by_and(scope: &Scope, parts: &[Syntax]) -> Option<Idiom> {
     })
 }
 
-/// `2s/6d`, `£1/2/6` or `£1-2-6`, where a stroke parts one coin from the next.
+/// Reads `2s/6d`, `£1/2/6` and `£1-2-6` as prices, not as arithmetic.
 pub fn joined_by_strokes(scope: &Scope, chain: &Chain) -> Option<Idiom> {
-    let is_number = |place: usize| {
-        matches!(chain.parts[place].form, Form::Number(_)) && !chain.is_bracketed(place)
+    let is_number = |index: usize| {
+        matches!(chain.parts[index].form, Form::Number(_)) && !chain.is_bracketed(index)
     };
-    let is_joined = |&place: &usize| {
-        matches!(chain.op_before(place), Some(Op::Divide | Op::Subtract))
-            && is_number(place)
-            && chain.is_tight_before(place)
+    let is_joined = |&index: &usize| {
+        matches!(chain.op_before(index), Some(Op::Divide | Op::Subtract))
+            && is_number(index)
+            && chain.is_tight_before(index)
     };
     (0..chain.last()).filter(|&first| is_number(first)).find_map(|first| {
         let mut coin = coin_of(scope, chain.parts[first])?;
@@ -181,12 +181,12 @@ pub fn joined_by_strokes(scope: &Scope, chain: &Chain) -> Option<Idiom> {
 /// The coin of a price, or of a product such as `2d6 x 10 gp`.
 fn coin_of_term<'a>(scope: &Scope<'a>, term: &Syntax) -> Option<&'a Coin> {
     let Some(product) = Chain::of(term) else { return coin_of(scope, term) };
-    let is_plain = (1..=product.last()).all(|place| product.op_before(place) == Some(Op::Multiply));
     let mut coined = product.parts.iter().filter(|part| !is_uncoined(scope, part));
-    coin_of_term(scope, coined.next().filter(|_| is_plain)?).filter(|_| coined.next().is_none())
+    coin_of_term(scope, coined.next().filter(|_| product.only_uses(Op::Multiply))?)
+        .filter(|_| coined.next().is_none())
 }
 
-/// `1d4+1 gp`, or `2d6 gp + 5`.
+/// Reads `1d4+1 gp` as `(1d4+1) gp`, and refuses `2d6 gp + 5`.
 pub fn last_of_a_sum(scope: &Scope, sum: &Chain) -> Found {
     let is_bare =
         |part: &&Syntax| is_uncoined(scope, part) && !matches!(part.form, Form::Number(0));
@@ -207,8 +207,7 @@ pub fn last_of_a_sum(scope: &Scope, sum: &Chain) -> Found {
         && !sum.is_bracketed(last)
         && (is_priced(priced) || !number.contains(is_coin_char));
     // `5 - 10 gp` is more likely a range than a debt.
-    let is_a_roll = sum.parts.iter().any(|part| part.holds(&|it| matches!(it.form, Form::Dice(_))))
-        || (1..=last).all(|place| sum.op_before(place) == Some(Op::Add));
+    let is_a_roll = sum.parts.iter().any(|part| part.has_dice()) || sum.only_uses(Op::Add);
     if ends_in_its_coin && is_a_roll && sum.parts[..last].iter().all(|it| is_uncoined(scope, it)) {
         let meant = format!("({}) {}", without_last_coin(sum.at.text()), coin.name);
         return Ok(Some(Idiom { at: sum.at.clone(), meant, kept: Some(kept) }));
@@ -229,7 +228,7 @@ pub fn last_of_a_sum(scope: &Scope, sum: &Chain) -> Found {
     ]))
 }
 
-/// `1/2 gp`, or `(d4+1)/2 gp`.
+/// Reads `1/2 gp` as half a coin, and refuses `(d4+1)/2 gp`.
 pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
     let (last, divisor) = (product.last(), product.parts[product.last()]);
     let (Some(Op::Divide), &Form::Number(worth)) = (product.op_before(last), &divisor.form) else {
@@ -239,7 +238,11 @@ pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
     let (earlier, is_tight) = (&product.parts[..last], product.is_tight_before(last));
     let is_a_count = |part: &&Syntax| {
         is_uncoined(scope, part)
-            || is_tight && matches!(scope.sort(part), Sort::Bit | Sort::Number | Sort::Count)
+            || is_tight
+                && matches!(
+                    scope.dimension(part),
+                    Dimension::Bit | Dimension::Number | Dimension::Count
+                )
     };
     if !earlier.iter().all(is_a_count)
         || product.is_bracketed(last)
@@ -278,14 +281,15 @@ pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
         .offer(rewrites))
 }
 
-/// `2d6 gp * 10 gp`, or `price * 1gp` where the price has its coin already.
+/// Refuses `2d6 gp * 10 gp`, and `price * 1gp` where the price has its coin already.
 pub fn squared(scope: &Scope, product: &Chain) -> Result<()> {
     let is_coined = |part: &&&Syntax| coin_of(scope, part).is_some_and(|coin| coin.worth > 1);
-    let is_plain = (1..=product.last()).all(|place| product.op_before(place) == Some(Op::Multiply));
-    let Some(&price) = product.parts.iter().rfind(is_coined).filter(|_| is_plain) else {
+    let Some(&price) =
+        product.parts.iter().rfind(is_coined).filter(|_| product.only_uses(Op::Multiply))
+    else {
         return Ok(());
     };
-    if product.parts.iter().filter(|part| scope.sort(part) == Sort::Money).count() < 2 {
+    if product.parts.iter().filter(|part| scope.dimension(part) == Dimension::Money).count() < 2 {
         return Ok(());
     }
     let (text, worth) = (price.at.text(), coin_of(scope, price).map_or(1, |coin| coin.worth));

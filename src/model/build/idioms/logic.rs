@@ -7,25 +7,25 @@ use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Form, Syntax};
-use crate::model::build::expressions::Scope;
+use crate::model::build::scope::Scope;
 
 fn number_in(part: &Syntax) -> Option<i32> {
     let Form::Number(number) = part.form else { return None };
     Some(number).filter(|_| part.at.text().contains(|c: char| c.is_ascii_digit()))
 }
 
-/// `day == 1 or 2`, or `5 gp or 10 gp`.
+/// Refuses `day == 1 or 2`, or `5 gp or 10 gp`.
 pub fn bare_number(scope: &Scope, whole: &Syntax, parts: &[Syntax]) -> Result<()> {
-    let comparison_before = |place: usize| {
-        let chain = Chain::of(&parts[place.checked_sub(1)?])?;
+    let comparison_before = |index: usize| {
+        let chain = Chain::of(&parts[index.checked_sub(1)?])?;
         let Some(Op::Compare(test)) = chain.op_before(1) else { return None };
         Some((chain, test))
     };
-    let is_bare = |&place: &usize| {
+    let is_bare = |&index: &usize| {
         let is_no_truth = |number| {
-            number > 1 || is_price(scope, &parts[place]) || comparison_before(place).is_some()
+            number > 1 || is_price(scope, &parts[index]) || comparison_before(index).is_some()
         };
-        number_in(&parts[place]).is_some_and(is_no_truth)
+        number_in(&parts[index]).is_some_and(is_no_truth)
     };
     let Some(first) = (0..parts.len()).find(is_bare) else { return Ok(()) };
     let bare: Vec<(&Syntax, i32)> =
@@ -39,7 +39,7 @@ pub fn bare_number(scope: &Scope, whole: &Syntax, parts: &[Syntax]) -> Result<()
         if let Form::Or(_) = whole.form { Comparison::Equal } else { Comparison::Unequal };
     let meant = comparison_before(first).filter(|(_, test)| *test == repeated).and_then(|(chain, test)| {
         let (subject, sign) = (chain.extent(0), test.sign());
-        if !chain.parts[0].holds(&|it| matches!(it.form, Form::Dice(_))) {
+        if !chain.parts[0].has_dice() {
             let in_full = each_as(&|part, _| format!("{} {sign} {}", subject.text(), part.at.text()));
             return Some(Rewrite::new(&whole.at, in_full, ""));
         }
@@ -64,7 +64,7 @@ pub fn bare_number(scope: &Scope, whole: &Syntax, parts: &[Syntax]) -> Result<()
     Err(error.offer(meant.into_iter().chain([kept])))
 }
 
-/// `x =+ 1`, or `x =- 1`. `x=-1` is surely a negative number.
+/// Refuses `x =+ 1` and `x =- 1`. `x=-1` is surely a negative number.
 pub fn turned_sign(statement: &Origin) -> Result<()> {
     let Some((name, value)) = statement.text().split_once('=') else { return Ok(()) };
     let sign = ["+", "- "].into_iter().find(|sign| value.starts_with(sign));

@@ -5,20 +5,20 @@
 
 mod chain;
 mod coins;
+mod dimensions;
 mod logic;
 mod percents;
 mod periods;
 mod rolls;
-pub mod sorts;
+
 mod spans;
 
-use super::expressions::Scope;
+use super::scope::Scope;
 use crate::language::arithmetic::Op;
-use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::diagnostic::{Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::parser;
-use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Action, Form, Statement, Syntax};
 use chain::Chain;
 pub use spans::with_one_unit;
@@ -30,15 +30,6 @@ pub struct Idiom {
     pub meant: String,
     /// A spelling of what Respite 0.1 took it for. None if that version refused it.
     pub kept: Option<String>,
-}
-
-impl Idiom {
-    /// For `Dialect::Strict`.
-    pub fn refusal(&self) -> Option<Error> {
-        let kept = Rewrite::new(&self.at, self.kept.as_ref()?, "for what Respite 0.1 took it for");
-        let error = self.at.error(format!("`{}` has changed its meaning", self.at.text()));
-        Some(error.offer([Rewrite::new(&self.at, &self.meant, ""), kept.keeping_figures()]))
-    }
 }
 
 /// An idiom, nothing, or a refusal.
@@ -87,8 +78,10 @@ fn read<T>(
 
 /// The text as it is meant.
 pub fn respelt(scope: &Scope, text: &Origin, idioms: Vec<Idiom>) -> Result<Origin> {
-    let refuse =
-        |idiom: &Idiom| idiom.refusal().filter(|_| scope.names.is_strict).map_or(Ok(()), Err);
+    let refuse = |idiom: &Idiom| match &idiom.kept {
+        Some(kept) if scope.names.is_strict => Err(idiom.at.changed_meaning(&idiom.meant, kept)),
+        _ => Ok(()),
+    };
     map_all(&idioms, refuse)?;
     Ok(text.with_parts(&idioms.into_iter().map(|it| (it.at, it.meant)).collect::<Vec<_>>()))
 }

@@ -1,15 +1,15 @@
 //! Percentages where a book means a share of something, or points on a d100.
 
 use super::chain::Chain;
-use super::sorts::{Sort, is_literal};
+use super::dimensions::{Dimension, is_literal};
 use super::{Found, Idiom, Usage};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Form, Syntax, Word};
-use crate::model::build::expressions::Scope;
 use crate::model::build::names::Meaning;
+use crate::model::build::scope::Scope;
 
 /// `35%` as 35, and `risk` as `risk * 100`.
 fn in_points(share: &Syntax, written: &Origin) -> String {
@@ -33,17 +33,17 @@ fn is_nought(share: &Syntax) -> bool {
     matches!(&share.form, Form::Fraction(it) if it.whole() == Some(0))
 }
 
-/// `debt += 5%`.
+/// Reads `debt += 5%` as a share of the debt if that is money, and otherwise refuses it.
 pub fn added_to_value(scope: &Scope, name: &Word, op: Option<Op>, value: &Syntax) -> Found {
     let is_added =
         matches!(op, Some(Op::Add | Op::Subtract)) && !matches!(value.form, Form::Chain(..));
-    if !is_added || scope.sort(value) != Sort::Percent || is_nought(value) {
+    if !is_added || scope.dimension(value) != Dimension::Percent || is_nought(value) {
         return Ok(None);
     }
     let (name_text, share) = (name.written(), value.at.text());
     let meant = format!("{name_text} * {share}");
     let kept = format!("{}({share})", if op == Some(Op::Add) { "floor" } else { "ceil" });
-    if scope.sort_of_name(name, 1) == Sort::Money {
+    if scope.dimension_of_name(name, 1) == Dimension::Money {
         return Ok(Some(Idiom { at: value.at.clone(), meant, kept: Some(kept) }));
     }
     let rewrite = |spelling, purpose: &str| Rewrite::new(&value.at, spelling, purpose);
@@ -63,36 +63,38 @@ fn max_of(scope: &Scope, name: &Word) -> Option<String> {
     Some(if max.contains(['+', '-']) { format!("({max})") } else { max.to_owned() })
 }
 
-/// `fee - 20%`, or `d100 + 10%`.
+/// Reads `fee - 20%` as a fifth off, and `d100 + 10%` as 10 points more.
 pub(super) fn in_sum(scope: &Scope, sum: &Chain, usage: Usage) -> Found {
-    let is_share = |&place: &usize| {
-        scope.sort(sum.parts[place]) == Sort::Percent && !is_nought(sum.parts[place])
+    let is_share = |&index: &usize| {
+        scope.dimension(sum.parts[index]) == Dimension::Percent && !is_nought(sum.parts[index])
     };
-    let Some(place) = (1..=sum.last()).find(is_share) else { return Ok(None) };
-    let (share, written, left) = (sum.parts[place], sum.extent(place), sum.span(0, place - 1));
-    let sort = sum.parts[..place].iter().map(|part| scope.sort(part)).max().unwrap_or(Sort::Bit);
+    let Some(index) = (1..=sum.last()).find(is_share) else { return Ok(None) };
+    let (share, written, left) = (sum.parts[index], sum.extent(index), sum.span(0, index - 1));
+    let dimension =
+        sum.parts[..index].iter().map(|part| scope.dimension(part)).max().unwrap_or(Dimension::Bit);
     let kept = as_fraction(share, &written);
-    let is_clear = match (sort, usage) {
-        (Sort::Percentile, _) => {
+    let is_clear = match (dimension, usage) {
+        (Dimension::Percentile, _) => {
             return Ok(Some(Idiom {
                 meant: in_points(share, &written),
                 at: written,
                 kept: Some(kept),
             }));
         }
-        (Sort::Money, _) | (Sort::Bit | Sort::Number | Sort::Count, Usage::Stored) => true,
+        (Dimension::Money, _)
+        | (Dimension::Bit | Dimension::Number | Dimension::Count, Usage::Stored) => true,
         (_, Usage::Chance) => return Ok(None),
         _ if is_literal(sum.parts[0], "1") => return Ok(None),
-        (Sort::Number | Sort::Count, Usage::Other) => true,
-        (Sort::Number | Sort::Count | Sort::Unknown, _)
-        | (Sort::Fraction | Sort::Scaled, Usage::Stored) => false,
+        (Dimension::Number | Dimension::Count, Usage::Other) => true,
+        (Dimension::Number | Dimension::Count | Dimension::Unknown, _)
+        | (Dimension::Fraction | Dimension::Scaled, Usage::Stored) => false,
         _ => return Ok(None),
     };
     let (at, sign) =
-        (sum.span(0, place), if sum.op_before(place) == Some(Op::Add) { '+' } else { '-' });
+        (sum.span(0, index), if sum.op_before(index) == Some(Op::Add) { '+' } else { '-' });
     let factor = format!("(1 {sign} {})", written.text());
     let kept = at.with_parts(&[(written.clone(), kept)]).text().to_owned();
-    let is_alone = place == 1 && !(place + 1..=sum.last()).any(|it| is_share(&it));
+    let is_alone = index == 1 && !(index + 1..=sum.last()).any(|it| is_share(&it));
     if is_clear && is_alone {
         return Ok(Some(Idiom {
             meant: format!("{} * {factor}", left.text()),
@@ -100,14 +102,14 @@ pub(super) fn in_sum(scope: &Scope, sum: &Chain, usage: Usage) -> Found {
             kept: Some(kept),
         }));
     }
-    let of_all = if place == 1 { left.text().to_owned() } else { format!("({})", left.text()) };
+    let of_all = if index == 1 { left.text().to_owned() } else { format!("({})", left.text()) };
     let mut rewrites = vec![Rewrite::new(
         &at,
         format!("{of_all} * {factor}"),
         format!("for a share of `{}`", left.text()),
     )];
-    if place > 1 {
-        let last = sum.extent(place - 1);
+    if index > 1 {
+        let last = sum.extent(index - 1);
         rewrites.push(Rewrite::new(
             &at,
             format!("{} * {factor}", left.text()),
@@ -118,14 +120,14 @@ pub(super) fn in_sum(scope: &Scope, sum: &Chain, usage: Usage) -> Found {
     Err(at.error(format!("`{}` of what?", written.text())).offer(rewrites))
 }
 
-/// `10% price`, and `tax / 100` where `tax` is a percentage already.
+/// Refuses `10% price`, and `tax / 100` where `tax` is a percentage already.
 pub fn in_product(scope: &Scope, product: &Chain) -> Result<()> {
-    for place in 1..=product.last() {
+    for index in 1..=product.last() {
         let (at, left, right) =
-            (product.span(place - 1, place), product.extent(place - 1), product.extent(place));
-        let (left, right, gap) = (left.text(), right.text(), product.gap_before(place));
-        let is_number = matches!(product.parts[place - 1].form, Form::Number(_));
-        match product.op_before(place) {
+            (product.span(index - 1, index), product.extent(index - 1), product.extent(index));
+        let (left, right, gap) = (left.text(), right.text(), product.gap_before(index));
+        let is_number = matches!(product.parts[index - 1].form, Form::Number(_));
+        match product.op_before(index) {
             Some(Op::Remainder) if is_number && gap.starts_with("% ") => {
                 return Err(at.error("this `%` could be a percentage or a remainder").offer([
                     Rewrite::new(&at, format!("{left}% * {right}"), "for the percentage"),
@@ -135,7 +137,7 @@ pub fn in_product(scope: &Scope, product: &Chain) -> Result<()> {
             }
             Some(Op::Divide)
                 if right == "100"
-                    && scope.sort(product.parts[place - 1]) == Sort::Percent
+                    && scope.dimension(product.parts[index - 1]) == Dimension::Percent
                     && !left.contains('%') =>
             {
                 return Err(at.error(format!("`{left}` is a percentage already")).offer([
@@ -150,14 +152,14 @@ pub fn in_product(scope: &Scope, product: &Chain) -> Result<()> {
     Ok(())
 }
 
-/// `d100 <= 35%`, or `hp < 50%`.
+/// Reads `d100 <= 35%` as `d100 <= 35`, and refuses `hp < 50%`.
 pub fn compared(scope: &Scope, comparison: &Chain) -> Found {
-    let sorts = [0, 1].map(|side| scope.sort(comparison.parts[side]));
+    let dimensions = [0, 1].map(|side| scope.dimension(comparison.parts[side]));
     for (own, other) in [(0, 1), (1, 0)] {
         let (share, written) = (comparison.parts[other], comparison.extent(other));
-        match [sorts[own], sorts[other]] {
-            [Sort::Percentile, _] => return against_percentile(scope, share, written),
-            [Sort::Count | Sort::Money, Sort::Percent]
+        match [dimensions[own], dimensions[other]] {
+            [Dimension::Percentile, _] => return against_percentile(scope, share, written),
+            [Dimension::Count | Dimension::Money, Dimension::Percent]
                 if !is_nought(share) && !divides(comparison.parts[own]) =>
             {
                 let whole = comparison.parts[own];
@@ -199,18 +201,18 @@ fn divides(syntax: &Syntax) -> bool {
 /// Each term of the target that is a percentage counts in points.
 fn against_percentile(scope: &Scope, target: &Syntax, written: Origin) -> Found {
     let terms: Vec<(&Syntax, Origin)> = match Chain::of(target).filter(Chain::is_sum) {
-        Some(sum) => (0..=sum.last()).map(|place| (sum.parts[place], sum.extent(place))).collect(),
+        Some(sum) => (0..=sum.last()).map(|index| (sum.parts[index], sum.extent(index))).collect(),
         None => vec![(target, written.clone())],
     };
     let (mut meant, mut kept) = (Vec::new(), Vec::new());
     for (term, at) in terms {
         let as_it_is = format!("{} * 1", at.text());
-        match scope.sort(term) {
-            Sort::Percent if !is_nought(term) => {
+        match scope.dimension(term) {
+            Dimension::Percent if !is_nought(term) => {
                 meant.push((at.clone(), in_points(term, &at)));
                 kept.push((at, as_it_is));
             }
-            Sort::Scaled | Sort::Decimal => {
+            Dimension::Scaled | Dimension::Decimal => {
                 let message = format!(
                     "`{}` could be a chance, or a number that the d100 is compared with",
                     at.text()

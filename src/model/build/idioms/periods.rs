@@ -2,37 +2,37 @@
 
 use super::chain::Chain;
 use super::coins::{is_price, is_uncoined};
-use super::sorts::Sort;
+use super::dimensions::Dimension;
 use super::{Found, Idiom};
 use crate::language::arithmetic::Op;
 use crate::language::parser::Vocabulary;
 use crate::language::period;
 use crate::language::rewrite::Rewrite;
 use crate::language::syntax::Form;
-use crate::model::build::expressions::Scope;
 use crate::model::build::names::Meaning;
+use crate::model::build::scope::Scope;
 
 pub fn rate(scope: &Scope, product: &Chain) -> Found {
     let turn = scope.names.day_name.as_str();
-    for place in (1..=product.last()).filter(|&it| product.op_before(it) == Some(Op::Divide)) {
-        let Form::Name(word) = &product.parts[place].form else { continue };
-        let (per, amount) = (word.folded.as_str(), product.parts[place - 1]);
+    for index in (1..=product.last()).filter(|&it| product.op_before(it) == Some(Op::Divide)) {
+        let Form::Name(word) = &product.parts[index].form else { continue };
+        let (per, amount) = (word.folded.as_str(), product.parts[index - 1]);
         if scope.declares(word)
-            || product.is_bracketed(place)
+            || product.is_bracketed(index)
             || !(period::is_period(per) || per == turn)
         {
             continue;
         }
         // `day` is also the number of the day, which a value or a formula may well be divided by.
-        let could_divide = per == "day" && !product.gap_before(place).contains(char::is_alphabetic);
+        let could_divide = per == "day" && !product.gap_before(index).contains(char::is_alphabetic);
         let is_constant = match &amount.form {
             Form::Name(name) => matches!(scope.meaning(name), Some(Meaning::Param(_))),
             Form::Field(owner, ..) => scope.choice_named_by(owner).is_some(),
-            _ => place == 1 && is_uncoined(scope, amount),
+            _ => index == 1 && is_uncoined(scope, amount),
         };
         let (is_money, is_tight) =
-            (scope.sort(amount) == Sort::Money, product.is_tight_before(place));
-        let is_clear = match product.op_before(place - 1) {
+            (scope.dimension(amount) == Dimension::Money, product.is_tight_before(index));
+        let is_clear = match product.op_before(index - 1) {
             _ if !could_divide => true,
             Some(Op::Divide | Op::Remainder) => continue,
             _ if is_price(scope, amount) => true,
@@ -42,10 +42,10 @@ pub fn rate(scope: &Scope, product: &Chain) -> Found {
             _ if is_tight => false,
             _ => continue,
         };
-        let (at, price) = (product.span(place - 1, place), product.extent(place - 1));
+        let (at, price) = (product.span(index - 1, index), product.extent(index - 1));
         let (price, kept) =
             (price.text(), could_divide.then(|| format!("{} / (day)", price.text())));
-        let is_paid_once = !scope.is_daily && place == product.last() && place == 1;
+        let is_paid_once = !scope.is_daily && index == product.last() && index == 1;
         if is_clear && period::is_same(per, turn) && !is_paid_once {
             return Ok(Some(Idiom { meant: price.to_owned(), at, kept }));
         }

@@ -8,9 +8,9 @@ use crate::language::rewrite::Rewrite;
 use crate::language::span::dice_spanning;
 use crate::language::syntax::Form;
 use crate::language::text::plain_sign;
-use crate::model::build::expressions::Scope;
+use crate::model::build::scope::Scope;
 
-/// `2-12`, or `2-12 gp`.
+/// Refuses `2-12` and `2-12 gp`, which could be ranges or subtractions.
 pub fn printed_range(scope: &Scope, sum: &Chain) -> Result<()> {
     let (&[first, last], Some(Op::Subtract)) = (&sum.parts[..], sum.op_before(1)) else {
         return Ok(());
@@ -53,7 +53,7 @@ pub fn printed_range(scope: &Scope, sum: &Chain) -> Result<()> {
     Err(sum.at.error(message).offer([roll].into_iter().chain(differences)))
 }
 
-/// Of `12`, `12 gp` or `£12`.
+/// Splits a text such as `12`, `12 gp` or `£12`.
 fn number_and_coin(text: &str) -> Option<(i64, &str)> {
     let is_digit = |c: char| c.is_ascii_digit() || c == ',';
     let coin = text.trim_matches(is_digit);
@@ -61,7 +61,7 @@ fn number_and_coin(text: &str) -> Option<(i64, &str)> {
     (!coin.contains(|c| is_digit(c) || c == '.')).then_some((number, coin.trim()))
 }
 
-/// `1d4+1 x 10`, where a book multiplies the whole roll.
+/// Refuses `1d4+1 x 10`, where a book multiplies the whole roll.
 pub fn multiplied_bonus(scope: &Scope, sum: &Chain) -> Result<()> {
     let [roll, rest] = sum.parts[..] else { return Ok(()) };
     let Some(product) = Chain::of(rest).filter(|it| it.op_before(1) == Some(Op::Multiply)) else {

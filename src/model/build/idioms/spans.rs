@@ -1,7 +1,7 @@
 //! Ranges and lists whose unit is written once, at the end: `1..3gp`, and `5,10,25%`.
 
 use super::coins::{in_coin, in_smallest_coin};
-use super::sorts::Sort;
+use super::dimensions::Dimension;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::fraction::Fraction;
@@ -9,7 +9,7 @@ use crate::language::origin::Origin;
 use crate::language::parser;
 use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::syntax::{Form, Syntax};
-use crate::model::build::expressions::Scope;
+use crate::model::build::scope::Scope;
 
 fn number_of(syntax: &Syntax) -> Option<Fraction> {
     match &syntax.form {
@@ -34,9 +34,9 @@ pub fn with_one_unit(
     };
     let is_bare = |part: &Syntax| {
         (number_of(part).is_some_and(|it| it != 0.into()) || matches!(part.form, Form::Dice(_)))
-            && ![Sort::Money, Sort::Percent].contains(&scope.sort(part))
+            && ![Dimension::Money, Dimension::Percent].contains(&scope.dimension(part))
     };
-    let coined = read.iter().filter(|part| scope.sort(part) == Sort::Money);
+    let coined = read.iter().filter(|part| scope.dimension(part) == Dimension::Money);
     let coin =
         coined.filter_map(|part| scope.names.currency.named_in(part.at.text()).last()).next();
     let last = &read[values - 1];
@@ -44,7 +44,7 @@ pub fn with_one_unit(
     let unit = match coin {
         _ if !read.iter().any(is_bare) => return Ok(parts.to_vec()),
         Some(coin) if coin.worth > 1 => Fraction::from(coin.worth),
-        None if scope.sort(last) == Sort::Percent
+        None if scope.dimension(last) == Dimension::Percent
             && number_of(last).is_some_and(|it| it < 1.into())
             && read.iter().filter(|it| is_bare(it)).all(is_count) =>
         {
@@ -63,10 +63,10 @@ pub fn with_one_unit(
         let own = number_of(part).and_then(|it| it.apply(Op::Multiply, &unit).ok());
         own.zip(number_of(last)).is_none_or(|(own, last)| own <= last)
     };
-    let is_clear = read.iter().enumerate().all(|(place, part)| match place + 1 < values {
+    let is_clear = read.iter().enumerate().all(|(index, part)| match index + 1 < values {
         true => {
             is_bare(part) && rises(part)
-                || number_of(part) == Some(0.into()) && scope.sort(part) == Sort::Bit
+                || number_of(part) == Some(0.into()) && scope.dimension(part) == Dimension::Bit
         }
         false => !is_bare(part) || coin.is_none(),
     });

@@ -1,4 +1,4 @@
-//! The one reader that gives a cell its meaning, whatever file it came from.
+//! Turns a cell as a book prints it, such as `4d6 (14) cp`, into an expression.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use super::heading::Unit;
 use super::lexicon::Lexicon;
 use super::mangled;
 use super::markup::without_markup;
-use super::numerals::{Doubt, plain_coins, plain_numbers};
+use super::numerals::{AmbiguousNumber, plain_coins, plain_numbers};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::fraction::Fraction;
@@ -15,7 +15,7 @@ use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::span::dice_spanning;
 use crate::language::syntax::{Form, Syntax};
-use crate::language::text::{fold, is_name_char};
+use crate::language::text::{fold, words_in};
 use crate::language::{parser, period};
 use crate::model::read::files::extension;
 
@@ -23,7 +23,7 @@ use crate::model::read::files::extension;
 const MEASURES: [&str; 9] = ["lb", "oz", "kg", "ft", "feet", "yd", "mile", "km", "xp"];
 
 /// A column of amounts, read from the top down.
-pub struct Column<'a> {
+pub struct AmountReader<'a> {
     lexicon: &'a Lexicon,
     unit: Unit<'a>,
     /// Whether its heading is a name, such as `cost_gp`, that Respite 0.1 took for a plain field's.
@@ -33,12 +33,12 @@ pub struct Column<'a> {
     measure: Option<String>,
 }
 
-impl<'a> Column<'a> {
+impl<'a> AmountReader<'a> {
     pub fn new(lexicon: &'a Lexicon, unit: Unit<'a>, has_decimal_commas: bool) -> Self {
-        Column { lexicon, unit, had_coin_in_name: false, has_decimal_commas, measure: None }
+        AmountReader { lexicon, unit, had_coin_in_name: false, has_decimal_commas, measure: None }
     }
 
-    /// Whether a cell could be one of this column's, and is no mere text.
+    /// Whether a cell holds an amount, even a faulty one, rather than prose.
     pub fn takes(&mut self, cell: &Origin) -> bool {
         self.amount(cell).map_or(true, |amount| self.lexicon.expression(amount.text()).is_some())
     }
@@ -56,7 +56,7 @@ impl<'a> Column<'a> {
             return Ok(cell.respelt(&text));
         }
         let text = plain_numbers(&text, self.has_decimal_commas).map_err(
-            |Doubt { readings: [decimal, thousands] }| {
+            |AmbiguousNumber { readings: [decimal, thousands] }| {
                 cell.error("this comma could be a decimal point or a mark for thousands").offer([
                     Rewrite::new(cell, decimal, "for the decimal"),
                     Rewrite::new(cell, thousands, "for thousands"),
@@ -87,13 +87,12 @@ impl<'a> Column<'a> {
             let (inside, after) = rest.split_once(')')?;
             let [outer, inner] = [before, inside]
                 .map(|it| self.lexicon.expression(it).filter(|it| self.lexicon.is_bare(it)));
-            let is_number = |it: &Syntax| matches!(it.form, Form::Number(_) | Form::Fraction(_));
-            let has_dice = |it: &Syntax| it.holds(&|part| matches!(part.form, Form::Dice(_)));
             match (outer?, inner?) {
-                (dice, mean) if has_dice(&dice) && is_number(&mean) && before.ends_with(' ') => {
+                _ if !before.ends_with(' ') => None,
+                (dice, mean) if dice.has_dice() && mean.is_number() => {
                     Some(format!("{}{after}", before.trim_end()))
                 }
-                (mean, dice) if has_dice(&dice) && is_number(&mean) && before.ends_with(' ') => {
+                (mean, dice) if dice.has_dice() && mean.is_number() => {
                     Some(format!("{inside}{after}"))
                 }
                 _ => None,
@@ -137,8 +136,7 @@ impl<'a> Column<'a> {
     /// Whether the amount means the same without it.
     fn is_a_note(&mut self, note: &str, follows_a_price: bool) -> bool {
         let folded = fold(note);
-        let words: Vec<&str> =
-            folded.split(|c| !is_name_char(c)).filter(|it| !it.is_empty()).collect();
+        let words = words_in(&folded);
         let is_per = note.starts_with('/')
             || words.first().is_some_and(|it| ["per", "a", "each"].contains(it));
         let is_declared = |word: &&str| self.lexicon.declares_name(word);
@@ -149,20 +147,12 @@ impl<'a> Column<'a> {
             _ if is_per && words.iter().any(is_declared) => false,
             ["x" | "to" | "or" | "plus" | "minus" | "times" | "less" | "if", ..] => false,
             _ if follows_a_price || is_per && matches!(self.unit, Unit::Coin(_)) => {
-                let has_price = words.array_windows().any(|[number, coin]| {
-                    number.starts_with(|c: char| c.is_ascii_digit())
-                        && self
-                            .lexicon
-                            .currency
-                            .named_in(&format!("{number} {coin}"))
-                            .next()
-                            .is_some()
-                });
-                !has_price
-                    && !words.last().is_some_and(|it| {
-                        it.starts_with(|c: char| c.is_ascii_digit())
-                            && self.lexicon.currency.named_in(it).next().is_some()
-                    })
+                let is_price = |text: &str| {
+                    text.starts_with(|c: char| c.is_ascii_digit())
+                        && self.lexicon.currency.is_named_in(text)
+                };
+                !words.array_windows().any(|[number, coin]| is_price(&format!("{number} {coin}")))
+                    && !words.last().is_some_and(|last| is_price(last))
             }
             [word] if self.unit == Unit::Plain => {
                 let single = word.strip_suffix('s').unwrap_or(word);
@@ -178,19 +168,18 @@ impl<'a> Column<'a> {
     /// The period that a note says the price is for, unless that is the game's own.
     fn other_period(&self, note: &str) -> Option<&'static str> {
         let folded = fold(note);
-        let words: Vec<&str> =
-            folded.split(|c| !is_name_char(c)).filter(|it| !it.is_empty()).collect();
-        let is_per = |place: usize| match place.checked_sub(1) {
-            _ if words[place].ends_with("ly") => true,
+        let words = words_in(&folded);
+        let is_per = |index: usize| match index.checked_sub(1) {
+            _ if words[index].ends_with("ly") => true,
             Some(before) => {
                 ["per", "a", "an", "each", "every", "the"].contains(&words[before])
-                    || folded.contains(&format!("/{}", words[place]))
+                    || folded.contains(&format!("/{}", words[index]))
             }
             None => folded.trim_start_matches('(').starts_with('/'),
         };
         let periods = (0..words.len())
-            .filter(|&place| is_per(place))
-            .filter_map(|place| period::meant_by(words[place]));
+            .filter(|&index| is_per(index))
+            .filter_map(|index| period::meant_by(words[index]));
         periods.into_iter().find(|period| !period::is_same(period, &self.lexicon.day_name))
     }
 
@@ -238,9 +227,8 @@ impl<'a> Column<'a> {
         let Some(syntax) = syntax.filter(|it| !matches!(it.form, Form::Number(0))) else {
             return Ok(amount);
         };
-        let is_number = |it: &Syntax| matches!(it.form, Form::Number(_) | Form::Fraction(_));
         let is_literal =
-            is_number(&syntax) || matches!(&syntax.form, Form::Negative(it) if is_number(it));
+            syntax.is_number() || matches!(&syntax.form, Form::Negative(it) if it.is_number());
         let in_coin = |coin: &Coin| match syntax.form {
             _ if is_literal => format!("{amount} {}", coin.name),
             Form::Dice(_) => format!("{amount} {}", coin.name),
@@ -267,16 +255,14 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// `meant`, unless the reading of Respite 0.1 is asked about and that version read this cell.
+    /// Gives `meant`. The strict dialect instead refuses a cell that Respite 0.1 read as `kept`.
     fn changed(&self, cell: &Origin, meant: String, kept: String) -> Result<String> {
         let was_read = extension(Path::new(&cell.source().name)) == "csv"
             && parser::expression(cell, self.lexicon).is_ok();
-        if !(self.lexicon.is_strict && was_read) {
-            return Ok(meant);
+        if self.lexicon.is_strict && was_read {
+            Err(cell.changed_meaning(&meant, &kept))
+        } else {
+            Ok(meant)
         }
-        Err(cell.error(format!("`{}` has changed its meaning", cell.text())).offer([
-            Rewrite::new(cell, meant, ""),
-            Rewrite::new(cell, kept, "for what Respite 0.1 took it for").keeping_figures(),
-        ]))
     }
 }

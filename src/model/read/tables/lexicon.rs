@@ -1,8 +1,7 @@
-//! What a game's words are, so that a cell can be told from text.
+//! The names and coins of a game, by which a cell's expression is told from prose.
 
 use rustc_hash::FxHashSet;
 
-use super::{CHOICES, day_name};
 use crate::language::arithmetic::Op;
 use crate::language::money::{Coin, Currency};
 use crate::language::origin::Origin;
@@ -12,9 +11,15 @@ use crate::language::syntax::{Action, Form, Syntax, Word};
 use crate::language::text::{fold, plain_sign};
 use crate::model::read::node::Node;
 
+pub const CHOICES: [&str; 3] = ["choices", "party_choices", "traits"];
 const BUILT_IN_NAMES: [&str; 11] =
     ["day", "cycle", "horizon", "members", "index", "out", "yes", "no", "on", "off", "none"];
 const NOTHINGS: [&str; 6] = ["free", "none", "nothing", "nil", "no effect", "nothing happens"];
+
+/// In lower case, from the value of the key `day_name`.
+pub fn day_name(given: Option<&Node>) -> String {
+    given.map(|node| fold(node.at.text())).filter(|it| !it.is_empty()).unwrap_or("day".into())
+}
 
 /// The game's words, as far as they can be known before its rulebooks are merged.
 pub struct Lexicon {
@@ -32,10 +37,6 @@ impl Vocabulary for Lexicon {
 
     fn declares(&self, name: &Word) -> bool {
         self.declares_name(&name.folded)
-    }
-
-    fn has_option(&self, _: &Word, _: &Word) -> bool {
-        false
     }
 }
 
@@ -76,8 +77,7 @@ impl Lexicon {
         let is_dash = word.chars().any(|c| plain_sign(c) == '-')
             && word.split(|c| matches!(plain_sign(c), '-' | ' ')).all(|it| {
                 it.is_empty()
-                    || self.currency.named_in(it).next().is_some()
-                        && !it.contains(|c: char| c.is_ascii_digit())
+                    || self.currency.is_named_in(it) && !it.contains(|c: char| c.is_ascii_digit())
             });
         is_dash || NOTHINGS.contains(&word.as_str()) && !self.declares_name(&word)
     }
@@ -126,8 +126,7 @@ impl Lexicon {
     }
 
     fn has_unit(&self, number: &Syntax) -> bool {
-        matches!(number.form, Form::Fraction(_))
-            || self.currency.named_in(number.at.text()).next().is_some()
+        matches!(number.form, Form::Fraction(_)) || self.currency.is_named_in(number.at.text())
     }
 
     pub fn is_money(&self, syntax: &Syntax) -> bool {

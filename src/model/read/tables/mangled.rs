@@ -1,4 +1,4 @@
-//! What a spreadsheet has changed as it saved, and that cannot be changed back.
+//! Refuses cells that a spreadsheet has corrupted, such as the range `2-3` saved as a date.
 
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;

@@ -1,4 +1,4 @@
-//! The marks with which wikis and virtual tabletops dress a cell.
+//! Strips the markup of wikis and virtual tabletops from a cell.
 
 /// Without the marks that make a roll clickable, or point to a footnote: `[[2d4]]`, `{@dice 1d6}`.
 pub fn without_markup(text: &str) -> String {

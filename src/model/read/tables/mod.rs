@@ -1,6 +1,6 @@
 //! Writes the tables that rulebooks name into them, so that nothing later knows of their files.
 //!
-//! `formats/` turns any file into cells, `options` and `rows` find the table among the cells, and
+//! `formats/` turns any file into cells, `options` and `rolled` find the table among the cells, and
 //! `cell` gives each its meaning.
 
 mod cell;
@@ -12,8 +12,10 @@ mod markup;
 mod mentions;
 mod numerals;
 mod options;
-mod rows;
+mod results;
+mod rolled;
 mod sheet;
+mod two_way;
 
 use std::path::{Path, PathBuf};
 
@@ -25,23 +27,18 @@ use crate::language::diagnostic::{Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::language::text::fold;
+
 pub use formats::with_cell;
-use lexicon::Lexicon;
+pub use lexicon::day_name;
+use lexicon::{CHOICES, Lexicon};
 use mentions::Mentions;
-use rows::Purpose;
+use results::Purpose;
 use sheet::Sheet;
 
 /// For each choice that comes from a table, the headings of the columns that nothing reads.
 pub type TextColumns = IndexMap<String, Vec<Word>>;
 
-const CHOICES: [&str; 3] = ["choices", "party_choices", "traits"];
 const BLOCKS: [&str; 4] = ["procedures", "setup", "adventure", "rules"];
-
-/// In lower case, from the value of the key `day_name`.
-pub fn day_name(given: Option<&Node>) -> String {
-    given.map(|node| fold(node.at.text())).filter(|it| !it.is_empty()).unwrap_or("day".into())
-}
 
 /// `layers` are the rulebooks, each with the folder that its paths start from. Each file that is
 /// read joins `read`.
@@ -55,7 +52,7 @@ pub fn written_in(
     let rulebooks: Vec<&Node> = layers.iter().map(|(rulebook, _)| rulebook).collect();
     let mut sheets = IndexMap::new();
     map_all(layers, |(rulebook, folder)| {
-        let mut load = |_: Place, name: &Origin| {
+        let mut load = |_: TableUse, name: &Origin| {
             sheets.insert(name.identity(), load(files, folder, name, read)?);
             Ok(None)
         };
@@ -68,16 +65,16 @@ pub fn written_in(
     let mentions =
         Mentions::of(rulebooks.iter().copied().chain([scenario]), sheets.values(), &lexicon);
     let mut text_columns = TextColumns::new();
-    let mut write = |place: Place, name: &Origin| {
+    let mut write = |usage: TableUse, name: &Origin| {
         let sheet = sheets[&name.identity()].clone();
-        match place {
-            Place::Choice(choice) => {
+        match usage {
+            TableUse::Choice(choice) => {
                 let (options, unread) = options::read(sheet, choice, name, &mentions, &lexicon)?;
                 text_columns.entry(choice.folded.clone()).or_default().extend(unread);
                 Ok(Some(options))
             }
-            Place::Block(block, purpose) => {
-                rows::read(sheet, block, purpose, name, &lexicon).map(Some)
+            TableUse::Block(block, purpose) => {
+                rolled::read(sheet, block, purpose, name, &lexicon).map(Some)
             }
         }
     };
@@ -87,20 +84,20 @@ pub fn written_in(
 
 /// Where a table's file is named.
 #[derive(Clone, Copy)]
-enum Place<'a> {
+enum TableUse<'a> {
     Choice(&'a Word),
     /// The mapping that has the key `table`.
     Block(&'a Node, Purpose),
 }
 
 /// Gives what replaces the options or the block, or None to leave them.
-type Visit<'a> = &'a mut dyn FnMut(Place, &Origin) -> Result<Option<Node>>;
+type Visit<'a> = &'a mut dyn FnMut(TableUse, &Origin) -> Result<Option<Node>>;
 
 fn each_table(rulebook: &Node, visit: Visit) -> Result<Node> {
     rulebook.with_values(|(section, node)| match section.folded.as_str() {
         section if CHOICES.contains(&section) => node.with_values(|(choice, options)| {
             let replaced =
-                file_named_by(options).map(|_| visit(Place::Choice(choice), &options.at));
+                file_named_by(options).map(|_| visit(TableUse::Choice(choice), &options.at));
             Ok(replaced.transpose()?.flatten().unwrap_or_else(|| options.clone()))
         }),
         "formulas" => node.with_values(|(_, formula)| in_block(formula, Purpose::Value, visit)),
@@ -123,7 +120,8 @@ fn in_block(block: &Node, purpose: Purpose, visit: Visit) -> Result<Node> {
             .error("`column` picks a column of a table's file")
             .help("name the file under `table`, or remove this"));
     }
-    let replaced = named.map(|table| visit(Place::Block(block, purpose), &table.at)).transpose()?;
+    let replaced =
+        named.map(|table| visit(TableUse::Block(block, purpose), &table.at)).transpose()?;
     replaced.flatten().as_ref().unwrap_or(block).with_values(|(key, node)| match named {
         Some(_) if key.folded == "table" => Ok(node.clone()),
         _ => in_block(node, purpose, visit),

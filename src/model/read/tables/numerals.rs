@@ -4,12 +4,12 @@ use crate::language::money::Currency;
 use crate::language::text::{fold, plain_sign};
 
 /// A comma or a point that could be either a decimal mark or one for thousands.
-pub struct Doubt {
+pub struct AmbiguousNumber {
     pub readings: [String; 2],
 }
 
 /// Respells each number in `text`: `1 500`, `0,5`, `1.500,25`, `1,5E+03` and `1½`.
-pub fn plain_numbers(text: &str, has_decimal_commas: bool) -> Result<String, Doubt> {
+pub fn plain_numbers(text: &str, has_decimal_commas: bool) -> Result<String, AmbiguousNumber> {
     let chars: Vec<char> =
         text.chars().map(|c| if plain_sign(c) == ' ' { ' ' } else { c }).collect();
     let (mut plain, mut at) = (String::new(), 0);
@@ -23,10 +23,12 @@ pub fn plain_numbers(text: &str, has_decimal_commas: bool) -> Result<String, Dou
         }
         let end = end_of_number(&chars, at);
         let number: String = chars[at..end].iter().collect();
-        plain += &plain_number(&number, has_decimal_commas).map_err(|Doubt { readings }| {
-            let rest: String = chars[end..].iter().collect();
-            Doubt { readings: readings.map(|it| format!("{plain}{it}{rest}")) }
-        })?;
+        plain += &plain_number(&number, has_decimal_commas).map_err(
+            |AmbiguousNumber { readings }| {
+                let rest: String = chars[end..].iter().collect();
+                AmbiguousNumber { readings: readings.map(|it| format!("{plain}{it}{rest}")) }
+            },
+        )?;
         at = end;
     }
     Ok(plain)
@@ -55,7 +57,7 @@ fn end_of_number(chars: &[char], start: usize) -> usize {
     }
 }
 
-fn plain_number(number: &str, has_decimal_commas: bool) -> Result<String, Doubt> {
+fn plain_number(number: &str, has_decimal_commas: bool) -> Result<String, AmbiguousNumber> {
     if let Some(decimals) = number.chars().next_back().and_then(vulgar) {
         return Ok(format!("0{}{decimals}", number.replace(|c: char| !c.is_ascii_digit(), ""))
             .trim_start_matches('0')
@@ -76,7 +78,7 @@ fn plain_number(number: &str, has_decimal_commas: bool) -> Result<String, Doubt>
         _ if !in_threes => number,
         _ if whole.contains(mark) && tail.len() == 3 => format!("{digits}{tail}"),
         "," if could_group && has_decimal_commas => {
-            return Err(Doubt { readings: [as_decimal, format!("{digits}{tail}")] });
+            return Err(AmbiguousNumber { readings: [as_decimal, format!("{digits}{tail}")] });
         }
         // The language reads the one, and asks about the other.
         _ if could_group || whole.contains(mark) => number,

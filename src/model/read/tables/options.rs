@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell::Column;
+use super::cell::AmountReader;
 use super::heading::{Heading, Unit};
 use super::lexicon::Lexicon;
 use super::markup::without_markup;
@@ -46,9 +46,9 @@ pub fn read(
     let (names, body): (Vec<Word>, Vec<&Line>) = named_rows(&body, own)?.into_iter().unzip();
 
     let (mut options, mut unread) = (vec![Vec::new(); body.len()], Vec::new());
-    map_all(headings.iter().enumerate().filter(|(place, _)| *place != own), |(place, heading)| {
+    map_all(headings.iter().enumerate().filter(|(index, _)| *index != own), |(index, heading)| {
         let cells =
-            || body.iter().map(|line| &line[place]).enumerate().filter(|(_, cell)| is_filled(cell));
+            || body.iter().map(|line| &line[index]).enumerate().filter(|(_, cell)| is_filled(cell));
         let is_anothers =
             |name: &String| name != heading.name() && headings.iter().any(|it| it.name() == name);
         let mut fields: Vec<&String> = heading
@@ -67,7 +67,7 @@ pub fn read(
             unread.push(Word::new(heading.at.reworded(heading.name())));
         } else if cells().next().is_none() {
             let first = body.first().map(|line| {
-                Rewrite::new(&line[place], "0", "in a cell if they are all 0").keeping_figures()
+                Rewrite::new(&line[index], "0", "in a cell if they are all 0").keeping_figures()
             });
             let error = heading.at.error(format!(
                 "the rules read the column `{}`, and it is empty",
@@ -81,7 +81,7 @@ pub fn read(
                 unit => unit,
             };
             let (mut column, printed) = (
-                Column::new(lexicon, unit, has_decimal_commas),
+                AmountReader::new(lexicon, unit, has_decimal_commas),
                 heading.at.text().replace(' ', "_"),
             );
             column.had_coin_in_name = printed.chars().all(is_name_char);
@@ -112,26 +112,26 @@ fn name_column(
 ) -> usize {
     let unread = || {
         (0..headings.len())
-            .filter(|&place| !is_read(&headings[place]) && headings[place].name() != "doc")
+            .filter(|&index| !is_read(&headings[index]) && headings[index].name() != "doc")
     };
     let cells =
-        |place: usize| body.iter().map(move |line| line[place].text()).filter(|it| !it.is_empty());
-    let is_index = |place: usize| {
-        headings[place].is_a_reference()
-            && (!headings[place].names.is_empty()
-                || cells(place).all(|it| it.parse::<u64>().is_ok()))
+        |index: usize| body.iter().map(move |line| line[index].text()).filter(|it| !it.is_empty());
+    let is_index = |index: usize| {
+        headings[index].is_a_reference()
+            && (!headings[index].names.is_empty()
+                || cells(index).all(|it| it.parse::<u64>().is_ok()))
     };
-    let is_unique = |place: usize| cells(place).collect::<FxHashSet<_>>().len() == body.len();
+    let is_unique = |index: usize| cells(index).collect::<FxHashSet<_>>().len() == body.len();
     let is_plain_first =
         headings[0].is_any_of(&NAME_HEADINGS[..2]) || headings[0].names.is_empty() && !is_index(0);
-    let headed = |names: &[&str]| unread().find(|&place| headings[place].is_any_of(names));
+    let headed = |names: &[&str]| unread().find(|&index| headings[index].is_any_of(names));
     headed(&[choice, &format!("{choice}s")])
         .filter(|_| !is_plain_first)
         .or_else(|| {
             unread().next().filter(|&first| is_plain_first || !is_index(first) && is_unique(first))
         })
         .or_else(|| headed(&NAME_HEADINGS))
-        .or_else(|| unread().find(|&place| !is_index(place)))
+        .or_else(|| unread().find(|&index| !is_index(index)))
         .unwrap_or(0)
 }
 

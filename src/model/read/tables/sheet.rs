@@ -1,4 +1,4 @@
-//! A grid of cells, each of which knows its place.
+//! A grid of cells, each with its position in its file, and how to find the table in it.
 
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
@@ -11,7 +11,7 @@ pub type Line = Vec<Origin>;
 #[derive(Clone)]
 pub struct Sheet {
     pub lines: Vec<Line>,
-    /// Whether semicolons part its cells, which is the mark of a decimal comma.
+    /// Whether its cells are separated by semicolons, as they are where decimals take a comma.
     pub has_decimal_commas: bool,
 }
 
@@ -52,7 +52,7 @@ impl Sheet {
         Ok(Sheet { lines, has_decimal_commas: false })
     }
 
-    /// The first line that is no mere title.
+    /// The first line that is not just a title: it fills two cells, or leaves its first empty.
     pub fn first_wide_line(&self) -> Option<usize> {
         let least = self.lines.iter().map(filled).max().unwrap_or(0).min(2);
         self.lines.iter().position(|line| filled(line) >= least || !is_filled(&line[0]))
@@ -83,8 +83,8 @@ impl Sheet {
                 "it needs a row of headings, {wanted}, and at least one row under that"
             ))
         };
-        let place = header.ok_or_else(no_table)?;
-        let (mut body, header) = (self.lines.split_off(place + 1), self.lines.swap_remove(place));
+        let index = header.ok_or_else(no_table)?;
+        let (mut body, header) = (self.lines.split_off(index + 1), self.lines.swap_remove(index));
         let texts = |line: &Line| line.iter().map(|cell| fold(cell.text())).collect::<Vec<_>>();
         let headings = texts(&header);
         body.retain(|line| filled(&header) < 2 || texts(line) != headings);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::language::text::fold;
 
-/// One step of a path into a file. Where a list may be, a lone item is its item 0.
+/// One segment of a path into a file. Where a list may be, a lone item is its item 0.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(untagged)]
 pub enum PathSegment {
@@ -61,7 +61,7 @@ impl Entry {
         if self.value.bytes.is_empty() { self.opening } else { self.value.bytes.end }
     }
 
-    pub fn step(&self, index: usize) -> PathSegment {
+    pub fn segment(&self, index: usize) -> PathSegment {
         match self.key.as_ref().map(|key| &key.shape) {
             Some(Shape::Scalar { text, .. }) => text.as_str().into(),
             _ => PathSegment::Index(index),
@@ -69,9 +69,9 @@ impl Entry {
     }
 
     pub fn is_at(&self, index: usize, wanted: &PathSegment) -> bool {
-        match (self.step(index), wanted) {
+        match (self.segment(index), wanted) {
             (PathSegment::Key(key), PathSegment::Key(wanted)) => fold(&key) == fold(wanted),
-            (step, wanted) => step == *wanted,
+            (segment, wanted) => segment == *wanted,
         }
     }
 }
@@ -90,12 +90,12 @@ impl Element {
         };
         let index = entries.partition_point(|entry| entry.start <= byte).checked_sub(1)?;
         let (inner, scalar) = entries[index].value.scalar_at(byte)?;
-        Some(([vec![entries[index].step(index)], inner].concat(), scalar))
+        Some(([vec![entries[index].segment(index)], inner].concat(), scalar))
     }
 }
 
 /// An `&name`, or a `*name`.
-pub struct Mark {
+pub struct AnchorToken {
     pub byte: usize,
     pub name: String,
     pub is_anchor: bool,
@@ -104,7 +104,7 @@ pub struct Mark {
 pub struct Layout {
     pub root: Rc<Element>,
     /// In the order written.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<AnchorToken>,
 }
 
 impl Layout {
@@ -116,11 +116,12 @@ impl Layout {
         let (mut bytes, mut parser) = (padded.as_bytes(), Parser::new());
         parser.set_input_string(&mut bytes);
         let events = std::iter::from_fn(|| parser.parse().ok());
-        let mut reader = Reader { text, events, anchors: FxHashMap::default(), marks: Vec::new() };
+        let mut reader =
+            EventReader { text, events, anchors: FxHashMap::default(), marks: Vec::new() };
         // The first two events open the stream and the document, if there is one.
         let root = match reader.events.nth(1)?.data {
             EventData::StreamEnd => Rc::new(scalar(String::new(), ScalarStyle::Plain, 0..0)),
-            _ => reader.part()?,
+            _ => reader.element()?,
         };
         Some(Layout { root, marks: reader.marks })
     }
@@ -148,14 +149,14 @@ fn scalar(text: String, style: ScalarStyle, bytes: Range<usize>) -> Element {
     Element { bytes, shape: Shape::Scalar { text, quote, is_block } }
 }
 
-struct Reader<'a, Events> {
+struct EventReader<'a, Events> {
     text: &'a str,
     events: Events,
     anchors: FxHashMap<String, Rc<Element>>,
-    marks: Vec<Mark>,
+    marks: Vec<AnchorToken>,
 }
 
-impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
+impl<Events: Iterator<Item = Event>> EventReader<'_, Events> {
     /// Without the white space that follows a block of text.
     fn range(&self, event: &Event) -> Range<usize> {
         let [start, end] = [event.start_mark, event.end_mark]
@@ -174,12 +175,12 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
         bytes.end - rest.len()
     }
 
-    fn part(&mut self) -> Option<Rc<Element>> {
+    fn element(&mut self) -> Option<Rc<Element>> {
         let event = self.events.next()?;
-        self.part_from(event)
+        self.element_from(event)
     }
 
-    fn part_from(&mut self, event: Event) -> Option<Rc<Element>> {
+    fn element_from(&mut self, event: Event) -> Option<Rc<Element>> {
         let whole = self.range(&event);
         let anchor = match &event.data {
             EventData::Scalar { anchor, .. }
@@ -187,11 +188,14 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
             | EventData::SequenceStart { anchor, .. } => anchor.clone(),
             _ => None,
         };
-        let mark =
-            |name: &String, is_anchor| Mark { byte: whole.start, name: name.clone(), is_anchor };
+        let mark = |name: &String, is_anchor| AnchorToken {
+            byte: whole.start,
+            name: name.clone(),
+            is_anchor,
+        };
         self.marks.extend(anchor.iter().map(|name| mark(name, true)));
         let bytes = self.past_properties(&whole)..whole.end;
-        let part = Rc::new(match event.data {
+        let element = Rc::new(match event.data {
             EventData::Scalar { value, style, .. } => scalar(value, style, bytes),
             EventData::Alias { anchor } => {
                 self.marks.push(mark(&anchor, false));
@@ -205,8 +209,8 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
             }
             _ => return None,
         });
-        self.anchors.extend(anchor.map(|name| (name, part.clone())));
-        Some(part)
+        self.anchors.extend(anchor.map(|name| (name, element.clone())));
+        Some(element)
     }
 
     fn group(&mut self, is_map: bool, is_flow: bool, opener: usize) -> Option<Element> {
@@ -223,12 +227,12 @@ impl<Events: Iterator<Item = Event>> Reader<'_, Events> {
                 };
                 return Some(Element { bytes, shape: Shape::Group { is_map, is_flow, entries } });
             }
-            let first = self.part_from(event)?;
+            let first = self.element_from(event)?;
             entries.push(if is_map {
                 let end = first.bytes.end;
                 let gap = self.text[end..].trim_start();
                 let opening = gap.strip_prefix(':').map_or(end, |it| self.text.len() - it.len());
-                Entry { key: Some(first), value: self.part()?, start: own.start, opening }
+                Entry { key: Some(first), value: self.element()?, start: own.start, opening }
             } else if is_flow {
                 Entry { key: None, value: first, start: own.start, opening: own.start }
             } else {

@@ -1,9 +1,9 @@
-//! Why text is not YAML, in words that its writer can act on.
+//! Explains YAML syntax errors in words that the file's writer can act on.
 
 use rustc_hash::FxHashMap;
 use serde::de;
 
-use super::layout::Mark;
+use super::layout::AnchorToken;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::{Origin, Source};
 
@@ -52,10 +52,10 @@ pub fn check_one_document(source: &Source) -> Result<()> {
 ///
 /// It numbers an anchor by how many names it has seen. So one that reuses a name shares its number
 /// with the next anchor, whose data its aliases then get.
-pub fn check_anchors(source: &Source, marks: &[Mark]) -> Result<()> {
+pub fn check_anchors(source: &Source, marks: &[AnchorToken]) -> Result<()> {
     let last_anchor = marks.iter().rfind(|mark| mark.is_anchor).map(|mark| mark.byte);
     let mut defined: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    for Mark { byte, is_anchor, name } in marks {
+    for AnchorToken { byte, is_anchor, name } in marks {
         let places = defined.entry(name).or_default();
         match places[..] {
             _ if *is_anchor => places.push(*byte),
@@ -76,10 +76,10 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
     let byte = source.text.floor_char_boundary(error.location().map_or(0, |at| at.index()));
     let at = Origin::at_byte(&source.name, &source.text, byte);
     let detail = error.to_string();
-    if let Some(refusal) =
-        Refusal::ALL.into_iter().find(|refusal| detail.contains(refusal.words().0))
+    if let Some(rejection) =
+        Rejection::ALL.into_iter().find(|rejection| detail.contains(rejection.words().0))
     {
-        return at.error(refusal.words().0).help(refusal.words().1);
+        return at.error(rejection.words().0).help(rejection.words().1);
     }
     let line_start = source.text[..byte].rfind('\n').map_or(0, |at| at + 1);
     let line = source.text[line_start..].lines().next().unwrap_or("");
@@ -93,7 +93,7 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
     } else if line.starts_with("```") {
         ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
     } else if says("repetition limit") {
-        Refusal::Swollen.words()
+        Rejection::AliasBomb.words()
     } else if says("anchor") || says("alias") {
         (
             "`*` and `&` start an alias and an anchor here",
@@ -124,31 +124,32 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
 }
 
 #[derive(Clone, Copy)]
-pub enum Refusal {
+pub enum Rejection {
     Deep,
-    Swollen,
+    AliasBomb,
     Tag,
     ComplexKey,
 }
 
-impl Refusal {
-    const ALL: [Refusal; 4] = [Refusal::Deep, Refusal::Swollen, Refusal::Tag, Refusal::ComplexKey];
+impl Rejection {
+    const ALL: [Rejection; 4] =
+        [Rejection::Deep, Rejection::AliasBomb, Rejection::Tag, Rejection::ComplexKey];
 
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Refusal::Deep => (
+            Rejection::Deep => (
                 "this is past the limit of 64 levels of nesting",
                 "move a part of it into a procedure",
             ),
-            Refusal::Swollen => (
+            Rejection::AliasBomb => (
                 "aliases repeat so much that the file is past the limit of 1 MiB",
                 "use a formula or a procedure for what is repeated",
             ),
-            Refusal::Tag => (
+            Rejection::Tag => (
                 "a value starts with `!`, which YAML reads as a tag",
                 "write `not x` for the opposite of x, or quote the text",
             ),
-            Refusal::ComplexKey => (
+            Rejection::ComplexKey => (
                 "a key is a list or a mapping",
                 "a key is plain text: quote it, or look for a doubled `{`",
             ),

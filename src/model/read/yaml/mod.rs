@@ -5,7 +5,7 @@
 
 pub mod layout;
 mod mistakes;
-mod plain;
+mod normalized;
 
 use std::cell::Cell;
 use std::fmt;
@@ -21,8 +21,8 @@ use crate::language::origin::{Origin, Source};
 use crate::language::stack::with_room;
 use crate::language::syntax::Word;
 use layout::{Element, Layout};
-use mistakes::{Refusal, explain};
-pub use plain::Plain;
+use mistakes::{Rejection, explain};
+pub use normalized::Normalized;
 
 /// No file within the size limit reaches these, except through aliases that multiply.
 const MOST_NODES: u32 = 1 << 20;
@@ -32,9 +32,9 @@ pub fn parse(name: &str, text: &str) -> Result<Node> {
     parse_with_layout(name, text).map(|(root, _)| root)
 }
 
-/// The layout, like every origin, counts the bytes of the text as [`Plain`] gives it.
+/// The layout, like every origin, counts the bytes of the text as [`Normalized`] gives it.
 pub fn parse_with_layout(name: &str, text: &str) -> Result<(Node, Rc<Element>)> {
-    with_room(|| parse_here(name, Plain::of(text).text))
+    with_room(|| parse_here(name, Normalized::of(text).text))
 }
 
 fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {
@@ -47,7 +47,8 @@ fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {
     let source = Source::new(name, text);
     let reader = || serde_yaml::Deserializer::from_str(&source.text);
     let explain = |error| explain(&source, &error);
-    let outline = |document| Outline::of_document(&Tally::new(&source.text)).deserialize(document);
+    let outline =
+        |document| ShapePass::of_document(&NodeBudget::new(&source.text)).deserialize(document);
     // Read apart, what follows the first document gives an error that has a place.
     let mut documents = reader();
     let shape = documents.next().map_or(Ok(Shape::Null), outline).map_err(explain)?;
@@ -55,15 +56,15 @@ fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {
         mistakes::check_one_document(&source)?;
         outline(second).map_err(explain)?;
     }
-    let Layout { root: part, marks } = Layout::parse(&source.text).ok_or_else(|| {
+    let Layout { root: element, marks } = Layout::parse(&source.text).ok_or_else(|| {
         Origin::new(&source, 0, "")
             .error("this YAML is written in a way that Respite cannot follow")
             .help("take out any tags, which start with `!`, and any `%` lines")
     })?;
     mistakes::check_anchors(&source, &marks)?;
-    let tally = &Tally::new(&source.text);
-    let filler = Filler { shape: &shape, part: &part, source: &source, tally };
-    Ok((filler.deserialize(reader()).map_err(explain)?.with_merges()?, part))
+    let budget = &NodeBudget::new(&source.text);
+    let text_pass = TextPass { shape: &shape, element: &element, source: &source, budget };
+    Ok((text_pass.deserialize(reader()).map_err(explain)?.with_merges()?, element))
 }
 
 pub fn write(value: &serde_json::Value) -> Result<String> {
@@ -101,47 +102,48 @@ enum Shape {
 }
 
 /// Counts nodes and their text, so that aliases cannot multiply them without end.
-struct Tally {
+struct NodeBudget {
     nodes: Cell<u32>,
     text_left: Cell<usize>,
 }
 
-impl Tally {
+impl NodeBudget {
     fn new(file: &str) -> Self {
-        Tally { nodes: Cell::new(0), text_left: Cell::new(file.len() + MOST_REPEATED_TEXT) }
+        NodeBudget { nodes: Cell::new(0), text_left: Cell::new(file.len() + MOST_REPEATED_TEXT) }
     }
 
     fn next<E: de::Error>(&self, text: &str) -> Result<(), E> {
         let node = self.nodes.replace(self.nodes.get() + 1);
         self.text_left.set(self.text_left.get().saturating_sub(text.len()));
         if node > MOST_NODES || self.text_left.get() == 0 {
-            return Err(Refusal::Swollen.raise());
+            return Err(Rejection::AliasBomb.raise());
         }
         Ok(())
     }
 }
 
+/// The first pass, which finds the shape and enforces the limits.
 #[derive(Clone, Copy)]
-struct Outline<'a> {
-    tally: &'a Tally,
+struct ShapePass<'a> {
+    budget: &'a NodeBudget,
     depth: usize,
 }
 
-impl<'a> Outline<'a> {
-    fn of_document(tally: &'a Tally) -> Self {
-        Outline { tally, depth: 0 }
+impl<'a> ShapePass<'a> {
+    fn of_document(budget: &'a NodeBudget) -> Self {
+        ShapePass { budget, depth: 0 }
     }
 
     fn enter<E: de::Error>(self) -> Result<Self, E> {
-        self.tally.next("")?;
+        self.budget.next("")?;
         if self.depth == limits::NESTING {
-            return Err(Refusal::Deep.raise());
+            return Err(Rejection::Deep.raise());
         }
-        Ok(Outline { depth: self.depth + 1, ..self })
+        Ok(ShapePass { depth: self.depth + 1, ..self })
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Outline<'_> {
+impl<'de> DeserializeSeed<'de> for ShapePass<'_> {
     type Value = Shape;
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Shape, D::Error> {
@@ -157,7 +159,7 @@ macro_rules! scalars {
     )*};
 }
 
-impl<'de> Visitor<'de> for Outline<'_> {
+impl<'de> Visitor<'de> for ShapePass<'_> {
     type Value = Shape;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -174,11 +176,11 @@ impl<'de> Visitor<'de> for Outline<'_> {
     );
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Shape, E> {
-        self.tally.next(text).map(|()| Shape::Scalar)
+        self.budget.next(text).map(|()| Shape::Scalar)
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Shape, E> {
-        self.tally.next("").map(|()| Shape::Null)
+        self.budget.next("").map(|()| Shape::Null)
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Shape, E> {
@@ -186,7 +188,7 @@ impl<'de> Visitor<'de> for Outline<'_> {
     }
 
     fn visit_enum<A: de::EnumAccess<'de>>(self, _: A) -> Result<Shape, A::Error> {
-        Err(Refusal::Tag.raise())
+        Err(Rejection::Tag.raise())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Shape, A::Error> {
@@ -200,7 +202,7 @@ impl<'de> Visitor<'de> for Outline<'_> {
         let mut values = Vec::new();
         while let Some((key, value)) = entries.next_entry_seed(inner, inner)? {
             if matches!(key, Shape::List(_) | Shape::Map(_)) {
-                return Err(Refusal::ComplexKey.raise());
+                return Err(Rejection::ComplexKey.raise());
             }
             values.push(value);
         }
@@ -208,40 +210,44 @@ impl<'de> Visitor<'de> for Outline<'_> {
     }
 }
 
+/// The second pass, which reads each scalar as typed and gives it its position.
 #[derive(Clone, Copy)]
-struct Filler<'a> {
+struct TextPass<'a> {
     shape: &'a Shape,
-    part: &'a Element,
+    element: &'a Element,
     source: &'a Arc<Source>,
-    tally: &'a Tally,
+    budget: &'a NodeBudget,
 }
 
-impl<'a> Filler<'a> {
+impl<'a> TextPass<'a> {
     fn origin<E: de::Error>(self, text: &str) -> Result<Origin, E> {
-        self.tally.next(text)?;
-        Ok(Origin::new(self.source, self.part.resolved().bytes.start, text))
+        self.budget.next(text)?;
+        Ok(Origin::new(self.source, self.element.resolved().bytes.start, text))
     }
 
-    /// A filler for each key, and for its value. In a list, only the second has a use.
-    fn inner(self) -> impl Iterator<Item = [Filler<'a>; 2]> {
+    /// A reader for each key, and for its value. In a list, only the second has a use.
+    fn inner(self) -> impl Iterator<Item = [TextPass<'a>; 2]> {
         let shapes = match self.shape {
             Shape::List(shapes) | Shape::Map(shapes) => shapes.as_slice(),
             Shape::Null | Shape::Scalar => &[],
         };
-        let entries = match &self.part.resolved().shape {
+        let entries = match &self.element.resolved().shape {
             layout::Shape::Group { entries, .. } => entries.as_slice(),
             _ => &[],
         };
         shapes.iter().enumerate().map(move |(index, shape)| {
             let entry = entries.get(index);
-            let part = entry.map_or(self.part, |entry| &entry.value);
-            let key = entry.and_then(|entry| entry.key.as_deref()).unwrap_or(part);
-            [Filler { shape: &Shape::Scalar, part: key, ..self }, Filler { shape, part, ..self }]
+            let element = entry.map_or(self.element, |entry| &entry.value);
+            let key = entry.and_then(|entry| entry.key.as_deref()).unwrap_or(element);
+            [
+                TextPass { shape: &Shape::Scalar, element: key, ..self },
+                TextPass { shape, element, ..self },
+            ]
         })
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Filler<'_> {
+impl<'de> DeserializeSeed<'de> for TextPass<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Node, D::Error> {
@@ -252,7 +258,7 @@ impl<'de> DeserializeSeed<'de> for Filler<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Filler<'_> {
+impl<'de> Visitor<'de> for TextPass<'_> {
     type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

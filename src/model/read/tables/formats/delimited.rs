@@ -1,4 +1,4 @@
-//! Cells parted by commas, semicolons or tabs.
+//! Cells separated by commas, semicolons or tabs.
 
 use std::sync::Arc;
 

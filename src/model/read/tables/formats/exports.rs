@@ -1,18 +1,16 @@
 //! The tables in JSON from Foundry VTT and from 5etools.
 
-use super::Table;
+use super::FoundTable;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::model::read::node::{Content, Node};
 use crate::model::read::tables::sheet::{Line, Sheet, unpadded};
 
 /// Wherever they stand in the file.
-pub fn tables(node: &Node) -> Vec<Table> {
+pub fn tables(node: &Node) -> Vec<FoundTable> {
     let is_list = |key| node.get(key).is_some_and(|it| matches!(it.content, Content::List(_)));
     let lines = if is_list("results")
-        && node
-            .get("results")
-            .is_some_and(|it| it.items().iter().any(|row| row.get("range").is_some()))
+        && node.items_under("results").iter().any(|row| row.get("range").is_some())
     {
         foundry(node)
     } else if is_list("rows") && is_list("collabels") {
@@ -28,7 +26,7 @@ pub fn tables(node: &Node) -> Vec<Table> {
         .iter()
         .filter_map(|key| node.given(key))
         .map(|it| it.at.text().to_owned());
-    vec![Table {
+    vec![FoundTable {
         names: names.collect(),
         sheet: lines.and_then(|lines| Sheet::new(&node.at.source().name, lines)),
     }]
@@ -52,8 +50,8 @@ fn foundry(table: &Node) -> Result<Vec<Line>> {
     let formula = table.given("formula").map_or("", |it| it.at.text());
     let header = [if formula.is_empty() { "roll" } else { formula }, "Result", "Description"]
         .map(|it| table.at.reworded(it));
-    let rows = map_all(table.get("results").map_or(&[][..], Node::items), |result| {
-        let [low, high] = result.get("range").map_or(&[][..], Node::items) else {
+    let rows = map_all(table.items_under("results"), |result| {
+        let [low, high] = result.items_under("range") else {
             return Err(result.at.error("this result has no range").help("export the table again"));
         };
         // Foundry 13 gave a result a name and a description in place of its text.
@@ -96,9 +94,8 @@ fn without_html(html: &str) -> String {
 }
 
 fn fivetools(table: &Node) -> Vec<Line> {
-    let list = |key| table.get(key).map_or(&[][..], Node::items);
-    let rows = list("rows").iter().map(|row| row.get("row").unwrap_or(row).items());
-    [list("collabels")]
+    let rows = table.items_under("rows").iter().map(|row| row.get("row").unwrap_or(row).items());
+    [table.items_under("collabels")]
         .into_iter()
         .chain(rows)
         .map(|cells| cells.iter().map(fivetools_cell).collect())

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::Table;
+use super::FoundTable;
 use crate::language::origin::{Origin, Source};
 use crate::model::read::tables::sheet::{Line, Sheet, filled, unpadded};
 
 const LONGEST_CAPTION: usize = 60;
 
-pub fn tables(name: &str, text: &str) -> Vec<Table> {
+pub fn tables(name: &str, text: &str) -> Vec<FoundTable> {
     let source = Source::new(name, text);
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
@@ -49,7 +49,10 @@ pub fn tables(name: &str, text: &str) -> Vec<Table> {
                     .chain(first_heading)
                     .map(|cell| cell.text().to_owned());
                 let names = heading.clone().into_iter().chain(caption.take()).chain(more).collect();
-                tables.push(Table { names, sheet: Sheet::new(name, std::mem::take(&mut lines)) });
+                tables.push(FoundTable {
+                    names,
+                    sheet: Sheet::new(name, std::mem::take(&mut lines)),
+                });
             }
             _ => {}
         }

@@ -16,7 +16,7 @@ use crate::model::read::files::{Files, decode, extension, most_bytes, read_bytes
 use crate::model::read::json;
 
 /// One of a file's tables.
-struct Table {
+struct FoundTable {
     /// What may follow `#` to pick it, the likeliest first.
     names: Vec<String>,
     /// A table that is not picked may be too large, or be left unread.
@@ -34,7 +34,7 @@ pub fn read(files: &dyn Files, path: &Path, pick: Option<&str>) -> Result<Sheet>
         "ods" => ods::tables(&name, &bytes, pick)?,
         "md" => markdown::tables(&name, &decode(&name, &bytes)?),
         "json" => exports::tables(&json::parse(&name, &decode(&name, &bytes)?)?),
-        _ => vec![Table {
+        _ => vec![FoundTable {
             names: Vec::new(),
             sheet: delimited::sheet(&name, &decode(&name, &bytes)?),
         }],
@@ -42,7 +42,7 @@ pub fn read(files: &dyn Files, path: &Path, pick: Option<&str>) -> Result<Sheet>
     picked(tables, &name, pick)
 }
 
-fn picked(mut tables: Vec<Table>, file: &str, pick: Option<&str>) -> Result<Sheet> {
+fn picked(mut tables: Vec<FoundTable>, file: &str, pick: Option<&str>) -> Result<Sheet> {
     if tables.len() > 1 {
         tables.retain(|table| !table.sheet.as_ref().is_ok_and(|sheet| sheet.lines.is_empty()));
     }
@@ -50,13 +50,13 @@ fn picked(mut tables: Vec<Table>, file: &str, pick: Option<&str>) -> Result<Shee
         tables.iter().filter(|it| it.names.iter().any(|own| is_picked(own, name))).count()
     };
     // A table with no name of its own goes by its number.
-    let own_name = |(table, number): (&Table, usize)| {
+    let own_name = |(table, number): (&FoundTable, usize)| {
         table.names.iter().find(|name| bearers(name) == 1).cloned().unwrap_or(number.to_string())
     };
     let names = || tables.iter().zip(1..).take(40).map(own_name).collect::<Vec<String>>();
-    let is_prose = |place: usize| tables[place].sheet.as_ref().is_ok_and(Sheet::is_prose);
-    let not_prose: Vec<usize> = (0..tables.len()).filter(|&place| !is_prose(place)).collect();
-    let place = match pick {
+    let is_prose = |index: usize| tables[index].sheet.as_ref().is_ok_and(Sheet::is_prose);
+    let not_prose: Vec<usize> = (0..tables.len()).filter(|&index| !is_prose(index)).collect();
+    let index = match pick {
         _ if tables.is_empty() => {
             return Err(Error::new(format!("{file} holds no table that Respite can read"))
                 .help("it reads Markdown's tables, a workbook's sheets, Foundry's RollTables and 5etools' tables"));
@@ -83,7 +83,7 @@ fn picked(mut tables: Vec<Table>, file: &str, pick: Option<&str>) -> Result<Shee
                 .help(format!("pick one by writing `#{}` after the file's name", names()[0])));
         }
     };
-    tables.swap_remove(place).sheet
+    tables.swap_remove(index).sheet
 }
 
 /// A table's text with new text in the cell that starts at `byte`. None for a workbook.

@@ -9,20 +9,20 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::workbook::{Grid, Position, damaged, opened};
-use super::{Table, is_picked};
+use super::workbook::{CellGrid, Position, damaged, opened};
+use super::{FoundTable, is_picked};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::tables::numerals::decimal;
 
 type Xml<'a> = Reader<&'a [u8]>;
 
-pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<Table>> {
+pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<FoundTable>> {
     let (mut zip, mut content) = (opened(file, bytes)?, String::new());
     let mut part = zip.by_name("content.xml").map_err(|cause| damaged(file, cause))?;
     part.read_to_string(&mut content).map_err(|cause| damaged(file, cause))?;
     let mut xml = Reader::from_str(&content);
     xml.config_mut().expand_empty_elements = true;
-    let (mut tables, mut grid) = (Vec::new(), Grid::new(file));
+    let (mut tables, mut grid) = (Vec::new(), CellGrid::new(file));
     loop {
         match xml.read_event().map_err(|cause| damaged(file, cause))? {
             Event::Start(table) if table.name().as_ref() == "table:table" => {
@@ -33,7 +33,7 @@ pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<Table>
                     true => Err(Error::new("this sheet was not picked")),
                     false => Ok(fill(&mut grid, &mut xml, file).and_then(|()| grid.sheet(&name))?),
                 };
-                tables.push(Table { names: vec![name], sheet });
+                tables.push(FoundTable { names: vec![name], sheet });
             }
             Event::Eof => return Ok(tables),
             _ => {}
@@ -50,7 +50,7 @@ fn count(element: &BytesStart, name: &str) -> u32 {
     attribute(element, name).and_then(|it| it.parse().ok()).unwrap_or(1).max(1)
 }
 
-fn fill(grid: &mut Grid, xml: &mut Xml, file: &str) -> Result<()> {
+fn fill(grid: &mut CellGrid, xml: &mut Xml, file: &str) -> Result<()> {
     let ((mut row, mut column), mut rows): (Position, u32) = ((0, 0), 0);
     let mut merged = Vec::new();
     loop {

@@ -43,15 +43,15 @@ pub fn opened<'a>(name: &str, bytes: &'a [u8]) -> Result<ZipArchive<Cursor<&'a [
 pub type Position = (u32, u32);
 
 /// The filled cells of one sheet after another.
-pub struct Grid<'a> {
+pub struct CellGrid<'a> {
     file: &'a str,
     cells: BTreeMap<Position, String>,
     room: usize,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> CellGrid<'a> {
     pub fn new(file: &'a str) -> Self {
-        Grid { file, cells: BTreeMap::new(), room: MOST_TEXT_BYTES }
+        CellGrid { file, cells: BTreeMap::new(), room: MOST_TEXT_BYTES }
     }
 
     pub fn put(&mut self, position: Position, text: &str) -> Result<()> {

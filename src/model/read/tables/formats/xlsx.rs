@@ -4,15 +4,15 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::workbook::{Grid, damaged, opened};
-use super::{Table, is_picked};
+use super::workbook::{CellGrid, damaged, opened};
+use super::{FoundTable, is_picked};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::read::tables::numerals::decimal;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// A hidden sheet counts only if it is picked.
-pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<Table>> {
+pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<FoundTable>> {
     opened(file, bytes)?;
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(|cause| damaged(file, cause))?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -20,18 +20,18 @@ pub fn tables(file: &str, bytes: &[u8], pick: Option<&str>) -> Result<Vec<Table>
     sheets.retain(|it| {
         it.typ == SheetType::WorkSheet && (it.visible == SheetVisible::Visible || is_it(&it.name))
     });
-    let (has_pick, mut grid) = (sheets.iter().any(|it| is_it(&it.name)), Grid::new(file));
+    let (has_pick, mut grid) = (sheets.iter().any(|it| is_it(&it.name)), CellGrid::new(file));
     let tables = sheets.into_iter().map(|sheet| {
         let filled = match has_pick && !is_it(&sheet.name) {
             true => Err(Error::new("this sheet was not picked")),
             false => fill(&mut grid, &mut workbook, file, &sheet.name),
         };
-        Table { sheet: filled.and(grid.sheet(&sheet.name)), names: vec![sheet.name] }
+        FoundTable { sheet: filled.and(grid.sheet(&sheet.name)), names: vec![sheet.name] }
     });
     Ok(tables.collect())
 }
 
-fn fill(grid: &mut Grid, workbook: &mut Workbook, file: &str, sheet: &str) -> Result<()> {
+fn fill(grid: &mut CellGrid, workbook: &mut Workbook, file: &str, sheet: &str) -> Result<()> {
     let failed = |cause| damaged(file, cause);
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(failed)?;
     // A program that writes formulas may leave them with no value, which must not pass for 0.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub struct Plain<'a> {
+pub struct Normalized<'a> {
     /// With no byte-order mark, `\n` for every line's end, and plain spaces for the no-break ones
     /// that pasted text brings, which YAML would take for letters.
     pub text: String,
@@ -11,7 +11,7 @@ pub struct Plain<'a> {
     dropped: Vec<usize>,
 }
 
-impl<'a> Plain<'a> {
+impl<'a> Normalized<'a> {
     pub fn of(original: &'a str) -> Self {
         let body = original.trim_start_matches('\u{feff}');
         let (mut text, mut dropped) = (String::new(), vec![0; original.len() - body.len()]);
@@ -25,7 +25,7 @@ impl<'a> Plain<'a> {
             });
             dropped.extend((is_pair || c == '\u{a0}').then_some(text.len()));
         }
-        Plain { text, original, dropped }
+        Normalized { text, original, dropped }
     }
 
     /// The file with some stretches of `text` replaced. They rise, and do not overlap.

@@ -1,6 +1,6 @@
-//! Fractions that would be lost, or are not what they seem.
+//! Refuses arithmetic that would silently lose a fraction, or take a whole number for a chance.
 
-use super::foresight::{Foresight, fixed};
+use super::evaluate::{Evaluator, fixed};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::fraction::Fraction;
@@ -24,37 +24,37 @@ pub fn factors(expr: &Expr, is_factor: bool) -> Vec<&Expr> {
     }
 }
 
-/// `3/2`, or `debt * (rate / 100)`. A quotient such as `level / 4` rounds down, as books do.
+/// Refuses `3/2` and `debt * (rate / 100)`. A quotient such as `level / 4` rounds down, as books do.
 pub fn lost(game: &Game, whole: &Expr, is_factor: bool, is_rounded: bool) -> Result<()> {
     let Kind::Chain(first, rest) = &whole.kind else { return Ok(()) };
     let mut above = None;
-    for (place, (op, divisor)) in rest[..rest.len() - usize::from(is_rounded)].iter().enumerate() {
-        if !rest[place..].iter().any(|(op, _)| *op == Op::Divide) {
+    for (index, (op, divisor)) in rest[..rest.len() - usize::from(is_rounded)].iter().enumerate() {
+        if !rest[index..].iter().any(|(op, _)| *op == Op::Divide) {
             break;
         }
         let (known, below) =
-            (if place == 0 { fixed(game, first) } else { above }, fixed(game, divisor));
+            (if index == 0 { fixed(game, first) } else { above }, fixed(game, divisor));
         above = known.zip(below).and_then(|(a, b)| op.apply(a, b).ok());
         if *op != Op::Divide {
             continue;
         }
-        let is_factor = is_factor || rest[place + 1..].iter().any(|(op, _)| *op == Op::Multiply);
+        let is_factor = is_factor || rest[index + 1..].iter().any(|(op, _)| *op == Op::Multiply);
         let at = quotient_text(whole, divisor);
         let is_literal = at.text().chars().all(|c| c.is_ascii_digit() || " /".contains(c));
         let is_percent = divisor.at.text() == "100";
         let is_lost = match (known.zip(below), above) {
             (Some((a, b)), Some(result)) => {
                 let is_printed = is_literal && (result == 0 || !at.text().contains(' '));
-                a % b != 0 && (is_factor || is_printed || is_percent && place == 0)
+                a % b != 0 && (is_factor || is_printed || is_percent && index == 0)
             }
-            _ => place == 0 && is_factor && (is_percent || is_over_its_max(game, first, divisor)),
+            _ => index == 0 && is_factor && (is_percent || is_over_its_max(game, first, divisor)),
         };
         if !is_lost {
             continue;
         }
         let exact = match known.zip(below) {
             Some((a, b)) if is_literal => Fraction::new(a.into(), b.into()).to_string(),
-            _ if is_percent && place == 0 && !at.text().starts_with('(') => {
+            _ if is_percent && index == 0 && !at.text().starts_with('(') => {
                 format!("{} * 1%", first.at.text())
             }
             _ => format!("100% * {}", at.text()),
@@ -116,13 +116,13 @@ fn constants<'a>(game: &'a Game, expr: &'a Expr) -> Vec<(&'a Expr, Fraction)> {
     let constant = |piece| match piece {
         Piece::Expr(
             it @ Expr { kind: Kind::Number(_) | Kind::Fraction(_) | Kind::Param(_), .. },
-        ) => Some((it, Foresight::new(game).constant(it).ok()?)),
+        ) => Some((it, Evaluator::new(game).constant(it).ok()?)),
         _ => None,
     };
     given.into_iter().filter_map(constant).collect()
 }
 
-/// `chance(15)`, or `chance(10 * level)`.
+/// Refuses `chance(15)` and `chance(10 * level)`, which lack their `%`.
 pub fn whole_chance(game: &Game, expr: &Expr) -> Result<()> {
     let Kind::Chance(inner, _) = &expr.kind else { return Ok(()) };
     let parts = match &inner.kind {
@@ -157,7 +157,7 @@ pub fn whole_chance(game: &Game, expr: &Expr) -> Result<()> {
         ]))
 }
 
-/// A constant fraction that is kept in, or added to, something whole.
+/// Refuses a constant fraction that is kept in, or added to, something whole.
 pub fn stored(game: &Game, value: &Expr, op: Option<Op>) -> Result<()> {
     let Some((given, fraction)) =
         constants(game, value).into_iter().find(|(_, it)| it.whole().is_none())

@@ -1,4 +1,4 @@
-//! Everything that an expression of dice and constants can give, found without playing.
+//! Evaluates an expression of dice and constants before play, to the set of values that it can give.
 
 use crate::language::arithmetic::{Fault, Op, checked};
 use crate::language::diagnostic::Error;
@@ -23,16 +23,16 @@ type Found = Result<OutcomeSet, Unknown>;
 
 /// A formula's argument.
 #[derive(Clone)]
-enum Given {
+enum Argument {
     Whole(i32),
     Fraction(Fraction),
 }
 
-fn are_fractions(arguments: &[Given]) -> impl Iterator<Item = bool> + Clone {
-    arguments.iter().map(|it| matches!(it, Given::Fraction(_)))
+fn are_fractions(arguments: &[Argument]) -> impl Iterator<Item = bool> + Clone {
+    arguments.iter().map(|it| matches!(it, Argument::Fraction(_)))
 }
 
-pub struct Foresight<'a> {
+pub struct Evaluator<'a> {
     game: &'a Game,
     /// How many params have been worked out.
     pub params: usize,
@@ -43,9 +43,9 @@ pub struct Foresight<'a> {
     pub budget: usize,
 }
 
-impl<'a> Foresight<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Foresight {
+        Evaluator {
             game,
             params: game.params.len(),
             values: Vec::new(),
@@ -68,8 +68,8 @@ impl<'a> Foresight<'a> {
         self.exact(expr, &[], false)
     }
 
-    /// Where fractions come into it, only a constant is foreseen.
-    fn of(&mut self, expr: &Expr, arguments: &[Given]) -> Found {
+    /// An expression that involves fractions can be evaluated only if it is a constant.
+    fn of(&mut self, expr: &Expr, arguments: &[Argument]) -> Found {
         let is_one = |it: &Expr| self.game.fractions.is_one(it, are_fractions(arguments));
         let is_exact = match &expr.kind {
             Kind::Chain(..) => self.game.fractions.is_among(expr, are_fractions(arguments)),
@@ -84,15 +84,15 @@ impl<'a> Foresight<'a> {
         rounded.map(OutcomeSet::one).map_err(|fault| fails(fault, 0, expr))
     }
 
-    fn only(&mut self, expr: &Expr, arguments: &[Given]) -> Result<i32, Unknown> {
+    fn only(&mut self, expr: &Expr, arguments: &[Argument]) -> Result<i32, Unknown> {
         self.of(expr, arguments)?.only().ok_or_else(|| Unknown::Varies(expr.at.clone()))
     }
 
-    /// With `is_reached`, it lies in a chain that holds a fraction.
+    /// `is_reached` says that a fraction in the enclosing chain makes this one's `/` exact.
     fn exact(
         &mut self,
         expr: &Expr,
-        arguments: &[Given],
+        arguments: &[Argument],
         is_reached: bool,
     ) -> Result<Fraction, Unknown> {
         self.spend(1)?;
@@ -103,7 +103,7 @@ impl<'a> Foresight<'a> {
             Kind::Param(id) => {
                 game.params[..self.params].get(id.0).map(|it| it.value.clone()).ok_or_else(varies)
             }
-            Kind::Local(slot) if let Some(Given::Fraction(given)) = arguments.get(slot.0) => {
+            Kind::Local(slot) if let Some(Argument::Fraction(given)) = arguments.get(slot.0) => {
                 Ok(given.clone())
             }
             Kind::Abs(inner) => Ok(self.exact(inner, arguments, false)?.abs()),
@@ -127,8 +127,8 @@ impl<'a> Foresight<'a> {
             }
             Kind::Call { formula, arguments: given, .. } => {
                 let given = given.iter().map(|it| match is_one(it) {
-                    true => self.exact(it, arguments, false).map(Given::Fraction),
-                    false => self.only(it, arguments).map(Given::Whole),
+                    true => self.exact(it, arguments, false).map(Argument::Fraction),
+                    false => self.only(it, arguments).map(Argument::Whole),
                 });
                 let given = given.collect::<Result<Vec<_>, _>>()?;
                 self.exact(&game.formulas[formula.0].body, &given, false)
@@ -142,7 +142,7 @@ impl<'a> Foresight<'a> {
         }
     }
 
-    fn whole(&mut self, expr: &Expr, arguments: &[Given]) -> Found {
+    fn whole(&mut self, expr: &Expr, arguments: &[Argument]) -> Found {
         self.spend(1)?;
         let game = self.game;
         let known = |value: Option<i32>| {
@@ -154,7 +154,7 @@ impl<'a> Foresight<'a> {
                 known(game.params[..self.params].get(id.0).and_then(|param| param.value.whole()))
             }
             Kind::Value(id) => known(self.values.get(id.0).copied().flatten()),
-            Kind::Local(slot) if let Some(&Given::Whole(given)) = arguments.get(slot.0) => {
+            Kind::Local(slot) if let Some(&Argument::Whole(given)) = arguments.get(slot.0) => {
                 known(Some(given))
             }
             Kind::Rounded { inner, .. } => self.of(inner, arguments),
@@ -177,7 +177,8 @@ impl<'a> Foresight<'a> {
             }),
             Kind::Call { formula, arguments: given, .. } => {
                 self.each(&given.iter().collect::<Vec<_>>(), arguments, |this, values| {
-                    let values: Vec<Given> = values.iter().copied().map(Given::Whole).collect();
+                    let values: Vec<Argument> =
+                        values.iter().copied().map(Argument::Whole).collect();
                     this.of(&game.formulas[formula.0].body, &values)
                 })
             }
@@ -210,7 +211,7 @@ impl<'a> Foresight<'a> {
     fn each(
         &mut self,
         inputs: &[&Expr],
-        arguments: &[Given],
+        arguments: &[Argument],
         mut then: impl FnMut(&mut Self, &[i32]) -> Found,
     ) -> Found {
         let mut ways = vec![Vec::new()];
@@ -233,7 +234,7 @@ impl<'a> Foresight<'a> {
         Ok(OutcomeSet::of(spans))
     }
 
-    fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[Given]) -> Found {
+    fn short_circuit(&mut self, parts: &[Expr], stops_at: bool, arguments: &[Argument]) -> Found {
         let mut spans = Vec::new();
         for part in parts {
             let outcomes = self.of(part, arguments)?;
@@ -336,7 +337,7 @@ fn fails(fault: Fault, number: i32, expr: &Expr) -> Unknown {
 
 /// The one value of a small expression, if it is known before play.
 pub fn fixed(game: &Game, expr: &Expr) -> Option<i32> {
-    let mut foresight = Foresight::new(game);
-    foresight.budget = 200;
-    foresight.outcomes(expr).ok()?.only()
+    let mut evaluator = Evaluator::new(game);
+    evaluator.budget = 200;
+    evaluator.outcomes(expr).ok()?.only()
 }

@@ -1,6 +1,6 @@
-//! Dice that mean something else in a book or in another tool.
+//! Refuses dice notation that means something else in some book or dice tool.
 
-use super::foresight::fixed;
+use super::evaluate::fixed;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::rewrite::Rewrite;
@@ -9,7 +9,7 @@ use crate::model::game::Game;
 use crate::model::game::tree::{Expr, Kind};
 
 pub fn check(game: &Game, expr: &Expr) -> Result<()> {
-    let slip = match &expr.kind {
+    let error = match &expr.kind {
         Kind::Dice(dice, _) => strict_reroll(game, expr, dice)
             .or_else(|| critical_range(game, expr, dice))
             .or_else(|| digit_die(expr, dice))
@@ -27,14 +27,14 @@ pub fn check(game: &Game, expr: &Expr) -> Result<()> {
         }
         _ => None,
     };
-    slip.map_or(Ok(()), Err)
+    error.map_or(Ok(()), Err)
 }
 
 fn is_digits(expr: &Expr) -> bool {
     matches!(expr.kind, Kind::Number(_)) && expr.at.text().bytes().all(|it| it.is_ascii_digit())
 }
 
-/// `2d6ro<2`.
+/// Refuses `2d6ro<2`, where tools disagree on whether a 2 is rerolled.
 fn strict_reroll(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     let (test @ (Comparison::Less | Comparison::Greater), number) = dice.reroll.as_ref()? else {
         return None;
@@ -57,7 +57,7 @@ fn strict_reroll(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> 
     )
 }
 
-/// `1d20cs>19`.
+/// Refuses `1d20cs>19`, which in some tools marks a critical range.
 fn critical_range(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     use Comparison::{AtLeast, Equal, Greater};
     let (DiceScoring::Count(test @ (AtLeast | Equal | Greater)), target) = dice.reading.as_ref()?
@@ -104,7 +104,7 @@ fn digit_die(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     })
 }
 
-/// `d20kh`.
+/// Refuses `d20kh`, which has only one die to keep.
 fn lone_keep(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
     let (DiceScoring::KeepHighest | DiceScoring::KeepLowest, kept) = dice.reading.as_ref()? else {
         return None;
