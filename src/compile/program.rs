@@ -138,7 +138,18 @@ pub struct Branch {
     pub joins: Vec<Join>,
 }
 
-/// The only way that a value leaves an arm.
+impl Branch {
+    pub fn arm(&self, taken: bool) -> &[Instr] {
+        if taken { &self.then } else { &self.otherwise }
+    }
+
+    /// Each register that the branch sets, and its value at the end of that arm.
+    pub fn moves(&self, taken: bool) -> impl Iterator<Item = (Reg, Term)> {
+        self.joins.iter().map(move |join| (join.to, if taken { join.then } else { join.otherwise }))
+    }
+}
+
+/// A phi node: the only way that a value leaves an arm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Join {
     pub to: Reg,
@@ -158,6 +169,18 @@ pub struct Carried {
     pub reg: Reg,
     pub first: Term,
     pub next: Term,
+}
+
+impl Repeat {
+    /// Each carried register, and its value before the first pass.
+    pub fn first_moves(&self) -> impl Iterator<Item = (Reg, Term)> {
+        self.carried.iter().map(|carried| (carried.reg, carried.first))
+    }
+
+    /// Each carried register, and its value after a pass.
+    pub fn next_moves(&self) -> impl Iterator<Item = (Reg, Term)> {
+        self.carried.iter().map(|carried| (carried.reg, carried.next))
+    }
 }
 
 impl Instr {

@@ -1,4 +1,4 @@
-//! A closer look at the first trajectories: each day's results, and what each rule did.
+//! Replays the first trajectories of a run, to record results day by day and what each rule did.
 
 use super::lanes::{Batch, Notes, Playable, Scratch};
 use super::look::{Look, Looks};
@@ -20,7 +20,8 @@ pub fn audited(runs: u64, state: usize) -> u64 {
     runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
 }
 
-/// Keeps what `summarise` makes of each look, given what it made of the last. None if a trajectory fails.
+/// `summarise` is given a result on each day or cycle, with its own summary of the one before. None
+/// if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
     batch: &Batch,

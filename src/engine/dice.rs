@@ -1,8 +1,9 @@
-//! From a seed to faces. `lanes` does the same steps on columns, and tests hold the two equal.
+//! Turns a seed into die faces, with counter-based random numbers. `lanes` does the same on many
+//! trajectories at once, and tests hold the two equal.
 //!
 //! Each trajectory has 64 bits of its own from xoshiro256++, and each die a 64-bit [`Key`] that
-//! hashes the seed, the day and the die's place. The two are mixed into the die's 16-bit word.
-//! Nothing is a stream, so a lane can be moved, skipped or played alone and keep its dice.
+//! hashes the seed, the day and where the die is written. The two are mixed into a 16-bit word. No
+//! state advances, so a trajectory can be moved, skipped or played alone and keep its dice.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -17,7 +18,7 @@ const BLOCK: usize = 256;
 /// Past this size a 16-bit word would be rejected too often, so a die takes 32 bits.
 pub const SMALL_DIE: i32 = 1024;
 
-/// The bits of each trajectory of the block that `trajectory` lies in, from that one on.
+/// The random bits of `trajectory` and of the later ones in its block. `room` is scratch.
 pub fn block_from(seed: u64, trajectory: u64, room: &mut [u64; BLOCK]) -> &[u64] {
     let key = Key::ROOT.with_name("trajectories").with(seed).with(trajectory / BLOCK as u64);
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(key.0);
@@ -32,7 +33,7 @@ pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
     (first / BLOCK as u64..).flat_map(block)
 }
 
-/// The key of a day, which loops extend with their passes.
+/// The key of one day. A loop mixes its pass number into it.
 pub fn moment(seed: u64, When { cycle, day }: When) -> Key {
     Key::ROOT.with(seed).with(u64::from(cycle - 1) << 32 | u64::from(day))
 }
@@ -56,6 +57,7 @@ pub fn throw_key(roll: Key, die: i32, throw: Throw) -> u64 {
     roll.with((die as u64) << 8 | throw).0
 }
 
+/// Mixes the two into 16 random bits, with 16-bit multiplications that SIMD can do too.
 fn word(bits: u64, key: Key) -> u64 {
     let quarter = |index: u32| (bits ^ key.0) >> (16 * index) & 0xffff;
     let folded = |product: u64| (product >> 16) ^ (product & 0xffff);
@@ -76,7 +78,7 @@ pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
     }
 }
 
-/// How one die fell.
+/// What one die of a roll showed.
 #[derive(Clone, Copy, Debug)]
 pub struct DieResult {
     /// With its explosions added.
@@ -88,7 +90,7 @@ pub struct DieResult {
     pub kept: bool,
 }
 
-/// One roll of one trajectory at one moment.
+/// All that decides a roll: the trajectory's bits, the key of the day and the key of the roll.
 #[derive(Clone, Copy)]
 pub struct Hand {
     pub bits: u64,
@@ -101,23 +103,27 @@ impl Hand {
         face(self.bits, self.moment.with(throw_key(self.roll, die, throw)), sides)
     }
 
-    /// Leaves each die in `falls`, and gives the result, which may be too large for a value.
-    pub fn roll(self, dice: &Dice<i32>, falls: &mut Vec<DieResult>) -> i64 {
-        falls.clear();
-        falls.extend((0..dice.count).map(|die| self.fall(dice, die)));
+    /// Returns the total, which may overflow a register, and leaves each die in `results`.
+    pub fn roll(self, dice: &Dice<i32>, results: &mut Vec<DieResult>) -> i64 {
+        results.clear();
+        results.extend((0..dice.count).map(|die| self.die_result(dice, die)));
         let kept = dice.kept();
-        if kept.len() < falls.len() {
-            let mut rising: Vec<usize> = (0..falls.len()).collect();
-            rising.sort_by_key(|&die| falls[die].face);
+        if kept.len() < results.len() {
+            let mut rising: Vec<usize> = (0..results.len()).collect();
+            rising.sort_by_key(|&die| results[die].face);
             rising
                 .into_iter()
                 .zip(0..)
-                .for_each(|(die, place)| falls[die].kept = kept.contains(&place));
+                .for_each(|(die, place)| results[die].kept = kept.contains(&place));
         }
-        falls.iter().filter(|fall| fall.kept).map(|fall| i64::from(fall.worth)).sum()
+        results
+            .iter()
+            .filter(|die_result| die_result.kept)
+            .map(|die_result| i64::from(die_result.worth))
+            .sum()
     }
 
-    fn fall(self, dice: &Dice<i32>, die: i32) -> DieResult {
+    fn die_result(self, dice: &Dice<i32>, die: i32) -> DieResult {
         let throw = |throw| dice.faces.show(self.throw(die, throw, dice.sides));
         let first = throw(Throw::First);
         let rerolled_from =

@@ -1,4 +1,4 @@
-//! What the engines are given to run, as text.
+//! Prints a compiled program and the SIMD engine's version of it, for `respite trace --program`.
 
 use super::lanes::TapeListing;
 use crate::compile::listing::Listing;

@@ -1,4 +1,4 @@
-//! What every engine says of a trajectory that cannot go on.
+//! The error that every engine gives when the rules fail in play, as by dividing by zero.
 
 use crate::compile::program::Site;
 use crate::language::arithmetic::Fault;

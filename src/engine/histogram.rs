@@ -73,7 +73,7 @@ impl Histogram {
         }
     }
 
-    /// With several counters for each value, a run of equal ones does not wait on one address.
+    /// Counts in an array. Several counters per value keep equal values from queueing on one store.
     fn add_densely<const WAYS: usize>(
         &mut self,
         values: &[impl Copy + Into<i32>],
@@ -126,7 +126,7 @@ impl Histogram {
         self.coarsen(self.shift);
     }
 
-    /// All but the counts, which are most of its size.
+    /// A copy without the bins, which are most of its size.
     pub fn sums_alone(&self) -> Self {
         Histogram { bins: FxHashMap::default(), ..*self }
     }
@@ -147,7 +147,8 @@ impl Histogram {
     }
 }
 
-/// Counts how often `low` comes, and each value after it. As bytes, twice as many fit a vector.
+/// Adds to `counts[i]` how often `low + i` occurs. Values are narrowed to bytes, to fit more in a
+/// vector.
 #[inline(always)]
 fn count_each<S: Simd>(simd: S, values: &[i16], low: i16, counts: &mut [u32]) {
     const PART: usize = 64;

@@ -1,6 +1,6 @@
-//! When a watcher is shown the readings.
+//! The points in play at which intermediate results are recorded, for timelines.
 
-/// Days are followed through the first cycle alone, so that looking costs little beside playing.
+/// Only the first cycle is recorded day by day, which keeps recording cheap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Look {
     AfterDay(u32),
@@ -8,7 +8,7 @@ pub enum Look {
     AfterCycle(u32),
 }
 
-/// What was kept of each reading at each look, where it could be read.
+/// A summary of each result after each day and cycle. None where reading it failed.
 #[derive(Clone, Debug)]
 pub struct Looks<T> {
     /// For each day that anyone played, from day 0.
@@ -22,7 +22,7 @@ impl<T: Clone> Looks<T> {
         Looks { days: Vec::new(), cycles: Vec::new(), readings }
     }
 
-    /// Any later look of its kind is forgotten, since play has begun again.
+    /// Drops any later day or cycle, which is left over from an attempt that was restarted.
     pub fn keep(&mut self, look: Look, reading: usize, kept: Option<T>) {
         let (all, place) = match look {
             Look::AfterDay(day) => (&mut self.days, day as usize),

@@ -1,8 +1,8 @@
-//! Programs in, tallies out.
+//! Runs compiled programs, and gives the distribution of their results.
 //!
-//! [`single`] plays one trajectory plainly and is the definition. [`lanes`] plays columns of them
-//! and must match it exactly. [`exact`] carries every outcome with its chance.
-//! [`sample`] spreads batches over threads and tallies them. [`dump()`] shows what they run.
+//! [`single`] plays one trajectory at a time and defines the right answer. [`lanes`] plays many at
+//! once with SIMD, and must match it exactly. [`exact`] computes the probability of every outcome.
+//! [`sample`] spreads batches over threads and adds them up. [`dump()`] shows what they run.
 
 #[cfg(test)]
 mod agreement;

@@ -1,4 +1,4 @@
-//! One reading of every trajectory in a batch, held in as few bytes as its values allow.
+//! One result's value in every trajectory of a batch, stored in as few bytes as the values allow.
 
 use std::sync::OnceLock;
 
@@ -11,7 +11,7 @@ pub struct Readout {
     low: i32,
     high: i32,
     sum: OnceLock<i128>,
-    /// The ends say which of these holds the values. The next batch reuses the memory of both.
+    /// `low` and `high` decide which of these is in use. The next batch reuses the memory of both.
     narrow: Vec<i16>,
     wide: Vec<i32>,
 }
@@ -25,15 +25,15 @@ pub enum Values<'a> {
 
 impl Readout {
     pub fn set_same(&mut self, value: i32, count: usize) {
-        self.renew(count, (value, value));
+        self.reset(count, (value, value));
     }
 
-    fn renew(&mut self, count: usize, ends: (i32, i32)) {
+    fn reset(&mut self, count: usize, ends: (i32, i32)) {
         (self.count, (self.low, self.high), self.sum) = (count, ends, OnceLock::new());
     }
 
     pub fn set<T: SimdIntElement + Into<i32>>(&mut self, level: Level, values: &[T]) {
-        self.renew(values.len(), dispatch!(level, simd => ends(simd, values)));
+        self.reset(values.len(), dispatch!(level, simd => ends(simd, values)));
         let values = values.iter().map(|&value| value.into());
         if self.is_narrow() {
             self.narrow.clear();
@@ -44,7 +44,8 @@ impl Readout {
         }
     }
 
-    /// Has `fill` write `room` values, of which the first `count` are real, and give their ends.
+    /// `fill` writes `room` values, of which those past `count` are padding, and returns min and
+    /// max.
     pub fn set_narrow<E>(
         &mut self,
         count: usize,
@@ -52,7 +53,7 @@ impl Readout {
         fill: impl FnOnce(&mut [i16]) -> Result<(i32, i32), E>,
     ) -> Result<(), E> {
         self.narrow.resize(self.narrow.len().max(room), 0);
-        fill(&mut self.narrow[..room]).map(|ends| self.renew(count, ends))
+        fill(&mut self.narrow[..room]).map(|ends| self.reset(count, ends))
     }
 
     fn is_narrow(&self) -> bool {
@@ -92,7 +93,7 @@ impl Readout {
         }
     }
 
-    /// How many do not pass `limit`, which must lie between the ends.
+    /// How many values are at most `limit`, which must lie between the smallest and the largest.
     pub fn at_most(&self, level: Level, limit: i32) -> usize {
         match self.values() {
             Values::Same(_) => self.count,
@@ -101,8 +102,8 @@ impl Readout {
         }
     }
 
-    /// The smallest value that `rank` of them do not pass. It gallops out from `near`, and counts
-    /// in vectors, which for a good guess beats any sorting.
+    /// The `rank`th smallest value, from 1. A galloping search from `near` with SIMD counts, which
+    /// for a good guess beats sorting.
     pub fn ranked(&self, level: Level, rank: usize, near: i32) -> i32 {
         let (mut low, mut high) = (i64::from(self.low), i64::from(self.high));
         let (mut next, mut stride) = (i64::from(near), 1);
@@ -124,14 +125,14 @@ impl Readout {
         low as i32
     }
 
-    fn size(&self) -> i128 {
+    fn largest_magnitude(&self) -> i128 {
         i128::from(self.low).abs().max(self.high.into())
     }
 
     /// The sum of the products, trajectory by trajectory.
     pub fn dot(&self, level: Level, other: &Readout) -> i128 {
         use Values::{Narrow, Same, Wide};
-        let largest = self.size() * other.size();
+        let largest = self.largest_magnitude() * other.largest_magnitude();
         match (self.values(), other.values()) {
             (Same(0), _) | (_, Same(0)) => 0,
             (Same(a), _) => i128::from(a) * other.sum(level),
@@ -143,7 +144,7 @@ impl Readout {
     }
 }
 
-/// This and `at_most` name their vectors, for the static site is built with no vectoriser.
+/// The smallest and the largest value.
 #[inline(always)]
 fn ends<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T]) -> (i32, i32) {
     let mut ends = [T::Native::<S>::splat(simd, values.first().copied().unwrap_or_default()); 2];
@@ -164,7 +165,7 @@ fn at_most<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T], limit:
     let (zero, one) =
         (T::Native::<S>::splat(simd, false.into()), T::Native::<S>::splat(simd, true.into()));
     let (limits, mut above) = (T::Native::<S>::splat(simd, limit), 0);
-    // A part's count must fit a lane.
+    // Short enough that the count fits in a 16-bit lane.
     for part in values.chunks(1 << 14) {
         let (mut chunks, mut counts) = (part.chunks_exact(zero.as_slice().len()), zero);
         for chunk in &mut chunks {

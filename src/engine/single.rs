@@ -1,32 +1,34 @@
-//! One trajectory, played plainly. This is what a program means.
+//! The reference engine: plays one trajectory (one party, from first day to last), an instruction
+//! at a time. The other engines must agree with it.
 
-use crate::language::halt;
 use std::ops::Range;
 
 use super::dice::{self, DieResult, Hand};
 use super::failure::Failure;
 use super::look::Look;
 use crate::compile::key::Key;
-use crate::compile::program::Choose;
+
 use crate::compile::program::{
-    EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage, Term, due,
+    Branch, Choose, EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage,
+    Term, due,
 };
 use crate::language::arithmetic::{Fault, checked};
+use crate::language::halt;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::Strategy;
 
-/// Told of all that happens, in order.
+/// Is told of everything that happens in a trajectory, in order.
 pub trait Observer {
-    /// Of each day, and of each cycle after the first.
+    /// Called at the start of each day, and of each cycle after the first.
     fn begins(&mut self, _when: When) {}
-    /// Is told only by [`watch`].
+    /// Called only by [`watch`].
     fn cycle_ended(&mut self) {}
-    fn rolled(&mut self, _roll: &Roll, _falls: &[DieResult], _result: i32) {}
+    fn rolled(&mut self, _roll: &Roll, _dice: &[DieResult], _result: i32) {}
     fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
     fn passed(&mut self, _repeat: &Repeat) {}
-    /// Is asked for each pick that the program leaves open.
+    /// Makes a pick that the program leaves to a strategy.
     fn choose(&mut self, _choose: &Choose, _seen: &[i32]) -> OptionId {
         OptionId(0)
     }
@@ -48,26 +50,15 @@ pub fn play(
     observer: &mut dyn Observer,
 ) -> Result<Vec<i32>, Failure> {
     let bits = dice::trajectory_bits(seed, trajectory).next().unwrap_or(0);
-    let mut walk = Walk {
-        registers: vec![0; program.ranges.len()],
-        bits,
-        when: When::START,
-        falls: Vec::new(),
-        observer,
-    };
-    walk.trajectory(program, seed).map_err(|Stop { fault, number, site }| Failure {
-        fault,
-        number,
-        site: site.map(|site| program.site(site).clone()),
-        when: walk.when,
-        trajectory: Some(trajectory),
-    })
+    let mut interpreter = Interpreter::new(program, bits, observer);
+    let readings = interpreter.trajectory(program, seed);
+    readings.map_err(|stop| stop.into_failure(program, interpreter.when, Some(trajectory)))
 }
 
-/// Is shown a reading of every trajectory at each look, or nothing if one cannot be read then.
+/// Receives one result's index and its value in every trajectory, or None if reading it fails.
 pub type DayWatcher<'a> = &'a mut dyn FnMut(Look, usize, Option<Vec<i32>>);
 
-/// Plays trajectories side by side, a day at a time. Gives nothing if one fails.
+/// Plays trajectories side by side, a day at a time. None if one fails.
 pub fn watch(
     program: &Program,
     seed: u64,
@@ -76,16 +67,16 @@ pub fn watch(
     watcher: DayWatcher,
 ) -> Option<()> {
     let code = &program.code;
-    let registers = vec![0; program.ranges.len()];
-    let mut walk = Walk { registers, bits: 0, when: When::START, falls: Vec::new(), observer };
+    let mut interpreter = Interpreter::new(program, 0, observer);
     let bits = dice::trajectory_bits(seed, trajectories.start).take(trajectories.count());
-    let mut states: Vec<(u64, Vec<i32>)> = bits.map(|it| (it, vec![0; code.state.len()])).collect();
+    let mut states: Vec<(u64, Vec<i32>)> =
+        bits.map(|bits| (bits, vec![0; code.state.len()])).collect();
     let regs = || code.state.iter().map(|state| state.reg);
-    let mut look = |look: Look, walk: &mut Walk, states: &[(u64, Vec<i32>)]| {
+    let mut look = |look: Look, interpreter: &mut Interpreter, states: &[(u64, Vec<i32>)]| {
         for (index, reading) in code.readings.iter().enumerate() {
             let column = states.iter().map(|(_, state)| {
-                walk.set_all(regs(), state);
-                Some(walk.stage(reading, Key::ROOT).ok()?[0])
+                interpreter.set_all(regs(), state);
+                Some(interpreter.stage(reading, Key::ROOT).ok()?[0])
             });
             watcher(look, index, column.collect());
         }
@@ -93,30 +84,41 @@ pub fn watch(
     for cycle in 1..=code.cycles {
         for day in 0..=code.horizon {
             let when = When { cycle, day };
-            for (bits, state) in states.iter_mut().filter(|(_, it)| day == 0 || it[FINISHED] == 0) {
-                walk.bits = *bits;
-                walk.set_all(regs(), state);
-                *state = walk.stage(due(when, code.changes()), dice::moment(seed, when)).ok()?;
+            for (bits, state) in
+                states.iter_mut().filter(|(_, state)| day == 0 || state[FINISHED] == 0)
+            {
+                interpreter.bits = *bits;
+                interpreter.set_all(regs(), state);
+                *state =
+                    interpreter.stage(due(when, code.changes()), dice::moment(seed, when)).ok()?;
             }
             if cycle == 1 {
-                look(Look::AfterDay(day), &mut walk, &states);
+                look(Look::AfterDay(day), &mut interpreter, &states);
             }
             if states.iter().all(|(_, state)| state[FINISHED] != 0) {
                 break;
             }
         }
         if code.cycles > 1 {
-            look(Look::AfterCycle(cycle), &mut walk, &states);
+            look(Look::AfterCycle(cycle), &mut interpreter, &states);
         }
-        walk.observer.cycle_ended();
+        interpreter.observer.cycle_ended();
     }
     Some(())
 }
 
+/// A fault in one instruction, before the day and trajectory are attached.
 pub struct Stop {
     pub fault: Fault,
     pub number: i32,
     pub site: Option<SiteId>,
+}
+
+impl Stop {
+    pub fn into_failure(self, program: &Program, when: When, trajectory: Option<u64>) -> Failure {
+        let site = self.site.map(|site| program.site(site).clone());
+        Failure { fault: self.fault, number: self.number, site, when, trajectory }
+    }
 }
 
 /// Runs an instruction that neither rolls nor holds a block. `exact` shares this.
@@ -141,13 +143,7 @@ pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
             return Err(Stop { fault: *fault, number: get(shown), site: Some(*site) });
         }
         Instr::Check { .. } | Instr::Note { .. } => {}
-        Instr::Roll(_)
-        | Instr::Pool(_)
-        | Instr::Choose(_)
-        | Instr::Branch(_)
-        | Instr::Repeat(_) => {
-            unreachable!("each engine runs rolls, picks and blocks in its own way")
-        }
+        _ => unreachable!("each engine runs rolls, picks and blocks in its own way"),
     }
     Ok(())
 }
@@ -160,19 +156,30 @@ pub fn read(registers: &[i32], term: Term) -> i32 {
     }
 }
 
+/// Sets a branch's results, after one of its arms has run.
+pub fn join(branch: &Branch, taken: bool, registers: &mut [i32]) {
+    branch.moves(taken).for_each(|(to, from)| registers[to.index()] = read(registers, from));
+}
+
+/// The sum of a roll, if it fits in a register.
 pub fn total(sum: i64, site: SiteId) -> Result<i32, Stop> {
     checked(sum).map_err(|fault| Stop { fault, number: 0, site: Some(site) })
 }
 
-struct Walk<'a> {
+struct Interpreter<'a> {
     registers: Vec<i32>,
     bits: u64,
     when: When,
-    falls: Vec<DieResult>,
+    dice_results: Vec<DieResult>,
     observer: &'a mut dyn Observer,
 }
 
-impl Walk<'_> {
+impl<'a> Interpreter<'a> {
+    fn new(program: &Program, bits: u64, observer: &'a mut dyn Observer) -> Self {
+        let registers = vec![0; program.ranges.len()];
+        Interpreter { registers, bits, when: When::START, dice_results: Vec::new(), observer }
+    }
+
     fn trajectory(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
         let code = &program.code;
         loop {
@@ -212,8 +219,8 @@ impl Walk<'_> {
                 Instr::Roll(roll) => {
                     let dice = roll.dice.map(|&number| self.get(number));
                     let hand = Hand { bits: self.bits, moment, roll: roll.key };
-                    let result = total(hand.roll(&dice, &mut self.falls), roll.site)?;
-                    self.observer.rolled(roll, &self.falls, result);
+                    let result = total(hand.roll(&dice, &mut self.dice_results), roll.site)?;
+                    self.observer.rolled(roll, &self.dice_results, result);
                     self.registers[roll.to.index()] = result;
                 }
                 Instr::Pool(pool) => {
@@ -240,11 +247,8 @@ impl Walk<'_> {
                 }
                 Instr::Branch(branch) => {
                     let taken = self.get(branch.when) != 0;
-                    self.block(if taken { &branch.then } else { &branch.otherwise }, moment)?;
-                    for join in &branch.joins {
-                        self.registers[join.to.index()] =
-                            self.get(if taken { join.then } else { join.otherwise });
-                    }
+                    self.block(branch.arm(taken), moment)?;
+                    join(branch, taken, &mut self.registers);
                 }
                 Instr::Repeat(repeat) => self.repeat(repeat, moment)?,
                 Instr::Compute { .. }

@@ -1,14 +1,14 @@
-//! The exact engine: every state that a trajectory can be in, each with its chance.
+//! The exact engine: computes the probability of every state that the party can be in, day by day.
 //!
-//! Each reading is solved with only the state that it needs, so counters do not multiply one
-//! another. Within a day, equal states are merged after every roll.
+//! Each result is solved with only the state that it depends on, so that unrelated counters do not
+//! multiply the number of states. Within a day, equal states are merged after every roll.
 
-mod carry;
 pub mod decisions;
 mod limits;
 mod odds;
+mod propagate;
 mod route;
-mod scout;
+mod size_check;
 mod states;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,34 +18,36 @@ use super::failure::Failure;
 use super::look::Look;
 use super::single::{self, read};
 use crate::compile::part_for;
-use crate::compile::program::{Code, FINISHED, Program, Site, Stage, StateKind, Term, due};
+use crate::compile::program::{Code, Program, Site, Stage, StateKind, Term};
 use crate::model::game::campaign::When;
-use carry::{Carrier, Halt, check_size};
+use limits::most_varied;
 pub use limits::{MOST_STATES, MOST_STEPS};
-use route::{Live, Route};
-use states::{Layout, Numbering, States, Sums};
+use propagate::{Abort, Propagator, check_size};
+use route::{Live, Routes};
+use states::{Interner, Layout, SparseSums, States};
 
-/// Each value of a reading with its chance, rising.
+/// Each value of a result with its chance, sorted by value.
 pub type Chances = Vec<(i32, f64)>;
 
 #[derive(Debug)]
 pub enum Refusal {
     Fails(Failure),
     RollTooLarge(Site),
-    /// What varies in play, and among how many values, the most first.
+    /// `varying` is the state that takes several values, with how many, the most first.
     TooLarge {
         when: When,
         varying: Vec<(StateKind, usize)>,
     },
 }
 
-/// Readings that can be solved together at no extra cost.
+/// A slice of a program, for results that can be solved together at no extra cost.
 pub struct Subproblem {
     program: Program,
-    /// Their places among the whole program's readings.
+    /// The indices of those results in the whole program.
     pub readings: Vec<usize>,
 }
 
+/// Groups the results. One joins a group that already holds all the state it needs.
 pub fn subproblems(program: &Program) -> Vec<Subproblem> {
     let only = |readings: &[usize]| part_for(program, readings);
     let state_of =
@@ -66,97 +68,55 @@ pub fn subproblems(program: &Program) -> Vec<Subproblem> {
         .collect()
 }
 
-/// How a program's states are packed, and carried from day to day.
-struct Course<'a> {
-    layout: Layout,
-    finished: Layout,
-    /// As [`Code::changes`].
-    routes: [Route<'a>; 3],
-}
-
-impl<'a> Course<'a> {
-    fn of(program: &'a Program) -> Self {
-        let code = &program.code;
-        let regs = || code.state.iter().map(|state| state.reg);
-        let state: Live = regs().collect();
-        let layout = Layout::new(program, state.iter().copied());
-        let route = |stage: &'a Stage, before: &Live| {
-            let moves = regs().zip(stage.results.clone()).collect();
-            Route::new(program, &stage.body, moves, before, &state)
-        };
-        Course {
-            finished: layout.part(|reg| reg == code.state[FINISHED].reg),
-            layout,
-            routes: [
-                route(&code.opening, &Live::new()),
-                route(&code.day, &state),
-                route(&code.next_cycle, &state),
-            ],
-        }
-    }
-
-    fn route(&self, when: When) -> &Route<'a> {
-        due(when, self.routes.each_ref())
-    }
-
-    fn no_states(&self) -> States {
-        States::new(self.layout.words)
-    }
-}
-
 impl Subproblem {
-    /// `watcher` is shown each reading at each look, or nothing if it cannot be read then.
-    /// `steps` counts the work. Raising it past the limit stops the solution.
+    /// `watcher` gets each result after each day or cycle, or None where reading it fails. `steps`
+    /// counts the work, and raising it past the limit cancels.
     pub fn solve(
         &self,
         steps: &AtomicUsize,
         watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Refusal> {
         let mut when = When::START;
-        self.carry(steps, &mut when, watcher).map_err(|halt| match halt {
-            Halt::Fault(stop) => {
-                let site = stop.site.map(|site| self.program.site(site).clone());
-                Refusal::Fails(Failure {
-                    fault: stop.fault,
-                    number: stop.number,
-                    site,
-                    when,
-                    trajectory: None,
-                })
-            }
-            Halt::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
-            Halt::TooManyStates | Halt::TooManySteps => {
+        self.propagate(steps, &mut when, watcher).map_err(|halt| match halt {
+            Abort::Fault(stop) => Refusal::Fails(stop.into_failure(&self.program, when, None)),
+            Abort::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
+            Abort::TooManyStates | Abort::TooManySteps => {
                 Refusal::TooLarge { when, varying: self.varying() }
             }
         })
     }
 
-    fn carry(
+    /// A refusal that `solve` would also come to, if one can be proved before `steps` run out.
+    pub fn foreseen_refusal(&self, steps: &AtomicUsize) -> Option<Refusal> {
+        let when = size_check::day_of_too_many_states(&self.program, steps)?;
+        Some(Refusal::TooLarge { when, varying: self.varying() })
+    }
+
+    fn propagate(
         &self,
         steps: &AtomicUsize,
         when: &mut When,
         watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
-    ) -> Result<Vec<Chances>, Halt> {
+    ) -> Result<Vec<Chances>, Abort> {
         let (program, code) = (&self.program, &self.program.code);
-        let course = Course::of(program);
-        let mut carrier = Carrier::new(program.ranges.len(), steps);
-        let mut playing = States::new(1);
-        playing.push([0].into_iter(), 1.0);
+        let routes = Routes::of(program);
+        let mut propagator = Propagator::new(program.ranges.len(), steps);
+        let mut playing = States::initial();
         let fresh = || vec![Some(BTreeMap::new()); code.readings.len()];
-        // Finished states are read once, and kept only if there is another cycle.
-        let (mut settled, mut resting) = (fresh(), course.no_states());
+        // A finished state is read once, into `settled`, and waits in `resting` for any next cycle.
+        let (mut settled, mut resting) = (fresh(), routes.no_states());
         loop {
-            let (mut next, mut over) = (course.no_states(), course.no_states());
-            carrier.follow(course.route(*when), playing, &mut next)?;
+            let (mut next, mut over) = (routes.no_states(), routes.no_states());
+            propagator.follow(routes.route(*when), playing, &mut next)?;
             check_size(&next)?;
-            playing = carrier.split(next, &course.finished, false, &mut over);
+            playing = propagator.split(next, &routes.finished, false, &mut over);
             let (ends_cycle, is_last_cycle) =
                 (when.day == code.horizon || playing.len() == 0, when.cycle == code.cycles);
             let mut add =
                 |to: &mut [Option<BTreeMap<i32, f64>>], states: &States, is_final: bool| {
                     for (reading, known) in code.readings.iter().zip(to) {
                         let Some(chances) = known else { continue };
-                        match read_into(&mut carrier, reading, &course.layout, states, chances) {
+                        match read_into(&mut propagator, reading, &routes.layout, states, chances) {
                             Err(halt) if is_final => return Err(halt),
                             Err(_) => *known = None,
                             Ok(()) => {}
@@ -168,7 +128,8 @@ impl Subproblem {
             if when.cycle == 1 || ends_cycle {
                 let mut all = settled.clone();
                 add(&mut all, &playing, is_last_cycle && ends_cycle)?;
-                let all: Vec<_> = all.into_iter().map(|it| it.map(Chances::from_iter)).collect();
+                let all: Vec<_> =
+                    all.into_iter().map(|chances| chances.map(Chances::from_iter)).collect();
                 if when.cycle == 1 {
                     watcher(Look::AfterDay(when.day), &all);
                 }
@@ -186,7 +147,7 @@ impl Subproblem {
             }
             when.day += 1;
             if ends_cycle {
-                (playing, settled) = (std::mem::replace(&mut resting, course.no_states()), fresh());
+                (playing, settled) = (std::mem::replace(&mut resting, routes.no_states()), fresh());
                 *when = When { cycle: when.cycle + 1, day: 0 };
             }
         }
@@ -211,42 +172,31 @@ impl Subproblem {
                 .flat_map(|trajectory| single::play(&program, 1, trajectory, &mut ()))
                 .collect();
             for (index, most) in most.iter_mut().enumerate() {
-                *most = played
-                    .iter()
-                    .map(|state| state[index])
-                    .collect::<BTreeSet<_>>()
-                    .len()
-                    .max(*most);
+                let values: BTreeSet<i32> = played.iter().map(|state| state[index]).collect();
+                *most = values.len().max(*most);
             }
         }
-        let mut varying: Vec<_> = code
-            .state
-            .iter()
-            .map(|state| state.holds)
-            .zip(most)
-            .filter(|(_, values)| *values > 1)
-            .collect();
-        varying.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
-        varying
+        most_varied(&self.program, most)
     }
 }
 
+/// Adds the distribution of one result over `states` to `chances`.
 fn read_into(
-    carrier: &mut Carrier,
+    propagator: &mut Propagator,
     reading: &Stage,
     layout: &Layout,
     states: &States,
     chances: &mut BTreeMap<i32, f64>,
-) -> Result<(), Halt> {
+) -> Result<(), Abort> {
     let mut needed: Live = reading.results.iter().filter_map(|result| result.reg()).collect();
     reading.body.iter().for_each(|instr| instr.each_read(&mut |term| needed.extend(term.reg())));
     let part = layout.part(|reg| needed.contains(&reg));
-    let (mut inputs, mut sums) = (Numbering::of(&part), Sums::default());
-    states.iter().for_each(|(state, weight)| sums.add(inputs.number(state), weight));
+    let (mut inputs, mut sums) = (Interner::of(&part), SparseSums::default());
+    states.iter().for_each(|(state, weight)| sums.add(inputs.id(state), weight));
     sums.drain().try_for_each(|(input, weight)| {
-        part.unpack(inputs.part(input), &mut carrier.registers);
-        carrier.explore(&reading.body, weight, &mut |carrier, weight| {
-            *chances.entry(read(&carrier.registers, reading.results[0])).or_default() += weight;
+        part.unpack(inputs.value(input), &mut propagator.registers);
+        propagator.explore(&reading.body, weight, &mut |propagator, weight| {
+            *chances.entry(read(&propagator.registers, reading.results[0])).or_default() += weight;
             Ok(())
         })
     })

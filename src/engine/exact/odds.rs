@@ -3,14 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::limits::MOST_STATES;
-use crate::compile::program::Pool;
+use crate::compile::program::{Instr, Pool, SiteId, Term};
+use crate::engine::single::read;
 use crate::language::syntax::Dice;
 
-/// Steps of a convolution, and of a hashed table, that one roll may take.
+/// The most work that one roll may take: by convolution, and with hash maps.
 const MOST_DENSE_STEPS: u64 = 6_000_000_000;
 const MOST_HASHED_STEPS: usize = 100_000_000;
 
-/// A chance never underflows to 0, so that the least and the most stay true.
+/// The product of two chances. It never underflows to 0, so no possible outcome is lost.
 #[inline]
 pub fn both(a: f64, b: f64) -> f64 {
     (a * b).max(1e-290)
@@ -19,8 +20,35 @@ pub fn both(a: f64, b: f64) -> f64 {
 /// Each result with its chance. A pool's result has a number for each symbol that is wanted.
 pub type Odds = Vec<(Vec<i64>, f64)>;
 
-/// None if there are too many results to work out.
-pub fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
+/// A roll with its numbers filled in, which is the key that its odds are cached under.
+#[derive(PartialEq, Eq, Hash)]
+pub enum RollKey {
+    Dice(Dice<i32>),
+    Pool(SiteId, i32),
+}
+
+impl RollKey {
+    /// Also gives where the roll was written.
+    pub fn of(instr: &Instr, registers: &[i32]) -> (Self, SiteId) {
+        let number = |term: &Term| read(registers, *term);
+        match instr {
+            Instr::Roll(roll) => (RollKey::Dice(roll.dice.map(number)), roll.site),
+            Instr::Pool(pool) => (RollKey::Pool(pool.site, number(&pool.count)), pool.site),
+            _ => unreachable!("only a roll has odds"),
+        }
+    }
+
+    /// None if there are too many results to work out.
+    pub fn odds(&self, instr: &Instr) -> Option<Odds> {
+        match (self, instr) {
+            (RollKey::Dice(dice), _) => of_dice(dice),
+            (RollKey::Pool(_, count), Instr::Pool(pool)) => of_pool(pool, *count),
+            _ => unreachable!("a key is used with the roll that it came from"),
+        }
+    }
+}
+
+fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
     if dice.held(dice.top()).max(dice.sides) as usize * dice.most_throws() as usize > MOST_STATES {
         return None;
     }
@@ -41,15 +69,15 @@ pub fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
     Some(results.into_iter().map(|(result, chance)| (vec![result], chance)).collect())
 }
 
-/// What the throws of one die gain in all, rising.
+/// The distribution of one die, with its reroll and explosions, sorted by value.
 fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     let each = 1.0 / f64::from(dice.sides);
     let rerolls = |face: i32| dice.reroll.is_some_and(|(test, number)| test.holds(face, number));
     let rerolled = dice.shown().filter(|&face| rerolls(face)).count() as f64 * each;
-    let (mut ended, mut going) = (Vec::new(), vec![(0, 1.0)]);
+    let (mut ended, mut test) = (Vec::new(), vec![(0, 1.0)]);
     let mut steps = 0;
     for throw in 1..=dice.most_throws() {
-        let open = merged(std::mem::take(&mut going));
+        let open = merged(std::mem::take(&mut test));
         steps = open.len().saturating_mul(dice.sides as usize).saturating_add(steps);
         if steps > MOST_HASHED_STEPS / 10 {
             return None;
@@ -59,7 +87,7 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
                 let ways = if throw == 1 { rerolled + f64::from(!rerolls(face)) } else { 1.0 };
                 let goes_on = dice.explodes_on(face) && throw < dice.most_throws();
                 let gained = so_far + dice.gain(dice.held(face));
-                if goes_on { &mut going } else { &mut ended }
+                if goes_on { &mut test } else { &mut ended }
                     .push((gained, both(before, each * ways)));
             }
         }
@@ -73,6 +101,7 @@ fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
     chances.chunk_by(|a, b| a.0 == b.0).map(total).collect()
 }
 
+/// The distribution of the sum of `count` dice, by convolution.
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
     let (faces, throws) = (die.len() as u64, count as u64);
     if faces * throws > MOST_STATES as u64
@@ -93,7 +122,7 @@ fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
     Some((0..).zip(sums).filter(|(_, chance)| *chance > 0.0).collect())
 }
 
-/// Goes through the faces from the kept end, deciding how many of the dice left show each.
+/// Keep-highest or keep-lowest: from the kept end, decides how many remaining dice show each face.
 fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     let (count, keep) = (dice.count as usize, dice.kept().len());
     let mut faces = faces.to_vec();
@@ -142,7 +171,7 @@ fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
     ways.enumerate().skip(fewest).map(odds)
 }
 
-pub fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
+fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
     let mut faces: FxHashMap<Vec<i64>, f64> = FxHashMap::default();
     for face in &pool.die.faces {
         let amounts = pool.totals.iter().map(|&(symbol, _)| face[symbol.0].into()).collect();

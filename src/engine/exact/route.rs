@@ -1,47 +1,50 @@
-//! Cuts a stage into legs of one roll each, and finds what must be kept between them.
+//! Cuts a stage of a program into segments of about one roll each, after which equal states can be
+//! merged. Liveness analysis finds which registers a state must hold between segments.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use super::states::{Layout, Numbering};
-use crate::compile::program::{Instr, Join, Program, Reg, Roll, Term};
+use super::states::{Interner, Layout, States};
+use crate::compile::program::{FINISHED, Instr, Program, Reg, Roll, Stage, Term, due};
+use crate::model::game::campaign::When;
 
 pub type Live = BTreeSet<Reg>;
 
-/// Instructions that roll once, or once more behind a gate. Equal states are merged at its end.
-pub struct Leg<'a> {
+/// Instructions with one roll, or with two if the first is a gate (see [`is_gate`]).
+pub struct Segment<'a> {
     pub instrs: &'a [Instr],
-    /// Made all at once, at the end.
+    /// Parallel moves, made at the end.
     pub moves: Vec<(Reg, Term)>,
-    /// The parts of the state that it reads, and that it leaves alone.
+    /// The fields of the incoming state that it reads.
     pub read: Layout,
+    /// The fields that pass through unchanged: in the incoming state, then in the outgoing one.
     pub kept_before: Layout,
     pub kept_after: Layout,
     pub written: Layout,
     pub after: Layout,
-    pub memory: RefCell<Memory>,
+    pub cache: RefCell<OutcomeCache>,
 }
 
-pub enum Passage<'a> {
-    Leg(Box<Leg<'a>>),
+pub enum Section<'a> {
+    Segment(Box<Segment<'a>>),
     /// `when` is the part of the state that holds the condition.
-    Fork {
+    Branch {
         when: Layout,
         arms: Box<[Route<'a>; 2]>,
     },
     Loop {
-        going: Layout,
+        test: Layout,
         body: Box<Route<'a>>,
     },
 }
 
-/// It ends with a leg, whose layout is that of the route's result.
+/// A block as a series of sections. The last segment gives the layout of the result.
 pub struct Route<'a> {
-    pub passages: Vec<Passage<'a>>,
-    pub last: Leg<'a>,
+    pub sections: Vec<Section<'a>>,
+    pub last: Segment<'a>,
 }
 
-/// The most rolls on one path. A loop counts as many, since its passes need merging.
+/// The most rolls on one path. A loop counts as several, since states must merge between passes.
 fn rolls(instr: &Instr) -> usize {
     match instr {
         Instr::Roll(_) | Instr::Pool(_) => 1,
@@ -51,12 +54,7 @@ fn rolls(instr: &Instr) -> usize {
             .max()
             .unwrap_or(0),
         Instr::Repeat(_) => 2,
-        Instr::Compute { .. }
-        | Instr::Select { .. }
-        | Instr::Lookup { .. }
-        | Instr::Choose(_)
-        | Instr::Check { .. }
-        | Instr::Note { .. } => 0,
+        _ => 0,
     }
 }
 
@@ -67,34 +65,15 @@ fn reads(instrs: &[Instr], moves: &[(Reg, Term)]) -> Live {
         match instr {
             Instr::Branch(branch) => {
                 live.extend(branch.when.reg());
-                live.extend(reads(
-                    &branch.then,
-                    &branch.joins.iter().map(|join| (join.to, join.then)).collect::<Vec<_>>(),
-                ));
-                live.extend(reads(
-                    &branch.otherwise,
-                    &branch.joins.iter().map(|join| (join.to, join.otherwise)).collect::<Vec<_>>(),
-                ));
+                for taken in [true, false] {
+                    live.extend(reads(branch.arm(taken), &Vec::from_iter(branch.moves(taken))));
+                }
             }
             Instr::Repeat(repeat) => {
-                live.extend(reads(
-                    &repeat.body,
-                    &repeat
-                        .carried
-                        .iter()
-                        .map(|carried| (carried.reg, carried.next))
-                        .collect::<Vec<_>>(),
-                ));
+                live.extend(reads(&repeat.body, &Vec::from_iter(repeat.next_moves())));
                 live.extend(repeat.carried.iter().filter_map(|carried| carried.first.reg()));
             }
-            Instr::Compute { .. }
-            | Instr::Select { .. }
-            | Instr::Lookup { .. }
-            | Instr::Choose(_)
-            | Instr::Check { .. }
-            | Instr::Note { .. }
-            | Instr::Roll(_)
-            | Instr::Pool(_) => instr.each_read(&mut |term| live.extend(term.reg())),
+            _ => instr.each_read(&mut |term| live.extend(term.reg())),
         }
         instr.sets().iter().for_each(|reg| _ = live.remove(reg));
     }
@@ -109,7 +88,7 @@ fn live_before(instrs: &[Instr], moves: &[(Reg, Term)], after: &Live) -> Live {
     &(after - &written(instrs, moves)) | &reads(instrs, moves)
 }
 
-impl<'a> Leg<'a> {
+impl<'a> Segment<'a> {
     fn new(
         program: &Program,
         instrs: &'a [Instr],
@@ -117,7 +96,7 @@ impl<'a> Leg<'a> {
         before: &Live,
         after: &Live,
     ) -> Self {
-        // What is only handed on under another name need not be read, so inputs stay few.
+        // A plain copy of an incoming register does not count as an input, so the cache hits more.
         let own = written(instrs, &[]);
         let is_handed_on = |(to, from): &mut (Reg, Term)| {
             after.contains(to) && from.reg().is_some_and(|from| !own.contains(&from))
@@ -133,8 +112,8 @@ impl<'a> Leg<'a> {
             [before, after].map(|live| Layout::new(program, live.iter().copied()));
         let (read, written) =
             (before.part(|reg| read.contains(&reg)), after.part(|reg| set.contains(&reg)));
-        let memory = RefCell::new(Memory::new(&read, &written));
-        Leg {
+        let cache = RefCell::new(OutcomeCache::new(&read, &written));
+        Segment {
             instrs,
             moves,
             read,
@@ -142,25 +121,25 @@ impl<'a> Leg<'a> {
             kept_after: after.taken_from(source),
             written,
             after,
-            memory,
+            cache,
         }
     }
 }
 
-/// What a leg has been found to do with each distinct input.
-pub struct Memory {
-    pub inputs: Numbering,
-    pub changes: Numbering,
-    /// Numbers of changes with their chances: those of an input lie between two `starts`.
+/// A segment's outcomes for each distinct input that it has met.
+pub struct OutcomeCache {
+    pub inputs: Interner,
+    pub changes: Interner,
+    /// Ids in `changes`, with chances. Those of input `i` are at `starts[i]..starts[i + 1]`.
     pub outcomes: Vec<(usize, f64)>,
     pub starts: Vec<u32>,
 }
 
-impl Memory {
+impl OutcomeCache {
     pub fn new(read: &Layout, written: &Layout) -> Self {
-        Memory {
-            inputs: Numbering::of(read),
-            changes: Numbering::of(written),
+        OutcomeCache {
+            inputs: Interner::of(read),
+            changes: Interner::of(written),
             outcomes: Vec::new(),
             starts: vec![0],
         }
@@ -171,7 +150,7 @@ impl Memory {
     }
 }
 
-/// Whether a stretch is one small die and a test of it, as in `if: d20 <= 2`.
+/// Whether the instructions are one small die and a test of it, as in `if: d20 <= 2`.
 fn is_gate(instrs: &[Instr]) -> bool {
     let is_small = |roll: &Roll| {
         roll.dice.count == Term::ONE
@@ -182,7 +161,7 @@ fn is_gate(instrs: &[Instr]) -> bool {
         && reads(instrs, &[]).is_empty()
 }
 
-/// A stretch of a block, and the fork or loop that follows it.
+/// The instructions of a future segment, and the branch or loop that follows them.
 struct Stretch<'a> {
     instrs: &'a [Instr],
     moves: Vec<(Reg, Term)>,
@@ -212,13 +191,11 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
                 (start, rolled_at) = (index, Some(index));
             }
             _ => {
-                let carried =
-                    if let Instr::Repeat(repeat) = instr { &repeat.carried[..] } else { &[] };
-                all.push(Stretch {
-                    instrs,
-                    moves: carried.iter().map(|carried| (carried.reg, carried.first)).collect(),
-                    then: Some(instr),
-                });
+                let moves = match instr {
+                    Instr::Repeat(repeat) => repeat.first_moves().collect(),
+                    _ => Vec::new(),
+                };
+                all.push(Stretch { instrs, moves, then: Some(instr) });
                 (start, rolled_at) = (index + 1, None);
             }
         }
@@ -234,10 +211,10 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
 
 impl<'a> Route<'a> {
     pub fn length(&self) -> usize {
-        self.passages.len() + 1
+        self.sections.len() + 1
     }
 
-    /// From states that hold `before` to states that hold `after`.
+    /// `before` and `after` are the registers that states hold on entry and on exit.
     pub fn new(
         program: &Program,
         block: &'a [Instr],
@@ -246,14 +223,14 @@ impl<'a> Route<'a> {
         after: &Live,
     ) -> Self {
         let mut stretches = stretches(block, moves);
-        // What each stretch needs, and what its fork or loop does, is found from the last back.
+        // Backward pass: the live registers at the end of each stretch, and after its branch or
+        // loop.
         let mut lives = Vec::new();
         let mut live = after.clone();
         for stretch in stretches.iter().rev() {
             let at_end = match stretch.then {
                 Some(Instr::Repeat(repeat)) => {
-                    let nexts: Vec<_> =
-                        repeat.carried.iter().map(|carried| (carried.reg, carried.next)).collect();
+                    let nexts: Vec<_> = repeat.next_moves().collect();
                     &(&live | &reads(&repeat.body, &nexts)) | &written(&[], &nexts)
                 }
                 Some(instr) => live_before(std::slice::from_ref(instr), &[], &live),
@@ -266,57 +243,74 @@ impl<'a> Route<'a> {
         let last = stretches
             .pop()
             .map_or((&block[..0], Vec::new()), |stretch| (stretch.instrs, stretch.moves));
-        let mut passages = Vec::new();
+        let mut sections = Vec::new();
         let mut held = before.clone();
         for (Stretch { instrs, moves, then }, (at_end, next)) in
             stretches.into_iter().zip(lives.into_iter().rev())
         {
-            passages.push(Passage::Leg(Box::new(Leg::new(program, instrs, moves, &held, &at_end))));
-            let holding = |test: Option<Reg>| {
+            sections.push(Section::Segment(Box::new(Segment::new(
+                program, instrs, moves, &held, &at_end,
+            ))));
+            let layout_of = |test: Option<Reg>| {
                 Layout::new(program, at_end.iter().copied()).part(|reg| Some(reg) == test)
             };
             held = match then {
                 Some(Instr::Branch(branch)) => {
-                    let arm = |instrs, result: fn(&Join) -> Term| {
-                        Route::new(
-                            program,
-                            instrs,
-                            branch.joins.iter().map(|join| (join.to, result(join))).collect(),
-                            &at_end,
-                            &next,
-                        )
-                    };
-                    let arms = [
-                        arm(&branch.then, |join| join.then),
-                        arm(&branch.otherwise, |join| join.otherwise),
-                    ];
-                    passages.push(Passage::Fork {
-                        when: holding(branch.when.reg()),
-                        arms: Box::new(arms),
-                    });
+                    let arms = Box::new([true, false].map(|taken| {
+                        let moves = branch.moves(taken).collect();
+                        Route::new(program, branch.arm(taken), moves, &at_end, &next)
+                    }));
+                    sections.push(Section::Branch { when: layout_of(branch.when.reg()), arms });
                     next
                 }
                 Some(Instr::Repeat(repeat)) => {
-                    let moves =
-                        repeat.carried.iter().map(|carried| (carried.reg, carried.next)).collect();
+                    let moves = repeat.next_moves().collect();
                     let body = Box::new(Route::new(program, &repeat.body, moves, &at_end, &at_end));
-                    passages
-                        .push(Passage::Loop { going: holding(Some(repeat.carried[0].reg)), body });
+                    sections
+                        .push(Section::Loop { test: layout_of(Some(repeat.carried[0].reg)), body });
                     at_end
                 }
-                Some(
-                    Instr::Compute { .. }
-                    | Instr::Select { .. }
-                    | Instr::Lookup { .. }
-                    | Instr::Choose(_)
-                    | Instr::Check { .. }
-                    | Instr::Note { .. }
-                    | Instr::Roll(_)
-                    | Instr::Pool(_),
-                ) => unreachable!("only a fork or a loop follows a stretch"),
-                None => at_end,
+                _ => at_end,
             };
         }
-        Route { passages, last: Leg::new(program, last.0, last.1, &held, after) }
+        Route { sections, last: Segment::new(program, last.0, last.1, &held, after) }
+    }
+}
+
+/// The route of each stage of a program, and how its state is packed between days.
+pub struct Routes<'a> {
+    pub layout: Layout,
+    pub finished: Layout,
+    /// The opening, the day and the next cycle.
+    stages: [Route<'a>; 3],
+}
+
+impl<'a> Routes<'a> {
+    pub fn of(program: &'a Program) -> Self {
+        let code = &program.code;
+        let regs = || code.state.iter().map(|state| state.reg);
+        let state: Live = regs().collect();
+        let layout = Layout::new(program, state.iter().copied());
+        let route = |stage: &'a Stage, before: &Live| {
+            let moves = regs().zip(stage.results.clone()).collect();
+            Route::new(program, &stage.body, moves, before, &state)
+        };
+        Routes {
+            finished: layout.part(|reg| reg == code.state[FINISHED].reg),
+            layout,
+            stages: [
+                route(&code.opening, &Live::new()),
+                route(&code.day, &state),
+                route(&code.next_cycle, &state),
+            ],
+        }
+    }
+
+    pub fn route(&self, when: When) -> &Route<'a> {
+        due(when, self.stages.each_ref())
+    }
+
+    pub fn no_states(&self) -> States {
+        States::new(self.layout.words)
     }
 }

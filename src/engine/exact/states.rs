@@ -21,7 +21,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(program: &Program, regs: impl IntoIterator<Item = Reg>) -> Self {
         let (mut word, mut used) = (0, 0);
-        let place = |reg: Reg| {
+        let allocate = |reg: Reg| {
             let range = program.ranges[reg.index()];
             let bits = (u32::BITS - range.high.abs_diff(range.low).leading_zeros()).max(1);
             if used + bits > u64::BITS {
@@ -30,11 +30,11 @@ impl Layout {
             used += bits;
             Field { reg, word, shift: used - bits, mask: (1 << bits) - 1, low: range.low }
         };
-        let fields = regs.into_iter().map(place).collect();
+        let fields = regs.into_iter().map(allocate).collect();
         Layout { fields, words: word + 1 }
     }
 
-    /// The same places, for only some of the registers.
+    /// The same layout, restricted to some of its registers.
     pub fn part(&self, wanted: impl Fn(Reg) -> bool) -> Layout {
         Layout {
             fields: self.fields.iter().copied().filter(|field| wanted(field.reg)).collect(),
@@ -42,7 +42,7 @@ impl Layout {
         }
     }
 
-    /// The places that `source` gives a register for, to be packed from those registers.
+    /// The same fields, each packed from the register that `source` gives, or left out if none.
     pub fn taken_from(&self, source: impl Fn(Reg) -> Option<Reg>) -> Layout {
         let fields = self
             .fields
@@ -92,6 +92,11 @@ impl States {
         States { words, rows: Vec::new() }
     }
 
+    /// The distribution before the opening: one empty state, with chance 1.
+    pub fn initial() -> Self {
+        States { words: 1, rows: vec![0, 1.0_f64.to_bits()] }
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len() / (self.words + 1)
     }
@@ -111,7 +116,7 @@ impl States {
         States { words: self.words, rows: rows.flatten().copied().collect() }
     }
 
-    /// Deals them out like cards, so that each lot has some from all over.
+    /// Deals the states out like cards, so that each lot is a spread of the whole set.
     pub fn in_lots_of(&self, size: usize) -> impl ExactSizeIterator<Item = States> {
         let lots = self.len().div_ceil(size);
         (0..lots).map(move |lot| {
@@ -127,18 +132,18 @@ impl States {
     }
 }
 
-/// Numbers the distinct values of one part of a state, in the order first seen.
-pub struct Numbering {
+/// Gives an id to each distinct value of some fields of a state, in the order first seen.
+pub struct Interner {
     mask: Vec<u64>,
-    parts: Vec<u64>,
-    /// An open-addressed index of hashes, with their numbers counted from 1.
+    values: Vec<u64>,
+    /// An open-addressed hash table of `(hash, id + 1)`. 0 marks an empty slot.
     slots: Vec<(u64, u32)>,
     count: u32,
 }
 
-impl Numbering {
+impl Interner {
     pub fn of(part: &Layout) -> Self {
-        Numbering { mask: part.mask(), parts: Vec::new(), slots: vec![(0, 0); 16], count: 0 }
+        Interner { mask: part.mask(), values: Vec::new(), slots: vec![(0, 0); 16], count: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -146,12 +151,12 @@ impl Numbering {
     }
 
     pub fn size_in_words(&self) -> usize {
-        self.parts.len() + 2 * self.slots.len()
+        self.values.len() + 2 * self.slots.len()
     }
 
     #[inline]
-    pub fn part(&self, number: usize) -> &[u64] {
-        &self.parts[number * self.mask.len()..][..self.mask.len()]
+    pub fn value(&self, id: usize) -> &[u64] {
+        &self.values[id * self.mask.len()..][..self.mask.len()]
     }
 
     #[inline]
@@ -160,7 +165,7 @@ impl Numbering {
     }
 
     #[inline(always)]
-    pub fn number(&mut self, state: &[u64]) -> usize {
+    pub fn id(&mut self, state: &[u64]) -> usize {
         // No two single words have the same hash, so only longer states need comparing.
         let mix = |hash: u64, word: u64| {
             (hash.rotate_left(29) ^ word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -172,11 +177,11 @@ impl Numbering {
             masked().fold(0, mix)
         };
         let mut slot = self.first_slot(hash);
-        while let (known, number @ 1..) = self.slots[slot] {
+        while let (known, id @ 1..) = self.slots[slot] {
             if known == hash
-                && (state.len() == 1 || masked().eq(self.part(number as usize - 1).iter().copied()))
+                && (state.len() == 1 || masked().eq(self.value(id as usize - 1).iter().copied()))
             {
-                return number as usize - 1;
+                return id as usize - 1;
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
@@ -184,14 +189,13 @@ impl Numbering {
     }
 
     fn add(&mut self, state: &[u64], hash: u64, slot: usize) -> usize {
-        self.parts.extend(state.iter().zip(&self.mask).map(|(word, mask)| word & mask));
+        self.values.extend(state.iter().zip(&self.mask).map(|(word, mask)| word & mask));
         self.count += 1;
         self.slots[slot] = (hash, self.count);
         if 2 * self.len() > self.slots.len() {
             let larger = vec![(0, 0); self.slots.len() * if self.count < 1 << 16 { 4 } else { 2 }];
-            for entry in std::mem::replace(&mut self.slots, larger)
-                .into_iter()
-                .filter(|(_, number)| *number > 0)
+            for entry in
+                std::mem::replace(&mut self.slots, larger).into_iter().filter(|(_, id)| *id > 0)
             {
                 let mut slot = self.first_slot(entry.0);
                 while self.slots[slot].1 != 0 {
@@ -204,29 +208,29 @@ impl Numbering {
     }
 }
 
-/// Chances added up by number, and emptied at the cost of only those that were touched.
+/// Chances summed by id. Draining costs only as much as the ids that were touched.
 #[derive(Default)]
-pub struct Sums {
+pub struct SparseSums {
     chances: Vec<f64>,
     touched: Vec<u32>,
 }
 
-impl Sums {
-    /// `chance` is never 0, which is what marks a number as untouched.
+impl SparseSums {
+    /// `chance` must not be 0, which marks an id as untouched.
     #[inline]
-    pub fn add(&mut self, number: usize, chance: f64) {
-        if number >= self.chances.len() {
-            self.chances.resize(2 * number + 1, 0.0);
+    pub fn add(&mut self, id: usize, chance: f64) {
+        if id >= self.chances.len() {
+            self.chances.resize(2 * id + 1, 0.0);
         }
-        if self.chances[number] == 0.0 {
-            self.touched.push(number as u32);
+        if self.chances[id] == 0.0 {
+            self.touched.push(id as u32);
         }
-        self.chances[number] += chance;
+        self.chances[id] += chance;
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = (usize, f64)> {
         self.touched
             .drain(..)
-            .map(|number| (number as usize, std::mem::take(&mut self.chances[number as usize])))
+            .map(|id| (id as usize, std::mem::take(&mut self.chances[id as usize])))
     }
 }

@@ -1,35 +1,36 @@
 //! Finds the running totals: state, such as money spent, that is added to and decides nothing.
 //!
-//! No pick can depend on one, so it is banked every night and does not multiply the states.
+//! They affect the results linearly, so each day's change can be counted as a reward and the total
+//! reset to 0. They then add no positions to the graph.
 
 use crate::compile::program::{FINISHED, Instr, Program, StateKind, Term};
 use crate::language::arithmetic::Op;
 
-/// For each part of the state that is a running total, how much each reading rises with it.
+/// For each part of the state that is a running total, its coefficient in each result.
 pub fn totals(program: &Program) -> Vec<Option<Vec<f64>>> {
     let code = &program.code;
     let weights = |own: usize| {
-        let mut slopes = Slopes(vec![0; program.ranges.len()]);
-        slopes.0[code.state[own].reg.index()] = 1;
+        let mut coefficients = Coefficients(vec![0; program.ranges.len()]);
+        coefficients.0[code.state[own].reg.index()] = 1;
         for stage in [&code.day, &code.next_cycle] {
-            slopes.block(&stage.body)?;
+            coefficients.block(&stage.body)?;
             let mut results = stage.results.iter().enumerate();
             results
-                .all(|(state, &next)| slopes.of(next) == i64::from(state == own))
+                .all(|(state, &next)| coefficients.of(next) == i64::from(state == own))
                 .then_some(())?;
         }
         let of_reading = code.readings.iter().map(|reading| {
-            slopes.block(&reading.body).map(|()| slopes.of(reading.results[0]) as f64)
+            coefficients.block(&reading.body).map(|()| coefficients.of(reading.results[0]) as f64)
         });
         of_reading.collect::<Option<Vec<f64>>>()
     };
     (0..code.state.len()).map(|own| weights(own).filter(|_| own != FINISHED)).collect()
 }
 
-/// How much each register rises with one part of the state.
-struct Slopes(Vec<i64>);
+/// The coefficient of one part of the state in each register.
+struct Coefficients(Vec<i64>);
 
-impl Slopes {
+impl Coefficients {
     fn of(&self, term: Term) -> i64 {
         term.reg().map_or(0, |reg| self.0[reg.index()])
     }
@@ -38,7 +39,7 @@ impl Slopes {
         (self.of(when) == 0 && self.of(then) == self.of(otherwise)).then(|| self.of(then))
     }
 
-    /// None if anything follows it other than in a straight line.
+    /// None if anything depends on that part of the state other than linearly.
     fn block(&mut self, block: &[Instr]) -> Option<()> {
         for instr in block {
             match *instr {
@@ -46,9 +47,9 @@ impl Slopes {
                     self.0[to.index()] = match (op, a, b) {
                         (Op::Add, ..) => self.of(a).checked_add(self.of(b))?,
                         (Op::Subtract, ..) => self.of(a).checked_sub(self.of(b))?,
-                        (Op::Multiply, it, Term::Const(by))
-                        | (Op::Multiply, Term::Const(by), it) => {
-                            self.of(it).checked_mul(by.into())?
+                        (Op::Multiply, term, Term::Const(by))
+                        | (Op::Multiply, Term::Const(by), term) => {
+                            self.of(term).checked_mul(by.into())?
                         }
                         _ => (self.of(a) == 0 && self.of(b) == 0).then_some(0)?,
                     }
@@ -66,7 +67,9 @@ impl Slopes {
                     }
                 }
                 Instr::Repeat(ref repeat) => {
-                    repeat.carried.iter().for_each(|it| self.0[it.reg.index()] = self.of(it.first));
+                    repeat
+                        .first_moves()
+                        .for_each(|(reg, first)| self.0[reg.index()] = self.of(first));
                     self.block(&repeat.body)?;
                     for carried in &repeat.carried {
                         self.either(repeat.carried[0].first, carried.first, carried.next)?;
@@ -83,7 +86,7 @@ impl Slopes {
     }
 }
 
-/// The state that is banked each day, and so adds no positions.
+/// Which parts of the state are running totals.
 pub fn running_totals(program: &Program) -> Vec<StateKind> {
     let all = program.code.state.iter().zip(totals(program));
     all.filter_map(|(state, weights)| weights.map(|_| state.holds)).collect()
