@@ -1,4 +1,5 @@
-//! Emits instructions, folding what is known and sharing what has been computed before.
+//! Emits instructions, with constant folding, algebraic simplification and common subexpression
+//! elimination. Every pass writes its output through it.
 
 use std::sync::Arc;
 
@@ -22,13 +23,14 @@ pub enum Recipe {
     Opaque,
     Compute(Op, Term, Term),
     Select(Term, Term, Term),
-    /// With its table's place among the builder's.
+    /// The index, and which of `Builder::tables` it reads.
     Lookup(Term, usize),
-    /// What a branch with one arm gives: the second, wherever the first is false.
+    /// The result of a branch with no `else`: the second term, wherever the first is false.
     Unless(Term, Term),
 }
 
-/// A finished block, and the recipes that were known only inside it.
+/// A finished block, and the expressions that were available only inside it.
+#[derive(Default)]
 pub struct Closed {
     pub instrs: Vec<Instr>,
     recipes: Vec<(Recipe, Reg)>,
@@ -42,11 +44,13 @@ pub struct Builder {
     /// Also takes offsets out of comparisons, which saves the lane engine a step.
     pub for_lanes: bool,
     recipes: Vec<Recipe>,
+    /// The expressions that are available in the open blocks, and the register of each.
     known: FxHashMap<Recipe, Reg>,
     tables: IndexSet<Arc<[i32]>, FxBuildHasher>,
-    learned: Vec<(Recipe, Reg)>,
+    /// The entries of `known` in order, so that closing a block can remove its own.
+    known_in_order: Vec<(Recipe, Reg)>,
     instrs: Vec<Instr>,
-    /// For each open block, where it starts in `instrs` and in `learned`.
+    /// For each open block, where it starts in `instrs` and in `known_in_order`.
     open: Vec<(usize, usize)>,
 }
 
@@ -55,13 +59,13 @@ impl Builder {
         Builder { literal: true, ..Builder::default() }
     }
 
-    /// With room for about so many registers.
+    /// With room for about this many registers.
     pub fn with_capacity(registers: usize) -> Self {
         Builder {
             ranges: Vec::with_capacity(registers),
             recipes: Vec::with_capacity(registers),
             known: FxHashMap::with_capacity_and_hasher(registers / 2, FxBuildHasher),
-            learned: Vec::with_capacity(registers / 2),
+            known_in_order: Vec::with_capacity(registers / 2),
             instrs: Vec::with_capacity(registers / 2),
             ..Builder::default()
         }
@@ -74,10 +78,7 @@ impl Builder {
     }
 
     pub fn range(&self, term: Term) -> Range {
-        match term {
-            Term::Reg(reg) => self.ranges[reg.index()],
-            Term::Const(value) => Range::exactly(value),
-        }
+        term.range(&self.ranges)
     }
 
     pub fn recipe(&self, term: Term) -> Recipe {
@@ -89,21 +90,21 @@ impl Builder {
     }
 
     pub fn open(&mut self) {
-        self.open.push((self.instrs.len(), self.learned.len()));
+        self.open.push((self.instrs.len(), self.known_in_order.len()));
     }
 
     pub fn close(&mut self) -> Closed {
-        let (instrs, learned) = self.open.pop().unwrap_or_default();
-        let recipes = self.learned.split_off(learned);
+        let (instrs, known_in_order) = self.open.pop().unwrap_or_default();
+        let recipes = self.known_in_order.split_off(known_in_order);
         recipes.iter().for_each(|(recipe, _)| _ = self.known.remove(recipe));
         Closed { instrs: self.instrs.split_off(instrs), recipes }
     }
 
-    /// Runs a closed block unconditionally after all.
+    /// Inlines a closed block here, to run unconditionally.
     pub fn splice(&mut self, block: Closed) {
         self.instrs.extend(block.instrs);
         self.known.extend(block.recipes.iter().copied());
-        self.learned.extend(block.recipes);
+        self.known_in_order.extend(block.recipes);
     }
 
     fn emit(&mut self, recipe: Recipe, range: Range, instr: impl FnOnce(Reg) -> Instr) -> Term {
@@ -114,7 +115,7 @@ impl Builder {
         }
         self.ranges.push(range);
         self.recipes.push(recipe);
-        self.learned.push((recipe, to));
+        self.known_in_order.push((recipe, to));
         self.push(instr(to));
         Term::Reg(to)
     }
@@ -128,13 +129,8 @@ impl Builder {
         let estimate = self.range(a).apply(op, self.range(b));
         let risk = site.filter(|_| estimate.may_fail);
         if self.literal && (a.reg().is_some() || b.reg().is_some()) {
-            return self.emit(Recipe::Opaque, estimate.range, |to| Instr::Compute {
-                to,
-                op,
-                a,
-                b,
-                risk: site,
-            });
+            let instr = |to| Instr::Compute { to, op, a, b, risk: site };
+            return self.emit(Recipe::Opaque, estimate.range, instr);
         }
         if let Some(value) = estimate.range.only().filter(|_| risk.is_none()) {
             return Term::Const(value);
@@ -145,13 +141,14 @@ impl Builder {
         let commutes = matches!(op, Op::Add | Op::Multiply | Op::Min | Op::Max | EQUAL);
         let (a, b) = if commutes && b < a { (b, a) } else { (a, b) };
         let (a, b) = self.compared_without_offset(op, a, b).unwrap_or((a, b));
-        self.emit(Recipe::Compute(op, a, b), estimate.range, |to| Instr::Compute {
-            to,
-            op,
-            a,
-            b,
-            risk,
-        })
+        let instr = |to| Instr::Compute { to, op, a, b, risk };
+        self.emit(Recipe::Compute(op, a, b), estimate.range, instr)
+    }
+
+    /// `low` must not be above `high`.
+    pub fn clamp(&mut self, term: Term, low: i32, high: i32) -> Term {
+        let raised = self.safe(Op::Max, term, Term::Const(low));
+        self.safe(Op::Min, raised, Term::Const(high))
     }
 
     fn simplify(&mut self, op: Op, a: Term, b: Term, risk: Option<SiteId>) -> Option<Term> {
@@ -160,20 +157,10 @@ impl Builder {
             (Op::Add, Term::ZERO, x) | (Op::Add | Op::Subtract, x, Term::ZERO) => x,
             (Op::Multiply, Term::ONE, x)
             | (Op::Multiply | Op::Divide | Op::DivideUp | Op::Power, x, Term::ONE) => x,
-            (Op::Min | Op::Max, ..) if left.high <= right.low || a == b => {
-                if op == Op::Min {
-                    a
-                } else {
-                    b
-                }
-            }
-            (Op::Min | Op::Max, ..) if right.high <= left.low => {
-                if op == Op::Min {
-                    b
-                } else {
-                    a
-                }
-            }
+            (Op::Min, ..) if left.high <= right.low || a == b => a,
+            (Op::Max, ..) if left.high <= right.low || a == b => b,
+            (Op::Min, ..) if right.high <= left.low => b,
+            (Op::Max, ..) if right.high <= left.low => a,
             (Op::Subtract | Op::Excess, ..) if a == b => Term::ZERO,
             (Op::Excess, ..) if left.low >= right.high => self.compute(Op::Subtract, a, b, risk),
             (Op::Compare(comparison), ..) => return self.simplify_comparison(comparison, a, b),
@@ -267,7 +254,7 @@ impl Builder {
         self.select(b, a, Term::ZERO)
     }
 
-    /// The simplest term with the truth of `when`, and whether it is the opposite.
+    /// Strips any `not` or conversion to 0 or 1 from `when`, and says whether that negated it.
     pub fn condition(&self, when: Term) -> (Term, bool) {
         match self.recipe(when) {
             Recipe::Select(inner, Term::Const(then), Term::Const(otherwise))
@@ -299,10 +286,10 @@ impl Builder {
         self.emit(recipe, range, |to| Instr::Select { to, when, then, otherwise })
     }
 
-    /// What `term` comes to where `when` has the given truth.
+    /// Simplifies `term` on the assumption that `when` has the given truth.
     pub fn given(&self, term: Term, when: Term, truth: bool) -> Term {
         if let Recipe::Select(test, then, otherwise) = self.recipe(term)
-            && self.follows(test, when, truth)
+            && self.is_implied(test, when, truth)
         {
             return if truth { then } else { otherwise };
         }
@@ -316,11 +303,11 @@ impl Builder {
             return oldest;
         }
         let is_settled =
-            self.follows(term, when, truth) && (!truth || self.range(term).lies_within(0, 1));
+            self.is_implied(term, when, truth) && (!truth || self.range(term).lies_within(0, 1));
         if is_settled { Term::Const(truth.into()) } else { term }
     }
 
-    /// Whether `test` is false where `when` has the given truth, as seen through so many guards.
+    /// Whether `test` is false where `when` has this truth, looking `depth` selections deep.
     fn rules_out(&self, test: Term, when: Term, truth: bool, depth: u32) -> bool {
         let inside = |arm| self.rules_out(arm, when, truth, depth - 1);
         match self.recipe(test) {
@@ -336,7 +323,7 @@ impl Builder {
     }
 
     /// Whether `test` must have the given truth where `when` has it: `x < 5` does where `x < 3`.
-    fn follows(&self, test: Term, when: Term, truth: bool) -> bool {
+    fn is_implied(&self, test: Term, when: Term, truth: bool) -> bool {
         match (self.recipe(test), self.recipe(when)) {
             (
                 Recipe::Compute(LESS, x, Term::Const(a)),
@@ -392,12 +379,12 @@ impl Builder {
         let total = |symbol| {
             let estimate = Range::of_symbol(self.range(count), die, symbol);
             pool.may_fail |= estimate.may_fail;
-            estimate.range.only().filter(|_| !estimate.may_fail).map(Term::Const).unwrap_or_else(
-                || {
-                    pool.totals.push((symbol, self.fresh(estimate.range)));
-                    Term::Reg(pool.totals[pool.totals.len() - 1].1)
-                },
-            )
+            if let Some(value) = estimate.range.only().filter(|_| !estimate.may_fail) {
+                return Term::Const(value);
+            }
+            let to = self.fresh(estimate.range);
+            pool.totals.push((symbol, to));
+            Term::Reg(to)
         };
         let totals = symbols.map(total).collect();
         if !pool.totals.is_empty() {
@@ -418,7 +405,7 @@ impl Builder {
         }
     }
 
-    /// Emits two closed arms, and gives what each pair of their results comes to.
+    /// Emits a branch. Each pair is a value at the end of each arm, and gives one joined result.
     pub fn branch(
         &mut self,
         when: Term,
@@ -453,9 +440,5 @@ impl Builder {
             joins,
         })));
         results
-    }
-
-    pub fn empty_block() -> Closed {
-        Closed { instrs: Vec::new(), recipes: Vec::new() }
     }
 }

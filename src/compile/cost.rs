@@ -1,12 +1,13 @@
-//! What instructions cost an engine that runs many trajectories in step.
+//! Estimates what instructions cost the SIMD engine, to decide which branches are worth keeping.
 
 use super::program::{Instr, Term};
 use crate::language::arithmetic::Op;
 use crate::language::syntax::Dice;
 
-/// The most that an arm may cost and still run for everyone.
+/// The most that an arm may cost and still be run for every trajectory, in place of a branch.
 pub const CHEAP: usize = 24;
 
+/// Whether a number of dice is a small constant.
 pub fn is_few(count: Term) -> bool {
     matches!(count, Term::Const(1..=8))
 }
@@ -30,12 +31,7 @@ pub fn cost(block: &[Instr]) -> usize {
         Instr::Compute { op: Op::Power, .. } => CHEAP,
         Instr::Branch(branch) => cost(&branch.then) + branch.joins.len(),
         Instr::Repeat(repeat) => cost(&repeat.body) + CHEAP,
-        Instr::Compute { .. }
-        | Instr::Select { .. }
-        | Instr::Lookup { .. }
-        | Instr::Choose(_)
-        | Instr::Check { .. }
-        | Instr::Note { .. } => 1,
+        _ => 1,
     };
     block.iter().map(of_instr).sum()
 }

@@ -11,7 +11,7 @@ pub struct Key(pub u64);
 impl Key {
     pub const ROOT: Key = Key(0);
 
-    /// The numbers of the finaliser of Steele, Lea and Flood's SplitMix64.
+    /// The constants of Steele, Lea and Flood's SplitMix64.
     pub const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
     pub const ROUNDS: [(u32, u64); 2] = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)];
     pub const LAST_SHIFT: u32 = 31;
@@ -39,7 +39,7 @@ impl Key {
     }
 }
 
-/// Stands for a value within one run. Unlike a map's hash, it has 64 bits on every machine.
+/// A hash that is stable only within one run. Unlike `FxHash`, it has 64 bits on every machine.
 pub fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -1,17 +1,17 @@
-//! Holds each value that is too wide for 16 bits in two registers, so that a large purse does not
-//! widen every column.
+//! Splits each value that is too wide for 16 bits into two registers, its *limbs*, so that one
+//! large purse does not force the SIMD engine to use 32 bits for everything.
 //!
 //! Sums, comparisons and selections work on the two limbs. For anything else they are joined, and
 //! the engine then notices if the value does not fit.
 
 use super::builder::{Builder, Closed, EQUAL, LESS};
+use super::dead_code::prune;
 use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
-use super::prune::prune;
 use super::range::Range;
 use crate::language::arithmetic::Op;
 
 pub const NARROW: i32 = i16::MAX as i32;
-/// The worth of the high limb. The low one has room for a few sums before it must carry.
+/// The weight of the high limb. The low one has room for a few sums before it must carry.
 pub const BASE: i32 = 1 << 13;
 
 /// `high * BASE + low`. A narrow value has a `high` of 0.
@@ -35,12 +35,13 @@ fn high_part(range: Range) -> Range {
     Range::new(range.low.div_euclid(BASE), range.high.div_euclid(BASE))
 }
 
-/// For a predicated program with no open picks. A wide reading gives its low limb and its high.
+/// The program must be predicated and leave no pick open. A wide reading gives both its limbs.
 pub fn in_limbs(program: &Program) -> Program {
     let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     builder.for_lanes = true;
-    let mut split = Split { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
-    // A value with no known end is most often small, and is watched instead.
+    let mut split =
+        Splitter { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
+    // An unbounded value is usually small, so it stays narrow and the engine checks for overflow.
     let is_wide = |(state, &start): (&State, &Term)| {
         let known = program.ranges[state.reg.index()];
         let has_ends = known.lies_within(-NARROW * BASE, NARROW * BASE);
@@ -58,42 +59,44 @@ pub fn in_limbs(program: &Program) -> Program {
         }));
     }
     let [opening, day, next_cycle] =
-        old.changes().map(|it| split.stage(it, |place, _| widths[place]));
-    let readings =
-        old.readings.iter().map(|it| split.stage(it, |_, it| it.high != Term::ZERO)).collect();
+        old.changes().map(|stage| split.stage(stage, |index, _| widths[index]));
+    let readings = old
+        .readings
+        .iter()
+        .map(|stage| split.stage(stage, |_, limbs| limbs.high != Term::ZERO))
+        .collect();
     let code = Code { state, opening, day, next_cycle, readings, ..*old };
-    let (sites, events) = (program.sites.clone(), program.events.clone());
-    let mut split = Program { code, ranges: split.builder.ranges, sites, events };
+    let mut split = program.with_code(code, split.builder.ranges);
     prune(&mut split);
     split
 }
 
-struct Split<'a> {
+struct Splitter<'a> {
     program: &'a Program,
     builder: Builder,
     /// What each old register has become.
     held: Vec<Limbs>,
 }
 
-impl Split<'_> {
+impl Splitter<'_> {
     /// New registers for one that the state or a loop carries.
     fn declare(&mut self, old: Reg, is_wide: bool) -> Vec<Reg> {
         let range = self.program.ranges[old.index()];
         let ranges =
             if is_wide { vec![Range::new(0, BASE - 1), high_part(range)] } else { vec![range] };
-        let regs: Vec<Reg> = ranges.into_iter().map(|it| self.builder.fresh(it)).collect();
-        let high = regs.get(1).map_or(Term::ZERO, |&it| Term::Reg(it));
+        let regs: Vec<Reg> = ranges.into_iter().map(|range| self.builder.fresh(range)).collect();
+        let high = regs.get(1).map_or(Term::ZERO, |&reg| Term::Reg(reg));
         self.held[old.index()] = Limbs { high, low: Term::Reg(regs[0]) };
         regs
     }
 
-    /// What goes into the registers that were declared.
+    /// The values for the registers that `declare` made: one, or the low limb and the high.
     fn parts(&mut self, old: Term, is_wide: bool) -> Vec<Term> {
         if !is_wide {
             return vec![self.joined(old)];
         }
         let limbs = self.get(old);
-        let Limbs { high, low } = self.carried(limbs);
+        let Limbs { high, low } = self.normalised(limbs);
         vec![low, high]
     }
 
@@ -101,8 +104,8 @@ impl Split<'_> {
         self.builder.open();
         stage.body.iter().for_each(|instr| self.instr(instr));
         let mut results = Vec::new();
-        for (place, &result) in stage.results.iter().enumerate() {
-            let is_wide = is_wide(place, self.get(result));
+        for (index, &result) in stage.results.iter().enumerate() {
+            let is_wide = is_wide(index, self.get(result));
             results.extend(self.parts(result, is_wide));
         }
         Stage { body: self.builder.close().instrs, results }
@@ -118,12 +121,12 @@ impl Split<'_> {
         match old {
             Term::Reg(reg) => self.held[reg.index()],
             Term::Const(number) if number.abs() <= NARROW => old.into(),
-            Term::Const(_) => self.carried(old.into()),
+            Term::Const(_) => self.normalised(old.into()),
         }
     }
 
-    /// The same value, with a low limb under `BASE` and not negative.
-    fn carried(&mut self, Limbs { high, low }: Limbs) -> Limbs {
+    /// Propagates the carry, so that the low limb is in `0..BASE`.
+    fn normalised(&mut self, Limbs { high, low }: Limbs) -> Limbs {
         if self.builder.range(low).lies_within(0, BASE - 1) {
             return Limbs { high, low };
         }
@@ -141,18 +144,18 @@ impl Split<'_> {
         if limbs.high == Term::ZERO {
             return limbs.low;
         }
-        let Limbs { high, low } = self.carried(limbs);
+        let Limbs { high, low } = self.normalised(limbs);
         let scaled = self.builder.safe(Op::Multiply, high, Term::Const(BASE));
         self.builder.safe(Op::Add, scaled, low)
     }
 
     fn truth(&mut self, old: Term) -> Term {
         let limbs = self.get(old);
-        if limbs.high == Term::ZERO { limbs.low } else { self.is_not_nought(limbs) }
+        if limbs.high == Term::ZERO { limbs.low } else { self.is_nonzero(limbs) }
     }
 
-    fn is_not_nought(&mut self, limbs: Limbs) -> Term {
-        let Limbs { high, low } = self.carried(limbs);
+    fn is_nonzero(&mut self, limbs: Limbs) -> Term {
+        let Limbs { high, low } = self.normalised(limbs);
         self.builder.select(high, Term::ONE, low)
     }
 
@@ -161,10 +164,10 @@ impl Split<'_> {
             is_narrow(this.builder.range(a.low).apply(op, this.builder.range(b.low)).range)
         };
         if !fits(self, a, b) {
-            a = self.carried(a);
+            a = self.normalised(a);
         }
         if !fits(self, a, b) {
-            b = self.carried(b);
+            b = self.normalised(b);
         }
         Limbs {
             high: self.builder.safe(op, a.high, b.high),
@@ -183,17 +186,17 @@ impl Split<'_> {
         if op == Op::Add {
             return Some(self.sum(op, a, b));
         }
-        let gap = self.sum(Op::Subtract, a, b);
-        let sign = self.carried(gap).high;
+        let difference = self.sum(Op::Subtract, a, b);
+        let sign = self.normalised(difference).high;
         let is_less = self.builder.safe(LESS, sign, Term::ZERO);
         Some(match op {
-            Op::Subtract => gap,
-            Op::Excess => self.select(is_less, Term::ZERO.into(), gap),
+            Op::Subtract => difference,
+            Op::Excess => self.select(is_less, Term::ZERO.into(), difference),
             Op::Min => self.select(is_less, a, b),
             Op::Max => self.select(is_less, b, a),
             LESS => is_less.into(),
             EQUAL => {
-                let differs = self.is_not_nought(gap);
+                let differs = self.is_nonzero(difference);
                 self.builder.not(differs).into()
             }
             _ => return None,
@@ -206,9 +209,7 @@ impl Split<'_> {
         let range = self.program.ranges[old.index()];
         if new.high != Term::ZERO && range.lies_within(-2 * BASE, 2 * BASE) {
             let whole = self.joined(Term::Reg(old));
-            let whole = self.builder.safe(Op::Max, whole, Term::Const(range.low));
-            self.held[old.index()] =
-                self.builder.safe(Op::Min, whole, Term::Const(range.high)).into();
+            self.held[old.index()] = self.builder.clamp(whole, range.low, range.high).into();
         }
     }
 
@@ -232,16 +233,16 @@ impl Split<'_> {
             }
             Instr::Lookup { to, index, ref table } => {
                 let (index, is_wide) =
-                    (self.joined(index), table.iter().any(|it| it.abs() > NARROW));
+                    (self.joined(index), table.iter().any(|entry| entry.abs() > NARROW));
                 let mut limb = |part: &dyn Fn(i32) -> i32| {
-                    self.builder.look_up(index, &table.iter().map(|&it| part(it)).collect())
+                    self.builder.look_up(index, &table.iter().map(|&entry| part(entry)).collect())
                 };
                 let result = match is_wide {
                     true => Limbs {
-                        high: limb(&|it| it.div_euclid(BASE)),
-                        low: limb(&|it| it.rem_euclid(BASE)),
+                        high: limb(&|entry| entry.div_euclid(BASE)),
+                        low: limb(&|entry| entry.rem_euclid(BASE)),
                     },
-                    false => limb(&|it| it).into(),
+                    false => limb(&|entry| entry).into(),
                 };
                 self.set(to, result);
             }
@@ -250,18 +251,18 @@ impl Split<'_> {
                 self.held[roll.to.index()] = self.builder.roll(roll.key, dice, roll.site).into();
             }
             Instr::Pool(ref pool) => {
-                let (count, symbols) = (self.joined(pool.count), pool.totals.iter().map(|it| it.0));
+                let (count, symbols) =
+                    (self.joined(pool.count), pool.totals.iter().map(|&(symbol, _)| symbol));
                 let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
-                pool.totals
-                    .iter()
-                    .zip(totals)
-                    .for_each(|(it, total)| self.held[it.1.index()] = total.into());
+                for ((_, to), total) in pool.totals.iter().zip(totals) {
+                    self.held[to.index()] = total.into();
+                }
             }
             Instr::Check { fails, fault, site, .. } => {
                 let fails = self.truth(fails);
                 self.builder.check(fails, fault, Term::ZERO, site);
             }
-            Instr::Branch(ref branch) => self.region(branch),
+            Instr::Branch(ref branch) => self.branch(branch),
             Instr::Repeat(ref repeat) => self.repeat(repeat),
             Instr::Note { event, before, after } => {
                 let (before, after) = (self.get(before), self.get(after));
@@ -276,7 +277,7 @@ impl Split<'_> {
         }
     }
 
-    fn region(&mut self, branch: &Branch) {
+    fn branch(&mut self, branch: &Branch) {
         let when = self.truth(branch.when);
         let body = self.block(&branch.then);
         let mut pairs = Vec::new();
@@ -284,24 +285,27 @@ impl Split<'_> {
             let (then, otherwise) = (self.get(join.then), self.get(join.otherwise));
             pairs.extend([(then.high, otherwise.high), (then.low, otherwise.low)]);
         }
-        let joined = self.builder.branch(when, false, [body, Builder::empty_block()], &pairs);
+        let joined = self.builder.branch(when, false, [body, Closed::default()], &pairs);
         for (join, &[high, low]) in branch.joins.iter().zip(joined.as_chunks().0) {
             self.set(join.to, Limbs { high, low });
         }
     }
 
     fn repeat(&mut self, repeat: &Repeat) {
-        let widths: Vec<bool> =
-            repeat.carried.iter().map(|it| self.get(it.first).high != Term::ZERO).collect();
+        let widths: Vec<bool> = repeat
+            .carried
+            .iter()
+            .map(|carried| self.get(carried.first).high != Term::ZERO)
+            .collect();
         let all = || repeat.carried.iter().zip(widths.iter().copied());
         let firsts: Vec<Term> =
-            all().flat_map(|(it, is_wide)| self.parts(it.first, is_wide)).collect();
+            all().flat_map(|(carried, is_wide)| self.parts(carried.first, is_wide)).collect();
         let regs: Vec<Reg> =
-            all().flat_map(|(it, is_wide)| self.declare(it.reg, is_wide)).collect();
+            all().flat_map(|(carried, is_wide)| self.declare(carried.reg, is_wide)).collect();
         self.builder.open();
         repeat.body.iter().for_each(|instr| self.instr(instr));
         let nexts: Vec<Term> =
-            all().flat_map(|(it, is_wide)| self.parts(it.next, is_wide)).collect();
+            all().flat_map(|(carried, is_wide)| self.parts(carried.next, is_wide)).collect();
         let carried = regs.into_iter().zip(firsts).zip(nexts);
         let carried = carried.map(|((reg, first), next)| Carried { reg, first, next }).collect();
         let body = self.builder.close().instrs;

@@ -10,7 +10,6 @@ use super::range::Range;
 use crate::language::arithmetic::{LARGEST, Op};
 use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
 use crate::model::game::Game;
-use crate::model::game::ids::MemberId;
 
 /// What a listing calls the state and the readings, each in its program's order.
 pub struct Names {
@@ -19,57 +18,41 @@ pub struct Names {
 }
 
 impl Names {
-    /// With a game, the program must read all its columns. Without one, things go by number.
-    pub fn new(program: &Program, game: Option<&Game>) -> Self {
+    /// The program must read all the game's columns.
+    pub fn new(program: &Program, game: &Game) -> Self {
         let state = program.code.state.iter().map(|state| state_name(state.holds, game));
-        let readings = match game {
-            Some(game) => {
-                let divisors = game.columns.keys().filter(|&it| game.is_ratio(it));
-                game.columns.keys().chain(divisors).map(|column| game.column_path(column)).collect()
-            }
-            None => (0..program.code.readings.len()).map(|place| place.to_string()).collect(),
-        };
-        Names { state: state.collect(), readings }
+        let divisors = game.columns.keys().filter(|&column| game.is_ratio(column));
+        let readings = game.columns.keys().chain(divisors).map(|column| game.column_path(column));
+        Names { state: state.collect(), readings: readings.collect() }
     }
 }
 
-fn state_name(holds: StateKind, game: Option<&Game>) -> String {
-    let (name, owner) = match (holds, game) {
-        (StateKind::Finished, _) => ("finished".into(), None),
-        (StateKind::Day, _) => ("day".into(), None),
-        (StateKind::Cycle, _) => ("cycle".into(), None),
-        (StateKind::EarlierDays, _) => ("earlier_days".into(), None),
-        (StateKind::Lost, _) => ("lost".into(), None),
-        (StateKind::Checkpoint(place), _) => (format!("checkpoint{place}"), None),
-        (StateKind::Value(id, owner), Some(game)) => (game.value(id).name.text().into(), owner),
-        (StateKind::Value(id, owner), None) => (format!("value{}", id.0), owner),
-        (StateKind::Choice(id, owner), Some(game)) => {
-            (game.choices[id.0].name.text().into(), owner)
-        }
-        (StateKind::Choice(id, owner), None) => (format!("choice{}", id.0), owner),
-        (StateKind::Cards(id, owner, kind), _) => (format!("deck{}.{kind}", id.0), owner),
+fn state_name(kind: StateKind, game: &Game) -> String {
+    let (name, owner) = match kind {
+        StateKind::Finished => ("finished".into(), None),
+        StateKind::Day => ("day".into(), None),
+        StateKind::Cycle => ("cycle".into(), None),
+        StateKind::EarlierDays => ("earlier_days".into(), None),
+        StateKind::Lost => ("lost".into(), None),
+        StateKind::Checkpoint(index) => (format!("checkpoint{index}"), None),
+        StateKind::Value(id, owner) => (game.value(id).name.text().into(), owner),
+        StateKind::Choice(id, owner) => (game.choices[id.0].name.text().into(), owner),
+        StateKind::Cards(id, owner, kind) => (format!("deck{}.{kind}", id.0), owner),
     };
-    let member = |id: MemberId| game.map_or(id.0.to_string(), |it| it.member_name(Some(id)).into());
-    owner.map_or(name.clone(), |owner| format!("{name}[{}]", member(owner)))
+    if owner.is_some() { format!("{name}[{}]", game.member_name(owner)) } else { name }
 }
 
 pub struct Listing<'a> {
     program: &'a Program,
     names: Names,
-    /// The place in the state of each register that holds some.
+    /// The index in the state of each register that is part of it.
     places: FxHashMap<Reg, usize>,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(program: &'a Program, game: Option<&Game>) -> Self {
+    pub fn new(program: &'a Program, game: &Game) -> Self {
         let places = program.code.state.iter().map(|state| state.reg).zip(0..).collect();
         Listing { program, names: Names::new(program, game), places }
-    }
-}
-
-impl Display for Program {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        Listing::new(self, None).fmt(f)
     }
 }
 
@@ -83,11 +66,8 @@ impl Display for Listing<'_> {
         self.changing_state(f, "opening", &code.opening)?;
         self.changing_state(f, &format!("each day, up to {}", code.horizon), &code.day)?;
         if code.cycles > 1 {
-            self.changing_state(
-                f,
-                &format!("each later cycle, up to {}", code.cycles),
-                &code.next_cycle,
-            )?;
+            let title = format!("each later cycle, up to {}", code.cycles);
+            self.changing_state(f, &title, &code.next_cycle)?;
         }
         writeln!(f, "readings")?;
         for (reading, name) in code.readings.iter().zip(&self.names.readings) {
@@ -117,7 +97,7 @@ impl Listing<'_> {
         self.moves(f, 1, regs.zip(stage.results.iter().copied()))
     }
 
-    /// Leaves out what stays as it is.
+    /// Prints parallel moves, leaving out those that change nothing.
     fn moves(
         &self,
         f: &mut Formatter,
@@ -171,17 +151,17 @@ impl Listing<'_> {
         let odds = if branch.likely { ", which is likely" } else { "" };
         line(f, depth, &format!("if {}{odds}", self.term(branch.when)))?;
         self.block(f, depth + 1, &branch.then)?;
-        self.moves(f, depth + 1, branch.joins.iter().map(|join| (join.to, join.then)))?;
+        self.moves(f, depth + 1, branch.moves(true))?;
         line(f, depth, "else")?;
         self.block(f, depth + 1, &branch.otherwise)?;
-        self.moves(f, depth + 1, branch.joins.iter().map(|join| (join.to, join.otherwise)))
+        self.moves(f, depth + 1, branch.moves(false))
     }
 
     fn repeat(&self, f: &mut Formatter, depth: usize, repeat: &Repeat) -> fmt::Result {
-        self.moves(f, depth, repeat.carried.iter().map(|carried| (carried.reg, carried.first)))?;
+        self.moves(f, depth, repeat.first_moves())?;
         line(f, depth, &format!("while {}", self.reg(repeat.carried[0].reg)))?;
         self.block(f, depth + 1, &repeat.body)?;
-        self.moves(f, depth + 1, repeat.carried.iter().map(|carried| (carried.reg, carried.next)))
+        self.moves(f, depth + 1, repeat.next_moves())
     }
 }
 

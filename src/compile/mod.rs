@@ -1,21 +1,24 @@
-//! A game and one plan in, an immutable program out: calls inlined, members unrolled, constants
-//! and unused options folded away, and the range of every value worked out.
+//! Compiles a game and one plan into an immutable [`Program`].
+//!
+//! `lower` inlines every call and unrolls the members, emitting through `builder`, which folds
+//! constants. `range_analysis` then bounds each value, `rewrite` folds what those bounds decide,
+//! and `dead_code` drops what no result needs. The SIMD engine also asks for [`predicated`],
+//! [`guessing`] and [`limbs`].
 
 mod builder;
 mod cost;
-mod facts;
+mod dead_code;
 #[cfg(test)]
 pub mod fixtures;
-mod guess;
 pub mod key;
 pub mod limbs;
 pub mod listing;
 mod lower;
-mod predicate;
 pub mod program;
-mod prune;
 pub mod range;
-mod replay;
+mod range_analysis;
+mod rewrite;
+mod speculation;
 mod verify;
 
 use crate::language::diagnostic::Result;
@@ -26,15 +29,16 @@ use crate::model::game::tree::Expr;
 use program::Program;
 
 pub use cost::{cost, is_plain};
-pub use guess::{Seen, guessing};
+pub use dead_code::part_for;
+use dead_code::prune;
 pub use lower::{Detail, Probe};
-pub use predicate::predicated;
-pub use prune::part_for;
-use prune::prune;
+pub use rewrite::predicated;
+pub use speculation::{Seen, guessing};
 
-/// The program that plays `plan` and reads the given result columns, as [`Game::estimators`] lays them out.
+/// The program that plays `plan` and reads these columns, as [`Game::estimators`] lays them out.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
-    let divisors = columns.iter().copied().filter(|&it| plan.game.is_ratio(it)).map(Probe::Divisor);
+    let divisors =
+        columns.iter().copied().filter(|&column| plan.game.is_ratio(column)).map(Probe::Divisor);
     let probes = columns.iter().copied().map(Probe::Column).chain(divisors);
     compile_probes(plan, &probes.collect::<Vec<_>>(), detail)
 }
@@ -42,23 +46,23 @@ pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Prog
 /// The program that plays `plan`, with a reading for each probe.
 pub fn compile_probes(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
     if detail == Detail::Trace {
-        // A trace knows less about ranges, so it does not decide what is refused.
+        // A trace has looser ranges, so the plain lowering decides what is an error.
         lower::plan(plan, probes, Detail::Results)?;
         return lower::plan(plan, probes, detail);
     }
     let mut program = lower::plan(plan, probes, detail)?;
     prune(&mut program);
-    // The first round finds what is constant, and the second the ranges of what is left. A ledger
-    // is kept for too few trajectories to repay the second.
+    // The first round finds the constants, and the second tightens the ranges of what is left. A
+    // ledger runs too few trajectories to repay the second.
     for _ in 0..if detail == Detail::Results { 2 } else { 1 } {
         program = tightened(&program);
     }
     Ok(program)
 }
 
-/// The same program, with whatever the ranges of its state settle folded away.
+/// The same program, with everything that range analysis decides folded away.
 pub fn tightened(program: &Program) -> Program {
-    let mut program = replay::simplified(program, &facts::ranges(program));
+    let mut program = rewrite::simplified(program, &range_analysis::ranges(program));
     prune(&mut program);
     program
 }

@@ -1,7 +1,11 @@
 //! The compiled program that every engine runs.
 //!
-//! Each register is set once. Control flow is nested, not jumped to, so that an engine can run it
-//! for one trajectory, for a column of them, or for a distribution.
+//! A program has *state*: registers that last from one day to the next. Its *stages* are blocks of
+//! instructions with results. The opening gives the first state, the day gives the next state from
+//! the last, and each *reading* gives one reported number, such as a metric, from the state.
+//!
+//! It is in SSA form: each register is set once. Control flow is nested, with no jumps, so that an
+//! engine can run it for one trajectory, for many at once, or for a distribution.
 
 use std::sync::Arc;
 
@@ -26,6 +30,7 @@ impl Reg {
     }
 }
 
+/// An operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Term {
     Reg(Reg),
@@ -40,11 +45,20 @@ impl Term {
         if let Term::Reg(reg) = self { Some(reg) } else { None }
     }
 
+    /// `ranges` has one for each register.
+    pub fn range(self, ranges: &[Range]) -> Range {
+        match self {
+            Term::Reg(reg) => ranges[reg.index()],
+            Term::Const(value) => Range::exactly(value),
+        }
+    }
+
     pub fn constant(self) -> Option<i32> {
         if let Term::Const(value) = self { Some(value) } else { None }
     }
 }
 
+/// An index into [`Program::sites`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SiteId(pub u32);
 
@@ -58,7 +72,7 @@ pub struct EventId(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Instr {
-    /// `risk` is where to point if it fails, and none if it cannot.
+    /// `risk` is the source location to blame if it fails, and None if it cannot fail.
     Compute {
         to: Reg,
         op: Op,
@@ -80,13 +94,14 @@ pub enum Instr {
     Roll(Box<Roll>),
     Pool(Box<Pool>),
     Choose(Box<Choose>),
+    /// Stops with `fault` if `fails` is true. `shown` is the number that the message quotes.
     Check {
         fails: Term,
         fault: Fault,
         shown: Term,
         site: SiteId,
     },
-    /// Something for a trace or a ledger. A count goes from 0 to 1.
+    /// Records an event for a trace or a ledger. One that is only counted goes from 0 to 1.
     Note {
         event: EventId,
         before: Term,
@@ -110,9 +125,9 @@ pub struct Roll {
 pub struct Choose {
     pub to: Reg,
     pub choice: ChoiceId,
-    /// For a party's choice, the first.
+    /// For a choice of the whole party, the first member.
     pub member: MemberId,
-    /// Each observable, as things stand.
+    /// The values that the strategy may base its pick on.
     pub seen: Vec<Term>,
 }
 
@@ -139,6 +154,11 @@ pub struct Branch {
 }
 
 impl Branch {
+    /// The instructions of both arms.
+    pub fn instrs(&self) -> impl Iterator<Item = &Instr> {
+        self.then.iter().chain(&self.otherwise)
+    }
+
     pub fn arm(&self, taken: bool) -> &[Instr] {
         if taken { &self.then } else { &self.otherwise }
     }
@@ -164,6 +184,7 @@ pub struct Repeat {
     pub body: Vec<Instr>,
 }
 
+/// A loop-carried register: `first` on entry, and `next` after each pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Carried {
     pub reg: Reg,
@@ -199,11 +220,7 @@ impl Instr {
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {
                 visit(branch.when);
-                branch
-                    .then
-                    .iter()
-                    .chain(&branch.otherwise)
-                    .for_each(|inner| inner.each_read(visit));
+                branch.instrs().for_each(|inner| inner.each_read(visit));
                 branch.joins.iter().flat_map(|join| [join.then, join.otherwise]).for_each(visit);
             }
             Instr::Repeat(repeat) => {
@@ -220,7 +237,7 @@ impl Instr {
     pub fn rolls(&self) -> bool {
         match self {
             Instr::Roll(_) | Instr::Pool(_) => true,
-            Instr::Branch(branch) => branch.then.iter().chain(&branch.otherwise).any(Instr::rolls),
+            Instr::Branch(branch) => branch.instrs().any(Instr::rolls),
             Instr::Repeat(repeat) => repeat.body.iter().any(Instr::rolls),
             Instr::Compute { .. }
             | Instr::Select { .. }
@@ -231,18 +248,13 @@ impl Instr {
         }
     }
 
-    /// Whether it neither rolls, nor notes, nor can fail.
+    /// Whether it is pure: it cannot roll, pick, record, loop or fail.
     pub fn only_calculates(&self) -> bool {
         match self {
             Instr::Compute { risk, .. } => risk.is_none(),
             Instr::Select { .. } | Instr::Lookup { .. } => true,
-            Instr::Branch(it) => it.then.iter().chain(&it.otherwise).all(Instr::only_calculates),
-            Instr::Roll(_)
-            | Instr::Pool(_)
-            | Instr::Choose(_)
-            | Instr::Check { .. }
-            | Instr::Note { .. }
-            | Instr::Repeat(_) => false,
+            Instr::Branch(branch) => branch.instrs().all(Instr::only_calculates),
+            _ => false,
         }
     }
 
@@ -268,7 +280,7 @@ pub struct Stage {
     pub results: Vec<Term>,
 }
 
-/// A stage is as deep as its rules, and may be dropped on any stack.
+/// Drops iteratively, since deeply nested rules could overflow a small stack.
 impl Drop for Stage {
     fn drop(&mut self) {
         while let Some(instr) = self.body.pop() {
@@ -289,7 +301,7 @@ impl Drop for Stage {
 pub struct State {
     pub reg: Reg,
     pub holds: StateKind,
-    /// What it was taken to stay within, which the engine must check.
+    /// A range that the code was speculatively compiled for, which the engine must check.
     pub guess: Option<Range>,
 }
 
@@ -301,11 +313,11 @@ pub enum StateKind {
     /// The days of the cycles before this one.
     EarlierDays,
     Lost,
-    /// A reading, by its place, as it stood when an earlier cycle ended.
+    /// The reading with this index, as it stood when an earlier cycle ended.
     Checkpoint(usize),
     Value(ValueId, Option<MemberId>),
     Choice(ChoiceId, Option<MemberId>),
-    /// The cards left in a deck, of its kinds up to this one.
+    /// How many cards are left in a deck, of all kinds up to and including this one.
     Cards(DeckId, Option<MemberId>, usize),
 }
 
@@ -331,7 +343,10 @@ pub struct Code {
 
 impl Code {
     pub fn is_lost(&self, state: &[i32]) -> bool {
-        self.state.iter().zip(state).any(|(it, &value)| it.holds == StateKind::Lost && value != 0)
+        self.state
+            .iter()
+            .zip(state)
+            .any(|(state, &value)| state.holds == StateKind::Lost && value != 0)
     }
 
     /// The stages whose results are a state.
@@ -340,7 +355,7 @@ impl Code {
     }
 }
 
-/// Which of the opening, the day and the next cycle is played then.
+/// Selects the stage that is played at `when`.
 pub fn due<T>(when: When, [opening, day, next_cycle]: [T; 3]) -> T {
     match when {
         When::START => opening,
@@ -360,10 +375,12 @@ pub struct Program {
 
 impl Program {
     pub fn range(&self, term: Term) -> Range {
-        term.reg().map_or_else(
-            || Range::exactly(term.constant().unwrap_or(0)),
-            |reg| self.ranges[reg.index()],
-        )
+        term.range(&self.ranges)
+    }
+
+    /// The output of a pass, which keeps the sites and events of its input.
+    pub fn with_code(&self, code: Code, ranges: Vec<Range>) -> Program {
+        Program { code, ranges, sites: self.sites.clone(), events: self.events.clone() }
     }
 
     pub fn site(&self, site: SiteId) -> &Site {
@@ -403,11 +420,11 @@ pub struct Event {
 
 #[derive(Clone, Debug)]
 pub enum EventKind {
-    /// In a trace, a table's row notes its roll in place of a count.
+    /// A rule, block or row ran. In a trace, a table's row records its roll in place of a count.
     Ran(Arc<Label>),
     Changed(ValueId),
     Picked(ChoiceId),
-    /// It notes the kind of card.
+    /// Records the kind of card.
     Drew(DeckId),
     Shuffled(DeckId),
     /// A member's day with an option.
@@ -416,7 +433,7 @@ pub enum EventKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
-    /// The plan's last word that day.
+    /// What the plan picked last that day.
     Picked,
     /// What the member had once the rules were done.
     Played,

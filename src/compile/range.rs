@@ -1,4 +1,4 @@
-//! What values a register can hold, and what each operation does to that.
+//! Interval arithmetic: what values a register can hold, and what each operation does to that.
 
 use crate::language::arithmetic::{Comparison, LARGEST, Op};
 use crate::language::limits;
@@ -10,7 +10,7 @@ use crate::model::game::ids::SymbolId;
 pub struct Range {
     pub low: i32,
     pub high: i32,
-    /// Which of 0 to 63 it may be. A choice is seldom every option between two others.
+    /// A bit for each of 0 to 63 that it may be. This sees the gaps among the options of a choice.
     small: u64,
 }
 
@@ -55,6 +55,7 @@ impl Range {
         Range::new(value, value)
     }
 
+    /// Its value, if it is a constant.
     pub fn only(self) -> Option<i32> {
         (self.low == self.high).then_some(self.low)
     }
@@ -69,6 +70,7 @@ impl Range {
         low <= self.low && self.high <= high
     }
 
+    /// Whether every value of `other` is in it.
     pub fn holds(self, other: Range) -> bool {
         self.union(other) == self
     }
@@ -127,7 +129,7 @@ impl Range {
         }
     }
 
-    /// The operators that refuse some right-hand sides.
+    /// Division, remainder and power, which fail for some right-hand sides.
     fn apply_partial(self, op: Op, other: Range) -> Estimate {
         let ([a, b], [c, d]) = (self.ends(), other.ends());
         let estimate = match (op, self.only().zip(other.only())) {

@@ -1,4 +1,4 @@
-//! Checks what every pass and engine takes for granted about a program, in one walk.
+//! Checks the invariants that every pass and engine relies on, such as SSA form and scoping.
 
 use super::program::{
     Branch, FINISHED, Instr, Program, Reg, Repeat, SiteId, Stage, StateKind, Term,
@@ -19,7 +19,7 @@ enum Flaw {
     UnknownSymbol,
 }
 
-/// In a debug build, stops at the pass that broke a program and not where that first shows.
+/// In a debug build, panics right after the pass that broke a program.
 pub fn debug_verify(program: &Program, pass: &str) {
     if cfg!(debug_assertions)
         && let Err(flaw) = verify(program)
@@ -33,29 +33,32 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     if code.state.get(FINISHED).map(|state| state.holds) != Some(StateKind::Finished) {
         return Err(Flaw::FinishedIsNotFirst);
     }
-    let mut walk =
-        Walk { program, lives: vec![Life::Unset; program.ranges.len()], in_scope: Vec::new() };
+    let mut verifier = Verifier {
+        program,
+        statuses: vec![Status::Unset; program.ranges.len()],
+        in_scope: Vec::new(),
+    };
     // The opening has no state to read.
-    walk.stage(&code.opening, code.state.len())?;
-    code.state.iter().try_for_each(|state| walk.set(state.reg))?;
-    walk.stage(&code.day, code.state.len())?;
-    walk.stage(&code.next_cycle, code.state.len())?;
+    verifier.stage(&code.opening, code.state.len())?;
+    code.state.iter().try_for_each(|state| verifier.set(state.reg))?;
+    verifier.stage(&code.day, code.state.len())?;
+    verifier.stage(&code.next_cycle, code.state.len())?;
     code.readings
         .iter()
-        .try_for_each(|reading| walk.stage(reading, reading.results.len().clamp(1, 2)))
+        .try_for_each(|reading| verifier.stage(reading, reading.results.len().clamp(1, 2)))
 }
 
 #[derive(Clone, Copy)]
-enum Life {
+enum Status {
     Unset,
     InScope,
-    Over,
+    OutOfScope,
 }
 
-struct Walk<'a> {
+struct Verifier<'a> {
     program: &'a Program,
     /// By register.
-    lives: Vec<Life>,
+    statuses: Vec<Status>,
     /// In the order set, so that a block's own are the last.
     in_scope: Vec<Reg>,
 }
@@ -64,22 +67,22 @@ fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(flaw) }
 }
 
-impl Walk<'_> {
-    fn life(&mut self, reg: Reg) -> Result<&mut Life, Flaw> {
-        self.lives.get_mut(reg.index()).ok_or(Flaw::NoRange(reg))
+impl Verifier<'_> {
+    fn status(&mut self, reg: Reg) -> Result<&mut Status, Flaw> {
+        self.statuses.get_mut(reg.index()).ok_or(Flaw::NoRange(reg))
     }
 
     fn set(&mut self, reg: Reg) -> Result<(), Flaw> {
-        let before = std::mem::replace(self.life(reg)?, Life::InScope);
+        let before = std::mem::replace(self.status(reg)?, Status::InScope);
         self.in_scope.push(reg);
-        require(matches!(before, Life::Unset), Flaw::SetTwice(reg))
+        require(matches!(before, Status::Unset), Flaw::SetTwice(reg))
     }
 
     fn read(&mut self, terms: impl IntoIterator<Item = Term>) -> Result<(), Flaw> {
-        terms.into_iter().filter_map(Term::reg).try_for_each(|reg| match self.life(reg)? {
-            Life::Unset => Err(Flaw::ReadBeforeSet(reg)),
-            Life::InScope => Ok(()),
-            Life::Over => Err(Flaw::ReadOutOfScope(reg)),
+        terms.into_iter().filter_map(Term::reg).try_for_each(|reg| match self.status(reg)? {
+            Status::Unset => Err(Flaw::ReadBeforeSet(reg)),
+            Status::InScope => Ok(()),
+            Status::OutOfScope => Err(Flaw::ReadOutOfScope(reg)),
         })
     }
 
@@ -98,54 +101,38 @@ impl Walk<'_> {
         let outer = self.in_scope.len();
         block.iter().try_for_each(|instr| self.instr(instr))?;
         self.read(results)?;
-        self.in_scope.drain(outer..).for_each(|reg| self.lives[reg.index()] = Life::Over);
+        self.in_scope
+            .drain(outer..)
+            .for_each(|reg| self.statuses[reg.index()] = Status::OutOfScope);
         Ok(())
     }
 
     fn instr(&mut self, instr: &Instr) -> Result<(), Flaw> {
         match instr {
-            Instr::Compute { to, a, b, risk, .. } => {
-                risk.map_or(Ok(()), |site| self.site(site))?;
-                self.read([*a, *b])?;
-                self.set(*to)
+            Instr::Branch(branch) => return self.branch(branch),
+            Instr::Repeat(repeat) => return self.repeat(repeat),
+            Instr::Compute { risk: Some(site), .. } | Instr::Check { site, .. } => {
+                self.site(*site)?
             }
-            Instr::Select { to, when, then, otherwise } => {
-                self.read([*when, *then, *otherwise])?;
-                self.set(*to)
-            }
-            Instr::Lookup { to, index, .. } => {
-                self.read([*index])?;
-                self.set(*to)
-            }
-            Instr::Choose(choose) => {
-                self.read(choose.seen.iter().copied())?;
-                self.set(choose.to)
-            }
-            Instr::Roll(roll) => {
-                self.site(roll.site)?;
-                self.read(roll.dice.numbers().copied())?;
-                self.set(roll.to)
-            }
+            Instr::Roll(roll) => self.site(roll.site)?,
             Instr::Pool(pool) => {
                 self.site(pool.site)?;
-                self.read([pool.count])?;
                 let symbols = pool.die.faces.first().map_or(0, Vec::len);
-                pool.totals.iter().try_for_each(|&(symbol, to)| {
-                    require(symbol.0 < symbols, Flaw::UnknownSymbol)?;
-                    self.set(to)
-                })
+                let are_known = pool.totals.iter().all(|(symbol, _)| symbol.0 < symbols);
+                require(are_known, Flaw::UnknownSymbol)?;
             }
-            Instr::Check { fails, shown, site, .. } => {
-                self.site(*site)?;
-                self.read([*fails, *shown])
+            Instr::Note { event, .. } => {
+                require((event.0 as usize) < self.program.events.len(), Flaw::UnknownEvent)?
             }
-            Instr::Note { event, before, after } => {
-                require((event.0 as usize) < self.program.events.len(), Flaw::UnknownEvent)?;
-                self.read([*before, *after])
-            }
-            Instr::Branch(branch) => self.branch(branch),
-            Instr::Repeat(repeat) => self.repeat(repeat),
+            Instr::Compute { .. }
+            | Instr::Select { .. }
+            | Instr::Lookup { .. }
+            | Instr::Choose(_) => {}
         }
+        let mut operands = Vec::new();
+        instr.each_read(&mut |term| operands.push(term));
+        self.read(operands)?;
+        instr.sets().into_iter().try_for_each(|reg| self.set(reg))
     }
 
     fn branch(&mut self, branch: &Branch) -> Result<(), Flaw> {

@@ -20,8 +20,7 @@ pub fn audited(runs: u64, state: usize) -> u64 {
     runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
 }
 
-/// `summarise` is given a result on each day or cycle, with its own summary of the one before. None
-/// if a trajectory fails.
+/// `summarise` gets each intermediate result and its previous summary. None if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
     batch: &Batch,

@@ -64,7 +64,7 @@ fn word(bits: u64, key: Key) -> u64 {
     folded(quarter(0) * quarter(1)) ^ folded(quarter(2) * quarter(3))
 }
 
-/// Lemire's multiplication with rejection: as even as the words are, and a higher word gives a higher face.
+/// Lemire's multiplication with rejection. It is unbiased, and a higher word gives a higher face.
 pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
     let width = if sides > SMALL_DIE { 32 } else { 16 };
     let sides = sides.max(1) as u64;

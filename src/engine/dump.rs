@@ -10,11 +10,11 @@ use crate::model::game::plan::Plan;
 pub fn dump(plan: &Plan) -> Result<String> {
     let game = &*plan.game;
     let program = compile(plan, &game.all_columns(), Detail::Results)?;
-    let tape = match TapeListing::new(&program, Some(game)) {
+    let tape = match TapeListing::new(&program, game) {
         Some(tape) => format!("TAPE, {}-bit\n{tape}", tape.bits()),
         None => "NO TAPE: trajectories are played one by one\n".into(),
     };
-    Ok(format!("PROGRAM\n{}\n{tape}", Listing::new(&program, Some(game))))
+    Ok(format!("PROGRAM\n{}\n{tape}", Listing::new(&program, game)))
 }
 
 #[cfg(test)]
@@ -50,9 +50,10 @@ plans: { p: [{ if: hp < 2, bed: spa }, { if: hp < purse, bed: inn }] }";
     }
 
     #[test]
-    fn a_program_without_its_game_numbers_its_state() {
-        let shown = program(&first_plan(VARIED), Detail::Ledger).to_string();
-        assert!(shown.contains("value1[0]: 0..9") && shown.contains("note event"), "{shown}");
+    fn a_listing_shows_the_events_of_a_ledger() {
+        let plan = first_plan(VARIED);
+        let shown = Listing::new(&program(&plan, Detail::Ledger), &plan.game).to_string();
+        assert!(shown.contains("hp[ann]: 0..9") && shown.contains("note event"), "{shown}");
     }
 
     #[test]

@@ -147,8 +147,7 @@ impl Histogram {
     }
 }
 
-/// Adds to `counts[i]` how often `low + i` occurs. Values are narrowed to bytes, to fit more in a
-/// vector.
+/// Adds to `counts[i]` how often `low + i` occurs. It compares bytes, to fit more in a vector.
 #[inline(always)]
 fn count_each<S: Simd>(simd: S, values: &[i16], low: i16, counts: &mut [u32]) {
     const PART: usize = 64;

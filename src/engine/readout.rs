@@ -44,8 +44,7 @@ impl Readout {
         }
     }
 
-    /// `fill` writes `room` values, of which those past `count` are padding, and returns min and
-    /// max.
+    /// `fill` writes `count` values, padded to `room`, and returns the smallest and the largest.
     pub fn set_narrow<E>(
         &mut self,
         count: usize,

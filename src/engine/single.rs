@@ -7,7 +7,6 @@ use super::dice::{self, DieResult, Hand};
 use super::failure::Failure;
 use super::look::Look;
 use crate::compile::key::Key;
-
 use crate::compile::program::{
     Branch, Choose, EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage,
     Term, due,

@@ -1,6 +1,6 @@
 //! Keeps values within their `min` and `max`.
 
-use super::lowering::{Lowering, owners};
+use super::context::{Lowering, owners};
 use crate::compile::key::Key;
 use crate::compile::program::{EventKind, Phase, Term};
 use crate::language::arithmetic::Op;
@@ -10,7 +10,7 @@ use crate::model::game::ids::{RuleId, ValueId};
 use crate::model::game::tree::Block;
 
 impl Lowering<'_> {
-    /// Sets a value of the party, or of the member at hand. Where the bounds cross, `min` wins.
+    /// Sets a value, clamped to its bounds. Where the bounds cross, `min` wins.
     pub(super) fn store(&mut self, id: ValueId, mut term: Term) -> Result<()> {
         let value = self.game.value(id);
         for (op, bound) in [(Op::Min, &value.max), (Op::Max, &value.min)] {
@@ -23,26 +23,26 @@ impl Lowering<'_> {
         let before = self.read(variable);
         self.note(EventKind::Changed(id), before, term);
         self.write(variable, term);
-        self.dependents.value_changed(id);
+        self.moved_bounds.value_changed(id);
         Ok(())
     }
 
-    /// Applies the bounds that the calendar or the picks have moved.
+    /// Clamps the values whose bounds may have moved with the new day or the picks.
     pub(super) fn clamp_before(
         &mut self,
         rules: &[Routine<Block>],
         phase: fn(RuleId) -> Phase,
     ) -> Result<()> {
-        // The ledger is kept by rule, so what is lost here is put down to the first.
+        // The ledger is kept by rule, so a change made here is charged to the first rule.
         let phase = if rules.is_empty() { Phase::Plan } else { phase(RuleId(0)) };
         self.begin(phase, Key::ROOT);
-        self.dependents.day_or_choice_changed();
+        self.moved_bounds.day_or_choice_changed();
         self.clamp_to_moved_bounds()
     }
 
     /// Bounds read only earlier values, so one pass in order settles them all.
     pub(super) fn clamp_to_moved_bounds(&mut self) -> Result<()> {
-        while let Some(id) = self.dependents.next_moved() {
+        while let Some(id) = self.moved_bounds.next_moved() {
             for owner in owners(self.game, self.game.value(id).per_member) {
                 self.as_owner(owner, |this| {
                     let now = this.read(this.value_variable(id));

@@ -1,9 +1,9 @@
-//! Writes out decks. A deck's state is a running count of the cards left, kind by kind, so a draw
-//! is one die and a comparison for each kind.
+//! Lowers decks. Their state is a cumulative count of the cards left, kind by kind, so a draw is
+//! one die and a comparison for each kind.
 
 use std::sync::Arc;
 
-use super::lowering::{Lowering, owners};
+use super::context::{Lowering, owners};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::LESS;
 use crate::compile::key::Key;
@@ -40,7 +40,7 @@ impl Lowering<'_> {
             let new = self.builder.select(when, Term::Const(full), now);
             self.write(variable, new);
         }
-        self.dependents.day_or_choice_changed();
+        self.moved_bounds.day_or_choice_changed();
     }
 
     pub(super) fn left(&mut self, deck: DeckId) -> Term {
@@ -91,15 +91,15 @@ impl Lowering<'_> {
         self.shuffle(deck, is_empty);
         let left = self.left(deck);
         let sides = self.builder.safe(Op::Max, left, Term::ONE);
-        // A trace tells the card, and has no use for the die that found it.
+        // An empty source span keeps this die out of the trace, which shows the card instead.
         let site = self.site(&at.slice(0..0));
-        let place = self.builder.roll(key, Dice::bare(Term::ONE, sides), site);
+        let position = self.builder.roll(key, Dice::bare(Term::ONE, sides), site);
         let mut kind = Term::ZERO;
         for (index, variable) in self.deck_variables(deck).into_iter().enumerate() {
             let so_far = self.read(variable);
             let is_last = index + 1 == faces.len();
             let is_later =
-                if is_last { Term::ZERO } else { self.builder.safe(LESS, so_far, place) };
+                if is_last { Term::ZERO } else { self.builder.safe(LESS, so_far, position) };
             let taken = self.builder.not(is_later);
             let fewer = self.builder.safe(Op::Excess, so_far, taken);
             self.write(variable, fewer);

@@ -1,10 +1,9 @@
-//! Writes out expressions.
+//! Lowers expressions.
 
 use std::sync::Arc;
 
-use super::fractions::Ratio;
-use super::lowering::{DAY, Lowering};
-use super::typed::{Local, Outcome, Typed, not_a_number};
+use super::context::{DAY, Lowering};
+use super::typed::{Local, Outcome, Ratio, Typed, not_a_number};
 use super::variables::Variable;
 use crate::compile::builder::LESS;
 use crate::compile::program::Term;
@@ -49,7 +48,7 @@ impl Lowering<'_> {
         self.game.fractions.is_one(expr, self.locals.iter().map(Typed::is_fraction))
     }
 
-    /// With `is_exact`, its `/` loses nothing, whether or not it holds a fraction itself.
+    /// With `is_exact`, a `/` in it gives a fraction, even between whole numbers.
     fn operand(&mut self, expr: &Expr, is_exact: bool) -> Result<Outcome> {
         match &expr.kind {
             Kind::Chain(first, rest) if is_exact => self.chain(first, rest, true, &expr.at),
@@ -77,8 +76,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Takes the constants first, and whole numbers last, so that `debt * rate * 1%` never holds
-    /// the product of the two large ones.
+    /// Multiplies constants first and whole numbers last, so that `debt * rate * 1%` does not
+    /// overflow on the product of the two large factors.
     fn exact_product(
         &mut self,
         first: Outcome,
@@ -90,11 +89,9 @@ impl Lowering<'_> {
             factors.push((*op, self.operand(factor, reaches(*op, factor, false))?));
         }
         factors.sort_by_key(|(op, factor)| {
-            match Ratio::of(if factor.check_not_pool(at).is_ok() {
-                factor
-            } else {
-                &Outcome::NOTHING
-            }) {
+            // A pool is refused below, by `combine`.
+            let is_pool = matches!(factor, Typed::Pool(..));
+            match Ratio::of(if is_pool { &Outcome::NOTHING } else { factor }) {
                 Ratio::Known(_) | Ratio::Listed(..) => 0,
                 Ratio::Mixed(_) if *op == Op::Divide || factor.is_fraction() => 1,
                 Ratio::Mixed(_) => 2,
@@ -123,21 +120,20 @@ impl Lowering<'_> {
                 value if let Some(whole) = value.whole() => Term::Const(whole),
                 value => return Ok(Typed::Fraction(Ratio::Known(value.clone()), at.clone())),
             },
-            Kind::Shown(id) => {
-                self.shown.iter().rfind(|it| it.0 == *id).map_or(Term::ZERO, |it| it.1)
-            }
+            Kind::Shown(id) => self
+                .shown
+                .iter()
+                .rfind(|(shown, _)| shown == id)
+                .map_or(Term::ZERO, |(_, term)| *term),
             Kind::Horizon => Term::Const(game.days as i32),
             Kind::Members => Term::Const(game.members.len() as i32),
             Kind::Index => Term::Const(self.member_index() as i32 + 1),
-            Kind::Out => match &game.out {
-                Some(out) => {
-                    let holds = self.called(self.key, Vec::new(), |this| this.condition(out))?;
-                    self.builder.truth(holds)
-                }
-                None => Term::ZERO,
-            },
+            Kind::Out => {
+                let out = self.is_out()?;
+                self.builder.truth(out)
+            }
             Kind::Day => self.read(DAY),
-            Kind::CampaignStat(course) => self.course(*course),
+            Kind::CampaignStat(stat) => self.campaign_stat(*stat),
             Kind::Value(id) => self.read(self.value_variable(*id)),
             Kind::Picked(id) => self.read(self.choice_variable(*id)),
             Kind::Local(slot) => return Ok(self.read_local(*slot)),
@@ -148,14 +144,10 @@ impl Lowering<'_> {
             Kind::Pool(dice, occurrence) => {
                 return self.plain_pool(dice, self.key.with_occurrence(occurrence), at);
             }
-            Kind::PoolQuery(tally, parts) => self.tally(*tally, parts, at)?,
+            Kind::PoolQuery(query, parts) => self.pool_query(*query, parts, at)?,
             Kind::Draw { count, deck, occurrence } => {
-                return self.draw(
-                    count.as_deref(),
-                    *deck,
-                    self.key.with_occurrence(occurrence),
-                    at,
-                );
+                let key = self.key.with_occurrence(occurrence);
+                return self.draw(count.as_deref(), *deck, key, at);
             }
             Kind::Left(deck) => self.left(*deck),
             Kind::Chance(inner, occurrence) => {
@@ -175,12 +167,8 @@ impl Lowering<'_> {
             Kind::Dice(dice, occurrence) => self.dice(dice, occurrence, at)?,
             Kind::CustomDice { count, die, occurrence } => {
                 let count = self.number(count)?;
-                return self.custom_dice(
-                    count,
-                    &game.dice[die.0],
-                    self.key.with_occurrence(occurrence),
-                    at,
-                );
+                let key = self.key.with_occurrence(occurrence);
+                return self.custom_dice(count, &game.dice[die.0], key, at);
             }
             Kind::Abs(inner) if self.is_fraction(inner) => {
                 let inner = self.outcome(inner)?;
@@ -206,7 +194,7 @@ impl Lowering<'_> {
                 });
             }
             Kind::Over(aggregate, inner) => return self.aggregate(*aggregate, inner),
-            Kind::Table(table) => return self.table(table, Self::outcome),
+            Kind::Table(table) => return self.table(table, Self::look_up_number, Self::outcome),
         }))
     }
 
@@ -266,15 +254,14 @@ impl Lowering<'_> {
 
     fn short_circuit(&mut self, parts: &[Expr], stops_at: bool) -> Result<Term> {
         parts.iter().try_fold(Term::Const((!stops_at).into()), |so_far, part| {
-            let outcome = self.fork(so_far, &mut |this, truth| {
+            self.fork_number(so_far, &mut |this, truth| {
                 let next = if truth == stops_at {
                     Term::Const(stops_at.into())
                 } else {
                     this.condition(part)?
                 };
-                Ok(Typed::Number(this.builder.truth(next)))
-            })?;
-            Ok(outcome.parts()[0])
+                Ok(this.builder.truth(next))
+            })
         })
     }
 
@@ -313,6 +300,7 @@ impl Lowering<'_> {
         Ok(total.unwrap_or(Outcome::NOTHING))
     }
 
+    /// A field of whichever option is picked, as in `bed.price`.
     fn field(
         &mut self,
         choice: ChoiceId,
@@ -330,12 +318,7 @@ impl Lowering<'_> {
         let cases: Vec<(i32, Option<&Expr>)> =
             cases.map(|option| (option, options[option as usize].field(field))).collect();
         self.count_nodes(cases.len() - 1, at)?;
-        let constant = |expr: Option<&Expr>| match expr.map(|expr| &expr.kind) {
-            None => Some(0),
-            Some(Kind::Number(number)) => Some(*number),
-            Some(Kind::Param(id)) => game.params[id.0].value.whole(),
-            Some(_) => None,
-        };
+        let constant = |expr: Option<&Expr>| expr.map_or(Some(0), |expr| self.constant(expr));
         if cases.len() > 2 && cases.iter().all(|(_, expr)| constant(*expr).is_some()) {
             let table: Arc<[i32]> =
                 options.iter().map(|option| constant(option.field(field)).unwrap_or(0)).collect();
@@ -348,6 +331,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Emits a run-time check that `number` is in range, unless it is known to be.
     pub(super) fn check_within(
         &mut self,
         number: Term,

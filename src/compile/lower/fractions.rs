@@ -1,11 +1,10 @@
-//! Writes out fractions as arithmetic on whole numbers, so that no engine needs to know of them.
+//! Lowers fractions and `chance(…)` to integer arithmetic, so that no engine knows of them.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::lowering::Lowering;
-use super::mixed::Mixed;
-use super::typed::{Outcome, Typed};
+use super::context::Lowering;
+use super::typed::{Mixed, Outcome, Ratio, Typed};
 use crate::compile::builder::EQUAL;
 use crate::compile::key::Key;
 use crate::compile::program::Term;
@@ -15,98 +14,61 @@ use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 
-/// The highest power of a fraction that can be known only in play.
+/// The highest exponent of a constant fraction, where the exponent is known only at run time.
 const MOST_LISTED: i32 = 200;
-/// A chance is settled two digits at a time, up to all that a double could tell apart.
+/// A chance is rolled two decimal digits at a time, up to the precision of a double.
 const CHANCE_DICE: u64 = 8;
 
-#[derive(Clone)]
-pub enum Ratio {
-    Known(Fraction),
-    Mixed(Mixed),
-    /// The one at a place. Powers outgrow a register long before their products do.
-    Listed(Term, Rc<[Fraction]>),
-}
-
-impl Ratio {
-    /// A pool has been refused by now.
-    pub fn of(outcome: &Outcome) -> Self {
-        match outcome {
-            Typed::Fraction(ratio, _) => ratio.clone(),
-            Typed::Number(Term::Const(whole)) => Ratio::Known((*whole).into()),
-            other => Ratio::whole(other.parts()[0]),
-        }
-    }
-
-    fn whole(number: Term) -> Self {
-        Ratio::Mixed(Mixed::over(number, Term::ONE))
-    }
-
-    fn is_whole_in_play(&self) -> bool {
-        matches!(self, Ratio::Mixed(it) if it.as_whole().is_some())
-    }
-
-    /// None unless it is known, or listed, and `change` works on all of it.
-    fn mapped(&self, change: impl Fn(&Fraction) -> Option<Fraction>) -> Option<Ratio> {
-        match self {
-            Ratio::Known(only) => change(only).map(Ratio::Known),
-            Ratio::Listed(place, all) => {
-                Some(Ratio::Listed(*place, all.iter().map(change).collect::<Option<_>>()?))
-            }
-            Ratio::Mixed(_) => None,
-        }
-    }
-}
-
 impl Lowering<'_> {
-    /// A whole number for each fraction that it may be. Play fails where there is none.
+    /// Looks up `whole(all[index])`. Play fails with `fault` where that is None.
     fn listed(
         &mut self,
-        place: Term,
+        index: Term,
         all: &[Fraction],
         fault: Fault,
         at: &Origin,
         whole: impl Fn(&Fraction) -> Option<i32>,
     ) -> Term {
         let wholes: Vec<Option<i32>> = all.iter().map(whole).collect();
-        let missing: Arc<[i32]> = wholes.iter().map(|it| it.is_none().into()).collect();
-        let (fails, site) = (self.builder.look_up(place, &missing), self.site(at));
+        let missing: Arc<[i32]> = wholes.iter().map(|whole| whole.is_none().into()).collect();
+        let (fails, site) = (self.builder.look_up(index, &missing), self.site(at));
         self.builder.check(fails, fault, Term::ZERO, site);
-        self.builder.look_up(place, &wholes.iter().map(|it| it.unwrap_or(1)).collect())
+        self.builder.look_up(index, &wholes.iter().map(|whole| whole.unwrap_or(1)).collect())
     }
 
     pub(super) fn terms(&mut self, ratio: &Ratio, at: &Origin) -> Mixed {
-        let (place, all) = match ratio {
+        let (index, all) = match ratio {
             Ratio::Mixed(terms) => return *terms,
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
-            Ratio::Listed(place, all) => (*place, &all[..]),
+            Ratio::Listed(index, all) => (*index, &all[..]),
         };
-        let split = |it: &Fraction| match it.parts() {
+        let split = |fraction: &Fraction| match fraction.parts() {
             Some([above, below]) => Some([0, above, below]),
             None => {
-                let [above, below] = it.rest().shortened();
-                Some([it.rounded(Op::Divide).ok()?, above, below])
+                let [above, below] = fraction.rest().shortened();
+                Some([fraction.rounded(Op::Divide).ok()?, above, below])
             }
         };
-        let [whole, above, below] = [0, 1, 2]
-            .map(|part| self.listed(place, all, Fault::Inexact, at, |it| Some(split(it)?[part])));
+        let [whole, above, below] = [0, 1, 2].map(|part| {
+            self.listed(index, all, Fault::Inexact, at, |fraction| Some(split(fraction)?[part]))
+        });
         Mixed { whole, above, below }
     }
 
     pub(super) fn rounded(&mut self, ratio: &Ratio, rounding: Op, at: &Origin) -> Term {
-        let (place, all) = match ratio {
+        let (index, all) = match ratio {
             Ratio::Mixed(number) => return self.mixed_rounded(*number, rounding, at),
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
-            Ratio::Listed(place, all) => (*place, &all[..]),
+            Ratio::Listed(index, all) => (*index, &all[..]),
         };
-        self.listed(place, all, Fault::Overflow, at, |it| it.rounded(rounding).ok())
+        self.listed(index, all, Fault::Overflow, at, |fraction| fraction.rounded(rounding).ok())
     }
 
-    /// Every kind of division is exact here.
+    /// Applies `op` with no rounding, whichever kind of division it is.
     pub(super) fn exactly(&mut self, left: &Ratio, op: Op, right: &Ratio, at: &Origin) -> Outcome {
         let worked_out = match (left, right) {
-            (_, Ratio::Known(right)) => left.mapped(|it| it.apply(op, right).ok()),
-            (Ratio::Known(left), _) => right.mapped(|it| left.apply(op, it).ok()),
+            (_, Ratio::Known(right)) => left.mapped(|fraction| fraction.apply(op, right).ok()),
+            (Ratio::Known(left), _) => right.mapped(|fraction| left.apply(op, fraction).ok()),
             _ => None,
         };
         let ratio = worked_out.unwrap_or_else(|| match op {
@@ -115,12 +77,12 @@ impl Lowering<'_> {
                 Ratio::whole(holds)
             }
             Op::Remainder => {
-                let [a, b] = [left, right].map(|it| self.rounded(it, Op::Divide, at));
+                let [a, b] = [left, right].map(|side| self.rounded(side, Op::Divide, at));
                 let site = self.site(at);
                 Ratio::whole(self.builder.compute(op, a, b, Some(site)))
             }
             _ => {
-                let [left, right] = [left, right].map(|it| self.terms(it, at));
+                let [left, right] = [left, right].map(|side| self.terms(side, at));
                 Ratio::Mixed(self.mixed(left, op, right, at))
             }
         });
@@ -130,7 +92,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Compares a known or listed fraction with a whole number by its roundings, which always fit.
+    /// Compares a constant or listed fraction with an integer by rounding, to avoid overflow.
     fn against_whole(
         &mut self,
         left: &Ratio,
@@ -139,9 +101,9 @@ impl Lowering<'_> {
         at: &Origin,
     ) -> Option<Term> {
         use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        let is_known = |it: &Ratio| !matches!(it, Ratio::Mixed(_));
-        if !(is_known(left) && right.is_whole_in_play()
-            || left.is_whole_in_play() && is_known(right))
+        let is_known = |ratio: &Ratio| !matches!(ratio, Ratio::Mixed(_));
+        if !(is_known(left) && right.is_runtime_integer()
+            || left.is_runtime_integer() && is_known(right))
         {
             return None;
         }
@@ -166,21 +128,21 @@ impl Lowering<'_> {
         let Ratio::Known(base) = base else {
             let base = self.terms(base, at);
             let [above, below] =
-                self.improper(base, at).map(|it| self.checked(Op::Power, it, power, at));
+                self.improper(base, at).map(|term| self.checked(Op::Power, term, power, at));
             return Ratio::Mixed(Mixed::over(above, below));
         };
         let powers = 0..=self.builder.range(power).high.clamp(0, MOST_LISTED);
         let all: Rc<[Fraction]> =
-            powers.map_while(|it| base.apply(Op::Power, &it.into()).ok()).collect();
+            powers.map_while(|exponent| base.apply(Op::Power, &exponent.into()).ok()).collect();
         let last = all.len() as i32 - 1;
         self.check_within(power, [0, LARGEST], Fault::NegativePower, at);
         self.check_within(power, [-LARGEST, last], Fault::Inexact, at);
-        let place = self.builder.safe(Op::Min, power, Term::Const(last));
-        Ratio::Listed(self.builder.safe(Op::Max, place, Term::ZERO), all)
+        let index = self.builder.safe(Op::Min, power, Term::Const(last));
+        Ratio::Listed(self.builder.safe(Op::Max, index, Term::ZERO), all)
     }
 
-    /// Throws the digits of a number from 0 to 1, and says whether it is under `chance`. So a
-    /// higher chance is true whenever a lower one is.
+    /// Rolls the digits of a number from 0 to 1, and says whether it is under `chance`. On the same
+    /// dice, a higher chance thus succeeds whenever a lower one does.
     pub(super) fn chance(&mut self, chance: &Ratio, key: Key, at: &Origin) -> Result<Term> {
         let held =
             [(Op::Min, 1), (Op::Max, 0)].into_iter().fold(chance.clone(), |so_far, (op, end)| {
@@ -202,16 +164,14 @@ impl Lowering<'_> {
             &Ratio::Mixed(Mixed { above, below, .. }) => {
                 Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, above, below), below))
             }
-            other => {
-                other.mapped(|it| Some(it.rest())).unwrap_or(Ratio::Known(Fraction::default()))
-            }
+            other => other
+                .mapped(|fraction| Some(fraction.rest()))
+                .unwrap_or(Ratio::Known(Fraction::default())),
         };
         let next = self.builder.safe(Op::Add, whole, Term::ONE);
         let is_close = self.builder.safe(EQUAL, face, next);
-        let settled = self.fork(is_close, &mut |this, is_close| {
+        self.fork_number(is_close, &mut |this, is_close| {
             if is_close { this.digits(&rest, key, thrown + 1, at) } else { Ok(is_under) }
-                .map(Typed::Number)
-        })?;
-        Ok(settled.parts()[0])
+        })
     }
 }

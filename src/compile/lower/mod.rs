@@ -1,18 +1,20 @@
-//! Writes a game and a plan out as instructions. This file gives the outline of a trajectory.
+//! Lowers a game and a plan from syntax trees to a program. This file lays out the stages. The
+//! others each add the methods of `Lowering` for one part of the language.
 
-mod amounts;
-mod blocks;
 mod bounds;
+mod branches;
 mod campaign;
+mod context;
 mod decks;
-mod dependents;
 mod expressions;
-mod forks;
 mod fractions;
-mod lowering;
-mod mixed;
+mod lookup_tables;
+mod mixed_numbers;
+mod moved_bounds;
 mod picks;
 mod pools;
+mod probes;
+mod statements;
 mod typed;
 mod variables;
 
@@ -22,23 +24,14 @@ use super::range::Range;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::limits;
-use crate::model::game::ids::{ColumnId, MemberId, RuleId, ValueId};
+use crate::model::game::ids::{MemberId, RuleId, ValueId};
 use crate::model::game::plan::{Plan, Rows};
 use crate::model::game::tree::{Block, Expr};
-use crate::model::game::{Column, Game, Gathering, Routine, Unit};
-pub use lowering::Detail;
-use lowering::{CYCLE, DAY, Lowering, owners};
-use typed::Typed;
+use crate::model::game::{Game, Routine};
+pub use context::Detail;
+use context::{CYCLE, DAY, Lowering, owners};
+pub use probes::Probe;
 use variables::Variable;
-
-/// What a reading gives.
-pub enum Probe {
-    Column(ColumnId),
-    /// What a ratio is divided by.
-    Divisor(ColumnId),
-    /// An expression, for a member or for the party.
-    Formula(Expr, Option<MemberId>),
-}
 
 pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
     let mut lowering = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
@@ -46,12 +39,14 @@ pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
     if lowering.most_statements <= f64::from(limits::STATEMENTS) {
         return Ok(lowering.finish(code));
     }
+    // The rules could run too many statements in a day, so lower them again with a counter.
     let mut counting = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
     counting.statements = Some(counting.variables.add(Term::ZERO, Range::ANY));
     let code = counting.code(probes)?;
     Ok(counting.finish(code))
 }
 
+/// A program with no days, whose one result is `expr`. The value is kept in the second state.
 pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
     let rows = Rows::default();
     let mut lowering = Lowering::new(game, &rows, Detail::Results);
@@ -99,7 +94,7 @@ impl Lowering<'_> {
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
             this.clamp_before(&game.rules, Phase::Rule)?;
-            this.morning()?;
+            this.make_picks()?;
             this.clamp_before(&game.rules, Phase::Rule)?;
             this.run_rules(&game.rules, "rule", Phase::Rule)?;
             this.read_endings()?;
@@ -109,7 +104,7 @@ impl Lowering<'_> {
         let next_cycle =
             self.change(|this| if game.is_campaign() { this.next_cycle(probes) } else { Ok(()) })?;
         let readings = (0..probes.len())
-            .map(|place| self.stage(|this| Ok(vec![this.probe_in_its_cycle(probes, place)?])));
+            .map(|index| self.stage(|this| Ok(vec![this.probe_in_its_cycle(probes, index)?])));
         Ok(Code {
             readings: readings.collect::<Result<_>>()?,
             state,
@@ -121,7 +116,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// A stage that gives the state as `body` leaves it.
+    /// A stage whose results are the state as `body` leaves it.
     fn change(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<Stage> {
         self.stage(|this| {
             body(this)?;
@@ -130,7 +125,7 @@ impl Lowering<'_> {
     }
 
     fn stage(&mut self, body: impl FnOnce(&mut Self) -> Result<Vec<Term>>) -> Result<Stage> {
-        let start = self.variables.checkpoint();
+        let start = self.variables.savepoint();
         self.builder.open();
         let results = body(self)?;
         self.variables.undo(start);
@@ -154,7 +149,7 @@ impl Lowering<'_> {
                 })?;
             }
         }
-        self.dependents.forget_changes();
+        self.moved_bounds.forget_changes();
         Ok(())
     }
 
@@ -170,37 +165,5 @@ impl Lowering<'_> {
             self.clamp_to_moved_bounds()?;
         }
         Ok(())
-    }
-
-    fn probe(&mut self, probe: &Probe) -> Result<Term> {
-        match probe {
-            Probe::Column(column) => self.reading(self.game.columns[*column], false),
-            Probe::Divisor(column) => self.reading(self.game.columns[*column], true),
-            Probe::Formula(expr, member) => {
-                self.begin(Phase::Until, Key::ROOT);
-                self.as_owner(*member, |this| this.number(expr))
-            }
-        }
-    }
-
-    fn reading(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
-        let metric = &self.game.metrics[column.metric];
-        self.begin(Phase::Metric(column.metric), Key::ROOT);
-        let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
-            return Ok(self.finished());
-        };
-        let is_chance = metric.unit == Unit::Chance && metric.per.is_none();
-        let own = |this: &mut Self| {
-            let result = if is_chance { this.condition(value)? } else { this.number(value)? };
-            Ok(Typed::Number(if is_chance { this.builder.truth(result) } else { result }))
-        };
-        let reads_member = metric.reads_member[usize::from(is_divisor)];
-        let outcome = match metric.party {
-            _ if column.member.is_some() || !reads_member => self.as_owner(column.member, own),
-            Gathering::Sum | Gathering::Mean => self.over_members(Op::Add, &value.at, &own),
-            Gathering::Any => self.over_members(Op::Max, &value.at, &own),
-            Gathering::All => self.over_members(Op::Min, &value.at, &own),
-        };
-        Ok(outcome?.parts()[0])
     }
 }

@@ -1,36 +1,33 @@
-//! Writes out a plan.
+//! Lowers a plan: the rows that decide which option of each choice a member picks.
 
 use std::mem::take;
 
-use super::lowering::{Detail, Lowering};
-use super::typed::Typed;
+use super::context::{Detail, Lowering};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
-use crate::compile::program::{Choose, Instr};
-use crate::compile::program::{EventKind, Phase, Term, Use};
+use crate::compile::program::{Choose, EventKind, Instr, Phase, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 use crate::model::game::plan::Pick;
 
-/// Rows are written as nested branches up to this many, and in groups beyond.
+/// Up to this many rows become nested branches. More are split in halves, to bound the depth.
 const MOST_NESTED: usize = 16;
 
 impl Lowering<'_> {
     /// Reads every member's conditions, and only then changes any choice.
-    pub(super) fn morning(&mut self) -> Result<()> {
+    pub(super) fn make_picks(&mut self) -> Result<()> {
         let game = self.game;
         let mut picks = Vec::new();
         for owner in [None].into_iter().chain(game.member_ids().map(Some)) {
             let kind = if owner.is_some() { ChoiceKind::Member } else { ChoiceKind::Party };
-            for (id, choice) in game.choices.iter().enumerate().filter(|(_, it)| it.kind == kind) {
+            for (id, choice) in
+                game.choices.iter().enumerate().filter(|(_, choice)| choice.kind == kind)
+            {
                 self.begin(Phase::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
-                picks.push((
-                    owner,
-                    ChoiceId(id),
-                    self.as_owner(owner, |this| this.planned(ChoiceId(id)))?,
-                ));
+                let option = self.as_owner(owner, |this| this.planned(ChoiceId(id)))?;
+                picks.push((owner, ChoiceId(id), option));
             }
         }
         for (owner, choice, option) in picks {
@@ -42,7 +39,7 @@ impl Lowering<'_> {
 
     pub(super) fn start_traits(&mut self) {
         let choices = self.game.choices.iter().enumerate();
-        for (id, choice) in choices.filter(|(_, it)| it.kind == ChoiceKind::Trait) {
+        for (id, choice) in choices.filter(|(_, choice)| choice.kind == ChoiceKind::Trait) {
             for (member, start) in self.game.member_ids().zip(&choice.starts) {
                 (self.phase, self.member) = (Phase::Traits, Some(member));
                 self.pick(ChoiceId(id), Term::Const(start.0 as i32));
@@ -55,7 +52,7 @@ impl Lowering<'_> {
             self.member = Some(member);
             let planned = (0..self.game.choices.len()).map(|choice| {
                 let option = self.read(self.choice_variable(ChoiceId(choice)));
-                self.variables.add(option, self.state[self.choice_variable(ChoiceId(choice)).0].1)
+                self.variables.add(option, self.state[self.choice_variable(ChoiceId(choice)).0])
             });
             let planned = planned.collect();
             let present = self.is_present()?;
@@ -74,7 +71,7 @@ impl Lowering<'_> {
                 }
                 let choice = ChoiceId(choice);
                 let [picked, played] =
-                    [planned, self.choice_variable(choice)].map(|it| self.read(it));
+                    [planned, self.choice_variable(choice)].map(|variable| self.read(variable));
                 for option in 0..self.game.choices[choice.0].options.len() {
                     let [picked, played] = [picked, played].map(|had| {
                         let is_it = self.builder.safe(EQUAL, had, Term::Const(option as i32));
@@ -84,11 +81,8 @@ impl Lowering<'_> {
                     let uses = [Use::Picked, Use::Played, Use::Overturned];
                     for (kind, count) in uses.into_iter().zip([picked, played, overturned]) {
                         if count != Term::ZERO {
-                            self.note(
-                                EventKind::Day(choice, OptionId(option), kind),
-                                Term::ZERO,
-                                count,
-                            );
+                            let event = EventKind::Day(choice, OptionId(option), kind);
+                            self.note(event, Term::ZERO, count);
                         }
                     }
                 }
@@ -111,10 +105,10 @@ impl Lowering<'_> {
         let before = self.read(variable);
         self.note(EventKind::Picked(choice), before, option);
         self.write(variable, option);
-        self.dependents.day_or_choice_changed();
+        self.moved_bounds.day_or_choice_changed();
     }
 
-    /// The option that the plan gives the member at hand, as things stand.
+    /// The option that the plan picks for the current member, as things stand.
     pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
         if self.rows.open.contains(&choice) {
             return self.left_open(choice);
@@ -132,6 +126,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Leaves the pick to a strategy that is supplied at run time.
     fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
         let seen = self.rows.observables.iter().map(|observable| {
@@ -141,7 +136,7 @@ impl Lowering<'_> {
             }
         });
         let seen = seen.collect::<Result<_>>()?;
-        let to = self.builder.fresh(self.state[self.choice_variable(choice).0].1);
+        let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
         let member = MemberId(if is_shared { 0 } else { self.member_index() });
         self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, seen })));
         Ok(Term::Reg(to))
@@ -149,24 +144,21 @@ impl Lowering<'_> {
 
     fn first_match(&mut self, picks: &[&Pick], otherwise: i32) -> Result<Term> {
         let Some((pick, rest)) = picks.split_first() else { return Ok(Term::Const(otherwise)) };
-        let outcome = if picks.len() > MOST_NESTED {
+        if picks.len() > MOST_NESTED {
             let (earlier, later) = picks.split_at(picks.len() / 2);
             let found = self.first_match(earlier, -1)?;
             let missed = self.builder.safe(LESS, found, Term::ZERO);
-            self.fork(missed, &mut |this, missed| {
+            return self.fork_number(missed, &mut |this, missed| {
                 if missed { this.first_match(later, otherwise) } else { Ok(found) }
-                    .map(Typed::Number)
-            })?
-        } else {
-            let matches = self.allows(pick.condition.as_ref())?;
-            self.fork(matches, &mut |this, matches| {
-                if !matches {
-                    return this.first_match(rest, otherwise).map(Typed::Number);
-                }
-                this.note(EventKind::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
-                Ok(Typed::Number(Term::Const(pick.option.0 as i32)))
-            })?
-        };
-        Ok(outcome.parts()[0])
+            });
+        }
+        let matches = self.allows(pick.condition.as_ref())?;
+        self.fork_number(matches, &mut |this, matches| {
+            if !matches {
+                return this.first_match(rest, otherwise);
+            }
+            this.note(EventKind::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
+            Ok(Term::Const(pick.option.0 as i32))
+        })
     }
 }

@@ -1,9 +1,9 @@
-//! Writes out pools. A pool of plain dice is how many of them reach each number, which is all that
-//! any reading needs, and makes it a roll of custom dice to every engine.
+//! Lowers pools of dice. A pool of plain dice is kept as how many show at least 1, at least 2, and
+//! so on. That answers every question about it, and makes it a roll of custom dice to the engines.
 
 use std::sync::Arc;
 
-use super::lowering::{Detail, Lowering};
+use super::context::{Detail, Lowering};
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::EQUAL;
 use crate::compile::key::Key;
@@ -47,8 +47,10 @@ impl Lowering<'_> {
             let error = size.at.error("the dice of a pool have 1 to 100 sides, and these may not");
             return Err(error.help("hold the size in range, as in `d(clamp(size, 4, 12))`"));
         }
-        let sizes: Vec<(i32, i32)> =
-            (1..=limits::POOL_SIDES).filter(|&it| range.contains(it)).map(|it| (it, it)).collect();
+        let sizes: Vec<(i32, i32)> = (1..=limits::POOL_SIDES)
+            .filter(|&size| range.contains(size))
+            .map(|size| (size, size))
+            .collect();
         self.switch(sides, &sizes, &mut |this, &sides| {
             let face = |face| (1..=sides).map(|number| i32::from(face >= number)).collect();
             let die = CustomDie {
@@ -78,9 +80,9 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn tally(
+    pub(super) fn pool_query(
         &mut self,
-        tally: PoolQuery,
+        query: PoolQuery,
         [pool, asked]: &[Expr; 2],
         at: &Origin,
     ) -> Result<Term> {
@@ -97,14 +99,14 @@ impl Lowering<'_> {
         };
         self.count_nodes(reaching.len(), at)?;
         let (number, all) = (self.number(asked)?, reaching[0]);
-        if matches!(tally, PoolQuery::Highest | PoolQuery::Lowest) {
+        if matches!(query, PoolQuery::Highest | PoolQuery::Lowest) {
             self.check_within(number, [0, LARGEST], Fault::KeptCount, at);
         }
         let beyond = reaching.iter().skip(1).chain([&Term::ZERO]);
         let (site, mut total) = (self.site(at), Term::ZERO);
         for ((&reach, &beyond), face) in reaching.iter().zip(beyond).zip((1..).map(Term::Const)) {
             let builder = &mut self.builder;
-            let part = match tally {
+            let part = match query {
                 PoolQuery::Sum => reach,
                 PoolQuery::Highest => builder.safe(Op::Min, reach, number),
                 PoolQuery::Lowest => {
@@ -113,18 +115,16 @@ impl Lowering<'_> {
                 }
                 PoolQuery::MostAlike => builder.safe(Op::Excess, reach, beyond),
                 PoolQuery::AtLeast | PoolQuery::AtMost | PoolQuery::Exactly => {
-                    // Only the face that is asked about counts, and the ends stand for all past them.
-                    let (low, high) = if tally == PoolQuery::AtLeast {
-                        (1, LARGEST)
-                    } else if tally == PoolQuery::AtMost {
-                        (0, reaching.len() as i32)
-                    } else {
-                        (0, LARGEST)
+                    // Only the face asked about counts. One off the die is clamped to the nearest
+                    // that gives the same answer.
+                    let (low, high) = match query {
+                        PoolQuery::AtLeast => (1, LARGEST),
+                        PoolQuery::AtMost => (0, reaching.len() as i32),
+                        _ => (0, LARGEST),
                     };
-                    let held = builder.safe(Op::Max, number, Term::Const(low));
-                    let held = builder.safe(Op::Min, held, Term::Const(high));
+                    let held = builder.clamp(number, low, high);
                     let is_asked = builder.safe(EQUAL, held, face);
-                    let count = match tally {
+                    let count = match query {
                         PoolQuery::AtLeast => reach,
                         PoolQuery::AtMost => builder.safe(Op::Excess, all, beyond),
                         _ => builder.safe(Op::Excess, reach, beyond),
@@ -132,7 +132,7 @@ impl Lowering<'_> {
                     builder.select(is_asked, count, Term::ZERO)
                 }
             };
-            let op = if tally == PoolQuery::MostAlike { Op::Max } else { Op::Add };
+            let op = if query == PoolQuery::MostAlike { Op::Max } else { Op::Add };
             total = builder.compute(op, total, part, Some(site));
         }
         Ok(total)

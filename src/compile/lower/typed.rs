@@ -1,19 +1,21 @@
-//! What an expression gives: a number, a fraction, or a pool.
+//! What a lowered expression gives: a number, a fraction, or a pool of dice.
 
-use super::fractions::Ratio;
+use std::rc::Rc;
+
 use super::variables::Variable;
 use crate::compile::program::Term;
 use crate::language::diagnostic::{Error, Result};
+use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::model::game::Shows;
 
-/// Each but a number comes with the place that made it one.
+/// A fraction or a pool keeps the source text that made it one, for error messages.
 #[derive(Clone)]
 pub enum Typed<T> {
     Number(T),
-    /// It is never changed, so it needs no variables.
+    /// Immutable, so it needs no variables.
     Fraction(Ratio, Origin),
-    /// A part for each of the game's symbols or, for plain dice, how many reach each number.
+    /// A total for each of the game's symbols or, for plain dice, how many show at least 1, 2, 3…
     Pool(Vec<T>, Shows, Origin),
 }
 
@@ -86,4 +88,63 @@ pub fn not_a_number(shows: Shows, at: &Origin) -> Error {
         ),
     };
     at.error(format!("`{}` is a pool of {kind}, and is used as a number", at.text())).help(advice)
+}
+
+/// A fraction, by how much of it is known at compile time.
+#[derive(Clone)]
+pub enum Ratio {
+    Known(Fraction),
+    Mixed(Mixed),
+    /// A constant from a table, by a run-time index. It holds powers too large for a register.
+    Listed(Term, Rc<[Fraction]>),
+}
+
+impl Ratio {
+    /// The caller has checked that it is not a pool.
+    pub fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Typed::Fraction(ratio, _) => ratio.clone(),
+            Typed::Number(Term::Const(whole)) => Ratio::Known((*whole).into()),
+            other => Ratio::whole(other.parts()[0]),
+        }
+    }
+
+    pub fn whole(number: Term) -> Self {
+        Ratio::Mixed(Mixed::over(number, Term::ONE))
+    }
+
+    pub fn is_runtime_integer(&self) -> bool {
+        matches!(self, Ratio::Mixed(mixed) if mixed.as_whole().is_some())
+    }
+
+    /// None for a run-time fraction, or if `change` fails for any of the constants.
+    pub fn mapped(&self, change: impl Fn(&Fraction) -> Option<Fraction>) -> Option<Ratio> {
+        match self {
+            Ratio::Known(only) => change(only).map(Ratio::Known),
+            Ratio::Listed(index, all) => {
+                Some(Ratio::Listed(*index, all.iter().map(change).collect::<Option<_>>()?))
+            }
+            Ratio::Mixed(_) => None,
+        }
+    }
+}
+
+/// The mixed number `whole + above / below`, computed at run time.
+#[derive(Clone, Copy)]
+pub struct Mixed {
+    pub whole: Term,
+    pub above: Term,
+    /// Positive.
+    pub below: Term,
+}
+
+impl Mixed {
+    pub fn over(above: Term, below: Term) -> Self {
+        Mixed { whole: Term::ZERO, above, below }
+    }
+
+    /// The number that it is, if it has no fraction.
+    pub fn as_whole(self) -> Option<Term> {
+        (self.whole == Term::ZERO && self.below == Term::ONE).then_some(self.above)
+    }
 }

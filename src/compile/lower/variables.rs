@@ -1,4 +1,4 @@
-//! Which term each value, choice and `let` holds at this point in the rules.
+//! SSA construction: tracks which term each value, choice and `let` holds as rules are lowered.
 
 use rustc_hash::FxHashSet;
 
@@ -11,13 +11,13 @@ pub struct Variable(pub usize);
 
 /// A point that writes can be undone to.
 #[derive(Clone, Copy)]
-pub struct Checkpoint {
+pub struct Savepoint {
     writes: usize,
     variables: usize,
 }
 
 struct OpenLoop {
-    start: Checkpoint,
+    start: Savepoint,
     carried: Vec<(Variable, Reg, Term)>,
     seen: FxHashSet<Variable>,
 }
@@ -58,12 +58,12 @@ impl Variables {
         }
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { writes: self.journal.len(), variables: self.terms.len() }
+    pub fn savepoint(&self) -> Savepoint {
+        Savepoint { writes: self.journal.len(), variables: self.terms.len() }
     }
 
-    /// Undoes what was written since, and gives the last term of each older variable that was.
-    pub fn undo(&mut self, to: Checkpoint) -> Vec<(Variable, Term)> {
+    /// Undoes the writes since `to`, and returns the last value written to each older variable.
+    pub fn undo(&mut self, to: Savepoint) -> Vec<(Variable, Term)> {
         let writes = self.journal.split_off(to.writes);
         let older = writes.iter().filter(|(variable, _)| variable.0 < to.variables);
         let mut written: Vec<_> =
@@ -80,7 +80,7 @@ impl Variables {
 
     pub fn enter_loop(&mut self) {
         self.loops.push(OpenLoop {
-            start: self.checkpoint(),
+            start: self.savepoint(),
             carried: Vec::new(),
             seen: FxHashSet::default(),
         });

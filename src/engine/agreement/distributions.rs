@@ -1,4 +1,4 @@
-//! `exact`, held to the reference and to `lanes` in distribution.
+//! Tests that `exact` gives the same distributions as the reference interpreter and as `lanes`.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;

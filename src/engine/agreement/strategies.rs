@@ -1,4 +1,5 @@
-//! A program that leaves its picks open, held to `single` under random strategies.
+//! Tests that `lanes` and `single` agree under random strategies, on programs that leave picks
+//! open.
 
 use super::cases::{self, Case, Counts};
 use crate::compile::Detail;

@@ -1,4 +1,5 @@
-//! Where the reference gets its faces: from the engines' dice, or from every way in turn.
+//! Dice for the reference interpreter: the engines' seeded ones, or every possible sequence in
+//! turn.
 
 use crate::compile::key::Key;
 use crate::engine::dice::{self, Hand, Throw};

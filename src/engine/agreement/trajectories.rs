@@ -1,4 +1,4 @@
-//! `single` and `lanes`, held to the reference trajectory by trajectory.
+//! Tests that `single` and `lanes` match the reference interpreter, trajectory by trajectory.
 
 use super::cases::{self, Case, Counts};
 use super::reference::{self, Ending};

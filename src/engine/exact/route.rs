@@ -223,8 +223,7 @@ impl<'a> Route<'a> {
         after: &Live,
     ) -> Self {
         let mut stretches = stretches(block, moves);
-        // Backward pass: the live registers at the end of each stretch, and after its branch or
-        // loop.
+        // Backward liveness: at the end of each stretch, and after its branch or loop.
         let mut lives = Vec::new();
         let mut live = after.clone();
         for stretch in stretches.iter().rev() {

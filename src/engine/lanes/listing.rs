@@ -21,7 +21,7 @@ pub struct TapeListing {
 
 impl TapeListing {
     /// The narrowest tapes that the program has, which are the first to be played.
-    pub fn new(program: &Program, game: Option<&Game>) -> Option<Self> {
+    pub fn new(program: &Program, game: &Game) -> Option<Self> {
         let program = predicated(program);
         [i16::LARGEST, i32::LARGEST].into_iter().find_map(|largest| {
             let tapes = assemble(&program, largest)?;

@@ -1,8 +1,9 @@
 //! Plays a plan by walking the model's trees, as "How a trajectory is played" in
 //! `docs/formats.md` says to.
 //!
-//! It shares nothing with the compiler but how dice are keyed and what counts as a fraction, and must stay that way: a mistake
-//! made in both places would go unseen. It does not count statements against their limit.
+//! It shares nothing with the compiler but how dice are keyed and what counts as a fraction, and
+//! must stay that way: a mistake made in both places would go unseen. It does not count statements
+//! against their limit.
 
 mod amounts;
 mod numbers;
@@ -57,7 +58,7 @@ fn are_fractions(lets: &[Amount]) -> impl Iterator<Item = bool> + Clone {
     lets.iter().map(|it| matches!(it, Amount::Fraction(_)))
 }
 
-/// The member at hand, and the path that dice are keyed by.
+/// The current member, and the path that dice are keyed by.
 #[derive(Clone, Copy)]
 struct Here {
     member: Option<MemberId>,

@@ -92,7 +92,7 @@ impl Decisions {
         for when in (1..=code.cycles).flat_map(days) {
             let starts = std::mem::take(&mut builder.tomorrow);
             builder.when = when;
-            builder.day(due(when, stages.each_ref()), &starts).map_err(|halt| match halt {
+            builder.day(due(when, stages.each_ref()), &starts).map_err(|limit| match limit {
                 Limit::Roll(site) => TooLarge::Roll(site),
                 Limit::GraphFull => TooLarge::States { when, varying: builder.varying(&starts) },
             })?;
@@ -109,8 +109,8 @@ impl GraphBuilder<'_> {
             self.set_state(start_state);
             let node = if self.when.day > 0 && start_state[FINISHED] != 0 {
                 // It is waiting for the next cycle.
-                let end_day = self.end_day(start_state.to_vec());
-                self.add(end_day)
+                let end = self.end_day(start_state.to_vec());
+                self.add(end)
             } else {
                 self.node_at(stage, 0, 0)?
             };
@@ -134,12 +134,12 @@ impl GraphBuilder<'_> {
     /// The node that play reaches from `start`, with the registers as they stand.
     fn node_at(&mut self, stage: &LinearStage, start: usize, depth: usize) -> Result<u32, Limit> {
         self.edges += 1;
-        let Some(index) = advance(stage, start, &mut self.registers) else {
+        let Some(pc) = advance(stage, start, &mut self.registers) else {
             return Ok(self.add(Node::Failure));
         };
         self.key.clear();
-        self.key.extend(stage.live[index].iter().map(|reg| self.registers[reg.index()]));
-        self.key.push(index as i32);
+        self.key.extend(stage.live[pc].iter().map(|reg| self.registers[reg.index()]));
+        self.key.push(pc as i32);
         if let Some(&known) = self.known.get(&self.key[..]) {
             return Ok(known);
         }
@@ -148,11 +148,11 @@ impl GraphBuilder<'_> {
         if self.bytes > MOST_BYTES_IN_A_DAY || self.edges > self.most_edges {
             return Err(Limit::GraphFull);
         }
-        let node = match stage.actions[index] {
+        let node = match stage.actions[pc] {
             Action::Do(instr) if depth % 1_024 == 1_023 => {
-                with_room(|| self.fork(stage, index, instr, &key, depth))?
+                with_room(|| self.fork(stage, pc, instr, &key, depth))?
             }
-            Action::Do(instr) => self.fork(stage, index, instr, &key, depth)?,
+            Action::Do(instr) => self.fork(stage, pc, instr, &key, depth)?,
             Action::End(results) => {
                 self.end_day(results.iter().map(|&term| read(&self.registers, term)).collect())
             }
@@ -168,14 +168,14 @@ impl GraphBuilder<'_> {
     fn fork(
         &mut self,
         stage: &LinearStage,
-        index: usize,
+        pc: usize,
         instr: &Instr,
         key: &[i32],
         depth: usize,
     ) -> Result<Node, Limit> {
         let (targets, mut edges) = (instr.sets(), Vec::new());
         let mut follow = |this: &mut Self, results: &[i64]| {
-            for (reg, &value) in stage.live[index].iter().zip(key) {
+            for (reg, &value) in stage.live[pc].iter().zip(key) {
                 this.registers[reg.index()] = value;
             }
             let mut fits = true;
@@ -183,7 +183,7 @@ impl GraphBuilder<'_> {
                 fits &= checked(result).map(|value| this.registers[to.index()] = value).is_ok();
             }
             edges.push(if fits {
-                this.node_at(stage, index + 1, depth + 1)?
+                this.node_at(stage, pc + 1, depth + 1)?
             } else {
                 this.add(Node::Failure)
             });
@@ -262,12 +262,12 @@ impl GraphBuilder<'_> {
 }
 
 /// Runs up to the next roll, pick or end, and gives its index. None if the rules fail.
-fn advance(stage: &LinearStage, mut index: usize, registers: &mut [i32]) -> Option<usize> {
+fn advance(stage: &LinearStage, mut pc: usize, registers: &mut [i32]) -> Option<usize> {
     let mut moved = Vec::new();
     loop {
-        match &stage.actions[index] {
+        match &stage.actions[pc] {
             Action::Do(Instr::Roll(_) | Instr::Pool(_) | Instr::Choose(_)) | Action::End(_) => {
-                return Some(index);
+                return Some(pc);
             }
             Action::Do(instr) => calculate(instr, registers).ok()?,
             Action::Move(moves) => {
@@ -275,11 +275,11 @@ fn advance(stage: &LinearStage, mut index: usize, registers: &mut [i32]) -> Opti
                 moved.drain(..).for_each(|(to, value)| registers[to.index()] = value);
             }
             Action::JumpIfZero(term, target) if read(registers, *term) == 0 => {
-                index = *target;
+                pc = *target;
                 continue;
             }
             Action::JumpIfZero(..) => {}
         }
-        index += 1;
+        pc += 1;
     }
 }

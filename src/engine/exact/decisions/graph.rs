@@ -1,5 +1,4 @@
-//! The game graph, with a node for each roll, pick and end of day, and its solution by backward
-//! induction.
+//! The game graph, with a node for each roll, pick and end of day, solved by backward induction.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -1,6 +1,6 @@
-//! Writes out statements and blocks.
+//! Lowers statements: assignments, calls, conditions, visits to members, and loops.
 
-use super::lowering::Lowering;
+use super::context::Lowering;
 use super::typed::{Outcome, Typed};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::program::{EventKind, Instr, Repeat, Term};
@@ -13,26 +13,20 @@ use crate::model::game::tree::{Block, Expr, Stmt, Target};
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, block: &Block) -> Result<()> {
-        block.iter().try_for_each(|step| self.step(step))
+        block.iter().try_for_each(|statement| self.statement(statement))
     }
 
-    fn step(&mut self, step: &Stmt) -> Result<()> {
-        match step {
+    fn statement(&mut self, statement: &Stmt) -> Result<()> {
+        match statement {
             Stmt::Assign { at, .. }
             | Stmt::Pick { at, .. }
             | Stmt::Decide { at, .. }
             | Stmt::Shuffle { at, .. }
             | Stmt::Call { at, .. } => self.count_statement(at)?,
             Stmt::Let(_, value) => self.count_statement(&value.at)?,
-            Stmt::If { .. }
-            | Stmt::EachMember(_)
-            | Stmt::BestMember { .. }
-            | Stmt::Party(_)
-            | Stmt::Repeat { .. }
-            | Stmt::Table(_)
-            | Stmt::Mark(_) => {}
+            _ => {}
         }
-        match step {
+        match statement {
             Stmt::Assign { target, op, value, at } => self.assign(*target, *op, value, at)?,
             Stmt::Let(slot, value) => {
                 let local = self.new_local(value)?;
@@ -74,7 +68,9 @@ impl<'a> Lowering<'a> {
                 self.passes(passes, condition.as_ref(), &times.at, &mut |this| this.block(body))?
             }
             Stmt::Table(table) => {
-                _ = self.table(table, |this, row| this.block(row).map(|()| Outcome::NOTHING))?
+                _ = self.table(table, Self::look_up_changes, |this, row| {
+                    this.block(row).map(|()| Outcome::NOTHING)
+                })?
             }
             Stmt::Mark(label) => self.note(EventKind::Ran(label.clone()), Term::ZERO, Term::ONE),
         }
@@ -97,7 +93,7 @@ impl<'a> Lowering<'a> {
             Target::Value(id) => Typed::Number(self.read(self.value_variable(id))),
             Target::Local(slot) => self.read_local(slot),
         };
-        // Rounding before a whole number is added gives the same, with fewer digits to hold.
+        // Rounding before the addition gives the same result, and is less likely to overflow.
         if let (Some(op @ (Op::Add | Op::Subtract)), Typed::Fraction(ratio, given)) = (op, &new) {
             let rounding = if op == Op::Add { Op::Divide } else { Op::DivideUp };
             new = Typed::Number(self.rounded(ratio, rounding, given));
@@ -130,6 +126,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// A branch with no `else` and no result.
     pub(super) fn when(
         &mut self,
         when: Term,
@@ -139,18 +136,21 @@ impl<'a> Lowering<'a> {
         let mut arms = |this: &mut Self, truth| {
             if truth { body(this) } else { Ok(()) }.map(|()| Outcome::NOTHING)
         };
-        self.fork_with_odds(when, likely, &mut arms).map(drop)
+        self.fork_with_hint(when, likely, &mut arms).map(drop)
     }
 
     pub(super) fn allows(&mut self, condition: Option<&Expr>) -> Result<Term> {
         condition.map_or(Ok(Term::ONE), |condition| self.condition(condition))
     }
 
+    /// The game's `out` condition, for the current member.
+    pub(super) fn is_out(&mut self) -> Result<Term> {
+        let Some(out) = &self.game.out else { return Ok(Term::ZERO) };
+        self.called(self.key, Vec::new(), |this| this.condition(out))
+    }
+
     pub(super) fn is_present(&mut self) -> Result<Term> {
-        let out = self.called(self.key, Vec::new(), |this| {
-            this.game.out.as_ref().map_or(Ok(Term::ZERO), |out| this.condition(out))
-        })?;
-        Ok(self.builder.not(out))
+        self.is_out().map(|out| self.builder.not(out))
     }
 
     /// Visits each member who is not out when their turn comes.
@@ -201,7 +201,7 @@ impl<'a> Lowering<'a> {
         self.when(nobody, false, &mut |this| this.block(otherwise))
     }
 
-    /// Runs `body` so many times, or until `condition` fails.
+    /// Runs `body` up to `passes` times, stopping when `condition` is false.
     pub(super) fn passes(
         &mut self,
         passes: Term,
@@ -213,15 +213,14 @@ impl<'a> Lowering<'a> {
         if most <= 0 {
             return Ok(());
         }
-        let passes = self.builder.safe(Op::Max, passes, Term::ZERO);
-        let passes = self.builder.safe(Op::Min, passes, Term::Const(most));
+        let passes = self.builder.clamp(passes, 0, most);
         let left = self.variables.add(passes, Range::new(0, most));
         let outer_passes = self.most_passes;
         self.most_passes *= f64::from(most);
         self.variables.enter_loop();
         self.builder.open();
 
-        // The passes left are touched first, so they are what the loop tests.
+        // A loop tests the first variable that it touches, so this must be read first.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
         let goes_on = self.allows(condition)?;

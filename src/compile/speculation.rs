@@ -1,7 +1,7 @@
-//! Compiles a program again, as if its state will stay near where it has been seen.
+//! Recompiles a program on the guess that its state stays near the values seen so far.
 //!
-//! Most of a rulebook is for what seldom happens: a death, an empty purse. What the guess rules out
-//! folds away. The engine checks the guess after each day, and plays again without it if it fails.
+//! Most of a rulebook is for rare events, such as a death, and code that the guess rules out folds
+//! away. The engine checks the guess after each day, and plays again without it if it fails.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use super::range::Range;
 use super::tightened;
 use crate::language::arithmetic::LARGEST;
 
-/// All that each part of the state has been seen to hold.
+/// The range that each part of the state has been seen to take.
 pub type Seen = FxHashMap<StateKind, Range>;
 
 pub fn guessing(program: &Program, seen: &Seen) -> Program {
@@ -30,7 +30,8 @@ pub fn guessing(program: &Program, seen: &Seen) -> Program {
     tightened(&program)
 }
 
-/// Only three things repay their check: a constant, a floor that is never met, and 16 bits.
+/// Only three guesses repay their check: that a value is constant, that it stays above its floor,
+/// and that it fits in 16 bits.
 fn guess(known: Range, seen: Range) -> Range {
     let (low, high) = (i64::from(seen.low), i64::from(seen.high));
     let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
@@ -54,6 +55,7 @@ fn guess(known: Range, seen: Range) -> Range {
         return Range::new(floor as i32, ceiling as i32);
     }
     // Only the high limb of a wide value is checked.
-    let [floor, ceiling] = [floor & -base, ceiling | (base - 1)].map(|it| it.max(-largest) as i32);
+    let [floor, ceiling] =
+        [floor & -base, ceiling | (base - 1)].map(|end| end.max(-largest) as i32);
     Range::new(floor, ceiling)
 }

@@ -1,6 +1,9 @@
-//! What is at hand while a game is written out: its state, the member, the key and the `let`s.
+//! The context of lowering: variables, the current member, the dice key and the `let`s in scope.
 
-use super::dependents::Dependents;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::moved_bounds::MovedBounds;
 use super::typed::Local;
 use super::variables::{Variable, Variables};
 use crate::compile::builder::Builder;
@@ -18,7 +21,7 @@ use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Rows;
 use crate::model::game::{ChoiceKind, Game};
 
-/// How much a program notes as it runs.
+/// Which events a program records as it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     Results,
@@ -39,12 +42,9 @@ pub struct Lowering<'a> {
     pub detail: Detail,
     pub builder: Builder,
     pub variables: Variables,
-    /// What the first variables hold, and the most that each can be.
-    pub state: Vec<(StateKind, Range)>,
-    first_of_value: Vec<usize>,
-    first_of_choice: Vec<usize>,
-    first_of_deck: Vec<usize>,
-    pub dependents: Dependents,
+    /// The program's state, with a range for each part. These are also the first variables.
+    pub state: IndexMap<StateKind, Range, FxBuildHasher>,
+    pub moved_bounds: MovedBounds,
     sites: Vec<Site>,
     events: Vec<Event>,
 
@@ -52,46 +52,38 @@ pub struct Lowering<'a> {
     pub member: Option<MemberId>,
     pub key: Key,
     pub locals: Vec<Local>,
-    /// What `decide` is showing the plan.
+    /// The values that the current `decide` statement passes to the plan.
     pub shown: Vec<(ShownId, Term)>,
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
 
     nodes: usize,
-    /// The most times that the code being written can run in a day.
+    /// The most times that the code being lowered can run in a day.
     pub most_passes: f64,
     pub most_statements: f64,
-    /// Counts statements as they run, where they could pass the limit.
+    /// A run-time count of statements, if the rules could pass the limit on them.
     pub statements: Option<Variable>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(game: &'a Game, rows: &'a Rows, detail: Detail) -> Self {
-        let mut state = vec![
+        let mut state = IndexMap::from_iter([
             (StateKind::Finished, Range::new(0, 1)),
             (StateKind::Day, Range::new(0, game.days as i32)),
             (StateKind::Cycle, Range::new(0, game.cycles as i32)),
             (StateKind::EarlierDays, Range::new(0, (game.days * (game.cycles - 1)) as i32)),
             (StateKind::Lost, Range::new(0, 1)),
-        ];
-        let mut first_of_value = Vec::new();
+        ]);
         for (id, value) in game.values.iter().enumerate() {
-            first_of_value.push(state.len());
-            state.extend(
-                owners(game, value.per_member)
-                    .map(|owner| (StateKind::Value(ValueId(id), owner), Range::ANY)),
-            );
+            let owners = owners(game, value.per_member);
+            state.extend(owners.map(|owner| (StateKind::Value(ValueId(id), owner), Range::ANY)));
         }
-        let mut first_of_choice = Vec::new();
         for (id, choice) in game.choices.iter().enumerate() {
-            first_of_choice.push(state.len());
             let options = Range::new(0, choice.options.len() as i32 - 1);
             let owners = owners(game, choice.kind != ChoiceKind::Party);
             state.extend(owners.map(|owner| (StateKind::Choice(ChoiceId(id), owner), options)));
         }
-        let mut first_of_deck = Vec::new();
         for (id, deck) in game.decks.iter().enumerate() {
-            first_of_deck.push(state.len());
             for owner in owners(game, deck.per_member) {
                 let kinds = deck.running_counts().enumerate();
                 state.extend(kinds.map(|(kind, full)| {
@@ -100,7 +92,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let mut variables = Variables::default();
-        state.iter().for_each(|&(_, limit)| _ = variables.add(Term::ZERO, limit));
+        state.values().for_each(|&limit| _ = variables.add(Term::ZERO, limit));
         Lowering {
             game,
             rows,
@@ -108,10 +100,7 @@ impl<'a> Lowering<'a> {
             builder: if detail == Detail::Trace { Builder::literal() } else { Builder::default() },
             variables,
             state,
-            first_of_value,
-            first_of_choice,
-            first_of_deck,
-            dependents: Dependents::new(game),
+            moved_bounds: MovedBounds::new(game),
             sites: Vec::new(),
             events: Vec::new(),
             phase: Phase::Until,
@@ -165,7 +154,7 @@ impl<'a> Lowering<'a> {
         result
     }
 
-    /// Runs another definition, which sees `locals` and none of the caller's.
+    /// Lowers the body of a call, which sees `locals` and none of the caller's.
     pub fn called<T>(
         &mut self,
         key: Key,
@@ -187,31 +176,36 @@ impl<'a> Lowering<'a> {
         self.variables.write(variable, term, &mut self.builder);
     }
 
-    /// The model has checked that a member is at hand wherever one is needed.
+    /// The model has checked that there is a current member wherever one is needed.
     pub fn member_index(&self) -> usize {
         self.member.map_or(0, |member| member.0)
     }
 
+    fn owner(&self, per_member: bool) -> Option<MemberId> {
+        per_member.then_some(MemberId(self.member_index()))
+    }
+
+    pub fn variable(&self, kind: StateKind) -> Variable {
+        Variable(self.state.get_index_of(&kind).expect("all state is declared before lowering"))
+    }
+
     pub fn value_variable(&self, id: ValueId) -> Variable {
-        Variable(
-            self.first_of_value[id.0]
-                + if self.game.value(id).per_member { self.member_index() } else { 0 },
-        )
+        self.variable(StateKind::Value(id, self.owner(self.game.value(id).per_member)))
     }
 
     pub fn choice_variable(&self, id: ChoiceId) -> Variable {
-        let is_shared = self.game.choices[id.0].kind == ChoiceKind::Party;
-        Variable(self.first_of_choice[id.0] + if is_shared { 0 } else { self.member_index() })
+        let owner = self.owner(self.game.choices[id.0].kind != ChoiceKind::Party);
+        self.variable(StateKind::Choice(id, owner))
     }
 
-    /// One for each kind of card, in the deck at hand.
+    /// One for each kind of card, in the party's deck or the current member's.
     pub fn deck_variables(&self, id: DeckId) -> Vec<Variable> {
         let deck = &self.game.decks[id.0];
-        let first = self.first_of_deck[id.0]
-            + if deck.per_member { self.member_index() * deck.counts.len() } else { 0 };
-        (first..first + deck.counts.len()).map(Variable).collect()
+        let cards = |kind| self.variable(StateKind::Cards(id, self.owner(deck.per_member), kind));
+        (0..deck.counts.len()).map(cards).collect()
     }
 
+    /// Charges for code emitted, and fails once inlining has made the program too large.
     pub fn count_nodes(&mut self, count: usize, at: &Origin) -> Result<()> {
         self.nodes += count;
         if self.nodes > limits::NODES { Err(too_many_nodes(at)) } else { Ok(()) }

@@ -1,47 +1,52 @@
-//! Works out the range of the state, and of what loops carry, by playing the days on ranges.
+//! Range analysis by abstract interpretation: plays the days with a range in each register, to
+//! bound the state and the values that loops carry.
 
 use rustc_hash::FxHashMap;
 
 use super::program::{Branch, Code, FINISHED, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
 
-/// Instructions that may be followed before the rest is bounded roughly, in one step.
+/// How many instructions may be interpreted before the analysis gives up and widens.
 const BUDGET: usize = 3_000_000;
 const MOST_PASSES: usize = 64;
-/// A shorter one is followed as fast as its inputs are compared.
+/// A shorter arm is as quick to interpret again as its inputs are to compare.
 const LONG_ARM: usize = 5;
 
 /// A range for each register. Those of the state and of loops are as tight as could be shown.
 pub fn ranges(program: &Program) -> Vec<Range> {
-    let (code, ranges, mut play) = (&program.code, &program.ranges, Play::new(program));
+    let (code, ranges, mut analysis) = (&program.code, &program.ranges, Analysis::new(program));
     let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
-    let seen = play.course(code, &regs);
-    let mut facts: Vec<Range> =
-        play.carried.iter().zip(ranges).map(|(found, given)| found.unwrap_or(*given)).collect();
+    let seen = analysis.all_cycles(code, &regs);
+    let mut tightest: Vec<Range> = analysis
+        .carried
+        .iter()
+        .zip(ranges)
+        .map(|(found, declared)| found.unwrap_or(*declared))
+        .collect();
     for (reg, range) in regs.iter().zip(seen) {
-        facts[reg.index()] = range;
+        tightest[reg.index()] = range;
     }
-    facts
+    tightest
 }
 
 fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
 }
 
-struct Play<'a> {
-    given: &'a [Range],
+struct Analysis<'a> {
+    declared: &'a [Range],
     now: Vec<Range>,
     is_set: Vec<bool>,
     carried: Vec<Option<Range>>,
-    /// What a long arm or a loop reads from outside, as it stood when that was last followed.
+    /// The inputs of each long arm or loop, and their ranges when it was last interpreted.
     inputs: FxHashMap<*const [Instr], Vec<(Reg, Range)>>,
     steps: usize,
 }
 
-impl<'a> Play<'a> {
+impl<'a> Analysis<'a> {
     fn new(Program { ranges, .. }: &'a Program) -> Self {
-        Play {
-            given: ranges,
+        Analysis {
+            declared: ranges,
             now: ranges.clone(),
             is_set: vec![false; ranges.len()],
             carried: vec![None; ranges.len()],
@@ -51,10 +56,7 @@ impl<'a> Play<'a> {
     }
 
     fn get(&self, term: Term) -> Range {
-        match term {
-            Term::Reg(reg) => self.now[reg.index()],
-            Term::Const(value) => Range::exactly(value),
-        }
+        term.range(&self.now)
     }
 
     fn put(&mut self, reg: Reg, range: Range) {
@@ -66,7 +68,7 @@ impl<'a> Play<'a> {
     }
 
     /// All that the state can be, in any cycle.
-    fn course(&mut self, code: &Code, regs: &[Reg]) -> Vec<Range> {
+    fn all_cycles(&mut self, code: &Code, regs: &[Reg]) -> Vec<Range> {
         let mut in_cycle = self.stage(&code.opening);
         let mut seen = in_cycle.clone();
         for cycle in 1..=code.cycles {
@@ -85,22 +87,23 @@ impl<'a> Play<'a> {
             seen = unions(&seen, &in_cycle);
             if self.steps > BUDGET {
                 let stages = [&code.day, &code.next_cycle];
-                let [a, b] = stages.map(|it| self.widest(regs, &it.results, &seen));
+                let [a, b] = stages.map(|stage| self.widened(regs, &stage.results, &seen));
                 let played = stages.into_iter().take(code.cycles as usize);
-                return played
-                    .fold(seen, |seen, it| unions(&seen, &self.after(it, regs, &unions(&a, &b))));
+                return played.fold(seen, |seen, stage| {
+                    unions(&seen, &self.after(stage, regs, &unions(&a, &b)))
+                });
             }
         }
         seen
     }
 
-    /// Ranges cannot see that a cycle's days end, so the state is held to what it is known to be.
+    /// The state after a stage. It is clamped to its declared ranges, or `day` would grow forever.
     fn after(&mut self, stage: &Stage, regs: &[Reg], before: &[Range]) -> Vec<Range> {
         self.set(regs, before);
         self.steps += 1;
         let results = self.stage(stage);
         let held = |(range, reg): (Range, &Reg)| {
-            let Range { low, high, .. } = self.given[reg.index()];
+            let Range { low, high, .. } = self.declared[reg.index()];
             if range.lies_within(low, high) {
                 range
             } else {
@@ -110,10 +113,14 @@ impl<'a> Play<'a> {
         results.into_iter().zip(regs).map(held).collect()
     }
 
-    /// All that each register could ever be, unless it is never changed.
-    fn widest(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
+    /// Widening: the declared range of each register, unless `nexts` never changes it.
+    fn widened(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
         let widen = |((reg, next), so_far): ((&Reg, &Term), &Range)| {
-            if *next == Term::Reg(*reg) { *so_far } else { self.given[reg.index()].union(*so_far) }
+            if *next == Term::Reg(*reg) {
+                *so_far
+            } else {
+                self.declared[reg.index()].union(*so_far)
+            }
         };
         regs.iter().zip(nexts).zip(so_far).map(widen).collect()
     }
@@ -123,12 +130,12 @@ impl<'a> Play<'a> {
         stage.results.iter().map(|&result| self.get(result)).collect()
     }
 
-    /// On most days only a few counters have grown, and a block would give what it last did.
-    fn has_news(&mut self, block: &[Instr]) -> bool {
-        let mut has_news = false;
+    /// Whether a block's inputs differ from last time. If not, its results are still right.
+    fn inputs_changed(&mut self, block: &[Instr]) -> bool {
+        let mut inputs_changed = false;
         let inputs = self.inputs.entry(block).or_insert_with(|| {
-            has_news = true;
-            // It has never been followed, so none of its own registers is set.
+            inputs_changed = true;
+            // The block has not run yet, so any register that is set comes from outside it.
             let mut inputs = Vec::new();
             let mut note = |term: Term| {
                 if let Some(reg) = term.reg().filter(|reg| self.is_set[reg.index()]) {
@@ -142,9 +149,9 @@ impl<'a> Play<'a> {
         });
         self.steps += inputs.len() / 2;
         for (reg, last) in inputs {
-            has_news |= std::mem::replace(last, self.now[reg.index()]) != *last;
+            inputs_changed |= std::mem::replace(last, self.now[reg.index()]) != *last;
         }
-        has_news
+        inputs_changed
     }
 
     fn block(&mut self, block: &[Instr]) {
@@ -166,16 +173,14 @@ impl<'a> Play<'a> {
                 }
                 Instr::Pool(pool) => {
                     for &(symbol, to) in &pool.totals {
-                        self.put(
-                            to,
-                            Range::of_symbol(self.get(pool.count), &pool.die, symbol).range,
-                        );
+                        let total = Range::of_symbol(self.get(pool.count), &pool.die, symbol);
+                        self.put(to, total.range);
                     }
                 }
                 Instr::Choose(_) | Instr::Check { .. } | Instr::Note { .. } => {}
                 Instr::Branch(branch) => self.branch(branch),
                 Instr::Repeat(repeat) => {
-                    if self.has_news(std::slice::from_ref(instr)) {
+                    if self.inputs_changed(std::slice::from_ref(instr)) {
                         self.repeat(repeat)
                     }
                 }
@@ -185,8 +190,9 @@ impl<'a> Play<'a> {
 
     fn branch(&mut self, branch: &Branch) {
         let when = self.get(branch.when);
-        for (arm, skipped_if) in [(&branch.then, false), (&branch.otherwise, true)] {
-            if when.truth() != Some(skipped_if) && (arm.len() < LONG_ARM || self.has_news(arm)) {
+        for taken in [true, false] {
+            let arm = branch.arm(taken);
+            if when.truth() != Some(!taken) && (arm.len() < LONG_ARM || self.inputs_changed(arm)) {
                 self.block(arm);
             }
         }
@@ -196,8 +202,7 @@ impl<'a> Play<'a> {
     }
 
     fn repeat(&mut self, repeat: &Repeat) {
-        let (regs, nexts): (Vec<Reg>, Vec<Term>) =
-            repeat.carried.iter().map(|carried| (carried.reg, carried.next)).unzip();
+        let (regs, nexts): (Vec<Reg>, Vec<Term>) = repeat.next_moves().unzip();
         let mut current: Vec<Range> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
         let mut seen = current.clone();
@@ -205,9 +210,9 @@ impl<'a> Play<'a> {
             if current[0].truth() == Some(false) {
                 break;
             }
-            let is_rough = pass == MOST_PASSES || self.steps > BUDGET;
-            if is_rough {
-                current = self.widest(&regs, &nexts, &seen);
+            let must_widen = pass == MOST_PASSES || self.steps > BUDGET;
+            if must_widen {
+                current = self.widened(&regs, &nexts, &seen);
             }
             self.set(&regs, &current);
             self.block(&repeat.body);
@@ -218,7 +223,7 @@ impl<'a> Play<'a> {
                 current[index] = self.get(next);
                 seen[index] = seen[index].union(current[index]);
             }
-            if is_rough || is_settled {
+            if must_widen || is_settled {
                 break;
             }
         }

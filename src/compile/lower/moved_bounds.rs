@@ -1,4 +1,4 @@
-//! Tracks which values' bounds may have moved.
+//! Tracks which values' `min` or `max` may have moved, so that only those are clamped again.
 
 use std::collections::BTreeSet;
 
@@ -7,15 +7,15 @@ use crate::model::game::ids::ValueId;
 use crate::model::game::tree::{Expr, Kind, Piece};
 
 /// Whose bounds read what, so that only those that may have moved are read again.
-pub struct Dependents {
+pub struct MovedBounds {
     of_value: Vec<Vec<ValueId>>,
     of_day_or_choice: Vec<ValueId>,
     moved: BTreeSet<ValueId>,
 }
 
-impl Dependents {
+impl MovedBounds {
     pub fn new(game: &Game) -> Self {
-        let mut dependents = Dependents {
+        let mut moved_bounds = MovedBounds {
             of_value: vec![Vec::new(); game.values.len()],
             of_day_or_choice: Vec::new(),
             moved: BTreeSet::new(),
@@ -24,11 +24,11 @@ impl Dependents {
             let bounds = value.min.iter().chain(&value.max).map(Piece::Expr).collect();
             game.walk_through_calls(bounds, &mut |piece| {
                 if let Piece::Expr(expr) = piece {
-                    dependents.add(ValueId(id), expr);
+                    moved_bounds.add(ValueId(id), expr);
                 }
             });
         }
-        dependents
+        moved_bounds
     }
 
     /// Notes what one node of a value's bounds reads, apart from the nodes inside it.

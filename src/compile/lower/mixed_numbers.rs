@@ -1,35 +1,16 @@
-//! Arithmetic on fractions that are known only in play, in registers of 32 bits.
+//! Arithmetic on fractions whose value is known only at run time, in 32-bit registers.
 //!
-//! A fraction is `whole + above / below`. Its whole part is split off only where the ranges say
-//! that a product might overflow, so small fractions cost no more than two terms would.
+//! A fraction is `whole + above / below`. The whole part is split off only where the ranges say
+//! that a product might overflow, so small fractions cost no more than a plain ratio.
 
-use super::lowering::Lowering;
-use super::typed::Typed;
+use super::context::Lowering;
+use super::typed::{Mixed, Typed};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::program::Term;
 use crate::language::arithmetic::{Comparison, Fault, LARGEST, Op};
 use crate::language::fraction::common_divisor;
 use crate::language::origin::Origin;
 use crate::model::game::Shows;
-
-#[derive(Clone, Copy)]
-pub struct Mixed {
-    pub whole: Term,
-    pub above: Term,
-    /// Positive.
-    pub below: Term,
-}
-
-impl Mixed {
-    pub fn over(above: Term, below: Term) -> Self {
-        Mixed { whole: Term::ZERO, above, below }
-    }
-
-    /// The number that it is, if it has no fraction.
-    pub fn as_whole(self) -> Option<Term> {
-        (self.whole == Term::ZERO && self.below == Term::ONE).then_some(self.above)
-    }
-}
 
 /// Two constants without their common factor.
 pub fn reduced([a, b]: [Term; 2]) -> [Term; 2] {
@@ -39,12 +20,13 @@ pub fn reduced([a, b]: [Term; 2]) -> [Term; 2] {
 }
 
 impl Lowering<'_> {
-    /// An operation whose failure is told as that of a fraction.
+    /// An operation whose overflow is reported as a fraction's.
     pub(super) fn checked(&mut self, op: Op, a: Term, b: Term, at: &Origin) -> Term {
         let site = self.site_in_fraction(at);
         self.builder.compute(op, a, b, Some(site))
     }
 
+    /// The largest absolute value that it can have.
     pub(super) fn largest(&self, term: Term) -> i64 {
         let range = self.builder.range(term);
         i64::from(range.high).max(-i64::from(range.low))
@@ -62,7 +44,7 @@ impl Lowering<'_> {
         Mixed { whole: self.checked(Op::Add, whole, carried, at), above, below }
     }
 
-    /// Above the line and below it, with no whole part.
+    /// The numerator and denominator, with no whole part.
     pub(super) fn improper(
         &mut self,
         Mixed { whole, above, below }: Mixed,
@@ -91,16 +73,22 @@ impl Lowering<'_> {
                 self.builder.check(is_zero, Fault::DivisionByZero, above, site);
                 let sign = self.builder.select(is_negative, Term::Const(-1), Term::ONE);
                 let [above, below] =
-                    [below, above].map(|it| self.builder.safe(Op::Multiply, it, sign));
+                    [below, above].map(|term| self.builder.safe(Op::Multiply, term, sign));
                 let below = self.builder.safe(Op::Max, below, Term::ONE);
                 self.mixed_product(left, Mixed::over(above, below), at)
             }
-            _ => self.over_one_line(left, op, right, at),
+            _ => self.over_common_denominator(left, op, right, at),
         }
     }
 
-    /// Adds, subtracts, compares, or takes the lesser or the greater.
-    fn over_one_line(&mut self, mut left: Mixed, op: Op, mut right: Mixed, at: &Origin) -> Mixed {
+    /// Adds, subtracts, compares, or takes the min or max, over a common denominator.
+    fn over_common_denominator(
+        &mut self,
+        mut left: Mixed,
+        op: Op,
+        mut right: Mixed,
+        at: &Origin,
+    ) -> Mixed {
         let [for_right, for_left] = if left.below == right.below {
             [Term::ONE; 2]
         } else {
@@ -108,7 +96,7 @@ impl Lowering<'_> {
         };
         let is_sum = matches!(op, Op::Add | Op::Subtract);
         let [a, c] = [(left, for_left), (right, for_right)]
-            .map(|(it, by)| self.largest(it.above) * self.largest(by));
+            .map(|(side, by)| self.largest(side.above) * self.largest(by));
         let fits = if is_sum { a + c } else { a.max(c) } <= LARGEST.into();
         let has_wholes = left.whole != Term::ZERO || right.whole != Term::ZERO;
         let is_split = !fits || has_wholes && !is_sum;
@@ -155,7 +143,7 @@ impl Lowering<'_> {
         for (times, part) in [(left.whole, right), (right.whole, left)] {
             if times != Term::ZERO && part.above != Term::ZERO {
                 let more = self.multiple(times, part, at);
-                product = self.over_one_line(product, Op::Add, more, at);
+                product = self.over_common_denominator(product, Op::Add, more, at);
             }
         }
         if left.above == Term::ZERO || right.above == Term::ZERO {
@@ -163,10 +151,10 @@ impl Lowering<'_> {
         }
         let [above, below] = [(left.above, right.above), (left.below, right.below)]
             .map(|(a, b)| self.checked(Op::Multiply, a, b, at));
-        self.over_one_line(product, Op::Add, Mixed::over(above, below), at)
+        self.over_common_denominator(product, Op::Add, Mixed::over(above, below), at)
     }
 
-    /// A whole number times what a proper fraction has past its whole part.
+    /// A whole number times the fractional part of a proper mixed number.
     fn multiple(&mut self, times: Term, Mixed { above, below, .. }: Mixed, at: &Origin) -> Mixed {
         if self.largest(times) * self.largest(above) <= LARGEST.into() {
             return Mixed::over(self.checked(Op::Multiply, times, above, at), below);
@@ -179,7 +167,8 @@ impl Lowering<'_> {
         let divisor = self.builder.safe(Op::Max, above, Term::ONE);
         let most = self.builder.safe(Op::Divide, Term::Const(LARGEST), divisor);
         let fits = self.builder.safe(Op::Compare(Comparison::AtMost), rest, most);
-        let parts = self.fork_with_odds(fits, true, &mut |this, fits| {
+        // A branch can give two numbers only as a pool.
+        let parts = self.fork_with_hint(fits, true, &mut |this, fits| {
             let parts = match fits {
                 true => [Term::ZERO, this.checked(Op::Multiply, rest, above, at)],
                 false => this.long_product([rest, above], below, at),
@@ -209,7 +198,7 @@ impl Lowering<'_> {
         sum
     }
 
-    /// Adds two quotients with their remainders, with no step past `below`.
+    /// Adds two `[quotient, remainder]` pairs. No intermediate remainder exceeds `below`.
     fn long_sum(&mut self, a: [Term; 2], b: [Term; 2], below: Term, at: &Origin) -> [Term; 2] {
         let room = self.checked(Op::Subtract, below, b[1], at);
         let over = self.checked(Op::Subtract, a[1], room, at);

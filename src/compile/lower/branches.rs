@@ -1,12 +1,11 @@
-//! Branches and tables: running one of several things, and joining what they change.
+//! Lowers branches and tables: runs one of several arms, and joins the variables that they change.
 
 use std::collections::BTreeMap;
 
-use super::amounts::Amounts;
-use super::fractions::Ratio;
-use super::lowering::{Detail, Lowering};
-use super::mixed::{Mixed, reduced};
-use super::typed::{Outcome, Typed};
+use super::context::{Detail, Lowering};
+use super::lookup_tables::LookUp;
+use super::mixed_numbers::reduced;
+use super::typed::{Mixed, Outcome, Ratio, Typed};
 use crate::compile::builder::LESS;
 use crate::compile::program::{EventKind, Term};
 use crate::language::arithmetic::{Fault, Op};
@@ -14,21 +13,21 @@ use crate::language::diagnostic::Result;
 use crate::language::span::Span;
 use crate::model::game::tree::{Row, Table};
 
-/// What to do for one arm, told whether it is the true one.
+/// Lowers one arm, and is told whether it is the true one.
 pub type Arms<'f, 'a> = &'f mut dyn FnMut(&mut Lowering<'a>, bool) -> Result<Outcome>;
 
-/// A larger number above the line might overflow as two arms are brought over one.
+/// A larger numerator might overflow when two arms are brought to a common denominator.
 const MOST_UNSPLIT: i32 = 1 << 15;
 
-/// Two arms' fractions, over one constant where they can be, since dividing by one is fast.
-struct Joining {
-    /// Above the line, below it, and the whole part.
+/// Two arms' fractions, over one constant denominator if possible, since dividing by it is fast.
+struct JoinedFraction {
+    /// The two arms' numerators, denominators and whole parts.
     pairs: [(Term, Term); 3],
-    /// What is above the line must still be multiplied by its arm's.
+    /// What each arm's numerator must still be multiplied by.
     scales: [Term; 2],
 }
 
-impl Joining {
+impl JoinedFraction {
     fn of(arms: [&Outcome; 2]) -> Self {
         let [first, second] = arms.map(|arm| match arm {
             Typed::Fraction(Ratio::Mixed(terms), _) => *terms,
@@ -45,22 +44,33 @@ impl Joining {
         };
         match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
             (Some(below), Some(above)) => {
-                Joining { pairs: [above, (below, below), wholes], scales: [Term::ONE; 2] }
+                JoinedFraction { pairs: [above, (below, below), wholes], scales: [Term::ONE; 2] }
             }
-            (Some(below), None) => {
-                Joining { pairs: [(a, c), (below, below), wholes], scales: [for_first, for_second] }
-            }
-            (None, _) => Joining { pairs: [(a, c), (b, d), wholes], scales: [Term::ONE; 2] },
+            (Some(below), None) => JoinedFraction {
+                pairs: [(a, c), (below, below), wholes],
+                scales: [for_first, for_second],
+            },
+            (None, _) => JoinedFraction { pairs: [(a, c), (b, d), wholes], scales: [Term::ONE; 2] },
         }
     }
 }
 
 impl<'a> Lowering<'a> {
     pub(super) fn fork(&mut self, when: Term, arms: Arms<'_, 'a>) -> Result<Outcome> {
-        self.fork_with_odds(when, false, arms)
+        self.fork_with_hint(when, false, arms)
     }
 
-    pub(super) fn fork_with_odds(
+    /// A branch whose arms each give a number.
+    pub(super) fn fork_number(
+        &mut self,
+        when: Term,
+        arms: &mut dyn FnMut(&mut Self, bool) -> Result<Term>,
+    ) -> Result<Term> {
+        let outcome = self.fork(when, &mut |this, truth| arms(this, truth).map(Typed::Number))?;
+        Ok(outcome.parts()[0])
+    }
+
+    pub(super) fn fork_with_hint(
         &mut self,
         when: Term,
         likely: bool,
@@ -70,16 +80,14 @@ impl<'a> Lowering<'a> {
             return arms(self, truth);
         }
         let mut arm = |truth| -> Result<_> {
-            let start = self.variables.checkpoint();
+            let start = self.variables.savepoint();
             self.builder.open();
             let outcome = match arms(self, truth)? {
                 Typed::Fraction(ratio, at) => {
                     let terms = self.terms(&ratio, &at);
                     let is_large = self.largest(terms.above) > MOST_UNSPLIT.into();
-                    Typed::Fraction(
-                        Ratio::Mixed(if is_large { self.proper(terms, &at) } else { terms }),
-                        at,
-                    )
+                    let terms = if is_large { self.proper(terms, &at) } else { terms };
+                    Typed::Fraction(Ratio::Mixed(terms), at)
                 }
                 other => other,
             };
@@ -97,7 +105,7 @@ impl<'a> Lowering<'a> {
         }
         let (shape, results) = then.paired_with(&otherwise)?;
         let fraction = [&then, &otherwise].into_iter().find_map(|side| match side {
-            Typed::Fraction(_, at) => Some((Joining::of([&then, &otherwise]), at)),
+            Typed::Fraction(_, at) => Some((JoinedFraction::of([&then, &otherwise]), at)),
             _ => None,
         });
         let results = fraction.as_ref().map_or(results, |(joining, _)| joining.pairs.into());
@@ -107,18 +115,16 @@ impl<'a> Lowering<'a> {
             self.write(variable, term);
         }
         let parts = &joined[written.len()..];
-        let Some((Joining { scales: [a, b], .. }, at)) = fraction else {
+        let Some((JoinedFraction { scales: [a, b], .. }, at)) = fraction else {
             return Ok(shape.holding(parts));
         };
         let scale = self.builder.select(when, a, b);
         let above = self.checked(Op::Multiply, parts[0], scale, at);
-        Ok(Typed::Fraction(
-            Ratio::Mixed(Mixed { above, below: parts[1], whole: parts[2] }),
-            at.clone(),
-        ))
+        let mixed = Mixed { above, below: parts[1], whole: parts[2] };
+        Ok(Typed::Fraction(Ratio::Mixed(mixed), at.clone()))
     }
 
-    /// Runs the case that `number` falls in. Each starts at its own number and ends at the next's.
+    /// A binary search for the case that `number` is in. Each is listed with its lowest number.
     pub(super) fn switch<T>(
         &mut self,
         number: Term,
@@ -138,9 +144,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn table<T: Amounts>(
+    pub(super) fn table<T>(
         &mut self,
         table: &Table<T>,
+        look_up: LookUp<'a, T>,
         run: fn(&mut Self, &T) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let roll = self.number(&table.roll)?;
@@ -149,9 +156,10 @@ impl<'a> Lowering<'a> {
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
         match table.outcomes.get() {
-            None => cases
-                .extend(Span::gaps(spans.iter().map(|it| it.0)).iter().map(|gap| (gap.low, None))),
-            // `otherwise` covers every gap, of which few can come up.
+            None => cases.extend(
+                Span::gaps(spans.iter().map(|(span, _)| *span)).iter().map(|gap| (gap.low, None)),
+            ),
+            // `otherwise` has a span for each gap. Keep only those that the roll can land in.
             Some(outcomes) => {
                 let mut met =
                     spans.iter().map(|(span, row)| row.spans.len() == 1 || outcomes.meets(*span));
@@ -159,7 +167,7 @@ impl<'a> Lowering<'a> {
             }
         }
         cases.sort_by_key(|(low, _)| *low);
-        if let Some(outcome) = T::look_up(self, roll, &cases, &table.roll.at) {
+        if let Some(outcome) = look_up(self, roll, &cases, &table.roll.at) {
             return outcome;
         }
         self.switch(roll, &cases, &mut |this, row| {

@@ -1,78 +1,77 @@
-//! Feeds a program through the builder again, so that what is now known gets folded in.
+//! Copies a program through the builder, which simplifies it again with tighter ranges. The same
+//! walk can also turn branches into selections: see `predication`.
+
+mod predication;
 
 use super::builder::Builder;
 use super::cost::{is_few, is_plain};
-use super::program::Choose;
-use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
+use super::program::{
+    Branch, Carried, Choose, Code, Instr, Program, Reg, Repeat, Stage, State, Term,
+};
 use super::range::Range;
 use super::verify::debug_verify;
 use crate::language::arithmetic::Op;
+pub use predication::predicated;
 
-/// The same program, given `facts` about its state and what its loops carry.
-pub fn simplified(program: &Program, facts: &[Range]) -> Program {
-    Replay::new(facts, false).program(program)
+/// The same program, simplified with these ranges for its state and for what its loops carry.
+pub fn simplified(program: &Program, ranges: &[Range]) -> Program {
+    Rewriter::new(ranges, false).program(program)
 }
 
-pub(super) struct Replay<'a> {
-    pub builder: Builder,
-    facts: &'a [Range],
+struct Rewriter<'a> {
+    builder: Builder,
+    ranges: &'a [Range],
     /// What each old register has become.
     terms: Vec<Term>,
-    /// Whether branches turn into guards, as in [`super::predicate`].
+    /// Whether branches become selections.
     predicates: bool,
-    /// True where the code being written really runs. Nothing else may fail or be counted.
-    pub guard: Term,
-    /// The conditions of the arms that it lies in.
-    pub assumed: Vec<(Term, bool)>,
+    /// True where the code being emitted really runs. Elsewhere it must not fail or record.
+    guard: Term,
+    /// The condition of each enclosing arm, and its truth there.
+    assumed: Vec<(Term, bool)>,
 }
 
-impl<'a> Replay<'a> {
-    pub fn new(facts: &'a [Range], predicates: bool) -> Self {
-        let mut builder = Builder::with_capacity(facts.len());
+impl<'a> Rewriter<'a> {
+    fn new(ranges: &'a [Range], predicates: bool) -> Self {
+        let mut builder = Builder::with_capacity(ranges.len());
         builder.for_lanes = predicates;
-        Replay {
+        Rewriter {
             builder,
-            facts,
-            terms: vec![Term::ZERO; facts.len()],
+            ranges,
+            terms: vec![Term::ZERO; ranges.len()],
             predicates,
             guard: Term::ONE,
             assumed: Vec::new(),
         }
     }
 
-    pub fn program(mut self, program: &Program) -> Program {
+    fn program(mut self, program: &Program) -> Program {
         let old = &program.code;
         let opening = self.stage(&old.opening);
         let state: Vec<State> =
             old.state.iter().map(|state| State { reg: self.rename(state.reg), ..*state }).collect();
-        let day =
-            if self.predicates { self.day_for_the_unfinished(old) } else { self.stage(&old.day) };
+        let day = if self.predicates { self.predicated_day(old) } else { self.stage(&old.day) };
         let next_cycle = self.stage(&old.next_cycle);
         let readings = old.readings.iter().map(|reading| self.stage(reading)).collect();
         let code = Code { state, opening, day, next_cycle, readings, ..*old };
-        let replayed = Program {
-            code,
-            ranges: self.builder.ranges,
-            sites: program.sites.clone(),
-            events: program.events.clone(),
-        };
-        debug_verify(&replayed, if self.predicates { "predication" } else { "simplifying" });
-        replayed
+        let rewritten = program.with_code(code, self.builder.ranges);
+        debug_verify(&rewritten, if self.predicates { "predication" } else { "simplifying" });
+        rewritten
     }
 
     fn rename(&mut self, old: Reg) -> Reg {
-        let range = self.facts[old.index()];
+        let range = self.ranges[old.index()];
         let new = self.builder.fresh(range);
         self.set(old, range.only().map_or(Term::Reg(new), Term::Const));
         new
     }
 
-    pub fn get(&self, old: Term) -> Term {
+    fn get(&self, old: Term) -> Term {
         let term = old.reg().map_or(old, |reg| self.terms[reg.index()]);
         self.assumed.iter().fold(term, |term, &(when, truth)| self.builder.given(term, when, truth))
     }
 
-    pub fn set(&mut self, old: Reg, new: Term) {
+    fn set(&mut self, old: Reg, new: Term) {
         self.terms[old.index()] = new;
     }
 
@@ -82,7 +81,7 @@ impl<'a> Replay<'a> {
         Stage { body: self.builder.close().instrs, results }
     }
 
-    pub fn block(&mut self, block: &[Instr], results: impl Iterator<Item = Term>) -> Vec<Term> {
+    fn block(&mut self, block: &[Instr], results: impl Iterator<Item = Term>) -> Vec<Term> {
         block.iter().for_each(|instr| self.instr(instr));
         results.map(|result| self.get(result)).collect()
     }
@@ -92,23 +91,17 @@ impl<'a> Replay<'a> {
         self.builder.select(self.guard, term, harmless)
     }
 
-    pub fn instr(&mut self, instr: &Instr) {
+    fn instr(&mut self, instr: &Instr) {
         match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
-                // Even with no risk where it runs: elsewhere a roll is 0, and could be a divisor.
+                // Even with no `risk`: outside the guard a roll is 0, and may be a divisor.
                 if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
-                    b = self.guarded(
-                        b,
-                        if matches!(op, Op::Add | Op::Subtract | Op::Excess) {
-                            Term::ZERO
-                        } else {
-                            Term::ONE
-                        },
-                    );
+                    let is_sum = matches!(op, Op::Add | Op::Subtract | Op::Excess);
+                    b = self.guarded(b, if is_sum { Term::ZERO } else { Term::ONE });
                 }
                 let result =
-                    match self.predicates.then(|| self.by_plain_division(*op, a, b)).flatten() {
+                    match self.predicates.then(|| self.by_floor_division(*op, a, b)).flatten() {
                         Some(result) => result,
                         None => self.builder.compute(*op, a, b, *risk),
                     };
@@ -136,13 +129,8 @@ impl<'a> Replay<'a> {
                 if pool.may_fail || !is_few(count) {
                     count = self.guarded(count, Term::ZERO);
                 }
-                let totals = self.builder.pool(
-                    pool.key,
-                    count,
-                    &pool.die,
-                    pool.totals.iter().map(|(symbol, _)| *symbol),
-                    pool.site,
-                );
+                let symbols = pool.totals.iter().map(|(symbol, _)| *symbol);
+                let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
                 pool.totals.iter().zip(totals).for_each(|((_, to), total)| self.set(*to, total));
             }
             Instr::Choose(choose) => {
@@ -164,10 +152,8 @@ impl<'a> Replay<'a> {
         }
     }
 
-    pub fn arm(&mut self, branch: &Branch, truth: bool) -> Vec<Term> {
-        let results =
-            branch.joins.iter().map(|join| if truth { join.then } else { join.otherwise });
-        self.block(if truth { &branch.then } else { &branch.otherwise }, results)
+    fn arm(&mut self, branch: &Branch, truth: bool) -> Vec<Term> {
+        self.block(branch.arm(truth), branch.moves(truth).map(|(_, result)| result))
     }
 
     fn branch(&mut self, branch: &Branch) {
@@ -191,13 +177,15 @@ impl<'a> Replay<'a> {
     fn repeat(&mut self, repeat: &Repeat) {
         let mut firsts: Vec<Term> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
-        if let Some(starts) = self.predicates.then(|| self.starts(repeat, &firsts)).flatten() {
-            firsts[0] = self.builder.select(starts, firsts[0], Term::ZERO);
+        if let Some(entry_test) =
+            self.predicates.then(|| self.entry_test(repeat, &firsts)).flatten()
+        {
+            firsts[0] = self.builder.select(entry_test, firsts[0], Term::ZERO);
         }
         firsts[0] = self.guarded(firsts[0], Term::ZERO);
         let mut kept = Vec::new();
         for (index, (carried, &first)) in repeat.carried.iter().zip(&firsts).enumerate() {
-            let range = self.facts[carried.reg.index()].union(self.builder.range(first));
+            let range = self.ranges[carried.reg.index()].union(self.builder.range(first));
             let is_fixed = carried.next == Term::Reg(carried.reg) || range.only().is_some();
             if firsts[0] == Term::ZERO || (index > 0 && is_fixed) {
                 self.set(carried.reg, first);
@@ -207,10 +195,10 @@ impl<'a> Replay<'a> {
                 kept.push(Carried { reg, first, next: carried.next });
             }
         }
-        let Some(going) = kept.first().map(|carried| Term::Reg(carried.reg)) else { return };
+        let Some(test) = kept.first().map(|carried| Term::Reg(carried.reg)) else { return };
         let outer = self.guard;
         if self.predicates {
-            self.guard = going;
+            self.guard = test;
         }
         self.builder.open();
         let nexts = self.block(&repeat.body, kept.iter().map(|carried| carried.next));

@@ -1,66 +1,71 @@
-//! Drops the instructions and the state that no reading depends on, unless they can fail.
+//! Drops the instructions and the state that no result depends on, unless they can fail.
 
 use super::program::{FINISHED, Instr, Program, Reg, Term};
 use super::verify::debug_verify;
 
 pub fn prune(program: &mut Program) {
     let code = &mut program.code;
-    let mut needs = Needs { needed: vec![false; program.ranges.len()], grew: false };
-    needs.term(Term::Reg(code.state[FINISHED].reg));
-    code.state.iter().filter(|it| it.guess.is_some()).for_each(|it| needs.term(Term::Reg(it.reg)));
+    let mut live = Liveness { needed: vec![false; program.ranges.len()], grew: false };
+    live.mark(Term::Reg(code.state[FINISHED].reg));
+    code.state
+        .iter()
+        .filter(|state| state.guess.is_some())
+        .for_each(|state| live.mark(Term::Reg(state.reg)));
     for reading in &code.readings {
-        reading.results.iter().for_each(|&result| needs.term(result));
-        needs.block(&reading.body);
+        reading.results.iter().for_each(|&result| live.mark(result));
+        live.block(&reading.body);
     }
-    // Each sweep may find state that the day before must supply.
-    while std::mem::take(&mut needs.grew) {
+    // Iterate to a fixed point: each pass may find more state that the day before must supply.
+    while std::mem::take(&mut live.grew) {
         for stage in code.changes() {
             for (state, &result) in code.state.iter().zip(&stage.results) {
-                needs.if_needed(state.reg, &[result]);
+                live.if_needed(state.reg, &[result]);
             }
-            needs.block(&stage.body);
+            live.block(&stage.body);
         }
     }
     for stage in [&mut code.opening, &mut code.day, &mut code.next_cycle] {
         let mut states = code.state.iter();
-        stage.results.retain(|_| states.next().is_some_and(|state| needs.has(state.reg)));
+        stage.results.retain(|_| states.next().is_some_and(|state| live.has(state.reg)));
     }
-    code.state.retain(|state| needs.has(state.reg));
+    code.state.retain(|state| live.has(state.reg));
     for stage in
         code.readings.iter_mut().chain([&mut code.opening, &mut code.day, &mut code.next_cycle])
     {
-        needs.sweep(&mut stage.body);
+        live.sweep(&mut stage.body);
     }
     debug_verify(program, "pruning");
 }
 
-/// The part of a program that gives the readings at these places.
+/// The slice of a program that computes only the readings with these indices.
 pub fn part_for(program: &Program, readings: &[usize]) -> Program {
     let mut part = program.clone();
-    part.code.readings = readings.iter().map(|&it| program.code.readings[it].clone()).collect();
+    part.code.readings =
+        readings.iter().map(|&index| program.code.readings[index].clone()).collect();
     prune(&mut part);
     part
 }
 
-struct Needs {
+struct Liveness {
     needed: Vec<bool>,
     grew: bool,
 }
 
-impl Needs {
+impl Liveness {
     fn has(&self, reg: Reg) -> bool {
         self.needed[reg.index()]
     }
 
-    fn term(&mut self, term: Term) {
+    fn mark(&mut self, term: Term) {
         if let Term::Reg(reg) = term {
             self.grew |= !std::mem::replace(&mut self.needed[reg.index()], true);
         }
     }
 
+    /// Marks `sources` as needed if `reg` is, and says whether it is.
     fn if_needed(&mut self, reg: Reg, sources: &[Term]) -> bool {
         if self.has(reg) {
-            sources.iter().for_each(|&source| self.term(source));
+            sources.iter().for_each(|&source| self.mark(source));
         }
         self.has(reg)
     }
@@ -86,13 +91,12 @@ impl Needs {
         let mut kept = false;
         match instr {
             Instr::Branch(branch) => {
-                branch
-                    .joins
-                    .iter()
-                    .for_each(|join| kept |= self.if_needed(join.to, &[join.then, join.otherwise]));
+                for join in &branch.joins {
+                    kept |= self.if_needed(join.to, &[join.then, join.otherwise]);
+                }
                 kept |= self.block(&branch.then) | self.block(&branch.otherwise);
                 if kept {
-                    self.term(branch.when);
+                    self.mark(branch.when);
                 }
             }
             Instr::Repeat(repeat) => {
@@ -101,20 +105,13 @@ impl Needs {
                 });
                 kept |= self.block(&repeat.body);
                 if kept {
-                    self.term(Term::Reg(repeat.carried[0].reg));
+                    self.mark(Term::Reg(repeat.carried[0].reg));
                 }
             }
-            Instr::Compute { .. }
-            | Instr::Select { .. }
-            | Instr::Lookup { .. }
-            | Instr::Choose(_)
-            | Instr::Roll(_)
-            | Instr::Pool(_)
-            | Instr::Check { .. }
-            | Instr::Note { .. } => {
+            _ => {
                 kept = self.keeps_plain(instr);
                 if kept {
-                    instr.each_read(&mut |term| self.term(term));
+                    instr.each_read(&mut |term| self.mark(term));
                 }
             }
         }
@@ -138,14 +135,7 @@ impl Needs {
                 pool.totals.retain(|(_, to)| self.has(*to));
                 !pool.totals.is_empty()
             }
-            Instr::Compute { .. }
-            | Instr::Select { .. }
-            | Instr::Lookup { .. }
-            | Instr::Choose(_)
-            | Instr::Roll(_)
-            | Instr::Pool(_)
-            | Instr::Check { .. }
-            | Instr::Note { .. } => self.keeps_plain(instr),
+            _ => self.keeps_plain(instr),
         });
     }
 }

@@ -1,21 +1,22 @@
-//! Turns branches into selections, for an engine that runs many trajectories in step.
+//! If-conversion: turns branches into selections, for the SIMD engine.
 //!
-//! A cheap arm runs for everyone, with whatever can fail or be counted made harmless where it
-//! does not apply. Dice can run for everyone because they depend on their key alone. A costly arm
-//! stays a branch with no `otherwise`, which the engine may skip, or run on just its own lanes.
+//! A cheap arm runs for every trajectory, and whatever in it can fail or record is made harmless
+//! where the arm does not apply. Dice can be rolled regardless, as they depend only on their key. A
+//! costly arm stays a branch with no `otherwise`, which the engine may skip or run on a subset.
 
 use rustc_hash::FxHashSet;
 
-use super::builder::{Builder, Closed, Recipe};
-use super::cost::{CHEAP, cost};
-use super::program::{Branch, Code, FINISHED, Instr, Program, Repeat, Stage, Term};
-use super::prune::prune;
-use super::replay::Replay;
+use super::Rewriter;
+use crate::compile::builder::{Closed, Recipe};
+use crate::compile::cost::{CHEAP, cost};
+use crate::compile::dead_code::prune;
+use crate::compile::program::{Branch, Code, FINISHED, Instr, Program, Repeat, Stage, Term};
+use crate::compile::range::Range;
 use crate::language::arithmetic::Op;
 
-/// The same program, but that a day changes nothing that will be read of a finished trajectory.
+/// Also makes the day safe to run on a finished trajectory: it changes nothing that is read later.
 pub fn predicated(program: &Program) -> Program {
-    let mut predicated = Replay::new(&program.ranges, true).program(program);
+    let mut predicated = Rewriter::new(&program.ranges, true).program(program);
     prune(&mut predicated);
     predicated
 }
@@ -32,9 +33,9 @@ fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
 /// What an arm gives, and its guard and code if it is too costly to run for everyone.
 type Arm = (Vec<Term>, Option<(Term, Closed)>);
 
-impl Replay<'_> {
-    pub(super) fn day_for_the_unfinished(&mut self, code: &Code) -> Stage {
-        let (Code { day, state, .. }, lasting) = (code, read_after_finishing(code));
+impl Rewriter<'_> {
+    pub(super) fn predicated_day(&mut self, code: &Code) -> Stage {
+        let (Code { day, state, .. }, read_later) = (code, read_after_finishing(code));
         let olds: Vec<Term> = state.iter().map(|state| self.get(Term::Reg(state.reg))).collect();
         self.builder.open();
         let playing = self.builder.not(olds[FINISHED]);
@@ -44,7 +45,7 @@ impl Replay<'_> {
         // The others read `finished`, so it can be written in place only if it comes last.
         let mut results = news;
         for ((new, old), state) in results.iter_mut().zip(olds).zip(state).rev() {
-            let may_drift = !lasting.contains(&Term::Reg(state.reg))
+            let may_drift = !read_later.contains(&Term::Reg(state.reg))
                 && self.builder.range(old).holds(self.builder.range(*new));
             if !may_drift {
                 *new = self.changed_while(playing, *new, old);
@@ -53,6 +54,7 @@ impl Replay<'_> {
         Stage { body: self.builder.close().instrs, results }
     }
 
+    /// `new` while the trajectory is playing, and `old` once it has finished.
     fn changed_while(&mut self, playing: Term, new: Term, old: Term) -> Term {
         match self.builder.recipe(new) {
             // Most values already choose between new and old, so one selection serves for both.
@@ -65,9 +67,9 @@ impl Replay<'_> {
                     (self.builder.not(when), otherwise)
                 };
                 let changes = self.builder.both(playing, changes);
-                self.factored(changes, new, old)
+                self.factored_select(changes, new, old)
             }
-            _ => self.factored(playing, new, old),
+            _ => self.factored_select(playing, new, old),
         }
     }
 
@@ -79,25 +81,21 @@ impl Replay<'_> {
             (Some(region), None) => self.region(region, &pairs(then, otherwise)),
             (None, Some(region)) => self.region(region, &pairs(otherwise, then)),
             (Some(first), Some(second)) => {
-                let unused = then
-                    .iter()
-                    .map(|&term| {
-                        Term::Const(
-                            self.builder.range(term).low.max(0).min(self.builder.range(term).high),
-                        )
-                    })
-                    .collect();
+                // Any constant serves where the arm is skipped. This one keeps the range as it is.
+                let filler = |range: Range| Term::Const(range.low.max(0).min(range.high));
+                let unused = then.iter().map(|&term| filler(self.builder.range(term))).collect();
                 let then = self.region(first, &pairs(then, unused));
                 self.region(second, &pairs(otherwise, then))
             }
-            // Left unfactored, a likely arm's results are seen through by the next rule's arm.
+            // A plain selection lets the next rule's arm, under the same condition, see through it.
             (None, None) if branch.likely => pairs(then, otherwise)
                 .into_iter()
                 .map(|(a, b)| self.builder.select(when, a, b))
                 .collect(),
-            (None, None) => {
-                pairs(then, otherwise).into_iter().map(|(a, b)| self.factored(when, a, b)).collect()
-            }
+            (None, None) => pairs(then, otherwise)
+                .into_iter()
+                .map(|(a, b)| self.factored_select(when, a, b))
+                .collect(),
         }
     }
 
@@ -124,12 +122,12 @@ impl Replay<'_> {
     }
 
     fn region(&mut self, (guard, block): (Term, Closed), pairs: &[(Term, Term)]) -> Vec<Term> {
-        self.builder.branch(guard, false, [block, Builder::empty_block()], pairs)
+        self.builder.branch(guard, false, [block, Closed::default()], pairs)
     }
 
-    /// Whether a loop's first pass will do anything, if that can be asked beforehand. Most `while`s
-    /// are false from the start on most days.
-    pub(super) fn starts(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
+    /// The condition under which a loop's first pass does anything, if it can be hoisted out of the
+    /// loop. Most `while`s are false from the start on most days.
+    pub(super) fn entry_test(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
         let (test, stops_if) = repeat.body.iter().find_map(|instr| match *instr {
             Instr::Select { to, when, then, otherwise }
                 if Term::Reg(to) == repeat.carried[0].next =>
@@ -140,26 +138,21 @@ impl Replay<'_> {
             }
             _ => None,
         })?;
-        let (asking, rest) =
-            repeat.body.split_at(1 + repeat.body.iter().position(|it| it.sets().contains(&test))?);
-        repeat
-            .carried
-            .iter()
-            .zip(firsts)
-            .for_each(|(carried, &first)| self.set(carried.reg, first));
+        let (asking, rest) = repeat
+            .body
+            .split_at(1 + repeat.body.iter().position(|instr| instr.sets().contains(&test))?);
+        for (carried, &first) in repeat.carried.iter().zip(firsts) {
+            self.set(carried.reg, first);
+        }
         self.builder.open();
-        let answer = self.calculate(asking).then(|| self.get(Term::Reg(test)));
-        // The rest of the pass is tried as if it stops, and must then leave everything as it was.
+        let answer = self.rewrite_if_pure(asking).then(|| self.get(Term::Reg(test)));
+        // Assume that the test stops the loop. The rest of the pass must then change nothing.
         self.set(test, Term::Const(stops_if.into()));
+        let mut others = repeat.carried.iter().zip(firsts).skip(1);
         let answer = answer.filter(|&answer| {
             (!stops_if || self.builder.range(answer).lies_within(0, 1))
-                && self.calculate(rest)
-                && repeat
-                    .carried
-                    .iter()
-                    .zip(firsts)
-                    .skip(1)
-                    .all(|(it, &first)| self.get(it.next) == first)
+                && self.rewrite_if_pure(rest)
+                && others.all(|(carried, &first)| self.get(carried.next) == first)
         });
         let tried = self.builder.close();
         let answer = answer?;
@@ -167,14 +160,14 @@ impl Replay<'_> {
         Some(if stops_if { self.builder.not(answer) } else { answer })
     }
 
-    /// Replays a block, but gives up at anything that would run and does more than calculate.
-    fn calculate(&mut self, block: &[Instr]) -> bool {
+    /// Rewrites a block, but returns false at the first reachable instruction that is not pure.
+    fn rewrite_if_pure(&mut self, block: &[Instr]) -> bool {
         block.iter().all(|instr| {
             let is_harmless = match instr {
-                Instr::Branch(it)
-                    if let Some(truth) = self.builder.range(self.get(it.when)).truth() =>
+                Instr::Branch(branch)
+                    if let Some(truth) = self.builder.range(self.get(branch.when)).truth() =>
                 {
-                    if truth { &it.then } else { &it.otherwise }.iter().all(Instr::only_calculates)
+                    branch.arm(truth).iter().all(Instr::only_calculates)
                 }
                 _ => instr.only_calculates(),
             };
@@ -183,7 +176,7 @@ impl Replay<'_> {
     }
 
     /// A selection, moved inside what its two sides share: `x + 1` or `x + 2` is `x + (1 or 2)`.
-    fn factored(&mut self, when: Term, then: Term, otherwise: Term) -> Term {
+    fn factored_select(&mut self, when: Term, then: Term, otherwise: Term) -> Term {
         let sides = [then, otherwise];
         if then == otherwise || self.builder.range(when).truth().is_some() {
             return self.builder.select(when, then, otherwise);
@@ -198,7 +191,7 @@ impl Replay<'_> {
                 let inner = if op == Op::Add || op == Op::Subtract {
                     self.builder.select(when, x, y)
                 } else {
-                    self.factored(when, x, y)
+                    self.factored_select(when, x, y)
                 };
                 let (a, b) = if is_left { (shared, inner) } else { (inner, shared) };
                 if !self.builder.range(a).apply(op, self.builder.range(b)).may_fail {
@@ -209,7 +202,7 @@ impl Replay<'_> {
         self.builder.select(when, then, otherwise)
     }
 
-    /// What `op` must join with `shared` to give `side`, if that is plain to see.
+    /// Solves `side = shared op x` for `x`, in simple cases. Unless `is_left`, `x` is on the left.
     fn cofactor(&self, side: Term, op: Op, shared: Term, is_left: bool) -> Option<Term> {
         let range = self.builder.range(side);
         match (op, self.builder.recipe(side), shared) {
@@ -236,8 +229,8 @@ impl Replay<'_> {
         }
     }
 
-    /// Rounding up, rounding to nearest and the remainder, by the one division that is fast.
-    pub(super) fn by_plain_division(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
+    /// Expresses any division or remainder by a small constant with floor division, which is fast.
+    pub(super) fn by_floor_division(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
         let Term::Const(divisor @ 2..=1024) = b else { return None };
         if !op.divides() || !self.builder.range(a).lies_within(-(1 << 30), 1 << 30) {
             return None;
@@ -257,8 +250,7 @@ impl Replay<'_> {
         }
         let whole = self.builder.safe(Op::Multiply, quotient, b);
         let remainder = self.builder.safe(Op::Subtract, a, whole);
-        // These change nothing, but keep the range as narrow as it really is.
-        let remainder = self.builder.safe(Op::Max, remainder, Term::ZERO);
-        Some(self.builder.safe(Op::Min, remainder, Term::Const(divisor - 1)))
+        // The clamp changes no value, but tells the builder the true range.
+        Some(self.builder.clamp(remainder, 0, divisor - 1))
     }
 }
