@@ -101,3 +101,14 @@ days: 1",
         assert_eq!(desk.exact_means("found"), [mean]);
     }
 }
+
+#[test]
+fn what_a_thing_weighs_is_not_how_often_it_comes_up() {
+    let desk = Desk::with(
+        "rules:\n  formulas: { bag: { table: bags.csv, column: Holds } }\n  party: { x: bag }\n  metrics: { x: x }",
+    );
+    desk.write("bags.csv", "d4,Weight,Holds\n1-3,15,100\n4,60,500\n");
+    assert_eq!(desk.exact_means("x"), [200.0]);
+    desk.write("bags.csv", "Bag,Weight,Holds\nSmall,15 lbs.,100\nLarge,60 lbs.,500\n");
+    assert!(desk.refused("run s.yaml").contains("what the thing weighs"));
+}

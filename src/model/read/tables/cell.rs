@@ -38,6 +38,11 @@ impl<'a> AmountReader<'a> {
         AmountReader { lexicon, unit, had_coin_in_name: false, has_decimal_commas, measure: None }
     }
 
+    /// Whether a cell so far had a word such as `lb` after its number.
+    pub fn has_measure(&self) -> bool {
+        self.measure.is_some()
+    }
+
     /// Whether a cell holds an amount, even a faulty one, rather than prose.
     pub fn takes(&mut self, cell: &Origin) -> bool {
         self.amount(cell).map_or(true, |amount| self.lexicon.expression(amount.text()).is_some())

@@ -113,9 +113,12 @@ impl RollTable<'_> {
                 return Err(error.help("remove the `roll`, or give each row its range"));
             }
             (Some(roll), ..) => (roll.at.clone(), None),
+            // Beside a die's ranges, `Weight` is what the thing weighs.
+            (None, Some((column, roll)), _) if weights.is_none() || self.has_ranges(*column) => {
+                (roll.clone(), Some(roll.clone()))
+            }
             (None, _, Some(weights)) => return Ok((None, self.weighted(block, weights)?)),
-            (None, Some((_, roll)), None) => (roll.clone(), Some(roll.clone())),
-            (None, None, None) => {
+            (None, _, None) => {
                 let error = self.headings[0]
                     .at
                     .error("this table does not say what is rolled")
@@ -133,7 +136,7 @@ impl RollTable<'_> {
             self.headings.len() > first + 1
                 && !self.headings[index].is_any_of(&RESULT_HEADINGS)
                 && !matches!(self.headings[index].unit, Unit::Coin(_))
-                && self.mostly(index, |cell| is_range(cell, self.lexicon))
+                && self.has_ranges(index)
         };
         let ranges = die
             .map(|(index, _)| index)
@@ -153,6 +156,10 @@ impl RollTable<'_> {
                 (Word::new(key.unwrap_or(range)), result)
             });
         Ok((named, Node::of_entries(rows.collect(), self.file).with_merges()?))
+    }
+
+    fn has_ranges(&self, column: usize) -> bool {
+        self.mostly(column, |cell| is_range(cell, self.lexicon))
     }
 
     fn ranges(&self, column: usize, roll: &Origin) -> Result<Vec<Origin>> {
@@ -195,6 +202,11 @@ impl RollTable<'_> {
                 let at = &line[weights];
                 check_filled(at, line)?;
                 let weight = column.amount(at)?;
+                if column.has_measure() {
+                    return Err(at
+                        .error("this is what the thing weighs, not how often it comes up")
+                        .help("add a `roll` beside `table`"));
+                }
                 if !heading.is_any_of(&["weight", "frequency"])
                     && !weight.text().contains('%')
                     && weight.text() != "0"
