@@ -6,6 +6,7 @@ use super::verify::debug_verify;
 pub fn prune(program: &mut Program) {
     let code = &mut program.code;
     let mut live = Liveness { needed: vec![false; program.ranges.len()], grew: false };
+    // The engines themselves read `finished`, and any state whose guessed range they must check.
     live.mark(Term::Reg(code.state[FINISHED].reg));
     code.state
         .iter()
@@ -48,6 +49,7 @@ pub fn part_for(program: &Program, readings: &[usize]) -> Program {
 
 struct Liveness {
     needed: Vec<bool>,
+    /// Whether a register has been newly marked since this was last cleared.
     grew: bool,
 }
 
@@ -70,6 +72,7 @@ impl Liveness {
         self.has(reg)
     }
 
+    /// Whether to keep an instruction that holds no block: it is needed, can fail, or records.
     fn keeps_plain(&self, instr: &Instr) -> bool {
         match instr {
             Instr::Compute { to, risk, .. } => risk.is_some() || self.has(*to),
@@ -105,6 +108,7 @@ impl Liveness {
                 });
                 kept |= self.block(&repeat.body);
                 if kept {
+                    // The first carried register is the loop's condition.
                     self.mark(Term::Reg(repeat.carried[0].reg));
                 }
             }
@@ -118,6 +122,7 @@ impl Liveness {
         kept
     }
 
+    /// Removes what was not marked.
     fn sweep(&self, block: &mut Vec<Instr>) {
         block.retain_mut(|instr| match instr {
             Instr::Branch(branch) => {

@@ -5,22 +5,28 @@ use super::look::{Look, Looks};
 use super::readout::Readout;
 use super::sample::lanes_within;
 
+/// The most trajectories that are replayed.
 const AUDITED: usize = 32_768;
 
 #[derive(Debug)]
 pub struct Audit<T> {
+    /// A summary of each reading after each day and cycle.
     pub looks: Looks<T>,
+    /// The totals of the events that the rules recorded, for the ledger.
     pub notes: Notes,
-    /// Each reading at the end, if they were asked for. Trajectories are in one order throughout.
+    /// Each reading's final value in every trajectory, in the batch's order. Empty unless asked
+    /// for.
     pub endings: Vec<Readout>,
 }
 
-/// How many trajectories are audited: fewer than usual only if the state is enormous.
+/// How many of `runs` are replayed. `state` counts the numbers that one trajectory keeps: they are
+/// all held at once, so a very large state means fewer trajectories.
 pub fn audited(runs: u64, state: usize) -> u64 {
     runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
 }
 
-/// `summarise` gets each intermediate result and its previous summary. None if a trajectory fails.
+/// Replays `batch`. At each [`Look`], `summarise` gets one reading's values and its summary from
+/// the look before. None if a trajectory fails.
 pub fn audit<T: Clone>(
     playable: &Playable,
     batch: &Batch,
@@ -31,6 +37,7 @@ pub fn audit<T: Clone>(
     let readings = playable.program.code.readings.len();
     let (mut looks, mut last) = (Looks::new(readings), vec![None; readings]);
     let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
+        // Identical readings share one summary.
         last[reading] = match playable.first_alike[reading] {
             first if first < reading => Option::clone(&last[first]),
             _ => column.map(|column| summarise(column, last[reading].as_ref())),

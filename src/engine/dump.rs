@@ -6,7 +6,8 @@ use crate::compile::{Detail, compile};
 use crate::language::diagnostic::Result;
 use crate::model::game::plan::Plan;
 
-/// The plan's optimised program, and its tape for 16-bit lanes or else for 32-bit ones.
+/// The plan's optimised program, then its tape (the SIMD engine's list of steps), for 16-bit lanes
+/// or else for 32-bit ones.
 pub fn dump(plan: &Plan) -> Result<String> {
     let game = &*plan.game;
     let program = compile(plan, &game.all_columns(), Detail::Results)?;

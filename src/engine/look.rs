@@ -1,6 +1,7 @@
 //! The points in play at which intermediate results are recorded, for timelines.
 
-/// Only the first cycle is recorded day by day, which keeps recording cheap.
+/// A point at which results are read. Only the first cycle is recorded day by day, which keeps
+/// recording cheap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Look {
     AfterDay(u32),

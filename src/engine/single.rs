@@ -25,7 +25,9 @@ pub trait Observer {
     fn cycle_ended(&mut self) {}
     fn rolled(&mut self, _roll: &Roll, _dice: &[DieResult], _result: i32) {}
     fn rolled_custom(&mut self, _pool: &Pool, _faces: &[usize]) {}
+    /// An event happened, and took some number from `before` to `after`.
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
+    /// Called before each pass of a loop.
     fn passed(&mut self, _repeat: &Repeat) {}
     /// Makes a pick that the program leaves to a strategy.
     fn choose(&mut self, _choose: &Choose, _seen: &[i32]) -> OptionId {
@@ -41,7 +43,7 @@ impl Observer for &Strategy {
     }
 }
 
-/// Plays a trajectory to its end, and gives each reading.
+/// Plays a trajectory to its end, and gives each reading (a reported number, such as a metric).
 pub fn play(
     program: &Program,
     seed: u64,
@@ -54,10 +56,12 @@ pub fn play(
     readings.map_err(|stop| stop.into_failure(program, interpreter.when, Some(trajectory)))
 }
 
-/// Receives one result's index and its value in every trajectory, or None if reading it fails.
+/// Receives a point in play, a reading's index, and its value in every trajectory (None if reading
+/// it fails in any).
 pub type DayWatcher<'a> = &'a mut dyn FnMut(Look, usize, Option<Vec<i32>>);
 
-/// Plays trajectories side by side, a day at a time. None if one fails.
+/// Plays trajectories side by side, so that `watcher` can be shown them all after each day of the
+/// first cycle, and after each cycle of a campaign. None if one fails.
 pub fn watch(
     program: &Program,
     seed: u64,
@@ -109,6 +113,7 @@ pub fn watch(
 /// A fault in one instruction, before the day and trajectory are attached.
 pub struct Stop {
     pub fault: Fault,
+    /// The number that the error message quotes.
     pub number: i32,
     pub site: Option<SiteId>,
 }
@@ -167,6 +172,7 @@ pub fn total(sum: i64, site: SiteId) -> Result<i32, Stop> {
 
 struct Interpreter<'a> {
     registers: Vec<i32>,
+    /// The trajectory's own random bits. With the day's key (`moment`), they decide its dice.
     bits: u64,
     when: When,
     dice_results: Vec<DieResult>,
@@ -265,6 +271,7 @@ impl<'a> Interpreter<'a> {
         for pass in 0.. {
             halt::if_asked();
             self.set_all(repeat.carried.iter().map(|carried| carried.reg), &values);
+            // The first carried value is the loop's condition.
             if values[0] == 0 {
                 break;
             }

@@ -1,4 +1,5 @@
-//! Keeps values within their `min` and `max`.
+//! Emits the code that keeps values within their `min` and `max`. A bound is an expression, so it
+//! can move during play, and the value must then be clamped again.
 
 use super::context::{Lowering, owners};
 use crate::compile::key::Key;
@@ -27,20 +28,21 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Clamps the values whose bounds may have moved with the new day or the picks.
+    /// Before `rules` run, clamps the values whose bounds may have moved with the new day or the
+    /// plan's picks.
     pub(super) fn clamp_before(
         &mut self,
         rules: &[Routine<Block>],
         phase: fn(RuleId) -> Phase,
     ) -> Result<()> {
-        // The ledger is kept by rule, so a change made here is charged to the first rule.
+        // The ledger lists changes by rule, so a change made here is charged to the first rule.
         let phase = if rules.is_empty() { Phase::Plan } else { phase(RuleId(0)) };
         self.begin(phase, Key::ROOT);
         self.moved_bounds.day_or_choice_changed();
         self.clamp_to_moved_bounds()
     }
 
-    /// Bounds read only earlier values, so one pass in order settles them all.
+    /// A bound reads only values declared before its own, so one pass in order settles them all.
     pub(super) fn clamp_to_moved_bounds(&mut self) -> Result<()> {
         while let Some(id) = self.moved_bounds.next_moved() {
             for owner in owners(self.game, self.game.value(id).per_member) {

@@ -56,6 +56,7 @@ impl JoinedFraction {
 }
 
 impl<'a> Lowering<'a> {
+    /// Emits a branch. `arms` is called with true and with false, or once if `when` is known.
     pub(super) fn fork(&mut self, when: Term, arms: Arms<'_, 'a>) -> Result<Outcome> {
         self.fork_with_hint(when, false, arms)
     }
@@ -70,6 +71,7 @@ impl<'a> Lowering<'a> {
         Ok(outcome.parts()[0])
     }
 
+    /// As `fork`. `likely` says that nearly every trajectory takes the true arm.
     pub(super) fn fork_with_hint(
         &mut self,
         when: Term,

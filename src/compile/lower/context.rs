@@ -24,6 +24,7 @@ use crate::model::game::{ChoiceKind, Game};
 /// Which events a program records as it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
+    /// None: only the results are wanted.
     Results,
     /// Counts of rules, rows and picks, and changes to values.
     Ledger,
@@ -31,13 +32,17 @@ pub enum Detail {
     Trace,
 }
 
+// The built-in state, by its place in the list in `Lowering::new`.
 pub const DAY: Variable = Variable(1);
 pub const CYCLE: Variable = Variable(2);
 pub const EARLIER_DAYS: Variable = Variable(3);
 pub const LOST: Variable = Variable(4);
 
+/// All that is tracked while a game and a plan are turned into a program. Calls and visits to
+/// members are inlined, so the current member is always known at compile time.
 pub struct Lowering<'a> {
     pub game: &'a Game,
+    /// The plan: its rows say which options to pick, and when.
     pub rows: &'a Rows,
     pub detail: Detail,
     pub builder: Builder,
@@ -50,6 +55,7 @@ pub struct Lowering<'a> {
 
     pub phase: Phase,
     pub member: Option<MemberId>,
+    /// A hash of the path to the code being lowered, which gives each roll its own dice.
     pub key: Key,
     pub locals: Vec<Local>,
     /// The values that the current `decide` statement passes to the plan.
@@ -57,11 +63,13 @@ pub struct Lowering<'a> {
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
 
+    /// How much code has been emitted, counted against `limits::NODES`.
     nodes: usize,
     /// The most times that the code being lowered can run in a day.
     pub most_passes: f64,
+    /// The most statements that the code lowered so far can run in a day.
     pub most_statements: f64,
-    /// A run-time count of statements, if the rules could pass the limit on them.
+    /// A run-time count of statements, kept only if the rules could exceed `limits::STATEMENTS`.
     pub statements: Option<Variable>,
 }
 
@@ -127,6 +135,7 @@ impl<'a> Lowering<'a> {
         program
     }
 
+    /// Starts a top-level piece of code, such as a rule, with no current member and no `let`s.
     pub fn begin(&mut self, phase: Phase, key: Key) {
         (self.phase, self.key, self.member) = (phase, key, None);
         self.locals.clear();
@@ -140,6 +149,7 @@ impl<'a> Lowering<'a> {
         self.as_owner(Some(member), body)
     }
 
+    /// Lowers `body` for one member, who gets dice of their own, or with None for the party.
     pub fn as_owner<T>(
         &mut self,
         owner: Option<MemberId>,
@@ -211,6 +221,7 @@ impl<'a> Lowering<'a> {
         if self.nodes > limits::NODES { Err(too_many_nodes(at)) } else { Ok(()) }
     }
 
+    /// Records the source location, phase and member, for a run-time error to point at.
     pub fn site(&mut self, at: &Origin) -> SiteId {
         self.sites.push(Site {
             at: at.clone(),
@@ -227,6 +238,7 @@ impl<'a> Lowering<'a> {
         site
     }
 
+    /// Emits an instruction that records an event, if this level of [`Detail`] wants it.
     pub fn note(&mut self, what: EventKind, before: Term, after: Term) {
         let in_a_rule =
             matches!(self.phase, Phase::Setup(_) | Phase::Adventure(_) | Phase::Rule(_));
@@ -249,7 +261,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// Each member, or the party once.
+/// Who has a copy of a value, choice or deck: each member, or just the party (None).
 pub fn owners(game: &Game, per_member: bool) -> impl Iterator<Item = Option<MemberId>> + use<> {
     (0..if per_member { game.members.len() } else { 1 })
         .map(move |index| per_member.then_some(MemberId(index)))

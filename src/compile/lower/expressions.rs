@@ -18,13 +18,14 @@ use crate::model::game::ids::{ChoiceId, FieldId, Slot};
 use crate::model::game::tree::{Aggregate, Expr, Kind, Occurrence};
 
 impl Lowering<'_> {
-    /// A fraction is rounded down.
+    /// Lowers an expression that must give a number. A fraction is rounded down.
     pub(super) fn number(&mut self, expr: &Expr) -> Result<Term> {
         let outcome = self.outcome(expr)?;
         outcome.check_not_pool(&expr.at)?;
         Ok(self.whole(outcome).parts()[0])
     }
 
+    /// Rounds a fraction down, and leaves anything else as it is.
     pub(super) fn whole(&mut self, outcome: Outcome) -> Outcome {
         let Typed::Fraction(ratio, at) = &outcome else { return outcome };
         Typed::Number(self.rounded(ratio, Op::Divide, at))
@@ -56,6 +57,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Lowers a run of operators, such as `a + b - c`, from left to right.
     fn chain(
         &mut self,
         first: &Expr,
@@ -108,6 +110,7 @@ impl Lowering<'_> {
         outcome.check_not_pool(&expr.at).map(|()| Ratio::of(&outcome))
     }
 
+    /// Lowers any expression, to a number, a fraction or a pool of dice.
     pub(super) fn outcome(&mut self, expr: &Expr) -> Result<Outcome> {
         self.count_nodes(1, &expr.at)?;
         let (game, at) = (self.game, &expr.at);
@@ -120,6 +123,7 @@ impl Lowering<'_> {
                 value if let Some(whole) = value.whole() => Term::Const(whole),
                 value => return Ok(Typed::Fraction(Ratio::Known(value.clone()), at.clone())),
             },
+            // A value passed by `decide ... with`. It is 0 where none was passed.
             Kind::Shown(id) => self
                 .shown
                 .iter()
@@ -198,6 +202,7 @@ impl Lowering<'_> {
         }))
     }
 
+    /// `left op right`. With `is_exact`, dividing whole numbers gives a fraction.
     pub(super) fn combine(
         &mut self,
         left: &Outcome,
@@ -228,6 +233,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Lowers a call's arguments. Unlike a `let`, an argument keeps its fraction.
     pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Vec<Local>> {
         let local = |argument: &Expr| match self.is_fraction(argument) {
             true => Ok(Typed::Fraction(self.ratio(argument, false)?, argument.at.clone())),
@@ -236,7 +242,7 @@ impl Lowering<'_> {
         arguments.iter().map(local).collect()
     }
 
-    /// A fraction is rounded down.
+    /// Puts a value in new variables, for a `let` or an argument. A fraction is rounded down.
     pub(super) fn new_local(&mut self, value: &Expr) -> Result<Local> {
         let outcome = self.outcome(value)?;
         let outcome = self.whole(outcome);
@@ -252,6 +258,7 @@ impl Lowering<'_> {
             .holding(&local.parts().iter().map(|&variable| self.read(variable)).collect::<Vec<_>>())
     }
 
+    /// Lowers `or`, which `stops_at` true, or `and`, which stops at false.
     fn short_circuit(&mut self, parts: &[Expr], stops_at: bool) -> Result<Term> {
         parts.iter().try_fold(Term::Const((!stops_at).into()), |so_far, part| {
             self.fork_number(so_far, &mut |this, truth| {
@@ -284,6 +291,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Folds `op` over what `own` gives for each member, including those who are out.
     pub(super) fn over_members(
         &mut self,
         op: Op,

@@ -1,7 +1,8 @@
-//! Arithmetic on fractions whose value is known only at run time, in 32-bit registers.
+//! Emits arithmetic on fractions whose value is known only at run time, in 32-bit registers.
 //!
-//! A fraction is `whole + above / below`. The whole part is split off only where the ranges say
-//! that a product might overflow, so small fractions cost no more than a plain ratio.
+//! A fraction is `whole + above / below`: `above` is the numerator, and `below` the denominator.
+//! The whole part is split off only where the operands' known ranges say that a product might
+//! overflow, so small fractions cost no more than a plain ratio.
 
 use super::context::Lowering;
 use super::typed::{Mixed, Typed};
@@ -12,7 +13,7 @@ use crate::language::fraction::common_divisor;
 use crate::language::origin::Origin;
 use crate::model::game::Shows;
 
-/// Two constants without their common factor.
+/// Divides two constants by their common factor. Any other pair is returned as it is.
 pub fn reduced([a, b]: [Term; 2]) -> [Term; 2] {
     let (Term::Const(a), Term::Const(b)) = (a, b) else { return [a, b] };
     let factor = common_divisor(a.unsigned_abs(), b.unsigned_abs()).max(1) as i32;
@@ -20,7 +21,7 @@ pub fn reduced([a, b]: [Term; 2]) -> [Term; 2] {
 }
 
 impl Lowering<'_> {
-    /// An operation whose overflow is reported as a fraction's.
+    /// An operation that may overflow. The error then says that a fraction was the cause.
     pub(super) fn checked(&mut self, op: Op, a: Term, b: Term, at: &Origin) -> Term {
         let site = self.site_in_fraction(at);
         self.builder.compute(op, a, b, Some(site))
@@ -54,6 +55,7 @@ impl Lowering<'_> {
         [self.checked(Op::Add, more, above, at), below]
     }
 
+    /// Rounds to a whole number. `rounding` is the division that rounds the way that is wanted.
     pub(super) fn mixed_rounded(&mut self, number: Mixed, rounding: Op, at: &Origin) -> Term {
         let part = match number.below {
             Term::ONE => number.above,
@@ -62,7 +64,7 @@ impl Lowering<'_> {
         self.checked(Op::Add, number.whole, part, at)
     }
 
-    /// `op` is any but a power or a remainder.
+    /// `left op right`, for any `op` but a power or a remainder.
     pub(super) fn mixed(&mut self, left: Mixed, op: Op, right: Mixed, at: &Origin) -> Mixed {
         match op {
             Op::Multiply => self.mixed_product(left, right, at),
@@ -71,6 +73,7 @@ impl Lowering<'_> {
                 let (is_zero, is_negative) =
                     (self.builder.not(above), self.builder.safe(LESS, above, Term::ZERO));
                 self.builder.check(is_zero, Fault::DivisionByZero, above, site);
+                // Multiply by the reciprocal, with its sign moved up to keep `below` positive.
                 let sign = self.builder.select(is_negative, Term::Const(-1), Term::ONE);
                 let [above, below] =
                     [below, above].map(|term| self.builder.safe(Op::Multiply, term, sign));
@@ -127,6 +130,8 @@ impl Lowering<'_> {
         Mixed { whole, above: self.builder.select(is_tie, above, its_own), below }
     }
 
+    /// Multiplies directly if that must fit. Otherwise it adds up the four partial products of the
+    /// whole and fractional parts.
     fn mixed_product(&mut self, left: Mixed, right: Mixed, at: &Origin) -> Mixed {
         let ([a, d], [c, b]) =
             (reduced([left.above, right.below]), reduced([right.above, left.below]));
@@ -167,7 +172,7 @@ impl Lowering<'_> {
         let divisor = self.builder.safe(Op::Max, above, Term::ONE);
         let most = self.builder.safe(Op::Divide, Term::Const(LARGEST), divisor);
         let fits = self.builder.safe(Op::Compare(Comparison::AtMost), rest, most);
-        // A branch can give two numbers only as a pool.
+        // A branch has one result, so the quotient and remainder travel as a pool of two totals.
         let parts = self.fork_with_hint(fits, true, &mut |this, fits| {
             let parts = match fits {
                 true => [Term::ZERO, this.checked(Op::Multiply, rest, above, at)],
@@ -183,8 +188,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// The quotient and the remainder of a product by `below`, by doubling and adding. Both
-    /// factors are from 0 to less than `below`.
+    /// The quotient and remainder of a product divided by `below`, by doubling and adding, since
+    /// the product itself may not fit. Both factors are from 0 to less than `below`.
     fn long_product(&mut self, mut factors: [Term; 2], below: Term, at: &Origin) -> [Term; 2] {
         factors.sort_by_key(|&factor| self.largest(factor));
         let ([multiplier, multiplicand], mut sum) = (factors, [Term::ZERO; 2]);

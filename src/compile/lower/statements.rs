@@ -77,6 +77,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// Counts a statement towards the limits on a day's work and on the program's size.
     pub(super) fn count_statement(&mut self, at: &Origin) -> Result<()> {
         self.most_statements += self.most_passes;
         if let Some(counter) = self.statements {
@@ -139,6 +140,7 @@ impl<'a> Lowering<'a> {
         self.fork_with_hint(when, likely, &mut arms).map(drop)
     }
 
+    /// Lowers an optional condition. A missing one is true.
     pub(super) fn allows(&mut self, condition: Option<&Expr>) -> Result<Term> {
         condition.map_or(Ok(Term::ONE), |condition| self.condition(condition))
     }
@@ -166,6 +168,8 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// Runs `then` as the member with the highest `score`, among those who are not out and meet
+    /// `condition`. The first wins a tie. If there is nobody, it runs `otherwise`.
     fn best_member(
         &mut self,
         score: &Expr,
@@ -220,7 +224,7 @@ impl<'a> Lowering<'a> {
         self.variables.enter_loop();
         self.builder.open();
 
-        // A loop tests the first variable that it touches, so this must be read first.
+        // A loop's condition is the first variable that it touches, so `left` must be read first.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
         let goes_on = self.allows(condition)?;

@@ -19,7 +19,9 @@ pub enum Typed<T> {
     Pool(Vec<T>, Shows, Origin),
 }
 
+/// The value of an expression.
 pub type Outcome = Typed<Term>;
+/// The variables that hold a `let` or an argument.
 pub type Local = Typed<Variable>;
 
 impl<T: Copy> Typed<T> {

@@ -14,13 +14,15 @@ use crate::compile::program::{Branch, Code, FINISHED, Instr, Program, Repeat, St
 use crate::compile::range::Range;
 use crate::language::arithmetic::Op;
 
-/// Also makes the day safe to run on a finished trajectory: it changes nothing that is read later.
+/// The program with its branches if-converted. Its day is also safe to run on a finished
+/// trajectory: it changes nothing that is read later.
 pub fn predicated(program: &Program) -> Program {
     let mut predicated = Rewriter::new(&program.ranges, true).program(program);
     prune(&mut predicated);
     predicated
 }
 
+/// What the readings and the next cycle read, and so must not change once a trajectory finishes.
 fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     let mut read = FxHashSet::from_iter([Term::Reg(code.state[FINISHED].reg)]);
     for stage in code.readings.iter().chain((code.cycles > 1).then_some(&code.next_cycle)) {
@@ -30,7 +32,8 @@ fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     read
 }
 
-/// What an arm gives, and its guard and code if it is too costly to run for everyone.
+/// An arm's results. If it is too costly to run in every lane, also its guard (the condition under
+/// which it runs) and its code.
 type Arm = (Vec<Term>, Option<(Term, Closed)>);
 
 impl Rewriter<'_> {
@@ -45,6 +48,7 @@ impl Rewriter<'_> {
         // The others read `finished`, so it can be written in place only if it comes last.
         let mut results = news;
         for ((new, old), state) in results.iter_mut().zip(olds).zip(state).rev() {
+            // State that is never read again may go on changing, as long as it stays in range.
             let may_drift = !read_later.contains(&Term::Reg(state.reg))
                 && self.builder.range(old).holds(self.builder.range(*new));
             if !may_drift {
@@ -73,6 +77,7 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Rewrites one branch, and returns its results.
     pub(super) fn predicate(&mut self, branch: &Branch, when: Term) -> Vec<Term> {
         let (then, then_region) = self.guarded_arm(branch, when, true);
         let (otherwise, otherwise_region) = self.guarded_arm(branch, when, false);
@@ -87,7 +92,8 @@ impl Rewriter<'_> {
                 let then = self.region(first, &pairs(then, unused));
                 self.region(second, &pairs(otherwise, then))
             }
-            // A plain selection lets the next rule's arm, under the same condition, see through it.
+            // Not factored, so that a later arm under the same condition can simplify it to one
+            // side.
             (None, None) if branch.likely => pairs(then, otherwise)
                 .into_iter()
                 .map(|(a, b)| self.builder.select(when, a, b))
@@ -99,6 +105,7 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Rewrites one arm. A cheap or likely one is emitted here, and a costly one handed back.
     fn guarded_arm(&mut self, branch: &Branch, when: Term, truth: bool) -> Arm {
         let outer = self.guard;
         let guard = if truth {
@@ -121,6 +128,8 @@ impl Rewriter<'_> {
         (results, None)
     }
 
+    /// Emits a costly arm as a branch with no `otherwise`. Each pair is one result: its value where
+    /// the arm runs, and its value elsewhere.
     fn region(&mut self, (guard, block): (Term, Closed), pairs: &[(Term, Term)]) -> Vec<Term> {
         self.builder.branch(guard, false, [block, Closed::default()], pairs)
     }

@@ -17,7 +17,8 @@ pub fn both(a: f64, b: f64) -> f64 {
     (a * b).max(1e-290)
 }
 
-/// Each result with its chance. A pool's result has a number for each symbol that is wanted.
+/// Each result with its chance. A result is one number for ordinary dice, and for a pool of custom
+/// dice, a total for each symbol that the program reads.
 pub type Odds = Vec<(Vec<i64>, f64)>;
 
 /// A roll with its numbers filled in, which is the key that its odds are cached under.
@@ -28,7 +29,7 @@ pub enum RollKey {
 }
 
 impl RollKey {
-    /// Also gives where the roll was written.
+    /// The key of a roll, given the registers as they stand, and where the roll was written.
     pub fn of(instr: &Instr, registers: &[i32]) -> (Self, SiteId) {
         let number = |term: &Term| read(registers, *term);
         match instr {
@@ -55,6 +56,7 @@ fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
     let faces = one_die(dice)?;
     let results = if dice.kept().len() == dice.count as usize {
         let each = || faces.iter().map(|&(gained, _)| dice.worth(gained));
+        // A die can be worth less than 0, so worths are shifted to serve as indices.
         let least = each().min()?.min(0);
         let mut worths = vec![0.0; (each().max()? - least) as usize + 1];
         for (worth, (_, chance)) in each().zip(&faces) {
@@ -74,6 +76,7 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     let each = 1.0 / f64::from(dice.sides);
     let rerolls = |face: i32| dice.reroll.is_some_and(|(test, number)| test.holds(face, number));
     let rerolled = dice.shown().filter(|&face| rerolls(face)).count() as f64 * each;
+    // Totals so far: `ended` for a die that has stopped, and `test` for one to be thrown again.
     let (mut ended, mut test) = (Vec::new(), vec![(0, 1.0)]);
     let mut steps = 0;
     for throw in 1..=dice.most_throws() {
@@ -84,6 +87,7 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
         }
         for (so_far, before) in open {
             for face in dice.shown() {
+                // A first throw ends on this face by a reroll, or by showing it and not rerolling.
                 let ways = if throw == 1 { rerolled + f64::from(!rerolls(face)) } else { 1.0 };
                 let goes_on = dice.explodes_on(face) && throw < dice.most_throws();
                 let gained = so_far + dice.gain(dice.held(face));
@@ -95,6 +99,7 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     Some(merged(ended))
 }
 
+/// Sorts by value, and adds up the chances of equal values.
 fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
     chances.sort_by_key(|&(value, _)| value);
     let total = |same: &[(i32, f64)]| (same[0].0, same.iter().map(|(_, chance)| chance).sum());
@@ -122,7 +127,8 @@ fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
     Some((0..).zip(sums).filter(|(_, chance)| *chance > 0.0).collect())
 }
 
-/// Keep-highest or keep-lowest: from the kept end, decides how many remaining dice show each face.
+/// The distribution of the sum of the highest or lowest few dice. It takes the faces in turn from
+/// the kept end, and branches on how many of the remaining dice show each.
 fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     let (count, keep) = (dice.count as usize, dice.kept().len());
     let mut faces = faces.to_vec();
@@ -137,6 +143,7 @@ fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
             Some((face, chance / *rest))
         })
         .collect();
+    // `placed[n]` has the chance of each sum, once `n` of the kept dice have their faces.
     let mut placed: Vec<FxHashMap<i64, f64>> = vec![FxHashMap::default(); keep + 1];
     placed[0].insert(0, 1.0);
     let mut steps = 0;
@@ -160,6 +167,7 @@ fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     Some(placed.pop()?.into_iter().collect())
 }
 
+/// Each possible number of hits in `count` tries, with its chance.
 fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
     let fewest = if chance >= 1.0 { count } else { 0 };
     let ways = (0..=count).scan(1.0, move |ways, hits| {
@@ -171,6 +179,7 @@ fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
     ways.enumerate().skip(fewest).map(odds)
 }
 
+/// The joint distribution of the symbols' totals, built up one die at a time.
 fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
     let mut faces: FxHashMap<Vec<i64>, f64> = FxHashMap::default();
     for face in &pool.die.faces {

@@ -1,4 +1,7 @@
-//! The interpreter: runs a list of steps over one page of every column.
+//! The SIMD interpreter: runs a tape's steps over one page, a cache-sized group of trajectories.
+//!
+//! Where few lanes take a branch or a loop (a *region*), they are *packed*: gathered into a shorter
+//! page, so that the body runs over fewer vectors.
 
 use fearless_simd::prelude::*;
 
@@ -19,21 +22,23 @@ pub const PACKED_PAGES: usize = 2;
 
 pub struct Interpreter<'a, T> {
     pub notes: Notes,
+    /// Scratch space for lanes that are being packed or unpacked.
     pub buffer: &'a mut [T],
     /// The machine code of the current tape.
     pub code: Option<&'a MachineCode>,
-    /// For each depth of packing.
+    /// How lanes are gathered and scattered, for each depth of packing.
     pub moves: &'a mut [PackPlan; PACKED_PAGES],
     pub workspace: &'a mut Workspace,
-    /// Where the page for each depth of packing starts.
+    /// Where the page for each depth of packing starts, in the scratch and in the state columns.
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
     /// What moving a chunk costs on this processor, in additions.
     pub moving_cost: usize,
-    /// The steps that stand for each chooser.
+    /// For each choice that the program leaves open, the steps that make the strategy's pick.
     pub picks: &'a [Vec<TapeStep>],
 }
 
 impl<T: Width> Interpreter<'_, T> {
+    /// `moment` is the day's dice key, with the pass number of each enclosing loop mixed in.
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
@@ -142,6 +147,8 @@ impl<T: Width> Interpreter<'_, T> {
         )
     }
 
+    /// Runs a branch, or each pass of a loop: skipped if no lane takes it, packed if few do, and
+    /// otherwise run on every lane.
     #[inline(never)]
     fn region<S: Simd>(
         &mut self,
@@ -195,6 +202,7 @@ impl<T: Width> Interpreter<'_, T> {
         )
     }
 
+    /// Whether the work saved on idle lanes is more than that of moving the columns in and out.
     fn packing_pays(&self, region: &Region, page: &Page<T>, active: usize) -> bool {
         let saved = (page.chunks - active.div_ceil(T::LANES)) * region.cost;
         let moving = (page.chunks * self.moving_cost).min(active + page.chunks / 2);
@@ -242,6 +250,7 @@ impl<T: Width> Interpreter<'_, T> {
     }
 }
 
+/// Sets one of a region's results: `then` in the marked lanes, and `otherwise` in the rest.
 #[inline(always)]
 fn merge_in_place<S: Simd, T: Width>(
     simd: S,

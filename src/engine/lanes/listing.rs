@@ -1,4 +1,4 @@
-//! A program's tapes as text, for a developer to read.
+//! A program's tapes (the SIMD engine's lists of steps) as text, for a developer to read.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -20,7 +20,8 @@ pub struct TapeListing {
 }
 
 impl TapeListing {
-    /// The narrowest tapes that the program has, which are the first to be played.
+    /// Lists the 16-bit tapes, which are tried first, or else the 32-bit ones. None if neither can
+    /// be made.
     pub fn new(program: &Program, game: &Game) -> Option<Self> {
         let program = predicated(program);
         [i16::LARGEST, i32::LARGEST].into_iter().find_map(|largest| {
@@ -29,6 +30,7 @@ impl TapeListing {
         })
     }
 
+    /// The width of a lane: 16 or 32.
     pub fn bits(&self) -> u32 {
         self.largest.count_ones() + 1
     }
@@ -54,6 +56,7 @@ impl Display for TapeListing {
 }
 
 impl TapeListing {
+    /// `s3` is a scratch column, `bits0` holds random bits, and other state goes by its name.
     fn column(&self, column: Column) -> String {
         match (column.is_state, column.index.checked_sub(KEY_COLUMNS)) {
             (false, _) => format!("s{}", column.index),
@@ -140,6 +143,7 @@ impl TapeListing {
         })
     }
 
+    /// Leaves out a bound that is only the limit of the lane's width.
     fn sum(&self, sum: &Sum, b: &str) -> String {
         let op = if sum.subtract { Op::Subtract } else { Op::Add };
         let total = operation(op, &self.operand(sum.a), b);
@@ -159,7 +163,7 @@ impl TapeListing {
         }
     }
 
-    /// The comparison that a window stands for.
+    /// Turns a [`Window`], a wrapping range check, back into the comparison that it stands for.
     fn window(&self, window: Window) -> String {
         let (column, smallest) = (self.column(window.column), -i64::from(self.largest) - 1);
         let wrapped = |number: i64| (number - smallest).rem_euclid(-2 * smallest) + smallest;

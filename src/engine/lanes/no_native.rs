@@ -1,4 +1,5 @@
-//! Stands in for `native` on processors other than x86-64, where every tape is interpreted.
+//! Stands in for `native`, the JIT compiler, on processors other than x86-64. It has the same
+//! interface but never makes machine code, so every tape is interpreted.
 
 use fearless_simd::Level;
 
@@ -8,6 +9,7 @@ use super::tape::{KernelId, TapeStep};
 use super::vector::{Page, Width};
 use crate::compile::key::Key;
 
+/// Has no values, so `run` can never be called.
 #[derive(Debug)]
 pub enum MachineCode {}
 

@@ -5,12 +5,14 @@ use super::tape::{Chooser, Operand, TapeStep, Test, Window};
 use crate::language::arithmetic::Comparison;
 use crate::model::game::strategy::{self, Against, Strategy};
 
-/// The steps that stand for each chooser.
+/// For each chooser (a place where a pick is left open), the steps that make the strategy's pick.
+/// `largest` is the most that a lane holds.
 pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<TapeStep>> {
     choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }
 
-/// The last row is applied first, so that the first to match has the last word.
+/// Starts from the default option and applies the rows from last to first, so that the first row to
+/// match wins.
 fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> {
     let mut steps = Vec::new();
     let mut so_far = Operand::Number(strategy.usual[chooser.choice.0].0 as i32);
@@ -26,6 +28,7 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> 
         for row_test in row_tests() {
             let RowTest::Varies(test, truth) = row_test else { continue };
             left -= 1;
+            // `so_far` may be in `chooser.to`, so only the row's last test may overwrite it.
             let to = if left == 0 { chooser.to } else { chooser.spare };
             let (then, otherwise) = if truth { (picked, so_far) } else { (so_far, picked) };
             steps.push(TapeStep::Select { to, test, then, otherwise });
@@ -39,13 +42,15 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> 
     steps
 }
 
-/// One test in a strategy's row, given what is constant in the program.
+/// One test in a strategy's row, once the program's constants are filled in.
 enum RowTest {
+    /// The same in every lane.
     Fixed(bool),
     /// Passes in the lanes where the test has this truth.
     Varies(Test, bool),
 }
 
+/// Converts a strategy's test to a tape's. `seen` holds the values that a strategy may test.
 fn row_test(test: strategy::Test, seen: &[Operand], largest: i32) -> RowTest {
     let right = match test.against {
         Against::Number(number) => Operand::Number(number),
@@ -58,6 +63,7 @@ fn row_test(test: strategy::Test, seen: &[Operand], largest: i32) -> RowTest {
         (Operand::Column(column), right) => (column, test.comparison, right),
         (left, Operand::Column(column)) => (column, test.comparison.mirrored(), left),
     };
+    // Reduce the six comparisons to `==`, `<` and `<=`, negated if `truth` is false.
     let truth = matches!(how, Comparison::Equal | Comparison::Less | Comparison::AtMost);
     let (smallest, how) = (-i64::from(largest) - 1, if truth { how } else { how.opposite() });
     let within = |start, length| Test::Within(Window::new(column, start, length, largest));

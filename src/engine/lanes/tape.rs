@@ -168,9 +168,11 @@ pub struct Chooser {
     /// Its index among the tapes' choosers, once columns are allocated.
     pub number: usize,
     pub to: Column,
+    /// Holds the pick part-way through a row with several tests.
     pub spare: Column,
     pub choice: ChoiceId,
     pub member: MemberId,
+    /// The values that a strategy may test.
     pub seen: Vec<Operand>,
 }
 
@@ -184,6 +186,7 @@ pub struct Region {
     pub merges: Vec<Merge>,
     /// The columns that the body reads from outside, which must be moved if its lanes are packed.
     pub inputs: Vec<Column>,
+    /// A rough cost of running the body on one chunk, to judge whether packing pays.
     pub cost: usize,
 }
 

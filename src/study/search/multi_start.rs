@@ -1,5 +1,6 @@
-//! One search for one objective. Several hill climbers start from different strategies on few runs,
-//! and in each round the better half go on with more.
+//! One search for one objective, by successive halving. Several hill climbers start from different
+//! strategies, scoring each on a few runs (trajectories). After each round the better half go on,
+//! with up to four times as many runs.
 
 use rayon::prelude::*;
 
@@ -18,12 +19,13 @@ pub struct MultiStart<'a> {
     pub evaluator: &'a Evaluator<'a>,
     pub objective: Objective,
     pub menu: Menu,
-    /// This search's share of the evaluator's budget.
+    /// This search's share of the evaluator's budget, where 1 is the whole.
     pub share: f64,
+    /// Seeds the random starts and the climbers' moves.
     pub key: Key,
 }
 
-/// The runs of the last round, in a search with this share of the budget.
+/// How many runs score a strategy in the last round, given the search's share of the budget.
 pub fn last_runs(evaluator: &Evaluator, share: f64) -> u64 {
     ((evaluator.runs as f64 * share.sqrt()) as u64)
         .next_power_of_two()
@@ -53,6 +55,7 @@ impl MultiStart<'_> {
                 starts.dedup();
                 starts.truncate((climbers >> round).max(1));
             }
+            // Each of the three rounds gets a third, split evenly among its climbers.
             let budget =
                 (self.share * evaluator.budget as f64 / 3.0) as u64 / starts.len().max(1) as u64;
             let climb = |(place, start): (usize, Strategy)| {
@@ -67,6 +70,7 @@ impl MultiStart<'_> {
         evaluator.evaluate(starts, evaluator.runs)
     }
 
+    /// A strategy with no rows, in which about 60% of the default options are drawn at random.
     fn random_start(&self, rng: &mut SearchRng) -> Strategy {
         let mut strategy = self.menu.adapt(self.evaluator.plain());
         for offers in &self.menu.0 {

@@ -11,8 +11,9 @@ const FINISHED_MARGIN: f64 = 0.01;
 /// The penalty for one unit of complexity, as a share of the goal's scale.
 const COMPLEXITY_PRICE: f64 = 1e-4;
 
-/// The chances that the party is lost, that a member is out, and that the party does not finish.
-/// They are constrained because giving up is otherwise the cheapest way to play.
+/// The chances that the party is lost, that a member is out of play, and that the party does not
+/// finish, by the rules' `lost`, `out` and `until` conditions. They are constrained because giving
+/// up is otherwise the cheapest way to play.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Risks {
     pub lost: f64,
@@ -20,7 +21,7 @@ pub struct Risks {
     pub unfinished: f64,
 }
 
-/// The columns of `lost`, `out` and `finished`. None for one that is not constrained.
+/// The result columns of `lost`, `out` and `finished`. None for one that is not constrained.
 pub type RiskColumns = [Option<ColumnId>; 3];
 
 impl Risks {
@@ -35,8 +36,9 @@ impl Risks {
         }
     }
 
-    /// The highest risks allowed: a margin above the lowest that were `reached`, taking the three
-    /// in order of gravity. With `runs`, each limit is tightened by the noise in so many runs.
+    /// The highest risks allowed: a margin above the lowest that were `reached`. `lost` is settled
+    /// first, then `out` among those that pass, then `unfinished` among those that pass both. With
+    /// `runs`, each limit is tightened by the sampling error of that many runs.
     pub fn limits(game: &Game, reached: &[Risks], runs: Option<u64>) -> Self {
         let limit = |least: f64, margin: f64| {
             let most = (least + margin).min(1.0);
@@ -58,6 +60,7 @@ impl Risks {
 
     /// 0 within the limits, and nearly 1 for each that is far exceeded.
     pub fn violation(self, limits: Risks) -> f64 {
+        // The 0.02 stops a tiny excess over a tiny limit from counting as a large one.
         let over = |own: f64, most: f64| (own - most - 1e-12).max(0.0) / (own + 0.02);
         over(self.lost, limits.lost)
             + over(self.out, limits.out)
@@ -65,7 +68,8 @@ impl Risks {
     }
 }
 
-/// How a candidate did. `means` and `sds` follow the evaluator's columns.
+/// How a candidate did: the mean and standard deviation of each result column that the evaluator
+/// reads, in the evaluator's order.
 #[derive(Clone)]
 pub struct Score {
     pub means: Vec<f64>,
@@ -101,8 +105,8 @@ impl Objective {
         score.unmet + score.risks.violation(self.limits)
     }
 
-    /// The size that gains are measured against. It is the loss, kept near its standard deviation
-    /// in case the loss is close to 0 or mostly a constant.
+    /// The size that gains are measured against: the size of the loss, held within a factor of 4 of
+    /// its spread, because a loss that is near 0 or mostly a constant would mislead.
     pub fn scale(&self, score: &Score) -> f64 {
         let spread: f64 = self.weights.iter().zip(&score.sds).map(|(by, sd)| by.abs() * sd).sum();
         let size = self.loss(score).abs();

@@ -37,7 +37,7 @@ pub struct Memory<T: Width> {
     buffer: Vec<T>,
     /// Where a wide reading is collected. It cannot be `buffer`, which the reading's steps may use.
     reading: Vec<T>,
-    /// The state that is still needed, as it stood before each packing.
+    /// The state that is still needed, as it stood each time that finished lanes were packed away.
     set_aside: Vec<Chunk<T>>,
     moves: [PackPlan; PACKED_PAGES],
     workspace: Workspace,
@@ -45,6 +45,7 @@ pub struct Memory<T: Width> {
     pub jit_threshold: Option<usize>,
 }
 
+/// Plays one batch on one set of tapes, in lanes of type `T`.
 pub struct Machine<'a, T: Width> {
     level: Level,
     tapes: &'a Tapes,
@@ -56,7 +57,7 @@ pub struct Machine<'a, T: Width> {
     whole: Page<'a, T>,
     reading: &'a mut [T],
     set_aside: &'a mut Vec<Chunk<T>>,
-    /// For each packing so far, the marks of the lanes that it kept.
+    /// For each time that finished lanes were packed away, a bitmask per chunk of those left.
     packings: Vec<Vec<u32>>,
     seen: Option<&'a mut Seen>,
 }
@@ -75,7 +76,8 @@ impl<'a, T: Width> Machine<'a, T> {
     ) -> Self {
         let chunks = batch.lanes().div_ceil(T::LANES);
         let pages = pages_for::<T>(batch);
-        // An odd number of pages between columns spreads them over the cache's sets.
+        // `strides` and `starts` are each for the scratch columns, then for the state columns. An
+        // odd number of pages between columns spreads them over the cache's sets.
         let strides = [PAGE, ((pages + PACKED_PAGES) | 1) * PAGE];
         let scratch = tapes.scratch_columns.max(1) * PAGE;
         let starts = [0, scratch * (1 + PACKED_PAGES)];
@@ -128,7 +130,8 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine { jit_threshold: self.jit_threshold.saturating_sub(chunks), ..self }
     }
 
-    /// Plays with a strategy for the open picks, and widens any `seen` to the state's ranges.
+    /// Plays with `strategy` making the picks that the program leaves open. Any `seen` is widened
+    /// to cover every value that the state takes.
     pub fn play_with(
         self,
         strategy: &Strategy,
@@ -176,7 +179,7 @@ impl<'a, T: Width> Machine<'a, T> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
     }
 
-    /// Day 0 is the opening, or in a later cycle the step between cycles.
+    /// Plays these days of a cycle. Day 0 is the opening, or later the step between cycles.
     fn play_over(
         &mut self,
         lanes_to_play: Page<T>,
@@ -223,7 +226,7 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(())
     }
 
-    /// Widens the recorded ranges of the state, if they are wanted for tailoring.
+    /// Widens the recorded ranges of the state, if `tailor` wants them to specialise the tapes.
     #[inline(always)]
     fn record_ranges(&mut self, page: &Page<T>) {
         let Some(seen) = &mut self.seen else { return };

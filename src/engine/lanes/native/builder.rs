@@ -1,4 +1,5 @@
-//! Builds one kernel's graph, keeping track of what each column holds, and of branches and loops.
+//! Builds the graph of one kernel (a run of tape steps that becomes one machine-code loop). It
+//! tracks what each column holds, so that values stay in registers from step to step.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,7 @@ use crate::engine::lanes::tape::{Column, Merge, Operand, Region};
 #[derive(Default)]
 pub struct KernelBuilder {
     pub graph: Graph,
-    /// What each slot adds up, if anything.
+    /// For each slot (a vector of memory private to the kernel), the total that it keeps, if any.
     pub slots: Vec<Option<Accumulator>>,
     /// The node that opened the current block.
     pub block: Option<Value>,
@@ -37,13 +38,14 @@ impl KernelBuilder {
         }
     }
 
-    /// The column is stored only if this is its last value, and it is read after the kernel.
+    /// Sets a column lazily: it reaches memory only if this is its last value, and it is read after
+    /// the kernel.
     pub fn write(&mut self, column: Column, value: Value) {
         let store = self.graph.effect(Node::Store(Cell::Column(column), value));
         self.written.insert(column, (value, store));
     }
 
-    /// Stores it here and now.
+    /// Writes to memory at once, unlike `write`, unless the cell is known to hold the value.
     pub fn store(&mut self, cell: Cell, value: Value) {
         if self.graph.find(Node::Load(cell)) != Some(value) {
             self.keep(Node::Store(cell, value));
@@ -61,6 +63,8 @@ impl KernelBuilder {
         self.kept[self.kept.len() - 1]
     }
 
+    /// Bails out if `failed` is not 0 in some lane. Failures are combined, so that a straight run
+    /// of code needs only one test.
     pub fn fail_where(&mut self, failed: Value) {
         let so_far = self.failed.unwrap_or_else(|| self.graph.number(0));
         self.failed = Some(self.graph.binary(Binary::Or, so_far, failed));
@@ -102,7 +106,8 @@ impl KernelBuilder {
         load(self)
     }
 
-    /// Builds a region, with a jump over it for a vector in which no lane takes it.
+    /// Builds a region (a branch or a loop), with a jump over it for a vector in which no lane
+    /// takes it.
     pub fn region(&mut self, region: &Region) {
         let when = self.truth_of(region.when);
         let olds: Vec<Value> =
@@ -142,7 +147,7 @@ impl KernelBuilder {
         }
     }
 
-    /// Builds a region's body, and returns the values of its merges.
+    /// Builds a region's body, and returns its results: new where `when` holds, `olds` elsewhere.
     fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
         region.body.iter().for_each(|step| self.add(step));
         let merged = |(merge, old): (&Merge, Value)| {
@@ -168,7 +173,7 @@ impl KernelBuilder {
         merged.into_iter().for_each(|(to, value)| self.write(to, value));
     }
 
-    /// 1 in real lanes, 0 in padding.
+    /// 1 in lanes that hold a trajectory, and 0 in the padding that fills out the last vector.
     pub fn real_lanes(&mut self) -> Value {
         let slot = self.lanes_left().unwrap_or_else(|| self.slot(Some(Accumulator::LanesLeft)));
         let (left, zero) = (self.graph.push(Node::Load(slot)), self.graph.number(0));
@@ -185,6 +190,7 @@ impl KernelBuilder {
         self.emit_failure_check();
         if let Some(slot) = self.lanes_left() {
             let left = self.graph.push(Node::Load(slot));
+            // The kernel's next pass takes the next vector, 16 lanes on.
             let later = self.graph.with_number(Binary::Subtract, left, 16);
             self.store(slot, later);
         }
