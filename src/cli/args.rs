@@ -40,7 +40,7 @@ pub struct PlayFlags {
     /// Change a param, choice.option.field, party.value or members.name.value
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
-    /// PlayFlags only this plan; may be given more than once
+    /// Play only this plan; may be given more than once
     #[arg(long, value_name = "NAME")]
     pub plan: Vec<String>,
 }
