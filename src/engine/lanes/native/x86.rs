@@ -211,7 +211,7 @@ impl Encoder {
     }
 
     fn close(&mut self) {
-        let ([start, end], kind) = self.open.pop().expect("a block was open_block");
+        let ([start, end], kind) = self.open.pop().expect("a block was opened");
         let code = &mut self.code;
         match kind {
             None => dynasm!(code; .arch x64; =>end),
