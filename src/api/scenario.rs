@@ -11,7 +11,7 @@ use crate::disk::Disk as UsualFiles;
 use crate::language::count;
 use crate::language::diagnostic::{Error, Warning};
 use crate::language::origin::Origin;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::Document;
 use crate::model::read::files::Files;
@@ -87,7 +87,8 @@ impl Scenario {
 
     /// Searches for the best play, as `respite optimize` does.
     pub fn optimize(&self, search: &Search) -> Result<BestPlay, Error> {
-        let best = with_room(|| optimize::optimize(self.0.clone(), search.0.read(&self.0)?, &()))?;
+        let best =
+            with_big_stack(|| optimize::optimize(self.0.clone(), search.0.read(&self.0)?, &()))?;
         Ok(BestPlay { answer: optimize::answer(&best)?, best })
     }
 

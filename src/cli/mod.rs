@@ -18,7 +18,7 @@ use clap::Parser;
 
 use crate::disk::staging;
 use crate::language::diagnostic::Error;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use commands::{Cli, dispatch};
 use console::Console;
 
@@ -37,6 +37,6 @@ pub fn main() -> ExitCode {
             .help("ask for fewer with `--threads`")
     });
     let outcome =
-        pool.and_then(|pool| pool.install(|| with_room(|| dispatch(&cli.command, &console))));
+        pool.and_then(|pool| pool.install(|| with_big_stack(|| dispatch(&cli.command, &console))));
     ExitCode::from(outcome.unwrap_or_else(|error| console.fail(&error)) as u8)
 }

@@ -250,7 +250,7 @@ impl Builder {
         self.select(term, Term::ONE, Term::ZERO)
     }
 
-    pub fn both(&mut self, a: Term, b: Term) -> Term {
+    pub fn and(&mut self, a: Term, b: Term) -> Term {
         self.select(b, a, Term::ZERO)
     }
 
@@ -393,9 +393,9 @@ impl Builder {
         totals
     }
 
-    pub fn check(&mut self, fails: Term, fault: Fault, shown: Term, site: SiteId) {
+    pub fn check(&mut self, fails: Term, fault: Fault, quoted: Term, site: SiteId) {
         if self.range(fails).truth() != Some(false) {
-            self.push(Instr::Check { fails, fault, shown, site });
+            self.push(Instr::Check { fails, fault, quoted, site });
         }
     }
 

@@ -124,19 +124,27 @@ impl Listing<'_> {
                 format!("if({}, {}, {})", term(when), term(then), term(otherwise))
             }
             Instr::Choose(choose) => {
-                format!("choose({})", choose.seen.iter().map(term).collect::<Vec<_>>().join(", "))
+                format!(
+                    "choose({})",
+                    choose.observed.iter().map(term).collect::<Vec<_>>().join(", ")
+                )
             }
             Instr::Lookup { index, table, .. } => format!("{table:?}[{}]", term(index)),
             Instr::Roll(roll) => {
-                format!("{} {}{}", dice(&roll.dice.map(term)), key(roll.key), risky(roll.may_fail))
+                format!(
+                    "{} {}{}",
+                    dice(&roll.dice.map(term)),
+                    short_key(roll.key),
+                    risky(roll.may_fail)
+                )
             }
             Instr::Pool(pool) => {
                 let symbols: Vec<usize> = pool.totals.iter().map(|(symbol, _)| symbol.0).collect();
                 let (count, die, risk) = (term(&pool.count), &pool.die.name, risky(pool.may_fail));
-                format!("roll({count}, {die}).{symbols:?} {}{risk}", key(pool.key))
+                format!("roll({count}, {die}).{symbols:?} {}{risk}", short_key(pool.key))
             }
-            Instr::Check { fails, fault, shown, .. } => {
-                format!("fail with {fault:?}({}) if {}", term(shown), term(fails))
+            Instr::Check { fails, fault, quoted, .. } => {
+                format!("fail with {fault:?}({}) if {}", term(quoted), term(fails))
             }
             Instr::Note { event, before, after } => {
                 format!("note event {} from {} to {}", event.0, term(before), term(after))
@@ -182,7 +190,7 @@ fn span(range: Range) -> String {
 }
 
 /// Enough of a key to tell it from the others.
-pub fn key(key: Key) -> String {
+pub fn short_key(key: Key) -> String {
     format!("#{:06x}", key.0 >> 40)
 }
 

@@ -94,11 +94,11 @@ pub enum Instr {
     Roll(Box<Roll>),
     Pool(Box<Pool>),
     Choose(Box<Choose>),
-    /// Stops with `fault` if `fails` is true. `shown` is the number that the message quotes.
+    /// Stops with `fault` if `fails` is true. `quoted` is the number that the message quotes.
     Check {
         fails: Term,
         fault: Fault,
-        shown: Term,
+        quoted: Term,
         site: SiteId,
     },
     /// Records an event for a trace or a ledger. One that is only counted goes from 0 to 1.
@@ -128,7 +128,7 @@ pub struct Choose {
     /// For a choice of the whole party, the first member.
     pub member: MemberId,
     /// The values that the strategy may base its pick on.
-    pub seen: Vec<Term>,
+    pub observed: Vec<Term>,
 }
 
 /// Custom dice, summed symbol by symbol.
@@ -215,8 +215,8 @@ impl Instr {
             Instr::Lookup { index, .. } => visit(*index),
             Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
             Instr::Pool(pool) => visit(pool.count),
-            Instr::Choose(choose) => choose.seen.iter().copied().for_each(visit),
-            Instr::Check { fails, shown, .. } => [*fails, *shown].into_iter().for_each(visit),
+            Instr::Choose(choose) => choose.observed.iter().copied().for_each(visit),
+            Instr::Check { fails, quoted, .. } => [*fails, *quoted].into_iter().for_each(visit),
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {
                 visit(branch.when);
@@ -356,7 +356,7 @@ impl Code {
 }
 
 /// Selects the stage that is played at `when`.
-pub fn due<T>(when: When, [opening, day, next_cycle]: [T; 3]) -> T {
+pub fn stage_at<T>(when: When, [opening, day, next_cycle]: [T; 3]) -> T {
     match when {
         When::START => opening,
         When { day: 0, .. } => next_cycle,

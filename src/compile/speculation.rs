@@ -12,12 +12,12 @@ use super::tightened;
 use crate::language::arithmetic::LARGEST;
 
 /// The range that each part of the state has been seen to take.
-pub type Seen = FxHashMap<StateKind, Range>;
+pub type Profile = FxHashMap<StateKind, Range>;
 
-pub fn guessing(program: &Program, seen: &Seen) -> Program {
+pub fn guessing(program: &Program, profile: &Profile) -> Program {
     let mut program = program.clone();
     for state in &mut program.code.state {
-        let Some(&seen) = seen.get(&state.holds) else { continue };
+        let Some(&seen) = profile.get(&state.holds) else { continue };
         let known = &mut program.ranges[state.reg.index()];
         let is_a_clock =
             matches!(state.holds, StateKind::Finished | StateKind::Day | StateKind::Cycle);

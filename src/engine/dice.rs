@@ -33,8 +33,8 @@ pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
     (first / BLOCK as u64..).flat_map(block)
 }
 
-/// The dice key of one day, called `moment` throughout. A loop mixes its pass number into it.
-pub fn moment(seed: u64, When { cycle, day }: When) -> Key {
+/// The dice key of one day. A loop mixes its pass number into it.
+pub fn day_key(seed: u64, When { cycle, day }: When) -> Key {
     Key::ROOT.with(seed).with(u64::from(cycle - 1) << 32 | u64::from(day))
 }
 
@@ -92,15 +92,15 @@ pub struct DieResult {
 
 /// All that decides a roll: the trajectory's bits, the key of the day and the key of the roll.
 #[derive(Clone, Copy)]
-pub struct Hand {
+pub struct Roller {
     pub bits: u64,
-    pub moment: Key,
+    pub day_key: Key,
     pub roll: Key,
 }
 
-impl Hand {
+impl Roller {
     pub fn throw(self, die: i32, throw: Throw, sides: i32) -> i32 {
-        face(self.bits, self.moment.with(throw_key(self.roll, die, throw)), sides)
+        face(self.bits, self.day_key.with(throw_key(self.roll, die, throw)), sides)
     }
 
     /// Returns the total, which may overflow a register, and leaves each die in `results`.
@@ -153,14 +153,14 @@ mod tests {
     const COUNT: usize = 200_000;
 
     fn faces(seed: u64, first: u64, day: u32, die: i32, sides: i32) -> Vec<i32> {
-        let hand = |bits| Hand {
+        let roller = |bits| Roller {
             bits,
-            moment: moment(seed, When::on(day)),
+            day_key: day_key(seed, When::on(day)),
             roll: Key::ROOT.with_name("test"),
         };
         trajectory_bits(seed, first)
             .take(COUNT)
-            .map(|bits| hand(bits).throw(die, Throw::First, sides))
+            .map(|bits| roller(bits).throw(die, Throw::First, sides))
             .collect()
     }
 
@@ -205,7 +205,7 @@ mod tests {
     fn the_dice_of_one_trajectory_are_uniform_and_independent_over_its_days() {
         for bits in trajectory_bits(7, 0).take(4).chain([0]) {
             let d8 = |day, die| {
-                Hand { bits, moment: moment(7, When::on(day)), roll: Key::ROOT }.throw(
+                Roller { bits, day_key: day_key(7, When::on(day)), roll: Key::ROOT }.throw(
                     die,
                     Throw::First,
                     8,

@@ -4,7 +4,7 @@
 //! deviations: a false alarm in 50,000,000. There are under 2,000 such tests here, so a change of
 //! seed or keying would raise one less than once in 25,000.
 
-use super::dice::{Hand, Throw, moment, trajectory_bits};
+use super::dice::{Roller, Throw, day_key, trajectory_bits};
 use crate::compile::Detail;
 use crate::compile::fixtures::{first_plan, program};
 use crate::compile::key::Key;
@@ -40,13 +40,13 @@ pub fn unevenness(cells: impl Iterator<Item = i32>, count: usize) -> f64 {
     ((chi / freedom).cbrt() - 1.0 + variance) / variance.sqrt()
 }
 
-fn score(pairs: &[[Hand; 2]], sides: i32) -> f64 {
+fn score(pairs: &[[Roller; 2]], sides: i32) -> f64 {
     let cells = sides.min(MOST_CELLS);
-    let cell = |hand: Hand| (hand.throw(0, Throw::First, sides) - 1) % cells;
+    let cell = |roller: Roller| (roller.throw(0, Throw::First, sides) - 1) % cells;
     unevenness(pairs.iter().map(|&[a, b]| cell(a) * cells + cell(b)), (cells * cells) as usize)
 }
 
-fn assert_independent(pairs: &[[Hand; 2]], what: &str) {
+fn assert_independent(pairs: &[[Roller; 2]], what: &str) {
     for sides in SIZES {
         let score = score(pairs, sides);
         assert!(score < MOST_DEVIATIONS, "{what}, d{sides}: {score}");
@@ -77,28 +77,28 @@ fn on_day_one(roll: Key) -> Occasion {
 }
 
 impl Occasion {
-    fn hands(self) -> impl Iterator<Item = Hand> {
-        let moment = moment(self.seed, When::on(self.day));
-        trajectory_bits(self.seed, 0).map(move |bits| Hand { bits, moment, roll: self.roll })
+    fn rollers(self) -> impl Iterator<Item = Roller> {
+        let day_key = day_key(self.seed, When::on(self.day));
+        trajectory_bits(self.seed, 0).map(move |bits| Roller { bits, day_key, roll: self.roll })
     }
 
     /// Steps over `stride` days at a time, in the first trajectory.
-    fn days(self, stride: u32) -> impl Iterator<Item = Hand> {
-        let first = self.hands().next().unwrap();
-        (0..).map(move |step| Hand {
-            moment: moment(self.seed, When::on(self.day + step * stride)),
+    fn days(self, stride: u32) -> impl Iterator<Item = Roller> {
+        let first = self.rollers().next().unwrap();
+        (0..).map(move |step| Roller {
+            day_key: day_key(self.seed, When::on(self.day + step * stride)),
             ..first
         })
     }
 }
 
-fn paired(a: impl Iterator<Item = Hand>, b: impl Iterator<Item = Hand>) -> Vec<[Hand; 2]> {
+fn paired(a: impl Iterator<Item = Roller>, b: impl Iterator<Item = Roller>) -> Vec<[Roller; 2]> {
     a.zip(b).take(PAIRS).map(Into::into).collect()
 }
 
 /// Both over the trajectories of one day, and over the days of one trajectory.
 fn assert_apart(a: Occasion, b: Occasion, what: &str) {
-    assert_independent(&paired(a.hands(), b.hands()), &format!("{what}, over trajectories"));
+    assert_independent(&paired(a.rollers(), b.rollers()), &format!("{what}, over trajectories"));
     // The stride keeps any throw from being in two pairs.
     let stride = a.day.abs_diff(b.day) + 1;
     assert_independent(&paired(a.days(stride), b.days(stride)), &format!("{what}, over days"));
@@ -157,7 +157,7 @@ fn neighbouring_seeds_roll_independently() {
 #[test]
 fn a_key_shared_by_one_pair_in_five_would_be_noticed() {
     let [a, b] = keys("rest: x = d6", "ann: {}, bob: {}").map(on_day_one);
-    let mut pairs = paired(a.hands(), b.hands());
+    let mut pairs = paired(a.rollers(), b.rollers());
     pairs.iter_mut().step_by(5).for_each(|pair| pair[1] = pair[0]);
     assert!(SIZES.into_iter().all(|sides| score(&pairs, sides) > MOST_DEVIATIONS));
 }

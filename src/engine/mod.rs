@@ -6,17 +6,17 @@
 
 #[cfg(test)]
 mod agreement;
-pub mod audit;
 pub mod dice;
 mod dump;
 pub mod exact;
 mod failure;
 pub mod histogram;
+pub mod history;
 #[cfg(test)]
 mod independence;
 pub mod lanes;
-pub mod look;
 pub mod readout;
+pub mod replay;
 pub mod sample;
 pub mod single;
 

@@ -13,7 +13,7 @@ use super::Failure;
 use super::histogram::Histogram;
 use super::lanes::{Batch, Playable, Scratch, simd_level};
 use super::readout::Readout;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
 const BATCH: usize = 4_096;
@@ -119,8 +119,10 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let threads = rayon::current_num_threads();
     let schedule = Schedule::new(request, &originals, &pairs, threads);
     let workers = threads.min(request.count().div_ceil(schedule.batch as u64) as usize).max(1);
-    let outcomes: Vec<_> =
-        (0..workers).into_par_iter().map(|_| with_room(|| Worker::new(&schedule).work())).collect();
+    let outcomes: Vec<_> = (0..workers)
+        .into_par_iter()
+        .map(|_| with_big_stack(|| Worker::new(&schedule).work()))
+        .collect();
     let failures = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
     if let Some(first) = failures.min_by_key(|(program, failure)| (failure.trajectory, *program)) {
         return Err(first.clone());

@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
-use super::dice::{self, DieResult, Hand};
+use super::dice::{self, DieResult, Roller};
 use super::failure::Failure;
-use super::look::Look;
+use super::history::TimePoint;
 use crate::compile::key::Key;
 use crate::compile::program::{
     Branch, Choose, EventId, FINISHED, Instr, Pool, Program, Reg, Repeat, Roll, SiteId, Stage,
-    Term, due,
+    Term, stage_at,
 };
 use crate::language::arithmetic::{Fault, checked};
 use crate::language::halt;
@@ -28,7 +28,7 @@ pub trait Observer {
     /// An event happened, and took some number from `before` to `after`.
     fn noted(&mut self, _event: EventId, _before: i32, _after: i32) {}
     /// Called before each pass of a loop.
-    fn passed(&mut self, _repeat: &Repeat) {}
+    fn pass_begins(&mut self, _repeat: &Repeat) {}
     /// Makes a pick that the program leaves to a strategy.
     fn choose(&mut self, _choose: &Choose, _seen: &[i32]) -> OptionId {
         OptionId(0)
@@ -38,8 +38,8 @@ pub trait Observer {
 impl Observer for () {}
 
 impl Observer for &Strategy {
-    fn choose(&mut self, choose: &Choose, seen: &[i32]) -> OptionId {
-        self.pick(choose.choice, choose.member, seen)
+    fn choose(&mut self, choose: &Choose, observed: &[i32]) -> OptionId {
+        self.pick(choose.choice, choose.member, observed)
     }
 }
 
@@ -58,7 +58,7 @@ pub fn play(
 
 /// Receives a point in play, a reading's index, and its value in every trajectory (None if reading
 /// it fails in any).
-pub type DayWatcher<'a> = &'a mut dyn FnMut(Look, usize, Option<Vec<i32>>);
+pub type DayWatcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<Vec<i32>>);
 
 /// Plays trajectories side by side, so that `watcher` can be shown them all after each day of the
 /// first cycle, and after each cycle of a campaign. None if one fails.
@@ -75,13 +75,13 @@ pub fn watch(
     let mut states: Vec<(u64, Vec<i32>)> =
         bits.map(|bits| (bits, vec![0; code.state.len()])).collect();
     let regs = || code.state.iter().map(|state| state.reg);
-    let mut look = |look: Look, interpreter: &mut Interpreter, states: &[(u64, Vec<i32>)]| {
+    let mut show = |point: TimePoint, interpreter: &mut Interpreter, states: &[(u64, Vec<i32>)]| {
         for (index, reading) in code.readings.iter().enumerate() {
             let column = states.iter().map(|(_, state)| {
                 interpreter.set_all(regs(), state);
                 Some(interpreter.stage(reading, Key::ROOT).ok()?[0])
             });
-            watcher(look, index, column.collect());
+            watcher(point, index, column.collect());
         }
     };
     for cycle in 1..=code.cycles {
@@ -92,18 +92,19 @@ pub fn watch(
             {
                 interpreter.bits = *bits;
                 interpreter.set_all(regs(), state);
-                *state =
-                    interpreter.stage(due(when, code.changes()), dice::moment(seed, when)).ok()?;
+                *state = interpreter
+                    .stage(stage_at(when, code.changes()), dice::day_key(seed, when))
+                    .ok()?;
             }
             if cycle == 1 {
-                look(Look::AfterDay(day), &mut interpreter, &states);
+                show(TimePoint::AfterDay(day), &mut interpreter, &states);
             }
             if states.iter().all(|(_, state)| state[FINISHED] != 0) {
                 break;
             }
         }
         if code.cycles > 1 {
-            look(Look::AfterCycle(cycle), &mut interpreter, &states);
+            show(TimePoint::AfterCycle(cycle), &mut interpreter, &states);
         }
         interpreter.observer.cycle_ended();
     }
@@ -143,8 +144,8 @@ pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
         Instr::Lookup { to, index, table } => {
             registers[to.index()] = table.get(get(index) as usize).copied().unwrap_or(0)
         }
-        Instr::Check { fails, fault, shown, site } if get(fails) != 0 => {
-            return Err(Stop { fault: *fault, number: get(shown), site: Some(*site) });
+        Instr::Check { fails, fault, quoted, site } if get(fails) != 0 => {
+            return Err(Stop { fault: *fault, number: get(quoted), site: Some(*site) });
         }
         Instr::Check { .. } | Instr::Note { .. } => {}
         _ => unreachable!("each engine runs rolls, picks and blocks in its own way"),
@@ -172,7 +173,7 @@ pub fn total(sum: i64, site: SiteId) -> Result<i32, Stop> {
 
 struct Interpreter<'a> {
     registers: Vec<i32>,
-    /// The trajectory's own random bits. With the day's key (`moment`), they decide its dice.
+    /// The trajectory's own random bits. With the day's key, they decide its dice.
     bits: u64,
     when: When,
     dice_results: Vec<DieResult>,
@@ -190,7 +191,7 @@ impl<'a> Interpreter<'a> {
         loop {
             halt::if_asked();
             let state =
-                self.stage(due(self.when, code.changes()), dice::moment(seed, self.when))?;
+                self.stage(stage_at(self.when, code.changes()), dice::day_key(seed, self.when))?;
             self.set_all(code.state.iter().map(|state| state.reg), &state);
             let When { cycle, day } = self.when;
             self.when = if state[FINISHED] == 0 && day < code.horizon {
@@ -213,25 +214,25 @@ impl<'a> Interpreter<'a> {
         regs.zip(values).for_each(|(reg, value)| self.registers[reg.index()] = *value);
     }
 
-    fn stage(&mut self, stage: &Stage, moment: Key) -> Result<Vec<i32>, Stop> {
-        self.block(&stage.body, moment)?;
+    fn stage(&mut self, stage: &Stage, day_key: Key) -> Result<Vec<i32>, Stop> {
+        self.block(&stage.body, day_key)?;
         Ok(stage.results.iter().map(|&result| self.get(result)).collect())
     }
 
-    fn block(&mut self, block: &[Instr], moment: Key) -> Result<(), Stop> {
+    fn block(&mut self, block: &[Instr], day_key: Key) -> Result<(), Stop> {
         for instr in block {
             match instr {
                 Instr::Roll(roll) => {
                     let dice = roll.dice.map(|&number| self.get(number));
-                    let hand = Hand { bits: self.bits, moment, roll: roll.key };
-                    let result = total(hand.roll(&dice, &mut self.dice_results), roll.site)?;
+                    let roller = Roller { bits: self.bits, day_key, roll: roll.key };
+                    let result = total(roller.roll(&dice, &mut self.dice_results), roll.site)?;
                     self.observer.rolled(roll, &self.dice_results, result);
                     self.registers[roll.to.index()] = result;
                 }
                 Instr::Pool(pool) => {
-                    let hand = Hand { bits: self.bits, moment, roll: pool.key };
+                    let roller = Roller { bits: self.bits, day_key, roll: pool.key };
                     let faces: Vec<usize> =
-                        hand.custom_faces(self.get(pool.count), pool.die.faces.len()).collect();
+                        roller.custom_faces(self.get(pool.count), pool.die.faces.len()).collect();
                     self.observer.rolled_custom(pool, &faces);
                     for &(symbol, to) in &pool.totals {
                         let sum = faces
@@ -242,20 +243,20 @@ impl<'a> Interpreter<'a> {
                     }
                 }
                 Instr::Choose(choose) => {
-                    let seen: Vec<i32> =
-                        choose.seen.iter().map(|&observable| self.get(observable)).collect();
+                    let observed: Vec<i32> =
+                        choose.observed.iter().map(|&observable| self.get(observable)).collect();
                     self.registers[choose.to.index()] =
-                        self.observer.choose(choose, &seen).0 as i32;
+                        self.observer.choose(choose, &observed).0 as i32;
                 }
                 Instr::Note { event, before, after } => {
                     self.observer.noted(*event, self.get(*before), self.get(*after))
                 }
                 Instr::Branch(branch) => {
                     let taken = self.get(branch.when) != 0;
-                    self.block(branch.arm(taken), moment)?;
+                    self.block(branch.arm(taken), day_key)?;
                     join(branch, taken, &mut self.registers);
                 }
-                Instr::Repeat(repeat) => self.repeat(repeat, moment)?,
+                Instr::Repeat(repeat) => self.repeat(repeat, day_key)?,
                 Instr::Compute { .. }
                 | Instr::Select { .. }
                 | Instr::Lookup { .. }
@@ -265,7 +266,7 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &Repeat, moment: Key) -> Result<(), Stop> {
+    fn repeat(&mut self, repeat: &Repeat, day_key: Key) -> Result<(), Stop> {
         let mut values: Vec<i32> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
         for pass in 0.. {
@@ -275,8 +276,8 @@ impl<'a> Interpreter<'a> {
             if values[0] == 0 {
                 break;
             }
-            self.observer.passed(repeat);
-            self.block(&repeat.body, moment.with(pass))?;
+            self.observer.pass_begins(repeat);
+            self.block(&repeat.body, day_key.with(pass))?;
             values
                 .iter_mut()
                 .zip(&repeat.carried)

@@ -20,9 +20,9 @@ impl From<i32> for Fraction {
 }
 
 impl Fraction {
-    /// `below` is not 0.
-    pub fn new(above: i128, below: i128) -> Self {
-        Fraction(BigRational::new(above.into(), below.into()))
+    /// `denom` is not 0.
+    pub fn new(numer: i128, denom: i128) -> Self {
+        Fraction(BigRational::new(numer.into(), denom.into()))
     }
 
     /// The numerator and the denominator, in lowest terms, if both are within the limit on values.
@@ -31,7 +31,7 @@ impl Fraction {
     }
 
     pub fn whole(&self) -> Option<i32> {
-        self.parts().filter(|[_, below]| *below == 1).map(|[above, _]| above)
+        self.parts().filter(|[_, denom]| *denom == 1).map(|[numer, _]| numer)
     }
 
     pub fn real(&self) -> f64 {
@@ -90,7 +90,7 @@ impl Fraction {
     /// denominator of up to 2^30 lies between the two, so both round alike when they are
     /// multiplied by a whole number of up to 2^29.
     pub fn shortened(&self) -> [i32; 2] {
-        const MOST_BELOW: i64 = 1 << 30;
+        const MOST_DENOM: i64 = 1 << 30;
         if let Some(parts) = self.parts() {
             return parts;
         }
@@ -98,10 +98,10 @@ impl Fraction {
         let (mut before, mut last, mut rest) = ([1, 0], [0, 1], self.0.clone());
         loop {
             rest = rest.recip();
-            let past_the_limit = (MOST_BELOW - before[1]) / last[1] + 1;
+            let past_the_limit = (MOST_DENOM - before[1]) / last[1] + 1;
             let term = rest.to_integer().to_i64().unwrap_or(i64::MAX).min(past_the_limit);
             (before, last) = (last, [0, 1].map(|side| before[side] + term * last[side]));
-            if last[1] > MOST_BELOW {
+            if last[1] > MOST_DENOM {
                 return last.map(|it| it.min(i32::MAX.into()) as i32);
             }
             rest = rest.fract();
@@ -122,11 +122,11 @@ impl Fraction {
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(places @ 1..) = self.places() else {
-            let (above, below) = (self.0.numer(), self.0.denom());
+            let (numer, denom) = (self.0.numer(), self.0.denom());
             return if self.0.is_integer() {
-                write!(f, "{above}")
+                write!(f, "{numer}")
             } else {
-                write!(f, "100% * {above} / {below}")
+                write!(f, "100% * {numer} / {denom}")
             };
         };
         let (size, sign) = (self.0.abs(), if self.0.is_negative() { "-" } else { "" });

@@ -214,7 +214,7 @@ impl Dice<i32> {
     }
 
     /// What each face shows, rising.
-    pub fn shown(&self) -> impl Iterator<Item = i32> {
+    pub fn face_values(&self) -> impl Iterator<Item = i32> {
         (1..=self.sides).map(|place| self.faces.show(place))
     }
 

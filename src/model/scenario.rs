@@ -27,7 +27,7 @@ use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Error, Mistakes, Result, Warning, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, loosely};
 
@@ -74,7 +74,7 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn new(document: Document, adjustments: Adjustments) -> Result<Self> {
-        with_room(|| match document.dialect {
+        with_big_stack(|| match document.dialect {
             Dialect::Stored => {
                 let build = |document| Self::build(document, Adjustments::default()).map(drop);
                 Self::build(migrated(document, build), adjustments)

@@ -16,7 +16,7 @@ mod request;
 mod studies;
 
 use crate::language::diagnostic::{Error, Result};
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use project::Project;
 use replies::Replies;
 
@@ -31,7 +31,7 @@ pub fn ask(request: &str, send: &(dyn Fn(String) + Sync)) {
         Error::new(format!("the page's question cannot be read: {cause}")).help("reload the page")
     });
     let replies = Replies::new(send, request.as_ref().map_or(0.0, |request| request.width));
-    if let Err(error) = request.and_then(|request| with_room(|| dispatch(request, &replies))) {
+    if let Err(error) = request.and_then(|request| with_big_stack(|| dispatch(request, &replies))) {
         replies.send(&Reply::Failed { problems: problems::of_error(&error) });
     }
 }

@@ -1,8 +1,8 @@
 //! How each result moves from day to day, and from cycle to cycle.
 
 use crate::analysis::stats::distribution::{self, Distribution};
+use crate::engine::history::History;
 use crate::engine::lanes::simd_level;
-use crate::engine::look::Looks;
 use crate::engine::readout::Readout;
 use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ColumnId};
@@ -52,8 +52,8 @@ pub struct Timeline {
 
 impl Timeline {
     /// From snapshots of a program's readings.
-    pub fn new(estimators: &[Estimator], looks: Looks<Snapshot>) -> Self {
-        let of_look = |read: Vec<Option<Snapshot>>| {
+    pub fn new(estimators: &[Estimator], history: History<Snapshot>) -> Self {
+        let of_point = |read: Vec<Option<Snapshot>>| {
             let estimated = |estimator: &Estimator| {
                 let mean = estimator.figure(|place| read[place].map_or(f64::NAN, |it| it.mean));
                 let heads = if estimator.divisor.is_some() { f64::NAN } else { estimator.heads };
@@ -63,7 +63,7 @@ impl Timeline {
             estimators.iter().map(estimated).collect()
         };
         let [days, cycles] =
-            [looks.days, looks.cycles].map(|all| all.into_iter().map(of_look).collect());
+            [history.days, history.cycles].map(|all| all.into_iter().map(of_point).collect());
         Timeline { days, cycles, endings: Vec::new() }
     }
 

@@ -5,7 +5,7 @@ use super::{Cell, Results};
 use crate::compile::key::fingerprint;
 use crate::compile::program::Instr;
 use crate::compile::tightened;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 
 #[derive(Clone, Copy)]
 pub struct ResultBounds {
@@ -19,7 +19,7 @@ pub struct ResultBounds {
 
 impl ResultBounds {
     pub fn of(results: &Results, cell: Cell) -> Self {
-        with_room(|| {
+        with_big_stack(|| {
             let plan = &results.scenario.plans[cell.plan];
             // The second round numbers the registers with no trace of what the first left out.
             let program = tightened(&tightened(&results.program_for(cell.plan, &[cell.column])));

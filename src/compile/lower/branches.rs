@@ -33,21 +33,21 @@ impl JoinedFraction {
             Typed::Fraction(Ratio::Mixed(terms), _) => *terms,
             number => match number.parts()[0] {
                 small @ Term::Const(0..=MOST_UNSPLIT) => Mixed::over(small, Term::ONE),
-                whole => Mixed { whole, above: Term::ZERO, below: Term::ONE },
+                whole => Mixed { whole, numer: Term::ZERO, denom: Term::ONE },
             },
         });
         let ([a, b, c, d], wholes) =
-            ([first.above, first.below, second.above, second.below], (first.whole, second.whole));
+            ([first.numer, first.denom, second.numer, second.denom], (first.whole, second.whole));
         let [for_second, for_first] = reduced([b, d]);
         let times = |x: Term, y: Term| {
             Op::Multiply.apply(x.constant()?, y.constant()?).ok().map(Term::Const)
         };
         match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
-            (Some(below), Some(above)) => {
-                JoinedFraction { pairs: [above, (below, below), wholes], scales: [Term::ONE; 2] }
+            (Some(denom), Some(numer)) => {
+                JoinedFraction { pairs: [numer, (denom, denom), wholes], scales: [Term::ONE; 2] }
             }
-            (Some(below), None) => JoinedFraction {
-                pairs: [(a, c), (below, below), wholes],
+            (Some(denom), None) => JoinedFraction {
+                pairs: [(a, c), (denom, denom), wholes],
                 scales: [for_first, for_second],
             },
             (None, _) => JoinedFraction { pairs: [(a, c), (b, d), wholes], scales: [Term::ONE; 2] },
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
             let outcome = match arms(self, truth)? {
                 Typed::Fraction(ratio, at) => {
                     let terms = self.terms(&ratio, &at);
-                    let is_large = self.largest(terms.above) > MOST_UNSPLIT.into();
+                    let is_large = self.largest(terms.numer) > MOST_UNSPLIT.into();
                     let terms = if is_large { self.proper(terms, &at) } else { terms };
                     Typed::Fraction(Ratio::Mixed(terms), at)
                 }
@@ -121,8 +121,8 @@ impl<'a> Lowering<'a> {
             return Ok(shape.holding(parts));
         };
         let scale = self.builder.select(when, a, b);
-        let above = self.checked(Op::Multiply, parts[0], scale, at);
-        let mixed = Mixed { above, below: parts[1], whole: parts[2] };
+        let numer = self.checked(Op::Multiply, parts[0], scale, at);
+        let mixed = Mixed { numer, denom: parts[1], whole: parts[2] };
         Ok(Typed::Fraction(Ratio::Mixed(mixed), at.clone()))
     }
 
@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
         run: &mut dyn FnMut(&mut Self, &T) -> Result<Outcome>,
     ) -> Result<Outcome> {
         match cases {
-            [] => Ok(Outcome::NOTHING),
+            [] => Ok(Outcome::ZERO),
             [(_, only)] => run(self, only),
             _ => {
                 let (lower, upper) = cases.split_at(cases.len() / 2);
@@ -176,7 +176,7 @@ impl<'a> Lowering<'a> {
             let Some(row) = row else {
                 let site = this.site(&table.roll.at);
                 this.builder.check(Term::ONE, Fault::OffTable, roll, site);
-                return Ok(Outcome::NOTHING);
+                return Ok(Outcome::ZERO);
             };
             let noted = if this.detail == Detail::Trace { roll } else { Term::ONE };
             this.note(EventKind::Ran(row.label.clone()), Term::ZERO, noted);

@@ -43,7 +43,7 @@ pub const LOST: Variable = Variable(4);
 pub struct Lowering<'a> {
     pub game: &'a Game,
     /// The plan: its rows say which options to pick, and when.
-    pub rows: &'a Rows,
+    pub plan_rows: &'a Rows,
     pub detail: Detail,
     pub builder: Builder,
     pub variables: Variables,
@@ -74,7 +74,7 @@ pub struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(game: &'a Game, rows: &'a Rows, detail: Detail) -> Self {
+    pub fn new(game: &'a Game, plan_rows: &'a Rows, detail: Detail) -> Self {
         let mut state = IndexMap::from_iter([
             (StateKind::Finished, Range::new(0, 1)),
             (StateKind::Day, Range::new(0, game.days as i32)),
@@ -103,7 +103,7 @@ impl<'a> Lowering<'a> {
         state.values().for_each(|&limit| _ = variables.add(Term::ZERO, limit));
         Lowering {
             game,
-            rows,
+            plan_rows,
             detail,
             builder: if detail == Detail::Trace { Builder::literal() } else { Builder::default() },
             variables,

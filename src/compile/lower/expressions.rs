@@ -93,7 +93,7 @@ impl Lowering<'_> {
         factors.sort_by_key(|(op, factor)| {
             // A pool is refused below, by `combine`.
             let is_pool = matches!(factor, Typed::Pool(..));
-            match Ratio::of(if is_pool { &Outcome::NOTHING } else { factor }) {
+            match Ratio::of(if is_pool { &Outcome::ZERO } else { factor }) {
                 Ratio::Known(_) | Ratio::Listed(..) => 0,
                 Ratio::Mixed(_) if *op == Op::Divide || factor.is_fraction() => 1,
                 Ratio::Mixed(_) => 2,
@@ -176,7 +176,7 @@ impl Lowering<'_> {
             }
             Kind::Abs(inner) if self.is_fraction(inner) => {
                 let inner = self.outcome(inner)?;
-                let negated = self.combine(&Outcome::NOTHING, Op::Subtract, &inner, true, at)?;
+                let negated = self.combine(&Outcome::ZERO, Op::Subtract, &inner, true, at)?;
                 return self.combine(&inner, Op::Max, &negated, true, at);
             }
             Kind::Abs(inner) => {
@@ -305,7 +305,7 @@ impl Lowering<'_> {
                 total.map_or(Ok(own.clone()), |total| self.combine(&total, op, &own, false, at))?,
             );
         }
-        Ok(total.unwrap_or(Outcome::NOTHING))
+        Ok(total.unwrap_or(Outcome::ZERO))
     }
 
     /// A field of whichever option is picked, as in `bed.price`.
@@ -334,7 +334,7 @@ impl Lowering<'_> {
         }
         self.called(self.key.with_occurrence(occurrence), Vec::new(), |this| {
             this.switch(picked, &cases, &mut |this, expr| {
-                expr.map_or(Ok(Outcome::NOTHING), |expr| this.outcome(expr))
+                expr.map_or(Ok(Outcome::ZERO), |expr| this.outcome(expr))
             })
         })
     }

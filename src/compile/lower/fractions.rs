@@ -43,16 +43,16 @@ impl Lowering<'_> {
             Ratio::Listed(index, all) => (*index, &all[..]),
         };
         let split = |fraction: &Fraction| match fraction.parts() {
-            Some([above, below]) => Some([0, above, below]),
+            Some([numer, denom]) => Some([0, numer, denom]),
             None => {
-                let [above, below] = fraction.rest().shortened();
-                Some([fraction.rounded(Op::Divide).ok()?, above, below])
+                let [numer, denom] = fraction.rest().shortened();
+                Some([fraction.rounded(Op::Divide).ok()?, numer, denom])
             }
         };
-        let [whole, above, below] = [0, 1, 2].map(|part| {
+        let [whole, numer, denom] = [0, 1, 2].map(|part| {
             self.listed(index, all, Fault::Inexact, at, |fraction| Some(split(fraction)?[part]))
         });
-        Mixed { whole, above, below }
+        Mixed { whole, numer, denom }
     }
 
     pub(super) fn rounded(&mut self, ratio: &Ratio, rounding: Op, at: &Origin) -> Term {
@@ -123,13 +123,13 @@ impl Lowering<'_> {
 
     fn power(&mut self, base: &Ratio, power: &Ratio, at: &Origin) -> Ratio {
         let (power, site) = (self.terms(power, at), self.site(at));
-        let Mixed { whole: power, above: part, .. } = self.proper(power, at);
+        let Mixed { whole: power, numer: part, .. } = self.proper(power, at);
         self.builder.check(part, Fault::Inexact, Term::ZERO, site);
         let Ratio::Known(base) = base else {
             let base = self.terms(base, at);
-            let [above, below] =
+            let [numer, denom] =
                 self.improper(base, at).map(|term| self.checked(Op::Power, term, power, at));
-            return Ratio::Mixed(Mixed::over(above, below));
+            return Ratio::Mixed(Mixed::over(numer, denom));
         };
         let powers = 0..=self.builder.range(power).high.clamp(0, MOST_LISTED);
         let all: Rc<[Fraction]> =
@@ -158,11 +158,11 @@ impl Lowering<'_> {
             self.builder.roll(key.with(thrown), Dice::bare(Term::ONE, Term::Const(100)), site);
         let is_under = self.builder.safe(Op::Compare(Comparison::AtMost), face, whole);
         let rest = match &percent {
-            Ratio::Mixed(Mixed { below: Term::ONE, .. }) => return Ok(is_under),
+            Ratio::Mixed(Mixed { denom: Term::ONE, .. }) => return Ok(is_under),
             Ratio::Known(only) if only.whole().is_some() => return Ok(is_under),
             _ if thrown + 1 == CHANCE_DICE => return Ok(is_under),
-            &Ratio::Mixed(Mixed { above, below, .. }) => {
-                Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, above, below), below))
+            &Ratio::Mixed(Mixed { numer, denom, .. }) => {
+                Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, numer, denom), denom))
             }
             other => other
                 .mapped(|fraction| Some(fraction.rest()))

@@ -103,7 +103,7 @@ impl Lowering<'_> {
             self.count_statement(at)?;
             self.when(is_stored, false, &mut |this| this.store(value, new))
         };
-        Some(values.into_iter().try_for_each(change).map(|()| Outcome::NOTHING))
+        Some(values.into_iter().try_for_each(change).map(|()| Outcome::ZERO))
     }
 
     /// The value of a literal or a whole parameter.

@@ -75,7 +75,7 @@ impl Lowering<'_> {
                 for option in 0..self.game.choices[choice.0].options.len() {
                     let [picked, played] = [picked, played].map(|had| {
                         let is_it = self.builder.safe(EQUAL, had, Term::Const(option as i32));
-                        self.builder.both(present, is_it)
+                        self.builder.and(present, is_it)
                     });
                     let overturned = self.builder.safe(Op::Excess, picked, played);
                     let uses = [Use::Picked, Use::Played, Use::Overturned];
@@ -110,13 +110,13 @@ impl Lowering<'_> {
 
     /// The option that the plan picks for the current member, as things stand.
     pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
-        if self.rows.open.contains(&choice) {
+        if self.plan_rows.open.contains(&choice) {
             return self.left_open(choice);
         }
         let applies = |pick: &&Pick| {
             pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
-        let picks: Vec<&Pick> = self.rows.by_choice[choice.0].iter().filter(applies).collect();
+        let picks: Vec<&Pick> = self.plan_rows.by_choice[choice.0].iter().filter(applies).collect();
         self.count_nodes(picks.len(), &self.game.choices[choice.0].name.at)?;
         let option = self.first_match(&picks, 0)?;
         Ok(if picks.len() > MOST_NESTED {
@@ -129,16 +129,16 @@ impl Lowering<'_> {
     /// Leaves the pick to a strategy that is supplied at run time.
     fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
-        let seen = self.rows.observables.iter().map(|observable| {
+        let observed = self.plan_rows.observables.iter().map(|observable| {
             match is_shared && observable.needs_member {
                 true => Ok(Term::ZERO),
                 false => self.number(&observable.expr),
             }
         });
-        let seen = seen.collect::<Result<_>>()?;
+        let observed = observed.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
         let member = MemberId(if is_shared { 0 } else { self.member_index() });
-        self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, seen })));
+        self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, observed })));
         Ok(Term::Reg(to))
     }
 

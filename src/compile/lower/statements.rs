@@ -54,7 +54,7 @@ impl<'a> Lowering<'a> {
             Stmt::If { condition, then, otherwise } => {
                 let when = self.condition(condition)?;
                 self.fork(when, &mut |this, truth| {
-                    this.block(if truth { then } else { otherwise }).map(|()| Outcome::NOTHING)
+                    this.block(if truth { then } else { otherwise }).map(|()| Outcome::ZERO)
                 })?;
             }
             Stmt::EachMember(body) => self.each_present(&mut |this| this.block(body))?,
@@ -69,7 +69,7 @@ impl<'a> Lowering<'a> {
             }
             Stmt::Table(table) => {
                 _ = self.table(table, Self::look_up_changes, |this, row| {
-                    this.block(row).map(|()| Outcome::NOTHING)
+                    this.block(row).map(|()| Outcome::ZERO)
                 })?
             }
             Stmt::Mark(label) => self.note(EventKind::Ran(label.clone()), Term::ZERO, Term::ONE),
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
         body: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut arms = |this: &mut Self, truth| {
-            if truth { body(this) } else { Ok(()) }.map(|()| Outcome::NOTHING)
+            if truth { body(this) } else { Ok(()) }.map(|()| Outcome::ZERO)
         };
         self.fork_with_hint(when, likely, &mut arms).map(drop)
     }

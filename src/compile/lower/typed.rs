@@ -53,7 +53,7 @@ impl<T: Copy> Typed<T> {
 }
 
 impl Outcome {
-    pub const NOTHING: Outcome = Typed::Number(Term::ZERO);
+    pub const ZERO: Outcome = Typed::Number(Term::ZERO);
 
     /// Lines up the parts of two numbers or two pools. 0 serves as the empty pool.
     pub fn paired_with<'s>(
@@ -131,22 +131,22 @@ impl Ratio {
     }
 }
 
-/// The mixed number `whole + above / below`, computed at run time.
+/// The mixed number `whole + numer / denom`, computed at run time.
 #[derive(Clone, Copy)]
 pub struct Mixed {
     pub whole: Term,
-    pub above: Term,
+    pub numer: Term,
     /// Positive.
-    pub below: Term,
+    pub denom: Term,
 }
 
 impl Mixed {
-    pub fn over(above: Term, below: Term) -> Self {
-        Mixed { whole: Term::ZERO, above, below }
+    pub fn over(numer: Term, denom: Term) -> Self {
+        Mixed { whole: Term::ZERO, numer, denom }
     }
 
     /// The number that it is, if it has no fraction.
     pub fn as_whole(self) -> Option<Term> {
-        (self.whole == Term::ZERO && self.below == Term::ONE).then_some(self.above)
+        (self.whole == Term::ZERO && self.denom == Term::ONE).then_some(self.numer)
     }
 }

@@ -26,7 +26,7 @@ struct Rewriter<'a> {
     /// Whether branches become selections.
     predicates: bool,
     /// True where the code being emitted really runs. Elsewhere it must not fail or record.
-    guard: Term,
+    mask: Term,
     /// The condition of each enclosing arm, and its truth there.
     assumed: Vec<(Term, bool)>,
 }
@@ -40,7 +40,7 @@ impl<'a> Rewriter<'a> {
             ranges,
             terms: vec![Term::ZERO; ranges.len()],
             predicates,
-            guard: Term::ONE,
+            mask: Term::ONE,
             assumed: Vec::new(),
         }
     }
@@ -86,19 +86,19 @@ impl<'a> Rewriter<'a> {
         results.map(|result| self.get(result)).collect()
     }
 
-    /// `term` where the guard holds, and elsewhere something that does no harm.
-    fn guarded(&mut self, term: Term, harmless: Term) -> Term {
-        self.builder.select(self.guard, term, harmless)
+    /// `term` where the mask holds, and elsewhere something that does no harm.
+    fn masked(&mut self, term: Term, harmless: Term) -> Term {
+        self.builder.select(self.mask, term, harmless)
     }
 
     fn instr(&mut self, instr: &Instr) {
         match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
-                // Even with no `risk`: outside the guard a roll is 0, and may be a divisor.
+                // Even with no `risk`: outside the mask a roll is 0, and may be a divisor.
                 if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
                     let is_sum = matches!(op, Op::Add | Op::Subtract | Op::Excess);
-                    b = self.guarded(b, if is_sum { Term::ZERO } else { Term::ONE });
+                    b = self.masked(b, if is_sum { Term::ZERO } else { Term::ONE });
                 }
                 let result =
                     match self.predicates.then(|| self.by_floor_division(*op, a, b)).flatten() {
@@ -119,7 +119,7 @@ impl<'a> Rewriter<'a> {
             Instr::Roll(roll) => {
                 let mut dice = roll.dice.map(|&number| self.get(number));
                 if roll.may_fail || !is_plain(&dice) {
-                    dice.count = self.guarded(dice.count, Term::ZERO);
+                    dice.count = self.masked(dice.count, Term::ZERO);
                 }
                 let result = self.builder.roll(roll.key, dice, roll.site);
                 self.set(roll.to, result);
@@ -127,24 +127,25 @@ impl<'a> Rewriter<'a> {
             Instr::Pool(pool) => {
                 let mut count = self.get(pool.count);
                 if pool.may_fail || !is_few(count) {
-                    count = self.guarded(count, Term::ZERO);
+                    count = self.masked(count, Term::ZERO);
                 }
                 let symbols = pool.totals.iter().map(|(symbol, _)| *symbol);
                 let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
                 pool.totals.iter().zip(totals).for_each(|((_, to), total)| self.set(*to, total));
             }
             Instr::Choose(choose) => {
-                let seen = choose.seen.iter().map(|&observable| self.get(observable)).collect();
+                let observed =
+                    choose.observed.iter().map(|&observable| self.get(observable)).collect();
                 let to = self.rename(choose.to);
-                self.builder.push(Instr::Choose(Box::new(Choose { to, seen, ..**choose })));
+                self.builder.push(Instr::Choose(Box::new(Choose { to, observed, ..**choose })));
             }
-            Instr::Check { fails, fault, shown, site } => {
-                let fails = self.guarded(self.get(*fails), Term::ZERO);
-                self.builder.check(fails, *fault, self.get(*shown), *site);
+            Instr::Check { fails, fault, quoted, site } => {
+                let fails = self.masked(self.get(*fails), Term::ZERO);
+                self.builder.check(fails, *fault, self.get(*quoted), *site);
             }
             Instr::Note { event, before, after } => {
                 let before = self.get(*before);
-                let after = self.guarded(self.get(*after), before);
+                let after = self.masked(self.get(*after), before);
                 self.builder.note(*event, before, after);
             }
             Instr::Branch(branch) => self.branch(branch),
@@ -182,7 +183,7 @@ impl<'a> Rewriter<'a> {
         {
             firsts[0] = self.builder.select(entry_test, firsts[0], Term::ZERO);
         }
-        firsts[0] = self.guarded(firsts[0], Term::ZERO);
+        firsts[0] = self.masked(firsts[0], Term::ZERO);
         let mut kept = Vec::new();
         for (index, (carried, &first)) in repeat.carried.iter().zip(&firsts).enumerate() {
             let range = self.ranges[carried.reg.index()].union(self.builder.range(first));
@@ -196,15 +197,15 @@ impl<'a> Rewriter<'a> {
             }
         }
         let Some(test) = kept.first().map(|carried| Term::Reg(carried.reg)) else { return };
-        let outer = self.guard;
+        let outer = self.mask;
         if self.predicates {
-            self.guard = test;
+            self.mask = test;
         }
         self.builder.open();
         let nexts = self.block(&repeat.body, kept.iter().map(|carried| carried.next));
         kept.iter_mut().zip(nexts).for_each(|(carried, next)| carried.next = next);
         let body = self.builder.close().instrs;
-        self.guard = outer;
+        self.mask = outer;
         self.builder.push(Instr::Repeat(Box::new(Repeat { carried: kept, body })));
     }
 }

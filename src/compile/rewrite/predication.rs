@@ -32,7 +32,7 @@ fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     read
 }
 
-/// An arm's results. If it is too costly to run in every lane, also its guard (the condition under
+/// An arm's results. If it is too costly to run in every lane, also its mask (the condition under
 /// which it runs) and its code.
 type Arm = (Vec<Term>, Option<(Term, Closed)>);
 
@@ -42,9 +42,9 @@ impl Rewriter<'_> {
         let olds: Vec<Term> = state.iter().map(|state| self.get(Term::Reg(state.reg))).collect();
         self.builder.open();
         let playing = self.builder.not(olds[FINISHED]);
-        self.guard = playing;
+        self.mask = playing;
         let news = self.block(&day.body, day.results.iter().copied());
-        self.guard = Term::ONE;
+        self.mask = Term::ONE;
         // The others read `finished`, so it can be written in place only if it comes last.
         let mut results = news;
         for ((new, old), state) in results.iter_mut().zip(olds).zip(state).rev() {
@@ -70,7 +70,7 @@ impl Rewriter<'_> {
                 } else {
                     (self.builder.not(when), otherwise)
                 };
-                let changes = self.builder.both(playing, changes);
+                let changes = self.builder.and(playing, changes);
                 self.factored_select(changes, new, old)
             }
             _ => self.factored_select(playing, new, old),
@@ -79,8 +79,8 @@ impl Rewriter<'_> {
 
     /// Rewrites one branch, and returns its results.
     pub(super) fn predicate(&mut self, branch: &Branch, when: Term) -> Vec<Term> {
-        let (then, then_region) = self.guarded_arm(branch, when, true);
-        let (otherwise, otherwise_region) = self.guarded_arm(branch, when, false);
+        let (then, then_region) = self.masked_arm(branch, when, true);
+        let (otherwise, otherwise_region) = self.masked_arm(branch, when, false);
         let pairs = |a: Vec<Term>, b: Vec<Term>| a.into_iter().zip(b).collect::<Vec<_>>();
         match (then_region, otherwise_region) {
             (Some(region), None) => self.region(region, &pairs(then, otherwise)),
@@ -106,23 +106,23 @@ impl Rewriter<'_> {
     }
 
     /// Rewrites one arm. A cheap or likely one is emitted here, and a costly one handed back.
-    fn guarded_arm(&mut self, branch: &Branch, when: Term, truth: bool) -> Arm {
-        let outer = self.guard;
-        let guard = if truth {
+    fn masked_arm(&mut self, branch: &Branch, when: Term, truth: bool) -> Arm {
+        let outer = self.mask;
+        let mask = if truth {
             self.builder.select(when, outer, Term::ZERO)
         } else {
             self.builder.select(when, Term::ZERO, outer)
         };
         let (test, opposite) = self.builder.condition(when);
         self.assumed.push((test, truth != opposite));
-        self.guard = guard;
+        self.mask = mask;
         self.builder.open();
         let results = self.arm(branch, truth);
         let block = self.builder.close();
-        self.guard = outer;
+        self.mask = outer;
         self.assumed.pop();
-        if !branch.likely && cost(&block.instrs) > CHEAP && guard.reg().is_some() {
-            return (results, Some((guard, block)));
+        if !branch.likely && cost(&block.instrs) > CHEAP && mask.reg().is_some() {
+            return (results, Some((mask, block)));
         }
         self.builder.splice(block);
         (results, None)
@@ -130,8 +130,8 @@ impl Rewriter<'_> {
 
     /// Emits a costly arm as a branch with no `otherwise`. Each pair is one result: its value where
     /// the arm runs, and its value elsewhere.
-    fn region(&mut self, (guard, block): (Term, Closed), pairs: &[(Term, Term)]) -> Vec<Term> {
-        self.builder.branch(guard, false, [block, Closed::default()], pairs)
+    fn region(&mut self, (mask, block): (Term, Closed), pairs: &[(Term, Term)]) -> Vec<Term> {
+        self.builder.branch(mask, false, [block, Closed::default()], pairs)
     }
 
     /// The condition under which a loop's first pass does anything, if it can be hoisted out of the

@@ -2,7 +2,7 @@
 //! turn.
 
 use crate::compile::key::Key;
-use crate::engine::dice::{self, Hand, Throw};
+use crate::engine::dice::{self, Roller, Throw};
 use crate::model::game::campaign::When;
 
 /// Which roll it is: its key, the day, and the pass of each loop around it from the outermost.
@@ -32,9 +32,9 @@ impl Seeded {
 
 impl Throws for Seeded {
     fn throw(&mut self, occasion: Occasion, die: i32, throw: Throw, sides: i32) -> i32 {
-        let today = dice::moment(self.seed, occasion.when);
-        let moment = occasion.passes.iter().fold(today, |moment, &pass| moment.with(pass));
-        Hand { bits: self.bits, moment, roll: occasion.roll }.throw(die, throw, sides)
+        let today = dice::day_key(self.seed, occasion.when);
+        let day_key = occasion.passes.iter().fold(today, |day_key, &pass| day_key.with(pass));
+        Roller { bits: self.bits, day_key, roll: occasion.roll }.throw(die, throw, sides)
     }
 }
 

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicUsize;
 
 use super::failure::Failure;
-use super::look::Look;
+use super::history::TimePoint;
 use super::single::{self, read};
 use crate::compile::part_for;
 use crate::compile::program::{Code, Program, Site, Stage, StateKind, Term};
@@ -74,7 +74,7 @@ impl Subproblem {
     pub fn solve(
         &self,
         steps: &AtomicUsize,
-        watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
+        watcher: &mut dyn FnMut(TimePoint, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Refusal> {
         let mut when = When::START;
         self.propagate(steps, &mut when, watcher).map_err(|halt| match halt {
@@ -96,7 +96,7 @@ impl Subproblem {
         &self,
         steps: &AtomicUsize,
         when: &mut When,
-        watcher: &mut dyn FnMut(Look, &[Option<Chances>]),
+        watcher: &mut dyn FnMut(TimePoint, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Abort> {
         let (program, code) = (&self.program, &self.program.code);
         let routes = Routes::of(program);
@@ -131,10 +131,10 @@ impl Subproblem {
                 let all: Vec<_> =
                     all.into_iter().map(|chances| chances.map(Chances::from_iter)).collect();
                 if when.cycle == 1 {
-                    watcher(Look::AfterDay(when.day), &all);
+                    watcher(TimePoint::AfterDay(when.day), &all);
                 }
                 if ends_cycle && code.cycles > 1 {
-                    watcher(Look::AfterCycle(when.cycle), &all);
+                    watcher(TimePoint::AfterCycle(when.cycle), &all);
                 }
                 if ends_cycle && is_last_cycle {
                     return Ok(all.into_iter().flatten().collect());

@@ -13,7 +13,7 @@ const MOST_HASHED_STEPS: usize = 100_000_000;
 
 /// The product of two chances. It never underflows to 0, so no possible outcome is lost.
 #[inline]
-pub fn both(a: f64, b: f64) -> f64 {
+pub fn joint(a: f64, b: f64) -> f64 {
     (a * b).max(1e-290)
 }
 
@@ -75,24 +75,24 @@ fn of_dice(dice: &Dice<i32>) -> Option<Odds> {
 fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     let each = 1.0 / f64::from(dice.sides);
     let rerolls = |face: i32| dice.reroll.is_some_and(|(test, number)| test.holds(face, number));
-    let rerolled = dice.shown().filter(|&face| rerolls(face)).count() as f64 * each;
-    // Totals so far: `ended` for a die that has stopped, and `test` for one to be thrown again.
-    let (mut ended, mut test) = (Vec::new(), vec![(0, 1.0)]);
+    let rerolled = dice.face_values().filter(|&face| rerolls(face)).count() as f64 * each;
+    // Totals so far: `ended` for a die that has stopped, and `exploding` for one to be thrown again.
+    let (mut ended, mut exploding) = (Vec::new(), vec![(0, 1.0)]);
     let mut steps = 0;
     for throw in 1..=dice.most_throws() {
-        let open = merged(std::mem::take(&mut test));
+        let open = merged(std::mem::take(&mut exploding));
         steps = open.len().saturating_mul(dice.sides as usize).saturating_add(steps);
         if steps > MOST_HASHED_STEPS / 10 {
             return None;
         }
         for (so_far, before) in open {
-            for face in dice.shown() {
+            for face in dice.face_values() {
                 // A first throw ends on this face by a reroll, or by showing it and not rerolling.
                 let ways = if throw == 1 { rerolled + f64::from(!rerolls(face)) } else { 1.0 };
                 let goes_on = dice.explodes_on(face) && throw < dice.most_throws();
                 let gained = so_far + dice.gain(dice.held(face));
-                if goes_on { &mut test } else { &mut ended }
-                    .push((gained, both(before, each * ways)));
+                if goes_on { &mut exploding } else { &mut ended }
+                    .push((gained, joint(before, each * ways)));
             }
         }
     }
@@ -119,7 +119,7 @@ fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
         let mut next = vec![0.0; sums.len() + die.len() - 1];
         for (face, &chance) in die.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
             for (total, &before) in next[face..].iter_mut().zip(&sums) {
-                *total += if before > 0.0 { both(before, chance) } else { 0.0 };
+                *total += if before > 0.0 { joint(before, chance) } else { 0.0 };
             }
         }
         sums = next;
@@ -159,7 +159,7 @@ fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
                 for (sum, before) in &sums {
                     *placed[so_far + counted]
                         .entry(sum + counted as i64 * i64::from(face))
-                        .or_default() += both(*before, odds);
+                        .or_default() += joint(*before, odds);
                 }
             }
         }
@@ -174,7 +174,7 @@ fn binomial(count: usize, chance: f64) -> impl Iterator<Item = (usize, f64)> {
         Some(std::mem::replace(ways, *ways * (count - hits) as f64 / (hits + 1) as f64))
     });
     let odds = move |(hits, ways): (usize, f64)| {
-        (hits, both(ways * chance.powi(hits as i32), (1.0 - chance).powi((count - hits) as i32)))
+        (hits, joint(ways * chance.powi(hits as i32), (1.0 - chance).powi((count - hits) as i32)))
     };
     ways.enumerate().skip(fewest).map(odds)
 }
@@ -197,7 +197,7 @@ fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
             for (face, &chance) in &faces {
                 *totals
                     .entry(before.iter().zip(face).map(|(a, b)| a + b).collect())
-                    .or_default() += both(so_far, chance);
+                    .or_default() += joint(so_far, chance);
             }
         }
     }

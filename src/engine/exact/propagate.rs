@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashMap;
 
 use super::limits::{MOST_STATES, MOST_STEPS};
-use super::odds::{Odds, RollKey, both};
+use super::odds::{Odds, RollKey, joint};
 use super::route::{OutcomeCache, Route, Section, Segment};
 use super::states::{Interner, Layout, SparseSums, States};
 use crate::compile::program::{Instr, SiteId};
@@ -163,7 +163,7 @@ impl<'a> Propagator<'a> {
                     &outcomes[starts[input as usize] as usize..starts[input as usize + 1] as usize];
                 outcomes
                     .iter()
-                    .for_each(|&(change, chance)| sums.add(change, both(weight, chance)));
+                    .for_each(|&(change, chance)| sums.add(change, joint(weight, chance)));
                 self.spend(outcomes.len())?;
             }
             segment.kept_before.unpack(groups.value(group[0].0 as usize), &mut self.registers);
@@ -232,7 +232,7 @@ impl<'a> Propagator<'a> {
             for (to, &result) in targets.iter().zip(results) {
                 self.registers[to.index()] = total(result, site)?;
             }
-            self.explore(rest, both(chance, *odds), then)?;
+            self.explore(rest, joint(chance, *odds), then)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use super::states::{Interner, Layout, States};
-use crate::compile::program::{FINISHED, Instr, Program, Reg, Roll, Stage, Term, due};
+use crate::compile::program::{FINISHED, Instr, Program, Reg, Roll, Stage, Term, stage_at};
 use crate::model::game::campaign::When;
 
 pub type Live = BTreeSet<Reg>;
@@ -306,7 +306,7 @@ impl<'a> Routes<'a> {
     }
 
     pub fn route(&self, when: When) -> &Route<'a> {
-        due(when, self.stages.each_ref())
+        stage_at(when, self.stages.each_ref())
     }
 
     pub fn no_states(&self) -> States {

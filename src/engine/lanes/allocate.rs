@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tape::{Chooser, Column, KEY_COLUMNS, Operand, Region, TapeStep};
+use super::tape::{BITS_COLUMNS, Chooser, Column, Operand, Region, TapeStep};
 use crate::compile::program::Reg;
 
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl ColumnAllocator {
 
     fn release(&mut self, column: Column) {
         if column.is_state {
-            self.state_is_free[(column.index - KEY_COLUMNS) as usize] = true
+            self.state_is_free[(column.index - BITS_COLUMNS) as usize] = true
         } else {
             self.free_scratch.push(column)
         }
@@ -223,9 +223,9 @@ impl ColumnAllocator {
     fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {
         region.inputs =
             body_reads(region).into_iter().map(|index| self.columns[index as usize]).collect();
-        region
-            .inputs
-            .extend(Column::keys().into_iter().filter(|_| region.body.iter().any(TapeStep::rolls)));
+        region.inputs.extend(
+            Column::random_bits().into_iter().filter(|_| region.body.iter().any(TapeStep::rolls)),
+        );
         let mut thens: Vec<Operand> = region.merges.iter().map(|merge| merge.then).collect();
         let held = self.block(&mut region.body, Registers::default(), &mut thens, false);
         let mut readers: FxHashMap<Column, u32> = FxHashMap::default();

@@ -8,7 +8,7 @@ use super::rolls::{RandomBits, Thrower, compare};
 use super::tape::{Column, Operand};
 use super::vector::{Mask, Page, Vector, Width, splat};
 use crate::compile::key::Key;
-use crate::engine::dice::{Hand, SMALL_DIE, Throw, throw_key};
+use crate::engine::dice::{Roller, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
 use crate::language::syntax::{Dice, DiceScoring, Explode, Faces};
@@ -19,7 +19,7 @@ const MOST_SORTED: usize = 24;
 pub struct AnyRoll<'a, T: Width> {
     pub page: &'a Page<'a, T>,
     pub dice: &'a Dice<Operand>,
-    pub moment: Key,
+    pub day_key: Key,
     pub key: Key,
     /// Set when a die explodes as often as it may.
     pub capped: bool,
@@ -69,14 +69,14 @@ impl<T: Width> AnyRoll<'_, T> {
         throw: Throw,
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
-        let thrower = Thrower::new::<T>(simd, self.moment, throw_key(self.key, die, throw));
+        let thrower = Thrower::new::<T>(simd, self.day_key, throw_key(self.key, die, throw));
         let index = thrower.faces(simd, &RandomBits::of(self.page), chunk, sides, sides);
-        self.shown(simd, index)
+        self.face_value(simd, index)
     }
 
     /// The number on a face, given its index from 0.
     #[inline(always)]
-    fn shown<S: Simd>(&self, simd: S, mut index: Vector<S, T>) -> Vector<S, T> {
+    fn face_value<S: Simd>(&self, simd: S, mut index: Vector<S, T>) -> Vector<S, T> {
         let mut shown = splat::<S, T>(simd, self.dice.faces.show(1));
         if let Faces::Digits(digits) = self.dice.faces {
             for digit in (1..digits).rev() {
@@ -122,7 +122,7 @@ impl<T: Width> AnyRoll<'_, T> {
         };
         let (mut total, mut going, mut hits, mut top) = (last, rolled, zero, sides);
         if let Some(explode) = self.dice.explode {
-            top = self.shown(simd, sides - one);
+            top = self.face_value(simd, sides - one);
             let (trigger, number) = match explode {
                 Explode::On(test, number) => (test, self.page.load(simd, number, chunk)),
                 Explode::Top | Explode::Compounding => (Comparison::Equal, top),
@@ -191,13 +191,14 @@ impl<T: Width> AnyRoll<'_, T> {
         let numbers = self.dice.map(|&operand| self.page.lanes_of(operand, chunk));
         let (mut results, mut falls) = (T::Array::default(), Vec::new());
         for (lane, result) in results.as_mut().iter_mut().enumerate() {
-            let hand = Hand {
+            let roller = Roller {
                 bits: RandomBits::of(self.page).lane(chunk, lane),
-                moment: self.moment,
+                day_key: self.day_key,
                 roll: self.key,
             };
-            *result =
-                narrowed(hand.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls))?;
+            *result = narrowed(
+                roller.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls),
+            )?;
             self.capped |= falls.iter().any(|die_value| die_value.explosions == limits::EXPLOSIONS);
         }
         Ok(results)

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::bailout::Bailout;
 use super::lookup::{Entries, with_entries};
 use super::mul_high::reread;
-use super::tape::{Column, Operand, Sum, Table, Test, Window};
+use super::tape::{Column, Operand, RangeTest, Sum, Table, Test};
 use super::vector::{
     FromColumn, FromNumber, Mask, Page, Source, Vector, Width, fill, splat, with_sources,
 };
@@ -22,11 +22,11 @@ struct Within<'a, S: Simd, T: Width> {
 
 impl<'a, S: Simd, T: Width> Within<'a, S, T> {
     #[inline(always)]
-    fn new(simd: S, page: &Page<'a, T>, window: Window) -> Self {
+    fn new(simd: S, page: &Page<'a, T>, range_test: RangeTest) -> Self {
         Within {
-            column: FromColumn(simd, page.column(window.column)),
-            bias: splat::<S, T>(simd, window.bias),
-            limit: splat::<S, T>(simd, window.limit),
+            column: FromColumn(simd, page.column(range_test.column)),
+            bias: splat::<S, T>(simd, range_test.bias),
+            limit: splat::<S, T>(simd, range_test.limit),
         }
     }
 
@@ -47,15 +47,15 @@ pub fn sum<S: Simd, T: Width>(
     page: &Page<T>,
     to: Column,
     &Sum { a, b, subtract, low, high }: &Sum,
-    window: Option<Window>,
+    range_test: Option<RangeTest>,
 ) {
     let is_clamped = (low, high) != (-T::LARGEST, T::LARGEST);
     let (low, high) = (splat::<S, T>(simd, low), splat::<S, T>(simd, high));
     // Each case gets a loop of its own, so that none has a branch inside it.
     macro_rules! summed {
         ($a:ident $sign:tt $b:ident) => {
-            if let Some(window) = window {
-                let counts = Within::new(simd, page, window);
+            if let Some(range_test) = range_test {
+                let counts = Within::new(simd, page, range_test);
                 summed!(|i| counts.at(i).select($a.at(i) $sign $b.at(i), $a.at(i)))
             } else {
                 summed!(|i| $a.at(i) $sign $b.at(i))
@@ -82,7 +82,7 @@ pub fn sum<S: Simd, T: Width>(
         }
         (Operand::Number(a), b) => {
             let (a, sign) = (splat::<S, T>(simd, a), splat::<S, T>(simd, -i32::from(subtract)));
-            debug_assert!(window.is_none(), "only a sum that starts from a column has a window");
+            debug_assert!(range_test.is_none(), "only a sum that starts from a column has a test");
             summed!(|i| a + (page.load(simd, b, i) ^ sign) - sign);
         }
     }
@@ -151,8 +151,8 @@ pub fn select<S: Simd, T: Width>(
         page,
         [then, otherwise],
         match test {
-            Test::Within(window) => {
-                let holds = Within::new(simd, page, window);
+            Test::Within(range_test) => {
+                let holds = Within::new(simd, page, range_test);
                 fill!(page, to, |chunk| holds
                     .at(chunk)
                     .select(then.at(chunk), otherwise.at(chunk)));

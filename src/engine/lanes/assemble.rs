@@ -2,7 +2,7 @@
 
 use super::allocate::ColumnAllocator;
 use super::fuse::Fuser;
-use super::tape::{Chooser, Column, KEY_COLUMNS, Operand, TapeStep};
+use super::tape::{BITS_COLUMNS, Chooser, Column, Operand, TapeStep};
 use super::tiered::TieredTape;
 use crate::compile::program::{FINISHED, Program, StateKind, Term};
 
@@ -61,7 +61,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         day: TieredTape::new(day),
         next_cycle: TieredTape::new(next_cycle),
         readings,
-        varying_columns: Column::keys()
+        varying_columns: Column::random_bits()
             .into_iter()
             .filter(|_| rolls)
             .chain(varying.map(|(place, _)| Column::of_state(place)))
@@ -70,7 +70,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         cycles: code.cycles,
         may_finish: program.range(Term::Reg(code.state[FINISHED].reg)).high > 0,
         state_kinds: code.state.iter().map(|state| state.holds).collect(),
-        state_columns: KEY_COLUMNS as usize + code.state.len(),
+        state_columns: BITS_COLUMNS as usize + code.state.len(),
         scratch_columns: allocator.scratch_columns as usize,
         read_state,
         events: program.events.len(),

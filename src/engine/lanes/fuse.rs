@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tape::{Chooser, Column, Merge, Operand, Region, Sum, Table, TapeStep, Test, Window};
+use super::tape::{Chooser, Column, Merge, Operand, RangeTest, Region, Sum, Table, TapeStep, Test};
 use crate::compile::key::Key;
 use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
 use crate::compile::{cost, is_plain};
@@ -193,7 +193,11 @@ impl<'a> Fuser<'a> {
                 spare: self.fresh(),
                 choice: choose.choice,
                 member: choose.member,
-                seen: choose.seen.iter().map(|&observable| self.operand(observable)).collect(),
+                observed: choose
+                    .observed
+                    .iter()
+                    .map(|&observable| self.operand(observable))
+                    .collect(),
             })),
             Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
             Instr::Note { event, before, after } => TapeStep::Note {
@@ -292,11 +296,11 @@ impl<'a> Fuser<'a> {
                         if otherwise == Term::ZERO { (then, true) } else { (otherwise, false) };
                     if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
                         let (a, b) = (self.operand(a), self.operand(amount));
-                        let window = Some(self.window(when, counts_when_true));
+                        let range_test = Some(self.range_test(when, counts_when_true));
                         return TapeStep::Sum {
                             to,
                             sum: Sum { a, b, subtract, low, high },
-                            window,
+                            range_test,
                         };
                     }
                 }
@@ -304,7 +308,7 @@ impl<'a> Fuser<'a> {
             }
         }
         let (a, b) = (self.operand(sum.a), self.operand(sum.b));
-        TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, window: None }
+        TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, range_test: None }
     }
 
     /// Emits a step for each die of a plain roll after the `first`, and returns the `first`'s step.
@@ -339,8 +343,8 @@ impl<'a> Fuser<'a> {
         self.comparison(when).and_then(|(comparison, a, b)| Some((comparison, a, b.reg()?)))
     }
 
-    /// The window in which `when` has the given truth.
-    fn window(&mut self, when: Term, truth: bool) -> Window {
+    /// The test that passes where `when` has the given truth.
+    fn range_test(&mut self, when: Term, truth: bool) -> RangeTest {
         let (smallest, size) = (-i64::from(self.largest) - 1, 2 * (i64::from(self.largest) + 1));
         let (subject, mut start, mut length) = match self.comparison(when) {
             Some((comparison, reg, Term::Const(number))) => {
@@ -358,14 +362,14 @@ impl<'a> Fuser<'a> {
         if !truth {
             (start, length) = (start + length, size - length);
         }
-        Window::new(self.in_column(subject), start, length, self.largest)
+        RangeTest::new(self.in_column(subject), start, length, self.largest)
     }
 
     fn select(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> TapeStep {
         let test = match self.between_columns(when) {
             Some((Comparison::Less, a, b)) => Test::Less(self.column(a), self.column(b)),
             Some((_, a, b)) => Test::Equal(self.column(a), self.column(b)),
-            None => Test::Within(self.window(when, true)),
+            None => Test::Within(self.range_test(when, true)),
         };
         TapeStep::Select { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
     }

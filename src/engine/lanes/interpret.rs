@@ -38,13 +38,13 @@ pub struct Interpreter<'a, T> {
 }
 
 impl<T: Width> Interpreter<'_, T> {
-    /// `moment` is the day's dice key, with the pass number of each enclosing loop mixed in.
+    /// `day_key` is the day's dice key, with the pass number of each enclosing loop mixed in.
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         steps: &[TapeStep],
         page: &Page<T>,
-        moment: Key,
+        day_key: Key,
     ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
@@ -54,8 +54,8 @@ impl<T: Width> Interpreter<'_, T> {
                 for step in steps {
                     match *step {
                         TapeStep::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
-                        TapeStep::Sum { to, ref sum, window } => {
-                            arithmetic::sum(simd, &own, to, sum, window)
+                        TapeStep::Sum { to, ref sum, range_test } => {
+                            arithmetic::sum(simd, &own, to, sum, range_test)
                         }
                         TapeStep::Unchecked { to, op, a, b } => {
                             arithmetic::unchecked(simd, &own, to, op, a, b)
@@ -70,7 +70,7 @@ impl<T: Width> Interpreter<'_, T> {
                             arithmetic::look_up(simd, &own, to, index, table)
                         }
                         TapeStep::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
-                            rolls::die(simd, &own, to, (moment, throw), sides, plus)
+                            rolls::die(simd, &own, to, (day_key, throw), sides, plus)
                         }
                         TapeStep::Guard { column, low, high } => {
                             let (least, most) = arithmetic::min_max(simd, &own, column);
@@ -79,19 +79,19 @@ impl<T: Width> Interpreter<'_, T> {
                             }
                         }
                         TapeStep::Choose(ref chooser) => {
-                            self.run(simd, &self.picks[chooser.number], page, moment)?
+                            self.run(simd, &self.picks[chooser.number], page, day_key)?
                         }
                         TapeStep::Kernel(kernel) => {
                             let code = self.code.expect("kernels come with their code");
-                            code.run(kernel, (&own, moment), self.workspace, &mut self.notes)?
+                            code.run(kernel, (&own, day_key), self.workspace, &mut self.notes)?
                         }
-                        TapeStep::Region(ref region) => self.region(simd, region, page, moment)?,
+                        TapeStep::Region(ref region) => self.region(simd, region, page, day_key)?,
                         TapeStep::Checked { .. }
                         | TapeStep::Die { .. }
                         | TapeStep::Roll { .. }
                         | TapeStep::Pool { .. }
                         | TapeStep::Check { .. }
-                        | TapeStep::Note { .. } => self.uncommon(simd, step, page, moment)?,
+                        | TapeStep::Note { .. } => self.uncommon(simd, step, page, day_key)?,
                     }
                 }
                 Ok(())
@@ -106,26 +106,26 @@ impl<T: Width> Interpreter<'_, T> {
         simd: S,
         step: &TapeStep,
         page: &Page<T>,
-        moment: Key,
+        day_key: Key,
     ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
             || match *step {
                 TapeStep::Checked { to, op, a, b } => arithmetic::checked(simd, page, to, op, a, b),
                 TapeStep::Pool { ref totals, key, count, .. } => {
-                    rolls::pool(simd, page, totals, (moment, key), count)
+                    rolls::pool(simd, page, totals, (day_key, key), count)
                 }
                 TapeStep::Die { to, throw, sides, plus } => {
-                    rolls::large_die(simd, page, to, (moment, throw), sides, plus);
+                    rolls::large_die(simd, page, to, (day_key, throw), sides, plus);
                     Ok(())
                 }
                 TapeStep::Roll { to, key, ref dice, .. }
-                    if rolls::simple_roll(simd, page, to, (moment, key), dice) =>
+                    if rolls::simple_roll(simd, page, to, (day_key, key), dice) =>
                 {
                     Ok(())
                 }
                 TapeStep::Roll { to, key, ref dice, site, .. } => {
-                    let mut roll = AnyRoll { page, dice, moment, key, capped: false };
+                    let mut roll = AnyRoll { page, dice, day_key, key, capped: false };
                     roll.fill(simd, to)?;
                     if roll.capped {
                         self.notes.note_capped(site);
@@ -155,7 +155,7 @@ impl<T: Width> Interpreter<'_, T> {
         simd: S,
         region: &Region,
         page: &Page<T>,
-        moment: Key,
+        day_key: Key,
     ) -> Result<(), Bailout> {
         simd.vectorize(
             #[inline(always)]
@@ -172,7 +172,7 @@ impl<T: Width> Interpreter<'_, T> {
                     } else {
                         0
                     };
-                    let moment = if region.loops { moment.with(pass) } else { moment };
+                    let day_key = if region.loops { day_key.with(pass) } else { day_key };
                     if active == 0 {
                         for merge in region
                             .merges
@@ -182,9 +182,9 @@ impl<T: Width> Interpreter<'_, T> {
                             arithmetic::copy(simd, page, merge.to, merge.otherwise);
                         }
                     } else if self.packing_pays(region, page, active) {
-                        self.run_packed(simd, region, page, moment, marks, active)?;
+                        self.run_packed(simd, region, page, day_key, marks, active)?;
                     } else {
-                        self.run(simd, &region.body, page, moment)?;
+                        self.run(simd, &region.body, page, day_key)?;
                         for merge in region
                             .merges
                             .iter()
@@ -216,7 +216,7 @@ impl<T: Width> Interpreter<'_, T> {
         simd: S,
         region: &Region,
         page: &Page<T>,
-        moment: Key,
+        day_key: Key,
         marks: &[u32],
         active: usize,
     ) -> Result<(), Bailout> {
@@ -233,7 +233,7 @@ impl<T: Width> Interpreter<'_, T> {
         for &input in &region.inputs {
             moves.pack(simd, page.column(input), self.buffer, inner.column(input));
         }
-        self.run(simd, &region.body, &inner, moment)?;
+        self.run(simd, &region.body, &inner, day_key)?;
         self.moves[page.depth].plan::<S, T>(simd, marks, Direction::Spread);
         for merge in &region.merges {
             let Merge { to, then: Operand::Column(then), otherwise } = *merge else {

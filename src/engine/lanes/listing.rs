@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::assemble::{Tapes, assemble};
-use super::tape::{Column, KEY_COLUMNS, Operand, Region, Sum, TapeStep, Test, Window};
+use super::tape::{BITS_COLUMNS, Column, Operand, RangeTest, Region, Sum, TapeStep, Test};
 use super::vector::Width;
 use crate::compile::key::Key;
-use crate::compile::listing::{self, Names, assignment, key, line, operation};
+use crate::compile::listing::{self, Names, assignment, line, operation, short_key};
 use crate::compile::predicated;
 use crate::compile::program::Program;
 use crate::language::arithmetic::Op;
@@ -58,7 +58,7 @@ impl Display for TapeListing {
 impl TapeListing {
     /// `s3` is a scratch column, `bits0` holds random bits, and other state goes by its name.
     fn column(&self, column: Column) -> String {
-        match (column.is_state, column.index.checked_sub(KEY_COLUMNS)) {
+        match (column.is_state, column.index.checked_sub(BITS_COLUMNS)) {
             (false, _) => format!("s{}", column.index),
             (true, None) => format!("bits{}", column.index),
             (true, Some(state)) => self.names.state[state as usize].clone(),
@@ -80,10 +80,9 @@ impl TapeListing {
         let operand = |operand: &Operand| self.operand(*operand);
         let text = match step {
             TapeStep::Copy { from, .. } => operand(from),
-            TapeStep::Sum { sum, window: None, .. } => self.sum(sum, &operand(&sum.b)),
-            TapeStep::Sum { sum, window: Some(window), .. } => {
-                self.sum(sum, &format!("if({}, {}, 0)", self.window(*window), operand(&sum.b)))
-            }
+            TapeStep::Sum { sum, range_test: None, .. } => self.sum(sum, &operand(&sum.b)),
+            TapeStep::Sum { sum, range_test: Some(range_test), .. } => self
+                .sum(sum, &format!("if({}, {}, 0)", self.range_test(*range_test), operand(&sum.b))),
             TapeStep::Unchecked { op, a, b, .. } => operation(*op, &self.column(*a), &operand(b)),
             TapeStep::Divide { a, plus: 0, divisor, .. } => {
                 format!("{} / {divisor}", self.column(*a))
@@ -102,17 +101,17 @@ impl TapeListing {
                 format!("{:?}[{}]", table.entries, self.column(*index))
             }
             TapeStep::Die { throw, sides, plus: Operand::Number(0), .. } => {
-                format!("d{sides} {}", key(Key(*throw)))
+                format!("d{sides} {}", short_key(Key(*throw)))
             }
             TapeStep::Die { throw, sides, plus, .. } => {
-                format!("{} + d{sides} {}", operand(plus), key(Key(*throw)))
+                format!("{} + d{sides} {}", operand(plus), short_key(Key(*throw)))
             }
             TapeStep::Roll { key: roll, dice, .. } => {
-                format!("{} {}", listing::dice(&dice.map(operand)), key(*roll))
+                format!("{} {}", listing::dice(&dice.map(operand)), short_key(*roll))
             }
             TapeStep::Pool { totals, key: roll, count, .. } => {
                 let faces: Vec<_> = totals.iter().map(|(_, table)| &table.entries).collect();
-                format!("roll({}, {faces:?}) {}", operand(count), key(*roll))
+                format!("roll({}, {faces:?}) {}", operand(count), short_key(*roll))
             }
             TapeStep::Guard { column, low, high } => {
                 format!("keep {} in {low}..{high}", self.column(*column))
@@ -157,18 +156,18 @@ impl TapeListing {
 
     fn test(&self, test: Test) -> String {
         match test {
-            Test::Within(window) => self.window(window),
+            Test::Within(range_test) => self.range_test(range_test),
             Test::Less(a, b) => format!("{} < {}", self.column(a), self.column(b)),
             Test::Equal(a, b) => format!("{} == {}", self.column(a), self.column(b)),
         }
     }
 
-    /// Turns a [`Window`], a wrapping range check, back into the comparison that it stands for.
-    fn window(&self, window: Window) -> String {
-        let (column, smallest) = (self.column(window.column), -i64::from(self.largest) - 1);
+    /// Turns a [`RangeTest`], which wraps, back into the comparison that it stands for.
+    fn range_test(&self, range_test: RangeTest) -> String {
+        let (column, smallest) = (self.column(range_test.column), -i64::from(self.largest) - 1);
         let wrapped = |number: i64| (number - smallest).rem_euclid(-2 * smallest) + smallest;
-        let start = wrapped(smallest - i64::from(window.bias));
-        let end = wrapped(i64::from(window.limit) - i64::from(window.bias));
+        let start = wrapped(smallest - i64::from(range_test.bias));
+        let end = wrapped(i64::from(range_test.limit) - i64::from(range_test.bias));
         if end == start + 1 {
             format!("{column} == {start}")
         } else if start == end + 1 {

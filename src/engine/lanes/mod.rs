@@ -42,7 +42,7 @@ use super::readout::Readout;
 use super::single;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
-use crate::compile::{Seen, predicated};
+use crate::compile::{Profile, predicated};
 use crate::model::game::strategy::Strategy;
 use assemble::{Tapes, assemble};
 use bailout::Bailout;
@@ -140,9 +140,9 @@ impl Playable {
         if is_long && self.tailor.try_play(play) {
             return Ok(());
         }
-        let mut seen = (is_long && self.tailor.wants_profile()).then(Seen::default);
-        self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut seen)?;
-        seen.into_iter().for_each(|seen| self.tailor.fit(&self.program, seen));
+        let mut profile = (is_long && self.tailor.wants_profile()).then(Profile::default);
+        self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut profile)?;
+        profile.into_iter().for_each(|profile| self.tailor.fit(&self.program, profile));
         Ok(())
     }
 
@@ -157,29 +157,29 @@ impl Playable {
         self.play_as_compiled(strategy, batch, scratch, results, &mut None)
     }
 
-    /// Plays on the general tapes, and records the ranges of the state in any `seen`.
-    /// Clears `seen` if it has to fall back on `single`.
+    /// Plays on the general tapes, and records the ranges of the state in any `profile`.
+    /// Clears `profile` if it has to fall back on `single`.
     fn play_as_compiled(
         &self,
         mut strategy: &Strategy,
         batch: &Batch,
         scratch: &mut Scratch,
         results: &mut [Readout],
-        seen: &mut Option<Seen>,
+        profile: &mut Option<Profile>,
     ) -> Result<(), Failure> {
         let level = scratch.level;
         if !self.outgrew_narrow.load(Ordering::Relaxed) {
             let machine = self.machine(level, batch, &mut scratch.narrow);
-            if machine.and_then(|it| it.play_with(strategy, seen.as_mut(), results)).is_ok() {
+            if machine.and_then(|it| it.play_with(strategy, profile.as_mut(), results)).is_ok() {
                 return Ok(());
             }
             self.outgrew_narrow.store(true, Ordering::Relaxed);
         }
         let machine = self.machine(level, batch, &mut scratch.wide);
-        if machine.and_then(|it| it.play_with(strategy, seen.as_mut(), results)).is_ok() {
+        if machine.and_then(|it| it.play_with(strategy, profile.as_mut(), results)).is_ok() {
             return Ok(());
         }
-        *seen = None;
+        *profile = None;
         let mut columns = vec![Vec::new(); results.len()];
         for trajectory in batch.first..batch.first + batch.lanes() as u64 {
             let readings = single::play(&self.program, batch.seed, trajectory, &mut strategy)?;
@@ -248,9 +248,9 @@ impl Playable {
             batch.seed,
             trajectories,
             &mut notes,
-            &mut |look, reading, column| {
+            &mut |point, reading, column| {
                 let read = column.map(|column| readout.set(level, &column));
-                watcher(look, reading, read.map(|()| &readout));
+                watcher(point, reading, read.map(|()| &readout));
             },
         )?;
         Some(notes)

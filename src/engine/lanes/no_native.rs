@@ -28,7 +28,7 @@ impl MachineCode {
     }
 }
 
-pub fn suits(_: Level) -> bool {
+pub fn is_available(_: Level) -> bool {
     false
 }
 

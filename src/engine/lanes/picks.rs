@@ -1,7 +1,7 @@
 //! Turns a strategy into steps for the choices that a program leaves open, so that a search can try
 //! a new strategy without compiling again.
 
-use super::tape::{Chooser, Operand, TapeStep, Test, Window};
+use super::tape::{Chooser, Operand, RangeTest, TapeStep, Test};
 use crate::language::arithmetic::Comparison;
 use crate::model::game::strategy::{self, Against, Strategy};
 
@@ -18,7 +18,7 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> 
     let mut so_far = Operand::Number(strategy.usual[chooser.choice.0].0 as i32);
     for row in strategy.rows.iter().rev().filter(|row| row.is_for(chooser.member)) {
         let Some(option) = row.option(chooser.choice) else { continue };
-        let row_tests = || row.tests.iter().map(|&test| row_test(test, &chooser.seen, largest));
+        let row_tests = || row.tests.iter().map(|&test| row_test(test, &chooser.observed, largest));
         if row_tests().any(|row_test| matches!(row_test, RowTest::Fixed(false))) {
             continue;
         }
@@ -66,7 +66,7 @@ fn row_test(test: strategy::Test, seen: &[Operand], largest: i32) -> RowTest {
     // Reduce the six comparisons to `==`, `<` and `<=`, negated if `truth` is false.
     let truth = matches!(how, Comparison::Equal | Comparison::Less | Comparison::AtMost);
     let (smallest, how) = (-i64::from(largest) - 1, if truth { how } else { how.opposite() });
-    let within = |start, length| Test::Within(Window::new(column, start, length, largest));
+    let within = |start, length| Test::Within(RangeTest::new(column, start, length, largest));
     let (test, truth) = match (how, right) {
         (Comparison::Equal, Operand::Column(other)) => (Test::Equal(column, other), truth),
         (Comparison::Less, Operand::Column(other)) => (Test::Less(column, other), truth),

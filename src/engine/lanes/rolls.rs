@@ -12,7 +12,7 @@ use super::mul_high::{mul_high, reread};
 use super::tape::{Column, Operand, Table};
 use super::vector::{Chunk, Mask, PAGE, Page, Source, Vector, Width, fill, splat, with_sources};
 use crate::compile::key::Key;
-use crate::engine::dice::{self, Hand, SMALL_DIE, Throw, throw_key};
+use crate::engine::dice::{self, Roller, SMALL_DIE, Throw, throw_key};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
 use crate::language::syntax::{Dice, DiceScoring, Faces};
@@ -37,8 +37,8 @@ fn halves<S: Simd, T: Width>(simd: S, number: u64) -> u16x32<S> {
 
 impl<S: Simd> Thrower<S> {
     #[inline(always)]
-    pub fn new<T: Width>(simd: S, moment: Key, throw: u64) -> Self {
-        let key = moment.with(throw);
+    pub fn new<T: Width>(simd: S, day_key: Key, throw: u64) -> Self {
+        let key = day_key.with(throw);
         let quarters = [
             halves::<S, T>(simd, key.0),
             halves::<S, T>(simd, key.0 >> 16),
@@ -131,7 +131,7 @@ impl<S: Simd> Thrower<S> {
 impl<'a, T: Width> RandomBits<'a, T> {
     #[inline(always)]
     pub fn of(page: &Page<'a, T>) -> Self {
-        let [a, b, c, d] = Column::keys();
+        let [a, b, c, d] = Column::random_bits();
         RandomBits([page.column(a), page.column(b), page.column(c), page.column(d)])
     }
 
@@ -180,11 +180,11 @@ pub fn die<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    (moment, throw): (Key, u64),
+    (day_key, throw): (Key, u64),
     sides: i32,
     plus: Operand,
 ) {
-    let (bits, thrower) = (RandomBits::of(page), Thrower::new::<T>(simd, moment, throw));
+    let (bits, thrower) = (RandomBits::of(page), Thrower::new::<T>(simd, day_key, throw));
     let (threshold, one) = (rejection_threshold::<S, T>(simd, sides), splat::<S, T>(simd, 1));
     let (shift, never_rejects) = (16 - sides.ilog2(), sides > 1 && sides.count_ones() == 1);
     let sides = Cell::new(sides);
@@ -211,11 +211,11 @@ pub fn large_die<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    (moment, throw): (Key, u64),
+    (day_key, throw): (Key, u64),
     sides: i32,
     plus: Operand,
 ) {
-    let (bits, first) = (RandomBits::of(page), Thrower::new::<T>(simd, moment, throw));
+    let (bits, first) = (RandomBits::of(page), Thrower::new::<T>(simd, day_key, throw));
     let (second, one) = (Thrower::new::<T>(simd, first.key, 1), splat::<S, T>(simd, 1));
     let size = Cell::new(sides);
     for (chunk, target) in page.column(to).iter().enumerate() {
@@ -292,7 +292,7 @@ pub fn simple_roll<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    (moment, key): (Key, Key),
+    (day_key, key): (Key, Key),
     dice: &Dice<Operand>,
 ) -> bool {
     let (most, top) = (largest_abs(simd, page, dice.count), largest_abs(simd, page, dice.sides));
@@ -306,7 +306,7 @@ pub fn simple_roll<S: Simd, T: Width>(
     let mut thrown = [zero; PAGE];
     let (thrown, count) = (&mut thrown[..page.chunks], dice.count);
     for die in 0..most as i32 {
-        let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
+        let thrower = Thrower::new::<T>(simd, day_key, throw_key(key, die, Throw::First));
         thrower.throw_page(simd, page, dice.sides, thrown);
         match dice.reading {
             Some((DiceScoring::Count(test), target)) => {
@@ -358,14 +358,14 @@ pub fn pool<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     totals: &[(Column, Table)],
-    (moment, key): (Key, Key),
+    (day_key, key): (Key, Key),
     count: Operand,
 ) -> Result<(), Bailout> {
     let faces = totals.first().map_or(1, |(_, table)| table.entries.len());
     let most = largest_abs(simd, page, count).min(limits::DICE.into());
     let largest = totals.iter().map(|(_, table)| i64::from(table.largest_abs)).max();
     if faces > SMALL_DIE as usize || most * largest.unwrap_or(0) > T::LARGEST.into() {
-        return pool_lane_by_lane(page, totals, (moment, key), count);
+        return pool_lane_by_lane(page, totals, (day_key, key), count);
     }
     for (to, _) in totals {
         copy(simd, page, *to, Operand::Number(0));
@@ -373,7 +373,7 @@ pub fn pool<S: Simd, T: Width>(
     let (one, sides) = (splat::<S, T>(simd, 1), Operand::Number(faces as i32));
     let mut thrown = [one; PAGE];
     for die in 0..most as i32 {
-        let thrower = Thrower::new::<T>(simd, moment, throw_key(key, die, Throw::First));
+        let thrower = Thrower::new::<T>(simd, day_key, throw_key(key, die, Throw::First));
         thrower.throw_page(simd, page, sides, &mut thrown);
         let die = splat::<S, T>(simd, die);
         for (to, table) in totals {
@@ -395,16 +395,17 @@ pub fn pool<S: Simd, T: Width>(
 fn pool_lane_by_lane<T: Width>(
     page: &Page<T>,
     totals: &[(Column, Table)],
-    (moment, roll): (Key, Key),
+    (day_key, roll): (Key, Key),
     count: Operand,
 ) -> Result<(), Bailout> {
     for (to, table) in totals {
         for (chunk, target) in page.column(*to).iter().enumerate() {
             let mut lanes = page.lanes_of(count, chunk);
             for (lane, result) in lanes.as_mut().iter_mut().enumerate() {
-                let hand = Hand { bits: RandomBits::of(page).lane(chunk, lane), moment, roll };
+                let roller = Roller { bits: RandomBits::of(page).lane(chunk, lane), day_key, roll };
                 *result = narrowed(
-                    hand.custom_faces((*result).into(), table.entries.len())
+                    roller
+                        .custom_faces((*result).into(), table.entries.len())
                         .map(|face| i64::from(table.entries[face]))
                         .sum(),
                 )?;

@@ -7,7 +7,7 @@ use super::assemble::{Tapes, assemble};
 use super::vector::Width;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
-use crate::compile::{Seen, guessing, predicated};
+use crate::compile::{Profile, guessing, predicated};
 
 const MOST_FITTINGS: u32 = 5;
 /// Tapes are kept while they play this many batches for each one that they bail out of.
@@ -19,7 +19,7 @@ pub struct Tailor(Mutex<Fit>);
 #[derive(Default)]
 struct Fit {
     tapes: Option<Arc<Tapes>>,
-    seen: Seen,
+    profile: Profile,
     fittings: u32,
     hits: u32,
     misses: u32,
@@ -49,14 +49,14 @@ impl Tailor {
     }
 
     /// Makes new tapes, for all the ranges that have been seen.
-    pub fn fit(&self, program: &Program, mut seen: Seen) {
+    pub fn fit(&self, program: &Program, mut profile: Profile) {
         self.with(|fit| {
-            for (kind, now) in &mut seen {
-                *now = fit.seen.get(kind).map_or(*now, |before| now.union(*before));
+            for (kind, now) in &mut profile {
+                *now = fit.profile.get(kind).map_or(*now, |before| now.union(*before));
             }
-            fit.seen.clone_from(&seen);
+            fit.profile.clone_from(&profile);
         });
-        let guessed = guessing(program, &seen);
+        let guessed = guessing(program, &profile);
         let tapes = assemble(&in_limbs(&predicated(&guessed)), i16::LARGEST);
         self.with(|fit| {
             fit.fittings = if tapes.is_some() { fit.fittings + 1 } else { MOST_FITTINGS };

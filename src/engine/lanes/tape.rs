@@ -9,7 +9,7 @@ use crate::language::syntax::Dice;
 use crate::model::game::ids::{ChoiceId, MemberId};
 
 /// The first state columns hold the trajectories' random bits. The program's own state follows.
-pub const KEY_COLUMNS: u32 = 4;
+pub const BITS_COLUMNS: u32 = 4;
 
 /// Until columns are allocated, `index` is a register's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,10 +21,10 @@ pub struct Column {
 
 impl Column {
     pub fn of_state(state: usize) -> Self {
-        Column { index: KEY_COLUMNS + state as u32, is_state: true }
+        Column { index: BITS_COLUMNS + state as u32, is_state: true }
     }
 
-    pub fn keys() -> [Column; 4] {
+    pub fn random_bits() -> [Column; 4] {
         [0, 1, 2, 3].map(|index| Column { index, is_state: true })
     }
 }
@@ -38,23 +38,23 @@ pub enum Operand {
 /// A range check: true where `column + bias < limit`, with a wrapping sum. This one form serves
 /// for `<`, `>=`, `==` and `!=` against a constant.
 #[derive(Clone, Copy, Debug)]
-pub struct Window {
+pub struct RangeTest {
     pub column: Column,
     pub bias: i32,
     pub limit: i32,
 }
 
-impl Window {
+impl RangeTest {
     /// True for `length` numbers from `start` on, in a column whose lanes go up to `largest`.
     pub fn new(column: Column, start: i64, length: i64, largest: i32) -> Self {
         let smallest = -i64::from(largest) - 1;
-        Window { column, bias: (smallest - start) as i32, limit: (smallest + length) as i32 }
+        RangeTest { column, bias: (smallest - start) as i32, limit: (smallest + length) as i32 }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Test {
-    Within(Window),
+    Within(RangeTest),
     Less(Column, Column),
     Equal(Column, Column),
 }
@@ -75,11 +75,11 @@ pub enum TapeStep {
         to: Column,
         from: Operand,
     },
-    /// With a window, `b` counts only in the lanes that lie within it.
+    /// With a range test, `b` counts only in the lanes that pass it.
     Sum {
         to: Column,
         sum: Sum,
-        window: Option<Window>,
+        range_test: Option<RangeTest>,
     },
     /// `Min`, `Max`, a `Multiply` that is known to fit, or the `Remainder` by a power of two.
     Unchecked {
@@ -173,7 +173,7 @@ pub struct Chooser {
     pub choice: ChoiceId,
     pub member: MemberId,
     /// The values that a strategy may test.
-    pub seen: Vec<Operand>,
+    pub observed: Vec<Operand>,
 }
 
 /// A branch or a loop: steps that matter only in the lanes where `when` is true.
@@ -248,7 +248,7 @@ impl TapeStep {
                 [a, b].into_iter().for_each(operand)
             }
             TapeStep::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
-            TapeStep::Choose(chooser) => chooser.seen.iter_mut().for_each(operand),
+            TapeStep::Choose(chooser) => chooser.observed.iter_mut().for_each(operand),
             TapeStep::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
             TapeStep::Divide { .. }
             | TapeStep::Guard { .. }
@@ -256,8 +256,8 @@ impl TapeStep {
             | TapeStep::Kernel(_) => {}
         }
         match self {
-            TapeStep::Sum { window: Some(Window { column: only, .. }), .. }
-            | TapeStep::Select { test: Test::Within(Window { column: only, .. }), .. }
+            TapeStep::Sum { range_test: Some(RangeTest { column: only, .. }), .. }
+            | TapeStep::Select { test: Test::Within(RangeTest { column: only, .. }), .. }
             | TapeStep::Unchecked { a: only, .. }
             | TapeStep::Divide { a: only, .. }
             | TapeStep::Guard { column: only, .. }

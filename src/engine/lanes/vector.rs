@@ -32,7 +32,7 @@ pub trait Width: SimdIntElement + Into<i32> + Default {
     fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self>;
 
     /// Rounded down. It divides as floats, which vectorises and is exact at this size.
-    fn quotients(above: Self::Array, below: Self::Array) -> Self::Array;
+    fn quotients(numer: Self::Array, denom: Self::Array) -> Self::Array;
 
     /// Divides numbers that are not negative by a constant of 2 or more, by Granlund and
     /// Montgomery's multiplication.
@@ -47,13 +47,13 @@ impl Width for i16 {
     type Quarter<S: Simd> = i16x8<S>;
 
     #[inline(always)]
-    fn quotients(mut above: [i16; 32], below: [i16; 32]) -> [i16; 32] {
+    fn quotients(mut numer: [i16; 32], denom: [i16; 32]) -> [i16; 32] {
         /// Adding this leaves a whole number in the last bits, where a cast would not vectorise.
         const ALIGNER: f32 = (3 << 22) as f32;
-        for (a, b) in above.iter_mut().zip(below) {
+        for (a, b) in numer.iter_mut().zip(denom) {
             *a = ((f32::from(*a) / f32::from(b)).floor() + ALIGNER).to_bits() as i16;
         }
-        above
+        numer
     }
 
     #[inline(always)]
@@ -81,12 +81,12 @@ impl Width for i32 {
     type Quarter<S: Simd> = i32x4<S>;
 
     #[inline(always)]
-    fn quotients(mut above: [i32; 16], below: [i32; 16]) -> [i32; 16] {
+    fn quotients(mut numer: [i32; 16], denom: [i32; 16]) -> [i32; 16] {
         const ALIGNER: f64 = (3_u64 << 51) as f64;
-        for (a, b) in above.iter_mut().zip(below) {
+        for (a, b) in numer.iter_mut().zip(denom) {
             *a = ((f64::from(*a) / f64::from(b)).floor() + ALIGNER).to_bits() as i32;
         }
-        above
+        numer
     }
 
     #[inline(always)]

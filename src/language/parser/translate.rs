@@ -99,12 +99,12 @@ fn edits(line: &Origin, at: usize, vocabulary: &dyn Vocabulary) -> Vec<LineEdit>
                 let mut cursor = Cursor::new(line);
                 cursor.position = start;
                 for found in matches(pattern, cursor, vocabulary.currency()) {
-                    let reaches =
+                    let covers_error =
                         at < found.end || at == found.end && !text[at..].starts_with(is_name_char);
                     let line = |ours: &str| {
                         format!("{}{}{}", &text[..start], found.fill(ours), &text[found.end..])
                     };
-                    edits.extend(reaches.then(|| {
+                    edits.extend(covers_error.then(|| {
                         LineEdit {
                             line: line(ours),
                             replaced: start..found.end,

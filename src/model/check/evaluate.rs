@@ -303,8 +303,10 @@ impl<'a> Evaluator<'a> {
         }
         self.spend(dice.sides as usize / 64)?;
         let gains = |wanted: &dyn Fn(i32) -> bool| {
-            let gains =
-                dice.shown().filter(|&face| wanted(face)).map(|face| dice.gain(dice.held(face)));
+            let gains = dice
+                .face_values()
+                .filter(|&face| wanted(face))
+                .map(|face| dice.gain(dice.held(face)));
             OutcomeSet::of(gains.map(|gain| Span { low: gain, high: gain }).collect())
         };
         let (ending, exploding) =

@@ -8,7 +8,7 @@ use super::{json, yaml};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::language::text::{closest, fold};
 
 /// Where scenarios and rulebooks are read from, for a program that keeps them elsewhere than on
@@ -35,7 +35,7 @@ impl Files for NoFiles {
 pub fn read_yaml(files: &dyn Files, path: &Path, most_bytes: usize) -> Result<Node> {
     let (name, text) = (path.display().to_string(), read_text(files, path, most_bytes)?);
     let record = || json::parse(&name, &text).ok().filter(|root| root.get("respite").is_some());
-    with_room(|| match text.trim_start().starts_with('{').then(record).flatten() {
+    with_big_stack(|| match text.trim_start().starts_with('{').then(record).flatten() {
         Some(record) => record.with_merges(),
         None => yaml::parse(&name, &text),
     })

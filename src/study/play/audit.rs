@@ -8,8 +8,8 @@ use crate::analysis::audit::ledger::Ledger;
 use crate::analysis::audit::timeline::{Snapshot, Timeline};
 use crate::analysis::results::Results;
 use crate::compile::{Detail, compile};
-use crate::engine::audit::{audit, audited};
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
+use crate::engine::replay::{replay, replayed_runs};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::game::ids::ColumnId;
 use crate::model::game::plan::Plan;
@@ -20,7 +20,7 @@ use crate::model::scenario::Scenario;
 pub fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
     let game = &scenario.game;
     let cards: usize = game.decks.iter().map(|deck| deck.counts.len()).sum();
-    audited(runs, (game.values.len() + game.choices.len() + cards) * game.members.len())
+    replayed_runs(runs, (game.values.len() + game.choices.len() + cards) * game.members.len())
 }
 
 /// Each plan's timeline of `columns`, and its ledger.
@@ -63,11 +63,11 @@ fn audit_plan(
     scratch: &mut Scratch,
 ) -> Result<(Timeline, Ledger)> {
     let playable = Playable::new(compile(plan, columns, Detail::Ledger)?);
-    let audit = audit(&playable, batch, keeps_endings, scratch, Snapshot::sampled);
+    let audit = replay(&playable, batch, keeps_endings, scratch, Snapshot::sampled);
     let audit = audit.ok_or_else(|| {
         Error::new(format!("cannot keep the books of the plan `{}`", plan.name.written()))
     })?;
-    let mut timeline = Timeline::new(&plan.game.estimators(columns), audit.looks);
+    let mut timeline = Timeline::new(&plan.game.estimators(columns), audit.history);
     timeline.endings = audit.endings;
     Ok((timeline, Ledger::new(plan, &playable.program, &audit.notes, batch.lanes() as u64)))
 }

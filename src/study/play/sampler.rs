@@ -11,7 +11,7 @@ use crate::compile::{Detail, compile};
 use crate::engine::lanes::Playable;
 use crate::engine::sample::{Request, Series, Tally, sample};
 use crate::language::diagnostic::Result;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::plan::Plan;
 
 /// Two results to be compared: one of the first scenario, and one of the scenario at the index.
@@ -90,7 +90,7 @@ impl Sampler {
             progress: &|played| progress.advance(played),
             is_cancelled: &|| progress.is_cancelled(),
         };
-        with_room(|| sample(&request)).map_err(|(program, failure)| {
+        with_big_stack(|| sample(&request)).map_err(|(program, failure)| {
             let (wanted, plan) = plans(&self.wanted).nth(program).expect("each program is a plan");
             wanted.explained(failed(plan, &failure))
         })
@@ -132,7 +132,7 @@ impl Sampler {
 /// Compiled rules are freed by recursion, which may need a large stack.
 impl Drop for Sampler {
     fn drop(&mut self) {
-        with_room(|| self.programs.clear());
+        with_big_stack(|| self.programs.clear());
     }
 }
 

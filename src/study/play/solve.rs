@@ -11,7 +11,7 @@ use crate::analysis::stats::distribution::Distribution;
 use crate::compile::program::{Program, Site, StateKind};
 use crate::compile::{Detail, compile};
 use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem};
-use crate::engine::look::{Look, Looks};
+use crate::engine::history::{History, TimePoint};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
 use crate::model::game::Game;
@@ -54,24 +54,24 @@ fn solve_plan(
     // Parts that are solved at once count their steps apart, and a refusal stops only later ones,
     // so the first refusal does not depend on which thread is ahead.
     let solve_part = |part: &Subproblem, steps: &AtomicUsize, later: &[AtomicUsize]| {
-        let mut looks = Looks::new(part.readings.len());
+        let mut history = History::new(part.readings.len());
         let snapshot = |chances: &Chances| Snapshot::from(&Distribution::solved(chances.clone()));
-        let finals = part.solve(steps, &mut |look, all| {
+        let finals = part.solve(steps, &mut |point, all| {
             all.iter()
                 .enumerate()
-                .for_each(|(own, it)| looks.keep(look, own, it.as_ref().map(snapshot)))
+                .for_each(|(own, it)| history.keep(point, own, it.as_ref().map(snapshot)))
         });
         if finals.is_err() {
             later.iter().for_each(|steps| steps.store(MOST_STEPS, Ordering::Relaxed));
         }
-        Ok((finals.map_err(|refusal| refused(plan, refusal))?, looks))
+        Ok((finals.map_err(|refusal| refused(plan, refusal))?, history))
     };
     let readings = parts.iter().map(|part| part.readings.len()).sum();
     let mut distributions = vec![Distribution::solved(Vec::new()); readings];
-    let mut looks = Looks::new(readings);
-    looks.keep(Look::AfterDay(plan.game.days), 0, None);
+    let mut history = History::new(readings);
+    history.keep(TimePoint::AfterDay(plan.game.days), 0, None);
     if plan.game.is_campaign() {
-        looks.keep(Look::AfterCycle(plan.game.cycles), 0, None);
+        history.keep(TimePoint::AfterCycle(plan.game.cycles), 0, None);
     }
     let mut spent = 0;
     for some in parts.chunks(AT_ONCE) {
@@ -82,7 +82,7 @@ fn solve_plan(
             for (own, (&column, chances)) in part.readings.iter().zip(finals).enumerate() {
                 distributions[column] = Distribution::solved(chances);
                 for (all, seen) in
-                    [(&mut looks.days, &timeline.days), (&mut looks.cycles, &timeline.cycles)]
+                    [(&mut history.days, &timeline.days), (&mut history.cycles, &timeline.cycles)]
                 {
                     all.iter_mut().zip(0_usize..).for_each(|(snapshots, place)| {
                         snapshots[column] = seen[place.min(seen.len() - 1)][own]
@@ -95,7 +95,7 @@ fn solve_plan(
     let estimated = |&estimator: &_| {
         Distribution::estimated(estimator, |place| distributions[place].clone(), 0.0)
     };
-    Ok((estimators.iter().map(estimated).collect(), Timeline::new(&estimators, looks)))
+    Ok((estimators.iter().map(estimated).collect(), Timeline::new(&estimators, history)))
 }
 
 fn refused(plan: &Plan, refusal: Refusal) -> Error {

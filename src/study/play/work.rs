@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::language::diagnostic::{Error, Result};
 use crate::language::halt;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 
 /// Follows long work, counted in trajectories.
 pub trait Progress: Sync {
@@ -31,7 +31,7 @@ pub fn each<I: Send, T: Send>(
     let items: Vec<I> = items.into_iter().collect();
     let run = |item| {
         halt::if_asked();
-        with_room(|| work(item))
+        with_big_stack(|| work(item))
     };
     let results: Vec<Result<T>> = items.into_par_iter().map(run).collect();
     results.into_iter().collect()
@@ -40,5 +40,5 @@ pub fn each<I: Send, T: Send>(
 /// Runs `work` on a thread of the pool, with a large stack. Its parallel parts then start without a
 /// hand-over between threads, and without each growing a stack.
 pub fn in_the_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    rayon::scope(|_| with_room(work))
+    rayon::scope(|_| with_big_stack(work))
 }

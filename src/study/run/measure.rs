@@ -9,7 +9,7 @@ use crate::analysis::breakdown::Breakdown;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::log::Log;
 use crate::language::diagnostic::Result;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
 use crate::model::scenario::Scenario;
 use crate::study::advice::advise;
@@ -83,7 +83,7 @@ impl Run {
 
     /// The results are exact, but the counts of picks are still sampled.
     pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
-        let (results, timelines) = with_room(|| solve(scenario.clone()))?;
+        let (results, timelines) = with_big_stack(|| solve(scenario.clone()))?;
         Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())? })
     }
 

@@ -28,7 +28,7 @@ use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::{Readout, Values};
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
 use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, ObservableId, Offer, OptionId};
@@ -116,7 +116,7 @@ impl Observer for Recorder<'_> {
         self.days += 1;
     }
 
-    fn passed(&mut self, Repeat { body, .. }: &Repeat) {
+    fn pass_begins(&mut self, Repeat { body, .. }: &Repeat) {
         self.work_in_loops += cost(body) as u64;
     }
 
@@ -304,7 +304,8 @@ impl<'a> Evaluator<'a> {
         let chunk_size = tasks.len().div_ceil(2 * rayon::current_num_threads()).max(1);
         let play =
             |&(strategy, batch): &(&Strategy, &Batch)| self.play_batch(strategy, batch, weights);
-        let play_chunk = |chunk: &[_]| with_room(|| chunk.iter().map(play).collect::<Vec<_>>());
+        let play_chunk =
+            |chunk: &[_]| with_big_stack(|| chunk.iter().map(play).collect::<Vec<_>>());
         let outcomes: Vec<_> = tasks.par_chunks(chunk_size).flat_map_iter(play_chunk).collect();
         let mut outcomes = outcomes.into_iter();
         let gather = |strategy: &&Strategy| {

@@ -16,7 +16,7 @@ use super::training_set::{Dataset, TrainingSet};
 use crate::compile::program::StateKind;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, Guide, running_totals};
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::ids::{ById, ObservableId, ValueId};
 use crate::model::game::plan::Observable;
 use crate::model::game::strategy::{Against, Strategy};
@@ -61,7 +61,7 @@ impl Imitator {
         let program = compile(&plan, &evaluator.columns, Detail::Results).ok()?;
         let most_edges = (MOST_EDGES * evaluator.question.effort.min(1.0).sqrt()) as usize;
         let decisions =
-            with_room(|| Decisions::new(&program, evaluator.menu.0.clone(), most_edges));
+            with_big_stack(|| Decisions::new(&program, evaluator.menu.0.clone(), most_edges));
         Some(Imitator {
             decisions: decisions.ok()?,
             is_shown: observables().map(is_shown).collect(),

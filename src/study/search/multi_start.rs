@@ -10,7 +10,7 @@ use super::menu::Menu;
 use super::objective::{Candidate, Objective};
 use super::rng::SearchRng;
 use crate::compile::key::Key;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::strategy::Strategy;
 
 const FEWEST_RUNS: u64 = 512;
@@ -63,7 +63,7 @@ impl MultiStart<'_> {
                 let (objective, menu) = (&self.objective, &self.menu);
                 let climber =
                     HillClimber { evaluator, objective, menu, rng, runs, budget, work: 0 };
-                with_room(|| climber.run(start)).map(|candidate| candidate.strategy)
+                with_big_stack(|| climber.run(start)).map(|candidate| candidate.strategy)
             };
             starts = starts.into_par_iter().enumerate().filter_map(climb).collect();
         }

@@ -8,7 +8,7 @@ use crate::analysis::judging::goal::Goal;
 use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, MOST_EDGES, TooLarge};
 use crate::language::diagnostic::{Error, Result};
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::language::text::grouped;
 use crate::study::play::{most_varied, roll_too_large};
 
@@ -33,7 +33,7 @@ impl ExactSolver {
         let is_hopeless = evaluator.menu.ways_for(&evaluator.scenario.game) > MOST_EDGES as u64;
         let most_edges = if is_hopeless { MOST_EDGES / 20 } else { MOST_EDGES };
         let decisions =
-            with_room(|| Decisions::new(&program, evaluator.menu.0.clone(), most_edges));
+            with_big_stack(|| Decisions::new(&program, evaluator.menu.0.clone(), most_edges));
         decisions.map(ExactSolver).map_err(|cause| refused(evaluator, cause))
     }
 

@@ -9,12 +9,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::graph::{Day, Decisions, Node};
 use super::linear::{Action, LinearStage};
 use super::running_totals::totals;
-use crate::compile::program::{FINISHED, Instr, Program, Site, StateKind, due};
+use crate::compile::program::{FINISHED, Instr, Program, Site, StateKind, stage_at};
 use crate::engine::exact::limits::most_varied;
 use crate::engine::exact::odds::{Odds, RollKey};
 use crate::engine::single::{calculate, read};
 use crate::language::arithmetic::checked;
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
 
@@ -92,10 +92,14 @@ impl Decisions {
         for when in (1..=code.cycles).flat_map(days) {
             let starts = std::mem::take(&mut builder.tomorrow);
             builder.when = when;
-            builder.day(due(when, stages.each_ref()), &starts).map_err(|limit| match limit {
-                Limit::Roll(site) => TooLarge::Roll(site),
-                Limit::GraphFull => TooLarge::States { when, varying: builder.varying(&starts) },
-            })?;
+            builder.day(stage_at(when, stages.each_ref()), &starts).map_err(
+                |limit| match limit {
+                    Limit::Roll(site) => TooLarge::Roll(site),
+                    Limit::GraphFull => {
+                        TooLarge::States { when, varying: builder.varying(&starts) }
+                    }
+                },
+            )?;
         }
         Ok(builder.decisions)
     }
@@ -150,7 +154,7 @@ impl GraphBuilder<'_> {
         }
         let node = match stage.actions[pc] {
             Action::Do(instr) if depth % 1_024 == 1_023 => {
-                with_room(|| self.fork(stage, pc, instr, &key, depth))?
+                with_big_stack(|| self.fork(stage, pc, instr, &key, depth))?
             }
             Action::Do(instr) => self.fork(stage, pc, instr, &key, depth)?,
             Action::End(results) => {
@@ -191,7 +195,7 @@ impl GraphBuilder<'_> {
         };
         // Following an edge adds deeper nodes' edges, so this node's are appended only afterwards.
         let node = if let Instr::Choose(choose) = instr {
-            let seen = choose.seen.iter().map(|&term| read(&self.registers, term)).collect();
+            let seen = choose.observed.iter().map(|&term| read(&self.registers, term)).collect();
             let view = self.decisions.views.insert_full((choose.member, seen)).0 as u32;
             for offer in 0..self.decisions.offers(choose.choice).len() {
                 follow(self, &[self.decisions.offers(choose.choice)[offer].option.0 as i64])?;

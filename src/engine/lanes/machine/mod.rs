@@ -20,7 +20,7 @@ use super::tape::{Column, TapeStep};
 use super::tiered::{JIT_THRESHOLD, TieredTape};
 use super::vector::{Chunk, PAGE, Page, Width};
 use super::{arithmetic, packing, picks};
-use crate::compile::Seen;
+use crate::compile::Profile;
 use crate::compile::key::Key;
 use crate::compile::range;
 use crate::engine::dice;
@@ -59,7 +59,7 @@ pub struct Machine<'a, T: Width> {
     set_aside: &'a mut Vec<Chunk<T>>,
     /// For each time that finished lanes were packed away, a bitmask per chunk of those left.
     packings: Vec<Vec<u32>>,
-    seen: Option<&'a mut Seen>,
+    profile: Option<&'a mut Profile>,
 }
 
 /// The pages that a batch is given: a power of two, since each size needs its own machine code.
@@ -109,7 +109,7 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine {
             level,
             tapes,
-            jit_threshold: if size_of::<T>() == 2 && native::suits(level) && jit_is_on() {
+            jit_threshold: if size_of::<T>() == 2 && native::is_available(level) && jit_is_on() {
                 memory.jit_threshold.unwrap_or(JIT_THRESHOLD)
             } else {
                 usize::MAX
@@ -120,7 +120,7 @@ impl<'a, T: Width> Machine<'a, T> {
             reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
             packings: Vec::new(),
-            seen: None,
+            profile: None,
         }
     }
 
@@ -130,17 +130,17 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine { jit_threshold: self.jit_threshold.saturating_sub(chunks), ..self }
     }
 
-    /// Plays with `strategy` making the picks that the program leaves open. Any `seen` is widened
+    /// Plays with `strategy` making the picks that the program leaves open. Any `profile` is widened
     /// to cover every value that the state takes.
     pub fn play_with(
         self,
         strategy: &Strategy,
-        seen: Option<&'a mut Seen>,
+        profile: Option<&'a mut Profile>,
         results: &mut [Readout],
     ) -> Result<(), Bailout> {
         let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST);
         let interpreter = Interpreter { picks: &picks, ..self.interpreter };
-        Machine { interpreter, seen, ..self }.play(results)
+        Machine { interpreter, profile, ..self }.play(results)
     }
 
     pub fn play(mut self, results: &mut [Readout]) -> Result<(), Bailout> {
@@ -161,8 +161,8 @@ impl<'a, T: Width> Machine<'a, T> {
 
     #[inline(always)]
     fn load_random_bits(&mut self) {
-        let keys = Column::keys().into_iter().filter(|_| self.tapes.rolls);
-        for (column, quarter) in keys.zip(&self.batch.quarters) {
+        let columns = Column::random_bits().into_iter().filter(|_| self.tapes.rolls);
+        for (column, quarter) in columns.zip(&self.batch.quarters) {
             for (chunk, bits) in
                 self.whole.column(column).iter().zip(quarter.chunks_exact(T::LANES))
             {
@@ -175,8 +175,8 @@ impl<'a, T: Width> Machine<'a, T> {
         }
     }
 
-    fn run(&mut self, steps: &[TapeStep], page: &Page<T>, moment: Key) -> Result<(), Bailout> {
-        dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, moment))
+    fn run(&mut self, steps: &[TapeStep], page: &Page<T>, day_key: Key) -> Result<(), Bailout> {
+        dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, day_key))
     }
 
     /// Plays these days of a cycle. Day 0 is the opening, or later the step between cycles.
@@ -211,14 +211,14 @@ impl<'a, T: Width> Machine<'a, T> {
                 tape.for_page(&page, days.len(), self.jit_threshold, pages_for::<T>(self.batch));
             for day in days.clone() {
                 halt::if_asked();
-                let moment = dice::moment(self.batch.seed, When { cycle, day });
+                let day_key = dice::day_key(self.batch.seed, When { cycle, day });
                 let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
                 match (steps, code) {
                     // A short day would spend a tenth of its time entering the interpreter.
                     (&[TapeStep::Kernel(only)], Some(code)) => {
-                        code.run(only, (&page, moment), workspace, notes)?
+                        code.run(only, (&page, day_key), workspace, notes)?
                     }
-                    _ => self.run(steps, &page, moment)?,
+                    _ => self.run(steps, &page, day_key)?,
                 }
                 self.record_ranges(&page);
             }
@@ -229,13 +229,13 @@ impl<'a, T: Width> Machine<'a, T> {
     /// Widens the recorded ranges of the state, if `tailor` wants them to specialise the tapes.
     #[inline(always)]
     fn record_ranges(&mut self, page: &Page<T>) {
-        let Some(seen) = &mut self.seen else { return };
+        let Some(profile) = &mut self.profile else { return };
         for (state, &kind) in self.tapes.state_kinds.iter().enumerate() {
             let column = Column::of_state(state);
             let (low, high) =
                 dispatch!(self.level, simd => arithmetic::min_max(simd, page, column));
             let now = range::Range::new(low, high);
-            seen.entry(kind).and_modify(|range| *range = range.union(now)).or_insert(now);
+            profile.entry(kind).and_modify(|range| *range = range.union(now)).or_insert(now);
         }
     }
 }

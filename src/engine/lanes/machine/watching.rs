@@ -5,18 +5,18 @@ use fearless_simd::prelude::*;
 
 use super::Machine;
 use crate::compile::program::FINISHED;
+use crate::engine::history::TimePoint;
 use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::interpret::Interpreter;
 use crate::engine::lanes::notes::Notes;
 use crate::engine::lanes::packing::{self, Direction};
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::vector::{Page, Width};
-use crate::engine::look::Look;
 use crate::engine::readout::Readout;
 use crate::model::game::campaign::When;
 
-/// Called with the moment, a reading's index, and its values, or None if it fails at that moment.
-pub type Watcher<'a> = &'a mut dyn FnMut(Look, usize, Option<&Readout>);
+/// Called with a point in play, a reading's index, and its values, or None if it fails there.
+pub type Watcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<&Readout>);
 
 impl<'a, T: Width> Machine<'a, T> {
     /// Lanes change places as they finish, so the readings come in no fixed order.
@@ -33,12 +33,12 @@ impl<'a, T: Width> Machine<'a, T> {
                     self = self.expecting(2 * lanes);
                 }
                 if cycle == 1 {
-                    self.show(Look::AfterDay(day), watcher)?;
+                    self.show(TimePoint::AfterDay(day), watcher)?;
                 }
                 playing = dispatch!(self.level, simd => self.leave_finished_behind(simd, part));
             }
             if tapes.cycles > 1 {
-                self.show(Look::AfterCycle(cycle), watcher)?;
+                self.show(TimePoint::AfterCycle(cycle), watcher)?;
             }
             self.interpreter.notes.close_cycle();
         }
@@ -50,12 +50,12 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(self.interpreter.notes)
     }
 
-    fn show(&mut self, look: Look, watcher: Watcher) -> Result<(), Bailout> {
+    fn show(&mut self, point: TimePoint, watcher: Watcher) -> Result<(), Bailout> {
         let mut readout = Readout::default();
         for (index, reading) in self.tapes.readings.iter().enumerate() {
             match self.read(reading, &mut readout) {
                 Err(bailout) if T::LARGEST < i32::MAX => return Err(bailout),
-                read => watcher(look, index, read.ok().map(|()| &readout)),
+                read => watcher(point, index, read.ok().map(|()| &readout)),
             }
         }
         Ok(())

@@ -90,7 +90,7 @@ impl MachineCode {
     pub fn run<T: Width>(
         &self,
         KernelId(kernel): KernelId,
-        (page, moment): (&Page<T>, Key),
+        (page, day_key): (&Page<T>, Key),
         workspace: &mut Workspace,
         notes: &mut Notes,
     ) -> Result<(), Bailout> {
@@ -100,7 +100,7 @@ impl MachineCode {
         let scratch = &page.memory[page.starts[0]..][..last_columns[0] + page.chunks];
         let state = &page.memory[page.starts[1]..][..last_columns[1] + page.chunks];
         let vectors = page.chunks * size_of::<Chunk<T>>() / size_of::<Ymm>();
-        let (frame, keys, slots) = workspace.prepare([keys, slots], totals, (moment, page.lanes));
+        let (frame, keys, slots) = workspace.prepare([keys, slots], totals, (day_key, page.lanes));
         // SAFETY: `x86::encode` wrote an `Entry` here, for this processor. Every column that it
         // names lies in the two slices, which are aligned cells, and it has its keys and slots.
         let has_passed = unsafe {

@@ -30,7 +30,7 @@ const MOST_NODES: usize = 2_000;
 type Columns = FxHashSet<Column>;
 
 /// Whether the JIT can be used at this SIMD level.
-pub fn suits(level: Level) -> bool {
+pub fn is_available(level: Level) -> bool {
     level.as_avx2().is_some()
 }
 

@@ -6,7 +6,7 @@ use super::node::{Binary, Node, Unary, Value};
 use super::throws;
 use super::workspace::Accumulator;
 use crate::compile::program::EventId;
-use crate::engine::lanes::tape::{Column, Operand, Region, Sum, Table, TapeStep, Test, Window};
+use crate::engine::lanes::tape::{Column, Operand, RangeTest, Region, Sum, Table, TapeStep, Test};
 use crate::engine::lanes::vector::Width;
 use crate::language::arithmetic::Op;
 
@@ -59,7 +59,7 @@ impl KernelBuilder {
     pub fn add(&mut self, step: &TapeStep) {
         let (to, value) = match *step {
             TapeStep::Copy { to, from } => (to, self.operand(from)),
-            TapeStep::Sum { to, sum, window } => (to, self.sum(sum, window)),
+            TapeStep::Sum { to, sum, range_test } => (to, self.sum(sum, range_test)),
             TapeStep::Unchecked { to, op, a, b } => (to, self.unchecked(op, a, b)),
             TapeStep::Divide { to, a, plus, divisor } => (to, self.divide(a, plus, divisor)),
             TapeStep::Checked { to, op, a, b } => (to, self.checked(op, a, b)),
@@ -139,10 +139,14 @@ impl KernelBuilder {
         value
     }
 
-    fn sum(&mut self, Sum { a, b, subtract, low, high }: Sum, window: Option<Window>) -> Value {
+    fn sum(
+        &mut self,
+        Sum { a, b, subtract, low, high }: Sum,
+        range_test: Option<RangeTest>,
+    ) -> Value {
         let (a, mut b) = (self.operand(a), self.operand(b));
-        if let Some(window) = window {
-            let counts = self.within(window);
+        if let Some(range_test) = range_test {
+            let counts = self.within(range_test);
             b = self.graph.only_where(counts, b);
         }
         let sum = self.graph.binary(if subtract { Binary::Subtract } else { Binary::Add }, a, b);
@@ -249,7 +253,7 @@ impl KernelBuilder {
 
     fn test(&mut self, test: Test) -> Mask {
         match test {
-            Test::Within(window) => self.within(window),
+            Test::Within(range_test) => self.within(range_test),
             Test::Less(a, b) => {
                 let (a, b) = (self.column(a), self.column(b));
                 self.graph.greater(b, a)
@@ -261,7 +265,7 @@ impl KernelBuilder {
         }
     }
 
-    fn within(&mut self, Window { column, bias, limit }: Window) -> Mask {
+    fn within(&mut self, RangeTest { column, bias, limit }: RangeTest) -> Mask {
         let (value, graph) = (self.column(column), &mut self.graph);
         let (bias, limit) = (bias as i16, limit as i16);
         let (first, end) = (i16::MIN.wrapping_sub(bias), limit.wrapping_sub(bias));

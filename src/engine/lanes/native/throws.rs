@@ -22,7 +22,7 @@ impl KernelBuilder {
         let key = self.graph.push(Node::Key(ThrowKey { die, is_second_word, block: self.block }));
         let [first, second] = [0, 2].map(|pair| {
             let [a, b] = [pair, pair + 1].map(|quarter| {
-                let bits = self.column(Column::keys()[quarter]);
+                let bits = self.column(Column::random_bits()[quarter]);
                 let key = self.graph.push(Node::Quarter(key, quarter));
                 self.graph.binary(Binary::Xor, key, bits)
             });

@@ -45,7 +45,7 @@ pub struct RerollFrame {
     pub bits: [Ymm; 4],
     pub saved: [Ymm; 16],
     /// The key of the day being played, which the kernel reads as it starts.
-    pub moment: u64,
+    pub day_key: u64,
 }
 
 /// Called from machine code, to throw a die again with full rejection sampling where it is needed.
@@ -73,7 +73,7 @@ impl Workspace {
         &mut self,
         [keys, slots]: [usize; 2],
         totals: &[(usize, Accumulator)],
-        (moment, lanes): (Key, usize),
+        (day_key, lanes): (Key, usize),
     ) -> (&mut RerollFrame, &mut [CachedKey], &mut [Ymm]) {
         if self.keys.len() < keys || self.slots.len() < slots {
             self.keys.resize(self.keys.len().max(keys), CachedKey::default());
@@ -87,7 +87,7 @@ impl Workspace {
                 Accumulator::Rises(_) | Accumulator::Falls(_) => Ymm::default(),
             };
         }
-        self.frame.moment = moment.0;
+        self.frame.day_key = day_key.0;
         (&mut self.frame, &mut self.keys[..keys], &mut self.slots[..slots])
     }
 

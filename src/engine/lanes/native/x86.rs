@@ -43,7 +43,7 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
     };
     dynasm!(encoder.code; .arch x64
         ; push rbx; push r12; push r13; push r14
-        ; mov rbx, [rcx + offset_of!(RerollFrame, moment) as i32]
+        ; mov rbx, [rcx + offset_of!(RerollFrame, day_key) as i32]
         ; mov r13, rbx
     );
     // A key outside any block is the same for every vector, so it is hoisted out of the loop.
@@ -328,7 +328,7 @@ impl Encoder {
             let at = saved_at + i32::from(register) * VECTOR;
             dynasm!(self.code; .arch x64; vmovdqa [rcx + at], Ry(register));
         }
-        for (column, quarter) in Column::keys().into_iter().zip(0..) {
+        for (column, quarter) in Column::random_bits().into_iter().zip(0..) {
             self.instruction(Instruction::Load(Register(0), Location::Cell(Cell::Column(column))));
             dynasm!(self.code; .arch x64; vmovdqa [rcx + bits_at + quarter * VECTOR], ymm0);
         }

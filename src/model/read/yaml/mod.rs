@@ -18,7 +18,7 @@ use super::node::{Content, Node};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::{Origin, Source};
-use crate::language::stack::with_room;
+use crate::language::stack::with_big_stack;
 use crate::language::syntax::Word;
 use layout::{Element, Layout};
 use mistakes::{Rejection, explain};
@@ -34,7 +34,7 @@ pub fn parse(name: &str, text: &str) -> Result<Node> {
 
 /// The layout, like every origin, counts the bytes of the text as [`Normalized`] gives it.
 pub fn parse_with_layout(name: &str, text: &str) -> Result<(Node, Rc<Element>)> {
-    with_room(|| parse_here(name, Normalized::of(text).text))
+    with_big_stack(|| parse_here(name, Normalized::of(text).text))
 }
 
 fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {

@@ -1,17 +1,17 @@
 //! Replays the first trajectories of a run, to record results day by day and what each rule did.
 
+use super::history::{History, TimePoint};
 use super::lanes::{Batch, Notes, Playable, Scratch};
-use super::look::{Look, Looks};
 use super::readout::Readout;
 use super::sample::lanes_within;
 
 /// The most trajectories that are replayed.
-const AUDITED: usize = 32_768;
+const MOST_REPLAYED: usize = 32_768;
 
 #[derive(Debug)]
-pub struct Audit<T> {
+pub struct Replay<T> {
     /// A summary of each reading after each day and cycle.
-    pub looks: Looks<T>,
+    pub history: History<T>,
     /// The totals of the events that the rules recorded, for the ledger.
     pub notes: Notes,
     /// Each reading's final value in every trajectory, in the batch's order. Empty unless asked
@@ -21,30 +21,30 @@ pub struct Audit<T> {
 
 /// How many of `runs` are replayed. `state` counts the numbers that one trajectory keeps: they are
 /// all held at once, so a very large state means fewer trajectories.
-pub fn audited(runs: u64, state: usize) -> u64 {
-    runs.min(lanes_within(256 << 20, state, AUDITED) as u64)
+pub fn replayed_runs(runs: u64, state: usize) -> u64 {
+    runs.min(lanes_within(256 << 20, state, MOST_REPLAYED) as u64)
 }
 
-/// Replays `batch`. At each [`Look`], `summarise` gets one reading's values and its summary from
-/// the look before. None if a trajectory fails.
-pub fn audit<T: Clone>(
+/// Replays `batch`. At each [`TimePoint`], `summarise` gets one reading's values and its summary from
+/// the one before. None if a trajectory fails.
+pub fn replay<T: Clone>(
     playable: &Playable,
     batch: &Batch,
     keeps_endings: bool,
     scratch: &mut Scratch,
     summarise: impl Fn(&Readout, Option<&T>) -> T,
-) -> Option<Audit<T>> {
+) -> Option<Replay<T>> {
     let readings = playable.program.code.readings.len();
-    let (mut looks, mut last) = (Looks::new(readings), vec![None; readings]);
-    let mut watcher = |look: Look, reading: usize, column: Option<&Readout>| {
+    let (mut history, mut last) = (History::new(readings), vec![None; readings]);
+    let mut watcher = |point: TimePoint, reading: usize, column: Option<&Readout>| {
         // Identical readings share one summary.
         last[reading] = match playable.first_alike[reading] {
             first if first < reading => Option::clone(&last[first]),
             _ => column.map(|column| summarise(column, last[reading].as_ref())),
         };
-        looks.keep(look, reading, last[reading].clone());
+        history.keep(point, reading, last[reading].clone());
     };
     let mut endings = vec![Readout::default(); if keeps_endings { readings } else { 0 }];
     let notes = playable.watch(batch, scratch, &mut watcher, &mut endings)?;
-    Some(Audit { looks, notes, endings })
+    Some(Replay { history, notes, endings })
 }

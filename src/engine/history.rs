@@ -3,7 +3,7 @@
 /// A point at which results are read. Only the first cycle is recorded day by day, which keeps
 /// recording cheap.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Look {
+pub enum TimePoint {
     AfterDay(u32),
     /// Counted from 1. Only a campaign has these.
     AfterCycle(u32),
@@ -11,23 +11,23 @@ pub enum Look {
 
 /// A summary of each result after each day and cycle. None where reading it failed.
 #[derive(Clone, Debug)]
-pub struct Looks<T> {
+pub struct History<T> {
     /// For each day that anyone played, from day 0.
     pub days: Vec<Vec<Option<T>>>,
     pub cycles: Vec<Vec<Option<T>>>,
     readings: usize,
 }
 
-impl<T: Clone> Looks<T> {
+impl<T: Clone> History<T> {
     pub fn new(readings: usize) -> Self {
-        Looks { days: Vec::new(), cycles: Vec::new(), readings }
+        History { days: Vec::new(), cycles: Vec::new(), readings }
     }
 
     /// Drops any later day or cycle, which is left over from an attempt that was restarted.
-    pub fn keep(&mut self, look: Look, reading: usize, kept: Option<T>) {
-        let (all, place) = match look {
-            Look::AfterDay(day) => (&mut self.days, day as usize),
-            Look::AfterCycle(cycle) => (&mut self.cycles, cycle as usize - 1),
+    pub fn keep(&mut self, point: TimePoint, reading: usize, kept: Option<T>) {
+        let (all, place) = match point {
+            TimePoint::AfterDay(day) => (&mut self.days, day as usize),
+            TimePoint::AfterCycle(cycle) => (&mut self.cycles, cycle as usize - 1),
         };
         all.resize_with(place + 1, || vec![None; self.readings]);
         all[place][reading] = kept;
