@@ -111,12 +111,6 @@ impl Splitter<'_> {
         Stage { body: self.builder.close().instrs, results }
     }
 
-    fn block(&mut self, block: &[Instr]) -> Closed {
-        self.builder.open();
-        block.iter().for_each(|instr| self.instr(instr));
-        self.builder.close()
-    }
-
     fn get(&mut self, old: Term) -> Limbs {
         match old {
             Term::Reg(reg) => self.held[reg.index()],
@@ -279,7 +273,9 @@ impl Splitter<'_> {
 
     fn branch(&mut self, branch: &Branch) {
         let when = self.truth(branch.when);
-        let body = self.block(&branch.then);
+        self.builder.open();
+        branch.then.iter().for_each(|instr| self.instr(instr));
+        let body = self.builder.close();
         let mut pairs = Vec::new();
         for join in &branch.joins {
             let (then, otherwise) = (self.get(join.then), self.get(join.otherwise));

@@ -51,7 +51,7 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(program: &'a Program, game: &Game) -> Self {
-        let places = program.code.state.iter().map(|state| state.reg).zip(0..).collect();
+        let places = program.code.state_regs().zip(0..).collect();
         Listing { program, names: Names::new(program, game), places }
     }
 }
@@ -93,8 +93,7 @@ impl Listing<'_> {
     fn changing_state(&self, f: &mut Formatter, title: &str, stage: &Stage) -> fmt::Result {
         writeln!(f, "{title}")?;
         self.block(f, 1, &stage.body)?;
-        let regs = self.program.code.state.iter().map(|state| state.reg);
-        self.moves(f, 1, regs.zip(stage.results.iter().copied()))
+        self.moves(f, 1, self.program.code.state_regs().zip(stage.results.iter().copied()))
     }
 
     /// Prints parallel moves, leaving out those that change nothing.

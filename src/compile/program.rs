@@ -342,6 +342,10 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn state_regs(&self) -> impl Iterator<Item = Reg> {
+        self.state.iter().map(|state| state.reg)
+    }
+
     pub fn is_lost(&self, state: &[i32]) -> bool {
         self.state
             .iter()

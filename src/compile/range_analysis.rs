@@ -14,8 +14,16 @@ const LONG_ARM: usize = 5;
 
 /// A range for each register. Those of the state and of loops are as tight as could be shown.
 pub fn ranges(program: &Program) -> Vec<Range> {
-    let (code, ranges, mut analysis) = (&program.code, &program.ranges, Analysis::new(program));
-    let regs: Vec<Reg> = code.state.iter().map(|state| state.reg).collect();
+    let Program { code, ranges, .. } = program;
+    let mut analysis = Analysis {
+        declared: ranges,
+        now: ranges.clone(),
+        is_set: vec![false; ranges.len()],
+        carried: vec![None; ranges.len()],
+        inputs: FxHashMap::default(),
+        steps: 0,
+    };
+    let regs: Vec<Reg> = code.state_regs().collect();
     let seen = analysis.all_cycles(code, &regs);
     let mut tightest: Vec<Range> = analysis
         .carried
@@ -43,18 +51,7 @@ struct Analysis<'a> {
     steps: usize,
 }
 
-impl<'a> Analysis<'a> {
-    fn new(Program { ranges, .. }: &'a Program) -> Self {
-        Analysis {
-            declared: ranges,
-            now: ranges.clone(),
-            is_set: vec![false; ranges.len()],
-            carried: vec![None; ranges.len()],
-            inputs: FxHashMap::default(),
-            steps: 0,
-        }
-    }
-
+impl Analysis<'_> {
     fn get(&self, term: Term) -> Range {
         term.range(&self.now)
     }

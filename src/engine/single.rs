@@ -74,11 +74,10 @@ pub fn watch(
     let bits = dice::trajectory_bits(seed, trajectories.start).take(trajectories.count());
     let mut states: Vec<(u64, Vec<i32>)> =
         bits.map(|bits| (bits, vec![0; code.state.len()])).collect();
-    let regs = || code.state.iter().map(|state| state.reg);
     let mut show = |point: TimePoint, interpreter: &mut Interpreter, states: &[(u64, Vec<i32>)]| {
         for (index, reading) in code.readings.iter().enumerate() {
             let column = states.iter().map(|(_, state)| {
-                interpreter.set_all(regs(), state);
+                interpreter.set_all(code.state_regs(), state);
                 Some(interpreter.stage(reading, Key::ROOT).ok()?[0])
             });
             watcher(point, index, column.collect());
@@ -91,7 +90,7 @@ pub fn watch(
                 states.iter_mut().filter(|(_, state)| day == 0 || state[FINISHED] == 0)
             {
                 interpreter.bits = *bits;
-                interpreter.set_all(regs(), state);
+                interpreter.set_all(code.state_regs(), state);
                 *state = interpreter
                     .stage(stage_at(when, code.changes()), dice::day_key(seed, when))
                     .ok()?;
@@ -192,7 +191,7 @@ impl<'a> Interpreter<'a> {
             halt::if_asked();
             let state =
                 self.stage(stage_at(self.when, code.changes()), dice::day_key(seed, self.when))?;
-            self.set_all(code.state.iter().map(|state| state.reg), &state);
+            self.set_all(code.state_regs(), &state);
             let When { cycle, day } = self.when;
             self.when = if state[FINISHED] == 0 && day < code.horizon {
                 When { cycle, day: day + 1 }

@@ -95,6 +95,11 @@ impl<'a> Cursor<'a> {
         SIGNS.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, comparison)| comparison)
     }
 
+    /// In a dice term, a single `=` compares too.
+    pub fn dice_comparison(&mut self) -> Option<Comparison> {
+        self.comparison().or_else(|| self.eat("=").then_some(Comparison::Equal))
+    }
+
     /// Skips spaces, and a comment, up to the end of the line.
     pub fn skip_spaces(&mut self) {
         self.take_while(|c| c == ' ');

@@ -36,11 +36,12 @@ pub struct Origin {
 impl Origin {
     /// The scalar that starts at `byte` of the source.
     pub fn new(source: &Arc<Source>, byte: usize, text: &str) -> Self {
-        Self::of(Scalar { source: source.clone(), byte, text: text.into(), is_rewritable: true })
+        Self::of(source, byte, text, true)
     }
 
-    fn of(scalar: Scalar) -> Self {
-        Origin { start: 0, end: scalar.text.len() as u32, scalar: Arc::new(scalar) }
+    fn of(source: &Arc<Source>, byte: usize, text: &str, is_rewritable: bool) -> Self {
+        let scalar = Scalar { source: source.clone(), byte, text: text.into(), is_rewritable };
+        Origin { start: 0, end: text.len() as u32, scalar: Arc::new(scalar) }
     }
 
     /// Text that is in no file, such as a flag's value.
@@ -69,15 +70,12 @@ impl Origin {
 
     /// Other text, such as a label, whose errors point at this scalar. It cannot be rewritten.
     pub fn reworded(&self, text: &str) -> Self {
-        let (source, byte) = (self.scalar.source.clone(), self.scalar.byte);
-        Self::of(Scalar { source, byte, text: text.into(), is_rewritable: false })
+        Self::of(&self.scalar.source, self.scalar.byte, text, false)
     }
 
     /// The whole scalar in another spelling, which could stand in the file in its place.
     pub fn respelt(&self, text: &str) -> Self {
-        let Scalar { source, byte, is_rewritable, .. } = &*self.scalar;
-        let (source, text) = (source.clone(), text.into());
-        Self::of(Scalar { source, byte: *byte, text, is_rewritable: *is_rewritable })
+        Self::of(&self.scalar.source, self.scalar.byte, text, self.is_rewritable())
     }
 
     /// This text with some parts of it respelt. They must not overlap.

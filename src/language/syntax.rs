@@ -183,14 +183,6 @@ impl<N> Dice<N> {
             .chain(self.reading.iter().map(|(_, n)| n))
     }
 
-    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut N> {
-        let trigger = if let Some(Explode::On(_, n)) = &mut self.explode { Some(n) } else { None };
-        ([&mut self.count, &mut self.sides].into_iter())
-            .chain(self.reroll.iter_mut().map(|(_, n)| n))
-            .chain(self.min.iter_mut().chain(&mut self.max).chain(trigger))
-            .chain(self.reading.iter_mut().map(|(_, n)| n))
-    }
-
     /// Whether it is just a sum of numbered dice.
     pub fn is_bare(&self) -> bool {
         self.faces == Faces::Numbered && self.explode.is_none() && self.numbers().count() == 2

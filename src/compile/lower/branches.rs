@@ -42,16 +42,13 @@ impl JoinedFraction {
         let times = |x: Term, y: Term| {
             Op::Multiply.apply(x.constant()?, y.constant()?).ok().map(Term::Const)
         };
-        match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
-            (Some(denom), Some(numer)) => {
-                JoinedFraction { pairs: [numer, (denom, denom), wholes], scales: [Term::ONE; 2] }
-            }
-            (Some(denom), None) => JoinedFraction {
-                pairs: [(a, c), (denom, denom), wholes],
-                scales: [for_first, for_second],
-            },
-            (None, _) => JoinedFraction { pairs: [(a, c), (b, d), wholes], scales: [Term::ONE; 2] },
-        }
+        let (numers, denoms, scales) =
+            match (times(b, for_first), times(a, for_first).zip(times(c, for_second))) {
+                (Some(denom), Some(numers)) => (numers, (denom, denom), [Term::ONE; 2]),
+                (Some(denom), None) => ((a, c), (denom, denom), [for_first, for_second]),
+                (None, _) => ((a, c), (b, d), [Term::ONE; 2]),
+            };
+        JoinedFraction { pairs: [numers, denoms, wholes], scales }
     }
 }
 

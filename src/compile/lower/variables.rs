@@ -1,6 +1,7 @@
 //! SSA construction: tracks which term each value, choice and `let` holds as rules are lowered.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::compile::builder::Builder;
 use crate::compile::program::{Carried, Reg, Term};
@@ -18,8 +19,8 @@ pub struct Savepoint {
 
 struct OpenLoop {
     start: Savepoint,
-    carried: Vec<(Variable, Reg, Term)>,
-    seen: FxHashSet<Variable>,
+    /// For each variable that it has touched, its register and its value on entry.
+    carried: IndexMap<Variable, (Reg, Term), FxBuildHasher>,
 }
 
 /// Keeps a journal of writes, so that a branch costs what it changes and not the whole state.
@@ -41,9 +42,9 @@ impl Variables {
     pub fn read(&mut self, variable: Variable, builder: &mut Builder) -> Term {
         // A loop carries whatever it touches, since a later pass may find it changed.
         for open in self.loops.iter_mut().filter(|open| variable.0 < open.start.variables) {
-            if open.seen.insert(variable) {
+            if !open.carried.contains_key(&variable) {
                 let reg = builder.fresh(self.limits[variable.0]);
-                open.carried.push((variable, reg, self.terms[variable.0]));
+                open.carried.insert(variable, (reg, self.terms[variable.0]));
                 self.terms[variable.0] = Term::Reg(reg);
             }
         }
@@ -79,26 +80,22 @@ impl Variables {
     }
 
     pub fn enter_loop(&mut self) {
-        self.loops.push(OpenLoop {
-            start: self.savepoint(),
-            carried: Vec::new(),
-            seen: FxHashSet::default(),
-        });
+        self.loops.push(OpenLoop { start: self.savepoint(), carried: IndexMap::default() });
     }
 
     /// What the loop carries, in the order that it was first touched.
     pub fn leave_loop(&mut self, builder: &mut Builder) -> Vec<Carried> {
         let Some(open) = self.loops.pop() else { return Vec::new() };
-        let carry = |&(variable, reg, first): &(Variable, Reg, Term)| Carried {
+        let carry = |(variable, &(reg, first)): (&Variable, &(Reg, Term))| Carried {
             reg,
             first,
             next: self.terms[variable.0],
         };
         let carried: Vec<Carried> = open.carried.iter().map(carry).collect();
         self.undo(open.start);
-        for (&(variable, reg, first), carried) in open.carried.iter().zip(&carried) {
+        for (&variable, &Carried { reg, first, next }) in open.carried.keys().zip(&carried) {
             self.terms[variable.0] = first;
-            if carried.next != Term::Reg(reg) {
+            if next != Term::Reg(reg) {
                 self.write(variable, Term::Reg(reg), builder);
             }
         }

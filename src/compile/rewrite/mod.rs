@@ -92,7 +92,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn instr(&mut self, instr: &Instr) {
-        match instr {
+        let (to, result) = match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
                 // Even with no `risk`: outside the mask a roll is 0, and may be a divisor.
@@ -100,29 +100,21 @@ impl<'a> Rewriter<'a> {
                     let is_sum = matches!(op, Op::Add | Op::Subtract | Op::Excess);
                     b = self.masked(b, if is_sum { Term::ZERO } else { Term::ONE });
                 }
-                let result =
-                    match self.predicates.then(|| self.by_floor_division(*op, a, b)).flatten() {
-                        Some(result) => result,
-                        None => self.builder.compute(*op, a, b, *risk),
-                    };
-                self.set(*to, result);
+                let faster = self.predicates.then(|| self.by_floor_division(*op, a, b)).flatten();
+                (*to, faster.unwrap_or_else(|| self.builder.compute(*op, a, b, *risk)))
             }
             Instr::Select { to, when, then, otherwise } => {
-                let result =
-                    self.builder.select(self.get(*when), self.get(*then), self.get(*otherwise));
-                self.set(*to, result);
+                (*to, self.builder.select(self.get(*when), self.get(*then), self.get(*otherwise)))
             }
             Instr::Lookup { to, index, table } => {
-                let result = self.builder.look_up(self.get(*index), table);
-                self.set(*to, result);
+                (*to, self.builder.look_up(self.get(*index), table))
             }
             Instr::Roll(roll) => {
                 let mut dice = roll.dice.map(|&number| self.get(number));
                 if roll.may_fail || !is_plain(&dice) {
                     dice.count = self.masked(dice.count, Term::ZERO);
                 }
-                let result = self.builder.roll(roll.key, dice, roll.site);
-                self.set(roll.to, result);
+                (roll.to, self.builder.roll(roll.key, dice, roll.site))
             }
             Instr::Pool(pool) => {
                 let mut count = self.get(pool.count);
@@ -132,25 +124,31 @@ impl<'a> Rewriter<'a> {
                 let symbols = pool.totals.iter().map(|(symbol, _)| *symbol);
                 let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
                 pool.totals.iter().zip(totals).for_each(|((_, to), total)| self.set(*to, total));
+                return;
             }
             Instr::Choose(choose) => {
                 let observed =
                     choose.observed.iter().map(|&observable| self.get(observable)).collect();
                 let to = self.rename(choose.to);
-                self.builder.push(Instr::Choose(Box::new(Choose { to, observed, ..**choose })));
+                return self.builder.push(Instr::Choose(Box::new(Choose {
+                    to,
+                    observed,
+                    ..**choose
+                })));
             }
             Instr::Check { fails, fault, quoted, site } => {
                 let fails = self.masked(self.get(*fails), Term::ZERO);
-                self.builder.check(fails, *fault, self.get(*quoted), *site);
+                return self.builder.check(fails, *fault, self.get(*quoted), *site);
             }
             Instr::Note { event, before, after } => {
                 let before = self.get(*before);
                 let after = self.masked(self.get(*after), before);
-                self.builder.note(*event, before, after);
+                return self.builder.note(*event, before, after);
             }
-            Instr::Branch(branch) => self.branch(branch),
-            Instr::Repeat(repeat) => self.repeat(repeat),
-        }
+            Instr::Branch(branch) => return self.branch(branch),
+            Instr::Repeat(repeat) => return self.repeat(repeat),
+        };
+        self.set(to, result);
     }
 
     fn arm(&mut self, branch: &Branch, truth: bool) -> Vec<Term> {

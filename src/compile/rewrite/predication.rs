@@ -92,16 +92,15 @@ impl Rewriter<'_> {
                 let then = self.region(first, &pairs(then, unused));
                 self.region(second, &pairs(otherwise, then))
             }
-            // Not factored, so that a later arm under the same condition can simplify it to one
-            // side.
-            (None, None) if branch.likely => pairs(then, otherwise)
-                .into_iter()
-                .map(|(a, b)| self.builder.select(when, a, b))
-                .collect(),
-            (None, None) => pairs(then, otherwise)
-                .into_iter()
-                .map(|(a, b)| self.factored_select(when, a, b))
-                .collect(),
+            (None, None) => {
+                let select = |(a, b)| match branch.likely {
+                    // Not factored, so that a later arm under the same condition can simplify it to
+                    // one side.
+                    true => self.builder.select(when, a, b),
+                    false => self.factored_select(when, a, b),
+                };
+                then.into_iter().zip(otherwise).map(select).collect()
+            }
         }
     }
 

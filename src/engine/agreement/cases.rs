@@ -58,7 +58,7 @@ pub fn generated(cases: u32, is_small: bool, test: impl Fn(&Case, &mut Counts)) 
         Ok(())
     });
     outcome.unwrap_or_else(|error| panic!("{error}"));
-    shown(counts.into_inner())
+    printed(counts.into_inner())
 }
 
 /// Tries every plan of every shipped scenario.
@@ -74,11 +74,11 @@ pub fn shipped(test: impl Fn(&Case, &mut Counts)) -> Counts {
         }
     }
     assert!(counts.of("cases") >= 30, "{counts:#?}");
-    shown(counts)
+    printed(counts)
 }
 
 /// For `--nocapture`.
-fn shown(counts: Counts) -> Counts {
+fn printed(counts: Counts) -> Counts {
     println!("{counts:?}");
     counts
 }

@@ -50,8 +50,7 @@ pub struct Subproblem {
 /// Groups the results. One joins a group that already holds all the state it needs.
 pub fn subproblems(program: &Program) -> Vec<Subproblem> {
     let only = |readings: &[usize]| part_for(program, readings);
-    let state_of =
-        |reading| -> Live { only(&[reading]).code.state.iter().map(|state| state.reg).collect() };
+    let state_of = |reading| -> Live { only(&[reading]).code.state_regs().collect() };
     let mut needs: Vec<(Live, usize)> =
         (0..program.code.readings.len()).map(|reading| (state_of(reading), reading)).collect();
     needs.sort_by_key(|(state, _)| std::cmp::Reverse(state.len()));
@@ -157,11 +156,8 @@ impl Subproblem {
     fn varying(&self) -> Vec<(StateKind, usize)> {
         const PLAYED: u64 = 200;
         let code = &self.program.code;
-        let readings: Vec<Stage> = code
-            .state
-            .iter()
-            .map(|state| Stage { body: Vec::new(), results: vec![Term::Reg(state.reg)] })
-            .collect();
+        let reading = |reg| Stage { body: Vec::new(), results: vec![Term::Reg(reg)] };
+        let readings: Vec<Stage> = code.state_regs().map(reading).collect();
         let mut most = vec![0; code.state.len()];
         for horizon in [1, 2, 4, 8, 16, 32].map(|days| code.horizon.min(days)) {
             let program = Program {

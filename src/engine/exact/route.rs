@@ -239,9 +239,7 @@ impl<'a> Route<'a> {
                 std::mem::replace(&mut live, live_before(stretch.instrs, &stretch.moves, &at_end));
             lives.push((at_end, next));
         }
-        let last = stretches
-            .pop()
-            .map_or((&block[..0], Vec::new()), |stretch| (stretch.instrs, stretch.moves));
+        let last = stretches.pop().expect("a block ends in a stretch");
         let mut sections = Vec::new();
         let mut held = before.clone();
         for (Stretch { instrs, moves, then }, (at_end, next)) in
@@ -272,7 +270,7 @@ impl<'a> Route<'a> {
                 _ => at_end,
             };
         }
-        Route { sections, last: Segment::new(program, last.0, last.1, &held, after) }
+        Route { sections, last: Segment::new(program, last.instrs, last.moves, &held, after) }
     }
 }
 
@@ -287,11 +285,10 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     pub fn of(program: &'a Program) -> Self {
         let code = &program.code;
-        let regs = || code.state.iter().map(|state| state.reg);
-        let state: Live = regs().collect();
+        let state: Live = code.state_regs().collect();
         let layout = Layout::new(program, state.iter().copied());
         let route = |stage: &'a Stage, before: &Live| {
-            let moves = regs().zip(stage.results.clone()).collect();
+            let moves = code.state_regs().zip(stage.results.clone()).collect();
             Route::new(program, &stage.body, moves, before, &state)
         };
         Routes {

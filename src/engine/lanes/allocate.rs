@@ -32,13 +32,12 @@ fn each_outside_read(step: &mut TapeStep, visit: &mut dyn FnMut(u32)) {
     step.each_read(&mut |column| visit(column.index));
 }
 
+fn registers_in<'a>(operands: impl IntoIterator<Item = &'a Operand>) -> Registers {
+    operands.into_iter().filter_map(|operand| Some(operand.column()?.index)).collect()
+}
+
 fn body_reads(region: &mut Region) -> Registers {
-    let mut reads: Registers = region
-        .merges
-        .iter()
-        .filter_map(|merge| merge.then.column())
-        .map(|column| column.index)
-        .collect();
+    let mut reads = registers_in(region.merges.iter().map(|merge| &merge.then));
     for step in region.body.iter_mut().rev() {
         step.each_write(&mut |column| _ = reads.remove(&column.index));
         each_outside_read(step, &mut |index| _ = reads.insert(index));
@@ -105,7 +104,7 @@ impl ColumnAllocator {
             for step in &mut steps {
                 each_outside_read(step, &mut |index| _ = read.insert(index));
             }
-            read.extend(results.iter().filter_map(|result| Some(result.column()?.index)));
+            read.extend(registers_in(&results));
             self.block(&mut steps, Registers::default(), &mut results, false)
                 .into_iter()
                 .for_each(|column| self.release(column));
@@ -157,8 +156,7 @@ impl ColumnAllocator {
         results: &mut [Operand],
         is_outermost: bool,
     ) -> Vec<Column> {
-        let mut live: Registers =
-            results.iter().filter_map(|result| Some(result.column()?.index)).collect();
+        let mut live = registers_in(&*results);
         let kept = live.clone();
         // For each step, last first: the registers that it sets but nobody reads, and then those
         // that it is the last to read.

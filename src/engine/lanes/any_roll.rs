@@ -69,7 +69,7 @@ impl<T: Width> AnyRoll<'_, T> {
         throw: Throw,
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
-        let thrower = Thrower::new::<T>(simd, self.day_key, throw_key(self.key, die, throw));
+        let thrower = Thrower::new::<T>(simd, self.day_key.with(throw_key(self.key, die, throw)));
         let index = thrower.faces(simd, &RandomBits::of(self.page), chunk, sides, sides);
         self.face_value(simd, index)
     }

@@ -38,7 +38,9 @@ impl<'a, S: Simd, T: Width> Within<'a, S, T> {
 
 #[inline(always)]
 pub fn copy<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, from: Operand) {
-    with_sources!(simd, page, [from], fill!(page, to, |chunk| from.at(chunk)));
+    if from != Operand::Column(to) {
+        with_sources!(simd, page, [from], fill!(page, to, |chunk| from.at(chunk)));
+    }
 }
 
 #[inline(always)]
@@ -146,33 +148,27 @@ pub fn select<S: Simd, T: Width>(
     then: Operand,
     otherwise: Operand,
 ) {
-    with_sources!(
-        simd,
-        page,
-        [then, otherwise],
-        match test {
-            Test::Within(range_test) => {
-                let holds = Within::new(simd, page, range_test);
-                fill!(page, to, |chunk| holds
-                    .at(chunk)
-                    .select(then.at(chunk), otherwise.at(chunk)));
-            }
-            Test::Less(a, b) => {
-                let (a, b) = (page.column(a), page.column(b));
-                fill!(page, to, |chunk| a[chunk]
-                    .load(simd)
-                    .simd_lt(b[chunk].load(simd))
-                    .select(then.at(chunk), otherwise.at(chunk)));
-            }
-            Test::Equal(a, b) => {
-                let (a, b) = (page.column(a), page.column(b));
-                fill!(page, to, |chunk| a[chunk]
-                    .load(simd)
-                    .simd_eq(b[chunk].load(simd))
-                    .select(then.at(chunk), otherwise.at(chunk)));
-            }
+    macro_rules! select_where {
+        (|$i:ident| $holds:expr) => {
+            with_sources!(simd, page, [then, otherwise], {
+                fill!(page, to, |$i| $holds.select(then.at($i), otherwise.at($i)))
+            })
+        };
+    }
+    match test {
+        Test::Within(range_test) => {
+            let within = Within::new(simd, page, range_test);
+            select_where!(|i| within.at(i));
         }
-    );
+        Test::Less(a, b) => {
+            let (a, b) = (page.column(a), page.column(b));
+            select_where!(|i| a[i].load(simd).simd_lt(b[i].load(simd)));
+        }
+        Test::Equal(a, b) => {
+            let (a, b) = (page.column(a), page.column(b));
+            select_where!(|i| a[i].load(simd).simd_eq(b[i].load(simd)));
+        }
+    }
 }
 
 #[inline(always)]

@@ -39,8 +39,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         [fuser.stage(&code.opening)?, fuser.stage(&code.day)?, fuser.stage(&code.next_cycle)?];
     let readings: Vec<_> =
         code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
-    let mut allocator =
-        ColumnAllocator::new(fuser.registers(), code.state.iter().map(|state| state.reg).collect());
+    let mut allocator = ColumnAllocator::new(fuser.registers(), code.state_regs().collect());
     let guards = code.state.iter().enumerate().filter_map(|(place, state)| {
         let [low, high] =
             [state.guess?.low, state.guess?.high].map(|end| end.clamp(-largest, largest));

@@ -277,9 +277,9 @@ impl<'a> Fuser<'a> {
         }
     }
 
-    fn sum(&mut self, to: Column, sum: Sum<Term>) -> TapeStep {
+    fn sum(&mut self, to: Column, mut sum: Sum<Term>) -> TapeStep {
         let Sum { subtract, low, high, .. } = sum;
-        let orders = [(sum.a, sum.b), (sum.b, sum.a)];
+        let (orders, mut range_test) = ([(sum.a, sum.b), (sum.b, sum.a)], None);
         for (a, b) in orders.into_iter().take(if subtract { 1 } else { 2 }) {
             match self.sole_source(b) {
                 Some(Instr::Roll(roll))
@@ -295,20 +295,16 @@ impl<'a> Fuser<'a> {
                     let (amount, counts_when_true) =
                         if otherwise == Term::ZERO { (then, true) } else { (otherwise, false) };
                     if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
-                        let (a, b) = (self.operand(a), self.operand(amount));
-                        let range_test = Some(self.range_test(when, counts_when_true));
-                        return TapeStep::Sum {
-                            to,
-                            sum: Sum { a, b, subtract, low, high },
-                            range_test,
-                        };
+                        (sum.a, sum.b) = (a, amount);
+                        range_test = Some(self.range_test(when, counts_when_true));
+                        break;
                     }
                 }
                 _ => {}
             }
         }
         let (a, b) = (self.operand(sum.a), self.operand(sum.b));
-        TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, range_test: None }
+        TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, range_test }
     }
 
     /// Emits a step for each die of a plain roll after the `first`, and returns the `first`'s step.

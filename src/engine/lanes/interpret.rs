@@ -70,7 +70,7 @@ impl<T: Width> Interpreter<'_, T> {
                             arithmetic::look_up(simd, &own, to, index, table)
                         }
                         TapeStep::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
-                            rolls::die(simd, &own, to, (day_key, throw), sides, plus)
+                            rolls::die(simd, &own, to, day_key.with(throw), sides, plus)
                         }
                         TapeStep::Guard { column, low, high } => {
                             let (least, most) = arithmetic::min_max(simd, &own, column);
@@ -116,7 +116,7 @@ impl<T: Width> Interpreter<'_, T> {
                     rolls::pool(simd, page, totals, (day_key, key), count)
                 }
                 TapeStep::Die { to, throw, sides, plus } => {
-                    rolls::large_die(simd, page, to, (day_key, throw), sides, plus);
+                    rolls::large_die(simd, page, to, day_key.with(throw), sides, plus);
                     Ok(())
                 }
                 TapeStep::Roll { to, key, ref dice, .. }
@@ -174,23 +174,17 @@ impl<T: Width> Interpreter<'_, T> {
                     };
                     let day_key = if region.loops { day_key.with(pass) } else { day_key };
                     if active == 0 {
-                        for merge in region
-                            .merges
-                            .iter()
-                            .filter(|merge| merge.otherwise != Operand::Column(merge.to))
-                        {
-                            arithmetic::copy(simd, page, merge.to, merge.otherwise);
+                        for &Merge { to, otherwise, .. } in &region.merges {
+                            arithmetic::copy(simd, page, to, otherwise);
                         }
                     } else if self.packing_pays(region, page, active) {
                         self.run_packed(simd, region, page, day_key, marks, active)?;
                     } else {
                         self.run(simd, &region.body, page, day_key)?;
-                        for merge in region
-                            .merges
-                            .iter()
-                            .filter(|merge| merge.then != Operand::Column(merge.to))
-                        {
-                            merge_in_place(simd, page, merge, marks);
+                        for merge in &region.merges {
+                            if merge.then != Operand::Column(merge.to) {
+                                merge_in_place(simd, page, merge, marks);
+                            }
                         }
                     }
                     if active == 0 || !region.loops {
@@ -240,9 +234,7 @@ impl<T: Width> Interpreter<'_, T> {
                 merge_in_place(simd, page, merge, marks);
                 continue;
             };
-            if otherwise != Operand::Column(to) {
-                arithmetic::copy(simd, page, to, otherwise);
-            }
+            arithmetic::copy(simd, page, to, otherwise);
             packing::flatten(simd, inner.column(then), self.buffer);
             self.moves[page.depth].spread(simd, self.buffer, page.column(to), page.column(to));
         }

@@ -34,15 +34,11 @@ impl Notes {
             self.capped.push(site);
         }
     }
-
-    pub fn close_cycle(&mut self) {
-        self.by_cycle.push(self.flows.clone());
-    }
 }
 
 impl single::Observer for Notes {
     fn cycle_ended(&mut self) {
-        self.close_cycle();
+        self.by_cycle.push(self.flows.clone());
     }
 
     fn rolled(&mut self, roll: &Roll, falls: &[DieResult], _: i32) {

@@ -37,8 +37,7 @@ fn halves<S: Simd, T: Width>(simd: S, number: u64) -> u16x32<S> {
 
 impl<S: Simd> Thrower<S> {
     #[inline(always)]
-    pub fn new<T: Width>(simd: S, day_key: Key, throw: u64) -> Self {
-        let key = day_key.with(throw);
+    pub fn new<T: Width>(simd: S, key: Key) -> Self {
         let quarters = [
             halves::<S, T>(simd, key.0),
             halves::<S, T>(simd, key.0 >> 16),
@@ -180,11 +179,11 @@ pub fn die<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    (day_key, throw): (Key, u64),
+    key: Key,
     sides: i32,
     plus: Operand,
 ) {
-    let (bits, thrower) = (RandomBits::of(page), Thrower::new::<T>(simd, day_key, throw));
+    let (bits, thrower) = (RandomBits::of(page), Thrower::new::<T>(simd, key));
     let (threshold, one) = (rejection_threshold::<S, T>(simd, sides), splat::<S, T>(simd, 1));
     let (shift, never_rejects) = (16 - sides.ilog2(), sides > 1 && sides.count_ones() == 1);
     let sides = Cell::new(sides);
@@ -211,12 +210,12 @@ pub fn large_die<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
-    (day_key, throw): (Key, u64),
+    key: Key,
     sides: i32,
     plus: Operand,
 ) {
-    let (bits, first) = (RandomBits::of(page), Thrower::new::<T>(simd, day_key, throw));
-    let (second, one) = (Thrower::new::<T>(simd, first.key, 1), splat::<S, T>(simd, 1));
+    let (bits, first) = (RandomBits::of(page), Thrower::new::<T>(simd, key));
+    let (second, one) = (Thrower::new::<T>(simd, key.with(1)), splat::<S, T>(simd, 1));
     let size = Cell::new(sides);
     for (chunk, target) in page.column(to).iter().enumerate() {
         let (high, low) = (first.words(simd, &bits, chunk), second.words(simd, &bits, chunk));
@@ -242,7 +241,7 @@ pub fn large_die<S: Simd, T: Width>(
             let every_lane = if T::LARGEST < i32::MAX { u32::MAX } else { 0x5555_5555 };
             faces = bits.redo_rejected(
                 chunk,
-                first.key,
+                key,
                 splat::<S, T>(simd, sides).to_array(),
                 faces,
                 every_lane.into(),
@@ -306,7 +305,7 @@ pub fn simple_roll<S: Simd, T: Width>(
     let mut thrown = [zero; PAGE];
     let (thrown, count) = (&mut thrown[..page.chunks], dice.count);
     for die in 0..most as i32 {
-        let thrower = Thrower::new::<T>(simd, day_key, throw_key(key, die, Throw::First));
+        let thrower = Thrower::new::<T>(simd, day_key.with(throw_key(key, die, Throw::First)));
         thrower.throw_page(simd, page, dice.sides, thrown);
         match dice.reading {
             Some((DiceScoring::Count(test), target)) => {
@@ -373,7 +372,7 @@ pub fn pool<S: Simd, T: Width>(
     let (one, sides) = (splat::<S, T>(simd, 1), Operand::Number(faces as i32));
     let mut thrown = [one; PAGE];
     for die in 0..most as i32 {
-        let thrower = Thrower::new::<T>(simd, day_key, throw_key(key, die, Throw::First));
+        let thrower = Thrower::new::<T>(simd, day_key.with(throw_key(key, die, Throw::First)));
         thrower.throw_page(simd, page, sides, &mut thrown);
         let die = splat::<S, T>(simd, die);
         for (to, table) in totals {

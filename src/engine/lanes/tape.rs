@@ -247,7 +247,12 @@ impl TapeStep {
             | TapeStep::Select { then: a, otherwise: b, .. } => {
                 [a, b].into_iter().for_each(operand)
             }
-            TapeStep::Roll { dice, .. } => dice.numbers_mut().for_each(operand),
+            TapeStep::Roll { dice, .. } => {
+                **dice = dice.map(|&(mut number)| {
+                    operand(&mut number);
+                    number
+                })
+            }
             TapeStep::Choose(chooser) => chooser.observed.iter_mut().for_each(operand),
             TapeStep::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
             TapeStep::Divide { .. }

@@ -88,9 +88,9 @@ impl Parser<'_> {
             return Ok(None);
         }
         let after = trial;
-        if trial.comparison().is_some() || trial.eat("=") {
-            self.cursor = after;
-            return self.test().map(|(test, number)| Some(Explode::On(test, number)));
+        if let Some(test) = trial.dice_comparison() {
+            self.cursor = trial;
+            return Ok(Some(Explode::On(test, self.required_number()?)));
         }
         // With a number after it, `x` may as well mean times.
         trial.take_while(|c| c == ' ');
@@ -128,11 +128,7 @@ impl Parser<'_> {
     }
 
     fn test(&mut self) -> Result<(Comparison, Syntax)> {
-        let comparison = self.cursor.comparison().unwrap_or_else(|| {
-            self.cursor.eat("=");
-            Comparison::Equal
-        });
-        Ok((comparison, self.required_number()?))
+        Ok((self.cursor.dice_comparison().unwrap_or(Comparison::Equal), self.required_number()?))
     }
 
     fn required_number(&mut self) -> Result<Syntax> {
@@ -159,10 +155,7 @@ impl Parser<'_> {
         if !["r", "rr"].contains(&end.take_while(char::is_alphabetic).to_lowercase().as_str()) {
             return None;
         }
-        let test = end.comparison().unwrap_or_else(|| {
-            end.eat("=");
-            Comparison::Equal
-        });
+        let test = end.dice_comparison().unwrap_or(Comparison::Equal);
         let face: i32 = end.take_while(|c| c.is_ascii_digit()).parse().unwrap_or(1);
         let before = self.cursor.since(start);
         let (dice, earlier) = before.text().split_at(after_size - start);

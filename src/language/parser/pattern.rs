@@ -70,7 +70,7 @@ fn ends<'a>(part: char, mut cursor: Cursor<'a>, currency: &Currency) -> Vec<Curs
             cursor.take_while(digit);
             true
         }
-        'C' => cursor.comparison().is_some() || cursor.eat("="),
+        'C' => cursor.dice_comparison().is_some(),
         'M' => matches!(currency.amount(&mut cursor, true), Ok(Some(amount)) if amount.is_money),
         'W' => {
             let word = cursor.take_while(char::is_alphabetic).to_lowercase();

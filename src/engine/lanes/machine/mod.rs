@@ -152,11 +152,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 if cycle < tapes.cycles { &tapes.varying_columns } else { &tapes.read_state };
             self.play_cycle(cycle, needed)?;
         }
-        tapes
-            .readings
-            .iter()
-            .zip(results)
-            .try_for_each(|(reading, column)| self.read(reading, column))
+        self.read_all(results)
     }
 
     #[inline(always)]
@@ -180,48 +176,39 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     /// Plays these days of a cycle. Day 0 is the opening, or later the step between cycles.
-    fn play_over(
-        &mut self,
-        lanes_to_play: Page<T>,
-        cycle: u32,
-        days: Range<u32>,
-    ) -> Result<(), Bailout> {
+    fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Bailout> {
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
-        if days.start == 0 {
-            self.play_tape(
-                if cycle == 1 { opening } else { next_cycle },
-                lanes_to_play,
-                cycle,
-                0..1,
-            )?;
+        let first = if cycle == 1 { opening } else { next_cycle };
+        for (tape, days) in [(first, days.start..1), (day, days.start.max(1)..days.end)] {
+            for page in part.pages().take_while(|_| !days.is_empty()) {
+                self.play_page(tape, page, cycle, days.clone())?;
+            }
         }
-        self.play_tape(day, lanes_to_play, cycle, days.start.max(1)..days.end)
+        Ok(())
     }
 
-    fn play_tape(
+    fn play_page(
         &mut self,
         tape: &'a TieredTape,
-        lanes_to_play: Page<T>,
+        page: Page<T>,
         cycle: u32,
         days: Range<u32>,
     ) -> Result<(), Bailout> {
-        for page in lanes_to_play.pages().take_while(|_| !days.is_empty()) {
-            let steps;
-            (steps, self.interpreter.code) =
-                tape.for_page(&page, days.len(), self.jit_threshold, pages_for::<T>(self.batch));
-            for day in days.clone() {
-                halt::if_asked();
-                let day_key = dice::day_key(self.batch.seed, When { cycle, day });
-                let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
-                match (steps, code) {
-                    // A short day would spend a tenth of its time entering the interpreter.
-                    (&[TapeStep::Kernel(only)], Some(code)) => {
-                        code.run(only, (&page, day_key), workspace, notes)?
-                    }
-                    _ => self.run(steps, &page, day_key)?,
+        let steps;
+        (steps, self.interpreter.code) =
+            tape.for_page(&page, days.len(), self.jit_threshold, pages_for::<T>(self.batch));
+        for day in days {
+            halt::if_asked();
+            let day_key = dice::day_key(self.batch.seed, When { cycle, day });
+            let Interpreter { code, workspace, notes, .. } = &mut self.interpreter;
+            match (steps, code) {
+                // A short day would spend a tenth of its time entering the interpreter.
+                (&[TapeStep::Kernel(only)], Some(code)) => {
+                    code.run(only, (&page, day_key), workspace, notes)?
                 }
-                self.record_ranges(&page);
+                _ => self.run(steps, &page, day_key)?,
             }
+            self.record_ranges(&page);
         }
         Ok(())
     }

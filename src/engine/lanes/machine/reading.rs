@@ -13,6 +13,10 @@ use crate::engine::lanes::vector::{Chunk, PAGE, Width};
 use crate::engine::readout::Readout;
 
 impl<T: Width> Machine<'_, T> {
+    pub(super) fn read_all(&mut self, results: &mut [Readout]) -> Result<(), Bailout> {
+        self.tapes.readings.iter().zip(results).try_for_each(|(reading, to)| self.read(reading, to))
+    }
+
     pub(super) fn read(
         &mut self,
         (steps, limbs): &(Vec<TapeStep>, Vec<Operand>),

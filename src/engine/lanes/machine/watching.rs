@@ -13,6 +13,7 @@ use crate::engine::lanes::packing::{self, Direction};
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::vector::{Page, Width};
 use crate::engine::readout::Readout;
+use crate::engine::single::Observer;
 use crate::model::game::campaign::When;
 
 /// Called with a point in play, a reading's index, and its values, or None if it fails there.
@@ -40,13 +41,9 @@ impl<'a, T: Width> Machine<'a, T> {
             if tapes.cycles > 1 {
                 self.show(TimePoint::AfterCycle(cycle), watcher)?;
             }
-            self.interpreter.notes.close_cycle();
+            self.interpreter.notes.cycle_ended();
         }
-        tapes
-            .readings
-            .iter()
-            .zip(endings)
-            .try_for_each(|(reading, column)| self.read(reading, column))?;
+        self.read_all(endings)?;
         Ok(self.interpreter.notes)
     }
 

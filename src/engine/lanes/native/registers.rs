@@ -131,7 +131,8 @@ struct RegisterAllocator {
 impl RegisterAllocator {
     /// Allocates for the first of the `remaining` nodes, whose result is `value`.
     fn node(&mut self, value: Value, remaining: &[Node]) {
-        let instruction = match remaining[0] {
+        let node = remaining[0];
+        let instruction = match node {
             Node::Number(_) | Node::Bytes(_) => return,
             Node::Load(cell) => {
                 self.now.homes[value.0] = Some(Location::Cell(cell));
@@ -141,31 +142,24 @@ impl RegisterAllocator {
                 self.keys.push(value);
                 Instruction::Key(self.key(value), throw)
             }
-            Node::Quarter(key, quarter) => Instruction::Quarter(
-                self.result_register(value, remaining[0]),
-                self.key(key),
-                quarter,
-            ),
+            Node::Quarter(key, quarter) => {
+                Instruction::Quarter(self.result_register(value, node), self.key(key), quarter)
+            }
             Node::Binary(op, a, b) => {
                 let merit =
                     |input: Value| (self.register_of(input).is_some(), self.is_needed_soon(input));
                 let (a, b) = if op.commutes() && merit(b) > merit(a) { (b, a) } else { (a, b) };
                 let (a, b) = (self.in_register(a), self.anywhere(b));
-                Instruction::Binary(self.result_register(value, remaining[0]), op, a, b)
+                Instruction::Binary(self.result_register(value, node), op, a, b)
             }
             Node::Unary(op, a) => {
                 let a = self.in_register(a);
-                Instruction::Unary(self.result_register(value, remaining[0]), op, a)
+                Instruction::Unary(self.result_register(value, node), op, a)
             }
             Node::Blend { mask, then, otherwise } => {
                 let (mask, otherwise) = (self.in_register(mask), self.in_register(otherwise));
                 let then = self.anywhere(then);
-                Instruction::Blend {
-                    to: self.result_register(value, remaining[0]),
-                    mask,
-                    then,
-                    otherwise,
-                }
+                Instruction::Blend { to: self.result_register(value, node), mask, then, otherwise }
             }
             Node::RedoRejected { faces: first_throw, may_reject, key, sides } => {
                 let (from, may_reject) =
@@ -176,7 +170,7 @@ impl RegisterAllocator {
                     self.free_register()
                 };
                 self.push(Instruction::Load(faces, Location::Register(from)));
-                self.release_dead(remaining[0].inputs());
+                self.release_dead(node.inputs());
                 self.now.held[usize::from(faces.0)] = Some(value);
                 Instruction::RedoRejected { faces, may_reject, key: self.key(key), sides }
             }
@@ -190,7 +184,7 @@ impl RegisterAllocator {
             }
             Node::Variable(first) => {
                 let first = self.anywhere(first);
-                Instruction::Load(self.result_register(value, remaining[0]), first)
+                Instruction::Load(self.result_register(value, node), first)
             }
             Node::Assign { variable, next } => return self.assign(variable, next),
             Node::Fail(failed) => {
