@@ -19,6 +19,7 @@ pub mod words;
 use serde::{Serialize, Serializer};
 
 use crate::model::game::Game;
+use chart::{Chart, Panel};
 use page::Page;
 use sheet::Sheet;
 
@@ -61,4 +62,11 @@ pub struct Products {
     pub tables: &'static [&'static str],
     /// Without their extensions.
     pub charts: &'static [&'static str],
+}
+
+impl Products {
+    /// The study's first chart, whose figures are in its first table.
+    pub fn chart(&self, title: &str, subtitle: &str, panels: Vec<Panel>) -> Chart {
+        Chart::new(self.charts[0], self.tables[0], title.into(), subtitle.into(), panels)
+    }
 }

@@ -117,6 +117,17 @@ impl Page {
         self.push(heading, items.into_iter().collect(), true);
     }
 
+    /// A brief section that is one table of text.
+    pub fn add_table<const N: usize>(
+        &mut self,
+        heading: &str,
+        header: [&str; N],
+        rows: impl IntoIterator<Item = [impl Into<TableCell>; N]>,
+    ) {
+        let rows = rows.into_iter().map(|row| row.map(Into::into).into());
+        self.add_brief(heading, [Table::new(header, rows).into()]);
+    }
+
     fn push(&mut self, heading: &str, mut items: Vec<Item>, is_brief: bool) {
         items.retain(|item| {
             !matches!(item, Item::Table(table) if table.rows.is_empty())

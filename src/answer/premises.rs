@@ -1,6 +1,6 @@
 //! What an answer rests on: the party, the plans and the rulebook's guesses.
 
-use super::page::{Item, Page, Table};
+use super::page::{Item, Page, Table, TableCell};
 use super::words::counted;
 use crate::model::game::{Game, Param};
 use crate::model::read::node::Node;
@@ -14,18 +14,11 @@ pub fn assumed(game: &Game) -> impl Iterator<Item = &Param> {
     game.params.iter().filter(|param| param.assumed.is_some())
 }
 
-pub fn range_text(param: &Param) -> String {
-    param.range.as_ref().map_or(String::new(), |[low, high]| format!("{} to {}", low.0, high.0))
-}
-
 pub fn assumptions(game: &Game) -> Table {
     let row = |param: &Param| {
-        vec![
-            param.name.text().into(),
-            param.definition.at.text().into(),
-            range_text(param).into(),
-            param.assumed.clone().unwrap_or_default().into(),
-        ]
+        let range = param.range.as_ref().map(|[low, high]| format!("{} to {}", low.0, high.0));
+        let [range, why] = [&range, &param.assumed].map(|text| text.as_deref().unwrap_or_default());
+        [param.name.text(), param.definition.at.text(), range, why].map(TableCell::from).into()
     };
     Table::new(["param", "taken as", "could be", "why it is a guess"], assumed(game).map(row))
 }
@@ -42,13 +35,13 @@ pub fn add_premises(page: &mut Page, scenario: &Scenario) {
         vec![plan.name.written().into(), rows.into()]
     });
     let starts = |node: Option<&Node>| {
-        let entries = node.and_then(|node| node.entries("").ok()).unwrap_or_default();
+        let entries = node.map_or(&[][..], Node::pairs);
         let starts =
             entries.iter().map(|(name, start)| format!("{} {}", name.written(), start.at.text()));
         starts.collect::<Vec<_>>().join(", ")
     };
     let root = &scenario.document.root;
-    let listed = root.get("members").and_then(|all| all.entries("").ok()).unwrap_or_default();
+    let listed = root.get("members").map_or(&[][..], Node::pairs);
     let members = listed.iter().map(|(name, own)| (name.written(), starts(Some(own))));
     let party = [("the party", starts(root.get("party")))]
         .into_iter()

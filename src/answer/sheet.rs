@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -22,15 +22,6 @@ impl Field<'_> {
     /// A result or a setting, which is written with no point where it is whole.
     pub fn exact(number: f64) -> Self {
         if number.fract() == 0.0 { Field::Whole(number as i64) } else { number.into() }
-    }
-
-    pub fn into_owned(self) -> Field<'static> {
-        match self {
-            Field::Text(text) => Field::Text(text.into_owned().into()),
-            Field::Whole(number) => Field::Whole(number),
-            Field::Real(number) => Field::Real(number),
-            Field::Blank => Field::Blank,
-        }
     }
 }
 
@@ -167,13 +158,9 @@ impl Sheet {
 /// An object for each row.
 impl Serialize for Sheet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Row<'a>(&'a [String], Vec<Field<'a>>);
-        impl Serialize for Row<'_> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_map(self.0.iter().zip(&self.1))
-            }
-        }
-        serializer.collect_seq(self.rows().map(|row| Row(&self.header, row)))
+        let by_heading =
+            |row| self.header.iter().zip(row).collect::<IndexMap<_, _, FxBuildHasher>>();
+        serializer.collect_seq(self.rows().map(by_heading))
     }
 }
 

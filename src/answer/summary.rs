@@ -49,7 +49,7 @@ pub const SUMMARY: [&str; 17] = [
     "bin_width",
 ];
 
-pub fn summary_row(results: &Results, cell: Cell) -> Vec<Field<'_>> {
+fn summary_row(results: &Results, cell: Cell) -> Vec<Field<'_>> {
     let (spread, interval) = (results.of(cell), results.interval(cell));
     let unit = results.scenario.game.metric_of(cell.column).unit.name();
     let mut fields = named(results, cell);
@@ -63,7 +63,7 @@ pub fn summary_row(results: &Results, cell: Cell) -> Vec<Field<'_>> {
     fields
 }
 
-pub fn summary(results: &Results) -> Sheet {
-    let rows = results.cells().map(|cell| summary_row(results, cell));
+pub fn summary_of(results: &Results, cells: impl Iterator<Item = Cell>) -> Sheet {
+    let rows = cells.map(|cell| summary_row(results, cell));
     Sheet::new("summary.csv", SUMMARY, rows).printed_as("summary")
 }

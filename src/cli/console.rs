@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{GlobalFlags, ReportFlags};
+use super::args::ReportFlags;
 use crate::answer::Answer;
 use crate::answer::page::Page;
 use crate::disk::folder::{Folder, LATEST_PAGE};
@@ -30,14 +30,10 @@ pub enum Outcome {
 
 pub struct Console {
     pub json: bool,
-    quiet: bool,
+    pub quiet: bool,
 }
 
 impl Console {
-    pub fn new(common: &GlobalFlags) -> Self {
-        Console { json: common.json, quiet: common.quiet }
-    }
-
     /// A closed pipe, as `head` leaves, is not an error.
     pub fn print(&self, text: &str) -> Result<()> {
         let mut out = io::stdout().lock();

@@ -8,18 +8,18 @@ use serde::Serialize;
 use super::args;
 use super::console::{Console, Outcome};
 use super::inputs::files_in;
-use crate::answer::page::{Page, Table};
+use crate::answer::page::Page;
 use crate::answer::words::counted;
 use crate::disk::Disk;
 use crate::disk::folder::Folder;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::text::{fold, hint, listing};
+use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
 use crate::model::read::document::{Dialect, Document, is_rulebook};
 use crate::model::read::files::read_yaml;
-use crate::model::read::shipped::BUILT_IN;
+use crate::model::read::shipped::{BUILT_IN, built_in};
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::lint::{self, Findings};
 use crate::study::roll;
@@ -57,10 +57,8 @@ pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
             Folder::prepare(out, None, false, &args.output.pictures().files(&roll::PRODUCTS))
         })
         .transpose()?;
-    let rolls: Vec<_> =
-        args.expressions.iter().map(|text| Origin::loose("the roll", text)).collect();
-    roll::warnings(&scenario, &rolls).iter().for_each(|warning| console.warn(warning));
-    let mut answer = roll::roll(&scenario, &rolls)?;
+    let mut answer =
+        roll::roll(&scenario, &args.expressions, |all| all.iter().for_each(|it| console.warn(it)))?;
     console.say(&report::terminal::text(&answer.page))?;
     answer.page.title = args.expressions.join(", ");
     if let Some(folder) = folder {
@@ -110,18 +108,13 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
 
 fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result<Findings> {
     let name = file.to_string_lossy();
-    let is_a_rulebook = built_in(&name).is_some()
+    let is_a_rulebook = built_in(&name).is_ok()
         || read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root));
     if is_a_rulebook {
         return lint::read(&rulebook(&name, adjustments)?);
     }
     let scenario = Arc::new(Scenario::new(Document::open(&Disk, file)?, adjustments)?);
     console.with_progress(|progress| lint::play(scenario, progress))
-}
-
-/// The text of a built-in rulebook.
-fn built_in(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(known, _)| *known == fold(name)).map(|(_, text)| *text)
 }
 
 fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
@@ -136,20 +129,16 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
         None => {
             let rows = map_all(BUILT_IN, |(name, _)| {
                 let game = rulebook(name, Adjustments::default())?.game;
-                Ok(vec![(*name).into(), game.title.as_str().into()])
+                Ok([name.to_string(), game.title.clone()])
             })?;
             let basis = "`respite rules NAME` describes one, \
                 and `respite new --rules NAME` starts a scenario for it.";
             let mut page = Page { basis: basis.into(), ..Page::default() };
-            page.add_brief("Built-in rulebooks", [Table::new(["name", "models"], rows).into()]);
+            page.add_table("Built-in rulebooks", ["name", "models"], rows);
             page
         }
         Some(name) if args.source => {
-            let unknown = || {
-                Error::new(format!("`{name}` is not a built-in rulebook"))
-                    .help(hint(name, BUILT_IN.iter().map(|(name, _)| *name)))
-            };
-            return console.print(built_in(name).ok_or_else(unknown)?).map(|()| Outcome::Done);
+            return console.print(built_in(name)?.1).map(|()| Outcome::Done);
         }
         Some(name) => study::rulebook::page(name, &rulebook(name, Adjustments::default())?.game),
     };

@@ -27,7 +27,7 @@ const INTERRUPTED: i32 = 130;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let console = Console::new(&cli.common);
+    let console = Console { json: cli.common.json, quiet: cli.common.quiet };
     _ = ctrlc::set_handler(|| staging::abandon_all(INTERRUPTED));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.common.threads.map_or(0, usize::from))

@@ -9,14 +9,13 @@ use super::console::{Console, Outcome};
 use super::inputs::quoted;
 use crate::disk::save::create_files;
 use crate::language::diagnostic::{Error, Result};
-use crate::language::text::{fold, hint};
 use crate::model::read::files::stem;
 use crate::model::read::schema;
-use crate::model::read::shipped::{BUILT_IN, STARTERS};
+use crate::model::read::shipped::{BUILT_IN, STARTERS, built_in};
 use crate::server::Server;
 
-fn starter(name: &str) -> Option<&'static str> {
-    STARTERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+fn starter(name: &str) -> &'static str {
+    STARTERS.iter().find(|(known, _)| *known == name).map_or("", |(_, text)| text)
 }
 
 fn schema_file(kind: &str) -> String {
@@ -37,8 +36,7 @@ pub fn serve(args: &args::Serve, console: &Console) -> Result<Outcome> {
 }
 
 pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
-    let games = || BUILT_IN.iter().map(|(name, _)| *name);
-    let named = games().find(|game| *game == fold(&args.file.to_string_lossy()));
+    let named = built_in(&args.file.to_string_lossy()).ok().map(|(game, _)| game);
     let file = if args.file.extension().is_none() {
         args.file.with_extension("yaml")
     } else {
@@ -47,17 +45,13 @@ pub fn new(args: &args::New, console: &Console) -> Result<Outcome> {
     let mut files: Vec<(PathBuf, &str, String)> = Vec::new();
     if args.rulebook {
         let rules = format!("{}-rules.yaml", stem(&file));
-        let [scenario, rulebook] =
-            ["own", "own-rules"].map(|name| starter(name).unwrap_or_default());
+        let [scenario, rulebook] = ["own", "own-rules"].map(starter);
         let scenario = scenario.replace("own-rules.yaml", &json!(rules).to_string());
         files.push((file.clone(), "scenario", scenario));
         files.push((file.with_file_name(rules), "rulebook", rulebook.into()));
     } else {
-        let game = args.rules.as_deref().or(named).or(games().next()).unwrap_or_default();
-        let text = games().find(|known| *known == fold(game)).and_then(starter);
-        let unknown =
-            || Error::new(format!("`{game}` is not a built-in rulebook")).help(hint(game, games()));
-        files.push((file.clone(), "scenario", text.ok_or_else(unknown)?.into()));
+        let (game, _) = built_in(args.rules.as_deref().or(named).unwrap_or(BUILT_IN[0].0))?;
+        files.push((file.clone(), "scenario", starter(game).into()));
     }
     if let Some((taken, ..)) = files.iter().find(|(path, ..)| path.symlink_metadata().is_ok()) {
         return Err(Error::new(format!("{} is already there", taken.display()))

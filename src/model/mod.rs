@@ -1,6 +1,7 @@
 //! YAML in, a checked scenario out: `extends` merged, `set` applied, every name looked up, and
 //! every part knowing where it was written. Each part uses only those before it.
 
+mod complaint;
 pub mod read;
 
 pub mod edit;

@@ -353,8 +353,7 @@ fn find_loosely<'a>(
         ([index], _) | ([], [index]) => Ok(*index),
         (_, []) => Err(name.at.not_found(what, known)),
         _ => Err(name
-            .at
-            .error(format!("`{}` could be more than one name", name.written()))
+            .complaint("could be more than one name")
             .help("quote the name as it is written")),
     }
 }
@@ -379,7 +378,7 @@ impl Subjects for Scenario {
             allowed if allowed.contains(&offer) => return Ok(offer),
             _ => "is not the players' to pick",
         };
-        let error = path.at.error(format!("`{}` {why}", path.written()));
+        let error = path.complaint(why);
         Err(error
             .help("change `choices`, `forbid` or `allow` under `search`, or remove the intent"))
     }

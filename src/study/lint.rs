@@ -202,10 +202,8 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
             findings
                 .add(true, error.help(advice).note(format!("to see what holds it up: {command}")));
         }
-        let status =
-            run.standing.frontier.as_ref().map(|frontier| frontier.ranking.statuses[index]);
         if let Some(Status::Dominated { by } | Status::Same { twin: by }) =
-            status.filter(|_| !is_meant_to_lose)
+            run.standing.status(index).filter(|_| !is_meant_to_lose)
         {
             let message = format!(
                 "the plan `{name}` is dominated: `{}` costs no more and does no worse",

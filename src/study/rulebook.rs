@@ -1,6 +1,6 @@
 //! A rulebook described for those who will write scenarios for it.
 
-use crate::answer::page::{Item, Page, Table, TableCell};
+use crate::answer::page::{Item, Page};
 use crate::answer::premises;
 use crate::answer::words::column_name;
 use crate::model::game::tree::{Expr, Kind};
@@ -23,10 +23,7 @@ pub fn page(name: &str, game: &Game) -> Page {
             .values
             .iter()
             .filter(|value| value.per_member == per_member && !value.name.is_private());
-        page.add_brief(
-            heading,
-            [Table::new(["value", "starts at", "bounds", "meaning"], values.map(value_row)).into()],
-        );
+        page.add_table(heading, ["value", "starts at", "bounds", "meaning"], values.map(value_row));
     }
     for (kind, heading, noun) in [
         (ChoiceKind::Trait, "Traits", "trait"),
@@ -41,53 +38,35 @@ pub fn page(name: &str, game: &Game) -> Page {
                 .map(move |(index, option)| option_row(choice, index, option))
         });
         let heading = format!("{heading} (the first option of each is its default)");
-        page.add_brief(&heading, [Table::new([noun, "option", "fields"], options).into()]);
+        page.add_table(&heading, [noun, "option", "fields"], options);
     }
+    let whose = |per_member| if per_member { "each member" } else { "party" };
     let decks = game.decks.iter().map(|deck| {
-        let (cards, whose) = (
-            deck.counts.iter().sum::<i32>(),
-            if deck.per_member { "each member" } else { "party" },
-        );
-        vec![deck.name.text().into(), whose.into(), cards.to_string().into()]
+        let cards: i32 = deck.counts.iter().sum();
+        [deck.name.text(), whose(deck.per_member), &cards.to_string()].map(String::from)
     });
-    page.add_brief("Decks", [Table::new(["deck", "of", "cards"], decks).into()]);
+    page.add_table("Decks", ["deck", "of", "cards"], decks);
     let shown = game.shown.iter().map(|name| name.text().to_owned());
     page.add_brief("Shown to a plan when it decides", [Item::List(shown.collect())]);
     let stated =
         game.params.iter().filter(|param| param.assumed.is_none() && !param.name.is_private());
-    let stated = stated.map(|param| {
-        vec![param.name.text().into(), param.definition.at.text().into(), param.doc.as_str().into()]
-    });
-    page.add_brief("Params", [Table::new(["param", "value", "meaning"], stated).into()]);
+    let stated = stated.map(|param| [param.name.text(), param.definition.at.text(), &param.doc]);
+    page.add_table("Params", ["param", "value", "meaning"], stated);
     page.add_brief("Assumed params", [premises::assumptions(game).into()]);
     for (heading, rules) in [
         ("Setup", &game.setup),
         ("Each adventure", &game.adventure),
         ("Rules, in order", &game.rules),
     ] {
-        page.add_brief(
-            heading,
-            [Table::new(
-                ["rule", "ruling"],
-                rules.iter().map(|rule| vec![rule.name.text().into(), rule.doc.as_str().into()]),
-            )
-            .into()],
-        );
+        let rulings = rules.iter().map(|rule| [rule.name.text(), &rule.doc]);
+        page.add_table(heading, ["rule", "ruling"], rulings);
     }
     let metrics = game.party_columns().map(|column| {
         let metric = game.metric_of(column);
-        let (whose, better) = (
-            if metric.per_member { "each member" } else { "party" },
-            if metric.lower_is_better { "lower" } else { "higher" },
-        );
-        [metric.name.text(), whose, metric.unit.name(), better, &metric.doc]
-            .map(TableCell::from)
-            .into()
+        let better = if metric.lower_is_better { "lower" } else { "higher" };
+        [metric.name.text(), whose(metric.per_member), metric.unit.name(), better, &metric.doc]
     });
-    page.add_brief(
-        "Metrics",
-        [Table::new(["metric", "of", "unit", "better", "meaning"], metrics).into()],
-    );
+    page.add_table("Metrics", ["metric", "of", "unit", "better", "meaning"], metrics);
     let conditions = [
         ("A member is out when", &game.out),
         ("The party is lost when", &game.lost),
@@ -116,17 +95,17 @@ fn written(expr: &Expr) -> &str {
     }
 }
 
-fn value_row(value: &Value) -> Vec<TableCell> {
+fn value_row(value: &Value) -> [String; 4] {
     let bounds = match (value.min.as_ref().map(written), value.max.as_ref().map(written)) {
         (Some(min), Some(max)) => format!("{min} to {max}"),
         (Some(min), None) => format!("{min} up"),
         (None, Some(max)) => format!("up to {max}"),
         (None, None) => String::new(),
     };
-    [value.name.text(), written(&value.starts[0]), &bounds, &value.doc].map(TableCell::from).into()
+    [value.name.text(), written(&value.starts[0]), &bounds, &value.doc].map(String::from)
 }
 
-fn option_row(choice: &Choice, index: usize, option: &Alternative) -> Vec<TableCell> {
+fn option_row(choice: &Choice, index: usize, option: &Alternative) -> [String; 3] {
     let fields = option
         .fields
         .iter()
@@ -134,6 +113,5 @@ fn option_row(choice: &Choice, index: usize, option: &Alternative) -> Vec<TableC
     let described: Vec<String> =
         fields.chain(Some(option.doc.clone()).filter(|doc| !doc.is_empty())).collect();
     [if index == 0 { choice.name.text() } else { "" }, option.name.text(), &described.join(", ")]
-        .map(TableCell::from)
-        .into()
+        .map(String::from)
 }

@@ -49,10 +49,7 @@ pub fn answer(scenario: Arc<Scenario>, study: StudyRequest, replies: &Replies) -
             replies.page(page, true).and(failure.map_or(Ok(()), Err))
         }
         StudyRequest::Roll { rolls } => {
-            let typed: Vec<Origin> =
-                rolls.iter().map(|roll| Origin::loose("the roll", roll)).collect();
-            replies.warn(&roll::warnings(&scenario, &typed));
-            let mut answer = roll::roll(&scenario, &typed)?;
+            let mut answer = roll::roll(&scenario, &rolls, |all| replies.warn(all))?;
             answer.page.title = rolls.join(", ");
             replies.answer(&answer)
         }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::ranking::frontier::{Frontier, Status};
 use crate::analysis::results::bounds::ResultBounds;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::distribution::Distribution;
@@ -53,8 +52,6 @@ pub struct Changes {
     pub changes: Vec<Change>,
     pub only_old: Vec<Cell>,
     pub only_new: Vec<Cell>,
-    /// Each plan of the new scenario that joined or left the frontier, with its two statuses.
-    pub frontier_moves: Vec<(PlanId, Status, Status)>,
 }
 
 /// The cells that two scenarios have in common, by the names of plan, metric and member.
@@ -66,7 +63,7 @@ pub fn matching_cells(old: &Scenario, new: &Scenario) -> Vec<(Cell, Cell)> {
     matching_plans(old, new).flat_map(cells).collect()
 }
 
-fn matching_plans(old: &Scenario, new: &Scenario) -> impl Iterator<Item = (PlanId, PlanId)> {
+pub fn matching_plans(old: &Scenario, new: &Scenario) -> impl Iterator<Item = (PlanId, PlanId)> {
     new.plans.iter_enumerated().filter_map(|(index, plan)| {
         Some((old.plans.position(|other| other.name.folded == plan.name.folded)?, index))
     })
@@ -82,19 +79,10 @@ impl Changes {
             .collect();
         changes.sort_by(|a, b| a.movement.cmp(&b.movement).then(b.size.total_cmp(&a.size)));
         let (in_old, in_new): (FxHashSet<Cell>, FxHashSet<Cell>) = pairs.into_iter().unzip();
-        let mut frontier_moves = Vec::new();
-        if let (Some(before), Some(after)) = (Frontier::of(&old), Frontier::of(&new)) {
-            let statuses = matching_plans(&old.scenario, &new.scenario)
-                .map(|(a, b)| (b, before.ranking.statuses[a], after.ranking.statuses[b]));
-            frontier_moves.extend(statuses.filter(|(_, before, after)| {
-                (*before == Status::Frontier) != (*after == Status::Frontier)
-            }));
-        }
         Changes {
             only_old: old.cells().filter(|cell| !in_old.contains(cell)).collect(),
             only_new: new.cells().filter(|cell| !in_new.contains(cell)).collect(),
             changes,
-            frontier_moves,
             old,
             new,
         }

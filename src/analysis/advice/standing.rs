@@ -4,7 +4,7 @@ use crate::analysis::audit::unmet::UnmetCondition;
 use crate::analysis::judging::appraisal::Appraisal;
 use crate::analysis::judging::judge::{Judge, Judgement};
 use crate::analysis::ranking::bootstrap::Rankings;
-use crate::analysis::ranking::frontier::Frontier;
+use crate::analysis::ranking::frontier::{Frontier, Status};
 use crate::analysis::results::Results;
 use crate::model::game::ids::PlanId;
 
@@ -59,7 +59,12 @@ impl Standing {
     }
 
     pub fn is_comparable(&self, plan: PlanId) -> bool {
-        self.frontier.as_ref().is_none_or(|it| it.ranking.statuses[plan].is_comparable())
+        self.status(plan).is_none_or(Status::is_comparable)
+    }
+
+    /// None if the game does not compare plans.
+    pub fn status(&self, plan: PlanId) -> Option<Status> {
+        self.frontier.as_ref().map(|frontier| frontier.ranking.statuses[plan])
     }
 
     /// The best buy at a worth, and then any that ties with it, or that luck could put first.

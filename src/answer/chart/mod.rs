@@ -133,6 +133,12 @@ pub struct Panel {
     pub marks: Vec<Mark>,
 }
 
+impl Panel {
+    pub fn untitled(x: Axis, y: Axis, marks: Vec<Mark>) -> Self {
+        Panel { title: String::new(), x, y, marks }
+    }
+}
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Chart {

@@ -34,6 +34,6 @@ impl Plane<'_> {
         let [x, y] = [self.compare.cost, self.compare.effect].map(|column| {
             Axis::of_column(game, column, results.plans().map(|plan| results.mean(plan, column)))
         });
-        Panel { title: String::new(), x, y: y.with_better(game, self.compare.effect), marks }
+        Panel::untitled(x, y.with_better(game, self.compare.effect), marks)
     }
 }

@@ -121,23 +121,15 @@ impl Scope<'_> {
 
     /// Notes the names that `decide` shows, since plans may read them before any rule is built.
     pub fn gather_shown(&self, block: &Node, shown: &mut IndexMap<String, Word>) {
-        match &block.content {
-            Content::Text if block.at.text().to_lowercase().contains("with") => {
-                for statement in parser::statements(&block.at, self).unwrap_or_default() {
-                    if let Action::Decide(_, own) = statement.action {
-                        own.into_iter().for_each(|(name, _)| {
-                            _ = shown.entry(name.folded.clone()).or_insert(name)
-                        });
-                    }
+        if block.is_text() && block.at.text().to_lowercase().contains("with") {
+            for statement in parser::statements(&block.at, self).unwrap_or_default() {
+                if let Action::Decide(_, own) = statement.action {
+                    own.into_iter()
+                        .for_each(|(name, _)| _ = shown.entry(name.folded.clone()).or_insert(name));
                 }
             }
-            Content::List(items) => items.iter().for_each(|item| self.gather_shown(item, shown)),
-            Content::Map(entries) => {
-                let blocks = entries.iter().filter(|(key, _)| key.folded != "doc");
-                blocks.for_each(|(_, inner)| self.gather_shown(inner, shown))
-            }
-            Content::Text | Content::Null => {}
         }
+        block.children(&["doc"]).for_each(|inner| self.gather_shown(inner, shown));
     }
 
     fn shown(&mut self, (name, value): &(Word, Syntax)) -> Result<(ShownId, Expr)> {
@@ -150,8 +142,7 @@ impl Scope<'_> {
             .get_index_of(&name.folded)
             .filter(|_| self.names.find(name, self.layer).is_none() && !is_built_in);
         let taken = || {
-            name.at
-                .error(format!("`{}` already has a meaning", name.written()))
+            name.complaint("already has a meaning")
                 .help("show it under a new name; a plan can read any value as it is")
         };
         Ok((ShownId(id.ok_or_else(taken)?), self.expr(value)?))
@@ -183,11 +174,7 @@ impl Scope<'_> {
                     .find(name, self.layer)
                     .filter(|declared| declared.layer <= self.layer)
                 {
-                    let error = name.at.error(format!(
-                        "`{}` is already {}",
-                        name.written(),
-                        hidden.body.noun()
-                    ));
+                    let error = name.complaint(format!("is already {}", hidden.body.noun()));
                     return Err(error
                         .see(&hidden.name.at, "declared here")
                         .help("choose another name or, to change it, leave out `let`"));
@@ -226,9 +213,7 @@ impl Scope<'_> {
             }
             Action::Decide(name, shown) => match self.choice(name) {
                 Some(choice) if self.names.choices[choice.0].kind == ChoiceKind::Trait => {
-                    let error = name
-                        .at
-                        .error(format!("`{}` is a trait, which no plan picks", name.written()));
+                    let error = name.complaint("is a trait, which no plan picks");
                     Err(error.help("set it in a rule, or move it under `choices`"))
                 }
                 Some(choice) => Ok(Stmt::Decide {
@@ -250,7 +235,7 @@ impl Scope<'_> {
             None if built_in => "built in",
             None => return self.unknown(name),
         };
-        name.at.error(format!("`{}` is {noun}, which {fault}", name.written())).help(advice)
+        name.complaint(format!("is {noun}, which {fault}")).help(advice)
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::language::origin::Origin;
 use crate::model::game::ids::ValueId;
 use crate::model::merge::draft::{Draft, Layer, Layered};
-use crate::model::read::node::{Content, Node};
+use crate::model::read::node::Node;
 
 /// A kind of quantity. The order matters: a sum takes the greatest among its terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,13 +94,6 @@ impl Definitions {
 
 fn results_of(node: &Node, layer: Layer, texts: &mut Vec<(Origin, Layer)>) {
     const NO_RESULTS: [&str; 6] = ["roll", "rows", "columns", "weight", "label", "doc"];
-    match &node.content {
-        Content::Text => texts.push((node.at.clone(), layer)),
-        Content::List(rows) => rows.iter().for_each(|row| results_of(row, layer, texts)),
-        Content::Map(entries) => entries
-            .iter()
-            .filter(|(key, _)| !NO_RESULTS.contains(&&*key.folded))
-            .for_each(|(_, inner)| results_of(inner, layer, texts)),
-        Content::Null => {}
-    }
+    texts.extend(node.is_text().then(|| (node.at.clone(), layer)));
+    node.children(&NO_RESULTS).for_each(|inner| results_of(inner, layer, texts));
 }

@@ -125,18 +125,12 @@ impl Scope<'_> {
                 Ok(Kind::Call { formula, arguments: self.exprs(arguments)?, occurrence })
             }
             Some(Meaning::Procedure(..)) => {
-                let error = name
-                    .at
-                    .error(format!("`{}` is a procedure, so it gives no number", name.written()));
+                let error = name.complaint("is a procedure, so it gives no number");
                 Err(error.help("call it as a statement of its own, or make it a formula"))
             }
             _ if FUNCTIONS.contains(&name.folded.as_str()) => self.function(name, arguments, at),
             Some(other) => {
-                let error = name.at.error(format!(
-                    "`{}` is {}, so it takes no brackets",
-                    name.written(),
-                    other.noun()
-                ));
+                let error = name.complaint(format!("is {}, so it takes no brackets", other.noun()));
                 Err(error.help("to multiply, write `*`"))
             }
             None => Err(self.unknown(name)),
@@ -149,14 +143,8 @@ pub fn check_count(name: &Word, arguments: &[Syntax], wanted: usize) -> Result<(
         return Ok(());
     }
     let plural = if wanted == 1 { "" } else { "s" };
-    let message = format!(
-        "`{}` takes {wanted} argument{plural}, and is given {}",
-        name.written(),
-        arguments.len()
-    );
     Err(name
-        .at
-        .error(message)
+        .complaint(format!("takes {wanted} argument{plural}, and is given {}", arguments.len()))
         .help("arguments go in brackets with commas between, so write a thousand there as `1000`"))
 }
 

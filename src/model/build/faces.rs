@@ -17,7 +17,7 @@ use crate::model::read::node::{Node, stray};
 pub fn symbols(draft: &Draft) -> IndexSet<String> {
     let on_dice = draft.dice.values().flat_map(|die| die.body.node.items());
     let on_cards = draft.decks.values().flat_map(|deck| cards(&deck.body.node)).filter_map(face_of);
-    let symbols = on_dice.chain(on_cards).flat_map(|face| face.entries("").unwrap_or_default());
+    let symbols = on_dice.chain(on_cards).flat_map(|face| face.pairs());
     symbols.map(|(symbol, _)| symbol.folded.clone()).collect()
 }
 
@@ -95,7 +95,7 @@ pub fn literal(node: &Node, currency: &Currency) -> Result<i32> {
         Form::Negative(inner) if let Form::Number(number) = inner.form => Ok(-number),
         _ => Err(syntax
             .at
-            .error(format!("`{}` is not a plain number", syntax.at.text()))
+            .complaint("is not a plain number")
             .help("write a whole number; a symbol goes in a mapping, as in `{ hit: 1 }`")),
     }
 }

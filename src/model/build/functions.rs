@@ -105,7 +105,7 @@ impl Scope<'_> {
     fn extreme(&mut self, op: Op, name: &Word, arguments: &[Syntax]) -> Result<Kind> {
         let mut all = self.exprs(arguments)?.into_iter();
         let Some(first) = all.next().filter(|_| arguments.len() > 1) else {
-            let error = name.at.error(format!("`{}` takes two or more numbers", name.written()));
+            let error = name.complaint("takes two or more numbers");
             return Err(error.help("over the party, use `highest(…)` or `lowest(…)`"));
         };
         Ok(Kind::Chain(first.into(), all.map(|expr| (op, expr)).collect()))

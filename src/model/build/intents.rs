@@ -379,7 +379,7 @@ impl IntentParser<'_> {
             ("max", _) | (_, Some(100.0)) => Ok(Statistic::Max),
             ("median", _) => Ok(Statistic::Percentile(0.5)),
             (_, Some(percent)) if percent < 100.0 => Ok(Statistic::Percentile(percent / 100.0)),
-            _ => Err(word.at.error(format!("`{}` is not a statistic", word.written())).help(
+            _ => Err(word.complaint("is not a statistic").help(
                 "choose from `mean`, `sd`, `min`, `max`, `median` and a percentile such as `p95`",
             )),
         }

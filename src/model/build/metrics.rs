@@ -62,10 +62,7 @@ fn mark_cost(game: &mut Game, draft: &Draft) -> Result<()> {
             None => is_money_left(game, cost).then(|| {
                 cost.name
                     .at
-                    .error(format!(
-                        "`{}` is the cost, but it looks like the money left",
-                        cost.name.text()
-                    ))
+                    .complaint("is the cost, but it looks like the money left")
                     .note("if less of it really is better, give it `better: lower`")
             }),
         };

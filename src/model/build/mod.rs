@@ -272,8 +272,7 @@ fn currency(draft: &Draft) -> Result<Currency> {
         }
         if name.folded.is_empty() || !name.written().chars().all(is_coin_char) {
             return Err(name
-                .at
-                .error(format!("`{}` cannot be a coin", name.written()))
+                .complaint("cannot be a coin")
                 .help("a coin is letters or a sign such as `£`, with no digits or spaces"));
         }
         match literal(worth, &Currency::new(coins.clone()))? {

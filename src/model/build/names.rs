@@ -156,11 +156,7 @@ impl Names {
                 } else {
                     (other, declared)
                 };
-                let error = second.name.at.error(format!(
-                    "`{}` is already {}",
-                    second.name.written(),
-                    first.body.noun()
-                ));
+                let error = second.name.complaint(format!("is already {}", first.body.noun()));
                 let advice = "rename one: params, values, choices, formulas and procedures share their names";
                 mistakes.add(error.see(&first.name.at, "declared here").help(advice));
             }
@@ -183,15 +179,11 @@ fn words<T>(section: &Section<T>) -> IndexMap<String, Word> {
 fn check_choice<T>(choice: &Named<Section<T>>) -> Result<()> {
     let name = &choice.name;
     if keys::names(keys::ROW).contains(&name.folded.as_str()) {
-        return Err(name
-            .at
-            .error(format!("`{}` has a meaning of its own in a plan", name.written()))
-            .help("rename the choice"));
+        return Err(name.complaint("has a meaning of its own in a plan").help("rename the choice"));
     }
     if choice.body.is_empty() {
         return Err(name
-            .at
-            .error(format!("`{}` has no options", name.written()))
+            .complaint("has no options")
             .help("list them under it; the first is the default"));
     }
     // An option keeps its printed name, unless that looks like YAML gone wrong.
@@ -207,7 +199,7 @@ pub fn check_spelling(name: &Word) -> Result<()> {
     if !name.folded.is_empty() && name.written().chars().all(is_name_char) {
         return Ok(());
     }
-    let error = name.at.error(format!("`{}` cannot be a name", name.written()));
+    let error = name.complaint("cannot be a name");
     Err(error.help(match name.written() {
         text if text.contains(':') => "put a space after the colon",
         text if text.contains(')') => QUOTE_ADVICE,
@@ -218,10 +210,7 @@ pub fn check_spelling(name: &Word) -> Result<()> {
 fn check_not_dice(name: &Word) -> Result<()> {
     check_spelling(name)?;
     if reads_as_dice(&name.at) {
-        return Err(name
-            .at
-            .error(format!("`{}` reads as dice, so it cannot be a name", name.written()))
-            .help("rename it"));
+        return Err(name.complaint("reads as dice, so it cannot be a name").help("rename it"));
     }
     Ok(())
 }
@@ -237,5 +226,5 @@ pub fn check_name(name: &Word) -> Result<()> {
         text if KEYWORDS.contains(&text) => ("is a word of the language", "rename it"),
         _ => return Ok(()),
     };
-    Err(name.at.error(format!("`{}` {fault}, so it cannot be a name", name.written())).help(advice))
+    Err(name.complaint(format!("{fault}, so it cannot be a name")).help(advice))
 }

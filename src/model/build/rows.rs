@@ -165,5 +165,5 @@ fn check_kind(kind: ChoiceKind, name: &Word, row: &Node) -> Result<()> {
         }
         ChoiceKind::Party | ChoiceKind::Member => return Ok(()),
     };
-    Err(name.at.error(format!("`{}` {fault}", name.written())).help(advice))
+    Err(name.complaint(fault).help(advice))
 }

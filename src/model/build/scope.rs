@@ -58,8 +58,7 @@ impl<'a> Scope<'a> {
         match self.locals.insert_full(name.folded.clone(), name.clone()) {
             (slot, None) => Ok(Slot(slot)),
             (_, Some(first)) => Err(name
-                .at
-                .error(format!("`{}` is already in use here", name.written()))
+                .complaint("is already in use here")
                 .see(&first.at, "first named here")
                 .help("choose another name or, to change it, leave out `let`")),
         }
@@ -105,7 +104,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn unknown(&self, name: &Word) -> Error {
-        let error = name.at.error(format!("`{}` is not declared", name.written()));
+        let error = name.complaint("is not declared");
         let visible = |word: &&Word| self.names.find(word, self.layer).is_some();
         let declared = self.names.shared.values().map(|declared| &declared.name);
         let mut known: Vec<&str> = declared

@@ -200,7 +200,7 @@ impl<'s> Scope<'s> {
             }
             Form::Number(whole) => Ok(whole.into()),
             Form::Fraction(fraction) => Ok(fraction),
-            _ => Err(text.error(format!("`{}` is not a weight", text.text())).help("write a plain number or a percentage; for odds that change, use `cases` with `chance(…)`")),
+            _ => Err(text.complaint("is not a weight").help("write a plain number or a percentage; for odds that change, use `cases` with `chance(…)`")),
         }
         })?;
         if weights.iter().any(|it| is_percentage(it)) {

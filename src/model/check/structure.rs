@@ -237,7 +237,7 @@ pub(super) fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
 
 pub fn no_member(footprint: &Footprint, reason: &str) -> Result<()> {
     footprint.needs_member.as_ref().map_or(Ok(()), |at| {
-        let error = at.error(format!("`{}` needs a member, and {reason}", at.text()));
+        let error = at.complaint(format!("needs a member, and {reason}"));
         Err(error.help("read it through `sum(…)`, `any(…)` or the like, or put it in a block with `for: member`"))
     })
 }

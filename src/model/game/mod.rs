@@ -317,7 +317,7 @@ impl Game {
     }
 
     pub fn unknown_metric(&self, name: &Word) -> Error {
-        let error = name.at.error(format!("`{}` is not a metric", name.written()));
+        let error = name.complaint("is not a metric");
         if fold(&self.days_name()) == name.folded {
             return error.help("write `days`: `day_name` changes only what reports call them");
         }

@@ -19,7 +19,7 @@ impl Draft {
             ..Draft::default()
         };
         for (layer, rulebook) in document.layers.iter().enumerate() {
-            for (section, node) in rulebook.entries("a rulebook").unwrap_or_default() {
+            for (section, node) in rulebook.pairs() {
                 mistakes.attempt(|| draft.merge(&section.folded, node, layer));
             }
         }
@@ -89,11 +89,7 @@ impl Draft {
             None => self.choice_kinds.push(kind),
             Some(known) if known == kind => {}
             Some(known) => {
-                let error = name.at.error(format!(
-                    "`{}` is already under `{}`",
-                    name.written(),
-                    known.section()
-                ));
+                let error = name.complaint(format!("is already under `{}`", known.section()));
                 return Err(error.help("move it there, or rename it"));
             }
         }
@@ -125,9 +121,8 @@ fn declare_option<'a, T: Default>(
 
 fn remove<T>(section: &mut Section<T>, name: &Word, layer: Layer) -> Result<()> {
     section.shift_remove(&key(name, layer)).map(drop).ok_or_else(|| {
-        let message =
-            format!("`{}` has no value, and there is none of that name to remove", name.written());
-        name.at.error(message).help(hint(name.written(), public_names(section)))
+        name.complaint("has no value, and there is none of that name to remove")
+            .help(hint(name.written(), public_names(section)))
     })
 }
 
@@ -198,10 +193,7 @@ fn merge_routine(
     }
     let known = section.get(&key(&name, layer));
     if known.is_some_and(|known| known.body.part.layer == layer) {
-        return Err(name
-            .at
-            .error(format!("`{}` is given twice", name.written()))
-            .help("rename or remove one of them"));
+        return Err(name.complaint("is given twice").help("rename or remove one of them"));
     }
     if node.is_null() && layer > 0 {
         return remove(section, &name, layer);

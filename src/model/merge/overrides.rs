@@ -133,7 +133,7 @@ impl Override {
     }
 
     fn not_a_path(&self) -> Error {
-        self.path.at.error(format!("`{}` is not something that can be set", self.path.written()))
+        self.path.complaint("is not something that can be set")
     }
 }
 

@@ -130,7 +130,7 @@ impl Draft {
         let what = format!("a value of {owner}");
         let choice = self.choices.get_index_of(&name.folded).map(|it| self.choice_kinds[it]);
         values.get_index_of(&key(name, self.scenario_layer)).ok_or_else(|| {
-            let misplaced = name.at.error(format!("`{}` is not {what}", name.written()));
+            let misplaced = name.complaint(format!("is not {what}"));
             match choice {
                 _ if elsewhere.0.contains_key(&name.folded) => misplaced.help(elsewhere.1),
                 _ if self.params.contains_key(&name.folded) => {

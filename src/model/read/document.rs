@@ -11,13 +11,13 @@ use super::files::{
 };
 use super::keys;
 use super::node::{Content, Node};
-use super::shipped::BUILT_IN;
+use super::shipped::{BUILT_IN, built_in};
 use super::tables::{self, TextColumns};
 use super::yaml;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::text::{fold, hint, listing};
+use crate::language::text::{hint, listing};
 
 /// Follows a built-in rulebook's name where a file's would stand.
 pub const BUILT_IN_MARK: &str = " (built in)";
@@ -174,8 +174,7 @@ impl Document {
         folder: &mut PathBuf,
         seen: &mut Vec<PathBuf>,
     ) -> Result<Node> {
-        let wanted = fold(name.text());
-        if let Some((name, text)) = BUILT_IN.iter().find(|(name, _)| *name == wanted) {
+        if let Ok((name, text)) = built_in(name.text()) {
             return yaml::parse(&format!("{name}{BUILT_IN_MARK}"), text);
         }
         let path = folder.join(name.text().replace('\\', "/"));
@@ -184,7 +183,7 @@ impl Document {
         }
         let identity = without_detours(&path);
         if seen.contains(&identity) {
-            let error = name.error(format!("`{}` extends itself, in a circle", name.text()));
+            let error = name.complaint("extends itself, in a circle");
             return Err(error.help("remove one `extends` from the circle"));
         }
         seen.push(identity);
@@ -203,11 +202,7 @@ impl Document {
     /// The scenario with its rulebooks written in place, so that it needs no other file.
     pub fn standalone(&self) -> serde_json::Map<String, Value> {
         let as_map = |node: &Node, without: &str| -> serde_json::Map<String, Value> {
-            let entries = node
-                .entries("")
-                .unwrap_or_default()
-                .iter()
-                .filter(|(key, _)| key.folded != without);
+            let entries = node.pairs().iter().filter(|(key, _)| key.folded != without);
             entries.map(|(key, value)| (key.folded.clone(), value.to_json())).collect()
         };
         let rules = self.layers.iter().fold(None, |base: Option<Value>, layer| {
@@ -271,7 +266,7 @@ pub fn check_format(root: &Node) -> Result<()> {
 }
 
 fn missing_rulebook(files: &dyn Files, name: &Origin, path: &Path) -> Error {
-    let error = name.error(format!("`{}` is neither a built-in rulebook nor a file", name.text()));
+    let error = name.complaint("is neither a built-in rulebook nor a file");
     let built_in = || hint(name.text(), BUILT_IN.iter().map(|(name, _)| *name));
     error
         .help(similar_file(files, path).unwrap_or_else(built_in))

@@ -124,6 +124,18 @@ impl Node {
         self.get(key).map_or(&[], Node::items)
     }
 
+    /// The entries of a mapping, and none for anything else.
+    pub fn pairs(&self) -> &[KeyValue] {
+        if let Content::Map(entries) = &self.content { entries } else { &[] }
+    }
+
+    /// A list's items, or a mapping's values except those under the `skipped` keys.
+    pub fn children(&self, skipped: &[&str]) -> impl Iterator<Item = &Node> {
+        let items: &[Node] = if let Content::List(items) = &self.content { items } else { &[] };
+        let kept = self.pairs().iter().filter(|(key, _)| !skipped.contains(&&*key.folded));
+        items.iter().chain(kept.map(|(_, value)| value))
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|(_, value)| value)
     }
@@ -134,8 +146,7 @@ impl Node {
     }
 
     pub fn entry(&self, key: &str) -> Option<&KeyValue> {
-        let Content::Map(entries) = &self.content else { return None };
-        entries.iter().find(|(word, _)| word.folded == key)
+        self.pairs().iter().find(|(word, _)| word.folded == key)
     }
 
     /// Refuses any key but the `known`.
@@ -178,8 +189,7 @@ fn merged(entries: &[KeyValue]) -> Result<Vec<KeyValue>> {
     let own =
         map_all(entries, |(key, value)| match seen.insert(key.folded.clone(), key.at.clone()) {
             Some(first) => Err(key
-                .at
-                .error(format!("`{}` is given twice", key.written()))
+                .complaint("is given twice")
                 .see(&first, "first given here")
                 .help("rename or remove one of them; letter case makes no difference")),
             None => Ok((key.clone(), value.with_merges()?)),
@@ -215,7 +225,7 @@ pub fn unknown<'a>(
 
 /// The mistake for a key with no value, which is most often the tail of a value cut at a comma.
 pub fn stray(key: &Word) -> Error {
-    let error = key.at.error(format!("`{}` has no value", key.written()));
+    let error = key.complaint("has no value");
     error.help(if key.written().contains(':') {
         "put a space after the colon"
     } else {

@@ -3,9 +3,10 @@
 
 use std::cell::RefMut;
 
+use plotters_backend::text_anchor::HPos;
 use plotters_backend::{BackendColor, DrawingBackend};
 
-use super::face::{Align, Face};
+use super::face::Face;
 use super::labels::Area;
 use crate::answer::chart::{Ink, Spot};
 use crate::language::diagnostic::{Error, Result};
@@ -40,7 +41,7 @@ pub trait Canvas {
     fn backend(&self) -> RefMut<'_, Self::Backend>;
 
     /// `at` is halfway up the text.
-    fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()>;
+    fn text(&self, text: &str, at: Spot, align: HPos, face: Face) -> Result<()>;
 
     fn stroke(&self, spots: &[Spot], width: f64, ink: Ink) -> Result<()>;
 

@@ -22,24 +22,6 @@ pub struct Face {
     pub ink: Ink,
 }
 
-#[derive(Clone, Copy)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
-}
-
-impl Align {
-    /// The share of a text's width that lies to the left of its anchor.
-    pub fn share(self) -> f64 {
-        match self {
-            Align::Left => 0.0,
-            Align::Centre => 0.5,
-            Align::Right => 1.0,
-        }
-    }
-}
-
 impl Face {
     pub fn advance(self, letter: char) -> f64 {
         let (Widths { height, other, runs }, letter) =

@@ -1,7 +1,9 @@
 //! Lays a chart out and draws it.
 
+use plotters_backend::text_anchor::HPos;
+
 use super::canvas::{Canvas, Dashes};
-use super::face::{Align, Face};
+use super::face::Face;
 use super::labels::{self, Area};
 use crate::answer::chart::{Chart, Ink, Mark, Panel, Spot};
 use crate::language::diagnostic::Result;
@@ -87,7 +89,7 @@ impl<'a> ChartLayout<'a> {
 
     pub fn paint(&self, canvas: &impl Canvas) -> Result<()> {
         for (line, at, face) in &self.lines {
-            canvas.text(line, *at, Align::Left, *face)?;
+            canvas.text(line, *at, HPos::Left, *face)?;
         }
         for &((x, y), ink) in &self.keys {
             canvas.block((x, y - 8.0), (x + 18.0, y + 8.0), ink)?;
@@ -148,11 +150,11 @@ impl<'a, C: Canvas> Plot<'a, C> {
             .filter(|(text, _)| !text.is_empty());
         for (line, (text, face)) in headings.enumerate() {
             let at = (outer.left, outer.top + 14.0 + LINE * line as f64);
-            canvas.text(&face.fitted(text, room), at, Align::Left, face)?;
+            canvas.text(&face.fitted(text, room), at, HPos::Left, face)?;
         }
         let middle = ((self.inner.left + self.inner.right) / 2.0, self.inner.bottom + LINE + 22.0);
         let title = QUIET.fitted(&panel.x.title, self.inner.right - self.inner.left);
-        canvas.text(&title, middle, Align::Centre, QUIET)?;
+        canvas.text(&title, middle, HPos::Center, QUIET)?;
         self.draw_ticks()?;
         (0..panel.marks.len()).try_for_each(|index| self.draw_mark(index))?;
         self.draw_labels()
@@ -170,7 +172,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
             }
             if (y - last).abs() >= 19.0 {
                 let label = BODY.fitted(label, inner.left - self.outer.left - 13.0);
-                canvas.text(&label, (inner.left - 12.0, y), Align::Right, BODY)?;
+                canvas.text(&label, (inner.left - 12.0, y), HPos::Right, BODY)?;
                 last = y;
             }
         }
@@ -189,7 +191,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
             let half = BODY.width(&label) / 2.0;
             if index.abs_diff(zero) % stride == 0 && x + half <= inner.right + 24.0 {
                 canvas.block((x - 0.5, inner.bottom), (x + 0.5, inner.bottom + 6.0), Ink::QUIET)?;
-                canvas.text(&label, (x, inner.bottom + 21.0), Align::Centre, BODY)?;
+                canvas.text(&label, (x, inner.bottom + 21.0), HPos::Center, BODY)?;
             }
         }
         Ok(())
@@ -275,7 +277,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
                 taken.extend(labels::along(&leader));
             }
             let start = (area.left + 3.0, (area.top + area.bottom) / 2.0);
-            self.canvas.text(&label, start, Align::Left, face)?;
+            self.canvas.text(&label, start, HPos::Left, face)?;
             taken.push(area);
         }
         Ok(())

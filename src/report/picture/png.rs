@@ -8,9 +8,10 @@ use ab_glyph::{Font, FontRef, InvalidFont, ScaleFont};
 use image::{ImageFormat, RgbImage, imageops};
 use plotters::prelude::*;
 use plotters::style::{FontStyle, register_font};
+use plotters_backend::text_anchor::HPos;
 
 use super::canvas::{Canvas, SCALE, failed, pixel};
-use super::face::{Align, Face};
+use super::face::Face;
 use super::paint::{ChartLayout, Frame};
 use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
@@ -45,7 +46,7 @@ impl<'a> Canvas for Bitmap<'a> {
     }
 
     /// plotters leaves out the space that the font puts before a letter, so each is placed here.
-    fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
+    fn text(&self, text: &str, at: Spot, align: HPos, face: Face) -> Result<()> {
         static FONTS: LazyLock<[Result<FontRef, InvalidFont>; 2]> = LazyLock::new(|| {
             [dejavu::sans::regular(), dejavu::sans::bold()].map(FontRef::try_from_slice)
         });
@@ -54,11 +55,13 @@ impl<'a> Canvas for Bitmap<'a> {
             (metrics.as_scaled(face.size as f32), face.width(text), 0.0);
         let weight = if face.is_bold { FontStyle::Bold } else { FontStyle::Normal };
         let font = FontDesc::new(FontFamily::Name(FAMILY), face.size * SCALE, weight);
-        let (style, left, top) = (
-            font.color(&RGBColor(face.ink.0, face.ink.1, face.ink.2)),
-            at.0 - align.share() * width,
-            at.1 - 0.36 * face.size,
-        );
+        let style = font.color(&RGBColor(face.ink.0, face.ink.1, face.ink.2));
+        let left = match align {
+            HPos::Left => at.0,
+            HPos::Center => at.0 - 0.5 * width,
+            HPos::Right => at.0 - width,
+        };
+        let top = at.1 - 0.36 * face.size;
         let draw = |letter: char| {
             let start = pen + f64::from(metrics.h_side_bearing(metrics.glyph_id(letter)));
             pen += face.advance(letter);

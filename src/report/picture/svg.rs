@@ -12,7 +12,7 @@ use plotters_backend::{
 use plotters_svg::SVGBackend;
 
 use super::canvas::{Canvas, SCALE, colour, failed, pixel};
-use super::face::{Align, Face};
+use super::face::Face;
 use super::labels::Area;
 use super::paint::{ChartLayout, Frame};
 use crate::answer::chart::{Chart, Ink, Spot};
@@ -58,7 +58,7 @@ impl<'a> Canvas for Vectors<'a> {
         self.backend.borrow_mut()
     }
 
-    fn text(&self, text: &str, at: Spot, align: Align, face: Face) -> Result<()> {
+    fn text(&self, text: &str, at: Spot, align: HPos, face: Face) -> Result<()> {
         self.backend().draw_text(text, &Lettering(face, align), pixel(at)).map_err(failed)
     }
 
@@ -93,7 +93,7 @@ impl BackendStyle for Pen {
     }
 }
 
-struct Lettering(Face, Align);
+struct Lettering(Face, HPos);
 
 impl BackendTextStyle for Lettering {
     type FontError = Infallible;
@@ -111,12 +111,7 @@ impl BackendTextStyle for Lettering {
     }
 
     fn anchor(&self) -> Pos {
-        let side = match self.1 {
-            Align::Left => HPos::Left,
-            Align::Centre => HPos::Center,
-            Align::Right => HPos::Right,
-        };
-        Pos::new(side, VPos::Center)
+        Pos::new(self.1, VPos::Center)
     }
 
     fn family(&self) -> FontFamily<'_> {

@@ -7,7 +7,7 @@ use crate::analysis::advice::change::Movement;
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::intents::{self, Judged};
-use crate::answer::page::{Item, Page, Table};
+use crate::answer::page::{Item, Page};
 use crate::answer::sheet::{Sheet, row};
 use crate::answer::words::{self, counted, to_places};
 use crate::answer::{Answer, premises, standing};
@@ -80,11 +80,8 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
             let rows = stale.iter().map(|(figure, now)| {
                 let now = now.map_or("none".into(), |now| to_places(now, 6));
                 [figure.plan.clone(), figure.column.clone(), to_places(figure.mean, 6), now]
-                    .map(Into::into)
-                    .into()
             });
-            let table = Table::new(header, rows);
-            page.add_brief("Stored figures that no longer come out", [table.into()]);
+            page.add_table("Stored figures that no longer come out", header, rows);
             sheets.push(diff::sheet(&diff.changes, |_| true));
             let stale = stale
                 .iter()

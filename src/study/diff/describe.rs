@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::finding::{choices, finding};
 use super::measure::Diff;
-use crate::analysis::advice::change::{Change, Changes, Movement};
+use crate::analysis::advice::change::{Change, Changes, Movement, matching_plans};
+use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::beside;
@@ -32,6 +33,7 @@ pub struct Facts {
     intents: Vec<Judged>,
 }
 
+/// A plan that joined or left the frontier, with its two statuses.
 #[derive(Serialize)]
 struct FrontierMove {
     plan: String,
@@ -86,10 +88,12 @@ fn basis(diff: &Diff) -> String {
 
 pub fn facts(diff: &Diff) -> Facts {
     let results = &diff.new.results;
-    let moves = diff.changes.frontier_moves.iter().map(|(plan, old, new)| FrontierMove {
-        plan: results.plan_name(*plan).into(),
-        old: old.name(),
-        new: new.name(),
+    let plans = matching_plans(&diff.old.results.scenario, &results.scenario);
+    let moves = plans.filter_map(|(before, after)| {
+        let (old, new) = (diff.old.status(before)?, diff.new.status(after)?);
+        let has_moved = (old == Status::Frontier) != (new == Status::Frontier);
+        let plan = results.plan_name(after).into();
+        has_moved.then(|| FrontierMove { plan, old: old.name(), new: new.name() })
     });
     Facts {
         inputs: diff.edits.clone(),
@@ -266,13 +270,6 @@ fn chart(diff: &Diff) -> Chart {
         ends,
     );
     let subtitle = "A filled dot has changed. Its line is the range that luck allows, and the grey band is the tolerance.";
-    let panel = Panel { title: String::new(), x, y: Axis::of_rows(names), marks };
-    Chart::new(
-        PRODUCTS.charts[0],
-        PRODUCTS.tables[0],
-        finding(diff).swap_remove(0),
-        subtitle.into(),
-        vec![panel],
-    )
-    .with_rows(shown.len(), 32)
+    let panel = Panel::untitled(x, Axis::of_rows(names), marks);
+    PRODUCTS.chart(&finding(diff)[0], subtitle, vec![panel]).with_rows(shown.len(), 32)
 }

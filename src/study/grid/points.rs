@@ -201,8 +201,7 @@ impl Grid {
             if axes[..index].iter().any(|earlier| earlier.path.folded == axis.path.folded) {
                 return Err(axis
                     .path
-                    .at
-                    .error(format!("`{}` is varied twice", axis.path.written()))
+                    .complaint("is varied twice")
                     .help("give all of its values in one flag"));
             }
             points *= axis.settings.len() as u128;

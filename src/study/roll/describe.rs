@@ -153,20 +153,10 @@ fn chart(game: &Game, rolls: &[Odds], bands: &[Band], title: String) -> Chart {
         }));
         let heights =
             bands.iter().flat_map(|band| &band.chances).map(|chances| chances[which]).chain([0.0]);
-        Panel {
-            title: String::new(),
-            x: x.clone(),
-            y: Axis::new(name.into(), game, &Unit::Chance, heights),
-            marks,
-        }
+        Panel::untitled(x.clone(), Axis::new(name.into(), game, &Unit::Chance, heights), marks)
     };
     let panels = vec![panel("exactly", 0, bars), panel("at least", 1, lines)];
-    Chart::new(
-        PRODUCTS.charts[0],
-        PRODUCTS.tables[0],
-        title,
-        "Exact odds of each result.".into(),
-        panels,
-    )
-    .with_plans(rolls.iter().map(|odds| odds.expression.as_str()))
+    PRODUCTS
+        .chart(&title, "Exact odds of each result.", panels)
+        .with_plans(rolls.iter().map(|odds| odds.expression.as_str()))
 }

@@ -12,14 +12,16 @@ use crate::model::scenario::Scenario;
 
 pub use describe::{Facts, PRODUCTS};
 
-/// What a file that held these rolls would be warned of.
-pub fn warnings(scenario: &Scenario, expressions: &[Origin]) -> Vec<Warning> {
+/// `warn` hears what a file that held these rolls would be warned of.
+pub fn roll(
+    scenario: &Scenario,
+    typed: &[String],
+    warn: impl Fn(&[Warning]),
+) -> Result<Answer<Facts>> {
+    let expressions: Vec<_> = typed.iter().map(|text| Origin::loose("the roll", text)).collect();
     let asked: Vec<_> =
         expressions.iter().filter_map(|text| scenario.expression(text).ok()).collect();
-    unread::warnings(&scenario.game, &[], &asked)
-}
-
-pub fn roll(scenario: &Scenario, expressions: &[Origin]) -> Result<Answer<Facts>> {
-    let rolls = map_all(expressions, |text| measure::roll(scenario, text))?;
+    warn(&unread::warnings(&scenario.game, &[], &asked));
+    let rolls = map_all(&expressions, |text| measure::roll(scenario, text))?;
     Ok(describe::answer(&scenario.game, &rolls.into_iter().flatten().collect::<Vec<_>>()))
 }

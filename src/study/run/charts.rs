@@ -88,12 +88,8 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
         }
     };
     let y = Axis::new("parties finished".into(), game, &Unit::Chance, [0.0, 1.0]);
-    let panel = Panel {
-        title: String::new(),
-        x: TimeAxis::days(game).axis(game),
-        y,
-        marks: highlighted.drawn().map(line).chain(tips).collect(),
-    };
+    let marks = highlighted.drawn().map(line).chain(tips).collect();
+    let panel = Panel::untitled(TimeAxis::days(game).axis(game), y, marks);
     let subtitle =
         format!("The share of parties whose downtime is over by each {}.", game.day_name);
     Some(
@@ -174,12 +170,8 @@ fn spread_panel(results: &Results, highlighted: &HighlightedPlans, column: Colum
     let spare = (6.0 - (last - first)).max(0.0) / 2.0;
     let ends = [edge(first - spare), edge(last + 1.0 + spare)];
     let x = Axis::of_column(&results.scenario.game, column, ends).whole();
-    Panel {
-        title: String::new(),
-        x,
-        y: Axis::of_rows(highlighted.plans.iter().map(|&plan| results.plan_name(plan).into())),
-        marks,
-    }
+    let y = Axis::of_rows(highlighted.plans.iter().map(|&plan| results.plan_name(plan).into()));
+    Panel::untitled(x, y, marks)
 }
 
 /// The columns to chart over time: cost and effect. A chart of `days` against days says nothing, so

@@ -116,7 +116,7 @@ impl Run {
     pub fn breakdowns(&self, by: ColumnId) -> Result<ById<PlanId, Breakdown>> {
         use crate::analysis::breakdown::outcomes::Outcomes;
         use crate::model::game::plan::Plan;
-        use crate::study::play::Stream;
+        use crate::study::play::stream;
 
         let scenario = &self.standing.results.scenario;
         let (game, columns) = (&scenario.game, scenario.game.all_columns());
@@ -124,9 +124,8 @@ impl Run {
         let of_plan = |(plan, timeline): (&Plan, &Timeline)| {
             let mut outcomes: Vec<Vec<i32>> =
                 timeline.endings.iter().map(|it| it.to_vec()).collect();
-            let stream =
-                outcomes.is_empty().then(|| Stream::new(plan, &columns, scenario.seed, runs));
-            for batch in stream.transpose()?.into_iter().flatten() {
+            let batches = outcomes.is_empty().then(|| stream(plan, &columns, scenario.seed, runs));
+            for batch in batches.transpose()?.into_iter().flatten() {
                 let (_, readings) = batch?;
                 outcomes.resize_with(readings.len(), || Vec::with_capacity(runs as usize));
                 outcomes.iter_mut().zip(readings).for_each(|(all, more)| all.extend(more));

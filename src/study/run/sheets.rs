@@ -11,7 +11,7 @@ use crate::analysis::audit::timeline::Snapshot;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
-use crate::answer::summary::{best_and_tied, ends, named, names, summary};
+use crate::answer::summary::{best_and_tied, ends, named, names, summary_of};
 use crate::answer::{finding, premises};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
@@ -19,7 +19,7 @@ use crate::model::game::ids::{ById, PlanId};
 use crate::model::game::tree::LabelKind;
 use crate::model::read::keys::FORMAT;
 use crate::model::scenario::Scenario;
-use crate::study::play::Stream;
+use crate::study::play::stream;
 
 pub const TRAJECTORIES_FILE: &str = "trajectories.csv";
 
@@ -27,7 +27,7 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
     let (standing, results) = (&run.standing, &run.standing.results);
     let game = &results.scenario.game;
     let mut sheets = vec![
-        summary(results),
+        summary_of(results, results.cells()),
         plans(results),
         effectiveness(standing, best),
         differences(results),
@@ -242,7 +242,7 @@ pub fn trajectories(
     let header: Vec<String> = OWN.map(String::from).into_iter().chain(metrics).collect();
     let estimators = game.estimators(&columns);
     for plan in &scenario.plans {
-        for batch in Stream::new(plan, &columns, scenario.seed, count.min(scenario.runs))? {
+        for batch in stream(plan, &columns, scenario.seed, count.min(scenario.runs))? {
             let (first, results) = batch?;
             let of_lane = |lane: usize| {
                 let figures = estimators

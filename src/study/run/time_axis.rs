@@ -74,7 +74,7 @@ impl TimeAxis {
             Some(amount(game, column, at(plan, time)?.mean))
         }));
         let (x, y) = (self.axis(game), Axis::of_column(game, column, heights));
-        Panel { title: String::new(), x, y, marks }
+        Panel::untitled(x, y, marks)
     }
 }
 

@@ -45,10 +45,8 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
         || results.cells().filter(|cell| scenario.game.columns[cell.column].member.is_none());
     let rows = ends.flat_map(|(guess, end)| {
         cells().map(move |cell| {
-            let (difference, status) = (
-                study.difference(end, cell),
-                end.standing.frontier.as_ref().map(|it| it.ranking.statuses[cell.plan].name()),
-            );
+            let difference = study.difference(end, cell);
+            let status = end.standing.status(cell.plan).map(|status| status.name());
             let metric = scenario.game.metric_of(cell.column).name.text();
             row![
                 guess.name.as_str(),
@@ -201,21 +199,11 @@ fn tornado(study: &Sensitivity, finding: &str) -> Chart {
             title: format!("change in {}", column_name(game, column)),
             ..Axis::of_column(game, column, sizes)
         };
-        Panel {
-            title: String::new(),
-            x,
-            y: Axis::of_rows(moving(study).map(|guess| guess.name.clone())),
-            marks,
-        }
+        Panel::untitled(x, Axis::of_rows(moving(study).map(|guess| guess.name.clone())), marks)
     };
     let subtitle = "Each guess at the two ends of its range, for the plan that it moves most.";
-    let chart = Chart::new(
-        PRODUCTS.charts[0],
-        PRODUCTS.tables[0],
-        finding.into(),
-        subtitle.into(),
-        game.compared_columns().into_iter().map(panel).collect(),
-    );
+    let panels = game.compared_columns().into_iter().map(panel).collect();
+    let chart = PRODUCTS.chart(finding, subtitle, panels);
     let legend = ENDS.map(|(name, ink)| (name.to_owned(), ink));
     chart.with_rows(moving(study).count(), 44).with_legend(legend.into())
 }

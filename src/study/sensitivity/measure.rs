@@ -48,13 +48,12 @@ pub fn sensitivity(
     let public = || game.params.iter().filter(|param| !param.name.is_private());
     let find = |name: &Word| match public().find(|param| param.name.key == name.folded) {
         None => Err(name
-            .at
-            .error(format!("`{}` is not a param", name.written()))
+            .complaint("is not a param")
             .help(hint(name.written(), public().map(|param| param.name.text())))),
         Some(param) if param.range.is_none() => Err(param
             .name
             .at
-            .error(format!("`{}` has no range", param.name.text()))
+            .complaint("has no range")
             .help("add `range: low..high`, or use `respite sweep`")),
         Some(param) => Ok(param),
     };
@@ -146,10 +145,7 @@ impl Sensitivity {
 
     /// Each plan that joins (true) or leaves the frontier, and whether that is beyond luck.
     pub fn frontier_moves(&self, end: &End) -> Vec<(PlanId, bool, bool)> {
-        let is_on = |standing: &Standing, plan: PlanId| {
-            let frontier = standing.frontier.as_ref();
-            frontier.is_some_and(|frontier| frontier.ranking.statuses[plan] == Status::Frontier)
-        };
+        let is_on = |standing: &Standing, plan| standing.status(plan) == Some(Status::Frontier);
         let (base, moved) = (&self.base, &end.standing);
         let is_sure = |plan| !base.doubtful.contains(&plan) && !moved.doubtful.contains(&plan);
         let plans = base.results.plans().filter(|&plan| is_on(base, plan) != is_on(moved, plan));

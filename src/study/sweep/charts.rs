@@ -79,12 +79,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
                 .map(|&plan| format!("{}: {}", sweep.name(plan), figure(plan)));
             [sweep.grid.describe(point)].into_iter().chain(plans).collect()
         }));
-        Panel {
-            title: String::new(),
-            x: x.clone(),
-            y: Axis::of_column(&scenario.game, column, heights),
-            marks,
-        }
+        Panel::untitled(x.clone(), Axis::of_column(&scenario.game, column, heights), marks)
     };
     let compared = scenario.game.compared_columns();
     let others = sweep.columns.iter().filter(|column| {
@@ -92,8 +87,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     });
     let panels = compared.iter().chain(others).take(8).map(|&column| panel(column)).collect();
     let subtitle = "A line is a plan's average and its band the 95% margin. Dots mark where it is on the frontier.";
-    Chart::new(PRODUCTS.charts[0], PRODUCTS.tables[0], finding.into(), subtitle.into(), panels)
-        .with_legend(highlighted.legend(scenario))
+    PRODUCTS.chart(finding, subtitle, panels).with_legend(highlighted.legend(scenario))
 }
 
 fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String)) -> Panel {

@@ -7,8 +7,8 @@ use crate::analysis::results::{Cell, ReadColumns, Results};
 use crate::analysis::stats::interval::Interval;
 use crate::answer::cautions::{Caution, cautions};
 use crate::answer::finding::best_buy;
-use crate::answer::sheet::Field;
-use crate::answer::summary::summary_row;
+use crate::answer::sheet::Sheet;
+use crate::answer::summary::summary_of;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::model::game::ids::{ById, ColumnId, PlanId};
@@ -20,7 +20,7 @@ use crate::study::play::{Progress, Wanted};
 /// What is kept of one point.
 pub struct PointSummary {
     /// Rows as in `summary.csv`.
-    pub rows: Vec<Vec<Field<'static>>>,
+    pub summary: Sheet,
     /// For each plan, the mean of each of the sweep's columns.
     pub means: ById<PlanId, Vec<Interval>>,
     /// Empty where the scenario compares nothing.
@@ -87,9 +87,8 @@ pub fn sweep(
         let results = &standing.results;
         let own = columns_at(&results.scenario)?;
         let cells = |plan| own.iter().map(move |&column| Cell { plan, column });
-        let row = |cell| summary_row(results, cell).into_iter().map(Field::into_owned).collect();
         Ok(PointSummary {
-            rows: results.plans().flat_map(cells).map(row).collect(),
+            summary: summary_of(results, results.plans().flat_map(cells)),
             means: results
                 .plans()
                 .map(|plan| cells(plan).map(|it| results.interval(it)).collect())

@@ -10,9 +10,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::grid::Vary;
-use super::{FrontEnd, Study};
-use crate::language::diagnostic::{Result, map_all};
-use crate::language::origin::Origin;
+use super::{FrontEnd, Study, run};
+use crate::language::diagnostic::Result;
 use crate::model::scenario::Scenario;
 
 #[derive(Deserialize)]
@@ -34,12 +33,10 @@ pub struct Question {
 impl Study for Question {
     fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
         let grid = self.vary.grid(scenario.clone(), front_end)?;
-        let extra =
-            map_all(&self.metric, |name| scenario.read_column(&Origin::loose("--metric", name)))?;
-        let worth = self.worth.as_ref().map(|text| Origin::loose("--worth", text));
-        let worth = worth.map(|text| scenario.read_worth(&text)).transpose()?;
+        let run::Question { metrics, worth, .. } =
+            run::Question::read(&scenario, &self.metric, self.worth.as_deref(), None)?;
         front_end.deliver(&sheets::PRODUCTS, |progress| {
-            Ok(describe::answer(&measure::sweep(grid, &extra, worth, progress)?))
+            Ok(describe::answer(&measure::sweep(grid, &metrics, worth, progress)?))
         })
     }
 }

@@ -15,7 +15,7 @@ pub const PRODUCTS: Products = Products {
 pub fn all(sweep: &Sweep) -> Vec<Sheet> {
     let (grid, samples) = (&sweep.grid, || sweep.samples.iter().enumerate());
     let summaries = samples()
-        .flat_map(|(point, sample)| sample.rows.iter().map(move |fields| (point, fields.clone())));
+        .flat_map(|(point, sample)| sample.summary.rows().map(move |fields| (point, fields)));
     let statuses = samples().flat_map(|(point, sample)| {
         sample.statuses.iter_enumerated().map(move |(plan, status)| {
             let settled = yes_or_no(!sample.doubtful.contains(&plan));

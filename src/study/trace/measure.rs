@@ -15,7 +15,7 @@ use crate::model::game::campaign::When;
 use crate::model::game::ids::{ById, ColumnId, MemberId, PlanId};
 use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
+use crate::study::play::{Progress, Wanted, failed, play_one, stream};
 
 /// A log is cut off at this many moments, far past what anyone reads.
 const MOST_MOMENTS: usize = 1_000_000;
@@ -76,7 +76,7 @@ fn read_pick(scenario: &Scenario, text: &Origin) -> Result<(ColumnId, Pick)> {
     let (_, pick) =
         picks.into_iter().find(|(name, _)| *name == fold(which.text())).ok_or_else(|| {
             which
-                .error(format!("`{}` is not a run to pick", which.text()))
+                .complaint("is not a run to pick")
                 .help(hint(which.text(), picks.map(|(name, _)| name)))
         })?;
     let column = scenario.read_column(&metric)?;
@@ -108,7 +108,7 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
     };
     let wanted = spread.reading(result)..=spread.reading(result).saturating_add_unsigned(width - 1);
     let (plan, runs) = (&scenario.plans[cell.plan], results.runs().unwrap_or(0));
-    for batch in Stream::new(plan, &[cell.column], scenario.seed, runs)? {
+    for batch in stream(plan, &[cell.column], scenario.seed, runs)? {
         let (first, columns) = batch?;
         if let Some(lane) = columns[0].iter().position(|value| wanted.contains(value)) {
             return Ok(first + lane as u64);

@@ -209,14 +209,8 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
         }
         _ => return None,
     };
-    let panel = Panel { title: String::new(), x: cells(&grid.axes[0]), y, marks };
-    let chart = Chart::new(
-        PRODUCTS.charts[0],
-        PRODUCTS.tables[0],
-        finding.into(),
-        "The verdict at each value tried.".into(),
-        vec![panel],
-    );
+    let panel = Panel::untitled(cells(&grid.axes[0]), y, marks);
+    let chart = PRODUCTS.chart(finding, "The verdict at each value tried.", vec![panel]);
     let legend = VERDICTS.map(|(verdict, ink)| (verdict.name().to_owned(), ink));
     Some(chart.with_rows(rows, 64).with_legend(legend.into()))
 }

@@ -88,13 +88,13 @@ fn prose(node: Option<&Node>) -> String {
 }
 
 fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
-    let under = |key| root.get(key).and_then(|node| node.entries("").ok()).unwrap_or_default();
+    let under = |key| root.get(key).map_or(&[][..], Node::pairs);
     let shared = under("party").iter().filter(|(name, _)| !draft.party.contains_key(&name.folded));
     let own = under("members").iter().flat_map(|(member, starts)| {
         let is_known = |name: &str| {
             name == "count" || draft.member.contains_key(name) || draft.choices.contains_key(name)
         };
-        let names = starts.entries("").unwrap_or_default().iter().map(|(name, _)| name);
+        let names = starts.pairs().iter().map(|(name, _)| name);
         names
             .filter(move |it| !is_known(&it.folded))
             .map(|it| vec!["members", member.written(), it.written()])

@@ -51,7 +51,7 @@ pub fn choices(draft: &Draft) -> Vec<Choice> {
 }
 
 pub fn plans(root: &Node, draft: &Draft) -> Vec<Plan> {
-    match root.get("plans").and_then(|plans| plans.entries("").ok()).unwrap_or_default() {
+    match root.get("plans").map_or(&[][..], Node::pairs) {
         [] => vec![Plan { name: DEFAULT_PLAN.into(), rows: Vec::new() }],
         plans => Vec::from_iter(plans.iter().map(|(name, rows)| Plan {
             name: name.written().into(),
@@ -61,7 +61,7 @@ pub fn plans(root: &Node, draft: &Draft) -> Vec<Plan> {
 }
 
 fn row(node: &Node, draft: &Draft) -> Row {
-    let entries = node.entries("").unwrap_or_default().iter();
+    let entries = node.pairs().iter();
     let picks = entries.filter(|(key, _)| !["if", "who", "set", "doc"].contains(&&*key.folded));
     let picks = picks.map(|(key, option)| {
         let (choice, option) = (draft.choices.get(&key.folded), prose(Some(option)));

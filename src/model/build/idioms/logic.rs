@@ -53,9 +53,7 @@ pub fn bare_number(scope: &Scope, whole: &Syntax, parts: &[Syntax]) -> Result<()
     });
     let kept = each_as(&|_, number| (number != 0).to_string());
     let kept = Rewrite::new(&whole.at, kept, "to take it as a truth").keeping_figures();
-    let error = parts[first]
-        .at
-        .error(format!("`{}` is not compared with anything", parts[first].at.text()));
+    let error = parts[first].at.complaint("is not compared with anything");
     let error = if meant.is_some() {
         error
     } else {

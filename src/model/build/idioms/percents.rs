@@ -213,11 +213,8 @@ fn against_percentile(scope: &Scope, target: &Syntax, written: Origin) -> Found 
                 kept.push((at, as_it_is));
             }
             Dimension::Scaled | Dimension::Decimal => {
-                let message = format!(
-                    "`{}` could be a chance, or a number that the d100 is compared with",
-                    at.text()
-                );
-                return Err(at.error(message).offer([
+                let fault = "could be a chance, or a number that the d100 is compared with";
+                return Err(at.complaint(fault).offer([
                     Rewrite::new(&at, in_points(term, &at), "for a chance"),
                     Rewrite::new(&at, as_it_is, "for the number").keeping_figures(),
                 ]));

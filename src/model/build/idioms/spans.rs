@@ -85,12 +85,9 @@ pub fn with_one_unit(
         ..Rewrite::new(&last.at, join(&texts), purpose)
     };
     let first = read.iter().find(|part| is_bare(part)).unwrap_or(last);
-    Err(first
-        .at
-        .error(format!("`{}` has no coin, and its neighbours have", first.at.text()))
-        .offer([
-            rewrite(meant, ""),
-            rewrite(spelt(&|part| in_smallest_coin(scope, part)), "for the smallest coin")
-                .keeping_figures(),
-        ]))
+    Err(first.at.complaint("has no coin, and its neighbours have").offer([
+        rewrite(meant, ""),
+        rewrite(spelt(&|part| in_smallest_coin(scope, part)), "for the smallest coin")
+            .keeping_figures(),
+    ]))
 }

@@ -50,7 +50,7 @@ pub fn check_range(cell: &Origin) -> Result<()> {
         return Ok(());
     }
     Err(cell
-        .error(format!("`{}` is a date: the spreadsheet has changed a range", cell.text()))
+        .complaint("is a date: the spreadsheet has changed a range")
         .help("format the column as text and type the range again, or write it like `2..3`"))
 }
 

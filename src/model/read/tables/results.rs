@@ -130,8 +130,7 @@ impl RollTable<'_> {
             });
             let summed = (fold(picked.text()) == ALL_COINS && !coins.is_empty()).then_some(coins);
             return found.map(|&index| vec![index]).or(summed).ok_or_else(|| {
-                let error =
-                    picked.error(format!("`{}` heads no column of the table", picked.text()));
+                let error = picked.complaint("heads no column of the table");
                 error.help(hint(picked.text(), others.iter().map(|it| heading(it).at.text())))
             });
         } else if let Some(index) = self.headed(&RESULT_HEADINGS) {

@@ -79,7 +79,7 @@ impl Sheet {
         wanted: &str,
     ) -> Result<(Line, Vec<Line>)> {
         let no_table = || {
-            name.error(format!("`{}` holds no table that can be read", name.text())).help(format!(
+            name.complaint("holds no table that can be read").help(format!(
                 "it needs a row of headings, {wanted}, and at least one row under that"
             ))
         };
@@ -95,7 +95,7 @@ impl Sheet {
                 cells.find(|(cell, heading)| is_filled(cell) && !is_filled(heading))
             {
                 return Err(cell
-                    .error(format!("`{}` stands under no heading", cell.text()))
+                    .complaint("stands under no heading")
                     .see(&header[0], "the headings")
                     .help(
                         "head its column, or remove it; a cell that holds a comma needs quotes",

@@ -77,9 +77,9 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
     let at = Origin::at_byte(&source.name, &source.text, byte);
     let detail = error.to_string();
     if let Some(rejection) =
-        Rejection::ALL.into_iter().find(|rejection| detail.contains(rejection.words().0))
+        Rejection::ALL.into_iter().find(|rejection| detail.contains(rejection.message))
     {
-        return at.error(rejection.words().0).help(rejection.words().1);
+        return at.error(rejection.message).help(rejection.advice);
     }
     let line_start = source.text[..byte].rfind('\n').map_or(0, |at| at + 1);
     let line = source.text[line_start..].lines().next().unwrap_or("");
@@ -93,7 +93,7 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
     } else if line.starts_with("```") {
         ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
     } else if says("repetition limit") {
-        Rejection::AliasBomb.words()
+        (Rejection::ALIAS_BOMB.message, Rejection::ALIAS_BOMB.advice)
     } else if says("anchor") || says("alias") {
         (
             "`*` and `&` start an alias and an anchor here",
@@ -124,39 +124,31 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
 }
 
 #[derive(Clone, Copy)]
-pub enum Rejection {
-    Deep,
-    AliasBomb,
-    Tag,
-    ComplexKey,
+pub struct Rejection {
+    message: &'static str,
+    advice: &'static str,
 }
 
 impl Rejection {
-    const ALL: [Rejection; 4] =
-        [Rejection::Deep, Rejection::AliasBomb, Rejection::Tag, Rejection::ComplexKey];
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Rejection::Deep => (
-                "this is past the limit of 64 levels of nesting",
-                "move a part of it into a procedure",
-            ),
-            Rejection::AliasBomb => (
-                "aliases repeat so much that the file is past the limit of 1 MiB",
-                "use a formula or a procedure for what is repeated",
-            ),
-            Rejection::Tag => (
-                "a value starts with `!`, which YAML reads as a tag",
-                "write `not x` for the opposite of x, or quote the text",
-            ),
-            Rejection::ComplexKey => (
-                "a key is a list or a mapping",
-                "a key is plain text: quote it, or look for a doubled `{`",
-            ),
-        }
-    }
+    pub const DEEP: Self = Self {
+        message: "this is past the limit of 64 levels of nesting",
+        advice: "move a part of it into a procedure",
+    };
+    pub const ALIAS_BOMB: Self = Self {
+        message: "aliases repeat so much that the file is past the limit of 1 MiB",
+        advice: "use a formula or a procedure for what is repeated",
+    };
+    pub const TAG: Self = Self {
+        message: "a value starts with `!`, which YAML reads as a tag",
+        advice: "write `not x` for the opposite of x, or quote the text",
+    };
+    pub const COMPLEX_KEY: Self = Self {
+        message: "a key is a list or a mapping",
+        advice: "a key is plain text: quote it, or look for a doubled `{`",
+    };
+    const ALL: [Self; 4] = [Self::DEEP, Self::ALIAS_BOMB, Self::TAG, Self::COMPLEX_KEY];
 
     pub fn raise<E: de::Error>(self) -> E {
-        E::custom(self.words().0)
+        E::custom(self.message)
     }
 }

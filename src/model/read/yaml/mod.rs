@@ -47,8 +47,9 @@ fn parse_here(name: &str, text: String) -> Result<(Node, Rc<Element>)> {
     let source = Source::new(name, text);
     let reader = || serde_yaml::Deserializer::from_str(&source.text);
     let explain = |error| explain(&source, &error);
-    let outline =
-        |document| ShapePass::of_document(&NodeBudget::new(&source.text)).deserialize(document);
+    let outline = |document| {
+        ShapePass { budget: &NodeBudget::new(&source.text), depth: 0 }.deserialize(document)
+    };
     // Read apart, what follows the first document gives an error that has a place.
     let mut documents = reader();
     let shape = documents.next().map_or(Ok(Shape::Null), outline).map_err(explain)?;
@@ -116,7 +117,7 @@ impl NodeBudget {
         let node = self.nodes.replace(self.nodes.get() + 1);
         self.text_left.set(self.text_left.get().saturating_sub(text.len()));
         if node > MOST_NODES || self.text_left.get() == 0 {
-            return Err(Rejection::AliasBomb.raise());
+            return Err(Rejection::ALIAS_BOMB.raise());
         }
         Ok(())
     }
@@ -129,15 +130,11 @@ struct ShapePass<'a> {
     depth: usize,
 }
 
-impl<'a> ShapePass<'a> {
-    fn of_document(budget: &'a NodeBudget) -> Self {
-        ShapePass { budget, depth: 0 }
-    }
-
+impl ShapePass<'_> {
     fn enter<E: de::Error>(self) -> Result<Self, E> {
         self.budget.next("")?;
         if self.depth == limits::NESTING {
-            return Err(Rejection::Deep.raise());
+            return Err(Rejection::DEEP.raise());
         }
         Ok(ShapePass { depth: self.depth + 1, ..self })
     }
@@ -188,7 +185,7 @@ impl<'de> Visitor<'de> for ShapePass<'_> {
     }
 
     fn visit_enum<A: de::EnumAccess<'de>>(self, _: A) -> Result<Shape, A::Error> {
-        Err(Rejection::Tag.raise())
+        Err(Rejection::TAG.raise())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Shape, A::Error> {
@@ -202,7 +199,7 @@ impl<'de> Visitor<'de> for ShapePass<'_> {
         let mut values = Vec::new();
         while let Some((key, value)) = entries.next_entry_seed(inner, inner)? {
             if matches!(key, Shape::List(_) | Shape::Map(_)) {
-                return Err(Rejection::ComplexKey.raise());
+                return Err(Rejection::COMPLEX_KEY.raise());
             }
             values.push(value);
         }

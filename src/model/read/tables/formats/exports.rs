@@ -16,11 +16,7 @@ pub fn tables(node: &Node) -> Vec<FoundTable> {
     } else if is_list("rows") && is_list("collabels") {
         Ok(fivetools(node))
     } else {
-        return match &node.content {
-            Content::List(items) => items.iter().flat_map(tables).collect(),
-            Content::Map(entries) => entries.iter().flat_map(|(_, value)| tables(value)).collect(),
-            Content::Text | Content::Null => Vec::new(),
-        };
+        return node.children(&[]).flat_map(tables).collect();
     };
     let names = ["name", "caption"]
         .iter()
