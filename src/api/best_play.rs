@@ -33,7 +33,14 @@ pub struct Search(pub(super) Request);
 
 impl Search {
     fn aiming(aim: Aim) -> Self {
-        Search(Request { aim, ..Request::default() })
+        Search(Request { aim: Some(aim), ..Request::default() })
+    }
+
+    /// The goal in the scenario's `search` block or, if it has none, [`Search::frontier`].
+    ///
+    /// Every search takes that block's `want`, `rows` and `effort`, unless it is given its own.
+    pub fn as_written() -> Self {
+        Search(Request::default())
     }
 
     /// Best play at every worth of a unit of effect.
@@ -56,9 +63,9 @@ impl Search {
         Self::aiming(Aim::Least(metric.into()))
     }
 
-    /// Adds a condition on the plans found, such as `out < 1%`.
+    /// Adds a condition on the plans found, such as `out < 1%`. These replace the scenario's.
     pub fn want(mut self, condition: &str) -> Self {
-        self.0.wants.push(condition.into());
+        self.0.wants.get_or_insert_default().push(condition.into());
         self
     }
 

@@ -3,13 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::args::ReportFlags;
+use super::progress;
 use crate::answer::Answer;
 use crate::answer::page::Page;
 use crate::disk::folder::{Folder, LATEST_PAGE};
@@ -18,6 +16,8 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
 use crate::report::terminal;
 use crate::study::play::Progress;
+
+const STOPPED: &str = "The work was stopped, and no report was written. This much was settled:";
 
 /// How a command ended. The worst of several is the one that counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,7 @@ pub enum Outcome {
     Failed = 2,
 }
 
+#[derive(Clone, Copy)]
 pub struct Console {
     pub json: bool,
     pub quiet: bool,
@@ -94,16 +95,17 @@ impl Console {
 
     /// Runs long work under a progress bar, which shows only on a terminal and after a moment.
     pub fn with_progress<T>(&self, work: impl FnOnce(&dyn Progress) -> T) -> T {
-        let style = ProgressStyle::with_template("{bar:40} {percent}%, about {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = Bar {
-            bar: ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden())
-                .with_style(style),
-            is_waiting: AtomicBool::new(!self.quiet),
-        };
-        let result = work(&bar);
-        bar.bar.finish_and_clear();
-        result
+        progress::follow(self.quiet, work)
+    }
+
+    /// Prints what was settled by work that the user has stopped.
+    pub fn say_stopped(&self, settled: &str) {
+        let text = format!("{STOPPED}\n\n{settled}");
+        if self.json && !self.quiet {
+            _ = io::stderr().write_all(harmless(&text).as_bytes());
+        } else {
+            _ = self.say(&text);
+        }
     }
 
     /// Writes a report, opens it if asked to, and gives the path to start reading at.
@@ -154,26 +156,5 @@ impl<Facts> Delivered<Facts> {
         // Frees the long sheets, which are on disk by now, since many answers may be held at once.
         answer.sheets.retain(|sheet| sheet.key.is_some());
         Delivered { answer, report: report.to_string_lossy().into() }
-    }
-}
-
-struct Bar {
-    bar: ProgressBar,
-    is_waiting: AtomicBool,
-}
-
-impl Progress for Bar {
-    fn expect(&self, trajectories: u64) {
-        self.bar.inc_length(trajectories);
-    }
-
-    fn advance(&self, trajectories: u64) {
-        self.bar.inc(trajectories);
-        if self.is_waiting.load(Ordering::Relaxed)
-            && self.bar.elapsed() > Duration::from_millis(400)
-        {
-            self.is_waiting.store(false, Ordering::Relaxed);
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
     }
 }

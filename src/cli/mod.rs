@@ -7,6 +7,7 @@ mod console;
 mod fix;
 mod inputs;
 mod inspect;
+mod progress;
 mod run;
 mod start;
 mod study;
@@ -28,7 +29,12 @@ const INTERRUPTED: i32 = 130;
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console { json: cli.common.json, quiet: cli.common.quiet };
-    _ = ctrlc::set_handler(|| staging::abandon_all(INTERRUPTED));
+    _ = ctrlc::set_handler(move || {
+        progress::interrupt(|settled| {
+            settled.into_iter().for_each(|page| console.say_stopped(&page));
+            staging::abandon_all(INTERRUPTED)
+        })
+    });
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.common.threads.map_or(0, usize::from))
         .build();

@@ -22,7 +22,7 @@ use super::migrate::migrated;
 use super::read::document::{Dialect, Document};
 use super::read::node::{Content, KeyValue, Node};
 use super::read::yaml;
-use super::search::{self, Resolver, Search};
+use super::search::{self, Asked, Resolver, Search};
 use crate::language::count::{self, Quantity};
 use crate::language::diagnostic::{Error, Mistakes, Result, Warning, map_all};
 use crate::language::limits;
@@ -148,6 +148,7 @@ impl Scenario {
                 Err(error) => mistakes.add(error),
             }
         }
+        mistakes.attempt(|| scenario.read_what_is_asked());
         mistakes.attempt(|| scenario.keep_chosen_plans());
         scenario.warn_of_hidden_flags();
         mistakes.finish().map(|()| scenario)
@@ -231,7 +232,25 @@ impl Scenario {
 
     /// A condition on a plan that is yet to be found. It speaks of the first plan.
     pub fn want(&self, text: &Origin) -> Result<Intent> {
-        self.within_cycles(Intent { claim: intents::want(text, self)?, at: text.trimmed() })
+        self.within_cycles(self.want_in_any_cycle(text)?)
+    }
+
+    pub(super) fn want_in_any_cycle(&self, text: &Origin) -> Result<Intent> {
+        Ok(Intent { claim: intents::want(text, self)?, at: text.trimmed() })
+    }
+
+    /// Goals and wants name metrics and members, so they are read once the rest is built.
+    fn read_what_is_asked(&mut self) -> Result<()> {
+        let mut asked = Asked::read(self)?;
+        for want in std::mem::take(&mut asked.wants) {
+            match self.within_cycles(want) {
+                Ok(want) => asked.wants.push(want),
+                // No error, since a shorter campaign has no way to lift its rulebook's want.
+                Err(error) => self.warnings.push(error.note("it is left out").into_warning()),
+            }
+        }
+        Arc::make_mut(&mut self.search).asked = asked;
+        Ok(())
     }
 
     pub fn plan_name(&self, plan: PlanId) -> &str {

@@ -1,22 +1,26 @@
-//! Reads the `search` blocks, which say what the players may pick and what they may know.
+//! Reads the `search` blocks, which say what the players are after, may pick and may know.
 
 use super::build::names::{Meaning, Names};
 use super::build::scope::Scope;
 use super::check::structure::Checker;
-use super::game::ids::{ById, ChoiceId, ObservableId, Offer};
+use super::game::ids::{ById, ChoiceId, ColumnId, ObservableId, Offer};
 use super::game::plan::Observable;
 use super::game::tree::{Aggregate, Expr, Kind, Piece};
 use super::game::{ChoiceKind, Game, Unit};
 use super::read::document::Document;
 use super::read::keys;
 use super::read::node::Node;
+use super::scenario::{Intent, Scenario};
 use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity};
 use crate::language::cursor::Cursor;
-use crate::language::diagnostic::{Result, map_all};
+use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::Word;
+
+const MOST_ROWS: usize = 64;
+const MOST_EFFORT: f64 = 10_000.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -28,6 +32,23 @@ pub struct Search {
     pub is_narrowed: bool,
     /// In ascending order. Empty if the search is to find its own.
     pub worths: Vec<f64>,
+    pub asked: Asked,
+}
+
+/// What the files ask of every search, unless a flag says otherwise.
+#[derive(Clone, Debug, Default)]
+pub struct Asked {
+    pub goal: Option<Target>,
+    pub wants: Vec<Intent>,
+    pub rows: Option<usize>,
+    pub effort: Option<f64>,
+}
+
+/// The metric whose mean is to be highest or lowest.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Most(ColumnId),
+    Least(ColumnId),
 }
 
 /// Looks up what a search block or a flag names.
@@ -43,9 +64,7 @@ impl Search {
     pub fn read(document: &Document, resolver: &Resolver) -> Result<Self> {
         let game = resolver.game;
         let (mut search, mut seen, mut hidden) = (Search::default(), Vec::new(), Vec::new());
-        for block in
-            document.layers.iter().chain([&document.root]).filter_map(|it| it.given("search"))
-        {
+        for block in blocks(document) {
             block.only_keys("`search`", &keys::names(keys::SEARCH))?;
             search.choices.extend(each(block, "choices", |name| resolver.choice(name))?);
             let allowed = each(block, "allow", |path| resolver.offer(path))?;
@@ -93,6 +112,59 @@ impl Search {
             |it: &Offer| self.choices.contains(&choice) && !self.forbidden.contains(it);
         game.offers(choice).filter(is_allowed).collect()
     }
+}
+
+impl Asked {
+    /// Wants add up. Of the rest, the last file to give one is heard.
+    pub fn read(scenario: &Scenario) -> Result<Self> {
+        let (mut asked, mut goal) = (Asked::default(), None);
+        for block in blocks(&scenario.document) {
+            let text = |key, what| block.given(key).map(|it| it.text(what)).transpose();
+            match (text("maximize", "one metric")?, text("minimize", "one metric")?) {
+                (Some(_), Some(second)) => {
+                    return Err(second
+                        .error("a search has one goal, and this has `maximize` and `minimize`")
+                        .help("keep one, and put a limit on the other under `want`"));
+                }
+                (Some(metric), None) => goal = Some((metric, true)),
+                (None, Some(metric)) => goal = Some((metric, false)),
+                (None, None) => {}
+            }
+            asked.wants.extend(map_all(block.items_under("want"), |want| {
+                scenario.want_in_any_cycle(want.text("a condition")?)
+            })?);
+            if let Some(at) = text("rows", "a number of rows")? {
+                asked.rows = Some(rows(at.text().trim(), |message| at.error(message))?);
+            }
+            if let Some(at) = text("effort", "a number")? {
+                asked.effort = Some(effort(at.text().trim(), |message| at.error(message))?);
+            }
+        }
+        if let Some((metric, is_most)) = goal {
+            let column = scenario.read_column(metric)?;
+            asked.goal = Some(if is_most { Target::Most(column) } else { Target::Least(column) });
+        }
+        Ok(asked)
+    }
+}
+
+/// Reads the most rows in a plan.
+pub fn rows(text: &str, error: impl FnOnce(String) -> Error) -> Result<usize> {
+    let rows = text.parse().ok().filter(|rows| (1..=MOST_ROWS).contains(rows));
+    rows.ok_or_else(|| error(format!("a plan cannot be held to {text} rows")).help("give 1 to 64"))
+}
+
+/// Reads the multiple of the usual work that a search may do.
+pub fn effort(text: &str, error: impl FnOnce(String) -> Error) -> Result<f64> {
+    text.parse().ok().filter(|&effort| effort > 0.0 && effort <= MOST_EFFORT).ok_or_else(|| {
+        error(format!("the effort cannot be {text}"))
+            .help("give a number above 0 and up to 10,000, such as 0.5 or 4")
+    })
+}
+
+/// From the first rulebook's to the scenario's.
+fn blocks(document: &Document) -> impl Iterator<Item = &Node> {
+    document.layers.iter().chain([&document.root]).filter_map(|it| it.given("search"))
 }
 
 fn is_named(observable: &Observable, name: &Word) -> bool {

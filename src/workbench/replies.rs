@@ -41,6 +41,14 @@ pub enum Reply<'a> {
     Progress {
         share: f64,
     },
+    Stage {
+        text: &'a str,
+    },
+    Settled {
+        #[cfg_attr(test, ts(type = "Page"))]
+        answer: Value,
+        drawn: IndexMap<&'a str, String>,
+    },
     Answer {
         /// As `--json` prints it.
         #[cfg_attr(test, ts(type = "Page & { set?: Record<string, unknown> }"))]
@@ -110,7 +118,12 @@ impl<'a> Replies<'a> {
     }
 
     fn show(&self, answer: &Answer<impl Serialize>, is_final: bool) -> Result<()> {
-        let page = &answer.page;
+        let (answer, drawn) = (as_sent(answer, &answer.page)?, self.draw(&answer.page)?);
+        self.send(&Reply::Answer { answer, drawn, is_final });
+        Ok(())
+    }
+
+    fn draw<'p>(&self, page: &'p Page) -> Result<IndexMap<&'p str, String>> {
         let charts = each(page.charts(), |chart| Ok((chart.name, svg(chart, self.frame)?)))?;
         let mut drawn: IndexMap<&str, String> = charts.into_iter().collect();
         for item in page.sections.iter().flat_map(|section| &section.items) {
@@ -123,11 +136,7 @@ impl<'a> Replies<'a> {
                 drawn.insert(title, text);
             }
         }
-        let mut answer = serde_json::to_value(answer)
-            .map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))?;
-        answer["basis"] = for_the_page(&page.basis).into();
-        self.send(&Reply::Answer { answer, drawn, is_final });
-        Ok(())
+        Ok(drawn)
     }
 
     fn files<Facts>(&self, answer: &Answer<Facts>) -> Result<()> {
@@ -147,6 +156,14 @@ impl<'a> Replies<'a> {
         self.send(&Reply::Files { files, too_large: long.iter().map(|it| it.file).collect() });
         Ok(())
     }
+}
+
+/// `answer` as JSON, with the basis of its `page` in the workbench's words.
+fn as_sent(answer: &impl Serialize, page: &Page) -> Result<Value> {
+    let mut answer = serde_json::to_value(answer)
+        .map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))?;
+    answer["basis"] = for_the_page(&page.basis).into();
+    Ok(answer)
 }
 
 impl FrontEnd for Replies<'_> {
@@ -182,6 +199,17 @@ impl Progress for Replies<'_> {
             .map(|played| (STEPS * played as f64 / expected as f64).min(STEPS).floor());
         if is > was {
             self.send(&Reply::Progress { share: is / STEPS });
+        }
+    }
+
+    fn stage(&self, text: &str) {
+        self.send(&Reply::Stage { text });
+    }
+
+    fn settled(&self, page: &Page) {
+        // One that cannot be drawn is no reason to stop the work.
+        if let (Ok(answer), Ok(drawn)) = (as_sent(page, page), self.draw(page)) {
+            self.send(&Reply::Settled { answer, drawn });
         }
     }
 }

@@ -13,6 +13,7 @@ mod explore;
 mod folders;
 mod games;
 mod generated;
+mod goals;
 mod layers;
 mod library;
 mod limits;

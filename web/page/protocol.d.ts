@@ -52,7 +52,7 @@ strays: Array<Array<string>>, choices: Array<Choice>, plans: Array<Plan>, intent
 /**
  * Such as "a day saved". None if no cost is set against an effect.
  */
-unit_of_effect: string | null, built_in: { [key in string]: string }, };
+unit_of_effect: string | null, built_in: { [key in string]: string }, search: SearchStart, };
 
 export type Gallery = { examples: Array<Template>, starters: Array<Template>, glossary: Array<[string, string]>,
 /**
@@ -128,17 +128,17 @@ export type OptimizeQuestion = {
 /**
  * The goal as the page gives it. The terminal has the next three flags instead.
  */
-aim: Aim,
+aim: Aim | null,
 /**
- * A condition on the plan found, such as "out < 1%"; may be given more than once
+ * A condition on the plan found, such as "out < 1%", in place of the file's; may be given more than once
  */
-wants: Array<string>,
+wants: Array<string> | null,
 /**
  * Ban an option; may be given more than once
  */
 forbidden: Array<string>,
 /**
- * Multiplies the work that the search may do [default: 1]
+ * Multiplies the work that the search may do [default: the file's, or 1]
  */
 effort: number | null, };
 
@@ -170,7 +170,7 @@ export type Project = {
  */
 main: string, files: { [key in string]: Content }, };
 
-export type Reply = { "reply": "gallery" } & Gallery | { "reply": "reading" } & Inspection | { "reply": "edited", files: { [key in string]: Content }, } | { "reply": "merged" } & Merged | { "reply": "zipped", zip: Content, } | { "reply": "unzipped" } & Project | { "reply": "progress", share: number, } | { "reply": "answer",
+export type Reply = { "reply": "gallery" } & Gallery | { "reply": "reading" } & Inspection | { "reply": "edited", files: { [key in string]: Content }, } | { "reply": "merged" } & Merged | { "reply": "zipped", zip: Content, } | { "reply": "unzipped" } & Project | { "reply": "progress", share: number, } | { "reply": "stage", text: string, } | { "reply": "settled", answer: Page, drawn: { [key in string]: string }, } | { "reply": "answer",
 /**
  * As `--json` prints it.
  */
@@ -207,6 +207,11 @@ export type Save = { path: string, text: Content,
  * What the page believes is there now. None for a new file.
  */
 was?: Content, };
+
+/**
+ * What the files ask of a search, for its panel to start from.
+ */
+export type SearchStart = { most: string | null, least: string | null, wants: Array<string>, effort: number | null, };
 
 export type Section = { heading: string, items: Array<Item>,
 /**

@@ -27,7 +27,7 @@ pub const SCENARIO: Keys = &[
     ("plans", "Each plan's name and its row, or list of rows"),
     ("metrics", "More things to measure"),
     ("compare", "Which metrics count as cost and effect"),
-    ("search", "What `optimize` may pick and see, added to the rulebook's"),
+    ("search", "What `optimize` aims for, and may pick and see, added to the rulebook's"),
     ("expect", "Design intents, such as `inn.days < barn.days`"),
     ("tolerance", "How far each metric may move before it counts as changed"),
 ];
@@ -57,7 +57,7 @@ pub const RULEBOOK: Keys = &[
     ("lost", "The party's bad ending, after which nothing more is played"),
     ("metrics", "What is measured at the end"),
     ("compare", "Which metrics count as cost and effect"),
-    ("search", "What `optimize` may pick and see"),
+    ("search", "What `optimize` aims for, and may pick and see"),
 ];
 
 pub const SEARCH: Keys = &[
@@ -67,6 +67,11 @@ pub const SEARCH: Keys = &[
     ("sees", "The values and formulas that a row may test"),
     ("hides", "Those that it may not"),
     ("worth", "The worths of a unit of effect at which options are judged"),
+    ("maximize", "The goal: the metric whose mean is to be highest"),
+    ("minimize", "The goal: the metric whose mean is to be lowest"),
+    ("want", "Conditions on the plan found, such as `out < 1%`"),
+    ("rows", "The most rows in a plan found"),
+    ("effort", "Multiplies the work that the search may do"),
 ];
 
 pub const PARAM: Keys = &[

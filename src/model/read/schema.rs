@@ -50,7 +50,10 @@ fn shared(key: &str) -> Option<Value> {
     match key {
         "rules" | "extends" => Some(either(&[suggested(&built_in), reference("rulebook")])),
         "metrics" => Some(map_of(either(&[reference("text"), metric]))),
-        "search" => Some(object(&[keys::SEARCH], |_| Some(one_or_more(reference("text"))))),
+        "search" => Some(object(&[keys::SEARCH], |key| match key {
+            "maximize" | "minimize" | "rows" | "effort" => Some(reference("text")),
+            _ => Some(one_or_more(reference("text"))),
+        })),
         "adventure" => Some(map_of(reference("block"))),
         "params" => Some(map_of(text_or(keys::PARAM))),
         "compare" => Some(object(&[keys::COMPARE], |_| None)),

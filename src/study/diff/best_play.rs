@@ -50,8 +50,11 @@ pub fn shift(
     progress: &dyn Progress,
 ) -> Result<BestPlayChange> {
     let questions = [request.read(old)?, request.read(new)?];
-    let [was, is] = [(old, &questions[0]), (new, &questions[1])]
-        .map(|(it, asked)| figure_name(&it.game, asked.any_goal()));
+    let [was, is] =
+        [(old, &questions[0]), (new, &questions[1])].map(|(it, asked)| match asked.any_goal() {
+            goal @ Goal::Worth(_) => figure_name(&it.game, goal),
+            goal => goal_name(&it.game, goal),
+        });
     if was != is {
         return Err(Error::new(format!("the goal is {was} before the change, and {is} after"))
             .help("name one metric with `--maximize` or `--minimize`"));

@@ -10,6 +10,8 @@ use crate::analysis::judging::judge::{Judge, Judgement};
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::Ranking;
 use crate::analysis::results::Results;
+use crate::answer::page::Page;
+use crate::answer::{options, premises};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::fold;
 use crate::model::game::ids::PlanId;
@@ -62,6 +64,10 @@ pub fn optimize(
         Some(goal) => vec![explorer.best(goal)?],
         None => explorer.frontier(&goals)?,
     };
+    let mut finding = vec!["The plans found are yet to be measured.".to_owned()];
+    finding.extend(options::sentences(&scenario.game, &appraisals));
+    progress.settled(&Page { finding, ..premises::page_of(&scenario) });
+    progress.stage("Measuring the plans found");
     let mut results = beside_typed(&scenario, &question, &plans, progress)?;
     let is_rival = |&plan: &PlanId| {
         explorer.is_fair(&results, plan)

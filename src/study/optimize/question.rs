@@ -29,8 +29,8 @@ pub struct Question {
 pub struct SearchFlags {
     /// The goal as the page gives it. The terminal has the next three flags instead.
     #[cfg_attr(feature = "cli", arg(skip))]
-    aim: Aim,
-    /// One goal: the least cost, with a unit of effect worth this much [default: every worth]
+    aim: Option<Aim>,
+    /// One goal: the least cost, with a unit of effect worth this much [default: the file's goal, or every worth]
     #[cfg_attr(feature = "cli", arg(long, value_name = "AMOUNT", group = "goal"))]
     #[serde(skip)]
     worth: Option<String>,
@@ -48,17 +48,17 @@ pub struct SearchFlags {
     )]
     #[serde(skip)]
     minimize: Option<String>,
-    /// A condition on the plan found, such as "out < 1%"; may be given more than once
+    /// A condition on the plan found, such as "out < 1%", in place of the file's; may be given more than once
     #[cfg_attr(feature = "cli", arg(long = "want", value_name = "INTENT"))]
-    wants: Vec<String>,
+    wants: Option<Vec<String>>,
     /// Ban an option; may be given more than once
     #[cfg_attr(feature = "cli", arg(long = "forbid", value_name = "CHOICE.OPTION"))]
     forbidden: Vec<String>,
-    /// The most rows in a plan [default: 8]
+    /// The most rows in a plan [default: the file's, or 8]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     #[serde(skip)]
     rows: Option<usize>,
-    /// Multiplies the work that the search may do [default: 1]
+    /// Multiplies the work that the search may do [default: the file's, or 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
     effort: Option<f64>,
     /// Skip the verdicts on options
@@ -75,7 +75,7 @@ impl SearchFlags {
             self.minimize.clone().map(Aim::Least),
         ];
         Request {
-            aim: aims.into_iter().flatten().next().unwrap_or(self.aim.clone()),
+            aim: aims.into_iter().flatten().next().or_else(|| self.aim.clone()),
             wants: self.wants.clone(),
             forbidden: self.forbidden.clone(),
             rows: self.rows,

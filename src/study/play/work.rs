@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::answer::page::Page;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::halt;
 use crate::language::stack::with_big_stack;
@@ -10,6 +11,12 @@ use crate::language::stack::with_big_stack;
 pub trait Progress: Sync {
     fn expect(&self, _trajectories: u64) {}
     fn advance(&self, _trajectories: u64) {}
+
+    /// What is being done now, in one short line.
+    fn stage(&self, _text: &str) {}
+
+    /// The answer as far as it is known. It replaces the one given before.
+    fn settled(&self, _page: &Page) {}
 
     /// Asked between batches.
     fn is_cancelled(&self) -> bool {

@@ -7,26 +7,23 @@ use crate::language::origin::Origin;
 use crate::model::game::ids::{ColumnId, Offer};
 use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
+use crate::model::search::{self, Target};
 
-const MOST_ROWS: usize = 64;
-const MOST_EFFORT: f64 = 10_000.0;
-
-#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Aim {
-    #[default]
     Frontier,
     Worth(String),
     Most(String),
     Least(String),
 }
 
-/// The flags of a search, as typed.
+/// The flags of a search, as typed. Where one is None, the scenario's `search` block is heard.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    pub aim: Aim,
-    pub wants: Vec<String>,
+    pub aim: Option<Aim>,
+    pub wants: Option<Vec<String>>,
     pub forbidden: Vec<String>,
     pub rows: Option<usize>,
     pub effort: Option<f64>,
@@ -49,15 +46,19 @@ pub struct Question {
 }
 
 impl Question {
-    /// The search that judges the intents `needed` and `dominant`.
+    /// The search that the files ask for, which judges the intents `needed` and `dominant`.
     pub fn for_intents(scenario: &Scenario) -> Self {
-        let game = &scenario.game;
+        let (game, asked) = (&scenario.game, &scenario.search.asked);
+        let goal = asked.goal.map(|target| match target {
+            Target::Most(column) => Goal::Most(column),
+            Target::Least(column) => Goal::Least(column),
+        });
         Question {
-            goal: game.compare.is_none().then(|| Goal::usual(game)),
-            wants: Vec::new(),
+            goal: goal.or_else(|| game.compare.is_none().then(|| Goal::usual(game))),
+            wants: asked.wants.clone(),
             forbidden: Vec::new(),
-            rows: None,
-            effort: 1.0,
+            rows: asked.rows,
+            effort: asked.effort.unwrap_or(1.0),
             has_verdicts: true,
             is_exact: false,
         }
@@ -94,33 +95,34 @@ impl Question {
 impl Request {
     pub fn read(&self, scenario: &Scenario) -> Result<Question> {
         let column = |flag, name| scenario.read_column(&Origin::loose(flag, name));
+        let written = Question::for_intents(scenario);
         let goal = match &self.aim {
-            Aim::Frontier if scenario.game.compare.is_none() => return Err(no_goal(scenario)),
-            Aim::Frontier => None,
-            Aim::Worth(worth) => {
+            None if scenario.search.asked.goal.is_some() => written.goal,
+            None | Some(Aim::Frontier) if scenario.game.compare.is_none() => {
+                return Err(no_goal(scenario));
+            }
+            None | Some(Aim::Frontier) => None,
+            Some(Aim::Worth(worth)) => {
                 Some(Goal::Worth(scenario.read_worth(&Origin::loose("--worth", worth))?))
             }
-            Aim::Most(metric) => Some(Goal::Most(column("--maximize", metric)?)),
-            Aim::Least(metric) => Some(Goal::Least(column("--minimize", metric)?)),
+            Some(Aim::Most(metric)) => Some(Goal::Most(column("--maximize", metric)?)),
+            Some(Aim::Least(metric)) => Some(Goal::Least(column("--minimize", metric)?)),
         };
-        let effort = self.effort.unwrap_or(1.0);
-        if !(effort > 0.0 && effort <= MOST_EFFORT) {
-            return Err(Error::new(format!("the effort cannot be {effort}"))
-                .help("give a number above 0 and up to 10,000, such as 0.5 or 4"));
-        }
-        if let Some(rows) = self.rows.filter(|rows| !(1..=MOST_ROWS).contains(rows)) {
-            return Err(
-                Error::new(format!("a plan cannot be held to {rows} rows")).help("give 1 to 64")
-            );
-        }
+        let effort =
+            self.effort.map(|it| search::effort(&it.to_string(), Error::new)).transpose()?;
+        let rows = self.rows.map(|it| search::rows(&it.to_string(), Error::new)).transpose()?;
+        let wants = match &self.wants {
+            Some(wants) => map_all(wants, |text| scenario.want(&Origin::loose("--want", text)))?,
+            None => written.wants,
+        };
         Ok(Question {
             goal,
-            wants: map_all(&self.wants, |text| scenario.want(&Origin::loose("--want", text)))?,
+            wants,
             forbidden: map_all(&self.forbidden, |path| {
                 scenario.read_offer(&Origin::loose("--forbid", path))
             })?,
-            rows: self.rows,
-            effort,
+            rows: rows.or(written.rows),
+            effort: effort.unwrap_or(written.effort),
             has_verdicts: !self.skips_verdicts,
             is_exact: self.is_exact,
         })
@@ -137,9 +139,10 @@ pub fn offers_in(intents: &[Intent]) -> Vec<Offer> {
 
 fn no_goal(scenario: &Scenario) -> Error {
     let (game, goal) = (&scenario.game, Goal::usual(&scenario.game));
-    let flag = if goal.sign() < 0.0 { "--maximize" } else { "--minimize" };
+    let key = if goal.sign() < 0.0 { "maximize" } else { "minimize" };
+    let metric = game.column_path(goal.column(game));
     Error::new("the search has no goal, since the scenario has no cost and effect").help(format!(
-        "name one, as in `{flag} {}`, or add `compare: {{ cost: …, effect: … }}`",
-        game.column_path(goal.column(game))
+        "name one, as in `--{key} {metric}` or `search: {{ {key}: {metric} }}`, or add \
+         `compare: {{ cost: …, effect: … }}`"
     ))
 }

@@ -134,8 +134,12 @@ fn appraise_each_point(
     let goals = today.survey(false)?;
     let (usual, mut last) = (today.bests(&goals)?, Vec::new());
     let of_point = |point| {
-        let question = Question { effort: POINT_EFFORT, ..question.clone() };
-        let mut explorer = Explorer::new(grid.scenario_at(point)?.into(), question, progress)?;
+        let scenario = grid.scenario_at(point)?;
+        // A want may read the parameter that is varied.
+        let wants = scenario.search.asked.wants.clone();
+        let question =
+            Question { effort: POINT_EFFORT * question.effort, wants, ..question.clone() };
+        let mut explorer = Explorer::new(scenario.into(), question, progress)?;
         explorer.learn(&[&usual[..], &last].concat());
         explorer.search_at(&goals)?;
         let appraisals = explorer.appraise(&goals, &offers)?;

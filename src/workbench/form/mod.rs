@@ -19,6 +19,7 @@ use crate::model::merge::overrides::Override;
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
+use crate::model::search::Target;
 pub use settings::{Setting, SettingKind, settings};
 
 /// What the page learns from having its files read.
@@ -50,6 +51,30 @@ struct Form {
     /// Such as "a day saved". None if no cost is set against an effect.
     unit_of_effect: Option<String>,
     built_in: Texts,
+    search: SearchStart,
+}
+
+/// What the files ask of a search, for its panel to start from.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct SearchStart {
+    most: Option<String>,
+    least: Option<String>,
+    wants: Vec<String>,
+    effort: Option<f64>,
+}
+
+impl SearchStart {
+    fn of(scenario: &Scenario) -> Self {
+        let (game, asked) = (&scenario.game, &scenario.search.asked);
+        let (most, least) = match asked.goal {
+            Some(Target::Most(column)) => (Some(game.column_path(column)), None),
+            Some(Target::Least(column)) => (None, Some(game.column_path(column))),
+            None => (None, None),
+        };
+        let wants = asked.wants.iter().map(|want| want.at.text().into()).collect();
+        SearchStart { most, least, wants, effort: asked.effort }
+    }
 }
 
 #[derive(Serialize)]
@@ -128,5 +153,6 @@ fn form(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Form
         metrics: metrics.collect(),
         unit_of_effect: game.and_then(|game| Some(unit_of_effect(game, game.compare?))),
         built_in: built_in.map(|source| (source.name.clone(), source.text.clone())).collect(),
+        search: valid.map(SearchStart::of).unwrap_or_default(),
     }
 }

@@ -34,6 +34,8 @@ export class Job {
   /** @type {[string, unknown][]} */ found = [];
   /** @type {Problem[]} */ problems = [];
   /** @type {number | null} */ share = null;
+  stage = '';
+  /** @type {{ answer: Answer, about: Texts } | null} What is known so far, until the answer comes. */ settled = null;
   wasCancelled = false;
   width = 0;
   /** @type {(answer: Answer) => void} */ onanswer = () => {};
@@ -65,7 +67,7 @@ export class Job {
     const [own, { project, saved }] = [this.#running = new AbortController(), this.work.subject];
     this.width = chartWidth();
     const request = { ...question, project, width: this.width, ...question.ask === 'compare' && { saved } };
-    [this.problems, this.share, this.wasCancelled] = [[], null, false];
+    [this.problems, this.share, this.stage, this.settled, this.wasCancelled] = [[], null, '', null, false];
     redraw();
     const hear = (/** @type {Reply} */ reply) => own.signal.aborted || this.#hear(reply, project.files);
     await home.ask(request, hear, own.signal).catch(({ message }) =>
@@ -94,6 +96,9 @@ export class Job {
    */
   #hear(reply, about) {
     if (reply.reply === 'progress') this.share = reply.share;
+    if (reply.reply === 'stage') this.stage = reply.text;
+    if (reply.reply === 'settled') this.settled = { answer: { ...reply, is_final: false }, about };
+    if (reply.reply === 'failed' || (reply.reply === 'answer' && reply.is_final)) this.settled = null;
     if (reply.reply === 'files') this.products = reply;
     if (reply.reply === 'found') this.found = reply.plans;
     if (reply.reply === 'warnings' || reply.reply === 'failed') this.problems = [...this.problems, ...reply.problems];

@@ -21,7 +21,7 @@ function statusView({ live, isBroken }) {
     return [isStale && h('span.badge.doubt', {}, 'Stale'), latest?.is_final === false ? 'Cancelled: these figures are rough.' : 'Cancelled.', button('Play on', () => live.refresh(), { class: 'link' })];
   }
   if (latest?.is_final && run.isCurrent && !live.glimpse.isRunning) return [h('span.badge.good', {}, 'Finished')];
-  return [h('span.badge.doubt', {}, latest ? 'Rough so far' : 'Playing'), progressView(run.share, () => live.cancel())];
+  return [h('span.badge.doubt', {}, latest ? 'Rough so far' : 'Playing'), progressView(run, () => live.cancel())];
 }
 
 /** @param {Bench} bench */

@@ -8,7 +8,10 @@ import { h } from '../../dom.js';
 import { actionMenu, button, field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, panelView } from './panel.js';
 
-const fields = fieldsOf(() => ({ aim: '', worth: '', metric: '', wants: '', effort: '1', forbidden: /** @type {string[]} */ ([]) }));
+// A field that has not been touched follows the files.
+const fields = fieldsOf(() => ({
+  aim: '', worth: '', metric: '', effort: '', wants: /** @type {string | null} */ (null), forbidden: /** @type {string[]} */ ([]),
+}));
 
 /** @type {WeakSet<object>} */
 const kept = new WeakSet();
@@ -33,11 +36,13 @@ function keepView(bench, { found }) {
  * @param {Bench} bench
  * @param {Form} form
  */
-export function bestView(bench, { unit_of_effect, metrics, choices }) {
+export function bestView(bench, { unit_of_effect, metrics, choices, search }) {
   const own = fields(bench);
   /** @type {[string, string][]} */
   const priced = unit_of_effect ? [['frontier', 'The best buy at every worth'], ['worth', 'The best buy at one worth']] : [];
-  const [aim, metric] = [own.aim || (unit_of_effect ? 'frontier' : 'most'), own.metric || (metrics.at(-1)?.path ?? '')];
+  const aim = own.aim || (search.least ? 'least' : search.most || !unit_of_effect ? 'most' : 'frontier');
+  const metric = own.metric || (search.most ?? search.least ?? metrics.at(-1)?.path ?? '');
+  const effort = own.effort || String(search.effort ?? 1);
   const offers = choices.flatMap(({ name, options }) => options.map(option => `${name}.${option}`));
   const forbid = setter(own, 'forbidden');
   const ban = (/** @type {string} */ offer) =>
@@ -48,8 +53,8 @@ export function bestView(bench, { unit_of_effect, metrics, choices }) {
       field('Look for', menu(aim, [...priced, ['most', 'The most'], ['least', 'The least']], setter(own, 'aim'))),
       aim === 'worth' && field(`What ${unit_of_effect} is worth`, liveInput(own.worth, setter(own, 'worth'), { required: true })),
       ['most', 'least'].includes(aim) && field('Of', menu(metric, metrics.map(it => [it.path, it.name]), setter(own, 'metric'))),
-      field('Effort', menu(own.effort, [['0.25', 'Quick'], ['1', 'Usual'], ['4', 'Thorough']], setter(own, 'effort'))),
-      field('Must hold', liveInput(own.wants, setter(own, 'wants'), { placeholder: 'such as days.p95 < 14' }), 'wide'),
+      field('Effort', menu(effort, [['0.25', 'Quick'], ['1', 'Usual'], ['4', 'Thorough']], setter(own, 'effort'))),
+      field('Must hold', liveInput(own.wants ?? search.wants.join('; '), setter(own, 'wants'), { placeholder: 'such as days.p95 < 14' }), 'wide'),
       h('div.buttons', {}, own.forbidden.map(ban),
         actionMenu('+ forbid', 'Forbid an option', offers.filter(it => !own.forbidden.includes(it)), it => forbid([...own.forbidden, it]))),
     ],
@@ -57,9 +62,9 @@ export function bestView(bench, { unit_of_effect, metrics, choices }) {
     study: () => ({
       kind: 'optimize',
       aim: aim === 'frontier' ? aim : /** @type {Aim} */ ({ [aim]: aim === 'worth' ? own.worth : metric }),
-      wants: listed(own.wants),
+      wants: own.wants === null ? null : listed(own.wants),
       forbidden: own.forbidden,
-      effort: Number(own.effort),
+      effort: Number(effort),
     }),
     extra: job => keepView(bench, job),
   });

@@ -28,12 +28,13 @@ export function fieldsOf(fresh) {
 export const listed = text => text.split(';').map(it => it.trim()).filter(Boolean);
 
 /**
- * @param {number | null} share
+ * @param {{ share: number | null, stage: string }} job
  * @param {() => void} cancel
  */
-export const progressView = (share, cancel) => h('span.progress', {},
+export const progressView = ({ share, stage }, cancel) => h('span.progress', {},
   h('progress', { 'aria-label': 'Progress', key: share === null, ...share !== null && { value: share } }),
-  button('Cancel', cancel, { class: 'link' }));
+  button('Cancel', cancel, { class: 'link' }),
+  stage && h('span.stage', {}, stage));
 
 /**
  * @param {Bench} bench
@@ -43,11 +44,28 @@ export const progressView = (share, cancel) => h('span.progress', {},
 export function resultView(bench, job, extra) {
   const { answer, isRunning } = job;
   const isOld = !job.isCurrent || job.hasFailed || job.wasCancelled;
-  const state = job.wasCancelled ? 'Cancelled.' : answer && !isRunning && !job.isCurrent && 'Stale: the scenario has changed since this answer.';
+  const state = job.wasCancelled ? 'Cancelled.' : answer && !job.settled && !isRunning && !job.isCurrent && 'Stale: the scenario has changed since this answer.';
   return h('div', {},
-    (isRunning || state) && h('div.status', { role: 'status' }, state, isRunning && progressView(job.share, () => job.cancel())),
+    (isRunning || state) && h('div.status', { role: 'status' }, state, isRunning && progressView(job, () => job.cancel())),
     !bench.isBroken && problemsView(bench, job.problems),
-    answer && h('article', { class: isOld && 'stale', 'aria-busy': isRunning }, findingView(answer), extra, sectionsOf(answer), basisView(answer)));
+    settledView(job)
+      ?? (answer && h('article', { class: isOld && 'stale', 'aria-busy': isRunning }, findingView(answer), extra, sectionsOf(answer), basisView(answer))));
+}
+
+/**
+ * What is known of an answer that is still being worked out, or whose work was stopped.
+ * @param {Job} job
+ */
+function settledView({ settled, isRunning, work }) {
+  if (!settled) return null;
+  const { answer, about } = settled;
+  const isOld = about !== work.files;
+  return h('article', { class: isOld && 'stale', 'aria-busy': isRunning },
+    h('p.status', {},
+      h('span.badge.doubt', {}, isRunning ? 'Provisional' : 'Unfinished'),
+      isRunning ? 'This much is settled so far.' : 'This much was settled when the work was stopped.',
+      isOld && ' The scenario has changed since.'),
+    findingView(answer), sectionsOf(answer), basisView(answer));
 }
 
 /**
