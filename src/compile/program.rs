@@ -17,7 +17,7 @@ use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::{
-    ChoiceId, DeckId, MemberId, MetricId, OptionId, RuleId, SymbolId, ValueId,
+    ChoiceId, DeckId, MemberId, MetricId, Offer, OptionId, RuleId, SymbolId, ValueId,
 };
 use crate::model::game::tree::Label;
 
@@ -427,6 +427,8 @@ pub enum EventKind {
     /// A rule, block or row ran. In a trace, a table's row records its roll in place of a count.
     Ran(Arc<Label>),
     Changed(ValueId),
+    /// A change of money that belongs to an option. It is also recorded as `Changed`.
+    ChangedFor(ValueId, Offer),
     Picked(ChoiceId),
     /// Records the kind of card.
     Drew(DeckId),

@@ -19,6 +19,7 @@ mod library;
 mod limits;
 mod manual;
 mod messages;
+mod money;
 mod notation;
 mod optimize;
 mod output;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::stats::distribution::mean;
 use crate::compile::program::{EventKind, Phase, Program, Site, Use};
 use crate::engine::lanes::Notes;
-use crate::model::game::ids::{MemberId, OptionId, RuleId, ValueId};
+use crate::model::game::ids::{MemberId, Offer, OptionId, RuleId, ValueId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Block, Label, LabelKind};
 use crate::model::game::{Game, Routine, Unit};
@@ -22,6 +22,8 @@ pub struct Ledger {
     pub flows: Vec<Flow>,
     /// The flows of each cycle. The setup counts with the first.
     pub cycles: Vec<Vec<Flow>>,
+    /// The flows of money again, over all members, split by option. They add up to `flows`.
+    pub shares: Vec<Share>,
     /// For each choice, each of its options.
     pub picks: Vec<Vec<Uptake>>,
     /// The rolls in which a die exploded as often as it may.
@@ -68,6 +70,16 @@ pub struct Flow {
     pub lost: f64,
 }
 
+/// The part of a rule's flow of money that belongs to one option, or to none.
+#[derive(Clone, Debug)]
+pub struct Share {
+    pub rule: String,
+    pub value: ValueId,
+    pub offer: Option<Offer>,
+    pub gained: f64,
+    pub lost: f64,
+}
+
 /// Every rule, in the order of play.
 fn rules(game: &Game) -> impl Iterator<Item = (Phase, &Routine<Block>)> {
     let kinds = [
@@ -108,9 +120,16 @@ impl Ledger {
             cycles: (0..notes.by_cycle.len())
                 .map(|cycle| flows(game, program, notes.in_cycle(cycle), runs))
                 .collect(),
+            shares: shares(game, program, notes, runs),
             picks: picks(game, program, notes),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
         }
+    }
+
+    /// What an option gained and lost of a money value, over all rules and members.
+    pub fn of_offer(&self, offer: Offer, value: ValueId) -> [f64; 2] {
+        let own = self.shares.iter().filter(|it| it.offer == Some(offer) && it.value == value);
+        own.fold([0.0; 2], |[gained, lost], share| [gained + share.gained, lost + share.lost])
     }
 
     /// How many picks the rules overturn on a member's day, on average.
@@ -175,6 +194,37 @@ fn flows(
         lost: mean(lost, runs),
     };
     totals.into_iter().map(flow).collect()
+}
+
+/// Sums the changes of money by rule, value and option.
+fn shares(game: &Game, program: &Program, notes: &Notes, runs: u64) -> Vec<Share> {
+    let rules: IndexMap<Phase, &Routine<Block>> = rules(game).collect();
+    let mut totals: BTreeMap<_, [i128; 2]> = BTreeMap::new();
+    for (event, [rises, falls]) in program.events.iter().zip(&notes.flows) {
+        let Some(rule) = rules.get_index_of(&event.phase) else { continue };
+        let mut add = |value: ValueId, offer: Option<Offer>, sign: i128| {
+            let total = totals.entry((rule, value, offer)).or_default();
+            *total = [total[0] + sign * rises, total[1] + sign * falls];
+        };
+        match event.what {
+            EventKind::Changed(value) if game.value(value).unit == Unit::Money => {
+                add(value, None, 1)
+            }
+            EventKind::ChangedFor(value, offer) => {
+                add(value, Some(offer), 1);
+                add(value, None, -1);
+            }
+            _ => {}
+        }
+    }
+    let share = |((rule, value, offer), [gained, lost]): ((usize, _, _), [i128; 2])| Share {
+        rule: rules[rule].name.text().to_owned(),
+        value,
+        offer,
+        gained: mean(gained, runs),
+        lost: mean(lost, runs),
+    };
+    totals.into_iter().filter(|(_, total)| *total != [0, 0]).map(share).collect()
 }
 
 /// The values worth charting: the money that moves most, and the other value that moves most,

@@ -23,6 +23,7 @@ impl Lowering<'_> {
         let variable = self.value_variable(id);
         let before = self.read(variable);
         self.note(EventKind::Changed(id), before, term);
+        self.note_payer(id, before, term);
         self.write(variable, term);
         self.moved_bounds.value_changed(id);
         Ok(())

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::moved_bounds::MovedBounds;
+use super::payers::Payers;
 use super::typed::Local;
 use super::variables::{Variable, Variables};
 use crate::compile::builder::Builder;
@@ -62,6 +63,7 @@ pub struct Lowering<'a> {
     pub shown: Vec<(ShownId, Term)>,
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
+    pub payers: Payers,
 
     /// How much code has been emitted, counted against `limits::NODES`.
     nodes: usize,
@@ -117,6 +119,7 @@ impl<'a> Lowering<'a> {
             locals: Vec::new(),
             shown: Vec::new(),
             planned_today: Vec::new(),
+            payers: Payers::default(),
             nodes: 0,
             most_passes: 1.0,
             most_statements: 0.0,
@@ -245,7 +248,7 @@ impl<'a> Lowering<'a> {
         let wanted = match (self.detail, &what) {
             (Detail::Trace, _) | (Detail::Ledger, EventKind::Day(..)) => true,
             (Detail::Ledger, EventKind::Ran(_)) => in_a_rule || self.phase == Phase::Plan,
-            (Detail::Ledger, EventKind::Changed(id)) => {
+            (Detail::Ledger, EventKind::Changed(id) | EventKind::ChangedFor(id, _)) => {
                 in_a_rule && !self.game.value(*id).name.is_private()
             }
             (

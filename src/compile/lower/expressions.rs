@@ -1,5 +1,6 @@
 //! Lowers expressions.
 
+use std::mem::replace;
 use std::sync::Arc;
 
 use super::context::{DAY, Lowering};
@@ -42,11 +43,14 @@ impl Lowering<'_> {
                 expr.at.text()
             )));
         }
-        self.number(expr)
+        let outer = replace(&mut self.payers.in_condition, true);
+        let truth = self.number(expr);
+        self.payers.in_condition = outer;
+        truth
     }
 
     fn is_fraction(&self, expr: &Expr) -> bool {
-        self.game.fractions.is_one(expr, self.locals.iter().map(Typed::is_fraction))
+        self.game.fractions.is_one(expr, self.locals.iter().map(Local::is_fraction))
     }
 
     /// With `is_exact`, a `/` in it gives a fraction, even between whole numbers.
@@ -139,10 +143,14 @@ impl Lowering<'_> {
             Kind::Day => self.read(DAY),
             Kind::CampaignStat(stat) => self.campaign_stat(*stat),
             Kind::Value(id) => self.read(self.value_variable(*id)),
-            Kind::Picked(id) => self.read(self.choice_variable(*id)),
+            Kind::Picked(id) => {
+                self.collect_choice(*id);
+                self.read(self.choice_variable(*id))
+            }
             Kind::Local(slot) => return Ok(self.read_local(*slot)),
             Kind::Field { choice, field, occurrence } => {
-                return self.field(*choice, *field, occurrence, at);
+                return self
+                    .in_field_of(*choice, |this| this.field(*choice, *field, occurrence, at));
             }
             Kind::Symbol(pool, symbol) => self.symbol(pool, *symbol)?,
             Kind::Pool(dice, occurrence) => {
@@ -186,7 +194,7 @@ impl Lowering<'_> {
             }
             Kind::Chain(first, rest) => {
                 let is_exact =
-                    game.fractions.is_among(expr, self.locals.iter().map(Typed::is_fraction));
+                    game.fractions.is_among(expr, self.locals.iter().map(Local::is_fraction));
                 return self.chain(first, rest, is_exact, at);
             }
             Kind::And(parts) => self.short_circuit(parts, false)?,
@@ -236,7 +244,11 @@ impl Lowering<'_> {
     /// Lowers a call's arguments. Unlike a `let`, an argument keeps its fraction.
     pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Vec<Local>> {
         let local = |argument: &Expr| match self.is_fraction(argument) {
-            true => Ok(Typed::Fraction(self.ratio(argument, false)?, argument.at.clone())),
+            true => {
+                let (ratio, payer) = self.with_payer(|this| this.ratio(argument, false))?;
+                let value = Typed::Fraction(ratio, argument.at.clone());
+                Ok(Local { value, payer: self.payer_variable(payer) })
+            }
             false => self.new_local(argument),
         };
         arguments.iter().map(local).collect()
@@ -244,27 +256,34 @@ impl Lowering<'_> {
 
     /// Puts a value in new variables, for a `let` or an argument. A fraction is rounded down.
     pub(super) fn new_local(&mut self, value: &Expr) -> Result<Local> {
-        let outcome = self.outcome(value)?;
+        let (outcome, payer) = self.with_payer(|this| this.outcome(value))?;
         let outcome = self.whole(outcome);
         self.count_nodes(outcome.parts().len().saturating_sub(1), &value.at)?;
         let variables: Vec<Variable> =
             outcome.parts().iter().map(|&term| self.variables.add(term, Range::ANY)).collect();
-        Ok(outcome.holding(&variables))
+        Ok(Local { value: outcome.holding(&variables), payer: self.payer_variable(payer) })
     }
 
     pub(super) fn read_local(&mut self, slot: Slot) -> Outcome {
-        let local = self.locals[slot.0].clone();
+        let payer = self.payer_in(self.locals[slot.0].payer);
+        self.collect(payer);
+        let local = self.locals[slot.0].value.clone();
         local
             .holding(&local.parts().iter().map(|&variable| self.read(variable)).collect::<Vec<_>>())
     }
 
     /// Lowers `or`, which `stops_at` true, or `and`, which stops at false.
     fn short_circuit(&mut self, parts: &[Expr], stops_at: bool) -> Result<Term> {
+        let payer_before = self.collected();
         parts.iter().try_fold(Term::Const((!stops_at).into()), |so_far, part| {
             self.fork_number(so_far, &mut |this, truth| {
                 let next = if truth == stops_at {
                     Term::Const(stops_at.into())
                 } else {
+                    // Only the part that settles an `or` says whose money it is.
+                    if stops_at {
+                        this.reset_collected(payer_before);
+                    }
                     this.condition(part)?
                 };
                 Ok(this.builder.truth(next))
@@ -281,14 +300,17 @@ impl Lowering<'_> {
             Aggregate::Highest => (Op::Max, false),
             Aggregate::Lowest => (Op::Min, false),
         };
-        self.over_members(op, &inner.at, &|this| {
+        let outer = replace(&mut self.payers.in_aggregate, true);
+        let total = self.over_members(op, &inner.at, &|this| {
             if !as_truth {
                 let own = this.outcome(inner)?;
                 return own.check_not_pool(&inner.at).map(|()| own);
             }
             let own = this.condition(inner)?;
             Ok(Typed::Number(this.builder.truth(own)))
-        })
+        });
+        self.payers.in_aggregate = outer;
+        total
     }
 
     /// Folds `op` over what `own` gives for each member, including those who are out.

@@ -11,6 +11,7 @@ mod fractions;
 mod lookup_tables;
 mod mixed_numbers;
 mod moved_bounds;
+mod payers;
 mod picks;
 mod pools;
 mod probes;
@@ -30,20 +31,43 @@ use crate::model::game::tree::{Block, Expr};
 use crate::model::game::{Game, Routine};
 pub use context::Detail;
 use context::{CYCLE, DAY, Lowering, owners};
+use payers::Payers;
 pub use probes::Probe;
 use variables::Variable;
 
 pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
-    let mut lowering = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
-    let code = lowering.code(probes)?;
-    if lowering.most_statements <= f64::from(limits::STATEMENTS) {
+    // Splitting money by option must never be what makes a game too large.
+    if detail == Detail::Ledger
+        && let Ok((lowering, code)) = lowered(plan, probes, detail, Payers::new)
+        && !lowering.payers.are_too_many()
+    {
         return Ok(lowering.finish(code));
     }
+    let (lowering, code) = lowered(plan, probes, detail, |_, _| Payers::default())?;
+    Ok(lowering.finish(code))
+}
+
+fn lowered<'a>(
+    plan: &'a Plan,
+    probes: &[Probe],
+    detail: Detail,
+    payers: fn(&Game, &Rows) -> Payers,
+) -> Result<(Lowering<'a>, Code)> {
+    let start = || {
+        let mut lowering = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
+        lowering.payers = payers(&plan.game, &plan.rows);
+        lowering
+    };
+    let mut lowering = start();
+    let code = lowering.code(probes)?;
+    if lowering.most_statements <= f64::from(limits::STATEMENTS) {
+        return Ok((lowering, code));
+    }
     // The rules could run too many statements in a day, so lower them again with a counter.
-    let mut counting = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
+    let mut counting = start();
     counting.statements = Some(counting.variables.add(Term::ZERO, Range::ANY));
     let code = counting.code(probes)?;
-    Ok(counting.finish(code))
+    Ok((counting, code))
 }
 
 /// A program with no days, whose one result is `expr`. The value is kept in the second state.

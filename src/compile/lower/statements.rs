@@ -52,9 +52,11 @@ impl<'a> Lowering<'a> {
                 })?;
             }
             Stmt::If { condition, then, otherwise } => {
-                let when = self.condition(condition)?;
-                self.fork(when, &mut |this, truth| {
-                    this.block(if truth { then } else { otherwise }).map(|()| Outcome::ZERO)
+                let (when, payer) = self.with_payer(|this| this.condition(condition))?;
+                self.paid_by(payer, |this| {
+                    this.fork(when, &mut |this, truth| {
+                        this.block(if truth { then } else { otherwise }).map(|()| Outcome::ZERO)
+                    })
                 })?;
             }
             Stmt::EachMember(body) => self.each_present(&mut |this| this.block(body))?,
@@ -89,7 +91,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn assign(&mut self, target: Target, op: Option<Op>, value: &Expr, at: &Origin) -> Result<()> {
-        let mut new = self.outcome(value)?;
+        let (mut new, mut payer) = self.with_payer(|this| this.outcome(value))?;
         let old = match target {
             Target::Value(id) => Typed::Number(self.read(self.value_variable(id))),
             Target::Local(slot) => self.read_local(slot),
@@ -109,10 +111,18 @@ impl<'a> Lowering<'a> {
                 Err(error.see(given, "the fraction").help("keep the new number with `let`"))
             }
             (Target::Value(id), _) => {
-                new.check_not_pool(&value.at).and_then(|()| self.store(id, new.parts()[0]))
+                new.check_not_pool(&value.at)?;
+                self.paid_by(payer, |this| this.store(id, new.parts()[0]))
             }
             (Target::Local(slot), _) => {
-                let variables = self.locals[slot.0].parts().to_vec();
+                let (variables, kept) =
+                    (self.locals[slot.0].value.parts().to_vec(), self.locals[slot.0].payer);
+                payer = self.joint_payer(payer, self.payers.current());
+                if op.is_some() {
+                    let earlier = self.payer_in(kept);
+                    payer = self.joint_payer(earlier, payer);
+                }
+                self.set_payer(kept, payer);
                 if let Typed::Number(_) = old {
                     new.check_not_pool(&value.at)?;
                 } else if new.parts().len() > variables.len() {
@@ -179,8 +189,9 @@ impl<'a> Lowering<'a> {
     ) -> Result<()> {
         // The leader is counted from 1, so that 0 is nobody.
         let [leader, top] = [(); 2].map(|()| self.variables.add(Term::ZERO, Range::ANY));
+        let leaders_payer = self.payer_variable(Term::ZERO);
         self.each_present(&mut |this| {
-            let passes = this.allows(condition)?;
+            let (passes, payer) = this.with_payer(|this| this.allows(condition))?;
             this.when(passes, false, &mut |this| {
                 let (own, leading, highest) =
                     (this.number(score)?, this.read(leader), this.read(top));
@@ -193,13 +204,18 @@ impl<'a> Lowering<'a> {
                     let term = this.builder.select(leads, new, old);
                     this.write(variable, term);
                 }
+                let earlier = this.payer_in(leaders_payer);
+                let payer = this.builder.select(leads, payer, earlier);
+                this.set_payer(leaders_payer, payer);
                 Ok(())
             })
         })?;
-        let leader = self.read(leader);
+        let (leader, payer) = (self.read(leader), self.payer_in(leaders_payer));
         for member in self.game.member_ids() {
             let leads = self.builder.safe(EQUAL, leader, Term::Const(member.0 as i32 + 1));
-            self.when(leads, false, &mut |this| this.as_member(member, |this| this.block(then)))?;
+            self.paid_by(payer, |this| {
+                this.when(leads, false, &mut |this| this.as_member(member, |this| this.block(then)))
+            })?;
         }
         let nobody = self.builder.not(leader);
         self.when(nobody, false, &mut |this| this.block(otherwise))
@@ -227,8 +243,8 @@ impl<'a> Lowering<'a> {
         // A loop's condition is the first variable that it touches, so `left` must be read first.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
-        let goes_on = self.allows(condition)?;
-        self.when(goes_on, false, body)?;
+        let (goes_on, payer) = self.with_payer(|this| this.allows(condition))?;
+        self.paid_by(payer, |this| this.when(goes_on, false, body))?;
         // A pass that runs no statement counts as one, or empty loops could nest without end.
         self.most_statements += self.most_passes;
         if let Some((counter, at_start)) = counted {

@@ -21,8 +21,19 @@ pub enum Typed<T> {
 
 /// The value of an expression.
 pub type Outcome = Typed<Term>;
+
 /// The variables that hold a `let` or an argument.
-pub type Local = Typed<Variable>;
+pub struct Local {
+    pub value: Typed<Variable>,
+    /// For a ledger: the option that it was worked out from.
+    pub payer: Option<Variable>,
+}
+
+impl Local {
+    pub fn is_fraction(&self) -> bool {
+        self.value.is_fraction()
+    }
+}
 
 impl<T: Copy> Typed<T> {
     pub fn parts(&self) -> &[T] {

@@ -32,6 +32,7 @@ pub const PRODUCTS: Products = Products {
         "picks.csv",
         "rules.csv",
         "ledger.csv",
+        "money.csv",
         "breakdown.csv",
         "run.json",
     ],

@@ -39,7 +39,8 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
         sheets.push(over_time(run, "cycles.csv", "cycle", &TimeAxis::cycles(game)));
     }
     if run.audited.is_some() {
-        sheets.extend([rules, ledger].map(|sheet| sheet(results, run.ledgers(), run.audited)));
+        sheets
+            .extend([rules, ledger, money].map(|sheet| sheet(results, run.ledgers(), run.audited)));
     }
     sheets
 }
@@ -206,6 +207,31 @@ fn ledger(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64
     Sheet::new(
         "ledger.csv",
         ["plan", "rule", "value", "member", "gained", "lost", "runs", "cycle"],
+        rows,
+    )
+}
+
+fn money(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {
+    let game = &results.scenario.game;
+    let mut rows = Vec::new();
+    for (plan, ledger) in ledgers.iter_enumerated() {
+        for share in &ledger.shares {
+            let [choice, option] = share.offer.map_or([""; 2], |offer| game.offer_names(offer));
+            rows.push(row![
+                results.plan_name(plan),
+                share.rule.as_str(),
+                game.value(share.value).name.text(),
+                choice,
+                option,
+                share.gained,
+                share.lost,
+                audited
+            ]);
+        }
+    }
+    Sheet::new(
+        "money.csv",
+        ["plan", "rule", "value", "choice", "option", "gained", "lost", "runs"],
         rows,
     )
 }

@@ -148,7 +148,7 @@ fn step(game: &Game, moment: &Moment) -> Option<String> {
             };
             (before != after).then(|| format!("{} {change}", value.name.text()))
         }
-        EventKind::Day(..) => None,
+        EventKind::Day(..) | EventKind::ChangedFor(..) => None,
         EventKind::Drew(id) => {
             let kinds = &game.decks[id.0].kinds;
             Some(format!("{} gives {}", kinds.name, face(game, kinds, after as usize)))
