@@ -123,10 +123,12 @@ impl Listing<'_> {
                 format!("if({}, {}, {})", term(when), term(then), term(otherwise))
             }
             Instr::Choose(choose) => {
-                format!(
-                    "choose({})",
-                    choose.observed.iter().map(term).collect::<Vec<_>>().join(", ")
-                )
+                let [observed, allowed] = [&choose.observed, &choose.allowed]
+                    .map(|terms| terms.iter().map(&term).collect::<Vec<_>>().join(", "));
+                match allowed.is_empty() {
+                    true => format!("choose({observed})"),
+                    false => format!("choose({observed}) among [{allowed}]"),
+                }
             }
             Instr::Lookup { index, table, .. } => format!("{table:?}[{}]", term(index)),
             Instr::Roll(roll) => {

@@ -129,6 +129,8 @@ pub struct Choose {
     pub member: MemberId,
     /// The values that the strategy may base its pick on.
     pub observed: Vec<Term>,
+    /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
+    pub allowed: Vec<Term>,
 }
 
 /// Custom dice, summed symbol by symbol.
@@ -215,7 +217,9 @@ impl Instr {
             Instr::Lookup { index, .. } => visit(*index),
             Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
             Instr::Pool(pool) => visit(pool.count),
-            Instr::Choose(choose) => choose.observed.iter().copied().for_each(visit),
+            Instr::Choose(choose) => {
+                choose.observed.iter().chain(&choose.allowed).copied().for_each(visit)
+            }
             Instr::Check { fails, quoted, .. } => [*fails, *quoted].into_iter().for_each(visit),
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {

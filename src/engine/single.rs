@@ -30,7 +30,7 @@ pub trait Observer {
     /// Called before each pass of a loop.
     fn pass_begins(&mut self, _repeat: &Repeat) {}
     /// Makes a pick that the program leaves to a strategy.
-    fn choose(&mut self, _choose: &Choose, _seen: &[i32]) -> OptionId {
+    fn choose(&mut self, _choose: &Choose, _seen: &[i32], _allowed: &[i32]) -> OptionId {
         OptionId(0)
     }
 }
@@ -38,8 +38,8 @@ pub trait Observer {
 impl Observer for () {}
 
 impl Observer for &Strategy {
-    fn choose(&mut self, choose: &Choose, observed: &[i32]) -> OptionId {
-        self.pick(choose.choice, choose.member, observed)
+    fn choose(&mut self, choose: &Choose, observed: &[i32], allowed: &[i32]) -> OptionId {
+        self.pick(choose.choice, choose.member, observed, allowed)
     }
 }
 
@@ -242,10 +242,10 @@ impl<'a> Interpreter<'a> {
                     }
                 }
                 Instr::Choose(choose) => {
-                    let observed: Vec<i32> =
-                        choose.observed.iter().map(|&observable| self.get(observable)).collect();
+                    let [observed, allowed]: [Vec<i32>; 2] = [&choose.observed, &choose.allowed]
+                        .map(|terms| terms.iter().map(|&term| self.get(term)).collect());
                     self.registers[choose.to.index()] =
-                        self.observer.choose(choose, &observed).0 as i32;
+                        self.observer.choose(choose, &observed, &allowed).0 as i32;
                 }
                 Instr::Note { event, before, after } => {
                     self.observer.noted(*event, self.get(*before), self.get(*after))

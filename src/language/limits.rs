@@ -11,6 +11,8 @@ pub const NESTING: usize = 64;
 pub const INLINED_NESTING: usize = 1_024;
 pub const MEMBERS: usize = 64;
 pub const PLANS: usize = 256;
+/// That the `like`s of one plan stand for.
+pub const LIKE_ROWS: usize = 1_000;
 pub const DAYS: u32 = 10_000;
 pub const CYCLES: u32 = 1_000;
 pub const DICE: i32 = 1_000;

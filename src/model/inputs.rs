@@ -64,6 +64,7 @@ impl Inputs {
             });
         }
         for (kind, section) in [
+            ("allowed", &draft.allowed),
             ("dice", &draft.dice),
             ("decks", &draft.decks),
             ("setup", &draft.setup),

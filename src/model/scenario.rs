@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::build;
 use super::build::intents::{self, Subjects};
-use super::build::names::Names;
+use super::build::like::{like_in, written_out};
+use super::build::names::{Names, find_loosely};
 use super::build::scope::Scope;
-use super::check::structure::{Checker, no_member};
+use super::check::structure::{Checker, no_member, within};
 use super::check::{ambiguity, unread};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
 use super::game::intent::Claim;
@@ -29,7 +30,7 @@ use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::stack::with_big_stack;
 use crate::language::syntax::Word;
-use crate::language::text::{fold, loosely};
+use crate::language::text::fold;
 
 pub const DEFAULT_RUNS: u64 = 1_000_000;
 pub const DEFAULT_PLAN: &str = "default";
@@ -116,7 +117,7 @@ impl Scenario {
 
         let game = Arc::new(game.unwrap_or_default());
         let plans = map_all(rows.unwrap_or_default(), |(name, node, rows)| {
-            plan(name, &node, rows, &draft, &game)
+            plan(name, &node, rows, written_plans(root), &draft, &game)
         })?;
         let resolver = Resolver { game: &game, names: &names, layer: document.layers.len() };
         let search = Arc::new(Search::read(&document, &resolver)?);
@@ -210,7 +211,7 @@ impl Scenario {
     pub fn read_plan(&self, name: &str, rows: &Value) -> Result<Plan> {
         let node = yaml::parse(name, &yaml::write(rows)?)?;
         let draft = Draft::new(&self.document, &mut Mistakes::default());
-        let rows = Rows::read(&node, &draft, &self.names)?;
+        let rows = Rows::read(&node, written_plans(&self.document.root), &draft, &self.names)?;
         Ok(Plan {
             name: Word::new(Origin::loose("the search", name)),
             game: self.game.clone(),
@@ -330,6 +331,18 @@ impl Scenario {
             all.map(|set| (set.path.folded.clone(), set.value.to_json())).collect();
         if let Some(Value::Object(plans)) = file.get_mut("plans") {
             plans.retain(|name, _| self.plans.iter().any(|plan| plan.name.folded == fold(name)));
+            // A `like` may name a plan that is left out.
+            let written = written_plans(&self.document.root);
+            if plans.len() < written.len() {
+                for (name, node) in written {
+                    if let Some(plan) = plans.get_mut(name.written())
+                        && node.items().iter().any(|row| like_in(row, &draft).is_some())
+                        && let Ok(whole) = written_out(node, written, &draft, &self.names)
+                    {
+                        *plan = whole.rows.iter().map(|row| row.node.to_json()).collect();
+                    }
+                }
+            }
         }
         let expect: Vec<&str> = self.intents.iter().map(|intent| intent.at.text()).collect();
         let rules = file.shift_remove("rules");
@@ -349,32 +362,6 @@ impl Scenario {
 
 fn own_overrides(root: &Node) -> Result<Vec<Override>> {
     root.get("set").map_or(Ok(Vec::new()), Override::all_in)
-}
-
-/// Finds a name as typed or, failing that, with `_` for its spaces and hyphens.
-fn find_loosely<'a>(
-    name: &Word,
-    known: impl Iterator<Item = &'a str> + Clone,
-    what: &str,
-) -> Result<usize> {
-    let matching = |same: &dyn Fn(&str) -> bool| {
-        known
-            .clone()
-            .enumerate()
-            .filter(|(_, text)| same(text))
-            .map(|(index, _)| index)
-            .collect::<Vec<_>>()
-    };
-    match (
-        &matching(&|text| fold(text) == name.folded)[..],
-        &matching(&|text| loosely(text) == loosely(&name.folded))[..],
-    ) {
-        ([index], _) | ([], [index]) => Ok(*index),
-        (_, []) => Err(name.at.not_found(what, known)),
-        _ => Err(name
-            .complaint("could be more than one name")
-            .help("quote the name as it is written")),
-    }
 }
 
 impl Subjects for Scenario {
@@ -417,6 +404,10 @@ impl Subjects for Scenario {
     }
 }
 
+fn written_plans(root: &Node) -> &[KeyValue] {
+    root.get("plans").map_or(&[], Node::pairs)
+}
+
 fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, Node, Rows)>> {
     let default = [(
         Word::new(Origin::loose("the default plan", DEFAULT_PLAN)),
@@ -433,11 +424,18 @@ fn read_plans(root: &Node, draft: &Draft, names: &Names) -> Result<Vec<(Word, No
         if name.folded.is_empty() {
             return Err(name.at.error("a plan has no name").help("give it one"));
         }
-        Ok((name.clone(), rows.clone(), Rows::read(rows, draft, names)?))
+        Ok((name.clone(), rows.clone(), Rows::read(rows, given, draft, names)?))
     })
 }
 
-fn plan(name: Word, node: &Node, mut rows: Rows, draft: &Draft, usual: &Arc<Game>) -> Result<Plan> {
+fn plan(
+    name: Word,
+    node: &Node,
+    mut rows: Rows,
+    others: &[KeyValue],
+    draft: &Draft,
+    usual: &Arc<Game>,
+) -> Result<Plan> {
     let mut game = usual.clone();
     if !rows.set.is_empty() {
         let mut draft = draft.clone();
@@ -447,7 +445,7 @@ fn plan(name: Word, node: &Node, mut rows: Rows, draft: &Draft, usual: &Arc<Game
         let with_its_set =
             |error: Error| error.note(format!("with the `set` of the plan `{}`", name.written()));
         game = Arc::new(build::game(&draft, &names).map_err(with_its_set)?);
-        rows = Rows::read(node, &draft, &names).map_err(with_its_set)?;
+        rows = Rows::read(node, others, &draft, &names).map_err(with_its_set)?;
     }
     let mut checker = Checker::new(&game);
     let picks = game
@@ -464,6 +462,14 @@ fn plan(name: Word, node: &Node, mut rows: Rows, draft: &Draft, usual: &Arc<Game
             no_member(&it, &format!("`{}` is picked for the whole party", choice.name.text()))
         })
     })?;
+    for condition in &rows.repeated {
+        if let Some(roll) = checker.footprint(Piece::Expr(condition))?.rolls {
+            let message = "this would be rolled again for each row that `like` stands for";
+            return Err(within(&roll, condition, message.into()).help(
+                "put the exception first, as in `[{ if: chance(25%), bed: random }, { like: usual }]`, or roll in a rule and test the value",
+            ));
+        }
+    }
     Ok(Plan { name, game, rows })
 }
 

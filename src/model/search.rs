@@ -236,7 +236,7 @@ impl Resolver<'_> {
         };
         let unit = match &expr.kind {
             Kind::Picked(_) => Unit::Word(name.text().into()),
-            Kind::Shown(_) | Kind::Left(_) | Kind::CampaignStat(_) => Unit::Plain,
+            Kind::Shown(_) | Kind::Left(_) | Kind::Taken(_) | Kind::CampaignStat(_) => Unit::Plain,
             Kind::Over(Aggregate::Lowest | Aggregate::Highest | Aggregate::Sum, inner)
                 if let Kind::Value(id) = inner.kind =>
             {

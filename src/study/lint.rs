@@ -166,18 +166,25 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
         scenario.plans.keys().zip(scenario.plans.iter().zip(run.ledgers()))
     {
         let name = plan.name.written();
-        for count in ledger.counts.iter().filter(|count| count.rule.is_none() && count.times == 0.0)
-        {
-            let error = count
-                .label
-                .at
-                .reworded("")
-                .error(format!("{} of the plan `{name}` never wins", count.label.text));
+        let counts = ledger.counts.iter().filter(|count| count.rule.is_none());
+        let counts: Vec<_> = plan.rows.places.iter().zip(counts).collect();
+        // A `like` is of use if any of its rows is.
+        for row in counts.chunk_by(|a, b| a.0 == b.0) {
+            if row.iter().any(|(_, count)| count.times != 0.0) {
+                continue;
+            }
+            let (place, first) = row[0];
+            let message = format!("row {} of the plan `{name}` never wins", place + 1);
+            let error =
+                first.label.at.reworded("").error(message).help(
+                    "the first row that matches wins: move it up, loosen its `if`, or remove it",
+                );
             findings.add(
                 true,
-                error.help(
-                    "the first row that matches wins: move it up, loosen its `if`, or remove it",
-                ),
+                match scenario.game.has_allowed() {
+                    true => error.note("a row is passed over while its option is not allowed"),
+                    false => error,
+                },
             );
         }
         let finished = results.mean(index, FINISHED_COLUMN);

@@ -40,6 +40,11 @@ pub fn page(name: &str, game: &Game) -> Page {
         let heading = format!("{heading} (the first option of each is its default)");
         page.add_table(&heading, [noun, "option", "fields"], options);
     }
+    let conditions = game
+        .choices
+        .iter()
+        .filter_map(|choice| Some([choice.name.text(), choice.allowed.as_ref()?.at.text()]));
+    page.add_table("What may be picked", ["choice", "an option is allowed when"], conditions);
     let whose = |per_member| if per_member { "each member" } else { "party" };
     let decks = game.decks.iter().map(|deck| {
         let cards: i32 = deck.counts.iter().sum();

@@ -64,6 +64,10 @@ pub struct Lowering<'a> {
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
     pub payers: Payers,
+    /// The picks made so far this morning, which take effect only once all are made.
+    pub pending_picks: Vec<(Variable, Term)>,
+    /// True while an option is only being tried for `allowed`, when nothing is recorded.
+    pub is_supposing: bool,
 
     /// How much code has been emitted, counted against `limits::NODES`.
     nodes: usize,
@@ -120,6 +124,8 @@ impl<'a> Lowering<'a> {
             shown: Vec::new(),
             planned_today: Vec::new(),
             payers: Payers::default(),
+            pending_picks: Vec::new(),
+            is_supposing: false,
             nodes: 0,
             most_passes: 1.0,
             most_statements: 0.0,
@@ -257,7 +263,7 @@ impl<'a> Lowering<'a> {
             )
             | (Detail::Results, _) => false,
         };
-        if wanted {
+        if wanted && !self.is_supposing {
             self.events.push(Event { what, phase: self.phase, member: self.member });
             self.builder.note(EventId(self.events.len() as u32 - 1), before, after);
         }

@@ -147,6 +147,7 @@ impl Lowering<'_> {
                 self.collect_choice(*id);
                 self.read(self.choice_variable(*id))
             }
+            Kind::Taken(id) => self.taken(*id, at)?,
             Kind::Local(slot) => return Ok(self.read_local(*slot)),
             Kind::Field { choice, field, occurrence } => {
                 return self

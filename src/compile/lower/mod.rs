@@ -1,6 +1,7 @@
 //! Lowers a game and a plan from syntax trees to a program. This file lays out the stages. The
 //! others each add the methods of `Lowering` for one part of the language.
 
+mod allowed;
 mod bounds;
 mod branches;
 mod campaign;

@@ -38,6 +38,7 @@ impl MovedBounds {
             Kind::Day
             | Kind::CampaignStat(_)
             | Kind::Picked(_)
+            | Kind::Taken(_)
             | Kind::Field { .. }
             | Kind::Left(_) => self.of_day_or_choice.push(bounded),
             Kind::Number(_)

@@ -50,8 +50,13 @@ impl Payers {
             let choice = ChoiceId(index);
             first_codes.push(next);
             next += game.choices[index].options.len() as i32;
-            let options = picks.iter().map(|pick| pick.option).chain([OptionId(0)]);
-            offers.extend(options.map(|option| Offer { choice, option }));
+            let options =
+                picks.iter().flat_map(|pick| pick.selection.options()).chain([&OptionId(0)]);
+            offers.extend(options.map(|&option| Offer { choice, option }));
+            // Any option can be the first that is allowed.
+            if game.choices[index].allowed.is_some() {
+                offers.extend(game.offers(choice));
+            }
         }
         offers.extend(rows.open.iter().flat_map(|&choice| game.offers(choice)));
         game.walk(&mut |piece| {

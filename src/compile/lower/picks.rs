@@ -8,9 +8,11 @@ use crate::compile::key::Key;
 use crate::compile::program::{Choose, EventKind, Instr, Phase, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
+use crate::language::syntax::Dice;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
-use crate::model::game::plan::Pick;
+use crate::model::game::plan::{Pick, Selection};
 
 /// Up to this many rows become nested branches. More are split in halves, to bound the depth.
 const MOST_NESTED: usize = 16;
@@ -26,10 +28,15 @@ impl Lowering<'_> {
                 game.choices.iter().enumerate().filter(|(_, choice)| choice.kind == kind)
             {
                 self.begin(Phase::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
-                let option = self.as_owner(owner, |this| this.planned(ChoiceId(id)))?;
+                let option = self.as_owner(owner, |this| {
+                    let option = this.planned(ChoiceId(id))?;
+                    this.pending_picks.push((this.choice_variable(ChoiceId(id)), option));
+                    Ok(option)
+                })?;
                 picks.push((owner, ChoiceId(id), option));
             }
         }
+        self.pending_picks.clear();
         for (owner, choice, option) in picks {
             self.member = owner;
             self.pick(choice, option);
@@ -110,15 +117,20 @@ impl Lowering<'_> {
 
     /// The option that the plan picks for the current member, as things stand.
     pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
+        let allowed = self.allowed_options(choice)?;
         if self.plan_rows.open.contains(&choice) {
-            return self.left_open(choice);
+            return self.left_open(choice, allowed);
         }
         let applies = |pick: &&Pick| {
             pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
         let picks: Vec<&Pick> = self.plan_rows.by_choice[choice.0].iter().filter(applies).collect();
         self.count_nodes(picks.len(), &self.game.choices[choice.0].name.at)?;
-        let option = self.first_match(&picks, 0)?;
+        let first_allowed =
+            allowed.iter().enumerate().rfold(Term::ZERO, |later, (option, &may)| {
+                self.builder.select(may, Term::Const(option as i32), later)
+            });
+        let option = self.first_match(&picks, &allowed, first_allowed)?;
         Ok(if picks.len() > MOST_NESTED {
             self.builder.safe(Op::Max, option, Term::ZERO)
         } else {
@@ -127,7 +139,7 @@ impl Lowering<'_> {
     }
 
     /// Leaves the pick to a strategy that is supplied at run time.
-    fn left_open(&mut self, choice: ChoiceId) -> Result<Term> {
+    fn left_open(&mut self, choice: ChoiceId, allowed: Vec<Term>) -> Result<Term> {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
         let observed = self.plan_rows.observables.iter().map(|observable| {
             match is_shared && observable.needs_member {
@@ -138,27 +150,79 @@ impl Lowering<'_> {
         let observed = observed.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
         let member = MemberId(if is_shared { 0 } else { self.member_index() });
-        self.builder.push(Instr::Choose(Box::new(Choose { to, choice, member, observed })));
+        let choose = Choose { to, choice, member, observed, allowed };
+        self.builder.push(Instr::Choose(Box::new(choose)));
         Ok(Term::Reg(to))
     }
 
-    fn first_match(&mut self, picks: &[&Pick], otherwise: i32) -> Result<Term> {
-        let Some((pick, rest)) = picks.split_first() else { return Ok(Term::Const(otherwise)) };
+    /// The option of the first row that applies and has one that is allowed.
+    fn first_match(&mut self, picks: &[&Pick], allowed: &[Term], otherwise: Term) -> Result<Term> {
+        let Some((pick, rest)) = picks.split_first() else { return Ok(otherwise) };
         if picks.len() > MOST_NESTED {
             let (earlier, later) = picks.split_at(picks.len() / 2);
-            let found = self.first_match(earlier, -1)?;
+            let found = self.first_match(earlier, allowed, Term::Const(-1))?;
             let missed = self.builder.safe(LESS, found, Term::ZERO);
             return self.fork_number(missed, &mut |this, missed| {
-                if missed { this.first_match(later, otherwise) } else { Ok(found) }
+                if missed { this.first_match(later, allowed, otherwise) } else { Ok(found) }
             });
         }
-        let matches = self.allows(pick.condition.as_ref())?;
+        let applies = self.allows(pick.condition.as_ref())?;
+        let candidates = self.candidates(pick, allowed)?;
+        let matches = match candidates.last().map_or(Term::ZERO, |last| last.count) {
+            Term::Const(1..) => applies,
+            count => self.builder.and(applies, count),
+        };
         self.fork_number(matches, &mut |this, matches| {
             if !matches {
-                return this.first_match(rest, otherwise);
+                return this.first_match(rest, allowed, otherwise);
             }
             this.note(EventKind::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
-            Ok(Term::Const(pick.option.0 as i32))
+            Ok(match pick.selection {
+                Selection::Named(option) => Term::Const(option.0 as i32),
+                Selection::Random(_) => this.at_random(&candidates, &pick.label.at),
+            })
         })
     }
+
+    /// The options of a row, less those that are known not to be allowed.
+    fn candidates(&mut self, pick: &Pick, allowed: &[Term]) -> Result<Vec<Candidate>> {
+        let (options, mut count) = (pick.selection.options(), Term::ZERO);
+        self.count_nodes(options.len().saturating_sub(1), &pick.label.at)?;
+        let candidate = |option: &OptionId| {
+            let may = allowed.get(option.0).copied().unwrap_or(Term::ONE);
+            (may != Term::ZERO).then(|| {
+                count = match count {
+                    Term::ZERO => may,
+                    _ => self.builder.safe(Op::Add, count, may),
+                };
+                Candidate { option: option.0 as i32, count }
+            })
+        };
+        Ok(options.iter().filter_map(candidate).collect())
+    }
+
+    /// Rolls a die with a side for each candidate that is allowed.
+    fn at_random(&mut self, candidates: &[Candidate], at: &Origin) -> Term {
+        let Some((last, earlier)) = candidates.split_last() else { return Term::ZERO };
+        let sides = self.builder.safe(Op::Max, last.count, Term::ONE);
+        let site = self.site(&at.reworded("the die of `random`"));
+        // No more than one row rolls for a pick, so all can share a key.
+        let key = self.key.with_name("at random");
+        let face = self.builder.roll(key, Dice::bare(Term::ONE, sides), site);
+        if last.count == Term::Const(candidates.len() as i32) {
+            let index = self.builder.safe(Op::Subtract, face, Term::ONE);
+            return self.builder.look_up(index, &candidates.iter().map(|it| it.option).collect());
+        }
+        earlier.iter().rfold(Term::Const(last.option), |later, candidate| {
+            let is_past = self.builder.safe(LESS, candidate.count, face);
+            self.builder.select(is_past, later, Term::Const(candidate.option))
+        })
+    }
+}
+
+/// An option that a row may pick.
+struct Candidate {
+    option: i32,
+    /// How many of the row's options are allowed, up to and including this one.
+    count: Term,
 }

@@ -127,12 +127,13 @@ impl<'a> Rewriter<'a> {
                 return;
             }
             Instr::Choose(choose) => {
-                let observed =
-                    choose.observed.iter().map(|&observable| self.get(observable)).collect();
+                let [observed, allowed] = [&choose.observed, &choose.allowed]
+                    .map(|terms| terms.iter().map(|&term| self.get(term)).collect());
                 let to = self.rename(choose.to);
                 return self.builder.push(Instr::Choose(Box::new(Choose {
                     to,
                     observed,
+                    allowed,
                     ..**choose
                 })));
             }

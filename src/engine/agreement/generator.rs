@@ -42,8 +42,11 @@ impl Generator {
         (this.has_out, this.is_reckless) = (this.below(3) > 0, this.below(4) == 0);
         let scope = Scope { has_member: true, may_roll: true, may_call: true, lets: Vec::new() };
         let (values, routines) = (this.values(), this.routines(&scope));
-        let (ending, party) = (this.ending(&scope), this.party(&scope));
+        let (ending, (party, mut rows)) = (this.ending(&scope), this.party(&scope));
         let campaign = if this.below(3) == 0 { this.campaign(&scope) } else { String::new() };
+        let allowed = if this.below(3) == 0 { this.allowed() } else { String::new() };
+        this.add_town_rows(&mut rows);
+        let rows = rows.join(", ");
         format!(
             "rules:
   params: {{ k: 2, twice: k * 2, rate: 37.5% }}
@@ -54,7 +57,8 @@ impl Generator {
   choices:
     bed: {{ barn: {{ cost: 1, heals: d2 }}, inn: {{ cost: twice, heals: 2d2 }}, spa: {{ cost: 400, heals: 3d2 + a }} }}
     meal: {{ crust: {{}}, stew: {{ fills: 2 }} }}
-{values}\n{routines}\n{ending}\n{party}\n{campaign}"
+  allowed: {{ {allowed} }}
+{values}\n{routines}\n{ending}\n{party}\nplans: {{ p: [{rows}] }}\n{campaign}"
         )
     }
 
@@ -145,7 +149,8 @@ impl Generator {
         )
     }
 
-    fn party(&mut self, scope: &Scope) -> String {
+    /// The days and the members, and the rows of their plan.
+    fn party(&mut self, scope: &Scope) -> (String, Vec<String>) {
         let (days, members) = match (self.is_small, self.below(3)) {
             (true, 0) => (1, "x: {}, y: { a: 1 }"),
             (true, _) => (2, "x: {}"),
@@ -169,7 +174,40 @@ impl Generator {
             );
         }
         rows.extend((self.below(3) == 0).then(|| "{ who: [x], bed: inn }".into()));
-        format!("days: {days}\nmembers: {{ {members} }}\nplans: {{ p: [{}] }}", rows.join(", "))
+        (format!("days: {days}\nmembers: {{ {members} }}"), rows)
+    }
+
+    fn allowed(&mut self) -> String {
+        let bed = self.one_of(&[
+            "bed: 'taken(bed) == 0'",
+            "bed: 'pot >= bed.cost - 4 and taken(bed) < 2'",
+            "bed: 'bed != barn or a > 0'",
+            "bed: 'count(bed == inn) < 2 and (road == low or bed != spa)'",
+            "bed: 'a - place(bed) % 2'",
+        ]);
+        let other = self.one_of(&[
+            "",
+            ", meal: 'meal.fills <= taken(bed) + taken(mood)'",
+            ", meal: 'meal == stew or bed != inn'",
+            ", meal: 'meal.fills < told'",
+            ", road: 'road.toll <= pot'",
+        ]);
+        format!("{bed}{other}")
+    }
+
+    /// Now and then, rows with `random` or `taken`.
+    fn add_town_rows(&mut self, rows: &mut Vec<String>) {
+        for _ in 0..self.below(5).saturating_sub(2) {
+            let row = self.one_of(&[
+                "{ bed: random }",
+                "{ if: a < 2, bed: random }",
+                "{ who: x, meal: random }",
+                "{ if: pot < 1, road: random }",
+                "{ if: taken(bed) > 0, meal: stew }",
+                "{ if: taken(bed) == 0, bed: inn }",
+            ]);
+            rows.insert(self.below(rows.len() + 1), row.into());
+        }
     }
 
     fn campaign(&mut self, scope: &Scope) -> String {

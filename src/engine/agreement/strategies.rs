@@ -22,7 +22,7 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
         key = key.with(1);
         key.0 as usize % count
     };
-    let mut strategy = Strategy::plain(game.choices.len());
+    let mut strategy = Strategy::plain(game);
     for _ in 0..below(6) {
         let choice = ChoiceId(below(game.choices.len()));
         let option = OptionId(below(game.choices[choice.0].options.len()));
@@ -39,6 +39,9 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
             });
         }
         strategy.rows.push(row);
+    }
+    for choice in &strategy.conditional {
+        strategy.usual[choice.0] = OptionId(below(game.choices[choice.0].options.len()));
     }
     strategy
 }

@@ -198,6 +198,7 @@ impl<'a> Fuser<'a> {
                     .iter()
                     .map(|&observable| self.operand(observable))
                     .collect(),
+                allowed: choose.allowed.iter().map(|&may| self.operand(may)).collect(),
             })),
             Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
             Instr::Note { event, before, after } => TapeStep::Note {

@@ -3,6 +3,7 @@
 
 use super::tape::{Chooser, Operand, RangeTest, TapeStep, Test};
 use crate::language::arithmetic::Comparison;
+use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::{self, Against, Strategy};
 
 /// For each chooser (a place where a pick is left open), the steps that make the strategy's pick.
@@ -11,19 +12,29 @@ pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec
     choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }
 
-/// Starts from the default option and applies the rows from last to first, so that the first row to
+/// Starts from the last resort and applies the rows from last to first, so that the first row to
 /// match wins.
 fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> {
+    let rows = strategy.rows.iter().filter(|row| row.is_for(chooser.member));
+    let rows = rows.filter_map(|row| Some((row.option(chooser.choice)?, &row.tests[..])));
+    let fallbacks = [strategy.usual[chooser.choice.0]]
+        .into_iter()
+        .chain((0..chooser.allowed.len()).map(OptionId));
     let mut steps = Vec::new();
-    let mut so_far = Operand::Number(strategy.usual[chooser.choice.0].0 as i32);
-    for row in strategy.rows.iter().rev().filter(|row| row.is_for(chooser.member)) {
-        let Some(option) = row.option(chooser.choice) else { continue };
-        let row_tests = || row.tests.iter().map(|&test| row_test(test, &chooser.observed, largest));
+    let mut so_far = Operand::Number(0);
+    for (option, tests) in rows.chain(fallbacks.map(|option| (option, &[][..]))).rev() {
+        let row_tests = || {
+            let own = tests.iter().map(|&test| row_test(test, &chooser.observed, largest));
+            own.chain(chooser.allowed.get(option.0).map(|&may| is_not_zero(may, largest)))
+        };
         if row_tests().any(|row_test| matches!(row_test, RowTest::Fixed(false))) {
             continue;
         }
         let mut left =
             row_tests().filter(|row_test| matches!(row_test, RowTest::Varies(..))).count();
+        if left == 0 {
+            steps.clear();
+        }
         let mut picked = Operand::Number(option.0 as i32);
         for row_test in row_tests() {
             let RowTest::Varies(test, truth) = row_test else { continue };
@@ -48,6 +59,15 @@ enum RowTest {
     Fixed(bool),
     /// Passes in the lanes where the test has this truth.
     Varies(Test, bool),
+}
+
+fn is_not_zero(operand: Operand, largest: i32) -> RowTest {
+    match operand {
+        Operand::Number(number) => RowTest::Fixed(number != 0),
+        Operand::Column(column) => {
+            RowTest::Varies(Test::Within(RangeTest::new(column, 0, 1, largest)), false)
+        }
+    }
 }
 
 /// Converts a strategy's test to a tape's. `seen` holds the values that a strategy may test.

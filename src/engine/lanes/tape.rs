@@ -174,6 +174,8 @@ pub struct Chooser {
     pub member: MemberId,
     /// The values that a strategy may test.
     pub observed: Vec<Operand>,
+    /// For each option, 0 where it may not be picked. Empty if the choice has no condition.
+    pub allowed: Vec<Operand>,
 }
 
 /// A branch or a loop: steps that matter only in the lanes where `when` is true.
@@ -253,7 +255,9 @@ impl TapeStep {
                     number
                 })
             }
-            TapeStep::Choose(chooser) => chooser.observed.iter_mut().for_each(operand),
+            TapeStep::Choose(chooser) => {
+                chooser.observed.iter_mut().chain(&mut chooser.allowed).for_each(operand)
+            }
             TapeStep::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
             TapeStep::Divide { .. }
             | TapeStep::Guard { .. }

@@ -6,6 +6,7 @@ use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::syntax::{Form, Syntax, Word};
+use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{DeckId, DieId};
 use crate::model::game::tree::{Aggregate, Expr, Kind, PoolQuery};
 
@@ -74,6 +75,7 @@ impl Scope<'_> {
             "left" => check_count(name, arguments, 1)
                 .and_then(|()| self.deck(&arguments[0]))
                 .map(Kind::Left),
+            "taken" => check_count(name, arguments, 1).and_then(|()| self.taken(&arguments[0])),
             "roll" => {
                 check_count(name, arguments, 2)?;
                 let die = self.index_in(&self.names.dice, &arguments[1], "a die under `dice`")?;
@@ -98,6 +100,19 @@ impl Scope<'_> {
                     Op::Add,
                     number(1, at),
                 ))
+            }
+        }
+    }
+
+    fn taken(&self, name: &Syntax) -> Result<Kind> {
+        match self.choice_named_by(name) {
+            Some(choice) if self.names.choices[choice.0].kind == ChoiceKind::Party => Err(name
+                .at
+                .error(format!("`{}` is picked for the whole party", name.at.text()))
+                .help("`taken` counts members, so give it a choice that each member makes")),
+            Some(choice) => Ok(Kind::Taken(choice)),
+            None => {
+                Err(name.at.error("`taken` takes a choice").help("write it like `taken(lodging)`"))
             }
         }
     }

@@ -7,6 +7,7 @@ mod faces;
 mod functions;
 pub mod idioms;
 pub mod intents;
+pub mod like;
 mod metrics;
 pub mod names;
 pub mod rows;
@@ -26,7 +27,7 @@ use crate::model::check::{ambiguity, constants, upkeep};
 use crate::model::game::fractions::Fractions;
 use crate::model::game::ids::{ChoiceId, FieldId, OptionId};
 use crate::model::game::tree::{Block, Expr};
-use crate::model::game::{Alternative, Choice, Game, Name, Param, Routine, Value};
+use crate::model::game::{Alternative, Choice, ChoiceKind, Game, Name, Param, Routine, Value};
 use crate::model::merge::draft::{self, Draft, Facets, Layered, Named, Section};
 use crate::model::read::node::{KeyValue, Node, stray};
 use expressions::number;
@@ -106,6 +107,7 @@ impl Builder<'_> {
             each(&draft.party, mistakes, |name, item| self.value(name, &item.body, false));
         values
             .extend(each(&draft.member, mistakes, |name, item| self.value(name, &item.body, true)));
+        each(&draft.allowed, mistakes, |name, _| self.check_allowed(&name));
         Game {
             title,
             doc,
@@ -218,7 +220,26 @@ impl Builder<'_> {
             starts: map_all(self.draft.members.values(), start)?,
             fields: names_of(&names.fields),
             options: map_all(&self.draft.choices[index].body, option)?,
+            allowed: (self.draft.allowed.get(&names.name.key))
+                .map(|condition| self.expr(&condition.body))
+                .transpose()?,
         })
+    }
+
+    /// Checks that a key under `allowed` is a choice that plans pick.
+    fn check_allowed(&self, name: &Name) -> Result<()> {
+        let choices = self.names.choices.iter();
+        match choices.clone().find(|choice| choice.name.key == name.key) {
+            Some(choice) if choice.kind == ChoiceKind::Trait => Err(name
+                .at
+                .error(format!("`{}` is a trait, which no plan picks", name.text()))
+                .help("`allowed` is for `choices` and `party_choices`")),
+            Some(_) => Ok(()),
+            None => {
+                let picked = choices.filter(|choice| choice.kind != ChoiceKind::Trait);
+                Err(name.at.not_found("a choice", picked.map(|choice| choice.name.text())))
+            }
+        }
     }
 
     fn routine<'s, T>(

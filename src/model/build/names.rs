@@ -8,16 +8,16 @@ use crate::language::diagnostic::{Mistakes, Result};
 use crate::language::money::Currency;
 use crate::language::parser::{KEYWORDS, QUOTE_ADVICE, reads_as_dice};
 use crate::language::syntax::Word;
-use crate::language::text::is_name_char;
+use crate::language::text::{fold, is_name_char, loosely};
 use crate::model::game::Name;
-use crate::model::game::ids::{ChoiceId, FormulaId, ParamId, ProcedureId, ValueId};
+use crate::model::game::ids::{ChoiceId, FormulaId, OptionId, ParamId, ProcedureId, ValueId};
 use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, key};
 use crate::model::read::keys;
 use crate::model::read::tables::day_name;
 
-pub const FUNCTIONS: [&str; 21] = [
+pub const FUNCTIONS: [&str; 22] = [
     "min", "max", "abs", "clamp", "pow", "if", "floor", "ceil", "round", "sum", "count", "any",
-    "all", "highest", "lowest", "roll", "place", "chance", "pool", "draw", "left",
+    "all", "highest", "lowest", "roll", "place", "chance", "pool", "draw", "left", "taken",
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,14 @@ pub struct ChoiceNames {
     pub fields: IndexMap<String, Word>,
     /// The columns of its table that nothing reads, for hints.
     pub text_columns: Vec<Word>,
+}
+
+impl ChoiceNames {
+    /// The options that `random` draws from: all that are not private.
+    pub fn public_options(&self) -> Vec<OptionId> {
+        let public = self.options.keys().enumerate().filter(|(_, key)| !key.starts_with('_'));
+        public.map(|(index, _)| OptionId(index)).collect()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -165,6 +173,32 @@ impl Names {
 
     pub fn find(&self, name: &Word, layer: Layer) -> Option<&Named<Meaning>> {
         self.shared.get(&key(name, layer))
+    }
+}
+
+/// Finds a name as typed or, failing that, with `_` for its spaces and hyphens.
+pub fn find_loosely<'a>(
+    name: &Word,
+    known: impl Iterator<Item = &'a str> + Clone,
+    what: &str,
+) -> Result<usize> {
+    let matching = |same: &dyn Fn(&str) -> bool| {
+        known
+            .clone()
+            .enumerate()
+            .filter(|(_, text)| same(text))
+            .map(|(index, _)| index)
+            .collect::<Vec<_>>()
+    };
+    match (
+        &matching(&|text| fold(text) == name.folded)[..],
+        &matching(&|text| loosely(text) == loosely(&name.folded))[..],
+    ) {
+        ([index], _) | ([], [index]) => Ok(*index),
+        (_, []) => Err(name.at.not_found(what, known)),
+        _ => Err(name
+            .complaint("could be more than one name")
+            .help("quote the name as it is written")),
     }
 }
 

@@ -1,35 +1,41 @@
 //! Reads the rows of a plan.
 
 use super::blocks::label;
+use super::like::{PlacedRow, WrittenOut, written_out};
 use super::names::Names;
 use super::scope::Scope;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::syntax::Word;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::MemberId;
-use crate::model::game::plan::{Pick, Rows};
+use crate::model::game::plan::{Pick, RANDOM, Rows, Selection};
 use crate::model::game::tree::LabelKind;
 use crate::model::merge::draft::Draft;
 use crate::model::merge::overrides::Override;
 use crate::model::read::keys;
-use crate::model::read::node::{Node, unknown};
+use crate::model::read::node::{KeyValue, Node, unknown};
 
 impl Rows {
-    pub(in crate::model) fn read(plan: &Node, draft: &Draft, names: &Names) -> Result<Self> {
-        let mut rows = Rows { by_choice: vec![Vec::new(); names.choices.len()], ..Rows::default() };
+    /// `plans` are those that `like` may name.
+    pub(in crate::model) fn read(
+        plan: &Node,
+        plans: &[KeyValue],
+        draft: &Draft,
+        names: &Names,
+    ) -> Result<Self> {
+        let WrittenOut { rows: written, repeated } = written_out(plan, plans, draft, names)?;
+        let by_choice = vec![Vec::new(); names.choices.len()];
+        let mut rows = Rows { by_choice, repeated, ..Rows::default() };
         // Dice are keyed by the choice being planned, so each choice counts its own.
         let mut scopes: Vec<Scope> =
             names.choices.iter().map(|_| Scope::new(names, draft.scenario_layer)).collect();
-        map_all(plan.items().iter().enumerate(), |(index, row)| {
-            rows.read_row(index, row, draft, &mut scopes, names)
-        })?;
+        map_all(&written, |row| rows.read_row(row, draft, &mut scopes, names))?;
         Ok(rows)
     }
 
     fn read_row(
         &mut self,
-        index: usize,
-        row: &Node,
+        PlacedRow { place, name, node: row }: &PlacedRow,
         draft: &Draft,
         scopes: &mut [Scope],
         names: &Names,
@@ -71,7 +77,7 @@ impl Rows {
                 "plans are compared for one party: use `respite sweep --vary` with this path",
             ));
         }
-        let row_label = label(LabelKind::PlanRow, &row.at.reworded(&format!("row {}", index + 1)));
+        let row_label = label(LabelKind::PlanRow, &row.at.reworded(name));
         let reserved = keys::names(keys::ROW);
         let picks = entries.iter().filter(|(key, _)| !reserved.contains(&key.folded.as_str()));
         let mut words = map_all(picks, |entry| {
@@ -85,7 +91,8 @@ impl Rows {
                             .iter()
                             .filter(|choice| choice.kind != ChoiceKind::Trait)
                             .map(|choice| choice.name.text())
-                            .chain(reserved.iter().copied()),
+                            .chain(reserved.iter().copied())
+                            .chain(keys::names(keys::LIKE)),
                     );
                     if draft.params.contains_key(&entry.0.folded) {
                         error.note("it is a param: put it under `set`")
@@ -95,16 +102,22 @@ impl Rows {
                 })?;
             check_kind(names.choices[choice.0].kind, &entry.0, row)?;
             let scope = &mut scopes[choice.0];
-            let option = scope.option(choice, &entry.1.word("an option")?)?;
+            let (declared, word) = (&names.choices[choice.0], entry.1.word("an option")?);
+            let (selection, selected) = match scope.option(choice, &word) {
+                Ok(option) => (Selection::Named(option), declared.options[option.0].written()),
+                Err(_) if word.folded == RANDOM => {
+                    (Selection::Random(declared.public_options()), RANDOM)
+                }
+                Err(error) => return Err(error),
+            };
             let condition = row.get("if").map(|condition| scope.expr_in(condition)).transpose()?;
             self.by_choice[choice.0].push(Pick {
                 who: who.clone(),
                 condition,
-                option,
+                selection,
                 label: row_label.clone(),
             });
-            let choice = &names.choices[choice.0];
-            Ok(format!("{} {}", choice.name.text(), choice.options[option.0].written()))
+            Ok(format!("{} {selected}", declared.name.text()))
         })?;
         if let Some((key, _)) = row.entry("if").or(row.entry("who")).filter(|_| words.is_empty()) {
             return Err(key
@@ -112,7 +125,10 @@ impl Rows {
                 .error("this row picks nothing")
                 .help("name a choice and an option in the same row, with no `-` before them"));
         }
-        self.labels.extend((!words.is_empty()).then_some(row_label));
+        if !words.is_empty() {
+            self.labels.push(row_label);
+            self.places.push(*place);
+        }
         let sets = row.get("set").map_or(Ok(Vec::new()), Override::all_in)?;
         words.extend(
             sets.iter().map(|set| format!("{} = {}", set.path.written(), set.value.at.text())),
@@ -137,7 +153,7 @@ impl Rows {
     }
 }
 
-fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
+pub(super) fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
     if who.items().is_empty() {
         return Err(who
             .at

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::language::diagnostic::{Error, Mistakes, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
+use crate::language::text::fold;
 use crate::model::game::ids::{ChoiceId, DeckId, ValueId};
 use crate::model::game::tree::{Expr, Kind, Piece, Stmt, Target};
-use crate::model::game::{Callee, ChoiceKind, Game, Value};
+use crate::model::game::{Callee, Choice, ChoiceKind, Game, Value};
 
 /// What a piece of the rules reads and rolls, itself or through its calls, and where it first does.
 #[derive(Clone, Default)]
@@ -100,7 +101,7 @@ impl<'a> Checker<'a> {
                         (of_member(*id, at), Some((*id, at.clone())))
                 }
                 Kind::Index => own.needs_member = Some(at.clone()),
-                Kind::Picked(choice) | Kind::Field { choice, .. } => {
+                Kind::Picked(choice) | Kind::Taken(choice) | Kind::Field { choice, .. } => {
                     own.needs_member = of_choice(choice, at)
                 }
                 Kind::Left(deck) => own.needs_member = of_deck(deck, at),
@@ -131,6 +132,10 @@ impl<'a> Checker<'a> {
         };
         if self.calling.contains(&callee) {
             let name = at.text().split('(').next().unwrap_or_default();
+            if callee == Callee::Out && fold(name) == "taken" {
+                let error = at.error("`out` cannot read `taken`, which leaves out whoever is out");
+                return Err(error.help("keep the count in a value, and read that"));
+            }
             return Err(at
                 .error(format!("`{name}` calls itself"))
                 .help("nothing may call itself, directly or not: loop with `repeat`"));
@@ -187,6 +192,9 @@ impl<'a> Checker<'a> {
         for (id, value) in game.values.iter().enumerate() {
             mistakes.attempt(|| self.check_value(ValueId(id), value));
         }
+        for choice in &game.choices {
+            mistakes.attempt(|| self.check_allowed(choice));
+        }
         if let Some(out) = &game.out {
             mistakes.attempt(|| self.without_dice(out, "`out`"));
         }
@@ -202,6 +210,15 @@ impl<'a> Checker<'a> {
                 None => Ok(()),
             });
         }
+    }
+
+    fn check_allowed(&mut self, choice: &Choice) -> Result<()> {
+        let Some(allowed) = &choice.allowed else { return Ok(()) };
+        let footprint = self.without_dice(allowed, "`allowed`")?;
+        if choice.kind != ChoiceKind::Party {
+            return Ok(());
+        }
+        no_member(&footprint, &format!("`{}` is picked for the whole party", choice.name.text()))
     }
 
     fn check_value(&mut self, id: ValueId, value: &Value) -> Result<()> {
@@ -227,7 +244,7 @@ impl<'a> Checker<'a> {
 }
 
 /// A mistake at `expr`, which also shows the `cause` if that lies in something it calls.
-pub(super) fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
+pub fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
     if cause.identity().0 == expr.at.identity().0 {
         cause.error(message)
     } else {

@@ -146,6 +146,8 @@ pub struct Choice {
     pub starts: Vec<OptionId>,
     pub fields: Vec<Name>,
     pub options: Vec<Alternative>,
+    /// What an option must meet to be picked. It is read as if that option had been.
+    pub allowed: Option<Expr>,
 }
 
 /// One option of a choice.
@@ -255,7 +257,7 @@ impl Callee {
             Piece::Expr(Expr { kind: Kind::Field { choice, field, .. }, at }) => {
                 Some((Callee::Field(*choice, *field), at))
             }
-            Piece::Expr(Expr { kind: Kind::Out, at }) => Some((Callee::Out, at)),
+            Piece::Expr(Expr { kind: Kind::Out | Kind::Taken(_), at }) => Some((Callee::Out, at)),
             Piece::Stmt(Stmt::Call { procedure, at, .. }) => {
                 Some((Callee::Procedure(*procedure), at))
             }
@@ -276,6 +278,11 @@ impl Game {
     pub fn offers(&self, choice: ChoiceId) -> impl Iterator<Item = Offer> + use<> {
         (0..self.choices[choice.0].options.len())
             .map(move |it| Offer { choice, option: OptionId(it) })
+    }
+
+    /// Whether any choice has a condition under `allowed`.
+    pub fn has_allowed(&self) -> bool {
+        self.choices.iter().any(|choice| choice.allowed.is_some())
     }
 
     /// The names of its choice and of itself.
@@ -472,6 +479,7 @@ impl Game {
                     .flat_map(|value| value.starts.iter().chain(&value.min).chain(&value.max)),
             )
             .chain(options.flat_map(|option| &option.fields).map(|(_, expr)| expr))
+            .chain(self.choices.iter().flat_map(|choice| &choice.allowed))
             .chain(self.formulas.iter().map(|formula| &formula.body))
             .chain(&self.until)
             .chain(&self.lost)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ids::{ChoiceId, MemberId, Offer, OptionId};
+use super::ids::{ChoiceId, MemberId, OptionId};
 use super::tree::{Expr, Label, Piece};
 use super::{Game, Unit};
 use crate::language::syntax::Word;
@@ -23,6 +23,10 @@ pub struct Rows {
     pub set: Vec<Override>,
     /// One for each row that picks something.
     pub labels: Vec<Arc<Label>>,
+    /// For each label, which row of the plan as written it is from. A `like` stands for several.
+    pub places: Vec<usize>,
+    /// The `if` of each `like` that stands for several rows of one choice, and is read for each.
+    pub repeated: Vec<Expr>,
     /// Each row in words, for reports.
     pub described: Vec<String>,
     /// The choices that a strategy makes at play time, in place of the rows.
@@ -45,26 +49,47 @@ pub struct Observable {
 pub struct Pick {
     pub who: Option<Vec<MemberId>>,
     pub condition: Option<Expr>,
-    pub option: OptionId,
+    pub selection: Selection,
     /// Shared by the picks of one row.
     pub label: Arc<Label>,
 }
 
+/// The word that a row gives in place of an option, to draw one.
+pub const RANDOM: &str = "random";
+
+/// Which option a row picks. If it has none that is allowed, the row is passed over.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Selection {
+    Named(OptionId),
+    /// Evenly, one of those of these that are allowed.
+    Random(Vec<OptionId>),
+}
+
+impl Selection {
+    /// All that it can pick.
+    pub fn options(&self) -> &[OptionId] {
+        match self {
+            Selection::Named(option) => std::slice::from_ref(option),
+            Selection::Random(options) => options,
+        }
+    }
+}
+
 impl Rows {
-    /// Each row that picks something: one pick, for its `who` and `if`, and all that it names.
-    pub fn one_by_one(&self) -> impl Iterator<Item = (&Pick, Vec<Offer>)> {
+    /// Each row that picks something: one pick, for its `who` and `if`, and all that it selects.
+    pub fn one_by_one(&self) -> impl Iterator<Item = (&Pick, Vec<(ChoiceId, &Selection)>)> {
         self.labels.iter().filter_map(|label| {
             let picks = self.by_choice.iter().enumerate().filter_map(|(choice, picks)| {
                 let pick = picks.iter().find(|pick| Arc::ptr_eq(&pick.label, label))?;
-                Some((pick, Offer { choice: ChoiceId(choice), option: pick.option }))
+                Some((pick, (ChoiceId(choice), &pick.selection)))
             });
-            let (picks, offers): (Vec<_>, _) = picks.unzip();
-            Some((*picks.first()?, offers))
+            let (picks, selections): (Vec<_>, _) = picks.unzip();
+            Some((*picks.first()?, selections))
         })
     }
 
     pub fn names(&self, choice: ChoiceId, option: OptionId) -> bool {
-        self.by_choice[choice.0].iter().any(|pick| pick.option == option)
+        self.by_choice[choice.0].iter().any(|pick| pick.selection.options().contains(&option))
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {

@@ -1,14 +1,27 @@
 //! A plan as plain numbers, which one compiled program can follow without compiling again.
 
+use std::hash::{Hash, Hasher};
+
+use super::Game;
 use super::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId};
 use crate::language::arithmetic::Comparison;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Strategy {
-    /// For each choice, the first row that applies and names it wins.
+    /// For each choice, the first row that applies and names an allowed option wins.
     pub rows: Vec<Row>,
-    /// For each choice, what is picked when no row does.
+    /// For each choice, what is picked when no row does. Where that is not allowed, it is the
+    /// first option that is, or else the first.
     pub usual: Vec<OptionId>,
+    /// The choices with a condition under `allowed`, whose rows may be passed over.
+    pub conditional: Vec<ChoiceId>,
+}
+
+/// `conditional` is the same for every strategy of a game.
+impl Hash for Strategy {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.rows, &self.usual).hash(state);
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,6 +85,10 @@ impl Row {
         self.who.is_none_or(|who| who.has(member))
     }
 
+    pub fn is_unconditional(&self) -> bool {
+        self.who.is_none() && self.tests.is_empty()
+    }
+
     pub fn applies(&self, member: MemberId, seen: &[i32]) -> bool {
         self.is_for(member) && self.tests.iter().all(|test| test.holds(seen))
     }
@@ -89,13 +106,28 @@ impl Row {
 
 impl Strategy {
     /// The first option of every choice.
-    pub fn plain(choices: usize) -> Self {
-        Strategy { rows: Vec::new(), usual: vec![OptionId(0); choices] }
+    pub fn plain(game: &Game) -> Self {
+        let choices = (0..game.choices.len()).map(ChoiceId);
+        Strategy {
+            rows: Vec::new(),
+            usual: vec![OptionId(0); game.choices.len()],
+            conditional: choices.filter(|it| game.choices[it.0].allowed.is_some()).collect(),
+        }
     }
 
-    pub fn pick(&self, choice: ChoiceId, member: MemberId, seen: &[i32]) -> OptionId {
+    /// `allowed` has 0 for each option that may not be picked. It is empty if all may.
+    pub fn pick(
+        &self,
+        choice: ChoiceId,
+        member: MemberId,
+        seen: &[i32],
+        allowed: &[i32],
+    ) -> OptionId {
         let of_row = |row: &Row| row.option(choice).filter(|_| row.applies(member, seen));
-        self.rows.iter().find_map(of_row).unwrap_or(self.usual[choice.0])
+        let mut wanted = (self.rows.iter().filter_map(of_row))
+            .chain([self.usual[choice.0]])
+            .chain((0..allowed.len()).map(OptionId));
+        wanted.find(|option| allowed.get(option.0) != Some(&0)).unwrap_or(OptionId(0))
     }
 
     pub fn usual_offers(&self) -> impl Iterator<Item = Offer> {
@@ -125,36 +157,61 @@ impl Strategy {
 
     /// The same picks, without what can never matter, and with neighbours of one condition joined.
     pub fn canonical(mut self) -> Self {
+        let is_conditional = |pick: &Offer| self.conditional.contains(&pick.choice);
+        // Whether `later` cannot win in a row that applies only where that of `earlier` does.
+        let hides = |earlier: &Offer, later: &Offer| {
+            earlier == later || (earlier.choice == later.choice && !is_conditional(later))
+        };
         let mut rows: Vec<Row> = Vec::new();
-        let mut settled: Vec<ChoiceId> = Vec::new();
+        let mut unconditional: Vec<Offer> = Vec::new();
         for mut row in self.rows {
             row.tests.sort_by_key(|test| (test.observable, test.comparison as u8));
             row.tests.dedup();
-            row.picks.retain(|pick| !settled.contains(&pick.choice));
-            if row.who.is_none() && row.tests.is_empty() {
-                row.picks.iter().for_each(|pick| self.usual[pick.choice.0] = pick.option);
-                settled.extend(row.picks.iter().map(|pick| pick.choice));
-                continue;
+            row.picks.retain(|pick| !unconditional.iter().any(|earlier| hides(earlier, pick)));
+            if row.is_unconditional() {
+                unconditional.extend(&row.picks);
+                for pick in row.picks.extract_if(.., |pick| !is_conditional(pick)) {
+                    self.usual[pick.choice.0] = pick.option;
+                }
+                if row.picks.is_empty() {
+                    continue;
+                }
             }
             if let Some(twin) =
                 rows.iter().rposition(|it| (it.who, &it.tests) == (row.who, &row.tests))
             {
-                row.picks.retain(|pick| rows[twin].option(pick.choice).is_none());
-                let (upper, between) = rows.split_at_mut(twin + 1);
-                let can_rise =
-                    |pick: &mut Offer| between.iter().all(|it| it.option(pick.choice).is_none());
-                row.picks.extract_if(.., can_rise).for_each(|pick| upper[twin].set(pick));
+                row.picks.retain(|pick| !rows[twin].picks.iter().any(|it| hides(it, pick)));
+                let can_rise = |pick: &mut Offer| {
+                    rows[twin..].iter().all(|it| it.option(pick.choice).is_none())
+                };
+                let rising: Vec<Offer> = row.picks.extract_if(.., can_rise).collect();
+                rising.into_iter().for_each(|pick| rows[twin].set(pick));
             }
             rows.push(row);
         }
+        // A usual pick that a row always tries first adds nothing.
+        for pick in unconditional.iter().filter(|pick| is_conditional(pick)) {
+            if self.usual[pick.choice.0] == pick.option {
+                self.usual[pick.choice.0] = OptionId(0);
+            }
+        }
         let mut differing: Vec<ChoiceId> = Vec::new();
         for row in rows.iter_mut().rev() {
-            row.picks.retain(|it| {
-                differing.contains(&it.choice) || self.usual[it.choice.0] != it.option
+            let is_unconditional = row.is_unconditional();
+            row.picks.retain(|pick| {
+                if differing.contains(&pick.choice) {
+                    return true;
+                }
+                // The first option is fallen back on anyway, so the last row can take its place.
+                let usual = &mut self.usual[pick.choice.0];
+                if is_unconditional && *usual == OptionId(0) {
+                    *usual = pick.option;
+                }
+                *usual != pick.option
             });
             differing.extend(row.picks.iter().map(|pick| pick.choice));
         }
         rows.retain(|row| !row.picks.is_empty());
-        Strategy { rows, usual: self.usual }
+        Strategy { rows, usual: self.usual, conditional: self.conditional }
     }
 }

@@ -45,6 +45,8 @@ pub enum Kind {
     Out,
     /// The option now picked, counted from 0.
     Picked(ChoiceId),
+    /// How many members before this one, and not out, have the same option.
+    Taken(ChoiceId),
     Field {
         choice: ChoiceId,
         field: FieldId,

@@ -113,6 +113,8 @@ pub struct Draft {
     pub choices: Section<Section<Section<Layered>>>,
     /// One for each of `choices`.
     pub choice_kinds: Vec<ChoiceKind>,
+    /// By the key of a choice, its condition.
+    pub allowed: Section<Layered>,
     pub formulas: Section<Routine>,
     pub procedures: Section<Routine>,
     pub setup: Section<Layered>,

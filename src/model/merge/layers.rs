@@ -64,6 +64,8 @@ impl Draft {
                 "choices" => self.merge_choice(ChoiceKind::Member, entry, layer)?,
                 "party_choices" => self.merge_choice(ChoiceKind::Party, entry, layer)?,
                 "traits" => self.merge_choice(ChoiceKind::Trait, entry, layer)?,
+                "allowed" if node.is_null() => remove(&mut self.allowed, name, layer)?,
+                "allowed" => replace(&mut self.allowed, name, layer, part(node)),
                 "decks" => replace(&mut self.decks, name, layer, part(node)),
                 "dice" => replace(&mut self.dice, name, layer, part(node)),
                 "formulas" => merge_routine(&mut self.formulas, entry, layer)?,

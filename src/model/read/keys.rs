@@ -47,6 +47,7 @@ pub const RULEBOOK: Keys = &[
     ("choices", "What plans pick from: choice, then option, then field"),
     ("party_choices", "As choices, with one pick a day for everyone"),
     ("traits", "As choices, but given to a member by the scenario, and changed only by rules"),
+    ("allowed", "For a choice, the condition that an option must meet to be picked"),
     ("formulas", "Named expressions: `name` or `name(a, b)`"),
     ("procedures", "Named blocks: `name` or `name(a, b)`"),
     ("setup", "Rules that run once, before the first day"),
@@ -165,6 +166,9 @@ pub const ROW: Keys = &[
     ("set", "Overrides that hold for this whole plan"),
     ("doc", "Free text"),
 ];
+
+/// What a plan's row also takes, unless a choice has the name.
+pub const LIKE: Keys = &[("like", "Another plan, whose rows this row stands for")];
 
 pub fn names(keys: Keys) -> Vec<&'static str> {
     keys.iter().map(|(name, _)| *name).collect()

@@ -78,7 +78,7 @@ fn definitions() -> Value {
         _ => None,
     });
     let rulebook = object(&[keys::RULEBOOK], |key| match key {
-        "currency" => Some(map_of(text())),
+        "currency" | "allowed" => Some(map_of(text())),
         "decks" => Some(map_of(either(&[
             cards.clone(),
             object(&[keys::DECK], |key| (key == "cards").then(|| cards.clone())),
@@ -91,7 +91,7 @@ fn definitions() -> Value {
         "formulas" | "procedures" | "setup" | "rules" => Some(map_of(reference("block"))),
         key => shared(key),
     });
-    let mut row = object(&[keys::ROW], |key| match key {
+    let mut row = object(&[keys::ROW, keys::LIKE], |key| match key {
         "who" => Some(one_or_more(text())),
         "set" => Some(map_of(true.into())),
         _ => None,

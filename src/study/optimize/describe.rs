@@ -232,9 +232,13 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     firsts.dedup();
     let names: Vec<String> = firsts.into_iter().map(|offer| offer_name(game, offer)).collect();
     let such_as = if names.is_empty() { String::new() } else { format!(": {}", listing(&names)) };
+    let unless = match game.has_allowed() {
+        true => " An option that is not allowed is passed over for the next.",
+        false => "",
+    };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "For each choice, the first row that applies and names it wins. With none, take its first option{such_as}."
+            "For each choice, the first row that applies and names it wins. With none, take its first option{such_as}.{unless}"
         ))
     })
 }

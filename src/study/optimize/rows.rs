@@ -2,7 +2,6 @@
 
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
-use crate::answer::options::offer_name;
 use crate::language::diagnostic::Result;
 use crate::language::text::listing;
 use crate::model::game::Game;
@@ -44,8 +43,8 @@ pub fn weigh(
     let mut losses = regrets(scenario, variants, &pairs, progress)?.into_iter();
     let mut of_plan = |rows: &Vec<WrittenRow>| {
         let row = |(written, share): (&WrittenRow, f64)| {
-            let uncovers = |pick: &Offer| is_forbidden(Offer { option: OptionId(0), ..*pick });
-            let is_required = written.is_unconditional() && written.picks.iter().any(uncovers);
+            let uncovers = |choice| is_forbidden(Offer { choice, option: OptionId(0) });
+            let is_required = written.is_unconditional() && written.choices().any(uncovers);
             FoundRow {
                 written: written.clone(),
                 share,
@@ -59,44 +58,47 @@ pub fn weigh(
 
 /// Plays the plan with a row for each pick, and one for each default, so that all are counted.
 fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
-    let mut single = Vec::new();
-    for row in rows {
-        single
-            .extend(row.picks.iter().map(|&pick| WrittenRow { picks: vec![pick], ..row.clone() }));
+    let game = &scenario.game;
+    let mut single: Vec<WrittenRow> =
+        rows.iter().flat_map(|row| row.choices().map(|choice| row.only(choice))).collect();
+    let choices: Vec<ChoiceId> = single.iter().flat_map(WrittenRow::choices).collect();
+    for choice in (0..game.choices.len()).map(ChoiceId).filter(|it| choices.contains(it)) {
+        // Where the first option is not allowed, a later one is the default.
+        let most = if game.choices[choice.0].allowed.is_some() { usize::MAX } else { 1 };
+        let default = |offer| WrittenRow { picks: vec![offer], ..WrittenRow::default() };
+        single.extend(game.offers(choice).take(most).map(default));
     }
-    let choices: Vec<ChoiceId> = single.iter().map(|row| row.picks[0].choice).collect();
-    let default = |&choice: &ChoiceId| WrittenRow {
-        picks: vec![Offer { choice, option: OptionId(0) }],
-        ..WrittenRow::default()
-    };
-    single.extend(choices.iter().map(default));
-    let plan = scenario.read_plan("found", &written::to_json(&scenario.game, &single))?;
+    let plan = scenario.read_plan("found", &written::to_json(game, &single))?;
     let ledger = ledger_of(scenario, &plan, scenario.runs.min(AUDITED))?;
     let times: Vec<f64> =
         ledger.counts.iter().filter(|it| it.rule.is_none()).map(|it| it.times).collect();
     let total = |choice| {
-        let own = single.iter().zip(&times).filter(|(row, _)| row.picks[0].choice == choice);
+        let own = single.iter().zip(&times).filter(|(row, _)| row.choices().eq([choice]));
         own.map(|(_, times)| times).sum::<f64>()
     };
     let mut each = choices.iter().zip(&times).map(|(&choice, times)| times / total(choice));
-    Ok(rows.iter().map(|row| each.by_ref().take(row.picks.len()).fold(0.0, f64::max)).collect())
+    Ok(rows
+        .iter()
+        .map(|row| each.by_ref().take(row.choices().count()).fold(0.0, f64::max))
+        .collect())
 }
 
 /// When a row applies, and what it picks: "scout, if hp < 3" and "lodging inn and food stew".
 pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
     let words = |(place, row): (usize, &&WrittenRow)| {
-        let is_named_above = |pick: &Offer| {
-            rows[..place].iter().flat_map(|it| &it.picks).any(|it| it.choice == pick.choice)
-        };
+        let is_named_above =
+            |choice| rows[..place].iter().flat_map(|it| it.choices()).any(|it| it == choice);
+        let may_be_refused = |pick: &Offer| game.choices[pick.choice.0].allowed.is_some();
         let when = match (listing(&row.names(game)), &row.condition) {
             (who, None) if !row.who.is_empty() => who,
             (who, Some(condition)) if !row.who.is_empty() => format!("{who}, if {condition}"),
             (_, Some(condition)) => format!("if {condition}"),
-            (_, None) => {
-                if row.picks.iter().any(is_named_above) { "otherwise" } else { "always" }.into()
-            }
+            (_, None) if row.choices().any(is_named_above) => "otherwise".into(),
+            (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
+            (_, None) => "always".into(),
         };
-        [when, row.picks.iter().map(|&pick| offer_name(game, pick)).collect::<Vec<_>>().join(", ")]
+        let picks: Vec<String> = row.pick_names(game).iter().map(|names| names.join(" ")).collect();
+        [when, picks.join(", ")]
     };
     rows.iter().enumerate().map(words).collect()
 }

@@ -48,7 +48,7 @@ fn rows(best: &BestPlay) -> Sheet {
     let all = best.found.iter().flat_map(|found| {
         found.rows.iter().zip(1_u64..).map(|(it, number)| {
             let picks: Vec<String> =
-                it.written.picks.iter().map(|&pick| game.offer_names(pick).join(": ")).collect();
+                it.written.pick_names(game).iter().map(|names| names.join(": ")).collect();
             row![
                 results.plan_name(found.plan),
                 number,

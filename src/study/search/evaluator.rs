@@ -95,6 +95,8 @@ pub struct Situation {
     pub choice: ChoiceId,
     /// The value of each observable.
     pub seen: Vec<i32>,
+    /// For each option, 0 if it may not be picked. Empty if the choice has no condition.
+    pub allowed: Vec<i32>,
 }
 
 /// Follows a strategy one trajectory at a time, noting its situations and the work done.
@@ -120,12 +122,22 @@ impl Observer for Recorder<'_> {
         self.work_in_loops += cost(body) as u64;
     }
 
-    fn choose(&mut self, &Choose { choice, member, .. }: &Choose, seen: &[i32]) -> OptionId {
+    fn choose(
+        &mut self,
+        &Choose { choice, member, .. }: &Choose,
+        seen: &[i32],
+        allowed: &[i32],
+    ) -> OptionId {
         const MOST_KEPT: usize = 50_000;
         if self.situations.len() < MOST_KEPT {
-            self.situations.push(Situation { member, choice, seen: seen.into() });
+            self.situations.push(Situation {
+                member,
+                choice,
+                seen: seen.into(),
+                allowed: allowed.into(),
+            });
         }
-        self.strategy.pick(choice, member, seen)
+        self.strategy.pick(choice, member, seen, allowed)
     }
 }
 
@@ -217,7 +229,7 @@ impl<'a> Evaluator<'a> {
 
     /// The strategy that always picks the first option allowed.
     pub fn plain(&self) -> Strategy {
-        self.menu.adapt(Strategy::plain(self.menu.0.len()))
+        self.menu.adapt(Strategy::plain(&self.scenario.game))
     }
 
     /// Tells `progress` that this many whole searches are to come.

@@ -1,15 +1,15 @@
 //! The part of a plan that the search leaves alone: its picks for choices that are not the players'.
 
-use crate::model::game::ids::{Offer, OptionId};
+use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
 use crate::model::game::written::WrittenRow;
 use crate::model::search::Search;
 
 #[derive(PartialEq)]
 pub struct FixedRows {
-    /// The rows with a `who` or an `if`.
+    /// The rows with a `who` or an `if`, or that pick at random or what may not be allowed.
     pub rows: Vec<WrittenRow>,
-    /// The unconditional picks, other than first options.
+    /// The remaining picks, other than first options.
     pub picks: Vec<Offer>,
 }
 
@@ -17,11 +17,18 @@ impl FixedRows {
     pub fn of(plan: &Plan, search: &Search) -> Self {
         let mut fixed = FixedRows { rows: Vec::new(), picks: Vec::new() };
         for mut row in WrittenRow::all_of(&plan.rows) {
-            let is_settled = |pick: &Offer| fixed.picks.iter().any(|it| it.choice == pick.choice);
-            row.picks.retain(|pick| !search.choices.contains(&pick.choice) && !is_settled(pick));
+            let is_wanted = |choice: ChoiceId| {
+                !search.choices.contains(&choice)
+                    && fixed.picks.iter().all(|it| it.choice != choice)
+            };
+            row.picks.retain(|pick| is_wanted(pick.choice));
+            row.random.retain(|&choice| is_wanted(choice));
             if row.is_unconditional() {
-                fixed.picks.extend(row.picks);
-            } else if !row.picks.is_empty() {
+                let is_certain =
+                    |pick: &mut Offer| plan.game.choices[pick.choice.0].allowed.is_none();
+                fixed.picks.extend(row.picks.extract_if(.., is_certain));
+            }
+            if !row.is_empty() {
                 fixed.rows.push(row);
             }
         }

@@ -43,10 +43,10 @@ pub struct Imitator {
 }
 
 impl Imitator {
-    /// None if the game is too large.
+    /// None if the game is too large, or has `allowed`.
     pub fn new(evaluator: &Evaluator) -> Option<Self> {
         let game = &evaluator.scenario.game;
-        if evaluator.menu.ways_for(game) > MOST_WAYS {
+        if game.has_allowed() || evaluator.menu.ways_for(game) > MOST_WAYS {
             return None;
         }
         let counters = counters(evaluator)?;

@@ -123,7 +123,8 @@ impl<'a> Mutator<'a> {
         let offer = *rng.choose(&self.offers)?;
         let would_change = |it: &Situation| {
             it.choice == offer.choice
-                && strategy.pick(it.choice, it.member, &it.seen) != offer.option
+                && it.allowed.get(offer.option.0) != Some(&0)
+                && strategy.pick(it.choice, it.member, &it.seen, &it.allowed) != offer.option
         };
         let anchor = rng.choose_where(&self.situations, would_change)?;
         let mut row = Row { picks: vec![offer], ..Row::default() };

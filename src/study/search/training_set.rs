@@ -91,7 +91,7 @@ impl<'a> TrainingSet<'a> {
             let among = 1 + rng.below(self.points.len().max(1));
             let it = rng.choose(self.points.get(..among)?)?;
             let choice = *rng.choose(&it.choices)?;
-            Some(Situation { member: it.member, choice, seen: it.seen.into() })
+            Some(Situation { member: it.member, choice, seen: it.seen.into(), allowed: Vec::new() })
         };
         (0..DRAWN).filter_map(draw).collect()
     }

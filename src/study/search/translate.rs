@@ -23,12 +23,13 @@ impl Evaluator<'_> {
             who: game.member_ids().filter(|&it| row.who.is_some_and(|who| who.has(it))).collect(),
             condition: row.tests.iter().map(text).reduce(|a, b| format!("{a} and {b}")),
             picks: row.picks.clone(),
+            random: Vec::new(),
         };
         let mut last = WrittenRow::default();
         last.picks.extend(strategy.last_row().chain(self.fixed.picks.iter().copied()));
         last.picks.sort();
         let rows = strategy.rows.iter().map(write).chain(self.fixed.rows.iter().cloned());
-        rows.chain([last]).filter(|row| !row.picks.is_empty()).collect()
+        rows.chain([last]).filter(|row| !row.is_empty()).collect()
     }
 
     pub fn to_json(&self, strategy: &Strategy) -> Value {
@@ -62,9 +63,10 @@ impl Evaluator<'_> {
         format!("{name} {sign} {against}")
     }
 
-    /// The nearest strategy to a plan. Tests and rows that a strategy cannot express are dropped.
+    /// The nearest strategy to a plan. What a strategy cannot express, such as `random`, is dropped.
     pub fn strategy(&self, plan: &Plan) -> Strategy {
-        let rows = plan.rows.one_by_one().filter_map(|(first, picks)| {
+        let rows = plan.rows.one_by_one().filter_map(|(first, selections)| {
+            let picks = WrittenRow::of(first, &selections).picks;
             let parts = match &first.condition {
                 Some(Expr { kind: Kind::And(parts), .. }) => &parts[..],
                 only => only.as_slice(),
@@ -75,7 +77,7 @@ impl Evaluator<'_> {
             (parts.is_empty() == tests.is_empty()).then_some(Row { who, tests, picks })
         });
         let mut strategy = self.menu.adapt(
-            Strategy { rows: rows.collect(), ..Strategy::plain(self.menu.0.len()) }.canonical(),
+            Strategy { rows: rows.collect(), ..Strategy::plain(&self.scenario.game) }.canonical(),
         );
         while !self.fits(&strategy) && strategy.rows.pop().is_some() {}
         strategy
@@ -106,17 +108,21 @@ impl Evaluator<'_> {
         let is_fair = |&choice: &ChoiceId| {
             let picks = &plan.rows.by_choice[choice.0];
             let is_covered = |member| {
-                let mut certain = picks.iter().filter(|pick| pick.condition.is_none());
+                let mut certain = picks.iter().filter(|pick| {
+                    pick.condition.is_none() && !pick.selection.options().is_empty()
+                });
                 certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
             };
             let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
-            let mut options = picks.iter().map(|pick| pick.option).chain(default);
+            let mut options =
+                picks.iter().flat_map(|pick| pick.selection.options()).copied().chain(default);
             let mut sees_fairly = true;
             for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
                 Piece::Expr(condition).walk(&mut |piece| {
                     if let Piece::Expr(expr) = piece
                         && let Kind::Value(_)
                         | Kind::Day
+                        | Kind::Taken(_)
                         | Kind::CampaignStat(_)
                         | Kind::Call { .. } = expr.kind
                     {

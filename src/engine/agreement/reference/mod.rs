@@ -7,6 +7,7 @@
 
 mod amounts;
 mod numbers;
+mod picks;
 mod rolls;
 
 use super::throws::Throws;
@@ -47,6 +48,7 @@ pub fn play(plan: &Plan, throws: &mut dyn Throws) -> Ending {
             .iter()
             .map(|deck| vec![deck.counts.clone(); game.members.len()])
             .collect(),
+        today: None,
         shown: Vec::new(),
     };
     player.trajectory().map_err(|fault| (fault, player.when))
@@ -99,6 +101,8 @@ struct Player<'a> {
     values: Vec<Vec<i64>>,
     /// By choice and then by member. The party's is the first member's.
     picks: Vec<Vec<usize>>,
+    /// During the morning, `picks` with those made so far.
+    today: Option<Vec<Vec<usize>>>,
     /// Likewise by deck, and then by kind.
     cards: Vec<Vec<Vec<i32>>>,
     shown: Vec<(ShownId, i64)>,
@@ -159,21 +163,6 @@ impl Player<'_> {
         self.game.out.as_ref().map_or(Ok(false), |out| self.holds(out, here, &[]))
     }
 
-    fn morning(&mut self) -> Played {
-        self.clamp_all()?;
-        let (game, mut today) = (self.game, self.picks.clone());
-        for owner in [None].into_iter().chain(game.member_ids().map(Some)) {
-            let kind = if owner.is_some() { ChoiceKind::Member } else { ChoiceKind::Party };
-            for (id, choice) in game.choices.iter().enumerate().filter(|(_, it)| it.kind == kind) {
-                let top = Here::top("plan", &choice.name.key);
-                let here = owner.map_or(top, |member| top.visiting(game, member));
-                today[id][owner.map_or(0, |it| it.0)] = self.planned(ChoiceId(id), here)?;
-            }
-        }
-        self.picks = today;
-        self.clamp_all()
-    }
-
     fn pick(&mut self, choice: ChoiceId, here: Here) -> &mut usize {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
         &mut self.picks[choice.0][if is_shared { 0 } else { here.member() }]
@@ -181,17 +170,6 @@ impl Player<'_> {
 
     fn cards(&mut self, deck: DeckId, here: Here) -> &mut Vec<i32> {
         &mut self.cards[deck.0][if self.game.decks[deck.0].per_member { here.member() } else { 0 }]
-    }
-
-    fn planned(&mut self, choice: ChoiceId, here: Here) -> Played<usize> {
-        for row in &self.plan.rows.by_choice[choice.0] {
-            let is_theirs =
-                row.who.as_ref().is_none_or(|who| who.contains(&MemberId(here.member())));
-            if is_theirs && self.allows(&row.condition, here, &[])? {
-                return Ok(row.option.0);
-            }
-        }
-        Ok(0)
     }
 
     fn rules(&mut self, kind: &str, rules: &[Routine<Block>]) -> Played {
@@ -470,6 +448,7 @@ impl Player<'_> {
             Kind::Index => here.member() as i64 + 1,
             Kind::Out => self.is_out(here)?.into(),
             Kind::Picked(choice) => *self.pick(*choice, here) as i64,
+            Kind::Taken(choice) => self.taken(*choice, here)?,
             Kind::Field { choice, field, occurrence } => {
                 let option = &game.choices[choice.0].options[*self.pick(*choice, here)];
                 let Some(field) = option.field(*field) else { return Ok(Amount::Number(0)) };

@@ -116,7 +116,7 @@ impl<'a> Guide<'a> {
         };
         here.choices.iter().fold(0, |way, &choice| {
             let (offers, option) =
-                (self.decisions.offers(choice), strategy.pick(choice, here.member, here.seen));
+                (self.decisions.offers(choice), strategy.pick(choice, here.member, here.seen, &[]));
             way * offers.len() + offers.iter().position(|offer| offer.option == option).unwrap_or(0)
         })
     }
