@@ -92,6 +92,7 @@ pub fn optimize(
     let aimed: Vec<_> =
         plans.into_iter().enumerate().map(|(place, rows)| (goal_of(place), rows)).collect();
     let weighed = weigh(&scenario, &aimed, |offer| explorer.is_forbidden(offer), progress)?;
+    explorer.solve_ahead(&Vec::from_iter((0..ids.len()).map(goal_of)), &[]);
     let found = weighed.into_iter().zip(&ids).enumerate().map(|(place, (rows, &plan))| {
         let goal = goal_of(place);
         let versus = least_loss(&results, goal, &rivals);

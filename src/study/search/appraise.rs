@@ -28,6 +28,7 @@ const AUDITED: u64 = 8_192;
 
 impl Explorer<'_> {
     pub fn appraise(&mut self, goals: &[Goal], offers: &[Offer]) -> Result<Vec<Appraisal>> {
+        self.solve_ahead(goals, offers);
         goals.iter().try_for_each(|&goal| self.search_restricted(goal, offers))?;
         let (mut strategies, mut pairs, mut all) = (IndexSet::new(), Vec::new(), Vec::new());
         let mut unmeasured = Vec::new();

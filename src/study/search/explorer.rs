@@ -203,6 +203,14 @@ impl<'a> Explorer<'a> {
         goals.iter().map(json).collect()
     }
 
+    /// With `--exact`, solves at once all that [`Explorer::solved`] will be asked about these.
+    pub fn solve_ahead(&self, goals: &[Goal], offers: &[Offer]) {
+        if let Some(exact) = &self.exact {
+            let both = |&offer: &Offer| [Restriction::Ban(offer), Restriction::Force(offer)];
+            exact.prepare(&self.evaluator, goals, &Vec::from_iter(offers.iter().flat_map(both)));
+        }
+    }
+
     /// The exact optimum. None without `--exact`.
     pub fn solved(&self, goal: Goal, restriction: Option<Restriction>) -> Option<Solved> {
         self.exact.as_ref()?.solve(&self.evaluator, goal, self.limits(), restriction)

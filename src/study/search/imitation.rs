@@ -15,7 +15,7 @@ use super::rng::SearchRng;
 use super::training_set::{Dataset, TrainingSet};
 use crate::compile::program::StateKind;
 use crate::compile::{Detail, compile};
-use crate::engine::exact::decisions::{Decisions, Guide, running_totals};
+use crate::engine::exact::decisions::{Guide, WholeGraph, running_totals};
 use crate::language::stack::with_big_stack;
 use crate::model::game::ids::{ById, ObservableId, ValueId};
 use crate::model::game::plan::Observable;
@@ -37,7 +37,7 @@ const TEMPERATURE: f64 = 0.004;
 const FAILURE_REGRET: f64 = 100.0;
 
 pub struct Imitator {
-    decisions: Decisions,
+    decisions: WholeGraph,
     /// False for an observable that reads a counter, which would multiply the states to solve.
     is_shown: ById<ObservableId, bool>,
 }
@@ -61,11 +61,8 @@ impl Imitator {
         let program = compile(&plan, &evaluator.columns, Detail::Results).ok()?;
         let most_edges = (MOST_EDGES * evaluator.question.effort.min(1.0).sqrt()) as usize;
         let decisions =
-            with_big_stack(|| Decisions::new(&program, evaluator.menu.0.clone(), most_edges));
-        Some(Imitator {
-            decisions: decisions.ok()?,
-            is_shown: observables().map(is_shown).collect(),
-        })
+            with_big_stack(|| WholeGraph::new(&program, evaluator.menu.0.clone(), most_edges));
+        Some(Imitator { decisions: decisions?, is_shown: observables().map(is_shown).collect() })
     }
 
     /// Candidates for `search` to start from. `best` is the best so far, which sets the scale.

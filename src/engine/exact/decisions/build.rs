@@ -6,21 +6,21 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::graph::{Day, Decisions, Node};
+use super::graph::{Day, Fork, Node, Segment};
 use super::linear::{Action, LinearStage};
 use super::running_totals::totals;
-use crate::compile::program::{FINISHED, Instr, Program, Site, StateKind, stage_at};
+use crate::compile::program::{Choose, FINISHED, Instr, Program, Site, StateKind, stage_at};
 use crate::engine::exact::limits::most_varied;
 use crate::engine::exact::odds::{Odds, RollKey};
 use crate::engine::single::{calculate, read};
 use crate::language::arithmetic::checked;
+use crate::language::halt;
 use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
-use crate::model::game::ids::Offer;
+use crate::model::game::ids::{Offer, OptionId};
 
-/// Limits on the memory for one day's index of positions, and on the size of the whole graph.
+/// The limit on the memory for one day's index of positions.
 const MOST_BYTES_IN_A_DAY: usize = 200 << 20;
-pub const MOST_EDGES: usize = 20_000_000;
 const BYTES_BESIDE_A_KEY: usize = 64;
 
 pub enum TooLarge {
@@ -37,11 +37,15 @@ enum Limit {
     GraphFull,
 }
 
-type DayStarts = IndexSet<Box<[i32]>, FxBuildHasher>;
+pub type DayStarts = IndexSet<Box<[i32]>, FxBuildHasher>;
 
-struct GraphBuilder<'a> {
+pub struct GraphBuilder<'a> {
+    pub segment: Segment,
+    /// The segment's size. Its tables and gains are counted as the edges that would fill their room.
+    pub edges: usize,
     program: &'a Program,
-    decisions: Decisions,
+    menu: &'a [Vec<Offer>],
+    stages: Rc<[LinearStage<'a>; 3]>,
     totals: Vec<Option<Vec<f64>>>,
     readings: Vec<LinearStage<'a>>,
     odds: FxHashMap<RollKey, (u32, Rc<Odds>)>,
@@ -53,59 +57,73 @@ struct GraphBuilder<'a> {
     known: FxHashMap<Box<[i32]>, u32>,
     key: Vec<i32>,
     bytes: usize,
-    edges: usize,
     most_edges: usize,
 }
 
-impl Decisions {
-    /// `allowed` has, for each choice that the program leaves open, the options that may be picked.
-    pub fn new(
-        program: &Program,
-        allowed: Vec<Vec<Offer>>,
-        most_edges: usize,
-    ) -> Result<Self, TooLarge> {
+impl<'a> GraphBuilder<'a> {
+    pub fn new(program: &'a Program, menu: &'a [Vec<Offer>]) -> Self {
         let code = &program.code;
-        let mut builder = GraphBuilder {
+        GraphBuilder {
+            segment: Segment::default(),
+            edges: 0,
             program,
-            decisions: Decisions {
-                days: Vec::new(),
-                allowed,
-                chances: Vec::new(),
-                views: IndexSet::default(),
-                readings: code.readings.len(),
-            },
+            menu,
+            stages: Rc::new(code.changes().map(LinearStage::of)),
             totals: totals(program),
             readings: code.readings.iter().map(LinearStage::of).collect(),
             odds: FxHashMap::default(),
             registers: vec![0; program.ranges.len()],
             when: When::START,
             today: Day::default(),
-            tomorrow: DayStarts::from_iter([Box::default()]),
+            tomorrow: DayStarts::default(),
             known: FxHashMap::default(),
             key: Vec::new(),
             bytes: 0,
-            edges: 0,
-            most_edges,
-        };
-        let stages = code.changes().map(LinearStage::of);
-        let days = |cycle| (0..=code.horizon).map(move |day| When { cycle, day });
-        for when in (1..=code.cycles).flat_map(days) {
-            let starts = std::mem::take(&mut builder.tomorrow);
-            builder.when = when;
-            builder.day(stage_at(when, stages.each_ref()), &starts).map_err(
-                |limit| match limit {
-                    Limit::Roll(site) => TooLarge::Roll(site),
-                    Limit::GraphFull => {
-                        TooLarge::States { when, varying: builder.varying(&starts) }
-                    }
-                },
-            )?;
+            most_edges: 0,
         }
-        Ok(builder.decisions)
     }
-}
 
-impl GraphBuilder<'_> {
+    /// Forgets the days built so far.
+    pub fn start_segment(&mut self) {
+        (self.segment, self.edges) = (Segment::default(), 0);
+        self.odds.clear();
+    }
+
+    /// Gives the states that the next day can start in, unless the segment outgrows `most_edges`.
+    pub fn add_day(
+        &mut self,
+        when: When,
+        starts: &DayStarts,
+        most_edges: usize,
+    ) -> Result<DayStarts, TooLarge> {
+        (self.when, self.most_edges) = (when, most_edges);
+        let stages = Rc::clone(&self.stages);
+        self.day(stage_at(when, stages.each_ref()), starts).map_err(|limit| match limit {
+            Limit::Roll(site) => TooLarge::Roll(site),
+            Limit::GraphFull => TooLarge::States { when, varying: self.varying(starts) },
+        })?;
+        Ok(std::mem::take(&mut self.tomorrow))
+    }
+
+    /// If the day just added ends in the states that it starts in, its graph serves for every day
+    /// before the cycle's last, and leads to `starts` in their order. Gives the days that it serves for.
+    pub fn repeat_if_steady(&mut self, starts: &DayStarts, tomorrow: &DayStarts) -> u32 {
+        let times = self.program.code.horizon - self.when.day;
+        if self.when.day == 0 || times < 2 || starts != tomorrow {
+            return 1;
+        }
+        let today = self.segment.days.last_mut().expect("a day was just added");
+        for node in &mut today.nodes {
+            if let Node::DayEnd { start_state, .. } = node {
+                let place =
+                    start_state.and_then(|old| starts.get_index_of(&tomorrow[old as usize]));
+                *start_state = place.map(|place| place as u32);
+            }
+        }
+        today.times = times;
+        times
+    }
+
     fn day(&mut self, stage: &LinearStage, starts: &DayStarts) -> Result<(), Limit> {
         self.known.clear();
         self.bytes = 0;
@@ -120,7 +138,11 @@ impl GraphBuilder<'_> {
             };
             self.today.starts.push(node);
         }
-        self.decisions.days.push(std::mem::take(&mut self.today));
+        let mut today = Day { times: 1, ..std::mem::take(&mut self.today) };
+        today.nodes.shrink_to_fit();
+        today.edges.shrink_to_fit();
+        today.gains.shrink_to_fit();
+        self.segment.days.push(today);
         Ok(())
     }
 
@@ -131,6 +153,9 @@ impl GraphBuilder<'_> {
     }
 
     fn add(&mut self, node: Node) -> u32 {
+        if self.today.nodes.len().is_multiple_of(1 << 14) {
+            halt::if_asked();
+        }
         self.today.nodes.push(node);
         self.today.nodes.len() as u32 - 1
     }
@@ -154,9 +179,9 @@ impl GraphBuilder<'_> {
         }
         let node = match stage.actions[pc] {
             Action::Do(instr) if depth % 1_024 == 1_023 => {
-                with_big_stack(|| self.fork(stage, pc, instr, &key, depth))?
+                with_big_stack(|| self.branch(stage, pc, instr, &key, depth))?
             }
-            Action::Do(instr) => self.fork(stage, pc, instr, &key, depth)?,
+            Action::Do(instr) => self.branch(stage, pc, instr, &key, depth)?,
             Action::End(results) => {
                 self.end_day(results.iter().map(|&term| read(&self.registers, term)).collect())
             }
@@ -169,7 +194,7 @@ impl GraphBuilder<'_> {
         Ok(node)
     }
 
-    fn fork(
+    fn branch(
         &mut self,
         stage: &LinearStage,
         pc: usize,
@@ -196,15 +221,11 @@ impl GraphBuilder<'_> {
         // Following an edge adds deeper nodes' edges, so this node's are appended only afterwards.
         let node = if let Instr::Choose(choose) = instr {
             let seen = choose.observed.iter().map(|&term| read(&self.registers, term)).collect();
-            let view = self.decisions.views.insert_full((choose.member, seen)).0 as u32;
-            for offer in 0..self.decisions.offers(choose.choice).len() {
-                follow(self, &[self.decisions.offers(choose.choice)[offer].option.0 as i64])?;
-            }
-            Node::Pick {
-                choice: choose.choice.0 as u32,
-                view,
-                first_edge: self.today.edges.len() as u32,
-            }
+            let view = self.segment.views.insert_full((choose.member, seen)).0 as u32;
+            let fork = self.fork_at(choose);
+            fork.edges().try_for_each(|option| follow(self, &[option.0 as i64]))?;
+            let fork = self.segment.forks.insert_full(fork).0 as u32;
+            Node::Pick { fork, view, first_edge: self.today.edges.len() as u32 }
         } else {
             let (chances, odds) = self.odds_of(instr)?;
             odds.iter().try_for_each(|(results, _)| follow(self, results))?;
@@ -214,6 +235,19 @@ impl GraphBuilder<'_> {
         Ok(node)
     }
 
+    fn fork_at(&self, choose: &Choose) -> Fork {
+        let allowed = &choose.allowed;
+        let holds = |&term: &_| read(&self.registers, term) != 0;
+        let on_menu = self.menu[choose.choice.0].iter().map(|offer| offer.option);
+        let first_allowed = OptionId(allowed.iter().position(holds).unwrap_or(0));
+        Fork {
+            member: choose.member,
+            choice: choose.choice,
+            open: on_menu.filter(|option| allowed.get(option.0).is_none_or(holds)).collect(),
+            fallback: (!allowed.is_empty()).then_some(first_allowed),
+        }
+    }
+
     fn odds_of(&mut self, instr: &Instr) -> Result<(u32, Rc<Odds>), Limit> {
         let (key, site) = RollKey::of(instr, &self.registers);
         if let Some(known) = self.odds.get(&key) {
@@ -221,8 +255,8 @@ impl GraphBuilder<'_> {
         }
         let odds = key.odds(instr).ok_or_else(|| Limit::Roll(self.program.site(site).clone()))?;
         self.edges += 16 * odds.len();
-        let known = (self.decisions.chances.len() as u32, Rc::new(odds));
-        self.decisions.chances.push(known.1.iter().map(|(_, chance)| *chance).collect());
+        let known = (self.segment.chances.len() as u32, Rc::new(odds));
+        self.segment.chances.push(known.1.iter().map(|(_, chance)| *chance).collect());
         self.odds.insert(key, known.clone());
         Ok(known)
     }

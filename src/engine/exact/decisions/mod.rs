@@ -1,15 +1,18 @@
 //! Finds the best of all strategies, by solving the game as a Markov decision process.
 //!
-//! Every position that picks and dice can reach is laid out once, as a graph for each day.
-//! Solving it for another goal, or with other options, is then a single pass from the last day back.
+//! Every position that picks and dice can reach is laid out as a graph for each day. One pass from
+//! the last day back then solves any number of problems: other goals, or other options to pick.
 
 mod build;
+mod checkpoints;
 mod graph;
+mod induction;
 mod linear;
 mod regret;
 mod running_totals;
 
-pub use build::{MOST_EDGES, TooLarge};
-pub use graph::Decisions;
-pub use regret::{DecisionPoint, Guide};
+pub use build::TooLarge;
+pub use checkpoints::{Decisions, Limits};
+pub use induction::Problem;
+pub use regret::{DecisionPoint, Guide, WholeGraph};
 pub use running_totals::running_totals;

@@ -1,17 +1,27 @@
 //! Measures regret: how much each option loses against optimal play, wherever a pick is made.
 
-use super::graph::{Day, Decisions, Node, loss};
+use super::build::{DayStarts, GraphBuilder};
+use super::graph::{Day, Node, Segment};
+use super::induction::{Induction, Problem, loss};
+use crate::compile::program::Program;
+use crate::model::game::campaign::When;
 use crate::model::game::ids::{ChoiceId, MemberId, Offer};
 use crate::model::game::strategy::Strategy;
 
 /// Consecutive picks are judged together, up to this many combinations of options.
 const MOST_WAYS: usize = 512;
 
+/// The graph of a game that fits in one segment.
+pub struct WholeGraph {
+    segment: Segment,
+    menu: Vec<Vec<Offer>>,
+}
+
 pub struct Guide<'a> {
-    decisions: &'a Decisions,
+    graph: &'a WholeGraph,
     /// By day and node: the expected loss under optimal play from there on.
     losses: Vec<Vec<f64>>,
-    /// Whether each option of `Decisions::allowed` may be picked.
+    /// Whether each option on the menu may be picked.
     is_open: Vec<Vec<bool>>,
 }
 
@@ -25,15 +35,34 @@ pub struct DecisionPoint<'a> {
     pub regrets: Vec<f64>,
 }
 
-impl Decisions {
+impl WholeGraph {
+    /// None if it is too large.
+    pub fn new(program: &Program, menu: Vec<Vec<Offer>>, most_edges: usize) -> Option<Self> {
+        let mut builder = GraphBuilder::new(program, &menu);
+        let mut starts = DayStarts::from_iter([Box::default()]);
+        let days = |cycle| (0..=program.code.horizon).map(move |day| When { cycle, day });
+        for when in (1..=program.code.cycles).flat_map(days) {
+            starts = builder.add_day(when, &starts, most_edges).ok()?;
+        }
+        let segment = builder.segment;
+        Some(WholeGraph { segment, menu })
+    }
+
     pub fn guide(&self, weights: &[f64], may_pick: impl Fn(Offer) -> bool) -> Option<Guide<'_>> {
-        let mut losses = Vec::new();
-        self.work_back(weights, &may_pick, |means| {
-            losses.push(means.chunks(self.readings).map(|means| loss(means, weights)).collect())
-        })?;
+        let problem = Problem {
+            weights: weights.to_vec(),
+            narrow: Box::new(|_, choice, open| {
+                open.retain(|&option| may_pick(Offer { choice, option }))
+            }),
+        };
+        let (mut induction, mut losses) = (Induction::new(&problem), Vec::new());
+        induction.work_back(&self.segment, |means| {
+            losses.push(means.chunks(weights.len()).map(|means| loss(means, weights)).collect())
+        });
+        induction.means()?;
         losses.reverse();
         let open = |offers: &Vec<Offer>| offers.iter().map(|&offer| may_pick(offer)).collect();
-        Some(Guide { decisions: self, losses, is_open: self.allowed.iter().map(open).collect() })
+        Some(Guide { graph: self, losses, is_open: self.menu.iter().map(open).collect() })
     }
 }
 
@@ -41,7 +70,7 @@ impl<'a> Guide<'a> {
     /// Visits every decision point that a strategy reaches, or that optimal play does if None.
     pub fn follow(&self, strategy: Option<&Strategy>, mut visit: impl FnMut(DecisionPoint<'a>)) {
         let mut starts = vec![1.0];
-        for (day, losses) in self.decisions.days.iter().zip(&self.losses) {
+        for (day, losses) in self.graph.segment.days.iter().zip(&self.losses) {
             let mut chances = vec![0.0; day.nodes.len()];
             for (&node, chance) in day.starts.iter().zip(starts.drain(..)) {
                 chances[node as usize] += chance;
@@ -52,13 +81,14 @@ impl<'a> Guide<'a> {
                     _ if chance == 0.0 => {}
                     Node::Roll { chances: odds, first_edge } => {
                         let edges = &day.edges[first_edge as usize..];
-                        for (odds, &next) in self.decisions.chances[odds as usize].iter().zip(edges)
+                        for (odds, &next) in
+                            self.graph.segment.chances[odds as usize].iter().zip(edges)
                         {
                             chances[next as usize] += chance * odds;
                         }
                     }
                     Node::Pick { view, .. } => {
-                        let (member, seen) = &self.decisions.views[view as usize];
+                        let (member, seen) = &self.graph.segment.views[view as usize];
                         let (choices, ends) = self.ways(day, index as u32, view);
                         let regret = |end: &Option<u32>| {
                             end.map_or(f64::NAN, |end| losses[end as usize] - losses[index])
@@ -86,8 +116,9 @@ impl<'a> Guide<'a> {
     fn ways(&self, day: &Day, start: u32, view: u32) -> (Vec<ChoiceId>, Vec<Option<u32>>) {
         let (mut choices, mut ends) = (Vec::new(), vec![Some(start)]);
         let pick = |node: &u32| match day.nodes[*node as usize] {
-            Node::Pick { choice, view: own, first_edge } if own == view => {
-                Some((ChoiceId(choice as usize), first_edge as usize))
+            Node::Pick { fork, view: own, first_edge } if own == view => {
+                let fork = &self.graph.segment.forks[fork as usize];
+                Some((fork.choice, (fork, first_edge as usize)))
             }
             _ => None,
         };
@@ -97,10 +128,13 @@ impl<'a> Guide<'a> {
             && (choices.is_empty() || ends.len() * self.is_open[choice.0].len() <= MOST_WAYS)
         {
             let onward = |end: &Option<u32>| {
-                let first_edge = end.as_ref().and_then(pick).map(|(_, first_edge)| first_edge);
-                let open = self.is_open[choice.0].iter().enumerate();
-                open.map(move |(way, &is_open)| {
-                    Some(day.edges[first_edge.filter(|_| is_open)? + way])
+                let here = end.as_ref().and_then(pick).map(|(_, here)| here);
+                let open = self.graph.menu[choice.0].iter().zip(&self.is_open[choice.0]);
+                open.map(move |(offer, &is_open)| {
+                    let (fork, first_edge) = here.filter(|_| is_open)?;
+                    // An option that the rules do not allow is passed over for one that they do.
+                    let edge = fork.edges().position(|option| option == offer.option);
+                    Some(day.edges[first_edge + edge.unwrap_or(0)])
                 })
             };
             ends = ends.iter().flat_map(onward).collect();
@@ -116,7 +150,7 @@ impl<'a> Guide<'a> {
         };
         here.choices.iter().fold(0, |way, &choice| {
             let (offers, option) =
-                (self.decisions.offers(choice), strategy.pick(choice, here.member, here.seen, &[]));
+                (&self.graph.menu[choice.0], strategy.pick(choice, here.member, here.seen, &[]));
             way * offers.len() + offers.iter().position(|offer| offer.option == option).unwrap_or(0)
         })
     }
