@@ -4,7 +4,7 @@ use super::cautions::{cautions, names, no_plan_works};
 use super::page::Table;
 use super::words::{amount, capitalised, column_name, estimate, percent};
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::ranking::frontier::{Frontier, Status};
+use crate::analysis::ranking::frontier::{Frontier, Ranking, Status};
 use crate::analysis::results::{Cell, Results};
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
@@ -90,7 +90,7 @@ fn left_out(results: &Results, frontier: &Frontier) -> Vec<String> {
     }
     let explain = |plan: PlanId| {
         let name = capitalised(results.plan_name(plan));
-        format!("{name} is not compared: {}.", reason(results, frontier, plan))
+        format!("{name} is not compared: {}.", reason(results, &frontier.ranking, plan))
     };
     plans.into_iter().map(explain).collect()
 }
@@ -182,7 +182,7 @@ pub fn headline(results: &Results, frontier: &Frontier) -> String {
     format!("{name} is the best buy if {worth} is worth less than {lowest}. {above}")
 }
 
-pub fn reason(results: &Results, frontier: &Frontier, plan: PlanId) -> String {
+pub fn reason(results: &Results, ranking: &Ranking, plan: PlanId) -> String {
     let name = |plan| results.plan_name(plan);
     let chance = |plan, column| match results.mean(plan, column) {
         0.0 if results.runs().is_some() => "none".to_owned(),
@@ -193,7 +193,7 @@ pub fn reason(results: &Results, frontier: &Frontier, plan: PlanId) -> String {
         share if share == chance(plan, column) => String::new(),
         share => format!(", against {share} for {}", name(other)),
     };
-    match frontier.ranking.statuses[plan] {
+    match ranking.statuses[plan] {
         Status::Frontier => String::new(),
         Status::Dominated { by } => format!("{} costs no more and does no worse", name(by)),
         Status::Same { twin } => format!("it is the same as {}", name(twin)),

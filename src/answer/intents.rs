@@ -77,10 +77,17 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
     };
     let mut parts: Vec<String> = judgement.evidence.iter().map(describe).collect();
     parts.dedup();
+    let of_options = || -> Vec<_> {
+        let own = |evidence: &Evidence| {
+            if let Evidence::Roles(own) = evidence { own.clone() } else { Vec::new() }
+        };
+        judgement.evidence.iter().flat_map(own).collect()
+    };
     match (judgement.verdict, judgement.runs_needed) {
         (Verdict::Unclear, Some(runs)) => {
             parts.push(format!("more runs may settle it: try {}", grouped(runs)))
         }
+        (Verdict::Unclear, None) if !of_options().is_empty() => parts.extend(options::remedy(game, &of_options())),
         (Verdict::Unclear, None) if judgement.is_on_a_step => parts.push(
             "the percentile may sit on the step between two results, where no number of runs settles it".into(),
         ),

@@ -2,20 +2,24 @@
 
 use super::finding::{given_worth, price, unit_of_effect};
 use super::page::{Item, Table, TableCell};
-use super::words::{amount, capitalised, column_name, estimate, number, percent, uncapitalised};
-use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
+use super::words::{
+    amount, between, capitalised, column_name, estimate, number, percent, uncapitalised,
+};
+use crate::analysis::judging::appraisal::{Appraisal, Doubt, Gain, Regret, Role, Uncounted};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
 use crate::language::text::listing;
 use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::{Game, Unit};
 
-const KEY: [(Role, &str); 5] = [
+const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
     (Role::Situational, "Situational: a real choice."),
+    (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
     (Role::Replaceable, "Replaceable: another does as well."),
     (Role::Unneeded, "Unneeded: good play has no use for it."),
-    (Role::Unclear, "Unclear: more runs are needed."),
+    (Role::Unclear, "Unclear: it may or may not be needed."),
+    (Role::NotJudged, "Not judged: the goal leaves out a gain."),
 ];
 
 /// "lodging inn".
@@ -44,6 +48,15 @@ pub fn figure_name(game: &Game, goal: Goal) -> String {
     }
 }
 
+/// "glory 34.3", from a loss.
+pub fn goal_figure(game: &Game, goal: Goal, loss: f64) -> String {
+    let figure = amount(game, goal.column(game), goal.sign() * loss);
+    match goal.worth() {
+        Some(_) => format!("{figure} in all, at {}", goal_name(game, goal)),
+        None => format!("{} {figure}", figure_name(game, goal)),
+    }
+}
+
 /// A gain or a loss in a goal's unit. That of a chance is in points.
 pub fn change(game: &Game, goal: Goal, size: Interval) -> String {
     match game.metric_of(goal.column(game)).unit {
@@ -55,11 +68,45 @@ pub fn change(game: &Game, goal: Goal, size: Interval) -> String {
     }
 }
 
-pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Regret) -> TableCell {
-    match appraisal.shown(loss).filter(|_| !loss.is_out_of_bounds) {
-        Some(amount) => TableCell::figure(change(game, appraisal.goal, amount), amount.value),
-        None => "no sound plan".into(),
+/// Rounds a loss to the first digit of its margin, and its ends outwards.
+fn as_known(loss: Interval) -> Interval {
+    let margin = if loss.high.is_finite() { loss.margin() } else { loss.value - loss.low };
+    if margin == 0.0 {
+        return loss;
     }
+    let step = 10_f64.powf(margin.log10().floor());
+    let [value, low, high] =
+        [(loss.value / step).round(), (loss.low / step).floor(), (loss.high / step).ceil()]
+            .map(|it| it * step);
+    Interval { value, low, high }
+}
+
+/// A loss, with no more figures than are known.
+pub fn rough(game: &Game, goal: Goal, loss: Interval) -> String {
+    change(game, goal, Interval::exactly(as_known(loss).value))
+}
+
+/// "1.4 (1.2 to 1.7)".
+pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Regret) -> TableCell {
+    let Some(amount) = appraisal.shown(loss).filter(|_| !loss.is_out_of_bounds) else {
+        return "no sound plan".into();
+    };
+    let (known, show) =
+        (as_known(amount), |end| change(game, appraisal.goal, Interval::exactly(end)));
+    let text = match (show(known.value), between(known, show)) {
+        (value, range) if value == range => value,
+        (value, _) if known.value == 0.0 && known.high.is_finite() => {
+            format!("{value} (at most {})", show(known.high))
+        }
+        (value, range) => format!("{value} ({range})"),
+    };
+    TableCell::figure(text, amount.value)
+}
+
+/// The verdict's word, with a question mark if the option is surely needed and its role is not sure.
+pub fn role_name(appraisal: &Appraisal) -> String {
+    let (role, is_sure) = (appraisal.role(), appraisal.doubt().is_none());
+    role.name().replace('_', " ") + if is_sure || role == Role::Unclear { "" } else { "?" }
 }
 
 /// Each option's appraisals, in the order of the goals.
@@ -74,13 +121,82 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
     let stretch = |same: &[Appraisal]| {
         let goals: Vec<String> = same.iter().map(|it| goal_name(game, it.goal)).collect();
         let word = if same[0].goal.worth().is_some() { "at" } else { "for the" };
-        format!("{} {word} {}", same[0].role().name(), listing(&goals))
+        format!("{} {word} {}", role_name(&same[0]), listing(&goals))
     };
-    own.chunk_by(|a, b| a.role() == b.role()).map(stretch).collect::<Vec<_>>().join(", ")
+    own.chunk_by(|a, b| role_name(a) == role_name(b)).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
-/// Sums up the verdicts over the goals.
-pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
+/// Why an option is not judged: "the goal does not count what activity work earns".
+fn not_counted(game: &Game, Uncounted { offer, gain }: Uncounted) -> String {
+    match gain {
+        Gain::Income => {
+            format!("the goal does not count the money that {} earns", offer_name(game, offer))
+        }
+        Gain::Metric(column) => format!(
+            "the goal does not count {}, which {} raises",
+            column_name(game, column),
+            offer_name(game, offer)
+        ),
+    }
+}
+
+/// What would settle an intent about these, where more runs would not.
+pub fn remedy(game: &Game, appraisals: &[Appraisal]) -> Option<String> {
+    let learning = appraisals.iter().any(|it| it.doubt() == Some(Doubt::Learning));
+    let uncounted = appraisals.iter().find_map(|it| it.uncounted).map(|it| not_counted(game, it));
+    uncounted.or(learning.then(|| "more `effort` under `search` may settle it".into()))
+}
+
+/// Says which options are not judged or are unclear, why, and what would help.
+fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
+    let named = |wanted: &dyn Fn(&Appraisal) -> bool| {
+        let mut offers: Vec<Offer> =
+            appraisals.iter().filter(|it| wanted(it)).map(|it| it.offer).collect();
+        offers.sort();
+        offers.dedup();
+        let names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
+        (!names.is_empty()).then(|| (listing(&names), if names.len() == 1 { "is" } else { "are" }))
+    };
+    let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
+    causes.sort_by_key(|it| it.offer);
+    causes.dedup_by_key(|it| it.offer);
+    let not_judged = causes.into_iter().filter_map(|cause| {
+        let (names, is) = named(&|it| it.uncounted.is_some_and(|own| own.offer == cause.offer))?;
+        Some(format!(
+            "{} {is} not judged, since {}. Put that in the goal.",
+            capitalised(&names),
+            not_counted(game, cause)
+        ))
+    });
+    let is_unclear = |it: &Appraisal, doubt, pays| {
+        it.role() == Role::Unclear && it.doubt() == Some(doubt) && it.banned.pays_somewhere == pays
+    };
+    let doubts = [
+        (
+            named(&|it| is_unclear(it, Doubt::Luck, false)),
+            "luck is in the way, so try more `--runs`",
+        ),
+        (
+            named(&|it| is_unclear(it, Doubt::Learning, false)),
+            "the expert is not good enough to tell, so try more `--effort`",
+        ),
+        (
+            named(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
+            "it pays in some situations that the expert misses, so try more `--effort`, or type a plan that takes it",
+        ),
+    ];
+    let unclear = doubts.into_iter().filter_map(|(named, why)| {
+        named.map(|(names, is)| format!("Whether {names} {is} needed is unclear: {why}."))
+    });
+    not_judged.chain(unclear).collect()
+}
+
+/// Sums up the verdicts over the goals. `is_shown` says whether some plan on the page picks an option.
+pub fn sentences(
+    game: &Game,
+    appraisals: &[Appraisal],
+    is_shown: impl Fn(Offer) -> bool,
+) -> Vec<String> {
     let options = by_offer(appraisals);
     let those = |wanted: &dyn Fn(&[&Appraisal]) -> bool| -> Vec<Offer> {
         options.iter().filter(|own| wanted(own)).map(|own| own[0].offer).collect()
@@ -89,7 +205,9 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let names =
         |offers: &[Offer]| offers.iter().map(|&offer| offer_name(game, offer)).collect::<Vec<_>>();
     let mut sentences = Vec::new();
-    let (unneeded, dominant) = (names(&always(Role::Unneeded)), always(Role::Dominant));
+    let (mut unneeded, dominant) = (always(Role::Unneeded), always(Role::Dominant));
+    unneeded.retain(|&offer| !is_shown(offer));
+    let unneeded = names(&unneeded);
     if let [others @ .., last] = &unneeded[..] {
         let lead = if others.is_empty() { String::new() } else { others.join(", ") + " or " };
         sentences.push(format!("Good play never needs {lead}{last}."));
@@ -103,8 +221,20 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             listing(&choices)
         ));
     }
-    let costly =
-        appraisals.iter().filter(|it| matches!(it.role(), Role::Dominant | Role::Situational));
+    let fixed = names(&those(&|own| {
+        own.iter().any(|it| it.role() == Role::Fixed)
+            && own.iter().all(|it| it.role() != Role::Situational)
+    }));
+    if !fixed.is_empty() {
+        let (is, it) = if fixed.len() == 1 { ("is a role", "it") } else { ("are roles", "each") };
+        sentences.push(format!(
+            "{} {is}, and no decision: some members do best to take {it} always, and the rest never.",
+            capitalised(&listing(&fixed))
+        ));
+    }
+    let costly = appraisals
+        .iter()
+        .filter(|it| matches!(it.role(), Role::Dominant | Role::Situational | Role::Fixed));
     let (vital, priced): (Vec<&Appraisal>, Vec<_>) =
         costly.partition(|it| it.banned.is_out_of_bounds);
     let mut vital: Vec<Offer> = vital.iter().map(|it| it.offer).collect();
@@ -120,7 +250,8 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let named = priced.iter().filter(|it| is_taken_up(it) || !passes_over);
     match named.max_by(|a, b| a.relative(a.banned).total_cmp(&b.relative(b.banned))) {
         Some(most) => {
-            let loss = change(game, most.goal, most.banned.amount);
+            let about = if most.banned.amount.margin() > 0.0 { "about " } else { "" };
+            let loss = about.to_owned() + &rough(game, most.goal, most.banned.amount);
             let worth = most.goal.worth().filter(|_| options[0].len() > 1);
             let when = worth.map(|worth| given_worth(game, worth));
             sentences.push(format!(
@@ -135,13 +266,16 @@ pub fn sentences(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             ));
         }
         None if vital.is_empty()
-            && appraisals.iter().all(|it| it.role() != Role::Unclear)
+            && appraisals
+                .iter()
+                .all(|it| !matches!(it.role(), Role::Unclear | Role::NotJudged))
             && !options.is_empty() =>
         {
             sentences.push("No option matters: any one could be banned at no real cost.".into())
         }
         None => {}
     }
+    sentences.extend(open_questions(game, appraisals));
     sentences
 }
 
@@ -153,7 +287,7 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
         ([_, _, ..], Some(compare)) => {
             let lead = format!("if {} is worth", unit_of_effect(game, compare));
             let row = |own: &Vec<&Appraisal>| {
-                let roles = own.iter().map(|it| it.role().name().into());
+                let roles = own.iter().map(|it| role_name(it).into());
                 [offer_name(game, own[0].offer).into()].into_iter().chain(roles).collect()
             };
             let worths = first.iter().map(|it| goal_name(game, it.goal));
@@ -162,7 +296,19 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
         _ => figures(game, appraisals),
     };
     let used = KEY.iter().filter(|(role, _)| appraisals.iter().any(|it| it.role() == *role));
-    vec![table.into(), Item::Text(used.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(" "))]
+    let mut key: Vec<String> = used.map(|(_, meaning)| (*meaning).into()).collect();
+    if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
+        key.push(
+            "With a question mark, it is surely needed, and that is its likeliest part.".into(),
+        );
+    }
+    if let [only] = first[..] {
+        key.push(format!(
+            "A loss counts if it is over {}.",
+            change(game, only.goal, Interval::exactly(only.tolerance))
+        ));
+    }
+    vec![table.into(), Item::Text(key.join(" "))]
 }
 
 /// For the appraisals of one goal.
@@ -170,8 +316,8 @@ pub fn figures(game: &Game, appraisals: &[Appraisal]) -> Table {
     let row = |it: &Appraisal| {
         vec![
             offer_name(game, it.offer).into(),
-            it.role().name().into(),
-            TableCell::figure(percent(it.share), it.share),
+            role_name(it).into(),
+            TableCell::figure(percent((100.0 * it.share).round() / 100.0), it.share),
             loss_cell(game, it, it.banned),
             loss_cell(game, it, it.forced),
         ]

@@ -131,6 +131,10 @@ pub struct Choose {
     pub observed: Vec<Term>,
     /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
     pub allowed: Vec<Term>,
+    /// True where play really reaches it. Only predication makes that vary.
+    pub active: Term,
+    /// False at a `decide`.
+    pub is_morning: bool,
 }
 
 /// Custom dice, summed symbol by symbol.
@@ -217,9 +221,13 @@ impl Instr {
             Instr::Lookup { index, .. } => visit(*index),
             Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
             Instr::Pool(pool) => visit(pool.count),
-            Instr::Choose(choose) => {
-                choose.observed.iter().chain(&choose.allowed).copied().for_each(visit)
-            }
+            Instr::Choose(choose) => choose
+                .observed
+                .iter()
+                .chain(&choose.allowed)
+                .chain([&choose.active])
+                .copied()
+                .for_each(visit),
             Instr::Check { fails, quoted, .. } => [*fails, *quoted].into_iter().for_each(visit),
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {
@@ -355,6 +363,15 @@ impl Code {
             .iter()
             .zip(state)
             .any(|(state, &value)| state.holds == StateKind::Lost && value != 0)
+    }
+
+    /// What a trajectory plays next, if `played` left it in this state. None if it is over.
+    pub fn after(&self, played: When, state: &[i32]) -> Option<When> {
+        if state[FINISHED] == 0 && played.day < self.horizon {
+            return Some(When { day: played.day + 1, ..played });
+        }
+        (played.cycle < self.cycles && !self.is_lost(state))
+            .then_some(When { cycle: played.cycle + 1, day: 0 })
     }
 
     /// The stages whose results are a state.

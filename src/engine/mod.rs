@@ -2,7 +2,8 @@
 //!
 //! [`single`] plays one trajectory at a time and defines the right answer. [`lanes`] plays many at
 //! once with SIMD, and must match it exactly. [`exact`] computes the probability of every outcome.
-//! [`sample`] spreads batches over threads and adds them up. [`dump()`] shows what they run.
+//! [`sample`] spreads batches over threads and adds them up. [`stepper`] plays a day at a time, for a
+//! learner. [`dump()`] shows what they run.
 
 #[cfg(test)]
 mod agreement;
@@ -19,6 +20,7 @@ pub mod readout;
 pub mod replay;
 pub mod sample;
 pub mod single;
+pub mod stepper;
 
 pub use dump::dump;
 pub use failure::Failure;

@@ -2,6 +2,7 @@
 //! results into histograms and sums of products.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexMap;
@@ -13,6 +14,7 @@ use super::Failure;
 use super::histogram::Histogram;
 use super::lanes::{Batch, Playable, Scratch, simd_level};
 use super::readout::Readout;
+use super::stepper::play_batch;
 use crate::language::stack::with_big_stack;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
@@ -105,7 +107,10 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let mut firsts = FxHashMap::default();
     let programs = request.programs.iter().enumerate();
     let originals: Vec<usize> = programs
-        .map(|(index, playable)| *firsts.entry(&playable.program.code).or_insert(index))
+        .map(|(index, playable)| {
+            let policy = playable.policy.as_ref().map(|policy| Arc::as_ptr(policy).addr());
+            *firsts.entry((&playable.program.code, policy)).or_insert(index)
+        })
         .collect();
     let mut pairs: Vec<_> = request
         .pairs
@@ -244,7 +249,17 @@ impl<'a> Worker<'a> {
                     columns
                         .iter_mut()
                         .for_each(|column| *column = self.spare_columns.pop().unwrap_or_default());
-                    match playable.play(&batch, &mut self.scratch, columns) {
+                    let played = match &playable.policy {
+                        Some(policy) => play_batch(
+                            playable,
+                            &mut *policy.picker(),
+                            &batch,
+                            &self.scratch,
+                            columns,
+                        ),
+                        None => playable.play(&batch, &mut self.scratch, columns),
+                    };
+                    match played {
                         Ok(()) if failures.is_empty() => self.tally(program),
                         Ok(()) => columns.fill(Readout::default()),
                         Err(failure) => failures.push((program, failure)),

@@ -15,6 +15,7 @@ use crate::language::arithmetic::{Fault, checked};
 use crate::language::halt;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::OptionId;
+use crate::model::game::policy::{Decision, Picker};
 use crate::model::game::strategy::Strategy;
 
 /// Is told of everything that happens in a trajectory, in order.
@@ -33,6 +34,10 @@ pub trait Observer {
     fn choose(&mut self, _choose: &Choose, _seen: &[i32], _allowed: &[i32]) -> OptionId {
         OptionId(0)
     }
+    /// Asked after each such pick, for random bits to go on with in place of the trajectory's own.
+    fn new_bits(&mut self) -> Option<u64> {
+        None
+    }
 }
 
 impl Observer for () {}
@@ -41,6 +46,51 @@ impl Observer for &Strategy {
     fn choose(&mut self, choose: &Choose, observed: &[i32], allowed: &[i32]) -> OptionId {
         self.pick(choose.choice, choose.member, observed, allowed)
     }
+}
+
+/// A picker, asked about one of its lanes.
+struct OneLane<'a>(&'a mut dyn Picker, usize);
+
+impl Observer for OneLane<'_> {
+    fn choose(
+        &mut self,
+        &Choose { choice, member, .. }: &Choose,
+        observed: &[i32],
+        allowed: &[i32],
+    ) -> OptionId {
+        let (decision, mut pick) =
+            (Decision { choice, member, first_lane: self.1, active: &[1], observed, allowed }, [0]);
+        self.0.pick(&decision, &mut pick);
+        OptionId(pick[0] as usize)
+    }
+
+    fn new_bits(&mut self) -> Option<u64> {
+        self.0.new_bits(self.1)
+    }
+}
+
+/// Plays one stage of the trajectory in one of a picker's lanes, and updates its bits and state.
+/// Gives the readings as they then stand. Before the trajectory's end, one that fails is 0.
+pub fn play_stage(
+    program: &Program,
+    seed: u64,
+    when: When,
+    (lane, bits, state): (usize, &mut u64, &mut [i32]),
+    picker: &mut dyn Picker,
+) -> Result<Vec<i32>, Failure> {
+    let (code, mut observer) = (&program.code, OneLane(picker, lane));
+    let mut interpreter = Interpreter::new(program, *bits, &mut observer);
+    let failed = |stop: Stop| stop.into_failure(program, when, None);
+    interpreter.set_all(code.state_regs(), state);
+    let after = interpreter.stage(stage_at(when, code.changes()), dice::day_key(seed, when));
+    state.copy_from_slice(&after.map_err(failed)?);
+    interpreter.set_all(code.state_regs(), state);
+    *bits = interpreter.bits;
+    let read = |reading| match interpreter.stage(reading, Key::ROOT) {
+        Ok(results) => Ok(results[0]),
+        Err(stop) => code.after(when, state).map(|_| 0).ok_or_else(|| failed(stop)),
+    };
+    code.readings.iter().map(read).collect()
 }
 
 /// Plays a trajectory to its end, and gives each reading (a reported number, such as a metric).
@@ -192,15 +242,11 @@ impl<'a> Interpreter<'a> {
             let state =
                 self.stage(stage_at(self.when, code.changes()), dice::day_key(seed, self.when))?;
             self.set_all(code.state_regs(), &state);
-            let When { cycle, day } = self.when;
-            self.when = if state[FINISHED] == 0 && day < code.horizon {
-                When { cycle, day: day + 1 }
-            } else if cycle < code.cycles && !code.is_lost(&state) {
-                When { cycle: cycle + 1, day: 0 }
-            } else {
+            let Some(next) = code.after(self.when, &state) else {
                 let read = |reading| Ok(self.stage(reading, Key::ROOT)?[0]);
                 return code.readings.iter().map(read).collect();
             };
+            self.when = next;
             self.observer.begins(self.when);
         }
     }
@@ -246,6 +292,7 @@ impl<'a> Interpreter<'a> {
                         .map(|terms| terms.iter().map(|&term| self.get(term)).collect());
                     self.registers[choose.to.index()] =
                         self.observer.choose(choose, &observed, &allowed).0 as i32;
+                    self.bits = self.observer.new_bits().unwrap_or(self.bits);
                 }
                 Instr::Note { event, before, after } => {
                     self.observer.noted(*event, self.get(*before), self.get(*after))

@@ -13,7 +13,7 @@ use super::build::scope::Scope;
 use super::check::structure::{Checker, no_member, within};
 use super::check::{ambiguity, unread};
 use super::game::ids::{ById, ColumnId, Offer, PlanId};
-use super::game::intent::Claim;
+use super::game::intent::{Claim, Rung};
 use super::game::plan::{Plan, Rows};
 use super::game::tree::{Expr, Piece};
 use super::game::{ChoiceKind, Game, Unit};
@@ -227,7 +227,7 @@ impl Scenario {
     /// Leaves out the intents that take a search.
     pub fn without_searches(&self) -> Self {
         let mut scenario = self.clone();
-        scenario.intents.retain(|intent| intent.claim.offers().is_empty());
+        scenario.intents.retain(|intent| !intent.claim.takes_a_search());
         scenario
     }
 
@@ -254,8 +254,13 @@ impl Scenario {
         Ok(())
     }
 
+    /// False if it has only the plan that stands in when none is given.
+    pub fn has_typed_plans(&self) -> bool {
+        self.document.root.given("plans").is_some()
+    }
+
     pub fn plan_name(&self, plan: PlanId) -> &str {
-        self.plans[plan].name.written()
+        Rung::of(plan).map_or_else(|| self.plans[plan].name.written(), |rung| rung.name())
     }
 
     /// The plan with the largest `size`. The first wins a tie.
@@ -280,7 +285,10 @@ impl Scenario {
             all.filter(|(index, _)| chosen.contains(index)).map(|(_, plan)| plan).collect();
         // An intent about a plan that is left out, or about the whole frontier, cannot be judged.
         let judged = self.intents.iter().filter(|intent| !intent.claim.ranks_plans());
-        self.intents = judged.filter_map(|intent| self.intent(&intent.at).ok()).collect();
+        let rungs =
+            |it: &Intent| it.claim.measures().iter().filter_map(|it| Rung::of(it.plan)).count();
+        let again = |old: &Intent| self.intent(&old.at).ok().filter(|new| rungs(new) == rungs(old));
+        self.intents = judged.filter_map(again).collect();
         Ok(())
     }
 

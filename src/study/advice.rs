@@ -1,7 +1,7 @@
 //! Ranks the plans of a finished run, and does the extra simulation that advice about them needs.
 
 use super::play::{Progress, each, looked_at, over, unmet_conditions, with_ledgers};
-use super::search::{Explorer, Question, offers_in};
+use super::search::findings_for;
 use crate::analysis::advice::risk::UNFINISHED;
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::results::Results;
@@ -12,17 +12,10 @@ use crate::model::game::ids::PlanId;
 const RUNS: u64 = 8_192;
 const MOST_STUCK: usize = 4;
 
-/// The ranking, with what the plans really did, and a search if an intent asks about options.
+/// The ranking, with what the plans really did, and a search if an intent takes one.
 pub fn rank(results: Results, progress: &dyn Progress) -> Result<Standing> {
-    let (scenario, offers) = (results.scenario.clone(), offers_in(&results.scenario.intents));
-    let mut appraisals = Vec::new();
-    if !offers.is_empty() {
-        let mut explorer =
-            Explorer::new(scenario.clone(), Question::for_intents(&scenario), progress)?;
-        let goals = explorer.survey(false)?;
-        appraisals = explorer.appraise(&goals, &offers)?;
-    }
-    Ok(Standing::of(with_ledgers(results)?, &appraisals))
+    let findings = findings_for(&results.scenario, progress)?;
+    Ok(Standing::of(with_ledgers(results)?, &findings))
 }
 
 /// As [`rank`], and also why parties do not finish, and what another horizon would change.

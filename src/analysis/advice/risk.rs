@@ -4,6 +4,7 @@ use super::standing::Standing;
 use crate::analysis::audit::income;
 use crate::analysis::audit::ledger::Uptake;
 use crate::analysis::audit::unmet::UnmetCondition;
+use crate::analysis::judging::judge::Findings;
 use crate::analysis::ranking::frontier::{Frontier, Ranking};
 use crate::analysis::results::{Cell, Results};
 use crate::model::game::campaign::Loss;
@@ -149,7 +150,7 @@ fn horizon(
     if leaders(&standing.frontier.as_ref()?.ranking) == leaders(&Frontier::of(other)?.ranking) {
         return None;
     }
-    let other = &Standing::of(other.clone(), &[]);
+    let other = &Standing::of(other.clone(), &Findings::default());
     let best =
         |side: &Standing| worth.map_or_else(|| side.recommended(), |worth| side.best_at(worth));
     let is_sure = |plan: &PlanId| {

@@ -1,8 +1,7 @@
 //! Results, ranked and judged: the one place that says what may be recommended.
 
 use crate::analysis::audit::unmet::UnmetCondition;
-use crate::analysis::judging::appraisal::Appraisal;
-use crate::analysis::judging::judge::{Judge, Judgement};
+use crate::analysis::judging::judge::{Findings, Judge, Judgement};
 use crate::analysis::ranking::bootstrap::Rankings;
 use crate::analysis::ranking::frontier::{Frontier, Status};
 use crate::analysis::results::Results;
@@ -25,9 +24,9 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// `appraisals` come from a search, and may be empty unless an intent asks about options.
-    pub fn of(results: Results, appraisals: &[Appraisal]) -> Self {
-        let judge = Judge::new(&results, 1).with_appraisals(appraisals);
+    /// `findings` may be empty unless an intent takes a search.
+    pub fn of(results: Results, findings: &Findings) -> Self {
+        let judge = Judge::new(&results, 1).with_findings(findings);
         let judgements = results.scenario.intents.iter().map(|it| judge.judge(it)).collect();
         let rankings = judge.into_rankings();
         let is_doubtful =

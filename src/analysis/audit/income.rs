@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use crate::language::arithmetic::Op;
-use crate::model::game::ids::{ColumnId, ValueId};
+use crate::model::game::ids::{ColumnId, Offer, ValueId};
 use crate::model::game::tree::{Piece, Stmt, Target};
 use crate::model::game::{Game, Unit};
 
@@ -29,8 +29,14 @@ fn changes(game: &Game) -> Vec<(ValueId, Op, &str)> {
 /// One that is taken from as the cost is added to is a purse. Other money counts too, unless it
 /// only keeps a part of the cost, or less of it is better, as with a debt.
 pub fn purses(game: &Game) -> Vec<ValueId> {
-    let Some(compare) = game.compare else { return Vec::new() };
-    let (cost, effect) = (read_by(game, compare.cost), read_by(game, compare.effect));
+    game.compare.map_or(Vec::new(), |compare| purses_beside(game, &[compare.cost, compare.effect]))
+}
+
+/// As [`purses`], for any cost, which comes first, and effects.
+pub fn purses_beside(game: &Game, columns: &[ColumnId]) -> Vec<ValueId> {
+    let cost = read_by(game, columns[0]);
+    let effect: Vec<ValueId> =
+        columns[1..].iter().flat_map(|&column| read_by(game, column)).collect();
     let changes = changes(game);
     let is_cost = |amount: &str| {
         changes.iter().any(|(id, op, text)| cost.contains(id) && *op == Op::Add && *text == amount)
@@ -49,28 +55,43 @@ pub fn purses(game: &Game) -> Vec<ValueId> {
 }
 
 /// The most that the days and the adventures add to one of `purses`, beyond what the cost counts.
-///
-/// The cost counts what is taken off it, and a running total of earnings that it reads: a value that only
-/// ever grows by amounts that the purse grows by.
 pub fn earned(game: &Game, purses: &[ValueId], ledger: &Ledger) -> f64 {
     let in_play =
         |rule: &str| game.rules.iter().chain(&game.adventure).any(|own| own.name.text() == rule);
-    let flows = |id: ValueId| {
-        ledger.flows.iter().filter(move |flow| flow.value == id && in_play(&flow.rule))
+    let flow = |id: ValueId| {
+        let flows = ledger.flows.iter().filter(|flow| flow.value == id && in_play(&flow.rule));
+        flows.fold([0.0; 2], |[gained, lost], flow| [gained + flow.gained, lost + flow.lost])
     };
-    let cost = game.compare.map_or(Vec::new(), |compare| read_by(game, compare.cost));
-    let changes = changes(game);
-    let uncounted = |&purse: &ValueId| {
+    game.compare.map_or(0.0, |compare| uncounted(game, compare.cost, purses, flow))
+}
+
+/// As [`earned`], for what one option brings in.
+pub fn earned_by(
+    game: &Game,
+    cost: ColumnId,
+    purses: &[ValueId],
+    ledger: &Ledger,
+    offer: Offer,
+) -> f64 {
+    uncounted(game, cost, purses, |id| ledger.of_offer(offer, id))
+}
+
+/// `flow` gives what a value gained and lost. The cost counts what is taken off it, and a running
+/// total of earnings that it reads: a value that only ever grows by amounts that the purse grows by.
+fn uncounted(
+    game: &Game,
+    cost: ColumnId,
+    purses: &[ValueId],
+    flow: impl Fn(ValueId) -> [f64; 2],
+) -> f64 {
+    let (cost, changes) = (read_by(game, cost), changes(game));
+    let of_purse = |&purse: &ValueId| {
         let is_running_total = |id: ValueId| {
             let mut own = changes.iter().filter(|(changed, ..)| *changed == id);
             own.all(|&(_, op, amount)| op == Op::Add && changes.contains(&(purse, op, amount)))
         };
-        let counted = cost.iter().map(|&id| {
-            flows(id)
-                .map(|flow| if is_running_total(id) { flow.gained } else { flow.lost })
-                .sum::<f64>()
-        });
-        flows(purse).map(|flow| flow.gained).sum::<f64>() - counted.sum::<f64>()
+        flow(purse)[0]
+            - cost.iter().map(|&id| flow(id)[usize::from(!is_running_total(id))]).sum::<f64>()
     };
-    purses.iter().map(uncounted).fold(0.0, f64::max)
+    purses.iter().map(of_purse).fold(0.0, f64::max)
 }

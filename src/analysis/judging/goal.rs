@@ -54,12 +54,15 @@ impl Goal {
         if let Goal::Worth(worth) = self { Some(worth) } else { None }
     }
 
-    /// The smallest difference that matters, from a plan whose loss is `loss`.
-    pub fn tolerance(scenario: &Scenario, loss: f64) -> f64 {
+    /// The smallest difference that matters, from a plan whose loss is `loss`. `stakes` is what that
+    /// plan gains over random play, so that a large sum which no pick can move hides nothing.
+    pub fn tolerance(scenario: &Scenario, loss: f64, stakes: Option<f64>) -> f64 {
         match scenario.tolerances.iter().find(|(key, _)| key == GOAL) {
             Some((_, Quantity::Amount(amount))) => *amount,
             Some((_, Quantity::Percentage(share))) => share * loss.abs(),
-            None => 0.01 * loss.abs(),
+            None => {
+                stakes.into_iter().fold(0.01 * loss.abs(), |most, stakes| most.min(0.05 * stakes))
+            }
         }
     }
 

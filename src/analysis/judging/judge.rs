@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::appraisal::Appraisal;
+use super::appraisal::{Appraisal, Doubt};
 use super::verdict::Verdict;
 use crate::analysis::ranking::bootstrap::{Bootstrap, Rankings};
 use crate::analysis::ranking::frontier::{Criteria, Ranking, Status};
@@ -12,7 +12,7 @@ use crate::analysis::stats::interval::{Confidence, Interval, gap};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
 use crate::model::game::ids::{Offer, PlanId};
-use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Rung, Statistic};
 use crate::model::scenario::Intent;
 
 #[derive(Clone, Debug)]
@@ -60,9 +60,18 @@ impl Judgement {
 /// noise says nothing of how many it needs.
 const MOST_TIMES: f64 = 100.0;
 
+/// What a search found, for the intents that take one.
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub appraisals: Vec<Appraisal>,
+    /// For each goal: the typed plans, and then a plan for each rung.
+    pub ladders: Vec<Results>,
+}
+
 pub struct Judge<'a> {
     results: &'a Results,
     appraisals: &'a [Appraisal],
+    ladders: &'a [Results],
     confidence: Confidence,
     is_wary: bool,
     bootstrap: OnceCell<Option<(Bootstrap, Rankings)>>,
@@ -74,15 +83,15 @@ impl<'a> Judge<'a> {
         Judge {
             results,
             appraisals: &[],
+            ladders: &[],
             confidence: Confidence::new(results.runs(), looks),
             is_wary: false,
             bootstrap: OnceCell::new(),
         }
     }
 
-    /// Supplies what a search found, which intents about options need.
-    pub fn with_appraisals(self, appraisals: &'a [Appraisal]) -> Self {
-        Judge { appraisals, ..self }
+    pub fn with_findings(self, findings: &'a Findings) -> Self {
+        Judge { appraisals: &findings.appraisals, ladders: &findings.ladders, ..self }
     }
 
     /// For a look that is not the last: allows for rare results that have not come up yet.
@@ -136,14 +145,28 @@ impl<'a> Judge<'a> {
                     ..inner
                 },
             },
+            Claim::Compare(..) if claim.names_a_rung() => self.of_rungs(claim),
             Claim::Compare(left, comparison, right) => self.comparison(left, *comparison, right),
             &Claim::Needed(offer) => self.of_option(offer, |all| {
                 let nearest = all.iter().map(|it| it.relative(it.banned)).fold(0.0, f64::max);
-                (all.iter().map(Appraisal::is_needed).max(), 1.0 - nearest)
+                (all.iter().map(|it| it.if_judged(it.is_needed())).max(), 1.0 - nearest)
             }),
             &Claim::Dominant(offer) => self.of_option(offer, |all| {
                 let furthest = all.iter().map(|it| it.relative(it.forced)).fold(0.0, f64::max);
-                (all.iter().map(Appraisal::is_dominant).min(), furthest)
+                (all.iter().map(|it| it.if_judged(it.is_dominant())).min(), furthest)
+            }),
+            &Claim::RealChoice(offer) => self.of_option(offer, |all| {
+                let least_loss = |it: &Appraisal| {
+                    [it.banned, it.forced]
+                        .into_iter()
+                        .chain(it.as_role)
+                        .map(|loss| it.relative(loss))
+                        .fold(1.0, f64::min)
+                };
+                (
+                    all.iter().map(|it| it.if_judged(it.is_real_choice())).max(),
+                    1.0 - all.iter().map(least_loss).fold(0.0, f64::max),
+                )
             }),
             &Claim::Frontier { plan } => {
                 self.of_ranking(plan, None, |ranking| ranking.statuses[plan] == Status::Frontier)
@@ -152,6 +175,21 @@ impl<'a> Judge<'a> {
                 self.of_ranking(plan, Some(worth), |ranking| ranking.is_best(plan, worth))
             }
         }
+    }
+
+    /// A comparison with a search's players must hold at every worth. The worst is the one shown.
+    fn of_rungs(&self, claim: &Claim) -> Judgement {
+        let typed = self.results.plan_count();
+        let of_ladder = |ladder| Judge::new(ladder, 1).claim(&claim.with_rungs_after(typed));
+        let worst = self.ladders.iter().map(of_ladder).min_by_key(|judgement| judgement.verdict);
+        let mut judgement = worst.unwrap_or(Judgement::bare(Verdict::Unclear, 1.0));
+        for evidence in &mut judgement.evidence {
+            if let Evidence::Measure(Measure { plan, .. }, _) = evidence {
+                *plan = plan.0.checked_sub(typed).map_or(*plan, |rung| Rung::ALL[rung].id());
+            }
+        }
+        // The players take only a share of the runs.
+        Judgement { runs_needed: judgement.runs_needed.and(self.more_runs(16.0)), ..judgement }
     }
 
     /// `question` gives the verdict, and how far it is from holding.
@@ -164,9 +202,10 @@ impl<'a> Judge<'a> {
             self.appraisals.iter().copied().filter(|it| it.offer == offer).collect();
         let (verdict, shortfall) = question(&own);
         let verdict = verdict.unwrap_or(Verdict::Unclear);
+        let is_by_luck = own.iter().any(|it| it.doubt() == Some(Doubt::Luck));
         Judgement {
             evidence: vec![Evidence::Roles(own)],
-            runs_needed: self.more_runs(16.0).filter(|_| verdict == Verdict::Unclear),
+            runs_needed: self.more_runs(16.0).filter(|_| verdict == Verdict::Unclear && is_by_luck),
             ..Judgement::bare(verdict, if verdict == Verdict::Holds { 0.0 } else { shortfall })
         }
     }

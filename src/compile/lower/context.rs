@@ -1,7 +1,7 @@
 //! The context of lowering: variables, the current member, the dice key and the `let`s in scope.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::moved_bounds::MovedBounds;
 use super::payers::Payers;
@@ -61,6 +61,8 @@ pub struct Lowering<'a> {
     pub locals: Vec<Local>,
     /// The values that the current `decide` statement passes to the plan.
     pub shown: Vec<(ShownId, Term)>,
+    /// For a policy: today's latest pick of each open choice, by its owner.
+    pub open_picks: FxHashMap<(Option<MemberId>, ChoiceId), Variable>,
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
     pub payers: Payers,
@@ -122,6 +124,7 @@ impl<'a> Lowering<'a> {
             key: Key::ROOT,
             locals: Vec::new(),
             shown: Vec::new(),
+            open_picks: FxHashMap::default(),
             planned_today: Vec::new(),
             payers: Payers::default(),
             pending_picks: Vec::new(),

@@ -12,6 +12,7 @@ mod fractions;
 mod lookup_tables;
 mod mixed_numbers;
 mod moved_bounds;
+mod open_picks;
 mod payers;
 mod picks;
 mod pools;
@@ -103,6 +104,7 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
 impl Lowering<'_> {
     fn code(&mut self, probes: &[Probe]) -> Result<Code> {
         let game = self.game;
+        self.declare_open_picks();
         let opening = self.change(|this| {
             this.start_values()?;
             this.run_rules(&game.setup, "setup", Phase::Setup)?;

@@ -5,14 +5,14 @@ use std::mem::take;
 use super::context::{Detail, Lowering};
 use crate::compile::builder::{EQUAL, LESS};
 use crate::compile::key::Key;
-use crate::compile::program::{Choose, EventKind, Instr, Phase, Term, Use};
+use crate::compile::program::{EventKind, Phase, Term, Use};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::syntax::Dice;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
-use crate::model::game::plan::{Pick, Selection};
+use crate::model::game::plan::{Pick, Rows, Selection};
 
 /// Up to this many rows become nested branches. More are split in halves, to bound the depth.
 const MOST_NESTED: usize = 16;
@@ -29,7 +29,7 @@ impl Lowering<'_> {
             {
                 self.begin(Phase::Plan, Key::ROOT.with_name("plan").with_name(&choice.name.key));
                 let option = self.as_owner(owner, |this| {
-                    let option = this.planned(ChoiceId(id))?;
+                    let option = this.planned(ChoiceId(id), true)?;
                     this.pending_picks.push((this.choice_variable(ChoiceId(id)), option));
                     Ok(option)
                 })?;
@@ -116,43 +116,35 @@ impl Lowering<'_> {
     }
 
     /// The option that the plan picks for the current member, as things stand.
-    pub(super) fn planned(&mut self, choice: ChoiceId) -> Result<Term> {
+    pub(super) fn planned(&mut self, choice: ChoiceId, is_morning: bool) -> Result<Term> {
         let allowed = self.allowed_options(choice)?;
-        if self.plan_rows.open.contains(&choice) {
-            return self.left_open(choice, allowed);
+        match self.plan_rows.open.contains(&choice) {
+            true => self.left_open(choice, allowed, is_morning),
+            false => self.by_rows(self.plan_rows, choice, &allowed),
         }
+    }
+
+    pub(super) fn by_rows(
+        &mut self,
+        rows: &Rows,
+        choice: ChoiceId,
+        allowed: &[Term],
+    ) -> Result<Term> {
         let applies = |pick: &&Pick| {
             pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
-        let picks: Vec<&Pick> = self.plan_rows.by_choice[choice.0].iter().filter(applies).collect();
+        let picks: Vec<&Pick> = rows.by_choice[choice.0].iter().filter(applies).collect();
         self.count_nodes(picks.len(), &self.game.choices[choice.0].name.at)?;
         let first_allowed =
             allowed.iter().enumerate().rfold(Term::ZERO, |later, (option, &may)| {
                 self.builder.select(may, Term::Const(option as i32), later)
             });
-        let option = self.first_match(&picks, &allowed, first_allowed)?;
+        let option = self.first_match(&picks, allowed, first_allowed)?;
         Ok(if picks.len() > MOST_NESTED {
             self.builder.safe(Op::Max, option, Term::ZERO)
         } else {
             option
         })
-    }
-
-    /// Leaves the pick to a strategy that is supplied at run time.
-    fn left_open(&mut self, choice: ChoiceId, allowed: Vec<Term>) -> Result<Term> {
-        let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
-        let observed = self.plan_rows.observables.iter().map(|observable| {
-            match is_shared && observable.needs_member {
-                true => Ok(Term::ZERO),
-                false => self.number(&observable.expr),
-            }
-        });
-        let observed = observed.collect::<Result<_>>()?;
-        let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
-        let member = MemberId(if is_shared { 0 } else { self.member_index() });
-        let choose = Choose { to, choice, member, observed, allowed };
-        self.builder.push(Instr::Choose(Box::new(choose)));
-        Ok(Term::Reg(to))
     }
 
     /// The option of the first row that applies and has one that is allowed.

@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
                 self.shown = shown.collect::<Result<_>>()?;
                 let option =
                     self.called(self.key.with_occurrence(occurrence), Vec::new(), |this| {
-                        this.planned(*choice)
+                        this.planned(*choice, false)
                     })?;
                 self.shown.clear();
                 self.pick_as_planned(*choice, option);

@@ -129,9 +129,10 @@ impl<'a> Rewriter<'a> {
             Instr::Choose(choose) => {
                 let [observed, allowed] = [&choose.observed, &choose.allowed]
                     .map(|terms| terms.iter().map(|&term| self.get(term)).collect());
-                let to = self.rename(choose.to);
+                let (to, active) = (self.rename(choose.to), self.mask);
                 return self.builder.push(Instr::Choose(Box::new(Choose {
                     to,
+                    active,
                     observed,
                     allowed,
                     ..**choose

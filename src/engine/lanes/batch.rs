@@ -19,20 +19,41 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(seed: u64, first: u64, lanes: usize) -> Self {
-        let room = lanes.next_multiple_of(i16::LANES);
-        let (mut quarters, mut block) = ([(); 4].map(|()| Vec::with_capacity(room)), [0; _]);
-        while quarters[0].len() < lanes {
-            let done = quarters[0].len();
-            let bits = dice::block_from(seed, first + done as u64, &mut block);
-            let bits = &bits[..bits.len().min(lanes - done)];
-            for (quarter, shift) in quarters.iter_mut().zip([0, 16, 32, 48]) {
-                dispatch!(simd_level(), _ => quarter.extend(bits.iter().map(|it| (it >> shift) as u16)));
-            }
+        let (mut batch, mut block) = (Batch::empty(seed, first, lanes), [0; _]);
+        while batch.lanes < lanes {
+            let bits = dice::block_from(seed, first + batch.lanes as u64, &mut block);
+            batch.extend(&bits[..bits.len().min(lanes - batch.lanes)]);
         }
-        for quarter in &mut quarters {
-            quarter.resize(room, quarter.last().copied().unwrap_or(0));
+        batch.padded()
+    }
+
+    /// Any trajectories, by their random bits.
+    pub fn of_bits(seed: u64, first: u64, bits: &[u64]) -> Self {
+        let mut batch = Batch::empty(seed, first, bits.len());
+        batch.extend(bits);
+        batch.padded()
+    }
+
+    fn empty(seed: u64, first: u64, room: usize) -> Self {
+        let quarters = [(); 4].map(|()| Vec::with_capacity(room.next_multiple_of(i16::LANES)));
+        Batch { seed, first, to_come: 0, lanes: 0, quarters }
+    }
+
+    fn extend(&mut self, bits: &[u64]) {
+        for (quarter, shift) in self.quarters.iter_mut().zip([0, 16, 32, 48]) {
+            dispatch!(simd_level(), _ => quarter.extend(bits.iter().map(|it| (it >> shift) as u16)));
         }
-        Batch { seed, first, to_come: 0, lanes, quarters }
+        self.lanes += bits.len();
+    }
+
+    fn padded(mut self) -> Self {
+        for quarter in &mut self.quarters {
+            quarter.resize(
+                self.lanes.next_multiple_of(i16::LANES),
+                quarter.last().copied().unwrap_or(0),
+            );
+        }
+        self
     }
 
     pub fn lanes(&self) -> usize {

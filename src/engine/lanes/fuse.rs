@@ -199,6 +199,7 @@ impl<'a> Fuser<'a> {
                     .map(|&observable| self.operand(observable))
                     .collect(),
                 allowed: choose.allowed.iter().map(|&may| self.operand(may)).collect(),
+                active: self.operand(choose.active),
             })),
             Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
             Instr::Note { event, before, after } => TapeStep::Note {

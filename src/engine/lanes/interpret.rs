@@ -10,7 +10,7 @@ use super::bailout::Bailout;
 use super::native::{MachineCode, Workspace};
 use super::notes::Notes;
 use super::packing::{Direction, PackPlan};
-use super::tape::{Merge, Operand, Region, TapeStep};
+use super::tape::{Chooser, Merge, Operand, Region, TapeStep};
 use super::vector::{PAGE, Page, Source, Width, splat, with_sources};
 use super::{arithmetic, packing, rolls};
 use crate::compile::key::Key;
@@ -20,7 +20,14 @@ use crate::language::halt;
 /// How many packed regions may lie inside one another.
 pub const PACKED_PAGES: usize = 2;
 
-pub struct Interpreter<'a, T> {
+/// How the picks that a program leaves open are made.
+pub enum Picks<'a, T: Width> {
+    /// For each chooser, the steps that make a strategy's pick.
+    Steps(&'a [Vec<TapeStep>]),
+    Asked(&'a dyn Fn(&Chooser, &Page<T>)),
+}
+
+pub struct Interpreter<'a, T: Width> {
     pub notes: Notes,
     /// Scratch space for lanes that are being packed or unpacked.
     pub buffer: &'a mut [T],
@@ -33,8 +40,7 @@ pub struct Interpreter<'a, T> {
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
     /// What moving a chunk costs on this processor, in additions.
     pub moving_cost: usize,
-    /// For each choice that the program leaves open, the steps that make the strategy's pick.
-    pub picks: &'a [Vec<TapeStep>],
+    pub picks: Picks<'a, T>,
 }
 
 impl<T: Width> Interpreter<'_, T> {
@@ -78,9 +84,12 @@ impl<T: Width> Interpreter<'_, T> {
                                 return Err(Bailout);
                             }
                         }
-                        TapeStep::Choose(ref chooser) => {
-                            self.run(simd, &self.picks[chooser.number], page, day_key)?
-                        }
+                        TapeStep::Choose(ref chooser) => match self.picks {
+                            Picks::Steps(all) => {
+                                self.run(simd, &all[chooser.number], page, day_key)?
+                            }
+                            Picks::Asked(ask) => ask(chooser, page),
+                        },
                         TapeStep::Kernel(kernel) => {
                             let code = self.code.expect("kernels come with their code");
                             code.run(kernel, (&own, day_key), self.workspace, &mut self.notes)?

@@ -43,6 +43,8 @@ use super::single;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
 use crate::compile::{Profile, predicated};
+use crate::model::game::campaign::When;
+use crate::model::game::policy::{Picker, Policy};
 use crate::model::game::strategy::Strategy;
 use assemble::{Tapes, assemble};
 use bailout::Bailout;
@@ -61,11 +63,16 @@ use vector::Width;
 /// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
 pub const FIRST_TAILORED: u64 = 40_000;
 
+/// The most trajectories that [`Playable::play_stage`] takes at once.
+pub const PAGE_LANES: usize = vector::PAGE * i32::LANES;
+
 /// A program, with the tapes that have been made for it so far.
 pub struct Playable {
     pub program: Arc<Program>,
     /// For each reading, the first that is identical to it, so that only one need be tallied.
     pub first_alike: Vec<usize>,
+    /// If there is one, `sample` has it make the open picks.
+    pub policy: Option<Arc<dyn Policy>>,
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
@@ -103,11 +110,16 @@ impl Playable {
         Playable {
             program: Arc::new(program),
             first_alike,
+            policy: None,
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
             outgrew_narrow: AtomicBool::new(false),
             tailor: Tailor::default(),
         }
+    }
+
+    pub fn with_policy(self, policy: Option<Arc<dyn Policy>>) -> Self {
+        Playable { policy, ..self }
     }
 
     /// A machine on the general tapes of one width, which are assembled when they are first needed.
@@ -155,6 +167,21 @@ impl Playable {
         results: &mut [Readout],
     ) -> Result<(), Failure> {
         self.play_as_compiled(strategy, batch, scratch, results, &mut None)
+    }
+
+    /// Plays one stage from `states`, which it updates, and gives the readings as they then stand.
+    /// False, with the states unchanged, if the rules or a reading fail in any lane.
+    pub fn play_stage(
+        &self,
+        when: When,
+        batch: &Batch,
+        states: &mut [i32],
+        picker: &mut dyn Picker,
+        scratch: &mut Scratch,
+        results: &mut [Readout],
+    ) -> bool {
+        let machine = self.machine(scratch.level, batch, &mut scratch.wide);
+        machine.and_then(|machine| machine.play_stage(when, states, picker, results)).is_ok()
     }
 
     /// Plays on the general tapes, and records the ranges of the state in any `profile`.

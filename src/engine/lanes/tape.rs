@@ -176,6 +176,8 @@ pub struct Chooser {
     pub observed: Vec<Operand>,
     /// For each option, 0 where it may not be picked. Empty if the choice has no condition.
     pub allowed: Vec<Operand>,
+    /// True in the lanes that really reach it.
+    pub active: Operand,
 }
 
 /// A branch or a loop: steps that matter only in the lanes where `when` is true.
@@ -256,7 +258,8 @@ impl TapeStep {
                 })
             }
             TapeStep::Choose(chooser) => {
-                chooser.observed.iter_mut().chain(&mut chooser.allowed).for_each(operand)
+                let Chooser { observed, allowed, active, .. } = &mut **chooser;
+                observed.iter_mut().chain(allowed).chain([active]).for_each(operand)
             }
             TapeStep::Region(it) => it.merges.iter_mut().for_each(|it| operand(&mut it.otherwise)),
             TapeStep::Divide { .. }

@@ -15,7 +15,7 @@ use crate::language::syntax::Word;
 use crate::language::syntax::{Form, Syntax};
 use crate::language::text::is_name_char;
 use crate::model::game::ids::{ColumnId, Offer, PlanId};
-use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Rung, Statistic};
 use crate::model::game::{Game, Unit};
 
 /// What an intent may speak of.
@@ -278,9 +278,14 @@ impl IntentParser<'_> {
         if self.is_bare {
             return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
         }
-        if ["needed", "dominant"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
+        let of_option: Option<fn(Offer) -> Claim> = match name.folded.as_str() {
+            "needed" => Some(Claim::Needed),
+            "dominant" => Some(Claim::Dominant),
+            "real_choice" => Some(Claim::RealChoice),
+            _ => None,
+        };
+        if let Some(claim) = of_option.filter(|_| self.cursor.eat("(")) {
             let offer = self.subjects.offer(&self.path()?)?;
-            let claim = if name.folded == "needed" { Claim::Needed } else { Claim::Dominant };
             return self.require(")").map(|()| Parsed::Claim(claim(offer)));
         }
         if ["frontier", "best"].contains(&name.folded.as_str()) && self.cursor.eat("(") {
@@ -300,7 +305,12 @@ impl IntentParser<'_> {
             self.require(")")?;
             return Ok(Parsed::Claim(claim));
         }
-        let plan = self.subjects.plan(&name).map_err(|error| error.note(self.forms()))?;
+        let has_players = !self.subjects.game().choices.is_empty();
+        let rung = Rung::ALL.into_iter().find(|rung| has_players && rung.name() == name.folded);
+        let plan = self
+            .subjects
+            .plan(&name)
+            .or_else(|error| rung.map(Rung::id).ok_or(error.note(self.forms())))?;
         self.require(".")?;
         let metric = self.name(is_name_char)?;
         self.measure(plan, &metric)

@@ -16,6 +16,12 @@ pub struct When {
     pub day: u32,
 }
 
+impl Default for When {
+    fn default() -> Self {
+        When::START
+    }
+}
+
 impl When {
     pub const START: When = When::on(0);
 

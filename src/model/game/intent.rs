@@ -2,6 +2,7 @@
 
 use super::ids::{ColumnId, Offer, PlanId};
 use crate::language::arithmetic::Comparison;
+use crate::language::limits;
 
 #[derive(Clone, Debug)]
 pub enum Claim {
@@ -20,6 +21,35 @@ pub enum Claim {
     Needed(Offer),
     /// At every worth, best play loses by its ban and not by having it forced.
     Dominant(Offer),
+    /// At some worth it is needed, and no member does as well by always or never taking it.
+    RealChoice(Offer),
+}
+
+/// A player that a search supplies, from the one who thinks least. An intent names one as a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rung {
+    Random,
+    Habit,
+    Best,
+    Expert,
+}
+
+impl Rung {
+    pub const ALL: [Rung; 4] = [Rung::Random, Rung::Habit, Rung::Best, Rung::Expert];
+    /// Their ids come after those of any plan, typed or found.
+    const FIRST_ID: usize = 2 * limits::PLANS;
+
+    pub fn name(self) -> &'static str {
+        ["random", "habit", "best", "expert"][self as usize]
+    }
+
+    pub fn id(self) -> PlanId {
+        PlanId(Self::FIRST_ID + self as usize)
+    }
+
+    pub fn of(plan: PlanId) -> Option<Rung> {
+        Self::ALL.get(plan.0.checked_sub(Self::FIRST_ID)?).copied()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,33 +123,69 @@ impl Claim {
     /// The options that it takes a search to judge.
     pub fn offers(&self) -> Vec<Offer> {
         let of_leaf = |leaf: &Claim| match *leaf {
-            Claim::Needed(offer) | Claim::Dominant(offer) => Some(offer),
+            Claim::Needed(offer) | Claim::Dominant(offer) | Claim::RealChoice(offer) => Some(offer),
             _ => None,
         };
         self.leaves().into_iter().filter_map(of_leaf).collect()
     }
 
-    /// The same comparisons, with every measure taken of `plan`.
-    pub fn about(&self, plan: PlanId) -> Claim {
-        let about = |part: &Claim| Box::new(part.about(plan));
+    pub fn names_a_rung(&self) -> bool {
+        self.measures().iter().any(|measure| Rung::of(measure.plan).is_some())
+    }
+
+    pub fn takes_a_search(&self) -> bool {
+        self.names_a_rung() || !self.offers().is_empty()
+    }
+
+    /// The same comparisons, for results in which the rungs follow so many plans.
+    pub fn with_rungs_after(&self, plans: usize) -> Claim {
+        self.with_plans(&|plan| Rung::of(plan).map_or(plan, |rung| PlanId(plans + rung as usize)))
+    }
+
+    /// The same comparisons, with each measure taken of another plan.
+    pub fn with_plans(&self, other: &dyn Fn(PlanId) -> PlanId) -> Claim {
+        let of = |part: &Claim| Box::new(part.with_plans(other));
         match self {
-            Claim::Both(a, b) => Claim::Both(about(a), about(b)),
-            Claim::Either(a, b) => Claim::Either(about(a), about(b)),
-            Claim::Not(inner) => Claim::Not(about(inner)),
-            Claim::Compare(a, how, b) => Claim::Compare(a.about(plan), *how, b.about(plan)),
-            other => other.clone(),
+            Claim::Both(a, b) => Claim::Both(of(a), of(b)),
+            Claim::Either(a, b) => Claim::Either(of(a), of(b)),
+            Claim::Not(inner) => Claim::Not(of(inner)),
+            Claim::Compare(a, how, b) => {
+                Claim::Compare(a.with_plans(other), *how, b.with_plans(other))
+            }
+            rest => rest.clone(),
+        }
+    }
+}
+
+impl Arithmetic {
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Arithmetic::Add => a + b,
+            Arithmetic::Subtract => a - b,
+            Arithmetic::Multiply => a * b,
+            Arithmetic::Divide => a / b,
         }
     }
 }
 
 impl Figure {
-    fn about(&self, plan: PlanId) -> Figure {
+    fn with_plans(&self, other: &dyn Fn(PlanId) -> PlanId) -> Figure {
         match self {
             Figure::Number(number) => Figure::Number(*number),
-            Figure::Measure(measure) => Figure::Measure(Measure { plan, ..*measure }),
-            Figure::Combine(a, op, b) => {
-                Figure::Combine(a.about(plan).into(), *op, b.about(plan).into())
+            Figure::Measure(measure) => {
+                Figure::Measure(Measure { plan: other(measure.plan), ..*measure })
             }
+            Figure::Combine(a, op, b) => {
+                Figure::Combine(a.with_plans(other).into(), *op, b.with_plans(other).into())
+            }
+        }
+    }
+
+    pub fn value(&self, read: &dyn Fn(Measure) -> f64) -> f64 {
+        match self {
+            Figure::Number(number) => *number,
+            Figure::Measure(measure) => read(*measure),
+            Figure::Combine(a, op, b) => op.apply(a.value(read), b.value(read)),
         }
     }
 

@@ -7,6 +7,7 @@ pub mod ids;
 pub mod intent;
 pub mod outcomes;
 pub mod plan;
+pub mod policy;
 pub mod strategy;
 pub mod tree;
 pub mod until;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::ids::{ChoiceId, MemberId, OptionId};
+use super::ids::{ChoiceId, MemberId, ObservableId, OptionId};
+use super::policy::Policy;
 use super::tree::{Expr, Label, Piece};
-use super::{Game, Unit};
+use super::{ChoiceKind, Game, Unit};
 use crate::language::syntax::Word;
 use crate::model::merge::overrides::Override;
 
@@ -33,6 +34,34 @@ pub struct Rows {
     pub open: Vec<ChoiceId>,
     /// What that strategy is shown.
     pub observables: Vec<Observable>,
+    pub overview: Option<Overview>,
+    /// Makes the open picks, when the plan is sampled as a typed one is.
+    pub policy: Option<Arc<dyn Policy>>,
+}
+
+/// A policy sees at most this many members: the one who picks, and those nearest in the order.
+const MOST_IN_SIGHT: usize = 8;
+
+/// What a policy is shown besides the member's own observables.
+#[derive(Clone, Debug)]
+pub struct Overview {
+    /// The observables that it sees for the other members too.
+    pub of_members: Vec<ObservableId>,
+    /// The open choices whose morning pick can matter. A `decide` always replaces that of the rest.
+    pub mornings: Vec<ChoiceId>,
+    /// Plans whose picks it is told. The last makes those that cannot matter.
+    pub advisers: Vec<Rows>,
+}
+
+/// One of the numbers that an open pick is shown.
+#[derive(Clone, Copy)]
+pub enum Sight {
+    Own(ObservableId),
+    Of(MemberId, ObservableId),
+    /// What a member, or the party, last picked today. -1 if nothing yet.
+    Pick(Option<MemberId>, ChoiceId),
+    /// What the adviser with this index would pick.
+    Advice(usize),
 }
 
 /// Something that a searched row may test. Its name is the text of `expr`.
@@ -76,6 +105,32 @@ impl Selection {
 }
 
 impl Rows {
+    pub fn advisers(&self) -> &[Rows] {
+        self.overview.as_ref().map_or(&[], |overview| &overview.advisers)
+    }
+
+    /// All that is shown for a member's open pick, or with None for the party's, in order.
+    pub fn sights(&self, game: &Game, decider: Option<MemberId>) -> Vec<Sight> {
+        let mut sights: Vec<Sight> =
+            (0..self.observables.len()).map(|id| Sight::Own(ObservableId(id))).collect();
+        let Some(overview) = &self.overview else { return sights };
+        let centred = decider.map_or(0, |member| member.0.saturating_sub(MOST_IN_SIGHT / 2));
+        let first = centred.min(game.members.len().saturating_sub(MOST_IN_SIGHT));
+        let picks = |owner: Option<MemberId>| {
+            let is_own = move |it: &&ChoiceId| {
+                (game.choices[it.0].kind == ChoiceKind::Party) == owner.is_none()
+            };
+            self.open.iter().filter(is_own).map(move |&choice| Sight::Pick(owner, choice))
+        };
+        sights.extend(picks(None));
+        for member in game.member_ids().skip(first).take(MOST_IN_SIGHT) {
+            let of_others = overview.of_members.iter().filter(|_| decider != Some(member));
+            sights.extend(of_others.map(|&id| Sight::Of(member, id)).chain(picks(Some(member))));
+        }
+        sights.extend((0..overview.advisers.len()).map(Sight::Advice));
+        sights
+    }
+
     /// Each row that picks something: one pick, for its `who` and `if`, and all that it selects.
     pub fn one_by_one(&self) -> impl Iterator<Item = (&Pick, Vec<(ChoiceId, &Selection)>)> {
         self.labels.iter().filter_map(|label| {

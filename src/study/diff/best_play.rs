@@ -16,7 +16,7 @@ use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Sheet, row};
 use crate::answer::summary::ends;
 use crate::answer::words::{amount, between, counted, signed, uncapitalised};
-use crate::language::diagnostic::{Error, Result};
+use crate::language::diagnostic::{Error, Result, map_all};
 use crate::model::game::Game;
 use crate::model::game::ids::PlanId;
 use crate::model::game::written::WrittenRow;
@@ -36,8 +36,10 @@ pub struct BestPlayChange {
 type Verdicts<'a> = (Goal, [&'a str; 2], [Option<&'static str>; 2]);
 
 struct Side {
-    /// With the best plan for each goal.
+    /// With the expert for each goal, and as many runs as experts are played for.
     scenario: Arc<Scenario>,
+    /// The best plan found for each goal.
+    plans: Vec<Vec<WrittenRow>>,
     goals: Vec<Goal>,
     appraisals: Vec<Appraisal>,
 }
@@ -71,10 +73,17 @@ pub fn shift(
                 goals: Vec<Goal>|
      -> Result<(Side, Vec<Value>)> {
         let offers = if request.skips_verdicts { Vec::new() } else { explorer.offers() };
-        let (appraisals, bests) = (explorer.appraise(&goals, &offers)?, explorer.bests(&goals)?);
-        let plans =
-            bests.iter().map(|rows| scenario.read_plan("found", rows)).collect::<Result<_>>()?;
-        Ok((Side { scenario: scenario.with_plans(plans).into(), goals, appraisals }, bests))
+        let (mut appraisals, mut experts, mut runs) = (Vec::new(), Vec::new(), scenario.runs);
+        for mut expertise in explorer.train(&goals)? {
+            explorer.check_wants(expertise.goal)?;
+            appraisals.extend(explorer.appraise(&mut expertise, &offers)?);
+            experts.push(expertise.plan());
+            runs = runs.min(expertise.fresh_runs(scenario.runs));
+        }
+        let (bests, plans) =
+            (explorer.bests(&goals)?, map_all(&goals, |&goal| explorer.best(goal))?);
+        let scenario = Scenario { runs, ..scenario.with_plans(experts) }.into();
+        Ok((Side { scenario, plans, goals, appraisals }, bests))
     };
     let (before, learned) = side(&mut before, old, old_goals)?;
     after.learn(&learned);
@@ -90,8 +99,7 @@ impl Side {
     }
 
     fn plan(&self, place: usize) -> String {
-        let rows = WrittenRow::all_of(&self.scenario.plans[PlanId(place)].rows);
-        let words = in_words(&self.scenario.game, &rows.iter().collect::<Vec<_>>());
+        let words = in_words(&self.scenario.game, &self.plans[place].iter().collect::<Vec<_>>());
         let rows: Vec<String> = words.into_iter().map(|row| row.join(": ")).collect();
         if rows.is_empty() { "the first option of every choice".into() } else { rows.join("; ") }
     }
@@ -165,7 +173,7 @@ impl BestPlayChange {
             (0..self.figures.len()).max_by(|&a, &b| size(a).total_cmp(&size(b))).unwrap_or(0);
         let (goal, ([was, is], change)) = (new.goals[most], self.figures[most]);
         let [was_shown, is_shown] = [was, is].map(|figure| amount(game, goal.column(game), figure));
-        let tolerance = Goal::tolerance(&new.scenario, was);
+        let tolerance = Goal::tolerance(&new.scenario, was, None);
         let how = match (change.low > tolerance, change.high < -tolerance) {
             (false, false) if change.high <= tolerance && change.low >= -tolerance => {
                 "barely moves"

@@ -1,24 +1,27 @@
 //! The charts of `respite optimize`.
 
 use super::PRODUCTS;
-use super::measure::{BestPlay, hull};
+use super::found::hull;
+use super::measure::BestPlay;
 use crate::analysis::judging::appraisal::{Appraisal, Role};
 use crate::analysis::judging::goal::Goal;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
 use crate::answer::finding::unit_of_effect;
-use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name};
+use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name, role_name};
 use crate::answer::words::amount;
+use crate::model::game::Compare;
 use crate::model::game::ids::PlanId;
-use crate::model::game::{Compare, Unit};
 
 const FOUND: Ink = Ink(0, 114, 178);
 const MOST_TYPED: usize = 12;
-const ROLES: [(Role, Ink); 5] = [
+const ROLES: [(Role, Ink); 7] = [
     (Role::Dominant, Ink(213, 94, 0)),
     (Role::Situational, Ink(0, 114, 178)),
+    (Role::Fixed, Ink(0, 158, 115)),
     (Role::Replaceable, Ink(160, 210, 240)),
     (Role::Unneeded, Ink::CROWD),
     (Role::Unclear, Ink(240, 228, 66)),
+    (Role::NotJudged, Ink(204, 121, 167)),
 ];
 
 pub fn best(best: &BestPlay, headline: &str) -> Chart {
@@ -44,8 +47,11 @@ pub fn best(best: &BestPlay, headline: &str) -> Chart {
 fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
     let (results, found) = (&best.standing.results, &best.standing.found);
     let plane = Plane { results, compare };
-    let typed: Vec<PlanId> =
-        hull(results, &best.rivals).frontier.iter().map(|it| best.rivals[it.0]).collect();
+    let typed: Vec<PlanId> = hull(results, &best.rivals.counted)
+        .frontier
+        .iter()
+        .map(|it| best.rivals.counted[it.0])
+        .collect();
     let lines =
         [(&typed, Ink::QUIET), (found, FOUND)].into_iter().filter(|(plans, _)| plans.len() > 1);
     let line = |(plans, ink): (&Vec<PlanId>, Ink)| Mark::Line {
@@ -61,7 +67,7 @@ fn frontiers(best: &BestPlay, compare: Compare) -> Panel {
         marks.push(Mark::Dot {
             at: plane.spot(plan),
             ink: if is_found { FOUND } else { Ink::QUIET },
-            is_hollow: !is_found && !best.rivals.contains(&plan),
+            is_hollow: !is_found && !best.rivals.counted.contains(&plan),
             label: is_labelled.then(|| name.into()),
         });
         marks.push(plane.tip(plan));
@@ -75,7 +81,7 @@ fn bars(best: &BestPlay, goal: Goal) -> Panel {
     plans.sort_by(|&a, &b| goal.loss(results, a).total_cmp(&goal.loss(results, b)));
     let typed = plans.iter().filter(|it| !best.standing.found.contains(it)).take(MOST_TYPED);
     let bar = |&plan: &PlanId| {
-        let ink = match (best.standing.found.contains(&plan), best.rivals.contains(&plan)) {
+        let ink = match (best.standing.found.contains(&plan), best.rivals.counted.contains(&plan)) {
             (true, _) => FOUND,
             (_, true) => Ink::QUIET,
             _ => Ink::CROWD,
@@ -111,10 +117,11 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
         let (name, goal) = (offer_name(game, it.offer), goal_name(game, it.goal));
         format!(
             "{name}, at {goal}: {}\nlost if banned: {banned}\nlost if forced: {forced}",
-            it.role().name()
+            role_name(it)
         )
     };
-    let (mut cells, mut bars, mut ends) = (Vec::new(), Vec::new(), vec![0.0, 0.02]);
+    let (mut cells, mut bars, mut ends) =
+        (Vec::new(), Vec::new(), vec![0.0, 2.0 * options[0][0].tolerance]);
     for (row, own) in options.iter().enumerate() {
         let (row, height) = (row as f64, 0.8 / goals.len() as f64);
         for (column, it) in own.iter().enumerate() {
@@ -126,10 +133,16 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
                 tip(it),
             ));
             // An option that no sound plan can do without has no figure, and runs off the chart.
-            let loss =
-                if it.banned.is_out_of_bounds { f64::MAX } else { it.relative(it.banned).max(0.0) };
-            bars.extend(Mark::bar((0.0, top), (loss, top + 0.9 * height), ink(it), tip(it)));
-            ends.extend((loss < f64::MAX).then_some(1.1 * loss));
+            let (loss, middle) = (it.banned.amount, top + 0.45 * height);
+            let end = if it.banned.is_out_of_bounds { f64::MAX } else { loss.value };
+            bars.extend(Mark::bar((0.0, top), (end, top + 0.9 * height), ink(it), tip(it)));
+            if !it.banned.is_out_of_bounds {
+                bars.push(Mark::line(
+                    vec![(loss.low, middle), (loss.high.min(f64::MAX), middle)],
+                    Ink::TEXT,
+                ));
+                ends.extend([loss.value, loss.high]);
+            }
         }
     }
     let names = || Axis::of_rows(options.iter().map(|own| offer_name(game, own[0].offer)));
@@ -138,13 +151,15 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
         format!("if {} is worth", unit_of_effect(game, compare))
     });
     let worths = Axis::of_names(&across, goals.iter().map(|&goal| goal_name(game, goal)));
-    let lost =
-        Axis::new("lost if it is banned, as a share of the goal".into(), game, &Unit::Chance, ends);
+    let mut lost = Axis::of_column(game, goals[0].column(game), ends);
+    lost.title = format!("lost if it is banned, in {}", figure_name(game, goals[0]));
     let panels = vec![
         Panel { title: "The verdict".into(), x: worths, y: names(), marks: cells },
         Panel { title: "What it is worth".into(), x: lost, y: names(), marks: bars },
     ];
-    let subtitle = "Dominant is no choice, and situational a real one. Each option has a bar for each column on the left.";
+    let subtitle = "Dominant is no choice, and situational a real one. ".to_owned()
+        + if goals.len() > 1 { "Each option has a bar for each column on the left. " } else { "" }
+        + "A black line spans what the loss could be.";
     let is_real = |own: &&Vec<&Appraisal>| own.iter().any(|it| it.role() == Role::Situational);
     let title = match (options.iter().filter(is_real).count(), options.len()) {
         (0, all) => format!("None of the {all} options is a real choice for good play"),
@@ -153,10 +168,10 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
     };
     let legend =
         ROLES.iter().filter(|(role, _)| best.appraisals.iter().any(|it| it.role() == *role));
-    let chart = Chart::new(PRODUCTS.charts[1], PRODUCTS.tables[2], title, subtitle.into(), panels);
+    let chart = Chart::new(PRODUCTS.charts[1], PRODUCTS.tables[2], title, subtitle, panels);
     Some(
         chart
             .with_rows(options.len(), 30)
-            .with_legend(legend.map(|(role, ink)| (role.name().into(), *ink)).collect()),
+            .with_legend(legend.map(|(role, ink)| (role.name().replace('_', " "), *ink)).collect()),
     )
 }

@@ -1,10 +1,12 @@
 //! The answer of `respite optimize`.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::measure::{BestPlay, Found};
-use super::rows::in_words;
-use super::{PRODUCTS, charts, sheets};
+use super::found::Found;
+use super::measure::BestPlay;
+use super::rows::{Purpose, in_words};
+use super::{PRODUCTS, charts, player_charts, players, sheets};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Judgement;
 use crate::analysis::judging::verdict::Verdict;
@@ -20,8 +22,10 @@ use crate::answer::standing::mean_cell;
 use crate::answer::words::{self, amount, column_name, estimate, percent};
 use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
-use crate::language::text::listing;
+use crate::language::text::{grouped, listing};
 use crate::model::game::ids::{ColumnId, Offer, OptionId, PlanId};
+
+pub const ALL_DEFAULTS: &str = "Take the first option of every choice.";
 
 #[derive(Serialize)]
 pub struct Facts {
@@ -32,13 +36,20 @@ pub struct Facts {
 
 pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     let (scenario, results, game) = (&best.scenario, &best.standing.results, &best.scenario.game);
-    let summary = options::sentences(game, &best.appraisals);
+    let summary = options::sentences(game, &best.appraisals, |offer| {
+        best.found.iter().any(|it| it.picks(offer))
+    });
+    let ladder = Vec::from_iter(players::ladder_sentence(best));
     let basis = words::basis(scenario, results.runs());
     let mut page = Page {
-        finding: [vec![headline(best)], gaps(best), summary, cautions(best)].concat(),
+        finding: [vec![headline(best)], gaps(best), ladder, summary, cautions(best)].concat(),
         choices: choices(best),
         basis: format!(
-            "{basis} The search used other dice, and a better plan may exist than it found."
+            "{basis} The search used other dice, and better play may exist than it found. The verdicts are an expert's, who is not held to rows{}.",
+            best.ladders.first().filter(|it| it.runs < scenario.runs).map_or(
+                String::new(),
+                |it| format!(" and was measured on {} trajectories", grouped(it.runs))
+            )
         ),
         ..premises::page_of(scenario)
     };
@@ -50,6 +61,8 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     page.add_brief("Beside the plans typed", side_by_side(best));
     let wants: Vec<Judgement> = best.found.iter().flat_map(|found| found.wants.clone()).collect();
     page.add_brief("What was wanted", [intents::table(results, &wants).into()]);
+    page.add_brief("How much thinking pays", players::ladder_table(best));
+    page.add("The ladder of players", player_charts::ladder(best).map(Item::from));
     page.add_brief("The options", options::verdicts(game, &best.appraisals));
     page.add("What each option is worth", charts::options(best).map(Item::from));
     let by_goal: Vec<_> = best.appraisals.chunk_by(|a, b| a.goal == b.goal).collect();
@@ -57,6 +70,11 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
         let heading = format!("The options at {}", goal_name(game, own[0].goal));
         page.add(&heading, [options::figures(game, own).into()]);
     }
+    page.add_brief("Members who keep to one thing", [Item::List(players::roles(best))]);
+    page.add("Who takes what", player_charts::who(best).map(Item::from));
+    page.add("When the expert takes what", player_charts::when(best).map(Item::from));
+    let habits = best.habits.iter().map(|habit| players::habit_sentence(best, habit));
+    page.add_brief("The typed plans' costliest habits", [Item::List(habits.collect())]);
     premises::add_premises(&mut page, scenario);
     let facts =
         Facts { runs: scenario.runs, seed: scenario.seed, wants: intents::judged(results, &wants) };
@@ -88,7 +106,12 @@ fn headline(best: &BestPlay) -> String {
             format!("{lead} best plan found has no fair rival among those typed. With it, {own}.")
         }
         Some((versus, gain, _)) if gain.high < 0.0 => format!(
-            "{lead} best plan found in so few rows falls short of {}: {own}, against {}.",
+            "{lead} best plan found{} falls short of {}: {own}, against {}.",
+            if best.rivals.sound().any(|it| it == versus) {
+                " in so few rows"
+            } else {
+                ", which keeps to tighter limits,"
+            },
             results.plan_name(versus),
             figure(versus)
         ),
@@ -153,15 +176,23 @@ fn cautions(best: &BestPlay) -> Vec<String> {
             missed.map(|want| format!("On fresh dice, {name} is not shown to meet {}.", want.text)),
         );
     }
-    let unfair: Vec<PlanId> =
-        best.scenario.plans.keys().filter(|plan| !best.rivals.contains(plan)).collect();
-    if !unfair.is_empty() {
-        let (is, it) = if unfair.len() == 1 { ("is", "it breaks") } else { ("are", "each breaks") };
-        sentences.push(format!(
-            "{} {is} not counted: {it} a ban or a condition, changes a rule, or too often loses a member or fails to finish.",
-            words::capitalised(&names(results, &unfair))
-        ));
+    let named = |plans: &[&(PlanId, String)]| {
+        words::capitalised(&names(
+            results,
+            &plans.iter().map(|(plan, _)| *plan).collect::<Vec<_>>(),
+        ))
+    };
+    let measured_against =
+        |(plan, _): &&(PlanId, String)| best.found.iter().any(|it| it.versus == Some(*plan));
+    for own @ (_, how) in best.rivals.past_limits.iter().filter(measured_against) {
+        sentences.push(format!("{} counts, as it does in `run`, though {how}.", named(&[own])));
     }
+    let mut by_reason: IndexMap<&str, Vec<_>> = IndexMap::new();
+    best.rivals.excluded.iter().for_each(|own| by_reason.entry(&own.1).or_default().push(own));
+    sentences.extend(by_reason.iter().map(|(why, plans)| match plans.len() {
+        1 => format!("{} is not counted: {why}.", named(plans)),
+        _ => format!("{} are not counted: {}.", named(plans), why.replacen("it ", "each ", 1)),
+    }));
     sentences.extend(best.failure.iter().map(|failure| {
         format!(
             "Some plans were passed over, since the rules fail under them: {}.",
@@ -203,15 +234,17 @@ fn heading(best: &BestPlay, found: &Found) -> String {
 fn rows(best: &BestPlay, found: &Found) -> Item {
     let game = &best.scenario.game;
     if found.rows.is_empty() {
-        return Item::Text("Take the first option of every choice.".into());
+        return Item::Text(ALL_DEFAULTS.into());
     }
     let words = in_words(game, &found.rows.iter().map(|row| &row.written).collect::<Vec<_>>());
     let rows = words.into_iter().zip(&found.rows).map(|([when, picks], row)| {
-        let loss = row
-            .loss_if_dropped
-            .map(|loss| TableCell::figure(change(game, found.goal, loss), loss.value));
+        let loss = match row.purpose {
+            Purpose::Gains(loss) => TableCell::figure(change(game, found.goal, loss), loss.value),
+            Purpose::KeepsBan => "a ban needs it".into(),
+            Purpose::KeepsLimit => "a limit needs it".into(),
+        };
         let share = TableCell::figure(percent(row.share), row.share);
-        vec![when.into(), picks.into(), share, loss.unwrap_or("a ban needs it".into())]
+        vec![when.into(), picks.into(), share, loss]
     });
     Table::new(["when", "pick", "used", "lost without it"], rows).into()
 }

@@ -2,9 +2,14 @@
 
 mod charts;
 mod describe;
+mod found;
 mod measure;
+mod player_charts;
+mod players;
 mod question;
+mod rivals;
 mod rows;
+mod settled;
 mod sheets;
 
 pub use describe::{Facts, answer};
@@ -17,6 +22,15 @@ use crate::answer::Products;
 
 pub const PRODUCTS: Products = Products {
     command: "optimize",
-    tables: &["best.csv", "rows.csv", "options.csv", "best.yaml"],
-    charts: &["best", "options"],
+    tables: &[
+        "best.csv",
+        "rows.csv",
+        "options.csv",
+        "best.yaml",
+        "players.csv",
+        "who.csv",
+        "when.csv",
+        "habits.csv",
+    ],
+    charts: &["best", "options", "players", "who", "when"],
 };

@@ -1,59 +1,109 @@
 //! Describes each row of a plan found: how often it applies, what it gains, and its wording.
 
+use std::sync::Arc;
+
 use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::judge::Judgement;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::Interval;
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Result, map_all};
 use crate::language::text::listing;
 use crate::model::game::Game;
-use crate::model::game::ids::{ChoiceId, Offer, OptionId};
+use crate::model::game::ids::{ChoiceId, Offer, OptionId, PlanId};
 use crate::model::game::written::{self, WrittenRow};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, ledger_of};
-use crate::study::search::regrets;
+use crate::study::play::{Progress, Wanted, ledger_of, play_one};
+use crate::study::search::{Explorer, Question};
 
 const AUDITED: u64 = 8_192;
+
+/// A row's gain is measured on this share of the scenario's runs, or on all if they are few.
+const RUNS_DIVISOR: u64 = 4;
+const FEW_RUNS: u64 = 200_000;
 
 #[derive(Debug)]
 pub struct FoundRow {
     pub written: WrittenRow,
     /// Of the times that a choice is made, those in which this row makes it.
     pub share: f64,
-    /// None if the plan would then fall back on an option that is forbidden.
-    pub loss_if_dropped: Option<Interval>,
+    pub purpose: Purpose,
 }
 
-/// Plays each plan again without each of its rows, to see what that row gains.
-pub fn weigh(
-    scenario: &Scenario,
-    plans: &[(Goal, Vec<WrittenRow>)],
-    is_forbidden: impl Fn(Offer) -> bool,
-    progress: &dyn Progress,
-) -> Result<Vec<Vec<FoundRow>>> {
-    let read =
-        |rows: &[WrittenRow]| scenario.read_plan("found", &written::to_json(&scenario.game, rows));
-    let (mut variants, mut pairs) = (Vec::new(), Vec::new());
-    for (goal, rows) in plans.iter().filter(|(_, rows)| !rows.is_empty()) {
-        let whole = variants.len();
-        variants.push(read(rows)?);
-        for place in 0..rows.len() {
-            pairs.push((*goal, [variants.len(), whole]));
-            variants.push(read(&[&rows[..place], &rows[place + 1..]].concat())?);
-        }
+/// Why a row is in its plan.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// The plan loses this much without it.
+    Gains(Interval),
+    /// Without it, the plan would fall back on an option that is forbidden.
+    KeepsBan,
+    /// It gains nothing, but without it the plan would break a limit or miss what is wanted.
+    KeepsLimit,
+}
+
+impl Purpose {
+    pub fn gain(self) -> Option<Interval> {
+        if let Purpose::Gains(gain) = self { Some(gain) } else { None }
     }
-    let mut losses = regrets(scenario, variants, &pairs, progress)?.into_iter();
-    let mut of_plan = |rows: &Vec<WrittenRow>| {
-        let row = |(written, share): (&WrittenRow, f64)| {
-            let uncovers = |choice| is_forbidden(Offer { choice, option: OptionId(0) });
-            let is_required = written.is_unconditional() && written.choices().any(uncovers);
-            FoundRow {
-                written: written.clone(),
-                share,
-                loss_if_dropped: losses.next().filter(|_| !is_required),
-            }
+}
+
+pub struct Weighed(pub Vec<FoundRow>);
+
+impl Weighed {
+    pub fn written(&self) -> Vec<WrittenRow> {
+        self.0.iter().map(|row| row.written.clone()).collect()
+    }
+}
+
+/// Plays a plan again without each of its rows, to see what that row gains. Any that it would pay to
+/// drop are dropped.
+pub fn weigh(
+    explorer: &Explorer,
+    scenario: &Scenario,
+    question: &Question,
+    (goal, rows): (Goal, &[WrittenRow]),
+    progress: &dyn Progress,
+) -> Result<Weighed> {
+    let (game, runs) =
+        (&scenario.game, scenario.runs.min(FEW_RUNS).max(scenario.runs / RUNS_DIVISOR));
+    let without =
+        |place: usize| [&rows[..place], rows.get(place + 1..).unwrap_or_default()].concat();
+    // The last is the whole plan.
+    let variants = map_all(0..=rows.len(), |place| {
+        scenario.read_plan("found", &written::to_json(game, &without(place)))
+    })?;
+    let (whole, variants) = (PlanId(rows.len()), Arc::new(scenario.with_plans(variants)));
+    let mut wanted = Wanted::judged(variants.clone(), &question.wants, &[goal.column(game)]);
+    wanted.pairs.extend(variants.plans.keys().flat_map(|plan| goal.pairs(game, [plan, whole])));
+    wanted.context = Some("this plan was made by the search".into());
+    progress.expect(runs.saturating_mul(variants.plans.len() as u64));
+    let results = play_one(wanted, runs, progress)?;
+    let purpose = |(place, row): (usize, &WrittenRow)| {
+        let uncovers = |choice| explorer.is_forbidden(Offer { choice, option: OptionId(0) });
+        let is_met = |want: &Judgement| want.verdict == Verdict::Holds;
+        let is_sound = || {
+            explorer.broken_limit(&results, PlanId(place)).is_none()
+                && question.judge(&results, PlanId(place)).iter().all(is_met)
         };
-        Ok(rows.iter().zip(shares(scenario, rows)?).map(row).collect())
+        match goal.regret(&results, PlanId(place), whole) {
+            _ if row.is_unconditional() && row.choices().any(uncovers) => Purpose::KeepsBan,
+            gain if gain.value <= 0.0 && !is_sound() => Purpose::KeepsLimit,
+            gain => Purpose::Gains(gain),
+        }
     };
-    plans.iter().map(|(_, rows)| of_plan(rows)).collect()
+    let purposes: Vec<Purpose> = rows.iter().enumerate().map(purpose).collect();
+    let gains =
+        purposes.iter().enumerate().filter_map(|(place, it)| Some((place, it.gain()?.value)));
+    if let Some((place, _)) =
+        gains.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, gain)| *gain <= 0.0)
+    {
+        return weigh(explorer, scenario, question, (goal, &without(place)), progress);
+    }
+    let row = |((written, share), purpose): ((&WrittenRow, f64), Purpose)| FoundRow {
+        written: written.clone(),
+        share,
+        purpose,
+    };
+    Ok(Weighed(rows.iter().zip(shares(scenario, rows)?).zip(purposes).map(row).collect()))
 }
 
 /// Plays the plan with a row for each pick, and one for each default, so that all are counted.

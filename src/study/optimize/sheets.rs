@@ -3,14 +3,18 @@
 use serde_json::{Map, Value};
 
 use super::PRODUCTS;
-use super::measure::{BestPlay, Found};
-use crate::analysis::judging::appraisal::Appraisal;
+use super::found::Found;
+use super::measure::BestPlay;
+use super::players::takers;
+use crate::analysis::judging::appraisal::{Appraisal, Doubt};
 use crate::analysis::stats::interval::Interval;
-use crate::answer::sheet::{Field, Sheet, row};
+use crate::answer::sheet::{Field, Sheet, row, yes_or_no};
 use crate::answer::summary::ends;
 use crate::language::diagnostic::Result;
+use crate::model::game::ids::Offer;
 use crate::model::game::written::{self, WrittenRow};
 use crate::model::read::yaml;
+use crate::study::search::CostlyHabit;
 
 fn ends_or_blanks<'a>(interval: Option<Interval>) -> Vec<Field<'a>> {
     interval.map_or(vec![Field::Blank; 3], ends)
@@ -18,7 +22,14 @@ fn ends_or_blanks<'a>(interval: Option<Interval>) -> Vec<Field<'a>> {
 
 pub fn all(best: &BestPlay) -> Vec<Sheet> {
     let mut sheets = vec![plans(best).printed_as("best"), rows(best).printed_as("rows")];
-    sheets.extend(best.question.has_verdicts.then(|| options(best).printed_as("options")));
+    sheets.extend([players(best).printed_as("players"), who(best).printed_as("who")]);
+    if best.question.has_verdicts {
+        sheets.extend([
+            options(best).printed_as("options"),
+            when(best),
+            habits(best).printed_as("habits"),
+        ]);
+    }
     sheets
 }
 
@@ -56,7 +67,7 @@ fn rows(best: &BestPlay) -> Sheet {
                 it.written.condition.clone(),
                 picks.join(", "),
                 it.share,
-                it.loss_if_dropped.map(|loss| loss.value)
+                it.purpose.gain().map(|loss| loss.value)
             ]
         })
     });
@@ -67,10 +78,85 @@ fn options(best: &BestPlay) -> Sheet {
     let of = |it: &Appraisal| {
         let [choice, option] = best.scenario.game.offer_names(it.offer);
         let names = row![it.goal.worth(), choice, option, it.role().name(), it.share];
-        [names, ends_or_blanks(it.shown(it.banned)), ends_or_blanks(it.shown(it.forced))].concat()
+        let help = it.doubt().map(|doubt| if doubt == Doubt::Luck { "runs" } else { "effort" });
+        [
+            names,
+            ends_or_blanks(it.shown(it.banned)),
+            ends_or_blanks(it.shown(it.forced)),
+            row![it.tolerance, help],
+        ]
+        .concat()
     };
-    let header = "worth,choice,option,verdict,share,banned,banned_low,banned_high,forced,forced_low,forced_high";
+    let header = "worth,choice,option,verdict,share,banned,banned_low,banned_high,forced,forced_low,forced_high,tolerance,needs_more";
     Sheet::new(PRODUCTS.tables[2], header.split(','), best.appraisals.iter().map(of))
+}
+
+fn players(best: &BestPlay) -> Sheet {
+    let all = best.ladders.iter().flat_map(|ladder| {
+        ladder
+            .rungs
+            .iter()
+            .map(|it| [row![it.rung.name(), ladder.goal.worth()], ends(it.figure)].concat())
+    });
+    Sheet::new(PRODUCTS.tables[4], "player,worth,goal,ci_low,ci_high".split(','), all)
+}
+
+fn who(best: &BestPlay) -> Sheet {
+    let (game, choices) = (&best.scenario.game, &best.scenario.search.choices);
+    let all = best.portraits.iter().flat_map(|portrait| {
+        choices.iter().flat_map(|&choice| game.offers(choice)).flat_map(move |offer| {
+            let [choice, option] = game.offer_names(offer);
+            takers(game, portrait, offer).map(move |(member, share)| {
+                row![portrait.goal.worth(), member, choice, option, share]
+            })
+        })
+    });
+    Sheet::new(PRODUCTS.tables[5], "worth,member,choice,option,share".split(','), all)
+}
+
+fn when(best: &BestPlay) -> Sheet {
+    let maps = best
+        .portraits
+        .iter()
+        .flat_map(|portrait| portrait.maps.iter().map(|map| (portrait.goal.worth(), map)));
+    let all = maps.flat_map(|(worth, map)| {
+        map.cells.iter().map(move |cell| {
+            let [choice, option] =
+                best.scenario.game.offer_names(Offer { choice: map.choice, option: cell.option });
+            let [x, y] = [0, 1].map(|side| {
+                row![map.axes[side].title.as_str(), map.axes[side].labels[cell.bins[side]].as_str()]
+            });
+            [row![worth, choice], x, y, row![option, cell.share, yes_or_no(cell.is_close)]].concat()
+        })
+    });
+    Sheet::new(
+        PRODUCTS.tables[6],
+        "worth,choice,x,x_value,y,y_value,option,share,close".split(','),
+        all,
+    )
+}
+
+fn habits(best: &BestPlay) -> Sheet {
+    let game = &best.scenario.game;
+    let of = |it: &CostlyHabit| {
+        let ([choice, option], [_, instead]) =
+            (game.offer_names(it.offer), game.offer_names(it.instead));
+        let names = row![
+            best.scenario.plan_name(it.plan),
+            it.goal.worth(),
+            game.member_name(it.who),
+            it.condition.clone(),
+            choice,
+            option,
+            instead
+        ];
+        [names, ends(it.cost)].concat()
+    };
+    Sheet::new(
+        PRODUCTS.tables[7],
+        "plan,worth,who,if,choice,option,instead,cost,ci_low,ci_high".split(','),
+        best.habits.iter().map(of),
+    )
 }
 
 /// Each plan found, as it would stand in a scenario.

@@ -36,7 +36,8 @@ impl Sampler {
     pub fn new(wanted: Vec<Wanted>, across: &[Across]) -> Result<Self> {
         let programs = each(plans(&wanted), |(wanted, plan)| {
             let program = compile(plan, &wanted.columns, Detail::Results);
-            program.map(Playable::new).map_err(|error| wanted.explained(error))
+            let program = program.map_err(|error| wanted.explained(error))?;
+            Ok(Playable::new(program).with_policy(plan.rows.policy.clone()))
         })?;
         Ok(Self::of(wanted, programs, across))
     }

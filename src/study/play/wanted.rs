@@ -58,7 +58,8 @@ impl Wanted {
             columns.into_iter().flat_map(cells).collect()
         };
         let mut groups: Vec<Vec<Cell>> = ranked.map(of_every_plan).collect();
-        for claim in intents.iter().flat_map(|intent| intent.claim.leaves()) {
+        let leaves = intents.iter().flat_map(|intent| intent.claim.leaves());
+        for claim in leaves.filter(|leaf| !leaf.names_a_rung()) {
             columns.extend(claim.measures().iter().map(|measure| measure.column));
             let means =
                 claim.measures().into_iter().filter(|measure| measure.statistic == Statistic::Mean);

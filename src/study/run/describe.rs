@@ -89,7 +89,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
     let (standing, results) = (&run.standing, &run.standing.results);
     let game = &results.scenario.game;
     let reasons = standing.frontier.iter().flat_map(|frontier| {
-        results.plans().map(move |plan| (plan, finding::reason(results, frontier, plan)))
+        results.plans().map(move |plan| (plan, finding::reason(results, &frontier.ranking, plan)))
     });
     let reasons = reasons
         .filter(|(_, reason)| !reason.is_empty())

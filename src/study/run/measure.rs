@@ -6,6 +6,7 @@ use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::ledger::Ledger;
 use crate::analysis::audit::timeline::Timeline;
 use crate::analysis::breakdown::Breakdown;
+use crate::analysis::judging::judge::Findings;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::log::Log;
 use crate::language::diagnostic::Result;
@@ -67,7 +68,7 @@ impl Run {
         let (timelines, ledgers) = audits.transpose()?.into_iter().flatten().unzip();
         results.ledgers = Arc::new(ledgers);
         let audited = runs.map(|runs| looked_at(&scenario, runs));
-        Ok(Run { standing: Standing::of(results, &[]), timelines, audited })
+        Ok(Run { standing: Standing::of(results, &Findings::default()), timelines, audited })
     }
 
     fn new(

@@ -119,7 +119,7 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
         fields.extend(upgrade.map_or_else(|| vec![Field::Blank; 3], |upgrade| ends(upgrade.price)));
         fields.extend(row![
             yes_or_no(!doubtful.contains(&plan)),
-            finding::reason(results, frontier, plan),
+            finding::reason(results, &frontier.ranking, plan),
         ]);
         fields.extend(best_and_tied(best, plan));
         fields

@@ -11,11 +11,11 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::complexity::ComplexityModel;
-use super::fixed_rows::FixedRows;
 use super::menu::Menu;
 use super::objective::{Candidate, RiskColumns, Risks, Score};
 use super::question::Question;
+use super::rows::complexity::ComplexityModel;
+use super::rows::fixed_rows::FixedRows;
 use super::wants::WantCheck;
 use crate::analysis::results::ReadColumns;
 use crate::analysis::stats::distribution::Distribution;
@@ -23,6 +23,7 @@ use crate::compile::key::{Key, fingerprint};
 use crate::compile::program::{Choose, Repeat, StateKind};
 use crate::compile::{Detail, compile, cost};
 use crate::engine::Failure;
+use crate::engine::exact::decisions::running_totals;
 use crate::engine::histogram::Histogram;
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::{Readout, Values};
@@ -49,6 +50,8 @@ const OVERHEAD: u64 = 200;
 const DAILY_OVERHEAD: u64 = 12;
 const USUAL_ROWS: usize = 8;
 const BATCH: u64 = 4_096;
+/// The additions that SIMD does in one cycle of a processor, roughly.
+pub const WORK_PER_CYCLE: f64 = 5.0;
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch::new(simd_level()));
@@ -66,6 +69,8 @@ pub struct Evaluator<'a> {
     pub most_rows: usize,
     /// Whether each observable can affect play, as opposed to only keeping count.
     pub matters: ById<ObservableId, bool>,
+    /// Whether play depends on a value that the players cannot see.
+    pub has_secrets: bool,
     pub columns: ReadColumns,
     pub risk_columns: RiskColumns,
     /// How many trajectories a final score rests on. A power of two.
@@ -87,9 +92,18 @@ pub struct Played {
     pub score: Score,
     /// The objective's loss in each trajectory, for paired comparisons.
     pub losses: Vec<f32>,
+    /// One for each of the program's readings.
+    pub histograms: Vec<Histogram>,
 }
 
+/// The histograms and the losses of one batch.
+type Tallied = (Vec<Histogram>, Vec<f32>);
+
+/// Plays a batch, and fills a readout for each reading.
+type Play<'a> = &'a (dyn Fn(&Batch, &mut Scratch, &mut [Readout]) -> Result<(), Failure> + Sync);
+
 /// A moment in play at which a member makes a choice.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Situation {
     pub member: MemberId,
     pub choice: ChoiceId,
@@ -167,23 +181,36 @@ impl<'a> Evaluator<'a> {
         let first = &scenario.plans.raw[0];
         let rows = Rows { open: search.choices.clone(), ..first.rows.clone() };
         let blind = Plan { name: first.name.clone(), game: game.clone(), rows };
-        let state = compile(&blind, &columns, Detail::Results)?.code.state;
+        let program = compile(&blind, &columns, Detail::Results)?;
+        let (state, totals) = (&program.code.state, running_totals(&program));
         let matters = search.observables.iter().map(|observable| match observable.expr.kind {
             Kind::Value(id) => {
                 let is_state = state
                     .iter()
                     .any(|slot| matches!(slot.holds, StateKind::Value(own, _) if own == id));
                 let is_the_cost = |column| game.values_read(&game.metric_of(column).value) == [id];
-                is_state && !game.compare.is_some_and(|compare| is_the_cost(compare.cost))
+                let is_total =
+                    totals.iter().any(|it| matches!(it, StateKind::Value(own, _) if *own == id));
+                is_state
+                    && !is_total
+                    && !game.compare.is_some_and(|compare| is_the_cost(compare.cost))
             }
             _ => true,
         });
+        let is_seen = |id| {
+            search
+                .observables
+                .iter()
+                .any(|it| matches!(it.expr.kind, Kind::Value(own) if own == id))
+        };
+        let is_secret = |kind| matches!(kind, StateKind::Value(id, _) if !is_seen(id) && !totals.contains(&kind));
         let mut observing = blind.clone();
         observing.rows.observables = search.observables.raw.clone();
         let fixed = FixedRows::of(first, &search);
         let mut evaluator = Evaluator {
             playable: Playable::new(compile(&observing, &columns, Detail::Results)?),
             matters: matters.collect(),
+            has_secrets: state.iter().any(|slot| is_secret(slot.holds)),
             most_rows: question.rows.unwrap_or(USUAL_ROWS).saturating_sub(fixed.rows.len()).max(1),
             key: Key::ROOT.with_name("search").with(scenario.seed),
             runs: 0,
@@ -234,7 +261,15 @@ impl<'a> Evaluator<'a> {
 
     /// Tells `progress` that this many whole searches are to come.
     pub fn expect(&self, searches: f64) {
-        self.progress.expect((searches * (self.budget / self.trajectory_cost) as f64) as u64);
+        self.expect_work(searches * self.budget as f64);
+    }
+
+    pub fn expect_work(&self, work: f64) {
+        self.progress.expect(work as u64 / self.trajectory_cost);
+    }
+
+    pub fn readings(&self) -> usize {
+        self.playable.program.code.readings.len()
     }
 
     pub fn advance(&self, work: u64) {
@@ -314,43 +349,75 @@ impl<'a> Evaluator<'a> {
         let tasks: Vec<_> = strategies.iter().flat_map(|&it| repeat(it).zip(&batches)).collect();
         // Growing the stack is slow, so it is done once for a chunk of tasks.
         let chunk_size = tasks.len().div_ceil(2 * rayon::current_num_threads()).max(1);
-        let play =
-            |&(strategy, batch): &(&Strategy, &Batch)| self.play_batch(strategy, batch, weights);
+        let play = |&(strategy, batch): &(&Strategy, &Batch)| {
+            let follow: Play = &|batch, scratch, readouts| {
+                let played = self.playable.follow(strategy, batch, scratch, readouts);
+                played.inspect_err(|failure| self.note_failure(strategy, failure.clone()))
+            };
+            self.play_batch(follow, batch, weights)
+        };
         let play_chunk =
             |chunk: &[_]| with_big_stack(|| chunk.iter().map(play).collect::<Vec<_>>());
         let outcomes: Vec<_> = tasks.par_chunks(chunk_size).flat_map_iter(play_chunk).collect();
         let mut outcomes = outcomes.into_iter();
         let gather = |strategy: &&Strategy| {
             *work += (runs.end - runs.start) * OVERHEAD + 64 * self.trajectory_cost;
-            let mut own = outcomes.by_ref().take(batches.len()).collect::<Vec<_>>().into_iter();
-            let (mut histograms, mut losses) = own.next()??;
-            for outcome in own {
-                let (more, more_losses) = outcome?;
-                histograms.iter_mut().zip(more).for_each(|(histogram, more)| histogram.merge(more));
-                losses.extend(more_losses);
-            }
+            let mut played = self.gathered(outcomes.by_ref().take(batches.len()).collect())?;
             let tests: usize =
                 strategy.rows.iter().map(|row| row.tests.len() * row.picks.len()).sum();
-            let days = histograms[self.columns.place_of(DAYS_COLUMN)].sum as u64;
+            let days = played.histograms[self.columns.place_of(DAYS_COLUMN)].sum as u64;
             *work += days * (self.day_cost + (tests * self.scenario.game.members.len()) as u64);
-            // A plan under which a ratio has nothing to divide by cannot be ranked by it.
-            let score = self.score(strategy, &histograms);
-            score.means.iter().all(|mean| !mean.is_nan()).then_some(Played { score, losses })
+            played.score.complexity = self.complexity(strategy);
+            Some(played)
         };
         strategies.iter().map(gather).collect()
     }
 
-    fn play_batch(
-        &self,
-        strategy: &Strategy,
-        batch: &Batch,
-        weights: &[f64],
-    ) -> Option<(Vec<Histogram>, Vec<f32>)> {
-        let mut readouts = vec![Readout::default(); self.playable.program.code.readings.len()];
-        let played = SCRATCH.with_borrow_mut(|scratch| {
-            self.playable.follow(strategy, batch, scratch, &mut readouts).map(|()| scratch.level)
+    /// Scores any player whose program reads `columns`. None if the rules fail under it.
+    pub fn play_by(&self, runs: u64, weights: &[f64], play: Play) -> Option<Played> {
+        const SMALL_BATCH: u64 = 1_024;
+        let batch =
+            |first: &u64| Batch::new(self.key.0, *first, (runs - first).min(SMALL_BATCH) as usize);
+        let firsts: Vec<u64> = (0..runs).step_by(SMALL_BATCH as usize).collect();
+        self.gathered(
+            firsts
+                .par_iter()
+                .map(|first| with_big_stack(|| self.play_batch(play, &batch(first), weights)))
+                .collect(),
+        )
+    }
+
+    /// Scores a plan that leaves no pick open. None if the rules fail under it.
+    pub fn score_plan(&self, plan: &Plan, runs: u64) -> Result<Option<Score>> {
+        let playable = Playable::new(compile(plan, &self.columns, Detail::Results)?);
+        let played = self.play_by(runs, &[], &|batch, scratch, readouts| {
+            playable.play(batch, scratch, readouts)
         });
-        let level = played.map_err(|failure| self.note_failure(strategy, failure)).ok()?;
+        Ok(played.map(|played| played.score))
+    }
+
+    fn gathered(&self, batches: Vec<Option<Tallied>>) -> Option<Played> {
+        let mut batches = batches.into_iter();
+        let (mut histograms, mut losses) = batches.next()??;
+        for batch in batches {
+            let (more, more_losses) = batch?;
+            histograms.iter_mut().zip(more).for_each(|(histogram, more)| histogram.merge(more));
+            losses.extend(more_losses);
+        }
+        // A plan under which a ratio has nothing to divide by cannot be ranked by it.
+        let score = self.score(&histograms);
+        score.means.iter().all(|mean| !mean.is_nan()).then_some(Played {
+            score,
+            losses,
+            histograms,
+        })
+    }
+
+    fn play_batch(&self, play: Play, batch: &Batch, weights: &[f64]) -> Option<Tallied> {
+        let mut readouts = vec![Readout::default(); self.readings()];
+        let level = SCRATCH
+            .with_borrow_mut(|scratch| play(batch, scratch, &mut readouts).map(|()| scratch.level))
+            .ok()?;
         let mut losses = vec![0.0; if weights.is_empty() { 0 } else { batch.lanes() }];
         let (mut histograms, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
         histograms
@@ -376,29 +443,27 @@ impl<'a> Evaluator<'a> {
         Some((histograms, losses))
     }
 
-    fn score(&self, strategy: &Strategy, histograms: &[Histogram]) -> Score {
-        let estimated = |estimator| {
-            Distribution::estimated(
-                estimator,
-                |place| Distribution::sampled(&histograms[place]),
-                0.0,
-            )
-        };
-        let moments = |&estimator: &Estimator| match estimator.is_plain() {
+    pub fn distribution(&self, histograms: &[Histogram], column: ColumnId) -> Distribution {
+        let read = |place| Distribution::sampled(&histograms[place]);
+        Distribution::estimated(self.columns.estimator(column), read, 0.0)
+    }
+
+    fn score(&self, histograms: &[Histogram]) -> Score {
+        let distribution = |column| self.distribution(histograms, column);
+        let moments = |(&column, estimator): (&ColumnId, &Estimator)| match estimator.is_plain() {
             true => Distribution::moments(&histograms[estimator.place]),
             false => {
-                let spread = estimated(estimator);
+                let spread = distribution(column);
                 (spread.mean, spread.sd)
             }
         };
         let (means, sds): (Vec<f64>, Vec<f64>) =
-            self.columns.estimators.iter().map(moments).unzip();
-        let distribution = |column| estimated(self.columns.estimator(column));
+            self.columns.iter().zip(&self.columns.estimators).map(moments).unzip();
         let sample = WantCheck { distribution: &distribution, runs: self.runs as f64 };
         Score {
             risks: self.risks(|column| means[self.columns.place_of(column)]),
             unmet: self.question.wants.iter().map(|want| sample.shortfall(&want.claim, true)).sum(),
-            complexity: self.complexity(strategy),
+            complexity: 0.0,
             means,
             sds,
         }

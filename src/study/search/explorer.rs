@@ -8,26 +8,30 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::evaluator::Evaluator;
-use super::imitation::Imitator;
-use super::menu::{Menu, Restriction};
-use super::multi_start::{MultiStart, last_runs};
-use super::objective::{Candidate, Objective, Risks};
+use super::expert::{Environment, Player, knob};
+use super::fairness::Unfairness;
+use super::menu::Restriction;
+use super::objective::{Candidate, Objective, Risks, Score};
 use super::optimum::{ExactSolver, Solved};
 use super::question::Question;
-use super::simplify::simplified;
+use super::rows::imitation::imitations;
+use super::rows::multi_start::{MultiStart, last_runs};
+use super::rows::simplify::simplified;
 use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
+use crate::answer::options::goal_figure;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::game::ids::{Offer, PlanId};
+use crate::model::game::ids::{ColumnId, Offer, PlanId};
 use crate::model::game::strategy::Strategy;
 use crate::model::game::written::WrittenRow;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, cancelled};
+use crate::study::play::{Progress, cancelled, each};
 
 /// The share of a whole search that goes to finding how low the risks can be.
 const SAFETY_SHARE: f64 = 0.25;
-/// The share of a search's budget that imitation uses, in a game where it can be used.
-const IMITATION_SHARE: f64 = 0.5;
+/// The share for searching again once there is an expert to imitate.
+const REFIT_SHARE: f32 = 0.35;
 
 pub struct Explorer<'a> {
     pub(super) evaluator: Evaluator<'a>,
@@ -37,7 +41,8 @@ pub struct Explorer<'a> {
     reached: Vec<Risks>,
     /// Only with `--exact`.
     exact: Option<ExactSolver>,
-    imitator: Option<Imitator>,
+    /// The typed plans that play fair, as they are written, since rows may not express them.
+    pub(super) typed: Vec<(PlanId, Score)>,
     /// Counts additions to the archive. It seeds each search, so that no two make the same moves.
     rounds: u64,
 }
@@ -53,13 +58,20 @@ impl<'a> Explorer<'a> {
             evaluator.question.is_exact.then(|| ExactSolver::new(&evaluator)).transpose()?;
         let typed = evaluator.scenario.plans.iter().map(|plan| evaluator.strategy(plan));
         let starts = [evaluator.plain()].into_iter().chain(typed).collect();
-        let imitator = Imitator::new(&evaluator);
+        let fair = evaluator
+            .scenario
+            .plans
+            .iter_enumerated()
+            .filter(|(_, it)| evaluator.unfairness(it).is_none());
+        let scored = each(fair, |(id, plan)| {
+            Ok(evaluator.score_plan(plan, evaluator.runs)?.map(|score| (id, score)))
+        })?;
         let mut explorer = Explorer {
             evaluator,
             archive: Vec::new(),
             reached: Vec::new(),
             exact,
-            imitator,
+            typed: scored.into_iter().flatten().collect(),
             rounds: 0,
         };
         explorer.try_all(starts);
@@ -107,14 +119,8 @@ impl<'a> Explorer<'a> {
             let objective =
                 Objective { weights: self.evaluator.weights(&terms), limits: Risks::UNLIMITED };
             self.evaluator.expect(SAFETY_SHARE);
-            let (menu, key) = (self.evaluator.menu.clone(), self.evaluator.key);
-            let search = MultiStart {
-                evaluator: &self.evaluator,
-                objective,
-                menu,
-                share: SAFETY_SHARE,
-                key,
-            };
+            let (evaluator, key) = (&self.evaluator, self.evaluator.key);
+            let search = MultiStart { evaluator, objective, share: SAFETY_SHARE, key };
             self.adopt(search.run(&self.archive));
         }
     }
@@ -136,32 +142,50 @@ impl<'a> Explorer<'a> {
         Risks::limits(&self.evaluator.scenario.game, &self.reached, None)
     }
 
-    /// One search, with `share` of a whole budget. `place` gives searches that run side by side
-    /// different seeds.
-    pub(super) fn seek(&self, goal: Goal, menu: Menu, share: f64, place: usize) -> Vec<Candidate> {
+    /// A search with `share` of a whole budget.
+    fn search(&self, goal: Goal, share: f64) -> MultiStart<'_> {
         let objective = self.objective_for(goal, last_runs(&self.evaluator, share));
-        let key = self.evaluator.key.with(self.rounds).with(place as u64);
-        let mut search = MultiStart { evaluator: &self.evaluator, objective, menu, share, key };
-        let best = search.objective.ranked(&self.archive).first().copied();
-        let imitated = self.imitator.as_ref().zip(best).map(|(it, best)| it.starts(&search, best));
-        let imitated = imitated.unwrap_or_default();
-        if !imitated.is_empty() {
-            search.share *= 1.0 - IMITATION_SHARE;
-            self.evaluator.advance((IMITATION_SHARE * share * self.evaluator.budget as f64) as u64);
+        MultiStart {
+            evaluator: &self.evaluator,
+            objective,
+            share,
+            key: self.evaluator.key.with(self.rounds),
         }
-        let found = search.run(self.archive.iter().chain(&imitated));
-        [imitated, found].concat()
     }
 
-    /// Searches with no restriction, and returns the best so far.
+    /// Searches, and returns the best so far.
     pub(super) fn improve(&mut self, goal: Goal, share: f64) -> Result<Candidate> {
-        self.adopt(self.seek(goal, self.evaluator.menu.clone(), share, 0));
+        let (game, objective) = (&self.evaluator.scenario.game, self.objective(goal));
+        let best = objective
+            .ranked(&self.archive)
+            .first()
+            .map(|best| goal_figure(game, goal, objective.loss(&best.score)));
+        let so_far = best.map_or(String::new(), |best| format!(". Best so far: {best}"));
+        self.evaluator.progress.stage(&format!("Searching for a plan{so_far}"));
+        self.adopt(self.search(goal, share).run(&self.archive));
         self.simplified_best(goal)
     }
 
-    pub(super) fn best_under(&self, goal: Goal, menu: &Menu) -> Option<&Candidate> {
-        let allowed = self.archive.iter().filter(|candidate| menu.allows(&candidate.strategy));
-        self.objective(goal).ranked(allowed).first().copied()
+    /// Fits rows to an expert, and searches on from those and from the best so far.
+    pub(super) fn refit(
+        &mut self,
+        goal: Goal,
+        environment: &Environment,
+        expert: &Player,
+    ) -> Result<Candidate> {
+        let (best, share) = (self.simplified_best(goal)?, knob("REFIT", REFIT_SHARE).into());
+        self.evaluator.expect(share);
+        let t0 = std::time::Instant::now();
+        let fitted = imitations(&self.search(goal, share), environment, expert, &best);
+        if knob("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "imitations {:?} in {:?}",
+                fitted.iter().map(|it| self.objective(goal).loss(&it.score)).collect::<Vec<_>>(),
+                t0.elapsed()
+            );
+        }
+        self.adopt(fitted);
+        self.improve(goal, share)
     }
 
     /// The best strategy so far, simplified. Simplifying can change which is best, hence the loop.
@@ -170,10 +194,13 @@ impl<'a> Explorer<'a> {
             if self.evaluator.progress.is_cancelled() {
                 return Err(cancelled());
             }
-            let best = self.best_under(goal, &self.evaluator.menu).cloned().ok_or_else(|| {
-                let failure = self.evaluator.failure().unwrap_or_else(cancelled);
-                failure.note("the rules fail under every plan that was tried")
-            })?;
+            let best =
+                self.objective(goal).ranked(&self.archive).first().copied().cloned().ok_or_else(
+                    || {
+                        let failure = self.evaluator.failure().unwrap_or_else(cancelled);
+                        failure.note("the rules fail under every plan that was tried")
+                    },
+                )?;
             if best.is_simplified {
                 return Ok(best);
             }
@@ -204,11 +231,8 @@ impl<'a> Explorer<'a> {
     }
 
     /// With `--exact`, solves at once all that [`Explorer::solved`] will be asked about these.
-    pub fn solve_ahead(&self, goals: &[Goal], offers: &[Offer]) {
-        if let Some(exact) = &self.exact {
-            let both = |&offer: &Offer| [Restriction::Ban(offer), Restriction::Force(offer)];
-            exact.prepare(&self.evaluator, goals, &Vec::from_iter(offers.iter().flat_map(both)));
-        }
+    pub fn solve_ahead(&self, goals: &[Goal], restrictions: &[Restriction]) {
+        self.exact.iter().for_each(|exact| exact.prepare(&self.evaluator, goals, restrictions));
     }
 
     /// The exact optimum. None without `--exact`.
@@ -225,11 +249,31 @@ impl<'a> Explorer<'a> {
         self.evaluator.search.forbidden.contains(&offer)
     }
 
-    /// Whether a typed plan keeps to the bans and the limits that the search did.
-    pub fn is_fair(&self, results: &Results, plan: PlanId) -> bool {
-        let risks = self.evaluator.risks(|column| results.mean(plan, column));
-        self.evaluator.is_obeyed_by(&results.scenario.plans[plan])
-            && risks.violation(self.limits()) == 0.0
+    pub fn unfairness(&self, plan: PlanId) -> Option<Unfairness> {
+        self.evaluator.unfairness(&self.evaluator.scenario.plans[plan])
+    }
+
+    /// The first limit on giving up that a plan breaks: its column, and the bound on that chance.
+    pub fn broken_limit(&self, results: &Results, plan: PlanId) -> Option<(ColumnId, f64)> {
+        let (own, most) = (
+            self.evaluator.risks(|column| results.mean(plan, column)).to_array(),
+            self.limits().to_array(),
+        );
+        let bounds = [most[0], most[1], 1.0 - most[2]];
+        (0..3)
+            .filter(|&risk| own[risk] > most[risk] + 1e-12)
+            .find_map(|risk| Some((self.evaluator.risk_columns[risk]?, bounds[risk])))
+    }
+
+    /// Whether a plan keeps to those limits, and is not shown to miss what is wanted.
+    pub fn keeps_to_limits(&self, results: &Results, plan: PlanId) -> bool {
+        self.broken_limit(results, plan).is_none()
+            && self
+                .evaluator
+                .question
+                .judge(results, plan)
+                .iter()
+                .all(|it| it.verdict != Verdict::Fails)
     }
 
     /// How the rules failed, if they did under some candidate.

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::explorer::Explorer;
 use super::objective::Candidate;
 use crate::analysis::judging::goal::Goal;
-use crate::analysis::judging::judge::Judge;
 use crate::analysis::ranking::frontier::Ranking;
 use crate::answer::intents::judged;
 use crate::language::diagnostic::{Error, Result};
+use crate::model::game::ids::PlanId;
 use crate::model::game::written::WrittenRow;
 use crate::model::game::{Game, Unit};
 use crate::study::play::{Wanted, play_one};
@@ -22,7 +22,7 @@ const WORTH_SPAN: f64 = 64.0;
 const PROBES: usize = 4;
 const PROBE_SHARE: f64 = 0.25;
 /// The share of a whole search for each worth that options are judged at, and the most such worths.
-const JUDGED_SHARE: f64 = 0.5;
+const JUDGED_SHARE: f32 = 0.3;
 const MOST_JUDGED: usize = 4;
 /// A plan is shown on the frontier only if it gains this share of the goal at some worth.
 const LEAST_GAIN_SHOWN: f64 = 0.01;
@@ -33,9 +33,7 @@ impl Explorer<'_> {
     pub fn survey(&mut self, needs_frontier: bool) -> Result<Vec<Goal>> {
         let mut worths = self.evaluator.search.worths.clone();
         if let Some(goal) = self.evaluator.question.goal {
-            self.evaluator.expect(1.0);
-            let best = self.improve(goal, 1.0)?;
-            return self.check_wants(&best).map(|()| vec![goal]);
+            return self.search_at(&[goal]).map(|()| vec![goal]);
         }
         if needs_frontier || worths.is_empty() {
             self.trace_frontier()?;
@@ -51,19 +49,16 @@ impl Explorer<'_> {
     }
 
     pub fn search_at(&mut self, goals: &[Goal]) -> Result<()> {
-        let share = if goals.len() == 1 { 1.0 } else { JUDGED_SHARE };
+        let share = super::expert::knob("FIRST", JUDGED_SHARE).into();
         self.evaluator.expect(share * goals.len() as f64);
-        goals.iter().try_for_each(|&goal| {
-            self.improve(goal, share).and_then(|best| self.check_wants(&best))
-        })
+        goals.iter().try_for_each(|&goal| self.improve(goal, share).map(drop))
     }
 
     /// Searches at the usual price and at both ends, and then at worths where two neighbouring
     /// plans tie, since a plan between them would gain most there.
     fn trace_frontier(&mut self) -> Result<()> {
         self.evaluator.expect(PROBE_SHARE * (3 + PROBES) as f64);
-        let best = self.improve(Goal::Worth(self.usual_price()), PROBE_SHARE)?;
-        self.check_wants(&best)?;
+        self.improve(Goal::Worth(self.usual_price()), PROBE_SHARE)?;
         let usual = self.usual_price();
         let mut tried = vec![usual, usual * WORTH_SPAN, usual / WORTH_SPAN];
         for &worth in &tried[1..] {
@@ -162,8 +157,9 @@ impl Explorer<'_> {
         Ok(self.thinned(&kept).iter().map(|it| self.evaluator.written(&it.strategy)).collect())
     }
 
-    /// Fails, with the figures of the nearest miss, if `best` does not meet the `--want` conditions.
-    fn check_wants(&self, best: &Candidate) -> Result<()> {
+    /// Fails, with the figures of the nearest miss, if the best plan does not meet what is wanted.
+    pub fn check_wants(&mut self, goal: Goal) -> Result<()> {
+        let best = self.simplified_best(goal)?;
         if best.score.unmet == 0.0 {
             return Ok(());
         }
@@ -171,14 +167,13 @@ impl Explorer<'_> {
         let nearest =
             Arc::new(evaluator.scenario.with_plans(vec![evaluator.plan(&best.strategy)?]));
         let results = play_one(Wanted::judged(nearest, wants, &[]), evaluator.runs, &())?;
-        let judgements: Vec<_> =
-            wants.iter().map(|want| Judge::new(&results, 1).judge(want)).collect();
+        let judgements = evaluator.question.judge(&results, PlanId(0));
         let error = Error::new("no plan was found that surely meets what is wanted");
         let error = judged(&results, &judgements).into_iter().fold(error, |error, it| {
             let figures = it.figures.replace("found: ", "");
             error.note(format!("for `{}`, the nearest gives {figures}", it.intent))
         });
-        Err(error.help("loosen `--want`, lift a ban, or search longer with `--effort`"))
+        Err(error.help("loosen `--want` or the `want` under `search`, lift a ban, or search longer with `--effort`"))
     }
 }
 

@@ -1,25 +1,34 @@
-//! The options that a strategy may pick, once bans are taken out.
+//! The options that a player may pick, and the restrictions that verdicts put on them.
 
 use crate::model::game::Game;
-use crate::model::game::ids::{ChoiceId, Offer};
-use crate::model::game::strategy::Strategy;
+use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId};
+use crate::model::game::policy::Decision;
+use crate::model::game::strategy::{Members, Strategy};
 use crate::model::search::Search;
 
 /// For each choice, its allowed options. Empty for a choice that the players do not make.
 #[derive(Clone)]
 pub struct Menu(pub Vec<Vec<Offer>>);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Restriction {
     Ban(Offer),
+    /// Everyone takes it whenever it is allowed.
     Force(Offer),
+    /// It is forced on these members, and banned for the rest.
+    Role(Offer, Members),
 }
 
 impl Restriction {
-    pub fn allows(self, offer: Offer) -> bool {
-        match self {
-            Restriction::Ban(banned) => offer != banned,
-            Restriction::Force(forced) => offer == forced || offer.choice != forced.choice,
+    /// Narrows the options that a member could otherwise pick.
+    pub fn narrow(self, member: MemberId, choice: ChoiceId, options: &mut Vec<OptionId>) {
+        let (offer, is_forced) = match self {
+            Restriction::Ban(offer) => (offer, false),
+            Restriction::Force(offer) => (offer, true),
+            Restriction::Role(offer, takers) => (offer, takers.has(member)),
+        };
+        if offer.choice == choice && options.contains(&offer.option) {
+            options.retain(|&option| (option == offer.option) == is_forced);
         }
     }
 }
@@ -29,10 +38,48 @@ impl Menu {
         Menu((0..game.choices.len()).map(|choice| search.allowed(game, ChoiceId(choice))).collect())
     }
 
-    pub fn under(&self, restriction: Restriction) -> Self {
-        let mut menu = self.clone();
-        menu.0.iter_mut().for_each(|offers| offers.retain(|&offer| restriction.allows(offer)));
-        menu
+    /// Of two options, forcing one is banning the other, so that need be played only once.
+    pub fn forcing(&self, offer: Offer) -> Restriction {
+        match *self.of(offer.choice) {
+            [first, second] => Restriction::Ban(if first == offer { second } else { first }),
+            _ => Restriction::Force(offer),
+        }
+    }
+
+    /// Sets `options` to those that one lane of a decision may pick, in order. With none left, the
+    /// rules fall back on the first that is allowed, or else the first.
+    pub fn permitted(
+        &self,
+        restrictions: &[Restriction],
+        decision: &Decision,
+        lane: usize,
+        options: &mut Vec<OptionId>,
+    ) {
+        let is_allowed = |option: &OptionId| {
+            decision.allowed.get(option.0 * decision.lanes() + lane) != Some(&0)
+        };
+        options.clear();
+        options
+            .extend(self.of(decision.choice).iter().map(|offer| offer.option).filter(is_allowed));
+        restrictions.iter().for_each(|it| it.narrow(decision.member, decision.choice, options));
+        if options.is_empty() {
+            options.push(OptionId(decision.allowed_in(lane).position(|may| may != 0).unwrap_or(0)));
+        }
+    }
+
+    /// Whether any member is left with anything to decide.
+    pub fn leaves_decisions(&self, restriction: Restriction, game: &Game) -> bool {
+        let is_open = |member, offers: &Vec<Offer>| {
+            let (mut options, Some(first)) =
+                (offers.iter().map(|it| it.option).collect(), offers.first())
+            else {
+                return false;
+            };
+            restriction.narrow(member, first.choice, &mut options);
+            options.len() > 1
+                || (offers.len() > 2 && game.choices[first.choice.0].allowed.is_some())
+        };
+        game.member_ids().any(|member| self.0.iter().any(|offers| is_open(member, offers)))
     }
 
     pub fn of(&self, choice: ChoiceId) -> &[Offer] {

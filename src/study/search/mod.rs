@@ -1,32 +1,28 @@
 //! The search for best play: a scenario and a goal in, the best plans found and a verdict on each
 //! option out.
 //!
-//! A candidate plan is a `Strategy`: a short list of rows such as "if hp < 3, pick the inn".
-//! `explorer` is the way in. It runs `multi_start` searches, whose hill climbers change strategies
-//! by `mutation`, have the `evaluator` play them, and compare them by an `objective`.
+//! `explorer` is the way in. It searches for `rows` that people can read, and keeps all that it
+//! finds. For each goal an `expert` then learns to play with no rows, and `verdicts` come from what
+//! that expert loses under restrictions. Every player is scored by the `evaluator`, and compared by
+//! an `objective`.
 
-mod appraise;
-mod complexity;
 mod evaluator;
+mod expert;
 mod explorer;
-mod fixed_rows;
+mod fairness;
 mod frontier;
-mod hill_climb;
-mod imitation;
 mod menu;
-mod multi_start;
-mod mutation;
 mod objective;
 mod optimum;
 mod question;
 mod regret;
 mod rng;
-mod simplify;
-mod training_set;
-mod translate;
+mod rows;
+mod verdicts;
 mod wants;
 
 pub use explorer::Explorer;
+pub use fairness::Unfairness;
 pub use optimum::Solved;
-pub use question::{Aim, Question, Request, offers_in};
-pub use regret::regrets;
+pub use question::{Aim, Question, Request};
+pub use verdicts::{CostlyHabit, DecisionMap, Expertise, Ladder, MapAxis, Portrait, findings_for};

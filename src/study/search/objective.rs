@@ -36,6 +36,11 @@ impl Risks {
         }
     }
 
+    /// In the order of [`RiskColumns`].
+    pub fn to_array(self) -> [f64; 3] {
+        [self.lost, self.out, self.unfinished]
+    }
+
     /// The highest risks allowed: a margin above the lowest that were `reached`. `lost` is settled
     /// first, then `out` among those that pass, then `unfinished` among those that pass both. With
     /// `runs`, each limit is tightened by the sampling error of that many runs.
@@ -105,11 +110,15 @@ impl Objective {
         score.unmet + score.risks.violation(self.limits)
     }
 
+    /// At least the standard deviation of the loss.
+    pub fn spread(&self, score: &Score) -> f64 {
+        self.weights.iter().zip(&score.sds).map(|(by, sd)| by.abs() * sd).sum()
+    }
+
     /// The size that gains are measured against: the size of the loss, held within a factor of 4 of
     /// its spread, because a loss that is near 0 or mostly a constant would mislead.
     pub fn scale(&self, score: &Score) -> f64 {
-        let spread: f64 = self.weights.iter().zip(&score.sds).map(|(by, sd)| by.abs() * sd).sum();
-        let size = self.loss(score).abs();
+        let (spread, size) = (self.spread(score), self.loss(score).abs());
         if spread > 0.0 { size.clamp(spread / 4.0, 4.0 * spread) } else { size.max(1e-6) }
     }
 

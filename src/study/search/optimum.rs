@@ -11,7 +11,6 @@ use crate::compile::{Detail, compile};
 use crate::engine::exact::decisions::{Decisions, Limits, Problem, TooLarge};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::grouped;
-use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::study::play::{most_varied, roll_too_large};
 
 const ADVICE: &str = "leave out `--exact`, or solve fewer members, days or choices";
@@ -121,17 +120,10 @@ impl Asked {
         let restriction = self.restriction;
         Problem {
             weights: self.weights.clone(),
-            narrow: Box::new(move |_, choice, open| narrow(restriction, choice, open)),
+            narrow: Box::new(move |member, choice, open| {
+                restriction.iter().for_each(|it| it.narrow(member, choice, open))
+            }),
         }
-    }
-}
-
-/// Where the rules do not allow a forced option, the pick is free.
-fn narrow(restriction: Option<Restriction>, choice: ChoiceId, open: &mut Vec<OptionId>) {
-    match restriction {
-        Some(Restriction::Force(forced)) if !open.contains(&forced.option) => {}
-        Some(restriction) => open.retain(|&option| restriction.allows(Offer { choice, option })),
-        None => {}
     }
 }
 

@@ -2,9 +2,11 @@
 
 use super::objective::RiskColumns;
 use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::judge::{Judge, Judgement};
+use crate::analysis::results::Results;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
-use crate::model::game::ids::{ColumnId, Offer};
+use crate::model::game::ids::{ColumnId, Offer, PlanId};
 use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
 use crate::model::search::{self, Target};
@@ -46,7 +48,7 @@ pub struct Question {
 }
 
 impl Question {
-    /// The search that the files ask for, which judges the intents `needed` and `dominant`.
+    /// The search that the files ask for, which judges the intents that take one.
     pub fn for_intents(scenario: &Scenario) -> Self {
         let (game, asked) = (&scenario.game, &scenario.search.asked);
         let goal = asked.goal.map(|target| match target {
@@ -84,6 +86,13 @@ impl Question {
                 && !measures.any(|it| game.columns[it.column] == game.columns[lost])
         };
         [all[0].filter(is_left_open), None, None]
+    }
+
+    /// Whether a plan meets each want.
+    pub fn judge(&self, results: &Results, plan: PlanId) -> Vec<Judgement> {
+        let about =
+            |want: &Intent| Intent { claim: want.claim.with_plans(&|_| plan), at: want.at.clone() };
+        self.wants.iter().map(|want| Judge::new(results, 1).judge(&about(want))).collect()
     }
 
     /// A goal to take the columns from. Every goal on a frontier reads the same ones.
@@ -127,14 +136,6 @@ impl Request {
             is_exact: self.is_exact,
         })
     }
-}
-
-/// The options that `needed` and `dominant` ask about.
-pub fn offers_in(intents: &[Intent]) -> Vec<Offer> {
-    let mut offers: Vec<Offer> = intents.iter().flat_map(|intent| intent.claim.offers()).collect();
-    offers.sort();
-    offers.dedup();
-    offers
 }
 
 fn no_goal(scenario: &Scenario) -> Error {

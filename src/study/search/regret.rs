@@ -16,17 +16,18 @@ pub fn regrets(
     scenario: &Scenario,
     plans: Vec<Plan>,
     pairs: &[(Goal, [usize; 2])],
+    runs: u64,
     progress: &dyn Progress,
 ) -> Result<Vec<Interval>> {
     let Some((any, _)) = pairs.first() else { return Ok(Vec::new()) };
     let game = &scenario.game;
-    progress.expect(scenario.runs.saturating_mul(plans.len() as u64));
+    progress.expect(runs.saturating_mul(plans.len() as u64));
     let pairs_of = |(goal, plans): &(Goal, [usize; 2])| goal.pairs(game, plans.map(PlanId));
     let wanted = Wanted {
         pairs: pairs.iter().flat_map(pairs_of).collect(),
         ..Wanted::searched(Arc::new(scenario.with_plans(plans)), *any)
     };
-    let results = play_one(wanted, scenario.runs, progress)?;
+    let results = play_one(wanted, runs, progress)?;
     Ok(pairs
         .iter()
         .map(|&(goal, [plan, other])| goal.regret(&results, PlanId(plan), PlanId(other)))

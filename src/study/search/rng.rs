@@ -6,8 +6,22 @@ pub struct SearchRng(pub Key);
 
 impl SearchRng {
     pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.seed()) * count as u128) >> 64) as usize
+    }
+
+    /// 64 random bits.
+    pub fn seed(&mut self) -> u64 {
         self.0 = self.0.with(1);
-        ((u128::from(self.0.0) * count as u128) >> 64) as usize
+        self.0.0
+    }
+
+    /// From 0 up to 1.
+    pub fn share(&mut self) -> f32 {
+        (self.seed() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    pub fn shuffle<T>(&mut self, all: &mut [T]) {
+        (1..all.len()).for_each(|place| all.swap(place, self.below(place + 1)));
     }
 
     /// True `chance` times in 100.

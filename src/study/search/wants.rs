@@ -3,7 +3,7 @@
 
 use crate::analysis::stats::distribution::Distribution;
 use crate::model::game::ids::ColumnId;
-use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
+use crate::model::game::intent::{Claim, Figure, Measure, Statistic};
 
 /// The standard errors by which a figure must clear its threshold.
 pub const MARGIN_IN_ERRORS: f64 = 3.0;
@@ -45,12 +45,7 @@ impl WantCheck<'_> {
             Figure::Combine(a, op, b) => (self.bounds(a), op, self.bounds(b)),
         };
         let corners =
-            [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])].map(|(a, b)| match op {
-                Arithmetic::Add => a + b,
-                Arithmetic::Subtract => a - b,
-                Arithmetic::Multiply => a * b,
-                Arithmetic::Divide => a / b,
-            });
+            [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])].map(|(a, b)| op.apply(a, b));
         [f64::min, f64::max].map(|end| corners.into_iter().fold(f64::NAN, end))
     }
 

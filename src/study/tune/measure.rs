@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::judging::appraisal::Appraisal;
-use crate::analysis::judging::judge::Judge;
+use crate::analysis::judging::judge::{Findings, Judge};
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Result, map_all};
@@ -17,7 +16,7 @@ use crate::model::scenario::{Intent, Scenario};
 use crate::study::advice::advise;
 use crate::study::grid::{Axis, Grid, number_of};
 use crate::study::play::{Progress, Wanted, play_one, with_ledgers};
-use crate::study::search::{Explorer, Question, offers_in};
+use crate::study::search::{Explorer, Question};
 
 const FIRST_RUNS: u64 = 8_192;
 /// Each look plays this many times the runs of the last.
@@ -62,16 +61,16 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let mut trials = vec![Trial::default(); grid.points().len()];
     // The size of the party may differ from point to point, and the columns with it.
     let intents_at = |scenario: &Scenario| map_all(&intents, |it| scenario.intent(&it.at));
-    let judge = |results: &Results, appraisals: &[Appraisal]| -> Result<Vec<_>> {
+    let judge = |results: &Results, findings: &Findings| -> Result<Vec<_>> {
         let is_early = results.runs() < Some(most);
         let judge = Judge::new(results, if is_early { EARLY_CAUTION } else { 1 }).wary(is_early);
-        let judge = judge.with_appraisals(appraisals);
+        let judge = judge.with_findings(findings);
         Ok(intents_at(&results.scenario)?.iter().map(|intent| judge.judge(intent)).collect())
     };
     let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
-    let appraisals = appraise_each_point(&grid, &intents, progress)?;
+    let findings = search_each_point(&grid, &intents, progress)?;
     let digest = |point: usize, results: Results| {
-        judge(&if ranks_plans { with_ledgers(results)? } else { results }, &appraisals[point])
+        judge(&if ranks_plans { with_ledgers(results)? } else { results }, &findings[point])
     };
     let distances = distances_from_today(&grid);
     let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
@@ -116,19 +115,19 @@ pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result
     let own = intents_at(&there)?;
     let mut at_chosen =
         advise(play_one(Wanted::advised(there.into(), &own, &[]), trials[chosen].runs, &())?, &())?;
-    at_chosen.judgements = judge(&at_chosen.results, &appraisals[chosen])?;
+    at_chosen.judgements = judge(&at_chosen.results, &findings[chosen])?;
     Ok(Tuning { grid, intents, trials, chosen, at_chosen })
 }
 
 /// Options are judged at today's worths throughout, and each search goes on from the last one's plans.
-fn appraise_each_point(
+fn search_each_point(
     grid: &Grid,
     intents: &[Intent],
     progress: &dyn Progress,
-) -> Result<Vec<Vec<Appraisal>>> {
-    let (offers, question) = (offers_in(intents), Question::for_intents(&grid.scenario));
-    if offers.is_empty() {
-        return Ok(vec![Vec::new(); grid.points().len()]);
+) -> Result<Vec<Findings>> {
+    let question = Question::for_intents(&grid.scenario);
+    if !intents.iter().any(|intent| intent.claim.takes_a_search()) {
+        return Ok(vec![Findings::default(); grid.points().len()]);
     }
     let mut today = Explorer::new(grid.scenario.clone(), question.clone(), progress)?;
     let goals = today.survey(false)?;
@@ -139,12 +138,13 @@ fn appraise_each_point(
         let wants = scenario.search.asked.wants.clone();
         let question =
             Question { effort: POINT_EFFORT * question.effort, wants, ..question.clone() };
+        let intents = map_all(intents, |it| scenario.intent(&it.at))?;
         let mut explorer = Explorer::new(scenario.into(), question, progress)?;
         explorer.learn(&[&usual[..], &last].concat());
         explorer.search_at(&goals)?;
-        let appraisals = explorer.appraise(&goals, &offers)?;
+        let findings = explorer.findings(&goals, &intents)?;
         last = explorer.bests(&goals)?;
-        Ok(appraisals)
+        Ok(findings)
     };
     grid.points().map(of_point).collect()
 }

@@ -220,12 +220,10 @@ impl<'a> GraphBuilder<'a> {
         };
         // Following an edge adds deeper nodes' edges, so this node's are appended only afterwards.
         let node = if let Instr::Choose(choose) = instr {
-            let seen = choose.observed.iter().map(|&term| read(&self.registers, term)).collect();
-            let view = self.segment.views.insert_full((choose.member, seen)).0 as u32;
             let fork = self.fork_at(choose);
             fork.edges().try_for_each(|option| follow(self, &[option.0 as i64]))?;
             let fork = self.segment.forks.insert_full(fork).0 as u32;
-            Node::Pick { fork, view, first_edge: self.today.edges.len() as u32 }
+            Node::Pick { fork, first_edge: self.today.edges.len() as u32 }
         } else {
             let (chances, odds) = self.odds_of(instr)?;
             odds.iter().try_for_each(|(results, _)| follow(self, results))?;

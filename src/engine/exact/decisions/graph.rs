@@ -12,8 +12,6 @@ pub struct Segment {
     /// The chances of each distinct roll's results.
     pub chances: Vec<Vec<f64>>,
     pub forks: IndexSet<Fork, FxBuildHasher>,
-    /// Each member who picks, with what they are shown.
-    pub views: IndexSet<(MemberId, Vec<i32>), FxBuildHasher>,
 }
 
 /// Nodes are in reverse topological order: each comes after all that it leads to.
@@ -37,7 +35,6 @@ pub enum Node {
     },
     Pick {
         fork: u32,
-        view: u32,
         first_edge: u32,
     },
     /// Leads to one of the next day's `starts`, unless play is over.

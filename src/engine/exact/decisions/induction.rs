@@ -78,7 +78,7 @@ impl<'a> Induction<'a> {
                         own.iter_mut().zip(of(next)).for_each(|(sum, mean)| *sum += chance * mean);
                     }
                 }
-                Node::Pick { fork, first_edge, .. } => {
+                Node::Pick { fork, first_edge } => {
                     let edges = &day.edges[first_edge as usize..];
                     let open = pickable[fork as usize].iter().map(|&edge| of(&edges[edge]));
                     let sound = open.filter(|means| !means[0].is_nan());
@@ -101,6 +101,6 @@ impl<'a> Induction<'a> {
 }
 
 /// The weighted sum of the results, which optimal play minimises.
-pub fn loss(means: &[f64], weights: &[f64]) -> f64 {
+fn loss(means: &[f64], weights: &[f64]) -> f64 {
     means.iter().zip(weights).map(|(mean, weight)| mean * weight).sum()
 }

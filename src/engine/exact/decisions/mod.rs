@@ -8,11 +8,9 @@ mod checkpoints;
 mod graph;
 mod induction;
 mod linear;
-mod regret;
 mod running_totals;
 
 pub use build::TooLarge;
 pub use checkpoints::{Decisions, Limits};
 pub use induction::Problem;
-pub use regret::{DecisionPoint, Guide, WholeGraph};
 pub use running_totals::running_totals;

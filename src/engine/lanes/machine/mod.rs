@@ -2,6 +2,7 @@
 
 mod dropping;
 mod reading;
+mod stepping;
 mod watching;
 
 use std::ops::Range;
@@ -12,7 +13,7 @@ use super::assemble::Tapes;
 use super::bailout::Bailout;
 use super::batch::Batch;
 use super::environment::jit_is_on;
-use super::interpret::{Interpreter, PACKED_PAGES};
+use super::interpret::{Interpreter, PACKED_PAGES, Picks};
 use super::native::{self, Workspace};
 use super::notes::Notes;
 use super::packing::PackPlan;
@@ -96,7 +97,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 [scratch * (1 + depth), starts[1] + (pages + depth) * PAGE]
             }),
             moving_cost: if packing::has_compress(level) { 2 } else { 3 },
-            picks: &[],
+            picks: Picks::Steps(&[]),
         };
         let whole = Page {
             memory: &memory.columns,
@@ -139,7 +140,7 @@ impl<'a, T: Width> Machine<'a, T> {
         results: &mut [Readout],
     ) -> Result<(), Bailout> {
         let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST);
-        let interpreter = Interpreter { picks: &picks, ..self.interpreter };
+        let interpreter = Interpreter { picks: Picks::Steps(&picks), ..self.interpreter };
         Machine { interpreter, profile, ..self }.play(results)
     }
 

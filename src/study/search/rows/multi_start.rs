@@ -4,21 +4,19 @@
 
 use rayon::prelude::*;
 
-use super::evaluator::Evaluator;
 use super::hill_climb::HillClimber;
-use super::menu::Menu;
-use super::objective::{Candidate, Objective};
-use super::rng::SearchRng;
 use crate::compile::key::Key;
 use crate::language::stack::with_big_stack;
 use crate::model::game::strategy::Strategy;
+use crate::study::search::evaluator::Evaluator;
+use crate::study::search::objective::{Candidate, Objective};
+use crate::study::search::rng::SearchRng;
 
 const FEWEST_RUNS: u64 = 512;
 
 pub struct MultiStart<'a> {
     pub evaluator: &'a Evaluator<'a>,
     pub objective: Objective,
-    pub menu: Menu,
     /// This search's share of the evaluator's budget, where 1 is the whole.
     pub share: f64,
     /// Seeds the random starts and the climbers' moves.
@@ -41,8 +39,7 @@ impl MultiStart<'_> {
             ..0.9 => 4,
             _ => 8,
         };
-        let allowed = known.into_iter().filter(|candidate| self.menu.allows(&candidate.strategy));
-        let best = self.objective.ranked(allowed).into_iter().take(climbers / 2);
+        let best = self.objective.ranked(known).into_iter().take(climbers / 2);
         let mut starts: Vec<Strategy> = best.map(|candidate| candidate.strategy.clone()).collect();
         starts.resize_with(climbers, || self.random_start(&mut rng));
         for (round, divisor) in [16, 4, 1].into_iter().enumerate() {
@@ -60,9 +57,8 @@ impl MultiStart<'_> {
                 (self.share * evaluator.budget as f64 / 3.0) as u64 / starts.len().max(1) as u64;
             let climb = |(place, start): (usize, Strategy)| {
                 let rng = SearchRng(self.key.with(round as u64).with(place as u64));
-                let (objective, menu) = (&self.objective, &self.menu);
-                let climber =
-                    HillClimber { evaluator, objective, menu, rng, runs, budget, work: 0 };
+                let objective = &self.objective;
+                let climber = HillClimber { evaluator, objective, rng, runs, budget, work: 0 };
                 with_big_stack(|| climber.run(start)).map(|candidate| candidate.strategy)
             };
             starts = starts.into_par_iter().enumerate().filter_map(climb).collect();
@@ -72,8 +68,8 @@ impl MultiStart<'_> {
 
     /// A strategy with no rows, in which about 60% of the default options are drawn at random.
     fn random_start(&self, rng: &mut SearchRng) -> Strategy {
-        let mut strategy = self.menu.adapt(self.evaluator.plain());
-        for offers in &self.menu.0 {
+        let mut strategy = self.evaluator.plain();
+        for offers in &self.evaluator.menu.0 {
             if let Some(offer) = rng.choose(offers).filter(|_| rng.percent(60)) {
                 strategy.usual[offer.choice.0] = offer.option;
             }

@@ -3,17 +3,15 @@
 
 use serde_json::Value;
 
-use super::evaluator::Evaluator;
-use super::fixed_rows::FixedRows;
 use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
 use crate::language::text::spelt;
 use crate::model::game::Unit;
-use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
-use crate::model::game::tree::{Expr, Kind, Piece};
+use crate::model::game::tree::{Expr, Kind};
 use crate::model::game::written::{self, WrittenRow};
+use crate::study::search::evaluator::Evaluator;
 
 impl Evaluator<'_> {
     pub fn written(&self, strategy: &Strategy) -> Vec<WrittenRow> {
@@ -40,7 +38,7 @@ impl Evaluator<'_> {
         self.scenario.read_plan("found", &self.to_json(strategy))
     }
 
-    fn text(&self, test: Test) -> String {
+    pub fn text(&self, test: Test) -> String {
         let (observables, game) = (&self.search.observables, &self.scenario.game);
         let (observable, currency) = (&observables[test.observable], &game.currency);
         let (name, sign) = (observable.expr.at.text(), test.comparison.sign());
@@ -100,41 +98,5 @@ impl Evaluator<'_> {
             comparison: *comparison,
             against,
         })
-    }
-
-    /// Whether a typed plan plays the same game, and picks and sees only what the players may.
-    pub fn is_obeyed_by(&self, plan: &Plan) -> bool {
-        let (game, search) = (&self.scenario.game, &self.search);
-        let is_fair = |&choice: &ChoiceId| {
-            let picks = &plan.rows.by_choice[choice.0];
-            let is_covered = |member| {
-                let mut certain = picks.iter().filter(|pick| {
-                    pick.condition.is_none() && !pick.selection.options().is_empty()
-                });
-                certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
-            };
-            let default = (!game.member_ids().all(is_covered)).then_some(OptionId(0));
-            let mut options =
-                picks.iter().flat_map(|pick| pick.selection.options()).copied().chain(default);
-            let mut sees_fairly = true;
-            for condition in picks.iter().filter_map(|pick| pick.condition.as_ref()) {
-                Piece::Expr(condition).walk(&mut |piece| {
-                    if let Piece::Expr(expr) = piece
-                        && let Kind::Value(_)
-                        | Kind::Day
-                        | Kind::Taken(_)
-                        | Kind::CampaignStat(_)
-                        | Kind::Call { .. } = expr.kind
-                    {
-                        sees_fairly &= search.observable_of(expr).is_some() || !search.is_narrowed;
-                    }
-                });
-            }
-            sees_fairly
-                && options.all(|option| !search.forbidden.contains(&Offer { choice, option }))
-        };
-        plan.rows.set.is_empty()
-            && FixedRows::of(plan, search) == self.fixed
-            && search.choices.iter().all(is_fair)
     }
 }

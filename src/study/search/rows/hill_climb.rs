@@ -6,13 +6,12 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::evaluator::{Evaluator, Played};
-use super::menu::Menu;
 use super::mutation::{Mutator, graft};
-use super::objective::{Candidate, Objective};
-use super::rng::SearchRng;
 use crate::compile::key::fingerprint;
 use crate::model::game::strategy::Strategy;
+use crate::study::search::evaluator::{Evaluator, Played};
+use crate::study::search::objective::{Candidate, Objective};
+use crate::study::search::rng::SearchRng;
 
 /// Each heat has this many times the runs of the last, and this many times fewer entrants.
 const GROWTH: u64 = 4;
@@ -63,7 +62,7 @@ impl Advantage {
 
 /// The standard error of the mean of `a - b`. It sums in a fixed order, for the same result on any
 /// processor.
-fn paired_error(a: &[f32], b: &[f32]) -> f64 {
+pub fn paired_error(a: &[f32], b: &[f32]) -> f64 {
     let (mut sums, mut squares) = ([0_f32; 16], [0_f32; 16]);
     for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
         for lane in 0..16 {
@@ -79,7 +78,6 @@ fn paired_error(a: &[f32], b: &[f32]) -> f64 {
 pub struct HillClimber<'a> {
     pub evaluator: &'a Evaluator<'a>,
     pub objective: &'a Objective,
-    pub menu: &'a Menu,
     pub rng: SearchRng,
     /// The runs of a race's last heat: a power of two.
     pub runs: u64,
@@ -96,7 +94,7 @@ impl HillClimber<'_> {
         while let Some(known) = best.as_ref().filter(|_| self.may_go_on())
             && fruitless < MOST_FRUITLESS_RESTARTS * self.evaluator.question.effort
         {
-            let mutator = Mutator::new(self.evaluator, self.menu, &known.strategy, &mut self.rng);
+            let mutator = Mutator::new(self.evaluator, &known.strategy, &mut self.rng);
             let start = mutator.perturbed(&known.strategy, &mut self.rng);
             let other = self.climb(start);
             let better = self.objective.ranked([known].into_iter().chain(&other))[0];
@@ -132,8 +130,7 @@ impl HillClimber<'_> {
         let field_size = (self.runs / self.first_heat()).clamp(64, 192) as usize;
         let (mut beaten, mut promising, mut idle) = (FxHashSet::default(), Vec::new(), 0);
         while idle < PATIENCE && self.may_go_on() {
-            let mutator =
-                Mutator::new(self.evaluator, self.menu, &incumbent.strategy, &mut self.rng);
+            let mutator = Mutator::new(self.evaluator, &incumbent.strategy, &mut self.rng);
             let mut entrants: IndexSet<Strategy, FxBuildHasher> = IndexSet::default();
             for _ in 0..4 * field_size {
                 let next = match promising.pop() {

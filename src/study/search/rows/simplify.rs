@@ -1,15 +1,15 @@
 //! Simplifies a strategy for people to read: removes rows and tests, and rounds thresholds,
 //! wherever that costs nothing measurable.
 
-use super::evaluator::Evaluator;
 use super::hill_climb::Advantage;
 use super::mutation::invert;
-use super::objective::{Candidate, Objective};
 use crate::analysis::audit::ledger::Uptake;
 use crate::language::arithmetic::Comparison;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::study::play::ledger_of;
+use crate::study::search::evaluator::Evaluator;
+use crate::study::search::objective::{Candidate, Objective};
 
 /// A loss under this many standard errors cannot be measured.
 const MEASURABLE: f64 = 2.0;

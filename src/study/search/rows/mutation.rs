@@ -1,13 +1,12 @@
 //! Random changes to a strategy. A new test is drawn from situations that really came up in play,
 //! so that it is true of some of them and false of others.
 
-use super::evaluator::{Evaluator, Situation};
-use super::menu::Menu;
-use super::rng::SearchRng;
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::model::game::ids::{MemberId, ObservableId, Offer};
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
 use crate::model::game::tree::Kind;
+use crate::study::search::evaluator::{Evaluator, Situation};
+use crate::study::search::rng::SearchRng;
 
 /// Changes a strategy in place. None if the change does not apply to it.
 type Mutation = fn(&Mutator, &mut Strategy, &mut SearchRng) -> Option<()>;
@@ -40,22 +39,17 @@ pub struct Mutator<'a> {
 }
 
 impl<'a> Mutator<'a> {
-    pub fn new(
-        evaluator: &'a Evaluator,
-        menu: &Menu,
-        strategy: &Strategy,
-        rng: &mut SearchRng,
-    ) -> Self {
+    pub fn new(evaluator: &'a Evaluator, strategy: &Strategy, rng: &mut SearchRng) -> Self {
         let situations = evaluator.situations(strategy, rng.below(evaluator.runs as usize) as u64);
-        Self::from_situations(evaluator, menu, strategy, situations)
+        Self::from_situations(evaluator, strategy, situations)
     }
 
     pub fn from_situations(
         evaluator: &'a Evaluator,
-        menu: &Menu,
         strategy: &Strategy,
         mut situations: Vec<Situation>,
     ) -> Self {
+        let menu = &evaluator.menu;
         situations.retain(|it| menu.of(it.choice).len() > 1);
         let mut offers = menu.contested();
         offers.retain(|offer| situations.iter().any(|it| it.choice == offer.choice));

@@ -1,0 +1,81 @@
+//! Plays one stage from given states, and asks a `Picker` for the picks that are left open.
+
+use std::cell::RefCell;
+
+use fearless_simd::dispatch;
+
+use super::Machine;
+use crate::engine::lanes::bailout::Bailout;
+use crate::engine::lanes::interpret::{Interpreter, PACKED_PAGES, Picks};
+use crate::engine::lanes::tape::{Chooser, Column, Operand};
+use crate::engine::lanes::vector::{Page, Width};
+use crate::engine::readout::Readout;
+use crate::model::game::campaign::When;
+use crate::model::game::policy::{Decision, Picker};
+
+impl Machine<'_, i32> {
+    /// The batch must fit one page. `states` has each lane's state in turn, and after a bailout it
+    /// is as it was.
+    pub fn play_stage(
+        mut self,
+        when: When,
+        states: &mut [i32],
+        picker: &mut dyn Picker,
+        results: &mut [Readout],
+    ) -> Result<(), Bailout> {
+        // At this depth no region is packed, so that every lane keeps its place for the picker.
+        let page = Page { depth: PACKED_PAGES, ..self.whole };
+        let width = self.tapes.state_kinds.len();
+        dispatch!(self.level, _ => self.load_random_bits());
+        for index in 0..width {
+            fill(&page, Column::of_state(index), |lane| states[lane * width + index]);
+        }
+        let (first_lane, asker) = (self.batch.first as usize, RefCell::new((picker, Vec::new())));
+        let ask = |chooser: &Chooser, page: &Page<i32>| {
+            let (picker, buffer) = &mut *asker.borrow_mut();
+            ask(*picker, chooser, (page, first_lane), buffer)
+        };
+        let interpreter = Interpreter { picks: Picks::Asked(&ask), ..self.interpreter };
+        let mut machine = Machine { interpreter, ..self };
+        machine.play_over(page, when.cycle, when.day..when.day + 1)?;
+        machine.read_all(results)?;
+        for index in 0..width {
+            let chunks = page.column(Column::of_state(index));
+            for (chunk, states) in chunks.iter().zip(states.chunks_mut(width * i32::LANES)) {
+                let own = states.chunks_exact_mut(width).zip(chunk.0.get());
+                own.for_each(|(state, value)| state[index] = value);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sets every lane of a column. Padding copies the last real lane.
+fn fill(page: &Page<i32>, column: Column, value: impl Fn(usize) -> i32) {
+    for (chunk, first) in page.column(column).iter().zip((0..).step_by(i32::LANES)) {
+        chunk.0.set(std::array::from_fn(|lane| value((first + lane).min(page.lanes - 1))));
+    }
+}
+
+fn ask(
+    picker: &mut dyn Picker,
+    chooser: &Chooser,
+    (page, first_lane): (&Page<i32>, usize),
+    buffer: &mut Vec<i32>,
+) {
+    let (lanes, picks) = (page.lanes, Operand::Number(0));
+    let operands =
+        [&picks, &chooser.active].into_iter().chain(&chooser.allowed).chain(&chooser.observed);
+    buffer.clear();
+    for &operand in operands {
+        let end = buffer.len() + lanes;
+        (0..page.chunks).for_each(|chunk| buffer.extend(page.lanes_of(operand, chunk)));
+        buffer.truncate(end);
+    }
+    let (picks, rest) = buffer.split_at_mut(lanes);
+    let (active, rest) = rest.split_at(lanes);
+    let (allowed, observed) = rest.split_at(lanes * chooser.allowed.len());
+    let Chooser { choice, member, .. } = *chooser;
+    picker.pick(&Decision { choice, member, first_lane, active, observed, allowed }, picks);
+    fill(page, chooser.to, |lane| picks[lane]);
+}

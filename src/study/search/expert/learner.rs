@@ -1,0 +1,190 @@
+//! Trains an actor and a critic together: rounds of self-play, each followed by steps of learning.
+
+use std::sync::Arc;
+
+use super::actor::Actor;
+use super::critic::Critic;
+use super::environment::Environment;
+use super::knob;
+use super::player::{Lead, Player};
+use super::reward::Reward;
+use super::self_play::{Experience, SelfPlay, TWINS};
+use crate::compile::key::Key;
+use crate::engine::lanes::{Scratch, simd_level};
+use crate::engine::stepper::{Positions, Stepper};
+use crate::study::search::evaluator::{Evaluator, WORK_PER_CYCLE};
+use crate::study::search::menu::{Menu, Restriction};
+use crate::study::search::objective::Objective;
+use crate::study::search::rng::SearchRng;
+
+/// How many times in a course of training the limits are repriced.
+const REPRICINGS: usize = 16;
+/// An option that changes nothing is scored this far behind an earlier one, so that the expert keeps
+/// to the defaults where it makes no difference.
+const TIE_BREAK: f32 = 0.5;
+
+#[derive(Clone)]
+pub struct Learner {
+    actor: Actor,
+    critic: Critic,
+    reward: Reward,
+    menu: Arc<Menu>,
+    restriction: Option<Restriction>,
+    /// Seeds its dice and its random picks.
+    key: Key,
+    fork_rate: f32,
+}
+
+impl Learner {
+    /// One that is `trusting` starts out by following the adviser. Any other starts from nothing.
+    pub fn new(environment: &Environment, menu: &Menu, key: Key, is_trusting: bool) -> Self {
+        let mut rng = SearchRng(key);
+        Learner {
+            actor: Actor::new(environment.actor.clone(), f32::from(is_trusting), &mut rng),
+            critic: Critic::new(environment.critic.features.clone(), &mut rng),
+            reward: environment.reward.clone(),
+            menu: menu.clone().into(),
+            restriction: None,
+            key,
+            fork_rate: 0.1,
+        }
+    }
+
+    /// A copy that goes on from all that this one has learned.
+    pub fn under(&self, restriction: Option<Restriction>) -> Self {
+        Learner { restriction, ..self.clone() }
+    }
+
+    pub fn player(&self) -> Player {
+        let (actor, menu) = (self.actor.clone().into(), self.menu.clone());
+        Player { actor, menu, restrictions: Vec::from_iter(self.restriction), lead: Lead::Own }
+    }
+
+    pub(super) fn reward(&self) -> &Reward {
+        &self.reward
+    }
+
+    /// The work of learning from one day, in the units of [`Pace::day_cost`](super::environment::Pace).
+    pub fn day_cost(environment: &Environment) -> f64 {
+        let critic = 250.0 + 8.0 * environment.playable.program.code.state.len() as f64;
+        let (actor, forks) =
+            (200.0 + 10.0 * environment.actor.slots[0].len() as f64, forks_per_day(environment));
+        1.3 * environment.pace.day_cost
+            + 3.5 * critic
+            + forks * (0.7 * environment.pace.day_cost + critic + actor)
+    }
+
+    /// Trains on about so many `days` of play. It learns fast at first, or with less `boldness`
+    /// than 1 not so fast, and then ever more finely.
+    pub fn train(
+        &mut self,
+        environment: &Environment,
+        evaluator: &Evaluator,
+        objective: &Objective,
+        days: f64,
+        boldness: f32,
+    ) {
+        self.key = self.key.with(1);
+        let (mut rng, code) = (SearchRng(self.key), &environment.playable.program.code);
+        let mut stepper =
+            Stepper::new(&environment.playable, self.key.0, Scratch::new(simd_level()));
+        let round = (days / 100.0).min(knob("ROUND", 1500.0).into());
+        let games = ((round
+            / environment.pace.days_per_game
+            / f64::from(1.0 + TWINS))
+            as usize)
+            .next_multiple_of(8)
+            .clamp(16, 256);
+        let (mut played, mut first, mut repricings) = (0.0, 0, 1);
+        while played < days && !evaluator.progress.is_cancelled() {
+            let left = (1.0 - played / days) as f32;
+            let self_play = SelfPlay {
+                environment,
+                menu: &self.menu,
+                restriction: self.restriction,
+                actor: &self.actor,
+                critic: &self.critic,
+                reward: &self.reward,
+                fork_rate: self.fork_rate,
+                stray_rate: knob("STRAY", 0.05) + knob("STRAY0", 0.25) * boldness * left,
+            };
+            let experience = self_play.play(
+                &mut stepper,
+                Positions::unplayed(code, self.key.0, first, games),
+                &mut rng,
+            );
+            evaluator.advance(
+                (experience.days as f64 * Self::day_cost(environment) * WORK_PER_CYCLE) as u64,
+            );
+            (played, first) = (played + experience.days as f64, first + games as u64);
+            self.learn(environment, experience, boldness * left, &mut rng);
+            let stage = (played / days * REPRICINGS as f64) as usize;
+            if stage > repricings && stage < REPRICINGS && Reward::is_adaptive(evaluator) {
+                repricings = stage;
+                let runs =
+                    (days / environment.pace.days_per_game / 32.0).clamp(256.0, 8_192.0) as u64;
+                // Near the end prices only rise, so that it finishes within the limits.
+                let change = 1.0 + 1.5 * f64::from(left);
+                let fall = if left > 0.35 { change.sqrt() } else { 1.0 };
+                if let Some(played) = environment.play(evaluator, &self.player(), runs, &[]) {
+                    self.reward.adapt(evaluator, objective, &played, [change, fall]);
+                }
+            }
+        }
+    }
+
+    /// `haste` scales the learning rates.
+    fn learn(
+        &mut self,
+        environment: &Environment,
+        mut experience: Experience,
+        haste: f32,
+        rng: &mut SearchRng,
+    ) {
+        let wanted = forks_per_day(environment) as f32 * experience.days as f32;
+        self.fork_rate = (wanted / experience.closeness).min(30.0);
+        let mut trials = std::mem::take(&mut experience.trials);
+        let mut leads: Vec<f32> =
+            trials.iter().map(|it| it.lead.abs()).filter(|&it| it > 0.0).collect();
+        if !leads.is_empty() {
+            // Scores are scaled to the usual stake of a close call, which shrinks as play improves.
+            let middle = leads.len() / 2;
+            let unit = f64::from(
+                knob("UNIT", 0.3) * *leads.select_nth_unstable_by(middle, f32::total_cmp).1,
+            );
+            self.actor.unit +=
+                (unit - self.actor.unit) * if self.actor.unit > 0.0 { 0.1 } else { 1.0 };
+        }
+        for trial in &mut trials {
+            trial.lead = match trial.lead {
+                0.0 => {
+                    if trial.options[0] < trial.options[1] {
+                        TIE_BREAK
+                    } else {
+                        -TIE_BREAK
+                    }
+                }
+                lead => (lead / self.actor.unit as f32).clamp(-1e4, 1e4),
+            };
+        }
+        
+            rng.shuffle(&mut trials);
+            for batch in trials.chunks(even_size(trials.len(), knob("ABATCH", 256.0) as usize)) {
+                self.actor.learn(batch, haste * knob("ARATE", 0.01));
+            }
+        let mut targets = experience.targets();
+        rng.shuffle(&mut targets);
+        for batch in targets.chunks(even_size(targets.len(), knob("CBATCH", 128.0) as usize)) {
+            self.critic.learn(&environment.slots, batch, haste * knob("CRATE", 0.01));
+        }
+    }
+}
+
+fn forks_per_day(environment: &Environment) -> f64 {
+    (environment.pace.decisions_per_day.sqrt() * f64::from(knob("FORKS", 1.5))).min(8.0)
+}
+
+/// A size of at most `most` that cuts `count` items into nearly equal batches.
+fn even_size(count: usize, most: usize) -> usize {
+    count.div_ceil(count.div_ceil(most).max(1)).max(1)
+}

@@ -1,0 +1,276 @@
+//! Plays a round of games to learn from.
+//!
+//! On each day some close calls are *forked*: the day is played again on the same dice with the
+//! other option, and the critic says which evening is better. Some forks go on for a few days as
+//! *twins* of their game, still on its dice. What sets a twin apart is then the pick and not luck, so
+//! the critic learns small differences from few games.
+
+use rustc_hash::FxHashMap;
+
+use super::actor::{Actor, Trial};
+use super::critic::{Critic, Evening};
+use super::environment::Environment;
+use super::exploring::{Exploring, Fork, Lane, Mood};
+use super::player::{Playing, Ranker, Replaying};
+use super::reward::Reward;
+use crate::engine::stepper::{Calendar, Positions, Sequel, Step, Stepper};
+use crate::model::game::campaign::When;
+use crate::model::game::policy::Picker;
+use crate::study::search::menu::{Menu, Restriction};
+use crate::study::search::rng::SearchRng;
+
+/// What it costs when the rules fail, in spreads of the goal.
+const FAILURE_PENALTY: f64 = 20.0;
+/// How many twins there are for each game, and the share of them that is replaced each day.
+pub const TWINS: f32 = 2.0;
+const TURNOVER: f32 = 0.7;
+/// Twins keep the number of games from falling by more than e to this power over the longest game,
+/// so that late days are studied even while the actor never reaches them.
+const FADE: f32 = 3.0;
+/// The weight of later days in an evening's target: the λ of TD(λ).
+const TRACE: f64 = 0.6;
+/// The share of the critic's error that is measured against twins.
+const CONTRAST: f64 = 0.75;
+
+pub struct SelfPlay<'a> {
+    pub environment: &'a Environment,
+    pub menu: &'a Menu,
+    pub restriction: Option<Restriction>,
+    pub actor: &'a Actor,
+    pub critic: &'a Critic,
+    pub reward: &'a Reward,
+    pub fork_rate: f32,
+    /// The share of days on which the most careless games stray.
+    pub stray_rate: f32,
+}
+
+#[derive(Default)]
+pub struct Experience {
+    /// Each with its lead in the goal's units. It is exactly 0 where the pick changed nothing.
+    pub trials: Vec<Trial>,
+    /// The days played, with the state after each.
+    steps: Vec<Step>,
+    /// For the critic: a step, a lane, and what it should say of that state.
+    targets: Vec<(usize, usize, f32)>,
+    /// As [`Exploring::closeness`].
+    pub closeness: f32,
+    pub days: usize,
+}
+
+impl Experience {
+    pub fn targets(&self) -> Vec<(Evening<'_>, f32)> {
+        let target =
+            |&(step, lane, value): &(usize, usize, f32)| (evening(&self.steps[step], lane), value);
+        self.targets.iter().map(target).collect()
+    }
+}
+
+fn evening(step: &Step, lane: usize) -> Evening<'_> {
+    Evening { when: step.when, state: step.after.state(lane) }
+}
+
+/// One day of one game.
+#[derive(Clone, Copy)]
+struct Day {
+    /// The game that this one is a twin of, or itself.
+    family: usize,
+    /// The same game's day before, among the round's days.
+    yesterday: Option<usize>,
+    step: usize,
+    lane: usize,
+    /// The loss that the game is expected to end with, as of that evening.
+    outlook: f64,
+    has_strayed: bool,
+}
+
+impl SelfPlay<'_> {
+    pub fn play(&self, stepper: &mut Stepper, games: Positions, rng: &mut SearchRng) -> Experience {
+        let ranker = || Ranker::new(self.actor, self.menu, self.restriction.as_slice());
+        let (mut experience, mut calendar, mut days) =
+            (Experience::default(), Calendar::default(), Vec::<Day>::new());
+        // For each game, and then each twin: its latest day.
+        let (originals, mut latest) = (games.lanes(), vec![None::<usize>; games.lanes()]);
+        let (mut playing, mut due) = (Playing::from(ranker()), Some((When::START, games)));
+        let (lanes, forks) = Default::default();
+        let mut exploring = Exploring {
+            ranker: ranker(),
+            rng,
+            fork_rate: self.fork_rate,
+            lanes,
+            forks,
+            closeness: 0.0,
+        };
+        let (mut fewest, mut played) = (originals as f32, 0);
+        while let Some((when, mornings)) = due {
+            exploring.lanes.resize_with(mornings.lanes(), Lane::default);
+            for (lane, &game) in exploring.lanes.iter_mut().zip(&mornings.ids) {
+                lane.mood = self.mood(game, (game < originals).then_some(played), exploring.rng);
+            }
+            exploring.forget(0..mornings.lanes());
+            let step = stepper.step(when, mornings.clone(), &mut exploring);
+            let yesterday = |game: usize| latest[game].map_or(0.0, |day: usize| days[day].outlook);
+            let outlooks = self.outlooks(&step, (0..mornings.lanes()).collect(), yesterday);
+
+            let Exploring { forks, lanes, rng, .. } = &mut exploring;
+            let (other, differing) =
+                play_forks(stepper, &mut playing, (&mornings, &step), lanes, forks);
+            let other_outlooks = self.outlooks(&other, differing.clone(), yesterday);
+            let mut hopefuls: Vec<(usize, f64)> =
+                differing.into_iter().zip(other_outlooks).collect();
+            for &(fork, outlook) in &hopefuls {
+                forks[fork].trial.lead = (outlook - outlooks[forks[fork].lane]) as f32;
+            }
+            experience.trials.extend(forks.drain(..).map(|fork| fork.trial));
+            hopefuls.retain(|&(fork, _)| other.sequels[fork] != Sequel::End);
+            rng.shuffle(&mut hopefuls);
+
+            let (place, mut replaceable) = (experience.steps.len(), hopefuls.len());
+            for (lane, (&game, outlook)) in mornings.ids.iter().zip(outlooks).enumerate() {
+                let (family, has_strayed) = (
+                    latest[game].map_or(game, |day| days[day].family),
+                    lanes[lane].strayed_at.is_some(),
+                );
+                let yesterday = latest[game].replace(days.len());
+                days.push(Day { family, yesterday, step: place, lane, outlook, has_strayed });
+                match game >= originals
+                    && replaceable > 0
+                    && rng.share() < TURNOVER
+                {
+                    true => replaceable -= 1,
+                    false => calendar.book(&step, lane, game),
+                }
+            }
+            fewest *= (1.0 - FADE / self.environment.pace.longest as f32).max(0.0);
+            let going_on = calendar.booked().filter(|&game| game < originals).count();
+            let wanted = ((1.0 + TWINS) * fewest.max(going_on as f32)) as usize;
+            for (lane, outlook) in
+                hopefuls.into_iter().take(wanted.saturating_sub(calendar.booked().count()))
+            {
+                let family = latest[other.after.ids[lane]].map_or(0, |day| days[day].family);
+                calendar.book(&other, lane, latest.len());
+                latest.push(Some(days.len()));
+                days.push(Day {
+                    family,
+                    yesterday: None,
+                    step: place + 1,
+                    lane,
+                    outlook,
+                    has_strayed: true,
+                });
+            }
+            experience.days += mornings.lanes();
+            experience.steps.extend([step, other]);
+            (due, played) = (calendar.turn(when), played + 1);
+        }
+        experience.targets = self.targets(&days, &experience.steps);
+        Experience { closeness: exploring.closeness, ..experience }
+    }
+
+    /// Games differ in how they stray, since some states take one odd pick to reach and some many.
+    /// A twin has no `days_played`.
+    fn mood(&self, game: usize, days_played: Option<usize>, rng: &mut SearchRng) -> Mood {
+        let pace = self.environment.pace;
+        let seldom = self.stray_rate.min(3.0 * self.stray_rate / pace.days_per_game as f32);
+        let advised_days = (game / 8 % 8 + 1) as f64 / 8.0 * pace.longest;
+        let (rate, is_wild) = match game % 8 {
+            0 if days_played.is_some_and(|days| (days as f64) < advised_days) => {
+                return Mood::Advised;
+            }
+            1 | 2 => (self.stray_rate, true),
+            3 | 4 => (self.stray_rate, false),
+            _ => (seldom, false),
+        };
+        let once = (1.0 / pace.decisions_per_day as f32).min(1.0);
+        Mood::Straying(if rng.share() >= rate {
+            0.0
+        } else if is_wild {
+            once.max(0.3)
+        } else {
+            once
+        })
+    }
+
+    /// For each of `lanes`, the loss that its game is expected to end with.
+    fn outlooks(
+        &self,
+        step: &Step,
+        lanes: Vec<usize>,
+        yesterday: impl Fn(usize) -> f64,
+    ) -> Vec<f64> {
+        let Environment { baseline, slots, .. } = self.environment;
+        let going_on = lanes.iter().filter(|&&lane| step.sequels[lane] != Sequel::End);
+        let evenings: Vec<Evening> = going_on.map(|&lane| evening(step, lane)).collect();
+        let (mut values, usual) =
+            (self.critic.values(slots, &evenings).into_iter(), baseline.at(step.when));
+        let outlook = |lane: usize| {
+            let readings = step.readings(lane);
+            match step.sequels[lane] {
+                Sequel::End if step.has_failed(lane) => {
+                    yesterday(step.after.ids[lane]) + baseline.spread * FAILURE_PENALTY
+                }
+                Sequel::End => {
+                    self.reward.so_far(readings) + baseline.spread * self.reward.penalty(readings)
+                }
+                _ => {
+                    self.reward.so_far(readings)
+                        + usual
+                        + baseline.spread * f64::from(values.next().unwrap_or(0.0))
+                }
+            }
+        };
+        lanes.into_iter().map(outlook).collect()
+    }
+
+    /// What the critic should have said of each evening after which the actor made every pick.
+    ///
+    /// Part of its error is measured by Watkins's λ-return. The rest is the next day's surprise, less
+    /// that of its twins, which takes out the luck that they share.
+    fn targets(&self, days: &[Day], steps: &[Step]) -> Vec<(usize, usize, f32)> {
+        let followed = || days.iter().enumerate().rev().filter(|(_, day)| !day.has_strayed);
+        let followed = || followed().filter_map(|(place, day)| Some((place, day, day.yesterday?)));
+        let mut luck: FxHashMap<(usize, usize), (f64, f64)> = FxHashMap::default();
+        for (_, day, yesterday) in followed() {
+            let (sum, count) = luck.entry((day.step, day.family)).or_default();
+            (*sum, *count) = (*sum + day.outlook - days[yesterday].outlook, *count + 1.0);
+        }
+        let (baseline, mut errors) = (&self.environment.baseline, vec![0.0; days.len()]);
+        let target = |(place, day, yesterday): (usize, &Day, usize)| {
+            let (Day { step, lane, outlook, .. }, (sum, count)) =
+                (days[yesterday], luck[&(day.step, day.family)]);
+            errors[yesterday] = day.outlook - outlook + TRACE * errors[place];
+            let error = (1.0 - CONTRAST) * errors[yesterday]
+                + CONTRAST * (day.outlook - outlook - sum / count);
+            let known =
+                self.reward.so_far(steps[step].readings(lane)) + baseline.at(steps[step].when);
+            (step, lane, ((outlook + error - known) / baseline.spread) as f32)
+        };
+        followed().map(target).collect()
+    }
+}
+
+/// Plays the day again for each fork. Also gives the forks whose evening differs from their game's.
+fn play_forks(
+    stepper: &mut Stepper,
+    playing: &mut Playing,
+    (mornings, step): (&Positions, &Step),
+    lanes: &[Lane],
+    forks: &mut Vec<Fork>,
+) -> (Step, Vec<usize>) {
+    // A fork is of use only if the actor made all the picks after it.
+    forks.retain(|fork| lanes[fork.lane].strayed_at.is_none_or(|order| order <= fork.order));
+    let mut forked = Positions::default();
+    for &Fork { lane, .. } in &*forks {
+        forked.push(mornings.ids[lane], mornings.bits[lane], mornings.state(lane));
+    }
+    let scripts =
+        forks.iter().map(|fork| (&lanes[fork.lane].picks[..fork.order], fork.trial.options[1]));
+    let other =
+        stepper.step(step.when, forked, &mut Replaying::new(playing, scripts.collect(), &[]));
+    let differs = |&own: &usize| {
+        let lane = forks[own].lane;
+        other.after.state(own) != step.after.state(lane)
+            || other.has_failed(own) != step.has_failed(lane)
+    };
+    let differing = (0..forks.len()).filter(differs).collect();
+    (other, differing)
+}

@@ -1,0 +1,74 @@
+//! Says why a typed plan does not play the game that the search does.
+
+use super::evaluator::Evaluator;
+use super::rows::fixed_rows::FixedRows;
+use crate::model::game::ids::{ChoiceId, Offer, OptionId};
+use crate::model::game::plan::Plan;
+use crate::model::game::tree::{Kind, Piece};
+
+#[derive(Clone, Debug)]
+pub enum Unfairness {
+    /// It has a `set`, of this path.
+    ChangesRule(String),
+    /// It differs from the first plan in a choice that is not the players'.
+    MakesOtherChoices,
+    TakesBanned(Offer),
+    /// It tests this, which players may not know.
+    SeesHidden(String),
+}
+
+impl Evaluator<'_> {
+    /// None if the plan plays the same game, and picks and sees only what the players may.
+    pub fn unfairness(&self, plan: &Plan) -> Option<Unfairness> {
+        if let Some(set) = plan.rows.set.first() {
+            return Some(Unfairness::ChangesRule(set.path.written().into()));
+        }
+        if FixedRows::of(plan, &self.search) != self.fixed {
+            return Some(Unfairness::MakesOtherChoices);
+        }
+        let of_choice = |&choice: &ChoiceId| {
+            let banned = self.banned_pick(plan, choice).map(Unfairness::TakesBanned);
+            banned.or_else(|| self.hidden_test(plan, choice).map(Unfairness::SeesHidden))
+        };
+        self.search.choices.iter().find_map(of_choice)
+    }
+
+    fn banned_pick(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
+        let picks = &plan.rows.by_choice[choice.0];
+        let is_covered = |member| {
+            let mut certain = picks
+                .iter()
+                .filter(|pick| pick.condition.is_none() && !pick.selection.options().is_empty());
+            certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
+        };
+        let default = (!self.scenario.game.member_ids().all(is_covered)).then_some(OptionId(0));
+        let options =
+            picks.iter().flat_map(|pick| pick.selection.options()).copied().chain(default);
+        options
+            .map(|option| Offer { choice, option })
+            .find(|offer| self.search.forbidden.contains(offer))
+    }
+
+    fn hidden_test(&self, plan: &Plan, choice: ChoiceId) -> Option<String> {
+        let (game, search, mut hidden) = (&self.scenario.game, &self.search, None);
+        for condition in
+            plan.rows.by_choice[choice.0].iter().filter_map(|pick| pick.condition.as_ref())
+        {
+            Piece::Expr(condition).walk(&mut |piece| {
+                let Piece::Expr(expr) = piece else { return };
+                let must_be_listed = match expr.kind {
+                    Kind::Value(id) => search.is_narrowed || game.value(id).name.is_private(),
+                    Kind::Call { formula, .. } => {
+                        search.is_narrowed || game.formulas[formula.0].name.is_private()
+                    }
+                    Kind::Day | Kind::CampaignStat(_) => search.is_narrowed,
+                    _ => false,
+                };
+                if must_be_listed && search.observable_of(expr).is_none() {
+                    hidden.get_or_insert_with(|| expr.at.text().trim().to_owned());
+                }
+            });
+        }
+        hidden
+    }
+}

@@ -1,0 +1,222 @@
+//! The training data for `imitation`: situations that came up in play, each with the regret of every
+//! option there (how much worse the expert thinks it than the best).
+//!
+//! A sample of them is indexed by bitsets, so that two strategies are compared only where they pick
+//! differently.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId};
+use crate::model::game::strategy::{Row, Strategy, Test};
+use crate::study::search::evaluator::{Evaluator, Situation};
+use crate::study::search::expert::Visits;
+
+/// A training set holds at most 64 times this many situations.
+const WORDS: usize = 32;
+
+/// One bit for each situation of a training set.
+type BitSet = [u64; WORDS];
+const NONE: BitSet = [0; WORDS];
+
+/// The situations met in all rounds so far.
+#[derive(Default)]
+pub struct Dataset(IndexMap<Situation, Stakes, FxBuildHasher>);
+
+struct Stakes {
+    /// How often the situation comes up in a game.
+    times: f64,
+    /// For each option, its regret on all those times together.
+    regrets: Vec<f64>,
+}
+
+impl Dataset {
+    /// Blends in a round's visits, with weight `weight`.
+    pub fn add(&mut self, evaluator: &Evaluator, visits: Visits, weight: f64) {
+        let share = if self.0.is_empty() { 1.0 } else { weight };
+        for known in self.0.values_mut() {
+            known.times *= 1.0 - share;
+            known.regrets.iter_mut().for_each(|regret| *regret *= 1.0 - share);
+        }
+        let each = share / visits.games as f64;
+        for visit in visits.all {
+            // Situations that differ only in a tally are the same to a plan.
+            let seen = evaluator
+                .matters
+                .iter()
+                .zip(visit.observed)
+                .map(|(&matters, value)| if matters { value } else { 0 });
+            let situation = Situation {
+                member: visit.member,
+                choice: visit.pick.choice,
+                seen: seen.collect(),
+                allowed: visit.allowed,
+            };
+            let known = self
+                .0
+                .entry(situation)
+                .or_insert_with(|| Stakes { times: 0.0, regrets: vec![0.0; visit.regrets.len()] });
+            known.times += each;
+            // Rows come to an option that is ruled out only by falling back on it, which is bad.
+            let worst = visit
+                .regrets
+                .iter()
+                .copied()
+                .filter(|regret| regret.is_finite())
+                .fold(0.0, f32::max);
+            for (sum, regret) in known.regrets.iter_mut().zip(visit.regrets) {
+                *sum += each * f64::from(regret.min(worst));
+            }
+        }
+    }
+}
+
+pub struct TrainingSet<'a> {
+    /// Each with its regrets, and what to multiply them by for those that it stands for.
+    points: Vec<(&'a Situation, &'a [f64], f64)>,
+    /// For each choice and option, the points of that choice at which the option is allowed.
+    allowed: Vec<Vec<BitSet>>,
+    /// For each choice, its points.
+    of_choice: Vec<BitSet>,
+    of_member: FxHashMap<MemberId, BitSet>,
+    /// A cache of where each test holds.
+    true_of: FxHashMap<Test, BitSet>,
+}
+
+/// The points at which a strategy picks each option, for the options that it picks at all.
+pub struct PickSets(Vec<(Offer, BitSet)>);
+
+fn insert(set: &mut BitSet, place: usize) {
+    set[place / 64] |= 1 << (place % 64);
+}
+
+impl<'a> TrainingSet<'a> {
+    /// Takes a systematic sample, in which a situation's chance goes with how often it comes up.
+    pub fn new(dataset: &'a Dataset) -> Self {
+        let mut times: Vec<f64> = dataset.0.values().map(|stakes| stakes.times).collect();
+        times.sort_by(|a, b| b.total_cmp(a));
+        // The commonest are all taken, and each of the others that is taken stands for `stride`.
+        let (mut rest, mut room) = (times.iter().sum::<f64>(), 64 * WORDS - 1);
+        for own in times {
+            if own * (room as f64) < rest || room == 1 {
+                break;
+            }
+            (rest, room) = (rest - own, room - 1);
+        }
+        let (stride, mut passed) = (rest.max(0.0) / room as f64, 0.0);
+        let points = dataset.0.iter().filter_map(|(situation, Stakes { times, regrets })| {
+            passed += times.min(stride);
+            (passed >= stride).then(|| {
+                passed -= stride;
+                (situation, &regrets[..], (stride / times).max(1.0))
+            })
+        });
+        let (allowed, of_choice, of_member, true_of) = Default::default();
+        let mut set = TrainingSet {
+            points: points.take(64 * WORDS).collect(),
+            allowed,
+            of_choice,
+            of_member,
+            true_of,
+        };
+        for (place, (situation, regrets, _)) in set.points.iter().enumerate() {
+            let ChoiceId(choice) = situation.choice;
+            set.of_choice.resize(set.of_choice.len().max(choice + 1), NONE);
+            set.allowed.resize(set.of_choice.len(), Vec::new());
+            set.allowed[choice].resize(regrets.len(), NONE);
+            insert(&mut set.of_choice[choice], place);
+            insert(set.of_member.entry(situation.member).or_default(), place);
+            let options = set.allowed[choice].iter_mut().enumerate();
+            options
+                .filter(|(option, _)| situation.allowed.get(*option) != Some(&0))
+                .for_each(|(_, own)| insert(own, place));
+        }
+        set
+    }
+
+    pub fn situations(&self) -> Vec<Situation> {
+        self.points.iter().map(|&(situation, ..)| situation.clone()).collect()
+    }
+
+    pub fn picks(&mut self, strategy: &Strategy) -> PickSets {
+        let applies: Vec<BitSet> =
+            strategy.rows.iter().map(|row| self.where_applies(row)).collect();
+        let mut picks = Vec::with_capacity(2 * self.of_choice.len() + applies.len());
+        for (index, (allowed, mut undecided)) in
+            self.allowed.iter().zip(self.of_choice.iter().copied()).enumerate()
+        {
+            let choice = ChoiceId(index);
+            let named = strategy
+                .rows
+                .iter()
+                .zip(&applies)
+                .filter_map(|(row, applies)| Some((row.option(choice)?, applies)));
+            let defaults =
+                [strategy.usual[index]].into_iter().chain((0..allowed.len()).map(OptionId));
+            for (option, applies) in
+                named.chain(defaults.map(|option| (option, &[u64::MAX; WORDS])))
+            {
+                if undecided == NONE {
+                    break;
+                }
+                let picked: BitSet = std::array::from_fn(|word| {
+                    undecided[word] & applies[word] & allowed[option.0][word]
+                });
+                undecided = std::array::from_fn(|word| undecided[word] & !picked[word]);
+                let offer = Offer { choice, option };
+                match picks.iter_mut().find(|(known, _)| *known == offer) {
+                    Some((_, all)) => unite(all, &picked),
+                    None => picks.push((offer, picked)),
+                }
+            }
+        }
+        PickSets(picks)
+    }
+
+    fn where_applies(&mut self, row: &Row) -> BitSet {
+        let mut all = NONE;
+        self.of_member
+            .iter()
+            .filter(|(member, _)| row.is_for(**member))
+            .for_each(|(_, own)| unite(&mut all, own));
+        for &test in &row.tests {
+            let holds = self.true_of.entry(test).or_insert_with(|| {
+                let mut holds = NONE;
+                for (place, (situation, ..)) in self.points.iter().enumerate() {
+                    holds[place / 64] |= u64::from(test.holds(&situation.seen)) << (place % 64);
+                }
+                holds
+            });
+            all.iter_mut().zip(holds).for_each(|(word, holds)| *word &= *holds);
+        }
+        all
+    }
+
+    /// How much more regret `new` has than `old`. None if they pick alike everywhere.
+    pub fn worsening(&self, old: &PickSets, new: &PickSets) -> Option<f64> {
+        let mut total = None;
+        for (own, other, sign) in [(new, old, 1.0), (old, new, -1.0)] {
+            for (offer, picked) in &own.0 {
+                let shared = other
+                    .0
+                    .iter()
+                    .find(|(known, _)| known == offer)
+                    .map_or(&NONE, |(_, theirs)| theirs);
+                for word in 0..WORDS {
+                    let mut only = picked[word] & !shared[word];
+                    while only != 0 {
+                        let (_, regrets, weight) =
+                            self.points[64 * word + only.trailing_zeros() as usize];
+                        *total.get_or_insert(0.0) += sign * weight * regrets[offer.option.0];
+                        only &= only - 1;
+                    }
+                }
+            }
+        }
+        total
+    }
+}
+
+fn unite(all: &mut BitSet, more: &BitSet) {
+    all.iter_mut().zip(more).for_each(|(word, more)| *word |= more);
+}

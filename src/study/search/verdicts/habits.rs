@@ -1,0 +1,178 @@
+//! Finds a typed plan's costliest habits: picks that the expert would not make.
+//!
+//! The actor's scores only nominate them. Each cost is measured by playing the plan with that one
+//! habit given up for the expert's pick.
+
+use indexmap::IndexMap;
+
+use super::expertise::{Contender, Expertise};
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::stats::interval::Interval;
+use crate::language::arithmetic::Comparison;
+use crate::language::diagnostic::Result;
+use crate::model::game::ChoiceKind;
+use crate::model::game::ids::{MemberId, ObservableId, Offer, PlanId};
+use crate::model::game::strategy::{Against, Test};
+use crate::model::game::tree::Kind;
+use crate::study::search::expert::{Habit, Lead, Player, Visit};
+use crate::study::search::explorer::Explorer;
+use crate::study::search::regret::regrets;
+
+const MOST_SHOWN: usize = 3;
+const MOST_TRIED: usize = 6;
+const VISITS: usize = 20_000;
+/// A habit is narrowed to one member, or by a test, if that keeps this share of its regret while
+/// leaving out at least `LEAST_LEFT_OUT` of its picks.
+const LEAST_KEPT: f64 = 0.8;
+const LEAST_LEFT_OUT: f64 = 0.25;
+
+#[derive(Debug)]
+pub struct CostlyHabit {
+    pub plan: PlanId,
+    pub goal: Goal,
+    pub who: Option<MemberId>,
+    pub offer: Offer,
+    /// As a row's `if` would have it.
+    pub condition: Option<String>,
+    /// What the expert most often gains by taking instead.
+    pub instead: Offer,
+    pub cost: Interval,
+}
+
+fn regret(visit: &Visit) -> f64 {
+    Some(f64::from(visit.regrets[visit.pick.option.0])).filter(|it| it.is_finite()).unwrap_or(0.0)
+}
+
+impl Explorer<'_> {
+    /// The costliest first.
+    pub fn costliest_habits(
+        &self,
+        expertise: &Expertise,
+        plan: PlanId,
+    ) -> Result<Vec<CostlyHabit>> {
+        let (evaluator, scenario) = (&self.evaluator, &self.evaluator.scenario);
+        let advisers =
+            vec![expertise.environment.advisers()[0].clone(), scenario.plans[plan].rows.clone()];
+        let environment = expertise.environment.advised_by(evaluator, advisers)?;
+        let player = |cured| Player {
+            restrictions: Vec::new(),
+            ..expertise.expert.player.led_by(Lead::Adviser(1, cured))
+        };
+        let visits = environment.visits(&player(None), evaluator.key.0, VISITS);
+        let mut by_offer: IndexMap<Offer, Vec<&Visit>> = IndexMap::new();
+        visits.all.iter().for_each(|visit| by_offer.entry(visit.pick).or_default().push(visit));
+        let total = |visits: &[&Visit]| visits.iter().copied().map(regret).sum::<f64>();
+        by_offer.sort_by(|_, a, _, b| total(b).total_cmp(&total(a)));
+        let suspects = by_offer.into_iter().take(MOST_TRIED).filter(|(_, own)| total(own) > 0.0);
+        let score = |cured| {
+            expertise.score_in(evaluator, &environment, player(cured), 2 * expertise.few_runs())
+        };
+        let typed = score(None);
+        let mut tried: Vec<(Contender, Habit, Offer)> = suspects
+            .map(|(offer, own)| {
+                let (habit, covered) = self.narrowed(offer, own);
+                (score(Some(habit)), habit, better_option(offer, &covered))
+            })
+            .filter(|(cured, ..)| cured.violation <= typed.violation && cured.loss < typed.loss)
+            .collect();
+        tried.sort_by(|a, b| a.0.loss.total_cmp(&b.0.loss));
+        tried.truncate(MOST_SHOWN);
+        let cured = tried.iter().map(|(cured, ..)| environment.plan_for(&cured.player));
+        let plans = [scenario.plans[plan].clone()].into_iter().chain(cured).collect();
+        let pairs: Vec<_> = (1..=tried.len()).map(|cured| (expertise.goal, [0, cured])).collect();
+        let costs = regrets(
+            scenario,
+            plans,
+            &pairs,
+            scenario.runs.min(expertise.runs),
+            evaluator.progress,
+        )?;
+        let costly =
+            |((_, Habit { who, offer, test }, instead), cost): ((_, Habit, Offer), Interval)| {
+                let condition = test.map(|test| evaluator.text(test));
+                let matters = cost.low > 0.0 && cost.value > expertise.tolerance / 2.0;
+                matters.then_some(CostlyHabit {
+                    plan,
+                    goal: expertise.goal,
+                    who,
+                    offer,
+                    condition,
+                    instead,
+                    cost,
+                })
+            };
+        let mut all: Vec<CostlyHabit> = tried.into_iter().zip(costs).filter_map(costly).collect();
+        all.sort_by(|a, b| b.cost.value.total_cmp(&a.cost.value));
+        Ok(all)
+    }
+
+    /// The narrowest description of where picking `offer` does its harm, and the visits that it fits.
+    fn narrowed<'v>(&self, offer: Offer, mut visits: Vec<&'v Visit>) -> (Habit, Vec<&'v Visit>) {
+        let game = &self.evaluator.scenario.game;
+        let mut habit = Habit { who: None, offer, test: None };
+        let is_own =
+            game.choices[offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
+        let by_member: Vec<Habit> = game
+            .member_ids()
+            .filter(|_| is_own)
+            .map(|it| Habit { who: Some(it), ..habit })
+            .collect();
+        habit = narrowest(by_member, &mut visits, 0.0).unwrap_or(habit);
+        let by_test = self
+            .evaluator
+            .matters
+            .keys()
+            .filter(|&id| self.evaluator.matters[id])
+            .flat_map(|id| self.tests(id, &visits));
+        let by_test = by_test.map(|test| Habit { test: Some(test), ..habit }).collect();
+        (narrowest(by_test, &mut visits, LEAST_LEFT_OUT).unwrap_or(habit), visits)
+    }
+
+    /// Tests that split the visits at some of the values that an observable took.
+    fn tests(&self, observable: ObservableId, visits: &[&Visit]) -> Vec<Test> {
+        const MOST_CUTS: usize = 16;
+        let mut values: Vec<i32> =
+            visits.iter().map(|visit| visit.observed[observable.0]).collect();
+        values.sort_unstable();
+        let mut cuts: Vec<i32> =
+            values.iter().copied().step_by(values.len().div_ceil(MOST_CUTS).max(1)).collect();
+        cuts.dedup();
+        let comparisons: &[Comparison] =
+            match self.evaluator.search.observables[observable].expr.kind {
+                Kind::Picked(_) => &[Comparison::Equal],
+                _ => &[Comparison::Greater, Comparison::AtMost],
+            };
+        let at = |cut| {
+            comparisons.iter().map(move |&comparison| Test {
+                observable,
+                comparison,
+                against: Against::Number(cut),
+            })
+        };
+        cuts.into_iter().flat_map(at).collect()
+    }
+}
+
+/// Of the habits that keep most of the regret, the one that fits fewest visits. Only those are kept.
+fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, least_left_out: f64) -> Option<Habit> {
+    let fits =
+        |habit: &Habit, visit: &Visit| habit.covers(visit.member, visit.pick, &visit.observed);
+    let total: f64 = visits.iter().copied().map(regret).sum();
+    let size = |habit: Habit| {
+        let own = visits.iter().filter(|visit| fits(&habit, visit));
+        let (count, kept) =
+            own.fold((0, 0.0), |(count, kept), visit| (count + 1, kept + regret(visit)));
+        (kept >= LEAST_KEPT * total && count as f64 <= (1.0 - least_left_out) * visits.len() as f64)
+            .then_some((count, habit))
+    };
+    let (_, habit) = habits.into_iter().filter_map(size).min_by_key(|(count, _)| *count)?;
+    visits.retain(|visit| fits(&habit, visit));
+    Some(habit)
+}
+
+fn better_option(offer: Offer, visits: &[&Visit]) -> Offer {
+    let mut gains: IndexMap<_, f64> = IndexMap::new();
+    visits.iter().for_each(|visit| *gains.entry(visit.best()).or_default() += regret(visit));
+    let best = gains.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map_or(offer, |(option, _)| Offer { option, ..offer })
+}

@@ -1,0 +1,151 @@
+//! The ladder of players, from one who does not think to the expert, measured on the same dice.
+
+use std::sync::Arc;
+
+use super::expertise::Expertise;
+use crate::analysis::judging::goal::Goal;
+use crate::analysis::results::Results;
+use crate::analysis::stats::interval::Interval;
+use crate::language::diagnostic::Result;
+use crate::language::origin::Origin;
+use crate::language::syntax::Word;
+use crate::model::game::ids::{Offer, OptionId, PlanId};
+use crate::model::game::intent::Rung;
+use crate::model::game::plan::Plan;
+use crate::study::play::{Wanted, play_one};
+use crate::study::search::explorer::Explorer;
+use crate::study::search::rows::routine::{Routine, best_routine};
+
+#[derive(Debug)]
+pub struct Ladder {
+    pub goal: Goal,
+    pub tolerance: f64,
+    pub runs: u64,
+    /// From the weakest. One under which the rules fail is left out.
+    pub rungs: Vec<Footing>,
+}
+
+/// How one player did.
+#[derive(Clone, Copy, Debug)]
+pub struct Footing {
+    pub rung: Rung,
+    pub figure: Interval,
+    /// How much worse it does than the expert.
+    pub regret: Interval,
+    pub is_within_limits: bool,
+}
+
+impl Ladder {
+    pub fn of(&self, rung: Rung) -> Option<&Footing> {
+        self.rungs.iter().find(|it| it.rung == rung)
+    }
+
+    /// The share that a player keeps of what the expert gains over random play, if that matters.
+    pub fn share_kept(&self, rung: Rung) -> Option<f64> {
+        let stakes =
+            self.of(Rung::Random).filter(|it| it.regret.low > self.tolerance)?.regret.value;
+        Some(1.0 - self.of(rung)?.regret.value / stakes)
+    }
+
+    /// Moves every figure alike, so that `best` has the one that it got on more runs.
+    pub fn align(&mut self, best: Interval) {
+        let Some(&Footing { figure, .. }) = self.of(Rung::Best) else { return };
+        let shift = best.value - figure.value;
+        for Footing { rung, figure, .. } in &mut self.rungs {
+            let moved = Interval {
+                value: figure.value + shift,
+                low: figure.low + shift,
+                high: figure.high + shift,
+            };
+            *figure = if *rung == Rung::Best { best } else { moved };
+        }
+    }
+}
+
+impl Explorer<'_> {
+    /// The best routine, which also joins the plans found. It starts from what the expert mostly does.
+    pub fn habit(&mut self, expertise: &Expertise) -> Result<Option<Plan>> {
+        let (evaluator, members) = (&self.evaluator, self.evaluator.scenario.game.members.len());
+        let uptake = expertise
+            .environment
+            .uptakes(&[&expertise.expert.player], evaluator.key.0, 256)?
+            .remove(0);
+        let commonest = |(choice, offers): (usize, &Vec<_>)| -> Vec<OptionId> {
+            let of_member = |member: usize| {
+                let share = |offer: &&Offer| {
+                    uptake.0[choice][member.min(uptake.0[choice].len() - 1)][offer.option.0]
+                };
+                offers
+                    .iter()
+                    .max_by(|a, b| share(a).total_cmp(&share(b)))
+                    .map_or(OptionId(0), |offer| offer.option)
+            };
+            (0..members).map(of_member).collect()
+        };
+        let hint: Routine = evaluator.menu.0.iter().enumerate().map(commonest).collect();
+        let Some(best) = best_routine(evaluator, &self.objective(expertise.goal), hint) else {
+            return Ok(None);
+        };
+        let plan = evaluator.plan(&best.strategy)?;
+        self.try_all(vec![best.strategy]);
+        Ok(Some(plan))
+    }
+
+    /// A plan for each of [`Rung::ALL`], with its name.
+    pub(super) fn rungs(&self, expertise: &Expertise, habit: Plan, best: Plan) -> [Plan; 4] {
+        let mut plans = [self.random_plan(), habit, best, expertise.plan()];
+        for (plan, rung) in plans.iter_mut().zip(Rung::ALL) {
+            plan.name = Word::new(Origin::loose("the search", rung.name()));
+        }
+        plans
+    }
+
+    pub fn ladder(&self, expertise: &Expertise, habit: Option<Plan>, best: Plan) -> Result<Ladder> {
+        let (scenario, goal, progress) =
+            (&self.evaluator.scenario, expertise.goal, self.evaluator.progress);
+        let runs = expertise.fresh_runs(scenario.runs);
+        let has_habit = habit.is_some();
+        let all =
+            Rung::ALL.into_iter().zip(self.rungs(expertise, habit.unwrap_or(best.clone()), best));
+        let mut all: Vec<(Rung, Plan)> =
+            all.filter(|(rung, _)| has_habit || *rung != Rung::Habit).collect();
+        let play = |all: &[(Rung, Plan)]| -> Result<Results> {
+            let players =
+                Arc::new(scenario.with_plans(all.iter().map(|(_, plan)| plan.clone()).collect()));
+            let mut wanted = Wanted::judged(players.clone(), &[], &self.evaluator.columns);
+            let plans = || players.plans.keys();
+            wanted.pairs.extend(plans().flat_map(|own| {
+                plans().flat_map(move |other| goal.pairs(&scenario.game, [own, other]))
+            }));
+            progress.expect(runs * all.len() as u64);
+            play_one(wanted, runs, progress)
+        };
+        let results = play(&all).or_else(|_| {
+            all.remove(0);
+            play(&all)
+        })?;
+        let is_within_limits =
+            |plan: PlanId| all[plan.0].0 >= Rung::Best || self.keeps_to_limits(&results, plan);
+        // The expert is the best of all that were met, on these dice too.
+        let sound = results.plans().rev().filter(|&plan| is_within_limits(plan));
+        let expert = sound
+            .min_by(|&a, &b| goal.loss(&results, a).total_cmp(&goal.loss(&results, b)))
+            .unwrap_or(PlanId(0));
+        let footing = |plan: PlanId| {
+            let (rung, is_within_limits) = (all[plan.0].0, is_within_limits(plan));
+            let plan = if rung == Rung::Expert { expert } else { plan };
+            Footing {
+                rung,
+                figure: goal.figure(&results, plan),
+                regret: goal.regret(&results, plan, expert),
+                is_within_limits,
+            }
+        };
+        Ok(Ladder {
+            goal,
+            tolerance: expertise.tolerance,
+            runs,
+            rungs: results.plans().map(footing).collect(),
+        })
+    }
+}

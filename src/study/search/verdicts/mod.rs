@@ -1,0 +1,19 @@
+//! What an expert's play says about a game.
+//!
+//! `expertise` trains experts for a goal. `restricted` has each go on learning with an option banned
+//! or forced, and `appraise` turns what they lose into verdicts. The rest describe the players.
+
+mod appraise;
+mod decision_map;
+mod expertise;
+mod findings;
+mod habits;
+mod ladder;
+mod restricted;
+mod uncounted;
+
+pub use decision_map::{DecisionMap, MapAxis, Portrait};
+pub use expertise::Expertise;
+pub use findings::findings_for;
+pub use habits::CostlyHabit;
+pub use ladder::Ladder;
