@@ -29,4 +29,4 @@ plans:
     - { like: sensible }
 expect:
   - sensible.glory > careless.glory and careless.glory > thrifty.glory
-  - careless.broke < 10%
+  - sensible.broke < careless.broke

@@ -1,4 +1,4 @@
-//! Tests that `lanes` and `single` agree under random strategies, on programs that leave picks
+//! Tests that `lanes`, `stepper` and `single` agree under random strategies, on programs that leave picks
 //! open.
 
 use super::cases::{self, Case, Counts};
@@ -8,9 +8,11 @@ use crate::compile::key::Key;
 use crate::engine::lanes::{Batch, Level, Playable, Scratch};
 use crate::engine::readout::Readout;
 use crate::engine::single;
+use crate::engine::stepper::play_batch;
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::model::game::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId, ValueId};
 use crate::model::game::plan::Observable;
+use crate::model::game::policy::{Decision, Picker};
 use crate::model::game::strategy::{Against, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::game::{Game, Unit};
@@ -46,6 +48,17 @@ fn strategy(game: &Game, mut key: Key) -> Strategy {
     strategy
 }
 
+struct Following<'a>(&'a Strategy);
+
+impl Picker for Following<'_> {
+    fn pick(&mut self, decision: &Decision, picks: &mut [i32]) {
+        for lane in decision.active_lanes() {
+            let (seen, allowed): (Vec<_>, Vec<_>) = (decision.observed_in(lane).collect(), decision.allowed_in(lane).collect());
+            picks[lane] = self.0.pick(decision.choice, decision.member, &seen, &allowed).0 as i32;
+        }
+    }
+}
+
 fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     let (mut plan, game) = (case.plan.clone(), &case.plan.game);
     let observable = |id| Observable {
@@ -69,6 +82,10 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
             let expected: Vec<i32> = rows.iter().map(|row| row[place]).collect();
             assert!(readout.to_vec() == expected, "{strategy:?} in\n{}", case.text);
         }
+        let mut stepped = readouts.clone();
+        play_batch(&playable, &mut Following(&strategy), &batch, &scratch, &mut stepped).unwrap();
+        let is_same = |(a, b): (&Readout, &Readout)| a.to_vec() == b.to_vec();
+        assert!(stepped.iter().zip(&readouts).all(is_same), "stepped, {strategy:?} in\n{}", case.text);
         counts.add("followed", 1_usize);
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Explorer<'a> {
             self.evaluator.expect(SAFETY_SHARE);
             let (evaluator, key) = (&self.evaluator, self.evaluator.key);
             let search = MultiStart { evaluator, objective, share: SAFETY_SHARE, key };
-            self.adopt(search.run(&self.archive));
+            self.adopt(search.run(&self.archive, &[]));
         }
     }
 
@@ -162,7 +162,7 @@ impl<'a> Explorer<'a> {
             .map(|best| goal_figure(game, goal, objective.loss(&best.score)));
         let so_far = best.map_or(String::new(), |best| format!(". Best so far: {best}"));
         self.evaluator.progress.stage(&format!("Searching for a plan{so_far}"));
-        self.adopt(self.search(goal, share).run(&self.archive));
+        self.adopt(self.search(goal, share).run(&self.archive, &[]));
         self.simplified_best(goal)
     }
 
@@ -184,8 +184,9 @@ impl<'a> Explorer<'a> {
                 t0.elapsed()
             );
         }
-        self.adopt(fitted);
-        self.improve(goal, share)
+        let climbed = self.search(goal, share).run(&self.archive, &fitted);
+        self.adopt([fitted, climbed].concat());
+        self.simplified_best(goal)
     }
 
     /// The best strategy so far, simplified. Simplifying can change which is best, hence the loop.

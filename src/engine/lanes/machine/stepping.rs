@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use fearless_simd::dispatch;
 
 use super::Machine;
+use crate::compile::program::State;
 use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::interpret::{Interpreter, PACKED_PAGES, Picks};
 use crate::engine::lanes::tape::{Chooser, Column, Operand};
@@ -14,21 +15,26 @@ use crate::model::game::campaign::When;
 use crate::model::game::policy::{Decision, Picker};
 
 impl Machine<'_, i32> {
-    /// The batch must fit one page. `states` has each lane's state in turn, and after a bailout it
-    /// is as it was.
+    /// The batch must fit one page. `states` has each lane's state in turn, as `layout` lists it,
+    /// and after a bailout it is as it was.
     pub fn play_stage(
         mut self,
         when: When,
-        states: &mut [i32],
+        (layout, states): (&[State], &mut [i32]),
         picker: &mut dyn Picker,
         results: &mut [Readout],
     ) -> Result<(), Bailout> {
         // At this depth no region is packed, so that every lane keeps its place for the picker.
         let page = Page { depth: PACKED_PAGES, ..self.whole };
-        let width = self.tapes.state_kinds.len();
+        // The tapes may keep less of the state than the program, but in the same order.
+        let (width, mut kinds) = (layout.len(), self.tapes.state_kinds.iter().enumerate().peekable());
+        let column_of = |(index, state): (usize, &State)| {
+            kinds.next_if(|(_, kind)| **kind == state.holds).map(|(own, _)| (index, Column::of_state(own)))
+        };
+        let kept: Vec<(usize, Column)> = layout.iter().enumerate().filter_map(column_of).collect();
         dispatch!(self.level, _ => self.load_random_bits());
-        for index in 0..width {
-            fill(&page, Column::of_state(index), |lane| states[lane * width + index]);
+        for &(index, column) in &kept {
+            fill(&page, column, |lane| states[lane * width + index]);
         }
         let (first_lane, asker) = (self.batch.first as usize, RefCell::new((picker, Vec::new())));
         let ask = |chooser: &Chooser, page: &Page<i32>| {
@@ -39,8 +45,8 @@ impl Machine<'_, i32> {
         let mut machine = Machine { interpreter, ..self };
         machine.play_over(page, when.cycle, when.day..when.day + 1)?;
         machine.read_all(results)?;
-        for index in 0..width {
-            let chunks = page.column(Column::of_state(index));
+        for (index, column) in kept {
+            let chunks = page.column(column);
             for (chunk, states) in chunks.iter().zip(states.chunks_mut(width * i32::LANES)) {
                 let own = states.chunks_exact_mut(width).zip(chunk.0.get());
                 own.for_each(|(state, value)| state[index] = value);

@@ -195,7 +195,13 @@ impl<'a> Scorer<'a> {
     }
 
     #[inline(always)]
-    fn apply_heads(&self, simd: impl Simd, decision: &Decision, lanes: &[usize], scores: &mut Vec<f32>) {
+    fn apply_heads(
+        &self,
+        simd: impl Simd,
+        decision: &Decision,
+        lanes: &[usize],
+        scores: &mut Vec<f32>,
+    ) {
         let (actor, encoding) = (self.actor, &self.actor.encoding);
         let heads = &actor.heads.values[encoding.options(decision.choice)];
         let trust = &actor.heads.values[actor.advice_head(decision.choice.0)];

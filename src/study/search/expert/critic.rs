@@ -65,7 +65,8 @@ impl Critic {
     /// The value, and the inputs and sums of the second layer.
     #[inline(always)]
     fn forward(
-        &self, simd: impl Simd,
+        &self,
+        simd: impl Simd,
         slots: &StateSlots,
         evening: Evening,
         pass: &mut Pass,
@@ -77,12 +78,16 @@ impl Critic {
         for (feature, time) in slots.clock.into_iter().zip([cycle, day]) {
             pass.rows.push(feature.map_or(0, |feature| features[feature].row(time as i32)));
         }
-        for slot in &slots.party { pass.rows.push(row(slot)); }
+        for slot in &slots.party {
+            pass.rows.push(row(slot));
+        }
         let (party, mut pooled) = (self.embedding.sum(&pass.rows), ZEROS);
         for (member, own) in slots.members.iter().enumerate() {
             let first = pass.rows.len();
             pass.rows.push(features[0].row(member as i32));
-            for slot in own { pass.rows.push(row(slot)); }
+            for slot in own {
+                pass.rows.push(row(slot));
+            }
             let mut sum = self.embedding.sum(&pass.rows[first..]);
             add(&mut sum, &party);
             add_scaled(&mut pooled, 1.0 / slots.members.len() as f32, &activated(&sum));
@@ -93,8 +98,8 @@ impl Critic {
             add_scaled(&mut sums, input, weights);
         }
         let outputs = activated(&sums);
-        let value =
-            dot(simd, &self.dense.values[DIRECT], &pooled) + dot(simd, &self.dense.values[INDIRECT], &outputs);
+        let value = dot(simd, &self.dense.values[DIRECT], &pooled)
+            + dot(simd, &self.dense.values[INDIRECT], &outputs);
         (value, pooled, sums)
     }
 
@@ -104,7 +109,13 @@ impl Critic {
     }
 
     #[inline(always)]
-    fn learn_inline(&mut self, simd: impl Simd, slots: &StateSlots, targets: &[(Evening, f32)], rate: f32) {
+    fn learn_inline(
+        &mut self,
+        simd: impl Simd,
+        slots: &StateSlots,
+        targets: &[(Evening, f32)],
+        rate: f32,
+    ) {
         let mut pass = Pass::default();
         for &(evening, target) in targets {
             let (value, pooled, sums) = self.forward(simd, slots, evening, &mut pass);

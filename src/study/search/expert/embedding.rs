@@ -116,7 +116,9 @@ impl Embedding {
                 }
             }
             for row in rows {
-                for unit in 0..UNITS { row[unit] = (feature.gain * row[unit] + ROUNDER) - ROUNDER; }
+                for unit in 0..UNITS {
+                    row[unit] = (feature.gain * row[unit] + ROUNDER) - ROUNDER;
+                }
             }
         }
     }

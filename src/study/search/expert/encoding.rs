@@ -76,11 +76,8 @@ impl ActorEncoding {
         for (input, sample) in samples.0 {
             let options = |choice: ChoiceId| game.choices[choice.0].options.len();
             let is_ever_made = sample.iter().any(|&pick| pick >= 0);
-            let gain = if matches!(input, Input::Own(_) | Input::OwnPick(_)) {
-                1.0
-            } else {
-                OTHERS_GAIN
-            };
+            let gain =
+                if matches!(input, Input::Own(_) | Input::OwnPick(_)) { 1.0 } else { OTHERS_GAIN };
             let feature = match input {
                 Input::OwnPick(choice) | Input::OthersPick(choice) => {
                     is_ever_made.then(|| features.add_label(options(choice), gain))

@@ -60,16 +60,8 @@ impl Picker for Exploring<'_> {
                 Mood::Advised if scores[advice].is_finite() => advice,
                 Mood::Straying(rate) if rate > 0.0 && self.rng.share() < rate => {
                     let drawn = self.rng.share()
-                        * rivals(scores, greedy)
-                            .map(|(_, weight)| weight)
-                            .sum::<f32>();
-                    passed(
-                        rivals(scores, greedy),
-                        drawn,
-                        f32::INFINITY,
-                    )
-                    .next()
-                    .unwrap_or(greedy)
+                        * rivals(scores, greedy).map(|(_, weight)| weight).sum::<f32>();
+                    passed(rivals(scores, greedy), drawn, f32::INFINITY).next().unwrap_or(greedy)
                 }
                 _ => greedy,
             };
@@ -77,8 +69,7 @@ impl Picker for Exploring<'_> {
             own.strayed_at = (pick != greedy).then_some(order).or(own.strayed_at);
             own.picks.push(pick as i32);
             picks[place] = pick as i32;
-            let weights =
-                rivals(scores, pick).inspect(|(_, weight)| self.closeness += weight);
+            let weights = rivals(scores, pick).inspect(|(_, weight)| self.closeness += weight);
             let chances =
                 weights.map(|(option, weight)| (option, (weight * self.fork_rate).min(1.0)));
             for option in passed(chances, self.rng.share(), 1.0) {

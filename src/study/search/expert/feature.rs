@@ -50,7 +50,8 @@ impl Feature {
 
     #[cold]
     fn search(&self, value: i32) -> RowId {
-        (self.rows.start + self.edges.partition_point(|&edge| edge <= value).saturating_sub(1)) as RowId
+        (self.rows.start + self.edges.partition_point(|&edge| edge <= value).saturating_sub(1))
+            as RowId
     }
 }
 
@@ -106,11 +107,7 @@ impl Features {
     }
 
     fn add(&mut self, edges: Vec<i32>, scores: Vec<f32>, gain: f32) {
-        let weights = if scores.is_empty() {
-            edges.len()
-        } else {
-            edges.len().min(MOST_KNOTS)
-        };
+        let weights = if scores.is_empty() { edges.len() } else { edges.len().min(MOST_KNOTS) };
         let mut feature = Feature {
             rows: self.rows()..self.rows() + edges.len(),
             weights: self.weights()..self.weights() + weights,

@@ -18,7 +18,10 @@ use crate::study::search::objective::Objective;
 use crate::study::search::rng::SearchRng;
 
 /// How many times in a course of training the limits are repriced.
-const REPRICINGS: usize = 16;
+const REPRICINGS: usize = 10;
+/// The most courses that mend a broken limit, and the length of each against the one before them.
+const MOST_REPAIRS: usize = 2;
+const REPAIR_SHARE: f64 = 0.2;
 /// An option that changes nothing is scored this far behind an earlier one, so that the expert keeps
 /// to the defaults where it makes no difference.
 const TIE_BREAK: f32 = 0.5;
@@ -74,9 +77,21 @@ impl Learner {
             + forks * (0.7 * environment.pace.day_cost + critic + actor)
     }
 
+    /// As [`Learner::course`], with further short ones at higher prices while it breaks a limit.
+    pub fn train(&mut self, environment: &Environment, evaluator: &Evaluator, objective: &Objective, days: f64, boldness: f32) {
+        self.course(environment, evaluator, objective, days, boldness);
+        for _ in (0..MOST_REPAIRS).filter(|_| Reward::is_adaptive(evaluator)) {
+            let runs = trial_runs(environment, 4.0 * days);
+            let played = environment.play(evaluator, &self.player(), runs, &[]);
+            let Some(played) = played.filter(|it| objective.violation(&it.score) > 0.0) else { break };
+            self.reward.adapt(evaluator, objective, &played, [2.0, 1.0]);
+            self.course(environment, evaluator, objective, REPAIR_SHARE * days, boldness / 2.0);
+        }
+    }
+
     /// Trains on about so many `days` of play. It learns fast at first, or with less `boldness`
     /// than 1 not so fast, and then ever more finely.
-    pub fn train(
+    fn course(
         &mut self,
         environment: &Environment,
         evaluator: &Evaluator,
@@ -89,10 +104,7 @@ impl Learner {
         let mut stepper =
             Stepper::new(&environment.playable, self.key.0, Scratch::new(simd_level()));
         let round = (days / 100.0).min(knob("ROUND", 1500.0).into());
-        let games = ((round
-            / environment.pace.days_per_game
-            / f64::from(1.0 + TWINS))
-            as usize)
+        let games = ((round / environment.pace.days_per_game / f64::from(1.0 + TWINS)) as usize)
             .next_multiple_of(8)
             .clamp(16, 256);
         let (mut played, mut first, mut repricings) = (0.0, 0, 1);
@@ -121,11 +133,10 @@ impl Learner {
             let stage = (played / days * REPRICINGS as f64) as usize;
             if stage > repricings && stage < REPRICINGS && Reward::is_adaptive(evaluator) {
                 repricings = stage;
-                let runs =
-                    (days / environment.pace.days_per_game / 32.0).clamp(256.0, 8_192.0) as u64;
-                // Near the end prices only rise, so that it finishes within the limits.
+                let runs = trial_runs(environment, days);
+                // While it learns finely, prices only rise, so that it ends within the limits.
                 let change = 1.0 + 1.5 * f64::from(left);
-                let fall = if left > 0.35 { change.sqrt() } else { 1.0 };
+                let fall = if left > 0.35 && boldness > 0.6 { 1.0 + 0.5 * f64::from(left) } else { 1.0 };
                 if let Some(played) = environment.play(evaluator, &self.player(), runs, &[]) {
                     self.reward.adapt(evaluator, objective, &played, [change, fall]);
                 }
@@ -167,17 +178,22 @@ impl Learner {
                 lead => (lead / self.actor.unit as f32).clamp(-1e4, 1e4),
             };
         }
-        
-            rng.shuffle(&mut trials);
-            for batch in trials.chunks(even_size(trials.len(), knob("ABATCH", 256.0) as usize)) {
-                self.actor.learn(batch, haste * knob("ARATE", 0.01));
-            }
+
+        rng.shuffle(&mut trials);
+        for batch in trials.chunks(even_size(trials.len(), knob("ABATCH", 256.0) as usize)) {
+            self.actor.learn(batch, haste * knob("ARATE", 0.01));
+        }
         let mut targets = experience.targets();
         rng.shuffle(&mut targets);
         for batch in targets.chunks(even_size(targets.len(), knob("CBATCH", 128.0) as usize)) {
             self.critic.learn(&environment.slots, batch, haste * knob("CRATE", 0.01));
         }
     }
+}
+
+/// The games on which the limits are checked, during a course of so many days.
+fn trial_runs(environment: &Environment, days: f64) -> u64 {
+    (days / environment.pace.days_per_game / 48.0).clamp(256.0, 8_192.0) as u64
 }
 
 fn forks_per_day(environment: &Environment) -> f64 {

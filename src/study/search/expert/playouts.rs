@@ -106,7 +106,7 @@ impl Playouts<'_> {
     /// For each case, what taking the offer gains on each of `runs` sets of dice.
     fn gains(&mut self, cases: &[&Visit], runs: usize) -> Vec<Vec<f64>> {
         let Visits { days, mornings, seed, .. } = self.visits;
-        let Environment { playable, baseline, .. } = self.environment;
+        let Environment { playable, .. } = self.environment;
         let (mut stepper, mut playing) =
             (Stepper::new(playable, *seed, Scratch::new(simd_level())), self.player.playing());
         let mut by_day: Vec<usize> = (0..cases.len()).collect();
@@ -139,8 +139,7 @@ impl Playouts<'_> {
             stepper.play_on(first, &mut playing, |step| {
                 for lane in step.ended() {
                     let readings = step.readings(lane);
-                    losses[step.after.ids[lane]] = self.reward.so_far(readings)
-                        + baseline.spread * self.reward.penalty(readings);
+                    losses[step.after.ids[lane]] = self.reward.at_end(readings);
                 }
             });
         }

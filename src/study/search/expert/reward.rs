@@ -12,15 +12,20 @@ use crate::study::search::evaluator::{Evaluator, Played};
 use crate::study::search::objective::Objective;
 use crate::study::search::wants::WantCheck;
 
-/// A price starts at this many times the goal's spread, and stays within the next two.
+/// In spreads of the goal: the least price of a limit that is broken, and the most.
 const FIRST_PRICE: f64 = 1.0;
-const LEAST_PRICE: f64 = 0.05;
 const MOST_PRICE: f64 = 2_000.0;
+/// A risk that is this far over its limit has been taken on purpose.
+const GIVING_UP: f64 = 0.05;
 
 #[derive(Clone)]
 pub struct Reward {
     /// The goal's weight on each reading.
     weights: Vec<f64>,
+    /// How many penalties, from the first, are for losing the party or a member. Those count at once.
+    final_risks: usize,
+    /// The usual size of the goal's ups and downs, which prices are multiples of.
+    pub spread: f64,
     /// One for each risk, and then for each comparison that is wanted.
     penalties: Vec<Penalty>,
 }
@@ -29,6 +34,9 @@ pub struct Reward {
 struct Penalty {
     /// In spreads of the goal, for each unit of `terms`.
     price: f64,
+    /// The price never falls below this.
+    floor: f64,
+    was_kept: bool,
     terms: Vec<(Term, f64)>,
 }
 
@@ -60,7 +68,15 @@ impl Reward {
         let mean = |reading: usize| {
             endings.iter().map(|it| f64::from(it[reading])).sum::<f64>() / endings.len() as f64
         };
-        Reward { weights: goal_weights(evaluator, objective, mean), penalties: Vec::new() }
+        let final_risks = evaluator.risk_columns[..2].iter().flatten().count();
+        Reward { weights: goal_weights(evaluator, objective, mean), final_risks, spread: 1.0, penalties: Vec::new() }
+    }
+
+    /// Prices each risk above `temptation`, the most that giving up was seen to save.
+    pub fn with_risks_priced(self, evaluator: &Evaluator, spread: f64, temptation: f64) -> Self {
+        let price = (FIRST_PRICE + 2.0 * temptation / spread).min(MOST_PRICE);
+        let penalties = risk_terms(evaluator).map(|(_, terms)| Penalty { price, terms, ..Penalty::default() });
+        Reward { spread, penalties: penalties.collect(), ..self }
     }
 
     /// Whether [`Reward::adapt`] can change it.
@@ -70,13 +86,16 @@ impl Reward {
             || evaluator.readings() > evaluator.columns.len()
     }
 
-    /// The goal's loss, if the game ended now.
+    /// The loss that is already plain in the middle of a game.
     pub fn so_far(&self, readings: &[i32]) -> f64 {
-        self.weights.iter().zip(readings).map(|(by, &reading)| by * f64::from(reading)).sum()
+        self.loss(readings, &self.penalties[..self.final_risks.min(self.penalties.len())])
     }
 
-    /// The penalties of a game that has ended, in spreads of the goal.
-    pub fn penalty(&self, readings: &[i32]) -> f64 {
+    pub fn at_end(&self, readings: &[i32]) -> f64 {
+        self.loss(readings, &self.penalties)
+    }
+
+    fn loss(&self, readings: &[i32], penalties: &[Penalty]) -> f64 {
         let read = |reading: usize| f64::from(readings[reading]);
         let of_term = |&(term, by): &(Term, f64)| {
             by * match term {
@@ -87,7 +106,8 @@ impl Reward {
                 }
             }
         };
-        self.penalties.iter().map(|it| it.price * it.terms.iter().map(of_term).sum::<f64>()).sum()
+        let prices = penalties.iter().map(|it| it.price * it.terms.iter().map(of_term).sum::<f64>());
+        self.weights.iter().enumerate().map(|(reading, by)| by * read(reading)).sum::<f64>() + self.spread * prices.sum::<f64>()
     }
 
     /// Reprices after a trial of the learner. The price of a limit that was broken is multiplied by
@@ -103,39 +123,32 @@ impl Reward {
         self.weights = goal_weights(evaluator, objective, mean);
         let sample = Sample { evaluator, played };
         let (own, most) = (played.score.risks.to_array(), objective.limits.to_array());
-        // The last column counts those who finish, so less of it is the risk.
-        let risks =
-            evaluator.risk_columns.into_iter().zip([1.0, 1.0, -1.0]).enumerate().filter_map(
-                |(risk, (column, sign))| {
-                    Some((
-                        own[risk] > most[risk],
-                        vec![(Term::Value(evaluator.columns.place_of(column?)), sign)],
-                    ))
-                },
-            );
+        let risks = risk_terms(evaluator).map(|(risk, terms)| (own[risk] - most[risk], terms));
         let check = WantCheck {
             distribution: &|column| sample.distribution(column),
             runs: evaluator.runs as f64,
         };
         let demands = evaluator.question.wants.iter().flat_map(|want| want.claim.demands(true));
         let wants = demands
-            .map(|(leaf, truth)| (check.shortfall(leaf, truth) > 0.0, sample.terms(leaf, truth)));
-        for (index, (is_broken, terms)) in risks.chain(wants).enumerate() {
+            .map(|(leaf, truth)| (check.shortfall(leaf, truth).min(GIVING_UP), sample.terms(leaf, truth)));
+        for (index, (excess, terms)) in risks.chain(wants).enumerate() {
             self.penalties.resize_with(self.penalties.len().max(index + 1), Penalty::default);
-            let price = match (is_broken, self.penalties[index].price) {
-                (true, 0.0) => FIRST_PRICE,
-                (true, price) => (price * rise).min(MOST_PRICE),
-                (false, price) => {
-                    if price / fall < LEAST_PRICE {
-                        0.0
-                    } else {
-                        price / fall
-                    }
-                }
-            };
-            self.penalties[index] = Penalty { price, terms };
+            let own = &mut self.penalties[index];
+            if excess > GIVING_UP && own.was_kept {
+                own.floor = (1.5 * own.price).min(MOST_PRICE);
+            }
+            let price = if excess > 0.0 { (own.price * rise).clamp(FIRST_PRICE, MOST_PRICE) } else { own.price / fall };
+            *own = Penalty { price: price.max(own.floor), terms, was_kept: excess <= 0.0, floor: own.floor };
         }
     }
+}
+
+/// Each risk that is limited, by its place in [`Risks::to_array`](crate::study::search::objective::Risks).
+fn risk_terms(evaluator: &Evaluator) -> impl Iterator<Item = (usize, Vec<(Term, f64)>)> {
+    let hows = [Comparison::Unequal, Comparison::Unequal, Comparison::Equal];
+    // The last column counts those who finish, so a 0 there is the risk.
+    let all = evaluator.risk_columns.into_iter().zip(hows).enumerate();
+    all.filter_map(|(risk, (column, how))| Some((risk, vec![(Term::Holds(evaluator.columns.place_of(column?), how, 0.0), 1.0)])))
 }
 
 struct Sample<'a> {

@@ -132,10 +132,7 @@ impl SelfPlay<'_> {
                 );
                 let yesterday = latest[game].replace(days.len());
                 days.push(Day { family, yesterday, step: place, lane, outlook, has_strayed });
-                match game >= originals
-                    && replaceable > 0
-                    && rng.share() < TURNOVER
-                {
+                match game >= originals && replaceable > 0 && rng.share() < TURNOVER {
                     true => replaceable -= 1,
                     false => calendar.book(&step, lane, game),
                 }
@@ -208,9 +205,7 @@ impl SelfPlay<'_> {
                 Sequel::End if step.has_failed(lane) => {
                     yesterday(step.after.ids[lane]) + baseline.spread * FAILURE_PENALTY
                 }
-                Sequel::End => {
-                    self.reward.so_far(readings) + baseline.spread * self.reward.penalty(readings)
-                }
+                Sequel::End => self.reward.at_end(readings),
                 _ => {
                     self.reward.so_far(readings)
                         + usual

@@ -18,9 +18,9 @@ use crate::study::search::rng::SearchRng;
 const ANNEALERS: u64 = 2;
 const ROUNDS: usize = 6;
 /// The mutations that an annealer tries in each round of a whole search.
-const CHANGES: f32 = 24_000.0;
+const CHANGES: f32 = 48_000.0;
 /// The decisions that are played out for each round.
-const VISITS: usize = 24_000;
+const VISITS: usize = 12_000;
 /// The weight of the newest round's data, against all earlier rounds'.
 const NEWEST_WEIGHT: f64 = 0.4;
 /// The starting temperature, as a share of the goal's scale.

@@ -31,8 +31,9 @@ pub fn last_runs(evaluator: &Evaluator, share: f64) -> u64 {
 }
 
 impl MultiStart<'_> {
-    /// Half of the climbers start from the best of what is `known`, and the rest at random.
-    pub fn run<'a>(&self, known: impl IntoIterator<Item = &'a Candidate>) -> Vec<Candidate> {
+    /// Climbers start from those that are `given`, and up to half from the best of what is `known`.
+    /// Any others start at random.
+    pub fn run(&self, known: &[Candidate], given: &[Candidate]) -> Vec<Candidate> {
         let (evaluator, mut rng) = (self.evaluator, SearchRng(self.key));
         let climbers = match self.share {
             ..0.2 => 2,
@@ -40,7 +41,7 @@ impl MultiStart<'_> {
             _ => 8,
         };
         let best = self.objective.ranked(known).into_iter().take(climbers / 2);
-        let mut starts: Vec<Strategy> = best.map(|candidate| candidate.strategy.clone()).collect();
+        let mut starts: Vec<Strategy> = given.iter().chain(best).map(|candidate| candidate.strategy.clone()).collect();
         starts.resize_with(climbers, || self.random_start(&mut rng));
         for (round, divisor) in [16, 4, 1].into_iter().enumerate() {
             let runs = (last_runs(evaluator, self.share) / divisor).max(FEWEST_RUNS);

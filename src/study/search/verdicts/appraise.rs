@@ -22,7 +22,7 @@ use crate::study::search::regret::regrets;
 /// loss, which is larger after brief training. `docs/statistics.md` says how often that is enough.
 const SPREADS: f32 = 2.0;
 const SHARE_OF_LOSS: f32 = 0.03;
-const SHARE_OF_BRIEF_LOSS: f32 = 0.15;
+const SHARE_OF_BRIEF_LOSS: f32 = 0.06;
 /// A restricted player that breaks the limits by less than this may only have learned them badly.
 const CLEAR_VIOLATION: f64 = 0.3;
 /// An option that is had on a smaller share of days is not counted as used.
@@ -116,6 +116,7 @@ impl Explorer<'_> {
         } else {
             expertise.play_restricted(&self.evaluator, &distinct)?
         };
+        expertise.usual_spread.get_or_insert_with(|| usual_spread(&played));
         let measured = self.measure(expertise, &played)?;
         let regret = |(restriction, exact): (&Restriction, Option<f64>)| {
             let place = || distinct.iter().position(|it| it == restriction).unwrap_or(0);
@@ -162,7 +163,7 @@ impl Explorer<'_> {
             .partition(|&it| all[it].training == Training::Brief);
         play(&mut on_dice, brief, 2 * expertise.few_runs())?;
         play(&mut on_dice, rest, 2 * expertise.runs)?;
-        let usual_spread = usual_spread(all);
+        let usual_spread = expertise.usual_spread.unwrap_or(0.0);
         let regret = |place: usize, on_dice: &[Interval]| {
             self.regret(expertise, &all[place], on_dice[place], usual_spread)
         };
@@ -175,7 +176,7 @@ impl Explorer<'_> {
         let open = (0..all.len()).filter(is_open).collect();
         play(&mut on_dice, open, more)?;
         if knob("LOG", 0.0) > 0.0 {
-            eprintln!("tolerance {} usual {usual_spread} gain {}", expertise.tolerance, expertise.last_gain);
+            eprintln!("tolerance {} usual {usual_spread}", expertise.tolerance);
             for (place, it) in all.iter().enumerate() {
                 let (Restriction::Ban(offer)
                 | Restriction::Force(offer)

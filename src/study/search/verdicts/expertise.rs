@@ -25,7 +25,8 @@ const DAYS_PER_WEIGHT: f32 = 3_000.0;
 /// taken only if the last gained more than `WORTH_MORE` tolerances.
 const COURSES: [f64; 3] = [0.3, 0.7, 2.0];
 const SURE_COURSES: usize = 2;
-const WORTH_MORE: f64 = 0.5;
+pub(super) const WORTH_MORE: f64 = 0.5;
+const SMALL_GAME_REFITS: usize = 4;
 /// The work of scoring one player on the search's dice.
 const SCORING: f64 = 4e8;
 /// The standard errors by which a player must lead to be taken as the better.
@@ -79,8 +80,8 @@ pub struct Expertise {
     /// The independent tries.
     pub(super) learners: Vec<Learner>,
     pub(super) expert: Contender,
-    /// What the learners gained in their last course, which hints at what they still miss.
-    pub(super) last_gain: f64,
+    /// The usual spread of the learners' losses, once options have been banned.
+    pub(super) usual_spread: Option<f64>,
     /// The days of play in a whole course of training.
     pub(super) days: f64,
     /// How many trajectories a player is scored on.
@@ -103,7 +104,13 @@ impl Expertise {
     }
 
     pub(super) fn train(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64) {
-        learner.train(&self.environment, evaluator, &self.objective, share * self.days, knob("AGAIN", 0.5));
+        learner.train(
+            &self.environment,
+            evaluator,
+            &self.objective,
+            share * self.days,
+            knob("AGAIN", 0.5),
+        );
     }
 
     /// Tells the progress bar that this many whole courses of training are to come.
@@ -170,6 +177,7 @@ impl Explorer<'_> {
         let (pace, day_cost) = (environment.pace, Learner::day_cost(&environment));
         let days = (f64::from(knob("TRAINING", TRAINING)) / day_cost)
             .min(f64::from(knob("PERW", DAYS_PER_WEIGHT)) * environment.size() as f64);
+        let is_small = 2.0 * days * day_cost < f64::from(TRAINING);
         let days = (share * effort * days).max(256.0 * pace.days_per_game);
         let runs = (SCORING * effort.sqrt() / (pace.days_per_game * pace.day_cost)) as u64;
         let runs =
@@ -190,7 +198,9 @@ impl Explorer<'_> {
         };
         let t0 = std::time::Instant::now();
         let key = |place: usize| evaluator.key.with_name("expert").with(place as u64);
-        let mut learners: Vec<Learner> = (0..tries).map(|place| Learner::new(&environment, &evaluator.menu, key(place), place == 0)).collect();
+        let mut learners: Vec<Learner> = (0..tries)
+            .map(|place| Learner::new(&environment, &evaluator.menu, key(place), place == 0))
+            .collect();
         let (mut learned, mut gain, mut trained) = (Vec::<Contender>::new(), 0.0, 0.0);
         for (course, share) in COURSES.into_iter().enumerate() {
             let best = Contender::best(&learned).map_or(advised_loss, |best| best.loss);
@@ -201,13 +211,28 @@ impl Explorer<'_> {
             evaluator.progress.stage(&format!("Training an expert. Best so far: {so_far}"));
             evaluator.expect_work(tries as f64 * share * days * day_cost * WORK_PER_CYCLE);
             let now = each(&mut learners, |learner| {
-                learner.train(&environment, evaluator, &objective, share * days, if course == 0 { 1.0 } else { knob("LATER", 0.8) });
+                learner.train(
+                    &environment,
+                    evaluator,
+                    &objective,
+                    share * days,
+                    if course == 0 { 1.0 } else { knob("LATER", 0.8) },
+                );
                 Ok(score(&environment, evaluator, learner.player()))
             })?;
-            let gains = learned.iter().zip(&now).map(|(before, now)| before.behind(now).0).filter(|gain| gain.is_finite());
+            let gains = learned
+                .iter()
+                .zip(&now)
+                .map(|(before, now)| before.behind(now).0)
+                .filter(|gain| gain.is_finite());
             (gain, trained) = ((gains.sum::<f64>() / tries as f64).max(0.0), trained + share);
             learned = now;
-            if knob("LOG", 0.0) > 0.0 { eprintln!("course {:?} gain {gain:.3}", learned.iter().map(|it| it.loss as f32).collect::<Vec<_>>()); }
+            if knob("LOG", 0.0) > 0.0 {
+                eprintln!(
+                    "course {:?} gain {gain:.3}",
+                    learned.iter().map(|it| it.loss as f32).collect::<Vec<_>>()
+                );
+            }
         }
         let (t1, days) = (t0.elapsed(), days * f64::sqrt(trained));
         if knob("LOG", 0.0) > 0.0 {
@@ -237,7 +262,13 @@ impl Explorer<'_> {
         let teacher = Contender::best(&learned).ok_or_else(cancelled)?.clone();
 
         let tolerance = tolerance(teacher.loss.min(advised_loss));
-        self.refit(goal, &environment, &teacher.player)?;
+        // Rows that fall short are fitted again, if the game was so small as to leave the time.
+        for _ in 0..if is_small { SMALL_GAME_REFITS } else { 1 } {
+            let rows = self.refit(goal, &environment, &teacher.player)?;
+            if objective.loss(&rows.score) <= teacher.loss + tolerance / 2.0 {
+                break;
+            }
+        }
         let (refitted, evaluator) = (self.best_plan(goal)?.0, &self.evaluator);
         let follower = teacher.player.led_by(Lead::Adviser(0, None));
         let advised = environment.advised_by(evaluator, vec![refitted.rows.clone()])?;
@@ -256,7 +287,7 @@ impl Explorer<'_> {
             adviser,
             learners,
             expert,
-            last_gain: gain,
+            usual_spread: None,
             days,
             runs,
         })

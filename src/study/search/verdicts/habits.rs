@@ -21,10 +21,10 @@ use crate::study::search::regret::regrets;
 const MOST_SHOWN: usize = 3;
 const MOST_TRIED: usize = 6;
 const VISITS: usize = 20_000;
-/// A habit is narrowed to one member, or by a test, if that keeps this share of its regret while
-/// leaving out at least `LEAST_LEFT_OUT` of its picks.
+/// A habit is narrowed to one member, or by a test, if that keeps this share of its regret, and if
+/// a test also makes the regret of each pick so many times as large.
 const LEAST_KEPT: f64 = 0.8;
-const LEAST_LEFT_OUT: f64 = 0.25;
+const LEAST_SHARPENING: f64 = 1.3;
 
 #[derive(Debug)]
 pub struct CostlyHabit {
@@ -125,7 +125,7 @@ impl Explorer<'_> {
             .filter(|&id| self.evaluator.matters[id])
             .flat_map(|id| self.tests(id, &visits));
         let by_test = by_test.map(|test| Habit { test: Some(test), ..habit }).collect();
-        (narrowest(by_test, &mut visits, LEAST_LEFT_OUT).unwrap_or(habit), visits)
+        (narrowest(by_test, &mut visits, LEAST_SHARPENING).unwrap_or(habit), visits)
     }
 
     /// Tests that split the visits at some of the values that an observable took.
@@ -140,7 +140,7 @@ impl Explorer<'_> {
         let comparisons: &[Comparison] =
             match self.evaluator.search.observables[observable].expr.kind {
                 Kind::Picked(_) => &[Comparison::Equal],
-                _ => &[Comparison::Greater, Comparison::AtMost],
+                _ => &[Comparison::Equal, Comparison::Greater, Comparison::AtMost],
             };
         let at = |cut| {
             comparisons.iter().map(move |&comparison| Test {
@@ -154,7 +154,7 @@ impl Explorer<'_> {
 }
 
 /// Of the habits that keep most of the regret, the one that fits fewest visits. Only those are kept.
-fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, least_left_out: f64) -> Option<Habit> {
+fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, sharpening: f64) -> Option<Habit> {
     let fits =
         |habit: &Habit, visit: &Visit| habit.covers(visit.member, visit.pick, &visit.observed);
     let total: f64 = visits.iter().copied().map(regret).sum();
@@ -162,7 +162,7 @@ fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, least_left_out: f64) 
         let own = visits.iter().filter(|visit| fits(&habit, visit));
         let (count, kept) =
             own.fold((0, 0.0), |(count, kept), visit| (count + 1, kept + regret(visit)));
-        (kept >= LEAST_KEPT * total && count as f64 <= (1.0 - least_left_out) * visits.len() as f64)
+        (kept >= LEAST_KEPT * total && kept / count as f64 >= sharpening * total / visits.len() as f64)
             .then_some((count, habit))
     };
     let (_, habit) = habits.into_iter().filter_map(size).min_by_key(|(count, _)| *count)?;

@@ -3,7 +3,7 @@
 //! What one learner loses is measured against its own free play, so that its blind spots cancel. The
 //! learners began apart, so the spread of their losses shows the error of learning.
 
-use super::expertise::{Contender, Expertise};
+use super::expertise::{Contender, Expertise, WORTH_MORE};
 use crate::language::diagnostic::Result;
 use crate::study::play::{cancelled, each};
 use crate::study::search::evaluator::Evaluator;
@@ -12,8 +12,8 @@ use crate::study::search::menu::Restriction;
 
 /// As shares of a whole course: the training where a verdict may turn on it, and for a loss that is
 /// only reported.
-const FULL: f32 = 0.22;
-const BRIEF: f32 = 0.05;
+const FULL: f32 = 0.2;
+const BRIEF: f32 = 0.04;
 /// With more restrictions than this, they share the work of so many.
 const MOST_AT_FULL_SHARE: f64 = 64.0;
 /// A first look, and the score of a loss that is only reported, take this many times fewer runs.
@@ -126,8 +126,10 @@ impl Expertise {
                 training = Training::Full;
                 self.expect(evaluator, share(training));
             }
-            self.train(evaluator, &mut learner, share(training));
-            let contender = self.score(evaluator, learner.player(), self.runs);
+            let contender = match training {
+                Training::Full => self.train_fully(evaluator, &mut learner, share(training), free),
+                _ => self.score(evaluator, look.player, self.runs),
+            };
             Ok(Attempt {
                 learner: contender.surely_beats(free).then_some(learner),
                 contender,
@@ -181,6 +183,26 @@ impl Expertise {
         Ok((restricted, improved))
     }
 
+    /// Two courses, and a third if the second still gained much, as when the best play has moved far.
+    fn train_fully(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64, free: &Contender) -> Contender {
+        let mut course = |share: f64| {
+            self.train(evaluator, learner, share);
+            self.score(evaluator, learner.player(), self.runs)
+        };
+        let first = course(0.35 * share);
+        if first.violation <= free.violation && first.behind(free).0 < NEGLIGIBLE * self.tolerance {
+            return first;
+        }
+        let second = course(0.65 * share);
+        // A gain that is small beside the loss itself is not worth the time.
+        let worth_more = WORTH_MORE * self.tolerance.max(second.behind(free).0 / 20.0);
+        if first.behind(&second).0 <= worth_more || second.violation > 0.5 {
+            return second;
+        }
+        self.expect(evaluator, 2.0 * share);
+        course(2.0 * share)
+    }
+
     pub(super) fn few_runs(&self) -> u64 {
         (self.runs / FEWER).max(512)
     }
@@ -189,7 +211,8 @@ impl Expertise {
     fn training_for(&self, look: &Contender, free: &Contender) -> Training {
         let (gap, error) = look.behind(free);
         match look.player.restrictions.first() {
-            None => Training::Full,
+            None if self.usual_spread.is_none() => Training::Full,
+            None => Training::Needless,
             Some(_) if (gap, error) == (0.0, 0.0) => Training::Needless,
             Some(_)
                 if gap + 2.0 * error < NEGLIGIBLE * self.tolerance
