@@ -12,6 +12,8 @@ use crate::language::text::listing;
 use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::{Game, Unit};
 
+const MOST_NAMED: usize = 4;
+
 const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
     (Role::Situational, "Situational: a real choice."),
@@ -154,7 +156,11 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             appraisals.iter().filter(|it| wanted(it)).map(|it| it.offer).collect();
         offers.sort();
         offers.dedup();
-        let names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
+        let mut names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
+        if names.len() > MOST_NAMED + 1 {
+            let more = format!("{} more", names.len() - MOST_NAMED);
+            names.splice(MOST_NAMED.., [more]);
+        }
         (!names.is_empty()).then(|| (listing(&names), if names.len() == 1 { "is" } else { "are" }))
     };
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
@@ -185,8 +191,13 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             "it pays in some situations that the expert misses, so try more `--effort`, or type a plan that takes it",
         ),
     ];
+    let at = if appraisals.iter().any(|it| it.goal != appraisals[0].goal) {
+        " at some worths"
+    } else {
+        ""
+    };
     let unclear = doubts.into_iter().filter_map(|(named, why)| {
-        named.map(|(names, is)| format!("Whether {names} {is} needed is unclear: {why}."))
+        named.map(|(names, is)| format!("Whether {names} {is} needed is unclear{at}: {why}."))
     });
     not_judged.chain(unclear).collect()
 }

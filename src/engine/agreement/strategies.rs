@@ -53,7 +53,8 @@ struct Following<'a>(&'a Strategy);
 impl Picker for Following<'_> {
     fn pick(&mut self, decision: &Decision, picks: &mut [i32]) {
         for lane in decision.active_lanes() {
-            let (seen, allowed): (Vec<_>, Vec<_>) = (decision.observed_in(lane).collect(), decision.allowed_in(lane).collect());
+            let (seen, allowed): (Vec<_>, Vec<_>) =
+                (decision.observed_in(lane).collect(), decision.allowed_in(lane).collect());
             picks[lane] = self.0.pick(decision.choice, decision.member, &seen, &allowed).0 as i32;
         }
     }
@@ -85,7 +86,11 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
         let mut stepped = readouts.clone();
         play_batch(&playable, &mut Following(&strategy), &batch, &scratch, &mut stepped).unwrap();
         let is_same = |(a, b): (&Readout, &Readout)| a.to_vec() == b.to_vec();
-        assert!(stepped.iter().zip(&readouts).all(is_same), "stepped, {strategy:?} in\n{}", case.text);
+        assert!(
+            stepped.iter().zip(&readouts).all(is_same),
+            "stepped, {strategy:?} in\n{}",
+            case.text
+        );
         counts.add("followed", 1_usize);
     }
 }

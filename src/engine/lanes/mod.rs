@@ -181,7 +181,11 @@ impl Playable {
         results: &mut [Readout],
     ) -> bool {
         let machine = self.machine(scratch.level, batch, &mut scratch.wide);
-        machine.and_then(|machine| machine.play_stage(when, (&self.program.code.state, states), picker, results)).is_ok()
+        machine
+            .and_then(|machine| {
+                machine.play_stage(when, (&self.program.code.state, states), picker, results)
+            })
+            .is_ok()
     }
 
     /// Plays on the general tapes, and records the ranges of the state in any `profile`.

@@ -175,11 +175,8 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
     let of_offer = |offer: Offer| {
         let (steady, others): (Vec<_>, Vec<_>) =
             takers(game, portrait, offer).partition(|(_, share)| *share >= NEARLY_ALWAYS);
-        let least = steady
-            .iter()
-            .map(|(_, share)| *share)
-            .reduce(f64::min)
-            .filter(|_| !others.is_empty())?;
+        let is_apart = others.iter().any(|(_, share)| *share < 0.5);
+        let least = steady.iter().map(|(_, share)| *share).reduce(f64::min).filter(|_| is_apart)?;
         let names: Vec<&str> = steady.iter().map(|(name, _)| *name).collect();
         let how_often = match (100.0 * least + 1e-6).floor() {
             100.0 => format!("every {}", game.day_name),

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::evaluator::Evaluator;
-use super::expert::{Environment, Player, knob};
+use super::expert::{Environment, Player};
 use super::fairness::Unfairness;
 use super::menu::Restriction;
 use super::objective::{Candidate, Objective, Risks, Score};
@@ -31,7 +31,7 @@ use crate::study::play::{Progress, cancelled, each};
 /// The share of a whole search that goes to finding how low the risks can be.
 const SAFETY_SHARE: f64 = 0.25;
 /// The share for searching again once there is an expert to imitate.
-const REFIT_SHARE: f32 = 0.35;
+const REFIT_SHARE: f64 = 0.35;
 
 pub struct Explorer<'a> {
     pub(super) evaluator: Evaluator<'a>,
@@ -173,17 +173,9 @@ impl<'a> Explorer<'a> {
         environment: &Environment,
         expert: &Player,
     ) -> Result<Candidate> {
-        let (best, share) = (self.simplified_best(goal)?, knob("REFIT", REFIT_SHARE).into());
+        let (best, share) = (self.simplified_best(goal)?, REFIT_SHARE);
         self.evaluator.expect(share);
-        let t0 = std::time::Instant::now();
         let fitted = imitations(&self.search(goal, share), environment, expert, &best);
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "imitations {:?} in {:?}",
-                fitted.iter().map(|it| self.objective(goal).loss(&it.score)).collect::<Vec<_>>(),
-                t0.elapsed()
-            );
-        }
         let climbed = self.search(goal, share).run(&self.archive, &fitted);
         self.adopt([fitted, climbed].concat());
         self.simplified_best(goal)

@@ -20,9 +20,9 @@ use crate::study::play::{Wanted, play_one};
 const WORTH_SPAN: f64 = 64.0;
 /// The searches between the frontier's ends, and the share of a whole search that each gets.
 const PROBES: usize = 4;
-const PROBE_SHARE: f64 = 0.25;
+const PROBE_SHARE: f64 = 0.2;
 /// The share of a whole search for each worth that options are judged at, and the most such worths.
-const JUDGED_SHARE: f32 = 0.3;
+const JUDGED_SHARE: f64 = 0.3;
 const MOST_JUDGED: usize = 4;
 /// A plan is shown on the frontier only if it gains this share of the goal at some worth.
 const LEAST_GAIN_SHOWN: f64 = 0.01;
@@ -49,9 +49,8 @@ impl Explorer<'_> {
     }
 
     pub fn search_at(&mut self, goals: &[Goal]) -> Result<()> {
-        let share = super::expert::knob("FIRST", JUDGED_SHARE).into();
-        self.evaluator.expect(share * goals.len() as f64);
-        goals.iter().try_for_each(|&goal| self.improve(goal, share).map(drop))
+        self.evaluator.expect(JUDGED_SHARE * goals.len() as f64);
+        goals.iter().try_for_each(|&goal| self.improve(goal, JUDGED_SHARE).map(drop))
     }
 
     /// Searches at the usual price and at both ends, and then at worths where two neighbouring

@@ -63,6 +63,15 @@ impl Risks {
         }
     }
 
+    /// These limits, widened by what luck could add in so many runs.
+    pub fn loosened(self, runs: Option<u64>) -> Self {
+        let wider = |most: f64| {
+            most + runs
+                .map_or(0.0, |runs| MARGIN_IN_ERRORS * (most * (1.0 - most) / runs as f64).sqrt())
+        };
+        Risks { lost: wider(self.lost), out: wider(self.out), unfinished: wider(self.unfinished) }
+    }
+
     /// 0 within the limits, and nearly 1 for each that is far exceeded.
     pub fn violation(self, limits: Risks) -> f64 {
         // The 0.02 stops a tiny excess over a tiny limit from counting as a large one.

@@ -27,9 +27,12 @@ impl Machine<'_, i32> {
         // At this depth no region is packed, so that every lane keeps its place for the picker.
         let page = Page { depth: PACKED_PAGES, ..self.whole };
         // The tapes may keep less of the state than the program, but in the same order.
-        let (width, mut kinds) = (layout.len(), self.tapes.state_kinds.iter().enumerate().peekable());
+        let (width, mut kinds) =
+            (layout.len(), self.tapes.state_kinds.iter().enumerate().peekable());
         let column_of = |(index, state): (usize, &State)| {
-            kinds.next_if(|(_, kind)| **kind == state.holds).map(|(own, _)| (index, Column::of_state(own)))
+            kinds
+                .next_if(|(_, kind)| **kind == state.holds)
+                .map(|(own, _)| (index, Column::of_state(own)))
         };
         let kept: Vec<(usize, Column)> = layout.iter().enumerate().filter_map(column_of).collect();
         dispatch!(self.level, _ => self.load_random_bits());
@@ -72,13 +75,19 @@ fn ask(
     let (lanes, picks) = (page.lanes, Operand::Number(0));
     let operands =
         [&picks, &chooser.active].into_iter().chain(&chooser.allowed).chain(&chooser.observed);
-    buffer.clear();
-    for &operand in operands {
-        let end = buffer.len() + lanes;
-        (0..page.chunks).for_each(|chunk| buffer.extend(page.lanes_of(operand, chunk)));
-        buffer.truncate(end);
+    let size = lanes * operands.clone().count();
+    buffer.resize(buffer.len().max(size + i32::LANES), 0);
+    // Each column's padding is overwritten by the next.
+    for (&operand, start) in operands.zip((0..).step_by(lanes)) {
+        match operand {
+            Operand::Number(number) => buffer[start..][..lanes].fill(number),
+            Operand::Column(column) => {
+                let room = buffer[start..].as_chunks_mut().0.iter_mut();
+                room.zip(page.column(column)).for_each(|(to, chunk)| *to = chunk.0.get());
+            }
+        }
     }
-    let (picks, rest) = buffer.split_at_mut(lanes);
+    let (picks, rest) = buffer[..size].split_at_mut(lanes);
     let (active, rest) = rest.split_at(lanes);
     let (allowed, observed) = rest.split_at(lanes * chooser.allowed.len());
     let Chooser { choice, member, .. } = *chooser;

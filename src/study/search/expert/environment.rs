@@ -134,9 +134,16 @@ impl Environment {
             [2, 3].map(|sets| Baseline::of(&pilot.courses[..sets].concat(), &reward));
         baseline.spread =
             Some(baseline.spread.max(wild.spread / 8.0)).filter(|&it| it > 0.0).unwrap_or(1.0);
-        let usual = endings.iter().map(|it| reward.so_far(it)).sum::<f64>() / endings.len().max(1) as f64;
+        let usual =
+            endings.iter().map(|it| reward.so_far(it)).sum::<f64>() / endings.len().max(1) as f64;
         // Giving up stops the bills, so it can save as much as a game has yet to lose.
-        let least = pilot.courses.iter().flatten().flatten().map(|(_, it)| reward.so_far(it)).fold(usual, f64::min);
+        let least = pilot
+            .courses
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|(_, it)| reward.so_far(it))
+            .fold(usual, f64::min);
         let reward = reward.with_risks_priced(evaluator, baseline.spread, usual - least);
         let actor = Arc::new(ActorEncoding::new(game, &plan.rows, pilot.observed));
         let critic = Arc::new(CriticEncoding::new(game, pilot.states));

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::actor::Actor;
 use super::critic::Critic;
 use super::environment::Environment;
-use super::knob;
 use super::player::{Lead, Player};
 use super::reward::Reward;
 use super::self_play::{Experience, SelfPlay, TWINS};
@@ -17,6 +16,17 @@ use crate::study::search::menu::{Menu, Restriction};
 use crate::study::search::objective::Objective;
 use crate::study::search::rng::SearchRng;
 
+/// The most days of play between two spells of learning.
+const ROUND: f64 = 1_500.0;
+/// The share of days on which careless games stray: at the end of a course, and more at its start.
+const LEAST_STRAYING: f32 = 0.05;
+const EARLY_STRAYING: f32 = 0.25;
+/// The learning rate at the start of a course, and the examples in each step.
+const RATE: f32 = 0.01;
+const ACTOR_BATCH: usize = 256;
+const CRITIC_BATCH: usize = 128;
+/// A score of 1 is this share of the median lead in a trial.
+const UNIT_SHARE: f32 = 0.3;
 /// How many times in a course of training the limits are repriced.
 const REPRICINGS: usize = 10;
 /// The most courses that mend a broken limit, and the length of each against the one before them.
@@ -54,8 +64,8 @@ impl Learner {
     }
 
     /// A copy that goes on from all that this one has learned.
-    pub fn under(&self, restriction: Option<Restriction>) -> Self {
-        Learner { restriction, ..self.clone() }
+    pub fn under(&self, restriction: Restriction) -> Self {
+        Learner { restriction: Some(restriction), ..self.clone() }
     }
 
     pub fn player(&self) -> Player {
@@ -78,12 +88,25 @@ impl Learner {
     }
 
     /// As [`Learner::course`], with further short ones at higher prices while it breaks a limit.
-    pub fn train(&mut self, environment: &Environment, evaluator: &Evaluator, objective: &Objective, days: f64, boldness: f32) {
+    pub fn train(
+        &mut self,
+        environment: &Environment,
+        evaluator: &Evaluator,
+        objective: &Objective,
+        days: f64,
+        boldness: f32,
+    ) {
         self.course(environment, evaluator, objective, days, boldness);
         for _ in (0..MOST_REPAIRS).filter(|_| Reward::is_adaptive(evaluator)) {
             let runs = trial_runs(environment, 4.0 * days);
+            // A restricted learner keeps its prices unless it must not, so that its loss is its own.
+            let most = objective.limits.loosened(self.restriction.map(|_| runs));
             let played = environment.play(evaluator, &self.player(), runs, &[]);
-            let Some(played) = played.filter(|it| objective.violation(&it.score) > 0.0) else { break };
+            let Some(played) =
+                played.filter(|it| it.score.unmet > 0.0 || it.score.risks.violation(most) > 0.0)
+            else {
+                break;
+            };
             self.reward.adapt(evaluator, objective, &played, [2.0, 1.0]);
             self.course(environment, evaluator, objective, REPAIR_SHARE * days, boldness / 2.0);
         }
@@ -103,11 +126,12 @@ impl Learner {
         let (mut rng, code) = (SearchRng(self.key), &environment.playable.program.code);
         let mut stepper =
             Stepper::new(&environment.playable, self.key.0, Scratch::new(simd_level()));
-        let round = (days / 100.0).min(knob("ROUND", 1500.0).into());
+        let round = (days / 100.0).min(ROUND);
         let games = ((round / environment.pace.days_per_game / f64::from(1.0 + TWINS)) as usize)
             .next_multiple_of(8)
             .clamp(16, 256);
         let (mut played, mut first, mut repricings) = (0.0, 0, 1);
+        let is_repriced = Reward::is_adaptive(evaluator) && self.restriction.is_none();
         while played < days && !evaluator.progress.is_cancelled() {
             let left = (1.0 - played / days) as f32;
             let self_play = SelfPlay {
@@ -118,7 +142,7 @@ impl Learner {
                 critic: &self.critic,
                 reward: &self.reward,
                 fork_rate: self.fork_rate,
-                stray_rate: knob("STRAY", 0.05) + knob("STRAY0", 0.25) * boldness * left,
+                stray_rate: LEAST_STRAYING + EARLY_STRAYING * boldness * left,
             };
             let experience = self_play.play(
                 &mut stepper,
@@ -131,12 +155,12 @@ impl Learner {
             (played, first) = (played + experience.days as f64, first + games as u64);
             self.learn(environment, experience, boldness * left, &mut rng);
             let stage = (played / days * REPRICINGS as f64) as usize;
-            if stage > repricings && stage < REPRICINGS && Reward::is_adaptive(evaluator) {
+            if stage > repricings && stage < REPRICINGS && is_repriced {
                 repricings = stage;
                 let runs = trial_runs(environment, days);
-                // While it learns finely, prices only rise, so that it ends within the limits.
+                // Near the end, prices only rise, so that it ends within the limits.
                 let change = 1.0 + 1.5 * f64::from(left);
-                let fall = if left > 0.35 && boldness > 0.6 { 1.0 + 0.5 * f64::from(left) } else { 1.0 };
+                let fall = if left > 0.35 { 1.0 + 0.5 * f64::from(left) } else { 1.0 };
                 if let Some(played) = environment.play(evaluator, &self.player(), runs, &[]) {
                     self.reward.adapt(evaluator, objective, &played, [change, fall]);
                 }
@@ -160,9 +184,8 @@ impl Learner {
         if !leads.is_empty() {
             // Scores are scaled to the usual stake of a close call, which shrinks as play improves.
             let middle = leads.len() / 2;
-            let unit = f64::from(
-                knob("UNIT", 0.3) * *leads.select_nth_unstable_by(middle, f32::total_cmp).1,
-            );
+            let unit =
+                f64::from(UNIT_SHARE * *leads.select_nth_unstable_by(middle, f32::total_cmp).1);
             self.actor.unit +=
                 (unit - self.actor.unit) * if self.actor.unit > 0.0 { 0.1 } else { 1.0 };
         }
@@ -180,13 +203,13 @@ impl Learner {
         }
 
         rng.shuffle(&mut trials);
-        for batch in trials.chunks(even_size(trials.len(), knob("ABATCH", 256.0) as usize)) {
-            self.actor.learn(batch, haste * knob("ARATE", 0.01));
+        for batch in trials.chunks(even_size(trials.len(), ACTOR_BATCH)) {
+            self.actor.learn(batch, haste * RATE);
         }
         let mut targets = experience.targets();
         rng.shuffle(&mut targets);
-        for batch in targets.chunks(even_size(targets.len(), knob("CBATCH", 128.0) as usize)) {
-            self.critic.learn(&environment.slots, batch, haste * knob("CRATE", 0.01));
+        for batch in targets.chunks(even_size(targets.len(), CRITIC_BATCH)) {
+            self.critic.learn(&environment.slots, batch, haste * RATE);
         }
     }
 }
@@ -197,7 +220,7 @@ fn trial_runs(environment: &Environment, days: f64) -> u64 {
 }
 
 fn forks_per_day(environment: &Environment) -> f64 {
-    (environment.pace.decisions_per_day.sqrt() * f64::from(knob("FORKS", 1.5))).min(8.0)
+    (environment.pace.decisions_per_day.sqrt() * 1.5).min(8.0)
 }
 
 /// A size of at most `most` that cuts `count` items into nearly equal batches.

@@ -27,13 +27,3 @@ pub use learner::Learner;
 pub use player::{Habit, Lead, Player};
 pub use playouts::missed_gains;
 pub use visits::{Uptake, Visit, Visits};
-
-pub fn knob(name: &str, usual: f32) -> f32 {
-    static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("X_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|it| it.0 == name).map_or(usual, |it| it.1)
-}

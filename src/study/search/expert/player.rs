@@ -50,9 +50,9 @@ impl fmt::Debug for Player {
 
 impl Player {
     /// The same, kept to one more restriction, which comes before its own.
-    pub fn under(&self, restriction: Option<Restriction>) -> Self {
+    pub fn under(&self, restriction: Restriction) -> Self {
         Player {
-            restrictions: restriction.into_iter().chain(self.restrictions.clone()).collect(),
+            restrictions: [restriction].into_iter().chain(self.restrictions.clone()).collect(),
             ..self.clone()
         }
     }

@@ -69,13 +69,19 @@ impl Reward {
             endings.iter().map(|it| f64::from(it[reading])).sum::<f64>() / endings.len() as f64
         };
         let final_risks = evaluator.risk_columns[..2].iter().flatten().count();
-        Reward { weights: goal_weights(evaluator, objective, mean), final_risks, spread: 1.0, penalties: Vec::new() }
+        Reward {
+            weights: goal_weights(evaluator, objective, mean),
+            final_risks,
+            spread: 1.0,
+            penalties: Vec::new(),
+        }
     }
 
     /// Prices each risk above `temptation`, the most that giving up was seen to save.
     pub fn with_risks_priced(self, evaluator: &Evaluator, spread: f64, temptation: f64) -> Self {
         let price = (FIRST_PRICE + 2.0 * temptation / spread).min(MOST_PRICE);
-        let penalties = risk_terms(evaluator).map(|(_, terms)| Penalty { price, terms, ..Penalty::default() });
+        let penalties =
+            risk_terms(evaluator).map(|(_, terms)| Penalty { price, terms, ..Penalty::default() });
         Reward { spread, penalties: penalties.collect(), ..self }
     }
 
@@ -106,8 +112,10 @@ impl Reward {
                 }
             }
         };
-        let prices = penalties.iter().map(|it| it.price * it.terms.iter().map(of_term).sum::<f64>());
-        self.weights.iter().enumerate().map(|(reading, by)| by * read(reading)).sum::<f64>() + self.spread * prices.sum::<f64>()
+        let prices =
+            penalties.iter().map(|it| it.price * it.terms.iter().map(of_term).sum::<f64>());
+        self.weights.iter().enumerate().map(|(reading, by)| by * read(reading)).sum::<f64>()
+            + self.spread * prices.sum::<f64>()
     }
 
     /// Reprices after a trial of the learner. The price of a limit that was broken is multiplied by
@@ -129,16 +137,26 @@ impl Reward {
             runs: evaluator.runs as f64,
         };
         let demands = evaluator.question.wants.iter().flat_map(|want| want.claim.demands(true));
-        let wants = demands
-            .map(|(leaf, truth)| (check.shortfall(leaf, truth).min(GIVING_UP), sample.terms(leaf, truth)));
+        let wants = demands.map(|(leaf, truth)| {
+            (check.shortfall(leaf, truth).min(GIVING_UP), sample.terms(leaf, truth))
+        });
         for (index, (excess, terms)) in risks.chain(wants).enumerate() {
             self.penalties.resize_with(self.penalties.len().max(index + 1), Penalty::default);
             let own = &mut self.penalties[index];
             if excess > GIVING_UP && own.was_kept {
                 own.floor = (1.5 * own.price).min(MOST_PRICE);
             }
-            let price = if excess > 0.0 { (own.price * rise).clamp(FIRST_PRICE, MOST_PRICE) } else { own.price / fall };
-            *own = Penalty { price: price.max(own.floor), terms, was_kept: excess <= 0.0, floor: own.floor };
+            let price = if excess > 0.0 {
+                (own.price * rise).clamp(FIRST_PRICE, MOST_PRICE)
+            } else {
+                own.price / fall
+            };
+            *own = Penalty {
+                price: price.max(own.floor),
+                terms,
+                was_kept: excess <= 0.0,
+                floor: own.floor,
+            };
         }
     }
 }
@@ -148,7 +166,9 @@ fn risk_terms(evaluator: &Evaluator) -> impl Iterator<Item = (usize, Vec<(Term, 
     let hows = [Comparison::Unequal, Comparison::Unequal, Comparison::Equal];
     // The last column counts those who finish, so a 0 there is the risk.
     let all = evaluator.risk_columns.into_iter().zip(hows).enumerate();
-    all.filter_map(|(risk, (column, how))| Some((risk, vec![(Term::Holds(evaluator.columns.place_of(column?), how, 0.0), 1.0)])))
+    all.filter_map(|(risk, (column, how))| {
+        Some((risk, vec![(Term::Holds(evaluator.columns.place_of(column?), how, 0.0), 1.0)]))
+    })
 }
 
 struct Sample<'a> {

@@ -11,20 +11,20 @@ use super::multi_start::MultiStart;
 use super::mutation::Mutator;
 use super::training_set::{Dataset, TrainingSet};
 use crate::model::game::strategy::Strategy;
-use crate::study::search::expert::{Environment, Lead, Player, knob};
+use crate::study::search::expert::{Environment, Lead, Player};
 use crate::study::search::objective::Candidate;
 use crate::study::search::rng::SearchRng;
 
 const ANNEALERS: u64 = 2;
 const ROUNDS: usize = 6;
 /// The mutations that an annealer tries in each round of a whole search.
-const CHANGES: f32 = 48_000.0;
+const CHANGES: f64 = 48_000.0;
 /// The decisions that are played out for each round.
 const VISITS: usize = 12_000;
 /// The weight of the newest round's data, against all earlier rounds'.
 const NEWEST_WEIGHT: f64 = 0.4;
 /// The starting temperature, as a share of the goal's scale.
-const TEMPERATURE: f32 = 0.004;
+const TEMPERATURE: f64 = 0.004;
 
 /// Candidates for `search` to start from. `best` is the best so far, which sets the scale.
 pub fn imitations(
@@ -40,8 +40,7 @@ pub fn imitations(
             rng: SearchRng(key.with_name("imitation").with(place)),
             scale: objective.scale(&best.score),
             price: objective.complexity_price(&best.score),
-            changes: (f64::from(knob("CHANGES", CHANGES)) * share * evaluator.question.effort)
-                as usize,
+            changes: (CHANGES * share * evaluator.question.effort) as usize,
         };
         annealer.fit(environment, expert)
     };
@@ -76,8 +75,7 @@ impl Annealer<'_> {
                 NEWEST_WEIGHT,
             );
             let start = strategies.last().cloned().unwrap_or_else(|| evaluator.plain());
-            let temperature =
-                f64::from(knob("TEMP", TEMPERATURE)) * self.scale / (1.0 + round as f64 / 2.0);
+            let temperature = TEMPERATURE * self.scale / (1.0 + round as f64 / 2.0);
             strategies.push(self.anneal(TrainingSet::new(&dataset), start, temperature));
         }
         strategies

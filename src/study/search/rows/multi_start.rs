@@ -41,7 +41,8 @@ impl MultiStart<'_> {
             _ => 8,
         };
         let best = self.objective.ranked(known).into_iter().take(climbers / 2);
-        let mut starts: Vec<Strategy> = given.iter().chain(best).map(|candidate| candidate.strategy.clone()).collect();
+        let mut starts: Vec<Strategy> =
+            given.iter().chain(best).map(|candidate| candidate.strategy.clone()).collect();
         starts.resize_with(climbers, || self.random_start(&mut rng));
         for (round, divisor) in [16, 4, 1].into_iter().enumerate() {
             let runs = (last_runs(evaluator, self.share) / divisor).max(FEWEST_RUNS);

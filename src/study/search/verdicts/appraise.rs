@@ -4,8 +4,8 @@
 //! Its interval adds the error of learning to that of the dice.
 
 use super::expertise::Expertise;
-use super::restricted::{Restricted, Training};
-use crate::analysis::judging::appraisal::{Appraisal, Regret};
+use super::restricted::{BEYOND_DOUBT, Concern, Restricted, Training};
+use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::{Interval, gap};
 use crate::language::diagnostic::Result;
@@ -13,20 +13,22 @@ use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{MemberId, Offer};
 use crate::model::game::strategy::Members;
 use crate::study::play::each;
-use crate::study::search::expert::{Uptake, knob, missed_gains};
+use crate::study::search::expert::{Uptake, missed_gains};
 use crate::study::search::explorer::Explorer;
 use crate::study::search::menu::Restriction;
 use crate::study::search::regret::regrets;
 
 /// The margin for learning is this many times the spread of the learners' losses, and a share of the
 /// loss, which is larger after brief training. `docs/statistics.md` says how often that is enough.
-const SPREADS: f32 = 2.0;
-const SHARE_OF_LOSS: f32 = 0.03;
-const SHARE_OF_BRIEF_LOSS: f32 = 0.06;
+const SPREADS: f64 = 2.0;
+const SHARE_OF_LOSS: f64 = 0.03;
+const SHARE_OF_BRIEF_LOSS: f64 = 0.08;
 /// A restricted player that breaks the limits by less than this may only have learned them badly.
 const CLEAR_VIOLATION: f64 = 0.3;
-/// An option that is had on a smaller share of days is not counted as used.
-const LEAST_USE: f64 = 0.02;
+/// An option counts as used if the expert has it on this share of days, or on the larger share once
+/// another is banned at no cost.
+const LEAST_USE: f64 = 0.03;
+const LEAST_USE_INSTEAD: f64 = 0.1;
 /// The situations in which an option is played out before it is called needless.
 const PLAYOUTS: f64 = 384.0;
 /// In tolerances. An optimum this far past the expert must rest on what players cannot see.
@@ -47,40 +49,68 @@ impl Explorer<'_> {
             "Banning and forcing each option. {}",
             expertise.so_far(&self.evaluator)
         ));
-        let menu = self.evaluator.menu.clone();
-        let both = |&offer: &Offer| [Restriction::Ban(offer), menu.forcing(offer)];
-        let (regrets, players) =
-            self.regrets_under(expertise, &offers.iter().flat_map(both).collect::<Vec<_>>())?;
-        let uptakes = self.uptakes(expertise, &players)?;
-        let rows = self.simplified_best(goal)?.strategy;
-        let appraisal = |(&offer, regrets): (&Offer, &[Regret])| Appraisal {
+        let bans: Vec<_> =
+            offers.iter().map(|&offer| (Restriction::Ban(offer), Concern::Size)).collect();
+        let mut played = Vec::new();
+        self.play_under(expertise, &bans, &mut played)?;
+        expertise.usual_spread = Some(usual_spread(&played, expertise.tolerance));
+        let force = |&offer: &Offer| {
+            let loss = played
+                .iter()
+                .find(|it| it.restriction == Restriction::Ban(offer))
+                .map(|it| it.best.loss - expertise.expert.loss);
+            let may_be_needed = loss.is_none_or(|loss| loss > expertise.tolerance / 2.0);
+            (
+                self.evaluator.menu.forcing(offer),
+                if may_be_needed { Concern::Verdict } else { Concern::Report },
+            )
+        };
+        let forces: Vec<_> = offers.iter().map(force).collect();
+        self.play_under(expertise, &forces, &mut played)?;
+        let regrets = self.regrets(expertise, &[bans, forces].concat(), &played)?;
+        let (banned, forced) = regrets.split_at(offers.len());
+        let is_free = |it: &&Restricted| {
+            let is_ban =
+                matches!(it.restriction, Restriction::Ban(_)) && it.training != Training::Needless;
+            is_ban
+                && it.best.violation <= expertise.expert.violation
+                && it.best.loss - expertise.expert.loss <= expertise.tolerance
+        };
+        let uptakes = self.uptakes(expertise, played.iter().filter(is_free))?;
+        let appraisal = |(place, &offer): (usize, &Offer)| Appraisal {
             goal,
             offer,
             scale: expertise.expert.loss.abs(),
             tolerance: expertise.tolerance,
             share: uptakes[0].share(offer),
-            banned: regrets[0],
-            forced: regrets[1],
+            banned: banned[place],
+            forced: forced[place],
             as_role: None,
-            is_usable: uptakes.iter().any(|uptake| uptake.share(offer) >= LEAST_USE)
-                || regrets[1].amount.high <= expertise.tolerance,
+            is_usable: uptakes[0].share(offer) >= LEAST_USE
+                || uptakes.iter().any(|uptake| uptake.share(offer) >= LEAST_USE_INSTEAD)
+                || forced[place].amount.high <= expertise.tolerance,
             uncounted: None,
         };
-        let mut all: Vec<Appraisal> = offers.iter().zip(regrets.chunks(2)).map(appraisal).collect();
+        let mut all: Vec<Appraisal> = offers.iter().enumerate().map(appraisal).collect();
 
         let may_be_role = |it: &&mut Appraisal| {
             let is_own =
                 game.choices[it.offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
-            is_own && it.is_needed() == Verdict::Holds && it.is_dominant() != Verdict::Holds
+            is_own && it.is_needed() == Verdict::Holds && it.role() != Role::Dominant
         };
         let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_role).collect();
-        let roles: Vec<Restriction> = open.iter().map(|it| role(&uptakes[0], it.offer)).collect();
+        let roles: Vec<_> =
+            open.iter().map(|it| (role(&uptakes[0], it.offer), Concern::Verdict)).collect();
         progress.stage(&format!(
             "Trying each option as a fixed role. {}",
             expertise.so_far(&self.evaluator)
         ));
+        // The verdicts so far describe this expert, so it stays.
+        let (expert, mut played) = (expertise.expert.clone(), Vec::new());
+        self.play_under(expertise, &roles, &mut played)?;
+        expertise.expert = expert;
         open.iter_mut()
-            .zip(self.regrets_under(expertise, &roles)?.0)
+            .zip(self.regrets(expertise, &roles, &played)?)
             .for_each(|(it, regret)| it.as_role = Some(regret));
 
         progress.stage(&format!(
@@ -90,44 +120,59 @@ impl Explorer<'_> {
         if self.exact_loss(expertise, None).is_none() {
             self.look_for_missed_gains(expertise, &mut all)?;
         }
+        let rows = self.simplified_best(goal)?.strategy;
         self.mark_uncounted(goal, &rows, &mut all)?;
         Ok(all)
     }
 
-    /// What each restriction costs, and the restricted players who do as well as the expert.
-    fn regrets_under(
+    /// Adds to `played` each restriction that is not there yet, unless its loss is known exactly.
+    fn play_under(
         &self,
         expertise: &mut Expertise,
-        restrictions: &[Restriction],
-    ) -> Result<(Vec<Regret>, Vec<Restricted>)> {
-        self.solve_ahead(&[expertise.goal], restrictions);
-        let mut distinct: Vec<Restriction> = Vec::new();
-        let exact: Vec<Option<f64>> =
-            restrictions.iter().map(|&it| self.exact_loss(expertise, Some(it))).collect();
-        for (restriction, exact) in restrictions.iter().zip(&exact) {
+        asked: &[(Restriction, Concern)],
+        played: &mut Vec<Restricted>,
+    ) -> Result<()> {
+        self.solve_ahead(&[expertise.goal], &Vec::from_iter(asked.iter().map(|(it, _)| *it)));
+        let is_wanted = |&(restriction, concern): &(Restriction, Concern)| {
             // A free ban is played even so, to see what takes the option's place.
-            let is_wanted = exact.is_none_or(|loss| {
-                loss <= expertise.tolerance && matches!(restriction, Restriction::Ban(_))
-            });
-            distinct.extend(Some(restriction).filter(|it| is_wanted && !distinct.contains(it)));
-        }
-        let mut played = if distinct.is_empty() {
+            let is_free_ban = |loss| loss <= expertise.tolerance && concern == Concern::Size;
+            self.exact_loss(expertise, Some(restriction)).is_none_or(is_free_ban)
+                && played.iter().all(|it| it.restriction != restriction)
+        };
+        let wanted: Vec<_> = asked.iter().copied().filter(is_wanted).collect();
+        let before = expertise.expert.loss;
+        let more = if wanted.is_empty() {
             Vec::new()
         } else {
-            expertise.play_restricted(&self.evaluator, &distinct)?
+            expertise.play_restricted(&self.evaluator, &wanted)?
         };
-        expertise.usual_spread.get_or_insert_with(|| usual_spread(&played));
-        let measured = self.measure(expertise, &played)?;
-        let regret = |(restriction, exact): (&Restriction, Option<f64>)| {
-            let place = || distinct.iter().position(|it| it == restriction).unwrap_or(0);
-            exact.map_or_else(|| measured[place()], Regret::exactly)
+        if expertise.expert.loss != before {
+            expertise.reconsider(&self.evaluator, played)?;
+        }
+        played.extend(more);
+        Ok(())
+    }
+
+    fn regrets(
+        &self,
+        expertise: &Expertise,
+        asked: &[(Restriction, Concern)],
+        played: &[Restricted],
+    ) -> Result<Vec<Regret>> {
+        let measured = self.measure(expertise, played)?;
+        let regret = |&(restriction, _): &(Restriction, Concern)| {
+            let sampled = || {
+                played
+                    .iter()
+                    .position(|it| it.restriction == restriction)
+                    .map(|place| measured[place])
+            };
+            self.exact_loss(expertise, Some(restriction))
+                .map(Regret::exactly)
+                .or_else(sampled)
+                .expect("each is solved or played")
         };
-        let regrets = restrictions.iter().zip(exact).map(regret).collect();
-        let mut are_free = measured
-            .iter()
-            .map(|it| !it.is_out_of_bounds && it.amount.value <= expertise.tolerance);
-        played.retain(|it| are_free.next() == Some(true) && it.training != Training::Needless);
-        Ok((regrets, played))
+        Ok(asked.iter().map(regret).collect())
     }
 
     /// None without `--exact`, or where optimal play breaks the limits or looks at what is hidden.
@@ -155,12 +200,11 @@ impl Explorer<'_> {
                 .for_each(|(place, interval)| on_dice[place] = interval);
             Ok(())
         };
-        let differs = |it: &Restricted| {
-            it.best.violation.is_finite() && it.best.behind(&expertise.expert) != (0.0, 0.0)
-        };
+        let differs =
+            |it: &Restricted| it.best.violation.is_finite() && it.training != Training::Needless;
         let (brief, rest): (Vec<usize>, _) = (0..all.len())
             .filter(|&it| differs(&all[it]))
-            .partition(|&it| all[it].training == Training::Brief);
+            .partition(|&it| all[it].training != Training::Full);
         play(&mut on_dice, brief, 2 * expertise.few_runs())?;
         play(&mut on_dice, rest, 2 * expertise.runs)?;
         let usual_spread = expertise.usual_spread.unwrap_or(0.0);
@@ -175,26 +219,6 @@ impl Explorer<'_> {
         };
         let open = (0..all.len()).filter(is_open).collect();
         play(&mut on_dice, open, more)?;
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!("tolerance {} usual {usual_spread}", expertise.tolerance);
-            for (place, it) in all.iter().enumerate() {
-                let (Restriction::Ban(offer)
-                | Restriction::Force(offer)
-                | Restriction::Role(offer, _)) = it.restriction;
-                eprintln!(
-                    "  {} {:?} {:?} {:.3?} lag {:.3} viol {:.2} dice {:.3} ±{:.3} -> {:.3?}",
-                    &format!("{:?}", it.restriction)[..3],
-                    evaluator.scenario.game.offer_names(offer),
-                    it.training,
-                    it.losses,
-                    it.lag,
-                    it.best.violation,
-                    on_dice[place].value,
-                    on_dice[place].margin(),
-                    regret(place, &on_dice).amount
-                );
-            }
-        }
         Ok((0..all.len()).map(|place| regret(place, &on_dice)).collect())
     }
 
@@ -207,20 +231,16 @@ impl Explorer<'_> {
     ) -> Regret {
         let value = on_dice.value.max(0.0);
         let spread = (spread(&own.losses).powi(2) + usual_spread.powi(2)).sqrt() / 2_f64.sqrt();
-        let share = if own.training == Training::Brief {
-            knob("BSHARE", SHARE_OF_BRIEF_LOSS)
-        } else {
-            knob("SHARE", SHARE_OF_LOSS)
-        };
+        let share =
+            if own.training == Training::Brief { SHARE_OF_BRIEF_LOSS } else { SHARE_OF_LOSS };
         // Learners that agree in everything have solved the game.
-        let learning = f64::from(knob("SPREADS", SPREADS)) * spread
-            + if spread > 0.0 { f64::from(share) * value } else { 0.0 };
+        let learning = SPREADS * spread + if spread > 0.0 { share * value } else { 0.0 };
         let has_decisions =
             self.evaluator.menu.leaves_decisions(own.restriction, &self.evaluator.scenario.game);
         let below = if has_decisions { learning + own.lag } else { 0.0 };
         // What no learner takes is judged by playouts, and not by how well the rest was learned.
         let above = if own.training <= Training::Skipped {
-            learning.min(expertise.tolerance / 2.0)
+            learning.min(expertise.tolerance / 3.0)
         } else {
             learning
         };
@@ -242,10 +262,14 @@ impl Explorer<'_> {
     }
 
     /// The expert's, and then those of `others`.
-    fn uptakes(&self, expertise: &Expertise, others: &[Restricted]) -> Result<Vec<Uptake>> {
+    fn uptakes<'r>(
+        &self,
+        expertise: &Expertise,
+        others: impl Iterator<Item = &'r Restricted>,
+    ) -> Result<Vec<Uptake>> {
         let players: Vec<_> = [&expertise.expert.player]
             .into_iter()
-            .chain(others.iter().map(|it| &it.best.player))
+            .chain(others.map(|it| &it.best.player))
             .collect();
         let (scenario, games) = (&self.evaluator.scenario, expertise.few_runs());
         expertise.environment.uptakes(&players, scenario.seed, games as usize)
@@ -272,12 +296,6 @@ impl Explorer<'_> {
                 appraisal.offer,
                 count,
             );
-            if knob("LOG", 0.0) > 0.0 && gain > 0.0 {
-                eprintln!(
-                    "  missed {:?} {gain}",
-                    self.evaluator.scenario.game.offer_names(appraisal.offer)
-                );
-            }
             // A sample finds only the plainest of the situations, so as much again is allowed for.
             appraisal.banned.amount.high += 2.0 * gain;
             appraisal.banned.pays_somewhere = gain > 0.0;
@@ -314,13 +332,16 @@ fn spread(losses: &[f64]) -> f64 {
 }
 
 /// Two learners can agree by chance, so each restriction also takes the spread that is usual among
-/// them all. The median of two learners' spreads is about two thirds of the true one.
-fn usual_spread(all: &[Restricted]) -> f64 {
-    let mut spreads: Vec<f64> = all
-        .iter()
-        .filter(|it| it.training == Training::Full)
-        .map(|it| spread(&it.losses))
-        .collect();
+/// the bans: the median, of those near the tolerance if there are enough.
+fn usual_spread(bans: &[Restricted], tolerance: f64) -> f64 {
+    const ENOUGH: usize = 3;
+    let trained = || bans.iter().filter(|it| it.training == Training::Full);
+    let mut near: Vec<&Restricted> =
+        trained().filter(|it| it.losses[0] < BEYOND_DOUBT * tolerance).collect();
+    if near.len() < ENOUGH {
+        near = trained().collect();
+    }
+    let mut spreads: Vec<f64> = near.iter().map(|it| spread(&it.losses)).collect();
     spreads.sort_by(f64::total_cmp);
-    spreads.get(spreads.len() / 2).map_or(0.0, |median| 1.5 * median)
+    spreads.get(spreads.len() / 2).copied().unwrap_or(0.0)
 }

@@ -10,25 +10,32 @@ use crate::model::game::plan::{Pick, Plan, RANDOM, Selection};
 use crate::model::game::tree::{Label, LabelKind};
 use crate::study::play::{cancelled, each};
 use crate::study::search::evaluator::{Evaluator, Played, WORK_PER_CYCLE};
-use crate::study::search::expert::{Environment, Lead, Learner, Player, knob};
+use crate::study::search::expert::{Environment, Lead, Learner, Player};
 use crate::study::search::explorer::Explorer;
-use crate::study::search::objective::{Objective, Risks};
+use crate::study::search::objective::{Objective, Risks, Score};
 use crate::study::search::rows::hill_climb::paired_error;
 
 /// Verdicts compare this many experts that learned apart, to see the error of learning.
 const TRIES: usize = 2;
 /// The work of one expert's training, in a processor's cycles: a few seconds' worth.
-const TRAINING: f32 = 1.6e10;
+const TRAINING: f64 = 1.6e10;
 /// A small game is learned sooner: within this many days of play for each row of weights.
-const DAYS_PER_WEIGHT: f32 = 3_000.0;
+const DAYS_PER_WEIGHT: f64 = 3_000.0;
 /// The length of each course of training, as a share of that. After the first `SURE_COURSES`, one is
 /// taken only if the last gained more than `WORTH_MORE` tolerances.
 const COURSES: [f64; 3] = [0.3, 0.7, 2.0];
 const SURE_COURSES: usize = 2;
 pub(super) const WORTH_MORE: f64 = 0.5;
+/// The boldness of a later course, and of one under a restriction, where the first has 1.
+const LATER_BOLDNESS: f32 = 0.8;
+const RESTRICTED_BOLDNESS: f32 = 0.5;
+/// With several goals, or with no verdicts to give, each expert gets this many times less work.
+const HASTE: f64 = 3.0;
+/// A game that needs under half of `TRAINING` has the time to fit its rows this often.
 const SMALL_GAME_REFITS: usize = 4;
-/// The work of scoring one player on the search's dice.
+/// The work of scoring one player on the search's dice. A first look takes `FEWER` times less.
 const SCORING: f64 = 4e8;
+const FEWER: u64 = 8;
 /// The standard errors by which a player must lead to be taken as the better.
 const SIGNIFICANT: f64 = 2.0;
 
@@ -36,7 +43,7 @@ const SIGNIFICANT: f64 = 2.0;
 #[derive(Clone)]
 pub(super) struct Contender {
     pub player: Player,
-    /// None if the rules fail under it.
+    /// None if the rules fail under it, or if its loss is an estimate from fewer runs.
     pub played: Option<Arc<Played>>,
     pub loss: f64,
     /// 0 if it keeps to the limits and conditions.
@@ -67,6 +74,12 @@ impl Contender {
     }
 }
 
+/// One learner's play with no restriction, scored on [`Expertise::few_runs`] and on all.
+pub(super) struct FreePlay {
+    pub on_few: Contender,
+    pub on_all: Contender,
+}
+
 pub struct Expertise {
     pub goal: Goal,
     /// The smallest loss that matters.
@@ -79,7 +92,12 @@ pub struct Expertise {
     pub(super) adviser: Plan,
     /// The independent tries.
     pub(super) learners: Vec<Learner>,
+    pub(super) frees: Vec<FreePlay>,
     pub(super) expert: Contender,
+    /// How random play did, unless the rules fail under it.
+    random: Option<Score>,
+    /// How many times less work it gets than a lone goal's expert.
+    pub(super) haste: f64,
     /// The usual spread of the learners' losses, once options have been banned.
     pub(super) usual_spread: Option<f64>,
     /// The days of play in a whole course of training.
@@ -100,7 +118,72 @@ impl Expertise {
         player: Player,
         runs: u64,
     ) -> Contender {
-        score(evaluator, environment, (&self.objective, self.limits), player, runs)
+        let played = environment.play(evaluator, &player, runs, &self.objective.weights);
+        let of = |Played { score, .. }: &Played| {
+            (self.objective.loss(score), score.unmet + score.risks.violation(self.limits))
+        };
+        let (loss, violation) = played.as_ref().map_or((f64::INFINITY, f64::INFINITY), of);
+        Contender { player, played: played.map(Arc::new), loss, violation }
+    }
+
+    pub(super) fn few_runs(&self) -> u64 {
+        (self.runs / FEWER).max(512)
+    }
+
+    /// Trains the learners freely, course by course, and makes the best of them the expert.
+    fn learn(&mut self, evaluator: &Evaluator) -> Result<()> {
+        let (tries, mut gain, mut trained) = (self.learners.len(), 0.0, 0.0);
+        for (course, share) in COURSES.into_iter().enumerate() {
+            if course >= SURE_COURSES
+                && (tries == 1 || gain <= WORTH_MORE * self.haste * self.tolerance)
+            {
+                break;
+            }
+            evaluator.progress.stage(&format!("Training an expert. {}", self.so_far(evaluator)));
+            self.expect(evaluator, tries as f64 * share);
+            let (boldness, days) =
+                (if course == 0 { 1.0 } else { LATER_BOLDNESS }, share * self.days);
+            each(&mut self.learners, |learner| {
+                learner.train(&self.environment, evaluator, &self.objective, days, boldness);
+                Ok(())
+            })?;
+            let before = std::mem::take(&mut self.frees);
+            self.score_learners(evaluator);
+            let gains = before
+                .iter()
+                .zip(&self.frees)
+                .map(|(before, now)| before.on_all.behind(&now.on_all).0);
+            (gain, trained) = (
+                gains.filter(|gain| gain.is_finite()).sum::<f64>() / tries as f64,
+                trained + share,
+            );
+            let best = Contender::best(self.frees.iter().map(|free| &free.on_all))
+                .ok_or_else(cancelled)?;
+            self.crown(evaluator, best.clone());
+        }
+        // A game that took longer to learn takes longer under a restriction too.
+        self.days *= f64::sqrt(trained);
+        Ok(())
+    }
+
+    fn score_learners(&mut self, evaluator: &Evaluator) {
+        let free = |learner: &Learner| {
+            let [on_few, on_all] = [self.few_runs(), self.runs]
+                .map(|runs| self.score(evaluator, learner.player(), runs));
+            FreePlay { on_few, on_all }
+        };
+        self.frees = self.learners.iter().map(free).collect();
+    }
+
+    /// Makes a player the expert, and sets the tolerance by it. Stakes that luck could explain are none.
+    fn crown(&mut self, evaluator: &Evaluator, expert: Contender) {
+        let stakes = self.random.as_ref().and_then(|random| {
+            let luck =
+                2.0 * SIGNIFICANT * self.objective.spread(random) / (self.runs as f64).sqrt();
+            Some(self.objective.loss(random) - expert.loss).filter(|&stakes| stakes > luck)
+        });
+        self.tolerance = Goal::tolerance(&evaluator.scenario, expert.loss, stakes);
+        self.expert = expert;
     }
 
     pub(super) fn train(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64) {
@@ -109,7 +192,7 @@ impl Expertise {
             evaluator,
             &self.objective,
             share * self.days,
-            knob("AGAIN", 0.5),
+            RESTRICTED_BOLDNESS,
         );
     }
 
@@ -146,151 +229,84 @@ impl Expertise {
     }
 }
 
-fn score(
-    evaluator: &Evaluator,
-    environment: &Environment,
-    (objective, limits): (&Objective, Risks),
-    player: Player,
-    runs: u64,
-) -> Contender {
-    let played = environment.play(evaluator, &player, runs, &objective.weights);
-    let of = |played: &Played| {
-        (objective.loss(&played.score), played.score.unmet + played.score.risks.violation(limits))
-    };
-    let (loss, violation) = played.as_ref().map_or((f64::INFINITY, f64::INFINITY), of);
-    Contender { player, played: played.map(Arc::new), loss, violation }
-}
-
 impl Explorer<'_> {
     /// Trains experts for each goal, and searches for rows again with their help.
     pub fn train(&mut self, goals: &[Goal]) -> Result<Vec<Expertise>> {
-        let question = &self.evaluator.question;
-        let share = if goals.len() > 1 || !question.has_verdicts { 0.6 } else { 1.0 };
-        goals.iter().map(|&goal| self.train_for(goal, share)).collect()
+        let is_hurried = goals.len() > 1 || !self.evaluator.question.has_verdicts;
+        goals
+            .iter()
+            .map(|&goal| self.train_for(goal, if is_hurried { HASTE } else { 1.0 }))
+            .collect()
     }
 
-    fn train_for(&mut self, goal: Goal, share: f64) -> Result<Expertise> {
+    fn train_for(&mut self, goal: Goal, haste: f64) -> Result<Expertise> {
         let (adviser, advised_loss) = self.best_plan(goal)?;
-        let (evaluator, objective, limits) = (&self.evaluator, self.objective(goal), self.limits());
-        let (game, effort) = (&evaluator.scenario.game, evaluator.question.effort);
+        let (evaluator, objective) = (&self.evaluator, self.objective(goal));
         let environment = Environment::new(evaluator, &objective, &adviser)?;
-        let (pace, day_cost) = (environment.pace, Learner::day_cost(&environment));
-        let days = (f64::from(knob("TRAINING", TRAINING)) / day_cost)
-            .min(f64::from(knob("PERW", DAYS_PER_WEIGHT)) * environment.size() as f64);
-        let is_small = 2.0 * days * day_cost < f64::from(TRAINING);
-        let days = (share * effort * days).max(256.0 * pace.days_per_game);
-        let runs = (SCORING * effort.sqrt() / (pace.days_per_game * pace.day_cost)) as u64;
+        let (pace, effort) = (environment.pace, evaluator.question.effort);
+        let (affordable, enough) = (
+            TRAINING / Learner::day_cost(&environment),
+            DAYS_PER_WEIGHT * environment.size() as f64,
+        );
+        let runs =
+            (SCORING * (effort / haste).sqrt() / (pace.days_per_game * pace.day_cost)) as u64;
         let runs =
             runs.clamp(1_024, (32_768.0 * effort.sqrt()) as u64 + 1_024).next_multiple_of(128);
-        let tries =
-            if evaluator.question.has_verdicts { knob("TRIES", TRIES as f32) as usize } else { 1 };
-        let random = evaluator.score_plan(&self.random_plan(), runs)?;
-        let tolerance = |loss: f64| {
-            // Stakes that luck could explain are none.
-            let stakes = random.as_ref().and_then(|random| {
-                let luck = 2.0 * SIGNIFICANT * objective.spread(random) / (runs as f64).sqrt();
-                Some(objective.loss(random) - loss).filter(|&stakes| stakes > luck)
-            });
-            Goal::tolerance(&self.evaluator.scenario, loss, stakes)
+        let learner = |place: usize| {
+            Learner::new(
+                &environment,
+                &evaluator.menu,
+                evaluator.key.with_name("expert").with(place as u64),
+                place == 0,
+            )
         };
-        let score = |environment: &Environment, evaluator: &Evaluator, player| {
-            score(evaluator, environment, (&objective, limits), player, runs)
+        let learners: Vec<Learner> =
+            (0..if evaluator.question.has_verdicts { TRIES } else { 1 }).map(learner).collect();
+        let follower = learners[0].player().led_by(Lead::Adviser(0, None));
+        let mut expertise = Expertise {
+            goal,
+            tolerance: 0.0,
+            random: evaluator.score_plan(&self.random_plan(), runs)?,
+            expert: Contender {
+                player: follower,
+                played: None,
+                loss: advised_loss,
+                violation: f64::INFINITY,
+            },
+            days: (effort * (affordable / haste).min(enough)).max(256.0 * pace.days_per_game),
+            limits: self.limits(),
+            frees: Vec::new(),
+            usual_spread: None,
+            objective,
+            environment,
+            adviser,
+            learners,
+            haste,
+            runs,
         };
-        let t0 = std::time::Instant::now();
-        let key = |place: usize| evaluator.key.with_name("expert").with(place as u64);
-        let mut learners: Vec<Learner> = (0..tries)
-            .map(|place| Learner::new(&environment, &evaluator.menu, key(place), place == 0))
-            .collect();
-        let (mut learned, mut gain, mut trained) = (Vec::<Contender>::new(), 0.0, 0.0);
-        for (course, share) in COURSES.into_iter().enumerate() {
-            let best = Contender::best(&learned).map_or(advised_loss, |best| best.loss);
-            if course >= SURE_COURSES && (tries == 1 || gain <= WORTH_MORE * tolerance(best)) {
-                break;
-            }
-            let so_far = goal_figure(game, goal, best.min(advised_loss));
-            evaluator.progress.stage(&format!("Training an expert. Best so far: {so_far}"));
-            evaluator.expect_work(tries as f64 * share * days * day_cost * WORK_PER_CYCLE);
-            let now = each(&mut learners, |learner| {
-                learner.train(
-                    &environment,
-                    evaluator,
-                    &objective,
-                    share * days,
-                    if course == 0 { 1.0 } else { knob("LATER", 0.8) },
-                );
-                Ok(score(&environment, evaluator, learner.player()))
-            })?;
-            let gains = learned
-                .iter()
-                .zip(&now)
-                .map(|(before, now)| before.behind(now).0)
-                .filter(|gain| gain.is_finite());
-            (gain, trained) = ((gains.sum::<f64>() / tries as f64).max(0.0), trained + share);
-            learned = now;
-            if knob("LOG", 0.0) > 0.0 {
-                eprintln!(
-                    "course {:?} gain {gain:.3}",
-                    learned.iter().map(|it| it.loss as f32).collect::<Vec<_>>()
-                );
-            }
-        }
-        let (t1, days) = (t0.elapsed(), days * f64::sqrt(trained));
-        if knob("LOG", 0.0) > 0.0 {
-            let big: Vec<_> = learners
-                .iter()
-                .map(|it| {
-                    environment.play(evaluator, &it.player(), knob("LOG", 0.0) as u64, &[]).map(
-                        |it| {
-                            (
-                                objective.loss(&it.score) as f32,
-                                it.score.risks.violation(limits) as f32,
-                            )
-                        },
-                    )
-                })
-                .collect();
-            eprintln!(
-                "{goal:?} adviser {advised_loss:.3} learned {big:?} days {days:.0} size {} runs {runs} cost {day_cost:.0}/{:.0} took {t1:?} then {:?}",
-                environment.size(),
-                pace.day_cost,
-                t0.elapsed() - t1
-            );
-            if knob("STOP", 0.0) > 0.0 {
-                std::process::exit(0);
-            }
-        }
-        let teacher = Contender::best(&learned).ok_or_else(cancelled)?.clone();
-
-        let tolerance = tolerance(teacher.loss.min(advised_loss));
-        // Rows that fall short are fitted again, if the game was so small as to leave the time.
-        for _ in 0..if is_small { SMALL_GAME_REFITS } else { 1 } {
-            let rows = self.refit(goal, &environment, &teacher.player)?;
-            if objective.loss(&rows.score) <= teacher.loss + tolerance / 2.0 {
+        expertise.learn(evaluator)?;
+        let teacher = expertise.expert.clone();
+        for _ in 0..if 2.0 * enough < affordable { SMALL_GAME_REFITS } else { 1 } {
+            let rows = self.refit(goal, &expertise.environment, &teacher.player)?;
+            if expertise.objective.loss(&rows.score) <= teacher.loss + expertise.tolerance / 2.0 {
                 break;
             }
         }
         let (refitted, evaluator) = (self.best_plan(goal)?.0, &self.evaluator);
-        let follower = teacher.player.led_by(Lead::Adviser(0, None));
-        let advised = environment.advised_by(evaluator, vec![refitted.rows.clone()])?;
-        let rows = score(&advised, evaluator, follower);
-        // People can read rows, so they are the expert unless one that learned surely does better.
-        let (environment, adviser, expert) = match teacher.surely_beats(&rows) {
-            true => (environment, adviser, teacher),
-            false => (advised, refitted, rows),
-        };
-        Ok(Expertise {
-            goal,
-            tolerance,
-            objective,
-            limits,
-            environment,
-            adviser,
-            learners,
-            expert,
-            usual_spread: None,
-            days,
+        let advised = expertise.environment.advised_by(evaluator, vec![refitted.rows.clone()])?;
+        let rows = expertise.score_in(
+            evaluator,
+            &advised,
+            teacher.player.led_by(Lead::Adviser(0, None)),
             runs,
-        })
+        );
+        // People can read rows, so they are the expert unless one that learned surely does better.
+        if !teacher.surely_beats(&rows) {
+            (expertise.environment, expertise.adviser) = (advised, refitted);
+            expertise.score_learners(evaluator);
+            expertise.crown(evaluator, rows);
+        }
+        Ok(expertise)
     }
 
     /// The best plan, of those found and those typed that play fair, with its loss.

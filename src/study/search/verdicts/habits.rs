@@ -162,7 +162,8 @@ fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, sharpening: f64) -> O
         let own = visits.iter().filter(|visit| fits(&habit, visit));
         let (count, kept) =
             own.fold((0, 0.0), |(count, kept), visit| (count + 1, kept + regret(visit)));
-        (kept >= LEAST_KEPT * total && kept / count as f64 >= sharpening * total / visits.len() as f64)
+        (kept >= LEAST_KEPT * total
+            && kept / count as f64 >= sharpening * total / visits.len() as f64)
             .then_some((count, habit))
     };
     let (_, habit) = habits.into_iter().filter_map(size).min_by_key(|(count, _)| *count)?;

@@ -7,265 +7,197 @@ use super::expertise::{Contender, Expertise, WORTH_MORE};
 use crate::language::diagnostic::Result;
 use crate::study::play::{cancelled, each};
 use crate::study::search::evaluator::Evaluator;
-use crate::study::search::expert::{Lead, Learner, Player, knob};
+use crate::study::search::expert::Learner;
 use crate::study::search::menu::Restriction;
 
 /// As shares of a whole course: the training where a verdict may turn on it, and for a loss that is
 /// only reported.
-const FULL: f32 = 0.2;
-const BRIEF: f32 = 0.04;
-/// With more restrictions than this, they share the work of so many.
-const MOST_AT_FULL_SHARE: f64 = 64.0;
-/// A first look, and the score of a loss that is only reported, take this many times fewer runs.
-const FEWER: u64 = 8;
+const FULL: f64 = 0.2;
+const BRIEF: f64 = 0.04;
+/// Restrictions share their work once it comes to more than this many whole courses a learner.
+const MOST_COURSES: f64 = 2.0;
 /// In tolerances: a loss that needs no training to be negligible, and one too large to be in doubt.
-const NEGLIGIBLE: f64 = 0.33;
-const BEYOND_DOUBT: f64 = 6.0;
+const NEGLIGIBLE: f64 = 0.5;
+pub const BEYOND_DOUBT: f64 = 6.0;
+/// A player that breaks the limits by this much is past mending.
+const HOPELESS: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Training {
-    /// The restriction changed no game.
+    /// The restriction changed none of the expert's games.
     Needless,
-    /// It cost next to nothing as the learner stood.
+    /// It cost the expert next to nothing.
     Skipped,
     Brief,
     Full,
 }
 
-/// One learner under one restriction.
-struct Attempt {
-    contender: Contender,
-    training: Training,
-    /// Kept only if it surely beat the free play that it came from.
-    learner: Option<Learner>,
+/// Why a restriction is played.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Concern {
+    /// Its size is wanted as well as can be known.
+    Size,
+    /// A verdict turns on whether it is over the tolerance.
+    Verdict,
+    Report,
 }
 
 pub struct Restricted {
     pub restriction: Restriction,
     /// The best of all who keep to it.
     pub best: Contender,
-    /// What each learner lost against its own free play.
+    /// What each learner lost against its own free play. Empty if none was trained.
     pub losses: Vec<f64>,
     /// How far the free play that `best` came from was behind the expert.
     pub lag: f64,
-    /// The most that any learner had.
     pub training: Training,
 }
 
 impl Expertise {
-    /// A restricted learner may find what the free ones missed. It then becomes the expert and, if
-    /// the gain matters, all is tried again from there.
+    /// A restricted learner may find what the free ones missed, and then it becomes the expert.
     pub(super) fn play_restricted(
         &mut self,
         evaluator: &Evaluator,
-        restrictions: &[Restriction],
+        asked: &[(Restriction, Concern)],
     ) -> Result<Vec<Restricted>> {
-        let before = self.expert.clone();
-        let (all, improved) = self.try_all(evaluator, restrictions)?;
-        if improved.is_empty() || self.expert.behind(&before).0 > -self.tolerance / 2.0 {
-            return Ok(all);
-        }
-        self.expect(evaluator, improved.len() as f64 * f64::from(FULL));
-        for (place, learner) in each(improved, |(place, learner)| {
-            let mut free = learner.under(None);
-            self.train(evaluator, &mut free, FULL.into());
-            Ok((place, free))
-        })? {
-            self.learners[place] = learner;
-        }
-        Ok(self.try_all(evaluator, restrictions)?.0)
-    }
-
-    /// Also gives, with its place, the best of each learner's attempts that beat its free play.
-    fn try_all(
-        &mut self,
-        evaluator: &Evaluator,
-        restrictions: &[Restriction],
-    ) -> Result<(Vec<Restricted>, Vec<(usize, Learner)>)> {
-        let (few, tries) = (self.few_runs(), self.learners.len());
-        let thrift = (MOST_AT_FULL_SHARE / restrictions.len() as f64).min(1.0);
-        let at_both = |player: &Player| {
-            [few, self.runs].map(|runs| self.score(evaluator, player.clone(), runs))
-        };
-        let frees: Vec<[Contender; 2]> =
-            self.learners.iter().map(|it| at_both(&it.player())).collect();
-        // With no restriction, the same further training is the control for the rest.
-        let all = [None].into_iter().chain(restrictions.iter().copied().map(Some));
-        let tasks: Vec<_> =
-            all.flat_map(|restriction| (0..tries).map(move |place| (restriction, place))).collect();
-        let looks = each(tasks, |(restriction, place)| {
-            let look = self.score(evaluator, self.learners[place].player().under(restriction), few);
-            Ok((place, self.training_for(&look, &frees[place][0]), look))
-        })?;
-        let share = |training| match training {
+        let mut all = self.looks(evaluator, asked)?;
+        let share_of = |training| match training {
             Training::Needless | Training::Skipped => 0.0,
-            Training::Brief => thrift * f64::from(knob("BRIEF", BRIEF)),
-            Training::Full => thrift * f64::from(knob("FULL", FULL)),
+            Training::Brief => BRIEF,
+            Training::Full => FULL,
         };
-        self.expect(evaluator, looks.iter().map(|(_, training, _)| share(*training)).sum());
-        let attempts = each(looks, |(place, mut training, look)| {
-            let (mut learner, [free_on_few, free]) = (
-                self.learners[place].under(look.player.restrictions.first().copied()),
-                &frees[place],
-            );
-            if training == Training::Needless {
-                return Ok(Attempt {
-                    contender: Contender { player: look.player, ..free.clone() },
-                    training,
-                    learner: None,
-                });
-            }
+        let courses: f64 = all.iter().map(|it| share_of(it.training)).sum();
+        let (thrift, tries) = ((MOST_COURSES / courses).min(1.0), self.learners.len());
+        self.expect(evaluator, thrift * courses * tries as f64);
+        let mut trained: Vec<(&mut Restricted, Concern)> = all
+            .iter_mut()
+            .zip(asked)
+            .map(|(own, asked)| (own, asked.1))
+            .filter(|(it, _)| it.training >= Training::Brief)
+            .collect();
+        let tasks = trained.iter().flat_map(|(own, concern)| {
+            (0..tries).map(move |place| (own.restriction, own.training, *concern, place))
+        });
+        let attempts = each(tasks, |(restriction, training, concern, place)| {
+            let (mut learner, free) = (self.learners[place].under(restriction), &self.frees[place]);
             if training == Training::Brief {
-                self.train(evaluator, &mut learner, share(training));
-                let contender = self.score(evaluator, learner.player(), few);
-                if contender.behind(free_on_few).0 > BEYOND_DOUBT * self.tolerance
-                    || contender.violation > 0.5
+                self.train(evaluator, &mut learner, thrift * BRIEF);
+                let brief = self.score(evaluator, learner.player(), self.few_runs());
+                let loss = brief.behind(&free.on_few).0;
+                if concern == Concern::Report
+                    || loss > BEYOND_DOUBT * self.tolerance
+                    || brief.violation > HOPELESS
                 {
-                    return Ok(Attempt { contender, training, learner: None });
+                    // It is ranked as if it had been scored on all the runs.
+                    return Ok((
+                        Contender { loss: free.on_all.loss + loss, played: None, ..brief },
+                        loss,
+                    ));
                 }
-                training = Training::Full;
-                self.expect(evaluator, share(training));
+                self.expect(evaluator, thrift * FULL);
             }
-            let contender = match training {
-                Training::Full => self.train_fully(evaluator, &mut learner, share(training), free),
-                _ => self.score(evaluator, look.player, self.runs),
-            };
-            Ok(Attempt {
-                learner: contender.surely_beats(free).then_some(learner),
-                contender,
-                training,
-            })
+            let full = self.train_fully(evaluator, &mut learner, thrift * FULL, &free.on_all);
+            let loss = full.behind(&free.on_all).0;
+            Ok((full, loss))
         })?;
         if evaluator.progress.is_cancelled() {
             return Err(cancelled());
         }
-        let (controls, attempts) = attempts.split_at(tries);
-        let frees: Vec<[Contender; 2]> = (frees.into_iter().zip(controls))
-            .map(|(free, control)| {
-                if control.contender.surely_beats(&free[1]) {
-                    at_both(&control.contender.player)
-                } else {
-                    free
+        let leader =
+            Contender::best(attempts.iter().map(|(it, _)| it).filter(|it| it.played.is_some()));
+        let leader = leader.filter(|leader| leader.surely_beats(&self.expert)).cloned();
+        let expert = leader.as_ref().unwrap_or(&self.expert);
+        for ((own, _), attempts) in trained.iter_mut().zip(attempts.chunks(tries)) {
+            own.losses = attempts.iter().map(|(_, loss)| *loss).collect();
+            if attempts.iter().any(|(it, _)| it.played.is_some()) {
+                own.training = Training::Full;
+            }
+            for ((attempt, _), free) in attempts.iter().zip(&self.frees) {
+                if (attempt.violation, attempt.loss) < (own.best.violation, own.best.loss) {
+                    (own.best, own.lag) = (attempt.clone(), free.on_all.behind(expert).0.max(0.0));
                 }
-            })
-            .collect();
-        let scored =
-            || attempts.iter().filter(|it| it.training != Training::Brief).map(|it| &it.contender);
-        let bests =
-            [Contender::best(frees.iter().map(|[_, free]| free)), Contender::best(scored())];
-        for best in bests.into_iter().flatten() {
-            if best.surely_beats(&self.expert) {
-                self.expert = best.clone();
             }
         }
-        if knob("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "controls {:?} frees {:?} expert {}",
-                controls.iter().map(|it| it.contender.loss).collect::<Vec<_>>(),
-                frees.iter().map(|it| it[1].loss).collect::<Vec<_>>(),
-                self.expert.loss
-            );
+        if let Some(leader) = leader {
+            self.expert = leader;
+            self.reconsider(evaluator, &mut all)?;
         }
-        let improved = (0..tries).filter_map(|place| {
-            let own = attempts
-                .iter()
-                .skip(place)
-                .step_by(tries)
-                .filter(|it| it.contender.surely_beats(&frees[place][1]));
-            let own = own.filter_map(|it| Some((it.contender.loss, it.learner.as_ref()?)));
-            Some((place, own.min_by(|a, b| a.0.total_cmp(&b.0))?.1.clone()))
-        });
-        let improved = improved.collect();
-        let restricted =
-            each(restrictions.iter().zip(attempts.chunks(tries)), |(&restriction, own)| {
-                Ok(self.summary(evaluator, restriction, own, &frees))
-            })?;
-        Ok((restricted, improved))
+        Ok(all)
+    }
+
+    /// A new expert may keep to a restriction as it is, and better than anyone did before.
+    pub(super) fn reconsider(&self, evaluator: &Evaluator, all: &mut [Restricted]) -> Result<()> {
+        let asked: Vec<_> = all.iter().map(|it| (it.restriction, Concern::Report)).collect();
+        for (own, look) in all.iter_mut().zip(self.looks(evaluator, &asked)?) {
+            if look.training <= Training::Skipped {
+                *own = look;
+            } else if own.training <= Training::Skipped {
+                // The old expert did without it, so all that this costs may be what the old one missed.
+                own.lag = (own.best.loss - self.expert.loss).max(0.0);
+                own.training = own.training.max(Training::Skipped);
+            }
+        }
+        Ok(())
+    }
+
+    /// How the expert does under each restriction with no training for it, and how much it needs.
+    fn looks(
+        &self,
+        evaluator: &Evaluator,
+        asked: &[(Restriction, Concern)],
+    ) -> Result<Vec<Restricted>> {
+        let free = self.score(evaluator, self.expert.player.clone(), self.few_runs());
+        each(asked, |&(restriction, concern)| {
+            let look =
+                self.score(evaluator, self.expert.player.under(restriction), self.few_runs());
+            let (gap, error) = look.behind(&free);
+            let training = match concern {
+                _ if (gap, error) == (0.0, 0.0) => Training::Needless,
+                _ if gap + 1.5 * error < NEGLIGIBLE * self.tolerance
+                    && look.violation <= free.violation =>
+                {
+                    Training::Skipped
+                }
+                Concern::Size => Training::Full,
+                Concern::Verdict if gap < BEYOND_DOUBT * self.tolerance => Training::Full,
+                _ => Training::Brief,
+            };
+            // A few runs can break a limit by luck.
+            let violation =
+                if training <= Training::Skipped { self.expert.violation } else { look.violation };
+            let best = Contender { loss: self.expert.loss + gap, violation, played: None, ..look };
+            Ok(Restricted { restriction, best, losses: Vec::new(), lag: 0.0, training })
+        })
     }
 
     /// Two courses, and a third if the second still gained much, as when the best play has moved far.
-    fn train_fully(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64, free: &Contender) -> Contender {
+    fn train_fully(
+        &self,
+        evaluator: &Evaluator,
+        learner: &mut Learner,
+        share: f64,
+        free: &Contender,
+    ) -> Contender {
         let mut course = |share: f64| {
             self.train(evaluator, learner, share);
             self.score(evaluator, learner.player(), self.runs)
         };
         let first = course(0.35 * share);
-        if first.violation <= free.violation && first.behind(free).0 < NEGLIGIBLE * self.tolerance {
+        let is_negligible = first.violation <= free.violation
+            && first.behind(free).0 < NEGLIGIBLE * self.tolerance / 2.0;
+        if is_negligible
+            || (first.violation > HOPELESS && first.behind(free).0 > BEYOND_DOUBT * self.tolerance)
+        {
             return first;
         }
-        let second = course(0.65 * share);
+        let mut both = [course(0.65 * share), first];
         // A gain that is small beside the loss itself is not worth the time.
-        let worth_more = WORTH_MORE * self.tolerance.max(second.behind(free).0 / 20.0);
-        if first.behind(&second).0 <= worth_more || second.violation > 0.5 {
-            return second;
+        let worth_more =
+            WORTH_MORE * self.haste * self.tolerance.max(both[0].behind(free).0 / 20.0);
+        if both[1].behind(&both[0]).0 > worth_more && both[0].violation <= HOPELESS {
+            self.expect(evaluator, 2.0 * share);
+            both[1] = course(2.0 * share);
         }
-        self.expect(evaluator, 2.0 * share);
-        course(2.0 * share)
-    }
-
-    pub(super) fn few_runs(&self) -> u64 {
-        (self.runs / FEWER).max(512)
-    }
-
-    /// `look` is a learner's play under a restriction, before any training for it.
-    fn training_for(&self, look: &Contender, free: &Contender) -> Training {
-        let (gap, error) = look.behind(free);
-        match look.player.restrictions.first() {
-            None if self.usual_spread.is_none() => Training::Full,
-            None => Training::Needless,
-            Some(_) if (gap, error) == (0.0, 0.0) => Training::Needless,
-            Some(_)
-                if gap + 2.0 * error < NEGLIGIBLE * self.tolerance
-                    && look.violation <= free.violation =>
-            {
-                Training::Skipped
-            }
-            Some(Restriction::Ban(_)) => Training::Full,
-            Some(_) if gap < BEYOND_DOUBT * self.tolerance => Training::Full,
-            Some(_) => Training::Brief,
-        }
-    }
-
-    fn summary(
-        &self,
-        evaluator: &Evaluator,
-        restriction: Restriction,
-        attempts: &[Attempt],
-        frees: &[[Contender; 2]],
-    ) -> Restricted {
-        let training = attempts.iter().map(|it| it.training).max().unwrap_or(Training::Needless);
-        let loss = |(own, free): (&Attempt, &[Contender; 2])| {
-            own.contender.behind(&free[usize::from(own.training != Training::Brief)]).0
-        };
-        let losses: Vec<f64> = attempts.iter().zip(frees).map(loss).collect();
-        let lags = frees.iter().map(|[_, free]| free.behind(&self.expert).0.max(0.0));
-        // All are compared as if scored on the same runs.
-        let levelled = attempts.iter().zip(frees).zip(&losses).map(|((own, [_, free]), loss)| {
-            match own.training {
-                Training::Brief => {
-                    Contender { loss: free.loss + loss, played: None, ..own.contender.clone() }
-                }
-                _ => own.contender.clone(),
-            }
-        });
-        let mut contenders: Vec<(Contender, f64)> = levelled.zip(lags).collect();
-        // The expert may be rows, or may itself be restricted. It can often keep to this as it is.
-        let expert = &self.expert.player;
-        if expert.restrictions == [restriction] {
-            contenders.insert(0, (self.expert.clone(), 0.0));
-        } else if training != Training::Brief
-            && (!matches!(expert.lead, Lead::Own) || !expert.restrictions.is_empty())
-        {
-            contenders.insert(
-                0,
-                (self.score(evaluator, expert.under(Some(restriction)), self.runs), 0.0),
-            );
-        }
-        let rank = |(it, _): &(Contender, f64)| (it.violation, it.loss);
-        let best = contenders
-            .into_iter()
-            .reduce(|best, next| if rank(&next) < rank(&best) { next } else { best });
-        let (best, lag) = best.expect("there is at least one learner");
-        Restricted { restriction, best, losses, lag, training }
+        Contender::best(&both).unwrap_or(&both[0]).clone()
     }
 }
