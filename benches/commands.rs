@@ -1,5 +1,5 @@
 //! Whole commands, each measured against another in the same run. An argument picks them by name.
-//! Peak memory is asked of GNU `time`.
+//! Peak memory and CPU time are asked of GNU `time`.
 
 use std::path::Path;
 use std::process::Command;
@@ -42,18 +42,36 @@ impl Bench {
         }
     }
 
+    /// Runs a command under `time`, and gives its peak megabytes and its seconds of CPU.
+    fn usage(&self, line: &str, report: &Path) -> (f64, f64) {
+        let (mut time, usage) = (Command::new("time"), self.folder.path().join("usage"));
+        time.args(["-f", "%M %U %S", "-o"]).arg(&usage).arg(env!("CARGO_BIN_EXE_respite"));
+        run(time, line, report);
+        let text = std::fs::read_to_string(usage).expect("`time` has written it");
+        let figures: Vec<f64> = text.split_whitespace().flat_map(str::parse).collect();
+        (figures[0] * 1024e-6, figures[1] + figures[2])
+    }
+
     fn weigh(&self, name: &str, line: &str) {
         if name.contains(&self.wanted) {
-            let (report, peak) = (scratch(), self.folder.path().join("peak"));
-            let mut time = Command::new("time");
-            time.args(["-f", "%M", "-o"]).arg(&peak).arg(env!("CARGO_BIN_EXE_respite"));
-            run(time, line, report.path());
-            let kibibytes =
-                std::fs::read_to_string(peak).ok().and_then(|it| it.trim().parse().ok());
-            let peak = kibibytes.map_or(f64::NAN, |it: f64| it * 1024e-6);
+            let report = scratch();
+            let (peak, _) = self.usage(line, report.path());
             let files = report.path().read_dir().into_iter().flatten().flatten();
             let size: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
             println!("{name}: {peak:.0} MB, for a report of {:.1} MB", size as f64 * 1e-6);
+        }
+    }
+
+    /// Against the median of five plain runs.
+    fn time_on_cpu(&self, name: &str, line: &str) {
+        if name.contains(&self.wanted) {
+            let mut plain = [(); 5].map(|()| self.usage(LIFESTYLES, scratch().path()).1);
+            plain.sort_by(f64::total_cmp);
+            let ((peak, own), plain) = (self.usage(line, scratch().path()), plain[2]);
+            println!(
+                "{name}: {:.1} times the CPU time ({own:.1} s against {plain:.2} s), in {peak:.0} MB",
+                own / plain
+            );
         }
     }
 }
@@ -118,9 +136,12 @@ fn scaling(bench: &Bench) {
 
 fn search(bench: &Bench) {
     let whole = LIFESTYLES.replacen("run", "optimize", 1);
-    let at_one = format!("{whole} --worth 10p --no-verdicts");
-    bench.time("search at one worth", 3, [at_one, LIFESTYLES.into()]);
-    bench.time("search of the whole frontier", 1, [whole, LIFESTYLES.into()]);
+    bench.time_on_cpu("search at one worth", &format!("{whole} --worth £2 --no-verdicts"));
+    bench.time_on_cpu(
+        "search of a town",
+        "optimize tests/cases/players/town-poor.yaml --maximize glory",
+    );
+    bench.time_on_cpu("search of the whole frontier", &whole);
 }
 
 fn main() {

@@ -7,7 +7,7 @@ const JOBS: &str = "party: { gold: 0, sin: 0 }
 choices:
   job: { rest: { pay: 0, guilt: 0 }, work: { pay: 2, guilt: 0 }, rob: { pay: 5, guilt: 1 } }
 rules: { earn: gold += job.pay; sin += job.guilt }
-metrics: { gold: gold, sin: sin }
+metrics: { gold: gold, sin: { value: sin, better: lower } }
 ";
 
 fn jobs(rulebook: &str, scenario: &str) -> Desk {

@@ -23,6 +23,7 @@ mod money;
 mod notation;
 mod optimize;
 mod output;
+mod players;
 mod rare;
 mod reading;
 mod released;

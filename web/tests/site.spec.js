@@ -7,10 +7,16 @@ import { root, target } from './homes.js';
 /** The two homes' logarithms may differ in the last bit, which only a margin can show. */
 const figures = csv => String(csv).replace(/\d+\.\d{10,}/g, number => Number(number).toPrecision(10));
 
+/** A scenario's files: itself, and the rulebook under `games/` that it names, if any. */
+const withRules = text => {
+  const rules = text.match(/games\/\S+\.yaml/)?.[0];
+  return { 's.yaml': text, ...rules && { [rules]: shipped(rules) } };
+};
+
 for (const name of readdirSync(join(root, 'scenarios')).filter(it => it.endsWith('.yaml'))) {
   test(`${name} gives the native figures @site`, async ({ desk }) => {
     const text = `${shipped(name).replace(/^runs: .*\n/m, '')}runs: 70001\n`;
-    await desk.open({ 's.yaml': text, ...text.includes('games/') && { 'games/srd-5e.yaml': shipped('games/srd-5e.yaml') } });
+    await desk.open(withRules(text));
     await desk.finished();
     const { finding } = JSON.parse(desk.command('run', 's.yaml', '--json', '--no-charts', '--out', 'o'));
     for (const sentence of finding) await expect(desk.answer).toContainText(sentence);
@@ -20,6 +26,18 @@ for (const name of readdirSync(join(root, 'scenarios')).filter(it => it.endsWith
     }
   });
 }
+
+test('an expert learns the town just as it does natively @site', async ({ desk }) => {
+  await desk.open(withRules(`${shipped('town.yaml').replace(/^runs: .*\n/m, '')}runs: 3000\nsearch: { effort: 0.01 }\n`));
+  await desk.tab('Best play');
+  await desk.press('Search');
+  const { finding } = JSON.parse(desk.command('optimize', 's.yaml', '--json', '--no-charts', '--out', 'o'));
+  for (const sentence of finding) await expect(desk.answer).toContainText(sentence, { timeout: 90_000 });
+  await desk.press('Take away');
+  for (const file of ['options.csv', 'players.csv', 'who.csv', 'rows.csv', 'habits.csv']) {
+    expect(String(await desk.downloaded(file)), file).toBe(String(desk.read(`o/${file}`)));
+  }
+});
 
 test('the site is under 2.5 MB compressed @site', () => {
   const files = readdirSync(join(target, 'site'), { recursive: true, withFileTypes: true }).filter(it => it.isFile());

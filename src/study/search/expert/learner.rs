@@ -68,6 +68,11 @@ impl Learner {
         Learner { restriction: Some(restriction), ..self.clone() }
     }
 
+    /// A copy that goes on with the dice and random picks of `other`.
+    pub fn on_dice_of(&self, other: &Learner) -> Self {
+        Learner { key: other.key, ..self.clone() }
+    }
+
     pub fn player(&self) -> Player {
         let (actor, menu) = (self.actor.clone().into(), self.menu.clone());
         Player { actor, menu, restrictions: Vec::from_iter(self.restriction), lead: Lead::Own }

@@ -3,7 +3,7 @@
 //! A loss is measured on the scenario's dice, between the best restricted player and the expert.
 //! Its interval adds the error of learning to that of the dice.
 
-use super::expertise::Expertise;
+use super::expertise::{CLEAR_VIOLATION, Expertise};
 use super::restricted::{BEYOND_DOUBT, Concern, Restricted, Training};
 use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
 use crate::analysis::judging::verdict::Verdict;
@@ -13,7 +13,7 @@ use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{MemberId, Offer};
 use crate::model::game::strategy::Members;
 use crate::study::play::each;
-use crate::study::search::expert::{Uptake, missed_gains};
+use crate::study::search::expert::{Player, Uptake, missed_gains};
 use crate::study::search::explorer::Explorer;
 use crate::study::search::menu::Restriction;
 use crate::study::search::regret::regrets;
@@ -23,8 +23,6 @@ use crate::study::search::regret::regrets;
 const SPREADS: f64 = 2.0;
 const SHARE_OF_LOSS: f64 = 0.03;
 const SHARE_OF_BRIEF_LOSS: f64 = 0.08;
-/// A restricted player that breaks the limits by less than this may only have learned them badly.
-const CLEAR_VIOLATION: f64 = 0.3;
 /// An option counts as used if the expert has it on this share of days, or on the larger share once
 /// another is banned at no cost.
 const LEAST_USE: f64 = 0.03;
@@ -69,25 +67,25 @@ impl Explorer<'_> {
         self.play_under(expertise, &forces, &mut played)?;
         let regrets = self.regrets(expertise, &[bans, forces].concat(), &played)?;
         let (banned, forced) = regrets.split_at(offers.len());
+        let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
         let is_free = |it: &&Restricted| {
-            let is_ban =
-                matches!(it.restriction, Restriction::Ban(_)) && it.training != Training::Needless;
-            is_ban
+            matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0)
                 && it.best.violation <= expertise.expert.violation
                 && it.best.loss - expertise.expert.loss <= expertise.tolerance
         };
-        let uptakes = self.uptakes(expertise, played.iter().filter(is_free))?;
+        let stand_ins = played.iter().filter(is_free).map(|it| &it.best.player);
+        let instead = self.uptakes(expertise, stand_ins.collect())?;
         let appraisal = |(place, &offer): (usize, &Offer)| Appraisal {
             goal,
             offer,
             scale: expertise.expert.loss.abs(),
             tolerance: expertise.tolerance,
-            share: uptakes[0].share(offer),
+            share: uptake.share(offer),
             banned: banned[place],
             forced: forced[place],
             as_role: None,
-            is_usable: uptakes[0].share(offer) >= LEAST_USE
-                || uptakes.iter().any(|uptake| uptake.share(offer) >= LEAST_USE_INSTEAD)
+            is_usable: uptake.share(offer) >= LEAST_USE
+                || instead.iter().any(|other| other.share(offer) >= LEAST_USE_INSTEAD)
                 || forced[place].amount.high <= expertise.tolerance,
             uncounted: None,
         };
@@ -100,7 +98,7 @@ impl Explorer<'_> {
         };
         let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_role).collect();
         let roles: Vec<_> =
-            open.iter().map(|it| (role(&uptakes[0], it.offer), Concern::Verdict)).collect();
+            open.iter().map(|it| (role(&uptake, it.offer), Concern::Verdict)).collect();
         progress.stage(&format!(
             "Trying each option as a fixed role. {}",
             expertise.so_far(&self.evaluator)
@@ -230,14 +228,19 @@ impl Explorer<'_> {
         usual_spread: f64,
     ) -> Regret {
         let value = on_dice.value.max(0.0);
-        let spread = (spread(&own.losses).powi(2) + usual_spread.powi(2)).sqrt() / 2_f64.sqrt();
         let share =
             if own.training == Training::Brief { SHARE_OF_BRIEF_LOSS } else { SHARE_OF_LOSS };
-        // Learners that agree in everything have solved the game.
-        let learning = SPREADS * spread + if spread > 0.0 { share * value } else { 0.0 };
+        let margin = |own_spread: f64| {
+            let spread = root_sum_square(own_spread, usual_spread) / 2_f64.sqrt();
+            // Learners that agree in everything have solved the game.
+            SPREADS * spread + if spread > 0.0 { share * value } else { 0.0 }
+        };
+        let own_spread = spread(&own.losses);
         let has_decisions =
             self.evaluator.menu.leaves_decisions(own.restriction, &self.evaluator.scenario.game);
-        let below = if has_decisions { learning + own.lag } else { 0.0 };
+        let below = if has_decisions { margin(own_spread) + own.lag } else { 0.0 };
+        // The loss is that of the better try, so one that went badly is no sign that it is larger.
+        let learning = margin(own_spread.min((2.0 * usual_spread).max(expertise.tolerance)));
         // What no learner takes is judged by playouts, and not by how well the rest was learned.
         let above = if own.training <= Training::Skipped {
             learning.min(expertise.tolerance / 3.0)
@@ -261,18 +264,9 @@ impl Explorer<'_> {
         Regret { amount, luck: on_dice.margin(), is_out_of_bounds, pays_somewhere: false }
     }
 
-    /// The expert's, and then those of `others`.
-    fn uptakes<'r>(
-        &self,
-        expertise: &Expertise,
-        others: impl Iterator<Item = &'r Restricted>,
-    ) -> Result<Vec<Uptake>> {
-        let players: Vec<_> = [&expertise.expert.player]
-            .into_iter()
-            .chain(others.map(|it| &it.best.player))
-            .collect();
-        let (scenario, games) = (&self.evaluator.scenario, expertise.few_runs());
-        expertise.environment.uptakes(&players, scenario.seed, games as usize)
+    fn uptakes(&self, expertise: &Expertise, players: Vec<&Player>) -> Result<Vec<Uptake>> {
+        let (seed, games) = (self.evaluator.scenario.seed, expertise.few_runs() as usize);
+        expertise.environment.uptakes(&players, seed, games)
     }
 
     /// An option that pays where the expert passes it over may be worth more than its ban showed.

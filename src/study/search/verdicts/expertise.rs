@@ -36,6 +36,11 @@ const SMALL_GAME_REFITS: usize = 4;
 /// The work of scoring one player on the search's dice. A first look takes `FEWER` times less.
 const SCORING: f64 = 4e8;
 const FEWER: u64 = 8;
+/// A learner is lost if it is behind by both this share of the stakes and so many tolerances.
+const LOST_SHARE: f64 = 0.05;
+const LOST_TOLERANCES: f64 = 10.0;
+/// A player that breaks the limits by less than this may only have learned them badly.
+pub(super) const CLEAR_VIOLATION: f64 = 0.3;
 /// The standard errors by which a player must lead to be taken as the better.
 const SIGNIFICANT: f64 = 2.0;
 
@@ -161,9 +166,29 @@ impl Expertise {
                 .ok_or_else(cancelled)?;
             self.crown(evaluator, best.clone());
         }
+        self.replace_lost_learners(evaluator);
         // A game that took longer to learn takes longer under a restriction too.
         self.days *= f64::sqrt(trained);
         Ok(())
+    }
+
+    /// A learner that never found its way shows nothing of the error of learning, so a copy of the
+    /// expert's learner goes on in its place, on its own dice.
+    fn replace_lost_learners(&mut self, evaluator: &Evaluator) {
+        let stakes = self.random.as_ref().map(|it| self.objective.loss(it) - self.expert.loss);
+        let far = (LOST_SHARE * stakes.unwrap_or(0.0)).max(LOST_TOLERANCES * self.tolerance);
+        let is_lost = |FreePlay { on_all, .. }: &FreePlay| {
+            on_all.violation > self.expert.violation + CLEAR_VIOLATION
+                || on_all.loss > self.expert.loss + far
+        };
+        let lost: Vec<bool> = self.frees.iter().map(is_lost).collect();
+        let Some(sound) = lost.iter().position(|is_lost| !is_lost) else { return };
+        for place in (0..lost.len()).filter(|&place| lost[place]) {
+            self.learners[place] = self.learners[sound].on_dice_of(&self.learners[place]);
+        }
+        if lost.contains(&true) {
+            self.score_learners(evaluator);
+        }
     }
 
     fn score_learners(&mut self, evaluator: &Evaluator) {

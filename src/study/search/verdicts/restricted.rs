@@ -24,7 +24,7 @@ const HOPELESS: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Training {
-    /// The restriction changed none of the expert's games.
+    /// The restriction changed none of the expert's results.
     Needless,
     /// It cost the expert next to nothing.
     Skipped,
@@ -48,7 +48,7 @@ pub struct Restricted {
     pub best: Contender,
     /// What each learner lost against its own free play. Empty if none was trained.
     pub losses: Vec<f64>,
-    /// How far the free play that `best` came from was behind the expert.
+    /// How much of the loss of `best` may come from being behind the expert to begin with.
     pub lag: f64,
     pub training: Training,
 }
@@ -112,6 +112,9 @@ impl Expertise {
             if attempts.iter().any(|(it, _)| it.played.is_some()) {
                 own.training = Training::Full;
             }
+            // An expert that was never trained for it may lose more than the learners show it must.
+            let least = own.losses.iter().copied().fold(f64::INFINITY, f64::min);
+            own.lag = (own.best.loss - expert.loss - least.max(0.0)).max(0.0);
             for ((attempt, _), free) in attempts.iter().zip(&self.frees) {
                 if (attempt.violation, attempt.loss) < (own.best.violation, own.best.loss) {
                     (own.best, own.lag) = (attempt.clone(), free.on_all.behind(expert).0.max(0.0));

@@ -1,0 +1,217 @@
+//! The expert, its verdicts, and the players below it.
+
+use crate::support::*;
+
+const QUICK: &str = "--effort 0.05 --no-charts --out o";
+
+/// A d6 tells each hand tomorrow's weather. Fishing pays 6 in a calm and costs 6 in a storm.
+const FISHING: &str = "rules:
+  member: { sea: d6, gold: 0 }
+  choices: { job: [mend, fish, sulk] }
+  rules:
+    work:
+      - gold += 1 if job == mend
+      - gold += if(sea <= 4, 6, -6) if job == fish
+      - sea = d6
+  metrics: { gold: gold }
+  search: { maximize: gold }
+days: 3
+runs: 20k
+members: { ann: {}, bo: {} }
+plans:
+  keen: { job: fish }
+";
+
+fn case(name: &str, flags: &str) -> Desk {
+    let desk = Desk::with_copy_of(project(&format!("tests/cases/players/{name}.yaml")));
+    let text = desk.read("s.yaml");
+    let goal = text.lines().find_map(|line| line.strip_prefix("# flags: ")).unwrap();
+    let town = std::fs::read(project("tests/cases/players/towns/gallowmere.yaml")).unwrap();
+    desk.write("towns/gallowmere.yaml", town);
+    desk.ok(&format!("optimize s.yaml {goal} {flags}"));
+    desk
+}
+
+fn verdict(desk: &Desk, option: &str) -> String {
+    find(&desk.csv("o/options.csv"), &[("option", option)])["verdict"].clone()
+}
+
+fn goal_of(desk: &Desk, player: &str) -> f64 {
+    number(find(&desk.csv("o/players.csv"), &[("player", player)]), "goal")
+}
+
+#[test]
+fn each_ban_loses_what_it_truly_does() {
+    for name in ["large-purse", "no-decision", "typed-plan-wins", "hidden-curse", "town-poor"] {
+        let desk = case(
+            name,
+            if name == "town-poor" { "--effort 0.1 --runs 20k --no-charts --out o" } else { QUICK },
+        );
+        let options = desk.csv("o/options.csv");
+        for want in read_csv(project(&format!("tests/cases/players/{name}.bans.csv")).as_ref()) {
+            let (choice, option) = want["option"].split_once('.').unwrap();
+            let got = find(&options, &[("choice", choice), ("option", option)]);
+            assert!(
+                (number(got, "banned") - number(&want, "loss")).abs()
+                    <= 1.5 * number(&want, "within"),
+                "{name}: {got:?}"
+            );
+            let is_needed = ["dominant", "situational", "fixed"].contains(&got["verdict"].as_str());
+            let is_right = match want["needed"].as_str() {
+                "yes" => is_needed || name == "town-poor" && got["verdict"] == "unclear",
+                "no" => !is_needed,
+                "fixed" => got["verdict"] == "fixed",
+                _ => true,
+            };
+            assert!(is_right, "{name}: {got:?}");
+        }
+    }
+}
+
+#[test]
+fn an_option_that_pays_where_nobody_learns_to_take_it_is_not_called_needless() {
+    let desk = case("hard-to-learn", QUICK);
+    assert!(!["unneeded", "replaceable"].contains(&verdict(&desk, "trade").as_str()));
+}
+
+#[test]
+fn the_expert_never_sees_what_is_hidden_even_when_solving() {
+    let desk = case("hidden-curse", &format!("{QUICK} --exact"));
+    assert!(goal_of(&desk, "expert").abs() < 1.0);
+    assert!(number(find(&desk.csv("o/options.csv"), &[("option", "open")]), "banned") < 1.0);
+}
+
+#[test]
+fn the_ladder_who_and_habits_have_their_true_figures() {
+    let desk = Desk::with(FISHING);
+    let said = flat(&desk.ok(&format!("optimize s.yaml {QUICK}")));
+    // Six picks, each worth (1 + 2 + 0) / 3 at random, 2 by fishing always, and 4 + 1/3 at best.
+    for (player, truth) in [("random", 6.0), ("habit", 12.0), ("best", 26.0), ("expert", 26.0)] {
+        assert!((goal_of(&desk, player) - truth).abs() < 0.4, "{player}");
+    }
+    let who = desk.csv("o/who.csv");
+    assert!(
+        (number(find(&who, &[("member", "bo"), ("option", "fish")]), "share") - 2.0 / 3.0).abs()
+            < 0.05
+    );
+    let habit = &desk.csv("o/habits.csv")[0];
+    assert_eq!([&habit["if"], &habit["option"], &habit["instead"]], ["sea > 4", "fish", "mend"]);
+    assert!((number(habit, "cost") - 14.0).abs() < 0.6);
+    let cells = desk.csv("o/when.csv");
+    assert!(
+        cells
+            .iter()
+            .filter(|cell| cell["x"] == "sea")
+            .all(|cell| (cell["option"] == "fish") == (number(cell, "x_value") <= 4.0))
+    );
+    assert!(cells.iter().any(|cell| cell["x"] == "sea"));
+    assert_eq!(
+        ["mend", "fish", "sulk"].map(|it| verdict(&desk, it)),
+        ["situational", "situational", "unneeded"]
+    );
+    assert!(said.contains("Thinking pays") && said.contains("never needs job sulk"), "{said}");
+}
+
+#[test]
+fn a_game_of_roles_is_said_to_have_no_decisions() {
+    let said =
+        flat(&case("no-decision", QUICK).ok(&format!("optimize s.yaml --maximize calm {QUICK}")));
+    assert!(
+        said.contains("the game has no decisions")
+            && said.contains("Nun takes activity chapel every day"),
+        "{said}"
+    );
+}
+
+#[test]
+fn intents_name_the_players_and_ask_for_a_real_choice() {
+    let intents = "expect: [keen.gold < 50% * expert.gold, random.gold > habit.gold, real_choice(job.fish), real_choice(job.sulk)]";
+    let desk = Desk::with(&format!("{FISHING}search: {{ effort: 0.05 }}\n{intents}"));
+    let judged = &desk.json("run s.yaml --no-charts")["intents"];
+    assert_eq!(
+        [0, 1, 2, 3].map(|place| &judged[place]["verdict"]),
+        ["holds", "fails", "holds", "fails"]
+    );
+    let figures = judged[0]["figures"].as_str().unwrap();
+    let gold: f64 = figures.rsplit("expert: gold ").next().unwrap().parse().unwrap();
+    assert!((gold - 26.0).abs() < 0.3, "{figures}");
+}
+
+#[test]
+fn a_typed_plan_keeps_its_name_from_a_player() {
+    let desk =
+        Desk::with(&format!("{FISHING}  expert: {{ job: sulk }}\nexpect: [expert.gold == 0]"));
+    assert_eq!(desk.json("run s.yaml --no-charts")["intents"][0]["verdict"], "holds");
+}
+
+#[test]
+fn a_gain_that_the_goal_leaves_out_is_not_judged() {
+    let desk = Desk::with(
+        "rules:
+  party: { purse: { start: 100, unit: money }, spent: { unit: money } }
+  member: { hp: 0, lore: 0 }
+  choices:
+    job: { rest: {}, work: {} }
+    hobby: { none: {}, study: { price: 2 }, preen: { price: 2 } }
+  rules:
+    live:
+      - purse -= hobby.price; spent += hobby.price
+      - purse += 5 if job == work
+      - hp += d4 if job == rest
+      - lore += 1 if hobby == study
+  metrics: { spent: { value: spent, better: lower }, hp: hp, lore: lore, purse: purse }
+  compare: { cost: spent, effect: hp }
+days: 3
+runs: 5k",
+    );
+    let said = flat(&desk.ok(&format!("optimize s.yaml --worth 2 {QUICK}")));
+    let verdicts = ["rest", "work", "study", "preen"].map(|it| verdict(&desk, it));
+    assert_eq!(verdicts, ["not_judged", "not_judged", "not_judged", "unneeded"]);
+    assert!(
+        said.contains("the money that job work earns") && said.contains("does not count lore"),
+        "{said}"
+    );
+}
+
+#[test]
+fn each_plan_that_is_not_counted_has_its_own_reason() {
+    let desk = Desk::with(&format!(
+        "{FISHING}  idle: {{ job: sulk }}\n  seer: {{ if: sea < 5, job: fish }}\nsearch: {{ hides: sea }}"
+    ));
+    let said = flat(&desk.ok(&format!("optimize s.yaml --forbid job.sulk --no-verdicts {QUICK}")));
+    assert!(said.contains("Idle is not counted: it takes job sulk, which is banned."), "{said}");
+    assert!(
+        said.contains("Seer is not counted: it looks at sea, which players cannot see."),
+        "{said}"
+    );
+    assert!(goal_of(&desk, "expert") < 13.0);
+}
+
+#[test]
+fn the_expert_keeps_to_a_want_that_costs() {
+    let risky = FISHING
+        .replace("metrics: { gold: gold }", "metrics: { gold: gold, trips: trips }")
+        .replace("gold: 0 }", "gold: 0, trips: 0 }");
+    let desk =
+        Desk::with(&risky.replace("      - sea = d6", "      - sea = d6; trips += job == fish"));
+    desk.ok(&format!("optimize s.yaml --want \"trips < 2.2\" --no-verdicts {QUICK}"));
+    // Each trip gains 5 over mending.
+    assert!((14.0..17.2).contains(&goal_of(&desk, "expert")), "{}", goal_of(&desk, "expert"));
+}
+
+#[test]
+fn the_same_seed_gives_the_same_files_on_any_threads_and_processor() {
+    let files = [(1, ""), (2, "baseline"), (7, "")].map(|(threads, simd)| {
+        let desk = Desk::with_copy_of(project("scenarios/town.yaml"));
+        desk.write(
+            "games/saltmarket.yaml",
+            std::fs::read(project("scenarios/games/saltmarket.yaml")).unwrap(),
+        );
+        let mut command = desk.command(&format!(
+            "optimize s.yaml --effort 0.01 --runs 3k --no-charts --out o --threads {threads}"
+        ));
+        assert!(command.env("RESPITE_SIMD", simd).output().unwrap().status.success());
+        desk.files("o")
+    });
+    assert!(files[0] == files[1] && files[0] == files[2]);
+}
