@@ -31,70 +31,79 @@ plans:
     lifestyle: basic
   - lodging: bed
   best 1:
-  - if: stress == 0
+  - if: distress > 1 and day > 20
+    meals: three
+  - if: day > 26
+    meals: two
+  - if: injury == 0 and hungry <= 2
     meals: none
-  - if: day == 7
-    meals: none
-  - if: injury == 0
-    meals: one
   - if: distress > 3
     lifestyle: comfortable
-  - if: distress == 0 and day <= 25
-    lifestyle: none
-  - if: distress <= 2 and day <= 20
-    lifestyle: none
-  - lifestyle: basic
+    company: paid
+  - if: distress > 2 and malus <= 1
+    lifestyle: basic
+  - if: injury <= 2
+    meals: one
+  - fare: cooked
     activity: work
   best 2:
-  - who: scout
-    if: distress > 2
-    lifestyle: comfortable
-  - who: porter
-    if: stress == 2 and day > 4
-    meals: one
-  - who: porter
-    if: stress == 0
+  - if: distress <= 2
+    lifestyle: none
+  - if: distress <= 3
+    lifestyle: basic
+  - if: stress > 5
+    lifestyle: lavish
+  - if: purse <= £107 5p and stress == 0
     meals: none
-  - if: stress <= 1
+  - if: injury <= 2
     meals: one
-  - fare: cooked
+  - lifestyle: comfortable
+    fare: cooked
     activity: work
   best 3:
-  - if: distress > 1
-    lifestyle: comfortable
-  - if: distress > 0
-    meals: three
-  - if: distress > 2 and stress <= 5
-    company: paid
-  - if: injury <= 3 and day <= 4
+  - if: distress <= 1
+    lifestyle: none
+  - if: injury > 20
+    lifestyle: lavish
+  - if: purse > £99 and distress == 0
+    meals: two
+  - if: injury <= 2
     meals: one
-  - fare: cooked
+  - lifestyle: comfortable
+    fare: cooked
     activity: work
   best 4:
-  - if: distress > 2
-    lifestyle: lavish
-  - if: distress > 1
-    lifestyle: comfortable
   - if: distress > 0
     meals: three
+  - if: distress > 1 and malus == 0
+    lifestyle: comfortable
+    company: paid
+  - if: distress > 1
+    lifestyle: lavish
   - fare: cooked
     activity: work
   best 5:
-  - if: distress == 0 and day <= 2
-    lifestyle: none
-  - if: distress == 0 and malus == 0
-    lifestyle: none
-  - lifestyle: lavish
-    fare: cooked
+  - if: stress > 1 and day > 3
+    lifestyle: lavish
+  - if: stress > 2 and day > 2
+    lifestyle: lavish
+  - if: distress > 0 and stress <= 1
+    lifestyle: comfortable
+    company: paid
+  - if: distress > 0
+    lifestyle: lavish
+  - fare: cooked
     activity: work
   best 6:
+  - if: injury > 8
+    lifestyle: lavish
   - who: scout
     if: injury > 3
     lifestyle: lavish
+    company: alone
   - if: distress > 0
-    lifestyle: lavish
-  - if: stress > 2
-    lifestyle: lavish
+    lifestyle: comfortable
+    company: paid
   - fare: cooked
     activity: work
   best 7:

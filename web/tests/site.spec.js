@@ -32,7 +32,7 @@ test('an expert learns the town just as it does natively @site', async ({ desk }
   await desk.tab('Best play');
   await desk.press('Search');
   const { finding } = JSON.parse(desk.command('optimize', 's.yaml', '--json', '--no-charts', '--out', 'o'));
-  for (const sentence of finding) await expect(desk.answer).toContainText(sentence, { timeout: 90_000 });
+  for (const sentence of finding) await expect(desk.answer).toContainText(sentence.replaceAll('`', ''), { timeout: 90_000 });
   await desk.press('Take away');
   for (const file of ['options.csv', 'players.csv', 'who.csv', 'rows.csv', 'habits.csv']) {
     expect(String(await desk.downloaded(file)), file).toBe(String(desk.read(`o/${file}`)));
