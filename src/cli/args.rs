@@ -43,6 +43,9 @@ pub struct PlayFlags {
     /// Play only this plan; may be given more than once
     #[arg(long, value_name = "NAME")]
     pub plan: Vec<String>,
+    /// Answer for only this one of the scenario's `parties`
+    #[arg(long, value_name = "NAME")]
+    pub party: Option<String>,
 }
 
 #[derive(Args, Clone)]

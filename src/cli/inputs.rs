@@ -34,6 +34,7 @@ impl PlayFlags {
             runs: given("--runs", &self.runs).as_ref().map(count::runs).transpose()?,
             seed: given("--seed", &self.seed).as_ref().map(count::seed).transpose()?,
             plans: self.plan.iter().map(|name| Word::new(Origin::loose("--plan", name))).collect(),
+            party: given("--party", &self.party).map(Word::new),
         })
     }
 

@@ -10,6 +10,7 @@ pub const NESTING: usize = 64;
 /// Blocks and expressions inside one another, counted through every call.
 pub const INLINED_NESTING: usize = 1_024;
 pub const MEMBERS: usize = 64;
+pub const PARTIES: usize = 16;
 pub const PLANS: usize = 256;
 /// That the `like`s of one plan stand for.
 pub const LIKE_ROWS: usize = 1_000;

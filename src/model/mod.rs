@@ -14,6 +14,7 @@ pub mod check;
 
 pub mod build;
 
+pub mod parties;
 pub mod search;
 
 pub mod scenario;

@@ -20,6 +20,7 @@ use super::game::{ChoiceKind, Game, Unit};
 use super::merge::draft::{Draft, Layered};
 use super::merge::overrides::Override;
 use super::migrate::migrated;
+use super::parties::Party;
 use super::read::document::{Dialect, Document};
 use super::read::node::{Content, KeyValue, Node};
 use super::read::yaml;
@@ -47,12 +48,16 @@ pub struct Adjustments {
     pub seed: Option<u64>,
     /// The plans to keep; none means all.
     pub plans: Vec<Word>,
+    /// The one of its `parties` to keep.
+    pub party: Option<Word>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Intent {
     pub claim: Claim,
     pub at: Origin,
+    /// Whether it is wrapped in `some_party(…)`.
+    pub needs_one_party: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +76,10 @@ pub struct Scenario {
     pub document: Document,
     pub adjustments: Adjustments,
     pub names: Arc<Names>,
+    /// The party that was picked, which `document` has laid over it.
+    pub party: Option<Party>,
+    /// With none picked, the scenario for each.
+    pub parties: Vec<Arc<Scenario>>,
 }
 
 impl Scenario {
@@ -78,17 +87,73 @@ impl Scenario {
         with_big_stack(|| match document.dialect {
             Dialect::Stored => {
                 let build = |document| Self::build(document, Adjustments::default()).map(drop);
-                Self::build(migrated(document, build), adjustments)
+                Self::load(migrated(document, build), adjustments)
             }
-            Dialect::Current | Dialect::Strict => Self::build(document, adjustments),
+            Dialect::Current | Dialect::Strict => Self::load(document, adjustments),
         })
+    }
+
+    /// Builds every party, even with one picked, so that a mistake in any is found.
+    fn load(document: Document, adjustments: Adjustments) -> Result<Self> {
+        let document = document.without_party();
+        let parties = Party::all_in(&document.root)?;
+        let Some(name) = &adjustments.party else {
+            return Self::of_all(document, &parties, adjustments);
+        };
+        if parties.is_empty() {
+            let error = name.complaint("is not a party: the scenario has no `parties`");
+            return Err(error.help("leave out `--party`"));
+        }
+        let picked = find_loosely(name, parties.iter().map(|it| it.name.written()), "a party")?;
+        // The flags may name what only the picked party has.
+        Self::of_all(document.clone(), &parties, Adjustments::default())?;
+        Self::of_party(&document, &parties[picked], adjustments)
+    }
+
+    fn of_all(document: Document, parties: &[Party], adjustments: Adjustments) -> Result<Self> {
+        let plain = Self::build(document.clone(), adjustments.clone());
+        let mut each = Vec::new();
+        for party in parties {
+            let built = Self::of_party(&document, party, adjustments.clone());
+            each.push(Arc::new(built.map_err(|error| match &plain {
+                Err(shared) if shared.headline() == error.headline() => error,
+                _ => error.note(format!("with the party `{}`", party.name.written())),
+            })?));
+        }
+        let mut whole = match (plain, each.first()) {
+            // Plans and intents may name members or cycles that only the parties have.
+            (Err(_), Some(first)) => {
+                let mut whole = Scenario { party: None, adjustments, ..Scenario::clone(first) };
+                whole.intents.retain(|intent| !first.is_partys_own(intent));
+                whole
+            }
+            (plain, _) => plain?,
+        };
+        for warning in each.iter().flat_map(|party| &party.warnings) {
+            if !whole.warnings.iter().any(|known| known.subject() == warning.subject()) {
+                whole.warnings.push(warning.clone());
+            }
+        }
+        Ok(Scenario { parties: each, ..whole })
+    }
+
+    fn of_party(document: &Document, party: &Party, adjustments: Adjustments) -> Result<Self> {
+        let adjustments = Adjustments { party: Some(party.name.clone()), ..adjustments };
+        let built = Self::build(party.over(document)?, adjustments)?;
+        match built.intents.iter().find(|it| it.needs_one_party && party.expects(&it.at)) {
+            Some(intent) => Err(intent
+                .at
+                .error("`some_party(…)` is among the intents of one party")
+                .help("move it to the scenario's own `expect`")),
+            None => Ok(Scenario { party: Some(party.clone()), ..built }),
+        }
     }
 
     fn build(document: Document, adjustments: Adjustments) -> Result<Self> {
         let root = &document.root;
         let mut mistakes = Mistakes::default();
         let mut draft = Draft::new(&document, &mut mistakes);
-        let own_set = mistakes.attempt(|| own_overrides(root)).unwrap_or_default();
+        let own_set = mistakes.attempt(|| Override::under(root)).unwrap_or_default();
         own_set.iter().for_each(|set| _ = mistakes.attempt(|| set.apply(&mut draft)));
         if let Some(at) = adjustments.cycles.clone() {
             let node = Node::of_text(at);
@@ -135,6 +200,8 @@ impl Scenario {
             names: Arc::new(names),
             document,
             adjustments,
+            party: None,
+            parties: Vec::new(),
         };
         let expected = scenario.document.root.items_under("expect");
         let intents =
@@ -159,7 +226,38 @@ impl Scenario {
     pub fn with(&self, more: &[Override]) -> Result<Self> {
         let mut adjustments = self.adjustments.clone();
         adjustments.set.extend_from_slice(more);
-        Scenario::new(self.document.clone(), adjustments)
+        if self.party.is_none() {
+            return Scenario::new(self.document.clone(), adjustments);
+        }
+        let built = with_big_stack(|| Self::build(self.document.clone(), adjustments))?;
+        Ok(Scenario { party: self.party.clone(), ..built })
+    }
+
+    /// The scenario for each party, in order. With no `parties`, or one picked, that is itself.
+    #[allow(dead_code)]
+    pub fn each_party(&self) -> Result<Vec<Arc<Scenario>>> {
+        Ok(if self.parties.is_empty() {
+            vec![Arc::new(self.clone())]
+        } else {
+            self.parties.clone()
+        })
+    }
+
+    #[allow(dead_code)]
+    pub fn party_name(&self) -> Option<&str> {
+        self.party.as_ref().map(|party| party.name.written())
+    }
+
+    /// Whether the picked party sets a path itself or, with none picked, any party does.
+    #[allow(dead_code)]
+    pub fn is_set_by_party(&self, folded_path: &str) -> bool {
+        self.party.iter().any(|party| party.sets(folded_path))
+            || self.parties.iter().any(|party| party.is_set_by_party(folded_path))
+    }
+
+    /// Whether an intent is written under the picked party, and so is for no other.
+    pub fn is_partys_own(&self, intent: &Intent) -> bool {
+        self.party.as_ref().is_some_and(|party| party.expects(&intent.at))
     }
 
     pub fn intent(&self, text: &Origin) -> Result<Intent> {
@@ -178,13 +276,13 @@ impl Scenario {
     }
 
     fn claim(&self, text: &Origin) -> Result<Intent> {
-        let claim = intents::claim(text, self)?;
+        let (claim, needs_one_party) = intents::claim(text, self)?;
         if claim.ranks_plans() && self.game.compare.is_none() {
             return Err(text
                 .error("`frontier` and `best` need a cost and an effect")
                 .help("add `compare: { cost: …, effect: … }`"));
         }
-        Ok(Intent { claim, at: text.trimmed() })
+        Ok(Intent { claim, at: text.trimmed(), needs_one_party })
     }
 
     /// Reads `metric` or `metric[member]`.
@@ -228,6 +326,7 @@ impl Scenario {
     pub fn without_searches(&self) -> Self {
         let mut scenario = self.clone();
         scenario.intents.retain(|intent| !intent.claim.takes_a_search());
+        scenario.parties.iter_mut().for_each(|party| *party = Arc::new(party.without_searches()));
         scenario
     }
 
@@ -237,7 +336,7 @@ impl Scenario {
     }
 
     pub(super) fn want_in_any_cycle(&self, text: &Origin) -> Result<Intent> {
-        Ok(Intent { claim: intents::want(text, self)?, at: text.trimmed() })
+        Ok(Intent { claim: intents::want(text, self)?, at: text.trimmed(), needs_one_party: false })
     }
 
     /// Goals and wants name metrics and members, so they are read once the rest is built.
@@ -315,28 +414,23 @@ impl Scenario {
 
     /// The scenario's `set` and the flags, less those that a later one beats.
     pub fn overrides(&self) -> Vec<Override> {
-        let own = own_overrides(&self.document.root).unwrap_or_default();
-        let mut last = IndexMap::new();
-        for set in own.into_iter().chain(self.adjustments.set.iter().cloned()) {
-            // Paths such as `members.*.hp` overlap others, so their order counts.
-            if set.path.folded.starts_with("members.") && !set.path.folded.ends_with(".count") {
-                last.shift_remove(&set.path.folded);
-            }
-            last.insert(set.path.folded.clone(), set);
-        }
-        last.into_values().collect()
+        unbeaten(&self.document.root, &self.adjustments.set)
     }
 
     /// A scenario file that needs no other file and no flag to give the same results.
     pub fn standalone(&self) -> Value {
-        let mut file = self.document.standalone();
+        let document = self.document.clone();
+        let document = if self.party.is_some() { document } else { document.without_party() };
+        let mut file = document.standalone();
         let draft = Draft::new(&self.document, &mut Mistakes::default());
-        let all = self.overrides().into_iter().filter(|set| !set.sets_length(&draft));
+        let set = written_set(unbeaten(&document.root, &self.adjustments.set), &draft);
+        if !self.parties.is_empty() {
+            let parties = self.parties.iter().filter_map(|party| party.entry_in(self, &draft));
+            file.insert("parties".into(), parties.collect());
+        }
         if self.game.is_campaign() || file.contains_key("cycles") {
             file.insert("cycles".into(), self.game.cycles.into());
         }
-        let set: serde_json::Map<_, _> =
-            all.map(|set| (set.path.folded.clone(), set.value.to_json())).collect();
         if let Some(Value::Object(plans)) = file.get_mut("plans") {
             plans.retain(|name, _| self.plans.iter().any(|plan| plan.name.folded == fold(name)));
             // A `like` may name a plan that is left out.
@@ -359,17 +453,56 @@ impl Scenario {
             ("days", self.game.days.into()),
             ("runs", self.runs.into()),
             ("seed", self.seed.into()),
-            ("set", set.into()),
+            ("set", set),
             ("expect", expect.into()),
             ("rules", rules.unwrap_or_default()),
         ];
         file.extend(settled.map(|(key, value)| (key.to_owned(), value)));
         file.into()
     }
+
+    /// The picked party, as it stands under `parties` in the standalone file of the `whole`.
+    fn entry_in(&self, whole: &Scenario, draft: &Draft) -> Option<(&str, Value)> {
+        let party = self.party.as_ref()?;
+        let mut entry = serde_json::Map::new();
+        for key in ["doc", "party", "members"] {
+            entry.extend(party.node.given(key).map(|node| (key.to_owned(), node.to_json())));
+        }
+        let (own, usual) = (&self.game, &whole.game);
+        for (key, own, usual) in
+            [("days", own.days, usual.days), ("cycles", own.cycles, usual.cycles)]
+        {
+            if own != usual || party.sets(key) {
+                entry.insert(key.into(), own.into());
+            }
+        }
+        // In the file a party beats the scenario's `set`, so it needs the flags that beat it.
+        let mut flags = self.adjustments.set.clone();
+        flags.retain(|it| party.sets(&it.path.folded) || it.path.folded.starts_with("members."));
+        entry.insert("set".into(), written_set(unbeaten(&party.node, &flags), draft));
+        let expect = self.intents.iter().filter(|intent| self.is_partys_own(intent));
+        entry.insert("expect".into(), expect.map(|intent| intent.at.text()).collect());
+        Some((party.name.written(), entry.into()))
+    }
 }
 
-fn own_overrides(root: &Node) -> Result<Vec<Override>> {
-    root.get("set").map_or(Ok(Vec::new()), Override::all_in)
+/// The `set` of a scenario or a party, and then the flags, less those that a later one beats.
+fn unbeaten(owner: &Node, flags: &[Override]) -> Vec<Override> {
+    let mut last = IndexMap::new();
+    for set in Override::under(owner).unwrap_or_default().into_iter().chain(flags.iter().cloned()) {
+        // Paths such as `members.*.hp` overlap others, so their order counts.
+        if set.path.folded.starts_with("members.") && !set.path.folded.ends_with(".count") {
+            last.shift_remove(&set.path.folded);
+        }
+        last.insert(set.path.folded.clone(), set);
+    }
+    last.into_values().collect()
+}
+
+/// Leaves out `days` and `cycles`, which have keys of their own.
+fn written_set(all: Vec<Override>, draft: &Draft) -> Value {
+    let kept = all.into_iter().filter(|set| !set.sets_length(draft));
+    kept.map(|set| (set.path.folded, set.value.to_json())).collect()
 }
 
 impl Subjects for Scenario {

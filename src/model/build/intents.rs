@@ -7,7 +7,7 @@ use super::scope::Scope;
 use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity, next_quantity};
 use crate::language::cursor::Cursor;
-use crate::language::diagnostic::Result;
+use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::parser;
@@ -27,23 +27,47 @@ pub trait Subjects {
     fn column(&self, metric: &Word, member: Option<&Word>) -> Result<ColumnId>;
 }
 
-pub fn claim(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
+/// Also says whether `some_party(…)` wraps it.
+pub fn claim(text: &Origin, subjects: &dyn Subjects) -> Result<(Claim, bool)> {
     parse(text, subjects, false)
 }
 
 /// A claim whose metrics have no plan before them. They are taken to be the first plan's.
 pub fn want(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
-    parse(text, subjects, true)
+    parse(text, subjects, true).map(|(claim, _)| claim)
 }
 
-fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<Claim> {
+fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<(Claim, bool)> {
     let text = &with_amounts_as_meant(text, &subjects.scope())?;
     let mut parser = IntentParser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
+    let mut inside = parser.cursor;
+    inside.skip_lines();
+    let is_wrapped = !is_bare && inside.eat_word(SOME_PARTY) && opens(&mut inside);
+    if is_wrapped {
+        parser.cursor = inside;
+    }
     let whole = parser.either()?;
+    if is_wrapped {
+        parser.require(")")?;
+        parser.cursor.skip_lines();
+    }
     match parser.cursor.peek() {
-        None => parser.as_claim(whole),
+        None => Ok((parser.as_claim(whole)?, is_wrapped)),
+        Some(_) if is_wrapped => Err(wraps_a_part(&parser.cursor.token())),
         Some(_) => Err(parser.cursor.expected("an operator or the end").help(parser.forms())),
     }
+}
+
+const SOME_PARTY: &str = "some_party";
+
+fn opens(cursor: &mut Cursor) -> bool {
+    cursor.skip_spaces();
+    cursor.eat("(")
+}
+
+fn wraps_a_part(at: &Origin) -> Error {
+    at.error("`some_party(…)` can only wrap a whole intent")
+        .help("write it like `some_party(inn.days < 9 and inn.out < 1%)`, or as several intents")
 }
 
 /// Reads the prices in an intent as those in a rule are read.
@@ -277,6 +301,9 @@ impl IntentParser<'_> {
         let name = self.name(is_name_char)?;
         if self.is_bare {
             return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
+        }
+        if name.folded == SOME_PARTY && opens(&mut { self.cursor }) {
+            return Err(wraps_a_part(&name.at));
         }
         let of_option: Option<fn(Offer) -> Claim> = match name.folded.as_str() {
             "needed" => Some(Claim::Needed),

@@ -50,6 +50,11 @@ impl Override {
         Ok(map_all(set.entries("`set`")?, of_entry)?.concat())
     }
 
+    /// Reads the `set` of a scenario or a party, if it has one.
+    pub fn under(owner: &Node) -> Result<Vec<Self>> {
+        owner.get("set").map_or(Ok(Vec::new()), Self::all_in)
+    }
+
     pub fn apply(&self, draft: &mut Draft) -> Result<()> {
         let Some((head, rest)) = self.path.at.split_once(".") else {
             return self.apply_plain(draft);

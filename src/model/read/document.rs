@@ -29,6 +29,8 @@ pub const MOST_STORED_BYTES: usize = 16 * limits::FILE_BYTES;
 #[derive(Clone, Debug)]
 pub struct Document {
     pub root: Node,
+    /// The root as it was before a party was laid over it, if one was.
+    pub written_root: Option<Node>,
     /// The rulebook that extends no other comes first.
     pub layers: Vec<Node>,
     /// The title for a scenario that gives none.
@@ -132,8 +134,23 @@ impl Document {
     }
 
     fn without_rules(dialect: Dialect, root: Node, stem: String) -> Self {
-        let (layers, files, text_columns) = Default::default();
-        Document { root, layers, stem, files, was_solved: false, dialect, text_columns }
+        let (written_root, layers, files, text_columns) = Default::default();
+        Document {
+            root,
+            written_root,
+            layers,
+            stem,
+            files,
+            was_solved: false,
+            dialect,
+            text_columns,
+        }
+    }
+
+    /// The same document with no party laid over it.
+    pub fn without_party(mut self) -> Self {
+        self.root = self.written_root.take().unwrap_or(self.root);
+        self
     }
 
     /// The same scenario under another rulebook.

@@ -24,12 +24,23 @@ pub const SCENARIO: Keys = &[
     ("seed", "Picks the dice"),
     ("party", "Starts of the party's values"),
     ("members", "Each member's name, with their starts, traits and `count`, in acting order"),
+    ("parties", "Several parties to answer for: each one's name, and how it differs"),
     ("plans", "Each plan's name and its row, or list of rows"),
     ("metrics", "More things to measure"),
     ("compare", "Which metrics count as cost and effect"),
     ("search", "What `optimize` aims for, and may pick and see, added to the rulebook's"),
     ("expect", "Design intents, such as `inn.days < barn.days`"),
     ("tolerance", "How far each metric may move before it counts as changed"),
+];
+
+pub const PARTY: Keys = &[
+    ("party", "Starts of the party's values, over the scenario's"),
+    ("members", "Its members, in place of the scenario's"),
+    ("set", "Overrides by path, over the scenario's"),
+    ("days", "The most days played, in each cycle"),
+    ("cycles", "How many adventures, each with its downtime"),
+    ("expect", "Design intents for this party alone"),
+    ("doc", "Free text"),
 ];
 
 pub const RULEBOOK: Keys = &[

@@ -97,13 +97,18 @@ fn definitions() -> Value {
         _ => None,
     });
     row["additionalProperties"] = text();
-    let scenario = object(&[keys::SCENARIO], |key| match key {
+    let of_party = |key: &str| match key {
         "set" => Some(map_of(true.into())),
         "party" | "tolerance" => Some(map_of(text())),
         "members" => Some(map_of(map_of(text()))),
-        "plans" => Some(map_of(either(&[json!({ "type": "null" }), one_or_more(row.clone())]))),
         "expect" => Some(one_or_more(text())),
         key => shared(key),
+    };
+    let or_nothing = |shape| either(&[json!({ "type": "null" }), shape]);
+    let scenario = object(&[keys::SCENARIO], |key| match key {
+        "plans" => Some(map_of(or_nothing(one_or_more(row.clone())))),
+        "parties" => Some(map_of(or_nothing(object(&[keys::PARTY], of_party)))),
+        key => of_party(key),
     });
     json!({
         "text": { "type": ["string", "number", "boolean", "null"] },

@@ -91,7 +91,7 @@ impl Question {
     /// Whether a plan meets each want.
     pub fn judge(&self, results: &Results, plan: PlanId) -> Vec<Judgement> {
         let about =
-            |want: &Intent| Intent { claim: want.claim.with_plans(&|_| plan), at: want.at.clone() };
+            |want: &Intent| Intent { claim: want.claim.with_plans(&|_| plan), ..want.clone() };
         self.wants.iter().map(|want| Judge::new(results, 1).judge(&about(want))).collect()
     }
 

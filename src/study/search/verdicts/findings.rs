@@ -32,7 +32,7 @@ impl Explorer<'_> {
         let of_players: Vec<Intent> = of_players
             .map(|it| Intent {
                 claim: it.claim.with_rungs_after(scenario.plans.len()),
-                at: it.at.clone(),
+                ..it.clone()
             })
             .collect();
         for mut expertise in self.train(goals)? {
