@@ -12,6 +12,8 @@ pub const INLINED_NESTING: usize = 1_024;
 pub const MEMBERS: usize = 64;
 pub const PARTIES: usize = 16;
 pub const PLANS: usize = 256;
+/// The intents that one with `*` stands for.
+pub const EXPANSIONS: usize = 1_000;
 /// That the `like`s of one plan stand for.
 pub const LIKE_ROWS: usize = 1_000;
 pub const DAYS: u32 = 10_000;

@@ -23,6 +23,8 @@ struct Scalar {
     text: Box<str>,
     /// Whether the text means what the source says there, and so may be written in its place.
     is_rewritable: bool,
+    /// The text that it was expanded from, at which its errors point.
+    written: Option<Origin>,
 }
 
 /// A stretch of one scalar's text, which can find its own line.
@@ -36,11 +38,18 @@ pub struct Origin {
 impl Origin {
     /// The scalar that starts at `byte` of the source.
     pub fn new(source: &Arc<Source>, byte: usize, text: &str) -> Self {
-        Self::of(source, byte, text, true)
+        Self::of(source, byte, text, true, None)
     }
 
-    fn of(source: &Arc<Source>, byte: usize, text: &str, is_rewritable: bool) -> Self {
-        let scalar = Scalar { source: source.clone(), byte, text: text.into(), is_rewritable };
+    fn of(
+        source: &Arc<Source>,
+        byte: usize,
+        text: &str,
+        is_rewritable: bool,
+        written: Option<Origin>,
+    ) -> Self {
+        let scalar =
+            Scalar { source: source.clone(), byte, text: text.into(), is_rewritable, written };
         Origin { start: 0, end: text.len() as u32, scalar: Arc::new(scalar) }
     }
 
@@ -70,12 +79,18 @@ impl Origin {
 
     /// Other text, such as a label, whose errors point at this scalar. It cannot be rewritten.
     pub fn reworded(&self, text: &str) -> Self {
-        Self::of(&self.scalar.source, self.scalar.byte, text, false)
+        Self::of(&self.scalar.source, self.scalar.byte, text, false, None)
+    }
+
+    /// One of the texts that this stands for. Every error in it points at all of this.
+    pub fn expanded(&self, text: &str) -> Self {
+        Self::of(&self.scalar.source, self.scalar.byte, text, false, Some(self.clone()))
     }
 
     /// The whole scalar in another spelling, which could stand in the file in its place.
     pub fn respelt(&self, text: &str) -> Self {
-        Self::of(&self.scalar.source, self.scalar.byte, text, self.is_rewritable())
+        let Scalar { source, byte, is_rewritable, written, .. } = &*self.scalar;
+        Self::of(source, *byte, text, *is_rewritable, written.clone())
     }
 
     /// This text with some parts of it respelt. They must not overlap.
@@ -145,6 +160,9 @@ impl Origin {
     /// YAML drops quotes and indentation, so the two are matched character by character.
     pub fn bytes(&self) -> Range<usize> {
         const NEARBY: usize = 24;
+        if let Some(written) = &self.scalar.written {
+            return written.bytes();
+        }
         let source = self.source();
         let node = source.text.floor_char_boundary(self.scalar.byte);
         let mut written = source.text[node..].char_indices();

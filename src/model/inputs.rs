@@ -2,10 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::merge::draft::{Draft, Facets, Layered, Section};
+use super::merge::draft::{Facets, Layered, Section};
 use super::read::node::{Content, Node};
 use super::scenario::Scenario;
-use crate::language::diagnostic::Mistakes;
 
 /// Each path, in lower case, with its text line by line. Free text is left out.
 #[derive(Default)]
@@ -38,8 +37,7 @@ fn lines(node: &Node, key: &str) -> Vec<String> {
 
 impl Inputs {
     pub fn of(scenario: &Scenario) -> Self {
-        let mut draft = Draft::new(&scenario.document, &mut Mistakes::default());
-        scenario.overrides().iter().for_each(|set| _ = set.apply(&mut draft));
+        let draft = scenario.draft();
         let mut inputs = Inputs::default();
         inputs.put("days".into(), scenario.game.days.to_string());
         if scenario.game.is_campaign() {
@@ -140,19 +138,6 @@ impl Inputs {
                 }
             }
         }
-    }
-
-    /// What a path that `set` takes holds today.
-    pub fn at(&self, path: &str) -> &str {
-        let usual = path
-            .strip_prefix("members.")
-            .and_then(|rest| rest.rsplit_once('.'))
-            .map(|(_, value)| format!("member.{value}"));
-        self.0
-            .get(path)
-            .or_else(|| self.0.get(&usual?))
-            .and_then(|lines| lines.first())
-            .map_or("0", String::as_str)
     }
 
     pub fn edits_to(&self, new: &Inputs) -> Vec<Edit> {

@@ -19,6 +19,10 @@ pub mod search;
 
 pub mod scenario;
 
+pub mod settings;
+mod wildcards;
+
 pub mod baseline;
 pub mod fix;
 pub mod inputs;
+pub mod prices;

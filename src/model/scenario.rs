@@ -204,9 +204,9 @@ impl Scenario {
             parties: Vec::new(),
         };
         let expected = scenario.document.root.items_under("expect");
-        let intents =
-            mistakes.attempt(|| map_all(expected, |text| scenario.claim(text.text("an intent")?)));
-        for intent in intents.unwrap_or_default() {
+        let read = |text: &Node| scenario.read_each(text.text("an intent")?, Scenario::claim);
+        let intents = mistakes.attempt(|| map_all(expected, read));
+        for intent in intents.unwrap_or_default().concat() {
             match scenario.within_cycles(intent) {
                 Ok(intent) => scenario.intents.push(intent),
                 // A shorter campaign was asked for, and that is no fault in the file.
@@ -394,7 +394,7 @@ impl Scenario {
     fn warn_of_hidden_flags(&mut self) {
         for plan in &self.plans {
             for own in &plan.rows.set {
-                if self.adjustments.set.iter().any(|flag| flag.path.folded == own.path.folded) {
+                if self.adjustments.set.iter().any(|flag| flag.overlaps(own)) {
                     let message = format!(
                         "the plan `{}` sets `{}` itself, so the flag does not reach it",
                         plan.name.written(),
@@ -415,6 +415,13 @@ impl Scenario {
     /// The scenario's `set` and the flags, less those that a later one beats.
     pub fn overrides(&self) -> Vec<Override> {
         unbeaten(&self.document.root, &self.adjustments.set)
+    }
+
+    /// The merged files, with every override applied.
+    pub(super) fn draft(&self) -> Draft {
+        let mut draft = Draft::new(&self.document, &mut Mistakes::default());
+        self.overrides().iter().for_each(|set| _ = set.apply(&mut draft));
+        draft
     }
 
     /// A scenario file that needs no other file and no flag to give the same results.
@@ -491,7 +498,9 @@ fn unbeaten(owner: &Node, flags: &[Override]) -> Vec<Override> {
     let mut last = IndexMap::new();
     for set in Override::under(owner).unwrap_or_default().into_iter().chain(flags.iter().cloned()) {
         // Paths such as `members.*.hp` overlap others, so their order counts.
-        if set.path.folded.starts_with("members.") && !set.path.folded.ends_with(".count") {
+        let path = &set.path.folded;
+        let is_count = path.starts_with("members.") && path.ends_with(".count");
+        if path.matches('.').count() > 1 && !is_count {
             last.shift_remove(&set.path.folded);
         }
         last.insert(set.path.folded.clone(), set);

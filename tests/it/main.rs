@@ -35,5 +35,6 @@ mod spreadsheets;
 mod start;
 mod support;
 mod warnings;
+mod wildcards;
 mod workbench;
 mod workbooks;

@@ -298,7 +298,8 @@ impl IntentParser<'_> {
     }
 
     fn named(&mut self) -> Result<Parsed> {
-        let name = self.name(is_name_char)?;
+        let is_star = self.cursor.rest().starts_with("*.");
+        let name = self.name(|c| is_name_char(c) || is_star && c == '*')?;
         if self.is_bare {
             return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
         }
@@ -397,6 +398,11 @@ impl IntentParser<'_> {
 
     /// `choice.option`, where the option's printed name may hold brackets.
     fn path(&mut self) -> Result<Word> {
+        let mut end = self.cursor;
+        if end.word().is_some() && end.eat(".") && end.quoted().is_some() {
+            let start = std::mem::replace(&mut self.cursor, end).position;
+            return Ok(Word::new(end.since(start)));
+        }
         let depth = Cell::new(0);
         self.name(|c| {
             depth.set(depth.get() + i32::from(c == '(') - i32::from(c == ')'));

@@ -13,6 +13,81 @@ pub struct Override {
     pub value: Node,
 }
 
+/// What a path names. Whether there is such a thing is yet to be seen.
+pub enum Target {
+    /// `days` or `cycles`. A param may be called `cycles`, and then is meant.
+    Length,
+    Param,
+    Party(Word),
+    Member {
+        who: Word,
+        name: Word,
+    },
+    Field {
+        choice: Word,
+        option: Word,
+        field: Word,
+    },
+    /// Two names, of which this is the first.
+    Unknown(Word),
+}
+
+impl Target {
+    pub fn of(path: &Word, draft: &Draft) -> Self {
+        let Some((head, rest)) = path.at.split_once(".") else {
+            let name = &path.folded;
+            let is_length = name == "days" || name == "cycles" && !draft.params.contains_key(name);
+            return if is_length { Target::Length } else { Target::Param };
+        };
+        let head = Word::new(head);
+        // A member's name may hold dots, so the last one is the divider.
+        let around = |dot| [0..dot, dot + 1..rest.text().len()].map(|it| Word::new(rest.slice(it)));
+        match (head.folded.as_str(), rest.text().rfind('.').map(around)) {
+            ("party", None) => Target::Party(Word::new(rest)),
+            ("members", Some([who, name])) if !draft.choices.contains_key("members") => {
+                Target::Member { who, name }
+            }
+            (_, Some([option, field])) => Target::Field { choice: head, option, field },
+            (_, None) => Target::Unknown(head),
+        }
+    }
+}
+
+impl Draft {
+    /// The index of a path's choice, and of each option that it names. There is at least one.
+    pub fn options_named(
+        &self,
+        choice: &Word,
+        option: &Word,
+        field: &Word,
+    ) -> Result<(usize, Vec<usize>)> {
+        let layer = self.scenario_layer;
+        let index = self.choices.get_index_of(&key(choice, layer));
+        let index =
+            index.ok_or_else(|| choice.at.not_found("a choice", public_names(&self.choices)))?;
+        let options = &self.choices[index].body;
+        if !options.values().any(|option| option.body.contains_key(&key(field, layer))) {
+            let mut known: Vec<&str> =
+                options.values().flat_map(|option| public_names(&option.body)).collect();
+            known.sort();
+            known.dedup();
+            return Err(field.at.not_found(&format!("a field of `{}`", choice.written()), known));
+        }
+        let is_public = |it: &usize| !options[*it].name.folded.starts_with('_');
+        let named: Vec<usize> = match option.folded.as_str() {
+            "*" if options.values().all(|it| it.name.folded != "*") => {
+                (0..options.len()).filter(is_public).collect()
+            }
+            _ => option_index(options, |it| &it.name, option, layer).into_iter().collect(),
+        };
+        if named.is_empty() {
+            let what = format!("an option of `{}`", choice.written());
+            return Err(option.at.not_found(&what, public_names(options)));
+        }
+        Ok((index, named))
+    }
+}
+
 impl Override {
     /// Reads `PATH=VALUE` as given to `flag`.
     pub fn from_flag(flag: &str, text: &str) -> Result<Self> {
@@ -56,48 +131,21 @@ impl Override {
     }
 
     pub fn apply(&self, draft: &mut Draft) -> Result<()> {
-        let Some((head, rest)) = self.path.at.split_once(".") else {
-            return self.apply_plain(draft);
-        };
-        let head = Word::new(head);
-        let entry = |name: Origin| (Word::new(name), self.value.clone());
-        // A member's name may hold dots, so the last one is the divider.
-        let last_dot = rest.text().rfind('.');
-        let inner = last_dot
-            .map(|dot| (Word::new(rest.slice(0..dot)), rest.slice(dot + 1..rest.text().len())));
-        let layer = draft.scenario_layer;
-        match (head.folded.as_str(), inner) {
-            ("party", None) => draft.set_party_start(&entry(rest)),
-            ("members", Some((member, value))) if !draft.choices.contains_key("members") => {
-                draft.set_member_start(&member, &entry(value))
-            }
-            (_, Some((option, field))) => {
-                let field = entry(field);
-                let part = draft.scenario_part(&field)?;
-                let choice = draft.choices.get_index_of(&key(&head, layer));
-                let choice = choice
-                    .ok_or_else(|| head.at.not_found("a choice", public_names(&draft.choices)))?;
-                let options = &mut draft.choices[choice].body;
-                let mut known: Vec<&str> =
-                    options.values().flat_map(|option| public_names(&option.body)).collect();
-                known.sort();
-                known.dedup();
-                if !options.values().any(|option| option.body.contains_key(&key(&field.0, layer))) {
-                    return Err(unknown(
-                        &field,
-                        &format!("a field of `{}`", head.written()),
-                        known.into_iter(),
-                    ));
+        let entry = |name: Word| (name, self.value.clone());
+        match Target::of(&self.path, draft) {
+            Target::Length | Target::Param => self.apply_plain(draft),
+            Target::Party(name) => draft.set_party_start(&entry(name)),
+            Target::Member { who, name } => draft.set_member_start(&who, &entry(name)),
+            Target::Field { choice, option, field } => {
+                let part = draft.scenario_part(&entry(field.clone()))?;
+                let (choice, options) = draft.options_named(&choice, &option, &field)?;
+                for option in options {
+                    let fields = &mut draft.choices[choice].body[option].body;
+                    replace(fields, &field, part.layer, part.clone());
                 }
-                let index =
-                    option_index(options, |it| &it.name, &option, layer).ok_or_else(|| {
-                        let what = format!("an option of `{}`", head.written());
-                        option.at.not_found(&what, public_names(options))
-                    })?;
-                replace(&mut options[index].body, &field.0, layer, part);
                 Ok(())
             }
-            (_, None) => {
+            Target::Unknown(head) => {
                 let mut choices = draft.choices.values();
                 let owner = choices.find(|choice| choice.body.contains_key(&head.folded));
                 Err(self.not_a_path().help(owner.map_or(PATHS.to_owned(), |choice| {
@@ -107,10 +155,19 @@ impl Override {
         }
     }
 
-    /// Whether its path is `days` or `cycles`. A param may be called `cycles`, and then is meant.
     pub fn sets_length(&self, draft: &Draft) -> bool {
-        let name = &self.path.folded;
-        name == "days" || (name == "cycles" && !draft.params.contains_key(name))
+        matches!(Target::of(&self.path, draft), Target::Length)
+    }
+
+    /// Whether the two have one path, or would have with a name in place of a `*`.
+    pub fn overlaps(&self, other: &Override) -> bool {
+        let covers = |wide: &str, path: &str| {
+            wide.split_once(".*.").is_some_and(|(head, last)| {
+                path.starts_with(&format!("{head}.")) && path.ends_with(&format!(".{last}"))
+            })
+        };
+        let (own, other) = (&self.path.folded, &other.path.folded);
+        own == other || covers(own, other) || covers(other, own)
     }
 
     fn apply_plain(&self, draft: &mut Draft) -> Result<()> {

@@ -10,8 +10,9 @@ use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
+use crate::language::syntax::Word;
 use crate::language::text::fold;
-use crate::model::inputs::Inputs;
+use crate::model::prices::written;
 use crate::model::scenario::{Intent, Scenario};
 use crate::study::advice::advise;
 use crate::study::grid::{Axis, Grid, number_of};
@@ -160,9 +161,8 @@ fn best_point(trials: &[Trial], distances: &[f64]) -> usize {
 
 /// For each point, how far it is from today's values, with each axis scaled to its own span.
 fn distances_from_today(grid: &Grid) -> Vec<f64> {
-    let inputs = Inputs::of(&grid.scenario);
-    let along = |axis: &Axis| -> Vec<f64> {
-        let today = inputs.at(&axis.path.folded);
+    let from_one = |axis: &Axis, path: &Word| -> Vec<f64> {
+        let today = &written(&grid.scenario, path).unwrap_or("0".into());
         let numbers: Option<Vec<f64>> =
             axis.settings.iter().map(|setting| setting.number).collect();
         let (today, places) =
@@ -176,6 +176,13 @@ fn distances_from_today(grid: &Grid) -> Vec<f64> {
             };
         let span = places.iter().map(|place| (place - places[0]).abs()).fold(1e-9, f64::max);
         places.iter().map(|place| (place - today).abs() / span).collect()
+    };
+    // A path with `*` has a value today for each option.
+    let along = |axis: &Axis| -> Vec<f64> {
+        let paths = grid.scenario.paths_of(&axis.path).unwrap_or_default();
+        let each: Vec<Vec<f64>> = paths.iter().map(|path| from_one(axis, path)).collect();
+        let mean = |place| each.iter().map(|it: &Vec<f64>| it[place] / each.len() as f64).sum();
+        (0..axis.settings.len()).map(mean).collect()
     };
     let axes: Vec<Vec<f64>> = grid.axes.iter().map(along).collect();
     let distance = |point| grid.places(point).into_iter().zip(&axes).map(|(at, axis)| axis[at]);

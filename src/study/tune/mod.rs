@@ -28,7 +28,9 @@ pub struct Question {
 impl Study for Question {
     fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
         let grid = self.vary.grid(scenario.clone(), front_end)?;
-        let wanted = map_all(&self.wants, |text| scenario.intent(&Origin::loose("--want", text)))?;
+        let wanted =
+            map_all(&self.wants, |text| scenario.intents_of(&Origin::loose("--want", text)))?
+                .concat();
         let intents = if wanted.is_empty() { scenario.intents.clone() } else { wanted };
         if intents.is_empty() {
             return Err(Error::new("there is no intent to meet")

@@ -8,7 +8,7 @@ use super::with_default;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::{Change, PathSegment, Yaml};
 use crate::model::read::files::{is_table, portable};
-use crate::workbench::form::{Setting, SettingKind, settings};
+use crate::model::settings::{Setting, SettingKind, settings};
 use crate::workbench::project::Project;
 
 /// A file, and a path inside it.

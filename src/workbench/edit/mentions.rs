@@ -56,7 +56,8 @@ fn in_intent(text: &str, old: &str, new: &str, is_member: bool) -> String {
             (Some('.'), _) => false,
             (before, next) => next == Some('.') || before == Some('('),
         };
-        let is_an_option = ["needed(", "dominant("].iter().any(|call| done.ends_with(call));
+        let is_an_option =
+            ["needed(", "dominant(", "real_choice("].iter().any(|call| done.ends_with(call));
         let is_it = loosely(word.trim_matches(['"', '\''])) == loosely(old);
         done.push_str(if is_it && is_its_place && !is_an_option { &spelt } else { word });
         rest = after;

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::settings::{Setting, SettingKind, settings};
 use crate::answer::chart::{money_step, round_step};
 use crate::answer::words::to_places;
 use crate::language::money::is_coin_char;
 use crate::language::origin::Origin;
 use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
+use crate::model::settings::{Setting, SettingKind, settings};
 use crate::study::grid::number_of;
 
 #[derive(Default, Serialize)]

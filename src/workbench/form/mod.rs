@@ -5,7 +5,6 @@
 
 mod knobs;
 mod plans;
-mod settings;
 
 use serde::Serialize;
 
@@ -13,14 +12,12 @@ use super::problems::{self, Problem};
 use super::project::{Project, Texts};
 use crate::answer::finding::unit_of_effect;
 use crate::answer::words::column_name;
-use crate::language::diagnostic::Mistakes;
 use crate::model::merge::draft::Draft;
-use crate::model::merge::overrides::Override;
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::model::search::Target;
-pub use settings::{Setting, SettingKind, settings};
+use crate::model::settings::{draft_of, prose};
 
 /// What the page learns from having its files read.
 #[derive(Serialize)]
@@ -98,18 +95,6 @@ pub fn inspect(project: &Project, saved: &Project) -> Inspection {
     let encoded = project.files.iter().filter(|(_, content)| content.as_utf8().is_none());
     let decoded = encoded.filter_map(|(path, bytes)| Some((path.clone(), bytes.text()?))).collect();
     Inspection { problems, paths, decoded, form }
-}
-
-/// Merges the files and applies the scenario's `set`, skipping whatever is in error.
-fn draft_of(document: &Document) -> Draft {
-    let mut draft = Draft::new(document, &mut Mistakes::default());
-    let own = document.root.get("set").and_then(|set| Override::all_in(set).ok());
-    own.iter().flatten().for_each(|set| _ = set.apply(&mut draft));
-    draft
-}
-
-fn prose(node: Option<&Node>) -> String {
-    node.and_then(|node| node.prose().ok()).unwrap_or_default()
 }
 
 fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {

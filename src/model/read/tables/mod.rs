@@ -32,6 +32,7 @@ pub use formats::with_cell;
 pub use lexicon::day_name;
 use lexicon::{CHOICES, Lexicon};
 use mentions::Mentions;
+pub use options::is_column_of_coins;
 use results::Purpose;
 use sheet::Sheet;
 

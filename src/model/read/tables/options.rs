@@ -16,6 +16,13 @@ use crate::language::text::{fold, is_name_char};
 use crate::model::read::node::Node;
 
 const NAME_HEADINGS: [&str; 3] = ["name", "option", "item"];
+/// Follows a field's name, out of sight, if its heading names a coin. Its cells may not say so:
+/// they stay bare where the rules multiply them by that coin.
+const COINS_MARK: &str = " # in coins";
+
+pub fn is_column_of_coins(field: &Word) -> bool {
+    field.at.scalar().text().ends_with(COINS_MARK)
+}
 
 /// Also gives the headings of the columns that are only text.
 pub fn read(
@@ -85,11 +92,10 @@ pub fn read(
                 heading.at.text().replace(' ', "_"),
             );
             column.had_coin_in_name = printed.chars().all(is_name_char);
-            let name = Word::new(heading.at.reworded(if fold(&printed) == *field {
-                &printed
-            } else {
-                field
-            }));
+            let name = if fold(&printed) == *field { &printed } else { field };
+            let mark = if matches!(heading.unit, Unit::Coin(_)) { COINS_MARK } else { "" };
+            let name =
+                Word::new(heading.at.reworded(&format!("{name}{mark}")).slice(0..name.len()));
             map_all(cells(), |(row, cell)| {
                 column.amount(cell).map(|it| options[row].push((name.clone(), Node::of_text(it))))
             })?;

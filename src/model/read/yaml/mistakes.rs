@@ -94,6 +94,11 @@ pub fn explain(source: &Source, error: &serde_yaml::Error) -> Error {
         ("this line marks code on a web page, and is not YAML", "remove it, and the one at the end")
     } else if says("repetition limit") {
         (Rejection::ALIAS_BOMB.message, Rejection::ALIAS_BOMB.advice)
+    } else if says("alias") && line.contains("*.") {
+        (
+            "YAML takes a `*` at the start of a text for an alias",
+            "quote the whole intent: `\"*.days < 9\"`",
+        )
     } else if says("anchor") || says("alias") {
         (
             "`*` and `&` start an alias and an anchor here",

@@ -1,17 +1,18 @@
-//! Every value that the page's controls can change, and where it is written.
+//! Every value that a control or a new price list can change, and where it is written.
 
 use serde::Serialize;
 
-use super::{draft_of, prose};
+use super::build::DEFAULT_DAYS;
+use super::game::ids::{ChoiceId, Offer, OptionId};
+use super::merge::draft::{ChoiceKind, Draft, Facets, Layered, Named, Section, public_names};
+use super::merge::overrides::Override;
+use super::read::document::Document;
+use super::read::keys;
+use super::read::node::Node;
+use super::read::tables::is_column_of_coins;
+use super::scenario::DEFAULT_RUNS;
+use crate::language::diagnostic::Mistakes;
 use crate::language::origin::Origin;
-use crate::model::build::DEFAULT_DAYS;
-use crate::model::merge::draft::{
-    ChoiceKind, Draft, Facets, Layered, Named, Section, public_names,
-};
-use crate::model::read::document::Document;
-use crate::model::read::keys;
-use crate::model::read::node::Node;
-use crate::model::scenario::DEFAULT_RUNS;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +42,7 @@ pub struct Setting {
     pub value: String,
     doc: String,
     /// Why it is a guess.
-    guess: Option<String>,
+    pub guess: Option<String>,
     /// Where the value in force is written.
     #[serde(skip)]
     pub at: Option<Origin>,
@@ -52,6 +53,12 @@ pub struct Setting {
     /// The options to choose from, if it is a trait.
     #[serde(skip)]
     pub options: Vec<String>,
+    /// The option whose field it is.
+    #[serde(skip)]
+    pub offer: Option<Offer>,
+    /// Whether it is in a table's column whose heading names a coin.
+    #[serde(skip)]
+    pub is_in_coins: bool,
 }
 
 impl Setting {
@@ -88,11 +95,32 @@ fn facet<'a>(item: &'a Named<Facets>, key: &str) -> Option<&'a Node> {
 }
 
 fn public<T>(section: &Section<T>) -> impl Iterator<Item = &Named<T>> {
-    section.values().filter(|item| !item.name.folded.starts_with('_'))
+    numbered(section).map(|(_, item)| item)
 }
 
+/// The public items, each with its index among them all.
+fn numbered<T>(section: &Section<T>) -> impl Iterator<Item = (usize, &Named<T>)> {
+    section.values().enumerate().filter(|(_, item)| !item.name.folded.starts_with('_'))
+}
+
+/// Merges the files and applies the scenario's `set`, skipping whatever is in error.
+pub fn draft_of(document: &Document) -> Draft {
+    let mut draft = Draft::new(document, &mut Mistakes::default());
+    let own = document.root.get("set").and_then(|set| Override::all_in(set).ok());
+    own.iter().flatten().for_each(|set| _ = set.apply(&mut draft));
+    draft
+}
+
+pub fn prose(node: Option<&Node>) -> String {
+    node.and_then(|node| node.prose().ok()).unwrap_or_default()
+}
+
+/// As the files have them, with no flag.
 pub fn settings(document: &Document) -> Vec<Setting> {
-    let draft = draft_of(document);
+    settings_in(document, &draft_of(document))
+}
+
+pub(super) fn settings_in(document: &Document, draft: &Draft) -> Vec<Setting> {
     let lengths = [("days", DEFAULT_DAYS), ("cycles", 1)].into_iter().filter_map(|(key, usual)| {
         let node = draft.singles.get(key).map(|part| &part.node);
         let is_of_use = key == "days" || node.is_some() || !draft.adventure.is_empty();
@@ -117,8 +145,8 @@ pub fn settings(document: &Document) -> Vec<Setting> {
             &usual.to_string(),
         )
     });
-    let params = public(&draft.params).map(|it| param(it, &draft));
-    let all = lengths.chain(party).chain(params).chain(fields(&draft)).chain(members(&draft));
+    let params = public(&draft.params).map(|it| param(it, draft));
+    let all = lengths.chain(party).chain(params).chain(fields(draft)).chain(members(draft));
     all.chain(sampling).collect()
 }
 
@@ -141,14 +169,16 @@ fn param(param: &Named<Facets>, draft: &Draft) -> Setting {
 
 fn fields(draft: &Draft) -> Vec<Setting> {
     let mut all = Vec::new();
-    for choice in public(&draft.choices) {
-        for option in public(&choice.body) {
+    for (choice_index, choice) in numbered(&draft.choices) {
+        for (index, option) in numbered(&choice.body) {
             for field in public(&option.body).filter(|field| field.name.folded != "doc") {
                 let [owner, offer, name] =
                     [&choice.name, &option.name, &field.name].map(|it| it.written());
                 let (path, name) = (format!("{owner}.{offer}.{name}"), format!("{offer} {name}"));
                 all.push(Setting {
                     owner: owner.into(),
+                    offer: Some(Offer { choice: ChoiceId(choice_index), option: OptionId(index) }),
+                    is_in_coins: is_column_of_coins(&field.name),
                     doc: prose(option.body.get("doc").map(|doc| &doc.body.node)),
                     ..Setting::new(SettingKind::Field, path, &name, Some(&field.body.node), "0")
                 });
