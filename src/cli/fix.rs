@@ -1,7 +1,7 @@
 //! `respite fix`: asks what each refused spelling meant, and rewrites the files.
 
 use std::io::{self, BufRead};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use super::console::{Console, Outcome};
 use super::inputs::files_in;
 use crate::answer::words::counted;
 use crate::disk::Disk;
-use crate::disk::save::replace_files;
+use crate::disk::save::save_edited;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::rewrite::Rewrite;
 use crate::model::fix::{Fixed, Fixer};
@@ -27,15 +27,8 @@ pub fn fix(args: &args::Fix, console: &Console) -> Result<Outcome> {
     let left: Vec<Error> =
         paths.iter().filter_map(|path| fixer.fix(path, &mut choose).err()).collect();
 
-    let files: Vec<(PathBuf, &[u8])> =
-        fixer.changed.iter().map(|(path, [_, new])| (path.into(), new.as_slice())).collect();
-    let are_as_read = || {
-        Ok(fixer
-            .changed
-            .iter()
-            .all(|(path, [old, _])| std::fs::read(path).is_ok_and(|it| it == *old)))
-    };
-    if !replace_files(&files, are_as_read)? {
+    let files = &fixer.files.changed;
+    if !save_edited(&fixer.files)? {
         return Err(Error::new("a file changed while it was being fixed, so none was written")
             .help("run the command again"));
     }

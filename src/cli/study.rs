@@ -8,7 +8,11 @@ use serde::Serialize;
 use super::args::{ReportFlags, StudyArgs};
 use super::console::{Console, Outcome};
 use crate::answer::{Answer, Products};
+use crate::disk::Disk;
+use crate::disk::save::save_edited;
 use crate::language::diagnostic::{Result, Warning};
+use crate::model::scenario::Scenario;
+use crate::model::write_back;
 use crate::study::play::Progress;
 use crate::study::{FrontEnd, Study};
 
@@ -40,6 +44,19 @@ impl FrontEnd for Terminal<'_> {
         let folder = self.output.folder(self.scenario, false, products)?;
         let answer = self.console.with_progress(work)?;
         self.console.say_json(&self.console.deliver(answer, folder, self.output)?)
+    }
+
+    fn check_writable(&self, scenario: &Scenario) -> Result<()> {
+        write_back::check_writable(&Disk, scenario).map(drop)
+    }
+
+    fn write_values(
+        &self,
+        scenario: &Scenario,
+        values: &[(String, String)],
+    ) -> Result<Vec<String>> {
+        let (files, sentences) = write_back::write_back(&Disk, scenario, values)?;
+        save_edited(&files)?.then_some(sentences).ok_or_else(write_back::changed_meanwhile)
     }
 
     fn note_unmet_intents(&self) {

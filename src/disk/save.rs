@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::staging::{Staging, cannot_write, missing_folders, remove_if_empty, uninterrupted};
 use super::transaction::duplicate;
 use crate::language::diagnostic::{Error, Result};
+use crate::model::edit::Edited;
 use crate::model::read::files::folder_of;
 
 const BACKUP: &str = "backup";
@@ -14,6 +15,13 @@ const REPLACEMENT: &str = "replacement";
 
 pub fn replace_file(path: &Path, text: &str) -> Result<()> {
     replace_files(&[(path.into(), text.as_bytes())], || Ok(true)).map(drop)
+}
+
+/// Writes nothing, and gives false, if a file is no longer as it was when it was read.
+pub fn save_edited(Edited { changed, .. }: &Edited) -> Result<bool> {
+    let files: Vec<_> = changed.iter().map(|(path, [_, new])| (path.into(), &new[..])).collect();
+    let is_as_read = |path, old: &[u8]| fs::read(path).is_ok_and(|it| it == old);
+    replace_files(&files, || Ok(changed.iter().all(|(path, [old, _])| is_as_read(path, old))))
 }
 
 /// Asks `may_replace` at the last moment. If it says no, writes nothing and gives false.

@@ -1,14 +1,14 @@
 //! Rewrites the refused spellings in a scenario or a rulebook, and in the files that it names.
 
-use std::io::{self, Read};
 use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::edit::Edited;
 use super::edit::rewrite::{Changes, file_of};
 use super::migrate::MOST_ROUNDS;
 use super::read::document::{Dialect, Document, is_rulebook};
-use super::read::files::{Files, is_missing, most_bytes, portable, read_bytes, read_yaml};
+use super::read::files::{Files, is_missing, read_yaml};
 use super::scenario::{Adjustments, Scenario};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
@@ -24,13 +24,11 @@ pub struct Fixed {
     pub now: String,
 }
 
-/// Files as they would be with the rewrites made so far. Nothing is written.
 pub struct Fixer<'a> {
-    files: &'a dyn Files,
+    /// With the rewrites made so far.
+    pub files: Edited<'a>,
     /// Whether to take the spellings that keep the figures of Respite 0.1.
     keeps_figures: bool,
-    /// Each file that changes, as it was and as it is now.
-    pub changed: IndexMap<String, [Vec<u8>; 2]>,
     pub fixed: Vec<Fixed>,
     /// The refusals that were left as they are, by their files, places and messages.
     declined: Vec<(String, String, String)>,
@@ -41,8 +39,8 @@ pub type Chooser<'a> = &'a mut dyn FnMut(&Error, &[&Rewrite]) -> Option<usize>;
 
 impl<'a> Fixer<'a> {
     pub fn new(files: &'a dyn Files, keeps_figures: bool) -> Self {
-        let (changed, fixed, declined) = Default::default();
-        Fixer { files, keeps_figures, changed, fixed, declined }
+        let (fixed, declined) = Default::default();
+        Fixer { files: Edited::new(files), keeps_figures, fixed, declined }
     }
 
     /// Goes on until the file loads, or fails with the mistakes that are left.
@@ -68,12 +66,12 @@ impl<'a> Fixer<'a> {
 
     fn load(&self, path: &Path) -> Result<()> {
         let dialect = if self.keeps_figures { Dialect::Strict } else { Dialect::Current };
-        let document = match is_rulebook(&read_yaml(self, path, limits::FILE_BYTES)?) {
+        let document = match is_rulebook(&read_yaml(&self.files, path, limits::FILE_BYTES)?) {
             true => {
                 let name = Origin::loose("the command", &path.to_string_lossy());
-                Document::of_rulebook(dialect, self, &name)
+                Document::of_rulebook(dialect, &self.files, &name)
             }
-            false => Document::open_in(dialect, self, path),
+            false => Document::open_in(dialect, &self.files, path),
         };
         Scenario::new(document?, Adjustments::default()).map(drop)
     }
@@ -81,7 +79,7 @@ impl<'a> Fixer<'a> {
     fn chosen(&mut self, mistake: &Error, choose: Chooser) -> Option<Rewrite> {
         let view = mistake.views().next()?;
         // A built-in rulebook is no file.
-        let is_in_a_file = |it: &&Rewrite| !is_missing(self, Path::new(&file_of(it)));
+        let is_in_a_file = |it: &&Rewrite| !is_missing(&self.files, Path::new(&file_of(it)));
         let offered: Vec<&Rewrite> = view.rewrites.into_iter().filter(is_in_a_file).collect();
         let kept = offered.iter().find(|it| it.keeps_figures).filter(|_| self.keeps_figures);
         let at = view.at?;
@@ -103,11 +101,10 @@ impl<'a> Fixer<'a> {
         let mut by_file: IndexMap<String, Vec<&Rewrite>> = IndexMap::new();
         rewrites.iter().for_each(|it| by_file.entry(file_of(it)).or_default().push(it));
         for (file, own) in by_file {
-            let path = Path::new(&file);
-            let old = read_bytes(self, path, most_bytes(path))?;
+            let old = self.files.bytes(&file)?;
             let new = Changes::of(own.iter().copied()).made_in_file(&file, &old);
             let new = new.map_err(|error| error.at(&own[0].edits[0].0))?;
-            self.changed.entry(file.clone()).or_insert([old, Vec::new()])[1] = new;
+            self.files.replace(&file, old, new);
             self.fixed.extend(own.into_iter().map(|rewrite| {
                 let at = &rewrite.edits[0].0;
                 let line = 1 + at.source().text[..at.bytes().start].matches('\n').count();
@@ -120,18 +117,5 @@ impl<'a> Fixer<'a> {
             }));
         }
         Ok(())
-    }
-}
-
-impl Files for Fixer<'_> {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        match self.changed.get(&portable(path)) {
-            Some([_, bytes]) => Ok(Box::new(bytes.as_slice())),
-            None => self.files.open(path),
-        }
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        self.files.names_in(folder)
     }
 }

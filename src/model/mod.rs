@@ -22,7 +22,12 @@ pub mod scenario;
 pub mod settings;
 mod wildcards;
 
+pub mod knob;
+
 pub mod baseline;
 pub mod fix;
 pub mod inputs;
 pub mod prices;
+
+#[cfg(feature = "cli")]
+pub mod write_back;

@@ -40,7 +40,7 @@ pub struct Setting {
     pub owner: String,
     pub name: String,
     pub value: String,
-    doc: String,
+    pub doc: String,
     /// Why it is a guess.
     pub guess: Option<String>,
     /// Where the value in force is written.

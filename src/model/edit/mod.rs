@@ -1,6 +1,7 @@
 //! Changes to a project's files that touch only what they must, so that comments and layout survive.
 
 mod change;
+mod edited;
 mod file;
 pub mod rewrite;
 mod splice;
@@ -8,4 +9,5 @@ mod write;
 
 pub use super::read::yaml::layout::PathSegment;
 pub use change::{Change, child};
+pub use edited::Edited;
 pub use file::Yaml;

@@ -1,18 +1,12 @@
-//! Changes a control's value in the text: where it is written, or else on a new line of the scenario.
-
-use std::path::Path;
+//! Changes a control's value in the text, and takes out a line that is no longer needed.
 
 use serde_json::Value;
 
-use super::with_default;
 use crate::language::diagnostic::{Error, Result};
-use crate::model::edit::{Change, PathSegment, Yaml};
-use crate::model::read::files::{is_table, portable};
-use crate::model::settings::{Setting, SettingKind, settings};
+use crate::model::edit::{Change, Yaml};
+use crate::model::knob::{locations, with_default};
+use crate::model::settings::{Setting, settings};
 use crate::workbench::project::Project;
-
-/// A file, and a path inside it.
-type Location = (String, Vec<PathSegment>);
 
 pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Result<Project> {
     let before = settings(&project.document()?);
@@ -28,7 +22,8 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
         };
         after.len() == before.len() && before.iter().zip(&after).all(is_right)
     };
-    for (file, path) in locations(project, setting) {
+    let text_of = |file: &str| project.files.contains_key(file).then(|| project.text(file));
+    for (file, path) in locations(setting, &project.main, &text_of) {
         let yaml = Yaml::read(&file, &project.text(&file))?;
         let was = Yaml::read(&file, &saved.text(&file)).ok();
         // If a knob added this line and is now back at its default, the line is removed.
@@ -49,30 +44,4 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
     }
     Err(Error::new(format!("`{}` cannot be set to `{value}` from here", setting.name))
         .help("give it a value, or change it in the text"))
-}
-
-/// Where the value might go, the best place first.
-fn locations(project: &Project, setting: &Setting) -> Vec<Location> {
-    let written = setting.at.as_ref().and_then(|at| {
-        let file = portable(&at.source().name);
-        let is_editable = project.files.contains_key(&file) && !is_table(Path::new(&file));
-        let yaml = is_editable.then(|| Yaml::read(&file, &project.text(&file)).ok())??;
-        let path = yaml.path_to(at.scalar_byte())?;
-        // The start that all members share is the rulebook's, and not this member's.
-        let is_shared = setting.kind == SettingKind::Member
-            && path.contains(&"member".into())
-            && path[0] != "members".into();
-        (!is_shared).then_some((file, path))
-    });
-    let (owner, name) = (setting.owner.as_str(), setting.name.as_str());
-    let own = match setting.kind {
-        SettingKind::Length | SettingKind::Sampling => Some(vec![name]),
-        SettingKind::Party => Some(vec!["party", name]),
-        SettingKind::Member => Some(vec!["members", owner, name]),
-        SettingKind::Own | SettingKind::Field | SettingKind::Param => None,
-    };
-    let in_scenario = own.into_iter().chain([vec!["set", &setting.path]]);
-    let in_scenario =
-        in_scenario.map(|keys| (project.main.clone(), keys.into_iter().map(Into::into).collect()));
-    written.into_iter().chain(in_scenario).collect()
 }

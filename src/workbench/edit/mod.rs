@@ -12,8 +12,7 @@ use super::problems::OfferedRewrite;
 use super::project::Project;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::{Change, PathSegment, Yaml};
-use crate::model::merge::starts::DEFAULT_MEMBER;
-use crate::model::scenario::DEFAULT_PLAN;
+use crate::model::knob::with_default;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
@@ -81,15 +80,4 @@ pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project>
         }
     };
     Ok(project.with(&project.main, edited.text))
-}
-
-/// A scenario that lists no members or no plans has one, which is written out before it changes.
-fn with_default(yaml: Yaml, path: &[PathSegment]) -> Result<Yaml> {
-    for (section, name) in [("members", DEFAULT_MEMBER), ("plans", DEFAULT_PLAN)] {
-        let listed = yaml.at(&[section.into()]).and_then(Value::as_object);
-        if path.first() == Some(&section.into()) && listed.is_none_or(|it| it.is_empty()) {
-            return yaml.changed(&[section.into(), name.into()], Change::Set(&json!({})));
-        }
-    }
-    Ok(yaml)
 }
