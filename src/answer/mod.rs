@@ -10,6 +10,7 @@ pub mod key;
 pub mod log;
 pub mod options;
 pub mod page;
+pub mod parties;
 pub mod premises;
 pub mod sheet;
 pub mod standing;
@@ -17,10 +18,12 @@ pub mod summary;
 pub mod words;
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use crate::model::game::Game;
 use chart::{Chart, Panel};
 use page::Page;
+use parties::{Gist, PartyAnswer};
 use sheet::Sheet;
 
 /// All that a study has to say. `--json` prints it, but for the marks of charts and the sheets
@@ -37,17 +40,33 @@ pub struct Answer<Facts> {
     /// Other files, with their names.
     #[serde(skip)]
     pub texts: Vec<(&'static str, String)>,
+    #[serde(skip)]
+    pub gist: Option<Gist>,
+    /// The answers that this one compares. Each gets a folder of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parties: Vec<PartyAnswer>,
 }
 
 impl<Facts> Answer<Facts> {
     pub fn new(page: Page, facts: Facts, sheets: Vec<Sheet>, game: &Game) -> Self {
         let sheets = sheets.into_iter().map(|sheet| sheet.in_coins_of(game)).collect();
-        Answer { page, facts, sheets, texts: Vec::new() }
+        Answer { sheets, ..Answer::without_sheets(page, facts) }
     }
 
     /// An answer that has no tables to go with it.
     pub fn without_sheets(page: Page, facts: Facts) -> Self {
-        Answer { page, facts, sheets: Vec::new(), texts: Vec::new() }
+        let (sheets, texts, gist, parties) = Default::default();
+        Answer { page, facts, sheets, texts, gist, parties }
+    }
+
+    /// The same answer with its facts as JSON, so that it can stand beside those of any study.
+    pub fn erased(self) -> Answer<Value>
+    where
+        Facts: Serialize,
+    {
+        let Answer { page, facts, sheets, texts, gist, parties } = self;
+        let facts = serde_json::to_value(facts).expect("the keys of facts are all text");
+        Answer { page, facts, sheets, texts, gist, parties }
     }
 }
 
@@ -56,6 +75,7 @@ fn printed<S: Serializer>(sheets: &[Sheet], serializer: S) -> Result<S::Ok, S::E
 }
 
 /// The files that a study may give, so that a folder can be tried before any work is done.
+#[derive(Clone, Copy)]
 pub struct Products {
     /// It names the page, and says whose files a report replaces.
     pub command: &'static str,

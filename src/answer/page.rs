@@ -44,7 +44,7 @@ pub enum Item {
     Log(String, #[cfg_attr(test, ts(type = "unknown"))] Box<Log>),
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Table {
     pub header: Vec<String>,

@@ -12,6 +12,8 @@ use crate::language::count;
 use crate::language::diagnostic::{Error, Warning};
 use crate::language::origin::Origin;
 use crate::language::stack::with_big_stack;
+use crate::language::syntax::Word;
+use crate::language::text::listing;
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::Document;
 use crate::model::read::files::Files;
@@ -67,7 +69,32 @@ impl Scenario {
     /// Plays with other dice.
     pub fn with_seed(&self, seed: u64) -> Self {
         let adjustments = Adjustments { seed: Some(seed), ..self.0.adjustments.clone() };
-        Scenario(Arc::new(scenario::Scenario { seed, adjustments, ..(*self.0).clone() }))
+        let parties =
+            self.0.parties.iter().map(|it| Scenario(it.clone()).with_seed(seed).0).collect();
+        Scenario(Arc::new(scenario::Scenario { seed, adjustments, parties, ..(*self.0).clone() }))
+    }
+
+    /// The names under its `parties`, in order. Empty if it has none, or one has been picked.
+    pub fn parties(&self) -> Vec<&str> {
+        self.0.parties.iter().filter_map(|party| party.party_name()).collect()
+    }
+
+    /// Picks one of its `parties`, as `--party NAME` does. One must be picked to play, if it has several.
+    pub fn party(&self, name: &str) -> Result<Self, Error> {
+        let party = Some(Word::new(Origin::loose("party", name)));
+        Self::new(self.0.document.clone(), Adjustments { party, ..self.0.adjustments.clone() })
+    }
+
+    fn playable(&self) -> Result<Arc<scenario::Scenario>, Error> {
+        match &self.0.parties[..] {
+            [] => Ok(self.0.clone()),
+            [only] => Ok(only.clone()),
+            _ => Err(Error::new(format!(
+                "the scenario has several parties: {}",
+                listing(&self.parties())
+            ))
+            .help("pick one with `Scenario::party`")),
+        }
     }
 
     /// What is suspect in it, such as a field that nothing reads.
@@ -77,23 +104,25 @@ impl Scenario {
 
     /// Samples every plan. It fails if any trajectory does, as on a division by zero.
     pub fn run(&self) -> Result<Run, Error> {
-        run::Run::sampled(self.0.clone(), &()).map(Run)
+        run::Run::sampled(self.playable()?, &()).map(Run)
     }
 
     /// Gets ready to sample a little at a time. The scenario's own number of runs plays no part.
     pub fn sampling(&self) -> Result<Sampling, Error> {
-        Sampler::new(vec![Wanted::whole(self.0.clone())], &[]).map(Sampling)
+        Sampler::new(vec![Wanted::whole(self.playable()?)], &[]).map(Sampling)
     }
 
     /// Searches for the best play, as `respite optimize` does.
     pub fn optimize(&self, search: &Search) -> Result<BestPlay, Error> {
-        let best =
-            with_big_stack(|| optimize::optimize(self.0.clone(), search.0.read(&self.0)?, &()))?;
+        let scenario = self.playable()?;
+        let best = with_big_stack(|| {
+            optimize::optimize(scenario.clone(), search.0.read(&scenario)?, &())
+        })?;
         Ok(BestPlay { answer: optimize::answer(&best)?, best })
     }
 
     /// Works out every plan's exact odds. It fails if there are too many states.
     pub fn run_exact(&self) -> Result<Run, Error> {
-        run::Run::exact(self.0.clone()).map(Run)
+        run::Run::exact(self.playable()?).map(Run)
     }
 }

@@ -180,7 +180,7 @@ pub struct Check {
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
     /// Accept today's figures as the baseline
-    #[arg(long, conflicts_with = "plan")]
+    #[arg(long, conflicts_with_all = ["plan", "party"])]
     pub update: bool,
     /// Where the baselines are kept
     #[arg(long, value_name = "DIR", default_value = BASELINES)]

@@ -47,6 +47,7 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
     };
     let folder =
         args.output.folder(args.new.as_ref().unwrap_or(&args.old), false, &diff::PRODUCTS)?;
+    let folder = folder.with_room_for(if new.parties.is_empty() { &old } else { &new })?;
     folder.check_not_replaced(&args.old)?;
     let answer =
         console.with_progress(|progress| diff::diff(old, new, search.as_ref(), progress))?;
@@ -108,8 +109,8 @@ fn check_one(
     let scenario = args.play.load(file, console)?;
     let (baseline, places) = (baseline_of(args, file), places(args, file));
     let wants_report = args.output.out.is_some() || args.output.open;
-    let folder =
-        wants_report.then(|| args.output.folder(file, several, &check::PRODUCTS)).transpose()?;
+    let folder = || args.output.folder(file, several, &check::PRODUCTS)?.with_room_for(&scenario);
+    let folder = wants_report.then(folder).transpose()?;
     let answer = console.with_progress(|progress| {
         if !args.update {
             return check::check(&scenario, baselines::read(&baseline, file)?, places, progress);

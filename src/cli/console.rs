@@ -154,7 +154,8 @@ pub struct Delivered<Facts> {
 impl<Facts> Delivered<Facts> {
     pub fn new(mut answer: Answer<Facts>, report: &Path) -> Self {
         // Frees the long sheets, which are on disk by now, since many answers may be held at once.
-        answer.sheets.retain(|sheet| sheet.key.is_some());
+        let parties = answer.parties.iter_mut().map(|own| &mut own.answer.sheets);
+        parties.chain([&mut answer.sheets]).for_each(|all| all.retain(|it| it.key.is_some()));
         Delivered { answer, report: report.to_string_lossy().into() }
     }
 }

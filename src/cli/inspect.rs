@@ -26,7 +26,12 @@ use crate::study::roll;
 use crate::{report, study};
 
 pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
-    let scenario = args.play.load(&args.scenario, console)?;
+    let whole = args.play.load(&args.scenario, console)?;
+    let scenario = whole.parties.first().unwrap_or(&whole).clone();
+    if let Some(name) = scenario.party_name().filter(|_| whole.parties.len() > 1) {
+        let news = Error::new(format!("this traces the first party, `{name}`"));
+        console.warn(&news.help("pick one with `--party`").into_warning());
+    }
     let [plan] = &scenario.plans.raw[..] else {
         let names: Vec<String> =
             scenario.plans.iter().map(|plan| format!("`{}`", plan.name.written())).collect();
@@ -86,7 +91,7 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
                 continue;
             }
         };
-        let Findings { mistakes, remarks } = &findings;
+        let Findings { mistakes, remarks, .. } = &findings;
         for mistake in mistakes.iter().take(2 * MOST_SHOWN) {
             console.say(&format!("{mistake}\n\n"))?;
         }

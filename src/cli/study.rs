@@ -14,18 +14,20 @@ use crate::language::diagnostic::{Result, Warning};
 use crate::model::scenario::Scenario;
 use crate::model::write_back;
 use crate::study::play::Progress;
-use crate::study::{FrontEnd, Study};
+use crate::study::{FrontEnd, Study, parties};
 
 pub fn ask(args: &StudyArgs<impl Study + clap::Args>, console: &Console) -> Result<Outcome> {
     let StudyArgs { scenario, question, play, output } = args;
-    let terminal = Terminal { console, scenario, output, outcome: Cell::new(Outcome::Done) };
-    question.answer(play.load(scenario, console)?, &terminal)?;
+    let (file, scenario) = (scenario, &play.load(scenario, console)?);
+    let terminal = Terminal { console, file, scenario, output, outcome: Cell::new(Outcome::Done) };
+    parties::ask(question, scenario.clone(), &terminal)?;
     Ok(terminal.outcome.get())
 }
 
 struct Terminal<'a> {
     console: &'a Console,
-    scenario: &'a Path,
+    file: &'a Path,
+    scenario: &'a Scenario,
     output: &'a ReportFlags,
     outcome: Cell<Outcome>,
 }
@@ -41,7 +43,8 @@ impl FrontEnd for Terminal<'_> {
         work: impl FnOnce(&dyn Progress) -> Result<Answer<Facts>>,
     ) -> Result<()> {
         // The folder comes first, so that a bad one fails before any simulation.
-        let folder = self.output.folder(self.scenario, false, products)?;
+        let folder =
+            self.output.folder(self.file, false, products)?.with_room_for(self.scenario)?;
         let answer = self.console.with_progress(work)?;
         self.console.say_json(&self.console.deliver(answer, folder, self.output)?)
     }

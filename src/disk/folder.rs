@@ -7,6 +7,7 @@ use super::owner::Owner;
 use super::staging::{Staging, cannot_write};
 use super::transaction::duplicate;
 use crate::language::diagnostic::{Error, Result};
+use crate::model::scenario::Scenario;
 
 /// A copy of the page that was written last, by any command.
 pub const LATEST_PAGE: &str = "report.html";
@@ -28,6 +29,8 @@ pub struct Folder {
     scenario: Option<PathBuf>,
     /// Whether the folder was chosen by the scenario's name, which another may share.
     is_default: bool,
+    /// They come before `staging`, which when dropped removes a folder only if that is empty.
+    parties: Vec<Folder>,
     staging: Staging,
     written: Vec<String>,
 }
@@ -45,17 +48,47 @@ impl Folder {
             claim: claim.clone(),
             scenario: scenario.map(Path::to_owned),
             is_default,
+            parties: Vec::new(),
             staging: Staging::inside(path).map_err(|cause| cannot_write(path, &cause))?,
             written: Vec::new(),
         };
         scenario.map_or(Ok(()), |scenario| folder.check_not_replaced(scenario))?;
-        folder.staging.locked(|| folder.manifest_if_writable(&claim.names))?;
+        folder.check_free(&claim.names)?;
         Ok(folder)
+    }
+
+    /// Fails now if the report of one of the scenario's parties could not be written later.
+    pub fn with_room_for(self, scenario: &Scenario) -> Result<Self> {
+        let mut names = scenario.parties.iter().filter_map(|party| party.party_name());
+        names.try_for_each(|name| self.prepare_inside(name).map(drop)).map(|()| self)
+    }
+
+    fn prepare_inside(&self, name: &str) -> Result<Folder> {
+        Self::prepare(&self.path.join(name), self.scenario.as_deref(), self.is_default, &self.claim)
+    }
+
+    /// A party's own folder, which is put in place with this one.
+    pub fn of_party(&mut self, name: &str) -> Result<&mut Folder> {
+        let known = self.parties.iter().position(|it| it.path == self.path.join(name));
+        let place = known.unwrap_or(self.parties.len());
+        if known.is_none() {
+            self.parties.push(self.prepare_inside(name)?);
+        }
+        Ok(&mut self.parties[place])
+    }
+
+    /// The name of its command's page.
+    pub fn page(&self) -> String {
+        page_of(self.claim.command)
     }
 
     /// Fails now if one more file could not be written later.
     pub fn reserve(&self, name: &str) -> Result<()> {
-        self.staging.locked(|| self.manifest_if_writable(&[name.into()])).map(drop)
+        self.check_free(&[name.into()])
+    }
+
+    fn check_free(&self, names: &[String]) -> Result<()> {
+        self.staging.locked(|| self.manifest_if_writable(names)).map(drop)
     }
 
     /// Fails if `input` is one of the files that this report would replace.
@@ -121,12 +154,18 @@ impl Folder {
     }
 
     pub fn add_page(&mut self, html: &str) -> Result<()> {
-        self.add(&page_of(self.claim.command), html.as_bytes())?;
+        self.add(&self.page(), html.as_bytes())?;
         self.add(LATEST_PAGE, html.as_bytes())
     }
 
+    /// No folder changes unless all can, and the one that compares the parties changes last.
     pub fn commit(self) -> Result<PathBuf> {
-        self.staging.locked(|| self.move_into_place()).map(|()| self.path.clone())
+        let all = || self.parties.iter().chain([&self]);
+        if !self.parties.is_empty() {
+            all().try_for_each(|it| it.check_free(&it.written))?;
+        }
+        all().try_for_each(|it| it.staging.locked(|| it.move_into_place()))?;
+        Ok(self.path.clone())
     }
 
     fn move_into_place(&self) -> Result<()> {

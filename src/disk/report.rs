@@ -49,12 +49,20 @@ pub fn write<Facts>(
     mut folder: Folder,
     pictures: Pictures,
 ) -> Result<PathBuf> {
+    for own in &answer.parties {
+        add(&own.answer, folder.of_party(&own.party)?, pictures)?;
+    }
+    add(answer, &mut folder, pictures)?;
+    folder.commit()
+}
+
+fn add<Facts>(answer: &Answer<Facts>, folder: &mut Folder, pictures: Pictures) -> Result<()> {
     for sheet in &answer.sheets {
         csv::pieces(sheet, true).try_for_each(|piece| folder.add(sheet.file, &piece?))?;
     }
     answer.texts.iter().try_for_each(|(name, text)| folder.add(name, text.as_bytes()))?;
     if pictures == Pictures::None {
-        return folder.commit();
+        return Ok(());
     }
     let mut in_page = BTreeMap::new();
     for (chart, png, svg) in
@@ -68,8 +76,10 @@ pub fn write<Facts>(
     }
     let sheets = answer.sheets.iter().map(|sheet| sheet.file);
     let beside: Vec<&str> = sheets.chain(answer.texts.iter().map(|(name, _)| *name)).collect();
-    folder.add_page(&html::render(&answer.page, &in_page, &beside)?)?;
-    folder.commit()
+    let parties = answer.parties.iter().map(|own| &own.party);
+    let links: Vec<_> =
+        parties.map(|name| [name.clone(), format!("{name}/{}", folder.page())]).collect();
+    folder.add_page(&html::render(&answer.page, &in_page, &beside, &links)?)
 }
 
 fn is_dense(chart: &Chart) -> bool {

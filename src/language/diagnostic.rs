@@ -170,6 +170,10 @@ impl Warning {
         self.0.views()
     }
 
+    pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
+        Warning(self.0.note(note))
+    }
+
     /// Equal for two warnings about the same text, even where their figures differ.
     pub(crate) fn subject(&self) -> Option<(String, String, Range<usize>)> {
         self.0.origin().map(|at| (at.source().name.clone(), at.text().to_owned(), at.bytes()))

@@ -1,6 +1,7 @@
 //! A baseline: a scenario with its rules written in place, and the figures that were accepted.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -12,6 +13,7 @@ use super::read::yaml;
 use super::scenario::{Adjustments, Scenario};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
+use crate::language::text::fold;
 
 const HEADING: &str =
     "# The accepted balance of one scenario. `respite check --update` writes this file.";
@@ -31,7 +33,13 @@ pub struct Figure {
 pub struct Baseline {
     /// The scenario's path from the baseline's folder.
     pub source: String,
-    pub scenario: Scenario,
+    /// One for each party, or just one if there are no `parties`.
+    pub records: Vec<Record>,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    pub scenario: Arc<Scenario>,
     pub figures: Vec<Figure>,
 }
 
@@ -79,21 +87,33 @@ impl Baseline {
             map_all(figures.entries("a plan's figures")?, |entry| figure(plan.written(), entry))
         };
         let contents = || {
-            let figures = map_all(figures.entries("`figures`")?, of_plan)?.concat();
             let document = Document::of_file(files, root.clone(), path)?;
             let scenario = Scenario::new(document, Adjustments::default())?;
-            Ok(Baseline { source, figures, scenario })
+            let records = map_all(scenario.each_party()?, |scenario| {
+                let own = scenario.party_name().map_or(Some(figures), |it| figures.get(&fold(it)));
+                let own = own.ok_or_else(|| figures.at.error("a party has no figures"))?;
+                let figures = map_all(own.entries("`figures`")?, of_plan)?.concat();
+                Ok(Record { scenario, figures })
+            })?;
+            Ok(Baseline { source, records })
         };
         contents().map_err(|sign| damaged(path, sign))
     }
 
     /// The file's text, which has been read back to be sure that it opens.
-    pub fn text(scenario: &Scenario, source: &str, figures: &[Figure]) -> Result<String> {
-        let mut by_plan = json!({});
-        for Figure { plan, column, mean, sd } in figures {
-            by_plan[plan][column] = Value::from(format!("mean {mean}, sd {}", *sd as f32));
+    pub fn text(scenario: &Scenario, source: &str, records: &[Record]) -> Result<String> {
+        let mut all = json!({});
+        for Record { scenario, figures } in records {
+            let by_plan = match scenario.party_name() {
+                Some(party) => &mut all[party],
+                None => &mut all,
+            };
+            *by_plan = json!({});
+            for Figure { plan, column, mean, sd } in figures {
+                by_plan[plan][column] = Value::from(format!("mean {mean}, sd {}", *sd as f32));
+            }
         }
-        let file = json!({ "format": FORMAT, "respite": env!("CARGO_PKG_VERSION"), "source": source, "figures": by_plan, "scenario": scenario.standalone() });
+        let file = json!({ "format": FORMAT, "respite": env!("CARGO_PKG_VERSION"), "source": source, "figures": all, "scenario": scenario.standalone() });
         let text = format!("{HEADING}\n{PROMISE_OF_END}\n{}{END}\n", yaml::write(&file)?);
         Document::of_file(&NoFiles, yaml::parse("the new baseline", &text)?, Path::new(""))
             .map(|_| text)

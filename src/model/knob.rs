@@ -33,6 +33,7 @@ pub fn locations(setting: &Setting, main: &str, text_of: TextOf) -> Vec<Location
         setting.kind == SettingKind::Member
             && path.contains(&"member".into())
             && path[0] != "members".into()
+            && path[0] != "parties".into()
     };
     let written = setting.at.as_ref().and_then(|at| location_of(at, text_of));
     let (owner, name) = (setting.owner.as_str(), setting.name.as_str());

@@ -5,7 +5,7 @@ use super::merge::overrides::Override;
 use super::read::document::Document;
 use super::read::keys;
 use super::read::node::{Content, KeyValue, Node};
-use crate::language::diagnostic::{Mistakes, Result, map_all};
+use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
@@ -75,6 +75,10 @@ impl Party {
             written_root: Some(root.clone()),
             ..document.clone()
         })
+    }
+
+    pub fn blame(&self, error: Error) -> Error {
+        error.note(format!("with the party `{}`", self.name.written()))
     }
 
     /// Whether a key other than `set` decides a path.

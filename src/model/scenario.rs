@@ -117,7 +117,7 @@ impl Scenario {
             let built = Self::of_party(&document, party, adjustments.clone());
             each.push(Arc::new(built.map_err(|error| match &plain {
                 Err(shared) if shared.headline() == error.headline() => error,
-                _ => error.note(format!("with the party `{}`", party.name.written())),
+                _ => party.blame(error),
             })?));
         }
         let mut whole = match (plain, each.first()) {
@@ -234,7 +234,6 @@ impl Scenario {
     }
 
     /// The scenario for each party, in order. With no `parties`, or one picked, that is itself.
-    #[allow(dead_code)]
     pub fn each_party(&self) -> Result<Vec<Arc<Scenario>>> {
         Ok(if self.parties.is_empty() {
             vec![Arc::new(self.clone())]
@@ -243,16 +242,29 @@ impl Scenario {
         })
     }
 
-    #[allow(dead_code)]
     pub fn party_name(&self) -> Option<&str> {
         self.party.as_ref().map(|party| party.name.written())
     }
 
     /// Whether the picked party sets a path itself or, with none picked, any party does.
-    #[allow(dead_code)]
     pub fn is_set_by_party(&self, folded_path: &str) -> bool {
         self.party.iter().any(|party| party.sets(folded_path))
             || self.parties.iter().any(|party| party.is_set_by_party(folded_path))
+    }
+
+    /// Whether both have picked a party of the same name, or neither has picked one.
+    pub fn is_same_party(&self, other: &Scenario) -> bool {
+        self.party_name().map(fold) == other.party_name().map(fold)
+    }
+
+    /// Whether an intent may fail for the picked party, since another may be the one that it needs.
+    pub fn excuses(&self, intent: &Intent) -> bool {
+        intent.needs_one_party && self.party.is_some()
+    }
+
+    /// Says in an error which party it arose with, if one is picked.
+    pub fn blame(&self, error: Error) -> Error {
+        self.party.iter().fold(error, |error, party| party.blame(error))
     }
 
     /// Whether an intent is written under the picked party, and so is for no other.

@@ -13,7 +13,6 @@ use crate::model::scenario::Scenario;
 /// A question about one scenario, parsed from flags or from the page's JSON.
 pub trait Study {
     /// Whether it answers for all of a scenario's parties at once. If not, it is asked for each.
-    #[allow(dead_code)]
     const SPANS_PARTIES: bool = false;
 
     /// Checks the question against the scenario, and hands the work to [`FrontEnd::deliver`].

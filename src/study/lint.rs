@@ -11,7 +11,7 @@ use crate::analysis::ranking::frontier::{MOSTLY, Status};
 use crate::compile::{Detail, compile};
 use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning};
-use crate::language::text::grouped;
+use crate::language::text::{grouped, listing};
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::{Claim, Figure};
 use crate::model::game::tree::{Label, LabelKind, TableView};
@@ -27,6 +27,9 @@ pub struct Findings {
     /// What may well be meant, such as a built-in rule that these plans have no use for.
     #[serde(rename = "notes", serialize_with = "listed")]
     pub remarks: Vec<Warning>,
+    /// Those of either kind that say that something is of no use, as it may be to another party.
+    #[serde(skip)]
+    disused: Vec<Warning>,
 }
 
 fn listed<S: Serializer>(all: &[Warning], serializer: S) -> Result<S::Ok, S::Error> {
@@ -40,12 +43,47 @@ impl Findings {
         if is_mistake { &mut self.mistakes } else { &mut self.remarks }
             .push(finding.into_warning());
     }
+
+    fn add_disused(&mut self, is_mistake: bool, finding: Error) {
+        self.disused.push(finding.clone().into_warning());
+        self.add(is_mistake, finding);
+    }
+
+    /// Each finding once, with the parties that it is about unless that is all of them.
+    fn joined(each: &[(&str, Findings)]) -> Findings {
+        // What follows a colon is figures and rivals, which differ from party to party.
+        let key = |it: &Warning| (it.subject(), it.message().split(':').next().map(String::from));
+        let has = |all: &[Warning], wanted: &Warning| all.iter().any(|it| key(it) == key(wanted));
+        let mut joined = Findings::default();
+        for (_, own) in each {
+            for finding in own.mistakes.iter().chain(&own.remarks) {
+                if has(&joined.mistakes, finding) || has(&joined.remarks, finding) {
+                    continue;
+                }
+                let faulty = each.iter().filter(|(_, it)| has(&it.mistakes, finding)).count();
+                let about = each
+                    .iter()
+                    .filter(|(_, it)| has(&it.mistakes, finding) || has(&it.remarks, finding));
+                let names: Vec<String> = about.map(|(name, _)| format!("`{name}`")).collect();
+                let needed = if has(&own.disused, finding) { each.len() } else { 1 };
+                let list =
+                    if faulty >= needed { &mut joined.mistakes } else { &mut joined.remarks };
+                list.push(match names.len() < each.len() {
+                    true => {
+                        finding.clone().note(format!("this is so only for {}", listing(&names)))
+                    }
+                    false => finding.clone(),
+                });
+            }
+        }
+        joined
+    }
 }
 
 /// What can be seen without playing.
 pub fn read(scenario: &Scenario) -> Result<Findings> {
     scenario.plans.iter().try_for_each(|plan| compile(plan, &[], Detail::Trace).map(drop))?;
-    let mut findings = Findings { mistakes: scenario.warnings.clone(), remarks: Vec::new() };
+    let mut findings = Findings { mistakes: scenario.warnings.clone(), ..Findings::default() };
     scenario.game.walk(&mut |piece| {
         piece.table().into_iter().for_each(|table| check_table(&table, &mut findings))
     });
@@ -80,6 +118,14 @@ fn check_table(table: &TableView, findings: &mut Findings) {
 
 /// All that [`read`] finds, and what shows only in play.
 pub fn play(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Findings> {
+    if !scenario.parties.is_empty() {
+        let mut each = Vec::new();
+        for party in &scenario.parties {
+            let own = play(party.clone(), progress).map_err(|error| party.blame(error))?;
+            each.push((party.party_name().unwrap_or_default(), own));
+        }
+        return Ok(Findings::joined(&each));
+    }
     let mut findings = read(&scenario)?;
     let run = Run::sampled(scenario.without_searches().into(), progress)?;
     check_rules(&scenario.game, &run, &mut findings);
@@ -124,7 +170,7 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
             dead_rule = Some(rule);
             let error = at
                 .error(format!("the rule `{text}` never ran in {played} trajectories of any plan"));
-            findings.add(
+            findings.add_disused(
                 is_own,
                 error.help("check its condition, or add a plan or a member that it applies to"),
             );
@@ -179,7 +225,7 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
                 first.label.at.reworded("").error(message).help(
                     "the first row that matches wins: move it up, loosen its `if`, or remove it",
                 );
-            findings.add(
+            findings.add_disused(
                 true,
                 match scenario.game.has_allowed() {
                     true => error.note("a row is passed over while its option is not allowed"),
@@ -225,7 +271,7 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
                     "if it is bad on purpose, add `not frontier({name})` under `expect`"
                 ));
             let is_sure = !run.standing.doubtful.contains(&index);
-            findings.add(
+            findings.add_disused(
                 is_sure,
                 if is_sure { error } else { error.note("luck could change this: play more runs") },
             );

@@ -8,6 +8,7 @@ mod front_end;
 pub mod grid;
 pub mod lint;
 pub mod optimize;
+pub mod parties;
 pub mod play;
 pub mod roll;
 pub mod rulebook;

@@ -67,7 +67,7 @@ fn templates(shipped: &[(&str, &str)]) -> Vec<Template> {
     let files: Contents =
         shipped.iter().map(|(name, text)| (format!("{name}.yaml"), (*text).into())).collect();
     let offer = |main: &String| {
-        let mut project = Project { main: main.clone(), files: files.clone() };
+        let mut project = Project { main: main.clone(), files: files.clone(), party: None };
         let (document, used) = project.open();
         let document = document.ok()?;
         project.files.retain(|path, _| used.contains(path));

@@ -43,7 +43,9 @@ pub fn panic_reply(cause: &str) -> String {
     Reply::Failed { problems: problems::of_error(&error) }.to_json()
 }
 
-fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> Result<()> {
+fn dispatch(Request { project, saved, party, ask, .. }: Request, replies: &Replies) -> Result<()> {
+    let saved = saved.map(|saved| Project { party: party.clone(), ..saved });
+    let project = Project { party, ..project };
     let saved = saved.as_ref().unwrap_or(&project);
     match ask {
         Ask::Gallery => replies.send(&Reply::Gallery(gallery::gallery())),
@@ -55,14 +57,14 @@ fn dispatch(Request { project, saved, ask, .. }: Request, replies: &Replies) -> 
         Ask::Zip => replies.send(&Reply::Zipped { zip: project.zipped()? }),
         Ask::Unzip { name, zip } => replies.send(&Reply::Unzipped(Project::unzipped(&name, &zip)?)),
         Ask::Compare { is_rough } => {
-            progressive::compare(saved.scenario()?, project.scenario()?, is_rough, replies)?
+            progressive::compare(&*saved.whole()?, project.scenario()?, is_rough, replies)?
         }
         Ask::Glimpse(terms) => progressive::glimpse(project.scenario()?, &terms, replies)?,
         Ask::Run { terms, shares } => {
             progressive::run(project.scenario()?, &terms, shares, replies)?
         }
         Ask::Share { from, to } => progressive::share(project.scenario()?, from..to, replies)?,
-        Ask::Study { study } => studies::answer(project.scenario()?, study, replies)?,
+        Ask::Study { study } => studies::answer(&project, study, replies)?,
     }
     Ok(())
 }

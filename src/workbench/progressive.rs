@@ -32,11 +32,14 @@ pub fn glimpse(scenario: Arc<Scenario>, terms: &RunTerms, replies: &Replies) -> 
 }
 
 pub fn compare(
-    saved: Arc<Scenario>,
+    saved: &Scenario,
     new: Arc<Scenario>,
     is_rough: bool,
     replies: &Replies,
 ) -> Result<()> {
+    // A party that is new is set against what it was laid over.
+    let twin = saved.parties.iter().find(|party| party.is_same_party(&new)).cloned();
+    let saved = twin.unwrap_or_else(|| Scenario { parties: Vec::new(), ..saved.clone() }.into());
     let [saved, new] = [saved, new].map(|side| if is_rough { rough(&side) } else { side });
     replies.page(changes_since("Against the saved file", saved, new, &())?, !is_rough)
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use crate::language::diagnostic::Result;
+use crate::model::parties::Party;
 use crate::model::read::archive::Archive;
 use crate::model::read::document::{Document, scenario_in};
 use crate::model::read::files::{Files, folder_of, portable};
@@ -27,6 +28,9 @@ pub struct Project {
     /// The scenario's path.
     pub main: String,
     pub files: Contents,
+    /// As in the request.
+    #[serde(skip)]
+    pub party: Option<String>,
 }
 
 impl Project {
@@ -36,12 +40,35 @@ impl Project {
         (Document::open(&files, Path::new(&self.main)), files.asked.take().into_iter().collect())
     }
 
-    pub fn document(&self) -> Result<Document> {
-        self.open().0
+    /// The party that is meant, if the document has any that can be read.
+    pub fn party_in(&self, document: &Document) -> Option<Party> {
+        let all = Party::all_in(&document.clone().without_party().root).ok()?;
+        let named = all.iter().find(|it| Some(it.name.written()) == self.party.as_deref());
+        named.or(all.first()).cloned()
     }
 
+    /// With that party laid over it, so that the controls show what is played.
+    pub fn for_party(&self, document: Document) -> Document {
+        self.party_in(&document).and_then(|party| party.over(&document).ok()).unwrap_or(document)
+    }
+
+    pub fn document(&self) -> Result<Document> {
+        self.open().0.map(|document| self.for_party(document))
+    }
+
+    /// The scenario with all its parties.
+    pub fn whole(&self) -> Result<Arc<Scenario>> {
+        Scenario::new(self.open().0?, Adjustments::default()).map(Arc::new)
+    }
+
+    pub fn pick(&self, whole: &Arc<Scenario>) -> Arc<Scenario> {
+        let named = whole.parties.iter().find(|it| it.party_name() == self.party.as_deref());
+        named.or(whole.parties.first()).unwrap_or(whole).clone()
+    }
+
+    /// The scenario for the party that is meant.
     pub fn scenario(&self) -> Result<Arc<Scenario>> {
-        Scenario::new(self.document()?, Adjustments::default()).map(Arc::new)
+        self.whole().map(|whole| self.pick(&whole))
     }
 
     /// Empty for a file that is missing, or is not text.
@@ -64,7 +91,7 @@ impl Project {
         let archive = Archive::unpack(name, &zip.0)?;
         let main = scenario_in(&archive, name)?;
         let files = archive.files.into_iter().map(|(path, bytes)| (path, Content(bytes)));
-        Ok(Project { main, files: files.collect() })
+        Ok(Project { main, files: files.collect(), party: None })
     }
 }
 

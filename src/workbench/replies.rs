@@ -144,7 +144,7 @@ impl<'a> Replies<'a> {
             each(answer.page.charts(), |chart| Ok((chart.name, svg(chart, Frame::PICTURE)?)))?;
         let charts: BTreeMap<&str, String> = charts.into_iter().collect();
         let mut files = Texts::new();
-        files.insert("report.html".into(), html::render(&answer.page, &charts, &[])?);
+        files.insert("report.html".into(), html::render(&answer.page, &charts, &[], &[])?);
         files.extend(charts.into_iter().map(|(name, svg)| (format!("{name}.svg"), svg)));
         let (long, short): (Vec<_>, Vec<_>) =
             answer.sheets.iter().partition(|sheet| sheet.rows().nth(MOST_ROWS).is_some());

@@ -17,6 +17,9 @@ pub struct Request {
     /// What changes are measured against.
     #[cfg_attr(test, ts(optional))]
     pub saved: Option<Project>,
+    /// Which of the scenario's parties is meant. The first, if it has none of this name.
+    #[cfg_attr(test, ts(optional))]
+    pub party: Option<String>,
     /// The room for a chart, in the page's pixels.
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<f64>", optional))]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::project::Project;
 use super::replies::Replies;
 use crate::answer::page::{Item, Page};
 use crate::answer::words::counted;
@@ -35,12 +36,23 @@ pub enum StudyRequest {
     Lint,
 }
 
-pub fn answer(scenario: Arc<Scenario>, study: StudyRequest, replies: &Replies) -> Result<()> {
+fn ask<S: Study>(
+    study: &S,
+    whole: Arc<Scenario>,
+    picked: Arc<Scenario>,
+    replies: &Replies,
+) -> Result<()> {
+    study.answer(if S::SPANS_PARTIES { whole } else { picked }, replies)
+}
+
+pub fn answer(project: &Project, study: StudyRequest, replies: &Replies) -> Result<()> {
+    let whole = project.whole()?;
+    let scenario = project.pick(&whole);
     match study {
-        StudyRequest::Optimize(question) => question.answer(scenario, replies),
-        StudyRequest::Sweep(question) => question.answer(scenario, replies),
-        StudyRequest::Tune(question) => question.answer(scenario, replies),
-        StudyRequest::Sensitivity(question) => question.answer(scenario, replies),
+        StudyRequest::Optimize(question) => ask(&question, whole, scenario, replies),
+        StudyRequest::Sweep(question) => ask(&question, whole, scenario, replies),
+        StudyRequest::Tune(question) => ask(&question, whole, scenario, replies),
+        StudyRequest::Sensitivity(question) => ask(&question, whole, scenario, replies),
         StudyRequest::Trace { plan, question } => {
             let plan = scenario.plan(&Word::new(Origin::loose("the plan", &plan)))?;
             let (log, failure) = question.trace(&scenario, plan, replies)?;
@@ -55,7 +67,7 @@ pub fn answer(scenario: Arc<Scenario>, study: StudyRequest, replies: &Replies) -
         }
         StudyRequest::Rules => replies.page(rulebook::page("", &scenario.game), true),
         StudyRequest::Lint => {
-            let lint::Findings { mistakes, remarks } = lint::play(scenario, replies)?;
+            let lint::Findings { mistakes, remarks, .. } = lint::play(whole, replies)?;
             let counts = [counted(mistakes.len(), "warning"), counted(remarks.len(), "note")];
             replies.warn(&[mistakes, remarks].concat());
             replies

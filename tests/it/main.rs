@@ -23,6 +23,7 @@ mod money;
 mod notation;
 mod optimize;
 mod output;
+mod parties;
 mod players;
 mod rare;
 mod reading;

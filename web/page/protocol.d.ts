@@ -44,7 +44,7 @@ export type Control = "slider" | "switch" | "menu" | "text";
 
 export type Edit = { "op": "turn", knob: string, value: string, } | { "op": "rewrite" } & OfferedRewrite | { "op": "set", path: (string | number)[], value: unknown, } | { "op": "remove", path: (string | number)[], } | { "op": "rename", path: (string | number)[], name: string, } | { "op": "lower", path: (string | number)[], } | { "op": "add", section: string, name: string, like?: string, value?: unknown, };
 
-export type Form = { title: string, doc: string, knobs: Array<Knob>, members: Array<string>,
+export type Form = { title: string, doc: string, knobs: Array<Knob>, parties: Array<string>, members: Array<string>,
 /**
  * Where the scenario gives a starting value that the rules do not declare.
  */
@@ -185,6 +185,10 @@ export type Request = { project?: Project,
  * What changes are measured against.
  */
 saved?: Project,
+/**
+ * Which of the scenario's parties is meant. The first, if it has none of this name.
+ */
+party?: string,
 /**
  * The room for a chart, in the page's pixels.
  */

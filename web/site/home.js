@@ -24,7 +24,7 @@ async function runOnEveryCore(request, onReply, signal) {
     const replies = await Promise.all(starts.map(async start => {
       /** @type {Reply[]} */
       const heard = [];
-      await inWorker({ ask: 'share', project: request.project, from: start, to: Math.min(start + size, to) }, it => heard.push(it), signal);
+      await inWorker({ ask: 'share', project: request.project, party: request.party, from: start, to: Math.min(start + size, to) }, it => heard.push(it), signal);
       return heard[0];
     }));
     for (const reply of replies) {

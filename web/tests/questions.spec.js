@@ -111,3 +111,18 @@ for (const colorScheme of ['light', 'dark']) {
     });
   }
 }
+
+test('a menu picks the party that the answer and the knobs are about', async ({ desk, page }) => {
+  const rules = 'rules:\n  party: { purse: 0 }\n  rules: { fee: { for: party, do: purse -= 5 } }\n  metrics: { purse: purse }\n';
+  await desk.open({ 's.yaml': `${rules}days: 4\nruns: 100k\nparties:\n  poor: { party: { purse: 97 } }\n  rich: { party: { purse: 400 } }\n` });
+  await expect(desk.answer).toContainText('77');
+  await page.getByRole('combobox', { name: 'For the party' }).selectOption('rich');
+  await expect(desk.knob('purse')).toHaveValue('400');
+  await desk.finished();
+  await expect(desk.answer).toContainText('380');
+  await desk.isAccessible();
+  await desk.type('purse', '500');
+  await expect(desk.answer).toContainText('480');
+  await desk.press('Text');
+  await expect(desk.text).toHaveValue(/poor: \{ party: \{ purse: 97 \} \}\n {2}rich: \{ party: \{ purse: 500 \} \}/);
+});

@@ -3,4 +3,5 @@
 pub mod appraisal;
 pub mod goal;
 pub mod judge;
+pub mod parties;
 pub mod verdict;

@@ -8,10 +8,13 @@ use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Item, Page};
+use crate::answer::parties::{self, Gist, PartyAnswer};
 use crate::answer::sheet::{Sheet, row};
 use crate::answer::words::{self, counted, to_places};
 use crate::answer::{Answer, premises, standing};
 use crate::language::diagnostic::Error;
+use crate::language::text::listing;
+use crate::model::scenario::Scenario;
 use crate::study::diff::describe as diff;
 
 /// The paths that the answer mentions, as the user would type them.
@@ -43,6 +46,11 @@ enum Against {
     Nothing {
         intents: Vec<Judged>,
     },
+    Parties {
+        #[serde(flatten)]
+        joint: parties::Facts,
+        removed_parties: Vec<String>,
+    },
     Unchecked {
         error: String,
     },
@@ -54,7 +62,62 @@ enum Against {
     },
 }
 
-pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
+/// `checks` has one for each party. The `removed` are parties that only the baseline has.
+pub fn answer(
+    scenario: &Scenario,
+    checks: &[Check],
+    removed: &[&str],
+    places: Places,
+) -> Answer<Facts> {
+    if scenario.parties.is_empty() {
+        return of_one(&checks[0], places);
+    }
+    let each: Vec<_> = checks.iter().map(|check| of_one(check, places.clone())).collect();
+    let sum = |of: fn(&Facts) -> usize| each.iter().map(|it| of(&it.facts)).sum::<usize>();
+    let (unclear_changes, uncompared_figures) =
+        (sum(|it| it.unclear_changes), sum(|it| it.uncompared_figures));
+    let has_moved = !removed.is_empty() || each.iter().any(|it| it.facts.accept.is_some());
+    let each = scenario.parties.iter().zip(each).map(|(party, it)| PartyAnswer::new(party, it));
+    let Answer { mut page, facts: joint, parties, .. } = parties::compare(scenario, each.collect());
+    let failed = parties.iter().zip(checks).filter(|(_, check)| !check.passes());
+    let failed: Vec<&str> = failed.map(|(own, _)| own.party.as_str()).collect();
+    let (is_accepted, unmet) =
+        (matches!(checks[0], Check::Accepted(_)), joint.count(Verdict::Fails));
+    let faults = [
+        (!failed.is_empty()).then(|| format!("the check of {} fails", listing(&failed))),
+        (!removed.is_empty()).then(|| format!("only the baseline has {}", listing(removed))),
+        (unmet > 0).then(|| format!("the design fails {}", counted(unmet, "intent"))),
+    ];
+    let faults: Vec<String> = faults.into_iter().flatten().collect();
+    page.finding[0] = match &faults[..] {
+        _ if is_accepted => "Accepted for every party.".into(),
+        [] => "Passed for every party.".into(),
+        faults => format!("Failed. Over all the parties, {}.", listing(faults)),
+    };
+    page.finding.retain(|line| *line != places.advice());
+    page.finding.extend(has_moved.then(|| places.advice()));
+    let facts = Facts {
+        passed: is_accepted || faults.is_empty(),
+        accept: has_moved.then(|| places.accepting.clone()),
+        places,
+        unclear_changes,
+        unclear_intents: joint.count(Verdict::Unclear),
+        uncompared_figures,
+        against: Against::Parties {
+            joint,
+            removed_parties: removed.iter().map(|name| name.to_string()).collect(),
+        },
+    };
+    Answer { parties, ..Answer::without_sheets(page, facts) }
+}
+
+impl Places {
+    fn advice(&self) -> String {
+        format!("To accept today's figures: {}", self.accepting)
+    }
+}
+
+fn of_one(check: &Check, places: Places) -> Answer<Facts> {
     let (baseline, accept) = (&places.baseline, &places.accepting);
     let today = check.standing();
     let scenario = &today.results.scenario;
@@ -64,7 +127,11 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
         Against::Nothing { intents: intents::judged(&today.results, &today.judgements) };
     let (mut sheets, mut unclear_changes, mut uncompared_figures) = (Vec::new(), 0, 0);
     match check {
-        Check::Missing(_) => {
+        Check::Missing(_, Some(names)) => page.finding.push(format!(
+            "Failed: the baseline at {baseline} is only for {}.",
+            if names.is_empty() { "a scenario with no parties".into() } else { listing(names) }
+        )),
+        Check::Missing(_, None) => {
             page.finding.push(format!("Failed: there is no baseline at {}.", baseline))
         }
         Check::Accepted(_) => page
@@ -111,9 +178,9 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
             !(diff.edits.is_empty() && stale.is_empty())
                 || diff.changes.count(Movement::Changed) > 0
         }
-        other => matches!(other, Check::Missing(_)),
+        other => matches!(other, Check::Missing(..)),
     };
-    page.finding.extend(has_moved.then(|| format!("To accept today's figures: {accept}")));
+    page.finding.extend(has_moved.then(|| places.advice()));
     let facts = Facts {
         passed: check.passes(),
         accept: has_moved.then(|| accept.clone()),
@@ -123,7 +190,8 @@ pub fn answer(check: &Check, places: Places) -> Answer<Facts> {
         unclear_intents: check.intents(Verdict::Unclear),
         uncompared_figures,
     };
-    Answer::new(page, facts, sheets, &scenario.game)
+    let gist = Some(Gist::of_intents(today));
+    Answer { gist, ..Answer::new(page, facts, sheets, &scenario.game) }
 }
 
 /// For a scenario that an error kept from being checked.

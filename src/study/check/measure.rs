@@ -9,14 +9,15 @@ use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::Result;
-use crate::model::baseline::{Baseline, Figure};
+use crate::model::baseline::{Baseline, Figure, Record};
 use crate::model::scenario::Scenario;
 use crate::study::advice::advise;
 use crate::study::diff::measure::{Diff, diff};
 use crate::study::play::{Progress, Wanted, play_one};
 
 pub enum Check {
-    Missing(Box<Standing>),
+    /// With the names of the parties that the baseline does have, if there is one.
+    Missing(Box<Standing>, Option<Vec<String>>),
     Accepted(Box<Standing>),
     Compared {
         diff: Box<Diff>,
@@ -28,18 +29,22 @@ pub enum Check {
 impl Check {
     pub fn standing(&self) -> &Standing {
         match self {
-            Check::Missing(standing) | Check::Accepted(standing) => standing,
+            Check::Missing(standing, _) | Check::Accepted(standing) => standing,
             Check::Compared { diff, .. } => &diff.new,
         }
     }
 
+    /// Leaves out those that another party may meet.
     pub fn intents(&self, verdict: Verdict) -> usize {
-        self.standing().judgements.iter().filter(|judgement| judgement.verdict == verdict).count()
+        let Standing { results, judgements, .. } = self.standing();
+        let all = results.scenario.intents.iter().zip(judgements);
+        all.filter(|(intent, it)| it.verdict == verdict && !results.scenario.excuses(intent))
+            .count()
     }
 
     pub fn passes(&self) -> bool {
         match self {
-            Check::Missing(_) => false,
+            Check::Missing(..) => false,
             Check::Accepted(_) => true,
             Check::Compared { diff, stale } => {
                 stale.is_empty()
@@ -56,26 +61,26 @@ fn play_today(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<Box<S
         .map(Box::new)
 }
 
-pub fn accept(
-    scenario: &Arc<Scenario>,
-    source: &str,
-    progress: &dyn Progress,
-) -> Result<(Check, String)> {
+pub fn accept(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result<(Check, Record)> {
     let standing = play_today(scenario, progress)?;
     let mut figures = figures(&standing.results);
     figures.retain(|figure| figure.mean.is_finite());
-    let text = Baseline::text(scenario, source, &figures)?;
-    Ok((Check::Accepted(standing), text))
+    Ok((Check::Accepted(standing), Record { scenario: scenario.clone(), figures }))
 }
 
 pub fn check(
     scenario: &Arc<Scenario>,
-    baseline: Option<Baseline>,
+    baseline: Option<&Baseline>,
     progress: &dyn Progress,
 ) -> Result<Check> {
-    let Some(Baseline { scenario: mut old, figures: mut stored, .. }) = baseline else {
-        return play_today(scenario, progress).map(Check::Missing);
+    let mut records = baseline.iter().flat_map(|it| &it.records);
+    let Some(record) = records.find(|it| it.scenario.is_same_party(scenario)) else {
+        let names = |it: &Baseline| {
+            it.records.iter().filter_map(|it| Some(it.scenario.party_name()?.into())).collect()
+        };
+        return Ok(Check::Missing(play_today(scenario, progress)?, baseline.map(names)));
     };
+    let (mut old, mut stored) = (Scenario::clone(&record.scenario), record.figures.clone());
     let is_chosen = |name: &str| {
         scenario.adjustments.plans.is_empty()
             || scenario.plans.iter().any(|plan| plan.name.written() == name)

@@ -12,6 +12,7 @@ use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Item, Page, Table, TableCell};
+use crate::answer::parties::Gist;
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::summary::{ends, named};
 use crate::answer::words::{amount, between, column_name, counted, signed};
@@ -55,7 +56,8 @@ pub fn answer(diff: &Diff) -> Answer<Facts> {
     page.add("The plans after", standing::plans(&diff.new, &[]));
     premises::add_premises(&mut page, scenario);
     let sheet = sheet(&diff.changes, |_| true).printed_as("diff");
-    Answer::new(page, facts(diff), vec![sheet], &diff.changes.new.scenario.game)
+    let gist = Some(Gist::of_intents(&diff.new));
+    Answer { gist, ..Answer::new(page, facts(diff), vec![sheet], &diff.changes.new.scenario.game) }
 }
 
 /// The changes, without the intents that a run has shown.

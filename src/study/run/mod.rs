@@ -12,6 +12,7 @@ mod time_axis;
 use serde::Serialize;
 
 use crate::answer::intents::{self, Judged};
+use crate::answer::parties::Gist;
 use crate::answer::{Answer, Products};
 use crate::language::diagnostic::Result;
 
@@ -88,5 +89,6 @@ pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
             .collect(),
     };
     let texts = vec![("run.json", format!("{:#}\n", sheets::record(run)))];
-    Ok(Answer { texts, ..Answer::new(page, facts, sheets, &results.scenario.game) })
+    let gist = Some(Gist::of_plans(&run.standing));
+    Ok(Answer { texts, gist, ..Answer::new(page, facts, sheets, &results.scenario.game) })
 }

@@ -5,17 +5,19 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::measure::Tuning;
+use super::measure::{Tuning, counted_intents};
+use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::finding::given_worth;
 use crate::answer::page::{Item, Page};
+use crate::answer::parties::PartyAnswer;
 use crate::answer::sheet::row;
-use crate::answer::words::counted;
+use crate::answer::words::{counted, uncapitalised};
 use crate::answer::{Answer, Products, intents, premises};
-use crate::language::diagnostic::Result;
-use crate::language::text::grouped;
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::text::{grouped, listing};
 use crate::model::game::intent::Claim;
 use crate::model::read::yaml;
 use crate::study::grid::show::{cell, cells, sheet_by_point};
@@ -42,6 +44,22 @@ pub struct Facts {
 enum Chosen {
     Set(Value),
     NearestMiss(Value),
+}
+
+/// The answer for all the parties together, which holds the answer for `each`.
+pub fn joint_answer(joint: &Tuning, each: &[Tuning]) -> Result<Answer<Facts>> {
+    let parties = map_all(each, |own| Ok(PartyAnswer::new(&own.grid.scenario, answer(own)?)))?;
+    let mut answer = answer(joint)?;
+    let alone = parties.iter().map(|it| format!("{}: {}", it.party, it.answer.page.finding[0]));
+    answer.page.add_brief("Each party alone", [Item::List(alone.collect())]);
+    Ok(Answer { parties, ..answer })
+}
+
+/// Names the party of one of the tuning's standings, if it has several.
+fn for_party(tuning: &Tuning, at: &Standing) -> String {
+    let name =
+        at.results.scenario.party_name().filter(|_| !tuning.grid.scenario.parties.is_empty());
+    name.map_or(String::new(), |name| format!(", for {name}"))
 }
 
 pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
@@ -75,13 +93,16 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
         let code = Item::Code("Lines for the scenario".into(), lines.trim_end().into());
         page.add_brief("The working value nearest to today's", [code]);
     }
-    let at = &tuning.at_chosen;
-    page.add_brief(
-        &format!("The intents at {}", grid.describe(tuning.chosen)),
-        [intents::table(&at.results, &at.judgements).into()],
-    );
+    for at in &tuning.at_chosen {
+        page.add_brief(
+            &format!("The intents at {}{}", grid.describe(tuning.chosen), for_party(tuning, at)),
+            [intents::table(&at.results, &at.judgements).into()],
+        );
+    }
     page.add("Where the intents hold", chart(tuning, &page.finding[0]).map(Item::from));
-    premises::add_premises(&mut page, scenario);
+    if scenario.parties.is_empty() {
+        premises::add_premises(&mut page, scenario);
+    }
     let rows = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
         tuning.intents.iter().zip(&trial.verdicts).map(move |(intent, verdict)| {
             (point, row![intent.at.text(), verdict.name(), trial.runs])
@@ -124,16 +145,18 @@ fn finding(tuning: &Tuning) -> Vec<String> {
     let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
     let spans = |verdict| ranges(tuning, verdict).join(", or ");
     let count = |verdict| tuning.trials.iter().filter(|trial| trial.verdict() == verdict).count();
-    let wanted = match &tuning.intents[..] {
-        [only] => match only.claim {
-            Claim::Best { plan, worth } => format!(
+    let places = counted_intents(scenario, &tuning.intents);
+    let (first, is_joint) = (&tuning.intents[places[0]], !scenario.parties.is_empty());
+    let wanted = match places.len() {
+        1 => match first.claim {
+            Claim::Best { plan, worth } if !is_joint => format!(
                 "{}, {} is the best buy",
                 given_worth(&scenario.game, worth),
                 scenario.plans[plan].name.written()
             ),
-            _ => format!("The intent {} holds", only.at.text()),
+            _ => format!("The intent {} holds", first.at.text()),
         },
-        all => format!("All {} intents hold", all.len()),
+        all => format!("All {all} intents hold"),
     };
     let mut sentences = vec![match (tuning.works(), grid.axes.len()) {
         (true, 1) => format!("{wanted} when {}.", spans(Verdict::Holds)),
@@ -147,6 +170,20 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             grid.describe(tuning.chosen)
         ),
     }];
+    if is_joint {
+        let names = tuning.at_chosen.iter().filter_map(|at| at.results.scenario.party_name());
+        let names = listing(&names.collect::<Vec<_>>());
+        sentences[0] = format!("For {names} together: {}", uncapitalised(&sentences[0]));
+    }
+    if places.len() < tuning.intents.len() {
+        sentences
+            .push("What needs only some party is not counted, since another may meet it.".into());
+    }
+    for axis in grid.axes.iter().filter(|axis| scenario.is_set_by_party(&axis.path.folded)) {
+        let path = axis.path.written();
+        sentences
+            .push(format!("{path} is also set under `parties`, and must be changed there too."));
+    }
     let holds_at = |point: usize| tuning.trials[point].verdict() == Verdict::Holds;
     if let [axis] = &grid.axes[..]
         && let [first, _, .., last] = &axis.settings[..]
@@ -176,7 +213,10 @@ fn finding(tuning: &Tuning) -> Vec<String> {
         }
     }
     let there = grid.describe(tuning.chosen);
-    sentences.extend(beside(&tuning.at_chosen).iter().map(|text| format!("{text} (At {there}.)")));
+    for at in &tuning.at_chosen {
+        let party = for_party(tuning, at);
+        sentences.extend(beside(at).iter().map(|text| format!("{text} (At {there}{party}.)")));
+    }
     sentences
 }
 

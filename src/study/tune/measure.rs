@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::judging::judge::{Findings, Judge};
+use crate::analysis::judging::judge::{Findings, Judge, Judgement};
+use crate::analysis::judging::parties::JointIntent;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Result, map_all};
@@ -32,7 +33,9 @@ const EARLY_CAUTION: usize = 50;
 pub struct Trial {
     /// One for each intent.
     pub verdicts: Vec<Verdict>,
-    pub shortfall: f64,
+    shortfalls: Vec<f64>,
+    /// The worst verdict, and the whole shortfall, of the intents that count.
+    outcome: Option<(Verdict, f64)>,
     /// A verdict rests on some outcome not having come up yet, so more runs could change it.
     is_provisional: bool,
     pub runs: u64,
@@ -40,7 +43,23 @@ pub struct Trial {
 
 impl Trial {
     pub fn verdict(&self) -> Verdict {
-        self.verdicts.iter().copied().min().unwrap_or(Verdict::Unclear)
+        self.outcome.map_or(Verdict::Unclear, |(verdict, _)| verdict)
+    }
+
+    fn shortfall(&self) -> f64 {
+        self.outcome.map_or(0.0, |(_, shortfall)| shortfall)
+    }
+
+    fn is_open(&self) -> bool {
+        self.verdict() == Verdict::Unclear
+            || (self.verdict() == Verdict::Fails && self.is_provisional)
+    }
+
+    fn counting(mut self, places: &[usize]) -> Self {
+        let verdict = places.iter().map(|&place| self.verdicts[place]).min();
+        let shortfall = places.iter().map(|&place| self.shortfalls[place]).sum();
+        self.outcome = verdict.map(|verdict| (verdict, shortfall));
+        self
     }
 }
 
@@ -50,74 +69,165 @@ pub struct Tuning {
     pub trials: Vec<Trial>,
     /// The working point nearest to today's values or, if none works, the nearest miss.
     pub chosen: usize,
-    pub at_chosen: Standing,
+    /// One for each party that it is about.
+    pub at_chosen: Vec<Standing>,
 }
 
-pub fn tune(grid: Grid, intents: Vec<Intent>, progress: &dyn Progress) -> Result<Tuning> {
-    let most = grid.scenario.runs;
-    let run_counts: Vec<u64> = std::iter::successors(Some(FIRST_RUNS.min(most)), |&runs| {
-        (runs < most).then(|| (runs * GROWTH).min(most))
-    })
-    .collect();
-    let mut trials = vec![Trial::default(); grid.points().len()];
-    // The size of the party may differ from point to point, and the columns with it.
-    let intents_at = |scenario: &Scenario| map_all(&intents, |it| scenario.intent(&it.at));
-    let judge = |results: &Results, findings: &Findings| -> Result<Vec<_>> {
-        let is_early = results.runs() < Some(most);
+/// The places of the intents that decide whether a point works. Those that another party may meet
+/// do so only if there are no others.
+pub fn counted_intents(scenario: &Scenario, intents: &[Intent]) -> Vec<usize> {
+    let has_no_others = intents.iter().all(|intent| scenario.excuses(intent));
+    (0..intents.len()).filter(|&it| has_no_others || !scenario.excuses(&intents[it])).collect()
+}
+
+/// One party's trials, as they are played.
+struct Tuner {
+    grid: Grid,
+    intents: Vec<Intent>,
+    findings: Vec<Findings>,
+    trials: Vec<Trial>,
+}
+
+impl Tuner {
+    /// The size of the party may differ from point to point, and the columns with it.
+    fn intents_at(&self, scenario: &Scenario) -> Result<Vec<Intent>> {
+        map_all(&self.intents, |it| scenario.intent(&it.at))
+    }
+
+    fn judge(&self, point: usize, results: &Results) -> Result<Vec<Judgement>> {
+        let is_early = results.runs() < Some(self.grid.scenario.runs);
         let judge = Judge::new(results, if is_early { EARLY_CAUTION } else { 1 }).wary(is_early);
-        let judge = judge.with_findings(findings);
-        Ok(intents_at(&results.scenario)?.iter().map(|intent| judge.judge(intent)).collect())
-    };
-    let ranks_plans = intents.iter().any(|intent| intent.claim.ranks_plans());
-    let findings = search_each_point(&grid, &intents, progress)?;
-    let digest = |point: usize, results: Results| {
-        judge(&if ranks_plans { with_ledgers(results)? } else { results }, &findings[point])
-    };
-    let distances = distances_from_today(&grid);
-    let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
-    let try_at = |trials: &mut [Trial], points: Vec<usize>, runs| -> Result<()> {
+        let judge = judge.with_findings(&self.findings[point]);
+        Ok(self.intents_at(&results.scenario)?.iter().map(|intent| judge.judge(intent)).collect())
+    }
+
+    fn try_at(&mut self, points: Vec<usize>, runs: u64, progress: &dyn Progress) -> Result<()> {
+        let ranks_plans = self.intents.iter().any(|intent| intent.claim.ranks_plans());
         let wanted = |scenario: Arc<Scenario>| {
-            Ok(Wanted::judged(scenario.clone(), &intents_at(&scenario)?, &[]))
+            Ok(Wanted::judged(scenario.clone(), &self.intents_at(&scenario)?, &[]))
         };
-        for (judgements, point) in
-            grid.play(&points, runs, progress, wanted, digest)?.iter().zip(points)
-        {
-            trials[point] = Trial {
+        let digest = |point: usize, results: Results| {
+            self.judge(point, &if ranks_plans { with_ledgers(results)? } else { results })
+        };
+        let played = self.grid.play(&points, runs, progress, wanted, digest);
+        let played = played.map_err(|error| self.grid.scenario.blame(error))?;
+        let counted = counted_intents(&self.grid.scenario, &self.intents);
+        for (judgements, point) in played.iter().zip(points) {
+            let trial = Trial {
                 verdicts: judgements.iter().map(|judgement| judgement.verdict).collect(),
-                shortfall: judgements.iter().map(|judgement| judgement.shortfall).sum(),
+                shortfalls: judgements.iter().map(|judgement| judgement.shortfall).collect(),
+                outcome: None,
                 is_provisional: judgements.iter().any(|it| it.covers_only_runs_played),
                 runs,
             };
+            self.trials[point] = trial.counting(&counted);
         }
         Ok(())
-    };
-    for &runs in &run_counts {
-        let is_open = |it: &Trial| {
-            it.verdict() == Verdict::Unclear
-                || (it.verdict() == Verdict::Fails && it.is_provisional)
-        };
-        let open = grid.points().filter(|&point| is_open(&trials[point])).collect();
-        try_at(&mut trials, open, runs)?;
     }
-    // A few runs can miss a rare disaster, so every value that the answer names gets them all.
-    let chosen = loop {
-        let chosen = best_point(&trials, &distances);
-        let working = stretches(&grid, &trials, Verdict::Holds).into_iter().flat_map(|stretch| {
-            if is_list { stretch.collect() } else { vec![*stretch.start(), *stretch.end()] }
-        });
-        let named: BTreeSet<usize> =
-            working.chain([chosen]).filter(|&point| trials[point].runs < most).collect();
-        if named.is_empty() {
-            break chosen;
-        }
-        try_at(&mut trials, named.into_iter().collect(), most)?;
+
+    fn standing_at(&self, point: usize) -> Result<Standing> {
+        let there = Scenario { intents: Vec::new(), ..self.grid.scenario_at(point)? };
+        let (own, runs) = (self.intents_at(&there)?, self.trials[point].runs);
+        let mut standing =
+            advise(play_one(Wanted::advised(there.into(), &own, &[]), runs, &())?, &())?;
+        standing.judgements = self.judge(point, &standing.results)?;
+        Ok(standing)
+    }
+}
+
+/// The trials for all the parties together. Each must have been played at every point.
+fn joint_trials(joint: &[JointIntent], tuners: &[Tuner]) -> Vec<Trial> {
+    let at = |point: usize| {
+        let of = |party: usize| &tuners[party].trials[point];
+        let shortfall = |it: &JointIntent| {
+            let each = it.places.iter().map(|&(party, place)| of(party).shortfalls[place]);
+            if it.intent.needs_one_party { each.fold(f64::INFINITY, f64::min) } else { each.sum() }
+        };
+        let verdict = |it: &JointIntent| it.verdict(|party, place| of(party).verdicts[place]);
+        let trial = Trial {
+            verdicts: joint.iter().map(verdict).collect(),
+            shortfalls: joint.iter().map(shortfall).collect(),
+            outcome: None,
+            is_provisional: (0..tuners.len()).any(|party| of(party).is_provisional),
+            runs: (0..tuners.len()).map(|party| of(party).runs).min().unwrap_or(0),
+        };
+        trial.counting(&Vec::from_iter(0..joint.len()))
     };
-    let there = Scenario { intents: Vec::new(), ..grid.scenario_at(chosen)? };
-    let own = intents_at(&there)?;
-    let mut at_chosen =
-        advise(play_one(Wanted::advised(there.into(), &own, &[]), trials[chosen].runs, &())?, &())?;
-    at_chosen.judgements = judge(&at_chosen.results, &findings[chosen])?;
-    Ok(Tuning { grid, intents, trials, chosen, at_chosen })
+    tuners[0].grid.points().map(at).collect()
+}
+
+/// The best point, and those that the answer would name though they have not had all the runs.
+fn unconfirmed(grid: &Grid, trials: &[Trial]) -> (usize, BTreeSet<usize>) {
+    let is_list = grid.axes.last().is_some_and(|axis| axis.is_list);
+    let chosen = best_point(trials, &distances_from_today(grid));
+    let working = stretches(grid, trials, Verdict::Holds).into_iter().flat_map(|stretch| {
+        if is_list { stretch.collect() } else { vec![*stretch.start(), *stretch.end()] }
+    });
+    let named = working.chain([chosen]).filter(|&point| trials[point].runs < grid.scenario.runs);
+    (chosen, named.collect())
+}
+
+/// A tuning for each of the `parties`, whose grids have the axes of the `whole`. If its scenario
+/// has several parties, there is also one for them all together.
+pub fn tune(
+    whole: Grid,
+    parties: Vec<(Grid, Vec<Intent>)>,
+    progress: &dyn Progress,
+) -> Result<(Vec<Tuning>, Option<Tuning>)> {
+    let (most, is_joint) = (whole.scenario.runs, !whole.scenario.parties.is_empty());
+    let own: Vec<_> =
+        parties.iter().map(|(grid, intents)| (&*grid.scenario, &intents[..])).collect();
+    let joint = JointIntent::all(&own);
+    let mut tuners = Vec::new();
+    for (grid, intents) in parties {
+        let findings = search_each_point(&grid, &intents, progress)?;
+        let trials = vec![Trial::default(); grid.points().len()];
+        tuners.push(Tuner { grid, intents, findings, trials });
+    }
+    let mut together = vec![Trial::default(); whole.points().len()];
+    let more = |&runs: &u64| (runs < most).then(|| (runs * GROWTH).min(most));
+    for runs in std::iter::successors(Some(FIRST_RUNS.min(most)), more) {
+        for tuner in &mut tuners {
+            let is_open = |&point: &usize| {
+                let own = &tuner.trials[point];
+                let may_change = own.is_provisional || own.verdicts.contains(&Verdict::Unclear);
+                own.is_open() || (is_joint && may_change && together[point].is_open())
+            };
+            let open = whole.points().filter(is_open).collect();
+            tuner.try_at(open, runs, progress)?;
+        }
+        together = joint_trials(&joint, &tuners);
+    }
+    // A few runs can miss a rare disaster, so every value that an answer names gets them all.
+    loop {
+        let shared = if is_joint { unconfirmed(&whole, &together).1 } else { BTreeSet::new() };
+        let mut is_confirmed = true;
+        for tuner in &mut tuners {
+            let mut named = unconfirmed(&tuner.grid, &tuner.trials).1;
+            named.extend(shared.iter().filter(|&&point| tuner.trials[point].runs < most));
+            is_confirmed &= named.is_empty();
+            tuner.try_at(named.into_iter().collect(), most, progress)?;
+        }
+        together = joint_trials(&joint, &tuners);
+        if is_confirmed {
+            break;
+        }
+    }
+    let tuning = |grid: Grid, intents: Vec<Intent>, trials: Vec<Trial>, about: &[Tuner]| {
+        let chosen = unconfirmed(&grid, &trials).0;
+        let at_chosen = map_all(about, |tuner| tuner.standing_at(chosen))?;
+        Ok(Tuning { grid, intents, trials, chosen, at_chosen })
+    };
+    let each = map_all(tuners.chunks(1), |own| {
+        tuning(own[0].grid.clone(), own[0].intents.clone(), own[0].trials.clone(), own)
+    })?;
+    let labelled = |JointIntent { intent, is_own, places }: JointIntent| {
+        let party = tuners[places[0].0].grid.scenario.party_name().filter(|_| is_own);
+        let label = party.map(|name| intent.at.reworded(&format!("{} ({name})", intent.at.text())));
+        Intent { at: label.unwrap_or(intent.at.clone()), ..intent }
+    };
+    let intents = joint.into_iter().map(labelled).collect();
+    Ok((each, is_joint.then(|| tuning(whole, intents, together, &tuners)).transpose()?))
 }
 
 /// Options are judged at today's worths throughout, and each search goes on from the last one's plans.
@@ -152,7 +262,7 @@ fn search_each_point(
 
 fn best_point(trials: &[Trial], distances: &[f64]) -> usize {
     let rank = |point: usize| {
-        (std::cmp::Reverse(trials[point].verdict()), trials[point].shortfall, distances[point])
+        (std::cmp::Reverse(trials[point].verdict()), trials[point].shortfall(), distances[point])
     };
     (0..trials.len())
         .min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))

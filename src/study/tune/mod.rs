@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::grid::Vary;
+use super::grid::{Grid, Vary};
 use super::{FrontEnd, Study};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
@@ -26,19 +26,35 @@ pub struct Question {
 }
 
 impl Study for Question {
+    /// The values must suit all the parties at once.
+    const SPANS_PARTIES: bool = true;
+
     fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
-        let grid = self.vary.grid(scenario.clone(), front_end)?;
-        let wanted =
-            map_all(&self.wants, |text| scenario.intents_of(&Origin::loose("--want", text)))?
-                .concat();
-        let intents = if wanted.is_empty() { scenario.intents.clone() } else { wanted };
-        if intents.is_empty() {
+        let each = scenario.each_party()?;
+        let axes = self.vary.grid(each[0].clone(), front_end)?.axes;
+        let of_party = |party: Arc<Scenario>| {
+            let wanted =
+                map_all(&self.wants, |text| party.intents_of(&Origin::loose("--want", text)))?
+                    .concat();
+            let intents = if wanted.is_empty() { party.intents.clone() } else { wanted };
+            let grid = Grid { scenario: party, axes: axes.clone() };
+            grid.scenario_at(grid.points().len() - 1).map(|_| (grid, intents))
+        };
+        let mut parties =
+            map_all(each, |it| of_party(it.clone()).map_err(|error| it.blame(error)))?;
+        parties.retain(|(_, intents)| !intents.is_empty());
+        if parties.is_empty() {
             return Err(Error::new("there is no intent to meet")
                 .help("give one with `--want`, or under the scenario's `expect`"));
         }
+        let must_work = parties[0].1.iter().any(|intent| !scenario.excuses(intent));
         front_end.deliver(&describe::PRODUCTS, |progress| {
-            let answer = describe::answer(&measure::tune(grid, intents, progress)?)?;
-            if !answer.facts.works {
+            let (each, joint) = measure::tune(Grid { scenario, axes }, parties, progress)?;
+            let answer = match joint {
+                Some(joint) => describe::joint_answer(&joint, &each)?,
+                None => describe::answer(&each[0])?,
+            };
+            if must_work && !answer.facts.works {
                 front_end.note_unmet_intents();
             }
             Ok(answer)

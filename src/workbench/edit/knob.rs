@@ -9,7 +9,8 @@ use crate::model::settings::{Setting, settings};
 use crate::workbench::project::Project;
 
 pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Result<Project> {
-    let before = settings(&project.document()?);
+    let document = project.document()?;
+    let before = settings(&document);
     let setting = before.iter().find(|it| it.path == knob);
     let setting =
         setting.ok_or_else(|| Error::new(format!("`{knob}` is no longer in the text")))?;
@@ -23,7 +24,12 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
         after.len() == before.len() && before.iter().zip(&after).all(is_right)
     };
     let text_of = |file: &str| project.files.contains_key(file).then(|| project.text(file));
-    for (file, path) in locations(setting, &project.main, &text_of) {
+    // What a party decides, as with members of its own, no line outside it can change.
+    let in_party = project.party_in(&document).map(|party| {
+        let keys = ["parties", party.name.written(), "set", knob];
+        (project.main.clone(), keys.map(Into::into).into())
+    });
+    for (file, path) in locations(setting, &project.main, &text_of).into_iter().chain(in_party) {
         let yaml = Yaml::read(&file, &project.text(&file))?;
         let was = Yaml::read(&file, &saved.text(&file)).ok();
         // If a knob added this line and is now back at its default, the line is removed.

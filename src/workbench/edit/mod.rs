@@ -57,6 +57,22 @@ pub enum Edit {
 pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project> {
     let yaml = || Yaml::read(&project.main, &project.text(&project.main));
     let change = |path: &[PathSegment], change| with_default(yaml()?, path)?.changed(path, change);
+    let is_of_members = match edit {
+        Edit::Remove { path } | Edit::Rename { path, .. } => {
+            path.first() == Some(&"members".into())
+        }
+        Edit::Add { section, .. } => section == "members",
+        _ => false,
+    };
+    if let Some(party) = is_of_members.then(|| project.party_in(&project.open().0.ok()?)).flatten()
+        && party.node.given("members").is_some()
+    {
+        return Err(Error::new(format!(
+            "the party `{}` has members of its own",
+            party.name.written()
+        ))
+        .help("add, rename or remove them in the text, under `parties`"));
+    }
     let edited = match edit {
         Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),
         Edit::Rewrite(offered) => return rewrite::apply(project, offered),

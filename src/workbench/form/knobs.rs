@@ -7,6 +7,8 @@ use crate::answer::chart::{money_step, round_step};
 use crate::answer::words::to_places;
 use crate::language::money::is_coin_char;
 use crate::language::origin::Origin;
+use crate::language::text::fold;
+use crate::model::parties::Party;
 use crate::model::read::document::Document;
 use crate::model::scenario::Scenario;
 use crate::model::settings::{Setting, SettingKind, settings};
@@ -46,10 +48,19 @@ pub struct Knob {
     scale: Scale,
 }
 
-pub fn knobs(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Vec<Knob> {
+pub fn knobs(
+    document: &Document,
+    saved: &Document,
+    valid: Option<&Scenario>,
+    party: Option<&Party>,
+) -> Vec<Knob> {
     let mut saved: FxHashMap<String, String> =
         settings(saved).into_iter().map(|setting| (setting.path, setting.value)).collect();
-    let knob = |setting: Setting| {
+    let knob = |mut setting: Setting| {
+        if let Some(party) = party.filter(|party| party.sets(&fold(&setting.path))) {
+            let own = format!("For the party {} alone. {}", party.name.written(), setting.doc);
+            setting.doc = own.trim_end().into();
+        }
         let saved = saved.remove(&setting.path);
         Knob { scale: scale(&setting, saved.as_deref(), valid), saved, setting }
     };

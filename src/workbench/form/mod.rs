@@ -6,6 +6,8 @@
 mod knobs;
 mod plans;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::problems::{self, Problem};
@@ -13,6 +15,7 @@ use super::project::{Project, Texts};
 use crate::answer::finding::unit_of_effect;
 use crate::answer::words::column_name;
 use crate::model::merge::draft::Draft;
+use crate::model::parties::Party;
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
@@ -38,6 +41,7 @@ struct Form {
     title: String,
     doc: String,
     knobs: Vec<knobs::Knob>,
+    parties: Vec<String>,
     members: Vec<String>,
     /// Where the scenario gives a starting value that the rules do not declare.
     strays: Vec<Vec<String>>,
@@ -85,12 +89,14 @@ struct Metric {
 pub fn inspect(project: &Project, saved: &Project) -> Inspection {
     let (document, paths) = project.open();
     let built = document.clone().and_then(|read| Scenario::new(read, Adjustments::default()));
+    let built = built.map(Arc::new);
     let problems =
         built.as_ref().map_or_else(problems::of_error, |it| problems::of_warnings(&it.warnings));
     let form = document.ok().map(|document| {
-        let fallback = built.is_err().then(|| saved.scenario().ok()).flatten();
+        let valid = built.as_ref().map(|whole| project.pick(whole)).or_else(|_| saved.scenario());
+        let document = project.for_party(document);
         let saved = saved.document().unwrap_or_else(|_| document.clone());
-        form(&document, &saved, built.as_ref().ok().or(fallback.as_deref()))
+        form(&document, &saved, valid.ok().as_deref(), project.party_in(&document))
     });
     let encoded = project.files.iter().filter(|(_, content)| content.as_utf8().is_none());
     let decoded = encoded.filter_map(|(path, bytes)| Some((path.clone(), bytes.text()?))).collect();
@@ -114,7 +120,12 @@ fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
 }
 
 /// `valid` is this scenario or, if it has a mistake, the saved one.
-fn form(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Form {
+fn form(
+    document: &Document,
+    saved: &Document,
+    valid: Option<&Scenario>,
+    party: Option<Party>,
+) -> Form {
     let (root, draft, game) = (&document.root, draft_of(document), valid.map(|it| &*it.game));
     let metrics = game.into_iter().flat_map(|game| {
         game.party_columns().map(move |column| Metric {
@@ -126,10 +137,13 @@ fn form(document: &Document, saved: &Document, valid: Option<&Scenario>) -> Form
     let sources = document.layers.iter().map(|layer| layer.at.source());
     let built_in = sources.filter(|source| source.name.ends_with(BUILT_IN_MARK));
     let intents = root.get("expect").map_or(&[][..], Node::items);
+    let parties = document.written_root.as_ref().and_then(|root| root.get("parties"));
+    let parties = parties.map_or(&[][..], Node::pairs).iter();
     Form {
         title: prose(root.get("title")),
         doc: prose(root.get("doc")),
-        knobs: knobs::knobs(document, saved, valid),
+        knobs: knobs::knobs(document, saved, valid, party.as_ref()),
+        parties: parties.map(|(name, _)| name.written().into()).collect(),
         members: draft.groups.values().map(|group| group.name.written().into()).collect(),
         strays: strays(root, &draft),
         choices: plans::choices(&draft),

@@ -75,6 +75,21 @@ export class Bench {
     if (!document.hidden) await this.follower?.look(this.paths).catch(() => {});
   }
 
+  /**
+   * No answer about the last party may stay, to be taken for this one's.
+   * @param {string} party
+   */
+  async pick(party) {
+    await this.caughtUp();
+    this.work.party = party;
+    [this.live.glimpse, ...this.#jobs.values()].forEach(it => it.stop());
+    this.#jobs.clear();
+    this.live.latest = this.live.lastWhole = this.live.changes.answer = null;
+    this.live.refresh();
+    this.#read();
+    redraw();
+  }
+
   /** @param {string} question */
   job(question) {
     const job = this.#jobs.get(question) ?? new Job(this.work);

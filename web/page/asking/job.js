@@ -64,9 +64,9 @@ export class Job {
    */
   async ask(question) {
     this.stop();
-    const [own, { project, saved }] = [this.#running = new AbortController(), this.work.subject];
+    const [own, { project, saved, party }] = [this.#running = new AbortController(), this.work.subject];
     this.width = chartWidth();
-    const request = { ...question, project, width: this.width, ...question.ask === 'compare' && { saved } };
+    const request = { ...question, project, party, width: this.width, ...question.ask === 'compare' && { saved } };
     [this.problems, this.share, this.stage, this.settled, this.wasCancelled] = [[], null, '', null, false];
     redraw();
     const hear = (/** @type {Reply} */ reply) => own.signal.aborted || this.#hear(reply, project.files);

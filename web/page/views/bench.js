@@ -17,7 +17,7 @@ import { diceView, guessesView, rulesView, traceView } from './questions/closer.
 import { sweepView, tuneView } from './questions/vary.js';
 import { problemsView } from './problems.js';
 import { diskNewsView } from './versions.js';
-import { button, signButton, tabs } from './widgets.js';
+import { button, field, menu, signButton, tabs } from './widgets.js';
 
 /** @typedef {Record<string, (bench: Bench, form: Form) => View>} Panels */
 
@@ -61,6 +61,15 @@ function controlsView(bench) {
     showing.hasText && textView(bench));
 }
 
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+function partiesView(bench, { parties }) {
+  const picked = parties.find(it => it === bench.work.party) ?? parties[0];
+  return parties.length > 0 && h('div.asking.parties', {}, field('For the party', menu(picked, parties, party => bench.pick(party))));
+}
+
 /** @param {Bench} bench */
 export function benchView(bench) {
   const { showing, form } = bench;
@@ -75,7 +84,8 @@ export function benchView(bench) {
       controlsView(bench),
       h('section.questions', { 'aria-label': 'Questions', mounted },
         h('div.strip', {}, tabs('Questions', Object.keys(QUESTIONS), showing.question, setter(showing, 'question'))),
-        h('div.scroll', { key: showing.question, role: 'tabpanel', 'aria-label': showing.question, tabindex: 0 },
+        form && partiesView(bench, form),
+        h('div.scroll', { key: `${showing.question} ${bench.work.party}`, role: 'tabpanel', 'aria-label': showing.question, tabindex: 0 },
           h('div.sheet', {},
             problemsView(bench, [...refusals, ...bench.problems]),
             form && QUESTIONS[showing.question](bench, form))))));

@@ -20,6 +20,7 @@ const withChanges = (files, changes) =>
   /** @type {Texts} */ (Object.fromEntries(Object.entries({ ...files, ...changes }).filter(([, text]) => text !== undefined)));
 
 export class Work {
+  /** @type {string | undefined} The party that questions are about, if one was picked. */ party;
   history = new History();
   onchange = () => {};
   /** Whether the browser's storage holds it as it is now. */
@@ -63,8 +64,8 @@ export class Work {
 
   /** What every question about it carries. */
   get subject() {
-    const { main, files, saved } = this;
-    return { project: { main, files }, saved: this.changedPaths.length ? { main, files: saved } : undefined };
+    const { main, files, saved, party } = this;
+    return { project: { main, files }, party, saved: this.changedPaths.length ? { main, files: saved } : undefined };
   }
 
   /** @param {string} path */

@@ -1,0 +1,201 @@
+//! One answer that compares the answers for a scenario's parties, whatever the question was.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::page::{Item, Page, Table, TableCell};
+use super::words::counted;
+use super::{Answer, premises};
+use crate::analysis::advice::standing::Standing;
+use crate::analysis::judging::parties::JointIntent;
+use crate::analysis::judging::verdict::Verdict;
+use crate::language::text::listing;
+use crate::model::scenario::Scenario;
+
+#[derive(Serialize)]
+pub struct PartyAnswer {
+    pub party: String,
+    #[serde(flatten)]
+    pub answer: Answer<Value>,
+}
+
+impl PartyAnswer {
+    /// For whichever party `scenario` has picked.
+    pub fn new(scenario: &Scenario, answer: Answer<impl Serialize>) -> Self {
+        let (party, mut answer) = (scenario.party_name().unwrap_or_default(), answer.erased());
+        answer.page.title = title_of(scenario);
+        PartyAnswer { party: party.into(), answer }
+    }
+}
+
+pub fn title_of(scenario: &Scenario) -> String {
+    format!("{}: {}", scenario.title, scenario.party_name().unwrap_or_default())
+}
+
+/// What the comparison needs of an answer, beyond its page.
+pub struct Gist {
+    scenario: Arc<Scenario>,
+    /// One for each of its intents.
+    verdicts: Vec<Verdict>,
+    /// The plans on the frontier, if they are the answer and luck could not change them.
+    frontier: Vec<String>,
+}
+
+impl Gist {
+    pub fn of_intents(standing: &Standing) -> Self {
+        let verdicts = standing.judgements.iter().map(|judgement| judgement.verdict).collect();
+        Gist { scenario: standing.results.scenario.clone(), verdicts, frontier: Vec::new() }
+    }
+
+    pub fn of_plans(standing: &Standing) -> Self {
+        let results = &standing.results;
+        let is_told = standing.frontier.is_some() && standing.doubtful.is_empty();
+        let leading = standing.recommended();
+        let plans = results.plans().filter(|plan| is_told && leading.contains(plan));
+        let frontier = plans.map(|plan| results.plan_name(plan).into()).collect();
+        Gist { frontier, ..Gist::of_intents(standing) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Facts {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub intents: Vec<JointVerdict>,
+}
+
+#[derive(Serialize)]
+pub struct JointVerdict {
+    intent: String,
+    /// The party under which it is written, if it is.
+    party: Option<String>,
+    verdict: &'static str,
+}
+
+impl Facts {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.intents.iter().filter(|intent| intent.verdict == verdict.name()).count()
+    }
+}
+
+/// The first sentence of its finding compares the parties, and stands alone.
+pub fn compare(scenario: &Scenario, parties: Vec<PartyAnswer>) -> Answer<Facts> {
+    let mut page = Page { finding: vec![headline(&parties)], ..premises::page_of(scenario) };
+    let is_shared = |line: &String| parties.iter().all(|it| it.answer.page.finding.contains(line));
+    let mut shared = IndexSet::new();
+    for PartyAnswer { party, answer: Answer { page: own, .. } } in &parties {
+        let Some((first, rest)) = own.finding.split_first() else { continue };
+        page.finding.push(format!("{party}: {first}"));
+        shared.extend(rest.iter().filter(|line| is_shared(line)).cloned());
+        let rest = rest.iter().filter(|line| !is_shared(line)).cloned().collect();
+        let choices = own.choices.clone().map(Item::from);
+        page.add_brief(&format!("For {party}"), choices.into_iter().chain([Item::List(rest)]));
+    }
+    let facts = add_intents(&mut page, &parties);
+    page.finding.extend(shared);
+    add_sections(&mut page, &parties);
+    let bases: IndexSet<&str> = parties.iter().map(|it| it.answer.page.basis.as_str()).collect();
+    let named = |it: &PartyAnswer| format!("{}: {}", it.party, it.answer.page.basis);
+    page.basis = match bases.len() {
+        1 => bases[0].into(),
+        _ => parties.iter().map(named).collect::<Vec<_>>().join(" "),
+    };
+    Answer { parties, ..Answer::without_sheets(page, facts) }
+}
+
+fn headline(parties: &[PartyAnswer]) -> String {
+    let names: Vec<&str> = parties.iter().map(|it| it.party.as_str()).collect();
+    let frontiers = parties.iter().map(|it| {
+        it.answer.gist.as_ref().map(|gist| &gist.frontier).filter(|plans| !plans.is_empty())
+    });
+    match frontiers.collect::<Option<IndexSet<_>>>().filter(|_| parties.len() > 1) {
+        Some(all) if all.len() == 1 => {
+            format!("The frontier is the same for {}: {}.", listing(&names), listing(all[0]))
+        }
+        Some(_) => {
+            let own = parties.iter().filter_map(|it| {
+                Some(format!("{} for {}", listing(&it.answer.gist.as_ref()?.frontier), it.party))
+            });
+            format!("The frontier depends on the party: {}.", own.collect::<Vec<_>>().join("; "))
+        }
+        None => format!("The answers for {}, side by side.", listing(&names)),
+    }
+}
+
+fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
+    let gists: Option<Vec<&Gist>> = parties.iter().map(|it| it.answer.gist.as_ref()).collect();
+    let gists = gists.unwrap_or_default();
+    let own: Vec<_> = gists.iter().map(|it| (&*it.scenario, &it.scenario.intents[..])).collect();
+    let of = |party: usize, place: usize| gists[party].verdicts[place];
+    let (mut facts, mut rows) = (Facts { intents: Vec::new() }, Vec::new());
+    for joint in JointIntent::all(&own) {
+        let (intent, verdict) = (joint.intent.at.text(), joint.verdict(of).name());
+        let mut row: Vec<TableCell> = vec![verdict.into(), intent.into()];
+        row.resize(2 + parties.len(), "".into());
+        for &(party, place) in &joint.places {
+            row[2 + party] = of(party, place).name().into();
+        }
+        rows.push(row);
+        let party = joint.is_own.then(|| parties[joint.places[0].0].party.clone());
+        facts.intents.push(JointVerdict { intent: intent.into(), party, verdict });
+    }
+    let counts = [
+        (Verdict::Holds, "met"),
+        (Verdict::Fails, "not met"),
+        (Verdict::Unclear, "too close to call"),
+    ];
+    let counts = counts.into_iter().filter(|(verdict, _)| facts.count(*verdict) > 0);
+    let counts: Vec<String> = counts
+        .map(|(verdict, word)| format!("{} {word}", counted(facts.count(verdict), "intent")))
+        .collect();
+    if !counts.is_empty() {
+        page.finding.push(format!("Over all the parties: {}.", listing(&counts)));
+    }
+    let names = parties.iter().map(|it| it.party.as_str());
+    let header = ["verdict", "intent"].into_iter().chain(names);
+    page.add_brief("Intents over all the parties", [Table::new(header, rows).into()]);
+    facts
+}
+
+/// The parties' brief sections, joined by heading. Tables with the same columns become one.
+fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
+    let mut sections: IndexMap<&str, Vec<Item>> = IndexMap::new();
+    for PartyAnswer { party, answer } in parties {
+        for section in answer.page.sections.iter().filter(|section| section.is_brief) {
+            let joined = sections.entry(&section.heading).or_default();
+            let has_table = section.items.iter().any(|item| matches!(item, Item::Table(_)));
+            let named = |line: &String| format!("{party}: {line}");
+            for item in &section.items {
+                match item {
+                    Item::Table(table) => stack(joined, party, table),
+                    // Text beside a table is its key, which is the same for anyone.
+                    Item::Text(key) if has_table => {
+                        if !joined.iter().any(|it| matches!(it, Item::Text(known) if known == key))
+                        {
+                            joined.push(Item::Text(key.clone()));
+                        }
+                    }
+                    Item::Text(text) => joined.push(Item::List(vec![named(text)])),
+                    Item::List(lines) => joined.push(Item::List(lines.iter().map(named).collect())),
+                    Item::Chart(_) | Item::Code(..) | Item::Log(..) => {}
+                }
+            }
+        }
+    }
+    sections.into_iter().for_each(|(heading, items)| page.add_brief(heading, items));
+}
+
+fn stack(joined: &mut Vec<Item>, party: &str, table: &Table) {
+    let header = [&["party".to_owned()], &table.header[..]].concat();
+    let rows = table.rows.iter().map(|row| [&[TableCell::from(party)], &row[..]].concat());
+    for item in joined.iter_mut() {
+        if let Item::Table(known) = item
+            && known.header == header
+        {
+            return known.rows.extend(rows);
+        }
+    }
+    joined.push(Table::new(header, rows).into());
+}
