@@ -82,7 +82,8 @@ fn scratch() -> TempDir {
 
 fn run(mut command: Command, line: &str, report: &Path) {
     let status = command.args(line.split(' ')).args(["--quiet", "--out"]).arg(report).status();
-    assert!(status.is_ok_and(|status| status.success()), "{command:?}");
+    // A design that is found wanting has still been measured.
+    assert!(status.is_ok_and(|status| matches!(status.code(), Some(0 | 1))), "{command:?}");
 }
 
 fn seconds(line: &str) -> f64 {
@@ -144,8 +145,48 @@ fn search(bench: &Bench) {
     bench.time_on_cpu("search of the whole frontier", &whole);
 }
 
+/// An inn at which each of so many beds should be the best buy at its own worth, and every other is overpriced.
+fn beds(count: usize) -> String {
+    let each =
+        |line: &dyn Fn(usize) -> String| (1..=count).map(line).collect::<Vec<_>>().join(", ");
+    format!(
+        "rules:
+  currency: {{ p: 1 }}
+  member: {{ hp: 0, spent: {{ unit: money }} }}
+  choices: {{ bed: {{ {} }} }}
+  rules: {{ rest: spent += bed.price; hp += bed.heals }}
+  metrics: {{ spent: {{ value: spent, better: lower }}, hp: hp }}
+  compare: {{ cost: spent, effect: hp }}
+runs: 200k
+plans: {{ {} }}
+expect: [{}]",
+        each(&|n| format!("b{n}: {{ price: {}p, heals: {n}d3 }}", 10 * n * n + 40 * (n % 2))),
+        each(&|n| format!("b{n}: {{ bed: b{n} }}")),
+        each(&|n| format!("'best(b{n}, {}p)'", 10 * n)),
+    )
+}
+
+fn balance(bench: &Bench) {
+    bench.time_on_cpu(
+        "balance of six beds",
+        "balance tests/cases/balance/six-beds.yaml --vary bed.*.price=0..100",
+    );
+    let path = bench.folder.path().join("beds.yaml");
+    std::fs::write(&path, beds(12)).expect("there is room for a file");
+    let all = format!("balance {} --no-charts", path.display());
+    let half: String = (1..=6).map(|n| format!(" --vary bed.b{}.price", 2 * n)).collect();
+    bench.time("balance, twice the knobs", 3, [all.clone(), all + &half]);
+    let wants = "--want some_party(needed(activity.*)) --want some_party(needed(lodging.*)) \
+                 --want careless.broke<10% --want careless.glory>85%*expert.glory";
+    bench.time_on_cpu(
+        "balance, the search of one town",
+        "optimize scenarios/town.yaml --party poor",
+    );
+    bench.time_on_cpu("balance of the town", &format!("balance scenarios/town.yaml {wants}"));
+}
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
     let bench = Bench { wanted, folder: scratch() };
-    [cliffs, scaling, search].into_iter().for_each(|part| part(&bench));
+    [cliffs, scaling, search, balance].into_iter().for_each(|part| part(&bench));
 }

@@ -11,6 +11,9 @@ members:
   chaplain: { class: chaplain }
   smuggler: { class: smuggler }
   cook: { class: cook }
+parties:
+  poor: { party: { purse: 20sp }, set: { plunder: 15sp } }
+  rich: { party: { purse: 150sp }, set: { plunder: 24sp } }
 plans:
   thrifty: { activity: loaf }
   sensible:

@@ -16,7 +16,7 @@
 //! # Ok::<(), respite::Error>(())
 //! ```
 //!
-//! [`Scenario::optimize`] searches for better plans than those typed.
+//! [`Scenario::optimize`] searches for better plans than those typed, and [`Scenario::balance`] for better prices.
 //!
 //! Work is spread over rayon's current thread pool.
 //!
@@ -62,7 +62,7 @@ mod cli;
 
 pub use analysis::judging::appraisal::Role;
 pub use analysis::judging::verdict::Verdict;
-pub use api::{BestPlay, Run, Sampling, Scenario, Search, Summary};
+pub use api::{Balance, BestPlay, PriceList, Run, Sampling, Scenario, Search, Summary};
 pub use language::diagnostic::{Error, Warning};
 pub use model::read::files::Files;
 

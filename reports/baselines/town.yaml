@@ -4,57 +4,110 @@ format: 1
 respite: 0.2.0
 source: ../../scenarios/town.yaml
 figures:
-  thrifty:
-    days: mean 18, sd 0
-    finished: mean 0, sd 0
-    glory: mean -14.45426, sd 8.407057
-    spent: mean 72, sd 0
-    purse: mean 326.62283, sd 29.691994
-    broke: mean 0, sd 0
-    breakdowns: mean 1.230475, sd 0.98616993
-    breakdowns[marine]: mean 0.307055, sd 0.4931566
-    breakdowns[chaplain]: mean 0.30834, sd 0.49241006
-    breakdowns[smuggler]: mean 0.308925, sd 0.49377277
-    breakdowns[cook]: mean 0.306155, sd 0.49215376
-    maimings: mean 6.682295, sd 1.3350683
-    maimings[marine]: mean 0.76599, sd 0.6305088
-    maimings[chaplain]: mean 1.973285, sd 0.6811928
-    maimings[smuggler]: mean 1.9684, sd 0.68012774
-    maimings[cook]: mean 1.97462, sd 0.6807556
-  sensible:
-    days: mean 18, sd 0
-    finished: mean 0, sd 0
-    glory: mean 20.933495, sd 6.8953714
-    spent: mean 605.65082, sd 38.641136
-    purse: mean 22.570195, sd 7.9718366
-    broke: mean 0, sd 0
-    breakdowns: mean 0.078335, sd 0.28069383
-    breakdowns[marine]: mean 0.00829, sd 0.09138554
-    breakdowns[chaplain]: mean 0.005705, sd 0.07551478
-    breakdowns[smuggler]: mean 0.06074, sd 0.24417402
-    breakdowns[cook]: mean 0.0036, sd 0.05989205
-    maimings: mean 0.699605, sd 0.8857267
-    maimings[marine]: mean 0.00218, sd 0.04674675
-    maimings[chaplain]: mean 0.10094, sd 0.32874253
-    maimings[smuggler]: mean 0.230765, sd 0.48849127
-    maimings[cook]: mean 0.36572, sd 0.59359133
-  careless:
-    days: mean 18, sd 0
-    finished: mean 0, sd 0
-    glory: mean 16.99116, sd 7.955334
-    spent: mean 582.483635, sd 37.334
-    purse: mean 20.467755, sd 7.1120915
-    broke: mean 0.295835, sd 0.45641834
-    breakdowns: mean 0.11937, sd 0.34987342
-    breakdowns[marine]: mean 0.01832, sd 0.13581042
-    breakdowns[chaplain]: mean 0.018695, sd 0.13676839
-    breakdowns[smuggler]: mean 0.061605, sd 0.24619123
-    breakdowns[cook]: mean 0.02075, sd 0.14376906
-    maimings: mean 1.1354, sd 1.0738401
-    maimings[marine]: mean 0.00896, sd 0.09465603
-    maimings[chaplain]: mean 0.18995, sd 0.44233468
-    maimings[smuggler]: mean 0.370295, sd 0.59313434
-    maimings[cook]: mean 0.566195, sd 0.6928424
+  poor:
+    thrifty:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean -14.45426, sd 8.407057
+      spent: mean 72, sd 0
+      purse: mean 231.964925, sd 25.451374
+      broke: mean 0, sd 0
+      breakdowns: mean 1.230475, sd 0.98616993
+      breakdowns[marine]: mean 0.307055, sd 0.4931566
+      breakdowns[chaplain]: mean 0.30834, sd 0.49241006
+      breakdowns[smuggler]: mean 0.308925, sd 0.49377277
+      breakdowns[cook]: mean 0.306155, sd 0.49215376
+      maimings: mean 6.682295, sd 1.3350683
+      maimings[marine]: mean 0.76599, sd 0.6305088
+      maimings[chaplain]: mean 1.973285, sd 0.6811928
+      maimings[smuggler]: mean 1.9684, sd 0.68012774
+      maimings[cook]: mean 1.97462, sd 0.6807556
+    sensible:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean 15.090065, sd 8.019948
+      spent: mean 494.27847, sd 30.398802
+      purse: mean 21.000445, sd 5.587069
+      broke: mean 0, sd 0
+      breakdowns: mean 0.283755, sd 0.54005516
+      breakdowns[marine]: mean 0.05881, sd 0.2416437
+      breakdowns[chaplain]: mean 0.03158, sd 0.1779968
+      breakdowns[smuggler]: mean 0.16959, sd 0.39936203
+      breakdowns[cook]: mean 0.023775, sd 0.15401256
+      maimings: mean 1.516545, sd 1.1702919
+      maimings[marine]: mean 0.00854, sd 0.09309732
+      maimings[chaplain]: mean 0.232255, sd 0.4932077
+      maimings[smuggler]: mean 0.5343, sd 0.7076412
+      maimings[cook]: mean 0.74145, sd 0.77498704
+    careless:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean 10.718845, sd 8.754631
+      spent: mean 478.949785, sd 29.846651
+      purse: mean 19.716375, sd 6.6711373
+      broke: mean 0.36911, sd 0.482565
+      breakdowns: mean 0.37971, sd 0.6265
+      breakdowns[marine]: mean 0.080435, sd 0.28177226
+      breakdowns[chaplain]: mean 0.062035, sd 0.24814707
+      breakdowns[smuggler]: mean 0.17373, sd 0.4027638
+      breakdowns[cook]: mean 0.06351, sd 0.24989356
+      maimings: mean 2.017055, sd 1.271146
+      maimings[marine]: mean 0.0282, sd 0.16892277
+      maimings[chaplain]: mean 0.36728, sd 0.6008804
+      maimings[smuggler]: mean 0.68727, sd 0.7580784
+      maimings[cook]: mean 0.934305, sd 0.8112043
+  rich:
+    thrifty:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean -14.45426, sd 8.407057
+      spent: mean 72, sd 0
+      purse: mean 542.83044, sd 39.589325
+      broke: mean 0, sd 0
+      breakdowns: mean 1.230475, sd 0.98616993
+      breakdowns[marine]: mean 0.307055, sd 0.4931566
+      breakdowns[chaplain]: mean 0.30834, sd 0.49241006
+      breakdowns[smuggler]: mean 0.308925, sd 0.49377277
+      breakdowns[cook]: mean 0.306155, sd 0.49215376
+      maimings: mean 6.682295, sd 1.3350683
+      maimings[marine]: mean 0.76599, sd 0.6305088
+      maimings[chaplain]: mean 1.973285, sd 0.6811928
+      maimings[smuggler]: mean 1.9684, sd 0.68012774
+      maimings[cook]: mean 1.97462, sd 0.6807556
+    sensible:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean 25.71381, sd 3.3237405
+      spent: mean 748.18936, sd 28.555504
+      purse: mean 142.925265, sd 65.355606
+      broke: mean 0, sd 0
+      breakdowns: mean 0.00021, sd 0.014489891
+      breakdowns[marine]: mean 0.000015, sd 0.003872964
+      breakdowns[chaplain]: mean 0, sd 0
+      breakdowns[smuggler]: mean 0.00018, sd 0.013415234
+      breakdowns[cook]: mean 0.000015, sd 0.003872964
+      maimings: mean 0.006355, sd 0.08333456
+      maimings[marine]: mean 0, sd 0
+      maimings[chaplain]: mean 0.000335, sd 0.018838512
+      maimings[smuggler]: mean 0.00133, sd 0.036581933
+      maimings[cook]: mean 0.00469, sd 0.069699556
+    careless:
+      days: mean 18, sd 0
+      finished: mean 0, sd 0
+      glory: mean 25.045295, sd 3.8487475
+      spent: mean 774.92476, sd 28.47081
+      purse: mean 79.67269, sd 55.03858
+      broke: mean 0.01728, sd 0.13031304
+      breakdowns: mean 0.00174, sd 0.0422727
+      breakdowns[marine]: mean 0.00017, sd 0.01303733
+      breakdowns[chaplain]: mean 0.000305, sd 0.01746163
+      breakdowns[smuggler]: mean 0.000895, sd 0.030069977
+      breakdowns[cook]: mean 0.00037, sd 0.019231873
+      maimings: mean 0.044995, sd 0.2275098
+      maimings[marine]: mean 0.000095, sd 0.009746356
+      maimings[chaplain]: mean 0.00623, sd 0.07969453
+      maimings[smuggler]: mean 0.012635, sd 0.11386581
+      maimings[cook]: mean 0.026035, sd 0.16363774
 scenario:
   title: Is every place in town worth a visit?
   doc: A crew of four makes six voyages, with three nights in port after each. How much glory does a sensible crew win, and how much does a careless one throw away?
@@ -70,6 +123,19 @@ scenario:
       class: smuggler
     cook:
       class: cook
+  parties:
+    poor:
+      party:
+        purse: 20sp
+      set:
+        plunder: 15sp
+      expect: []
+    rich:
+      party:
+        purse: 150sp
+      set:
+        plunder: 24sp
+      expect: []
   plans:
     thrifty:
       activity: loaf

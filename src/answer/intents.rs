@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::chart::Ink;
 use super::options;
 use super::page::Table;
 use super::words::{self, amount, between, column_name};
@@ -33,6 +34,19 @@ pub fn judged(results: &Results, judgements: &[Judgement]) -> Vec<Judged> {
 pub fn table(results: &Results, judgements: &[Judgement]) -> Table {
     let row = |it: Judged| vec![it.verdict.into(), it.intent.into(), it.figures.into()];
     Table::new(["verdict", "intent", "figures"], judged(results, judgements).into_iter().map(row))
+}
+
+pub fn verdict_ink(verdict: Verdict) -> Ink {
+    match verdict {
+        Verdict::Holds => Ink(0, 114, 178),
+        Verdict::Unclear => Ink(230, 159, 0),
+        Verdict::Fails => Ink(214, 218, 225),
+    }
+}
+
+pub fn verdict_legend() -> Vec<(String, Ink)> {
+    let all = [Verdict::Holds, Verdict::Unclear, Verdict::Fails];
+    all.map(|verdict| (verdict.name().to_owned(), verdict_ink(verdict))).into()
 }
 
 fn measure_name(results: &Results, measure: Measure) -> String {

@@ -119,7 +119,19 @@ pub fn by_offer(appraisals: &[Appraisal]) -> Vec<Vec<&Appraisal>> {
 }
 
 /// "dominant at 10p, unneeded at £2", or just the verdict where it never changes.
+/// An option that was only banned has no role, so the most that it was seen to be worth is given.
 pub fn roles(game: &Game, own: &[Appraisal]) -> String {
+    let only_banned = own.iter().filter(|it| !it.forced.is_tried() && it.uncounted.is_none());
+    let rank = |it: &Appraisal| (it.is_needed(), it.banned.amount.value / it.tolerance);
+    if let Some(most) = only_banned.reduce(|most, it| if rank(it) > rank(most) { it } else { most })
+    {
+        let given = most.goal.worth().map(|worth| uncapitalised(&given_worth(game, worth)));
+        let given = given.map_or(String::new(), |given| format!(", {given}"));
+        return match most.banned.is_out_of_bounds {
+            true => format!("no sound plan was found without it{given}"),
+            false => format!("a ban loses {}{given}", loss_cell(game, most, most.banned).text),
+        };
+    }
     let stretch = |same: &[Appraisal]| {
         let goals: Vec<String> = same.iter().map(|it| goal_name(game, it.goal)).collect();
         let word = if same[0].goal.worth().is_some() { "at" } else { "for the" };
@@ -128,25 +140,25 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
     own.chunk_by(|a, b| role_name(a) == role_name(b)).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
-/// Why an option is not judged: "the goal does not count what activity work earns".
-fn not_counted(game: &Game, Uncounted { offer, gain }: Uncounted) -> String {
+/// Why options are not judged: "the goal does not count the money that activity work earns".
+fn not_counted(game: &Game, gain: Gain, offers: &[Offer]) -> String {
+    let names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
+    let (names, s) = (listing(&names), if offers.len() == 1 { "s" } else { "" });
     match gain {
-        Gain::Income => {
-            format!("the goal does not count the money that {} earns", offer_name(game, offer))
+        Gain::Income => format!("the goal does not count the money that {names} earn{s}"),
+        Gain::Metric(column) => {
+            format!("the goal does not count {}, which {names} raise{s}", column_name(game, column))
         }
-        Gain::Metric(column) => format!(
-            "the goal does not count {}, which {} raises",
-            column_name(game, column),
-            offer_name(game, offer)
-        ),
     }
 }
 
 /// What would settle an intent about these, where more runs would not.
 pub fn remedy(game: &Game, appraisals: &[Appraisal]) -> Option<String> {
     let learning = appraisals.iter().any(|it| it.doubt() == Some(Doubt::Learning));
-    let uncounted = appraisals.iter().find_map(|it| it.uncounted).map(|it| not_counted(game, it));
-    uncounted.or(learning.then(|| "more `effort` under `search` may settle it".into()))
+    let uncounted = appraisals.iter().find_map(|it| it.uncounted);
+    uncounted
+        .map(|it| not_counted(game, it.gain, &[it.offer]))
+        .or(learning.then(|| "more `effort` under `search` may settle it".into()))
 }
 
 /// Says which options are not judged or are unclear, why, and what would help.
@@ -166,12 +178,13 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
     causes.sort_by_key(|it| it.offer);
     causes.dedup_by_key(|it| it.offer);
-    let not_judged = causes.into_iter().filter_map(|cause| {
-        let (names, is) = named(&|it| it.uncounted.is_some_and(|own| own.offer == cause.offer))?;
+    let not_judged = causes.chunk_by(|a, b| a.gain == b.gain).filter_map(|alike| {
+        let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
+        let (names, is) = named(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         Some(format!(
             "{} {is} not judged, since {}. Put that in the goal.",
             capitalised(&names),
-            not_counted(game, cause)
+            not_counted(game, alike[0].gain, &offers)
         ))
     });
     let is_unclear = |it: &Appraisal, doubt, pays| {

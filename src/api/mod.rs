@@ -1,11 +1,13 @@
 //! The library's public types, which wrap the internal ones.
 
 mod best_play;
+mod price_list;
 mod run;
 mod sampling;
 mod scenario;
 
 pub use best_play::{BestPlay, Search};
+pub use price_list::{Balance, PriceList};
 pub use run::{Run, Summary};
 pub use sampling::Sampling;
 pub use scenario::Scenario;

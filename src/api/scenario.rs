@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::run::Run;
 use super::sampling::Sampling;
-use super::{BestPlay, Search};
+use super::{Balance, BestPlay, PriceList, Search};
 #[cfg(feature = "cli")]
 use crate::disk::Disk as UsualFiles;
 use crate::language::count;
@@ -21,9 +21,9 @@ use crate::model::read::files::Files;
 use crate::model::read::files::NoFiles as UsualFiles;
 use crate::model::read::yaml;
 use crate::model::scenario::{self, Adjustments};
-use crate::study::optimize;
 use crate::study::play::{Sampler, Wanted};
 use crate::study::run;
+use crate::study::{balance, optimize};
 
 /// A checked scenario, with its rulebook.
 #[derive(Clone, Debug)]
@@ -119,6 +119,13 @@ impl Scenario {
             optimize::optimize(scenario.clone(), search.0.read(&scenario)?, &())
         })?;
         Ok(BestPlay { answer: optimize::answer(&best)?, best })
+    }
+
+    /// Finds the nearest price list at which every intent holds for every party, as `respite balance` does.
+    pub fn balance(&self, question: &Balance) -> Result<PriceList, Error> {
+        let problem = || balance::Problem::read(self.0.clone(), &question.0);
+        let balanced = with_big_stack(|| balance::balance(problem()?, &()))?;
+        Ok(PriceList { answer: balance::answer(&balanced)?, balanced })
     }
 
     /// Works out every plan's exact odds. It fails if there are too many states.

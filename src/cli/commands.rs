@@ -7,14 +7,14 @@ use super::console::{Console, Outcome};
 use super::{changes, fix, inspect, run, start, study, watch};
 use crate::language::diagnostic::Result;
 use crate::model::read::schema::schema;
-use crate::study::{optimize, sensitivity, sweep, tune};
+use crate::study::{balance, optimize, sensitivity, sweep, tune};
 
 #[derive(Parser)]
 #[command(name = "respite", version, max_term_width = 100)]
 #[command(about = "Finds out which downtime plan is worth its price, and what a rule change does")]
 #[command(
     after_help = "Start with:\n  respite serve\n\nOr, in the terminal:\n  respite new party.yaml\n  respite run party.yaml\n\n\
-    Exit status: 0 done; 1 check, tune or lint found the design wanting; 2 bad input, or a file could not be read or written."
+    Exit status: 0 done; 1 check, balance, tune or lint found the design wanting; 2 bad input, or a file could not be read or written."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -39,6 +39,11 @@ pub enum Command {
         after_help = "Examples:\n  respite optimize party.yaml --open\n  respite optimize party.yaml --worth 10p --forbid activity.work\n  respite optimize party.yaml --minimize days --want \"spent.p95 < £20\""
     )]
     Optimize(StudyArgs<optimize::Question>),
+    /// Find the price list, nearest to today's, at which every intent holds
+    #[command(
+        after_help = "Examples:\n  respite balance party.yaml\n  respite balance party.yaml --vary \"lifestyle.*.price\" --want \"best(lavish, £1)\" --write"
+    )]
+    Balance(StudyArgs<balance::Question>),
     /// Show one trajectory, day by day and die by die
     #[command(
         after_help = "Examples:\n  respite trace party.yaml --plan basic --run 7\n  respite trace party.yaml --plan basic --pick days=max"
@@ -101,6 +106,7 @@ pub fn dispatch(command: &Command, console: &Console) -> Result<Outcome> {
         Command::Run(args) if args.watch => watch::watch(args, console),
         Command::Run(args) => run::run(args, console),
         Command::Optimize(args) => study::ask(args, console),
+        Command::Balance(args) => study::ask(args, console),
         Command::Diff(args) => changes::diff(args, console),
         Command::Check(args) => changes::check(args, console),
         Command::Sweep(args) => study::ask(args, console),

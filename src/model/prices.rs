@@ -13,7 +13,6 @@ const PRICE_WORDS: [&str; 3] = ["price", "cost", "fee"];
 
 /// The path of every plain amount of money above 0: in a param that is no guess, or in a field of
 /// an option that players may pick. Each points at where its value is written.
-#[allow(dead_code)]
 pub fn prices(scenario: &Scenario) -> Vec<Word> {
     let (game, currency) = (&scenario.game, &scenario.game.currency);
     let price = |setting: Setting| {

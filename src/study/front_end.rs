@@ -34,14 +34,12 @@ pub trait FrontEnd {
     fn offer_plans(&self, _plans: Vec<(&str, Value)>) {}
 
     /// Refuses, before any long work, a scenario that [`FrontEnd::write_values`] could not change.
-    #[allow(dead_code)]
     fn check_writable(&self, _scenario: &Scenario) -> Result<()> {
         Ok(())
     }
 
     /// Gives each path its new value in the user's files, all or none, and gives a sentence for
     /// each change. Only the terminal has files to write.
-    #[allow(dead_code)]
     fn write_values(
         &self,
         _scenario: &Scenario,

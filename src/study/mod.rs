@@ -2,6 +2,7 @@
 //! `mod` takes the question, `measure` simulates, and `describe` makes words, tables and charts.
 
 mod advice;
+pub mod balance;
 pub mod check;
 pub mod diff;
 mod front_end;

@@ -15,6 +15,7 @@ use crate::model::read::archive::Archive;
 use crate::model::read::document::{Document, scenario_in};
 use crate::model::read::files::{Files, folder_of, portable};
 use crate::model::scenario::{Adjustments, Scenario};
+use crate::model::write_back::write_back;
 
 /// Each file's text, by its path.
 pub type Texts = IndexMap<String, String>;
@@ -80,6 +81,16 @@ impl Project {
         let mut project = self.clone();
         project.files.insert(path.into(), Content(text.into()));
         project
+    }
+
+    /// The same project with each path at its new value.
+    pub fn repriced(&self, values: &[(String, String)]) -> Result<Self> {
+        let files = RecordingFiles { files: &self.files, asked: RefCell::default() };
+        let (edited, mut project) = (write_back(&files, &*self.whole()?, values)?.0, self.clone());
+        project
+            .files
+            .extend(edited.changed.into_iter().map(|(path, [_, new])| (path, Content(new))));
+        Ok(project)
     }
 
     pub fn zipped(self) -> Result<Content> {

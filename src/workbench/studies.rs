@@ -14,13 +14,14 @@ use crate::language::syntax::Word;
 use crate::model::build::intents::Subjects;
 use crate::model::scenario::Scenario;
 use crate::study::{FrontEnd, Study};
-use crate::study::{lint, optimize, roll, rulebook, sensitivity, sweep, trace, tune};
+use crate::study::{balance, lint, optimize, roll, rulebook, sensitivity, sweep, trace, tune};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum StudyRequest {
     Optimize(optimize::Question),
+    Balance(balance::Question),
     Sweep(sweep::Question),
     Tune(tune::Question),
     Sensitivity(sensitivity::Question),
@@ -50,6 +51,7 @@ pub fn answer(project: &Project, study: StudyRequest, replies: &Replies) -> Resu
     let scenario = project.pick(&whole);
     match study {
         StudyRequest::Optimize(question) => ask(&question, whole, scenario, replies),
+        StudyRequest::Balance(question) => ask(&question, whole, scenario, replies),
         StudyRequest::Sweep(question) => ask(&question, whole, scenario, replies),
         StudyRequest::Tune(question) => ask(&question, whole, scenario, replies),
         StudyRequest::Sensitivity(question) => ask(&question, whole, scenario, replies),

@@ -3,6 +3,7 @@
 mod additions;
 mod advice;
 mod archives;
+mod balance;
 mod baselines;
 mod breakdown;
 mod campaigns;

@@ -208,7 +208,7 @@ fn the_same_seed_gives_the_same_files_on_any_threads_and_processor() {
             std::fs::read(project("scenarios/games/saltmarket.yaml")).unwrap(),
         );
         let mut command = desk.command(&format!(
-            "optimize s.yaml --effort 0.01 --runs 3k --no-charts --out o --threads {threads}"
+            "optimize s.yaml --party poor --effort 0.01 --runs 3k --no-charts --out o --threads {threads}"
         ));
         assert!(command.env("RESPITE_SIMD", simd).output().unwrap().status.success());
         desk.files("o")

@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { LIFESTYLES, OWN, expect, shipped, test } from './desk.js';
+import { root } from './homes.js';
 
 test('the page shows the figures that the command prints, and hands over its files', async ({ desk, page }) => {
   await desk.open({ 's.yaml': LIFESTYLES });
@@ -44,7 +47,8 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
   await desk.tab('Sweep');
   await desk.press('Sweep');
   await answers('sweep', ...vary);
-  await desk.tab('Tune');
+  await desk.tab('Balance');
+  await page.getByLabel('Find', { exact: true }).selectOption('knob');
   await desk.type('Must hold', 'inn.spent < 3gp');
   await answers('tune', ...vary, '--want', 'inn.spent < 3gp');
   await desk.press('Use bed.inn.price = 2sp');
@@ -125,4 +129,19 @@ test('a menu picks the party that the answer and the knobs are about', async ({ 
   await expect(desk.answer).toContainText('480');
   await desk.press('Text');
   await expect(desk.text).toHaveValue(/poor: \{ party: \{ purse: 97 \} \}\n {2}rich: \{ party: \{ purse: 500 \} \}/);
+});
+
+test('a price list is found as the command finds it, one click applies it, and one Undo takes it back', async ({ desk, page }) => {
+  const text = readFileSync(join(root, 'tests/cases/balance/six-beds.yaml'), 'utf8');
+  await desk.open({ 's.yaml': text });
+  await desk.tab('Balance');
+  await desk.press('Balance');
+  const { finding, set } = JSON.parse(desk.command('balance', 's.yaml', '--json', '--no-charts'));
+  await expect(desk.answer).toContainText(finding[0]);
+  await desk.isAccessible();
+  await page.getByRole('button', { name: /^Use these 3/ }).click();
+  for (const [path, value] of Object.entries(set)) await expect(desk.knob(path.replaceAll('.', ' '))).toHaveValue(value);
+  await desk.press('Undo');
+  await desk.press('Text');
+  await expect(desk.text).toHaveValue(text);
 });

@@ -13,12 +13,15 @@ const withRules = text => {
   return { 's.yaml': text, ...rules && { [rules]: shipped(rules) } };
 };
 
+/** The flag for the party that the page starts with. */
+const firstParty = text => text.match(/^parties:\n +(\w+)/m)?.slice(1).flatMap(name => ['--party', name]) ?? [];
+
 for (const name of readdirSync(join(root, 'scenarios')).filter(it => it.endsWith('.yaml'))) {
   test(`${name} gives the native figures @site`, async ({ desk }) => {
     const text = `${shipped(name).replace(/^runs: .*\n/m, '')}runs: 70001\n`;
     await desk.open(withRules(text));
     await desk.finished();
-    const { finding } = JSON.parse(desk.command('run', 's.yaml', '--json', '--no-charts', '--out', 'o'));
+    const { finding } = JSON.parse(desk.command('run', 's.yaml', ...firstParty(text), '--json', '--no-charts', '--out', 'o'));
     for (const sentence of finding) await expect(desk.answer).toContainText(sentence);
     await desk.press('Take away');
     for (const file of ['summary.csv', 'differences.csv', 'distribution.csv', 'ledger.csv']) {
@@ -31,7 +34,7 @@ test('an expert learns the town just as it does natively @site', async ({ desk }
   await desk.open(withRules(`${shipped('town.yaml').replace(/^runs: .*\n/m, '')}runs: 3000\nsearch: { effort: 0.01 }\n`));
   await desk.tab('Best play');
   await desk.press('Search');
-  const { finding } = JSON.parse(desk.command('optimize', 's.yaml', '--json', '--no-charts', '--out', 'o'));
+  const { finding } = JSON.parse(desk.command('optimize', 's.yaml', '--party', 'poor', '--json', '--no-charts', '--out', 'o'));
   for (const sentence of finding) await expect(desk.answer).toContainText(sentence.replaceAll('`', ''), { timeout: 90_000 });
   await desk.press('Take away');
   for (const file of ['options.csv', 'players.csv', 'who.csv', 'rows.csv', 'habits.csv']) {

@@ -55,6 +55,18 @@ pub struct Regret {
 }
 
 impl Regret {
+    /// For a restriction that was not played.
+    pub const UNTRIED: Regret = Regret {
+        amount: Interval { value: 0.0, low: 0.0, high: f64::INFINITY },
+        luck: f64::INFINITY,
+        is_out_of_bounds: false,
+        pays_somewhere: false,
+    };
+
+    pub fn is_tried(&self) -> bool {
+        self.luck.is_finite()
+    }
+
     pub fn exactly(amount: f64) -> Self {
         Regret {
             amount: Interval::exactly(amount),

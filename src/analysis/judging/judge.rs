@@ -261,7 +261,19 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn comparison(&self, left: &Figure, comparison: Comparison, right: &Figure) -> Judgement {
+    /// How far one figure is above another.
+    pub fn gap(&self, left: &Figure, right: &Figure) -> Interval {
+        let (_, [a, b], Margin { below, above, .. }) = self.sides(left, right);
+        let value = gap(a.value, b.value);
+        Interval { value, low: value - below, high: value + above }
+    }
+
+    /// The measures that two figures read, the figures, and the margin of their difference.
+    fn sides(
+        &self,
+        left: &Figure,
+        right: &Figure,
+    ) -> (Vec<(Measure, Interval)>, [Linearised; 2], Margin) {
         let mut measures: Vec<(Measure, Interval)> = Vec::new();
         for measure in [left.measures(), right.measures()].concat() {
             if measures.iter().all(|(known, _)| *known != measure) {
@@ -269,9 +281,14 @@ impl<'a> Judge<'a> {
             }
         }
         let (a, b) = (Linearised::of(left, &measures), Linearised::of(right, &measures));
-        let gap = gap(a.value, b.value);
         let slopes: Vec<f64> = a.slopes.iter().zip(&b.slopes).map(|(a, b)| a - b).collect();
         let margin = self.margin(&measures, &slopes);
+        (measures, [a, b], margin)
+    }
+
+    fn comparison(&self, left: &Figure, comparison: Comparison, right: &Figure) -> Judgement {
+        let (measures, [a, b], margin) = self.sides(left, right);
+        let gap = gap(a.value, b.value);
         let (Margin { below, above, .. }, truth) = (margin, comparison.holds(gap, 0.0));
         let (low, high) = (gap - below, gap + above);
         let is_clear = [low, high, 0_f64.max(low).min(high)]

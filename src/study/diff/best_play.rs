@@ -76,7 +76,7 @@ pub fn shift(
         let (mut appraisals, mut experts, mut runs) = (Vec::new(), Vec::new(), scenario.runs);
         for mut expertise in explorer.train(&goals)? {
             explorer.check_wants(expertise.goal)?;
-            appraisals.extend(explorer.appraise(&mut expertise, &offers)?);
+            appraisals.extend(explorer.appraise(&mut expertise, &offers, &offers)?);
             experts.push(expertise.plan());
             runs = runs.min(expertise.fresh_runs(scenario.runs));
         }

@@ -1,6 +1,7 @@
-//! The values that `sweep` and `tune` try.
+//! The values that `sweep`, `tune` and `balance` try.
 
 mod points;
+mod printable;
 pub mod show;
 
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use super::FrontEnd;
 use crate::language::diagnostic::Result;
 use crate::model::scenario::Scenario;
 
-pub use points::{Axis, Grid, number_of};
+pub use points::{Axis, Grid, Setting, Spacing, number_of};
+pub use printable::roughness;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]

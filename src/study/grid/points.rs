@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::printable::round_amounts;
 use crate::analysis::results::Results;
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
@@ -45,6 +46,15 @@ pub struct Axis {
     pub is_list: bool,
 }
 
+/// How a range with no step is filled.
+#[derive(Clone, Copy)]
+pub enum Spacing {
+    /// With every value. One with too many is refused.
+    Even,
+    /// One with too many keeps its round amounts. `in_coins` writes them as money, even if its ends are bare.
+    Printable { in_coins: bool },
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub scenario: Arc<Scenario>,
@@ -68,15 +78,20 @@ fn too_many(at: &Origin, points: u128) -> Error {
 impl Axis {
     fn read(scenario: &Scenario, flag: &str) -> Result<Self> {
         let Override { path, value } = Override::from_flag("--vary", flag)?;
-        let (parts, is_list) = (parts_of(scenario, &value.at)?, !value.at.text().contains(".."));
+        Axis::new(scenario, path, &value.at, Spacing::Even)
+    }
+
+    pub fn new(scenario: &Scenario, path: Word, values: &Origin, spacing: Spacing) -> Result<Self> {
+        let (parts, is_list) = (parts_of(scenario, values)?, !values.text().contains(".."));
         scenario.with(&[override_with(&path, &parts[0])])?;
         let currency = &scenario.game.currency;
-        let is_money = currency.named_in(value.at.text()).next().is_some()
+        let in_coins = matches!(spacing, Spacing::Printable { in_coins: true });
+        let is_money = (in_coins || currency.is_named_in(values.text()))
             && currency.coins().iter().any(|coin| coin.worth == 1);
         let mut axis = Axis { path, settings: Vec::new(), is_money, is_list };
         axis.settings = match is_list {
             true => map_all(parts, |text| listed(scenario, text))?,
-            false => axis.range(scenario, &value.at, &parts)?,
+            false => axis.range(scenario, values, &parts, spacing)?,
         };
         if axis.is_numeric() {
             axis.settings
@@ -86,7 +101,13 @@ impl Axis {
     }
 
     /// `parts` are the two ends, and any step.
-    fn range(&self, scenario: &Scenario, whole: &Origin, parts: &[Origin]) -> Result<Vec<Setting>> {
+    fn range(
+        &self,
+        scenario: &Scenario,
+        whole: &Origin,
+        parts: &[Origin],
+        spacing: Spacing,
+    ) -> Result<Vec<Setting>> {
         let (low, high, step) = (&parts[0], &parts[1], parts.get(2));
         let end = |text: &Origin| {
             number_of(scenario, text).map_err(|error| {
@@ -107,17 +128,27 @@ impl Axis {
                 .help("put the lower end first, and take a step above 0"));
         }
         let count = ((high.real() - low.real()) / step.real()) as u128 + 1;
-        if count > MOST_POINTS as u128 {
-            return Err(too_many(whole, count));
-        }
         let setting = |number: Fraction| {
             let text = match number.apply(Op::Multiply, &100.into()) {
+                // It may be written into a list in YAML, where a comma would need quotes.
+                _ if self.is_money && matches!(spacing, Spacing::Printable { .. }) => {
+                    scenario.game.currency.show(number.real()).replace(',', "")
+                }
                 _ if self.is_money => scenario.game.currency.show(number.real()),
                 Ok(percent) if is_percentage => format!("{percent}%"),
                 _ => number.to_string(),
             };
             Setting { text: Origin::loose("--vary", &text), number: Some(number.real()) }
         };
+        if count > MOST_POINTS as u128 {
+            let ends = low.whole().zip(high.whole()).filter(|_| parts.len() == 2 && !is_percentage);
+            let (Some((low, high)), Spacing::Printable { .. }) = (ends, spacing) else {
+                return Err(too_many(whole, count));
+            };
+            let coins = if self.is_money { scenario.game.currency.coins() } else { &[] };
+            let amounts = round_amounts(coins, low.into(), high.into()).into_iter();
+            return Ok(amounts.map(|amount| setting(Fraction::new(amount.into(), 1))).collect());
+        }
         let numbers = std::iter::successors(Some(low), |it| it.apply(Op::Add, &step).ok());
         Ok(numbers.take_while(|it| *it <= high).map(setting).collect())
     }

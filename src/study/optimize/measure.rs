@@ -56,7 +56,7 @@ pub fn optimize(
         (if question.has_verdicts { explorer.offers() } else { Vec::new() }, Vec::new());
     for expertise in &mut experts {
         report(&mut explorer, &appraisals)?;
-        appraisals.extend(explorer.appraise(expertise, &offers)?);
+        appraisals.extend(explorer.appraise(expertise, &offers, &offers)?);
     }
     report(&mut explorer, &appraisals)?;
 

@@ -25,4 +25,6 @@ pub use explorer::Explorer;
 pub use fairness::Unfairness;
 pub use optimum::Solved;
 pub use question::{Aim, Question, Request};
-pub use verdicts::{CostlyHabit, DecisionMap, Expertise, Ladder, MapAxis, Portrait, findings_for};
+pub use verdicts::{
+    CostlyHabit, DecisionMap, Expertise, Ladder, MapAxis, Portrait, Scout, Sighting, findings_for,
+};

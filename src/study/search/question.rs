@@ -44,6 +44,8 @@ pub struct Question {
     pub rows: Option<usize>,
     pub effort: f64,
     pub has_verdicts: bool,
+    /// False to force only the options whose role an intent asks about, and just ban the rest.
+    pub names_roles: bool,
     pub is_exact: bool,
 }
 
@@ -62,6 +64,7 @@ impl Question {
             rows: asked.rows,
             effort: asked.effort.unwrap_or(1.0),
             has_verdicts: true,
+            names_roles: true,
             is_exact: false,
         }
     }
@@ -133,6 +136,7 @@ impl Request {
             rows: rows.or(written.rows),
             effort: effort.unwrap_or(written.effort),
             has_verdicts: !self.skips_verdicts,
+            names_roles: true,
             is_exact: self.is_exact,
         })
     }

@@ -9,8 +9,9 @@ use super::measure::{Tuning, counted_intents};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::beside;
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::finding::given_worth;
+use crate::answer::intents::{verdict_ink, verdict_legend};
 use crate::answer::page::{Item, Page};
 use crate::answer::parties::PartyAnswer;
 use crate::answer::sheet::row;
@@ -24,11 +25,6 @@ use crate::study::grid::show::{cell, cells, sheet_by_point};
 
 pub const PRODUCTS: Products =
     Products { command: "tune", tables: &["tune.csv"], charts: &["tune"] };
-const VERDICTS: [(Verdict, Ink); 3] = [
-    (Verdict::Holds, Ink(0, 114, 178)),
-    (Verdict::Unclear, Ink(230, 159, 0)),
-    (Verdict::Fails, Ink(214, 218, 225)),
-];
 
 #[derive(Serialize)]
 pub struct Facts {
@@ -222,16 +218,13 @@ fn finding(tuning: &Tuning) -> Vec<String> {
 
 fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
     let grid = &tuning.grid;
-    let ink = |verdict| {
-        VERDICTS.iter().find(|(known, _)| *known == verdict).map_or(Ink::GRID, |(_, ink)| *ink)
-    };
     let (y, marks, rows) = match &grid.axes[..] {
         [_] => {
             let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
                 let block = move |(row, &verdict): (usize, &Verdict)| {
                     let (x, y) = (point as f64, row as f64);
                     let tip = format!("{}: {}", grid.describe(point), verdict.name());
-                    Mark::bar((x - 0.5, y - 0.3), (x + 0.5, y + 0.3), ink(verdict), tip)
+                    Mark::bar((x - 0.5, y - 0.3), (x + 0.5, y + 0.3), verdict_ink(verdict), tip)
                 };
                 trial.verdicts.iter().enumerate().flat_map(block)
             });
@@ -243,7 +236,7 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
         }
         [_, second] => {
             let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
-                cell(grid, point, (ink(trial.verdict()), trial.verdict().name().into()))
+                cell(grid, point, (verdict_ink(trial.verdict()), trial.verdict().name().into()))
             });
             (cells(second), blocks.collect(), 9)
         }
@@ -251,6 +244,5 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
     };
     let panel = Panel::untitled(cells(&grid.axes[0]), y, marks);
     let chart = PRODUCTS.chart(finding, "The verdict at each value tried.", vec![panel]);
-    let legend = VERDICTS.map(|(verdict, ink)| (verdict.name().to_owned(), ink));
-    Some(chart.with_rows(rows, 64).with_legend(legend.into()))
+    Some(chart.with_rows(rows, 64).with_legend(verdict_legend()))
 }

@@ -20,6 +20,8 @@ use crate::model::knob::with_default;
 pub enum Edit {
     /// Gives a knob a value, wherever that is written.
     Turn { knob: String, value: String },
+    /// Gives several paths new values at once, as `balance --write` does.
+    Reprice { values: Vec<(String, String)> },
     /// Takes one of the spellings that a mistake offers.
     Rewrite(OfferedRewrite),
     Set {
@@ -75,6 +77,7 @@ pub fn apply(project: &Project, saved: &Project, edit: &Edit) -> Result<Project>
     }
     let edited = match edit {
         Edit::Turn { knob, value } => return knob::turn(project, saved, knob, value.trim()),
+        Edit::Reprice { values } => return project.repriced(values),
         Edit::Rewrite(offered) => return rewrite::apply(project, offered),
         Edit::Set { path, value } => change(path, Change::Set(value))?,
         Edit::Remove { path } => change(path, Change::Remove)?,

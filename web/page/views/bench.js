@@ -12,9 +12,10 @@ import { plansView } from './controls/plans.js';
 import { textView } from './controls/text.js';
 import { headerView } from './header.js';
 import { answerView } from './questions/answer.js';
+import { balanceView } from './questions/balance.js';
 import { bestView } from './questions/best.js';
 import { diceView, guessesView, rulesView, traceView } from './questions/closer.js';
-import { sweepView, tuneView } from './questions/vary.js';
+import { sweepView } from './questions/vary.js';
 import { problemsView } from './problems.js';
 import { diskNewsView } from './versions.js';
 import { button, field, menu, signButton, tabs } from './widgets.js';
@@ -27,8 +28,8 @@ const CONTROLS = { Knobs: knobsView, Party: partyView, Plans: plansView };
 const QUESTIONS = {
   Answer: answerView,
   'Best play': bestView,
+  Balance: balanceView,
   Sweep: sweepView,
-  Tune: tuneView,
   Guesses: guessesView,
   'One run': traceView,
   Dice: diceView,

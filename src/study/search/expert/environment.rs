@@ -182,6 +182,18 @@ impl Environment {
     pub fn advised_by(&self, evaluator: &Evaluator, advisers: Vec<Rows>) -> Result<Self> {
         let mut plan = self.plan.clone();
         plan.rows.overview.iter_mut().for_each(|overview| overview.advisers = advisers.clone());
+        self.with_plan(evaluator, plan)
+    }
+
+    /// The same game with the values of another evaluator's scenario, such as other prices.
+    pub fn moved_to(&self, evaluator: &Evaluator) -> Result<Self> {
+        self.with_plan(
+            evaluator,
+            Plan { game: evaluator.scenario.game.clone(), ..self.plan.clone() },
+        )
+    }
+
+    fn with_plan(&self, evaluator: &Evaluator, plan: Plan) -> Result<Self> {
         let playable = Playable::new(compile(&plan, &evaluator.columns, Detail::Results)?);
         Ok(Environment {
             slots: self.critic.slots_in(&plan.game, &playable.program.code),

@@ -33,10 +33,12 @@ const PLAYOUTS: f64 = 384.0;
 const SECRET_GAIN: f64 = 5.0;
 
 impl Explorer<'_> {
+    /// Bans each of `offers`. Those that are also `cast` are forced too, and so get a role.
     pub fn appraise(
         &mut self,
         expertise: &mut Expertise,
         offers: &[Offer],
+        cast: &[Offer],
     ) -> Result<Vec<Appraisal>> {
         if offers.is_empty() {
             return Ok(Vec::new());
@@ -63,10 +65,13 @@ impl Explorer<'_> {
                 if may_be_needed { Concern::Verdict } else { Concern::Report },
             )
         };
-        let forces: Vec<_> = offers.iter().map(force).collect();
+        let forces: Vec<_> = cast.iter().map(force).collect();
         self.play_under(expertise, &forces, &mut played)?;
         let regrets = self.regrets(expertise, &[bans, forces].concat(), &played)?;
         let (banned, forced) = regrets.split_at(offers.len());
+        let if_cast =
+            |offer| cast.iter().position(|it| it == offer).map_or(Regret::UNTRIED, |it| forced[it]);
+        let forced: Vec<Regret> = offers.iter().map(if_cast).collect();
         let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
         let is_free = |it: &&Restricted| {
             matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0)
@@ -94,7 +99,10 @@ impl Explorer<'_> {
         let may_be_role = |it: &&mut Appraisal| {
             let is_own =
                 game.choices[it.offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
-            is_own && it.is_needed() == Verdict::Holds && it.role() != Role::Dominant
+            is_own
+                && it.forced.is_tried()
+                && it.is_needed() == Verdict::Holds
+                && it.role() != Role::Dominant
         };
         let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_role).collect();
         let roles: Vec<_> =

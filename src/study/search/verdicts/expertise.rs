@@ -175,8 +175,7 @@ impl Expertise {
     /// A learner that never found its way shows nothing of the error of learning, so a copy of the
     /// expert's learner goes on in its place, on its own dice.
     fn replace_lost_learners(&mut self, evaluator: &Evaluator) {
-        let stakes = self.random.as_ref().map(|it| self.objective.loss(it) - self.expert.loss);
-        let far = (LOST_SHARE * stakes.unwrap_or(0.0)).max(LOST_TOLERANCES * self.tolerance);
+        let far = (LOST_SHARE * self.stakes().unwrap_or(0.0)).max(LOST_TOLERANCES * self.tolerance);
         let is_lost = |FreePlay { on_all, .. }: &FreePlay| {
             on_all.violation > self.expert.violation + CLEAR_VIOLATION
                 || on_all.loss > self.expert.loss + far
@@ -200,15 +199,17 @@ impl Expertise {
         self.frees = self.learners.iter().map(free).collect();
     }
 
-    /// Makes a player the expert, and sets the tolerance by it. Stakes that luck could explain are none.
+    /// Makes a player the expert, and sets the tolerance by it.
     fn crown(&mut self, evaluator: &Evaluator, expert: Contender) {
-        let stakes = self.random.as_ref().and_then(|random| {
-            let luck =
-                2.0 * SIGNIFICANT * self.objective.spread(random) / (self.runs as f64).sqrt();
-            Some(self.objective.loss(random) - expert.loss).filter(|&stakes| stakes > luck)
-        });
-        self.tolerance = Goal::tolerance(&evaluator.scenario, expert.loss, stakes);
         self.expert = expert;
+        self.tolerance = Goal::tolerance(&evaluator.scenario, self.expert.loss, self.stakes());
+    }
+
+    /// What the expert gains over random play. None if luck could explain it.
+    pub(super) fn stakes(&self) -> Option<f64> {
+        let random = self.random.as_ref()?;
+        let luck = 2.0 * SIGNIFICANT * self.objective.spread(random) / (self.runs as f64).sqrt();
+        Some(self.objective.loss(random) - self.expert.loss).filter(|&stakes| stakes > luck)
     }
 
     pub(super) fn train(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64) {

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use super::scout::Scout;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Findings;
+use crate::analysis::results::Results;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::Offer;
+use crate::model::game::intent::Claim;
+use crate::model::game::plan::Plan;
 use crate::model::scenario::{Intent, Scenario};
 use crate::study::play::{Progress, Wanted, play_one};
 use crate::study::search::explorer::Explorer;
@@ -23,31 +27,65 @@ pub fn findings_for(scenario: &Arc<Scenario>, progress: &dyn Progress) -> Result
 
 impl Explorer<'_> {
     pub fn findings(&mut self, goals: &[Goal], intents: &[Intent]) -> Result<Findings> {
-        let mut offers: Vec<Offer> =
-            intents.iter().flat_map(|intent| intent.claim.offers()).collect();
-        offers.sort();
-        offers.dedup();
-        let (scenario, mut findings) = (self.evaluator.scenario.clone(), Findings::default());
-        let of_players = intents.iter().filter(|intent| intent.claim.names_a_rung());
-        let of_players: Vec<Intent> = of_players
-            .map(|it| Intent {
-                claim: it.claim.with_rungs_after(scenario.plans.len()),
-                ..it.clone()
-            })
-            .collect();
-        for mut expertise in self.train(goals)? {
-            findings.appraisals.extend(self.appraise(&mut expertise, &offers)?);
-            if of_players.is_empty() {
-                continue;
-            }
-            let habit = self.habit(&expertise)?;
-            let best = self.best_plan(expertise.goal)?.0;
-            let rungs = self.rungs(&expertise, habit.unwrap_or(best.clone()), best);
-            let all = Arc::new(scenario.with_plans([&scenario.plans.raw[..], &rungs].concat()));
-            let (runs, progress) = (expertise.fresh_runs(scenario.runs), self.evaluator.progress);
-            progress.expect(runs * all.plans.len() as u64);
-            findings.ladders.push(play_one(Wanted::judged(all, &of_players, &[]), runs, progress)?);
-        }
-        Ok(findings)
+        self.findings_and_scouts(goals, intents).map(|(findings, _)| findings)
     }
+
+    /// With a scout for each goal, which can go on to other prices.
+    pub fn findings_and_scouts(
+        &mut self,
+        goals: &[Goal],
+        intents: &[Intent],
+    ) -> Result<(Findings, Vec<Scout>)> {
+        let offers_of = |is_wanted: &dyn Fn(&Claim) -> bool| {
+            let leaves = intents.iter().flat_map(|intent| intent.claim.leaves());
+            let mut offers: Vec<Offer> =
+                leaves.filter(|it| is_wanted(it)).flat_map(Claim::offers).collect();
+            offers.sort();
+            offers.dedup();
+            offers
+        };
+        let names_roles = self.evaluator.question.names_roles;
+        let (offers, cast) =
+            (offers_of(&|_| true), offers_of(&|it| names_roles || !matches!(it, Claim::Needed(_))));
+        let (scenario, mut findings, mut scouts) =
+            (self.evaluator.scenario.clone(), Findings::default(), Vec::new());
+        for mut expertise in self.train(goals)? {
+            let (appraisals, mut rungs) = (self.appraise(&mut expertise, &offers, &cast)?, None);
+            if intents.iter().any(|intent| intent.claim.names_a_rung()) {
+                let habit = self.habit(&expertise)?;
+                let best = self.best_plan(expertise.goal)?.0;
+                let plans =
+                    rungs.insert(self.rungs(&expertise, habit.unwrap_or(best.clone()), best));
+                let (runs, progress) =
+                    (expertise.fresh_runs(scenario.runs), self.evaluator.progress);
+                findings.ladders.push(play_rungs(
+                    &scenario,
+                    intents,
+                    plans.clone(),
+                    runs,
+                    progress,
+                )?);
+            }
+            scouts.push(Scout::new(&self.evaluator, expertise, intents, &appraisals, rungs));
+            findings.appraisals.extend(appraisals);
+        }
+        Ok((findings, scouts))
+    }
+}
+
+/// Plays the typed plans and then the rungs, for those of `intents` that name a rung.
+pub(super) fn play_rungs(
+    scenario: &Scenario,
+    intents: &[Intent],
+    rungs: [Plan; 4],
+    runs: u64,
+    progress: &dyn Progress,
+) -> Result<Results> {
+    let of_players = intents.iter().filter(|intent| intent.claim.names_a_rung());
+    let of_players: Vec<Intent> = of_players
+        .map(|it| Intent { claim: it.claim.with_rungs_after(scenario.plans.len()), ..it.clone() })
+        .collect();
+    let all = Arc::new(scenario.with_plans([&scenario.plans.raw[..], &rungs].concat()));
+    progress.expect(runs * all.plans.len() as u64);
+    play_one(Wanted::judged(all, &of_players, &[]), runs, progress)
 }

@@ -1,7 +1,7 @@
 //! What an expert's play says about a game.
 //!
 //! `expertise` trains experts for a goal. `restricted` has each go on learning with an option banned
-//! or forced, and `appraise` turns what they lose into verdicts. The rest describe the players.
+//! or forced, and `appraise` turns what they lose into verdicts. A `scout` takes an expert on to other prices. The rest describe the players.
 
 mod appraise;
 mod decision_map;
@@ -10,6 +10,7 @@ mod findings;
 mod habits;
 mod ladder;
 mod restricted;
+mod scout;
 mod uncounted;
 
 pub use decision_map::{DecisionMap, MapAxis, Portrait};
@@ -17,3 +18,4 @@ pub use expertise::Expertise;
 pub use findings::findings_for;
 pub use habits::CostlyHabit;
 pub use ladder::Ladder;
+pub use scout::{Scout, Sighting};

@@ -1,12 +1,12 @@
-// The questions that try many values of a knob: a sweep, and tuning to an intent.
+// Trying many values of a knob: the fields that say which, and a sweep of them.
 
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Form, Knob } from '../../protocol.js' */
 import { redraw, setter } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { fullName, groupOf } from '../controls/knobs.js';
-import { button, field, liveInput } from '../widgets.js';
-import { fieldsOf, listed, panelView } from './panel.js';
+import { field, liveInput } from '../widgets.js';
+import { fieldsOf, panelView } from './panel.js';
 
 /** @typedef {{ path: string, range: string[] | null, values: string }} Axis */
 
@@ -21,14 +21,14 @@ const axisOf = knob => ({
 });
 
 /** @param {Axis[]} axes */
-const varied = axes => axes.filter(it => it.path).map(({ path, range, values }) =>
+export const varied = axes => axes.filter(it => it.path).map(({ path, range, values }) =>
   `${path}=${range ? `${range[0]}..${range[1]}${range[2].trim() && `:${range[2]}`}` : values}`);
 
 /**
  * @param {Axis[]} axes Filled in on first use.
  * @param {Form} form
  */
-function axesView(axes, form) {
+export function axesView(axes, form) {
   const knobs = form.knobs.filter(it => it.kind !== 'sampling');
   const likely = knobs.find(it => it.sweep && (it.kind === 'own' || it.kind === 'field')) ?? knobs[0];
   if (!axes.length) axes.push(axisOf(likely), axisOf());
@@ -49,7 +49,6 @@ function axesView(axes, form) {
 }
 
 const sweepFields = fieldsOf(() => ({ axes: /** @type {Axis[]} */ ([]), worth: '' }));
-const tuneFields = fieldsOf(() => ({ axes: /** @type {Axis[]} */ ([]), wants: '' }));
 
 /**
  * @param {Bench} bench
@@ -65,25 +64,5 @@ export function sweepView(bench, form) {
     ],
     action: 'Sweep',
     study: () => ({ kind: 'sweep', vary: varied(own.axes), worth: own.worth.trim() || null }),
-  });
-}
-
-/**
- * @param {Bench} bench
- * @param {Form} form
- */
-export function tuneView(bench, form) {
-  const own = tuneFields(bench);
-  const placeholder = form.intents.length ? 'the scenario’s own intents' : `such as ${form.plans[0].name.replaceAll(' ', '_')}.days < 10`;
-  return panelView(bench, {
-    intro: 'Say what should be true, and find the values of a knob at which it is.',
-    fields: [...axesView(own.axes, form), field('Must hold', liveInput(own.wants, setter(own, 'wants'), { placeholder }), 'wide')],
-    action: 'Tune',
-    study: () => ({ kind: 'tune', vary: varied(own.axes), wants: listed(own.wants) }),
-    extra({ answer }) {
-      const set = Object.entries(answer?.answer.set ?? {});
-      const use = () => set.forEach(([knob, value]) => bench.turn(form.knobs.find(it => it.path.toLowerCase() === knob.toLowerCase())?.path ?? knob, String(value)));
-      return set.length > 0 && h('p.buttons', {}, button(`Use ${set.map(it => it.join(' = ')).join(' and ')}`, use));
-    },
   });
 }

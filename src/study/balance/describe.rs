@@ -1,0 +1,316 @@
+//! The answer of `respite balance`.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::knob::{Knob, List};
+use super::measure::Balanced;
+use super::obstacles::Obstacle;
+use super::problem::{Demand, Problem};
+use super::proposal::Proposal;
+use super::{PRODUCTS, chart};
+use crate::analysis::judging::verdict::Verdict;
+use crate::answer::intents::judged;
+use crate::answer::options::offer_name;
+use crate::answer::page::{Item, Page, Table, TableCell};
+use crate::answer::sheet::{Field, Sheet, row};
+use crate::answer::words::{counted, to_places};
+use crate::answer::{Answer, premises};
+use crate::language::diagnostic::Result;
+use crate::language::text::{grouped, listing};
+use crate::model::read::yaml;
+
+/// A headline names at most this many changes, and the terminal lists at most this many prices.
+const MOST_NAMED: usize = 3;
+const MOST_LISTED: usize = 24;
+const MOST_OBSTACLES: usize = 5;
+
+#[derive(Serialize)]
+pub struct Facts {
+    pub works: bool,
+    #[serde(flatten)]
+    chosen: Chosen,
+}
+
+/// Each path that changes, with its value.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Chosen {
+    Set(Value),
+    NearestMiss(Value),
+}
+
+pub fn answer(balanced: &Balanced) -> Result<Answer<Facts>> {
+    let (problem, works) = (&balanced.problem, balanced.works());
+    let (finding, basis) = (finding(balanced), basis(balanced));
+    let mut page = Page { finding, basis, ..premises::page_of(&problem.scenario) };
+    let heading = if works { "The price list" } else { "The nearest list, which does not work" };
+    let prices = price_table(problem, &balanced.list, &balanced.ranges);
+    page.add_brief(heading, (works || !balanced.changes().is_empty()).then(|| prices.into()));
+    page.add_brief("The intents", [intent_table(balanced).into()]);
+    page.add("Before and after", [chart::chart(balanced, &page.finding[0]).into()]);
+    let typed = |(path, value): (String, String)| {
+        (path, value.parse::<i32>().map_or(value.into(), Value::from))
+    };
+    let set: Value = balanced.changes().into_iter().map(typed).collect();
+    if works && !balanced.changes().is_empty() {
+        let lines = yaml::write(&json!({ "set": set }))?;
+        page.add(
+            "As lines for the scenario",
+            [Item::Code("Lines for the scenario".into(), lines.trim_end().into())],
+        );
+    }
+    premises::add_premises(&mut page, &problem.scenario);
+    let chosen = if works { Chosen::Set(set) } else { Chosen::NearestMiss(set) };
+    let sheets = vec![
+        price_sheet(balanced).printed_as("balance"),
+        intent_sheet(balanced).printed_as("intents"),
+    ];
+    let mut answer = Answer::new(page, Facts { works, chosen }, sheets, &problem.scenario.game);
+    answer.texts.push((PRODUCTS.tables[1], scenario_text(balanced)?));
+    Ok(answer)
+}
+
+/// The scenario with the new prices, the intents that they were found for, and its rules in place.
+pub fn scenario_text(Balanced { problem, list, after, .. }: &Balanced) -> Result<String> {
+    let mut file = problem.scenario.with(&problem.overrides(list))?.standalone();
+    if problem.has_new_intents {
+        file["expect"] = problem.parties[0].intents.iter().map(|intent| intent.at.text()).collect();
+        let parties = file.get_mut("parties").and_then(Value::as_object_mut).into_iter().flatten();
+        parties
+            .filter_map(|(_, own)| own.as_object_mut())
+            .for_each(|own| _ = own.shift_remove("expect"));
+    }
+    if problem.takes_a_search()
+        && after.effort != problem.scenario.search.asked.effort.unwrap_or(1.0)
+    {
+        file["search"]["effort"] = after.effort.into();
+    }
+    yaml::write(&file)
+}
+
+/// "price" where all that may change is money, and otherwise "value".
+fn noun(problem: &Problem) -> &'static str {
+    if problem.knobs.iter().all(|knob| knob.is_price) { "price" } else { "value" }
+}
+
+fn change(knob: &Knob, place: usize) -> String {
+    format!("{} from {} to {}", knob.path.written(), knob.text(knob.today), knob.text(place))
+}
+
+/// "bed.inn.price from 10p to 8p", or just how many change.
+fn changes(problem: &Problem, list: &List) -> String {
+    match &problem.changed(list).map(|(knob, place)| change(knob, place)).collect::<Vec<_>>()[..] {
+        all if all.len() > MOST_NAMED => format!("the {} below", counted(all.len(), noun(problem))),
+        few => listing(few),
+    }
+}
+
+fn finding(balanced: &Balanced) -> Vec<String> {
+    let Balanced { problem, list, before, after, .. } = balanced;
+    let (total, noun) = (problem.demands.len(), noun(problem));
+    let all_hold = match (total, problem.parties.len()) {
+        (1, _) => format!("{} holds", problem.name_of(&problem.demands[0])),
+        (_, 1) => "every intent holds".into(),
+        (_, 2) => "every intent holds for both parties".into(),
+        (_, parties) => format!("every intent holds for all {parties} parties"),
+    };
+    if before.unmet(problem) == 0 {
+        return vec![format!("No {noun} need change: {all_hold} as it is.")];
+    }
+    if !balanced.works() {
+        let obstacles = balanced.obstacles.iter().map(|it| obstacle(balanced, it));
+        let mut sentences = vec![format!("No list was found at which {all_hold}.")];
+        sentences.extend(obstacles.take(MOST_OBSTACLES));
+        let met = total - after.unmet(problem);
+        sentences.push(match problem.changed(list).count() {
+            0 if total == 1 => "Nothing that was tried did better than today's list.".into(),
+            0 => format!(
+                "Today's list meets {met} of the {total}, and no list that was checked meets more."
+            ),
+            _ => format!(
+                "The nearest list meets {met} of the {total}. It changes {}.",
+                changes(problem, list)
+            ),
+        });
+        sentences.extend(remedy(balanced));
+        return sentences;
+    }
+    let mut sentences = vec![format!("Change {}, and {all_hold}.", changes(problem, list))];
+    let unmet = before.unmet(problem);
+    let by_party = if problem.parties.len() > 1 { ", counting each party's apart" } else { "" };
+    sentences.extend(
+        (total > 1).then(|| format!("Today, {} of the {total} hold{by_party}.", total - unmet)),
+    );
+    if after.effort > problem.effort {
+        sentences.push(format!(
+            "An option is only just needed, so `check` may call that unclear unless you give `search` an `effort` of {}.",
+            to_places(after.effort, 2)
+        ));
+    }
+    let knobs = problem.knobs.iter().zip(list).zip(&balanced.ranges);
+    let tight = knobs.filter(|((knob, place), [low, high])| **place != knob.today && low == high);
+    let tight: Vec<&str> = tight.map(|((knob, _), _)| knob.path.written()).collect();
+    if (1..=MOST_NAMED).contains(&tight.len()) {
+        sentences.push(format!(
+            "There is little room: no other {noun} was found to work for {}.",
+            listing(&tight)
+        ));
+    }
+    sentences
+}
+
+fn obstacle(Balanced { problem, .. }: &Balanced, obstacle: &Obstacle) -> String {
+    let name = |demand: &usize| problem.name_of(&problem.demands[*demand]);
+    match obstacle {
+        Obstacle::Unmet(demand) => {
+            format!(
+                "No list tried meets {}, even on its own. Vary something else, or further, or ask for less.",
+                name(demand)
+            )
+        }
+        Obstacle::Doubtful(demand) => format!("At best, {} is too close to call.", name(demand)),
+        Obstacle::UnneededWhenFree(demand, offer) => {
+            let who = match problem.demands[*demand].asked_of[..] {
+                [(party, _)] if problem.parties.len() > 1 => {
+                    format!("{} does not need", problem.party_name(party))
+                }
+                _ => "nobody needs".into(),
+            };
+            let option = offer_name(&problem.scenario.game, *offer);
+            format!(
+                "No price saves {option}: {who} it even when it is free. Make it do more, or cut it."
+            )
+        }
+        Obstacle::Conflict(demands) => {
+            let names: Vec<String> = demands.iter().map(name).collect();
+            let (which, rest) = match names.len() {
+                2 => ("two cannot both".to_owned(), "Either can hold without the other"),
+                count => {
+                    (format!("{count} cannot all"), "Leave out any one, and the rest look possible")
+                }
+            };
+            format!("As far as was tried, these {which} hold: {}. {rest}.", listing(&names))
+        }
+    }
+}
+
+/// What to try next, where no obstacle says.
+fn remedy(Balanced { problem, after, obstacles, .. }: &Balanced) -> Option<String> {
+    let is_open = |demand: &Demand| after.verdict(demand) != Verdict::Fails;
+    let advice = match problem.demands.iter().all(is_open) {
+        true => {
+            "What it misses is too close to call, so more `--runs` or `--effort` may settle it."
+        }
+        false => "Try more `--effort`, wider values, or a `--vary` for something besides.",
+    };
+    obstacles.is_empty().then(|| advice.into())
+}
+
+fn basis(Balanced { problem, lists_tried, ranges, .. }: &Balanced) -> String {
+    let (lists, noun) = (counted(lists_tried, "list"), noun(problem));
+    let experts =
+        if problem.takes_a_search() { ", by experts who learned the game anew" } else { "" };
+    let (runs, seed) = (grouped(problem.scenario.runs), problem.scenario.seed);
+    let judged = format!(
+        "The intents were then judged on {runs} fresh trajectories with seed {seed}{experts}."
+    );
+    match ranges.is_empty() {
+        true => format!("{lists} were tried, and one that works may yet exist. {judged}"),
+        false => format!(
+            "{lists} were tried, and a nearer one may exist. {judged} A range is as far as one {noun} was found to work, with the rest left as they are. It may go further."
+        ),
+    }
+}
+
+/// "8p to 12p", or the one value.
+pub fn range(knob: &Knob, [low, high]: [usize; 2]) -> String {
+    if low == high {
+        format!("only {}", knob.text(low))
+    } else {
+        format!("{} to {}", knob.text(low), knob.text(high))
+    }
+}
+
+/// The knobs to show: all of a short list, and only the changes of a long one.
+pub fn shown(problem: &Problem, list: &List) -> Vec<usize> {
+    let is_shown =
+        |&index: &usize| list.len() <= MOST_LISTED || list[index] != problem.knobs[index].today;
+    (0..list.len()).filter(is_shown).collect()
+}
+
+fn price_table(problem: &Problem, list: &List, ranges: &[[usize; 2]]) -> Table {
+    let row = |index: usize| {
+        let knob = &problem.knobs[index];
+        let cell = |place| TableCell::figure(knob.text(place).into(), knob.positions[place]);
+        let new = if list[index] == knob.today { "".into() } else { cell(list[index]) };
+        let room = ranges.get(index).map(|&ends| range(knob, ends).into());
+        [knob.path.written().into(), cell(knob.today), new].into_iter().chain(room).collect()
+    };
+    let header = [noun(problem), "today", "new"]
+        .into_iter()
+        .chain((!ranges.is_empty()).then_some("found to work"));
+    Table::new(header, shown(problem, list).into_iter().map(row))
+}
+
+fn intent_table(Balanced { problem, list, before, after, .. }: &Balanced) -> Table {
+    let sides = if problem.changed(list).count() == 0 { 1 } else { 2 };
+    let has_parties = problem.parties.len() > 1;
+    let row = |demand: &Demand| {
+        let (party, place) = after.best_for(demand);
+        let heard = &after.parties[party];
+        let figures = judged(&heard.results, &heard.judgements[place..=place]).remove(0).figures;
+        let verdicts = [before, after].map(|hearing| hearing.verdict(demand).name());
+        let party = has_parties.then(|| problem.party_name(party));
+        let cells =
+            [demand.text.as_str()].into_iter().chain(party).chain(verdicts.into_iter().take(sides));
+        cells.map(TableCell::from).chain([figures.into()]).collect()
+    };
+    let header = ["intent"].into_iter().chain(has_parties.then_some("party"));
+    Table::new(
+        header.chain(["today", "new"].into_iter().take(sides)).chain(["figures"]),
+        problem.demands.iter().map(row),
+    )
+}
+
+fn price_sheet(Balanced { problem, list, ranges, .. }: &Balanced) -> Sheet {
+    let rows = problem.knobs.iter().enumerate().map(|(index, knob)| {
+        let field = |place: usize| {
+            let number = knob.settings[place].number.filter(|_| knob.is_numeric());
+            number.map_or(knob.text(place).into(), Field::exact)
+        };
+        let [low, high] = [0, 1].map(|end| ranges.get(index).map(|ends| field(ends[end])));
+        row![knob.path.written(), field(knob.today), field(list[index]), low, high]
+    });
+    Sheet::new(PRODUCTS.tables[0], "path,before,after,low,high".split(','), rows)
+}
+
+fn intent_sheet(Balanced { problem, before, after, .. }: &Balanced) -> Sheet {
+    let asked = problem.demands.iter().flat_map(|demand| &demand.asked_of);
+    let rows = asked.map(|&asked| {
+        let [old, new] = [before, after].map(|hearing| hearing.judgement(asked).verdict.name());
+        row![problem.intent(asked).at.text(), problem.party_name(asked.0), old, new]
+    });
+    Sheet::new(PRODUCTS.tables[2], "intent,party,before,after".split(','), rows)
+}
+
+pub fn progress_line(problem: &Problem, best: &Proposal) -> String {
+    match best.miss == 0.0 {
+        true => format!(
+            "Seeking a nearer list. Best so far: {}",
+            counted(best.changes, &format!("new {}", noun(problem)))
+        ),
+        false => "Seeking a list that works".into(),
+    }
+}
+
+/// What can be said before the search is done.
+pub fn provisional(problem: &Problem, best: &Proposal) -> Page {
+    let sentence = match best.miss == 0.0 {
+        true => "This list seems to work, but has not been confirmed, and a nearer one may follow.",
+        false => "No list has worked yet. This one comes nearest.",
+    };
+    let mut page = Page { finding: vec![sentence.into()], ..premises::page_of(&problem.scenario) };
+    page.add_brief("The best list so far", [price_table(problem, &best.list, &[]).into()]);
+    page
+}

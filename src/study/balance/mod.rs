@@ -1,0 +1,96 @@
+//! Which price list, nearest to today's, makes every intent hold for every party?
+//!
+//! `problem` reads the knobs and the intents. `gauge` measures by how much each intent holds at one
+//! list, and a `surrogate` fitted to those measurements guesses at every other. `proposal` finds the
+//! nearest list that the surrogate expects to work, and `seeker` tries it and fits again. `measure`
+//! has the result confirmed by a full `hearing`, or asks `obstacles` why there is none.
+
+mod chart;
+mod describe;
+mod gauge;
+mod hearing;
+mod knob;
+mod measure;
+mod obstacles;
+mod problem;
+mod proposal;
+mod ranges;
+mod reach;
+mod seeker;
+mod slack;
+mod surrogate;
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{FrontEnd, Study};
+use crate::answer::Products;
+use crate::answer::page::Item;
+use crate::language::diagnostic::{Error, Result};
+use crate::model::scenario::Scenario;
+
+pub use describe::{Facts, answer, scenario_text};
+pub use measure::{Balanced, balance};
+pub use problem::Problem;
+
+pub const PRODUCTS: Products = Products {
+    command: "balance",
+    tables: &["balance.csv", "balanced.yaml", "intents.csv"],
+    charts: &["balance"],
+};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "BalanceQuestion"))]
+pub struct Question {
+    /// What may change, as in `bed.*.price` or `bed.inn.price=1gp..5gp`; may be given more than once [default: every price, from 0 to four times today's]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH[=VALUES]"))]
+    pub vary: Vec<String>,
+    /// An intent that must hold; may be given more than once [default: the scenario's `expect`, or that every option with a price is needed]
+    #[cfg_attr(feature = "cli", arg(long = "want", value_name = "INTENT"))]
+    pub wants: Vec<String>,
+    /// Multiplies the work that the search may do [default: the file's, or 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
+    pub effort: Option<f64>,
+    /// Put the new prices into your files, if they work
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip)]
+    pub write: bool,
+}
+
+impl Study for Question {
+    const SPANS_PARTIES: bool = true;
+
+    fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
+        if self.write {
+            front_end.check_writable(&scenario)?;
+            let parties = scenario.document.root.get("parties").map_or(0, |it| it.pairs().len());
+            if scenario.party_name().is_some() && parties > 1 {
+                return Err(Error::new("`--write` would change the prices of every party, and `--party` tests only one")
+                    .help("leave out one of the two"));
+            }
+        }
+        let (problem, mut refusal) = (Problem::read(scenario.clone(), self)?, None);
+        front_end.deliver(&PRODUCTS, |progress| {
+            let balanced = balance(problem, progress)?;
+            let (mut answer, changes) = (answer(&balanced)?, balanced.changes());
+            if !balanced.works() {
+                front_end.note_unmet_intents();
+            }
+            if self.write && !(balanced.works() && changes.is_empty()) {
+                // A file that cannot be written must not cost the answer.
+                let written = balanced.works().then(|| front_end.write_values(&scenario, &changes));
+                match written.transpose() {
+                    Ok(Some(lines)) => answer.page.add_brief("Written", [Item::List(lines)]),
+                    other => {
+                        answer.page.finding.push("Your files were not changed.".into());
+                        refusal = other.err();
+                    }
+                }
+            }
+            Ok(answer)
+        })?;
+        refusal.map_or(Ok(()), Err)
+    }
+}
