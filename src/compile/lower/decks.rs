@@ -40,6 +40,7 @@ impl Lowering<'_> {
             let new = self.builder.select(when, Term::Const(full), now);
             self.write(variable, new);
         }
+        // A value's `min` or `max` may read the cards left, which is tracked with day and choices.
         self.moved_bounds.day_or_choice_changed();
     }
 
@@ -94,6 +95,7 @@ impl Lowering<'_> {
         // An empty source span keeps this die out of the trace, which shows the card instead.
         let site = self.site(&at.slice(0..0));
         let position = self.builder.roll(key, Dice::bare(Term::ONE, sides), site);
+        // The card's kind is the number of counts below `position`. The other counts lose one.
         let mut kind = Term::ZERO;
         for (index, variable) in self.deck_variables(deck).into_iter().enumerate() {
             let so_far = self.read(variable);
@@ -105,6 +107,7 @@ impl Lowering<'_> {
             self.write(variable, fewer);
             kind = self.builder.safe(Op::Add, kind, is_later);
         }
+        // No kind is -1, so the builder never drops this event as a value that did not change.
         self.note(EventKind::Drew(deck), Term::Const(-1), kind);
         let amounts = |symbol: usize| faces.iter().map(|face| face[symbol]).collect::<Arc<[i32]>>();
         Ok((0..faces[0].len()).map(|symbol| self.builder.look_up(kind, &amounts(symbol))).collect())

@@ -31,10 +31,12 @@ impl Lowering<'_> {
         }
     }
 
+    /// A metric's value, or its divisor, for the column's member or else for the party.
     fn reading(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
         let metric = &self.game.metrics[column.metric];
         self.begin(Phase::Metric(column.metric), Key::ROOT);
         let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
+            // Only the built-in metric `finished` has no expression.
             return Ok(self.finished());
         };
         let is_chance = metric.unit == Unit::Chance && metric.per.is_none();
@@ -45,6 +47,7 @@ impl Lowering<'_> {
         let reads_member = metric.reads_member[usize::from(is_divisor)];
         let outcome = match metric.party {
             _ if column.member.is_some() || !reads_member => self.as_owner(column.member, own),
+            // A mean is divided later, by `Game::heads`.
             Gathering::Sum | Gathering::Mean => self.over_members(Op::Add, &value.at, &own),
             Gathering::Any => self.over_members(Op::Max, &value.at, &own),
             Gathering::All => self.over_members(Op::Min, &value.at, &own),

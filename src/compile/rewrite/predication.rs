@@ -22,7 +22,7 @@ pub fn predicated(program: &Program) -> Program {
     predicated
 }
 
-/// What the readings and the next cycle read, and so must not change once a trajectory finishes.
+/// What the result columns and the next cycle read, so what a finished trajectory must not change.
 fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     let mut read = FxHashSet::from_iter([Term::Reg(code.state[FINISHED].reg)]);
     for stage in code.readings.iter().chain((code.cycles > 1).then_some(&code.next_cycle)) {
@@ -45,7 +45,7 @@ impl Rewriter<'_> {
         self.mask = playing;
         let news = self.block(&day.body, day.results.iter().copied());
         self.mask = Term::ONE;
-        // The others read `finished`, so it can be written in place only if it comes last.
+        // In reverse, so that `finished` comes last and can be updated in place: the rest read it.
         let mut results = news;
         for ((new, old), state) in results.iter_mut().zip(olds).zip(state).rev() {
             // State that is never read again may go on changing, as long as it stays in range.
@@ -136,6 +136,7 @@ impl Rewriter<'_> {
     /// The condition under which a loop's first pass does anything, if it can be hoisted out of the
     /// loop. Most `while`s are false from the start on most days.
     pub(super) fn entry_test(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
+        // Find the selection that can zero the loop's condition, and which answer makes it do so.
         let (test, stops_if) = repeat.body.iter().find_map(|instr| match *instr {
             Instr::Select { to, when, then, otherwise }
                 if Term::Reg(to) == repeat.carried[0].next =>
@@ -210,7 +211,7 @@ impl Rewriter<'_> {
         self.builder.select(when, then, otherwise)
     }
 
-    /// Solves `side = shared op x` for `x`, in simple cases. Unless `is_left`, `x` is on the left.
+    /// Finds `x` in `side = shared op x` if `is_left`, else in `side = x op shared`, if simple.
     fn cofactor(&self, side: Term, op: Op, shared: Term, is_left: bool) -> Option<Term> {
         let range = self.builder.range(side);
         match (op, self.builder.recipe(side), shared) {
@@ -243,6 +244,7 @@ impl Rewriter<'_> {
         if !op.divides() || !self.builder.range(a).lies_within(-(1 << 30), 1 << 30) {
             return None;
         }
+        // The engine does this with a bit mask, which is faster still.
         if op == Op::Remainder && divisor.count_ones() == 1 {
             return None;
         }

@@ -20,6 +20,7 @@ pub struct Segment<'a> {
     /// The fields that pass through unchanged: in the incoming state, then in the outgoing one.
     pub kept_before: Layout,
     pub kept_after: Layout,
+    /// The fields of the outgoing state that it sets, then that whole state.
     pub written: Layout,
     pub after: Layout,
     pub cache: RefCell<OutcomeCache>,
@@ -161,7 +162,7 @@ fn is_gate(instrs: &[Instr]) -> bool {
         && reads(instrs, &[]).is_empty()
 }
 
-/// The instructions of a future segment, and the branch or loop that follows them.
+/// A segment before liveness is known, and the loop or branch of several rolls that follows it.
 struct Stretch<'a> {
     instrs: &'a [Instr],
     moves: Vec<(Reg, Term)>,
@@ -200,6 +201,7 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
             }
         }
     }
+    // If the block ends with a gate's segment, put the moves there rather than in an empty one.
     let rest = if start == block.len() { all.pop_if(|last| last.then.is_none()) } else { None };
     all.push(Stretch {
         instrs: rest.map_or(&block[start..], |last| last.instrs),

@@ -1,4 +1,4 @@
-//! The interpreter's arithmetic steps, each as one SIMD loop down a page.
+//! The interpreter's arithmetic steps, each as one SIMD loop over a page (a run of lanes).
 
 use std::cell::Cell;
 
@@ -13,6 +13,7 @@ use super::vector::{
 };
 use crate::language::arithmetic::Op;
 
+/// A [`RangeTest`] with its constants broadcast to vectors.
 #[derive(Clone, Copy)]
 struct Within<'a, S: Simd, T: Width> {
     column: FromColumn<'a, S, T>,
@@ -85,11 +86,13 @@ pub fn sum<S: Simd, T: Width>(
         (Operand::Number(a), b) => {
             let (a, sign) = (splat::<S, T>(simd, a), splat::<S, T>(simd, -i32::from(subtract)));
             debug_assert!(range_test.is_none(), "only a sum that starts from a column has a test");
+            // `sign` is 0 or -1, so `(b ^ sign) - sign` is `b` or `-b`.
             summed!(|i| a + (page.load(simd, b, i) ^ sign) - sign);
         }
     }
 }
 
+/// `Min`, `Max`, the `Remainder` by a power of two, or a `Multiply` that is known to fit.
 #[inline(always)]
 pub fn unchecked<S: Simd, T: Width>(
     simd: S,
@@ -207,6 +210,7 @@ pub fn largest_abs<S: Simd, T: Width>(simd: S, page: &Page<T>, operand: Operand)
     i64::from(high).max(-i64::from(low))
 }
 
+/// Any operation. Bails out if it fails or overflows the column in some lane.
 #[inline(always)]
 pub fn checked<S: Simd, T: Width>(
     simd: S,
@@ -268,6 +272,7 @@ fn checked_sum<S: Simd, T: Width>(
     let zero = splat::<S, T>(simd, 0);
     let sign = splat::<S, T>(simd, if op == Op::Add { 0 } else { -1 });
     let floor = splat::<S, T>(simd, if op == Op::Excess { 0 } else { -T::LARGEST });
+    // Non-zero in lanes where the clamped sum and the wrapped sum differ.
     let mut wrong = zero;
     with_sources!(simd, page, [a, b], {
         fill!(page, to, |chunk| {

@@ -1,4 +1,4 @@
-//! Compares plans on the scenario's own dice. The search has not seen those, so its overfitting
+//! Compares plans on the scenario's own dice. The search trains on other rolls, so its overfitting
 //! does not flatter the result.
 
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, play_one};
 
 /// For each goal and pair of indices into `plans`: how much worse the first does than the second.
+/// Only the first goal's columns are asked for, so the other goals must need no more.
 pub fn regrets(
     scenario: &Scenario,
     plans: Vec<Plan>,

@@ -11,7 +11,7 @@ use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
 
-/// The room that a day takes however small its graph is, in edges.
+/// A day's fixed overhead in memory, counted in edges.
 const EDGES_BESIDE_A_DAY: usize = 32;
 
 /// An edge, with its share of the nodes, takes about ten bytes.
@@ -22,7 +22,7 @@ pub struct Limits {
     /// After that, a larger day is refused, so that a game that keeps growing is refused early.
     pub day_edges: usize,
     pub segment_edges: usize,
-    /// For one list of checkpoints, and for the means of the problems that share a pass.
+    /// Caps each list of checkpoints, and also the results of the problems solved in one pass.
     pub bytes: usize,
 }
 
@@ -35,11 +35,13 @@ impl Limits {
     };
 }
 
+/// A game's graph of picks and rolls, or the checkpoints to build it again from.
 pub struct Decisions {
     blueprint: Blueprint,
     checkpoints: Vec<Checkpoint>,
     /// The graph, if it fits in one segment.
     whole: Option<Segment>,
+    /// The most states that any day can start in.
     most_starts: usize,
 }
 
@@ -59,7 +61,7 @@ struct Checkpoint {
     values: Arc<[i32]>,
 }
 
-/// What is left of building some days: the last segment, and the means to build the others again.
+/// The result of building some days: the last segment, and checkpoints to rebuild the others from.
 struct Trail {
     earlier: Vec<Checkpoint>,
     last_start: Checkpoint,
@@ -195,7 +197,7 @@ impl Thinned {
         }
         self.offered += 1;
         let bytes: usize = self.kept.iter().map(|kept| size_of_val(&*kept.values)).sum();
-        // With two, each stretch is still a fraction of the whole, which keeps the recursion shallow.
+        // Keep at least two, so that each level of `rebuild` recurses on a shorter stretch.
         if bytes > most_bytes && self.kept.len() > 2 {
             self.kept = std::mem::take(&mut self.kept).into_iter().step_by(2).collect();
             self.halvings += 1;

@@ -10,7 +10,7 @@ pub enum Action<'a> {
     Do(&'a Instr),
     /// Parallel moves.
     Move(Vec<(Reg, Term)>),
-    /// Jumps to that index if the term is 0.
+    /// Jumps to that index if the term is 0, so always for `Term::ZERO`.
     JumpIfZero(Term, usize),
     End(&'a [Term]),
 }

@@ -1,4 +1,5 @@
 //! The part of a plan that the search leaves alone: its picks for choices that are not the players'.
+//! They are put in a normal form, so that two plans can be compared.
 
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
@@ -7,9 +8,9 @@ use crate::model::search::Search;
 
 #[derive(PartialEq)]
 pub struct FixedRows {
-    /// The rows with a `who` or an `if`, or that pick at random or what may not be allowed.
+    /// The rows whose pick can vary: by `who`, by `if`, at random, or by the choice's `allowed`.
     pub rows: Vec<WrittenRow>,
-    /// The remaining picks, other than first options.
+    /// The picks that always apply. A choice's first option is its default, so it is left out.
     pub picks: Vec<Offer>,
 }
 
