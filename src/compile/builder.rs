@@ -161,8 +161,10 @@ impl Builder {
             (Op::Max, ..) if left.high <= right.low || a == b => b,
             (Op::Min, ..) if right.high <= left.low => b,
             (Op::Max, ..) if right.high <= left.low => a,
-            (Op::Subtract | Op::Excess, ..) if a == b => Term::ZERO,
-            (Op::Excess, ..) if left.low >= right.high => self.compute(Op::Subtract, a, b, risk),
+            (Op::Subtract | Op::SaturatingSub, ..) if a == b => Term::ZERO,
+            (Op::SaturatingSub, ..) if left.low >= right.high => {
+                self.compute(Op::Subtract, a, b, risk)
+            }
             (Op::Compare(comparison), ..) => return self.simplify_comparison(comparison, a, b),
             (Op::Multiply, ..) if left.lies_within(0, 1) => self.select(a, b, Term::ZERO),
             (Op::Multiply, ..) if right.lies_within(0, 1) => self.select(b, a, Term::ZERO),
@@ -174,7 +176,7 @@ impl Builder {
             }
             (Op::Subtract, ..) => match self.recipe(b) {
                 Recipe::Compute(Op::Min, x, y) if x == a || y == a => {
-                    self.compute(Op::Excess, a, if x == a { y } else { x }, risk)
+                    self.compute(Op::SaturatingSub, a, if x == a { y } else { x }, risk)
                 }
                 _ => return self.through_select(op, a, b),
             },

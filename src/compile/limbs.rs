@@ -185,7 +185,7 @@ impl Splitter<'_> {
         let is_less = self.builder.safe(LESS, sign, Term::ZERO);
         Some(match op {
             Op::Subtract => difference,
-            Op::Excess => self.select(is_less, Term::ZERO.into(), difference),
+            Op::SaturatingSub => self.select(is_less, Term::ZERO.into(), difference),
             Op::Min => self.select(is_less, a, b),
             Op::Max => self.select(is_less, b, a),
             LESS => is_less.into(),

@@ -207,7 +207,7 @@ pub fn operation(op: Op, a: &str, b: &str) -> String {
         Op::Power => format!("pow({a}, {b})"),
         Op::Min => format!("min({a}, {b})"),
         Op::Max => format!("max({a}, {b})"),
-        Op::Excess => format!("excess({a}, {b})"),
+        Op::SaturatingSub => format!("excess({a}, {b})"),
         Op::Compare(comparison) => format!("{a} {} {b}", comparison.sign()),
     }
 }

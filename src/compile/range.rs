@@ -117,7 +117,7 @@ impl Range {
         match op {
             Op::Add => Estimate::between(a + c, b + d),
             Op::Subtract => Estimate::between(a - d, b - c),
-            Op::Excess => Estimate::between((a - d).max(0), (b - c).max(0)),
+            Op::SaturatingSub => Estimate::between((a - d).max(0), (b - c).max(0)),
             Op::Min => Estimate::between(a.min(c), b.min(d)),
             Op::Max => Estimate::between(a.max(c), b.max(d)),
             Op::Multiply => Estimate::spanning([a * c, a * d, b * c, b * d]),
@@ -223,7 +223,7 @@ mod tests {
             Power,
             Min,
             Max,
-            Excess,
+            SaturatingSub,
         ];
         let ranges: Vec<Range> =
             (-4..=4).flat_map(|low| (low..=4).map(move |high| Range::new(low, high))).collect();

@@ -74,7 +74,7 @@ pub enum Op {
     Min,
     Max,
     /// `a - min(a, b)`. It has no syntax: the compiler uses it to see that this is never negative.
-    Excess,
+    SaturatingSub,
     Compare(Comparison),
 }
 
@@ -182,7 +182,7 @@ impl Op {
             }
             Op::Min => a.min(b),
             Op::Max => a.max(b),
-            Op::Excess => (a - b).max(0),
+            Op::SaturatingSub => (a - b).max(0),
             Op::Compare(comparison) => comparison.holds(a, b).into(),
         })
     }

@@ -81,7 +81,7 @@ impl Fraction {
             },
             Op::Min => a.min(b).clone(),
             Op::Max => a.max(b).clone(),
-            Op::Excess => a - a.min(b),
+            Op::SaturatingSub => a - a.min(b),
         });
         if result.bits() > MOST_BITS { Err(Fault::Inexact) } else { Ok(result) }
     }

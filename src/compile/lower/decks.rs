@@ -103,7 +103,7 @@ impl Lowering<'_> {
             let is_later =
                 if is_last { Term::ZERO } else { self.builder.safe(LESS, so_far, position) };
             let taken = self.builder.not(is_later);
-            let fewer = self.builder.safe(Op::Excess, so_far, taken);
+            let fewer = self.builder.safe(Op::SaturatingSub, so_far, taken);
             self.write(variable, fewer);
             kind = self.builder.safe(Op::Add, kind, is_later);
         }

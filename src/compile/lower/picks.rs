@@ -84,7 +84,7 @@ impl Lowering<'_> {
                         let is_it = self.builder.safe(EQUAL, had, Term::Const(option as i32));
                         self.builder.and(present, is_it)
                     });
-                    let overturned = self.builder.safe(Op::Excess, picked, played);
+                    let overturned = self.builder.safe(Op::SaturatingSub, picked, played);
                     let uses = [Use::Picked, Use::Played, Use::Overturned];
                     for (kind, count) in uses.into_iter().zip([picked, played, overturned]) {
                         if count != Term::ZERO {

@@ -110,10 +110,10 @@ impl Lowering<'_> {
                 PoolQuery::Sum => reach,
                 PoolQuery::Highest => builder.safe(Op::Min, reach, number),
                 PoolQuery::Lowest => {
-                    let left_out = builder.safe(Op::Excess, all, number);
-                    builder.safe(Op::Excess, reach, left_out)
+                    let left_out = builder.safe(Op::SaturatingSub, all, number);
+                    builder.safe(Op::SaturatingSub, reach, left_out)
                 }
-                PoolQuery::MostAlike => builder.safe(Op::Excess, reach, beyond),
+                PoolQuery::MostAlike => builder.safe(Op::SaturatingSub, reach, beyond),
                 PoolQuery::AtLeast | PoolQuery::AtMost | PoolQuery::Exactly => {
                     // Only the face asked about counts. One off the die is clamped to the nearest
                     // that gives the same answer.
@@ -126,8 +126,8 @@ impl Lowering<'_> {
                     let is_asked = builder.safe(EQUAL, held, face);
                     let count = match query {
                         PoolQuery::AtLeast => reach,
-                        PoolQuery::AtMost => builder.safe(Op::Excess, all, beyond),
-                        _ => builder.safe(Op::Excess, reach, beyond),
+                        PoolQuery::AtMost => builder.safe(Op::SaturatingSub, all, beyond),
+                        _ => builder.safe(Op::SaturatingSub, reach, beyond),
                     };
                     builder.select(is_asked, count, Term::ZERO)
                 }

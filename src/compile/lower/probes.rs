@@ -8,7 +8,7 @@ use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::{ColumnId, MemberId};
 use crate::model::game::tree::Expr;
-use crate::model::game::{Column, Gathering, Unit};
+use crate::model::game::{Aggregation, Column, Unit};
 
 /// A number for the program to report.
 pub enum Probe {
@@ -48,9 +48,9 @@ impl Lowering<'_> {
         let outcome = match metric.party {
             _ if column.member.is_some() || !reads_member => self.as_owner(column.member, own),
             // A mean is divided later, by `Game::heads`.
-            Gathering::Sum | Gathering::Mean => self.over_members(Op::Add, &value.at, &own),
-            Gathering::Any => self.over_members(Op::Max, &value.at, &own),
-            Gathering::All => self.over_members(Op::Min, &value.at, &own),
+            Aggregation::Sum | Aggregation::Mean => self.over_members(Op::Add, &value.at, &own),
+            Aggregation::Any => self.over_members(Op::Max, &value.at, &own),
+            Aggregation::All => self.over_members(Op::Min, &value.at, &own),
         };
         Ok(outcome?.parts()[0])
     }

@@ -254,7 +254,7 @@ impl<'a> Lowering<'a> {
             self.write(counter, so_far);
             self.check_within(so_far, [-LARGEST, limits::STATEMENTS], Fault::Statements, at);
         }
-        let fewer = self.builder.safe(Op::Excess, before, Term::ONE);
+        let fewer = self.builder.safe(Op::SaturatingSub, before, Term::ONE);
         let after = self.builder.select(goes_on, fewer, Term::ZERO);
         self.write(left, after);
 

@@ -97,7 +97,7 @@ impl<'a> Rewriter<'a> {
                 let (a, mut b) = (self.get(*a), self.get(*b));
                 // Even with no `risk`: outside the mask a roll is 0, and may be a divisor.
                 if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
-                    let is_sum = matches!(op, Op::Add | Op::Subtract | Op::Excess);
+                    let is_sum = matches!(op, Op::Add | Op::Subtract | Op::SaturatingSub);
                     b = self.masked(b, if is_sum { Term::ZERO } else { Term::ONE });
                 }
                 let faster = self.predicates.then(|| self.by_floor_division(*op, a, b)).flatten();

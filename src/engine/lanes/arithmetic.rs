@@ -221,7 +221,7 @@ pub fn checked<S: Simd, T: Width>(
     b: Operand,
 ) -> Result<(), Bailout> {
     match op {
-        Op::Add | Op::Subtract | Op::Excess => checked_sum(simd, page, to, op, a, b),
+        Op::Add | Op::Subtract | Op::SaturatingSub => checked_sum(simd, page, to, op, a, b),
         Op::Multiply
             if largest_abs(simd, page, a) * largest_abs(simd, page, b) <= T::LARGEST.into() =>
         {
@@ -271,7 +271,7 @@ fn checked_sum<S: Simd, T: Width>(
 ) -> Result<(), Bailout> {
     let zero = splat::<S, T>(simd, 0);
     let sign = splat::<S, T>(simd, if op == Op::Add { 0 } else { -1 });
-    let floor = splat::<S, T>(simd, if op == Op::Excess { 0 } else { -T::LARGEST });
+    let floor = splat::<S, T>(simd, if op == Op::SaturatingSub { 0 } else { -T::LARGEST });
     // Non-zero in lanes where the clamped sum and the wrapped sum differ.
     let mut wrong = zero;
     with_sources!(simd, page, [a, b], {
@@ -282,9 +282,10 @@ fn checked_sum<S: Simd, T: Width>(
             result
         });
     });
-    // `Excess` also differs from the wrapped sum where it stops at 0, which is no overflow.
+    // `SaturatingSub` also differs from the wrapped sum where it stops at 0, which is no overflow.
     if wrong.simd_eq(zero).all_true()
-        || (op == Op::Excess && largest_abs(simd, page, Operand::Column(to)) < T::LARGEST.into())
+        || (op == Op::SaturatingSub
+            && largest_abs(simd, page, Operand::Column(to)) < T::LARGEST.into())
     {
         Ok(())
     } else {

@@ -268,7 +268,7 @@ impl<'a> Fuser<'a> {
                 Some(Sum { b: Term::Const(-less), ..sum(false, -self.largest) })
             }
             (Op::Add | Op::Subtract, _) if fits(op) => Some(sum(op == Op::Subtract, -self.largest)),
-            (Op::Excess, _) if fits(Op::Subtract) => Some(sum(true, 0)),
+            (Op::SaturatingSub, _) if fits(Op::Subtract) => Some(sum(true, 0)),
             (Op::Min | Op::Max, Term::Const(bound)) if self.fits(b) => {
                 let inner = self.as_sum(self.sole_source(a)?)?;
                 let [low, high] = [inner.low, inner.high]

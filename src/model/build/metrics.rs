@@ -10,7 +10,7 @@ use crate::language::rewrite::{Replacement, Rewrite};
 use crate::model::check::structure::Checker;
 use crate::model::game::ids::MetricId;
 use crate::model::game::tree::{Aggregate, CampaignStat, Expr, Kind, Piece, Stmt, Target};
-use crate::model::game::{Column, Compare, Game, Gathering, Metric, Name, OUT_MARGIN, Unit};
+use crate::model::game::{Aggregation, Column, Compare, Game, Metric, Name, OUT_MARGIN, Unit};
 use crate::model::merge::draft::{Draft, Facets, Layered, key};
 use crate::model::read::keys;
 use crate::model::read::node::Node;
@@ -96,7 +96,7 @@ fn built_in(game: &Game) -> Vec<Metric> {
         unit,
         lower_is_better: name != "finished",
         per_member: name == "out",
-        party: Gathering::Any,
+        party: Aggregation::Any,
         per: None,
         reads_member: [name == "out", false],
         doc: doc.into(),
@@ -158,7 +158,7 @@ fn declared(
     Ok(Metric {
         name,
         per_member: reads_member.contains(&true),
-        party: gathering(node, &unit)?,
+        party: aggregation(node, &unit)?,
         value: Some(value),
         unit,
         lower_is_better: one_of(node, "better", &["higher", "lower"])? == Some("lower"),
@@ -198,8 +198,8 @@ fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> 
     ))
 }
 
-fn gathering(metric: &Node, unit: &Unit) -> Result<Gathering> {
-    use Gathering::{All, Any, Mean, Sum};
+fn aggregation(metric: &Node, unit: &Unit) -> Result<Aggregation> {
+    use Aggregation::{All, Any, Mean, Sum};
     let given = match one_of(metric, "party", &["sum", "mean", "any", "all"])? {
         Some("mean") => Mean,
         Some("any") => Any,

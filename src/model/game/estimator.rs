@@ -1,7 +1,7 @@
 //! How a reported figure is computed from the whole numbers that each run gives.
 
 use super::ids::ColumnId;
-use super::{Game, Gathering, Unit};
+use super::{Aggregation, Game, Unit};
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 
@@ -51,7 +51,7 @@ impl Game {
 
     /// The number of members if the column is a mean over the party, and otherwise 1.
     pub fn heads(&self, column: ColumnId) -> f64 {
-        let is_shared = self.metric_of(column).party == Gathering::Mean
+        let is_shared = self.metric_of(column).party == Aggregation::Mean
             && self.columns[column].member.is_none();
         if is_shared { self.members.len() as f64 } else { 1.0 }
     }

@@ -202,7 +202,7 @@ pub struct Metric {
     pub unit: Unit,
     pub lower_is_better: bool,
     pub per_member: bool,
-    pub party: Gathering,
+    pub party: Aggregation,
     /// For a ratio, what it is divided by.
     pub per: Option<Expr>,
     /// Whether `value`, and `per`, read a member.
@@ -212,7 +212,7 @@ pub struct Metric {
 
 /// How the members' results make the party's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gathering {
+pub enum Aggregation {
     Sum,
     Mean,
     Any,

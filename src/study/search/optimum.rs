@@ -8,7 +8,7 @@ use super::menu::Restriction;
 use super::objective::Risks;
 use crate::analysis::judging::goal::Goal;
 use crate::compile::{Detail, compile};
-use crate::engine::exact::decisions::{Decisions, Limits, Problem, TooLarge};
+use crate::engine::exact::decisions::{DecisionGraph, Limits, Problem, TooLarge};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::grouped;
 use crate::study::play::{most_varied, roll_too_large};
@@ -19,7 +19,7 @@ const ADVICE: &str = "leave out `--exact`, or solve fewer members, days or choic
 const PASS_SHARE: f64 = 0.5;
 
 pub struct ExactSolver {
-    decisions: Decisions,
+    decisions: DecisionGraph,
     /// The mean results of all that has been solved, since a pass over a long game is slow.
     known: Mutex<Vec<(Asked, Option<Vec<f64>>)>>,
 }
@@ -52,7 +52,7 @@ impl ExactSolver {
             limits.free_edges /= 20;
             limits.day_edges /= 20;
         }
-        let decisions = Decisions::new(
+        let decisions = DecisionGraph::new(
             program,
             evaluator.menu.0.clone(),
             limits,

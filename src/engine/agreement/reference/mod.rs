@@ -20,7 +20,7 @@ use crate::model::game::ids::{ChoiceId, DeckId, MemberId, ShownId, ValueId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::CampaignStat;
 use crate::model::game::tree::{Aggregate, Block, Expr, Kind, Occurrence, Stmt, Table, Target};
-use crate::model::game::{ChoiceKind, Column, Game, Gathering, Routine, Unit};
+use crate::model::game::{Aggregation, ChoiceKind, Column, Game, Routine, Unit};
 use amounts::{Amount, whole};
 use numbers::{dice_count, roll, within_limit};
 
@@ -197,12 +197,12 @@ impl Player<'_> {
         if column.member.is_some() || !metric.reads_member[usize::from(is_divisor)] {
             return own(column.member);
         }
-        let start = i64::from(metric.party == Gathering::All);
+        let start = i64::from(metric.party == Aggregation::All);
         (0..members).try_fold(start, |total, member| {
             match (metric.party, own(Some(MemberId(member)))?) {
-                (Gathering::Sum | Gathering::Mean, more) => within_limit(total + more),
-                (Gathering::Any, more) => Ok(total | more),
-                (Gathering::All, more) => Ok(total & more),
+                (Aggregation::Sum | Aggregation::Mean, more) => within_limit(total + more),
+                (Aggregation::Any, more) => Ok(total | more),
+                (Aggregation::All, more) => Ok(total & more),
             }
         })
     }

@@ -38,7 +38,7 @@ pub fn operate(a: i64, op: Op, b: i64) -> Result<i64, Fault> {
         Op::Min => a.min(b),
         Op::Max => a.max(b),
         Op::Compare(comparison) => compares(a, comparison, b).into(),
-        Op::Excess => unreachable!("only the compiler writes it"),
+        Op::SaturatingSub => unreachable!("only the compiler writes it"),
     })
 }
 

@@ -12,7 +12,7 @@ use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
 
 /// A day's fixed overhead in memory, counted in edges.
-const EDGES_BESIDE_A_DAY: usize = 32;
+const DAY_OVERHEAD_EDGES: usize = 32;
 
 /// An edge, with its share of the nodes, takes about ten bytes.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Limits {
 }
 
 /// A game's graph of picks and rolls, or the checkpoints to build it again from.
-pub struct Decisions {
+pub struct DecisionGraph {
     blueprint: Blueprint,
     checkpoints: Vec<Checkpoint>,
     /// The graph, if it fits in one segment.
@@ -69,7 +69,7 @@ struct Trail {
     most_starts: usize,
 }
 
-impl Decisions {
+impl DecisionGraph {
     /// `menu` has, for each choice that the program leaves open, the options that may be picked.
     /// `advance` is told of each share of the work as it is done.
     pub fn new(
@@ -86,7 +86,7 @@ impl Decisions {
         checkpoints.push(last_start);
         // Every day has passed the limits, and must not be refused when it is built again.
         blueprint.limits.day_edges = usize::MAX;
-        Ok(Decisions { blueprint, checkpoints, whole, most_starts })
+        Ok(DecisionGraph { blueprint, checkpoints, whole, most_starts })
     }
 
     /// For each problem, the mean of each result under optimal play, or None if every strategy can
@@ -132,7 +132,7 @@ impl Blueprint {
         let (mut earlier, mut most_starts) = (Thinned::default(), 0);
         let mut free_edges = limits.free_edges;
         while day < end {
-            let size = builder.edges + EDGES_BESIDE_A_DAY * builder.segment.days.len();
+            let size = builder.edges + DAY_OVERHEAD_EDGES * builder.segment.days.len();
             if size > limits.segment_edges {
                 free_edges = free_edges.saturating_sub(builder.edges);
                 builder.start_segment();

@@ -11,6 +11,6 @@ mod linear;
 mod running_totals;
 
 pub use build::TooLarge;
-pub use checkpoints::{Decisions, Limits};
+pub use checkpoints::{DecisionGraph, Limits};
 pub use induction::Problem;
 pub use running_totals::running_totals;

@@ -27,7 +27,7 @@ pub fn can_compile(step: &TapeStep, is_in_a_loop: bool) -> bool {
         | TapeStep::Check { .. }
         | TapeStep::Guard { .. } => true,
         TapeStep::Checked { op, .. } => {
-            op.divides() || matches!(op, Op::Add | Op::Subtract | Op::Excess | Op::Multiply)
+            op.divides() || matches!(op, Op::Add | Op::Subtract | Op::SaturatingSub | Op::Multiply)
         }
         TapeStep::Lookup { table, .. } => can_shuffle(table),
         TapeStep::Roll { dice, most, .. } => throws::is_simple_roll(dice, *most),
@@ -192,7 +192,7 @@ impl KernelBuilder {
                 let saturated = graph.with_number(Max, saturated, -i16::LARGEST);
                 (result, graph.binary(Xor, result, saturated))
             }
-            Op::Excess => {
+            Op::SaturatingSub => {
                 let (gap, wrapped) =
                     (graph.binary(SaturatingSub, a, b), graph.binary(Subtract, a, b));
                 let (overflow, is_top) =
