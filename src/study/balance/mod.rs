@@ -65,8 +65,8 @@ impl Study for Question {
     fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
         if self.write {
             front_end.check_writable(&scenario)?;
-            let parties = scenario.document.root.get("parties").map_or(0, |it| it.pairs().len());
-            if scenario.party_name().is_some() && parties > 1 {
+            let written = scenario.document.written_root.as_ref();
+            if written.and_then(|root| root.get("parties")).is_some_and(|it| it.pairs().len() > 1) {
                 return Err(Error::new("`--write` would change the prices of every party, and `--party` tests only one")
                     .help("leave out one of the two"));
             }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::knob::List;
+use super::knob::{Knob, List};
 use super::problem::Problem;
 use crate::analysis::judging::judge::Judge;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::ReadColumns;
-use crate::compile::key::fingerprint;
+use crate::compile::key::{Key, fingerprint};
 use crate::compile::{Detail, compile};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::text::listing;
@@ -22,6 +22,7 @@ use crate::study::play::{Wanted, play_one};
 
 /// Enough to see that an intent plainly fails.
 const RUNS: u64 = 16_384;
+const SCATTERED: u64 = 48;
 const MOST_NAMED: usize = 4;
 
 pub fn check_reach(problem: &Problem) -> Result<()> {
@@ -63,7 +64,7 @@ fn is_stuck(problem: &Problem, asked @ (party, place): (usize, usize)) -> Result
         let there = problem.scenario_at(party, &list);
         !there.and_then(|it| programs(problem, &it, &it.intents[place])).is_ok_and(|it| it == today)
     };
-    if extremes(problem).any(moves) {
+    if samples(problem).any(moves) {
         return Ok(false);
     } else if intent.claim.takes_a_search() {
         return Ok(true);
@@ -73,8 +74,9 @@ fn is_stuck(problem: &Problem, asked @ (party, place): (usize, usize)) -> Result
     Ok(Judge::new(&results, 1).judge(intent).verdict == Verdict::Fails)
 }
 
-/// All knobs at one end, and then each alone at either.
-fn extremes(problem: &Problem) -> impl Iterator<Item = List> {
+/// All knobs at one end, each alone at either, and then scattered lists, since it may take several
+/// knobs together to make a difference.
+fn samples(problem: &Problem) -> impl Iterator<Item = List> {
     let knobs = &problem.knobs;
     let together = [knobs.iter().map(|knob| knob.last()).collect(), vec![0; knobs.len()]];
     let alone = knobs.iter().enumerate().flat_map(|(index, knob)| {
@@ -84,7 +86,14 @@ fn extremes(problem: &Problem) -> impl Iterator<Item = List> {
             list
         })
     });
-    together.into_iter().chain(alone)
+    let scattered = (0..SCATTERED).map(|list| {
+        let place = |(index, knob): (usize, &Knob)| {
+            let bits = (Key::ROOT.with(list).with(index as u64).0 >> 32) as usize;
+            if list % 4 == 0 { bits % knob.settings.len() } else { bits % 2 * knob.last() }
+        };
+        knobs.iter().enumerate().map(place).collect()
+    });
+    together.into_iter().chain(alone).chain(scattered)
 }
 
 /// A fingerprint of each program that an intent rests on. Random play stands for best play, since it
