@@ -185,8 +185,28 @@ fn balance(bench: &Bench) {
     bench.time_on_cpu("balance of the town", &format!("balance scenarios/town.yaml {wants}"));
 }
 
+fn guesses(bench: &Bench) {
+    let line = LIFESTYLES.replacen("run", "sensitivity", 1);
+    bench.time_on_cpu("guesses, in 1,024 worlds", &line);
+    bench.time_on_cpu("guesses, in 10,240 worlds", &format!("{line} --worlds 10240"));
+}
+
+fn outcomes(bench: &Bench) {
+    for flags in ["--where days>5", "--by infections", "--by days,infections"] {
+        let line = format!("{LIFESTYLES} {flags}");
+        bench.time(
+            &format!("outcomes, {flags} over a plain run"),
+            3,
+            [line.clone(), LIFESTYLES.into()],
+        );
+        for runs in ["1M", "10M"] {
+            bench.weigh(&format!("outcomes, {flags} at {runs}"), &format!("{line} --runs {runs}"));
+        }
+    }
+}
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
     let bench = Bench { wanted, folder: scratch() };
-    [cliffs, scaling, search, balance].into_iter().for_each(|part| part(&bench));
+    [cliffs, scaling, search, balance, guesses, outcomes].into_iter().for_each(|part| part(&bench));
 }

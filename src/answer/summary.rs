@@ -3,16 +3,18 @@
 use super::sheet::{Field, Sheet, row, yes_or_no};
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::Interval;
-use crate::model::game::ids::PlanId;
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::scenario::Scenario;
 
 /// `plan`, `metric` and `member`.
 pub fn names(results: &Results, cell: Cell) -> [&str; 3] {
-    let game = &results.scenario.game;
-    [
-        results.plan_name(cell.plan),
-        game.metric_of(cell.column).name.text(),
-        game.member_name(game.columns[cell.column].member),
-    ]
+    names_in(&results.scenario, cell.plan, cell.column)
+}
+
+pub fn names_in(scenario: &Scenario, plan: PlanId, column: ColumnId) -> [&str; 3] {
+    let game = &scenario.game;
+    let member = game.member_name(game.columns[column].member);
+    [scenario.plan_name(plan), game.metric_of(column).name.text(), member]
 }
 
 pub fn named(results: &Results, cell: Cell) -> Vec<Field<'_>> {

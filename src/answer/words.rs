@@ -32,6 +32,15 @@ pub fn percent(share: f64) -> String {
     format!("{}%", to_places(100.0 * share, places as usize))
 }
 
+/// For a share that is known only to a point or two. It is 0% or 100% only if it is so.
+pub fn whole_percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "under 1%".into(),
+        100.0 if share < 1.0 => "over 99%".into(),
+        points => format!("{points}%"),
+    }
+}
+
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = grouped(count);
     match (count.as_str(), noun.strip_suffix("ry")) {

@@ -47,6 +47,12 @@ impl Balance {
         self
     }
 
+    /// Asks that each intent also hold in this share of the ways that the guesses could turn out, such as `90%`.
+    pub fn robust(mut self, share: &str) -> Self {
+        self.0.robust = Some(share.into());
+        self
+    }
+
     /// Multiplies the work that the search may do.
     pub fn effort(mut self, times: f64) -> Self {
         self.0.effort = Some(times);

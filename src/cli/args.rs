@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::study::optimize::SearchFlags;
-use crate::study::trace;
+use crate::study::{run, trace};
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -70,24 +70,14 @@ pub struct Run {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
-    /// Work out exact odds instead of sampling, if the scenario is small enough
-    #[arg(long)]
-    pub exact: bool,
+    #[command(flatten)]
+    pub terms: run::Terms,
     /// Run again whenever the scenario or its rulebooks are saved, and show what changed
     #[arg(long)]
     pub watch: bool,
     /// Also write a row for each of the first N trajectories to trajectories.csv
     #[arg(long, value_name = "N", conflicts_with = "exact")]
     pub trajectories: Option<String>,
-    /// What one unit of effect is worth, to name the best buy
-    #[arg(long, value_name = "AMOUNT")]
-    pub worth: Option<String>,
-    /// Also show this metric, or metric[member], in the table of plans
-    #[arg(long, value_name = "NAME")]
-    pub metric: Vec<String>,
-    /// Group the breakdown by this metric, or metric[member] [default: the effect]
-    #[arg(long, value_name = "METRIC")]
-    pub by: Option<String>,
     /// Print the results in Markdown
     #[arg(long, conflicts_with = "json")]
     pub markdown: bool,

@@ -75,8 +75,10 @@ pub enum Command {
         after_help = "Example:\n  respite tune party.yaml --vary party.purse=£1..£20:10p --want \"basic.broke < 5%\""
     )]
     Tune(StudyArgs<tune::Question>),
-    /// See which of the rulebook's guesses matter
-    #[command(after_help = "Example:\n  respite sensitivity party.yaml --runs 100k")]
+    /// See how sure the advice is, given the rulebook's guesses, and which to settle first
+    #[command(
+        after_help = "Examples:\n  respite sensitivity party.yaml --open\n  respite sensitivity party.yaml --worth £1 --optimize"
+    )]
     Sensitivity(StudyArgs<sensitivity::Question>),
     /// Work out the exact odds of a roll
     #[command(

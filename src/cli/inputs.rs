@@ -29,6 +29,7 @@ impl PlayFlags {
         }
         let given = |flag, text: &Option<String>| Some(Origin::loose(flag, text.as_ref()?));
         Ok(Adjustments {
+            found: Vec::new(),
             set,
             cycles: given("--cycles", &self.cycles),
             runs: given("--runs", &self.runs).as_ref().map(count::runs).transpose()?,

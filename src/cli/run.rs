@@ -34,9 +34,7 @@ pub fn run(args: &args::Run, console: &Console) -> Result<Outcome> {
 }
 
 fn question(args: &args::Run, scenario: &Scenario) -> Result<Question> {
-    let question =
-        Question::read(scenario, &args.metric, args.worth.as_deref(), args.by.as_deref())?;
-    Ok(Question { is_brief: args.output.no_charts, ..question })
+    Ok(Question { is_brief: args.output.no_charts, ..args.terms.read(scenario)? })
 }
 
 pub fn run_one(
@@ -73,9 +71,13 @@ fn play(
     console: &Console,
 ) -> Result<Answer<Value>> {
     let question = question(args, scenario)?;
+    if let Some(condition) = &question.condition {
+        let subset = console.with_progress(|it| run::subset(scenario, condition, &question, it));
+        return subset.map(Answer::erased);
+    }
     rows.map_or(Ok(()), |_| folder.reserve(TRAJECTORIES_FILE))?;
     let asks_to_sample = args.play.runs.is_some() || args.play.seed.is_some() || rows.is_some();
-    let played = if args.exact {
+    let played = if args.terms.is_exact {
         Run::exact(scenario.clone())
     } else if scenario.document.was_solved && !asks_to_sample {
         let note = "this file is the record of an exact run: give `--runs` to sample it";

@@ -38,6 +38,7 @@ fn state_name(kind: StateKind, game: &Game) -> String {
         StateKind::Value(id, owner) => (game.value(id).name.text().into(), owner),
         StateKind::Choice(id, owner) => (game.choices[id.0].name.text().into(), owner),
         StateKind::Cards(id, owner, kind) => (format!("deck{}.{kind}", id.0), owner),
+        StateKind::Param(id) => (game.params[id.0].name.text().into(), None),
     };
     if owner.is_some() { format!("{name}[{}]", game.member_name(owner)) } else { name }
 }

@@ -17,7 +17,7 @@ use crate::language::syntax::Dice;
 use crate::model::game::CustomDie;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::{
-    ChoiceId, DeckId, MemberId, MetricId, Offer, OptionId, RuleId, SymbolId, ValueId,
+    ChoiceId, DeckId, MemberId, MetricId, Offer, OptionId, ParamId, RuleId, SymbolId, ValueId,
 };
 use crate::model::game::tree::Label;
 
@@ -331,6 +331,8 @@ pub enum StateKind {
     Choice(ChoiceId, Option<MemberId>),
     /// How many cards are left in a deck, of all kinds up to and including this one.
     Cards(DeckId, Option<MemberId>, usize),
+    /// An open param's value or, if that may be a fraction, its place among the values.
+    Param(ParamId),
 }
 
 /// The state that says whether the cycle's days are over, by `until` or by `lost`. It is always

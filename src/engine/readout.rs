@@ -77,10 +77,16 @@ impl Readout {
     }
 
     pub fn to_vec(&self) -> Vec<i32> {
+        let mut all = Vec::new();
+        self.append_to(&mut all);
+        all
+    }
+
+    pub fn append_to(&self, all: &mut Vec<i32>) {
         match self.values() {
-            Values::Same(value) => vec![value; self.count],
-            Values::Narrow(values) => values.iter().map(|&value| value.into()).collect(),
-            Values::Wide(values) => values.to_vec(),
+            Values::Same(value) => all.resize(all.len() + self.count, value),
+            Values::Narrow(values) => all.extend(values.iter().map(|&value| i32::from(value))),
+            Values::Wide(values) => all.extend_from_slice(values),
         }
     }
 

@@ -16,6 +16,7 @@ use super::lanes::{Batch, Playable, Scratch, simd_level};
 use super::readout::Readout;
 use super::stepper::play_batch;
 use crate::language::stack::with_big_stack;
+use crate::model::game::strategy::Strategy;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
 const BATCH: usize = 4_096;
@@ -29,6 +30,8 @@ pub struct Series {
 
 pub struct Request<'a> {
     pub programs: &'a [Playable],
+    /// One for each program, if they leave params open.
+    pub strategies: &'a [Strategy],
     /// The series whose covariance is wanted.
     pub pairs: &'a [(Series, Series)],
     pub trajectories: Range<u64>,
@@ -109,7 +112,8 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let originals: Vec<usize> = programs
         .map(|(index, playable)| {
             let policy = playable.policy.as_ref().map(|policy| Arc::as_ptr(policy).addr());
-            *firsts.entry((&playable.program.code, policy)).or_insert(index)
+            let strategy = request.strategies.get(index);
+            *firsts.entry((&playable.program.code, policy, strategy)).or_insert(index)
         })
         .collect();
     let mut pairs: Vec<_> = request
@@ -257,6 +261,9 @@ impl<'a> Worker<'a> {
                             &self.scratch,
                             columns,
                         ),
+                        None if let Some(strategy) = request.strategies.get(program) => {
+                            playable.follow(strategy, &batch, &mut self.scratch, columns)
+                        }
                         None => playable.play(&batch, &mut self.scratch, columns),
                     };
                     match played {

@@ -60,6 +60,10 @@ pub fn members(text: &Origin) -> Result<usize> {
     within(text, "members", 1, limits::MEMBERS as u64).map(|members| members as usize)
 }
 
+pub fn worlds(text: &Origin) -> Result<usize> {
+    within(text, "worlds", 0, limits::WORLDS as u64).map(|worlds| worlds as usize)
+}
+
 pub fn seed(text: &Origin) -> Result<u64> {
     within(text, "the seed", 0, u64::MAX)
 }

@@ -25,6 +25,7 @@ pub const PASSES: i32 = 1_000;
 pub const NODES: usize = 1_000_000;
 pub const STATEMENTS: i32 = 1_000_000;
 pub const RUNS: u64 = 1_000_000_000_000;
+pub const WORLDS: usize = 100_000;
 pub const CASES: usize = 256;
 /// In a deck, and of those that differ.
 pub const CARDS: i32 = 1_000;

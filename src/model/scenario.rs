@@ -50,6 +50,8 @@ pub struct Adjustments {
     pub plans: Vec<Word>,
     /// The one of its `parties` to keep.
     pub party: Option<Word>,
+    /// Plans that a search found, each with its name, to follow those that are kept.
+    pub found: Vec<(String, Value)>,
 }
 
 #[derive(Clone, Debug)]
@@ -218,14 +220,19 @@ impl Scenario {
         }
         mistakes.attempt(|| scenario.read_what_is_asked());
         mistakes.attempt(|| scenario.keep_chosen_plans());
+        mistakes.attempt(|| scenario.add_found_plans());
         scenario.warn_of_hidden_flags();
         mistakes.finish().map(|()| scenario)
     }
 
     /// The same scenario with more overrides, which beat the earlier ones.
     pub fn with(&self, more: &[Override]) -> Result<Self> {
-        let mut adjustments = self.adjustments.clone();
-        adjustments.set.extend_from_slice(more);
+        let set = [&self.adjustments.set, more].concat();
+        self.adjusted(Adjustments { set, ..self.adjustments.clone() })
+    }
+
+    /// The same files, with other adjustments.
+    pub fn adjusted(&self, adjustments: Adjustments) -> Result<Self> {
         if self.party.is_none() {
             return Scenario::new(self.document.clone(), adjustments);
         }
@@ -347,6 +354,15 @@ impl Scenario {
         self.within_cycles(self.want_in_any_cycle(text)?)
     }
 
+    /// A test of a single run's metrics.
+    pub fn condition(&self, text: &Origin) -> Result<Intent> {
+        let claim = intents::condition(text, self)?;
+        if claim.measures().is_empty() {
+            return Err(text.error("this names no metric").help("test one, as in `days > 14`"));
+        }
+        self.within_cycles(Intent { claim, at: text.trimmed(), needs_one_party: false })
+    }
+
     pub(super) fn want_in_any_cycle(&self, text: &Origin) -> Result<Intent> {
         Ok(Intent { claim: intents::want(text, self)?, at: text.trimmed(), needs_one_party: false })
     }
@@ -400,6 +416,14 @@ impl Scenario {
             |it: &Intent| it.claim.measures().iter().filter_map(|it| Rung::of(it.plan)).count();
         let again = |old: &Intent| self.intent(&old.at).ok().filter(|new| rungs(new) == rungs(old));
         self.intents = judged.filter_map(again).collect();
+        Ok(())
+    }
+
+    fn add_found_plans(&mut self) -> Result<()> {
+        let found = map_all(&self.adjustments.found, |(name, rows)| self.read_plan(name, rows))?;
+        // What is said of the frontier was meant of the typed plans alone.
+        self.intents.retain(|intent| found.is_empty() || !intent.claim.ranks_plans());
+        self.plans.extend(found);
         Ok(())
     }
 

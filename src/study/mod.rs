@@ -19,5 +19,6 @@ pub mod sensitivity;
 pub mod sweep;
 pub mod trace;
 pub mod tune;
+mod worlds;
 
 pub use front_end::{FrontEnd, Study};

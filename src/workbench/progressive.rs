@@ -4,29 +4,29 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::replies::{Replies, Reply};
-use super::request::RunTerms;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::scenario::Scenario;
 use crate::study::diff::changes_since;
 use crate::study::play::{Progress, Sampler, Wanted, play_one};
-use crate::study::run::{self, Question, Run};
+use crate::study::run::{self, Run, Terms};
 
 const ROUGH_RUNS: u64 = 4_096;
 /// Each answer has this many times the runs of the last, up to `MOST_BETWEEN_ANSWERS` more.
 const GROWTH: u64 = 16;
 const MOST_BETWEEN_ANSWERS: u64 = 1 << 23;
 
-fn question(scenario: &Scenario, terms: &RunTerms) -> Result<Question> {
-    Question::read(scenario, &[], terms.worth.as_deref(), terms.by.as_deref())
-}
-
 /// The scenario cut to a few runs, and without the intents that need a slow search.
 fn rough(scenario: &Scenario) -> Arc<Scenario> {
     Arc::new(Scenario { runs: scenario.runs.min(ROUGH_RUNS), ..scenario.without_searches() })
 }
 
-pub fn glimpse(scenario: Arc<Scenario>, terms: &RunTerms, replies: &Replies) -> Result<()> {
-    let (question, scenario) = (question(&scenario, terms)?, rough(&scenario));
+pub fn glimpse(scenario: Arc<Scenario>, terms: &Terms, replies: &Replies) -> Result<()> {
+    let (question, scenario) = (terms.read(&scenario)?, rough(&scenario));
+    if let Some(condition) = &question.condition {
+        let mut page = run::subset(&scenario, condition, &question, &())?.page;
+        page.sections.retain(|section| section.is_brief);
+        return replies.page(page, false);
+    }
     let results = play_one(Wanted::whole(scenario.clone()), scenario.runs, &())?;
     replies.page(run::brief(&Run::rough(results)?, &question), false)
 }
@@ -46,12 +46,14 @@ pub fn compare(
 
 pub fn run(
     scenario: Arc<Scenario>,
-    terms: &RunTerms,
+    terms: &Terms,
     shares: Option<Vec<String>>,
     replies: &Replies,
 ) -> Result<()> {
-    let (question, runs) = (question(&scenario, terms)?, scenario.runs);
-    if terms.is_exact {
+    let (question, runs) = (terms.read(&scenario)?, scenario.runs);
+    if let Some(condition) = &question.condition {
+        return replies.answer(&run::subset(&scenario, condition, &question, replies)?);
+    } else if terms.is_exact {
         return replies.answer(&run::answer(&Run::exact(scenario)?, &question)?);
     }
     let mut sampler = Sampler::new(vec![Wanted::whole(scenario.clone())], &[])?;

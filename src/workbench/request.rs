@@ -7,6 +7,7 @@ use super::edit::Edit;
 use super::merge::Versions;
 use super::project::Project;
 use super::studies::StudyRequest;
+use crate::study::run::Terms;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -44,12 +45,12 @@ pub enum Ask {
         zip: Content,
     },
     /// A first answer, from a few thousand runs.
-    Glimpse(RunTerms),
+    Glimpse(Terms),
     /// Answers from more and more runs. With `shares`, the page's workers do the playing: this
     /// merges their results, and says which trajectories it wants next.
     Run {
         #[serde(flatten)]
-        terms: RunTerms,
+        terms: Terms,
         #[cfg_attr(test, ts(optional))]
         shares: Option<Vec<String>>,
     },
@@ -64,13 +65,4 @@ pub enum Ask {
     Study {
         study: StudyRequest,
     },
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RunTerms {
-    pub worth: Option<String>,
-    pub by: Option<String>,
-    pub is_exact: bool,
 }

@@ -43,6 +43,127 @@ fn a_metric_with_many_values_is_cut_into_fifths() {
     assert!(desk.refused("run s.yaml --by lukc").contains("`luck`"));
 }
 
+/// Two dice, of which the first is the party's and the second decides a ratio.
+const DICE: &str = "rules:
+  party: { a: d6, b: d20 }
+  member: { own: a }
+  metrics:
+    a: a
+    b: b
+    big: 1000000000 + a * b
+    six: { value: a == 6, unit: chance }
+    each: { value: own + index, party: mean }
+    rate: { value: b, per: a }
+members: { one: {}, two: {} }
+days: 1
+runs: 150k";
+
+/// The exact mean of each metric over the throws that `meet` a test, and their share of all throws.
+fn conditional_means(meet: impl Fn(f64, f64) -> bool) -> ([(&'static str, f64); 6], f64) {
+    let throws = (1..=6).flat_map(|a| (1..=20).map(move |b| (f64::from(a), f64::from(b))));
+    let throws = Vec::from_iter(throws.filter(|&(a, b)| meet(a, b)));
+    let mean = |of: fn(f64, f64) -> f64| {
+        throws.iter().map(|&(a, b)| of(a, b)).sum::<f64>() / throws.len() as f64
+    };
+    let (a, b) = (mean(|a, _| a), mean(|_, b| b));
+    let (big, six) = (1e9 + mean(|a, b| a * b), mean(|a, _| f64::from(a == 6.0)));
+    (
+        [("a", a), ("b", b), ("big", big), ("six", six), ("each", a + 1.5), ("rate", b / a)],
+        throws.len() as f64 / 120.0,
+    )
+}
+
+/// Within four and a half standard errors, by its own margin.
+fn assert_near(row: &Row, column: &str, exact: f64) {
+    let margin = number(row, "ci_high") - number(row, "ci_low");
+    assert!((number(row, column) - exact).abs() <= 1.15 * margin + 1e-9, "{exact}: {row:?}");
+}
+
+#[test]
+fn where_gives_the_exact_conditional_means_of_every_run() {
+    let desk = Desk::with(DICE);
+    type Test = fn(f64, f64) -> bool;
+    let cases: [(&str, Test); 5] = [
+        ("six", |a, _| a == 6.0),
+        ("not six and b > 14", |a, b| a != 6.0 && b > 14.0),
+        ("six == no and (a + b <= 4 or each[two] == 7)", |a, b| {
+            a != 6.0 && (a + b <= 4.0 || a == 5.0)
+        }),
+        ("a >= 30% * b", |a, b| 10.0 * a >= 3.0 * b),
+        ("each > 4.5 and b / a != 2", |a, b| a > 3.0 && b != 2.0 * a),
+    ];
+    for (condition, meet) in cases {
+        desk.ok(&format!("run s.yaml --where \"{condition}\" --out o --no-charts"));
+        let ((means, share), shares, summary) =
+            (conditional_means(meet), desk.csv("o/where.csv"), desk.csv("o/summary.csv"));
+        assert_near(&shares[0], "share", share);
+        for (metric, exact) in means {
+            let row = find(&summary, &[("metric", metric), ("member", "")]);
+            assert_near(row, "mean", exact);
+            assert_eq!(number(row, "runs"), (number(&shares[0], "share") * 150_000.0).round());
+        }
+    }
+}
+
+#[test]
+fn a_condition_that_every_run_meets_gives_the_figures_of_a_plain_run() {
+    let desk = Desk::with(DICE);
+    desk.ok("run s.yaml --out all --no-charts");
+    desk.ok("run s.yaml --where a>0 --out o --no-charts --threads 3");
+    for (plain, met) in desk.csv("all/summary.csv").iter().zip(desk.csv("o/summary.csv")) {
+        for column in ["runs", "mean", "sd", "ci_low", "ci_high", "min", "max"] {
+            assert_eq!(plain[column], met[column], "{column}: {plain:?}");
+        }
+    }
+}
+
+#[test]
+fn by_takes_two_metrics_and_gives_the_exact_mean_of_each_group() {
+    let desk = Desk::with(DICE);
+    for (flags, least) in [("--by a --by b", 1.0), ("--by a,b --where b>10", 11.0)] {
+        desk.ok(&format!("run s.yaml {flags} --out o"));
+        let (mut rows, mut share) = (desk.csv("o/breakdown.csv"), 0.0);
+        rows.retain(|row| row["member"].is_empty());
+        for row in &rows {
+            let (low, high) = row["then_group"].split_once(" to ").unwrap();
+            let within = |a, b| {
+                a == number(row, "group")
+                    && (low.parse().unwrap()..=high.parse().unwrap()).contains(&b)
+            };
+            let (means, _) = conditional_means(within);
+            means
+                .iter()
+                .filter(|it| it.0 == row["metric"])
+                .for_each(|it| assert_near(row, "mean", it.1));
+            share += if row["metric"] == "a" { number(row, "runs") / 150_000.0 } else { 0.0 };
+        }
+        assert_eq!(rows.iter().filter(|row| row["metric"] == "a").count(), 30);
+        assert!((share - (21.0 - least) / 20.0_f64).abs() <= 0.001 * (least - 1.0) + 1e-9);
+    }
+}
+
+#[test]
+fn a_condition_that_few_runs_meet_or_none_says_so() {
+    let desk = Desk::with(DICE);
+    assert!(desk.ok("run s.yaml --where a>6 --out o").contains("No run met"));
+    assert!(
+        desk.csv("o/summary.csv").iter().all(|row| row["runs"] == "0" && row["mean"].is_empty())
+    );
+    assert!(
+        flat(&desk.ok("run s.yaml --where \"six and b == 1\" --runs 1000 --out o"))
+            .contains("very few runs")
+    );
+    for (flags, message) in [
+        ("--where sixx", "`six`"),
+        ("--where rate>1", "is a ratio"),
+        ("--where a.p95>1", "a condition on a run"),
+        ("--where 1>0", "names no metric"),
+        ("--by a,b,six", "one metric or two"),
+    ] {
+        assert!(flat(&desk.refused(&format!("run s.yaml {flags}"))).contains(message), "{flags}");
+    }
+}
+
 #[test]
 fn wide_tables_hold_the_same_means_as_long_ones() {
     let desk = Desk::with(FEVER);

@@ -1,4 +1,4 @@
-//! `sweep`, `tune` and `sensitivity`.
+//! `sweep` and `tune`.
 
 use crate::support::*;
 
@@ -122,27 +122,6 @@ fn tune_gives_the_nearest_miss_when_nothing_works() {
     assert!(
         flat(&Desk::with(SHOP).ending(1, "tune s.yaml --vary fee=25..30 --no-charts").out)
             .contains("nearest miss is fee = 25")
-    );
-}
-
-#[test]
-fn sensitivity_tells_a_guess_that_matters_from_one_that_does_not() {
-    let desk = Desk::with(SHOP);
-    let said = flat(&desk.ok("sensitivity s.yaml --out o"));
-    assert!(
-        said.contains("1 of 2 guesses can change the frontier or a verdict: fee.")
-            && said.contains("cost or effect: idle."),
-        "{said}"
-    );
-    assert_eq!(
-        number(
-            find(
-                &desk.csv("o/sensitivity.csv"),
-                &[("param", "fee"), ("value", "40"), ("plan", "dear"), ("metric", "paid")]
-            ),
-            "difference"
-        ),
-        28.0
     );
 }
 

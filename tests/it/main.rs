@@ -15,6 +15,7 @@ mod folders;
 mod games;
 mod generated;
 mod goals;
+mod guesses;
 mod layers;
 mod library;
 mod limits;

@@ -145,3 +145,16 @@ test('a price list is found as the command finds it, one click applies it, and o
   await desk.press('Text');
   await expect(desk.text).toHaveValue(text);
 });
+
+test('runs are picked out and grouped as the command does it, and the static site says that it cannot', async ({ desk, page }, { project }) => {
+  await desk.open(OWN);
+  await page.getByText('Options', { exact: true }).click();
+  if (project.name === 'site') return expect(page.getByText('needs the installed Respite')).toBeVisible();
+  await desk.type('Only the runs where', 'days > 4');
+  await page.getByLabel('Group the runs by').selectOption('days');
+  await page.getByLabel('And then by').selectOption('spent');
+  await desk.finished();
+  await expect(desk.answer).toContainText(JSON.parse(desk.command('run', 's.yaml', '--where', 'days > 4', '--json')).finding[0]);
+  await expect(page.getByRole('group', { name: 'The runs in groups' })).toContainText('spent');
+  await desk.isAccessible();
+});

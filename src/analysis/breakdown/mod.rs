@@ -1,8 +1,10 @@
-//! Groups runs by one result and averages every metric in each group, to show what the unluckiest
-//! runs have in common.
+//! Groups runs by one result or two and averages every metric in each group, to show what the
+//! unluckiest runs have in common. Only `frame` and `totals` know polars.
 
 #[cfg(feature = "cli")]
-pub mod outcomes;
+pub mod frame;
+#[cfg(feature = "cli")]
+pub mod totals;
 
 use crate::analysis::stats::interval::Interval;
 use crate::model::game::ids::{ById, ColumnId};
@@ -11,12 +13,24 @@ use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 /// Up to this many values, each is a group of its own.
 const FEW: usize = 8;
 
-/// One plan's trajectories, grouped by their result in one column.
+/// The columns that runs are grouped by.
+#[derive(Clone, Copy, Debug)]
+pub struct Grouping {
+    pub by: ColumnId,
+    pub then: Option<ColumnId>,
+}
+
+/// Those of one plan's trajectories that meet a condition, grouped by their results.
 #[derive(Clone, Debug)]
 pub struct Breakdown {
     pub by: ColumnId,
+    pub then: Option<ColumnId>,
+    /// All of them together. None if there are none.
+    pub whole: Option<Group>,
     /// Rising.
     pub groups: Vec<Group>,
+    /// The least and the most of each column, among them all.
+    pub extremes: ById<ColumnId, [f64; 2]>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,6 +39,10 @@ pub struct Group {
     pub span: [i32; 2],
     pub runs: u64,
     pub means: ById<ColumnId, Interval>,
+    /// NaN for a ratio.
+    pub sds: ById<ColumnId, f64>,
+    /// Its runs, grouped again by any second column.
+    pub parts: Vec<Group>,
 }
 
 /// A metric in which the unluckiest group stands out, with its mean there and in the other runs.
@@ -50,7 +68,7 @@ pub fn spans(counts: &[(i32, u64)]) -> Vec<[i32; 2]> {
 
 impl Breakdown {
     pub fn runs(&self) -> u64 {
-        self.groups.iter().map(|group| group.runs).sum()
+        self.whole.as_ref().map_or(0, |whole| whole.runs)
     }
 
     pub fn share(&self, group: &Group) -> f64 {

@@ -117,6 +117,20 @@ impl<'a> Judge<'a> {
         Judgement { text: intent.at.text().to_owned(), ..self.claim(&intent.claim) }
     }
 
+    /// Whether the runs played bear out a claim that takes no search, with no allowance for luck.
+    pub fn seems_true(&self, claim: &Claim) -> bool {
+        let ranking = || self.bootstrap().map(|(_, rankings)| &rankings.seen);
+        match *claim {
+            Claim::Both(ref a, ref b) => self.seems_true(a) && self.seems_true(b),
+            Claim::Either(ref a, ref b) => self.seems_true(a) || self.seems_true(b),
+            Claim::Not(ref inner) => !self.seems_true(inner),
+            Claim::Compare(ref left, how, ref right) => how.holds(self.gap(left, right).value, 0.0),
+            Claim::Frontier { plan } => ranking().is_some_and(|it| it.frontier.contains(&plan)),
+            Claim::Best { plan, worth } => ranking().is_some_and(|it| it.is_best(plan, worth)),
+            Claim::Needed(_) | Claim::Dominant(_) | Claim::RealChoice(_) => false,
+        }
+    }
+
     fn claim(&self, claim: &Claim) -> Judgement {
         match claim {
             Claim::Both(a, b) | Claim::Either(a, b) => {

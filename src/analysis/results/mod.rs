@@ -141,6 +141,10 @@ impl Results {
         }
     }
 
+    pub fn with_ledgers(self, ledgers: Arc<ById<PlanId, Ledger>>) -> Self {
+        Results { ledgers, ..self }
+    }
+
     pub fn runs(&self) -> Option<u64> {
         self.confidence.runs
     }

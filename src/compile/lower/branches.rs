@@ -154,7 +154,8 @@ impl<'a> Lowering<'a> {
         self.count_nodes(spans.len(), &table.roll.at)?;
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
-        match table.outcomes.get() {
+        // What the roll can give was worked out for the params as they are written.
+        match table.outcomes.get().filter(|_| self.plan_rows.open_params.is_empty()) {
             None => cases.extend(
                 Span::gaps(spans.iter().map(|(span, _)| *span)).iter().map(|gap| (gap.low, None)),
             ),

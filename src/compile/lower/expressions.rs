@@ -123,10 +123,7 @@ impl Lowering<'_> {
             Kind::Fraction(known) => {
                 return Ok(Typed::Fraction(Ratio::Known((**known).clone()), at.clone()));
             }
-            Kind::Param(id) => match &game.params[id.0].value {
-                value if let Some(whole) = value.whole() => Term::Const(whole),
-                value => return Ok(Typed::Fraction(Ratio::Known(value.clone()), at.clone())),
-            },
+            Kind::Param(id) => return Ok(self.param(*id, at)),
             // A value passed by `decide ... with`. It is 0 where none was passed.
             Kind::Shown(id) => self
                 .shown

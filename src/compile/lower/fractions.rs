@@ -160,6 +160,9 @@ impl Lowering<'_> {
         let rest = match &percent {
             Ratio::Mixed(Mixed { denom: Term::ONE, .. }) => return Ok(is_under),
             Ratio::Known(only) if only.whole().is_some() => return Ok(is_under),
+            Ratio::Listed(_, all) if all.iter().all(|it| it.whole().is_some()) => {
+                return Ok(is_under);
+            }
             _ if thrown + 1 == CHANCE_DICE => return Ok(is_under),
             &Ratio::Mixed(Mixed { numer, denom, .. }) => {
                 Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, numer, denom), denom))

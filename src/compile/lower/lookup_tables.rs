@@ -110,7 +110,7 @@ impl Lowering<'_> {
     pub(super) fn constant(&self, expr: &Expr) -> Option<i32> {
         match expr.kind {
             Kind::Number(number) => Some(number),
-            Kind::Param(id) => self.game.params[id.0].value.whole(),
+            Kind::Param(id) if !self.is_open(id) => self.game.params[id.0].value.whole(),
             _ => None,
         }
     }

@@ -12,6 +12,7 @@ mod fractions;
 mod lookup_tables;
 mod mixed_numbers;
 mod moved_bounds;
+mod open_params;
 mod open_picks;
 mod payers;
 mod picks;
@@ -56,7 +57,9 @@ fn lowered<'a>(
     payers: fn(&Game, &Rows) -> Payers,
 ) -> Result<(Lowering<'a>, Code)> {
     let start = || {
-        let mut lowering = Lowering::new(&plan.game, &plan.rows, detail).with_checkpoints(probes);
+        let mut lowering = Lowering::new(&plan.game, &plan.rows, detail)
+            .with_open_params()
+            .with_checkpoints(probes);
         lowering.payers = payers(&plan.game, &plan.rows);
         lowering
     };
@@ -106,6 +109,7 @@ impl Lowering<'_> {
         let game = self.game;
         self.declare_open_picks();
         let opening = self.change(|this| {
+            this.start_open_params();
             this.start_values()?;
             this.run_rules(&game.setup, "setup", Phase::Setup)?;
             this.adventure()

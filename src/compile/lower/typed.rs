@@ -108,7 +108,7 @@ pub fn not_a_number(shows: Shows, at: &Origin) -> Error {
 pub enum Ratio {
     Known(Fraction),
     Mixed(Mixed),
-    /// A constant from a table, by a run-time index. It holds powers too large for a register.
+    /// A constant from a table, by a run-time index. It holds an open param, or powers too large for a register.
     Listed(Term, Rc<[Fraction]>),
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::idioms::{self, Idiom};
 use super::scope::Scope;
-use crate::language::arithmetic::Op;
+use crate::language::arithmetic::{Comparison, Op};
 use crate::language::count::{self, Quantity, next_quantity};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Error, Result};
@@ -29,20 +29,33 @@ pub trait Subjects {
 
 /// Also says whether `some_party(…)` wraps it.
 pub fn claim(text: &Origin, subjects: &dyn Subjects) -> Result<(Claim, bool)> {
-    parse(text, subjects, false)
+    parse(text, subjects, Voice::Intent)
 }
 
 /// A claim whose metrics have no plan before them. They are taken to be the first plan's.
 pub fn want(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
-    parse(text, subjects, true).map(|(claim, _)| claim)
+    parse(text, subjects, Voice::Want).map(|(claim, _)| claim)
 }
 
-fn parse(text: &Origin, subjects: &dyn Subjects, is_bare: bool) -> Result<(Claim, bool)> {
+/// A test of a single run's metrics, such as `broke and days > 14`.
+pub fn condition(text: &Origin, subjects: &dyn Subjects) -> Result<Claim> {
+    parse(text, subjects, Voice::Condition).map(|(claim, _)| claim)
+}
+
+/// What a claim speaks of: any plans, the plan found, or one run.
+#[derive(Clone, Copy, PartialEq)]
+enum Voice {
+    Intent,
+    Want,
+    Condition,
+}
+
+fn parse(text: &Origin, subjects: &dyn Subjects, voice: Voice) -> Result<(Claim, bool)> {
     let text = &with_amounts_as_meant(text, &subjects.scope())?;
-    let mut parser = IntentParser { cursor: Cursor::new(text), subjects, parts: 0, is_bare };
+    let mut parser = IntentParser { cursor: Cursor::new(text), subjects, parts: 0, voice };
     let mut inside = parser.cursor;
     inside.skip_lines();
-    let is_wrapped = !is_bare && inside.eat_word(SOME_PARTY) && opens(&mut inside);
+    let is_wrapped = voice == Voice::Intent && inside.eat_word(SOME_PARTY) && opens(&mut inside);
     if is_wrapped {
         parser.cursor = inside;
     }
@@ -108,12 +121,6 @@ fn with_amounts_as_meant(intent: &Origin, scope: &Scope) -> Result<Origin> {
     idioms::respelt(scope, intent, found)
 }
 
-const FORMS: &str = "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `frontier(inn)` or \
-                     `best(inn, 5sp)`; write `_` for a space in a name, or quote it";
-
-const BARE_FORMS: &str =
-    "a condition on the plan found names no plan: `out < 1%`, `spent.p95 < 400`";
-
 /// Brackets may hold a claim or a figure, and which is known only once they have been parsed.
 enum Parsed {
     Claim(Claim),
@@ -124,17 +131,31 @@ struct IntentParser<'a> {
     cursor: Cursor<'a>,
     subjects: &'a dyn Subjects,
     parts: usize,
-    is_bare: bool,
+    voice: Voice,
 }
 
 impl IntentParser<'_> {
     fn forms(&self) -> &'static str {
-        if self.is_bare { BARE_FORMS } else { FORMS }
+        match self.voice {
+            Voice::Intent => {
+                "an intent is like `inn.days < barn.days`, `inn.out < 1%`, `frontier(inn)` or \
+                 `best(inn, 5sp)`; write `_` for a space in a name, or quote it"
+            }
+            Voice::Want => {
+                "a condition on the plan found names no plan: `out < 1%`, `spent.p95 < 400`"
+            }
+            Voice::Condition => {
+                "a condition on a run names its metrics and no plan: `not finished`, `days > 14 and spent < 200`"
+            }
+        }
     }
 
     fn as_claim(&self, part: Parsed) -> Result<Claim> {
         match part {
             Parsed::Claim(claim) => Ok(claim),
+            Parsed::Figure(metric @ Figure::Measure(_)) if self.voice == Voice::Condition => {
+                Ok(Claim::Compare(metric, Comparison::Unequal, Figure::Number(0.0)))
+            }
             Parsed::Figure(_) => {
                 Err(self.cursor.since(0).error("this compares nothing").help(self.forms()))
             }
@@ -300,8 +321,15 @@ impl IntentParser<'_> {
     fn named(&mut self) -> Result<Parsed> {
         let is_star = self.cursor.rest().starts_with("*.");
         let name = self.name(|c| is_name_char(c) || is_star && c == '*')?;
-        if self.is_bare {
-            return self.measure(PlanId(0), &name).map_err(|error| error.note(BARE_FORMS));
+        if self.voice != Voice::Intent {
+            let truth = [["no", "false"], ["yes", "true"]]
+                .iter()
+                .position(|it| it.contains(&&*name.folded));
+            let truth = truth.filter(|_| self.voice == Voice::Condition);
+            let truth = truth.map(|it| Parsed::Figure(Figure::Number(it as f64)));
+            return self
+                .measure(PlanId(0), &name)
+                .or_else(|error| truth.ok_or(error.note(self.forms())));
         }
         if name.folded == SOME_PARTY && opens(&mut { self.cursor }) {
             return Err(wraps_a_part(&name.at));
@@ -353,7 +381,8 @@ impl IntentParser<'_> {
                 self.require("]")?;
             } else if cycle.is_none() && self.cursor.eat("@") {
                 cycle = Some(self.cycle()?);
-            } else if statistic.is_none() && self.cursor.eat(".") {
+            } else if statistic.is_none() && self.voice != Voice::Condition && self.cursor.eat(".")
+            {
                 statistic = Some(self.statistic()?);
             } else {
                 break;
@@ -362,6 +391,9 @@ impl IntentParser<'_> {
         let statistic = statistic.unwrap_or(Statistic::Mean);
         let column = self.subjects.column(metric, member.as_ref())?;
         let column = cycle.map_or(column, |cycle| self.subjects.game().at_cycle(column, cycle));
+        if self.voice == Voice::Condition {
+            self.subjects.game().check_not_ratio(column, &metric.at, "pick out single runs")?;
+        }
         if statistic != Statistic::Mean {
             self.subjects.game().check_not_ratio(
                 column,

@@ -75,7 +75,7 @@ pub fn game(draft: &Draft, names: &Names) -> Result<Game> {
     mistakes.finish()?;
     upkeep::check(&game, draft.rules.values().map(|rule| &rule.body.node), &mut mistakes);
     constants::check_tables(&game, &mut mistakes);
-    constants::check_starts(&game, &mut mistakes);
+    constants::check_starts(&game, &[], &mut mistakes);
     mistakes.finish().map(|()| game)
 }
 

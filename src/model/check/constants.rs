@@ -7,6 +7,7 @@ use crate::language::diagnostic::{Error, Mistakes, Result};
 use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
+use crate::model::game::ids::ParamId;
 use crate::model::game::tree::{Expr, Kind, Piece};
 use crate::model::game::{Game, Value};
 
@@ -51,8 +52,24 @@ pub fn check_tables(game: &Game, mistakes: &mut Mistakes) {
     });
 }
 
-pub fn check_starts(game: &Game, mistakes: &mut Mistakes) {
+/// Every param's value, had some been `given` others. None if a param or a start would then be refused.
+pub fn params_given(game: &Game, given: &[(ParamId, Fraction)]) -> Option<Vec<Fraction>> {
+    let mut values = Vec::new();
+    for (id, param) in game.params.iter().enumerate() {
+        let mut evaluator = Evaluator::new(game);
+        evaluator.supposed = &values;
+        let own = given.iter().find(|(param, _)| param.0 == id).map(|(_, value)| value.clone());
+        values.push(own.or_else(|| evaluator.constant(&param.definition).ok())?);
+    }
+    let mut mistakes = Mistakes::default();
+    check_starts(game, &values, &mut mistakes);
+    mistakes.finish().ok().map(|()| values)
+}
+
+/// Any `supposed` values stand in for those of the params.
+pub fn check_starts(game: &Game, supposed: &[Fraction], mistakes: &mut Mistakes) {
     let mut evaluator = Evaluator::new(game);
+    evaluator.supposed = supposed;
     for member in game.member_ids() {
         (evaluator.values, evaluator.index) = (Vec::new(), Some(member.0 as i32 + 1));
         for value in &game.values {

@@ -8,6 +8,7 @@ use crate::language::origin::Origin;
 use crate::language::span::Span;
 use crate::language::syntax::{Dice, DiceScoring};
 use crate::model::game::fractions::reaches;
+use crate::model::game::ids::ParamId;
 use crate::model::game::outcomes::OutcomeSet;
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::game::{Game, Shows};
@@ -36,6 +37,8 @@ pub struct Evaluator<'a> {
     game: &'a Game,
     /// How many params have been worked out.
     pub params: usize,
+    /// Values that stand in for those of the first params.
+    pub supposed: &'a [Fraction],
     /// The values that are fixed at this point, by their ids.
     pub values: Vec<Option<i32>>,
     pub index: Option<i32>,
@@ -48,10 +51,15 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             game,
             params: game.params.len(),
+            supposed: &[],
             values: Vec::new(),
             index: None,
             budget: limits::NODES,
         }
+    }
+
+    fn param(&self, ParamId(id): ParamId) -> Option<&Fraction> {
+        self.supposed.get(id).or(self.game.params[..self.params].get(id).map(|it| &it.value))
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Unknown> {
@@ -100,9 +108,7 @@ impl<'a> Evaluator<'a> {
         let is_one = |it: &Expr| game.fractions.is_one(it, are_fractions(arguments));
         match &expr.kind {
             Kind::Fraction(fraction) => Ok((**fraction).clone()),
-            Kind::Param(id) => {
-                game.params[..self.params].get(id.0).map(|it| it.value.clone()).ok_or_else(varies)
-            }
+            Kind::Param(id) => self.param(*id).cloned().ok_or_else(varies),
             Kind::Local(slot) if let Some(Argument::Fraction(given)) = arguments.get(slot.0) => {
                 Ok(given.clone())
             }
@@ -150,9 +156,7 @@ impl<'a> Evaluator<'a> {
         };
         match &expr.kind {
             Kind::Number(number) => known(Some(*number)),
-            Kind::Param(id) => {
-                known(game.params[..self.params].get(id.0).and_then(|param| param.value.whole()))
-            }
+            Kind::Param(id) => known(self.param(*id).and_then(Fraction::whole)),
             Kind::Value(id) => known(self.values.get(id.0).copied().flatten()),
             Kind::Local(slot) if let Some(&Argument::Whole(given)) = arguments.get(slot.0) => {
                 known(Some(given))

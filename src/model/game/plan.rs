@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::ids::{ChoiceId, MemberId, ObservableId, OptionId};
+use super::ids::{ChoiceId, MemberId, ObservableId, OptionId, ParamId};
 use super::policy::Policy;
 use super::tree::{Expr, Label, Piece};
 use super::{ChoiceKind, Game, Unit};
+use crate::language::fraction::Fraction;
 use crate::language::syntax::Word;
 use crate::model::merge::overrides::Override;
 
@@ -37,6 +38,15 @@ pub struct Rows {
     pub overview: Option<Overview>,
     /// Makes the open picks, when the plan is sampled as a typed one is.
     pub policy: Option<Arc<dyn Policy>>,
+    /// The params whose values the strategy picks too, as if each were one more choice after the game's.
+    pub open_params: Vec<OpenParam>,
+}
+
+/// A param that is given one of its `values` as play begins, so that one program serves for them all.
+#[derive(Clone, Debug)]
+pub struct OpenParam {
+    pub param: ParamId,
+    pub values: Vec<Fraction>,
 }
 
 /// A policy sees at most this many members: the one who picks, and those nearest in the order.

@@ -14,11 +14,12 @@ use crate::answer::intents::judged;
 use crate::answer::options::offer_name;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
-use crate::answer::words::{counted, to_places};
+use crate::answer::words::{counted, percent, to_places, whole_percent};
 use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
 use crate::language::text::{grouped, listing};
 use crate::model::read::yaml;
+use crate::study::worlds::USUAL_WORLDS;
 
 /// A headline names at most this many changes, and the terminal lists at most this many prices.
 const MOST_NAMED: usize = 3;
@@ -42,7 +43,8 @@ enum Chosen {
 
 pub fn answer(balanced: &Balanced) -> Result<Answer<Facts>> {
     let (problem, works) = (&balanced.problem, balanced.works());
-    let (finding, basis) = (finding(balanced), basis(balanced));
+    let (finding, basis) =
+        ([finding(balanced), limits_of_worlds(balanced)].concat(), basis(balanced));
     let mut page = Page { finding, basis, ..premises::page_of(&problem.scenario) };
     let heading = if works { "The price list" } else { "The nearest list, which does not work" };
     let prices = price_table(problem, &balanced.list, &balanced.ranges);
@@ -115,8 +117,15 @@ fn finding(balanced: &Balanced) -> Vec<String> {
         (_, 2) => "every intent holds for both parties".into(),
         (_, parties) => format!("every intent holds for all {parties} parties"),
     };
+    let all_hold = problem.robustness.as_ref().map_or(all_hold.clone(), |it| {
+        format!(
+            "{all_hold}, even in {} of the ways that the guesses could turn out",
+            percent(it.share)
+        )
+    });
     if before.unmet(problem) == 0 {
-        return vec![format!("No {noun} need change: {all_hold} as it is.")];
+        let as_it_is = if problem.robustness.is_some() { "" } else { " as it is" };
+        return vec![format!("No {noun} need change: {all_hold}{as_it_is}.")];
     }
     if !balanced.works() {
         let obstacles = balanced.obstacles.iter().map(|it| obstacle(balanced, it));
@@ -158,6 +167,19 @@ fn finding(balanced: &Balanced) -> Vec<String> {
         ));
     }
     sentences
+}
+
+/// What `--robust` could not cover.
+fn limits_of_worlds(Balanced { problem, after, .. }: &Balanced) -> Vec<String> {
+    let failed = after.parties.iter().map(|party| party.in_worlds.failed).max().unwrap_or(0);
+    let failures = (failed > 0).then(|| {
+        let share = whole_percent(failed as f64 / USUAL_WORLDS as f64);
+        format!("The rules fail in {share} of those ways, which were left out: `respite sensitivity` says why.")
+    });
+    let searches = (problem.robustness.is_some() && problem.takes_a_search()).then(|| {
+        "Intents about best play were judged only with the guesses as they are written.".into()
+    });
+    failures.into_iter().chain(searches).collect()
 }
 
 fn obstacle(Balanced { problem, .. }: &Balanced, obstacle: &Obstacle) -> String {
@@ -259,7 +281,15 @@ fn intent_table(Balanced { problem, list, before, after, .. }: &Balanced) -> Tab
     let row = |demand: &Demand| {
         let (party, place) = after.best_for(demand);
         let heard = &after.parties[party];
-        let figures = judged(&heard.results, &heard.judgements[place..=place]).remove(0).figures;
+        let mut judgement = heard.judgements[place].clone();
+        let share = heard.in_worlds.shares.get(place).copied().flatten();
+        // Its figures are those with the guesses as written, so they cannot explain doubt in the worlds.
+        if share.is_some() {
+            judgement.verdict = Verdict::Holds;
+        }
+        let in_worlds = share.map(|it| format!("holds in {} of worlds; ", whole_percent(it.seen)));
+        let figures =
+            in_worlds.unwrap_or_default() + &judged(&heard.results, &[judgement])[0].figures;
         let verdicts = [before, after].map(|hearing| hearing.verdict(demand).name());
         let party = has_parties.then(|| problem.party_name(party));
         let cells =

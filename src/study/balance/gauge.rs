@@ -21,8 +21,11 @@ use crate::model::game::intent::Claim;
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, each, play_one};
 use crate::study::search::{Scout, Sighting};
+use crate::study::worlds::{Player, draw};
 
 const RUNS: f64 = 16_384.0;
+const WORLDS: usize = 256;
+const RUNS_IN_A_WORLD: u64 = 1_024;
 /// A slack gives up this many margins of the scenario's runs, and this many of its own.
 const FINAL_MARGINS: f64 = 2.0;
 const OWN_MARGINS: f64 = 0.75;
@@ -49,6 +52,8 @@ struct Played {
     sightings: Vec<Sighting>,
     /// How many of its own margins a slack gives up.
     margins: f64,
+    /// For `--robust`: the slack of each test in each world, and the share of those to be met.
+    worlds: (Vec<Vec<f64>>, f64),
 }
 
 impl<'a> Gauge<'a> {
@@ -56,8 +61,15 @@ impl<'a> Gauge<'a> {
         let mut tests = Vec::new();
         let mut split = |asked @ (party, _): (usize, usize)| {
             let (plans, goals) = (problem.parties[party].plans.len(), scouts[party].len());
-            Splitter { tests: &mut tests, party, plans, goals }
-                .split(&problem.intent(asked).claim, true)
+            let (mut splitter, intent) =
+                (Splitter { tests: &mut tests, party, plans, goals }, problem.intent(asked));
+            let today = splitter.split(&intent.claim, true);
+            match problem.robustness.as_ref().is_some_and(|it| it.covers(party, intent)) {
+                true => {
+                    Logic::All(vec![splitter.test(TestKind::InWorlds(today.clone()), true), today])
+                }
+                false => today,
+            }
         };
         let demands = problem.demands.iter();
         let mut logic: Vec<Logic> = demands
@@ -90,20 +102,49 @@ impl<'a> Gauge<'a> {
         let results =
             play_one(Wanted::judged(scenario.clone(), &scenario.intents, &[]), runs, &())?;
         let question = self.problem.search_of(&scenario);
+        let margins = OWN_MARGINS + FINAL_MARGINS * (runs as f64 / all_runs as f64).sqrt();
         Ok(Played {
-            ranking: Criteria::of(&results).map(|it| Ranking::new(&it, it.points(&results))),
             sightings: each(&self.scouts[party], |it| it.visit(&scenario, &question, progress))?,
-            margins: OWN_MARGINS + FINAL_MARGINS * (runs as f64 / all_runs as f64).sqrt(),
-            results,
+            worlds: self.play_worlds(party, &scenario)?,
+            ..Played::of(results, margins)
         })
+    }
+
+    /// Leaves out the worlds in which the rules fail.
+    fn play_worlds(&self, party: usize, scenario: &Arc<Scenario>) -> Result<(Vec<Vec<f64>>, f64)> {
+        let robustness =
+            self.problem.robustness.as_ref().filter(|it| !it.guesses[party].is_empty());
+        let Some(robustness) = robustness else { return Ok(Default::default()) };
+        let (guesses, runs) = (&robustness.guesses[party], scenario.runs.min(RUNS_IN_A_WORLD));
+        let worlds = draw(guesses, WORLDS, scenario.seed);
+        let player =
+            Player::new(Wanted::judged(scenario.clone(), &scenario.intents, &[]), guesses, &worlds);
+        let slacks = |results| {
+            let played = Played::of(results, OWN_MARGINS);
+            let is_typed = |test: &Test| test.party == party && !test.is_learned();
+            self.tests.iter().map(|it| if is_typed(it) { played.slack(it) } else { 0.0 }).collect()
+        };
+        let all = each(0..WORLDS, |world| Ok(player.play(world, runs).ok().map(slacks)))?;
+        Ok((all.into_iter().flatten().collect(), robustness.aim()))
     }
 }
 
 impl Played {
+    fn of(results: Results, margins: f64) -> Self {
+        let ranking = Criteria::of(&results).map(|it| Ranking::new(&it, it.points(&results)));
+        Played { results, ranking, sightings: Vec::new(), margins, worlds: Default::default() }
+    }
+
     fn slack(&self, &Test { ref kind, truth, .. }: &Test) -> f64 {
         let sign = if truth { 1.0 } else { -1.0 };
         let slack = match *kind {
             TestKind::Plays => 1.0,
+            TestKind::InWorlds(ref logic) => {
+                let (worlds, share) = &self.worlds;
+                let mut slacks = Vec::from_iter(worlds.iter().map(|it| logic.slack(it)));
+                slacks.sort_by(f64::total_cmp);
+                slacks.get(((1.0 - share) * slacks.len() as f64) as usize).copied().unwrap_or(-1.0)
+            }
             TestKind::Compare { ref left, how, ref right, goal } => {
                 let players = goal.and_then(|goal| self.sightings[goal].players.as_ref());
                 let claim = Claim::Compare(left.clone(), how, right.clone());

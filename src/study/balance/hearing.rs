@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::knob::List;
 use super::problem::{Demand, Problem};
+use super::robustness::InWorlds;
 use crate::analysis::judging::appraisal::Appraisal;
 use crate::analysis::judging::judge::{Evidence, Judge, Judgement};
 use crate::analysis::judging::verdict::Verdict;
@@ -29,6 +30,7 @@ pub struct Heard {
     pub results: Results,
     /// One for each of the party's intents.
     pub judgements: Vec<Judgement>,
+    pub in_worlds: InWorlds,
 }
 
 impl Hearing {
@@ -43,9 +45,17 @@ impl Hearing {
             progress.expect(scenario.runs * scenario.plans.len() as u64);
             let wanted = Wanted::advised(scenario.clone(), &scenario.intents, &[]);
             let results = with_ledgers(play_one(wanted, scenario.runs, progress)?)?;
-            let (judgements, scouts) =
+            let (mut judgements, scouts) =
                 judge(&results, &scenario.intents, problem.effort, progress)?;
-            Ok((Heard { results, judgements }, scouts))
+            let mut in_worlds = InWorlds::default();
+            if let Some(robustness) = &problem.robustness {
+                in_worlds = robustness.hear(party, &results, progress)?;
+                for (judgement, share) in judgements.iter_mut().zip(&in_worlds.shares) {
+                    let verdicts = share.map(|share| robustness.verdict(share));
+                    judgement.verdict = verdicts.into_iter().fold(judgement.verdict, Verdict::min);
+                }
+            }
+            Ok((Heard { results, judgements, in_worlds }, scouts))
         };
         let (parties, scouts) = each(0..problem.parties.len(), hear)?.into_iter().unzip();
         Ok((Hearing { parties, effort: problem.effort }, scouts))
@@ -68,14 +78,19 @@ impl Hearing {
                 break;
             }
             self.effort = times * problem.effort;
-            each(self.parties.iter_mut().enumerate(), |(party, Heard { results, judgements })| {
-                let places = || open.iter().filter(|it| it.0 == party).map(|it| it.1);
-                let intents: Vec<Intent> =
-                    places().map(|it| results.scenario.intents[it].clone()).collect();
-                let again = judge(results, &intents, times * problem.effort, progress)?.0;
-                places().zip(again).for_each(|(place, judgement)| judgements[place] = judgement);
-                Ok(())
-            })?;
+            each(
+                self.parties.iter_mut().enumerate(),
+                |(party, Heard { results, judgements, .. })| {
+                    let places = || open.iter().filter(|it| it.0 == party).map(|it| it.1);
+                    let intents: Vec<Intent> =
+                        places().map(|it| results.scenario.intents[it].clone()).collect();
+                    let again = judge(results, &intents, times * problem.effort, progress)?.0;
+                    places()
+                        .zip(again)
+                        .for_each(|(place, judgement)| judgements[place] = judgement);
+                    Ok(())
+                },
+            )?;
         }
         Ok(())
     }

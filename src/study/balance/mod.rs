@@ -16,6 +16,7 @@ mod problem;
 mod proposal;
 mod ranges;
 mod reach;
+mod robustness;
 mod seeker;
 mod slack;
 mod surrogate;
@@ -50,6 +51,10 @@ pub struct Question {
     /// An intent that must hold; may be given more than once [default: the scenario's `expect`, or that every option with a price is needed]
     #[cfg_attr(feature = "cli", arg(long = "want", value_name = "INTENT"))]
     pub wants: Vec<String>,
+    /// Each intent must also hold in this share of the ways that the guesses could turn out, such as 90%
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
+    #[cfg_attr(test, ts(optional))]
+    pub robust: Option<String>,
     /// Multiplies the work that the search may do [default: the file's, or 1]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub effort: Option<f64>,

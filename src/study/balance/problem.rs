@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Question;
 use super::knob::{Knob, List, knobs};
 use super::reach::check_reach;
+use super::robustness::Robustness;
 use crate::analysis::judging::parties::JointIntent;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
@@ -24,6 +25,7 @@ pub struct Problem {
     /// Whether the intents are other than those in the file.
     pub has_new_intents: bool,
     pub effort: f64,
+    pub robustness: Option<Robustness>,
 }
 
 /// One intent for one party or, for `some_party(…)`, for any of several.
@@ -53,6 +55,11 @@ impl Problem {
         let effort = question.effort.map(|it| search::effort(&it.to_string(), Error::new));
         let problem = Problem {
             demands: demands(&parties),
+            robustness: question
+                .robust
+                .as_ref()
+                .map(|it| Robustness::read(it, &parties))
+                .transpose()?,
             has_new_intents: !wants.is_empty(),
             effort: effort.transpose()?.or(parties[0].search.asked.effort).unwrap_or(1.0),
             scenario,

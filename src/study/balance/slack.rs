@@ -42,6 +42,8 @@ pub enum TestKind {
         is_forced: bool,
         goal: usize,
     },
+    /// These tests pass in enough of the worlds.
+    InWorlds(Logic),
 }
 
 impl Test {

@@ -16,7 +16,7 @@ pub use describe::{Facts, answer};
 pub use measure::{BestPlay, optimize};
 pub use question::{Question, SearchFlags};
 pub use rows::in_words;
-pub use sheets::scenario_text;
+pub use sheets::{as_typed, scenario_text};
 
 use crate::answer::Products;
 

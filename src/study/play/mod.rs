@@ -15,7 +15,7 @@ pub use failure::{failed, fault};
 pub use horizon::over;
 pub use sampler::{Sampler, play, play_one};
 pub use solve::{most_varied, roll_too_large, solve};
-pub use stream::stream;
+pub use stream::Stream;
 pub use unmet::unmet_conditions;
 pub use wanted::Wanted;
 pub use work::{Progress, cancelled, each, in_the_pool};

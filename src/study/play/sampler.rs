@@ -13,6 +13,7 @@ use crate::engine::sample::{Request, Series, Tally, sample};
 use crate::language::diagnostic::Result;
 use crate::language::stack::with_big_stack;
 use crate::model::game::plan::Plan;
+use crate::model::game::strategy::Strategy;
 
 /// Two results to be compared: one of the first scenario, and one of the scenario at the index.
 pub type Across = (Cell, usize, Cell);
@@ -43,7 +44,7 @@ impl Sampler {
     }
 
     /// For `programs` that are already made: one for each plan of each scenario.
-    pub(super) fn of(wanted: Vec<Wanted>, programs: Vec<Playable>, across: &[Across]) -> Self {
+    pub fn of(wanted: Vec<Wanted>, programs: Vec<Playable>, across: &[Across]) -> Self {
         let counts = wanted.iter().map(|wanted| wanted.scenario.plans.len());
         let first_programs: Vec<usize> =
             counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
@@ -83,8 +84,23 @@ impl Sampler {
 
     /// Plays some trajectories, without adding them to the results.
     pub fn tally_of(&self, trajectories: Range<u64>, progress: &dyn Progress) -> Result<Tally> {
+        self.tally_following(&[], trajectories, progress)
+    }
+
+    /// The results of programs that leave params open, with a strategy for each. Nothing is kept.
+    pub fn follow(&self, strategies: &[Strategy], runs: u64) -> Result<Vec<Results>> {
+        Ok(self.results_of(&self.tally_following(strategies, 0..runs, &())?))
+    }
+
+    fn tally_following(
+        &self,
+        strategies: &[Strategy],
+        trajectories: Range<u64>,
+        progress: &dyn Progress,
+    ) -> Result<Tally> {
         let request = Request {
             programs: &self.programs,
+            strategies,
             pairs: &self.pairs,
             trajectories,
             seed: self.wanted.last().map_or(1, |wanted| wanted.scenario.seed),
@@ -107,7 +123,10 @@ impl Sampler {
 
     /// One for each scenario. None until a trajectory has been played.
     pub fn results(&self) -> Option<Vec<Results>> {
-        let tally = self.tally.as_ref().filter(|tally| tally.runs() > 0)?;
+        self.tally.as_ref().filter(|tally| tally.runs() > 0).map(|tally| self.results_of(tally))
+    }
+
+    fn results_of(&self, tally: &Tally) -> Vec<Results> {
         let sums = Arc::new(tally.sums_alone());
         let of = |(wanted, &first): (&Wanted, &usize)| {
             let programs = &self.programs[first..][..wanted.scenario.plans.len()];
@@ -120,7 +139,7 @@ impl Sampler {
                 first,
             )
         };
-        Some(self.wanted.iter().zip(&self.first_programs).map(of).collect())
+        self.wanted.iter().zip(&self.first_programs).map(of).collect()
     }
 
     /// Plays all the runs, or fails.

@@ -133,7 +133,8 @@ pub fn most_varied(game: &Game, varying: Vec<(StateKind, usize)>) -> Option<Stri
         | StateKind::Cycle
         | StateKind::EarlierDays
         | StateKind::Lost
-        | StateKind::Checkpoint(_) => None,
+        | StateKind::Checkpoint(_)
+        | StateKind::Param(_) => None,
     });
     let describe = |(name, member): (&str, Option<_>)| match member {
         Some(_) => format!("`{name}` of {}", game.member_name(member)),

@@ -10,6 +10,7 @@ use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::intent::Statistic;
 use crate::model::scenario::{Intent, Scenario};
 
+#[derive(Clone)]
 pub struct Wanted {
     pub scenario: Arc<Scenario>,
     pub columns: ReadColumns,

@@ -1,59 +1,14 @@
 //! The page of `respite run`.
 
 use super::measure::{Example, Run};
+use super::question::Question;
 use super::{campaign, charts, ledger};
 use crate::analysis::results::{Cell, Results};
 use crate::answer::key::keyed;
 use crate::answer::page::{Item, Page};
 use crate::answer::{finding, intents, premises, standing, words};
-use crate::language::diagnostic::{Result, map_all};
-use crate::language::origin::Origin;
 use crate::language::text::grouped;
-use crate::model::game::ids::{ColumnId, PlanId};
-use crate::model::scenario::Scenario;
-
-/// What is asked of a run beyond the usual.
-#[derive(Clone, Debug, Default)]
-pub struct Question {
-    /// More columns for the table of plans.
-    pub metrics: Vec<ColumnId>,
-    /// What one unit of effect is worth.
-    pub worth: Option<f64>,
-    /// What the breakdown groups by, in place of the effect.
-    pub by: Option<ColumnId>,
-    /// Leaves out what only the HTML page shows.
-    pub is_brief: bool,
-}
-
-impl Question {
-    pub fn read(
-        scenario: &Scenario,
-        metrics: &[String],
-        worth: Option<&str>,
-        by: Option<&str>,
-    ) -> Result<Self> {
-        let grouping = |name| {
-            let name = Origin::loose("--by", name);
-            let by = scenario.read_column(&name)?;
-            scenario.game.check_not_ratio(by, &name, "group single runs").map(|()| by)
-        };
-        Ok(Question {
-            metrics: map_all(metrics, |name| {
-                scenario.read_column(&Origin::loose("--metric", name))
-            })?,
-            worth: worth
-                .map(|it| scenario.read_worth(&Origin::loose("--worth", it)))
-                .transpose()?,
-            by: by.map(grouping).transpose()?,
-            is_brief: false,
-        })
-    }
-
-    /// The best buy, and any that tie with it. None if no worth was given.
-    pub(super) fn best(&self, run: &Run) -> Option<Vec<PlanId>> {
-        self.worth.map(|worth| run.standing.best_at(worth))
-    }
-}
+use crate::model::game::ids::ColumnId;
 
 pub fn brief(run: &Run, question: &Question) -> Page {
     let (standing, results) = (&run.standing, &run.standing.results);

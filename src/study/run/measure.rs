@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::grouping;
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::ledger::Ledger;
 use crate::analysis::audit::timeline::Timeline;
-use crate::analysis::breakdown::Breakdown;
+use crate::analysis::breakdown::{Breakdown, Grouping};
 use crate::analysis::judging::judge::Findings;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::log::Log;
 use crate::language::diagnostic::Result;
 use crate::language::stack::with_big_stack;
-use crate::model::game::ids::{ById, ColumnId, PlanId};
+use crate::model::game::ids::{ById, PlanId};
 use crate::model::scenario::Scenario;
 use crate::study::advice::advise;
 use crate::study::play::{
@@ -112,33 +113,21 @@ impl Run {
         })
     }
 
-    /// Groups need whole trajectories, so even an exact run samples them.
-    #[cfg(feature = "cli")]
-    pub fn breakdowns(&self, by: ColumnId) -> Result<ById<PlanId, Breakdown>> {
-        use crate::analysis::breakdown::outcomes::Outcomes;
-        use crate::model::game::plan::Plan;
-        use crate::study::play::stream;
-
+    /// Groups every run as `asked`, or else the first few by the effect. Groups need whole
+    /// trajectories, so even an exact run samples them.
+    pub fn breakdowns(&self, asked: Option<Grouping>) -> Result<ById<PlanId, Breakdown>> {
         let scenario = &self.standing.results.scenario;
-        let (game, columns) = (&scenario.game, scenario.game.all_columns());
-        let runs = self.audited.unwrap_or_else(|| looked_at(scenario, scenario.runs));
-        let of_plan = |(plan, timeline): (&Plan, &Timeline)| {
-            let mut outcomes: Vec<Vec<i32>> =
-                timeline.endings.iter().map(|it| it.to_vec()).collect();
-            let batches = outcomes.is_empty().then(|| stream(plan, &columns, scenario.seed, runs));
-            for batch in batches.transpose()?.into_iter().flatten() {
-                let (_, readings) = batch?;
-                outcomes.resize_with(readings.len(), || Vec::with_capacity(runs as usize));
-                outcomes.iter_mut().zip(readings).for_each(|(all, more)| all.extend(more));
-            }
-            Outcomes::new(outcomes)?.breakdown(game, by)
+        let all = self.standing.results.runs().unwrap_or(scenario.runs);
+        let runs = if asked.is_some() {
+            all
+        } else {
+            self.audited.unwrap_or_else(|| looked_at(scenario, all))
         };
-        each(scenario.plans.iter().zip(&self.timelines), of_plan).map(Into::into)
-    }
-
-    /// Without polars there are none.
-    #[cfg(not(feature = "cli"))]
-    pub fn breakdowns(&self, _: ColumnId) -> Result<ById<PlanId, Breakdown>> {
-        Ok(ById::new())
+        let grouping = asked.unwrap_or(Grouping { by: scenario.game.main_column(), then: None });
+        let endings = |plan: PlanId| {
+            let timeline = self.timelines.get(plan).filter(|_| self.audited == Some(runs));
+            timeline.map_or(&[][..], |it| &it.endings[..])
+        };
+        grouping::breakdowns(scenario, (grouping, None), runs, &endings, &())
     }
 }

@@ -4,21 +4,28 @@ mod breakdown;
 mod campaign;
 mod charts;
 mod describe;
+#[cfg_attr(not(feature = "cli"), path = "no_grouping.rs")]
+mod grouping;
 mod ledger;
 mod measure;
+mod question;
 mod sheets;
+mod subset;
 mod time_axis;
 
 use serde::Serialize;
 
 use crate::answer::intents::{self, Judged};
+use crate::answer::page::Item;
 use crate::answer::parties::Gist;
 use crate::answer::{Answer, Products};
 use crate::language::diagnostic::Result;
 
-pub use describe::{Question, brief};
+pub use describe::brief;
 pub use measure::Run;
+pub use question::{Question, Terms};
 pub use sheets::{TRAJECTORIES_FILE, trajectories};
+pub use subset::subset;
 
 pub const PRODUCTS: Products = Products {
     command: "run",
@@ -35,6 +42,7 @@ pub const PRODUCTS: Products = Products {
         "ledger.csv",
         "money.csv",
         "breakdown.csv",
+        "where.csv",
         "run.json",
     ],
     charts: &[
@@ -64,14 +72,29 @@ pub struct Facts {
 }
 
 pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
-    let (results, best) = (&run.standing.results, question.best(run));
-    let by = question.by.unwrap_or(results.scenario.game.main_column());
+    let (results, best) =
+        (&run.standing.results, question.worth.map(|it| run.standing.best_at(it)));
+    let scenario = &results.scenario;
     let (breakdowns, mut sheets) =
-        rayon::join(|| run.breakdowns(by), || sheets::all(run, best.as_deref()));
+        rayon::join(|| run.breakdowns(question.grouping), || sheets::all(run, best.as_deref()));
     let (breakdowns, mut page) = (breakdowns?, brief(run, question));
-    sheets.extend((!breakdowns.is_empty()).then(|| breakdown::sheet(results, &breakdowns)));
+    sheets.extend((!breakdowns.is_empty()).then(|| breakdown::sheet(scenario, &breakdowns)));
+    if question.grouping.is_some() {
+        let table = breakdown::table(
+            scenario,
+            &breakdowns,
+            &question.shown_columns(scenario),
+            run.leading_plan(),
+        );
+        page.add_brief("The runs in groups", table.map(Item::from));
+    }
     if !question.is_brief {
-        let breakdown = breakdown::items(&run.standing, &breakdowns, run.leading_plan());
+        let breakdown = breakdown::items(
+            scenario,
+            &charts::highlighted(&run.standing),
+            &breakdowns,
+            run.leading_plan(),
+        );
         describe::add_details(&mut page, run, breakdown, run.examples()?);
     }
     let best: Vec<String> =
@@ -85,7 +108,7 @@ pub fn answer(run: &Run, question: &Question) -> Result<Answer<Facts>> {
         tied: if best.len() > 1 { best } else { Vec::new() },
         unluckiest: breakdowns
             .iter_enumerated()
-            .map(|(plan, it)| breakdown::sentence(results, plan, it))
+            .filter_map(|(plan, it)| breakdown::sentence(scenario, plan, it))
             .collect(),
     };
     let texts = vec![("run.json", format!("{:#}\n", sheets::record(run)))];

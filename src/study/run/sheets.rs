@@ -19,7 +19,7 @@ use crate::model::game::ids::{ById, PlanId};
 use crate::model::game::tree::LabelKind;
 use crate::model::read::keys::FORMAT;
 use crate::model::scenario::Scenario;
-use crate::study::play::stream;
+use crate::study::play::Stream;
 
 pub const TRAJECTORIES_FILE: &str = "trajectories.csv";
 
@@ -268,7 +268,7 @@ pub fn trajectories(
     let header: Vec<String> = OWN.map(String::from).into_iter().chain(metrics).collect();
     let estimators = game.estimators(&columns);
     for plan in &scenario.plans {
-        for batch in stream(plan, &columns, scenario.seed, count.min(scenario.runs))? {
+        for batch in Stream::new(plan, &columns, scenario.seed)?.batches(count.min(scenario.runs)) {
             let (first, results) = batch?;
             let of_lane = |lane: usize| {
                 let figures = estimators

@@ -2,208 +2,218 @@
 
 use serde::Serialize;
 
-use super::measure::{End, Guess, Sensitivity};
-use crate::analysis::advice::standing::Standing;
+use super::ends::{End, Swing, difference};
+use super::measure::Sensitivity;
+use super::together::{Advice, Together};
+use super::{charts, finding, sheets};
 use crate::analysis::stats::interval::Interval;
-use crate::answer::cautions::{beside, cautions};
-use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
+use crate::answer::finding::{price, unit_of_effect};
 use crate::answer::page::{Item, Page, Table, TableCell};
-use crate::answer::sheet::{Field, Sheet, row};
-use crate::answer::words::{self, between, column_name, signed};
-use crate::answer::{Answer, Products, premises, standing};
-use crate::language::text::listing;
-use crate::model::game::ids::ColumnId;
-
-pub const PRODUCTS: Products =
-    Products { command: "sensitivity", tables: &["sensitivity.csv"], charts: &["sensitivity"] };
+use crate::answer::words::{self, amount, between, column_name, signed, whole_percent};
+use crate::answer::{Answer, premises, standing};
+use crate::language::text::{grouped, listing};
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::study::worlds::Share;
 
 #[derive(Serialize)]
 pub struct Facts {
     consequences: Vec<String>,
+    /// The guesses that are surely worth knowing, the most valuable first.
+    settle_first: Vec<String>,
+    not_tried: Vec<String>,
+    failed_worlds: usize,
 }
 
 pub fn answer(study: &Sensitivity) -> Answer<Facts> {
-    let (results, scenario) = (&study.base.results, &study.base.results.scenario);
-    let consequences: Vec<String> = study
-        .guesses
-        .iter()
-        .flat_map(|guess| guess.ends.iter().filter_map(|end| consequence(study, guess, end)))
+    let (scenario, together) = (&study.base.results.scenario, study.together.as_ref());
+    let consequences: Vec<String> = (study.swings.iter().chain(&study.untried))
+        .flat_map(|swing| {
+            swing.ends.iter().filter_map(|end| finding::consequence(study, swing, end))
+        })
         .collect();
-    let basis = format!(
-        "Each guess is moved alone, on the same dice. {}",
-        words::basis(scenario, results.runs())
-    );
-    let mut page = Page { finding: finding(study), basis, ..premises::page_of(scenario) };
+    let (finding, basis) = (finding::sentences(study), basis(study));
+    let mut page = Page { finding, basis, ..premises::page_of(scenario) };
+    together.into_iter().for_each(|together| add_worlds(&mut page, study, together));
     page.add_brief("What would change", [Item::List(consequences.clone())]);
-    page.add("How far each guess moves the results", [tornado(study, &page.finding[0]).into()]);
-    page.add_brief("The guesses, by how far they move any plan", [table(study).into()]);
+    page.add("How far each guess moves the results", charts::tornado(study).map(Item::from));
+    page.add_brief("The guesses, by how far they move any plan", [swings(study).into()]);
+    page.add_brief("What was not tried", [Item::List(omissions(study))]);
     page.add("The plans as they stand", standing::plans(&study.base, &[]));
     premises::add_premises(&mut page, scenario);
-    let ends =
-        study.guesses.iter().flat_map(|guess| guess.ends.iter().map(move |end| (guess, end)));
-    let cells =
-        || results.cells().filter(|cell| scenario.game.columns[cell.column].member.is_none());
-    let rows = ends.flat_map(|(guess, end)| {
-        cells().map(move |cell| {
-            let difference = study.difference(end, cell);
-            let status = end.standing.status(cell.plan).map(|status| status.name());
-            let metric = scenario.game.metric_of(cell.column).name.text();
-            row![
-                guess.name.as_str(),
-                Field::exact(end.value),
-                results.plan_name(cell.plan),
-                metric,
-                end.standing.results.of(cell).mean,
-                difference.value,
-                status,
-                difference.low,
-                difference.high
-            ]
-        })
+    let ranked = together.into_iter().flat_map(|it| {
+        it.worth_settling().into_iter().map(|(guess, _)| it.survey.guesses[guess].name.clone())
     });
-    let header =
-        ["param", "value", "plan", "metric", "mean", "difference", "status", "ci_low", "ci_high"];
-    let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("sensitivity");
-    Answer::new(page, Facts { consequences }, vec![sheet], &scenario.game)
-}
-
-fn consequence(study: &Sensitivity, guess: &Guess, end: &End) -> Option<String> {
-    let moves = study.frontier_moves(end).into_iter().map(|(plan, joins, is_sure)| {
-        let verb = match (joins, is_sure) {
-            (true, true) => "joins",
-            (false, true) => "leaves",
-            (true, false) => "may join",
-            (false, false) => "may leave",
-        };
-        format!("{} {verb} the frontier", study.base.results.plan_name(plan))
-    });
-    let verdicts = study
-        .base
-        .judgements
-        .iter()
-        .zip(&end.standing.judgements)
-        .filter(|(was, is)| was.verdict != is.verdict);
-    let verdicts = verdicts.map(|(was, is)| {
-        format!("\"{}\" goes from {} to {}", is.text, was.verdict.name(), is.verdict.name())
-    });
-    let is_hopeless = |standing: &Standing| standing.recommended().is_empty();
-    let ruin = (is_hopeless(&end.standing) && !is_hopeless(&study.base))
-        .then(|| "no plan works".to_owned());
-    let parts: Vec<String> = ruin.into_iter().chain(moves).chain(verdicts).collect();
-    let usual = cautions(&study.base, None);
-    let new = cautions(&end.standing, None)
-        .into_iter()
-        .filter(|it| usual.iter().all(|old| old.topic != it.topic));
-    let new: String = new.map(|caution| format!(" {}", caution.text)).collect();
-    (!parts.is_empty())
-        .then(|| format!("With {} = {}, {}.{new}", guess.name, end.text, listing(&parts)))
-}
-
-fn finding(study: &Sensitivity) -> Vec<String> {
-    let names = |wanted: &dyn Fn(&Guess) -> bool| {
-        let guesses = study.guesses.iter().filter(|guess| wanted(guess));
-        guesses.map(|guess| guess.name.as_str()).collect::<Vec<_>>()
+    let facts = Facts {
+        consequences,
+        settle_first: ranked.collect(),
+        not_tried: study.untried.iter().map(|it| it.guess.name.clone()).collect(),
+        failed_worlds: together.map_or(0, |it| it.survey.failed.len()),
     };
-    let decisive =
-        names(&|guess| guess.ends.iter().any(|end| consequence(study, guess, end).is_some()));
-    let mut sentences = vec![match decisive.len() {
-        0 => "No guess, moved alone over its range, changes the frontier or a verdict.".to_owned(),
-        count => format!(
-            "{count} of {} can change the frontier or a verdict: {}.",
-            if study.guesses.len() == 1 {
-                "1 guess".into()
-            } else {
-                format!("{} guesses", study.guesses.len())
-            },
-            listing(&decisive)
-        ),
-    }];
-    sentences.extend(
-        study
-            .guesses
-            .first()
-            .filter(|guess| guess.swing > 0.0)
-            .map(|guess| format!("The one that moves the figures most is {}.", guess.name)),
-    );
-    for (lead, names) in [
-        ("These move no plan's cost or effect", names(&|guess| guess.swing == 0.0)),
-        (
-            "These have no range, and were not moved",
-            study.without_range.iter().map(String::as_str).collect(),
-        ),
-    ] {
-        sentences.extend((!names.is_empty()).then(|| format!("{lead}: {}.", listing(&names))));
-    }
-    sentences.extend(beside(&study.base));
-    sentences
+    Answer::new(page, facts, sheets::all(study), &scenario.game)
 }
 
-/// The guesses that move anything or, if none does, all of them.
-fn moving(study: &Sensitivity) -> impl Iterator<Item = &Guess> {
-    study.guesses.iter().filter(|guess| guess.swing > 0.0 || study.guesses[0].swing == 0.0)
+fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
+    let with_chart =
+        |table: Table, chart: Option<_>| [table.into()].into_iter().chain(chart.map(Item::Chart));
+    let curves = charts::acceptability(study, together).map(Box::new);
+    page.add_brief("How sure the advice is", with_chart(sureness(study, together), curves));
+    let bars = charts::settle(study, together).map(Box::new);
+    page.add_brief("Which guess to settle first", with_chart(settle(study, together), bars));
+    page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
+    let intents = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
+        let share = together.survey.holds_in(index);
+        [judgement.text.as_str().into(), judgement.verdict.name().into(), share_cell(share)]
+    });
+    page.add_table("How often each intent holds", ["intent", "today", "holds in"], intents);
 }
 
-fn table(study: &Sensitivity) -> Table {
-    let (results, game) = (&study.base.results, &study.base.results.scenario.game);
+fn share_cell(share: Share) -> TableCell {
+    /// A margin of the usual size is left to the basis.
+    const WIDE: f64 = 0.06;
+    let margin = Some(share.interval()).filter(|it| it.margin() > WIDE);
+    let margin = margin.map_or(String::new(), |it| format!(" ({})", between(it, whole_percent)));
+    TableCell::figure(format!("{} of worlds{margin}", whole_percent(share.seen)), share.seen)
+}
+
+/// The heading of a column of worths, and how to fill it. None if the game has no cost and effect.
+fn worths(study: &Sensitivity) -> Option<(String, impl Fn(&Advice) -> TableCell)> {
+    let game = &study.base.results.scenario.game;
+    let compare = game.compare?;
+    let cell = move |advice: &Advice| {
+        let worth = advice.goal.worth().unwrap_or(0.0);
+        TableCell::figure(price(game, compare, worth), worth)
+    };
+    Some((format!("if {} is worth", unit_of_effect(game, compare)), cell))
+}
+
+fn sureness(study: &Sensitivity, together: &Together) -> Table {
+    const MOST_RIVALS: usize = 2;
+    let (heading, worth) = worths(study).unzip();
+    let name = |plan: Option<PlanId>| plan.map_or("no plan", |it| study.base.results.plan_name(it));
+    let row = |advice: &Advice| {
+        let share = |plan| together.survey.best_in(advice.aim, plan);
+        let rivals = advice.rivals.iter().take(MOST_RIVALS);
+        let rivals =
+            rivals.map(|&(plan, _)| format!("{} {}", name(plan), whole_percent(share(plan).seen)));
+        let cells = [
+            name(advice.today).into(),
+            share_cell(share(advice.today)),
+            Vec::from_iter(rivals).join(", ").into(),
+            name(Some(advice.on_average)).into(),
+        ];
+        worth.iter().map(|cell| cell(advice)).chain(cells).collect()
+    };
+    let header = ["today's best", "stays best in", "or else", "best on average"].map(String::from);
+    Table::new(heading.into_iter().chain(header), together.advice.iter().map(row))
+}
+
+fn settle(study: &Sensitivity, together: &Together) -> Table {
+    let (game, (heading, worth)) = (&study.base.results.scenario.game, worths(study).unzip());
+    let row = |(guess, advice): (usize, &Advice)| {
+        let (value, show) =
+            (advice.knowledge[guess].value, |it| amount(game, advice.goal.column(game), it));
+        let cells = [
+            together.survey.guesses[guess].name.as_str().into(),
+            TableCell::figure(show(value.value), value.value),
+            between(value, show).into(),
+        ];
+        cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
+    };
+    let header = ["guess", "knowing it gains", "margin"].map(String::from);
+    Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
+}
+
+fn swings(study: &Sensitivity) -> Table {
+    let (base, game) = (&study.base, &study.base.results.scenario.game);
     let columns = game.compared_columns();
-    let of_guess = |guess: &Guess| {
-        let swing = |&column: &ColumnId| {
-            let cell = study.most_moved(guess, column);
-            let [low, high] = guess.ends.each_ref().map(|end| study.difference(end, cell));
-            let show = |change: Interval| {
-                if change.margin() < 0.1 * change.value.abs() {
-                    signed(game, column, change.value)
-                } else {
-                    between(change, |size| signed(game, column, size))
-                }
+    let row = |swing: &Swing| {
+        let change = |&column: &ColumnId| {
+            let cell = swing.most_moved(base, column);
+            let at = |end: &End| end.standing.as_ref().ok().map(|it| difference(base, it, cell));
+            let changes = swing.ends.each_ref().map(at);
+            let show = |change: Option<Interval>| match change {
+                None => "fails".into(),
+                Some(it) if it.margin() < 0.1 * it.value.abs() => signed(game, column, it.value),
+                Some(it) => between(it, |size| signed(game, column, size)),
             };
-            let text = if low.value == 0.0 && high.value == 0.0 {
-                "no change".to_owned()
-            } else {
-                format!("{} / {} ({})", show(low), show(high), results.plan_name(cell.plan))
+            let most = changes.iter().flatten().map(|it| it.value.abs()).fold(0.0, f64::max);
+            let text = match changes {
+                [Some(_), Some(_)] if most == 0.0 => "no change".into(),
+                [low, high] => format!(
+                    "{} / {} ({})",
+                    show(low),
+                    show(high),
+                    base.results.plan_name(cell.plan)
+                ),
             };
-            TableCell::figure(text, low.value.abs().max(high.value.abs()))
+            TableCell::figure(text, most)
         };
-        [
-            guess.name.as_str().into(),
-            format!("{} / {}", guess.ends[0].text, guess.ends[1].text).into(),
-        ]
-        .into_iter()
-        .chain(columns.iter().map(swing))
-        .collect()
-    };
-    Table::new(
-        ["param".to_owned(), "low / high".to_owned()]
+        let ends = swing.ends.each_ref().map(|end| swing.guess.text(end.level)).join(" / ");
+        [swing.guess.name.as_str().into(), ends.into()]
             .into_iter()
-            .chain(columns.iter().map(|&column| column_name(game, column))),
-        moving(study).map(of_guess),
+            .chain(columns.iter().map(change))
+            .collect()
+    };
+    let names = columns.iter().map(|&column| column_name(game, column));
+    Table::new(
+        ["param", "low / high"].map(String::from).into_iter().chain(names),
+        charts::moving(study).map(row),
     )
 }
 
-fn tornado(study: &Sensitivity, finding: &str) -> Chart {
-    const ENDS: [(&str, Ink); 2] =
-        [("at the low end", Ink(176, 182, 193)), ("at the high end", Ink(62, 69, 84))];
-    let game = &study.base.results.scenario.game;
-    let panel = |column: ColumnId| {
-        let (mut marks, mut sizes) = (Vec::new(), vec![0.0]);
-        for (row, guess) in moving(study).enumerate() {
-            for (index, (end, (_, ink))) in guess.ends.iter().zip(ENDS).enumerate() {
-                let size = study.difference(end, study.most_moved(guess, column)).value;
-                let top = row as f64 - 0.36 + 0.36 * index as f64;
-                let tip = format!("{} = {}: {}", guess.name, end.text, signed(game, column, size));
-                marks.extend(Mark::bar((0.0, top), (size, top + 0.36), ink, tip));
-                sizes.push(size);
-            }
-        }
-        let x = Axis {
-            title: format!("change in {}", column_name(game, column)),
-            ..Axis::of_column(game, column, sizes)
-        };
-        Panel::untitled(x, Axis::of_rows(moving(study).map(|guess| guess.name.clone())), marks)
+fn omissions(study: &Sensitivity) -> Vec<String> {
+    let names = |swings: &mut dyn Iterator<Item = &Swing>| {
+        Vec::from_iter(swings.map(|it| it.guess.name.clone()))
     };
-    let subtitle = "Each guess at the two ends of its range, for the plan that it moves most.";
-    let panels = game.compared_columns().into_iter().map(panel).collect();
-    let chart = PRODUCTS.chart(finding, subtitle, panels);
-    let legend = ENDS.map(|(name, ink)| (name.to_owned(), ink));
-    chart.with_rows(moving(study).count(), 44).with_legend(legend.into())
+    let is_unseen = |swing: &&Swing| {
+        swing.size == 0.0 && study.swings[0].size > 0.0 && swing.failures().count() == 0
+    };
+    let lists = [
+        ("Not tried by these plans", names(&mut study.untried.iter())),
+        (
+            "Moved alone, these made no difference to the cost or the effect of the plans compared",
+            names(&mut study.swings.iter().filter(is_unseen)),
+        ),
+        ("These have no `range`, and so were not moved", study.without_range.clone()),
+        ("These intents depend on best play, and were not judged", study.left_out.clone()),
+    ];
+    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+    lists.map(|(lead, names)| format!("{lead}: {}.", listing(&names))).collect()
+}
+
+fn basis(study: &Sensitivity) -> String {
+    let results = &study.base.results;
+    let alone = format!(
+        "Each guess is moved alone, on the same dice. {}",
+        words::basis(&results.scenario, results.runs())
+    );
+    let Some(Together { survey, advice, .. }) = &study.together else { return alone };
+    let runs = || survey.played.iter().map(|(_, outcome)| outcome.runs);
+    let (fewest, most) = (runs().min().unwrap_or(0), runs().max().unwrap_or(0));
+    let more = if most > fewest {
+        format!(", or up to {} where it was close", grouped(most))
+    } else {
+        String::new()
+    };
+    let idle =
+        advice.iter().flat_map(|advice| advice.knowledge.iter().map(move |it| (advice.goal, it)));
+    let is_listed =
+        |index: usize| advice.iter().any(|it| it.knowledge[index % survey.guesses.len()].is_real);
+    let idle = idle
+        .enumerate()
+        .filter(|(index, _)| !is_listed(*index))
+        .map(|(_, (goal, it))| (goal, it.value.high));
+    let rest = idle.filter(|(_, high)| *high > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(
+        String::new(),
+        |(goal, high)| {
+            format!(
+                " Knowing a guess that is not listed gains between nothing and {}.",
+                finding::gain(&results.scenario.game, goal, high)
+            )
+        },
+    );
+    format!(
+        "In a world, each guess is drawn evenly from its range. Each plan was played {} times in each{more}. A share of worlds is good to a few points, unless a margin is shown.{rest} {alone}",
+        grouped(fewest)
+    )
 }

@@ -1,154 +1,86 @@
-//! Plays the scenario with each guessed param at the two ends of its range.
+//! Runs the whole study: finds any plans asked for, and moves the guesses alone and then together.
 
 use std::sync::Arc;
 
+use super::ends::{Ends, Swing};
+use super::together::Together;
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::ranking::frontier::Status;
-use crate::analysis::results::{Cell, Results};
-use crate::analysis::stats::interval::Interval;
-use crate::language::diagnostic::{Error, Result, map_all};
-use crate::language::fraction::Fraction;
-use crate::language::syntax::Word;
-use crate::language::text::hint;
-use crate::model::game::Param;
-use crate::model::game::ids::{ColumnId, PlanId};
-use crate::model::merge::overrides::Override;
-use crate::model::scenario::Scenario;
-use crate::study::advice::{advise, rank};
-use crate::study::play::{Progress, Wanted, each, play};
+use crate::analysis::judging::goal::Goal;
+use crate::language::diagnostic::Result;
+use crate::model::scenario::{Adjustments, Scenario};
+use crate::study::optimize::{as_typed, optimize};
+use crate::study::play::Progress;
+use crate::study::search::Question as SearchQuestion;
+use crate::study::worlds::{Guesses, readers};
 
-/// A param at one end of its range.
-pub struct End {
-    pub text: String,
-    pub value: f64,
-    pub standing: Standing,
-}
-
-pub struct Guess {
-    pub name: String,
-    pub ends: [End; 2],
-    /// The most that it moves a cost or an effect, as a share of the largest such mean.
-    pub swing: f64,
+pub struct Asked {
+    pub guesses: Guesses,
+    pub worlds: usize,
+    pub worth: Option<f64>,
+    /// Whether to add the plans that a search finds.
+    pub searches: bool,
 }
 
 pub struct Sensitivity {
     pub base: Standing,
-    /// The largest swing first.
-    pub guesses: Vec<Guess>,
-    /// Assumed params that have no range to move them over.
+    /// The guesses that some plan tries, the largest swing first.
+    pub swings: Vec<Swing>,
+    /// Those that none does, or none that is ever compared.
+    pub untried: Vec<Swing>,
     pub without_range: Vec<String>,
+    /// The scenario's intents that are not judged.
+    pub left_out: Vec<String>,
+    pub together: Option<Together>,
 }
 
 pub fn sensitivity(
-    scenario: Arc<Scenario>,
-    named: &[Word],
+    written: Arc<Scenario>,
+    Asked { guesses, worlds, worth, searches }: Asked,
     progress: &dyn Progress,
 ) -> Result<Sensitivity> {
-    let game = &scenario.game;
-    let public = || game.params.iter().filter(|param| !param.name.is_private());
-    let find = |name: &Word| match public().find(|param| param.name.key == name.folded) {
-        None => Err(name
-            .complaint("is not a param")
-            .help(hint(name.written(), public().map(|param| param.name.text())))),
-        Some(param) if param.range.is_none() => Err(param
-            .name
-            .at
-            .complaint("has no range")
-            .help("add `range: low..high`, or use `respite sweep`")),
-        Some(param) => Ok(param),
+    let scenario =
+        if searches { with_best_plans(&written, worth, progress)? } else { written.clone() };
+    let Ends { base, swings } = Ends::of(&scenario, &guesses.ranged, progress)?;
+    let guessed: Vec<_> = swings.iter().map(|swing| swing.guess.clone()).collect();
+    let together =
+        (worlds > 0).then(|| Together::of(&base, guessed.clone(), worlds, worth, progress));
+    let together = together.transpose()?;
+    let is_compared = |plan| {
+        swings.iter().flat_map(|it| it.standings()).chain([&base]).any(|it| it.is_comparable(plan))
+            || together.as_ref().is_some_and(|it| it.candidates.contains(&plan))
     };
-    let chosen: Vec<&Param> = if named.is_empty() {
-        public().filter(|param| param.assumed.is_some()).collect()
-    } else {
-        map_all(named, find)?
-    };
-    let ends: Vec<(&str, &(String, Fraction))> = chosen
-        .iter()
-        .flat_map(|param| param.range.iter().flatten().map(|end| (param.name.text(), end)))
-        .collect();
-    if ends.is_empty() {
-        return Err(Error::new("no param is `assumed` and has a `range`").help("mark a guess like `{ value: 3, range: 0..10, assumed: why }`, or name the params to move"));
+    let readers = readers(&scenario, &guessed, &scenario.game.all_columns());
+    let are_tried: Vec<bool> =
+        readers.into_iter().map(|plans| plans.into_iter().any(is_compared)).collect();
+    let (mut tried, mut untried) = (Vec::new(), Vec::new());
+    for (swing, is_tried) in swings.into_iter().zip(are_tried) {
+        if is_tried { &mut tried } else { &mut untried }.push(swing);
     }
-    let wanted = |scenario: Arc<Scenario>| {
-        let scenario = Arc::new(scenario.without_searches());
-        Wanted::advised(scenario.clone(), &scenario.intents, &[game.main_column()])
-    };
-    let moved = map_all(&ends, |(name, (text, value))| {
-        let typed = if text.contains('%') { text.clone() } else { value.to_string() };
-        let context = format!("with {name} = {text}");
-        let moved = scenario
-            .with(&[Override::new("its range", name, &typed)])
-            .map_err(|error| error.note(&context))?;
-        Ok(Wanted { context: Some(context), ..wanted(Arc::new(moved)) })
-    })?;
-    let all: Vec<Wanted> = [wanted(scenario.clone())].into_iter().chain(moved).collect();
-    let cells: Vec<Cell> = scenario
-        .plans
-        .keys()
-        .flat_map(|plan| all[0].columns.iter().map(move |&column| Cell { plan, column }))
-        .collect();
-    let across: Vec<_> = (1..all.len())
-        .flat_map(|other| cells.iter().map(move |&cell| (cell, other, cell)))
-        .collect();
-    progress.expect(scenario.runs.saturating_mul((all.len() * scenario.plans.len()) as u64));
-    let mut results = play(all, &across, scenario.runs, progress)?;
-    let base = advise(results.remove(0), progress)?;
-    let ranked = each(results, |results| rank(results, progress))?;
-    let mut played = ends.iter().zip(ranked).map(|((name, (text, value)), standing)| {
-        (name, End { text: text.clone(), value: value.real(), standing })
-    });
-    let mut guesses = Vec::new();
-    while let (Some((name, low)), Some((_, high))) = (played.next(), played.next()) {
-        let swing = [&low, &high].map(|end| swing(&base.results, &end.standing.results));
-        guesses.push(Guess {
-            name: (*name).to_owned(),
-            ends: [low, high],
-            swing: swing[0].max(swing[1]),
-        });
-    }
-    guesses.sort_by(|a, b| b.swing.total_cmp(&a.swing));
-    let without_range = chosen
-        .iter()
-        .filter(|param| param.range.is_none())
-        .map(|param| param.name.text().to_owned())
-        .collect();
-    Ok(Sensitivity { base, guesses, without_range })
+    let intents = written.intents.iter().map(|intent| intent.at.text().to_owned());
+    let left_out =
+        intents.filter(|text| base.judgements.iter().all(|it| it.text != *text)).collect();
+    Ok(Sensitivity {
+        base,
+        swings: tried,
+        untried,
+        without_range: guesses.without_range,
+        left_out,
+        together,
+    })
 }
 
-fn swing(base: &Results, moved: &Results) -> f64 {
-    let of_column = |column: ColumnId| {
-        let scale = base
-            .plans()
-            .map(|plan| base.mean(plan, column).abs())
-            .fold(f64::MIN_POSITIVE, f64::max);
-        base.plans()
-            .map(|plan| (moved.mean(plan, column) - base.mean(plan, column)).abs() / scale)
-            .fold(0.0, f64::max)
-    };
-    base.scenario.game.compared_columns().into_iter().map(of_column).fold(0.0, f64::max)
-}
-
-impl Sensitivity {
-    pub fn difference(&self, end: &End, cell: Cell) -> Interval {
-        let base = &self.base.results;
-        end.standing.results.difference(cell, base, cell).interval(base.confidence)
-    }
-
-    /// The plan whose mean a guess moves most.
-    pub fn most_moved(&self, guess: &Guess, column: ColumnId) -> Cell {
-        let size = |plan| {
-            let sizes = guess.ends.iter().map(|end| self.difference(end, Cell { plan, column }));
-            sizes.map(|size| size.value.abs()).fold(0.0, f64::max)
-        };
-        Cell { plan: self.base.results.scenario.plan_with_most(size), column }
-    }
-
-    /// Each plan that joins (true) or leaves the frontier, and whether that is beyond luck.
-    pub fn frontier_moves(&self, end: &End) -> Vec<(PlanId, bool, bool)> {
-        let is_on = |standing: &Standing, plan| standing.status(plan) == Some(Status::Frontier);
-        let (base, moved) = (&self.base, &end.standing);
-        let is_sure = |plan| !base.doubtful.contains(&plan) && !moved.doubtful.contains(&plan);
-        let plans = base.results.plans().filter(|&plan| is_on(base, plan) != is_on(moved, plan));
-        plans.map(|plan| (plan, is_on(moved, plan), is_sure(plan))).collect()
-    }
+fn with_best_plans(
+    scenario: &Arc<Scenario>,
+    worth: Option<f64>,
+    progress: &dyn Progress,
+) -> Result<Arc<Scenario>> {
+    let usual = SearchQuestion::for_intents(scenario);
+    let goal = worth.map(Goal::Worth).or(usual.goal);
+    let best = optimize(
+        scenario.clone(),
+        SearchQuestion { goal, has_verdicts: false, ..usual },
+        progress,
+    )?;
+    let found = as_typed(&best).into_iter().map(|(name, rows)| (name.into(), rows)).collect();
+    scenario.adjusted(Adjustments { found, ..scenario.adjustments.clone() }).map(Arc::new)
 }

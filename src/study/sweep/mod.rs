@@ -10,8 +10,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::grid::Vary;
-use super::{FrontEnd, Study, run};
-use crate::language::diagnostic::Result;
+use super::{FrontEnd, Study};
+use crate::language::diagnostic::{Result, map_all};
+use crate::language::origin::Origin;
 use crate::model::scenario::Scenario;
 
 #[derive(Deserialize)]
@@ -33,8 +34,11 @@ pub struct Question {
 impl Study for Question {
     fn answer(&self, scenario: Arc<Scenario>, front_end: &impl FrontEnd) -> Result<()> {
         let grid = self.vary.grid(scenario.clone(), front_end)?;
-        let run::Question { metrics, worth, .. } =
-            run::Question::read(&scenario, &self.metric, self.worth.as_deref(), None)?;
+        let metrics =
+            map_all(&self.metric, |it| scenario.read_column(&Origin::loose("--metric", it)))?;
+        let worth =
+            self.worth.as_ref().map(|it| scenario.read_worth(&Origin::loose("--worth", it)));
+        let worth = worth.transpose()?;
         front_end.deliver(&sheets::PRODUCTS, |progress| {
             Ok(describe::answer(&measure::sweep(grid, &metrics, worth, progress)?))
         })

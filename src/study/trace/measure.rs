@@ -15,7 +15,7 @@ use crate::model::game::campaign::When;
 use crate::model::game::ids::{ById, ColumnId, MemberId, PlanId};
 use crate::model::game::plan::Plan;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, failed, play_one, stream};
+use crate::study::play::{Progress, Stream, Wanted, failed, play_one};
 
 /// A log is cut off at this many moments, far past what anyone reads.
 const MOST_MOMENTS: usize = 1_000_000;
@@ -108,7 +108,7 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
     };
     let wanted = spread.reading(result)..=spread.reading(result).saturating_add_unsigned(width - 1);
     let (plan, runs) = (&scenario.plans[cell.plan], results.runs().unwrap_or(0));
-    for batch in stream(plan, &[cell.column], scenario.seed, runs)? {
+    for batch in Stream::new(plan, &[cell.column], scenario.seed)?.batches(runs) {
         let (first, columns) = batch?;
         if let Some(lane) = columns[0].iter().position(|value| wanted.contains(value)) {
             return Ok(first + lane as u64);

@@ -11,7 +11,7 @@ const [REST, QUICK_RUN] = [150, 3000];
 
 export class Live {
   /** @type {RunTerms} */
-  terms = { worth: null, by: null, is_exact: false };
+  terms = { worth: null, by: [], condition: null, is_exact: false };
   /** @type {Answer | null} */ latest = null;
   /** @type {Answer | null} Its details stay, marked as old, until the next whole answer. */ lastWhole = null;
   #timer = 0;

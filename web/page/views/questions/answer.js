@@ -39,7 +39,7 @@ function changesView({ live: { changes }, work }) {
  * @param {Form} form
  */
 function termsView({ live }, { unit_of_effect, metrics }) {
-  const { worth, by, is_exact } = live.terms;
+  const { worth, by, condition, is_exact } = live.terms;
   const ask = (/** @type {Partial<RunTerms>} */ terms) => {
     Object.assign(live.terms, terms);
     live.refresh();
@@ -49,9 +49,13 @@ function termsView({ live }, { unit_of_effect, metrics }) {
   return h('details.terms', {}, h('summary', {}, 'Options'), h('div.asking', {},
     unit_of_effect && field(`What ${unit_of_effect} is worth`, input(worth ?? '', it => ask({ worth: it.trim() || null }), { placeholder: 'any' })),
     home.disk
-      ? field('Group the runs by', menu(by ?? '', [['', 'the effect'], ...groups], it => ask({ by: it || null })))
-      : h('p.quiet', {}, 'What the unluckiest runs have in common needs the installed Respite.'),
-    h('label.check', {}, h('input', { type: 'checkbox', checked: is_exact, onchange: () => ask({ is_exact: !is_exact }) }), 'Solve exactly (small games only)')));
+      ? [
+        field('Only the runs where', input(condition ?? '', it => ask({ condition: it.trim() || null }), { placeholder: 'all, or such as: days > 14' })),
+        field('Group the runs by', menu(by[0] ?? '', [['', 'the effect'], ...groups], it => ask({ by: it ? [it, ...by.slice(1)] : [] }))),
+        by.length > 0 && field('And then by', menu(by[1] ?? '', [['', 'nothing'], ...groups], it => ask({ by: [by[0], it].filter(Boolean) }))),
+      ]
+      : h('p.quiet', {}, 'Picking out runs, and grouping them, needs the installed Respite.'),
+    h('label.check', {}, h('input', { type: 'checkbox', checked: is_exact && !condition, disabled: Boolean(condition), onchange: () => ask({ is_exact: !is_exact }) }), 'Solve exactly (small games only)')));
 }
 
 /**

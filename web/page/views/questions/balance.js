@@ -10,7 +10,7 @@ import { fieldsOf, listed, panelView } from './panel.js';
 import { axesView, varied } from './vary.js';
 
 const fields = fieldsOf(() => ({
-  find: 'list', paths: '', wants: '', effort: '', axes: /** @type {import('./vary.js').Axis[]} */ ([]),
+  find: 'list', paths: '', wants: '', effort: '', robust: '', axes: /** @type {import('./vary.js').Axis[]} */ ([]),
 }));
 
 /**
@@ -44,13 +44,14 @@ export function balanceView(bench, form) {
   const example = isList ? 'every option with a price is needed' : `such as ${form.plans[0].name.replaceAll(' ', '_')}.days < 10`;
   /** @returns {StudyRequest} */
   const study = () => isList
-    ? { kind: 'balance', vary: listed(own.paths), wants: listed(own.wants), effort: Number(effort) }
+    ? { kind: 'balance', vary: listed(own.paths), wants: listed(own.wants), effort: Number(effort), robust: own.robust || undefined }
     : { kind: 'tune', vary: varied(own.axes), wants: listed(own.wants) };
   return panelView(bench, {
     intro: 'Say what should be true, and find the prices at which it is.',
     fields: [
       field('Find', menu(own.find, [['list', 'The nearest price list'], ['knob', 'Every value of one or two knobs']], setter(own, 'find'))),
       isList && field('Effort', menu(effort, [['0.25', 'Quick'], ['1', 'Usual'], ['4', 'Thorough']], setter(own, 'effort'))),
+      isList && field('Guesses', menu(own.robust, [['', 'As written'], ['80%', 'Hold in 80% of worlds'], ['90%', 'Hold in 90% of worlds'], ['95%', 'Hold in 95% of worlds']], setter(own, 'robust'))),
       isList && field('May change', liveInput(own.paths, setPaths, { placeholder: 'every price' }), 'wide'),
       isList && h('div.buttons', {}, actionMenu('+ may change', 'Let something change', pathsOf(form), it => setPaths([...listed(own.paths), it].join('; ')))),
       ...isList ? [] : axesView(own.axes, form),

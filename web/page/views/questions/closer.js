@@ -7,13 +7,25 @@ import { h } from '../../dom.js';
 import { field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, onceFor, panelView, resultView } from './panel.js';
 
-/** @param {Bench} bench */
-export const guessesView = bench => panelView(bench, {
-  intro: 'Where the book is silent, the rules hold a guess. This tries each at both ends of its range, to see whether the advice rests on it.',
-  fields: [],
-  action: 'Try the guesses',
-  study: () => ({ kind: 'sensitivity' }),
-});
+const guessFields = fieldsOf(() => ({ worth: '', worlds: '1024', plans: '' }));
+
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+export function guessesView(bench, { unit_of_effect }) {
+  const own = guessFields(bench);
+  return panelView(bench, {
+    intro: 'Where the book is silent, the rules hold a guess. This tries them all at once, to see how sure the advice is and which guess to settle first.',
+    fields: [
+      unit_of_effect && field(`What ${unit_of_effect} is worth`, liveInput(own.worth, setter(own, 'worth'), { placeholder: 'a few amounts' })),
+      field('Worlds', menu(own.worlds, [['0', 'None: each guess alone'], ['256', '256'], ['1024', '1,024'], ['4096', '4,096']], setter(own, 'worlds'))),
+      field('Plans', menu(own.plans, [['', 'Yours'], ['best', 'Yours and the best']], setter(own, 'plans'))),
+    ],
+    action: 'Try the guesses',
+    study: () => ({ kind: 'sensitivity', worth: unit_of_effect && own.worth.trim() || null, worlds: own.worlds, optimize: own.plans === 'best' }),
+  });
+}
 
 const traceFields = fieldsOf(() => ({ plan: '', which: '', run: '1', metric: 'days' }));
 

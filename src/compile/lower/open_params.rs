@@ -1,0 +1,72 @@
+//! Lowers the params that are left open: each is picked as play begins, and then kept as state.
+
+use std::sync::Arc;
+
+use super::context::Lowering;
+use super::typed::{Outcome, Ratio, Typed};
+use crate::compile::program::{Choose, Instr, StateKind, Term};
+use crate::compile::range::Range;
+use crate::language::origin::Origin;
+use crate::model::game::ids::{ChoiceId, MemberId, ParamId};
+use crate::model::game::plan::OpenParam;
+
+/// None if any value is a fraction.
+fn wholes(open: &OpenParam) -> Option<Arc<[i32]>> {
+    open.values.iter().map(|value| value.whole()).collect()
+}
+
+fn places(open: &OpenParam) -> Range {
+    Range::new(0, open.values.len() as i32 - 1)
+}
+
+/// The state that holds it, and what that can hold.
+fn state_of(open: &OpenParam) -> (StateKind, Range) {
+    let span = |all: Arc<[i32]>| all.iter().copied().map(Range::exactly).reduce(Range::union);
+    (StateKind::Param(open.param), wholes(open).and_then(span).unwrap_or(places(open)))
+}
+
+impl Lowering<'_> {
+    pub(super) fn with_open_params(mut self) -> Self {
+        for (kind, limit) in self.plan_rows.open_params.iter().map(state_of) {
+            self.state.insert(kind, limit);
+            self.variables.add(Term::ZERO, limit);
+        }
+        self
+    }
+
+    pub(super) fn start_open_params(&mut self) {
+        for (index, open) in self.plan_rows.open_params.iter().enumerate() {
+            let to = self.builder.fresh(places(open));
+            self.builder.push(Instr::Choose(Box::new(Choose {
+                to,
+                choice: ChoiceId(self.game.choices.len() + index),
+                member: MemberId(0),
+                observed: Vec::new(),
+                allowed: Vec::new(),
+                active: Term::ONE,
+                is_morning: false,
+            })));
+            let place = Term::Reg(to);
+            let kept = wholes(open).map_or(place, |all| self.builder.look_up(place, &all));
+            self.write(self.variable(StateKind::Param(open.param)), kept);
+        }
+    }
+
+    pub(super) fn is_open(&self, param: ParamId) -> bool {
+        self.state.contains_key(&StateKind::Param(param))
+    }
+
+    pub(super) fn param(&mut self, param: ParamId, at: &Origin) -> Outcome {
+        let fraction = |ratio| Typed::Fraction(ratio, at.clone());
+        let Some(open) = self.plan_rows.open_params.iter().find(|it| it.param == param) else {
+            let value = &self.game.params[param.0].value;
+            let whole = value.whole().map(|whole| Typed::Number(Term::Const(whole)));
+            return whole.unwrap_or_else(|| fraction(Ratio::Known(value.clone())));
+        };
+        let kept = self.read(self.variable(StateKind::Param(param)));
+        match wholes(open) {
+            Some(_) => Typed::Number(kept),
+            None => fraction(Ratio::Listed(kept, open.values.as_slice().into())),
+        }
+    }
+}
