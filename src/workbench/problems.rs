@@ -10,7 +10,7 @@ use crate::model::edit::rewrite::file_of;
 use crate::model::read::files::portable;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 14] = [
+const PAGE_NAMES: [(&str, &str); 17] = [
     ("`respite optimize`", "Best play"),
     ("`respite sweep --vary`", "Sweep"),
     ("`respite sweep`", "Sweep"),
@@ -19,6 +19,9 @@ const PAGE_NAMES: [(&str, &str); 14] = [
     (", or start one with `respite new FILE --rulebook`", ""),
     ("`--want`", "“Must hold”"),
     ("`--effort`", "“Effort”"),
+    ("`--optimize`", "“Yours and the best”"),
+    ("`--worlds`", "“Worlds”"),
+    ("`--where`", "“Only the runs where”"),
     ("`--exact`", "“Solve exactly”"),
     ("`--maximize ", "“The most” and `"),
     ("`--minimize ", "“The least” and `"),

@@ -28,11 +28,10 @@ fn one_bad_scenario_or_baseline_leaves_the_others_in_the_summary() {
 #[test]
 fn repricing_as_the_manual_says_passes_with_no_flag_for_the_price() {
     let page = std::fs::read_to_string(project("docs/repricing.md")).unwrap();
-    let edit = page.split("```yaml\nexpect:\n").nth(1).unwrap().split("```").next().unwrap();
-    let desk = Desk::with_copy_of(project("scenarios/lifestyles.yaml"));
-    desk.write("s.yaml", desk.read("s.yaml") + edit);
-    desk.ok("check s.yaml --update --runs 50k");
-    desk.ok("check s.yaml --runs 50k");
+    let desk = Desk::with(page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap());
+    desk.ok("balance s.yaml --write --no-charts");
+    desk.ok("check s.yaml --update");
+    desk.ok("check s.yaml --seed 7");
 }
 
 #[test]

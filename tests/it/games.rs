@@ -146,7 +146,11 @@ fn every_shipped_scenario_meets_its_intents_and_its_baseline() {
     );
     let checks = Desk::new().json(&line);
     assert_eq!(checks.as_array().unwrap().len(), yaml_files("scenarios").len());
-    for check in checks.as_array().unwrap() {
+    let each_party = |check: &serde_json::Value| match check["parties"].as_array() {
+        Some(parties) => parties.clone(),
+        None => vec![check.clone()],
+    };
+    for check in checks.as_array().unwrap().iter().flat_map(each_party) {
         let intents = check["intents"].as_array().unwrap();
         assert!(check["passed"] == true && check["inputs"] == serde_json::json!([]), "{check:#}");
         assert!(

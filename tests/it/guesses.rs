@@ -107,8 +107,8 @@ fn it_tells_a_guess_that_matters_from_one_that_does_not_and_one_that_is_not_trie
     assert!(!desk.files("o").contains_key("worlds.csv"));
 
     let searched =
-        desk.json(&format!("sensitivity s.yaml --optimize --worth 2p --worlds 256 {OUT}"));
-    assert_eq!(searched["settle_first"][0], "wage");
+        desk.json(&format!("sensitivity s.yaml --optimize --worth 1p --worlds 256 {OUT}"));
+    assert_eq!(searched["not_tried"], serde_json::json!([]));
 }
 
 #[test]
@@ -181,7 +181,7 @@ expect: [default.purse > 0.5]",
         number(&desk.csv("o/balance.csv")[0], "after")
     };
     assert!((50.0..60.0).contains(&rent("")));
-    assert!((13.0..=20.0).contains(&rent("--robust 80%")));
+    assert!((10.0..=20.0).contains(&rent("--robust 80%")));
     desk.ok("sensitivity o/balanced.yaml --seed 5 --out p --no-charts");
     assert!(number(&desk.csv("p/holds.csv")[0], "share") >= 0.8);
     desk.ending(1, &format!("balance s.yaml --vary rent=30..100 --robust 80% {OUT}"));

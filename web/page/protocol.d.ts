@@ -2,7 +2,41 @@
 
 export type Aim = "frontier" | { "worth": string } | { "most": string } | { "least": string };
 
-export type Ask = { "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>, worth: string | null, by: string | null, is_exact: boolean, } | { "ask": "share", from: number, to: number, } | { "ask": "compare", is_rough: boolean, } | { "ask": "study", study: StudyRequest, };
+export type Ask = { "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
+/**
+ * Work out exact odds instead of sampling, if the scenario is small enough
+ */
+is_exact: boolean,
+/**
+ * What one unit of effect is worth, to name the best buy
+ */
+worth: string | null,
+/**
+ * Group every run by this metric, or metric[member]; may be given twice
+ */
+by: Array<string>,
+/**
+ * Answer for only the runs that meet this, such as "not finished" or "days > 14 and spent < £10"
+ */
+condition: string | null, } | { "ask": "share", from: number, to: number, } | { "ask": "compare", is_rough: boolean, } | { "ask": "study", study: StudyRequest, };
+
+export type BalanceQuestion = {
+/**
+ * What may change, as in `bed.*.price` or `bed.inn.price=1gp..5gp`; may be given more than once [default: every price, from 0 to four times today's]
+ */
+vary: Array<string>,
+/**
+ * An intent that must hold; may be given more than once [default: the scenario's `expect`, or that every option with a price is needed]
+ */
+wants: Array<string>,
+/**
+ * Each intent must also hold in this share of the ways that the guesses could turn out, such as 90%
+ */
+robust?: string,
+/**
+ * Multiplies the work that the search may do [default: the file's, or 1]
+ */
+effort: number | null, };
 
 /**
  * A scenario's entry in a list.
@@ -42,7 +76,7 @@ export type Content = string;
 
 export type Control = "slider" | "switch" | "menu" | "text";
 
-export type Edit = { "op": "turn", knob: string, value: string, } | { "op": "rewrite" } & OfferedRewrite | { "op": "set", path: (string | number)[], value: unknown, } | { "op": "remove", path: (string | number)[], } | { "op": "rename", path: (string | number)[], name: string, } | { "op": "lower", path: (string | number)[], } | { "op": "add", section: string, name: string, like?: string, value?: unknown, };
+export type Edit = { "op": "turn", knob: string, value: string, } | { "op": "reprice", values: Array<[string, string]>, } | { "op": "rewrite" } & OfferedRewrite | { "op": "set", path: (string | number)[], value: unknown, } | { "op": "remove", path: (string | number)[], } | { "op": "rename", path: (string | number)[], name: string, } | { "op": "lower", path: (string | number)[], } | { "op": "add", section: string, name: string, like?: string, value?: unknown, };
 
 export type Form = { title: string, doc: string, knobs: Array<Knob>, parties: Array<string>, members: Array<string>,
 /**
@@ -192,7 +226,23 @@ party?: string,
 /**
  * The room for a chart, in the page's pixels.
  */
-width?: number, } & ({ "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>, worth: string | null, by: string | null, is_exact: boolean, } | { "ask": "share", from: number, to: number, } | { "ask": "compare", is_rough: boolean, } | { "ask": "study", study: StudyRequest, });
+width?: number, } & ({ "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
+/**
+ * Work out exact odds instead of sampling, if the scenario is small enough
+ */
+is_exact: boolean,
+/**
+ * What one unit of effect is worth, to name the best buy
+ */
+worth: string | null,
+/**
+ * Group every run by this metric, or metric[member]; may be given twice
+ */
+by: Array<string>,
+/**
+ * Answer for only the runs that meet this, such as "not finished" or "days > 14 and spent < £10"
+ */
+condition: string | null, } | { "ask": "share", from: number, to: number, } | { "ask": "compare", is_rough: boolean, } | { "ask": "study", study: StudyRequest, });
 
 export type Row = { who: Array<string>, condition: string,
 /**
@@ -204,7 +254,26 @@ picks: Array<[string, string]>,
  */
 sets: Array<string>, };
 
-export type RunTerms = { worth: string | null, by: string | null, is_exact: boolean, };
+/**
+ * As it is typed, in flags or in the page.
+ */
+export type RunTerms = {
+/**
+ * Work out exact odds instead of sampling, if the scenario is small enough
+ */
+is_exact: boolean,
+/**
+ * What one unit of effect is worth, to name the best buy
+ */
+worth: string | null,
+/**
+ * Group every run by this metric, or metric[member]; may be given twice
+ */
+by: Array<string>,
+/**
+ * Answer for only the runs that meet this, such as "not finished" or "days > 14 and spent < £10"
+ */
+condition: string | null, };
 
 export type Save = { path: string, text: Content,
 /**
@@ -223,11 +292,23 @@ export type Section = { heading: string, items: Array<Item>,
  */
 is_brief: boolean, };
 
-export type SensitivityQuestion = {  };
+export type SensitivityQuestion = {
+/**
+ * How many ways to draw all the guesses at once; 0 to move each only alone [default: 1,024]
+ */
+worlds: string | null,
+/**
+ * What one unit of effect is worth [default: a few amounts along the frontier]
+ */
+worth: string | null,
+/**
+ * Also try the plans that a search for the best play finds
+ */
+optimize: boolean, };
 
 export type SettingKind = "length" | "party" | "member" | "own" | "field" | "param" | "sampling";
 
-export type StudyRequest = { "kind": "optimize" } & OptimizeQuestion | { "kind": "sweep" } & SweepQuestion | { "kind": "tune" } & TuneQuestion | { "kind": "sensitivity" } & SensitivityQuestion | { "kind": "trace", plan: string,
+export type StudyRequest = { "kind": "optimize" } & OptimizeQuestion | { "kind": "balance" } & BalanceQuestion | { "kind": "sweep" } & SweepQuestion | { "kind": "tune" } & TuneQuestion | { "kind": "sensitivity" } & SensitivityQuestion | { "kind": "trace", plan: string,
 /**
  * Which trajectory, counted from 1 [default: 1]
  */

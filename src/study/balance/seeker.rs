@@ -184,9 +184,17 @@ impl<'a> Seeker<'a> {
         Ok(best)
     }
 
-    /// A list like `from`, with about half its knobs at random, and often at an end. A surrogate
-    /// cannot foresee what happens only in a far corner.
+    /// An untried corner of a few knobs, or else a list like `from` with about half its knobs at
+    /// random, and often at an end. A surrogate cannot foresee what happens only in a far corner.
     fn leap(&self, from: &List, attempt: usize) -> List {
+        let knobs = &self.problem.knobs;
+        let corner = |bits: usize| -> List {
+            knobs.iter().zip(0..).map(|(knob, bit)| (bits >> bit & 1) * knob.last()).collect()
+        };
+        let corners = if knobs.len() <= 3 { 1 << knobs.len() } else { 0 };
+        if let Some(list) = (0..corners).map(corner).find(|it| !self.tried.contains(it)) {
+            return list;
+        }
         let key = Key::ROOT
             .with(self.problem.scenario.seed)
             .with(self.tried.len() as u64)
@@ -195,7 +203,7 @@ impl<'a> Seeker<'a> {
             let bits = (key.with(index as u64).0 >> 32) as usize;
             [0, knob.last(), bits / 5 % knob.settings.len(), from[index], from[index]][bits % 5]
         };
-        self.problem.knobs.iter().enumerate().map(place).collect()
+        knobs.iter().enumerate().map(place).collect()
     }
 
     /// Tries each change of a working list a little smaller than the surrogate expects to work. Where

@@ -218,7 +218,7 @@ mod tests {
     half: odds / 2
   party: { paid: 0, luck: 0, debt: 0 }
   member: { hp: { start: 3, max: cap }, high: 0 }
-  choices: { bed: { a: { price: fee }, b: { price: 2 }, c: { price: twice } } }
+  party_choices: { bed: { a: { price: fee }, b: { price: 2 }, c: { price: twice } } }
   rules:
     pay: { for: party, do: 'paid += bed.price; debt += floor(rate * paid / 7); luck += chance(odds) + chance(half)' }
     rest: { repeat: sides, do: hp += d(sides) if not rough }
