@@ -12,6 +12,7 @@ pub mod options;
 pub mod page;
 pub mod parties;
 pub mod premises;
+pub mod rules;
 pub mod sheet;
 pub mod standing;
 pub mod summary;

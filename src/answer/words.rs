@@ -1,6 +1,7 @@
 //! Figures as a designer reads them: in the game's coins, and to no more places than they deserve.
 
 use crate::analysis::stats::interval::Interval;
+use crate::language::money::{Coin, Currency};
 use crate::language::text::grouped;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::{DAYS_COLUMN, Game, Unit};
@@ -150,6 +151,22 @@ pub fn capitalised(text: &str) -> String {
 pub fn uncapitalised(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().map_or(String::new(), |first| first.to_lowercase().chain(chars).collect())
+}
+
+/// What each coin is worth in the next below it, as in "1gp is 10sp".
+pub fn rates(currency: &Currency) -> Vec<String> {
+    let rate = |[coin, below]: &[Coin; 2]| match coin.worth % below.worth {
+        0 => format!("{} is {}", coin.label("1"), below.label(&grouped(coin.worth / below.worth))),
+        _ => format!(
+            "{} is {}",
+            coin.label("1"),
+            Currency::new(
+                currency.coins().iter().filter(|it| it.worth < coin.worth).cloned().collect()
+            )
+            .show(coin.worth.into())
+        ),
+    };
+    currency.coins().array_windows().map(rate).collect()
 }
 
 /// What the figures rest on.

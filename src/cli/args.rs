@@ -134,8 +134,14 @@ pub struct Fix {
 
 #[derive(Args)]
 pub struct Rules {
-    /// A built-in rulebook's name, or a rulebook's path
+    /// A built-in rulebook's name, or the path of a rulebook or a scenario
     pub name: Option<String>,
+    /// Print its price lists, roll tables and rules as a book would, in Markdown
+    #[arg(long, requires = "name", conflicts_with = "source")]
+    pub book: bool,
+    /// Print it as a web page, to open and print
+    #[arg(long, requires = "name", conflicts_with_all = ["source", "markdown"])]
+    pub html: bool,
     /// Print it as Markdown
     #[arg(long, requires = "name")]
     pub markdown: bool,

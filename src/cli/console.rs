@@ -81,7 +81,11 @@ impl Console {
     }
 
     pub fn say_page(&self, page: &Page, as_markdown: bool) -> Result<()> {
-        self.say(&if as_markdown { terminal::markdown(page) } else { terminal::text(page) })
+        self.say(&if as_markdown {
+            crate::report::markdown::text(page)
+        } else {
+            terminal::text(page)
+        })
     }
 
     pub fn warn(&self, warning: &impl Display) {

@@ -1,5 +1,6 @@
 //! The commands that print a close look at the rules: `trace`, `roll`, `lint` and `rules`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
-use crate::model::read::document::{Dialect, Document, is_rulebook};
+use crate::model::read::archive::is_archive;
+use crate::model::read::document::{Dialect, Document, is_rulebook, is_scenario};
 use crate::model::read::files::read_yaml;
 use crate::model::read::shipped::{BUILT_IN, built_in};
 use crate::model::scenario::{Adjustments, Scenario};
@@ -145,8 +147,25 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
         Some(name) if args.source => {
             return console.print(built_in(name)?.1).map(|()| Outcome::Done);
         }
-        Some(name) => study::rulebook::page(name, &rulebook(name, Adjustments::default())?.game),
+        Some(name) => {
+            let is_a_scenario = built_in(name).is_err()
+                && read_yaml(&Disk, name.as_ref(), limits::FILE_BYTES)
+                    .is_ok_and(|it| is_scenario(&it));
+            let scenario = match is_a_scenario || is_archive(name.as_ref()) {
+                true => {
+                    Scenario::new(Document::open(&Disk, name.as_ref())?, Adjustments::default())?
+                }
+                false => rulebook(name, Adjustments::default())?,
+            };
+            match args.book {
+                true => study::book::page(&scenario),
+                false => study::rulebook::page(name, &scenario.game),
+            }
+        }
     };
-    console.say_page(&page, args.markdown)?;
+    match args.html {
+        true => console.say(&report::html::render(&page, &BTreeMap::new(), &[], &[])?)?,
+        false => console.say_page(&page, args.markdown || args.book)?,
+    }
     console.say_json(&page.tables_as_json()).map(|()| Outcome::Done)
 }

@@ -11,10 +11,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 use crate::answer::page::Page;
 use crate::language::text::harmless;
 use crate::report::terminal;
-use crate::study::play::Progress;
+use crate::study::play::{Meter, Progress};
 
 /// Work that is over sooner shows no bar.
 const DELAY: Duration = Duration::from_millis(400);
+const LENGTH: u64 = 1_000_000;
 const DRAWS_A_SECOND: u8 = 20;
 
 /// Ways to lay out the line, from the widest, each with the columns that it takes before the stage.
@@ -33,7 +34,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn follow<T>(is_quiet: bool, work: impl FnOnce(&dyn Progress) -> T) -> T {
     let bar = Arc::new(Bar {
-        bar: ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden()),
+        bar: ProgressBar::with_draw_target(Some(LENGTH), ProgressDrawTarget::hidden()),
+        meter: Meter::default(),
         is_waiting: AtomicBool::new(!is_quiet && !ProgressDrawTarget::stderr().is_hidden()),
         settled: Mutex::default(),
     });
@@ -55,6 +57,7 @@ pub fn interrupt(end: impl FnOnce(Vec<String>)) {
 
 struct Bar {
     bar: ProgressBar,
+    meter: Meter,
     /// Whether it is yet to be shown.
     is_waiting: AtomicBool,
     settled: Mutex<Option<String>>,
@@ -80,11 +83,13 @@ impl Bar {
 
 impl Progress for Bar {
     fn expect(&self, trajectories: u64) {
-        self.bar.inc_length(trajectories);
+        self.meter.expect(trajectories);
     }
 
     fn advance(&self, trajectories: u64) {
-        self.bar.inc(trajectories);
+        let [before, after] =
+            self.meter.advance(trajectories).map(|it| (it * LENGTH as f64) as u64);
+        self.bar.inc(after - before);
         self.show_if_due();
     }
 

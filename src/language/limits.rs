@@ -6,6 +6,8 @@ pub const WORKBOOK_BYTES: usize = 4 << 20;
 pub const ARCHIVE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 256;
 pub const CELLS: usize = 1 << 20;
+/// Rows, and columns.
+pub const PASTED: [usize; 2] = [1_000, 40];
 pub const NESTING: usize = 64;
 /// Blocks and expressions inside one another, counted through every call.
 pub const INLINED_NESTING: usize = 1_024;

@@ -5,6 +5,7 @@ pub mod arithmetic;
 pub mod count;
 pub mod cursor;
 pub mod diagnostic;
+pub mod effect;
 pub mod fraction;
 pub mod halt;
 pub mod limits;

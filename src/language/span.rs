@@ -20,6 +20,18 @@ impl Span {
         (self.low..=self.high).contains(&value)
     }
 
+    /// As a book prints it: `3`, `3–4`, `7+` or `6 or less`.
+    pub fn printed(self) -> String {
+        match (self.low, self.high) {
+            (low, high) if low == high => low.to_string(),
+            (low, LARGEST) if low == -LARGEST => "any".into(),
+            (low, LARGEST) => format!("{low}+"),
+            (low, high) if low == -LARGEST => format!("{high} or less"),
+            (low @ ..0, high) => format!("{low} to {high}"),
+            (low, high) => format!("{low}–{high}"),
+        }
+    }
+
     /// All that lies outside `spans`, which rise.
     pub fn gaps(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
         let (mut gaps, mut next) = (Vec::new(), Some(-LARGEST));
@@ -60,6 +72,25 @@ pub fn dice_spanning(low: i64, high: i64) -> String {
 
 /// The spans that a key names. `otherwise` names none.
 pub fn table_key(key: &Origin) -> Result<Vec<Span>> {
+    spans_and_length(key).map(|(spans, _)| spans)
+}
+
+/// A key's results as they are written, and its label. One that cannot be read is all results.
+pub fn results_and_label(key: &str) -> (&str, &str) {
+    let length = spans_and_length(&Origin::loose("a row", key)).map_or(key.len(), |it| it.1);
+    (key[..length].trim(), key[length..].trim())
+}
+
+/// A label that could be taken for more of the results goes in brackets.
+pub fn labelled_key(results: &str, label: &str) -> String {
+    let read = |key: &str| table_key(&Origin::loose("a row", key)).ok();
+    let mut keys = [format!("{results} {label}"), format!("{results} ({label})")].into_iter();
+    let key = keys.find(|key| !label.is_empty() && read(key) == read(results));
+    key.unwrap_or(results.into())
+}
+
+/// Also gives how many bytes they take.
+fn spans_and_length(key: &Origin) -> Result<(Vec<Span>, usize)> {
     let mut cursor = Cursor::new(key);
     let malformed = || {
         key.error(format!("`{}` is not a row of a table", key.text())).help(
@@ -68,7 +99,7 @@ pub fn table_key(key: &Origin) -> Result<Vec<Span>> {
     };
     let mut spans = Vec::new();
     if cursor.eat_word("otherwise") {
-        return Ok(spans);
+        return Ok((spans, cursor.position));
     }
     loop {
         spans.push(span(&mut cursor).ok_or_else(malformed)?);
@@ -84,7 +115,7 @@ pub fn table_key(key: &Origin) -> Result<Vec<Span>> {
             .error(format!("the row `{}` runs backwards", key.text()))
             .help("put the lower number first"));
     }
-    Ok(spans)
+    Ok((spans, cursor.position))
 }
 
 fn span(cursor: &mut Cursor) -> Option<Span> {

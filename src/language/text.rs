@@ -22,6 +22,11 @@ pub fn slug(printed: &str) -> String {
     words_in(&fold(printed)).join("_")
 }
 
+/// A declared name as a sentence says it: `max_hp` is "max hp".
+pub fn spoken(name: &str) -> String {
+    name.replace('_', " ").trim().into()
+}
+
 /// The runs of characters that could be names.
 pub fn words_in(text: &str) -> Vec<&str> {
     text.split(|c| !is_name_char(c)).filter(|word| !word.is_empty()).collect()
@@ -38,6 +43,12 @@ pub fn spelt(printed: &str) -> String {
         }
         _ => printed.to_owned(),
     }
+}
+
+/// A plan's or a member's name as an intent writes it, with `_` for a space.
+pub fn spelt_loosely(printed: &str) -> String {
+    let bare = printed.replace(' ', "_");
+    if bare.chars().all(is_name_char) { bare } else { spelt(printed) }
 }
 
 /// Characters of no width, which come along with text copied from a page.

@@ -24,10 +24,13 @@ mod wildcards;
 
 pub mod knob;
 
+pub mod address;
+
+pub mod mentions;
+
 pub mod baseline;
 pub mod fix;
 pub mod inputs;
 pub mod prices;
 
-#[cfg(feature = "cli")]
 pub mod write_back;

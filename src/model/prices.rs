@@ -9,7 +9,7 @@ use crate::language::syntax::Word;
 use crate::language::text::fold;
 
 /// In a game with no coins, only its name says that a number is a price.
-const PRICE_WORDS: [&str; 3] = ["price", "cost", "fee"];
+pub const PRICE_WORDS: [&str; 3] = ["price", "cost", "fee"];
 
 /// The path of every plain amount of money above 0: in a param that is no guess, or in a field of
 /// an option that players may pick. Each points at where its value is written.

@@ -454,7 +454,7 @@ impl Scenario {
     }
 
     /// The merged files, with every override applied.
-    pub(super) fn draft(&self) -> Draft {
+    pub fn draft(&self) -> Draft {
         let mut draft = Draft::new(&self.document, &mut Mistakes::default());
         self.overrides().iter().for_each(|set| _ = set.apply(&mut draft));
         draft

@@ -3,5 +3,6 @@
 pub mod csv;
 pub mod html;
 pub mod log;
+pub mod markdown;
 pub mod picture;
 pub mod terminal;

@@ -1,4 +1,4 @@
-//! A page's brief sections as plain text, or as Markdown.
+//! A page's brief sections as plain text.
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
 
@@ -8,7 +8,7 @@ use crate::language::text::harmless;
 
 const WIDTH: usize = 100;
 
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     harmless(text).replace('\n', " ")
 }
 
@@ -20,7 +20,7 @@ fn wrapped(text: &str, first: &str, rest: &str) -> String {
     textwrap::fill(&one_line(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
-fn joined(lines: impl Iterator<Item = String>) -> String {
+pub(super) fn joined(lines: impl Iterator<Item = String>) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -71,39 +71,4 @@ fn table(cells: &Table) -> String {
         }
     }
     table.trim_fmt()
-}
-
-pub fn markdown(page: &Page) -> String {
-    let plain = |text: &str| -> String {
-        one_line(text)
-            .chars()
-            .flat_map(|c| ["\\`*_[]<>|#&~@$".contains(c).then_some('\\'), Some(c)])
-            .flatten()
-            .collect()
-    };
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let table = |table: &Table| {
-        let header = line(table.header.iter().map(|name| plain(name)).collect());
-        let rule = |column| if table.is_numeric(column) { "---:" } else { "---" }.into();
-        let rule = line((0..table.header.len()).map(rule).collect());
-        let rows =
-            table.rows.iter().map(|row| line(row.iter().map(|cell| plain(&cell.text)).collect()));
-        joined([header, rule].into_iter().chain(rows))
-    };
-    let (headline, rest) = page.finding.split_at(page.finding.len().min(1));
-    let mut parts = vec![format!("## {}", plain(&page.title)), plain(&headline.concat())];
-    parts.extend(page.choices.iter().map(table).chain([plain(&rest.join(" "))]));
-    for section in page.sections.iter().filter(|section| section.is_brief) {
-        parts.push(format!("### {}", plain(&section.heading)));
-        let bullet = |text: &String| format!("- {}", plain(text));
-        parts.extend(section.items.iter().filter_map(|item| match item {
-            Item::Text(text) => Some(plain(text)),
-            Item::List(lines) => Some(joined(lines.iter().map(bullet))),
-            Item::Table(cells) => Some(table(cells)),
-            Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
-        }));
-    }
-    parts.push(plain(&page.basis));
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n\n") + "\n"
 }

@@ -3,6 +3,7 @@
 
 mod advice;
 pub mod balance;
+pub mod book;
 pub mod check;
 pub mod diff;
 mod front_end;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::project::{Contents, Project};
 use crate::answer::key::glossary;
 use crate::language::text::harmless;
+use crate::model::address::layers;
 use crate::model::read::document::is_scenario;
 use crate::model::read::keys::{self, Keys};
 use crate::model::read::node::Node;
@@ -75,7 +76,7 @@ fn templates(shipped: &[(&str, &str)]) -> Vec<Template> {
         Some(Template {
             card: Card::of(main, Some(&document.root))?,
             game: game.unwrap_or_default(),
-            has_own_rules: project.files.len() > 1,
+            has_own_rules: layers(&document).iter().all(|layer| !layer.is_built_in()),
             project,
         })
     };

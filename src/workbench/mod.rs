@@ -8,6 +8,7 @@ mod edit;
 mod form;
 mod gallery;
 mod merge;
+mod outline;
 mod problems;
 mod progressive;
 mod project;
@@ -17,6 +18,8 @@ mod studies;
 
 use crate::language::diagnostic::{Error, Result};
 use crate::language::stack::with_big_stack;
+use crate::model::settings::draft_of;
+use crate::study::roll::Opening;
 use project::Project;
 use replies::Replies;
 
@@ -49,10 +52,20 @@ fn dispatch(Request { project, saved, party, ask, .. }: Request, replies: &Repli
     let saved = saved.as_ref().unwrap_or(&project);
     match ask {
         Ask::Gallery => replies.send(&Reply::Gallery(gallery::gallery())),
-        Ask::Read => replies.send(&Reply::Reading(Box::new(form::inspect(&project, saved)))),
-        Ask::Edit { edit } => {
-            replies.send(&Reply::Edited { files: edit::apply(&project, saved, &edit)?.files })
+        Ask::Read { wants_outline } => {
+            replies.send(&Reply::Reading(Box::new(form::inspect(&project, saved, wants_outline))))
         }
+        Ask::Edit { edit } => {
+            let (Project { files, .. }, news) = edit::apply(&project, saved, &edit)?;
+            replies.send(&Reply::Edited { files, news })
+        }
+        Ask::Uses { path } => replies.send(&Reply::Uses { uses: edit::uses(&project, &path)? }),
+        Ask::Echo { text, is_money } => {
+            let draft = draft_of(&project.document()?);
+            let said = Opening::of(&draft).echo(&text, draft.scenario_layer - 1, is_money);
+            replies.send(&Reply::Echo { said })
+        }
+        Ask::Paste { source } => replies.send(&Reply::Pasted(source.preview(&project)?)),
         Ask::Merge(versions) => replies.send(&Reply::Merged(merge::merge(versions))),
         Ask::Zip => replies.send(&Reply::Zipped { zip: project.zipped()? }),
         Ask::Unzip { name, zip } => replies.send(&Reply::Unzipped(Project::unzipped(&name, &zip)?)),

@@ -6,11 +6,15 @@ use crate::language::diagnostic::{Error, MOST_SHOWN, ProblemView, Warning};
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::text::harmless;
+use crate::model::address::{Address, address_of, layers};
 use crate::model::edit::rewrite::file_of;
+use crate::model::knob::TextOf;
+use crate::model::read::document::Document;
 use crate::model::read::files::portable;
+use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 17] = [
+const PAGE_NAMES: [(&str, &str); 19] = [
     ("`respite optimize`", "Best play"),
     ("`respite sweep --vary`", "Sweep"),
     ("`respite sweep`", "Sweep"),
@@ -27,6 +31,11 @@ const PAGE_NAMES: [(&str, &str); 17] = [
     ("`--minimize ", "“The least” and `"),
     ("`--plan ", "`plan "),
     (" --run ", ", run "),
+    (
+        "declare it under `params`, `party` or `member`, or with `let`",
+        "add it under Values, in Game",
+    ),
+    ("declare coins under `currency`", "add the coin under Values, in Game"),
     ("in one flag", "in one place"),
 ];
 
@@ -43,6 +52,33 @@ pub struct Problem {
     notes: Vec<String>,
     place: Option<TextSpan>,
     rewrites: Vec<OfferedRewrite>,
+    /// The address of the control that shows it, and the path of the knob.
+    #[cfg_attr(test, ts(optional))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Address>,
+    #[cfg_attr(test, ts(optional))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    knob: Option<String>,
+    #[serde(skip)]
+    at: Option<Origin>,
+}
+
+/// Finds the control at which each problem belongs.
+pub fn place(problems: &mut [Problem], document: &Document, text_of: TextOf) {
+    if problems.is_empty() {
+        return;
+    }
+    let (written, settings) = (document.clone().without_party(), settings(document));
+    let layers = layers(&written);
+    for problem in problems {
+        let Some(at) = &problem.at else { continue };
+        let is_there = |own: &Origin| {
+            own.scalar_byte() == at.scalar_byte() && own.source().name == at.source().name
+        };
+        let setting = settings.iter().find(|it| it.at.as_ref().is_some_and(is_there));
+        problem.knob = setting.map(|it| it.path.clone());
+        problem.path = address_of(&layers, at, text_of);
+    }
 }
 
 /// A spelling that would mend a mistake. The page sends it back as an edit.
@@ -98,6 +134,9 @@ fn problem(
         message: for_the_page(&message),
         notes: notes.map(|note| for_the_page(note.trim_start_matches("help: "))).collect(),
         place: at.map(span),
+        path: None,
+        knob: None,
+        at: at.cloned(),
         rewrites: rewrites.into_iter().map(OfferedRewrite::of).collect(),
     }
 }

@@ -35,9 +35,13 @@ pub struct Project {
 }
 
 impl Project {
+    pub fn reader(&self) -> RecordingFiles<'_> {
+        RecordingFiles { files: &self.files, asked: RefCell::default() }
+    }
+
     /// Also gives every path that was asked for, whether or not it is there.
     pub fn open(&self) -> (Result<Document>, Vec<String>) {
-        let files = RecordingFiles { files: &self.files, asked: RefCell::default() };
+        let files = self.reader();
         (Document::open(&files, Path::new(&self.main)), files.asked.take().into_iter().collect())
     }
 
@@ -85,7 +89,7 @@ impl Project {
 
     /// The same project with each path at its new value.
     pub fn repriced(&self, values: &[(String, String)]) -> Result<Self> {
-        let files = RecordingFiles { files: &self.files, asked: RefCell::default() };
+        let files = self.reader();
         let (edited, mut project) = (write_back(&files, &*self.whole()?, values)?.0, self.clone());
         project
             .files
@@ -107,7 +111,7 @@ impl Project {
 }
 
 /// Serves a project's files, and records each path that is asked for.
-struct RecordingFiles<'a> {
+pub struct RecordingFiles<'a> {
     files: &'a Contents,
     asked: RefCell<IndexSet<String>>,
 }

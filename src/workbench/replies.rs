@@ -1,13 +1,13 @@
 //! The JSON that the page is sent: progress as it is made, and answers with their charts drawn.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::content::Content;
+use super::edit::{Preview, Use};
 use super::form::Inspection;
 use super::gallery::Gallery;
 use super::merge::Merged;
@@ -19,7 +19,7 @@ use crate::language::diagnostic::{Error, Result, Warning};
 use crate::report::picture::{Frame, svg};
 use crate::report::{csv, html, log};
 use crate::study::FrontEnd;
-use crate::study::play::{Progress, each};
+use crate::study::play::{Meter, Progress, each};
 
 /// A longer table is not sent, since it would swamp the browser.
 const MOST_ROWS: usize = 200_000;
@@ -32,7 +32,15 @@ pub enum Reply<'a> {
     Reading(Box<Inspection>),
     Edited {
         files: Contents,
+        news: Option<String>,
     },
+    Uses {
+        uses: Vec<Use>,
+    },
+    Echo {
+        said: Option<String>,
+    },
+    Pasted(Preview),
     Merged(Merged),
     Zipped {
         zip: Content,
@@ -93,13 +101,19 @@ impl Reply<'_> {
 pub struct Replies<'a> {
     send: &'a (dyn Fn(String) + Sync),
     frame: Frame,
-    expected: AtomicU64,
-    played: AtomicU64,
+    meter: Meter,
+    /// Whether answers are only a first look, with a better one to come.
+    is_rough: bool,
 }
 
 impl<'a> Replies<'a> {
     pub fn new(send: &'a (dyn Fn(String) + Sync), width: f64) -> Self {
-        Replies { send, frame: Frame::in_page(width), expected: 0.into(), played: 0.into() }
+        Replies { send, frame: Frame::in_page(width), meter: Meter::default(), is_rough: false }
+    }
+
+    /// For a first look at the same question, which shows no progress and gives no files.
+    pub fn rough(&self) -> Self {
+        Replies { meter: Meter::default(), is_rough: true, ..*self }
     }
 
     pub fn send(&self, reply: &Reply) {
@@ -114,12 +128,12 @@ impl<'a> Replies<'a> {
     /// A final answer, and then its files.
     pub fn answer(&self, answer: &Answer<impl Serialize>) -> Result<()> {
         self.show(answer, true)?;
-        self.files(answer)
+        if self.is_rough { Ok(()) } else { self.files(answer) }
     }
 
     fn show(&self, answer: &Answer<impl Serialize>, is_final: bool) -> Result<()> {
         let (answer, drawn) = (as_sent(answer, &answer.page)?, self.draw(&answer.page)?);
-        self.send(&Reply::Answer { answer, drawn, is_final });
+        self.send(&Reply::Answer { answer, drawn, is_final: is_final && !self.is_rough });
         Ok(())
     }
 
@@ -168,7 +182,7 @@ fn as_sent(answer: &impl Serialize, page: &Page) -> Result<Value> {
 
 impl FrontEnd for Replies<'_> {
     fn warn(&self, warnings: &[Warning]) {
-        if !warnings.is_empty() {
+        if !warnings.is_empty() && !self.is_rough {
             self.send(&Reply::Warnings { problems: problems::of_warnings(warnings) });
         }
     }
@@ -188,16 +202,13 @@ impl FrontEnd for Replies<'_> {
 
 impl Progress for Replies<'_> {
     fn expect(&self, trajectories: u64) {
-        self.expected.fetch_add(trajectories, Relaxed);
+        self.meter.expect(trajectories);
     }
 
     fn advance(&self, trajectories: u64) {
         const STEPS: f64 = 50.0;
-        let (before, expected) =
-            (self.played.fetch_add(trajectories, Relaxed), self.expected.load(Relaxed));
-        let [was, is] = [before, before + trajectories]
-            .map(|played| (STEPS * played as f64 / expected as f64).min(STEPS).floor());
-        if is > was {
+        let [was, is] = self.meter.advance(trajectories).map(|share| (STEPS * share).floor());
+        if is > was && !self.is_rough {
             self.send(&Reply::Progress { share: is / STEPS });
         }
     }

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::content::Content;
-use super::edit::Edit;
+use super::edit::{Edit, Source};
 use super::merge::Versions;
 use super::project::Project;
 use super::studies::StudyRequest;
+use crate::model::address::Address;
 use crate::study::run::Terms;
 
 #[derive(Deserialize)]
@@ -34,7 +35,25 @@ pub struct Request {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Ask {
     Gallery,
-    Read,
+    Read {
+        /// Whether the page shows the game's editor.
+        #[serde(default)]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+        wants_outline: bool,
+    },
+    /// What names the thing at an address.
+    Uses {
+        path: Address,
+    },
+    /// The odds or the amount of what is being typed.
+    Echo {
+        text: String,
+        is_money: bool,
+    },
+    /// How some cells would be read.
+    Paste {
+        source: Source,
+    },
     Edit {
         edit: Edit,
     },

@@ -6,15 +6,19 @@ use serde::Deserialize;
 
 use super::project::Project;
 use super::replies::Replies;
+use crate::answer::Answer;
 use crate::answer::page::{Item, Page};
 use crate::answer::words::counted;
 use crate::language::diagnostic::Result;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::model::build::intents::Subjects;
-use crate::model::scenario::Scenario;
+use crate::model::scenario::{Adjustments, DEFAULT_RUNS, Scenario};
+use crate::report::markdown;
 use crate::study::{FrontEnd, Study};
-use crate::study::{balance, lint, optimize, roll, rulebook, sensitivity, sweep, trace, tune};
+use crate::study::{
+    balance, book, lint, optimize, roll, rulebook, sensitivity, sweep, trace, tune,
+};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -34,6 +38,7 @@ pub enum StudyRequest {
         rolls: Vec<String>,
     },
     Rules,
+    Book,
     Lint,
 }
 
@@ -47,27 +52,54 @@ fn ask<S: Study>(
 }
 
 pub fn answer(project: &Project, study: StudyRequest, replies: &Replies) -> Result<()> {
+    const ROUGH_RUNS: u64 = 20_000;
     let whole = project.whole()?;
+    let grows_with_runs = matches!(
+        study,
+        StudyRequest::Sweep(_)
+            | StudyRequest::Tune(_)
+            | StudyRequest::Sensitivity(_)
+            | StudyRequest::Lint
+    );
+    if grows_with_runs && whole.runs > DEFAULT_RUNS {
+        let few =
+            whole.adjusted(Adjustments { runs: Some(ROUGH_RUNS), ..Adjustments::default() })?;
+        answer_for(project, few.into(), &study, &replies.rough())?;
+    }
+    answer_for(project, whole, &study, replies)
+}
+
+fn answer_for(
+    project: &Project,
+    whole: Arc<Scenario>,
+    study: &StudyRequest,
+    replies: &Replies,
+) -> Result<()> {
     let scenario = project.pick(&whole);
     match study {
-        StudyRequest::Optimize(question) => ask(&question, whole, scenario, replies),
-        StudyRequest::Balance(question) => ask(&question, whole, scenario, replies),
-        StudyRequest::Sweep(question) => ask(&question, whole, scenario, replies),
-        StudyRequest::Tune(question) => ask(&question, whole, scenario, replies),
-        StudyRequest::Sensitivity(question) => ask(&question, whole, scenario, replies),
+        StudyRequest::Optimize(question) => ask(question, whole, scenario, replies),
+        StudyRequest::Balance(question) => ask(question, whole, scenario, replies),
+        StudyRequest::Sweep(question) => ask(question, whole, scenario, replies),
+        StudyRequest::Tune(question) => ask(question, whole, scenario, replies),
+        StudyRequest::Sensitivity(question) => ask(question, whole, scenario, replies),
         StudyRequest::Trace { plan, question } => {
-            let plan = scenario.plan(&Word::new(Origin::loose("the plan", &plan)))?;
+            let plan = scenario.plan(&Word::new(Origin::loose("the plan", plan)))?;
             let (log, failure) = question.trace(&scenario, plan, replies)?;
             let mut page = Page::default();
             page.add("", [Item::Log(String::new(), log.into())]);
             replies.page(page, true).and(failure.map_or(Ok(()), Err))
         }
         StudyRequest::Roll { rolls } => {
-            let mut answer = roll::roll(&scenario, &rolls, |all| replies.warn(all))?;
+            let mut answer = roll::roll(&scenario, rolls, |all| replies.warn(all))?;
             answer.page.title = rolls.join(", ");
             replies.answer(&answer)
         }
         StudyRequest::Rules => replies.page(rulebook::page("", &scenario.game), true),
+        StudyRequest::Book => {
+            let page = book::page(&whole);
+            let texts = vec![("book.md", markdown::text(&page))];
+            replies.answer(&Answer { texts, ..Answer::without_sheets(page, ()) })
+        }
         StudyRequest::Lint => {
             let lint::Findings { mistakes, remarks, .. } = lint::play(whole, replies)?;
             let counts = [counted(mistakes.len(), "warning"), counted(remarks.len(), "note")];

@@ -5,6 +5,7 @@ mod advice;
 mod archives;
 mod balance;
 mod baselines;
+mod book;
 mod breakdown;
 mod campaigns;
 mod cases;

@@ -180,7 +180,7 @@ fn an_edit_changes_only_its_own_bytes_whatever_the_line_endings() {
         (rename(json!(["members", "porter"]), "Ann"), vec![["porter", "Ann"]]),
         (rename(json!(["plans", "idle"]), "a: #b"), vec![["idle:", "\"a: #b\":"]]),
         (
-            json!({ "op": "add", "section": "plans", "name": "basic", "like": "basic" }),
+            json!({ "op": "add", "path": ["plans"], "name": "basic", "like": "basic" }),
             vec![["idle:", "idle:\n  basic 2: { lifestyle: basic }"]],
         ),
     ];
@@ -201,7 +201,7 @@ fn an_edit_changes_only_its_own_bytes_whatever_the_line_endings() {
             &json!({ "ask": "edit", "edit": refused, "project": project_of(COMMENTED) }),
         );
     }
-    let add = json!({ "op": "add", "section": "members", "name": "ann" });
+    let add = json!({ "op": "add", "path": ["members"], "name": "ann" });
     assert_eq!(
         edited(&served, "rules: needs", "", &add),
         "rules: needs\nmembers:\n  member: {}\n  ann: {}"

@@ -9,7 +9,7 @@ export const app = {
   /** @type {Listing | null} */
   folder: null,
   notice: '',
-  /** @type {{ title: string, body: () => View } | null} */
+  /** @type {{ title: string, body: () => View, isWide?: boolean } | null} */
   dialog: null,
   draw() {},
 };

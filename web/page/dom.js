@@ -3,7 +3,8 @@
 
 /**
  * @typedef {Record<string, unknown>} Props Attributes, `on…` handlers, `value` and `checked`;
- *   `key`, which replaces the element when it changes; `svg`, the engine's own markup; and
+ *   `key`, which replaces the element when it changes; `identity`, with which the element moves
+ *   among its siblings; `svg`, the engine's own markup; and
  *   `mounted`, which is given the new element.
  * @typedef {{ tag: string, props: Props, children: (View | string)[] }} View
  * @typedef {View | string | false | null | undefined} Child
@@ -41,19 +42,36 @@ const renderedValues = new WeakMap();
 export function render(parent, views) {
   const olds = rendered.get(parent) ?? [];
   rendered.set(parent, views);
-  const nodes = [...parent.childNodes];
-  views.forEach((view, place) => {
-    const [old, node] = [olds[place], nodes[place]];
-    if (old === view) return;
-    if (typeof old === 'object' && typeof view === 'object' && old.tag === view.tag && old.props.key === view.props.key) {
-      update(/** @type {HTMLElement} */ (node), old.props, view);
-    } else if (node) {
-      node.replaceWith(create(view));
-    } else {
-      parent.append(create(view));
-    }
+  const [nodes, sources, focused] = [[...parent.childNodes], sourcesOf(olds, views), document.activeElement];
+  const next = views.map((view, place) => {
+    const [old, node] = [olds[sources[place]], nodes[sources[place]]];
+    if (old === view) return node;
+    if (typeof old !== 'object' || typeof view !== 'object' || old.tag !== view.tag || old.props.key !== view.props.key) return create(view);
+    update(/** @type {HTMLElement} */ (node), old.props, view);
+    return node;
   });
-  nodes.slice(views.length).forEach(node => node.remove());
+  const kept = new Set(next);
+  nodes.forEach(node => kept.has(node) || node.remove());
+  next.forEach((node, place) => {
+    const due = place ? next[place - 1].nextSibling : parent.firstChild;
+    if (node === due) return;
+    parent.insertBefore(node, due);
+    // An element that moves loses the focus.
+    if (focused instanceof HTMLElement && node.contains(focused)) focused.focus();
+  });
+}
+
+/**
+ * For each view, the place of the old one that it follows: the one with its identity, or else the
+ * one in its own place, unless another has claimed that.
+ * @param {(View | string)[]} olds
+ * @param {(View | string)[]} views
+ */
+function sourcesOf(olds, views) {
+  const identity = (/** @type {View | string} */ view) => typeof view === 'object' ? view.props.identity : undefined;
+  if (!views.some(identity)) return views.map((_, place) => place);
+  const claimed = views.map(view => identity(view) ? olds.findIndex(old => identity(old) === identity(view)) : -1);
+  return claimed.map((source, place) => source >= 0 || claimed.includes(place) ? source : place);
 }
 
 /** @param {View | string} view */
@@ -74,7 +92,7 @@ function update(element, old, { props, children }) {
   if (!('svg' in props)) render(element, children);
   for (const name of Object.keys({ ...old, ...props })) {
     const value = props[name];
-    if (value === old[name] || ['key', 'mounted', 'value', 'checked'].includes(name)) continue;
+    if (value === old[name] || ['key', 'identity', 'mounted', 'value', 'checked'].includes(name)) continue;
     if (name === 'svg') {
       element.replaceChildren(new DOMParser().parseFromString(String(value), 'image/svg+xml').documentElement);
     } else if (name.startsWith('on')) {
@@ -90,8 +108,24 @@ function update(element, old, { props, children }) {
   for (const name of ['value', 'checked'].filter(name => name in props)) {
     const isBeingTyped = element === document.activeElement && props[name] === old[name];
     const differs = Reflect.get(element, name) !== props[name] || element instanceof HTMLOptionElement;
-    if (differs && !isBeingTyped) Reflect.set(element, name, props[name]);
+    if (!differs || isBeingTyped) continue;
+    const before = element instanceof HTMLTextAreaElement && element.isConnected ? element.value : null;
+    Reflect.set(element, name, props[name]);
+    if (before !== null) putCaretAtChange(/** @type {HTMLTextAreaElement} */ (element), before);
   }
+}
+
+/**
+ * A browser would put it at the very end.
+ * @param {HTMLTextAreaElement} area
+ * @param {string} before
+ */
+function putCaretAtChange(area, before) {
+  const [now, shorter] = [area.value, Math.min(area.value.length, before.length)];
+  let [start, tail] = [0, 0];
+  while (start < shorter && now[start] === before[start]) start++;
+  while (start + tail < shorter && now.at(-1 - tail) === before.at(-1 - tail)) tail++;
+  area.setSelectionRange(now.length - tail, now.length - tail);
 }
 
 /**
@@ -100,7 +134,8 @@ function update(element, old, { props, children }) {
  */
 function waitingField(within) {
   const field = document.activeElement;
-  return field instanceof HTMLInputElement && field.type === 'text' && !field.oninput && field.closest(within) ? field : null;
+  const isText = field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement && field.type === 'text';
+  return isText && !field.oninput && field.closest(within) ? field : null;
 }
 
 /** @param {string} within A selector. */

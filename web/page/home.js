@@ -33,20 +33,42 @@ async function post(route, body, signal) {
   return response;
 }
 
+/** A browser opens only six connections to a host, and the controls need some of them. */
+const MOST_LONG = 3;
+/** @type {Set<Promise<unknown>>} */
+const longOnes = new Set();
+
+/** @type {Home['ask']} */
+async function askInTurn(request, onReply, signal) {
+  if (request.ask !== 'study' || ['roll', 'rules', 'book'].includes(request.study.kind)) return ask(request, onReply, signal);
+  if (longOnes.size >= MOST_LONG) onReply({ reply: 'stage', text: 'Waiting for another question to finish' });
+  while (longOnes.size >= MOST_LONG) await Promise.race(longOnes);
+  signal?.throwIfAborted();
+  onReply({ reply: 'stage', text: '' });
+  const answered = ask(request, onReply, signal);
+  /** @type {Promise<unknown>} */
+  const ended = answered.catch(() => {}).then(() => longOnes.delete(ended));
+  longOnes.add(ended);
+  return answered;
+}
+
+/** @type {Home['ask']} */
+async function ask(request, onReply, signal) {
+  const { body } = await post('ask', request, signal);
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ''; reader;) {
+    const { value, done } = await reader.read().catch(() => Promise.reject(new Error(STOPPED)));
+    if (done) return;
+    const lines = value.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? '';
+    lines.forEach(line => onReply(JSON.parse(line)));
+  }
+}
+
 /** @type {Home} */
 export const home = {
-  async ask(request, onReply, signal) {
-    const { body } = await post('ask', request, signal);
-    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = ''; reader;) {
-      const { value, done } = await reader.read().catch(() => Promise.reject(new Error(STOPPED)));
-      if (done) return;
-      const lines = value.split('\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
-      lines.forEach(line => onReply(JSON.parse(line)));
-    }
-  },
+  ask: askInTurn,
   disk: {
     list: async () => (await post('folder', null)).json(),
     read: async paths => (await post('read', paths)).json(),

@@ -3,10 +3,13 @@
 import { app, redraw, tell } from './app.js';
 import { Bench } from './asking/bench.js';
 import { replyTo } from './asking/job.js';
-import { h, render } from './dom.js';
+import { keepSession, restoreSession } from './asking/session.js';
+import { h, hasUnenteredText, render } from './dom.js';
 import { home } from './home.js';
 import { benchView } from './views/bench.js';
-import { galleryView } from './views/gallery.js';
+import { offerCompletions } from './views/controls/completion.js';
+import { askWhatFor, pasteAnywhere } from './views/game/paste.js';
+import { BLANK_GAME, galleryView } from './views/gallery.js';
 import { dialogView, noticeView } from './views/overlays.js';
 import { askBeforeLeaving, save } from './views/saving.js';
 import { showTips } from './views/tips.js';
@@ -43,7 +46,11 @@ async function visit(address, mayLoseWork = false) {
   }
   bench?.close();
   if (location.hash !== address) history.replaceState(null, '', address || '#start');
-  [bench, isReady, app.dialog] = [work ? new Bench(work) : null, true, null];
+  const prepare = (/** @type {Bench} */ opened) => {
+    if (address === BLANK_GAME) opened.showing.controls = 'Game';
+    restoreSession(opened);
+  };
+  [bench, isReady, app.dialog] = [work ? new Bench(work, prepare) : null, true, null];
   redraw();
 }
 
@@ -51,9 +58,10 @@ async function visit(address, mayLoseWork = false) {
 function shortcut(event) {
   if (!bench || app.dialog || !(event.ctrlKey || event.metaKey) || event.altKey) return;
   const [key, { target }] = [event.key.toLowerCase(), event];
-  const isInField = target instanceof HTMLInputElement && target.type === 'text';
+  // What has been typed and not yet entered is the browser's to undo, as is any field that edits no text.
+  const isLive = target instanceof HTMLInputElement && target.type === 'text' && (target.oninput || !target.closest('.controls'));
   if (key === 's') save(bench);
-  else if (isInField) return;
+  else if (isLive || hasUnenteredText('.controls')) return;
   else if (key === 'z' && !event.shiftKey) bench.work.undo().catch(tell);
   else if (key === 'z' || key === 'y') bench.work.redo().catch(tell);
   else return;
@@ -73,6 +81,8 @@ async function start() {
   });
   addEventListener('keydown', shortcut);
   addEventListener('beforeunload', event => (bench?.work.isAtRisk || bench?.isBehind) && event.preventDefault());
+  addEventListener('pagehide', () => bench && keepSession(bench));
+  addEventListener('paste', event => bench && pasteAnywhere(bench, event));
   addEventListener('focus', () => bench?.lookAtDisk());
   addEventListener('storage', () => {
     bench?.work.checkStorage();
@@ -82,9 +92,10 @@ async function start() {
   addEventListener('drop', event => {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    openFiles([...event.dataTransfer.files], bench).catch(tell);
+    openFiles([...event.dataTransfer.files], bench).then(unnamed => bench && askWhatFor(bench, unnamed), tell);
   });
   showTips();
+  offerCompletions(() => bench);
   await visit(location.hash);
 }
 

@@ -67,6 +67,18 @@ class Desk {
     await box.press('Enter');
   }
 
+  pick(label, option) {
+    return this.page.getByRole('combobox', { name: label, exact: true }).selectOption({ label: option });
+  }
+
+  /** The scenario's own file, as Take away gives it. */
+  async saved(name) {
+    await this.press('Take away');
+    const text = String(await this.downloaded(name));
+    await this.press('Close');
+    return text;
+  }
+
   finished() {
     return expect(this.page.getByRole('status')).toHaveText('Finished');
   }
@@ -102,7 +114,7 @@ class Desk {
       for (const tab of document.querySelectorAll('[aria-label=Files] [role=tab]')) {
         tab.click();
         await null;
-        if (!tab.textContent.endsWith('(built in)')) texts[tab.textContent] = document.querySelector('textarea')?.value;
+        if (!tab.textContent.endsWith('(built in)')) texts[tab.textContent] = document.querySelector('.paper textarea')?.value;
       }
       return texts;
     });
@@ -112,9 +124,9 @@ class Desk {
     return this.page.getByLabel('Add', { exact: true }).setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
   }
 
-  async startBlankGame() {
+  async startSmallGame() {
     await this.page.goto(this.home.address);
-    await this.page.getByRole('link', { name: 'A game of your own' }).click();
+    await this.page.getByRole('link', { name: 'A small game to change' }).click();
     await this.press('Text');
   }
 

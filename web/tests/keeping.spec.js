@@ -24,7 +24,7 @@ const MISHAPS = {
 
 for (const [name, mishap] of Object.entries(MISHAPS)) {
   test(`files that the scenario does not name, after ${name}, are linked and saved`, async ({ desk, page, context }) => {
-    await desk.startBlankGame();
+    await desk.startSmallGame();
     await desk.rewrite('own-rules.yaml', text => `${text}# weeks of work\n`);
     await desk.add('prices.csv', PRICES);
     await expect(page.getByText('does not name this file')).toBeVisible();
@@ -89,7 +89,7 @@ test('Ctrl-S saves what is typed in a field, and so does leaving', async ({ desk
 });
 
 test('Reset asks first, can be undone, and leaves no copy of an example behind', async ({ desk, page }) => {
-  await desk.startBlankGame();
+  await desk.startSmallGame();
   await desk.type('days', '12');
   await desk.press('Reset');
   await desk.press('Keep my changes');
@@ -105,7 +105,7 @@ test('Reset asks first, can be undone, and leaves no copy of an example behind',
 });
 
 test('a file that another replaces, or that is removed, is set aside', async ({ desk, page }) => {
-  await desk.startBlankGame();
+  await desk.startSmallGame();
   await desk.add('prices.csv', 'first');
   await expect(desk.text).toHaveValue('first');
   await desk.add('prices.csv', 'second');
@@ -140,7 +140,7 @@ test('with storage full, leaving asks first', async ({ desk, page }) => {
 
 test('lasting storage is asked for, and the start page says where the work is', async ({ desk, page }) => {
   await page.addInitScript(() => navigator.storage.persist = async () => window.wasAsked = true);
-  await desk.startBlankGame();
+  await desk.startSmallGame();
   await desk.type('days', '12');
   await expect(desk.state).toContainText('only in this browser');
   await page.getByRole('link', { name: 'all scenarios' }).click();

@@ -66,6 +66,9 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
   await desk.type('Number', '7');
   await expect(desk.answer).toHaveText(desk.command('trace', 's.yaml', '--plan', 'tent', '--run', '7'));
   await desk.tab('Rules');
+  await expect(desk.answer).toContainText('Downtime is over when for every member, hp is max hp.');
+  expect(String(await desk.downloaded('Markdown'))).toBe(desk.command('rules', 's.yaml', '--book'));
+  await desk.pick('Show them', 'as a reference');
   await expect(desk.answer).toContainText('Downtime is over when: all(hp == max_hp)');
   await desk.press('Check the rules');
   await expect(desk.answer).toContainText('0 warnings');

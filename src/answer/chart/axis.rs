@@ -66,6 +66,11 @@ impl Axis {
         self
     }
 
+    /// For a diagram, which has no scale.
+    pub fn blank(ends: (f64, f64)) -> Self {
+        Axis { title: String::new(), ends, ticks: Vec::new(), has_grid: false }
+    }
+
     /// A place for each name, at 0, 1, 2 and so on.
     pub fn of_names(title: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<(f64, String)> =

@@ -82,6 +82,27 @@ pub enum Mark {
         to: Spot,
         text: String,
     },
+    /// Words at the left, the middle or the right of a stretch, cut to fit it.
+    Label {
+        from: Spot,
+        to_x: f64,
+        align: Align,
+        text: String,
+        ink: Ink,
+    },
+    /// Unseen. In the workbench, a click on it opens the rule.
+    Link {
+        from: Spot,
+        to: Spot,
+        rule: String,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Middle,
+    Right,
 }
 
 impl Mark {

@@ -22,6 +22,7 @@ use crate::model::read::node::{Content, Node};
 impl Scope<'_> {
     pub fn rule(&mut self, name: &Word, node: &Node) -> Result<Block> {
         let mut block = match node.content {
+            _ if is_off(node)? => return Ok(Vec::new()),
             Content::Map(_) => self.mapping(node, true)?,
             _ => vec![Stmt::EachMember(self.block(node)?)],
         };
@@ -237,6 +238,12 @@ impl Scope<'_> {
         };
         name.complaint(format!("is {noun}, which {fault}")).help(advice)
     }
+}
+
+pub fn is_off(rule: &Node) -> Result<bool> {
+    const TRUTHS: [&str; 4] = ["true", "yes", "false", "no"];
+    let said = rule.given("off").map(|off| off.one_of("off", "`true` or `false`", &TRUTHS));
+    Ok(said.transpose()?.is_some_and(|word| TRUTHS[..2].contains(&word)))
 }
 
 fn check_keys(node: &Node, is_rule: bool) -> Result<()> {

@@ -30,6 +30,7 @@ use crate::model::game::tree::{Block, Expr};
 use crate::model::game::{Alternative, Choice, ChoiceKind, Game, Name, Param, Routine, Value};
 use crate::model::merge::draft::{self, Draft, Facets, Layered, Named, Section};
 use crate::model::read::node::{KeyValue, Node, stray};
+pub use blocks::is_off;
 use expressions::number;
 use faces::literal;
 use names::{Names, name_of};

@@ -10,9 +10,18 @@ use crate::model::read::yaml::layout::PathSegment;
 pub enum Change<'a> {
     /// Also makes whatever is missing on the way.
     Set(&'a Value),
+    /// Puts an item into a list, before the one that is there.
+    Insert(&'a Value),
     Remove,
     Rename(&'a str),
+    /// Swaps an item or an entry with the next.
     Lower,
+    /// Turns `x` into `{ key: x }`.
+    Nest(&'a str),
+    /// Turns `{ key: x }` into `x`.
+    Unnest,
+    /// Replaces a whole entry, key and all, with this text, whose value is this.
+    Write(&'a str, &'a Value),
 }
 
 fn key_in(map: &Map<String, Value>, key: &str) -> Option<String> {
@@ -31,8 +40,15 @@ pub fn child<'a>(value: &'a Value, segment: &PathSegment) -> Option<&'a Value> {
 pub fn apply_to_data(value: &mut Value, path: &[PathSegment], change: Change) -> Result<()> {
     let gone = || Error::new("what was to be changed is no longer in the text");
     let Some((segment, rest)) = path.split_first() else {
-        let Change::Set(new) = change else { return Err(gone()) };
-        *value = new.clone();
+        *value = match change {
+            Change::Set(new) | Change::Write(_, new) => new.clone(),
+            Change::Nest(key) => Value::from_iter([(key, value.take())]),
+            Change::Unnest => {
+                let only = value.as_object().filter(|map| map.len() == 1);
+                only.and_then(|map| map.values().next()).ok_or_else(gone)?.clone()
+            }
+            _ => return Err(gone()),
+        };
         return Ok(());
     };
     match segment {
@@ -51,6 +67,8 @@ pub fn apply_to_data(value: &mut Value, path: &[PathSegment], change: Change) ->
                     let own = map.shift_remove(&key).ok_or_else(gone)?;
                     map.insert(name.into(), own);
                 }
+                // The order of entries is not compared, so only the text shows this.
+                ([], Change::Lower) if map.keys().next_back() != Some(&key) => {}
                 _ => apply_to_data(map.entry(key).or_insert(Value::Null), rest, change)?,
             }
         }
@@ -60,6 +78,11 @@ pub fn apply_to_data(value: &mut Value, path: &[PathSegment], change: Change) ->
                 Value::Null => Vec::new(),
                 lone => vec![lone],
             };
+            if let ([], Change::Insert(new)) = (rest, change) {
+                items.insert(index.min(items.len()), new.clone());
+                *value = items.into();
+                return Ok(());
+            }
             items.extend((index == items.len()).then_some(Value::Null));
             match (rest, change) {
                 _ if index >= items.len() => return Err(gone()),

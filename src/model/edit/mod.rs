@@ -5,9 +5,10 @@ mod edited;
 mod file;
 pub mod rewrite;
 mod splice;
+mod style;
 mod write;
 
 pub use super::read::yaml::layout::PathSegment;
-pub use change::{Change, child};
+pub use change::Change;
 pub use edited::Edited;
 pub use file::Yaml;

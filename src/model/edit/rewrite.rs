@@ -49,6 +49,12 @@ impl Changes {
         Changes(changes)
     }
 
+    /// New texts for whole scalars.
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = (&'a Origin, String)>) -> Self {
+        let changes = texts.into_iter().map(|(at, new)| (at.scalar_byte(), Replacement::Text(new)));
+        Changes(changes.collect())
+    }
+
     pub fn made_in_tree(&self, node: &Node) -> Node {
         let entry = |(key, text): &(&str, String), at: &Origin| {
             (Word::new(at.reworded(key)), Node::of_text(at.reworded(text)))

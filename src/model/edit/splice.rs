@@ -6,6 +6,7 @@ use serde_json::Value;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::change::{Change, child};
+use super::style::Place;
 use super::write;
 use crate::model::read::yaml::layout::{Element, Entry, PathSegment, Shape};
 
@@ -15,12 +16,28 @@ pub type Patch = (Range<usize>, String);
 /// `meant` is the whole file's data after the change. None if there is no way to make it.
 pub fn splice(
     text: &str,
-    root: &Element,
+    (root, place): (&Element, &Place),
     path: &[PathSegment],
     change: Change,
     meant: &Value,
 ) -> Option<Patch> {
-    Splicer { text, change }.inside(root, path, meant)
+    Splicer { text, change }.inside(root, place, path, meant)
+}
+
+/// An entry with its key and any comment at its end, moved to the margin.
+pub fn entry_text(text: &str, entry: &Entry, is_flow: bool) -> String {
+    let splicer = Splicer { text, change: Change::Remove };
+    shifted(&text[splicer.extent(entry, is_flow)], splicer.column(entry.start), 0)
+}
+
+/// Moves every line but the first from one margin to another.
+fn shifted(text: &str, from: usize, to: usize) -> String {
+    let line = |(number, line): (usize, &str)| match line.trim_start_matches(' ') {
+        _ if number == 0 => line.to_owned(),
+        "" => String::new(),
+        words => " ".repeat((line.len() - words.len()).saturating_sub(from) + to) + words,
+    };
+    text.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Changes only the characters of a scalar that differ, so that one of several lines keeps them.
@@ -75,59 +92,125 @@ impl Splicer<'_> {
         entry.start..if is_flow { end } else { self.line_end(end) }
     }
 
+    /// As `extent`, with the lines of comment that stand directly above a block's entry.
+    fn with_heading(&self, entry: &Entry, is_flow: bool) -> Range<usize> {
+        let mut own = self.extent(entry, is_flow);
+        let margin = &self.text[self.line_start(own.start)..own.start];
+        while !is_flow && margin.trim().is_empty() && self.line_start(own.start) > 0 {
+            let above = self.line_start(self.line_start(own.start) - 1);
+            if !self.text[above..].strip_prefix(margin).is_some_and(|it| it.starts_with('#')) {
+                break;
+            }
+            own.start = above + margin.len();
+        }
+        own
+    }
+
     /// None if the group itself must be written anew.
-    fn inside(&self, group: &Element, path: &[PathSegment], meant: &Value) -> Option<Patch> {
+    fn inside(
+        &self,
+        group: &Element,
+        place: &Place,
+        path: &[PathSegment],
+        meant: &Value,
+    ) -> Option<Patch> {
         let (segment, rest) = path.split_first()?;
         let &Shape::Group { is_map, is_flow, ref entries } = &group.shape else { return None };
         if is_map && *segment == PathSegment::Index(0) && !rest.is_empty() {
-            return self.inside(group, rest, child(meant, segment)?);
+            return self.inside(group, &place.child(segment), rest, child(meant, segment)?);
         } else if is_map == matches!(segment, PathSegment::Index(_)) || entries.is_empty() {
             return None;
         }
-        let Some(index) = (0..entries.len()).find(|&it| entries[it].is_at(it, segment)) else {
+        let found = (0..entries.len()).find(|&it| entries[it].is_at(it, segment));
+        let Some(index) = found.filter(|_| !matches!((rest, self.change), ([], Change::Insert(_))))
+        else {
             return match self.change {
-                Change::Set(_) => Some(self.add(entries, is_flow, segment, child(meant, segment)?)),
+                Change::Set(_) | Change::Insert(_) => {
+                    Some(self.add(entries, is_flow, place, segment, child(meant, segment)?))
+                }
                 _ => Some((0..0, String::new())),
             };
         };
-        let entry = &entries[index];
+        let (entry, own) = (&entries[index], place.child(segment));
+        let margin = self.column(entry.start);
         match (rest, self.change) {
             ([], Change::Remove) => self.remove(entries, index, is_flow),
             ([], Change::Rename(name)) => {
                 Some((entry.key.as_ref()?.bytes.clone(), write::scalar(name, is_flow, None)))
             }
             ([], Change::Lower) => {
-                let [a, b] = [entry, entries.get(index + 1)?].map(|it| self.extent(it, is_flow));
+                let [a, b] =
+                    [entry, entries.get(index + 1)?].map(|it| self.with_heading(it, is_flow));
                 let parts = [b.clone(), a.end..b.start, a.clone()].map(|it| &self.text[it]);
                 Some((a.start..b.end, parts.concat()))
+            }
+            ([], Change::Write(text, _)) => {
+                Some((self.extent(entry, is_flow), shifted(text.trim(), 0, margin)))
+            }
+            ([], Change::Nest(key))
+                if !is_flow && is_map && own.takes_lines(child(meant, segment)?) =>
+            {
+                let value = entry.opening..self.extent(entry, false).end;
+                let moved = shifted(&self.text[value.clone()], 0, 2);
+                Some((value, format!("\n{:1$}{key}:{moved}", "", margin + 2)))
+            }
+            ([], Change::Unnest)
+                if let Shape::Group { is_flow: false, entries, .. } = &entry.value.shape
+                    && self.text[entry.opening..entries[0].start].trim().is_empty() =>
+            {
+                let (only, end) = (&entries[0], self.extent(entry, false).end);
+                let moved = shifted(&self.text[only.opening..end], self.column(only.start), margin);
+                Some((entry.opening..end, moved))
             }
             _ => {
                 let meant = child(meant, segment)?;
                 let is_emptied = meant.as_array().is_some_and(Vec::is_empty)
                     || meant.as_object().is_some_and(|it| it.is_empty());
-                if is_emptied && rest.len() == 1 && self.column(entry.start) == 0 {
+                if is_emptied && rest.len() == 1 && own.is_section() {
                     return self.remove(entries, index, is_flow);
                 }
-                self.inside(&entry.value, rest, meant)
-                    .or_else(|| self.replace(entry, is_flow, meant))
+                self.inside(&entry.value, &own, rest, meant)
+                    .or_else(|| self.replace(entry, is_flow, (&own, segment), meant))
             }
         }
     }
 
-    fn add(&self, entries: &[Entry], is_flow: bool, segment: &PathSegment, value: &Value) -> Patch {
+    fn add(
+        &self,
+        entries: &[Entry],
+        is_flow: bool,
+        place: &Place,
+        segment: &PathSegment,
+        value: &Value,
+    ) -> Patch {
+        let rank = |segment: &PathSegment| match segment {
+            PathSegment::Key(key) => place.rank(key),
+            &PathSegment::Index(index) => Some(index as i64),
+        };
+        let goes_after_it = |index: &usize| match (rank(&entries[*index].segment(*index)), segment)
+        {
+            (other, PathSegment::Index(_)) => other >= rank(segment),
+            (other, key) => other.zip(rank(key)).is_some_and(|(other, own)| other > own),
+        };
+        let index = (0..entries.len()).find(goes_after_it).unwrap_or(entries.len());
         let key = if let PathSegment::Key(key) = segment { Some(key.as_str()) } else { None };
-        let (start, end) =
-            (entries[0].start, self.extent(&entries[entries.len() - 1], is_flow).end);
-        let (entry, between) = match (is_flow, self.column(start)) {
+        let (entry, between) = match (is_flow, self.column(entries[0].start)) {
             (true, _) => (write::flow_entry(key, value), ", ".into()),
             (false, indent) => {
-                (write::block_entry(key, value, indent), format!("\n{:indent$}", ""))
+                // Where its neighbours stand a line apart, so does it.
+                let second = index.max(1).min(entries.len() - 1);
+                let is_spaced = second > 0
+                    && self.text[entries[second - 1].end()..entries[second].start].contains("\n\n");
+                let breaks = if is_spaced { "\n\n" } else { "\n" };
+                (
+                    write::block_entry(place, segment, value, indent),
+                    format!("{breaks}{:indent$}", ""),
+                )
             }
         };
-        // A row reads as a sentence, with its condition first.
-        match key {
-            Some("if" | "who") => (start..start, entry + &between),
-            _ => (end..end, between + &entry),
+        match index.checked_sub(1).map(|before| self.extent(&entries[before], is_flow).end) {
+            None => (entries[0].start..entries[0].start, entry + &between),
+            Some(end) => (end..end, between + &entry),
         }
     }
 
@@ -138,6 +221,10 @@ impl Splicer<'_> {
                 own.start..own.end.max(self.text.len() - self.rest_after(own.end, is_flow).len())
             }
             Some(before) if is_flow => entries[before].end()..own.end,
+            // The blank line above goes too, unless it must now part two others.
+            Some(_) if index + 1 == entries.len() || self.text[own.end..].starts_with("\n\n") => {
+                self.text[..self.line_start(own.start)].trim_end_matches('\n').len()..own.end
+            }
             Some(_) => self.line_start(own.start).checked_sub(1)?..own.end,
         };
         (entries.len() > 1).then(|| (bytes, String::new()))
@@ -148,11 +235,17 @@ impl Splicer<'_> {
         self.text[end..].trim_start_matches(|c: char| c.is_whitespace() || (is_flow && c == ','))
     }
 
-    fn replace(&self, entry: &Entry, in_flow: bool, value: &Value) -> Option<Patch> {
+    fn replace(
+        &self,
+        entry: &Entry,
+        in_flow: bool,
+        (place, segment): (&Place, &PathSegment),
+        value: &Value,
+    ) -> Option<Patch> {
         let Element { bytes, shape } = &*entry.value;
         let whole = entry.opening..entry.end();
         let would_lose_a_comment = matches!(shape, Shape::Group { .. })
-            && matches!(self.change, Change::Set(_))
+            && !matches!(self.change, Change::Remove)
             && self.text[whole.clone()].contains(" #");
         Some(match (shape, value) {
             _ if would_lose_a_comment => return None,
@@ -162,10 +255,8 @@ impl Splicer<'_> {
                 (bytes.clone(), write::scalar(text, in_flow, *quote))
             }
             _ if in_flow && entry.key.is_none() => (whole, write::inline(value, true)),
-            _ if in_flow || entry.key.is_none() => {
-                (whole, format!(" {}", write::inline(value, in_flow)))
-            }
-            _ => (whole, write::after_colon(value, self.column(entry.start))),
+            _ if in_flow => (whole, format!(" {}", write::inline(value, true))),
+            _ => (whole, write::after_lead(place, segment, value, self.column(entry.start))),
         })
     }
 }

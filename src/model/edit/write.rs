@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+use super::style::Place;
+use crate::model::read::yaml::layout::PathSegment;
+
 /// Text with quotes only if it needs them, or had them.
 pub fn scalar(text: &str, in_flow: bool, quote: Option<char>) -> String {
     let starts_well = text.starts_with(|c: char| !"-?:,[]{}#&*!|>'\"%@`~".contains(c))
@@ -32,7 +35,7 @@ pub fn inline(value: &Value, in_flow: bool) -> String {
         Value::Array(items) => {
             format!("[{}]", items.iter().map(|it| inline(it, true)).collect::<Vec<_>>().join(", "))
         }
-        Value::Object(_) | Value::Null => "{}".into(),
+        Value::Object(_) => "{}".into(),
         plain => plain.to_string(),
     }
 }
@@ -42,26 +45,34 @@ pub fn flow_entry(key: Option<&str>, value: &Value) -> String {
     key.map_or(value.clone(), |key| format!("{}: {value}", scalar(key, true, None)))
 }
 
-/// An entry whose key or dash stands in column `indent`.
-pub fn block_entry(key: Option<&str>, value: &Value, indent: usize) -> String {
-    match key {
-        Some(key) => format!("{}:{}", scalar(key, false, None), after_colon(value, indent)),
-        None => format!("- {}", inline(value, false)),
-    }
+/// An entry of the group at `parent`, whose key or dash stands in column `indent`.
+pub fn block_entry(parent: &Place, segment: &PathSegment, value: &Value, indent: usize) -> String {
+    let lead = match segment {
+        PathSegment::Key(key) => format!("{}:", scalar(key, false, None)),
+        PathSegment::Index(_) => "-".into(),
+    };
+    lead + &after_lead(&parent.child(segment), segment, value, indent)
 }
 
-/// A section of the file, and a plan of several rows, take a line for each entry.
-pub fn after_colon(value: &Value, indent: usize) -> String {
-    let line =
-        |key, value| format!("\n{:1$}{2}", "", indent + 2, block_entry(key, value, indent + 2));
-    match value {
-        Value::Object(map) if indent == 0 && !map.is_empty() => {
-            map.iter().map(|(key, value)| line(Some(key.as_str()), value)).collect()
+/// What follows the colon or the dash of the entry at `place`.
+pub fn after_lead(place: &Place, segment: &PathSegment, value: &Value, indent: usize) -> String {
+    let is_an_item = matches!(segment, PathSegment::Index(_));
+    let line = |(segment, value): (PathSegment, &Value)| {
+        format!("\n{:1$}{2}", "", indent + 2, block_entry(place, &segment, value, indent + 2))
+    };
+    let lines: String = match value {
+        Value::Null if place.is_in_section() => return " null".into(),
+        Value::Null if !is_an_item => return String::new(),
+        Value::Array(items) if items.len() == 1 && !place.is_section() => {
+            return after_lead(place, segment, &items[0], indent);
         }
-        Value::Array(items) if items.len() == 1 && indent > 0 => after_colon(&items[0], indent),
-        Value::Array(items) if items.iter().any(|it| indent == 0 || it.is_object()) => {
-            items.iter().map(|item| line(None, item)).collect()
+        Value::Object(map) if place.takes_lines(value) => {
+            map.iter().map(|(key, value)| (key.as_str().into(), value)).map(line).collect()
         }
-        _ => format!(" {}", inline(value, false)),
-    }
+        Value::Array(items) if place.takes_lines(value) => {
+            (0..).map(PathSegment::Index).zip(items).map(line).collect()
+        }
+        _ => return format!(" {}", inline(value, false)),
+    };
+    if is_an_item { format!(" {}", lines.trim_start()) } else { lines }
 }

@@ -162,6 +162,7 @@ pub const DECK: Keys = &[
 
 /// What a rule takes besides the keys of a block.
 pub const RULE: Keys = &[
+    ("off", "`true` keeps the rule in the file, and out of play"),
     ("before", "Put this rule before that one"),
     ("after", "Put this rule after that one"),
     (

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use super::yaml::layout::PathSegment;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::parser::QUOTE_ADVICE;
 use crate::language::syntax::Word;
-use crate::language::text::{closest, hint};
+use crate::language::text::{closest, fold, hint};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -138,6 +139,14 @@ impl Node {
 
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|(_, value)| value)
+    }
+
+    /// What lies at a path. Where a list may be, a lone item is its item 0.
+    pub fn find(&self, path: &[PathSegment]) -> Option<&Node> {
+        path.iter().try_fold(self, |node, segment| match segment {
+            PathSegment::Key(key) => node.get(&fold(key)),
+            &PathSegment::Index(index) => node.items().get(index),
+        })
     }
 
     /// As [`Node::get`], but a key with nothing after it counts as absent.

@@ -48,6 +48,9 @@ pub trait Canvas {
     /// Shows `text` while the pointer is over the area, in a picture that can.
     fn tip(&self, _area: Area, _text: &str) {}
 
+    /// Marks the area as standing for a rule, in a picture that can.
+    fn link(&self, _area: Area, _rule: &str) {}
+
     fn block(&self, from: Spot, to: Spot, ink: Ink) -> Result<()> {
         let corners = [(from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1))];
         self.backend()

@@ -5,7 +5,7 @@ use plotters_backend::text_anchor::HPos;
 use super::canvas::{Canvas, Dashes};
 use super::face::Face;
 use super::labels::{self, Area};
-use crate::answer::chart::{Chart, Ink, Mark, Panel, Spot};
+use crate::answer::chart::{Align, Chart, Ink, Mark, Panel, Spot};
 use crate::language::diagnostic::Result;
 
 const TITLE: Face = Face { size: 30.0, is_bold: true, ink: Ink::TEXT };
@@ -124,7 +124,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
             left,
             top: outer.top + 10.0 + LINE * headings as f64,
             right: outer.right,
-            bottom: outer.bottom - 2.0 * LINE - 16.0,
+            bottom: outer.bottom - if panel.x.ticks.is_empty() { 0.0 } else { 2.0 * LINE + 16.0 },
         };
         Plot { canvas, panel, outer, inner }
     }
@@ -244,6 +244,23 @@ impl<'a, C: Canvas> Plot<'a, C> {
                 canvas.tip(Area::around(((x + to_x) / 2.0, (y + to_y) / 2.0), width, height), text);
                 Ok(())
             }
+            Mark::Label { from, to_x, align, text, ink } => {
+                let ((left, y), (right, _)) = (self.at(*from), self.at((*to_x, from.1)));
+                let (face, (x, anchor)) = (
+                    Face { ink: *ink, ..BODY },
+                    match align {
+                        Align::Left => (left, HPos::Left),
+                        Align::Middle => (left.midpoint(right), HPos::Center),
+                        Align::Right => (right, HPos::Right),
+                    },
+                );
+                canvas.text(&face.fitted(text, right - left), (x, y), anchor, face)
+            }
+            Mark::Link { from, to, rule } => {
+                let ((left, top), (right, bottom)) = (self.at(*from), self.at(*to));
+                canvas.link(Area { left, top, right, bottom }, rule);
+                Ok(())
+            }
             Mark::Dot { at, ink, is_hollow, label } => {
                 let (at, radius) = (self.at(*at), if label.is_some() { 9.0 } else { 6.0 });
                 canvas.disc(at, radius + 1.5, Ink::PAPER)?;
@@ -257,7 +274,7 @@ impl<'a, C: Canvas> Plot<'a, C> {
         let covered = |mark: &Mark| match mark {
             Mark::Dot { at, .. } => vec![Area::around(self.at(*at), 20.0, 20.0)],
             Mark::Line { spots, .. } => labels::along(&self.in_pixels(spots)),
-            Mark::Band { .. } | Mark::Block { .. } | Mark::Tip { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         let mut taken: Vec<Area> = self.panel.marks.iter().flat_map(covered).collect();
         // The last drawn lie on top and matter most, so they choose first.

@@ -17,7 +17,7 @@ use super::labels::Area;
 use super::paint::{ChartLayout, Frame};
 use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
-use crate::language::text::harmless;
+use crate::language::text::{harmless, spoken};
 
 /// Text is fitted in the first. The second has nearly its widths, and the others are narrower.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -72,11 +72,22 @@ impl<'a> Canvas for Vectors<'a> {
     }
 
     fn tip(&self, area: Area, text: &str) {
+        self.overlay(area, "", text);
+    }
+
+    fn link(&self, area: Area, rule: &str) {
+        let attribute = format!(" data-rule=\"{}\"", HtmlEscape(rule));
+        self.overlay(area, &attribute, &format!("The rule “{}”", spoken(rule)));
+    }
+}
+
+impl Vectors<'_> {
+    fn overlay(&self, area: Area, attributes: &str, title: &str) {
         let ((x, y), (right, bottom)) =
             (pixel((area.left, area.top)), pixel((area.right, area.bottom)));
-        let (width, height, text) = (right - x, bottom - y, HtmlEscape(text));
+        let (width, height, title) = (right - x, bottom - y, HtmlEscape(title));
         self.tips.borrow_mut().push_str(&format!(
-            "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"><title>{text}</title></rect>\n"
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"{attributes}><title>{title}</title></rect>\n"
         ));
     }
 }

@@ -143,7 +143,7 @@ fn beside_typed(
     play_one(wanted, scenario.runs, progress)
 }
 
-/// `best`, or `best 1`, `best 2` and so on, unless a typed plan has such a name.
+/// `best`, or `best 1`, `best 2` and so on, less any that a typed plan has.
 fn names(scenario: &Scenario, question: &Question, count: usize) -> Vec<String> {
     let is_taken = |name: &String| {
         scenario
@@ -151,15 +151,13 @@ fn names(scenario: &Scenario, question: &Question, count: usize) -> Vec<String> 
             .iter()
             .any(|plan| fold(plan.name.written()).replace(['_', '-'], " ") == *name)
     };
-    let mut stem = "best".to_owned();
-    loop {
-        let name = |number| {
-            if question.goal.is_some() { stem.clone() } else { format!("{stem} {number}") }
-        };
-        let names: Vec<String> = (1..=count).map(name).collect();
-        if !names.iter().any(is_taken) {
-            return names;
-        }
-        stem.insert_str(0, "new ");
-    }
+    let numbered = (1..).map(|number| format!("best {number}"));
+    let plain = question.goal.map(|_| "best".to_owned());
+    let skipped = usize::from(plain.is_some());
+    plain
+        .into_iter()
+        .chain(numbered.skip(skipped))
+        .filter(|name| !is_taken(name))
+        .take(count)
+        .collect()
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod failure;
 mod horizon;
+mod meter;
 mod sampler;
 mod solve;
 mod stream;
@@ -13,6 +14,7 @@ mod work;
 pub use audit::{audit_all, ledger_of, looked_at, with_ledgers};
 pub use failure::{failed, fault};
 pub use horizon::over;
+pub use meter::Meter;
 pub use sampler::{Sampler, play, play_one};
 pub use solve::{most_varied, roll_too_large, solve};
 pub use stream::Stream;

@@ -7,6 +7,7 @@ use crate::compile::compile_roll;
 use crate::engine::exact::{self, Refusal};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
+use crate::model::game::Game;
 use crate::model::game::ids::SymbolId;
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::scenario::Scenario;
@@ -19,7 +20,7 @@ pub struct Odds {
 /// A pool gives the odds of each symbol that it can show.
 pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
     let expr = scenario.expression(text)?;
-    let as_number = match solve(scenario, &expr) {
+    let as_number = match solve(&scenario.game, &expr) {
         Ok(distribution) => {
             return Ok(vec![Odds { expression: text.text().trim().into(), distribution }]);
         }
@@ -30,7 +31,7 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
             kind: Kind::Symbol(Box::new(expr.clone()), SymbolId(index)),
             at: expr.at.clone(),
         };
-        solve(scenario, &read)
+        solve(&scenario.game, &read)
             .ok()
             .map(|distribution| Odds { expression: symbol.clone(), distribution })
     };
@@ -43,8 +44,8 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
     Ok(symbols)
 }
 
-fn solve(scenario: &Scenario, expr: &Expr) -> Result<Distribution> {
-    let parts = exact::subproblems(&compile_roll(&scenario.game, expr)?);
+pub fn solve(game: &Game, expr: &Expr) -> Result<Distribution> {
+    let parts = exact::subproblems(&compile_roll(game, expr)?);
     let chances = parts[0]
         .solve(&AtomicUsize::new(0), &mut |_, _| {})
         .map_err(|refusal| refused(expr, refusal))?;

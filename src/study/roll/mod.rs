@@ -3,6 +3,7 @@
 mod bands;
 mod describe;
 mod measure;
+mod opening;
 
 use crate::answer::Answer;
 use crate::language::diagnostic::{Result, Warning, map_all};
@@ -11,6 +12,7 @@ use crate::model::check::unread;
 use crate::model::scenario::Scenario;
 
 pub use describe::{Facts, PRODUCTS};
+pub use opening::Opening;
 
 /// `warn` hears what a file that held these rolls would be warned of.
 pub fn roll(

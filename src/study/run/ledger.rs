@@ -15,13 +15,13 @@ use crate::model::game::{Game, Unit};
 
 /// What a row of the table or the chart is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source<'a> {
+pub enum Source<'a> {
     Offer(Offer),
     Rule(&'a str),
 }
 
 impl Source<'_> {
-    fn name(self, game: &Game) -> String {
+    pub fn name(self, game: &Game) -> String {
         match self {
             Source::Offer(offer) => game.offer_names(offer).join(": "),
             Source::Rule(rule) => rule.to_owned(),
@@ -40,7 +40,11 @@ impl Source<'_> {
 }
 
 /// What each source gained and lost of a value. Money goes by option where it has one.
-fn sources<'a>(game: &Game, ledger: &'a Ledger, value: ValueId) -> IndexMap<Source<'a>, [f64; 2]> {
+pub fn sources<'a>(
+    game: &Game,
+    ledger: &'a Ledger,
+    value: ValueId,
+) -> IndexMap<Source<'a>, [f64; 2]> {
     if game.value(value).unit != Unit::Money {
         let flows = flows_of(&ledger.flows, value).into_iter();
         return flows.map(|(rule, flow)| (Source::Rule(rule), flow)).collect();

@@ -4,6 +4,7 @@ mod breakdown;
 mod campaign;
 mod charts;
 mod describe;
+mod flow;
 #[cfg_attr(not(feature = "cli"), path = "no_grouping.rs")]
 mod grouping;
 mod ledger;
@@ -52,6 +53,7 @@ pub const PRODUCTS: Products = Products {
         "timeline",
         "cycles",
         "breakdown",
+        "flow",
         "ledger",
         "sources",
     ],

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::coin::with_its_coin;
 use crate::language::diagnostic::{Error, Result};
 use crate::model::edit::{Change, Yaml};
 use crate::model::knob::{locations, with_default};
@@ -14,6 +15,7 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
     let setting = before.iter().find(|it| it.path == knob);
     let setting =
         setting.ok_or_else(|| Error::new(format!("`{knob}` is no longer in the text")))?;
+    let value = &*with_its_coin(&document, &setting.value, value)?;
     // A value may be written once for several knobs, and then this one needs its own.
     let turns_it_alone = |edited: &Project| {
         let after = edited.document().map(|it| settings(&it)).unwrap_or_default();

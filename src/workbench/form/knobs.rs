@@ -1,6 +1,6 @@
 //! Picks the control for each setting and, for a slider, the values at which it stops.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::answer::chart::{money_step, round_step};
@@ -8,11 +8,16 @@ use crate::answer::words::to_places;
 use crate::language::money::is_coin_char;
 use crate::language::origin::Origin;
 use crate::language::text::fold;
+use crate::model::merge::draft::Draft;
 use crate::model::parties::Party;
 use crate::model::read::document::Document;
+use crate::model::read::node::Node;
 use crate::model::scenario::Scenario;
-use crate::model::settings::{Setting, SettingKind, settings};
+use crate::model::settings::{Setting, SettingKind, draft_of, settings};
 use crate::study::grid::number_of;
+
+/// A longer list of options has plain boxes, which are far quicker to send and to draw.
+const MOST_WITH_SLIDERS: usize = 40;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +49,8 @@ pub struct Knob {
     setting: Setting,
     /// Its value in the saved file, if it is there.
     saved: Option<String>,
+    /// Whether the scenario's question is about it.
+    is_featured: bool,
     #[serde(flatten)]
     scale: Scale,
 }
@@ -56,15 +63,55 @@ pub fn knobs(
 ) -> Vec<Knob> {
     let mut saved: FxHashMap<String, String> =
         settings(saved).into_iter().map(|setting| (setting.path, setting.value)).collect();
+    let (mut all, draft) = (settings(document), draft_of(document));
+    let featured = featured(document, &draft, &all, valid);
+    // A field that only names a param is that param's knob.
+    all.retain(|it| it.kind != SettingKind::Field || !draft.params.contains_key(&fold(&it.value)));
     let knob = |mut setting: Setting| {
         if let Some(party) = party.filter(|party| party.sets(&fold(&setting.path))) {
             let own = format!("For the party {} alone. {}", party.name.written(), setting.doc);
             setting.doc = own.trim_end().into();
         }
         let saved = saved.remove(&setting.path);
-        Knob { scale: scale(&setting, saved.as_deref(), valid), saved, setting }
+        let is_featured = featured.contains(&fold(&setting.path));
+        let is_one_of_many = setting
+            .offer
+            .is_some_and(|it| draft.choices[it.choice.0].body.len() > MOST_WITH_SLIDERS);
+        let valid = valid.filter(|_| is_featured || !is_one_of_many);
+        Knob { scale: scale(&setting, saved.as_deref(), valid), saved, is_featured, setting }
     };
-    settings(document).into_iter().map(knob).collect()
+    all.into_iter().map(knob).collect()
+}
+
+/// The paths, in lower case, of the scenario's own params, and of the prices of the options
+/// that its plans pick.
+fn featured(
+    document: &Document,
+    draft: &Draft,
+    all: &[Setting],
+    valid: Option<&Scenario>,
+) -> FxHashSet<String> {
+    let rows = document
+        .root
+        .get("plans")
+        .map_or(&[][..], Node::pairs)
+        .iter()
+        .flat_map(|(_, it)| it.items());
+    let picks = rows
+        .flat_map(Node::pairs)
+        .map(|(choice, option)| format!("{}.{}.", choice.folded, fold(option.at.text())));
+    let picks: FxHashSet<String> = picks.collect();
+    let price = |field: &Setting| {
+        let path = fold(&field.path);
+        picks.get(&path[..=path.rfind('.')?])?;
+        let param = all.iter().find(|it| {
+            draft.params.contains_key(&fold(&field.value)) && fold(&it.path) == fold(&field.value)
+        });
+        let own = param.unwrap_or(field);
+        valid?.game.currency.is_named_in(&own.value).then(|| fold(&own.path))
+    };
+    let own = all.iter().filter(|it| it.kind == SettingKind::Own).map(|it| fold(&it.path));
+    all.iter().filter(|it| it.kind == SettingKind::Field).filter_map(price).chain(own).collect()
 }
 
 /// A slider is scaled to the saved value, so that it holds still while it is dragged.

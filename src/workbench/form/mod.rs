@@ -4,12 +4,15 @@
 //! mistake is still there to mend it.
 
 mod knobs;
+mod names;
+mod parties;
 mod plans;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::outline::{Outline, outline};
 use super::problems::{self, Problem};
 use super::project::{Project, Texts};
 use crate::answer::finding::unit_of_effect;
@@ -33,6 +36,7 @@ pub struct Inspection {
     decoded: Texts,
     /// None if the text is too broken to show.
     form: Option<Form>,
+    outline: Option<Outline>,
 }
 
 #[derive(Serialize)]
@@ -41,7 +45,9 @@ struct Form {
     title: String,
     doc: String,
     knobs: Vec<knobs::Knob>,
-    parties: Vec<String>,
+    parties: Vec<parties::PartyForm>,
+    /// What an expression may name.
+    names: Vec<names::Completion>,
     members: Vec<String>,
     /// Where the scenario gives a starting value that the rules do not declare.
     strays: Vec<Vec<String>>,
@@ -86,21 +92,24 @@ struct Metric {
     doc: String,
 }
 
-pub fn inspect(project: &Project, saved: &Project) -> Inspection {
+pub fn inspect(project: &Project, saved: &Project, wants_outline: bool) -> Inspection {
     let (document, paths) = project.open();
     let built = document.clone().and_then(|read| Scenario::new(read, Adjustments::default()));
     let built = built.map(Arc::new);
-    let problems =
+    let mut problems =
         built.as_ref().map_or_else(problems::of_error, |it| problems::of_warnings(&it.warnings));
+    let outline = document.as_ref().ok().filter(|_| wants_outline).map(outline);
     let form = document.ok().map(|document| {
         let valid = built.as_ref().map(|whole| project.pick(whole)).or_else(|_| saved.scenario());
         let document = project.for_party(document);
+        let text_of = |file: &str| project.files.contains_key(file).then(|| project.text(file));
+        problems::place(&mut problems, &document, &text_of);
         let saved = saved.document().unwrap_or_else(|_| document.clone());
         form(&document, &saved, valid.ok().as_deref(), project.party_in(&document))
     });
     let encoded = project.files.iter().filter(|(_, content)| content.as_utf8().is_none());
     let decoded = encoded.filter_map(|(path, bytes)| Some((path.clone(), bytes.text()?))).collect();
-    Inspection { problems, paths, decoded, form }
+    Inspection { problems, paths, decoded, form, outline }
 }
 
 fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
@@ -137,13 +146,12 @@ fn form(
     let sources = document.layers.iter().map(|layer| layer.at.source());
     let built_in = sources.filter(|source| source.name.ends_with(BUILT_IN_MARK));
     let intents = root.get("expect").map_or(&[][..], Node::items);
-    let parties = document.written_root.as_ref().and_then(|root| root.get("parties"));
-    let parties = parties.map_or(&[][..], Node::pairs).iter();
     Form {
         title: prose(root.get("title")),
         doc: prose(root.get("doc")),
         knobs: knobs::knobs(document, saved, valid, party.as_ref()),
-        parties: parties.map(|(name, _)| name.written().into()).collect(),
+        parties: parties::parties(document),
+        names: names::completions(&draft),
         members: draft.groups.values().map(|group| group.name.written().into()).collect(),
         strays: strays(root, &draft),
         choices: plans::choices(&draft),

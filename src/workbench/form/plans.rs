@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::prose;
 use crate::language::syntax::Word;
+use crate::language::text::{fold, spelt, spelt_loosely};
 use crate::model::merge::draft::{
     ChoiceKind, Draft, Layered, Named, Section, option_index, public_names,
 };
@@ -16,12 +17,16 @@ use crate::model::scenario::DEFAULT_PLAN;
 pub struct Choice {
     name: String,
     options: Vec<String>,
+    /// Each option as an intent must write it.
+    spelt: Vec<String>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Plan {
     name: String,
+    /// As an intent must write it.
+    spelt: String,
     rows: Vec<Row>,
 }
 
@@ -34,6 +39,8 @@ struct Row {
     picks: Vec<(String, String)>,
     /// The row's `set`, which only the text can change.
     sets: Vec<String>,
+    /// The row above that always makes this one's picks first, counted from 1.
+    beaten_by: Option<usize>,
 }
 
 fn pickable(draft: &Draft) -> impl Iterator<Item = &Named<Section<Section<Layered>>>> {
@@ -46,18 +53,40 @@ pub fn choices(draft: &Draft) -> Vec<Choice> {
     let of = |choice: &Named<Section<_>>| Choice {
         name: choice.name.written().into(),
         options: public_names(&choice.body).map(Into::into).collect(),
+        spelt: public_names(&choice.body).map(spelt).collect(),
     };
     public.map(of).collect()
 }
 
 pub fn plans(root: &Node, draft: &Draft) -> Vec<Plan> {
+    let plan = |name: &str, rows: &[Node]| {
+        let mut rows: Vec<Row> = rows.iter().map(|it| row(it, draft)).collect();
+        for place in 0..rows.len() {
+            rows[place].beaten_by = beaten_by(&rows[..place], &rows[place], draft);
+        }
+        Plan { name: name.into(), spelt: spelt_loosely(name), rows }
+    };
     match root.get("plans").map_or(&[][..], Node::pairs) {
-        [] => vec![Plan { name: DEFAULT_PLAN.into(), rows: Vec::new() }],
-        plans => Vec::from_iter(plans.iter().map(|(name, rows)| Plan {
-            name: name.written().into(),
-            rows: rows.items().iter().map(|it| row(it, draft)).collect(),
-        })),
+        [] => vec![plan(DEFAULT_PLAN, &[])],
+        plans => plans.iter().map(|(name, rows)| plan(name.written(), rows.items())).collect(),
     }
+}
+
+fn beaten_by(above: &[Row], own: &Row, draft: &Draft) -> Option<usize> {
+    // With `allowed`, a row whose option is not to be had gives way to the next.
+    let first = |choice: &String| {
+        draft.choices.get(&fold(choice)).filter(|_| !draft.allowed.contains_key(&fold(choice)))?;
+        above.iter().position(|row| {
+            let is_for_them = row.who.is_empty()
+                || !own.who.is_empty() && own.who.iter().all(|it| row.who.contains(it));
+            row.condition.is_empty()
+                && is_for_them
+                && row.picks.iter().any(|(other, _)| other == choice)
+        })
+    };
+    let places: Vec<usize> =
+        own.picks.iter().map(|(choice, _)| first(choice)).collect::<Option<_>>()?;
+    places.into_iter().max().map(|place| place + 1)
 }
 
 fn row(node: &Node, draft: &Draft) -> Row {
@@ -79,6 +108,7 @@ fn row(node: &Node, draft: &Draft) -> Row {
         who: who.iter().map(|member| prose(Some(member))).collect(),
         condition: prose(node.get("if")),
         picks: picks.collect(),
+        beaten_by: None,
         sets: sets.map(|it| format!("{} = {}", it.path.written(), it.value.at.text())).collect(),
     }
 }

@@ -1,6 +1,6 @@
 // An open scenario: its text, the form read from that, and the edits on their way between them.
 
-/** @import { Edit, Form, Problem } from '../protocol.js' */
+/** @import { Edit, Form, Outline, PathSegment, Problem } from '../protocol.js' */
 /** @import { Texts } from '../types.js' */
 /** @import { Work } from '../work/work.js' */
 import { redraw, tell } from '../app.js';
@@ -17,30 +17,39 @@ const CONTROLS = '.controls';
 
 export class Bench {
   /** @type {Form | null} The last that could be read. */ form = null;
+  /** @type {Outline | null} Read only while the game's editor shows. */ outline = null;
   /** Whether the text is too broken for the form to follow it. */ isUnreadable = false;
   /** @type {Problem[]} */ problems = [];
   /** @type {Texts} The text of each file that is in UTF-16. */ decoded = {};
-  /** @type {Map<string, string>} Knobs' values that the form does not show yet. */ turning = new Map();
+  /** @type {Map<string, string>} What was typed into each control, until the form shows it. */ turning = new Map();
+  /** @type {{ control: string, typed: string, message: string } | null} The last edit, if it was refused. */ refusal = null;
+  /** @type {Record<string, object>} What has been typed into each question's fields. */ fields = {};
   /** What is open. The views keep it. */
-  showing = { controls: 'Knobs', question: 'Answer', hasText: false, isFolded: false, file: '' };
-  /** @type {Edit[]} */ #edits = [];
+  showing = { controls: 'Knobs', question: 'Answer', hasText: false, isFolded: false, file: '', part: 'Values', rule: '' };
+  /** @type {{ edit: Edit, control: string }[]} */ #edits = [];
+  /** @type {PathSegment[][]} What has been renamed since the form was read. */ #renamed = [];
   /** @type {Promise<boolean> | null} Whether all the edits on their way were made. */ #editing = null;
   #isClosed = false;
-  /** @type {Map<string, Job>} */ #jobs = new Map();
+  /** @type {Map<string, Job>} */ jobs = new Map();
 
-  /** @param {Work} work */
-  constructor(work) {
+  /**
+   * @param {Work} work
+   * @param {(bench: Bench) => void} [prepare] Sets it up before anything is asked.
+   */
+  constructor(work, prepare) {
     this.work = work;
     /** The files that the scenario rests on, its own first. */
     this.paths = [work.main];
     this.live = new Live(work);
     this.follower = home.disk && new Follower(home.disk, work);
+    prepare?.(this);
     let { files, saved } = work;
     work.onchange = () => {
       if (work.address && location.hash !== work.address) history.replaceState(null, '', work.address);
       redraw();
       if (files === work.files && saved === work.saved) return;
       ({ files, saved } = work);
+      this.refusal = null;
       this.live.refresh();
       this.#read();
     };
@@ -52,7 +61,7 @@ export class Bench {
     this.#isClosed = true;
     this.work.onchange = () => {};
     if (this.follower) this.follower.isClosed = true;
-    [this.live, ...this.#jobs.values()].forEach(it => it.cancel());
+    [this.live, ...this.jobs.values()].forEach(it => it.cancel());
   }
 
   get isBroken() {
@@ -82,8 +91,8 @@ export class Bench {
   async pick(party) {
     await this.caughtUp();
     this.work.party = party;
-    [this.live.glimpse, ...this.#jobs.values()].forEach(it => it.stop());
-    this.#jobs.clear();
+    [this.live.glimpse, ...this.jobs.values()].forEach(it => it.stop());
+    this.jobs.clear();
     this.live.latest = this.live.lastWhole = this.live.changes.answer = null;
     this.live.refresh();
     this.#read();
@@ -92,9 +101,30 @@ export class Bench {
 
   /** @param {string} question */
   job(question) {
-    const job = this.#jobs.get(question) ?? new Job(this.work);
-    this.#jobs.set(question, job);
+    const job = this.jobs.get(question) ?? new Job(this.work);
+    this.jobs.set(question, job);
     return job;
+  }
+
+  /** @param {Partial<Bench['showing']>} what */
+  show(what) {
+    const wasBuilding = this.#isBuilding;
+    Object.assign(this.showing, what);
+    if (this.#isBuilding && !wasBuilding) this.#read();
+    redraw();
+  }
+
+  get #isBuilding() {
+    return this.showing.controls === 'Game';
+  }
+
+  /**
+   * What a control should show, which is what was typed into it for as long as that is on its way or refused.
+   * @param {string} control
+   * @param {string} value
+   */
+  shown(control, value) {
+    return this.turning.get(control) ?? (this.refusal?.control === control ? this.refusal.typed : value);
   }
 
   /**
@@ -102,14 +132,38 @@ export class Bench {
    * @param {string} value
    */
   turn(knob, value) {
-    this.turning.set(knob, value);
-    this.#edits = this.#edits.filter(it => it.op !== 'turn' || it.knob !== knob);
-    this.edit({ op: 'turn', knob, value });
+    this.#edits = this.#edits.filter(it => it.control !== knob);
+    this.enter(knob, value, { op: 'turn', knob, value });
   }
 
-  /** @param {Edit[]} edits */
+  /**
+   * An edit that is refused at its control, and not in a notice.
+   * @param {string} control
+   * @param {string} typed
+   * @param {Edit} edit
+   */
+  enter(control, typed, edit) {
+    this.turning.set(control, typed);
+    return this.#queue(edit, control);
+  }
+
+  /** @param {Edit[]} edits They are undone together. */
   edit(...edits) {
-    this.#edits.push(...edits);
+    return this.#queue(edits.length === 1 ? edits[0] : { op: 'all', edits }, '');
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {string} control
+   */
+  #queue(edit, control) {
+    // It was aimed at a name that has just gone, and would bring that back.
+    if ('path' in edit && this.#renamed.some(old => old.every((it, depth) => it === edit.path[depth]))) {
+      tell('That was being renamed. Try again.');
+      return Promise.resolve(false);
+    }
+    if (edit.op === 'rename') this.#renamed.push(edit.path);
+    this.#edits.push({ edit, control });
     this.#editing ??= this.#applyAll().finally(() => {
       this.#editing = null;
       redraw();
@@ -120,20 +174,24 @@ export class Bench {
 
   async #applyAll() {
     let areAllMade = true;
-    for (let edit; (edit = this.#edits.shift());) areAllMade = await this.#apply(edit) && areAllMade;
+    for (let next; (next = this.#edits.shift());) areAllMade = await this.#apply(next.edit, next.control) && areAllMade;
     return areAllMade;
   }
 
   /**
    * @param {Edit} edit
+   * @param {string} control
    * @returns {Promise<boolean>} False if it was refused.
    */
-  async #apply(edit) {
+  async #apply(edit, control) {
     const { work } = this;
-    const before = work.files;
-    const edited = await replyTo('edited', { ask: 'edit', edit, ...work.subject }).catch(tell);
-    if (edited && before !== work.files) this.#edits.unshift(edit);
+    const [before, typed] = [work.files, this.turning.get(control) ?? ''];
+    this.refusal = null;
+    const refuse = (/** @type {Error} */ { message }) => void (control ? this.refusal = { control, typed, message } : tell(message));
+    const edited = await replyTo('edited', { ask: 'edit', edit, ...work.subject }).catch(refuse);
+    if (edited && before !== work.files) this.#edits.unshift({ edit, control });
     else if (edited) work.change(edited.files, edit.op === 'turn' ? edit.knob : '');
+    if (edited?.news) tell(edited.news);
     if (before === work.files) this.#read();
     return Boolean(edited);
   }
@@ -146,15 +204,18 @@ export class Bench {
   }
 
   #read = newest(async (signal, isNewest) => {
-    const reading = await replyTo('reading', { ask: 'read', ...this.work.subject }, signal)
+    const reading = await replyTo('reading', { ask: 'read', wants_outline: this.#isBuilding, ...this.work.subject }, signal)
       .catch(error => void (signal.aborted || tell(error)));
     if (this.#isClosed || !isNewest()) return;
     if (reading?.paths.some(path => !this.work.has(path))) await this.follower?.look(reading.paths).catch(tell);
     if (!isNewest()) return;
-    if (!this.#editing) this.turning.clear();
+    if (!this.#editing) {
+      this.turning.clear();
+      this.#renamed = [];
+    }
     if (reading) {
-      const { problems, form, paths, decoded } = reading;
-      this.decoded = decoded;
+      const { problems, form, outline, paths, decoded } = reading;
+      [this.decoded, this.outline] = [decoded, form ? outline : this.outline];
       // Broken text may hide the files that it names.
       this.paths = form ? paths : [...new Set([...paths, ...this.paths.filter(path => this.work.has(path))])];
       [this.problems, this.form, this.isUnreadable] = [problems, form ?? this.form, !form];

@@ -55,7 +55,9 @@ export class Job {
   }
 
   get isCurrent() {
-    return this.about === this.work.files;
+    const [{ about }, { files }] = [this, this.work];
+    // Undo may bring back the very files that it is about.
+    return about === files || about !== null && Object.keys({ ...about, ...files }).every(path => about[path] === files[path]);
   }
 
   /**

@@ -10,6 +10,8 @@ import { knobsView } from './controls/knobs.js';
 import { partyView } from './controls/party.js';
 import { plansView } from './controls/plans.js';
 import { textView } from './controls/text.js';
+import { gameView } from './game/game.js';
+import { openRule } from './game/rules.js';
 import { headerView } from './header.js';
 import { answerView } from './questions/answer.js';
 import { balanceView } from './questions/balance.js';
@@ -23,7 +25,7 @@ import { button, field, menu, signButton, tabs } from './widgets.js';
 /** @typedef {Record<string, (bench: Bench, form: Form) => View>} Panels */
 
 /** @type {Panels} */
-const CONTROLS = { Knobs: knobsView, Party: partyView, Plans: plansView };
+const CONTROLS = { Knobs: knobsView, Game: gameView, Party: partyView, Plans: plansView };
 /** @type {Panels} */
 const QUESTIONS = {
   Answer: answerView,
@@ -42,10 +44,7 @@ const THREE_PANES = matchMedia('(min-width: 84rem)');
 /** @param {Bench} bench */
 function controlsView(bench) {
   const { showing, form } = bench;
-  const choose = (/** @type {string} */ controls) => {
-    Object.assign(showing, { controls, isFolded: false, hasText: showing.hasText && THREE_PANES.matches });
-    redraw();
-  };
+  const choose = (/** @type {string} */ controls) => bench.show({ controls, isFolded: false, hasText: showing.hasText && THREE_PANES.matches });
   const toggleText = () => {
     Object.assign(showing, { hasText: !showing.hasText, isFolded: false });
     redraw();
@@ -66,7 +65,8 @@ function controlsView(bench) {
  * @param {Bench} bench
  * @param {Form} form
  */
-function partiesView(bench, { parties }) {
+function partiesView(bench, form) {
+  const parties = form.parties.map(it => it.name);
   const picked = parties.find(it => it === bench.work.party) ?? parties[0];
   return parties.length > 0 && h('div.asking.parties', {}, field('For the party', menu(picked, parties, party => bench.pick(party))));
 }
@@ -77,14 +77,19 @@ export function benchView(bench) {
   if (form) explainWith(form);
   const refusals = (bench.follower?.refusals ?? []).map(message => ({ is_error: true, message, notes: [], place: null, rewrites: [] }));
   const mounted = (/** @type {Element} */ pane) => new ResizeObserver(() => setTimeout(() => bench.live.fit())).observe(pane);
-  const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded'].filter(Boolean);
+  const working = (/** @type {string} */ name) => ({ class: bench.jobs.get(name)?.isRunning && 'is-working' });
+  const onclick = (/** @type {Event} */ { target }) => {
+    const rule = target instanceof Element && target.getAttribute('data-rule');
+    if (rule) openRule(bench, rule);
+  };
+  const modes = [showing.hasText && 'has-text', showing.isFolded && 'is-folded', showing.controls === 'Game' && 'is-building'].filter(Boolean);
   return h('div.bench', { key: bench.work, class: modes.join(' ') },
     headerView(bench),
     diskNewsView(bench),
     h('main', {},
       controlsView(bench),
-      h('section.questions', { 'aria-label': 'Questions', mounted },
-        h('div.strip', {}, tabs('Questions', Object.keys(QUESTIONS), showing.question, setter(showing, 'question'))),
+      h('section.questions', { 'aria-label': 'Questions', mounted, onclick },
+        h('div.strip', {}, tabs('Questions', Object.keys(QUESTIONS), showing.question, setter(showing, 'question'), working)),
         form && partiesView(bench, form),
         h('div.scroll', { key: `${showing.question} ${bench.work.party}`, role: 'tabpanel', 'aria-label': showing.question, tabindex: 0 },
           h('div.sheet', {},

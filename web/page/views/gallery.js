@@ -9,6 +9,8 @@ import { openFiles } from '../work/upload.js';
 import { closeDialog } from './overlays.js';
 import { brand, button, field, filePicker, formOf, liveInput, signButton } from './widgets.js';
 
+export const BLANK_GAME = addressOf('starter', 'blank.yaml');
+
 /**
  * @param {string} href
  * @param {{ title: string, doc?: string }} about
@@ -56,9 +58,12 @@ function askForLink() {
 
 export function galleryView() {
   const { gallery: { examples, starters }, folder } = app;
-  const starter = (/** @type {typeof starters[0]} */ it) => card(addressOf('starter', it.path), it.has_own_rules
-    ? { title: 'A game of your own', doc: 'A small rulebook to grow, with a party and three plans.' }
-    : { title: 'A new party', doc: it.game }, it.has_own_rules ? 'Blank game' : `Built-in rules: ${it.path.replace('.yaml', '')}`);
+  const starter = (/** @type {typeof starters[0]} */ { path, has_own_rules, game }) => {
+    const address = addressOf('starter', path);
+    if (address === BLANK_GAME) return card(address, { title: 'A game of your own', doc: 'Paste your price lists and tables, and add rules from menus.' }, 'Blank game');
+    if (has_own_rules) return card(address, { title: 'A small game to change', doc: 'A tent, an inn, a party and three plans.' }, 'Its own rules');
+    return card(address, { title: 'A new party', doc: game }, `Built-in rules: ${path.replace('.yaml', '')}`);
+  };
   const onDisk = folder?.scenarios ?? [];
   const others = examples.filter(it => !onDisk.some(own => own.path === it.path && own.title === it.title));
   return h('div.start', {},

@@ -13,9 +13,9 @@ export const closeDialog = () => document.querySelector('dialog')?.close();
 
 export function dialogView() {
   if (!app.dialog) return null;
-  const { title, body } = app.dialog;
+  const { title, body, isWide } = app.dialog;
   const mounted = (/** @type {HTMLDialogElement} */ dialog) => dialog.showModal();
   const onclick = (/** @type {Event} */ event) => event.target === event.currentTarget && closeDialog();
-  return h('dialog', { key: title, 'aria-label': title, mounted, onclick, onclose: () => showDialog(null) },
+  return h('dialog', { key: title, class: isWide && 'wide', 'aria-label': title, mounted, onclick, onclose: () => showDialog(null) },
     h('div', {}, h('h2', {}, title), app.notice && notice(), body(), signButton('×', 'Close', closeDialog)));
 }

@@ -55,7 +55,7 @@ export function menu(value, options, use, props) {
  * A menu of things to do, which goes back to its prompt.
  * @param {string} prompt
  * @param {string} label
- * @param {string[]} options
+ * @param {(string | [string, string])[]} options
  * @param {(value: string) => unknown} use
  */
 export function actionMenu(prompt, label, options, use) {
@@ -79,8 +79,9 @@ export const field = (label, control, kind) => h('label.field', { class: kind },
  * @param {string[]} names
  * @param {string} current
  * @param {(name: string) => void} choose
+ * @param {(name: string) => Props} [propsOf]
  */
-export function tabs(label, names, current, choose) {
+export function tabs(label, names, current, choose, propsOf) {
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const step = { ArrowRight: 1, ArrowLeft: names.length - 1 }[event.key];
     if (!step) return;
@@ -89,7 +90,7 @@ export function tabs(label, names, current, choose) {
     /** @type {HTMLElement} */ (/** @type {Element} */ (event.currentTarget).children[place]).focus();
   };
   const tab = (/** @type {string} */ name) =>
-    button(name, () => choose(name), { role: 'tab', 'aria-selected': name === current, tabindex: name === current ? 0 : -1 });
+    button(name, () => choose(name), { role: 'tab', 'aria-selected': name === current, tabindex: name === current ? 0 : -1, ...propsOf?.(name) });
   return h('div.tabs', { role: 'tablist', 'aria-label': label, onkeydown }, names.map(tab));
 }
 

@@ -12,6 +12,9 @@ import { folderOf, moved, nameOf } from './paths.js';
 export const EXTENSIONS = ['.yaml', '.yml', '.csv', '.tsv', '.md', '.xlsx', '.ods', '.json', '.zip'];
 const MOST_BYTES = 4 << 20;
 
+/** @param {string} path */
+export const isTable = path => !/\.(ya?ml|zip)$/i.test(path);
+
 /**
  * @param {File} file
  * @returns {Promise<[string, string]>}
@@ -50,6 +53,7 @@ async function openAsNew({ main, files }) {
 /**
  * @param {Bench} bench
  * @param {Texts} picked
+ * @returns {Promise<string | undefined>} A table among them that the scenario does not name.
  */
 async function addTo({ work, paths, showing }, picked) {
   if (Object.hasOwn(picked, nameOf(work.main))) throw new Error(`This scenario is called ${nameOf(work.main)} too. Open the other from the start page.`);
@@ -62,12 +66,15 @@ async function addTo({ work, paths, showing }, picked) {
   const changed = Object.keys({ ...before, ...after }).filter(path => after[path] !== before[path]);
   showing.file = changed.find(path => after[path] !== undefined) ?? showing.file;
   work.replace(Object.fromEntries(changed.map(path => [path, after[path]])), 'Replaced by a file that you added');
+  const named = await replyTo('reading', { ask: 'read', project: { main: work.main, files: after } });
+  return changed.find(path => named.form && after[path] !== undefined && !named.paths.includes(path) && isTable(path));
 }
 
 /**
  * Rulebooks and tables join the open scenario. A scenario among them opens as new work.
  * @param {File[]} picked
  * @param {Bench | null} bench
+ * @returns {Promise<string | void>} A table that joined the open scenario, and that it does not name.
  */
 export async function openFiles(picked, bench) {
   /** @type {Texts} */

@@ -12,6 +12,7 @@ mod markup;
 mod mentions;
 mod numerals;
 mod options;
+mod pasted;
 mod results;
 mod rolled;
 mod sheet;
@@ -29,17 +30,19 @@ use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 
 pub use formats::with_cell;
+pub use lexicon::CHOICES;
+use lexicon::Lexicon;
 pub use lexicon::day_name;
-use lexicon::{CHOICES, Lexicon};
 use mentions::Mentions;
 pub use options::is_column_of_coins;
+pub use pasted::{Pasted, PastedOptions, PastedRolls};
 use results::Purpose;
 use sheet::Sheet;
 
 /// For each choice that comes from a table, the headings of the columns that nothing reads.
 pub type TextColumns = IndexMap<String, Vec<Word>>;
 
-const BLOCKS: [&str; 4] = ["procedures", "setup", "adventure", "rules"];
+pub const BLOCKS: [&str; 4] = ["procedures", "setup", "adventure", "rules"];
 
 /// `layers` are the rulebooks, each with the folder that its paths start from. Each file that is
 /// read joins `read`.

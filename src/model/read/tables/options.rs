@@ -110,7 +110,7 @@ pub fn read(
 }
 
 /// The column headed with the choice's name, or else the first that could name its rows.
-fn name_column(
+pub fn name_column(
     headings: &[Heading],
     body: &[Line],
     choice: &str,
@@ -142,7 +142,7 @@ fn name_column(
 }
 
 /// Leaves out subheadings. A name that stands under two of them takes each in brackets.
-fn named_rows(body: &[Line], own: usize) -> Result<Vec<(Word, &Line)>> {
+pub fn named_rows(body: &[Line], own: usize) -> Result<Vec<(Word, &Line)>> {
     let printed = |line: &Line| {
         without_markup(line[own].text()).split_whitespace().collect::<Vec<_>>().join(" ")
     };

@@ -9,7 +9,7 @@ use super::{mangled, two_way};
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::parser;
-use crate::language::span::table_key;
+use crate::language::span::{labelled_key, table_key};
 use crate::language::syntax::{Form, Word};
 use crate::language::text::fold;
 use crate::model::read::node::{Content, Node};
@@ -48,7 +48,7 @@ pub fn read(
 }
 
 /// The roll that a heading such as `d20` or `dice: 1d20` names.
-fn die_in(heading: &Origin, lexicon: &Lexicon) -> Option<Origin> {
+pub fn die_in(heading: &Origin, lexicon: &Lexicon) -> Option<Origin> {
     let text = without_markup(heading.text());
     let text = text
         .trim_start_matches("Roll")
@@ -61,13 +61,13 @@ fn die_in(heading: &Origin, lexicon: &Lexicon) -> Option<Origin> {
     (is_plain && syntax.has_dice()).then_some(roll)
 }
 
-fn is_range(cell: &Origin, lexicon: &Lexicon) -> bool {
+pub fn is_range(cell: &Origin, lexicon: &Lexicon) -> bool {
     let has_coin =
         cell.text().split(' ').nth(1).is_some_and(|word| lexicon.currency.is_named_in(word));
     table_key(cell).is_ok() && !has_coin || mangled::is_date_for_range(cell)
 }
 
-fn header_and_body(
+pub fn header_and_body(
     mut sheet: Sheet,
     file: &Origin,
     lexicon: &Lexicon,
@@ -146,14 +146,8 @@ impl RollTable<'_> {
         let keys = ranges.map_or_else(|| self.faces(&roll), |column| self.ranges(column, &roll))?;
         let rows =
             keys.into_iter().zip(self.results(block, ranges)?).map(|(range, (label, result))| {
-                // A label that could be taken for more of the range goes in brackets.
-                let keys = label.iter().flat_map(|it| {
-                    [format!("{} {it}", range.text()), format!("{} ({it})", range.text())]
-                });
-                let key = keys
-                    .map(|key| range.reworded(&key))
-                    .find(|key| table_key(key).ok() == table_key(&range).ok());
-                (Word::new(key.unwrap_or(range)), result)
+                let key = labelled_key(range.text(), &label.unwrap_or_default());
+                (Word::new(if key == range.text() { range } else { range.reworded(&key) }), result)
             });
         Ok((named, Node::of_entries(rows.collect(), self.file).with_merges()?))
     }

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use crate::language::text::fold;
 
 /// One segment of a path into a file. Where a list may be, a lone item is its item 0.
-#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(untagged)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum PathSegment {
     Index(usize),
     Key(String),
@@ -80,6 +81,27 @@ impl Element {
     /// For an alias, what it stands for.
     pub fn resolved(&self) -> &Element {
         if let Shape::Alias(anchored) = &self.shape { anchored } else { self }
+    }
+
+    /// The entry at a path, and whether it is in a flow.
+    pub fn entry_at(&self, path: &[PathSegment]) -> Option<(&Entry, bool)> {
+        let (Shape::Group { entries, is_flow, .. }, [segment, rest @ ..]) = (&self.shape, path)
+        else {
+            return None;
+        };
+        let (_, entry) = entries.iter().enumerate().find(|(at, it)| it.is_at(*at, segment))?;
+        if rest.is_empty() { Some((entry, *is_flow)) } else { entry.value.entry_at(rest) }
+    }
+
+    /// The path to the innermost entry that holds a byte, and whether that is in its key.
+    pub fn path_around(&self, byte: usize) -> (Vec<PathSegment>, bool) {
+        let Shape::Group { entries, .. } = &self.shape else { return (Vec::new(), false) };
+        let Some(index) = entries.partition_point(|it| it.start <= byte).checked_sub(1) else {
+            return (Vec::new(), false);
+        };
+        let (inner, is_in_key) = entries[index].value.path_around(byte);
+        let path = [vec![entries[index].segment(index)], inner].concat();
+        (path, is_in_key || byte < entries[index].opening)
     }
 
     /// The scalar that starts at a byte, and the path to it.

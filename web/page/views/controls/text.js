@@ -6,6 +6,7 @@ import { app, redraw, setter, tell } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { isUtf8 } from '../../work/content.js';
 import { openFiles } from '../../work/upload.js';
+import { askWhatFor } from '../game/paste.js';
 import { button, filePicker, tabs, withCode } from '../widgets.js';
 import { coloured } from './highlight.js';
 
@@ -27,7 +28,7 @@ export function goTo(bench, { file, line, from, to }) {
   Object.assign(bench.showing, { hasText: true, isFolded: false, file });
   redraw();
   requestAnimationFrame(() => {
-    const area = document.querySelector('textarea');
+    const area = /** @type {HTMLTextAreaElement | null} */ (document.querySelector('.paper textarea'));
     area?.focus({ preventScroll: true });
     area?.setSelectionRange(from, to);
     document.querySelector(`.lines > :nth-child(${line})`)?.scrollIntoView({ block: 'center', inline: 'start' });
@@ -87,8 +88,8 @@ export function textView(bench) {
   const type = (/** @type {string} */ typed) => work.change({ [file]: mark + typed.replaceAll('\n', lineEnd) }, `typing ${file}`);
   const problems = [...bench.problems, ...bench.live.problems].filter(it => it.place?.file === file);
   return h('div.text', {},
-    h('div.strip', {}, tabs('Files', Object.keys(texts), file, setter(showing, 'file')), filePicker('Add', files => openFiles(files, bench).catch(tell))),
-    isBuiltIn && h('p.banner', {}, withCode('Built-in rules are only for reading. Turn their knobs, or write a rulebook that `extends` them.')),
+    h('div.strip', {}, tabs('Files', Object.keys(texts), file, setter(showing, 'file')), filePicker('Add', files => openFiles(files, bench).then(unnamed => askWhatFor(bench, unnamed), tell))),
+    isBuiltIn && h('p.banner', {}, 'Built-in rules are only for reading here. Change them under Game or Knobs.'),
     isUnnamed && h('p.banner', {}, 'The scenario does not name this file, so it plays no part. It is saved and shared with the rest. ',
       button('Remove it from this work', () => work.remove(file), { class: 'link' })),
     stored === undefined ? h('p.quiet.padded.editor', {}, 'This file is not text that can be changed here.') : h('div.editor', { key: file }, h('div.paper', {},

@@ -9,7 +9,7 @@ import { actionMenu, button, field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, panelView } from './panel.js';
 import { axesView, varied } from './vary.js';
 
-const fields = fieldsOf(() => ({
+const fields = fieldsOf('balance', () => ({
   find: 'list', paths: '', wants: '', effort: '', robust: '', axes: /** @type {import('./vary.js').Axis[]} */ ([]),
 }));
 

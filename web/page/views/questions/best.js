@@ -9,25 +9,18 @@ import { actionMenu, button, field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, panelView } from './panel.js';
 
 // A field that has not been touched follows the files.
-const fields = fieldsOf(() => ({
+const fields = fieldsOf('best', () => ({
   aim: '', worth: '', metric: '', effort: '', wants: /** @type {string | null} */ (null), forbidden: /** @type {string[]} */ ([]),
 }));
-
-/** @type {WeakSet<object>} */
-const kept = new WeakSet();
 
 /**
  * @param {Bench} bench
  * @param {Job} job
  */
 function keepView(bench, { found }) {
-  const keep = (/** @type {[string, unknown]} */ plan) => {
-    const [name, value] = plan;
-    const add = () => {
-      kept.add(plan);
-      bench.edit({ op: 'add', section: 'plans', name, value });
-    };
-    return button(kept.has(plan) ? `“${name}” is in your plans` : `Keep “${name}”`, add, { disabled: kept.has(plan) });
+  const keep = (/** @type {[string, unknown]} */ [name, value]) => {
+    const isKept = bench.form?.plans.some(plan => plan.name === name);
+    return button(isKept ? `“${name}” is in your plans` : `Keep “${name}”`, () => bench.edit({ op: 'add', path: ['plans'], name, value }), { disabled: isKept });
   };
   return h('p.buttons', {}, found.map(keep));
 }

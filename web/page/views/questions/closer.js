@@ -4,10 +4,11 @@
 /** @import { Form } from '../../protocol.js' */
 import { setter } from '../../app.js';
 import { h } from '../../dom.js';
-import { field, liveInput, menu } from '../widgets.js';
+import { download } from '../../work/download.js';
+import { button, field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, onceFor, panelView, resultView } from './panel.js';
 
-const guessFields = fieldsOf(() => ({ worth: '', worlds: '1024', plans: '' }));
+const guessFields = fieldsOf('guess', () => ({ worth: '', worlds: '1024', plans: '' }));
 
 /**
  * @param {Bench} bench
@@ -27,7 +28,7 @@ export function guessesView(bench, { unit_of_effect }) {
   });
 }
 
-const traceFields = fieldsOf(() => ({ plan: '', which: '', run: '1', metric: 'days' }));
+const traceFields = fieldsOf('trace', () => ({ plan: '', which: '', run: '1', metric: 'days' }));
 
 /**
  * @param {Bench} bench
@@ -51,7 +52,7 @@ export function traceView(bench, { plans, metrics }) {
   });
 }
 
-const diceFields = fieldsOf(() => ({ rolls: '2d6; d12' }));
+const diceFields = fieldsOf('dice', () => ({ rolls: '2d6; d12' }));
 
 /** @param {Bench} bench */
 export function diceView(bench) {
@@ -65,9 +66,14 @@ export function diceView(bench) {
   });
 }
 
+const ruleFields = fieldsOf('reference', () => ({ kind: /** @type {'book' | 'rules'} */ ('book') }));
+
 /** @param {Bench} bench */
 export function rulesView(bench) {
-  const reference = bench.job('reference');
+  const own = ruleFields(bench);
+  const [{ kind }, job] = [own, bench.job(own.kind)];
+  const take = (/** @type {string} */ label, /** @type {string} */ file, /** @type {string} */ end) =>
+    button(label, () => download(`${job.answer?.answer.title}.${end}`.replaceAll('/', ' '), job.products?.files[file] ?? ''), { disabled: !job.products || !job.isCurrent });
   return h('div', {},
     panelView(bench, {
       intro: 'The rules as Respite reads them. A check plays the scenario, and looks for slips and for rules that never run.',
@@ -75,6 +81,9 @@ export function rulesView(bench) {
       action: 'Check the rules',
       study: () => ({ kind: 'lint' }),
     }),
-    !bench.isBroken && onceFor(bench, () => reference.ask({ ask: 'study', study: { kind: 'rules' } })),
-    resultView(bench, reference));
+    h('div.asking.apart', {},
+      field('Show them', menu(kind, [['book', 'as a book would'], ['rules', 'as a reference']], it => setter(own, 'kind')(it === 'book' ? it : 'rules'))),
+      kind === 'book' && [take('A page to print', 'report.html', 'html'), take('Markdown', 'book.md', 'md')]),
+    !bench.isBroken && h('div', { key: kind }, onceFor(bench, () => job.ask({ ask: 'study', study: { kind } }))),
+    resultView(bench, job));
 }

@@ -12,17 +12,10 @@ import { button, formOf } from '../widgets.js';
 /**
  * Keeps what has been typed into a question's fields, for each open scenario.
  * @template {object} Fields
+ * @param {string} name
  * @param {() => Fields} fresh
  */
-export function fieldsOf(fresh) {
-  /** @type {WeakMap<Bench, Fields>} */
-  const known = new WeakMap();
-  return (/** @type {Bench} */ bench) => {
-    const fields = known.get(bench) ?? fresh();
-    known.set(bench, fields);
-    return fields;
-  };
-}
+export const fieldsOf = (name, fresh) => (/** @type {Bench} */ bench) => /** @type {Fields} */ (bench.fields[name] ??= fresh());
 
 /** @param {string} text Items with semicolons between them. */
 export const listed = text => text.split(';').map(it => it.trim()).filter(Boolean);
@@ -44,9 +37,10 @@ export const progressView = ({ share, stage }, cancel) => h('span.progress', {},
 export function resultView(bench, job, extra) {
   const { answer, isRunning } = job;
   const isOld = !job.isCurrent || job.hasFailed || job.wasCancelled;
+  const isRough = answer?.is_final === false && job.isCurrent;
   const state = job.wasCancelled ? 'Cancelled.' : answer && !job.settled && !isRunning && !job.isCurrent && 'Stale: the scenario has changed since this answer.';
   return h('div', {},
-    (isRunning || state) && h('div.status', { role: 'status' }, state, isRunning && progressView(job, () => job.cancel())),
+    (isRunning || state) && h('div.status', { role: 'status' }, isRough && h('span.badge.doubt', {}, 'Rough so far'), state, isRunning && progressView(job, () => job.cancel())),
     !bench.isBroken && problemsView(bench, job.problems),
     settledView(job)
       ?? (answer && h('article', { class: isOld && 'stale', 'aria-busy': isRunning }, findingView(answer), extra, sectionsOf(answer), basisView(answer))));

@@ -48,7 +48,7 @@ export function axesView(axes, form) {
   });
 }
 
-const sweepFields = fieldsOf(() => ({ axes: /** @type {Axis[]} */ ([]), worth: '' }));
+const sweepFields = fieldsOf('sweep', () => ({ axes: /** @type {Axis[]} */ ([]), worth: '' }));
 
 /**
  * @param {Bench} bench

@@ -4,6 +4,7 @@ mod delimited;
 mod exports;
 mod markdown;
 mod ods;
+mod printed;
 mod workbook;
 mod xlsx;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use super::sheet::Sheet;
 use crate::language::diagnostic::{Error, Result};
+use crate::language::money::Currency;
 use crate::language::text::{hint, listing, slug};
 use crate::model::read::files::{Files, decode, extension, most_bytes, read_bytes};
 use crate::model::read::json;
@@ -40,6 +42,23 @@ pub fn read(files: &dyn Files, path: &Path, pick: Option<&str>) -> Result<Sheet>
         }],
     };
     picked(tables, &name, pick)
+}
+
+/// Text with no file's name to say what it is.
+pub fn pasted(name: &str, text: &str, currency: &Currency) -> Result<Sheet> {
+    let mut tables = markdown::tables(name, text);
+    if tables.len() > 1 {
+        return Err(Error::new("this holds several tables").help("paste them one at a time"));
+    } else if let Some(table) = tables.pop() {
+        return table.sheet;
+    }
+    // The commas of `1,500 gp` or `Rope, hempen` are in only some lines, and have a space or digits after.
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    let parts_cells = |line: &str| line.replace(", ", "").replace("; ", "").contains([',', ';']);
+    match text.contains('\t') || lines.take(3).all(parts_cells) {
+        true => delimited::sheet(name, text),
+        false => printed::sheet(name, text, currency),
+    }
 }
 
 fn picked(mut tables: Vec<FoundTable>, file: &str, pick: Option<&str>) -> Result<Sheet> {

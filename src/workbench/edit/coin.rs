@@ -1,0 +1,31 @@
+//! What a number that is typed over a price means.
+
+use crate::language::count::{self, Quantity};
+use crate::language::diagnostic::{Error, Mistakes, Result};
+use crate::language::origin::Origin;
+use crate::model::build;
+use crate::model::read::document::Document;
+use crate::model::settings::draft_of;
+
+/// A bare number keeps the coin that was there, so that `1` over `£2` is no penny.
+pub fn with_its_coin(document: &Document, old: &str, typed: &str) -> Result<String> {
+    let currency = build::names(&draft_of(document), &mut Mistakes::default()).currency;
+    let read = |text: &str| count::quantity(&Origin::loose("a price", text), &currency).ok();
+    let coins: Vec<_> = currency.named_in(old).filter(|_| read(old).is_some()).collect();
+    match (&coins[..], read(typed)) {
+        ([], _) | (_, None | Some(Quantity::Amount(0.0))) => Ok(typed.into()),
+        _ if currency.is_named_in(typed) => Ok(typed.into()),
+        (_, Some(Quantity::Percentage(_))) => {
+            Err(Error::new(format!("`{typed}` is no amount of money"))
+                .help(format!("write an amount, such as {old}")))
+        }
+        ([coin], _) => Ok(match typed.strip_prefix('-') {
+            Some(size) => format!("-{}", coin.label(size)),
+            None => coin.label(typed),
+        }),
+        (several, _) => {
+            let readings: Vec<String> = several.iter().map(|coin| coin.label(typed)).collect();
+            Err(Error::new(format!("is that {}?", readings.join(" or "))).help("write its coin"))
+        }
+    }
+}
