@@ -19,7 +19,12 @@ days: 3
 fn the_book_has_each_price_list_and_table_and_keeps_names_as_text() {
     let desk = Desk::with(GAME);
     let book = desk.ok("rules s.yaml --book");
-    for line in ["1sp is 10cp.", "| Ditch | — |", r"| The \<b\>\*Pony\* | 1sp 5cp |", "| 1 | 16.7% |"] {
+    for line in [
+        "1sp is 10cp.",
+        "| Ditch | — |",
+        r"| The \<b\>\*Pony\* | 1sp 5cp |",
+        "| 1 | Thief. Take 2cp from purse. |",
+    ] {
         assert!(book.contains(line), "{line}\n{book}");
     }
     assert!(!book.contains("Tax"), "{book}");

@@ -149,7 +149,7 @@ fn the_page_needs_no_network_and_its_links_lead_to_files() {
     let targets = |attribute: &'static str| {
         page.split(attribute).skip(1).map(|rest| rest.split('"').next().unwrap())
     };
-    assert_eq!((page.matches("<svg").count(), targets("src=\"").count()), (6, 0));
+    assert_eq!((page.matches("<svg").count(), targets("src=\"").count()), (7, 0));
     assert!(page.matches("<title>").count() > 6, "the charts have values on hover");
     assert!(targets("href=\"").all(|file| desk.path("o").join(file).is_file()));
 }

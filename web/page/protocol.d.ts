@@ -2,7 +2,11 @@
 
 export type Aim = "frontier" | { "worth": string } | { "most": string } | { "least": string };
 
-export type Ask = { "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
+export type Ask = { "ask": "gallery" } | { "ask": "read",
+/**
+ * Whether the page shows the game's editor.
+ */
+wants_outline?: boolean, } | { "ask": "uses", path: Array<PathSegment>, } | { "ask": "echo", text: string, is_money: boolean, } | { "ask": "paste", source: PasteSource, } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
 /**
  * Work out exact odds instead of sampling, if the scenario is small enough
  */
@@ -38,6 +42,16 @@ robust?: string,
  */
 effort: number | null, };
 
+export type Block = { path: Array<PathSegment>,
+/**
+ * Those of its keys that hold one text, such as `if` and `roll`.
+ */
+keys: { [key in string]: string },
+/**
+ * What it does, unless it has a table. With `cases`, each is a block.
+ */
+steps: Steps, has_cases: boolean, table: Rolls | null, otherwise: Steps | null, };
+
 /**
  * A scenario's entry in a list.
  */
@@ -61,13 +75,27 @@ title: string,
  */
 subtitle: string, };
 
-export type Choice = { name: string, options: Array<string>, };
+export type Choice = { name: string, options: Array<string>,
+/**
+ * Each option as an intent must write it.
+ */
+spelt: Array<string>, };
 
 export type Clash = {
 /**
  * Where it starts in our text, from 1. None for a file that is not text.
  */
 line: number | null, ours: string, theirs: string, };
+
+export type Completion = { text: string, meaning: string,
+/**
+ * For an option, the choice that it must follow.
+ */
+after: string | null,
+/**
+ * Whether a statement can change it.
+ */
+is_target: boolean, };
 
 /**
  * UTF-8 travels as itself, with any byte-order mark. Other bytes travel as base64.
@@ -76,9 +104,45 @@ export type Content = string;
 
 export type Control = "slider" | "switch" | "menu" | "text";
 
-export type Edit = { "op": "turn", knob: string, value: string, } | { "op": "reprice", values: Array<[string, string]>, } | { "op": "rewrite" } & OfferedRewrite | { "op": "set", path: (string | number)[], value: unknown, } | { "op": "remove", path: (string | number)[], } | { "op": "rename", path: (string | number)[], name: string, } | { "op": "lower", path: (string | number)[], } | { "op": "add", section: string, name: string, like?: string, value?: unknown, };
+/**
+ * A value, a param or a metric.
+ */
+export type Declared = { name: string,
+/**
+ * The text of each key that it has.
+ */
+keys: { [key in string]: string }, };
 
-export type Form = { title: string, doc: string, knobs: Array<Knob>, parties: Array<string>, members: Array<string>,
+/**
+ * Each `path` is an address: see `model/address.rs`.
+ */
+export type Edit = { "op": "turn", knob: string, value: string, } | { "op": "reprice", values: Array<[string, string]>, } | { "op": "rewrite" } & OfferedRewrite | { "op": "set", path: Array<PathSegment>, value: unknown, } | { "op": "insert", path: Array<PathSegment>, value: unknown, } | { "op": "write", path: Array<PathSegment>, text: string, } | { "op": "effect", path: Array<PathSegment>, place: number, effect: Effect | null, } | { "op": "row", path: Array<PathSegment>, results: string, label: string, } | { "op": "remove", path: Array<PathSegment>, } | { "op": "rename", path: Array<PathSegment>, name: string, } | { "op": "lower", path: Array<PathSegment>, } | { "op": "add", path: Array<PathSegment>, name: string, like?: string, value?: unknown, } | { "op": "new_rule", section: string, kind: RuleKind, } | { "op": "paste_options", source: PasteSource, section: string, name: string, fields: Array<string>, } | { "op": "paste_rolls", source: PasteSource, section: string, name: string, roll: string, } | { "op": "inline", path: Array<PathSegment>, } | { "op": "all", edits: Array<Edit>, };
+
+export type Effect = {
+/**
+ * The value or choice that it changes. Empty for any other statement.
+ */
+target: string,
+/**
+ * `=`, `+=`, `-=` or `*=`.
+ */
+sign: string,
+/**
+ * With no target, the statement itself.
+ */
+amount: string, condition: string, };
+
+export type Ending = { key: string, text: string,
+/**
+ * Each condition with its words. The one in force is among them.
+ */
+offered: Array<[string, string]>, };
+
+export type Form = { title: string, doc: string, knobs: Array<Knob>, parties: Array<PartyForm>,
+/**
+ * What an expression may name.
+ */
+names: Array<Completion>, members: Array<string>,
 /**
  * Where the scenario gives a starting value that the rules do not declare.
  */
@@ -93,6 +157,16 @@ export type Gallery = { examples: Array<Template>, starters: Array<Template>, gl
  * What each part of a file takes.
  */
 keys: Array<[string, Array<[string, string]>]>, };
+
+export type Grid = { section: string, name: string, fields: Array<string>,
+/**
+ * Each with a cell for each field, and then its note.
+ */
+options: Array<[string, Array<string>]>, allowed: string,
+/**
+ * The table's file, if it is in one.
+ */
+file: string | null, };
 
 /**
  * What the page learns from having its files read.
@@ -109,7 +183,7 @@ decoded: { [key in string]: string },
 /**
  * None if the text is too broken to show.
  */
-form: Form | null, };
+form: Form | null, outline: Outline | null, };
 
 export type Item = { "kind": "text", "it": string } | { "kind": "list", "it": Array<string> } | { "kind": "table", "it": Table } | { "kind": "chart", "it": Chart } | { "kind": "code", "it": [string, string] } | { "kind": "log", "it": [string, unknown] };
 
@@ -118,6 +192,10 @@ export type Knob = {
  * Its value in the saved file, if it is there.
  */
 saved: string | null,
+/**
+ * Whether the scenario's question is about it.
+ */
+is_featured: boolean,
 /**
  * Its path, as `--set` takes it.
  */
@@ -154,6 +232,11 @@ theirs: Content, clashes: Array<Clash>, };
 export type Metric = { path: string, name: string, doc: string, };
 
 /**
+ * A kind of rule that suits the game as it is.
+ */
+export type Offered = { label: string, kind: RuleKind, };
+
+/**
  * A spelling that would mend a mistake. The page sends it back as an edit.
  */
 export type OfferedRewrite = { spelling: string, purpose: string, file: string, byte: number, };
@@ -176,6 +259,16 @@ forbidden: Array<string>,
  */
 effort: number | null, };
 
+export type Outline = { title: string, day_name: string,
+/**
+ * Each with its worth.
+ */
+coins: Array<[string, string]>, party: Array<Declared>, member: Array<Declared>, params: Array<Declared>, choices: Array<Grid>, rules: Array<Rule>, kinds: Array<Offered>,
+/**
+ * What no form covers.
+ */
+texts: Array<Written>, endings: Array<Ending>, metrics: Array<Declared>, compare: { [key in string]: string }, };
+
 export type Page = { title: string,
 /**
  * The scenario's own question.
@@ -194,9 +287,59 @@ choices: Table | null,
  */
 basis: string, sections: Array<Section>, };
 
-export type Plan = { name: string, rows: Array<Row>, };
+export type PartyForm = { name: string,
+/**
+ * Each knob that it sets, with its value and where that is written.
+ */
+differences: Array<[string, string, Array<PathSegment>]>,
+/**
+ * Its whole entry, if that has more than these, such as members of its own.
+ */
+text: string | null, };
 
-export type Problem = { is_error: boolean, message: string, notes: Array<string>, place: TextSpan | null, rewrites: Array<OfferedRewrite>, };
+export type PasteSource = { "text": string } | { "file": string };
+
+export type PastedOptions = {
+/**
+ * What the heading over the names suggests for the choice.
+ */
+name: string,
+/**
+ * Each column's heading, and the field that it suggests. Text is `doc`.
+ */
+columns: Array<[string, string]>,
+/**
+ * Each option's name, and its cells as the rules would hold them.
+ */
+rows: Array<[string, Array<string>]>, };
+
+export type PastedRolls = { name: string, roll: string,
+/**
+ * The results, the label, and a statement if the words make one.
+ */
+rows: Array<[string, string, string]>, };
+
+/**
+ * One segment of a path into a file. Where a list may be, a lone item is its item 0.
+ */
+export type PathSegment = number | string;
+
+export type Plan = { name: string,
+/**
+ * As an intent must write it.
+ */
+spelt: string, rows: Array<Row>, };
+
+/**
+ * Both ways to read some cells, each with why not if it cannot be.
+ */
+export type Preview = { looks_rolled: boolean, options: { Ok : PastedOptions } | { Err : string }, rolls: { Ok : PastedRolls } | { Err : string }, };
+
+export type Problem = { is_error: boolean, message: string, notes: Array<string>, place: TextSpan | null, rewrites: Array<OfferedRewrite>,
+/**
+ * The address of the control that shows it, and the path of the knob.
+ */
+path?: Array<PathSegment>, knob?: string, };
 
 export type Project = {
 /**
@@ -204,7 +347,7 @@ export type Project = {
  */
 main: string, files: { [key in string]: Content }, };
 
-export type Reply = { "reply": "gallery" } & Gallery | { "reply": "reading" } & Inspection | { "reply": "edited", files: { [key in string]: Content }, } | { "reply": "merged" } & Merged | { "reply": "zipped", zip: Content, } | { "reply": "unzipped" } & Project | { "reply": "progress", share: number, } | { "reply": "stage", text: string, } | { "reply": "settled", answer: Page, drawn: { [key in string]: string }, } | { "reply": "answer",
+export type Reply = { "reply": "gallery" } & Gallery | { "reply": "reading" } & Inspection | { "reply": "edited", files: { [key in string]: Content }, news: string | null, } | { "reply": "uses", uses: Array<Use>, } | { "reply": "echo", said: string | null, } | { "reply": "pasted" } & Preview | { "reply": "merged" } & Merged | { "reply": "zipped", zip: Content, } | { "reply": "unzipped" } & Project | { "reply": "progress", share: number, } | { "reply": "stage", text: string, } | { "reply": "settled", answer: Page, drawn: { [key in string]: string }, } | { "reply": "answer",
 /**
  * As `--json` prints it.
  */
@@ -226,7 +369,11 @@ party?: string,
 /**
  * The room for a chart, in the page's pixels.
  */
-width?: number, } & ({ "ask": "gallery" } | { "ask": "read" } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
+width?: number, } & ({ "ask": "gallery" } | { "ask": "read",
+/**
+ * Whether the page shows the game's editor.
+ */
+wants_outline?: boolean, } | { "ask": "uses", path: Array<PathSegment>, } | { "ask": "echo", text: string, is_money: boolean, } | { "ask": "paste", source: PasteSource, } | { "ask": "edit", edit: Edit, } | { "ask": "merge" } & Versions | { "ask": "zip" } | { "ask": "unzip", name: string, zip: Content, } | { "ask": "glimpse" } & RunTerms | { "ask": "run", shares?: Array<string>,
 /**
  * Work out exact odds instead of sampling, if the scenario is small enough
  */
@@ -244,6 +391,34 @@ by: Array<string>,
  */
 condition: string | null, } | { "ask": "share", from: number, to: number, } | { "ask": "compare", is_rough: boolean, } | { "ask": "study", study: StudyRequest, });
 
+export type RollRow = { path: Array<PathSegment>,
+/**
+ * Or its weight.
+ */
+results: string, label: string, odds: string,
+/**
+ * Such as "overlaps 3-4".
+ */
+fault: string, steps: Steps, };
+
+export type Rolls = { path: Array<PathSegment>, is_weighted: boolean, rows: Array<RollRow>,
+/**
+ * The results that no row has, each as a row's key would give them.
+ */
+gaps: Array<string>,
+/**
+ * The results of a row to add.
+ */
+next: string,
+/**
+ * Whose odds they are, where that matters.
+ */
+note: string,
+/**
+ * The table's file, if it is in one.
+ */
+file: string | null, };
+
 export type Row = { who: Array<string>, condition: string,
 /**
  * A choice and its option, each spelt as in the menus if it is known.
@@ -252,7 +427,19 @@ picks: Array<[string, string]>,
 /**
  * The row's `set`, which only the text can change.
  */
-sets: Array<string>, };
+sets: Array<string>,
+/**
+ * The row above that always makes this one's picks first, counted from 1.
+ */
+beaten_by: number | null, };
+
+export type Rule = { section: string, sentence: string, is_off: boolean, block: Block, name: string, path: Array<PathSegment>,
+/**
+ * The whole entry, with its key. Empty if it comes through an alias.
+ */
+text: string, };
+
+export type RuleKind = { "is": "pay_for", choice: string, field: string, } | { "is": "pay" } | { "is": "recover", amount: string, } | { "is": "table" } | { "is": "mishap" } | { "is": "clock" } | { "is": "places", choice: string, };
 
 /**
  * As it is typed, in flags or in the page.
@@ -308,6 +495,14 @@ optimize: boolean, };
 
 export type SettingKind = "length" | "party" | "member" | "own" | "field" | "param" | "sampling";
 
+export type Step = { "kind": "text", path: Array<PathSegment>, text: string, effects: Array<Effect> | null, } | { "kind": "block" } & Block;
+
+export type Steps = {
+/**
+ * Of the list. A step that stands alone has the same.
+ */
+path: Array<PathSegment>, all: Array<Step>, };
+
 export type StudyRequest = { "kind": "optimize" } & OptimizeQuestion | { "kind": "balance" } & BalanceQuestion | { "kind": "sweep" } & SweepQuestion | { "kind": "tune" } & TuneQuestion | { "kind": "sensitivity" } & SensitivityQuestion | { "kind": "trace", plan: string,
 /**
  * Which trajectory, counted from 1 [default: 1]
@@ -316,7 +511,7 @@ run: string | null,
 /**
  * The trajectory with the min, median or max of a metric, as in days=max or injury[scout]=min
  */
-pick: string | null, } | { "kind": "roll", rolls: Array<string>, } | { "kind": "rules" } | { "kind": "lint" };
+pick: string | null, } | { "kind": "roll", rolls: Array<string>, } | { "kind": "rules" } | { "kind": "book" } | { "kind": "lint" };
 
 export type SweepQuestion = {
 /**
@@ -360,8 +555,27 @@ wants: Array<string>,
  */
 vary: Array<string>, };
 
+/**
+ * Something that names a thing which is to be removed.
+ */
+export type Use = {
+/**
+ * Such as "the rule “sleep”".
+ */
+user: string,
+/**
+ * Whether it goes too. If not, it is left with a mistake.
+ */
+goes: boolean, };
+
 export type Versions = { path: string,
 /**
  * What both started from. None if each was made apart.
  */
 base: Content | null, ours: Content, theirs: Content, };
+
+export type Written = { name: string, path: Array<PathSegment>,
+/**
+ * The whole entry, with its key. Empty if it comes through an alias.
+ */
+text: string, };

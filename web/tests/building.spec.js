@@ -13,7 +13,7 @@ rules:
     hp: { start: 5, min: 0, max: 20 }
   choices:
     lodging:
-      Ditch: { heals: 1 }
+      Ditch: { price: 0, heals: 1 }
       Bunk: { price: 2sp, heals: 1d4, doc: Bring a blanket }
       The “Pony” Inn: { price: 1gp 5sp, heals: 2d4, places: 1 }
   traits:

@@ -249,10 +249,13 @@ impl Splicer<'_> {
             && self.text[whole.clone()].contains(" #");
         Some(match (shape, value) {
             _ if would_lose_a_comment => return None,
-            (Shape::Scalar { quote, is_block: false, .. }, Value::String(text))
+            (Shape::Scalar { quote, is_block: false, text: old }, Value::String(text))
                 if !bytes.is_empty() =>
             {
-                (bytes.clone(), write::scalar(text, in_flow, *quote))
+                // Quotes stay if they were the author's choice, and go if only the old text needed them.
+                let is_plain = |text: &str| write::scalar(text, in_flow, None) == text;
+                let quote = quote.filter(|_| is_plain(old) || !is_plain(text));
+                (bytes.clone(), write::scalar(text, in_flow, quote))
             }
             _ if in_flow && entry.key.is_none() => (whole, write::inline(value, true)),
             _ if in_flow => (whole, format!(" {}", write::inline(value, true))),

@@ -119,22 +119,26 @@ impl Renaming<'_> {
             if before.ends_with(is_coin_char) || fold(&text[start..end]) != old || is_a_die {
                 return None;
             }
-            let rest = after.trim_start_matches(|c| digit(c) || c == '.' || c == '_');
-            let follows = before.trim_end().ends_with(|c| digit(c) || c == ')' || c == '!');
-            let number = |bytes: Range<usize>, number: &str| {
-                Some((bytes, Coin { name: self.new.into(), worth: 1 }.label(number)))
-            };
-            let ahead = before.trim_end_matches(|c| digit(c) || c == '.');
-            match () {
-                () if after.starts_with(digit) && !before.ends_with(digit) => {
-                    number(start..text.len() - rest.len(), &after[..after.len() - rest.len()])
-                }
-                () if before.ends_with(digit)
-                    && !ahead.ends_with(|c| is_name_char(c) || c == ',') =>
-                {
-                    number(ahead.len()..end, &before[ahead.len()..])
-                }
-                () => follows.then(|| (start..end, self.new.into())),
+            let label =
+                |coin: &str, number: &str| Coin { name: coin.into(), worth: 1 }.label(number);
+            if after.starts_with(digit) && !before.ends_with(digit) {
+                let number = after.split(|c| !digit(c) && c != '.' && c != '_').next()?;
+                let number = number.split("..").next()?;
+                return Some((start..end + number.len(), label(self.new, number)));
+            }
+            let number = before.trim_end().rsplit(|c| !digit(c) && c != '.').next()?;
+            let number = number.rsplit("..").next()?;
+            let first = before.trim_end().len() - number.len();
+            // An amount that was spaced in the usual way is spaced as is usual for its new coin.
+            let is_usual =
+                before.ends_with(digit) || text[first..end] == label(&text[start..end], number);
+            match is_usual
+                && !number.is_empty()
+                && !text[..first].ends_with(|c| is_name_char(c) || c == ',')
+            {
+                true => Some((first..end, label(self.new, number))),
+                false => (before.trim_end().ends_with(|c| digit(c) || c == ')' || c == '!'))
+                    .then(|| (start..end, self.new.into())),
             }
         };
         starts.filter_map(patch).collect()

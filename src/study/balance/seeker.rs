@@ -39,7 +39,7 @@ pub struct Seeker<'a> {
     pub tried: Vec<List>,
     /// For each list tried, the slack of each test over its scale.
     slacks: Vec<Vec<f64>>,
-    scales: Vec<f64>,
+    scales: Vec<Scale>,
     /// For each demand, what hearings have shown must be added to its slack.
     allowances: Vec<f64>,
     surrogate: Surrogate,
@@ -64,13 +64,16 @@ impl<'a> Seeker<'a> {
             let changes = slacks.iter().map(|row| (row[place] - today[place]).abs());
             let moved: Vec<f64> = changes.filter(|&change| change > 0.0).collect();
             match () {
-                () if matches!(test.kind, TestKind::Costs { .. }) => LEARNED_SCALE,
-                () if moved.is_empty() => today[place].abs().max(1e-6),
+                () if matches!(test.kind, TestKind::Costs { .. }) => Scale::of(LEARNED_SCALE),
+                // Today's may be a mere tie, beside which any later change would look vast.
+                () if moved.is_empty() => Scale { unit: today[place].abs().max(1e-7), most: 1.0 },
                 // One test that fails by far must not drown the rest.
-                () => (moved.iter().sum::<f64>() / moved.len() as f64).max(-today[place]),
+                () => {
+                    Scale::of((moved.iter().sum::<f64>() / moved.len() as f64).max(-today[place]))
+                }
             }
         };
-        let scales: Vec<f64> = gauge.tests.iter().enumerate().map(scale).collect();
+        let scales: Vec<Scale> = gauge.tests.iter().enumerate().map(scale).collect();
         tried.insert(0, problem.today());
         slacks.insert(0, today);
         slacks.iter_mut().for_each(|row| *row = scaled(row, &scales));
@@ -253,8 +256,20 @@ impl<'a> Seeker<'a> {
     }
 }
 
-fn scaled(slacks: &[f64], scales: &[f64]) -> Vec<f64> {
-    slacks.iter().zip(scales).map(|(slack, scale)| slack / scale).collect()
+/// What one test's slack is measured in, and the most that it can come to.
+struct Scale {
+    unit: f64,
+    most: f64,
+}
+
+impl Scale {
+    fn of(unit: f64) -> Self {
+        Scale { unit, most: f64::INFINITY }
+    }
+}
+
+fn scaled(slacks: &[f64], scales: &[Scale]) -> Vec<f64> {
+    slacks.iter().zip(scales).map(|(slack, scale)| (slack / scale.unit).min(scale.most)).collect()
 }
 
 /// The slacks to note where the rules fail: those `expected`, but for the last, which says that they play.

@@ -62,6 +62,10 @@ pub fn answer(diff: &Diff) -> Answer<Facts> {
 
 /// The changes, without the intents that a run has shown.
 pub fn changes_alone(title: &str, diff: &Diff) -> Page {
+    // A game that is being built from nothing has no figure to compare with.
+    if diff.changes.changes.is_empty() {
+        return Page { title: title.into(), ..Page::default() };
+    }
     let mut page = Page {
         title: title.into(),
         finding: finding(diff),

@@ -64,7 +64,7 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
         .collect();
     by_member.sort_by_key(|&column| game.columns[column].member);
     page.add("Each member", means(results, by_member.into_iter()));
-    page.add("What feeds and drains each value", flow::chart(run).map(Item::from));
+    page.add("The flows", flow::chart(run).map(Item::from));
     let ledger = ledger::chart(run).map(|chart| [chart.into(), ledger::table(run).into()]);
     let sources = campaign::sources(run).map(Item::from);
     page.add("Where it all went", sources.into_iter().chain(ledger.into_iter().flatten()));

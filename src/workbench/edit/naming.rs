@@ -173,11 +173,10 @@ impl Editor<'_> {
         let other = [&address[..address.len() - 1], &[name.into()]].concat();
         let found = mentions(&layers(&document), &draft_of(&document), &other, "");
         let declares = |it: &Mention| {
-            it.is_key
-                && fold(it.at.text().split('(').next().unwrap_or_default()) == fold(name)
-                && it.path.len() <= 4
-                && section_of(&it.path) != "plans"
-                || it.is_key && it.path.len() == 2 && fold(it.at.text()) == fold(name)
+            let without_arguments = it.at.text().split('(').next().unwrap_or_default();
+            // Below a plan's name, a key only picks.
+            let deepest = if section_of(&it.path) == "plans" { 2 } else { 4 };
+            it.is_key && it.path.len() <= deepest && fold(without_arguments) == fold(name)
         };
         if fold(name) != fold(&thing.name) && found.iter().any(declares) {
             return Err(Error::new(format!("`{name}` is taken")).help("give another name"));

@@ -99,7 +99,8 @@ impl Editor<'_> {
                     Some(Value::String(note)) => {
                         own.insert(field, format!("{note}; {cell}").into())
                     }
-                    _ if cell == "0" && known.is_none() => None,
+                    // The first option's fields give the columns their order.
+                    _ if cell == "0" && known.is_none() && !options.is_empty() => None,
                     _ => own.insert(field, cell.into()),
                 };
             }

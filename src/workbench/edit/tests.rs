@@ -1,5 +1,7 @@
 //! Random edits of every kind, to every shipped rulebook.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng};
 use serde_json::{Value, json};
@@ -263,41 +265,45 @@ fn lost_lines(before: &str, after: &str) -> Vec<String> {
     lost.map(|it| it.value().to_owned()).collect()
 }
 
+fn check(before: &Project, game: &Value, kind: usize, Trial { there, back, meant }: Trial) {
+    let (after, was_copied) = edited(before, before, &there);
+    match meant {
+        Some(meant) => assert_eq!(data(&shown(&after)), data(&meant), "{there}"),
+        None => _ = after.whole().unwrap_or_else(|error| panic!("{there}\n{error}")),
+    }
+    for file in before.files.keys() {
+        let lost = lost_lines(&before.text(file), &after.text(file));
+        let name = there["path"].as_array().and_then(|it| it.last()?.as_str()).unwrap_or_default();
+        let is_its_own = |line: &String| line.contains(name) || line.starts_with("rules:");
+        let may_lose_more =
+            there["op"] == "write" || there["op"] == "rename" && lost.iter().all(is_its_own);
+        assert!(lost.len() <= 1 + 2 * usize::from(kind == 3) || may_lose_more, "{there}\n{lost:?}");
+    }
+    let undone = edited(&after, before, &back).0;
+    assert_eq!(data(&shown(&undone)), data(game), "{there}");
+    // A copy of a built-in rulebook stays, as does a rule that had to be given its place.
+    if !was_copied && (kind != 7 || before.files.len() > 1) {
+        for file in before.files.keys() {
+            assert_eq!(undone.text(file), before.text(file), "{there}");
+        }
+    }
+}
+
 #[test]
 fn each_edit_gives_what_was_meant_touches_nothing_else_and_is_undone_exactly() {
     let mut rng = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let (rounds, mut tried) = ((Config::default().cases as usize).div_ceil(64), [0; KINDS]);
+    let mut failures = 0;
     for before in projects() {
         let game = shown(&before);
         for kind in (0..rounds * KINDS).map(|it| it % KINDS) {
-            let Some(Trial { there, back, meant }) = trial(&game, kind, &mut rng) else { continue };
-            let (after, was_copied) = edited(&before, &before, &there);
-            match meant {
-                Some(meant) => assert_eq!(data(&shown(&after)), data(&meant), "{there}"),
-                None => _ = after.whole().unwrap_or_else(|error| panic!("{there}\n{error}")),
-            }
-            for file in before.files.keys() {
-                let lost = lost_lines(&before.text(file), &after.text(file));
-                let name =
-                    there["path"].as_array().and_then(|it| it.last()?.as_str()).unwrap_or_default();
-                let is_its_own = |line: &String| line.contains(name) || line.starts_with("rules:");
-                let may_lose_more = there["op"] == "write"
-                    || there["op"] == "rename" && lost.iter().all(is_its_own);
-                assert!(
-                    lost.len() <= 1 + 2 * usize::from(kind == 3) || may_lose_more,
-                    "{there}\n{lost:?}"
-                );
-            }
-            let undone = edited(&after, &before, &back).0;
-            assert_eq!(data(&shown(&undone)), data(&game), "{there}");
-            // A copy of a built-in rulebook stays, as does a rule that had to be given its place.
-            if !was_copied && (kind != 7 || before.files.len() > 1) {
-                for file in before.files.keys() {
-                    assert_eq!(undone.text(file), before.text(file), "{there}");
-                }
-            }
+            let Some(trial) = trial(&game, kind, &mut rng) else { continue };
+            // Every failure is printed, and not only the first.
+            let outcome = catch_unwind(AssertUnwindSafe(|| check(&before, &game, kind, trial)));
+            failures += usize::from(outcome.is_err());
             tried[kind] += 1;
         }
     }
+    assert_eq!(failures, 0);
     assert!(tried.iter().all(|&count| count >= 5), "{tried:?}");
 }

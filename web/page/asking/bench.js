@@ -30,6 +30,7 @@ export class Bench {
   /** @type {PathSegment[][]} What has been renamed since the form was read. */ #renamed = [];
   /** @type {Promise<boolean> | null} Whether all the edits on their way were made. */ #editing = null;
   #isClosed = false;
+  #sliding = '';
   /** @type {Map<string, Job>} */ jobs = new Map();
 
   /**
@@ -130,8 +131,10 @@ export class Bench {
   /**
    * @param {string} knob
    * @param {string} value
+   * @param {boolean} [isSlid] The steps of a slide are undone together.
    */
-  turn(knob, value) {
+  turn(knob, value, isSlid = false) {
+    this.#sliding = isSlid ? knob : '';
     this.#edits = this.#edits.filter(it => it.control !== knob);
     this.enter(knob, value, { op: 'turn', knob, value });
   }
@@ -190,7 +193,7 @@ export class Bench {
     const refuse = (/** @type {Error} */ { message }) => void (control ? this.refusal = { control, typed, message } : tell(message));
     const edited = await replyTo('edited', { ask: 'edit', edit, ...work.subject }).catch(refuse);
     if (edited && before !== work.files) this.#edits.unshift({ edit, control });
-    else if (edited) work.change(edited.files, edit.op === 'turn' ? edit.knob : '');
+    else if (edited) work.change(edited.files, control === this.#sliding ? control : '');
     if (edited?.news) tell(edited.news);
     if (before === work.files) this.#read();
     return Boolean(edited);

@@ -70,7 +70,7 @@ function knobView(bench, knob) {
     valueControl(bench, knob, { id }),
     knob.control === 'slider' && slider(
       Math.max(0, stops.indexOf(stops.includes(value) ? value : knob.value)),
-      place => bench.turn(path, stops[place]),
+      place => bench.turn(path, stops[place], true),
       { max: stops.length - 1, 'aria-label': fullName(knob), 'aria-valuetext': value }),
     problemsAt(bench, path, problemsOf(bench, knob)),
     about && h('p', {}, about));

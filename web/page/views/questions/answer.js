@@ -27,7 +27,7 @@ function statusView({ live, isBroken }) {
 /** @param {Bench} bench */
 function changesView({ live: { changes }, work }) {
   const { answer } = changes;
-  if (!answer || !work.changedPaths.length || changes.hasFailed) return null;
+  if (!answer?.answer.finding.length || !work.changedPaths.length || changes.hasFailed) return null;
   return h('aside.changes', { class: !changes.isCurrent && 'behind', 'aria-label': answer.answer.title },
     h('h2', {}, answer.answer.title, !answer.is_final && h('span.badge.doubt', {}, 'Rough so far')),
     h('p', {}, answer.answer.finding.join(' ')),
