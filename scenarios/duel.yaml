@@ -7,11 +7,11 @@ members:
   duellist: { wounds: 2, bleeding: 3 }
   second: { medicine: 1 }
 plans:
-  nobody: { care: none }
-  the second: { care: companion }
+  no help: { care: none }
+  first aid by a friend: { care: companion }
   physician: { care: physician }
 compare: { cost: spent, effect: out }
 expect:
-  - physician.out < the_second.out / 2
-  - nobody.out > 99%
-  - nobody.finished < 1%
+  - physician.out < first_aid_by_a_friend.out / 2
+  - no_help.out > 99%
+  - no_help.finished < 1%

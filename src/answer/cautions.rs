@@ -2,30 +2,49 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::words::{amount, capitalised, column_name, number, percent};
+use super::claims::chance_of;
+use super::finding::is_a_bill;
+use super::names::{all_named, named, offer_named, plan_named, plans_named, some_of};
+use super::page::Page;
+use super::setbacks::Setback;
+use super::words::{amount, column_name, number, percent, span, whole_percent};
 use crate::analysis::advice::risk::{Risk, risks};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::unmet::{GapTrend, UnmetCondition};
 use crate::analysis::ranking::frontier::Status;
-use crate::analysis::results::Results;
-use crate::language::text::{grouped, listing};
+use crate::language::text::spoken;
 use crate::model::game::campaign::Loss;
-use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::ids::{ColumnId, Offer, PlanId};
 use crate::model::game::{FINISHED_COLUMN, Game};
 
 const MOST_NAMED: usize = 6;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    /// The advice is dangerous without it.
+    Grave,
+    /// It could change the advice.
+    Notable,
+    /// It only explains.
+    Aside,
+}
+
 pub struct Caution {
+    pub urgency: Urgency,
     /// The same for two that differ only in their figures.
     pub topic: (Discriminant<Risk>, Vec<usize>),
     pub text: String,
 }
 
 pub fn cautions(standing: &Standing, worth: Option<f64>) -> Vec<Caution> {
-    let all = risks(standing, worth);
+    let mut all = risks(standing, worth);
+    // What the dead lack is no news.
+    all.retain(|risk| {
+        !matches!(risk, Risk::Stuck(plan, _) if Setback::behind(&standing.results, *plan).0.is_some())
+    });
     let of_kind = |kind: &[Risk]| {
         let mut said: Vec<Caution> =
-            kind.iter().map(|risk| caution(&standing.results, risk, worth)).collect();
+            kind.iter().map(|risk| caution(standing, risk, worth)).collect();
         if let more @ 1.. = kind.len().saturating_sub(MOST_NAMED) {
             said[MOST_NAMED - 1].text += &format!(" There are {more} more like this.");
         }
@@ -34,11 +53,27 @@ pub fn cautions(standing: &Standing, worth: Option<f64>) -> Vec<Caution> {
     all.chunk_by(|a, b| discriminant(a) == discriminant(b)).flat_map(of_kind).collect()
 }
 
+impl Caution {
+    /// `context` is added in brackets, unless it is empty.
+    pub fn add_to(&self, page: &mut Page, context: &str) {
+        let list = if self.urgency == Urgency::Aside { &mut page.notes } else { &mut page.finding };
+        list.push(within(&self.text, context));
+    }
+}
+
+fn within(sentence: &str, context: &str) -> String {
+    match context {
+        "" => sentence.into(),
+        _ => format!("{} ({context}).", sentence.trim_end_matches('.')),
+    }
+}
+
 /// For a command whose own headline says something else: that no plan works, and the cautions.
-pub fn beside(standing: &Standing) -> Vec<String> {
+pub fn add_cautions(page: &mut Page, standing: &Standing, context: &str) {
     let hopeless = standing.frontier.iter().filter(|frontier| frontier.ranking.frontier.is_empty());
-    let hopeless = hopeless.map(|frontier| no_plan_works(&frontier.ranking.statuses.raw));
-    hopeless.chain(cautions(standing, None).into_iter().map(|caution| caution.text)).collect()
+    page.finding
+        .extend(hopeless.map(|it| within(&no_plan_works(&it.ranking.statuses.raw), context)));
+    cautions(standing, None).iter().for_each(|caution| caution.add_to(page, context));
 }
 
 pub fn no_plan_works(statuses: &[Status]) -> String {
@@ -55,27 +90,11 @@ pub fn no_plan_works(statuses: &[Status]) -> String {
     format!("No plan works: in most runs, each one {why}.")
 }
 
-fn some_of(mut parts: Vec<String>) -> String {
-    if parts.len() > MOST_NAMED + 1 {
-        let rest = format!("{} more", parts.len() - MOST_NAMED);
-        parts.splice(MOST_NAMED.., [rest]);
-    }
-    listing(&parts)
-}
-
-pub fn names(results: &Results, plans: &[PlanId]) -> String {
-    some_of(plans.iter().map(|&plan| results.plan_name(plan).to_owned()).collect())
-}
-
-fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
-    let (game, name) = (&results.scenario.game, |plan: &PlanId| results.plan_name(*plan));
+fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
+    let (results, scenario) = (&standing.results, &standing.results.scenario);
+    let (game, name) = (&scenario.game, |plan: &PlanId| plan_named(scenario, *plan));
     let chances = |plans: &[PlanId], chance: &dyn Fn(PlanId) -> f64| {
-        some_of(
-            plans
-                .iter()
-                .map(|plan| format!("{} with {}", percent(chance(*plan)), name(plan)))
-                .collect(),
-        )
+        some_of(plans.iter().map(|plan| format!("{} with {}", percent(chance(*plan)), name(plan))))
     };
     let means =
         |plans: &[PlanId], column: ColumnId| chances(plans, &|plan| results.mean(plan, column));
@@ -92,45 +111,44 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
                     "Beware: the chance that the last downtime is not over in {horizon} is {list}."
                 ),
                 false => format!(
-                    "Beware: the chance of not finishing in {horizon} is {list}, and those runs are cut off there."
+                    "Beware: the chance that a party is still not done after {horizon} is {list}."
                 ),
             }
         }
         Risk::Unranked { column, plans, safest } => {
-            let metric = column_name(game, *column);
+            let metric = chance_of(game, *column);
             let (risky, safe) = (means(plans, *column), means(&[*safest], *column));
             format!(
-                "Beware: the chance of {metric} is {risky}, against {safe}. The ranking does not count that."
+                "Beware: the chance of {metric} is {risky}, against {safe}, and the ranking does not count that."
             )
         }
         Risk::Swap { plan, choice, option, uptake, instead } => {
-            let [picked, had] =
-                [option, instead].map(|id| game.choices[choice.0].options[id.0].name.text());
+            let picked = offer_named(game, Offer { choice: *choice, option: *option });
+            let had = named(game.offer_names(Offer { choice: *choice, option: *instead })[1]);
             let how_often = match uptake.overturned / uptake.picked {
-                1.0 => "never has it".to_owned(),
-                share => {
-                    format!("goes without it on {} of those {}", percent(share), game.days_name())
-                }
+                1.0 => "always".to_owned(),
+                share => format!("on {} of {}", whole_percent(share), game.days_name()),
             };
-            let is_named = results.scenario.plans[*plan].rows.names(*choice, *option);
-            let picks = if is_named { "picks" } else { "defaults to" };
-            let (plan_name, choice_name) =
-                (capitalised(name(plan)), game.choices[choice.0].name.text());
             format!(
-                "{plan_name} {picks} {choice_name} {picked}, but {how_often}: the rules put {had} in its place."
+                "{} asks for {picked}, but {how_often} the rules give {had} instead.",
+                name(plan)
             )
         }
         Risk::Stuck(plan, unmet) => {
             let lacks: Vec<String> = unmet.iter().take(2).map(|it| still_unmet(game, it)).collect();
-            format!("Where {} does not finish, {}.", name(plan), lacks.join("; and "))
+            format!("When a party is not done with {}, {}.", name(plan), lacks.join("; and "))
         }
         Risk::Income(earned) => {
             let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
             let each = earned
                 .iter()
                 .map(|(plan, sum)| format!("{} with {}", amount(game, cost, *sum), name(plan)));
-            let (cost, list) = (column_name(game, cost), some_of(each.collect()));
-            format!("The cost, {cost}, does not count what the party earns: {list}.")
+            let which = if is_a_bill(game, cost) {
+                "what is spent".into()
+            } else {
+                column_name(game, cost)
+            };
+            format!("The ranking counts {which}, and not what the party earns: {}.", some_of(each))
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };
@@ -138,12 +156,12 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
                 [(joining, "would"), (leaving, "would not")].map(|(plans, verb)| {
                     let role = if plans.len() > 1 && worth.is_none() { "best buys" } else { role };
                     (!plans.is_empty())
-                        .then(|| format!("{} {verb} be {role}", names(results, plans)))
+                        .then(|| format!("{} {verb} be {role}", plans_named(scenario, plans)))
                 });
             let change = [joins, leaves].into_iter().flatten().collect::<Vec<_>>().join(", and ");
             match game.is_campaign() {
                 true => format!("With {} between adventures, {change}.", span(game, *days)),
-                false => format!("With a horizon of {}, {change}.", span(game, *days)),
+                false => format!("If downtime could last at most {}, {change}.", span(game, *days)),
             }
         }
     };
@@ -155,36 +173,30 @@ fn caution(results: &Results, risk: &Risk, worth: Option<f64>) -> Caution {
         Risk::Horizon { days, .. } => vec![usize::from(*days > game.days)],
         Risk::Unfinished(_) | Risk::Income(_) => Vec::new(),
     };
-    Caution { topic: (discriminant(risk), subject), text }
-}
-
-fn span(game: &Game, days: u32) -> String {
-    let unit = if days == 1 { game.day_name.clone() } else { game.days_name() };
-    format!("{} {unit}", grouped(days))
+    let urgency = match risk {
+        Risk::Loss(..) | Risk::Unfinished(_) | Risk::Unranked { .. } => Urgency::Grave,
+        Risk::Swap { plan, .. } if standing.recommended().contains(plan) => Urgency::Notable,
+        Risk::Income(_) | Risk::Horizon { .. } => Urgency::Notable,
+        Risk::Swap { .. } | Risk::Stuck(..) => Urgency::Aside,
+    };
+    Caution { urgency, topic: (discriminant(risk), subject), text }
 }
 
 fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
-    let members = condition.members.iter().map(|&member| game.member_name(Some(member)).to_owned());
-    let whose = match some_of(members.collect()) {
+    let whose = match all_named(condition.members.iter().map(|&it| game.member_name(Some(it)))) {
         nobody if nobody.is_empty() => nobody,
         members => format!(" for {members}"),
     };
-    let often = match condition.share {
-        0.9.. => String::new(),
-        share => format!("{:.0}% of the time ", 100.0 * share),
-    };
+    let often = if condition.share < 0.9 { "often " } else { "" };
+    let text = spoken(&condition.text);
     let Some(sides) = condition.sides else {
-        return format!("{often}\"{}\" is still false{whose}", condition.text);
+        return format!("the ending {often}still waits for {}{whose}", named(&text));
     };
-    let way = if sides.is > sides.wanted { "falling" } else { "rising" };
     let trend = match sides.trend {
-        GapTrend::Improving => format!("is still {way}"),
-        GapTrend::Stalled => format!("has stopped {way}"),
-        GapTrend::Worsening => "is getting worse".to_owned(),
+        GapTrend::Improving => format!("more {} would help", game.days_name()),
+        GapTrend::Stalled => format!("more {} would not help", game.days_name()),
+        GapTrend::Worsening => "it is getting worse".to_owned(),
     };
     let [is, wanted] = [sides.is, sides.wanted].map(number);
-    format!(
-        "{often}{}{whose} is about {is} when it should reach {wanted}, and {trend}",
-        condition.text
-    )
+    format!("{text}{whose} is {often}still about {is} instead of {wanted} ({trend})")
 }

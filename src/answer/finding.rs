@@ -1,27 +1,39 @@
 //! The answer to "which plan is worth its price?", in sentences.
 
-use super::cautions::{cautions, names, no_plan_works};
-use super::page::Table;
-use super::words::{amount, capitalised, column_name, estimate, percent};
+use super::cautions::{Urgency, cautions, no_plan_works};
+use super::claims::{chance_of, does, intent_in_words};
+use super::names::{plan_named, plans_named};
+use super::page::{Page, Table};
+use super::setbacks::{beaten, reason, ruled_out};
+use super::words::{amount, column_name, counted, estimate, is_or_are};
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::ranking::frontier::{Frontier, Ranking, Status};
+use crate::analysis::judging::verdict::Verdict;
+use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
-use crate::language::text::listing;
-use crate::model::game::ids::PlanId;
-use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
+use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::{Compare, DAYS_COLUMN, Game, Unit};
 use crate::model::scenario::Scenario;
+
+/// Whether a column is the cost, and in money.
+pub fn is_a_bill(game: &Game, column: ColumnId) -> bool {
+    game.compare.is_some_and(|it| it.cost == column) && game.metric_of(column).unit == Unit::Money
+}
 
 /// One unit of effect: "a day saved".
 pub fn unit_of_effect(game: &Game, compare: Compare) -> String {
     let metric = game.metric_of(compare.effect);
-    let (name, more) = (metric.name.text(), if metric.lower_is_better { "less" } else { "more" });
+    let (name, more) =
+        (column_name(game, compare.effect), if metric.lower_is_better { "less" } else { "more" });
     match metric.unit {
         _ if compare.effect == DAYS_COLUMN => {
             let day = &game.day_name;
             let takes_an = day.starts_with(['a', 'e', 'i', 'o']) || day == "hour";
             format!("{} {day} saved", if takes_an { "an" } else { "a" })
         }
-        Unit::Chance => format!("one point {more} chance of {name}"),
+        Unit::Chance => {
+            let way = if metric.lower_is_better { "lower" } else { "higher" };
+            format!("a 1% {way} chance of {}", chance_of(game, compare.effect))
+        }
         Unit::Money => format!("{} {more} {name}", game.currency.show(1.0)),
         _ => format!("one {more} {name}"),
     }
@@ -37,62 +49,98 @@ pub fn price(game: &Game, compare: Compare, price: f64) -> String {
     }
 }
 
-/// "With a day saved worth £1".
+/// "If a day saved is worth £1".
 pub fn given_worth(game: &Game, worth: f64) -> String {
     game.compare.map_or(String::new(), |compare| {
-        format!("With {} worth {}", unit_of_effect(game, compare), price(game, compare, worth))
+        format!("If {} is worth {}", unit_of_effect(game, compare), price(game, compare, worth))
     })
 }
 
-/// The headline, and all that must be said beside it. A `worth` picks one best buy.
-pub fn sentences(standing: &Standing, worth: Option<f64>) -> Vec<String> {
-    let results = &standing.results;
-    let mut sentences = vec![match (&standing.frontier, worth) {
+/// Adds the headline, and all that must be said beside it. A `worth` picks one best buy.
+pub fn add_to(page: &mut Page, standing: &Standing, worth: Option<f64>) {
+    let (results, scenario) = (&standing.results, &standing.results.scenario);
+    page.finding.push(match (&standing.frontier, worth) {
         (None, _) => without_ranking(results),
         (Some(frontier), Some(worth)) if !frontier.ranking.frontier.is_empty() => {
-            let best = best_buy(&results.scenario, &standing.best_at(worth));
-            format!("{}, the best buy is {best}.", given_worth(&results.scenario.game, worth))
+            let best = best_buy(scenario, &standing.best_at(worth));
+            format!("{}, the best buy is {best}.", given_worth(&scenario.game, worth))
         }
         (Some(frontier), _) => headline(results, frontier),
-    }];
-    if !standing.doubtful.is_empty() {
-        sentences.push(format!(
-            "Luck could change the status of {}: play more runs to be sure.",
-            names(results, &standing.doubtful)
-        ));
+    });
+    page.finding.extend((!standing.doubtful.is_empty()).then(|| {
+        let plans = plans_named(scenario, &standing.doubtful);
+        format!("Luck could change the verdict on {plans}: play more runs to be sure.")
+    }));
+    let all = cautions(standing, worth);
+    let those =
+        |urgency| all.iter().filter(move |it| it.urgency == urgency).map(|it| it.text.clone());
+    page.finding.extend(those(Urgency::Grave).chain(failing_intents(standing)));
+    if let Some(frontier) = &standing.frontier {
+        page.finding.extend(ruled_out(results, &frontier.ranking));
+        page.finding.extend(never_best(results, frontier));
     }
-    sentences.extend(standing.frontier.iter().flat_map(|frontier| left_out(results, frontier)));
-    sentences.extend(cautions(standing, worth).into_iter().map(|caution| caution.text));
-    sentences
+    page.finding.extend(those(Urgency::Notable));
+    page.notes.extend(those(Urgency::Aside));
 }
 
 /// One plan's name, or those of several that cannot be told apart.
 pub fn best_buy(scenario: &Scenario, contenders: &[PlanId]) -> String {
     let mut plans = contenders.to_vec();
     plans.sort();
-    match &plans.into_iter().map(|plan| scenario.plan_name(plan)).collect::<Vec<_>>()[..] {
-        [] => "none (no plan works)".into(),
-        [only] => (*only).into(),
-        tied => format!("a tie between {}", listing(tied)),
+    match plans.len() {
+        0 => "none (no plan works)".into(),
+        1 => plans_named(scenario, &plans),
+        _ => format!("a tie between {}", plans_named(scenario, &plans)),
     }
 }
 
-fn left_out(results: &Results, frontier: &Frontier) -> Vec<String> {
-    const MOST_EXPLAINED: usize = 4;
-    let is_left_out = |plan: &PlanId| !frontier.ranking.statuses[*plan].is_comparable();
-    let plans: Vec<PlanId> = results.plans().filter(is_left_out).collect();
-    if plans.len() > MOST_EXPLAINED {
-        let why = match results.scenario.game.lost {
-            Some(_) => "too often they are lost, lose a member or fail to finish",
-            None => "too often they lose a member or fail to finish",
-        };
-        return vec![format!("{} are not compared: {why}.", capitalised(&names(results, &plans)))];
+fn failing_intents(standing: &Standing) -> Option<String> {
+    let failing = standing.judgements.iter().filter(|it| it.verdict == Verdict::Fails);
+    match &Vec::from_iter(failing.filter_map(|it| it.intent.as_ref()))[..] {
+        [] => None,
+        [only] => Some(format!(
+            "One of your intents fails: you meant that {}.",
+            intent_in_words(&standing.results.scenario, only)
+        )),
+        all => Some(format!("{} fail, and are listed below.", counted(all.len(), "intent"))),
     }
-    let explain = |plan: PlanId| {
-        let name = capitalised(results.plan_name(plan));
-        format!("{name} is not compared: {}.", reason(results, &frontier.ranking, plan))
+}
+
+/// Where one plan beats all the rest, the headline has said so.
+fn never_best(results: &Results, frontier: &Frontier) -> Option<String> {
+    let plans = Some(beaten(&frontier.ranking)).filter(|_| !frontier.upgrades.is_empty())?;
+    let why = match plans[..] {
+        [] => return None,
+        [only] => format!(": {}", reason(results, &frontier.ranking, only)),
+        _ => String::new(),
     };
-    plans.into_iter().map(explain).collect()
+    let names = plans_named(&results.scenario, &plans);
+    Some(format!("{names} {} never the best buy{why}.", is_or_are(plans.len())))
+}
+
+/// What the designer could do about the answer, the most pressing first.
+pub fn next_steps(standing: &Standing, worth: Option<f64>) -> Vec<String> {
+    let (scenario, frontier) = (&standing.results.scenario, standing.frontier.as_ref());
+    let is_failing = standing.judgements.iter().any(|it| it.verdict == Verdict::Fails);
+    let is_hopeless = frontier.is_some_and(|it| it.ranking.frontier.is_empty());
+    let beaten = frontier.map_or(Vec::new(), |it| beaten(&it.ranking));
+    let open = frontier.filter(|it| !it.upgrades.is_empty() && worth.is_none());
+    let steps = [
+        is_hopeless.then(|| "Follow one party die by die with `respite trace`, to see what goes wrong.".into()),
+        is_failing.then(|| "Find prices at which your intents hold with `respite balance`.".into()),
+        open.map(|it| {
+            let unit = unit_of_effect(&scenario.game, it.criteria.compare);
+            format!("Ask what your players would pay for {unit}: that picks the plan.")
+        }),
+        (!beaten.is_empty() && !is_failing).then(|| {
+            let plans = plans_named(scenario, &beaten);
+            format!("If {plans} should tempt players, add that as an intent, and `respite balance` looks for the prices.")
+        }),
+        (!scenario.search.choices.is_empty()).then(|| {
+            "Only your own plans were tried: `respite optimize` looks for better ones, as players will.".into()
+        }),
+    ];
+    steps.into_iter().flatten().collect()
 }
 
 /// The worths at which each plan of the frontier is the best buy.
@@ -141,9 +189,9 @@ fn without_ranking(results: &Results) -> String {
             "On average, {} runs from {} with {} to {} with {}. To rank the plans, name a cost and an effect under `compare`.",
             column_name(game, column),
             mean(low),
-            results.plan_name(low),
+            plan_named(&results.scenario, low),
             mean(high),
-            results.plan_name(high)
+            plan_named(&results.scenario, high)
         ),
         _ => format!("On average, {} comes to {}.", column_name(game, column), mean(PlanId(0))),
     }
@@ -154,61 +202,25 @@ pub fn headline(results: &Results, frontier: &Frontier) -> String {
     let Some(&first) = frontier.ranking.frontier.first() else {
         return no_plan_works(&frontier.ranking.statuses.raw);
     };
-    let name = capitalised(results.plan_name(first));
-    let figure = |column| estimate(game, column, results.interval(Cell { plan: first, column }));
-    let (cost, effect) = (column_name(game, compare.cost), column_name(game, compare.effect));
-    let comparable =
-        frontier.ranking.statuses.iter().filter(|status| status.is_comparable()).count();
+    let name = plan_named(&results.scenario, first);
+    let working = frontier.ranking.statuses.iter().filter(|status| status.is_comparable()).count();
     let (Some(lowest), Some(last)) = (frontier.upgrades.first(), frontier.upgrades.last()) else {
-        let [spent, gained] = [compare.cost, compare.effect].map(figure);
-        let figures = format!("on average, {cost} {spent} and {effect} {gained}");
-        let others = if comparable < results.plan_count() { "comparable plan" } else { "plan" };
-        return match comparable {
-            _ if results.plan_count() == 1 => format!("{name} gives, {figures}."),
-            1 => format!("{name} is the only plan that can be recommended: {figures}."),
-            _ if frontier.ranking.is_flat() => format!(
-                "Every {others} gives the same {effect}, so only cost counts, and none is cheaper than {}.",
-                results.plan_name(first)
-            ),
-            _ => format!("{name} is the best buy: no other {others} costs less or does better."),
+        let [costs, gives] = [compare.cost, compare.effect]
+            .map(|column| does(game, column, &amount(game, column, results.mean(first, column))));
+        let plan = if working < results.plan_count() { "plan that works" } else { "plan" };
+        return match working {
+            _ if results.plan_count() == 1 => format!("On average, {name} {costs} and {gives}."),
+            1 => format!("{name} is the only plan that works: on average it {costs} and {gives}."),
+            _ if frontier.ranking.is_flat() => {
+                format!("Every {plan} {gives}, so the best buy is the cheapest: {name}.")
+            }
+            _ => format!("{name} is the best buy: no other {plan} costs less or does better."),
         };
     };
-    let (worth, dearest) = (unit_of_effect(game, compare), results.plan_name(last.to));
-    let above = match frontier.upgrades.len() {
-        1 => format!("Above that, choose {dearest}."),
-        _ => format!("Above that, dearer plans pay off, up to {dearest}."),
-    };
-    let lowest = price(game, compare, lowest.price.value);
-    format!("{name} is the best buy if {worth} is worth less than {lowest}. {above}")
-}
-
-pub fn reason(results: &Results, ranking: &Ranking, plan: PlanId) -> String {
-    let name = |plan| results.plan_name(plan);
-    let chance = |plan, column| match results.mean(plan, column) {
-        0.0 if results.runs().is_some() => "none".to_owned(),
-        1.0 if results.runs().is_some() => "all".to_owned(),
-        share => percent(share),
-    };
-    let against = |other: PlanId, column| match chance(other, column) {
-        share if share == chance(plan, column) => String::new(),
-        share => format!(", against {share} for {}", name(other)),
-    };
-    match ranking.statuses[plan] {
-        Status::Frontier => String::new(),
-        Status::Dominated { by } => format!("{} costs no more and does no worse", name(by)),
-        Status::Same { twin } => format!("it is the same as {}", name(twin)),
-        Status::Extended { cheaper, dearer } => {
-            format!("a mix of {} and {} does better for the cost", name(cheaper), name(dearer))
-        }
-        Status::TooRisky { loss, safest } => {
-            let column = results.scenario.game.loss_column(loss).unwrap_or(FINISHED_COLUMN);
-            let (whom, own) = (loss.of_whom(), chance(plan, column));
-            format!("it loses {whom} in {own} of its runs{}", against(safest, column))
-        }
-        Status::TooSeldomFinished { surest } => format!(
-            "it finishes in {} of its runs{}",
-            chance(plan, FINISHED_COLUMN),
-            against(surest, FINISHED_COLUMN)
-        ),
-    }
+    let (unit, dearest) = (unit_of_effect(game, compare), plan_named(&results.scenario, last.to));
+    let [low, high] = [lowest, last].map(|upgrade| price(game, compare, upgrade.price.value));
+    let above = if frontier.upgrades.len() == 1 { "more".into() } else { format!("over {high}") };
+    format!(
+        "The best buy depends on what {unit} is worth to your players: {name} if under {low}, and {dearest} if {above}."
+    )
 }

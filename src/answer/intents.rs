@@ -3,8 +3,12 @@
 use serde::Serialize;
 
 use super::chart::Ink;
+use super::claims::intent_in_words;
+use super::finding::price;
+use super::names::offer_label;
 use super::options;
 use super::page::Table;
+use super::setbacks::status_name;
 use super::words::{self, amount, between, column_name};
 use crate::analysis::judging::judge::{Evidence, Judgement};
 use crate::analysis::judging::verdict::Verdict;
@@ -32,8 +36,15 @@ pub fn judged(results: &Results, judgements: &[Judgement]) -> Vec<Judged> {
 }
 
 pub fn table(results: &Results, judgements: &[Judgement]) -> Table {
-    let row = |it: Judged| vec![it.verdict.into(), it.intent.into(), it.figures.into()];
-    Table::new(["verdict", "intent", "figures"], judged(results, judgements).into_iter().map(row))
+    let row = |it: &Judgement| {
+        vec![it.verdict.name().into(), meant(results, it).into(), grounds(results, it).into()]
+    };
+    Table::new(["verdict", "you meant that", "figures"], judgements.iter().map(row))
+}
+
+/// The intent that was judged, in words.
+pub fn meant(results: &Results, judgement: &Judgement) -> String {
+    judgement.intent.iter().map(|intent| intent_in_words(&results.scenario, intent)).collect()
 }
 
 pub fn verdict_ink(verdict: Verdict) -> Ink {
@@ -53,8 +64,8 @@ fn measure_name(results: &Results, measure: Measure) -> String {
     let statistic = match measure.statistic {
         Statistic::Mean => String::new(),
         Statistic::Sd => "sd of ".into(),
-        Statistic::Min => "least ".into(),
-        Statistic::Max => "most ".into(),
+        Statistic::Min => "lowest ".into(),
+        Statistic::Max => "highest ".into(),
         Statistic::Percentile(share) => format!("p{} of ", words::to_places(100.0 * share, 4)),
     };
     let metric = column_name(&results.scenario.game, measure.column);
@@ -73,14 +84,13 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
             format!("{} {figure}", measure_name(results, measure))
         }
         Evidence::Roles(ref own) => own.first().map_or(String::new(), |first| {
-            format!("{}: {}", options::offer_name(game, first.offer), options::roles(game, own))
+            format!("{} ({})", offer_label(game, first.offer), options::roles(game, own))
         }),
         Evidence::Status(plan, status) => {
-            format!("{}: {}", results.plan_name(plan), status.name().replace('_', " "))
+            format!("{}: {}", results.plan_name(plan), status_name(&results.scenario, status))
         }
         Evidence::Best { worth, ref plans } => {
-            let worth =
-                game.compare.map_or(String::new(), |compare| amount(game, compare.cost, worth));
+            let worth = game.compare.map_or(String::new(), |compare| price(game, compare, worth));
             let name = |plan: &PlanId| results.plan_name(*plan);
             match &plans.iter().map(name).collect::<Vec<_>>()[..] {
                 [] => "no plan works".to_owned(),

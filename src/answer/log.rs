@@ -12,6 +12,8 @@ pub struct Log {
     pub run: u64,
     pub day_name: String,
     pub cycles: u32,
+    /// How it ended, in a sentence. Empty if the trajectory failed.
+    pub outcome: String,
     #[serde(rename = "log")]
     pub lines: Vec<Line>,
     pub is_cut_off: bool,

@@ -4,15 +4,18 @@
 
 pub mod cautions;
 pub mod chart;
+pub mod claims;
 pub mod finding;
 pub mod intents;
 pub mod key;
 pub mod log;
+pub mod names;
 pub mod options;
 pub mod page;
 pub mod parties;
 pub mod premises;
 pub mod rules;
+pub mod setbacks;
 pub mod sheet;
 pub mod standing;
 pub mod summary;
@@ -57,7 +60,7 @@ impl<Facts> Answer<Facts> {
     /// An answer that has no tables to go with it.
     pub fn without_sheets(page: Page, facts: Facts) -> Self {
         let (sheets, texts, gist, parties) = Default::default();
-        Answer { page, facts, sheets, texts, gist, parties }
+        Answer { page: page.folded(), facts, sheets, texts, gist, parties }
     }
 
     /// The same answer with its facts as JSON, so that it can stand beside those of any study.

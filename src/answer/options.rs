@@ -1,18 +1,20 @@
 //! Goals, and the verdicts on options, in words.
 
 use super::finding::{given_worth, price, unit_of_effect};
+use super::names::{named, offer_label, offer_named, offers_named};
 use super::page::{Item, Table, TableCell};
 use super::words::{
-    amount, between, capitalised, column_name, estimate, number, percent, uncapitalised,
+    amount, between, column_name, estimate, is_or_are, number, percent, uncapitalised,
 };
 use crate::analysis::judging::appraisal::{Appraisal, Doubt, Gain, Regret, Role, Uncounted};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
-use crate::language::text::listing;
+use crate::language::text::{listing, spoken};
 use crate::model::game::ids::{Offer, OptionId};
 use crate::model::game::{Game, Unit};
 
-const MOST_NAMED: usize = 4;
+/// More options than this that are never worth taking are left to their list.
+const MOST_NAMED: usize = 2;
 
 const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
@@ -24,11 +26,6 @@ const KEY: [(Role, &str); 7] = [
     (Role::NotJudged, "Not judged: the goal leaves out a gain."),
 ];
 
-/// "lodging inn".
-pub fn offer_name(game: &Game, offer: Offer) -> String {
-    game.offer_names(offer).join(" ")
-}
-
 /// A worth, or "most profit".
 pub fn goal_name(game: &Game, goal: Goal) -> String {
     match (goal, game.compare) {
@@ -38,15 +35,26 @@ pub fn goal_name(game: &Game, goal: Goal) -> String {
     }
 }
 
-/// What a goal's figure is called: "spent and days together", or the metric.
+/// What a goal's figure is called: "total cost", or the metric.
 pub fn figure_name(game: &Game, goal: Goal) -> String {
-    let names = goal.terms(game).into_iter().map(|(column, _)| column_name(game, column));
-    match &names.collect::<Vec<_>>()[..] {
-        [cost, effect] if goal.terms(game)[1].1 < 0.0 => {
-            format!("{cost} less the worth of {effect}")
-        }
-        [cost, effect] => format!("{cost} plus the worth of {effect}"),
-        only => only.concat(),
+    goal.worth().map_or_else(|| column_name(game, goal.column(game)), |_| "total cost".into())
+}
+
+/// What the total cost is made of. None for any other goal.
+pub fn figure_key(game: &Game, goal: Goal) -> Option<String> {
+    let compare = game.compare.filter(|_| goal.worth().is_some())?;
+    let [cost, effect] = [compare.cost, compare.effect].map(|column| column_name(game, column));
+    let way = if game.metric_of(compare.effect).lower_is_better { "plus" } else { "less" };
+    Some(format!(
+        "Total cost: {cost}, {way} {effect} counted as money at that worth. Lower is better."
+    ))
+}
+
+/// "£2 better off" or "3 better on glory", where `size` is "£2" or "3".
+pub fn advantage(game: &Game, goal: Goal, size: &str, way: &str) -> String {
+    match goal.worth() {
+        Some(_) => format!("{size} {way} off"),
+        None => format!("{size} {way} on {}", figure_name(game, goal)),
     }
 }
 
@@ -54,7 +62,7 @@ pub fn figure_name(game: &Game, goal: Goal) -> String {
 pub fn goal_figure(game: &Game, goal: Goal, loss: f64) -> String {
     let figure = amount(game, goal.column(game), goal.sign() * loss);
     match goal.worth() {
-        Some(_) => format!("{figure} in all, at {}", goal_name(game, goal)),
+        Some(_) => format!("total cost {figure}, at {}", goal_name(game, goal)),
         None => format!("{} {figure}", figure_name(game, goal)),
     }
 }
@@ -91,7 +99,7 @@ pub fn rough(game: &Game, goal: Goal, loss: Interval) -> String {
 /// "1.4 (1.2 to 1.7)".
 pub fn loss_cell(game: &Game, appraisal: &Appraisal, loss: Regret) -> TableCell {
     let Some(amount) = appraisal.shown(loss).filter(|_| !loss.is_out_of_bounds) else {
-        return "no sound plan".into();
+        return "no plan works".into();
     };
     let (known, show) =
         (as_known(amount), |end| change(game, appraisal.goal, Interval::exactly(end)));
@@ -126,10 +134,13 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
     if let Some(most) = only_banned.reduce(|most, it| if rank(it) > rank(most) { it } else { most })
     {
         let given = most.goal.worth().map(|worth| uncapitalised(&given_worth(game, worth)));
-        let given = given.map_or(String::new(), |given| format!(", {given}"));
+        let given = given.map_or(String::new(), |given| format!(" {given}"));
         return match most.banned.is_out_of_bounds {
-            true => format!("no sound plan was found without it{given}"),
-            false => format!("a ban loses {}{given}", loss_cell(game, most, most.banned).text),
+            true => format!("no plan that works was found without it{given}"),
+            false => format!(
+                "players lose {} without it{given}",
+                loss_cell(game, most, most.banned).text
+            ),
         };
     }
     let stretch = |same: &[Appraisal]| {
@@ -142,8 +153,7 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
 
 /// Why options are not judged: "the goal does not count the money that activity work earns".
 fn not_counted(game: &Game, gain: Gain, offers: &[Offer]) -> String {
-    let names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
-    let (names, s) = (listing(&names), if offers.len() == 1 { "s" } else { "" });
+    let (names, s) = (offers_named(game, offers), if offers.len() == 1 { "s" } else { "" });
     match gain {
         Gain::Income => format!("the goal does not count the money that {names} earn{s}"),
         Gain::Metric(column) => {
@@ -168,12 +178,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             appraisals.iter().filter(|it| wanted(it)).map(|it| it.offer).collect();
         offers.sort();
         offers.dedup();
-        let mut names: Vec<String> = offers.iter().map(|&offer| offer_name(game, offer)).collect();
-        if names.len() > MOST_NAMED + 1 {
-            let more = format!("{} more", names.len() - MOST_NAMED);
-            names.splice(MOST_NAMED.., [more]);
-        }
-        (!names.is_empty()).then(|| (listing(&names), if names.len() == 1 { "is" } else { "are" }))
+        (!offers.is_empty()).then(|| (offers_named(game, &offers), is_or_are(offers.len())))
     };
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
     causes.sort_by_key(|it| it.offer);
@@ -182,8 +187,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
         let (names, is) = named(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         Some(format!(
-            "{} {is} not judged, since {}. Put that in the goal.",
-            capitalised(&names),
+            "{names} {is} not judged, since {}: put that in the goal.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });
@@ -197,7 +201,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         ),
         (
             named(&|it| is_unclear(it, Doubt::Learning, false)),
-            "the expert is not good enough to tell, so try more `--effort`",
+            "the simulated expert is not good enough to tell, so try more `--effort`",
         ),
         (
             named(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
@@ -215,47 +219,69 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     not_judged.chain(unclear).collect()
 }
 
-/// Sums up the verdicts over the goals. `is_shown` says whether some plan on the page picks an option.
-pub fn sentences(
-    game: &Game,
-    appraisals: &[Appraisal],
-    is_shown: impl Fn(Offer) -> bool,
-) -> Vec<String> {
-    let options = by_offer(appraisals);
-    let those = |wanted: &dyn Fn(&[&Appraisal]) -> bool| -> Vec<Offer> {
-        options.iter().filter(|own| wanted(own)).map(|own| own[0].offer).collect()
-    };
-    let always = |role: Role| those(&|own| own.iter().all(|it| it.role() == role));
-    let names =
-        |offers: &[Offer]| offers.iter().map(|&offer| offer_name(game, offer)).collect::<Vec<_>>();
-    let mut sentences = Vec::new();
-    let (mut unneeded, dominant) = (always(Role::Unneeded), always(Role::Dominant));
-    unneeded.retain(|&offer| !is_shown(offer));
-    let unneeded = names(&unneeded);
-    if let [others @ .., last] = &unneeded[..] {
-        let lead = if others.is_empty() { String::new() } else { others.join(", ") + " or " };
-        sentences.push(format!("Good play never needs {lead}{last}."));
+/// The options whose every appraisal passes the test.
+fn always(appraisals: &[Appraisal], test: impl Fn(Role) -> bool) -> Vec<Offer> {
+    let options = by_offer(appraisals).into_iter();
+    options.filter(|own| own.iter().all(|it| test(it.role()))).map(|own| own[0].offer).collect()
+}
+
+/// The verdicts over all the goals, summed up.
+pub struct Summary {
+    /// Those that good play never needs, and that no plan on the page picks.
+    pub unneeded: Vec<Offer>,
+    pub dominant: Vec<Offer>,
+    /// What bears on whether the options are real choices.
+    pub sentences: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Summary {
+    pub fn of(game: &Game, appraisals: &[Appraisal], is_shown: impl Fn(Offer) -> bool) -> Self {
+        let mut unneeded = always(appraisals, |role| role == Role::Unneeded);
+        unneeded.retain(|&offer| !is_shown(offer));
+        let dominant = always(appraisals, |role| role == Role::Dominant);
+        let mut fixed = always(appraisals, |role| role != Role::Situational);
+        fixed.retain(|&offer| {
+            appraisals.iter().any(|it| it.offer == offer && it.role() == Role::Fixed)
+        });
+        let said = |offers: &[Offer], rest: &str| {
+            (!offers.is_empty()).then(|| {
+                format!("{} {} {rest}.", offers_named(game, offers), is_or_are(offers.len()))
+            })
+        };
+        let never = match unneeded.len() {
+            ..=MOST_NAMED => said(&unneeded, "never worth taking"),
+            count => Some(format!(
+                "{count} of the {} options are never worth taking, and are listed below.",
+                by_offer(appraisals).len()
+            )),
+        };
+        let sentences = [never, said(&dominant, "always right, which leaves nothing to decide")];
+        let roles = said(
+            &fixed,
+            "always right for some members and never for the rest, which is no decision",
+        );
+        let notes = roles.into_iter().chain(most_needed(game, appraisals));
+        Summary {
+            sentences: sentences.into_iter().flatten().collect(),
+            notes: notes.chain(open_questions(game, appraisals)).collect(),
+            unneeded,
+            dominant,
+        }
     }
-    if !dominant.is_empty() {
-        let choices: Vec<&str> = dominant.iter().map(|&offer| game.offer_names(offer)[0]).collect();
-        let verb = if choices.len() == 1 { "is" } else { "are" };
-        sentences.push(format!(
-            "Good play can always take {}, so {} {verb} no choice.",
-            listing(&names(&dominant)),
-            listing(&choices)
-        ));
+
+    /// The options that are never worth taking, each under its choice.
+    pub fn unneeded_by_choice(&self, game: &Game) -> Vec<String> {
+        let line = |own: &[Offer]| {
+            let names = own.iter().map(|&offer| named(game.offer_names(offer)[1]));
+            format!("{}: {}", spoken(game.offer_names(own[0])[0]), listing(&Vec::from_iter(names)))
+        };
+        self.unneeded.chunk_by(|a, b| a.choice == b.choice).map(line).collect()
     }
-    let fixed = names(&those(&|own| {
-        own.iter().any(|it| it.role() == Role::Fixed)
-            && own.iter().all(|it| it.role() != Role::Situational)
-    }));
-    if !fixed.is_empty() {
-        let (is, it) = if fixed.len() == 1 { ("is a role", "it") } else { ("are roles", "each") };
-        sentences.push(format!(
-            "{} {is}, and no decision: some members do best to take {it} always, and the rest never.",
-            capitalised(&listing(&fixed))
-        ));
-    }
+}
+
+/// The options that no plan can do without, and the one whose ban costs most.
+fn most_needed(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let costly = appraisals
         .iter()
         .filter(|it| matches!(it.role(), Role::Dominant | Role::Situational | Role::Fixed));
@@ -264,42 +290,35 @@ pub fn sentences(
     let mut vital: Vec<Offer> = vital.iter().map(|it| it.offer).collect();
     vital.sort();
     vital.dedup();
-    if !vital.is_empty() {
-        let vital = names(&vital).join(", nor without ");
-        sentences.push(format!("No sound plan was found without {vital}."));
-    }
+    let mut sentences = Vec::from_iter(
+        (!vital.is_empty())
+            .then(|| format!("Every plan that works needs {}.", offers_named(game, &vital))),
+    );
     // Banning a default mostly forces a bill on everyone, which tells a designer nothing.
     let is_taken_up = |it: &Appraisal| it.offer.option != OptionId(0);
     let passes_over = priced.iter().any(|it| is_taken_up(it));
     let named = priced.iter().filter(|it| is_taken_up(it) || !passes_over);
+    let is_settled = |it: &Appraisal| !matches!(it.role(), Role::Unclear | Role::NotJudged);
     match named.max_by(|a, b| a.relative(a.banned).total_cmp(&b.relative(b.banned))) {
         Some(most) => {
             let about = if most.banned.amount.margin() > 0.0 { "about " } else { "" };
             let loss = about.to_owned() + &rough(game, most.goal, most.banned.amount);
-            let worth = most.goal.worth().filter(|_| options[0].len() > 1);
-            let when = worth.map(|worth| given_worth(game, worth));
+            let given = most.goal.worth().map(|worth| uncapitalised(&given_worth(game, worth)));
+            let has_rivals =
+                !vital.is_empty() || !priced.iter().all(|it| is_taken_up(it) == passes_over);
             sentences.push(format!(
-                "{} matters most{}: without it, good play loses {loss}{}.",
-                capitalised(&offer_name(game, most.offer)),
-                match (passes_over && !priced.iter().all(|it| is_taken_up(it)), vital.is_empty()) {
-                    (true, _) => ", the defaults aside",
-                    (false, false) => " of the rest",
-                    (false, true) => "",
-                },
-                when.map_or(String::new(), |when| format!(", {}", uncapitalised(&when))),
+                "{} {} most: without it, good players are {}{}.",
+                offer_named(game, most.offer),
+                if has_rivals { "is among the options that matter" } else { "matters" },
+                advantage(game, most.goal, &loss, "worse"),
+                given.map_or(String::new(), |given| format!(" {given}")),
             ));
         }
-        None if vital.is_empty()
-            && appraisals
-                .iter()
-                .all(|it| !matches!(it.role(), Role::Unclear | Role::NotJudged))
-            && !options.is_empty() =>
-        {
+        None if vital.is_empty() && !appraisals.is_empty() && appraisals.iter().all(is_settled) => {
             sentences.push("No option matters: any one could be banned at no real cost.".into())
         }
         None => {}
     }
-    sentences.extend(open_questions(game, appraisals));
     sentences
 }
 
@@ -312,7 +331,7 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
             let lead = format!("if {} is worth", unit_of_effect(game, compare));
             let row = |own: &Vec<&Appraisal>| {
                 let roles = own.iter().map(|it| role_name(it).into());
-                [offer_name(game, own[0].offer).into()].into_iter().chain(roles).collect()
+                [offer_label(game, own[0].offer).into()].into_iter().chain(roles).collect()
             };
             let worths = first.iter().map(|it| goal_name(game, it.goal));
             Table::new([lead].into_iter().chain(worths), options.iter().map(row))
@@ -323,12 +342,12 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
     let mut key: Vec<String> = used.map(|(_, meaning)| (*meaning).into()).collect();
     if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
         key.push(
-            "With a question mark, it is surely needed, and that is its likeliest part.".into(),
+            "With a question mark, it is surely needed, and the verdict is the likeliest.".into(),
         );
     }
     if let [only] = first[..] {
         key.push(format!(
-            "A loss counts if it is over {}.",
+            "Taken: how often a simulated expert has it. The last two columns are what the expert loses if it is banned, or must always be taken. A loss counts if it is over {}.",
             change(game, only.goal, Interval::exactly(only.tolerance))
         ));
     }
@@ -339,13 +358,13 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
 pub fn figures(game: &Game, appraisals: &[Appraisal]) -> Table {
     let row = |it: &Appraisal| {
         vec![
-            offer_name(game, it.offer).into(),
+            offer_label(game, it.offer).into(),
             role_name(it).into(),
             TableCell::figure(percent((100.0 * it.share).round() / 100.0), it.share),
             loss_cell(game, it, it.banned),
             loss_cell(game, it, it.forced),
         ]
     };
-    let header = ["option", "verdict", "had", "lost if banned", "lost if forced"];
+    let header = ["option", "verdict", "taken", "lost if banned", "lost if forced"];
     Table::new(header, appraisals.iter().map(row))
 }

@@ -6,14 +6,21 @@ use serde_json::Value;
 use super::chart::Chart;
 use super::log::Log;
 
+/// A headline and three more.
+const MOST_SENTENCES: usize = 4;
+
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Page {
     pub title: String,
     /// The scenario's own question.
     pub question: String,
-    /// The answer in plain words. The first sentence is the headline.
+    /// The rates of the game's coins, if they are not decimal.
+    pub coins: String,
+    /// The answer in plain words, with what matters most first. The first sentence is the headline.
     pub finding: Vec<String>,
+    /// What else is worth knowing. It is folded away, or left to the end.
+    pub notes: Vec<String>,
     /// Which plan to choose at each worth. It follows the headline.
     pub choices: Option<Table>,
     /// What the figures rest on.
@@ -108,6 +115,37 @@ impl From<Chart> for Item {
 }
 
 impl Page {
+    pub const NOTES: &str = "Also worth knowing";
+
+    /// Moves the end of a long finding into the notes.
+    pub fn folded(mut self) -> Self {
+        let mut said = 0;
+        let has_room = |entry: &&String| {
+            said += 1 + entry.matches(". ").count();
+            said <= MOST_SENTENCES
+        };
+        let kept = self.finding.iter().take_while(has_room).count().max(1).min(self.finding.len());
+        self.notes.splice(0..0, self.finding.drain(kept..));
+        self
+    }
+
+    /// The title, with any rates of coins.
+    pub fn heading(&self) -> String {
+        match self.coins.as_str() {
+            "" => self.title.clone(),
+            rates => format!("{} ({rates})", self.title),
+        }
+    }
+
+    /// The finding and the notes, as one paragraph.
+    pub fn paragraph(&self) -> String {
+        [&self.finding[..], &self.notes].concat().join(" ")
+    }
+
+    pub fn add_next_steps(&mut self, steps: impl IntoIterator<Item = String>) {
+        self.add_brief("What to do next", [Item::List(steps.into_iter().collect())]);
+    }
+
     /// Adds a section for the HTML page alone. One with nothing in it is left out.
     pub fn add(&mut self, heading: &str, items: impl IntoIterator<Item = Item>) {
         self.push(heading, items.into_iter().collect(), false);
@@ -147,6 +185,12 @@ impl Page {
             })
         };
         self.sections.iter().filter_map(table_of).collect()
+    }
+
+    /// Whether one of its lists has this line.
+    pub fn lists(&self, line: &String) -> bool {
+        let mut items = self.sections.iter().flat_map(|section| &section.items);
+        items.any(|item| matches!(item, Item::List(lines) if lines.contains(line)))
     }
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {

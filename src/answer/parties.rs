@@ -6,8 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::claims::intent_in_words;
+use super::names::{all_named, named};
 use super::page::{Item, Page, Table, TableCell};
-use super::words::counted;
+use super::words::{counted, uncapitalised};
 use super::{Answer, premises};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::parties::JointIntent;
@@ -80,48 +82,68 @@ impl Facts {
     }
 }
 
-/// The first sentence of its finding compares the parties, and stands alone.
 pub fn compare(scenario: &Scenario, parties: Vec<PartyAnswer>) -> Answer<Facts> {
-    let mut page = Page { finding: vec![headline(&parties)], ..premises::page_of(scenario) };
-    let is_shared = |line: &String| parties.iter().all(|it| it.answer.page.finding.contains(line));
-    let mut shared = IndexSet::new();
-    for PartyAnswer { party, answer: Answer { page: own, .. } } in &parties {
-        let Some((first, rest)) = own.finding.split_first() else { continue };
-        page.finding.push(format!("{party}: {first}"));
-        shared.extend(rest.iter().filter(|line| is_shared(line)).cloned());
-        let rest = rest.iter().filter(|line| !is_shared(line)).cloned().collect();
-        let choices = own.choices.clone().map(Item::from);
-        page.add_brief(&format!("For {party}"), choices.into_iter().chain([Item::List(rest)]));
+    let mut page =
+        Page { finding: Vec::from_iter(headline(&parties)), ..premises::page_of(scenario) };
+    let pages = || parties.iter().map(|it| (named(&it.party), &it.answer.page));
+    let is_shared =
+        |line: &String| pages().all(|(_, it)| it.finding.contains(line) || it.notes.contains(line));
+    let (mut shared, mut shared_notes) = (IndexSet::new(), IndexSet::new());
+    match Vec::from_iter(pages().filter_map(|(_, it)| it.finding.first()))[..] {
+        [first, _, ..] if is_shared(first) => {
+            page.finding.push(format!("For every party: {}", uncapitalised(first)))
+        }
+        _ => page.finding.extend(pages().filter_map(|(party, it)| {
+            Some(format!("For {party}: {}", uncapitalised(it.finding.first()?)))
+        })),
+    }
+    for (party, own) in pages() {
+        let rest = || own.finding.iter().skip(1);
+        shared.extend(rest().filter(|line| is_shared(line)).cloned());
+        shared_notes.extend(own.notes.iter().filter(|line| is_shared(line)).cloned());
+        let notes = own.notes.iter().filter(|line| !is_shared(line));
+        page.notes.extend(notes.map(|line| format!("For {party}: {}", uncapitalised(line))));
+        let (choices, rest) =
+            (own.choices.clone().map(Item::from), rest().filter(|line| !is_shared(line)));
+        page.add_brief(
+            &format!("For {party}"),
+            choices.into_iter().chain([Item::List(rest.cloned().collect())]),
+        );
     }
     let facts = add_intents(&mut page, &parties);
+    page.notes.extend(shared_notes.into_iter().filter(|line| !shared.contains(line)));
     page.finding.extend(shared);
     add_sections(&mut page, &parties);
     let bases: IndexSet<&str> = parties.iter().map(|it| it.answer.page.basis.as_str()).collect();
-    let named = |it: &PartyAnswer| format!("{}: {}", it.party, it.answer.page.basis);
+    let own = |it: &PartyAnswer| format!("{}: {}", it.party, it.answer.page.basis);
     page.basis = match bases.len() {
         1 => bases[0].into(),
-        _ => parties.iter().map(named).collect::<Vec<_>>().join(" "),
+        _ => parties.iter().map(own).collect::<Vec<_>>().join(" "),
     };
     Answer { parties, ..Answer::without_sheets(page, facts) }
 }
 
-fn headline(parties: &[PartyAnswer]) -> String {
-    let names: Vec<&str> = parties.iter().map(|it| it.party.as_str()).collect();
+/// Sets the parties' best buys side by side, where those are the answer.
+fn headline(parties: &[PartyAnswer]) -> Option<String> {
     let frontiers = parties.iter().map(|it| {
         it.answer.gist.as_ref().map(|gist| &gist.frontier).filter(|plans| !plans.is_empty())
     });
-    match frontiers.collect::<Option<IndexSet<_>>>().filter(|_| parties.len() > 1) {
-        Some(all) if all.len() == 1 => {
-            format!("The frontier is the same for {}: {}.", listing(&names), listing(all[0]))
-        }
-        Some(_) => {
-            let own = parties.iter().filter_map(|it| {
-                Some(format!("{} for {}", listing(&it.answer.gist.as_ref()?.frontier), it.party))
-            });
-            format!("The frontier depends on the party: {}.", own.collect::<Vec<_>>().join("; "))
-        }
-        None => format!("The answers for {}, side by side.", listing(&names)),
+    let each: Vec<_> = frontiers.collect::<Option<_>>().filter(|_| parties.len() > 1)?;
+    if each.iter().all(|plans| *plans == each[0]) {
+        let parties = all_named(parties.iter().map(|it| &it.party));
+        return Some(format!(
+            "The plans worth choosing are the same for {parties}: {}.",
+            all_named(each[0])
+        ));
     }
+    let own = each
+        .iter()
+        .zip(parties)
+        .map(|(plans, it)| format!("{} for {}", all_named(*plans), named(&it.party)));
+    Some(format!(
+        "The plans worth choosing depend on the party: {}.",
+        Vec::from_iter(own).join("; ")
+    ))
 }
 
 fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
@@ -132,7 +154,8 @@ fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
     let (mut facts, mut rows) = (Facts { intents: Vec::new() }, Vec::new());
     for joint in JointIntent::all(&own) {
         let (intent, verdict) = (joint.intent.at.text(), joint.verdict(of).name());
-        let mut row: Vec<TableCell> = vec![verdict.into(), intent.into()];
+        let words = intent_in_words(own[joint.places[0].0].0, &joint.intent);
+        let mut row: Vec<TableCell> = vec![verdict.into(), words.into()];
         row.resize(2 + parties.len(), "".into());
         for &(party, place) in &joint.places {
             row[2 + party] = of(party, place).name().into();
@@ -151,10 +174,12 @@ fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
         .map(|(verdict, word)| format!("{} {word}", counted(facts.count(verdict), "intent")))
         .collect();
     if !counts.is_empty() {
-        page.finding.push(format!("Over all the parties: {}.", listing(&counts)));
+        let is_news = facts.count(Verdict::Holds) < facts.intents.len();
+        let list = if is_news { &mut page.finding } else { &mut page.notes };
+        list.push(format!("Over all the parties: {}.", listing(&counts)));
     }
     let names = parties.iter().map(|it| it.party.as_str());
-    let header = ["verdict", "intent"].into_iter().chain(names);
+    let header = ["verdict", "you meant that"].into_iter().chain(names);
     page.add_brief("Intents over all the parties", [Table::new(header, rows).into()]);
     facts
 }
@@ -167,6 +192,7 @@ fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
             let joined = sections.entry(&section.heading).or_default();
             let has_table = section.items.iter().any(|item| matches!(item, Item::Table(_)));
             let named = |line: &String| format!("{party}: {line}");
+            let is_common = |line: &String| parties.iter().all(|it| it.answer.page.lists(line));
             for item in &section.items {
                 match item {
                     Item::Table(table) => stack(joined, party, table),
@@ -178,7 +204,13 @@ fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
                         }
                     }
                     Item::Text(text) => joined.push(Item::List(vec![named(text)])),
-                    Item::List(lines) => joined.push(Item::List(lines.iter().map(named).collect())),
+                    Item::List(lines) => {
+                        let told = lines.iter().filter_map(|line| match is_common(line) {
+                            true => (*party == parties[0].party).then(|| line.clone()),
+                            false => Some(named(line)),
+                        });
+                        joined.push(Item::List(told.collect()))
+                    }
                     Item::Chart(_) | Item::Code(..) | Item::Log(..) => {}
                 }
             }

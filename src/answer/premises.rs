@@ -1,13 +1,19 @@
 //! What an answer rests on: the party, the plans and the rulebook's guesses.
 
+use super::names::setting_named;
 use super::page::{Item, Page, Table, TableCell};
-use super::words::counted;
+use super::words::{counted, rates};
+use crate::language::text::listing;
 use crate::model::game::{Game, Param};
 use crate::model::read::node::Node;
 use crate::model::scenario::Scenario;
 
 pub fn page_of(scenario: &Scenario) -> Page {
-    Page { title: scenario.title.clone(), question: scenario.doc.clone(), ..Page::default() }
+    let currency = &scenario.game.currency;
+    let is_decimal =
+        currency.coins().iter().all(|coin| 10_i32.pow(coin.worth.ilog10()) == coin.worth);
+    let coins = if is_decimal { String::new() } else { listing(&rates(currency)) };
+    Page { title: scenario.title.clone(), question: scenario.doc.clone(), coins, ..Page::default() }
 }
 
 pub fn assumed(game: &Game) -> impl Iterator<Item = &Param> {
@@ -47,10 +53,9 @@ pub fn add_premises(page: &mut Page, scenario: &Scenario) {
         .into_iter()
         .chain(members)
         .filter(|(_, starts)| !starts.is_empty());
-    let set = scenario
-        .overrides()
-        .into_iter()
-        .map(|set| format!("{} is set to {}", set.path.written(), set.value.at.text()));
+    let set = scenario.overrides().into_iter().map(|set| {
+        format!("{} is set to {}", setting_named(game, set.path.written()), set.value.at.text())
+    });
     let title = if game.title.is_empty() { "The scenario's own rules" } else { &game.title };
     let rules = format!("{title}. {}", game.doc);
     let size = [counted(game.members.len(), "member"), counted(scenario.plans.len(), "plan")];

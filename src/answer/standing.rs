@@ -3,9 +3,9 @@
 use super::finding;
 use super::key::keyed;
 use super::page::{Item, Table, TableCell};
+use super::setbacks::status_name;
 use super::words::{between, column_name, keyed_estimate};
 use crate::analysis::advice::standing::Standing;
-use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::model::game::ids::{ColumnId, PlanId};
 
@@ -16,7 +16,17 @@ pub fn mean_cell(results: &Results, cell: Cell) -> TableCell {
 
 /// Cost, effect, the risks and the status of each plan, with any `more` columns.
 pub fn plans(standing: &Standing, more: &[ColumnId]) -> Vec<Item> {
-    keyed(plans_table(standing, more), standing.results.runs())
+    let (results, game) = (&standing.results, &standing.results.scenario.game);
+    let mut items = keyed(game, plans_table(standing, more), results.runs());
+    if let (Some(frontier), Some(Item::Text(key))) = (&standing.frontier, items.last_mut())
+        && !frontier.upgrades.is_empty()
+    {
+        let unit = finding::unit_of_effect(game, frontier.criteria.compare);
+        *key += &format!(
+            " The last column is what {unit} costs, if you move up from the next cheaper best buy."
+        );
+    }
+    items
 }
 
 fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
@@ -31,6 +41,7 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     let mut columns = game.headline_columns();
     columns.retain(|column| game.party_columns().any(|shown| shown == *column));
     let (columns, compare) = (with_more(columns), frontier.criteria.compare);
+    let has_prices = !frontier.upgrades.is_empty();
     let of_plan = |plan: PlanId| {
         let doubt = if standing.doubtful.contains(&plan) { "?" } else { "" };
         let price = frontier.upgrade_to(plan).map_or("".into(), |upgrade| {
@@ -42,18 +53,20 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
             )
         });
         let means = columns.iter().map(|&column| mean_cell(results, Cell { plan, column }));
-        let status = match frontier.ranking.statuses[plan] {
-            Status::Same { twin } => format!("same as {}{doubt}", results.plan_name(twin)),
-            status => format!("{}{doubt}", status.name().replace('_', " ")),
-        };
+        let status = status_name(&results.scenario, frontier.ranking.statuses[plan]) + doubt;
         let name = results.plan_name(plan).into();
-        [name].into_iter().chain(means).chain([status.into(), price]).collect()
+        [name]
+            .into_iter()
+            .chain(means)
+            .chain([status.into()])
+            .chain(has_prices.then_some(price))
+            .collect()
     };
     let mut order: Vec<PlanId> = results.plans().collect();
     order.sort_by(|&a, &b| results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost)));
     let names = columns.iter().map(|&column| column_name(game, column));
-    let last = ["status".to_owned(), finding::unit_of_effect(game, compare)];
-    let header = ["plan".to_owned()].into_iter().chain(names).chain(last);
+    let last = has_prices.then(|| format!("{} costs", finding::unit_of_effect(game, compare)));
+    let header = ["plan".to_owned()].into_iter().chain(names).chain(["status".into()]).chain(last);
     Table::new(header, order.into_iter().map(of_plan))
 }
 

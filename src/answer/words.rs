@@ -2,7 +2,7 @@
 
 use crate::analysis::stats::interval::Interval;
 use crate::language::money::{Coin, Currency};
-use crate::language::text::grouped;
+use crate::language::text::{grouped, spoken};
 use crate::model::game::ids::ColumnId;
 use crate::model::game::{DAYS_COLUMN, Game, Unit};
 use crate::model::scenario::Scenario;
@@ -49,6 +49,17 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
         (_, Some(stem)) => format!("{count} {stem}ries"),
         _ => format!("{count} {noun}s"),
     }
+}
+
+/// "28 days".
+pub fn span(game: &Game, days: u32) -> String {
+    let unit = if days == 1 { game.day_name.clone() } else { game.days_name() };
+    format!("{} {unit}", grouped(days))
+}
+
+/// "is" for one thing, and "are" for several.
+pub fn is_or_are(count: usize) -> &'static str {
+    if count == 1 { "is" } else { "are" }
 }
 
 pub fn in_unit(game: &Game, unit: &Unit, value: f64) -> String {
@@ -133,10 +144,11 @@ pub fn column_name(game: &Game, column: ColumnId) -> String {
     let name = if column == DAYS_COLUMN {
         game.days_name()
     } else {
-        game.metric_of(column).name.text().to_owned()
+        spoken(game.metric_of(column).name.text())
     };
-    let name =
-        game.cycle_of(column).map_or(name.clone(), |cycle| format!("{name} after cycle {cycle}"));
+    let name = game
+        .cycle_of(column)
+        .map_or(name.clone(), |cycle| format!("{name} after adventure {cycle}"));
     game.columns[column]
         .member
         .map_or(name.clone(), |member| format!("{name} of {}", game.member_name(Some(member))))
@@ -178,7 +190,7 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
         (days, None) => format!("all {} {}", grouped(days), game.days_name()),
     };
     let cycles = if game.is_campaign() {
-        format!("{} cycles of ", grouped(game.cycles))
+        format!("{} cycles, each an adventure and then ", grouped(game.cycles))
     } else {
         String::new()
     };
@@ -188,8 +200,8 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
 pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {
     match runs {
         Some(runs) => format!(
-            "Averages of {} for each plan, over {horizon}, with seed {}. Margins are 95%, and are left out where under half a percent of the figure.",
-            counted(runs, "trajectory"),
+            "Figures are averages of {} of each plan, over {horizon}, with seed {}. A figure after ± is how far luck could have moved the average (95% sure), and is left out where under half a percent.",
+            counted(runs, "run"),
             scenario.seed
         ),
         None => {

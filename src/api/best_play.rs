@@ -105,7 +105,7 @@ pub struct BestPlay {
 impl BestPlay {
     /// What was found, in the words that the command prints.
     pub fn finding(&self) -> String {
-        self.answer.page.finding.join(" ")
+        self.answer.page.paragraph()
     }
 
     /// The names of the plans found, from the cheapest.

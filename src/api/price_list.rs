@@ -74,7 +74,7 @@ impl PriceList {
 
     /// What was found, in the words that the command prints.
     pub fn finding(&self) -> String {
-        self.answer.page.finding.join(" ")
+        self.answer.page.paragraph()
     }
 
     /// Each path that changes and its new value, as [`Scenario::set`](super::Scenario::set) takes them.

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Cell;
 use crate::answer::finding;
+use crate::answer::page::Page;
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
@@ -40,7 +41,9 @@ pub struct Summary {
 impl Run {
     /// Which plan is worth its price, in the words that the command prints.
     pub fn finding(&self) -> String {
-        finding::sentences(&self.0.standing, None).join(" ")
+        let mut page = Page::default();
+        finding::add_to(&mut page, &self.0.standing, None);
+        page.paragraph()
     }
 
     /// The plans' names, in the scenario's order.

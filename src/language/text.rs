@@ -95,7 +95,7 @@ pub fn harmless(text: &str) -> String {
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
-    let typed = fold(typed);
+    let (as_typed, typed) = (typed, fold(typed));
     let length = typed.chars().count();
     if length > LONGEST_COMPARED {
         return None;
@@ -103,7 +103,7 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let allowed = length.div_ceil(3).min(3).min(length.saturating_sub(1));
     candidates
         .into_iter()
-        .filter(|name| name.chars().count().abs_diff(length) <= allowed)
+        .filter(|name| *name != as_typed && name.chars().count().abs_diff(length) <= allowed)
         .map(|name| (strsim::osa_distance(&typed, &fold(name)), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
@@ -113,7 +113,9 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 /// A spelling hint or, failing that, what there is to choose from.
 pub fn hint<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 20;
-    let candidates: Vec<&str> = candidates.into_iter().collect();
+    // A name may be declared, and still be refused where it stands.
+    let candidates: Vec<&str> =
+        candidates.into_iter().filter(|it| fold(it) != fold(typed)).collect();
     if let Some(name) = closest(typed, candidates.iter().copied()) {
         return format!("did you mean `{name}`?");
     }
@@ -167,6 +169,7 @@ mod tests {
     fn a_hint_is_a_near_miss_or_the_whole_list() {
         assert_eq!(hint("lavsh", ["basic", "lavish"]), "did you mean `lavish`?");
         assert_eq!(hint("x", ["a", "b"]), "choose from `a` and `b`");
+        assert_eq!(hint("Inn", ["inn", "barn"]), "the only one is `barn`");
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn render(
         _ => None,
     });
     let logs: BTreeMap<&String, String> = logs.collect();
-    let values = context! { page => Serde(page), pictures => Serde(pictures), logs => Serde(logs), files => Serde(files), parties => Serde(parties), version => env!("CARGO_PKG_VERSION") };
+    let values = context! { page => Serde(page), notes => Page::NOTES, pictures => Serde(pictures), logs => Serde(logs), files => Serde(files), parties => Serde(parties), version => env!("CARGO_PKG_VERSION") };
     let templates = Environment::new();
     let html = templates.render_named_str("page.html", include_str!("page.html"), values);
     html.map(|html| harmless(&html))

@@ -1,6 +1,7 @@
 //! A trajectory's log as text.
 
 use crate::answer::log::{Line, Log};
+use crate::answer::names::named;
 use crate::answer::words::{capitalised, counted};
 use crate::language::text::{grouped, harmless};
 use crate::model::game::campaign::When;
@@ -10,7 +11,9 @@ pub fn text(log: &Log) -> String {
         log.lines.iter().map(|line| text(line).chars().count()).max().unwrap_or(0).min(24)
     };
     let (rule_width, member_width) = (widest(|line| &line.rule), widest(|line| &line.member));
-    let mut lines = vec![format!("Run {} of the plan {}", grouped(log.run), log.plan)];
+    let mut lines = vec![format!("Run {} of the plan {}", grouped(log.run), named(&log.plan))];
+    lines.extend((!log.outcome.is_empty()).then(|| format!("\n{}", log.outcome)));
+    lines.extend(log.ending.iter().map(|result| format!("  {result}")));
     for day in log.lines.chunk_by(|a, b| a.when == b.when) {
         let When { cycle, day: number } = day[0].when;
         lines.push(match (log.cycles, cycle, number) {
@@ -24,8 +27,6 @@ pub fn text(log: &Log) -> String {
         }));
     }
     lines.extend(log.is_cut_off.then(|| "\nThe log is cut off here, at a million steps.".into()));
-    lines.extend((!log.ending.is_empty()).then(|| "\nAt the end".into()));
-    lines.extend(log.ending.iter().map(|result| format!("  {result}")));
     harmless(&lines.join("\n")) + "\n"
 }
 

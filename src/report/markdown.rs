@@ -20,18 +20,21 @@ pub fn text(page: &Page) -> String {
             table.rows.iter().map(|row| line(row.iter().map(|cell| plain(&cell.text)).collect()));
         joined([header, rule].into_iter().chain(rows))
     };
+    let bullet = |text: &String| format!("- {}", plain(text));
     let (headline, rest) = page.finding.split_at(page.finding.len().min(1));
-    let mut parts = vec![format!("## {}", plain(&page.title)), plain(&headline.concat())];
+    let mut parts = vec![format!("## {}", plain(&page.heading())), plain(&headline.concat())];
     parts.extend(page.choices.iter().map(table).chain([plain(&rest.join(" "))]));
     for section in page.sections.iter().filter(|section| section.is_brief) {
         parts.push(format!("### {}", plain(&section.heading)));
-        let bullet = |text: &String| format!("- {}", plain(text));
         parts.extend(section.items.iter().filter_map(|item| match item {
             Item::Text(text) => Some(plain(text)),
             Item::List(lines) => Some(joined(lines.iter().map(bullet))),
             Item::Table(cells) => Some(table(cells)),
             Item::Code(..) | Item::Log(..) | Item::Chart(_) => None,
         }));
+    }
+    if !page.notes.is_empty() {
+        parts.extend([format!("### {}", Page::NOTES), joined(page.notes.iter().map(bullet))]);
     }
     parts.push(plain(&page.basis));
     parts.retain(|part| !part.is_empty());

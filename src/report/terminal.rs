@@ -24,21 +24,30 @@ pub(super) fn joined(lines: impl Iterator<Item = String>) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// A command stays on one line, so that it can be copied.
+fn sentence(text: &str, first: &str, rest: &str) -> String {
+    if text.contains(": respite ") {
+        first.to_owned() + &one_line(text)
+    } else {
+        wrapped(text, first, rest)
+    }
+}
+
+fn list(lines: &[String]) -> String {
+    joined(lines.iter().map(|line| sentence(line, "  ", "    ")))
+}
+
 pub fn text(page: &Page) -> String {
-    // A command stays on one line, so that it can be copied.
-    let sentence = |text: &String| {
-        if text.contains(": respite ") { one_line(text) } else { wrapped(text, "", "") }
-    };
-    let mut finding: Vec<String> = page.finding.iter().map(sentence).collect();
+    let mut finding: Vec<String> = page.finding.iter().map(|it| sentence(it, "", "")).collect();
     if let Some(choices) = &page.choices {
         let end = if finding.len() > 1 { "\n" } else { "" };
         finding.insert(1, format!("\n{}{end}", table(choices)));
     }
-    let mut parts = vec![wrapped(&page.title, "", ""), finding.join("\n")];
+    let mut parts = vec![wrapped(&page.heading(), "", ""), finding.join("\n")];
     for section in page.sections.iter().filter(|section| section.is_brief) {
         let items = section.items.iter().filter_map(|item| match item {
             Item::Text(text) => Some(wrapped(text, "", "")),
-            Item::List(lines) => Some(joined(lines.iter().map(|line| wrapped(line, "  ", "    ")))),
+            Item::List(lines) => Some(list(lines)),
             Item::Table(cells) => Some(table(cells)),
             Item::Code(_, text) => Some(harmless(text)),
             Item::Log(_, lines) => Some(log::text(lines)),
@@ -46,6 +55,9 @@ pub fn text(page: &Page) -> String {
         });
         parts.push(joined([one_line(&section.heading)].into_iter().chain(items)));
     }
+    parts.extend(
+        (!page.notes.is_empty()).then(|| format!("{}\n{}", Page::NOTES, list(&page.notes))),
+    );
     parts.push(wrapped(&page.basis, "", ""));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"

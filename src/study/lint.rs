@@ -168,15 +168,15 @@ fn check_rules(game: &Game, run: &Run, findings: &mut Findings) {
         let is_own = !at.source().name.ends_with(BUILT_IN_MARK);
         if *kind == LabelKind::Rule {
             dead_rule = Some(rule);
-            let error = at
-                .error(format!("the rule `{text}` never ran in {played} trajectories of any plan"));
+            let error =
+                at.error(format!("the rule `{text}` never ran in {played} runs of any plan"));
             findings.add_disused(
                 is_own,
                 error.help("check its condition, or add a plan or a member that it applies to"),
             );
         } else if is_own {
             let error = at.error(format!(
-                "`{text}`, in the rule `{rule}`, never came up in {played} trajectories of any plan"
+                "`{text}`, in the rule `{rule}`, never came up in {played} runs of any plan"
             ));
             findings.add(
                 false,
@@ -259,7 +259,7 @@ fn check_plans(scenario: &Scenario, run: &Run, findings: &mut Findings) {
             run.standing.status(index).filter(|_| !is_meant_to_lose)
         {
             let message = format!(
-                "the plan `{name}` is dominated: `{}` costs no more and does no worse",
+                "the plan `{name}` is never the best buy: `{}` costs no more and does no worse",
                 results.plan_name(by)
             );
             let error = plan

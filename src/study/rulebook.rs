@@ -23,7 +23,11 @@ pub fn page(name: &str, game: &Game) -> Page {
             .values
             .iter()
             .filter(|value| value.per_member == per_member && !value.name.is_private());
-        page.add_table(heading, ["value", "starts at", "bounds", "meaning"], values.map(value_row));
+        page.add_table(
+            heading,
+            ["value", "starts at", "bounds", "meaning"],
+            values.map(|it| value_row(game, it)),
+        );
     }
     for (kind, heading, noun) in [
         (ChoiceKind::Trait, "Traits", "trait"),
@@ -100,14 +104,23 @@ fn written(expr: &Expr) -> &str {
     }
 }
 
-fn value_row(value: &Value) -> [String; 4] {
+fn value_row(game: &Game, value: &Value) -> [String; 4] {
     let bounds = match (value.min.as_ref().map(written), value.max.as_ref().map(written)) {
         (Some(min), Some(max)) => format!("{min} to {max}"),
         (Some(min), None) => format!("{min} up"),
         (None, Some(max)) => format!("up to {max}"),
         (None, None) => String::new(),
     };
-    [value.name.text(), written(&value.starts[0]), &bounds, &value.doc].map(String::from)
+    let starts = || value.starts.iter().map(written);
+    let start = match starts().all(|start| start == written(&value.starts[0])) {
+        true => written(&value.starts[0]).to_owned(),
+        false => {
+            let each = game.members.iter().zip(starts());
+            Vec::from_iter(each.map(|(member, start)| format!("{} {start}", member.text())))
+                .join(", ")
+        }
+    };
+    [value.name.text(), &start, &bounds, &value.doc].map(String::from)
 }
 
 fn option_row(choice: &Choice, index: usize, option: &Alternative) -> [String; 3] {

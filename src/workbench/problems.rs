@@ -14,7 +14,20 @@ use crate::model::read::files::portable;
 use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 19] = [
+const PAGE_NAMES: [(&str, &str); 29] = [
+    ("`respite run`", "Answer"),
+    ("`respite balance`", "Balance"),
+    ("`respite sensitivity`", "Guesses"),
+    (" To try one out, use `--want`.", ""),
+    (" with `--write`", " with the button above"),
+    (" with `--vary`", ""),
+    (" with `--robust`", " with “Hold in 90% of worlds”"),
+    ("`--runs`", "runs"),
+    (
+        "name a cost and an effect under `compare`",
+        "pick a cost and what it buys under Ending, in Game",
+    ),
+    ("more `effort` under `search`", "more effort"),
     ("`respite optimize`", "Best play"),
     ("`respite sweep --vary`", "Sweep"),
     ("`respite sweep`", "Sweep"),
@@ -48,6 +61,9 @@ pub fn for_the_page(text: &str) -> String {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
     is_error: bool,
+    /// Whether it is less than a warning.
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    is_note: bool,
     message: String,
     notes: Vec<String>,
     place: Option<TextSpan>,
@@ -131,6 +147,7 @@ fn problem(
     let notes = notes.into_iter().chain(related);
     Problem {
         is_error,
+        is_note: false,
         message: for_the_page(&message),
         notes: notes.map(|note| for_the_page(note.trim_start_matches("help: "))).collect(),
         place: at.map(span),
@@ -143,6 +160,10 @@ fn problem(
 
 pub fn of_error(error: &Error) -> Vec<Problem> {
     error.views().map(|view| problem(view, true)).collect()
+}
+
+pub fn of_notes(notes: &[Warning]) -> Vec<Problem> {
+    of_warnings(notes).into_iter().map(|problem| Problem { is_note: true, ..problem }).collect()
 }
 
 pub fn of_warnings(warnings: &[Warning]) -> Vec<Problem> {

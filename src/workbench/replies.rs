@@ -120,6 +120,12 @@ impl<'a> Replies<'a> {
         (self.send)(reply.to_json());
     }
 
+    pub fn note(&self, notes: &[Warning]) {
+        if !self.is_rough {
+            self.send(&Reply::Warnings { problems: problems::of_notes(notes) });
+        }
+    }
+
     /// A page that has no files to go with it.
     pub fn page(&self, page: Page, is_final: bool) -> Result<()> {
         self.show(&Answer::without_sheets(page, ()), is_final)
@@ -172,11 +178,20 @@ impl<'a> Replies<'a> {
     }
 }
 
-/// `answer` as JSON, with the basis of its `page` in the workbench's words.
+/// `answer` as JSON, with the sentences of its `page` naming controls, and not flags.
 fn as_sent(answer: &impl Serialize, page: &Page) -> Result<Value> {
     let mut answer = serde_json::to_value(answer)
         .map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))?;
+    let reworded = |lines: &[String]| Value::from_iter(lines.iter().map(|it| for_the_page(it)));
     answer["basis"] = for_the_page(&page.basis).into();
+    (answer["finding"], answer["notes"]) = (reworded(&page.finding), reworded(&page.notes));
+    for (place, section) in page.sections.iter().enumerate() {
+        for (nth, item) in section.items.iter().enumerate() {
+            if let Item::List(lines) = item {
+                answer["sections"][place]["items"][nth]["it"] = reworded(lines);
+            }
+        }
+    }
     Ok(answer)
 }
 

@@ -103,7 +103,8 @@ fn answer_for(
         StudyRequest::Lint => {
             let lint::Findings { mistakes, remarks, .. } = lint::play(whole, replies)?;
             let counts = [counted(mistakes.len(), "warning"), counted(remarks.len(), "note")];
-            replies.warn(&[mistakes, remarks].concat());
+            replies.warn(&mistakes);
+            replies.note(&remarks);
             replies
                 .page(Page { finding: vec![counts.join(" and ") + "."], ..Page::default() }, true)
         }

@@ -85,22 +85,12 @@ fn is_much_worse(results: &Results, column: ColumnId, plan: PlanId, other: PlanI
     own.low > other.high && (gap >= 0.1 || gap >= other.value.max(0.01))
 }
 
-/// An overturned default is the same news for every plan that keeps the default, so it is told once.
-fn swaps_worth_telling(standing: &Standing) -> Vec<Risk> {
+/// A default that the designer never picked is no news.
+fn swaps_worth_telling(standing: &Standing) -> impl Iterator<Item = Risk> {
     let results = &standing.results;
-    let (mut all, mut told) = (Vec::new(), Vec::new());
-    for swap in standing.subjects().flat_map(|plan| swaps(results, plan)) {
-        if let Risk::Swap { plan, choice, option, instead, .. } = swap
-            && !results.scenario.plans[plan].rows.names(choice, option)
-        {
-            if told.contains(&(choice, instead)) || standing.found.contains(&plan) {
-                continue;
-            }
-            told.push((choice, instead));
-        }
-        all.push(swap);
-    }
-    all
+    standing.subjects().flat_map(|plan| swaps(results, plan)).filter(|swap| {
+        matches!(*swap, Risk::Swap { plan, choice, option, .. } if results.scenario.plans[plan].rows.names(choice, option))
+    })
 }
 
 fn swaps(results: &Results, plan: PlanId) -> Vec<Risk> {

@@ -30,6 +30,8 @@ pub enum Evidence {
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub text: String,
+    /// None for a part of one.
+    pub intent: Option<Intent>,
     pub verdict: Verdict,
     pub evidence: Vec<Evidence>,
     /// For an unclear one: how many runs to try, if more are likely to help.
@@ -46,6 +48,7 @@ impl Judgement {
     fn bare(verdict: Verdict, shortfall: f64) -> Self {
         Judgement {
             text: String::new(),
+            intent: None,
             verdict,
             evidence: Vec::new(),
             runs_needed: None,
@@ -114,7 +117,11 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&self, intent: &Intent) -> Judgement {
-        Judgement { text: intent.at.text().to_owned(), ..self.claim(&intent.claim) }
+        Judgement {
+            text: intent.at.text().to_owned(),
+            intent: Some(intent.clone()),
+            ..self.claim(&intent.claim)
+        }
     }
 
     /// Whether the runs played bear out a claim that takes no search, with no allowance for luck.
@@ -338,6 +345,7 @@ impl<'a> Judge<'a> {
         let miss = miss.clamp(f64::MIN_POSITIVE, 2.0).min(2.0);
         Judgement {
             text: String::new(),
+            intent: None,
             verdict: if is_settled { Verdict::settled(truth) } else { Verdict::Unclear },
             runs_needed: self.more_runs(times.min(MOST_TIMES)).filter(|_| needs_runs),
             is_on_a_step,

@@ -43,6 +43,12 @@ impl Ink {
         Ink(red, green, blue)
     }
 
+    /// The ink for text on top of this one.
+    pub fn legible(self) -> Ink {
+        let light = 3 * u32::from(self.0) + 6 * u32::from(self.1) + u32::from(self.2);
+        if light > 1_280 { Ink::TEXT } else { Ink::PAPER }
+    }
+
     /// Part of the way to white.
     pub fn faded(self, share: f64) -> Ink {
         let fade = |part: u8| (f64::from(part) + share * f64::from(255 - part)) as u8;
@@ -87,6 +93,13 @@ pub enum Mark {
         from: Spot,
         to_x: f64,
         align: Align,
+        text: String,
+        ink: Ink,
+    },
+    /// A number in the middle of a rectangle, made smaller to fit, or left out if it cannot.
+    Figure {
+        from: Spot,
+        to: Spot,
         text: String,
         ink: Ink,
     },
@@ -204,6 +217,21 @@ impl Chart {
         self.with_legend(
             names.zip(0..).map(|(name, place)| (name.to_owned(), Ink::nth(place))).collect(),
         )
+    }
+
+    /// All the words that are drawn.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let in_panels = self.panels.iter().flat_map(|Panel { title, x, y, marks }| {
+            let labels = marks.iter().filter_map(|mark| match mark {
+                Mark::Dot { label, .. } => label.as_ref(),
+                Mark::Label { text, .. } | Mark::Figure { text, .. } => Some(text),
+                _ => None,
+            });
+            let ticks = x.ticks.iter().chain(&y.ticks).map(|(_, label)| label);
+            [title, &x.title, &y.title].into_iter().chain(ticks).chain(labels)
+        });
+        let legend = self.legend.iter().map(|(name, _)| name);
+        [&self.title, &self.subtitle].into_iter().chain(legend).chain(in_panels)
     }
 
     /// Tall enough for so many rows of the given height.

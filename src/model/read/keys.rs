@@ -20,7 +20,7 @@ pub const SCENARIO: Keys = &[
     ("adventure", "Rules that run at the start of each cycle, added to the rulebook's"),
     ("lost", "The party's bad ending, in place of the rulebook's"),
     ("until", "When downtime is over, in place of the rulebook's; `never` plays every day"),
-    ("runs", "Trajectories for each plan, such as 250k or 1M"),
+    ("runs", "How many times each plan is played, such as 250k or 1M"),
     ("seed", "Picks the dice"),
     ("party", "Starts of the party's values"),
     ("members", "Each member's name, with their starts, traits and `count`, in acting order"),

@@ -13,6 +13,8 @@ const HEADING: Face = Face { size: 21.0, is_bold: true, ink: Ink::TEXT };
 const BODY: Face = Face { size: 20.0, is_bold: false, ink: Ink::TEXT };
 const QUIET: Face = Face { ink: Ink::QUIET, ..BODY };
 const LINE: f64 = 28.0;
+/// The size below which text is not worth drawing.
+const SMALLEST: f64 = 11.0;
 
 /// The room that a chart is drawn in.
 #[derive(Clone, Copy)]
@@ -80,6 +82,13 @@ impl<'a> ChartLayout<'a> {
         let has_rows = chart.panels.iter().any(|panel| !panel.y.has_grid);
         let height = if has_title || has_rows { chart.height } else { chart.height.min(460) };
         ChartLayout { chart, frame, across, height, lines, keys, top }
+    }
+
+    /// Adds a line between the heading and the panels.
+    #[cfg(feature = "cli")]
+    pub fn with_remark(mut self, remark: &str) -> Self {
+        self.lines.push((remark.into(), (self.frame.margin, self.top), BODY));
+        ChartLayout { top: self.top + LINE, ..self }
     }
 
     pub fn size(&self) -> (u32, u32) {
@@ -255,6 +264,14 @@ impl<'a, C: Canvas> Plot<'a, C> {
                     },
                 );
                 canvas.text(&face.fitted(text, right - left), (x, y), anchor, face)
+            }
+            Mark::Figure { from, to, text, ink } => {
+                let ((x, y), (to_x, to_y)) = (self.at(*from), self.at(*to));
+                let widest = BODY.size * ((to_x - x).abs() - 6.0) / BODY.width(text);
+                let size = BODY.size.min(widest).min((to_y - y).abs() - 2.0).floor();
+                let (middle, face) =
+                    ((x.midpoint(to_x), y.midpoint(to_y)), Face { size, ink: *ink, ..BODY });
+                if size < SMALLEST { Ok(()) } else { canvas.text(text, middle, HPos::Center, face) }
             }
             Mark::Link { from, to, rule } => {
                 let ((left, top), (right, bottom)) = (self.at(*from), self.at(*to));

@@ -17,6 +17,16 @@ use crate::answer::chart::{Chart, Ink, Spot};
 use crate::language::diagnostic::Result;
 
 const FAMILY: &str = "respite";
+const LACKS_LETTERS: &str = "This picture's font lacks some letters. The report's page has them, as does the SVG that --svg writes.";
+
+static FONTS: LazyLock<[Result<FontRef, InvalidFont>; 2]> =
+    LazyLock::new(|| [dejavu::sans::regular(), dejavu::sans::bold()].map(FontRef::try_from_slice));
+
+fn lacks_letters(chart: &Chart) -> bool {
+    let is_missing =
+        |letter: char| FONTS[0].as_ref().is_ok_and(|font| font.glyph_id(letter).0 == 0);
+    chart.texts().flat_map(|text| text.chars()).any(|it| !it.is_control() && is_missing(it))
+}
 
 pub fn png(chart: &Chart) -> Result<Vec<u8>> {
     static REGISTER: Once = Once::new();
@@ -24,7 +34,10 @@ pub fn png(chart: &Chart) -> Result<Vec<u8>> {
         _ = register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular());
         _ = register_font(FAMILY, FontStyle::Bold, dejavu::sans::bold());
     });
-    let layout = ChartLayout::new(chart, Frame::PICTURE);
+    let mut layout = ChartLayout::new(chart, Frame::PICTURE);
+    if lacks_letters(chart) {
+        layout = layout.with_remark(LACKS_LETTERS);
+    }
     let (width, height) = layout.size();
     let size = (width * SCALE as u32, height * SCALE as u32);
     let mut large = RgbImage::from_pixel(size.0, size.1, image::Rgb([255; 3]));
@@ -47,9 +60,6 @@ impl<'a> Canvas for Bitmap<'a> {
 
     /// plotters leaves out the space that the font puts before a letter, so each is placed here.
     fn text(&self, text: &str, at: Spot, align: HPos, face: Face) -> Result<()> {
-        static FONTS: LazyLock<[Result<FontRef, InvalidFont>; 2]> = LazyLock::new(|| {
-            [dejavu::sans::regular(), dejavu::sans::bold()].map(FontRef::try_from_slice)
-        });
         let metrics = FONTS[usize::from(face.is_bold)].as_ref().map_err(failed)?;
         let (metrics, width, mut pen) =
             (metrics.as_scaled(face.size as f32), face.width(text), 0.0);

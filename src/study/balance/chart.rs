@@ -40,9 +40,9 @@ fn prices(Balanced { problem, list, ranges, .. }: &Balanced) -> Panel {
             label: Some(knob.text(place).into()),
         };
         let room = ends.map_or(String::new(), |ends| format!(" ({})", range(knob, ends)));
-        names.push(format!("{}{room}", knob.path.written()));
+        names.push(format!("{}{room}", problem.knob_label(knob)));
         if let Some(ends) = ends {
-            let tip = format!("{} works at {}", knob.path.written(), range(knob, ends));
+            let tip = format!("{} works at {}", problem.knob_label(knob), range(knob, ends));
             marks.extend(Mark::bar((x(low), row - 0.2), (x(high), row + 0.2), NEW.faded(0.8), tip));
         }
         if new != knob.today {
@@ -63,14 +63,14 @@ fn prices(Balanced { problem, list, ranges, .. }: &Balanced) -> Panel {
 }
 
 fn intents(Balanced { problem, before, after, .. }: &Balanced) -> Panel {
-    let (mut texts, mut marks) = (Vec::<&str>::new(), Vec::new());
+    let (mut texts, mut marks) = (Vec::<String>::new(), Vec::new());
     for &asked @ (party, _) in problem.demands.iter().flat_map(|demand| &demand.asked_of) {
-        let text = problem.intent(asked).at.text();
+        let text = problem.in_words(asked);
         let row = texts.iter().position(|known| *known == text).unwrap_or(texts.len());
         if row >= MOST_INTENTS {
             continue;
         }
-        texts.extend((row == texts.len()).then_some(text));
+        texts.extend((row == texts.len()).then(|| text.clone()));
         for (side, hearing) in [before, after].into_iter().enumerate() {
             let (verdict, x, y) =
                 (hearing.judgement(asked).verdict, (2 * party + side) as f64, row as f64);
@@ -89,7 +89,7 @@ fn intents(Balanced { problem, before, after, .. }: &Balanced) -> Panel {
             name => format!("{name}: {side}"),
         })
     });
-    let (x, y) = (Axis::of_names("", columns), Axis::of_rows(texts.into_iter().map(Into::into)));
+    let (x, y) = (Axis::of_names("", columns), Axis::of_rows(texts));
     Panel {
         title: "The intents: blue holds, orange is unclear, and grey fails".into(),
         x,

@@ -11,7 +11,7 @@ use super::proposal::Proposal;
 use super::{PRODUCTS, chart};
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::intents::judged;
-use crate::answer::options::offer_name;
+use crate::answer::names::{named, offer_named};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::words::{counted, percent, to_places, whole_percent};
@@ -50,6 +50,7 @@ pub fn answer(balanced: &Balanced) -> Result<Answer<Facts>> {
     let prices = price_table(problem, &balanced.list, &balanced.ranges);
     page.add_brief(heading, (works || !balanced.changes().is_empty()).then(|| prices.into()));
     page.add_brief("The intents", [intent_table(balanced).into()]);
+    page.add_next_steps(next_step(balanced));
     page.add("Before and after", [chart::chart(balanced, &page.finding[0]).into()]);
     let typed = |(path, value): (String, String)| {
         (path, value.parse::<i32>().map_or(value.into(), Value::from))
@@ -96,13 +97,17 @@ fn noun(problem: &Problem) -> &'static str {
     if problem.knobs.iter().all(|knob| knob.is_price) { "price" } else { "value" }
 }
 
-fn change(knob: &Knob, place: usize) -> String {
-    format!("{} from {} to {}", knob.path.written(), knob.text(knob.today), knob.text(place))
-}
-
-/// "bed.inn.price from 10p to 8p", or just how many change.
+/// "the price of “inn” from 10p to 8p", or just how many change.
 fn changes(problem: &Problem, list: &List) -> String {
-    match &problem.changed(list).map(|(knob, place)| change(knob, place)).collect::<Vec<_>>()[..] {
+    let change = |(knob, place): (&Knob, usize)| {
+        format!(
+            "{} from {} to {}",
+            problem.knob_named(knob),
+            knob.text(knob.today),
+            knob.text(place)
+        )
+    };
+    match &problem.changed(list).map(change).collect::<Vec<_>>()[..] {
         all if all.len() > MOST_NAMED => format!("the {} below", counted(all.len(), noun(problem))),
         few => listing(few),
     }
@@ -112,7 +117,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
     let Balanced { problem, list, before, after, .. } = balanced;
     let (total, noun) = (problem.demands.len(), noun(problem));
     let all_hold = match (total, problem.parties.len()) {
-        (1, _) => format!("{} holds", problem.name_of(&problem.demands[0])),
+        (1, _) => problem.name_of(&problem.demands[0]),
         (_, 1) => "every intent holds".into(),
         (_, 2) => "every intent holds for both parties".into(),
         (_, parties) => format!("every intent holds for all {parties} parties"),
@@ -124,8 +129,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
         )
     });
     if before.unmet(problem) == 0 {
-        let as_it_is = if problem.robustness.is_some() { "" } else { " as it is" };
-        return vec![format!("No {noun} need change: {all_hold}{as_it_is}.")];
+        return vec![format!("No {noun} needs to change: as things are, {all_hold}.")];
     }
     if !balanced.works() {
         let obstacles = balanced.obstacles.iter().map(|it| obstacle(balanced, it));
@@ -142,14 +146,14 @@ fn finding(balanced: &Balanced) -> Vec<String> {
                 changes(problem, list)
             ),
         });
-        sentences.extend(remedy(balanced));
         return sentences;
     }
-    let mut sentences = vec![format!("Change {}, and {all_hold}.", changes(problem, list))];
+    let mut sentences = vec![format!("Change {}, and then {all_hold}.", changes(problem, list))];
     let unmet = before.unmet(problem);
     let by_party = if problem.parties.len() > 1 { ", counting each party's apart" } else { "" };
     sentences.extend(
-        (total > 1).then(|| format!("Today, {} of the {total} hold{by_party}.", total - unmet)),
+        (total > 1)
+            .then(|| format!("Today, {} of the {total} intents hold{by_party}.", total - unmet)),
     );
     if after.effort > problem.effort {
         sentences.push(format!(
@@ -159,7 +163,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
     }
     let knobs = problem.knobs.iter().zip(list).zip(&balanced.ranges);
     let tight = knobs.filter(|((knob, place), [low, high])| **place != knob.today && low == high);
-    let tight: Vec<&str> = tight.map(|((knob, _), _)| knob.path.written()).collect();
+    let tight: Vec<String> = tight.map(|((knob, _), _)| problem.knob_named(knob)).collect();
     if (1..=MOST_NAMED).contains(&tight.len()) {
         sentences.push(format!(
             "There is little room: no other {noun} was found to work for {}.",
@@ -186,47 +190,51 @@ fn obstacle(Balanced { problem, .. }: &Balanced, obstacle: &Obstacle) -> String 
     let name = |demand: &usize| problem.name_of(&problem.demands[*demand]);
     match obstacle {
         Obstacle::Unmet(demand) => {
-            format!(
-                "No list tried meets {}, even on its own. Vary something else, or further, or ask for less.",
-                name(demand)
-            )
+            format!("Even on its own, no list that was tried makes it so that {}.", name(demand))
         }
-        Obstacle::Doubtful(demand) => format!("At best, {} is too close to call.", name(demand)),
+        Obstacle::Doubtful(demand) => {
+            format!("At best, it is too close to call whether {}.", name(demand))
+        }
         Obstacle::UnneededWhenFree(demand, offer) => {
             let who = match problem.demands[*demand].asked_of[..] {
                 [(party, _)] if problem.parties.len() > 1 => {
-                    format!("{} does not need", problem.party_name(party))
+                    format!("{} does not need", named(problem.party_name(party)))
                 }
                 _ => "nobody needs".into(),
             };
-            let option = offer_name(&problem.scenario.game, *offer);
-            format!(
-                "No price saves {option}: {who} it even when it is free. Make it do more, or cut it."
-            )
+            let option = offer_named(&problem.scenario.game, *offer);
+            format!("No price saves {option}: {who} it even when it is free.")
         }
         Obstacle::Conflict(demands) => {
             let names: Vec<String> = demands.iter().map(name).collect();
-            let (which, rest) = match names.len() {
-                2 => ("two cannot both".to_owned(), "Either can hold without the other"),
-                count => {
-                    (format!("{count} cannot all"), "Leave out any one, and the rest look possible")
-                }
+            let which = if names.len() == 2 {
+                "two cannot both".into()
+            } else {
+                format!("{} cannot all", names.len())
             };
-            format!("As far as was tried, these {which} hold: {}. {rest}.", listing(&names))
+            format!("As far as was tried, these {which} hold: {}.", names.join("; and "))
         }
     }
 }
 
-/// What to try next, where no obstacle says.
-fn remedy(Balanced { problem, after, obstacles, .. }: &Balanced) -> Option<String> {
+fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -> Option<String> {
     let is_open = |demand: &Demand| after.verdict(demand) != Verdict::Fails;
-    let advice = match problem.demands.iter().all(is_open) {
-        true => {
+    let step = match obstacles.first() {
+        _ if balanced.works() && balanced.changes().is_empty() => {
+            "To get new prices, add an intent that does not hold yet, such as that a plan which nobody chooses is a best buy. To try one out, use `--want`."
+        }
+        _ if balanced.works() => "If you like this list, put it into your files with `--write`.",
+        Some(Obstacle::UnneededWhenFree(..)) => "Make that option do more, or cut it.",
+        Some(Obstacle::Conflict(_)) => {
+            "Give up one of those intents, since the rest then look possible, or let more change with `--vary`."
+        }
+        Some(Obstacle::Unmet(_)) => "Ask for less, or let more change with `--vary`.",
+        _ if problem.demands.iter().all(is_open) => {
             "What it misses is too close to call, so more `--runs` or `--effort` may settle it."
         }
-        false => "Try more `--effort`, wider values, or a `--vary` for something besides.",
+        _ => "Try more `--effort`, or let more change with `--vary`.",
     };
-    obstacles.is_empty().then(|| advice.into())
+    Some(step.into())
 }
 
 fn basis(Balanced { problem, lists_tried, ranges, .. }: &Balanced) -> String {
@@ -234,13 +242,12 @@ fn basis(Balanced { problem, lists_tried, ranges, .. }: &Balanced) -> String {
     let experts =
         if problem.takes_a_search() { ", by experts who learned the game anew" } else { "" };
     let (runs, seed) = (grouped(problem.scenario.runs), problem.scenario.seed);
-    let judged = format!(
-        "The intents were then judged on {runs} fresh trajectories with seed {seed}{experts}."
-    );
+    let judged =
+        format!("The intents were then judged on {runs} fresh runs with seed {seed}{experts}.");
     match ranges.is_empty() {
         true => format!("{lists} were tried, and one that works may yet exist. {judged}"),
         false => format!(
-            "{lists} were tried, and a nearer one may exist. {judged} A range is as far as one {noun} was found to work, with the rest left as they are. It may go further."
+            "{lists} were tried, and a smaller change may exist. {judged} “Found to work” is how far one {noun} can move with every intent still holding, if the rest stay as they are. It may go further."
         ),
     }
 }
@@ -262,15 +269,21 @@ pub fn shown(problem: &Problem, list: &List) -> Vec<usize> {
 }
 
 fn price_table(problem: &Problem, list: &List, ranges: &[[usize; 2]]) -> Table {
+    let has_changes = problem.changed(list).count() > 0;
     let row = |index: usize| {
         let knob = &problem.knobs[index];
         let cell = |place| TableCell::figure(knob.text(place).into(), knob.positions[place]);
         let new = if list[index] == knob.today { "".into() } else { cell(list[index]) };
         let room = ranges.get(index).map(|&ends| range(knob, ends).into());
-        [knob.path.written().into(), cell(knob.today), new].into_iter().chain(room).collect()
+        [problem.knob_label(knob).into(), cell(knob.today)]
+            .into_iter()
+            .chain(has_changes.then_some(new))
+            .chain(room)
+            .collect()
     };
-    let header = [noun(problem), "today", "new"]
+    let header = ["what", "today"]
         .into_iter()
+        .chain(has_changes.then_some("new"))
         .chain((!ranges.is_empty()).then_some("found to work"));
     Table::new(header, shown(problem, list).into_iter().map(row))
 }
@@ -292,11 +305,12 @@ fn intent_table(Balanced { problem, list, before, after, .. }: &Balanced) -> Tab
             in_worlds.unwrap_or_default() + &judged(&heard.results, &[judgement])[0].figures;
         let verdicts = [before, after].map(|hearing| hearing.verdict(demand).name());
         let party = has_parties.then(|| problem.party_name(party));
+        let words = problem.in_words(demand.asked_of[0]);
         let cells =
-            [demand.text.as_str()].into_iter().chain(party).chain(verdicts.into_iter().take(sides));
+            [words.as_str()].into_iter().chain(party).chain(verdicts.into_iter().take(sides));
         cells.map(TableCell::from).chain([figures.into()]).collect()
     };
-    let header = ["intent"].into_iter().chain(has_parties.then_some("party"));
+    let header = ["you meant that"].into_iter().chain(has_parties.then_some("party"));
     Table::new(
         header.chain(["today", "new"].into_iter().take(sides)).chain(["figures"]),
         problem.demands.iter().map(row),

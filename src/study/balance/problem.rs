@@ -7,6 +7,8 @@ use super::knob::{Knob, List, knobs};
 use super::reach::check_reach;
 use super::robustness::Robustness;
 use crate::analysis::judging::parties::JointIntent;
+use crate::answer::claims::intent_in_words;
+use crate::answer::names::{named, setting_label, setting_named};
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::model::merge::overrides::Override;
@@ -112,10 +114,26 @@ impl Problem {
     pub fn name_of(&self, demand: &Demand) -> String {
         match demand.asked_of[..] {
             [(party, _)] if self.parties.len() > 1 => {
-                format!("{} for {}", demand.text, self.party_name(party))
+                format!(
+                    "for {}, {}",
+                    named(self.party_name(party)),
+                    self.in_words(demand.asked_of[0])
+                )
             }
-            _ => demand.text.clone(),
+            _ => self.in_words(demand.asked_of[0]),
         }
+    }
+
+    pub fn in_words(&self, asked: (usize, usize)) -> String {
+        intent_in_words(&self.parties[asked.0], self.intent(asked))
+    }
+
+    pub fn knob_named(&self, knob: &Knob) -> String {
+        setting_named(&self.scenario.game, knob.path.written())
+    }
+
+    pub fn knob_label(&self, knob: &Knob) -> String {
+        setting_label(&self.scenario.game, knob.path.written())
     }
 
     pub fn party_name(&self, party: usize) -> &str {

@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::measure::Check;
 use crate::analysis::advice::change::Movement;
 use crate::analysis::judging::verdict::Verdict;
-use crate::answer::cautions::beside;
+use crate::answer::cautions::add_cautions;
 use crate::answer::intents::{self, Judged};
+use crate::answer::names::all_named;
 use crate::answer::page::{Item, Page};
 use crate::answer::parties::{self, Gist, PartyAnswer};
 use crate::answer::sheet::{Sheet, row};
@@ -84,18 +85,20 @@ pub fn answer(
     let (is_accepted, unmet) =
         (matches!(checks[0], Check::Accepted(_)), joint.count(Verdict::Fails));
     let faults = [
-        (!failed.is_empty()).then(|| format!("the check of {} fails", listing(&failed))),
-        (!removed.is_empty()).then(|| format!("only the baseline has {}", listing(removed))),
+        (!failed.is_empty()).then(|| format!("the check of {} fails", all_named(&failed))),
+        (!removed.is_empty()).then(|| format!("only the baseline has {}", all_named(removed))),
         (unmet > 0).then(|| format!("the design fails {}", counted(unmet, "intent"))),
     ];
     let faults: Vec<String> = faults.into_iter().flatten().collect();
-    page.finding[0] = match &faults[..] {
+    let verdict = match &faults[..] {
         _ if is_accepted => "Accepted for every party.".into(),
         [] => "Passed for every party.".into(),
         faults => format!("Failed. Over all the parties, {}.", listing(faults)),
     };
-    page.finding.retain(|line| *line != places.advice());
-    page.finding.extend(has_moved.then(|| places.advice()));
+    page.finding.insert(0, verdict);
+    if has_moved && !page.lists(&places.advice()) {
+        page.add_next_steps([places.advice()]);
+    }
     let facts = Facts {
         passed: is_accepted || faults.is_empty(),
         accept: has_moved.then(|| places.accepting.clone()),
@@ -141,7 +144,7 @@ fn of_one(check: &Check, places: Places) -> Answer<Facts> {
             diff::add_findings(&mut page, diff);
             page.finding[0].insert_str(0, if check.passes() { "Passed. " } else { "Failed. " });
             if !stale.is_empty() {
-                page.finding.push(format!("The stored inputs no longer give {}: the baseline was edited or is damaged, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
+                page.finding.insert(1, format!("The stored inputs no longer give {}: the baseline was edited or is damaged, or Respite now plays it differently.", counted(stale.len(), "stored figure")));
             }
             let header = ["plan", "metric", "stored", "replayed"];
             let rows = stale.iter().map(|(figure, now)| {
@@ -163,12 +166,12 @@ fn of_one(check: &Check, places: Places) -> Answer<Facts> {
         }
     }
     if !matches!(check, Check::Compared { .. }) {
-        page.finding.extend(beside(today));
+        add_cautions(&mut page, today, "");
         page.add_brief("The plans side by side", standing::plans(today, &[]));
         page.add_brief("Intents", [intents::table(&today.results, &today.judgements).into()]);
     }
     if let failing @ 1.. = check.intents(Verdict::Fails) {
-        page.finding.push(format!(
+        page.finding.insert(1, format!(
             "The design fails {}, which no baseline can accept: change the rules, or the intent.",
             counted(failing, "intent")
         ));
@@ -180,7 +183,7 @@ fn of_one(check: &Check, places: Places) -> Answer<Facts> {
         }
         other => matches!(other, Check::Missing(..)),
     };
-    page.finding.extend(has_moved.then(|| places.advice()));
+    page.add_next_steps(has_moved.then(|| places.advice()));
     let facts = Facts {
         passed: check.passes(),
         accept: has_moved.then(|| accept.clone()),

@@ -214,7 +214,7 @@ impl BestPlayChange {
         let moved =
             verdicts.iter().filter(|(.., [was, is])| was != is).map(|(goal, names, roles)| {
                 let [was, is] = roles.map(|role| TableCell::from(role.unwrap_or("(none)")));
-                vec![names.join(" ").into(), goal_name(game, *goal).into(), was, is]
+                vec![names.join(": ").into(), goal_name(game, *goal).into(), was, is]
             });
         let lead = if new.goals[0].worth().is_some() { "worth" } else { "goal" };
         let moved = Table::new(["option", lead, "before", "after"], moved);
@@ -226,7 +226,7 @@ impl BestPlayChange {
         own.add_brief("The plans found", [Table::new([lead, "before", "after"], plans).into()]);
         own.add_brief("Verdicts that moved", [moved.into()]);
         let page = &mut answer.page;
-        page.finding[0] = format!("Among the plans typed: {}", uncapitalised(&page.finding[0]));
+        page.finding[0] = format!("Among your own plans: {}", uncapitalised(&page.finding[0]));
         page.finding.splice(0..0, own.finding);
         page.choices = None;
         page.sections.splice(0..0, own.sections);

@@ -8,7 +8,7 @@ use crate::analysis::advice::change::{Change, Changes, Movement, matching_plans}
 use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::analysis::stats::interval::Interval;
-use crate::answer::cautions::beside;
+use crate::answer::cautions::add_cautions;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::intents::{self, Judged};
 use crate::answer::page::{Item, Page, Table, TableCell};
@@ -77,7 +77,8 @@ pub fn changes_alone(title: &str, diff: &Diff) -> Page {
 }
 
 pub fn add_findings(page: &mut Page, diff: &Diff) {
-    page.finding = [finding(diff), beside(&diff.new)].concat();
+    page.finding = finding(diff);
+    add_cautions(page, &diff.new, "");
     (page.choices, page.basis) = (choices(diff), basis(diff));
     page.add_brief("Intents", [intents::table(&diff.new.results, &diff.new.judgements).into()]);
     add_changes(page, diff);
@@ -85,7 +86,7 @@ pub fn add_findings(page: &mut Page, diff: &Diff) {
 
 fn basis(diff: &Diff) -> String {
     let (results, compared) = (&diff.new.results, diff.changes.changes.len());
-    let runs = counted(results.runs().unwrap_or(0), "trajectory");
+    let runs = counted(results.runs().unwrap_or(0), "run");
     format!(
         "Each plan played {runs} before and after, on the same dice, with seed {}. The ranges hold for all {compared} comparisons together, at 95%.",
         results.scenario.seed

@@ -8,8 +8,10 @@ use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::finding::{stretches, unit_of_effect};
+use crate::answer::intents::meant;
+use crate::answer::names::{all_named, named};
 use crate::answer::page::Table;
-use crate::answer::words::{amount, column_name, counted};
+use crate::answer::words::{amount, column_name, counted, is_or_are};
 use crate::language::text::listing;
 use crate::model::inputs::Edit;
 
@@ -47,17 +49,22 @@ fn best_buy(diff: &Diff) -> Option<String> {
         names.any(|name| joined.contains(&name) || left.contains(&name))
     });
     let moves =
-        [(&joined, "joined"), (&left, "left")].into_iter().filter(|(plans, _)| !plans.is_empty());
-    let moves: Vec<String> =
-        moves.map(|(plans, verb)| format!("{} {verb} the frontier", listing(plans))).collect();
+        [(&joined, "now"), (&left, "no longer")].into_iter().filter(|(plans, _)| !plans.is_empty());
+    let moves: Vec<String> = moves
+        .map(|(plans, when)| {
+            format!("{} {} {when} worth choosing", all_named(plans), is_or_are(plans.len()))
+        })
+        .collect();
     let has_changed =
         diff.changes.count(Movement::Changed) > 0 && diff.new.results.plan_count() > 1;
     let news = match (&was[..], &is[..]) {
         _ if moves.is_empty() && (!has_changed || is.is_empty()) => return None,
-        (_, [only]) if moves.is_empty() => format!("The best buy is still {only}"),
+        (_, [only]) if moves.is_empty() => format!("The best buy is still {}", named(only)),
         _ if moves.is_empty() => "The same plans are best buys".to_owned(),
         (_, []) => "No plan works any more".to_owned(),
-        ([before], [after]) => format!("The best buy changes from {before} to {after}"),
+        ([before], [after]) => {
+            format!("The best buy changes from {} to {}", named(before), named(after))
+        }
         _ => format!("The best buys change: {}", moves.join(", and ")),
     };
     Some(format!("{news}{}.", if is_doubtful { ", though luck could change that" } else { "" }))
@@ -94,7 +101,7 @@ fn intents(diff: &Diff) -> impl Iterator<Item = String> {
             Verdict::Fails if was.is_some() => "now fails",
             Verdict::Fails => "fails",
         };
-        Some(format!("The intent \"{}\" {now}.", is.text))
+        Some(format!("An intent {now}: that {}.", meant(&diff.new.results, is)))
     })
 }
 
@@ -115,9 +122,9 @@ fn figures(diff: &Diff, is_all: bool) -> String {
         Some(first) => {
             let second = chief().skip(1).find(|change| change.new.plan == first.new.plan);
             let shifts: Vec<String> = [first].into_iter().chain(second).map(shift).collect();
-            let plan = new.plan_name(first.new.plan);
+            let plan = named(new.plan_name(first.new.plan));
             format!(
-                "{} changed. For {plan}, {}.",
+                "{} changed: with {plan}, {}.",
                 counted(changed, "figure"),
                 shifts.join(", and ")
             )
@@ -135,10 +142,13 @@ fn figures(diff: &Diff, is_all: bool) -> String {
                 counted(minor, "figure")
             )
         }
-        None if is_all && diff.edits.is_empty() => {
-            "Nothing changed: every trajectory played gives the same results.".to_owned()
+        None if is_all && diff.edits.is_empty() && diff.has_new_dice => {
+            "Only the dice changed: the rules are the same, so any figure that moved did so by luck.".to_owned()
         }
-        None => "No figure changed: every trajectory played gives the same results.".to_owned(),
+        None if is_all && diff.edits.is_empty() => {
+            "Nothing changed: every run gives the same results.".to_owned()
+        }
+        None => "No figure changed: on the same dice, every run gives the same results.".to_owned(),
     }
 }
 
@@ -170,10 +180,10 @@ fn unmatched_names(own: &Results, cells: &[Cell], other: &Results) -> Vec<String
             .filter(|member| others.game.members.iter().all(|other| other.key != member.key))
         {
             _ if others.plans.iter().all(|other| other.name.folded != plan.folded) => {
-                format!("the plan {}", plan.written())
+                format!("the plan {}", named(plan.written()))
             }
-            Some(member) => format!("the member {}", member.text()),
-            None => format!("the metric {}", game.metric_of(cell.column).name.text()),
+            Some(member) => format!("the member {}", named(member.text())),
+            None => format!("the metric {}", named(game.metric_of(cell.column).name.text())),
         }
     };
     cells.iter().map(part).collect::<indexmap::IndexSet<_>>().into_iter().collect()

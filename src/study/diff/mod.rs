@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::play::Progress;
 use crate::answer::Answer;
+use crate::answer::names::named;
 use crate::answer::page::Page;
 use crate::answer::parties::{self, PartyAnswer};
 use crate::language::diagnostic::{Error, Result};
@@ -31,7 +32,7 @@ pub fn diff(
             search.map(|request| best_play::shift(&old, &new, request, progress)).transpose()?;
         let mut answer = describe::answer(&measure::diff(old, new, progress)?);
         shift.iter().for_each(|shift| shift.add_to(&mut answer));
-        Ok(answer.erased())
+        Ok(Answer { page: answer.page.folded(), ..answer }.erased())
     })
 }
 
@@ -71,7 +72,7 @@ fn for_each_pair(old: Arc<Scenario>, new: Arc<Scenario>, work: Comparer) -> Resu
             }
             (old, _) => alone.push(format!(
                 "The party {} was {}, so it is not compared.",
-                party.party_name().unwrap_or_default(),
+                named(party.party_name().unwrap_or_default()),
                 if old.is_some() { "removed" } else { "added" }
             )),
         }

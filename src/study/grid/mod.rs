@@ -1,6 +1,6 @@
 //! The values that `sweep`, `tune` and `balance` try.
 
-mod points;
+pub mod points;
 mod printable;
 pub mod show;
 

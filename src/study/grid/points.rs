@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::printable::round_amounts;
 use crate::analysis::results::Results;
+use crate::answer::names::{setting_label, setting_named};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, Warning, map_all};
 use crate::language::fraction::Fraction;
@@ -15,6 +16,7 @@ use crate::language::origin::Origin;
 use crate::language::parser;
 use crate::language::syntax::{Form, Syntax, Word};
 use crate::language::text::grouped;
+use crate::language::text::listing;
 use crate::model::build::idioms::with_one_unit;
 use crate::model::build::intents::Subjects;
 use crate::model::check::constants::constant;
@@ -278,10 +280,18 @@ impl Grid {
     }
 
     pub fn describe(&self, point: usize) -> String {
-        self.settings(point)
-            .map(|(axis, setting)| format!("{} = {}", axis.path.written(), setting.text.text()))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let settings = self.settings(point);
+        listing(&Vec::from_iter(
+            settings.map(|(axis, it)| format!("{} is {}", self.name_of(axis), it.text.text())),
+        ))
+    }
+
+    pub fn name_of(&self, axis: &Axis) -> String {
+        setting_named(&self.scenario.game, axis.path.written())
+    }
+
+    pub fn label_of(&self, axis: &Axis) -> String {
+        setting_label(&self.scenario.game, axis.path.written())
     }
 
     pub fn scenario_at(&self, point: usize) -> Result<Scenario> {
@@ -292,7 +302,7 @@ impl Grid {
     }
 
     fn context(&self, point: usize) -> String {
-        format!("at the point {}", self.describe(point))
+        format!("this is where {}", self.describe(point))
     }
 
     /// Plays `points`, and keeps only what `digest` makes of each.

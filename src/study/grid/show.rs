@@ -1,7 +1,7 @@
 //! Lays out a grid's points as the rows of a sheet, or the cells of a chart.
 
 use super::points::{self, Grid};
-use crate::answer::chart::{Axis, Ink, Mark};
+use crate::answer::chart::{Axis, Ink, Mark, Spot};
 use crate::answer::sheet::{Field, Sheet, apart};
 
 /// A sheet with a column for each varied path, and then those of `header`.
@@ -31,21 +31,26 @@ pub fn fields(axis: &points::Axis) -> Vec<Field<'_>> {
 }
 
 /// An axis with an equal cell for each setting.
-pub fn cells(axis: &points::Axis) -> Axis {
+pub fn cells(grid: &Grid, axis: &points::Axis) -> Axis {
     Axis::of_names(
-        axis.path.written(),
+        &grid.label_of(axis),
         axis.settings.iter().map(|setting| setting.text.text().to_owned()),
     )
 }
 
+/// A point's figure, written on its cell.
+pub fn figure_on(grid: &Grid, point: usize, (ink, text): (Ink, String)) -> Mark {
+    let [from, to] = corners(grid, point);
+    Mark::Figure { from, to, text, ink: ink.legible() }
+}
+
+fn corners(grid: &Grid, point: usize) -> [Spot; 2] {
+    let places = grid.places(point);
+    [-0.5, 0.5].map(|side| (places[0] as f64 + side, places[1] as f64 + side))
+}
+
 /// A point's cell, with the first axis across and the second up.
 pub fn cell(grid: &Grid, point: usize, (ink, figure): (Ink, String)) -> [Mark; 2] {
-    let places = grid.places(point);
-    let (x, y) = (places[0] as f64, places[1] as f64);
-    Mark::bar(
-        (x - 0.5, y - 0.5),
-        (x + 0.5, y + 0.5),
-        ink,
-        format!("{}: {figure}", grid.describe(point)),
-    )
+    let [from, to] = corners(grid, point);
+    Mark::bar(from, to, ink, format!("Where {}: {figure}", grid.describe(point)))
 }

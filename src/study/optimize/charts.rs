@@ -7,7 +7,8 @@ use crate::analysis::judging::appraisal::{Appraisal, Role};
 use crate::analysis::judging::goal::Goal;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
 use crate::answer::finding::unit_of_effect;
-use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, offer_name, role_name};
+use crate::answer::names::offer_label;
+use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, role_name};
 use crate::answer::words::amount;
 use crate::model::game::Compare;
 use crate::model::game::ids::PlanId;
@@ -28,11 +29,11 @@ pub fn best(best: &BestPlay, headline: &str) -> Chart {
     let chart = |subtitle: &str, panel| {
         let (name, csv) = (PRODUCTS.charts[0], PRODUCTS.tables[0]);
         Chart::new(name, csv, headline.into(), subtitle.into(), vec![panel])
-            .with_legend(vec![("found".into(), FOUND), ("typed".into(), Ink::QUIET)])
+            .with_legend(vec![("found".into(), FOUND), ("yours".into(), Ink::QUIET)])
     };
     match best.scenario.game.compare.filter(|_| best.question.is_guarded()) {
         Some(compare) => {
-            let subtitle = "Each point is a plan's average, and each line a frontier. A hollow plan is not counted.";
+            let subtitle = "Each point is a plan's average, and each line joins best buys. A hollow plan is not counted.";
             Chart { height: 640, ..chart(subtitle, frontiers(best, compare)) }
         }
         None => {
@@ -114,7 +115,7 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
     };
     let tip = |it: &Appraisal| {
         let [banned, forced] = [it.banned, it.forced].map(|loss| loss_cell(game, it, loss).text);
-        let (name, goal) = (offer_name(game, it.offer), goal_name(game, it.goal));
+        let (name, goal) = (offer_label(game, it.offer), goal_name(game, it.goal));
         format!(
             "{name}, at {goal}: {}\nlost if banned: {banned}\nlost if forced: {forced}",
             role_name(it)
@@ -145,7 +146,7 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
             }
         }
     }
-    let names = || Axis::of_rows(options.iter().map(|own| offer_name(game, own[0].offer)));
+    let names = || Axis::of_rows(options.iter().map(|own| offer_label(game, own[0].offer)));
     let across = game.compare.filter(|_| goals[0].worth().is_some());
     let across = across.map_or("the goal".into(), |compare| {
         format!("if {} is worth", unit_of_effect(game, compare))

@@ -84,7 +84,7 @@ pub fn optimize(
     }
     let portraits =
         each(&experts, |it| explorer.portrait(it, &choices_that_matter(&appraisals, it.goal)))?;
-    progress.stage("Looking for the typed plans' costliest habits");
+    progress.stage("Looking for your plans' costliest habits");
     let is_studied = |&plan: &PlanId| {
         question.has_verdicts && scenario.has_typed_plans() && explorer.unfairness(plan).is_none()
     };

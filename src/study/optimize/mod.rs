@@ -2,6 +2,7 @@
 
 mod charts;
 mod describe;
+mod finding;
 mod found;
 mod measure;
 mod player_charts;

@@ -3,7 +3,8 @@
 use super::measure::BestPlay;
 use super::players::{at_goal, ladder_sentence, middle, plays, roles, share_text, takers};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
-use crate::answer::options::{figure_name, goal_name, offer_name};
+use crate::answer::names::offer_label;
+use crate::answer::options::{figure_name, goal_name};
 use crate::answer::words::{amount, estimate};
 use crate::language::text::listing;
 use crate::model::game::ids::{ChoiceId, Offer};
@@ -83,7 +84,7 @@ pub fn who(best: &BestPlay) -> Option<Chart> {
             shares.iter().cycle().take(game.members.len()).zip((0..).map(f64::from))
         {
             let (left, ink) = (column - 0.45, Ink::nth(offer.choice.0));
-            let tip = format!("{name} {}: {}", offer_name(game, offer), share_text(share));
+            let tip = format!("{name} {}: {}", offer_label(game, offer), share_text(share));
             marks.extend(Mark::bar(
                 (left, row - 0.36),
                 (left + 0.9, row + 0.36),
@@ -98,7 +99,7 @@ pub fn who(best: &BestPlay) -> Option<Chart> {
         }
     }
     let x = Axis::of_names("", game.members.iter().map(|member| member.text().to_owned()));
-    let y = Axis::of_rows(offers.iter().map(|&offer| offer_name(game, offer)));
+    let y = Axis::of_rows(offers.iter().map(|&offer| offer_label(game, offer)));
     let title = roles(best).into_iter().next().unwrap_or_else(|| {
         at_goal(best, portrait.goal, "this is what the expert has each member take")
     });
@@ -147,7 +148,7 @@ pub fn when(best: &BestPlay) -> Option<Chart> {
             let tip = format!(
                 "{}\n{}: {} of the time",
                 place.collect::<Vec<_>>().join(", "),
-                offer_name(game, offer),
+                offer_label(game, offer),
                 share_text(cell.share)
             );
             Mark::bar(
@@ -179,7 +180,7 @@ pub fn when(best: &BestPlay) -> Option<Chart> {
     Some(Chart {
         height: 440,
         ..chart.with_legend(
-            offers.iter().map(|&offer| (offer_name(game, offer), ink(offer))).collect(),
+            offers.iter().map(|&offer| (offer_label(game, offer), ink(offer))).collect(),
         )
     })
 }

@@ -2,11 +2,12 @@
 
 use super::measure::BestPlay;
 use crate::analysis::judging::goal::Goal;
+use crate::analysis::stats::interval::Interval;
 use crate::answer::finding::{given_worth, unit_of_effect};
-use crate::answer::options::{figure_name, goal_name, rough};
+use crate::answer::names::{all_named, named, offer_named, plan_named};
+use crate::answer::options::{advantage, change, figure_key, figure_name, goal_name, rough};
 use crate::answer::page::{Item, Table, TableCell};
-use crate::answer::words::{amount, capitalised, estimate, percent};
-use crate::language::text::listing;
+use crate::answer::words::{capitalised, estimate, percent, uncapitalised};
 use crate::model::game::ids::Offer;
 use crate::model::game::intent::Rung;
 use crate::model::game::{ChoiceKind, Game};
@@ -20,10 +21,10 @@ const MOST_NAMED: usize = 8;
 
 pub fn plays(rung: Rung) -> &'static str {
     match rung {
-        Rung::Random => "any allowed option, evenly",
+        Rung::Random => "picks at random",
         Rung::Habit => "each member always does the same",
         Rung::Best => "the plan found",
-        Rung::Expert => "learned by playing, with no rows",
+        Rung::Expert => "learned the game by playing it",
     }
 }
 
@@ -75,33 +76,32 @@ pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
         .max_by_key(|it| depth(it))
         .unwrap_or(usual);
     let (game, goal) = (&best.scenario.game, ladder.goal);
-    let figure = |rung| ladder.of(rung).map(|it| amount(game, goal.column(game), it.figure.value));
-    let (expert, name) = (figure(Rung::Expert)?, figure_name(game, goal));
-    let habit =
-        match ladder.of(Rung::Habit).filter(|it| it.is_within_limits).and(figure(Rung::Habit)) {
-            Some(habit) => format!("against {habit} for players who always do the same"),
-            None => "and no one who always does the same keeps to the limits".into(),
-        };
-    let kept = ladder.share_kept(Rung::Best).map(whole_percent);
-    let rest = match depth(ladder) {
-        Depth::NoStakes => {
-            "random play does as well as an expert, so the game has no stakes.".into()
+    let lead = |rung| {
+        let behind = ladder.of(rung).filter(|it| it.is_within_limits)?.regret.value;
+        Some(advantage(
+            game,
+            goal,
+            &change(game, goal, Interval::exactly(behind.max(0.0))),
+            "better",
+        ))
+    };
+    ladder.of(Rung::Expert)?;
+    let rest = match (depth(ladder), lead(Rung::Habit)) {
+        (Depth::NoStakes, _) => "random play does as well as an expert, so the game has no stakes.".into(),
+        (Depth::NoDecisions, _) => {
+            "players who never change their picks do as well as an expert, so the game has no decisions.".into()
         }
-        Depth::NoDecisions => {
-            "players who always do the same do as well as an expert, so the game has no decisions."
-                .into()
-        }
-        Depth::Unsure => format!("thinking may not pay: an expert's {name} is {expert}, {habit}."),
-        Depth::Readable => {
-            let kept = kept.map_or(String::new(), |kept| {
-                format!(" The plan found keeps {kept} of what the expert gains over random play.")
-            });
-            format!("thinking pays: an expert's {name} is {expert}, {habit}.{kept}")
-        }
-        Depth::Spreadsheet => format!(
-            "the game rewards a spreadsheet: an expert's {name} is {expert}, and the plan found keeps only {} of that expert's gain over random play.",
-            kept?
+        (Depth::Spreadsheet, _) => format!(
+            "the game rewards a spreadsheet: a short plan gets only {} of what an expert gains over random play.",
+            whole_percent(ladder.share_kept(Rung::Best)?)
         ),
+        (Depth::Unsure, _) => "thinking may not pay: careless players come close to an expert.".into(),
+        (Depth::Readable, Some(lead)) => {
+            format!("thinking pays: an expert ends up {lead} than players who never change their picks.")
+        }
+        (Depth::Readable, None) => {
+            "thinking pays: things go wrong too often for players who never change their picks.".into()
+        }
     };
     Some(at_goal(best, goal, &rest))
 }
@@ -140,13 +140,17 @@ pub fn ladder_table(best: &BestPlay) -> Vec<Item> {
                 ladders.iter().map(|ladder| format!("at {}", goal_name(game, ladder.goal))),
             );
             key.push(format!(
-                "Each figure is {}, with {} worth that much.",
+                "Each figure is the {}, with {} worth that much.",
                 figure_name(game, first.goal),
                 unit_of_effect(game, compare)
             ));
         }
-        _ => header.extend([figure_name(game, first.goal), "gain kept".into()]),
+        _ => {
+            header.extend([figure_name(game, first.goal), "gain kept".into()]);
+            key.push("Gain kept: the share of what the expert gains over random play.".into());
+        }
     }
+    key.extend(figure_key(game, first.goal));
     if ladders.iter().flat_map(|ladder| &ladder.rungs).any(|it| !it.is_within_limits) {
         key.push(
             "* It misses what is wanted, or too often loses a member or fails to finish.".into(),
@@ -180,14 +184,14 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         let names: Vec<&str> = steady.iter().map(|(name, _)| *name).collect();
         let how_often = match (100.0 * least + 1e-6).floor() {
             100.0 => format!("every {}", game.day_name),
-            days => format!("on {days} {} in 100", game.days_name()),
+            days => format!("on {days}% of {}", game.days_name()),
         };
-        let ([choice, option], verb) =
-            (game.offer_names(offer), if names.len() == 1 { "takes" } else { "take" });
+        let (option, verb) =
+            (offer_named(game, offer), if names.len() == 1 { "takes" } else { "take" });
         Some(at_goal(
             best,
             portrait.goal,
-            &format!("{} {verb} {choice} {option} {how_often}.", listing(&names)),
+            &format!("played well, {} {verb} {option} {how_often}.", all_named(&names)),
         ))
     };
     best.scenario
@@ -200,27 +204,21 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         .collect()
 }
 
-/// "Gut gives nun activity labour when stress > 6. That costs about 0.9 glory: …".
+/// "“gut” picks “labour” (activity) for “nun” when stress > 6, where “pray” is often better…".
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
-    let ([choice, option], [_, instead]) =
-        (game.offer_names(habit.offer), game.offer_names(habit.instead));
-    let who = habit
-        .who
-        .map_or(String::new(), |member| format!(" for {}", game.member_name(Some(member))));
-    let when =
-        habit.condition.as_ref().map_or(String::new(), |condition| format!(" when {condition}"));
-    let cost = match goal.worth() {
-        Some(worth) => {
-            let given = (best.ladders.len() > 1).then(|| given_worth(game, worth).to_lowercase());
-            rough(game, goal, habit.cost)
-                + &given.map_or(String::new(), |given| format!(", {given}"))
-        }
-        None => format!("{} in {}", rough(game, goal, habit.cost), figure_name(game, goal)),
-    };
-    let plan = capitalised(best.scenario.plan_name(habit.plan));
+    let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
+    let when = habit.condition.as_ref().map(|condition| format!(" when {condition}"));
+    let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
     format!(
-        "{plan} picks {choice} {option}{who}{when}, where {instead} is often better. That costs about {cost}."
+        "{} picks {}{}{}, where {} is often better. That leaves it about {}{}.",
+        plan_named(&best.scenario, habit.plan),
+        offer_named(game, habit.offer),
+        who.unwrap_or_default(),
+        when.unwrap_or_default(),
+        named(game.offer_names(habit.instead)[1]),
+        advantage(game, goal, &rough(game, goal, habit.cost), "worse"),
+        given.map_or(String::new(), |given| format!(", {}", uncapitalised(&given)))
     )
 }
 

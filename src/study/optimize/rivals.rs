@@ -8,9 +8,9 @@ use crate::analysis::judging::judge::Judgement;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::{Criteria, Ranking};
 use crate::analysis::results::Results;
-use crate::answer::finding::reason;
-use crate::answer::intents::judged;
-use crate::answer::options::offer_name;
+use crate::answer::intents::{judged, meant};
+use crate::answer::names::{offer_named, setting_named};
+use crate::answer::setbacks::reason;
 use crate::answer::words::percent;
 use crate::model::game::FINISHED_COLUMN;
 use crate::model::game::campaign::Loss;
@@ -71,12 +71,15 @@ pub fn least_loss(results: &Results, goal: Goal, plans: &[PlanId]) -> Option<Pla
 
 fn unfair(results: &Results, why: &Unfairness) -> String {
     match why {
-        Unfairness::ChangesRule(path) => format!("it changes the rules, by setting {path}"),
+        Unfairness::ChangesRule(path) => format!(
+            "it changes the rules, by setting {}",
+            setting_named(&results.scenario.game, path)
+        ),
         Unfairness::MakesOtherChoices => {
             "it differs from the first plan in a choice that is not the players' to make".into()
         }
         Unfairness::TakesBanned(offer) => {
-            format!("it takes {}, which is banned", offer_name(&results.scenario.game, *offer))
+            format!("it takes {}, which is banned", offer_named(&results.scenario.game, *offer))
         }
         Unfairness::SeesHidden(what) => format!("it looks at {what}, which players cannot see"),
     }
@@ -90,15 +93,15 @@ fn past_limit(results: &Results, plan: PlanId, (column, bound): (ColumnId, f64))
     {
         Some(loss) if column != FINISHED_COLUMN => {
             format!(
-                "it loses {} in {own} of its runs, and a plan found may in only {bound}",
+                "it loses {} in {own} of its runs, where the search allows only {bound}",
                 loss.of_whom()
             )
         }
-        _ => format!("it finishes in {own} of its runs, and a plan found must in {bound}"),
+        _ => format!("it finishes in {own} of its runs, where the search asks for {bound}"),
     }
 }
 
 fn misses(results: &Results, want: Judgement) -> String {
-    let want = judged(results, &[want]).remove(0);
-    format!("it misses {} ({})", want.intent, want.figures)
+    let wanted = meant(results, &want);
+    format!("it is not so that {wanted} ({})", judged(results, &[want])[0].figures)
 }

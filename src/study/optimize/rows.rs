@@ -7,7 +7,7 @@ use crate::analysis::judging::judge::Judgement;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::Interval;
 use crate::language::diagnostic::{Result, map_all};
-use crate::language::text::listing;
+use crate::language::text::{listing, spoken};
 use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId, PlanId};
 use crate::model::game::written::{self, WrittenRow};
@@ -133,7 +133,7 @@ fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
         .collect())
 }
 
-/// When a row applies, and what it picks: "scout, if hp < 3" and "lodging inn and food stew".
+/// When a row applies, and what it picks: "scout, if hp < 3" and "lodging: inn, food: stew".
 pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
     let words = |(place, row): (usize, &&WrittenRow)| {
         let is_named_above =
@@ -147,7 +147,11 @@ pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
             (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
             (_, None) => "always".into(),
         };
-        let picks: Vec<String> = row.pick_names(game).iter().map(|names| names.join(" ")).collect();
+        let picks: Vec<String> = row
+            .pick_names(game)
+            .iter()
+            .map(|[choice, option]| format!("{}: {option}", spoken(choice)))
+            .collect();
         [when, picks.join(", ")]
     };
     rows.iter().enumerate().map(words).collect()

@@ -44,7 +44,7 @@ pub fn failed(plan: &Plan, failure: &Failure) -> Error {
     let when = format!("it happens{member} on {}", game.name_of(failure.when));
     match failure.trajectory.map(|index| index + 1) {
         Some(run) => error
-            .note(format!("{when} of trajectory {}, in the plan `{name}`", grouped(run)))
+            .note(format!("{when} of run {}, in the plan `{name}`", grouped(run)))
             .help(advice)
             .note(format!("to watch it, use `respite trace` with `--plan \"{name}\" --run {run}`")),
         None => error.note(format!("{when}, in the plan `{name}`")).help(advice),

@@ -33,14 +33,21 @@ struct Roll {
 pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
     let summary = |odds: &Odds| {
         let spread = &odds.distribution;
-        let (mean, sd) = (figure(spread.mean), figure(spread.sd));
-        format!(
-            "{}: mean {mean}, sd {sd}, median {}, from {} to {}.",
-            odds.expression,
-            spread.percentile(0.5),
-            spread.min,
-            spread.max
-        )
+        match (odds.is_condition, spread.min == spread.max) {
+            (true, _) => {
+                format!("{} is true {} of the time.", odds.expression, likelihood(spread.mean))
+            }
+            (false, true) => format!("{} is always {}.", odds.expression, spread.min),
+            (false, false) => format!(
+                "{} gives {} to {}, and {} on average (median {}, sd {}).",
+                odds.expression,
+                spread.min,
+                spread.max,
+                figure(spread.mean),
+                spread.percentile(0.5),
+                figure(spread.sd)
+            ),
+        }
     };
     let (bands, is_trimmed) = bands(rolls);
     let basis = if is_trimmed {
@@ -55,14 +62,14 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
     };
     page.add("", [chart(game, rolls, &bands, page.finding.join(" ")).into()]);
     let tables = (0..rolls.len()).step_by(ABREAST).map(|first| table(rolls, first, &bands).into());
-    page.add_brief("Odds", tables);
+    page.add_brief("Odds", tables.filter(|_| rolls.iter().any(|odds| !odds.is_condition)));
     let rows = rolls.iter().flat_map(|odds| {
         odds.distribution.odds().into_iter().map(|(value, [exactly, at_least, at_most])| {
             row![odds.expression.as_str(), value, exactly, at_least, at_most]
         })
     });
     let header = ["expression", "value", "exactly", "at_least", "at_most"];
-    let of = |Odds { expression, distribution: it }: &Odds| Roll {
+    let of = |Odds { expression, distribution: it, .. }: &Odds| Roll {
         expression: expression.clone(),
         mean: it.mean,
         sd: it.sd,
@@ -80,6 +87,14 @@ fn places(number: f64) -> usize {
 
 fn figure(number: f64) -> String {
     to_places(number, places(number))
+}
+
+/// A chance with no idle zeros.
+fn likelihood(share: f64) -> String {
+    match share {
+        0.0001..=0.9999 | 0.0 | 1.0 => format!("{}%", to_places(100.0 * share, 2)),
+        _ => chance(share).text,
+    }
 }
 
 fn chance(share: f64) -> TableCell {

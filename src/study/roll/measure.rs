@@ -5,16 +5,27 @@ use std::sync::atomic::AtomicUsize;
 use crate::analysis::stats::distribution::Distribution;
 use crate::compile::compile_roll;
 use crate::engine::exact::{self, Refusal};
+use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
 use crate::model::game::Game;
 use crate::model::game::ids::SymbolId;
-use crate::model::game::tree::{Expr, Kind};
+use crate::model::game::tree::{Aggregate, Expr, Kind};
 use crate::model::scenario::Scenario;
 
 pub struct Odds {
     pub expression: String,
     pub distribution: Distribution,
+    /// Whether it is true or false, and so has a chance and no average.
+    pub is_condition: bool,
+}
+
+pub fn is_condition(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Chain(_, rest) => matches!(rest[0].0, Op::Compare(_)),
+        Kind::Over(aggregate, _) => matches!(aggregate, Aggregate::Any | Aggregate::All),
+        kind => matches!(kind, Kind::And(_) | Kind::Or(_) | Kind::Chance(..)),
+    }
 }
 
 /// A pool gives the odds of each symbol that it can show.
@@ -22,7 +33,8 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
     let expr = scenario.expression(text)?;
     let as_number = match solve(&scenario.game, &expr) {
         Ok(distribution) => {
-            return Ok(vec![Odds { expression: text.text().trim().into(), distribution }]);
+            let (expression, is_condition) = (text.text().trim().into(), is_condition(&expr));
+            return Ok(vec![Odds { expression, distribution, is_condition }]);
         }
         Err(error) => error,
     };
@@ -31,9 +43,11 @@ pub fn roll(scenario: &Scenario, text: &Origin) -> Result<Vec<Odds>> {
             kind: Kind::Symbol(Box::new(expr.clone()), SymbolId(index)),
             at: expr.at.clone(),
         };
-        solve(&scenario.game, &read)
-            .ok()
-            .map(|distribution| Odds { expression: symbol.clone(), distribution })
+        solve(&scenario.game, &read).ok().map(|distribution| Odds {
+            expression: symbol.clone(),
+            distribution,
+            is_condition: false,
+        })
     };
     let symbols: Option<Vec<Odds>> =
         scenario.game.symbols.iter().enumerate().map(of_symbol).collect();

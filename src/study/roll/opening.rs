@@ -1,16 +1,15 @@
 //! The odds of an expression as play begins. It needs no rule, so a mistake in one hides no odds.
 
-use super::measure::solve;
+use super::measure::{is_condition, solve};
 use crate::analysis::stats::distribution::Distribution;
 use crate::answer::words::{number, percent};
-use crate::language::arithmetic::Op;
 use crate::language::diagnostic::Mistakes;
 use crate::language::origin::Origin;
 use crate::model::build;
 use crate::model::build::names::Names;
 use crate::model::build::scope::Scope;
 use crate::model::check::structure::Checker;
-use crate::model::game::tree::{Aggregate, Expr, Kind, Piece};
+use crate::model::game::tree::{Kind, Piece};
 use crate::model::game::{Game, Unit};
 use crate::model::merge::draft::{Draft, Layer};
 
@@ -99,13 +98,5 @@ impl Opening {
         };
         let said = opened.caveat.map_or(figure.clone(), |caveat| format!("{figure} {caveat}"));
         (said != text.trim()).then_some(said)
-    }
-}
-
-fn is_condition(expr: &Expr) -> bool {
-    match &expr.kind {
-        Kind::Chain(_, rest) => matches!(rest[0].0, Op::Compare(_)),
-        Kind::Over(aggregate, _) => matches!(aggregate, Aggregate::Any | Aggregate::All),
-        kind => matches!(kind, Kind::And(_) | Kind::Or(_) | Kind::Chance(..)),
     }
 }

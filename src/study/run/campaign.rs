@@ -8,25 +8,27 @@ use super::time_axis::{TimeAxis, lines_note, sample_note};
 use crate::analysis::audit::ledger::{chief_values, flows_of};
 use crate::analysis::audit::money_trend::{MoneyTrend, Trend};
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
-use crate::answer::words::{amount, column_name, in_unit, percent};
+use crate::answer::names::{named, plan_named};
+use crate::answer::words::{amount, capitalised, column_name, in_unit, percent};
+use crate::language::text::spoken;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 
 const MOST_PANELS: usize = 6;
 const MOST_BARS: usize = 60;
 
-/// A sentence for each plan that the charts highlight.
-fn sentences(run: &Run) -> Vec<String> {
-    let is_campaign = run.standing.results.scenario.game.is_campaign();
-    let plans = highlighted(&run.standing).plans.into_iter().filter(|_| is_campaign);
-    plans.filter_map(|plan| sentence(run, plan)).collect()
+/// Where the money is heading under the first few plans that the charts highlight.
+pub fn headline(run: &Run) -> Option<String> {
+    const MOST_TOLD: usize = 3;
+    let scenario = &run.standing.results.scenario;
+    let plans =
+        highlighted(&run.standing).plans.into_iter().filter(|_| scenario.game.is_campaign());
+    let clause = |plan| Some(format!("with {} {}", plan_named(scenario, plan), story(run, plan)?));
+    let clauses = Vec::from_iter(plans.filter_map(clause).take(MOST_TOLD));
+    (!clauses.is_empty()).then(|| capitalised(&clauses.join("; ")) + ".")
 }
 
-pub fn finding(run: &Run) -> Option<String> {
-    Some(sentences(run).join(" ")).filter(|all| !all.is_empty())
-}
-
-fn sentence(run: &Run, plan: PlanId) -> Option<String> {
+fn story(run: &Run, plan: PlanId) -> Option<String> {
     let (results, game) = (&run.standing.results, &run.standing.results.scenario.game);
     let MoneyTrend { trend, half_lost_by } =
         MoneyTrend::of(game, &run.timelines[plan], run.audited);
@@ -34,30 +36,28 @@ fn sentence(run: &Run, plan: PlanId) -> Option<String> {
         let (name, show) = (column_name(game, column), |sum| rounded(run, column, sum));
         match trend {
             Trend::Moving { each_cycle, was_otherwise } => format!(
-                "the {name} {} by about {} a cycle{}",
+                "the {name} {} by about {} an adventure{}",
                 if each_cycle > 0.0 { "grows" } else { "shrinks" },
                 show(each_cycle.abs()),
-                if was_otherwise { " in the later cycles" } else { "" }
+                if was_otherwise { " in the long run" } else { "" }
             ),
             Trend::Steady(level) => format!("the {name} holds at about {}", show(level)),
             Trend::Empty(cycle) => {
-                format!("the {name} runs out: half of all parties end each cycle with nothing from cycle {cycle} on")
+                format!("the {name} runs out, for half of all parties by adventure {cycle}")
             }
             Trend::Drained => format!("the {name} runs out"),
         }
     });
     let lost = game.lost_column().map_or(0.0, |column| results.mean(plan, column));
     let loss = match half_lost_by {
-        Some(cycle) => Some((": ", format!("half of all parties are lost by cycle {cycle}"))),
-        None => (lost >= 0.01).then(|| {
-            (", and ", format!("{} of parties are lost by cycle {}", percent(lost), game.cycles))
-        }),
+        Some(cycle) => Some(format!("half of all parties are lost by adventure {cycle}")),
+        None => (lost >= 0.01)
+            .then(|| format!("{} of parties are lost by adventure {}", percent(lost), game.cycles)),
     };
-    let story = match (money, loss) {
-        (Some(money), Some((joint, loss))) => format!("{money}{joint}{loss}"),
-        (money, loss) => money.or(loss.map(|(_, loss)| loss))?,
-    };
-    Some(format!("Under {} {story}.", results.plan_name(plan)))
+    match (money, loss) {
+        (Some(money), Some(loss)) => Some(format!("{money}, and {loss}")),
+        (money, loss) => money.or(loss),
+    }
 }
 
 /// Rounds to two significant figures, in the largest coin that gives as many.
@@ -85,12 +85,9 @@ pub fn chart(run: &Run) -> Option<Chart> {
     let mut columns: IndexSet<ColumnId> = game.purse_column().into_iter().chain(others).collect();
     columns.extend(columns.is_empty().then_some(DAYS_COLUMN));
     let panels = columns.into_iter().take(MOST_PANELS).map(|it| steps.panel(run, &highlighted, it));
-    let told = sentences(run);
-    let title = match &told[..] {
-        [] => format!("How the party stands after each of {} cycles", game.cycles),
-        [only] => only.clone(),
-        [first, .., last] => format!("{first} {last}"),
-    };
+    let title = headline(run).unwrap_or_else(|| {
+        format!("How the party stands after each of {} adventures", game.cycles)
+    });
     let chart =
         Chart::new("cycles", "cycles.csv", title, lines_note(run, "lost"), panels.collect());
     let height = if chart.panels.len() > 2 { 380 } else { chart.height };
@@ -145,9 +142,10 @@ pub fn sources(run: &Run) -> Option<Chart> {
         all.max_by(|a, b| a.1[side].total_cmp(&b.1[side])).map_or("nothing", |(rule, _)| rule)
     };
     let title = format!(
-        "The greatest source of {name} is {}, and its greatest sink is {}",
-        largest(0),
-        largest(1)
+        "The {} gains most from {}, and loses most to {}",
+        spoken(name),
+        named(&spoken(largest(0))),
+        named(&spoken(largest(1)))
     );
     let subtitle = format!(
         "What each rule did in each cycle, on average over all parties, the lost among them. {}",

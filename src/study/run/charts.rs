@@ -8,6 +8,7 @@ use crate::analysis::ranking::frontier::Status;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Plane, round_step};
 use crate::answer::finding;
+use crate::answer::names::named;
 use crate::answer::words::{amount, capitalised, column_name, percent};
 use crate::language::fraction::common_divisor;
 use crate::model::game::campaign::When;
@@ -52,7 +53,7 @@ pub fn effectiveness(standing: &Standing) -> Option<Chart> {
         });
         marks.push(plane.tip(plan));
     }
-    let subtitle = "Each point is a plan's average. Filled ones are on the frontier; hollow ones are beaten, or cannot be compared.";
+    let subtitle = "Each point is a plan's average. Filled ones are best buys, and hollow ones are beaten or ruled out.";
     let (title, panels) = (finding::headline(results, frontier), vec![plane.panel(marks)]);
     let chart = Chart::new("effectiveness", "effectiveness.csv", title, subtitle.into(), panels);
     Some(Chart { height: 640, ..chart })
@@ -78,8 +79,8 @@ pub fn recovery(standing: &Standing) -> Option<Chart> {
         .min();
     let title = match halfway {
         Some((day, plan)) if results.plan_count() > 1 => format!(
-            "No plan is quicker than {} to see half of all parties done, by {} {day}",
-            results.plan_name(plan),
+            "No plan is quicker than {}: half of all parties are done by {} {day}",
+            named(results.plan_name(plan)),
             game.day_name
         ),
         Some((day, _)) => format!("Half of all parties are done by {} {day}", game.day_name),
@@ -114,7 +115,7 @@ pub fn outcomes(standing: &Standing) -> Chart {
         _ => format!(
             "{} varies most with {}: {low} to {high} in nine runs of ten",
             capitalised(&name),
-            results.plan_name(widest)
+            named(results.plan_name(widest))
         ),
     };
     let subtitle = "How often each result comes up, with each plan scaled to its own tallest bar. The dot is the average.";

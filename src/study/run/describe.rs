@@ -5,38 +5,34 @@ use super::question::Question;
 use super::{campaign, charts, flow, ledger};
 use crate::analysis::results::{Cell, Results};
 use crate::answer::key::keyed;
+use crate::answer::names::named;
 use crate::answer::page::{Item, Page};
-use crate::answer::{finding, intents, premises, standing, words};
+use crate::answer::{finding, intents, premises, setbacks, standing, words};
 use crate::language::text::grouped;
 use crate::model::game::ids::ColumnId;
 
 pub fn brief(run: &Run, question: &Question) -> Page {
     let (standing, results) = (&run.standing, &run.standing.results);
     let mut page = Page {
-        finding: finding::sentences(standing, question.worth),
-        choices: finding::choices(standing),
+        finding: Vec::from_iter(campaign::headline(run)),
         basis: words::basis(&results.scenario, results.runs()),
         ..premises::page_of(&results.scenario)
     };
-    if let Some(headline) = campaign::finding(run) {
-        page.finding.insert(0, headline);
-        let choices = page.choices.take();
-        page.add_brief("Which to choose", choices.map(Item::from));
+    match page.finding.is_empty() {
+        true => page.choices = finding::choices(standing),
+        false => page.add_brief("Which to choose", finding::choices(standing).map(Item::from)),
     }
+    finding::add_to(&mut page, standing, question.worth);
     if results.cells().any(|cell| results.of(cell).bin_width > 1) {
         page.basis
             .push_str(" Some results take over 65,536 values, so their percentiles are from bins.");
     }
-    if !results.scenario.search.choices.is_empty() {
-        page.basis.push_str(
-            "\nOnly the plans typed were judged: `respite optimize` searches for better ones.",
-        );
-    }
-    page.add("From cycle to cycle", campaign::chart(run).map(Item::from));
+    page.add("From one adventure to the next", campaign::chart(run).map(Item::from));
     page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
     page.add_brief("The plans side by side", standing::plans(standing, &question.metrics));
     page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);
-    page
+    page.add_next_steps(finding::next_steps(standing, question.worth));
+    page.folded()
 }
 
 /// What only the HTML page shows.
@@ -44,12 +40,12 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
     let (standing, results) = (&run.standing, &run.standing.results);
     let game = &results.scenario.game;
     let reasons = standing.frontier.iter().flat_map(|frontier| {
-        results.plans().map(move |plan| (plan, finding::reason(results, &frontier.ranking, plan)))
+        results.plans().map(move |plan| (plan, setbacks::reason(results, &frontier.ranking, plan)))
     });
     let reasons = reasons
         .filter(|(_, reason)| !reason.is_empty())
-        .map(|(plan, reason)| format!("{}: {reason}.", results.plan_name(plan)));
-    page.add("Why the others are not on the frontier", [Item::List(reasons.collect())]);
+        .map(|(plan, reason)| format!("{}: {reason}.", named(results.plan_name(plan))));
+    page.add("Why the others are not best buys", [Item::List(reasons.collect())]);
     let charts =
         [charts::recovery(standing), Some(charts::outcomes(standing)), Some(charts::timeline(run))];
     page.add("How it goes", charts.into_iter().flatten().map(Item::from));
@@ -72,10 +68,11 @@ pub fn add_details(page: &mut Page, run: &Run, breakdown: Vec<Item>, examples: V
         let column = game.main_column();
         let (name, result) =
             (words::column_name(game, column), words::amount(game, column, result));
-        let title = format!("{kind} for {}: {name} {result} (run {})", log.plan, grouped(log.run));
+        let title =
+            format!("{kind} for {}: {name} {result} (run {})", named(&log.plan), grouped(log.run));
         Item::Log(title, log.into())
     };
-    page.add("A typical trajectory and the worst", examples.into_iter().map(example));
+    page.add("A typical run and the worst", examples.into_iter().map(example));
     premises::add_premises(page, &results.scenario);
 }
 
@@ -87,8 +84,8 @@ fn means(results: &Results, columns: impl Iterator<Item = ColumnId>) -> Vec<Item
     });
     let game = &results.scenario.game;
     let zero: Vec<String> = zero.iter().map(|&column| words::column_name(game, column)).collect();
-    let table =
-        (!shown.is_empty()).then(|| keyed(standing::metrics(results, &shown), results.runs()));
+    let table = (!shown.is_empty())
+        .then(|| keyed(game, standing::metrics(results, &shown), results.runs()));
     let rest =
         (!zero.is_empty()).then(|| format!("0 in every run of every plan: {}.", zero.join(", ")));
     table.into_iter().flatten().chain(rest.map(Item::Text)).collect()

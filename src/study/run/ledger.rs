@@ -120,7 +120,7 @@ pub fn chart(run: &Run) -> Option<Chart> {
     let panels = values.iter().map(|&value| panel(value)).collect();
     let title = largest.map_or("No rule changed any value".to_owned(), |(_, title)| title);
     let subtitle = format!(
-        "What each option or rule did in one trajectory, on average, over all members. {}{}",
+        "What each option or rule did in one run, on average, over all members. {}{}",
         sample_note(run),
         highlighted.omission()
     );

@@ -12,7 +12,7 @@ use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
 use crate::answer::summary::{best_and_tied, ends, named, names, summary_of};
-use crate::answer::{finding, premises};
+use crate::answer::{premises, setbacks};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ById, PlanId};
@@ -119,7 +119,7 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
         fields.extend(upgrade.map_or_else(|| vec![Field::Blank; 3], |upgrade| ends(upgrade.price)));
         fields.extend(row![
             yes_or_no(!doubtful.contains(&plan)),
-            finding::reason(results, &frontier.ranking, plan),
+            setbacks::reason(results, &frontier.ranking, plan),
         ]);
         fields.extend(best_and_tied(best, plan));
         fields

@@ -9,6 +9,7 @@ use super::{breakdown, grouping};
 use crate::analysis::breakdown::{Breakdown, Grouping};
 use crate::analysis::stats::interval::{Confidence, Interval};
 use crate::answer::chart::HighlightedPlans;
+use crate::answer::names::{plan_named, plans_named};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::summary::{SUMMARY, ends, names_in};
@@ -96,7 +97,7 @@ impl Subset<'_> {
             format!(
                 "{} of runs with {}",
                 percent(self.share(*plan).value),
-                scenario.plan_name(*plan)
+                plan_named(scenario, *plan)
             )
         };
         let shares = match &meeting[..] {
@@ -113,9 +114,7 @@ impl Subset<'_> {
             few => listing(&Vec::from_iter(few.iter().map(share))),
         };
         let names = |plans: &[PlanId]| match plans.len() {
-            ..=MOST_NAMED => {
-                listing(&Vec::from_iter(plans.iter().map(|&it| scenario.plan_name(it))))
-            }
+            ..=MOST_NAMED => plans_named(scenario, plans),
             count => counted(count, "plan"),
         };
         let mut sentences = vec![format!("\"{condition}\" is true in {shares}.")];

@@ -93,7 +93,6 @@ pub fn lines_note(run: &Run, ended: &str) -> String {
 }
 
 pub fn sample_note(run: &Run) -> String {
-    run.audited.map_or("Exact.".to_owned(), |runs| {
-        format!("From the first {}.", counted(runs, "trajectory"))
-    })
+    run.audited
+        .map_or("Exact.".to_owned(), |runs| format!("From the first {}.", counted(runs, "run")))
 }

@@ -87,7 +87,7 @@ pub fn settle(study: &Sensitivity, together: &Together) -> Option<Chart> {
     let shown: Vec<usize> =
         together.worth_settling().iter().map(|it| it.0).take(MOST_GUESSES).collect();
     let title =
-        format!("Knowing {} would help most in choosing a plan.", guesses[*shown.first()?].name);
+        format!("Knowing {} would help most in choosing a plan.", guesses[*shown.first()?].named());
     let advice = || together.advice.iter().filter(|it| it.knowledge.iter().any(|it| it.is_real));
     let ends = advice().flat_map(|it| shown.iter().map(|&guess| it.knowledge[guess].value.high));
     let ends: Vec<f64> = ends.chain([0.0]).collect();
@@ -96,7 +96,7 @@ pub fn settle(study: &Sensitivity, together: &Together) -> Option<Chart> {
             let (value, row) = (advice.knowledge[guess].value, row as f64);
             let tip = format!(
                 "{}: {}",
-                guesses[guess].name,
+                guesses[guess].label(),
                 finding::gain(game, advice.goal, value.value)
             );
             let bar = Mark::bar((0.0, row - 0.3), (value.value, row + 0.3), Ink::nth(4), tip);
@@ -109,7 +109,7 @@ pub fn settle(study: &Sensitivity, together: &Together) -> Option<Chart> {
                 title: "what knowing it gains".into(),
                 ..Axis::of_column(game, advice.goal.column(game), ends.clone())
             },
-            y: Axis::of_rows(shown.iter().map(|&guess| guesses[guess].name.clone())),
+            y: Axis::of_rows(shown.iter().map(|&guess| guesses[guess].label())),
             marks: shown.iter().enumerate().flat_map(bar).collect(),
         }
     };
@@ -130,7 +130,7 @@ pub fn tornado(study: &Sensitivity) -> Option<Chart> {
     let (base, game) = (&study.base, &study.base.results.scenario.game);
     let title = match moving(study).next()? {
         first if first.size > 0.0 => {
-            format!("Moved alone, {} changes the figures most.", first.guess.name)
+            format!("Moved alone, {} changes the figures most.", first.guess.named())
         }
         _ => "Moved alone, no guess changes these figures.".into(),
     };
@@ -151,7 +151,7 @@ pub fn tornado(study: &Sensitivity) -> Option<Chart> {
             title: format!("change in {}", column_name(game, column)),
             ..Axis::of_column(game, column, sizes)
         };
-        Panel::untitled(x, Axis::of_rows(moving(study).map(|it| it.guess.name.clone())), marks)
+        Panel::untitled(x, Axis::of_rows(moving(study).map(|it| it.guess.label())), marks)
     };
     let subtitle = "Each guess at the two ends of its range, for the plan that it moves most.";
     let panels = game.compared_columns().into_iter().map(panel).collect();

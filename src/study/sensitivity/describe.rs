@@ -8,6 +8,7 @@ use super::together::{Advice, Together};
 use super::{charts, finding, sheets};
 use crate::analysis::stats::interval::Interval;
 use crate::answer::finding::{price, unit_of_effect};
+use crate::answer::intents::meant;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, between, column_name, signed, whole_percent};
 use crate::answer::{Answer, premises, standing};
@@ -31,12 +32,17 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
             swing.ends.iter().filter_map(|end| finding::consequence(study, swing, end))
         })
         .collect();
-    let (finding, basis) = (finding::sentences(study), basis(study));
-    let mut page = Page { finding, basis, ..premises::page_of(scenario) };
+    let mut page = Page { basis: basis(study), ..premises::page_of(scenario) };
+    finding::add_to(&mut page, study);
     together.into_iter().for_each(|together| add_worlds(&mut page, study, together));
-    page.add_brief("What would change", [Item::List(consequences.clone())]);
+    page.add_next_steps(finding::next_step(study));
+    page.add_brief("What one guess alone would change", [Item::List(consequences.clone())]);
     page.add("How far each guess moves the results", charts::tornado(study).map(Item::from));
-    page.add_brief("The guesses, by how far they move any plan", [swings(study).into()]);
+    let key = "Each pair is the change at the guess's low end and at its high end, for the plan that it moves most.";
+    page.add_brief(
+        "The guesses, by how far they move any plan",
+        [swings(study).into(), Item::Text(key.into())],
+    );
     page.add_brief("What was not tried", [Item::List(omissions(study))]);
     page.add("The plans as they stand", standing::plans(&study.base, &[]));
     premises::add_premises(&mut page, scenario);
@@ -53,18 +59,26 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
 }
 
 fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
-    let with_chart =
-        |table: Table, chart: Option<_>| [table.into()].into_iter().chain(chart.map(Item::Chart));
+    let with_chart = |table: Table, key: &str, chart: Option<_>| {
+        let key = (!table.rows.is_empty()).then(|| Item::Text(key.into()));
+        [table.into()].into_iter().chain(key).chain(chart.map(Item::Chart))
+    };
     let curves = charts::acceptability(study, together).map(Box::new);
-    page.add_brief("How sure the advice is", with_chart(sureness(study, together), curves));
+    let key = "Today's best: with the guesses as they are written. Best on average: the one to choose while you do not know them.";
+    page.add_brief("How sure the advice is", with_chart(sureness(study, together), key, curves));
     let bars = charts::settle(study, together).map(Box::new);
-    page.add_brief("Which guess to settle first", with_chart(settle(study, together), bars));
+    let key = "The gain is how much better off a party would be, on average, if you knew that number before you told them which plan to follow.";
+    page.add_brief("Which guess to settle first", with_chart(settle(study, together), key, bars));
     page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
     let intents = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
         let share = together.survey.holds_in(index);
-        [judgement.text.as_str().into(), judgement.verdict.name().into(), share_cell(share)]
+        [
+            meant(&study.base.results, judgement).into(),
+            judgement.verdict.name().into(),
+            share_cell(share),
+        ]
     });
-    page.add_table("How often each intent holds", ["intent", "today", "holds in"], intents);
+    page.add_table("How often each intent holds", ["you meant that", "today", "holds in"], intents);
 }
 
 fn share_cell(share: Share) -> TableCell {
@@ -113,13 +127,13 @@ fn settle(study: &Sensitivity, together: &Together) -> Table {
         let (value, show) =
             (advice.knowledge[guess].value, |it| amount(game, advice.goal.column(game), it));
         let cells = [
-            together.survey.guesses[guess].name.as_str().into(),
+            together.survey.guesses[guess].label().into(),
             TableCell::figure(show(value.value), value.value),
             between(value, show).into(),
         ];
         cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
     };
-    let header = ["guess", "knowing it gains", "margin"].map(String::from);
+    let header = ["guess", "knowing it gains", "or between"].map(String::from);
     Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
 }
 
@@ -149,27 +163,27 @@ fn swings(study: &Sensitivity) -> Table {
             TableCell::figure(text, most)
         };
         let ends = swing.ends.each_ref().map(|end| swing.guess.text(end.level)).join(" / ");
-        [swing.guess.name.as_str().into(), ends.into()]
+        [swing.guess.label().into(), ends.into()]
             .into_iter()
             .chain(columns.iter().map(change))
             .collect()
     };
     let names = columns.iter().map(|&column| column_name(game, column));
     Table::new(
-        ["param", "low / high"].map(String::from).into_iter().chain(names),
+        ["guess", "low / high"].map(String::from).into_iter().chain(names),
         charts::moving(study).map(row),
     )
 }
 
 fn omissions(study: &Sensitivity) -> Vec<String> {
     let names = |swings: &mut dyn Iterator<Item = &Swing>| {
-        Vec::from_iter(swings.map(|it| it.guess.name.clone()))
+        Vec::from_iter(swings.map(|it| it.guess.named()))
     };
     let is_unseen = |swing: &&Swing| {
         swing.size == 0.0 && study.swings[0].size > 0.0 && swing.failures().count() == 0
     };
     let lists = [
-        ("Not tried by these plans", names(&mut study.untried.iter())),
+        ("Never used by these plans", names(&mut study.untried.iter())),
         (
             "Moved alone, these made no difference to the cost or the effect of the plans compared",
             names(&mut study.swings.iter().filter(is_unseen)),

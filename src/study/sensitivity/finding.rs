@@ -6,33 +6,58 @@ use super::together::{Advice, Together};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::guesses::region::Bound;
 use crate::analysis::judging::goal::Goal;
-use crate::answer::cautions::{beside, cautions};
+use crate::analysis::judging::verdict::Verdict;
+use crate::answer::cautions::{Urgency, add_cautions, cautions};
 use crate::answer::finding::given_worth;
+use crate::answer::intents::meant;
+use crate::answer::names::named;
+use crate::answer::page::Page;
 use crate::answer::words::{amount, capitalised, column_name, counted, whole_percent};
 use crate::language::text::{grouped, listing};
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Game, Unit};
-use crate::study::worlds::Guess;
 
 /// Advice that stands in this share of the worlds is said to hold.
 const SURE: f64 = 0.95;
 const MOST_NAMED: usize = 4;
 
-pub fn sentences(study: &Sensitivity) -> Vec<String> {
-    let mut sentences = match &study.together {
+pub fn add_to(page: &mut Page, study: &Sensitivity) {
+    page.finding = match &study.together {
         Some(together) => of_worlds(study, together),
         None => vec![of_ends(study)],
     };
-    sentences.extend(failures(study));
-    sentences.extend(untried(study));
-    sentences.extend(beside(&study.base));
-    sentences
+    page.finding.extend(failures(study).into_iter().chain(untried(study)));
+    add_cautions(page, &study.base, "");
+}
+
+pub fn next_step(study: &Sensitivity) -> Option<String> {
+    let (game, together) = (&study.base.results.scenario.game, study.together.as_ref()?);
+    let is_sure = |it: &Advice| together.survey.best_in(it.aim, it.today).least >= SURE;
+    let is_shaky = |intent| together.survey.holds_in(intent).seen < SURE;
+    Some(match together.worth_settling().first().filter(|_| !together.advice.iter().all(is_sure)) {
+        Some(&(guess, _)) => {
+            let guess = &together.survey.guesses[guess];
+            format!(
+                "Playtest {}, or make a ruling on it. It is taken as {}, and could be {} to {}: {}",
+                guess.named(),
+                game.params[guess.param.0].definition.at.text(),
+                guess.text(0),
+                guess.text(guess.top),
+                game.params[guess.param.0].assumed.as_deref().unwrap_or("you named it as a guess.")
+            )
+        }
+        None if (0..study.base.judgements.len()).any(is_shaky) => {
+            "To make your intents hold whatever the guesses, use `respite balance` with `--robust`."
+                .into()
+        }
+        None => "No guess needs settling before you choose among these plans.".into(),
+    })
 }
 
 fn of_worlds(study: &Sensitivity, together: &Together) -> Vec<String> {
-    let (game, survey) = (&study.base.results.scenario.game, &together.survey);
+    let survey = &together.survey;
     let worlds = format!(
-        "{} worlds, each a way that the guesses could turn out",
+        "{} worlds (each is your game with all its guesses drawn anew)",
         grouped(survey.played.len())
     );
     let least_sure =
@@ -46,25 +71,20 @@ fn of_worlds(study: &Sensitivity, together: &Together) -> Vec<String> {
     };
     let (headline, advice) = match together.worth_settling().first() {
         _ if survey.best_in(least_sure.aim, least_sure.today).least >= SURE => {
-            ("The choice of plan hardly depends on the guesses.".into(), least_sure)
+            ("The advice is safe: which plan is best hardly depends on the numbers that had to be guessed.".into(), least_sure)
         }
-        Some(&(guess, advice)) => (settle_first(game, &survey.guesses[guess], guess, advice), advice),
+        Some(&(guess, advice)) => (
+            format!("Which plan is best depends on the numbers that had to be guessed, and most of all on {}.", survey.guesses[guess].named()),
+            advice,
+        ),
         None if survey.best_in(least_sure.aim, least_sure.today).most >= SURE => (
             "The best plans are too close to call, and no guess was seen to choose between them.".into(),
             least_sure,
         ),
-        None => ("The choice of plan depends on the guesses, but knowing any one alone would hardly help.".into(), least_sure),
+        None => ("Which plan is best depends on the numbers that had to be guessed, but settling any one alone would hardly help.".into(), least_sure),
     };
     let shares = shares(study, together, advice, &worlds);
     [headline, shares].into_iter().chain(intents(study, together, "the worlds")).collect()
-}
-
-fn settle_first(game: &Game, guess: &Guess, index: usize, advice: &Advice) -> String {
-    let gain = gain(game, advice.goal, advice.knowledge[index].value.value);
-    format!(
-        "Settle {} first: knowing it would make the choice of plan better by about {gain}, on average.",
-        guess.name
-    )
 }
 
 /// An amount of the goal, with its name unless it is money.
@@ -79,7 +99,7 @@ pub fn gain(game: &Game, goal: Goal, value: f64) -> String {
 /// "basic is the best buy", or "basic has the most glory".
 pub fn wins(study: &Sensitivity, goal: Goal, plan: Option<PlanId>) -> String {
     let (results, game) = (&study.base.results, &study.base.results.scenario.game);
-    let Some(name) = plan.map(|plan| results.plan_name(plan)) else {
+    let Some(name) = plan.map(|plan| named(results.plan_name(plan))) else {
         return "no plan works".into();
     };
     match goal {
@@ -102,7 +122,11 @@ pub fn shares(study: &Sensitivity, together: &Together, advice: &Advice, worlds:
     let rival =
         advice.rivals.first().map_or(String::new(), |&(plan, _)| match plan.zip(advice.today) {
             Some((plan, _)) => {
-                format!(", and {} in {}", study.base.results.plan_name(plan), share(Some(plan)))
+                format!(
+                    ", and {} in {}",
+                    named(study.base.results.plan_name(plan)),
+                    share(Some(plan))
+                )
             }
             None => format!(", and {} in {}", wins(study, advice.goal, plan), share(plan)),
         });
@@ -118,11 +142,12 @@ fn intents(study: &Sensitivity, together: &Together, worlds: &str) -> Option<Str
     let judgements = &study.base.judgements;
     let share = |intent: usize| together.survey.holds_in(intent).seen;
     let weakest = (0..judgements.len()).min_by(|&a, &b| share(a).total_cmp(&share(b)))?;
-    let (text, least) = (&judgements[weakest].text, whole_percent(share(weakest)));
+    let (text, least) =
+        (meant(&study.base.results, &judgements[weakest]), whole_percent(share(weakest)));
     Some(match judgements.len() {
-        1 => format!("The intent \"{text}\" holds in {least} of {worlds}."),
+        1 => format!("Your intent holds in {least} of {worlds}: that {text}."),
         _ if share(weakest) == 1.0 => format!("Every intent holds in all of {worlds}."),
-        _ => format!("The least sure intent is \"{text}\", which holds in {least} of {worlds}."),
+        _ => format!("Your least sure intent holds in {least} of {worlds}: that {text}."),
     })
 }
 
@@ -137,7 +162,7 @@ pub fn turns(study: &Sensitivity, together: &Together) -> Vec<String> {
             false if level == 0 => guess.text(0),
             false => format!("at most {}", guess.text(level)),
         };
-        format!("{} is {how}", guess.name)
+        format!("{} is {how}", guess.named())
     };
     let mut lines = Vec::new();
     for advice in &together.advice {
@@ -176,7 +201,7 @@ fn failures(study: &Sensitivity) -> Option<String> {
 }
 
 fn untried(study: &Sensitivity) -> Option<String> {
-    let names: Vec<&str> = study.untried.iter().map(|it| it.guess.name.as_str()).collect();
+    let names = Vec::from_iter(study.untried.iter().map(|it| it.guess.named()));
     let which = match names.len() {
         0 => return None,
         1 => format!("The guess {} is", names[0]),
@@ -185,16 +210,17 @@ fn untried(study: &Sensitivity) -> Option<String> {
     };
     let scenario = &study.base.results.scenario;
     let can_search = scenario.adjustments.found.is_empty() && !scenario.search.choices.is_empty();
-    let remedy = if can_search { ": `--optimize` adds the best plans" } else { "" };
-    Some(format!("{which} not tried by these plans, and may yet matter in real play{remedy}."))
+    let remedy = if can_search { " (`--optimize` tries those too)" } else { "" };
+    Some(format!(
+        "{which} never used by these plans, and may yet matter to players who do other things{remedy}."
+    ))
 }
 
 pub fn of_ends(study: &Sensitivity) -> String {
     let is_decisive =
         |swing: &&Swing| swing.ends.iter().any(|end| consequence(study, swing, end).is_some());
     let all = study.swings.iter().chain(&study.untried);
-    let names: Vec<&str> =
-        all.clone().filter(is_decisive).map(|it| it.guess.name.as_str()).collect();
+    let names = Vec::from_iter(all.clone().filter(is_decisive).map(|it| it.guess.named()));
     let guesses = if all.clone().count() == 1 {
         "1 guess".into()
     } else {
@@ -202,11 +228,11 @@ pub fn of_ends(study: &Sensitivity) -> String {
     };
     match names.len() {
         0 => {
-            "No guess, moved alone, changes the frontier or a verdict, though several together may."
+            "No guess, moved alone, changes the best buys or an intent, though several together may."
                 .into()
         }
         count => format!(
-            "Moved alone, {count} of {guesses} can change the frontier or a verdict: {}.",
+            "Moved alone, {count} of {guesses} can change the best buys or an intent: {}.",
             listing(&names)
         ),
     }
@@ -221,17 +247,23 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
     };
     let moves = frontier_moves(base, moved).into_iter().map(|(plan, joins, is_sure)| {
         let verb = match (joins, is_sure) {
-            (true, true) => "joins",
-            (false, true) => "leaves",
-            (true, false) => "may join",
-            (false, false) => "may leave",
+            (true, true) => "becomes",
+            (false, true) => "stops being",
+            (true, false) => "may become",
+            (false, false) => "may stop being",
         };
-        format!("{} {verb} the frontier", base.results.plan_name(plan))
+        format!("{} {verb} a best buy", named(base.results.plan_name(plan)))
     });
     let verdicts =
         base.judgements.iter().zip(&moved.judgements).filter(|(was, is)| was.verdict != is.verdict);
-    let verdicts = verdicts.map(|(was, is)| {
-        format!("\"{}\" goes from {} to {}", is.text, was.verdict.name(), is.verdict.name())
+    let verdicts = verdicts.map(|(_, is)| {
+        let now = match is.verdict {
+            Verdict::Holds => "becomes true",
+            Verdict::Unclear => "becomes unclear whether",
+            Verdict::Fails => "stops being true",
+        };
+        let that = if is.verdict == Verdict::Unclear { "" } else { " that" };
+        format!("it {now}{that} {}", meant(&moved.results, is))
     });
     let is_hopeless = |standing: &Standing| standing.recommended().is_empty();
     let ruin = (is_hopeless(moved) && !is_hopeless(base)).then(|| "no plan works".to_owned());
@@ -239,7 +271,7 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
     let usual = cautions(base, None);
     let new = cautions(moved, None)
         .into_iter()
-        .filter(|it| usual.iter().all(|old| old.topic != it.topic));
+        .filter(|it| it.urgency == Urgency::Grave && usual.iter().all(|old| old.topic != it.topic));
     let new: String = new.map(|caution| format!(" {}", caution.text)).collect();
-    (!parts.is_empty()).then(|| format!("With {with}, {}.{new}", listing(&parts)))
+    (!parts.is_empty()).then(|| format!("With {with}, {}.{new}", parts.join("; and ")))
 }

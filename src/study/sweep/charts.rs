@@ -6,10 +6,11 @@ use super::measure::Sweep;
 use super::sheets::PRODUCTS;
 use crate::analysis::stats::interval::Interval;
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel, Spot};
+use crate::answer::setbacks::status_name;
 use crate::answer::words::{amount, capitalised, column_name, estimate};
 use crate::model::game::Unit;
 use crate::model::game::ids::{ColumnId, PlanId};
-use crate::study::grid::show::{cell, cells};
+use crate::study::grid::show::{cell, cells, figure_on};
 
 pub fn charts(sweep: &Sweep, finding: &str) -> Vec<Chart> {
     let game = &sweep.grid.scenario.game;
@@ -41,10 +42,10 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
     let unit = if axis.is_money { Unit::Money } else { Unit::Plain };
     let x = if is_scale {
         let scale =
-            Axis::new(axis.path.written().into(), &scenario.game, &unit, numbers.iter().copied());
+            Axis::new(sweep.grid.label_of(axis), &scenario.game, &unit, numbers.iter().copied());
         if axis.is_whole() { scale.whole() } else { scale }
     } else {
-        cells(axis)
+        cells(&sweep.grid, axis)
     };
     let panel = |column: ColumnId| {
         let (mut marks, mut lines, mut heights) = (Vec::new(), Vec::new(), Vec::new());
@@ -77,7 +78,7 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
                 .plans
                 .iter()
                 .map(|&plan| format!("{}: {}", sweep.name(plan), figure(plan)));
-            [sweep.grid.describe(point)].into_iter().chain(plans).collect()
+            [format!("Where {}", sweep.grid.describe(point))].into_iter().chain(plans).collect()
         }));
         Panel::untitled(x.clone(), Axis::of_column(&scenario.game, column, heights), marks)
     };
@@ -86,7 +87,8 @@ fn curves(sweep: &Sweep, finding: &str) -> Chart {
         !compared.contains(column) && !scenario.game.headline_columns().contains(column)
     });
     let panels = compared.iter().chain(others).take(8).map(|&column| panel(column)).collect();
-    let subtitle = "A line is a plan's average and its band the 95% margin. Dots mark where it is on the frontier.";
+    let subtitle =
+        "A line is a plan's average and its band the 95% margin. Dots mark where it is a best buy.";
     PRODUCTS.chart(finding, subtitle, panels).with_legend(highlighted.legend(scenario))
 }
 
@@ -94,8 +96,8 @@ fn grid_panel(sweep: &Sweep, title: &str, look: impl Fn(usize) -> (Ink, String))
     let grid = &sweep.grid;
     Panel {
         title: title.into(),
-        x: cells(&grid.axes[0]),
-        y: cells(&grid.axes[1]),
+        x: cells(grid, &grid.axes[0]),
+        y: cells(grid, &grid.axes[1]),
         marks: grid.points().flat_map(|point| cell(grid, point, look(point))).collect(),
     }
 }
@@ -123,22 +125,29 @@ fn heat_map(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
         ((high - low) / SHADES.len() as f64, |value| amount(&scenario.game, column, value));
     let shade =
         |mean: f64| Ink::from_hex(SHADES[(((mean - low) / step) as usize).min(SHADES.len() - 1)]);
-    let panels = plan_panels(sweep, |plan, point| {
+    let look = |plan, point| {
         let mean = sweep.mean(point, plan, column).value;
         (shade(mean), show(mean))
-    });
+    };
+    let mut panels = plan_panels(sweep, look);
+    for (panel, plan) in panels.iter_mut().zip(plans.clone()) {
+        panel
+            .marks
+            .extend(sweep.grid.points().map(|it| figure_on(&sweep.grid, it, look(plan, it))));
+    }
     let legend =
         SHADES.iter().zip(0..if step > 0.0 { SHADES.len() } else { 1 }).map(|(&shade, index)| {
             (format!("from {}", show(low + step * index as f64)), Ink::from_hex(shade))
         });
     let title = format!(
-        "{} runs from {} to {} over the grid",
+        "{} runs from {} to {}",
         capitalised(&column_name(&scenario.game, column)),
         show(low),
         show(high)
     );
-    let subtitle =
-        "Each plan's average at each point. Darker is more.".to_owned() + &highlighted.omission();
+    let subtitle = "Each cell is a plan's average, and the key gives the range of each colour."
+        .to_owned()
+        + &highlighted.omission();
     let chart = Chart::new(name, PRODUCTS.tables[0], title, subtitle, panels);
     Chart { legend: legend.collect(), height: 440, ..chart }
 }
@@ -174,8 +183,8 @@ fn map(sweep: &Sweep, finding: &str) -> Chart {
         _ => Ink::GRID,
     };
     let panels = plan_panels(sweep, |plan, point| {
-        (ink(plan, point), sweep.samples[point].statuses[plan].name().replace('_', " "))
+        (ink(plan, point), status_name(&sweep.grid.scenario, sweep.samples[point].statuses[plan]))
     });
-    let subtitle = "A plan is on the frontier where its map is coloured, and off it where grey. Where pale, luck could decide.";
+    let subtitle = "A plan is a best buy where its map is coloured, and not where it is grey. Where the colour is weak, luck could decide.";
     Chart { height: 440, ..chart(subtitle.to_owned() + &highlighted.omission(), panels) }
 }

@@ -7,6 +7,7 @@ use super::{charts, sheets};
 use crate::analysis::ranking::frontier::Status;
 use crate::answer::finding::given_worth;
 use crate::answer::key::keyed;
+use crate::answer::names::named;
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::words::{self, amount, capitalised, column_name, counted};
 use crate::answer::{Answer, premises};
@@ -22,7 +23,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         "{}, all on the same dice. {}",
         counted(grid.points().len(), "point"),
         match grid.axes.iter().any(|axis| ["days", "cycles"].contains(&axis.path.folded.as_str())) {
-            true => words::basis_over("each point's own horizon", scenario, Some(scenario.runs)),
+            true => words::basis_over("each point's own length", scenario, Some(scenario.runs)),
             false => words::basis(scenario, Some(scenario.runs)),
         }
     );
@@ -31,7 +32,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         basis,
         ..premises::page_of(scenario)
     };
-    page.finding.extend(cautions(sweep));
+    add_cautions(&mut page, sweep);
     page.add(
         "How the outcome follows",
         charts::charts(sweep, &page.finding[0]).into_iter().map(Item::from),
@@ -41,7 +42,7 @@ pub fn answer(sweep: &Sweep) -> Answer<()> {
         for column in scenario.game.compared_columns() {
             page.add_brief(
                 &capitalised(&column_name(&scenario.game, column)),
-                keyed(means(sweep, column), Some(scenario.runs)),
+                keyed(&scenario.game, means(sweep, column), Some(scenario.runs)),
             );
         }
     }
@@ -54,7 +55,7 @@ fn value(sweep: &Sweep, point: usize) -> &str {
 }
 
 fn along_one_axis(sweep: &Sweep) -> Vec<String> {
-    let (game, path) = (&sweep.grid.scenario.game, sweep.grid.axes[0].path.written());
+    let (game, path) = (&sweep.grid.scenario.game, sweep.grid.name_of(&sweep.grid.axes[0]));
     let last = sweep.samples.len() - 1;
     let span = format!("as {path} goes from {} to {}", value(sweep, 0), value(sweep, last));
     let mut sentences = Vec::from_iter(where_no_plan_works(sweep));
@@ -75,7 +76,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
                 }
             });
         sentences.push(format!(
-            "{}, the best buy by {path} is {}.",
+            "{}, the best buy follows {path}: {}.",
             given_worth(game, worth),
             stretches.collect::<Vec<_>>().join("; ")
         ));
@@ -85,9 +86,9 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
     turns.sort();
     sentences.extend(turns.iter().take(MOST_LISTED).map(|&([(from, _), (to, joins)], plan)| {
         format!(
-            "{} {} the frontier as {path} goes from {} to {}.",
-            capitalised(sweep.name(plan)),
-            if joins { "joins" } else { "leaves" },
+            "{} {} a best buy as {path} goes from {} to {}.",
+            named(sweep.name(plan)),
+            if joins { "becomes" } else { "stops being" },
             value(sweep, from),
             value(sweep, to)
         )
@@ -97,7 +98,8 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
         && sweep.grid.scenario.plans.len() > 1
         && game.compare.is_some()
     {
-        sentences.push(format!("No plan clearly joins or leaves the frontier {span}."));
+        sentences
+            .push(format!("The same plans stay best buys {span}, as far as luck lets one tell."));
     }
     for column in game.compared_columns() {
         let shift =
@@ -108,7 +110,7 @@ fn along_one_axis(sweep: &Sweep) -> Vec<String> {
         if from != to || sentences.is_empty() {
             sentences.push(format!(
                 "For {}, {} goes from {from} to {to} {span}.",
-                sweep.name(plan),
+                named(sweep.name(plan)),
                 column_name(game, column)
             ));
         }
@@ -120,7 +122,7 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
     let (scenario, all) = (&sweep.grid.scenario, sweep.samples.len());
     let on_frontier = scenario.plans.keys().filter_map(|plan| {
         let count = sweep.samples.iter().filter(|sample| sample.is_on_frontier(plan)).count();
-        (count > 0).then(|| format!("{} at {count}", sweep.name(plan)))
+        (count > 0).then(|| format!("{} at {count}", named(sweep.name(plan))))
     });
     let on_frontier: Vec<String> = on_frontier.collect();
     let best = sweep.worth.map(|worth| {
@@ -131,21 +133,23 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         let counts: Vec<String> =
             counts.iter().map(|(best, count)| format!("{best} at {count}")).collect();
         format!(
-            "{}, of {all} points the best buy is {}.",
+            "{}, of the {all} combinations tried the best buy is {}.",
             given_worth(&scenario.game, worth),
             counts.join("; ")
         )
     });
     let frontier = match scenario.game.compare {
         Some(_) if sweep.samples.iter().all(|it| it.has_no_plan_that_works()) => {
-            "The frontier is empty.".into()
+            "No plan can be recommended.".into()
         }
-        Some(_) => format!("Of {all} points, the frontier holds {}.", listing(&on_frontier)),
+        Some(_) => {
+            format!("Of the {all} combinations tried, the best buys are {}.", listing(&on_frontier))
+        }
         None => format!("The results at all {all} points are in sweep.csv."),
     };
     let doubtful = sweep.samples.iter().filter(|sample| !sample.doubtful.is_empty()).count();
     let doubt = (doubtful > 0)
-        .then(|| format!("Luck could change a status at {}.", counted(doubtful, "point")));
+        .then(|| format!("Luck could change the best buys at {}.", counted(doubtful, "point")));
     let undrawn = (sweep.grid.axes.len() > 2)
         .then(|| "With more than two axes there are tables, but no pictures.".to_owned());
     where_no_plan_works(sweep)
@@ -157,14 +161,19 @@ fn over_the_grid(sweep: &Sweep) -> Vec<String> {
         .collect()
 }
 
-/// "cold = 1", and how many points more.
+/// "where “cold” is 1", and at how many points more.
 fn points_in_words(sweep: &Sweep, points: &[usize]) -> String {
     match points {
-        [_, _, ..] if points.len() == sweep.samples.len() => "every point".into(),
+        [_, _, ..] if points.len() == sweep.samples.len() => "at any point".into(),
         _ if points.len() <= 3 => {
-            listing(&points.iter().map(|&point| sweep.grid.describe(point)).collect::<Vec<_>>())
+            let each = points.iter().map(|&point| format!("where {}", sweep.grid.describe(point)));
+            Vec::from_iter(each).join(", or ")
         }
-        _ => format!("{} and {} more points", sweep.grid.describe(points[0]), points.len() - 1),
+        _ => format!(
+            "where {}, or at {} more points",
+            sweep.grid.describe(points[0]),
+            points.len() - 1
+        ),
     }
 }
 
@@ -173,22 +182,19 @@ fn where_no_plan_works(sweep: &Sweep) -> Option<String> {
         sweep.grid.points().filter(|&it| sweep.samples[it].has_no_plan_that_works()).collect();
     let why = "in most runs, each one loses a member or fails to finish";
     (!points.is_empty())
-        .then(|| format!("No plan works at {}: {why}.", points_in_words(sweep, &points)))
+        .then(|| format!("No plan works {}: {why}.", points_in_words(sweep, &points)))
 }
 
-/// Each caution once, with its figures at the first point that it applies to.
-fn cautions(sweep: &Sweep) -> Vec<String> {
-    let mut topics: IndexMap<_, (usize, &str, usize)> = IndexMap::new();
+/// Each caution once, with its figures at the first point that it applies to. Some are looked for at
+/// only a few points, so they are not counted.
+fn add_cautions(page: &mut Page, sweep: &Sweep) {
+    let mut topics = IndexMap::new();
     for (point, sample) in sweep.samples.iter().enumerate() {
-        for caution in &sample.cautions {
-            topics.entry(&caution.topic).or_insert((point, &caution.text, 0)).2 += 1;
-        }
+        sample.cautions.iter().for_each(|it| _ = topics.entry(&it.topic).or_insert((point, it)));
     }
-    let say = |(point, text, count): (usize, &str, usize)| {
-        let more = if count > 1 { format!(", one of {count} such points") } else { String::new() };
-        format!("{text} (At {}{more}.)", sweep.grid.describe(point))
-    };
-    topics.into_values().take(MOST_LISTED).map(say).collect()
+    for (point, caution) in topics.into_values().take(MOST_LISTED) {
+        caution.add_to(page, &format!("first seen where {}", sweep.grid.describe(point)));
+    }
 }
 
 fn crossings(sweep: &Sweep) -> Vec<String> {
@@ -201,8 +207,8 @@ fn crossings(sweep: &Sweep) -> Vec<String> {
         format!(
             "In {}, {} rises above {} between {from} and {to}.",
             column_name(game, crossing.column),
-            sweep.name(crossing.rising),
-            sweep.name(crossing.falling)
+            named(sweep.name(crossing.rising)),
+            named(sweep.name(crossing.falling))
         )
     });
     lines
@@ -239,9 +245,9 @@ fn means(sweep: &Sweep, column: ColumnId) -> Table {
             .collect()
     };
     Table::new(
-        [sweep.grid.axes[0].path.written()]
+        [sweep.grid.label_of(&sweep.grid.axes[0])]
             .into_iter()
-            .chain(scenario.plans.iter().map(|plan| plan.name.written())),
+            .chain(scenario.plans.iter().map(|plan| plan.name.written().into())),
         points.into_iter().map(of_point),
     )
 }

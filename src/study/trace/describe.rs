@@ -2,15 +2,16 @@
 
 use super::measure::{Moment, Occurrence, Trace};
 use crate::answer::log::{FinalMetric, Line, Log};
+use crate::answer::names::all_named;
 use crate::answer::sheet::yes_or_no;
-use crate::answer::words::{amount, column_name, in_unit};
+use crate::answer::words::{amount, column_name, in_unit, span};
 use crate::compile::program::{EventKind, Phase};
 use crate::engine::dice::DieResult;
 use crate::language::text::grouped;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::{ById, ColumnId, MemberId};
 use crate::model::game::tree::LabelKind;
-use crate::model::game::{CustomDie, Game, Shows, Unit};
+use crate::model::game::{CustomDie, DAYS_COLUMN, FINISHED_COLUMN, Game, Shows, Unit};
 
 pub fn log(trace: &Trace) -> Log {
     let game = &trace.plan.game;
@@ -25,10 +26,29 @@ pub fn log(trace: &Trace) -> Log {
         run: trace.trajectory + 1,
         day_name: game.day_name.clone(),
         cycles: game.cycles,
+        outcome: trace.ending.as_ref().map_or(String::new(), |results| outcome(game, results)),
         lines: lines(trace),
         is_cut_off: trace.is_cut_off,
         metrics: metrics.collect(),
         ending: trace.ending.as_ref().map_or(Vec::new(), |results| ending(game, results)),
+    }
+}
+
+fn outcome(game: &Game, results: &ById<ColumnId, f64>) -> String {
+    let is_so = |column: Option<ColumnId>| column.is_some_and(|column| results[column] != 0.0);
+    let days = span(game, results[DAYS_COLUMN] as u32);
+    let how = match game.until {
+        _ if is_so(game.lost_column()) => format!("The party was lost after {days}"),
+        None => format!("All {days} were played"),
+        Some(_) if is_so(Some(FINISHED_COLUMN)) => format!("The party was done after {days}"),
+        Some(_) => format!("The party was still not done after {days}"),
+    };
+    let out = game
+        .member_ids()
+        .filter(|&it| is_so(game.out_column().and_then(|out| game.of_member(out, it))));
+    match all_named(out.map(|member| game.member_name(Some(member)))) {
+        nobody if nobody.is_empty() => format!("{how}."),
+        members => format!("{how}, and {members} died or left."),
     }
 }
 

@@ -114,7 +114,7 @@ pub fn first_with(results: &Results, cell: Cell, pick: Pick) -> Result<u64> {
             return Ok(first + lane as u64);
         }
     }
-    Err(Error::new("no trajectory has that result"))
+    Err(Error::new("no run has that result"))
 }
 
 struct MomentRecorder<'a> {

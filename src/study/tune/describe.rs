@@ -8,19 +8,20 @@ use serde_json::{Value, json};
 use super::measure::{Tuning, counted_intents};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
-use crate::answer::cautions::beside;
+use crate::answer::cautions::add_cautions;
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
-use crate::answer::finding::given_worth;
+use crate::answer::claims::intent_in_words;
 use crate::answer::intents::{verdict_ink, verdict_legend};
+use crate::answer::names::{all_named, named};
 use crate::answer::page::{Item, Page};
 use crate::answer::parties::PartyAnswer;
 use crate::answer::sheet::row;
-use crate::answer::words::{counted, uncapitalised};
+use crate::answer::words::{capitalised, counted, uncapitalised};
 use crate::answer::{Answer, Products, intents, premises};
 use crate::language::diagnostic::{Result, map_all};
-use crate::language::text::{grouped, listing};
-use crate::model::game::intent::Claim;
+use crate::language::text::grouped;
 use crate::model::read::yaml;
+use crate::study::grid::points;
 use crate::study::grid::show::{cell, cells, sheet_by_point};
 
 pub const PRODUCTS: Products =
@@ -46,7 +47,9 @@ enum Chosen {
 pub fn joint_answer(joint: &Tuning, each: &[Tuning]) -> Result<Answer<Facts>> {
     let parties = map_all(each, |own| Ok(PartyAnswer::new(&own.grid.scenario, answer(own)?)))?;
     let mut answer = answer(joint)?;
-    let alone = parties.iter().map(|it| format!("{}: {}", it.party, it.answer.page.finding[0]));
+    let alone = parties.iter().map(|it| {
+        format!("For {}: {}", named(&it.party), uncapitalised(&it.answer.page.finding[0]))
+    });
     answer.page.add_brief("Each party alone", [Item::List(alone.collect())]);
     Ok(Answer { parties, ..answer })
 }
@@ -55,7 +58,7 @@ pub fn joint_answer(joint: &Tuning, each: &[Tuning]) -> Result<Answer<Facts>> {
 fn for_party(tuning: &Tuning, at: &Standing) -> String {
     let name =
         at.results.scenario.party_name().filter(|_| !tuning.grid.scenario.parties.is_empty());
-    name.map_or(String::new(), |name| format!(", for {name}"))
+    name.map_or(String::new(), |name| format!(", for {}", named(name)))
 }
 
 pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
@@ -76,13 +79,21 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
         scenario.seed
     );
     let mut page = Page { finding: finding(tuning), basis, ..premises::page_of(scenario) };
+    for at in &tuning.at_chosen {
+        add_cautions(
+            &mut page,
+            at,
+            &format!("where {}{}", grid.describe(tuning.chosen), for_party(tuning, at)),
+        );
+    }
     let set = grid.settings(tuning.chosen).map(|(axis, setting)| {
         let text = setting.text.text();
         (axis.path.written(), text.parse::<i32>().map_or(text.into(), Value::from))
     });
-    let (set, ranges): (Value, _) = (set.collect(), ranges(tuning, Verdict::Holds));
+    let set: Value = set.collect();
     if grid.axes.len() > 1 {
-        page.add_brief("Every range that works", [Item::List(ranges.clone())]);
+        let all = ranges(tuning, Verdict::Holds, &|axis| grid.name_of(axis));
+        page.add_brief("Every range that works", [Item::List(all)]);
     }
     if tuning.works() {
         let lines = yaml::write(&json!({ "set": set }))?;
@@ -91,7 +102,7 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
     }
     for at in &tuning.at_chosen {
         page.add_brief(
-            &format!("The intents at {}{}", grid.describe(tuning.chosen), for_party(tuning, at)),
+            &format!("The intents where {}{}", grid.describe(tuning.chosen), for_party(tuning, at)),
             [intents::table(&at.results, &at.judgements).into()],
         );
     }
@@ -108,23 +119,30 @@ pub fn answer(tuning: &Tuning) -> Result<Answer<Facts>> {
     let sheet = sheet_by_point(grid, PRODUCTS.tables[0], &["intent", "verdict", "runs"], rows);
     Ok(Answer::new(
         page,
-        Facts { works: tuning.works(), ranges, chosen },
+        Facts {
+            works: tuning.works(),
+            ranges: ranges(tuning, Verdict::Holds, &|axis| axis.path.written().into()),
+            chosen,
+        },
         vec![sheet.printed_as("tune")],
         &grid.scenario.game,
     ))
 }
 
+/// Scripts are given an axis's path, and people its words.
+type AxisName<'a> = &'a dyn Fn(&points::Axis) -> String;
+
 /// Each range of values that has this verdict, in words.
-fn ranges(tuning: &Tuning, verdict: Verdict) -> Vec<String> {
-    tuning.stretches(verdict).iter().map(|stretch| describe(tuning, stretch)).collect()
+fn ranges(tuning: &Tuning, verdict: Verdict, name: AxisName) -> Vec<String> {
+    tuning.stretches(verdict).iter().map(|stretch| describe(tuning, stretch, name)).collect()
 }
 
 /// "from £1 to £1 16p", after the values of any other axes.
-fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>) -> String {
+fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>, name: AxisName) -> String {
     let grid = &tuning.grid;
     let ends = grid.settings(*stretch.start()).zip(grid.settings(*stretch.end()));
     let parts = ends.map(|((axis, first), (_, last))| {
-        match (axis.path.written(), first.text.text(), last.text.text()) {
+        match (name(axis), first.text.text(), last.text.text()) {
             (path, first, last) if first == last => format!("{path} is {first}"),
             (path, ..) if axis.is_list => {
                 let tried = stretch.clone().filter_map(|point| grid.settings(point).last());
@@ -139,36 +157,29 @@ fn describe(tuning: &Tuning, stretch: &RangeInclusive<usize>) -> String {
 
 fn finding(tuning: &Tuning) -> Vec<String> {
     let (grid, scenario) = (&tuning.grid, &tuning.grid.scenario);
-    let spans = |verdict| ranges(tuning, verdict).join(", or ");
+    let spans = |verdict| ranges(tuning, verdict, &|axis| grid.name_of(axis)).join(", or ");
     let count = |verdict| tuning.trials.iter().filter(|trial| trial.verdict() == verdict).count();
     let places = counted_intents(scenario, &tuning.intents);
-    let (first, is_joint) = (&tuning.intents[places[0]], !scenario.parties.is_empty());
-    let wanted = match places.len() {
-        1 => match first.claim {
-            Claim::Best { plan, worth } if !is_joint => format!(
-                "{}, {} is the best buy",
-                given_worth(&scenario.game, worth),
-                scenario.plans[plan].name.written()
-            ),
-            _ => format!("The intent {} holds", first.at.text()),
-        },
-        all => format!("All {all} intents hold"),
+    let is_joint = !scenario.parties.is_empty();
+    let wanted = match places[..] {
+        [only] => capitalised(&intent_in_words(scenario, &tuning.intents[only])) + ",",
+        _ => format!("All {} intents hold", places.len()),
     };
     let mut sentences = vec![match (tuning.works(), grid.axes.len()) {
-        (true, 1) => format!("{wanted} when {}.", spans(Verdict::Holds)),
+        (true, 1) => format!("{wanted} as long as {}.", spans(Verdict::Holds)),
         (true, _) => format!(
             "{wanted} at {} of the {} tried.",
             count(Verdict::Holds),
             counted(grid.points().len(), "point")
         ),
         (false, _) => format!(
-            "No value tried is shown to meet the intents. The nearest miss is {}.",
+            "No value tried is shown to meet the intents. The nearest miss is where {}.",
             grid.describe(tuning.chosen)
         ),
     }];
     if is_joint {
         let names = tuning.at_chosen.iter().filter_map(|at| at.results.scenario.party_name());
-        let names = listing(&names.collect::<Vec<_>>());
+        let names = all_named(names);
         sentences[0] = format!("For {names} together: {}", uncapitalised(&sentences[0]));
     }
     if places.len() < tuning.intents.len() {
@@ -176,7 +187,7 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             .push("What needs only some party is not counted, since another may meet it.".into());
     }
     for axis in grid.axes.iter().filter(|axis| scenario.is_set_by_party(&axis.path.folded)) {
-        let path = axis.path.written();
+        let path = capitalised(&grid.name_of(axis));
         sentences
             .push(format!("{path} is also set under `parties`, and must be changed there too."));
     }
@@ -208,11 +219,6 @@ fn finding(tuning: &Tuning) -> Vec<String> {
             sentences.push(format!("It is too close to call at {}.", counted(unclear, "point")))
         }
     }
-    let there = grid.describe(tuning.chosen);
-    for at in &tuning.at_chosen {
-        let party = for_party(tuning, at);
-        sentences.extend(beside(at).iter().map(|text| format!("{text} (At {there}{party}.)")));
-    }
     sentences
 }
 
@@ -223,13 +229,13 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
             let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
                 let block = move |(row, &verdict): (usize, &Verdict)| {
                     let (x, y) = (point as f64, row as f64);
-                    let tip = format!("{}: {}", grid.describe(point), verdict.name());
+                    let tip = format!("Where {}: {}", grid.describe(point), verdict.name());
                     Mark::bar((x - 0.5, y - 0.3), (x + 0.5, y + 0.3), verdict_ink(verdict), tip)
                 };
                 trial.verdicts.iter().enumerate().flat_map(block)
             });
             (
-                Axis::of_rows(tuning.intents.iter().map(|intent| intent.at.text().to_owned())),
+                Axis::of_rows(tuning.intents.iter().map(|it| intent_in_words(&grid.scenario, it))),
                 blocks.collect(),
                 tuning.intents.len(),
             )
@@ -238,11 +244,11 @@ fn chart(tuning: &Tuning, finding: &str) -> Option<Chart> {
             let blocks = tuning.trials.iter().enumerate().flat_map(|(point, trial)| {
                 cell(grid, point, (verdict_ink(trial.verdict()), trial.verdict().name().into()))
             });
-            (cells(second), blocks.collect(), 9)
+            (cells(grid, second), blocks.collect(), 9)
         }
         _ => return None,
     };
-    let panel = Panel::untitled(cells(&grid.axes[0]), y, marks);
+    let panel = Panel::untitled(cells(grid, &grid.axes[0]), y, marks);
     let chart = PRODUCTS.chart(finding, "The verdict at each value tried.", vec![panel]);
     Some(chart.with_rows(rows, 64).with_legend(verdict_legend()))
 }

@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use crate::answer::names::named;
 use crate::answer::words::{number, percent};
 use crate::language::arithmetic::Op;
 use crate::language::diagnostic::{Error, Result, map_all};
@@ -9,6 +10,7 @@ use crate::language::fraction::Fraction;
 use crate::language::money::Currency;
 use crate::language::syntax::Word;
 use crate::language::text::hint;
+use crate::language::text::spoken;
 use crate::model::game::ids::ParamId;
 use crate::model::game::{Game, Param};
 use crate::model::merge::overrides::Override;
@@ -147,6 +149,16 @@ impl Guess {
 
     /// "wage = 12p".
     pub fn describe(&self, level: u32) -> String {
-        format!("{} = {}", self.name, self.text(level))
+        format!("{} at {}", self.named(), self.text(level))
+    }
+
+    /// For a table or an axis.
+    pub fn label(&self) -> String {
+        spoken(&self.name)
+    }
+
+    /// For a sentence.
+    pub fn named(&self) -> String {
+        named(&self.label())
     }
 }

@@ -14,6 +14,10 @@ pub fn with_its_coin(document: &Document, old: &str, typed: &str) -> Result<Stri
     let coins: Vec<_> = currency.named_in(old).filter(|_| read(old).is_some()).collect();
     match (&coins[..], read(typed)) {
         ([], _) | (_, None | Some(Quantity::Amount(0.0))) => Ok(typed.into()),
+        (_, Some(Quantity::Amount(..0.0))) if !old.starts_with('-') => Err(Error::new(format!(
+            "`{typed}` is less than nothing, which the rules may take as free"
+        ))
+        .help(format!("if you mean it, write `0 {}`", typed.replacen('-', "- ", 1)))),
         _ if currency.is_named_in(typed) => Ok(typed.into()),
         (_, Some(Quantity::Percentage(_))) => {
             Err(Error::new(format!("`{typed}` is no amount of money"))

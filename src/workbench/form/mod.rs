@@ -90,6 +90,7 @@ struct Metric {
     path: String,
     name: String,
     doc: String,
+    lower_is_better: bool,
 }
 
 pub fn inspect(project: &Project, saved: &Project, wants_outline: bool) -> Inspection {
@@ -141,6 +142,7 @@ fn form(
             path: game.column_path(column),
             name: column_name(game, column),
             doc: game.metric_of(column).doc.clone(),
+            lower_is_better: game.metric_of(column).lower_is_better,
         })
     });
     let sources = document.layers.iter().map(|layer| layer.at.source());

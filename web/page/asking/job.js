@@ -35,6 +35,8 @@ export class Job {
   /** @type {Problem[]} */ problems = [];
   /** @type {number | null} */ share = null;
   stage = '';
+  /** The last question, as JSON. */
+  asked = '';
   /** @type {{ answer: Answer, about: Texts } | null} What is known so far, until the answer comes. */ settled = null;
   wasCancelled = false;
   width = 0;
@@ -67,7 +69,7 @@ export class Job {
   async ask(question) {
     this.stop();
     const [own, { project, saved, party }] = [this.#running = new AbortController(), this.work.subject];
-    this.width = chartWidth();
+    [this.width, this.asked] = [chartWidth(), JSON.stringify(question)];
     const request = { ...question, project, party, width: this.width, ...question.ask === 'compare' && { saved } };
     [this.problems, this.share, this.stage, this.settled, this.wasCancelled] = [[], null, '', null, false];
     redraw();

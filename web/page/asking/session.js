@@ -7,7 +7,7 @@ const KEY = 'respite.session';
 /** @param {Bench} bench */
 export function keepSession({ work, showing, fields, live, jobs }) {
   const answered = [...jobs].filter(([, job]) => job.answer?.is_final && job.isCurrent);
-  const answers = answered.map(([name, { answer, found, products }]) => [name, { answer, found, products }]);
+  const answers = answered.map(([name, { answer, asked, found, products }]) => [name, { answer, asked, found, products }]);
   const session = { address: location.hash, party: work.party, showing, fields, terms: live.terms, files: work.files };
   // Answers may be too large for the storage, or it may be switched off.
   [answers, []].some(kept => {

@@ -19,12 +19,12 @@ const isSaidByButtons = (note, rewrites) =>
 
 /**
  * @param {Bench} bench
- * @param {Pick<Problem, 'is_error' | 'message' | 'notes' | 'rewrites'>} problem
+ * @param {Pick<Problem, 'is_error' | 'is_note' | 'message' | 'notes' | 'rewrites'>} problem
  * @param {Child} [place]
  */
-export const problemView = (bench, { is_error, message, notes, rewrites }, place) =>
-  h('li', { class: is_error ? 'error' : 'warning' },
-    h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : 'Warning: '), withCode(message)),
+export const problemView = (bench, { is_error, is_note, message, notes, rewrites }, place) =>
+  h('li', { class: is_error ? 'error' : is_note ? 'remark' : 'warning' },
+    h('p', {}, h('strong', {}, is_error ? 'Mistake: ' : is_note ? 'Note: ' : 'Warning: '), withCode(message)),
     notes.filter(note => !isSaidByButtons(note, rewrites)).map(note => h('p.note', {}, withCode(note))),
     rewrites.map(rewrite => h('p.note.rewrite', {},
       button(`Write ${rewrite.spelling}`, () => bench.edit({ op: 'rewrite', ...rewrite })), ' ', withCode(rewrite.purpose))),

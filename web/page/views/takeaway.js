@@ -2,10 +2,11 @@
 
 /** @import { Bench } from '../asking/bench.js' */
 /** @import { Child } from '../dom.js' */
+/** @import { Answer } from '../types.js' */
 import { redraw, showDialog, tell } from '../app.js';
 import { h } from '../dom.js';
 import { home } from '../home.js';
-import { download, downloadWhole, pngOf, zipNameOf } from '../work/download.js';
+import { download, downloadWhole, fileNameOf, pngOf, zipNameOf } from '../work/download.js';
 import { fragmentOf } from '../work/link.js';
 import { button, field, input } from './widgets.js';
 
@@ -27,15 +28,24 @@ function productsView(bench) {
   const { files, too_large } = job.products;
   const ending = (/** @type {RegExp} */ end) => Object.keys(files).filter(name => end.test(name));
   const plain = (/** @type {string} */ name) => button(name, () => download(name, files[name]));
-  const picture = (/** @type {string} */ name) => {
-    const png = name.replace(/svg$/, 'png');
+  const { title, sections } = /** @type {Answer} */ (job.answer).answer;
+  const titled = (/** @type {string[]} */ parts, /** @type {string} */ end) => `${fileNameOf(parts.filter(Boolean).join(' - '))}.${end}`;
+  const pictures = sections.flatMap(({ heading, items }) => items.flatMap(it => it.kind === 'chart' ? [{ heading, name: it.it.name }] : []));
+  const picture = (/** @type {typeof pictures[0]} */ { heading, name }) => {
+    const isAlone = heading && pictures.filter(it => it.heading === heading).length === 1;
+    const [label, svg] = [isAlone ? heading : heading ? `${heading} (${name})` : name, files[`${name}.svg`]];
     return h('span.pair', {},
+      button(label, () => pngOf(svg).then(it => download(titled([title, label], 'png'), it), tell)),
+      button('svg', () => download(titled([title, label], 'svg'), svg), { 'aria-label': `${label}, as SVG` }));
+  };
+  const report = titled([title, source], 'html');
+  return h('span.pair', {},
       button(png, () => pngOf(files[name]).then(it => download(png, it), tell)),
       button('svg', () => download(name, files[name]), { 'aria-label': name }));
   };
   return h('div', {},
-    group(`The report of “${source}”, as one page`, ending(/html$/).map(plain)),
-    group('Its pictures', ending(/svg$/).map(picture)),
+    group(`The report of “${source}”, as one page`, [button(report, () => download(report, files['report.html']))]),
+    group('Its pictures', pictures.map(picture)),
     group('Its figures', ending(/(csv|json|yaml)$/).map(plain)),
     too_large.length > 0 && h('p.quiet', {}, `Too long for a browser, and written only by the command: ${too_large.join(', ')}.`));
 }

@@ -46,3 +46,9 @@ export async function pngOf(svg) {
   return new Promise((resolve, reject) =>
     canvas.toBlob(png => png ? resolve(png) : reject(new Error('This picture is too large for a PNG.'))));
 }
+
+/**
+ * A title without the signs that a file's name may not hold.
+ * @param {string} title
+ */
+export const fileNameOf = title => title.replace(/[\\/:*?"<>|\s]+/g, ' ').trim().slice(0, 120) || 'Respite';

@@ -91,7 +91,9 @@ impl Explorer<'_> {
             as_role: None,
             is_usable: uptake.share(offer) >= LEAST_USE
                 || instead.iter().any(|other| other.share(offer) >= LEAST_USE_INSTEAD)
-                || forced[place].amount.high <= expertise.tolerance,
+                || (forced[place].is_tried()
+                    && !forced[place].is_out_of_bounds
+                    && forced[place].amount.value <= expertise.tolerance),
             uncounted: None,
         };
         let mut all: Vec<Appraisal> = offers.iter().enumerate().map(appraisal).collect();

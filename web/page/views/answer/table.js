@@ -3,7 +3,7 @@ import { h } from '../../dom.js';
 import { explained, term } from './terms.js';
 
 /** Each is a word, so its colour is never the only sign. */
-const TONES = new Map([['holds', 'good'], ['frontier', 'good'], ['fails', 'bad'], ['unclear', 'doubt']]);
+const TONES = new Map([['holds', 'good'], ['a best buy', 'good'], ['ruled out', 'bad'], ['fails', 'bad'], ['unclear', 'doubt']]);
 
 /**
  * @param {Table} table

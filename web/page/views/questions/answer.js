@@ -25,9 +25,10 @@ function statusView({ live, isBroken }) {
 }
 
 /** @param {Bench} bench */
-function changesView({ live: { changes }, work }) {
+function changesView({ live: { changes, isBusy }, work }) {
   const { answer } = changes;
-  if (!answer?.answer.finding.length || !work.changedPaths.length || changes.hasFailed) return null;
+  const isLeftBehind = !changes.isCurrent && !isBusy && !changes.isRunning;
+  if (!answer?.answer.finding.length || !work.changedPaths.length || changes.hasFailed || isLeftBehind) return null;
   return h('aside.changes', { class: !changes.isCurrent && 'behind', 'aria-label': answer.answer.title },
     h('h2', {}, answer.answer.title, !answer.is_final && h('span.badge.doubt', {}, 'Rough so far')),
     h('p', {}, answer.answer.finding.join(' ')),
@@ -36,18 +37,32 @@ function changesView({ live: { changes }, work }) {
 
 /**
  * @param {Bench} bench
+ * @param {Partial<RunTerms>} terms
+ */
+function askWith({ live }, terms) {
+  Object.assign(live.terms, terms);
+  live.refresh();
+  redraw();
+}
+
+/**
+ * @param {Bench} bench
  * @param {Form} form
  */
-function termsView({ live }, { unit_of_effect, metrics }) {
-  const { worth, by, condition, is_exact } = live.terms;
-  const ask = (/** @type {Partial<RunTerms>} */ terms) => {
-    Object.assign(live.terms, terms);
-    live.refresh();
-    redraw();
-  };
+const worthView = (bench, { unit_of_effect }) => unit_of_effect && field(
+  `What ${unit_of_effect} is worth`,
+  input(bench.live.terms.worth ?? '', it => askWith(bench, { worth: it.trim() || null }), { placeholder: 'an amount', class: 'short' }),
+  'line');
+
+/**
+ * @param {Bench} bench
+ * @param {Form} form
+ */
+function termsView(bench, { metrics }) {
+  const { by, condition, is_exact } = bench.live.terms;
+  const ask = (/** @type {Partial<RunTerms>} */ terms) => askWith(bench, terms);
   const groups = metrics.map(it => /** @type {[string, string]} */ ([it.path, it.name]));
   return h('details.terms', {}, h('summary', {}, 'Options'), h('div.asking', {},
-    unit_of_effect && field(`What ${unit_of_effect} is worth`, input(worth ?? '', it => ask({ worth: it.trim() || null }), { placeholder: 'any' })),
     home.disk
       ? [
         field('Only the runs where', input(condition ?? '', it => ask({ condition: it.trim() || null }), { placeholder: 'all, or such as: days > 14' })),
@@ -75,8 +90,9 @@ export function answerView(bench, form) {
     !bench.isBroken && problemsView(bench, live.problems),
     h('div.topline', {}, h('div.status', { role: 'status' }, statusView(bench)), termsView(bench, form)),
     form.doc && h('p.intro', {}, form.doc),
+    !latest && live.terms.worth && worthView(bench, form),
     latest && h('article', { class: isStale && 'stale' },
-      findingView(latest),
+      findingView(latest, worthView(bench, form)),
       changesView(bench),
       h('div', {}, sections.map(it => h('div.part', {}, it)), behind.map(it => h('div.part.behind', { inert: true }, it))),
       basisView(latest)));

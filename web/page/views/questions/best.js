@@ -34,7 +34,8 @@ export function bestView(bench, { unit_of_effect, metrics, choices, search }) {
   /** @type {[string, string][]} */
   const priced = unit_of_effect ? [['frontier', 'The best buy at every worth'], ['worth', 'The best buy at one worth']] : [];
   const aim = own.aim || (search.least ? 'least' : search.most || !unit_of_effect ? 'most' : 'frontier');
-  const metric = own.metric || (search.most ?? search.least ?? metrics.at(-1)?.path ?? '');
+  const fitting = metrics.findLast(it => it.lower_is_better === (aim === 'least'));
+  const metric = own.metric || ((aim === 'least' ? search.least : search.most) ?? fitting?.path ?? '');
   const effort = own.effort || String(search.effort ?? 1);
   const offers = choices.flatMap(({ name, options }) => options.map(option => `${name}.${option}`));
   const forbid = setter(own, 'forbidden');

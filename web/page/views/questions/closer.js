@@ -4,7 +4,7 @@
 /** @import { Form } from '../../protocol.js' */
 import { setter } from '../../app.js';
 import { h } from '../../dom.js';
-import { download } from '../../work/download.js';
+import { download, fileNameOf } from '../../work/download.js';
 import { button, field, liveInput, menu } from '../widgets.js';
 import { fieldsOf, listed, onceFor, panelView, resultView } from './panel.js';
 
@@ -73,7 +73,7 @@ export function rulesView(bench) {
   const own = ruleFields(bench);
   const [{ kind }, job] = [own, bench.job(own.kind)];
   const take = (/** @type {string} */ label, /** @type {string} */ file, /** @type {string} */ end) =>
-    button(label, () => download(`${job.answer?.answer.title}.${end}`.replaceAll('/', ' '), job.products?.files[file] ?? ''), { disabled: !job.products || !job.isCurrent });
+    button(label, () => download(`${fileNameOf(job.answer?.answer.title ?? '')}.${end}`, job.products?.files[file] ?? ''), { disabled: !job.products || !job.isCurrent });
   return h('div', {},
     panelView(bench, {
       intro: 'The rules as Respite reads them. A check plays the scenario, and looks for slips and for rules that never run.',

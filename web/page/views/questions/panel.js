@@ -33,12 +33,14 @@ export const progressView = ({ share, stage }, cancel) => h('span.progress', {},
  * @param {Bench} bench
  * @param {Job} job
  * @param {Child} [extra] Stands under the finding.
+ * @param {boolean} [isOfOtherFields] Whether the question's fields have changed since it was asked.
  */
-export function resultView(bench, job, extra) {
+export function resultView(bench, job, extra, isOfOtherFields) {
   const { answer, isRunning } = job;
-  const isOld = !job.isCurrent || job.hasFailed || job.wasCancelled;
+  const isOld = !job.isCurrent || job.hasFailed || job.wasCancelled || isOfOtherFields;
+  const changed = !job.isCurrent ? 'scenario' : isOfOtherFields && 'question';
   const isRough = answer?.is_final === false && job.isCurrent;
-  const state = job.wasCancelled ? 'Cancelled.' : answer && !job.settled && !isRunning && !job.isCurrent && 'Stale: the scenario has changed since this answer.';
+  const state = job.wasCancelled ? 'Cancelled.' : answer && !job.settled && !isRunning && changed && `Stale: the ${changed} has changed since this answer.`;
   return h('div', {},
     (isRunning || state) && h('div.status', { role: 'status' }, isRough && h('span.badge.doubt', {}, 'Rough so far'), state, isRunning && progressView(job, () => job.cancel())),
     !bench.isBroken && problemsView(bench, job.problems),
@@ -74,12 +76,13 @@ function settledView({ settled, isRunning, work }) {
  */
 export function panelView(bench, { intro, fields, action, study, isQuick, extra }) {
   const job = bench.job(bench.showing.question);
-  const ask = () => job.ask({ ask: 'study', study: study() });
+  const question = () => /** @type {const} */ ({ ask: 'study', study: study() });
+  const ask = () => job.ask(question());
   return h('div', {},
     h('p.intro', {}, intro),
     formOf(ask, h('div.fields', {}, fields), h('button.primary', { disabled: bench.isBroken }, action)),
     isQuick && !bench.isBroken && onceFor(bench, ask),
-    resultView(bench, job, extra?.(job)));
+    resultView(bench, job, extra?.(job), job.answer !== null && job.asked !== JSON.stringify(question())));
 }
 
 /**
