@@ -1,6 +1,6 @@
 //! The manual and the showcase stay true.
 //!
-//! A `yaml`, `csv` or `markdown` block whose first line is `# name` is saved under that name. Each `$ respite`
+//! A `yaml`, `csv` or `markdown` block whose first line is `# name` is saved under that name, and YAML must load. Each `$ respite`
 //! line of a `console` block is run, and every line shown under it must be in its output.
 
 use std::fs;
@@ -24,6 +24,9 @@ fn follow(page: &str) -> usize {
             .and_then(|rest| rest.split_once('\n'))
         {
             desk.write(name, text);
+            if name.ends_with(".yaml") {
+                desk.ok(&format!("rules {name}"));
+            }
         }
         for session in block
             .strip_prefix("console")
