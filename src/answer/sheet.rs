@@ -1,6 +1,8 @@
 //! Tables of figures at full precision, which become CSV files and lists in JSON.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -71,16 +73,14 @@ pub fn yes_or_no(truth: bool) -> &'static str {
     if truth { "yes" } else { "no" }
 }
 
-/// A field whose text is kept once for the whole sheet, since a name fills thousands of rows.
-#[derive(Deserialize, Serialize)]
-enum StoredField {
-    Text(usize),
-    Whole(i64),
-    Real(f64),
-    Blank,
+pub type Rows<'a> = Box<dyn Iterator<Item = Vec<Field<'a>>> + 'a>;
+
+/// What a sheet's rows are made from, each time that they are asked for.
+pub trait Source: Send + Sync {
+    fn rows(&self) -> Rows<'_>;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Sheet {
     pub file: &'static str,
     /// Its name in the answer's JSON, if it is printed there.
@@ -88,9 +88,13 @@ pub struct Sheet {
     pub header: Vec<String>,
     /// The coin that its money is counted in, which its file names in one more column.
     pub coin: Option<String>,
-    /// Each [`StoredField`] in as few bytes as it needs, since there may be millions.
-    cells: Vec<u8>,
-    texts: IndexSet<String, FxBuildHasher>,
+    source: Arc<dyn Source>,
+}
+
+impl fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sheet").field("file", &self.file).finish_non_exhaustive()
+    }
 }
 
 impl Sheet {
@@ -99,19 +103,16 @@ impl Sheet {
         header: impl IntoIterator<Item = impl ToString>,
         rows: impl IntoIterator<Item = Vec<Field<'a>>>,
     ) -> Self {
-        let header = header.into_iter().map(|name| name.to_string()).collect();
-        let mut sheet = Sheet { file, header, ..Sheet::default() };
-        for row in rows {
-            assert_eq!(row.len(), sheet.header.len(), "a row of {file} fills its header");
-            for field in row {
-                let stored = sheet.store(field);
-                let mut room = [0; 16];
-                sheet.cells.extend_from_slice(
-                    postcard::to_slice(&stored, &mut room).expect("a field is small"),
-                );
-            }
-        }
-        sheet
+        let header = Vec::from_iter(header.into_iter().map(|name| name.to_string()));
+        let mut stored = Stored { width: header.len(), ..Stored::default() };
+        rows.into_iter().for_each(|row| stored.push(file, row));
+        Sheet { file, key: None, header, coin: None, source: Arc::new(stored) }
+    }
+
+    /// For rows that could be too many to keep.
+    pub fn streamed(file: &'static str, header: &[&str], source: impl Source + 'static) -> Self {
+        let header = header.iter().map(|name| name.to_string()).collect();
+        Sheet { file, key: None, header, coin: None, source: Arc::new(source) }
     }
 
     pub fn printed_as(self, key: &'static str) -> Self {
@@ -123,24 +124,56 @@ impl Sheet {
         Sheet { coin: smallest.map(|coin| coin.name.clone()), ..self }
     }
 
-    fn store(&mut self, field: Field) -> StoredField {
-        match field {
-            Field::Text(text) if text.is_empty() => StoredField::Blank,
-            Field::Text(text) => StoredField::Text(match self.texts.get_index_of(&*text) {
-                Some(place) => place,
-                None => self.texts.insert_full(text.into_owned()).0,
-            }),
-            Field::Whole(number) => StoredField::Whole(number),
-            Field::Real(number) => StoredField::Real(number),
-            Field::Blank => StoredField::Blank,
+    pub fn rows(&self) -> Rows<'_> {
+        self.source.rows()
+    }
+}
+
+/// A field whose text is kept once for the whole sheet, since a name fills thousands of rows.
+#[derive(Deserialize, Serialize)]
+enum StoredField {
+    Text(usize),
+    Whole(i64),
+    Real(f64),
+    Blank,
+}
+
+#[derive(Default)]
+struct Stored {
+    width: usize,
+    /// Each [`StoredField`] in as few bytes as it needs.
+    cells: Vec<u8>,
+    texts: IndexSet<String, FxBuildHasher>,
+}
+
+impl Stored {
+    fn push(&mut self, file: &str, row: Vec<Field>) {
+        assert_eq!(row.len(), self.width, "a row of {file} fills its header");
+        for field in row {
+            let stored = match field {
+                Field::Text(text) if text.is_empty() => StoredField::Blank,
+                Field::Text(text) => StoredField::Text(match self.texts.get_index_of(&*text) {
+                    Some(place) => place,
+                    None => self.texts.insert_full(text.into_owned()).0,
+                }),
+                Field::Whole(number) => StoredField::Whole(number),
+                Field::Real(number) => StoredField::Real(number),
+                Field::Blank => StoredField::Blank,
+            };
+            let mut room = [0; 16];
+            self.cells.extend_from_slice(
+                postcard::to_slice(&stored, &mut room).expect("a field is small"),
+            );
         }
     }
+}
 
-    pub fn rows(&self) -> impl Iterator<Item = Vec<Field<'_>>> {
+impl Source for Stored {
+    fn rows(&self) -> Rows<'_> {
         let mut rest = &self.cells[..];
-        std::iter::from_fn(move || {
-            let mut row = Vec::with_capacity(self.header.len());
-            for _ in &self.header {
+        Box::new(std::iter::from_fn(move || {
+            let mut row = Vec::with_capacity(self.width);
+            for _ in 0..self.width {
                 let stored;
                 (stored, rest) = postcard::take_from_bytes(rest).ok()?;
                 row.push(match stored {
@@ -151,7 +184,7 @@ impl Sheet {
                 });
             }
             Some(row)
-        })
+        }))
     }
 }
 

@@ -126,11 +126,29 @@ pub fn scenario_files(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, bool)> {
     Ok((scenarios, paths.len() > 1 || paths.iter().any(|path| path.is_dir())))
 }
 
-/// An argument as it must be typed in a shell.
+/// An argument as it must be typed in this system's shell.
 pub fn quoted(text: &str) -> String {
-    if text.chars().all(|c| c.is_alphanumeric() || "./-_=".contains(c)) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
+    quoted_for(text, cfg!(windows))
+}
+
+/// `cmd` passes single quotes on to the program. PowerShell takes double ones too, unless they hold a `$`.
+fn quoted_for(text: &str, is_windows: bool) -> String {
+    let plain = if is_windows { r".\/-_:" } else { "./-_=" };
+    match is_windows {
+        _ if text.chars().all(|c| c.is_alphanumeric() || plain.contains(c)) => text.to_owned(),
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shell_gets_the_quotes_that_it_takes_off() {
+        assert_eq!(quoted_for(r"D:\games\inn.yaml", true), r"D:\games\inn.yaml");
+        assert_eq!(quoted_for(r"My Games\ann's.yaml", true), r#""My Games\ann's.yaml""#);
+        assert_eq!(quoted_for("ann's inn.yaml", false), r"'ann'\''s inn.yaml'");
     }
 }

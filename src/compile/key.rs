@@ -2,10 +2,12 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::game::tree::Occurrence;
 
 /// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Key(pub u64);
 
 impl Key {

@@ -6,7 +6,9 @@
 
 use super::builder::{Builder, Closed, EQUAL, LESS};
 use super::dead_code::prune;
-use super::program::{Branch, Carried, Code, Instr, Program, Reg, Repeat, Stage, State, Term};
+use super::program::{
+    Branch, Carried, Choose, Code, Instr, Program, Reg, Repeat, Stage, State, Term,
+};
 use super::range::Range;
 use crate::language::arithmetic::Op;
 
@@ -35,7 +37,7 @@ fn high_part(range: Range) -> Range {
     Range::new(range.low.div_euclid(BASE), range.high.div_euclid(BASE))
 }
 
-/// The program must be predicated and leave no pick open. A wide reading gives both its limbs.
+/// The program must be predicated. A wide reading gives both its limbs.
 pub fn in_limbs(program: &Program) -> Program {
     let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     builder.for_lanes = true;
@@ -267,8 +269,24 @@ impl Splitter<'_> {
                 let change = self.whole(change);
                 self.builder.note(event, Term::ZERO, change);
             }
-            Instr::Choose(_) => unreachable!("a search plays its programs as they are compiled"),
+            Instr::Choose(ref choose) => self.choose(choose),
         }
+    }
+
+    fn choose(&mut self, choose: &Choose) {
+        let limbs_of = |&term: &Term| match self.get(term) {
+            narrow @ Limbs { high: Term::ZERO, .. } => (narrow.low, narrow.high),
+            wide => {
+                let Limbs { high, low } = self.normalised(wide);
+                (low, high)
+            }
+        };
+        let (lows, highs): (Vec<Term>, Vec<Term>) = choose.observed.iter().map(limbs_of).unzip();
+        let allowed = choose.allowed.iter().map(|&may| self.truth(may)).collect();
+        let (active, to) = (self.truth(choose.active), self.declare(choose.to, false)[0]);
+        let observed = [lows, highs].concat();
+        let split = Choose { to, observed, is_in_limbs: true, allowed, active, ..*choose };
+        self.builder.push(Instr::Choose(Box::new(split)));
     }
 
     fn branch(&mut self, branch: &Branch) {

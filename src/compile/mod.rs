@@ -33,7 +33,7 @@ pub use dead_code::part_for;
 use dead_code::prune;
 pub use lower::{Detail, Probe};
 pub use rewrite::predicated;
-pub use speculation::{Profile, guessing};
+pub use speculation::{Guess, Profile, by_width, closely, guessing};
 
 /// The program that plays `plan` and reads these columns, as [`Game::estimators`] lays them out.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {

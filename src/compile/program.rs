@@ -129,6 +129,8 @@ pub struct Choose {
     pub member: MemberId,
     /// The values that the strategy may base its pick on.
     pub observed: Vec<Term>,
+    /// Whether `observed` has all their low limbs, and then all their high ones.
+    pub is_in_limbs: bool,
     /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
     pub allowed: Vec<Term>,
     /// True where play really reaches it. Only predication makes that vary.

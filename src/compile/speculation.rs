@@ -14,7 +14,10 @@ use crate::language::arithmetic::LARGEST;
 /// The range that each part of the state has been seen to take.
 pub type Profile = FxHashMap<StateKind, Range>;
 
-pub fn guessing(program: &Program, profile: &Profile) -> Program {
+/// Gives the range to assume, from the one that is proved and the one that was seen.
+pub type Guess = fn(Range, Range) -> Range;
+
+pub fn guessing(program: &Program, profile: &Profile, guess: Guess) -> Program {
     let mut program = program.clone();
     for state in &mut program.code.state {
         let Some(&seen) = profile.get(&state.holds) else { continue };
@@ -30,9 +33,17 @@ pub fn guessing(program: &Program, profile: &Profile) -> Program {
     tightened(&program)
 }
 
+/// Guesses only whether a value takes one 16-bit column or two, which a few trajectories can tell.
+pub fn by_width(_: Range, seen: Range) -> Range {
+    match seen.lies_within(-NARROW / 3, NARROW / 3) {
+        true => Range::new(-NARROW, NARROW),
+        false => Range::new(-BASE * BASE * 2, BASE * BASE * 2 - 1),
+    }
+}
+
 /// Only three guesses repay their check: that a value is constant, that it stays above its floor,
 /// and that it fits in 16 bits.
-fn guess(known: Range, seen: Range) -> Range {
+pub fn closely(known: Range, seen: Range) -> Range {
     let (low, high) = (i64::from(seen.low), i64::from(seen.high));
     let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
     let (span, is_small) = (high - low, low.abs().max(high) < narrow * 3 / 4);

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i8x64, i16x32};
 use rustc_hash::FxHashMap;
 
+use super::bins::Bins;
 use super::readout::{Readout, Values};
 
 /// Past this many distinct values, neighbours share a bin.
@@ -18,7 +19,9 @@ pub struct Histogram {
     pub max: i32,
     /// A bin holds the values that agree once shifted right by this.
     shift: u32,
+    /// Quick to add to. A bin may be both here and among the `packed`.
     bins: FxHashMap<i32, u64>,
+    packed: Bins,
 }
 
 impl Default for Histogram {
@@ -31,6 +34,7 @@ impl Default for Histogram {
             max: i32::MIN,
             shift: 0,
             bins: FxHashMap::default(),
+            packed: Bins::default(),
         }
     }
 }
@@ -108,8 +112,13 @@ impl Histogram {
 
     /// Widens the bins to at least `shift`, and then until they are few enough.
     fn coarsen(&mut self, shift: u32) {
-        while self.shift < shift || self.bins.len() > MOST_DISTINCT {
+        while self.shift < shift || self.bins.len() + self.packed.len() > MOST_DISTINCT {
+            if !self.packed.is_empty() && !self.bins.is_empty() {
+                self.pack();
+                continue;
+            }
             self.shift += 1;
+            self.packed = Bins::of(self.packed.iter().map(|(bin, count)| (bin >> 1, count)));
             for (bin, count) in std::mem::take(&mut self.bins) {
                 *self.bins.entry(bin >> 1).or_default() += count;
             }
@@ -120,6 +129,9 @@ impl Histogram {
         self.coarsen(other.shift);
         other.coarsen(self.shift);
         other.bins.into_iter().for_each(|(bin, count)| *self.bins.entry(bin).or_default() += count);
+        if !other.packed.is_empty() {
+            self.packed = self.packed.with(other.packed.iter());
+        }
         (self.count, self.sum, self.squares) =
             (self.count + other.count, self.sum + other.sum, self.squares + other.squares);
         (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
@@ -128,22 +140,30 @@ impl Histogram {
 
     /// A copy without the bins, which are most of its size.
     pub fn sums_alone(&self) -> Self {
-        Histogram { bins: FxHashMap::default(), ..*self }
+        Histogram { bins: FxHashMap::default(), packed: Bins::default(), ..*self }
     }
 
     pub fn bin_width(&self) -> u32 {
         1 << self.shift
     }
 
-    /// Each bin's lowest value and its count, rising.
-    pub fn bins(&self) -> Vec<(i32, u64)> {
-        let mut bins: Vec<_> = self
-            .bins
-            .iter()
-            .map(|(&bin, &count)| ((bin << self.shift).max(self.min), count))
-            .collect();
-        bins.sort_unstable();
-        bins
+    /// Trades speed for memory, once it has more than `most` bins that are not packed.
+    pub fn pack_beyond(&mut self, most: usize) {
+        if self.bins.len() > most {
+            self.pack();
+        }
+    }
+
+    fn pack(&mut self) {
+        self.packed = self.bins();
+        self.bins = FxHashMap::default();
+    }
+
+    /// Each bin's number and its count, rising. Its lowest value is its number times the width.
+    pub fn bins(&self) -> Bins {
+        let mut loose = Vec::from_iter(self.bins.iter().map(|(&bin, &count)| (bin, count)));
+        loose.sort_unstable();
+        if loose.is_empty() { self.packed.clone() } else { self.packed.with(loose.into_iter()) }
     }
 }
 
@@ -198,9 +218,24 @@ mod tests {
             let histogram = of(&[&values]);
             assert_eq!(histogram.sum, values.iter().map(|&value| i128::from(value)).sum::<i128>());
             assert_eq!(histogram.count, 1_001);
-            for (value, count) in histogram.bins() {
+            for (value, count) in histogram.bins().iter() {
                 assert_eq!(count as usize, values.iter().filter(|&&other| other == value).count());
             }
+        }
+    }
+
+    #[test]
+    fn packing_changes_no_count_and_no_width() {
+        for span in [300, 60_000, 500_000] {
+            let values = Vec::from_iter((0..150_000_i64).map(|n| (n * 7_919 % span - 99) as i32));
+            let mut packed = Histogram::default();
+            for (turn, part) in values.chunks(20_000).enumerate() {
+                let mut own = of(&[part]);
+                own.pack_beyond(if turn % 3 == 0 { usize::MAX } else { 0 });
+                packed.merge(own);
+            }
+            let plain = of(&[&values]);
+            assert_eq!((packed.bin_width(), packed.bins()), (plain.bin_width(), plain.bins()));
         }
     }
 

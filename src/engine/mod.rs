@@ -7,6 +7,7 @@
 
 #[cfg(test)]
 mod agreement;
+pub mod bins;
 pub mod dice;
 mod dump;
 pub mod exact;

@@ -20,6 +20,8 @@ use crate::model::game::strategy::Strategy;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
 const BATCH: usize = 4_096;
+/// The bins that all the histograms together may keep unpacked, at about 20 bytes each.
+const MOST_LOOSE_BINS: usize = 1 << 21;
 
 /// One reading of one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
@@ -163,6 +165,8 @@ struct Schedule<'a> {
     /// For each program, the series that are not needed once it has been tallied.
     unneeded_after: Vec<Vec<Series>>,
     batch: usize,
+    /// One histogram's share of [`MOST_LOOSE_BINS`].
+    loose_bins: usize,
     next: AtomicU64,
 }
 
@@ -191,7 +195,9 @@ impl<'a> Schedule<'a> {
         }
         let per_thread =
             request.count().div_ceil(threads as u64).max(1).next_multiple_of(512).min(BATCH as u64);
+        let series: usize = unneeded_after.iter().map(Vec::len).sum();
         Schedule {
+            loose_bins: (MOST_LOOSE_BINS / series.max(1)).max(256),
             request,
             originals,
             pairs,
@@ -297,7 +303,9 @@ impl<'a> Worker<'a> {
             self.columns[program].iter().zip(&self.schedule.request.programs[program].first_alike);
         for (reading, (column, &first)) in columns.enumerate() {
             if first == reading {
-                self.totals.0[program][reading].add(level, column, &mut self.dense);
+                let histogram = &mut self.totals.0[program][reading];
+                histogram.add(level, column, &mut self.dense);
+                histogram.pack_beyond(self.schedule.loose_bins);
             }
         }
         let column = |series: Series| &self.columns[series.program][series.reading];

@@ -1,9 +1,11 @@
 //! What each operator means. Constant folding and every engine take their answers from here.
 
+use serde::{Deserialize, Serialize};
+
 /// The largest value; the smallest is its negative.
 pub const LARGEST: i32 = i32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Comparison {
     Equal,
     Unequal,

@@ -5,6 +5,8 @@ pub const WORKBOOK_BYTES: usize = 4 << 20;
 /// Of a zip file, and of all that it holds once unpacked.
 pub const ARCHIVE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 256;
+/// At 40 bytes each, they take 1 GB.
+pub const TIMELINE_FIGURES: usize = 25_000_000;
 pub const CELLS: usize = 1 << 20;
 /// Rows, and columns.
 pub const PASTED: [usize; 2] = [1_000, 40];

@@ -4,6 +4,8 @@
 //! disk is known here. `server/` and `wasm.rs` carry the text.
 
 mod content;
+#[cfg(test)]
+mod crew_tests;
 mod edit;
 mod form;
 mod gallery;

@@ -7,7 +7,7 @@ use super::replies::{Replies, Reply};
 use crate::language::diagnostic::{Error, Result};
 use crate::model::scenario::Scenario;
 use crate::study::diff::changes_since;
-use crate::study::play::{Progress, Sampler, Wanted, play_one};
+use crate::study::play::{Progress, Sampler, Wanted, check_room, play_one};
 use crate::study::run::{self, Run, Terms};
 
 const ROUGH_RUNS: u64 = 4_096;
@@ -56,6 +56,7 @@ pub fn run(
     } else if terms.is_exact {
         return replies.answer(&run::answer(&Run::exact(scenario)?, &question)?);
     }
+    check_room(&scenario)?;
     let mut sampler = Sampler::new(vec![Wanted::whole(scenario.clone())], &[])?;
     for share in shares.iter().flatten() {
         let unread = |cause| Error::new(format!("a share of the run cannot be read: {cause}"));

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use crate::language::diagnostic::Result;
+use crate::language::text::fold;
 use crate::model::parties::Party;
 use crate::model::read::archive::Archive;
 use crate::model::read::document::{Document, scenario_in};
@@ -76,14 +77,18 @@ impl Project {
         self.whole().map(|whole| self.pick(&whole))
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains_key(key_in(&self.files, path))
+    }
+
     /// Empty for a file that is missing, or is not text.
     pub fn text(&self, path: &str) -> String {
-        self.files.get(path).and_then(Content::text).unwrap_or_default()
+        self.files.get(key_in(&self.files, path)).and_then(Content::text).unwrap_or_default()
     }
 
     pub fn with(&self, path: &str, text: String) -> Self {
         let mut project = self.clone();
-        project.files.insert(path.into(), Content(text.into()));
+        project.files.insert(key_in(&self.files, path).into(), Content(text.into()));
         project
     }
 
@@ -91,9 +96,12 @@ impl Project {
     pub fn repriced(&self, values: &[(String, String)]) -> Result<Self> {
         let files = self.reader();
         let (edited, mut project) = (write_back(&files, &*self.whole()?, values)?.0, self.clone());
-        project
-            .files
-            .extend(edited.changed.into_iter().map(|(path, [_, new])| (path, Content(new))));
+        project.files.extend(
+            edited
+                .changed
+                .into_iter()
+                .map(|(path, [_, new])| (key_in(&self.files, &path).into(), Content(new))),
+        );
         Ok(project)
     }
 
@@ -110,6 +118,12 @@ impl Project {
     }
 }
 
+/// The path under which a file is kept. As on Windows and macOS, the case of its letters need not match.
+fn key_in<'a>(files: &'a Contents, path: &'a str) -> &'a str {
+    let is_alike = |key: &&String| !files.contains_key(path) && fold(key) == fold(path);
+    files.keys().find(is_alike).map_or(path, String::as_str)
+}
+
 /// Serves a project's files, and records each path that is asked for.
 pub struct RecordingFiles<'a> {
     files: &'a Contents,
@@ -118,8 +132,9 @@ pub struct RecordingFiles<'a> {
 
 impl Files for RecordingFiles<'_> {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let content = self.files.get(&portable(path));
-        self.asked.borrow_mut().insert(portable(path));
+        let key = key_in(self.files, &portable(path)).to_owned();
+        let content = self.files.get(&key);
+        self.asked.borrow_mut().insert(key);
         Ok(Box::new(content.ok_or(io::ErrorKind::NotFound)?.0.as_slice()))
     }
 

@@ -19,7 +19,7 @@ use crate::language::diagnostic::{Error, Result, Warning};
 use crate::report::picture::{Frame, svg};
 use crate::report::{csv, html, log};
 use crate::study::FrontEnd;
-use crate::study::play::{Meter, Progress, each};
+use crate::study::play::{Meter, Progress, crew, each};
 
 /// A longer table is not sent, since it would swamp the browser.
 const MOST_ROWS: usize = 200_000;
@@ -217,12 +217,15 @@ impl FrontEnd for Replies<'_> {
 
 impl Progress for Replies<'_> {
     fn expect(&self, trajectories: u64) {
-        self.meter.expect(trajectories);
+        self.meter.expect(trajectories.saturating_mul(crew::multiplier()));
     }
 
     fn advance(&self, trajectories: u64) {
         const STEPS: f64 = 50.0;
-        let [was, is] = self.meter.advance(trajectories).map(|share| (STEPS * share).floor());
+        let [was, is] = self
+            .meter
+            .advance(trajectories * crew::multiplier())
+            .map(|share| (STEPS * share).floor());
         if is > was && !self.is_rough {
             self.send(&Reply::Progress { share: is / STEPS });
         }

@@ -24,6 +24,28 @@ fn chain_of_formulas(count: usize, body: impl Fn(usize) -> String) -> String {
 }
 
 #[test]
+fn the_scenario_counts_among_the_256_files() {
+    let desk = Desk::new();
+    (0..256).for_each(|n| desk.write(&format!("t{n}.csv"), "d2,value\n1,0\n2,1\n"));
+    let with_tables = |count: usize| {
+        let formulas =
+            String::from_iter((0..count).map(|n| format!("    f{n}: {{ table: t{n}.csv }}\n")));
+        desk.write("s.yaml", format!("rules:\n  formulas:\n{formulas}"));
+        desk.run("rules s.yaml")
+    };
+    assert_eq!(with_tables(255).status, 0);
+    assert!(with_tables(256).err.contains("limit of 256 files"));
+}
+
+#[test]
+fn a_report_that_could_not_fit_is_refused_before_play() {
+    let plans = String::from_iter((0..64).map(|n| format!("  p{n}:\n")));
+    let rules = "rules: { member: { hp: 0 }, metrics: { hp: hp } }\nmembers: { m: { count: 64 } }";
+    let desk = Desk::with(&format!("{rules}\ndays: 10000\nplans:\n{plans}"));
+    assert!(desk.refused("run s.yaml").contains("past the limit of 25,000,000"));
+}
+
+#[test]
 fn each_limit_is_named() {
     let bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned()
         + &repeated(30, |n| format!("a{0}: &a{0} [{1}]", n + 1, format!("*a{n}, ").repeat(9)));

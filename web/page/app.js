@@ -57,3 +57,17 @@ export const listing = items => new Intl.ListFormat('en-GB').format(items);
 
 /** @param {number} time */
 export const dateAndTime = time => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+
+/**
+ * As `Map.groupBy`, which Safari lacks before 17.4.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {[string, T[]][]}
+ */
+export function grouped(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item)))?.push(item);
+  return [...groups];
+}

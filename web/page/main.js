@@ -69,6 +69,7 @@ function shortcut(event) {
 }
 
 async function start() {
+  document.querySelector('.unstarted')?.remove();
   redraw();
   app.folder = await home.disk?.list() ?? null;
   app.gallery = await replyTo('gallery', { ask: 'gallery' });
@@ -81,6 +82,8 @@ async function start() {
   });
   addEventListener('keydown', shortcut);
   addEventListener('beforeunload', event => (bench?.work.isAtRisk || bench?.isBehind) && event.preventDefault());
+  // iOS never asks before leaving, so what is being typed is taken in as soon as the page is hidden.
+  document.addEventListener('visibilitychange', () => document.hidden && bench?.isBehind && bench.caughtUp());
   addEventListener('pagehide', () => bench && keepSession(bench));
   addEventListener('paste', event => bench && pasteAnywhere(bench, event));
   addEventListener('focus', () => bench?.lookAtDisk());
@@ -99,4 +102,5 @@ async function start() {
   await visit(location.hash);
 }
 
-start().catch(tell);
+// An older browser keeps the words in `index.html`.
+if ('CompressionStream' in window && CSS.supports('selector(:has(*))')) start().catch(tell);

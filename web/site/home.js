@@ -2,7 +2,10 @@
 
 /** @import { Reply, Request } from './protocol.js' */
 /** @import { Home } from './types.js' */
+import { inCrew } from './crew.js';
 import { CORES, inWorker } from './workers.js';
+
+const LONG_STUDIES = ['optimize', 'balance', 'sensitivity', 'sweep', 'tune'];
 
 /**
  * The engine says which trajectories it wants, and every core plays a share of them.
@@ -40,7 +43,10 @@ navigator.serviceWorker?.register('offline.js').catch(() => {});
 
 /** @type {Home} */
 export const home = {
-  ask: (request, onReply, signal) =>
-    request.ask === 'run' ? runOnEveryCore(request, onReply, signal) : inWorker(request, onReply, signal),
+  ask(request, onReply, signal) {
+    if (request.ask === 'run') return runOnEveryCore(request, onReply, signal);
+    const isLong = request.ask === 'study' && LONG_STUDIES.includes(request.study.kind);
+    return (isLong ? inCrew : inWorker)(request, onReply, signal);
+  },
   disk: null,
 };

@@ -1,11 +1,12 @@
 // Each question has a worker to itself. To cancel it, the worker is ended and another made.
 
 /** @import { Reply, Request } from './protocol.js' */
+/** @import { Seat } from './crew.js' */
 
 export const CORES = Math.min(navigator.hardwareConcurrency || 2, 16);
 /** Kept ready, so that a slider never waits for one to start. */
 const SPARE = 2;
-const BROKEN = 'The engine ran out of memory or broke down, and has been restarted. Your work is kept.';
+export const BROKEN = 'The engine ran out of memory or broke down, and has been restarted. Your work is kept.';
 
 /** @param {string} name */
 async function fetched(name) {
@@ -29,9 +30,10 @@ const idle = [];
  * @param {Request} request
  * @param {(reply: Reply) => void} onReply
  * @param {AbortSignal} [signal]
+ * @param {Seat} [seat] Its place in a crew that is answering the same question.
  * @returns {Promise<void>}
  */
-export async function inWorker(request, onReply, signal) {
+export async function inWorker(request, onReply, signal, seat) {
   const [script, module] = await parts;
   signal?.throwIfAborted();
   const start = () => {
@@ -57,10 +59,12 @@ export async function inWorker(request, onReply, signal) {
     worker.onerror = () => fail(new Error(BROKEN));
     worker.onmessage = ({ data }) => {
       if (typeof data === 'string') return onReply(JSON.parse(data));
+      if (seat && data.wantsClaim) return worker.postMessage(seat.claim());
+      if (seat && data.shares) return void seat.exchange(data.shares).then(others => worker.postMessage(others, [others.buffer]));
       if (data.hasCrashed) return fail(new Error(BROKEN));
       release(!data.isSwollen);
       resolve();
     };
-    worker.postMessage(JSON.stringify(request));
+    worker.postMessage({ question: JSON.stringify(request), size: seat?.size ?? 1, place: seat?.place ?? 0 });
   });
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::stats::distribution::mean;
-use crate::compile::program::{EventKind, Phase, Program, Site, Use};
+use crate::compile::program::{Event, EventKind, Phase, Program, Site, Use};
 use crate::engine::lanes::Notes;
 use crate::model::game::ids::{MemberId, Offer, OptionId, RuleId, ValueId};
 use crate::model::game::plan::Plan;
@@ -20,8 +20,10 @@ use crate::model::game::{Game, Routine, Unit};
 pub struct Ledger {
     pub counts: Vec<RuleCount>,
     pub flows: Vec<Flow>,
-    /// The flows of each cycle. The setup counts with the first.
-    pub cycles: Vec<Vec<Flow>>,
+    /// For each cycle, a place in `flows` with its total rise and fall, for each that moved. They
+    /// are packed, since a campaign may have millions.
+    cycles: Vec<Box<[u8]>>,
+    runs: u64,
     /// The flows of money again, over all members, split by option. They add up to `flows`.
     pub shares: Vec<Share>,
     /// For each choice, each of its options.
@@ -63,7 +65,7 @@ pub struct RuleCount {
 /// What one rule added to a value, and took from it.
 #[derive(Clone, Debug)]
 pub struct Flow {
-    pub rule: String,
+    pub rule: Arc<str>,
     pub value: ValueId,
     pub member: Option<MemberId>,
     pub gained: f64,
@@ -114,16 +116,37 @@ impl Ledger {
             game.labels_of(rule.1).into_iter().map(move |label| (Some(rule), label))
         });
         let in_plan = plan.rows.labels.iter().map(|label| (None, label));
+        let (flows, places) = flows(game, program, notes, runs);
+        let packed = |cycle| {
+            let mut totals = vec![[0; 2]; flows.len()];
+            for (place, [rises, falls]) in places.iter().zip(notes.in_cycle(cycle)) {
+                place
+                    .iter()
+                    .for_each(|&it| totals[it] = [totals[it][0] + rises, totals[it][1] + falls]);
+            }
+            let moved = totals.into_iter().enumerate().filter(|(_, total)| *total != [0, 0]);
+            postcard::to_allocvec(&Vec::from_iter(moved)).expect("they are all integers").into()
+        };
         Ledger {
+            cycles: (0..notes.by_cycle.len()).map(packed).collect(),
             counts: in_rules.chain(in_plan).map(count).collect(),
-            flows: flows(game, program, notes.flows.iter().copied(), runs),
-            cycles: (0..notes.by_cycle.len())
-                .map(|cycle| flows(game, program, notes.in_cycle(cycle), runs))
-                .collect(),
+            flows,
+            runs,
             shares: shares(game, program, notes, runs),
             picks: picks(game, program, notes),
             capped: notes.capped.iter().map(|&site| program.site(site).clone()).collect(),
         }
+    }
+
+    /// The flows of each cycle in turn. The setup counts with the first.
+    pub fn cycles(&self) -> impl Iterator<Item = Vec<Flow>> {
+        let flow = |(place, [gained, lost]): (usize, [i128; 2])| Flow {
+            gained: mean(gained, self.runs),
+            lost: mean(lost, self.runs),
+            ..self.flows[place].clone()
+        };
+        let unpacked = |bytes| postcard::from_bytes::<Vec<_>>(bytes).expect("`new` packed them");
+        self.cycles.iter().map(move |bytes| unpacked(bytes).into_iter().map(flow).collect())
     }
 
     /// What an option gained and lost of a money value, over all rules and members.
@@ -142,7 +165,7 @@ impl Ledger {
 pub fn flows_of(all: &[Flow], value: ValueId) -> IndexMap<&str, [f64; 2]> {
     let mut flows: IndexMap<&str, [f64; 2]> = IndexMap::new();
     for entry in all.iter().filter(|entry| entry.value == value) {
-        let total = flows.entry(&entry.rule).or_default();
+        let total = flows.entry(&*entry.rule).or_default();
         *total = [total[0] + entry.gained, total[1] + entry.lost];
     }
     flows
@@ -168,32 +191,43 @@ fn picks(game: &Game, program: &Program, notes: &Notes) -> Vec<Vec<Uptake>> {
     days.into_iter().map(of_choice).collect()
 }
 
-/// Sums the changes of every assignment by rule, value and member.
+/// Sums the changes of every assignment by rule, value and member. Also gives each event's place
+/// among those flows.
 fn flows(
     game: &Game,
     program: &Program,
-    flows: impl Iterator<Item = [i128; 2]>,
+    notes: &Notes,
     runs: u64,
-) -> Vec<Flow> {
-    let rules: IndexMap<Phase, &Routine<Block>> = rules(game).collect();
-    let mut totals: BTreeMap<_, [i128; 2]> = BTreeMap::new();
-    for (event, [rises, falls]) in program.events.iter().zip(flows) {
-        if let (Some(rule), &EventKind::Changed(value), true) =
-            (rules.get_index_of(&event.phase), &event.what, [rises, falls] != [0, 0])
-        {
+) -> (Vec<Flow>, Vec<Option<usize>>) {
+    let rules: IndexMap<Phase, Arc<str>> =
+        rules(game).map(|(phase, it)| (phase, it.name.text().into())).collect();
+    let key = |(event, moved): (&Event, &[i128; 2])| match event.what {
+        EventKind::Changed(value) if *moved != [0, 0] => {
             let member = event.member.filter(|_| game.value(value).per_member);
-            let total = totals.entry((rule, value, member)).or_default();
-            *total = [total[0] + rises, total[1] + falls];
+            Some((rules.get_index_of(&event.phase)?, value, member))
         }
+        _ => None,
+    };
+    let keys = Vec::from_iter(program.events.iter().zip(&notes.flows).map(key));
+    let mut totals: IndexMap<_, [i128; 2]> = IndexMap::new();
+    for (key, [rises, falls]) in
+        keys.iter().zip(&notes.flows).filter_map(|(key, it)| Some(((*key)?, it)))
+    {
+        let total = totals.entry(key).or_default();
+        *total = [total[0] + rises, total[1] + falls];
     }
-    let flow = |((rule, value, member), [gained, lost]): ((usize, _, _), [i128; 2])| Flow {
-        rule: rules[rule].name.text().to_owned(),
+    totals.sort_keys();
+    let flow = |(&(rule, value, member), &[gained, lost]): (&(usize, _, _), &[i128; 2])| Flow {
+        rule: rules[rule].clone(),
         value,
         member,
         gained: mean(gained, runs),
         lost: mean(lost, runs),
     };
-    totals.into_iter().map(flow).collect()
+    (
+        totals.iter().map(flow).collect(),
+        keys.iter().map(|key| totals.get_index_of(&(*key)?)).collect(),
+    )
 }
 
 /// Sums the changes of money by rule, value and option.

@@ -1,7 +1,9 @@
 //! The three-way answer to a claim that is tested on random runs.
 
+use serde::{Deserialize, Serialize};
+
 /// Whether an intent is met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Verdict {
     /// It is false, beyond what luck explains.
     Fails,

@@ -1,6 +1,11 @@
 //! The distribution of one result, whether it was sampled or solved exactly.
 
+use std::sync::Arc;
+
+use rayon::iter::Either;
+
 use super::interval::{Confidence, Interval, gap};
+use crate::engine::bins::Bins;
 use crate::engine::exact::Chances;
 use crate::engine::histogram::Histogram;
 use crate::model::game::estimator::Estimator;
@@ -12,12 +17,19 @@ pub struct Distribution {
     /// These and the percentiles are NaN for a ratio, which no single run has.
     pub min: f64,
     pub max: f64,
-    /// Each outcome, or each bin's lowest, with its count or its chance.
-    weights: Vec<(f64, f64)>,
+    weights: Weights,
     total: f64,
     pub bin_width: u32,
     /// What each raw reading was divided by, as when a total is averaged over the members.
     heads: f64,
+}
+
+/// How often each raw reading comes up.
+#[derive(Clone, Debug)]
+enum Weights {
+    Chances(Arc<[(i32, f64)]>),
+    /// The bins, and the least reading, at which the first of them starts.
+    Counts(Bins, i32),
 }
 
 /// A mean that is right to the last place even when the sum is past 2^53.
@@ -59,25 +71,23 @@ impl Distribution {
 
     pub fn sampled(histogram: &Histogram) -> Self {
         let (mean, sd) = Self::moments(histogram);
-        let bins = histogram.bins().into_iter();
         Distribution {
             mean,
             sd,
             min: histogram.min.into(),
             max: histogram.max.into(),
             heads: 1.0,
-            weights: bins.map(|(value, count)| (value.into(), count as f64)).collect(),
+            weights: Weights::Counts(histogram.bins(), histogram.min),
             total: histogram.count as f64,
             bin_width: histogram.bin_width(),
         }
     }
 
     pub fn solved(weights: Chances) -> Self {
-        let weights: Vec<(f64, f64)> =
-            weights.into_iter().map(|(value, chance)| (value.into(), chance)).collect();
-        let [min, max] =
-            [weights.first(), weights.last()].map(|end| end.map_or(0.0, |(value, _)| *value));
+        let [min, max] = [weights.first(), weights.last()]
+            .map(|end| end.map_or(0.0, |&(value, _)| f64::from(value)));
         let total = weights.iter().map(|(_, chance)| chance).sum();
+        let weights = Weights::Chances(weights.into());
         let mut distribution =
             Distribution { mean: min, sd: 0.0, min, max, weights, total, bin_width: 1, heads: 1.0 };
         // Rounding error is zeroed only where the sum can cancel. Elsewhere a tiny mean is real.
@@ -98,10 +108,17 @@ impl Distribution {
             let variance = own.sd.powi(2) - 2.0 * mean * covariance + (mean * divisor.sd).powi(2);
             let sd = variance.max(0.0).sqrt() / divisor.mean.abs();
             let (min, max) = (f64::NAN, f64::NAN);
-            return Distribution { mean, sd, min, max, weights: Vec::new(), bin_width: 1, ..own };
+            return Distribution {
+                mean,
+                sd,
+                min,
+                max,
+                weights: Weights::Chances(Arc::default()),
+                bin_width: 1,
+                ..own
+            };
         }
-        let results = own.weights.iter_mut().map(|(result, _)| result);
-        for figure in results.chain([&mut own.mean, &mut own.sd, &mut own.min, &mut own.max]) {
+        for figure in [&mut own.mean, &mut own.sd, &mut own.min, &mut own.max] {
             *figure /= estimator.heads;
         }
         Distribution { heads: estimator.heads, ..own }
@@ -117,8 +134,20 @@ impl Distribution {
     }
 
     /// Rising outcomes, each with its share.
-    pub fn shares(&self) -> impl DoubleEndedIterator<Item = (f64, f64)> {
-        self.weights.iter().map(|&(value, weight)| (value, weight / self.total))
+    pub fn shares(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.weighed().map(|(value, weight)| (value, weight / self.total))
+    }
+
+    /// Each outcome, or each bin's lowest, with its count or its chance.
+    fn weighed(&self) -> impl Iterator<Item = (f64, f64)> {
+        let readings =
+            match &self.weights {
+                Weights::Chances(all) => Either::Left(all.iter().copied()),
+                Weights::Counts(bins, least) => Either::Right(bins.iter().map(|(bin, count)| {
+                    ((bin << self.bin_width.ilog2()).max(*least), count as f64)
+                })),
+            };
+        readings.map(|(reading, weight)| (f64::from(reading) / self.heads, weight))
     }
 
     pub fn is_mostly_one_value(&self) -> bool {
@@ -136,7 +165,8 @@ impl Distribution {
             *total = (*total + share).min(1.0);
             Some(*total)
         };
-        let at_least: Vec<f64> = self.shares().rev().scan(0.0, running).collect();
+        let at_least: Vec<f64> =
+            Vec::from_iter(self.shares()).into_iter().rev().scan(0.0, running).collect();
         let sums = at_least.into_iter().rev().zip(self.shares().scan(0.0, running));
         self.shares()
             .zip(sums)
@@ -162,11 +192,11 @@ impl Distribution {
     /// The smallest outcome whose cumulative share reaches `share`.
     pub fn percentile(&self, share: f64) -> f64 {
         let mut wanted = weight_under(share, self.total);
-        let reached = self.weights.iter().find(|(_, weight)| {
+        let reached = self.weighed().find(|(_, weight)| {
             wanted -= weight;
             wanted <= 0.0
         });
-        reached.map_or(self.max, |(value, _)| *value)
+        reached.map_or(self.max, |(value, _)| value)
     }
 
     pub fn mean_interval(&self, confidence: Confidence, is_chance: bool) -> Interval {

@@ -1,9 +1,10 @@
 //! Estimates with their intervals, and how wide an interval must be.
 
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// An end is infinite where the runs set no bound.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Interval {
     pub value: f64,
     pub low: f64,

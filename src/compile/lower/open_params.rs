@@ -38,6 +38,7 @@ impl Lowering<'_> {
         for (index, open) in self.plan_rows.open_params.iter().enumerate() {
             let to = self.builder.fresh(places(open));
             self.builder.push(Instr::Choose(Box::new(Choose {
+                is_in_limbs: false,
                 to,
                 choice: ChoiceId(self.game.choices.len() + index),
                 member: MemberId(0),

@@ -47,8 +47,16 @@ impl Lowering<'_> {
         let observed = observed.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
         let member = decider.unwrap_or(MemberId(0));
-        let choose =
-            Choose { to, choice, member, observed, allowed, active: Term::ONE, is_morning };
+        let choose = Choose {
+            to,
+            choice,
+            member,
+            observed,
+            is_in_limbs: false,
+            allowed,
+            active: Term::ONE,
+            is_morning,
+        };
         self.builder.push(Instr::Choose(Box::new(choose)));
         if let Some(&latest) = self.open_picks.get(&(decider, choice)) {
             self.write(latest, Term::Reg(to));

@@ -191,6 +191,7 @@ impl<'a> Fuser<'a> {
                 number: 0,
                 to: column(choose.to),
                 spare: self.fresh(),
+                flag: choose.is_in_limbs.then(|| self.fresh()),
                 choice: choose.choice,
                 member: choose.member,
                 observed: choose

@@ -3,9 +3,9 @@
 //! Each trajectory is a *lane*, and each value a *column* with a number for every lane. A program
 //! becomes *tapes*: lists of steps, each of which runs down a column.
 //!
-//! A batch is played in 16-bit columns. If a value outgrows them it is played again in 32-bit
-//! ones, and if that fails too, `single` finds the trajectory at fault. The results are the same
-//! whichever width gave them. A long run first tries tapes that are tailored to its own values.
+//! A batch is played in 16-bit columns. If a value outgrows them it is played again with that value
+//! split in two, then in 32-bit ones, and if that fails too, `single` finds the trajectory at fault.
+//! The results are the same whichever gave them. A long run first tries tapes that are tailored to its own values.
 
 mod allocate;
 mod any_roll;
@@ -42,7 +42,7 @@ use super::readout::Readout;
 use super::single;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
-use crate::compile::{Profile, predicated};
+use crate::compile::{Profile, by_width, closely, predicated};
 use crate::model::game::campaign::When;
 use crate::model::game::policy::{Picker, Policy};
 use crate::model::game::strategy::Strategy;
@@ -57,7 +57,7 @@ pub use listing::TapeListing;
 pub use machine::Watcher;
 use machine::{Machine, Memory};
 pub use notes::Notes;
-use tailor::Tailor;
+use tailor::{Tailor, tailored};
 use vector::Width;
 
 /// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
@@ -76,6 +76,9 @@ pub struct Playable {
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
+    /// For when a few values have outgrown 16 bits.
+    split: Tailor,
+    outgrew_split: AtomicBool,
     tailor: Tailor,
 }
 
@@ -114,6 +117,8 @@ impl Playable {
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
             outgrew_narrow: AtomicBool::new(false),
+            split: Tailor::default(),
+            outgrew_split: AtomicBool::new(false),
             tailor: Tailor::default(),
         }
     }
@@ -142,7 +147,7 @@ impl Playable {
         results: &mut [Readout],
     ) -> Result<(), Failure> {
         // Tailored tapes are 16-bit, so they pay sooner if the general ones need 32 bits.
-        let is_wide = self.outgrew_narrow.load(Ordering::Relaxed);
+        let is_wide = self.outgrew_split.load(Ordering::Relaxed);
         let is_long = jit_is_on()
             && batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
         let play = |tapes: &Tapes| {
@@ -154,7 +159,7 @@ impl Playable {
         }
         let mut profile = (is_long && self.tailor.wants_profile()).then(Profile::default);
         self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut profile)?;
-        profile.into_iter().for_each(|profile| self.tailor.fit(&self.program, profile));
+        profile.into_iter().for_each(|profile| self.tailor.fit(&self.program, profile, closely));
         Ok(())
     }
 
@@ -206,6 +211,9 @@ impl Playable {
             }
             self.outgrew_narrow.store(true, Ordering::Relaxed);
         }
+        if profile.is_none() && self.play_split(strategy, batch, scratch, results) {
+            return Ok(());
+        }
         let machine = self.machine(level, batch, &mut scratch.wide);
         if machine.and_then(|it| it.play_with(strategy, profile.as_mut(), results)).is_ok() {
             return Ok(());
@@ -218,6 +226,39 @@ impl Playable {
         }
         results.iter_mut().zip(columns).for_each(|(results, column)| results.set(level, &column));
         Ok(())
+    }
+
+    /// Whether the batch could be played in 16 bits, with its wide values in two limbs.
+    fn play_split(
+        &self,
+        strategy: &Strategy,
+        batch: &Batch,
+        scratch: &mut Scratch,
+        results: &mut [Readout],
+    ) -> bool {
+        if self.split.wants_profile() {
+            let Some(profile) = self.pilot(strategy, batch, scratch) else { return false };
+            self.split.fit(&self.program, profile, by_width);
+        }
+        let is_played = self.split.try_play(|tapes| {
+            let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
+            machine.expecting(batch.to_come).play_with(strategy, None, results).is_ok()
+        });
+        self.outgrew_split.store(!is_played, Ordering::Relaxed);
+        is_played
+    }
+
+    /// The ranges of the state in a batch's first few trajectories. None if it is too small to repay that.
+    fn pilot(&self, strategy: &Strategy, batch: &Batch, scratch: &mut Scratch) -> Option<Profile> {
+        const LANES: usize = 32;
+        if batch.lanes() < 16 * LANES || !jit_is_on() {
+            return None;
+        }
+        let (few, mut profile) = (Batch::new(batch.seed, batch.first, LANES), Profile::default());
+        let mut results = vec![Readout::default(); self.program.code.readings.len()];
+        let machine = self.machine(scratch.level, &few, &mut scratch.wide).ok()?;
+        machine.play_with(strategy, Some(&mut profile), &mut results).ok()?;
+        Some(profile)
     }
 
     /// Whether there are tailored tapes that play the batch without bailing out.
@@ -257,8 +298,14 @@ impl Playable {
         watcher: Watcher,
         endings: &mut Vec<Readout>,
     ) -> Option<Notes> {
-        let level = scratch.level;
-        let tapes = assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST);
+        /// Over so many cycles, totals that nothing bounds are likely to outgrow 16 bits late in play.
+        const MANY_CYCLES: u32 = 150;
+        let (level, is_long) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
+        let tapes =
+            match is_long.then(|| self.pilot(&Strategy::default(), batch, scratch)).flatten() {
+                Some(profile) => tailored(&self.program, &profile, by_width),
+                None => assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST),
+            };
         let narrow = tapes.ok_or(Bailout).and_then(|tapes| {
             Machine::new(level, &tapes, batch, &mut scratch.narrow).watch(watcher, endings)
         });

@@ -1,56 +1,108 @@
 //! Turns a strategy into steps for the choices that a program leaves open, so that a search can try
 //! a new strategy without compiling again.
 
-use super::tape::{Chooser, Operand, RangeTest, TapeStep, Test};
+use super::bailout::Bailout;
+use super::tape::{Chooser, Column, Operand, RangeTest, TapeStep, Test};
+use crate::compile::limbs::BASE;
 use crate::language::arithmetic::Comparison;
-use crate::model::game::ids::OptionId;
+use crate::model::game::ids::{ObservableId, OptionId};
 use crate::model::game::strategy::{self, Against, Strategy};
 
 /// For each chooser (a place where a pick is left open), the steps that make the strategy's pick.
 /// `largest` is the most that a lane holds.
-pub fn picks(choosers: &[Chooser], strategy: &Strategy, largest: i32) -> Vec<Vec<TapeStep>> {
+pub fn picks(
+    choosers: &[Chooser],
+    strategy: &Strategy,
+    largest: i32,
+) -> Result<Vec<Vec<TapeStep>>, Bailout> {
     choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
 }
 
 /// Starts from the last resort and applies the rows from last to first, so that the first row to
 /// match wins.
-fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Vec<TapeStep> {
+fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<TapeStep>, Bailout> {
     let rows = strategy.rows.iter().filter(|row| row.is_for(chooser.member));
     let rows = rows.filter_map(|row| Some((row.option(chooser.choice)?, &row.tests[..])));
     let fallbacks = [strategy.usual[chooser.choice.0]]
         .into_iter()
         .chain((0..chooser.allowed.len()).map(OptionId));
-    let mut steps = Vec::new();
+    let (mut steps, mut row_tests) = (Vec::new(), Vec::new());
     let mut so_far = Operand::Number(0);
     for (option, tests) in rows.chain(fallbacks.map(|option| (option, &[][..]))).rev() {
-        let row_tests = || {
-            let own = tests.iter().map(|&test| row_test(test, &chooser.observed, largest));
-            own.chain(chooser.allowed.get(option.0).map(|&may| is_not_zero(may, largest)))
-        };
-        if row_tests().any(|row_test| matches!(row_test, RowTest::Fixed(false))) {
+        row_tests.clear();
+        for &test in tests {
+            row_tests.push(prepared(chooser, test, largest)?);
+        }
+        row_tests.extend(
+            chooser.allowed.get(option.0).map(|&may| (Vec::new(), is_not_zero(may, largest))),
+        );
+        if row_tests.iter().any(|(_, row_test)| matches!(row_test, RowTest::Fixed(false))) {
             continue;
         }
-        let mut left =
-            row_tests().filter(|row_test| matches!(row_test, RowTest::Varies(..))).count();
-        if left == 0 {
+        row_tests.retain(|(_, row_test)| matches!(row_test, RowTest::Varies(..)));
+        if row_tests.is_empty() {
             steps.clear();
         }
         let mut picked = Operand::Number(option.0 as i32);
-        for row_test in row_tests() {
-            let RowTest::Varies(test, truth) = row_test else { continue };
-            left -= 1;
+        while let Some((preparation, row_test)) = row_tests.pop() {
             // `so_far` may be in `chooser.to`, so only the row's last test may overwrite it.
-            let to = if left == 0 { chooser.to } else { chooser.spare };
-            let (then, otherwise) = if truth { (picked, so_far) } else { (so_far, picked) };
-            steps.push(TapeStep::Select { to, test, then, otherwise });
+            let to = if row_tests.is_empty() { chooser.to } else { chooser.spare };
+            steps.extend(preparation.into_iter().chain([row_test.select(to, picked, so_far)]));
             picked = Operand::Column(to);
         }
         so_far = picked;
     }
-    if so_far.column().is_none() {
-        steps = vec![TapeStep::Copy { to: chooser.to, from: so_far }];
+    // An open param's value is a pick, and may be too large for a lane.
+    match so_far {
+        Operand::Number(number) if number.abs() > largest => Err(Bailout),
+        Operand::Number(_) => Ok(vec![TapeStep::Copy { to: chooser.to, from: so_far }]),
+        Operand::Column(_) => Ok(steps),
     }
-    steps
+}
+
+/// A test, after any steps that it needs. Two values that are not both narrow cannot be compared.
+fn prepared(
+    chooser: &Chooser,
+    test: strategy::Test,
+    largest: i32,
+) -> Result<(Vec<TapeStep>, RowTest), Bailout> {
+    let (seen, how) = (&chooser.observed, test.comparison);
+    let high_of = |id: ObservableId| {
+        chooser
+            .flag
+            .zip(seen.get(seen.len() / 2 + id.0).copied())
+            .filter(|it| it.1 != Operand::Number(0))
+    };
+    let low = seen[test.observable.0];
+    match (high_of(test.observable), test.against) {
+        (None, Against::Number(number)) => {
+            Ok((Vec::new(), compared(low, how, Operand::Number(number), largest)))
+        }
+        (None, Against::Observable(other)) if high_of(other).is_none() => {
+            Ok((Vec::new(), compared(low, how, seen[other.0], largest)))
+        }
+        (Some((flag, high)), Against::Number(number)) => {
+            let [its_high, its_low] =
+                [number.div_euclid(BASE), number.rem_euclid(BASE)].map(Operand::Number);
+            let truth = |if_so: bool| Operand::Number(if_so.into());
+            // The low limbs decide, unless the high ones differ.
+            let steps = vec![
+                compared(low, how, its_low, largest).select(flag, truth(true), truth(false)),
+                compared(high, Comparison::Less, its_high, largest).select(
+                    flag,
+                    truth(how.holds(0, 1)),
+                    Operand::Column(flag),
+                ),
+                compared(high, Comparison::Greater, its_high, largest).select(
+                    flag,
+                    truth(how.holds(1, 0)),
+                    Operand::Column(flag),
+                ),
+            ];
+            Ok((steps, is_not_zero(Operand::Column(flag), largest)))
+        }
+        (_, Against::Observable(_)) => Err(Bailout),
+    }
 }
 
 /// One test in a strategy's row, once the program's constants are filled in.
@@ -59,6 +111,22 @@ enum RowTest {
     Fixed(bool),
     /// Passes in the lanes where the test has this truth.
     Varies(Test, bool),
+}
+
+impl RowTest {
+    fn select(self, to: Column, passed: Operand, failed: Operand) -> TapeStep {
+        match self {
+            RowTest::Fixed(passes) => {
+                TapeStep::Copy { to, from: if passes { passed } else { failed } }
+            }
+            RowTest::Varies(test, true) => {
+                TapeStep::Select { to, test, then: passed, otherwise: failed }
+            }
+            RowTest::Varies(test, false) => {
+                TapeStep::Select { to, test, then: failed, otherwise: passed }
+            }
+        }
+    }
 }
 
 fn is_not_zero(operand: Operand, largest: i32) -> RowTest {
@@ -70,18 +138,12 @@ fn is_not_zero(operand: Operand, largest: i32) -> RowTest {
     }
 }
 
-/// Converts a strategy's test to a tape's. `seen` holds the values that a strategy may test.
-fn row_test(test: strategy::Test, seen: &[Operand], largest: i32) -> RowTest {
-    let right = match test.against {
-        Against::Number(number) => Operand::Number(number),
-        Against::Observable(observable) => seen[observable.0],
-    };
-    let (column, how, right) = match (seen[test.observable.0], right) {
-        (Operand::Number(a), Operand::Number(b)) => {
-            return RowTest::Fixed(test.comparison.holds(a, b));
-        }
-        (Operand::Column(column), right) => (column, test.comparison, right),
-        (left, Operand::Column(column)) => (column, test.comparison.mirrored(), left),
+/// Converts a comparison to a tape's test.
+fn compared(left: Operand, how: Comparison, right: Operand, largest: i32) -> RowTest {
+    let (column, how, right) = match (left, right) {
+        (Operand::Number(a), Operand::Number(b)) => return RowTest::Fixed(how.holds(a, b)),
+        (Operand::Column(column), right) => (column, how, right),
+        (left, Operand::Column(column)) => (column, how.mirrored(), left),
     };
     // Reduce the six comparisons to `==`, `<` and `<=`, negated if `truth` is false.
     let truth = matches!(how, Comparison::Equal | Comparison::Less | Comparison::AtMost);

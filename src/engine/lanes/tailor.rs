@@ -7,11 +7,15 @@ use super::assemble::{Tapes, assemble};
 use super::vector::Width;
 use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
-use crate::compile::{Profile, guessing, predicated};
+use crate::compile::{Guess, Profile, guessing, predicated};
 
 const MOST_FITTINGS: u32 = 5;
 /// Tapes are kept while they play this many batches for each one that they bail out of.
 const HITS_PER_MISS: u32 = 6;
+
+pub fn tailored(program: &Program, profile: &Profile, guess: Guess) -> Option<Tapes> {
+    assemble(&in_limbs(&predicated(&guessing(program, profile, guess))), i16::LARGEST)
+}
 
 #[derive(Default)]
 pub struct Tailor(Mutex<Fit>);
@@ -49,15 +53,14 @@ impl Tailor {
     }
 
     /// Makes new tapes, for all the ranges that have been seen.
-    pub fn fit(&self, program: &Program, mut profile: Profile) {
+    pub fn fit(&self, program: &Program, mut profile: Profile, guess: Guess) {
         self.with(|fit| {
             for (kind, now) in &mut profile {
                 *now = fit.profile.get(kind).map_or(*now, |before| now.union(*before));
             }
             fit.profile.clone_from(&profile);
         });
-        let guessed = guessing(program, &profile);
-        let tapes = assemble(&in_limbs(&predicated(&guessed)), i16::LARGEST);
+        let tapes = tailored(program, &profile, guess);
         self.with(|fit| {
             fit.fittings = if tapes.is_some() { fit.fittings + 1 } else { MOST_FITTINGS };
             (fit.tapes, fit.hits, fit.misses) = (tapes.map(Arc::new), 0, 0);

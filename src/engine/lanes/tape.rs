@@ -170,6 +170,8 @@ pub struct Chooser {
     pub to: Column,
     /// Holds the pick part-way through a row with several tests.
     pub spare: Column,
+    /// Holds the truth of a test on two limbs. With it, `observed` has all the low limbs and then all the high.
+    pub flag: Option<Column>,
     pub choice: ChoiceId,
     pub member: MemberId,
     /// The values that a strategy may test.
@@ -294,7 +296,9 @@ impl TapeStep {
             | TapeStep::Die { to, .. }
             | TapeStep::Roll { to, .. } => visit(to),
             TapeStep::Pool { totals, .. } => totals.iter_mut().for_each(|(to, _)| visit(to)),
-            TapeStep::Choose(it) => [&mut it.to, &mut it.spare].into_iter().for_each(visit),
+            TapeStep::Choose(it) => {
+                [&mut it.to, &mut it.spare].into_iter().chain(&mut it.flag).for_each(visit)
+            }
             TapeStep::Region(region) => region.merges.iter_mut().for_each(|it| visit(&mut it.to)),
             TapeStep::Check { .. }
             | TapeStep::Guard { .. }

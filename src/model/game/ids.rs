@@ -1,12 +1,14 @@
 //! A type for each kind of index, so that one cannot be passed for another.
 
+use serde::{Deserialize, Serialize};
+
 /// A list that only its own kind of id can index.
 pub type ById<Id, T> = typed_index_collections::TiVec<Id, T>;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
         pub struct $name(pub usize);
 
         impl From<usize> for $name {
@@ -51,7 +53,7 @@ ids!(
 );
 
 /// One option of one choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Offer {
     pub choice: ChoiceId,
     pub option: OptionId,

@@ -2,11 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 use super::Game;
 use super::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId};
 use crate::language::arithmetic::Comparison;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Strategy {
     /// For each choice, the first row that applies and names an allowed option wins.
     pub rows: Vec<Row>,
@@ -24,7 +26,7 @@ impl Hash for Strategy {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Row {
     /// None is everyone.
     pub who: Option<Members>,
@@ -35,21 +37,21 @@ pub struct Row {
 
 pub const MOST_TESTS: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Test {
     pub observable: ObservableId,
     pub comparison: Comparison,
     pub against: Against,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Against {
     Number(i32),
     Observable(ObservableId),
 }
 
 /// A set of members. A party has at most 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Members(u64);
 
 impl Members {

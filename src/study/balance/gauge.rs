@@ -19,7 +19,7 @@ use crate::language::diagnostic::Result;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::Claim;
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, each, play_one};
+use crate::study::play::{Progress, Wanted, each, play_one, spread};
 use crate::study::search::{Scout, Sighting};
 use crate::study::worlds::{Player, draw};
 
@@ -124,7 +124,7 @@ impl<'a> Gauge<'a> {
             let is_typed = |test: &Test| test.party == party && !test.is_learned();
             self.tests.iter().map(|it| if is_typed(it) { played.slack(it) } else { 0.0 }).collect()
         };
-        let all = each(0..WORLDS, |world| Ok(player.play(world, runs).ok().map(slacks)))?;
+        let all = spread(0..WORLDS, |world| Ok(player.play(world, runs).ok().map(slacks)))?;
         Ok((all.into_iter().flatten().collect(), robustness.aim()))
     }
 }

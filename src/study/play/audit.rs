@@ -11,6 +11,8 @@ use crate::compile::{Detail, compile};
 use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::replay::{replay, replayed_runs};
 use crate::language::diagnostic::{Error, Result};
+use crate::language::limits;
+use crate::language::text::grouped;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Piece, Stmt};
@@ -21,6 +23,23 @@ pub fn looked_at(scenario: &Scenario, runs: u64) -> u64 {
     let game = &scenario.game;
     let cards: usize = game.decks.iter().map(|deck| deck.counts.len()).sum();
     replayed_runs(runs, (game.values.len() + game.choices.len() + cards) * game.members.len())
+}
+
+/// Refuses a scenario whose timelines are sure to be too large, before any of it is played.
+pub fn check_room(scenario: &Scenario) -> Result<()> {
+    let game = &scenario.game;
+    // With an ending, the days may stop long before the horizon.
+    let days = if game.until.is_some() || game.lost.is_some() { 1 } else { game.days };
+    let figures = scenario.plans.len() * game.columns.len() * (days + game.cycles) as usize;
+    if figures <= limits::TIMELINE_FIGURES {
+        return Ok(());
+    }
+    let (asked, most) = (grouped(figures), grouped(limits::TIMELINE_FIGURES));
+    Err(Error::new(format!(
+        "the report would follow {asked} figures over time, past the limit of {most}"
+    ))
+    .note("there is one for each plan, member and metric, on each day and after each cycle")
+    .help("run a few plans at a time with `--plan`, or have fewer days, members or metrics"))
 }
 
 /// Each plan's timeline of `columns`, and its ledger.

@@ -1,6 +1,7 @@
 //! The ways in which studies play a scenario: sampled, one trajectory at a time, or solved exactly.
 
 mod audit;
+pub mod crew;
 mod failure;
 mod horizon;
 mod meter;
@@ -11,7 +12,8 @@ mod unmet;
 mod wanted;
 mod work;
 
-pub use audit::{audit_all, ledger_of, looked_at, with_ledgers};
+pub use audit::{audit_all, check_room, ledger_of, looked_at, with_ledgers};
+pub use crew::{spread, spread_surely};
 pub use failure::{failed, fault};
 pub use horizon::over;
 pub use meter::Meter;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::crew::{self, spread};
 use super::failure::failed;
 use super::wanted::Wanted;
 use super::work::{Progress, cancelled, each};
@@ -79,7 +80,16 @@ impl Sampler {
     /// Plays on until each plan has `runs` trajectories in all, or until it is cancelled. Either
     /// way, the results are those of one unbroken run of as many as have been played.
     pub fn play_to(&mut self, runs: u64, progress: &dyn Progress) -> Result<()> {
-        self.tally_of(self.played()..runs, progress).map(|more| self.add(more))
+        /// Fewer are played sooner than they could be sent.
+        const LEAST_SHARE: u64 = 2_048;
+        let (from, hands) = (self.played(), crew::hands() as u64);
+        let share = runs.saturating_sub(from).div_ceil(hands).max(LEAST_SHARE);
+        let shares =
+            (0..hands).map(|hand| from + hand * share).filter(|&it| it == from || it < runs);
+        let tallies =
+            spread(shares, |first| self.tally_of(first..runs.min(first + share), progress))?;
+        tallies.into_iter().for_each(|more| self.add(more));
+        Ok(())
     }
 
     /// Plays some trajectories, without adding them to the results.

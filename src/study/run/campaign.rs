@@ -110,10 +110,10 @@ pub fn sources(run: &Run) -> Option<Chart> {
     let mut heights = vec![0.0];
     let mut bars = |plan: PlanId| {
         let mut marks = Vec::new();
-        for (ledger, cycle) in run.ledgers()[plan].cycles.iter().zip(1_u32..).step_by(stride) {
+        for (ledger, cycle) in run.ledgers()[plan].cycles().zip(1_u32..).step_by(stride) {
             let [left, right] = [-0.4, 0.4].map(|it| f64::from(cycle) + it * stride as f64);
             let mut ends = [0.0; 2];
-            for (rule, flows) in flows_of(ledger, value) {
+            for (rule, flows) in flows_of(&ledger, value) {
                 let ink = Ink::nth(rules.get_index_of(rule).unwrap_or(0));
                 let sides = [(0, 1.0, "adds"), (1, -1.0, "takes")];
                 for (side, sign, verb) in sides.into_iter().filter(|(side, ..)| flows[*side] > 0.0)

@@ -16,14 +16,14 @@ use crate::model::game::ids::{ById, PlanId};
 use crate::model::scenario::Scenario;
 use crate::study::advice::advise;
 use crate::study::play::{
-    Progress, Wanted, audit_all, each, in_the_pool, looked_at, play_one, solve,
+    Progress, Wanted, audit_all, check_room, each, in_the_pool, looked_at, play_one, solve,
 };
 use crate::study::trace::{Pick, first_with, trace};
 
 #[derive(Debug)]
 pub struct Run {
     pub standing: Standing,
-    pub timelines: ById<PlanId, Timeline>,
+    pub timelines: Arc<ById<PlanId, Timeline>>,
     /// How many trajectories the timelines and ledgers rest on. None for an exact run.
     pub audited: Option<u64>,
 }
@@ -37,6 +37,7 @@ pub struct Example {
 
 impl Run {
     pub fn sampled(scenario: Arc<Scenario>, progress: &dyn Progress) -> Result<Self> {
+        check_room(&scenario)?;
         progress.expect(scenario.runs * scenario.plans.len() as u64);
         in_the_pool(|| {
             let (results, audits) = rayon::join(
@@ -69,7 +70,11 @@ impl Run {
         let (timelines, ledgers) = audits.transpose()?.into_iter().flatten().unzip();
         results.ledgers = Arc::new(ledgers);
         let audited = runs.map(|runs| looked_at(&scenario, runs));
-        Ok(Run { standing: Standing::of(results, &Findings::default()), timelines, audited })
+        Ok(Run {
+            standing: Standing::of(results, &Findings::default()),
+            timelines: Arc::new(timelines),
+            audited,
+        })
     }
 
     fn new(
@@ -80,13 +85,16 @@ impl Run {
         let audited = results.runs().map(|runs| looked_at(&results.scenario, runs));
         let (timelines, ledgers) = audits.into_iter().unzip();
         results.ledgers = Arc::new(ledgers);
-        Ok(Run { standing: advise(results, progress)?, timelines, audited })
+        Ok(Run { standing: advise(results, progress)?, timelines: Arc::new(timelines), audited })
     }
 
     /// The results are exact, but the counts of picks are still sampled.
     pub fn exact(scenario: Arc<Scenario>) -> Result<Self> {
         let (results, timelines) = with_big_stack(|| solve(scenario.clone()))?;
-        Ok(Run { timelines, ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())? })
+        Ok(Run {
+            timelines: Arc::new(timelines),
+            ..Self::new(results, audit_all(&scenario, &[], u64::MAX)?, &())?
+        })
     }
 
     pub fn ledgers(&self) -> &ById<PlanId, Ledger> {

@@ -11,6 +11,7 @@ mod ledger;
 mod measure;
 mod question;
 mod sheets;
+mod streams;
 mod subset;
 mod time_axis;
 

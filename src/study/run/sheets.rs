@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::measure::Run;
+use super::streams;
 use super::time_axis::TimeAxis;
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::ledger::Ledger;
-use crate::analysis::audit::timeline::Snapshot;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
 use crate::answer::sheet::{Field, Sheet, apart, row, yes_or_no};
-use crate::answer::summary::{best_and_tied, ends, named, names, summary_of};
+use crate::answer::summary::{best_and_tied, ends, named, summary_of};
 use crate::answer::{premises, setbacks};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
@@ -32,15 +32,15 @@ pub fn all(run: &Run, best: Option<&[PlanId]>) -> Vec<Sheet> {
         effectiveness(standing, best),
         differences(results),
         picks(results),
-        distribution(results),
-        over_time(run, "timeline.csv", "day", &TimeAxis::days(game)),
+        streams::distribution(results),
+        streams::over_time(run, "timeline.csv", "day", TimeAxis::days(game)),
     ];
     if game.is_campaign() {
-        sheets.push(over_time(run, "cycles.csv", "cycle", &TimeAxis::cycles(game)));
+        sheets.push(streams::over_time(run, "cycles.csv", "cycle", TimeAxis::cycles(game)));
     }
     if run.audited.is_some() {
-        sheets
-            .extend([rules, ledger, money].map(|sheet| sheet(results, run.ledgers(), run.audited)));
+        let [rules, money] = [rules, money].map(|sheet| sheet(results, run.ledgers(), run.audited));
+        sheets.extend([rules, streams::ledger(run), money]);
     }
     sheets
 }
@@ -70,21 +70,6 @@ fn picks(results: &Results) -> Sheet {
         }
     }
     Sheet::new("picks.csv", ["plan", "choice", "option", "picked", "played"], rows)
-}
-
-fn distribution(results: &Results) -> Sheet {
-    let of_cell = |cell| {
-        let spread = results.of(cell);
-        let [plan, metric, member] = names(results, cell);
-        spread.shares().map(move |(value, share)| {
-            row![plan, metric, member, Field::exact(value), share, u64::from(spread.bin_width)]
-        })
-    };
-    Sheet::new(
-        "distribution.csv",
-        ["plan", "metric", "member", "value", "share", "bin_width"],
-        results.cells().flat_map(of_cell),
-    )
 }
 
 fn differences(results: &Results) -> Sheet {
@@ -150,21 +135,6 @@ fn effectiveness(standing: &Standing, best: Option<&[PlanId]>) -> Sheet {
     .printed_as("effectiveness")
 }
 
-fn over_time(run: &Run, file: &'static str, step: &str, times: &TimeAxis) -> Sheet {
-    let results = &run.standing.results;
-    let of_step = move |cell: Cell, step: u32| {
-        let Snapshot { mean, percentiles } =
-            (times.snapshot)(&run.timelines[cell.plan], step, cell.column)?;
-        let [p5, p50, p95] = percentiles.map(Field::exact);
-        let [plan, metric, member] = names(results, cell);
-        Some(row![plan, metric, member, u64::from(step), mean, p5, p50, p95, run.audited])
-    };
-    let rows = results
-        .cells()
-        .flat_map(|cell| times.all.clone().filter_map(move |step| of_step(cell, step)));
-    Sheet::new(file, ["plan", "metric", "member", step, "mean", "p5", "p50", "p95", "runs"], rows)
-}
-
 fn rules(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {
     let mut rows = Vec::new();
     for (plan, ledger) in ledgers.iter_enumerated() {
@@ -184,31 +154,6 @@ fn rules(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>
         }
     }
     Sheet::new("rules.csv", ["plan", "rule", "row", "times", "runs", "label"], rows)
-}
-
-fn ledger(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {
-    let game = &results.scenario.game;
-    let flows = ledgers.iter_enumerated().flat_map(|(plan, ledger)| {
-        let cycles = ledger.cycles.iter().zip(1_u64..);
-        cycles.flat_map(move |(ledger, cycle)| ledger.iter().map(move |flow| (plan, flow, cycle)))
-    });
-    let rows = flows.map(|(plan, flow, cycle)| {
-        row![
-            results.plan_name(plan),
-            flow.rule.as_str(),
-            game.value(flow.value).name.text(),
-            game.member_name(flow.member),
-            flow.gained,
-            flow.lost,
-            audited,
-            cycle
-        ]
-    });
-    Sheet::new(
-        "ledger.csv",
-        ["plan", "rule", "value", "member", "gained", "lost", "runs", "cycle"],
-        rows,
-    )
 }
 
 fn money(results: &Results, ledgers: &ById<PlanId, Ledger>, audited: Option<u64>) -> Sheet {

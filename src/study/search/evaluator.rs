@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::menu::Menu;
 use super::objective::{Candidate, RiskColumns, Risks, Score};
@@ -29,7 +30,6 @@ use crate::engine::lanes::{Batch, Playable, Scratch, simd_level};
 use crate::engine::readout::{Readout, Values};
 use crate::engine::single::{self, Observer};
 use crate::language::diagnostic::{Error, Result};
-use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
 use crate::model::game::estimator::Estimator;
 use crate::model::game::ids::{ById, ChoiceId, ColumnId, MemberId, ObservableId, Offer, OptionId};
@@ -39,7 +39,7 @@ use crate::model::game::tree::Kind;
 use crate::model::game::{ChoiceKind, DAYS_COLUMN, Game};
 use crate::model::scenario::Scenario;
 use crate::model::search::Search;
-use crate::study::play::{Progress, fault};
+use crate::study::play::{Progress, crew, fault, spread_surely};
 
 /// The work of a whole search for one goal, counted in additions: a few seconds' worth.
 const BUDGET: f64 = 1.05e11;
@@ -88,6 +88,7 @@ pub struct Evaluator<'a> {
     failure: Mutex<Option<(u64, Failure)>>,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Played {
     pub score: Score,
     /// The objective's loss in each trajectory, for paired comparisons.
@@ -348,7 +349,8 @@ impl<'a> Evaluator<'a> {
         let batches: Vec<Batch> = firsts.par_iter().map(batch).collect();
         let tasks: Vec<_> = strategies.iter().flat_map(|&it| repeat(it).zip(&batches)).collect();
         // Growing the stack is slow, so it is done once for a chunk of tasks.
-        let chunk_size = tasks.len().div_ceil(2 * rayon::current_num_threads()).max(1);
+        let chunk_size =
+            tasks.len().div_ceil(crew::hands().max(2 * rayon::current_num_threads())).max(1);
         let play = |&(strategy, batch): &(&Strategy, &Batch)| {
             let follow: Play = &|batch, scratch, readouts| {
                 let played = self.playable.follow(strategy, batch, scratch, readouts);
@@ -356,10 +358,9 @@ impl<'a> Evaluator<'a> {
             };
             self.play_batch(follow, batch, weights)
         };
-        let play_chunk =
-            |chunk: &[_]| with_big_stack(|| chunk.iter().map(play).collect::<Vec<_>>());
-        let outcomes: Vec<_> = tasks.par_chunks(chunk_size).flat_map_iter(play_chunk).collect();
-        let mut outcomes = outcomes.into_iter();
+        let play_chunk = |chunk: &[_]| Vec::from_iter(chunk.iter().map(play));
+        let mut outcomes =
+            spread_surely(tasks.chunks(chunk_size), play_chunk).into_iter().flatten();
         let gather = |strategy: &&Strategy| {
             *work += (runs.end - runs.start) * OVERHEAD + 64 * self.trajectory_cost;
             let mut played = self.gathered(outcomes.by_ref().take(batches.len()).collect())?;
@@ -377,14 +378,9 @@ impl<'a> Evaluator<'a> {
     pub fn play_by(&self, runs: u64, weights: &[f64], play: Play) -> Option<Played> {
         const SMALL_BATCH: u64 = 1_024;
         let batch =
-            |first: &u64| Batch::new(self.key.0, *first, (runs - first).min(SMALL_BATCH) as usize);
-        let firsts: Vec<u64> = (0..runs).step_by(SMALL_BATCH as usize).collect();
-        self.gathered(
-            firsts
-                .par_iter()
-                .map(|first| with_big_stack(|| self.play_batch(play, &batch(first), weights)))
-                .collect(),
-        )
+            |first: u64| Batch::new(self.key.0, first, (runs - first).min(SMALL_BATCH) as usize);
+        let firsts = (0..runs).step_by(SMALL_BATCH as usize);
+        self.gathered(spread_surely(firsts, |first| self.play_batch(play, &batch(first), weights)))
     }
 
     /// Scores a plan that leaves no pick open. None if the rules fail under it.
@@ -482,6 +478,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn note_failure(&self, strategy: &Strategy, failure: Failure) {
+        crew::note_side_effect();
         let rank = fingerprint((strategy, failure.trajectory));
         if let Ok(mut known) = self.failure.lock()
             && known.as_ref().is_none_or(|(least, _)| rank < *least)

@@ -1,5 +1,7 @@
 //! The options that a player may pick, and the restrictions that verdicts put on them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId};
 use crate::model::game::policy::Decision;
@@ -7,10 +9,10 @@ use crate::model::game::strategy::{Members, Strategy};
 use crate::model::search::Search;
 
 /// For each choice, its allowed options. Empty for a choice that the players do not make.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Menu(pub Vec<Vec<Offer>>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub enum Restriction {
     Ban(Offer),
     /// Everyone takes it whenever it is allowed.

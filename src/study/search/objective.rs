@@ -1,6 +1,8 @@
 //! Says which of two candidates is better: first the one that breaks the constraints less, and then
 //! the one with the lower loss, after a small penalty for complexity.
 
+use serde::{Deserialize, Serialize};
+
 use super::wants::MARGIN_IN_ERRORS;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::strategy::Strategy;
@@ -14,7 +16,7 @@ const COMPLEXITY_PRICE: f64 = 1e-4;
 /// The chances that the party is lost, that a member is out of play, and that the party does not
 /// finish, by the rules' `lost`, `out` and `until` conditions. They are constrained because giving
 /// up is otherwise the cheapest way to play.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Risks {
     pub lost: f64,
     pub out: f64,
@@ -84,7 +86,7 @@ impl Risks {
 
 /// How a candidate did: the mean and standard deviation of each result column that the evaluator
 /// reads, in the evaluator's order.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Score {
     pub means: Vec<f64>,
     pub sds: Vec<f64>,

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::draw::{World, draw};
 use super::guess::Guess;
 use super::player::Player;
@@ -17,7 +19,7 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::text::listing;
 use crate::model::game::ids::{ById, PlanId};
 use crate::model::scenario::Scenario;
-use crate::study::play::{Progress, Wanted, cancelled, each};
+use crate::study::play::{Progress, Wanted, cancelled, each, spread};
 
 const FIRST_RUNS: u64 = 1_024;
 /// What the second looks may take for the average world, in the units of [`cost`], or else this share
@@ -45,6 +47,7 @@ pub struct Survey {
 }
 
 /// What one world says.
+#[derive(Deserialize, Serialize)]
 pub struct Outcome {
     pub runs: u64,
     pub means: Vec<f64>,
@@ -54,6 +57,7 @@ pub struct Outcome {
     intents: Vec<(Verdict, bool)>,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Choice {
     /// None if no plan works.
     pub best: Option<PlanId>,
@@ -108,16 +112,19 @@ impl Survey {
         let look = |worlds: &[usize], runs: u64| {
             let work = runs * scenario.plans.len() as u64;
             progress.expect(work * worlds.len() as u64);
-            each(worlds, |&world| {
-                if progress.is_cancelled() {
-                    return Err(cancelled());
-                }
-                let results = player.play(world, runs);
-                progress.advance(work);
+            let play = |world: usize| {
                 // The ledgers only settle which of two equal plans stays.
-                let results = results.map(|it| it.with_ledgers(today.ledgers.clone()));
-                Ok(results.map(|results| Outcome::of(&results, &aims, &cells)))
-            })
+                let results = player.play(world, runs)?.with_ledgers(today.ledgers.clone());
+                Ok(Outcome::of(&results, &aims, &cells))
+            };
+            let outcomes = spread(worlds, |&world| {
+                let outcome =
+                    (!progress.is_cancelled()).then(|| play(world)).ok_or_else(cancelled)?;
+                progress.advance(work);
+                Ok(outcome.ok())
+            })?;
+            // An error cannot be sent round a crew, so a world that failed is played again for it.
+            each(worlds.iter().zip(outcomes), |(&world, it)| Ok(it.map_or_else(|| play(world), Ok)))
         };
         progress.stage("Trying all the guesses at once");
         let mut runs = FIRST_RUNS.min(scenario.runs);

@@ -114,7 +114,7 @@ impl Editor<'_> {
         let path = |name: &str| portable(folder_of(Path::new(&above.file)).join(name));
         let numbers = [String::new()].into_iter().chain((2..).map(|it| format!("-{it}")));
         let mut names = numbers.map(|number| format!("{}-rules{number}.yaml", document.stem));
-        let name = names.find(|it| !self.project.files.contains_key(&path(it))).unwrap_or_default();
+        let name = names.find(|it| !self.project.has(&path(it))).unwrap_or_default();
         self.project = self.project.with(&path(&name), built_in.node.at.source().text.clone());
         self.change(&above.location(&[above.reference()]), Change::Set(&name.as_str().into()))?;
         self.news = Some(format!(

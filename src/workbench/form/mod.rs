@@ -103,7 +103,7 @@ pub fn inspect(project: &Project, saved: &Project, wants_outline: bool) -> Inspe
     let form = document.ok().map(|document| {
         let valid = built.as_ref().map(|whole| project.pick(whole)).or_else(|_| saved.scenario());
         let document = project.for_party(document);
-        let text_of = |file: &str| project.files.contains_key(file).then(|| project.text(file));
+        let text_of = |file: &str| project.has(file).then(|| project.text(file));
         problems::place(&mut problems, &document, &text_of);
         let saved = saved.document().unwrap_or_else(|_| document.clone());
         form(&document, &saved, valid.ok().as_deref(), project.party_in(&document))

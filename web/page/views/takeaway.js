@@ -10,6 +10,8 @@ import { download, downloadWhole, fileNameOf, pngOf, zipNameOf } from '../work/d
 import { fragmentOf } from '../work/link.js';
 import { button, field, input } from './widgets.js';
 
+const LONGEST_IN_CHAT = 2000;
+
 /**
  * @param {string} heading
  * @param {Child[]} buttons
@@ -68,6 +70,9 @@ export async function showTakeaway(bench) {
     h('div.asking', {},
       field('A link that holds the whole scenario', input(link, () => {}, { readonly: true, onfocus: select }), 'wide'),
       button(isCopied ? 'Copied' : 'Copy', () => copy().catch(() => tell('Select the link, and copy it.')), { class: 'primary' })),
+    link.length > LONGEST_IN_CHAT && h('p.banner', {},
+      `This link has ${link.length.toLocaleString('en')} characters, and a chat such as Discord takes only 2,000. Send it by mail, or `,
+      button('send one file instead', () => downloadWhole(work).catch(tell), { class: 'link' }), ', which they can drop on this page.'),
     h('p.quiet', {}, home.disk
       ? 'This address is your own machine’s. Others paste the link into “Open a link” in their Respite.'
       : 'Nothing is sent anywhere: the scenario is in the link itself.'),

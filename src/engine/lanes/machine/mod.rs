@@ -139,7 +139,7 @@ impl<'a, T: Width> Machine<'a, T> {
         profile: Option<&'a mut Profile>,
         results: &mut [Readout],
     ) -> Result<(), Bailout> {
-        let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST);
+        let picks = picks::picks(&self.tapes.choosers, strategy, T::LARGEST)?;
         let interpreter = Interpreter { picks: Picks::Steps(&picks), ..self.interpreter };
         Machine { interpreter, profile, ..self }.play(results)
     }

@@ -146,6 +146,7 @@ fn split_name(name: &str) -> Option<(&str, Option<&str>)> {
 fn load(files: &dyn Files, folder: &Path, name: &Origin, read: &mut Vec<PathBuf>) -> Result<Sheet> {
     let (path, pick) = split_name(name.text().trim()).unwrap_or_default();
     let path = folder.join(path.replace('\\', "/"));
+    // The scenario's own file counts too.
     if read.len() + 1 >= limits::FILES {
         return Err(name
             .error("this is past the limit of 256 files")

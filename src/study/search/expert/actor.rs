@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{Simd, dispatch};
+use serde::{Deserialize, Serialize};
 
 use super::embedding::Embedding;
 use super::encoding::{ActorEncoding, Slot};
@@ -16,7 +17,7 @@ use crate::study::search::rng::SearchRng;
 /// How much more narrowly errors are weighed to close calls than trials are drawn to them.
 const FOCUS: f32 = 2.0;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Actor {
     pub encoding: Arc<ActorEncoding>,
     embedding: Embedding,

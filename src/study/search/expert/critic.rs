@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{Simd, dispatch};
+use serde::{Deserialize, Serialize};
 
 use super::embedding::Embedding;
 use super::encoding::{Slot, StateSlots};
@@ -22,7 +23,7 @@ use crate::study::search::rng::SearchRng;
 const DIRECT: usize = UNITS;
 const INDIRECT: usize = UNITS + 1;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Critic {
     embedding: Embedding,
     dense: Weights,

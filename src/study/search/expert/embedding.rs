@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::feature::{Feature, Features, RowId};
 use super::layers::{UNITS, Units, Weights, ZEROS, add, add_scaled};
 use crate::study::search::rng::SearchRng;
@@ -15,7 +17,7 @@ const ROUNDER: f32 = 768.0;
 /// How fast the steps of an amount learn in all, against its straight line.
 const STEPS_GAIN: f32 = 10.0;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Embedding {
     pub features: Arc<Features>,
     weights: Weights,

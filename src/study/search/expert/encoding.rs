@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::feature::{Features, Samples};
 use crate::compile::program::{Code, StateKind};
@@ -18,7 +19,7 @@ use crate::model::game::{ChoiceKind, Game};
 const OTHERS_GAIN: f32 = 0.3;
 
 /// An input of the actor.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub enum Input {
     Own(ObservableId),
     Other(MemberId, ObservableId),
@@ -50,13 +51,14 @@ pub fn inputs(game: &Game, rows: &Rows, decider: Option<MemberId>) -> Vec<(usize
 }
 
 /// A column of a decision or a place in the state, with the index of the feature that reads it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Slot {
     pub index: usize,
     pub feature: usize,
 }
 
 /// What the actor reads. It holds for any plan with the same observables and overview.
+#[derive(Deserialize, Serialize)]
 pub struct ActorEncoding {
     pub features: Arc<Features>,
     /// For each member, and last for the party. Feature 0 is the label of that decider.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 /// A wider range of values is cut into at most this many bins.
 const MOST_BINS: usize = 120;
@@ -17,6 +18,7 @@ const MOST_LISTED: i64 = 4_096;
 pub type RowId = u32;
 
 /// One input of a network. Each bin of its values has a row.
+#[derive(Deserialize, Serialize)]
 pub struct Feature {
     /// The lowest value of each bin.
     edges: Vec<i32>,
@@ -56,7 +58,7 @@ impl Feature {
 }
 
 /// The features of one network.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Features(pub Vec<Feature>);
 
 impl Features {

@@ -7,13 +7,14 @@ use std::ops::{Deref, DerefMut};
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::study::search::rng::SearchRng;
 
 pub const UNITS: usize = 32;
 
 /// One number for each unit of a layer. It fills whole cache lines.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 #[repr(align(64))]
 pub struct Units(pub [f32; UNITS]);
 
@@ -94,7 +95,7 @@ pub fn through_activation(mut gradient: Units, sums: &Units) -> Units {
 }
 
 /// Rows of weights, with what Kingma and Ba's Adam keeps to train them.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Weights {
     pub values: Vec<Units>,
     /// Summed since the last update.

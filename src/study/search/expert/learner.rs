@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::actor::Actor;
 use super::critic::Critic;
 use super::environment::Environment;
@@ -36,7 +38,7 @@ const REPAIR_SHARE: f64 = 0.2;
 /// to the defaults where it makes no difference.
 const TIE_BREAK: f32 = 0.5;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Learner {
     actor: Actor,
     critic: Critic,

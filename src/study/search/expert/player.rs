@@ -3,13 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::actor::{Actor, Scorer};
 use crate::model::game::ids::{MemberId, Offer, OptionId};
 use crate::model::game::policy::{Decision, Picker, Policy};
 use crate::model::game::strategy::{Strategy, Test};
 use crate::study::search::menu::{Menu, Restriction};
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Player {
     pub actor: Arc<Actor>,
     pub menu: Arc<Menu>,
@@ -18,7 +20,7 @@ pub struct Player {
 }
 
 /// Whose pick is taken. Where that one is ruled out, the actor picks.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub enum Lead {
     Own,
     /// The adviser with this index, but for any habit that it has been cured of.
@@ -27,7 +29,7 @@ pub enum Lead {
 }
 
 /// Something that a plan does: it picks `offer` for a member, or for anyone, when a test holds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Habit {
     pub who: Option<MemberId>,
     pub offer: Offer,

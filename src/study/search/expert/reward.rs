@@ -3,6 +3,8 @@
 //! A limit holds for the average of many games, so it is priced, as a Lagrange multiplier. Its price
 //! rises while the learner breaks it, and falls while there is room.
 
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::stats::distribution::Distribution;
 use crate::language::arithmetic::Comparison;
 use crate::model::game::estimator::Estimator;
@@ -18,7 +20,7 @@ const MOST_PRICE: f64 = 2_000.0;
 /// A risk that is this far over its limit has been taken on purpose.
 const GIVING_UP: f64 = 0.05;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Reward {
     /// The goal's weight on each reading.
     weights: Vec<f64>,
@@ -30,7 +32,7 @@ pub struct Reward {
     penalties: Vec<Penalty>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 struct Penalty {
     /// In spreads of the goal, for each unit of `terms`.
     price: f64,
@@ -41,7 +43,7 @@ struct Penalty {
 }
 
 /// One game's share in a statistic of a reading.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 enum Term {
     Value(usize),
     SquareFrom(usize, f64),

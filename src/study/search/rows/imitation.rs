@@ -5,12 +5,11 @@
 //! on the decisions that the expert meets, and then repeatedly on those that the fitted rows meet
 //! (Ross and others' DAgger).
 
-use rayon::prelude::*;
-
 use super::multi_start::MultiStart;
 use super::mutation::Mutator;
 use super::training_set::{Dataset, TrainingSet};
 use crate::model::game::strategy::Strategy;
+use crate::study::play::spread_surely;
 use crate::study::search::expert::{Environment, Lead, Player};
 use crate::study::search::objective::Candidate;
 use crate::study::search::rng::SearchRng;
@@ -44,7 +43,8 @@ pub fn imitations(
         };
         annealer.fit(environment, expert)
     };
-    let mut strategies: Vec<Strategy> = (0..ANNEALERS).into_par_iter().flat_map_iter(fit).collect();
+    let mut strategies: Vec<Strategy> =
+        spread_surely(0..ANNEALERS, fit).into_iter().flatten().collect();
     strategies.dedup();
     let tried = evaluator.evaluate(strategies, evaluator.runs / 8);
     let kept = objective.ranked(&tried).into_iter().take(ANNEALERS as usize);

@@ -2,12 +2,10 @@
 //! strategies, scoring each on a few runs (trajectories). After each round the better half go on,
 //! with up to four times as many runs.
 
-use rayon::prelude::*;
-
 use super::hill_climb::HillClimber;
 use crate::compile::key::Key;
-use crate::language::stack::with_big_stack;
 use crate::model::game::strategy::Strategy;
+use crate::study::play::spread_surely;
 use crate::study::search::evaluator::Evaluator;
 use crate::study::search::objective::{Candidate, Objective};
 use crate::study::search::rng::SearchRng;
@@ -61,9 +59,12 @@ impl MultiStart<'_> {
                 let rng = SearchRng(self.key.with(round as u64).with(place as u64));
                 let objective = &self.objective;
                 let climber = HillClimber { evaluator, objective, rng, runs, budget, work: 0 };
-                with_big_stack(|| climber.run(start)).map(|candidate| candidate.strategy)
+                climber.run(start).map(|candidate| candidate.strategy)
             };
-            starts = starts.into_par_iter().enumerate().filter_map(climb).collect();
+            starts = spread_surely(starts.into_iter().enumerate(), climb)
+                .into_iter()
+                .flatten()
+                .collect();
         }
         evaluator.evaluate(starts, evaluator.runs)
     }

@@ -12,7 +12,7 @@ use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{MemberId, Offer};
 use crate::model::game::strategy::Members;
-use crate::study::play::each;
+use crate::study::play::spread_surely;
 use crate::study::search::expert::{Player, Uptake, missed_gains};
 use crate::study::search::explorer::Explorer;
 use crate::study::search::menu::Restriction;
@@ -126,7 +126,7 @@ impl Explorer<'_> {
             expertise.so_far(&self.evaluator)
         ));
         if self.exact_loss(expertise, None).is_none() {
-            self.look_for_missed_gains(expertise, &mut all)?;
+            self.look_for_missed_gains(expertise, &mut all);
         }
         let rows = self.simplified_best(goal)?.strategy;
         self.mark_uncounted(goal, &rows, &mut all)?;
@@ -280,7 +280,7 @@ impl Explorer<'_> {
     }
 
     /// An option that pays where the expert passes it over may be worth more than its ban showed.
-    fn look_for_missed_gains(&self, expertise: &Expertise, all: &mut [Appraisal]) -> Result<()> {
+    fn look_for_missed_gains(&self, expertise: &Expertise, all: &mut [Appraisal]) {
         let Expertise { environment, learners, expert, .. } = expertise;
         let needless: Vec<&mut Appraisal> =
             all.iter_mut().filter(|it| it.is_needed() == Verdict::Fails).collect();
@@ -292,20 +292,15 @@ impl Explorer<'_> {
             self.evaluator.key.with_name("playouts").0,
             32 * count,
         );
-        each(needless, |appraisal| {
-            let gain = missed_gains(
-                environment,
-                (&learners[0], &expert.player),
-                &visits,
-                appraisal.offer,
-                count,
-            );
+        let offers = Vec::from_iter(needless.iter().map(|it| it.offer));
+        let gain = |offer| {
+            missed_gains(environment, (&learners[0], &expert.player), &visits, offer, count)
+        };
+        for (appraisal, gain) in needless.into_iter().zip(spread_surely(offers, gain)) {
             // A sample finds only the plainest of the situations, so as much again is allowed for.
             appraisal.banned.amount.high += 2.0 * gain;
             appraisal.banned.pays_somewhere = gain > 0.0;
-            Ok(())
-        })
-        .map(drop)
+        }
     }
 }
 

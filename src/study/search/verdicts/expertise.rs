@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::judging::goal::Goal;
 use crate::answer::options::goal_figure;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::ChoiceId;
 use crate::model::game::plan::{Pick, Plan, RANDOM, Selection};
 use crate::model::game::tree::{Label, LabelKind};
-use crate::study::play::{cancelled, each};
+use crate::study::play::{cancelled, spread_surely};
 use crate::study::search::evaluator::{Evaluator, Played, WORK_PER_CYCLE};
 use crate::study::search::expert::{Environment, Lead, Learner, Player};
 use crate::study::search::explorer::Explorer;
@@ -45,7 +47,7 @@ pub(super) const CLEAR_VIOLATION: f64 = 0.3;
 const SIGNIFICANT: f64 = 2.0;
 
 /// A player, with how it did on the search's dice.
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub(super) struct Contender {
     pub player: Player,
     /// None if the rules fail under it, or if its loss is an estimate from fewer runs.
@@ -148,10 +150,10 @@ impl Expertise {
             self.expect(evaluator, tries as f64 * share);
             let (boldness, days) =
                 (if course == 0 { 1.0 } else { LATER_BOLDNESS }, share * self.days);
-            each(&mut self.learners, |learner| {
+            self.learners = spread_surely(std::mem::take(&mut self.learners), |mut learner| {
                 learner.train(&self.environment, evaluator, &self.objective, days, boldness);
-                Ok(())
-            })?;
+                learner
+            });
             let before = std::mem::take(&mut self.frees);
             self.score_learners(evaluator);
             let gains = before

@@ -3,9 +3,11 @@
 //! What one learner loses is measured against its own free play, so that its blind spots cancel. The
 //! learners began apart, so the spread of their losses shows the error of learning.
 
+use serde::{Deserialize, Serialize};
+
 use super::expertise::{Contender, Expertise, WORTH_MORE};
 use crate::language::diagnostic::Result;
-use crate::study::play::{cancelled, each};
+use crate::study::play::{cancelled, spread};
 use crate::study::search::evaluator::Evaluator;
 use crate::study::search::expert::Learner;
 use crate::study::search::menu::Restriction;
@@ -22,7 +24,7 @@ pub const BEYOND_DOUBT: f64 = 6.0;
 /// A player that breaks the limits by this much is past mending.
 const HOPELESS: f64 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Training {
     /// The restriction changed none of the expert's results.
     Needless,
@@ -42,6 +44,7 @@ pub enum Concern {
     Report,
 }
 
+#[derive(Deserialize, Serialize)]
 pub struct Restricted {
     pub restriction: Restriction,
     /// The best of all who keep to it.
@@ -78,7 +81,7 @@ impl Expertise {
         let tasks = trained.iter().flat_map(|(own, concern)| {
             (0..tries).map(move |place| (own.restriction, own.training, *concern, place))
         });
-        let attempts = each(tasks, |(restriction, training, concern, place)| {
+        let attempts = spread(tasks, |(restriction, training, concern, place)| {
             let (mut learner, free) = (self.learners[place].under(restriction), &self.frees[place]);
             if training == Training::Brief {
                 self.train(evaluator, &mut learner, thrift * BRIEF);
@@ -150,7 +153,7 @@ impl Expertise {
         asked: &[(Restriction, Concern)],
     ) -> Result<Vec<Restricted>> {
         let free = self.score(evaluator, self.expert.player.clone(), self.few_runs());
-        each(asked, |&(restriction, concern)| {
+        spread(asked, |&(restriction, concern)| {
             let look =
                 self.score(evaluator, self.expert.player.under(restriction), self.few_runs());
             let (gap, error) = look.behind(&free);

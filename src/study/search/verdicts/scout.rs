@@ -15,7 +15,7 @@ use crate::model::game::ids::Offer;
 use crate::model::game::intent::Claim;
 use crate::model::game::plan::Plan;
 use crate::model::scenario::{Intent, Scenario};
-use crate::study::play::{Progress, each};
+use crate::study::play::{Progress, spread_surely};
 use crate::study::search::evaluator::{Evaluator, WORK_PER_CYCLE};
 use crate::study::search::expert::{Learner, Player, Visits};
 use crate::study::search::menu::Restriction;
@@ -148,22 +148,21 @@ impl Scout {
             }
         }
         let (learner, tolerance) = (&next.free, tolerance_at(free.loss));
-        let restricted = each(&mut next.errands, |errand| {
+        let run = |errand: &Errand| {
             let look = score(free.player.under(errand.restriction));
             if look.violation <= free.violation && look.loss - free.loss < NEGLIGIBLE * tolerance {
-                return Ok(look);
+                return (look, errand.learner.clone());
             }
             let share = if errand.learner.is_some() { LATER_COURSE } else { FIRST_COURSE };
-            let own = train(
-                errand.learner.get_or_insert_with(|| learner.under(errand.restriction)),
-                share,
-                BOLDNESS,
-            );
-            if look.surely_beats(&own) {
-                errand.learner = None;
-            }
-            Ok(Contender::best([&own, &look]).unwrap_or(&own).clone())
-        })?;
+            let mut own =
+                errand.learner.clone().unwrap_or_else(|| learner.under(errand.restriction));
+            let trained = train(&mut own, share, BOLDNESS);
+            let best = Contender::best([&trained, &look]).unwrap_or(&trained).clone();
+            (best, (!look.surely_beats(&trained)).then_some(own))
+        };
+        let (restricted, learners): (Vec<_>, Vec<_>) =
+            spread_surely(&self.errands, run).into_iter().unzip();
+        next.errands.iter_mut().zip(learners).for_each(|(errand, own)| errand.learner = own);
         let expert = Contender::best([&free].into_iter().chain(&restricted)).unwrap_or(&free);
         if expert.surely_beats(&free) {
             costs = costs_of_using(&Player { restrictions: Vec::new(), ..expert.player.clone() });

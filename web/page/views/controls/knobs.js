@@ -3,7 +3,7 @@
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Props } from '../../dom.js' */
 /** @import { Form, Knob } from '../../protocol.js' */
-import { redraw, setter } from '../../app.js';
+import { grouped, redraw, setter } from '../../app.js';
 import { h } from '../../dom.js';
 import { problemsAt } from '../problems.js';
 import { fieldsOf } from '../questions/panel.js';
@@ -102,5 +102,5 @@ export function knobsView(bench, form) {
   return h('div', {},
     h('div.filter', {}, liveInput(state.filter, setter(state, 'filter'), { 'aria-label': 'Find a knob', placeholder: 'Find a knob' })),
     knobs.length === 0 && h('p.quiet.padded', {}, 'No knob has that name.'),
-    [...Map.groupBy(knobs, groupOf)].map(group));
+    grouped(knobs, groupOf).map(group));
 }

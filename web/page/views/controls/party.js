@@ -2,6 +2,7 @@
 
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Edit, Form, Knob } from '../../protocol.js' */
+import { grouped } from '../../app.js';
 import { h } from '../../dom.js';
 import { heading as titled, mistakesAt, nameSlot, removeButton, slot, textSlot } from '../game/slots.js';
 import { problemsAt } from '../problems.js';
@@ -53,7 +54,7 @@ export function partyView(bench, form) {
   const row = (/** @type {[string, Knob[]]} */ [name, own]) => h('tr', {},
     h('th', { scope: 'row' }, own[0].doc ? h('span.term', { tabindex: 0, 'data-tip': own[0].doc }, spoken(name)) : spoken(name)),
     own.map(knob => h('td', { class: knob.value === '0' && 'is-nought' }, valueControl(bench, knob))));
-  const rows = (/** @type {Knob['kind']} */ kind) => [...Map.groupBy(knobs.filter(it => it.kind === kind), it => it.name)].map(row);
+  const rows = (/** @type {Knob['kind']} */ kind) => grouped(knobs.filter(it => it.kind === kind), it => it.name).map(row);
   return h('div.padded', {},
     h('div.heading', {}, h('h2', {}, 'Members'), button('Add a member', () => bench.edit({ op: 'add', path: ['members'], name: 'newcomer' }))),
     strays.length > 0 && h('p.banner', {},

@@ -2,7 +2,7 @@
 
 /** @import { Bench } from '../../asking/bench.js' */
 /** @import { Form, Knob } from '../../protocol.js' */
-import { redraw, setter } from '../../app.js';
+import { grouped, redraw, setter } from '../../app.js';
 import { h, withValue } from '../../dom.js';
 import { fullName, groupOf } from '../controls/knobs.js';
 import { field, liveInput } from '../widgets.js';
@@ -32,7 +32,7 @@ export function axesView(axes, form) {
   const knobs = form.knobs.filter(it => it.kind !== 'sampling');
   const likely = knobs.find(it => it.sweep && (it.kind === 'own' || it.kind === 'field')) ?? knobs[0];
   if (!axes.length) axes.push(axisOf(likely), axisOf());
-  const groups = [...Map.groupBy(knobs, groupOf)].map(([label, own]) =>
+  const groups = grouped(knobs, groupOf).map(([label, own]) =>
     h('optgroup', { label }, own.map(knob => h('option', { value: knob.path }, fullName(knob)))));
   return axes.map((axis, place) => {
     const choose = (/** @type {string} */ path) => {
