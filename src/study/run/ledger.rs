@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::charts::highlighted;
 use super::measure::Run;
 use super::time_axis::sample_note;
+use crate::answer::names::named;
 use crate::analysis::audit::ledger::{Ledger, chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::page::{Table, TableCell};
@@ -104,8 +105,8 @@ pub fn chart(run: &Run) -> Option<Chart> {
                 for (size, verb, shown) in [(lost, "takes", less), (gained, "adds", more)] {
                     if value == values[0] && largest.as_ref().is_none_or(|(most, _)| size > *most) {
                         let title = format!(
-                            "{} moves {name} most: it {verb} {shown} with {plan_name}",
-                            source.subject(game)
+                            "{} changes the {name} most: it {verb} {shown} with the plan {}",
+                            source.subject(game), named(plan_name)
                         );
                         largest = Some((size, title));
                     }

@@ -15,6 +15,7 @@ use serde::Serialize;
 use super::outline::{Outline, outline};
 use super::problems::{self, Problem};
 use super::project::{Project, Texts};
+use crate::answer::claims::intent_in_words;
 use crate::answer::finding::unit_of_effect;
 use crate::answer::words::column_name;
 use crate::model::merge::draft::Draft;
@@ -54,6 +55,8 @@ struct Form {
     choices: Vec<plans::Choice>,
     plans: Vec<plans::Plan>,
     intents: Vec<String>,
+    /// Each that can be read and has no `*`, in words, by its text.
+    meanings: Texts,
     metrics: Vec<Metric>,
     /// Such as "a day saved". None if no cost is set against an effect.
     unit_of_effect: Option<String>,
@@ -159,6 +162,9 @@ fn form(
         choices: plans::choices(&draft),
         plans: plans::plans(root, &draft),
         intents: intents.iter().map(|intent| prose(Some(intent))).collect(),
+        meanings: Texts::from_iter(valid.into_iter().flat_map(|scenario| {
+            scenario.intents.iter().map(|it| (it.at.text().into(), intent_in_words(scenario, it)))
+        })),
         metrics: metrics.collect(),
         unit_of_effect: game.and_then(|game| Some(unit_of_effect(game, game.compare?))),
         built_in: built_in.map(|source| (source.name.clone(), source.text.clone())).collect(),

@@ -63,6 +63,7 @@ export function intentsView(bench, form) {
       h('div.intent', {},
         slot(bench, path, text, text ? `Intent ${place + 1}` : 'A new intent', { placeholder: 'or write one' }),
         text && signButton('×', `Remove intent ${place + 1}`, () => bench.edit({ op: 'remove', path }))),
+      Object.hasOwn(form.meanings, text) && h('p.quiet', {}, `You mean that ${form.meanings[text]}.`),
       mistakesAt(bench, form.intents.length === 1 && text ? ['expect'] : path));
   };
   return h('div.intents', {},

@@ -20,7 +20,7 @@ const fields = fieldsOf('balance', () => ({
  */
 function useView(bench, { answer }) {
   const values = Object.entries(answer?.answer.set ?? {}).map(([path, value]) => /** @type {[string, string]} */ ([path, String(value)]));
-  const label = values.length > 2 ? `Use these ${values.length} values` : `Use ${values.map(it => it.join(' = ')).join(' and ')}`;
+  const label = values.length > 1 ? `Use these ${values.length} values` : `Use ${values[0]?.[1]}`;
   return values.length > 0 && h('p.buttons', {}, button(label, () => bench.edit({ op: 'reprice', values })));
 }
 
