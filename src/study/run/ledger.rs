@@ -6,9 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::charts::highlighted;
 use super::measure::Run;
 use super::time_axis::sample_note;
-use crate::answer::names::named;
 use crate::analysis::audit::ledger::{Ledger, chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
+use crate::answer::names::named;
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
 use crate::model::game::ids::{Offer, ValueId};
@@ -106,7 +106,8 @@ pub fn chart(run: &Run) -> Option<Chart> {
                     if value == values[0] && largest.as_ref().is_none_or(|(most, _)| size > *most) {
                         let title = format!(
                             "{} changes the {name} most: it {verb} {shown} with the plan {}",
-                            source.subject(game), named(plan_name)
+                            source.subject(game),
+                            named(plan_name)
                         );
                         largest = Some((size, title));
                     }
