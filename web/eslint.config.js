@@ -15,5 +15,5 @@ export default [
       'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map(property => ({ property }))],
     },
   },
-  { files: ['tests/**', 'bench/**', '*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'bench/**', 'browsers/**', '*.js'], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 makes a release with a binary for each system, and publishes the site.
+# A tag such as v0.2.0 makes a release with a binary for each system, each tested on its own kind of machine, and publishes the site.
 # The repository's Pages source must be "GitHub Actions", and its `github-pages` environment must allow tags.
 name: Release
 
@@ -21,18 +21,25 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-latest, target: x86_64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
     env:
       TARGET: ${{ matrix.target }}
       PROGRAM: respite${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+      - run: cargo test --locked --lib --target "$TARGET"
       - run: cargo build --release --locked --target "$TARGET"
+      - name: Run the main job, and hold every scenario to its baseline
+        run: |
+          "target/$TARGET/release/$PROGRAM" run scenarios/lifestyles.yaml --out "$RUNNER_TEMP/report"
+          "target/$TARGET/release/$PROGRAM" check scenarios
       - name: Pack
         run: |
           mkdir pack dist
@@ -43,7 +50,7 @@ jobs:
           else
             tar czf "../dist/respite-$TARGET.tar.gz" .
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: respite-${{ matrix.target }}
           path: dist
@@ -51,11 +58,10 @@ jobs:
   site:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
-      - run: cargo test --locked
-      - run: web/build
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --target wasm32-unknown-unknown
+      - run: CHROMIUM=$(command -v google-chrome) .ci/run
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/site
 
@@ -70,7 +76,7 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: respite-*
           merge-multiple: true
@@ -79,4 +85,4 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,6 +2,7 @@
 
 mod convalescence;
 mod die;
+mod infirmary;
 mod needs;
 mod srd;
 mod victorian;
@@ -87,6 +88,7 @@ fn main() {
     race("benches/convalescence.yaml", ["triage"], ["spent"], |runs| {
         [[convalescence::mean_spent(runs)]]
     });
+    race("benches/infirmary.yaml", ["triage"], infirmary::METRICS, infirmary::means);
     race("scenarios/lifestyles.yaml", needs::PLANS, needs::METRICS, needs::means);
     race("scenarios/physician.yaml", victorian::PLANS, victorian::METRICS, victorian::means);
     race("scenarios/srd-downtime.yaml", srd::PLANS, srd::METRICS, srd::means);

@@ -154,3 +154,36 @@ impl fmt::Debug for BestPlay {
         self.best.fmt(f)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Scenario;
+
+    /// The figures are sums of whole numbers, so any other step in the learning would move them.
+    #[test]
+    fn the_expert_is_pinned() {
+        let scenario = Scenario::from_yaml(
+            "rules:
+  member: { hp: { start: 6, min: 0, max: 12 }, purse: 4, glory: 0 }
+  choices:
+    deed:
+      rest: { heals: d4 }
+      work: { pays: d6 }
+      feast: { price: 5, heals: 2d4, fame: 1, allowed: purse >= 5 }
+      quest: { fame: d6, hurts: 2d4, allowed: hp > 0 }
+  rules:
+    live: purse += deed.pays - deed.price; hp += deed.heals - deed.hurts; glory += deed.fame if hp > 0
+  metrics: { glory: glory }
+members: { a: {}, b: { hp: 2 } }
+days: 12
+runs: 2000",
+        );
+        let best = scenario.unwrap().optimize(&Search::maximize("glory").effort(0.01)).unwrap();
+        let figures = best.best.appraisals.iter().map(|it| {
+            let [banned, forced] = [it.banned, it.forced].map(|loss| loss.amount.value);
+            format!("glory {:.6}, share {:.6}, banned {banned:.6}, forced {forced:.6}", it.scale, it.share)
+        });
+        insta::assert_debug_snapshot!(Vec::from_iter(figures));
+    }
+}

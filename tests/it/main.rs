@@ -27,6 +27,7 @@ mod notation;
 mod optimize;
 mod output;
 mod parties;
+mod plain_words;
 mod players;
 mod rare;
 mod reading;

@@ -3,7 +3,7 @@
 
 use super::cases::{self, Case, Counts};
 use crate::compile::Detail;
-use crate::compile::fixtures::program;
+use crate::compile::fixtures::{first_plan, program};
 use crate::compile::key::Key;
 use crate::engine::lanes::{Batch, Level, Playable, Scratch};
 use crate::engine::readout::Readout;
@@ -11,7 +11,7 @@ use crate::engine::single;
 use crate::engine::stepper::play_batch;
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::model::game::ids::{ChoiceId, MemberId, ObservableId, Offer, OptionId, ValueId};
-use crate::model::game::plan::Observable;
+use crate::model::game::plan::{Observable, Plan};
 use crate::model::game::policy::{Decision, Picker};
 use crate::model::game::strategy::{Against, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind};
@@ -60,8 +60,9 @@ impl Picker for Following<'_> {
     }
 }
 
-fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
-    let (mut plan, game) = (case.plan.clone(), &case.plan.game);
+/// Leaves every choice open, and lets the players see every value.
+fn opened(closed: &Plan) -> Playable {
+    let (mut plan, game) = (closed.clone(), &closed.game);
     let observable = |id| Observable {
         expr: Expr { kind: Kind::Value(ValueId(id)), at: game.values[id].name.at.clone() },
         unit: Unit::Plain,
@@ -69,7 +70,11 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     };
     plan.rows.open = (0..game.choices.len()).map(ChoiceId).collect();
     plan.rows.observables = (0..game.values.len()).map(observable).collect();
-    let playable = Playable::new(program(&plan, Detail::Results));
+    Playable::new(program(&plan, Detail::Results))
+}
+
+fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
+    let (playable, game) = (opened(&case.plan), &case.plan.game);
     let (batch, mut scratch) = (
         Batch::new(case.seed, 0, RUNS),
         Scratch::translating(Level::new(), case.seed.is_multiple_of(2)),
@@ -99,4 +104,31 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
 fn lanes_follow_a_strategy_as_single_does() {
     cases::generated(150, false, assert_lanes_follow_as_single_does)
         .assert_per_hundred("followed", 280);
+}
+
+#[test]
+fn a_strategy_sees_wide_values_that_are_split_in_two() {
+    const RUNS: usize = 600;
+    let plan = first_plan(
+        "rules:
+  party: { purse: 41000, debt: -39000 }
+  member: { hp: 2 }
+  choices: { bed: { barn: { heals: -1 }, inn: { price: 1500, heals: d2 }, spa: { price: 7000, heals: d4, allowed: purse > 32000 } } }
+  rules: { live: 'purse += d6 * 300 - bed.price; debt -= d4 * 200 - bed.price; hp += bed.heals' }
+  metrics: { purse: purse, debt: debt, hp: hp }
+members: { a: {}, b: {} }
+days: 8",
+    );
+    let (playable, mut scratch) = (opened(&plan), Scratch::new(Level::new()));
+    for seed in 0..80 {
+        let strategy = strategy(&plan.game, Key(seed));
+        let mut readouts = vec![Readout::default(); playable.program.code.readings.len()];
+        playable.follow(&strategy, &Batch::new(seed, 0, RUNS), &mut scratch, &mut readouts).unwrap();
+        let readings = Vec::from_iter(readouts.iter().map(Readout::to_vec));
+        for run in 0..RUNS {
+            let row = single::play(&playable.program, seed, run as u64, &mut &strategy).unwrap();
+            assert!(readings.iter().map(|it| it[run]).eq(row), "{strategy:?}");
+        }
+    }
+    assert!(playable.has_been_split());
 }

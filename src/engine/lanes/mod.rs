@@ -261,6 +261,11 @@ impl Playable {
         Some(profile)
     }
 
+    #[cfg(test)]
+    pub fn has_been_split(&self) -> bool {
+        self.split.try_play(|_| true)
+    }
+
     /// Whether there are tailored tapes that play the batch without bailing out.
     #[cfg(test)]
     pub fn is_tailored_for(&self, batch: &Batch) -> bool {

@@ -1,5 +1,6 @@
 //! Shows runs grouped by their results: a sheet, a table, a chart and sentences.
 
+use use crate::answer::names::plan_named;;
 use crate::analysis::breakdown::{Breakdown, Group};
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel};
 use crate::answer::page::{Item, Table, TableCell};
@@ -125,7 +126,7 @@ pub fn table(
 /// None if the plan has no runs to speak of.
 pub fn sentence(scenario: &Scenario, plan: PlanId, breakdown: &Breakdown) -> Option<String> {
     const MOST_NAMED: usize = 2;
-    let (game, name) = (&scenario.game, scenario.plan_name(plan));
+    let (game, name) = (&scenario.game, plan_named(scenario, plan));
     let Some(group) = breakdown.unluckiest(game) else {
         let only = group_name(game, breakdown.by, breakdown.groups.first()?);
         return Some(format!("With {name}, every run has {only}."));

@@ -6,9 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use super::charts::highlighted;
 use super::measure::Run;
 use super::time_axis::sample_note;
+use use crate::language::text::spoken;;
 use crate::analysis::audit::ledger::{Ledger, chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
-use crate::answer::names::named;
+use crate::answer::names::{named, offer_named};
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
 use crate::model::game::ids::{Offer, ValueId};
@@ -31,11 +32,8 @@ impl Source<'_> {
 
     fn subject(self, game: &Game) -> String {
         match self {
-            Source::Offer(offer) => {
-                let [choice, option] = game.offer_names(offer);
-                format!("The option {option} ({choice})")
-            }
-            Source::Rule(rule) => format!("The rule {rule}"),
+            Source::Offer(offer) => offer_named(game, offer),
+            Source::Rule(rule) => format!("The rule {}", named(&spoken(rule))),
         }
     }
 }

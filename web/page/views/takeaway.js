@@ -41,10 +41,6 @@ function productsView(bench) {
       button('svg', () => download(titled([title, label], 'svg'), svg), { 'aria-label': `${label}, as SVG` }));
   };
   const report = titled([title, source], 'html');
-  return h('span.pair', {},
-      button(png, () => pngOf(files[name]).then(it => download(png, it), tell)),
-      button('svg', () => download(name, files[name]), { 'aria-label': name }));
-  };
   return h('div', {},
     group(`The report of “${source}”, as one page`, [button(report, () => download(report, files['report.html']))]),
     group('Its pictures', pictures.map(picture)),
