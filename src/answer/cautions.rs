@@ -3,11 +3,10 @@
 use std::mem::{Discriminant, discriminant};
 
 use super::claims::chance_of;
-use super::finding::is_a_bill;
 use super::names::{all_named, named, offer_named, plan_named, plans_named, some_of};
 use super::page::Page;
 use super::setbacks::Setback;
-use super::words::{amount, column_name, number, percent, span, whole_percent};
+use super::words::{amount, number, percent, span, whole_percent};
 use crate::analysis::advice::risk::{Risk, risks};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::unmet::{GapTrend, UnmetCondition};
@@ -130,7 +129,7 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                 share => format!("on {} of {}", whole_percent(share), game.days_name()),
             };
             format!(
-                "{} asks for {picked}, but {how_often} the rules give {had} instead.",
+                "{} picks {picked}, but {how_often} a rule of the game changes that to {had}.",
                 name(plan)
             )
         }
@@ -140,15 +139,21 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
         }
         Risk::Income(earned) => {
             let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
-            let each = earned
-                .iter()
-                .map(|(plan, sum)| format!("{} with {}", amount(game, cost, *sum), name(plan)));
-            let which = if is_a_bill(game, cost) {
-                "what is spent".into()
-            } else {
-                column_name(game, cost)
+            let with = |(plan, sum): &(PlanId, f64)| {
+                format!("{} with {}", amount(game, cost, *sum), name(plan))
             };
-            format!("The ranking counts {which}, and not what the party earns: {}.", some_of(each))
+            let mut rising = earned.clone();
+            rising.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let amounts = match &rising[..] {
+                [least, _, .., most]
+                    if amount(game, cost, least.1) == amount(game, cost, most.1) =>
+                {
+                    format!("{} with each", amount(game, cost, most.1))
+                }
+                [least, _, _, .., most] => format!("from {} to {}", with(least), with(most)),
+                _ => some_of(earned.iter().map(with)),
+            };
+            format!("Plans are ranked without what the party earns, and it earns {amounts}.")
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };
@@ -176,10 +181,19 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
     let urgency = match risk {
         Risk::Loss(..) | Risk::Unfinished(_) | Risk::Unranked { .. } => Urgency::Grave,
         Risk::Swap { plan, .. } if standing.recommended().contains(plan) => Urgency::Notable,
-        Risk::Income(_) | Risk::Horizon { .. } => Urgency::Notable,
-        Risk::Swap { .. } | Risk::Stuck(..) => Urgency::Aside,
+        Risk::Income(earned) if could_reorder(standing, earned) => Urgency::Notable,
+        Risk::Horizon { .. } => Urgency::Notable,
+        Risk::Swap { .. } | Risk::Stuck(..) | Risk::Income(_) => Urgency::Aside,
     };
     Caution { urgency, topic: (discriminant(risk), subject), text }
+}
+
+/// Whether the plans that could be chosen earn unlike amounts. One that is not listed earns next to nothing.
+fn could_reorder(standing: &Standing, earned: &[(PlanId, f64)]) -> bool {
+    let of = |plan| earned.iter().find(|it| it.0 == plan).map_or(0.0, |it| it.1);
+    let rivals = || standing.subjects().filter(|&plan| standing.is_comparable(plan)).map(of);
+    rivals().count() == 1 && standing.found.is_empty()
+        || rivals().fold(f64::INFINITY, f64::min) < 0.95 * rivals().fold(0.0, f64::max)
 }
 
 fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {

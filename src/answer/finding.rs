@@ -6,11 +6,13 @@ use super::names::{plan_named, plans_named};
 use super::page::{Page, Table};
 use super::setbacks::{beaten, reason, ruled_out};
 use super::words::{amount, column_name, counted, estimate, is_or_are};
+use crate::analysis::advice::risk::{Risk, risks};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
 use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::intent::Claim;
 use crate::model::game::{Compare, DAYS_COLUMN, Game, Unit};
 use crate::model::scenario::Scenario;
 
@@ -123,10 +125,18 @@ pub fn next_steps(standing: &Standing, worth: Option<f64>) -> Vec<String> {
     let (scenario, frontier) = (&standing.results.scenario, standing.frontier.as_ref());
     let is_failing = standing.judgements.iter().any(|it| it.verdict == Verdict::Fails);
     let is_hopeless = frontier.is_some_and(|it| it.ranking.frontier.is_empty());
-    let beaten = frontier.map_or(Vec::new(), |it| beaten(&it.ranking));
+    let mut beaten = frontier.map_or(Vec::new(), |it| beaten(&it.ranking));
+    let demands = || scenario.intents.iter().flat_map(|it| it.claim.demands(true));
+    beaten.retain(|own| {
+        !demands().any(|it| matches!(it, (Claim::Frontier { plan }, false) if plan == own))
+    });
+    let goes_wrong = is_hopeless
+        || risks(standing, worth)
+            .iter()
+            .any(|it| matches!(it, Risk::Loss(..) | Risk::Unfinished(_)));
     let open = frontier.filter(|it| !it.upgrades.is_empty() && worth.is_none());
     let steps = [
-        is_hopeless.then(|| "Follow one party die by die with `respite trace`, to see what goes wrong.".into()),
+        goes_wrong.then(|| "To see what goes wrong, follow one party die by die with `respite trace`.".into()),
         is_failing.then(|| "Find prices at which your intents hold with `respite balance`.".into()),
         open.map(|it| {
             let unit = unit_of_effect(&scenario.game, it.criteria.compare);

@@ -117,7 +117,7 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
         ),
         (Verdict::Unclear, None) => parts.push("it divides by what could be 0, or needs more runs than can be played".into()),
         _ if judgement.covers_only_runs_played => {
-            parts.push("this covers only the runs played".into())
+            parts.push("a rare exception may exist".into())
         }
         _ => {}
     }

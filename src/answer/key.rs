@@ -8,7 +8,10 @@ use crate::model::game::{FINISHED_COLUMN, Game};
 const TERMS: [(&str, &str); 6] = [
     ("a best buy", "A best buy: the plan to choose, for some players."),
     ("beaten by a mix", "Beaten by a mix: a cheaper or a dearer plan is always better value."),
-    ("ruled out", "Ruled out: it goes wrong too often to be recommended."),
+    (
+        "ruled out",
+        "Ruled out: it goes wrong in most runs, or clearly more often than the safest plan.",
+    ),
     ("(lost)", "(lost): ruled out, since it too often loses the party."),
     ("(out)", "(out): ruled out, since it too often loses a member."),
     ("(unfinished)", "(unfinished): ruled out, since it too seldom finishes."),

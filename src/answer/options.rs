@@ -1,5 +1,6 @@
 //! Goals, and the verdicts on options, in words.
 
+use super::claims::chance_of;
 use super::finding::{given_worth, price, unit_of_effect};
 use super::names::{named, offer_label, offer_named, offers_named};
 use super::page::{Item, Table, TableCell};
@@ -20,10 +21,10 @@ const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
     (Role::Situational, "Situational: a real choice."),
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
-    (Role::Replaceable, "Replaceable: another does as well."),
+    (Role::Replaceable, "Replaceable: nothing is lost without it, since another does as well."),
     (Role::Unneeded, "Unneeded: good play has no use for it."),
     (Role::Unclear, "Unclear: it may or may not be needed."),
-    (Role::NotJudged, "Not judged: the goal leaves out a gain."),
+    (Role::NotJudged, "Not judged: it, or a rival, gives something that the goal does not count."),
 ];
 
 /// A worth, or "most profit".
@@ -43,7 +44,10 @@ pub fn figure_name(game: &Game, goal: Goal) -> String {
 /// What the total cost is made of. None for any other goal.
 pub fn figure_key(game: &Game, goal: Goal) -> Option<String> {
     let compare = game.compare.filter(|_| goal.worth().is_some())?;
-    let [cost, effect] = [compare.cost, compare.effect].map(|column| column_name(game, column));
+    let [cost, mut effect] = [compare.cost, compare.effect].map(|column| column_name(game, column));
+    if game.is_chance(compare.effect) {
+        effect = format!("the chance of {}", chance_of(game, compare.effect));
+    }
     let way = if game.metric_of(compare.effect).lower_is_better { "plus" } else { "less" };
     Some(format!(
         "Total cost: {cost}, {way} {effect} counted as money at that worth. Lower is better."
@@ -187,7 +191,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
         let (names, is) = named(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         Some(format!(
-            "{names} {is} not judged, since {}: put that in the goal.",
+            "{names} {is} not judged, since {}, and that could tip a choice among them. To judge them, count it in the game's cost or effect.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });
@@ -205,7 +209,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         ),
         (
             named(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
-            "it pays in some situations that the expert misses, so try more `--effort`, or type a plan that takes it",
+            "the expert passes them over even where they would pay, so try more `--effort`, or type a plan that takes them",
         ),
     ];
     let at = if appraisals.iter().any(|it| it.goal != appraisals[0].goal) {
@@ -290,10 +294,9 @@ fn most_needed(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let mut vital: Vec<Offer> = vital.iter().map(|it| it.offer).collect();
     vital.sort();
     vital.dedup();
-    let mut sentences = Vec::from_iter(
-        (!vital.is_empty())
-            .then(|| format!("Every plan that works needs {}.", offers_named(game, &vital))),
-    );
+    let mut sentences = Vec::from_iter((!vital.is_empty()).then(|| {
+        format!("The search found no safe way to do without {}.", offers_named(game, &vital))
+    }));
     // Banning a default mostly forces a bill on everyone, which tells a designer nothing.
     let is_taken_up = |it: &Appraisal| it.offer.option != OptionId(0);
     let passes_over = priced.iter().any(|it| is_taken_up(it));
@@ -341,13 +344,11 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
     let used = KEY.iter().filter(|(role, _)| appraisals.iter().any(|it| it.role() == *role));
     let mut key: Vec<String> = used.map(|(_, meaning)| (*meaning).into()).collect();
     if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
-        key.push(
-            "With a question mark, it is surely needed, and the verdict is the likeliest.".into(),
-        );
+        key.push("A question mark: it is needed, but perhaps not in just that way.".into());
     }
     if let [only] = first[..] {
         key.push(format!(
-            "Taken: how often a simulated expert has it. The last two columns are what the expert loses if it is banned, or must always be taken. A loss counts if it is over {}.",
+            "Taken: how often a simulated expert has it. The last two columns are what the expert loses if it is banned, or must always be taken. A loss under {} is too small to matter.",
             change(game, only.goal, Interval::exactly(only.tolerance))
         ));
     }

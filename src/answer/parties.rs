@@ -187,6 +187,7 @@ fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
 /// The parties' brief sections, joined by heading. Tables with the same columns become one.
 fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
     let mut sections: IndexMap<&str, Vec<Item>> = IndexMap::new();
+    let mut keys: IndexMap<&str, Vec<(&str, &str)>> = IndexMap::new();
     for PartyAnswer { party, answer } in parties {
         for section in answer.page.sections.iter().filter(|section| section.is_brief) {
             let joined = sections.entry(&section.heading).or_default();
@@ -196,12 +197,8 @@ fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
             for item in &section.items {
                 match item {
                     Item::Table(table) => stack(joined, party, table),
-                    // Text beside a table is its key, which is the same for anyone.
                     Item::Text(key) if has_table => {
-                        if !joined.iter().any(|it| matches!(it, Item::Text(known) if known == key))
-                        {
-                            joined.push(Item::Text(key.clone()));
-                        }
+                        keys.entry(&section.heading).or_default().push((party, key))
                     }
                     Item::Text(text) => joined.push(Item::List(vec![named(text)])),
                     Item::List(lines) => {
@@ -216,7 +213,26 @@ fn add_sections(page: &mut Page, parties: &[PartyAnswer]) {
             }
         }
     }
-    sections.into_iter().for_each(|(heading, items)| page.add_brief(heading, items));
+    for (heading, items) in sections {
+        let key = keys.get(heading).map(|own| Item::Text(joined_key(own)));
+        page.add_brief(heading, items.into_iter().chain(key));
+    }
+}
+
+/// One key for a table, from each party's. A sentence that differs in a figure says whose it is.
+fn joined_key(keys: &[(&str, &str)]) -> String {
+    let all = keys.iter().flat_map(|&(party, key)| {
+        key.split(". ").map(move |sentence| (party, sentence.trim_end_matches('.')))
+    });
+    let opening = |sentence: &str| sentence.chars().take(12).collect::<String>();
+    let said = all.clone().map(|(party, sentence)| {
+        match all.clone().any(|(_, other)| other != sentence && opening(other) == opening(sentence))
+        {
+            true => format!("For {}, {}.", named(party), uncapitalised(sentence)),
+            false => format!("{sentence}."),
+        }
+    });
+    Vec::from_iter(IndexSet::<String>::from_iter(said)).join(" ")
 }
 
 fn stack(joined: &mut Vec<Item>, party: &str, table: &Table) {

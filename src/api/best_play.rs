@@ -182,7 +182,10 @@ runs: 2000",
         let best = scenario.unwrap().optimize(&Search::maximize("glory").effort(0.01)).unwrap();
         let figures = best.best.appraisals.iter().map(|it| {
             let [banned, forced] = [it.banned, it.forced].map(|loss| loss.amount.value);
-            format!("glory {:.6}, share {:.6}, banned {banned:.6}, forced {forced:.6}", it.scale, it.share)
+            format!(
+                "glory {:.6}, share {:.6}, banned {banned:.6}, forced {forced:.6}",
+                it.scale, it.share
+            )
         });
         insta::assert_debug_snapshot!(Vec::from_iter(figures));
     }

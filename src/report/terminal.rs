@@ -1,6 +1,6 @@
 //! A page's brief sections as plain text.
 
-use comfy_table::{CellAlignment, ContentArrangement, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
 use super::log;
 use crate::answer::page::{Item, Page, Table};
@@ -66,10 +66,14 @@ pub fn text(page: &Page) -> String {
 fn table(cells: &Table) -> String {
     let mut table = comfy_table::Table::new();
     table.load_style(presets::NOTHING);
-    // Only a table with sentences in it is worth wrapping.
-    if cells.rows.iter().flatten().any(|entry| entry.text.len() > WIDTH / 3)
-        && !(0..cells.header.len()).any(|column| cells.is_numeric(column))
-    {
+    // Only a table with sentences in it is worth wrapping, and its figures never are.
+    let columns = || 0..cells.header.len();
+    let longest = |column: usize| {
+        cells.rows.iter().filter_map(|row| row.get(column)).map(|it| it.text.len()).max()
+    };
+    let has_figures = columns().any(|column| cells.is_numeric(column));
+    let sentence = if has_figures { 2 * WIDTH / 3 } else { WIDTH / 3 };
+    if columns().any(|column| !cells.is_numeric(column) && longest(column) > Some(sentence)) {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
     }
     table.set_header(cells.header.iter().map(|name| one_line(name)));
@@ -80,6 +84,7 @@ fn table(cells: &Table) -> String {
         column.set_padding((2, 0));
         if cells.is_numeric(index) {
             column.set_cell_alignment(CellAlignment::Right);
+            column.set_constraint(ColumnConstraint::ContentWidth);
         }
     }
     table.trim_fmt()

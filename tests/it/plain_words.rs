@@ -24,7 +24,8 @@ fn every_example_leads_with_at_most_four_sentences_and_says_what_to_do_next() {
 
 #[test]
 fn other_dice_are_not_called_no_change() {
-    let game = "rules: { party: { n: 0 }, rules: { roll: n += d6 }, metrics: { n: n } }\nruns: 2k\n";
+    let game =
+        "rules: { party: { n: 0 }, rules: { roll: n += d6 }, metrics: { n: n } }\nruns: 2k\n";
     let desk = Desk::with(game);
     desk.write("seed.yaml", format!("{game}seed: 9\n"));
     assert!(desk.ok("diff s.yaml seed.yaml --no-charts").contains("Only the dice changed"));

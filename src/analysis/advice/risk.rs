@@ -73,7 +73,7 @@ pub fn risks(standing: &Standing, worth: Option<f64>) -> Vec<Risk> {
         .chain(unranked)
         .chain(swaps_worth_telling(standing))
         .chain(stuck)
-        .chain(uncounted_income(standing))
+        .chain(uncounted_income(standing).filter(|_| !standing.ignores_cost))
         .chain(standing.horizons.iter().filter_map(|other| horizon(standing, other, worth)))
         .collect()
 }

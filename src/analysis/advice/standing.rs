@@ -21,6 +21,8 @@ pub struct Standing {
     pub horizons: Vec<(u32, Results)>,
     /// The plans that a search found. If there are any, the rest are only there to compare with.
     pub found: Vec<PlanId>,
+    /// Whether they were found for a goal that leaves out the cost.
+    pub ignores_cost: bool,
 }
 
 impl Standing {
@@ -39,6 +41,7 @@ impl Standing {
             unmet: Vec::new(),
             horizons: Vec::new(),
             found: Vec::new(),
+            ignores_cost: false,
             results,
         }
     }

@@ -123,7 +123,9 @@ days: 8",
     for seed in 0..80 {
         let strategy = strategy(&plan.game, Key(seed));
         let mut readouts = vec![Readout::default(); playable.program.code.readings.len()];
-        playable.follow(&strategy, &Batch::new(seed, 0, RUNS), &mut scratch, &mut readouts).unwrap();
+        playable
+            .follow(&strategy, &Batch::new(seed, 0, RUNS), &mut scratch, &mut readouts)
+            .unwrap();
         let readings = Vec::from_iter(readouts.iter().map(Readout::to_vec));
         for run in 0..RUNS {
             let row = single::play(&playable.program, seed, run as u64, &mut &strategy).unwrap();

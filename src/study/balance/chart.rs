@@ -75,12 +75,10 @@ fn intents(Balanced { problem, before, after, .. }: &Balanced) -> Panel {
             let (verdict, x, y) =
                 (hearing.judgement(asked).verdict, (2 * party + side) as f64, row as f64);
             let tip = format!("{text}: {}", verdict.name());
-            marks.extend(Mark::bar(
-                (x - 0.46, y - 0.35),
-                (x + 0.46, y + 0.35),
-                verdict_ink(verdict),
-                tip,
-            ));
+            let (from, to, ink) =
+                ((x - 0.46, y - 0.35), (x + 0.46, y + 0.35), verdict_ink(verdict));
+            marks.extend(Mark::bar(from, to, ink, tip));
+            marks.push(Mark::Figure { from, to, text: verdict.name().into(), ink: ink.legible() });
         }
     }
     let columns = (0..problem.parties.len()).flat_map(|party| {
@@ -90,10 +88,5 @@ fn intents(Balanced { problem, before, after, .. }: &Balanced) -> Panel {
         })
     });
     let (x, y) = (Axis::of_names("", columns), Axis::of_rows(texts));
-    Panel {
-        title: "The intents: blue holds, orange is unclear, and grey fails".into(),
-        x,
-        y,
-        marks,
-    }
+    Panel { title: "What you meant to be true".into(), x, y, marks }
 }

@@ -132,12 +132,15 @@ fn finding(balanced: &Balanced) -> Vec<String> {
         return vec![format!("No {noun} needs to change: as things are, {all_hold}.")];
     }
     if !balanced.works() {
-        let obstacles = balanced.obstacles.iter().map(|it| obstacle(balanced, it));
+        let is_news = |it: &&Obstacle| total > 1 || !matches!(it, Obstacle::Unmet(_));
+        let obstacles = balanced.obstacles.iter().filter(is_news).map(|it| obstacle(balanced, it));
         let mut sentences = vec![format!("No list was found at which {all_hold}.")];
         sentences.extend(obstacles.take(MOST_OBSTACLES));
         let met = total - after.unmet(problem);
         sentences.push(match problem.changed(list).count() {
-            0 if total == 1 => "Nothing that was tried did better than today's list.".into(),
+            0 if total == 1 => {
+                format!("Nothing did better than today's list, with {}.", leeway(problem))
+            }
             0 => format!(
                 "Today's list meets {met} of the {total}, and no list that was checked meets more."
             ),
@@ -173,6 +176,17 @@ fn finding(balanced: &Balanced) -> Vec<String> {
     sentences
 }
 
+/// "the price of “inn” from 0p to £2", or just how many could change.
+fn leeway(problem: &Problem) -> String {
+    let of = |knob: &Knob| {
+        format!("{} anywhere from {}", problem.knob_named(knob), range(knob, [0, knob.last()]))
+    };
+    match problem.knobs.len() {
+        ..=MOST_NAMED => listing(&Vec::from_iter(problem.knobs.iter().map(of))),
+        count => format!("{} free to change", counted(count, noun(problem))),
+    }
+}
+
 /// What `--robust` could not cover.
 fn limits_of_worlds(Balanced { problem, after, .. }: &Balanced) -> Vec<String> {
     let failed = after.parties.iter().map(|party| party.in_worlds.failed).max().unwrap_or(0);
@@ -190,7 +204,10 @@ fn obstacle(Balanced { problem, .. }: &Balanced, obstacle: &Obstacle) -> String 
     let name = |demand: &usize| problem.name_of(&problem.demands[*demand]);
     match obstacle {
         Obstacle::Unmet(demand) => {
-            format!("Even on its own, no list that was tried makes it so that {}.", name(demand))
+            format!(
+                "Even with the other intents set aside, no list was found at which {}.",
+                name(demand)
+            )
         }
         Obstacle::Doubtful(demand) => {
             format!("At best, it is too close to call whether {}.", name(demand))
@@ -228,7 +245,9 @@ fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -
         Some(Obstacle::Conflict(_)) => {
             "Give up one of those intents, since the rest then look possible, or let more change with `--vary`."
         }
-        Some(Obstacle::Unmet(_)) => "Ask for less, or let more change with `--vary`.",
+        Some(Obstacle::Unmet(_)) => {
+            "Ask for less, or name more that may change with `--vary`, such as what an option gives."
+        }
         _ if problem.demands.iter().all(is_open) => {
             "What it misses is too close to call, so more `--runs` or `--effort` may settle it."
         }

@@ -10,6 +10,7 @@ use super::{PRODUCTS, charts, player_charts, players, sheets};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Judgement;
 use crate::analysis::results::Cell;
+use crate::analysis::stats::interval::Interval;
 use crate::answer::finding::{price, stretch, unit_of_effect};
 use crate::answer::intents::{self, Judged};
 use crate::answer::key::keyed;
@@ -70,14 +71,28 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     page.add_brief("Members who keep to one thing", [Item::List(players::roles(best))]);
     page.add("Who takes what", player_charts::who(best).map(Item::from));
     page.add("When the expert takes what", player_charts::when(best).map(Item::from));
-    let habits = best.habits.iter().map(|habit| players::habit_sentence(best, habit));
-    page.add_brief("Your plans' costliest habits", [Item::List(habits.collect())]);
+    add_habits(&mut page, best, &summary);
     page.add_next_steps(finding::next_steps(best, &summary));
     premises::add_premises(&mut page, scenario);
     let facts =
         Facts { runs: scenario.runs, seed: scenario.seed, wants: intents::judged(results, &wants) };
     let texts = vec![(PRODUCTS.tables[3], sheets::scenario_text(best)?)];
     Ok(Answer { texts, ..Answer::new(page, facts, sheets::all(best), game) })
+}
+
+/// Of many, only each plan's costliest is brief.
+fn add_habits(page: &mut Page, best: &BestPlay, options: &Summary) {
+    const FEW: usize = 4;
+    let habits = best.habits.iter().filter(|it| !options.unneeded.contains(&it.instead));
+    let mut lists = [Vec::new(), Vec::new()];
+    let mut last = None;
+    for habit in habits {
+        let is_lesser = best.habits.len() > FEW && last.replace(habit.plan) == Some(habit.plan);
+        lists[usize::from(is_lesser)].push(players::habit_sentence(best, habit));
+    }
+    let [costliest, lesser] = lists.map(Item::List);
+    page.add_brief("Your plans' costliest habits", [costliest]);
+    page.add("Their other costly habits", [lesser]);
 }
 
 fn worths(best: &BestPlay, found: &Found) -> Option<String> {
@@ -92,7 +107,9 @@ fn choices(best: &BestPlay) -> Option<Table> {
     let row = |found: &Found| {
         let over = gain(best, found).map_or(String::new(), |(versus, gain, _)| {
             let (size, typed) = (change(game, found.goal, gain), named(results.plan_name(versus)));
-            if gain.margin() == 0.0 && gain.value == 0.0 {
+            if (gain.low..=gain.high).contains(&0.0)
+                || size == change(game, found.goal, Interval::exactly(0.0))
+            {
                 return format!("nothing over your {typed}");
             }
             format!("{size} over your {typed}, at a worth of {}", goal_name(game, found.goal))
@@ -121,7 +138,7 @@ fn rows(best: &BestPlay, found: &Found) -> Item {
         let loss = match row.purpose {
             Purpose::Gains(loss) => TableCell::figure(change(game, found.goal, loss), loss.value),
             Purpose::KeepsBan => "a ban needs it".into(),
-            Purpose::KeepsLimit => "a limit needs it".into(),
+            Purpose::KeepsLimit => "too many runs go wrong".into(),
         };
         let share = TableCell::figure(percent(row.share), row.share);
         vec![when.into(), picks.into(), share, loss]
@@ -151,7 +168,7 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "Each {}, follow the first row that applies, for each choice. With none, take the choice's first option{such_as}.{unless} Used: how often the row decides. Lost without it: how much worse the plan does if the row is dropped.", game.day_name
+            "Each {}, follow the first row that applies, for each choice. Where no row applies, take the choice's first option{such_as}.{unless} Used: how often the row decides. Lost without it: how much worse the plan does if the row is dropped.", game.day_name
         ))
     })
 }

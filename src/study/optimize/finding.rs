@@ -44,6 +44,9 @@ pub fn next_steps(best: &BestPlay, options: &Summary) -> Vec<String> {
         (!options.dominant.is_empty()).then(|| {
             format!("If there should be a choice, make {} dearer or weaker.", offers_named(game, &options.dominant))
         }),
+        players::lacks_decisions(best).then(|| {
+            "To give players something to decide, let the best option depend on how things stand for them.".into()
+        }),
     ];
     match Vec::from_iter(steps.into_iter().flatten()) {
         none if none.is_empty() => vec!["Nothing here calls for a change. `respite sensitivity` says how far that rests on your guesses.".into()],
@@ -63,7 +66,14 @@ pub fn gain(best: &BestPlay, found: &Found) -> Option<(PlanId, Interval, f64)> {
 fn headline(best: &BestPlay) -> String {
     let (results, game) = (&best.standing.results, &best.scenario.game);
     let share = |found: &Found| gain(best, found).map_or(0.0, |(.., share)| share);
-    let Some(found) = best.found.iter().max_by(|a, b| share(a).total_cmp(&share(b))) else {
+    let usual = players::middle(&best.ladders).and_then(|it| it.goal.worth());
+    let is_ahead_at_usual_worth = |found: &&Found| {
+        let [low, high] = found.edges;
+        usual.is_some_and(|it| (low.unwrap_or(0.0)..high.unwrap_or(f64::INFINITY)).contains(&it))
+            && gain(best, found).is_some_and(|(_, gain, _)| gain.low > 0.0)
+    };
+    let furthest_ahead = best.found.iter().max_by(|a, b| share(a).total_cmp(&share(b)));
+    let Some(found) = best.found.iter().find(is_ahead_at_usual_worth).or(furthest_ahead) else {
         return "No plan was found.".into();
     };
     let (goal, columns) = (found.goal, found.goal.terms(game));

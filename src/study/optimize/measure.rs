@@ -93,6 +93,8 @@ pub fn optimize(
     })?;
     let mut standing = rank(results, progress)?;
     standing.found = found.iter().map(|found| found.plan).collect();
+    let cost = scenario.game.compare.map(|compare| compare.cost);
+    standing.ignores_cost = found.iter().all(|it| Some(it.goal.column(&scenario.game)) != cost);
     let (habits, failure) = (habits.into_iter().flatten().collect(), explorer.failure());
     Ok(BestPlay {
         scenario,

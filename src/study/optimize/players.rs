@@ -66,6 +66,11 @@ fn depth(ladder: &Ladder) -> Depth {
     }
 }
 
+/// Whether players do as well without thinking, at every worth.
+pub fn lacks_decisions(best: &BestPlay) -> bool {
+    best.ladders.iter().map(depth).max().is_some_and(|most| most <= Depth::NoDecisions)
+}
+
 /// How much thinking pays, at the worth where it pays most.
 pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
     let usual = middle(&best.ladders)?;
@@ -116,11 +121,9 @@ pub fn ladder_table(best: &BestPlay) -> Vec<Item> {
     let Some(first) = ladders.first() else { return Vec::new() };
     let cell = |ladder: &Ladder, rung| {
         let Some(own) = ladder.of(rung) else { return "the rules fail".into() };
-        let mark = if own.is_within_limits { "" } else { "*" };
-        TableCell::figure(
-            estimate(game, ladder.goal.column(game), own.figure) + mark,
-            own.figure.value,
-        )
+        let figure = estimate(game, ladder.goal.column(game), own.figure);
+        let text = if own.is_within_limits { figure } else { "ruled out".into() };
+        TableCell::figure(text, own.figure.value)
     };
     let row = |rung: Rung| {
         let kept = first
@@ -153,7 +156,7 @@ pub fn ladder_table(best: &BestPlay) -> Vec<Item> {
     key.extend(figure_key(game, first.goal));
     if ladders.iter().flat_map(|ladder| &ladder.rungs).any(|it| !it.is_within_limits) {
         key.push(
-            "* It misses what is wanted, or too often loses a member or fails to finish.".into(),
+            "Ruled out: too often it loses a member, fails to finish, or misses a condition that you set.".into(),
         );
     }
     let key = (!key.is_empty()).then(|| Item::Text(key.join(" ")));

@@ -1,8 +1,8 @@
 //! Shows runs grouped by their results: a sheet, a table, a chart and sentences.
 
-use use crate::answer::names::plan_named;;
 use crate::analysis::breakdown::{Breakdown, Group};
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel};
+use crate::answer::names::plan_named;
 use crate::answer::page::{Item, Table, TableCell};
 use crate::answer::sheet::{Sheet, row, yes_or_no};
 use crate::answer::summary::names_in;

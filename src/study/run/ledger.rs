@@ -6,12 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use super::charts::highlighted;
 use super::measure::Run;
 use super::time_axis::sample_note;
-use use crate::language::text::spoken;;
 use crate::analysis::audit::ledger::{Ledger, chief_values, flows_of};
 use crate::answer::chart::{Axis, Chart, Mark, Panel};
 use crate::answer::names::{named, offer_named};
 use crate::answer::page::{Table, TableCell};
 use crate::answer::words::in_unit;
+use crate::language::text::spoken;
 use crate::model::game::ids::{Offer, ValueId};
 use crate::model::game::{Game, Unit};
 

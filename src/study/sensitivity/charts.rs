@@ -106,14 +106,14 @@ pub fn settle(study: &Sensitivity, together: &Together) -> Option<Chart> {
         Panel {
             title: advice.goal.worth().map_or(String::new(), |worth| given_worth(game, worth)),
             x: Axis {
-                title: "what knowing it gains".into(),
+                title: "what not knowing it costs".into(),
                 ..Axis::of_column(game, advice.goal.column(game), ends.clone())
             },
             y: Axis::of_rows(shown.iter().map(|&guess| guesses[guess].label())),
             marks: shown.iter().enumerate().flat_map(bar).collect(),
         }
     };
-    let subtitle = "Each bar is how much better the plan chosen would be, on average, if that one guess were known. Its line is the margin.";
+    let subtitle = "Each bar is how much worse the plan chosen is, on average, while that one guess is not known. Its line is the margin.";
     let chart =
         Chart::new("settle", "settle.csv", title, subtitle.into(), advice().map(panel).collect());
     Some(chart.with_rows(shown.len(), 36))

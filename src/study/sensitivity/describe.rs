@@ -67,7 +67,7 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     let key = "Today's best: with the guesses as they are written. Best on average: the one to choose while you do not know them.";
     page.add_brief("How sure the advice is", with_chart(sureness(study, together), key, curves));
     let bars = charts::settle(study, together).map(Box::new);
-    let key = "The gain is how much better off a party would be, on average, if you knew that number before you told them which plan to follow.";
+    let key = "Until you know that number, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average.";
     page.add_brief("Which guess to settle first", with_chart(settle(study, together), key, bars));
     page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
     let intents = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
@@ -133,7 +133,7 @@ fn settle(study: &Sensitivity, together: &Together) -> Table {
         ];
         cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
     };
-    let header = ["guess", "knowing it gains", "or between"].map(String::from);
+    let header = ["guess", "not knowing it costs", "could be"].map(String::from);
     Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
 }
 
@@ -148,7 +148,9 @@ fn swings(study: &Sensitivity) -> Table {
             let show = |change: Option<Interval>| match change {
                 None => "fails".into(),
                 Some(it) if it.margin() < 0.1 * it.value.abs() => signed(game, column, it.value),
-                Some(it) => between(it, |size| signed(game, column, size)),
+                Some(it) if it.margin() == 0.0 => signed(game, column, it.value),
+                Some(it) if (it.low..=it.high).contains(&0.0) => "about 0".into(),
+                Some(it) => format!("about {}", signed(game, column, two_figures(it.value))),
             };
             let most = changes.iter().flatten().map(|it| it.value.abs()).fold(0.0, f64::max);
             let text = match changes {
@@ -173,6 +175,11 @@ fn swings(study: &Sensitivity) -> Table {
         ["guess", "low / high"].map(String::from).into_iter().chain(names),
         charts::moving(study).map(row),
     )
+}
+
+fn two_figures(value: f64) -> f64 {
+    let step = 10_f64.powf(value.abs().log10().floor() - 1.0);
+    (value / step).round() * step
 }
 
 fn omissions(study: &Sensitivity) -> Vec<String> {
@@ -221,7 +228,7 @@ fn basis(study: &Sensitivity) -> String {
         String::new(),
         |(goal, high)| {
             format!(
-                " Knowing a guess that is not listed gains between nothing and {}.",
+                " Not knowing a guess that is not listed may cost nothing, and at most {}.",
                 finding::gain(&results.scenario.game, goal, high)
             )
         },
