@@ -146,7 +146,11 @@ names: Array<Completion>, members: Array<string>,
 /**
  * Where the scenario gives a starting value that the rules do not declare.
  */
-strays: Array<Array<string>>, choices: Array<Choice>, plans: Array<Plan>, intents: Array<string>, metrics: Array<Metric>,
+strays: Array<Array<string>>, choices: Array<Choice>, plans: Array<Plan>, intents: Array<string>,
+/**
+ * Each that can be read and has no `*`, in words, by its text.
+ */
+meanings: { [key in string]: string }, metrics: Array<Metric>,
 /**
  * Such as "a day saved". None if no cost is set against an effect.
  */
@@ -229,7 +233,7 @@ ours: Content,
  */
 theirs: Content, clashes: Array<Clash>, };
 
-export type Metric = { path: string, name: string, doc: string, };
+export type Metric = { path: string, name: string, doc: string, lower_is_better: boolean, };
 
 /**
  * A kind of rule that suits the game as it is.
@@ -275,9 +279,17 @@ export type Page = { title: string,
  */
 question: string,
 /**
- * The answer in plain words. The first sentence is the headline.
+ * The rates of the game's coins, if they are not decimal.
+ */
+coins: string,
+/**
+ * The answer in plain words, with what matters most first. The first sentence is the headline.
  */
 finding: Array<string>,
+/**
+ * What else is worth knowing. It is folded away, or left to the end.
+ */
+notes: Array<string>,
 /**
  * Which plan to choose at each worth. It follows the headline.
  */
@@ -335,7 +347,11 @@ spelt: string, rows: Array<Row>, };
  */
 export type Preview = { looks_rolled: boolean, options: { Ok : PastedOptions } | { Err : string }, rolls: { Ok : PastedRolls } | { Err : string }, };
 
-export type Problem = { is_error: boolean, message: string, notes: Array<string>, place: TextSpan | null, rewrites: Array<OfferedRewrite>,
+export type Problem = { is_error: boolean,
+/**
+ * Whether it is less than a warning.
+ */
+is_note?: boolean, message: string, notes: Array<string>, place: TextSpan | null, rewrites: Array<OfferedRewrite>,
 /**
  * The address of the control that shows it, and the path of the knob.
  */
