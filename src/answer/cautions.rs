@@ -125,7 +125,7 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
             let picked = offer_named(game, Offer { choice: *choice, option: *option });
             let had = named(game.offer_names(Offer { choice: *choice, option: *instead })[1]);
             let how_often = match uptake.overturned / uptake.picked {
-                1.0 => "always".to_owned(),
+                1.0 => format!("every {}", game.day_name),
                 share => format!("on {} of {}", whole_percent(share), game.days_name()),
             };
             format!(
@@ -180,6 +180,7 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
     };
     let urgency = match risk {
         Risk::Loss(..) | Risk::Unfinished(_) | Risk::Unranked { .. } => Urgency::Grave,
+        Risk::Swap { uptake, .. } if uptake.overturned == uptake.picked => Urgency::Notable,
         Risk::Swap { plan, .. } if standing.recommended().contains(plan) => Urgency::Notable,
         Risk::Income(earned) if could_reorder(standing, earned) => Urgency::Notable,
         Risk::Horizon { .. } => Urgency::Notable,

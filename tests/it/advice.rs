@@ -15,7 +15,11 @@ fn assert_says(desk: &Desk, line: &str, parts: &[&str]) {
 #[test]
 fn where_everybody_dies_no_plan_works() {
     let desk = case("all-die");
-    assert_says(&desk, "sweep s.yaml --vary cold=0,1,3 --worth 5gp", &["No plan works at"]);
+    assert_says(
+        &desk,
+        "sweep s.yaml --vary cold=0,1,3 --worth 5gp",
+        &["No plan works where “cold” is 3"],
+    );
     let mut rows = desk.csv("o/frontier.csv");
     rows.retain(|row| row["cold"] == "3");
     assert!(rows.iter().all(|row| row["best"] == "no" && row["status"] == "not_comparable"));
@@ -29,7 +33,14 @@ fn where_everybody_dies_no_plan_works() {
 #[test]
 fn a_pick_that_the_rules_overturn_is_told_and_not_recommended() {
     let desk = case("swapped-pick");
-    assert_says(&desk, "run s.yaml", &["spa3, but never has it", "same as tavern"]);
+    assert_says(
+        &desk,
+        "run s.yaml",
+        &[
+            "picks “spa3” (lodging), but every day a rule of the game changes that to “tavern”",
+            "same as tavern",
+        ],
+    );
     let picks = desk.csv("o/picks.csv");
     let shares = ["spa3", "tavern"].map(|option| {
         let row = find(&picks, &[("plan", "grand spa"), ("option", option)]);
@@ -40,7 +51,7 @@ fn a_pick_that_the_rules_overturn_is_told_and_not_recommended() {
     assert_says(
         &desk,
         "sweep s.yaml --vary days=20,21 --worth 5cr",
-        &["is tavern from", "never has it"],
+        &["“tavern” from 20 to 21", "every day a rule of the game changes"],
     );
 }
 
@@ -58,17 +69,21 @@ fn a_risk_that_the_ranking_ignores_stands_beside_it() {
         assert_says(
             &desk,
             &format!("{command} s.yaml"),
-            &["maimed is 100% with barber, against 0% with surgeon"],
+            &["“maimed” is 100% with “barber”, against 0% with “surgeon”"],
         );
     }
 }
 
 #[test]
 fn the_finding_says_what_unfinished_parties_lack() {
-    assert_says(&case("stuck"), "run s.yaml", &["distress for miller", "has stopped falling"]);
+    assert_says(
+        &case("stuck"),
+        "run s.yaml",
+        &["distress for “miller”", "more days would not help"],
+    );
     let slow =
         "rules: { member: { hp: 0 }, rules: { r: hp += d2 }, until: all(hp >= 99) }\nruns: 99";
-    assert_says(&Desk::with(slow), "run s.yaml", &["should reach 99, and is still rising"]);
+    assert_says(&Desk::with(slow), "run s.yaml", &["instead of 99 (more days would help)"]);
 }
 
 const HOUSING: &str = "rules:
@@ -84,14 +99,16 @@ plans: { rent: { home: rent }, buy: { home: buy, job: work } }";
 
 #[test]
 fn another_horizon_and_uncounted_wages_are_mentioned() {
-    let told =
-        ["horizon of 20 days, buy would be", "does not count what the party earns: 30 with buy"];
+    let told = [
+        "at most 20 days, “buy” would be",
+        "without what the party earns, and it earns 30 with “buy”",
+    ];
     assert_says(&Desk::with(HOUSING), "run s.yaml", &told);
 }
 
 #[test]
 fn a_tie_is_called_a_tie() {
-    assert_says(&case("best-tie"), "run s.yaml --exact", &["holds", "at 2, a and b are tied"]);
+    assert_says(&case("best-tie"), "run s.yaml --exact", &["holds", "at 2 cost, a and b are tied"]);
     let desk = Desk::with(
         "rules:
   params: { k: 0 }
@@ -107,7 +124,7 @@ plans: { a: { bed: a }, b: { bed: b } }",
     assert_says(
         &desk,
         "sweep s.yaml --vary k=-1,0,1 --worth 2",
-        &["a at -1; a tie between a and b at 0; b at 1"],
+        &["“a” at -1; a tie between “a” and “b” at 0; “b” at 1"],
     );
 }
 
@@ -129,13 +146,16 @@ expect: [default.x - default.y == 0, default.z == 0]",
 fn a_diff_leads_with_the_best_buy_even_if_no_figure_moved() {
     let desk = Desk::with(HOUSING);
     let lead = desk.json("diff s.yaml --set home.buy.first=20 --no-charts")["finding"][0].clone();
-    assert_eq!(lead, "The best buy changes from rent to buy.");
+    assert_eq!(lead, "The best buy changes from “rent” to “buy”.");
     let lively = HOUSING.replace("ease += 1", "ease += place(home)");
     desk.write("s.yaml", &lively);
     desk.ok("check s.yaml --update");
     desk.write("s.yaml", lively.replace("ease: ease }", "ease: { value: ease, better: lower } }"));
     let said = desk.run("check s.yaml").out;
-    assert!(said.contains("buy left the frontier") && !said.contains("Nothing changed"), "{said}");
+    assert!(
+        said.contains("“buy” is no longer worth choosing") && !said.contains("Nothing changed"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -163,7 +183,7 @@ plans: {{ idle: {{}}, busy: {{ job: work, set: {{ find: {loot} }} }} }}"
         ));
         flat(&desk.ok("run s.yaml --no-charts"))
     };
-    assert!(says("spent", "30").contains("earns: 50 with busy"));
-    assert!(says("spent - wages", "30").contains("earns: 30 with busy"));
+    assert!(says("spent", "30").contains("it earns 50 with “busy”"));
+    assert!(says("spent - wages", "30").contains("it earns 30 with “busy”"));
     assert!(!says("spent - wages", "0").contains("earns"));
 }

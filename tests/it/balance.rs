@@ -102,7 +102,7 @@ runs: 100",
 fn a_list_that_works_today_is_left_alone() {
     let desk = Desk::with(INN);
     let out = desk.ok(&format!("balance s.yaml --want \"default.purse > 10gp\" {OUT}"));
-    assert!(changes(&desk).is_empty() && out.contains("No price need change"), "{out}");
+    assert!(changes(&desk).is_empty() && out.contains("No price needs to change"), "{out}");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn two_intents_that_conflict_are_named_and_a_third_is_not() {
     let out = flat(&desk.ending(1, &format!("balance s.yaml --write {OUT}")).out);
     assert!(
         out.contains(
-            "these two cannot both hold: default.purse > 300gp and default.purse < 200gp."
+            "these two cannot both hold: “default” ends with purse over 300gp; and “default” ends with purse under 200gp."
         ),
         "{out}"
     );
@@ -146,7 +146,10 @@ fn two_intents_that_conflict_are_named_and_a_third_is_not() {
 fn an_intent_that_no_value_meets_is_named_and_the_rest_are_met() {
     let desk = Desk::with(&format!("{INN}expect: [default.purse > 600gp, default.horse > 300]"));
     let out = flat(&desk.ending(1, &format!("balance s.yaml {OUT}")).out);
-    assert!(out.contains("No list tried meets default.purse > 600gp, even on its own."), "{out}");
+    assert!(
+        out.contains("set aside, no list was found at which “default” ends with purse over 600gp."),
+        "{out}"
+    );
     assert!(matches!(&changes(&desk)[..], [only] if only.starts_with("stabling")));
 }
 
@@ -156,7 +159,8 @@ fn no_price_saves_an_option_that_does_nothing() {
     let ran =
         desk.ending(1, &format!("balance s.yaml --vary shop.*.price=0..20 --effort 0.1 {OUT}"));
     assert!(
-        flat(&ran.out).contains("No price saves shop relic: nobody needs it even when it is free."),
+        flat(&ran.out)
+            .contains("No price saves “relic” (shop): nobody needs it even when it is free."),
         "{}",
         ran.out
     );

@@ -50,9 +50,9 @@ fn the_days_add_up_and_a_lost_party_keeps_its_last_values() {
 fn the_finding_says_where_the_money_is_heading() {
     let said = flat(&Desk::with(DELVE).ok("run s.yaml --no-charts --out o"));
     for words in [
-        "Under barn the purse grows by about 2gp a cycle.",
-        "Under inn the purse runs out: half of all parties are lost by cycle 3.",
-        "Inn is not compared: it loses the party in",
+        "With “barn” the purse grows by about 2gp an adventure;",
+        "with “inn” the purse runs out, and half of all parties are lost by adventure 3.",
+        "“inn” is ruled out: it loses the whole party in",
     ] {
         assert!(said.contains(words), "{said}");
     }

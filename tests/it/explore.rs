@@ -41,14 +41,14 @@ fn a_point_of_a_sweep_is_exactly_a_run_at_that_value() {
 #[test]
 fn a_sweep_says_where_the_best_buy_changes() {
     let said = Desk::with(SHOP).ok("sweep s.yaml --vary fee=5p..£2:10p --worth 10p");
-    assert!(flat(&said).contains("dear from 5p to 15p; free from £1 5p to £1 15p"), "{said}");
+    assert!(flat(&said).contains("“dear” from 5p to 15p; “free” from £1 5p to £1 15p"), "{said}");
 }
 
 #[test]
 fn tune_finds_a_threshold_known_by_hand() {
     let said = Desk::with(SHOP).ok("tune s.yaml --vary fee=1p..£2 --set fee=£2");
     assert!(
-        flat(&said).contains("dear is the best buy when fee is from 1p to £1.")
+        flat(&said).contains("“dear” is the best buy if one more won is worth 10p, as long as “fee” is from 1p to £1.")
             && said.contains("set:\n  fee: £1\n"),
         "{said}"
     );
@@ -76,10 +76,10 @@ fn tune_claims_only_the_values_that_it_tried() {
     let said = |values| {
         flat(&desk.ok(&format!("tune s.yaml --vary fee={values} --want free.gap>5 --no-charts")))
     };
-    assert!(said("30,10").contains("holds when fee is 10 or 30."));
+    assert!(said("30,10").contains("as long as “fee” is 10 or 30."));
     assert!(
         said("10,30,20")
-            .contains("holds when fee is 10, or fee is 30. Nothing below 10 or above 30")
+            .contains("as long as “fee” is 10, or “fee” is 30. Nothing below 10 or above 30")
     );
     for stepped in ["10..40:15", "10..30:20"] {
         assert!(said(stepped).contains("between its steps were not tried"));
@@ -87,7 +87,7 @@ fn tune_claims_only_the_values_that_it_tried() {
     assert!(desk.refused("tune s.yaml --vary fee=10-30").contains("write `10..30`"));
     assert!(
         flat(&desk.ok("sweep s.yaml --vary fee=-1,2 --vary days=2,3 --no-charts"))
-            .contains("own horizon")
+            .contains("own length")
     );
 }
 
@@ -103,7 +103,8 @@ rules:
 expect: [default.c < 20]",
     );
     assert!(
-        flat(&desk.ok("run s.yaml --runs 8192 --no-charts")).contains("unclear default.c < 20")
+        flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
+            .contains("unclear “default” ends with c under 20")
     );
     assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("over one day,"));
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");
@@ -112,8 +113,7 @@ expect: [default.c < 20]",
     assert_eq!(find(&desk.csv("o/tune.csv"), &[("fine", "1")])["runs"], "20000");
     desk.write("s.yaml", desk.read("s.yaml").replace("default.c < 20", "default.c.sd < 1"));
     assert!(
-        flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
-            .contains("covers only the runs played")
+        flat(&desk.ok("run s.yaml --runs 8192 --no-charts")).contains("a rare exception may exist")
     );
 }
 
@@ -121,7 +121,7 @@ expect: [default.c < 20]",
 fn tune_gives_the_nearest_miss_when_nothing_works() {
     assert!(
         flat(&Desk::with(SHOP).ending(1, "tune s.yaml --vary fee=25..30 --no-charts").out)
-            .contains("nearest miss is fee = 25")
+            .contains("nearest miss is where “fee” is 25")
     );
 }
 
@@ -130,6 +130,6 @@ fn a_point_that_fails_is_named() {
     assert!(
         Desk::with(SHOP)
             .refused("sweep s.yaml --vary fee=1,0 --set \"shop.dear.gain=6 / fee\"")
-            .contains("at the point fee = 0")
+            .contains("this is where “fee” is 0")
     );
 }

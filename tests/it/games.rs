@@ -182,7 +182,7 @@ members: { frail: { change: -1 }, hale: { change: 1 } }";
 #[test]
 fn a_trace_leaves_a_member_alone_once_they_are_out() {
     let log = Desk::with(ONE_FALLS).ok("trace s.yaml");
-    let later = &log[log.find("Day 2").unwrap()..log.find("At the end").unwrap()];
+    let later = &log[log.find("Day 2").unwrap()..];
     assert!(later.contains("hale") && !later.contains("frail"), "{log}");
 }
 

@@ -43,7 +43,10 @@ fn wants_add_up_and_a_flag_replaces_them() {
 fn intents_about_options_are_judged_by_the_goal_in_the_file() {
     for (goal, verdict) in [("maximize: gold", "holds"), ("minimize: gold", "fails")] {
         let out = jobs(goal, "expect: [needed(job.rob)]").ok("run s.yaml --no-charts");
-        assert!(flat(&out).to_lowercase().contains(&format!("{verdict} needed(job.rob)")), "{out}");
+        assert!(
+            flat(&out).to_lowercase().contains(&format!("{verdict} good play needs “rob” (job)")),
+            "{out}"
+        );
     }
 }
 

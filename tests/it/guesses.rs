@@ -32,8 +32,8 @@ fn two_guesses_together_turn_the_advice_where_neither_does_alone() {
     let desk = Desk::with_copy_of(project("tests/cases/guesses/road-or-ferry.yaml"));
     for seed in 1..=3 {
         let said = flat(&desk.ok(&format!("sensitivity s.yaml --worth 1 --seed {seed} {OUT}")));
-        assert!(said.contains("Settle bandits first"), "{said}");
-        assert!(said.contains("ferry is the best buy mostly when bandits is over"), "{said}");
+        assert!(said.contains("most of all on “bandits”"), "{said}");
+        assert!(said.contains("“ferry” is the best buy mostly when “bandits” is over"), "{said}");
         assert_holds(
             find(&desk.csv("o/acceptability.csv"), &[("plan", "road")]),
             "share",
@@ -99,9 +99,12 @@ fn it_tells_a_guess_that_matters_from_one_that_does_not_and_one_that_is_not_trie
     );
 
     let alone = flat(&desk.ok(&format!("sensitivity s.yaml --worlds 0 {OUT}")));
-    assert!(alone.contains("1 of 3 guesses can change the frontier or a verdict: fee."), "{alone}");
     assert!(
-        alone.contains("wage is not tried by these plans") && alone.contains("not moved: tip."),
+        alone.contains("1 of 3 guesses can change the best buys or an intent: “fee”."),
+        "{alone}"
+    );
+    assert!(
+        alone.contains("“wage” is never used by these plans") && alone.contains("not moved: tip."),
         "{alone}"
     );
     assert!(!desk.files("o").contains_key("worlds.csv"));
@@ -126,7 +129,7 @@ fn a_world_whose_rules_fail_is_reported_and_sinks_no_other() {
     let desk = Desk::with(&SHOP.replace("seen += idle + tip", "seen += tip / idle"));
     let said = flat(&desk.ok(&format!("sensitivity s.yaml --worlds 60 {OUT}")));
     assert!(
-        said.contains("The rules fail in 20 of the 60 worlds") && said.contains("with idle = 0"),
+        said.contains("The rules fail in 20 of the 60 worlds") && said.contains("with “idle” at 0"),
         "{said}"
     );
     let failures = desk.csv("o/failures.csv");

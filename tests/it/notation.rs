@@ -109,7 +109,7 @@ fn a_rewrite_in_a_file_is_of_the_line_at_fault() {
 fn a_roll_shows_enough_digits_to_check_against_a_table() {
     assert!(Desk::new().ok("roll 4d6kh3").contains("0.0772%"));
     assert!(Desk::new().ok("roll 10d6").contains("0.000001654%"));
-    assert!(Desk::new().ok("roll \"3d6 == 18\"").contains("mean 0.00463"));
+    assert!(Desk::new().ok("roll \"3d6 == 18\"").contains("is true 0.463% of the time"));
 }
 
 #[cfg(target_os = "linux")]

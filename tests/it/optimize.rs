@@ -136,5 +136,5 @@ expect: [dominant(tool.axe), needed(tool.twig)]",
     let intents = &desk.json("run s.yaml --no-charts")["intents"];
     assert_eq!([&intents[0]["verdict"], &intents[1]["verdict"]], ["holds", "fails"]);
     let tuned = desk.ok("tune s.yaml --vary tool.axe.gain=1,2 --want needed(tool.axe) --no-charts");
-    assert!(flat(&tuned).contains("tool.axe.gain is 2"), "{tuned}");
+    assert!(flat(&tuned).contains("as long as the gain of “axe” is 2"), "{tuned}");
 }

@@ -79,9 +79,9 @@ fn one_baseline_guards_every_party() {
     desk.ok("check s.yaml --party poor");
     desk.refused("check s.yaml --party poor --update");
     for (old, new, said) in [
-        ("purse: 400", "purse: 300", "the check of rich fails"),
-        ("  poor: { party: { purse: 20 } }\n", "", "only the baseline has poor"),
-        ("  poor:", "  more:\n  poor:", "the check of more fails"),
+        ("purse: 400", "purse: 300", "the check of “rich” fails"),
+        ("  poor: { party: { purse: 20 } }\n", "", "only the baseline has “poor”"),
+        ("  poor:", "  more:\n  poor:", "the check of “more” fails"),
         ("> 10", "> 1000", "the design fails 1 intent"),
     ] {
         desk.write("s.yaml", text.replace(old, new));
@@ -108,7 +108,7 @@ fn diff_pairs_the_parties_by_name() {
     desk.write("t.yaml", desk.read("s.yaml").replace("poor", "thin").replace("400", "300"));
     let answer = desk.json("diff s.yaml t.yaml --no-charts --out o");
     assert_eq!(answer["parties"].as_array().unwrap().len(), 1);
-    assert!(answer["finding"].to_string().contains("thin was added"));
+    assert!(answer["finding"].to_string().contains("“thin” was added"));
     let rows = desk.csv("o/rich/diff.csv");
     assert_eq!(number(find(&rows, &[("metric", "purse")]), "difference"), -100.0);
 }

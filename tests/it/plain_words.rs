@@ -1,6 +1,6 @@
 //! Findings are short, and say nothing that is not so. `web/tests/truth.spec.js` has what only the page can get wrong.
 
-use crate::support::{Desk, find, flat, project, yaml_files};
+use crate::support::{Desk, flat, project, yaml_files};
 
 fn finding(answer: &serde_json::Value) -> Vec<&str> {
     answer["finding"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect()
@@ -46,7 +46,7 @@ fn a_sweep_counts_no_cautions_and_its_caption_is_true_in_the_dark() {
     let (desk, file) = (Desk::new(), project("scenarios/lifestyles.yaml"));
     let line = format!("sweep {file} --runs 4k --out o --vary lifestyle.lavish.price=£1..£3:5p");
     assert!(!flat(&desk.ok(&format!("{line} --no-charts"))).contains("such points"));
-    desk.ok(&format!("{line} --vary days=20,28"));
+    desk.ok(&format!("{line} --vary days=20,28 --svg"));
     let pictures = desk.files("o").into_iter().filter(|(name, _)| name.ends_with(".svg"));
     let drawn = String::from_utf8(pictures.flat_map(|(_, bytes)| bytes).collect()).unwrap();
     assert!(drawn.contains("the range of each colour") && !drawn.contains("Darker"));
@@ -58,7 +58,8 @@ fn an_option_that_costs_nothing_to_force_is_replaceable() {
     let file = project("scenarios/srd-downtime.yaml");
     desk.ok(&format!("optimize {file} --effort 0.02 --runs 20k --no-charts --out o"));
     let rows = desk.csv("o/options.csv");
-    assert_eq!(find(&rows, &[("option", "comfortable")])["verdict"], "replaceable");
+    let own = rows.iter().filter(|row| row["option"] == "comfortable");
+    assert_eq!(Vec::from_iter(own.map(|row| &row["verdict"])), ["replaceable"; 3]);
 }
 
 #[test]

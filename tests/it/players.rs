@@ -109,7 +109,10 @@ fn the_ladder_who_and_habits_have_their_true_figures() {
         ["mend", "fish", "sulk"].map(|it| verdict(&desk, it)),
         ["situational", "situational", "unneeded"]
     );
-    assert!(said.contains("Thinking pays") && said.contains("never needs job sulk"), "{said}");
+    assert!(
+        said.contains("Thinking pays") && said.contains("“sulk” (job) is never worth taking"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn a_game_of_roles_is_said_to_have_no_decisions() {
         flat(&case("no-decision", QUICK).ok(&format!("optimize s.yaml --maximize calm {QUICK}")));
     assert!(
         said.contains("the game has no decisions")
-            && said.contains("Nun takes activity chapel every day"),
+            && said.contains("“nun” takes “chapel” (activity) every day"),
         "{said}"
     );
 }
@@ -168,7 +171,7 @@ runs: 5k",
     let verdicts = ["rest", "work", "study", "preen"].map(|it| verdict(&desk, it));
     assert_eq!(verdicts, ["not_judged", "not_judged", "not_judged", "unneeded"]);
     assert!(
-        said.contains("the money that job work earns") && said.contains("does not count lore"),
+        said.contains("the money that “work” (job) earns") && said.contains("does not count lore"),
         "{said}"
     );
 }
@@ -179,9 +182,12 @@ fn each_plan_that_is_not_counted_has_its_own_reason() {
         "{FISHING}  idle: {{ job: sulk }}\n  seer: {{ if: sea < 5, job: fish }}\nsearch: {{ hides: sea }}"
     ));
     let said = flat(&desk.ok(&format!("optimize s.yaml --forbid job.sulk --no-verdicts {QUICK}")));
-    assert!(said.contains("Idle is not counted: it takes job sulk, which is banned."), "{said}");
     assert!(
-        said.contains("Seer is not counted: it looks at sea, which players cannot see."),
+        said.contains("“idle” is not counted: it takes “sulk” (job), which is banned."),
+        "{said}"
+    );
+    assert!(
+        said.contains("“seer” is not counted: it looks at sea, which players cannot see."),
         "{said}"
     );
     assert!(goal_of(&desk, "expert") < 13.0);

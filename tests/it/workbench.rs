@@ -26,9 +26,13 @@ fn a_run_gives_the_commands_answer_and_files_however_it_is_shared_out() {
     let [answers, files] = ["answer", "files"]
         .map(|kind| Vec::from_iter(replies.iter().filter(|it| it["reply"] == kind)));
     assert_eq!(Vec::from_iter(answers.iter().map(|it| &it["is_final"])), [false, true]);
-    for (key, value) in
-        answers[1]["answer"].as_object().unwrap().iter().filter(|(key, _)| *key != "basis")
-    {
+    // The page names its own controls where the terminal names commands.
+    let without_steps = |mut answer: serde_json::Value| {
+        answer["sections"].as_array_mut().unwrap().retain(|it| it["heading"] != "What to do next");
+        answer
+    };
+    let [shown, printed] = [answers[1]["answer"].clone(), printed].map(without_steps);
+    for (key, value) in shown.as_object().unwrap() {
         assert_eq!(&printed[key], value, "{key}");
     }
     for name in [

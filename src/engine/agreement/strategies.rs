@@ -119,9 +119,9 @@ fn a_strategy_sees_wide_values_that_are_split_in_two() {
 members: { a: {}, b: {} }
 days: 8",
     );
-    let (playable, mut scratch) = (opened(&plan), Scratch::new(Level::new()));
-    for seed in 0..80 {
-        let strategy = strategy(&plan.game, Key(seed));
+    let (mut scratch, mut split) = (Scratch::new(Level::new()), 0);
+    for seed in 0..60 {
+        let (playable, strategy) = (opened(&plan), strategy(&plan.game, Key(seed)));
         let mut readouts = vec![Readout::default(); playable.program.code.readings.len()];
         playable
             .follow(&strategy, &Batch::new(seed, 0, RUNS), &mut scratch, &mut readouts)
@@ -131,6 +131,7 @@ days: 8",
             let row = single::play(&playable.program, seed, run as u64, &mut &strategy).unwrap();
             assert!(readings.iter().map(|it| it[run]).eq(row), "{strategy:?}");
         }
+        split += usize::from(playable.has_been_split());
     }
-    assert!(playable.has_been_split());
+    assert!(split >= 20, "{split}");
 }

@@ -263,7 +263,7 @@ impl Playable {
 
     #[cfg(test)]
     pub fn has_been_split(&self) -> bool {
-        self.split.try_play(|_| true)
+        self.split.try_play(|_| true) && !self.outgrew_split.load(Ordering::Relaxed)
     }
 
     /// Whether there are tailored tapes that play the batch without bailing out.

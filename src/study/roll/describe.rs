@@ -92,7 +92,9 @@ fn figure(number: f64) -> String {
 /// A chance with no idle zeros.
 fn likelihood(share: f64) -> String {
     match share {
-        0.0001..=0.9999 | 0.0 | 1.0 => format!("{}%", to_places(100.0 * share, 2)),
+        0.0001..=0.9999 | 0.0 | 1.0 => {
+            format!("{}%", to_places(100.0 * share, if share < 0.01 { 3 } else { 2 }))
+        }
         _ => chance(share).text,
     }
 }

@@ -140,7 +140,7 @@ fn heat_map(sweep: &Sweep, column: ColumnId, name: &'static str) -> Chart {
             (format!("from {}", show(low + step * index as f64)), Ink::from_hex(shade))
         });
     let title = format!(
-        "{} runs from {} to {}",
+        "{}: from {} to {} on average",
         capitalised(&column_name(&scenario.game, column)),
         show(low),
         show(high)
