@@ -4,7 +4,7 @@ format: 1
 respite: 0.2.0
 source: ../../scenarios/duel.yaml
 figures:
-  nobody:
+  no help:
     days: mean 63, sd 0
     finished: mean 0, sd 0
     out: mean 1, sd 0
@@ -40,7 +40,7 @@ figures:
     unsettled: mean 0, sd 0
     unsettled[duellist]: mean 0, sd 0
     unsettled[second]: mean 0, sd 0
-  the second:
+  first aid by a friend:
     days: mean 20.137076, sd 21.492378
     finished: mean 0.82214, sd 0.38239503
     out: mean 0.174647, sd 0.37966508
@@ -125,9 +125,9 @@ scenario:
     second:
       medicine: 1
   plans:
-    nobody:
+    no help:
       care: none
-    the second:
+    first aid by a friend:
       care: companion
     physician:
       care: physician
@@ -135,9 +135,9 @@ scenario:
     cost: spent
     effect: out
   expect:
-  - physician.out < the_second.out / 2
-  - nobody.out > 99%
-  - nobody.finished < 1%
+  - physician.out < first_aid_by_a_friend.out / 2
+  - no_help.out > 99%
+  - no_help.finished < 1%
   runs: 1000000
   seed: 1
   set: {}
