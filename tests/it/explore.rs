@@ -112,9 +112,8 @@ expect: [default.c < 20]",
     desk.ok("tune s.yaml --vary fine=0,1,2 --runs 20k --no-charts --out o");
     assert_eq!(find(&desk.csv("o/tune.csv"), &[("fine", "1")])["runs"], "20000");
     desk.write("s.yaml", desk.read("s.yaml").replace("default.c < 20", "default.c.sd < 1"));
-    assert!(
-        flat(&desk.ok("run s.yaml --runs 8192 --no-charts")).contains("a rare exception may exist")
-    );
+    let judged = desk.json("run s.yaml --runs 8192 --no-charts")["intents"][0].to_string();
+    assert!(judged.contains("a rare exception may exist"), "{judged}");
 }
 
 #[test]

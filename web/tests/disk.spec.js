@@ -74,7 +74,7 @@ test('a save that an editor writes over is set aside, and one that it builds on 
     await desk.press('Save');
     await expect(desk.state).toHaveText('s.yaml · saved');
     desk.write('s.yaml', outside.replace('20k', `${days}k`));
-    await expect(page.getByText(`${days},000 trajectories`).first()).toBeVisible();
+    await expect(page.getByText(`${days},000 runs`).first()).toBeVisible();
     await expect(page.getByRole('button', { name: 'Set aside' })).toHaveCount(count);
   }
 });

@@ -7,7 +7,7 @@ test('a knob moves the answer, says what moved, and resets', async ({ desk, page
   await desk.press('Text');
   await page.getByRole('slider', { name: 'lifestyle basic price' }).press('End');
   await expect(desk.text).toHaveValue(`${LIFESTYLES}set:\n  lifestyle.basic.price: £1\n`);
-  await expect(page.getByRole('complementary')).toContainText(/For basic, net_cost goes from £11.* to £22/);
+  await expect(page.getByRole('complementary')).toContainText(/with “basic”, net cost goes from £11.* to £22/);
   await desk.press('Reset lifestyle basic price to 10p');
   await expect(desk.text).toHaveValue(LIFESTYLES);
   await expect.poll(() => desk.answer.innerText()).toBe(before);
@@ -48,7 +48,7 @@ test('a party and its plans are built with no YAML', async ({ desk, page }) => {
   await page.getByLabel('Add a pick to new plan, row 2').selectOption('bed');
   await page.getByLabel('bed in new plan, row 2').selectOption('tent');
   await desk.type('A new intent', 'new_plan.spent < the_inn.spent');
-  await expect(page.getByRole('row', { name: /holds new_plan.spent < the_inn.spent/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /holds “new plan” costs less than “the inn”/ })).toBeVisible();
   await desk.press('Text');
   const text = await desk.text.inputValue();
   expect(text).toContain('  ranger: { hp: 5 }\n  mage: { hp: 2d4 }\n');
@@ -114,7 +114,7 @@ plans: { ${quoted}: { way: fast }, constructor: {} }` });
     await expect(page.locator('main img, main script')).toHaveCount(0);
   }
   await desk.press('Take away');
-  expect(String(await desk.downloaded('report.html'))).not.toContain('<img');
+  expect(String(await desk.downloaded(/ - Answer\.html$/))).not.toContain('<img');
 });
 
 test('starts that new rules have no use for can be removed without the text', async ({ desk }) => {

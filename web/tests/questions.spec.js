@@ -17,8 +17,8 @@ test('the page shows the figures that the command prints, and hands over its fil
   await desk.press('Take away');
   expect(String(await desk.downloaded('summary.csv'))).toBe(desk.read('o/summary.csv'));
   expect(String(await desk.downloaded('s.yaml'))).toBe(LIFESTYLES);
-  expect(String(await desk.downloaded('report.html'))).toContain('<svg');
-  expect((await desk.downloaded('effectiveness.png')).subarray(1, 4).toString()).toBe('PNG');
+  expect(String(await desk.downloaded('Is a lifestyle worth its price - Answer.html'))).toContain('<svg');
+  expect((await desk.downloaded('Cost against effect')).subarray(1, 4).toString()).toBe('PNG');
   await desk.isAccessible();
 });
 
@@ -76,13 +76,13 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
 
 test('a campaign shows its course', async ({ desk, page }) => {
   await desk.open({ 's.yaml': shipped('settlement-campaign.yaml') });
-  await expect(desk.answer).toContainText('half of all parties are lost by cycle 8');
-  await expect(page.getByRole('heading', { name: 'From cycle to cycle' })).toBeVisible();
+  await expect(desk.answer).toContainText('half of all parties are lost by adventure 8');
+  await expect(page.getByRole('heading', { name: 'From one adventure to the next' })).toBeVisible();
 });
 
 test('a huge or endless job can be cancelled, and never blocks the next', async ({ desk, page }) => {
   await desk.open({ ...OWN, 's.yaml': OWN['s.yaml'].replace('20k', '1000M') });
-  await expect(desk.answer).toContainText('1,048,576 trajectories');
+  await expect(desk.answer).toContainText('1,048,576 runs');
   await desk.tab('Dice');
   await expect(desk.answer).toContainText('2d6');
   await desk.tab('Answer');

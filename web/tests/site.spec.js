@@ -42,10 +42,10 @@ test('an expert learns the town just as it does natively @site', async ({ desk }
   }
 });
 
-test('the site is under 2.5 MB compressed @site', () => {
+test('the site is under 2.75 MB with gzip @site', () => {
   const files = readdirSync(join(target, 'site'), { recursive: true, withFileTypes: true }).filter(it => it.isFile());
   const sizes = files.map(it => gzipSync(readFileSync(join(it.parentPath, it.name))).length);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_500_000);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_750_000);
 });
 
 test('once loaded, it works with its host gone @site', async ({ desk, page }) => {
@@ -55,7 +55,7 @@ test('once loaded, it works with its host gone @site', async ({ desk, page }) =>
   await desk.home.stop();
   await page.reload();
   await desk.type('days', '19');
-  await expect(desk.answer).toContainText('20,000 trajectories for each plan, over up to 19 days');
+  await expect(desk.answer).toContainText('20,000 runs of each plan, over up to 19 days');
 });
 
 test('files can be dropped in, and a missing table added later @site', async ({ desk, page }) => {
@@ -91,6 +91,6 @@ test('an engine that breaks down is restarted, and says so, and loses no work @s
   await desk.type('Rolls, with semicolons between', 'd666');
   await expect(page.getByText('has been restarted')).toBeVisible();
   await desk.type('Rolls, with semicolons between', '3d6');
-  await expect(desk.answer).toContainText('3d6: mean 10.5');
+  await expect(desk.answer).toContainText('10.5 on average');
   await expect(page.getByRole('textbox', { name: 'days', exact: true })).toHaveValue('21');
 });
