@@ -202,10 +202,13 @@ fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
         nobody if nobody.is_empty() => nobody,
         members => format!(" for {members}"),
     };
-    let often = if condition.share < 0.9 { "often " } else { "" };
+    let often = match condition.share {
+        ..0.9 => format!(" in {} of such runs", whole_percent(condition.share)),
+        _ => String::new(),
+    };
     let text = spoken(&condition.text);
     let Some(sides) = condition.sides else {
-        return format!("the ending {often}still waits for {}{whose}", named(&text));
+        return format!("the ending still waits for {}{whose}{often}", named(&text));
     };
     let trend = match sides.trend {
         GapTrend::Improving => format!("more {} would help", game.days_name()),
@@ -213,5 +216,5 @@ fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
         GapTrend::Worsening => "it is getting worse".to_owned(),
     };
     let [is, wanted] = [sides.is, sides.wanted].map(number);
-    format!("{text}{whose} is {often}still about {is} instead of {wanted} ({trend})")
+    format!("{text}{whose} is still about {is} instead of {wanted}{often} ({trend})")
 }

@@ -21,10 +21,13 @@ const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
     (Role::Situational, "Situational: a real choice."),
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
-    (Role::Replaceable, "Replaceable: nothing is lost without it, since another does as well."),
-    (Role::Unneeded, "Unneeded: good play has no use for it."),
+    (Role::Replaceable, "Replaceable: good play may take it, but it only ties with another."),
+    (Role::Unneeded, "Unneeded: it is worse than another, so good play passes it over."),
     (Role::Unclear, "Unclear: it may or may not be needed."),
-    (Role::NotJudged, "Not judged: it, or a rival, gives something that the goal does not count."),
+    (
+        Role::NotJudged,
+        "Not judged: it, or a rival, gives something that the ranking does not count.",
+    ),
 ];
 
 /// A worth, or "most profit".
@@ -155,13 +158,16 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
     own.chunk_by(|a, b| role_name(a) == role_name(b)).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
-/// Why options are not judged: "the goal does not count the money that activity work earns".
+/// Why options are not judged: "the ranking does not count the money that activity work earns".
 fn not_counted(game: &Game, gain: Gain, offers: &[Offer]) -> String {
     let (names, s) = (offers_named(game, offers), if offers.len() == 1 { "s" } else { "" });
     match gain {
-        Gain::Income => format!("the goal does not count the money that {names} earn{s}"),
+        Gain::Income => format!("the ranking does not count the money that {names} earn{s}"),
         Gain::Metric(column) => {
-            format!("the goal does not count {}, which {names} raise{s}", column_name(game, column))
+            format!(
+                "the ranking does not count {}, which {names} raise{s}",
+                column_name(game, column)
+            )
         }
     }
 }
@@ -184,6 +190,8 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         offers.dedup();
         (!offers.is_empty()).then(|| (offers_named(game, &offers), is_or_are(offers.len())))
     };
+    let has_worths = appraisals.iter().any(|it| it.goal != appraisals[0].goal);
+    let at = if has_worths { " at some worths" } else { "" };
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
     causes.sort_by_key(|it| it.offer);
     causes.dedup_by_key(|it| it.offer);
@@ -191,7 +199,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
         let (names, is) = named(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         Some(format!(
-            "{names} {is} not judged, since {}, and that could tip a choice among them. To judge them, count it in the game's cost or effect.",
+            "{names} {is} not judged{at}, since {}, and that could tip the choice. To judge it, include its worth in one of the two metrics that plans are ranked by.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });
@@ -212,11 +220,6 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             "the expert passes them over even where they would pay, so try more `--effort`, or type a plan that takes them",
         ),
     ];
-    let at = if appraisals.iter().any(|it| it.goal != appraisals[0].goal) {
-        " at some worths"
-    } else {
-        ""
-    };
     let unclear = doubts.into_iter().filter_map(|(named, why)| {
         named.map(|(names, is)| format!("Whether {names} {is} needed is unclear{at}: {why}."))
     });
@@ -289,11 +292,12 @@ fn most_needed(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     let costly = appraisals
         .iter()
         .filter(|it| matches!(it.role(), Role::Dominant | Role::Situational | Role::Fixed));
-    let (vital, priced): (Vec<&Appraisal>, Vec<_>) =
+    let (vital, mut priced): (Vec<&Appraisal>, Vec<_>) =
         costly.partition(|it| it.banned.is_out_of_bounds);
     let mut vital: Vec<Offer> = vital.iter().map(|it| it.offer).collect();
     vital.sort();
     vital.dedup();
+    priced.retain(|it| !vital.contains(&it.offer));
     let mut sentences = Vec::from_iter((!vital.is_empty()).then(|| {
         format!("The search found no safe way to do without {}.", offers_named(game, &vital))
     }));
@@ -344,7 +348,7 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
     let used = KEY.iter().filter(|(role, _)| appraisals.iter().any(|it| it.role() == *role));
     let mut key: Vec<String> = used.map(|(_, meaning)| (*meaning).into()).collect();
     if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
-        key.push("A question mark: it is needed, but perhaps not in just that way.".into());
+        key.push("A question mark: it is surely needed, but whether always or only at times is not sure.".into());
     }
     if let [only] = first[..] {
         key.push(format!(

@@ -41,8 +41,8 @@ fn high_part(range: Range) -> Range {
 pub fn in_limbs(program: &Program) -> Program {
     let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     builder.for_lanes = true;
-    let mut split =
-        Splitter { program, builder, held: vec![Term::ZERO.into(); program.ranges.len()] };
+    let held = vec![Term::ZERO.into(); program.ranges.len()];
+    let mut split = Splitter { program, builder, held, is_in_a_loop: false };
     // An unbounded value is usually small, so it stays narrow and the engine checks for overflow.
     let is_wide = |(state, &start): (&State, &Term)| {
         let known = program.ranges[state.reg.index()];
@@ -78,6 +78,7 @@ struct Splitter<'a> {
     builder: Builder,
     /// What each old register has become.
     held: Vec<Limbs>,
+    is_in_a_loop: bool,
 }
 
 impl Splitter<'_> {
@@ -293,10 +294,17 @@ impl Splitter<'_> {
         let when = self.truth(branch.when);
         self.builder.open();
         branch.then.iter().for_each(|instr| self.instr(instr));
+        let mut thens = Vec::new();
+        for join in &branch.joins {
+            let then = self.get(join.then);
+            // Each pass must end with its carries made, and lanes that skip the branch have none to make.
+            let must_carry = self.is_in_a_loop && then.high != Term::ZERO;
+            thens.push(if must_carry { self.normalised(then) } else { then });
+        }
         let body = self.builder.close();
         let mut pairs = Vec::new();
-        for join in &branch.joins {
-            let (then, otherwise) = (self.get(join.then), self.get(join.otherwise));
+        for (join, then) in branch.joins.iter().zip(thens) {
+            let otherwise = self.get(join.otherwise);
             pairs.extend([(then.high, otherwise.high), (then.low, otherwise.low)]);
         }
         let joined = self.builder.branch(when, false, [body, Closed::default()], &pairs);
@@ -317,7 +325,9 @@ impl Splitter<'_> {
         let regs: Vec<Reg> =
             all().flat_map(|(carried, is_wide)| self.declare(carried.reg, is_wide)).collect();
         self.builder.open();
+        let was_in_a_loop = std::mem::replace(&mut self.is_in_a_loop, true);
         repeat.body.iter().for_each(|instr| self.instr(instr));
+        self.is_in_a_loop = was_in_a_loop;
         let nexts: Vec<Term> =
             all().flat_map(|(carried, is_wide)| self.parts(carried.next, is_wide)).collect();
         let carried = regs.into_iter().zip(firsts).zip(nexts);

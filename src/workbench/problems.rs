@@ -18,7 +18,7 @@ const PAGE_NAMES: [(&str, &str); 29] = [
     ("`respite run`", "Answer"),
     ("`respite balance`", "Balance"),
     ("`respite sensitivity`", "Guesses"),
-    (" To try one out, use `--want`.", ""),
+    (" For example, `--want \"frontier(*)\"` asks that of every plan.", ""),
     (" with `--write`", " with the button above"),
     (" with `--vary`", ""),
     (" with `--robust`", " with “Hold in 90% of worlds”"),

@@ -104,7 +104,8 @@ fn it_tells_a_guess_that_matters_from_one_that_does_not_and_one_that_is_not_trie
         "{alone}"
     );
     assert!(
-        alone.contains("“wage” is never used by these plans") && alone.contains("not moved: tip."),
+        alone.contains("“wage” is never used by the plans compared")
+            && alone.contains("not moved: tip."),
         "{alone}"
     );
     assert!(!desk.files("o").contains_key("worlds.csv"));

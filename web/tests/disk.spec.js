@@ -138,6 +138,6 @@ test('an empty folder opens the gallery, and a blank game is saved where the com
   await desk.finished();
   await desk.press('Save');
   await desk.type('Name', 'my game');
-  await expect(page.getByText('my game/my game.yaml · saved')).toBeVisible();
-  expect(desk.command('run', 'my game/my game.yaml', '--runs', '1k', '--no-charts')).toContain('Tent or inn?');
+  await expect(page.getByText('my game.yaml · saved')).toBeVisible();
+  expect(desk.command('run', 'my game.yaml', '--runs', '1k', '--no-charts')).toContain('My game');
 });

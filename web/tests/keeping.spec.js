@@ -26,7 +26,7 @@ for (const [name, mishap] of Object.entries(MISHAPS)) {
   test(`files that the scenario does not name, after ${name}, are linked and saved`, async ({ desk, page, context }) => {
     await desk.startSmallGame();
     await desk.rewrite('own-rules.yaml', text => `${text}# weeks of work\n`);
-    await desk.add('prices.csv', PRICES);
+    await desk.addSpare('prices.csv', PRICES);
     await expect(page.getByText('does not name this file')).toBeVisible();
     await desk.rewrite('own.yaml', mishap);
     const before = await desk.texts();
@@ -106,9 +106,9 @@ test('Reset asks first, can be undone, and leaves no copy of an example behind',
 
 test('a file that another replaces, or that is removed, is set aside', async ({ desk, page }) => {
   await desk.startSmallGame();
-  await desk.add('prices.csv', 'first');
+  await desk.addSpare('prices.csv', 'first');
   await expect(desk.text).toHaveValue('first');
-  await desk.add('prices.csv', 'second');
+  await desk.addSpare('prices.csv', 'second');
   await expect(desk.text).toHaveValue('second');
   await desk.press('Remove it from this work');
   await page.reload();

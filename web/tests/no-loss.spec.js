@@ -109,7 +109,7 @@ class Trial {
     unname: () => this.rewrite('s.yaml', text => text.includes('book.yaml') ? text.replace('book.yaml', 'needs') : text.replace('needs', 'book.yaml')),
     add: async () => {
       const marker = this.marker('typed');
-      await this.desk.add('extra.csv', `${marker}\n`);
+      await this.desk.addSpare('extra.csv', `${marker}\n`);
       await expect(this.desk.text).toHaveValue(`${marker}\n`);
     },
     field: async () => {

@@ -48,7 +48,7 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
   await desk.press('Sweep');
   await answers('sweep', ...vary);
   await desk.tab('Balance');
-  await page.getByLabel('Find', { exact: true }).selectOption('knob');
+  await desk.pick('Find', 'Every value of one or two knobs');
   await desk.type('Must hold', 'inn.spent < 3gp');
   await answers('tune', ...vary, '--want', 'inn.spent < 3gp');
   await desk.press('Use bed.inn.price = 2sp');

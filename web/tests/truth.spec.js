@@ -76,7 +76,7 @@ test('a table that is saved in an old encoding is named, with its mend, over a s
   await desk.open({ 's.yaml': rules, 'meals.csv': 'meal,heals\npâté,41\n' });
   await desk.finished();
   desk.write('meals.csv', Buffer.from('meal,heals\npâté,52\n', 'latin1'));
-  await expect(page.locator('.problems').first()).toContainText(/meals\.csv.*UTF-8/s);
+  await expect(page.locator('.problems').first()).toContainText(/"CSV UTF-8".*meals\.csv/s);
   await expect(page.getByRole('status')).toContainText('Stale');
 });
 

@@ -238,7 +238,7 @@ fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -
     let is_open = |demand: &Demand| after.verdict(demand) != Verdict::Fails;
     let step = match obstacles.first() {
         _ if balanced.works() && balanced.changes().is_empty() => {
-            "To get new prices, add an intent that does not hold yet, such as that a plan which nobody chooses is a best buy. To try one out, use `--want`."
+            "To get new prices, add an intent that does not hold yet, such as that a plan which nobody chooses is a best buy. For example, `--want \"frontier(*)\"` asks that of every plan."
         }
         _ if balanced.works() => "If you like this list, put it into your files with `--write`.",
         Some(Obstacle::UnneededWhenFree(..)) => "Make that option do more, or cut it.",
@@ -256,8 +256,11 @@ fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -
     Some(step.into())
 }
 
-fn basis(Balanced { problem, lists_tried, ranges, .. }: &Balanced) -> String {
-    let (lists, noun) = (counted(lists_tried, "list"), noun(problem));
+fn basis(Balanced { problem, list, lists_tried, ranges, .. }: &Balanced) -> String {
+    let noun = noun(problem);
+    let lists = format!("{} of {noun}s", counted(lists_tried, "list"));
+    let smaller =
+        if problem.changed(list).count() > 0 { ", and a smaller change may exist" } else { "" };
     let experts =
         if problem.takes_a_search() { ", by experts who learned the game anew" } else { "" };
     let (runs, seed) = (grouped(problem.scenario.runs), problem.scenario.seed);
@@ -266,7 +269,7 @@ fn basis(Balanced { problem, lists_tried, ranges, .. }: &Balanced) -> String {
     match ranges.is_empty() {
         true => format!("{lists} were tried, and one that works may yet exist. {judged}"),
         false => format!(
-            "{lists} were tried, and a smaller change may exist. {judged} “Found to work” is how far one {noun} can move with every intent still holding, if the rest stay as they are. It may go further."
+            "{lists} were tried{smaller}. {judged} “Found to work” is how far one {noun} can move with every intent still holding, if the rest stay as they are. It may go further."
         ),
     }
 }

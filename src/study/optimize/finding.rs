@@ -162,7 +162,7 @@ fn omissions(best: &BestPlay) -> Vec<String> {
     let lax = best.rivals.past_limits.iter().filter(is_rival);
     let mut sentences = Vec::from_iter(lax.map(|(plan, how)| {
         format!(
-            "Your {} is counted, as `respite run` counts it, though {how}.",
+            "The plans found were measured against your {}, though {how}.",
             plan_named(scenario, *plan)
         )
     }));

@@ -103,12 +103,13 @@ fn worths(study: &Sensitivity) -> Option<(String, impl Fn(&Advice) -> TableCell)
 fn sureness(study: &Sensitivity, together: &Together) -> Table {
     const MOST_RIVALS: usize = 2;
     let (heading, worth) = worths(study).unzip();
-    let name = |plan: Option<PlanId>| plan.map_or("no plan", |it| study.base.results.plan_name(it));
+    let name =
+        |plan: Option<PlanId>| plan.map_or("no plan works", |it| study.base.results.plan_name(it));
     let row = |advice: &Advice| {
         let share = |plan| together.survey.best_in(advice.aim, plan);
         let rivals = advice.rivals.iter().take(MOST_RIVALS);
-        let rivals =
-            rivals.map(|&(plan, _)| format!("{} {}", name(plan), whole_percent(share(plan).seen)));
+        let rivals = rivals
+            .map(|&(plan, _)| format!("{} in {}", name(plan), whole_percent(share(plan).seen)));
         let cells = [
             name(advice.today).into(),
             share_cell(share(advice.today)),
@@ -133,7 +134,7 @@ fn settle(study: &Sensitivity, together: &Together) -> Table {
         ];
         cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
     };
-    let header = ["guess", "not knowing it costs", "could be"].map(String::from);
+    let header = ["guess", "not knowing it costs", "that cost could be"].map(String::from);
     Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
 }
 
@@ -190,7 +191,7 @@ fn omissions(study: &Sensitivity) -> Vec<String> {
         swing.size == 0.0 && study.swings[0].size > 0.0 && swing.failures().count() == 0
     };
     let lists = [
-        ("Never used by these plans", names(&mut study.untried.iter())),
+        ("Never used by the plans compared", names(&mut study.untried.iter())),
         (
             "Moved alone, these made no difference to the cost or the effect of the plans compared",
             names(&mut study.swings.iter().filter(is_unseen)),
@@ -228,7 +229,7 @@ fn basis(study: &Sensitivity) -> String {
         String::new(),
         |(goal, high)| {
             format!(
-                " Not knowing a guess that is not listed may cost nothing, and at most {}.",
+                " Apart from any named above as one to settle, settling a guess would save a party at most {}.",
                 finding::gain(&results.scenario.game, goal, high)
             )
         },

@@ -50,6 +50,9 @@ pub fn next_step(study: &Sensitivity) -> Option<String> {
             "To make your intents hold whatever the guesses, use `respite balance` with `--robust`."
                 .into()
         }
+        None if !together.advice.iter().all(is_sure) => {
+            "No one guess would settle it. Go by the plan that is best on average, or playtest several guesses together.".into()
+        }
         None => "No guess needs settling before you choose among these plans.".into(),
     })
 }
@@ -212,7 +215,7 @@ fn untried(study: &Sensitivity) -> Option<String> {
     let can_search = scenario.adjustments.found.is_empty() && !scenario.search.choices.is_empty();
     let remedy = if can_search { " (`--optimize` tries those too)" } else { "" };
     Some(format!(
-        "{which} never used by these plans, and may yet matter to players who do other things{remedy}."
+        "{which} never used by the plans compared, and may yet matter to players who do other things{remedy}."
     ))
 }
 

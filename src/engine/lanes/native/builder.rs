@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::graph::{Graph, Mask};
 use super::node::{Binary, Cell, LoopKind, Node, Value};
 use super::workspace::Accumulator;
-use crate::engine::lanes::tape::{Column, Merge, Operand, Region};
+use crate::engine::lanes::tape::{Column, Merge, Operand, Region, TapeStep};
 
 #[derive(Default)]
 pub struct KernelBuilder {
@@ -149,12 +149,28 @@ impl KernelBuilder {
 
     /// Builds a region's body, and returns its results: new where `when` holds, `olds` elsewhere.
     fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
-        region.body.iter().for_each(|step| self.add(step));
+        // A loop's only branch is mostly its `while`, which some lane takes on nearly every pass.
+        let branches = region.body.iter().filter(|step| matches!(step, TapeStep::Region(_)));
+        let never_jumps = region.loops && branches.count() == 1;
+        for step in &region.body {
+            match step {
+                TapeStep::Region(branch) if never_jumps => self.without_jump(branch),
+                _ => self.add(step),
+            }
+        }
         let merged = |(merge, old): (&Merge, Value)| {
             let then = self.operand(merge.then);
             self.graph.select(when, then, old)
         };
         region.merges.iter().zip(olds).map(merged).collect()
+    }
+
+    fn without_jump(&mut self, branch: &Region) {
+        let when = self.truth_of(branch.when);
+        let olds = branch.merges.iter().map(|merge| self.operand(merge.otherwise)).collect();
+        for (merge, new) in branch.merges.iter().zip(self.merged(branch, when, olds)) {
+            self.write(merge.to, new);
+        }
     }
 
     fn truth_of(&mut self, column: Column) -> Mask {

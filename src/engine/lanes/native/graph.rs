@@ -277,6 +277,14 @@ impl Graph {
                 return self.one_where(truth);
             }
         }
+        // Two selections that fall back on the same value are one.
+        if let Some(&(inner, chosen, fallback)) = self.selections.get(&then)
+            && fallback == otherwise
+            && self.constant(otherwise).is_none()
+        {
+            let both = self.both(when, inner);
+            return self.select(both, chosen, otherwise);
+        }
         let (mask, (set, clear)) =
             (when.bits, if when.is_flipped { (otherwise, then) } else { (then, otherwise) });
         let node = match (self.constant(set), self.constant(clear)) {
