@@ -1,7 +1,7 @@
 //! Splits each value that is too wide for 16 bits into two registers, its *limbs*, so that one
 //! large purse does not force the SIMD engine to use 32 bits for everything.
 //!
-//! Sums, comparisons and selections work on the two limbs. For anything else they are joined, and
+//! Sums, comparisons, selections and division by a small number work on the two limbs. For anything else they are joined, and
 //! the engine then notices if the value does not fit.
 
 use super::builder::{Builder, Closed, EQUAL, LESS};
@@ -179,9 +179,35 @@ impl Splitter<'_> {
         }
     }
 
+    /// Long division, rounded down. None unless the divisor is small and positive.
+    fn quotient(&mut self, dividend: Limbs, divisor: Limbs) -> Option<Limbs> {
+        /// Its square and a low limb together fit in 16 bits.
+        const MOST: i32 = 156;
+        let by = divisor.low;
+        if divisor.high != Term::ZERO || !self.builder.range(by).lies_within(1, MOST) {
+            return None;
+        }
+        let (Limbs { high, low }, most) = (self.normalised(dividend), self.builder.range(by).high);
+        let builder = &mut self.builder;
+        let [(high, rest), (per_base, spare)] = [high, Term::Const(BASE)].map(|number| {
+            let quotient = builder.safe(Op::Divide, number, by);
+            let whole = builder.safe(Op::Multiply, quotient, by);
+            let remainder = builder.safe(Op::Subtract, number, whole);
+            (quotient, builder.clamp(remainder, 0, most - 1))
+        });
+        // `rest * BASE + low` would not fit, so its multiples of the divisor are taken out first.
+        let [taken_out, left] = [per_base, spare].map(|it| builder.safe(Op::Multiply, rest, it));
+        let left = builder.safe(Op::Add, left, low);
+        let more = builder.safe(Op::Divide, left, by);
+        let low = builder.safe(Op::Add, taken_out, more);
+        Some(Limbs { high, low: builder.clamp(low, 0, BASE - 1) })
+    }
+
     fn on_limbs(&mut self, op: Op, a: Limbs, b: Limbs) -> Option<Limbs> {
-        if op == Op::Add {
-            return Some(self.sum(op, a, b));
+        match op {
+            Op::Add => return Some(self.sum(op, a, b)),
+            Op::Divide => return self.quotient(a, b),
+            _ => {}
         }
         let difference = self.sum(Op::Subtract, a, b);
         let sign = self.normalised(difference).high;

@@ -248,3 +248,16 @@ test('many long questions leave the page live, each tab says that it is working,
   await desk.type('days', '9');
   await expect(desk.state).toContainText('not saved');
 });
+
+test('a pasted row may have two effects, one that is not understood is pointed out, and a mishap adds to a burden', async ({ desk, page }) => {
+  await desk.open({ 's.yaml': shipped('starters/blank.yaml').replace('hp: hp\n', 'hp: { value: hp, better: lower }\n').replaceAll('hp', 'dread') });
+  await desk.tab('Game');
+  await desk.tab('Each day');
+  await desk.pick('Add a rule', 'A chance of a mishap');
+  await desk.press('Paste a table');
+  await desk.knob('The table').fill('d2 Night\n1 Brawl: +1 dread and pay 2 sp\n2 A kind face: dread drops by 1\n');
+  await expect(page.getByRole('dialog')).toContainText('dread += 1; purse -= 2sp');
+  await expect(page.getByRole('dialog')).toContainText('there is a number in that of 2.');
+  await desk.press('Close');
+  expect(await desk.saved('s.yaml')).toContain('dread += d4');
+});

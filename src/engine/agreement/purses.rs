@@ -9,7 +9,7 @@ use crate::engine::lanes::{Batch, FIRST_TAILORED, Level, Notes, Playable, Scratc
 use crate::engine::readout::Readout;
 use crate::engine::single;
 
-const RULES: [&str; 17] = [
+const RULES: [&str; 18] = [
     "purse += d1000 * 9",
     "purse -= 3d10000",
     "purse -= 45000 if d6 == 1 and purse >= 45000",
@@ -26,6 +26,7 @@ const RULES: [&str; 17] = [
     "n += (d4 - 1)d6kl2 + (d4)d(d8)kh + 5d6dl2 + (d6)d10cs>=7 + (d3)d6",
     "n += long(d200) + d30000 % 16",
     "{ repeat: 2d4, while: n < 9, do: { if: d6 > 2 and purse >= 35, do: 'purse -= 35; debt += 2d6 * 400; n += d2', else: n -= 3d2 - 4 } }",
+    "debt = purse / 7 + debt / d4; n += min(purse / 150, 900)",
     "purse += 1",
 ];
 

@@ -100,6 +100,12 @@ fn facet(value: &Named<Facets>, key: &str) -> String {
     prose(value.body.get(key).map(|part| &part.node))
 }
 
+/// Whether less of a value is better, as with stress.
+fn is_a_burden(draft: &Draft, value: &str) -> bool {
+    let mut metrics = draft.metrics.values();
+    metrics.any(|it| fold(&facet(it, "value")) == fold(value) && facet(it, "better") == "lower")
+}
+
 fn money(draft: &Draft) -> impl Iterator<Item = &Named<Facets>> {
     let values = draft.party.values().chain(draft.member.values());
     values.filter(|it| facet(it, "unit") == "money" && !it.name.folded.starts_with('_'))
@@ -172,19 +178,23 @@ impl Editor<'_> {
                     (_, Some(purse)) => purse,
                     _ => self.health(&draft)?,
                 };
+                let sign =
+                    if is_a_burden(&draft, &target) && namesake.is_none() { '-' } else { '+' };
                 (
                     if is_income { "earn" } else { "recover" }.into(),
-                    format!("{target} += {amount}").into(),
+                    format!("{target} {sign}= {amount}").into(),
                 )
             }
             RuleKind::Table => {
                 let rows = json!({ "1-2 bad": null, "3-4 fair": null, "5-6 good": null });
                 ("event".into(), json!({ "roll": "d6", "table": rows }))
             }
-            RuleKind::Mishap => (
-                "mishap".into(),
-                json!({ "if": "chance(10%)", "do": format!("{} -= d4", self.health(&draft)?) }),
-            ),
+            RuleKind::Mishap => {
+                let health = self.health(&draft)?;
+                let sign = if is_a_burden(&draft, &health) { '+' } else { '-' };
+                let harm = format!("{health} {sign}= d4");
+                ("mishap".into(), json!({ "if": "chance(10%)", "do": harm }))
+            }
             RuleKind::Clock => {
                 let clock =
                     self.add(&address(&["party"]), "clock", None, Some(&json!({ "min": 0 })))?;

@@ -186,8 +186,11 @@ impl Pasted {
             let clauses = cells.iter().flat_map(|cell| cell.split_inclusive([':', ';', '\n']));
             let (mut label, mut statements) = (Vec::new(), Vec::new());
             for clause in clauses.flat_map(|it| it.split_inclusive(". ")).map(str::trim) {
-                match self.statement(clause.trim_end_matches(['.', ';']), purse) {
-                    Some(statement) => statements.push(statement),
+                let parts = clause.trim_end_matches(['.', ';']).split(" and ");
+                let whole = self.statement(clause.trim_end_matches(['.', ';']), purse);
+                let each: Option<Vec<_>> = parts.map(|it| self.statement(it, purse)).collect();
+                match each.or(whole.map(|it| vec![it])) {
+                    Some(own) => statements.extend(own),
                     None => label.push(clause),
                 }
             }
@@ -207,17 +210,19 @@ impl Pasted {
         })
     }
 
-    /// Words that say exactly one thing to do, such as "lose 1d4 hp" or "pay 5 sp".
+    /// Words that say exactly one thing to do, such as "lose 1d4 hp", "+1 stress" or "pay 5 sp".
     fn statement(&self, clause: &str, purse: Option<&str>) -> Option<String> {
         let lexicon = &self.lexicon;
         if clause.contains('=') && lexicon.is_statement(clause) {
             return Some(clause.into());
         }
         let folded = fold(clause);
-        let (verb, rest) = folded.trim_start_matches("you ").split_once(' ')?;
+        let words = folded.trim_start_matches("you ");
+        let signed = words.split_at_checked(1).filter(|(sign, _)| ["+", "-"].contains(sign));
+        let (verb, rest) = signed.or(words.split_once(' '))?;
         let sign = match verb {
-            "gain" | "regain" | "recover" | "earn" | "win" | "find" => "+=",
-            "lose" | "pay" | "spend" => "-=",
+            "+" | "gain" | "regain" | "recover" | "earn" | "win" | "find" => "+=",
+            "-" | "lose" | "pay" | "spend" => "-=",
             _ => return None,
         };
         let named = rest.rsplit_once(' ').filter(|(_, name)| lexicon.declares_name(name));

@@ -37,6 +37,16 @@ const tableOf = (header, rows) => h('div', {},
   rows.length > MOST_SHOWN && h('p.quiet', {}, `And ${rows.length - MOST_SHOWN} more rows.`));
 
 /**
+ * @param {string} roll
+ * @param {[string, string, string][]} rows
+ */
+function rollsView(roll, rows) {
+  const unread = rows.filter(([, label]) => /\d/.test(label)).map(([results]) => results);
+  return h('div', {}, tableOf([roll, 'Label', 'Effect'], rows), unread.length > 0 && h('p.banner', {},
+    `A label does nothing, and there is a number in that of ${unread.join(', ')}. If it is meant as an effect, word it like “lose 1d4 hp”, or fill in the effect afterwards.`));
+}
+
+/**
  * @param {Bench} bench
  * @param {PasteSource} [given]
  */
@@ -77,7 +87,7 @@ export function showPaste(bench, given = { text: '' }) {
   };
   const reading = (/** @type {Preview} */ { options, rolls }) => {
     const failed = (/** @type {string} */ why) => h('p.banner', {}, withCode(`It cannot be read as that: ${why}`));
-    if (isRolled(state.section)) return 'Ok' in rolls ? tableOf([state.roll, 'Label', 'Effect'], rolls.Ok.rows) : failed(rolls.Err);
+    if (isRolled(state.section)) return 'Ok' in rolls ? rollsView(state.roll, rolls.Ok.rows) : failed(rolls.Err);
     if ('Err' in options) return failed(options.Err);
     const column = (/** @type {[string, string]} */ [heading], /** @type {number} */ place) =>
       field(heading, liveInput(state.fields[place], setter(state.fields, place), { placeholder: 'left out', 'aria-label': `Name of the column ${heading}` }));

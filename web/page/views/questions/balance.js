@@ -53,7 +53,7 @@ export function balanceView(bench, form) {
       isList && field('Effort', menu(effort, [['0.25', 'Quick'], ['1', 'Usual'], ['4', 'Thorough']], setter(own, 'effort'))),
       isList && field('Guesses', menu(own.robust, [['', 'As written'], ['80%', 'Hold in 80% of worlds'], ['90%', 'Hold in 90% of worlds'], ['95%', 'Hold in 95% of worlds']], setter(own, 'robust'))),
       isList && field('May change', liveInput(own.paths, setPaths, { placeholder: 'every price' }), 'wide'),
-      isList && h('div.buttons', {}, actionMenu('+ pick', 'Let something change', pathsOf(form), it => setPaths([...listed(own.paths), it].join('; ')))),
+      isList && h('div.buttons', {}, actionMenu('+ something that may change', 'Let something change', pathsOf(form), it => setPaths([...listed(own.paths), it].join('; ')))),
       ...isList ? [] : axesView(own.axes, form),
       field('Must hold', liveInput(own.wants, setter(own, 'wants'), { placeholder: form.intents.length ? 'the scenario’s own intents' : example }), 'wide'),
     ],
