@@ -253,7 +253,7 @@ test('a pasted row may have two effects, one that is not understood is pointed o
   await desk.open({ 's.yaml': shipped('starters/blank.yaml').replace('hp: hp\n', 'hp: { value: hp, better: lower }\n').replaceAll('hp', 'dread') });
   await desk.tab('Game');
   await desk.tab('Each day');
-  await desk.pick('Add a rule', 'A chance of a mishap');
+  await desk.pick('Add a rule: each day', 'A chance of a mishap');
   await desk.press('Paste a table');
   await desk.knob('The table').fill('d2 Night\n1 Brawl: +1 dread and pay 2 sp\n2 A kind face: dread drops by 1\n');
   await expect(page.getByRole('dialog')).toContainText('dread += 1; purse -= 2sp');

@@ -103,7 +103,10 @@ fn facet(value: &Named<Facets>, key: &str) -> String {
 /// Whether less of a value is better, as with stress.
 fn is_a_burden(draft: &Draft, value: &str) -> bool {
     let mut metrics = draft.metrics.values();
-    metrics.any(|it| fold(&facet(it, "value")) == fold(value) && facet(it, "better") == "lower")
+    metrics.any(|it| {
+        let said = |key| prose(it.body.node.get(key));
+        fold(&said("value")) == fold(value) && said("better") == "lower"
+    })
 }
 
 fn money(draft: &Draft) -> impl Iterator<Item = &Named<Facets>> {
