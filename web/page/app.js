@@ -59,7 +59,7 @@ export const listing = items => new Intl.ListFormat('en-GB').format(items);
 export const dateAndTime = time => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 /**
- * As `Map.groupBy`, which Safari lacks before 17.4.
+ * Safari has its own only from 17.4.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => string} keyOf

@@ -124,11 +124,10 @@ class Desk {
     return this.page.getByLabel('Add', { exact: true }).setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
   }
 
-  /** Adds a table that the rules do not name, which is asked about unless it is there already. */
+  /** Adds a table that the rules do not name, which is asked about. */
   async addSpare(name, content) {
-    const isNew = await this.page.getByRole('tab', { name, exact: true }).count() === 0;
     await this.add(name, content);
-    if (isNew) await this.press('Just keep it');
+    await this.press('Just keep it');
   }
 
   async startSmallGame() {

@@ -109,7 +109,7 @@ class Trial {
     unname: () => this.rewrite('s.yaml', text => text.includes('book.yaml') ? text.replace('book.yaml', 'needs') : text.replace('needs', 'book.yaml')),
     add: async () => {
       const marker = this.marker('typed');
-      await this.desk.addSpare('extra.csv', `${marker}\n`);
+      await this.desk.add('extra.yaml', `${marker}\n`);
       await expect(this.desk.text).toHaveValue(`${marker}\n`);
     },
     field: async () => {
@@ -166,7 +166,7 @@ class Trial {
     await this.settled();
     const [texts, state] = [await this.desk.texts(), await this.desk.state.textContent()];
     const drafts = await this.page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.startsWith('respite.work.')).map(([, draft]) => JSON.parse(draft)));
-    const disk = this.desk.isSite ? {} : this.onDisk([...PATHS, 'extra.csv']);
+    const disk = this.desk.isSite ? {} : this.onDisk([...PATHS, 'extra.yaml']);
     const kept = markersIn(disk, drafts.map(({ files, aside }) => [files, aside]));
     expect([...this.owed].filter(marker => !kept.has(marker)), story).toEqual([]);
     if (state.endsWith('· saved')) expect(disk, story).toMatchObject(texts);

@@ -51,7 +51,7 @@ test('a sweep, a tuning, the guesses, one run, a roll and the rules each answer 
   await desk.pick('Find', 'Every value of one or two knobs');
   await desk.type('Must hold', 'inn.spent < 3gp');
   await answers('tune', ...vary, '--want', 'inn.spent < 3gp');
-  await desk.press('Use bed.inn.price = 2sp');
+  await desk.press('Use 2sp');
   await expect(page.getByRole('textbox', { name: 'bed inn price' })).toHaveValue('2sp');
   await desk.reset();
   await desk.type('Must hold', 'inm.spent < 3gp');

@@ -33,8 +33,8 @@ function nextSteps(bench, { name, section, options }, { kinds }, { plans }) {
   const isIdle = plans.length === 1 && plans[0].rows.every(row => !row.picks.length && !row.sets.length);
   const addPlans = () => bench.edit(...additions, ...isIdle ? [/** @type {Edit} */ ({ op: 'remove', path: ['plans', plans[0].name] })] : []);
   return h('p.buttons', {},
-    own.map(({ label, kind }) => button(label, () => bench.edit({ op: 'new_rule', section: 'rules', kind }))),
-    section !== 'traits' && !isPicked && options.length <= MOST_PLANS_OFFERED && button(`A plan for each ${name}`, addPlans));
+    own.map(({ label, kind }) => button(label, () => bench.edit({ op: 'new_rule', section: 'rules', kind }), { identity: label })),
+    section !== 'traits' && !isPicked && options.length <= MOST_PLANS_OFFERED && button(`A plan for each ${name}`, addPlans, { identity: 'plans' }));
 }
 
 /**
