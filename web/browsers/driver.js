@@ -45,7 +45,7 @@ export class Browser {
   }
 
   async send(method, path, body) {
-    const { value } = await (await fetch(this.address + path, { method, body: JSON.stringify(body) })).json();
+    const { value } = await (await fetch(this.address + path, { method, headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) })).json();
     if (value?.error) throw new Error(`${value.error}: ${value.message}`);
     return value;
   }
@@ -91,9 +91,9 @@ export class Browser {
     });
   }
 
-  /** Waits until something that matches `selector` shows this text, or holds it as a field. */
+  /** Waits until something that matches `selector` shows this text. */
   shows(selector, text) {
-    const has = (selector, text) => [...document.querySelectorAll(selector)].some(it => (it.value ?? it.textContent).includes(text));
+    const has = (selector, text) => [...document.querySelectorAll(selector)].some(it => it.textContent.includes(text));
     return until(() => this.run(has, selector, text), `${selector} to show “${text}”`);
   }
 }

@@ -1,6 +1,5 @@
 // The main flows in WebKit and Firefox, on both homes. `.ci/elsewhere browsers` runs them.
 
-import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -33,7 +32,11 @@ for (const [name, isSite] of Object.keys(BROWSERS).flatMap(name => [[name, false
   describe(`${name}, ${isSite ? 'static' : 'served'}`, () => {
     const folder = mkdtempSync(join(tmpdir(), 'respite-'));
     let browser, home;
-    const open = files => browser.open(home.address + linkTo(files));
+    const open = async files => {
+      await browser.open(home.address + linkTo(files));
+      await browser.press('Answer');
+      await browser.press('Knobs');
+    };
     const answersAs = (...line) => {
       const { finding } = JSON.parse(execFileSync(binary, [...line, '--json'], { cwd: folder, encoding: 'utf8' }));
       return browser.shows('article', finding[0].replaceAll('`', ''));
@@ -75,7 +78,7 @@ for (const [name, isSite] of Object.keys(BROWSERS).flatMap(name => [[name, false
       await browser.press('Game');
       await browser.press('Choices');
       await browser.type('price of inn', 'half');
-      await browser.shows('[role=alert]', 'half');
+      await browser.shows('li.error', 'half');
       await browser.type('price of inn', '3sp');
       await answersAs('run', 's.yaml', '--set', 'bed.inn.price=3sp');
     });
@@ -104,10 +107,12 @@ for (const [name, isSite] of Object.keys(BROWSERS).flatMap(name => [[name, false
       await pause(3000);
       await browser.press('Cancel');
       await browser.shows('[role=status]', 'Cancelled');
-      await pause(4000);
-      const start = ticksUnder(process.pid);
-      await pause(4000);
-      assert.ok(ticksUnder(process.pid) - start < 60);
+      // The browser may go on optimising the engine for a while. The job itself would take days.
+      await until(async () => {
+        const start = ticksUnder(process.pid);
+        await pause(4000);
+        return ticksUnder(process.pid) - start < 60;
+      }, 'the cores to rest');
     });
   });
 }
