@@ -6,7 +6,7 @@ use crate::analysis::judging::appraisal::Role;
 use crate::answer::Answer;
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;
-use crate::report::terminal;
+use crate::report::{json, terminal};
 use crate::study::optimize::{self, Facts};
 use crate::study::search::{Aim, Request};
 
@@ -132,7 +132,7 @@ impl BestPlay {
 
     /// The answer as `respite optimize --json` prints it, with every figure.
     pub fn to_json(&self) -> Result<String, Error> {
-        super::json(&self.answer)
+        json(&self.answer)
     }
 
     /// Writes the files, the charts and the page, as `respite optimize --out` does.

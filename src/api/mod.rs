@@ -12,20 +12,12 @@ pub use run::{Run, Summary};
 pub use sampling::Sampling;
 pub use scenario::Scenario;
 
-use crate::answer::Answer;
-use crate::language::diagnostic::{Error, Result};
-
-fn json(answer: &Answer<impl serde::Serialize>) -> Result<String> {
-    serde_json::to_string_pretty(answer)
-        .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))
-}
-
 #[cfg(feature = "cli")]
 fn write_report<Facts>(
-    answer: &Answer<Facts>,
+    answer: &crate::answer::Answer<Facts>,
     products: &crate::answer::Products,
     folder: &std::path::Path,
-) -> Result<()> {
+) -> Result<(), crate::Error> {
     use crate::disk::folder::Folder;
     use crate::disk::report::{Pictures, write};
 

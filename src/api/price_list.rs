@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::answer::Answer;
 use crate::language::diagnostic::Error;
-use crate::report::terminal;
+use crate::report::{json, terminal};
 use crate::study::balance::{self, Balanced, Facts, Question};
 
 /// What may change, and what should be true. Both are written as the command's flags are. By default
@@ -89,7 +89,7 @@ impl PriceList {
 
     /// The answer as `respite balance --json` prints it.
     pub fn to_json(&self) -> Result<String, Error> {
-        super::json(&self.answer)
+        json(&self.answer)
     }
 
     /// Writes the files, the chart and the page, as `respite balance --out` does.

@@ -4,13 +4,13 @@ use std::fmt;
 
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::results::Cell;
-use crate::answer::finding;
 use crate::answer::page::Page;
+use crate::answer::{Answer, finding};
 use crate::language::diagnostic::Error;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::model::build::intents::Subjects;
-use crate::report::{picture, terminal};
+use crate::report::{json, picture, terminal};
 use crate::study::run::{self, Question};
 
 /// The results of every plan of a scenario.
@@ -39,6 +39,10 @@ pub struct Summary {
 }
 
 impl Run {
+    fn answer(&self) -> Result<Answer<run::Facts>, Error> {
+        run::answer(&self.0, &Question::default())
+    }
+
     /// Which plan is worth its price, in the words that the command prints.
     pub fn finding(&self) -> String {
         let mut page = Page::default();
@@ -89,22 +93,17 @@ impl Run {
 
     /// Each intent under `expect`, as written, with its verdict.
     pub fn verdicts(&self) -> Vec<(&str, Verdict)> {
-        self.0
-            .standing
-            .judgements
-            .iter()
-            .map(|judgement| (judgement.text.as_str(), judgement.verdict))
-            .collect()
+        self.0.standing.judgements.iter().map(|it| (it.text.as_str(), it.verdict)).collect()
     }
 
     /// The answer as `respite run --json` prints it.
     pub fn to_json(&self) -> Result<String, Error> {
-        super::json(&run::answer(&self.0, &Question::default())?)
+        json(&self.answer()?)
     }
 
     /// Each chart's name, such as `timeline`, with its picture as SVG.
     pub fn charts(&self) -> Result<Vec<(&'static str, String)>, Error> {
-        let answer = run::answer(&self.0, &Question::default())?;
+        let answer = self.answer()?;
         answer
             .page
             .charts()
@@ -115,11 +114,7 @@ impl Run {
     /// Writes the CSV files, the charts and the page, as `respite run --out` does.
     #[cfg(feature = "cli")]
     pub fn write_report(&self, folder: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        super::write_report(
-            &run::answer(&self.0, &Question::default())?,
-            &run::PRODUCTS,
-            folder.as_ref(),
-        )
+        super::write_report(&self.answer()?, &run::PRODUCTS, folder.as_ref())
     }
 }
 

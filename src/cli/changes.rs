@@ -12,7 +12,6 @@ use crate::disk::staging::{Staging, cannot_write};
 use crate::disk::{Disk, baselines};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
-use crate::model::read::document::Document;
 use crate::model::read::node::Node;
 use crate::study::check::{self, Facts, Places};
 use crate::study::diff;
@@ -34,12 +33,8 @@ pub fn diff(args: &args::Diff, console: &Console) -> Result<Outcome> {
             let old =
                 PlayFlags { set: Vec::new(), ..args.play.clone() }.load(&args.old, console)?;
             let under = |rules: &String| {
-                Document::with_rules(
-                    old.document.clone(),
-                    &Disk,
-                    &Node::of_text(Origin::loose("--rules", rules)),
-                    Path::new(""),
-                )
+                let rules = Node::of_text(Origin::loose("--rules", rules));
+                old.document.clone().with_rules(&Disk, &rules, Path::new(""))
             };
             let document = rules.as_ref().map_or_else(|| Ok(old.document.clone()), under)?;
             (old, args.play.adjust(document, console)?)
@@ -83,7 +78,7 @@ pub fn check(args: &args::Check, console: &Console) -> Result<Outcome> {
             console.say_page(&check::orphaned(&news), true)?;
         }
         let advice = "delete the baseline or, if the scenario was renamed, give it the same name";
-        console.warn(&Error::new(news).help(advice).into_warning());
+        console.advise(news, advice);
     }
     console.say_json_of_each(&printed, several).map(|()| outcome)
 }
@@ -134,11 +129,7 @@ fn warn_of_doubts(facts: &Facts, file: &Path, console: &Console) {
         ),
     ];
     for (count, what, advice) in doubts.into_iter().filter(|(count, ..)| *count > 0) {
-        console.warn(
-            &Error::new(format!("{} has {}", file.display(), counted(count, what)))
-                .help(advice)
-                .into_warning(),
-        );
+        console.advise(format!("{} has {}", file.display(), counted(count, what)), advice);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::disk::folder::{Folder, LATEST_PAGE};
 use crate::disk::report;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::harmless;
-use crate::report::terminal;
+use crate::report::{json, markdown, terminal};
 use crate::study::play::Progress;
 
 const STOPPED: &str = "The work was stopped, and no report was written. This much was settled:";
@@ -55,8 +55,7 @@ impl Console {
         if !self.json {
             return Ok(());
         }
-        let text = serde_json::to_string_pretty(value)
-            .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))?;
+        let text = json(value)?;
         // JSON may hold these characters bare, but a terminal would obey them.
         let escape = |c: char| {
             if harmless(&c.to_string()).starts_with(c) {
@@ -81,15 +80,16 @@ impl Console {
     }
 
     pub fn say_page(&self, page: &Page, as_markdown: bool) -> Result<()> {
-        self.say(&if as_markdown {
-            crate::report::markdown::text(page)
-        } else {
-            terminal::text(page)
-        })
+        self.say(&if as_markdown { markdown::text(page) } else { terminal::text(page) })
     }
 
     pub fn warn(&self, warning: &impl Display) {
         _ = writeln!(io::stderr(), "{}\n", harmless(&warning.to_string()));
+    }
+
+    /// Warns of something that has no place in a file.
+    pub fn advise(&self, news: impl Into<String>, advice: &str) {
+        self.warn(&Error::new(news).help(advice).into_warning());
     }
 
     pub fn fail(&self, error: &Error) -> Outcome {
@@ -129,8 +129,7 @@ impl Console {
 
     pub fn open(&self, page: impl AsRef<std::ffi::OsStr>) {
         if let Err(cause) = open::that_detached(page) {
-            let error = Error::new(format!("cannot open a browser: {cause}"));
-            self.warn(&error.help("open it by hand").into_warning());
+            self.advise(format!("cannot open a browser: {cause}"), "open it by hand");
         }
     }
 

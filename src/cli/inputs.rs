@@ -18,6 +18,7 @@ use crate::language::text::fold;
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::{Document, is_rulebook};
 use crate::model::read::files::{is_yaml, read_yaml, stem};
+use crate::model::read::node::Node;
 use crate::model::scenario::{Adjustments, Scenario};
 
 impl PlayFlags {
@@ -93,15 +94,17 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// Whether a file can be read as YAML, and is of that kind.
+pub fn reads_as(file: &Path, is_of_kind: fn(&Node) -> bool) -> bool {
+    read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_of_kind(&root))
+}
+
 /// A folder stands for the scenarios in it. Also says whether more than one was asked for.
 pub fn scenario_files(paths: &[PathBuf]) -> Result<(Vec<PathBuf>, bool)> {
     let mut scenarios: Vec<PathBuf> = Vec::new();
     for path in paths {
         let mut files = files_in(path)?;
-        files.retain(|file| {
-            file == path
-                || !read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root))
-        });
+        files.retain(|file| file == path || !reads_as(file, is_rulebook));
         if files.is_empty() {
             return Err(Error::new(format!("{} holds no scenario", path.display()))
                 .help("start one with `respite new`"));

@@ -8,19 +8,17 @@ use serde::Serialize;
 
 use super::args;
 use super::console::{Console, Outcome};
-use super::inputs::files_in;
+use super::inputs::{files_in, reads_as};
 use crate::answer::page::Page;
 use crate::answer::words::counted;
 use crate::disk::Disk;
 use crate::disk::folder::Folder;
 use crate::language::diagnostic::{Error, MOST_SHOWN, Result, map_all};
-use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::text::listing;
 use crate::model::game::ids::PlanId;
 use crate::model::read::archive::is_archive;
 use crate::model::read::document::{Dialect, Document, is_rulebook, is_scenario};
-use crate::model::read::files::read_yaml;
 use crate::model::read::shipped::{BUILT_IN, built_in};
 use crate::model::scenario::{Adjustments, Scenario};
 use crate::study::lint::{self, Findings};
@@ -31,8 +29,7 @@ pub fn trace(args: &args::Trace, console: &Console) -> Result<Outcome> {
     let whole = args.play.load(&args.scenario, console)?;
     let scenario = whole.parties.first().unwrap_or(&whole).clone();
     if let Some(name) = scenario.party_name().filter(|_| whole.parties.len() > 1) {
-        let news = Error::new(format!("this traces the first party, `{name}`"));
-        console.warn(&news.help("pick one with `--party`").into_warning());
+        console.advise(format!("this traces the first party, `{name}`"), "pick one with `--party`");
     }
     let [plan] = &scenario.plans.raw[..] else {
         let names: Vec<String> =
@@ -58,12 +55,8 @@ pub fn roll(args: &args::Roll, console: &Console) -> Result<Outcome> {
     };
     // A roll writes no report unless one is asked for.
     let out = args.output.out.clone().or_else(|| args.output.open.then(|| "reports/roll".into()));
-    let folder = out
-        .as_ref()
-        .map(|out| {
-            Folder::prepare(out, None, false, &args.output.pictures().files(&roll::PRODUCTS))
-        })
-        .transpose()?;
+    let claim = args.output.pictures().files(&roll::PRODUCTS);
+    let folder = out.map(|out| Folder::prepare(&out, None, false, &claim)).transpose()?;
     let mut answer =
         roll::roll(&scenario, &args.expressions, |all| all.iter().for_each(|it| console.warn(it)))?;
     console.say(&report::terminal::text(&answer.page))?;
@@ -115,9 +108,7 @@ pub fn lint(args: &args::Lint, console: &Console) -> Result<Outcome> {
 
 fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result<Findings> {
     let name = file.to_string_lossy();
-    let is_a_rulebook = built_in(&name).is_ok()
-        || read_yaml(&Disk, file, limits::FILE_BYTES).is_ok_and(|root| is_rulebook(&root));
-    if is_a_rulebook {
+    if built_in(&name).is_ok() || reads_as(file, is_rulebook) {
         return lint::read(&rulebook(&name, adjustments)?);
     }
     let scenario = Arc::new(Scenario::new(Document::open(&Disk, file)?, adjustments)?);
@@ -125,10 +116,8 @@ fn lint_file(file: &Path, adjustments: Adjustments, console: &Console) -> Result
 }
 
 fn rulebook(name: &str, adjustments: Adjustments) -> Result<Scenario> {
-    Scenario::new(
-        Document::of_rulebook(Dialect::Current, &Disk, &Origin::loose("the command", name))?,
-        adjustments,
-    )
+    let name = Origin::loose("the command", name);
+    Scenario::new(Document::of_rulebook(Dialect::Current, &Disk, &name)?, adjustments)
 }
 
 pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
@@ -148,9 +137,7 @@ pub fn rules(args: &args::Rules, console: &Console) -> Result<Outcome> {
             return console.print(built_in(name)?.1).map(|()| Outcome::Done);
         }
         Some(name) => {
-            let is_a_scenario = built_in(name).is_err()
-                && read_yaml(&Disk, name.as_ref(), limits::FILE_BYTES)
-                    .is_ok_and(|it| is_scenario(&it));
+            let is_a_scenario = built_in(name).is_err() && reads_as(name.as_ref(), is_scenario);
             let scenario = match is_a_scenario || is_archive(name.as_ref()) {
                 true => {
                     Scenario::new(Document::open(&Disk, name.as_ref())?, Adjustments::default())?

@@ -11,7 +11,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::read::files::folder_of;
+use super::files::Disk;
+use crate::model::read::files::{Files, folder_of};
 
 // What a staging folder holds.
 const OLD: &str = "old";
@@ -141,8 +142,7 @@ impl<'a> Transaction<'a> {
     }
 
     fn names_on(&self, side: Side) -> BTreeSet<String> {
-        let entries = fs::read_dir(self.staging.join(side)).into_iter().flatten().flatten();
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+        Disk.names_in(&self.staging.join(side)).into_iter().collect()
     }
 }
 

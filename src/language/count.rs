@@ -83,7 +83,7 @@ pub fn quantity(text: &Origin, currency: &Currency) -> Result<Quantity> {
     let quantity = next_quantity(&mut cursor, currency)?;
     cursor.skip_lines();
     quantity.filter(|_| cursor.peek().is_none()).ok_or_else(|| {
-        text.error(format!("`{}` is not an amount", text.text())).help(
+        text.complaint("is not an amount").help(
             "give a number of 0 or more, money in the game's coins, or a percentage such as 5%",
         )
     })

@@ -16,7 +16,7 @@ pub const MOST_SHOWN: usize = 20;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Problem {
     message: String,
     at: Option<Origin>,
@@ -47,9 +47,7 @@ pub struct ProblemView<'a> {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        let (message, notes, rewrites) = (message.into(), Vec::new(), Vec::new());
-        let problem = Problem { message, at: None, related: None, notes, rewrites };
-        Error { problems: vec![problem] }
+        Error { problems: vec![Problem { message: message.into(), ..Problem::default() }] }
     }
 
     fn with_each(mut self, change: impl Fn(&mut Problem)) -> Self {
@@ -147,23 +145,28 @@ impl Origin {
         Error::new(message).at(self)
     }
 
+    /// `fault` completes the sentence "`this text` …".
+    pub fn complaint(&self, fault: impl AsRef<str>) -> Error {
+        self.error(format!("`{}` {}", self.text(), fault.as_ref()))
+    }
+
     /// The error for text that now reads as `meant`, and that Respite 0.1 read as `kept`.
     pub fn changed_meaning(&self, meant: &str, kept: &str) -> Error {
         let kept = Rewrite::new(self, kept, "for what Respite 0.1 took it for").keeping_figures();
-        let error = self.error(format!("`{}` has changed its meaning", self.text()));
+        let error = self.complaint("has changed its meaning");
         error.offer([Rewrite::new(self, meant, ""), kept])
     }
 
     /// The error for a name that is none of the `known`. `what` completes "`name` is not …".
     pub fn not_found<'a>(&self, what: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-        self.error(format!("`{}` is not {what}", self.text())).help(hint(self.text(), known))
+        self.complaint(format!("is not {what}")).help(hint(self.text(), known))
     }
 }
 
 impl Warning {
     /// The headline alone, with no source line or advice.
     pub fn message(&self) -> &str {
-        &self.0.problems[0].message
+        self.0.headline()
     }
 
     pub(crate) fn views(&self) -> impl Iterator<Item = ProblemView<'_>> {

@@ -14,6 +14,11 @@ impl Source {
     pub fn new(name: &str, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Source { name: name.into(), text: text.into() })
     }
+
+    /// The line that holds a byte, counted from 1.
+    pub fn line_at(&self, byte: usize) -> usize {
+        1 + self.text.bytes().take(byte).filter(|&it| it == b'\n').count()
+    }
 }
 
 struct Scalar {
@@ -105,6 +110,11 @@ impl Origin {
         self.respelt(&text).slice(self.start as usize..text.len() - after)
     }
 
+    /// The same for one part, as plain text.
+    pub fn text_with(&self, part: &Origin, new: String) -> String {
+        self.with_parts(&[(part.clone(), new)]).text().to_owned()
+    }
+
     /// All of the scalar that this is a part of.
     pub fn scalar(&self) -> Self {
         Origin { scalar: self.scalar.clone(), start: 0, end: self.scalar.text.len() as u32 }
@@ -113,6 +123,11 @@ impl Origin {
     /// Where its scalar starts in the source.
     pub fn scalar_byte(&self) -> usize {
         self.scalar.byte
+    }
+
+    /// Whether both are in the same scalar of the same file, even if that was read twice.
+    pub fn shares_scalar(&self, other: &Origin) -> bool {
+        self.scalar.byte == other.scalar.byte && self.source().name == other.source().name
     }
 
     pub fn is_rewritable(&self) -> bool {

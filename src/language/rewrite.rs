@@ -48,6 +48,11 @@ impl Rewrite {
         Rewrite { edits, ..Rewrite::new(beside, format!("{key}: {value}"), purpose) }
     }
 
+    /// Respells these stretches, in place of the one that it was made for.
+    pub fn respelling(self, parts: impl Iterator<Item = (Origin, String)>) -> Self {
+        Rewrite { edits: parts.map(|(at, new)| (at, Replacement::Text(new))).collect(), ..self }
+    }
+
     pub fn keeping_figures(self) -> Self {
         Rewrite { keeps_figures: true, ..self }
     }

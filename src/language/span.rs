@@ -93,7 +93,7 @@ pub fn labelled_key(results: &str, label: &str) -> String {
 fn spans_and_length(key: &Origin) -> Result<(Vec<Span>, usize)> {
     let mut cursor = Cursor::new(key);
     let malformed = || {
-        key.error(format!("`{}` is not a row of a table", key.text())).help(
+        key.complaint("is not a row of a table").help(
             "a row is like `3`, `3-4`, `7+`, `6 or less`, `11, 12` or `otherwise`, with an optional label after a space",
         )
     };
@@ -145,15 +145,12 @@ fn span(cursor: &mut Cursor) -> Option<Span> {
         return Some(Span { low: -LARGEST, high: low });
     } else if words.eat_word("or") || words.eat_word("and") {
         words.skip_spaces();
-        let ends = [
-            (&DOWNWARD[..], Span { low: -LARGEST, high: low }),
-            (&UPWARD[..], Span { low, high: LARGEST }),
-        ];
-        if let Some((_, open)) =
-            ends.into_iter().find(|(all, _)| all.iter().any(|it| words.eat_word(it)))
-        {
+        let mut says = |any: &[&str]| any.iter().any(|word| words.eat_word(word));
+        let is_downward = says(&DOWNWARD);
+        if is_downward || says(&UPWARD) {
             *cursor = words;
-            return Some(open);
+            let (low, high) = if is_downward { (-LARGEST, low) } else { (low, LARGEST) };
+            return Some(Span { low, high });
         }
     }
     Some(Span { low, high: low })

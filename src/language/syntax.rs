@@ -1,6 +1,7 @@
 //! Expressions and statements as they were written, before names are looked up.
 
 use super::arithmetic::{Comparison, Op};
+use super::diagnostic::Error;
 use super::fraction::Fraction;
 use super::limits;
 use super::origin::Origin;
@@ -20,6 +21,14 @@ impl Word {
 
     pub fn written(&self) -> &str {
         self.at.text()
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.at.error(message)
+    }
+
+    pub fn complaint(&self, fault: impl AsRef<str>) -> Error {
+        self.at.complaint(fault)
     }
 }
 
@@ -62,6 +71,11 @@ impl Syntax {
             }
             Form::Dice(dice) => dice.numbers().collect(),
         }
+    }
+
+    /// Its value, if it is a whole number or an amount of money.
+    pub fn whole(&self) -> Option<i32> {
+        if let Form::Number(number) = self.form { Some(number) } else { None }
     }
 
     pub fn is_number(&self) -> bool {

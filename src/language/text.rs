@@ -27,6 +27,11 @@ pub fn spoken(name: &str) -> String {
     name.replace('_', " ").trim().into()
 }
 
+/// `pay(amount)` is `pay`.
+pub fn without_arguments(heading: &str) -> &str {
+    heading.split('(').next().unwrap_or_default()
+}
+
 /// The runs of characters that could be names.
 pub fn words_in(text: &str) -> Vec<&str> {
     text.split(|c| !is_name_char(c)).filter(|word| !word.is_empty()).collect()

@@ -3,12 +3,9 @@
 //! An *address* is a path into the scenario as it would read with all its rulebooks merged under
 //! `rules`, and every value spelt out: `rules.member.hp.start`, or `plans.inn`.
 
-use std::path::Path;
-
-use super::edit::{PathSegment, Yaml};
-use super::knob::{Location, TextOf};
+use super::edit::PathSegment;
+use super::knob::{Location, TextOf, yaml_holding};
 use super::read::document::{BUILT_IN_MARK, Document};
-use super::read::files::{is_table, portable};
 use super::read::node::Node;
 use super::read::tables::BLOCKS;
 use crate::language::origin::Origin;
@@ -58,10 +55,8 @@ impl Layer<'_> {
 
 /// The rulebook that extends no other comes first, and the scenario last.
 pub fn layers<'a>(document: &'a Document) -> Vec<Layer<'a>> {
-    let layer = |node: &'a Node, base, is_scenario| {
-        let file = portable(&node.at.source().name);
-        Layer { node, file, base, is_scenario }
-    };
+    let layer =
+        |node: &'a Node, base, is_scenario| Layer { node, file: node.at.file(), base, is_scenario };
     let mut all = vec![layer(&document.root, Vec::new(), true)];
     for node in document.layers.iter().rev() {
         let (above, key) = (&all[0], [all[0].reference()]);
@@ -70,6 +65,10 @@ pub fn layers<'a>(document: &'a Document) -> Vec<Layer<'a>> {
         all.insert(0, layer(node, base, false));
     }
     all
+}
+
+pub fn below(path: &[PathSegment], segment: impl Into<PathSegment>) -> Address {
+    [path, &[segment.into()]].concat()
 }
 
 /// The path into the rules, for an address that is one.
@@ -119,9 +118,8 @@ pub fn holder<'a, 'n>(layers: &'a [Layer<'n>], inside: &[PathSegment]) -> Option
 
 /// The address of what a mistake points at. None if that is in a table's file.
 pub fn address_of(layers: &[Layer], at: &Origin, text_of: TextOf) -> Option<Address> {
-    let file = portable(&at.source().name);
-    let text = text_of(&file).filter(|_| !is_table(Path::new(&file)))?;
-    let (path, is_in_key) = Yaml::read(&file, &text).ok()?.path_around(at.scalar_byte());
+    let (file, yaml) = yaml_holding(at, text_of)?;
+    let (path, is_in_key) = yaml.path_around(at.scalar_byte());
     let layer = layers.iter().find(|it| it.file == file && path.starts_with(&it.base))?;
     let inside = &path[layer.base.len()..];
     let mut address = layer.address(inside);

@@ -63,7 +63,7 @@ fn open(files: &dyn Files, path: &Path) -> Result<(String, Node, String)> {
         if text.starts_with(HEADING) || HEADING.starts_with(&text) {
             return Err(cut_short(path, &text));
         }
-        let error = root.at.error("this file is not a baseline");
+        let error = root.error("this file is not a baseline");
         return Err(error.help("move it, or keep the baselines elsewhere with `--baselines`"));
     };
     check_format(&root)?;
@@ -91,7 +91,7 @@ impl Baseline {
             let scenario = Scenario::new(document, Adjustments::default())?;
             let records = map_all(scenario.each_party()?, |scenario| {
                 let own = scenario.party_name().map_or(Some(figures), |it| figures.get(&fold(it)));
-                let own = own.ok_or_else(|| figures.at.error("a party has no figures"))?;
+                let own = own.ok_or_else(|| figures.error("a party has no figures"))?;
                 let figures = map_all(own.entries("`figures`")?, of_plan)?.concat();
                 Ok(Record { scenario, figures })
             })?;

@@ -107,13 +107,9 @@ impl<'a> Fixer<'a> {
             self.files.replace(&file, old, new);
             self.fixed.extend(own.into_iter().map(|rewrite| {
                 let at = &rewrite.edits[0].0;
-                let line = 1 + at.source().text[..at.bytes().start].matches('\n').count();
-                Fixed {
-                    file: file.clone(),
-                    line,
-                    was: at.text().into(),
-                    now: rewrite.spelling.clone(),
-                }
+                let line = at.source().line_at(at.bytes().start);
+                let (was, now) = (at.text().into(), rewrite.spelling.clone());
+                Fixed { file: file.clone(), line, was, now }
             }));
         }
         Ok(())

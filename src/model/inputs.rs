@@ -43,10 +43,9 @@ impl Inputs {
         if scenario.game.is_campaign() {
             inputs.put("cycles".into(), scenario.game.cycles.to_string());
         }
-        draft
-            .currency
-            .iter()
-            .for_each(|(coin, (_, worth))| inputs.add(format!("currency.{coin}"), worth));
+        for (coin, (_, worth)) in &draft.currency {
+            inputs.add(format!("currency.{coin}"), worth);
+        }
         inputs.add_facets("", &draft.params);
         inputs.add_facets("party.", &draft.party);
         inputs.add_facets("member.", &draft.member);
@@ -72,23 +71,16 @@ impl Inputs {
         ] {
             inputs.add_parts(kind, section);
         }
-        inputs.put(
-            "the order of the rules".into(),
-            [&draft.setup, &draft.adventure, &draft.rules]
-                .into_iter()
-                .filter(|it| !it.is_empty())
-                .map(order)
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-        let endings = draft
-            .singles
-            .iter()
-            .filter(|(key, _)| ["out", "until", "lost"].contains(&key.as_str()));
-        endings.for_each(|(key, part)| inputs.add(key.clone(), &part.node));
+        let sections = [&draft.setup, &draft.adventure, &draft.rules];
+        let orders = sections.into_iter().filter(|it| !it.is_empty()).map(order);
+        inputs.put("the order of the rules".into(), orders.collect::<Vec<_>>().join(" "));
+        for (key, part) in &draft.singles {
+            if ["out", "until", "lost"].contains(&key.as_str()) {
+                inputs.add(key.clone(), &part.node);
+            }
+        }
         inputs.add_each("compare", &draft.compare);
-        let files = scenario.document.layers.iter().chain([&scenario.document.root]);
-        let blocks = files.filter_map(|file| file.given("search")).flat_map(|it| lines(it, ""));
+        let blocks = scenario.document.search_blocks().flat_map(|it| lines(it, ""));
         inputs.0.insert("search".into(), blocks.collect());
         inputs.put("members".into(), order(&draft.members));
         for (name, group) in &draft.groups {
@@ -99,12 +91,9 @@ impl Inputs {
         for (name, member) in &draft.members {
             inputs.add_each(&format!("members.{name}"), &member.body);
         }
-        inputs.0.extend(
-            scenario
-                .plans
-                .iter()
-                .map(|plan| (format!("plans.{}", plan.name.folded), plan.rows.described.clone())),
-        );
+        for plan in &scenario.plans {
+            inputs.0.insert(format!("plans.{}", plan.name.folded), plan.rows.described.clone());
+        }
         inputs
     }
 
@@ -121,10 +110,9 @@ impl Inputs {
     }
 
     fn add_parts(&mut self, prefix: &str, parts: &Section<Layered>) {
-        parts
-            .iter()
-            .filter(|(name, _)| *name != "doc")
-            .for_each(|(name, part)| self.add(format!("{prefix}.{name}"), &part.body.node));
+        for (name, part) in parts.iter().filter(|(name, _)| *name != "doc") {
+            self.add(format!("{prefix}.{name}"), &part.body.node);
+        }
     }
 
     fn add_facets(&mut self, prefix: &str, section: &Section<Facets>) {
@@ -147,13 +135,10 @@ impl Inputs {
             let apart = |own: Option<&Vec<String>>, other: Option<&Vec<String>>| {
                 let (own, other) = (own?, other.map_or(&[][..], Vec::as_slice));
                 let same_start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
-                let same_end = own[same_start..]
-                    .iter()
-                    .rev()
-                    .zip(other[same_start..].iter().rev())
-                    .take_while(|(a, b)| a == b)
-                    .count();
-                Some(own[same_start..own.len() - same_end].join("; "))
+                let (own, other) = (&own[same_start..], &other[same_start..]);
+                let from_the_end = own.iter().rev().zip(other.iter().rev());
+                let same_end = from_the_end.take_while(|(a, b)| a == b).count();
+                Some(own[..own.len() - same_end].join("; "))
             };
             // A private name is filed with its layer, which means nothing to a reader.
             let shown = if path.contains("._") || path.starts_with('_') {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::edit::{Change, PathSegment, Yaml};
 use super::merge::starts::DEFAULT_MEMBER;
-use super::read::files::{is_table, portable};
+use super::read::files::is_table;
 use super::scenario::DEFAULT_PLAN;
 use super::settings::{Setting, SettingKind};
 use crate::language::diagnostic::Result;
@@ -20,10 +20,15 @@ pub type TextOf<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// None for a value in a table, a flag or a built-in rulebook.
 pub fn location_of(at: &Origin, text_of: TextOf) -> Option<Location> {
-    let file = portable(&at.source().name);
+    let (file, yaml) = yaml_holding(at, text_of)?;
+    Some((file, yaml.path_to(at.scalar_byte())?))
+}
+
+/// The file that a text is in, if that is the user's own and no table.
+pub fn yaml_holding(at: &Origin, text_of: TextOf) -> Option<(String, Yaml)> {
+    let file = at.file();
     let text = text_of(&file).filter(|_| !is_table(Path::new(&file)))?;
-    let path = Yaml::read(&file, &text).ok()?.path_to(at.scalar_byte())?;
-    Some((file, path))
+    Yaml::read(&file, &text).ok().map(|yaml| (file, yaml))
 }
 
 /// The best place first. One may serve other settings too, so the caller must check what changes.

@@ -1,7 +1,6 @@
 //! YAML in, a checked scenario out: `extends` merged, `set` applied, every name looked up, and
 //! every part knowing where it was written. Each part uses only those before it.
 
-mod complaint;
 pub mod read;
 
 pub mod edit;
@@ -20,7 +19,6 @@ pub mod search;
 pub mod scenario;
 
 pub mod settings;
-mod wildcards;
 
 pub mod knob;
 

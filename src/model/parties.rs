@@ -4,8 +4,8 @@ use super::merge::draft::Draft;
 use super::merge::overrides::Override;
 use super::read::document::Document;
 use super::read::keys;
-use super::read::node::{Content, KeyValue, Node};
-use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
+use super::read::node::{KeyValue, Node};
+use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
@@ -21,10 +21,9 @@ pub struct Party {
 
 impl Party {
     pub fn all_in(root: &Node) -> Result<Vec<Party>> {
-        let entries = root.get("parties").map_or(Ok(&[][..]), |it| it.entries("`parties`"))?;
+        let entries = root.entries_under("parties")?;
         if let Some((name, _)) = entries.get(limits::PARTIES) {
             return Err(name
-                .at
                 .error(format!("this is past the limit of {} parties", limits::PARTIES))
                 .help("to try many values of one number, use `respite sweep`"));
         }
@@ -35,7 +34,7 @@ impl Party {
         check_name(name)?;
         node.only_keys("a party", &keys::names(keys::PARTY))?;
         node.doc()?;
-        node.get("party").map(|starts| starts.entries("`party`")).transpose()?;
+        node.entries_under("party")?;
         Ok(Party { name: name.clone(), node: node.clone(), set: Override::under(node)? })
     }
 
@@ -52,24 +51,21 @@ impl Party {
             own.given(key).into_iter().for_each(|node| put(key, node.clone()));
         }
         if let Some(starts) = own.given("party") {
-            let usual = root.get("party").map_or(Ok(&[][..]), |it| it.entries("`party`"))?;
+            let usual = root.entries_under("party")?;
             let kept = usual.iter().filter(|(value, _)| starts.get(&value.folded).is_none());
-            put(
-                "party",
-                Node::of_entries(kept.chain(starts.pairs()).cloned().collect(), &starts.at),
-            );
+            let all = kept.chain(starts.pairs()).cloned();
+            put("party", Node::of_entries(all.collect(), &starts.at));
         }
         // A `set` beats the other keys, so what the party gives in those must leave the scenario's.
         let mut set = Override::under(root)?;
         let is_a_param = |set: &Override| {
-            set.path.folded == "cycles"
-                && !set.sets_length(&Draft::new(document, &mut Mistakes::default()))
+            set.path.folded == "cycles" && !set.sets_length(&Draft::lenient(document, &[]))
         };
         set.retain(|set| !self.gives(&set.path.folded) || is_a_param(set));
         let set = set.into_iter().chain(self.set.iter().cloned()).map(|it| (it.path, it.value));
         put("set", Node::of_entries(set.collect(), &own.at));
         let expect = [root.items_under("expect"), own.items_under("expect")].concat();
-        put("expect", Node { content: Content::List(expect.into()), at: own.at.clone() });
+        put("expect", Node::of_items(expect, &own.at));
         Ok(Document {
             root: Node::of_entries(entries, &root.at),
             written_root: Some(root.clone()),
@@ -104,10 +100,7 @@ impl Party {
 
     /// Whether an intent is written under this party, and so is for no other.
     pub fn expects(&self, intent: &Origin) -> bool {
-        self.node.items_under("expect").iter().any(|own| {
-            own.at.scalar_byte() == intent.scalar_byte()
-                && own.at.source().name == intent.source().name
-        })
+        self.node.items_under("expect").iter().any(|own| own.at.shares_scalar(intent))
     }
 }
 

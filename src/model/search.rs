@@ -4,13 +4,14 @@ use super::build::names::{Meaning, Names};
 use super::build::scope::Scope;
 use super::check::structure::Checker;
 use super::game::ids::{ById, ChoiceId, ColumnId, ObservableId, Offer};
+use super::game::intent::Intent;
 use super::game::plan::Observable;
 use super::game::tree::{Aggregate, Expr, Kind, Piece};
 use super::game::{ChoiceKind, Game, Unit};
 use super::read::document::Document;
 use super::read::keys;
 use super::read::node::Node;
-use super::scenario::{Intent, Scenario};
+
 use crate::language::arithmetic::Op;
 use crate::language::count::{self, Quantity};
 use crate::language::cursor::Cursor;
@@ -64,7 +65,7 @@ impl Search {
     pub fn read(document: &Document, resolver: &Resolver) -> Result<Self> {
         let game = resolver.game;
         let (mut search, mut seen, mut hidden) = (Search::default(), Vec::new(), Vec::new());
-        for block in blocks(document) {
+        for block in document.search_blocks() {
             block.only_keys("`search`", &keys::names(keys::SEARCH))?;
             search.choices.extend(each(block, "choices", |name| resolver.choice(name))?);
             let allowed = each(block, "allow", |path| resolver.offer(path))?;
@@ -116,9 +117,13 @@ impl Search {
 
 impl Asked {
     /// Wants add up. Of the rest, the last file to give one is heard.
-    pub fn read(scenario: &Scenario) -> Result<Self> {
+    pub fn read(
+        document: &Document,
+        want: impl Fn(&Origin) -> Result<Intent>,
+        column: impl Fn(&Origin) -> Result<ColumnId>,
+    ) -> Result<Self> {
         let (mut asked, mut goal) = (Asked::default(), None);
-        for block in blocks(&scenario.document) {
+        for block in document.search_blocks() {
             let text = |key, what| block.given(key).map(|it| it.text(what)).transpose();
             match (text("maximize", "one metric")?, text("minimize", "one metric")?) {
                 (Some(_), Some(second)) => {
@@ -130,9 +135,9 @@ impl Asked {
                 (None, Some(metric)) => goal = Some((metric, false)),
                 (None, None) => {}
             }
-            asked.wants.extend(map_all(block.items_under("want"), |want| {
-                scenario.want_in_any_cycle(want.text("a condition")?)
-            })?);
+            asked
+                .wants
+                .extend(map_all(block.items_under("want"), |it| want(it.text("a condition")?))?);
             if let Some(at) = text("rows", "a number of rows")? {
                 asked.rows = Some(rows(at.text().trim(), |message| at.error(message))?);
             }
@@ -141,7 +146,7 @@ impl Asked {
             }
         }
         if let Some((metric, is_most)) = goal {
-            let column = scenario.read_column(metric)?;
+            let column = column(metric)?;
             asked.goal = Some(if is_most { Target::Most(column) } else { Target::Least(column) });
         }
         Ok(asked)
@@ -160,11 +165,6 @@ pub fn effort(text: &str, error: impl FnOnce(String) -> Error) -> Result<f64> {
         error(format!("the effort cannot be {text}"))
             .help("give a number above 0 and up to 10,000, such as 0.5 or 4")
     })
-}
-
-/// From the first rulebook's to the scenario's.
-fn blocks(document: &Document) -> impl Iterator<Item = &Node> {
-    document.layers.iter().chain([&document.root]).filter_map(|it| it.given("search"))
 }
 
 fn is_named(observable: &Observable, name: &Word) -> bool {

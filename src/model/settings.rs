@@ -4,14 +4,13 @@ use serde::Serialize;
 
 use super::build::DEFAULT_DAYS;
 use super::game::ids::{ChoiceId, Offer, OptionId};
-use super::merge::draft::{ChoiceKind, Draft, Facets, Layered, Named, Section, public_names};
+use super::merge::draft::{Draft, Facets, Layered, Named, Section, public, public_names};
 use super::merge::overrides::Override;
 use super::read::document::Document;
 use super::read::keys;
 use super::read::node::Node;
 use super::read::tables::is_column_of_coins;
 use super::scenario::DEFAULT_RUNS;
-use crate::language::diagnostic::Mistakes;
 use crate::language::origin::Origin;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
@@ -80,35 +79,24 @@ impl Setting {
         value: &Named<Facets>,
         own: Option<&Layered>,
     ) -> Self {
-        let start = own.map(|part| &part.node).or(facet(value, "start"));
+        let start = own.map(|part| &part.node).or(value.facet("start"));
         Setting {
-            doc: prose(facet(value, "doc")),
-            bounds: ["min", "max"].map(|end| facet(value, end).map(|it| prose(Some(it)))),
-            is_money: prose(facet(value, "unit")) == "money",
+            doc: prose(value.facet("doc")),
+            bounds: ["min", "max"].map(|end| value.facet(end).map(|it| prose(Some(it)))),
+            is_money: prose(value.facet("unit")) == "money",
             ..Setting::new(kind, path, value.name.written(), start, "0")
         }
     }
 }
 
-fn facet<'a>(item: &'a Named<Facets>, key: &str) -> Option<&'a Node> {
-    item.body.get(key).map(|part| &part.node)
-}
-
-fn public<T>(section: &Section<T>) -> impl Iterator<Item = &Named<T>> {
-    numbered(section).map(|(_, item)| item)
-}
-
 /// The public items, each with its index among them all.
 fn numbered<T>(section: &Section<T>) -> impl Iterator<Item = (usize, &Named<T>)> {
-    section.values().enumerate().filter(|(_, item)| !item.name.folded.starts_with('_'))
+    section.values().enumerate().filter(|(_, item)| !item.is_private())
 }
 
 /// Merges the files and applies the scenario's `set`, skipping whatever is in error.
 pub fn draft_of(document: &Document) -> Draft {
-    let mut draft = Draft::new(document, &mut Mistakes::default());
-    let own = document.root.get("set").and_then(|set| Override::all_in(set).ok());
-    own.iter().flatten().for_each(|set| _ = set.apply(&mut draft));
-    draft
+    Draft::lenient(document, &Override::under(&document.root).unwrap_or_default())
 }
 
 pub fn prose(node: Option<&Node>) -> String {
@@ -122,28 +110,20 @@ pub fn settings(document: &Document) -> Vec<Setting> {
 
 pub(super) fn settings_in(document: &Document, draft: &Draft) -> Vec<Setting> {
     let lengths = [("days", DEFAULT_DAYS), ("cycles", 1)].into_iter().filter_map(|(key, usual)| {
-        let node = draft.singles.get(key).map(|part| &part.node);
+        let node = draft.single(key);
         let is_of_use = key == "days" || node.is_some() || !draft.adventure.is_empty();
         (is_of_use && !draft.params.contains_key(key))
             .then(|| Setting::of_scenario(SettingKind::Length, key, node, &usual.to_string()))
     });
     let party = public(&draft.party).map(|value| {
-        Setting::of_value(
-            SettingKind::Party,
-            format!("party.{}", value.name.written()),
-            value,
-            None,
-        )
+        let path = format!("party.{}", value.name.written());
+        Setting::of_value(SettingKind::Party, path, value, None)
     });
-    let sampling = [("runs", DEFAULT_RUNS), ("seed", 1)].map(|(key, usual)| Setting {
+    let sampling = [("runs", DEFAULT_RUNS), ("seed", 1)].map(|(key, usual)| {
+        let (node, usual) = (document.root.given(key), usual.to_string());
         // A param may have the same name.
-        path: format!(".{key}"),
-        ..Setting::of_scenario(
-            SettingKind::Sampling,
-            key,
-            document.root.given(key),
-            &usual.to_string(),
-        )
+        let path = format!(".{key}");
+        Setting { path, ..Setting::of_scenario(SettingKind::Sampling, key, node, &usual) }
     });
     let params = public(&draft.params).map(|it| param(it, draft));
     let all = lengths.chain(party).chain(params).chain(fields(draft)).chain(members(draft));
@@ -153,17 +133,17 @@ pub(super) fn settings_in(document: &Document, draft: &Draft) -> Vec<Setting> {
 fn param(param: &Named<Facets>, draft: &Draft) -> Setting {
     let kind =
         if param.layer == draft.scenario_layer { SettingKind::Own } else { SettingKind::Param };
-    let ends = facet(param, "range").and_then(|range| match range.items() {
+    let ends = param.facet("range").and_then(|range| match range.items() {
         [low, high] => Some((low.at.clone(), high.at.clone())),
         _ => range.at.split_once(".."),
     });
     let name = param.name.written();
     Setting {
-        doc: prose(facet(param, "doc")),
-        guess: facet(param, "assumed").map(|why| prose(Some(why))),
+        doc: prose(param.facet("doc")),
+        guess: param.facet("assumed").map(|why| prose(Some(why))),
         bounds: ends
             .map_or([None, None], |(low, high)| [low, high].map(|it| Some(it.text().into()))),
-        ..Setting::new(kind, name.into(), name, facet(param, "value"), "0")
+        ..Setting::new(kind, name.into(), name, param.facet("value"), "0")
     }
 }
 
@@ -193,8 +173,7 @@ fn members(draft: &Draft) -> Vec<Setting> {
     for group in draft.groups.values() {
         let (owner, starts) = (group.name.written(), &group.body.starts);
         let path = |name: &str| format!("members.{owner}.{name}");
-        let kinds = draft.choices.values().zip(&draft.choice_kinds);
-        let traits = kinds.filter(|(_, kind)| **kind == ChoiceKind::Trait).map(|(choice, _)| {
+        let traits = draft.traits().map(|choice| {
             let options: Vec<String> = public_names(&choice.body).map(Into::into).collect();
             let (name, own) =
                 (choice.name.written(), starts.get(&choice.name.folded).map(|part| &part.node));

@@ -6,3 +6,10 @@ pub mod log;
 pub mod markdown;
 pub mod picture;
 pub mod terminal;
+
+use crate::language::diagnostic::{Error, Result};
+
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value)
+        .map_err(|cause| Error::new(format!("cannot write JSON: {cause}")))
+}

@@ -10,7 +10,6 @@ use crate::model::address::{Address, address_of, layers};
 use crate::model::edit::rewrite::file_of;
 use crate::model::knob::TextOf;
 use crate::model::read::document::Document;
-use crate::model::read::files::portable;
 use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
@@ -88,9 +87,7 @@ pub fn place(problems: &mut [Problem], document: &Document, text_of: TextOf) {
     let layers = layers(&written);
     for problem in problems {
         let Some(at) = &problem.at else { continue };
-        let is_there = |own: &Origin| {
-            own.scalar_byte() == at.scalar_byte() && own.source().name == at.source().name
-        };
+        let is_there = |own: &Origin| own.shares_scalar(at);
         let setting = settings.iter().find(|it| it.at.as_ref().is_some_and(is_there));
         problem.knob = setting.map(|it| it.path.clone());
         problem.path = address_of(&layers, at, text_of);
@@ -132,8 +129,8 @@ fn span(at: &Origin) -> TextSpan {
     let (text, bytes) = (&at.source().text, at.bytes());
     let [from, to] = [bytes.start, bytes.end]
         .map(|byte| text[..byte].replace("\r\n", "\n").encode_utf16().count());
-    let line = 1 + text[..bytes.start].matches('\n').count();
-    TextSpan { file: portable(&at.source().name), line, from, to }
+    let line = at.source().line_at(bytes.start);
+    TextSpan { file: at.file(), line, from, to }
 }
 
 fn problem(

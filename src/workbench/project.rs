@@ -86,9 +86,19 @@ impl Project {
         self.files.get(key_in(&self.files, path)).and_then(Content::text).unwrap_or_default()
     }
 
+    /// As [`Project::text`], but None for a file that is missing.
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        self.has(path).then(|| self.text(path))
+    }
+
+    pub fn put(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        let key = key_in(&self.files, path).to_owned();
+        self.files.insert(key, Content(bytes.into()));
+    }
+
     pub fn with(&self, path: &str, text: String) -> Self {
         let mut project = self.clone();
-        project.files.insert(key_in(&self.files, path).into(), Content(text.into()));
+        project.put(path, text);
         project
     }
 
@@ -96,12 +106,7 @@ impl Project {
     pub fn repriced(&self, values: &[(String, String)]) -> Result<Self> {
         let files = self.reader();
         let (edited, mut project) = (write_back(&files, &*self.whole()?, values)?.0, self.clone());
-        project.files.extend(
-            edited
-                .changed
-                .into_iter()
-                .map(|(path, [_, new])| (key_in(&self.files, &path).into(), Content(new))),
-        );
+        edited.changed.into_iter().for_each(|(path, [_, new])| project.put(&path, new));
         Ok(project)
     }
 

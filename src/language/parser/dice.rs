@@ -21,7 +21,7 @@ impl Parser<'_> {
         let min = if min.is_none() { self.numbered("min")? } else { min };
         let explode = if min.is_none() && max.is_none() { self.explode()? } else { None };
         let reading = self.reading()?;
-        let top = if let Form::Number(sides) = sides.form { Some(faces.show(sides)) } else { None };
+        let top = sides.whole().map(|sides| faces.show(sides));
         let dice = Dice { count, sides, faces, reroll, min, max, explode, reading };
         let dice = self.finish(start, Form::Dice(Box::new(dice)));
         let priced = self.in_coins(start, dice);
@@ -185,7 +185,7 @@ impl Parser<'_> {
 
     fn unknown_suffix(&self) -> Error {
         let suffix = self.cursor.token();
-        suffix.error(format!("`{}` is not a dice suffix that can stand here", suffix.text())).help(
+        suffix.complaint("is not a dice suffix that can stand here").help(
             "the suffixes, in order, are `ro1`; `min2` and `max5`, or one of `!`, `!!` and `x>=9`; \
              and one of `kh`, `kl`, `dh`, `dl` and `cs>=5`",
         )
@@ -198,8 +198,7 @@ fn without_faces(roll: &str, lowest: i32) -> Option<String> {
     let Form::Dice(dice) = super::expression(&text, &Currency::default()).ok()?.form else {
         return None;
     };
-    let plain =
-        dice.try_map(|it| if let Form::Number(n) = it.form { Ok(n) } else { Err(()) }).ok()?;
+    let plain = dice.try_map(|it| it.whole().ok_or(())).ok()?;
     let only_keeps = Dice { reading: None, ..plain.clone() }.is_bare()
         && !matches!(plain.reading, Some((DiceScoring::Count(_), _)));
     let (before, after) = text.around(&dice.sides.at);

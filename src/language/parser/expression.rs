@@ -166,17 +166,14 @@ impl<'a> Parser<'a> {
         let mut rest = Vec::new();
         while let Some(&(_, op)) = signs.iter().find(|(sign, _)| self.eat_sign(sign)) {
             let advice = "`%` is the remainder, unless it follows a number: write `rate * 1%`, or `chance(25%)`";
-            let operand = part(self);
-            rest.push((
-                op,
-                operand.map_err(|e| if op == Op::Remainder { e.help(advice) } else { e })?,
-            ));
+            let explained =
+                |error: Error| if op == Op::Remainder { error.help(advice) } else { error };
+            rest.push((op, part(self).map_err(explained)?));
         }
-        Ok(if rest.is_empty() {
-            first
-        } else {
-            self.finish(start, Form::Chain(Box::new(first), rest))
-        })
+        if rest.is_empty() {
+            return Ok(first);
+        }
+        Ok(self.finish(start, Form::Chain(Box::new(first), rest)))
     }
 
     fn eat_sign(&mut self, sign: &str) -> bool {

@@ -26,8 +26,8 @@ pub enum Grammar {
 struct LineEdit {
     line: String,
     replaced: Range<usize>,
-    fault: String,
-    purpose: String,
+    fault: &'static str,
+    purpose: &'static str,
     /// The line under a second reading, and what that is for.
     otherwise: Option<[String; 2]>,
 }
@@ -50,8 +50,8 @@ pub fn with_rewrite(
     let Some((first, mended)) = mend(&line, at.start - start, grammar, vocabulary) else {
         return error;
     };
-    let rewrite = |text: &str, purpose| Rewrite::new(&line.trimmed(), text.trim(), purpose);
-    let second = first.otherwise.map(|[text, purpose]| rewrite(&text, purpose));
+    let rewrite = |text: &str, purpose: &str| Rewrite::new(&line.trimmed(), text.trim(), purpose);
+    let second = first.otherwise.map(|[text, purpose]| rewrite(&text, &purpose));
     let rewrites = [rewrite(&mended, first.purpose)].into_iter().chain(second);
     line.slice(first.replaced).trimmed().error(first.fault).offer(rewrites)
 }
@@ -104,16 +104,13 @@ fn edits(line: &Origin, at: usize, vocabulary: &dyn Vocabulary) -> Vec<LineEdit>
                     let line = |ours: &str| {
                         format!("{}{}{}", &text[..start], found.fill(ours), &text[found.end..])
                     };
-                    edits.extend(covers_error.then(|| {
-                        LineEdit {
-                            line: line(ours),
-                            replaced: start..found.end,
-                            fault: kind.fault.to_owned(),
-                            purpose: kind.otherwise.map_or("", |[purpose, ..]| purpose).to_owned(),
-                            otherwise: kind
-                                .otherwise
-                                .map(|[_, ours, purpose]| [line(ours), found.fill(purpose)]),
-                        }
+                    let second = |[_, ours, purpose]: [&str; 3]| [line(ours), found.fill(purpose)];
+                    edits.extend(covers_error.then(|| LineEdit {
+                        line: line(ours),
+                        replaced: start..found.end,
+                        fault: kind.fault,
+                        purpose: kind.otherwise.map_or("", |[purpose, ..]| purpose),
+                        otherwise: kind.otherwise.map(second),
                     }));
                 }
             }

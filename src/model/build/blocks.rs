@@ -55,7 +55,6 @@ impl Scope<'_> {
             node.get("for").map(Node::member_or_party).transpose()?.or(is_rule.then_some("member"));
         if let Some((best, _)) = node.entry("best").filter(|_| whom != Some("member")) {
             return Err(best
-                .at
                 .error("`best` picks among members")
                 .help("add `for: member` beside it"));
         }
@@ -95,7 +94,6 @@ impl Scope<'_> {
         let all = cases.items();
         if !(1..=limits::CASES).contains(&all.len()) {
             return Err(cases
-                .at
                 .error("`cases` holds 1 to 256 cases")
                 .help("list them under it, each like `- { if: hurt, do: hp += 1 }`"));
         }
@@ -103,7 +101,6 @@ impl Scope<'_> {
             case.only_keys("a case", &["if", "do", "name", "doc"])?;
             if case.get("do").is_none() || (case.get("if").is_none() && place + 1 < all.len()) {
                 return Err(case
-                    .at
                     .error("a case needs `if` and `do`")
                     .help("only the last may leave out `if`"));
             }
@@ -137,11 +134,8 @@ impl Scope<'_> {
         check_name(name)?;
         let is_built_in =
             ["day", "horizon", "members", "index", "out"].contains(&name.folded.as_str());
-        let id = self
-            .names
-            .shown
-            .get_index_of(&name.folded)
-            .filter(|_| self.names.find(name, self.layer).is_none() && !is_built_in);
+        let is_free = self.names.find(name, self.layer).is_none() && !is_built_in;
+        let id = self.names.shown.get_index_of(&name.folded).filter(|_| is_free);
         let taken = || {
             name.complaint("already has a meaning")
                 .help("show it under a new name; a plan can read any value as it is")
@@ -170,11 +164,8 @@ impl Scope<'_> {
                 // The name is declared even if its value is wrong, so that its uses cause no more errors.
                 let value = self.expr(value);
                 let slot = self.add_local(name)?;
-                if let Some(hidden) = self
-                    .names
-                    .find(name, self.layer)
-                    .filter(|declared| declared.layer <= self.layer)
-                {
+                let hidden = self.names.find(name, self.layer);
+                if let Some(hidden) = hidden.filter(|declared| declared.layer <= self.layer) {
                     let error = name.complaint(format!("is already {}", hidden.body.noun()));
                     return Err(error
                         .see(&hidden.name.at, "declared here")
@@ -255,7 +246,7 @@ fn check_keys(node: &Node, is_rule: bool) -> Result<()> {
     let needs = [("else", "if"), ("while", "repeat"), ("roll", "table"), ("column", "table")];
     for (key, needed) in needs {
         if let Some((word, _)) = node.entry(key).filter(|_| node.get(needed).is_none()) {
-            let error = word.at.error(format!("`{key}` needs `{needed}` beside it"));
+            let error = word.error(format!("`{key}` needs `{needed}` beside it"));
             return Err(error.help(format!("add `{needed}:`, indented as `{key}:` is")));
         }
     }
@@ -263,11 +254,9 @@ fn check_keys(node: &Node, is_rule: bool) -> Result<()> {
         ["do", "cases", "table"].into_iter().filter_map(|key| node.entry(key)).collect();
     match bodies[..] {
         [(first, _), (second, _), ..] => Err(first
-            .at
             .error(format!("a block has both `{}` and `{}`", first.folded, second.folded))
             .help("put one after the other, in a list under `do`")),
         [] if node.get("else").is_none() => Err(node
-            .at
             .error("this block has nothing to do")
             .help("add `do:`, `cases:`, or `roll:` with `table:`")),
         _ => Ok(()),

@@ -74,11 +74,9 @@ impl Definitions {
             fields.for_each(|(field, part)| add(format!("{choice}.{field}"), &part.body));
         }
         let values = draft.party.values().chain(draft.member.values()).map(|value| {
-            let text = |facet| value.body.get(facet).map(|part| part.node.at.text().trim());
-            (
-                text("unit").is_some_and(|it| it.eq_ignore_ascii_case("money")),
-                text("max").map(Into::into),
-            )
+            let text = |facet| value.facet(facet).map(|node| node.at.text().trim());
+            let is_money = text("unit").is_some_and(|it| it.eq_ignore_ascii_case("money"));
+            (is_money, text("max").map(Into::into))
         });
         Definitions { named, values: values.collect() }
     }

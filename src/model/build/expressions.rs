@@ -65,8 +65,7 @@ impl Scope<'_> {
                 self.call(name, &[], &name.at)?
             }
             (Some(Meaning::Choice(_)), _) => {
-                let error =
-                    name.at.error(format!("`{written}` is a choice, and a number is needed"));
+                let error = name.error(format!("`{written}` is a choice, and a number is needed"));
                 return Err(error.help(format!("compare it, as in `{written} == option`, or read a field, as in `{written}.price`")));
             }
             (None, _) if let Some(id) = self.names.shown.get_index_of(&name.folded) => {

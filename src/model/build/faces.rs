@@ -45,7 +45,7 @@ fn with_faces(
     let is_run_together =
         |face: &Option<&Node>| face.is_some_and(|it| it.at.text().contains([',', ' ']));
     if faces.len() < 2 && !has_symbols && faces.iter().all(is_run_together) {
-        let error = name.at.error(format!("the {noun} `{}` needs a list of faces", name.text()));
+        let error = name.error(format!("the {noun} `{}` needs a list of faces", name.text()));
         return Err(error.help("write them in brackets: `[-1, 0, 1]`"));
     }
     let read = |face: &Option<&Node>| match (face, has_symbols) {
@@ -66,8 +66,7 @@ pub fn deck(name: Name, deck: &Node, names: &Names) -> Result<Deck> {
     let counts = map_all(cards, |card| {
         let Some(count) = card.get("cards") else { return Ok(1) };
         card.only_keys("several cards", &["cards", "face"])?;
-        let error =
-            || count.at.error("a deck holds 0 to 1,000 of a card").help("correct the number");
+        let error = || count.error("a deck holds 0 to 1,000 of a card").help("correct the number");
         Some(literal(count, &names.currency)?)
             .filter(|it| (0..=limits::CARDS).contains(it))
             .ok_or_else(error)
@@ -79,7 +78,7 @@ pub fn deck(name: Name, deck: &Node, names: &Names) -> Result<Deck> {
         *alike.entry(face).or_default() += count;
     }
     if !(1..=limits::CARDS).contains(&alike.values().sum()) || alike.len() > limits::KINDS_OF_CARD {
-        let error = name.at.error("a deck holds 1 to 1,000 cards, of at most 128 kinds");
+        let error = name.error("a deck holds 1 to 1,000 cards, of at most 128 kinds");
         return Err(error.help("give cards that the rules treat alike the same face"));
     }
     let counts;
@@ -103,7 +102,6 @@ pub fn literal(node: &Node, currency: &Currency) -> Result<i32> {
 fn symbol_face(face: &Node, symbols: &IndexSet<String>, currency: &Currency) -> Result<Vec<i32>> {
     if !face.is_map() && !face.is_null() {
         return Err(face
-            .at
             .error("this die mixes numbers and symbols")
             .help("write each face as symbols, with `{}` for a blank"));
     }

@@ -80,26 +80,17 @@ impl Scope<'_> {
                 check_count(name, arguments, 2)?;
                 let die = self.index_in(&self.names.dice, &arguments[1], "a die under `dice`")?;
                 let occurrence = self.occurrence("");
-                Ok(Kind::CustomDice {
-                    count: self.expr(&arguments[0])?.into(),
-                    die: DieId(die),
-                    occurrence,
-                })
+                let count = self.expr(&arguments[0])?.into();
+                Ok(Kind::CustomDice { count, die: DieId(die), occurrence })
             }
             _ => {
                 check_count(name, arguments, 1)?;
-                let not_a_choice = || {
-                    arguments[0]
-                        .at
-                        .error("`place` takes a choice")
-                        .help("write it like `place(lodging)`")
+                let Some(choice) = self.choice_named_by(&arguments[0]) else {
+                    let error = arguments[0].at.error("`place` takes a choice");
+                    return Err(error.help("write it like `place(lodging)`"));
                 };
-                let choice = self.choice_named_by(&arguments[0]).ok_or_else(not_a_choice)?;
-                Ok(binary(
-                    Expr { kind: Kind::Picked(choice), at: at.clone() },
-                    Op::Add,
-                    number(1, at),
-                ))
+                let picked = Expr { kind: Kind::Picked(choice), at: at.clone() };
+                Ok(binary(picked, Op::Add, number(1, at)))
             }
         }
     }
@@ -108,7 +99,7 @@ impl Scope<'_> {
         match self.choice_named_by(name) {
             Some(choice) if self.names.choices[choice.0].kind == ChoiceKind::Party => Err(name
                 .at
-                .error(format!("`{}` is picked for the whole party", name.at.text()))
+                .complaint("is picked for the whole party")
                 .help("`taken` counts members, so give it a choice that each member makes")),
             Some(choice) => Ok(Kind::Taken(choice)),
             None => {

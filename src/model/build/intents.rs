@@ -241,8 +241,7 @@ impl IntentParser<'_> {
             Figure::Number(share)
                 if is_added && written.text().ends_with('%') && self.is_amount(&left) =>
             {
-                let meant = written.text().to_owned();
-                let idiom = Idiom { at: written.clone(), meant, kept: Some(share.to_string()) };
+                let idiom = Idiom::new(&written, written.text().into(), share.to_string());
                 idioms::respelt(&self.subjects.scope(), &written, vec![idiom])?;
                 Ok(combine(left, Arithmetic::Multiply, combine(Figure::Number(1.0), op, right)))
             }
@@ -275,12 +274,10 @@ impl IntentParser<'_> {
 
     fn require(&mut self, sign: &str) -> Result<()> {
         self.cursor.skip_lines();
-        let found = self.cursor.eat(sign);
-        if found {
-            Ok(())
-        } else {
-            Err(self.cursor.expected(&format!("`{sign}`")).help(self.forms()))
+        if self.cursor.eat(sign) {
+            return Ok(());
         }
+        Err(self.cursor.expected(&format!("`{sign}`")).help(self.forms()))
     }
 
     fn operand(&mut self) -> Result<Parsed> {
@@ -288,12 +285,8 @@ impl IntentParser<'_> {
         self.cursor.skip_lines();
         let part = if self.cursor.eat("-") {
             let inner = self.operand()?;
-            let zero = Figure::Number(0.0).into();
-            Parsed::Figure(Figure::Combine(
-                zero,
-                Arithmetic::Subtract,
-                self.as_figure(inner)?.into(),
-            ))
+            let (zero, inner) = (Figure::Number(0.0), self.as_figure(inner)?);
+            Parsed::Figure(Figure::Combine(zero.into(), Arithmetic::Subtract, inner.into()))
         } else if self.cursor.eat("(") {
             let inner = self.either()?;
             self.require(")")?;
@@ -389,17 +382,13 @@ impl IntentParser<'_> {
             }
         }
         let statistic = statistic.unwrap_or(Statistic::Mean);
-        let column = self.subjects.column(metric, member.as_ref())?;
-        let column = cycle.map_or(column, |cycle| self.subjects.game().at_cycle(column, cycle));
+        let (game, column) = (self.subjects.game(), self.subjects.column(metric, member.as_ref())?);
+        let column = cycle.map_or(column, |cycle| game.at_cycle(column, cycle));
         if self.voice == Voice::Condition {
-            self.subjects.game().check_not_ratio(column, &metric.at, "pick out single runs")?;
+            game.check_not_ratio(column, &metric.at, "pick out single runs")?;
         }
         if statistic != Statistic::Mean {
-            self.subjects.game().check_not_ratio(
-                column,
-                &metric.at,
-                "have a spread or a percentile",
-            )?;
+            game.check_not_ratio(column, &metric.at, "have a spread or a percentile")?;
         }
         Ok(Parsed::Figure(Figure::Measure(Measure { plan, column, statistic })))
     }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::names::{Names, find_loosely};
-use super::rows::members;
+use crate::model::game::ids::MemberId;
+
 use super::scope::Scope;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::limits;
@@ -11,7 +12,7 @@ use crate::language::syntax::Word;
 use crate::model::game::tree::{Expr, Kind};
 use crate::model::merge::draft::{ChoiceKind, Draft};
 use crate::model::read::keys;
-use crate::model::read::node::{Content, KeyValue, Node};
+use crate::model::read::node::{KeyValue, Node};
 
 /// A plan with no `like` left in it.
 pub struct WrittenOut {
@@ -107,7 +108,7 @@ impl Writer<'_> {
         self.copied += plans[index].1.items().len();
         if self.copied > limits::LIKE_ROWS || self.entered.len() == limits::NESTING {
             let error =
-                name.at.error("`like` is past the limit of 1,000 rows, or of 64 levels of nesting");
+                name.error("`like` is past the limit of 1,000 rows, or of 64 levels of nesting");
             return Err(error.help("write some of the rows in place"));
         }
         self.entered.push(index);
@@ -126,7 +127,7 @@ impl Writer<'_> {
                     other.written(),
                     key.written()
                 );
-                let error = key.at.error(message).see(&set.at, "set here");
+                let error = key.error(message).see(&set.at, "set here");
                 return Err(error.help("move the rows that pick to a plan with no `set`"));
             }
             if let Some(shared) = self.party_choice_in(row).filter(|_| key.folded == "who") {
@@ -135,7 +136,7 @@ impl Writer<'_> {
                     other.written(),
                     shared.written()
                 );
-                let error = key.at.error(message).see(&shared.at, "picked here");
+                let error = key.error(message).see(&shared.at, "picked here");
                 return Err(error.help("move the members' rows to a plan of their own"));
             }
             let Some((_, inner)) = entries.iter_mut().find(|(own, _)| own.folded == key.folded)
@@ -164,9 +165,8 @@ impl Writer<'_> {
         let (wanted, mut named) = (members(outer, self.draft)?, members(inner, self.draft)?);
         named.retain(|member| wanted.contains(member));
         let names = named.iter().map(|member| self.draft.members[member.0].name.written());
-        let content =
-            Content::List(names.map(|name| Node::of_text(outer.at.reworded(name))).collect());
-        Ok((!named.is_empty()).then(|| Node { content, at: outer.at.clone() }))
+        let items = names.map(|name| Node::of_text(outer.at.reworded(name)));
+        Ok((!named.is_empty()).then(|| Node::of_items(items.collect(), &outer.at)))
     }
 
     fn conjunction(&self, outer: &Node, inner: &Node) -> Result<Node> {
@@ -181,4 +181,20 @@ impl Writer<'_> {
     fn condition(&self, node: &Node) -> Result<Expr> {
         Scope::new(self.names, self.draft.scenario_layer).expr_in(node)
     }
+}
+
+pub(super) fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
+    if who.items().is_empty() {
+        return Err(who
+            .error("`who` names nobody")
+            .help("name a member, or remove `who` to mean everyone"));
+    }
+    let named = map_all(who.items(), |item| {
+        let name = item.word("a member's name")?;
+        draft.members_named(&name).map_err(|error| match name.written().contains(',') {
+            true => error.note("several names go in brackets: `[a, b]`"),
+            false => error,
+        })
+    })?;
+    Ok(named.concat().into_iter().map(MemberId).collect())
 }

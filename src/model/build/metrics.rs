@@ -24,7 +24,6 @@ pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
         if metrics.iter().any(|metric| metric.name.key == *key) {
             return Err(item
                 .name
-                .at
                 .error(format!("`{key}` is a built-in metric"))
                 .help("remove this one, or rename it"));
         }
@@ -33,12 +32,8 @@ pub fn add(game: &mut Game, draft: &Draft, names: &Names) -> Result<()> {
     metrics.extend(declared);
     for (index, metric) in metrics.iter().enumerate() {
         let members = game.member_ids().filter(|_| metric.per_member).map(Some);
-        game.columns.0.extend(
-            [None]
-                .into_iter()
-                .chain(members)
-                .map(|member| Column { metric: MetricId(index), member }),
-        );
+        let column = |member| Column { metric: MetricId(index), member };
+        game.columns.0.extend([None].into_iter().chain(members).map(column));
     }
     game.metrics = metrics.into();
     game.compare = compare(game, &draft.compare)?;
@@ -55,7 +50,7 @@ fn mark_cost(game: &mut Game, draft: &Draft) -> Result<()> {
     let error =
         match better {
             _ if cost.lower_is_better => None,
-            Some(better) => Some(better.at.error(format!(
+            Some(better) => Some(better.error(format!(
                 "`{}` is the cost, so more of it cannot be better",
                 cost.name.text()
             ))),
@@ -102,25 +97,17 @@ fn built_in(game: &Game) -> Vec<Metric> {
         doc: doc.into(),
     };
     let stat = |name, stat| Some(Expr { kind: Kind::CampaignStat(stat), at: at(name) });
+    let played = stat("days", CampaignStat::DaysPlayed);
     let mut metrics = vec![
-        metric(
-            "days",
-            stat("days", CampaignStat::DaysPlayed),
-            Unit::Word(game.days_name()),
-            "How many were played",
-        ),
+        metric("days", played, Unit::Word(game.days_name()), "How many were played"),
         metric("finished", None, Unit::Chance, "Downtime was over by the end"),
     ];
     metrics.extend(game.out.iter().map(|out| {
         metric("out", Some(out.clone()), Unit::Chance, "A member was dead or gone at the end")
     }));
     metrics.extend(game.lost.iter().map(|_| {
-        metric(
-            "lost",
-            stat("lost", CampaignStat::Lost),
-            Unit::Chance,
-            "The party met its bad ending",
-        )
+        let value = stat("lost", CampaignStat::Lost);
+        metric("lost", value, Unit::Chance, "The party met its bad ending")
     }));
     metrics
 }
@@ -136,8 +123,7 @@ fn declared(
     let value = if node.is_map() {
         node.only_keys("a metric", &keys::names(keys::METRIC))?;
         node.get("value").ok_or_else(|| {
-            name.at
-                .error(format!("the metric `{}` has no `value`", name.text()))
+            name.error(format!("the metric `{}` has no `value`", name.text()))
                 .help("add `value:` with what to measure")
         })?
     } else {
@@ -188,14 +174,9 @@ fn check_not_a_quotient(game: &Game, metric: &Node, value: &Expr) -> Result<()> 
     let floored =
         Rewrite::new(&value.at, format!("floor({})", value.at.text()), "to round it in each run");
     let error = value
-        .at
         .error("this quotient would be rounded down in each run, and fail where it divides by 0");
-    Err(error.offer(
-        Some(ratio)
-            .filter(|_| metric.get("per").is_none())
-            .into_iter()
-            .chain([floored.keeping_figures()]),
-    ))
+    let ratio = metric.get("per").is_none().then_some(ratio);
+    Err(error.offer(ratio.into_iter().chain([floored.keeping_figures()])))
 }
 
 fn aggregation(metric: &Node, unit: &Unit) -> Result<Aggregation> {
@@ -210,11 +191,14 @@ fn aggregation(metric: &Node, unit: &Unit) -> Result<Aggregation> {
     let is_chance = *unit == Unit::Chance && !is_ratio;
     match (metric.given("party"), given) {
         (None, _) => Ok(if is_chance { Any } else { Sum }),
-        (Some(party), Mean | Any | All) if is_ratio => Err(party.at.error("a ratio for the party is one sum over another").help("remove `party`")),
-        (Some(party), Sum | Any | All) if is_chance == (given == Sum) => Err(party
-            .at
-            .error("a chance is `any`, `all` or `mean` for the party, and any other metric is `sum` or `mean`")
-            .help("correct `unit`, or remove `party`")),
+        (Some(party), Mean | Any | All) if is_ratio => {
+            let error = party.error("a ratio for the party is one sum over another");
+            Err(error.help("remove `party`"))
+        }
+        (Some(party), Sum | Any | All) if is_chance == (given == Sum) => {
+            let error = party.error("a chance is `any`, `all` or `mean` for the party, and any other metric is `sum` or `mean`");
+            Err(error.help("correct `unit`, or remove `party`"))
+        }
         _ => Ok(given),
     }
 }
@@ -238,7 +222,6 @@ fn compare(game: &Game, facets: &Facets) -> Result<Option<Compare>> {
     let column = |role: &str| {
         let missing = || {
             any.node
-                .at
                 .error(format!("`compare` has no `{role}`"))
                 .help("write it like `compare: { cost: spent, effect: days }`")
         };

@@ -45,12 +45,9 @@ pub fn names(draft: &Draft, mistakes: &mut Mistakes) -> Names {
     names.symbols = faces::symbols(draft);
     let mut shown = IndexMap::new();
     let procedures = draft.procedures.values().map(|it| &it.body.part);
-    for part in [&draft.setup, &draft.adventure, &draft.rules]
-        .into_iter()
-        .flat_map(Section::values)
-        .map(|it| &it.body)
-        .chain(procedures)
-    {
+    let rules =
+        [&draft.setup, &draft.adventure, &draft.rules].into_iter().flat_map(Section::values);
+    for part in rules.map(|it| &it.body).chain(procedures) {
         Scope::new(&names, part.layer).gather_shown(&part.node, &mut shown);
     }
     Names { shown, ..names }
@@ -91,12 +88,11 @@ impl Builder<'_> {
         let [title, doc, day_name] = ["title", "doc", "day_name"]
             .map(|key| mistakes.attempt(|| prose(&draft.singles, key)).unwrap_or_default());
         let days = draft
-            .singles
-            .get("days")
-            .and_then(|days| mistakes.attempt(|| count::days(days.node.text("a number of days")?)));
-        let cycles = draft.singles.get("cycles").and_then(|cycles| {
-            mistakes.attempt(|| count::cycles(cycles.node.text("a number of cycles")?))
-        });
+            .single("days")
+            .and_then(|it| mistakes.attempt(|| count::days(it.text("a number of days")?)));
+        let cycles = draft
+            .single("cycles")
+            .and_then(|it| mistakes.attempt(|| count::cycles(it.text("a number of cycles")?)));
         let params = each(&draft.params, mistakes, |name, item| self.param(name, &item.body));
         let dice = each(&draft.dice, mistakes, |name, item| {
             faces::die(&name, &item.body.node, self.names)
@@ -147,21 +143,15 @@ impl Builder<'_> {
     }
 
     fn condition(&self, key: &str) -> Result<Option<Expr>> {
-        let is_never = |part: &Layered| {
-            part.node.is_null() || part.node.word("").is_ok_and(|word| word.folded == "never")
-        };
-        self.draft
-            .singles
-            .get(key)
-            .filter(|part| !is_never(part))
-            .map(|part| self.expr(part))
-            .transpose()
+        let is_never =
+            |node: &Node| node.is_null() || node.word("").is_ok_and(|word| word.folded == "never");
+        let given = self.draft.singles.get(key).filter(|part| !is_never(&part.node));
+        given.map(|part| self.expr(part)).transpose()
     }
 
     fn param(&self, name: Name, facets: &Facets) -> Result<Param> {
         let value = facets.get("value").ok_or_else(|| {
-            name.at
-                .error(format!("the param `{}` has no value", name.text()))
+            name.error(format!("the param `{}` has no value", name.text()))
                 .help("give it a number, or add `value:` under it")
         })?;
         let assumed = Some(prose(facets, "assumed")?)
@@ -233,7 +223,7 @@ impl Builder<'_> {
         match choices.clone().find(|choice| choice.name.key == name.key) {
             Some(choice) if choice.kind == ChoiceKind::Trait => Err(name
                 .at
-                .error(format!("`{}` is a trait, which no plan picks", name.text()))
+                .complaint("is a trait, which no plan picks")
                 .help("`allowed` is for `choices` and `party_choices`")),
             Some(_) => Ok(()),
             None => {
@@ -297,23 +287,15 @@ fn currency(draft: &Draft) -> Result<Currency> {
                 .complaint("cannot be a coin")
                 .help("a coin is letters or a sign such as `£`, with no digits or spaces"));
         }
-        match literal(worth, &Currency::new(coins.clone()))? {
-            worth @ 1.. if coins.len() < limits::NESTING => {
-                coins.push(Coin { name: name.written().into(), worth })
-            }
-            1.. => {
-                return Err(name
-                    .at
-                    .error("this is past the limit of 64 coins")
-                    .help("keep the coins that prices use"));
-            }
-            _ => {
-                return Err(worth
-                    .at
-                    .error("a coin must be worth at least 1")
-                    .help("give each coin's worth in the smallest coin"));
-            }
+        let amount = literal(worth, &Currency::new(coins.clone()))?;
+        if amount < 1 {
+            let error = worth.error("a coin must be worth at least 1");
+            return Err(error.help("give each coin's worth in the smallest coin"));
+        } else if coins.len() == limits::NESTING {
+            let error = name.error("this is past the limit of 64 coins");
+            return Err(error.help("keep the coins that prices use"));
         }
+        coins.push(Coin { name: name.written().into(), worth: amount });
         Ok(())
     })?;
     Ok(Currency::new(coins))
@@ -332,11 +314,7 @@ fn param_range(
             .find_map(|separator| range.node.at.split_once(separator)),
     };
     let (low, high) = ends.ok_or_else(|| {
-        range
-            .node
-            .at
-            .error("a range needs two ends")
-            .help("write it as `low..high`, such as `0..25`")
+        range.node.error("a range needs two ends").help("write it as `low..high`, such as `0..25`")
     })?;
     let mut budget = limits::NODES / 100;
     let mut end = |text: &Origin| -> Result<(String, Fraction)> {
@@ -347,11 +325,7 @@ fn param_range(
     let texts = idioms::with_one_unit(&scope, &[low, high], 2, &|ends| ends.join(".."))?;
     let ends = [end(&texts[0])?, end(&texts[1])?];
     if ends[0].1 > ends[1].1 {
-        return Err(range
-            .node
-            .at
-            .error("this range runs backwards")
-            .help("put the lower end first"));
+        return Err(range.node.error("this range runs backwards").help("put the lower end first"));
     }
     Ok(ends)
 }

@@ -11,7 +11,7 @@ use crate::language::syntax::Word;
 use crate::language::text::{fold, is_name_char, loosely};
 use crate::model::game::Name;
 use crate::model::game::ids::{ChoiceId, FormulaId, OptionId, ParamId, ProcedureId, ValueId};
-use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, key};
+use crate::model::merge::draft::{ChoiceKind, Draft, Layer, Named, Section, fields_in, key};
 use crate::model::read::keys;
 use crate::model::read::tables::day_name;
 
@@ -85,7 +85,7 @@ impl Names {
             dice: words(&draft.dice),
             decks: words(&draft.decks),
             has_out,
-            day_name: day_name(draft.singles.get("day_name").map(|part| &part.node)),
+            day_name: day_name(draft.single("day_name")),
             definitions: Definitions::of(draft),
             is_strict: draft.is_strict,
             ..Names::default()
@@ -105,42 +105,21 @@ impl Names {
             |index, it| Meaning::Procedure(ProcedureId(index), it.arguments.len()),
             mistakes,
         );
-        for ((choice_key, choice), &kind) in draft.choices.iter().zip(&draft.choice_kinds) {
+        for (choice_key, choice, kind) in draft.each_choice() {
             mistakes.attempt(|| check_choice(choice));
             let mut fields = IndexMap::new();
-            for (field_key, field) in choice
-                .body
-                .values()
-                .flat_map(|option| &option.body)
-                .filter(|(key, _)| *key != "doc")
-            {
+            for (field_key, field) in fields_in(&choice.body) {
                 mistakes.attempt(|| check_spelling(&field.name));
                 fields.entry(field_key.clone()).or_insert_with(|| field.name.clone());
             }
-            names.choices.push(ChoiceNames {
-                name: name_of(choice_key, choice),
-                kind,
-                options: words(&choice.body),
-                fields,
-                text_columns: draft
-                    .text_columns
-                    .get(&choice.name.folded)
-                    .cloned()
-                    .unwrap_or_default(),
-            });
+            let text_columns =
+                draft.text_columns.get(&choice.name.folded).cloned().unwrap_or_default();
+            let (name, options) = (name_of(choice_key, choice), words(&choice.body));
+            names.choices.push(ChoiceNames { name, kind, options, fields, text_columns });
         }
-        for own in [
-            &draft.dice,
-            &draft.decks,
-            &draft.setup,
-            &draft.adventure,
-            &draft.rules,
-            &draft.metrics,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            mistakes.attempt(|| check_not_dice(&own.1.name));
+        let Draft { dice, decks, setup, adventure, rules, metrics, .. } = draft;
+        for (_, own) in [dice, decks, setup, adventure, rules, metrics].into_iter().flatten() {
+            mistakes.attempt(|| check_not_dice(&own.name));
         }
         names
     }
@@ -182,13 +161,8 @@ pub fn find_loosely<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
     what: &str,
 ) -> Result<usize> {
-    let matching = |same: &dyn Fn(&str) -> bool| {
-        known
-            .clone()
-            .enumerate()
-            .filter(|(_, text)| same(text))
-            .map(|(index, _)| index)
-            .collect::<Vec<_>>()
+    let matching = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        known.clone().enumerate().filter(|(_, text)| same(text)).map(|(index, _)| index).collect()
     };
     match (
         &matching(&|text| fold(text) == name.folded)[..],

@@ -1,13 +1,12 @@
 //! Reads the rows of a plan.
 
 use super::blocks::label;
-use super::like::{PlacedRow, WrittenOut, written_out};
-use super::names::Names;
+use super::like::{PlacedRow, WrittenOut, members, written_out};
+use super::names::{ChoiceNames, Names};
 use super::scope::Scope;
-use crate::language::diagnostic::{Result, map_all};
+use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::syntax::Word;
 use crate::model::game::ChoiceKind;
-use crate::model::game::ids::MemberId;
 use crate::model::game::plan::{Pick, RANDOM, Rows, Selection};
 use crate::model::game::tree::LabelKind;
 use crate::model::merge::draft::Draft;
@@ -45,7 +44,6 @@ impl Rows {
         if let Some((key, set)) = row.entry("set") {
             if who.is_some() || row.get("if").is_some() {
                 return Err(key
-                    .at
                     .error("`set` holds for the whole plan, so its row takes no `if` or `who`")
                     .help("give `set` a row of its own"));
             }
@@ -54,25 +52,21 @@ impl Rows {
                 |new: &&Override| self.set.iter().any(|old| old.path.folded == new.path.folded);
             if let Some(again) = more.iter().find(is_repeated) {
                 let error =
-                    again.path.at.error(format!("this plan sets `{}` twice", again.path.written()));
+                    again.path.error(format!("this plan sets `{}` twice", again.path.written()));
                 return Err(error.help("`set` holds for the whole plan: keep one of the two"));
             }
             self.set.extend(more);
             if let Some(days) = self.set.iter().find(|set| set.sets_length(draft)) {
                 return Err(days
                     .path
-                    .at
                     .error(format!("a plan cannot set `{}`", days.path.folded))
                     .help("plans are compared over one horizon: set it for the scenario"));
             }
         }
-        let counts_members = |set: &&Override| {
-            set.path.folded.starts_with("members.")
-                && set.path.folded.ends_with(".count")
-                && !draft.member.contains_key("count")
-        };
+        let counts_members =
+            |set: &&Override| set.sets_count() && !draft.member.contains_key("count");
         if let Some(count) = self.set.iter().find(counts_members) {
-            let error = count.path.at.error("a plan cannot change the size of the party");
+            let error = count.path.error("a plan cannot change the size of the party");
             return Err(error.help(
                 "plans are compared for one party: use `respite sweep --vary` with this path",
             ));
@@ -81,25 +75,8 @@ impl Rows {
         let reserved = keys::names(keys::ROW);
         let picks = entries.iter().filter(|(key, _)| !reserved.contains(&key.folded.as_str()));
         let mut words = map_all(picks, |entry| {
-            let choice =
-                Scope::new(names, draft.scenario_layer).choice(&entry.0).ok_or_else(|| {
-                    let error = unknown(
-                        entry,
-                        "a choice",
-                        names
-                            .choices
-                            .iter()
-                            .filter(|choice| choice.kind != ChoiceKind::Trait)
-                            .map(|choice| choice.name.text())
-                            .chain(reserved.iter().copied())
-                            .chain(keys::names(keys::LIKE)),
-                    );
-                    if draft.params.contains_key(&entry.0.folded) {
-                        error.note("it is a param: put it under `set`")
-                    } else {
-                        error
-                    }
-                })?;
+            let choice = Scope::new(names, draft.scenario_layer).choice(&entry.0);
+            let choice = choice.ok_or_else(|| unknown_choice(entry, &names.choices, draft))?;
             check_kind(names.choices[choice.0].kind, &entry.0, row)?;
             let scope = &mut scopes[choice.0];
             let (declared, word) = (&names.choices[choice.0], entry.1.word("an option")?);
@@ -121,7 +98,6 @@ impl Rows {
         })?;
         if let Some((key, _)) = row.entry("if").or(row.entry("who")).filter(|_| words.is_empty()) {
             return Err(key
-                .at
                 .error("this row picks nothing")
                 .help("name a choice and an option in the same row, with no `-` before them"));
         }
@@ -129,45 +105,25 @@ impl Rows {
             self.labels.push(row_label);
             self.places.push(*place);
         }
-        let sets = row.get("set").map_or(Ok(Vec::new()), Override::all_in)?;
+        let sets = Override::under(row)?;
         words.extend(
             sets.iter().map(|set| format!("{} = {}", set.path.written(), set.value.at.text())),
         );
-        let whom = who
-            .iter()
-            .flatten()
-            .map(|member| draft.members[member.0].name.written())
-            .collect::<Vec<_>>()
-            .join(", ");
-        let lead = [
-            Some(whom).filter(|whom| !whom.is_empty()),
-            row.get("if").map(|condition| format!("if {}", condition.at.text().trim())),
-        ];
-        let lead = lead.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        self.described.push(if lead.is_empty() {
-            words.join(", ")
-        } else {
-            format!("{lead}: {}", words.join(", "))
-        });
+        let whom = who.iter().flatten().map(|member| &draft.members[member.0].name);
+        let mut lead: Vec<String> = whom.map(|name| name.written().into()).collect();
+        lead.extend(row.get("if").map(|condition| format!("if {}", condition.at.text().trim())));
+        let (lead, words) = (lead.join(", "), words.join(", "));
+        self.described.push(if lead.is_empty() { words } else { format!("{lead}: {words}") });
         Ok(())
     }
 }
 
-pub(super) fn members(who: &Node, draft: &Draft) -> Result<Vec<MemberId>> {
-    if who.items().is_empty() {
-        return Err(who
-            .at
-            .error("`who` names nobody")
-            .help("name a member, or remove `who` to mean everyone"));
-    }
-    let named = map_all(who.items(), |item| {
-        let name = item.word("a member's name")?;
-        draft.members_named(&name).map_err(|error| match name.written().contains(',') {
-            true => error.note("several names go in brackets: `[a, b]`"),
-            false => error,
-        })
-    })?;
-    Ok(named.concat().into_iter().map(MemberId).collect())
+fn unknown_choice(entry: &KeyValue, choices: &[ChoiceNames], draft: &Draft) -> Error {
+    let picked = choices.iter().filter(|it| it.kind != ChoiceKind::Trait).map(|it| it.name.text());
+    let known = picked.chain(keys::names(keys::ROW)).chain(keys::names(keys::LIKE));
+    let error = unknown(entry, "a choice", known);
+    let is_a_param = draft.params.contains_key(&entry.0.folded);
+    if is_a_param { error.note("it is a param: put it under `set`") } else { error }
 }
 
 fn check_kind(kind: ChoiceKind, name: &Word, row: &Node) -> Result<()> {

@@ -1,7 +1,5 @@
 //! What a name means inside one rule, formula or procedure.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +12,6 @@ use crate::language::text::closest;
 use crate::model::game::ids::{ChoiceId, OptionId, Slot};
 use crate::model::game::tree::Occurrence;
 use crate::model::merge::draft::{Layer, key, option_index};
-use crate::model::read::files::is_table;
 
 /// The built-in names that are suggested for a misspelt one.
 const BUILT_IN_NAMES: [&str; 4] = ["day", "horizon", "members", "index"];
@@ -133,8 +130,7 @@ impl<'a> Scope<'a> {
         {
             format!("did you mean `{near}`?")
         } else {
-            let is_a_cell = is_table(Path::new(name.at.source().name.split('#').next().unwrap_or_default()));
-            match is_a_cell {
+            match name.at.is_in_table() {
                 true => "a rule reads this cell, so it needs a number, dice or a price; put any note in brackets after that",
                 false => "declare it under `params`, `party` or `member`, or with `let`",
             }

@@ -11,7 +11,7 @@ use crate::language::fraction::{Fraction, common_divisor};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::parser;
-use crate::language::rewrite::{Replacement, Rewrite};
+use crate::language::rewrite::Rewrite;
 use crate::language::span::{Span, table_key};
 use crate::language::syntax::{Dice, Form, Word};
 use crate::model::game::tree::{Expr, Kind, LabelKind, Row, Table};
@@ -28,7 +28,7 @@ impl<'s> Scope<'s> {
     /// A formula's expression, or its table of expressions.
     pub fn formula(&mut self, node: &Node) -> Result<Expr> {
         if node.is_null() {
-            return Err(node.at.error("this gives no value").help("write one, even if it is 0"));
+            return Err(node.error("this gives no value").help("write one, even if it is 0"));
         } else if !node.is_map() {
             return self.expr_in(node);
         }
@@ -43,7 +43,6 @@ impl<'s> Scope<'s> {
                 self.keyed(rows, table, &across).map(looked_up)
             }
             _ => Err(node
-                .at
                 .error("`rows`, `columns` and `table` go together, with no `roll`")
                 .help("for a table with one axis, write `roll` and `table`")),
         }
@@ -62,7 +61,7 @@ impl<'s> Scope<'s> {
                 let roll = self.expr_in(roll)?;
                 self.keyed(roll, table, body)
             }
-            _ => Err(node.at.error("`roll` and `table` go together").help(format!(
+            _ => Err(node.error("`roll` and `table` go together").help(format!(
                 "give a `roll` and a row for each result or, with no `roll`, a list of `{{ weight, {result} }}`"
             ))),
         }
@@ -93,11 +92,9 @@ impl<'s> Scope<'s> {
                 .help("give each result to one row only"));
         }
         let gaps = Span::gaps(spans.iter().map(|(span, _)| *span));
-        table
-            .rows
-            .iter_mut()
-            .filter(|row| row.spans.is_empty())
-            .for_each(|row| row.spans = gaps.clone());
+        for row in table.rows.iter_mut().filter(|row| row.spans.is_empty()) {
+            row.spans = gaps.clone();
+        }
         let is_otherwise = |row: &Row<T>| row.spans == gaps;
         table.rows.sort_by_key(|row| (is_otherwise(row), row.spans.first().map(|span| span.low)));
         Ok(table)
@@ -114,7 +111,7 @@ impl<'s> Scope<'s> {
         let weights = map_all(table.items(), |row| {
             row.only_keys("a weighted row", &known)?;
             let missing =
-                || row.at.error("this row has no `weight`").help("add one, such as `3` or `15%`");
+                || row.error("this row has no `weight`").help("add one, such as `3` or `15%`");
             row.get("weight").ok_or_else(missing)?.text("a weight")
         })?;
         let occurrence = self.occurrence("");
@@ -129,11 +126,8 @@ impl<'s> Scope<'s> {
         for (row, share) in
             table.items().iter().chain([&rest]).zip(self.shares(&weights, &table.at)?)
         {
-            let nothing = Node { content: Content::Null, at: row.at.clone() };
-            let named = row
-                .given("label")
-                .or(row.given(result))
-                .filter(|it| matches!(it.content, Content::Text));
+            let nothing = Node::null(row.at.clone());
+            let named = row.given("label").or(row.given(result)).filter(|it| it.is_text());
             let name = named
                 .map_or(row.at.reworded(&format!("row {}", rows.len() + 1)), |it| it.at.clone());
             rows.push(Row {
@@ -148,11 +142,8 @@ impl<'s> Scope<'s> {
         let at = table.at.reworded(&format!("d({sides})"));
         let [count, sides] = [1, sides].map(|it| number(it, &at.slice(0..0)));
         let die = Dice::bare(count, sides);
-        Ok(Table {
-            roll: Expr { kind: Kind::Dice(die.into(), occurrence), at },
-            rows,
-            outcomes: OnceLock::new(),
-        })
+        let roll = Expr { kind: Kind::Dice(die.into(), occurrence), at };
+        Ok(Table { roll, rows, outcomes: OnceLock::new() })
     }
 
     /// What percentages leave of 100%. They may pass it by as much as rounding explains.
@@ -174,15 +165,9 @@ impl<'s> Scope<'s> {
             points if points.places() == Some(3) => format!("{points}0"),
             points => points.to_string(),
         };
-        let edits = weights
-            .iter()
-            .zip(shares)
-            .map(|(&at, share)| (at.clone(), Replacement::Text(bare(share))));
+        let parts = weights.iter().zip(shares).map(|(&at, share)| (at.clone(), bare(share)));
         let purpose = "and so on, with no `%`, for shares of their total";
-        let rewrite = Rewrite {
-            edits: edits.collect(),
-            ..Rewrite::new(weights[0], bare(&shares[0]), purpose)
-        };
+        let rewrite = Rewrite::new(weights[0], bare(&shares[0]), purpose).respelling(parts);
         let message =
             format!("these weights come to {}%", apply(&total, Op::Multiply, &100.into()));
         let error = weights[0].error(message).help("make them come to 100% or less");
@@ -207,17 +192,10 @@ impl<'s> Scope<'s> {
             exact.extend(self.left_over(weights, &exact)?);
         }
         let whole = || {
-            let places = exact
-                .iter()
-                .map(Fraction::places)
-                .collect::<Option<Vec<_>>>()?
-                .into_iter()
-                .max()?;
-            let scale = Fraction::new(10_i128.pow(places), 1);
-            let all: Vec<i32> = exact
-                .iter()
-                .map(|it| it.apply(Op::Multiply, &scale).ok()?.whole())
-                .collect::<Option<_>>()?;
+            let places: Vec<u32> = exact.iter().map(Fraction::places).collect::<Option<_>>()?;
+            let scale = Fraction::new(10_i128.pow(places.into_iter().max()?), 1);
+            let scaled = |it: &Fraction| it.apply(Op::Multiply, &scale).ok()?.whole();
+            let all: Vec<i32> = exact.iter().map(scaled).collect::<Option<_>>()?;
             let divisor =
                 all.iter().fold(0, |so_far, it| common_divisor(so_far, it.unsigned_abs()));
             let all: Vec<i32> =

@@ -69,7 +69,7 @@ pub fn check_game(game: &Game, mistakes: &mut Mistakes) {
     let mut visitor = Visitor::new(game, mistakes);
     game.walk(&mut |piece| visitor.look_at(piece));
     for value in &game.values {
-        for start in value.starts.iter().chain(&value.min).chain(&value.max) {
+        for start in value.exprs() {
             mistakes.attempt(|| lost_fractions::stored(game, start, None));
         }
     }

@@ -49,7 +49,7 @@ fn strict_reroll(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error> 
     };
     let message = format!("dice tools disagree on whether `ro{sign}{edge}` rerolls a {edge}");
     Some(
-        whole.at.error(message).offer([
+        whole.error(message).offer([
             Rewrite::new(&whole.at, format!("{before}{sign}={edge}{after}"), "to reroll it"),
             Rewrite::new(&whole.at, format!("{before}{sign}={inner}{after}"), "to leave it")
                 .keeping_figures(),
@@ -71,7 +71,7 @@ fn critical_range(game: &Game, whole: &Expr, dice: &Dice<Expr>) -> Option<Error>
     let die = &before[..before.to_ascii_lowercase().rfind("cs")?];
     (is_lone && near_the_top).then(|| {
         let tested = format!("({die} {} {})", test.sign(), target.at.text());
-        whole.at.error("`cs` could mark a critical range here, or count a success").offer([
+        whole.error("`cs` could mark a critical range here, or count a success").offer([
             Rewrite::new(&whole.at, die, "for the roll"),
             Rewrite::new(&whole.at, tested, "for 1 or 0").keeping_figures(),
         ])
@@ -97,10 +97,7 @@ fn digit_die(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
             format!("for {size} sides"),
         );
         let rewrites = dice.is_bare().then_some(each).into_iter().chain([one.keeping_figures()]);
-        whole
-            .at
-            .error(format!("`d{size}` could be one die, or a die for each digit"))
-            .offer(rewrites)
+        whole.error(format!("`d{size}` could be one die, or a die for each digit")).offer(rewrites)
     })
 }
 
@@ -116,7 +113,7 @@ fn lone_keep(whole: &Expr, dice: &Dice<Expr>) -> Option<Error> {
             (Kind::Number(1), Some(suffix)) => written[..suffix].to_owned(),
             _ => format!("(1){rest}"),
         };
-        whole.at.error(format!("`{written}` rolls only one die to choose from")).offer([
+        whole.error(format!("`{written}` rolls only one die to choose from")).offer([
             Rewrite::new(&whole.at, format!("2{rest}"), "to choose between two"),
             Rewrite::new(&whole.at, one, "for one").keeping_figures(),
         ])
@@ -198,7 +195,6 @@ impl Compared<'_> {
         }
         Some(
             self.whole
-                .at
                 .error("this could say which faces explode, or compare the total")
                 .offer(rewrites),
         )
@@ -222,7 +218,6 @@ impl Compared<'_> {
             let counts = self.as_suffix(roll, "cs", self.test, "to count the dice that match");
             let rewrites = counts.into_iter().chain([self.as_total(&format!("({roll})"))]);
             self.whole
-                .at
                 .error("this could count the dice that match, or compare their total")
                 .offer(rewrites)
         })

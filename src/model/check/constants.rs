@@ -17,16 +17,12 @@ pub fn constant(game: &Game, expr: &Expr, params: usize, budget: &mut usize) -> 
     (evaluator.params, evaluator.budget) = (params, *budget);
     let found = evaluator.constant(expr);
     *budget = evaluator.budget;
-    let varies = |at: &Origin| {
-        within(at, expr, format!("`{}` is not a constant here", at.text()))
-            .help("a param may use numbers, money and the params before it")
-    };
-    match found {
-        Ok(value) => Ok(value),
-        Err(Unknown::Varies(at)) => Err(varies(&at)),
-        Err(Unknown::Fails(error)) => Err(error),
-        Err(Unknown::TooLarge) => Err(too_many_nodes(&expr.at)),
-    }
+    found.map_err(|unknown| match unknown {
+        Unknown::Varies(at) => within(&at, expr, format!("`{}` is not a constant here", at.text()))
+            .help("a param may use numbers, money and the params before it"),
+        Unknown::Fails(error) => error,
+        Unknown::TooLarge => too_many_nodes(&expr.at),
+    })
 }
 
 pub fn too_many_nodes(at: &Origin) -> Error {
@@ -101,14 +97,14 @@ fn check_start(
     let (first, side, limit, bound) = match (first.filter(|_| !rolls), min, max) {
         (_, Some(min), Some(max)) if min > max => {
             let error =
-                value.name.at.error(format!("the min of `{name}`, {min}, is above its max, {max}"));
+                value.name.error(format!("the min of `{name}`, {min}, is above its max, {max}"));
             return Err(error.help("correct one of them"));
         }
         (Some(first), Some(min), _) if first < min => (first, "below its min", min, &value.min),
         (Some(first), _, Some(max)) if first > max => (first, "above its max", max, &value.max),
         _ => return Ok(()),
     };
-    let error = start.at.error(format!("`{name}` starts at {first}, {side} of {limit}"));
+    let error = start.error(format!("`{name}` starts at {first}, {side} of {limit}"));
     let error = bound.iter().fold(error, |error, bound| error.see(&bound.at, "the bound"));
     Err(error.help("start it within its bounds, or move the bound"))
 }

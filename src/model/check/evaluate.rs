@@ -198,13 +198,7 @@ impl<'a> Evaluator<'a> {
                 })
             }
             Kind::CustomDice { count, die, .. } if game.dice[die.0].shows == Shows::Number => {
-                let faces = OutcomeSet::of(
-                    game.dice[die.0]
-                        .faces
-                        .iter()
-                        .map(|face| Span { low: face[0], high: face[0] })
-                        .collect(),
-                );
+                let faces = OutcomeSet::of_values(game.dice[die.0].faces.iter().map(|it| it[0]));
                 self.each(&[count], arguments, |this, count| this.repeated(&faces, count[0], expr))
             }
             _ => known(None),
@@ -242,12 +236,9 @@ impl<'a> Evaluator<'a> {
         let mut spans = Vec::new();
         for part in parts {
             let outcomes = self.of(part, arguments)?;
-            let may_be = |truth: bool| {
-                if truth {
-                    outcomes.only() != Some(0)
-                } else {
-                    outcomes.meets(Span { low: 0, high: 0 })
-                }
+            let may_be = |truth: bool| match truth {
+                true => outcomes.only() != Some(0),
+                false => outcomes.meets(Span { low: 0, high: 0 }),
             };
             if may_be(stops_at) {
                 spans.extend(OutcomeSet::one(stops_at.into()).0);
@@ -307,11 +298,8 @@ impl<'a> Evaluator<'a> {
         }
         self.spend(dice.sides as usize / 64)?;
         let gains = |wanted: &dyn Fn(i32) -> bool| {
-            let gains = dice
-                .face_values()
-                .filter(|&face| wanted(face))
-                .map(|face| dice.gain(dice.held(face)));
-            OutcomeSet::of(gains.map(|gain| Span { low: gain, high: gain }).collect())
+            let faces = dice.face_values().filter(|&face| wanted(face));
+            OutcomeSet::of_values(faces.map(|face| dice.gain(dice.held(face))))
         };
         let (ending, exploding) =
             (gains(&|face| !dice.explodes_on(face)), gains(&|face| dice.explodes_on(face)));
@@ -338,7 +326,7 @@ impl<'a> Evaluator<'a> {
 
 fn fails(fault: Fault, number: i32, expr: &Expr) -> Unknown {
     let (message, advice) = fault.explain(number);
-    Unknown::Fails(expr.at.error(message).help(advice))
+    Unknown::Fails(expr.error(message).help(advice))
 }
 
 /// The one value of a small expression, if it is known before play.

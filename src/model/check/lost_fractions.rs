@@ -72,13 +72,8 @@ pub fn lost(game: &Game, whole: &Expr, is_factor: bool, is_rounded: bool) -> Res
 /// A chain's text up to the end of a divisor, and of any brackets round that.
 fn quotient_text(chain: &Expr, divisor: &Expr) -> Origin {
     let (before, after) = chain.at.around(&divisor.at);
-    let opened = before
-        .trim_end()
-        .chars()
-        .rev()
-        .take_while(|&c| c == '(' || c == ' ')
-        .filter(|&c| c == '(')
-        .count();
+    let gap = before.trim_end().chars().rev().take_while(|&c| c == '(' || c == ' ');
+    let opened = gap.filter(|&c| c == '(').count();
     let closed = opened.checked_sub(1).and_then(|last| after.match_indices(')').nth(last));
     chain.at.slice(0..chain.at.text().len() - after.len() + closed.map_or(0, |(at, _)| at + 1))
 }
@@ -149,7 +144,6 @@ pub fn whole_chance(game: &Game, expr: &Expr) -> Result<()> {
         _ => ["1%", "100%"].map(|share| format!("{written} * {share}")),
     };
     Err(expr
-        .at
         .error(format!("`{written}` is a whole number, and a chance of 1 or more is always true"))
         .offer([
             Rewrite::new(&expr.at, format!("chance({meant})"), "for a percentage"),
@@ -173,8 +167,7 @@ pub fn stored(game: &Game, value: &Expr, op: Option<Op>) -> Result<()> {
     } else {
         [down.keeping_figures(), up]
     };
-    let error =
-        value.at.error(format!("values are whole numbers, and `{written}` can be {fraction}"));
+    let error = value.error(format!("values are whole numbers, and `{written}` can be {fraction}"));
     let error =
         if std::ptr::eq(given, value) { error } else { error.see(&given.at, "the fraction") };
     Err(error

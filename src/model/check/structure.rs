@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::language::diagnostic::{Error, Mistakes, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
-use crate::language::text::fold;
+use crate::language::text::{fold, without_arguments};
 use crate::model::game::ids::{ChoiceId, DeckId, ValueId};
 use crate::model::game::tree::{Expr, Kind, Piece, Stmt, Target};
 use crate::model::game::{Callee, Choice, ChoiceKind, Game, Value};
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
                 .help("write some of the formulas or procedures in place")
         };
         if self.calling.contains(&callee) {
-            let name = at.text().split('(').next().unwrap_or_default();
+            let name = without_arguments(at.text());
             if callee == Callee::Out && fold(name) == "taken" {
                 let error = at.error("`out` cannot read `taken`, which leaves out whoever is out");
                 return Err(error.help("keep the count in a value, and read that"));
@@ -179,12 +179,8 @@ impl<'a> Checker<'a> {
         for stmt in
             game.setup.iter().chain(&game.adventure).chain(&game.rules).flat_map(|rule| &rule.body)
         {
-            mistakes.attempt(|| {
-                no_member(
-                    &self.footprint(Piece::Stmt(stmt))?,
-                    "the `else` of `best` has no member at hand",
-                )
-            });
+            let reason = "the `else` of `best` has no member at hand";
+            mistakes.attempt(|| no_member(&self.footprint(Piece::Stmt(stmt))?, reason));
         }
         for param in &game.params {
             mistakes.attempt(|| self.without_dice(&param.definition, "a param"));
@@ -193,39 +189,29 @@ impl<'a> Checker<'a> {
             mistakes.attempt(|| self.check_value(ValueId(id), value));
         }
         for choice in &game.choices {
-            mistakes.attempt(|| self.check_allowed(choice));
+            let Some(allowed) = &choice.allowed else { continue };
+            mistakes.attempt(|| check_picker(choice, &self.without_dice(allowed, "`allowed`")?));
         }
         if let Some(out) = &game.out {
             mistakes.attempt(|| self.without_dice(out, "`out`"));
         }
         for (key, ending) in [("`until`", &game.until), ("`lost`", &game.lost)] {
             let Some(ending) = ending else { continue };
-            mistakes.attempt(|| match self.without_dice(ending, key)?.needs_member {
-                Some(read) => Err(within(
-                    &read,
-                    ending,
-                    format!("{key} is for the party, and `{}` is a member's", read.text()),
-                )
-                .help(format!("say whose: `all({0})` or `any({0})`", ending.at.text()))),
-                None => Ok(()),
-            });
+            let footprint = mistakes.attempt(|| self.without_dice(ending, key));
+            if let Some(read) = footprint.and_then(|it| it.needs_member) {
+                let message =
+                    format!("{key} is for the party, and `{}` is a member's", read.text());
+                let advice = format!("say whose: `all({0})` or `any({0})`", ending.at.text());
+                mistakes.add(within(&read, ending, message).help(advice));
+            }
         }
-    }
-
-    fn check_allowed(&mut self, choice: &Choice) -> Result<()> {
-        let Some(allowed) = &choice.allowed else { return Ok(()) };
-        let footprint = self.without_dice(allowed, "`allowed`")?;
-        if choice.kind != ChoiceKind::Party {
-            return Ok(());
-        }
-        no_member(&footprint, &format!("`{}` is picked for the whole party", choice.name.text()))
     }
 
     fn check_value(&mut self, id: ValueId, value: &Value) -> Result<()> {
         for bound in value.min.iter().chain(&value.max) {
             self.without_dice(bound, "a bound")?;
         }
-        for expr in value.starts.iter().chain(&value.min).chain(&value.max) {
+        for expr in value.exprs() {
             let footprint = self.footprint(Piece::Expr(expr))?;
             if let Some((_, read)) = footprint.last_value.as_ref().filter(|(last, _)| *last >= id) {
                 let message = format!(
@@ -248,11 +234,19 @@ pub fn within(cause: &Origin, expr: &Expr, message: String) -> Error {
     if cause.identity().0 == expr.at.identity().0 {
         cause.error(message)
     } else {
-        expr.at.error(message).see(cause, "through this")
+        expr.error(message).see(cause, "through this")
     }
 }
 
-pub fn no_member(footprint: &Footprint, reason: &str) -> Result<()> {
+/// A condition on a choice that the party makes has no member to read.
+pub fn check_picker(choice: &Choice, condition: &Footprint) -> Result<()> {
+    if choice.kind != ChoiceKind::Party {
+        return Ok(());
+    }
+    no_member(condition, &format!("`{}` is picked for the whole party", choice.name.text()))
+}
+
+fn no_member(footprint: &Footprint, reason: &str) -> Result<()> {
     footprint.needs_member.as_ref().map_or(Ok(()), |at| {
         let error = at.complaint(format!("needs a member, and {reason}"));
         Err(error.help("read it through `sum(…)`, `any(…)` or the like, or put it in a block with `for: member`"))

@@ -47,8 +47,7 @@ fn among(group: Vec<(&str, &Name, bool)>) -> Vec<Warning> {
             }
             None => "use it in a rule or a metric, or remove it".to_owned(),
         };
-        name.at
-            .error(format!("nothing reads the {noun} `{}`", name.text()))
+        name.error(format!("nothing reads the {noun} `{}`", name.text()))
             .help(advice)
             .into_warning()
     };

@@ -24,6 +24,14 @@ pub enum Change<'a> {
     Write(&'a str, &'a Value),
 }
 
+pub fn gone() -> Error {
+    Error::new("what was to be changed is no longer in the text")
+}
+
+pub fn taken(name: &str) -> Error {
+    Error::new(format!("`{name}` is taken")).help("give another name")
+}
+
 fn key_in(map: &Map<String, Value>, key: &str) -> Option<String> {
     map.keys().find(|known| fold(known) == fold(key)).cloned()
 }
@@ -38,7 +46,6 @@ pub fn child<'a>(value: &'a Value, segment: &PathSegment) -> Option<&'a Value> {
 }
 
 pub fn apply_to_data(value: &mut Value, path: &[PathSegment], change: Change) -> Result<()> {
-    let gone = || Error::new("what was to be changed is no longer in the text");
     let Some((segment, rest)) = path.split_first() else {
         *value = match change {
             Change::Set(new) | Change::Write(_, new) => new.clone(),
@@ -61,7 +68,7 @@ pub fn apply_to_data(value: &mut Value, path: &[PathSegment], change: Change) ->
             match (rest, change) {
                 ([], Change::Remove) => _ = map.shift_remove(&key),
                 ([], Change::Rename(name)) if key_in(map, name).is_some_and(|it| it != key) => {
-                    return Err(Error::new(format!("`{name}` is taken")).help("give another name"));
+                    return Err(taken(name));
                 }
                 ([], Change::Rename(name)) => {
                     let own = map.shift_remove(&key).ok_or_else(gone)?;

@@ -9,6 +9,6 @@ mod style;
 mod write;
 
 pub use super::read::yaml::layout::PathSegment;
-pub use change::Change;
+pub use change::{Change, gone, taken};
 pub use edited::Edited;
 pub use file::Yaml;

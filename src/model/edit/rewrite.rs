@@ -11,7 +11,7 @@ use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
 use crate::language::rewrite::{Replacement, Rewrite};
 use crate::language::syntax::Word;
-use crate::model::read::files::{decode, encoded_like, is_table, portable};
+use crate::model::read::files::{decode, encoded_like, is_table};
 use crate::model::read::node::{Content, Node};
 use crate::model::read::tables;
 
@@ -20,7 +20,7 @@ pub struct Changes(BTreeMap<usize, Replacement>);
 
 /// The file that a rewrite changes.
 pub fn file_of(rewrite: &Rewrite) -> String {
-    rewrite.edits.first().map(|(at, _)| portable(&at.source().name)).unwrap_or_default()
+    rewrite.edits.first().map(|(at, _)| at.file()).unwrap_or_default()
 }
 
 impl Changes {
@@ -37,13 +37,11 @@ impl Changes {
                     _ => None,
                 });
                 let whole = || at.scalar().with_parts(&parts.collect::<Vec<_>>()).text().to_owned();
-                changes.insert(
-                    at.scalar_byte(),
-                    match replacement {
-                        Replacement::Text(_) => Replacement::Text(whole()),
-                        keys => keys.clone(),
-                    },
-                );
+                let change = match replacement {
+                    Replacement::Text(_) => Replacement::Text(whole()),
+                    keys => keys.clone(),
+                };
+                changes.insert(at.scalar_byte(), change);
             }
         }
         Changes(changes)
@@ -67,7 +65,7 @@ impl Changes {
             }
             (Content::List(items), _) => {
                 let items = items.iter().map(|item| self.made_in_tree(item));
-                Node { content: Content::List(items.collect()), at: node.at.clone() }
+                Node::of_items(items.collect(), &node.at)
             }
             (Content::Map(old), _) => {
                 let mut new: Vec<_> = old

@@ -3,6 +3,15 @@
 use super::ids::{ColumnId, Offer, PlanId};
 use crate::language::arithmetic::Comparison;
 use crate::language::limits;
+use crate::language::origin::Origin;
+
+#[derive(Clone, Debug)]
+pub struct Intent {
+    pub claim: Claim,
+    pub at: Origin,
+    /// Whether it is wrapped in `some_party(…)`.
+    pub needs_one_party: bool,
+}
 
 #[derive(Clone, Debug)]
 pub enum Claim {

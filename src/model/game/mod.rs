@@ -45,6 +45,10 @@ impl Name {
     pub fn is_private(&self) -> bool {
         self.key.starts_with('_')
     }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.at.error(message)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -137,6 +141,13 @@ pub struct Value {
     pub max: Option<Expr>,
     pub unit: Unit,
     pub doc: String,
+}
+
+impl Value {
+    /// Its starts, and then its bounds.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.starts.iter().chain(&self.min).chain(&self.max)
+    }
 }
 
 #[derive(Debug)]
@@ -356,10 +367,7 @@ impl Game {
 
     /// The party's chances that are better lower, such as that of going broke.
     pub fn risk_columns(&self) -> impl Iterator<Item = ColumnId> {
-        self.party_columns().filter(|&column| {
-            let metric = self.metric_of(column);
-            self.is_chance(column) && metric.lower_is_better
-        })
+        self.party_columns().filter(|&it| self.is_chance(it) && self.metric_of(it).lower_is_better)
     }
 
     /// The values that these expressions read, through any calls.
@@ -403,24 +411,19 @@ impl Game {
 
     /// Every formula, procedure and field.
     pub fn callees(&self) -> impl Iterator<Item = (Callee, &Name)> {
-        let formulas = self
-            .formulas
-            .iter()
-            .enumerate()
-            .map(|(id, it)| (Callee::Formula(FormulaId(id)), &it.name));
-        let procedures = self
-            .procedures
-            .iter()
-            .enumerate()
-            .map(|(id, it)| (Callee::Procedure(ProcedureId(id)), &it.name));
-        let fields = self.choices.iter().enumerate().flat_map(|(id, choice)| {
-            choice
-                .fields
-                .iter()
-                .enumerate()
-                .map(move |(field, name)| (Callee::Field(ChoiceId(id), FieldId(field)), name))
-        });
-        formulas.chain(procedures).chain(fields)
+        let mut all = Vec::new();
+        for (id, formula) in self.formulas.iter().enumerate() {
+            all.push((Callee::Formula(FormulaId(id)), &formula.name));
+        }
+        for (id, procedure) in self.procedures.iter().enumerate() {
+            all.push((Callee::Procedure(ProcedureId(id)), &procedure.name));
+        }
+        for (id, choice) in self.choices.iter().enumerate() {
+            for (field, name) in choice.fields.iter().enumerate() {
+                all.push((Callee::Field(ChoiceId(id), FieldId(field)), name));
+            }
+        }
+        all.into_iter()
     }
 
     pub fn body_of(&self, callee: Callee) -> Vec<Piece<'_>> {
@@ -474,24 +477,15 @@ impl Game {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Piece<'a>)) {
         let options = self.choices.iter().flat_map(|choice| &choice.options);
         let exprs = (self.params.iter().map(|param| &param.definition))
-            .chain(
-                self.values
-                    .iter()
-                    .flat_map(|value| value.starts.iter().chain(&value.min).chain(&value.max)),
-            )
+            .chain(self.values.iter().flat_map(Value::exprs))
             .chain(options.flat_map(|option| &option.fields).map(|(_, expr)| expr))
             .chain(self.choices.iter().flat_map(|choice| &choice.allowed))
             .chain(self.formulas.iter().map(|formula| &formula.body))
             .chain(&self.until)
             .chain(&self.lost)
             .chain(self.metrics.iter().flat_map(|metric| metric.value.iter().chain(&metric.per)));
-        let stmts = self
-            .procedures
-            .iter()
-            .chain(&self.setup)
-            .chain(&self.adventure)
-            .chain(&self.rules)
-            .flat_map(|routine| &routine.body);
+        let routines = [&self.procedures, &self.setup, &self.adventure, &self.rules];
+        let stmts = routines.into_iter().flatten().flat_map(|routine| &routine.body);
         exprs.map(Piece::Expr).chain(stmts.map(Piece::Stmt)).for_each(|piece| piece.walk(visit));
     }
 }

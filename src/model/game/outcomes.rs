@@ -23,6 +23,10 @@ impl OutcomeSet {
         OutcomeSet(spans)
     }
 
+    pub fn of_values(values: impl Iterator<Item = i32>) -> Self {
+        Self::of(values.map(|value| Span { low: value, high: value }).collect())
+    }
+
     pub fn only(&self) -> Option<i32> {
         if let [span] = self.0[..] { (span.low == span.high).then_some(span.low) } else { None }
     }

@@ -8,6 +8,7 @@ use super::ids::{
 };
 use super::outcomes::OutcomeSet;
 use crate::language::arithmetic::Op;
+use crate::language::diagnostic::Error;
 use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::span::Span;
@@ -93,6 +94,10 @@ pub enum Kind {
 }
 
 impl Expr {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.at.error(message)
+    }
+
     /// Whether it is a sum, a product or a power: a fraction around it makes its `/` exact.
     pub fn is_arithmetic(&self) -> bool {
         matches!(&self.kind, Kind::Chain(_, rest) if !matches!(rest[0].0, Op::Compare(_) | Op::Min | Op::Max))

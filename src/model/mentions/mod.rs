@@ -5,13 +5,13 @@
 mod roles;
 mod spelling;
 
-use super::address::{Layer, holder, in_rules, keys_of};
+use super::address::{Layer, below, holder, in_rules, keys_of};
 use super::edit::PathSegment;
 use super::merge::draft::Draft;
 use super::read::node::{Content, Node};
 use super::read::tables::CHOICES;
 use crate::language::origin::Origin;
-use crate::language::text::{fold, words_in};
+use crate::language::text::{fold, without_arguments, words_in};
 use roles::{role_of_key, role_of_value};
 use spelling::Renaming;
 
@@ -59,21 +59,10 @@ impl Thing {
                 }
                 (keys, _) => role_of_key(keys).kind()?,
             };
-        Some(Thing {
-            kind,
-            name: name
-                .split('(')
-                .next()
-                .filter(|_| is_routine(&keys))
-                .unwrap_or(name)
-                .trim()
-                .into(),
-        })
+        let is_routine = keys.first().is_some_and(|it| ["formulas", "procedures"].contains(&&**it));
+        let name = if is_routine { without_arguments(name) } else { name };
+        Some(Thing { kind, name: name.trim().into() })
     }
-}
-
-fn is_routine(keys: &[String]) -> bool {
-    keys.first().is_some_and(|section| ["formulas", "procedures"].contains(&&**section))
 }
 
 pub struct Mention {
@@ -122,24 +111,26 @@ impl Search<'_> {
         let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
         // A party has the keys of a scenario.
         let keys = if let ["parties", _, inside @ ..] = &keys[..] { inside } else { &keys };
-        let below = |segment| [path, &[segment]].concat();
+        let mention = |path: &[PathSegment], at: &Origin, is_key, renamed: Option<String>| {
+            Some(Mention { layer, path: path.into(), at: at.clone(), is_key, renamed: renamed? })
+        };
         match &node.content {
             Content::Null => {}
             Content::Text => {
                 let renamed =
                     self.renaming.of(&role_of_value(keys, self.renaming.draft), node.at.text());
-                self.note(layer, path.to_vec(), &node.at, false, renamed);
+                self.found.extend(mention(path, &node.at, false, renamed));
             }
             Content::List(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.visit(layer, &below(PathSegment::Index(index)), item);
+                    self.visit(layer, &below(path, PathSegment::Index(index)), item);
                 }
             }
             Content::Map(entries) => {
                 for (key, value) in entries.iter() {
-                    let (path, thing) = (below(key.written().into()), self.renaming.thing);
+                    let (path, thing) = (below(path, key.written()), self.renaming.thing);
                     let renamed = self.renaming.of(&role_of_key(keys), key.written());
-                    self.note(layer, path.clone(), &key.at, true, renamed);
+                    self.found.extend(mention(&path, &key.at, true, renamed));
                     let is_hidden_by_argument = matches!(keys, ["formulas" | "procedures"])
                         && thing.kind == Kind::Name
                         && words_in(&key.folded).iter().skip(1).any(|it| *it == fold(&thing.name));
@@ -149,17 +140,5 @@ impl Search<'_> {
                 }
             }
         }
-    }
-
-    fn note(
-        &mut self,
-        layer: usize,
-        path: Vec<PathSegment>,
-        at: &Origin,
-        is_key: bool,
-        renamed: Option<String>,
-    ) {
-        let mention = |renamed| Mention { layer, path, at: at.clone(), is_key, renamed };
-        self.found.extend(renamed.map(mention));
     }
 }

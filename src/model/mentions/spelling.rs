@@ -33,11 +33,10 @@ impl Renaming<'_> {
             Role::Code | Role::Intent | Role::Want if self.thing.kind == Kind::Coin => {
                 self.in_amounts(text)
             }
-            Role::Heading => self.in_parts(
-                text,
-                tokens(text).into_iter().take(1).map(|it| (it, Kind::Name)),
-                str::to_owned,
-            ),
+            Role::Heading => {
+                let name = tokens(text).into_iter().take(1).map(|it| (it, Kind::Name));
+                self.in_parts(text, name, str::to_owned)
+            }
             Role::Path(_) => self.in_parts(text, path_parts(text, 0..text.len()), str::to_owned),
             Role::Code => self.in_parts(text, self.code_parts(text), spelt),
             Role::Intent => self.in_parts(text, intent_parts(text, true), spelt_loosely),

@@ -64,7 +64,21 @@ pub struct Named<T> {
     pub body: T,
 }
 
+impl<T> Named<T> {
+    pub fn is_private(&self) -> bool {
+        self.name.folded.starts_with('_')
+    }
+}
+
+impl Named<Facets> {
+    pub fn facet(&self, key: &str) -> Option<&Node> {
+        self.body.get(key).map(|part| &part.node)
+    }
+}
+
 pub type Section<T> = IndexMap<String, Named<T>>;
+/// A choice's options, each with its fields.
+pub type Options = Section<Section<Layered>>;
 /// The keys of one param, value or comparison.
 pub type Facets = IndexMap<String, Layered>;
 
@@ -110,7 +124,7 @@ pub struct Draft {
     pub decks: Section<Layered>,
     pub party: Section<Facets>,
     pub member: Section<Facets>,
-    pub choices: Section<Section<Section<Layered>>>,
+    pub choices: Section<Options>,
     /// One for each of `choices`.
     pub choice_kinds: Vec<ChoiceKind>,
     /// By the key of a choice, its condition.
@@ -132,12 +146,41 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn single(&self, key: &str) -> Option<&Node> {
+        self.singles.get(key).map(|part| &part.node)
+    }
+
+    /// None if no choice is filed under the key.
+    pub fn kind_of(&self, key: &str) -> Option<ChoiceKind> {
+        self.choices.get_index_of(key).map(|index| self.choice_kinds[index])
+    }
+
+    /// Each choice, with its key and its kind.
+    pub fn each_choice(
+        &self,
+    ) -> impl Iterator<Item = (&String, &Named<Options>, ChoiceKind)> + Clone {
+        self.choices.iter().zip(&self.choice_kinds).map(|((key, it), &kind)| (key, it, kind))
+    }
+
+    pub fn traits(&self) -> impl Iterator<Item = &Named<Options>> + Clone {
+        self.each_choice().filter(|(.., kind)| *kind == ChoiceKind::Trait).map(|(_, it, _)| it)
+    }
+
     pub fn scenario_part(&self, (name, node): &KeyValue) -> Result<Layered> {
         if node.is_null() {
             return Err(stray(name));
         }
         Ok(Layered { node: node.clone(), layer: self.scenario_layer })
     }
+}
+
+/// The fields of every option but `doc`, by their keys, with repeats.
+pub fn fields_in(options: &Options) -> impl Iterator<Item = (&String, &Named<Layered>)> {
+    options.values().flat_map(|option| &option.body).filter(|(key, _)| *key != "doc")
+}
+
+pub fn public<T>(section: &Section<T>) -> impl Iterator<Item = &Named<T>> {
+    section.values().filter(|item| !item.is_private())
 }
 
 pub fn public_names<T>(section: &Section<T>) -> impl Iterator<Item = &str> + Clone {

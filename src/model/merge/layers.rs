@@ -1,6 +1,6 @@
 //! Lays each rulebook over the one that it extends, and the scenario over them all.
 
-use super::draft::{ChoiceKind, Draft, Facets, Layer, Layered, Named, Routine, Section};
+use super::draft::{ChoiceKind, Draft, Facets, Layer, Layered, Named, Options, Routine, Section};
 use super::draft::{key, public_names, replace};
 use crate::language::diagnostic::{Mistakes, Result, map_all};
 use crate::language::parser::QUOTE_ADVICE;
@@ -31,7 +31,7 @@ impl Draft {
                 mistakes.attempt(|| draft.merge(section, node, layer));
             }
         }
-        mistakes.attempt(|| draft.start_party(root.get("party")));
+        mistakes.attempt(|| draft.start_party(root));
         mistakes.attempt(|| draft.start_members(root));
         draft
     }
@@ -87,7 +87,7 @@ impl Draft {
         (name, node): &KeyValue,
         layer: Layer,
     ) -> Result<()> {
-        match self.choices.get_index_of(&key(name, layer)).map(|it| self.choice_kinds[it]) {
+        match self.kind_of(&key(name, layer)) {
             None => self.choice_kinds.push(kind),
             Some(known) if known == kind => {}
             Some(known) => {
@@ -150,7 +150,7 @@ fn merge_facets(
     Ok(())
 }
 
-fn merge_options(options: &mut Section<Section<Layered>>, node: &Node, layer: Layer) -> Result<()> {
+fn merge_options(options: &mut Options, node: &Node, layer: Layer) -> Result<()> {
     if let Content::List(names) = &node.content {
         return names.iter().try_for_each(|name| {
             name.word("an option's name").map(|name| _ = declare_option(options, &name, layer))
@@ -189,7 +189,7 @@ fn merge_routine(
                 arguments.extend(Some(Word::new(argument)).filter(|word| !word.folded.is_empty()))
             }
             (None, None) => {
-                return Err(heading.at.error("this bracket is never closed").help(QUOTE_ADVICE));
+                return Err(heading.error("this bracket is never closed").help(QUOTE_ADVICE));
             }
         }
     }
@@ -200,12 +200,8 @@ fn merge_routine(
     if node.is_null() && layer > 0 {
         return remove(section, &name, layer);
     }
-    replace(
-        section,
-        &name,
-        layer,
-        Routine { arguments, part: Layered { node: node.clone(), layer } },
-    );
+    let part = Layered { node: node.clone(), layer };
+    replace(section, &name, layer, Routine { arguments, part });
     Ok(())
 }
 
@@ -220,7 +216,6 @@ fn merge_rule(rules: &mut Section<Layered>, (name, node): &KeyValue, layer: Laye
         (None, Some(after)) => (after.word("a rule's name")?, 1),
         (Some(_), Some(after)) => {
             return Err(after
-                .at
                 .error("a rule has both `before` and `after`")
                 .help("keep one of them"));
         }

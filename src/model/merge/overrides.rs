@@ -1,10 +1,11 @@
 //! `set`, `--set` and `--vary`: changing one thing by its path.
 
 use super::draft::{Draft, key, option_index, public_names, replace};
-use crate::language::diagnostic::{Error, Result, map_all};
+use crate::language::diagnostic::{Error, Mistakes, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::closest;
+use crate::model::read::document::Document;
 use crate::model::read::node::{Content, KeyValue, Node, unknown};
 
 #[derive(Clone, Debug)]
@@ -54,6 +55,13 @@ impl Target {
 }
 
 impl Draft {
+    /// Merges the files and applies `overrides`, skipping whatever is in error.
+    pub fn lenient(document: &Document, overrides: &[Override]) -> Self {
+        let mut draft = Draft::new(document, &mut Mistakes::default());
+        overrides.iter().for_each(|set| _ = set.apply(&mut draft));
+        draft
+    }
+
     /// The index of a path's choice, and of each option that it names. There is at least one.
     pub fn options_named(
         &self,
@@ -73,7 +81,7 @@ impl Draft {
             known.dedup();
             return Err(field.at.not_found(&format!("a field of `{}`", choice.written()), known));
         }
-        let is_public = |it: &usize| !options[*it].name.folded.starts_with('_');
+        let is_public = |it: &usize| !options[*it].is_private();
         let named: Vec<usize> = match option.folded.as_str() {
             "*" if options.values().all(|it| it.name.folded != "*") => {
                 (0..options.len()).filter(is_public).collect()
@@ -92,14 +100,11 @@ impl Override {
     /// Reads `PATH=VALUE` as given to `flag`.
     pub fn from_flag(flag: &str, text: &str) -> Result<Self> {
         let whole = Origin::loose(flag, text);
-        let (path, value) = whole
-            .split_once("=")
-            .filter(|(_, value)| !value.text().is_empty())
-            .ok_or_else(|| {
-                whole
-                    .error(format!("{flag} takes a path, `=` and a value"))
-                    .help(format!("write it like `{flag} days=14`"))
-            })?;
+        let Some((path, value)) = whole.split_once("=").filter(|(_, it)| !it.text().is_empty())
+        else {
+            let error = whole.error(format!("{flag} takes a path, `=` and a value"));
+            return Err(error.help(format!("write it like `{flag} days=14`")));
+        };
         Ok(Override { path: Word::new(path), value: Node::of_text(value) })
     }
 
@@ -157,6 +162,11 @@ impl Override {
 
     pub fn sets_length(&self, draft: &Draft) -> bool {
         matches!(Target::of(&self.path, draft), Target::Length)
+    }
+
+    /// Whether its path is like `members.guard.count`.
+    pub fn sets_count(&self) -> bool {
+        self.path.folded.starts_with("members.") && self.path.folded.ends_with(".count")
     }
 
     /// Whether the two have one path, or would have with a name in place of a `*`.

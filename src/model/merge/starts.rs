@@ -16,24 +16,21 @@ fn names_in(group: &Named<MemberGroup>) -> Vec<Word> {
 }
 
 impl Draft {
-    pub(super) fn start_party(&mut self, starts: Option<&Node>) -> Result<()> {
-        let Some(starts) = starts else { return Ok(()) };
-        map_all(starts.entries("`party`")?, |entry| self.set_party_start(entry)).map(drop)
+    pub(super) fn start_party(&mut self, root: &Node) -> Result<()> {
+        map_all(root.entries_under("party")?, |entry| self.set_party_start(entry)).map(drop)
     }
 
     pub(super) fn start_members(&mut self, root: &Node) -> Result<()> {
-        let members = root.get("members").map_or(Ok(&[][..]), |node| node.entries("`members`"))?;
+        let members = root.entries_under("members")?;
         let default = members
             .is_empty()
             .then(|| Word::new(Origin::loose("the default member", DEFAULT_MEMBER)));
         for name in members.iter().map(|(name, _)| name.clone()).chain(default) {
             if name.folded.is_empty() {
-                return Err(name.at.error("a member has no name").help("give it one"));
+                return Err(name.error("a member has no name").help("give it one"));
             }
-            self.groups.insert(
-                name.folded.clone(),
-                Named { name, layer: 0, body: MemberGroup::default() },
-            );
+            let (key, body) = (name.folded.clone(), MemberGroup::default());
+            self.groups.insert(key, Named { name, layer: 0, body });
         }
         self.expand_groups()?;
         let start = |(name, starts): &KeyValue| {
@@ -50,17 +47,14 @@ impl Draft {
         {
             if members.len() == limits::MEMBERS {
                 return Err(name
-                    .at
                     .error("this is past the limit of 64 members")
                     .help("let one member stand for several"));
             }
             let body =
                 self.members.get(&name.folded).map_or(&group.body.starts, |it| &it.body).clone();
-            if members
-                .insert(name.folded.clone(), Named { name: name.clone(), layer: 0, body })
-                .is_some()
-            {
-                let error = name.at.error(format!("two members are called `{}`", name.written()));
+            let member = Named { name: name.clone(), layer: 0, body };
+            if members.insert(name.folded.clone(), member).is_some() {
+                let error = name.error(format!("two members are called `{}`", name.written()));
                 return Err(error.help("a `count` numbers its members from 1: rename the other"));
             }
         }
@@ -93,10 +87,7 @@ impl Draft {
             return everyone.iter().try_for_each(|who| self.set_member_start(who, entry));
         }
         let (indices, name) = (self.members_named(who)?, &entry.0.folded);
-        let kind = self
-            .choices
-            .get_index_of(&key(&entry.0, self.scenario_layer))
-            .map(|it| self.choice_kinds[it]);
+        let kind = self.kind_of(&key(&entry.0, self.scenario_layer));
         if let Some(group) = self.groups.get_index_of(&who.folded)
             && name == "count"
             && !self.member.contains_key(name)
@@ -128,10 +119,10 @@ impl Draft {
     ) -> Result<usize> {
         let name = &entry.0;
         let what = format!("a value of {owner}");
-        let choice = self.choices.get_index_of(&name.folded).map(|it| self.choice_kinds[it]);
+
         values.get_index_of(&key(name, self.scenario_layer)).ok_or_else(|| {
             let misplaced = name.complaint(format!("is not {what}"));
-            match choice {
+            match self.kind_of(&name.folded) {
                 _ if elsewhere.0.contains_key(&name.folded) => misplaced.help(elsewhere.1),
                 _ if self.params.contains_key(&name.folded) => {
                     misplaced.help("it is a param: change it under `set`")
@@ -141,10 +132,7 @@ impl Draft {
                     misplaced.help("it is a choice: pick it in a plan, or move it under `traits`")
                 }
                 None => {
-                    let kinds = self.choices.values().zip(&self.choice_kinds);
-                    let traits = kinds
-                        .filter(|(_, kind)| **kind == ChoiceKind::Trait)
-                        .map(|(it, _)| it.name.written());
+                    let traits = self.traits().map(|it| it.name.written());
                     unknown(entry, &what, public_names(values).chain(traits))
                 }
             }

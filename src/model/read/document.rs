@@ -108,13 +108,12 @@ impl Document {
     ) -> Result<Self> {
         check_format(&root)?;
         if is_rulebook(&root) {
-            let error = root.at.error("this is a rulebook, and a scenario is needed");
+            let error = root.error("this is a rulebook, and a scenario is needed");
             return Err(error.help(format!("a scenario names its rulebook, as in `rules: {stem}.yaml`, and adds members and plans")));
         }
         root.only_keys("a scenario", &keys::names(keys::SCENARIO))?;
         let rules = root.given("rules").cloned().ok_or_else(|| {
-            root.at
-                .error("the scenario has no `rules`")
+            root.error("the scenario has no `rules`")
                 .help("add `rules:` with a built-in rulebook's name or a file's path")
         })?;
         Document::without_rules(dialect, root, stem.into()).with_rules(files, &rules, folder)
@@ -122,14 +121,14 @@ impl Document {
 
     /// The plainest scenario for a rulebook: one member and one plan.
     pub fn of_rulebook(dialect: Dialect, files: &dyn Files, name: &Origin) -> Result<Self> {
-        let root = Node { content: Content::Null, at: name.clone() };
+        let root = Node::null(name.clone());
         let document = Document::without_rules(dialect, root, stem(Path::new(name.text())));
         document.with_rules(files, &Node::of_text(name.clone()), Path::new(""))
     }
 
     /// A game with no rules, in which dice can still be rolled.
     pub fn empty() -> Self {
-        let root = Node { content: Content::Null, at: Origin::loose("no rulebook", "") };
+        let root = Node::null(Origin::loose("no rulebook", ""));
         Document::without_rules(Dialect::Current, root, String::new())
     }
 
@@ -160,18 +159,15 @@ impl Document {
         let mut seen = Vec::new();
         while let Some(reference) = next {
             if layers.len() == limits::NESTING {
-                let error =
-                    reference.at.error("`extends` is past the limit of 64 levels of nesting");
+                let error = reference.error("`extends` is past the limit of 64 levels of nesting");
                 return Err(error.help("merge some of the rulebooks"));
             }
             let layer = match reference.content {
                 Content::Map(_) => reference,
-                _ => self.follow(
-                    files,
-                    &reference.text("a rulebook")?.trimmed(),
-                    &mut folder,
-                    &mut seen,
-                )?,
+                _ => {
+                    let name = reference.text("a rulebook")?.trimmed();
+                    self.follow(files, &name, &mut folder, &mut seen)?
+                }
             };
             check_format(&layer)?;
             layer.only_keys("a rulebook", &keys::names(keys::RULEBOOK))?;
@@ -214,6 +210,11 @@ impl Document {
             return Err(error.help("save it, or start one with `respite new FILE --rulebook`"));
         }
         Ok(root)
+    }
+
+    /// Each `search` block, from the first rulebook's to the scenario's.
+    pub fn search_blocks(&self) -> impl Iterator<Item = &Node> {
+        self.layers.iter().chain([&self.root]).filter_map(|file| file.given("search"))
     }
 
     /// The scenario with its rulebooks written in place, so that it needs no other file.

@@ -160,3 +160,15 @@ pub fn stem(path: &Path) -> String {
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
+
+impl Origin {
+    /// The portable path of the file that it is in.
+    pub fn file(&self) -> String {
+        portable(&self.source().name)
+    }
+
+    /// Whether it is in a table's file, or in a sheet of one.
+    pub fn is_in_table(&self) -> bool {
+        is_table(Path::new(self.source().name.split('#').next().unwrap_or_default()))
+    }
+}

@@ -30,8 +30,16 @@ pub enum Content {
 }
 
 impl Node {
+    pub fn null(at: Origin) -> Self {
+        Node { content: Content::Null, at }
+    }
+
     pub fn of_text(at: Origin) -> Self {
         Node { content: Content::Text, at }
+    }
+
+    pub fn of_items(items: Vec<Node>, at: &Origin) -> Self {
+        Node { content: Content::List(items.into()), at: at.clone() }
     }
 
     pub fn of_entries(entries: Vec<KeyValue>, at: &Origin) -> Self {
@@ -57,6 +65,10 @@ impl Node {
         matches!(self.content, Content::Map(_))
     }
 
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.at.error(message)
+    }
+
     /// `what` completes "… should be here".
     pub fn text(&self, what: &str) -> Result<&Origin> {
         let (found, advice) = match self.content {
@@ -65,7 +77,7 @@ impl Node {
             Content::List(_) => ("a list", "give just one; quote text that starts with `[`"),
             Content::Map(_) => ("a mapping", "quote text that holds `: ` or starts with `{`"),
         };
-        Err(self.at.error(format!("found {found} where {what} should be")).help(advice))
+        Err(self.error(format!("found {found} where {what} should be")).help(advice))
     }
 
     pub fn word(&self, what: &str) -> Result<Word> {
@@ -76,7 +88,7 @@ impl Node {
     pub fn one_of<'w>(&self, key: &str, what: &str, words: &[&'w str]) -> Result<&'w str> {
         let word = self.word(what)?;
         words.iter().copied().find(|known| *known == word.folded).ok_or_else(|| {
-            let error = word.at.error(format!("`{key}` cannot be `{}`", word.written()));
+            let error = word.error(format!("`{key}` cannot be `{}`", word.written()));
             error.help(hint(word.written(), words.iter().copied()))
         })
     }
@@ -88,11 +100,8 @@ impl Node {
 
     /// Free text, which may be left empty.
     pub fn prose(&self) -> Result<String> {
-        if self.is_null() {
-            Ok(String::new())
-        } else {
-            Ok(self.text("text")?.text().trim().to_owned())
-        }
+        let text = if self.is_null() { "" } else { self.text("text")?.text() };
+        Ok(text.trim().to_owned())
     }
 
     /// The free text under its `doc` key, if it has one.
@@ -108,7 +117,12 @@ impl Node {
             Content::Text => "write `name: value` pairs, each with a space after its colon",
             Content::List(_) => "write `name: value` pairs, with no `-` before them",
         };
-        Err(self.at.error(format!("{what} should be a mapping of names to values")).help(advice))
+        Err(self.error(format!("{what} should be a mapping of names to values")).help(advice))
+    }
+
+    /// As [`Node::entries`], for what is under a key. Empty if the key is absent.
+    pub fn entries_under(&self, key: &str) -> Result<&[KeyValue]> {
+        self.get(key).map_or(Ok(&[]), |node| node.entries(&format!("`{key}`")))
     }
 
     /// One item may stand for a list of it.
@@ -128,6 +142,10 @@ impl Node {
     /// The entries of a mapping, and none for anything else.
     pub fn pairs(&self) -> &[KeyValue] {
         if let Content::Map(entries) = &self.content { entries } else { &[] }
+    }
+
+    pub fn pairs_under(&self, key: &str) -> &[KeyValue] {
+        self.get(key).map_or(&[], Node::pairs)
     }
 
     /// A list's items, or a mapping's values except those under the `skipped` keys.
@@ -207,11 +225,9 @@ fn merged(entries: &[KeyValue]) -> Result<Vec<KeyValue>> {
     let mut inherited = Vec::new();
     for source in own[index].1.items() {
         let entries = source.entries("what `<<` merges")?.iter();
-        inherited.extend(
-            entries
-                .filter(|(key, _)| seen.insert(key.folded.clone(), key.at.clone()).is_none())
-                .cloned(),
-        );
+        let is_new =
+            |(key, _): &&KeyValue| seen.insert(key.folded.clone(), key.at.clone()).is_none();
+        inherited.extend(entries.filter(is_new).cloned());
     }
     Ok([&own[..index], &inherited, &own[index + 1..]].concat())
 }

@@ -126,7 +126,7 @@ impl<'a> Project<'a> {
         meant: &Scenario,
     ) -> Option<Self> {
         let in_cell = setting.at.iter().flat_map(|at| {
-            let file = portable(&at.source().name);
+            let file = at.file();
             let (text, currency) = (self.text(&file), &self.scenario.game.currency);
             let texts =
                 text.and_then(|it| cell::respelt(Path::new(&file), &it, at, value, currency));
@@ -189,8 +189,7 @@ fn plays_alike(a: &Scenario, b: &Scenario) -> bool {
 fn sentence(setting: &Setting, value: &str, now: Option<&Origin>, main: &str) -> String {
     let place = |at: &Origin| {
         let source = at.source();
-        let before = source.text.bytes().take(at.scalar_byte());
-        format!("{}:{}", source.name, 1 + before.filter(|&byte| byte == b'\n').count())
+        format!("{}:{}", source.name, source.line_at(at.scalar_byte()))
     };
     let left =
         setting.at.as_ref().zip(now).map(|(was, now)| (&was.source().name, &now.source().name));

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::language::diagnostic::{Error, Result};
+use crate::language::diagnostic::Result;
 use crate::language::text::words_in;
 use crate::model::address::{holder, in_rules, is_replaced_whole, keys_of, layers, section_of};
-use crate::model::edit::{Change, PathSegment, Yaml};
+use crate::model::edit::{Change, PathSegment, Yaml, gone};
 use crate::model::knob::{Location, with_default};
 use crate::model::read::document::{BUILT_IN_MARK, Document};
 use crate::model::read::files::{folder_of, portable};
@@ -20,10 +20,6 @@ pub struct Editor<'a> {
     pub project: Project,
     pub saved: &'a Project,
     pub news: Option<String>,
-}
-
-pub fn gone() -> Error {
-    Error::new("what was to be changed is no longer in the text")
 }
 
 fn has_private_name(text: &str) -> bool {
@@ -52,12 +48,18 @@ impl Editor<'_> {
     pub fn change(&mut self, (file, path): &Location, change: Change) -> Result<()> {
         let yaml = self.yaml(file)?;
         let yaml = if *file == self.project.main { with_default(yaml, path)? } else { yaml };
-        self.project = self.project.with(file, yaml.changed(path, change)?.text);
+        self.project.put(file, yaml.changed(path, change)?.text);
         Ok(())
     }
 
+    /// Makes a change that brings no new text, wherever the address is written.
+    pub fn change_at(&mut self, address: &[PathSegment], change: Change) -> Result<()> {
+        let location = self.writable(address, "")?;
+        self.change(&location, change)
+    }
+
     pub fn write_entry(&mut self, (file, path): &Location, text: &str) -> Result<()> {
-        self.project = self.project.with(file, self.yaml(file)?.with_entry(path, text)?.text);
+        self.project.put(file, self.yaml(file)?.with_entry(path, text)?.text);
         Ok(())
     }
 
@@ -115,7 +117,7 @@ impl Editor<'_> {
         let numbers = [String::new()].into_iter().chain((2..).map(|it| format!("-{it}")));
         let mut names = numbers.map(|number| format!("{}-rules{number}.yaml", document.stem));
         let name = names.find(|it| !self.project.has(&path(it))).unwrap_or_default();
-        self.project = self.project.with(&path(&name), built_in.node.at.source().text.clone());
+        self.project.put(&path(&name), built_in.node.at.source().text.clone());
         self.change(&above.location(&[above.reference()]), Change::Set(&name.as_str().into()))?;
         self.news = Some(format!(
             "That change needs rules of your own, so the built-in “{game}” was copied to {name}."
@@ -124,7 +126,8 @@ impl Editor<'_> {
     }
 
     /// Takes out an entry that only repeats the rulebook below, unless the saved file has it.
-    pub fn drop_if_restated(&mut self, inside: &[PathSegment]) -> Result<()> {
+    pub fn drop_if_restated(&mut self, address: &[PathSegment]) -> Result<()> {
+        let Some(inside) = in_rules(address) else { return Ok(()) };
         let is_whole = is_replaced_whole(&section_of(inside));
         let inside = if is_whole { &inside[..inside.len().min(2)] } else { inside };
         let document = self.document()?;

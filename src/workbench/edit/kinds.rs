@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::editor::{Editor, gone};
+use super::editor::Editor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::money::{Coin, Currency};
 use crate::language::text::{fold, spelt, spoken};
 use crate::model::address::{Address, keys_of, layers};
+use crate::model::edit::gone;
 use crate::model::mentions::mentions;
-use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Named};
+use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Named, public};
 use crate::model::prices::PRICE_WORDS;
 use crate::model::read::document::Document;
 use crate::model::settings::{draft_of, prose};
@@ -73,16 +74,13 @@ pub fn offered(draft: &Draft, currency: &Currency, unread: &[[String; 2]]) -> Ve
         ("A chance of a mishap", RuleKind::Mishap),
         ("A clock", RuleKind::Clock),
     ];
-    let kinds = draft.choices.iter().zip(&draft.choice_kinds);
-    let open = kinds.filter(|((key, _), kind)| {
-        **kind == ChoiceKind::Member && !draft.allowed.contains_key(*key)
-    });
-    let limits = open.map(|((_, choice), _)| {
+    let open = draft
+        .each_choice()
+        .filter(|(key, _, kind)| *kind == ChoiceKind::Member && !draft.allowed.contains_key(*key));
+    let limits = open.map(|(_, choice, _)| {
         let name = choice.name.written();
-        (
-            format!("Limited places for the {}", spoken(name)),
-            RuleKind::Places { choice: name.into() },
-        )
+        let label = format!("Limited places for the {}", spoken(name));
+        (label, RuleKind::Places { choice: name.into() })
     });
     let all = unread
         .iter()
@@ -97,7 +95,7 @@ fn address(keys: &[&str]) -> Address {
 }
 
 fn facet(value: &Named<Facets>, key: &str) -> String {
-    prose(value.body.get(key).map(|part| &part.node))
+    prose(value.facet(key))
 }
 
 /// Whether less of a value is better, as with stress.
@@ -110,8 +108,7 @@ fn is_a_burden(draft: &Draft, value: &str) -> bool {
 }
 
 fn money(draft: &Draft) -> impl Iterator<Item = &Named<Facets>> {
-    let values = draft.party.values().chain(draft.member.values());
-    values.filter(|it| facet(it, "unit") == "money" && !it.name.folded.starts_with('_'))
+    public(&draft.party).chain(public(&draft.member)).filter(|it| facet(it, "unit") == "money")
 }
 
 /// The money that has something in it at the start.
@@ -183,10 +180,8 @@ impl Editor<'_> {
                 };
                 let sign =
                     if is_a_burden(&draft, &target) && namesake.is_none() { '-' } else { '+' };
-                (
-                    if is_income { "earn" } else { "recover" }.into(),
-                    format!("{target} {sign}= {amount}").into(),
-                )
+                let name = if is_income { "earn" } else { "recover" };
+                (name.into(), format!("{target} {sign}= {amount}").into())
             }
             RuleKind::Table => {
                 let rows = json!({ "1-2 bad": null, "3-4 fair": null, "5-6 good": null });
@@ -199,8 +194,7 @@ impl Editor<'_> {
                 ("mishap".into(), json!({ "if": "chance(10%)", "do": harm }))
             }
             RuleKind::Clock => {
-                let clock =
-                    self.add(&address(&["party"]), "clock", None, Some(&json!({ "min": 0 })))?;
+                let clock = self.declare("party", "clock", json!({ "min": 0 }))?;
                 let strikes = json!({ "if": format!("{clock} >= 6"), "name": "strikes", "do": format!("{clock} = 0") });
                 ("tick".into(), json!({ "for": "party", "do": [format!("{clock} += 1"), strikes] }))
             }
@@ -214,42 +208,28 @@ impl Editor<'_> {
                 return self.set(&address(&["allowed", choice]), &limit.into());
             }
         };
-        self.add(&address(&[section]), &name, None, Some(&rule)).map(drop)
+        self.declare(section, &name, rule).map(drop)
+    }
+
+    /// Adds an entry to a section of the rules, and gives the name that it got.
+    pub fn declare(&mut self, section: &str, name: &str, value: Value) -> Result<String> {
+        self.add(&address(&[section]), name, None, Some(&value))
     }
 
     /// The statements that pay an amount. A game with no purse gets one.
     fn payment(&mut self, document: &Document, draft: &Draft, amount: &str) -> Result<String> {
-        let purse = purse(draft).map_or_else(
-            || {
-                self.add(
-                    &address(&["party"]),
-                    "purse",
-                    None,
-                    Some(&json!({ "start": 100, "min": 0, "unit": "money" })),
-                )
-            },
-            Ok,
-        )?;
+        let usual = json!({ "start": 100, "min": 0, "unit": "money" });
+        let purse = purse(draft).map_or_else(|| self.declare("party", "purse", usual), Ok)?;
         let counted = spending(document, draft).map(|spent| format!("; {spent} += {amount}"));
         Ok(format!("{purse} -= {amount}{}", counted.unwrap_or_default()))
     }
 
     /// A member's value that has a limit, or else any. A game with none gets one.
     fn health(&mut self, draft: &Draft) -> Result<String> {
-        let own = || {
-            draft
-                .member
-                .values()
-                .filter(|it| !it.name.folded.starts_with('_') && facet(it, "unit") != "money")
-        };
+        let own = || public(&draft.member).filter(|it| facet(it, "unit") != "money");
         match own().find(|it| it.body.contains_key("max")).or(own().next()) {
             Some(value) => Ok(value.name.written().into()),
-            None => self.add(
-                &address(&["member"]),
-                "hp",
-                None,
-                Some(&json!({ "start": 5, "min": 0, "max": 20 })),
-            ),
+            None => self.declare("member", "hp", json!({ "start": 5, "min": 0, "max": 20 })),
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn turn(project: &Project, saved: &Project, knob: &str, value: &str) -> Resu
         };
         after.len() == before.len() && before.iter().zip(&after).all(is_right)
     };
-    let text_of = |file: &str| project.has(file).then(|| project.text(file));
+    let text_of = |file: &str| project.text_of(file);
     // What a party decides, as with members of its own, no line outside it can change.
     let in_party = project.party_in(&document).map(|party| {
         let keys = ["parties", party.name.written(), "set", knob];

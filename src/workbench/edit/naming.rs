@@ -8,17 +8,16 @@ use super::editor::Editor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
-use crate::language::text::{fold, is_name_char, spoken};
+use crate::language::text::{fold, is_name_char, spoken, without_arguments};
 use crate::model::address::{
-    Address, Layer, in_rules, is_replaced_whole, keys_of, layers, section_of,
+    Address, Layer, below, in_rules, is_replaced_whole, keys_of, layers, section_of,
 };
 use crate::model::build::names::check_name;
 use crate::model::edit::rewrite::Changes;
-use crate::model::edit::{Change, PathSegment};
+use crate::model::edit::{Change, PathSegment, taken};
 use crate::model::knob::with_default;
 use crate::model::mentions::{Kind, Mention, Thing, mentions};
 use crate::model::read::document::Document;
-use crate::model::read::files::portable;
 use crate::model::read::node::Node;
 use crate::model::read::tables::CHOICES;
 use crate::model::settings::draft_of;
@@ -77,7 +76,7 @@ fn namesake_metric(document: &Document, address: &[PathSegment]) -> Option<Addre
 
 fn user(Mention { path, at, .. }: &Mention) -> String {
     let name = match path.get(1) {
-        Some(PathSegment::Key(name)) => name.split('(').next().unwrap_or(name),
+        Some(PathSegment::Key(name)) => without_arguments(name),
         _ => at.text(),
     };
     let noun = match &*section_of(path) {
@@ -140,8 +139,7 @@ impl Editor<'_> {
     pub fn rename(&mut self, address: &[PathSegment], typed: &str) -> Result<()> {
         self.check_members_are_shared(address)?;
         let Some(thing) = Thing::at(address) else {
-            let location = self.writable(address, "")?;
-            return self.change(&location, Change::Rename(typed));
+            return self.change_at(address, Change::Rename(typed));
         };
         let name = checked_name(&thing.kind, typed)?;
         self.write_out_default(address)?;
@@ -164,22 +162,23 @@ impl Editor<'_> {
     /// A scenario that lists no members or no plans has one.
     fn write_out_default(&mut self, address: &[PathSegment]) -> Result<()> {
         let main = self.project.main.clone();
-        self.project = self.project.with(&main, with_default(self.yaml(&main)?, address)?.text);
+        self.project.put(&main, with_default(self.yaml(&main)?, address)?.text);
         Ok(())
     }
 
     fn check_free(&self, address: &[PathSegment], thing: &Thing, name: &str) -> Result<()> {
         let document = self.document()?;
-        let other = [&address[..address.len() - 1], &[name.into()]].concat();
+        let other = below(&address[..address.len() - 1], name);
         let found = mentions(&layers(&document), &draft_of(&document), &other, "");
         let declares = |it: &Mention| {
-            let without_arguments = it.at.text().split('(').next().unwrap_or_default();
             // Below a plan's name, a key only picks.
             let deepest = if section_of(&it.path) == "plans" { 2 } else { 4 };
-            it.is_key && it.path.len() <= deepest && fold(without_arguments) == fold(name)
+            it.is_key
+                && it.path.len() <= deepest
+                && fold(without_arguments(it.at.text())) == fold(name)
         };
         if fold(name) != fold(&thing.name) && found.iter().any(declares) {
-            return Err(Error::new(format!("`{name}` is taken")).help("give another name"));
+            return Err(taken(name));
         }
         Ok(())
     }
@@ -194,7 +193,7 @@ impl Editor<'_> {
         }
         let mut texts: IndexMap<String, Vec<&Mention>> = IndexMap::new();
         for mention in &found {
-            let file = portable(&mention.at.source().name);
+            let file = mention.at.file();
             if file != layers[mention.layer].file && (mention.is_key || !mention.at.is_rewritable())
             {
                 let error = Error::new(format!("`{}` is written in {file}", mention.at.text()));
@@ -203,16 +202,8 @@ impl Editor<'_> {
             texts.entry(file).or_default().extend((!mention.is_key).then_some(mention));
         }
         for (file, own) in texts {
-            let changes = Changes::of_texts(own.iter().map(|it| {
-                (
-                    &it.at,
-                    it.at
-                        .scalar()
-                        .with_parts(&[(it.at.clone(), it.renamed.clone())])
-                        .text()
-                        .to_owned(),
-                )
-            }));
+            let whole = |it: &Mention| it.at.scalar().text_with(&it.at, it.renamed.clone());
+            let changes = Changes::of_texts(own.iter().map(|it| (&it.at, whole(it))));
             if let Some(Content(bytes)) = self.project.files.get_mut(&file) {
                 *bytes = changes.made_in_file(&file, bytes)?;
             }
@@ -268,11 +259,7 @@ impl Editor<'_> {
             if layer.is_built_in() {
                 let (file, base) = self.last_rulebook()?;
                 self.change(&(file, [base, path.clone()].concat()), Change::Set(&Value::Null))?;
-            } else if layer
-                .node
-                .find(path)
-                .is_some_and(|it| portable(&it.at.source().name) != layer.file)
-            {
+            } else if layer.node.find(path).is_some_and(|it| it.at.file() != layer.file) {
                 return Err(Error::new("this is in a table's file")
                     .help("bring that table into the rules first"));
             } else {

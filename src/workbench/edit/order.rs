@@ -1,10 +1,10 @@
 //! Swaps a row, a rule or an option with the next.
 
-use super::editor::{Editor, gone};
+use super::editor::Editor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::fold;
-use crate::model::address::{in_rules, keys_of, layers};
-use crate::model::edit::{Change, PathSegment};
+use crate::model::address::{below, in_rules, keys_of, layers};
+use crate::model::edit::{Change, PathSegment, gone};
 use crate::model::merge::draft::Section;
 use crate::model::read::tables::CHOICES;
 use crate::model::settings::draft_of;
@@ -16,8 +16,7 @@ impl Editor<'_> {
         let (Some(PathSegment::Key(name)), Some(mut wanted)) =
             (address.last(), self.order(address))
         else {
-            let location = self.writable(address, "")?;
-            return self.change(&location, Change::Lower);
+            return self.change_at(address, Change::Lower);
         };
         let place = wanted.iter().position(|it| fold(it) == fold(name)).ok_or_else(gone)?;
         let next = wanted.get(place + 1).ok_or_else(gone)?.clone();
@@ -26,13 +25,7 @@ impl Editor<'_> {
         let ways: [Way<Self>; 4] = [
             &|editor| editor.lower_where_declared(address),
             &|editor| editor.anchor(address, "after", &next),
-            &|editor| {
-                editor.anchor(
-                    &[&address[..address.len() - 1], &[next.as_str().into()]].concat(),
-                    "before",
-                    name,
-                )
-            },
+            &|editor| editor.anchor(&below(&address[..address.len() - 1], &*next), "before", name),
             &|editor| editor.adopt().and_then(|()| editor.lower(address)),
         ];
         for way in ways {
@@ -82,8 +75,8 @@ impl Editor<'_> {
         if !["setup", "adventure", "rules"].contains(&&*keys[1]) {
             return Err(gone());
         }
-        let key = |key: &str| [rule, &[key.into()]].concat();
-        self.set(&key(side), &other.into())?;
-        self.clear(&key(if side == "after" { "before" } else { "after" }))
+
+        self.set(&below(rule, side), &other.into())?;
+        self.clear(&below(rule, if side == "after" { "before" } else { "after" }))
     }
 }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::editor::{Editor, gone};
+use super::editor::Editor;
 use super::kinds::purse;
 use super::naming::checked_name;
 use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::span::labelled_key;
 use crate::language::text::fold;
 use crate::model::address::{Address, holder, in_rules, layers};
-use crate::model::edit::{Change, PathSegment};
+use crate::model::edit::{Change, PathSegment, gone};
 use crate::model::mentions::Kind;
 use crate::model::read::document::Document;
 use crate::model::read::tables::{Pasted, PastedOptions, PastedRolls};
@@ -85,8 +85,8 @@ impl Editor<'_> {
             return Err(Error::new(format!("two columns are called `{twin}`")).help("rename one"));
         }
         let draft = draft_of(&document);
-        let known = draft.choices.get_index_of(&fold(&name));
-        let section = known.map_or(section, |index| draft.choice_kinds[index].section());
+        let known = draft.kind_of(&fold(&name));
+        let section = known.map_or(section, |kind| kind.section());
         let address: Address = ["rules", section, &name].map(Into::into).into();
         let location = self.writable(&address, "")?;
         let is_new = !self.at(&location).is_some_and(|it| it.is_object());
@@ -146,7 +146,7 @@ impl Editor<'_> {
         }
         let rule = json!({ "roll": roll.trim(), "table": table });
         let name = checked_name(&Kind::Name, name.trim())?;
-        self.add(&["rules".into(), section.into()], &name, None, Some(&rule)).map(drop)
+        self.declare(section, &name, rule).map(drop)
     }
 
     /// `address` is that of the choice, or of the block that has the `table`.

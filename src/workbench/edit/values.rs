@@ -3,19 +3,18 @@
 use serde_json::{Value, json};
 
 use super::coin::with_its_coin;
-use super::editor::{Editor, gone};
+use super::editor::Editor;
 use super::knob;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::effect::{Effect, with_effect};
 use crate::language::span::labelled_key;
 use crate::language::text::fold;
-use crate::model::address::is_replaced_whole;
+use crate::model::address::{below, is_replaced_whole};
 use crate::model::address::{holder, in_rules, is_main_key, keys_of, layers, main_key, section_of};
-use crate::model::edit::{Change, PathSegment};
+use crate::model::edit::{Change, PathSegment, gone};
 use crate::model::knob::{Location, with_default};
 use crate::model::merge::overrides::Override;
 use crate::model::read::document::Document;
-use crate::model::read::files::is_table;
 use crate::model::read::node::Node;
 use crate::model::read::tables::{BLOCKS, CHOICES};
 use crate::model::settings::{draft_of, prose, settings};
@@ -23,8 +22,7 @@ use crate::model::settings::{draft_of, prose, settings};
 impl Editor<'_> {
     pub fn set(&mut self, address: &[PathSegment], value: &Value) -> Result<()> {
         let Some(inside) = in_rules(address) else {
-            let location = self.writable(address, "")?;
-            return self.change(&location, Change::Set(value));
+            return self.change_at(address, Change::Set(value));
         };
         let document = self.document()?;
         let layers = layers(&document);
@@ -48,7 +46,7 @@ impl Editor<'_> {
         let location = self.writable(address, &value.to_string())?;
         let location = self.spelt_out(location, inside)?;
         self.change(&location, Change::Set(&value))?;
-        self.drop_if_restated(inside)
+        self.drop_if_restated(address)
     }
 
     /// Makes room for a key in an entry that is written in short, as `hp: 5` and `[barn, inn]` are.
@@ -85,7 +83,7 @@ impl Editor<'_> {
     pub fn write(&mut self, address: &[PathSegment], text: &str) -> Result<()> {
         let location = self.writable(address, text)?;
         self.write_entry(&location, text)?;
-        in_rules(address).map_or(Ok(()), |inside| self.drop_if_restated(inside))
+        self.drop_if_restated(address)
     }
 
     pub fn effect(
@@ -105,21 +103,19 @@ impl Editor<'_> {
             }
             ("", _) => self.change(&location, Change::Set(&Value::Null))?,
             _ => {
-                self.project = self
-                    .project
-                    .with(&location.0, self.yaml(&location.0)?.with_text(&location.1, &text)?.text)
+                let yaml = self.yaml(&location.0)?.with_text(&location.1, &text)?;
+                self.project.put(&location.0, yaml.text)
             }
         }
-        in_rules(address).map_or(Ok(()), |inside| self.drop_if_restated(inside))
+        self.drop_if_restated(address)
     }
 
     pub fn relabel(&mut self, address: &[PathSegment], results: &str, label: &str) -> Result<()> {
         if results.trim().is_empty() {
             return Err(Error::new("a row needs its results").help("write them like `3` or `1-2`"));
         }
-        let location = self.writable(address, "")?;
-        self.change(&location, Change::Rename(&labelled_key(results.trim(), label.trim())))?;
-        in_rules(address).map_or(Ok(()), |inside| self.drop_if_restated(inside))
+        self.change_at(address, Change::Rename(&labelled_key(results.trim(), label.trim())))?;
+        self.drop_if_restated(address)
     }
 
     /// Gives the name that it got.
@@ -131,7 +127,7 @@ impl Editor<'_> {
         value: Option<&Value>,
     ) -> Result<String> {
         self.check_members_are_shared(parent)?;
-        let address = |name: &str| [parent, &[name.into()]].concat();
+        let address = |name: &str| below(parent, name);
         let document = self.document()?;
         let (layers, draft) = (layers(&document), draft_of(&document));
         let main = with_default(self.yaml(&self.project.main)?, parent)?;
@@ -164,23 +160,16 @@ impl Editor<'_> {
 
     pub fn check_members_are_shared(&self, address: &[PathSegment]) -> Result<()> {
         let party = self.project.party_in(&self.document()?);
-        match party
-            .filter(|it| section_of(address) == "members" && it.node.given("members").is_some())
-        {
-            Some(party) => Err(Error::new(format!(
-                "the party `{}` has members of its own",
-                party.name.written()
-            ))
-            .help("change them under “Other parties”")),
-            None => Ok(()),
-        }
+        let party = party.filter(|it| it.node.given("members").is_some());
+        let Some(party) = party.filter(|_| section_of(address) == "members") else { return Ok(()) };
+        let message = format!("the party `{}` has members of its own", party.name.written());
+        Err(Error::new(message).help("change them under “Other parties”"))
     }
 
     /// Removes something that has no name, from every rulebook that has it.
     pub fn clear(&mut self, address: &[PathSegment]) -> Result<()> {
         let Some(inside) = in_rules(address) else {
-            let location = self.writable(address, "")?;
-            return self.change(&location, Change::Remove);
+            return self.change_at(address, Change::Remove);
         };
         let (document, section) = (self.document()?, section_of(inside));
         let layers = layers(&document);
@@ -193,7 +182,7 @@ impl Editor<'_> {
             let location = self.writable(address, "")?;
             self.change(&location, Change::Remove)?;
             self.shorten(&location, inside)?;
-            return self.drop_if_restated(inside);
+            return self.drop_if_restated(address);
         } else if holder.find(inside).is_none() && !is_overridden {
             return Ok(());
         }
@@ -258,8 +247,7 @@ fn is_set_elsewhere(document: &Document, knob: &str) -> bool {
         return false;
     };
     let set = Override::under(&document.root).unwrap_or_default();
-    let starts = document.root.get("party").map_or(&[][..], Node::pairs).iter().map(|it| &it.1);
+    let starts = document.root.pairs_under("party").iter().map(|it| &it.1);
     let mut own = set.iter().map(|it| &it.value).chain(starts);
-    let file = at.source().name.split('#').next().unwrap_or_default();
-    is_table(file.as_ref()) || own.any(|node| node.at.identity() == at.identity())
+    at.is_in_table() || own.any(|node| node.at.identity() == at.identity())
 }

@@ -91,12 +91,7 @@ fn featured(
     all: &[Setting],
     valid: Option<&Scenario>,
 ) -> FxHashSet<String> {
-    let rows = document
-        .root
-        .get("plans")
-        .map_or(&[][..], Node::pairs)
-        .iter()
-        .flat_map(|(_, it)| it.items());
+    let rows = document.root.pairs_under("plans").iter().flat_map(|(_, it)| it.items());
     let picks = rows
         .flat_map(Node::pairs)
         .map(|(choice, option)| format!("{}.{}.", choice.folded, fold(option.at.text())));

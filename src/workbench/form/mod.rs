@@ -106,8 +106,8 @@ pub fn inspect(project: &Project, saved: &Project, wants_outline: bool) -> Inspe
     let form = document.ok().map(|document| {
         let valid = built.as_ref().map(|whole| project.pick(whole)).or_else(|_| saved.scenario());
         let document = project.for_party(document);
-        let text_of = |file: &str| project.has(file).then(|| project.text(file));
-        problems::place(&mut problems, &document, &text_of);
+
+        problems::place(&mut problems, &document, &|file| project.text_of(file));
         let saved = saved.document().unwrap_or_else(|_| document.clone());
         form(&document, &saved, valid.ok().as_deref(), project.party_in(&document))
     });
@@ -117,9 +117,11 @@ pub fn inspect(project: &Project, saved: &Project, wants_outline: bool) -> Inspe
 }
 
 fn strays(root: &Node, draft: &Draft) -> Vec<Vec<String>> {
-    let under = |key| root.get(key).map_or(&[][..], Node::pairs);
-    let shared = under("party").iter().filter(|(name, _)| !draft.party.contains_key(&name.folded));
-    let own = under("members").iter().flat_map(|(member, starts)| {
+    let shared = root
+        .pairs_under("party")
+        .iter()
+        .filter(|(name, _)| !draft.party.contains_key(&name.folded));
+    let own = root.pairs_under("members").iter().flat_map(|(member, starts)| {
         let is_known = |name: &str| {
             name == "count" || draft.member.contains_key(name) || draft.choices.contains_key(name)
         };
@@ -150,7 +152,7 @@ fn form(
     });
     let sources = document.layers.iter().map(|layer| layer.at.source());
     let built_in = sources.filter(|source| source.name.ends_with(BUILT_IN_MARK));
-    let intents = root.get("expect").map_or(&[][..], Node::items);
+
     Form {
         title: prose(root.get("title")),
         doc: prose(root.get("doc")),
@@ -161,7 +163,7 @@ fn form(
         strays: strays(root, &draft),
         choices: plans::choices(&draft),
         plans: plans::plans(root, &draft),
-        intents: intents.iter().map(|intent| prose(Some(intent))).collect(),
+        intents: root.items_under("expect").iter().map(|intent| prose(Some(intent))).collect(),
         meanings: Texts::from_iter(valid.into_iter().flat_map(|scenario| {
             scenario.intents.iter().map(|it| (it.at.text().into(), intent_in_words(scenario, it)))
         })),

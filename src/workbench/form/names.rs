@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::language::text::spelt;
-use crate::model::merge::draft::{Draft, public_names};
+use crate::model::merge::draft::{Draft, public, public_names};
 
 const BUILT_IN: [(&str, &str); 12] = [
     ("day", "today's number, from 1"),
@@ -40,7 +40,7 @@ pub fn completions(draft: &Draft) -> Vec<Completion> {
     public_names(&draft.member).for_each(|it| add(it, "a member's value", None, true));
     public_names(&draft.party).for_each(|it| add(it, "the party's value", None, true));
     public_names(&draft.params).for_each(|it| add(it, "a fixed number", None, false));
-    for choice in draft.choices.values().filter(|it| !it.name.folded.starts_with('_')) {
+    for choice in public(&draft.choices) {
         let name = choice.name.written();
         add(name, "the option picked", None, true);
         let fields =

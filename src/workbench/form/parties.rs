@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::model::address::Address;
 use crate::model::edit::Yaml;
 use crate::model::read::document::Document;
-use crate::model::read::node::{KeyValue, Node};
+use crate::model::read::node::KeyValue;
 use crate::model::settings::prose;
 
 #[derive(Serialize)]
@@ -33,14 +33,15 @@ pub fn parties(document: &Document) -> Vec<PartyForm> {
                     differences.push((key.into(), prose(Some(value)), address(&[key])))
                 }
                 "party" | "set" if is_flat => {
-                    differences.extend(value.pairs().iter().map(|(own, value)| {
-                        let knob = format!(
-                            "{}{}",
-                            if key == "party" { "party." } else { "" },
-                            own.written()
-                        );
-                        (knob, prose(Some(value)), address(&[key, own.written()]))
-                    }))
+                    let prefix = if key == "party" { "party." } else { "" };
+                    for (own, value) in value.pairs() {
+                        let knob = format!("{prefix}{}", own.written());
+                        differences.push((
+                            knob,
+                            prose(Some(value)),
+                            address(&[key, own.written()]),
+                        ));
+                    }
                 }
                 _ => has_more = true,
             }
@@ -50,5 +51,5 @@ pub fn parties(document: &Document) -> Vec<PartyForm> {
             .then(|| Yaml::read(&source.name, &source.text).ok()?.entry_text(&address(&[])));
         PartyForm { name: name.written().into(), differences, text: text.flatten() }
     };
-    root.get("parties").map_or(&[][..], Node::pairs).iter().map(party).collect()
+    root.pairs_under("parties").iter().map(party).collect()
 }

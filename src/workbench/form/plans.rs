@@ -5,9 +5,7 @@ use serde::Serialize;
 use super::prose;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, spelt, spelt_loosely};
-use crate::model::merge::draft::{
-    ChoiceKind, Draft, Layered, Named, Section, option_index, public_names,
-};
+use crate::model::merge::draft::{ChoiceKind, Draft, option_index, public_names};
 use crate::model::merge::overrides::Override;
 use crate::model::read::node::Node;
 use crate::model::scenario::DEFAULT_PLAN;
@@ -43,19 +41,15 @@ struct Row {
     beaten_by: Option<usize>,
 }
 
-fn pickable(draft: &Draft) -> impl Iterator<Item = &Named<Section<Section<Layered>>>> {
-    let kinds = draft.choices.values().zip(&draft.choice_kinds);
-    kinds.filter(|(_, kind)| **kind != ChoiceKind::Trait).map(|(choice, _)| choice)
-}
-
 pub fn choices(draft: &Draft) -> Vec<Choice> {
-    let public = pickable(draft).filter(|choice| !choice.name.folded.starts_with('_'));
-    let of = |choice: &Named<Section<_>>| Choice {
+    let picked =
+        draft.each_choice().filter(|(_, it, kind)| *kind != ChoiceKind::Trait && !it.is_private());
+    let all = picked.map(|(_, choice, _)| Choice {
         name: choice.name.written().into(),
         options: public_names(&choice.body).map(Into::into).collect(),
         spelt: public_names(&choice.body).map(spelt).collect(),
-    };
-    public.map(of).collect()
+    });
+    all.collect()
 }
 
 pub fn plans(root: &Node, draft: &Draft) -> Vec<Plan> {
@@ -66,7 +60,7 @@ pub fn plans(root: &Node, draft: &Draft) -> Vec<Plan> {
         }
         Plan { name: name.into(), spelt: spelt_loosely(name), rows }
     };
-    match root.get("plans").map_or(&[][..], Node::pairs) {
+    match root.pairs_under("plans") {
         [] => vec![plan(DEFAULT_PLAN, &[])],
         plans => plans.iter().map(|(name, rows)| plan(name.written(), rows.items())).collect(),
     }
@@ -102,10 +96,10 @@ fn row(node: &Node, draft: &Draft) -> Row {
         let option = known.unwrap_or(option);
         (choice.map_or(key, |choice| &choice.name).written().to_owned(), option)
     });
-    let sets = node.get("set").and_then(|set| Override::all_in(set).ok()).into_iter().flatten();
-    let who = node.get("who").map_or(&[][..], Node::items);
+    let sets = Override::under(node).into_iter().flatten();
+
     Row {
-        who: who.iter().map(|member| prose(Some(member))).collect(),
+        who: node.items_under("who").iter().map(|member| prose(Some(member))).collect(),
         condition: prose(node.get("if")),
         picks: picks.collect(),
         beaten_by: None,

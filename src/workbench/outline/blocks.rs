@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Reader;
 use super::rolls::Rolls;
 use crate::language::effect::{Effect, effects_in};
-use crate::model::address::Address;
+use crate::model::address::{Address, below};
 use crate::model::edit::PathSegment;
 use crate::model::merge::draft::Layer;
 use crate::model::read::node::{Content, Node};
@@ -44,10 +44,6 @@ enum Step {
         effects: Option<Vec<Effect>>,
     },
     Block(Box<Block>),
-}
-
-pub fn below(path: &[PathSegment], segment: impl Into<PathSegment>) -> Address {
-    [path, &[segment.into()]].concat()
 }
 
 impl Reader<'_> {
@@ -89,7 +85,7 @@ impl Reader<'_> {
         };
         Steps {
             path: path.into(),
-            all: node.map_or(&[][..], Node::items).iter().enumerate().map(step).collect(),
+            all: node.into_iter().flat_map(Node::items).enumerate().map(step).collect(),
         }
     }
 }

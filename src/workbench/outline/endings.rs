@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::answer::rules::Wording;
 use crate::language::origin::Origin;
 use crate::model::build::names::Names;
-use crate::model::merge::draft::{Draft, Facets, Section};
+use crate::model::merge::draft::{Draft, Facets, Section, public};
 use crate::model::read::node::Node;
 use crate::model::settings::prose;
 
@@ -20,8 +20,7 @@ pub struct Ending {
 
 /// That a value is at one of its bounds.
 fn at_bounds(values: &Section<Facets>) -> Vec<String> {
-    let public = values.values().filter(|it| !it.name.folded.starts_with('_'));
-    let tests = public.flat_map(|value| {
+    let tests = public(values).flat_map(|value| {
         let bounds = ["max", "min"].into_iter().filter_map(|key| value.body.get(key));
         bounds.map(|bound| format!("{} == {}", value.name.written(), prose(Some(&bound.node))))
     });
@@ -45,13 +44,11 @@ pub fn endings(draft: &Draft, names: &Names) -> Vec<Ending> {
             texts.insert(0, text.clone());
         }
         let wording = Wording::new(draft, names, part.map_or(draft.scenario_layer, |it| it.layer));
-        let worded =
-            |text: String| (wording.condition_in(&Node::of_text(Origin::loose(key, &text))), text);
-        Ending {
-            key,
-            text,
-            offered: texts.into_iter().map(worded).map(|(words, text)| (text, words)).collect(),
-        }
+        let worded = |text: String| {
+            let words = wording.condition_in(&Node::of_text(Origin::loose(key, &text)));
+            (text, words)
+        };
+        Ending { key, text, offered: texts.into_iter().map(worded).collect() }
     };
     likely.map(ending).into()
 }

@@ -15,14 +15,15 @@ use super::project::Texts;
 use crate::answer::rules::Wording;
 use crate::language::diagnostic::Mistakes;
 use crate::language::origin::Origin;
-use crate::language::text::fold;
+use crate::language::text::{fold, without_arguments};
 use crate::model::address::{Address, Layer, holder, layers};
 use crate::model::build::{self, is_off, names::Names};
 use crate::model::edit::{PathSegment, Yaml};
 use crate::model::mentions::mentions;
-use crate::model::merge::draft::{ChoiceKind, Draft, Facets, Layered, Named, Section};
+use crate::model::merge::draft::{
+    ChoiceKind, Draft, Facets, Layered, Named, Options, Section, fields_in,
+};
 use crate::model::read::document::Document;
-use crate::model::read::files::portable;
 use crate::model::read::node::Node;
 use crate::model::read::tables::BLOCKS;
 use crate::model::settings::{draft_of, prose};
@@ -110,22 +111,18 @@ pub fn outline(document: &Document) -> Outline {
         .filter_map(|(file, it)| Some((file, Yaml::read(&it.name, &it.text).ok()?)));
     let reader =
         Reader { layers, draft, names, opening: Opening::of(draft), files: files.collect() };
-    let single = |key: &str| prose(draft.singles.get(key).map(|part| &part.node));
+
     let sections =
         [("setup", &draft.setup), ("adventure", &draft.adventure), ("rules", &draft.rules)];
     let rules =
         sections.into_iter().flat_map(|(section, all)| all.values().map(move |it| (section, it)));
     let is_removed =
         |section: &str, name: &str| removed.contains(&[section.to_owned(), name.to_owned()]);
-    let choices: Vec<Grid> = draft
-        .choices
-        .iter()
-        .zip(&draft.choice_kinds)
-        .map(|((key, it), kind)| reader.grid(key, it, *kind))
-        .collect();
+    let choices: Vec<Grid> =
+        draft.each_choice().map(|(key, it, kind)| reader.grid(key, it, kind)).collect();
     Outline {
-        title: single("title"),
-        day_name: single("day_name"),
+        title: prose(draft.single("title")),
+        day_name: prose(draft.single("day_name")),
         coins: draft
             .currency
             .values()
@@ -200,21 +197,18 @@ impl Reader<'_> {
 
     /// The table's file that a text was read from, if it is in none of the rulebooks.
     fn table_file(&self, at: &Origin) -> Option<String> {
-        let file = portable(&at.source().name);
+        let file = at.file();
         self.layers.iter().all(|layer| layer.file != file).then_some(file)
     }
 
-    fn grid(&self, key: &str, choice: &Named<Section<Section<Layered>>>, kind: ChoiceKind) -> Grid {
-        let all =
-            choice.body.values().flat_map(|option| &option.body).filter(|(key, _)| *key != "doc");
+    fn grid(&self, key: &str, choice: &Named<Options>, kind: ChoiceKind) -> Grid {
+        let all = fields_in(&choice.body);
         let mut fields = IndexMap::new();
         all.for_each(|(key, field)| _ = fields.entry(key.as_str()).or_insert(field.name.written()));
         let row = |option: &Named<Section<Layered>>| {
             let cell = |key: &str| prose(option.body.get(key).map(|it| &it.body.node));
-            (
-                option.name.written().into(),
-                fields.keys().chain(&["doc"]).map(|key| cell(key)).collect(),
-            )
+            let cells = fields.keys().chain(&["doc"]).map(|key| cell(key));
+            (option.name.written().into(), cells.collect())
         };
         Grid {
             section: kind.section(),
@@ -252,8 +246,8 @@ impl Reader<'_> {
         let mut all: IndexMap<(&str, String), Option<&str>> = IndexMap::new();
         for layer in self.layers.iter().filter(|it| !it.is_scenario) {
             for section in ["formulas", "procedures", "dice", "decks"] {
-                for (heading, node) in layer.node.get(section).map_or(&[][..], Node::pairs) {
-                    let name = fold(heading.written().split('(').next().unwrap_or_default());
+                for (heading, node) in layer.node.pairs_under(section) {
+                    let name = fold(without_arguments(heading.written()));
                     all.insert((section, name), (!node.is_null()).then_some(heading.written()));
                 }
             }

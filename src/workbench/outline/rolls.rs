@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Reader;
-use super::blocks::{Steps, below};
+use super::blocks::Steps;
 use crate::answer::words::percent;
 use crate::language::arithmetic::LARGEST;
 use crate::language::span::{Span, results_and_label, table_key};
 use crate::language::text::listing;
-use crate::model::address::Address;
+use crate::model::address::{Address, below};
 use crate::model::edit::PathSegment;
 use crate::model::game::outcomes::OutcomeSet;
 use crate::model::merge::draft::Layer;
@@ -81,12 +81,9 @@ impl Reader<'_> {
         let opened = self.opening.odds(&roll.at, layer);
         let share = |spans: &[Span]| {
             let shares = opened.as_ref()?.distribution.shares();
-            Some(
-                shares
-                    .filter(|(value, _)| spans.iter().any(|it| it.contains(*value as i32)))
-                    .map(|it| it.1)
-                    .sum::<f64>(),
-            )
+            let inside =
+                shares.filter(|(value, _)| spans.iter().any(|it| it.contains(*value as i32)));
+            Some(inside.map(|(_, share)| share).sum::<f64>())
         };
         let meet = |a: &[Span], b: &[Span]| {
             a.iter().any(|a| b.iter().any(|b| a.low <= b.high && b.low <= a.high))
@@ -95,14 +92,13 @@ impl Reader<'_> {
             table.pairs().iter().zip(&keys).enumerate().map(|(index, ((key, node), spans))| {
                 let (path, (results, label)) =
                     (below(&rolls.path, key.written()), results_and_label(key.written()));
-                let others =
-                    table.pairs().iter().zip(&keys).enumerate().filter(|(other, (_, theirs))| {
-                        *other != index
-                            && spans.as_ref().zip(theirs.as_ref()).is_some_and(|(a, b)| meet(a, b))
-                    });
-                let others = Vec::from_iter(
-                    others.map(|(_, ((key, _), _))| results_and_label(key.written()).0),
-                );
+                let overlaps = |&other: &usize| {
+                    other != index
+                        && spans.as_ref().zip(keys[other].as_ref()).is_some_and(|(a, b)| meet(a, b))
+                };
+                let results_of =
+                    |other: usize| results_and_label(table.pairs()[other].0.written()).0;
+                let others = Vec::from_iter((0..keys.len()).filter(overlaps).map(results_of));
                 let odds =
                     spans.as_ref().and_then(|it| share(if it.is_empty() { &free } else { it }));
                 RollRow {
@@ -123,6 +119,7 @@ impl Reader<'_> {
         let (low, high) = opened.as_ref().map_or((LARGEST, -LARGEST), |it| {
             (it.distribution.min as i32, it.distribution.max as i32)
         });
+        let caveat = opened.as_ref().and_then(|it| it.caveat.as_ref());
         let is_fixed = opened.as_ref().is_some_and(|it| it.caveat.is_none());
         // A roll that turns on play may land between any two rows, whatever it does at the start.
         let gap = |gap: &Span| match gap.low > -LARGEST && gap.high < LARGEST && !is_fixed {
@@ -139,10 +136,7 @@ impl Reader<'_> {
             rows: rows.collect(),
             next: gaps.first().cloned().unwrap_or(above.unwrap_or(0).to_string()),
             gaps,
-            note: opened
-                .as_ref()
-                .and_then(|it| it.caveat.as_ref())
-                .map_or(String::new(), |it| format!("The odds are those {it}.")),
+            note: caveat.map_or(String::new(), |it| format!("The odds are those {it}.")),
             ..rolls
         }
     }

@@ -70,16 +70,10 @@ pub fn in_smallest_coin(scope: &Scope, bare: &Syntax) -> String {
 /// Respells `£2d6`, where the sign would belong to the count of the dice.
 pub fn before_dice(scope: &Scope, roll: &Syntax, dice: &Dice<Syntax>) -> Option<Idiom> {
     let (coin, count) = (coin_of(scope, &dice.count)?, dice.count.at.text());
-    let (Form::Number(total), (before, rest)) = (&dice.count.form, roll.at.around(&dice.count.at))
-    else {
-        return None;
-    };
+    let (total, (before, rest)) = (dice.count.whole()?, roll.at.around(&dice.count.at));
     let number = count.trim_start_matches(is_coin_char).trim_start();
-    (before.is_empty() && number.parse::<u32>().is_ok()).then(|| Idiom {
-        at: roll.at.clone(),
-        meant: format!("{number}{rest} {}", coin.name),
-        kept: Some(format!("{total}{rest}")),
-    })
+    let (meant, kept) = (format!("{number}{rest} {}", coin.name), format!("{total}{rest}"));
+    (before.is_empty() && number.parse::<u32>().is_ok()).then(|| Idiom::new(&roll.at, meant, kept))
 }
 
 /// Refuses `2.500 gp` and `1.500`, whose point could mark thousands.
@@ -129,19 +123,11 @@ pub fn joined_by_and(scope: &Scope, parts: &[Syntax]) -> Option<Idiom> {
             (price_at_edge(scope, left, true)?, price_at_edge(scope, right, false)?);
         let at = first.at.through(&second.at);
         let (a, b) = (first.at.text(), second.at.text());
-        (!at.text()[a.len()..at.text().len() - b.len()].contains(['(', ')'])).then(|| Idiom {
-            meant: if is_priced(first) || is_priced(second) {
-                format!("({a} + {b})")
-            } else {
-                format!("{a} {b}")
-            },
-            kept: Some(
-                at.with_parts(&[(lone.at.clone(), format!("{} != 0", lone.at.text()))])
-                    .text()
-                    .into(),
-            ),
-            at,
-        })
+        let is_a_sum = is_priced(first) || is_priced(second);
+        let meant = if is_a_sum { format!("({a} + {b})") } else { format!("{a} {b}") };
+        let kept = || at.text_with(&lone.at, format!("{} != 0", lone.at.text()));
+        let between = &at.text()[a.len()..at.text().len() - b.len()];
+        (!between.contains(['(', ')'])).then(|| Idiom::new(&at, meant, kept()))
     })
 }
 
@@ -170,11 +156,8 @@ pub fn joined_by_strokes(scope: &Scope, chain: &Chain) -> Option<Idiom> {
         let spaced: Vec<&str> =
             chain.parts[first..=last].iter().map(|part| part.at.text()).collect();
         let kept = spaced.join(if chain.is_sum() { " - " } else { " / " });
-        (chain.is_product() || last > first + 1).then(|| Idiom {
-            at: chain.span(first, last),
-            meant: price.join(" "),
-            kept: Some(kept),
-        })
+        (chain.is_product() || last > first + 1)
+            .then(|| Idiom::new(&chain.span(first, last), price.join(" "), kept))
     })
 }
 
@@ -210,7 +193,7 @@ pub fn last_of_a_sum(scope: &Scope, sum: &Chain) -> Found {
     let is_a_roll = sum.parts.iter().any(|part| part.has_dice()) || sum.only_uses(Op::Add);
     if ends_in_its_coin && is_a_roll && sum.parts[..last].iter().all(|it| is_uncoined(scope, it)) {
         let meant = format!("({}) {}", without_last_coin(sum.at.text()), coin.name);
-        return Ok(Some(Idiom { at: sum.at.clone(), meant, kept: Some(kept) }));
+        return Ok(Some(Idiom::new(sum.at, meant, kept)));
     }
     let message = format!(
         "`{}` is in {}, and `{}` has no coin",
@@ -218,12 +201,9 @@ pub fn last_of_a_sum(scope: &Scope, sum: &Chain) -> Found {
         coin.name,
         first.at.text()
     );
+    let meant = each_as(&|part| in_coin(part, coin));
     Err(first.at.error(message).offer([
-        Rewrite::new(
-            sum.at,
-            each_as(&|part| in_coin(part, coin)),
-            format!("if it is all in {}", coin.name),
-        ),
+        Rewrite::new(sum.at, meant, format!("if it is all in {}", coin.name)),
         Rewrite::new(sum.at, kept, "for the smallest coin").keeping_figures(),
     ]))
 }
@@ -236,14 +216,9 @@ pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
     };
     let Some(coin) = coin_of(scope, divisor).filter(|coin| coin.worth > 1) else { return Ok(None) };
     let (earlier, is_tight) = (&product.parts[..last], product.is_tight_before(last));
-    let is_a_count = |part: &&Syntax| {
-        is_uncoined(scope, part)
-            || is_tight
-                && matches!(
-                    scope.dimension(part),
-                    Dimension::Bit | Dimension::Number | Dimension::Count
-                )
-    };
+    let is_whole = |it| matches!(it, Dimension::Bit | Dimension::Number | Dimension::Count);
+    let is_a_count =
+        |part: &&Syntax| is_uncoined(scope, part) || is_tight && is_whole(scope.dimension(part));
     if !earlier.iter().all(is_a_count)
         || product.is_bracketed(last)
         || worth % coin.worth != 0
@@ -252,7 +227,7 @@ pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
         return Ok(None);
     }
     let (at, above, below) = (product.at, product.span(0, last - 1), worth / coin.worth);
-    let kept = at.with_parts(&[(divisor.at.clone(), worth.to_string())]).text().to_owned();
+    let kept = at.text_with(&divisor.at, worth.to_string());
     let with_change = format!("{} * {} / {below}", above.text(), coin.label("1"));
     let mut rewrites = Vec::new();
     match earlier {
@@ -265,7 +240,7 @@ pub fn on_divisor(scope: &Scope, product: &Chain) -> Found {
                 } else {
                     with_change
                 };
-                return Ok(Some(Idiom { at: at.clone(), meant, kept: Some(kept) }));
+                return Ok(Some(Idiom::new(at, meant, kept)));
             }
         }
         _ => {
@@ -299,7 +274,7 @@ pub fn squared(scope: &Scope, product: &Chain) -> Result<()> {
         }
         _ => (without_last_coin(text).to_owned(), format!("{} * {worth}", without_last_coin(text))),
     };
-    let with = |new: String| product.at.with_parts(&[(price.at.clone(), new)]).text().to_owned();
+    let with = |new: String| product.at.text_with(&price.at, new);
     Err(product.at.error("money is multiplied by money").offer([
         Rewrite::new(product.at, with(bare), "to give the coin only once"),
         Rewrite::new(product.at, with(kept), "to count it twice").keeping_figures(),

@@ -86,10 +86,7 @@ impl Scope<'_> {
             Form::Negative(inner) => dimension(inner),
             Form::Dice(dice)
                 if dice.is_bare()
-                    && matches!(
-                        [&dice.count.form, &dice.sides.form],
-                        [Form::Number(1), Form::Number(100)]
-                    ) =>
+                    && dice.count.whole().zip(dice.sides.whole()) == Some((1, 100)) =>
             {
                 Dimension::Percentile
             }

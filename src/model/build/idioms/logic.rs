@@ -10,8 +10,7 @@ use crate::language::syntax::{Form, Syntax};
 use crate::model::build::scope::Scope;
 
 fn number_in(part: &Syntax) -> Option<i32> {
-    let Form::Number(number) = part.form else { return None };
-    Some(number).filter(|_| part.at.text().contains(|c: char| c.is_ascii_digit()))
+    part.whole().filter(|_| part.at.text().contains(|c: char| c.is_ascii_digit()))
 }
 
 /// Refuses `day == 1 or 2`, or `5 gp or 10 gp`.

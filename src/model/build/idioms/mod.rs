@@ -32,6 +32,12 @@ pub struct Idiom {
     pub kept: Option<String>,
 }
 
+impl Idiom {
+    pub fn new(at: &Origin, meant: String, kept: String) -> Self {
+        Idiom { at: at.clone(), meant, kept: Some(kept) }
+    }
+}
+
 /// An idiom, nothing, or a refusal.
 type Found = Result<Option<Idiom>>;
 

@@ -44,7 +44,7 @@ pub fn added_to_value(scope: &Scope, name: &Word, op: Option<Op>, value: &Syntax
     let meant = format!("{name_text} * {share}");
     let kept = format!("{}({share})", if op == Some(Op::Add) { "floor" } else { "ceil" });
     if scope.dimension_of_name(name, 1) == Dimension::Money {
-        return Ok(Some(Idiom { at: value.at.clone(), meant, kept: Some(kept) }));
+        return Ok(Some(Idiom::new(&value.at, meant, kept)));
     }
     let rewrite = |spelling, purpose: &str| Rewrite::new(&value.at, spelling, purpose);
     let of_max = max_of(scope, name)
@@ -75,11 +75,7 @@ pub(super) fn in_sum(scope: &Scope, sum: &Chain, usage: Usage) -> Found {
     let kept = as_fraction(share, &written);
     let is_clear = match (dimension, usage) {
         (Dimension::Percentile, _) => {
-            return Ok(Some(Idiom {
-                meant: in_points(share, &written),
-                at: written,
-                kept: Some(kept),
-            }));
+            return Ok(Some(Idiom::new(&written, in_points(share, &written), kept)));
         }
         (Dimension::Money, _)
         | (Dimension::Bit | Dimension::Number | Dimension::Count, Usage::Stored) => true,
@@ -93,28 +89,19 @@ pub(super) fn in_sum(scope: &Scope, sum: &Chain, usage: Usage) -> Found {
     let (at, sign) =
         (sum.span(0, index), if sum.op_before(index) == Some(Op::Add) { '+' } else { '-' });
     let factor = format!("(1 {sign} {})", written.text());
-    let kept = at.with_parts(&[(written.clone(), kept)]).text().to_owned();
+    let kept = at.text_with(&written, kept);
     let is_alone = index == 1 && !(index + 1..=sum.last()).any(|it| is_share(&it));
     if is_clear && is_alone {
-        return Ok(Some(Idiom {
-            meant: format!("{} * {factor}", left.text()),
-            at,
-            kept: Some(kept),
-        }));
+        return Ok(Some(Idiom::new(&at, format!("{} * {factor}", left.text()), kept)));
     }
     let of_all = if index == 1 { left.text().to_owned() } else { format!("({})", left.text()) };
-    let mut rewrites = vec![Rewrite::new(
-        &at,
-        format!("{of_all} * {factor}"),
-        format!("for a share of `{}`", left.text()),
-    )];
+    let share_of = |base: &str, whole: &Origin| {
+        let purpose = format!("for a share of `{}`", whole.text());
+        Rewrite::new(&at, format!("{base} * {factor}"), purpose)
+    };
+    let mut rewrites = vec![share_of(&of_all, &left)];
     if index > 1 {
-        let last = sum.extent(index - 1);
-        rewrites.push(Rewrite::new(
-            &at,
-            format!("{} * {factor}", left.text()),
-            format!("for a share of `{}`", last.text()),
-        ));
+        rewrites.push(share_of(left.text(), &sum.extent(index - 1)));
     }
     rewrites.push(Rewrite::new(&at, kept, "for the fraction itself").keeping_figures());
     Err(at.error(format!("`{}` of what?", written.text())).offer(rewrites))
@@ -165,9 +152,7 @@ pub fn compared(scope: &Scope, comparison: &Chain) -> Found {
                 let whole = comparison.parts[own];
                 let base = match &whole.form {
                     Form::Name(name) => max_of(scope, name),
-                    Form::Dice(dice)
-                        if dice.is_bare() && matches!(dice.count.form, Form::Number(1)) =>
-                    {
+                    Form::Dice(dice) if dice.is_bare() && dice.count.whole() == Some(1) => {
                         Some(dice.sides.at.text().to_owned()).filter(|it| it.parse::<u32>().is_ok())
                     }
                     _ => None,
@@ -224,5 +209,5 @@ fn against_percentile(scope: &Scope, target: &Syntax, written: Origin) -> Found 
     }
     let [meant_text, kept] =
         [&meant, &kept].map(|parts| written.with_parts(parts).text().to_owned());
-    Ok((!meant.is_empty()).then_some(Idiom { at: written, meant: meant_text, kept: Some(kept) }))
+    Ok((!meant.is_empty()).then_some(Idiom::new(&written, meant_text, kept)))
 }

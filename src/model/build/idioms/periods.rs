@@ -64,21 +64,20 @@ pub fn rate(scope: &Scope, product: &Chain) -> Found {
             ),
             lengths => {
                 let converted = match lengths {
-                    Some((long, short)) if long % short == 0 => vec![
-                        rewrite(
-                            format!("if(day % {} == 1, {price}, 0)", long / short),
-                            format!("to pay at the start of each {per}"),
-                        ),
-                        rewrite(
-                            format!("round({price} / {})", long / short),
-                            format!("to pay a part each {turn}"),
-                        ),
-                    ],
+                    Some((long, short)) if long % short == 0 => {
+                        let turns = long / short;
+                        let (first, part) = (
+                            format!("if(day % {turns} == 1, {price}, 0)"),
+                            format!("round({price} / {turns})"),
+                        );
+                        vec![
+                            rewrite(first, format!("to pay at the start of each {per}")),
+                            rewrite(part, format!("to pay a part each {turn}")),
+                        ]
+                    }
                     Some((short, long)) if long % short == 0 => {
-                        vec![rewrite(
-                            format!("{price} * {}", long / short),
-                            format!("for a whole {turn}"),
-                        )]
+                        let whole = format!("{price} * {}", long / short);
+                        vec![rewrite(whole, format!("for a whole {turn}"))]
                     }
                     _ => Vec::new(),
                 };

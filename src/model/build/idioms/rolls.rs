@@ -15,7 +15,7 @@ pub fn printed_range(scope: &Scope, sum: &Chain) -> Result<()> {
     let (&[first, last], Some(Op::Subtract)) = (&sum.parts[..], sum.op_before(1)) else {
         return Ok(());
     };
-    let (&Form::Number(least), &Form::Number(most)) = (&first.form, &last.form) else {
+    let Some((least, most)) = first.whole().zip(last.whole()) else {
         return Ok(());
     };
     let is_spaced_minus = [" -", " −"].iter().any(|it| sum.gap_before(1).starts_with(it));

@@ -7,7 +7,7 @@ use crate::language::diagnostic::Result;
 use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::language::parser;
-use crate::language::rewrite::{Replacement, Rewrite};
+use crate::language::rewrite::Rewrite;
 use crate::language::syntax::{Form, Syntax};
 use crate::model::build::scope::Scope;
 
@@ -76,13 +76,9 @@ pub fn with_one_unit(
         };
         return Ok(read.iter().zip(&meant).map(respelt).collect());
     }
-    let rewrite = |texts: Vec<String>, purpose: &str| Rewrite {
-        edits: read
-            .iter()
-            .zip(&texts)
-            .map(|(part, text)| (part.at.clone(), Replacement::Text(text.clone())))
-            .collect(),
-        ..Rewrite::new(&last.at, join(&texts), purpose)
+    let rewrite = |texts: Vec<String>, purpose: &str| {
+        let parts = read.iter().map(|part| part.at.clone());
+        Rewrite::new(&last.at, join(&texts), purpose).respelling(parts.zip(texts))
     };
     let first = read.iter().find(|part| is_bare(part)).unwrap_or(last);
     Err(first.at.complaint("has no coin, and its neighbours have").offer([

@@ -77,11 +77,8 @@ impl<'a> AmountReader<'a> {
             None => amount,
         };
         // The note stays as a comment, so that a rewrite of the cell keeps it.
-        let whole = if note.is_empty() {
-            amount.clone()
-        } else {
-            format!("{amount} # {}", note.replace('\n', " "))
-        };
+        let comment = if note.is_empty() { "" } else { " # " };
+        let whole = format!("{amount}{comment}{}", note.replace('\n', " "));
         Ok(cell.respelt(&whole).slice(0..amount.len()))
     }
 
@@ -192,8 +189,7 @@ impl<'a> AmountReader<'a> {
     fn as_printed(&self, cell: &Origin, amount: &str) -> Result<String> {
         let Some(syntax) = self.lexicon.expression(amount) else { return Ok(amount.to_owned()) };
         let inner = syntax.at.text();
-        let number = |part: &Syntax| if let Form::Number(it) = part.form { Some(it) } else { None };
-        let ends = syntax.inside().into_iter().map(number).collect::<Option<Vec<_>>>();
+        let ends = syntax.inside().into_iter().map(Syntax::whole).collect::<Option<Vec<_>>>();
         let (meant, kept) = match (&syntax.form, ends.as_deref()) {
             (Form::Number(1..) | Form::Fraction(_), _) if amount.starts_with('(') => {
                 (format!("-{inner}"), inner.to_owned())
@@ -209,17 +205,12 @@ impl<'a> AmountReader<'a> {
             (Form::Chain(_, rest), Some(&[low, high]))
                 if rest[0].0 == Op::Subtract && low < high && self.lexicon.is_bare(&syntax) =>
             {
-                return Err(cell
-                    .error(format!("`{inner}` could be a range or a subtraction"))
-                    .offer([
-                        Rewrite::new(
-                            cell,
-                            dice_spanning(low.into(), high.into()),
-                            format!("to roll from {low} to {high}"),
-                        ),
-                        Rewrite::new(cell, (low - high).to_string(), "to subtract")
-                            .keeping_figures(),
-                    ]));
+                let dice = dice_spanning(low.into(), high.into());
+                let error = cell.error(format!("`{inner}` could be a range or a subtraction"));
+                return Err(error.offer([
+                    Rewrite::new(cell, dice, format!("to roll from {low} to {high}")),
+                    Rewrite::new(cell, (low - high).to_string(), "to subtract").keeping_figures(),
+                ]));
             }
             _ => return Ok(amount.to_owned()),
         };
@@ -246,11 +237,8 @@ impl<'a> AmountReader<'a> {
                     Some(smallest) if !amount.contains('.') => in_coin(smallest),
                     _ => format!("if(true, {}, 0)", amount.replace(',', "_")),
                 };
-                if self.had_coin_in_name {
-                    self.changed(cell, in_coin(coin), kept)
-                } else {
-                    Ok(in_coin(coin))
-                }
+                let meant = in_coin(coin);
+                if self.had_coin_in_name { self.changed(cell, meant, kept) } else { Ok(meant) }
             }
             // No fraction of the smallest coin is a price, though it may be a factor.
             Unit::Coin(coin) if !syntax.holds(&|it| matches!(it.form, Form::Fraction(_))) => {

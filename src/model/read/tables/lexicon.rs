@@ -8,7 +8,7 @@ use crate::language::origin::Origin;
 use crate::language::parser::{self, Vocabulary};
 use crate::language::period;
 use crate::language::syntax::{Action, Form, Syntax, Word};
-use crate::language::text::{fold, plain_sign};
+use crate::language::text::{fold, plain_sign, without_arguments};
 use crate::model::read::node::Node;
 
 pub const CHOICES: [&str; 3] = ["choices", "party_choices", "traits"];
@@ -45,7 +45,7 @@ impl Lexicon {
         const SECTIONS: [&str; 5] = ["params", "party", "member", "formulas", "procedures"];
         let entries = |section: &'static str| {
             let roots = rulebooks.iter().copied().chain([scenario]);
-            roots.filter_map(move |root| root.get(section)?.entries("").ok()).flatten()
+            roots.flat_map(move |root| root.pairs_under(section))
         };
         let mut coins: Vec<Coin> = Vec::new();
         for (name, worth) in entries("currency") {
@@ -59,9 +59,7 @@ impl Lexicon {
         let names = SECTIONS.into_iter().chain(CHOICES).flat_map(entries);
         Lexicon {
             currency: Currency::new(coins),
-            declared: names
-                .filter_map(|(name, _)| Some(name.folded.split('(').next()?.trim().into()))
-                .collect(),
+            declared: names.map(|(it, _)| without_arguments(&it.folded).trim().into()).collect(),
             day_name: day_name(rulebooks.iter().rev().find_map(|it| it.given("day_name"))),
             is_strict,
         }
@@ -84,15 +82,11 @@ impl Lexicon {
 
     /// The tree of a text that is an expression, all of whose names are known.
     pub fn expression(&self, text: &str) -> Option<Syntax> {
-        let is_unknown = |part: &Syntax| match &part.form {
-            Form::Name(name) => {
-                let name = name.folded.as_str();
-                !(self.declares_name(name)
-                    || BUILT_IN_NAMES.contains(&name)
-                    || period::is_period(name))
-            }
-            _ => false,
+        let is_known = |name: &str| {
+            self.declares_name(name) || BUILT_IN_NAMES.contains(&name) || period::is_period(name)
         };
+        let is_unknown =
+            |part: &Syntax| matches!(&part.form, Form::Name(it) if !is_known(&it.folded));
         let syntax = parser::expression(&Origin::loose("", text), self).ok()?;
         let has_lookups = syntax.holds(&|part| match &part.form {
             Form::Field(owner, ..) => !is_unknown(owner),

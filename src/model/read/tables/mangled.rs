@@ -57,8 +57,7 @@ pub fn check_range(cell: &Origin) -> Result<()> {
 pub fn check_amount(cell: &Origin) -> Result<()> {
     let text = cell.text();
     if text.starts_with(['#', '=']) || text.starts_with("Err:") {
-        let error = cell
-            .error(format!("`{text}` is a spreadsheet's formula, or its mark for a failed one"));
+        let error = cell.complaint("is a spreadsheet's formula, or its mark for a failed one");
         return Err(error.help(
             "open the file in the spreadsheet, see that this cell shows a value, and save it again",
         ));
@@ -66,7 +65,7 @@ pub fn check_amount(cell: &Origin) -> Result<()> {
         return Ok(());
     }
     let error = cell
-        .error(format!("`{text}` is a date: the spreadsheet has changed what was typed"))
+        .complaint("is a date: the spreadsheet has changed what was typed")
         .help("format the column as text, and type it again");
     let is_arithmetic = text.chars().all(|c| c.is_ascii_digit() || "/-".contains(c));
     let spaced = text.replace('/', " / ").replace('-', " - ");

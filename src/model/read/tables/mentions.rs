@@ -6,9 +6,8 @@ use super::lexicon::Lexicon;
 use super::sheet::Sheet;
 use crate::language::origin::Origin;
 use crate::language::parser;
-use crate::language::syntax::Form;
 use crate::language::text::{fold, is_name_char};
-use crate::model::read::node::{Content, Node};
+use crate::model::read::node::Node;
 
 /// For each `choice.field`, what each reading of it is multiplied by, in the smallest coin.
 #[derive(Default)]
@@ -40,35 +39,25 @@ impl Mentions {
     }
 
     fn in_node(&mut self, node: &Node, lexicon: &Lexicon) {
-        match &node.content {
-            Content::Text => self.in_text(node.at.text(), lexicon),
-            Content::List(items) => items.iter().for_each(|item| self.in_node(item, lexicon)),
-            Content::Map(entries) => {
-                for (key, value) in entries.iter() {
-                    // A path under `set`.
-                    if let [choice, _, .., field] = key.folded.split('.').collect::<Vec<_>>()[..] {
-                        self.0.entry((choice.into(), field.into())).or_default();
-                    }
-                    if !["title", "doc", "assumed"].contains(&key.folded.as_str()) {
-                        self.in_node(value, lexicon);
-                    }
-                }
-            }
-            Content::Null => {}
+        if node.is_text() {
+            self.in_text(node.at.text(), lexicon);
         }
+        for (key, _) in node.pairs() {
+            // A path under `set`.
+            if let [choice, _, .., field] = key.folded.split('.').collect::<Vec<_>>()[..] {
+                self.0.entry((choice.into(), field.into())).or_default();
+            }
+        }
+        node.children(&["title", "doc", "assumed"]).for_each(|inner| self.in_node(inner, lexicon));
     }
 
     fn in_text(&mut self, text: &str, lexicon: &Lexicon) {
         for line in text.lines().filter_map(|line| line.split('#').next()) {
             for (dot, _) in line.match_indices('.') {
-                let (before, after) = (
-                    line[..dot].trim_end_matches(is_name_char),
-                    line[dot + 1..].trim_start_matches(is_name_char),
-                );
-                let (choice, field) = (
-                    fold(&line[before.len()..dot]),
-                    fold(&line[dot + 1..line.len() - after.len()]),
-                );
+                let before = line[..dot].trim_end_matches(is_name_char);
+                let after = line[dot + 1..].trim_start_matches(is_name_char);
+                let choice = fold(&line[before.len()..dot]);
+                let field = fold(&line[dot + 1..line.len() - after.len()]);
                 if lexicon.declares_name(&choice) {
                     self.0.entry((choice, field)).or_default().push(factor(before, after, lexicon));
                 }
@@ -81,16 +70,11 @@ impl Mentions {
 fn factor(before: &str, after: &str, lexicon: &Lexicon) -> Option<i32> {
     const TIMES: [char; 3] = ['*', '×', 'x'];
     let is_part = |c: char| !c.is_ascii() || c.is_alphanumeric() || "_$".contains(c);
-    let number = |text: &str| {
-        let syntax = parser::expression(&Origin::loose("", text), &lexicon.currency).ok()?;
-        if let Form::Number(number) = syntax.form { Some(number) } else { None }
-    };
-    let words = |text: &str| {
-        text.split(|c| !is_part(c))
-            .filter(|it| !it.is_empty())
-            .take(2)
-            .map(String::from)
-            .collect::<Vec<_>>()
+    let number =
+        |text: &str| parser::expression(&Origin::loose("", text), &lexicon.currency).ok()?.whole();
+    let words = |text: &str| -> Vec<String> {
+        let all = text.split(|c| !is_part(c)).filter(|it| !it.is_empty());
+        all.take(2).map(String::from).collect()
     };
     let after = after.trim_start();
     match after.trim_start_matches([')', ' ']).strip_prefix(TIMES) {

@@ -115,12 +115,11 @@ fn each_table(rulebook: &Node, visit: Visit) -> Result<Node> {
 fn in_block(block: &Node, purpose: Purpose, visit: Visit) -> Result<Node> {
     if let Content::List(items) = &block.content {
         let items = map_all(items.iter(), |item| in_block(item, purpose, visit))?;
-        return Ok(Node { content: Content::List(items.into()), at: block.at.clone() });
+        return Ok(Node::of_items(items, &block.at));
     }
     let named = block.get("table").filter(|table| file_named_by(table).is_some());
     if let Some((key, _)) = block.entry("column").filter(|_| named.is_none()) {
         return Err(key
-            .at
             .error("`column` picks a column of a table's file")
             .help("name the file under `table`, or remove this"));
     }

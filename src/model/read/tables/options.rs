@@ -35,16 +35,12 @@ pub fn read(
     let (choice, has_decimal_commas) = (choice.folded.as_str(), sheet.has_decimal_commas);
     let is_read = |heading: &Heading| heading.names.iter().any(|name| mentions.has(choice, name));
     let is_telling = |cell| {
-        Some(Heading::read(cell, &lexicon.currency))
-            .is_some_and(|it| is_read(&it) || it.name() == choice)
+        let heading = Heading::read(cell, &lexicon.currency);
+        is_read(&heading) || heading.name() == choice
     };
     let wide = sheet.first_wide_line();
-    let telling = sheet
-        .lines
-        .iter()
-        .skip(wide.unwrap_or(0))
-        .take(20)
-        .position(|line| line.iter().any(is_telling));
+    let mut first_lines = sheet.lines.iter().skip(wide.unwrap_or(0)).take(20);
+    let telling = first_lines.position(|line| line.iter().any(is_telling));
     let header = wide.map(|wide| wide + telling.unwrap_or(0));
     let (header, body) = sheet.split(header, file, "for the option and each field")?;
     let headings: Vec<Heading> =
@@ -87,10 +83,8 @@ pub fn read(
                 Unit::Coin(coin) if mentions.always_scale(choice, field, coin.worth) => Unit::Plain,
                 unit => unit,
             };
-            let (mut column, printed) = (
-                AmountReader::new(lexicon, unit, has_decimal_commas),
-                heading.at.text().replace(' ', "_"),
-            );
+            let mut column = AmountReader::new(lexicon, unit, has_decimal_commas);
+            let printed = heading.at.text().replace(' ', "_");
             column.had_coin_in_name = printed.chars().all(is_name_char);
             let name = if fold(&printed) == *field { &printed } else { field };
             let mark = if matches!(heading.unit, Unit::Coin(_)) { COINS_MARK } else { "" };

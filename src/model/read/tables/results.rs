@@ -9,7 +9,7 @@ use crate::language::diagnostic::{Error, Result, map_all};
 use crate::language::origin::Origin;
 use crate::language::rewrite::Rewrite;
 use crate::language::text::{fold, hint, listing, slug};
-use crate::model::read::node::{Content, Node};
+use crate::model::read::node::Node;
 
 pub const RESULT_HEADINGS: [&str; 2] = ["do", "value"];
 /// As a `column`, it picks the sum of the columns that are headed with a coin.
@@ -54,6 +54,11 @@ impl RollTable<'_> {
         AmountReader::new(self.lexicon, self.headings[column].unit, self.has_decimal_commas)
     }
 
+    /// A mistake in the table as a whole.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.headings[0].at.error(message).see(self.file, "named here")
+    }
+
     /// Each row's label and result. `taken` is the column of ranges or weights.
     pub fn results(
         &self,
@@ -74,10 +79,8 @@ impl RollTable<'_> {
             chosen.iter().map(|&index| self.column(index)).collect();
         map_all(&self.body, |line| {
             let label = labels.map(|index| {
-                shortened(
-                    &without_markup(line[index].text()),
-                    self.headings[index].name() == "label",
-                )
+                let is_a_label = self.headings[index].name() == "label";
+                shortened(&without_markup(line[index].text()), is_a_label)
             });
             let cells = chosen
                 .iter()
@@ -92,7 +95,7 @@ impl RollTable<'_> {
             parts.retain(|part| is_filled(part) && (chosen.len() == 1 || part.text() != "0"));
             let result = match &parts[..] {
                 [] if chosen.len() > 1 => Node::of_text(line[0].reworded("0")),
-                [] => Node { content: Content::Null, at: line[0].reworded("") },
+                [] => Node::null(line[0].reworded("")),
                 [only] => Node::of_text(only.clone()),
                 [first, ..] => {
                     let terms: Vec<String> =
@@ -154,27 +157,21 @@ impl RollTable<'_> {
             _ => {
                 let names: Vec<&str> = candidates.iter().map(|it| heading(it).at.text()).collect();
                 // One coin's column is never what is meant, where there are several.
-                let picks = match coins.len() > 1 {
-                    true => [ALL_COINS]
+                let mut picks = names.clone();
+                if coins.len() > 1 {
+                    let rest = candidates.iter().filter(|it| !coins.contains(it));
+                    picks = [ALL_COINS]
                         .into_iter()
-                        .chain(
-                            candidates
-                                .iter()
-                                .filter(|it| !coins.contains(it))
-                                .map(|it| heading(it).at.text()),
-                        )
-                        .collect(),
-                    false => names.clone(),
-                };
+                        .chain(rest.map(|it| heading(it).at.text()))
+                        .collect();
+                }
                 let pick =
                     |name: &&str| Rewrite::adding_key(self.file, "column", name, "beside `table`");
                 let message =
                     format!("the columns {} could each be what the table gives", listing(&names));
-                Err(self
-                    .file
-                    .error(message)
-                    .see(heading(&candidates[0]).at, "the headings")
-                    .offer(picks.iter().map(pick)))
+                let error =
+                    self.file.error(message).see(heading(&candidates[0]).at, "the headings");
+                Err(error.offer(picks.iter().map(pick)))
             }
         }
     }
@@ -190,11 +187,7 @@ impl RollTable<'_> {
                 "add a column headed `do`, with a statement such as `purse -= 5 gp` in each row; a table of amounts goes under `formulas`",
             ),
         };
-        self.headings[0]
-            .at
-            .error(format!("no column of this table {what}"))
-            .see(self.file, "named here")
-            .help(advice)
+        self.error(format!("no column of this table {what}")).help(advice)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::language::parser;
 use crate::language::span::{labelled_key, table_key};
 use crate::language::syntax::{Form, Word};
 use crate::language::text::fold;
-use crate::model::read::node::{Content, Node};
+use crate::model::read::node::Node;
 
 const WEIGHT_HEADINGS: [&str; 5] = ["weight", "chance", "probability", "odds", "frequency"];
 
@@ -106,10 +106,7 @@ impl RollTable<'_> {
         let weights = self.headed(&WEIGHT_HEADINGS).or(self.headings.iter().position(is_percent));
         let (roll, named) = match (block.get("roll"), &die, weights) {
             (Some(_), None, Some(0)) if self.headings[0].name() == "weight" => {
-                let error = self.headings[0]
-                    .at
-                    .error("a table of weights takes no `roll`")
-                    .see(self.file, "named here");
+                let error = self.error("a table of weights takes no `roll`");
                 return Err(error.help("remove the `roll`, or give each row its range"));
             }
             (Some(roll), ..) => (roll.at.clone(), None),
@@ -119,10 +116,7 @@ impl RollTable<'_> {
             }
             (None, _, Some(weights)) => return Ok((None, self.weighted(block, weights)?)),
             (None, _, None) => {
-                let error = self.headings[0]
-                    .at
-                    .error("this table does not say what is rolled")
-                    .see(self.file, "named here");
+                let error = self.error("this table does not say what is rolled");
                 return Err(error.help("add a `roll` beside `table`, or head a column `weight`"));
             }
         };
@@ -167,15 +161,12 @@ impl RollTable<'_> {
 
     /// With no ranges, there is a line for each result of the roll.
     fn faces(&self, roll: &Origin) -> Result<Vec<Origin>> {
-        let results = match parser::expression(roll, &self.lexicon.currency).map(|it| it.form) {
-            Ok(Form::Dice(dice)) if dice.is_bare() => match [&dice.count.form, &dice.sides.form] {
-                [&Form::Number(count), &Form::Number(sides)] => {
-                    Some(i64::from(count)..i64::from(count) * i64::from(sides) + 1)
-                }
-                _ => None,
-            },
+        let dice = match parser::expression(roll, &self.lexicon.currency).map(|it| it.form) {
+            Ok(Form::Dice(dice)) if dice.is_bare() => dice.count.whole().zip(dice.sides.whole()),
             _ => None,
         };
+        let results =
+            dice.map(|(count, sides)| i64::from(count)..i64::from(count) * i64::from(sides) + 1);
         let lines = self.body.len();
         let results = results.filter(|it| it.end - it.start == lines as i64).ok_or_else(|| {
             let message = format!("this table has no column of ranges, and its {lines} lines are not one for each result of `{}`", roll.text());
@@ -190,35 +181,32 @@ impl RollTable<'_> {
     fn weighted(&self, block: &Node, weights: usize) -> Result<Node> {
         let (heading, mut column) = (&self.headings[weights], self.column(weights));
         let result_key = if self.purpose == Purpose::Value { "value" } else { "do" };
-        let rows = map_all(
-            self.body.iter().zip(self.results(block, Some(weights))?),
-            |(line, (label, result))| {
-                let at = &line[weights];
-                check_filled(at, line)?;
-                let weight = column.amount(at)?;
-                if column.has_measure() {
-                    return Err(at
-                        .error("this is what the thing weighs, not how often it comes up")
-                        .help("add a `roll` beside `table`"));
-                }
-                if !heading.is_any_of(&["weight", "frequency"])
-                    && !weight.text().contains('%')
-                    && weight.text() != "0"
-                {
-                    return Err(at
-                        .error("a chance needs its `%`")
-                        .help("write it like `25%`, or head the column `weight`"));
-                }
-                let label = label.map(|text| ("label", Node::of_text(at.reworded(&text))));
-                let entries = [("weight", Node::of_text(weight)), (result_key, result)]
-                    .into_iter()
-                    .chain(label);
-                let given = entries
-                    .filter(|(_, node)| !node.is_null())
-                    .map(|(key, node)| (Word::new(at.reworded(key)), node));
-                Ok(Node::of_entries(given.collect(), &at.reworded("")))
-            },
-        )?;
-        Ok(Node { content: Content::List(rows.into()), at: self.file.clone() })
+        let lines = self.body.iter().zip(self.results(block, Some(weights))?);
+        let rows = map_all(lines, |(line, (label, result))| {
+            let at = &line[weights];
+            check_filled(at, line)?;
+            let weight = column.amount(at)?;
+            if column.has_measure() {
+                return Err(at
+                    .error("this is what the thing weighs, not how often it comes up")
+                    .help("add a `roll` beside `table`"));
+            }
+            if !heading.is_any_of(&["weight", "frequency"])
+                && !weight.text().contains('%')
+                && weight.text() != "0"
+            {
+                return Err(at
+                    .error("a chance needs its `%`")
+                    .help("write it like `25%`, or head the column `weight`"));
+            }
+            let label = label.map(|text| ("label", Node::of_text(at.reworded(&text))));
+            let entries =
+                [("weight", Node::of_text(weight)), (result_key, result)].into_iter().chain(label);
+            let given = entries
+                .filter(|(_, node)| !node.is_null())
+                .map(|(key, node)| (Word::new(at.reworded(key)), node));
+            Ok(Node::of_entries(given.collect(), &at.reworded("")))
+        })?;
+        Ok(Node::of_items(rows, self.file))
     }
 }

@@ -15,8 +15,8 @@ pub struct Sheet {
     pub has_decimal_commas: bool,
 }
 
-pub fn too_many_cells(name: &str) -> Error {
-    Error::new(format!("{name} is past the limit of a million cells"))
+pub fn too_large(name: &str, limit: &str) -> Error {
+    Error::new(format!("{name} is past the limit of {limit}"))
         .help("copy the table into a file of its own")
 }
 
@@ -40,7 +40,7 @@ impl Sheet {
         lines.retain(|line| filled(line) > 0);
         let width = lines.iter().map(Vec::len).max().unwrap_or(0);
         if width * lines.len() > limits::CELLS {
-            return Err(too_many_cells(name));
+            return Err(too_large(name, "a million cells"));
         }
         lines.iter_mut().for_each(|line| line.resize(width, line[line.len() - 1].reworded("")));
         let is_used: Vec<bool> =
@@ -94,12 +94,11 @@ impl Sheet {
             if let Some((cell, _)) =
                 cells.find(|(cell, heading)| is_filled(cell) && !is_filled(heading))
             {
-                return Err(cell
-                    .complaint("stands under no heading")
-                    .see(&header[0], "the headings")
-                    .help(
-                        "head its column, or remove it; a cell that holds a comma needs quotes",
-                    ));
+                let error =
+                    cell.complaint("stands under no heading").see(&header[0], "the headings");
+                let advice =
+                    "head its column, or remove it; a cell that holds a comma needs quotes";
+                return Err(error.help(advice));
             }
         }
         if body.is_empty() { Err(no_table()) } else { Ok(stacked(header, body, &headings)) }

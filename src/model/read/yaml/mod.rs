@@ -263,11 +263,11 @@ impl<'de> Visitor<'de> for TextPass<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        Ok(Node { content: Content::Text, at: self.origin(text)? })
+        Ok(Node::of_text(self.origin(text)?))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        Ok(Node { content: Content::Null, at: self.origin("")? })
+        Ok(Node::null(self.origin("")?))
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Node, E> {

@@ -29,17 +29,14 @@ pub fn tables(node: &Node) -> Vec<FoundTable> {
 }
 
 fn range(low: &Origin, high: &Origin) -> Origin {
-    if low.text() == high.text() {
-        low.reworded(low.text())
-    } else {
-        low.reworded(&format!("{}..{}", low.text(), high.text()))
-    }
+    let (from, to) = (low.text(), high.text());
+    low.reworded(&if from == to { from.into() } else { format!("{from}..{to}") })
 }
 
 /// A result's range decides when it comes up. Its weight only served to lay the ranges out.
 fn foundry(table: &Node) -> Result<Vec<Line>> {
     if let Some(setting) = table.get("replacement").filter(|it| it.at.text() == "false") {
-        let error = setting.at.error("this table is drawn from without replacement, as a deck is");
+        let error = setting.error("this table is drawn from without replacement, as a deck is");
         return Err(error
             .help("write it under `decks` or, to roll on it freely, set `replacement` to true"));
     }
@@ -48,7 +45,7 @@ fn foundry(table: &Node) -> Result<Vec<Line>> {
         .map(|it| table.at.reworded(it));
     let rows = map_all(table.items_under("results"), |result| {
         let [low, high] = result.items_under("range") else {
-            return Err(result.at.error("this result has no range").help("export the table again"));
+            return Err(result.error("this result has no range").help("export the table again"));
         };
         // Foundry 13 gave a result a name and a description in place of its text.
         let texts = ["text", "name", "description"].iter().filter_map(|key| result.given(key));
@@ -101,13 +98,10 @@ fn fivetools(table: &Node) -> Vec<Line> {
 fn fivetools_cell(cell: &Node) -> Origin {
     let roll = |key| Some(&cell.get("roll")?.get(key)?.at);
     // It writes a d100's `00` as 0.
-    let top = |high: &Origin| {
-        if high.text() == "0" && roll("min").is_some_and(|low| !low.text().starts_with(['-', '0']))
-        {
-            high.reworded("100")
-        } else {
-            high.clone()
-        }
+    let starts_above_zero = roll("min").is_some_and(|low| !low.text().starts_with(['-', '0']));
+    let top = |high: &Origin| match high.text() {
+        "0" if starts_above_zero => high.reworded("100"),
+        _ => high.clone(),
     };
     match (roll("exact"), roll("min").zip(roll("max")), cell.get("entry").or(cell.get("entries"))) {
         (Some(exact), ..) => range(exact, exact),

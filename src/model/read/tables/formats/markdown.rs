@@ -33,21 +33,17 @@ pub fn tables(name: &str, text: &str) -> Vec<FoundTable> {
             Event::Start(Tag::TableCell) => {
                 let start = bytes.end - text[bytes].trim_start().len();
                 let words = inline(text, &mut events, TagEnd::TableCell);
-                lines
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|line| line.push(Origin::new(&source, start, unpadded(&words))));
+                if let Some(line) = lines.last_mut() {
+                    line.push(Origin::new(&source, start, unpadded(&words)));
+                }
             }
             Event::End(TagEnd::TableRow) => lines.last_mut().into_iter().for_each(mark_subheading),
             Event::End(TagEnd::Table) => {
                 // Obsidian names a table on a line of its own below it.
                 let id = lines.pop_if(|line| filled(line) == 1 && line[0].text().starts_with('^'));
                 let first_heading = lines.first().and_then(|line| line.first());
-                let more = id
-                    .iter()
-                    .map(|line| &line[0])
-                    .chain(first_heading)
-                    .map(|cell| cell.text().to_owned());
+                let cells = id.iter().map(|line| &line[0]).chain(first_heading);
+                let more = cells.map(|cell| cell.text().to_owned());
                 let names = heading.clone().into_iter().chain(caption.take()).chain(more).collect();
                 tables.push(FoundTable {
                     names,

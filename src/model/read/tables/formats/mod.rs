@@ -65,12 +65,14 @@ fn picked(mut tables: Vec<FoundTable>, file: &str, pick: Option<&str>) -> Result
     if tables.len() > 1 {
         tables.retain(|table| !table.sheet.as_ref().is_ok_and(|sheet| sheet.lines.is_empty()));
     }
-    let bearers = |name: &str| {
-        tables.iter().filter(|it| it.names.iter().any(|own| is_picked(own, name))).count()
+    let bearers = |name: &str| -> Vec<usize> {
+        let bears = |&index: &usize| tables[index].names.iter().any(|own| is_picked(own, name));
+        (0..tables.len()).filter(bears).collect()
     };
     // A table with no name of its own goes by its number.
     let own_name = |(table, number): (&FoundTable, usize)| {
-        table.names.iter().find(|name| bearers(name) == 1).cloned().unwrap_or(number.to_string())
+        let own = table.names.iter().find(|name| bearers(name).len() == 1);
+        own.cloned().unwrap_or(number.to_string())
     };
     let names = || tables.iter().zip(1..).take(40).map(own_name).collect::<Vec<String>>();
     let is_prose = |index: usize| tables[index].sheet.as_ref().is_ok_and(Sheet::is_prose);
@@ -82,17 +84,14 @@ fn picked(mut tables: Vec<FoundTable>, file: &str, pick: Option<&str>) -> Result
         }
         None if tables.len() == 1 => 0,
         None if let [only] = not_prose[..] => only,
-        Some(pick) if bearers(pick) == 1 => tables
-            .iter()
-            .position(|it| it.names.iter().any(|own| is_picked(own, pick)))
-            .unwrap_or(0),
+        Some(pick) if let [only] = bearers(pick)[..] => only,
         Some(pick)
             if let Ok(number @ 1..) = pick.parse::<usize>()
                 && number <= tables.len() =>
         {
             number - 1
         }
-        Some(pick) if bearers(pick) == 0 => {
+        Some(pick) if bearers(pick).is_empty() => {
             let error = Error::new(format!("{file} has no table called `{pick}`"));
             return Err(error.help(hint(pick, names().iter().map(String::as_str))));
         }

@@ -10,7 +10,7 @@ use zip::ZipArchive;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::{Origin, Source};
-use crate::model::read::tables::sheet::{Sheet, too_many_cells, unpadded};
+use crate::model::read::tables::sheet::{Sheet, too_large, unpadded};
 
 const MOST_UNPACKED_BYTES: u64 = 32 << 20;
 const MOST_PARTS: usize = 4_096;
@@ -31,10 +31,8 @@ pub fn opened<'a>(name: &str, bytes: &'a [u8]) -> Result<ZipArchive<Cursor<&'a [
         let part = zip.by_index(index).map_err(|cause| damaged(name, cause))?;
         let size = io::copy(&mut part.take(room + 1), &mut io::sink())
             .map_err(|cause| damaged(name, cause))?;
-        room = room.checked_sub(size).filter(|_| index < MOST_PARTS).ok_or_else(|| {
-            Error::new(format!("{name} is past the limit of 32 MiB once it is unpacked"))
-                .help("copy the table into a file of its own")
-        })?;
+        let left = room.checked_sub(size).filter(|_| index < MOST_PARTS);
+        room = left.ok_or_else(|| too_large(name, "32 MiB once it is unpacked"))?;
     }
     Ok(zip)
 }
@@ -57,17 +55,11 @@ impl<'a> CellGrid<'a> {
     pub fn put(&mut self, position: Position, text: &str) -> Result<()> {
         let text = unpadded(text);
         if !text.is_empty() {
-            let room = self
-                .room
-                .checked_sub(text.len().max(CELL_BYTES))
-                .filter(|_| position.0 as usize <= limits::CELLS);
-            self.room = room.ok_or_else(|| {
-                Error::new(format!(
-                    "{} is past the limit of 250,000 filled cells, or 8 MiB of text",
-                    self.file
-                ))
-                .help("copy the table into a file of its own")
-            })?;
+            let size = text.len().max(CELL_BYTES);
+            if size > self.room || position.0 as usize > limits::CELLS {
+                return Err(too_large(self.file, "250,000 filled cells, or 8 MiB of text"));
+            }
+            self.room -= size;
             self.cells.insert(position, text.to_owned());
         }
         Ok(())
@@ -92,7 +84,7 @@ impl<'a> CellGrid<'a> {
         columns.sort();
         let rows: IndexSet<u32> = cells.keys().map(|(row, _)| *row).collect();
         if rows.len() * columns.len() > limits::CELLS {
-            return Err(too_many_cells(&name));
+            return Err(too_large(&name, "a million cells"));
         }
         let (mut text, mut starts, mut line) = (String::new(), Vec::new(), 0);
         for &row in &rows {
@@ -106,12 +98,7 @@ impl<'a> CellGrid<'a> {
         }
         let source = Source::new(&name, text);
         let cell = |&(byte, text): &(usize, &str)| Origin::new(&source, byte, "").reworded(text);
-        Sheet::new(
-            &name,
-            starts
-                .chunks(columns.len().max(1))
-                .map(|line| line.iter().map(cell).collect())
-                .collect(),
-        )
+        let lines = starts.chunks(columns.len().max(1));
+        Sheet::new(&name, lines.map(|line| line.iter().map(cell).collect()).collect())
     }
 }

@@ -2,18 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::build::intents::{self, Subjects};
-use super::build::scope::Scope;
-use super::game::Game;
-use super::game::ids::{ChoiceId, ColumnId, Offer, OptionId, PlanId};
-use super::merge::overrides::Target;
-use super::scenario::{Intent, Scenario};
+use super::{Intent, Scenario};
 use crate::language::cursor::Cursor;
 use crate::language::diagnostic::{Error, Result};
 use crate::language::limits;
 use crate::language::origin::Origin;
 use crate::language::syntax::Word;
 use crate::language::text::{fold, is_name_char, spelt};
+use crate::model::build::intents::{self, Subjects};
+use crate::model::build::scope::Scope;
+use crate::model::game::Game;
+use crate::model::game::ids::{ChoiceId, ColumnId, Offer, OptionId, PlanId};
+use crate::model::merge::overrides::Target;
 
 /// One `*` of an intent.
 struct Star {
