@@ -111,16 +111,9 @@ impl Roller {
         if kept.len() < results.len() {
             let mut rising: Vec<usize> = (0..results.len()).collect();
             rising.sort_by_key(|&die| results[die].face);
-            rising
-                .into_iter()
-                .zip(0..)
-                .for_each(|(die, place)| results[die].kept = kept.contains(&place));
+            (0..).zip(rising).for_each(|(place, die)| results[die].kept = kept.contains(&place));
         }
-        results
-            .iter()
-            .filter(|die_result| die_result.kept)
-            .map(|die_result| i64::from(die_result.worth))
-            .sum()
+        results.iter().filter(|die| die.kept).map(|die| i64::from(die.worth)).sum()
     }
 
     fn die_result(self, dice: &Dice<i32>, die: i32) -> DieResult {
@@ -153,15 +146,9 @@ mod tests {
     const COUNT: usize = 200_000;
 
     fn faces(seed: u64, first: u64, day: u32, die: i32, sides: i32) -> Vec<i32> {
-        let roller = |bits| Roller {
-            bits,
-            day_key: day_key(seed, When::on(day)),
-            roll: Key::ROOT.with_name("test"),
-        };
-        trajectory_bits(seed, first)
-            .take(COUNT)
-            .map(|bits| roller(bits).throw(die, Throw::First, sides))
-            .collect()
+        let (day_key, roll) = (day_key(seed, When::on(day)), Key::ROOT.with_name("test"));
+        let face = |bits| Roller { bits, day_key, roll }.throw(die, Throw::First, sides);
+        trajectory_bits(seed, first).take(COUNT).map(face).collect()
     }
 
     fn assert_even(cells: impl Iterator<Item = i32>, count: usize, what: &str) {
@@ -172,11 +159,8 @@ mod tests {
     #[test]
     fn every_size_of_die_is_uniform() {
         for sides in [2, 3, 6, 7, 20, 100, 1_000, 1_024, 1_025, 20_000] {
-            assert_even(
-                faces(1, 0, 1, 0, sides).into_iter().map(|face| face - 1),
-                sides as usize,
-                &format!("d{sides}"),
-            );
+            let cells = faces(1, 0, 1, 0, sides).into_iter().map(|face| face - 1);
+            assert_even(cells, sides as usize, &format!("d{sides}"));
         }
     }
 
@@ -191,31 +175,18 @@ mod tests {
             ("seed", (2, 0, 1, 0)),
         ];
         for (what, (seed, first, day, die)) in neighbours {
-            assert_even(
-                base.iter()
-                    .zip(faces(seed, first, day, die, 32))
-                    .map(|(a, b)| (a - 1) * 32 + b - 1),
-                1_024,
-                what,
-            );
+            let pairs = base.iter().zip(faces(seed, first, day, die, 32));
+            assert_even(pairs.map(|(a, b)| (a - 1) * 32 + b - 1), 1_024, what);
         }
     }
 
     #[test]
     fn the_dice_of_one_trajectory_are_uniform_and_independent_over_its_days() {
         for bits in trajectory_bits(7, 0).take(4).chain([0]) {
-            let d8 = |day, die| {
-                Roller { bits, day_key: day_key(7, When::on(day)), roll: Key::ROOT }.throw(
-                    die,
-                    Throw::First,
-                    8,
-                ) - 1
-            };
-            assert_even(
-                (0..30_000).map(|day| d8(day, 0) * 64 + d8(day, 1) * 8 + d8(day, 2)),
-                512,
-                "three dice",
-            );
+            let roller = |day| Roller { bits, day_key: day_key(7, When::on(day)), roll: Key::ROOT };
+            let d8 = |day, die| roller(day).throw(die, Throw::First, 8) - 1;
+            let cells = (0..30_000).map(|day| d8(day, 0) * 64 + d8(day, 1) * 8 + d8(day, 2));
+            assert_even(cells, 512, "three dice");
         }
     }
 

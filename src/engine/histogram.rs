@@ -68,6 +68,7 @@ impl Histogram {
         span: usize,
         dense: &mut Vec<u32>,
     ) {
+        // An array pays only while it is not much longer than the values that fill it.
         if span <= values.len() / 4 {
             self.add_densely::<4>(values, low, span, dense);
         } else if span <= values.len() * 8 {
@@ -170,6 +171,7 @@ impl Histogram {
 /// Adds to `counts[i]` how often `low + i` occurs. It compares bytes, to fit more in a vector.
 #[inline(always)]
 fn count_each<S: Simd>(simd: S, values: &[i16], low: i16, counts: &mut [u32]) {
+    /// So few vectors are counted at once that no lane's byte can overflow.
     const PART: usize = 64;
     let (pairs, rest) = values.as_chunks::<64>();
     rest.iter().for_each(|&value| counts[usize::from(value.abs_diff(low))] += 1);

@@ -191,6 +191,7 @@ fn sum<T: Copy + Into<i32>>(level: Level, values: &[T]) -> i128 {
         }
         sum
     }
+    // Fewer than 2^16 values of 16 bits cannot overflow an `i32`, which is faster to add.
     match size_of::<T>() == 2 && values.len() < 1 << 16 {
         true => dispatch!(level, _ => in_type::<i32>(values)).into(),
         false => dispatch!(level, _ => in_type::<i64>(values)).into(),

@@ -53,7 +53,7 @@ impl Request<'_> {
 /// A histogram for each series, and a sum of products for each pair that was asked for.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Tally {
-    /// Equal programs are played once: this is the first that equals each.
+    /// For each program, the index of the first that equals it. Only that one is played.
     originals: Vec<usize>,
     histograms: Vec<Vec<Histogram>>,
     #[serde(with = "indexmap::map::serde_seq")]
@@ -118,12 +118,8 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
             *firsts.entry((&playable.program.code, policy, strategy)).or_insert(index)
         })
         .collect();
-    let mut pairs: Vec<_> = request
-        .pairs
-        .iter()
-        .map(|&(a, b)| canonical(&originals, a, b))
-        .filter(|(a, b)| a != b)
-        .collect();
+    let pairs = request.pairs.iter().map(|&(a, b)| canonical(&originals, a, b));
+    let mut pairs: Vec<_> = pairs.filter(|(a, b)| a != b).collect();
     pairs.sort_by_key(|&(a, b)| (b, a));
     pairs.dedup();
 
@@ -181,18 +177,15 @@ impl<'a> Schedule<'a> {
             pairs.iter().map(|&(a, b)| (a, b.program)).collect();
         let mut unneeded_after = vec![Vec::new(); originals.len()];
         let mut widest = 0;
-        for (program, playable) in request
-            .programs
-            .iter()
-            .enumerate()
-            .filter(|(program, _)| originals[*program] == *program)
-        {
-            let code = &playable.program.code;
+        for program in (0..originals.len()).filter(|&program| originals[program] == program) {
+            let code = &request.programs[program].program.code;
+            // This estimates the columns that a batch needs, with their working copies.
             widest = widest.max(3 * code.state.len() + 2 * code.readings.len());
             for series in (0..code.readings.len()).map(|reading| Series { program, reading }) {
                 unneeded_after[last_uses.get(&series).copied().unwrap_or(program)].push(series);
             }
         }
+        // A short run is shared among the threads in whole pages, of 512 16-bit lanes each.
         let per_thread =
             request.count().div_ceil(threads as u64).max(1).next_multiple_of(512).min(BATCH as u64);
         let series: usize = unneeded_after.iter().map(Vec::len).sum();
@@ -207,7 +200,7 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Batches are handed out in order, so all before a failing one are already being played.
+    /// Batches are handed out in order, so stopping at a failure cannot skip an earlier failure.
     fn next_batch(&self) -> Option<Batch> {
         if (self.request.is_cancelled)() {
             return None;
@@ -256,17 +249,12 @@ impl<'a> Worker<'a> {
             for (program, playable) in request.programs.iter().enumerate() {
                 if originals[program] == program {
                     let columns = &mut self.columns[program];
-                    columns
-                        .iter_mut()
-                        .for_each(|column| *column = self.spare_columns.pop().unwrap_or_default());
+                    columns.fill_with(|| self.spare_columns.pop().unwrap_or_default());
                     let played = match &playable.policy {
-                        Some(policy) => play_batch(
-                            playable,
-                            &mut *policy.picker(),
-                            &batch,
-                            &self.scratch,
-                            columns,
-                        ),
+                        Some(policy) => {
+                            let mut picker = policy.picker();
+                            play_batch(playable, &mut *picker, &batch, &self.scratch, columns)
+                        }
                         None if let Some(strategy) = request.strategies.get(program) => {
                             playable.follow(strategy, &batch, &mut self.scratch, columns)
                         }

@@ -141,9 +141,8 @@ pub fn watch(
             {
                 interpreter.bits = *bits;
                 interpreter.set_all(code.state_regs(), state);
-                *state = interpreter
-                    .stage(stage_at(when, code.changes()), dice::day_key(seed, when))
-                    .ok()?;
+                let stage = stage_at(when, code.changes());
+                *state = interpreter.stage(stage, dice::day_key(seed, when)).ok()?;
             }
             if cycle == 1 {
                 show(TimePoint::AfterDay(day), &mut interpreter, &states);
@@ -181,11 +180,8 @@ pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
     let get = |term: &Term| read(registers, *term);
     match instr {
         Instr::Compute { to, op, a, b, risk } => {
-            registers[to.index()] = op.apply(get(a), get(b)).map_err(|fault| Stop {
-                fault,
-                number: get(b),
-                site: *risk,
-            })?;
+            let stop = |fault| Stop { fault, number: get(b), site: *risk };
+            registers[to.index()] = op.apply(get(a), get(b)).map_err(stop)?;
         }
         Instr::Select { to, when, then, otherwise } => {
             registers[to.index()] = get(if get(when) != 0 { then } else { otherwise })
@@ -280,11 +276,9 @@ impl<'a> Interpreter<'a> {
                         roller.custom_faces(self.get(pool.count), pool.die.faces.len()).collect();
                     self.observer.rolled_custom(pool, &faces);
                     for &(symbol, to) in &pool.totals {
-                        let sum = faces
-                            .iter()
-                            .map(|&face| i64::from(pool.die.faces[face][symbol.0]))
-                            .sum();
-                        self.registers[to.index()] = total(sum, pool.site)?;
+                        let amount = |&face: &usize| i64::from(pool.die.faces[face][symbol.0]);
+                        self.registers[to.index()] =
+                            total(faces.iter().map(amount).sum(), pool.site)?;
                     }
                 }
                 Instr::Choose(choose) => {
@@ -324,10 +318,9 @@ impl<'a> Interpreter<'a> {
             }
             self.observer.pass_begins(repeat);
             self.block(&repeat.body, day_key.with(pass))?;
-            values
-                .iter_mut()
-                .zip(&repeat.carried)
-                .for_each(|(value, carried)| *value = self.get(carried.next));
+            for (value, carried) in values.iter_mut().zip(&repeat.carried) {
+                *value = self.get(carried.next);
+            }
         }
         Ok(())
     }

@@ -199,7 +199,7 @@ pub struct Calendar {
 }
 
 impl Calendar {
-    /// Has the trajectory in one of a step's lanes go on as number `id`, unless it has ended.
+    /// Queues the trajectory in a step's lane for its next day, as `id`, unless it has ended.
     pub fn book(&mut self, step: &Step, lane: usize, id: usize) {
         let to = match step.sequels[lane] {
             Sequel::NextDay => &mut self.tomorrow,

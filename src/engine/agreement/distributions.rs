@@ -112,14 +112,12 @@ fn assert_exact_matches(case: &Case, counts: &mut Counts) {
             let is_alike = |(fault, when): &(_, _)| {
                 *fault == failure.fault && (*when == failure.when || case.plan.game.lost.is_some())
             };
-            assert!(
-                ways.iter().any(|(it, _)| it.as_ref().is_err_and(is_alike)),
-                "{failure:?} in\n{text}"
-            );
+            let is_found = ways.iter().any(|(ending, _)| ending.as_ref().is_err_and(is_alike));
+            assert!(is_found, "{failure:?} in\n{text}");
             "failed alike"
         }
         (Err(Refusal::Fails(_)), None) => "failed, with too many ways to check",
-        (Err(Refusal::RollTooLarge(_) | Refusal::TooLarge { .. }), _) => "too large",
+        (Err(Refusal::TooLarge(_)), _) => "too large",
     };
     counts.add(outcome, 1_usize);
     counts.add("solved", matches!(outcome, "equal" | "within noise"));

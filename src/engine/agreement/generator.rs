@@ -371,7 +371,7 @@ impl Generator {
         }
     }
 
-    /// Of small numbers, so that every part of it fits in a register.
+    /// It uses small numbers, so that every part of it fits in a register.
     fn fraction(&mut self, a: &str, b: &str, scope: &Scope) -> String {
         let (a, b) = (format!("clamp({a}, -9, 9)"), format!("clamp({b}, -9, 9)"));
         match self.below(9) {

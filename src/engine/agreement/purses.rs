@@ -66,10 +66,8 @@ days: 6",
             let mut results = vec![Readout::default(); rows[0].len()];
             playable.play(&batch, &mut Scratch::translating(level, true), &mut results).unwrap();
             for (reading, column) in results.iter().enumerate() {
-                assert!(
-                    column.to_vec().into_iter().eq(rows.iter().map(|row| row[reading])),
-                    "{text}"
-                );
+                let expected = rows.iter().map(|row| row[reading]);
+                assert!(column.to_vec().into_iter().eq(expected), "{text}");
             }
         }
         let ledger = Playable::new(program(&first_plan(&text), Detail::Ledger));
@@ -78,18 +76,12 @@ days: 6",
         for run in 0..600 {
             single::play(&ledger.program, seed, FIRST_TAILORED + run, &mut notes).unwrap();
         }
-        let watched = ledger.watch(
-            &batch,
-            &mut Scratch::translating(Level::new(), true),
-            &mut |_, _, _| {},
-            &mut endings,
-        );
+        let mut scratch = Scratch::translating(Level::new(), true);
+        let watched = ledger.watch(&batch, &mut scratch, &mut |_, _, _| {}, &mut endings);
         assert!(watched.unwrap().flows == notes.flows, "{text}");
         for (reading, column) in endings.iter().enumerate() {
-            assert_eq!(
-                column.sum(Level::new()),
-                rows.iter().map(|row| i128::from(row[reading])).sum::<i128>()
-            );
+            let expected: i128 = rows.iter().map(|row| i128::from(row[reading])).sum();
+            assert_eq!(column.sum(Level::new()), expected);
         }
         tailored += usize::from(playable.is_tailored_for(&batch));
     }

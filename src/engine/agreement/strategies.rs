@@ -75,10 +75,8 @@ fn opened(closed: &Plan) -> Playable {
 
 fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
     let (playable, game) = (opened(&case.plan), &case.plan.game);
-    let (batch, mut scratch) = (
-        Batch::new(case.seed, 0, RUNS),
-        Scratch::translating(Level::new(), case.seed.is_multiple_of(2)),
-    );
+    let batch = Batch::new(case.seed, 0, RUNS);
+    let mut scratch = Scratch::translating(Level::new(), case.seed.is_multiple_of(2));
     for strategy in (0..4).map(|place| strategy(game, Key(case.seed).with(place))) {
         let play = |run| single::play(&playable.program, case.seed, run, &mut &strategy);
         let Ok(rows) = (0..RUNS as u64).map(play).collect::<Result<Vec<_>, _>>() else { continue };
@@ -90,12 +88,8 @@ fn assert_lanes_follow_as_single_does(case: &Case, counts: &mut Counts) {
         }
         let mut stepped = readouts.clone();
         play_batch(&playable, &mut Following(&strategy), &batch, &scratch, &mut stepped).unwrap();
-        let is_same = |(a, b): (&Readout, &Readout)| a.to_vec() == b.to_vec();
-        assert!(
-            stepped.iter().zip(&readouts).all(is_same),
-            "stepped, {strategy:?} in\n{}",
-            case.text
-        );
+        let is_same = stepped.iter().map(Readout::to_vec).eq(readouts.iter().map(Readout::to_vec));
+        assert!(is_same, "stepped, {strategy:?} in\n{}", case.text);
         counts.add("followed", 1_usize);
     }
 }
@@ -123,9 +117,8 @@ days: 8",
     for seed in 0..60 {
         let (playable, strategy) = (opened(&plan), strategy(&plan.game, Key(seed)));
         let mut readouts = vec![Readout::default(); playable.program.code.readings.len()];
-        playable
-            .follow(&strategy, &Batch::new(seed, 0, RUNS), &mut scratch, &mut readouts)
-            .unwrap();
+        let batch = Batch::new(seed, 0, RUNS);
+        playable.follow(&strategy, &batch, &mut scratch, &mut readouts).unwrap();
         let readings = Vec::from_iter(readouts.iter().map(Readout::to_vec));
         for run in 0..RUNS {
             let row = single::play(&playable.program, seed, run as u64, &mut &strategy).unwrap();

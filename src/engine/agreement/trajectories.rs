@@ -44,23 +44,20 @@ fn assert_lanes_match(
     let mut fits_16_bits = true;
     for level in levels() {
         let [wide, narrow, translated] =
-            [(true, false), (false, false), (false, true)].map(|(is_wide, does)| {
-                playable.play_at_width(batch, &mut Scratch::translating(level, does), is_wide)
+            [(true, false), (false, false), (false, true)].map(|(is_wide, translates)| {
+                playable.play_at_width(batch, &mut Scratch::translating(level, translates), is_wide)
             });
         assert!(wide.as_ref() == expected.as_ref().ok(), "32 bits at {level:?}, in\n{text}");
         assert!(narrow.is_none() || narrow == wide, "16 bits at {level:?}, in\n{text}");
         assert!(translated.is_none() || translated == wide, "machine code, in\n{text}");
-        // Lanes that sit out a branch may overflow in it, unless they were packed away.
+        // Lanes that sit out a branch may overflow in it, unless the branch was packed.
         fits_16_bits &= narrow.is_some() && translated.is_some();
     }
     counts.add("played in 16 bits", fits_16_bits);
     let mut results = vec![Readout::default(); playable.program.code.readings.len()];
-    // A guess from a few trajectories is often wrong, and one from these is right.
-    let glance = Batch::new(
-        batch.seed,
-        batch.first + case.seed % 2,
-        [3, batch.lanes()][case.seed as usize / 2 % 2],
-    );
+    // Tapes are tailored to a first batch. A small one often misleads them, which tests the guards.
+    let glanced_lanes = [3, batch.lanes()][case.seed as usize / 2 % 2];
+    let glance = Batch::new(batch.seed, batch.first + case.seed % 2, glanced_lanes);
     _ = playable.play(&glance, &mut Scratch::new(Level::new()), &mut results);
     let mut scratch = Scratch::translating(Level::new(), !case.seed.is_multiple_of(5));
     let played = playable.play(batch, &mut scratch, &mut results);

@@ -1,13 +1,23 @@
 //! The sizes past which an exact solution is refused, and what to blame for them.
 
-use crate::compile::program::{Program, StateKind};
+use crate::compile::program::{Program, Site, StateKind};
+use crate::model::game::campaign::When;
 
 pub const MOST_STATES: usize = 3_000_000;
 /// The work that one plan may take. A step is about what it costs to add one chance to another.
 pub const MOST_STEPS: usize = 2_000_000_000;
 
-/// Given how many values each part of the state takes, those that take several, the most first.
-pub fn most_varied(program: &Program, counts: Vec<usize>) -> Vec<(StateKind, usize)> {
+#[derive(Debug)]
+pub enum TooLarge {
+    Roll(Site),
+    States { when: When, varying: Varying },
+}
+
+/// The parts of the state that take several values, each with how many, the most first.
+type Varying = Vec<(StateKind, usize)>;
+
+/// `counts` says how many values each part of the state takes.
+pub fn most_varied(program: &Program, counts: Vec<usize>) -> Varying {
     let kinds = program.code.state.iter().map(|state| state.holds);
     let mut varying: Vec<_> = kinds.zip(counts).filter(|(_, count)| *count > 1).collect();
     varying.sort_by_key(|(_, count)| std::cmp::Reverse(*count));

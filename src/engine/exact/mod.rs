@@ -18,10 +18,10 @@ use super::failure::Failure;
 use super::history::TimePoint;
 use super::single::{self, read};
 use crate::compile::part_for;
-use crate::compile::program::{Code, Program, Site, Stage, StateKind, Term};
+use crate::compile::program::{Code, Program, Stage, Term};
 use crate::model::game::campaign::When;
 use limits::most_varied;
-pub use limits::{MOST_STATES, MOST_STEPS};
+pub use limits::{MOST_STATES, MOST_STEPS, TooLarge};
 use propagate::{Abort, Propagator, check_size};
 use route::{Live, Routes};
 use states::{Interner, Layout, SparseSums, States};
@@ -32,12 +32,7 @@ pub type Chances = Vec<(i32, f64)>;
 #[derive(Debug)]
 pub enum Refusal {
     Fails(Failure),
-    RollTooLarge(Site),
-    /// `varying` is the state that takes several values, with how many, the most first.
-    TooLarge {
-        when: When,
-        varying: Vec<(StateKind, usize)>,
-    },
+    TooLarge(TooLarge),
 }
 
 /// A slice of a program, for results that can be solved together at no extra cost.
@@ -61,10 +56,8 @@ pub fn subproblems(program: &Program) -> Vec<Subproblem> {
             None => groups.push((state, vec![reading])),
         }
     }
-    groups
-        .into_iter()
-        .map(|(_, readings)| Subproblem { program: only(&readings), readings })
-        .collect()
+    let sliced = |readings: Vec<usize>| Subproblem { program: only(&readings), readings };
+    groups.into_iter().map(|(_, readings)| sliced(readings)).collect()
 }
 
 impl Subproblem {
@@ -76,19 +69,19 @@ impl Subproblem {
         watcher: &mut dyn FnMut(TimePoint, &[Option<Chances>]),
     ) -> Result<Vec<Chances>, Refusal> {
         let mut when = When::START;
-        self.propagate(steps, &mut when, watcher).map_err(|halt| match halt {
+        self.propagate(steps, &mut when, watcher).map_err(|abort| match abort {
             Abort::Fault(stop) => Refusal::Fails(stop.into_failure(&self.program, when, None)),
-            Abort::RollTooLarge(site) => Refusal::RollTooLarge(self.program.site(site).clone()),
-            Abort::TooManyStates | Abort::TooManySteps => {
-                Refusal::TooLarge { when, varying: self.varying() }
+            Abort::RollTooLarge(site) => {
+                Refusal::TooLarge(TooLarge::Roll(self.program.site(site).clone()))
             }
+            Abort::TooManyStates => self.too_many_states(when),
         })
     }
 
     /// A refusal that `solve` would also come to, if one can be proved before `steps` run out.
     pub fn foreseen_refusal(&self, steps: &AtomicUsize) -> Option<Refusal> {
         let when = size_check::day_of_too_many_states(&self.program, steps)?;
-        Some(Refusal::TooLarge { when, varying: self.varying() })
+        Some(self.too_many_states(when))
     }
 
     fn propagate(
@@ -111,12 +104,13 @@ impl Subproblem {
             playing = propagator.split(next, &routes.finished, false, &mut over);
             let (ends_cycle, is_last_cycle) =
                 (when.day == code.horizon || playing.len() == 0, when.cycle == code.cycles);
+            // A reading that fails is an error only at the end of play. Earlier it is unknown.
             let mut add =
                 |to: &mut [Option<BTreeMap<i32, f64>>], states: &States, is_final: bool| {
                     for (reading, known) in code.readings.iter().zip(to) {
                         let Some(chances) = known else { continue };
                         match read_into(&mut propagator, reading, &routes.layout, states, chances) {
-                            Err(halt) if is_final => return Err(halt),
+                            Err(abort) if is_final => return Err(abort),
                             Err(_) => *known = None,
                             Ok(()) => {}
                         }
@@ -152,18 +146,16 @@ impl Subproblem {
         }
     }
 
-    /// Plays a few trajectories, to see which of the state takes many values.
-    fn varying(&self) -> Vec<(StateKind, usize)> {
+    /// Plays a few trajectories, so that the refusal can say which state takes many values.
+    fn too_many_states(&self, when: When) -> Refusal {
         const PLAYED: u64 = 200;
         let code = &self.program.code;
         let reading = |reg| Stage { body: Vec::new(), results: vec![Term::Reg(reg)] };
         let readings: Vec<Stage> = code.state_regs().map(reading).collect();
         let mut most = vec![0; code.state.len()];
         for horizon in [1, 2, 4, 8, 16, 32].map(|days| code.horizon.min(days)) {
-            let program = Program {
-                code: Code { readings: readings.clone(), horizon, ..code.clone() },
-                ..self.program.clone()
-            };
+            let shortened = Code { readings: readings.clone(), horizon, ..code.clone() };
+            let program = Program { code: shortened, ..self.program.clone() };
             let played: Vec<Vec<i32>> = (0..PLAYED)
                 .flat_map(|trajectory| single::play(&program, 1, trajectory, &mut ()))
                 .collect();
@@ -172,7 +164,7 @@ impl Subproblem {
                 *most = values.len().max(*most);
             }
         }
-        most_varied(&self.program, most)
+        Refusal::TooLarge(TooLarge::States { when, varying: most_varied(&self.program, most) })
     }
 }
 

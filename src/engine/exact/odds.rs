@@ -10,6 +10,10 @@ use crate::language::syntax::Dice;
 /// The most work that one roll may take: by convolution, and with hash maps.
 const MOST_DENSE_STEPS: u64 = 6_000_000_000;
 const MOST_HASHED_STEPS: usize = 100_000_000;
+/// The limit for one die is lower, because each of its steps adds an entry to be stored and sorted.
+const MOST_SORTED_STEPS: usize = MOST_HASHED_STEPS / 10;
+/// A pool's step allocates and hashes a whole vector, so it counts as this many.
+const POOL_STEP: usize = 4;
 
 /// The product of two chances. It never underflows to 0, so no possible outcome is lost.
 #[inline]
@@ -82,17 +86,16 @@ fn one_die(dice: &Dice<i32>) -> Option<Vec<(i32, f64)>> {
     for throw in 1..=dice.most_throws() {
         let open = merged(std::mem::take(&mut exploding));
         steps = open.len().saturating_mul(dice.sides as usize).saturating_add(steps);
-        if steps > MOST_HASHED_STEPS / 10 {
+        if steps > MOST_SORTED_STEPS {
             return None;
         }
-        for (so_far, before) in open {
+        for (total, chance) in open {
             for face in dice.face_values() {
-                // A first throw ends on this face by a reroll, or by showing it and not rerolling.
+                // A first throw can end on this face after a reroll, or by showing it and standing.
                 let ways = if throw == 1 { rerolled + f64::from(!rerolls(face)) } else { 1.0 };
                 let goes_on = dice.explodes_on(face) && throw < dice.most_throws();
-                let gained = so_far + dice.gain(dice.held(face));
-                if goes_on { &mut exploding } else { &mut ended }
-                    .push((gained, joint(before, each * ways)));
+                let list = if goes_on { &mut exploding } else { &mut ended };
+                list.push((total + dice.gain(dice.held(face)), joint(chance, each * ways)));
             }
         }
     }
@@ -135,31 +138,28 @@ fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     if dice.kept().start == 0 {
         faces.reverse();
     }
-    // Each face's chance, given that a die shows it or one not yet reached.
-    let given: Vec<(i32, f64)> = faces
-        .iter()
-        .scan(0.0, |rest, &(face, chance)| {
-            *rest += chance;
-            Some((face, chance / *rest))
-        })
-        .collect();
+    // Each chance becomes conditional on the die showing none of the faces that are taken earlier.
+    let mut rest = 0.0;
+    for (_, chance) in &mut faces {
+        rest += *chance;
+        *chance /= rest;
+    }
     // `placed[n]` has the chance of each sum, once `n` of the kept dice have their faces.
     let mut placed: Vec<FxHashMap<i64, f64>> = vec![FxHashMap::default(); keep + 1];
     placed[0].insert(0, 1.0);
     let mut steps = 0;
-    for &(face, chance) in given.iter().rev() {
-        for so_far in (0..keep).rev() {
-            let sums = std::mem::take(&mut placed[so_far]);
-            steps = (sums.len() + 1).saturating_mul(count - so_far + 1).saturating_add(steps);
+    for &(face, chance) in faces.iter().rev() {
+        for done in (0..keep).rev() {
+            let sums = std::mem::take(&mut placed[done]);
+            steps = (sums.len() + 1).saturating_mul(count - done + 1).saturating_add(steps);
             if steps > MOST_HASHED_STEPS {
                 return None;
             }
-            for (showing, odds) in binomial(count - so_far, chance) {
-                let counted = showing.min(keep - so_far);
-                for (sum, before) in &sums {
-                    *placed[so_far + counted]
-                        .entry(sum + counted as i64 * i64::from(face))
-                        .or_default() += joint(*before, odds);
+            for (showing, odds) in binomial(count - done, chance) {
+                let counted = showing.min(keep - done);
+                for (sum, sum_chance) in &sums {
+                    let next = sum + counted as i64 * i64::from(face);
+                    *placed[done + counted].entry(next).or_default() += joint(*sum_chance, odds);
                 }
             }
         }
@@ -189,15 +189,14 @@ fn of_pool(pool: &Pool, count: i32) -> Option<Odds> {
     let mut totals = FxHashMap::from_iter([(vec![0; pool.totals.len()], 1.0)]);
     let mut steps = 0;
     for _ in 0..count {
-        steps = totals.len().saturating_mul(4 * faces.len()).saturating_add(steps);
+        steps = totals.len().saturating_mul(POOL_STEP * faces.len()).saturating_add(steps);
         if steps > MOST_HASHED_STEPS || totals.len() * faces.len() > MOST_STATES {
             return None;
         }
-        for (before, so_far) in std::mem::take(&mut totals) {
+        for (total, total_chance) in std::mem::take(&mut totals) {
             for (face, &chance) in &faces {
-                *totals
-                    .entry(before.iter().zip(face).map(|(a, b)| a + b).collect())
-                    .or_default() += joint(so_far, chance);
+                let next = total.iter().zip(face).map(|(a, b)| a + b).collect();
+                *totals.entry(next).or_default() += joint(total_chance, chance);
             }
         }
     }

@@ -18,8 +18,8 @@ const MOST_WORDS: usize = 4 * MOST_STATES;
 
 pub enum Abort {
     Fault(Stop),
+    /// There are more than fit in memory, or than can be followed within `MOST_STEPS`.
     TooManyStates,
-    TooManySteps,
     RollTooLarge(SiteId),
 }
 
@@ -86,11 +86,11 @@ impl<'a> Propagator<'a> {
                 next
             }
             Section::Branch { when, arms } => {
-                let (mut untrue, mut next) =
+                let (mut not_taken, mut next) =
                     (States::new(when.words), States::new(arms[0].last.after.words));
-                let taken = self.split(states, when, true, &mut untrue);
+                let taken = self.split(states, when, true, &mut not_taken);
                 self.follow(&arms[0], taken, &mut next)?;
-                self.follow(&arms[1], untrue, &mut next)?;
+                self.follow(&arms[1], not_taken, &mut next)?;
                 next
             }
             Section::Loop { test, body } => {
@@ -118,8 +118,8 @@ impl<'a> Propagator<'a> {
         for (state, weight) in states.iter() {
             test.unpack(state, &mut self.registers);
             let holds = test.regs().all(|reg| self.registers[reg.index()] != 0);
-            if holds == truth { &mut chosen } else { &mut *others }
-                .push(state.iter().copied(), weight);
+            let side = if holds == truth { &mut chosen } else { &mut *others };
+            side.push(state.iter().copied(), weight);
         }
         chosen
     }
@@ -133,16 +133,14 @@ impl<'a> Propagator<'a> {
         arrived: &mut States,
     ) -> Result<(), Abort> {
         let mut cache = segment.cache.borrow_mut();
-        let cached_words = cache.size_in_words();
+        let words_before = cache.size_in_words();
         let OutcomeCache { inputs, changes, outcomes, starts } = &mut *cache;
-        let (mut groups, mut sums, mut packed) = (
-            Interner::of(&segment.kept_before),
-            SparseSums::default(),
-            vec![0; segment.after.words],
-        );
+        let (mut groups, mut sums) = (Interner::of(&segment.kept_before), SparseSums::default());
+        let mut packed = vec![0; segment.after.words];
         let mut entries = Vec::with_capacity(states.len());
         for (state, weight) in states.iter() {
             let input = inputs.id(state);
+            // Ids are given in order, so this is true only of an input that is not yet cached.
             if input + 1 == starts.len() {
                 segment.read.unpack(state, &mut self.registers);
                 self.outcomes(segment, &mut packed, &mut |change, chance| {
@@ -156,28 +154,25 @@ impl<'a> Propagator<'a> {
             }
             entries.push((groups.id(state) as u32, input as u32, weight));
         }
+        // The factors here and below are rough costs, in the steps that `MOST_STEPS` counts.
         self.spend((4 + packed.len()) * entries.len() + 10 * groups.len())?;
         for group in grouped(&entries, groups.len()).chunk_by(|a, b| a.0 == b.0) {
             for &(_, input, weight) in group {
-                let outcomes =
-                    &outcomes[starts[input as usize] as usize..starts[input as usize + 1] as usize];
-                outcomes
-                    .iter()
-                    .for_each(|&(change, chance)| sums.add(change, joint(weight, chance)));
+                let (start, end) = (starts[input as usize], starts[input as usize + 1]);
+                let outcomes = &outcomes[start as usize..end as usize];
+                outcomes.iter().for_each(|&(id, chance)| sums.add(id, joint(weight, chance)));
                 self.spend(outcomes.len())?;
             }
             segment.kept_before.unpack(groups.value(group[0].0 as usize), &mut self.registers);
             segment.kept_after.pack(&self.registers, &mut packed);
             for (change, chance) in sums.drain() {
-                arrived.push(
-                    packed.iter().zip(changes.value(change)).map(|(kept, change)| kept | change),
-                    chance,
-                );
+                let words = packed.iter().zip(changes.value(change));
+                arrived.push(words.map(|(kept, change)| kept | change), chance);
             }
             check_size(arrived)?;
         }
         // The same inputs recur on later days, so the cache is kept while there is room.
-        self.cached_words = self.cached_words + cache.size_in_words() - cached_words;
+        self.cached_words = self.cached_words + cache.size_in_words() - words_before;
         if self.cached_words > 2 * MOST_WORDS || cache.outcomes.len() > MOST_WORDS / 3 {
             let empty = OutcomeCache::new(&segment.read, &segment.written);
             self.cached_words -= cache.size_in_words() - empty.size_in_words();
@@ -273,13 +268,13 @@ impl<'a> Propagator<'a> {
     #[inline]
     fn spend(&mut self, steps: usize) -> Result<(), Abort> {
         self.unreported_steps += steps;
-        if self.unreported_steps > 1 << 16
-            && self.steps.fetch_add(std::mem::take(&mut self.unreported_steps), Ordering::Relaxed)
-                > MOST_STEPS
-        {
-            return Err(Abort::TooManySteps);
+        // Threads share the counter, so it is updated only now and then.
+        if self.unreported_steps <= 1 << 16 {
+            return Ok(());
         }
-        Ok(())
+        let spent =
+            self.steps.fetch_add(std::mem::take(&mut self.unreported_steps), Ordering::Relaxed);
+        if spent > MOST_STEPS { Err(Abort::TooManyStates) } else { Ok(()) }
     }
 }
 
@@ -298,9 +293,6 @@ fn grouped(entries: &[(u32, u32, f64)], groups: usize) -> Vec<(u32, u32, f64)> {
 
 #[inline]
 pub fn check_size(states: &States) -> Result<(), Abort> {
-    if states.len() > MOST_STATES || states.size_in_words() > MOST_WORDS {
-        Err(Abort::TooManyStates)
-    } else {
-        Ok(())
-    }
+    let fits = states.len() <= MOST_STATES && states.size_in_words() <= MOST_WORDS;
+    if fits { Ok(()) } else { Err(Abort::TooManyStates) }
 }

@@ -47,13 +47,10 @@ pub struct Route<'a> {
 
 /// The most rolls on one path. A loop counts as several, since states must merge between passes.
 fn rolls(instr: &Instr) -> usize {
+    let in_block = |block: &[Instr]| block.iter().map(rolls).sum::<usize>();
     match instr {
         Instr::Roll(_) | Instr::Pool(_) => 1,
-        Instr::Branch(branch) => [&branch.then, &branch.otherwise]
-            .map(|arm| arm.iter().map(rolls).sum())
-            .into_iter()
-            .max()
-            .unwrap_or(0),
+        Instr::Branch(branch) => in_block(&branch.then).max(in_block(&branch.otherwise)),
         Instr::Repeat(_) => 2,
         _ => 0,
     }
@@ -170,6 +167,7 @@ struct Stretch<'a> {
 }
 
 fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretch<'a>> {
+    let plain = |instrs| Stretch { instrs, moves: Vec::new(), then: None };
     let (mut all, mut start, mut rolled_at) = (Vec::new(), 0, None);
     for (index, instr) in block.iter().enumerate() {
         let instrs = &block[start..index];
@@ -177,18 +175,15 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
             0 => {}
             1 if rolled_at.is_none() => rolled_at = Some(index),
             // Merging between a gate and what it guards would only double the states.
-            1 if matches!(instr, Instr::Branch(_))
-                && rolled_at.is_some_and(|at| is_gate(&block[at..index])) =>
+            1 if let (Instr::Branch(_), Some(gate)) = (instr, rolled_at)
+                && is_gate(&block[gate..index]) =>
             {
-                let gate = rolled_at.take().unwrap_or(start);
-                let parts = [&block[start..gate], &block[gate..=index]]
-                    .into_iter()
-                    .filter(|part| !part.is_empty());
-                all.extend(parts.map(|instrs| Stretch { instrs, moves: Vec::new(), then: None }));
-                start = index + 1;
+                let parts = [&block[start..gate], &block[gate..=index]];
+                all.extend(parts.into_iter().filter(|part| !part.is_empty()).map(plain));
+                (start, rolled_at) = (index + 1, None);
             }
             1 => {
-                all.push(Stretch { instrs, moves: Vec::new(), then: None });
+                all.push(plain(instrs));
                 (start, rolled_at) = (index, Some(index));
             }
             _ => {
@@ -203,11 +198,8 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
     }
     // If the block ends with a gate's segment, put the moves there rather than in an empty one.
     let rest = if start == block.len() { all.pop_if(|last| last.then.is_none()) } else { None };
-    all.push(Stretch {
-        instrs: rest.map_or(&block[start..], |last| last.instrs),
-        moves: last_moves,
-        then: None,
-    });
+    let instrs = rest.map_or(&block[start..], |last| last.instrs);
+    all.push(Stretch { instrs, moves: last_moves, then: None });
     all
 }
 
@@ -247,9 +239,8 @@ impl<'a> Route<'a> {
         for (Stretch { instrs, moves, then }, (at_end, next)) in
             stretches.into_iter().zip(lives.into_iter().rev())
         {
-            sections.push(Section::Segment(Box::new(Segment::new(
-                program, instrs, moves, &held, &at_end,
-            ))));
+            let segment = Segment::new(program, instrs, moves, &held, &at_end);
+            sections.push(Section::Segment(Box::new(segment)));
             let layout_of = |test: Option<Reg>| {
                 Layout::new(program, at_end.iter().copied()).part(|reg| Some(reg) == test)
             };
@@ -265,8 +256,8 @@ impl<'a> Route<'a> {
                 Some(Instr::Repeat(repeat)) => {
                     let moves = repeat.next_moves().collect();
                     let body = Box::new(Route::new(program, &repeat.body, moves, &at_end, &at_end));
-                    sections
-                        .push(Section::Loop { test: layout_of(Some(repeat.carried[0].reg)), body });
+                    let test = layout_of(Some(repeat.carried[0].reg));
+                    sections.push(Section::Loop { test, body });
                     at_end
                 }
                 _ => at_end,
@@ -293,15 +284,9 @@ impl<'a> Routes<'a> {
             let moves = code.state_regs().zip(stage.results.clone()).collect();
             Route::new(program, &stage.body, moves, before, &state)
         };
-        Routes {
-            finished: layout.part(|reg| reg == code.state[FINISHED].reg),
-            layout,
-            stages: [
-                route(&code.opening, &Live::new()),
-                route(&code.day, &state),
-                route(&code.next_cycle, &state),
-            ],
-        }
+        let opening = route(&code.opening, &Live::new());
+        let stages = [opening, route(&code.day, &state), route(&code.next_cycle, &state)];
+        Routes { finished: layout.part(|reg| reg == code.state[FINISHED].reg), layout, stages }
     }
 
     pub fn route(&self, when: When) -> &Route<'a> {

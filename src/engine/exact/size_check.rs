@@ -15,8 +15,8 @@ use crate::model::game::campaign::When;
 
 const TABLE_BITS: usize = 1 << 25;
 /// About how many states are sampled on an ordinary day, and on the day before a count.
-const FEW: usize = 2_048;
-const MANY: usize = 16_384;
+const USUAL_SAMPLE: usize = 2_048;
+const LARGE_SAMPLE: usize = 16_384;
 /// How many states a count follows at once.
 const HANDFUL: usize = 32;
 /// Counting is costly, so it is done only on powers of two from this day, and on the last.
@@ -34,7 +34,7 @@ pub fn day_of_too_many_states(program: &Program, steps: &AtomicUsize) -> Option<
         if is_counted(day) && leads_to_too_many(&mut propagator, route, &playing).ok()? {
             return Some(When::on(day));
         }
-        let kept = if is_counted(day + 1) { MANY } else { FEW };
+        let kept = if is_counted(day + 1) { LARGE_SAMPLE } else { USUAL_SAMPLE };
         let salt = Key::ROOT.with(day.into());
         for section in 0..route.length() {
             let some = thinned(playing, kept, salt.with(section as u64));
@@ -78,9 +78,9 @@ fn leads_to_too_many(
             count += usize::from(*word >> (hash % 64) & 1 == 0);
             *word |= 1 << (hash % 64);
         }
-        // Each handful finds fewer new states than the last, so this is the most to hope for.
-        let in_reach = count + (count - before) * handfuls.len();
-        if count > MOST_STATES || in_reach <= MOST_STATES {
+        // Each handful finds fewer new states than the last, so the count cannot pass this.
+        let most_possible = count + (count - before) * handfuls.len();
+        if count > MOST_STATES || most_possible <= MOST_STATES {
             break;
         }
     }

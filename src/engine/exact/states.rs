@@ -36,19 +36,13 @@ impl Layout {
 
     /// The same layout, restricted to some of its registers.
     pub fn part(&self, wanted: impl Fn(Reg) -> bool) -> Layout {
-        Layout {
-            fields: self.fields.iter().copied().filter(|field| wanted(field.reg)).collect(),
-            words: self.words,
-        }
+        self.taken_from(|reg| wanted(reg).then_some(reg))
     }
 
     /// The same fields, each packed from the register that `source` gives, or left out if none.
     pub fn taken_from(&self, source: impl Fn(Reg) -> Option<Reg>) -> Layout {
-        let fields = self
-            .fields
-            .iter()
-            .filter_map(|field| Some(Field { reg: source(field.reg)?, ..*field }));
-        Layout { fields: fields.collect(), words: self.words }
+        let moved = |field: &Field| Some(Field { reg: source(field.reg)?, ..*field });
+        Layout { fields: self.fields.iter().filter_map(moved).collect(), words: self.words }
     }
 
     pub fn regs(&self) -> impl Iterator<Item = Reg> {
@@ -171,10 +165,9 @@ impl Interner {
             (hash.rotate_left(29) ^ word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
         let masked = || state.iter().zip(&self.mask).map(|(word, mask)| word & mask);
-        let hash = if let ([word], [mask]) = (state, &self.mask[..]) {
-            mix(0, word & mask)
-        } else {
-            masked().fold(0, mix)
+        let hash = match (state, &self.mask[..]) {
+            ([word], [mask]) => mix(0, word & mask),
+            _ => masked().fold(0, mix),
         };
         let mut slot = self.first_slot(hash);
         while let (known, id @ 1..) = self.slots[slot] {
@@ -193,10 +186,10 @@ impl Interner {
         self.count += 1;
         self.slots[slot] = (hash, self.count);
         if 2 * self.len() > self.slots.len() {
+            // A small table grows faster, to be rehashed less often.
             let larger = vec![(0, 0); self.slots.len() * if self.count < 1 << 16 { 4 } else { 2 }];
-            for entry in
-                std::mem::replace(&mut self.slots, larger).into_iter().filter(|(_, id)| *id > 0)
-            {
+            let old = std::mem::replace(&mut self.slots, larger);
+            for entry in old.into_iter().filter(|(_, id)| *id > 0) {
                 let mut slot = self.first_slot(entry.0);
                 while self.slots[slot].1 != 0 {
                     slot = (slot + 1) & (self.slots.len() - 1);

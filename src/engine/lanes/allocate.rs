@@ -3,13 +3,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tape::{BITS_COLUMNS, Chooser, Column, Operand, Region, TapeStep};
+use super::tape::{BITS_COLUMNS, Chooser, Column, Operand, Region, StageSteps, TapeStep};
 use crate::compile::program::Reg;
 
 #[derive(Default)]
 pub struct ColumnAllocator {
     state: Vec<Reg>,
-    /// By register.
+    /// The column that each register has been given.
     columns: Vec<Column>,
     free_scratch: Vec<Column>,
     pub scratch_columns: u32,
@@ -20,9 +20,14 @@ pub struct ColumnAllocator {
     destinations: FxHashMap<u32, usize>,
 }
 
-/// Steps, and their results.
-type Staged = (Vec<TapeStep>, Vec<Operand>);
 type Registers = FxHashSet<u32>;
+
+/// The registers whose lives end at one step.
+struct Deaths {
+    /// The step sets these, and nothing reads them afterwards.
+    unread: Vec<u32>,
+    last_read: Vec<u32>,
+}
 
 /// Visits the registers that a step reads and does not itself set.
 fn each_outside_read(step: &mut TapeStep, visit: &mut dyn FnMut(u32)) {
@@ -56,58 +61,48 @@ impl ColumnAllocator {
             self.columns[reg.index()] = Column::of_state(index);
         }
         self.state_is_free = vec![false; self.state.len()];
-        self.free_scratch = (0..self.scratch_columns)
-            .rev()
-            .map(|index| Column { index, is_state: false })
-            .collect();
+        self.free_scratch = (0..self.scratch_columns).rev().map(Column::scratch).collect();
         self.destinations.clear();
     }
 
-    /// For a stage whose results are the next state.
-    pub fn allocate_stage(&mut self, (mut steps, mut results): Staged) -> Vec<TapeStep> {
+    /// Allocates a stage whose results are the next state, and leaves them in the state columns.
+    pub fn allocate_stage(&mut self, (mut steps, mut results): StageSteps) -> Vec<TapeStep> {
         self.start_stage();
-        let registers = results
-            .iter()
-            .enumerate()
-            .filter_map(|(state, result)| Some((result.column()?.index, state)));
-        self.destinations = registers.collect();
+        let destination =
+            |(state, result): (usize, &Operand)| Some((result.column()?.index, state));
+        self.destinations = results.iter().enumerate().filter_map(destination).collect();
         let state = self.state.iter().map(|reg| reg.0).collect();
         self.block(&mut steps, state, &mut results, true);
-        // A result that lies in another's column is moved out before any is written.
+        // A result in another state's column is moved out first, or it could be overwritten.
         for (state, result) in results.iter_mut().enumerate() {
-            if result
-                .column()
-                .is_some_and(|column| column.is_state && column != Column::of_state(state))
-            {
+            if result.column().is_some_and(|at| at.is_state && at != Column::of_state(state)) {
                 let to = self.scratch();
-                steps.push(TapeStep::Copy {
-                    to,
-                    from: std::mem::replace(result, Operand::Column(to)),
-                });
+                steps.push(TapeStep::Copy { to, from: *result });
+                *result = Operand::Column(to);
             }
         }
-        let misplaced = results
-            .into_iter()
-            .enumerate()
-            .filter(|(state, result)| result.column() != Some(Column::of_state(*state)));
-        steps.extend(
-            misplaced.map(|(state, from)| TapeStep::Copy { to: Column::of_state(state), from }),
-        );
+        for (to, from) in (0..).map(Column::of_state).zip(results) {
+            if from != Operand::Column(to) {
+                steps.push(TapeStep::Copy { to, from });
+            }
+        }
         steps
     }
 
-    /// For the readings. Also gives the state columns that they read.
-    pub fn allocate_readings(&mut self, readings: Vec<Staged>) -> (Vec<Staged>, Vec<Column>) {
+    /// Allocates the readings, and also gives the state columns that they read.
+    pub fn allocate_readings(
+        &mut self,
+        readings: Vec<StageSteps>,
+    ) -> (Vec<StageSteps>, Vec<Column>) {
         self.start_stage();
         let mut read = Registers::default();
-        let allocate = |(mut steps, mut results): Staged| {
+        let allocate = |(mut steps, mut results): StageSteps| {
             for step in &mut steps {
                 each_outside_read(step, &mut |index| _ = read.insert(index));
             }
             read.extend(registers_in(&results));
-            self.block(&mut steps, Registers::default(), &mut results, false)
-                .into_iter()
-                .for_each(|column| self.release(column));
+            let held = self.block(&mut steps, Registers::default(), &mut results, false);
+            held.into_iter().for_each(|column| self.release(column));
             (steps, results)
         };
         let readings = readings.into_iter().map(allocate).collect();
@@ -118,7 +113,7 @@ impl ColumnAllocator {
     fn scratch(&mut self) -> Column {
         self.free_scratch.pop().unwrap_or_else(|| {
             self.scratch_columns += 1;
-            Column { index: self.scratch_columns - 1, is_state: false }
+            Column::scratch(self.scratch_columns - 1)
         })
     }
 
@@ -131,17 +126,13 @@ impl ColumnAllocator {
     }
 
     fn assign(&mut self, register: &mut Column, is_outermost: bool) {
-        let destination = self
-            .destinations
-            .get(&register.index)
-            .copied()
-            .filter(|&state| is_outermost && self.state_is_free[state]);
-        let column = match destination {
-            Some(state) => {
+        let column = match self.destinations.get(&register.index) {
+            // A region's body may run on packed lanes or not at all, so it never writes the state.
+            Some(&state) if is_outermost && self.state_is_free[state] => {
                 self.state_is_free[state] = false;
                 Column::of_state(state)
             }
-            None => self.scratch(),
+            _ => self.scratch(),
         };
         self.columns[register.index as usize] = column;
         *register = column;
@@ -158,36 +149,38 @@ impl ColumnAllocator {
     ) -> Vec<Column> {
         let mut live = registers_in(&*results);
         let kept = live.clone();
-        // For each step, last first: the registers that it sets but nobody reads, and then those
-        // that it is the last to read.
-        let (mut ends, mut bounds) = (Vec::new(), Vec::new());
+        let mut deaths = Vec::with_capacity(steps.len());
         for step in steps.iter_mut().rev() {
-            let unread = ends.len();
-            step.each_write(&mut |to| ends.extend((!live.contains(&to.index)).then_some(to.index)));
-            bounds.push([unread, ends.len()]);
-            each_outside_read(step, &mut |index| ends.extend(live.insert(index).then_some(index)));
+            let (mut unread, mut last_read) = (Vec::new(), Vec::new());
+            step.each_write(&mut |to| {
+                unread.extend((!live.contains(&to.index)).then_some(to.index))
+            });
+            each_outside_read(step, &mut |read| {
+                last_read.extend(live.insert(read).then_some(read))
+            });
+            deaths.push(Deaths { unread, last_read });
         }
         owns.iter()
             .filter(|index| !live.contains(index))
             .for_each(|&index| self.release(self.columns[index as usize]));
         let mut dying = Vec::new();
-        for (step, [unread, last_read]) in steps.iter_mut().zip(bounds.into_iter().rev()) {
-            let last_read = ends.drain(last_read..).filter(|index| owns.contains(index));
+        for (step, Deaths { unread, last_read }) in steps.iter_mut().zip(deaths.into_iter().rev()) {
+            let last_read = last_read.into_iter().filter(|index| owns.contains(index));
             dying.extend(last_read.map(|index| self.columns[index as usize]));
             let loops = matches!(step, TapeStep::Region(region) if region.loops);
             step.each_write(&mut |column| _ = owns.insert(column.index));
             self.step(step, &mut dying, is_outermost);
-            let unread = ends.drain(unread..).filter(|_| !loops);
+            // A loop reads all that it sets, so its unread registers were also in `last_read`.
+            let unread = unread.into_iter().filter(|_| !loops);
             dying.extend(unread.map(|index| self.columns[index as usize]));
             dying.drain(..).for_each(|column| self.release(column));
         }
         steps.retain(
             |step| !matches!(step, TapeStep::Copy { to, from } if Operand::Column(*to) == *from),
         );
-        results
-            .iter_mut()
-            .filter_map(Operand::column_mut)
-            .for_each(|column| *column = self.columns[column.index as usize]);
+        for column in results.iter_mut().filter_map(Operand::column_mut) {
+            *column = self.columns[column.index as usize];
+        }
         kept.intersection(&owns).map(|&index| self.columns[index as usize]).collect()
     }
 
@@ -196,7 +189,7 @@ impl ColumnAllocator {
         step.each_read(&mut |column| *column = self.columns[column.index as usize]);
         match step {
             TapeStep::Region(region) => return self.region(region, dying, is_outermost),
-            // A pool adds to its totals while it still needs its count, and a chooser likewise.
+            // These write before they have finished reading, so they cannot reuse an input's column.
             TapeStep::Pool { .. } | TapeStep::Choose(_) | TapeStep::Kernel(_) => {}
             TapeStep::Copy { .. }
             | TapeStep::Sum { .. }
@@ -221,17 +214,14 @@ impl ColumnAllocator {
     fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {
         region.inputs =
             body_reads(region).into_iter().map(|index| self.columns[index as usize]).collect();
-        region.inputs.extend(
-            Column::random_bits().into_iter().filter(|_| region.body.iter().any(TapeStep::rolls)),
-        );
+        if region.body.iter().any(TapeStep::rolls) {
+            region.inputs.extend(Column::random_bits());
+        }
         let mut thens: Vec<Operand> = region.merges.iter().map(|merge| merge.then).collect();
         let held = self.block(&mut region.body, Registers::default(), &mut thens, false);
         let mut readers: FxHashMap<Column, u32> = FxHashMap::default();
-        for column in thens
-            .iter()
-            .chain(region.merges.iter().map(|merge| &merge.otherwise))
-            .filter_map(|operand| operand.column())
-        {
+        let otherwises = region.merges.iter().map(|merge| merge.otherwise);
+        for column in thens.iter().copied().chain(otherwises).filter_map(Operand::column) {
             *readers.entry(column).or_default() += 1;
         }
         for (merge, then) in region.merges.iter_mut().zip(thens) {

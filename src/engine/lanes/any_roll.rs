@@ -29,28 +29,29 @@ impl<T: Width> AnyRoll<'_, T> {
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Bailout> {
         let (page, dice) = (self.page, self.dice);
-        let sorts =
-            dice.reading.is_some_and(|(reading, _)| !matches!(reading, DiceScoring::Count(_)));
         let throws = i64::from(dice.most_throws());
         let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
         for (chunk, target) in page.column(to).iter().enumerate() {
             let count = page.load(simd, dice.count, chunk);
             let sides = count.simd_gt(zero).select(page.load(simd, dice.sides, chunk), one);
-            let (most, top): (i32, i32) = (count.reduce_max().into(), sides.reduce_max().into());
-            let mut largest = dice.faces.show(top).max(top);
+            let (most_dice, most_sides): (i32, i32) =
+                (count.reduce_max().into(), sides.reduce_max().into());
+            let mut largest = dice.faces.show(most_sides).max(most_sides);
             if let Some(min) = dice.min {
                 largest = largest.max(page.load(simd, min, chunk).reduce_max().into());
             }
-            if top > SMALL_DIE
-                || i64::from(most) * i64::from(largest) * throws > T::LARGEST.into()
-                || (sorts && (most as usize > MOST_SORTED || dice.faces == Faces::Fudge))
-            {
+            let kept = self.kept_ranks(simd, chunk, count);
+            // `sorted` needs every face to be above 0, and a Fudge die shows -1, 0 or 1.
+            let cannot_sort = most_dice as usize > MOST_SORTED || dice.faces == Faces::Fudge;
+            let may_overflow =
+                i64::from(most_dice) * i64::from(largest) * throws > T::LARGEST.into();
+            if most_sides > SMALL_DIE || may_overflow || (kept.is_some() && cannot_sort) {
                 target.0.set(self.lane_by_lane(chunk)?);
-            } else if sorts {
-                target.store::<S>(self.sorted(simd, chunk, count, most, sides));
+            } else if let Some(kept) = kept {
+                target.store::<S>(self.sorted(simd, chunk, (count, most_dice), sides, kept));
             } else {
                 let mut total = zero;
-                for die in 0..most {
+                for die in 0..most_dice {
                     let rolled = splat::<S, T>(simd, die).simd_lt(count);
                     total += rolled.select(self.die_value(simd, chunk, die, sides, rolled), zero);
                 }
@@ -79,6 +80,7 @@ impl<T: Width> AnyRoll<'_, T> {
     fn face_value<S: Simd>(&self, simd: S, mut index: Vector<S, T>) -> Vector<S, T> {
         let mut shown = splat::<S, T>(simd, self.dice.faces.show(1));
         if let Faces::Digits(digits) = self.dice.faces {
+            // A die such as d66 shows the index's base-6 digits as decimal ones.
             for digit in (1..digits).rev() {
                 let step = splat::<S, T>(simd, 6_i32.pow(digit));
                 let worth = splat::<S, T>(simd, 10_i32.pow(digit));
@@ -120,66 +122,83 @@ impl<T: Width> AnyRoll<'_, T> {
             }
             _ => None,
         };
-        let (mut total, mut going, mut hits, mut top) = (last, rolled, zero, sides);
+        let (mut total, mut exploding, mut score_of_throws, mut top_face) =
+            (last, rolled, zero, sides);
         if let Some(explode) = self.dice.explode {
-            top = self.face_value(simd, sides - one);
+            top_face = self.face_value(simd, sides - one);
             let (trigger, number) = match explode {
                 Explode::On(test, number) => (test, self.page.load(simd, number, chunk)),
-                Explode::Top | Explode::Compounding => (Comparison::Equal, top),
+                Explode::Top | Explode::Compounding => (Comparison::Equal, top_face),
             };
             for explosion in 0..=limits::EXPLOSIONS {
                 if let Some((test, target)) = counted {
-                    hits += (going & compare::<S, T>(test, last, target)).select(one, zero);
+                    score_of_throws +=
+                        (exploding & compare::<S, T>(test, last, target)).select(one, zero);
                 }
-                going &= compare::<S, T>(trigger, last, number);
-                if explosion == limits::EXPLOSIONS || !going.any_true() {
+                exploding &= compare::<S, T>(trigger, last, number);
+                if explosion == limits::EXPLOSIONS || !exploding.any_true() {
                     break;
                 }
                 self.capped |= explosion + 1 == limits::EXPLOSIONS;
                 last = self.throw(simd, chunk, die, Throw::Explosion(explosion), sides);
-                total = going.select(total + last, total);
+                total = exploding.select(total + last, total);
             }
         }
         let Some((test, target)) = counted else { return total };
-        let whole = compare::<S, T>(test, total, target).select(one, zero);
+        let score_of_total = compare::<S, T>(test, total, target).select(one, zero);
         if !self.dice.may_score_each_throw() {
-            return whole;
+            return score_of_total;
         }
-        let in_reach =
-            if test == Comparison::Greater { target.simd_lt(top) } else { target.simd_le(top) };
-        in_reach.select(hits, whole)
+        // Each throw scores by itself, unless the target is so high that only their total can.
+        let one_throw_can_score = if test == Comparison::Greater {
+            target.simd_lt(top_face)
+        } else {
+            target.simd_le(top_face)
+        };
+        one_throw_can_score.select(score_of_throws, score_of_total)
     }
 
-    /// Sorts from the highest down. A die that is not rolled counts as 0, and so sinks to the end.
+    /// The range of ranks that are kept, where 0 is the highest die. None if no sort is needed.
+    #[inline(always)]
+    fn kept_ranks<S: Simd>(
+        &self,
+        simd: S,
+        chunk: usize,
+        count: Vector<S, T>,
+    ) -> Option<[Vector<S, T>; 2]> {
+        let ((scoring, number), zero) = (self.dice.reading?, splat::<S, T>(simd, 0));
+        let number = self.page.load(simd, number, chunk).max(zero).min(count);
+        match scoring {
+            DiceScoring::KeepHighest => Some([zero, number]),
+            DiceScoring::KeepLowest => Some([count - number, count]),
+            DiceScoring::DropHighest => Some([number, count]),
+            DiceScoring::DropLowest => Some([zero, count - number]),
+            DiceScoring::Count(_) => None,
+        }
+    }
+
+    /// Sorts the dice and adds up the kept ranks. A die that is not rolled is 0, and so sorts last.
     #[inline(always)]
     fn sorted<S: Simd>(
         &mut self,
         simd: S,
         chunk: usize,
-        count: Vector<S, T>,
-        most: i32,
+        (count, most_dice): (Vector<S, T>, i32),
         sides: Vector<S, T>,
+        [first, end]: [Vector<S, T>; 2],
     ) -> Vector<S, T> {
         let zero = splat::<S, T>(simd, 0);
         let mut descending = [zero; MOST_SORTED];
-        for die in 0..most {
+        for die in 0..most_dice {
             let rolled = splat::<S, T>(simd, die).simd_lt(count);
             let mut sinking = rolled.select(self.die_value(simd, chunk, die, sides, rolled), zero);
             for held in &mut descending[..=die as usize] {
                 (*held, sinking) = (held.max(sinking), held.min(sinking));
             }
         }
-        let (reading, number) =
-            self.dice.reading.unwrap_or((DiceScoring::DropLowest, Operand::Number(0)));
-        let number = self.page.load(simd, number, chunk).max(zero).min(count);
-        let (first, end) = match reading {
-            DiceScoring::KeepHighest => (zero, number),
-            DiceScoring::KeepLowest => (count - number, count),
-            DiceScoring::DropHighest => (number, count),
-            DiceScoring::DropLowest | DiceScoring::Count(_) => (zero, count - number),
-        };
+
         let mut total = zero;
-        for (face, index) in descending.iter().zip(0..most) {
+        for (face, index) in descending.iter().zip(0..most_dice) {
             let index = splat::<S, T>(simd, index);
             total += (first.simd_le(index) & index.simd_lt(end)).select(*face, zero);
         }
@@ -189,17 +208,13 @@ impl<T: Width> AnyRoll<'_, T> {
     #[inline(never)]
     fn lane_by_lane(&mut self, chunk: usize) -> Result<T::Array, Bailout> {
         let numbers = self.dice.map(|&operand| self.page.lanes_of(operand, chunk));
-        let (mut results, mut falls) = (T::Array::default(), Vec::new());
+        let (mut results, mut dice_results) = (T::Array::default(), Vec::new());
         for (lane, result) in results.as_mut().iter_mut().enumerate() {
-            let roller = Roller {
-                bits: RandomBits::of(self.page).lane(chunk, lane),
-                day_key: self.day_key,
-                roll: self.key,
-            };
-            *result = narrowed(
-                roller.roll(&numbers.map(|lanes| lanes.as_ref()[lane].into()), &mut falls),
-            )?;
-            self.capped |= falls.iter().any(|die_value| die_value.explosions == limits::EXPLOSIONS);
+            let bits = RandomBits::of(self.page).lane(chunk, lane);
+            let roller = Roller { bits, day_key: self.day_key, roll: self.key };
+            let dice = numbers.map(|lanes| lanes.as_ref()[lane].into());
+            *result = narrowed(roller.roll(&dice, &mut dice_results))?;
+            self.capped |= dice_results.iter().any(|die| die.explosions == limits::EXPLOSIONS);
         }
         Ok(results)
     }

@@ -132,6 +132,7 @@ pub fn divide<S: Simd, T: Width>(
     if divisor.count_ones() == 1 {
         return fill!(page, to, |chunk| (a[chunk].load(simd) + plus) >> (shift + 1));
     }
+    // Multiplying by a scaled reciprocal replaces the division: see `Width::divide`.
     let multiplier = Cell::new((1_u64 << (bits + shift + 1)).div_ceil(divisor as u64) as u32);
     let multiplier = reread(&multiplier);
     fill!(page, to, |chunk| {
@@ -183,10 +184,9 @@ pub fn look_up<S: Simd, T: Width>(
     table: &Table,
 ) {
     let index = page.column(index);
-    with_entries!(simd, table, |entry| fill!(page, to, |chunk| Entries::<S, T>::at(
-        entry,
-        index[chunk].load(simd)
-    )));
+    with_entries!(simd, table, |entries| {
+        fill!(page, to, |chunk| Entries::<S, T>::at(entries, index[chunk].load(simd)))
+    });
 }
 
 /// The least and the most of any lane.
@@ -243,21 +243,23 @@ fn divide_by_column<S: Simd, T: Width>(
     b: Operand,
 ) -> Result<(), Bailout> {
     let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
-    let mut smallest = one;
+    let mut least_divisor = one;
     fill!(page, to, |chunk| {
         let (a, b) = (page.load(simd, a, chunk), page.load(simd, b, chunk));
         let quotient = Vector::<S, T>::load_array(simd, T::quotients(a.to_array(), b.to_array()));
-        let (rest, size) = (a - quotient * b, b.max(zero - b));
-        let part = rest.max(zero - rest);
-        smallest = smallest.min(size);
+        let (rest, abs_divisor) = (a - quotient * b, b.max(zero - b));
+        let abs_rest = rest.max(zero - rest);
+        least_divisor = least_divisor.min(abs_divisor);
         match op {
             Op::Remainder => rest,
-            Op::DivideUp => quotient + part.min(one),
-            Op::DivideNearest => quotient + part.simd_ge(size - part).select(one, zero),
+            Op::DivideUp => quotient + abs_rest.min(one),
+            Op::DivideNearest => {
+                quotient + abs_rest.simd_ge(abs_divisor - abs_rest).select(one, zero)
+            }
             _ => quotient,
         }
     });
-    if smallest.simd_eq(zero).any_true() { Err(Bailout) } else { Ok(()) }
+    if least_divisor.simd_eq(zero).any_true() { Err(Bailout) } else { Ok(()) }
 }
 
 #[inline(always)]
@@ -283,14 +285,10 @@ fn checked_sum<S: Simd, T: Width>(
         });
     });
     // `SaturatingSub` also differs from the wrapped sum where it stops at 0, which is no overflow.
-    if wrong.simd_eq(zero).all_true()
+    let fits = wrong.simd_eq(zero).all_true()
         || (op == Op::SaturatingSub
-            && largest_abs(simd, page, Operand::Column(to)) < T::LARGEST.into())
-    {
-        Ok(())
-    } else {
-        Err(Bailout)
-    }
+            && largest_abs(simd, page, Operand::Column(to)) < T::LARGEST.into());
+    if fits { Ok(()) } else { Err(Bailout) }
 }
 
 #[inline(never)]
@@ -304,9 +302,8 @@ fn lane_by_lane<T: Width>(
     for (chunk, target) in page.column(to).iter().enumerate() {
         let (mut results, right) = (page.lanes_of(a, chunk), page.lanes_of(b, chunk));
         for (result, &right) in results.as_mut().iter_mut().zip(right.as_ref()) {
-            *result = narrowed(
-                op.apply_wide((*result).into().into(), right.into().into()).map_err(|_| Bailout)?,
-            )?;
+            let wide = op.apply_wide((*result).into().into(), right.into().into());
+            *result = narrowed(wide.map_err(|_| Bailout)?)?;
         }
         target.0.set(results);
     }

@@ -2,7 +2,7 @@
 
 use super::allocate::ColumnAllocator;
 use super::fuse::Fuser;
-use super::tape::{BITS_COLUMNS, Chooser, Column, Operand, TapeStep};
+use super::tape::{BITS_COLUMNS, Chooser, Column, StageSteps, TapeStep};
 use super::tiered::TieredTape;
 use crate::compile::program::{FINISHED, Program, StateKind, Term};
 
@@ -13,7 +13,7 @@ pub struct Tapes {
     pub day: TieredTape,
     pub next_cycle: TieredTape,
     /// The steps of each, and its result: one operand, or a wide value's low and high halves.
-    pub readings: Vec<(Vec<TapeStep>, Vec<Operand>)>,
+    pub readings: Vec<StageSteps>,
     pub horizon: u32,
     pub cycles: u32,
     pub may_finish: bool,
@@ -23,7 +23,7 @@ pub struct Tapes {
     pub state_kinds: Vec<StateKind>,
     pub state_columns: usize,
     pub scratch_columns: usize,
-    /// The state columns that can differ between lanes, and so must move when lanes are packed.
+    /// The state columns that can differ between lanes, and so must move when lanes are dropped.
     pub varying_columns: Vec<Column>,
     /// The state that the readings need from a finished trajectory.
     pub read_state: Vec<Column>,
@@ -48,11 +48,8 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let [opening, day, next_cycle]: [Vec<TapeStep>; 3] = changes
         .map(|stage| allocator.allocate_stage(stage).into_iter().chain(guards.clone()).collect());
     let (readings, read_state) = allocator.allocate_readings(readings);
-    let varying = code
-        .state
-        .iter()
-        .enumerate()
-        .filter(|(_, state)| program.ranges[state.reg.index()].only().is_none());
+    let varies = |&place: &usize| program.ranges[code.state[place].reg.index()].only().is_none();
+    let varying = (0..code.state.len()).filter(varies).map(Column::of_state);
     let rolls = [&opening, &day, &next_cycle].into_iter().flatten().any(TapeStep::rolls);
     Some(Tapes {
         rolls,
@@ -63,7 +60,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
         varying_columns: Column::random_bits()
             .into_iter()
             .filter(|_| rolls)
-            .chain(varying.map(|(place, _)| Column::of_state(place)))
+            .chain(varying)
             .collect(),
         horizon: code.horizon,
         cycles: code.cycles,

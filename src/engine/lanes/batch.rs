@@ -27,7 +27,7 @@ impl Batch {
         batch.padded()
     }
 
-    /// Any trajectories, by their random bits.
+    /// A batch of trajectories that need not be consecutive, given the random bits of each.
     pub fn of_bits(seed: u64, first: u64, bits: &[u64]) -> Self {
         let mut batch = Batch::empty(seed, first, bits.len());
         batch.extend(bits);
@@ -48,12 +48,14 @@ impl Batch {
 
     fn padded(mut self) -> Self {
         for quarter in &mut self.quarters {
-            quarter.resize(
-                self.lanes.next_multiple_of(i16::LANES),
-                quarter.last().copied().unwrap_or(0),
-            );
+            let last = quarter.last().copied().unwrap_or(0);
+            quarter.resize(self.lanes.next_multiple_of(i16::LANES), last);
         }
         self
+    }
+
+    pub fn trajectories(&self) -> std::ops::Range<u64> {
+        self.first..self.first + self.lanes as u64
     }
 
     pub fn lanes(&self) -> usize {

@@ -6,7 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tape::{Chooser, Column, Merge, Operand, RangeTest, Region, Sum, Table, TapeStep, Test};
+use super::tape::{
+    self, Chooser, Column, Merge, Operand, RangeTest, Region, StageSteps, Sum, Table, TapeStep,
+    Test,
+};
 use crate::compile::key::Key;
 use crate::compile::program::{Branch, Instr, Program, Reg, Repeat, Roll, Stage, Term};
 use crate::compile::{cost, is_plain};
@@ -22,36 +25,37 @@ pub struct Fuser<'a> {
     uses: Vec<u32>,
     /// By register: whether a step selected so far reads it.
     wanted: Vec<bool>,
-    /// For a roll such as `3d4`: an earlier roll that already threw its first dice, and how many.
+    /// A roll such as `3d4` shares its first dice with an earlier, smaller roll of the same key.
+    /// This gives that roll and its count, so that only the extra dice are thrown.
     continues: FxHashMap<Reg, (Reg, i32)>,
     /// How many loops lie around the current block, and around each plain roll.
     depth: usize,
     roll_depths: FxHashMap<Reg, usize>,
     /// The steps of the current block, last first.
     steps: Vec<TapeStep>,
-    /// Set when a constant or a result is known not to fit a lane.
-    too_wide: bool,
+    /// Set when a value cannot fit a lane, or a step needs a column where it has a constant.
+    has_failed: bool,
 }
 
+/// A register's column until allocation. Use [`Fuser::want`] for one that a step reads.
 fn column(reg: Reg) -> Column {
-    Column { index: reg.0, is_state: false }
+    Column::scratch(reg.0)
 }
 
 impl<'a> Fuser<'a> {
     pub fn new(program: &'a Program, largest: i32) -> Self {
         let count = program.ranges.len();
-        let (sources, uses, wanted) = (vec![None; count], vec![0; count], vec![false; count]);
         Fuser {
             program,
             largest,
-            sources,
-            uses,
-            wanted,
+            sources: vec![None; count],
+            uses: vec![0; count],
+            wanted: vec![false; count],
             continues: FxHashMap::default(),
             depth: 0,
             roll_depths: FxHashMap::default(),
             steps: Vec::new(),
-            too_wide: false,
+            has_failed: false,
         }
     }
 
@@ -59,14 +63,14 @@ impl<'a> Fuser<'a> {
         self.wanted.len()
     }
 
-    pub fn stage(&mut self, stage: &'a Stage) -> Option<(Vec<TapeStep>, Vec<Operand>)> {
+    pub fn stage(&mut self, stage: &'a Stage) -> Option<StageSteps> {
         let mut count =
             |term: Term| term.reg().into_iter().for_each(|reg| self.uses[reg.index()] += 1);
         stage.body.iter().for_each(|instr| instr.each_read(&mut count));
         stage.results.iter().copied().for_each(count);
-        let results = stage.results.iter().map(|&result| self.operand(result)).collect();
+        let results = self.operands(&stage.results);
         let steps = self.block(&stage.body, Vec::new());
-        (!self.too_wide).then_some((steps, results))
+        (!self.has_failed).then_some((steps, results))
     }
 
     fn block(&mut self, block: &'a [Instr], last_steps: Vec<TapeStep>) -> Vec<TapeStep> {
@@ -90,10 +94,8 @@ impl<'a> Fuser<'a> {
                     self.sources[roll.to.index()] = Some(instr);
                     self.roll_depths.insert(roll.to, self.depth);
                     let count = roll.dice.count.constant().unwrap_or(0);
-                    if let Some(earlier) = rolled
-                        .insert((roll.key, roll.dice.sides), (roll.to, count))
-                        .filter(|(_, thrown)| *thrown < count)
-                    {
+                    let earlier = rolled.insert((roll.key, roll.dice.sides), (roll.to, count));
+                    if let Some(earlier) = earlier.filter(|(_, thrown)| *thrown < count) {
                         self.continues.insert(roll.to, earlier);
                         self.uses[earlier.0.index()] += 1;
                     }
@@ -109,15 +111,20 @@ impl<'a> Fuser<'a> {
 
     fn operand(&mut self, term: Term) -> Operand {
         match term {
-            Term::Reg(reg) => Operand::Column(self.column(reg)),
+            Term::Reg(reg) => Operand::Column(self.want(reg)),
             Term::Const(number) => {
-                self.too_wide |= !self.fits(term);
+                self.has_failed |= !self.fits(term);
                 Operand::Number(number)
             }
         }
     }
 
-    fn column(&mut self, reg: Reg) -> Column {
+    fn operands(&mut self, terms: &[Term]) -> Vec<Operand> {
+        terms.iter().map(|&term| self.operand(term)).collect()
+    }
+
+    /// Gives a register's column, and records that the instruction which sets it is needed.
+    fn want(&mut self, reg: Reg) -> Column {
         self.wanted[reg.index()] = true;
         column(reg)
     }
@@ -144,25 +151,19 @@ impl<'a> Fuser<'a> {
             {
                 return;
             }
-            Instr::Compute { to, op, a, b, .. } => match self.compute(column(*to), instr) {
-                Some(step) => step,
-                None => TapeStep::Checked {
-                    to: column(*to),
-                    op: *op,
-                    a: self.operand(*a),
-                    b: self.operand(*b),
-                },
-            },
+            Instr::Compute { to, op, a, b, .. } => {
+                self.compute(column(*to), instr).unwrap_or_else(|| {
+                    let (a, b) = (self.operand(*a), self.operand(*b));
+                    TapeStep::Checked { to: column(*to), op: *op, a, b }
+                })
+            }
             Instr::Select { to, when, then, otherwise } => {
                 self.select(column(*to), *when, *then, *otherwise)
             }
             Instr::Lookup { to, index, table } => {
-                self.too_wide |= !self.fits(Term::Reg(*to));
-                TapeStep::Lookup {
-                    to: column(*to),
-                    index: self.in_column(*index),
-                    table: Box::new(Table::new(table.clone())),
-                }
+                self.has_failed |= !self.fits(Term::Reg(*to));
+                let table = Box::new(Table::new(table.clone()));
+                TapeStep::Lookup { to: column(*to), index: self.in_column(*index), table }
             }
             Instr::Roll(roll) if is_plain(&roll.dice) && !self.wanted[roll.to.index()] => return,
             Instr::Roll(roll) if is_plain(&roll.dice) => match self.continues.get(&roll.to) {
@@ -194,12 +195,8 @@ impl<'a> Fuser<'a> {
                 flag: choose.is_in_limbs.then(|| self.fresh()),
                 choice: choose.choice,
                 member: choose.member,
-                observed: choose
-                    .observed
-                    .iter()
-                    .map(|&observable| self.operand(observable))
-                    .collect(),
-                allowed: choose.allowed.iter().map(|&may| self.operand(may)).collect(),
+                observed: self.operands(&choose.observed),
+                allowed: self.operands(&choose.allowed),
                 active: self.operand(choose.active),
             })),
             Instr::Check { fails, .. } => TapeStep::Check { fails: self.operand(*fails) },
@@ -214,10 +211,10 @@ impl<'a> Fuser<'a> {
         self.steps.push(step);
     }
 
-    /// The builder folds what is constant, so these are always registers.
+    /// The builder folds constant indexes and conditions, so the term should be a register.
     fn in_column(&mut self, term: Term) -> Column {
-        self.too_wide |= term.reg().is_none();
-        self.column(term.reg().unwrap_or(Reg(0)))
+        self.has_failed |= term.reg().is_none();
+        self.want(term.reg().unwrap_or(Reg(0)))
     }
 
     /// A step that needs no overflow check, if there is one.
@@ -234,7 +231,7 @@ impl<'a> Fuser<'a> {
         Some(match (op, a, b) {
             (Op::Compare(_), ..) => self.select(to, Term::Reg(reg), Term::ONE, Term::ZERO),
             (_, Term::Reg(a), _) if is_unchecked => {
-                TapeStep::Unchecked { to, op, a: self.column(a), b: self.operand(b) }
+                TapeStep::Unchecked { to, op, a: self.want(a), b: self.operand(b) }
             }
             (Op::Divide, Term::Reg(a), Term::Const(divisor @ 2..)) if self.fits(b) => {
                 let (a, plus) = match self.sole_source(Term::Reg(a)) {
@@ -247,7 +244,7 @@ impl<'a> Fuser<'a> {
                     }) if self.fits(Term::Reg(a)) && self.fits(Term::Const(plus)) => (inner, plus),
                     _ => (a, 0),
                 };
-                TapeStep::Divide { to, a: self.column(a), plus, divisor }
+                TapeStep::Divide { to, a: self.want(a), plus, divisor }
             }
             _ => return None,
         })
@@ -283,6 +280,7 @@ impl<'a> Fuser<'a> {
     fn sum(&mut self, to: Column, mut sum: Sum<Term>) -> TapeStep {
         let Sum { subtract, low, high, .. } = sum;
         let (orders, mut range_test) = ([(sum.a, sum.b), (sum.b, sum.a)], None);
+        // The sum absorbs a die, or an amount that is 0 unless a test passes, from either side.
         for (a, b) in orders.into_iter().take(if subtract { 1 } else { 2 }) {
             match self.sole_source(b) {
                 Some(Instr::Roll(roll))
@@ -310,17 +308,15 @@ impl<'a> Fuser<'a> {
         TapeStep::Sum { to, sum: Sum { a, b, subtract, low, high }, range_test }
     }
 
-    /// Emits a step for each die of a plain roll after the `first`, and returns the `first`'s step.
+    /// Adds a plain roll's dice, from number `first` on, to `plus`. Steps are listed last first,
+    /// so this pushes those of the later dice and returns the earliest, for the caller to push.
     fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> TapeStep {
-        let [count, sides] =
-            [roll.dice.count, roll.dice.sides].map(|term| term.constant().unwrap_or(1));
-        self.too_wide |= !self.fits(Term::Reg(roll.to));
-        let die = |to, die, plus| TapeStep::Die {
-            to,
-            throw: throw_key(roll.key, die, Throw::First),
-            sides,
-            plus,
+        let (Term::Const(count), Term::Const(sides)) = (roll.dice.count, roll.dice.sides) else {
+            unreachable!("a plain roll has a constant count and size")
         };
+        self.has_failed |= !self.fits(Term::Reg(roll.to));
+        let throw = |die| throw_key(roll.key, die, Throw::First);
+        let die = |to, die, plus| TapeStep::Die { to, throw: throw(die), sides, plus };
         for later in (first + 1..count).rev() {
             let so_far = self.fresh();
             self.steps.push(die(to, later, Operand::Column(so_far)));
@@ -329,6 +325,7 @@ impl<'a> Fuser<'a> {
         die(to, first, self.operand(plus))
     }
 
+    /// The comparison that sets `when`. The builder has reduced every one to `Less` or `Equal`.
     fn comparison(&self, when: Term) -> Option<(Comparison, Reg, Term)> {
         match self.sources[when.reg()?.index()]? {
             &Instr::Compute { op: Op::Compare(comparison), a: Term::Reg(a), b, .. } => {
@@ -344,18 +341,17 @@ impl<'a> Fuser<'a> {
 
     /// The test that passes where `when` has the given truth.
     fn range_test(&mut self, when: Term, truth: bool) -> RangeTest {
-        let (smallest, size) = (-i64::from(self.largest) - 1, 2 * (i64::from(self.largest) + 1));
+        let smallest = tape::smallest(self.largest);
+        let size = -2 * smallest;
         let (subject, mut start, mut length) = match self.comparison(when) {
             Some((comparison, reg, Term::Const(number))) => {
-                let subject = Term::Reg(reg);
-                self.too_wide |= !self.fits(Term::Const(number));
-                let number = i64::from(number);
-                if comparison == Comparison::Less {
-                    (subject, smallest, number - smallest)
-                } else {
-                    (subject, number, 1)
+                self.has_failed |= !self.fits(Term::Const(number));
+                match comparison {
+                    Comparison::Less => (Term::Reg(reg), smallest, i64::from(number) - smallest),
+                    _ => (Term::Reg(reg), number.into(), 1),
                 }
             }
+            // Ranges wrap around, so this one holds every number but 0.
             _ => (when, 1, size - 1),
         };
         if !truth {
@@ -366,8 +362,8 @@ impl<'a> Fuser<'a> {
 
     fn select(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> TapeStep {
         let test = match self.between_columns(when) {
-            Some((Comparison::Less, a, b)) => Test::Less(self.column(a), self.column(b)),
-            Some((_, a, b)) => Test::Equal(self.column(a), self.column(b)),
+            Some((Comparison::Less, a, b)) => Test::Less(self.want(a), self.want(b)),
+            Some((_, a, b)) => Test::Equal(self.want(a), self.want(b)),
             None => Test::Within(self.range_test(when, true)),
         };
         TapeStep::Select { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
@@ -382,14 +378,8 @@ impl<'a> Fuser<'a> {
         });
         let merges = merges.collect();
         let (when, body) = (self.in_column(branch.when), self.block(&branch.then, Vec::new()));
-        TapeStep::Region(Box::new(Region {
-            when,
-            loops: false,
-            body,
-            merges,
-            inputs: Vec::new(),
-            cost: cost(&branch.then),
-        }))
+        let (inputs, cost) = (Vec::new(), cost(&branch.then));
+        TapeStep::Region(Box::new(Region { when, loops: false, body, merges, inputs, cost }))
     }
 
     fn repeat(&mut self, repeat: &'a Repeat) {
@@ -398,32 +388,26 @@ impl<'a> Fuser<'a> {
         for carried in &repeat.carried {
             let mut then = self.operand(carried.next);
             // Merges are written one by one, so none may read what another writes.
-            if carried
-                .next
-                .reg()
-                .is_some_and(|next| repeat.carried.iter().any(|other| other.reg == next))
-            {
+            if repeat.carried.iter().any(|other| Term::Reg(other.reg) == carried.next) {
                 let to = self.fresh();
                 copies.push(TapeStep::Copy { to, from: then });
                 then = Operand::Column(to);
             }
-            merges.push(Merge {
-                to: column(carried.reg),
-                then,
-                otherwise: Operand::Column(column(carried.reg)),
-            });
+            let to = column(carried.reg);
+            merges.push(Merge { to, then, otherwise: Operand::Column(to) });
         }
         self.depth += 1;
         let (when, body) = (merges[0].to, self.block(&repeat.body, copies));
         self.depth -= 1;
-        self.steps.push(TapeStep::Region(Box::new(Region {
+        let region = Region {
             when,
             loops: true,
             body,
             merges,
             inputs: Vec::new(),
             cost: cost(&repeat.body),
-        })));
+        };
+        self.steps.push(TapeStep::Region(Box::new(region)));
         for carried in &repeat.carried {
             let from = self.operand(carried.first);
             self.steps.push(TapeStep::Copy { to: column(carried.reg), from });

@@ -172,15 +172,13 @@ impl<T: Width> Interpreter<'_, T> {
                 let mut marks = [0; PAGE];
                 let marks = &mut marks[..page.chunks];
                 for pass in 0.. {
+                    // A loop can run for long, so it checks now and then whether it was cancelled.
                     if pass % 64 == 63 {
                         halt::if_asked();
                     }
                     let when = page.column(region.when);
-                    let active = if packing::any_true(simd, when) {
-                        packing::mark_true(simd, when, marks)
-                    } else {
-                        0
-                    };
+                    let is_taken = packing::any_true(simd, when);
+                    let active = if is_taken { packing::mark_true(simd, when, marks) } else { 0 };
                     let day_key = if region.loops { day_key.with(pass) } else { day_key };
                     if active == 0 {
                         for &Merge { to, otherwise, .. } in &region.merges {
@@ -208,6 +206,7 @@ impl<T: Width> Interpreter<'_, T> {
     /// Whether the work saved on idle lanes is more than that of moving the columns in and out.
     fn packing_pays(&self, region: &Region, page: &Page<T>, active: usize) -> bool {
         let saved = (page.chunks - active.div_ceil(T::LANES)) * region.cost;
+        // A column is moved by whole chunks or lane by lane, whichever is cheaper.
         let moving = (page.chunks * self.moving_cost).min(active + page.chunks / 2);
         page.depth < PACKED_PAGES && saved > (region.inputs.len() + region.merges.len()) * moving
     }
@@ -224,13 +223,8 @@ impl<T: Width> Interpreter<'_, T> {
         active: usize,
     ) -> Result<(), Bailout> {
         let lanes = packing::marked_among::<T>(marks, page.lanes);
-        let inner = Page {
-            starts: self.packed_starts[page.depth],
-            chunks: active.div_ceil(T::LANES),
-            lanes,
-            depth: page.depth + 1,
-            ..*page
-        };
+        let (starts, chunks) = (self.packed_starts[page.depth], active.div_ceil(T::LANES));
+        let inner = Page { starts, chunks, lanes, depth: page.depth + 1, ..*page };
         let moves = &mut self.moves[page.depth];
         moves.plan::<S, T>(simd, marks, Direction::Gather);
         for &input in &region.inputs {
@@ -261,9 +255,8 @@ fn merge_in_place<S: Simd, T: Width>(
 ) {
     with_sources!(simd, page, [then, otherwise], {
         for (chunk, (target, &mark)) in page.column(to).iter().zip(marks).enumerate() {
-            target.store::<S>(
-                packing::mask::<S, T>(simd, mark).select(then.at(chunk), otherwise.at(chunk)),
-            );
+            let is_marked = packing::mask::<S, T>(simd, mark);
+            target.store::<S>(is_marked.select(then.at(chunk), otherwise.at(chunk)));
         }
     });
 }
@@ -272,9 +265,9 @@ fn merge_in_place<S: Simd, T: Width>(
 #[inline(always)]
 fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Operand) -> [i64; 2] {
     let zero = splat::<S, T>(simd, 0);
-    let (mut rises, mut falls, mut whole) = (zero, zero, page.lanes / T::LANES);
+    let (mut rises, mut falls, mut full_chunks) = (zero, zero, page.lanes / T::LANES);
     with_sources!(simd, page, [before, after], {
-        for chunk in 0..whole.min(page.chunks) {
+        for chunk in 0..full_chunks.min(page.chunks) {
             let higher = before.at(chunk).max(after.at(chunk));
             rises = rises.saturating_add(higher.saturating_sub(before.at(chunk)));
             falls = falls.saturating_add(higher.saturating_sub(after.at(chunk)));
@@ -282,6 +275,7 @@ fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Oper
     });
     let mut totals = [0, 0];
     let largest: i32 = rises.max(falls).reduce_max().into();
+    // Small totals are summed within the vector, where they cannot overflow a lane.
     if largest <= T::LARGEST / T::LANES as i32 {
         totals = [i64::from(rises.reduce_sum().into()), i64::from(falls.reduce_sum().into())];
     } else if largest < T::LARGEST {
@@ -290,9 +284,9 @@ fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Oper
         }
     } else {
         // A total may have saturated, so every lane is counted again below.
-        whole = 0;
+        full_chunks = 0;
     }
-    for chunk in whole..page.lanes.div_ceil(T::LANES) {
+    for chunk in full_chunks..page.lanes.div_ceil(T::LANES) {
         let (before, after) = (page.load(simd, before, chunk), page.load(simd, after, chunk));
         for (&before, &after) in
             before.as_slice().iter().zip(after.as_slice()).take(page.lanes - chunk * T::LANES)

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::assemble::{Tapes, assemble};
-use super::tape::{BITS_COLUMNS, Column, Operand, RangeTest, Region, Sum, TapeStep, Test};
+use super::tape::{self, BITS_COLUMNS, Column, Operand, RangeTest, Region, Sum, TapeStep, Test};
 use super::vector::Width;
 use crate::compile::key::Key;
 use crate::compile::listing::{self, Names, assignment, line, operation, short_key};
@@ -134,11 +134,8 @@ impl TapeListing {
         self.steps(f, depth + 1, &region.body)?;
         region.merges.iter().try_for_each(|merge| {
             let (to, then) = (self.column(merge.to), self.operand(merge.then));
-            line(
-                f,
-                depth + 1,
-                &format!("{to} <- {then}, elsewhere {}", self.operand(merge.otherwise)),
-            )
+            let otherwise = self.operand(merge.otherwise);
+            line(f, depth + 1, &format!("{to} <- {then}, elsewhere {otherwise}"))
         })
     }
 
@@ -164,7 +161,7 @@ impl TapeListing {
 
     /// Turns a [`RangeTest`], which wraps, back into the comparison that it stands for.
     fn range_test(&self, range_test: RangeTest) -> String {
-        let (column, smallest) = (self.column(range_test.column), -i64::from(self.largest) - 1);
+        let (column, smallest) = (self.column(range_test.column), tape::smallest(self.largest));
         let wrapped = |number: i64| (number - smallest).rem_euclid(-2 * smallest) + smallest;
         let start = wrapped(smallest - i64::from(range_test.bias));
         let end = wrapped(i64::from(range_test.limit) - i64::from(range_test.bias));

@@ -5,7 +5,8 @@
 //!
 //! A batch is played in 16-bit columns. If a value outgrows them it is played again with that value
 //! split in two, then in 32-bit ones, and if that fails too, `single` finds the trajectory at fault.
-//! The results are the same whichever gave them. A long run first tries tapes that are tailored to its own values.
+//! The results are the same whichever gave them. A long run first tries *tailored* tapes, which
+//! assume that the state stays near the ranges seen so far.
 
 mod allocate;
 mod any_roll;
@@ -76,7 +77,7 @@ pub struct Playable {
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
     outgrew_narrow: AtomicBool,
-    /// For when a few values have outgrown 16 bits.
+    /// Makes 16-bit tapes in which the values that outgrew 16 bits are split into two limbs.
     split: Tailor,
     outgrew_split: AtomicBool,
     tailor: Tailor,
@@ -94,11 +95,11 @@ impl Scratch {
         Scratch { level, narrow: Memory::default(), wide: Memory::default() }
     }
 
-    /// If it `does`, it makes machine code at once where the processor allows. If not, never.
+    /// Makes machine code at once where the processor allows, or never if `translates` is false.
     #[cfg(test)]
-    pub fn translating(level: Level, does: bool) -> Self {
+    pub fn translating(level: Level, translates: bool) -> Self {
         let mut scratch = Scratch::new(level);
-        scratch.narrow.jit_threshold = Some(if does { 0 } else { usize::MAX });
+        scratch.narrow.jit_threshold = Some(if translates { 0 } else { usize::MAX });
         scratch
     }
 }
@@ -185,12 +186,10 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> bool {
-        let machine = self.machine(scratch.level, batch, &mut scratch.wide);
-        machine
-            .and_then(|machine| {
-                machine.play_stage(when, (&self.program.code.state, states), picker, results)
-            })
-            .is_ok()
+        let Ok(machine) = self.machine(scratch.level, batch, &mut scratch.wide) else {
+            return false;
+        };
+        machine.play_stage(when, (&self.program.code.state, states), picker, results).is_ok()
     }
 
     /// Plays on the general tapes, and records the ranges of the state in any `profile`.
@@ -220,7 +219,7 @@ impl Playable {
         }
         *profile = None;
         let mut columns = vec![Vec::new(); results.len()];
-        for trajectory in batch.first..batch.first + batch.lanes() as u64 {
+        for trajectory in batch.trajectories() {
             let readings = single::play(&self.program, batch.seed, trajectory, &mut strategy)?;
             columns.iter_mut().zip(readings).for_each(|(column, reading)| column.push(reading));
         }
@@ -240,15 +239,16 @@ impl Playable {
             let Some(profile) = self.pilot(strategy, batch, scratch) else { return false };
             self.split.fit(&self.program, profile, by_width);
         }
-        let is_played = self.split.try_play(|tapes| {
+        let succeeded = self.split.try_play(|tapes| {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play_with(strategy, None, results).is_ok()
         });
-        self.outgrew_split.store(!is_played, Ordering::Relaxed);
-        is_played
+        self.outgrew_split.store(!succeeded, Ordering::Relaxed);
+        succeeded
     }
 
-    /// The ranges of the state in a batch's first few trajectories. None if it is too small to repay that.
+    /// Plays a batch's first few trajectories to find the ranges of the state. None if the batch is
+    /// too small to repay that.
     fn pilot(&self, strategy: &Strategy, batch: &Batch, scratch: &mut Scratch) -> Option<Profile> {
         const LANES: usize = 32;
         if batch.lanes() < 16 * LANES || !jit_is_on() {
@@ -271,9 +271,8 @@ impl Playable {
     pub fn is_tailored_for(&self, batch: &Batch) -> bool {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
         self.tailor.try_play(|tapes| {
-            Machine::<i16>::new(Level::new(), tapes, batch, &mut Memory::default())
-                .play(&mut results)
-                .is_ok()
+            let mut memory = Memory::<i16>::default();
+            Machine::new(Level::new(), tapes, batch, &mut memory).play(&mut results).is_ok()
         })
     }
 
@@ -324,18 +323,12 @@ impl Playable {
 
     fn watch_singly(&self, batch: &Batch, level: Level, watcher: Watcher) -> Option<Notes> {
         let mut notes = Notes::new(self.program.events.len());
-        let (trajectories, mut readout) =
-            (batch.first..batch.first + batch.lanes() as u64, Readout::default());
-        single::watch(
-            &self.program,
-            batch.seed,
-            trajectories,
-            &mut notes,
-            &mut |point, reading, column| {
-                let read = column.map(|column| readout.set(level, &column));
-                watcher(point, reading, read.map(|()| &readout));
-            },
-        )?;
+        let mut readout = Readout::default();
+        let mut show = |point, reading, column: Option<Vec<i32>>| {
+            let read = column.map(|column| readout.set(level, &column));
+            watcher(point, reading, read.map(|()| &readout));
+        };
+        single::watch(&self.program, batch.seed, batch.trajectories(), &mut notes, &mut show)?;
         Some(notes)
     }
 }

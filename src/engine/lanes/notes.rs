@@ -41,8 +41,8 @@ impl single::Observer for Notes {
         self.by_cycle.push(self.flows.clone());
     }
 
-    fn rolled(&mut self, roll: &Roll, falls: &[DieResult], _: i32) {
-        if falls.iter().any(|fall| fall.explosions == limits::EXPLOSIONS) {
+    fn rolled(&mut self, roll: &Roll, dice: &[DieResult], _: i32) {
+        if dice.iter().any(|die| die.explosions == limits::EXPLOSIONS) {
             self.note_capped(roll.site);
         }
     }

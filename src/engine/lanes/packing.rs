@@ -76,6 +76,7 @@ impl PackPlan {
         for mark in marks {
             marked += mark.count_ones() as usize;
         }
+        // Up to two lanes a chunk, moving them one by one is cheaper than shuffling.
         if marked <= 2 * marks.len() {
             self.shuffles.clear();
             for (chunk, &(mut mark)) in marks.iter().enumerate() {
@@ -197,6 +198,7 @@ impl PackPlan {
     }
 }
 
+/// Marks the lanes of a chunk that `mark` does not.
 pub fn flipped<T: Width>(mark: u32) -> u32 {
     mark ^ (u32::MAX >> (32 - T::LANES))
 }

@@ -2,7 +2,7 @@
 //! a new strategy without compiling again.
 
 use super::bailout::Bailout;
-use super::tape::{Chooser, Column, Operand, RangeTest, TapeStep, Test};
+use super::tape::{self, Chooser, Column, Operand, RangeTest, TapeStep, Test};
 use crate::compile::limbs::BASE;
 use crate::language::arithmetic::Comparison;
 use crate::model::game::ids::{ObservableId, OptionId};
@@ -40,6 +40,7 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<Tap
             continue;
         }
         row_tests.retain(|(_, row_test)| matches!(row_test, RowTest::Varies(..)));
+        // A row that always matches overrides all the later rows, so their steps are not needed.
         if row_tests.is_empty() {
             steps.clear();
         }
@@ -60,45 +61,38 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<Tap
     }
 }
 
-/// A test, after any steps that it needs. Two values that are not both narrow cannot be compared.
+/// Gives a test and the steps that must run before it. A value that is split into limbs can be
+/// compared only with a number, so any other test of one bails out.
 fn prepared(
     chooser: &Chooser,
     test: strategy::Test,
     largest: i32,
 ) -> Result<(Vec<TapeStep>, RowTest), Bailout> {
-    let (seen, how) = (&chooser.observed, test.comparison);
+    let (observed, how) = (&chooser.observed, test.comparison);
     let high_of = |id: ObservableId| {
-        chooser
-            .flag
-            .zip(seen.get(seen.len() / 2 + id.0).copied())
-            .filter(|it| it.1 != Operand::Number(0))
+        let high = *observed.get(observed.len() / 2 + id.0)?;
+        (high != Operand::Number(0)).then_some((chooser.flag?, high))
     };
-    let low = seen[test.observable.0];
+    let low = observed[test.observable.0];
     match (high_of(test.observable), test.against) {
         (None, Against::Number(number)) => {
             Ok((Vec::new(), compared(low, how, Operand::Number(number), largest)))
         }
         (None, Against::Observable(other)) if high_of(other).is_none() => {
-            Ok((Vec::new(), compared(low, how, seen[other.0], largest)))
+            Ok((Vec::new(), compared(low, how, observed[other.0], largest)))
         }
         (Some((flag, high)), Against::Number(number)) => {
             let [its_high, its_low] =
                 [number.div_euclid(BASE), number.rem_euclid(BASE)].map(Operand::Number);
             let truth = |if_so: bool| Operand::Number(if_so.into());
             // The low limbs decide, unless the high ones differ.
-            let steps = vec![
-                compared(low, how, its_low, largest).select(flag, truth(true), truth(false)),
-                compared(high, Comparison::Less, its_high, largest).select(
-                    flag,
-                    truth(how.holds(0, 1)),
-                    Operand::Column(flag),
-                ),
-                compared(high, Comparison::Greater, its_high, largest).select(
-                    flag,
-                    truth(how.holds(1, 0)),
-                    Operand::Column(flag),
-                ),
-            ];
+            let low_test = compared(low, how, its_low, largest);
+            let mut steps = vec![low_test.select(flag, truth(true), truth(false))];
+            let (if_less, if_greater) = (how.holds(0, 1), how.holds(1, 0));
+            for (order, holds) in [(Comparison::Less, if_less), (Comparison::Greater, if_greater)] {
+                let high_test = compared(high, order, its_high, largest);
+                steps.push(high_test.select(flag, truth(holds), Operand::Column(flag)));
+            }
             Ok((steps, is_not_zero(Operand::Column(flag), largest)))
         }
         (_, Against::Observable(_)) => Err(Bailout),
@@ -119,23 +113,16 @@ impl RowTest {
             RowTest::Fixed(passes) => {
                 TapeStep::Copy { to, from: if passes { passed } else { failed } }
             }
-            RowTest::Varies(test, true) => {
-                TapeStep::Select { to, test, then: passed, otherwise: failed }
-            }
-            RowTest::Varies(test, false) => {
-                TapeStep::Select { to, test, then: failed, otherwise: passed }
+            RowTest::Varies(test, truth) => {
+                let (then, otherwise) = if truth { (passed, failed) } else { (failed, passed) };
+                TapeStep::Select { to, test, then, otherwise }
             }
         }
     }
 }
 
 fn is_not_zero(operand: Operand, largest: i32) -> RowTest {
-    match operand {
-        Operand::Number(number) => RowTest::Fixed(number != 0),
-        Operand::Column(column) => {
-            RowTest::Varies(Test::Within(RangeTest::new(column, 0, 1, largest)), false)
-        }
-    }
+    compared(operand, Comparison::Unequal, Operand::Number(0), largest)
 }
 
 /// Converts a comparison to a tape's test.
@@ -147,12 +134,13 @@ fn compared(left: Operand, how: Comparison, right: Operand, largest: i32) -> Row
     };
     // Reduce the six comparisons to `==`, `<` and `<=`, negated if `truth` is false.
     let truth = matches!(how, Comparison::Equal | Comparison::Less | Comparison::AtMost);
-    let (smallest, how) = (-i64::from(largest) - 1, if truth { how } else { how.opposite() });
+    let (smallest, how) = (tape::smallest(largest), if truth { how } else { how.opposite() });
     let within = |start, length| Test::Within(RangeTest::new(column, start, length, largest));
     let (test, truth) = match (how, right) {
         (Comparison::Equal, Operand::Column(other)) => (Test::Equal(column, other), truth),
         (Comparison::Less, Operand::Column(other)) => (Test::Less(column, other), truth),
         (_, Operand::Column(other)) => (Test::Less(other, column), !truth),
+        // No lane can reach this number, so every lane compares with it as 0 does.
         (_, Operand::Number(number)) if number.unsigned_abs() > largest as u32 => {
             return RowTest::Fixed(how.holds(0, number) == truth);
         }

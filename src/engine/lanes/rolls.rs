@@ -81,16 +81,9 @@ impl<S: Simd> Thrower<S> {
         let faces: Vector<S, T> = mul_high(words, sizes).bitcast();
         let accepted = (words * sizes).simd_ge(threshold.bitcast::<u16x32<S>>());
         if !accepted.all_true() {
-            return Vector::<S, T>::load_array(
-                simd,
-                bits.redo_rejected(
-                    chunk,
-                    self.key,
-                    sides.to_array(),
-                    faces.to_array(),
-                    (!accepted).to_bitmask(),
-                ),
-            );
+            let (sides, suspects) = (sides.to_array(), (!accepted).to_bitmask());
+            let redone = bits.redo_rejected(chunk, self.key, sides, faces.to_array(), suspects);
+            return Vector::<S, T>::load_array(simd, redone);
         }
         faces
     }
@@ -220,6 +213,7 @@ pub fn large_die<S: Simd, T: Width>(
     for (chunk, target) in page.column(to).iter().enumerate() {
         let (high, low) = (first.words(simd, &bits, chunk), second.words(simd, &bits, chunk));
         let (mut faces, may_reject);
+        // Narrow lanes put the 48-bit product together from 16-bit parts. Its top is the face.
         if T::LARGEST < i32::MAX {
             let sizes = u16x32::splat(simd, reread(&size).get() as u16);
             let middle = high * sizes + mul_high(low, sizes);
@@ -238,18 +232,13 @@ pub fn large_die<S: Simd, T: Width>(
             may_reject = least < rejected;
         }
         if may_reject {
+            // The mask has a bit for each 16-bit half, so a 32-bit lane needs every other one.
             let every_lane = if T::LARGEST < i32::MAX { u32::MAX } else { 0x5555_5555 };
-            faces = bits.redo_rejected(
-                chunk,
-                key,
-                splat::<S, T>(simd, sides).to_array(),
-                faces,
-                every_lane.into(),
-            );
+            let sides = splat::<S, T>(simd, sides).to_array();
+            faces = bits.redo_rejected(chunk, key, sides, faces, every_lane.into());
         }
-        target.store::<S>(
-            Vector::<S, T>::load_array(simd, faces) + one + page.load(simd, plus, chunk),
-        );
+        let faces = Vector::<S, T>::load_array(simd, faces);
+        target.store::<S>(faces + one + page.load(simd, plus, chunk));
     }
 }
 
@@ -301,7 +290,8 @@ pub fn simple_roll<S: Simd, T: Width>(
     }
     let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
     // To keep the lowest, faces are flipped and the highest kept. 0 stands for no die.
-    let (above, mut held) = (splat::<S, T>(simd, SMALL_DIE + 1), [[zero; PAGE]; MOST_KEPT]);
+    let (past_highest, mut kept_dice) =
+        (splat::<S, T>(simd, SMALL_DIE + 1), [[zero; PAGE]; MOST_KEPT]);
     let mut thrown = [zero; PAGE];
     let (thrown, count) = (&mut thrown[..page.chunks], dice.count);
     for die in 0..most as i32 {
@@ -316,22 +306,23 @@ pub fn simple_roll<S: Simd, T: Width>(
             }
             _ if keeps_lowest => {
                 for thrown in thrown.iter_mut() {
-                    *thrown = above - *thrown;
+                    *thrown = past_highest - *thrown;
                 }
             }
             _ => {}
         }
-        let (die, [best, lesser @ ..]) = (splat::<S, T>(simd, die), &mut held);
+        let (die, [best, lesser @ ..]) = (splat::<S, T>(simd, die), &mut kept_dice);
         with_sources!(simd, page, [count], {
-            for (chunk, (held, thrown)) in best.iter_mut().zip(thrown.iter_mut()).enumerate() {
+            for (chunk, (best, thrown)) in best.iter_mut().zip(thrown.iter_mut()).enumerate() {
                 let worth = die.simd_lt(count.at(chunk)).select(*thrown, zero);
                 match kept {
-                    0 => *held += worth,
-                    1 => *held = held.max(worth),
-                    _ => (*held, *thrown) = (held.max(worth), held.min(worth)),
+                    0 => *best += worth,
+                    1 => *best = best.max(worth),
+                    _ => (*best, *thrown) = (best.max(worth), best.min(worth)),
                 }
             }
         });
+        // This is an insertion sort: each place keeps the higher die and passes the lower on.
         for place in &mut lesser[..kept.max(1) - 1] {
             for (held, sinking) in place.iter_mut().zip(thrown.iter_mut()) {
                 (*held, *sinking) = (held.max(*sinking), held.min(*sinking));
@@ -340,9 +331,9 @@ pub fn simple_roll<S: Simd, T: Width>(
     }
     for (chunk, target) in page.column(to).iter().enumerate() {
         let mut total = zero;
-        for place in &held[..kept.max(1)] {
+        for place in &kept_dice[..kept.max(1)] {
             total += if keeps_lowest {
-                place[chunk].simd_eq(zero).select(zero, above - place[chunk])
+                place[chunk].simd_eq(zero).select(zero, past_highest - place[chunk])
             } else {
                 place[chunk]
             };
@@ -380,9 +371,8 @@ pub fn pool<S: Simd, T: Width>(
                 for (chunk, (total, thrown)) in page.column(*to).iter().zip(&thrown).enumerate() {
                     let (so_far, shown) =
                         (total.load(simd), Entries::<S, T>::at(entries, *thrown - one));
-                    total.store::<S>(
-                        die.simd_lt(page.load(simd, count, chunk)).select(so_far + shown, so_far),
-                    );
+                    let is_thrown = die.simd_lt(page.load(simd, count, chunk));
+                    total.store::<S>(is_thrown.select(so_far + shown, so_far));
                 }
             });
         }
@@ -402,12 +392,8 @@ fn pool_lane_by_lane<T: Width>(
             let mut lanes = page.lanes_of(count, chunk);
             for (lane, result) in lanes.as_mut().iter_mut().enumerate() {
                 let roller = Roller { bits: RandomBits::of(page).lane(chunk, lane), day_key, roll };
-                *result = narrowed(
-                    roller
-                        .custom_faces((*result).into(), table.entries.len())
-                        .map(|face| i64::from(table.entries[face]))
-                        .sum(),
-                )?;
+                let faces = roller.custom_faces((*result).into(), table.entries.len());
+                *result = narrowed(faces.map(|face| i64::from(table.entries[face])).sum())?;
             }
             target.0.set(lanes);
         }

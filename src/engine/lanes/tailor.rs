@@ -9,6 +9,7 @@ use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
 use crate::compile::{Guess, Profile, guessing, predicated};
 
+/// After making tapes this many times, it gives up.
 const MOST_FITTINGS: u32 = 5;
 /// Tapes are kept while they play this many batches for each one that they bail out of.
 const HITS_PER_MISS: u32 = 6;

@@ -20,6 +20,10 @@ pub struct Column {
 }
 
 impl Column {
+    pub fn scratch(index: u32) -> Self {
+        Column { index, is_state: false }
+    }
+
     pub fn of_state(state: usize) -> Self {
         Column { index: BITS_COLUMNS + state as u32, is_state: true }
     }
@@ -35,6 +39,14 @@ pub enum Operand {
     Number(i32),
 }
 
+/// A stage's steps, and the operands that hold its results.
+pub type StageSteps = (Vec<TapeStep>, Vec<Operand>);
+
+/// The least that a lane's bits can hold, in two's complement, if `largest` is the most.
+pub fn smallest(largest: i32) -> i64 {
+    -i64::from(largest) - 1
+}
+
 /// A range check: true where `column + bias < limit`, with a wrapping sum. This one form serves
 /// for `<`, `>=`, `==` and `!=` against a constant.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +59,7 @@ pub struct RangeTest {
 impl RangeTest {
     /// True for `length` numbers from `start` on, in a column whose lanes go up to `largest`.
     pub fn new(column: Column, start: i64, length: i64, largest: i32) -> Self {
-        let smallest = -i64::from(largest) - 1;
+        let smallest = smallest(largest);
         RangeTest { column, bias: (smallest - start) as i32, limit: (smallest + length) as i32 }
     }
 }
@@ -138,7 +150,7 @@ pub enum TapeStep {
     Check {
         fails: Operand,
     },
-    /// Fails if a guess about the state was wrong.
+    /// Bails out if the state leaves `low..=high`, the range that a tailored tape assumes.
     Guard {
         column: Column,
         low: i32,
@@ -170,7 +182,8 @@ pub struct Chooser {
     pub to: Column,
     /// Holds the pick part-way through a row with several tests.
     pub spare: Column,
-    /// Holds the truth of a test on two limbs. With it, `observed` has all the low limbs and then all the high.
+    /// Holds the result of a test on a value that is split into a low and a high limb. If
+    /// this is present, `observed` lists all the low limbs and then all the high ones.
     pub flag: Option<Column>,
     pub choice: ChoiceId,
     pub member: MemberId,
@@ -228,12 +241,8 @@ impl Table {
             [0, 8].map(|shift| std::array::from_fn(|index| byte(index, shift)))
         };
         let largest_abs = entries.iter().map(|entry| entry.abs()).max().unwrap_or(0);
-        Table {
-            largest_abs,
-            bytes: entries.chunks(16).filter(|_| is_small).map(planes).collect(),
-            lowest,
-            entries,
-        }
+        let bytes = entries.chunks(16).filter(|_| is_small).map(planes).collect();
+        Table { entries, lowest, largest_abs, bytes }
     }
 }
 
@@ -310,9 +319,8 @@ impl TapeStep {
     pub fn rolls(&self) -> bool {
         match self {
             TapeStep::Region(region) => region.body.iter().any(TapeStep::rolls),
-            step => {
-                matches!(step, TapeStep::Die { .. } | TapeStep::Roll { .. } | TapeStep::Pool { .. })
-            }
+            TapeStep::Die { .. } | TapeStep::Roll { .. } | TapeStep::Pool { .. } => true,
+            _ => false,
         }
     }
 }

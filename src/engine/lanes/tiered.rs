@@ -15,7 +15,8 @@ type Translation = (Vec<TapeStep>, MachineCode);
 #[derive(Debug)]
 pub struct TieredTape {
     pub steps: Vec<TapeStep>,
-    /// One for each size of batch, since the distance between columns is built into machine code.
+    /// Machine code fixes the distance between columns, so each size of batch needs its own.
+    /// The sizes are the powers of two from 1 to 64 pages.
     tiers: [Tier; 7],
 }
 

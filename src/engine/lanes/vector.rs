@@ -135,7 +135,7 @@ pub fn splat<S: Simd, T: Width>(simd: S, number: i32) -> Vector<S, T> {
 #[derive(Clone, Copy)]
 pub struct Page<'a, T: Width> {
     pub memory: &'a [Chunk<T>],
-    /// Where the first scratch column starts, and the first state column, in chunks.
+    /// Where the first scratch column and the first state column start in `memory`.
     pub starts: [usize; 2],
     /// The distance from one column to the next, for the same two kinds.
     pub strides: [usize; 2],

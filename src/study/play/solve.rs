@@ -10,7 +10,7 @@ use crate::analysis::results::{ReadColumns, Results};
 use crate::analysis::stats::distribution::Distribution;
 use crate::compile::program::{Program, Site, StateKind};
 use crate::compile::{Detail, compile};
-use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem};
+use crate::engine::exact::{self, Chances, MOST_STATES, MOST_STEPS, Refusal, Subproblem, TooLarge};
 use crate::engine::history::{History, TimePoint};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::{grouped, listing};
@@ -103,8 +103,8 @@ fn refused(plan: &Plan, refusal: Refusal) -> Error {
     let game = &plan.game;
     let (when, varying) = match refusal {
         Refusal::Fails(failure) => return failed(plan, &failure),
-        Refusal::RollTooLarge(site) => return roll_too_large(&site).help(ADVICE),
-        Refusal::TooLarge { when, varying } => (when, varying),
+        Refusal::TooLarge(TooLarge::Roll(site)) => return roll_too_large(&site).help(ADVICE),
+        Refusal::TooLarge(TooLarge::States { when, varying }) => (when, varying),
     };
     let message = format!(
         "the plan `{}` is too large to solve exactly: by {} it passes the limit of {} states, or of {} steps",

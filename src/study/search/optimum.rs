@@ -8,7 +8,8 @@ use super::menu::Restriction;
 use super::objective::Risks;
 use crate::analysis::judging::goal::Goal;
 use crate::compile::{Detail, compile};
-use crate::engine::exact::decisions::{DecisionGraph, Limits, Problem, TooLarge};
+use crate::engine::exact::TooLarge;
+use crate::engine::exact::decisions::{DecisionGraph, Limits, Problem};
 use crate::language::diagnostic::{Error, Result};
 use crate::language::text::grouped;
 use crate::study::play::{most_varied, roll_too_large};
@@ -156,8 +157,8 @@ mod tests {
     use crate::compile::fixtures::scenario;
     use crate::study::search::question::{Aim, Request};
 
-    /// Each day is a segment, and all checkpoints but two are thinned out.
-    const CRAMPED: Limits = Limits { segment_edges: 0, bytes: 0, ..Limits::USUAL };
+    /// Each day is a subgraph, and all checkpoints but two are thinned out.
+    const CRAMPED: Limits = Limits { subgraph_edges: 0, bytes: 0, ..Limits::USUAL };
 
     /// Solitaire Pig, a turn a day. Each turn costs its number, up to `dearest`.
     fn pig(target: usize, days: usize, dearest: usize) -> String {
@@ -233,7 +234,7 @@ plans: {{ naive: {{ move: throw }} }}
     }
 
     #[test]
-    fn a_game_has_the_same_solution_in_one_segment_and_in_many() {
+    fn a_game_has_the_same_solution_in_one_subgraph_and_in_many() {
         // The days become alike at once, after a while, and never.
         for dearest in [1, 9, 30] {
             let text = pig(20, 23, dearest);
@@ -242,7 +243,7 @@ plans: {{ naive: {{ move: throw }} }}
             assert!(never_holding >= free, "{whole:?}");
             assert_eq!(always_holding, (1..=23).map(|day| dearest.min(day) as f64).sum::<f64>());
             assert_eq!(losses(&text, CRAMPED), whole);
-            assert_eq!(losses(&text, Limits { segment_edges: 20_000, ..Limits::USUAL }), whole);
+            assert_eq!(losses(&text, Limits { subgraph_edges: 20_000, ..Limits::USUAL }), whole);
         }
     }
 

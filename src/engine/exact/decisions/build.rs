@@ -6,11 +6,11 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::graph::{Day, Fork, Node, Segment};
+use super::graph::{Day, Fork, Node, Subgraph};
 use super::linear::{Action, LinearStage};
 use super::running_totals::totals;
 use crate::compile::program::{Choose, FINISHED, Instr, Program, Site, StateKind, stage_at};
-use crate::engine::exact::limits::most_varied;
+use crate::engine::exact::limits::{TooLarge, most_varied};
 use crate::engine::exact::odds::{Odds, RollKey};
 use crate::engine::single::{calculate, read};
 use crate::language::arithmetic::checked;
@@ -22,15 +22,11 @@ use crate::model::game::ids::{Offer, OptionId};
 /// The limit on the memory for one day's index of positions.
 const MOST_BYTES_IN_A_DAY: usize = 200 << 20;
 const BYTES_BESIDE_A_KEY: usize = 64;
-
-pub enum TooLarge {
-    Roll(Site),
-    /// `varying` is the state that takes several values, with how many, the most first.
-    States {
-        when: When,
-        varying: Vec<(StateKind, usize)>,
-    },
-}
+/// The memory of one result of a roll, and of one gain, as a number of edges.
+const EDGES_PER_ROLL_RESULT: usize = 16;
+const EDGES_PER_GAIN: usize = 2;
+/// The recursion makes sure that it has enough stack once in this many levels.
+const LEVELS_PER_STACK: usize = 1_024;
 
 enum Limit {
     Roll(Site),
@@ -40,8 +36,8 @@ enum Limit {
 pub type DayStarts = IndexSet<Box<[i32]>, FxBuildHasher>;
 
 pub struct GraphBuilder<'a> {
-    pub segment: Segment,
-    /// The segment's size. Its tables and gains are counted as the edges that would fill their room.
+    pub subgraph: Subgraph,
+    /// The subgraph's memory, measured in edges. It includes the tables of odds and the gains.
     pub edges: usize,
     program: &'a Program,
     menu: &'a [Vec<Offer>],
@@ -64,7 +60,7 @@ impl<'a> GraphBuilder<'a> {
     pub fn new(program: &'a Program, menu: &'a [Vec<Offer>]) -> Self {
         let code = &program.code;
         GraphBuilder {
-            segment: Segment::default(),
+            subgraph: Subgraph::default(),
             edges: 0,
             program,
             menu,
@@ -84,12 +80,12 @@ impl<'a> GraphBuilder<'a> {
     }
 
     /// Forgets the days built so far.
-    pub fn start_segment(&mut self) {
-        (self.segment, self.edges) = (Segment::default(), 0);
+    pub fn start_subgraph(&mut self) {
+        (self.subgraph, self.edges) = (Subgraph::default(), 0);
         self.odds.clear();
     }
 
-    /// Gives the states that the next day can start in, unless the segment outgrows `most_edges`.
+    /// Gives the states that the next day can start in, unless the subgraph outgrows `most_edges`.
     pub fn add_day(
         &mut self,
         when: When,
@@ -105,14 +101,15 @@ impl<'a> GraphBuilder<'a> {
         Ok(std::mem::take(&mut self.tomorrow))
     }
 
-    /// If the day just added ends in the states that it starts in, its graph serves for every day
-    /// before the cycle's last, and leads to `starts` in their order. Gives the days that it serves for.
+    /// If the day just added ends in the states that it starts in, its graph is reused for every day
+    /// before the cycle's last. Its `DayEnd` nodes are renumbered to index `starts`, whose order may
+    /// differ from `tomorrow`'s. Returns how many days the graph covers.
     pub fn repeat_if_steady(&mut self, starts: &DayStarts, tomorrow: &DayStarts) -> u32 {
         let times = self.program.code.horizon - self.when.day;
         if self.when.day == 0 || times < 2 || starts != tomorrow {
             return 1;
         }
-        let today = self.segment.days.last_mut().expect("a day was just added");
+        let today = self.subgraph.days.last_mut().expect("a day was just added");
         for node in &mut today.nodes {
             if let Node::DayEnd { start_state, .. } = node {
                 let place =
@@ -130,7 +127,7 @@ impl<'a> GraphBuilder<'a> {
         for start_state in starts {
             self.set_state(start_state);
             let node = if self.when.day > 0 && start_state[FINISHED] != 0 {
-                // It is waiting for the next cycle.
+                // A finished state passes through unchanged, to wait for the next cycle.
                 let end = self.end_day(start_state.to_vec());
                 self.add(end)
             } else {
@@ -142,7 +139,7 @@ impl<'a> GraphBuilder<'a> {
         today.nodes.shrink_to_fit();
         today.edges.shrink_to_fit();
         today.gains.shrink_to_fit();
-        self.segment.days.push(today);
+        self.subgraph.days.push(today);
         Ok(())
     }
 
@@ -178,7 +175,7 @@ impl<'a> GraphBuilder<'a> {
             return Err(Limit::GraphFull);
         }
         let node = match stage.actions[pc] {
-            Action::Do(instr) if depth % 1_024 == 1_023 => {
+            Action::Do(instr) if (depth + 1).is_multiple_of(LEVELS_PER_STACK) => {
                 with_big_stack(|| self.branch(stage, pc, instr, &key, depth))?
             }
             Action::Do(instr) => self.branch(stage, pc, instr, &key, depth)?,
@@ -211,10 +208,9 @@ impl<'a> GraphBuilder<'a> {
             for (to, &result) in targets.iter().zip(results) {
                 fits &= checked(result).map(|value| this.registers[to.index()] = value).is_ok();
             }
-            edges.push(if fits {
-                this.node_at(stage, pc + 1, depth + 1)?
-            } else {
-                this.add(Node::Failure)
+            edges.push(match fits {
+                true => this.node_at(stage, pc + 1, depth + 1)?,
+                false => this.add(Node::Failure),
             });
             Ok(())
         };
@@ -222,7 +218,7 @@ impl<'a> GraphBuilder<'a> {
         let node = if let Instr::Choose(choose) = instr {
             let fork = self.fork_at(choose);
             fork.edges().try_for_each(|option| follow(self, &[option.0 as i64]))?;
-            let fork = self.segment.forks.insert_full(fork).0 as u32;
+            let fork = self.subgraph.forks.insert_full(fork).0 as u32;
             Node::Pick { fork, first_edge: self.today.edges.len() as u32 }
         } else {
             let (chances, odds) = self.odds_of(instr)?;
@@ -252,9 +248,9 @@ impl<'a> GraphBuilder<'a> {
             return Ok(known.clone());
         }
         let odds = key.odds(instr).ok_or_else(|| Limit::Roll(self.program.site(site).clone()))?;
-        self.edges += 16 * odds.len();
-        let known = (self.segment.chances.len() as u32, Rc::new(odds));
-        self.segment.chances.push(known.1.iter().map(|(_, chance)| *chance).collect());
+        self.edges += EDGES_PER_ROLL_RESULT * odds.len();
+        let known = (self.subgraph.chances.len() as u32, Rc::new(odds));
+        self.subgraph.chances.push(known.1.iter().map(|(_, chance)| *chance).collect());
         self.odds.insert(key, known.clone());
         Ok(known)
     }
@@ -262,17 +258,14 @@ impl<'a> GraphBuilder<'a> {
     /// Ends the day. Moves the running totals into its gains, and if play is over, the results too.
     fn end_day(&mut self, mut state: Vec<i32>) -> Node {
         let mut gains = vec![0.0; self.readings.len()];
-        self.edges += 2 * gains.len();
+        self.edges += EDGES_PER_GAIN * gains.len();
         for (value, weights) in state.iter_mut().zip(&self.totals) {
             if let Some(weights) = weights {
                 let total = f64::from(std::mem::take(value));
                 gains.iter_mut().zip(weights).for_each(|(gain, weight)| *gain += weight * total);
             }
         }
-        let (code, When { cycle, day }) = (&self.program.code, self.when);
-        let start_state = if (state[FINISHED] == 0 && day < code.horizon)
-            || (cycle < code.cycles && !code.is_lost(&state))
-        {
+        let start_state = if self.program.code.after(self.when, &state).is_some() {
             Some(self.tomorrow.insert_full(state.into()).0 as u32)
         } else {
             self.set_state(&state);

@@ -1,12 +1,13 @@
-//! Solves a game of any length in bounded memory, by checkpointing: only the states that a segment
-//! of days starts in are kept, and its graph is built again on the way back.
+//! Solves a game of any length in bounded memory, by checkpointing: the graph is cut into subgraphs
+//! of consecutive days. Only the states that each starts in are kept, to rebuild it on the way back.
 
 use std::sync::Arc;
 
-use super::build::{DayStarts, GraphBuilder, TooLarge};
-use super::graph::Segment;
+use super::build::{DayStarts, GraphBuilder};
+use super::graph::Subgraph;
 use super::induction::{Induction, Problem};
 use crate::compile::program::Program;
+use crate::engine::exact::limits::TooLarge;
 use crate::language::stack::with_big_stack;
 use crate::model::game::campaign::When;
 use crate::model::game::ids::Offer;
@@ -21,7 +22,7 @@ pub struct Limits {
     pub free_edges: usize,
     /// After that, a larger day is refused, so that a game that keeps growing is refused early.
     pub day_edges: usize,
-    pub segment_edges: usize,
+    pub subgraph_edges: usize,
     /// Caps each list of checkpoints, and also the results of the problems solved in one pass.
     pub bytes: usize,
 }
@@ -30,7 +31,7 @@ impl Limits {
     pub const USUAL: Limits = Limits {
         free_edges: 20_000_000,
         day_edges: 4_000_000,
-        segment_edges: 8_000_000,
+        subgraph_edges: 8_000_000,
         bytes: 32 << 20,
     };
 }
@@ -39,8 +40,8 @@ impl Limits {
 pub struct DecisionGraph {
     blueprint: Blueprint,
     checkpoints: Vec<Checkpoint>,
-    /// The graph, if it fits in one segment.
-    whole: Option<Segment>,
+    /// The graph, if it fits in one subgraph.
+    whole: Option<Subgraph>,
     /// The most states that any day can start in.
     most_starts: usize,
 }
@@ -61,11 +62,11 @@ struct Checkpoint {
     values: Arc<[i32]>,
 }
 
-/// The result of building some days: the last segment, and checkpoints to rebuild the others from.
-struct Trail {
+/// The result of building some days: the last subgraph, and checkpoints to rebuild the others from.
+struct BuiltDays {
     earlier: Vec<Checkpoint>,
     last_start: Checkpoint,
-    last: Segment,
+    last: Subgraph,
     most_starts: usize,
 }
 
@@ -80,7 +81,7 @@ impl DecisionGraph {
     ) -> Result<Self, TooLarge> {
         let mut blueprint = Blueprint { program, menu, limits };
         let opening = Checkpoint::of(0, &DayStarts::from_iter([Box::default()]));
-        let Trail { earlier: mut checkpoints, last_start, last, most_starts } =
+        let BuiltDays { earlier: mut checkpoints, last_start, last, most_starts } =
             blueprint.build(opening, blueprint.days(), advance)?;
         let whole = checkpoints.is_empty().then_some(last);
         checkpoints.push(last_start);
@@ -97,8 +98,8 @@ impl DecisionGraph {
         let share = 1.0 / (problems.len() as f64 * self.blueprint.days() as f64);
         let solve_together = |problems: &[Problem]| -> Vec<_> {
             let mut inductions: Vec<_> = problems.iter().map(Induction::new).collect();
-            let mut visit = |segment: &Segment| {
-                inductions.iter_mut().for_each(|it| it.work_back(segment, |_| advance(share)))
+            let mut visit = |subgraph: &Subgraph| {
+                inductions.iter_mut().for_each(|it| it.work_back(subgraph, |_| advance(share)))
             };
             match &self.whole {
                 Some(whole) => visit(whole),
@@ -108,10 +109,8 @@ impl DecisionGraph {
             }
             inductions.into_iter().map(Induction::means).collect()
         };
-        problems
-            .chunks((limits.bytes / bytes_each.max(1)).max(1))
-            .flat_map(solve_together)
-            .collect()
+        let at_once = (limits.bytes / bytes_each.max(1)).max(1);
+        problems.chunks(at_once).flat_map(solve_together).collect()
     }
 }
 
@@ -124,18 +123,23 @@ impl Blueprint {
         u64::from(self.program.code.cycles) * self.days_in_a_cycle()
     }
 
-    /// Builds the days from `start` up to `end`, a segment at a time.
-    fn build(&self, start: Checkpoint, end: u64, advance: &dyn Fn(f64)) -> Result<Trail, TooLarge> {
+    /// Builds the days from `start` up to `end`, a subgraph at a time.
+    fn build(
+        &self,
+        start: Checkpoint,
+        end: u64,
+        advance: &dyn Fn(f64),
+    ) -> Result<BuiltDays, TooLarge> {
         let (limits, cycle) = (self.limits, self.days_in_a_cycle());
         let mut builder = GraphBuilder::new(&self.program, &self.menu);
         let (mut day, mut starts, mut last_start) = (start.day, start.starts(), start);
-        let (mut earlier, mut most_starts) = (Thinned::default(), 0);
+        let (mut earlier, mut most_starts) = (ThinnedCheckpoints::default(), 0);
         let mut free_edges = limits.free_edges;
         while day < end {
-            let size = builder.edges + DAY_OVERHEAD_EDGES * builder.segment.days.len();
-            if size > limits.segment_edges {
+            let size = builder.edges + DAY_OVERHEAD_EDGES * builder.subgraph.days.len();
+            if size > limits.subgraph_edges {
                 free_edges = free_edges.saturating_sub(builder.edges);
-                builder.start_segment();
+                builder.start_subgraph();
                 let next = Checkpoint::of(day, &starts);
                 earlier.push(std::mem::replace(&mut last_start, next), limits.bytes);
             }
@@ -150,18 +154,16 @@ impl Blueprint {
             day += u64::from(times);
             advance(f64::from(times) / self.days() as f64);
         }
-        Ok(Trail { earlier: earlier.kept, last_start, last: builder.segment, most_starts })
+        Ok(BuiltDays { earlier: earlier.kept, last_start, last: builder.subgraph, most_starts })
     }
 
-    /// Visits the segments from `end` back to the first checkpoint. Where checkpoints were thinned
+    /// Visits the subgraphs from `end` back to the first checkpoint. Where checkpoints were thinned
     /// out, the stretch between two gets checkpoints of its own.
-    fn rebuild(&self, checkpoints: &[Checkpoint], mut end: u64, visit: &mut dyn FnMut(&Segment)) {
+    fn rebuild(&self, checkpoints: &[Checkpoint], mut end: u64, visit: &mut dyn FnMut(&Subgraph)) {
         for checkpoint in checkpoints.iter().rev() {
-            let Ok(Trail { earlier, last_start, last, .. }) =
-                self.build(checkpoint.clone(), end, &|_| {})
-            else {
-                unreachable!("these days were built once already")
-            };
+            let trail = self.build(checkpoint.clone(), end, &|_| {});
+            let BuiltDays { earlier, last_start, last, .. } =
+                trail.expect("these days were built before");
             visit(&last);
             drop(last);
             self.rebuild(&earlier, last_start.day, visit);
@@ -184,14 +186,15 @@ impl Checkpoint {
 
 /// Evenly spaced checkpoints, from the first. Every other one is dropped when they outgrow their room.
 #[derive(Default)]
-struct Thinned {
+struct ThinnedCheckpoints {
     kept: Vec<Checkpoint>,
     offered: u64,
     halvings: u32,
 }
 
-impl Thinned {
+impl ThinnedCheckpoints {
     fn push(&mut self, checkpoint: Checkpoint, most_bytes: usize) {
+        // After `n` halvings, only one checkpoint in `2^n` is kept.
         if self.offered.trailing_zeros() >= self.halvings {
             self.kept.push(checkpoint);
         }

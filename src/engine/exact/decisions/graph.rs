@@ -7,7 +7,7 @@ use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 
 /// Consecutive days, with the tables that their nodes refer to.
 #[derive(Default)]
-pub struct Segment {
+pub struct Subgraph {
     pub days: Vec<Day>,
     /// The chances of each distinct roll's results.
     pub chances: Vec<Vec<f64>>,

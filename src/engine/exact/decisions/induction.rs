@@ -1,6 +1,6 @@
 //! Backward induction: works out each node's mean results from those of the nodes that it leads to.
 
-use super::graph::{Day, Fork, Node, Segment};
+use super::graph::{Day, Fork, Node, Subgraph};
 use crate::language::halt;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 
@@ -17,7 +17,7 @@ pub struct Problem<'a> {
 /// A problem, solved from the end of play back to some morning.
 pub struct Induction<'a> {
     problem: &'a Problem<'a>,
-    /// The mean results from each state that the morning can start in.
+    /// The mean results from each state that the morning can start in, or NaN if play can fail.
     tomorrow: Vec<f64>,
 }
 
@@ -26,14 +26,14 @@ impl<'a> Induction<'a> {
         Induction { problem, tomorrow: Vec::new() }
     }
 
-    /// Goes back through the segment, and shows `each_day` the means of every node.
-    pub fn work_back(&mut self, segment: &Segment, mut each_day: impl FnMut(&[f64])) {
-        let pickable: Vec<_> = segment.forks.iter().map(|fork| self.pickable(fork)).collect();
+    /// Goes back through the subgraph, and shows `each_day` the means of every node.
+    pub fn work_back(&mut self, subgraph: &Subgraph, mut each_day: impl FnMut(&[f64])) {
+        let pickable: Vec<_> = subgraph.forks.iter().map(|fork| self.pickable(fork)).collect();
         let (width, mut means) = (self.problem.weights.len(), Vec::new());
-        for day in segment.days.iter().rev() {
+        for day in subgraph.days.iter().rev() {
             for _ in 0..day.times {
                 halt::if_asked();
-                self.solve_day(day, &segment.chances, &pickable, &mut means);
+                self.solve_day(day, &subgraph.chances, &pickable, &mut means);
                 each_day(&means);
                 let of = |node: &u32| &means[*node as usize * width..][..width];
                 self.tomorrow = day.starts.iter().flat_map(of).copied().collect();
@@ -81,17 +81,18 @@ impl<'a> Induction<'a> {
                 Node::Pick { fork, first_edge } => {
                     let edges = &day.edges[first_edge as usize..];
                     let open = pickable[fork as usize].iter().map(|&edge| of(&edges[edge]));
-                    let sound = open.filter(|means| !means[0].is_nan());
-                    match sound.min_by(|a, b| loss(a, weights).total_cmp(&loss(b, weights))) {
+                    let safe = open.filter(|means| !means[0].is_nan());
+                    match safe.min_by(|a, b| loss(a, weights).total_cmp(&loss(b, weights))) {
                         Some(best) => own.copy_from_slice(best),
                         None => own.fill(f64::NAN),
                     }
                 }
                 Node::DayEnd { first_gain, start_state } => {
                     own.copy_from_slice(&day.gains[first_gain as usize..][..width]);
-                    let later = start_state
-                        .map_or(&[][..], |start| &self.tomorrow[start as usize * width..]);
-                    own.iter_mut().zip(later).for_each(|(sum, later)| *sum += later);
+                    if let Some(start) = start_state {
+                        let later = &self.tomorrow[start as usize * width..];
+                        own.iter_mut().zip(later).for_each(|(sum, later)| *sum += later);
+                    }
                 }
                 Node::Failure => own.fill(f64::NAN),
             }

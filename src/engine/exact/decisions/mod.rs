@@ -10,7 +10,6 @@ mod induction;
 mod linear;
 mod running_totals;
 
-pub use build::TooLarge;
 pub use checkpoints::{DecisionGraph, Limits};
 pub use induction::Problem;
 pub use running_totals::running_totals;

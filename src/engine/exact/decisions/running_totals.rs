@@ -14,10 +14,9 @@ pub fn totals(program: &Program) -> Vec<Option<Vec<f64>>> {
         coefficients.0[code.state[own].reg.index()] = 1;
         for stage in [&code.day, &code.next_cycle] {
             coefficients.block(&stage.body)?;
-            let mut results = stage.results.iter().enumerate();
-            results
-                .all(|(state, &next)| coefficients.of(next) == i64::from(state == own))
-                .then_some(())?;
+            // The total must carry over with coefficient 1, and enter no other state.
+            let is_as_expected = |(state, &next)| coefficients.of(next) == i64::from(state == own);
+            stage.results.iter().enumerate().all(is_as_expected).then_some(())?;
         }
         let of_reading = code.readings.iter().map(|reading| {
             coefficients.block(&reading.body).map(|()| coefficients.of(reading.results[0]) as f64)
@@ -67,9 +66,9 @@ impl Coefficients {
                     }
                 }
                 Instr::Repeat(ref repeat) => {
-                    repeat
-                        .first_moves()
-                        .for_each(|(reg, first)| self.0[reg.index()] = self.of(first));
+                    for (reg, first) in repeat.first_moves() {
+                        self.0[reg.index()] = self.of(first);
+                    }
                     self.block(&repeat.body)?;
                     for carried in &repeat.carried {
                         self.either(repeat.carried[0].first, carried.first, carried.next)?;

@@ -1,4 +1,4 @@
-//! Plays one cycle's days. Finished trajectories are packed away, and brought back at its end.
+//! Plays one cycle's days. Finished lanes are dropped from the columns, and restored at its end.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -14,7 +14,7 @@ use crate::engine::lanes::vector::{PAGE, Width};
 use crate::model::game::campaign::When;
 
 impl<T: Width> Machine<'_, T> {
-    /// Of a finished trajectory, only the `needed` columns are kept.
+    /// Plays a cycle. For a trajectory that finishes early, only the `needed` columns are restored.
     pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Bailout> {
         let mut day = 0;
         loop {
@@ -36,10 +36,10 @@ impl<T: Width> Machine<'_, T> {
         When { cycle, day: first }: When,
         needed: &[Column],
     ) -> Result<u32, Bailout> {
-        let (mut pages, mut marks) = (self.whole.pages(), [0; PAGE]);
+        let (mut pages, mut marks) = (self.in_play.pages(), [0; PAGE]);
         let (page, mut last) = (pages.next().expect("some lane is playing"), first);
         loop {
-            self.play_over(page, cycle, last..last + 1)?;
+            self.play_days(page, cycle, last..last + 1)?;
             if last == self.tapes.horizon {
                 break;
             } else if self.tapes.may_finish {
@@ -54,10 +54,10 @@ impl<T: Width> Machine<'_, T> {
             }
             last += 1;
         }
-        pages.try_for_each(|page| self.play_over(page, cycle, first..last + 1)).map(|()| last)
+        pages.try_for_each(|page| self.play_days(page, cycle, first..last + 1)).map(|()| last)
     }
 
-    /// Whether packing `chunks` chunks before `day` pays, if it frees `spare` of them.
+    /// Whether dropping finished lanes before `day` pays, if it frees `spare` of `chunks` chunks.
     fn dropping_pays(&self, spare: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
         let (Tapes { varying_columns, horizon, .. }, work) =
             (self.tapes, self.tapes.day.steps.len());
@@ -68,13 +68,14 @@ impl<T: Width> Machine<'_, T> {
             * (self.interpreter.moving_cost + 1);
         // A finished lane would go on costing for days to come, and not only tomorrow.
         let days = (horizon + 1 - day).min(3) as usize;
+        // The cost is capped at a day and a half of work, so that a wide state is still dropped.
         spare * work * days > moved.min(chunks * work * 3 / 2)
     }
 
-    /// Packs the lanes still playing, when that frees enough chunks. False if there are none.
+    /// Drops the finished lanes, if that frees enough chunks. False if no lane is still playing.
     #[inline(always)]
     fn drop_finished<S: Simd>(&mut self, simd: S, needed: &[Column], day: u32) -> bool {
-        let before = self.whole;
+        let before = self.in_play;
         let (finished, mut marks) =
             (before.column(Column::of_state(FINISHED)), vec![0; before.chunks]);
         let playing = before.chunks * T::LANES - packing::mark_true(simd, finished, &mut marks);
@@ -84,17 +85,17 @@ impl<T: Width> Machine<'_, T> {
             for &column in needed {
                 self.set_aside.extend_from_slice(before.column(column));
             }
-            self.whole.chunks = chunks;
+            self.in_play.chunks = chunks;
             let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
             moves.plan::<S, T>(simd, &marks, Direction::Gather);
             for &column in &self.tapes.varying_columns {
-                let (from, to) = (before.column(column), self.whole.column(column));
+                let (from, to) = (before.column(column), self.in_play.column(column));
                 match moves.shared(simd, from) {
                     Some(shared) => to.iter().for_each(|chunk| chunk.store::<S>(shared)),
                     None => moves.pack(simd, from, buffer, to),
                 }
             }
-            self.packings.push(marks);
+            self.kept_at_drops.push(marks);
         }
         playing > 0
     }
@@ -102,14 +103,14 @@ impl<T: Width> Machine<'_, T> {
     #[inline(always)]
     fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
         let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;
-        while let Some(marks) = self.packings.pop() {
-            let packed = self.whole;
-            self.whole.chunks = marks.len();
+        while let Some(marks) = self.kept_at_drops.pop() {
+            let survivors = self.in_play;
+            self.in_play.chunks = marks.len();
             moves.plan::<S, T>(simd, &marks, Direction::Spread);
             let start = self.set_aside.len() - marks.len() * needed.len();
             for (&column, old) in needed.iter().zip(self.set_aside[start..].chunks(marks.len())) {
-                packing::flatten(simd, packed.column(column), buffer);
-                moves.spread(simd, buffer, old, self.whole.column(column));
+                packing::flatten(simd, survivors.column(column), buffer);
+                moves.spread(simd, buffer, old, self.in_play.column(column));
             }
             self.set_aside.truncate(start);
         }

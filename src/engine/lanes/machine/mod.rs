@@ -38,11 +38,11 @@ pub struct Memory<T: Width> {
     buffer: Vec<T>,
     /// Where a wide reading is collected. It cannot be `buffer`, which the reading's steps may use.
     reading: Vec<T>,
-    /// The state that is still needed, as it stood each time that finished lanes were packed away.
+    /// The state that is still needed, as it stood each time that finished lanes were dropped.
     set_aside: Vec<Chunk<T>>,
     moves: [PackPlan; PACKED_PAGES],
     workspace: Workspace,
-    /// In place of [`JIT_THRESHOLD`], for a test.
+    /// A test sets this to override [`JIT_THRESHOLD`].
     pub jit_threshold: Option<usize>,
 }
 
@@ -55,11 +55,11 @@ pub struct Machine<'a, T: Width> {
     batch: &'a Batch,
     interpreter: Interpreter<'a, T>,
     /// All the chunks still in play, as if they were one long page.
-    whole: Page<'a, T>,
+    in_play: Page<'a, T>,
     reading: &'a mut [T],
     set_aside: &'a mut Vec<Chunk<T>>,
-    /// For each time that finished lanes were packed away, a bitmask per chunk of those left.
-    packings: Vec<Vec<u32>>,
+    /// For each drop of finished lanes, a bitmask per chunk of the lanes that played on.
+    kept_at_drops: Vec<Vec<u32>>,
     profile: Option<&'a mut Profile>,
 }
 
@@ -84,6 +84,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let starts = [0, scratch * (1 + PACKED_PAGES)];
         let size = starts[1] + tapes.state_columns * strides[1];
         memory.columns.resize(size.max(memory.columns.len()), Chunk::default());
+        // Packing writes whole vectors past the last lane, so it needs two spare chunks.
         memory.buffer.resize((chunks + 2) * T::LANES, T::default());
         memory.reading.resize(2 * memory.buffer.len(), T::default());
         memory.set_aside.clear();
@@ -99,28 +100,20 @@ impl<'a, T: Width> Machine<'a, T> {
             moving_cost: if packing::has_compress(level) { 2 } else { 3 },
             picks: Picks::Steps(&[]),
         };
-        let whole = Page {
-            memory: &memory.columns,
-            starts,
-            strides,
-            chunks,
-            lanes: batch.lanes(),
-            depth: 0,
-        };
+        let lanes = batch.lanes();
+        let in_play = Page { memory: &memory.columns, starts, strides, chunks, lanes, depth: 0 };
+        let can_jit = size_of::<T>() == 2 && native::is_available(level) && jit_is_on();
+        let jit_threshold = memory.jit_threshold.unwrap_or(JIT_THRESHOLD);
         Machine {
             level,
             tapes,
-            jit_threshold: if size_of::<T>() == 2 && native::is_available(level) && jit_is_on() {
-                memory.jit_threshold.unwrap_or(JIT_THRESHOLD)
-            } else {
-                usize::MAX
-            },
+            jit_threshold: if can_jit { jit_threshold } else { usize::MAX },
             batch,
             interpreter,
-            whole,
+            in_play,
             reading: &mut memory.reading,
             set_aside: &mut memory.set_aside,
-            packings: Vec::new(),
+            kept_at_drops: Vec::new(),
             profile: None,
         }
     }
@@ -161,7 +154,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let columns = Column::random_bits().into_iter().filter(|_| self.tapes.rolls);
         for (column, quarter) in columns.zip(&self.batch.quarters) {
             for (chunk, bits) in
-                self.whole.column(column).iter().zip(quarter.chunks_exact(T::LANES))
+                self.in_play.column(column).iter().zip(quarter.chunks_exact(T::LANES))
             {
                 let mut lanes = T::Array::default();
                 for (lane, &bits) in lanes.as_mut().iter_mut().zip(bits) {
@@ -177,7 +170,7 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     /// Plays these days of a cycle. Day 0 is the opening, or later the step between cycles.
-    fn play_over(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Bailout> {
+    fn play_days(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Bailout> {
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
         let first = if cycle == 1 { opening } else { next_cycle };
         for (tape, days) in [(first, days.start..1), (day, days.start.max(1)..days.end)] {

@@ -8,7 +8,7 @@ use crate::compile::key::Key;
 use crate::compile::limbs::BASE;
 use crate::engine::lanes::bailout::Bailout;
 use crate::engine::lanes::packing;
-use crate::engine::lanes::tape::{Column, Operand, TapeStep};
+use crate::engine::lanes::tape::{Column, Operand, StageSteps, TapeStep};
 use crate::engine::lanes::vector::{Chunk, PAGE, Width};
 use crate::engine::readout::Readout;
 
@@ -19,10 +19,10 @@ impl<T: Width> Machine<'_, T> {
 
     pub(super) fn read(
         &mut self,
-        (steps, limbs): &(Vec<TapeStep>, Vec<Operand>),
+        (steps, limbs): &StageSteps,
         results: &mut Readout,
     ) -> Result<(), Bailout> {
-        let (lanes, room) = (self.batch.lanes(), self.whole.chunks * T::LANES);
+        let (lanes, room) = (self.batch.lanes(), self.in_play.chunks * T::LANES);
         match limbs[..] {
             [Operand::Number(number)] if steps.is_empty() => results.set_same(number, lanes),
             [Operand::Column(column)] if size_of::<T>() == 2 => {
@@ -42,9 +42,9 @@ impl<T: Width> Machine<'_, T> {
     ) -> Result<(i32, i32), Bailout> {
         let mut ends = (i32::MAX, i32::MIN);
         // The state lies in one piece, but steps run a page at a time.
-        let size = if steps.is_empty() { self.whole.chunks } else { PAGE };
+        let size = if steps.is_empty() { self.in_play.chunks } else { PAGE };
         for (first, values) in (0..).step_by(size).zip(values.chunks_mut(size * T::LANES)) {
-            let part = self.whole.part(first, values.len() / T::LANES);
+            let part = self.in_play.part(first, values.len() / T::LANES);
             if !steps.is_empty() {
                 self.run(steps, &part, Key::ROOT)?;
             }
@@ -62,7 +62,7 @@ impl<T: Width> Machine<'_, T> {
         results: &mut Readout,
     ) -> Result<(), Bailout> {
         let (lanes, room) = (self.batch.lanes(), self.reading.len() / 2);
-        for (index, page) in self.whole.pages().enumerate() {
+        for (index, page) in self.in_play.pages().enumerate() {
             if !steps.is_empty() {
                 self.run(steps, &page, Key::ROOT)?;
             }

@@ -25,14 +25,13 @@ impl Machine<'_, i32> {
         results: &mut [Readout],
     ) -> Result<(), Bailout> {
         // At this depth no region is packed, so that every lane keeps its place for the picker.
-        let page = Page { depth: PACKED_PAGES, ..self.whole };
+        let page = Page { depth: PACKED_PAGES, ..self.in_play };
         // The tapes may keep less of the state than the program, but in the same order.
         let (width, mut kinds) =
             (layout.len(), self.tapes.state_kinds.iter().enumerate().peekable());
         let column_of = |(index, state): (usize, &State)| {
-            kinds
-                .next_if(|(_, kind)| **kind == state.holds)
-                .map(|(own, _)| (index, Column::of_state(own)))
+            let (own, _) = kinds.next_if(|(_, kind)| **kind == state.holds)?;
+            Some((index, Column::of_state(own)))
         };
         let kept: Vec<(usize, Column)> = layout.iter().enumerate().filter_map(column_of).collect();
         dispatch!(self.level, _ => self.load_random_bits());
@@ -46,7 +45,7 @@ impl Machine<'_, i32> {
         };
         let interpreter = Interpreter { picks: Picks::Asked(&ask), ..self.interpreter };
         let mut machine = Machine { interpreter, ..self };
-        machine.play_over(page, when.cycle, when.day..when.day + 1)?;
+        machine.play_days(page, when.cycle, when.day..when.day + 1)?;
         machine.read_all(results)?;
         for (index, column) in kept {
             let chunks = page.column(column);

@@ -25,10 +25,10 @@ impl<'a, T: Width> Machine<'a, T> {
         let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
         dispatch!(self.level, _ => self.load_random_bits());
         for cycle in 1..=tapes.cycles {
-            let mut playing = Some(self.whole);
+            let mut playing = Some(self.in_play);
             for day in 0..=tapes.horizon {
                 let Some(part) = playing else { break };
-                self.play_over(part, cycle, day..day + 1)?;
+                self.play_days(part, cycle, day..day + 1)?;
                 if (When { cycle, day }) == When::START {
                     // Most downtimes last two more days, which helps to repay machine code.
                     self = self.expecting(2 * lanes);
@@ -51,6 +51,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let mut readout = Readout::default();
         for (index, reading) in self.tapes.readings.iter().enumerate() {
             match self.read(reading, &mut readout) {
+                // In 16 bits this may be only an overflow, so the batch is replayed in 32.
                 Err(bailout) if T::LARGEST < i32::MAX => return Err(bailout),
                 read => watcher(point, index, read.ok().map(|()| &readout)),
             }
@@ -58,7 +59,7 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(())
     }
 
-    /// Moves finished lanes to the front when that pays, and gives what is left to play.
+    /// Moves finished lanes to the front once they fill an eighth of the chunks, and gives the rest.
     #[inline(always)]
     fn leave_finished_behind<S: Simd>(
         &mut self,
@@ -69,10 +70,10 @@ impl<'a, T: Width> Machine<'a, T> {
         let finished =
             packing::mark_true(simd, part.column(Column::of_state(FINISHED)), &mut marks);
         // The last chunk stays where it is, because it may end in padding.
-        let passed = (finished - marks.pop()?.count_ones() as usize) / T::LANES;
+        let finished_chunks = (finished - marks.pop()?.count_ones() as usize) / T::LANES;
         if finished == part.chunks * T::LANES {
             return None;
-        } else if passed * 8 < part.chunks {
+        } else if finished_chunks * 8 < part.chunks {
             return Some(part);
         }
         let Interpreter { moves: [front, back], buffer, .. } = &mut self.interpreter;
@@ -85,6 +86,6 @@ impl<'a, T: Width> Machine<'a, T> {
             back.append(simd, column, &mut buffer[filled..]);
             packing::refill(simd, buffer, column);
         }
-        Some(part.part(passed, part.chunks - passed))
+        Some(part.part(finished_chunks, part.chunks - finished_chunks))
     }
 }

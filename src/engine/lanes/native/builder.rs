@@ -123,11 +123,9 @@ impl KernelBuilder {
             let news = match region.loops {
                 false => this.merged(region, when, olds),
                 true => this.looping(LoopKind::Passes, &olds, |this, olds| {
-                    region
-                        .merges
-                        .iter()
-                        .zip(&olds)
-                        .for_each(|(merge, &old)| this.write(merge.to, old));
+                    for (merge, &old) in region.merges.iter().zip(&olds) {
+                        this.write(merge.to, old);
+                    }
                     let when = this.truth_of(region.when);
                     this.merged(region, when, olds)
                 }),
@@ -149,7 +147,8 @@ impl KernelBuilder {
 
     /// Builds a region's body, and returns its results: new where `when` holds, `olds` elsewhere.
     fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
-        // A loop's only branch is mostly its `while`, which some lane takes on nearly every pass.
+        // A loop's only branch is usually its `while`. Some lane nearly always takes that, so a
+        // jump over it would not pay.
         let branches = region.body.iter().filter(|step| matches!(step, TapeStep::Region(_)));
         let never_jumps = region.loops && branches.count() == 1;
         for step in &region.body {

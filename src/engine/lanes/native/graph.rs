@@ -314,7 +314,8 @@ impl Graph {
         let mut planes = [0; 2].map(|zero| self.number(zero));
         let (mut indexes, mut before) = (index, [[0; 16]; 2]);
         for bytes in &table.bytes {
-            // Every index in or past a block of 16 reads it, so it holds its XOR with the last.
+            // An index reads its own block of 16 and all earlier ones. So each block holds its XOR
+            // with the one before, and the earlier ones cancel out.
             for plane in (0..2).filter(|&plane| bytes[plane] != before[plane]) {
                 let change = std::array::from_fn(|byte| bytes[plane][byte] ^ before[plane][byte]);
                 let change = self.push(Node::Bytes(change));

@@ -52,13 +52,13 @@ fn block(
     // Each piece is a kernel, the steps in it, and any step after it that stays interpreted.
     let (mut pieces, mut builder, mut first) = (Vec::new(), KernelBuilder::default(), 0);
     for (index, step) in steps.iter().enumerate() {
-        let is_taken = steps::can_compile(step, false);
-        if is_taken {
+        let is_compiled = steps::can_compile(step, false);
+        if is_compiled {
             builder.add(step);
         }
-        if !is_taken || builder.graph.len() > MOST_NODES {
-            let taken = &steps[first..index + usize::from(is_taken)];
-            pieces.push((std::mem::take(&mut builder), taken, (!is_taken).then_some(step)));
+        if !is_compiled || builder.graph.len() > MOST_NODES {
+            let compiled = &steps[first..index + usize::from(is_compiled)];
+            pieces.push((std::mem::take(&mut builder), compiled, (!is_compiled).then_some(step)));
             first = index + 1;
         }
     }
@@ -66,7 +66,7 @@ fn block(
     pieces.push((builder, &steps[first..], None));
 
     let (mut block, mut merged) = (Vec::new(), region);
-    for (builder, taken, interpreted) in pieces.into_iter().rev() {
+    for (builder, compiled, interpreted) in pieces.into_iter().rev() {
         if let Some(step) = interpreted {
             update_liveness(&mut live, step);
             block.push(match step {
@@ -76,7 +76,7 @@ fn block(
                 _ => step.clone(),
             });
         }
-        if !taken.is_empty() || merged.is_some_and(|region| !region.merges.is_empty()) {
+        if !compiled.is_empty() || merged.is_some_and(|region| !region.merges.is_empty()) {
             block.push(TapeStep::Kernel(
                 kernels.add(builder, |column| column.is_state || live.contains(&column))?,
             ));
@@ -85,12 +85,13 @@ fn block(
             let sides = region.merges.iter().flat_map(|merge| [merge.then, merge.otherwise]);
             live = sides.filter_map(Operand::column).chain([region.when]).collect();
         }
-        taken.iter().rev().for_each(|step| update_liveness(&mut live, step));
+        compiled.iter().rev().for_each(|step| update_liveness(&mut live, step));
     }
     block.reverse();
     Some(block)
 }
 
+/// Translates an interpreted region's body. The last kernel does the merges, so it needs `when`.
 fn with_kernels(region: &Region, kernels: &mut Kernels) -> Option<Region> {
     let targets = region.merges.iter().map(|merge| merge.to).collect();
     let done = |merge: &Merge| Merge { then: Operand::Column(merge.to), ..*merge };

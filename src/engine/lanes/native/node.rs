@@ -76,7 +76,7 @@ pub struct ThrowKey {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DieKey {
-    /// With the part of its key that never changes.
+    /// A die whose number is known, with the part of its key that never changes.
     Fixed(u64),
     /// The die of this roll whose number is the loop's counter.
     Counted(Key),
@@ -91,7 +91,7 @@ pub enum Binary {
     SaturatingSub,
     UnsignedSaturatingSub,
     Multiply,
-    /// Of unsigned numbers.
+    /// The high half of the unsigned product.
     UnsignedMulHigh,
     SignedMulHigh,
     Min,

@@ -4,7 +4,7 @@
 use super::graph::Graph;
 use super::node::{Binary, Cell, LoopKind, Node, ThrowKey, Unary, Value};
 
-/// The last of the sixteen is left to the encoder.
+/// AVX2 has sixteen registers, and the encoder keeps the last as a temporary.
 const REGISTERS: usize = 15;
 /// A value in memory is worth a register if it is needed again within so many operations.
 const SOON: usize = 40;
@@ -325,6 +325,7 @@ impl RegisterAllocator {
         let wait = |index: &usize| {
             let value = self.now.held[*index]?;
             let wait = self.uses_ahead(value).next()? - self.time;
+            // A value that is already in memory needs no store, so it is the cheaper one to evict.
             Some(wait * if self.now.homes[value.0].is_some() { 2 } else { 1 })
         };
         let free = self.now.held.iter().position(Option::is_none);

@@ -41,6 +41,7 @@ pub fn can_compile(step: &TapeStep, is_in_a_loop: bool) -> bool {
             let inner = body
                 .iter()
                 .map(|step| if let TapeStep::Region(inner) = step { inner.cost } else { 0 });
+            // A kernel has only one register for a loop's pass, so such loops cannot nest.
             !(loops && is_in_a_loop)
                 && cost <= COSTLY_IN_ALL.min(COSTLY + inner.sum::<usize>())
                 && body.iter().all(|step| can_compile(step, is_in_a_loop || loops))
@@ -55,7 +56,7 @@ fn can_shuffle(table: &Table) -> bool {
 }
 
 impl KernelBuilder {
-    /// For a step that [`can_compile`].
+    /// Adds a step, which must be one that [`can_compile`] accepts.
     pub fn add(&mut self, step: &TapeStep) {
         let (to, value) = match *step {
             TapeStep::Copy { to, from } => (to, self.operand(from)),
@@ -86,9 +87,7 @@ impl KernelBuilder {
             TapeStep::Guard { column, low, high } => return self.guard(column, low, high),
             TapeStep::Note { event, before, after } => return self.note(event, before, after),
             TapeStep::Region(ref region) => return self.region(region),
-            TapeStep::Choose(_) | TapeStep::Kernel(_) => {
-                unreachable!("these do not fit")
-            }
+            TapeStep::Choose(_) | TapeStep::Kernel(_) => unreachable!("`can_compile` is false"),
         };
         self.write(to, value);
     }
@@ -97,7 +96,7 @@ impl KernelBuilder {
         let value = self.column(column);
         let (least, most) = self.graph.bounds(value);
         if least < low || most > high {
-            // As unsigned numbers, those below the range lie above it.
+            // Values below `low` wrap to large unsigned numbers, so one test covers both ends.
             let above_low = self.graph.with_number(Binary::Subtract, value, low);
             let outside = match high - low {
                 0 => above_low,
@@ -131,12 +130,10 @@ impl KernelBuilder {
     }
 
     fn clamped(&mut self, mut value: Value, low: i32, high: i32) -> Value {
-        for (op, end) in [(Binary::Max, low), (Binary::Min, high)] {
-            if end != if op == Binary::Max { -i16::LARGEST } else { i16::LARGEST } {
-                value = self.graph.with_number(op, value, end);
-            }
+        if low != -i16::LARGEST {
+            value = self.graph.with_number(Binary::Max, value, low);
         }
-        value
+        if high == i16::LARGEST { value } else { self.graph.with_number(Binary::Min, value, high) }
     }
 
     fn sum(
@@ -222,14 +219,14 @@ impl KernelBuilder {
         let dividend = graph.binary(Xor, a, divisor_signs);
         let dividend = graph.binary(Subtract, dividend, divisor_signs);
         let signs = graph.unary(Unary::SignedShiftRight(15), dividend);
-        let above = graph.binary(Xor, dividend, signs);
+        let unsigned = graph.binary(Xor, dividend, signs);
         let [even, odd] = [true, false].map(|is_even| {
-            let [above, below] = [above, size].map(|value| {
+            let [numerator, denominator] = [unsigned, size].map(|value| {
                 let raised = if is_even { graph.unary(Unary::ShiftUpHalf, value) } else { value };
                 let alone = graph.unary(Unary::ShiftDownHalf, raised);
                 graph.unary(Unary::ToFloat, alone)
             });
-            let ratio = graph.binary(FloatDivide, above, below);
+            let ratio = graph.binary(FloatDivide, numerator, denominator);
             graph.unary(Unary::Truncate, ratio)
         });
         let odd = graph.unary(Unary::ShiftUpHalf, odd);
@@ -271,6 +268,7 @@ impl KernelBuilder {
         let (first, end) = (i16::MIN.wrapping_sub(bias), limit.wrapping_sub(bias));
         let [before_first, first_one, end_one] =
             [first.wrapping_sub(1), first, end].map(|it| graph.number(it.into()));
+        // The cases are an empty range, `!=`, `==`, `>=`, and any other range.
         match limit {
             i16::MIN => graph.always(false),
             i16::MAX => !graph.equal(value, end_one),

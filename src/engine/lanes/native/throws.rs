@@ -46,6 +46,7 @@ impl KernelBuilder {
             let rejected = self.graph.number(0x1_0000 % sides);
             self.graph.binary(UnsignedSaturatingSub, rejected, rest)
         } else {
+            // A large die takes a 32-bit word, so its product is put together from 16-bit parts.
             let (second, _) = self.words(die, true);
             let more = self.graph.with_number(UnsignedMulHigh, second, sides);
             let middle = self.graph.binary(Add, rest, more);
@@ -74,7 +75,8 @@ impl KernelBuilder {
         sums: usize,
         mut change: impl FnMut(&mut Self, DieKey, Mask, &mut [Value]),
     ) -> Vec<Value> {
-        // A loop stops at the largest count in its vector, but each die costs twice as much.
+        // A loop's die costs twice as much, but a loop stops at the largest count in its vector. So
+        // a count that varies is unrolled less far than a constant one.
         let unrolls = most <= if count.column().is_some() { 5 } else { 12 };
         let (count, zero) = (self.operand(count), self.graph.number(0));
         let mut sums = vec![zero; sums];

@@ -59,6 +59,7 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
         ; dec rdx
         ; jnz ->next_vector
         ; ->done:
+        // A failure jumps here with vectors still left, so the result is whether none are.
         ; test rdx, rdx
         ; setz al
         ; pop r14; pop r13; pop r12; pop rbx
@@ -79,7 +80,7 @@ struct Encoder {
     code: VecAssembler<X64Relocation>,
     strides: [usize; 2],
     extent: Extent,
-    /// Half of each vector, for the two halves are alike.
+    /// Each constant vector's label, keyed by one half of it, since its two halves are equal.
     constants: FxHashMap<[u8; 16], DynamicLabel>,
     /// Each instruction with a rare path: where that starts, and where it goes back to.
     slow_paths: Vec<(Instruction, [DynamicLabel; 2])>,
