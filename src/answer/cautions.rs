@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::claims::chance_of;
+use super::metrics::chance_of;
 use super::names::{all_named, named, offer_named, plan_named, plans_named, some_of};
 use super::page::Page;
 use super::setbacks::Setback;

@@ -1,57 +1,12 @@
-//! What a plan does, and what an intent asks, in words.
+//! What an intent asks, in words.
 
-use super::finding::{given_worth, is_a_bill};
-use super::names::{named, offer_named, plan_named};
+use super::metrics::{chance_of, does, given_worth, is_a_bill, outdoes};
+use super::names::{offer_named, plan_named};
 use super::words::{amount, column_name, number, percent, to_places, uncapitalised};
 use crate::language::arithmetic::Comparison;
-use crate::model::game::campaign::Loss;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
-use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
-
-fn loss_in(game: &Game, column: ColumnId) -> Option<Loss> {
-    Loss::ALL.into_iter().find(|&loss| game.loss_column(loss) == Some(column))
-}
-
-/// What happens in a run of which a chance is true, with a plan as its subject.
-fn event(game: &Game, column: ColumnId) -> String {
-    match loss_in(game, column) {
-        Some(loss) => format!("loses {}", loss.of_whom()),
-        None if column == FINISHED_COLUMN => "finishes".into(),
-        None => format!("ends with {}", named(&column_name(game, column))),
-    }
-}
-
-/// Completes "the chance of …".
-pub fn chance_of(game: &Game, column: ColumnId) -> String {
-    match loss_in(game, column) {
-        Some(loss) => format!("losing {}", loss.of_whom()),
-        None if column == FINISHED_COLUMN => "finishing".into(),
-        None => named(&column_name(game, column)),
-    }
-}
-
-/// "costs £3" or "takes 5 days", where `size` is "£3" or "5".
-pub fn does(game: &Game, column: ColumnId, size: &str) -> String {
-    match column {
-        DAYS_COLUMN => format!("takes {size} {}", game.days_name()),
-        _ if is_a_bill(game, column) => format!("costs {size}"),
-        _ if game.is_chance(column) => format!("{} in {size} of runs", event(game, column)),
-        _ => format!("ends with {} {size}", column_name(game, column)),
-    }
-}
-
-/// "costs less" or "takes more days".
-fn outdoes(game: &Game, column: ColumnId, is_more: bool) -> String {
-    let (more, many) = if is_more { ("more", "more") } else { ("less", "fewer") };
-    match column {
-        DAYS_COLUMN => format!("takes {many} {}", game.days_name()),
-        _ if is_a_bill(game, column) => format!("costs {more}"),
-        _ if game.is_chance(column) => format!("{} {more} often", event(game, column)),
-        _ => format!("ends with {more} {}", column_name(game, column)),
-    }
-}
 
 pub fn intent_in_words(scenario: &Scenario, intent: &Intent) -> String {
     let whom = if intent.needs_one_party { "for some party, " } else { "" };

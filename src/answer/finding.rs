@@ -1,7 +1,8 @@
 //! The answer to "which plan is worth its price?", in sentences.
 
 use super::cautions::{Urgency, cautions, no_plan_works};
-use super::claims::{chance_of, does, intent_in_words};
+use super::claims::intent_in_words;
+use super::metrics::{does, given_worth, price, unit_of_effect};
 use super::names::{plan_named, plans_named};
 use super::page::{Page, Table};
 use super::setbacks::{beaten, reason, ruled_out};
@@ -11,52 +12,10 @@ use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
-use crate::model::game::ids::{ColumnId, PlanId};
+use crate::model::game::Game;
+use crate::model::game::ids::PlanId;
 use crate::model::game::intent::Claim;
-use crate::model::game::{Compare, DAYS_COLUMN, Game, Unit};
 use crate::model::scenario::Scenario;
-
-/// Whether a column is the cost, and in money.
-pub fn is_a_bill(game: &Game, column: ColumnId) -> bool {
-    game.compare.is_some_and(|it| it.cost == column) && game.metric_of(column).unit == Unit::Money
-}
-
-/// One unit of effect: "a day saved".
-pub fn unit_of_effect(game: &Game, compare: Compare) -> String {
-    let metric = game.metric_of(compare.effect);
-    let (name, more) =
-        (column_name(game, compare.effect), if metric.lower_is_better { "less" } else { "more" });
-    match metric.unit {
-        _ if compare.effect == DAYS_COLUMN => {
-            let day = &game.day_name;
-            let takes_an = day.starts_with(['a', 'e', 'i', 'o']) || day == "hour";
-            format!("{} {day} saved", if takes_an { "an" } else { "a" })
-        }
-        Unit::Chance => {
-            let way = if metric.lower_is_better { "lower" } else { "higher" };
-            format!("a 1% {way} chance of {}", chance_of(game, compare.effect))
-        }
-        Unit::Money => format!("{} {more} {name}", game.currency.show(1.0)),
-        _ => format!("one {more} {name}"),
-    }
-}
-
-/// What [`unit_of_effect`] costs, from the price of one whole unit.
-pub fn price(game: &Game, compare: Compare, price: f64) -> String {
-    let each =
-        if game.metric_of(compare.effect).unit == Unit::Chance { price / 100.0 } else { price };
-    match game.metric_of(compare.cost).unit {
-        Unit::Money => amount(game, compare.cost, each),
-        _ => format!("{} {}", amount(game, compare.cost, each), column_name(game, compare.cost)),
-    }
-}
-
-/// "If a day saved is worth £1".
-pub fn given_worth(game: &Game, worth: f64) -> String {
-    game.compare.map_or(String::new(), |compare| {
-        format!("If {} is worth {}", unit_of_effect(game, compare), price(game, compare, worth))
-    })
-}
 
 /// Adds the headline, and all that must be said beside it. A `worth` picks one best buy.
 pub fn add_to(page: &mut Page, standing: &Standing, worth: Option<f64>) {

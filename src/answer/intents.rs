@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::chart::Ink;
 use super::claims::intent_in_words;
-use super::finding::price;
+use super::metrics::price;
 use super::names::offer_label;
 use super::options;
 use super::page::Table;

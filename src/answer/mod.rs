@@ -9,6 +9,7 @@ pub mod finding;
 pub mod intents;
 pub mod key;
 pub mod log;
+pub mod metrics;
 pub mod names;
 pub mod options;
 pub mod page;

@@ -1,7 +1,6 @@
 //! Goals, and the verdicts on options, in words.
 
-use super::claims::chance_of;
-use super::finding::{given_worth, price, unit_of_effect};
+use super::metrics::{chance_of, given_worth, price, unit_of_effect};
 use super::names::{named, offer_label, offer_named, offers_named};
 use super::page::{Item, Table, TableCell};
 use super::words::{

@@ -1,7 +1,7 @@
 //! Tables that set the plans side by side.
 
-use super::finding;
 use super::key::keyed;
+use super::metrics::{self, unit_of_effect};
 use super::page::{Item, Table, TableCell};
 use super::setbacks::status_name;
 use super::words::{between, column_name, keyed_estimate};
@@ -21,7 +21,7 @@ pub fn plans(standing: &Standing, more: &[ColumnId]) -> Vec<Item> {
     if let (Some(frontier), Some(Item::Text(key))) = (&standing.frontier, items.last_mut())
         && !frontier.upgrades.is_empty()
     {
-        let unit = finding::unit_of_effect(game, frontier.criteria.compare);
+        let unit = unit_of_effect(game, frontier.criteria.compare);
         *key += &format!(
             " The last column is what {unit} costs, if you move up from the next cheaper best buy."
         );
@@ -45,7 +45,7 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     let of_plan = |plan: PlanId| {
         let doubt = if standing.doubtful.contains(&plan) { "?" } else { "" };
         let price = frontier.upgrade_to(plan).map_or("".into(), |upgrade| {
-            let show = |price| finding::price(game, compare, price);
+            let show = |price| metrics::price(game, compare, price);
             let is_tight = upgrade.price.margin() < 0.01 * upgrade.price.value;
             TableCell::figure(
                 if is_tight { show(upgrade.price.value) } else { between(upgrade.price, show) },
@@ -65,7 +65,7 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
     let mut order: Vec<PlanId> = results.plans().collect();
     order.sort_by(|&a, &b| results.mean(a, compare.cost).total_cmp(&results.mean(b, compare.cost)));
     let names = columns.iter().map(|&column| column_name(game, column));
-    let last = has_prices.then(|| format!("{} costs", finding::unit_of_effect(game, compare)));
+    let last = has_prices.then(|| format!("{} costs", unit_of_effect(game, compare)));
     let header = ["plan".to_owned()].into_iter().chain(names).chain(["status".into()]).chain(last);
     Table::new(header, order.into_iter().map(of_plan))
 }

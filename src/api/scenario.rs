@@ -123,7 +123,7 @@ impl Scenario {
 
     /// Finds the nearest price list at which every intent holds for every party, as `respite balance` does.
     pub fn balance(&self, question: &Balance) -> Result<PriceList, Error> {
-        let problem = || balance::Problem::read(self.0.clone(), &question.0);
+        let problem = || question.0.problem(self.0.clone());
         let balanced = with_big_stack(|| balance::balance(problem()?, &()))?;
         Ok(PriceList { answer: balance::answer(&balanced)?, balanced })
     }

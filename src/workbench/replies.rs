@@ -75,7 +75,7 @@ pub enum Reply<'a> {
         #[cfg_attr(test, ts(type = "[string, unknown][]"))]
         plans: Vec<(&'a str, Value)>,
     },
-    /// Asks the page to have these trajectories played, by [`Ask::Share`](super::request::Ask).
+    /// Asks the page to have these trajectories played, by `Ask::Share`.
     Wants {
         from: u64,
         to: u64,

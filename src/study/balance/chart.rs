@@ -1,7 +1,7 @@
 //! The picture of `respite balance`: each price before and after, and each intent before and after.
 
 use super::PRODUCTS;
-use super::describe::{range, shown};
+use super::list::{range, shown};
 use super::measure::Balanced;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel};
 use crate::answer::intents::verdict_ink;
@@ -71,9 +71,9 @@ fn intents(Balanced { problem, before, after, .. }: &Balanced) -> Panel {
             continue;
         }
         texts.extend((row == texts.len()).then(|| text.clone()));
-        for (side, hearing) in [before, after].into_iter().enumerate() {
+        for (side, verification) in [before, after].into_iter().enumerate() {
             let (verdict, x, y) =
-                (hearing.judgement(asked).verdict, (2 * party + side) as f64, row as f64);
+                (verification.judgement(asked).verdict, (2 * party + side) as f64, row as f64);
             let tip = format!("{text}: {}", verdict.name());
             let (from, to, ink) =
                 ((x - 0.46, y - 0.35), (x + 0.46, y + 0.35), verdict_ink(verdict));

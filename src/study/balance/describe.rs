@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::knob::{Knob, List};
+use super::list::{noun, price_table, range};
 use super::measure::Balanced;
 use super::obstacles::Obstacle;
 use super::problem::{Demand, Problem};
-use super::proposal::Proposal;
 use super::{PRODUCTS, chart};
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::intents::judged;
@@ -21,9 +21,8 @@ use crate::language::text::{grouped, listing};
 use crate::model::read::yaml;
 use crate::study::worlds::USUAL_WORLDS;
 
-/// A headline names at most this many changes, and the terminal lists at most this many prices.
+/// A headline names at most this many changes.
 const MOST_NAMED: usize = 3;
-const MOST_LISTED: usize = 24;
 const MOST_OBSTACLES: usize = 5;
 
 #[derive(Serialize)]
@@ -90,11 +89,6 @@ pub fn scenario_text(Balanced { problem, list, after, .. }: &Balanced) -> Result
         file["search"]["effort"] = after.effort.into();
     }
     yaml::write(&file)
-}
-
-/// "price" where all that may change is money, and otherwise "value".
-fn noun(problem: &Problem) -> &'static str {
-    if problem.knobs.iter().all(|knob| knob.is_price) { "price" } else { "value" }
 }
 
 /// "the price of “inn” from 10p to 8p", or just how many change.
@@ -274,58 +268,22 @@ fn basis(Balanced { problem, list, lists_tried, ranges, .. }: &Balanced) -> Stri
     }
 }
 
-/// "8p to 12p", or the one value.
-pub fn range(knob: &Knob, [low, high]: [usize; 2]) -> String {
-    if low == high {
-        format!("only {}", knob.text(low))
-    } else {
-        format!("{} to {}", knob.text(low), knob.text(high))
-    }
-}
-
-/// The knobs to show: all of a short list, and only the changes of a long one.
-pub fn shown(problem: &Problem, list: &List) -> Vec<usize> {
-    let is_shown =
-        |&index: &usize| list.len() <= MOST_LISTED || list[index] != problem.knobs[index].today;
-    (0..list.len()).filter(is_shown).collect()
-}
-
-fn price_table(problem: &Problem, list: &List, ranges: &[[usize; 2]]) -> Table {
-    let has_changes = problem.changed(list).count() > 0;
-    let row = |index: usize| {
-        let knob = &problem.knobs[index];
-        let cell = |place| TableCell::figure(knob.text(place).into(), knob.positions[place]);
-        let new = if list[index] == knob.today { "".into() } else { cell(list[index]) };
-        let room = ranges.get(index).map(|&ends| range(knob, ends).into());
-        [problem.knob_label(knob).into(), cell(knob.today)]
-            .into_iter()
-            .chain(has_changes.then_some(new))
-            .chain(room)
-            .collect()
-    };
-    let header = ["what", "today"]
-        .into_iter()
-        .chain(has_changes.then_some("new"))
-        .chain((!ranges.is_empty()).then_some("found to work"));
-    Table::new(header, shown(problem, list).into_iter().map(row))
-}
-
 fn intent_table(Balanced { problem, list, before, after, .. }: &Balanced) -> Table {
     let sides = if problem.changed(list).count() == 0 { 1 } else { 2 };
     let has_parties = problem.parties.len() > 1;
     let row = |demand: &Demand| {
         let (party, place) = after.best_for(demand);
-        let heard = &after.parties[party];
-        let mut judgement = heard.judgements[place].clone();
-        let share = heard.in_worlds.shares.get(place).copied().flatten();
+        let verified = &after.parties[party];
+        let mut judgement = verified.judgements[place].clone();
+        let share = verified.in_worlds.shares.get(place).copied().flatten();
         // Its figures are those with the guesses as written, so they cannot explain doubt in the worlds.
         if share.is_some() {
             judgement.verdict = Verdict::Holds;
         }
         let in_worlds = share.map(|it| format!("holds in {} of worlds; ", whole_percent(it.seen)));
         let figures =
-            in_worlds.unwrap_or_default() + &judged(&heard.results, &[judgement])[0].figures;
-        let verdicts = [before, after].map(|hearing| hearing.verdict(demand).name());
+            in_worlds.unwrap_or_default() + &judged(&verified.results, &[judgement])[0].figures;
+        let verdicts = [before, after].map(|verification| verification.verdict(demand).name());
         let party = has_parties.then(|| problem.party_name(party));
         let words = problem.in_words(demand.asked_of[0]);
         let cells =
@@ -354,29 +312,9 @@ fn price_sheet(Balanced { problem, list, ranges, .. }: &Balanced) -> Sheet {
 fn intent_sheet(Balanced { problem, before, after, .. }: &Balanced) -> Sheet {
     let asked = problem.demands.iter().flat_map(|demand| &demand.asked_of);
     let rows = asked.map(|&asked| {
-        let [old, new] = [before, after].map(|hearing| hearing.judgement(asked).verdict.name());
+        let [old, new] =
+            [before, after].map(|verification| verification.judgement(asked).verdict.name());
         row![problem.intent(asked).at.text(), problem.party_name(asked.0), old, new]
     });
     Sheet::new(PRODUCTS.tables[2], "intent,party,before,after".split(','), rows)
-}
-
-pub fn progress_line(problem: &Problem, best: &Proposal) -> String {
-    match best.miss == 0.0 {
-        true => format!(
-            "Seeking a nearer list. Best so far: {}",
-            counted(best.changes, &format!("new {}", noun(problem)))
-        ),
-        false => "Seeking a list that works".into(),
-    }
-}
-
-/// What can be said before the search is done.
-pub fn provisional(problem: &Problem, best: &Proposal) -> Page {
-    let sentence = match best.miss == 0.0 {
-        true => "This list seems to work, but has not been confirmed, and a nearer one may follow.",
-        false => "No list has worked yet. This one comes nearest.",
-    };
-    let mut page = Page { finding: vec![sentence.into()], ..premises::page_of(&problem.scenario) };
-    page.add_brief("The best list so far", [price_table(problem, &best.list, &[]).into()]);
-    page
 }

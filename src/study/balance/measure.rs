@@ -1,30 +1,30 @@
-//! Runs the whole search: hears today's list, seeks a better one, and has that heard in turn.
+//! Runs the whole search: verifies today's list, seeks a better one, and has that verified in turn.
 
 use std::cell::RefCell;
 
-use super::describe::{progress_line, provisional};
-use super::hearing::Hearing;
 use super::knob::List;
+use super::list::{progress_line, provisional};
 use super::obstacles::Obstacle;
+use super::optimizer::{Budget, Optimizer};
 use super::problem::Problem;
 use super::proposal::Proposal;
-use super::seeker::{Budget, Seeker};
+use super::verification::Verification;
 use crate::analysis::judging::judge::Evidence;
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::page::Page;
 use crate::language::diagnostic::Result;
 use crate::study::play::Progress;
 
-/// How many lists may be heard after today's, where that is quick and where it takes learning.
-const HEARINGS: [usize; 2] = [6, 3];
+/// How many lists may be verified after today's, where that is quick and where it takes learning.
+const VERIFICATIONS: [usize; 2] = [6, 3];
 
 #[derive(Debug)]
 pub struct Balanced {
     pub problem: Problem,
     /// The nearest list that works or, if none does, the nearest miss.
     pub list: List,
-    pub before: Hearing,
-    pub after: Hearing,
+    pub before: Verification,
+    pub after: Verification,
     /// For each knob, the furthest places found to work. Empty unless the list works.
     pub ranges: Vec<[usize; 2]>,
     pub obstacles: Vec<Obstacle>,
@@ -69,10 +69,10 @@ impl Progress for Headed<'_> {
 /// For the whole search, and for each question about what stands in its way.
 fn budgets(problem: &Problem) -> [Budget; 2] {
     let (knobs, times) = (problem.knobs.len(), problem.effort.max(1.0).sqrt());
-    let budget = |[lists, patience, hunches]: [usize; 3]| {
-        let [lists, patience, hunches] =
-            [lists, patience, hunches].map(|it| (it as f64 * times) as usize);
-        Budget { lists, patience, hunches }
+    let budget = |[lists, patience, long_shots]: [usize; 3]| {
+        let [lists, patience, long_shots] =
+            [lists, patience, long_shots].map(|it| (it as f64 * times) as usize);
+        Budget { lists, patience, long_shots }
     };
     match problem.takes_a_search() {
         true => [[22 + knobs, 10, 4], [2, 2, 0]].map(budget),
@@ -81,13 +81,13 @@ fn budgets(problem: &Problem) -> [Budget; 2] {
 }
 
 pub fn balance(problem: Problem, progress: &dyn Progress) -> Result<Balanced> {
-    let hear = |heading: &str, list: &List| {
+    let verify = |heading: &str, list: &List| {
         progress.stage(heading);
-        Hearing::of(&problem, list, &Headed(heading, progress))
+        Verification::of(&problem, list, &Headed(heading, progress))
     };
-    let (before, scouts) = hear("Judging today's prices", &problem.today())?;
-    let mut seeker = Seeker::new(&problem, scouts, progress)?;
-    seeker.heed(&problem.today(), &before);
+    let (before, scouts) = verify("Judging today's prices", &problem.today())?;
+    let mut optimizer = Optimizer::new(&problem, scouts, progress)?;
+    optimizer.calibrate(&problem.today(), &before);
     let shown = RefCell::new(None);
     let report = |best: &Proposal| {
         progress.stage(&progress_line(&problem, best));
@@ -99,59 +99,69 @@ pub fn balance(problem: Problem, progress: &dyn Progress) -> Result<Balanced> {
     let all = Vec::from_iter(0..problem.demands.len());
     let demands: Vec<usize> =
         all.iter().copied().filter(|&it| is_judged(&problem, &before, it)).collect();
-    let (mut heard, mut obstacles) = (vec![(problem.today(), before)], Vec::new());
-    let holds = |hearing: &Hearing, demand: &usize| {
-        hearing.verdict(&problem.demands[*demand]) == Verdict::Holds
+    let (mut verified, mut obstacles) = (vec![(problem.today(), before)], Vec::new());
+    let holds = |verification: &Verification, demand: &usize| {
+        verification.verdict(&problem.demands[*demand]) == Verdict::Holds
     };
-    let is_done = |heard: &[(List, Hearing)]| {
-        heard.iter().any(|(_, hearing)| demands.iter().all(|demand| holds(hearing, demand)))
+    let is_done = |verified: &[(List, Verification)]| {
+        verified
+            .iter()
+            .any(|(_, verification)| demands.iter().all(|demand| holds(verification, demand)))
     };
-    for _ in 0..HEARINGS[usize::from(problem.takes_a_search())] {
-        if is_done(&heard) {
+    for _ in 0..VERIFICATIONS[usize::from(problem.takes_a_search())] {
+        if is_done(&verified) {
             break;
         }
-        let mut best = seeker.seek(&demands, whole, &report)?;
-        if best.miss == 0.0 && seeker.shrink(best.list.clone(), &demands)? {
-            best = seeker.seek(&demands, brief, &report)?;
+        let mut best = optimizer.seek(&demands, whole, &report)?;
+        if best.miss == 0.0 && optimizer.shrink(best.list.clone(), &demands)? {
+            best = optimizer.seek(&demands, brief, &report)?;
         }
-        // A near miss may well pass a hearing, which allows for luck less crudely.
-        if !best.is_close() || heard.iter().any(|(list, _)| *list == best.list) {
+        // A near miss may well pass a verification, which allows for luck less crudely.
+        if !best.is_close() || verified.iter().any(|(list, _)| *list == best.list) {
             break;
         }
         report(&best);
-        let mut hearing = hear("Confirming the new prices", &best.list)?.0;
-        hearing.appeal(&problem, &demands, &Headed("Settling what is close", progress))?;
-        seeker.heed(&best.list, &hearing);
-        heard.push((best.list, hearing));
+        let mut verification = verify("Confirming the new prices", &best.list)?.0;
+        verification.retry_unclear(
+            &problem,
+            &demands,
+            &Headed("Settling what is close", progress),
+        )?;
+        optimizer.calibrate(&best.list, &verification);
+        verified.push((best.list, verification));
     }
-    if !is_done(&heard) {
+    if !is_done(&verified) {
         progress.stage("Finding what stands in the way");
-        obstacles = seeker.obstacles(&demands, brief)?;
-        let possible = seeker.most_that_fit(&demands, brief)?;
-        let nearest = seeker.seek(&possible, brief, &|_| ())?.list;
-        if heard.iter().all(|(list, _)| *list != nearest) {
-            let mut hearing = hear("Judging the nearest list", &nearest)?.0;
-            hearing.appeal(&problem, &demands, &Headed("Settling what is close", progress))?;
-            heard.push((nearest, hearing));
+        obstacles = optimizer.obstacles(&demands, brief)?;
+        let possible = optimizer.most_that_fit(&demands, brief)?;
+        let nearest = optimizer.seek(&possible, brief, &|_| ())?.list;
+        if verified.iter().all(|(list, _)| *list != nearest) {
+            let mut verification = verify("Judging the nearest list", &nearest)?.0;
+            verification.retry_unclear(
+                &problem,
+                &demands,
+                &Headed("Settling what is close", progress),
+            )?;
+            verified.push((nearest, verification));
         }
     }
-    // A hearing outranks the gauge, so what one finds to hold is no obstacle.
+    // A verification outranks the gauge, so what one finds to hold is no obstacle.
     obstacles
-        .retain(|it| !heard.iter().any(|(_, own)| it.demands().iter().all(|it| holds(own, it))));
-    let before = heard[0].1.clone();
-    let nearest = (0..heard.len()).min_by_key(|&place| heard[place].1.unmet(&problem));
-    let (list, after) = heard.swap_remove(nearest.unwrap_or(0));
+        .retain(|it| !verified.iter().any(|(_, own)| it.demands().iter().all(|it| holds(own, it))));
+    let before = verified[0].1.clone();
+    let nearest = (0..verified.len()).min_by_key(|&place| verified[place].1.unmet(&problem));
+    let (list, after) = verified.swap_remove(nearest.unwrap_or(0));
     let mut ranges = Vec::new();
     if after.unmet(&problem) == 0 {
         progress.stage("Finding how far each price can move");
-        ranges = seeker.ranges(&list, &all)?;
+        ranges = optimizer.ranges(&list, &all)?;
     }
-    let lists_tried = seeker.tried.len();
+    let lists_tried = optimizer.tried.len();
     Ok(Balanced { problem, list, before, after, ranges, obstacles, lists_tried })
 }
 
 /// False for a demand about an option whose gain the goal does not count, which no price can mend.
-fn is_judged(problem: &Problem, today: &Hearing, demand: usize) -> bool {
+fn is_judged(problem: &Problem, today: &Verification, demand: usize) -> bool {
     let judgement = today.judgement(today.best_for(&problem.demands[demand]));
     let is_uncounted = |evidence: &Evidence| matches!(evidence, Evidence::Roles(all) if all.iter().all(|it| it.uncounted.is_some()));
     judgement.verdict != Verdict::Unclear || !judgement.evidence.iter().any(is_uncounted)

@@ -2,24 +2,25 @@
 //!
 //! `problem` reads the knobs and the intents. `gauge` measures by how much each intent holds at one
 //! list, and a `surrogate` fitted to those measurements guesses at every other. `proposal` finds the
-//! nearest list that the surrogate expects to work, and `seeker` tries it and fits again. `measure`
-//! has the result confirmed by a full `hearing`, or asks `obstacles` why there is none.
+//! nearest list that the surrogate expects to work, and `optimizer` tries it and fits again. `measure`
+//! has the result confirmed by a full `verification`, or asks `obstacles` why there is none.
 
 mod chart;
 mod describe;
 mod gauge;
-mod hearing;
 mod knob;
+mod list;
 mod measure;
 mod obstacles;
+mod optimizer;
 mod problem;
 mod proposal;
 mod ranges;
 mod reach;
 mod robustness;
-mod seeker;
 mod slack;
 mod surrogate;
+mod verification;
 
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ use crate::model::scenario::Scenario;
 
 pub use describe::{Facts, answer, scenario_text};
 pub use measure::{Balanced, balance};
-pub use problem::Problem;
+use problem::Problem;
 
 pub const PRODUCTS: Products = Products {
     command: "balance",
@@ -64,6 +65,14 @@ pub struct Question {
     pub write: bool,
 }
 
+impl Question {
+    /// Refuses what cannot be asked, before any long work.
+    pub fn problem(&self, scenario: Arc<Scenario>) -> Result<Problem> {
+        let problem = Problem::read(scenario, self)?;
+        reach::check_reach(&problem).map(|()| problem)
+    }
+}
+
 impl Study for Question {
     const SPANS_PARTIES: bool = true;
 
@@ -76,7 +85,7 @@ impl Study for Question {
                     .help("leave out one of the two"));
             }
         }
-        let (problem, mut refusal) = (Problem::read(scenario.clone(), self)?, None);
+        let (problem, mut refusal) = (self.problem(scenario.clone())?, None);
         front_end.deliver(&PRODUCTS, |progress| {
             let balanced = balance(problem, progress)?;
             let (mut answer, changes) = (answer(&balanced)?, balanced.changes());

@@ -2,7 +2,7 @@
 //! was tried.
 
 use super::knob::List;
-use super::seeker::{Budget, Seeker};
+use super::optimizer::{Budget, Optimizer};
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::Offer;
 use crate::model::game::intent::Claim;
@@ -34,7 +34,7 @@ impl Obstacle {
     }
 }
 
-impl Seeker<'_> {
+impl Optimizer<'_> {
     /// Those of `demands` that cannot be met even alone, and then a set of the rest that cannot be
     /// met together.
     pub fn obstacles(&mut self, demands: &[usize], budget: Budget) -> Result<Vec<Obstacle>> {
@@ -84,7 +84,7 @@ impl Seeker<'_> {
     /// Whether no list that was tried meets them all, and the surrogate expects none to.
     fn is_blamed(&self, demands: &[usize]) -> bool {
         self.best(demands).miss > 0.0
-            && self.outlook(demands).proposals().iter().all(|it| it.miss > 0.0)
+            && self.forecast(demands).proposals().iter().all(|it| it.miss > 0.0)
     }
 
     /// A pair if there is one. Otherwise each demand is left out without which the rest are still
@@ -117,7 +117,7 @@ impl Seeker<'_> {
     }
 
     fn met_at(&self, list: &List, demands: &[usize]) -> Vec<usize> {
-        demands.iter().copied().filter(|&demand| self.outlook(&[demand]).works(list)).collect()
+        demands.iter().copied().filter(|&demand| self.forecast(&[demand]).works(list)).collect()
     }
 
     fn can_meet(&mut self, demands: &[usize], budget: Budget) -> Result<bool> {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Question;
 use super::knob::{Knob, List, knobs};
-use super::reach::check_reach;
 use super::robustness::Robustness;
 use crate::analysis::judging::parties::JointIntent;
 use crate::answer::claims::intent_in_words;
@@ -55,7 +54,7 @@ impl Problem {
             Ok(Arc::new(Scenario { intents: read.concat(), ..Scenario::clone(party) }))
         })?;
         let effort = question.effort.map(|it| search::effort(&it.to_string(), Error::new));
-        let problem = Problem {
+        Ok(Problem {
             demands: demands(&parties),
             robustness: question
                 .robust
@@ -67,8 +66,7 @@ impl Problem {
             scenario,
             parties,
             knobs,
-        };
-        check_reach(&problem).map(|()| problem)
+        })
     }
 
     pub fn today(&self) -> List {

@@ -15,13 +15,14 @@ const WIDEST_BEAM: usize = 24;
 const ROUNDED: [usize; 2] = [8, 3];
 /// Free movement aims at this much slack, so that it ends inside and not on the edge.
 const AIM: f64 = 1e-4;
+/// A miss this small may still pass verification.
 const CLOSE: f64 = 0.2;
 /// A value is on the edge if one this share away fails. Standing there costs as a sizeable change does.
 const EDGE: f64 = 0.04;
 const EDGE_COST: f64 = 0.3;
 
 /// The surrogate's view of some of the demands.
-pub struct Outlook<'a> {
+pub struct Forecast<'a> {
     pub problem: &'a Problem,
     pub surrogate: &'a Surrogate,
     /// Each with what is added to its slack.
@@ -65,7 +66,7 @@ pub fn point_of(problem: &Problem, list: &List) -> Vec<f64> {
     problem.knobs.iter().zip(list).map(|(knob, &place)| knob.positions[place]).collect()
 }
 
-impl Outlook<'_> {
+impl Forecast<'_> {
     /// By how much each test falls short of `aim`.
     fn shortfalls_of(&self, slacks: &[f64], aim: f64) -> Vec<f64> {
         let mut shortfalls = vec![0.0; slacks.len()];

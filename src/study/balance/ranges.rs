@@ -1,11 +1,11 @@
 //! How far each knob of a working list can move, with the rest left as they are.
 
 use super::knob::List;
-use super::seeker::{Seeker, last_that};
+use super::optimizer::{Optimizer, last_that};
 use crate::language::diagnostic::Result;
 use crate::study::play::each;
 
-impl Seeker<'_> {
+impl Optimizer<'_> {
     /// For each knob, the lowest and the highest place that was found to work.
     pub fn ranges(&self, list: &List, demands: &[usize]) -> Result<Vec<[usize; 2]>> {
         let knobs = self.problem.knobs.iter().enumerate();
@@ -16,9 +16,9 @@ impl Seeker<'_> {
                 moved[index] = place;
                 moved
             };
-            let (own, outlook) = (list[index], self.outlook(demands));
+            let (own, forecast) = (list[index], self.forecast(demands));
             let passes = |place: usize| place == own || self.passes(&with(place), demands);
-            let edge = last_that(own, end, &|place| outlook.works(&with(place)));
+            let edge = last_that(own, end, &|place| forecast.works(&with(place)));
             if self.problem.takes_a_search() {
                 // Each try takes learning, so there is one, a little short of the edge that is expected.
                 let place = if edge.abs_diff(own) < 4 { edge } else { (3 * edge + own) / 4 };

@@ -18,7 +18,7 @@ pub struct Robustness {
     pub guesses: Vec<Vec<Guess>>,
 }
 
-/// What a hearing finds in the worlds, for one party.
+/// What a verification finds in the worlds, for one party.
 #[derive(Clone, Debug, Default)]
 pub struct InWorlds {
     /// For each intent. None if it is judged only with the guesses as they are written.
@@ -60,7 +60,12 @@ impl Robustness {
     }
 
     /// `today` has a party's results with the guesses as they are written.
-    pub fn hear(&self, party: usize, today: &Results, progress: &dyn Progress) -> Result<InWorlds> {
+    pub fn verify(
+        &self,
+        party: usize,
+        today: &Results,
+        progress: &dyn Progress,
+    ) -> Result<InWorlds> {
         let intents = &today.scenario.intents;
         if !intents.iter().any(|intent| self.covers(party, intent)) {
             return Ok(InWorlds::default());

@@ -10,7 +10,7 @@ use crate::analysis::judging::goal::Goal;
 use crate::analysis::results::{Cell, margin};
 use crate::analysis::stats::interval::Interval;
 use crate::answer::Answer;
-use crate::answer::finding::given_worth;
+use crate::answer::metrics::given_worth;
 use crate::answer::options::{figure_name, goal_name};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Sheet, row};

@@ -6,7 +6,7 @@ use super::measure::BestPlay;
 use crate::analysis::judging::appraisal::{Appraisal, Role};
 use crate::analysis::judging::goal::Goal;
 use crate::answer::chart::{Axis, Chart, Ink, Mark, Panel, Plane};
-use crate::answer::finding::unit_of_effect;
+use crate::answer::metrics::unit_of_effect;
 use crate::answer::names::offer_label;
 use crate::answer::options::{by_offer, figure_name, goal_name, loss_cell, role_name};
 use crate::answer::words::amount;

@@ -5,15 +5,16 @@ use serde::Serialize;
 use super::finding::{self, gain};
 use super::found::Found;
 use super::measure::BestPlay;
-use super::rows::{Purpose, in_words};
+use super::rows::{ALL_DEFAULTS, Purpose, in_words};
 use super::{PRODUCTS, charts, player_charts, players, sheets};
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Judgement;
 use crate::analysis::results::Cell;
 use crate::analysis::stats::interval::Interval;
-use crate::answer::finding::{price, stretch, unit_of_effect};
+use crate::answer::finding::stretch;
 use crate::answer::intents::{self, Judged};
 use crate::answer::key::keyed;
+use crate::answer::metrics::{price, unit_of_effect};
 use crate::answer::names::{named, offer_label};
 use crate::answer::options::{self, Summary, change, figure_name, goal_name};
 use crate::answer::page::{Item, Page, Table, TableCell};
@@ -23,8 +24,6 @@ use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
 use crate::language::text::grouped;
 use crate::model::game::ids::{ColumnId, Offer, OptionId, PlanId};
-
-pub const ALL_DEFAULTS: &str = "Take the first option of every choice.";
 
 #[derive(Serialize)]
 pub struct Facts {

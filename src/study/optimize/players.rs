@@ -3,7 +3,7 @@
 use super::measure::BestPlay;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
-use crate::answer::finding::{given_worth, unit_of_effect};
+use crate::answer::metrics::{given_worth, unit_of_effect};
 use crate::answer::names::{all_named, named, offer_named, plan_named};
 use crate::answer::options::{advantage, change, figure_key, figure_name, goal_name, rough};
 use crate::answer::page::{Item, Table, TableCell};

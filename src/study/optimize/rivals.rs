@@ -9,11 +9,10 @@ use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::{Criteria, Ranking};
 use crate::analysis::results::Results;
 use crate::answer::intents::{judged, meant};
+use crate::answer::metrics::loss_in;
 use crate::answer::names::{offer_named, setting_named};
 use crate::answer::setbacks::reason;
 use crate::answer::words::percent;
-use crate::model::game::FINISHED_COLUMN;
-use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::study::search::{Explorer, Question, Unfairness};
 
@@ -87,11 +86,8 @@ fn unfair(results: &Results, why: &Unfairness) -> String {
 
 fn past_limit(results: &Results, plan: PlanId, (column, bound): (ColumnId, f64)) -> String {
     let (own, bound) = (percent(results.mean(plan, column)), percent(bound));
-    match Loss::ALL
-        .into_iter()
-        .find(|&loss| results.scenario.game.loss_column(loss) == Some(column))
-    {
-        Some(loss) if column != FINISHED_COLUMN => {
+    match loss_in(&results.scenario.game, column) {
+        Some(loss) => {
             format!(
                 "it loses {} in {own} of its runs, where the search allows only {bound}",
                 loss.of_whom()

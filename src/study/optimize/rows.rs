@@ -15,6 +15,7 @@ use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, ledger_of, play_one};
 use crate::study::search::{Explorer, Question};
 
+pub const ALL_DEFAULTS: &str = "Take the first option of every choice.";
 const AUDITED: u64 = 8_192;
 
 /// A row's gain is measured on this share of the scenario's runs, or on all if they are few.

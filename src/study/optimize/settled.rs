@@ -1,6 +1,6 @@
 //! What `respite optimize` can say before it is done.
 
-use super::rows::in_words;
+use super::rows::{ALL_DEFAULTS, in_words};
 use crate::analysis::judging::appraisal::Appraisal;
 use crate::analysis::judging::goal::Goal;
 use crate::answer::options::{self, goal_name};
@@ -29,7 +29,7 @@ pub fn page(
     for (goal, rows) in plans {
         let heading = format!("The best plan so far, for {}", goal_name(game, *goal));
         match rows.is_empty() {
-            true => page.add_brief(&heading, [Item::Text(super::describe::ALL_DEFAULTS.into())]),
+            true => page.add_brief(&heading, [Item::Text(ALL_DEFAULTS.into())]),
             false => page.add_table(
                 &heading,
                 ["when", "pick"],

@@ -5,7 +5,7 @@ use super::finding;
 use super::measure::Sensitivity;
 use super::together::{Advice, Together};
 use crate::answer::chart::{Axis, Chart, HighlightedPlans, Ink, Mark, Panel};
-use crate::answer::finding::{given_worth, price, unit_of_effect};
+use crate::answer::metrics::{given_worth, price, unit_of_effect};
 use crate::answer::words::{between, column_name, signed, whole_percent};
 use crate::language::text::grouped;
 use crate::model::game::Unit;

@@ -16,7 +16,7 @@ use super::outline::{Outline, outline};
 use super::problems::{self, Problem};
 use super::project::{Project, Texts};
 use crate::answer::claims::intent_in_words;
-use crate::answer::finding::unit_of_effect;
+use crate::answer::metrics::unit_of_effect;
 use crate::answer::words::column_name;
 use crate::model::merge::draft::Draft;
 use crate::model::parties::Party;

@@ -1,6 +1,6 @@
 //! Encodes a kernel for AVX2: a loop that takes sixteen lanes through all its instructions.
 //!
-//! The arguments stay where [`super::code::Entry`] puts them: the scratch columns in `rdi`, the
+//! The arguments stay where `Entry` in `code.rs` puts them: the scratch columns in `rdi`, the
 //! state ones in `rsi`, the vectors left in `rdx`, the `RerollFrame` in `rcx`, the keys in `r8`
 //! and the slots in `r9`. `rbx` is the day's key, `r12` a loop's pass, `r13` the key of that
 //! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are temporaries.

@@ -1,12 +1,12 @@
 //! Tries the lists that the surrogate proposes, and fits it again to each result.
 
 use super::gauge::Gauge;
-use super::hearing::Hearing;
 use super::knob::{Knob, List};
 use super::problem::Problem;
-use super::proposal::{Outlook, Proposal, point_of};
+use super::proposal::{Forecast, Proposal, point_of};
 use super::slack::{Test, TestKind};
 use super::surrogate::Surrogate;
+use super::verification::Verification;
 use crate::analysis::judging::verdict::Verdict;
 use crate::compile::key::Key;
 use crate::language::diagnostic::Result;
@@ -15,11 +15,13 @@ use crate::study::search::Scout;
 
 /// The slack of a learned test is already in units that compare: this many make 1.
 const LEARNED_SCALE: f64 = 2.0;
-/// What is asked beyond the slack of a demand that a hearing has turned down.
+/// What is asked beyond the slack of a demand that has failed verification: if it is measured by
+/// play alone, and if it takes learning.
 const TIGHTENING: [f64; 2] = [1e-3, 0.08];
 
-/// A list that is expected to miss by this much is not worth a hunch.
+/// A list that is expected to miss by this much is not worth a long shot.
 const FAR: f64 = 0.5;
+/// A miss was foreseen if the surrogate was within this share of it.
 const FORESEEN: f64 = 0.02;
 
 /// How many lists a search may try.
@@ -29,10 +31,10 @@ pub struct Budget {
     /// In a row, with no gain.
     pub patience: usize,
     /// Lists with fewer changes than the best, which are tried though they are expected to miss.
-    pub hunches: usize,
+    pub long_shots: usize,
 }
 
-pub struct Seeker<'a> {
+pub struct Optimizer<'a> {
     pub problem: &'a Problem,
     pub gauge: Gauge<'a>,
     pub progress: &'a dyn Progress,
@@ -40,12 +42,12 @@ pub struct Seeker<'a> {
     /// For each list tried, the slack of each test over its scale.
     slacks: Vec<Vec<f64>>,
     scales: Vec<Scale>,
-    /// For each demand, what hearings have shown must be added to its slack.
+    /// For each demand, what verifications have shown must be added to its slack.
     allowances: Vec<f64>,
     surrogate: Surrogate,
 }
 
-impl<'a> Seeker<'a> {
+impl<'a> Optimizer<'a> {
     /// Tries today's list, and then each knob alone.
     pub fn new(
         problem: &'a Problem,
@@ -79,21 +81,21 @@ impl<'a> Seeker<'a> {
         slacks.iter_mut().for_each(|row| *row = scaled(row, &scales));
         let surrogate = fitted(problem, &gauge, &tried, &slacks);
         let allowances = vec![0.0; gauge.logic.len()];
-        Ok(Seeker { problem, gauge, progress, tried, slacks, scales, allowances, surrogate })
+        Ok(Optimizer { problem, gauge, progress, tried, slacks, scales, allowances, surrogate })
     }
 
     /// `demands` are indices into the problem's.
-    pub fn outlook(&self, demands: &[usize]) -> Outlook<'_> {
+    pub fn forecast(&self, demands: &[usize]) -> Forecast<'_> {
         let all = demands.iter().copied().chain([self.problem.demands.len()]);
         let demands = all.map(|it| (&self.gauge.logic[it], self.allowances[it])).collect();
-        Outlook { problem: self.problem, surrogate: &self.surrogate, demands }
+        Forecast { problem: self.problem, surrogate: &self.surrogate, demands }
     }
 
     /// The best of the lists tried.
     pub fn best(&self, demands: &[usize]) -> Proposal {
-        let outlook = self.outlook(demands);
-        let all = self.tried.iter().map(|list| outlook.proposal(list.clone()));
-        Proposal::best(all).unwrap_or_else(|| outlook.proposal(self.problem.today()))
+        let forecast = self.forecast(demands);
+        let all = self.tried.iter().map(|list| forecast.proposal(list.clone()));
+        Proposal::best(all).unwrap_or_else(|| forecast.proposal(self.problem.today()))
     }
 
     /// By how much the gauge may say that a demand is missed, when in truth it holds.
@@ -106,7 +108,7 @@ impl<'a> Seeker<'a> {
     /// Whether the demands are met at a list. It is measured, and then forgotten.
     pub fn passes(&self, list: &List, demands: &[usize]) -> bool {
         let reading = self.gauge.read(list, self.progress);
-        reading.is_ok_and(|it| self.outlook(demands).miss_of(&scaled(&it.0, &self.scales)) == 0.0)
+        reading.is_ok_and(|it| self.forecast(demands).miss_of(&scaled(&it.0, &self.scales)) == 0.0)
     }
 
     /// Measures a list, unless it has been. If it is the best for `demands`, the scouts move there.
@@ -136,7 +138,7 @@ impl<'a> Seeker<'a> {
     pub fn seek(
         &mut self,
         demands: &[usize],
-        Budget { lists, patience, mut hunches }: Budget,
+        Budget { lists, patience, mut long_shots }: Budget,
         report: &dyn Fn(&Proposal),
     ) -> Result<Proposal> {
         // A slightly nearer list is not worth another round of learning.
@@ -144,23 +146,23 @@ impl<'a> Seeker<'a> {
         let (mut best, mut idle) = (self.best(demands), 0);
         for _ in 0..lists {
             report(&best);
-            let outlook = self.outlook(demands);
-            let mut untried = outlook.proposals();
-            untried.push(outlook.polished(best.clone()));
+            let forecast = self.forecast(demands);
+            let mut untried = forecast.proposals();
+            untried.push(forecast.polished(best.clone()));
             untried.retain(|it| !self.tried.contains(&it.list));
             let is_nearer = |it: &Proposal| {
                 it.miss == 0.0 && (it.changes, it.cost + least_gain) < (best.changes, best.cost)
             };
-            let leap = self.leap(&best.list, idle);
-            let is_leaping = best.miss > 0.0
+            let restart = self.restart(&best.list, idle);
+            let restarts = best.miss > 0.0
                 && self.tried.len().is_multiple_of(3)
                 && !self.problem.takes_a_search();
             let next = match Proposal::best(untried.iter().cloned()) {
-                _ if is_leaping && !self.tried.contains(&leap) => Some(leap),
+                _ if restarts && !self.tried.contains(&restart) => Some(restart),
                 Some(next) if best.miss > 0.0 || is_nearer(&next) => Some(next.list),
-                None if best.miss > 0.0 => Some(leap),
-                _ if hunches > 0 => {
-                    hunches -= 1;
+                None if best.miss > 0.0 => Some(restart),
+                _ if long_shots > 0 => {
+                    long_shots -= 1;
                     untried.retain(|it| it.changes < best.changes && it.miss < FAR);
                     Proposal::best(untried.into_iter()).map(|it| it.list)
                 }
@@ -172,15 +174,15 @@ impl<'a> Seeker<'a> {
                 patience
             };
             let Some(next) = next.filter(|_| idle < patience) else { break };
-            let expected = outlook.proposal(next.clone()).miss;
+            let expected = forecast.proposal(next.clone()).miss;
             self.try_list(next.clone(), demands)?;
             // A surrogate that foresaw a miss so well needs no more testing.
-            let missed = self.outlook(demands).proposal(next).miss;
+            let missed = self.forecast(demands).proposal(next).miss;
             if best.miss == 0.0 && (missed - expected).abs() < FORESEEN * expected {
-                hunches = 0;
+                long_shots = 0;
             }
             let (before, now) =
-                (self.outlook(demands).proposal(best.list).miss, self.best(demands));
+                (self.forecast(demands).proposal(best.list).miss, self.best(demands));
             idle = if now.miss <= 0.9 * before { 0 } else { idle + 1 };
             best = now;
         }
@@ -189,7 +191,7 @@ impl<'a> Seeker<'a> {
 
     /// An untried corner of a few knobs, or else a list like `from` with about half its knobs at
     /// random, and often at an end. A surrogate cannot foresee what happens only in a far corner.
-    fn leap(&self, from: &List, attempt: usize) -> List {
+    fn restart(&self, from: &List, attempt: usize) -> List {
         let knobs = &self.problem.knobs;
         let corner = |bits: usize| -> List {
             knobs.iter().zip(0..).map(|(knob, bit)| (bits >> bit & 1) * knob.last()).collect()
@@ -217,7 +219,7 @@ impl<'a> Seeker<'a> {
         for (index, knob) in problem.knobs.iter().enumerate() {
             let with = |place: usize| [&list[..index], &[place], &list[index + 1..]].concat();
             let edge = last_that(list[index], knob.today, &|place| {
-                self.outlook(demands).works(&with(place))
+                self.forecast(demands).works(&with(place))
             });
             let (mut good, mut bad) = (edge, knob.today);
             let mut next = knob.place_times(edge, if knob.today < edge { 0.95 } else { 1.05 });
@@ -229,7 +231,7 @@ impl<'a> Seeker<'a> {
             }
             while tries > 0 && next > good.min(bad) && next < good.max(bad) {
                 self.try_list(with(next), demands)?;
-                *(if self.outlook(demands).works(&with(next)) { &mut good } else { &mut bad }) =
+                *(if self.forecast(demands).works(&with(next)) { &mut good } else { &mut bad }) =
                     next;
                 (next, tries) = (good.midpoint(bad), if good == edge { 0 } else { tries - 1 });
             }
@@ -240,14 +242,14 @@ impl<'a> Seeker<'a> {
         Ok(list != start)
     }
 
-    /// Moves each demand's line to agree with a hearing, which knows better than the gauge.
-    pub fn heed(&mut self, list: &List, hearing: &Hearing) {
+    /// Moves each demand's line to agree with a verification, which knows better than the gauge.
+    pub fn calibrate(&mut self, list: &List, verification: &Verification) {
         let slacks = self.surrogate.slacks(&point_of(self.problem, list));
         for (place, demand) in self.problem.demands.iter().enumerate() {
             let (slack, allowance) =
                 (self.gauge.logic[place].slack(&slacks), &mut self.allowances[place]);
             let is_learned = self.problem.intent(demand.asked_of[0]).claim.takes_a_search();
-            *allowance = match hearing.verdict(demand) {
+            *allowance = match verification.verdict(demand) {
                 Verdict::Holds => allowance.max(1e-5 - slack),
                 _ if slack + *allowance < 0.0 => *allowance,
                 _ => -slack - TIGHTENING[usize::from(is_learned)],
@@ -288,7 +290,7 @@ fn probes(problem: &Problem, gauge: &Gauge, today: &[f64]) -> Vec<List> {
     const MOST_LISTED: usize = 8;
     let mut lists: Vec<List> = Vec::new();
     for (index, knob) in problem.knobs.iter().enumerate() {
-        let is_unloved = gauge.tests.iter().zip(today).any(|(test, &slack)| {
+        let is_unneeded = gauge.tests.iter().zip(today).any(|(test, &slack)| {
             matches!(test.kind, TestKind::Costs { offer, .. } if Some(offer) == knob.offer && slack < 0.0)
         });
         let higher = knob.place_times(knob.today, 1.6).max(knob.place_at(0.15));
@@ -299,7 +301,7 @@ fn probes(problem: &Problem, gauge: &Gauge, today: &[f64]) -> Vec<List> {
             () if !problem.takes_a_search() => {
                 vec![0, knob.place_times(knob.today, 0.6), higher, knob.last()]
             }
-            () if knob.today == knob.last() || (is_unloved && knob.today > 0) => {
+            () if knob.today == knob.last() || (is_unneeded && knob.today > 0) => {
                 vec![knob.place_times(knob.today, 0.35)]
             }
             () => vec![higher],

@@ -15,32 +15,32 @@ use crate::model::scenario::Intent;
 use crate::study::play::{Progress, Wanted, each, play_one, with_ledgers};
 use crate::study::search::{Explorer, Question, Scout};
 
-/// An intent that an expert cannot settle is heard again, with the effort multiplied by each of these.
-const APPEALS: [f64; 2] = [3.0, 6.0];
+/// An intent that an expert cannot settle is verified again, with the effort multiplied by each of these.
+const RETRY_EFFORTS: [f64; 2] = [3.0, 6.0];
 
 #[derive(Clone, Debug)]
-pub struct Hearing {
-    pub parties: Vec<Heard>,
-    /// The most that any intent was heard with.
+pub struct Verification {
+    pub parties: Vec<VerifiedParty>,
+    /// The most that any intent was verified with.
     pub effort: f64,
 }
 
 #[derive(Clone, Debug)]
-pub struct Heard {
+pub struct VerifiedParty {
     pub results: Results,
     /// One for each of the party's intents.
     pub judgements: Vec<Judgement>,
     pub in_worlds: InWorlds,
 }
 
-impl Hearing {
+impl Verification {
     /// Also gives each party's scouts, one for each goal that its options were judged at.
     pub fn of(
         problem: &Problem,
         list: &List,
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<Vec<Scout>>)> {
-        let hear = |party: usize| {
+        let verify = |party: usize| {
             let scenario = Arc::new(problem.scenario_at(party, list)?);
             progress.expect(scenario.runs * scenario.plans.len() as u64);
             let wanted = Wanted::advised(scenario.clone(), &scenario.intents, &[]);
@@ -49,26 +49,26 @@ impl Hearing {
                 judge(&results, &scenario.intents, problem.effort, progress)?;
             let mut in_worlds = InWorlds::default();
             if let Some(robustness) = &problem.robustness {
-                in_worlds = robustness.hear(party, &results, progress)?;
+                in_worlds = robustness.verify(party, &results, progress)?;
                 for (judgement, share) in judgements.iter_mut().zip(&in_worlds.shares) {
                     let verdicts = share.map(|share| robustness.verdict(share));
                     judgement.verdict = verdicts.into_iter().fold(judgement.verdict, Verdict::min);
                 }
             }
-            Ok((Heard { results, judgements, in_worlds }, scouts))
+            Ok((VerifiedParty { results, judgements, in_worlds }, scouts))
         };
-        let (parties, scouts) = each(0..problem.parties.len(), hear)?.into_iter().unzip();
-        Ok((Hearing { parties, effort: problem.effort }, scouts))
+        let (parties, scouts) = each(0..problem.parties.len(), verify)?.into_iter().unzip();
+        Ok((Verification { parties, effort: problem.effort }, scouts))
     }
 
     /// If all that stands in the way is doubt about options that seem needed, better experts decide.
-    pub fn appeal(
+    pub fn retry_unclear(
         &mut self,
         problem: &Problem,
         demands: &[usize],
         progress: &dyn Progress,
     ) -> Result<()> {
-        for times in APPEALS {
+        for times in RETRY_EFFORTS {
             let unmet = demands
                 .iter()
                 .map(|&it| &problem.demands[it])
@@ -80,7 +80,7 @@ impl Hearing {
             self.effort = times * problem.effort;
             each(
                 self.parties.iter_mut().enumerate(),
-                |(party, Heard { results, judgements, .. })| {
+                |(party, VerifiedParty { results, judgements, .. })| {
                     let places = || open.iter().filter(|it| it.0 == party).map(|it| it.1);
                     let intents: Vec<Intent> =
                         places().map(|it| results.scenario.intents[it].clone()).collect();
