@@ -17,7 +17,7 @@ use crate::model::game::ids::SymbolId;
 pub const LESS: Op = Op::Compare(Comparison::Less);
 pub const EQUAL: Op = Op::Compare(Comparison::Equal);
 
-/// How a register was computed, where that helps to simplify its uses.
+/// The expression that set a register: the key for value numbering, and for simplifying its uses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Recipe {
     Opaque,
@@ -295,6 +295,7 @@ impl Builder {
         {
             return if truth { then } else { otherwise };
         }
+        // Skip the updates that cannot have run. The depths 4 and 8 only bound the compile time.
         let unchanged = |&term: &Term| match self.recipe(term) {
             Recipe::Select(test, _, otherwise) | Recipe::Unless(test, otherwise) => {
                 self.rules_out(test, when, truth, 4).then_some(otherwise)
@@ -326,17 +327,13 @@ impl Builder {
 
     /// Whether `test` must have the given truth where `when` has it: `x < 5` does where `x < 3`.
     fn is_implied(&self, test: Term, when: Term, truth: bool) -> bool {
-        match (self.recipe(test), self.recipe(when)) {
-            (
-                Recipe::Compute(LESS, x, Term::Const(a)),
-                Recipe::Compute(LESS, y, Term::Const(b)),
-            ) if x == y => {
-                if truth {
-                    b <= a
-                } else {
-                    a <= b
-                }
-            }
+        let below = |term| match self.recipe(term) {
+            Recipe::Compute(LESS, x, Term::Const(limit)) => Some((x, limit)),
+            _ => None,
+        };
+        match below(test).zip(below(when)) {
+            Some(((x, a), (y, b))) if x == y && truth => b <= a,
+            Some(((x, a), (y, b))) if x == y => a <= b,
             _ => test == when,
         }
     }
@@ -416,10 +413,8 @@ impl Builder {
         pairs: &[(Term, Term)],
     ) -> Vec<Term> {
         if then.instrs.is_empty() && otherwise.instrs.is_empty() && !likely {
-            return pairs
-                .iter()
-                .map(|&(then, otherwise)| self.select(when, then, otherwise))
-                .collect();
+            let select = |&(then, otherwise): &(Term, Term)| self.select(when, then, otherwise);
+            return pairs.iter().map(select).collect();
         }
         let (mut joins, has_one_arm) = (Vec::new(), otherwise.instrs.is_empty() && !self.literal);
         let join = |&(then, otherwise): &(Term, Term)| {
@@ -434,13 +429,8 @@ impl Builder {
             Term::Reg(to)
         };
         let results = pairs.iter().map(join).collect();
-        self.push(Instr::Branch(Box::new(Branch {
-            when,
-            likely,
-            then: then.instrs,
-            otherwise: otherwise.instrs,
-            joins,
-        })));
+        let (then, otherwise) = (then.instrs, otherwise.instrs);
+        self.push(Instr::Branch(Box::new(Branch { when, likely, then, otherwise, joins })));
         results
     }
 }

@@ -20,6 +20,7 @@ pub fn is_plain(dice: &Dice<Term>) -> bool {
 /// The work in a block, in units of one addition.
 pub fn cost(block: &[Instr]) -> usize {
     const DIE: usize = 4;
+    // A count that is known only at run time is guessed to be 3.
     let dice = |count: Term| count.constant().map_or(3, |count| count.clamp(1, 100) as usize);
     let of_instr = |instr: &Instr| match instr {
         Instr::Roll(roll) => {

@@ -8,17 +8,15 @@ pub fn prune(program: &mut Program) {
     let mut live = Liveness { needed: vec![false; program.ranges.len()], grew: false };
     // The engines themselves read `finished`, and any state whose guessed range they must check.
     live.mark(Term::Reg(code.state[FINISHED].reg));
-    code.state
-        .iter()
-        .filter(|state| state.guess.is_some())
-        .for_each(|state| live.mark(Term::Reg(state.reg)));
+    let guessed = code.state.iter().filter(|state| state.guess.is_some());
+    guessed.for_each(|state| live.mark(Term::Reg(state.reg)));
     for reading in &code.readings {
         reading.results.iter().for_each(|&result| live.mark(result));
         live.block(&reading.body);
     }
     // Iterate to a fixed point: each pass may find more state that the day before must supply.
     while std::mem::take(&mut live.grew) {
-        for stage in code.changes() {
+        for stage in code.transitions() {
             for (state, &result) in code.state.iter().zip(&stage.results) {
                 live.if_needed(state.reg, &[result]);
             }

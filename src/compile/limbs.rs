@@ -1,8 +1,8 @@
 //! Splits each value that is too wide for 16 bits into two registers, its *limbs*, so that one
 //! large purse does not force the SIMD engine to use 32 bits for everything.
 //!
-//! Sums, comparisons, selections and division by a small number work on the two limbs. For anything else they are joined, and
-//! the engine then notices if the value does not fit.
+//! Sums, comparisons, selections and division by a small number work on the two limbs. For anything
+//! else they are joined, and the engine then notices if the value does not fit.
 
 use super::builder::{Builder, Closed, EQUAL, LESS};
 use super::dead_code::prune;
@@ -41,32 +41,26 @@ fn high_part(range: Range) -> Range {
 pub fn in_limbs(program: &Program) -> Program {
     let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     builder.for_lanes = true;
-    let held = vec![Term::ZERO.into(); program.ranges.len()];
-    let mut split = Splitter { program, builder, held, is_in_a_loop: false };
+    let limbs_of_reg = vec![Term::ZERO.into(); program.ranges.len()];
+    let mut split = Splitter { program, builder, limbs_of_reg, is_in_a_loop: false };
     // An unbounded value is usually small, so it stays narrow and the engine checks for overflow.
     let is_wide = |(state, &start): (&State, &Term)| {
         let known = program.ranges[state.reg.index()];
-        let has_ends = known.lies_within(-NARROW * BASE, NARROW * BASE);
-        !is_narrow(state.guess.unwrap_or(if has_ends { known } else { program.range(start) }))
+        let is_bounded = known.lies_within(-NARROW * BASE, NARROW * BASE);
+        !is_narrow(state.guess.unwrap_or(if is_bounded { known } else { program.range(start) }))
     };
-    let widths: Vec<bool> = old.state.iter().zip(&old.opening.results).map(is_wide).collect();
+    let are_wide: Vec<bool> = old.state.iter().zip(&old.opening.results).map(is_wide).collect();
     let mut state = Vec::new();
-    for (own, &is_wide) in old.state.iter().zip(&widths) {
+    for (own, &is_wide) in old.state.iter().zip(&are_wide) {
         let regs = split.declare(own.reg, is_wide);
         let guesses = if is_wide { [None, own.guess.map(high_part)] } else { [own.guess, None] };
-        state.extend(regs.into_iter().zip(guesses).map(|(reg, guess)| State {
-            reg,
-            guess,
-            ..*own
-        }));
+        let limb = |(reg, guess)| State { reg, guess, ..*own };
+        state.extend(regs.into_iter().zip(guesses).map(limb));
     }
     let [opening, day, next_cycle] =
-        old.changes().map(|stage| split.stage(stage, |index, _| widths[index]));
-    let readings = old
-        .readings
-        .iter()
-        .map(|stage| split.stage(stage, |_, limbs| limbs.high != Term::ZERO))
-        .collect();
+        old.transitions().map(|stage| split.stage(stage, |index, _| are_wide[index]));
+    let reading = |stage| split.stage(stage, |_, limbs| limbs.high != Term::ZERO);
+    let readings = old.readings.iter().map(reading).collect();
     let code = Code { state, opening, day, next_cycle, readings, ..*old };
     let mut split = program.with_code(code, split.builder.ranges);
     prune(&mut split);
@@ -77,7 +71,7 @@ struct Splitter<'a> {
     program: &'a Program,
     builder: Builder,
     /// What each old register has become.
-    held: Vec<Limbs>,
+    limbs_of_reg: Vec<Limbs>,
     is_in_a_loop: bool,
 }
 
@@ -89,7 +83,7 @@ impl Splitter<'_> {
             if is_wide { vec![Range::new(0, BASE - 1), high_part(range)] } else { vec![range] };
         let regs: Vec<Reg> = ranges.into_iter().map(|range| self.builder.fresh(range)).collect();
         let high = regs.get(1).map_or(Term::ZERO, |&reg| Term::Reg(reg));
-        self.held[old.index()] = Limbs { high, low: Term::Reg(regs[0]) };
+        self.limbs_of_reg[old.index()] = Limbs { high, low: Term::Reg(regs[0]) };
         regs
     }
 
@@ -116,7 +110,7 @@ impl Splitter<'_> {
 
     fn get(&mut self, old: Term) -> Limbs {
         match old {
-            Term::Reg(reg) => self.held[reg.index()],
+            Term::Reg(reg) => self.limbs_of_reg[reg.index()],
             Term::Const(number) if number.abs() <= NARROW => old.into(),
             Term::Const(_) => self.normalised(old.into()),
         }
@@ -227,12 +221,13 @@ impl Splitter<'_> {
     }
 
     fn set(&mut self, old: Reg, new: Limbs) {
-        self.held[old.index()] = new;
+        self.limbs_of_reg[old.index()] = new;
         // What is known to be small goes back into one register.
         let range = self.program.ranges[old.index()];
         if new.high != Term::ZERO && range.lies_within(-2 * BASE, 2 * BASE) {
             let whole = self.joined(Term::Reg(old));
-            self.held[old.index()] = self.builder.clamp(whole, range.low, range.high).into();
+            self.limbs_of_reg[old.index()] =
+                self.builder.clamp(whole, range.low, range.high).into();
         }
     }
 
@@ -271,14 +266,15 @@ impl Splitter<'_> {
             }
             Instr::Roll(ref roll) => {
                 let dice = roll.dice.map(|&number| self.joined(number));
-                self.held[roll.to.index()] = self.builder.roll(roll.key, dice, roll.site).into();
+                self.limbs_of_reg[roll.to.index()] =
+                    self.builder.roll(roll.key, dice, roll.site).into();
             }
             Instr::Pool(ref pool) => {
                 let (count, symbols) =
                     (self.joined(pool.count), pool.totals.iter().map(|&(symbol, _)| symbol));
                 let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
                 for ((_, to), total) in pool.totals.iter().zip(totals) {
-                    self.held[to.index()] = total.into();
+                    self.limbs_of_reg[to.index()] = total.into();
                 }
             }
             Instr::Check { fails, fault, site, .. } => {
@@ -301,12 +297,10 @@ impl Splitter<'_> {
     }
 
     fn choose(&mut self, choose: &Choose) {
-        let limbs_of = |&term: &Term| match self.get(term) {
-            narrow @ Limbs { high: Term::ZERO, .. } => (narrow.low, narrow.high),
-            wide => {
-                let Limbs { high, low } = self.normalised(wide);
-                (low, high)
-            }
+        let limbs_of = |&term: &Term| {
+            let limbs = self.get(term);
+            let limbs = if limbs.high == Term::ZERO { limbs } else { self.normalised(limbs) };
+            (limbs.low, limbs.high)
         };
         let (lows, highs): (Vec<Term>, Vec<Term>) = choose.observed.iter().map(limbs_of).unzip();
         let allowed = choose.allowed.iter().map(|&may| self.truth(may)).collect();
@@ -323,7 +317,7 @@ impl Splitter<'_> {
         let mut thens = Vec::new();
         for join in &branch.joins {
             let then = self.get(join.then);
-            // Each pass must end with its carries made, and lanes that skip the branch have none to make.
+            // A loop normalises after each pass. Doing it in the arm spares the lanes that skip it.
             let must_carry = self.is_in_a_loop && then.high != Term::ZERO;
             thens.push(if must_carry { self.normalised(then) } else { then });
         }
@@ -340,12 +334,9 @@ impl Splitter<'_> {
     }
 
     fn repeat(&mut self, repeat: &Repeat) {
-        let widths: Vec<bool> = repeat
-            .carried
-            .iter()
-            .map(|carried| self.get(carried.first).high != Term::ZERO)
-            .collect();
-        let all = || repeat.carried.iter().zip(widths.iter().copied());
+        let starts_wide = |(_, first)| self.get(first).high != Term::ZERO;
+        let are_wide: Vec<bool> = repeat.first_moves().map(starts_wide).collect();
+        let all = || repeat.carried.iter().zip(are_wide.iter().copied());
         let firsts: Vec<Term> =
             all().flat_map(|(carried, is_wide)| self.parts(carried.first, is_wide)).collect();
         let regs: Vec<Reg> =

@@ -133,12 +133,8 @@ impl Listing<'_> {
             }
             Instr::Lookup { index, table, .. } => format!("{table:?}[{}]", term(index)),
             Instr::Roll(roll) => {
-                format!(
-                    "{} {}{}",
-                    dice(&roll.dice.map(term)),
-                    short_key(roll.key),
-                    risky(roll.may_fail)
-                )
+                let (key, risk) = (short_key(roll.key), risky(roll.may_fail));
+                format!("{} {key}{risk}", dice(&roll.dice.map(term)))
             }
             Instr::Pool(pool) => {
                 let symbols: Vec<usize> = pool.totals.iter().map(|(symbol, _)| symbol.0).collect();
@@ -228,6 +224,7 @@ pub fn dice(dice: &Dice<String>) -> String {
         DiceScoring::Count(test) => format!("cs{}{number}", test.sign()),
     });
     let sides = match faces {
+        // Without brackets, `d66` would mean two dice that are read as digits.
         Faces::Numbered if ["66", "666"].contains(&sides.as_str()) => format!("({sides})"),
         Faces::Numbered => sides,
         Faces::Fudge => "F".into(),

@@ -101,7 +101,7 @@ pub enum Instr {
         quoted: Term,
         site: SiteId,
     },
-    /// Records an event for a trace or a ledger. One that is only counted goes from 0 to 1.
+    /// Records a change for a trace or a ledger. To count an event, it records one from 0 to 1.
     Note {
         event: EventId,
         before: Term,
@@ -129,13 +129,13 @@ pub struct Choose {
     pub member: MemberId,
     /// The values that the strategy may base its pick on.
     pub observed: Vec<Term>,
-    /// Whether `observed` has all their low limbs, and then all their high ones.
+    /// Whether each observed value is split in two (see `limbs.rs`). The low halves all come first.
     pub is_in_limbs: bool,
     /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
     pub allowed: Vec<Term>,
     /// True where play really reaches it. Only predication makes that vary.
     pub active: Term,
-    /// False at a `decide`.
+    /// True for the pick that starts a day. False at a `decide`, and for an open param.
     pub is_morning: bool,
 }
 
@@ -223,13 +223,10 @@ impl Instr {
             Instr::Lookup { index, .. } => visit(*index),
             Instr::Roll(roll) => roll.dice.numbers().copied().for_each(visit),
             Instr::Pool(pool) => visit(pool.count),
-            Instr::Choose(choose) => choose
-                .observed
-                .iter()
-                .chain(&choose.allowed)
-                .chain([&choose.active])
-                .copied()
-                .for_each(visit),
+            Instr::Choose(choose) => {
+                let Choose { observed, allowed, active, .. } = &**choose;
+                observed.iter().chain(allowed).chain([active]).copied().for_each(visit)
+            }
             Instr::Check { fails, quoted, .. } => [*fails, *quoted].into_iter().for_each(visit),
             Instr::Note { before, after, .. } => [*before, *after].into_iter().for_each(visit),
             Instr::Branch(branch) => {
@@ -239,11 +236,7 @@ impl Instr {
             }
             Instr::Repeat(repeat) => {
                 repeat.body.iter().for_each(|inner| inner.each_read(visit));
-                repeat
-                    .carried
-                    .iter()
-                    .flat_map(|carried| [carried.first, carried.next])
-                    .for_each(visit);
+                repeat.carried.iter().flat_map(|it| [it.first, it.next]).for_each(visit);
             }
         }
     }
@@ -378,8 +371,8 @@ impl Code {
             .then_some(When { cycle: played.cycle + 1, day: 0 })
     }
 
-    /// The stages whose results are a state.
-    pub fn changes(&self) -> [&Stage; 3] {
+    /// The stages that give a new state, as opposed to the readings.
+    pub fn transitions(&self) -> [&Stage; 3] {
         [&self.opening, &self.day, &self.next_cycle]
     }
 }
@@ -437,6 +430,7 @@ pub struct Site {
     pub at: Origin,
     pub phase: Phase,
     pub member: Option<MemberId>,
+    /// Whether it is a step of arithmetic on a fraction, so that an overflow's message can say so.
     pub is_in_fraction: bool,
 }
 

@@ -96,11 +96,9 @@ impl Range {
     }
 
     pub fn look_up(self, table: &[i32]) -> Range {
-        let reachable = table.iter().enumerate().filter(|(index, _)| self.contains(*index as i32));
-        reachable
-            .map(|(_, &entry)| Range::exactly(entry))
-            .reduce(Range::union)
-            .unwrap_or(Range::exactly(0))
+        let reachable = table.iter().zip(0..).filter(|&(_, index)| self.contains(index));
+        let entries = reachable.map(|(&entry, _)| Range::exactly(entry));
+        entries.reduce(Range::union).unwrap_or(Range::exactly(0))
     }
 
     fn ends(self) -> [i64; 2] {
@@ -141,13 +139,11 @@ impl Range {
                 Estimate::between(if a < 0 { -most } else { 0 }, most)
             }
             _ => {
+                // A quotient is extreme at the divisor's ends, or where the divisor is nearest 0.
                 let divisors =
                     [c, d, -1, 1].into_iter().filter(|divisor| (c..=d).contains(divisor));
-                Estimate::spanning(
-                    divisors
-                        .flat_map(|divisor| [a, b].map(|end| op.apply_wide(end, divisor)))
-                        .flatten(),
-                )
+                let quotients = divisors.flat_map(|by| [a, b].map(|end| op.apply_wide(end, by)));
+                Estimate::spanning(quotients.flatten())
             }
         };
         let refuses = if op == Op::Power { c < 0 } else { other.contains(0) };
@@ -212,25 +208,12 @@ mod tests {
     fn every_result_and_failure_lies_within_the_estimate() {
         use Comparison::*;
         use Op::*;
-        let arithmetic = [
-            Add,
-            Subtract,
-            Multiply,
-            Divide,
-            DivideUp,
-            DivideNearest,
-            Remainder,
-            Power,
-            Min,
-            Max,
-            SaturatingSub,
-        ];
+        let total = [Add, Subtract, Multiply, Min, Max, SaturatingSub];
+        let partial = [Divide, DivideUp, DivideNearest, Remainder, Power];
+        let comparisons = [Equal, Unequal, Less, AtMost, Greater, AtLeast].map(Compare);
         let ranges: Vec<Range> =
             (-4..=4).flat_map(|low| (low..=4).map(move |high| Range::new(low, high))).collect();
-        for op in arithmetic
-            .into_iter()
-            .chain([Equal, Unequal, Less, AtMost, Greater, AtLeast].map(Compare))
-        {
+        for op in total.into_iter().chain(partial).chain(comparisons) {
             for (left, right) in
                 ranges.iter().flat_map(|left| ranges.iter().map(move |right| (*left, *right)))
             {

@@ -8,6 +8,7 @@ use super::range::Range;
 
 /// How many instructions may be interpreted before the analysis gives up and widens.
 const BUDGET: usize = 3_000_000;
+/// A loop that has not settled after this many passes is widened.
 const MOST_PASSES: usize = 64;
 /// A shorter arm is as quick to interpret again as its inputs are to compare.
 const LONG_ARM: usize = 5;
@@ -25,12 +26,9 @@ pub fn ranges(program: &Program) -> Vec<Range> {
     };
     let regs: Vec<Reg> = code.state_regs().collect();
     let seen = analysis.all_cycles(code, &regs);
-    let mut tightest: Vec<Range> = analysis
-        .carried
-        .iter()
-        .zip(ranges)
-        .map(|(found, declared)| found.unwrap_or(*declared))
-        .collect();
+    let found = analysis.carried.iter().zip(ranges);
+    let mut tightest: Vec<Range> =
+        found.map(|(found, declared)| found.unwrap_or(*declared)).collect();
     for (reg, range) in regs.iter().zip(seen) {
         tightest[reg.index()] = range;
     }
@@ -99,7 +97,7 @@ impl Analysis<'_> {
         self.set(regs, before);
         self.steps += 1;
         let results = self.stage(stage);
-        let held = |(range, reg): (Range, &Reg)| {
+        let clamped = |(range, reg): (Range, &Reg)| {
             let Range { low, high, .. } = self.declared[reg.index()];
             if range.lies_within(low, high) {
                 range
@@ -107,17 +105,14 @@ impl Analysis<'_> {
                 Range::new(range.low.clamp(low, high), range.high.clamp(low, high))
             }
         };
-        results.into_iter().zip(regs).map(held).collect()
+        results.into_iter().zip(regs).map(clamped).collect()
     }
 
     /// Widening: the declared range of each register, unless `nexts` never changes it.
     fn widened(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
         let widen = |((reg, next), so_far): ((&Reg, &Term), &Range)| {
-            if *next == Term::Reg(*reg) {
-                *so_far
-            } else {
-                self.declared[reg.index()].union(*so_far)
-            }
+            let is_fixed = *next == Term::Reg(*reg);
+            if is_fixed { *so_far } else { self.declared[reg.index()].union(*so_far) }
         };
         regs.iter().zip(nexts).zip(so_far).map(widen).collect()
     }
@@ -136,6 +131,7 @@ impl Analysis<'_> {
             let mut inputs = Vec::new();
             let mut note = |term: Term| {
                 if let Some(reg) = term.reg().filter(|reg| self.is_set[reg.index()]) {
+                    // Cleared for now, so that a register that is read twice is listed once.
                     self.is_set[reg.index()] = false;
                     inputs.push((reg, Range::ANY));
                 }

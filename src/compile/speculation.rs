@@ -35,6 +35,7 @@ pub fn guessing(program: &Program, profile: &Profile, guess: Guess) -> Program {
 
 /// Guesses only whether a value takes one 16-bit column or two, which a few trajectories can tell.
 pub fn by_width(_: Range, seen: Range) -> Range {
+    // A value is taken to stay narrow only if it has room to triple.
     match seen.lies_within(-NARROW / 3, NARROW / 3) {
         true => Range::new(-NARROW, NARROW),
         false => Range::new(-BASE * BASE * 2, BASE * BASE * 2 - 1),
@@ -46,20 +47,22 @@ pub fn by_width(_: Range, seen: Range) -> Range {
 pub fn closely(known: Range, seen: Range) -> Range {
     let (low, high) = (i64::from(seen.low), i64::from(seen.high));
     let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
+    // A value that has used under three quarters of 16 bits is guessed to stay within them.
     let (span, is_small) = (high - low, low.abs().max(high) < narrow * 3 / 4);
-    let far = |end: i64, way: i64| {
-        let end = end + way * 2 * span;
+    let extrapolated = |end: i64, direction: i64| {
+        let end = end + direction * 2 * span;
         if is_small { end.clamp(-narrow, narrow) } else { end.clamp(-largest, largest) }
     };
     let floor = match i64::from(known.low) {
         _ if span == 0 => low,
+        // Half the span that was seen is left as room to fall.
         floor @ 0.. => floor.max(low - span / 2 - 1),
-        floor if floor < -narrow => far(low, -1),
+        floor if floor < -narrow => extrapolated(low, -1),
         floor => floor,
     };
     let ceiling = match i64::from(known.high) {
         _ if span == 0 => high,
-        ceiling if ceiling > narrow => far(high, 1).min(ceiling),
+        ceiling if ceiling > narrow => extrapolated(high, 1).min(ceiling),
         ceiling => ceiling,
     };
     if floor >= -narrow && ceiling <= narrow {

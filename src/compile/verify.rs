@@ -43,9 +43,8 @@ fn verify(program: &Program) -> Result<(), Flaw> {
     code.state.iter().try_for_each(|state| verifier.set(state.reg))?;
     verifier.stage(&code.day, code.state.len())?;
     verifier.stage(&code.next_cycle, code.state.len())?;
-    code.readings
-        .iter()
-        .try_for_each(|reading| verifier.stage(reading, reading.results.len().clamp(1, 2)))
+    // A reading has one result, or two if it is split into limbs.
+    code.readings.iter().try_for_each(|it| verifier.stage(it, it.results.len().clamp(1, 2)))
 }
 
 #[derive(Clone, Copy)]
@@ -101,9 +100,9 @@ impl Verifier<'_> {
         let outer = self.in_scope.len();
         block.iter().try_for_each(|instr| self.instr(instr))?;
         self.read(results)?;
-        self.in_scope
-            .drain(outer..)
-            .for_each(|reg| self.statuses[reg.index()] = Status::OutOfScope);
+        for reg in self.in_scope.drain(outer..) {
+            self.statuses[reg.index()] = Status::OutOfScope;
+        }
         Ok(())
     }
 
@@ -251,12 +250,8 @@ mod tests {
         for _ in 0..1_000_000 {
             let to = Reg(program.ranges.len() as u32);
             program.ranges.push(program.ranges[0]);
-            program.code.day.body.push(Instr::Select {
-                to,
-                when: last,
-                then: last,
-                otherwise: last,
-            });
+            let select = Instr::Select { to, when: last, then: last, otherwise: last };
+            program.code.day.body.push(select);
             last = Term::Reg(to);
         }
         assert_eq!(verify(&program), Ok(()));

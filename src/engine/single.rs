@@ -82,7 +82,7 @@ pub fn play_stage(
     let mut interpreter = Interpreter::new(program, *bits, &mut observer);
     let failed = |stop: Stop| stop.into_failure(program, when, None);
     interpreter.set_all(code.state_regs(), state);
-    let after = interpreter.stage(stage_at(when, code.changes()), dice::day_key(seed, when));
+    let after = interpreter.stage(stage_at(when, code.transitions()), dice::day_key(seed, when));
     state.copy_from_slice(&after.map_err(failed)?);
     interpreter.set_all(code.state_regs(), state);
     *bits = interpreter.bits;
@@ -141,7 +141,7 @@ pub fn watch(
             {
                 interpreter.bits = *bits;
                 interpreter.set_all(code.state_regs(), state);
-                let stage = stage_at(when, code.changes());
+                let stage = stage_at(when, code.transitions());
                 *state = interpreter.stage(stage, dice::day_key(seed, when)).ok()?;
             }
             if cycle == 1 {
@@ -236,7 +236,7 @@ impl<'a> Interpreter<'a> {
         loop {
             halt::if_asked();
             let state =
-                self.stage(stage_at(self.when, code.changes()), dice::day_key(seed, self.when))?;
+                self.stage(stage_at(self.when, code.transitions()), dice::day_key(seed, self.when))?;
             self.set_all(code.state_regs(), &state);
             let Some(next) = code.after(self.when, &state) else {
                 let read = |reading| Ok(self.stage(reading, Key::ROOT)?[0]);

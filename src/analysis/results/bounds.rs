@@ -25,7 +25,8 @@ impl ResultBounds {
             let program = tightened(&tightened(&results.program_for(cell.plan, &[cell.column])));
             let (code, limit) = (&program.code, 1 << 30);
             let range = program.range(code.readings[0].results[0]);
-            let rolls = code.changes().into_iter().flat_map(|stage| &stage.body).any(Instr::rolls);
+            let rolls =
+                code.transitions().into_iter().flat_map(|stage| &stage.body).any(Instr::rolls);
             ResultBounds {
                 is_fixed: !rolls
                     || code
@@ -36,7 +37,7 @@ impl ResultBounds {
                     [range.low, range.high].map(|end| f64::from(end) / plan.game.heads(cell.column))
                 }),
                 fingerprint: fingerprint((
-                    code.changes(),
+                    code.transitions(),
                     &code.readings,
                     code.horizon,
                     code.cycles,

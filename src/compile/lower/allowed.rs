@@ -16,7 +16,7 @@ impl Lowering<'_> {
     pub(super) fn allowed_options(&mut self, id: ChoiceId) -> Result<Vec<Term>> {
         let choice = &self.game.choices[id.0];
         let Some(condition) = &choice.allowed else { return Ok(Vec::new()) };
-        let was_supposing = replace(&mut self.is_supposing, true);
+        let was_hypothetical = replace(&mut self.is_hypothetical, true);
         let allowed = self.with_pending_picks(|this| {
             let try_option = |option: usize| {
                 this.write(this.choice_variable(id), Term::Const(option as i32));
@@ -25,7 +25,7 @@ impl Lowering<'_> {
             };
             (0..choice.options.len()).map(try_option).collect()
         });
-        self.is_supposing = was_supposing;
+        self.is_hypothetical = was_hypothetical;
         allowed
     }
 

@@ -16,8 +16,9 @@ use crate::model::game::tree::{Row, Table};
 /// Lowers one arm, and is told whether it is the true one.
 pub type Arms<'f, 'a> = &'f mut dyn FnMut(&mut Lowering<'a>, bool) -> Result<Outcome>;
 
-/// A larger numerator might overflow when two arms are brought to a common denominator.
-const MOST_UNSPLIT: i32 = 1 << 15;
+/// A larger numerator might overflow when two arms are brought to a common denominator, so its
+/// whole part is split off first.
+const MOST_IMPROPER_NUMERATOR: i32 = 1 << 15;
 
 /// Two arms' fractions, over one constant denominator if possible, since dividing by it is fast.
 struct JoinedFraction {
@@ -32,7 +33,7 @@ impl JoinedFraction {
         let [first, second] = arms.map(|arm| match arm {
             Typed::Fraction(Ratio::Mixed(terms), _) => *terms,
             number => match number.parts()[0] {
-                small @ Term::Const(0..=MOST_UNSPLIT) => Mixed::over(small, Term::ONE),
+                small @ Term::Const(0..=MOST_IMPROPER_NUMERATOR) => Mixed::over(small, Term::ONE),
                 whole => Mixed { whole, numer: Term::ZERO, denom: Term::ONE },
             },
         });
@@ -84,7 +85,7 @@ impl<'a> Lowering<'a> {
             let outcome = match arms(self, truth)? {
                 Typed::Fraction(ratio, at) => {
                     let terms = self.terms(&ratio, &at);
-                    let is_large = self.largest(terms.numer) > MOST_UNSPLIT.into();
+                    let is_large = self.largest(terms.numer) > MOST_IMPROPER_NUMERATOR.into();
                     let terms = if is_large { self.proper(terms, &at) } else { terms };
                     Typed::Fraction(Ratio::Mixed(terms), at)
                 }
@@ -154,16 +155,18 @@ impl<'a> Lowering<'a> {
         self.count_nodes(spans.len(), &table.roll.at)?;
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
-        // What the roll can give was worked out for the params as they are written.
+        // `outcomes` assumes the params as written, so it is of no use if any is left open.
         match table.outcomes.get().filter(|_| self.plan_rows.open_params.is_empty()) {
-            None => cases.extend(
-                Span::gaps(spans.iter().map(|(span, _)| *span)).iter().map(|gap| (gap.low, None)),
-            ),
-            // `otherwise` has a span for each gap. Keep only those that the roll can land in.
+            None => {
+                let gaps = Span::gaps(spans.iter().map(|(span, _)| *span));
+                cases.extend(gaps.iter().map(|gap| (gap.low, None)));
+            }
+            // A table's `otherwise` row fills every gap between the other rows, so it can have
+            // several spans. Those that the roll cannot land in are dropped.
             Some(outcomes) => {
-                let mut met =
+                let mut is_reachable =
                     spans.iter().map(|(span, row)| row.spans.len() == 1 || outcomes.meets(*span));
-                cases.retain(|_| met.next() == Some(true));
+                cases.retain(|_| is_reachable.next() == Some(true));
             }
         }
         cases.sort_by_key(|(low, _)| *low);

@@ -92,8 +92,8 @@ impl Lowering<'_> {
         Ok(self.builder.truth(holds))
     }
 
-    /// Whether `until` held when it was last read.
-    pub(super) fn finished(&mut self) -> Term {
+    /// Whether `until` held when it was last read. `FINISHED` differs: a lost party also sets it.
+    pub(super) fn until_held(&mut self) -> Term {
         let (lost, is_over) =
             (self.campaign_stat(CampaignStat::Lost), self.read(Variable(FINISHED)));
         self.builder.select(lost, Term::ZERO, is_over)

@@ -69,7 +69,7 @@ pub struct Lowering<'a> {
     /// The picks made so far this morning, which take effect only once all are made.
     pub pending_picks: Vec<(Variable, Term)>,
     /// True while an option is only being tried for `allowed`, when nothing is recorded.
-    pub is_supposing: bool,
+    pub is_hypothetical: bool,
 
     /// How much code has been emitted, counted against `limits::NODES`.
     nodes: usize,
@@ -128,7 +128,7 @@ impl<'a> Lowering<'a> {
             planned_today: Vec::new(),
             payers: Payers::default(),
             pending_picks: Vec::new(),
-            is_supposing: false,
+            is_hypothetical: false,
             nodes: 0,
             most_passes: 1.0,
             most_statements: 0.0,
@@ -137,12 +137,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn finish(self, code: Code) -> Program {
-        let program = Program {
-            code,
-            ranges: self.builder.ranges,
-            sites: self.sites.into(),
-            events: self.events.into(),
-        };
+        let (sites, events) = (self.sites.into(), self.events.into());
+        let program = Program { code, ranges: self.builder.ranges, sites, events };
         debug_verify(&program, "lowering");
         program
     }
@@ -235,12 +231,8 @@ impl<'a> Lowering<'a> {
 
     /// Records the source location, phase and member, for a run-time error to point at.
     pub fn site(&mut self, at: &Origin) -> SiteId {
-        self.sites.push(Site {
-            at: at.clone(),
-            phase: self.phase,
-            member: self.member,
-            is_in_fraction: false,
-        });
+        let (phase, member) = (self.phase, self.member);
+        self.sites.push(Site { at: at.clone(), phase, member, is_in_fraction: false });
         SiteId(self.sites.len() as u32 - 1)
     }
 
@@ -260,13 +252,9 @@ impl<'a> Lowering<'a> {
             (Detail::Ledger, EventKind::Changed(id) | EventKind::ChangedFor(id, _)) => {
                 in_a_rule && !self.game.value(*id).name.is_private()
             }
-            (
-                Detail::Ledger,
-                EventKind::Picked(_) | EventKind::Drew(_) | EventKind::Shuffled(_),
-            )
-            | (Detail::Results, _) => false,
+            (Detail::Ledger | Detail::Results, _) => false,
         };
-        if wanted && !self.is_supposing {
+        if wanted && !self.is_hypothetical {
             self.events.push(Event { what, phase: self.phase, member: self.member });
             self.builder.note(EventId(self.events.len() as u32 - 1), before, after);
         }

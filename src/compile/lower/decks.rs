@@ -61,10 +61,8 @@ impl Lowering<'_> {
             Some(count) => {
                 let times = self.number(count)?;
                 self.check_within(times, [0, limits::DICE], Fault::DiceCount, at);
-                let totals: Vec<_> = kinds.faces[0]
-                    .iter()
-                    .map(|_| self.variables.add(Term::ZERO, Range::ANY))
-                    .collect();
+                let new_total = |_| self.variables.add(Term::ZERO, Range::ANY);
+                let totals: Vec<_> = kinds.faces[0].iter().map(new_total).collect();
                 self.passes(times, None, at, &mut |this| {
                     let site = this.site(at);
                     for (&total, more) in totals.iter().zip(this.card(deck, key, at)?) {
@@ -86,6 +84,7 @@ impl Lowering<'_> {
     /// One card's number, or its amount of each symbol.
     fn card(&mut self, deck: DeckId, key: Key, at: &Origin) -> Result<Vec<Term>> {
         let faces = &self.game.decks[deck.0].kinds.faces;
+        // The loop below emits four instructions for each kind of card.
         self.count_nodes(4 * faces.len(), at)?;
         let left = self.left(deck);
         let is_empty = self.builder.not(left);
@@ -98,12 +97,12 @@ impl Lowering<'_> {
         // The card's kind is the number of counts below `position`. The other counts lose one.
         let mut kind = Term::ZERO;
         for (index, variable) in self.deck_variables(deck).into_iter().enumerate() {
-            let so_far = self.read(variable);
+            let cumulative = self.read(variable);
             let is_last = index + 1 == faces.len();
             let is_later =
-                if is_last { Term::ZERO } else { self.builder.safe(LESS, so_far, position) };
+                if is_last { Term::ZERO } else { self.builder.safe(LESS, cumulative, position) };
             let taken = self.builder.not(is_later);
-            let fewer = self.builder.safe(Op::SaturatingSub, so_far, taken);
+            let fewer = self.builder.safe(Op::SaturatingSub, cumulative, taken);
             self.write(variable, fewer);
             kind = self.builder.safe(Op::Add, kind, is_later);
         }

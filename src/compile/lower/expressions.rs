@@ -34,14 +34,11 @@ impl Lowering<'_> {
 
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Term> {
         if self.is_fraction(expr) {
-            let error = expr.at.error(format!(
-                "`{}` is a fraction, so it is neither true nor false",
-                expr.at.text()
-            ));
-            return Err(error.help(format!(
-                "write `chance({0})` to roll for it, or compare it: `{0} > 0`",
-                expr.at.text()
-            )));
+            let text = expr.at.text();
+            let message = format!("`{text}` is a fraction, so it is neither true nor false");
+            let help =
+                format!("write `chance({text})` to roll for it, or compare it: `{text} > 0`");
+            return Err(expr.at.error(message).help(help));
         }
         let outer = replace(&mut self.payers.in_condition, true);
         let truth = self.number(expr);
@@ -106,7 +103,7 @@ impl Lowering<'_> {
         let one = Typed::Fraction(Ratio::Known(1.into()), at.clone());
         factors
             .iter()
-            .try_fold(one, |product, (op, factor)| self.combine(&product, *op, factor, true, at))
+            .try_fold(one, |so_far, (op, next)| self.combine(&so_far, *op, next, true, at))
     }
 
     fn ratio(&mut self, expr: &Expr, is_exact: bool) -> Result<Ratio> {
@@ -125,11 +122,10 @@ impl Lowering<'_> {
             }
             Kind::Param(id) => return Ok(self.param(*id, at)),
             // A value passed by `decide ... with`. It is 0 where none was passed.
-            Kind::Shown(id) => self
-                .shown
-                .iter()
-                .rfind(|(shown, _)| shown == id)
-                .map_or(Term::ZERO, |(_, term)| *term),
+            Kind::Shown(id) => {
+                let passed = self.shown.iter().rfind(|(shown, _)| shown == id);
+                passed.map_or(Term::ZERO, |(_, term)| *term)
+            }
             Kind::Horizon => Term::Const(game.days as i32),
             Kind::Members => Term::Const(game.members.len() as i32),
             Kind::Index => Term::Const(self.member_index() as i32 + 1),
@@ -266,8 +262,8 @@ impl Lowering<'_> {
         let payer = self.payer_in(self.locals[slot.0].payer);
         self.collect(payer);
         let local = self.locals[slot.0].value.clone();
-        local
-            .holding(&local.parts().iter().map(|&variable| self.read(variable)).collect::<Vec<_>>())
+        let parts: Vec<Term> = local.parts().iter().map(|&variable| self.read(variable)).collect();
+        local.holding(&parts)
     }
 
     /// Lowers `or`, which `stops_at` true, or `and`, which stops at false.
@@ -339,14 +335,15 @@ impl Lowering<'_> {
         let game = self.game;
         let picked = self.read(self.choice_variable(choice));
         let range = self.builder.range(picked);
-        let options = &game.choices[choice.0].options
-            [..=range.high.clamp(0, game.choices[choice.0].options.len() as i32 - 1) as usize];
+        let all = &game.choices[choice.0].options;
+        let options = &all[..=range.high.clamp(0, all.len() as i32 - 1) as usize];
         let cases =
             (range.low.max(0)..options.len() as i32).filter(|&option| range.contains(option));
         let cases: Vec<(i32, Option<&Expr>)> =
             cases.map(|option| (option, options[option as usize].field(field))).collect();
         self.count_nodes(cases.len() - 1, at)?;
         let constant = |expr: Option<&Expr>| expr.map_or(Some(0), |expr| self.constant(expr));
+        // Two constants become one selection, which is cheaper than a lookup.
         if cases.len() > 2 && cases.iter().all(|(_, expr)| constant(*expr).is_some()) {
             let table: Arc<[i32]> =
                 options.iter().map(|option| constant(option.field(field)).unwrap_or(0)).collect();

@@ -36,6 +36,7 @@ impl Lowering<'_> {
         self.builder.look_up(index, &wholes.iter().map(|whole| whole.unwrap_or(1)).collect())
     }
 
+    /// The fraction as a mixed number. A constant too long for registers is approximated.
     pub(super) fn terms(&mut self, ratio: &Ratio, at: &Origin) -> Mixed {
         let (index, all) = match ratio {
             Ratio::Mixed(terms) => return *terms,
@@ -73,7 +74,9 @@ impl Lowering<'_> {
         };
         let ratio = worked_out.unwrap_or_else(|| match op {
             Op::Power => self.power(left, right, at),
-            Op::Compare(how) if let Some(holds) = self.against_whole(left, how, right, at) => {
+            Op::Compare(how)
+                if let Some(holds) = self.compare_with_integer(left, how, right, at) =>
+            {
                 Ratio::whole(holds)
             }
             Op::Remainder => {
@@ -93,7 +96,7 @@ impl Lowering<'_> {
     }
 
     /// Compares a constant or listed fraction with an integer by rounding, to avoid overflow.
-    fn against_whole(
+    fn compare_with_integer(
         &mut self,
         left: &Ratio,
         how: Comparison,
@@ -144,25 +147,25 @@ impl Lowering<'_> {
     /// Rolls the digits of a number from 0 to 1, and says whether it is under `chance`. On the same
     /// dice, a higher chance thus succeeds whenever a lower one does.
     pub(super) fn chance(&mut self, chance: &Ratio, key: Key, at: &Origin) -> Result<Term> {
-        let held =
+        let clamped =
             [(Op::Min, 1), (Op::Max, 0)].into_iter().fold(chance.clone(), |so_far, (op, end)| {
                 Ratio::of(&self.exactly(&so_far, op, &Ratio::Known(end.into()), at))
             });
-        self.digits(&held, key, 0, &at.reworded(&format!("the d100 of {}", at.text())))
+        self.digits(&clamped, key, 0, &at.reworded(&format!("the d100 of {}", at.text())))
     }
 
+    /// Rolls the next two digits, after `thrown` dice. Only a tie with `chance` needs more.
     fn digits(&mut self, chance: &Ratio, key: Key, thrown: u64, at: &Origin) -> Result<Term> {
         let percent = Ratio::of(&self.exactly(chance, Op::Multiply, &Ratio::Known(100.into()), at));
         let (whole, site) = (self.rounded(&percent, Op::Divide, at), self.site(at));
         let face =
             self.builder.roll(key.with(thrown), Dice::bare(Term::ONE, Term::Const(100)), site);
         let is_under = self.builder.safe(Op::Compare(Comparison::AtMost), face, whole);
+        let is_whole = |fraction: &Fraction| fraction.whole().is_some();
         let rest = match &percent {
             Ratio::Mixed(Mixed { denom: Term::ONE, .. }) => return Ok(is_under),
-            Ratio::Known(only) if only.whole().is_some() => return Ok(is_under),
-            Ratio::Listed(_, all) if all.iter().all(|it| it.whole().is_some()) => {
-                return Ok(is_under);
-            }
+            Ratio::Known(only) if is_whole(only) => return Ok(is_under),
+            Ratio::Listed(_, all) if all.iter().all(is_whole) => return Ok(is_under),
             _ if thrown + 1 == CHANCE_DICE => return Ok(is_under),
             &Ratio::Mixed(Mixed { numer, denom, .. }) => {
                 Ratio::Mixed(Mixed::over(self.builder.safe(Op::Remainder, numer, denom), denom))

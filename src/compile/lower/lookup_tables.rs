@@ -16,7 +16,7 @@ use crate::model::game::tree::{Block, Expr, Kind, Row, Stmt, Target};
 
 /// A shorter table is cheaper as branches.
 const FEWEST_ROWS: usize = 5;
-const MOST_RESULTS: i64 = 1 << 16;
+const MOST_ENTRIES: i64 = 1 << 16;
 
 /// Sorted. Each case runs from its number up to the next one. A gap has no row.
 pub type Cases<'t, T> = [(i32, Option<&'t Row<T>>)];
@@ -63,10 +63,7 @@ impl Lowering<'_> {
         at: &Origin,
     ) -> Option<Result<Outcome>> {
         let rows = cases.iter().map(|(_, row)| {
-            row.iter()
-                .flat_map(|row| &row.body)
-                .map(|statement| self.plain_change(statement))
-                .collect()
+            row.iter().flat_map(|row| &row.body).map(|stmt| self.plain_change(stmt)).collect()
         });
         let rows: Vec<Vec<Change>> = rows.collect::<Option<_>>()?;
         // One value may bound another, so every row must change them in the same order.
@@ -80,6 +77,7 @@ impl Lowering<'_> {
                 next = (position >= next).then_some(position + 1)?;
             }
         }
+        // If statements are counted at run time, each row needs a branch in which to count its own.
         let case_index = self.statements.is_none().then(|| self.case_index(roll, cases, at))??;
         let change = |value: ValueId| {
             let of = |case: usize| rows[case].iter().find(|change| change.value == value);
@@ -95,8 +93,8 @@ impl Lowering<'_> {
             // Storing clamps to the bounds. If they can move, a row that leaves the value alone
             // must not store it.
             let Value { min, max, .. } = self.game.value(value);
-            let is_stored = match min.iter().chain(max).all(|bound| self.constant(bound).is_some())
-            {
+            let are_fixed = min.iter().chain(max).all(|bound| self.constant(bound).is_some());
+            let is_stored = match are_fixed {
                 true => Term::ONE,
                 false => self.of_case(&case_index, |case| of(case).is_some().into()),
             };
@@ -131,14 +129,14 @@ impl Lowering<'_> {
     fn case_index<T>(&mut self, roll: Term, cases: &Cases<T>, at: &Origin) -> Option<CaseIndex> {
         let rows = cases.iter().filter(|(_, row)| row.is_some()).count();
         let (first, last) = (cases.get(1)?.0 - 1, cases.last()?.0);
-        let is_too_long = i64::from(last) - i64::from(first) > MOST_RESULTS;
+        let is_too_long = i64::from(last) - i64::from(first) > MOST_ENTRIES;
         if self.detail == Detail::Trace || rows < FEWEST_ROWS || is_too_long {
             return None;
         }
-        let held = self.builder.clamp(roll, first, last);
+        let clamped = self.builder.clamp(roll, first, last);
         let case_of = |result| cases.partition_point(|(low, _)| *low <= result).max(1) - 1;
         let case_index = CaseIndex {
-            index: self.builder.safe(Op::Subtract, held, Term::Const(first)),
+            index: self.builder.safe(Op::Subtract, clamped, Term::Const(first)),
             cases: (first..=last).map(case_of).collect(),
         };
         let (is_in_a_gap, site) =

@@ -35,22 +35,16 @@ impl Lowering<'_> {
 
     /// The same number, with `numer` from 0 to less than `denom`.
     pub(super) fn proper(&mut self, Mixed { whole, numer, denom }: Mixed, at: &Origin) -> Mixed {
-        let (carried, numer) = match denom {
-            Term::ONE => (numer, Term::ZERO),
-            _ => (
-                self.builder.safe(Op::Divide, numer, denom),
-                self.builder.safe(Op::Remainder, numer, denom),
-            ),
+        let [carried, numer] = match denom {
+            Term::ONE => [numer, Term::ZERO],
+            _ => [Op::Divide, Op::Remainder].map(|op| self.builder.safe(op, numer, denom)),
         };
         Mixed { whole: self.checked(Op::Add, whole, carried, at), numer, denom }
     }
 
     /// The numerator and denominator, with no whole part.
-    pub(super) fn improper(
-        &mut self,
-        Mixed { whole, numer, denom }: Mixed,
-        at: &Origin,
-    ) -> [Term; 2] {
+    pub(super) fn improper(&mut self, number: Mixed, at: &Origin) -> [Term; 2] {
+        let Mixed { whole, numer, denom } = number;
         let more = self.checked(Op::Multiply, whole, denom, at);
         [self.checked(Op::Add, more, numer, at), denom]
     }
@@ -92,11 +86,9 @@ impl Lowering<'_> {
         mut right: Mixed,
         at: &Origin,
     ) -> Mixed {
-        let [for_right, for_left] = if left.denom == right.denom {
-            [Term::ONE; 2]
-        } else {
-            reduced([left.denom, right.denom])
-        };
+        let denoms = [left.denom, right.denom];
+        let [for_right, for_left] =
+            if denoms[0] == denoms[1] { [Term::ONE; 2] } else { reduced(denoms) };
         let is_sum = matches!(op, Op::Add | Op::Subtract);
         let [a, c] = [(left, for_left), (right, for_right)]
             .map(|(side, by)| self.largest(side.numer) * self.largest(by));
@@ -106,10 +98,8 @@ impl Lowering<'_> {
         if is_split {
             (left, right) = (self.proper(left, at), self.proper(right, at));
         }
-        let (a, c) = (
-            self.checked(Op::Multiply, left.numer, for_left, at),
-            self.checked(Op::Multiply, right.numer, for_right, at),
-        );
+        let a = self.checked(Op::Multiply, left.numer, for_left, at);
+        let c = self.checked(Op::Multiply, right.numer, for_right, at);
         let denom = if let Op::Compare(_) = op {
             Term::ONE
         } else {
@@ -137,10 +127,8 @@ impl Lowering<'_> {
             (reduced([left.numer, right.denom]), reduced([right.numer, left.denom]));
         let has_wholes = left.whole != Term::ZERO || right.whole != Term::ZERO;
         if !has_wholes && self.largest(a) * self.largest(c) <= LARGEST.into() {
-            return Mixed::over(
-                self.checked(Op::Multiply, a, c, at),
-                self.checked(Op::Multiply, b, d, at),
-            );
+            let numer = self.checked(Op::Multiply, a, c, at);
+            return Mixed::over(numer, self.checked(Op::Multiply, b, d, at));
         }
         let (left, right) = (self.proper(left, at), self.proper(right, at));
         let whole = self.checked(Op::Multiply, left.whole, right.whole, at);
@@ -180,12 +168,9 @@ impl Lowering<'_> {
             };
             Ok(Typed::Pool(parts.into(), Shows::Symbols, at.clone()))
         });
-        let parts = parts.expect("both arms give two numbers");
-        Mixed {
-            whole: self.checked(Op::Add, whole, parts.parts()[0], at),
-            numer: parts.parts()[1],
-            denom,
-        }
+        let outcome = parts.expect("both arms give two numbers");
+        let [quotient, numer] = [0, 1].map(|part| outcome.parts()[part]);
+        Mixed { whole: self.checked(Op::Add, whole, quotient, at), numer, denom }
     }
 
     /// The quotient and remainder of a product divided by `denom`, by doubling and adding, since

@@ -39,7 +39,7 @@ pub use probes::Probe;
 use variables::Variable;
 
 pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
-    // Splitting money by option must never be what makes a game too large.
+    // A ledger splits money by option (see `payers`), unless that makes the program too large.
     if detail == Detail::Ledger
         && let Ok((lowering, code)) = lowered(plan, probes, detail, Payers::new)
         && !lowering.payers.are_too_many()
@@ -108,7 +108,7 @@ impl Lowering<'_> {
     fn code(&mut self, probes: &[Probe]) -> Result<Code> {
         let game = self.game;
         self.declare_open_picks();
-        let opening = self.change(|this| {
+        let opening = self.transition(|this| {
             this.start_open_params();
             this.start_values()?;
             this.run_rules(&game.setup, "setup", Phase::Setup)?;
@@ -120,7 +120,7 @@ impl Lowering<'_> {
             self.write(Variable(index), Term::Reg(reg));
             state.push(State { reg, holds, guess: None });
         }
-        let day = self.change(|this| {
+        let day = self.transition(|this| {
             let yesterday = this.read(DAY);
             let today = this.builder.safe(Op::Add, yesterday, Term::ONE);
             this.write(DAY, today);
@@ -132,23 +132,17 @@ impl Lowering<'_> {
             this.count_picks();
             Ok(())
         })?;
-        let next_cycle =
-            self.change(|this| if game.is_campaign() { this.next_cycle(probes) } else { Ok(()) })?;
+        let next_cycle = self
+            .transition(|this| if game.is_campaign() { this.next_cycle(probes) } else { Ok(()) })?;
         let readings = (0..probes.len())
             .map(|index| self.stage(|this| Ok(vec![this.probe_in_its_cycle(probes, index)?])));
-        Ok(Code {
-            readings: readings.collect::<Result<_>>()?,
-            state,
-            opening,
-            day,
-            next_cycle,
-            horizon: game.days,
-            cycles: game.cycles,
-        })
+        let readings = readings.collect::<Result<_>>()?;
+        let (horizon, cycles) = (game.days, game.cycles);
+        Ok(Code { state, opening, day, next_cycle, readings, horizon, cycles })
     }
 
     /// A stage whose results are the state as `body` leaves it.
-    fn change(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<Stage> {
+    fn transition(&mut self, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<Stage> {
         self.stage(|this| {
             body(this)?;
             Ok((0..this.state.len()).map(|index| this.read(Variable(index))).collect())
@@ -170,10 +164,8 @@ impl Lowering<'_> {
         self.start_decks();
         for (id, value) in game.values.iter().enumerate() {
             for (owner, start) in owners(game, value.per_member).zip(&value.starts) {
-                self.begin(
-                    Phase::Start(ValueId(id)),
-                    Key::ROOT.with_name("start").with_name(&value.name.key),
-                );
+                let key = Key::ROOT.with_name("start").with_name(&value.name.key);
+                self.begin(Phase::Start(ValueId(id)), key);
                 self.as_owner(owner, |this| {
                     let first = this.number(start)?;
                     this.store(ValueId(id), first)

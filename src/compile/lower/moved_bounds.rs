@@ -6,7 +6,7 @@ use crate::model::game::Game;
 use crate::model::game::ids::ValueId;
 use crate::model::game::tree::{Expr, Kind, Piece};
 
-/// Whose bounds read what, so that only those that may have moved are read again.
+/// For each thing that can change, the values whose bounds read it.
 pub struct MovedBounds {
     of_value: Vec<Vec<ValueId>>,
     of_day_or_choice: Vec<ValueId>,

@@ -15,14 +15,14 @@ fn wholes(open: &OpenParam) -> Option<Arc<[i32]>> {
     open.values.iter().map(|value| value.whole()).collect()
 }
 
-fn places(open: &OpenParam) -> Range {
+fn indices(open: &OpenParam) -> Range {
     Range::new(0, open.values.len() as i32 - 1)
 }
 
 /// The state that holds it, and what that can hold.
 fn state_of(open: &OpenParam) -> (StateKind, Range) {
     let span = |all: Arc<[i32]>| all.iter().copied().map(Range::exactly).reduce(Range::union);
-    (StateKind::Param(open.param), wholes(open).and_then(span).unwrap_or(places(open)))
+    (StateKind::Param(open.param), wholes(open).and_then(span).unwrap_or(indices(open)))
 }
 
 impl Lowering<'_> {
@@ -36,10 +36,11 @@ impl Lowering<'_> {
 
     pub(super) fn start_open_params(&mut self) {
         for (index, open) in self.plan_rows.open_params.iter().enumerate() {
-            let to = self.builder.fresh(places(open));
+            let to = self.builder.fresh(indices(open));
             self.builder.push(Instr::Choose(Box::new(Choose {
                 is_in_limbs: false,
                 to,
+                // An open param is picked like a choice, and is numbered after the real ones.
                 choice: ChoiceId(self.game.choices.len() + index),
                 member: MemberId(0),
                 observed: Vec::new(),
@@ -47,8 +48,8 @@ impl Lowering<'_> {
                 active: Term::ONE,
                 is_morning: false,
             })));
-            let place = Term::Reg(to);
-            let kept = wholes(open).map_or(place, |all| self.builder.look_up(place, &all));
+            let picked = Term::Reg(to);
+            let kept = wholes(open).map_or(picked, |all| self.builder.look_up(picked, &all));
             self.write(self.variable(StateKind::Param(open.param)), kept);
         }
     }

@@ -9,7 +9,7 @@ use crate::model::game::ids::{ChoiceId, MemberId};
 use crate::model::game::plan::Sight;
 
 impl Lowering<'_> {
-    /// Adds a variable for each pick that a policy is told of. Every stage starts with none made.
+    /// Adds a variable for each pick that a policy is told of. It holds -1 until the pick is made.
     pub(super) fn declare_open_picks(&mut self) {
         let rows = self.plan_rows;
         for &choice in rows.open.iter().filter(|_| rows.overview.is_some()) {
@@ -27,6 +27,7 @@ impl Lowering<'_> {
         is_morning: bool,
     ) -> Result<Term> {
         let rows = self.plan_rows;
+        // The policy is asked only for the morning picks in `mornings`. An adviser makes the rest.
         if let Some(overview) =
             rows.overview.as_ref().filter(|it| is_morning && !it.mornings.contains(&choice))
             && let Some(adviser) = overview.advisers.last()
@@ -47,16 +48,9 @@ impl Lowering<'_> {
         let observed = observed.collect::<Result<_>>()?;
         let to = self.builder.fresh(self.state[self.choice_variable(choice).0]);
         let member = decider.unwrap_or(MemberId(0));
-        let choose = Choose {
-            to,
-            choice,
-            member,
-            observed,
-            is_in_limbs: false,
-            allowed,
-            active: Term::ONE,
-            is_morning,
-        };
+        let (active, is_in_limbs) = (Term::ONE, false);
+        let choose =
+            Choose { to, choice, member, observed, is_in_limbs, allowed, active, is_morning };
         self.builder.push(Instr::Choose(Box::new(choose)));
         if let Some(&latest) = self.open_picks.get(&(decider, choice)) {
             self.write(latest, Term::Reg(to));

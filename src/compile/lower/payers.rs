@@ -34,6 +34,7 @@ pub struct Payers {
     /// Collects the payer of the expression being lowered.
     collector: Option<Variable>,
     pub in_condition: bool,
+    /// Whether this is inside `sum(…)`, `any(…)` or the like, which read every member's choice.
     pub in_aggregate: bool,
     /// The payer of a change made here.
     current: Option<Term>,
@@ -53,7 +54,7 @@ impl Payers {
             let options =
                 picks.iter().flat_map(|pick| pick.selection.options()).chain([&OptionId(0)]);
             offers.extend(options.map(|&option| Offer { choice, option }));
-            // Any option can be the first that is allowed.
+            // If no row's option is allowed, the pick falls back on the first that is: any of them.
             if game.choices[index].allowed.is_some() {
                 offers.extend(game.offers(choice));
             }
@@ -149,6 +150,8 @@ impl Lowering<'_> {
         }
         let payer = match self.game.choices[choice.0].kind {
             ChoiceKind::Trait => return,
+            // An aggregate reads every member's option, so no one option pays. As a condition it is
+            // ignored, and as an amount it keeps the money with its rule.
             ChoiceKind::Member if self.payers.in_aggregate && self.payers.in_condition => return,
             ChoiceKind::Member if self.payers.in_aggregate => Term::Const(SEVERAL),
             _ => {
@@ -163,6 +166,7 @@ impl Lowering<'_> {
     pub(super) fn collect(&mut self, mut payer: Term) {
         let Some(collector) = self.payers.collector else { return };
         if self.payers.in_condition {
+            // This is -|payer|, since the sign marks a payer that comes from a condition.
             let negated = self.builder.safe(Op::Subtract, Term::ZERO, payer);
             payer = self.builder.safe(Op::Min, payer, negated);
         }
@@ -171,7 +175,8 @@ impl Lowering<'_> {
         self.write(collector, both);
     }
 
-    /// An amount outranks a condition. Of two conditions, the first counts.
+    /// The payer of something that reads both. An amount outranks a condition, two amounts of
+    /// different options give `SEVERAL`, and of two conditions the first counts.
     pub(super) fn joint_payer(&mut self, first: Term, second: Term) -> Term {
         if first == Term::ZERO {
             return second;
@@ -206,6 +211,7 @@ impl Lowering<'_> {
         if self.game.value(id).unit != Unit::Money || self.payers.are_too_many() {
             return;
         }
+        // This is |payer|, since it no longer matters whether it came from a condition.
         let negated = self.builder.safe(Op::Subtract, Term::ZERO, payer);
         let payer = self.builder.safe(Op::Max, payer, negated);
         let range = self.builder.range(payer);

@@ -1,4 +1,4 @@
-//! Lowers a plan: the rows that decide which option of each choice a member picks.
+//! Lowers a plan: the rows (each a [`Pick`]) that decide which option a member takes.
 
 use std::mem::take;
 
@@ -15,7 +15,7 @@ use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 use crate::model::game::plan::{Pick, Rows, Selection};
 
 /// Up to this many rows become nested branches. More are split in halves, to bound the depth.
-const MOST_NESTED: usize = 16;
+const MOST_NESTED_ROWS: usize = 16;
 
 impl Lowering<'_> {
     /// Reads every member's conditions, and only then changes any choice.
@@ -97,7 +97,8 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn pick_as_planned(&mut self, choice: ChoiceId, option: Term) {
+    /// Picks for a `decide`. The ledger counts it as the plan's own pick, not as an overturning.
+    pub(super) fn pick_at_decide(&mut self, choice: ChoiceId, option: Term) {
         let is_shared = self.game.choices[choice.0].kind == ChoiceKind::Party;
         for member in 0..self.planned_today.len() {
             if is_shared || member == self.member_index() {
@@ -130,36 +131,40 @@ impl Lowering<'_> {
         choice: ChoiceId,
         allowed: &[Term],
     ) -> Result<Term> {
-        let applies = |pick: &&Pick| {
-            pick.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
+        let applies = |row: &&Pick| {
+            row.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
-        let picks: Vec<&Pick> = rows.by_choice[choice.0].iter().filter(applies).collect();
-        self.count_nodes(picks.len(), &self.game.choices[choice.0].name.at)?;
+        let plan_rows: Vec<&Pick> = rows.by_choice[choice.0].iter().filter(applies).collect();
+        self.count_nodes(plan_rows.len(), &self.game.choices[choice.0].name.at)?;
         let first_allowed =
             allowed.iter().enumerate().rfold(Term::ZERO, |later, (option, &may)| {
                 self.builder.select(may, Term::Const(option as i32), later)
             });
-        let option = self.first_match(&picks, allowed, first_allowed)?;
-        Ok(if picks.len() > MOST_NESTED {
-            self.builder.safe(Op::Max, option, Term::ZERO)
-        } else {
-            option
-        })
+        let option = self.first_match(&plan_rows, allowed, first_allowed)?;
+        // A split search uses -1 for "no match". It is never the result, and `Max` says so to the
+        // range analysis.
+        let is_split = plan_rows.len() > MOST_NESTED_ROWS;
+        Ok(if is_split { self.builder.safe(Op::Max, option, Term::ZERO) } else { option })
     }
 
     /// The option of the first row that applies and has one that is allowed.
-    fn first_match(&mut self, picks: &[&Pick], allowed: &[Term], otherwise: Term) -> Result<Term> {
-        let Some((pick, rest)) = picks.split_first() else { return Ok(otherwise) };
-        if picks.len() > MOST_NESTED {
-            let (earlier, later) = picks.split_at(picks.len() / 2);
+    fn first_match(
+        &mut self,
+        plan_rows: &[&Pick],
+        allowed: &[Term],
+        otherwise: Term,
+    ) -> Result<Term> {
+        let Some((row, rest)) = plan_rows.split_first() else { return Ok(otherwise) };
+        if plan_rows.len() > MOST_NESTED_ROWS {
+            let (earlier, later) = plan_rows.split_at(plan_rows.len() / 2);
             let found = self.first_match(earlier, allowed, Term::Const(-1))?;
             let missed = self.builder.safe(LESS, found, Term::ZERO);
             return self.fork_number(missed, &mut |this, missed| {
                 if missed { this.first_match(later, allowed, otherwise) } else { Ok(found) }
             });
         }
-        let applies = self.allows(pick.condition.as_ref())?;
-        let candidates = self.candidates(pick, allowed)?;
+        let applies = self.optional_condition(row.condition.as_ref())?;
+        let candidates = self.candidates(row, allowed)?;
         let matches = match candidates.last().map_or(Term::ZERO, |last| last.count) {
             Term::Const(1..) => applies,
             count => self.builder.and(applies, count),
@@ -168,18 +173,18 @@ impl Lowering<'_> {
             if !matches {
                 return this.first_match(rest, allowed, otherwise);
             }
-            this.note(EventKind::Ran(pick.label.clone()), Term::ZERO, Term::ONE);
-            Ok(match pick.selection {
+            this.note(EventKind::Ran(row.label.clone()), Term::ZERO, Term::ONE);
+            Ok(match row.selection {
                 Selection::Named(option) => Term::Const(option.0 as i32),
-                Selection::Random(_) => this.at_random(&candidates, &pick.label.at),
+                Selection::Random(_) => this.at_random(&candidates, &row.label.at),
             })
         })
     }
 
     /// The options of a row, less those that are known not to be allowed.
-    fn candidates(&mut self, pick: &Pick, allowed: &[Term]) -> Result<Vec<Candidate>> {
-        let (options, mut count) = (pick.selection.options(), Term::ZERO);
-        self.count_nodes(options.len().saturating_sub(1), &pick.label.at)?;
+    fn candidates(&mut self, row: &Pick, allowed: &[Term]) -> Result<Vec<Candidate>> {
+        let (options, mut count) = (row.selection.options(), Term::ZERO);
+        self.count_nodes(options.len().saturating_sub(1), &row.label.at)?;
         let candidate = |option: &OptionId| {
             let may = allowed.get(option.0).copied().unwrap_or(Term::ONE);
             (may != Term::ZERO).then(|| {

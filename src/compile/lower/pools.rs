@@ -24,6 +24,7 @@ impl Lowering<'_> {
         key: Key,
         at: &Origin,
     ) -> Result<Outcome> {
+        // The table of faces is data and not code, so 64 of its entries count as one node.
         self.count_nodes(die.faces.len() * die.faces[0].len() / 64, at)?;
         self.check_within(count, [0, limits::DICE], Fault::DiceCount, at);
         let site = self.site(at);
@@ -43,21 +44,19 @@ impl Lowering<'_> {
     ) -> Result<Outcome> {
         let (count, sides) = (self.number(count)?, self.number(size)?);
         let range = self.builder.range(sides);
+        // A trace has looser ranges, and its plan has already passed this check without tracing.
         if !range.lies_within(1, limits::POOL_SIDES) && self.detail != Detail::Trace {
-            let error = size.at.error("the dice of a pool have 1 to 100 sides, and these may not");
+            let most = limits::POOL_SIDES;
+            let message = format!("the dice of a pool have 1 to {most} sides, and these may not");
+            let error = size.at.error(message);
             return Err(error.help("hold the size in range, as in `d(clamp(size, 4, 12))`"));
         }
-        let sizes: Vec<(i32, i32)> = (1..=limits::POOL_SIDES)
-            .filter(|&size| range.contains(size))
-            .map(|size| (size, size))
-            .collect();
+        let sizes = (1..=limits::POOL_SIDES).filter(|&size| range.contains(size));
+        let sizes: Vec<(i32, i32)> = sizes.map(|size| (size, size)).collect();
         self.switch(sides, &sizes, &mut |this, &sides| {
             let face = |face| (1..=sides).map(|number| i32::from(face >= number)).collect();
-            let die = CustomDie {
-                name: format!("d{sides}"),
-                shows: Shows::Reach,
-                faces: (1..=sides).map(face).collect(),
-            };
+            let faces = (1..=sides).map(face).collect();
+            let die = CustomDie { name: format!("d{sides}"), shows: Shows::Reach, faces };
             this.custom_dice(count, &Arc::new(die), key, at)
         })
     }
@@ -67,11 +66,8 @@ impl Lowering<'_> {
             Typed::Pool(totals, Shows::Symbols, _) => Ok(totals[symbol.0]),
             Typed::Number(Term::ZERO) => Ok(Term::ZERO),
             other => {
-                let kind = if matches!(other, Typed::Pool(..)) {
-                    "a pool of plain dice"
-                } else {
-                    "a number"
-                };
+                let is_pool = matches!(other, Typed::Pool(..));
+                let kind = if is_pool { "a pool of plain dice" } else { "a number" };
                 let error =
                     pool.at.error(format!("`{}` is {kind}, so it has no symbols", pool.at.text()));
                 Err(error
@@ -86,8 +82,8 @@ impl Lowering<'_> {
         [pool, asked]: &[Expr; 2],
         at: &Origin,
     ) -> Result<Term> {
-        let reaching = match self.outcome(pool)? {
-            Typed::Pool(reaching, Shows::Reach, _) => reaching,
+        let at_least = match self.outcome(pool)? {
+            Typed::Pool(at_least, Shows::Reach, _) => at_least,
             Typed::Number(Term::ZERO) => vec![Term::ZERO],
             _ => {
                 let error =
@@ -97,14 +93,14 @@ impl Lowering<'_> {
                 ));
             }
         };
-        self.count_nodes(reaching.len(), at)?;
-        let (number, all) = (self.number(asked)?, reaching[0]);
+        self.count_nodes(at_least.len(), at)?;
+        let (number, all) = (self.number(asked)?, at_least[0]);
         if matches!(query, PoolQuery::Highest | PoolQuery::Lowest) {
             self.check_within(number, [0, LARGEST], Fault::KeptCount, at);
         }
-        let beyond = reaching.iter().skip(1).chain([&Term::ZERO]);
+        let beyond = at_least.iter().skip(1).chain([&Term::ZERO]);
         let (site, mut total) = (self.site(at), Term::ZERO);
-        for ((&reach, &beyond), face) in reaching.iter().zip(beyond).zip((1..).map(Term::Const)) {
+        for ((&reach, &beyond), face) in at_least.iter().zip(beyond).zip((1..).map(Term::Const)) {
             let builder = &mut self.builder;
             let part = match query {
                 PoolQuery::Sum => reach,
@@ -115,21 +111,21 @@ impl Lowering<'_> {
                 }
                 PoolQuery::MostAlike => builder.safe(Op::SaturatingSub, reach, beyond),
                 PoolQuery::AtLeast | PoolQuery::AtMost | PoolQuery::Exactly => {
-                    // Only the face asked about counts. One off the die is clamped to the nearest
-                    // that gives the same answer.
+                    // Only the face asked about adds to the total. "At least 0" means "at least 1",
+                    // and "at most 9" of a d6 "at most 6". Any other number off the die gives 0.
                     let (low, high) = match query {
                         PoolQuery::AtLeast => (1, LARGEST),
-                        PoolQuery::AtMost => (0, reaching.len() as i32),
+                        PoolQuery::AtMost => (0, at_least.len() as i32),
                         _ => (0, LARGEST),
                     };
-                    let held = builder.clamp(number, low, high);
-                    let is_asked = builder.safe(EQUAL, held, face);
+                    let clamped = builder.clamp(number, low, high);
+                    let is_this_face = builder.safe(EQUAL, clamped, face);
                     let count = match query {
                         PoolQuery::AtLeast => reach,
                         PoolQuery::AtMost => builder.safe(Op::SaturatingSub, all, beyond),
                         _ => builder.safe(Op::SaturatingSub, reach, beyond),
                     };
-                    builder.select(is_asked, count, Term::ZERO)
+                    builder.select(is_this_face, count, Term::ZERO)
                 }
             };
             let op = if query == PoolQuery::MostAlike { Op::Max } else { Op::Add };

@@ -37,7 +37,7 @@ impl Lowering<'_> {
         self.begin(Phase::Metric(column.metric), Key::ROOT);
         let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
             // Only the built-in metric `finished` has no expression.
-            return Ok(self.finished());
+            return Ok(self.until_held());
         };
         let is_chance = metric.unit == Unit::Chance && metric.per.is_none();
         let own = |this: &mut Self| {

@@ -42,7 +42,7 @@ impl<'a> Lowering<'a> {
                         this.planned(*choice, false)
                     })?;
                 self.shown.clear();
-                self.pick_as_planned(*choice, option);
+                self.pick_at_decide(*choice, option);
             }
             Stmt::Shuffle { deck, .. } => self.shuffle(*deck, Term::ONE),
             Stmt::Call { procedure, arguments, occurrence, .. } => {
@@ -115,8 +115,8 @@ impl<'a> Lowering<'a> {
                 self.paid_by(payer, |this| this.store(id, new.parts()[0]))
             }
             (Target::Local(slot), _) => {
-                let (variables, kept) =
-                    (self.locals[slot.0].value.parts().to_vec(), self.locals[slot.0].payer);
+                let local = &self.locals[slot.0];
+                let (variables, kept) = (local.value.parts().to_vec(), local.payer);
                 payer = self.joint_payer(payer, self.payers.current());
                 if op.is_some() {
                     let earlier = self.payer_in(kept);
@@ -151,7 +151,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers an optional condition. A missing one is true.
-    pub(super) fn allows(&mut self, condition: Option<&Expr>) -> Result<Term> {
+    pub(super) fn optional_condition(&mut self, condition: Option<&Expr>) -> Result<Term> {
         condition.map_or(Ok(Term::ONE), |condition| self.condition(condition))
     }
 
@@ -191,16 +191,14 @@ impl<'a> Lowering<'a> {
         let [leader, top] = [(); 2].map(|()| self.variables.add(Term::ZERO, Range::ANY));
         let leaders_payer = self.payer_variable(Term::ZERO);
         self.each_present(&mut |this| {
-            let (passes, payer) = this.with_payer(|this| this.allows(condition))?;
+            let (passes, payer) = this.with_payer(|this| this.optional_condition(condition))?;
             this.when(passes, false, &mut |this| {
                 let (own, leading, highest) =
                     (this.number(score)?, this.read(leader), this.read(top));
                 let beats = this.builder.safe(LESS, highest, own);
                 let leads = this.builder.select(leading, beats, Term::ONE);
-                for (variable, new, old) in [
-                    (leader, Term::Const(this.member_index() as i32 + 1), leading),
-                    (top, own, highest),
-                ] {
+                let index = Term::Const(this.member_index() as i32 + 1);
+                for (variable, new, old) in [(leader, index, leading), (top, own, highest)] {
                     let term = this.builder.select(leads, new, old);
                     this.write(variable, term);
                 }
@@ -243,7 +241,7 @@ impl<'a> Lowering<'a> {
         // A loop's condition is the first variable that it touches, so `left` must be read first.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
-        let (goes_on, payer) = self.with_payer(|this| this.allows(condition))?;
+        let (goes_on, payer) = self.with_payer(|this| this.optional_condition(condition))?;
         self.paid_by(payer, |this| this.when(goes_on, false, body))?;
         // A pass that runs no statement counts as one, or empty loops could nest without end.
         self.most_statements += self.most_passes;

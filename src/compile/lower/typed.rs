@@ -108,7 +108,7 @@ pub fn not_a_number(shows: Shows, at: &Origin) -> Error {
 pub enum Ratio {
     Known(Fraction),
     Mixed(Mixed),
-    /// A constant from a table, by a run-time index. It holds an open param, or powers too large for a register.
+    /// One of a list of constants, by a run-time index: an open param, or a constant's powers.
     Listed(Term, Rc<[Fraction]>),
 }
 
@@ -127,7 +127,7 @@ impl Ratio {
     }
 
     pub fn is_runtime_integer(&self) -> bool {
-        matches!(self, Ratio::Mixed(mixed) if mixed.as_whole().is_some())
+        matches!(self, Ratio::Mixed(Mixed { whole: Term::ZERO, denom: Term::ONE, .. }))
     }
 
     /// None for a run-time fraction, or if `change` fails for any of the constants.
@@ -154,10 +154,5 @@ pub struct Mixed {
 impl Mixed {
     pub fn over(numer: Term, denom: Term) -> Self {
         Mixed { whole: Term::ZERO, numer, denom }
-    }
-
-    /// The number that it is, if it has no fraction.
-    pub fn as_whole(self) -> Option<Term> {
-        (self.whole == Term::ZERO && self.denom == Term::ONE).then_some(self.numer)
     }
 }

@@ -86,12 +86,9 @@ impl Variables {
     /// What the loop carries, in the order that it was first touched.
     pub fn leave_loop(&mut self, builder: &mut Builder) -> Vec<Carried> {
         let Some(open) = self.loops.pop() else { return Vec::new() };
-        let carry = |(variable, &(reg, first)): (&Variable, &(Reg, Term))| Carried {
-            reg,
-            first,
-            next: self.terms[variable.0],
-        };
-        let carried: Vec<Carried> = open.carried.iter().map(carry).collect();
+        let nexts = open.carried.keys().map(|variable| self.terms[variable.0]);
+        let carry = |(&(reg, first), next): (&(Reg, Term), Term)| Carried { reg, first, next };
+        let carried: Vec<Carried> = open.carried.values().zip(nexts).map(carry).collect();
         self.undo(open.start);
         for (&variable, &Carried { reg, first, next }) in open.carried.keys().zip(&carried) {
             self.terms[variable.0] = first;

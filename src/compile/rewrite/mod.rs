@@ -95,7 +95,7 @@ impl<'a> Rewriter<'a> {
         let (to, result) = match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
-                // Even with no `risk`: outside the mask a roll is 0, and may be a divisor.
+                // `risk` is not enough: outside the mask a roll is 0, and may be a divisor.
                 if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
                     let is_sum = matches!(op, Op::Add | Op::Subtract | Op::SaturatingSub);
                     b = self.masked(b, if is_sum { Term::ZERO } else { Term::ONE });
@@ -111,6 +111,7 @@ impl<'a> Rewriter<'a> {
             }
             Instr::Roll(roll) => {
                 let mut dice = roll.dice.map(|&number| self.get(number));
+                // Outside the mask, a roll that is costly or can fail throws no dice.
                 if roll.may_fail || !is_plain(&dice) {
                     dice.count = self.masked(dice.count, Term::ZERO);
                 }
@@ -130,13 +131,8 @@ impl<'a> Rewriter<'a> {
                 let [observed, allowed] = [&choose.observed, &choose.allowed]
                     .map(|terms| terms.iter().map(|&term| self.get(term)).collect());
                 let (to, active) = (self.rename(choose.to), self.mask);
-                return self.builder.push(Instr::Choose(Box::new(Choose {
-                    to,
-                    active,
-                    observed,
-                    allowed,
-                    ..**choose
-                })));
+                let choose = Choose { to, active, observed, allowed, ..**choose };
+                return self.builder.push(Instr::Choose(Box::new(choose)));
             }
             Instr::Check { fails, fault, quoted, site } => {
                 let fails = self.masked(self.get(*fails), Term::ZERO);

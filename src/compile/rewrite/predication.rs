@@ -65,11 +65,8 @@ impl Rewriter<'_> {
             Recipe::Select(when, then, otherwise)
                 if playing != Term::ONE && (then == old || otherwise == old) =>
             {
-                let (changes, new) = if otherwise == old {
-                    (when, then)
-                } else {
-                    (self.builder.not(when), otherwise)
-                };
+                let changes = if otherwise == old { when } else { self.builder.not(when) };
+                let new = if otherwise == old { then } else { otherwise };
                 let changes = self.builder.and(playing, changes);
                 self.factored_select(changes, new, old)
             }
@@ -136,37 +133,36 @@ impl Rewriter<'_> {
     /// The condition under which a loop's first pass does anything, if it can be hoisted out of the
     /// loop. Most `while`s are false from the start on most days.
     pub(super) fn entry_test(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
-        // Find the selection that can zero the loop's condition, and which answer makes it do so.
-        let (test, stops_if) = repeat.body.iter().find_map(|instr| match *instr {
+        // Find the selection that can zero the loop's condition, and whether a true test does so.
+        let (test, stops_when_true) = repeat.body.iter().find_map(|instr| match *instr {
             Instr::Select { to, when, then, otherwise }
                 if Term::Reg(to) == repeat.carried[0].next =>
             {
-                [then, otherwise]
-                    .contains(&Term::ZERO)
-                    .then_some((when.reg()?, otherwise != Term::ZERO))
+                let can_stop = [then, otherwise].contains(&Term::ZERO);
+                can_stop.then_some((when.reg()?, otherwise != Term::ZERO))
             }
             _ => None,
         })?;
-        let (asking, rest) = repeat
-            .body
-            .split_at(1 + repeat.body.iter().position(|instr| instr.sets().contains(&test))?);
+        let test_at = repeat.body.iter().position(|instr| instr.sets().contains(&test))?;
+        let (up_to_test, rest) = repeat.body.split_at(test_at + 1);
         for (carried, &first) in repeat.carried.iter().zip(firsts) {
             self.set(carried.reg, first);
         }
         self.builder.open();
-        let answer = self.rewrite_if_pure(asking).then(|| self.get(Term::Reg(test)));
+        let first_test = self.rewrite_if_pure(up_to_test).then(|| self.get(Term::Reg(test)));
         // Assume that the test stops the loop. The rest of the pass must then change nothing.
-        self.set(test, Term::Const(stops_if.into()));
+        self.set(test, Term::Const(stops_when_true.into()));
         let mut others = repeat.carried.iter().zip(firsts).skip(1);
-        let answer = answer.filter(|&answer| {
-            (!stops_if || self.builder.range(answer).lies_within(0, 1))
+        let first_test = first_test.filter(|&first_test| {
+            // "True" was assumed to be 1, which proves nothing for a test that can be more.
+            (!stops_when_true || self.builder.range(first_test).lies_within(0, 1))
                 && self.rewrite_if_pure(rest)
                 && others.all(|(carried, &first)| self.get(carried.next) == first)
         });
-        let tried = self.builder.close();
-        let answer = answer?;
-        self.builder.splice(tried);
-        Some(if stops_if { self.builder.not(answer) } else { answer })
+        let hoisted = self.builder.close();
+        let first_test = first_test?;
+        self.builder.splice(hoisted);
+        Some(if stops_when_true { self.builder.not(first_test) } else { first_test })
     }
 
     /// Rewrites a block, but returns false at the first reachable instruction that is not pure.
@@ -193,10 +189,13 @@ impl Rewriter<'_> {
         for side in sides {
             let Recipe::Compute(op, a, b) = self.builder.recipe(side) else { continue };
             for (shared, is_left) in [(a, true), (b, false)] {
-                let [Some(x), Some(y)] = sides.map(|side| self.cofactor(side, op, shared, is_left))
+                let [Some(x), Some(y)] =
+                    sides.map(|side| self.other_operand(side, op, shared, is_left))
                 else {
                     continue;
                 };
+                // A `min` or `max` is usually a value's bound around a sum, so it is worth looking
+                // inside. What a sum adds seldom has more to share.
                 let inner = if op == Op::Add || op == Op::Subtract {
                     self.builder.select(when, x, y)
                 } else {
@@ -212,7 +211,7 @@ impl Rewriter<'_> {
     }
 
     /// Finds `x` in `side = shared op x` if `is_left`, else in `side = x op shared`, if simple.
-    fn cofactor(&self, side: Term, op: Op, shared: Term, is_left: bool) -> Option<Term> {
+    fn other_operand(&self, side: Term, op: Op, shared: Term, is_left: bool) -> Option<Term> {
         let range = self.builder.range(side);
         match (op, self.builder.recipe(side), shared) {
             (Op::Add, Recipe::Compute(Op::Add, a, b), _) if a == shared || b == shared => {
@@ -240,6 +239,7 @@ impl Rewriter<'_> {
 
     /// Expresses any division or remainder by a small constant with floor division, which is fast.
     pub(super) fn by_floor_division(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
+        // The limit of 1024, with 2^30 on the dividend, keeps `a + bias` far from overflowing.
         let Term::Const(divisor @ 2..=1024) = b else { return None };
         if !op.divides() || !self.builder.range(a).lies_within(-(1 << 30), 1 << 30) {
             return None;
@@ -248,13 +248,13 @@ impl Rewriter<'_> {
         if op == Op::Remainder && divisor.count_ones() == 1 {
             return None;
         }
-        let nudge = match op {
+        let bias = match op {
             Op::DivideUp => divisor - 1,
             Op::DivideNearest => divisor / 2,
             _ => 0,
         };
-        let nudged = self.builder.safe(Op::Add, a, Term::Const(nudge));
-        let quotient = self.builder.safe(Op::Divide, nudged, b);
+        let biased = self.builder.safe(Op::Add, a, Term::Const(bias));
+        let quotient = self.builder.safe(Op::Divide, biased, b);
         if op != Op::Remainder {
             return Some(quotient);
         }

@@ -50,7 +50,7 @@ pub fn optimize(
     };
     report(&mut explorer, &[])?;
     let mut experts = explorer.train(&goals)?;
-    let routines = map_all(&experts, |expertise| explorer.habit(expertise))?;
+    let routines = map_all(&experts, |expertise| explorer.routine_plan(expertise))?;
     goals.iter().try_for_each(|&goal| explorer.check_wants(goal))?;
     let (offers, mut appraisals) =
         (if question.has_verdicts { explorer.offers() } else { Vec::new() }, Vec::new());

@@ -48,6 +48,7 @@ const FEWEST_TRAJECTORIES: f64 = 2e6;
 /// The work that a trajectory takes besides its days, and a day besides its rules.
 const OVERHEAD: u64 = 200;
 const DAILY_OVERHEAD: u64 = 12;
+/// The limit on a strategy's rows, unless the question sets one.
 const USUAL_ROWS: usize = 8;
 const BATCH: u64 = 4_096;
 /// The additions that SIMD does in one cycle of a processor, roughly.
@@ -98,7 +99,7 @@ pub struct Played {
 }
 
 /// The histograms and the losses of one batch.
-type Tallied = (Vec<Histogram>, Vec<f32>);
+type BatchResult = (Vec<Histogram>, Vec<f32>);
 
 /// Plays a batch, and fills a readout for each reading.
 type Play<'a> = &'a (dyn Fn(&Batch, &mut Scratch, &mut [Readout]) -> Result<(), Failure> + Sync);
@@ -145,12 +146,8 @@ impl Observer for Recorder<'_> {
     ) -> OptionId {
         const MOST_KEPT: usize = 50_000;
         if self.situations.len() < MOST_KEPT {
-            self.situations.push(Situation {
-                member,
-                choice,
-                seen: seen.into(),
-                allowed: allowed.into(),
-            });
+            let (seen, allowed) = (seen.into(), allowed.into());
+            self.situations.push(Situation { member, choice, seen, allowed });
         }
         self.strategy.pick(choice, member, seen, allowed)
     }
@@ -170,41 +167,28 @@ impl<'a> Evaluator<'a> {
             question.wants.iter().flat_map(|want| want.claim.measures()).map(|it| it.column);
         let risk_columns = question.risk_columns(game);
         let aimed = question.any_goal().terms(game).into_iter().map(|(column, _)| column);
-        let columns = ReadColumns::new(
-            game,
-            aimed
-                .chain(wanted)
-                .chain(risk_columns.into_iter().flatten())
-                .chain([DAYS_COLUMN])
-                .collect(),
-        );
+        let read = aimed.chain(wanted).chain(risk_columns.into_iter().flatten());
+        let columns = ReadColumns::new(game, read.chain([DAYS_COLUMN]).collect());
 
         let first = &scenario.plans.raw[0];
         let rows = Rows { open: search.choices.clone(), ..first.rows.clone() };
         let blind = Plan { name: first.name.clone(), game: game.clone(), rows };
         let program = compile(&blind, &columns, Detail::Results)?;
         let (state, totals) = (&program.code.state, running_totals(&program));
-        let matters = search.observables.iter().map(|observable| match observable.expr.kind {
-            Kind::Value(id) => {
-                let is_state = state
-                    .iter()
-                    .any(|slot| matches!(slot.holds, StateKind::Value(own, _) if own == id));
-                let is_the_cost = |column| game.values_read(&game.metric_of(column).value) == [id];
-                let is_total =
-                    totals.iter().any(|it| matches!(it, StateKind::Value(own, _) if *own == id));
-                is_state
-                    && !is_total
-                    && !game.compare.is_some_and(|compare| is_the_cost(compare.cost))
-            }
-            _ => true,
+        let holds = |kind, id| matches!(kind, StateKind::Value(own, _) if own == id);
+        let matters = search.observables.iter().map(|observable| {
+            let Kind::Value(id) = observable.expr.kind else { return true };
+            let is_the_cost = |column| game.values_read(&game.metric_of(column).value) == [id];
+            state.iter().any(|slot| holds(slot.holds, id))
+                && !totals.iter().any(|&kind| holds(kind, id))
+                && !game.compare.is_some_and(|compare| is_the_cost(compare.cost))
         });
-        let is_seen = |id| {
-            search
-                .observables
-                .iter()
-                .any(|it| matches!(it.expr.kind, Kind::Value(own) if own == id))
+        let seen = || search.observables.iter().map(|observable| &observable.expr.kind);
+        let is_seen = |id| seen().any(|kind| matches!(*kind, Kind::Value(own) if own == id));
+        let is_secret = |kind| match kind {
+            StateKind::Value(id, _) => !is_seen(id) && !totals.contains(&kind),
+            _ => false,
         };
-        let is_secret = |kind| matches!(kind, StateKind::Value(id, _) if !is_seen(id) && !totals.contains(&kind));
         let mut observing = blind.clone();
         observing.rows.observables = search.observables.raw.clone();
         let fixed = FixedRows::of(first, &search);
@@ -250,6 +234,7 @@ impl<'a> Evaluator<'a> {
         let trajectories = (BUDGET / self.trajectory_cost as f64).max(FEWEST_TRAJECTORIES);
         let effort = self.question.effort;
         self.budget = (trajectories * effort * self.trajectory_cost as f64) as u64;
+        // At the usual effort, the budget pays for several hundred final scores.
         self.runs = ((trajectories * effort.sqrt() / 800.0) as u64)
             .next_power_of_two()
             .clamp(4_096, 1 << 20);
@@ -293,6 +278,13 @@ impl<'a> Evaluator<'a> {
         };
         self.scenario.game.choices[pick.choice.0].kind != ChoiceKind::Party
             || (row.who.is_none() && !row.tests.iter().any(reads_member))
+    }
+
+    /// The members who can differ in a choice: none, if it is the party's or there is only one.
+    pub fn members_apart(&self, choice: ChoiceId) -> impl Iterator<Item = MemberId> {
+        let game = &self.scenario.game;
+        let can_differ = game.choices[choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
+        game.member_ids().filter(move |_| can_differ)
     }
 
     /// Turns weights on the columns into weights on the program's raw outputs. None if the goal is
@@ -362,6 +354,7 @@ impl<'a> Evaluator<'a> {
         let mut outcomes =
             spread_surely(tasks.chunks(chunk_size), play_chunk).into_iter().flatten();
         let gather = |strategy: &&Strategy| {
+            // Setting a strategy up is charged as 64 trajectories.
             *work += (runs.end - runs.start) * OVERHEAD + 64 * self.trajectory_cost;
             let mut played = self.gathered(outcomes.by_ref().take(batches.len()).collect())?;
             let tests: usize =
@@ -392,7 +385,7 @@ impl<'a> Evaluator<'a> {
         Ok(played.map(|played| played.score))
     }
 
-    fn gathered(&self, batches: Vec<Option<Tallied>>) -> Option<Played> {
+    fn gathered(&self, batches: Vec<Option<BatchResult>>) -> Option<Played> {
         let mut batches = batches.into_iter();
         let (mut histograms, mut losses) = batches.next()??;
         for batch in batches {
@@ -402,24 +395,20 @@ impl<'a> Evaluator<'a> {
         }
         // A plan under which a ratio has nothing to divide by cannot be ranked by it.
         let score = self.score(&histograms);
-        score.means.iter().all(|mean| !mean.is_nan()).then_some(Played {
-            score,
-            losses,
-            histograms,
-        })
+        let can_be_ranked = score.means.iter().all(|mean| !mean.is_nan());
+        can_be_ranked.then_some(Played { score, losses, histograms })
     }
 
-    fn play_batch(&self, play: Play, batch: &Batch, weights: &[f64]) -> Option<Tallied> {
+    fn play_batch(&self, play: Play, batch: &Batch, weights: &[f64]) -> Option<BatchResult> {
         let mut readouts = vec![Readout::default(); self.readings()];
         let level = SCRATCH
             .with_borrow_mut(|scratch| play(batch, scratch, &mut readouts).map(|()| scratch.level))
             .ok()?;
         let mut losses = vec![0.0; if weights.is_empty() { 0 } else { batch.lanes() }];
         let (mut histograms, mut dense) = (vec![Histogram::default(); readouts.len()], Vec::new());
-        histograms
-            .iter_mut()
-            .zip(&readouts)
-            .for_each(|(histogram, it)| histogram.add(level, it, &mut dense));
+        for (histogram, readout) in histograms.iter_mut().zip(&readouts) {
+            histogram.add(level, readout, &mut dense);
+        }
         let mean = |place: usize| Distribution::moments(&histograms[place]).0;
         let weighed = self.columns.estimators.iter().zip(weights).filter(|(_, by)| **by != 0.0);
         // A ratio has no value in one trajectory, so it is linearised about the means.

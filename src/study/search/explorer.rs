@@ -41,7 +41,8 @@ pub struct Explorer<'a> {
     reached: Vec<Risks>,
     /// Only with `--exact`.
     exact: Option<ExactSolver>,
-    /// The typed plans that play fair, as they are written, since rows may not express them.
+    /// The *typed* plans, which the scenario's author wrote, less any with an [`Unfairness`]. They
+    /// are scored as written, since a strategy may not express them.
     pub(super) typed: Vec<(PlanId, Score)>,
     /// Counts additions to the archive. It seeds each search, so that no two make the same moves.
     rounds: u64,
@@ -58,11 +59,8 @@ impl<'a> Explorer<'a> {
             evaluator.question.is_exact.then(|| ExactSolver::new(&evaluator)).transpose()?;
         let typed = evaluator.scenario.plans.iter().map(|plan| evaluator.strategy(plan));
         let starts = [evaluator.plain()].into_iter().chain(typed).collect();
-        let fair = evaluator
-            .scenario
-            .plans
-            .iter_enumerated()
-            .filter(|(_, it)| evaluator.unfairness(it).is_none());
+        let plans = evaluator.scenario.plans.iter_enumerated();
+        let fair = plans.filter(|(_, plan)| evaluator.unfairness(plan).is_none());
         let scored = each(fair, |(id, plan)| {
             Ok(evaluator.score_plan(plan, evaluator.runs)?.map(|score| (id, score)))
         })?;
@@ -145,21 +143,15 @@ impl<'a> Explorer<'a> {
     /// A search with `share` of a whole budget.
     fn search(&self, goal: Goal, share: f64) -> MultiStart<'_> {
         let objective = self.objective_for(goal, last_runs(&self.evaluator, share));
-        MultiStart {
-            evaluator: &self.evaluator,
-            objective,
-            share,
-            key: self.evaluator.key.with(self.rounds),
-        }
+        let key = self.evaluator.key.with(self.rounds);
+        MultiStart { evaluator: &self.evaluator, objective, share, key }
     }
 
     /// Searches, and returns the best so far.
     pub(super) fn improve(&mut self, goal: Goal, share: f64) -> Result<Candidate> {
         let (game, objective) = (&self.evaluator.scenario.game, self.objective(goal));
-        let best = objective
-            .ranked(&self.archive)
-            .first()
-            .map(|best| goal_figure(game, goal, objective.loss(&best.score)));
+        let loss = objective.best(&self.archive).map(|best| objective.loss(&best.score));
+        let best = loss.map(|loss| goal_figure(game, goal, loss));
         let so_far = best.map_or(String::new(), |best| format!(". Best so far: {best}"));
         self.evaluator.progress.stage(&format!("Searching for a plan{so_far}"));
         self.adopt(self.search(goal, share).run(&self.archive, &[]));
@@ -187,13 +179,10 @@ impl<'a> Explorer<'a> {
             if self.evaluator.progress.is_cancelled() {
                 return Err(cancelled());
             }
-            let best =
-                self.objective(goal).ranked(&self.archive).first().copied().cloned().ok_or_else(
-                    || {
-                        let failure = self.evaluator.failure().unwrap_or_else(cancelled);
-                        failure.note("the rules fail under every plan that was tried")
-                    },
-                )?;
+            let Some(best) = self.objective(goal).best(&self.archive).cloned() else {
+                let failure = self.evaluator.failure().unwrap_or_else(cancelled);
+                return Err(failure.note("the rules fail under every plan that was tried"));
+            };
             if best.is_simplified {
                 return Ok(best);
             }
@@ -205,10 +194,9 @@ impl<'a> Explorer<'a> {
     /// As [`Explorer::simplified_best`], but simplifies anew a plan that was simplified for another goal.
     pub(super) fn resimplified_best(&mut self, goal: Goal) -> Result<Candidate> {
         let best = self.simplified_best(goal)?.strategy;
-        self.archive
-            .iter_mut()
-            .filter(|it| it.strategy == best)
-            .for_each(|it| it.is_simplified = false);
+        for candidate in &mut self.archive {
+            candidate.is_simplified &= candidate.strategy != best;
+        }
         self.simplified_best(goal)
     }
 
@@ -248,10 +236,9 @@ impl<'a> Explorer<'a> {
 
     /// The first limit on giving up that a plan breaks: its column, and the bound on that chance.
     pub fn broken_limit(&self, results: &Results, plan: PlanId) -> Option<(ColumnId, f64)> {
-        let (own, most) = (
-            self.evaluator.risks(|column| results.mean(plan, column)).to_array(),
-            self.limits().to_array(),
-        );
+        let own = self.evaluator.risks(|column| results.mean(plan, column)).to_array();
+        let most = self.limits().to_array();
+        // The last column counts those who finish, so its bound is a minimum.
         let bounds = [most[0], most[1], 1.0 - most[2]];
         (0..3)
             .filter(|&risk| own[risk] > most[risk] + 1e-12)
@@ -260,13 +247,9 @@ impl<'a> Explorer<'a> {
 
     /// Whether a plan keeps to those limits, and is not shown to miss what is wanted.
     pub fn keeps_to_limits(&self, results: &Results, plan: PlanId) -> bool {
+        let judgements = || self.evaluator.question.judge(results, plan);
         self.broken_limit(results, plan).is_none()
-            && self
-                .evaluator
-                .question
-                .judge(results, plan)
-                .iter()
-                .all(|it| it.verdict != Verdict::Fails)
+            && judgements().iter().all(|it| it.verdict != Verdict::Fails)
     }
 
     /// How the rules failed, if they did under some candidate.

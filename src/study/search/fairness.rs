@@ -1,4 +1,4 @@
-//! Says why a typed plan does not play the game that the search does.
+//! Says why a plan that the scenario's author typed does not play the game that the search does.
 
 use super::evaluator::Evaluator;
 use super::rows::fixed_rows::FixedRows;
@@ -36,11 +36,13 @@ impl Evaluator<'_> {
     fn banned_pick(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
         let picks = &plan.rows.by_choice[choice.0];
         let is_covered = |member| {
-            let mut certain = picks
-                .iter()
-                .filter(|pick| pick.condition.is_none() && !pick.selection.options().is_empty());
-            certain.any(|pick| pick.who.as_ref().is_none_or(|who| who.contains(&member)))
+            picks.iter().any(|pick| {
+                pick.condition.is_none()
+                    && !pick.selection.options().is_empty()
+                    && pick.who.as_ref().is_none_or(|who| who.contains(&member))
+            })
         };
+        // A member for whom no row always applies can fall back on the first option.
         let default = (!self.scenario.game.member_ids().all(is_covered)).then_some(OptionId(0));
         let options =
             picks.iter().flat_map(|pick| pick.selection.options()).copied().chain(default);

@@ -64,11 +64,12 @@ impl Explorer<'_> {
             self.improve(Goal::Worth(worth), PROBE_SHARE)?;
         }
         for _ in 0..PROBES {
-            let novelty = |worth: f64| {
+            // This is the ratio to the nearest worth tried. One within 25% is not worth a search.
+            let distance = |worth: f64| {
                 tried.iter().map(|it| (it / worth).max(worth / it)).fold(f64::MAX, f64::min)
             };
-            let ties = self.tie_worths().into_iter().filter(|&worth| novelty(worth) > 1.25);
-            let Some(worth) = ties.max_by(|&a, &b| novelty(a).total_cmp(&novelty(b))) else {
+            let ties = self.tie_worths().into_iter().filter(|&worth| distance(worth) > 1.25);
+            let Some(worth) = ties.max_by(|&a, &b| distance(a).total_cmp(&distance(b))) else {
                 break;
             };
             self.improve(Goal::Worth(worth), PROBE_SHARE)?;
@@ -106,11 +107,8 @@ impl Explorer<'_> {
     /// The frontier from its cheapest plan up. Plans that add little are left out, unless `kept`.
     fn thinned(&self, kept: &[Candidate]) -> Vec<&Candidate> {
         let (usual, any) = (self.usual_price(), self.objective(Goal::Worth(0.0)));
-        let feasible: Vec<&Candidate> = self
-            .archive
-            .iter()
-            .filter(|it| it.is_simplified && any.violation(&it.score) == 0.0)
-            .collect();
+        let is_feasible = |it: &&Candidate| it.is_simplified && any.violation(&it.score) == 0.0;
+        let feasible: Vec<&Candidate> = self.archive.iter().filter(is_feasible).collect();
         let mut plans: Vec<&Candidate> =
             self.ranking(&feasible).frontier.iter().map(|place| feasible[place.0]).collect();
         while plans.len() > 1 {
@@ -184,6 +182,7 @@ fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
         || game.currency.coins().iter().map(|coin| f64::from(coin.worth)).filter(move |_| is_money);
     // A chance is priced by the percentage point, so that is the price which must be round.
     let points = if game.metric_of(compare.effect).unit == Unit::Chance { 100.0 } else { 1.0 };
+    // Parsing gives the same powers of ten on every platform, which `powi` may not.
     let powers = (-9..=12_i32).map(|power| format!("1e{power}").parse().unwrap_or(1.0));
     let counts: Vec<f64> =
         powers.flat_map(|power: f64| [power, 2.0 * power, 5.0 * power]).collect();
@@ -191,14 +190,14 @@ fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
         let is_largest = move |amount: &f64| coins().find(|it| it <= amount).unwrap_or(1.0) == coin;
         counts.iter().map(move |count| count * coin).filter(is_largest)
     };
-    let mut ladder: Vec<f64> =
+    let mut amounts: Vec<f64> =
         coins().chain([1.0]).flat_map(in_coin).map(|it| it * points).collect();
-    ladder.sort_by(f64::total_cmp);
-    ladder.dedup();
-    let first = ladder.partition_point(|&it| it < low).saturating_sub(1).min(ladder.len() - 3);
-    let last = ladder.partition_point(|&it| it <= high).clamp(first + 2, ladder.len() - 1);
+    amounts.sort_by(f64::total_cmp);
+    amounts.dedup();
+    let first = amounts.partition_point(|&it| it < low).saturating_sub(1).min(amounts.len() - 3);
+    let last = amounts.partition_point(|&it| it <= high).clamp(first + 2, amounts.len() - 1);
     let count = (last - first + 1).min(MOST_JUDGED);
     (0..count)
-        .map(|step| ladder[first + (step * (last - first) + (count - 1) / 2) / (count - 1)])
+        .map(|step| amounts[first + (step * (last - first) + (count - 1) / 2) / (count - 1)])
         .collect()
 }

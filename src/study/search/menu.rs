@@ -72,12 +72,10 @@ impl Menu {
     /// Whether any member is left with anything to decide.
     pub fn leaves_decisions(&self, restriction: Restriction, game: &Game) -> bool {
         let is_open = |member, offers: &Vec<Offer>| {
-            let (mut options, Some(first)) =
-                (offers.iter().map(|it| it.option).collect(), offers.first())
-            else {
-                return false;
-            };
+            let Some(first) = offers.first() else { return false };
+            let mut options = offers.iter().map(|it| it.option).collect();
             restriction.narrow(member, first.choice, &mut options);
+            // Where a forced option is not allowed, there are still two or more to pick from.
             options.len() > 1
                 || (offers.len() > 2 && game.choices[first.choice.0].allowed.is_some())
         };

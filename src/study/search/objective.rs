@@ -26,16 +26,18 @@ pub struct Risks {
 /// The result columns of `lost`, `out` and `finished`. None for one that is not constrained.
 pub type RiskColumns = [Option<ColumnId>; 3];
 
+/// How far luck could move a measured chance in so many runs. 0 if no runs are given.
+fn sampling_margin(chance: f64, runs: Option<u64>) -> f64 {
+    runs.map_or(0.0, |runs| MARGIN_IN_ERRORS * (chance * (1.0 - chance) / runs as f64).sqrt())
+}
+
 impl Risks {
     pub const UNLIMITED: Risks = Risks { lost: 1.0, out: 1.0, unfinished: 1.0 };
 
     pub fn of(risk_columns: RiskColumns, mean: impl Fn(ColumnId) -> f64) -> Self {
         let [lost, out, finished] = risk_columns.map(|column| column.map(&mean));
-        Risks {
-            lost: lost.unwrap_or(0.0),
-            out: out.unwrap_or(0.0),
-            unfinished: 1.0 - finished.unwrap_or(1.0),
-        }
+        let unfinished = 1.0 - finished.unwrap_or(1.0);
+        Risks { lost: lost.unwrap_or(0.0), out: out.unwrap_or(0.0), unfinished }
     }
 
     /// In the order of [`RiskColumns`].
@@ -49,28 +51,20 @@ impl Risks {
     pub fn limits(game: &Game, reached: &[Risks], runs: Option<u64>) -> Self {
         let limit = |least: f64, margin: f64| {
             let most = (least + margin).min(1.0);
-            let room = runs
-                .map_or(0.0, |runs| MARGIN_IN_ERRORS * (most * (1.0 - most) / runs as f64).sqrt());
-            (most - room).max(least)
+            (most - sampling_margin(most, runs)).max(least)
         };
         let margin = game.compare.map_or(OUT_MARGIN, |it| it.out_margin);
         let lost = limit(reached.iter().map(|it| it.lost).fold(1.0, f64::min), margin);
         let not_lost = reached.iter().filter(|it| it.lost <= lost);
         let out = limit(not_lost.clone().map(|it| it.out).fold(1.0, f64::min), margin);
         let safe = not_lost.filter(|it| it.out <= out);
-        Risks {
-            lost,
-            out,
-            unfinished: limit(safe.map(|it| it.unfinished).fold(1.0, f64::min), FINISHED_MARGIN),
-        }
+        let unfinished = limit(safe.map(|it| it.unfinished).fold(1.0, f64::min), FINISHED_MARGIN);
+        Risks { lost, out, unfinished }
     }
 
     /// These limits, widened by what luck could add in so many runs.
     pub fn loosened(self, runs: Option<u64>) -> Self {
-        let wider = |most: f64| {
-            most + runs
-                .map_or(0.0, |runs| MARGIN_IN_ERRORS * (most * (1.0 - most) / runs as f64).sqrt())
-        };
+        let wider = |most: f64| most + sampling_margin(most, runs);
         Risks { lost: wider(self.lost), out: wider(self.out), unfinished: wider(self.unfinished) }
     }
 
@@ -136,6 +130,10 @@ impl Objective {
     /// What one unit of complexity must gain to be worth having.
     pub fn complexity_price(&self, score: &Score) -> f64 {
         COMPLEXITY_PRICE * self.scale(score)
+    }
+
+    pub fn best<'a>(&self, candidates: &'a [Candidate]) -> Option<&'a Candidate> {
+        self.ranked(candidates).first().copied()
     }
 
     /// The best first.

@@ -53,13 +53,9 @@ impl ExactSolver {
             limits.free_edges /= 20;
             limits.day_edges /= 20;
         }
-        let decisions = DecisionGraph::new(
-            program,
-            evaluator.menu.0.clone(),
-            limits,
-            &pass(evaluator, "Listing every situation"),
-        )
-        .map_err(|cause| refused(evaluator, cause))?;
+        let report = pass(evaluator, "Listing every situation");
+        let decisions = DecisionGraph::new(program, evaluator.menu.0.clone(), limits, &report)
+            .map_err(|cause| refused(evaluator, cause))?;
         Ok(ExactSolver { decisions, known: Mutex::default() })
     }
 
@@ -77,10 +73,8 @@ impl ExactSolver {
         }
         if !new.is_empty() {
             let problems: Vec<_> = new.iter().map(Asked::problem).collect();
-            known.extend(
-                new.into_iter()
-                    .zip(self.decisions.solve(&problems, &pass(evaluator, "Solving exactly"))),
-            );
+            let solutions = self.decisions.solve(&problems, &pass(evaluator, "Solving exactly"));
+            known.extend(new.into_iter().zip(solutions));
         }
     }
 

@@ -21,7 +21,7 @@ pub enum Aim {
     Least(String),
 }
 
-/// The flags of a search, as typed. Where one is None, the scenario's `search` block is heard.
+/// The flags of a search, as typed. Where one is None, the scenario's `search` block applies.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub aim: Option<Aim>,

@@ -29,8 +29,6 @@ pub fn regrets(
         ..Wanted::searched(Arc::new(scenario.with_plans(plans)), *any)
     };
     let results = play_one(wanted, runs, progress)?;
-    Ok(pairs
-        .iter()
-        .map(|&(goal, [plan, other])| goal.regret(&results, PlanId(plan), PlanId(other)))
-        .collect())
+    let regret = |&(goal, [a, b]): &(Goal, [usize; 2])| goal.regret(&results, PlanId(a), PlanId(b));
+    Ok(pairs.iter().map(regret).collect())
 }

@@ -15,7 +15,7 @@ impl SearchRng {
         self.0.0
     }
 
-    /// From 0 up to 1.
+    /// A uniform number from 0 up to 1, made of the 24 bits that an `f32` can hold.
     pub fn share(&mut self) -> f32 {
         (self.seed() >> 40) as f32 / (1 << 24) as f32
     }

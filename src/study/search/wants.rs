@@ -8,9 +8,13 @@ use crate::model::game::intent::{Claim, Figure, Measure, Statistic};
 /// The standard errors by which a figure must clear its threshold.
 pub const MARGIN_IN_ERRORS: f64 = 3.0;
 
+/// Added to every miss, so that a tie under a strict `<` or `>` is not 0, which would mean met.
+const LEAST_SHORTFALL: f64 = 1e-3;
+
 pub struct WantCheck<'a> {
     pub distribution: &'a dyn Fn(ColumnId) -> Distribution,
-    /// The runs of a final score. They set the intervals, even for a smaller sample.
+    /// How many runs a final score has. Intervals always assume that many, so that a short trial is
+    /// held to the same margin as a final score, and not to a wider one.
     pub runs: f64,
 }
 
@@ -30,9 +34,10 @@ impl WantCheck<'_> {
                 let missed =
                     [(a, d), (b, c)].into_iter().filter(|&(x, y)| how.holds(x, y) != truth);
                 missed
-                    .map(|(x, y)| ((x - y).abs() / (x.abs() + y.abs())).min(1.0) + 1e-3)
+                    .map(|(x, y)| ((x - y).abs() / (x.abs() + y.abs())).min(1.0) + LEAST_SHORTFALL)
                     .fold(0.0, f64::max)
             }
+            // Reading a want refuses every other kind of claim, such as a verdict on an option.
             _ => unreachable!("a condition on the plan found only compares"),
         }
     }

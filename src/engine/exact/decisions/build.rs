@@ -64,7 +64,7 @@ impl<'a> GraphBuilder<'a> {
             edges: 0,
             program,
             menu,
-            stages: Rc::new(code.changes().map(LinearStage::of)),
+            stages: Rc::new(code.transitions().map(LinearStage::of)),
             totals: totals(program),
             readings: code.readings.iter().map(LinearStage::of).collect(),
             odds: FxHashMap::default(),

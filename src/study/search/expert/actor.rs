@@ -14,7 +14,8 @@ use crate::engine::lanes::simd_level;
 use crate::model::game::policy::Decision;
 use crate::study::search::rng::SearchRng;
 
-/// How much more narrowly errors are weighed to close calls than trials are drawn to them.
+/// An error is weighted by `closeness(FOCUS * gap)`, so learning favours close calls even more than
+/// sampling does.
 const FOCUS: f32 = 2.0;
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -35,7 +36,7 @@ pub struct Trial {
     pub options: [usize; 2],
     pub advice: usize,
     /// How much better the first did, as a difference of scores.
-    pub lead: f32,
+    pub advantage: f32,
 }
 
 /// How much to study two options whose scores differ by `gap`. Only close calls change the play.
@@ -44,8 +45,8 @@ pub fn closeness(gap: f32) -> f32 {
 }
 
 impl Actor {
-    /// `trust` is the score that the adviser's pick is ahead by at first.
-    pub fn new(encoding: Arc<ActorEncoding>, trust: f32, rng: &mut SearchRng) -> Self {
+    /// `advice_bonus` is the score that the adviser's pick is ahead by at first.
+    pub fn new(encoding: Arc<ActorEncoding>, advice_bonus: f32, rng: &mut SearchRng) -> Self {
         let inputs =
             encoding.slots[0].iter().map(|slot| encoding.features.0[slot.feature].gain.powi(2));
         let embedding =
@@ -53,7 +54,7 @@ impl Actor {
         let (choices, options) = (encoding.first_options.len() - 1, encoding.first_options.last());
         let options = options.copied().unwrap_or(0);
         let mut heads = Weights::random(vec![0.05; options + choices], rng);
-        heads.values[options..].iter_mut().for_each(|row| row[0] = trust);
+        heads.values[options..].iter_mut().for_each(|row| row[0] = advice_bonus);
         Actor { encoding, embedding, heads, unit: 0.0 }
     }
 
@@ -90,17 +91,17 @@ impl Actor {
                 (second, -1.0),
                 (self.advice_head(trial.choice), favoured(0) - favoured(1)),
             ];
-            let mut contrast = ZEROS;
+            let mut head_difference = ZEROS;
             for (head, sign) in heads {
-                add_scaled(&mut contrast, sign, &self.heads.values[head]);
+                add_scaled(&mut head_difference, sign, &self.heads.values[head]);
             }
-            let gap = dot(simd, &contrast, &outputs);
-            let error = closeness(FOCUS * gap) * (gap - trial.lead);
+            let gap = dot(simd, &head_difference, &outputs);
+            let error = closeness(FOCUS * gap) * (gap - trial.advantage);
             for (head, sign) in heads {
                 add_scaled(&mut self.heads.gradients[head], sign * error, &outputs);
             }
             let mut gradient = ZEROS;
-            add_scaled(&mut gradient, error, &contrast);
+            add_scaled(&mut gradient, error, &head_difference);
             self.embedding.add_gradient(&trial.rows, &through_activation(gradient, &sums));
         }
         self.heads.update(rate);
@@ -143,17 +144,18 @@ impl<'a> Scorer<'a> {
         let decider = encoding.decider(decision.choice, decision.member);
         let before = |slot: &Slot| &self.last_observed[slot.index * width..][..width];
         let mut changed: Vec<&Slot> = Vec::new();
-        let mut is_alike = self.last == (decider, width);
-        if is_alike {
+        let mut is_incremental = self.last == (decider, width);
+        if is_incremental {
             changed.extend(
                 encoding.slots[decider].iter().filter(|it| before(it) != decision.column(it.index)),
             );
-            is_alike = 3 * changed.len() < encoding.slots[decider].len();
+            // An update takes two rows for each changed input, so it pays only if few changed.
+            is_incremental = 3 * changed.len() < encoding.slots[decider].len();
         }
         self.stamps.resize(width, 0);
         self.sums.resize(width, ZEROS);
         let (kept, fresh): (Vec<usize>, Vec<usize>) =
-            lanes.iter().partition(|&&lane| is_alike && self.stamps[lane] == self.count);
+            lanes.iter().partition(|&&lane| is_incremental && self.stamps[lane] == self.count);
         for slot in changed {
             let (feature, olds, news) =
                 (&features[slot.feature], before(slot), decision.column(slot.index));
@@ -205,7 +207,7 @@ impl<'a> Scorer<'a> {
     ) {
         let (actor, encoding) = (self.actor, &self.actor.encoding);
         let heads = &actor.heads.values[encoding.options(decision.choice)];
-        let trust = &actor.heads.values[actor.advice_head(decision.choice.0)];
+        let advice_bonus = &actor.heads.values[actor.advice_head(decision.choice.0)];
         let decider = encoding.decider(decision.choice, decision.member);
         let advice = decision.column(encoding.advice_column(decider, 0));
         scores.resize(lanes.len() * heads.len(), 0.0);
@@ -214,7 +216,7 @@ impl<'a> Scorer<'a> {
             for (score, head) in own.iter_mut().zip(heads) {
                 *score = dot(simd, head, &outputs);
             }
-            own[advice[lane] as usize] += dot(simd, trust, &outputs);
+            own[advice[lane] as usize] += dot(simd, advice_bonus, &outputs);
         }
     }
 }

@@ -19,7 +19,8 @@ use crate::engine::lanes::simd_level;
 use crate::model::game::campaign::When;
 use crate::study::search::rng::SearchRng;
 
-/// After the second layer's rows come two that give the result: from its inputs, and its outputs.
+/// The value is linear in the second layer's inputs (a skip connection) and in its outputs. These
+/// two rows of `dense` hold the weights for each.
 const DIRECT: usize = UNITS;
 const INDIRECT: usize = UNITS + 1;
 
@@ -48,6 +49,8 @@ struct Pass {
 impl Critic {
     pub fn new(features: Arc<Features>, rng: &mut SearchRng) -> Self {
         let inputs = features.0.len();
+        // A bound of about √(3 / inputs) keeps the variance through the layer. The value starts
+        // near 0.
         let sizes = [vec![1.7 / (UNITS as f32).sqrt(); UNITS], vec![0.02; 2]].concat();
         Critic {
             embedding: Embedding::new(features, inputs, rng),

@@ -30,7 +30,7 @@ impl Embedding {
     pub fn new(features: Arc<Features>, inputs: usize, rng: &mut SearchRng) -> Self {
         let size = 1.2 / (inputs as f32).sqrt();
         let sizes = features.0.iter().flat_map(|feature| {
-            let is_step = |index: usize| index > 0 && !feature.scores.is_empty();
+            let is_step = |index: usize| index > 0 && !feature.z_scores.is_empty();
             (0..feature.weights.len())
                 .map(move |index| if is_step(index) { size / 4.0 } else { size })
         });
@@ -62,7 +62,7 @@ impl Embedding {
         for feature in &self.features.0 {
             let of_rows = &self.gradients[feature.rows.clone()];
             let of_weights = &mut self.weights.gradients[feature.weights.clone()];
-            if feature.scores.is_empty() {
+            if feature.z_scores.is_empty() {
                 of_weights.copy_from_slice(of_rows);
                 continue;
             }
@@ -70,7 +70,7 @@ impl Embedding {
             knots.resize(of_weights.len(), ZEROS);
             for (bin, gradient) in of_rows.iter().enumerate() {
                 let (knot, past) = place_among_knots(feature, bin);
-                add_scaled(&mut of_weights[0], feature.scores[bin], gradient);
+                add_scaled(&mut of_weights[0], feature.z_scores[bin], gradient);
                 add_scaled(&mut knots[knot], 1.0 - past, gradient);
                 add_scaled(&mut knots[knot + 1], past, gradient);
             }
@@ -96,7 +96,7 @@ impl Embedding {
         for feature in &self.features.0 {
             let weights = &self.weights.values[feature.weights.clone()];
             let rows = &mut self.rows[feature.rows.clone()];
-            if feature.scores.is_empty() {
+            if feature.z_scores.is_empty() {
                 rows.copy_from_slice(weights);
             } else {
                 let stride = (STEPS_GAIN / weights.len() as f32).sqrt();
@@ -111,7 +111,7 @@ impl Embedding {
                 }
                 for (bin, row) in rows.iter_mut().enumerate() {
                     let ((knot, past), mut sum) = (place_among_knots(feature, bin), ZEROS);
-                    add_scaled(&mut sum, feature.scores[bin], &weights[0]);
+                    add_scaled(&mut sum, feature.z_scores[bin], &weights[0]);
                     add_scaled(&mut sum, 1.0 - past, &knots[knot]);
                     add_scaled(&mut sum, past, &knots[knot + 1]);
                     *row = sum;
@@ -136,9 +136,6 @@ fn place_among_knots(feature: &Feature, bin: usize) -> (usize, f32) {
 
 /// The knot nearest below the feature's mean, at which all steps start.
 fn middle_knot(feature: &Feature) -> usize {
-    place_among_knots(
-        feature,
-        feature.scores.partition_point(|&score| score < 0.0).min(feature.rows.len() - 1),
-    )
-    .0
+    let bin = feature.z_scores.partition_point(|&score| score < 0.0);
+    place_among_knots(feature, bin.min(feature.rows.len() - 1)).0
 }

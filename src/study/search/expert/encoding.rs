@@ -63,7 +63,7 @@ pub struct ActorEncoding {
     pub features: Arc<Features>,
     /// For each member, and last for the party. Feature 0 is the label of that decider.
     pub slots: Vec<Vec<Slot>>,
-    /// For each choice, the index of its decider's slots if that is the party.
+    /// For each choice, whether the party makes it as one.
     party_choices: Vec<bool>,
     /// For each choice, where its options start among those of all choices. Then their total.
     pub first_options: Vec<usize>,
@@ -100,13 +100,12 @@ impl ActorEncoding {
         };
         let advice = |decider| rows.sights(game, decider).len() - rows.advisers().len();
         let counts = game.choices.iter().map(|choice| choice.options.len()).chain([0]);
+        let starts = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count)));
         ActorEncoding {
             features: features.into(),
             slots: deciders().map(slots_of).collect(),
             party_choices: game.choices.iter().map(|it| it.kind == ChoiceKind::Party).collect(),
-            first_options: counts
-                .scan(0, |next, count| Some(std::mem::replace(next, *next + count)))
-                .collect(),
+            first_options: starts.collect(),
             advice_columns: deciders().map(advice).collect(),
         }
     }

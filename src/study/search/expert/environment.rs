@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::encoding::{ActorEncoding, CriticEncoding, Input, StateSlots, without_owner};
-use super::pilot::{Course, Pilot};
+use super::pilot::{Episode, Pilot};
 use super::player::Player;
 use super::reward::Reward;
 use crate::compile::program::{Instr, Program, StateKind};
@@ -61,9 +61,9 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    fn of(courses: &[Course], reward: &Reward) -> Self {
+    fn of(episodes: &[Episode], reward: &Reward) -> Self {
         let mut to_come: Vec<(When, f64)> = Vec::new();
-        for (last, earlier) in courses.iter().filter_map(|course| course.split_last()) {
+        for (last, earlier) in episodes.iter().filter_map(|episode| episode.split_last()) {
             let end = reward.so_far(&last.1);
             to_come.extend(
                 earlier.iter().map(|(when, readings)| (*when, end - reward.so_far(readings))),
@@ -114,36 +114,25 @@ impl Environment {
             compile(&plan, &evaluator.columns, Detail::Results)
         })?;
         let playable = Playable::new(program);
-        let mut pilot = Pilot::fly(
-            &plan,
-            &playable,
-            &evaluator.menu,
-            SearchRng(evaluator.key.with_name("pilot")),
-        );
-        pilot.observed.0.retain(|input, _| match *input {
-            Input::Own(id) => is_relevant(id),
-            _ => true,
-        });
+        let rng = SearchRng(evaluator.key.with_name("pilot"));
+        let mut pilot = Pilot::run(&plan, &playable, &evaluator.menu, rng);
+        pilot.observed.0.retain(|input, _| !matches!(*input, Input::Own(id) if !is_relevant(id)));
         pilot.states.0.retain(|kind, _| deciding.contains(kind));
-        let endings = pilot.courses.iter().find(|set| !set.is_empty()).into_iter().flatten();
+        let endings = pilot.episodes.iter().find(|set| !set.is_empty()).into_iter().flatten();
         let endings: Vec<&[i32]> =
-            endings.filter_map(|course| Some(&course.last()?.1[..])).collect();
+            endings.filter_map(|episode| Some(&episode.last()?.1[..])).collect();
         let reward = Reward::new(evaluator, objective, &endings);
-        // Sound play sets the scale, unless it hardly varies.
-        let [mut baseline, wild] =
-            [2, 3].map(|sets| Baseline::of(&pilot.courses[..sets].concat(), &reward));
-        baseline.spread =
-            Some(baseline.spread.max(wild.spread / 8.0)).filter(|&it| it > 0.0).unwrap_or(1.0);
+        // The two sets of mostly advised games set the scale. If they hardly vary, random games do.
+        let [mut baseline, with_random_play] =
+            [2, 3].map(|sets| Baseline::of(&pilot.episodes[..sets].concat(), &reward));
+        baseline.spread = Some(baseline.spread.max(with_random_play.spread / 8.0))
+            .filter(|&it| it > 0.0)
+            .unwrap_or(1.0);
         let usual =
             endings.iter().map(|it| reward.so_far(it)).sum::<f64>() / endings.len().max(1) as f64;
         // Giving up stops the bills, so it can save as much as a game has yet to lose.
-        let least = pilot
-            .courses
-            .iter()
-            .flatten()
-            .flatten()
-            .map(|(_, it)| reward.so_far(it))
-            .fold(usual, f64::min);
+        let evenings = pilot.episodes.iter().flatten().flatten();
+        let least = evenings.map(|(_, readings)| reward.so_far(readings)).fold(usual, f64::min);
         let reward = reward.with_risks_priced(evaluator, baseline.spread, usual - least);
         let actor = Arc::new(ActorEncoding::new(game, &plan.rows, pilot.observed));
         let critic = Arc::new(CriticEncoding::new(game, pilot.states));
@@ -152,6 +141,7 @@ impl Environment {
         let views = decisions_per_day.min(game.members.len() as f64 + 1.0);
         let options =
             evaluator.menu.contested().len() as f64 / evaluator.search.choices.len() as f64;
+        // Rough cycle counts: an overhead, the rules, the actor's first layer, and then each pick.
         let day_cost = 100.0
             + (cost(&code.day.body) / 3 + 6 * code.state.len()) as f64
             + 6.0 * inputs * views
@@ -160,7 +150,7 @@ impl Environment {
             pace: Pace {
                 days_per_game: pilot.days as f64 / pilot.games as f64,
                 decisions_per_day,
-                longest: pilot.courses.iter().flatten().map(Vec::len).max().unwrap_or(1) as f64,
+                longest: pilot.episodes.iter().flatten().map(Vec::len).max().unwrap_or(1) as f64,
                 day_cost,
             },
             slots: critic.slots_in(game, code),
@@ -187,10 +177,8 @@ impl Environment {
 
     /// The same game with the values of another evaluator's scenario, such as other prices.
     pub fn moved_to(&self, evaluator: &Evaluator) -> Result<Self> {
-        self.with_plan(
-            evaluator,
-            Plan { game: evaluator.scenario.game.clone(), ..self.plan.clone() },
-        )
+        let game = evaluator.scenario.game.clone();
+        self.with_plan(evaluator, Plan { game, ..self.plan.clone() })
     }
 
     fn with_plan(&self, evaluator: &Evaluator, plan: Plan) -> Result<Self> {

@@ -9,21 +9,21 @@ use crate::model::game::policy::{Decision, Picker};
 use crate::study::search::rng::SearchRng;
 
 /// Even an option that seems far worse is tried now and then.
-const LEAST_INTEREST: f32 = 0.015;
+const LEAST_WEIGHT: f32 = 0.015;
 
-/// How a game picks today.
+/// The behaviour policy that a game follows today.
 #[derive(Clone, Copy, Default)]
-pub enum Mood {
+pub enum Behaviour {
     #[default]
     Advised,
-    /// As the actor does, but for this share of its picks.
+    /// It follows the actor, but explores on this share of its picks.
     Straying(f32),
 }
 
 #[derive(Default)]
 pub struct Lane {
-    pub mood: Mood,
-    /// Today's so far.
+    pub behaviour: Behaviour,
+    /// The picks made so far today.
     pub picks: Vec<i32>,
     /// The last of them that was not the actor's.
     pub strayed_at: Option<usize>,
@@ -56,12 +56,14 @@ impl Picker for Exploring<'_> {
             let (lane, advice, greedy) =
                 (decision.first_lane + place, advice[place] as usize, best(scores));
             let own = &mut self.lanes[lane];
-            let pick = match own.mood {
-                Mood::Advised if scores[advice].is_finite() => advice,
-                Mood::Straying(rate) if rate > 0.0 && self.rng.share() < rate => {
+            let pick = match own.behaviour {
+                Behaviour::Advised if scores[advice].is_finite() => advice,
+                Behaviour::Straying(rate) if rate > 0.0 && self.rng.share() < rate => {
                     let drawn = self.rng.share()
                         * rivals(scores, greedy).map(|(_, weight)| weight).sum::<f32>();
-                    passed(rivals(scores, greedy), drawn, f32::INFINITY).next().unwrap_or(greedy)
+                    systematic_sample(rivals(scores, greedy), drawn, f32::INFINITY)
+                        .next()
+                        .unwrap_or(greedy)
                 }
                 _ => greedy,
             };
@@ -72,9 +74,9 @@ impl Picker for Exploring<'_> {
             let weights = rivals(scores, pick).inspect(|(_, weight)| self.closeness += weight);
             let chances =
                 weights.map(|(option, weight)| (option, (weight * self.fork_rate).min(1.0)));
-            for option in passed(chances, self.rng.share(), 1.0) {
+            for option in systematic_sample(chances, self.rng.share(), 1.0) {
                 let (rows, choice) = (actor.rows_in(decision, place), decision.choice.0);
-                let trial = Trial { rows, choice, options: [pick, option], advice, lead: 0.0 };
+                let trial = Trial { rows, choice, options: [pick, option], advice, advantage: 0.0 };
                 self.forks.push(Fork { lane, order, trial });
             }
         });
@@ -91,16 +93,14 @@ impl Picker for Exploring<'_> {
 
 /// The other options that may be picked, each with how much it is worth trying.
 fn rivals(scores: &[f32], pick: usize) -> impl Iterator<Item = (usize, f32)> {
-    let others = scores
-        .iter()
-        .enumerate()
-        .filter(move |&(option, score)| option != pick && score.is_finite());
-    others.map(move |(option, score)| (option, LEAST_INTEREST + closeness(scores[pick] - score)))
+    let is_rival = move |&(option, score): &(usize, &f32)| option != pick && score.is_finite();
+    let others = scores.iter().enumerate().filter(is_rival);
+    others.map(move |(option, score)| (option, LEAST_WEIGHT + closeness(scores[pick] - score)))
 }
 
 /// Systematic sampling: lays the weights end to end, and gives the options that lie at `first` and
 /// at each `stride` after it.
-fn passed(
+fn systematic_sample(
     weights: impl Iterator<Item = (usize, f32)>,
     first: f32,
     stride: f32,

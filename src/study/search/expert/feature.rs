@@ -29,7 +29,7 @@ pub struct Feature {
     /// Its rows of trained weights.
     pub weights: Range<usize>,
     /// For an amount, each bin's distance from the mean, in standard deviations. Empty for a label.
-    pub scores: Vec<f32>,
+    pub z_scores: Vec<f32>,
     /// Scales how much it counts at first, and how fast it learns.
     pub gain: f32,
 }
@@ -91,6 +91,7 @@ impl Features {
         let (first, span) = (low - room, high - low + 2 * room);
         let mut edges: Vec<i64> = (first..=first + span).take(MOST_BINS + 1).collect();
         if edges.len() > MOST_BINS {
+            // A third of the edges are evenly spaced, and the rest are quantiles of the sample.
             let (even, ranked) = (MOST_BINS as i64 / 3, 2 * MOST_BINS / 3);
             edges = (0..even).map(|step| first + span * step / (even - 1)).collect();
             edges.extend((0..ranked).map(|step| i64::from(sample[sample.len() * step / ranked])));
@@ -103,20 +104,20 @@ impl Features {
         };
         let mean = mean_of(&|value| value);
         let sd = mean_of(&|value| (value - mean) * (value - mean)).sqrt().max(span as f64 / 8.0);
-        let scores = edges.iter().map(|&edge| ((f64::from(edge) - mean) / sd) as f32).collect();
-        self.add(edges, scores, gain);
+        let z_scores = edges.iter().map(|&edge| ((f64::from(edge) - mean) / sd) as f32).collect();
+        self.add(edges, z_scores, gain);
         Some(self.0.len() - 1)
     }
 
-    fn add(&mut self, edges: Vec<i32>, scores: Vec<f32>, gain: f32) {
-        let weights = if scores.is_empty() { edges.len() } else { edges.len().min(MOST_KNOTS) };
+    fn add(&mut self, edges: Vec<i32>, z_scores: Vec<f32>, gain: f32) {
+        let weights = if z_scores.is_empty() { edges.len() } else { edges.len().min(MOST_KNOTS) };
         let mut feature = Feature {
             rows: self.rows()..self.rows() + edges.len(),
             weights: self.weights()..self.weights() + weights,
             lowest: edges[0],
             listed: Vec::new(),
             edges,
-            scores,
+            z_scores,
             gain,
         };
         let values = feature.edges[0]..=feature.edges[feature.edges.len() - 1];

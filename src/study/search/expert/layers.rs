@@ -102,8 +102,8 @@ pub struct Weights {
     pub gradients: Vec<Units>,
     /// Running means of the gradient and of its square.
     moments: Vec<[Units; 2]>,
-    /// The weight that the running mean of squares still gives to its start at 0.
-    unwarmed: f32,
+    /// The weight that the mean of squares still gives to its start at 0, for bias correction.
+    start_weight: f32,
 }
 
 impl Weights {
@@ -112,23 +112,23 @@ impl Weights {
         let row = |size: f32| Units(std::array::from_fn(|_| size * (2.0 * rng.share() - 1.0)));
         let values: Vec<Units> = sizes.into_iter().map(row).collect();
         let (gradients, moments) = (vec![ZEROS; values.len()], vec![[ZEROS; 2]; values.len()]);
-        Weights { values, gradients, moments, unwarmed: 1.0 }
+        Weights { values, gradients, moments, start_weight: 1.0 }
     }
 
     /// Takes one step down the gradient, and clears it.
     #[inline(always)]
     pub fn update(&mut self, rate: f32) {
-        const MEMORY: [f32; 2] = [0.9, 0.995];
+        const BETAS: [f32; 2] = [0.9, 0.995];
         // This keeps the moments of unused rows from shrinking to subnormals, which are slow.
         const TINY: f32 = 1e-12;
-        self.unwarmed = (self.unwarmed * MEMORY[1]).max(TINY);
-        let step = rate * (1.0 - self.unwarmed).sqrt();
+        self.start_weight = (self.start_weight * BETAS[1]).max(TINY);
+        let step = rate * (1.0 - self.start_weight).sqrt();
         let rows = self.values.iter_mut().zip(&mut self.gradients).zip(&mut self.moments);
         for ((values, gradients), [means, squares]) in rows {
             for unit in 0..UNITS {
                 let gradient = gradients[unit] + TINY;
-                means[unit] = MEMORY[0] * means[unit] + (1.0 - MEMORY[0]) * gradient;
-                squares[unit] = MEMORY[1] * squares[unit] + (1.0 - MEMORY[1]) * gradient * gradient;
+                means[unit] = BETAS[0] * means[unit] + (1.0 - BETAS[0]) * gradient;
+                squares[unit] = BETAS[1] * squares[unit] + (1.0 - BETAS[1]) * gradient * gradient;
                 values[unit] -= step * means[unit] / (squares[unit].sqrt() + 1e-3);
             }
             *gradients = ZEROS;

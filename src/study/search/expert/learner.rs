@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::actor::Actor;
 use super::critic::Critic;
 use super::environment::Environment;
+use super::pilot::stepper_for;
 use super::player::{Lead, Player};
 use super::reward::Reward;
 use super::self_play::{Experience, SelfPlay, TWINS};
 use crate::compile::key::Key;
-use crate::engine::lanes::{Scratch, simd_level};
-use crate::engine::stepper::{Positions, Stepper};
+use crate::engine::stepper::Positions;
 use crate::study::search::evaluator::{Evaluator, WORK_PER_CYCLE};
 use crate::study::search::menu::{Menu, Restriction};
 use crate::study::search::objective::Objective;
@@ -27,7 +27,7 @@ const EARLY_STRAYING: f32 = 0.25;
 const RATE: f32 = 0.01;
 const ACTOR_BATCH: usize = 256;
 const CRITIC_BATCH: usize = 128;
-/// A score of 1 is this share of the median lead in a trial.
+/// A score of 1 is this share of the median advantage in a trial.
 const UNIT_SHARE: f32 = 0.3;
 /// How many times in a course of training the limits are repriced.
 const REPRICINGS: usize = 10;
@@ -51,7 +51,7 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// One that is `trusting` starts out by following the adviser. Any other starts from nothing.
+    /// If `is_trusting`, it starts out by following the adviser. Otherwise it starts from nothing.
     pub fn new(environment: &Environment, menu: &Menu, key: Key, is_trusting: bool) -> Self {
         let mut rng = SearchRng(key);
         Learner {
@@ -84,7 +84,7 @@ impl Learner {
         &self.reward
     }
 
-    /// The work of learning from one day, in the units of [`Pace::day_cost`](super::environment::Pace).
+    /// A rough count of the cycles that it takes to play one day, fork it and learn from it.
     pub fn day_cost(environment: &Environment) -> f64 {
         let critic = 250.0 + 8.0 * environment.playable.program.code.state.len() as f64;
         let (actor, forks) =
@@ -101,12 +101,13 @@ impl Learner {
         evaluator: &Evaluator,
         objective: &Objective,
         days: f64,
-        boldness: f32,
+        rate_scale: f32,
     ) {
-        self.course(environment, evaluator, objective, days, boldness);
+        self.course(environment, evaluator, objective, days, rate_scale);
         for _ in (0..MOST_REPAIRS).filter(|_| Reward::is_adaptive(evaluator)) {
             let runs = trial_runs(environment, 4.0 * days);
-            // A restricted learner keeps its prices unless it must not, so that its loss is its own.
+            // A restricted learner is repriced only if luck cannot explain its breach, since other
+            // prices would blur what the restriction costs.
             let most = objective.limits.loosened(self.restriction.map(|_| runs));
             let played = environment.play(evaluator, &self.player(), runs, &[]);
             let Some(played) =
@@ -115,24 +116,23 @@ impl Learner {
                 break;
             };
             self.reward.adapt(evaluator, objective, &played, [2.0, 1.0]);
-            self.course(environment, evaluator, objective, REPAIR_SHARE * days, boldness / 2.0);
+            self.course(environment, evaluator, objective, REPAIR_SHARE * days, rate_scale / 2.0);
         }
     }
 
-    /// Trains on about so many `days` of play. It learns fast at first, or with less `boldness`
-    /// than 1 not so fast, and then ever more finely.
+    /// Trains on about so many `days` of play. The learning rate starts at `rate_scale` times
+    /// `RATE`, and falls linearly to 0.
     fn course(
         &mut self,
         environment: &Environment,
         evaluator: &Evaluator,
         objective: &Objective,
         days: f64,
-        boldness: f32,
+        rate_scale: f32,
     ) {
         self.key = self.key.with(1);
         let (mut rng, code) = (SearchRng(self.key), &environment.playable.program.code);
-        let mut stepper =
-            Stepper::new(&environment.playable, self.key.0, Scratch::new(simd_level()));
+        let mut stepper = stepper_for(&environment.playable, self.key.0);
         let round = (days / 100.0).min(ROUND);
         let games = ((round / environment.pace.days_per_game / f64::from(1.0 + TWINS)) as usize)
             .next_multiple_of(8)
@@ -149,18 +149,14 @@ impl Learner {
                 critic: &self.critic,
                 reward: &self.reward,
                 fork_rate: self.fork_rate,
-                stray_rate: LEAST_STRAYING + EARLY_STRAYING * boldness * left,
+                stray_rate: LEAST_STRAYING + EARLY_STRAYING * rate_scale * left,
             };
-            let experience = self_play.play(
-                &mut stepper,
-                Positions::unplayed(code, self.key.0, first, games),
-                &mut rng,
-            );
-            evaluator.advance(
-                (experience.days as f64 * Self::day_cost(environment) * WORK_PER_CYCLE) as u64,
-            );
+            let starts = Positions::unplayed(code, self.key.0, first, games);
+            let experience = self_play.play(&mut stepper, starts, &mut rng);
+            let cycles = experience.days as f64 * Self::day_cost(environment);
+            evaluator.advance((cycles * WORK_PER_CYCLE) as u64);
             (played, first) = (played + experience.days as f64, first + games as u64);
-            self.learn(environment, experience, boldness * left, &mut rng);
+            self.learn(environment, experience, rate_scale * left, &mut rng);
             let stage = (played / days * REPRICINGS as f64) as usize;
             if stage > repricings && stage < REPRICINGS && is_repriced {
                 repricings = stage;
@@ -175,48 +171,44 @@ impl Learner {
         }
     }
 
-    /// `haste` scales the learning rates.
+    /// `rate_scale` scales the learning rates.
     fn learn(
         &mut self,
         environment: &Environment,
         mut experience: Experience,
-        haste: f32,
+        rate_scale: f32,
         rng: &mut SearchRng,
     ) {
         let wanted = forks_per_day(environment) as f32 * experience.days as f32;
         self.fork_rate = (wanted / experience.closeness).min(30.0);
         let mut trials = std::mem::take(&mut experience.trials);
-        let mut leads: Vec<f32> =
-            trials.iter().map(|it| it.lead.abs()).filter(|&it| it > 0.0).collect();
-        if !leads.is_empty() {
+        let mut advantages: Vec<f32> =
+            trials.iter().map(|it| it.advantage.abs()).filter(|&it| it > 0.0).collect();
+        if !advantages.is_empty() {
             // Scores are scaled to the usual stake of a close call, which shrinks as play improves.
-            let middle = leads.len() / 2;
-            let unit =
-                f64::from(UNIT_SHARE * *leads.select_nth_unstable_by(middle, f32::total_cmp).1);
+            let middle = advantages.len() / 2;
+            let unit = f64::from(
+                UNIT_SHARE * *advantages.select_nth_unstable_by(middle, f32::total_cmp).1,
+            );
             self.actor.unit +=
                 (unit - self.actor.unit) * if self.actor.unit > 0.0 { 0.1 } else { 1.0 };
         }
         for trial in &mut trials {
-            trial.lead = match trial.lead {
-                0.0 => {
-                    if trial.options[0] < trial.options[1] {
-                        TIE_BREAK
-                    } else {
-                        -TIE_BREAK
-                    }
-                }
-                lead => (lead / self.actor.unit as f32).clamp(-1e4, 1e4),
+            trial.advantage = match trial.advantage {
+                0.0 if trial.options[0] < trial.options[1] => TIE_BREAK,
+                0.0 => -TIE_BREAK,
+                advantage => (advantage / self.actor.unit as f32).clamp(-1e4, 1e4),
             };
         }
 
         rng.shuffle(&mut trials);
         for batch in trials.chunks(even_size(trials.len(), ACTOR_BATCH)) {
-            self.actor.learn(batch, haste * RATE);
+            self.actor.learn(batch, rate_scale * RATE);
         }
         let mut targets = experience.targets();
         rng.shuffle(&mut targets);
         for batch in targets.chunks(even_size(targets.len(), CRITIC_BATCH)) {
-            self.critic.learn(&environment.slots, batch, haste * RATE);
+            self.critic.learn(&environment.slots, batch, rate_scale * RATE);
         }
     }
 }

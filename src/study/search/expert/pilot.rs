@@ -18,13 +18,18 @@ const MOST_GAMES: usize = 256;
 const MOST_DAYS: usize = 40_000;
 
 /// The readings after each day of one game.
-pub type Course = Vec<(When, Vec<i32>)>;
+pub type Episode = Vec<(When, Vec<i32>)>;
+
+/// A stepper at the processor's best SIMD level.
+pub fn stepper_for(playable: &Playable, seed: u64) -> Stepper<'_> {
+    Stepper::new(playable, seed, Scratch::new(simd_level()))
+}
 
 pub struct Pilot {
     pub observed: Samples<Input>,
     pub states: Samples<StateKind>,
     /// Of the games that came to their end, by set.
-    pub courses: Vec<Vec<Course>>,
+    pub episodes: Vec<Vec<Episode>>,
     /// In all, counting an adventure as a day.
     pub days: usize,
     pub games: usize,
@@ -33,16 +38,16 @@ pub struct Pilot {
 
 impl Pilot {
     /// `plan` is open and has an adviser, and `playable` is its program.
-    pub fn fly(plan: &Plan, playable: &Playable, menu: &Menu, rng: SearchRng) -> Self {
+    pub fn run(plan: &Plan, playable: &Playable, menu: &Menu, rng: SearchRng) -> Self {
         let (game, code) = (&plan.game, &playable.program.code);
         let longest = (1 + game.days as usize) * game.cycles as usize * game.members.len().max(1);
         let count = (MOST_DAYS / longest).clamp(8, MOST_GAMES);
-        let mut stepper = Stepper::new(playable, rng.0.0, Scratch::new(simd_level()));
+        let mut stepper = stepper_for(playable, rng.0.0);
         let mut picker =
             Sampling { plan, menu, rng, random_share: 0.0, observed: Samples::new(), decisions: 0 };
-        let (mut states, mut courses, mut days) = (Samples::new(), Vec::new(), 0);
+        let (mut states, mut episodes, mut days) = (Samples::new(), Vec::new(), 0);
         for (set, random_share) in RANDOM_SHARES.into_iter().enumerate() {
-            let mut own: Vec<Course> = vec![Vec::new(); count];
+            let mut own: Vec<Episode> = vec![Vec::new(); count];
             picker.random_share = random_share;
             stepper.play(((set * count) as u64, count), &mut picker, |step| {
                 let lanes = 0..step.after.lanes();
@@ -54,19 +59,18 @@ impl Pilot {
                 states.extend(StateKind::Cycle, lanes.clone().map(|_| step.when.cycle as i32));
                 states.extend(StateKind::Day, lanes.clone().map(|_| step.when.day as i32));
                 for lane in lanes {
+                    let episode = &mut own[step.after.ids[lane]];
                     match step.has_failed(lane) {
-                        true => own[step.after.ids[lane]].clear(),
-                        false => {
-                            own[step.after.ids[lane]].push((step.when, step.readings(lane).into()))
-                        }
+                        true => episode.clear(),
+                        false => episode.push((step.when, step.readings(lane).into())),
                     }
                 }
             });
-            own.retain(|course| !course.is_empty());
-            courses.push(own);
+            own.retain(|episode| !episode.is_empty());
+            episodes.push(own);
         }
         let Sampling { observed, decisions, .. } = picker;
-        Pilot { observed, states, courses, days, games: RANDOM_SHARES.len() * count, decisions }
+        Pilot { observed, states, episodes, days, games: RANDOM_SHARES.len() * count, decisions }
     }
 }
 
@@ -89,6 +93,7 @@ impl Picker for Sampling<'_> {
         for (column, input) in inputs(game, rows, decider(game, decision.choice, decision.member)) {
             self.observed.extend(input, sampled.iter().map(|&lane| decision.column(column)[lane]));
         }
+        // The adviser's pick is the last column.
         let advice = decision.column(decision.observed.len() / decision.lanes() - 1);
         let mut permitted = Vec::new();
         for lane in decision.active_lanes() {

@@ -23,7 +23,7 @@ pub struct Player {
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Lead {
     Own,
-    /// The adviser with this index, but for any habit that it has been cured of.
+    /// The adviser with this index. Where the habit, if any, applies, the actor picks instead.
     Adviser(usize, Option<Habit>),
     Rows(Strategy),
 }
@@ -53,10 +53,8 @@ impl fmt::Debug for Player {
 impl Player {
     /// The same, kept to one more restriction, which comes before its own.
     pub fn under(&self, restriction: Restriction) -> Self {
-        Player {
-            restrictions: [restriction].into_iter().chain(self.restrictions.clone()).collect(),
-            ..self.clone()
-        }
+        let restrictions = [&[restriction], &self.restrictions[..]].concat();
+        Player { restrictions, ..self.clone() }
     }
 
     pub fn led_by(&self, lead: Lead) -> Self {
@@ -64,10 +62,8 @@ impl Player {
     }
 
     pub(super) fn playing(&self) -> Playing<'_> {
-        Playing {
-            ranker: Ranker::new(&self.actor, &self.menu, &self.restrictions),
-            lead: &self.lead,
-        }
+        let ranker = Ranker::new(&self.actor, &self.menu, &self.restrictions);
+        Playing { ranker, lead: &self.lead }
     }
 }
 
@@ -101,17 +97,17 @@ impl<'a> Ranker<'a> {
         mut visit: impl FnMut(usize, &[f32]),
     ) {
         let Some(&first) = lanes.first() else { return };
-        let (count, is_alike) =
+        let (count, is_unconditional) =
             (self.actor.encoding.options(decision.choice).len(), decision.allowed.is_empty());
         self.menu.permitted(self.restrictions, decision, first, &mut self.permitted);
-        if is_alike && self.permitted.len() == 1 {
+        if is_unconditional && self.permitted.len() == 1 {
             self.scores.clear();
             self.scores.resize(count * lanes.len(), 0.0);
         } else {
             self.scorer.score(decision, lanes, &mut self.scores);
         }
         for (scores, &lane) in self.scores.chunks_exact_mut(count).zip(lanes) {
-            if !is_alike {
+            if !is_unconditional {
                 self.menu.permitted(self.restrictions, decision, lane, &mut self.permitted);
             }
             if self.permitted.len() < count {
@@ -161,21 +157,17 @@ impl Playing<'_> {
             let led = match lead {
                 Lead::Own => None,
                 Lead::Adviser(adviser, cured) => {
-                    let pick = Offer {
-                        choice,
-                        option: OptionId(Ranker::advice(actor, decision, *adviser)[lane] as usize),
-                    };
+                    let advised = Ranker::advice(actor, decision, *adviser)[lane];
+                    let pick = Offer { choice, option: OptionId(advised as usize) };
                     let is_cured = cured.is_some_and(|it| {
                         it.offer == pick && it.covers(member, pick, &observed(lane))
                     });
                     (!is_cured).then_some(pick.option)
                 }
-                Lead::Rows(strategy) => Some(strategy.pick(
-                    choice,
-                    member,
-                    &observed(lane),
-                    &decision.allowed_in(lane).collect::<Vec<_>>(),
-                )),
+                Lead::Rows(strategy) => {
+                    let allowed: Vec<i32> = decision.allowed_in(lane).collect();
+                    Some(strategy.pick(choice, member, &observed(lane), &allowed))
+                }
             };
             let led = led.map(|option| option.0).filter(|&option| scores[option].is_finite());
             visit(lane, led.unwrap_or_else(|| best(scores)), scores)
@@ -215,10 +207,8 @@ impl Picker for Replaying<'_, '_> {
     fn pick(&mut self, decision: &Decision, picks: &mut [i32]) {
         let mut free = Vec::with_capacity(decision.lanes());
         for lane in decision.active_lanes() {
-            let ((script, changed), made) = (
-                self.scripts[decision.first_lane + lane],
-                &mut self.made[decision.first_lane + lane],
-            );
+            let (script, changed) = self.scripts[decision.first_lane + lane];
+            let made = &mut self.made[decision.first_lane + lane];
             match script.get(*made) {
                 Some(&pick) => picks[lane] = pick,
                 None if *made == script.len() => picks[lane] = changed as i32,
@@ -234,10 +224,8 @@ impl Picker for Replaying<'_, '_> {
     }
 
     fn new_bits(&mut self, lane: usize) -> Option<u64> {
-        self.later_bits
-            .get(lane)
-            .copied()
-            .filter(|_| self.made[lane] == self.scripts[lane].0.len() + 1)
+        let bits = *self.later_bits.get(lane)?;
+        (self.made[lane] == self.scripts[lane].0.len() + 1).then_some(bits)
     }
 }
 

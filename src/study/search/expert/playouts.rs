@@ -6,13 +6,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::environment::Environment;
 use super::learner::Learner;
+use super::pilot::stepper_for;
 use super::player::{Player, Replaying};
 use super::reward::Reward;
 use super::visits::{Visit, Visits};
 use crate::compile::key::Key;
 use crate::engine::dice::trajectory_bits;
-use crate::engine::lanes::{Scratch, simd_level};
-use crate::engine::stepper::{Positions, Stepper};
+use crate::engine::stepper::Positions;
 use crate::model::game::ids::Offer;
 use crate::study::search::rng::SearchRng;
 
@@ -45,22 +45,22 @@ pub fn missed_gains(
     // A player cannot tell apart situations that look alike, whatever is hidden in them. So they
     // are chosen together, and tried on other cases than those that they were chosen by.
     let mut groups: IndexMap<_, Vec<&Visit>, FxBuildHasher> = IndexMap::default();
-    missed
-        .iter()
-        .for_each(|&visit| groups.entry((visit.member, &visit.observed)).or_default().push(visit));
+    for &visit in &missed {
+        groups.entry((visit.member, &visit.observed)).or_default().push(visit);
+    }
     let mut playouts =
         Playouts { environment, reward: learner.reward(), player, visits, offer, rng };
     let screened: Vec<&[&Visit]> =
         groups.values().map(|group| &group[..group.len().div_ceil(2)]).collect();
     let mut gains = playouts.gains(&screened.concat(), SCREENING_RUNS).into_iter();
-    let mut promise = |cases: &[&Visit]| {
+    let mut lower_bound = |cases: &[&Visit]| {
         let (mean, variance) =
             mean_and_variance(&gains.by_ref().take(cases.len()).flatten().collect::<Vec<_>>());
         mean - variance.sqrt()
     };
     let mut promising: Vec<(f64, &Vec<&Visit>)> =
-        screened.iter().map(|it| promise(it)).zip(groups.values()).collect();
-    promising.retain(|(promise, _)| *promise > 0.0);
+        screened.iter().map(|it| lower_bound(it)).zip(groups.values()).collect();
+    promising.retain(|(lower_bound, _)| *lower_bound > 0.0);
     promising.sort_by(|a, b| b.0.total_cmp(&a.0));
     promising.truncate(count.div_ceil(PROMISING_SHARE));
     let tried: Vec<&[&Visit]> =
@@ -76,8 +76,8 @@ pub fn missed_gains(
             ),
         };
         let weight = per_game * group.len() as f64 / missed.len() as f64;
-        (total, total_variance) =
-            (total + weight * mean, total_variance + weight * weight * variance);
+        total += weight * mean;
+        total_variance += weight * weight * variance;
     }
     if total > SIGNIFICANT * total_variance.sqrt() { total } else { 0.0 }
 }
@@ -86,11 +86,8 @@ pub fn missed_gains(
 fn mean_and_variance(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
-    (
-        mean,
-        values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>()
-            / (count * (count - 1.0)),
-    )
+    let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+    (mean, squares / (count * (count - 1.0)))
 }
 
 struct Playouts<'a> {
@@ -106,9 +103,8 @@ impl Playouts<'_> {
     /// For each case, what taking the offer gains on each of `runs` sets of dice.
     fn gains(&mut self, cases: &[&Visit], runs: usize) -> Vec<Vec<f64>> {
         let Visits { days, mornings, seed, .. } = self.visits;
-        let Environment { playable, .. } = self.environment;
-        let (mut stepper, mut playing) =
-            (Stepper::new(playable, *seed, Scratch::new(simd_level())), self.player.playing());
+        let mut stepper = stepper_for(&self.environment.playable, *seed);
+        let mut playing = self.player.playing();
         let mut by_day: Vec<usize> = (0..cases.len()).collect();
         by_day.sort_by_key(|&case| days[cases[case].day].0);
         // A playout under which the rules fail keeps this loss.
@@ -121,21 +117,15 @@ impl Playouts<'_> {
                 let (&Visit { day, order, pick, .. }, bits) =
                     (cases[case], fresh.next().unwrap_or(0));
                 for (side, option) in [pick.option, self.offer.option].into_iter().enumerate() {
-                    starts.push(
-                        (case * runs + run) * 2 + side,
-                        mornings.bits[day],
-                        mornings.state(day),
-                    );
+                    let id = (case * runs + run) * 2 + side;
+                    starts.push(id, mornings.bits[day], mornings.state(day));
                     scripts.push((&days[day].1[..order], option.0));
                     later_bits.push(bits);
                 }
             }
             let when = days[cases[same[0]].day].0;
-            let first = stepper.step_singly(
-                when,
-                starts,
-                &mut Replaying::new(&mut playing, scripts, &later_bits),
-            );
+            let mut replaying = Replaying::new(&mut playing, scripts, &later_bits);
+            let first = stepper.step_singly(when, starts, &mut replaying);
             stepper.play_on(first, &mut playing, |step| {
                 for lane in step.ended() {
                     let readings = step.readings(lane);
@@ -143,9 +133,7 @@ impl Playouts<'_> {
                 }
             });
         }
-        losses
-            .chunks(2 * runs)
-            .map(|own| own.chunks(2).map(|pair| pair[0] - pair[1]).collect())
-            .collect()
+        let gains = |own: &[f64]| own.chunks(2).map(|pair| pair[0] - pair[1]).collect();
+        losses.chunks(2 * runs).map(gains).collect()
     }
 }

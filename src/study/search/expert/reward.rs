@@ -71,17 +71,13 @@ impl Reward {
             endings.iter().map(|it| f64::from(it[reading])).sum::<f64>() / endings.len() as f64
         };
         let final_risks = evaluator.risk_columns[..2].iter().flatten().count();
-        Reward {
-            weights: goal_weights(evaluator, objective, mean),
-            final_risks,
-            spread: 1.0,
-            penalties: Vec::new(),
-        }
+        let weights = goal_weights(evaluator, objective, mean);
+        Reward { weights, final_risks, spread: 1.0, penalties: Vec::new() }
     }
 
-    /// Prices each risk above `temptation`, the most that giving up was seen to save.
-    pub fn with_risks_priced(self, evaluator: &Evaluator, spread: f64, temptation: f64) -> Self {
-        let price = (FIRST_PRICE + 2.0 * temptation / spread).min(MOST_PRICE);
+    /// Prices each risk above `saving`, the most that giving up was seen to save.
+    pub fn with_risks_priced(self, evaluator: &Evaluator, spread: f64, saving: f64) -> Self {
+        let price = (FIRST_PRICE + 2.0 * saving / spread).min(MOST_PRICE);
         let penalties =
             risk_terms(evaluator).map(|(_, terms)| Penalty { price, terms, ..Penalty::default() });
         Reward { spread, penalties: penalties.collect(), ..self }
@@ -145,6 +141,7 @@ impl Reward {
         for (index, (excess, terms)) in risks.chain(wants).enumerate() {
             self.penalties.resize_with(self.penalties.len().max(index + 1), Penalty::default);
             let own = &mut self.penalties[index];
+            // The price fell so far that giving up paid, so it must stay above that from now on.
             if excess > GIVING_UP && own.was_kept {
                 own.floor = (1.5 * own.price).min(MOST_PRICE);
             }
@@ -153,12 +150,7 @@ impl Reward {
             } else {
                 own.price / fall
             };
-            *own = Penalty {
-                price: price.max(own.floor),
-                terms,
-                was_kept: excess <= 0.0,
-                floor: own.floor,
-            };
+            (own.price, own.terms, own.was_kept) = (price.max(own.floor), terms, excess <= 0.0);
         }
     }
 }
@@ -226,16 +218,15 @@ impl Sample<'_> {
                         estimator.slopes(|it| Distribution::moments(&self.played.histograms[it]).0);
                     terms.extend(slopes.map(|(reading, by)| (Term::Value(reading), slope * by)))
                 }
-                Statistic::Sd => terms.push((
-                    Term::SquareFrom(place, mean * heads),
-                    slope / (2.0 * sd * heads * heads),
-                )),
+                Statistic::Sd => {
+                    let weight = slope / (2.0 * sd * heads * heads);
+                    terms.push((Term::SquareFrom(place, mean * heads), weight))
+                }
                 // A percentile or an extreme is in bounds if few enough games are past the bound.
                 _ => {
-                    let bound =
-                        (1e3 * heads * (self.value(measure) - sign * excess(None, 0.0) / slope))
-                            .round()
-                            / 1e3;
+                    let bound = self.value(measure) - sign * excess(None, 0.0) / slope;
+                    // Rounding removes the error of the finite difference.
+                    let bound = (1e3 * heads * bound).round() / 1e3;
                     let is_strict = matches!(how, Comparison::Less | Comparison::Greater);
                     let past = if is_strict { Comparison::AtLeast } else { Comparison::Greater };
                     let past = if slope > 0.0 { past } else { past.mirrored() };
@@ -243,10 +234,7 @@ impl Sample<'_> {
                 }
             }
         }
-        terms
-            .into_iter()
-            .map(|(term, by)| (term, by / size))
-            .filter(|(_, by)| by.is_finite())
-            .collect()
+        let scaled = terms.into_iter().map(|(term, by)| (term, by / size));
+        scaled.filter(|(_, by)| by.is_finite()).collect()
     }
 }

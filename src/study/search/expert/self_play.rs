@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::actor::{Actor, Trial};
 use super::critic::{Critic, Evening};
 use super::environment::Environment;
-use super::exploring::{Exploring, Fork, Lane, Mood};
+use super::exploring::{Behaviour, Exploring, Fork, Lane};
 use super::player::{Playing, Ranker, Replaying};
 use super::reward::Reward;
 use crate::engine::stepper::{Calendar, Positions, Sequel, Step, Stepper};
@@ -28,7 +28,7 @@ const TURNOVER: f32 = 0.7;
 /// so that late days are studied even while the actor never reaches them.
 const FADE: f32 = 3.0;
 /// The weight of later days in an evening's target: the λ of TD(λ).
-const TRACE: f64 = 0.6;
+const LAMBDA: f64 = 0.6;
 /// The share of the critic's error that is measured against twins.
 const CONTRAST: f64 = 0.75;
 
@@ -46,7 +46,7 @@ pub struct SelfPlay<'a> {
 
 #[derive(Default)]
 pub struct Experience {
-    /// Each with its lead in the goal's units. It is exactly 0 where the pick changed nothing.
+    /// Each has its advantage in the goal's units, which is exactly 0 if the pick changed nothing.
     pub trials: Vec<Trial>,
     /// The days played, with the state after each.
     steps: Vec<Step>,
@@ -79,7 +79,7 @@ struct Day {
     step: usize,
     lane: usize,
     /// The loss that the game is expected to end with, as of that evening.
-    outlook: f64,
+    forecast: f64,
     has_strayed: bool,
 }
 
@@ -104,34 +104,33 @@ impl SelfPlay<'_> {
         while let Some((when, mornings)) = due {
             exploring.lanes.resize_with(mornings.lanes(), Lane::default);
             for (lane, &game) in exploring.lanes.iter_mut().zip(&mornings.ids) {
-                lane.mood = self.mood(game, (game < originals).then_some(played), exploring.rng);
+                lane.behaviour =
+                    self.behaviour(game, (game < originals).then_some(played), exploring.rng);
             }
             exploring.forget(0..mornings.lanes());
             let step = stepper.step(when, mornings.clone(), &mut exploring);
-            let yesterday = |game: usize| latest[game].map_or(0.0, |day: usize| days[day].outlook);
-            let outlooks = self.outlooks(&step, (0..mornings.lanes()).collect(), yesterday);
+            let yesterday = |game: usize| latest[game].map_or(0.0, |day: usize| days[day].forecast);
+            let forecasts = self.forecasts(&step, (0..mornings.lanes()).collect(), yesterday);
 
             let Exploring { forks, lanes, rng, .. } = &mut exploring;
-            let (other, differing) =
+            let (forked_step, differing) =
                 play_forks(stepper, &mut playing, (&mornings, &step), lanes, forks);
-            let other_outlooks = self.outlooks(&other, differing.clone(), yesterday);
-            let mut hopefuls: Vec<(usize, f64)> =
-                differing.into_iter().zip(other_outlooks).collect();
-            for &(fork, outlook) in &hopefuls {
-                forks[fork].trial.lead = (outlook - outlooks[forks[fork].lane]) as f32;
+            let fork_forecasts = self.forecasts(&forked_step, differing.clone(), yesterday);
+            let mut new_twins: Vec<(usize, f64)> =
+                differing.into_iter().zip(fork_forecasts).collect();
+            for &(fork, forecast) in &new_twins {
+                forks[fork].trial.advantage = (forecast - forecasts[forks[fork].lane]) as f32;
             }
             experience.trials.extend(forks.drain(..).map(|fork| fork.trial));
-            hopefuls.retain(|&(fork, _)| other.sequels[fork] != Sequel::End);
-            rng.shuffle(&mut hopefuls);
+            new_twins.retain(|&(fork, _)| forked_step.sequels[fork] != Sequel::End);
+            rng.shuffle(&mut new_twins);
 
-            let (place, mut replaceable) = (experience.steps.len(), hopefuls.len());
-            for (lane, (&game, outlook)) in mornings.ids.iter().zip(outlooks).enumerate() {
-                let (family, has_strayed) = (
-                    latest[game].map_or(game, |day| days[day].family),
-                    lanes[lane].strayed_at.is_some(),
-                );
+            let (place, mut replaceable) = (experience.steps.len(), new_twins.len());
+            for (lane, (&game, forecast)) in mornings.ids.iter().zip(forecasts).enumerate() {
+                let family = latest[game].map_or(game, |day| days[day].family);
+                let has_strayed = lanes[lane].strayed_at.is_some();
                 let yesterday = latest[game].replace(days.len());
-                days.push(Day { family, yesterday, step: place, lane, outlook, has_strayed });
+                days.push(Day { family, yesterday, step: place, lane, forecast, has_strayed });
                 match game >= originals && replaceable > 0 && rng.share() < TURNOVER {
                     true => replaceable -= 1,
                     false => calendar.book(&step, lane, game),
@@ -140,23 +139,17 @@ impl SelfPlay<'_> {
             fewest *= (1.0 - FADE / self.environment.pace.longest as f32).max(0.0);
             let going_on = calendar.booked().filter(|&game| game < originals).count();
             let wanted = ((1.0 + TWINS) * fewest.max(going_on as f32)) as usize;
-            for (lane, outlook) in
-                hopefuls.into_iter().take(wanted.saturating_sub(calendar.booked().count()))
+            for (lane, forecast) in
+                new_twins.into_iter().take(wanted.saturating_sub(calendar.booked().count()))
             {
-                let family = latest[other.after.ids[lane]].map_or(0, |day| days[day].family);
-                calendar.book(&other, lane, latest.len());
+                let family = latest[forked_step.after.ids[lane]].map_or(0, |day| days[day].family);
+                calendar.book(&forked_step, lane, latest.len());
                 latest.push(Some(days.len()));
-                days.push(Day {
-                    family,
-                    yesterday: None,
-                    step: place + 1,
-                    lane,
-                    outlook,
-                    has_strayed: true,
-                });
+                let (step, has_strayed) = (place + 1, true);
+                days.push(Day { family, yesterday: None, step, lane, forecast, has_strayed });
             }
             experience.days += mornings.lanes();
-            experience.steps.extend([step, other]);
+            experience.steps.extend([step, forked_step]);
             (due, played) = (calendar.turn(when), played + 1);
         }
         experience.targets = self.targets(&days, &experience.steps);
@@ -165,30 +158,27 @@ impl SelfPlay<'_> {
 
     /// Games differ in how they stray, since some states take one odd pick to reach and some many.
     /// A twin has no `days_played`.
-    fn mood(&self, game: usize, days_played: Option<usize>, rng: &mut SearchRng) -> Mood {
+    fn behaviour(&self, game: usize, days_played: Option<usize>, rng: &mut SearchRng) -> Behaviour {
         let pace = self.environment.pace;
         let seldom = self.stray_rate.min(3.0 * self.stray_rate / pace.days_per_game as f32);
+        // Of every eight games, one follows the adviser for some eighths of the longest game, two
+        // stray on many picks of a day, two on about one, and three seldom stray at all.
         let advised_days = (game / 8 % 8 + 1) as f64 / 8.0 * pace.longest;
         let (rate, is_wild) = match game % 8 {
             0 if days_played.is_some_and(|days| (days as f64) < advised_days) => {
-                return Mood::Advised;
+                return Behaviour::Advised;
             }
             1 | 2 => (self.stray_rate, true),
             3 | 4 => (self.stray_rate, false),
             _ => (seldom, false),
         };
         let once = (1.0 / pace.decisions_per_day as f32).min(1.0);
-        Mood::Straying(if rng.share() >= rate {
-            0.0
-        } else if is_wild {
-            once.max(0.3)
-        } else {
-            once
-        })
+        let share_of_picks = if is_wild { once.max(0.3) } else { once };
+        Behaviour::Straying(if rng.share() >= rate { 0.0 } else { share_of_picks })
     }
 
     /// For each of `lanes`, the loss that its game is expected to end with.
-    fn outlooks(
+    fn forecasts(
         &self,
         step: &Step,
         lanes: Vec<usize>,
@@ -199,7 +189,7 @@ impl SelfPlay<'_> {
         let evenings: Vec<Evening> = going_on.map(|&lane| evening(step, lane)).collect();
         let (mut values, usual) =
             (self.critic.values(slots, &evenings).into_iter(), baseline.at(step.when));
-        let outlook = |lane: usize| {
+        let forecast = |lane: usize| {
             let readings = step.readings(lane);
             match step.sequels[lane] {
                 Sequel::End if step.has_failed(lane) => {
@@ -213,7 +203,7 @@ impl SelfPlay<'_> {
                 }
             }
         };
-        lanes.into_iter().map(outlook).collect()
+        lanes.into_iter().map(forecast).collect()
     }
 
     /// What the critic should have said of each evening after which the actor made every pick.
@@ -226,18 +216,18 @@ impl SelfPlay<'_> {
         let mut luck: FxHashMap<(usize, usize), (f64, f64)> = FxHashMap::default();
         for (_, day, yesterday) in followed() {
             let (sum, count) = luck.entry((day.step, day.family)).or_default();
-            (*sum, *count) = (*sum + day.outlook - days[yesterday].outlook, *count + 1.0);
+            (*sum, *count) = (*sum + day.forecast - days[yesterday].forecast, *count + 1.0);
         }
         let (baseline, mut errors) = (&self.environment.baseline, vec![0.0; days.len()]);
         let target = |(place, day, yesterday): (usize, &Day, usize)| {
-            let (Day { step, lane, outlook, .. }, (sum, count)) =
+            let (Day { step, lane, forecast, .. }, (sum, count)) =
                 (days[yesterday], luck[&(day.step, day.family)]);
-            errors[yesterday] = day.outlook - outlook + TRACE * errors[place];
+            errors[yesterday] = day.forecast - forecast + LAMBDA * errors[place];
             let error = (1.0 - CONTRAST) * errors[yesterday]
-                + CONTRAST * (day.outlook - outlook - sum / count);
+                + CONTRAST * (day.forecast - forecast - sum / count);
             let known =
                 self.reward.so_far(steps[step].readings(lane)) + baseline.at(steps[step].when);
-            (step, lane, ((outlook + error - known) / baseline.spread) as f32)
+            (step, lane, ((forecast + error - known) / baseline.spread) as f32)
         };
         followed().map(target).collect()
     }
@@ -259,13 +249,13 @@ fn play_forks(
     }
     let scripts =
         forks.iter().map(|fork| (&lanes[fork.lane].picks[..fork.order], fork.trial.options[1]));
-    let other =
+    let forked_step =
         stepper.step(step.when, forked, &mut Replaying::new(playing, scripts.collect(), &[]));
     let differs = |&own: &usize| {
         let lane = forks[own].lane;
-        other.after.state(own) != step.after.state(lane)
-            || other.has_failed(own) != step.has_failed(lane)
+        forked_step.after.state(own) != step.after.state(lane)
+            || forked_step.has_failed(own) != step.has_failed(lane)
     };
     let differing = (0..forks.len()).filter(differs).collect();
-    (other, differing)
+    (forked_step, differing)
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::environment::Environment;
+use super::pilot::stepper_for;
 use super::player::{Player, Playing};
 use crate::compile::{Detail, Probe, compile_probes};
-use crate::engine::lanes::{Playable, Scratch, simd_level};
-use crate::engine::stepper::{Calendar, Positions, Stepper};
+use crate::engine::lanes::Playable;
+use crate::engine::stepper::{Calendar, Positions};
 use crate::language::diagnostic::Result;
 use crate::model::game::ChoiceKind;
 use crate::model::game::campaign::When;
@@ -66,14 +67,10 @@ impl Environment {
     pub fn visits(&self, player: &Player, seed: u64, count: usize) -> Visits {
         let per_game = (self.pace.days_per_game * self.pace.decisions_per_day).max(1.0);
         let games = ((count as f64 / per_game) as usize).max(8);
-        let mut stepper = Stepper::new(&self.playable, seed, Scratch::new(simd_level()));
+        let mut stepper = stepper_for(&self.playable, seed);
         let visits = Visits { games, seed, ..Visits::default() };
-        let mut recording = Recording {
-            playing: player.playing(),
-            unit: player.actor.unit as f32,
-            visits,
-            first_day: 0,
-        };
+        let (playing, unit) = (player.playing(), player.actor.unit as f32);
+        let mut recording = Recording { playing, unit, visits, first_day: 0 };
         let unplayed = Positions::unplayed(&self.playable.program.code, seed, 0, games);
         let (mut calendar, mut due) = (Calendar::default(), Some((When::START, unplayed)));
         while let Some((when, mornings)) = due {
@@ -105,8 +102,7 @@ impl Environment {
         }
         let playable = Playable::new(compile_probes(&self.plan, &probes, Detail::Results)?);
         let of_player = |player: &&Player| {
-            let (mut days, mut stepper) =
-                (blank.clone(), Stepper::new(&playable, seed, Scratch::new(simd_level())));
+            let (mut days, mut stepper) = (blank.clone(), stepper_for(&playable, seed));
             stepper.play((0, games), &mut player.playing(), |step| {
                 for lane in (0..step.after.lanes())
                     .filter(|&lane| step.when.day > 0 && !step.has_failed(lane))
@@ -140,10 +136,8 @@ impl Picker for Recording<'_> {
     fn pick(&mut self, decision: &Decision, picks: &mut [i32]) {
         let lanes: Vec<usize> = decision.active_lanes().collect();
         self.playing.each_pick(decision, &lanes, |lane, pick, scores| {
-            let (day, most) = (
-                self.first_day + decision.first_lane + lane,
-                scores.iter().copied().fold(f32::MIN, f32::max),
-            );
+            let day = self.first_day + decision.first_lane + lane;
+            let most = scores.iter().copied().fold(f32::MIN, f32::max);
             let regret = |&score: &f32| {
                 if score.is_finite() { self.unit * (most - score) } else { f32::INFINITY }
             };

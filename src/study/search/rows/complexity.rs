@@ -52,6 +52,8 @@ impl ComplexityModel<'_> {
     fn roughness(&self, observable: ObservableId, number: i32) -> f64 {
         let (size, coin) =
             (number.unsigned_abs(), self.coin_for(observable, number).unsigned_abs());
+        // Up to a dozen is round. Above it, each significant digit after the first costs 1, or a
+        // half if it is a last 5.
         let digits = |whole: u32| match whole.to_string().trim_end_matches('0') {
             _ if whole <= 12 => 0.0,
             digits => digits.len() as f64 - if digits.ends_with('5') { 1.5 } else { 1.0 },

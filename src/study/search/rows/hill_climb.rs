@@ -128,8 +128,8 @@ impl HillClimber<'_> {
         let mut incumbent =
             Candidate { strategy: start, score: baseline.score.clone(), is_simplified: false };
         let field_size = (self.runs / self.first_heat()).clamp(64, 192) as usize;
-        let (mut beaten, mut promising, mut idle) = (FxHashSet::default(), Vec::new(), 0);
-        while idle < PATIENCE && self.may_go_on() {
+        let (mut beaten, mut promising, mut failed_races) = (FxHashSet::default(), Vec::new(), 0);
+        while failed_races < PATIENCE && self.may_go_on() {
             let mutator = Mutator::new(self.evaluator, &incumbent.strategy, &mut self.rng);
             let mut entrants: IndexSet<Strategy, FxBuildHasher> = IndexSet::default();
             for _ in 0..4 * field_size {
@@ -147,7 +147,7 @@ impl HillClimber<'_> {
             let (entrants, mut runners_up) = (entrants.into_iter().collect(), Vec::new());
             let winner = self.race(entrants, &incumbent, &baseline, &mut beaten, &mut runners_up);
             let Some((strategy, played)) = winner else {
-                idle += 1;
+                failed_races += 1;
                 continue;
             };
             // The runners-up's changes are tried on top of the winner, singly and combined.
@@ -158,7 +158,7 @@ impl HillClimber<'_> {
                 promising.extend([graft(&incumbent.strategy, other, &strategy), together.clone()]);
             }
             incumbent = Candidate { strategy, score: played.score.clone(), is_simplified: false };
-            (baseline, idle) = (played, 0);
+            (baseline, failed_races) = (played, 0);
         }
         Some(incumbent)
     }
@@ -175,8 +175,8 @@ impl HillClimber<'_> {
     ) -> Option<(Strategy, Played)> {
         // The early heats move around the sample, so that no candidate is unlucky every time.
         let (start, mut runs) = (self.rng.below(self.runs as usize) as u64, self.first_heat());
-        // `floor` is added to each standard error, so that a tiny sure gain is not a vast lead.
-        let (floor, mut survivors) =
+        // `error_floor` is added to each standard error, so that a tiny sure gain is not a vast lead.
+        let (error_floor, mut survivors) =
             (10.0 * self.objective.complexity_price(&incumbent.score), entrants.len());
         while runs < self.runs && !entrants.is_empty() {
             let all: Vec<&Strategy> = entrants.iter().chain([&incumbent.strategy]).collect();
@@ -188,11 +188,12 @@ impl HillClimber<'_> {
                     played.map(|own| Advantage::of(self.objective, &own, &baseline, incumbent));
                 // The lead is in standard errors. The noisy first heat forgives a small lag.
                 let lead = advantage.map_or(f64::NEG_INFINITY, |advantage| {
-                    advantage.gain / (advantage.error + floor)
+                    advantage.gain / (advantage.error + error_floor)
                 });
                 let is_noisy = is_first && advantage.is_some_and(|advantage| advantage.error > 0.0);
                 if lead > if is_noisy { -0.5 } else { 0.0 } {
                     ahead.push((lead, strategy));
+                // A loser is never entered again, unless it only lost the first heat narrowly.
                 } else if lead < -2.5 || !is_first {
                     beaten.insert(fingerprint(&strategy));
                 }

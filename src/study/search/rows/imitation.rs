@@ -20,8 +20,7 @@ const ROUNDS: usize = 6;
 const CHANGES: f64 = 48_000.0;
 /// The decisions that are played out for each round.
 const VISITS: usize = 12_000;
-/// The weight of the newest round's data, against all earlier rounds'.
-const NEWEST_WEIGHT: f64 = 0.4;
+
 /// The starting temperature, as a share of the goal's scale.
 const TEMPERATURE: f64 = 0.004;
 
@@ -69,11 +68,7 @@ impl Annealer<'_> {
         let (mut dataset, mut strategies) = (Dataset::default(), Vec::<Strategy>::new());
         for round in (0..ROUNDS).take_while(|_| !evaluator.progress.is_cancelled()) {
             let player = expert.led_by(strategies.last().cloned().map_or(Lead::Own, Lead::Rows));
-            dataset.add(
-                evaluator,
-                environment.visits(&player, self.rng.seed(), count),
-                NEWEST_WEIGHT,
-            );
+            dataset.add(evaluator, environment.visits(&player, self.rng.seed(), count));
             let start = strategies.last().cloned().unwrap_or_else(|| evaluator.plain());
             let temperature = TEMPERATURE * self.scale / (1.0 + round as f64 / 2.0);
             strategies.push(self.anneal(TrainingSet::new(&dataset), start, temperature));

@@ -61,10 +61,8 @@ impl MultiStart<'_> {
                 let climber = HillClimber { evaluator, objective, rng, runs, budget, work: 0 };
                 climber.run(start).map(|candidate| candidate.strategy)
             };
-            starts = spread_surely(starts.into_iter().enumerate(), climb)
-                .into_iter()
-                .flatten()
-                .collect();
+            let climbed = spread_surely(starts.into_iter().enumerate(), climb);
+            starts = climbed.into_iter().flatten().collect();
         }
         evaluator.evaluate(starts, evaluator.runs)
     }

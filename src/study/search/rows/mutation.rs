@@ -1,5 +1,6 @@
 //! Random changes to a strategy. A new test is drawn from situations that really came up in play,
-//! so that it is true of some of them and false of others.
+//! so that it is true of some of them and false of others. The chances here only steer the search:
+//! any would give valid strategies.
 
 use crate::language::arithmetic::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::model::game::ids::{MemberId, ObservableId, Offer};
@@ -215,6 +216,7 @@ impl<'a> Mutator<'a> {
         let first = rng.index_in(&row.tests)?;
         self.shift(&mut row.tests[first], rng)?;
         if row.tests.len() > 1 && rng.percent(30) {
+            // A row has at most two tests, so this is the other one.
             self.shift(&mut row.tests[1 - first], rng)?;
         }
         Some(())
@@ -254,11 +256,8 @@ impl<'a> Mutator<'a> {
     fn change_who(&self, strategy: &mut Strategy, rng: &mut SearchRng) -> Option<()> {
         let (row, member) = (random_row(strategy, rng)?, MemberId(rng.below(self.members())));
         let everyone = Members::of((0..self.members()).map(MemberId));
-        let who = if rng.percent(30) {
-            Members::of([member])
-        } else {
-            row.who.unwrap_or(everyone).toggled(member)
-        };
+        let toggled = row.who.unwrap_or(everyone).toggled(member);
+        let who = if rng.percent(30) { Members::of([member]) } else { toggled };
         row.who = Some(who).filter(|who| (1..self.members()).contains(&who.count()));
         Some(())
     }

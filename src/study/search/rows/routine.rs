@@ -1,6 +1,5 @@
 //! Finds the best routine: a plan with no conditions, in which each member always does the same.
 
-use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{MemberId, Offer, OptionId};
 use crate::model::game::strategy::{Members, Row, Strategy};
 use crate::study::search::evaluator::Evaluator;
@@ -34,10 +33,10 @@ pub fn best_routine(
             drawn.into_iter().fold(plain.clone(), |routine, offer| changed(routine, (None, offer))),
         );
     }
-    let summits =
+    let optima =
         starts.into_iter().map(|start| strategy(evaluator, &ascend(evaluator, objective, start)));
-    let candidates = evaluator.evaluate(summits.collect(), evaluator.runs);
-    objective.ranked(&candidates).first().copied().cloned()
+    let candidates = evaluator.evaluate(optima.collect(), evaluator.runs);
+    objective.best(&candidates).cloned()
 }
 
 /// An option for one member, or for all.
@@ -52,15 +51,9 @@ fn changed(mut routine: Routine, (who, offer): Change) -> Routine {
 }
 
 fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) -> Routine {
-    let game = &evaluator.scenario.game;
     let changes_of = |offer: Offer| {
-        let is_own =
-            game.choices[offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
-        game.member_ids()
-            .filter(move |_| is_own)
-            .map(Some)
-            .chain([None])
-            .map(move |who| (who, offer))
+        let members = evaluator.members_apart(offer.choice).map(Some);
+        members.chain([None]).map(move |who| (who, offer))
     };
     let changes: Vec<Change> =
         evaluator.menu.contested().into_iter().flat_map(changes_of).collect();
@@ -76,11 +69,9 @@ fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) ->
     for _ in (0..MOST_SWEEPS).take_while(|_| !evaluator.progress.is_cancelled()) {
         let neighbours = changes.iter().map(|&change| changed(routine.clone(), change));
         let better = ranking(&[routine.clone()].into_iter().chain(neighbours).collect::<Vec<_>>());
-        let better: Vec<Change> = better
-            .into_iter()
-            .take_while(|&place| place > 0)
-            .map(|place| changes[place - 1])
-            .collect();
+        // Place 0 is the routine itself, so those ranked before it are improvements.
+        let better = better.into_iter().take_while(|&place| place > 0);
+        let better: Vec<Change> = better.map(|place| changes[place - 1]).collect();
         // The best change is tried alone, and with ever more of the next best beneath it.
         let together =
             |count: usize| better[..count].iter().rev().copied().fold(routine.clone(), changed);

@@ -8,7 +8,7 @@ use crate::language::arithmetic::Comparison;
 use crate::model::game::ids::OptionId;
 use crate::model::game::strategy::{Against, Row, Strategy, Test};
 use crate::study::play::ledger_of;
-use crate::study::search::evaluator::Evaluator;
+use crate::study::search::evaluator::{Evaluator, Played};
 use crate::study::search::objective::{Candidate, Objective};
 
 /// A loss under this many standard errors cannot be measured.
@@ -26,12 +26,9 @@ pub fn simplified(
     }
     // Each swap removes an option that is never played, so this many are enough.
     for _ in 0..candidate.strategy.offers().count() {
-        let Some(truer) =
-            best_free(evaluator, objective, &candidate, as_played(evaluator, &candidate.strategy))
-        else {
-            break;
-        };
-        candidate = truer;
+        let swaps = as_played(evaluator, &candidate.strategy);
+        let Some(swapped) = best_free(evaluator, objective, &candidate, swaps) else { break };
+        candidate = swapped;
     }
     Candidate { is_simplified: true, ..candidate }
 }
@@ -49,13 +46,10 @@ fn best_free(
         let mut played =
             play(&alternatives.iter().chain([&incumbent.strategy]).collect::<Vec<_>>(), runs);
         let baseline = played.pop()??;
-        let advantages = played
-            .iter()
-            .map(|it| it.as_ref().map(|own| Advantage::of(objective, own, &baseline, incumbent)));
-        let mut hopeful: Vec<_> = advantages
-            .zip(alternatives)
-            .filter_map(|(advantage, it)| Some((advantage?, it)))
-            .collect();
+        let compared = |(own, strategy): (&Option<Played>, Strategy)| {
+            Some((Advantage::of(objective, own.as_ref()?, &baseline, incumbent), strategy))
+        };
+        let mut hopeful: Vec<_> = played.iter().zip(alternatives).filter_map(compared).collect();
         hopeful.retain(|(advantage, _)| advantage.gain >= -2.0 * MEASURABLE * advantage.error);
         hopeful.sort_by(|a, b| b.0.gain.total_cmp(&a.0.gain));
         alternatives = hopeful.into_iter().map(|(_, it)| it).collect();

@@ -15,6 +15,9 @@ use crate::study::search::expert::Visits;
 /// A training set holds at most 64 times this many situations.
 const WORDS: usize = 32;
 
+/// The weight of the newest round's data, against all earlier rounds'.
+const NEWEST_WEIGHT: f64 = 0.4;
+
 /// One bit for each situation of a training set.
 type BitSet = [u64; WORDS];
 const NONE: BitSet = [0; WORDS];
@@ -31,9 +34,9 @@ struct Stakes {
 }
 
 impl Dataset {
-    /// Blends in a round's visits, with weight `weight`.
-    pub fn add(&mut self, evaluator: &Evaluator, visits: Visits, weight: f64) {
-        let share = if self.0.is_empty() { 1.0 } else { weight };
+    /// Blends in a round's visits, as an exponential moving average.
+    pub fn add(&mut self, evaluator: &Evaluator, visits: Visits) {
+        let share = if self.0.is_empty() { 1.0 } else { NEWEST_WEIGHT };
         for known in self.0.values_mut() {
             known.times *= 1.0 - share;
             known.regrets.iter_mut().for_each(|regret| *regret *= 1.0 - share);
@@ -41,29 +44,21 @@ impl Dataset {
         let each = share / visits.games as f64;
         for visit in visits.all {
             // Situations that differ only in a tally are the same to a plan.
-            let seen = evaluator
-                .matters
-                .iter()
-                .zip(visit.observed)
-                .map(|(&matters, value)| if matters { value } else { 0 });
+            let observed = evaluator.matters.iter().zip(visit.observed);
+            let seen = observed.map(|(&matters, value)| if matters { value } else { 0 });
             let situation = Situation {
                 member: visit.member,
                 choice: visit.pick.choice,
                 seen: seen.collect(),
                 allowed: visit.allowed,
             };
-            let known = self
-                .0
-                .entry(situation)
-                .or_insert_with(|| Stakes { times: 0.0, regrets: vec![0.0; visit.regrets.len()] });
+            let blank = || Stakes { times: 0.0, regrets: vec![0.0; visit.regrets.len()] };
+            let known = self.0.entry(situation).or_insert_with(blank);
             known.times += each;
-            // Rows come to an option that is ruled out only by falling back on it, which is bad.
-            let worst = visit
-                .regrets
-                .iter()
-                .copied()
-                .filter(|regret| regret.is_finite())
-                .fold(0.0, f32::max);
+            // An option that is ruled out has infinite regret, which would swamp the sums. So it
+            // counts as the worst of the others.
+            let finite = visit.regrets.iter().copied().filter(|regret| regret.is_finite());
+            let worst = finite.fold(0.0, f32::max);
             for (sum, regret) in known.regrets.iter_mut().zip(visit.regrets) {
                 *sum += each * f64::from(regret.min(worst));
             }
@@ -72,7 +67,7 @@ impl Dataset {
 }
 
 pub struct TrainingSet<'a> {
-    /// Each with its regrets, and what to multiply them by for those that it stands for.
+    /// Each sampled situation, with its regrets and its sampling weight.
     points: Vec<(&'a Situation, &'a [f64], f64)>,
     /// For each choice and option, the points of that choice at which the option is allowed.
     allowed: Vec<Vec<BitSet>>,
@@ -112,13 +107,8 @@ impl<'a> TrainingSet<'a> {
             })
         });
         let (allowed, of_choice, of_member, true_of) = Default::default();
-        let mut set = TrainingSet {
-            points: points.take(64 * WORDS).collect(),
-            allowed,
-            of_choice,
-            of_member,
-            true_of,
-        };
+        let points = points.take(64 * WORDS).collect();
+        let mut set = TrainingSet { points, allowed, of_choice, of_member, true_of };
         for (place, (situation, regrets, _)) in set.points.iter().enumerate() {
             let ChoiceId(choice) = situation.choice;
             set.of_choice.resize(set.of_choice.len().max(choice + 1), NONE);
@@ -146,11 +136,8 @@ impl<'a> TrainingSet<'a> {
             self.allowed.iter().zip(self.of_choice.iter().copied()).enumerate()
         {
             let choice = ChoiceId(index);
-            let named = strategy
-                .rows
-                .iter()
-                .zip(&applies)
-                .filter_map(|(row, applies)| Some((row.option(choice)?, applies)));
+            let rows = strategy.rows.iter().zip(&applies);
+            let named = rows.filter_map(|(row, applies)| Some((row.option(choice)?, applies)));
             let defaults =
                 [strategy.usual[index]].into_iter().chain((0..allowed.len()).map(OptionId));
             for (option, applies) in
@@ -175,10 +162,8 @@ impl<'a> TrainingSet<'a> {
 
     fn where_applies(&mut self, row: &Row) -> BitSet {
         let mut all = NONE;
-        self.of_member
-            .iter()
-            .filter(|(member, _)| row.is_for(**member))
-            .for_each(|(_, own)| unite(&mut all, own));
+        let members = self.of_member.iter().filter(|(member, _)| row.is_for(**member));
+        members.for_each(|(_, own)| unite(&mut all, own));
         for &test in &row.tests {
             let holds = self.true_of.entry(test).or_insert_with(|| {
                 let mut holds = NONE;
@@ -197,11 +182,8 @@ impl<'a> TrainingSet<'a> {
         let mut total = None;
         for (own, other, sign) in [(new, old, 1.0), (old, new, -1.0)] {
             for (offer, picked) in &own.0 {
-                let shared = other
-                    .0
-                    .iter()
-                    .find(|(known, _)| known == offer)
-                    .map_or(&NONE, |(_, theirs)| theirs);
+                let theirs = other.0.iter().find(|(known, _)| known == offer);
+                let shared = theirs.map_or(&NONE, |(_, theirs)| theirs);
                 for word in 0..WORDS {
                     let mut only = picked[word] & !shared[word];
                     while only != 0 {

@@ -72,6 +72,7 @@ impl Evaluator<'_> {
             let tests = parts.iter().filter_map(|part| self.test(part)).take(MOST_TESTS);
             let tests: Vec<Test> = tests.collect();
             let who = first.who.as_ref().map(|who| Members::of(who.iter().copied()));
+            // A row that lost all its tests would always apply, so it is dropped.
             (parts.is_empty() == tests.is_empty()).then_some(Row { who, tests, picks })
         });
         let mut strategy = self.menu.adapt(
@@ -93,10 +94,7 @@ impl Evaluator<'_> {
             Kind::Param(id) => Against::Number(self.scenario.game.params[id.0].value.whole()?),
             _ => Against::Observable(self.search.observable_of(right)?),
         };
-        Some(Test {
-            observable: self.search.observable_of(left)?,
-            comparison: *comparison,
-            against,
-        })
+        let observable = self.search.observable_of(left)?;
+        Some(Test { observable, comparison: *comparison, against })
     }
 }

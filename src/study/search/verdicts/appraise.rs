@@ -9,7 +9,7 @@ use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::{Interval, gap};
 use crate::language::diagnostic::Result;
-use crate::model::game::ChoiceKind;
+
 use crate::model::game::ids::{MemberId, Offer};
 use crate::model::game::strategy::Members;
 use crate::study::play::spread_surely;
@@ -33,45 +33,38 @@ const PLAYOUTS: f64 = 384.0;
 const SECRET_GAIN: f64 = 5.0;
 
 impl Explorer<'_> {
-    /// Bans each of `offers`. Those that are also `cast` are forced too, and so get a role.
+    /// Appraises each of `to_ban`. Those also in `to_force` are forced too, and so get a role.
     pub fn appraise(
         &mut self,
         expertise: &mut Expertise,
-        offers: &[Offer],
-        cast: &[Offer],
+        to_ban: &[Offer],
+        to_force: &[Offer],
     ) -> Result<Vec<Appraisal>> {
-        if offers.is_empty() {
+        if to_ban.is_empty() {
             return Ok(Vec::new());
         }
-        let (goal, game, progress) =
-            (expertise.goal, self.evaluator.scenario.game.clone(), self.evaluator.progress);
-        progress.stage(&format!(
-            "Banning and forcing each option. {}",
-            expertise.so_far(&self.evaluator)
-        ));
+        let goal = expertise.goal;
+        expertise.announce(&self.evaluator, "Banning and forcing each option");
         let bans: Vec<_> =
-            offers.iter().map(|&offer| (Restriction::Ban(offer), Concern::Size)).collect();
+            to_ban.iter().map(|&offer| (Restriction::Ban(offer), Concern::Size)).collect();
         let mut played = Vec::new();
         self.play_under(expertise, &bans, &mut played)?;
         expertise.usual_spread = Some(usual_spread(&played, expertise.tolerance));
         let force = |&offer: &Offer| {
-            let loss = played
-                .iter()
-                .find(|it| it.restriction == Restriction::Ban(offer))
-                .map(|it| it.best.loss - expertise.expert.loss);
+            let ban = played.iter().find(|it| it.restriction == Restriction::Ban(offer));
+            let loss = ban.map(|it| it.best.loss - expertise.expert.loss);
             let may_be_needed = loss.is_none_or(|loss| loss > expertise.tolerance / 2.0);
-            (
-                self.evaluator.menu.forcing(offer),
-                if may_be_needed { Concern::Verdict } else { Concern::Report },
-            )
+            let concern = if may_be_needed { Concern::Verdict } else { Concern::Report };
+            (self.evaluator.menu.forcing(offer), concern)
         };
-        let forces: Vec<_> = cast.iter().map(force).collect();
+        let forces: Vec<_> = to_force.iter().map(force).collect();
         self.play_under(expertise, &forces, &mut played)?;
         let regrets = self.regrets(expertise, &[bans, forces].concat(), &played)?;
-        let (banned, forced) = regrets.split_at(offers.len());
-        let if_cast =
-            |offer| cast.iter().position(|it| it == offer).map_or(Regret::UNTRIED, |it| forced[it]);
-        let forced: Vec<Regret> = offers.iter().map(if_cast).collect();
+        let (banned, forced) = regrets.split_at(to_ban.len());
+        let if_forced = |offer| {
+            to_force.iter().position(|it| it == offer).map_or(Regret::UNTRIED, |it| forced[it])
+        };
+        let forced: Vec<Regret> = to_ban.iter().map(if_forced).collect();
         let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
         let is_free = |it: &&Restricted| {
             matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0)
@@ -96,12 +89,10 @@ impl Explorer<'_> {
                     && forced[place].amount.value <= expertise.tolerance),
             uncounted: None,
         };
-        let mut all: Vec<Appraisal> = offers.iter().enumerate().map(appraisal).collect();
+        let mut all: Vec<Appraisal> = to_ban.iter().enumerate().map(appraisal).collect();
 
         let may_be_role = |it: &&mut Appraisal| {
-            let is_own =
-                game.choices[it.offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
-            is_own
+            self.evaluator.members_apart(it.offer.choice).next().is_some()
                 && it.forced.is_tried()
                 && it.is_needed() == Verdict::Holds
                 && it.role() != Role::Dominant
@@ -109,10 +100,7 @@ impl Explorer<'_> {
         let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_role).collect();
         let roles: Vec<_> =
             open.iter().map(|it| (role(&uptake, it.offer), Concern::Verdict)).collect();
-        progress.stage(&format!(
-            "Trying each option as a fixed role. {}",
-            expertise.so_far(&self.evaluator)
-        ));
+        expertise.announce(&self.evaluator, "Trying each option as a fixed role");
         // The verdicts so far describe this expert, so it stays.
         let (expert, mut played) = (expertise.expert.clone(), Vec::new());
         self.play_under(expertise, &roles, &mut played)?;
@@ -121,10 +109,7 @@ impl Explorer<'_> {
             .zip(self.regrets(expertise, &roles, &played)?)
             .for_each(|(it, regret)| it.as_role = Some(regret));
 
-        progress.stage(&format!(
-            "Playing out the options that seem needless. {}",
-            expertise.so_far(&self.evaluator)
-        ));
+        expertise.announce(&self.evaluator, "Playing out the options that seem needless");
         if self.exact_loss(expertise, None).is_none() {
             self.look_for_missed_gains(expertise, &mut all);
         }
@@ -148,12 +133,11 @@ impl Explorer<'_> {
                 && played.iter().all(|it| it.restriction != restriction)
         };
         let wanted: Vec<_> = asked.iter().copied().filter(is_wanted).collect();
+        if wanted.is_empty() {
+            return Ok(());
+        }
         let before = expertise.expert.loss;
-        let more = if wanted.is_empty() {
-            Vec::new()
-        } else {
-            expertise.play_restricted(&self.evaluator, &wanted)?
-        };
+        let more = expertise.play_restricted(&self.evaluator, &wanted)?;
         if expertise.expert.loss != before {
             expertise.reconsider(&self.evaluator, played)?;
         }
@@ -169,16 +153,9 @@ impl Explorer<'_> {
     ) -> Result<Vec<Regret>> {
         let measured = self.measure(expertise, played)?;
         let regret = |&(restriction, _): &(Restriction, Concern)| {
-            let sampled = || {
-                played
-                    .iter()
-                    .position(|it| it.restriction == restriction)
-                    .map(|place| measured[place])
-            };
-            self.exact_loss(expertise, Some(restriction))
-                .map(Regret::exactly)
-                .or_else(sampled)
-                .expect("each is solved or played")
+            let place = played.iter().position(|it| it.restriction == restriction);
+            let exact = self.exact_loss(expertise, Some(restriction)).map(Regret::exactly);
+            exact.or(place.map(|place| measured[place])).expect("each is solved or played")
         };
         Ok(asked.iter().map(regret).collect())
     }
@@ -202,10 +179,9 @@ impl Explorer<'_> {
             let plans = [expertise.plan()].into_iter().chain(players).collect();
             let measured =
                 regrets(&evaluator.scenario, plans, &pairs, runs.min(asked), evaluator.progress)?;
-            places
-                .into_iter()
-                .zip(measured)
-                .for_each(|(place, interval)| on_dice[place] = interval);
+            for (place, interval) in places.into_iter().zip(measured) {
+                on_dice[place] = interval;
+            }
             Ok(())
         };
         let differs =
@@ -252,11 +228,8 @@ impl Explorer<'_> {
         // The loss is that of the better try, so one that went badly is no sign that it is larger.
         let learning = margin(own_spread.min((2.0 * usual_spread).max(expertise.tolerance)));
         // What no learner takes is judged by playouts, and not by how well the rest was learned.
-        let above = if own.training <= Training::Skipped {
-            learning.min(expertise.tolerance / 3.0)
-        } else {
-            learning
-        };
+        let is_untrained = own.training <= Training::Skipped;
+        let above = if is_untrained { learning.min(expertise.tolerance / 3.0) } else { learning };
         let [luck_below, luck_above] = [on_dice.value - on_dice.low, on_dice.high - on_dice.value];
         let mut amount = Interval {
             value,
@@ -284,14 +257,12 @@ impl Explorer<'_> {
         let Expertise { environment, learners, expert, .. } = expertise;
         let needless: Vec<&mut Appraisal> =
             all.iter_mut().filter(|it| it.is_needed() == Verdict::Fails).collect();
-        let thrift =
+        // Beyond 32 options, they share the playouts that 32 would get.
+        let budget_share =
             (32.0 / needless.len() as f64).min(1.0) * self.evaluator.question.effort.sqrt();
-        let count = (PLAYOUTS * thrift).max(48.0) as usize;
-        let visits = environment.visits(
-            &expert.player,
-            self.evaluator.key.with_name("playouts").0,
-            32 * count,
-        );
+        let count = (PLAYOUTS * budget_share).max(48.0) as usize;
+        let seed = self.evaluator.key.with_name("playouts").0;
+        let visits = environment.visits(&expert.player, seed, 32 * count);
         let offers = Vec::from_iter(needless.iter().map(|it| it.offer));
         let gain = |offer| {
             missed_gains(environment, (&learners[0], &expert.player), &visits, offer, count)
@@ -304,16 +275,15 @@ impl Explorer<'_> {
     }
 }
 
-/// The members who have an option most always take it, as many of them as have it on a usual day.
+/// Makes an option a fixed role. It is forced on the members who take it most, as many of them as
+/// have it on a usual day, and banned for the rest.
 fn role(uptake: &Uptake, offer: Offer) -> Restriction {
     let mut shares: Vec<(usize, f64)> = uptake.by_member(offer).enumerate().collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     let takers = (shares.iter().map(|(_, share)| share).sum::<f64>().round() as usize)
         .clamp(1, shares.len() - 1);
-    Restriction::Role(
-        offer,
-        Members::of(shares[..takers].iter().map(|&(member, _)| MemberId(member))),
-    )
+    let members = shares[..takers].iter().map(|&(member, _)| MemberId(member));
+    Restriction::Role(offer, Members::of(members))
 }
 
 /// `f64::hypot` may round differently from one platform to another.
@@ -325,9 +295,8 @@ fn root_sum_square(a: f64, b: f64) -> f64 {
 fn spread(losses: &[f64]) -> f64 {
     let finite: Vec<f64> = losses.iter().copied().filter(|loss| loss.is_finite()).collect();
     let mean = finite.iter().sum::<f64>() / finite.len() as f64;
-    (finite.iter().map(|loss| (loss - mean) * (loss - mean)).sum::<f64>()
-        / (finite.len().max(2) - 1) as f64)
-        .sqrt()
+    let squares: f64 = finite.iter().map(|loss| (loss - mean) * (loss - mean)).sum();
+    (squares / (finite.len().max(2) - 1) as f64).sqrt()
 }
 
 /// Two learners can agree by chance, so each restriction also takes the spread that is usual among

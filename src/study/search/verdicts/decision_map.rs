@@ -67,11 +67,8 @@ impl Explorer<'_> {
             let small = expertise.tolerance * visits.games as f64 / own.len() as f64;
             decision_map(choice, &own, self.axes(choice, &own), 2.0 * small as f32)
         };
-        Ok(Portrait {
-            goal: expertise.goal,
-            uptake,
-            maps: choices.iter().filter_map(map).collect(),
-        })
+        let maps = choices.iter().filter_map(map).collect();
+        Ok(Portrait { goal: expertise.goal, uptake, maps })
     }
 
     /// Everything that varies and that could be put along an axis.
@@ -80,26 +77,18 @@ impl Explorer<'_> {
         let mut axes = Vec::new();
         if game.choices[choice.0].kind != ChoiceKind::Party {
             let labels = game.members.iter().map(|member| member.text().to_owned()).collect();
-            axes.push(MapAxis {
-                title: "member".into(),
-                labels,
-                bins: visits.iter().map(|visit| visit.member.0).collect(),
-            });
+            let bins = visits.iter().map(|visit| visit.member.0).collect();
+            axes.push(MapAxis { title: "member".into(), labels, bins });
         }
         for (id, observable) in
             evaluator.search.observables.iter_enumerated().filter(|(id, _)| evaluator.matters[*id])
         {
-            let (title, values) = (
-                observable.expr.at.text().to_owned(),
-                visits.iter().map(|visit| visit.observed[id.0]),
-            );
+            let title = observable.expr.at.text().to_owned();
+            let values = visits.iter().map(|visit| visit.observed[id.0]);
             axes.push(match observable.expr.kind {
                 Kind::Picked(own) => {
-                    let labels = game.choices[own.0]
-                        .options
-                        .iter()
-                        .map(|it| it.name.text().to_owned())
-                        .collect();
+                    let options = game.choices[own.0].options.iter();
+                    let labels = options.map(|it| it.name.text().to_owned()).collect();
                     MapAxis { title, labels, bins: values.map(|option| option as usize).collect() }
                 }
                 _ if observable.unit == Unit::Money => {
@@ -121,6 +110,7 @@ fn binned(title: String, values: Vec<i32>, show: impl Fn(i32) -> String) -> MapA
     starts.dedup();
     if starts.len() > MOST_BINS + 3 {
         starts = sorted.iter().copied().step_by(sorted.len().div_ceil(MOST_BINS)).collect();
+        // The lowest value, such as an empty purse, gets a bin of its own.
         starts.extend(sorted.iter().find(|&&value| value > sorted[0]));
         starts.sort_unstable();
         starts.dedup();
@@ -143,11 +133,8 @@ fn counts(
 ) -> IndexMap<[usize; 2], IndexMap<OptionId, usize>> {
     let mut counts: IndexMap<_, IndexMap<_, _>> = IndexMap::new();
     for (place, visit) in visits.iter().enumerate() {
-        *counts
-            .entry([across.bins[place], up.bins[place]])
-            .or_default()
-            .entry(visit.pick.option)
-            .or_default() += 1;
+        let cell = counts.entry([across.bins[place], up.bins[place]]).or_default();
+        *cell.entry(visit.pick.option).or_default() += 1;
     }
     counts
 }
@@ -160,6 +147,7 @@ fn decision_map(
     small_gap: f32,
 ) -> Option<DecisionMap> {
     const MOST_PAIRED: usize = 6;
+    // There is no map if the pick never varies.
     visits.iter().find(|visit| visit.pick != visits[0].pick)?;
     let flat =
         MapAxis { title: String::new(), labels: vec![String::new()], bins: vec![0; visits.len()] };
@@ -187,28 +175,17 @@ fn decision_map(
         let (total, (&option, &count)) =
             (own.values().sum::<usize>(), own.iter().rev().max_by_key(|(_, count)| **count)?);
         let is_clear = |visit: &Visit| {
-            let others = visit.regrets.iter().enumerate().filter(|(other, _)| *other != option.0);
+            let mut others = visit.regrets.iter().enumerate().filter(|it| it.0 != option.0);
             visit.pick.option == option
-                && others.clone().all(|(_, regret)| regret - visit.regrets[option.0] > small_gap)
+                && others.all(|(_, regret)| regret - visit.regrets[option.0] > small_gap)
         };
-        let here = visits
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| pair.map(|axis| axis.bins[*place]) == bins);
-        let is_close = 2 * here.filter(|(_, visit)| is_clear(visit)).count() < total;
-        cells.extend((total >= FEWEST_VISITS).then_some(MapCell {
-            bins,
-            option,
-            share: count as f64 / total as f64,
-            is_close,
-        }));
+        let is_here = |place: &usize| pair.map(|axis| axis.bins[*place]) == bins;
+        let clear = (0..visits.len()).filter(is_here).filter(|&place| is_clear(visits[place]));
+        let (is_close, share) = (2 * clear.count() < total, count as f64 / total as f64);
+        cells.extend((total >= FEWEST_VISITS).then_some(MapCell { bins, option, share, is_close }));
         explained += count;
     }
     cells.sort_by_key(|cell| cell.bins);
-    Some(DecisionMap {
-        choice,
-        axes: pair.map(MapAxis::clone),
-        cells,
-        explained: explained as f64 / visits.len() as f64,
-    })
+    let explained = explained as f64 / visits.len() as f64;
+    Some(DecisionMap { choice, axes: pair.map(MapAxis::clone), cells, explained })
 }

@@ -28,19 +28,19 @@ const DAYS_PER_WEIGHT: f64 = 3_000.0;
 const COURSES: [f64; 3] = [0.3, 0.7, 2.0];
 const SURE_COURSES: usize = 2;
 pub(super) const WORTH_MORE: f64 = 0.5;
-/// The boldness of a later course, and of one under a restriction, where the first has 1.
-const LATER_BOLDNESS: f32 = 0.8;
-const RESTRICTED_BOLDNESS: f32 = 0.5;
+/// The learning rate of a later course, and of one under a restriction, against the first course's.
+const LATER_RATE_SCALE: f32 = 0.8;
+const RESTRICTED_RATE_SCALE: f32 = 0.5;
 /// With several goals, or with no verdicts to give, each expert gets this many times less work.
-const HASTE: f64 = 3.0;
+const HURRIED_DIVISOR: f64 = 3.0;
 /// A game that needs under half of `TRAINING` has the time to fit its rows this often.
 const SMALL_GAME_REFITS: usize = 4;
 /// The work of scoring one player on the search's dice. A first look takes `FEWER` times less.
 const SCORING: f64 = 4e8;
 const FEWER: u64 = 8;
-/// A learner is lost if it is behind by both this share of the stakes and so many tolerances.
-const LOST_SHARE: f64 = 0.05;
-const LOST_TOLERANCES: f64 = 10.0;
+/// A learner is stuck if it is behind by both this share of the `stakes` and so many tolerances.
+const STUCK_SHARE: f64 = 0.05;
+const STUCK_TOLERANCES: f64 = 10.0;
 /// A player that breaks the limits by less than this may only have learned them badly.
 pub(super) const CLEAR_VIOLATION: f64 = 0.3;
 /// The standard errors by which a player must lead to be taken as the better.
@@ -87,6 +87,7 @@ pub(super) struct FreePlay {
     pub on_all: Contender,
 }
 
+/// All that was learned for one goal: the learners, and the best player met, who is the expert.
 pub struct Expertise {
     pub goal: Goal,
     /// The smallest loss that matters.
@@ -99,12 +100,12 @@ pub struct Expertise {
     pub(super) adviser: Plan,
     /// The independent tries.
     pub(super) learners: Vec<Learner>,
-    pub(super) frees: Vec<FreePlay>,
+    pub(super) free_plays: Vec<FreePlay>,
     pub(super) expert: Contender,
     /// How random play did, unless the rules fail under it.
     random: Option<Score>,
     /// How many times less work it gets than a lone goal's expert.
-    pub(super) haste: f64,
+    pub(super) work_divisor: f64,
     /// The usual spread of the learners' losses, once options have been banned.
     pub(super) usual_spread: Option<f64>,
     /// The days of play in a whole course of training.
@@ -142,33 +143,29 @@ impl Expertise {
         let (tries, mut gain, mut trained) = (self.learners.len(), 0.0, 0.0);
         for (course, share) in COURSES.into_iter().enumerate() {
             if course >= SURE_COURSES
-                && (tries == 1 || gain <= WORTH_MORE * self.haste * self.tolerance)
+                && (tries == 1 || gain <= WORTH_MORE * self.work_divisor * self.tolerance)
             {
                 break;
             }
-            evaluator.progress.stage(&format!("Training an expert. {}", self.so_far(evaluator)));
+            self.announce(evaluator, "Training an expert");
             self.expect(evaluator, tries as f64 * share);
-            let (boldness, days) =
-                (if course == 0 { 1.0 } else { LATER_BOLDNESS }, share * self.days);
+            let (rate_scale, days) =
+                (if course == 0 { 1.0 } else { LATER_RATE_SCALE }, share * self.days);
             self.learners = spread_surely(std::mem::take(&mut self.learners), |mut learner| {
-                learner.train(&self.environment, evaluator, &self.objective, days, boldness);
+                learner.train(&self.environment, evaluator, &self.objective, days, rate_scale);
                 learner
             });
-            let before = std::mem::take(&mut self.frees);
+            let before = std::mem::take(&mut self.free_plays);
             self.score_learners(evaluator);
-            let gains = before
-                .iter()
-                .zip(&self.frees)
-                .map(|(before, now)| before.on_all.behind(&now.on_all).0);
-            (gain, trained) = (
-                gains.filter(|gain| gain.is_finite()).sum::<f64>() / tries as f64,
-                trained + share,
-            );
-            let best = Contender::best(self.frees.iter().map(|free| &free.on_all))
+            let pairs = before.iter().zip(&self.free_plays);
+            let gains = pairs.map(|(before, now)| before.on_all.behind(&now.on_all).0);
+            gain = gains.filter(|gain| gain.is_finite()).sum::<f64>() / tries as f64;
+            trained += share;
+            let best = Contender::best(self.free_plays.iter().map(|free| &free.on_all))
                 .ok_or_else(cancelled)?;
-            self.crown(evaluator, best.clone());
+            self.set_expert(evaluator, best.clone());
         }
-        self.replace_lost_learners(evaluator);
+        self.replace_stuck_learners(evaluator);
         // A game that took longer to learn takes longer under a restriction too.
         self.days *= f64::sqrt(trained);
         Ok(())
@@ -176,18 +173,19 @@ impl Expertise {
 
     /// A learner that never found its way shows nothing of the error of learning, so a copy of the
     /// expert's learner goes on in its place, on its own dice.
-    fn replace_lost_learners(&mut self, evaluator: &Evaluator) {
-        let far = (LOST_SHARE * self.stakes().unwrap_or(0.0)).max(LOST_TOLERANCES * self.tolerance);
-        let is_lost = |FreePlay { on_all, .. }: &FreePlay| {
+    fn replace_stuck_learners(&mut self, evaluator: &Evaluator) {
+        let far =
+            (STUCK_SHARE * self.stakes().unwrap_or(0.0)).max(STUCK_TOLERANCES * self.tolerance);
+        let is_stuck = |FreePlay { on_all, .. }: &FreePlay| {
             on_all.violation > self.expert.violation + CLEAR_VIOLATION
                 || on_all.loss > self.expert.loss + far
         };
-        let lost: Vec<bool> = self.frees.iter().map(is_lost).collect();
-        let Some(sound) = lost.iter().position(|is_lost| !is_lost) else { return };
-        for place in (0..lost.len()).filter(|&place| lost[place]) {
+        let stuck: Vec<bool> = self.free_plays.iter().map(is_stuck).collect();
+        let Some(sound) = stuck.iter().position(|is_stuck| !is_stuck) else { return };
+        for place in (0..stuck.len()).filter(|&place| stuck[place]) {
             self.learners[place] = self.learners[sound].on_dice_of(&self.learners[place]);
         }
-        if lost.contains(&true) {
+        if stuck.contains(&true) {
             self.score_learners(evaluator);
         }
     }
@@ -198,11 +196,11 @@ impl Expertise {
                 .map(|runs| self.score(evaluator, learner.player(), runs));
             FreePlay { on_few, on_all }
         };
-        self.frees = self.learners.iter().map(free).collect();
+        self.free_plays = self.learners.iter().map(free).collect();
     }
 
     /// Makes a player the expert, and sets the tolerance by it.
-    fn crown(&mut self, evaluator: &Evaluator, expert: Contender) {
+    fn set_expert(&mut self, evaluator: &Evaluator, expert: Contender) {
         self.expert = expert;
         self.tolerance = Goal::tolerance(&evaluator.scenario, self.expert.loss, self.stakes());
     }
@@ -215,20 +213,14 @@ impl Expertise {
     }
 
     pub(super) fn train(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64) {
-        learner.train(
-            &self.environment,
-            evaluator,
-            &self.objective,
-            share * self.days,
-            RESTRICTED_BOLDNESS,
-        );
+        let days = share * self.days;
+        learner.train(&self.environment, evaluator, &self.objective, days, RESTRICTED_RATE_SCALE);
     }
 
     /// Tells the progress bar that this many whole courses of training are to come.
     pub(super) fn expect(&self, evaluator: &Evaluator, courses: f64) {
-        evaluator.expect_work(
-            courses * self.days * Learner::day_cost(&self.environment) * WORK_PER_CYCLE,
-        );
+        let cycles = courses * self.days * Learner::day_cost(&self.environment);
+        evaluator.expect_work(cycles * WORK_PER_CYCLE);
     }
 
     pub(super) fn plan_for(&self, player: &Player) -> Plan {
@@ -248,12 +240,10 @@ impl Expertise {
         asked.min((4 * self.runs).max(asked / 16))
     }
 
-    /// "Best so far: glory 34.3".
-    pub(super) fn so_far(&self, evaluator: &Evaluator) -> String {
-        format!(
-            "Best so far: {}",
-            goal_figure(&evaluator.scenario.game, self.goal, self.expert.loss)
-        )
+    /// Tells the progress bar of a new stage, and of the best result so far.
+    pub(super) fn announce(&self, evaluator: &Evaluator, stage: &str) {
+        let best = goal_figure(&evaluator.scenario.game, self.goal, self.expert.loss);
+        evaluator.progress.stage(&format!("{stage}. Best so far: {best}"));
     }
 }
 
@@ -261,32 +251,24 @@ impl Explorer<'_> {
     /// Trains experts for each goal, and searches for rows again with their help.
     pub fn train(&mut self, goals: &[Goal]) -> Result<Vec<Expertise>> {
         let is_hurried = goals.len() > 1 || !self.evaluator.question.has_verdicts;
-        goals
-            .iter()
-            .map(|&goal| self.train_for(goal, if is_hurried { HASTE } else { 1.0 }))
-            .collect()
+        let work_divisor = if is_hurried { HURRIED_DIVISOR } else { 1.0 };
+        goals.iter().map(|&goal| self.train_for(goal, work_divisor)).collect()
     }
 
-    fn train_for(&mut self, goal: Goal, haste: f64) -> Result<Expertise> {
+    fn train_for(&mut self, goal: Goal, work_divisor: f64) -> Result<Expertise> {
         let (adviser, advised_loss) = self.best_plan(goal)?;
         let (evaluator, objective) = (&self.evaluator, self.objective(goal));
         let environment = Environment::new(evaluator, &objective, &adviser)?;
         let (pace, effort) = (environment.pace, evaluator.question.effort);
-        let (affordable, enough) = (
-            TRAINING / Learner::day_cost(&environment),
-            DAYS_PER_WEIGHT * environment.size() as f64,
-        );
-        let runs =
-            (SCORING * (effort / haste).sqrt() / (pace.days_per_game * pace.day_cost)) as u64;
+        let affordable = TRAINING / Learner::day_cost(&environment);
+        let enough = DAYS_PER_WEIGHT * environment.size() as f64;
+        let runs = (SCORING * (effort / work_divisor).sqrt() / (pace.days_per_game * pace.day_cost))
+            as u64;
         let runs =
             runs.clamp(1_024, (32_768.0 * effort.sqrt()) as u64 + 1_024).next_multiple_of(128);
         let learner = |place: usize| {
-            Learner::new(
-                &environment,
-                &evaluator.menu,
-                evaluator.key.with_name("expert").with(place as u64),
-                place == 0,
-            )
+            let key = evaluator.key.with_name("expert").with(place as u64);
+            Learner::new(&environment, &evaluator.menu, key, place == 0)
         };
         let learners: Vec<Learner> =
             (0..if evaluator.question.has_verdicts { TRIES } else { 1 }).map(learner).collect();
@@ -301,15 +283,16 @@ impl Explorer<'_> {
                 loss: advised_loss,
                 violation: f64::INFINITY,
             },
-            days: (effort * (affordable / haste).min(enough)).max(256.0 * pace.days_per_game),
+            days: (effort * (affordable / work_divisor).min(enough))
+                .max(256.0 * pace.days_per_game),
             limits: self.limits(),
-            frees: Vec::new(),
+            free_plays: Vec::new(),
             usual_spread: None,
             objective,
             environment,
             adviser,
             learners,
-            haste,
+            work_divisor,
             runs,
         };
         expertise.learn(evaluator)?;
@@ -322,17 +305,13 @@ impl Explorer<'_> {
         }
         let (refitted, evaluator) = (self.best_plan(goal)?.0, &self.evaluator);
         let advised = expertise.environment.advised_by(evaluator, vec![refitted.rows.clone()])?;
-        let rows = expertise.score_in(
-            evaluator,
-            &advised,
-            teacher.player.led_by(Lead::Adviser(0, None)),
-            runs,
-        );
+        let follower = teacher.player.led_by(Lead::Adviser(0, None));
+        let rows = expertise.score_in(evaluator, &advised, follower, runs);
         // People can read rows, so they are the expert unless one that learned surely does better.
         if !teacher.surely_beats(&rows) {
             (expertise.environment, expertise.adviser) = (advised, refitted);
             expertise.score_learners(evaluator);
-            expertise.crown(evaluator, rows);
+            expertise.set_expert(evaluator, rows);
         }
         Ok(expertise)
     }
@@ -355,15 +334,11 @@ impl Explorer<'_> {
     /// Picks evenly among the options that are on the menu and allowed.
     pub(super) fn random_plan(&self) -> Plan {
         let mut plan = self.evaluator.blind.clone();
-        let label = Arc::new(Label {
-            text: RANDOM.into(),
-            kind: LabelKind::PlanRow,
-            at: plan.name.at.clone(),
-        });
+        let at = plan.name.at.clone();
+        let label = Arc::new(Label { text: RANDOM.into(), kind: LabelKind::PlanRow, at });
         for ChoiceId(choice) in std::mem::take(&mut plan.rows.open) {
-            let selection = Selection::Random(
-                self.evaluator.menu.0[choice].iter().map(|offer| offer.option).collect(),
-            );
+            let options = self.evaluator.menu.0[choice].iter().map(|offer| offer.option);
+            let selection = Selection::Random(options.collect());
             plan.rows.by_choice[choice] =
                 vec![Pick { who: None, condition: None, selection, label: label.clone() }];
         }

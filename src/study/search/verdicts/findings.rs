@@ -30,7 +30,7 @@ impl Explorer<'_> {
         self.findings_and_scouts(goals, intents).map(|(findings, _)| findings)
     }
 
-    /// With a scout for each goal, which can go on to other prices.
+    /// Also gives a [`Scout`] for each goal, which estimates the same verdicts at other prices.
     pub fn findings_and_scouts(
         &mut self,
         goals: &[Goal],
@@ -45,26 +45,21 @@ impl Explorer<'_> {
             offers
         };
         let names_roles = self.evaluator.question.names_roles;
-        let (offers, cast) =
+        let (to_ban, to_force) =
             (offers_of(&|_| true), offers_of(&|it| names_roles || !matches!(it, Claim::Needed(_))));
         let (scenario, mut findings, mut scouts) =
             (self.evaluator.scenario.clone(), Findings::default(), Vec::new());
         for mut expertise in self.train(goals)? {
-            let (appraisals, mut rungs) = (self.appraise(&mut expertise, &offers, &cast)?, None);
+            let (appraisals, mut rungs) =
+                (self.appraise(&mut expertise, &to_ban, &to_force)?, None);
             if intents.iter().any(|intent| intent.claim.names_a_rung()) {
-                let habit = self.habit(&expertise)?;
+                let routine = self.routine_plan(&expertise)?;
                 let best = self.best_plan(expertise.goal)?.0;
-                let plans =
-                    rungs.insert(self.rungs(&expertise, habit.unwrap_or(best.clone()), best));
+                let plans = self.rungs(&expertise, routine.unwrap_or(best.clone()), best);
+                rungs = Some(plans.clone());
                 let (runs, progress) =
                     (expertise.fresh_runs(scenario.runs), self.evaluator.progress);
-                findings.ladders.push(play_rungs(
-                    &scenario,
-                    intents,
-                    plans.clone(),
-                    runs,
-                    progress,
-                )?);
+                findings.ladders.push(play_rungs(&scenario, intents, plans, runs, progress)?);
             }
             scouts.push(Scout::new(&self.evaluator, expertise, intents, &appraisals, rungs));
             findings.appraisals.extend(appraisals);
@@ -73,7 +68,8 @@ impl Explorer<'_> {
     }
 }
 
-/// Plays the typed plans and then the rungs, for those of `intents` that name a rung.
+/// Plays the scenario's own plans and then the `rungs`, for the intents that name one. The rungs
+/// are the four players that a search supplies: random, habit, best and expert.
 pub(super) fn play_rungs(
     scenario: &Scenario,
     intents: &[Intent],
@@ -81,11 +77,11 @@ pub(super) fn play_rungs(
     runs: u64,
     progress: &dyn Progress,
 ) -> Result<Results> {
-    let of_players = intents.iter().filter(|intent| intent.claim.names_a_rung());
-    let of_players: Vec<Intent> = of_players
+    let about_rungs = intents.iter().filter(|intent| intent.claim.names_a_rung());
+    let about_rungs: Vec<Intent> = about_rungs
         .map(|it| Intent { claim: it.claim.with_rungs_after(scenario.plans.len()), ..it.clone() })
         .collect();
     let all = Arc::new(scenario.with_plans([&scenario.plans.raw[..], &rungs].concat()));
     progress.expect(runs * all.plans.len() as u64);
-    play_one(Wanted::judged(all, &of_players, &[]), runs, progress)
+    play_one(Wanted::judged(all, &about_rungs, &[]), runs, progress)
 }

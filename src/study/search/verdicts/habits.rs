@@ -10,7 +10,7 @@ use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
 use crate::language::arithmetic::Comparison;
 use crate::language::diagnostic::Result;
-use crate::model::game::ChoiceKind;
+
 use crate::model::game::ids::{MemberId, ObservableId, Offer, PlanId};
 use crate::model::game::strategy::{Against, Test};
 use crate::model::game::tree::Kind;
@@ -80,50 +80,28 @@ impl Explorer<'_> {
         let cured = tried.iter().map(|(cured, ..)| environment.plan_for(&cured.player));
         let plans = [scenario.plans[plan].clone()].into_iter().chain(cured).collect();
         let pairs: Vec<_> = (1..=tried.len()).map(|cured| (expertise.goal, [0, cured])).collect();
-        let costs = regrets(
-            scenario,
-            plans,
-            &pairs,
-            scenario.runs.min(expertise.runs),
-            evaluator.progress,
-        )?;
-        let costly =
-            |((_, Habit { who, offer, test }, instead), cost): ((_, Habit, Offer), Interval)| {
+        let runs = scenario.runs.min(expertise.runs);
+        let costs = regrets(scenario, plans, &pairs, runs, evaluator.progress)?;
+        let (goal, mut all) = (expertise.goal, Vec::new());
+        for ((_, Habit { who, offer, test }, instead), cost) in tried.into_iter().zip(costs) {
+            if cost.low > 0.0 && cost.value > expertise.tolerance / 2.0 {
                 let condition = test.map(|test| evaluator.text(test));
-                let matters = cost.low > 0.0 && cost.value > expertise.tolerance / 2.0;
-                matters.then_some(CostlyHabit {
-                    plan,
-                    goal: expertise.goal,
-                    who,
-                    offer,
-                    condition,
-                    instead,
-                    cost,
-                })
-            };
-        let mut all: Vec<CostlyHabit> = tried.into_iter().zip(costs).filter_map(costly).collect();
+                all.push(CostlyHabit { plan, goal, who, offer, condition, instead, cost });
+            }
+        }
         all.sort_by(|a, b| b.cost.value.total_cmp(&a.cost.value));
         Ok(all)
     }
 
     /// The narrowest description of where picking `offer` does its harm, and the visits that it fits.
     fn narrowed<'v>(&self, offer: Offer, mut visits: Vec<&'v Visit>) -> (Habit, Vec<&'v Visit>) {
-        let game = &self.evaluator.scenario.game;
         let mut habit = Habit { who: None, offer, test: None };
-        let is_own =
-            game.choices[offer.choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
-        let by_member: Vec<Habit> = game
-            .member_ids()
-            .filter(|_| is_own)
-            .map(|it| Habit { who: Some(it), ..habit })
-            .collect();
+        let members = self.evaluator.members_apart(offer.choice);
+        let by_member = members.map(|member| Habit { who: Some(member), ..habit }).collect();
         habit = narrowest(by_member, &mut visits, 0.0).unwrap_or(habit);
-        let by_test = self
-            .evaluator
-            .matters
-            .keys()
-            .filter(|&id| self.evaluator.matters[id])
-            .flat_map(|id| self.tests(id, &visits));
+        let matters = &self.evaluator.matters;
+        let by_test =
+            matters.keys().filter(|&id| matters[id]).flat_map(|id| self.tests(id, &visits));
         let by_test = by_test.map(|test| Habit { test: Some(test), ..habit }).collect();
         (narrowest(by_test, &mut visits, LEAST_SHARPENING).unwrap_or(habit), visits)
     }
@@ -142,18 +120,15 @@ impl Explorer<'_> {
                 Kind::Picked(_) => &[Comparison::Equal],
                 _ => &[Comparison::Equal, Comparison::Greater, Comparison::AtMost],
             };
-        let at = |cut| {
-            comparisons.iter().map(move |&comparison| Test {
-                observable,
-                comparison,
-                against: Against::Number(cut),
-            })
-        };
+        let test =
+            move |comparison, cut| Test { observable, comparison, against: Against::Number(cut) };
+        let at = |cut| comparisons.iter().map(move |&comparison| test(comparison, cut));
         cuts.into_iter().flat_map(at).collect()
     }
 }
 
-/// Of the habits that keep most of the regret, the one that fits fewest visits. Only those are kept.
+/// Of the habits that keep most of the regret, the one that fits fewest visits. `visits` is cut
+/// down to those.
 fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, sharpening: f64) -> Option<Habit> {
     let fits =
         |habit: &Habit, visit: &Visit| habit.covers(visit.member, visit.pick, &visit.observed);

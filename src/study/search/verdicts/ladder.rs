@@ -22,12 +22,12 @@ pub struct Ladder {
     pub tolerance: f64,
     pub runs: u64,
     /// From the weakest. One under which the rules fail is left out.
-    pub rungs: Vec<Footing>,
+    pub rungs: Vec<RungResult>,
 }
 
 /// How one player did.
 #[derive(Clone, Copy, Debug)]
-pub struct Footing {
+pub struct RungResult {
     pub rung: Rung,
     pub figure: Interval,
     /// How much worse it does than the expert.
@@ -36,7 +36,7 @@ pub struct Footing {
 }
 
 impl Ladder {
-    pub fn of(&self, rung: Rung) -> Option<&Footing> {
+    pub fn of(&self, rung: Rung) -> Option<&RungResult> {
         self.rungs.iter().find(|it| it.rung == rung)
     }
 
@@ -49,36 +49,28 @@ impl Ladder {
 
     /// Moves every figure alike, so that `best` has the one that it got on more runs.
     pub fn align(&mut self, best: Interval) {
-        let Some(&Footing { figure, .. }) = self.of(Rung::Best) else { return };
+        let Some(&RungResult { figure, .. }) = self.of(Rung::Best) else { return };
         let shift = best.value - figure.value;
-        for Footing { rung, figure, .. } in &mut self.rungs {
-            let moved = Interval {
-                value: figure.value + shift,
-                low: figure.low + shift,
-                high: figure.high + shift,
-            };
-            *figure = if *rung == Rung::Best { best } else { moved };
+        for RungResult { rung, figure, .. } in &mut self.rungs {
+            let [value, low, high] = [figure.value, figure.low, figure.high].map(|it| it + shift);
+            *figure = if *rung == Rung::Best { best } else { Interval { value, low, high } };
         }
     }
 }
 
 impl Explorer<'_> {
     /// The best routine, which also joins the plans found. It starts from what the expert mostly does.
-    pub fn habit(&mut self, expertise: &Expertise) -> Result<Option<Plan>> {
+    pub fn routine_plan(&mut self, expertise: &Expertise) -> Result<Option<Plan>> {
         let (evaluator, members) = (&self.evaluator, self.evaluator.scenario.game.members.len());
-        let uptake = expertise
-            .environment
-            .uptakes(&[&expertise.expert.player], evaluator.key.0, 256)?
-            .remove(0);
+        let player = &expertise.expert.player;
+        let uptake = expertise.environment.uptakes(&[player], evaluator.key.0, 256)?.remove(0);
         let commonest = |(choice, offers): (usize, &Vec<_>)| -> Vec<OptionId> {
             let of_member = |member: usize| {
                 let share = |offer: &&Offer| {
                     uptake.0[choice][member.min(uptake.0[choice].len() - 1)][offer.option.0]
                 };
-                offers
-                    .iter()
-                    .max_by(|a, b| share(a).total_cmp(&share(b)))
-                    .map_or(OptionId(0), |offer| offer.option)
+                let most_taken = offers.iter().max_by(|a, b| share(a).total_cmp(&share(b)));
+                most_taken.map_or(OptionId(0), |offer| offer.option)
             };
             (0..members).map(of_member).collect()
         };
@@ -120,6 +112,7 @@ impl Explorer<'_> {
             progress.expect(runs * all.len() as u64);
             play_one(wanted, runs, progress)
         };
+        // The rules may fail under random play, which is first. The ladder then goes without it.
         let results = play(&all).or_else(|_| {
             all.remove(0);
             play(&all)
@@ -131,21 +124,17 @@ impl Explorer<'_> {
         let expert = sound
             .min_by(|&a, &b| goal.loss(&results, a).total_cmp(&goal.loss(&results, b)))
             .unwrap_or(PlanId(0));
-        let footing = |plan: PlanId| {
+        let result = |plan: PlanId| {
             let (rung, is_within_limits) = (all[plan.0].0, is_within_limits(plan));
             let plan = if rung == Rung::Expert { expert } else { plan };
-            Footing {
+            RungResult {
                 rung,
                 figure: goal.figure(&results, plan),
                 regret: goal.regret(&results, plan, expert),
                 is_within_limits,
             }
         };
-        Ok(Ladder {
-            goal,
-            tolerance: expertise.tolerance,
-            runs,
-            rungs: results.plans().map(footing).collect(),
-        })
+        let rungs = results.plans().map(result).collect();
+        Ok(Ladder { goal, tolerance: expertise.tolerance, runs, rungs })
     }
 }

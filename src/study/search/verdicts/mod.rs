@@ -1,7 +1,8 @@
 //! What an expert's play says about a game.
 //!
-//! `expertise` trains experts for a goal. `restricted` has each go on learning with an option banned
-//! or forced, and `appraise` turns what they lose into verdicts. A `scout` takes an expert on to other prices. The rest describe the players.
+//! `expertise` trains experts for a goal. `restricted` has each go on learning with an option
+//! banned or forced, and `appraise` turns what they lose into verdicts. A `scout` estimates those
+//! losses at other prices. The rest describe the players.
 
 mod appraise;
 mod decision_map;

@@ -63,28 +63,26 @@ impl Expertise {
         evaluator: &Evaluator,
         asked: &[(Restriction, Concern)],
     ) -> Result<Vec<Restricted>> {
-        let mut all = self.looks(evaluator, asked)?;
+        let mut all = self.play_untrained(evaluator, asked)?;
         let share_of = |training| match training {
             Training::Needless | Training::Skipped => 0.0,
             Training::Brief => BRIEF,
             Training::Full => FULL,
         };
         let courses: f64 = all.iter().map(|it| share_of(it.training)).sum();
-        let (thrift, tries) = ((MOST_COURSES / courses).min(1.0), self.learners.len());
-        self.expect(evaluator, thrift * courses * tries as f64);
-        let mut trained: Vec<(&mut Restricted, Concern)> = all
-            .iter_mut()
-            .zip(asked)
-            .map(|(own, asked)| (own, asked.1))
-            .filter(|(it, _)| it.training >= Training::Brief)
-            .collect();
+        let (budget_share, tries) = ((MOST_COURSES / courses).min(1.0), self.learners.len());
+        self.expect(evaluator, budget_share * courses * tries as f64);
+        let concerns = all.iter_mut().zip(asked.iter().map(|&(_, concern)| concern));
+        let mut trained: Vec<_> =
+            concerns.filter(|(it, _)| it.training >= Training::Brief).collect();
         let tasks = trained.iter().flat_map(|(own, concern)| {
             (0..tries).map(move |place| (own.restriction, own.training, *concern, place))
         });
         let attempts = spread(tasks, |(restriction, training, concern, place)| {
-            let (mut learner, free) = (self.learners[place].under(restriction), &self.frees[place]);
+            let (mut learner, free) =
+                (self.learners[place].under(restriction), &self.free_plays[place]);
             if training == Training::Brief {
-                self.train(evaluator, &mut learner, thrift * BRIEF);
+                self.train(evaluator, &mut learner, budget_share * BRIEF);
                 let brief = self.score(evaluator, learner.player(), self.few_runs());
                 let loss = brief.behind(&free.on_few).0;
                 if concern == Concern::Report
@@ -92,14 +90,12 @@ impl Expertise {
                     || brief.violation > HOPELESS
                 {
                     // It is ranked as if it had been scored on all the runs.
-                    return Ok((
-                        Contender { loss: free.on_all.loss + loss, played: None, ..brief },
-                        loss,
-                    ));
+                    let estimate = free.on_all.loss + loss;
+                    return Ok((Contender { loss: estimate, played: None, ..brief }, loss));
                 }
-                self.expect(evaluator, thrift * FULL);
+                self.expect(evaluator, budget_share * FULL);
             }
-            let full = self.train_fully(evaluator, &mut learner, thrift * FULL, &free.on_all);
+            let full = self.train_fully(evaluator, &mut learner, budget_share * FULL, &free.on_all);
             let loss = full.behind(&free.on_all).0;
             Ok((full, loss))
         })?;
@@ -118,7 +114,7 @@ impl Expertise {
             // An expert that was never trained for it may lose more than the learners show it must.
             let least = own.losses.iter().copied().fold(f64::INFINITY, f64::min);
             own.lag = (own.best.loss - expert.loss - least.max(0.0)).max(0.0);
-            for ((attempt, _), free) in attempts.iter().zip(&self.frees) {
+            for ((attempt, _), free) in attempts.iter().zip(&self.free_plays) {
                 if (attempt.violation, attempt.loss) < (own.best.violation, own.best.loss) {
                     (own.best, own.lag) = (attempt.clone(), free.on_all.behind(expert).0.max(0.0));
                 }
@@ -134,9 +130,9 @@ impl Expertise {
     /// A new expert may keep to a restriction as it is, and better than anyone did before.
     pub(super) fn reconsider(&self, evaluator: &Evaluator, all: &mut [Restricted]) -> Result<()> {
         let asked: Vec<_> = all.iter().map(|it| (it.restriction, Concern::Report)).collect();
-        for (own, look) in all.iter_mut().zip(self.looks(evaluator, &asked)?) {
-            if look.training <= Training::Skipped {
-                *own = look;
+        for (own, untrained) in all.iter_mut().zip(self.play_untrained(evaluator, &asked)?) {
+            if untrained.training <= Training::Skipped {
+                *own = untrained;
             } else if own.training <= Training::Skipped {
                 // The old expert did without it, so all that this costs may be what the old one missed.
                 own.lag = (own.best.loss - self.expert.loss).max(0.0);
@@ -147,20 +143,20 @@ impl Expertise {
     }
 
     /// How the expert does under each restriction with no training for it, and how much it needs.
-    fn looks(
+    fn play_untrained(
         &self,
         evaluator: &Evaluator,
         asked: &[(Restriction, Concern)],
     ) -> Result<Vec<Restricted>> {
         let free = self.score(evaluator, self.expert.player.clone(), self.few_runs());
         spread(asked, |&(restriction, concern)| {
-            let look =
+            let untrained =
                 self.score(evaluator, self.expert.player.under(restriction), self.few_runs());
-            let (gap, error) = look.behind(&free);
+            let (gap, error) = untrained.behind(&free);
             let training = match concern {
                 _ if (gap, error) == (0.0, 0.0) => Training::Needless,
                 _ if gap + 1.5 * error < NEGLIGIBLE * self.tolerance
-                    && look.violation <= free.violation =>
+                    && untrained.violation <= free.violation =>
                 {
                     Training::Skipped
                 }
@@ -169,9 +165,13 @@ impl Expertise {
                 _ => Training::Brief,
             };
             // A few runs can break a limit by luck.
-            let violation =
-                if training <= Training::Skipped { self.expert.violation } else { look.violation };
-            let best = Contender { loss: self.expert.loss + gap, violation, played: None, ..look };
+            let violation = if training <= Training::Skipped {
+                self.expert.violation
+            } else {
+                untrained.violation
+            };
+            let best =
+                Contender { loss: self.expert.loss + gap, violation, played: None, ..untrained };
             Ok(Restricted { restriction, best, losses: Vec::new(), lag: 0.0, training })
         })
     }
@@ -199,7 +199,7 @@ impl Expertise {
         let mut both = [course(0.65 * share), first];
         // A gain that is small beside the loss itself is not worth the time.
         let worth_more =
-            WORTH_MORE * self.haste * self.tolerance.max(both[0].behind(free).0 / 20.0);
+            WORTH_MORE * self.work_divisor * self.tolerance.max(both[0].behind(free).0 / 20.0);
         if both[1].behind(&both[0]).0 > worth_more && both[0].violation <= HOPELESS {
             self.expect(evaluator, 2.0 * share);
             both[1] = course(2.0 * share);

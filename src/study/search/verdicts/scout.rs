@@ -1,4 +1,4 @@
-//! An expert that is sent on to other prices, to say roughly what each option is worth there.
+//! Estimates what each option is worth at other prices, by fine-tuning a trained expert there.
 //!
 //! It keeps one learner for free play and one under each restriction, and gives each a short course
 //! at the new prices. That costs a small part of a whole verdict, and is good enough to steer by.
@@ -28,8 +28,8 @@ const FIRST_COURSE: f64 = 0.15;
 const LATER_COURSE: f64 = 0.05;
 /// The free learner takes another course while it is still changing its mind.
 const MOST_FREE_COURSES: usize = 4;
-const FREE_BOLDNESS: f32 = 0.6;
-const BOLDNESS: f32 = 0.4;
+const FREE_RATE_SCALE: f32 = 0.6;
+const RESTRICTED_RATE_SCALE: f32 = 0.4;
 /// An option that is picked less often than this is also asked what it would cost to pick it so often.
 const USUAL_USE: f64 = 0.08;
 const DECISIONS_WATCHED: usize = 8_000;
@@ -41,16 +41,16 @@ const LARGEST_LOSS: f64 = 16.0;
 pub struct Scout {
     /// In tolerances, the loss at which a verdict can be expected to be sure of it.
     pub sure_loss: f64,
-    home: Arc<Expertise>,
+    expertise: Arc<Expertise>,
     free: Learner,
-    errands: Vec<Errand>,
+    variants: Vec<Variant>,
     /// A plan for each rung, if an intent names one.
     rungs: Option<[Plan; 4]>,
 }
 
-/// An option to ban or to force.
+/// The game with one option banned or forced.
 #[derive(Clone)]
-struct Errand {
+struct Variant {
     offer: Offer,
     is_forced: bool,
     restriction: Restriction,
@@ -69,8 +69,8 @@ pub struct Sighting {
 impl Sighting {
     /// In tolerances. For an option that is hardly used it is under 0, by how far it is from being worth using.
     pub fn loss(&self, offer: Offer, is_forced: bool) -> f64 {
-        let place =
-            self.scout.errands.iter().position(|it| (it.offer, it.is_forced) == (offer, is_forced));
+        let is_asked = |it: &Variant| (it.offer, it.is_forced) == (offer, is_forced);
+        let place = self.scout.variants.iter().position(is_asked);
         place.map_or(0.0, |place| self.losses[place])
     }
 }
@@ -78,34 +78,33 @@ impl Sighting {
 impl Scout {
     pub(super) fn new(
         evaluator: &Evaluator,
-        home: Expertise,
+        expertise: Expertise,
         intents: &[Intent],
         appraisals: &[Appraisal],
         rungs: Option<[Plan; 4]>,
     ) -> Self {
-        let mut errands: Vec<Errand> = Vec::new();
+        let mut variants: Vec<Variant> = Vec::new();
         for leaf in intents.iter().flat_map(|intent| intent.claim.leaves()) {
             for (offer, is_forced) in
                 leaf.offers().into_iter().flat_map(|it| [(it, false), (it, true)])
             {
                 let is_known =
-                    errands.iter().any(|it| (it.offer, it.is_forced) == (offer, is_forced));
+                    variants.iter().any(|it| (it.offer, it.is_forced) == (offer, is_forced));
                 let restriction =
                     if is_forced { evaluator.menu.forcing(offer) } else { Restriction::Ban(offer) };
                 if !(is_known || is_forced && matches!(leaf, Claim::Needed(_))) {
-                    errands.push(Errand { offer, is_forced, restriction, learner: None });
+                    variants.push(Variant { offer, is_forced, restriction, learner: None });
                 }
             }
         }
-        let best = Contender::best(home.frees.iter().map(|free| &free.on_all));
-        let place = home
-            .frees
-            .iter()
-            .position(|it| best.is_some_and(|best| std::ptr::eq(best, &it.on_all)));
-        let free = home.learners[place.unwrap_or(0)].clone();
+        let players = || expertise.free_plays.iter().map(|free| &free.on_all);
+        let best = Contender::best(players());
+        let place = players().position(|own| best.is_some_and(|best| std::ptr::eq(best, own)));
+        let free = expertise.learners[place.unwrap_or(0)].clone();
         let sure = appraisals.iter().map(|it| it.banned.amount).filter(|it| it.low > 0.0);
-        let margin = sure.map(|it| (it.value - it.low) / home.tolerance).fold(1.0, f64::min);
-        Scout { sure_loss: 1.3 + margin, home: home.into(), free, errands, rungs }
+        let margin = sure.map(|it| (it.value - it.low) / expertise.tolerance).fold(1.0, f64::min);
+        // A loss must pass the tolerance, 1, by the narrowest margin seen, with 0.3 to spare.
+        Scout { sure_loss: 1.3 + margin, expertise: expertise.into(), free, variants, rungs }
     }
 
     /// `scenario` is the one that it was trained on, with other values.
@@ -115,72 +114,74 @@ impl Scout {
         question: &Question,
         progress: &dyn Progress,
     ) -> Result<Sighting> {
-        let (home, evaluator) =
-            (&self.home, &Evaluator::new(scenario.clone(), question.clone(), progress)?);
-        let environment = &home.environment.moved_to(evaluator)?;
-        let score = |player| {
-            home.score_in(evaluator, environment, player, (home.runs / 2).next_multiple_of(128))
-        };
-        let train = |learner: &mut Learner, share: f64, boldness: f32| {
-            evaluator
-                .expect_work(share * home.days * Learner::day_cost(environment) * WORK_PER_CYCLE);
-            learner.train(environment, evaluator, &home.objective, share * home.days, boldness);
+        let (expertise, evaluator) =
+            (&self.expertise, &Evaluator::new(scenario.clone(), question.clone(), progress)?);
+        let environment = &expertise.environment.moved_to(evaluator)?;
+        let runs = (expertise.runs / 2).next_multiple_of(128);
+        let score = |player| expertise.score_in(evaluator, environment, player, runs);
+        let train = |learner: &mut Learner, share: f64, rate_scale: f32| {
+            let days = share * expertise.days;
+            evaluator.expect_work(days * Learner::day_cost(environment) * WORK_PER_CYCLE);
+            learner.train(environment, evaluator, &expertise.objective, days, rate_scale);
             score(learner.player())
         };
         let costs_of_using = |player: &Player| -> Vec<f64> {
             let visits = environment.visits(player, evaluator.key.0, DECISIONS_WATCHED);
-            self.errands.iter().map(|errand| cost_of_using(&visits, errand.offer)).collect()
+            self.variants.iter().map(|variant| cost_of_using(&visits, variant.offer)).collect()
         };
         let (mut next, mut free) = (self.clone(), score(self.free.player()));
         let tolerance_at =
-            |loss| Goal::tolerance(scenario, loss, home.stakes()).max(f64::MIN_POSITIVE);
+            |loss| Goal::tolerance(scenario, loss, expertise.stakes()).max(f64::MIN_POSITIVE);
         let mut costs = costs_of_using(&free.player);
         for _ in 0..MOST_FREE_COURSES {
-            let after = train(&mut next.free, FREE_COURSE, FREE_BOLDNESS);
+            let after = train(&mut next.free, FREE_COURSE, FREE_RATE_SCALE);
             let (tolerance, now) = (tolerance_at(after.loss), costs_of_using(&after.player));
-            // It warms to an option that it used to shun before it gains anything by it.
-            let is_warming =
+            // A shunned option's scores improve before the loss does, so that counts as progress.
+            let is_nearer_use =
                 costs.iter().zip(&now).any(|(old, new)| *new > 0.0 && new + tolerance < 0.7 * old);
             let is_gaining = free.loss - after.loss > 2.0 * tolerance;
             (free, costs) = (after, now);
-            if !is_warming && !is_gaining {
+            if !is_nearer_use && !is_gaining {
                 break;
             }
         }
         let (learner, tolerance) = (&next.free, tolerance_at(free.loss));
-        let run = |errand: &Errand| {
-            let look = score(free.player.under(errand.restriction));
-            if look.violation <= free.violation && look.loss - free.loss < NEGLIGIBLE * tolerance {
-                return (look, errand.learner.clone());
+        let run = |variant: &Variant| {
+            let untrained = score(free.player.under(variant.restriction));
+            if untrained.violation <= free.violation
+                && untrained.loss - free.loss < NEGLIGIBLE * tolerance
+            {
+                return (untrained, variant.learner.clone());
             }
-            let share = if errand.learner.is_some() { LATER_COURSE } else { FIRST_COURSE };
+            let share = if variant.learner.is_some() { LATER_COURSE } else { FIRST_COURSE };
             let mut own =
-                errand.learner.clone().unwrap_or_else(|| learner.under(errand.restriction));
-            let trained = train(&mut own, share, BOLDNESS);
-            let best = Contender::best([&trained, &look]).unwrap_or(&trained).clone();
-            (best, (!look.surely_beats(&trained)).then_some(own))
+                variant.learner.clone().unwrap_or_else(|| learner.under(variant.restriction));
+            let trained = train(&mut own, share, RESTRICTED_RATE_SCALE);
+            let best = Contender::best([&trained, &untrained]).unwrap_or(&trained).clone();
+            (best, (!untrained.surely_beats(&trained)).then_some(own))
         };
         let (restricted, learners): (Vec<_>, Vec<_>) =
-            spread_surely(&self.errands, run).into_iter().unzip();
-        next.errands.iter_mut().zip(learners).for_each(|(errand, own)| errand.learner = own);
+            spread_surely(&self.variants, run).into_iter().unzip();
+        next.variants.iter_mut().zip(learners).for_each(|(variant, own)| variant.learner = own);
         let expert = Contender::best([&free].into_iter().chain(&restricted)).unwrap_or(&free);
         if expert.surely_beats(&free) {
             costs = costs_of_using(&Player { restrictions: Vec::new(), ..expert.player.clone() });
         }
-        let loss = |((errand, own), cost): ((&Errand, &Contender), f64)| {
+        let loss = |((variant, own), cost): ((&Variant, &Contender), f64)| {
             let loss = match (own.loss - expert.loss) / tolerance {
                 _ if own.violation > expert.violation + CLEAR_VIOLATION => f64::INFINITY,
-                loss if errand.is_forced || loss > 1.0 => loss,
+                loss if variant.is_forced || loss > 1.0 => loss,
                 loss => loss - cost / tolerance,
             };
             loss.clamp(-LARGEST_LOSS, LARGEST_LOSS)
         };
-        let losses = self.errands.iter().zip(&restricted).zip(costs).map(loss).collect();
+        let losses = self.variants.iter().zip(&restricted).zip(costs).map(loss).collect();
         let moved = |[random, habit, best, old]: &[Plan; 4]| {
             let [random, habit, best] =
                 [random, habit, best].map(|it| Plan { game: scenario.game.clone(), ..it.clone() });
             let expert = Plan { name: old.name.clone(), ..environment.plan_for(&expert.player) };
-            play_rungs(scenario, &scenario.intents, [random, habit, best, expert], home.runs, &())
+            let rungs = [random, habit, best, expert];
+            play_rungs(scenario, &scenario.intents, rungs, expertise.runs, &())
         };
         Ok(Sighting { players: self.rungs.as_ref().map(moved).transpose()?, scout: next, losses })
     }

@@ -36,11 +36,8 @@ impl Explorer<'_> {
             let could_overturn = |it: &&Uncounted| {
                 it.offer.choice == appraisal.offer.choice && appraisal.is_needed() != Verdict::Fails
             };
-            appraisal.uncounted = found
-                .iter()
-                .find(|it| it.offer == appraisal.offer)
-                .or(found.iter().find(could_overturn))
-                .copied();
+            let own = found.iter().find(|it| it.offer == appraisal.offer);
+            appraisal.uncounted = own.or(found.iter().find(could_overturn)).copied();
         }
         Ok(())
     }
@@ -53,15 +50,11 @@ impl Explorer<'_> {
         let is_a_cost = goal.worth().is_some()
             || (goal.sign() > 0.0 && game.metric_of(columns[0]).unit == Unit::Money);
         let purses = if is_a_cost { income::purses_beside(game, &columns) } else { Vec::new() };
-        // Random play takes every option.
-        let ledger = (!purses.is_empty())
-            .then(|| ledger_of(scenario, &self.random_plan(), RUNS).ok())
-            .flatten();
-        let earns = |offer: &&Offer| {
-            ledger
-                .as_ref()
-                .is_some_and(|it| income::earned_by(game, columns[0], &purses, it, **offer) > 1e-9)
-        };
+        // Random play takes every option, so its ledger shows what each earns.
+        let play = || ledger_of(scenario, &self.random_plan(), RUNS).ok();
+        let Some(ledger) = (!purses.is_empty()).then(play).flatten() else { return Vec::new() };
+        let earns =
+            |offer: &&Offer| income::earned_by(game, columns[0], &purses, &ledger, **offer) > 1e-9;
         offers.iter().filter(earns).map(|&offer| Uncounted { offer, gain: Gain::Income }).collect()
     }
 
@@ -90,11 +83,8 @@ impl Explorer<'_> {
             play_one(Wanted::judged(scenario, &[], &apart), RUNS, &()).ok()
         };
         let Some(usual) = play(rows) else { return Ok(Vec::new()) };
-        let untouched: Vec<ColumnId> = apart
-            .iter()
-            .copied()
-            .filter(|&column| usual.of(Cell { plan: PlanId(0), column }).sd == 0.0)
-            .collect();
+        let is_constant = |&column: &ColumnId| usual.of(Cell { plan: PlanId(0), column }).sd == 0.0;
+        let untouched: Vec<ColumnId> = apart.iter().copied().filter(is_constant).collect();
         let uncounted = |&offer: &Offer| {
             let mut forced = rows.clone();
             forced.rows.insert(0, Row { picks: vec![offer], ..Row::default() });
