@@ -235,8 +235,8 @@ impl<'a> Interpreter<'a> {
         let code = &program.code;
         loop {
             halt::if_asked();
-            let state =
-                self.stage(stage_at(self.when, code.transitions()), dice::day_key(seed, self.when))?;
+            let state = self
+                .stage(stage_at(self.when, code.transitions()), dice::day_key(seed, self.when))?;
             self.set_all(code.state_regs(), &state);
             let Some(next) = code.after(self.when, &state) else {
                 let read = |reading| Ok(self.stage(reading, Key::ROOT)?[0]);

@@ -2,6 +2,7 @@
 //! others each add the methods of `Lowering` for one part of the language.
 
 mod allowed;
+mod attribution;
 mod bounds;
 mod branches;
 mod campaign;

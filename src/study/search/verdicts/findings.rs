@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
+use super::ladder::play_rungs;
 use super::scout::Scout;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Findings;
-use crate::analysis::results::Results;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::Offer;
 use crate::model::game::intent::Claim;
-use crate::model::game::plan::Plan;
 use crate::model::scenario::{Intent, Scenario};
-use crate::study::play::{Progress, Wanted, play_one};
+use crate::study::play::Progress;
 use crate::study::search::explorer::Explorer;
 use crate::study::search::question::Question;
 
@@ -66,22 +65,4 @@ impl Explorer<'_> {
         }
         Ok((findings, scouts))
     }
-}
-
-/// Plays the scenario's own plans and then the `rungs`, for the intents that name one. The rungs
-/// are the four players that a search supplies: random, habit, best and expert.
-pub(super) fn play_rungs(
-    scenario: &Scenario,
-    intents: &[Intent],
-    rungs: [Plan; 4],
-    runs: u64,
-    progress: &dyn Progress,
-) -> Result<Results> {
-    let about_rungs = intents.iter().filter(|intent| intent.claim.names_a_rung());
-    let about_rungs: Vec<Intent> = about_rungs
-        .map(|it| Intent { claim: it.claim.with_rungs_after(scenario.plans.len()), ..it.clone() })
-        .collect();
-    let all = Arc::new(scenario.with_plans([&scenario.plans.raw[..], &rungs].concat()));
-    progress.expect(runs * all.plans.len() as u64);
-    play_one(Wanted::judged(all, &about_rungs, &[]), runs, progress)
 }

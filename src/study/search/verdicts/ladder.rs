@@ -12,7 +12,8 @@ use crate::language::syntax::Word;
 use crate::model::game::ids::{Offer, OptionId, PlanId};
 use crate::model::game::intent::Rung;
 use crate::model::game::plan::Plan;
-use crate::study::play::{Wanted, play_one};
+use crate::model::scenario::{Intent, Scenario};
+use crate::study::play::{Progress, Wanted, play_one};
 use crate::study::search::explorer::Explorer;
 use crate::study::search::rows::routine::{Routine, best_routine};
 
@@ -137,4 +138,22 @@ impl Explorer<'_> {
         let rungs = results.plans().map(result).collect();
         Ok(Ladder { goal, tolerance: expertise.tolerance, runs, rungs })
     }
+}
+
+/// Plays the scenario's own plans and then the `rungs`, for the intents that name one. The rungs
+/// are the four players that a search supplies: random, habit, best and expert.
+pub(super) fn play_rungs(
+    scenario: &Scenario,
+    intents: &[Intent],
+    rungs: [Plan; 4],
+    runs: u64,
+    progress: &dyn Progress,
+) -> Result<Results> {
+    let about_rungs = intents.iter().filter(|intent| intent.claim.names_a_rung());
+    let about_rungs: Vec<Intent> = about_rungs
+        .map(|it| Intent { claim: it.claim.with_rungs_after(scenario.plans.len()), ..it.clone() })
+        .collect();
+    let all = Arc::new(scenario.with_plans([&scenario.plans.raw[..], &rungs].concat()));
+    progress.expect(runs * all.plans.len() as u64);
+    play_one(Wanted::judged(all, &about_rungs, &[]), runs, progress)
 }

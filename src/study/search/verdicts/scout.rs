@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::expertise::{CLEAR_VIOLATION, Contender, Expertise};
-use super::findings::play_rungs;
+use super::ladder::play_rungs;
 use crate::analysis::judging::appraisal::Appraisal;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::results::Results;
