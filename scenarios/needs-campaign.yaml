@@ -7,8 +7,8 @@ cycles: 20
 days: 28
 runs: 100k
 params:
-  loot: { value: £8 10p, range: £5..£15, assumed: "The page gives no loot. A delve pays from half to one and a half times this." }
-  wound_dice: { value: 4, range: 2..5, assumed: The page gives no wounds. Each member needs this many d6 of stitches. }
+  loot: { value: £8 10p, range: £5..£15, assumed: "The game's text gives no loot. A delve pays from half to one and a half times this." }
+  wound_dice: { value: 4, range: 2..5, assumed: The game's text gives no wounds. Each member needs this many d6 of stitches. }
 party: { purse: £30 }
 members:
   scout: { perception: 3 }

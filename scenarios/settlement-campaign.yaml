@@ -7,8 +7,8 @@ cycles: 12
 days: 14
 runs: 100k
 params:
-  reward: { value: 60cr, range: 30cr..120cr, assumed: "The page gives no rewards. A journey pays from half to one and a half times this." }
-  injury_chance: { value: 50%, range: 20%..70%, assumed: The page does not say how often a journey leaves a member with d3 injuries. }
+  reward: { value: 60cr, range: 30cr..120cr, assumed: "The game's text gives no rewards. A journey pays from half to one and a half times this." }
+  injury_chance: { value: 50%, range: 20%..70%, assumed: The game's text does not say how often a journey leaves a member with d3 injuries. }
 party: { purse: 150cr }
 members: { knight: {}, mage: {}, scout: {} }
 adventure:

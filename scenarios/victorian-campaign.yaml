@@ -7,8 +7,8 @@ cycles: 10
 days: 21
 runs: 100k
 params:
-  fee: { value: £4, range: £2..£8, assumed: The page names no fees. A client pays this for each case. }
-  wound_chance: { value: 50%, range: 20%..80%, assumed: The page does not say how often a case leaves a member with d2 wounds. }
+  fee: { value: £4, range: £2..£8, assumed: The game's text names no fees. A client pays this for each case. }
+  wound_chance: { value: 50%, range: 20%..80%, assumed: The game's text does not say how often a case leaves a member with d2 wounds. }
 party: { purse: £10 }
 members:
   soldier: { vigor: 3 }

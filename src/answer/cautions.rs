@@ -11,7 +11,7 @@ use crate::analysis::advice::risk::{Risk, risks};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::unmet::{GapTrend, UnmetCondition};
 use crate::analysis::ranking::frontier::Status;
-use crate::language::text::spoken;
+use crate::language::text::{grouped, spoken};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, Offer, PlanId};
 use crate::model::game::{FINISHED_COLUMN, Game};
@@ -123,19 +123,21 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
         }
         Risk::Swap { plan, choice, option, uptake, instead } => {
             let picked = offer_named(game, Offer { choice: *choice, option: *option });
-            let had = named(game.offer_names(Offer { choice: *choice, option: *instead })[1]);
+            let stand_in = Offer { choice: *choice, option: *instead };
             let how_often = match uptake.overturned / uptake.picked {
                 1.0 => format!("every {}", game.day_name),
-                share => format!("on {} of {}", whole_percent(share), game.days_name()),
+                share => format!("on {} of the {}", whole_percent(share), game.days_name()),
             };
             format!(
-                "{} picks {picked}, but {how_often} a rule of the game changes that to {had}.",
-                name(plan)
+                "The plan {} asks for {picked}, but {how_often} {} with {}.",
+                name(plan),
+                replaced_by(game, stand_in),
+                named(game.offer_names(stand_in)[1])
             )
         }
         Risk::Stuck(plan, unmet) => {
             let lacks: Vec<String> = unmet.iter().take(2).map(|it| still_unmet(game, it)).collect();
-            format!("When a party is not done with {}, {}.", name(plan), lacks.join("; and "))
+            format!("Why some runs of {} do not finish: {}.", name(plan), lacks.join("; and "))
         }
         Risk::Income(earned) => {
             let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
@@ -153,21 +155,23 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                 [least, _, _, .., most] => format!("from {} to {}", with(least), with(most)),
                 _ => some_of(earned.iter().map(with)),
             };
-            format!("Plans are ranked without what the party earns, and it earns {amounts}.")
+            format!(
+                "The ranking counts what the party spends and not what it earns, which is {amounts}."
+            )
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };
-            let [joins, leaves] =
-                [(joining, "would"), (leaving, "would not")].map(|(plans, verb)| {
+            let [joins, leaves] = [(joining, "would become"), (leaving, "would no longer be")].map(
+                |(plans, verb)| {
                     let role = if plans.len() > 1 && worth.is_none() { "best buys" } else { role };
                     (!plans.is_empty())
-                        .then(|| format!("{} {verb} be {role}", plans_named(scenario, plans)))
-                });
+                        .then(|| format!("{} {verb} {role}", plans_named(scenario, plans)))
+                },
+            );
             let change = [joins, leaves].into_iter().flatten().collect::<Vec<_>>().join(", and ");
-            match game.is_campaign() {
-                true => format!("With {} between adventures, {change}.", span(game, *days)),
-                false => format!("If downtime could last at most {}, {change}.", span(game, *days)),
-            }
+            let (other, usual) = (span(game, *days), grouped(game.days));
+            let when = if game.is_campaign() { "between adventures" } else { "of downtime" };
+            format!("The time allowed matters: with {other} {when} and not {usual}, {change}.")
         }
     };
     let subject = match risk {
@@ -189,6 +193,16 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
     Caution { urgency, topic: (discriminant(risk), subject), text }
 }
 
+/// "the rule “pay” replaces that", from the rules that can pick this option.
+fn replaced_by(game: &Game, stand_in: Offer) -> String {
+    let names = game.rules_that_pick(stand_in).map(|name| named(&spoken(name.text())));
+    match Vec::from_iter(names)[..] {
+        [] => "a rule replaces that".into(),
+        [ref only] => format!("the rule {only} replaces that"),
+        ref several => format!("one of the rules {} replaces that", some_of(several.to_vec())),
+    }
+}
+
 /// Whether the plans that could be chosen earn unlike amounts. One that is not listed earns next to nothing.
 fn could_reorder(standing: &Standing, earned: &[(PlanId, f64)]) -> bool {
     let of = |plan| earned.iter().find(|it| it.0 == plan).map_or(0.0, |it| it.1);
@@ -200,15 +214,15 @@ fn could_reorder(standing: &Standing, earned: &[(PlanId, f64)]) -> bool {
 fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
     let whose = match all_named(condition.members.iter().map(|&it| game.member_name(Some(it)))) {
         nobody if nobody.is_empty() => nobody,
-        members => format!(" for {members}"),
+        members => format!(" of {members}"),
     };
     let often = match condition.share {
-        ..0.9 => format!(" in {} of such runs", whole_percent(condition.share)),
+        ..0.9 => format!("in {} of them, ", whole_percent(condition.share)),
         _ => String::new(),
     };
-    let text = spoken(&condition.text);
+    let text = named(&spoken(&condition.text));
     let Some(sides) = condition.sides else {
-        return format!("the ending still waits for {}{whose}{often}", named(&text));
+        return format!("{often}{text} never becomes true{whose}");
     };
     let trend = match sides.trend {
         GapTrend::Improving => format!("more {} would help", game.days_name()),
@@ -216,5 +230,7 @@ fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
         GapTrend::Worsening => "it is getting worse".to_owned(),
     };
     let [is, wanted] = [sides.is, sides.wanted].map(number);
-    format!("{text}{whose} is still about {is} instead of {wanted}{often} ({trend})")
+    format!(
+        "{often}the {text}{whose} must reach {wanted}, and averages {is} when time runs out ({trend})"
+    )
 }

@@ -34,8 +34,8 @@ fn in_words(scenario: &Scenario, claim: &Claim, is_so: bool) -> String {
             format!("it is not so that {}", comparison(scenario, a, how, b))
         }
         Claim::Frontier { plan } => {
-            let whose = if is_so { "somebody's" } else { "nobody's" };
-            format!("{} is {whose} best buy", plan_named(scenario, plan))
+            let is = if is_so { "the best buy for some players" } else { "nobody's best buy" };
+            format!("{} is {is}", plan_named(scenario, plan))
         }
         Claim::Best { plan, worth } => {
             let given = uncapitalised(&given_worth(game, worth));
@@ -78,7 +78,8 @@ fn comparison(scenario: &Scenario, left: &Figure, how: Comparison, right: &Figur
             if is_mean(a) && how != Comparison::Unequal =>
         {
             let size = format!("{bound} {}", amount(game, a.column, size));
-            format!("{} {}", subject(a), does(game, a.column, &size))
+            let on_average = if game.is_chance(a.column) { "" } else { " on average" };
+            format!("{} {}{on_average}", subject(a), does(game, a.column, &size))
         }
         _ => {
             format!("{} is {bound} {}", figure(scenario, left, unit), figure(scenario, right, unit))
@@ -122,13 +123,16 @@ pub fn measure_in_words(
     let what = match column {
         _ if is_a_bill(game, column) => format!("cost of {plan}"),
         _ if game.is_chance(column) => format!("chance of {} with {plan}", chance_of(game, column)),
+        _ if game.is_campaign() && game.purse_column() == Some(column) => {
+            format!("final {} with {plan}", column_name(game, column))
+        }
         _ => format!("{} with {plan}", column_name(game, column)),
     };
     match statistic {
         Statistic::Mean => format!("the {what}"),
         Statistic::Sd => format!("the spread (sd) of the {what}"),
-        Statistic::Min => format!("the lowest {what}"),
-        Statistic::Max => format!("the highest {what}"),
+        Statistic::Min => format!("the lowest {what} in any run"),
+        Statistic::Max => format!("the highest {what} in any run"),
         Statistic::Percentile(share) => {
             format!("the {what}, in the lowest {}% of runs,", to_places(100.0 * share, 4))
         }

@@ -12,6 +12,7 @@ use crate::analysis::advice::standing::Standing;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::ranking::frontier::Frontier;
 use crate::analysis::results::{Cell, Results};
+use crate::language::text::slug;
 use crate::model::game::Game;
 use crate::model::game::ids::PlanId;
 use crate::model::game::intent::Claim;
@@ -99,11 +100,11 @@ pub fn next_steps(standing: &Standing, worth: Option<f64>) -> Vec<String> {
         is_failing.then(|| "Find prices at which your intents hold with `respite balance`.".into()),
         open.map(|it| {
             let unit = unit_of_effect(&scenario.game, it.criteria.compare);
-            format!("Ask what your players would pay for {unit}: that picks the plan.")
+            format!("Decide what {unit} is worth to your players, and read off which plan they will choose.")
         }),
         (!beaten.is_empty() && !is_failing).then(|| {
-            let plans = plans_named(scenario, &beaten);
-            format!("If {plans} should tempt players, add that as an intent, and `respite balance` looks for the prices.")
+            let plan = plan_named(scenario, beaten[0]);
+            format!("If {plan} should tempt players, add the intent `frontier({})`, which says so. Then `respite balance` looks for the prices.", slug(scenario.plan_name(beaten[0])))
         }),
         (!scenario.search.choices.is_empty()).then(|| {
             "Only your own plans were tried: `respite optimize` looks for better ones, as players will.".into()

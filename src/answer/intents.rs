@@ -1,11 +1,12 @@
 //! Verdicts on intents, with the figures behind them.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::chart::Ink;
 use super::claims::intent_in_words;
 use super::metrics::price;
-use super::names::offer_label;
 use super::options;
 use super::page::Table;
 use super::setbacks::status_name;
@@ -35,6 +36,9 @@ pub fn judged(results: &Results, judgements: &[Judgement]) -> Vec<Judged> {
     judgements.iter().map(of).collect()
 }
 
+/// Says what intents are, for the first table of them.
+pub const KEY: &str = "An intent is something that you mean to be true of your game.";
+
 pub fn table(results: &Results, judgements: &[Judgement]) -> Table {
     let row = |it: &Judgement| {
         vec![it.verdict.name().into(), meant(results, it).into(), grounds(results, it).into()]
@@ -60,31 +64,36 @@ pub fn verdict_legend() -> Vec<(String, Ink)> {
     all.map(|verdict| (verdict.name().to_owned(), verdict_ink(verdict))).into()
 }
 
-fn measure_name(results: &Results, measure: Measure) -> String {
+/// "inn: highest spent", or just "inn:" where the intent has said what is measured.
+fn measure_name(results: &Results, measure: Measure, is_understood: bool) -> String {
+    let plan = results.plan_name(measure.plan);
     let statistic = match measure.statistic {
+        Statistic::Mean if is_understood => return format!("{plan}:"),
         Statistic::Mean => String::new(),
-        Statistic::Sd => "sd of ".into(),
+        Statistic::Sd => "spread of ".into(),
         Statistic::Min => "lowest ".into(),
         Statistic::Max => "highest ".into(),
         Statistic::Percentile(share) => format!("p{} of ", words::to_places(100.0 * share, 4)),
     };
     let metric = column_name(&results.scenario.game, measure.column);
-    format!("{}: {statistic}{metric}", results.plan_name(measure.plan))
+    format!("{plan}, {statistic}{metric}:")
 }
 
 /// The figures behind a verdict.
 fn grounds(results: &Results, judgement: &Judgement) -> String {
     let game = &results.scenario.game;
+    let measures = judgement.intent.iter().flat_map(|intent| intent.claim.measures());
+    let has_one_metric = BTreeSet::from_iter(measures.map(|it| it.column)).len() == 1;
     let describe = |evidence: &Evidence| match *evidence {
         Evidence::Measure(measure, interval) => {
             let figure = match measure.statistic {
                 Statistic::Mean => words::estimate(game, measure.column, interval),
                 _ => between(interval, |value| amount(game, measure.column, value)),
             };
-            format!("{} {figure}", measure_name(results, measure))
+            format!("{} {figure}", measure_name(results, measure, has_one_metric))
         }
         Evidence::Roles(ref own) => own.first().map_or(String::new(), |first| {
-            format!("{} ({})", offer_label(game, first.offer), options::roles(game, own))
+            format!("{}: {}", game.offer_names(first.offer)[1], options::roles(game, own))
         }),
         Evidence::Status(plan, status) => {
             format!("{}: {}", results.plan_name(plan), status_name(&results.scenario, status))
@@ -117,7 +126,7 @@ fn grounds(results: &Results, judgement: &Judgement) -> String {
         ),
         (Verdict::Unclear, None) => parts.push("it divides by what could be 0, or needs more runs than can be played".into()),
         _ if judgement.covers_only_runs_played => {
-            parts.push("a rare exception may exist".into())
+            parts.push("true of the runs played, though a rare exception may exist".into())
         }
         _ => {}
     }

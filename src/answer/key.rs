@@ -3,14 +3,21 @@
 use super::page::{Item, Table};
 use super::words::{ALWAYS, NEVER, capitalised, column_name, percent, rounded_up};
 use crate::analysis::stats::interval::Confidence;
-use crate::model::game::{FINISHED_COLUMN, Game};
+use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 
-const TERMS: [(&str, &str); 6] = [
-    ("a best buy", "A best buy: the plan to choose, for some players."),
-    ("beaten by a mix", "Beaten by a mix: a cheaper or a dearer plan is always better value."),
+const TERMS: [(&str, &str); 7] = [
+    (
+        "best buy",
+        "A best buy: the best value for at least some players, be they thrifty or free-spending.",
+    ),
+    (
+        "beaten by a mix",
+        "Beaten by a mix: whatever players would pay, a cheaper plan or a dearer one is better value.",
+    ),
+    ("beaten by", "Beaten by a plan: that plan costs no more, and does no worse."),
     (
         "ruled out",
-        "Ruled out: it goes wrong in most runs, or clearly more often than the safest plan.",
+        "Ruled out: most of its runs go wrong, or clearly more of them than with the safest plan.",
     ),
     ("(lost)", "(lost): ruled out, since it too often loses the party."),
     ("(out)", "(out): ruled out, since it too often loses a member."),
@@ -20,9 +27,17 @@ const TERMS: [(&str, &str); 6] = [
 /// What the metrics among a table's headings mean.
 fn headings(game: &Game, table: &Table) -> Vec<String> {
     let meaning = |column| match column {
-        FINISHED_COLUMN if game.until.is_some() => "the party was done before time ran out",
+        DAYS_COLUMN if game.is_campaign() => "how long all the downtimes took together",
+        FINISHED_COLUMN if game.until.is_some() && game.is_campaign() => {
+            "the party was done with its last downtime before the time allowed ran out"
+        }
+        FINISHED_COLUMN if game.until.is_some() => {
+            "the party was done with its downtime, by the rules' own test, before the time allowed ran out"
+        }
         _ if game.out_column() == Some(column) => "a member died or left",
-        _ if game.lost_column() == Some(column) => "the whole party met its bad ending",
+        _ if game.lost_column() == Some(column) => {
+            "the party met the bad ending that the scenario sets, which ends its play"
+        }
         _ if column > FINISHED_COLUMN => game.metric_of(column).doc.trim_end_matches('.'),
         _ => "",
     };
@@ -31,22 +46,30 @@ fn headings(game: &Game, table: &Table) -> Vec<String> {
     shown.map(|(name, meaning)| format!("{}: {meaning}.", capitalised(&name))).collect()
 }
 
+/// The first of [`TERMS`] that a cell uses.
+fn term_in(cell: &str) -> Option<&'static str> {
+    TERMS.iter().map(|(term, _)| *term).find(|term| cell.contains(term))
+}
+
+/// What those of [`TERMS`] mean that a table has anywhere in it.
+pub fn terms_in(table: &Table) -> Vec<String> {
+    let cells = || table.rows.iter().flatten().flat_map(|cell| cell.text.split("; "));
+    let used = TERMS.iter().filter(|(term, _)| cells().any(|text| term_in(text) == Some(term)));
+    used.map(|(_, meaning)| meaning.to_string()).collect()
+}
+
 /// The table and its key. `runs` are those behind its chances, or none if they are exact.
 pub fn keyed(game: &Game, table: Table, runs: Option<u64>) -> Vec<Item> {
     let cells =
         || table.rows.iter().flat_map(|row| row.iter().skip(1)).map(|cell| cell.text.as_str());
-    let uses = |term: &str| cells().any(|text| text.trim_end_matches('?').ends_with(term));
-    let mut lines = headings(game, &table);
-    lines.extend(
-        TERMS.iter().filter(|(term, _)| uses(term)).map(|(_, meaning)| meaning.to_string()),
-    );
+    let mut lines = [headings(game, &table), terms_in(&table)].concat();
     if cells().any(|text| text.ends_with('?') && !text.contains('±')) {
-        lines.push("?: luck could change it.".into());
+        lines.push("A question mark: luck could change that status.".into());
     }
     if runs.is_some() && cells().any(|text| text.starts_with(NEVER) || text.starts_with(ALWAYS)) {
         let bound = percent(rounded_up(Confidence::new(runs, 1).around_chance(0.0).high));
         lines.push(format!(
-            "Never and always mean in these runs: an exception has a chance under {bound}."
+            "Never and always are what these runs showed. A rare exception is possible, with a chance under {bound}."
         ));
     }
     let key = (!lines.is_empty()).then(|| Item::Text(lines.join(" ")));
@@ -79,5 +102,9 @@ pub fn glossary() -> Vec<(&'static str, &'static str)> {
         ("cycle", "One adventure, and the downtime after it."),
         ("param", "A named number in the rules."),
     ];
-    TERMS.into_iter().filter(|(term, _)| !term.starts_with(['(', 'a'])).chain(others).collect()
+    TERMS
+        .into_iter()
+        .filter(|(term, _)| ["beaten by a mix", "ruled out"].contains(term))
+        .chain(others)
+        .collect()
 }

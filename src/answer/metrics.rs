@@ -6,24 +6,32 @@ use crate::model::game::campaign::Loss;
 use crate::model::game::ids::ColumnId;
 use crate::model::game::{Compare, DAYS_COLUMN, FINISHED_COLUMN, Game, Unit};
 
+/// The loss whose chance a column is, at the end or after any cycle.
 pub fn loss_in(game: &Game, column: ColumnId) -> Option<Loss> {
-    Loss::ALL.into_iter().find(|&loss| game.loss_column(loss) == Some(column))
+    let is_its = |own: ColumnId| game.columns[own] == game.columns[column];
+    Loss::ALL.into_iter().find(|&loss| game.loss_column(loss).is_some_and(is_its))
+}
+
+/// "the party", or "the party by adventure 3".
+fn what_is_lost(game: &Game, column: ColumnId) -> Option<String> {
+    let when = game.cycle_of(column).map(|cycle| format!(" by adventure {cycle}"));
+    Some(loss_in(game, column)?.of_whom().to_owned() + &when.unwrap_or_default())
 }
 
 /// What happens in a run of which a chance is true, with a plan as its subject.
 fn event(game: &Game, column: ColumnId) -> String {
-    match loss_in(game, column) {
-        Some(loss) => format!("loses {}", loss.of_whom()),
-        None if column == FINISHED_COLUMN => "finishes".into(),
-        None => format!("ends with {}", named(&column_name(game, column))),
+    match what_is_lost(game, column) {
+        Some(lost) => format!("loses {lost}"),
+        None if column == FINISHED_COLUMN => "finishes in time".into(),
+        None => format!("ends up {}", named(&column_name(game, column))),
     }
 }
 
 /// Completes "the chance of …".
 pub fn chance_of(game: &Game, column: ColumnId) -> String {
-    match loss_in(game, column) {
-        Some(loss) => format!("losing {}", loss.of_whom()),
-        None if column == FINISHED_COLUMN => "finishing".into(),
+    match what_is_lost(game, column) {
+        Some(lost) => format!("losing {lost}"),
+        None if column == FINISHED_COLUMN => "finishing in time".into(),
         None => named(&column_name(game, column)),
     }
 }

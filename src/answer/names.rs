@@ -45,8 +45,15 @@ pub fn offer_named(game: &Game, offer: Offer) -> String {
     format!("{} ({})", named(option), spoken(choice))
 }
 
+/// A choice is named once, after the last of its options: "“inn” and “barn” (lodging)".
 pub fn offers_named(game: &Game, offers: &[Offer]) -> String {
-    some_of(offers.iter().map(|&offer| offer_named(game, offer)))
+    let name = |(place, &offer): (usize, &Offer)| match offers.get(place + 1) {
+        Some(next) if next.choice == offer.choice && place + 1 != MOST_NAMED => {
+            named(game.offer_names(offer)[1])
+        }
+        _ => offer_named(game, offer),
+    };
+    some_of(offers.iter().enumerate().map(name))
 }
 
 /// What a path stands for. `lodging.inn.price` is "the price of “inn”".

@@ -18,14 +18,17 @@ const MOST_NAMED: usize = 2;
 
 const KEY: [(Role, &str); 7] = [
     (Role::Dominant, "Dominant: always take it."),
-    (Role::Situational, "Situational: a real choice."),
+    (Role::Situational, "Situational: a real choice, right at some times and wrong at others."),
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
-    (Role::Replaceable, "Replaceable: good play may take it, but it only ties with another."),
-    (Role::Unneeded, "Unneeded: it is worse than another, so good play passes it over."),
-    (Role::Unclear, "Unclear: it may or may not be needed."),
+    (
+        Role::Replaceable,
+        "Replaceable: another option does just as well, so it would not be missed.",
+    ),
+    (Role::Unneeded, "Unneeded: it is worse than another, so good players pass it over."),
+    (Role::Unclear, "Unclear: the search could not tell whether good players need it."),
     (
         Role::NotJudged,
-        "Not judged: it, or a rival, gives something that the ranking does not count.",
+        "Not judged: it, or another option of its choice, gives a benefit that plans are not scored on.",
     ),
 ];
 
@@ -46,14 +49,27 @@ pub fn figure_name(game: &Game, goal: Goal) -> String {
 /// What the total cost is made of. None for any other goal.
 pub fn figure_key(game: &Game, goal: Goal) -> Option<String> {
     let compare = game.compare.filter(|_| goal.worth().is_some())?;
-    let [cost, mut effect] = [compare.cost, compare.effect].map(|column| column_name(game, column));
-    if game.is_chance(compare.effect) {
-        effect = format!("the chance of {}", chance_of(game, compare.effect));
-    }
-    let way = if game.metric_of(compare.effect).lower_is_better { "plus" } else { "less" };
-    Some(format!(
-        "Total cost: {cost}, {way} {effect} counted as money at that worth. Lower is better."
-    ))
+    let cost = named(&column_name(game, compare.cost));
+    let effect = match game.is_chance(compare.effect) {
+        true => format!("the chance of {}", chance_of(game, compare.effect)),
+        false => named(&column_name(game, compare.effect)),
+    };
+    Some(match game.metric_of(compare.effect).lower_is_better {
+        true => format!(
+            "Total cost is {cost}, plus a charge for {effect} at that worth. Lower is better."
+        ),
+        false => format!(
+            "Total cost is {cost}, minus a credit for {effect} at that worth, so it can be below zero. Lower is better."
+        ),
+    })
+}
+
+/// Why a table has a column for each of several worths.
+pub fn worths_key(game: &Game) -> String {
+    let unit = game.compare.map(|compare| unit_of_effect(game, compare)).unwrap_or_default();
+    format!(
+        "Players differ in what they would pay for {unit}, so there is a column for each of a few such worths."
+    )
 }
 
 /// "£2 better off" or "3 better on glory", where `size` is "£2" or "3".
@@ -157,18 +173,14 @@ pub fn roles(game: &Game, own: &[Appraisal]) -> String {
     own.chunk_by(|a, b| role_name(a) == role_name(b)).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
-/// Why options are not judged: "the ranking does not count the money that activity work earns".
+/// Why options are not judged: "“work” (activity) earns money, which plans are not scored on".
 fn not_counted(game: &Game, gain: Gain, offers: &[Offer]) -> String {
     let (names, s) = (offers_named(game, offers), if offers.len() == 1 { "s" } else { "" });
-    match gain {
-        Gain::Income => format!("the ranking does not count the money that {names} earn{s}"),
-        Gain::Metric(column) => {
-            format!(
-                "the ranking does not count {}, which {names} raise{s}",
-                column_name(game, column)
-            )
-        }
-    }
+    let gives = match gain {
+        Gain::Income => format!("earn{s} money"),
+        Gain::Metric(column) => format!("raise{s} {}", named(&column_name(game, column))),
+    };
+    format!("{names} {gives}, which plans are not scored on")
 }
 
 /// What would settle an intent about these, where more runs would not.
@@ -182,7 +194,7 @@ pub fn remedy(game: &Game, appraisals: &[Appraisal]) -> Option<String> {
 
 /// Says which options are not judged or are unclear, why, and what would help.
 fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
-    let named = |wanted: &dyn Fn(&Appraisal) -> bool| {
+    let those = |wanted: &dyn Fn(&Appraisal) -> bool| {
         let mut offers: Vec<Offer> =
             appraisals.iter().filter(|it| wanted(it)).map(|it| it.offer).collect();
         offers.sort();
@@ -190,15 +202,16 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         (!offers.is_empty()).then(|| (offers_named(game, &offers), is_or_are(offers.len())))
     };
     let has_worths = appraisals.iter().any(|it| it.goal != appraisals[0].goal);
-    let at = if has_worths { " at some worths" } else { "" };
+    let at = if has_worths { "at times " } else { "" };
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
     causes.sort_by_key(|it| it.offer);
     causes.dedup_by_key(|it| it.offer);
     let not_judged = causes.chunk_by(|a, b| a.gain == b.gain).filter_map(|alike| {
         let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
-        let (names, is) = named(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
+        let (names, is) = those(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
+        let cost = game.compare.map_or("your goal".into(), |it| named(&column_name(game, it.cost)));
         Some(format!(
-            "{names} {is} not judged{at}, since {}, and that could tip the choice. To judge it, include its worth in one of the two metrics that plans are ranked by.",
+            "{}. That could tip the choice, so {names} {is} not judged. To get a verdict, count that benefit as a saving in {cost}.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });
@@ -207,20 +220,20 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     };
     let doubts = [
         (
-            named(&|it| is_unclear(it, Doubt::Luck, false)),
-            "luck is in the way, so try more `--runs`",
+            those(&|it| is_unclear(it, Doubt::Luck, false)),
+            "luck hides the answer, so try more `--runs`",
         ),
         (
-            named(&|it| is_unclear(it, Doubt::Learning, false)),
-            "the simulated expert is not good enough to tell, so try more `--effort`",
+            those(&|it| is_unclear(it, Doubt::Learning, false)),
+            "the simulated expert has not learned the game well enough to tell, and more `--effort` trains it longer",
         ),
         (
-            named(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
-            "the expert passes them over even where they would pay, so try more `--effort`, or type a plan that takes them",
+            those(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
+            "the simulated expert misses some chances to gain by that, so try more `--effort`, or write a plan that takes them",
         ),
     ];
     let unclear = doubts.into_iter().filter_map(|(named, why)| {
-        named.map(|(names, is)| format!("Whether {names} {is} needed is unclear{at}: {why}."))
+        named.map(|(names, is)| format!("It is {at}unclear whether {names} {is} needed: {why}."))
     });
     not_judged.chain(unclear).collect()
 }
@@ -265,7 +278,7 @@ impl Summary {
         let sentences = [never, said(&dominant, "always right, which leaves nothing to decide")];
         let roles = said(
             &fixed,
-            "always right for some members and never for the rest, which is no decision",
+            "always right for some members and never for the rest, so nobody has a real decision to make there",
         );
         let notes = roles.into_iter().chain(most_needed(game, appraisals));
         Summary {
@@ -298,7 +311,8 @@ fn most_needed(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     vital.dedup();
     priced.retain(|it| !vital.contains(&it.offer));
     let mut sentences = Vec::from_iter((!vital.is_empty()).then(|| {
-        format!("The search found no safe way to do without {}.", offers_named(game, &vital))
+        let which = if vital.len() == 1 { "it" } else { "any one of them" };
+        format!("Players cannot do without {}: with {which} banned, too many runs went wrong however they played.", offers_named(game, &vital))
     }));
     // Banning a default mostly forces a bill on everyone, which tells a designer nothing.
     let is_taken_up = |it: &Appraisal| it.offer.option != OptionId(0);
@@ -333,25 +347,26 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
     let options = by_offer(appraisals);
     let Some(first) = options.first() else { return Vec::new() };
     let table = match (&first[..], game.compare) {
-        ([_, _, ..], Some(compare)) => {
-            let lead = format!("if {} is worth", unit_of_effect(game, compare));
+        ([_, _, ..], Some(_)) => {
             let row = |own: &Vec<&Appraisal>| {
                 let roles = own.iter().map(|it| role_name(it).into());
                 [offer_label(game, own[0].offer).into()].into_iter().chain(roles).collect()
             };
-            let worths = first.iter().map(|it| goal_name(game, it.goal));
-            Table::new([lead].into_iter().chain(worths), options.iter().map(row))
+            let worths = first.iter().map(|it| format!("at {}", goal_name(game, it.goal)));
+            Table::new(["option".into()].into_iter().chain(worths), options.iter().map(row))
         }
         _ => figures(game, appraisals),
     };
     let used = KEY.iter().filter(|(role, _)| appraisals.iter().any(|it| it.role() == *role));
-    let mut key: Vec<String> = used.map(|(_, meaning)| (*meaning).into()).collect();
+    let mut key = Vec::from_iter((first.len() > 1).then(|| worths_key(game)));
+    key.extend(used.map(|(_, meaning)| meaning.to_string()));
     if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
-        key.push("A question mark: it is surely needed, but whether always or only at times is not sure.".into());
+        key.push("A question mark: good players surely need it, but this is only the likeliest of the ways in which they do.".into());
     }
     if let [only] = first[..] {
         key.push(format!(
-            "Taken: how often a simulated expert has it. The last two columns are what the expert loses if it is banned, or must always be taken. A loss under {} is too small to matter.",
+            "Taken: how often a simulated expert picks it. The last two columns are how much worse the expert does on {} if the option is banned, or must always be taken, with the range that this could lie in. A loss under {} is too small to matter.",
+ figure_name(game, only.goal),
             change(game, only.goal, Interval::exactly(only.tolerance))
         ));
     }

@@ -90,6 +90,22 @@ impl Table {
         }
     }
 
+    /// The table and then how to read it, or nothing if it has no rows.
+    pub fn with_key(self, key: &str) -> Vec<Item> {
+        if self.rows.is_empty() { Vec::new() } else { vec![self.into(), Item::Text(key.into())] }
+    }
+
+    /// Leaves out each column that has nothing in it.
+    pub fn without_blank_columns(mut self) -> Self {
+        for column in (0..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].text.is_empty()) {
+                self.header.remove(column);
+                self.rows.iter_mut().for_each(|row| _ = row.remove(column));
+            }
+        }
+        self
+    }
+
     fn as_json(&self) -> Value {
         let object = |row: &Vec<TableCell>| -> Value {
             self.header.iter().cloned().zip(row.iter().map(|cell| cell.text.as_str())).collect()
@@ -153,6 +169,11 @@ impl Page {
 
     pub fn add_brief(&mut self, heading: &str, items: impl IntoIterator<Item = Item>) {
         self.push(heading, items.into_iter().collect(), true);
+    }
+
+    /// A brief section that is one table and its key. With no rows, it is left out.
+    pub fn add_keyed(&mut self, heading: &str, table: Table, key: &str) {
+        self.add_brief(heading, table.with_key(key));
     }
 
     /// A brief section that is one table of text.

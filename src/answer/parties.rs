@@ -91,10 +91,10 @@ pub fn compare(scenario: &Scenario, parties: Vec<PartyAnswer>) -> Answer<Facts> 
     let (mut shared, mut shared_notes) = (IndexSet::new(), IndexSet::new());
     match Vec::from_iter(pages().filter_map(|(_, it)| it.finding.first()))[..] {
         [first, _, ..] if is_shared(first) => {
-            page.finding.push(format!("For every party: {}", uncapitalised(first)))
+            page.finding.push(format!("For every party, {}", uncapitalised(first)))
         }
         _ => page.finding.extend(pages().filter_map(|(party, it)| {
-            Some(format!("For {party}: {}", uncapitalised(it.finding.first()?)))
+            Some(format!("For the party {party}: {}", uncapitalised(it.finding.first()?)))
         })),
     }
     for (party, own) in pages() {
@@ -102,11 +102,12 @@ pub fn compare(scenario: &Scenario, parties: Vec<PartyAnswer>) -> Answer<Facts> 
         shared.extend(rest().filter(|line| is_shared(line)).cloned());
         shared_notes.extend(own.notes.iter().filter(|line| is_shared(line)).cloned());
         let notes = own.notes.iter().filter(|line| !is_shared(line));
-        page.notes.extend(notes.map(|line| format!("For {party}: {}", uncapitalised(line))));
+        page.notes
+            .extend(notes.map(|line| format!("For the party {party}: {}", uncapitalised(line))));
         let (choices, rest) =
             (own.choices.clone().map(Item::from), rest().filter(|line| !is_shared(line)));
         page.add_brief(
-            &format!("For {party}"),
+            &format!("For the party {party}"),
             choices.into_iter().chain([Item::List(rest.cloned().collect())]),
         );
     }
@@ -132,7 +133,7 @@ fn headline(parties: &[PartyAnswer]) -> Option<String> {
     if each.iter().all(|plans| *plans == each[0]) {
         let parties = all_named(parties.iter().map(|it| &it.party));
         return Some(format!(
-            "The plans worth choosing are the same for {parties}: {}.",
+            "The parties {parties} have the same plans worth choosing: {}.",
             all_named(each[0])
         ));
     }
@@ -173,10 +174,8 @@ fn add_intents(page: &mut Page, parties: &[PartyAnswer]) -> Facts {
     let counts: Vec<String> = counts
         .map(|(verdict, word)| format!("{} {word}", counted(facts.count(verdict), "intent")))
         .collect();
-    if !counts.is_empty() {
-        let is_news = facts.count(Verdict::Holds) < facts.intents.len();
-        let list = if is_news { &mut page.finding } else { &mut page.notes };
-        list.push(format!("Over all the parties: {}.", listing(&counts)));
+    if facts.count(Verdict::Holds) < facts.intents.len() {
+        page.finding.push(format!("Over all the parties: {}.", listing(&counts)));
     }
     let names = parties.iter().map(|it| it.party.as_str());
     let header = ["verdict", "you meant that"].into_iter().chain(names);

@@ -23,7 +23,7 @@ pub fn plans(standing: &Standing, more: &[ColumnId]) -> Vec<Item> {
     {
         let unit = unit_of_effect(game, frontier.criteria.compare);
         *key += &format!(
-            " The last column is what {unit} costs, if you move up from the next cheaper best buy."
+            " The last column is the extra that is paid for {unit}, by taking this plan over the next cheaper best buy."
         );
     }
     items

@@ -186,13 +186,12 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
     let game = &scenario.game;
     let horizon = match (game.days, &game.until) {
         (1, _) => format!("one {}", game.day_name),
-        (days, Some(_)) => format!("up to {} {}", grouped(days), game.days_name()),
-        (days, None) => format!("all {} {}", grouped(days), game.days_name()),
+        (days, Some(_)) => format!("up to {}", span(game, days)),
+        (days, None) => span(game, days),
     };
-    let cycles = if game.is_campaign() {
-        format!("{} cycles, each an adventure and then ", grouped(game.cycles))
-    } else {
-        String::new()
+    let cycles = match game.is_campaign() {
+        true => format!("{} adventures, each followed by ", grouped(game.cycles)),
+        false => String::new(),
     };
     basis_over(&(cycles + &horizon), scenario, runs)
 }
@@ -200,14 +199,18 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
 pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {
     match runs {
         Some(runs) => format!(
-            "Figures are averages of {} of each plan, over {horizon}, with seed {}. A figure after ± is how far luck could have moved the average (95% sure), and is left out where under half a percent.",
+            "Figures are averages of {} of each plan. A run is one party playing through {horizon}. Where luck could have moved an average by half a percent or more, ± says how far (95% sure). {}",
             counted(runs, "run"),
-            scenario.seed
+            dice_used(scenario.seed)
         ),
         None => {
             format!("Exact averages over {horizon}: every way that the dice can fall is counted.")
         }
     }
+}
+
+pub fn dice_used(seed: u64) -> String {
+    format!("The dice came from seed {seed}, and another seed would roll them afresh.")
 }
 
 #[cfg(test)]

@@ -105,7 +105,8 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     if length > LONGEST_COMPARED {
         return None;
     }
-    let allowed = length.div_ceil(3).min(3).min(length.saturating_sub(1));
+    // Two slips in four letters make another word, as `half` and `all` are.
+    let allowed = ((length + 1) / 3).clamp(1, 3).min(length.saturating_sub(1));
     candidates
         .into_iter()
         .filter(|name| *name != as_typed && name.chars().count().abs_diff(length) <= allowed)

@@ -17,10 +17,13 @@ const PAGE_NAMES: [(&str, &str); 29] = [
     ("`respite run`", "Answer"),
     ("`respite balance`", "Balance"),
     ("`respite sensitivity`", "Guesses"),
-    (" For example, `--want \"frontier(*)\"` asks that of every plan.", ""),
+    (
+        " For example, `--want \"frontier(*)\"` asks that each of your plans be the best buy for some players.",
+        "",
+    ),
     (" with `--write`", " with the button above"),
     (" with `--vary`", ""),
-    (" with `--robust`", " with “Hold in 90% of worlds”"),
+    (" with `--robust 90%`", " with “Hold in 90% of worlds”"),
     ("`--runs`", "runs"),
     (
         "name a cost and an effect under `compare`",

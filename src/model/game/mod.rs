@@ -473,6 +473,20 @@ impl Game {
         labels
     }
 
+    /// The daily rules that can put this option in place of the one picked.
+    pub fn rules_that_pick(&self, offer: Offer) -> impl Iterator<Item = &Name> {
+        let can_pick = move |rule: &&Routine<Block>| {
+            let mut is_found = false;
+            self.walk_through_calls(rule.body.iter().map(Piece::Stmt).collect(), &mut |piece| {
+                if let Piece::Stmt(&Stmt::Pick { choice, option, .. }) = piece {
+                    is_found |= Offer { choice, option } == offer;
+                }
+            });
+            is_found
+        };
+        self.rules.iter().filter(can_pick).map(|rule| &rule.name)
+    }
+
     /// Visits everything written, once, not following calls.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Piece<'a>)) {
         let options = self.choices.iter().flat_map(|choice| &choice.options);

@@ -48,7 +48,7 @@ impl Face {
 
     pub fn wrapped(self, text: &str, width: f64, most_lines: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace().take(500) {
+        for word in unbroken_words(text).iter().take(500) {
             let is_last = lines.len() == most_lines;
             match lines.last_mut() {
                 Some(line) if is_last || self.width(&format!("{line} {word}")) <= width => {
@@ -58,5 +58,24 @@ impl Face {
             }
         }
         lines.iter().map(|line| self.fitted(line, width)).collect()
+    }
+}
+
+/// Words, with neighbouring figures kept together, so that no line ends inside "£1 19p".
+fn unbroken_words(text: &str) -> Vec<String> {
+    let is_figure = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
+    let words = Vec::from_iter(text.split_whitespace());
+    let belong_together = |a: &&str, b: &&str| is_figure(a) && is_figure(b) && !a.ends_with(',');
+    words.chunk_by(belong_together).map(|run| run.join(" ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_amount_in_several_coins_is_one_word() {
+        assert_eq!(
+            super::unbroken_words("costs £1 19p, 2 more"),
+            ["costs", "£1 19p,", "2", "more"]
+        );
     }
 }

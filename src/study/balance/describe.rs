@@ -10,11 +10,12 @@ use super::obstacles::Obstacle;
 use super::problem::{Demand, Problem};
 use super::{PRODUCTS, chart};
 use crate::analysis::judging::verdict::Verdict;
-use crate::answer::intents::judged;
+use crate::answer::intents::{self, judged};
+use crate::answer::key::terms_in;
 use crate::answer::names::{named, offer_named};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
-use crate::answer::words::{counted, percent, to_places, whole_percent};
+use crate::answer::words::{counted, dice_used, percent, to_places, whole_percent};
 use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
 use crate::language::text::{grouped, listing};
@@ -47,8 +48,14 @@ pub fn answer(balanced: &Balanced) -> Result<Answer<Facts>> {
     let mut page = Page { finding, basis, ..premises::page_of(&problem.scenario) };
     let heading = if works { "The price list" } else { "The nearest list, which does not work" };
     let prices = price_table(problem, &balanced.list, &balanced.ranges);
-    page.add_brief(heading, (works || !balanced.changes().is_empty()).then(|| prices.into()));
-    page.add_brief("The intents", [intent_table(balanced).into()]);
+    if works {
+        page.add_keyed(heading, prices, &range_key(problem));
+    } else if !balanced.changes().is_empty() {
+        page.add_brief(heading, [prices.into()]);
+    }
+    let intents = intent_table(balanced);
+    let key = [vec![intents::KEY.into()], terms_in(&intents)].concat().join(" ");
+    page.add_keyed("The intents", intents, &key);
     page.add_next_steps(next_step(balanced));
     page.add("Before and after", [chart::chart(balanced, &page.finding[0]).into()]);
     let typed = |(path, value): (String, String)| {
@@ -123,7 +130,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
         )
     });
     if before.unmet(problem) == 0 {
-        return vec![format!("No {noun} needs to change: as things are, {all_hold}.")];
+        return vec![format!("No {noun} needs to change: at today's {noun}s, {all_hold}.")];
     }
     if !balanced.works() {
         let is_news = |it: &&Obstacle| total > 1 || !matches!(it, Obstacle::Unmet(_));
@@ -154,7 +161,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
     );
     if after.effort > problem.effort {
         sentences.push(format!(
-            "An option is only just needed, so `check` may call that unclear unless you give `search` an `effort` of {}.",
+            "It is a close call whether one option is needed. To see it confirmed by `respite check`, set `effort` under `search` to {}.",
             to_places(after.effort, 2)
         ));
     }
@@ -163,7 +170,7 @@ fn finding(balanced: &Balanced) -> Vec<String> {
     let tight: Vec<String> = tight.map(|((knob, _), _)| problem.knob_named(knob)).collect();
     if (1..=MOST_NAMED).contains(&tight.len()) {
         sentences.push(format!(
-            "There is little room: no other {noun} was found to work for {}.",
+            "There is little room: {} worked at no other amount that was tried.",
             listing(&tight)
         ));
     }
@@ -232,7 +239,7 @@ fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -
     let is_open = |demand: &Demand| after.verdict(demand) != Verdict::Fails;
     let step = match obstacles.first() {
         _ if balanced.works() && balanced.changes().is_empty() => {
-            "To get new prices, add an intent that does not hold yet, such as that a plan which nobody chooses is a best buy. For example, `--want \"frontier(*)\"` asks that of every plan."
+            "Keep these prices. To have new ones found, ask for something that is not true yet. For example, `--want \"frontier(*)\"` asks that each of your plans be the best buy for some players."
         }
         _ if balanced.works() => "If you like this list, put it into your files with `--write`.",
         Some(Obstacle::UnneededWhenFree(..)) => "Make that option do more, or cut it.",
@@ -255,17 +262,26 @@ fn basis(Balanced { problem, list, lists_tried, ranges, .. }: &Balanced) -> Stri
     let lists = format!("{} of {noun}s", counted(lists_tried, "list"));
     let smaller =
         if problem.changed(list).count() > 0 { ", and a smaller change may exist" } else { "" };
-    let experts =
-        if problem.takes_a_search() { ", by experts who learned the game anew" } else { "" };
-    let (runs, seed) = (grouped(problem.scenario.runs), problem.scenario.seed);
-    let judged =
-        format!("The intents were then judged on {runs} fresh runs with seed {seed}{experts}.");
+    let experts = if problem.takes_a_search() {
+        ", and from simulated experts who learned the game at that list"
+    } else {
+        ""
+    };
+    let (runs, dice) = (grouped(problem.scenario.runs), dice_used(problem.scenario.seed));
+    let judged = format!(
+        "The figures are for the list shown, from playing each plan {runs} times{experts}. {dice}"
+    );
     match ranges.is_empty() {
         true => format!("{lists} were tried, and one that works may yet exist. {judged}"),
-        false => format!(
-            "{lists} were tried{smaller}. {judged} “Found to work” is how far one {noun} can move with every intent still holding, if the rest stay as they are. It may go further."
-        ),
+        false => format!("{lists} were tried{smaller}. {judged}"),
     }
+}
+
+fn range_key(problem: &Problem) -> String {
+    let noun = noun(problem);
+    format!(
+        "Found to work: any one {noun} can go this low or this high, with the rest as listed, and every intent still holds. A range may be cut short by what was tried, which is up to four times today's {noun} unless you say otherwise."
+    )
 }
 
 fn intent_table(Balanced { problem, list, before, after, .. }: &Balanced) -> Table {

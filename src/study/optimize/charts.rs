@@ -127,12 +127,9 @@ pub fn options(best: &BestPlay) -> Option<Chart> {
         let (row, height) = (row as f64, 0.8 / goals.len() as f64);
         for (column, it) in own.iter().enumerate() {
             let (x, top) = (column as f64, row - 0.4 + column as f64 * height);
-            cells.extend(Mark::bar(
-                (x - 0.48, row - 0.42),
-                (x + 0.48, row + 0.42),
-                ink(it),
-                tip(it),
-            ));
+            let (from, to) = ((x - 0.48, row - 0.42), (x + 0.48, row + 0.42));
+            cells.extend(Mark::bar(from, to, ink(it), tip(it)));
+            cells.push(Mark::Figure { from, to, text: role_name(it), ink: ink(it).legible() });
             // An option that no sound plan can do without has no figure, and runs off the chart.
             let (loss, middle) = (it.banned.amount, top + 0.45 * height);
             let end = if it.banned.is_out_of_bounds { f64::MAX } else { loss.value };

@@ -40,10 +40,10 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
     let mut page = Page {
         choices: choices(best),
         basis: format!(
-            "{basis} Better play may exist than the search found. The verdicts on options come from a simulated expert, who learned the game by playing it{}.",
+            "{basis} Better play may exist than was found. The expert is a computer player that learned your game by playing it. The verdicts on options come from its play{}.",
             best.ladders.first().filter(|it| it.runs < scenario.runs).map_or(
                 String::new(),
-                |it| format!(" and was measured on {} runs", grouped(it.runs))
+                |it| format!(", and its figures from {} runs", grouped(it.runs))
             )
         ),
         ..premises::page_of(scenario)
@@ -111,20 +111,26 @@ fn choices(best: &BestPlay) -> Option<Table> {
             {
                 return format!("nothing over your {typed}");
             }
-            format!("{size} over your {typed}, at a worth of {}", goal_name(game, found.goal))
+            format!("{size} over your {typed} (at {})", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])
     };
     let lead = format!("if {} is worth", unit_of_effect(game, game.compare?));
     let rows: Option<Vec<_>> = best.found.iter().map(row).collect();
-    Some(Table::new([lead, "choose".into(), "which gains".into()], rows?))
+    Some(Table::new([lead, "choose".into(), "which leaves a party better off by".into()], rows?))
 }
 
 fn heading(best: &BestPlay, found: &Found) -> String {
     let (game, name) = (&best.scenario.game, named(best.standing.results.plan_name(found.plan)));
-    game.compare.zip(worths(best, found)).map_or("The plan found".into(), |(compare, worths)| {
-        format!("The plan {name}, for when {} is worth {worths}", unit_of_effect(game, compare))
-    })
+    game.compare.zip(worths(best, found)).map_or(
+        format!("The plan found, {name}"),
+        |(compare, worths)| {
+            format!(
+                "The plan found for when {} is worth {worths}, {name}",
+                unit_of_effect(game, compare)
+            )
+        },
+    )
 }
 
 fn rows(best: &BestPlay, found: &Found) -> Item {
@@ -136,7 +142,7 @@ fn rows(best: &BestPlay, found: &Found) -> Item {
     let rows = words.into_iter().zip(&found.rows).map(|([when, picks], row)| {
         let loss = match row.purpose {
             Purpose::Gains(loss) => TableCell::figure(change(game, found.goal, loss), loss.value),
-            Purpose::KeepsBan => "a ban needs it".into(),
+            Purpose::KeepsBan => "a banned option is taken".into(),
             Purpose::KeepsLimit => "too many runs go wrong".into(),
         };
         let share = TableCell::figure(percent(row.share), row.share);
@@ -167,7 +173,9 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "Each {}, follow the first row that applies, for each choice. Where no row applies, take the choice's first option{such_as}.{unless} Used: how often the row decides. Lost without it: how much worse the plan does if the row is dropped.", game.day_name
+            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: the share of picks that the row decides. Lost without it: how much worse the plan's {} gets if the row is dropped.",
+            game.day_name,
+            figure_name(game, best.found[0].goal)
         ))
     })
 }

@@ -14,6 +14,7 @@ use crate::answer::names::{named, offers_named, plan_named, plans_named};
 use crate::answer::options::{Summary, change, figure_name, goal_name};
 use crate::answer::page::Page;
 use crate::answer::words::{amount, capitalised, is_or_are};
+use crate::language::text::slug;
 use crate::model::game::ids::{ColumnId, PlanId};
 
 pub fn add_to(page: &mut Page, best: &BestPlay, options: &Summary) {
@@ -35,20 +36,21 @@ pub fn next_steps(best: &BestPlay, options: &Summary) -> Vec<String> {
     let is_ahead = |found: &Found| gain(best, found).is_none_or(|(_, gain, _)| gain.low > 0.0);
     let steps = [
         best.found.iter().any(is_ahead).then(|| {
-            "Read the plans found, since players will find them too. If one is an exploit, change the rule that it leans on.".into()
+            "Read the plans found, since players will find them too. If you would not want to see one at your table, change the rule or the price that makes it work.".into()
         }),
         (!options.unneeded.is_empty()).then(|| {
-            "Make what is never worth taking cheaper or better, or cut it. `respite balance` looks for prices at which it is needed.".into()
+            let [choice, option] = game.offer_names(options.unneeded[0]).map(slug);
+            format!("Make what is never worth taking cheaper or better, or cut it. To find a price for one, add an intent such as `needed({choice}.{option})`, and use `respite balance`.")
         }),
         (!options.dominant.is_empty()).then(|| {
             format!("If there should be a choice, make {} dearer or weaker.", offers_named(game, &options.dominant))
         }),
         players::lacks_decisions(best).then(|| {
-            "To give players something to decide, let the best option depend on how things stand for them.".into()
+            "To give players something to decide, make the best option depend on their state, such as how hurt or how rich they are.".into()
         }),
     ];
     match Vec::from_iter(steps.into_iter().flatten()) {
-        none if none.is_empty() => vec!["Nothing here calls for a change. `respite sensitivity` says how far that rests on your guesses.".into()],
+        none if none.is_empty() => vec!["Nothing here calls for a change. If some of your numbers are guesses, `respite sensitivity` says how much they matter.".into()],
         steps => steps,
     }
 }
@@ -80,14 +82,14 @@ fn headline(best: &BestPlay) -> String {
     let figures = |versus: Option<PlanId>| {
         let each = columns.iter().map(|&(column, _): &(ColumnId, f64)| {
             let (own, other) = (figure(found.plan, column), versus.map(|it| figure(it, column)));
-            let against = other.filter(|other| *other != own).map(|it| format!(" against {it}"));
+            let against = other.filter(|other| *other != own).map(|it| format!(" (yours: {it})"));
             does(game, column, &own) + &against.unwrap_or_default()
         });
         Vec::from_iter(each).join(", and ")
     };
     let Some((versus, gain, _)) = gain(best, found) else {
         return format!(
-            "The best plan found {}, and none of your own is a fair rival to it.",
+            "The best plan found {}. None of your own can be compared with it, for the reasons at the end.",
             figures(None)
         );
     };
@@ -95,6 +97,7 @@ fn headline(best: &BestPlay) -> String {
         weight * (results.mean(found.plan, column) - results.mean(versus, column)) <= 0.0
     };
     let (yours, compared) = (plan_named(&results.scenario, versus), figures(Some(versus)));
+    let theirs = format!("the plan that was found, {},", plan_named(&results.scenario, found.plan));
     let rest = match () {
         () if gain.high < 0.0 && best.rivals.sound().any(|it| it == versus) => {
             format!("no plan in so few rows was found to match your {yours}: the best {compared}.")
@@ -108,14 +111,19 @@ fn headline(best: &BestPlay) -> String {
             return "Clever players gain nothing: no plan was found that clearly beats the best of your own.".into();
         }
         () if gain.low <= 0.0 => {
-            format!(
+            let rest = format!(
                 "clever players gain nothing: no plan was found that clearly beats your {yours}."
-            )
+            );
+            // With no goal set, the one plan found is the best at every worth.
+            if best.question.goal.is_none() {
+                return capitalised(&rest);
+            }
+            rest
         }
         () if columns.iter().all(is_no_worse) => {
-            return format!("Clever players can beat your {yours}: their plan {compared}.");
+            return format!("Clever players can beat your {yours}: {theirs} {compared}.");
         }
-        () => format!("clever players can beat your {yours}: their plan {compared}."),
+        () => format!("clever players can beat your {yours}: {theirs} {compared}."),
     };
     goal.worth().map_or(capitalised(&rest), |worth| format!("{}, {rest}", given_worth(game, worth)))
 }
@@ -173,7 +181,7 @@ fn omissions(best: &BestPlay) -> Vec<String> {
     sentences.extend(by_reason.iter().map(|(why, plans)| {
         let why = if plans.len() > 1 { why.replacen("it ", "each ", 1) } else { why.to_string() };
         format!(
-            "Your {} {} not counted: {why}.",
+            "Your {} {} left out of the comparison: {why}.",
             plans_named(scenario, plans),
             is_or_are(plans.len())
         )

@@ -1,11 +1,14 @@
 //! What `respite optimize` says about players: the ladder, who takes what, and costly habits.
 
 use super::measure::BestPlay;
+use super::rows::condition_in_words;
 use crate::analysis::judging::goal::Goal;
 use crate::analysis::stats::interval::Interval;
-use crate::answer::metrics::{given_worth, unit_of_effect};
+use crate::answer::metrics::given_worth;
 use crate::answer::names::{all_named, named, offer_named, plan_named};
-use crate::answer::options::{advantage, change, figure_key, figure_name, goal_name, rough};
+use crate::answer::options::{
+    advantage, change, figure_key, figure_name, goal_name, rough, worths_key,
+};
 use crate::answer::page::{Item, Table, TableCell};
 use crate::answer::words::{capitalised, estimate, percent, uncapitalised};
 use crate::model::game::ids::Offer;
@@ -22,9 +25,9 @@ const MOST_NAMED: usize = 8;
 pub fn plays(rung: Rung) -> &'static str {
     match rung {
         Rung::Random => "picks at random",
-        Rung::Habit => "each member always does the same",
-        Rung::Best => "the plan found",
-        Rung::Expert => "learned the game by playing it",
+        Rung::Habit => "picks well once, then never changes",
+        Rung::Best => "follows the plan found",
+        Rung::Expert => "a computer that learned the game",
     }
 }
 
@@ -92,15 +95,15 @@ pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
     };
     ladder.of(Rung::Expert)?;
     let rest = match (depth(ladder), lead(Rung::Habit)) {
-        (Depth::NoStakes, _) => "random play does as well as an expert, so the game has no stakes.".into(),
+        (Depth::NoStakes, _) => "random play does as well as an expert, so the game has no stakes: it does not matter what players pick.".into(),
         (Depth::NoDecisions, _) => {
-            "players who never change their picks do as well as an expert, so the game has no decisions.".into()
+            "players who never change their picks do as well as an expert, so the game has no decisions: one routine is all that they need.".into()
         }
         (Depth::Spreadsheet, _) => format!(
-            "the game rewards a spreadsheet: a short plan gets only {} of what an expert gains over random play.",
+            "the game rewards a spreadsheet: the best plan that fits in a few rows gets only {} of what an expert gains over random play.",
             whole_percent(ladder.share_kept(Rung::Best)?)
         ),
-        (Depth::Unsure, _) => "thinking may not pay: careless players come close to an expert.".into(),
+        (Depth::Unsure, _) => "thinking may not pay: players who pick at random, or never change their picks, come close to an expert.".into(),
         (Depth::Readable, Some(lead)) => {
             format!("thinking pays: an expert ends up {lead} than players who never change their picks.")
         }
@@ -108,7 +111,9 @@ pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
             "thinking pays: things go wrong too often for players who never change their picks.".into()
         }
     };
-    Some(at_goal(best, goal, &rest))
+    let is_general =
+        best.ladders.iter().all(|it| depth(it) == depth(ladder)) && depth(ladder) <= Depth::Unsure;
+    Some(if is_general { capitalised(&rest) } else { at_goal(best, goal, &rest) })
 }
 
 /// Never 100% for what falls short.
@@ -138,25 +143,24 @@ pub fn ladder_table(best: &BestPlay) -> Vec<Item> {
     let mut header = vec!["player".to_owned(), "plays".into()];
     let mut key = Vec::new();
     match (game.compare, ladders.len()) {
-        (Some(compare), 2..) => {
+        (Some(_), 2..) => {
             header.extend(
                 ladders.iter().map(|ladder| format!("at {}", goal_name(game, ladder.goal))),
             );
-            key.push(format!(
-                "Each figure is the {}, with {} worth that much.",
-                figure_name(game, first.goal),
-                unit_of_effect(game, compare)
-            ));
+            key.extend([worths_key(game), "Each figure is a total cost.".into()]);
         }
         _ => {
             header.extend([figure_name(game, first.goal), "gain kept".into()]);
-            key.push("Gain kept: the share of what the expert gains over random play.".into());
+            key.push(
+                "Gain kept: how far that player gets, from random play (0%) to the expert (100%)."
+                    .into(),
+            );
         }
     }
     key.extend(figure_key(game, first.goal));
     if ladders.iter().flat_map(|ladder| &ladder.rungs).any(|it| !it.is_within_limits) {
         key.push(
-            "Ruled out: too often it loses a member, fails to finish, or misses a condition that you set.".into(),
+            "Ruled out: too often that player loses a member, does not finish in time, or breaks a condition that you set for the search.".into(),
         );
     }
     let key = (!key.is_empty()).then(|| Item::Text(key.join(" ")));
@@ -189,12 +193,11 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
             100.0 => format!("every {}", game.day_name),
             days => format!("on {days}% of {}", game.days_name()),
         };
-        let (option, verb) =
-            (offer_named(game, offer), if names.len() == 1 { "takes" } else { "take" });
+        let (who, option) = (all_named(&names), offer_named(game, offer));
         Some(at_goal(
             best,
             portrait.goal,
-            &format!("played well, {} {verb} {option} {how_often}.", all_named(&names)),
+            &format!("the expert has {who} take {option} {how_often}."),
         ))
     };
     best.scenario
@@ -211,10 +214,13 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
-    let when = habit.condition.as_ref().map(|condition| format!(" when {condition}"));
+    let when = habit
+        .condition
+        .as_ref()
+        .map(|condition| format!(" when {}", condition_in_words(condition)));
     let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
     format!(
-        "{} picks {}{}{}, where {} is often better. That leaves it about {}{}.",
+        "Your plan {} picks {}{}{}, where {} is often better. That leaves the party about {}{}.",
         plan_named(&best.scenario, habit.plan),
         offer_named(game, habit.offer),
         who.unwrap_or_default(),

@@ -6,6 +6,7 @@ use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Judgement;
 use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::Interval;
+use crate::answer::names::named;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::text::{listing, spoken};
 use crate::model::game::Game;
@@ -134,20 +135,40 @@ fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
         .collect())
 }
 
-/// When a row applies, and what it picks: "scout, if hp < 3" and "lodging: inn, food: stew".
+/// "hp is under 3", from `hp < 3`. The search writes only comparisons, joined by `and`.
+pub fn condition_in_words(condition: &str) -> String {
+    let signs = [
+        ("<=", "is at most"),
+        (">=", "is at least"),
+        ("==", "is"),
+        ("!=", "is not"),
+        ("<", "is under"),
+        (">", "is over"),
+    ];
+    let said = |word: &str| {
+        signs.iter().find(|(sign, _)| *sign == word).map_or(spoken(word), |it| it.1.into())
+    };
+    Vec::from_iter(condition.split(' ').map(said)).join(" ")
+}
+
+/// When a row applies, and what it picks: "for “scout”, if hp is under 3" and "lodging: inn, food: stew".
 pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
     let words = |(place, row): (usize, &&WrittenRow)| {
         let is_named_above =
             |choice| rows[..place].iter().flat_map(|it| it.choices()).any(|it| it == choice);
         let may_be_refused = |pick: &Offer| game.choices[pick.choice.0].allowed.is_some();
-        let when = match (listing(&row.names(game)), &row.condition) {
-            (who, None) if !row.who.is_empty() => who,
-            (who, Some(condition)) if !row.who.is_empty() => format!("{who}, if {condition}"),
-            (_, Some(condition)) => format!("if {condition}"),
-            (_, None) if row.choices().any(is_named_above) => "otherwise".into(),
-            (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
-            (_, None) => "always".into(),
-        };
+        let condition = row.condition.as_deref().map(condition_in_words);
+        let when =
+            match (listing(&Vec::from_iter(row.names(game).into_iter().map(named))), condition) {
+                (who, None) if !row.who.is_empty() => format!("for {who}"),
+                (who, Some(condition)) if !row.who.is_empty() => {
+                    format!("for {who}, if {condition}")
+                }
+                (_, Some(condition)) => format!("if {condition}"),
+                (_, None) if row.choices().any(is_named_above) => "otherwise".into(),
+                (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
+                (_, None) => "always".into(),
+            };
         let picks: Vec<String> = row
             .pick_names(game)
             .iter()

@@ -39,13 +39,12 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
             }
             (false, true) => format!("{} is always {}.", odds.expression, spread.min),
             (false, false) => format!(
-                "{} gives {} to {}, and {} on average (median {}, sd {}).",
+                "{} gives {} to {}, and {} on average.{}",
                 odds.expression,
                 spread.min,
                 spread.max,
                 figure(spread.mean),
-                spread.percentile(0.5),
-                figure(spread.sd)
+                usual_range(odds)
             ),
         }
     };
@@ -78,6 +77,15 @@ pub fn answer(game: &Game, rolls: &[Odds]) -> Answer<Facts> {
     };
     let sheet = Sheet::new(PRODUCTS.tables[0], header, rows).printed_as("odds");
     Answer::new(page, Facts { rolls: rolls.iter().map(of).collect() }, vec![sheet], game)
+}
+
+/// The results from the first quartile to the third, unless those are all that there are.
+fn usual_range(Odds { distribution: spread, .. }: &Odds) -> String {
+    match [0.25, 0.75].map(|share| spread.percentile(share)) {
+        ends if ends == [spread.min, spread.max] => String::new(),
+        [low, high] if low == high => format!(" At least half of all rolls are {low}."),
+        [low, high] => format!(" At least half of all rolls are from {low} to {high}."),
+    }
 }
 
 /// Enough places to show four figures of a small number, and never fewer than four.

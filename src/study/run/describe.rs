@@ -30,7 +30,7 @@ pub fn brief(run: &Run, question: &Question) -> Page {
     page.add("From one adventure to the next", campaign::chart(run).map(Item::from));
     page.add("Cost against effect", charts::effectiveness(standing).map(Item::from));
     page.add_brief("The plans side by side", standing::plans(standing, &question.metrics));
-    page.add_brief("Intents", [intents::table(results, &standing.judgements).into()]);
+    page.add_keyed("Intents", intents::table(results, &standing.judgements), intents::KEY);
     page.add_next_steps(finding::next_steps(standing, question.worth));
     page.folded()
 }

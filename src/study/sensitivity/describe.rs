@@ -7,6 +7,7 @@ use super::measure::Sensitivity;
 use super::together::{Advice, Together};
 use super::{charts, finding, sheets};
 use crate::analysis::stats::interval::Interval;
+use crate::answer::chart::Chart;
 use crate::answer::intents::meant;
 use crate::answer::metrics::{price, unit_of_effect};
 use crate::answer::page::{Item, Page, Table, TableCell};
@@ -38,12 +39,9 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
     page.add_next_steps(finding::next_step(study));
     page.add_brief("What one guess alone would change", [Item::List(consequences.clone())]);
     page.add("How far each guess moves the results", charts::tornado(study).map(Item::from));
-    let key = "Each pair is the change at the guess's low end and at its high end, for the plan that it moves most.";
-    page.add_brief(
-        "The guesses, by how far they move any plan",
-        [swings(study).into(), Item::Text(key.into())],
-    );
-    page.add_brief("What was not tried", [Item::List(omissions(study))]);
+    page.add_keyed("How much each guess changes the results", swings(study), &swings_key(study));
+    page.add_brief("What those guesses are", [Item::List(meanings(study))]);
+    page.add_brief("The other guesses", [Item::List(omissions(study))]);
     page.add("The plans as they stand", standing::plans(&study.base, &[]));
     premises::add_premises(&mut page, scenario);
     let ranked = together.into_iter().flat_map(|it| {
@@ -59,16 +57,15 @@ pub fn answer(study: &Sensitivity) -> Answer<Facts> {
 }
 
 fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
-    let with_chart = |table: Table, key: &str, chart: Option<_>| {
-        let key = (!table.rows.is_empty()).then(|| Item::Text(key.into()));
-        [table.into()].into_iter().chain(key).chain(chart.map(Item::Chart))
+    let with_chart = |table: Table, key: &str, chart: Option<Chart>| {
+        table.with_key(key).into_iter().chain(chart.map(Item::from))
     };
-    let curves = charts::acceptability(study, together).map(Box::new);
-    let key = "Today's best: with the guesses as they are written. Best on average: the one to choose while you do not know them.";
-    page.add_brief("How sure the advice is", with_chart(sureness(study, together), key, curves));
-    let bars = charts::settle(study, together).map(Box::new);
-    let key = "Until you know that number, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average.";
-    page.add_brief("Which guess to settle first", with_chart(settle(study, together), key, bars));
+    let (table, curves) = (sureness(study, together), charts::acceptability(study, together));
+    let key = "A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in. Today's best is the best plan with the guesses as they are written. Best on average is the best over all the worlds together, and so the one to recommend until the guesses are settled.";
+    page.add_brief("How sure the advice is", with_chart(table, key, curves));
+    let (table, bars) = (settle(study, together), charts::settle(study, together));
+    let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is an estimate, and the next column is the range that it could lie in.";
+    page.add_brief("Which guess to settle first", with_chart(table, key, bars));
     page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
     let intents = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
         let share = together.survey.holds_in(index);
@@ -118,8 +115,10 @@ fn sureness(study: &Sensitivity, together: &Together) -> Table {
         ];
         worth.iter().map(|cell| cell(advice)).chain(cells).collect()
     };
-    let header = ["today's best", "stays best in", "or else", "best on average"].map(String::from);
+    let header = ["today's best", "stays best in", "best in other worlds", "best on average"]
+        .map(String::from);
     Table::new(heading.into_iter().chain(header), together.advice.iter().map(row))
+        .without_blank_columns()
 }
 
 fn settle(study: &Sensitivity, together: &Together) -> Table {
@@ -134,7 +133,7 @@ fn settle(study: &Sensitivity, together: &Together) -> Table {
         ];
         cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
     };
-    let header = ["guess", "not knowing it costs", "that cost could be"].map(String::from);
+    let header = ["guess", "not knowing it costs", "could be"].map(String::from);
     Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
 }
 
@@ -171,11 +170,30 @@ fn swings(study: &Sensitivity) -> Table {
             .chain(columns.iter().map(change))
             .collect()
     };
-    let names = columns.iter().map(|&column| column_name(game, column));
+    let names = columns.iter().map(|&column| format!("change in {}", column_name(game, column)));
     Table::new(
         ["guess", "low / high"].map(String::from).into_iter().chain(names),
         charts::moving(study).map(row),
     )
+}
+
+fn swings_key(study: &Sensitivity) -> String {
+    let game = &study.base.results.scenario.game;
+    let has_chances = game.compared_columns().iter().any(|&column| game.is_chance(column));
+    let points = if has_chances { " From 2% to 3% is one point." } else { "" };
+    format!(
+        "Each guess is tried alone, at the low end of its range / at the high end. The changes are for the plan in brackets, which it affects most.{points}"
+    )
+}
+
+/// Each guess that changes the results, with today's value and what its author says of it.
+fn meanings(study: &Sensitivity) -> Vec<String> {
+    let meaning = |Swing { guess, .. }: &Swing| {
+        let param = &study.base.results.scenario.game.params[guess.param.0];
+        let said = format!("{} {}", param.doc, param.assumed.as_deref().unwrap_or_default());
+        format!("{} is now {}. {}", guess.named(), param.definition.at.text(), said.trim())
+    };
+    charts::moving(study).map(meaning).collect()
 }
 
 fn two_figures(value: f64) -> f64 {
@@ -193,7 +211,7 @@ fn omissions(study: &Sensitivity) -> Vec<String> {
     let lists = [
         ("Never used by the plans compared", names(&mut study.untried.iter())),
         (
-            "Moved alone, these made no difference to the cost or the effect of the plans compared",
+            "Used, but with no effect on those results when changed alone",
             names(&mut study.swings.iter().filter(is_unseen)),
         ),
         ("These have no `range`, and so were not moved", study.without_range.clone()),
@@ -206,14 +224,14 @@ fn omissions(study: &Sensitivity) -> Vec<String> {
 fn basis(study: &Sensitivity) -> String {
     let results = &study.base.results;
     let alone = format!(
-        "Each guess is moved alone, on the same dice. {}",
+        "Every version of the game is played on the same dice. {}",
         words::basis(&results.scenario, results.runs())
     );
     let Some(Together { survey, advice, .. }) = &study.together else { return alone };
     let runs = || survey.played.iter().map(|(_, outcome)| outcome.runs);
     let (fewest, most) = (runs().min().unwrap_or(0), runs().max().unwrap_or(0));
     let more = if most > fewest {
-        format!(", or up to {} where it was close", grouped(most))
+        format!(", or up to {} where plans were close", grouped(most))
     } else {
         String::new()
     };
@@ -229,13 +247,13 @@ fn basis(study: &Sensitivity) -> String {
         String::new(),
         |(goal, high)| {
             format!(
-                " Apart from any named above as one to settle, settling a guess would save a party at most {}.",
+                " Settling any guess that is not named above as one to settle would save a party at most {}.",
                 finding::gain(&results.scenario.game, goal, high)
             )
         },
     );
     format!(
-        "In a world, each guess is drawn evenly from its range. Each plan was played {} times in each{more}. A share of worlds is good to a few points, unless a margin is shown.{rest} {alone}",
+        "In each world, each plan was played {} times{more}. A percentage of worlds may be off by a few, and where it may be off by more, its range is in brackets.{rest} {alone}",
         grouped(fewest)
     )
 }

@@ -10,7 +10,7 @@ use crate::analysis::judging::verdict::Verdict;
 use crate::answer::cautions::{Urgency, add_cautions, cautions};
 use crate::answer::intents::meant;
 use crate::answer::metrics::given_worth;
-use crate::answer::names::named;
+use crate::answer::names::{named, plans_named};
 use crate::answer::page::Page;
 use crate::answer::words::{amount, capitalised, column_name, counted, whole_percent};
 use crate::language::text::{grouped, listing};
@@ -38,16 +38,15 @@ pub fn next_step(study: &Sensitivity) -> Option<String> {
         Some(&(guess, _)) => {
             let guess = &together.survey.guesses[guess];
             format!(
-                "Playtest {}, or make a ruling on it. It is taken as {}, and could be {} to {}: {}",
+                "Playtest {}, or make a ruling on it. It is now {}, and could be anything from {} to {}.",
                 guess.named(),
                 game.params[guess.param.0].definition.at.text(),
                 guess.text(0),
                 guess.text(guess.top),
-                game.params[guess.param.0].assumed.as_deref().unwrap_or("you named it as a guess.")
             )
         }
         None if (0..study.base.judgements.len()).any(is_shaky) => {
-            "To make your intents hold whatever the guesses, use `respite balance` with `--robust`."
+            "To look for prices at which your intents hold in most worlds, use `respite balance` with `--robust 90%`."
                 .into()
         }
         None if !together.advice.iter().all(is_sure) => {
@@ -60,7 +59,7 @@ pub fn next_step(study: &Sensitivity) -> Option<String> {
 fn of_worlds(study: &Sensitivity, together: &Together) -> Vec<String> {
     let survey = &together.survey;
     let worlds = format!(
-        "{} worlds (each is your game with all its guesses drawn anew)",
+        "{} worlds (a world is your game with every guess picked at random from its range)",
         grouped(survey.played.len())
     );
     let least_sure =
@@ -148,9 +147,13 @@ fn intents(study: &Sensitivity, together: &Together, worlds: &str) -> Option<Str
     let (text, least) =
         (meant(&study.base.results, &judgements[weakest]), whole_percent(share(weakest)));
     Some(match judgements.len() {
-        1 => format!("Your intent holds in {least} of {worlds}: that {text}."),
-        _ if share(weakest) == 1.0 => format!("Every intent holds in all of {worlds}."),
-        _ => format!("Your least sure intent holds in {least} of {worlds}: that {text}."),
+        1 => format!("Your intent holds in {least} of {worlds}: you meant that {text}."),
+        _ if share(weakest) == 1.0 => {
+            format!("Every intent that you set holds in all of {worlds}.")
+        }
+        _ => {
+            format!("The intent most at risk holds in {least} of {worlds}: you meant that {text}.")
+        }
     })
 }
 
@@ -175,7 +178,7 @@ pub fn turns(study: &Sensitivity, together: &Together) -> Vec<String> {
             let [inside, outside] = [region.inside, region.outside].map(whole_percent);
             let wins = wins(study, advice.goal, *plan);
             let rest = format!(
-                "{wins} mostly when {bounds}: in {inside} of such worlds, against {outside} of the rest"
+                "{wins} mostly when {bounds}. It wins {inside} of those worlds, and {outside} of the others"
             );
             lines.push(at_goal(game, advice.goal, &rest));
         }
@@ -213,9 +216,13 @@ fn untried(study: &Sensitivity) -> Option<String> {
     };
     let scenario = &study.base.results.scenario;
     let can_search = scenario.adjustments.found.is_empty() && !scenario.search.choices.is_empty();
-    let remedy = if can_search { " (`--optimize` tries those too)" } else { "" };
+    let remedy = if can_search {
+        " (`--optimize` adds the plans that clever players would find)"
+    } else {
+        ""
+    };
     Some(format!(
-        "{which} never used by the plans compared, and may yet matter to players who do other things{remedy}."
+        "{which} never used by the plans compared, but could matter to other plans{remedy}."
     ))
 }
 
@@ -248,25 +255,32 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
         Ok(moved) => moved,
         Err(error) => return Some(format!("With {with}, the rules fail: {}.", error.headline())),
     };
-    let moves = frontier_moves(base, moved).into_iter().map(|(plan, joins, is_sure)| {
-        let verb = match (joins, is_sure) {
-            (true, true) => "becomes",
-            (false, true) => "stops being",
-            (true, false) => "may become",
-            (false, false) => "may stop being",
-        };
-        format!("{} {verb} a best buy", named(base.results.plan_name(plan)))
+    let moves = frontier_moves(base, moved);
+    let verbs = [
+        ((true, true), "becomes", "become"),
+        ((false, true), "stops being", "stop being"),
+        ((true, false), "may become", "may become"),
+        ((false, false), "may stop being", "may stop being"),
+    ];
+    let moves = verbs.into_iter().filter_map(|(kind, one, several)| {
+        let plans = moves.iter().filter(|&&(_, joins, is_sure)| (joins, is_sure) == kind);
+        let plans = Vec::from_iter(plans.map(|&(plan, ..)| plan));
+        let names = plans_named(&base.results.scenario, &plans);
+        match plans.len() {
+            0 => None,
+            1 => Some(format!("{names} {one} a best buy")),
+            _ => Some(format!("{names} {several} best buys")),
+        }
     });
     let verdicts =
         base.judgements.iter().zip(&moved.judgements).filter(|(was, is)| was.verdict != is.verdict);
     let verdicts = verdicts.map(|(_, is)| {
         let now = match is.verdict {
-            Verdict::Holds => "becomes true",
-            Verdict::Unclear => "becomes unclear whether",
-            Verdict::Fails => "stops being true",
+            Verdict::Holds => "an intent starts to hold",
+            Verdict::Unclear => "an intent is too close to call",
+            Verdict::Fails => "an intent fails",
         };
-        let that = if is.verdict == Verdict::Unclear { "" } else { " that" };
-        format!("it {now}{that} {}", meant(&moved.results, is))
+        format!("{now} (that {})", meant(&moved.results, is))
     });
     let is_hopeless = |standing: &Standing| standing.recommended().is_empty();
     let ruin = (is_hopeless(moved) && !is_hopeless(base)).then(|| "no plan works".to_owned());
@@ -276,5 +290,5 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
         .into_iter()
         .filter(|it| it.urgency == Urgency::Grave && usual.iter().all(|old| old.topic != it.topic));
     let new: String = new.map(|caution| format!(" {}", caution.text)).collect();
-    (!parts.is_empty()).then(|| format!("With {with}, {}.{new}", parts.join("; and ")))
+    (!parts.is_empty()).then(|| format!("With {with}: {}.{new}", parts.join("; ")))
 }

@@ -147,9 +147,9 @@ impl Guess {
         Override::new("its range", &self.name, &typed)
     }
 
-    /// "wage = 12p".
+    /// "“wage” set to 12p".
     pub fn describe(&self, level: u32) -> String {
-        format!("{} at {}", self.named(), self.text(level))
+        format!("{} set to {}", self.named(), self.text(level))
     }
 
     /// For a table or an axis.
