@@ -8,6 +8,8 @@ use super::range::Range;
 
 /// How many instructions may be interpreted before the analysis gives up and widens.
 const BUDGET: usize = 3_000_000;
+/// After this many cycles, the last one shows what each of the rest will cost to interpret.
+const TRIAL_CYCLES: u32 = 4;
 /// A loop that has not settled after this many passes is widened.
 const MOST_PASSES: usize = 64;
 /// A shorter arm is as quick to interpret again as its inputs are to compare.
@@ -67,6 +69,7 @@ impl Analysis<'_> {
         let mut in_cycle = self.stage(&code.opening);
         let mut seen = in_cycle.clone();
         for cycle in 1..=code.cycles {
+            let steps_before = self.steps;
             if cycle > 1 {
                 in_cycle = self.after(&code.next_cycle, regs, &in_cycle);
             }
@@ -80,7 +83,10 @@ impl Analysis<'_> {
                 }
             }
             seen = unions(&seen, &in_cycle);
-            if self.steps > BUDGET {
+            // If the budget is sure to run out, it is as well to widen now.
+            let to_come =
+                (self.steps - steps_before).saturating_mul((code.cycles - cycle) as usize);
+            if self.steps > BUDGET || (cycle >= TRIAL_CYCLES && to_come > 2 * BUDGET) {
                 let stages = [&code.day, &code.next_cycle];
                 let [a, b] = stages.map(|stage| self.widened(regs, &stage.results, &seen));
                 let played = stages.into_iter().take(code.cycles as usize);

@@ -117,7 +117,9 @@ impl Rewriter<'_> {
         let block = self.builder.close();
         self.mask = outer;
         self.assumed.pop();
-        if !branch.likely && cost(&block.instrs) > CHEAP && mask.reg().is_some() {
+        // A branch that was left inside is itself costly, so it need not be priced again.
+        let has_branch = block.instrs.iter().any(|instr| matches!(instr, Instr::Branch(_)));
+        if !branch.likely && (has_branch || cost(&block.instrs) > CHEAP) && mask.reg().is_some() {
             return (results, Some((mask, block)));
         }
         self.builder.splice(block);

@@ -32,7 +32,7 @@ struct Deaths {
 /// Visits the registers that a step reads and does not itself set.
 fn each_outside_read(step: &mut TapeStep, visit: &mut dyn FnMut(u32)) {
     if let TapeStep::Region(region) = step {
-        body_reads(region).into_iter().for_each(&mut *visit);
+        region.inputs.iter().for_each(|input| visit(input.index));
     }
     step.each_read(&mut |column| visit(column.index));
 }
@@ -41,13 +41,19 @@ fn registers_in<'a>(operands: impl IntoIterator<Item = &'a Operand>) -> Register
     operands.into_iter().filter_map(|operand| Some(operand.column()?.index)).collect()
 }
 
-fn body_reads(region: &mut Region) -> Registers {
-    let mut reads = registers_in(region.merges.iter().map(|merge| &merge.then));
-    for step in region.body.iter_mut().rev() {
-        step.each_write(&mut |column| _ = reads.remove(&column.index));
-        each_outside_read(step, &mut |index| _ = reads.insert(index));
+/// Fills in each region's `inputs`, as registers. Inner regions come first, so that no step is
+/// visited once for every region around it.
+fn find_inputs(steps: &mut [TapeStep]) {
+    for step in steps {
+        let TapeStep::Region(region) = step else { continue };
+        find_inputs(&mut region.body);
+        let mut reads = registers_in(region.merges.iter().map(|merge| &merge.then));
+        for step in region.body.iter_mut().rev() {
+            step.each_write(&mut |column| _ = reads.remove(&column.index));
+            each_outside_read(step, &mut |index| _ = reads.insert(index));
+        }
+        region.inputs = reads.into_iter().map(Column::scratch).collect();
     }
-    reads
 }
 
 impl ColumnAllocator {
@@ -68,6 +74,7 @@ impl ColumnAllocator {
     /// Allocates a stage whose results are the next state, and leaves them in the state columns.
     pub fn allocate_stage(&mut self, (mut steps, mut results): StageSteps) -> Vec<TapeStep> {
         self.start_stage();
+        find_inputs(&mut steps);
         let destination =
             |(state, result): (usize, &Operand)| Some((result.column()?.index, state));
         self.destinations = results.iter().enumerate().filter_map(destination).collect();
@@ -97,6 +104,7 @@ impl ColumnAllocator {
         self.start_stage();
         let mut read = Registers::default();
         let allocate = |(mut steps, mut results): StageSteps| {
+            find_inputs(&mut steps);
             for step in &mut steps {
                 each_outside_read(step, &mut |index| _ = read.insert(index));
             }
@@ -212,8 +220,7 @@ impl ColumnAllocator {
     }
 
     fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {
-        region.inputs =
-            body_reads(region).into_iter().map(|index| self.columns[index as usize]).collect();
+        region.inputs.iter_mut().for_each(|input| *input = self.columns[input.index as usize]);
         if region.body.iter().any(TapeStep::rolls) {
             region.inputs.extend(Column::random_bits());
         }

@@ -106,7 +106,14 @@ fn with_kernels(region: &Region, kernels: &mut Kernels) -> Option<Region> {
 
 /// Liveness analysis: turns the columns that are live after a step into those live before it.
 fn update_liveness(live: &mut Columns, step: &TapeStep) {
-    let mut step = step.clone();
+    let mut step = match step {
+        // Its `inputs` stand for its body, which could be most of the tape.
+        TapeStep::Region(region) => {
+            let (merges, inputs) = (region.merges.clone(), region.inputs.clone());
+            TapeStep::Region(Box::new(Region { body: Vec::new(), merges, inputs, ..**region }))
+        }
+        plain => plain.clone(),
+    };
     step.each_write(&mut |column| _ = live.remove(column));
     step.each_read(&mut |column| _ = live.insert(*column));
     if let TapeStep::Region(region) = step {
