@@ -64,6 +64,10 @@ use vector::Width;
 /// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
 pub const FIRST_TAILORED: u64 = 40_000;
 
+/// Over more cycles, totals that nothing bounds are likely to outgrow 16 bits late in play. A pilot
+/// then finds which do, since that costs less than a whole batch that fails near its end.
+const MANY_CYCLES: u32 = 150;
+
 /// The most trajectories that [`Playable::play_stage`] takes at once.
 pub const PAGE_LANES: usize = vector::PAGE * i32::LANES;
 
@@ -202,7 +206,10 @@ impl Playable {
         results: &mut [Readout],
         profile: &mut Option<Profile>,
     ) -> Result<(), Failure> {
-        let level = scratch.level;
+        let (level, is_long) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
+        if is_long && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
+            return Ok(());
+        }
         if !self.outgrew_narrow.load(Ordering::Relaxed) {
             let machine = self.machine(level, batch, &mut scratch.narrow);
             if machine.and_then(|it| it.play_with(strategy, profile.as_mut(), results)).is_ok() {
@@ -210,7 +217,7 @@ impl Playable {
             }
             self.outgrew_narrow.store(true, Ordering::Relaxed);
         }
-        if profile.is_none() && self.play_split(strategy, batch, scratch, results) {
+        if !is_long && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
             return Ok(());
         }
         let machine = self.machine(level, batch, &mut scratch.wide);
@@ -302,8 +309,6 @@ impl Playable {
         watcher: Watcher,
         endings: &mut Vec<Readout>,
     ) -> Option<Notes> {
-        /// Over so many cycles, totals that nothing bounds are likely to outgrow 16 bits late in play.
-        const MANY_CYCLES: u32 = 150;
         let (level, is_long) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
         let tapes =
             match is_long.then(|| self.pilot(&Strategy::default(), batch, scratch)).flatten() {
