@@ -6,7 +6,7 @@ use super::metrics::chance_of;
 use super::names::{all_named, named, offer_named, plan_named, plans_named, some_of};
 use super::page::Page;
 use super::setbacks::Setback;
-use super::words::{amount, number, percent, span, whole_percent};
+use super::words::{amount, column_name, number, percent, span, whole_percent};
 use crate::analysis::advice::risk::{Risk, risks};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::audit::unmet::{GapTrend, UnmetCondition};
@@ -14,7 +14,7 @@ use crate::analysis::ranking::frontier::Status;
 use crate::language::text::{grouped, spoken};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, Offer, PlanId};
-use crate::model::game::{FINISHED_COLUMN, Game};
+use crate::model::game::{ChoiceKind, FINISHED_COLUMN, Game};
 
 const MOST_NAMED: usize = 6;
 
@@ -126,10 +126,20 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
             let stand_in = Offer { choice: *choice, option: *instead };
             let how_often = match uptake.overturned / uptake.picked {
                 1.0 => format!("every {}", game.day_name),
+                share
+                    if game.members.len() > 1
+                        && game.choices[choice.0].kind != ChoiceKind::Party =>
+                {
+                    format!(
+                        "{} of the time, counted over all members and {}",
+                        whole_percent(share),
+                        game.days_name()
+                    )
+                }
                 share => format!("on {} of the {}", whole_percent(share), game.days_name()),
             };
             format!(
-                "The plan {} asks for {picked}, but {how_often} {} with {}.",
+                "The plan {} asks for {picked}, but {} with {} {how_often}.",
                 name(plan),
                 replaced_by(game, stand_in),
                 named(game.offer_names(stand_in)[1])
@@ -155,9 +165,8 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                 [least, _, _, .., most] => format!("from {} to {}", with(least), with(most)),
                 _ => some_of(earned.iter().map(with)),
             };
-            format!(
-                "The ranking counts what the party spends and not what it earns, which is {amounts}."
-            )
+            let cost = named(&column_name(game, cost));
+            format!("Plans are compared by {cost}, which leaves out some income: {amounts}.")
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };
@@ -214,7 +223,7 @@ fn could_reorder(standing: &Standing, earned: &[(PlanId, f64)]) -> bool {
 fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
     let whose = match all_named(condition.members.iter().map(|&it| game.member_name(Some(it)))) {
         nobody if nobody.is_empty() => nobody,
-        members => format!(" of {members}"),
+        members => format!(" for {members}"),
     };
     let often = match condition.share {
         ..0.9 => format!("in {} of them, ", whole_percent(condition.share)),
@@ -230,7 +239,5 @@ fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
         GapTrend::Worsening => "it is getting worse".to_owned(),
     };
     let [is, wanted] = [sides.is, sides.wanted].map(number);
-    format!(
-        "{often}the {text}{whose} must reach {wanted}, and averages {is} when time runs out ({trend})"
-    )
+    format!("{often}{text}{whose} is still {is} on average, and must reach {wanted} ({trend})")
 }

@@ -39,7 +39,8 @@ pub fn add_to(page: &mut Page, standing: &Standing, worth: Option<f64>) {
     page.finding.extend(those(Urgency::Grave).chain(failing_intents(standing)));
     if let Some(frontier) = &standing.frontier {
         page.finding.extend(ruled_out(results, &frontier.ranking));
-        page.finding.extend(never_best(results, frontier));
+        page.finding
+            .extend(twins(results, frontier).into_iter().chain(never_best(results, frontier)));
     }
     page.finding.extend(those(Urgency::Notable));
     page.notes.extend(those(Urgency::Aside));
@@ -66,6 +67,17 @@ fn failing_intents(standing: &Standing) -> Option<String> {
         )),
         all => Some(format!("{} fail, and are listed below.", counted(all.len(), "intent"))),
     }
+}
+
+/// Names the plans that do just what a best buy does.
+fn twins(results: &Results, frontier: &Frontier) -> Option<String> {
+    let (plans, best_buys): (Vec<_>, Vec<_>) = frontier.ranking.twins_of_best_buys().unzip();
+    let same_as = match best_buys.iter().all(|it| *it == best_buys[0]) {
+        true => plan_named(&results.scenario, *best_buys.first()?),
+        false => "a best buy".into(),
+    };
+    let (names, is) = (plans_named(&results.scenario, &plans), is_or_are(plans.len()));
+    Some(format!("{names} {is} just as good as {same_as}: the results are exactly the same."))
 }
 
 /// Where one plan beats all the rest, the headline has said so.

@@ -1,10 +1,13 @@
 //! Explains terms of art: in a key under a table, and in a glossary for the page.
 
 use super::page::{Item, Table};
-use super::words::{ALWAYS, NEVER, capitalised, column_name, percent, rounded_up};
+use super::words::{ALWAYS, NEVER, capitalised, column_name, number, percent, rounded_up};
 use crate::analysis::stats::interval::Confidence;
+use crate::model::game::campaign::Loss;
+use crate::model::game::ids::ColumnId;
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Game};
 
+const RULED_OUT: &str = "ruled out";
 const TERMS: [(&str, &str); 7] = [
     (
         "best buy",
@@ -12,13 +15,10 @@ const TERMS: [(&str, &str); 7] = [
     ),
     (
         "beaten by a mix",
-        "Beaten by a mix: whatever players would pay, a cheaper plan or a dearer one is better value.",
+        "Beaten by a mix: no one plan beats it on both counts, but for any player either a cheaper plan or a dearer one is better value.",
     ),
     ("beaten by", "Beaten by a plan: that plan costs no more, and does no worse."),
-    (
-        "ruled out",
-        "Ruled out: most of its runs go wrong, or clearly more of them than with the safest plan.",
-    ),
+    (RULED_OUT, "Ruled out: too many of its runs go wrong."),
     ("(lost)", "(lost): ruled out, since it too often loses the party."),
     ("(out)", "(out): ruled out, since it too often loses a member."),
     ("(unfinished)", "(unfinished): ruled out, since it too seldom finishes."),
@@ -26,6 +26,9 @@ const TERMS: [(&str, &str); 7] = [
 
 /// What the metrics among a table's headings mean.
 fn headings(game: &Game, table: &Table) -> Vec<String> {
+    let ending = game.lost.as_ref().map_or("", |it| it.at.text().trim());
+    let lost =
+        format!("the party met the bad ending that you set (`{ending}`), and played no further");
     let meaning = |column| match column {
         DAYS_COLUMN if game.is_campaign() => "how long all the downtimes took together",
         FINISHED_COLUMN if game.until.is_some() && game.is_campaign() => {
@@ -35,9 +38,7 @@ fn headings(game: &Game, table: &Table) -> Vec<String> {
             "the party was done with its downtime, by the rules' own test, before the time allowed ran out"
         }
         _ if game.out_column() == Some(column) => "a member died or left",
-        _ if game.lost_column() == Some(column) => {
-            "the party met the bad ending that the scenario sets, which ends its play"
-        }
+        _ if game.lost_column() == Some(column) => &lost,
         _ if column > FINISHED_COLUMN => game.metric_of(column).doc.trim_end_matches('.'),
         _ => "",
     };
@@ -52,17 +53,38 @@ fn term_in(cell: &str) -> Option<&'static str> {
 }
 
 /// What those of [`TERMS`] mean that a table has anywhere in it.
-pub fn terms_in(table: &Table) -> Vec<String> {
+pub fn terms_in(game: &Game, table: &Table) -> Vec<String> {
     let cells = || table.rows.iter().flatten().flat_map(|cell| cell.text.split("; "));
     let used = TERMS.iter().filter(|(term, _)| cells().any(|text| term_in(text) == Some(term)));
-    used.map(|(_, meaning)| meaning.to_string()).collect()
+    let explained = |&(term, meaning): &(&str, &str)| match term {
+        RULED_OUT => format!("Ruled out: {}.", why_ruled_out(game)),
+        _ => meaning.into(),
+    };
+    used.map(explained).collect()
+}
+
+/// The limits that a plan must keep to, if it is to be ranked.
+pub fn why_ruled_out(game: &Game) -> String {
+    let Some(compare) = game.compare else { return "too many of its runs go wrong".into() };
+    let is_limited = |column: Option<ColumnId>| column.is_some_and(|it| it != compare.effect);
+    let losses = Loss::ALL.into_iter().filter(|&loss| is_limited(game.loss_column(loss)));
+    let losses = Vec::from_iter(losses.map(Loss::of_whom)).join(" or ");
+    let more =
+        |margin: f64| format!("in at least {} more of every 100 runs", number(100.0 * margin));
+    let limits = [
+        (!losses.is_empty()).then(|| format!("loses {losses} {}", more(compare.out_margin))),
+        is_limited(game.until.as_ref().map(|_| FINISHED_COLUMN))
+            .then(|| format!("does not finish {}", more(compare.finished_margin))),
+    ];
+    let limits = Vec::from_iter(limits.into_iter().flatten()).join(", or ");
+    format!("most of its runs go wrong or, beside the safest plan, it {limits}")
 }
 
 /// The table and its key. `runs` are those behind its chances, or none if they are exact.
 pub fn keyed(game: &Game, table: Table, runs: Option<u64>) -> Vec<Item> {
     let cells =
         || table.rows.iter().flat_map(|row| row.iter().skip(1)).map(|cell| cell.text.as_str());
-    let mut lines = [headings(game, &table), terms_in(&table)].concat();
+    let mut lines = [headings(game, &table), terms_in(game, &table)].concat();
     if cells().any(|text| text.ends_with('?') && !text.contains('±')) {
         lines.push("A question mark: luck could change that status.".into());
     }
@@ -104,7 +126,7 @@ pub fn glossary() -> Vec<(&'static str, &'static str)> {
     ];
     TERMS
         .into_iter()
-        .filter(|(term, _)| ["beaten by a mix", "ruled out"].contains(term))
+        .filter(|(term, _)| ["beaten by a mix", RULED_OUT].contains(term))
         .chain(others)
         .collect()
 }

@@ -40,9 +40,12 @@ pub fn chance_of(game: &Game, column: ColumnId) -> String {
 pub fn does(game: &Game, column: ColumnId, size: &str) -> String {
     match column {
         DAYS_COLUMN => format!("takes {size} {}", game.days_name()),
-        _ if is_a_bill(game, column) => format!("costs {size}"),
+        _ if is_a_bill(game, column) => match size.strip_prefix('-') {
+            Some(profit) => format!("makes a profit of {profit}"),
+            None => format!("costs {size}"),
+        },
         _ if game.is_chance(column) => format!("{} in {size} of runs", event(game, column)),
-        _ => format!("ends with {} {size}", column_name(game, column)),
+        _ => format!("scores {size} on {}", named(&column_name(game, column))),
     }
 }
 

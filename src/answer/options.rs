@@ -8,6 +8,7 @@ use super::words::{
 };
 use crate::analysis::judging::appraisal::{Appraisal, Doubt, Gain, Regret, Role, Uncounted};
 use crate::analysis::judging::goal::Goal;
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::Interval;
 use crate::language::text::{listing, spoken};
 use crate::model::game::ids::{Offer, OptionId};
@@ -310,6 +311,8 @@ fn most_needed(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
     vital.sort();
     vital.dedup();
     priced.retain(|it| !vital.contains(&it.offer));
+    let is_needed = |it: &Appraisal| it.is_needed() == Verdict::Holds;
+    vital.retain(|&offer| appraisals.iter().filter(|it| it.offer == offer).all(is_needed));
     let mut sentences = Vec::from_iter((!vital.is_empty()).then(|| {
         let which = if vital.len() == 1 { "it" } else { "any one of them" };
         format!("Players cannot do without {}: with {which} banned, too many runs went wrong however they played.", offers_named(game, &vital))

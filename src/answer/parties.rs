@@ -223,9 +223,9 @@ fn joined_key(keys: &[(&str, &str)]) -> String {
     let all = keys.iter().flat_map(|&(party, key)| {
         key.split(". ").map(move |sentence| (party, sentence.trim_end_matches('.')))
     });
-    let opening = |sentence: &str| sentence.chars().take(12).collect::<String>();
+    let letters = |sentence: &str| sentence.replace(|it: char| !it.is_alphabetic(), "");
     let said = all.clone().map(|(party, sentence)| {
-        match all.clone().any(|(_, other)| other != sentence && opening(other) == opening(sentence))
+        match all.clone().any(|(_, other)| other != sentence && letters(other) == letters(sentence))
         {
             true => format!("For {}, {}.", named(party), uncapitalised(sentence)),
             false => format!("{sentence}."),

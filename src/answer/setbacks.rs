@@ -48,7 +48,7 @@ impl Setback {
         let share = if low == high { low } else { format!("{low} to {high}") };
         match self.0 {
             Some(Loss::Member) => format!("loses {} in {share} of runs", casualty(results, plans)),
-            Some(Loss::Party) => format!("loses the whole party in {share} of runs"),
+            Some(Loss::Party) => format!("loses the party in {share} of runs"),
             None => {
                 format!("leaves {share} of parties still not done after {}", span(game, game.days))
             }
@@ -127,6 +127,10 @@ pub fn ruled_out(results: &Results, ranking: &Ranking) -> Vec<String> {
 
 /// The plans that work, and that no worth would make the best buy.
 pub fn beaten(ranking: &Ranking) -> Vec<PlanId> {
-    let is_beaten = |status: &Status| status.is_comparable() && *status != Status::Frontier;
-    ranking.statuses.iter_enumerated().filter(|(_, it)| is_beaten(it)).map(|it| it.0).collect()
+    let is_beaten = |&plan: &PlanId| {
+        ranking.statuses[plan].is_comparable()
+            && !ranking.frontier.contains(&plan)
+            && ranking.twins_of_best_buys().all(|(twin, _)| twin != plan)
+    };
+    ranking.statuses.keys().filter(is_beaten).collect()
 }

@@ -4,7 +4,7 @@ use super::key::keyed;
 use super::metrics::{self, unit_of_effect};
 use super::page::{Item, Table, TableCell};
 use super::setbacks::status_name;
-use super::words::{between, column_name, keyed_estimate};
+use super::words::{between, column_name, keyed_estimate, rounded_up};
 use crate::analysis::advice::standing::Standing;
 use crate::analysis::results::{Cell, Results};
 use crate::model::game::ids::{ColumnId, PlanId};
@@ -46,11 +46,14 @@ fn plans_table(standing: &Standing, more: &[ColumnId]) -> Table {
         let doubt = if standing.doubtful.contains(&plan) { "?" } else { "" };
         let price = frontier.upgrade_to(plan).map_or("".into(), |upgrade| {
             let show = |price| metrics::price(game, compare, price);
-            let is_tight = upgrade.price.margin() < 0.01 * upgrade.price.value;
-            TableCell::figure(
-                if is_tight { show(upgrade.price.value) } else { between(upgrade.price, show) },
-                upgrade.price.value,
-            )
+            let (value, margin) = (upgrade.price.value, upgrade.price.margin());
+            let text = match margin / value {
+                _ if margin == 0.0 => show(value),
+                ..0.01 => show(value),
+                ..0.25 => format!("{} ± {}", show(value), show(rounded_up(margin))),
+                _ => format!("uncertain: {}", between(upgrade.price, show)),
+            };
+            TableCell::figure(text, value)
         });
         let means = columns.iter().map(|&column| mean_cell(results, Cell { plan, column }));
         let status = status_name(&results.scenario, frontier.ranking.statuses[plan]) + doubt;

@@ -197,9 +197,13 @@ pub fn basis(scenario: &Scenario, runs: Option<u64>) -> String {
 }
 
 pub fn basis_over(horizon: &str, scenario: &Scenario, runs: Option<u64>) -> String {
+    let stops = match scenario.game.lost {
+        Some(_) => "A party that is lost stops there, so it spends and rests no more. ",
+        None => "",
+    };
     match runs {
         Some(runs) => format!(
-            "Figures are averages of {} of each plan. A run is one party playing through {horizon}. Where luck could have moved an average by half a percent or more, ± says how far (95% sure). {}",
+            "Figures are averages of {} of each plan. A run is one party playing through {horizon}. {stops}The ± says how far luck could have moved a figure (95% sure), and is left off where that is tiny beside the figure. {}",
             counted(runs, "run"),
             dice_used(scenario.seed)
         ),

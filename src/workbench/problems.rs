@@ -13,7 +13,7 @@ use crate::model::read::document::Document;
 use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 29] = [
+const PAGE_NAMES: [(&str, &str); 28] = [
     ("`respite run`", "Answer"),
     ("`respite balance`", "Balance"),
     ("`respite sensitivity`", "Guesses"),
@@ -23,7 +23,6 @@ const PAGE_NAMES: [(&str, &str); 29] = [
     ),
     (" with `--write`", " with the button above"),
     (" with `--vary`", ""),
-    (" with `--robust 90%`", " with “Hold in 90% of worlds”"),
     ("`--runs`", "runs"),
     (
         "name a cost and an effect under `compare`",

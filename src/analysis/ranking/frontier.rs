@@ -134,6 +134,14 @@ impl Ranking {
         Ranking { frontier: points.keys().collect(), points, statuses }
     }
 
+    /// Each plan that is off the frontier only because one just like it is on, and that one.
+    pub fn twins_of_best_buys(&self) -> impl Iterator<Item = (PlanId, PlanId)> {
+        self.statuses.iter_enumerated().filter_map(|(plan, status)| match *status {
+            Status::Same { twin } if self.frontier.contains(&twin) => Some((plan, twin)),
+            _ => None,
+        })
+    }
+
     /// The worths at which each plan of the frontier gives way to the next.
     pub fn prices(&self) -> Vec<f64> {
         let neighbours = self.frontier.array_windows();

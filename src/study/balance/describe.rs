@@ -12,13 +12,14 @@ use super::{PRODUCTS, chart};
 use crate::analysis::judging::verdict::Verdict;
 use crate::answer::intents::{self, judged};
 use crate::answer::key::terms_in;
-use crate::answer::names::{named, offer_named};
+use crate::answer::names::{all_named, named, offer_named};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::sheet::{Field, Sheet, row};
 use crate::answer::words::{counted, dice_used, percent, to_places, whole_percent};
 use crate::answer::{Answer, premises};
 use crate::language::diagnostic::Result;
-use crate::language::text::{grouped, listing};
+use crate::language::text::{grouped, listing, spoken};
+use crate::model::game::Param;
 use crate::model::read::yaml;
 use crate::study::worlds::USUAL_WORLDS;
 
@@ -54,7 +55,8 @@ pub fn answer(balanced: &Balanced) -> Result<Answer<Facts>> {
         page.add_brief(heading, [prices.into()]);
     }
     let intents = intent_table(balanced);
-    let key = [vec![intents::KEY.into()], terms_in(&intents)].concat().join(" ");
+    let key =
+        [vec![intents::KEY.into()], terms_in(&problem.scenario.game, &intents)].concat().join(" ");
     page.add_keyed("The intents", intents, &key);
     page.add_next_steps(next_step(balanced));
     page.add("Before and after", [chart::chart(balanced, &page.finding[0]).into()]);
@@ -278,9 +280,20 @@ fn basis(Balanced { problem, list, lists_tried, ranges, .. }: &Balanced) -> Stri
 }
 
 fn range_key(problem: &Problem) -> String {
-    let noun = noun(problem);
+    let (noun, game) = (noun(problem), &problem.scenario.game);
+    let is_left_out = |param: &&Param| {
+        game.currency.is_named_in(param.definition.at.text())
+            && problem.knobs.iter().all(|knob| knob.path.folded != param.name.key)
+    };
+    let guesses = premises::assumed(game).filter(is_left_out).map(|it| spoken(it.name.text()));
+    let left_out = match all_named(guesses) {
+        none if none.is_empty() => none,
+        names => format!(
+            " Amounts that are only guesses are left as they are, unless you name them: {names}."
+        ),
+    };
     format!(
-        "Found to work: any one {noun} can go this low or this high, with the rest as listed, and every intent still holds. A range may be cut short by what was tried, which is up to four times today's {noun} unless you say otherwise."
+        "Found to work: any one {noun} can go this low or this high, with the rest as listed, and every intent still holds. A range may be cut short by what was tried, which is up to four times today's {noun} unless you say otherwise.{left_out}"
     )
 }
 

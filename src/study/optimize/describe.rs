@@ -109,9 +109,9 @@ fn choices(best: &BestPlay) -> Option<Table> {
             if (gain.low..=gain.high).contains(&0.0)
                 || size == change(game, found.goal, Interval::exactly(0.0))
             {
-                return format!("nothing over your {typed}");
+                return format!("nothing: your {typed} does as well");
             }
-            format!("{size} over your {typed} (at {})", goal_name(game, found.goal))
+            format!("{size} over your {typed}, if it is worth {}", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])
     };

@@ -82,7 +82,11 @@ fn headline(best: &BestPlay) -> String {
     let figures = |versus: Option<PlanId>| {
         let each = columns.iter().map(|&(column, _): &(ColumnId, f64)| {
             let (own, other) = (figure(found.plan, column), versus.map(|it| figure(it, column)));
-            let against = other.filter(|other| *other != own).map(|it| format!(" (yours: {it})"));
+            let yours = |other: String| match own.starts_with('-') || other.starts_with('-') {
+                false => format!(" (yours: {other})"),
+                true => format!(" (yours {})", does(game, column, &other)),
+            };
+            let against = other.filter(|other| *other != own).map(yours);
             does(game, column, &own) + &against.unwrap_or_default()
         });
         Vec::from_iter(each).join(", and ")

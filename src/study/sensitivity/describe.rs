@@ -6,16 +6,22 @@ use super::ends::{End, Swing, difference};
 use super::measure::Sensitivity;
 use super::together::{Advice, Together};
 use super::{charts, finding, sheets};
+use crate::analysis::judging::verdict::Verdict;
 use crate::analysis::stats::interval::Interval;
 use crate::answer::chart::Chart;
-use crate::answer::intents::meant;
+use crate::answer::intents::{self, meant};
+use crate::answer::key::why_ruled_out;
 use crate::answer::metrics::{price, unit_of_effect};
 use crate::answer::page::{Item, Page, Table, TableCell};
-use crate::answer::words::{self, amount, between, column_name, signed, whole_percent};
+use crate::answer::words::{
+    self, amount, between, column_name, signed, uncapitalised, whole_percent,
+};
 use crate::answer::{Answer, premises, standing};
 use crate::language::text::{grouped, listing};
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::study::worlds::Share;
+
+const NONE_WORKS: &str = "no plan works";
 
 #[derive(Serialize)]
 pub struct Facts {
@@ -61,21 +67,52 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
         table.with_key(key).into_iter().chain(chart.map(Item::from))
     };
     let (table, curves) = (sureness(study, together), charts::acceptability(study, together));
-    let key = "A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in. Today's best is the best plan with the guesses as they are written. Best on average is the best over all the worlds together, and so the one to recommend until the guesses are settled.";
-    page.add_brief("How sure the advice is", with_chart(table, key, curves));
+    let key = sureness_key(study, &table);
+    page.add_brief("How sure the advice is", with_chart(table, &key, curves));
     let (table, bars) = (settle(study, together), charts::settle(study, together));
     let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is an estimate, and the next column is the range that it could lie in.";
     page.add_brief("Which guess to settle first", with_chart(table, key, bars));
     page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
-    let intents = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
-        let share = together.survey.holds_in(index);
-        [
-            meant(&study.base.results, judgement).into(),
+    let rows = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
+        let words = meant(&study.base.results, judgement);
+        vec![
+            words.into(),
             judgement.verdict.name().into(),
-            share_cell(share),
+            share_cell(together.survey.holds_in(index)),
         ]
     });
-    page.add_table("How often each intent holds", ["you meant that", "today", "holds in"], intents);
+    let caveat = match has_missed_failure(study, together) {
+        true => {
+            " One that holds in every world here is said below to fail at the very end of a guess's range. That test has far more runs than a world, and can see a smaller difference."
+        }
+        false => "",
+    };
+    let table = Table::new(["you meant that", "today", "holds in"], rows);
+    page.add_keyed("How often each intent holds", table, &format!("{}{caveat}", intents::KEY));
+}
+
+fn sureness_key(study: &Sensitivity, table: &Table) -> String {
+    let game = &study.base.results.scenario.game;
+    let mut standings = study.swings.iter().flat_map(Swing::standings).chain([&study.base]);
+    let has_ties = standings.any(|it| !finding::twins(it).is_empty());
+    let says = |words: &str| table.rows.iter().flatten().any(|it| it.text.contains(words));
+    let parts = [
+        Some("A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in.".into()),
+        game.compare.map(|_| "Each row is a sample of what players might pay.".into()),
+        Some("Today's best is the best plan with the guesses as they are written. Best on average also counts how much a plan wins or loses by, so it is the one to recommend until the guesses are settled.".into()),
+        has_ties.then(|| "In a world where two plans come out exactly the same, only one of them is counted as the best.".into()),
+        says(NONE_WORKS).then(|| format!("A plan does not work if {}.", why_ruled_out(game))),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(" ")
+}
+
+/// Whether an intent that holds in every world fails with some guess at an end of its range.
+fn has_missed_failure(study: &Sensitivity, together: &Together) -> bool {
+    let moved = study.swings.iter().flat_map(Swing::standings);
+    let mut verdicts = moved.flat_map(|it| it.judgements.iter().enumerate());
+    verdicts.any(|(intent, it)| {
+        it.verdict == Verdict::Fails && together.survey.holds_in(intent).seen == 1.0
+    })
 }
 
 fn share_cell(share: Share) -> TableCell {
@@ -101,12 +138,13 @@ fn sureness(study: &Sensitivity, together: &Together) -> Table {
     const MOST_RIVALS: usize = 2;
     let (heading, worth) = worths(study).unzip();
     let name =
-        |plan: Option<PlanId>| plan.map_or("no plan works", |it| study.base.results.plan_name(it));
+        |plan: Option<PlanId>| plan.map_or(NONE_WORKS, |it| study.base.results.plan_name(it));
     let row = |advice: &Advice| {
         let share = |plan| together.survey.best_in(advice.aim, plan);
         let rivals = advice.rivals.iter().take(MOST_RIVALS);
         let rivals = rivals
-            .map(|&(plan, _)| format!("{} in {}", name(plan), whole_percent(share(plan).seen)));
+            .map(|&(plan, _)| format!("{} in {}", name(plan), whole_percent(share(plan).seen)))
+            .chain((advice.rivals.len() > MOST_RIVALS).then(|| "others".into()));
         let cells = [
             name(advice.today).into(),
             share_cell(share(advice.today)),
@@ -206,12 +244,17 @@ fn omissions(study: &Sensitivity) -> Vec<String> {
         Vec::from_iter(swings.map(|it| it.guess.named()))
     };
     let is_unseen = |swing: &&Swing| {
-        swing.size == 0.0 && study.swings[0].size > 0.0 && swing.failures().count() == 0
+        let has_no_consequence =
+            swing.ends.iter().all(|end| finding::consequence(study, swing, end).is_none());
+        swing.size == 0.0 && study.swings[0].size > 0.0 && has_no_consequence
     };
     let lists = [
-        ("Never used by the plans compared", names(&mut study.untried.iter())),
         (
-            "Used, but with no effect on those results when changed alone",
+            "Not used by any plan, or only by plans that are ruled out because too many of their runs go wrong",
+            names(&mut study.untried.iter()),
+        ),
+        (
+            "Used, but changing any one of these alone makes no difference to the results above",
             names(&mut study.swings.iter().filter(is_unseen)),
         ),
         ("These have no `range`, and so were not moved", study.without_range.clone()),
@@ -224,8 +267,8 @@ fn omissions(study: &Sensitivity) -> Vec<String> {
 fn basis(study: &Sensitivity) -> String {
     let results = &study.base.results;
     let alone = format!(
-        "Every version of the game is played on the same dice. {}",
-        words::basis(&results.scenario, results.runs())
+        "For today's verdicts, and for each guess alone: {}",
+        uncapitalised(&words::basis(&results.scenario, results.runs()))
     );
     let Some(Together { survey, advice, .. }) = &study.together else { return alone };
     let runs = || survey.played.iter().map(|(_, outcome)| outcome.runs);
@@ -247,13 +290,13 @@ fn basis(study: &Sensitivity) -> String {
         String::new(),
         |(goal, high)| {
             format!(
-                " Settling any guess that is not named above as one to settle would save a party at most {}.",
+                " What it is worth to settle a guess is a rough estimate: even one that was not singled out might save a party up to {}.",
                 finding::gain(&results.scenario.game, goal, high)
             )
         },
     );
     format!(
-        "In each world, each plan was played {} times{more}. A percentage of worlds may be off by a few, and where it may be off by more, its range is in brackets.{rest} {alone}",
+        "For the percentages of worlds, each plan was played {} times in each world{more}. They may be off by a few, and where one may be off by more, its range is in brackets.{rest} {alone}",
         grouped(fewest)
     )
 }

@@ -16,6 +16,7 @@ use crate::answer::words::{amount, capitalised, column_name, counted, whole_perc
 use crate::language::text::{grouped, listing};
 use crate::model::game::ids::PlanId;
 use crate::model::game::{Game, Unit};
+use crate::study::worlds::Guess;
 
 /// Advice that stands in this share of the worlds is said to hold.
 const SURE: f64 = 0.95;
@@ -31,29 +32,41 @@ pub fn add_to(page: &mut Page, study: &Sensitivity) {
 }
 
 pub fn next_step(study: &Sensitivity) -> Option<String> {
-    let (game, together) = (&study.base.results.scenario.game, study.together.as_ref()?);
-    let is_sure = |it: &Advice| together.survey.best_in(it.aim, it.today).least >= SURE;
-    let is_shaky = |intent| together.survey.holds_in(intent).seen < SURE;
-    Some(match together.worth_settling().first().filter(|_| !together.advice.iter().all(is_sure)) {
-        Some(&(guess, _)) => {
-            let guess = &together.survey.guesses[guess];
-            format!(
-                "Playtest {}, or make a ruling on it. It is now {}, and could be anything from {} to {}.",
-                guess.named(),
-                game.params[guess.param.0].definition.at.text(),
-                guess.text(0),
-                guess.text(guess.top),
-            )
+    let (base, together) = (&study.base, study.together.as_ref()?);
+    let is_sure =
+        together.advice.iter().all(|it| together.survey.best_in(it.aim, it.today).least >= SURE);
+    let is_shaky = |intent: &usize| together.survey.holds_in(*intent).seen < SURE;
+    let shaky = Vec::from_iter((0..base.judgements.len()).filter(is_shaky));
+    let overturns_one = |moved: &Standing| {
+        shaky.iter().any(|&it| {
+            moved.judgements.get(it).is_some_and(|now| now.verdict != base.judgements[it].verdict)
+        })
+    };
+    let deciding = study.swings.iter().find(|swing| swing.standings().any(overturns_one));
+    Some(match (together.worth_settling().first().filter(|_| !is_sure), deciding) {
+        (Some(&(guess, _)), _) => settle(base, &together.survey.guesses[guess]),
+        (None, Some(swing)) => settle(base, &swing.guess) + " One of your intents turns on it.",
+        _ if !shaky.is_empty() => {
+            "No one guess breaks an intent, but several together can. Playtest those at the top of the table below, or loosen that intent.".into()
         }
-        None if (0..study.base.judgements.len()).any(is_shaky) => {
-            "To look for prices at which your intents hold in most worlds, use `respite balance` with `--robust 90%`."
-                .into()
-        }
-        None if !together.advice.iter().all(is_sure) => {
+        _ if !is_sure => {
             "No one guess would settle it. Go by the plan that is best on average, or playtest several guesses together.".into()
         }
-        None => "No guess needs settling before you choose among these plans.".into(),
+        _ => "No guess needs settling before you choose among these plans.".into(),
     })
+}
+
+fn settle(base: &Standing, guess: &Guess) -> String {
+    let now = base.results.scenario.game.params[guess.param.0].definition.at.text();
+    let [low, high] = [0, guess.top].map(|level| guess.text(level));
+    let range = match guess.top {
+        1 => format!("{low} or {high}"),
+        _ => format!("anything from {low} to {high}"),
+    };
+    format!(
+        "Playtest {}, or make a ruling on it. It is now {now}, and could be {range}.",
+        guess.named()
+    )
 }
 
 fn of_worlds(study: &Sensitivity, together: &Together) -> Vec<String> {
@@ -177,9 +190,12 @@ pub fn turns(study: &Sensitivity, together: &Together) -> Vec<String> {
             let bounds = listing(&Vec::from_iter(region.bounds.iter().map(bound)));
             let [inside, outside] = [region.inside, region.outside].map(whole_percent);
             let wins = wins(study, advice.goal, *plan);
-            let rest = format!(
-                "{wins} mostly when {bounds}. It wins {inside} of those worlds, and {outside} of the others"
-            );
+            let rest = match (region.inside, region.outside) {
+                (1.0, 0.0) => format!("{wins} exactly when {bounds}"),
+                _ => format!(
+                    "{wins} mostly when {bounds}. That is so in {inside} of those worlds, and in {outside} of the others"
+                ),
+            };
             lines.push(at_goal(game, advice.goal, &rest));
         }
     }
@@ -222,7 +238,7 @@ fn untried(study: &Sensitivity) -> Option<String> {
         ""
     };
     Some(format!(
-        "{which} never used by the plans compared, but could matter to other plans{remedy}."
+        "{which} not used by any plan that works, but could matter to other plans{remedy}."
     ))
 }
 
@@ -248,6 +264,11 @@ pub fn of_ends(study: &Sensitivity) -> String {
     }
 }
 
+/// The pairs of plans that come out the same, and of which one is a best buy.
+pub fn twins(standing: &Standing) -> Vec<(PlanId, PlanId)> {
+    standing.frontier.iter().flat_map(|it| it.ranking.twins_of_best_buys()).collect()
+}
+
 /// What changes with one guess at one end, if anything does.
 pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<String> {
     let (base, with) = (&study.base, swing.guess.describe(end.level));
@@ -255,7 +276,11 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
         Ok(moved) => moved,
         Err(error) => return Some(format!("With {with}, the rules fail: {}.", error.headline())),
     };
-    let moves = frontier_moves(base, moved);
+    let mut ties = twins(moved);
+    ties.retain(|pair| !twins(base).contains(pair));
+    let mut moves = frontier_moves(base, moved);
+    // Which of two like plans counts as the best buy is arbitrary, so the tie is told instead.
+    moves.retain(|&(plan, ..)| ties.iter().all(|&(a, b)| plan != a && plan != b));
     let verbs = [
         ((true, true), "becomes", "become"),
         ((false, true), "stops being", "stop being"),
@@ -284,7 +309,10 @@ pub fn consequence(study: &Sensitivity, swing: &Swing, end: &End) -> Option<Stri
     });
     let is_hopeless = |standing: &Standing| standing.recommended().is_empty();
     let ruin = (is_hopeless(moved) && !is_hopeless(base)).then(|| "no plan works".to_owned());
-    let parts: Vec<String> = ruin.into_iter().chain(moves).chain(verdicts).collect();
+    let ties = ties.iter().map(|&(a, b)| {
+        format!("{} come out exactly the same", plans_named(&base.results.scenario, &[a, b]))
+    });
+    let parts: Vec<String> = ruin.into_iter().chain(ties).chain(moves).chain(verdicts).collect();
     let usual = cautions(base, None);
     let new = cautions(moved, None)
         .into_iter()
