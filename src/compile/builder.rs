@@ -1,5 +1,5 @@
 //! Emits instructions, with constant folding, algebraic simplification and common subexpression
-//! elimination. Every pass writes its output through it.
+//! elimination. Lowering, `rewrite` and `limbs` all write their output through it.
 
 use std::sync::Arc;
 
@@ -39,9 +39,9 @@ pub struct Closed {
 #[derive(Default)]
 pub struct Builder {
     pub ranges: Vec<Range>,
-    /// Emits each operation as asked, so that a trace shows the rules as they are written.
+    /// Skips most simplifying and all reuse, so that a trace shows the rules as they are written.
     literal: bool,
-    /// Also takes offsets out of comparisons, which saves the lane engine a step.
+    /// Also turns `x + 3 < 10` into `x < 7`, which saves the SIMD engine a step.
     pub for_lanes: bool,
     recipes: Vec<Recipe>,
     /// The expressions that are available in the open blocks, and the register of each.
@@ -89,6 +89,7 @@ impl Builder {
         self.instrs.push(instr);
     }
 
+    /// Starts a block, which takes all that is emitted until the matching `close`.
     pub fn open(&mut self) {
         self.open.push((self.instrs.len(), self.known_in_order.len()));
     }
@@ -107,6 +108,7 @@ impl Builder {
         self.known_in_order.extend(block.recipes);
     }
 
+    /// Emits `instr` into a new register, or reuses the one that already holds `recipe`.
     fn emit(&mut self, recipe: Recipe, range: Range, instr: impl FnOnce(Reg) -> Instr) -> Term {
         let to = Reg(self.ranges.len() as u32);
         let known = *self.known.entry(recipe).or_insert(to);
@@ -125,6 +127,7 @@ impl Builder {
         self.compute(op, a, b, None)
     }
 
+    /// `a op b`, simplified. `site` is the source location to blame, kept only if it may fail.
     pub fn compute(&mut self, op: Op, a: Term, b: Term, site: Option<SiteId>) -> Term {
         let estimate = self.range(a).apply(op, self.range(b));
         let risk = site.filter(|_| estimate.may_fail);
@@ -184,7 +187,7 @@ impl Builder {
         })
     }
 
-    /// Reads `x - 3` as `x` and -3, if it cannot overflow.
+    /// Splits `x - 3` into `x` and -3, if it cannot overflow.
     fn offset(&self, term: Term) -> Option<(Term, i32)> {
         let Recipe::Compute(op @ (Op::Add | Op::Subtract), base, Term::Const(by)) =
             self.recipe(term)
@@ -195,7 +198,7 @@ impl Builder {
         (!may_fail).then_some((base, op.apply(0, by).ok()?))
     }
 
-    /// Reads `x + 3 - 1` as `x` and 2, if no part of it can overflow.
+    /// Splits `x + 3 - 1` into `x` and 2, if no part of it can overflow.
     fn joined_offsets(&self, op: Op, a: Term, b: Term) -> Option<(Term, i32)> {
         let (base, first) = self.offset(a)?;
         let offset = op.apply(first, b.constant()?).ok()?;
@@ -211,9 +214,9 @@ impl Builder {
         (moved.abs() <= i16::MAX.into()).then_some((base, Term::Const(moved)))
     }
 
-    /// Leaves only `<` and `==`, with any constant on the right.
+    /// Rewrites a comparison with only `<` and `==`, and a constant of `<` on the right.
     fn simplify_comparison(&mut self, comparison: Comparison, a: Term, b: Term) -> Option<Term> {
-        let opposite = match (comparison, a, b) {
+        let negation = match (comparison, a, b) {
             _ if a == b => return Some(Term::Const(comparison.holds(0, 0).into())),
             (Comparison::Greater, ..) => return Some(self.safe(LESS, b, a)),
             (Comparison::AtMost, ..) => self.safe(LESS, b, a),
@@ -225,7 +228,7 @@ impl Builder {
             (Comparison::Equal, x, Term::ONE) if self.range(x).lies_within(0, 1) => return Some(x),
             _ => return self.through_select(Op::Compare(comparison), a, b),
         };
-        Some(self.not(opposite))
+        Some(self.not(negation))
     }
 
     /// Folds an operation into a selection between two constants.
@@ -252,6 +255,7 @@ impl Builder {
         self.select(term, Term::ONE, Term::ZERO)
     }
 
+    /// `a` where `b` is true, and 0 elsewhere. It is 0 or 1 only if `a` is.
     pub fn and(&mut self, a: Term, b: Term) -> Term {
         self.select(b, a, Term::ZERO)
     }
@@ -295,7 +299,7 @@ impl Builder {
         {
             return if truth { then } else { otherwise };
         }
-        // Skip the updates that cannot have run. The depths 4 and 8 only bound the compile time.
+        // Step back past conditional updates that cannot have run. 4 and 8 only bound compile time.
         let unchanged = |&term: &Term| match self.recipe(term) {
             Recipe::Select(test, _, otherwise) | Recipe::Unless(test, otherwise) => {
                 self.rules_out(test, when, truth, 4).then_some(otherwise)
@@ -398,6 +402,7 @@ impl Builder {
         }
     }
 
+    /// Records an event. Except in a trace, it is dropped if `before` and `after` are one term.
     pub fn note(&mut self, event: EventId, before: Term, after: Term) {
         if before != after || self.literal {
             self.push(Instr::Note { event, before, after });

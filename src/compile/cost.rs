@@ -17,7 +17,7 @@ pub fn is_plain(dice: &Dice<Term>) -> bool {
     is_few(dice.count) && matches!(dice.sides, Term::Const(1..=1_000_000)) && dice.is_bare()
 }
 
-/// The work in a block, in units of one addition.
+/// The rough work in a block, in additions. `otherwise` arms are ignored: `predicated` leaves none.
 pub fn cost(block: &[Instr]) -> usize {
     const DIE: usize = 4;
     // A count that is known only at run time is guessed to be 3.

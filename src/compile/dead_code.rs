@@ -1,4 +1,5 @@
-//! Drops the instructions and the state that no result depends on, unless they can fail.
+//! Drops the instructions and the state that no reading (a reported number) depends on. Whatever
+//! can fail or records an event is kept, with all that it needs.
 
 use super::program::{FINISHED, Instr, Program, Reg, Term};
 use super::verify::debug_verify;
@@ -14,7 +15,7 @@ pub fn prune(program: &mut Program) {
         reading.results.iter().for_each(|&result| live.mark(result));
         live.block(&reading.body);
     }
-    // Iterate to a fixed point: each pass may find more state that the day before must supply.
+    // Iterate to a fixed point: each round may find more state that the day before must supply.
     while std::mem::take(&mut live.grew) {
         for stage in code.transitions() {
             for (state, &result) in code.state.iter().zip(&stage.results) {
@@ -71,7 +72,7 @@ impl Liveness {
     }
 
     /// Whether to keep an instruction that holds no block: it is needed, can fail, or records.
-    fn keeps_plain(&self, instr: &Instr) -> bool {
+    fn keeps_leaf(&self, instr: &Instr) -> bool {
         match instr {
             Instr::Compute { to, risk, .. } => risk.is_some() || self.has(*to),
             Instr::Select { to, .. } | Instr::Lookup { to, .. } => self.has(*to),
@@ -111,7 +112,7 @@ impl Liveness {
                 }
             }
             _ => {
-                kept = self.keeps_plain(instr);
+                kept = self.keeps_leaf(instr);
                 if kept {
                     instr.each_read(&mut |term| self.mark(term));
                 }
@@ -138,7 +139,7 @@ impl Liveness {
                 pool.totals.retain(|(_, to)| self.has(*to));
                 !pool.totals.is_empty()
             }
-            _ => self.keeps_plain(instr),
+            _ => self.keeps_leaf(instr),
         });
     }
 }

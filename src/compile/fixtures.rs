@@ -11,9 +11,9 @@ use crate::model::read::files::Files;
 use crate::model::read::yaml;
 use crate::model::scenario::{Adjustments, Scenario};
 
-struct Shipped;
+struct Disk;
 
-impl Files for Shipped {
+impl Files for Disk {
     fn open(&self, path: &Path) -> std::io::Result<Box<dyn std::io::Read + '_>> {
         Ok(Box::new(std::fs::File::open(path)?))
     }
@@ -21,7 +21,7 @@ impl Files for Shipped {
 
 /// Reads `text` as if it lay among the shipped scenarios.
 fn document(text: &str) -> Result<Document> {
-    Document::new(&Shipped, yaml::parse("test", text)?, "test", Path::new("scenarios"))
+    Document::new(&Disk, yaml::parse("test", text)?, "test", Path::new("scenarios"))
 }
 
 pub fn scenario(text: &str) -> Result<Scenario> {

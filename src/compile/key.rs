@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::game::tree::Occurrence;
 
-/// A hash of the path to a roll: its rule, members, calls and place, and later its day and pass.
+/// A hash of the path to a roll: its rule, members and calls, and which roll of its definition it
+/// is. The engines mix in the seed, the day and the pass of each loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 pub struct Key(pub u64);
 
@@ -18,13 +19,13 @@ impl Key {
     pub const ROUNDS: [(u32, u64); 2] = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)];
     pub const LAST_SHIFT: u32 = 31;
 
-    /// Mixes in one more step.
+    /// Mixes one more number into the hash.
     #[inline]
-    pub fn with(self, step: u64) -> Key {
+    pub fn with(self, number: u64) -> Key {
         let round = |bits: u64, (shift, factor): (u32, u64)| {
             u64::wrapping_mul(bits ^ (bits >> shift), factor)
         };
-        let bits = (self.0 ^ step).wrapping_add(Key::STEP);
+        let bits = (self.0 ^ number).wrapping_add(Key::STEP);
         let bits = round(round(bits, Key::ROUNDS[0]), Key::ROUNDS[1]);
         Key(bits ^ (bits >> Key::LAST_SHIFT))
     }

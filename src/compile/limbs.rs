@@ -1,8 +1,9 @@
 //! Splits each value that is too wide for 16 bits into two registers, its *limbs*, so that one
 //! large purse does not force the SIMD engine to use 32 bits for everything.
 //!
-//! Sums, comparisons, selections and division by a small number work on the two limbs. For anything
-//! else they are joined, and the engine then notices if the value does not fit.
+//! Selections and lookups work on the two limbs. So do sums, comparisons, `min`, `max` and division
+//! by a small number, if they cannot fail. For anything else the limbs are combined into one
+//! register, and the engine then notices if the value does not fit.
 
 use super::builder::{Builder, Closed, EQUAL, LESS};
 use super::dead_code::prune;
@@ -12,6 +13,7 @@ use super::program::{
 use super::range::Range;
 use crate::language::arithmetic::Op;
 
+/// A value is *narrow* if it stays within plus or minus this, and otherwise *wide*.
 pub const NARROW: i32 = i16::MAX as i32;
 /// The weight of the high limb. The low one has room for a few sums before it must carry.
 pub const BASE: i32 = 1 << 13;
@@ -37,7 +39,8 @@ fn high_part(range: Range) -> Range {
     Range::new(range.low.div_euclid(BASE), range.high.div_euclid(BASE))
 }
 
-/// The program must be predicated. A wide reading gives both its limbs.
+/// The program with its wide values split. A wide part of the state, or a wide reading, becomes
+/// two: its low limb and then its high. `program` must be predicated, so have no `otherwise` arms.
 pub fn in_limbs(program: &Program) -> Program {
     let (old, mut builder) = (&program.code, Builder::with_capacity(program.ranges.len()));
     builder.for_lanes = true;
@@ -90,7 +93,7 @@ impl Splitter<'_> {
     /// The values for the registers that `declare` made: one, or the low limb and the high.
     fn parts(&mut self, old: Term, is_wide: bool) -> Vec<Term> {
         if !is_wide {
-            return vec![self.joined(old)];
+            return vec![self.get_combined(old)];
         }
         let limbs = self.get(old);
         let Limbs { high, low } = self.normalised(limbs);
@@ -126,12 +129,12 @@ impl Splitter<'_> {
         Limbs { high: self.builder.safe(Op::Add, high, carry), low }
     }
 
-    fn joined(&mut self, old: Term) -> Term {
+    fn get_combined(&mut self, old: Term) -> Term {
         let limbs = self.get(old);
-        self.whole(limbs)
+        self.combined(limbs)
     }
 
-    fn whole(&mut self, limbs: Limbs) -> Term {
+    fn combined(&mut self, limbs: Limbs) -> Term {
         if limbs.high == Term::ZERO {
             return limbs.low;
         }
@@ -140,6 +143,7 @@ impl Splitter<'_> {
         self.builder.safe(Op::Add, scaled, low)
     }
 
+    /// A term that is 0 just where the old one is.
     fn truth(&mut self, old: Term) -> Term {
         let limbs = self.get(old);
         if limbs.high == Term::ZERO { limbs.low } else { self.is_nonzero(limbs) }
@@ -150,6 +154,7 @@ impl Splitter<'_> {
         self.builder.select(high, Term::ONE, low)
     }
 
+    /// Adds or subtracts limb by limb, carrying first only if the low limbs might not fit.
     fn sum(&mut self, op: Op, mut a: Limbs, mut b: Limbs) -> Limbs {
         let fits = |this: &Self, a: Limbs, b: Limbs| {
             is_narrow(this.builder.range(a.low).apply(op, this.builder.range(b.low)).range)
@@ -197,6 +202,7 @@ impl Splitter<'_> {
         Some(Limbs { high, low: builder.clamp(low, 0, BASE - 1) })
     }
 
+    /// `a op b` without combining the limbs. None if it cannot be done that way.
     fn on_limbs(&mut self, op: Op, a: Limbs, b: Limbs) -> Option<Limbs> {
         match op {
             Op::Add => return Some(self.sum(op, a, b)),
@@ -225,7 +231,7 @@ impl Splitter<'_> {
         // What is known to be small goes back into one register.
         let range = self.program.ranges[old.index()];
         if new.high != Term::ZERO && range.lies_within(-2 * BASE, 2 * BASE) {
-            let whole = self.joined(Term::Reg(old));
+            let whole = self.get_combined(Term::Reg(old));
             self.limbs_of_reg[old.index()] =
                 self.builder.clamp(whole, range.low, range.high).into();
         }
@@ -238,7 +244,7 @@ impl Splitter<'_> {
                 let is_wide = risk.is_none() && [left.high, right.high] != [Term::ZERO; 2];
                 let result = is_wide.then(|| self.on_limbs(op, left, right)).flatten();
                 let result = result.unwrap_or_else(|| {
-                    let (a, b) = (self.joined(a), self.joined(b));
+                    let (a, b) = (self.get_combined(a), self.get_combined(b));
                     self.builder.compute(op, a, b, risk).into()
                 });
                 self.set(to, result);
@@ -251,7 +257,7 @@ impl Splitter<'_> {
             }
             Instr::Lookup { to, index, ref table } => {
                 let (index, is_wide) =
-                    (self.joined(index), table.iter().any(|entry| entry.abs() > NARROW));
+                    (self.get_combined(index), table.iter().any(|entry| entry.abs() > NARROW));
                 let mut limb = |part: &dyn Fn(i32) -> i32| {
                     self.builder.look_up(index, &table.iter().map(|&entry| part(entry)).collect())
                 };
@@ -265,19 +271,20 @@ impl Splitter<'_> {
                 self.set(to, result);
             }
             Instr::Roll(ref roll) => {
-                let dice = roll.dice.map(|&number| self.joined(number));
+                let dice = roll.dice.map(|&number| self.get_combined(number));
                 self.limbs_of_reg[roll.to.index()] =
                     self.builder.roll(roll.key, dice, roll.site).into();
             }
             Instr::Pool(ref pool) => {
                 let (count, symbols) =
-                    (self.joined(pool.count), pool.totals.iter().map(|&(symbol, _)| symbol));
+                    (self.get_combined(pool.count), pool.totals.iter().map(|&(symbol, _)| symbol));
                 let totals = self.builder.pool(pool.key, count, &pool.die, symbols, pool.site);
                 for ((_, to), total) in pool.totals.iter().zip(totals) {
                     self.limbs_of_reg[to.index()] = total.into();
                 }
             }
             Instr::Check { fails, fault, site, .. } => {
+                // The quoted number is dropped, as the SIMD engine does not word failures.
                 let fails = self.truth(fails);
                 self.builder.check(fails, fault, Term::ZERO, site);
             }
@@ -289,7 +296,7 @@ impl Splitter<'_> {
                     return self.builder.note(event, before.low, after.low);
                 }
                 let change = self.sum(Op::Subtract, after, before);
-                let change = self.whole(change);
+                let change = self.combined(change);
                 self.builder.note(event, Term::ZERO, change);
             }
             Instr::Choose(ref choose) => self.choose(choose),
@@ -317,7 +324,7 @@ impl Splitter<'_> {
         let mut thens = Vec::new();
         for join in &branch.joins {
             let then = self.get(join.then);
-            // A loop normalises after each pass. Doing it in the arm spares the lanes that skip it.
+            // A loop normalises after each pass. Doing it in the arm spares those who skip it.
             let must_carry = self.is_in_a_loop && then.high != Term::ZERO;
             thens.push(if must_carry { self.normalised(then) } else { then });
         }
@@ -327,8 +334,8 @@ impl Splitter<'_> {
             let otherwise = self.get(join.otherwise);
             pairs.extend([(then.high, otherwise.high), (then.low, otherwise.low)]);
         }
-        let joined = self.builder.branch(when, false, [body, Closed::default()], &pairs);
-        for (join, &[high, low]) in branch.joins.iter().zip(joined.as_chunks().0) {
+        let results = self.builder.branch(when, false, [body, Closed::default()], &pairs);
+        for (join, &[high, low]) in branch.joins.iter().zip(results.as_chunks().0) {
             self.set(join.to, Limbs { high, low });
         }
     }

@@ -18,7 +18,7 @@ pub struct Names {
 }
 
 impl Names {
-    /// The program must read all the game's columns.
+    /// The program must have been compiled for all the game's columns, in order.
     pub fn new(program: &Program, game: &Game) -> Self {
         let state = program.code.state.iter().map(|state| state_name(state.holds, game));
         let divisors = game.columns.keys().filter(|&column| game.is_ratio(column));
@@ -47,13 +47,13 @@ pub struct Listing<'a> {
     program: &'a Program,
     names: Names,
     /// The index in the state of each register that is part of it.
-    places: FxHashMap<Reg, usize>,
+    state_indices: FxHashMap<Reg, usize>,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(program: &'a Program, game: &Game) -> Self {
-        let places = program.code.state_regs().zip(0..).collect();
-        Listing { program, names: Names::new(program, game), places }
+        let state_indices = program.code.state_regs().zip(0..).collect();
+        Listing { program, names: Names::new(program, game), state_indices }
     }
 }
 
@@ -62,13 +62,13 @@ impl Display for Listing<'_> {
         let code = &self.program.code;
         writeln!(f, "state")?;
         for (state, name) in code.state.iter().zip(&self.names.state) {
-            line(f, 1, &format!("{name}: {}", span(self.program.ranges[state.reg.index()])))?;
+            line(f, 1, &format!("{name}: {}", range_text(self.program.ranges[state.reg.index()])))?;
         }
-        self.changing_state(f, "opening", &code.opening)?;
-        self.changing_state(f, &format!("each day, up to {}", code.horizon), &code.day)?;
+        self.transition(f, "opening", &code.opening)?;
+        self.transition(f, &format!("each day, up to {}", code.horizon), &code.day)?;
         if code.cycles > 1 {
             let title = format!("each later cycle, up to {}", code.cycles);
-            self.changing_state(f, &title, &code.next_cycle)?;
+            self.transition(f, &title, &code.next_cycle)?;
         }
         writeln!(f, "readings")?;
         for (reading, name) in code.readings.iter().zip(&self.names.readings) {
@@ -81,7 +81,9 @@ impl Display for Listing<'_> {
 
 impl Listing<'_> {
     fn reg(&self, reg: Reg) -> String {
-        self.places.get(&reg).map_or(format!("r{}", reg.0), |&at| self.names.state[at].clone())
+        self.state_indices
+            .get(&reg)
+            .map_or(format!("r{}", reg.0), |&at| self.names.state[at].clone())
     }
 
     fn term(&self, term: Term) -> String {
@@ -91,7 +93,7 @@ impl Listing<'_> {
         }
     }
 
-    fn changing_state(&self, f: &mut Formatter, title: &str, stage: &Stage) -> fmt::Result {
+    fn transition(&self, f: &mut Formatter, title: &str, stage: &Stage) -> fmt::Result {
         writeln!(f, "{title}")?;
         self.block(f, 1, &stage.body)?;
         self.moves(f, 1, self.program.code.state_regs().zip(stage.results.iter().copied()))
@@ -181,13 +183,13 @@ pub fn assignment(targets: impl Iterator<Item = String>, text: &str) -> String {
     if targets.is_empty() { text.into() } else { format!("{targets} = {text}") }
 }
 
-/// An end at the limit on values is left open.
-fn span(range: Range) -> String {
+/// `low..high`. An end that is the most that a register holds is left out.
+fn range_text(range: Range) -> String {
     let end = |end: i32| if end.abs() == LARGEST { String::new() } else { end.to_string() };
     format!("{}..{}", end(range.low), end(range.high))
 }
 
-/// Enough of a key to tell it from the others.
+/// The top 24 bits of a key, which nearly always tell it from the others.
 pub fn short_key(key: Key) -> String {
     format!("#{:06x}", key.0 >> 40)
 }
@@ -211,12 +213,13 @@ pub fn operation(op: Op, a: &str, b: &str) -> String {
 
 /// As a rulebook would write them.
 pub fn dice(dice: &Dice<String>) -> String {
-    let Dice { count, sides, faces, reroll, min, max, explode, reading } = dice.map(|number| {
-        if number.parse::<u32>().is_ok() { number.clone() } else { format!("({number})") }
-    });
+    let Dice { count, sides, faces, reroll, min, max, explode, reading: scoring } =
+        dice.map(|number| {
+            if number.parse::<u32>().is_ok() { number.clone() } else { format!("({number})") }
+        });
     let reroll =
         reroll.map_or(String::new(), |(test, number)| format!("ro{}{number}", test.sign()));
-    let reading = reading.map_or(String::new(), |(reading, number)| match reading {
+    let scoring = scoring.map_or(String::new(), |(how, number)| match how {
         DiceScoring::KeepHighest => format!("kh{number}"),
         DiceScoring::KeepLowest => format!("kl{number}"),
         DiceScoring::DropHighest => format!("dh{number}"),
@@ -237,5 +240,5 @@ pub fn dice(dice: &Dice<String>) -> String {
         Explode::Compounding => "!!".into(),
         Explode::On(test, number) => format!("x{}{number}", test.sign()),
     });
-    format!("{count}d{sides}{reroll}{min}{max}{explode}{reading}")
+    format!("{count}d{sides}{reroll}{min}{max}{explode}{scoring}")
 }

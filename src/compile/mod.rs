@@ -2,8 +2,9 @@
 //!
 //! `lower` inlines every call and unrolls the members, emitting through `builder`, which folds
 //! constants. `range_analysis` then bounds each value, `rewrite` folds what those bounds decide,
-//! and `dead_code` drops what no result needs. The SIMD engine also asks for [`predicated`],
-//! [`guessing`] and [`limbs`].
+//! and `dead_code` drops what no reading needs. A *reading* is one number that the program
+//! reports, and a [`Probe`] asks for one. The SIMD engine runs three more passes: [`guessing`],
+//! [`predicated`] and [`limbs`].
 
 mod builder;
 mod cost;
@@ -35,7 +36,8 @@ pub use lower::{Detail, Probe};
 pub use rewrite::predicated;
 pub use speculation::{Guess, Profile, by_width, closely, guessing};
 
-/// The program that plays `plan` and reads these columns, as [`Game::estimators`] lays them out.
+/// The program that plays `plan`. Its readings are these columns, and then the divisor of each that
+/// is a ratio. [`Game::estimators`] relies on that order.
 pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Program> {
     let divisors =
         columns.iter().copied().filter(|&column| plan.game.is_ratio(column)).map(Probe::Divisor);
@@ -46,7 +48,7 @@ pub fn compile(plan: &Plan, columns: &[ColumnId], detail: Detail) -> Result<Prog
 /// The program that plays `plan`, with a reading for each probe.
 pub fn compile_probes(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
     if detail == Detail::Trace {
-        // A trace has looser ranges, so the plain lowering decides what is an error.
+        // Lower it untraced first, only for the errors: a trace's looser ranges skip some checks.
         lower::plan(plan, probes, Detail::Results)?;
         return lower::plan(plan, probes, detail);
     }

@@ -2,7 +2,8 @@
 //!
 //! A program has *state*: registers that last from one day to the next. Its *stages* are blocks of
 //! instructions with results. The opening gives the first state, the day gives the next state from
-//! the last, and each *reading* gives one reported number, such as a metric, from the state.
+//! the last, and each *reading* gives one reported number, such as a metric, from the state. A
+//! *trajectory* is one play of the game: one or more *cycles*, each a day 0 and the days after it.
 //!
 //! It is in SSA form: each register is set once. Control flow is nested, with no jumps, so that an
 //! engine can run it for one trajectory, for many at once, or for a distribution.
@@ -86,6 +87,7 @@ pub enum Instr {
         then: Term,
         otherwise: Term,
     },
+    /// `table[index]`, or 0 if the index is outside the table.
     Lookup {
         to: Reg,
         index: Term,
@@ -120,7 +122,7 @@ pub struct Roll {
     pub may_fail: bool,
 }
 
-/// A pick, left to the strategy that the program is played with.
+/// An *open pick*: one that the plan leaves to a strategy, which is supplied at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Choose {
     pub to: Reg,
@@ -133,7 +135,7 @@ pub struct Choose {
     pub is_in_limbs: bool,
     /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
     pub allowed: Vec<Term>,
-    /// True where play really reaches it. Only predication makes that vary.
+    /// True where play really reaches it. It is 1 until `predicated` runs arms regardless.
     pub active: Term,
     /// True for the pick that starts a day. False at a `decide`, and for an open param.
     pub is_morning: bool,
@@ -154,7 +156,7 @@ pub struct Pool {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Branch {
     pub when: Term,
-    /// Nearly every trajectory takes `then`.
+    /// Nearly every trajectory takes `then`, so `predicated` runs both arms for all of them.
     pub likely: bool,
     pub then: Vec<Instr>,
     pub otherwise: Vec<Instr>,
@@ -281,6 +283,7 @@ impl Instr {
     }
 }
 
+/// A block, and the terms that it gives: one for each part of the state, or a reading's number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stage {
     pub body: Vec<Instr>,
@@ -330,11 +333,11 @@ pub enum StateKind {
     Param(ParamId),
 }
 
-/// The state that says whether the cycle's days are over, by `until` or by `lost`. It is always
-/// kept, and always first.
+/// The index in [`Code::state`] of the flag that says whether the cycle's days are over, by `until`
+/// or by `lost`. No pass drops or moves it.
 pub const FINISHED: usize = 0;
 
-/// All that decides a program's results.
+/// All that decides the numbers that a program reports.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     pub state: Vec<State>,
@@ -344,8 +347,9 @@ pub struct Code {
     pub day: Stage,
     /// Gives the state on day 0 of the next cycle. It leaves a lost party as it is.
     pub next_cycle: Stage,
-    /// Each gives one result column from the state.
+    /// Each gives one reported number from the state.
     pub readings: Vec<Stage>,
+    /// The most days in a cycle.
     pub horizon: u32,
     pub cycles: u32,
 }
@@ -377,7 +381,7 @@ impl Code {
     }
 }
 
-/// Selects the stage that is played at `when`.
+/// Selects the stage that is played at `when`, from three in the order of [`Code::transitions`].
 pub fn stage_at<T>(when: When, [opening, day, next_cycle]: [T; 3]) -> T {
     match when {
         When::START => opening,
@@ -420,6 +424,7 @@ pub enum Phase {
     Plan,
     Rule(RuleId),
     Lost,
+    /// Reading `until`. A [`Probe::Formula`](super::Probe::Formula) is also given this phase.
     Until,
     Metric(MetricId),
 }

@@ -6,11 +6,12 @@ use crate::language::syntax::{Dice, DiceScoring};
 use crate::model::game::CustomDie;
 use crate::model::game::ids::SymbolId;
 
+/// The values from `low` to `high`, both included, less any known gaps among 0 to 63.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {
     pub low: i32,
     pub high: i32,
-    /// A bit for each of 0 to 63 that it may be. This sees the gaps among the options of a choice.
+    /// Bit `n` is set if the value may be `n`. This sees the gaps among the options of a choice.
     small: u64,
 }
 
@@ -21,6 +22,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Clamps to what a register holds. It may fail, by overflow, if that cut anything off.
     #[inline]
     fn between(low: i64, high: i64) -> Self {
         let limit = i64::from(LARGEST);
@@ -95,6 +97,7 @@ impl Range {
         self.truth().map_or(then.union(otherwise), |truth| if truth { then } else { otherwise })
     }
 
+    /// The range of `table[self]`. Indices outside the table are ignored.
     pub fn look_up(self, table: &[i32]) -> Range {
         let reachable = table.iter().zip(0..).filter(|&(_, index)| self.contains(index));
         let entries = reachable.map(|(&entry, _)| Range::exactly(entry));
@@ -165,7 +168,7 @@ impl Range {
         (at_one_end == comparison.holds(self.high, other.low)).then_some(at_one_end)
     }
 
-    /// The count and the size are checked before the roll, so only valid ones matter.
+    /// The range of a roll. Invalid counts and sizes are ignored, as they are checked before it.
     pub fn of_dice(dice: &Dice<Range>) -> Estimate {
         let [fewest, most] = dice.count.ends_within(0, limits::DICE);
         let sides = dice.sides.ends_within(1, limits::FACES)[1] as i32;
@@ -178,8 +181,8 @@ impl Range {
         }
         let throws = i64::from(dice.most_throws());
         let die = [face[0].min(face[0] * throws), face[1] * throws];
-        let reading = dice.reading.map(|(how, number)| (how, number.ends_within(0, limits::DICE)));
-        let (kept, die) = match reading {
+        let scoring = dice.reading.map(|(how, number)| (how, number.ends_within(0, limits::DICE)));
+        let (kept, die) = match scoring {
             None => ([fewest, most], die),
             Some((DiceScoring::Count(_), _)) => {
                 ([fewest, most], [0, if dice.may_score_each_throw() { throws } else { 1 }])

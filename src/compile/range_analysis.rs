@@ -1,27 +1,28 @@
 //! Range analysis by abstract interpretation: plays the days with a range in each register, to
-//! bound the state and the values that loops carry.
+//! bound the state and the values that loops carry. Where that takes too long, it *widens*: it
+//! falls back on the ranges that the program came with.
 
 use rustc_hash::FxHashMap;
 
 use super::program::{Branch, Code, FINISHED, Instr, Program, Reg, Repeat, Stage, Term};
 use super::range::Range;
 
-/// How many instructions may be interpreted before the analysis gives up and widens.
+/// About how many instructions may be interpreted before the analysis widens.
 const BUDGET: usize = 3_000_000;
-/// After this many cycles, the last one shows what each of the rest will cost to interpret.
+/// From this cycle on, the work of the latest is taken as a forecast for each of the rest.
 const TRIAL_CYCLES: u32 = 4;
 /// A loop that has not settled after this many passes is widened.
 const MOST_PASSES: usize = 64;
 /// A shorter arm is as quick to interpret again as its inputs are to compare.
 const LONG_ARM: usize = 5;
 
-/// A range for each register. Those of the state and of loops are as tight as could be shown.
+/// A range for each register. Only those of the state and those that loops carry are tightened.
 pub fn ranges(program: &Program) -> Vec<Range> {
     let Program { code, ranges, .. } = program;
     let mut analysis = Analysis {
         declared: ranges,
         now: ranges.clone(),
-        is_set: vec![false; ranges.len()],
+        has_been_set: vec![false; ranges.len()],
         carried: vec![None; ranges.len()],
         inputs: FxHashMap::default(),
         steps: 0,
@@ -42,9 +43,11 @@ fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
 }
 
 struct Analysis<'a> {
+    /// By register, like the next three: the range that the program came with.
     declared: &'a [Range],
     now: Vec<Range>,
-    is_set: Vec<bool>,
+    has_been_set: Vec<bool>,
+    /// For a register that a loop carries, all that it has held so far.
     carried: Vec<Option<Range>>,
     /// The inputs of each long arm or loop, and their ranges when it was last interpreted.
     inputs: FxHashMap<*const [Instr], Vec<(Reg, Range)>>,
@@ -57,10 +60,10 @@ impl Analysis<'_> {
     }
 
     fn put(&mut self, reg: Reg, range: Range) {
-        (self.now[reg.index()], self.is_set[reg.index()]) = (range, true);
+        (self.now[reg.index()], self.has_been_set[reg.index()]) = (range, true);
     }
 
-    fn set(&mut self, regs: &[Reg], ranges: &[Range]) {
+    fn put_all(&mut self, regs: &[Reg], ranges: &[Range]) {
         regs.iter().zip(ranges).for_each(|(reg, range)| self.put(*reg, *range));
     }
 
@@ -83,12 +86,13 @@ impl Analysis<'_> {
                 }
             }
             seen = unions(&seen, &in_cycle);
-            // If the budget is sure to run out, it is as well to widen now.
+            // Widen now if the budget has run out, or is forecast to by a wide margin.
             let to_come =
                 (self.steps - steps_before).saturating_mul((code.cycles - cycle) as usize);
             if self.steps > BUDGET || (cycle >= TRIAL_CYCLES && to_come > 2 * BUDGET) {
                 let stages = [&code.day, &code.next_cycle];
                 let [a, b] = stages.map(|stage| self.widened(regs, &stage.results, &seen));
+                // With only one cycle, `next_cycle` is never played.
                 let played = stages.into_iter().take(code.cycles as usize);
                 return played.fold(seen, |seen, stage| {
                     unions(&seen, &self.after(stage, regs, &unions(&a, &b)))
@@ -100,7 +104,7 @@ impl Analysis<'_> {
 
     /// The state after a stage. It is clamped to its declared ranges, or `day` would grow forever.
     fn after(&mut self, stage: &Stage, regs: &[Reg], before: &[Range]) -> Vec<Range> {
-        self.set(regs, before);
+        self.put_all(regs, before);
         self.steps += 1;
         let results = self.stage(stage);
         let clamped = |(range, reg): (Range, &Reg)| {
@@ -114,7 +118,7 @@ impl Analysis<'_> {
         results.into_iter().zip(regs).map(clamped).collect()
     }
 
-    /// Widening: the declared range of each register, unless `nexts` never changes it.
+    /// Each register's declared range joined with `so_far`, or just `so_far` if it never changes.
     fn widened(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
         let widen = |((reg, next), so_far): ((&Reg, &Term), &Range)| {
             let is_fixed = *next == Term::Reg(*reg);
@@ -136,14 +140,14 @@ impl Analysis<'_> {
             // The block has not run yet, so any register that is set comes from outside it.
             let mut inputs = Vec::new();
             let mut note = |term: Term| {
-                if let Some(reg) = term.reg().filter(|reg| self.is_set[reg.index()]) {
+                if let Some(reg) = term.reg().filter(|reg| self.has_been_set[reg.index()]) {
                     // Cleared for now, so that a register that is read twice is listed once.
-                    self.is_set[reg.index()] = false;
+                    self.has_been_set[reg.index()] = false;
                     inputs.push((reg, Range::ANY));
                 }
             };
             block.iter().for_each(|instr| instr.each_read(&mut note));
-            inputs.iter().for_each(|(reg, _)| self.is_set[reg.index()] = true);
+            inputs.iter().for_each(|(reg, _)| self.has_been_set[reg.index()] = true);
             inputs
         });
         self.steps += inputs.len() / 2;
@@ -200,6 +204,7 @@ impl Analysis<'_> {
         }
     }
 
+    /// Interprets passes until the loop ends, settles or is widened, and joins what they carry.
     fn repeat(&mut self, repeat: &Repeat) {
         let (regs, nexts): (Vec<Reg>, Vec<Term>) = repeat.next_moves().unzip();
         let mut current: Vec<Range> =
@@ -213,7 +218,7 @@ impl Analysis<'_> {
             if must_widen {
                 current = self.widened(&regs, &nexts, &seen);
             }
-            self.set(&regs, &current);
+            self.put_all(&regs, &current);
             self.block(&repeat.body);
             // A pass that starts within the last one's ranges can find nothing new.
             let mut is_settled = true;
@@ -226,7 +231,7 @@ impl Analysis<'_> {
                 break;
             }
         }
-        self.set(&regs, &seen);
+        self.put_all(&regs, &seen);
         for (reg, range) in regs.iter().zip(seen) {
             let known = &mut self.carried[reg.index()];
             *known = Some(known.map_or(range, |known| known.union(range)));

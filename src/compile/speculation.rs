@@ -17,6 +17,8 @@ pub type Profile = FxHashMap<StateKind, Range>;
 /// Gives the range to assume, from the one that is proved and the one that was seen.
 pub type Guess = fn(Range, Range) -> Range;
 
+/// The program, simplified for a guessed range of each part of the state that `profile` has seen.
+/// Each guess that narrows the proved range is left in `State::guess`, for the engine to check.
 pub fn guessing(program: &Program, profile: &Profile, guess: Guess) -> Program {
     let mut program = program.clone();
     for state in &mut program.code.state {
@@ -42,8 +44,8 @@ pub fn by_width(_: Range, seen: Range) -> Range {
     }
 }
 
-/// Only three guesses repay their check: that a value is constant, that it stays above its floor,
-/// and that it fits in 16 bits.
+/// Guesses a range near the one seen. It narrows only in the three ways that repay their check:
+/// that a value is constant, that it stays above its floor, and that it fits in 16 bits.
 pub fn closely(known: Range, seen: Range) -> Range {
     let (low, high) = (i64::from(seen.low), i64::from(seen.high));
     let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
@@ -68,7 +70,7 @@ pub fn closely(known: Range, seen: Range) -> Range {
     if floor >= -narrow && ceiling <= narrow {
         return Range::new(floor as i32, ceiling as i32);
     }
-    // Only the high limb of a wide value is checked.
+    // Round out to multiples of `BASE`, since only the high limb of a wide value is checked.
     let [floor, ceiling] =
         [floor & -base, ceiling | (base - 1)].map(|end| end.max(-largest) as i32);
     Range::new(floor, ceiling)

@@ -95,7 +95,7 @@ impl Verifier<'_> {
         self.block(&stage.body, stage.results.iter().copied())
     }
 
-    /// Only `results` may read a block's registers from outside it.
+    /// Checks a block and the `results` that it hands out, then puts its registers out of scope.
     fn block(&mut self, block: &[Instr], results: impl Iterator<Item = Term>) -> Result<(), Flaw> {
         let outer = self.in_scope.len();
         block.iter().try_for_each(|instr| self.instr(instr))?;

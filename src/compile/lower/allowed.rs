@@ -29,7 +29,7 @@ impl Lowering<'_> {
         allowed
     }
 
-    /// How many members before the current one, and not out, have the option that it has.
+    /// How many members before the current one, and not out, have the same option as that member.
     pub(super) fn taken(&mut self, choice: ChoiceId, at: &Origin) -> Result<Term> {
         self.count_nodes(self.member_index(), at)?;
         self.with_pending_picks(|this| {

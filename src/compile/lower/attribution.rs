@@ -53,7 +53,8 @@ impl Lowering<'_> {
         lowered
     }
 
-    /// Lowers a field. It belongs to its own option, whatever else it reads.
+    /// Lowers an option's field, as in `bed.price`. That option pays, whatever else the field
+    /// reads. A trait never pays, so what its field reads counts as usual.
     pub(super) fn in_field_of<T>(
         &mut self,
         choice: ChoiceId,
@@ -73,7 +74,7 @@ impl Lowering<'_> {
         self.set_payer(self.payers.collector, payer);
     }
 
-    /// The current expression reads `choice`.
+    /// Adds the option picked for `choice` to the current expression's payer.
     pub(super) fn collect_choice(&mut self, choice: ChoiceId) {
         if self.payers.collector.is_none() {
             return;
@@ -89,11 +90,11 @@ impl Lowering<'_> {
                 self.builder.safe(Op::Add, option, Term::Const(self.payers.first_codes[choice.0]))
             }
         };
-        self.collect(payer);
+        self.collect_payer(payer);
     }
 
-    /// The current expression reads something that has this payer.
-    pub(super) fn collect(&mut self, mut payer: Term) {
+    /// Adds `payer` to the current expression's payer, as `joint_payer` does.
+    pub(super) fn collect_payer(&mut self, mut payer: Term) {
         let Some(collector) = self.payers.collector else { return };
         if self.payers.in_condition {
             // This is -|payer|, since the sign marks a payer that comes from a condition.
@@ -123,7 +124,7 @@ impl Lowering<'_> {
         self.builder.select(second_is_amount, with_amount, with_condition)
     }
 
-    /// Lowers `body`, whose changes belong to `payer`, unless that is 0.
+    /// Lowers `body`, whose changes belong to `payer`. Where that is 0, the enclosing payer stays.
     pub(super) fn paid_by<T>(&mut self, payer: Term, body: impl FnOnce(&mut Self) -> T) -> T {
         let inner = match payer {
             Term::ZERO => self.payers.current,

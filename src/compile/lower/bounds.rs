@@ -43,7 +43,8 @@ impl Lowering<'_> {
         self.clamp_to_moved_bounds()
     }
 
-    /// A bound reads only values declared before its own, so one pass in order settles them all.
+    /// Clamps again each value whose bounds may have moved, in the order declared. Once each is
+    /// enough, since a bound reads only values declared before its own.
     pub(super) fn clamp_to_moved_bounds(&mut self) -> Result<()> {
         while let Some(id) = self.moved_bounds.next_moved() {
             for owner in owners(self.game, self.game.value(id).per_member) {

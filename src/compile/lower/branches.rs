@@ -39,6 +39,7 @@ impl JoinedFraction {
         });
         let ([a, b, c, d], wholes) =
             ([first.numer, first.denom, second.numer, second.denom], (first.whole, second.whole));
+        // The arms are `a / b` and `c / d`. These factors bring them to a common denominator.
         let [for_second, for_first] = reduced([b, d]);
         let times = |x: Term, y: Term| {
             Op::Multiply.apply(x.constant()?, y.constant()?).ok().map(Term::Const)
@@ -69,7 +70,8 @@ impl<'a> Lowering<'a> {
         Ok(outcome.parts()[0])
     }
 
-    /// As `fork`. `likely` says that nearly every trajectory takes the true arm.
+    /// As `fork`. `likely` says that nearly every trajectory takes the true arm. Each arm is
+    /// lowered from the same variables, and then what either wrote, and their results, are joined.
     pub(super) fn fork_with_hint(
         &mut self,
         when: Term,
@@ -84,8 +86,8 @@ impl<'a> Lowering<'a> {
             self.builder.open();
             let outcome = match arms(self, truth)? {
                 Typed::Fraction(ratio, at) => {
-                    let terms = self.terms(&ratio, &at);
-                    let is_large = self.largest(terms.numer) > MOST_IMPROPER_NUMERATOR.into();
+                    let terms = self.mixed_of(&ratio, &at);
+                    let is_large = self.largest_abs(terms.numer) > MOST_IMPROPER_NUMERATOR.into();
                     let terms = if is_large { self.proper(terms, &at) } else { terms };
                     Typed::Fraction(Ratio::Mixed(terms), at)
                 }
@@ -119,7 +121,7 @@ impl<'a> Lowering<'a> {
             return Ok(shape.holding(parts));
         };
         let scale = self.builder.select(when, a, b);
-        let numer = self.checked(Op::Multiply, parts[0], scale, at);
+        let numer = self.fraction_op(Op::Multiply, parts[0], scale, at);
         let mixed = Mixed { numer, denom: parts[1], whole: parts[2] };
         Ok(Typed::Fraction(Ratio::Mixed(mixed), at.clone()))
     }
@@ -144,6 +146,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Rolls on a table: by `look_up` if that can, else by a binary search with `run` for each row.
     pub(super) fn table<T>(
         &mut self,
         table: &Table<T>,
@@ -155,7 +158,7 @@ impl<'a> Lowering<'a> {
         self.count_nodes(spans.len(), &table.roll.at)?;
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
-        // `outcomes` assumes the params as written, so it is of no use if any is left open.
+        // `outcomes`, all that the roll can give, does not hold if a param is picked at run time.
         match table.outcomes.get().filter(|_| self.plan_rows.open_params.is_empty()) {
             None => {
                 let gaps = Span::gaps(spans.iter().map(|(span, _)| *span));

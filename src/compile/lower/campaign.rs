@@ -1,5 +1,6 @@
 //! Lowers a campaign: the change from one cycle of adventure and downtime to the next, the
-//! conditions that end one, and results that are taken from an earlier cycle.
+//! conditions that end one, and *checkpoints*: state that keeps a reported number as it stood when
+//! an earlier cycle ended.
 
 use super::context::{CYCLE, DAY, EARLIER_DAYS, LOST, Lowering};
 use super::probes::Probe;
@@ -36,7 +37,8 @@ impl Lowering<'_> {
         self.variable(StateKind::Checkpoint(index))
     }
 
-    /// A party that was lost before the probe's cycle ended keeps its last values.
+    /// A probe's checkpoint if its cycle is past, and otherwise its value now. So a party that was
+    /// lost before that cycle ended reports its last values.
     pub(super) fn probe_in_its_cycle(&mut self, probes: &[Probe], index: usize) -> Result<Term> {
         let Some(&(_, probe, cycle)) = self.checkpoints(&probes[index..=index]).first() else {
             return self.probe(&probes[index]);
@@ -48,6 +50,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Unless the party is lost: saves any checkpoint that is due, and plays the next adventure.
     pub(super) fn next_cycle(&mut self, probes: &[Probe]) -> Result<()> {
         let lost = self.campaign_stat(CampaignStat::Lost);
         let goes_on = self.builder.not(lost);
@@ -74,7 +77,7 @@ impl Lowering<'_> {
         self.read_endings()
     }
 
-    /// `until` is not read for a party that is lost.
+    /// Sets `LOST` and `FINISHED` from `lost` and `until`. A lost party's `until` is not read.
     pub(super) fn read_endings(&mut self) -> Result<()> {
         let lost = self.ending(self.game.lost.as_ref(), Phase::Lost)?;
         self.write(LOST, lost);

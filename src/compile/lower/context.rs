@@ -29,11 +29,11 @@ pub enum Detail {
     Results,
     /// Counts of rules, rows and picks, and changes to values.
     Ledger,
-    /// Everything, with nothing optimised.
+    /// Each step of play, with the code left close to how the rules are written.
     Trace,
 }
 
-// The built-in state, by its place in the list in `Lowering::new`.
+// The built-in state, by its index in the list in `Lowering::new`. Index 0 is `FINISHED`.
 pub const DAY: Variable = Variable(1);
 pub const CYCLE: Variable = Variable(2);
 pub const EARLIER_DAYS: Variable = Variable(3);
@@ -48,7 +48,8 @@ pub struct Lowering<'a> {
     pub detail: Detail,
     pub builder: Builder,
     pub variables: Variables,
-    /// The program's state, with a range for each part. These are also the first variables.
+    /// The program's state, with a range for each part. Part `i` is `Variable(i)`, so all of it
+    /// must be added before any other variable.
     pub state: IndexMap<StateKind, Range, FxBuildHasher>,
     pub moved_bounds: MovedBounds,
     sites: Vec<Site>,
@@ -61,7 +62,7 @@ pub struct Lowering<'a> {
     pub locals: Vec<Local>,
     /// The values that the current `decide` statement passes to the plan.
     pub shown: Vec<(ShownId, Term)>,
-    /// For a policy: today's latest pick of each open choice, by its owner.
+    /// For a policy, which picks at run time: today's latest pick of each choice left to it.
     pub open_picks: FxHashMap<(Option<MemberId>, ChoiceId), Variable>,
     /// For a ledger: whether each member is in play this morning, and each choice as planned.
     pub planned_today: Vec<(Term, Vec<Variable>)>,
@@ -71,7 +72,7 @@ pub struct Lowering<'a> {
     /// True while an option is only being tried for `allowed`, when nothing is recorded.
     pub is_hypothetical: bool,
 
-    /// How much code has been emitted, counted against `limits::NODES`.
+    /// A rough size of the code lowered so far, counted against `limits::NODES`.
     nodes: usize,
     /// The most times that the code being lowered can run in a day.
     pub most_passes: f64,
@@ -108,7 +109,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let mut variables = Variables::default();
-        state.values().for_each(|&limit| _ = variables.add(Term::ZERO, limit));
+        state.values().for_each(|&range| _ = variables.add(Term::ZERO, range));
         Lowering {
             game,
             plan_rows,
@@ -194,7 +195,7 @@ impl<'a> Lowering<'a> {
         self.variables.write(variable, term, &mut self.builder);
     }
 
-    /// The model has checked that there is a current member wherever one is needed.
+    /// 0 if there is no current member. The model has checked that there is one where it matters.
     pub fn member_index(&self) -> usize {
         self.member.map_or(0, |member| member.0)
     }
@@ -229,7 +230,7 @@ impl<'a> Lowering<'a> {
         if self.nodes > limits::NODES { Err(too_many_nodes(at)) } else { Ok(()) }
     }
 
-    /// Records the source location, phase and member, for a run-time error to point at.
+    /// Records a *site*: the source location, phase and member, for an error or a trace to show.
     pub fn site(&mut self, at: &Origin) -> SiteId {
         let (phase, member) = (self.phase, self.member);
         self.sites.push(Site { at: at.clone(), phase, member, is_in_fraction: false });

@@ -28,6 +28,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Puts every card back where `when` is true. A deck keeps no order, so that is all it takes.
     pub(super) fn shuffle(&mut self, deck: DeckId, when: Term) {
         self.note(EventKind::Shuffled(deck), Term::ZERO, when);
         self.refill(deck, when);
@@ -44,7 +45,7 @@ impl Lowering<'_> {
         self.moved_bounds.day_or_choice_changed();
     }
 
-    pub(super) fn left(&mut self, deck: DeckId) -> Term {
+    pub(super) fn cards_left(&mut self, deck: DeckId) -> Term {
         self.deck_variables(deck).pop().map_or(Term::ZERO, |all| self.read(all))
     }
 
@@ -57,15 +58,15 @@ impl Lowering<'_> {
     ) -> Result<Outcome> {
         let kinds = &self.game.decks[deck.0].kinds;
         let totals = match count {
-            None => self.card(deck, key, at)?,
+            None => self.draw_one(deck, key, at)?,
             Some(count) => {
                 let times = self.number(count)?;
                 self.check_within(times, [0, limits::DICE], Fault::DiceCount, at);
                 let new_total = |_| self.variables.add(Term::ZERO, Range::ANY);
                 let totals: Vec<_> = kinds.faces[0].iter().map(new_total).collect();
-                self.passes(times, None, at, &mut |this| {
+                self.repeat_up_to(times, None, at, &mut |this| {
                     let site = this.site(at);
-                    for (&total, more) in totals.iter().zip(this.card(deck, key, at)?) {
+                    for (&total, more) in totals.iter().zip(this.draw_one(deck, key, at)?) {
                         let so_far = this.read(total);
                         let sum = this.builder.compute(Op::Add, so_far, more, Some(site));
                         this.write(total, sum);
@@ -81,15 +82,15 @@ impl Lowering<'_> {
         })
     }
 
-    /// One card's number, or its amount of each symbol.
-    fn card(&mut self, deck: DeckId, key: Key, at: &Origin) -> Result<Vec<Term>> {
+    /// Draws a card, shuffling first if none is left. Gives its number, or its symbols' amounts.
+    fn draw_one(&mut self, deck: DeckId, key: Key, at: &Origin) -> Result<Vec<Term>> {
         let faces = &self.game.decks[deck.0].kinds.faces;
         // The loop below emits four instructions for each kind of card.
         self.count_nodes(4 * faces.len(), at)?;
-        let left = self.left(deck);
+        let left = self.cards_left(deck);
         let is_empty = self.builder.not(left);
         self.shuffle(deck, is_empty);
-        let left = self.left(deck);
+        let left = self.cards_left(deck);
         let sides = self.builder.safe(Op::Max, left, Term::ONE);
         // An empty source span keeps this die out of the trace, which shows the card instead.
         let site = self.site(&at.slice(0..0));

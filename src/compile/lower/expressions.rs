@@ -1,4 +1,4 @@
-//! Lowers expressions.
+//! Lowers expressions. Arithmetic is *exact* where a fraction is involved: `/` then does not round.
 
 use std::mem::replace;
 use std::sync::Arc;
@@ -23,15 +23,16 @@ impl Lowering<'_> {
     pub(super) fn number(&mut self, expr: &Expr) -> Result<Term> {
         let outcome = self.outcome(expr)?;
         outcome.check_not_pool(&expr.at)?;
-        Ok(self.whole(outcome).parts()[0])
+        Ok(self.rounded_down(outcome).parts()[0])
     }
 
     /// Rounds a fraction down, and leaves anything else as it is.
-    pub(super) fn whole(&mut self, outcome: Outcome) -> Outcome {
+    pub(super) fn rounded_down(&mut self, outcome: Outcome) -> Outcome {
         let Typed::Fraction(ratio, at) = &outcome else { return outcome };
         Typed::Number(self.rounded(ratio, Op::Divide, at))
     }
 
+    /// Lowers an expression that is true if it is not 0. A fraction is refused.
     pub(super) fn condition(&mut self, expr: &Expr) -> Result<Term> {
         if self.is_fraction(expr) {
             let text = expr.at.text();
@@ -79,8 +80,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Multiplies constants first and whole numbers last, so that `debt * rate * 1%` does not
-    /// overflow on the product of the two large factors.
+    /// Lowers a run of `*` and `/`, with constants first and whole numbers last, so that `debt *
+    /// rate * 1%` does not overflow on the product of the two large factors.
     fn exact_product(
         &mut self,
         first: Outcome,
@@ -106,6 +107,7 @@ impl Lowering<'_> {
             .try_fold(one, |so_far, (op, next)| self.combine(&so_far, *op, next, true, at))
     }
 
+    /// Lowers a number or a fraction without rounding it. `is_exact` is as for `operand`.
     fn ratio(&mut self, expr: &Expr, is_exact: bool) -> Result<Ratio> {
         let outcome = self.operand(expr, is_exact && expr.is_arithmetic())?;
         outcome.check_not_pool(&expr.at).map(|()| Ratio::of(&outcome))
@@ -155,7 +157,7 @@ impl Lowering<'_> {
                 let key = self.key.with_occurrence(occurrence);
                 return self.draw(count.as_deref(), *deck, key, at);
             }
-            Kind::Left(deck) => self.left(*deck),
+            Kind::Left(deck) => self.cards_left(*deck),
             Kind::Chance(inner, occurrence) => {
                 let chance = self.ratio(inner, true)?;
                 self.chance(&chance, self.key.with_occurrence(occurrence), at)?
@@ -251,7 +253,7 @@ impl Lowering<'_> {
     /// Puts a value in new variables, for a `let` or an argument. A fraction is rounded down.
     pub(super) fn new_local(&mut self, value: &Expr) -> Result<Local> {
         let (outcome, payer) = self.with_payer(|this| this.outcome(value))?;
-        let outcome = self.whole(outcome);
+        let outcome = self.rounded_down(outcome);
         self.count_nodes(outcome.parts().len().saturating_sub(1), &value.at)?;
         let variables: Vec<Variable> =
             outcome.parts().iter().map(|&term| self.variables.add(term, Range::ANY)).collect();
@@ -260,7 +262,7 @@ impl Lowering<'_> {
 
     pub(super) fn read_local(&mut self, slot: Slot) -> Outcome {
         let payer = self.payer_in(self.locals[slot.0].payer);
-        self.collect(payer);
+        self.collect_payer(payer);
         let local = self.locals[slot.0].value.clone();
         let parts: Vec<Term> = local.parts().iter().map(|&variable| self.read(variable)).collect();
         local.holding(&parts)
@@ -274,7 +276,7 @@ impl Lowering<'_> {
                 let next = if truth == stops_at {
                     Term::Const(stops_at.into())
                 } else {
-                    // Only the part that settles an `or` says whose money it is.
+                    // Forget the payers of an `or`'s false parts: only the one that holds counts.
                     if stops_at {
                         this.reset_collected(payer_before);
                     }
@@ -381,7 +383,7 @@ impl Lowering<'_> {
             self.check_within(bound, [0, limits::FACES], Fault::DieBound, at);
         }
         if let Some((_, kept)) =
-            dice.reading.filter(|(reading, _)| !matches!(reading, DiceScoring::Count(_)))
+            dice.reading.filter(|(scoring, _)| !matches!(scoring, DiceScoring::Count(_)))
         {
             self.check_within(kept, [0, LARGEST], Fault::KeptCount, at);
         }

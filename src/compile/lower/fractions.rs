@@ -16,12 +16,12 @@ use crate::language::syntax::Dice;
 
 /// The highest exponent of a constant fraction, where the exponent is known only at run time.
 const MOST_LISTED: i32 = 200;
-/// A chance is rolled two decimal digits at a time, up to the precision of a double.
+/// The most d100s that one chance rolls. Their 16 digits are about the precision of a double.
 const CHANCE_DICE: u64 = 8;
 
 impl Lowering<'_> {
     /// Looks up `whole(all[index])`. Play fails with `fault` where that is None.
-    fn listed(
+    fn look_up_listed(
         &mut self,
         index: Term,
         all: &[Fraction],
@@ -37,7 +37,7 @@ impl Lowering<'_> {
     }
 
     /// The fraction as a mixed number. A constant too long for registers is approximated.
-    pub(super) fn terms(&mut self, ratio: &Ratio, at: &Origin) -> Mixed {
+    pub(super) fn mixed_of(&mut self, ratio: &Ratio, at: &Origin) -> Mixed {
         let (index, all) = match ratio {
             Ratio::Mixed(terms) => return *terms,
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
@@ -51,21 +51,26 @@ impl Lowering<'_> {
             }
         };
         let [whole, numer, denom] = [0, 1, 2].map(|part| {
-            self.listed(index, all, Fault::Inexact, at, |fraction| Some(split(fraction)?[part]))
+            self.look_up_listed(index, all, Fault::Inexact, at, |fraction| {
+                Some(split(fraction)?[part])
+            })
         });
         Mixed { whole, numer, denom }
     }
 
+    /// Rounds to a whole number. `rounding` is the division that rounds the way that is wanted.
     pub(super) fn rounded(&mut self, ratio: &Ratio, rounding: Op, at: &Origin) -> Term {
         let (index, all) = match ratio {
             Ratio::Mixed(number) => return self.mixed_rounded(*number, rounding, at),
             Ratio::Known(only) => (Term::ZERO, std::slice::from_ref(only)),
             Ratio::Listed(index, all) => (*index, &all[..]),
         };
-        self.listed(index, all, Fault::Overflow, at, |fraction| fraction.rounded(rounding).ok())
+        self.look_up_listed(index, all, Fault::Overflow, at, |fraction| {
+            fraction.rounded(rounding).ok()
+        })
     }
 
-    /// Applies `op` with no rounding, whichever kind of division it is.
+    /// `left op right`, where no kind of division rounds. A remainder is that of the whole parts.
     pub(super) fn exactly(&mut self, left: &Ratio, op: Op, right: &Ratio, at: &Origin) -> Outcome {
         let worked_out = match (left, right) {
             (_, Ratio::Known(right)) => left.mapped(|fraction| fraction.apply(op, right).ok()),
@@ -85,8 +90,8 @@ impl Lowering<'_> {
                 Ratio::whole(self.builder.compute(op, a, b, Some(site)))
             }
             _ => {
-                let [left, right] = [left, right].map(|side| self.terms(side, at));
-                Ratio::Mixed(self.mixed(left, op, right, at))
+                let [left, right] = [left, right].map(|side| self.mixed_of(side, at));
+                Ratio::Mixed(self.mixed_op(left, op, right, at))
             }
         });
         match op {
@@ -124,14 +129,15 @@ impl Lowering<'_> {
         Some(self.builder.safe(join, parts[0], parts[1]))
     }
 
+    /// `base` to a power. Play fails if the exponent is negative, not whole, or too large.
     fn power(&mut self, base: &Ratio, power: &Ratio, at: &Origin) -> Ratio {
-        let (power, site) = (self.terms(power, at), self.site(at));
+        let (power, site) = (self.mixed_of(power, at), self.site(at));
         let Mixed { whole: power, numer: part, .. } = self.proper(power, at);
         self.builder.check(part, Fault::Inexact, Term::ZERO, site);
         let Ratio::Known(base) = base else {
-            let base = self.terms(base, at);
+            let base = self.mixed_of(base, at);
             let [numer, denom] =
-                self.improper(base, at).map(|term| self.checked(Op::Power, term, power, at));
+                self.improper(base, at).map(|term| self.fraction_op(Op::Power, term, power, at));
             return Ratio::Mixed(Mixed::over(numer, denom));
         };
         let powers = 0..=self.builder.range(power).high.clamp(0, MOST_LISTED);
@@ -151,11 +157,11 @@ impl Lowering<'_> {
             [(Op::Min, 1), (Op::Max, 0)].into_iter().fold(chance.clone(), |so_far, (op, end)| {
                 Ratio::of(&self.exactly(&so_far, op, &Ratio::Known(end.into()), at))
             });
-        self.digits(&clamped, key, 0, &at.reworded(&format!("the d100 of {}", at.text())))
+        self.roll_digits(&clamped, key, 0, &at.reworded(&format!("the d100 of {}", at.text())))
     }
 
     /// Rolls the next two digits, after `thrown` dice. Only a tie with `chance` needs more.
-    fn digits(&mut self, chance: &Ratio, key: Key, thrown: u64, at: &Origin) -> Result<Term> {
+    fn roll_digits(&mut self, chance: &Ratio, key: Key, thrown: u64, at: &Origin) -> Result<Term> {
         let percent = Ratio::of(&self.exactly(chance, Op::Multiply, &Ratio::Known(100.into()), at));
         let (whole, site) = (self.rounded(&percent, Op::Divide, at), self.site(at));
         let face =
@@ -177,7 +183,7 @@ impl Lowering<'_> {
         let next = self.builder.safe(Op::Add, whole, Term::ONE);
         let is_close = self.builder.safe(EQUAL, face, next);
         self.fork_number(is_close, &mut |this, is_close| {
-            if is_close { this.digits(&rest, key, thrown + 1, at) } else { Ok(is_under) }
+            if is_close { this.roll_digits(&rest, key, thrown + 1, at) } else { Ok(is_under) }
         })
     }
 }

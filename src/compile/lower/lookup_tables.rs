@@ -1,5 +1,5 @@
-//! Lowers a table to array lookups, if its rows only give constants or add them to values. Any
-//! other table becomes a binary search.
+//! Lowers a table to array lookups, if its rows only give constants, or set, raise or lower values
+//! by constants. `branches.rs` makes any other table a binary search.
 
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ use crate::model::game::tree::{Block, Expr, Kind, Row, Stmt, Target};
 
 /// A shorter table is cheaper as branches.
 const FEWEST_ROWS: usize = 5;
+/// The widest span of rolls that a lookup may cover.
 const MOST_ENTRIES: i64 = 1 << 16;
 
 /// Sorted. Each case runs from its number up to the next one. A gap has no row.
@@ -36,7 +37,7 @@ struct Change<'t> {
     at: &'t Origin,
 }
 
-/// Tries to lower a table as lookups. None, with nothing emitted, if its rows do not allow it.
+/// Tries to lower a table as lookups. None, with nothing emitted, if it is not suited to that.
 pub type LookUp<'a, T> = fn(&mut Lowering<'a>, Term, &Cases<T>, &Origin) -> Option<Result<Outcome>>;
 
 impl Lowering<'_> {
@@ -52,7 +53,7 @@ impl Lowering<'_> {
         };
         let amounts: Vec<i32> = cases.iter().map(amount).collect::<Option<_>>()?;
         let case_index = self.case_index(roll, cases, at)?;
-        Some(Ok(Typed::Number(self.of_case(&case_index, |case| amounts[case]))))
+        Some(Ok(Typed::Number(self.look_up_by_case(&case_index, |case| amounts[case]))))
     }
 
     /// For a table of statements.
@@ -66,7 +67,7 @@ impl Lowering<'_> {
             row.iter().flat_map(|row| &row.body).map(|stmt| self.plain_change(stmt)).collect()
         });
         let rows: Vec<Vec<Change>> = rows.collect::<Option<_>>()?;
-        // One value may bound another, so every row must change them in the same order.
+        // Give up unless every row changes its values in the same order: one may bound another.
         let mut values: Vec<ValueId> = Vec::new();
         for row in &rows {
             let mut next = 0;
@@ -81,10 +82,11 @@ impl Lowering<'_> {
         let case_index = self.statements.is_none().then(|| self.case_index(roll, cases, at))??;
         let change = |value: ValueId| {
             let of = |case: usize| rows[case].iter().find(|change| change.value == value);
-            let amount =
-                self.of_case(&case_index, |case| of(case).map_or(0, |change| change.amount));
-            let replaces = self
-                .of_case(&case_index, |case| of(case).is_some_and(|change| change.replaces).into());
+            let amount = self
+                .look_up_by_case(&case_index, |case| of(case).map_or(0, |change| change.amount));
+            let replaces = self.look_up_by_case(&case_index, |case| {
+                of(case).is_some_and(|change| change.replaces).into()
+            });
             let largest = (0..rows.len()).filter_map(of).max_by_key(|change| change.amount.abs());
             let (old, at) =
                 (self.read(self.value_variable(value)), largest.map_or(at, |change| change.at));
@@ -96,7 +98,7 @@ impl Lowering<'_> {
             let are_fixed = min.iter().chain(max).all(|bound| self.constant(bound).is_some());
             let is_stored = match are_fixed {
                 true => Term::ONE,
-                false => self.of_case(&case_index, |case| of(case).is_some().into()),
+                false => self.look_up_by_case(&case_index, |case| of(case).is_some().into()),
             };
             self.count_statement(at)?;
             self.when(is_stored, false, &mut |this| this.store(value, new))
@@ -104,7 +106,7 @@ impl Lowering<'_> {
         Some(values.into_iter().try_for_each(change).map(|()| Outcome::ZERO))
     }
 
-    /// The value of a literal or a whole parameter.
+    /// The value of a whole literal, or of a whole param that is fixed at compile time.
     pub(super) fn constant(&self, expr: &Expr) -> Option<i32> {
         match expr.kind {
             Kind::Number(number) => Some(number),
@@ -125,7 +127,8 @@ impl Lowering<'_> {
         Some(Change { value: *value, replaces: op.is_none(), amount, at })
     }
 
-    /// Also emits the failure for a roll in a gap, and the events that count each row.
+    /// Emits the index for a roll, the failure for a roll in a gap, and the events that count each
+    /// row. None in a trace, or if the table has too few rows or too wide a span.
     fn case_index<T>(&mut self, roll: Term, cases: &Cases<T>, at: &Origin) -> Option<CaseIndex> {
         let rows = cases.iter().filter(|(_, row)| row.is_some()).count();
         let (first, last) = (cases.get(1)?.0 - 1, cases.last()?.0);
@@ -139,11 +142,13 @@ impl Lowering<'_> {
             index: self.builder.safe(Op::Subtract, clamped, Term::Const(first)),
             cases: (first..=last).map(case_of).collect(),
         };
-        let (is_in_a_gap, site) =
-            (self.of_case(&case_index, |case| cases[case].1.is_none().into()), self.site(at));
+        let (is_in_a_gap, site) = (
+            self.look_up_by_case(&case_index, |case| cases[case].1.is_none().into()),
+            self.site(at),
+        );
         self.builder.check(is_in_a_gap, Fault::OffTable, roll, site);
         if self.detail == Detail::Ledger {
-            let rolled_case = self.of_case(&case_index, |case| case as i32);
+            let rolled_case = self.look_up_by_case(&case_index, |case| case as i32);
             for (row, case) in
                 cases.iter().zip(0..).filter_map(|((_, row), case)| Some(((*row)?, case)))
             {
@@ -154,7 +159,7 @@ impl Lowering<'_> {
         Some(case_index)
     }
 
-    fn of_case(&mut self, case_index: &CaseIndex, entry: impl Fn(usize) -> i32) -> Term {
+    fn look_up_by_case(&mut self, case_index: &CaseIndex, entry: impl Fn(usize) -> i32) -> Term {
         let table: Arc<[i32]> = case_index.cases.iter().map(|&case| entry(case)).collect();
         self.builder.look_up(case_index.index, &table)
     }

@@ -1,5 +1,5 @@
-//! Lowers a game and a plan from syntax trees to a program. This file lays out the stages. The
-//! others each add the methods of `Lowering` for one part of the language.
+//! Lowers a game and a plan from syntax trees to a program. This file lays out the stages. Most
+//! of the others add the methods of `Lowering` for one part of the language.
 
 mod allowed;
 mod attribution;
@@ -39,8 +39,9 @@ use payers::Payers;
 pub use probes::Probe;
 use variables::Variable;
 
+/// The program, not yet pruned, that plays `plan` and reports one number for each probe.
 pub fn plan(plan: &Plan, probes: &[Probe], detail: Detail) -> Result<Program> {
-    // A ledger splits money by option (see `payers`), unless that makes the program too large.
+    // A ledger splits money by option (see `payers`). If that fails or is too large, do without.
     if detail == Detail::Ledger
         && let Ok((lowering, code)) = lowered(plan, probes, detail, Payers::new)
         && !lowering.payers.are_too_many()
@@ -76,7 +77,8 @@ fn lowered<'a>(
     Ok((counting, code))
 }
 
-/// A program with no days, whose one result is `expr`. The value is kept in the second state.
+/// A program with no days, whose one reading is `expr`. The opening leaves that number in the
+/// second part of the state, which is labelled `Day` only because it needs some label.
 pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
     let rows = Rows::default();
     let mut lowering = Lowering::new(game, &rows, Detail::Results);
@@ -106,6 +108,7 @@ pub fn roll(game: &Game, expr: &Expr) -> Result<Program> {
 }
 
 impl Lowering<'_> {
+    /// Lowers the stages: the opening, the day, the next cycle, and a reading for each probe.
     fn code(&mut self, probes: &[Probe]) -> Result<Code> {
         let game = self.game;
         self.declare_open_picks();
@@ -115,9 +118,10 @@ impl Lowering<'_> {
             this.run_rules(&game.setup, "setup", Phase::Setup)?;
             this.adventure()
         })?;
+        // Every later stage starts from the state's own registers.
         let mut state = Vec::new();
-        for (index, (holds, limit)) in self.state.clone().into_iter().enumerate() {
-            let reg = self.builder.fresh(limit);
+        for (index, (holds, range)) in self.state.clone().into_iter().enumerate() {
+            let reg = self.builder.fresh(range);
             self.write(Variable(index), Term::Reg(reg));
             state.push(State { reg, holds, guess: None });
         }
@@ -130,7 +134,7 @@ impl Lowering<'_> {
             this.clamp_before(&game.rules, Phase::Rule)?;
             this.run_rules(&game.rules, "rule", Phase::Rule)?;
             this.read_endings()?;
-            this.count_picks();
+            this.note_picks();
             Ok(())
         })?;
         let next_cycle = self
@@ -150,6 +154,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Lowers `body` as a block of its own, and then undoes its writes to the variables.
     fn stage(&mut self, body: impl FnOnce(&mut Self) -> Result<Vec<Term>>) -> Result<Stage> {
         let start = self.variables.savepoint();
         self.builder.open();
@@ -177,6 +182,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// Lowers rules in order. `kind` goes into their dice keys, so changing it changes the dice.
     fn run_rules(
         &mut self,
         rules: &[Routine<Block>],

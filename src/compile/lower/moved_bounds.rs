@@ -9,6 +9,7 @@ use crate::model::game::tree::{Expr, Kind, Piece};
 /// For each thing that can change, the values whose bounds read it.
 pub struct MovedBounds {
     of_value: Vec<Vec<ValueId>>,
+    /// Also those whose bounds read a campaign's counts, or the cards left in a deck.
     of_day_or_choice: Vec<ValueId>,
     moved: BTreeSet<ValueId>,
 }

@@ -1,4 +1,5 @@
-//! Lowers the params that are left open: each is picked as play begins, and then kept as state.
+//! Lowers params. An *open* one has a list of values, so that one program serves for them all: the
+//! strategy picks one as play begins, and it is then kept as state.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::language::origin::Origin;
 use crate::model::game::ids::{ChoiceId, MemberId, ParamId};
 use crate::model::game::plan::OpenParam;
 
-/// None if any value is a fraction.
+/// Its values as whole numbers. None if any is a fraction.
 fn wholes(open: &OpenParam) -> Option<Arc<[i32]>> {
     open.values.iter().map(|value| value.whole()).collect()
 }
@@ -19,7 +20,7 @@ fn indices(open: &OpenParam) -> Range {
     Range::new(0, open.values.len() as i32 - 1)
 }
 
-/// The state that holds it, and what that can hold.
+/// The state that holds it, with its range. That is of indices if any value is a fraction.
 fn state_of(open: &OpenParam) -> (StateKind, Range) {
     let span = |all: Arc<[i32]>| all.iter().copied().map(Range::exactly).reduce(Range::union);
     (StateKind::Param(open.param), wholes(open).and_then(span).unwrap_or(indices(open)))
@@ -27,9 +28,9 @@ fn state_of(open: &OpenParam) -> (StateKind, Range) {
 
 impl Lowering<'_> {
     pub(super) fn with_open_params(mut self) -> Self {
-        for (kind, limit) in self.plan_rows.open_params.iter().map(state_of) {
-            self.state.insert(kind, limit);
-            self.variables.add(Term::ZERO, limit);
+        for (kind, range) in self.plan_rows.open_params.iter().map(state_of) {
+            self.state.insert(kind, range);
+            self.variables.add(Term::ZERO, range);
         }
         self
     }

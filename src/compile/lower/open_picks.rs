@@ -1,4 +1,5 @@
-//! Lowers a pick that is left to a strategy or a policy, which is supplied at run time.
+//! Lowers an *open pick*: one that the plan leaves to a strategy, which is supplied at run time. A
+//! *policy* is a strategy that is also shown an overview: other members, picks so far, and advice.
 
 use super::context::{Lowering, owners};
 use crate::compile::program::{Choose, Instr, StateKind, Term};
@@ -14,20 +15,21 @@ impl Lowering<'_> {
         let rows = self.plan_rows;
         for &choice in rows.open.iter().filter(|_| rows.overview.is_some()) {
             for owner in owners(self.game, self.game.choices[choice.0].kind != ChoiceKind::Party) {
-                let limit = self.state[&StateKind::Choice(choice, owner)].union(Range::exactly(-1));
-                self.open_picks.insert((owner, choice), self.variables.add(Term::Const(-1), limit));
+                let range = self.state[&StateKind::Choice(choice, owner)].union(Range::exactly(-1));
+                self.open_picks.insert((owner, choice), self.variables.add(Term::Const(-1), range));
             }
         }
     }
 
-    pub(super) fn left_open(
+    /// Emits a `Choose` with the numbers that the strategy is shown, and gives the option picked.
+    pub(super) fn open_pick(
         &mut self,
         choice: ChoiceId,
         allowed: Vec<Term>,
         is_morning: bool,
     ) -> Result<Term> {
         let rows = self.plan_rows;
-        // The policy is asked only for the morning picks in `mornings`. An adviser makes the rest.
+        // A morning pick that is not in `mornings` cannot matter, so an adviser's rows make it.
         if let Some(overview) =
             rows.overview.as_ref().filter(|it| is_morning && !it.mornings.contains(&choice))
             && let Some(adviser) = overview.advisers.last()

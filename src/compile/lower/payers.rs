@@ -18,7 +18,7 @@ pub const SEVERAL: i32 = 1;
 /// A program that needs more events than this for its options is lowered without them.
 const MOST_EVENTS: usize = 1 << 15;
 
-/// What is known of payers at the point being lowered. The default follows nothing.
+/// What is known of payers at the point being lowered. With the default, money is not split.
 #[derive(Default)]
 pub struct Payers {
     /// For each choice, the code of its first option. Empty if money is not split.
@@ -36,6 +36,7 @@ pub struct Payers {
 }
 
 impl Payers {
+    /// Gives each option a code, and finds those that can be picked: a choice's first always can.
     pub fn new(game: &Game, rows: &Rows) -> Self {
         if !game.values.iter().any(|value| value.unit == Unit::Money) {
             return Payers::default();

@@ -18,7 +18,8 @@ use crate::model::game::plan::{Pick, Rows, Selection};
 const MOST_NESTED_ROWS: usize = 16;
 
 impl Lowering<'_> {
-    /// Reads every member's conditions, and only then changes any choice.
+    /// Makes the morning's picks, the party's first. None takes effect until all are made, except
+    /// that `allowed` and `taken` see the earlier ones.
     pub(super) fn make_picks(&mut self) -> Result<()> {
         let game = self.game;
         let mut picks = Vec::new();
@@ -54,6 +55,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// For a ledger: saves this morning's picks, for `note_picks` to compare at the end of the day.
     fn remember_picks(&mut self) -> Result<()> {
         for member in self.game.member_ids() {
             self.member = Some(member);
@@ -68,8 +70,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Notes what each member picked today, and what they had in the end.
-    pub(super) fn count_picks(&mut self) {
+    /// For a ledger: notes what each member picked today, and what they had in the end.
+    pub(super) fn note_picks(&mut self) {
         for (member, (present, planned)) in take(&mut self.planned_today).into_iter().enumerate() {
             self.member = Some(MemberId(member));
             for (choice, planned) in planned.into_iter().enumerate() {
@@ -120,11 +122,13 @@ impl Lowering<'_> {
     pub(super) fn planned(&mut self, choice: ChoiceId, is_morning: bool) -> Result<Term> {
         let allowed = self.allowed_options(choice)?;
         match self.plan_rows.open.contains(&choice) {
-            true => self.left_open(choice, allowed, is_morning),
+            true => self.open_pick(choice, allowed, is_morning),
             false => self.by_rows(self.plan_rows, choice, &allowed),
         }
     }
 
+    /// The option that `rows` pick for the current member. If no row matches, it is the first that
+    /// is allowed, or else option 0. `allowed` is as `allowed_options` gives it.
     pub(super) fn by_rows(
         &mut self,
         rows: &Rows,
@@ -134,29 +138,29 @@ impl Lowering<'_> {
         let applies = |row: &&Pick| {
             row.who.as_ref().is_none_or(|who| who.iter().any(|&id| Some(id) == self.member))
         };
-        let plan_rows: Vec<&Pick> = rows.by_choice[choice.0].iter().filter(applies).collect();
-        self.count_nodes(plan_rows.len(), &self.game.choices[choice.0].name.at)?;
+        let own_rows: Vec<&Pick> = rows.by_choice[choice.0].iter().filter(applies).collect();
+        self.count_nodes(own_rows.len(), &self.game.choices[choice.0].name.at)?;
         let first_allowed =
             allowed.iter().enumerate().rfold(Term::ZERO, |later, (option, &may)| {
                 self.builder.select(may, Term::Const(option as i32), later)
             });
-        let option = self.first_match(&plan_rows, allowed, first_allowed)?;
-        // A split search uses -1 for "no match". It is never the result, and `Max` says so to the
-        // range analysis.
-        let is_split = plan_rows.len() > MOST_NESTED_ROWS;
+        let option = self.first_match(&own_rows, allowed, first_allowed)?;
+        // `first_match` uses -1 for "no match" when it halves the rows. That is never the result,
+        // and `Max` says so to the range analysis.
+        let is_split = own_rows.len() > MOST_NESTED_ROWS;
         Ok(if is_split { self.builder.safe(Op::Max, option, Term::ZERO) } else { option })
     }
 
     /// The option of the first row that applies and has one that is allowed.
     fn first_match(
         &mut self,
-        plan_rows: &[&Pick],
+        own_rows: &[&Pick],
         allowed: &[Term],
         otherwise: Term,
     ) -> Result<Term> {
-        let Some((row, rest)) = plan_rows.split_first() else { return Ok(otherwise) };
-        if plan_rows.len() > MOST_NESTED_ROWS {
-            let (earlier, later) = plan_rows.split_at(plan_rows.len() / 2);
+        let Some((row, rest)) = own_rows.split_first() else { return Ok(otherwise) };
+        if own_rows.len() > MOST_NESTED_ROWS {
+            let (earlier, later) = own_rows.split_at(own_rows.len() / 2);
             let found = self.first_match(earlier, allowed, Term::Const(-1))?;
             let missed = self.builder.safe(LESS, found, Term::ZERO);
             return self.fork_number(missed, &mut |this, missed| {

@@ -1,5 +1,6 @@
 //! Lowers pools of dice. A pool of plain dice is kept as how many show at least 1, at least 2, and
 //! so on. That answers every question about it, and makes it a roll of custom dice to the engines.
+//! Such a pool is marked `Shows::Reach`.
 
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Rolls `pool(NdS)`. If the size is known only at run time, each possible one gets a branch.
     pub(super) fn plain_pool(
         &mut self,
         [count, size]: &[Expr; 2],
@@ -44,7 +46,7 @@ impl Lowering<'_> {
     ) -> Result<Outcome> {
         let (count, sides) = (self.number(count)?, self.number(size)?);
         let range = self.builder.range(sides);
-        // A trace has looser ranges, and its plan has already passed this check without tracing.
+        // A trace has looser ranges, so it skips this check. `compile_probes` has made it untraced.
         if !range.lies_within(1, limits::POOL_SIDES) && self.detail != Detail::Trace {
             let most = limits::POOL_SIDES;
             let message = format!("the dice of a pool have 1 to {most} sides, and these may not");
@@ -76,6 +78,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Answers a question such as `r.at_least(5)`, by going through the faces from 1 up.
     pub(super) fn pool_query(
         &mut self,
         query: PoolQuery,
@@ -98,6 +101,7 @@ impl Lowering<'_> {
         if matches!(query, PoolQuery::Highest | PoolQuery::Lowest) {
             self.check_within(number, [0, LARGEST], Fault::KeptCount, at);
         }
+        // For each face, `reach` dice show it or more, and `beyond` dice show more.
         let beyond = at_least.iter().skip(1).chain([&Term::ZERO]);
         let (site, mut total) = (self.site(at), Term::ZERO);
         for ((&reach, &beyond), face) in at_least.iter().zip(beyond).zip((1..).map(Term::Const)) {

@@ -13,7 +13,7 @@ use crate::model::game::{Aggregation, Column, Unit};
 /// A number for the program to report.
 pub enum Probe {
     Column(ColumnId),
-    /// What a ratio is divided by.
+    /// What that metric is divided by, if it is a ratio: its `per`.
     Divisor(ColumnId),
     /// An expression, for a member or for the party.
     Formula(Expr, Option<MemberId>),
@@ -22,8 +22,8 @@ pub enum Probe {
 impl Lowering<'_> {
     pub(super) fn probe(&mut self, probe: &Probe) -> Result<Term> {
         match probe {
-            Probe::Column(column) => self.reading(self.game.columns[*column], false),
-            Probe::Divisor(column) => self.reading(self.game.columns[*column], true),
+            Probe::Column(column) => self.metric_value(self.game.columns[*column], false),
+            Probe::Divisor(column) => self.metric_value(self.game.columns[*column], true),
             Probe::Formula(expr, member) => {
                 self.begin(Phase::Until, Key::ROOT);
                 self.as_owner(*member, |this| this.number(expr))
@@ -32,7 +32,7 @@ impl Lowering<'_> {
     }
 
     /// A metric's value, or its divisor, for the column's member or else for the party.
-    fn reading(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
+    fn metric_value(&mut self, column: Column, is_divisor: bool) -> Result<Term> {
         let metric = &self.game.metrics[column.metric];
         self.begin(Phase::Metric(column.metric), Key::ROOT);
         let Some(value) = (if is_divisor { &metric.per } else { &metric.value }) else {
@@ -47,7 +47,7 @@ impl Lowering<'_> {
         let reads_member = metric.reads_member[usize::from(is_divisor)];
         let outcome = match metric.party {
             _ if column.member.is_some() || !reads_member => self.as_owner(column.member, own),
-            // A mean is divided later, by `Game::heads`.
+            // A mean is only summed here. It is divided later, by `Game::heads`.
             Aggregation::Sum | Aggregation::Mean => self.over_members(Op::Add, &value.at, &own),
             Aggregation::Any => self.over_members(Op::Max, &value.at, &own),
             Aggregation::All => self.over_members(Op::Min, &value.at, &own),

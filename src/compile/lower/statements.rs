@@ -67,7 +67,9 @@ impl<'a> Lowering<'a> {
             Stmt::Repeat { times, condition, body } => {
                 let passes = self.number(times)?;
                 self.check_within(passes, [-LARGEST, limits::PASSES], Fault::Passes, &times.at);
-                self.passes(passes, condition.as_ref(), &times.at, &mut |this| this.block(body))?
+                self.repeat_up_to(passes, condition.as_ref(), &times.at, &mut |this| {
+                    this.block(body)
+                })?
             }
             Stmt::Table(table) => {
                 _ = self.table(table, Self::look_up_changes, |this, row| {
@@ -90,13 +92,14 @@ impl<'a> Lowering<'a> {
         self.count_nodes(1, at)
     }
 
+    /// Lowers `target = value`, or `target op= value`, for a game's value or a `let`.
     fn assign(&mut self, target: Target, op: Option<Op>, value: &Expr, at: &Origin) -> Result<()> {
         let (mut new, mut payer) = self.with_payer(|this| this.outcome(value))?;
         let old = match target {
             Target::Value(id) => Typed::Number(self.read(self.value_variable(id))),
             Target::Local(slot) => self.read_local(slot),
         };
-        // Rounding before the addition gives the same result, and is less likely to overflow.
+        // Round a fraction before it is added: the result is the same, and less likely to overflow.
         if let (Some(op @ (Op::Add | Op::Subtract)), Typed::Fraction(ratio, given)) = (op, &new) {
             let rounding = if op == Op::Add { Op::Divide } else { Op::DivideUp };
             new = Typed::Number(self.rounded(ratio, rounding, given));
@@ -104,7 +107,7 @@ impl<'a> Lowering<'a> {
         if let Some(op) = op {
             new = self.combine(&old, op, &new, false, at)?;
         }
-        let new = self.whole(new);
+        let new = self.rounded_down(new);
         match (target, &old) {
             (_, Typed::Fraction(_, given)) => {
                 let error = at.error("an argument that holds a fraction cannot be changed");
@@ -116,13 +119,13 @@ impl<'a> Lowering<'a> {
             }
             (Target::Local(slot), _) => {
                 let local = &self.locals[slot.0];
-                let (variables, kept) = (local.value.parts().to_vec(), local.payer);
+                let (variables, payer_variable) = (local.value.parts().to_vec(), local.payer);
                 payer = self.joint_payer(payer, self.payers.current());
                 if op.is_some() {
-                    let earlier = self.payer_in(kept);
+                    let earlier = self.payer_in(payer_variable);
                     payer = self.joint_payer(earlier, payer);
                 }
-                self.set_payer(kept, payer);
+                self.set_payer(payer_variable, payer);
                 if let Typed::Number(_) = old {
                     new.check_not_pool(&value.at)?;
                 } else if new.parts().len() > variables.len() {
@@ -191,8 +194,8 @@ impl<'a> Lowering<'a> {
         let [leader, top] = [(); 2].map(|()| self.variables.add(Term::ZERO, Range::ANY));
         let leaders_payer = self.payer_variable(Term::ZERO);
         self.each_present(&mut |this| {
-            let (passes, payer) = this.with_payer(|this| this.optional_condition(condition))?;
-            this.when(passes, false, &mut |this| {
+            let (qualifies, payer) = this.with_payer(|this| this.optional_condition(condition))?;
+            this.when(qualifies, false, &mut |this| {
                 let (own, leading, highest) =
                     (this.number(score)?, this.read(leader), this.read(top));
                 let beats = this.builder.safe(LESS, highest, own);
@@ -219,8 +222,8 @@ impl<'a> Lowering<'a> {
         self.when(nobody, false, &mut |this| this.block(otherwise))
     }
 
-    /// Runs `body` up to `passes` times, stopping when `condition` is false.
-    pub(super) fn passes(
+    /// Emits a loop that runs `body` up to `passes` times, stopping when `condition` is false.
+    pub(super) fn repeat_up_to(
         &mut self,
         passes: Term,
         condition: Option<&Expr>,
@@ -238,7 +241,8 @@ impl<'a> Lowering<'a> {
         self.variables.enter_loop();
         self.builder.open();
 
-        // A loop's condition is the first variable that it touches, so `left` must be read first.
+        // Read `left` before any other variable. A loop carries variables in the order that it
+        // touches them, and a `Repeat` takes the first as its condition.
         let before = self.read(left);
         let counted = self.statements.map(|counter| (counter, self.read(counter)));
         let (goes_on, payer) = self.with_payer(|this| this.optional_condition(condition))?;

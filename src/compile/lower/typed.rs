@@ -9,7 +9,8 @@ use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::model::game::Shows;
 
-/// A fraction or a pool keeps the source text that made it one, for error messages.
+/// `T` is a term for an expression's value, and a variable for a `let`. A fraction or a pool keeps
+/// the source text that made it one, for error messages.
 #[derive(Clone)]
 pub enum Typed<T> {
     Number(T),
@@ -36,6 +37,7 @@ impl Local {
 }
 
 impl<T: Copy> Typed<T> {
+    /// The number, or the pool's totals. Empty for a fraction.
     pub fn parts(&self) -> &[T] {
         match self {
             Typed::Number(part) => std::slice::from_ref(part),
@@ -66,7 +68,7 @@ impl<T: Copy> Typed<T> {
 impl Outcome {
     pub const ZERO: Outcome = Typed::Number(Term::ZERO);
 
-    /// Lines up the parts of two numbers or two pools. 0 serves as the empty pool.
+    /// The side whose type the result has, and both sides' parts in pairs. 0 is the empty pool.
     pub fn paired_with<'s>(
         &'s self,
         other: &'s Outcome,
@@ -113,7 +115,7 @@ pub enum Ratio {
 }
 
 impl Ratio {
-    /// The caller has checked that it is not a pool.
+    /// A number or a fraction as a `Ratio`. The caller has checked that it is not a pool.
     pub fn of(outcome: &Outcome) -> Self {
         match outcome {
             Typed::Fraction(ratio, _) => ratio.clone(),

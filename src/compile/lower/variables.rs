@@ -27,23 +27,25 @@ struct OpenLoop {
 #[derive(Default)]
 pub struct Variables {
     terms: Vec<Term>,
-    limits: Vec<Range>,
+    /// All that each variable can hold: the range of its register, if a loop carries it.
+    ranges: Vec<Range>,
     journal: Vec<(Variable, Term)>,
     loops: Vec<OpenLoop>,
 }
 
 impl Variables {
-    pub fn add(&mut self, term: Term, limit: Range) -> Variable {
+    pub fn add(&mut self, term: Term, range: Range) -> Variable {
         self.terms.push(term);
-        self.limits.push(limit);
+        self.ranges.push(range);
         Variable(self.terms.len() - 1)
     }
 
+    /// The term that a variable holds. Each open loop that it is older than starts to carry it.
     pub fn read(&mut self, variable: Variable, builder: &mut Builder) -> Term {
         // A loop carries whatever it touches, since a later pass may find it changed.
         for open in self.loops.iter_mut().filter(|open| variable.0 < open.start.variables) {
             if !open.carried.contains_key(&variable) {
-                let reg = builder.fresh(self.limits[variable.0]);
+                let reg = builder.fresh(self.ranges[variable.0]);
                 open.carried.insert(variable, (reg, self.terms[variable.0]));
                 self.terms[variable.0] = Term::Reg(reg);
             }
@@ -63,7 +65,7 @@ impl Variables {
         Savepoint { writes: self.journal.len(), variables: self.terms.len() }
     }
 
-    /// Undoes the writes since `to`, and returns the last value written to each older variable.
+    /// Undoes all since `to`, and returns the last value written to each older variable.
     pub fn undo(&mut self, to: Savepoint) -> Vec<(Variable, Term)> {
         let writes = self.journal.split_off(to.writes);
         let older = writes.iter().filter(|(variable, _)| variable.0 < to.variables);
@@ -75,7 +77,7 @@ impl Variables {
             self.terms[variable.0] = old;
         }
         self.terms.truncate(to.variables);
-        self.limits.truncate(to.variables);
+        self.ranges.truncate(to.variables);
         written
     }
 
@@ -83,7 +85,7 @@ impl Variables {
         self.loops.push(OpenLoop { start: self.savepoint(), carried: IndexMap::default() });
     }
 
-    /// What the loop carries, in the order that it was first touched.
+    /// Ends the innermost loop, and gives what it carries, in the order that it was first touched.
     pub fn leave_loop(&mut self, builder: &mut Builder) -> Vec<Carried> {
         let Some(open) = self.loops.pop() else { return Vec::new() };
         let nexts = open.carried.keys().map(|variable| self.terms[variable.0]);

@@ -20,6 +20,7 @@ pub fn simplified(program: &Program, ranges: &[Range]) -> Program {
 
 struct Rewriter<'a> {
     builder: Builder,
+    /// The range to assume for each old register.
     ranges: &'a [Range],
     /// What each old register has become.
     terms: Vec<Term>,
@@ -27,7 +28,7 @@ struct Rewriter<'a> {
     predicates: bool,
     /// True where the code being emitted really runs. Elsewhere it must not fail or record.
     mask: Term,
-    /// The condition of each enclosing arm, and its truth there.
+    /// When predicating: the condition of each enclosing arm, and its truth there.
     assumed: Vec<(Term, bool)>,
 }
 
@@ -59,6 +60,7 @@ impl<'a> Rewriter<'a> {
         rewritten
     }
 
+    /// Gives an old register a new one. If its range is one value, its uses get that constant.
     fn rename(&mut self, old: Reg) -> Reg {
         let range = self.ranges[old.index()];
         let new = self.builder.fresh(range);
@@ -66,6 +68,7 @@ impl<'a> Rewriter<'a> {
         new
     }
 
+    /// What an old term has become, simplified by the conditions of the enclosing arms.
     fn get(&self, old: Term) -> Term {
         let term = old.reg().map_or(old, |reg| self.terms[reg.index()]);
         self.assumed.iter().fold(term, |term, &(when, truth)| self.builder.given(term, when, truth))
@@ -95,7 +98,8 @@ impl<'a> Rewriter<'a> {
         let (to, result) = match instr {
             Instr::Compute { to, op, a, b, risk } => {
                 let (a, mut b) = (self.get(*a), self.get(*b));
-                // `risk` is not enough: outside the mask a roll is 0, and may be a divisor.
+                // Outside the mask, make `b` harmless if the operation could fail. Ranges decide
+                // that and not `risk`, since a masked roll is 0 there, and may be a divisor.
                 if self.builder.range(a).apply(*op, self.builder.range(b)).may_fail {
                     let is_sum = matches!(op, Op::Add | Op::Subtract | Op::SaturatingSub);
                     b = self.masked(b, if is_sum { Term::ZERO } else { Term::ONE });
@@ -171,6 +175,8 @@ impl<'a> Rewriter<'a> {
         branch.joins.iter().zip(results).for_each(|(join, result)| self.set(join.to, result));
     }
 
+    /// Rewrites a loop, dropping it if it never starts, and any carried register that is fixed.
+    /// Index 0 of the carried registers is the loop's condition.
     fn repeat(&mut self, repeat: &Repeat) {
         let mut firsts: Vec<Term> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();

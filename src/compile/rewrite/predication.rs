@@ -3,6 +3,7 @@
 //! A cheap arm runs for every trajectory, and whatever in it can fail or record is made harmless
 //! where the arm does not apply. Dice can be rolled regardless, as they depend only on their key. A
 //! costly arm stays a branch with no `otherwise`, which the engine may skip or run on a subset.
+//! Such a branch is called a *region*.
 
 use rustc_hash::FxHashSet;
 
@@ -22,7 +23,7 @@ pub fn predicated(program: &Program) -> Program {
     predicated
 }
 
-/// What the result columns and the next cycle read, so what a finished trajectory must not change.
+/// What the readings and the next cycle read, so what a finished trajectory must not change.
 fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     let mut read = FxHashSet::from_iter([Term::Reg(code.state[FINISHED].reg)]);
     for stage in code.readings.iter().chain((code.cycles > 1).then_some(&code.next_cycle)) {
@@ -32,11 +33,12 @@ fn read_after_finishing(code: &Code) -> FxHashSet<Term> {
     read
 }
 
-/// An arm's results. If it is too costly to run in every lane, also its mask (the condition under
-/// which it runs) and its code.
+/// An arm's results. If it is too costly to run for every trajectory, also its mask (the condition
+/// under which it runs) and its code.
 type Arm = (Vec<Term>, Option<(Term, Closed)>);
 
 impl Rewriter<'_> {
+    /// Rewrites the day so that a finished trajectory keeps all the state that is read later.
     pub(super) fn predicated_day(&mut self, code: &Code) -> Stage {
         let (Code { day, state, .. }, read_later) = (code, read_after_finishing(code));
         let olds: Vec<Term> = state.iter().map(|state| self.get(Term::Reg(state.reg))).collect();
@@ -132,8 +134,8 @@ impl Rewriter<'_> {
         self.builder.branch(mask, false, [block, Closed::default()], pairs)
     }
 
-    /// The condition under which a loop's first pass does anything, if it can be hoisted out of the
-    /// loop. Most `while`s are false from the start on most days.
+    /// The condition under which a loop's first pass does anything, if it can be hoisted out to
+    /// skip the loop. Most `while`s are false from the start on most days.
     pub(super) fn entry_test(&mut self, repeat: &Repeat, firsts: &[Term]) -> Option<Term> {
         // Find the selection that can zero the loop's condition, and whether a true test does so.
         let (test, stops_when_true) = repeat.body.iter().find_map(|instr| match *instr {

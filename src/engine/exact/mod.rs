@@ -1,7 +1,8 @@
 //! The exact engine: computes the probability of every state that the party can be in, day by day.
 //!
-//! Each result is solved with only the state that it depends on, so that unrelated counters do not
-//! multiply the number of states. Within a day, equal states are merged after every roll.
+//! Each *reading* (a number that the program reports) is solved with only the state that it needs,
+//! so that unrelated counters do not multiply the number of states. Within a day, equal states are
+//! merged after nearly every roll.
 
 pub mod decisions;
 mod limits;
@@ -26,7 +27,7 @@ use propagate::{Abort, Propagator, check_size};
 use route::{Live, Routes};
 use states::{Interner, Layout, SparseSums, States};
 
-/// Each value of a result with its chance, sorted by value.
+/// Each value of a reading with its chance, sorted by value.
 pub type Chances = Vec<(i32, f64)>;
 
 #[derive(Debug)]
@@ -35,14 +36,14 @@ pub enum Refusal {
     TooLarge(TooLarge),
 }
 
-/// A slice of a program, for results that can be solved together at no extra cost.
+/// A slice of a program, for readings that can be solved together at no extra cost.
 pub struct Subproblem {
     program: Program,
-    /// The indices of those results in the whole program.
+    /// The indices of those readings in the whole program.
     pub readings: Vec<usize>,
 }
 
-/// Groups the results. One joins a group that already holds all the state it needs.
+/// Groups the readings. One joins a group that already holds all the state it needs.
 pub fn subproblems(program: &Program) -> Vec<Subproblem> {
     let only = |readings: &[usize]| part_for(program, readings);
     let state_of = |reading| -> Live { only(&[reading]).code.state_regs().collect() };
@@ -61,8 +62,9 @@ pub fn subproblems(program: &Program) -> Vec<Subproblem> {
 }
 
 impl Subproblem {
-    /// `watcher` gets each result after each day or cycle, or None where reading it fails. `steps`
-    /// counts the work, and raising it past the limit cancels.
+    /// The final distribution of each reading. `watcher` also gets them after each day of the first
+    /// cycle, and after each cycle if there are several, with None for one that fails there.
+    /// `steps` counts the work, and raising it past `MOST_STEPS` cancels.
     pub fn solve(
         &self,
         steps: &AtomicUsize,
@@ -84,6 +86,8 @@ impl Subproblem {
         Some(self.too_many_states(when))
     }
 
+    /// Plays the distribution through every day of every cycle. It keeps `when` up to date, so that
+    /// the caller can say where it stopped.
     fn propagate(
         &self,
         steps: &AtomicUsize,
@@ -146,7 +150,7 @@ impl Subproblem {
         }
     }
 
-    /// Plays a few trajectories, so that the refusal can say which state takes many values.
+    /// The refusal for too many states. It samples play, to say which parts take many values.
     fn too_many_states(&self, when: When) -> Refusal {
         const PLAYED: u64 = 200;
         let code = &self.program.code;
@@ -168,7 +172,7 @@ impl Subproblem {
     }
 }
 
-/// Adds the distribution of one result over `states` to `chances`.
+/// Adds the distribution of one reading over `states` to `chances`.
 fn read_into(
     propagator: &mut Propagator,
     reading: &Stage,

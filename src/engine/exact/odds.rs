@@ -15,7 +15,7 @@ const MOST_SORTED_STEPS: usize = MOST_HASHED_STEPS / 10;
 /// A pool's step allocates and hashes a whole vector, so it counts as this many.
 const POOL_STEP: usize = 4;
 
-/// The product of two chances. It never underflows to 0, so no possible outcome is lost.
+/// The product of two chances, raised to at least 1e-290 so that no possible outcome is lost.
 #[inline]
 pub fn joint(a: f64, b: f64) -> f64 {
     (a * b).max(1e-290)
@@ -29,6 +29,7 @@ pub type Odds = Vec<(Vec<i64>, f64)>;
 #[derive(PartialEq, Eq, Hash)]
 pub enum RollKey {
     Dice(Dice<i32>),
+    /// Where the roll was written, which stands for its die and symbols, and how many dice.
     Pool(SiteId, i32),
 }
 
@@ -43,7 +44,7 @@ impl RollKey {
         }
     }
 
-    /// None if there are too many results to work out.
+    /// The odds of the roll that this key came from. None if they are too much work to find.
     pub fn odds(&self, instr: &Instr) -> Option<Odds> {
         match (self, instr) {
             (RollKey::Dice(dice), _) => of_dice(dice),
@@ -109,7 +110,7 @@ fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
     chances.chunk_by(|a, b| a.0 == b.0).map(total).collect()
 }
 
-/// The distribution of the sum of `count` dice, by convolution.
+/// The distribution of the sum of `count` dice, by convolution. `die[n]` is the chance of `n`.
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
     let (faces, throws) = (die.len() as u64, count as u64);
     if faces * throws > MOST_STATES as u64

@@ -1,4 +1,4 @@
-//! Pushes a probability distribution over states through one stage of a program.
+//! Pushes a probability distribution over states through one stage of a program (see `route.rs`).
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,12 +13,12 @@ use crate::compile::program::{Instr, SiteId};
 use crate::engine::single::{Stop, calculate, join, read, total};
 use crate::language::halt;
 
-/// The words that one set of states may take, however wide its states are.
+/// The 64-bit words that one set of states may take, however wide its states are.
 const MOST_WORDS: usize = 4 * MOST_STATES;
 
 pub enum Abort {
     Fault(Stop),
-    /// There are more than fit in memory, or than can be followed within `MOST_STEPS`.
+    /// There are more than fit in memory or can be followed in `MOST_STEPS`, or it was cancelled.
     TooManyStates,
     RollTooLarge(SiteId),
 }
@@ -70,7 +70,12 @@ impl<'a> Propagator<'a> {
     }
 
     /// Runs only the section at `index`. One past the last section is the final segment.
-    pub fn pass(&mut self, route: &Route, index: usize, states: States) -> Result<States, Abort> {
+    pub fn follow_section(
+        &mut self,
+        route: &Route,
+        index: usize,
+        states: States,
+    ) -> Result<States, Abort> {
         if let Some(section) = route.sections.get(index) {
             return self.section(section, states);
         }
@@ -124,8 +129,9 @@ impl<'a> Propagator<'a> {
         chosen
     }
 
-    /// A segment is run once for each distinct input, however many states share it. Two states can
-    /// merge only if they agree on what it does not write, so each such group is summed on its own.
+    /// Adds to `arrived` all that `states` lead to through one segment. It is run once for each
+    /// distinct input, however many states share it. Two states can merge only if they agree on
+    /// what it does not write, so each such group is summed on its own.
     fn segment(
         &mut self,
         segment: &Segment,
@@ -181,6 +187,8 @@ impl<'a> Propagator<'a> {
         Ok(())
     }
 
+    /// Runs a segment from the registers as they stand. For each way that its dice can fall, it
+    /// gives `found` the fields written, packed, and the chance.
     fn outcomes(
         &mut self,
         segment: &Segment,

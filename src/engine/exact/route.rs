@@ -10,7 +10,7 @@ use crate::model::game::campaign::When;
 
 pub type Live = BTreeSet<Reg>;
 
-/// Instructions with one roll, or with two if the first is a gate (see [`is_gate`]).
+/// Instructions with at most one roll on any path, or two if the first is a gate ([`is_gate`]).
 pub struct Segment<'a> {
     pub instrs: &'a [Instr],
     /// Parallel moves, made at the end.
@@ -45,7 +45,7 @@ pub struct Route<'a> {
     pub last: Segment<'a>,
 }
 
-/// The most rolls on one path. A loop counts as several, since states must merge between passes.
+/// The most rolls on one path. A loop counts as two, so that it gets a section of its own.
 fn rolls(instr: &Instr) -> usize {
     let in_block = |block: &[Instr]| block.iter().map(rolls).sum::<usize>();
     match instr {
@@ -78,6 +78,7 @@ fn reads(instrs: &[Instr], moves: &[(Reg, Term)]) -> Live {
     live
 }
 
+/// The registers that `instrs` and `moves` set for what follows them.
 fn written(instrs: &[Instr], moves: &[(Reg, Term)]) -> Live {
     instrs.iter().flat_map(Instr::sets).chain(moves.iter().map(|(to, _)| *to)).collect()
 }
@@ -94,7 +95,8 @@ impl<'a> Segment<'a> {
         before: &Live,
         after: &Live,
     ) -> Self {
-        // A plain copy of an incoming register does not count as an input, so the cache hits more.
+        // A move that only copies an incoming register is made by repacking the state. That
+        // register is then not an input, so the cache hits more.
         let own = written(instrs, &[]);
         let is_handed_on = |(to, from): &mut (Reg, Term)| {
             after.contains(to) && from.reg().is_some_and(|from| !own.contains(&from))
@@ -148,7 +150,8 @@ impl OutcomeCache {
     }
 }
 
-/// Whether the instructions are one small die and a test of it, as in `if: d20 <= 2`.
+/// Whether the instructions start with one small die and read nothing from before it, like the test
+/// in `if: d20 <= 2`.
 fn is_gate(instrs: &[Instr]) -> bool {
     let is_small = |roll: &Roll| {
         roll.dice.count == Term::ONE
@@ -166,6 +169,7 @@ struct Stretch<'a> {
     then: Option<&'a Instr>,
 }
 
+/// Cuts a block before each further roll, and around each loop or branch of several rolls.
 fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretch<'a>> {
     let plain = |instrs| Stretch { instrs, moves: Vec::new(), then: None };
     let (mut all, mut start, mut rolled_at) = (Vec::new(), 0, None);
@@ -204,6 +208,7 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
 }
 
 impl<'a> Route<'a> {
+    /// The number of sections, counting the last segment as one.
     pub fn length(&self) -> usize {
         self.sections.len() + 1
     }
@@ -270,6 +275,7 @@ impl<'a> Route<'a> {
 /// The route of each stage of a program, and how its state is packed between days.
 pub struct Routes<'a> {
     pub layout: Layout,
+    /// The part of `layout` that says whether the cycle's days are over.
     pub finished: Layout,
     /// The opening, the day and the next cycle.
     stages: [Route<'a>; 3],

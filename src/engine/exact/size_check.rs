@@ -1,4 +1,4 @@
-//! Proves quickly, and in little memory, that a program has too many states to solve exactly.
+//! Tries to prove cheaply that a program has too many states to solve exactly.
 //!
 //! A sample of states is carried to a later day, and their successors are hashed into a bitset.
 //! Each set bit is at least one state that a solution must hold, so the count is a lower bound.
@@ -22,7 +22,8 @@ const HANDFUL: usize = 32;
 /// Counting is costly, so it is done only on powers of two from this day, and on the last.
 const FIRST_COUNTED_DAY: u32 = 8;
 
-/// None if no such day is found before `steps` run out.
+/// A day of the first cycle that has more than `MOST_STATES` states. None proves nothing: it may
+/// only be that `steps` ran out, or that the sample missed them.
 pub fn day_of_too_many_states(program: &Program, steps: &AtomicUsize) -> Option<When> {
     let (routes, horizon) = (Routes::of(program), program.code.horizon);
     let is_counted =
@@ -38,7 +39,7 @@ pub fn day_of_too_many_states(program: &Program, steps: &AtomicUsize) -> Option<
         let salt = Key::ROOT.with(day.into());
         for section in 0..route.length() {
             let some = thinned(playing, kept, salt.with(section as u64));
-            playing = propagator.pass(route, section, some).ok()?;
+            playing = propagator.follow_section(route, section, some).ok()?;
         }
         playing = propagator.split(playing, &routes.finished, false, &mut routes.no_states());
     }
@@ -55,7 +56,8 @@ fn thinned(states: States, kept: usize, salt: Key) -> States {
     states.only(|state| hash(state, salt) % count < kept as u64)
 }
 
-/// Counts states after the section in which the first handful has the most successors.
+/// Whether `states` are shown to lead to more than `MOST_STATES` others. It counts them after the
+/// section of the route where the first handful has the most successors.
 fn leads_to_too_many(
     propagator: &mut Propagator,
     route: &Route,
@@ -65,22 +67,22 @@ fn leads_to_too_many(
     let Some(mut first) = handfuls.next() else { return Ok(false) };
     let mut widest = (0, 0);
     for section in 0..route.length() {
-        first = propagator.pass(route, section, first)?;
+        first = propagator.follow_section(route, section, first)?;
         widest = widest.max((first.len(), section));
     }
     let (mut seen, mut count) = (vec![0_u64; TABLE_BITS / 64], 0);
     while let Some(some) = handfuls.next() {
-        let arrived =
-            (0..=widest.1).try_fold(some, |some, section| propagator.pass(route, section, some))?;
+        let arrived = (0..=widest.1)
+            .try_fold(some, |some, section| propagator.follow_section(route, section, some))?;
         let before = count;
         for hash in arrived.iter().map(|(state, _)| hash(state, Key::ROOT)) {
             let word = &mut seen[hash as usize % TABLE_BITS / 64];
             count += usize::from(*word >> (hash % 64) & 1 == 0);
             *word |= 1 << (hash % 64);
         }
-        // Each handful finds fewer new states than the last, so the count cannot pass this.
-        let most_possible = count + (count - before) * handfuls.len();
-        if count > MOST_STATES || most_possible <= MOST_STATES {
+        // Give up if this handful's rate would not reach the limit. Later ones tend to find fewer.
+        let forecast = count + (count - before) * handfuls.len();
+        if count > MOST_STATES || forecast <= MOST_STATES {
             break;
         }
     }

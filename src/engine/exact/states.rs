@@ -2,6 +2,7 @@
 
 use crate::compile::program::{Program, Reg};
 
+/// Where one register lies in a packed state. It is stored less `low`, the least that it can be.
 #[derive(Clone, Copy)]
 struct Field {
     reg: Reg,
@@ -148,6 +149,7 @@ impl Interner {
         self.values.len() + 2 * self.slots.len()
     }
 
+    /// The state with this id, with all but the interner's fields zeroed.
     #[inline]
     pub fn value(&self, id: usize) -> &[u64] {
         &self.values[id * self.mask.len()..][..self.mask.len()]

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::{Day, Fork, Node, Subgraph};
 use super::linear::{Action, LinearStage};
-use super::running_totals::totals;
+use super::running_totals::coefficients_by_state;
 use crate::compile::program::{Choose, FINISHED, Instr, Program, Site, StateKind, stage_at};
 use crate::engine::exact::limits::{TooLarge, most_varied};
 use crate::engine::exact::odds::{Odds, RollKey};
@@ -22,7 +22,7 @@ use crate::model::game::ids::{Offer, OptionId};
 /// The limit on the memory for one day's index of positions.
 const MOST_BYTES_IN_A_DAY: usize = 200 << 20;
 const BYTES_BESIDE_A_KEY: usize = 64;
-/// The memory of one result of a roll, and of one gain, as a number of edges.
+/// The memory of one result of a roll, and of one of `Day::gains`, as a number of edges.
 const EDGES_PER_ROLL_RESULT: usize = 16;
 const EDGES_PER_GAIN: usize = 2;
 /// The recursion makes sure that it has enough stack once in this many levels.
@@ -40,8 +40,10 @@ pub struct GraphBuilder<'a> {
     /// The subgraph's memory, measured in edges. It includes the tables of odds and the gains.
     pub edges: usize,
     program: &'a Program,
+    /// For each choice, the options that a strategy is offered.
     menu: &'a [Vec<Offer>],
     stages: Rc<[LinearStage<'a>; 3]>,
+    /// For each part of the state that is a running total, its coefficient in each reading.
     totals: Vec<Option<Vec<f64>>>,
     readings: Vec<LinearStage<'a>>,
     odds: FxHashMap<RollKey, (u32, Rc<Odds>)>,
@@ -65,7 +67,7 @@ impl<'a> GraphBuilder<'a> {
             program,
             menu,
             stages: Rc::new(code.transitions().map(LinearStage::of)),
-            totals: totals(program),
+            totals: coefficients_by_state(program),
             readings: code.readings.iter().map(LinearStage::of).collect(),
             odds: FxHashMap::default(),
             registers: vec![0; program.ranges.len()],
@@ -85,7 +87,7 @@ impl<'a> GraphBuilder<'a> {
         self.odds.clear();
     }
 
-    /// Gives the states that the next day can start in, unless the subgraph outgrows `most_edges`.
+    /// Adds a day's graph, and gives the states that the next can start in, unless a limit is hit.
     pub fn add_day(
         &mut self,
         when: When,
@@ -94,7 +96,7 @@ impl<'a> GraphBuilder<'a> {
     ) -> Result<DayStarts, TooLarge> {
         (self.when, self.most_edges) = (when, most_edges);
         let stages = Rc::clone(&self.stages);
-        self.day(stage_at(when, stages.each_ref()), starts).map_err(|limit| match limit {
+        self.build_day(stage_at(when, stages.each_ref()), starts).map_err(|limit| match limit {
             Limit::Roll(site) => TooLarge::Roll(site),
             Limit::GraphFull => TooLarge::States { when, varying: self.varying(starts) },
         })?;
@@ -121,7 +123,7 @@ impl<'a> GraphBuilder<'a> {
         times
     }
 
-    fn day(&mut self, stage: &LinearStage, starts: &DayStarts) -> Result<(), Limit> {
+    fn build_day(&mut self, stage: &LinearStage, starts: &DayStarts) -> Result<(), Limit> {
         self.known.clear();
         self.bytes = 0;
         for start_state in starts {
@@ -129,7 +131,7 @@ impl<'a> GraphBuilder<'a> {
             let node = if self.when.day > 0 && start_state[FINISHED] != 0 {
                 // A finished state passes through unchanged, to wait for the next cycle.
                 let end = self.end_day(start_state.to_vec());
-                self.add(end)
+                self.add_node(end)
             } else {
                 self.node_at(stage, 0, 0)?
             };
@@ -149,7 +151,7 @@ impl<'a> GraphBuilder<'a> {
         }
     }
 
-    fn add(&mut self, node: Node) -> u32 {
+    fn add_node(&mut self, node: Node) -> u32 {
         if self.today.nodes.len().is_multiple_of(1 << 14) {
             halt::if_asked();
         }
@@ -161,7 +163,7 @@ impl<'a> GraphBuilder<'a> {
     fn node_at(&mut self, stage: &LinearStage, start: usize, depth: usize) -> Result<u32, Limit> {
         self.edges += 1;
         let Some(pc) = advance(stage, start, &mut self.registers) else {
-            return Ok(self.add(Node::Failure));
+            return Ok(self.add_node(Node::Failure));
         };
         self.key.clear();
         self.key.extend(stage.live[pc].iter().map(|reg| self.registers[reg.index()]));
@@ -176,9 +178,9 @@ impl<'a> GraphBuilder<'a> {
         }
         let node = match stage.actions[pc] {
             Action::Do(instr) if (depth + 1).is_multiple_of(LEVELS_PER_STACK) => {
-                with_big_stack(|| self.branch(stage, pc, instr, &key, depth))?
+                with_big_stack(|| self.expand(stage, pc, instr, &key, depth))?
             }
-            Action::Do(instr) => self.branch(stage, pc, instr, &key, depth)?,
+            Action::Do(instr) => self.expand(stage, pc, instr, &key, depth)?,
             Action::End(results) => {
                 self.end_day(results.iter().map(|&term| read(&self.registers, term)).collect())
             }
@@ -186,12 +188,14 @@ impl<'a> GraphBuilder<'a> {
                 unreachable!("`advance` does not stop there")
             }
         };
-        let node = self.add(node);
+        let node = self.add_node(node);
         self.known.insert(key, node);
         Ok(node)
     }
 
-    fn branch(
+    /// The node for the roll or pick at `pc`, after building all that it leads to. `key` has the
+    /// live registers' values, which are restored before each edge is followed.
+    fn expand(
         &mut self,
         stage: &LinearStage,
         pc: usize,
@@ -210,7 +214,7 @@ impl<'a> GraphBuilder<'a> {
             }
             edges.push(match fits {
                 true => this.node_at(stage, pc + 1, depth + 1)?,
-                false => this.add(Node::Failure),
+                false => this.add_node(Node::Failure),
             });
             Ok(())
         };
@@ -237,7 +241,7 @@ impl<'a> GraphBuilder<'a> {
         Fork {
             member: choose.member,
             choice: choose.choice,
-            open: on_menu.filter(|option| allowed.get(option.0).is_none_or(holds)).collect(),
+            allowed: on_menu.filter(|option| allowed.get(option.0).is_none_or(holds)).collect(),
             fallback: (!allowed.is_empty()).then_some(first_allowed),
         }
     }
@@ -255,7 +259,7 @@ impl<'a> GraphBuilder<'a> {
         Ok(known)
     }
 
-    /// Ends the day. Moves the running totals into its gains, and if play is over, the results too.
+    /// Moves the running totals into the day's gains. If play is over, adds the readings too.
     fn end_day(&mut self, mut state: Vec<i32>) -> Node {
         let mut gains = vec![0.0; self.readings.len()];
         self.edges += EDGES_PER_GAIN * gains.len();

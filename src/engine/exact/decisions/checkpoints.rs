@@ -18,10 +18,11 @@ const DAY_OVERHEAD_EDGES: usize = 32;
 /// An edge, with its share of the nodes, takes about ten bytes.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// Until the whole graph has this many edges, a day may be of any size.
+    /// Until the whole graph has this many edges, `day_edges` does not apply.
     pub free_edges: usize,
-    /// After that, a larger day is refused, so that a game that keeps growing is refused early.
+    /// After that, a day with more is refused, so that a game that keeps growing is refused early.
     pub day_edges: usize,
+    /// Once a subgraph has more, the next day starts a new one.
     pub subgraph_edges: usize,
     /// Caps each list of checkpoints, and also the results of the problems solved in one pass.
     pub bytes: usize,
@@ -71,18 +72,18 @@ struct BuiltDays {
 }
 
 impl DecisionGraph {
-    /// `menu` has, for each choice that the program leaves open, the options that may be picked.
-    /// `advance` is told of each share of the work as it is done.
+    /// `menu` has, for each choice that the program leaves to a strategy, the options on offer.
+    /// `progress` is told of each share of the work as it is done.
     pub fn new(
         program: Program,
         menu: Vec<Vec<Offer>>,
         limits: Limits,
-        advance: &dyn Fn(f64),
+        progress: &dyn Fn(f64),
     ) -> Result<Self, TooLarge> {
         let mut blueprint = Blueprint { program, menu, limits };
         let opening = Checkpoint::of(0, &DayStarts::from_iter([Box::default()]));
         let BuiltDays { earlier: mut checkpoints, last_start, last, most_starts } =
-            blueprint.build(opening, blueprint.days(), advance)?;
+            blueprint.build(opening, blueprint.days(), progress)?;
         let whole = checkpoints.is_empty().then_some(last);
         checkpoints.push(last_start);
         // Every day has passed the limits, and must not be refused when it is built again.
@@ -90,16 +91,16 @@ impl DecisionGraph {
         Ok(DecisionGraph { blueprint, checkpoints, whole, most_starts })
     }
 
-    /// For each problem, the mean of each result under optimal play, or None if every strategy can
-    /// fail. A pass may have to build the graph again, so ask for many problems at once.
-    pub fn solve(&self, problems: &[Problem], advance: &dyn Fn(f64)) -> Vec<Option<Vec<f64>>> {
+    /// For each problem, the mean of each reported number under optimal play, or None if every
+    /// strategy can fail. It may have to build the graph again, so ask for many problems at once.
+    pub fn solve(&self, problems: &[Problem], progress: &dyn Fn(f64)) -> Vec<Option<Vec<f64>>> {
         let Blueprint { program, limits, .. } = &self.blueprint;
         let bytes_each = self.most_starts * program.code.readings.len() * size_of::<f64>();
         let share = 1.0 / (problems.len() as f64 * self.blueprint.days() as f64);
         let solve_together = |problems: &[Problem]| -> Vec<_> {
             let mut inductions: Vec<_> = problems.iter().map(Induction::new).collect();
             let mut visit = |subgraph: &Subgraph| {
-                inductions.iter_mut().for_each(|it| it.work_back(subgraph, |_| advance(share)))
+                inductions.iter_mut().for_each(|it| it.work_back(subgraph, |_| progress(share)))
             };
             match &self.whole {
                 Some(whole) => visit(whole),
@@ -128,7 +129,7 @@ impl Blueprint {
         &self,
         start: Checkpoint,
         end: u64,
-        advance: &dyn Fn(f64),
+        progress: &dyn Fn(f64),
     ) -> Result<BuiltDays, TooLarge> {
         let (limits, cycle) = (self.limits, self.days_in_a_cycle());
         let mut builder = GraphBuilder::new(&self.program, &self.menu);
@@ -152,7 +153,7 @@ impl Blueprint {
                 starts = tomorrow;
             }
             day += u64::from(times);
-            advance(f64::from(times) / self.days() as f64);
+            progress(f64::from(times) / self.days() as f64);
         }
         Ok(BuiltDays { earlier: earlier.kept, last_start, last: builder.subgraph, most_starts })
     }
@@ -161,9 +162,9 @@ impl Blueprint {
     /// out, the stretch between two gets checkpoints of its own.
     fn rebuild(&self, checkpoints: &[Checkpoint], mut end: u64, visit: &mut dyn FnMut(&Subgraph)) {
         for checkpoint in checkpoints.iter().rev() {
-            let trail = self.build(checkpoint.clone(), end, &|_| {});
+            let built = self.build(checkpoint.clone(), end, &|_| {});
             let BuiltDays { earlier, last_start, last, .. } =
-                trail.expect("these days were built before");
+                built.expect("these days were built before");
             visit(&last);
             drop(last);
             self.rebuild(&earlier, last_start.day, visit);

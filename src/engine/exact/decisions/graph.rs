@@ -18,10 +18,11 @@ pub struct Subgraph {
 #[derive(Default)]
 pub struct Day {
     pub nodes: Vec<Node>,
+    /// The node that each edge leads to. A node's edges lie together, from its `first_edge`.
     pub edges: Vec<u32>,
     /// The node of each state that the day can start in.
     pub starts: Vec<u32>,
-    /// What each `DayEnd` node adds to each result.
+    /// What each `DayEnd` node adds to each reported number, from its `first_gain`.
     pub gains: Vec<f64>,
     /// How many days in a row have this graph.
     pub times: u32,
@@ -29,19 +30,12 @@ pub struct Day {
 
 #[derive(Clone, Copy)]
 pub enum Node {
-    Roll {
-        chances: u32,
-        first_edge: u32,
-    },
-    Pick {
-        fork: u32,
-        first_edge: u32,
-    },
+    /// Has an edge for each chance in `Subgraph::chances[chances]`.
+    Roll { chances: u32, first_edge: u32 },
+    /// Has the edges of `Subgraph::forks[fork]`.
+    Pick { fork: u32, first_edge: u32 },
     /// Leads to one of the next day's `starts`, unless play is over.
-    DayEnd {
-        first_gain: u32,
-        start_state: Option<u32>,
-    },
+    DayEnd { first_gain: u32, start_state: Option<u32> },
     /// The rules cannot go on, so no strategy may risk coming here.
     Failure,
 }
@@ -51,8 +45,8 @@ pub enum Node {
 pub struct Fork {
     pub member: MemberId,
     pub choice: ChoiceId,
-    /// The options on the menu that the rules allow just then.
-    pub open: Vec<OptionId>,
+    /// Of the options that a strategy is offered, those that the rules allow just then.
+    pub allowed: Vec<OptionId>,
     /// What the rules pick if nothing is left to pick. Only a choice with a condition has one.
     pub fallback: Option<OptionId>,
 }
@@ -60,6 +54,9 @@ pub struct Fork {
 impl Fork {
     /// The option that each edge stands for.
     pub fn edges(&self) -> impl Iterator<Item = OptionId> {
-        self.open.iter().copied().chain(self.fallback.filter(|option| !self.open.contains(option)))
+        self.allowed
+            .iter()
+            .copied()
+            .chain(self.fallback.filter(|option| !self.allowed.contains(option)))
     }
 }

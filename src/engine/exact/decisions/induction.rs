@@ -1,11 +1,12 @@
 //! Backward induction: works out each node's mean results from those of the nodes that it leads to.
+//! A *result* is a number that the program reports.
 
 use super::graph::{Day, Fork, Node, Subgraph};
 use crate::language::halt;
 use crate::model::game::ids::{ChoiceId, MemberId, OptionId};
 
-/// Given the options on the menu that the rules allow just then, removes any that the member may
-/// not pick. A choice of the whole party is its first member's.
+/// Given a fork's `allowed` options, removes any that this problem forbids the member. A choice of
+/// the whole party is its first member's.
 pub type Narrow<'a> = Box<dyn Fn(MemberId, ChoiceId, &mut Vec<OptionId>) + 'a>;
 
 pub struct Problem<'a> {
@@ -17,7 +18,7 @@ pub struct Problem<'a> {
 /// A problem, solved from the end of play back to some morning.
 pub struct Induction<'a> {
     problem: &'a Problem<'a>,
-    /// The mean results from each state that the morning can start in, or NaN if play can fail.
+    /// The mean results from each state that morning can start in. NaN if every strategy can fail.
     tomorrow: Vec<f64>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> Induction<'a> {
 
     /// Which of the fork's edges may be taken.
     fn pickable(&self, fork: &Fork) -> Vec<usize> {
-        let mut options = fork.open.clone();
+        let mut options = fork.allowed.clone();
         (self.problem.narrow)(fork.member, fork.choice, &mut options);
         if options.is_empty() {
             options.extend(fork.fallback);
@@ -57,6 +58,7 @@ impl<'a> Induction<'a> {
         edges.filter(|(_, option)| options.contains(option)).map(|(edge, _)| edge).collect()
     }
 
+    /// Fills `means` with a row for each node, of one mean for each result.
     fn solve_day(
         &self,
         day: &Day,
@@ -80,8 +82,8 @@ impl<'a> Induction<'a> {
                 }
                 Node::Pick { fork, first_edge } => {
                     let edges = &day.edges[first_edge as usize..];
-                    let open = pickable[fork as usize].iter().map(|&edge| of(&edges[edge]));
-                    let safe = open.filter(|means| !means[0].is_nan());
+                    let candidates = pickable[fork as usize].iter().map(|&edge| of(&edges[edge]));
+                    let safe = candidates.filter(|means| !means[0].is_nan());
                     match safe.min_by(|a, b| loss(a, weights).total_cmp(&loss(b, weights))) {
                         Some(best) => own.copy_from_slice(best),
                         None => own.fill(f64::NAN),

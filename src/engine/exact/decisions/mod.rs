@@ -1,7 +1,8 @@
 //! Finds the best of all strategies, by solving the game as a Markov decision process.
 //!
-//! Every position that picks and dice can reach is laid out as a graph for each day. One pass from
-//! the last day back then solves any number of problems: other goals, or other options to pick.
+//! A *position* is a point in a day's code, with the values that are still needed there. All that
+//! picks and dice can reach are laid out as a graph for each day. Working back from the last day
+//! then solves any number of problems on that graph: other goals, or other options to pick.
 
 mod build;
 mod checkpoints;

@@ -1,13 +1,13 @@
 //! Finds the running totals: state, such as money spent, that is added to and decides nothing.
 //!
-//! They affect the results linearly, so each day's change can be counted as a reward and the total
-//! reset to 0. They then add no positions to the graph.
+//! They affect the reported numbers linearly, so each day's change can be counted as a gain and the
+//! total reset to 0. They then add no positions to the graph.
 
 use crate::compile::program::{FINISHED, Instr, Program, StateKind, Term};
 use crate::language::arithmetic::Op;
 
-/// For each part of the state that is a running total, its coefficient in each result.
-pub fn totals(program: &Program) -> Vec<Option<Vec<f64>>> {
+/// For each part of the state that is a running total, its coefficient in each reported number.
+pub fn coefficients_by_state(program: &Program) -> Vec<Option<Vec<f64>>> {
     let code = &program.code;
     let weights = |own: usize| {
         let mut coefficients = Coefficients(vec![0; program.ranges.len()]);
@@ -34,6 +34,7 @@ impl Coefficients {
         term.reg().map_or(0, |reg| self.0[reg.index()])
     }
 
+    /// The coefficient of a selection. None if the test has one, or the two sides' differ.
     fn either(&self, when: Term, then: Term, otherwise: Term) -> Option<i64> {
         (self.of(when) == 0 && self.of(then) == self.of(otherwise)).then(|| self.of(then))
     }
@@ -87,6 +88,6 @@ impl Coefficients {
 
 /// Which parts of the state are running totals.
 pub fn running_totals(program: &Program) -> Vec<StateKind> {
-    let all = program.code.state.iter().zip(totals(program));
+    let all = program.code.state.iter().zip(coefficients_by_state(program));
     all.filter_map(|(state, weights)| weights.map(|_| state.holds)).collect()
 }
