@@ -1,4 +1,4 @@
-//! Counts by outcome, in order, packed into about two bytes each.
+//! A histogram's counts by bin, in order, packed into as little as two bytes each.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// From rising bins. The counts of equal neighbours are added.
+    /// From pairs of a bin and its count, in rising order. The counts of equal bins are added.
     pub fn of(rising: impl Iterator<Item = (i32, u64)>) -> Self {
         let (mut rising, mut bytes, mut len, mut last) =
             (rising.peekable(), Vec::new(), 0, i32::MIN);
@@ -47,7 +47,7 @@ impl Bins {
         })
     }
 
-    /// With more bins, which must be rising too.
+    /// A copy with `more` counts added, which must be in rising order too.
     pub fn with(&self, more: impl Iterator<Item = (i32, u64)>) -> Self {
         let (mut own, mut more) = (self.iter().peekable(), more.peekable());
         Bins::of(std::iter::from_fn(|| match (own.peek(), more.peek()) {

@@ -57,14 +57,15 @@ pub fn throw_key(roll: Key, die: i32, throw: Throw) -> u64 {
     roll.with((die as u64) << 8 | throw).0
 }
 
-/// Mixes the two into 16 random bits, with 16-bit multiplications that SIMD can do too.
+/// Mixes `bits` and `key` into 16 random bits, with multiplications that SIMD can do too.
 fn word(bits: u64, key: Key) -> u64 {
     let quarter = |index: u32| (bits ^ key.0) >> (16 * index) & 0xffff;
     let folded = |product: u64| (product >> 16) ^ (product & 0xffff);
     folded(quarter(0) * quarter(1)) ^ folded(quarter(2) * quarter(3))
 }
 
-/// Lemire's multiplication with rejection. It is unbiased, and a higher word gives a higher face.
+/// A die's face, from 1, by Lemire's multiplication with rejection. It is unbiased, and a higher
+/// word never gives a lower face unless it is rejected.
 pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
     let width = if sides > SMALL_DIE { 32 } else { 16 };
     let sides = sides.max(1) as u64;
@@ -81,7 +82,7 @@ pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
 /// What one die of a roll showed.
 #[derive(Clone, Copy, Debug)]
 pub struct DieResult {
-    /// With its explosions added.
+    /// The number shown, after any reroll, `min` or `max`, and with its explosions added.
     pub face: i32,
     /// What it adds to the result, if it is kept.
     pub worth: i32,
@@ -103,7 +104,7 @@ impl Roller {
         face(self.bits, self.day_key.with(throw_key(self.roll, die, throw)), sides)
     }
 
-    /// Returns the total, which may overflow a register, and leaves each die in `results`.
+    /// Returns the total, which may not fit an `i32`, and leaves each die in `results`.
     pub fn roll(self, dice: &Dice<i32>, results: &mut Vec<DieResult>) -> i64 {
         results.clear();
         results.extend((0..dice.count).map(|die| self.die_result(dice, die)));

@@ -10,9 +10,10 @@ pub struct Failure {
     pub fault: Fault,
     /// The number at fault, such as the roll that is off its table.
     pub number: i32,
+    /// Where the failing rule was written.
     pub site: Option<Site>,
     pub when: When,
-    /// Counted from 0. An exact solution has none.
+    /// Counted from 0. None from `exact`, and from a day that was played by itself.
     pub trajectory: Option<u64>,
 }
 

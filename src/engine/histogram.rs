@@ -19,7 +19,7 @@ pub struct Histogram {
     pub max: i32,
     /// A bin holds the values that agree once shifted right by this.
     shift: u32,
-    /// Quick to add to. A bin may be both here and among the `packed`.
+    /// The *loose* bins, which are quick to add to. A bin may be both here and among the `packed`.
     bins: FxHashMap<i32, u64>,
     packed: Bins,
 }
@@ -40,9 +40,9 @@ impl Default for Histogram {
 }
 
 impl Histogram {
-    /// `dense` is scratch space.
+    /// Counts every value of `results`. `dense` is scratch space.
     pub fn add(&mut self, level: Level, results: &Readout, dense: &mut Vec<u32>) {
-        /// Up to this many values, a vector pass for each beats counting one by one.
+        /// Up to this span, a vector pass for each possible value beats counting one by one.
         const FEW: usize = 56;
         let (low, high) = results.ends();
         let (span, count) = (high.abs_diff(low) as usize + 1, results.count());
@@ -68,7 +68,7 @@ impl Histogram {
         span: usize,
         dense: &mut Vec<u32>,
     ) {
-        // An array pays only while it is not much longer than the values that fill it.
+        // An array of `span` counters pays only while that is not far above the number of values.
         if span <= values.len() / 4 {
             self.add_densely::<4>(values, low, span, dense);
         } else if span <= values.len() * 8 {
@@ -148,7 +148,7 @@ impl Histogram {
         1 << self.shift
     }
 
-    /// Trades speed for memory, once it has more than `most` bins that are not packed.
+    /// Packs the loose bins if there are more than `most`, which trades speed for memory.
     pub fn pack_beyond(&mut self, most: usize) {
         if self.bins.len() > most {
             self.pack();
@@ -173,14 +173,14 @@ impl Histogram {
 fn count_each<S: Simd>(simd: S, values: &[i16], low: i16, counts: &mut [u32]) {
     /// So few vectors are counted at once that no lane's byte can overflow.
     const PART: usize = 64;
-    let (pairs, rest) = values.as_chunks::<64>();
+    let (groups, rest) = values.as_chunks::<64>();
     rest.iter().for_each(|&value| counts[usize::from(value.abs_diff(low))] += 1);
     let (zero, one) = (i8x64::splat(simd, 0), i8x64::splat(simd, 1));
     let mut bytes = [zero; PART];
-    for part in pairs.chunks(PART) {
-        for (bytes, pair) in bytes.iter_mut().zip(part) {
-            let first = i16x32::from_slice(simd, &pair[..32]) - i16x32::splat(simd, low);
-            let second = i16x32::from_slice(simd, &pair[32..]) - i16x32::splat(simd, low);
+    for part in groups.chunks(PART) {
+        for (bytes, group) in bytes.iter_mut().zip(part) {
+            let first = i16x32::from_slice(simd, &group[..32]) - i16x32::splat(simd, low);
+            let second = i16x32::from_slice(simd, &group[32..]) - i16x32::splat(simd, low);
             *bytes = first.saturating_narrow(second);
         }
         let mut left = 64 * part.len() as u32;

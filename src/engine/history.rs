@@ -5,14 +5,14 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimePoint {
     AfterDay(u32),
-    /// Counted from 1. Only a campaign has these.
+    /// Counted from 1. Only a campaign of several cycles has these.
     AfterCycle(u32),
 }
 
-/// A summary of each result after each day and cycle. None where reading it failed.
+/// A summary of each *reading* (a reported number) at each [`TimePoint`]. None where it failed.
 #[derive(Clone, Debug)]
 pub struct History<T> {
-    /// For each day that anyone played, from day 0.
+    /// For each day of the first cycle that anyone played, from day 0.
     pub days: Vec<Vec<Option<T>>>,
     pub cycles: Vec<Vec<Option<T>>>,
     readings: usize,
@@ -23,7 +23,7 @@ impl<T: Clone> History<T> {
         History { days: Vec::new(), cycles: Vec::new(), readings }
     }
 
-    /// Drops any later day or cycle, which is left over from an attempt that was restarted.
+    /// Records a summary. It drops any later point of the same kind, as left over from a restart.
     pub fn keep(&mut self, point: TimePoint, reading: usize, kept: Option<T>) {
         let (all, place) = match point {
             TimePoint::AfterDay(day) => (&mut self.days, day as usize),

@@ -1,4 +1,4 @@
-//! Dice that the rules treat as separate are independent, on the keys that the lowering builds.
+//! Dice that the rules treat as separate are independent, on the keys that the compiler gives them.
 //!
 //! Each pair of throws is held to an even spread over its joint faces, within 5.5 standard
 //! deviations: a false alarm in 50,000,000. There are under 2,000 such tests here, so a change of
@@ -15,7 +15,7 @@ const PAIRS: usize = 20_000;
 const MOST_DEVIATIONS: f64 = 5.5;
 /// The last is thrown with 32 bits.
 const SIZES: [i32; 5] = [2, 6, 20, 100, 2_000];
-/// Faces are taken modulo this, so that every joint cell expects at least 50 pairs.
+/// Larger faces are taken modulo this, so that every joint cell expects at least 50 pairs.
 const MOST_CELLS: i32 = 20;
 const LAGS: [u32; 6] = [1, 2, 3, 7, 28, 256];
 
@@ -40,6 +40,7 @@ pub fn unevenness(cells: impl Iterator<Item = i32>, count: usize) -> f64 {
     ((chi / freedom).cbrt() - 1.0 + variance) / variance.sqrt()
 }
 
+/// The [`unevenness`] of the pairs' joint faces, on dice of this size.
 fn score(pairs: &[[Roller; 2]], sides: i32) -> f64 {
     let cells = sides.min(MOST_CELLS);
     let cell = |roller: Roller| (roller.throw(0, Throw::First, sides) - 1) % cells;
@@ -96,7 +97,7 @@ fn paired(a: impl Iterator<Item = Roller>, b: impl Iterator<Item = Roller>) -> V
     a.zip(b).take(PAIRS).map(Into::into).collect()
 }
 
-/// Both over the trajectories of one day, and over the days of one trajectory.
+/// Asserts independence, both over the trajectories of one day and over the days of one trajectory.
 fn assert_apart(a: Occasion, b: Occasion, what: &str) {
     assert_independent(&paired(a.rollers(), b.rollers()), &format!("{what}, over trajectories"));
     // The stride keeps any throw from being in two pairs.

@@ -1,9 +1,9 @@
 //! Runs compiled programs, and gives the distribution of their results.
 //!
-//! [`single`] plays one trajectory at a time and defines the right answer. [`lanes`] plays many at
-//! once with SIMD, and must match it exactly. [`exact`] computes the probability of every outcome.
-//! [`sample`] spreads batches over threads and adds them up. [`stepper`] plays a day at a time, for a
-//! learner. [`dump()`] shows what they run.
+//! A *trajectory* is one party's play, from first day to last. [`single`] plays one at a time and
+//! defines the right answer. [`lanes`] plays many at once with SIMD, and must match it exactly.
+//! [`exact`] computes the probability of every outcome. [`sample`] spreads batches over threads and
+//! adds them up. [`stepper`] plays a day at a time, for a learner. [`dump()`] shows what they run.
 
 #[cfg(test)]
 mod agreement;

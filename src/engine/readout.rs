@@ -1,4 +1,4 @@
-//! One result's value in every trajectory of a batch, stored in as few bytes as the values allow.
+//! One result's value in every trajectory of a batch, held in 16 bits where the values allow.
 
 use std::sync::OnceLock;
 
@@ -10,6 +10,7 @@ pub struct Readout {
     count: usize,
     low: i32,
     high: i32,
+    /// Worked out when it is first asked for.
     sum: OnceLock<i128>,
     /// `low` and `high` decide which of these is in use. The next batch reuses the memory of both.
     narrow: Vec<i16>,
@@ -44,7 +45,7 @@ impl Readout {
         }
     }
 
-    /// `fill` writes `count` values, padded to `room`, and returns the smallest and the largest.
+    /// Has `fill` write `count` values, padded to `room`, and return the smallest and the largest.
     pub fn set_narrow<E>(
         &mut self,
         count: usize,
@@ -198,7 +199,7 @@ fn sum<T: Copy + Into<i32>>(level: Level, values: &[T]) -> i128 {
     }
 }
 
-/// Adds up in the narrowest type that holds the total, given the largest product.
+/// The sum of the products, in the narrowest type that holds it given the `largest` product.
 fn dot<A: Copy + Into<i32>, B: Copy + Into<i32>>(
     level: Level,
     largest: i128,

@@ -20,10 +20,10 @@ use crate::model::game::strategy::Strategy;
 
 /// Small enough that a batch's state and results stay in the second-level cache.
 const BATCH: usize = 4_096;
-/// The bins that all the histograms together may keep unpacked, at about 20 bytes each.
+/// About how many bins one worker's histograms may keep unpacked, at some 20 bytes each.
 const MOST_LOOSE_BINS: usize = 1 << 21;
 
-/// One reading of one program.
+/// One *reading* (a reported number, such as a metric) of one program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
 pub struct Series {
     pub program: usize,
@@ -32,7 +32,7 @@ pub struct Series {
 
 pub struct Request<'a> {
     pub programs: &'a [Playable],
-    /// One for each program, if they leave params open.
+    /// One for each program, to set the params that it leaves open. Empty if they leave none.
     pub strategies: &'a [Strategy],
     /// The series whose covariance is wanted.
     pub pairs: &'a [(Series, Series)],
@@ -53,13 +53,14 @@ impl Request<'_> {
 /// A histogram for each series, and a sum of products for each pair that was asked for.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Tally {
-    /// For each program, the index of the first that equals it. Only that one is played.
+    /// For each program, the first with the same code, policy and strategy. Only that is played.
     originals: Vec<usize>,
     histograms: Vec<Vec<Histogram>>,
     #[serde(with = "indexmap::map::serde_seq")]
     products: IndexMap<(Series, Series), i128, FxBuildHasher>,
 }
 
+/// The key of a pair: each program is replaced by its original, and the lesser series comes first.
 fn canonical(originals: &[usize], a: Series, b: Series) -> (Series, Series) {
     let [a, b] = [a, b].map(|series| Series { program: originals[series.program], ..series });
     (a.min(b), a.max(b))
@@ -107,7 +108,8 @@ impl Tally {
     }
 }
 
-/// Fails with the lowest failing trajectory and its program's index, on any number of threads.
+/// Plays the request. Fails with the lowest failing trajectory and its program's index, on any
+/// number of threads.
 pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
     let mut firsts = FxHashMap::default();
     let programs = request.programs.iter().enumerate();
@@ -125,7 +127,7 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
 
     let threads = rayon::current_num_threads();
     let schedule = Schedule::new(request, &originals, &pairs, threads);
-    let workers = threads.min(request.count().div_ceil(schedule.batch as u64) as usize).max(1);
+    let workers = threads.min(request.count().div_ceil(schedule.batch_size as u64) as usize).max(1);
     let outcomes: Vec<_> = (0..workers)
         .into_par_iter()
         .map(|_| with_big_stack(|| Worker::new(&schedule).work()))
@@ -147,7 +149,7 @@ pub fn sample(request: &Request) -> Result<Tally, (usize, Failure)> {
 /// One worker's histograms, by program and reading, and its sums of products, by pair.
 type Totals = (Vec<Vec<Histogram>>, Vec<i128>);
 
-/// How many trajectories to hold at once, so that `columns` of them take at most `bytes`.
+/// How many trajectories of `columns` numbers fit in `bytes`: a power of two from 32, or `most`.
 pub fn lanes_within(bytes: usize, columns: usize, most: usize) -> usize {
     (1 << (bytes / (4 * columns.max(1))).max(32).ilog2()).min(most)
 }
@@ -160,10 +162,10 @@ struct Schedule<'a> {
     pairs: &'a [(Series, Series)],
     /// For each program, the series that are not needed once it has been tallied.
     unneeded_after: Vec<Vec<Series>>,
-    batch: usize,
+    batch_size: usize,
     /// One histogram's share of [`MOST_LOOSE_BINS`].
     loose_bins: usize,
-    next: AtomicU64,
+    next_trajectory: AtomicU64,
 }
 
 impl<'a> Schedule<'a> {
@@ -195,8 +197,8 @@ impl<'a> Schedule<'a> {
             originals,
             pairs,
             unneeded_after,
-            batch: lanes_within(32 << 20, widest, per_thread as usize),
-            next: AtomicU64::new(request.trajectories.start),
+            batch_size: lanes_within(32 << 20, widest, per_thread as usize),
+            next_trajectory: AtomicU64::new(request.trajectories.start),
         }
     }
 
@@ -205,9 +207,10 @@ impl<'a> Schedule<'a> {
         if (self.request.is_cancelled)() {
             return None;
         }
-        let first = self.next.fetch_add(self.batch as u64, Ordering::Relaxed);
+        let first = self.next_trajectory.fetch_add(self.batch_size as u64, Ordering::Relaxed);
         let left = self.request.trajectories.end.checked_sub(first).filter(|&left| left > 0)?;
-        let mut batch = Batch::new(self.request.seed, first, left.min(self.batch as u64) as usize);
+        let mut batch =
+            Batch::new(self.request.seed, first, left.min(self.batch_size as u64) as usize);
         batch.to_come = left - batch.lanes() as u64;
         Some(batch)
     }
@@ -218,8 +221,8 @@ struct Worker<'a> {
     scratch: Scratch,
     totals: Totals,
     /// Each program's results for the current batch, for as long as a pair needs them.
-    columns: Vec<Vec<Readout>>,
-    spare_columns: Vec<Readout>,
+    readouts: Vec<Vec<Readout>>,
+    spare_readouts: Vec<Readout>,
     dense: Vec<u32>,
 }
 
@@ -236,8 +239,8 @@ impl<'a> Worker<'a> {
             schedule,
             scratch: Scratch::new(simd_level()),
             totals: (for_each_series(schedule), vec![0; schedule.pairs.len()]),
-            columns: for_each_series(schedule),
-            spare_columns: Vec::new(),
+            readouts: for_each_series(schedule),
+            spare_readouts: Vec::new(),
             dense: Vec::new(),
         }
     }
@@ -248,21 +251,21 @@ impl<'a> Worker<'a> {
             let mut failures = Vec::new();
             for (program, playable) in request.programs.iter().enumerate() {
                 if originals[program] == program {
-                    let columns = &mut self.columns[program];
-                    columns.fill_with(|| self.spare_columns.pop().unwrap_or_default());
+                    let readouts = &mut self.readouts[program];
+                    readouts.fill_with(|| self.spare_readouts.pop().unwrap_or_default());
                     let played = match &playable.policy {
                         Some(policy) => {
                             let mut picker = policy.picker();
-                            play_batch(playable, &mut *picker, &batch, &self.scratch, columns)
+                            play_batch(playable, &mut *picker, &batch, &self.scratch, readouts)
                         }
                         None if let Some(strategy) = request.strategies.get(program) => {
-                            playable.follow(strategy, &batch, &mut self.scratch, columns)
+                            playable.follow(strategy, &batch, &mut self.scratch, readouts)
                         }
-                        None => playable.play(&batch, &mut self.scratch, columns),
+                        None => playable.play(&batch, &mut self.scratch, readouts),
                     };
                     match played {
                         Ok(()) if failures.is_empty() => self.tally(program),
-                        Ok(()) => columns.fill(Readout::default()),
+                        Ok(()) => readouts.fill(Readout::default()),
                         Err(failure) => failures.push((program, failure)),
                     }
                 }
@@ -270,10 +273,11 @@ impl<'a> Worker<'a> {
             }
             if let Some(first) = failures.into_iter().min_by_key(|(_, failure)| failure.trajectory)
             {
-                self.schedule.next.store(request.trajectories.end, Ordering::Relaxed);
+                self.schedule.next_trajectory.store(request.trajectories.end, Ordering::Relaxed);
                 return Err(first);
             }
         }
+        // Of identical readings only the first was tallied, so the others get copies.
         for (histograms, playable) in self.totals.0.iter_mut().zip(request.programs) {
             for (reading, &first) in playable.first_alike.iter().enumerate().take(histograms.len())
             {
@@ -285,26 +289,27 @@ impl<'a> Worker<'a> {
         Ok(self.totals)
     }
 
+    /// Adds a program's readouts to the totals, with each pair that it completes.
     fn tally(&mut self, program: usize) {
         let (level, pairs) = (self.scratch.level, self.schedule.pairs);
-        let columns =
-            self.columns[program].iter().zip(&self.schedule.request.programs[program].first_alike);
-        for (reading, (column, &first)) in columns.enumerate() {
+        let readouts =
+            self.readouts[program].iter().zip(&self.schedule.request.programs[program].first_alike);
+        for (reading, (readout, &first)) in readouts.enumerate() {
             if first == reading {
                 let histogram = &mut self.totals.0[program][reading];
-                histogram.add(level, column, &mut self.dense);
+                histogram.add(level, readout, &mut self.dense);
                 histogram.pack_beyond(self.schedule.loose_bins);
             }
         }
-        let column = |series: Series| &self.columns[series.program][series.reading];
+        let readout = |series: Series| &self.readouts[series.program][series.reading];
         let [first, end] = [program, program + 1]
             .map(|program| pairs.partition_point(|(_, later)| later.program < program));
         for (product, &(a, b)) in self.totals.1[first..end].iter_mut().zip(&pairs[first..end]) {
-            *product += column(a).dot(level, column(b));
+            *product += readout(a).dot(level, readout(b));
         }
         for series in &self.schedule.unneeded_after[program] {
-            self.spare_columns
-                .push(std::mem::take(&mut self.columns[series.program][series.reading]));
+            self.spare_readouts
+                .push(std::mem::take(&mut self.readouts[series.program][series.reading]));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The reference engine: plays one trajectory (one party, from first day to last), an instruction
-//! at a time. The other engines must agree with it.
+//! at a time. The other engines must agree with it. A *reading* is a reported number, such as a
+//! metric. A *stage* is the code of a reading, the opening, a day, or a change of cycle.
 
 use std::ops::Range;
 
@@ -20,7 +21,7 @@ use crate::model::game::strategy::Strategy;
 
 /// Is told of everything that happens in a trajectory, in order.
 pub trait Observer {
-    /// Called at the start of each day, and of each cycle after the first.
+    /// Called only by [`play`], at the start of each day, and of each cycle after the first.
     fn begins(&mut self, _when: When) {}
     /// Called only by [`watch`].
     fn cycle_ended(&mut self) {}
@@ -82,18 +83,19 @@ pub fn play_stage(
     let mut interpreter = Interpreter::new(program, *bits, &mut observer);
     let failed = |stop: Stop| stop.into_failure(program, when, None);
     interpreter.set_all(code.state_regs(), state);
-    let after = interpreter.stage(stage_at(when, code.transitions()), dice::day_key(seed, when));
+    let after =
+        interpreter.run_stage(stage_at(when, code.transitions()), dice::day_key(seed, when));
     state.copy_from_slice(&after.map_err(failed)?);
     interpreter.set_all(code.state_regs(), state);
     *bits = interpreter.bits;
-    let read = |reading| match interpreter.stage(reading, Key::ROOT) {
+    let value_of = |reading| match interpreter.run_stage(reading, Key::ROOT) {
         Ok(results) => Ok(results[0]),
         Err(stop) => code.after(when, state).map(|_| 0).ok_or_else(|| failed(stop)),
     };
-    code.readings.iter().map(read).collect()
+    code.readings.iter().map(value_of).collect()
 }
 
-/// Plays a trajectory to its end, and gives each reading (a reported number, such as a metric).
+/// Plays a trajectory to its end, and gives each reading.
 pub fn play(
     program: &Program,
     seed: u64,
@@ -102,7 +104,7 @@ pub fn play(
 ) -> Result<Vec<i32>, Failure> {
     let bits = dice::trajectory_bits(seed, trajectory).next().unwrap_or(0);
     let mut interpreter = Interpreter::new(program, bits, observer);
-    let readings = interpreter.trajectory(program, seed);
+    let readings = interpreter.play_to_end(program, seed);
     readings.map_err(|stop| stop.into_failure(program, interpreter.when, Some(trajectory)))
 }
 
@@ -111,7 +113,7 @@ pub fn play(
 pub type DayWatcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<Vec<i32>>);
 
 /// Plays trajectories side by side, so that `watcher` can be shown them all after each day of the
-/// first cycle, and after each cycle of a campaign. None if one fails.
+/// first cycle, and after each cycle if there are several. None if one fails.
 pub fn watch(
     program: &Program,
     seed: u64,
@@ -128,7 +130,7 @@ pub fn watch(
         for (index, reading) in code.readings.iter().enumerate() {
             let column = states.iter().map(|(_, state)| {
                 interpreter.set_all(code.state_regs(), state);
-                Some(interpreter.stage(reading, Key::ROOT).ok()?[0])
+                Some(interpreter.run_stage(reading, Key::ROOT).ok()?[0])
             });
             watcher(point, index, column.collect());
         }
@@ -142,7 +144,7 @@ pub fn watch(
                 interpreter.bits = *bits;
                 interpreter.set_all(code.state_regs(), state);
                 let stage = stage_at(when, code.transitions());
-                *state = interpreter.stage(stage, dice::day_key(seed, when)).ok()?;
+                *state = interpreter.run_stage(stage, dice::day_key(seed, when)).ok()?;
             }
             if cycle == 1 {
                 show(TimePoint::AfterDay(day), &mut interpreter, &states);
@@ -174,7 +176,7 @@ impl Stop {
     }
 }
 
-/// Runs an instruction that neither rolls nor holds a block. `exact` shares this.
+/// Runs an instruction that does not roll, pick or hold a block. `exact` shares this.
 #[inline]
 pub fn calculate(instr: &Instr, registers: &mut [i32]) -> Result<(), Stop> {
     let get = |term: &Term| read(registers, *term);
@@ -231,16 +233,18 @@ impl<'a> Interpreter<'a> {
         Interpreter { registers, bits, when: When::START, dice_results: Vec::new(), observer }
     }
 
-    fn trajectory(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
+    fn play_to_end(&mut self, program: &Program, seed: u64) -> Result<Vec<i32>, Stop> {
         let code = &program.code;
         loop {
             halt::if_asked();
-            let state = self
-                .stage(stage_at(self.when, code.transitions()), dice::day_key(seed, self.when))?;
+            let state = self.run_stage(
+                stage_at(self.when, code.transitions()),
+                dice::day_key(seed, self.when),
+            )?;
             self.set_all(code.state_regs(), &state);
             let Some(next) = code.after(self.when, &state) else {
-                let read = |reading| Ok(self.stage(reading, Key::ROOT)?[0]);
-                return code.readings.iter().map(read).collect();
+                let value_of = |reading| Ok(self.run_stage(reading, Key::ROOT)?[0]);
+                return code.readings.iter().map(value_of).collect();
             };
             self.when = next;
             self.observer.begins(self.when);
@@ -255,12 +259,12 @@ impl<'a> Interpreter<'a> {
         regs.zip(values).for_each(|(reg, value)| self.registers[reg.index()] = *value);
     }
 
-    fn stage(&mut self, stage: &Stage, day_key: Key) -> Result<Vec<i32>, Stop> {
-        self.block(&stage.body, day_key)?;
+    fn run_stage(&mut self, stage: &Stage, day_key: Key) -> Result<Vec<i32>, Stop> {
+        self.run_block(&stage.body, day_key)?;
         Ok(stage.results.iter().map(|&result| self.get(result)).collect())
     }
 
-    fn block(&mut self, block: &[Instr], day_key: Key) -> Result<(), Stop> {
+    fn run_block(&mut self, block: &[Instr], day_key: Key) -> Result<(), Stop> {
         for instr in block {
             match instr {
                 Instr::Roll(roll) => {
@@ -293,10 +297,10 @@ impl<'a> Interpreter<'a> {
                 }
                 Instr::Branch(branch) => {
                     let taken = self.get(branch.when) != 0;
-                    self.block(branch.arm(taken), day_key)?;
+                    self.run_block(branch.arm(taken), day_key)?;
                     join(branch, taken, &mut self.registers);
                 }
-                Instr::Repeat(repeat) => self.repeat(repeat, day_key)?,
+                Instr::Repeat(repeat) => self.run_loop(repeat, day_key)?,
                 Instr::Compute { .. }
                 | Instr::Select { .. }
                 | Instr::Lookup { .. }
@@ -306,7 +310,7 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &Repeat, day_key: Key) -> Result<(), Stop> {
+    fn run_loop(&mut self, repeat: &Repeat, day_key: Key) -> Result<(), Stop> {
         let mut values: Vec<i32> =
             repeat.carried.iter().map(|carried| self.get(carried.first)).collect();
         for pass in 0.. {
@@ -317,7 +321,7 @@ impl<'a> Interpreter<'a> {
                 break;
             }
             self.observer.pass_begins(repeat);
-            self.block(&repeat.body, day_key.with(pass))?;
+            self.run_block(&repeat.body, day_key.with(pass))?;
             for (value, carried) in values.iter_mut().zip(&repeat.carried) {
                 *value = self.get(carried.next);
             }

@@ -1,5 +1,6 @@
 //! Plays trajectories a day at a time from any states, with a `Picker` making the open picks. A
-//! learner uses this to play one morning several ways on the same dice.
+//! learner uses this to play one day several ways on the same dice. A *lane* is a trajectory's
+//! place in a list of them, and a *reading* is a reported number, such as a metric.
 
 use super::dice;
 use super::failure::Failure;
@@ -19,7 +20,7 @@ pub struct Positions {
     pub bits: Vec<u64>,
     /// Their states, end to end.
     states: Vec<i32>,
-    width: usize,
+    state_len: usize,
 }
 
 impl Positions {
@@ -29,7 +30,7 @@ impl Positions {
             ids: (0..count).collect(),
             bits: dice::trajectory_bits(seed, first).take(count).collect(),
             states: vec![0; count * code.state.len()],
-            width: code.state.len(),
+            state_len: code.state.len(),
         }
     }
 
@@ -38,14 +39,14 @@ impl Positions {
     }
 
     pub fn state(&self, lane: usize) -> &[i32] {
-        &self.states[lane * self.width..][..self.width]
+        &self.states[lane * self.state_len..][..self.state_len]
     }
 
     pub fn push(&mut self, id: usize, bits: u64, state: &[i32]) {
         self.ids.push(id);
         self.bits.push(bits);
         self.states.extend_from_slice(state);
-        self.width = state.len();
+        self.state_len = state.len();
     }
 }
 
@@ -77,13 +78,13 @@ pub struct Step {
     /// In the order of their lanes.
     pub failures: Vec<(usize, Failure)>,
     readings: Vec<i32>,
-    width: usize,
+    readings_per_lane: usize,
 }
 
 impl Step {
     /// Each reading of a lane as things stand. One that cannot be read yet is 0.
     pub fn readings(&self, lane: usize) -> &[i32] {
-        &self.readings[lane * self.width..][..self.width]
+        &self.readings[lane * self.readings_per_lane..][..self.readings_per_lane]
     }
 
     pub fn has_failed(&self, lane: usize) -> bool {
@@ -110,14 +111,14 @@ impl<'a> Stepper<'a> {
         Stepper { playable, seed, scratch, readouts }
     }
 
-    /// Plays the stage that is due at `when`.
+    /// Plays the day `when` in every lane. Day 0 is the opening, or later the change of cycle.
     pub fn step(&mut self, when: When, before: Positions, picker: &mut dyn Picker) -> Step {
         let mut step = self.unplayed_step(when, before);
-        let (width, count) = (self.playable.program.code.state.len(), self.readouts.len());
+        let (state_len, count) = (self.playable.program.code.state.len(), self.readouts.len());
         for first in (0..step.after.lanes()).step_by(PAGE_LANES) {
             let lanes = first..step.after.lanes().min(first + PAGE_LANES);
             let batch = Batch::of_bits(self.seed, first as u64, &step.after.bits[lanes.clone()]);
-            let states = &mut step.after.states[width * lanes.start..width * lanes.end];
+            let states = &mut step.after.states[state_len * lanes.start..state_len * lanes.end];
             let (scratch, readouts) = (&mut self.scratch, &mut self.readouts);
             if self.playable.play_stage(when, &batch, states, picker, scratch, readouts) {
                 for (index, readout) in readouts.iter().enumerate() {
@@ -132,7 +133,7 @@ impl<'a> Stepper<'a> {
         self.with_sequels(step)
     }
 
-    /// As [`Stepper::step`], but slowly, so that the picker can change the dice in mid-day.
+    /// As [`Stepper::step`], but lane by lane, so that the picker can change the dice in mid-day.
     pub fn step_singly(&self, when: When, before: Positions, picker: &mut dyn Picker) -> Step {
         let mut step = self.unplayed_step(when, before);
         (0..step.after.lanes()).for_each(|lane| self.play_lane(&mut step, lane, picker));
@@ -140,15 +141,16 @@ impl<'a> Stepper<'a> {
     }
 
     fn unplayed_step(&self, when: When, before: Positions) -> Step {
-        let readings = vec![0; before.lanes() * self.readouts.len()];
-        Step { when, after: before, readings, width: self.readouts.len(), ..Step::default() }
+        let readings_per_lane = self.readouts.len();
+        let readings = vec![0; before.lanes() * readings_per_lane];
+        Step { when, after: before, readings, readings_per_lane, ..Step::default() }
     }
 
     fn play_lane(&self, step: &mut Step, lane: usize, picker: &mut dyn Picker) {
         let (program, count) = (&self.playable.program, self.readouts.len());
-        let width = program.code.state.len();
+        let state_len = program.code.state.len();
         let Positions { bits, states, .. } = &mut step.after;
-        let trajectory = (lane, &mut bits[lane], &mut states[lane * width..][..width]);
+        let trajectory = (lane, &mut bits[lane], &mut states[lane * state_len..][..state_len]);
         match single::play_stage(program, self.seed, step.when, trajectory, picker) {
             Ok(readings) => step.readings[lane * count..][..count].copy_from_slice(&readings),
             Err(failure) => step.failures.push((lane, failure)),

@@ -1,5 +1,6 @@
 //! Register allocation for tapes: gives each register a column, reusing columns so that the
-//! working set stays in the first-level cache.
+//! working set stays in the first-level cache. On entry each `Column::index` is a register's
+//! number. It is rewritten in place, to that of the register's column.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,6 +9,7 @@ use crate::compile::program::Reg;
 
 #[derive(Default)]
 pub struct ColumnAllocator {
+    /// The register of each value that lasts from day to day, in the order of the state columns.
     state: Vec<Reg>,
     /// The column that each register has been given.
     columns: Vec<Column>,
@@ -79,11 +81,11 @@ impl ColumnAllocator {
             |(state, result): (usize, &Operand)| Some((result.column()?.index, state));
         self.destinations = results.iter().enumerate().filter_map(destination).collect();
         let state = self.state.iter().map(|reg| reg.0).collect();
-        self.block(&mut steps, state, &mut results, true);
+        self.allocate_block(&mut steps, state, &mut results, true);
         // A result in another state's column is moved out first, or it could be overwritten.
         for (state, result) in results.iter_mut().enumerate() {
             if result.column().is_some_and(|at| at.is_state && at != Column::of_state(state)) {
-                let to = self.scratch();
+                let to = self.take_scratch();
                 steps.push(TapeStep::Copy { to, from: *result });
                 *result = Operand::Column(to);
             }
@@ -96,7 +98,7 @@ impl ColumnAllocator {
         steps
     }
 
-    /// Allocates the readings, and also gives the state columns that they read.
+    /// Allocates the readings (the reported numbers), and also gives the state columns they read.
     pub fn allocate_readings(
         &mut self,
         readings: Vec<StageSteps>,
@@ -109,7 +111,7 @@ impl ColumnAllocator {
                 each_outside_read(step, &mut |index| _ = read.insert(index));
             }
             read.extend(registers_in(&results));
-            let held = self.block(&mut steps, Registers::default(), &mut results, false);
+            let held = self.allocate_block(&mut steps, Registers::default(), &mut results, false);
             held.into_iter().for_each(|column| self.release(column));
             (steps, results)
         };
@@ -118,7 +120,7 @@ impl ColumnAllocator {
         (readings, state.map(|(state, _)| Column::of_state(state)).collect())
     }
 
-    fn scratch(&mut self) -> Column {
+    fn take_scratch(&mut self) -> Column {
         self.free_scratch.pop().unwrap_or_else(|| {
             self.scratch_columns += 1;
             Column::scratch(self.scratch_columns - 1)
@@ -133,22 +135,23 @@ impl ColumnAllocator {
         }
     }
 
-    fn assign(&mut self, register: &mut Column, is_outermost: bool) {
+    /// Gives a register its destination in the state if it can, and otherwise a scratch column.
+    fn assign_column(&mut self, register: &mut Column, is_outermost: bool) {
         let column = match self.destinations.get(&register.index) {
             // A region's body may run on packed lanes or not at all, so it never writes the state.
             Some(&state) if is_outermost && self.state_is_free[state] => {
                 self.state_is_free[state] = false;
                 Column::of_state(state)
             }
-            _ => self.scratch(),
+            _ => self.take_scratch(),
         };
         self.columns[register.index as usize] = column;
         *register = column;
     }
 
-    /// A block frees only the registers that it `owns` or sets, so outer ones outlive any loop.
-    /// Gives the columns that still hold its own `results`.
-    fn block(
+    /// Allocates a list of steps, and gives the columns that still hold its own `results`. It frees
+    /// only the registers that it `owns` or sets, so that outer ones outlive any loop.
+    fn allocate_block(
         &mut self,
         steps: &mut Vec<TapeStep>,
         mut owns: Registers,
@@ -177,8 +180,9 @@ impl ColumnAllocator {
             dying.extend(last_read.map(|index| self.columns[index as usize]));
             let loops = matches!(step, TapeStep::Region(region) if region.loops);
             step.each_write(&mut |column| _ = owns.insert(column.index));
-            self.step(step, &mut dying, is_outermost);
-            // A loop reads all that it sets, so its unread registers were also in `last_read`.
+            self.allocate_step(step, &mut dying, is_outermost);
+            // A loop reads all that it sets, so its unread registers were in `last_read` too.
+            // Adding them again would free their columns twice.
             let unread = unread.into_iter().filter(|_| !loops);
             dying.extend(unread.map(|index| self.columns[index as usize]));
             dying.drain(..).for_each(|column| self.release(column));
@@ -192,11 +196,12 @@ impl ColumnAllocator {
         kept.intersection(&owns).map(|&index| self.columns[index as usize]).collect()
     }
 
-    /// Leaves in `dying` the columns that are free once the step is over.
-    fn step(&mut self, step: &mut TapeStep, dying: &mut Vec<Column>, is_outermost: bool) {
+    /// Allocates one step. `dying` has the columns that it is the last to read, and is left with
+    /// those that the caller must free.
+    fn allocate_step(&mut self, step: &mut TapeStep, dying: &mut Vec<Column>, is_outermost: bool) {
         step.each_read(&mut |column| *column = self.columns[column.index as usize]);
         match step {
-            TapeStep::Region(region) => return self.region(region, dying, is_outermost),
+            TapeStep::Region(region) => return self.allocate_region(region, dying, is_outermost),
             // These write before they have finished reading, so they cannot reuse an input's column.
             TapeStep::Pool { .. } | TapeStep::Choose(_) | TapeStep::Kernel(_) => {}
             TapeStep::Copy { .. }
@@ -212,20 +217,25 @@ impl ColumnAllocator {
             | TapeStep::Guard { .. }
             | TapeStep::Note { .. } => dying.drain(..).for_each(|column| self.release(column)),
         }
-        step.each_write(&mut |register| self.assign(register, is_outermost));
+        step.each_write(&mut |register| self.assign_column(register, is_outermost));
         if let TapeStep::Choose(chooser) = step {
             chooser.number = self.choosers.len();
             self.choosers.push((**chooser).clone());
         }
     }
 
-    fn region(&mut self, region: &mut Region, dying: &mut Vec<Column>, is_outermost: bool) {
+    fn allocate_region(
+        &mut self,
+        region: &mut Region,
+        dying: &mut Vec<Column>,
+        is_outermost: bool,
+    ) {
         region.inputs.iter_mut().for_each(|input| *input = self.columns[input.index as usize]);
         if region.body.iter().any(TapeStep::rolls) {
             region.inputs.extend(Column::random_bits());
         }
         let mut thens: Vec<Operand> = region.merges.iter().map(|merge| merge.then).collect();
-        let held = self.block(&mut region.body, Registers::default(), &mut thens, false);
+        let held = self.allocate_block(&mut region.body, Registers::default(), &mut thens, false);
         let mut readers: FxHashMap<Column, u32> = FxHashMap::default();
         let otherwises = region.merges.iter().map(|merge| merge.otherwise);
         for column in thens.iter().copied().chain(otherwises).filter_map(Operand::column) {
@@ -241,7 +251,7 @@ impl ColumnAllocator {
                     self.columns[merge.to.index as usize] = old;
                     merge.to = old;
                 }
-                _ => self.assign(&mut merge.to, is_outermost),
+                _ => self.assign_column(&mut merge.to, is_outermost),
             }
         }
         dying.extend(held);

@@ -26,6 +26,7 @@ pub struct AnyRoll<'a, T: Width> {
 }
 
 impl<T: Width> AnyRoll<'_, T> {
+    /// Rolls in every lane, into `to`. A chunk that vectors cannot handle is rolled lane by lane.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, to: Column) -> Result<(), Bailout> {
         let (page, dice) = (self.page, self.dice);
@@ -41,14 +42,14 @@ impl<T: Width> AnyRoll<'_, T> {
                 largest = largest.max(page.load(simd, min, chunk).reduce_max().into());
             }
             let kept = self.kept_ranks(simd, chunk, count);
-            // `sorted` needs every face to be above 0, and a Fudge die shows -1, 0 or 1.
+            // `sum_of_kept` needs every face to be above 0, and a Fudge die shows -1, 0 or 1.
             let cannot_sort = most_dice as usize > MOST_SORTED || dice.faces == Faces::Fudge;
             let may_overflow =
                 i64::from(most_dice) * i64::from(largest) * throws > T::LARGEST.into();
             if most_sides > SMALL_DIE || may_overflow || (kept.is_some() && cannot_sort) {
                 target.0.set(self.lane_by_lane(chunk)?);
             } else if let Some(kept) = kept {
-                target.store::<S>(self.sorted(simd, chunk, (count, most_dice), sides, kept));
+                target.store::<S>(self.sum_of_kept(simd, chunk, (count, most_dice), sides, kept));
             } else {
                 let mut total = zero;
                 for die in 0..most_dice {
@@ -71,7 +72,9 @@ impl<T: Width> AnyRoll<'_, T> {
         sides: Vector<S, T>,
     ) -> Vector<S, T> {
         let thrower = Thrower::new::<T>(simd, self.day_key.with(throw_key(self.key, die, throw)));
-        let index = thrower.faces(simd, &RandomBits::of(self.page), chunk, sides, sides);
+        // The true rejection threshold is below `sides`, and an overestimate saves a division.
+        let threshold = sides;
+        let index = thrower.faces(simd, &RandomBits::of(self.page), chunk, sides, threshold);
         self.face_value(simd, index)
     }
 
@@ -94,7 +97,7 @@ impl<T: Width> AnyRoll<'_, T> {
         shown + index
     }
 
-    /// What one die adds to the roll, after any reroll, limits and explosions.
+    /// What one die adds to the roll, after any reroll, `min`, `max`, explosions and scoring.
     #[inline(always)]
     fn die_value<S: Simd>(
         &mut self,
@@ -179,7 +182,7 @@ impl<T: Width> AnyRoll<'_, T> {
 
     /// Sorts the dice and adds up the kept ranks. A die that is not rolled is 0, and so sorts last.
     #[inline(always)]
-    fn sorted<S: Simd>(
+    fn sum_of_kept<S: Simd>(
         &mut self,
         simd: S,
         chunk: usize,
@@ -198,9 +201,9 @@ impl<T: Width> AnyRoll<'_, T> {
         }
 
         let mut total = zero;
-        for (face, index) in descending.iter().zip(0..most_dice) {
-            let index = splat::<S, T>(simd, index);
-            total += (first.simd_le(index) & index.simd_lt(end)).select(*face, zero);
+        for (face, rank) in descending.iter().zip(0..most_dice) {
+            let rank = splat::<S, T>(simd, rank);
+            total += (first.simd_le(rank) & rank.simd_lt(end)).select(*face, zero);
         }
         total
     }

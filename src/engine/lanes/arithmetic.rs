@@ -44,6 +44,7 @@ pub fn copy<S: Simd, T: Width>(simd: S, page: &Page<T>, to: Column, from: Operan
     }
 }
 
+/// `a + b` or `a - b`, clamped. With a `range_test`, `b` counts only in the lanes that pass it.
 #[inline(always)]
 pub fn sum<S: Simd, T: Width>(
     simd: S,
@@ -228,13 +229,14 @@ pub fn checked<S: Simd, T: Width>(
             fill!(page, to, |chunk| page.load(simd, a, chunk) * page.load(simd, b, chunk));
             Ok(())
         }
-        _ if op.divides() => divide_by_column(simd, page, to, op, a, b),
+        _ if op.divides() => checked_division(simd, page, to, op, a, b),
         _ => lane_by_lane(page, to, op, a, b),
     }
 }
 
+/// Any kind of division, or a remainder. Bails out if a divisor is 0.
 #[inline(always)]
-fn divide_by_column<S: Simd, T: Width>(
+fn checked_division<S: Simd, T: Width>(
     simd: S,
     page: &Page<T>,
     to: Column,
@@ -247,14 +249,14 @@ fn divide_by_column<S: Simd, T: Width>(
     fill!(page, to, |chunk| {
         let (a, b) = (page.load(simd, a, chunk), page.load(simd, b, chunk));
         let quotient = Vector::<S, T>::load_array(simd, T::quotients(a.to_array(), b.to_array()));
-        let (rest, abs_divisor) = (a - quotient * b, b.max(zero - b));
-        let abs_rest = rest.max(zero - rest);
+        let (remainder, abs_divisor) = (a - quotient * b, b.max(zero - b));
+        let abs_remainder = remainder.max(zero - remainder);
         least_divisor = least_divisor.min(abs_divisor);
         match op {
-            Op::Remainder => rest,
-            Op::DivideUp => quotient + abs_rest.min(one),
+            Op::Remainder => remainder,
+            Op::DivideUp => quotient + abs_remainder.min(one),
             Op::DivideNearest => {
-                quotient + abs_rest.simd_ge(abs_divisor - abs_rest).select(one, zero)
+                quotient + abs_remainder.simd_ge(abs_divisor - abs_remainder).select(one, zero)
             }
             _ => quotient,
         }
@@ -310,6 +312,7 @@ fn lane_by_lane<T: Width>(
     Ok(())
 }
 
+/// The number as a lane. Bails out beyond `±T::LARGEST`, so that every lane can be negated.
 pub fn narrowed<T: Width>(number: i64) -> Result<T, Bailout> {
     if number.abs() <= T::LARGEST.into() { Ok(T::wrap(number as i32)) } else { Err(Bailout) }
 }

@@ -1,4 +1,5 @@
-//! Turns a program whose branches are predicated into tapes: selects steps, then allocates columns.
+//! Turns a program into tapes: selects steps, then allocates columns. The program must have been
+//! through `predicated`, which leaves each branch with one arm.
 
 use super::allocate::ColumnAllocator;
 use super::fuse::Fuser;
@@ -12,10 +13,12 @@ pub struct Tapes {
     pub opening: TieredTape,
     pub day: TieredTape,
     pub next_cycle: TieredTape,
-    /// The steps of each, and its result: one operand, or a wide value's low and high halves.
+    /// Each reported number's steps, and its result: one operand, or a split value's low and high.
     pub readings: Vec<StageSteps>,
+    /// The last day of a cycle.
     pub horizon: u32,
     pub cycles: u32,
+    /// Whether a trajectory can be marked as finished, which ends its cycle early.
     pub may_finish: bool,
     /// Whether any step rolls dice. If none does, the trajectories' random bits are never loaded.
     pub rolls: bool,
@@ -31,11 +34,11 @@ pub struct Tapes {
     pub choosers: Vec<Chooser>,
 }
 
-/// None if the program holds a constant past `largest`.
+/// `largest` is the most that a lane holds. None if a constant, a table or a plain roll exceeds it.
 pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
     let code = &program.code;
     let mut fuser = Fuser::new(program, largest);
-    let changes =
+    let transitions =
         [fuser.stage(&code.opening)?, fuser.stage(&code.day)?, fuser.stage(&code.next_cycle)?];
     let readings: Vec<_> =
         code.readings.iter().map(|reading| fuser.stage(reading)).collect::<Option<_>>()?;
@@ -45,7 +48,7 @@ pub fn assemble(program: &Program, largest: i32) -> Option<Tapes> {
             [state.guess?.low, state.guess?.high].map(|end| end.clamp(-largest, largest));
         Some(TapeStep::Guard { column: Column::of_state(place), low, high })
     });
-    let [opening, day, next_cycle]: [Vec<TapeStep>; 3] = changes
+    let [opening, day, next_cycle]: [Vec<TapeStep>; 3] = transitions
         .map(|stage| allocator.allocate_stage(stage).into_iter().chain(guards.clone()).collect());
     let (readings, read_state) = allocator.allocate_readings(readings);
     let varies = |&place: &usize| program.ranges[code.state[place].reg.index()].only().is_none();

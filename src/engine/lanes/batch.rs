@@ -6,14 +6,15 @@ use super::environment::simd_level;
 use super::vector::Width;
 use crate::engine::dice;
 
-/// A run of consecutive trajectories.
+/// Trajectories that are played together. Unless it is made by `of_bits`, they are consecutive
+/// from number `first`.
 pub struct Batch {
     pub seed: u64,
     pub first: u64,
     /// How many more trajectories are known to follow this batch.
     pub to_come: u64,
     lanes: usize,
-    /// Each trajectory's 64 random bits, as four 16-bit columns, padded with copies of the last.
+    /// Each trajectory's 64 random bits, as four 16-bit columns, padded with the last lane.
     pub(super) quarters: [Vec<u16>; 4],
 }
 
@@ -34,8 +35,8 @@ impl Batch {
         batch.padded()
     }
 
-    fn empty(seed: u64, first: u64, room: usize) -> Self {
-        let quarters = [(); 4].map(|()| Vec::with_capacity(room.next_multiple_of(i16::LANES)));
+    fn empty(seed: u64, first: u64, capacity: usize) -> Self {
+        let quarters = [(); 4].map(|()| Vec::with_capacity(capacity.next_multiple_of(i16::LANES)));
         Batch { seed, first, to_come: 0, lanes: 0, quarters }
     }
 

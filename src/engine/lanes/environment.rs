@@ -1,4 +1,4 @@
-//! What the processor offers, and the environment variables that hold the engine below that.
+//! What the processor offers, and the environment variables that make the engine use less.
 //! They change only its speed, so a value that is not known is ignored.
 
 use std::env;
@@ -17,7 +17,7 @@ pub fn simd_level() -> Level {
     *LEVEL
 }
 
-/// False under `RESPITE_JIT=off`, which rules out both machine code and tailored tapes.
+/// False under `RESPITE_JIT=off`, which rules out machine code, and tapes made for guessed ranges.
 pub fn jit_is_on() -> bool {
     static IS_ON: LazyLock<bool> =
         LazyLock::new(|| env::var("RESPITE_JIT").as_deref() != Ok("off"));

@@ -2,7 +2,7 @@
 //! step to save trips to memory.
 //!
 //! It works from the last instruction to the first, so an instruction that all its users have
-//! absorbed is never asked for, and is left out.
+//! absorbed is never asked for, and is left out. A *plain* roll sums a few dice of a fixed size.
 
 use rustc_hash::FxHashMap;
 
@@ -19,11 +19,12 @@ use crate::model::game::ids::SymbolId;
 
 pub struct Fuser<'a> {
     program: &'a Program,
+    /// The most that a lane holds.
     largest: i32,
     /// By register: the instruction that sets it, if that can be fused.
     sources: Vec<Option<&'a Instr>>,
-    uses: Vec<u32>,
-    /// By register: whether a step selected so far reads it.
+    read_counts: Vec<u32>,
+    /// By register: whether a step made so far reads it.
     wanted: Vec<bool>,
     /// A roll such as `3d4` shares its first dice with an earlier, smaller roll of the same key.
     /// This gives that roll and its count, so that only the extra dice are thrown.
@@ -49,7 +50,7 @@ impl<'a> Fuser<'a> {
             program,
             largest,
             sources: vec![None; count],
-            uses: vec![0; count],
+            read_counts: vec![0; count],
             wanted: vec![false; count],
             continues: FxHashMap::default(),
             depth: 0,
@@ -63,26 +64,28 @@ impl<'a> Fuser<'a> {
         self.wanted.len()
     }
 
+    /// A stage's steps and results, with registers for columns. None once `has_failed` is set.
     pub fn stage(&mut self, stage: &'a Stage) -> Option<StageSteps> {
         let mut count =
-            |term: Term| term.reg().into_iter().for_each(|reg| self.uses[reg.index()] += 1);
+            |term: Term| term.reg().into_iter().for_each(|reg| self.read_counts[reg.index()] += 1);
         stage.body.iter().for_each(|instr| instr.each_read(&mut count));
         stage.results.iter().copied().for_each(count);
         let results = self.operands(&stage.results);
-        let steps = self.block(&stage.body, Vec::new());
+        let steps = self.fuse_block(&stage.body, Vec::new());
         (!self.has_failed).then_some((steps, results))
     }
 
-    fn block(&mut self, block: &'a [Instr], last_steps: Vec<TapeStep>) -> Vec<TapeStep> {
+    /// The steps of a block, in order. `last_steps` end it, and are given last first.
+    fn fuse_block(&mut self, block: &'a [Instr], last_steps: Vec<TapeStep>) -> Vec<TapeStep> {
         self.record_sources(block);
         let outer = std::mem::replace(&mut self.steps, last_steps);
-        block.iter().rev().for_each(|instr| self.instr(instr));
+        block.iter().rev().for_each(|instr| self.fuse_instr(instr));
         let mut steps = std::mem::replace(&mut self.steps, outer);
         steps.reverse();
         steps
     }
 
-    /// Records what sets each register of a block, before any step is selected.
+    /// Records what sets each register of a block, before any step is made.
     fn record_sources(&mut self, block: &'a [Instr]) {
         let mut rolled: FxHashMap<(Key, Term), (Reg, i32)> = FxHashMap::default();
         for instr in block {
@@ -97,7 +100,7 @@ impl<'a> Fuser<'a> {
                     let earlier = rolled.insert((roll.key, roll.dice.sides), (roll.to, count));
                     if let Some(earlier) = earlier.filter(|(_, thrown)| *thrown < count) {
                         self.continues.insert(roll.to, earlier);
-                        self.uses[earlier.0.index()] += 1;
+                        self.read_counts[earlier.0.index()] += 1;
                     }
                 }
                 _ => {}
@@ -129,7 +132,7 @@ impl<'a> Fuser<'a> {
         column(reg)
     }
 
-    fn fresh(&mut self) -> Column {
+    fn fresh_column(&mut self) -> Column {
         self.wanted.push(true);
         column(Reg(self.wanted.len() as u32 - 1))
     }
@@ -137,12 +140,12 @@ impl<'a> Fuser<'a> {
     /// The instruction behind a term that nothing else reads, if it may be moved here. A roll may
     /// not enter a loop, where each pass would throw it anew.
     fn sole_source(&self, term: Term) -> Option<&'a Instr> {
-        let reg = term.reg().filter(|reg| self.uses[reg.index()] == 1)?;
+        let reg = term.reg().filter(|reg| self.read_counts[reg.index()] == 1)?;
         let may_move = self.roll_depths.get(&reg).is_none_or(|&depth| depth == self.depth);
         self.sources[reg.index()].filter(|_| may_move)
     }
 
-    fn instr(&mut self, instr: &'a Instr) {
+    fn fuse_instr(&mut self, instr: &'a Instr) {
         let step = match instr {
             Instr::Compute { to, risk: None, .. }
             | Instr::Select { to, .. }
@@ -152,13 +155,13 @@ impl<'a> Fuser<'a> {
                 return;
             }
             Instr::Compute { to, op, a, b, .. } => {
-                self.compute(column(*to), instr).unwrap_or_else(|| {
+                self.unchecked_step(column(*to), instr).unwrap_or_else(|| {
                     let (a, b) = (self.operand(*a), self.operand(*b));
                     TapeStep::Checked { to: column(*to), op: *op, a, b }
                 })
             }
             Instr::Select { to, when, then, otherwise } => {
-                self.select(column(*to), *when, *then, *otherwise)
+                self.select_step(column(*to), *when, *then, *otherwise)
             }
             Instr::Lookup { to, index, table } => {
                 self.has_failed |= !self.fits(Term::Reg(*to));
@@ -168,9 +171,9 @@ impl<'a> Fuser<'a> {
             Instr::Roll(roll) if is_plain(&roll.dice) && !self.wanted[roll.to.index()] => return,
             Instr::Roll(roll) if is_plain(&roll.dice) => match self.continues.get(&roll.to) {
                 Some(&(earlier, thrown)) => {
-                    self.dice(column(roll.to), roll, thrown, Term::Reg(earlier))
+                    self.die_steps(column(roll.to), roll, thrown, Term::Reg(earlier))
                 }
-                None => self.dice(column(roll.to), roll, 0, Term::ZERO),
+                None => self.die_steps(column(roll.to), roll, 0, Term::ZERO),
             },
             Instr::Roll(roll) => TapeStep::Roll {
                 to: column(roll.to),
@@ -191,8 +194,8 @@ impl<'a> Fuser<'a> {
             Instr::Choose(choose) => TapeStep::Choose(Box::new(Chooser {
                 number: 0,
                 to: column(choose.to),
-                spare: self.fresh(),
-                flag: choose.is_in_limbs.then(|| self.fresh()),
+                spare: self.fresh_column(),
+                flag: choose.is_in_limbs.then(|| self.fresh_column()),
                 choice: choose.choice,
                 member: choose.member,
                 observed: self.operands(&choose.observed),
@@ -205,23 +208,23 @@ impl<'a> Fuser<'a> {
                 before: self.operand(*before),
                 after: self.operand(*after),
             },
-            Instr::Branch(branch) => self.region(branch),
-            Instr::Repeat(repeat) => return self.repeat(repeat),
+            Instr::Branch(branch) => self.branch_step(branch),
+            Instr::Repeat(repeat) => return self.push_loop(repeat),
         };
         self.steps.push(step);
     }
 
-    /// The builder folds constant indexes and conditions, so the term should be a register.
+    /// [`Fuser::want`] for an index or a condition. The compiler has folded the constant ones.
     fn in_column(&mut self, term: Term) -> Column {
         self.has_failed |= term.reg().is_none();
         self.want(term.reg().unwrap_or(Reg(0)))
     }
 
     /// A step that needs no overflow check, if there is one.
-    fn compute(&mut self, to: Column, instr: &'a Instr) -> Option<TapeStep> {
+    fn unchecked_step(&mut self, to: Column, instr: &'a Instr) -> Option<TapeStep> {
         let &Instr::Compute { to: reg, op, a, b, risk: None } = instr else { return None };
         if let Some(sum) = self.as_sum(instr) {
-            return Some(self.sum(to, sum));
+            return Some(self.sum_step(to, sum));
         }
         let is_unchecked = match op {
             Op::Multiply => self.fits(Term::Reg(reg)),
@@ -229,7 +232,7 @@ impl<'a> Fuser<'a> {
             _ => matches!(op, Op::Min | Op::Max),
         };
         Some(match (op, a, b) {
-            (Op::Compare(_), ..) => self.select(to, Term::Reg(reg), Term::ONE, Term::ZERO),
+            (Op::Compare(_), ..) => self.select_step(to, Term::Reg(reg), Term::ONE, Term::ZERO),
             (_, Term::Reg(a), _) if is_unchecked => {
                 TapeStep::Unchecked { to, op, a: self.want(a), b: self.operand(b) }
             }
@@ -277,7 +280,7 @@ impl<'a> Fuser<'a> {
         }
     }
 
-    fn sum(&mut self, to: Column, mut sum: Sum<Term>) -> TapeStep {
+    fn sum_step(&mut self, to: Column, mut sum: Sum<Term>) -> TapeStep {
         let Sum { subtract, low, high, .. } = sum;
         let (orders, mut range_test) = ([(sum.a, sum.b), (sum.b, sum.a)], None);
         // The sum absorbs a die, or an amount that is 0 unless a test passes, from either side.
@@ -288,14 +291,14 @@ impl<'a> Fuser<'a> {
                         && (low, high) == (-self.largest, self.largest)
                         && !self.continues.contains_key(&roll.to) =>
                 {
-                    return self.dice(to, roll, 0, a);
+                    return self.die_steps(to, roll, 0, a);
                 }
                 Some(&Instr::Select { when, then, otherwise, .. })
                     if then == Term::ZERO || otherwise == Term::ZERO =>
                 {
                     let (amount, counts_when_true) =
                         if otherwise == Term::ZERO { (then, true) } else { (otherwise, false) };
-                    if let (None, Term::Reg(_)) = (self.between_columns(when), a) {
+                    if let (None, Term::Reg(_)) = (self.comparison_of_columns(when), a) {
                         (sum.a, sum.b) = (a, amount);
                         range_test = Some(self.range_test(when, counts_when_true));
                         break;
@@ -310,7 +313,7 @@ impl<'a> Fuser<'a> {
 
     /// Adds a plain roll's dice, from number `first` on, to `plus`. Steps are listed last first,
     /// so this pushes those of the later dice and returns the earliest, for the caller to push.
-    fn dice(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> TapeStep {
+    fn die_steps(&mut self, mut to: Column, roll: &Roll, first: i32, plus: Term) -> TapeStep {
         let (Term::Const(count), Term::Const(sides)) = (roll.dice.count, roll.dice.sides) else {
             unreachable!("a plain roll has a constant count and size")
         };
@@ -318,14 +321,14 @@ impl<'a> Fuser<'a> {
         let throw = |die| throw_key(roll.key, die, Throw::First);
         let die = |to, die, plus| TapeStep::Die { to, throw: throw(die), sides, plus };
         for later in (first + 1..count).rev() {
-            let so_far = self.fresh();
+            let so_far = self.fresh_column();
             self.steps.push(die(to, later, Operand::Column(so_far)));
             to = so_far;
         }
         die(to, first, self.operand(plus))
     }
 
-    /// The comparison that sets `when`. The builder has reduced every one to `Less` or `Equal`.
+    /// The comparison that sets `when`. The compiler has reduced every one to `Less` or `Equal`.
     fn comparison(&self, when: Term) -> Option<(Comparison, Reg, Term)> {
         match self.sources[when.reg()?.index()]? {
             &Instr::Compute { op: Op::Compare(comparison), a: Term::Reg(a), b, .. } => {
@@ -335,7 +338,7 @@ impl<'a> Fuser<'a> {
         }
     }
 
-    fn between_columns(&self, when: Term) -> Option<(Comparison, Reg, Reg)> {
+    fn comparison_of_columns(&self, when: Term) -> Option<(Comparison, Reg, Reg)> {
         self.comparison(when).and_then(|(comparison, a, b)| Some((comparison, a, b.reg()?)))
     }
 
@@ -360,8 +363,8 @@ impl<'a> Fuser<'a> {
         RangeTest::new(self.in_column(subject), start, length, self.largest)
     }
 
-    fn select(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> TapeStep {
-        let test = match self.between_columns(when) {
+    fn select_step(&mut self, to: Column, when: Term, then: Term, otherwise: Term) -> TapeStep {
+        let test = match self.comparison_of_columns(when) {
             Some((Comparison::Less, a, b)) => Test::Less(self.want(a), self.want(b)),
             Some((_, a, b)) => Test::Equal(self.want(a), self.want(b)),
             None => Test::Within(self.range_test(when, true)),
@@ -369,7 +372,7 @@ impl<'a> Fuser<'a> {
         TapeStep::Select { to, test, then: self.operand(then), otherwise: self.operand(otherwise) }
     }
 
-    fn region(&mut self, branch: &'a Branch) -> TapeStep {
+    fn branch_step(&mut self, branch: &'a Branch) -> TapeStep {
         debug_assert!(branch.otherwise.is_empty(), "a predicated branch has one arm");
         let merges = branch.joins.iter().map(|join| Merge {
             to: column(join.to),
@@ -377,19 +380,20 @@ impl<'a> Fuser<'a> {
             otherwise: self.operand(join.otherwise),
         });
         let merges = merges.collect();
-        let (when, body) = (self.in_column(branch.when), self.block(&branch.then, Vec::new()));
+        let (when, body) = (self.in_column(branch.when), self.fuse_block(&branch.then, Vec::new()));
         let (inputs, cost) = (Vec::new(), cost(&branch.then));
         TapeStep::Region(Box::new(Region { when, loops: false, body, merges, inputs, cost }))
     }
 
-    fn repeat(&mut self, repeat: &'a Repeat) {
+    /// Pushes a loop's region, and the copies that give its carried registers their first values.
+    fn push_loop(&mut self, repeat: &'a Repeat) {
         let mut copies = Vec::new();
         let mut merges = Vec::new();
         for carried in &repeat.carried {
             let mut then = self.operand(carried.next);
             // Merges are written one by one, so none may read what another writes.
             if repeat.carried.iter().any(|other| Term::Reg(other.reg) == carried.next) {
-                let to = self.fresh();
+                let to = self.fresh_column();
                 copies.push(TapeStep::Copy { to, from: then });
                 then = Operand::Column(to);
             }
@@ -397,7 +401,7 @@ impl<'a> Fuser<'a> {
             merges.push(Merge { to, then, otherwise: Operand::Column(to) });
         }
         self.depth += 1;
-        let (when, body) = (merges[0].to, self.block(&repeat.body, copies));
+        let (when, body) = (merges[0].to, self.fuse_block(&repeat.body, copies));
         self.depth -= 1;
         let region = Region {
             when,

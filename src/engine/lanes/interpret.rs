@@ -24,6 +24,7 @@ pub const PACKED_PAGES: usize = 2;
 pub enum Picks<'a, T: Width> {
     /// For each chooser, the steps that make a strategy's pick.
     Steps(&'a [Vec<TapeStep>]),
+    /// A callback, which fills the chooser's `to` column.
     Asked(&'a dyn Fn(&Chooser, &Page<T>)),
 }
 
@@ -44,7 +45,7 @@ pub struct Interpreter<'a, T: Width> {
 }
 
 impl<T: Width> Interpreter<'_, T> {
-    /// `day_key` is the day's dice key, with the pass number of each enclosing loop mixed in.
+    /// Runs `steps`. `day_key` is the day's dice key, with each enclosing loop's pass mixed in.
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
@@ -55,31 +56,31 @@ impl<T: Width> Interpreter<'_, T> {
         simd.vectorize(
             #[inline(always)]
             || {
-                // A copy that no store can alias lets the page's layout stay in registers.
-                let own = *page;
+                // No store can alias this copy, so it can stay in registers.
+                let layout = *page;
                 for step in steps {
                     match *step {
-                        TapeStep::Copy { to, from } => arithmetic::copy(simd, &own, to, from),
+                        TapeStep::Copy { to, from } => arithmetic::copy(simd, &layout, to, from),
                         TapeStep::Sum { to, ref sum, range_test } => {
-                            arithmetic::sum(simd, &own, to, sum, range_test)
+                            arithmetic::sum(simd, &layout, to, sum, range_test)
                         }
                         TapeStep::Unchecked { to, op, a, b } => {
-                            arithmetic::unchecked(simd, &own, to, op, a, b)
+                            arithmetic::unchecked(simd, &layout, to, op, a, b)
                         }
                         TapeStep::Divide { to, a, plus, divisor } => {
-                            arithmetic::divide(simd, &own, to, a, plus, divisor)
+                            arithmetic::divide(simd, &layout, to, a, plus, divisor)
                         }
                         TapeStep::Select { to, test, then, otherwise } => {
-                            arithmetic::select(simd, &own, to, test, then, otherwise)
+                            arithmetic::select(simd, &layout, to, test, then, otherwise)
                         }
                         TapeStep::Lookup { to, index, ref table } => {
-                            arithmetic::look_up(simd, &own, to, index, table)
+                            arithmetic::look_up(simd, &layout, to, index, table)
                         }
                         TapeStep::Die { to, throw, sides: sides @ ..=SMALL_DIE, plus } => {
-                            rolls::die(simd, &own, to, day_key.with(throw), sides, plus)
+                            rolls::die(simd, &layout, to, day_key.with(throw), sides, plus)
                         }
                         TapeStep::Guard { column, low, high } => {
-                            let (least, most) = arithmetic::min_max(simd, &own, column);
+                            let (least, most) = arithmetic::min_max(simd, &layout, column);
                             if least < low || most > high {
                                 return Err(Bailout);
                             }
@@ -92,15 +93,17 @@ impl<T: Width> Interpreter<'_, T> {
                         },
                         TapeStep::Kernel(kernel) => {
                             let code = self.code.expect("kernels come with their code");
-                            code.run(kernel, (&own, day_key), self.workspace, &mut self.notes)?
+                            code.run(kernel, (&layout, day_key), self.workspace, &mut self.notes)?
                         }
-                        TapeStep::Region(ref region) => self.region(simd, region, page, day_key)?,
+                        TapeStep::Region(ref region) => {
+                            self.run_region(simd, region, page, day_key)?
+                        }
                         TapeStep::Checked { .. }
                         | TapeStep::Die { .. }
                         | TapeStep::Roll { .. }
                         | TapeStep::Pool { .. }
                         | TapeStep::Check { .. }
-                        | TapeStep::Note { .. } => self.uncommon(simd, step, page, day_key)?,
+                        | TapeStep::Note { .. } => self.run_uncommon(simd, step, page, day_key)?,
                     }
                 }
                 Ok(())
@@ -108,9 +111,9 @@ impl<T: Width> Interpreter<'_, T> {
         )
     }
 
-    /// Kept out of line, so that the loop in `run` stays small.
+    /// Runs one of the rarer steps. It is kept out of line, so that the loop in `run` stays small.
     #[inline(never)]
-    fn uncommon<S: Simd>(
+    fn run_uncommon<S: Simd>(
         &mut self,
         simd: S,
         step: &TapeStep,
@@ -156,10 +159,10 @@ impl<T: Width> Interpreter<'_, T> {
         )
     }
 
-    /// Runs a branch, or each pass of a loop: skipped if no lane takes it, packed if few do, and
-    /// otherwise run on every lane.
+    /// Runs a branch, or each pass of a loop: skipped if no lane takes it, packed if that pays,
+    /// and otherwise run on every lane.
     #[inline(never)]
-    fn region<S: Simd>(
+    fn run_region<S: Simd>(
         &mut self,
         simd: S,
         region: &Region,
@@ -245,7 +248,7 @@ impl<T: Width> Interpreter<'_, T> {
     }
 }
 
-/// Sets one of a region's results: `then` in the marked lanes, and `otherwise` in the rest.
+/// Sets one of a region's results: `then` in the lanes whose bit is in `marks`, else `otherwise`.
 #[inline(always)]
 fn merge_in_place<S: Simd, T: Width>(
     simd: S,

@@ -20,8 +20,8 @@ pub struct TapeListing {
 }
 
 impl TapeListing {
-    /// Lists the 16-bit tapes, which are tried first, or else the 32-bit ones. None if neither can
-    /// be made.
+    /// Lists the general 16-bit tapes, which assume nothing about the state, or else the 32-bit
+    /// ones. None if neither can be made.
     pub fn new(program: &Program, game: &Game) -> Option<Self> {
         let program = predicated(program);
         [i16::LARGEST, i32::LARGEST].into_iter().find_map(|largest| {
@@ -39,16 +39,16 @@ impl TapeListing {
 impl Display for TapeListing {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "opening")?;
-        self.steps(f, 1, &self.tapes.opening.steps)?;
+        self.write_steps(f, 1, &self.tapes.opening.steps)?;
         writeln!(f, "each day, up to {}", self.tapes.horizon)?;
-        self.steps(f, 1, &self.tapes.day.steps)?;
+        self.write_steps(f, 1, &self.tapes.day.steps)?;
         if self.tapes.cycles > 1 {
             writeln!(f, "each later cycle, up to {}", self.tapes.cycles)?;
-            self.steps(f, 1, &self.tapes.next_cycle.steps)?;
+            self.write_steps(f, 1, &self.tapes.next_cycle.steps)?;
         }
         writeln!(f, "readings")?;
         for ((steps, result), name) in self.tapes.readings.iter().zip(&self.names.readings) {
-            self.steps(f, 1, steps)?;
+            self.write_steps(f, 1, steps)?;
             line(f, 1, &format!("{name} <- {}", self.operand(result[0])))?;
         }
         Ok(())
@@ -72,11 +72,11 @@ impl TapeListing {
         }
     }
 
-    fn steps(&self, f: &mut Formatter, depth: usize, steps: &[TapeStep]) -> fmt::Result {
-        steps.iter().try_for_each(|step| self.step(f, depth, step))
+    fn write_steps(&self, f: &mut Formatter, depth: usize, steps: &[TapeStep]) -> fmt::Result {
+        steps.iter().try_for_each(|step| self.write_step(f, depth, step))
     }
 
-    fn step(&self, f: &mut Formatter, depth: usize, step: &TapeStep) -> fmt::Result {
+    fn write_step(&self, f: &mut Formatter, depth: usize, step: &TapeStep) -> fmt::Result {
         let operand = |operand: &Operand| self.operand(*operand);
         let text = match step {
             TapeStep::Copy { from, .. } => operand(from),
@@ -121,17 +121,17 @@ impl TapeListing {
                 format!("note event {} from {} to {}", event.0, operand(before), operand(after))
             }
             TapeStep::Kernel(_) => "machine code".into(),
-            TapeStep::Region(region) => return self.region(f, depth, region),
+            TapeStep::Region(region) => return self.write_region(f, depth, region),
         };
         let mut targets = Vec::new();
         step.clone().each_write(&mut |to| targets.push(self.column(*to)));
         line(f, depth, &assignment(targets.into_iter(), &text))
     }
 
-    fn region(&self, f: &mut Formatter, depth: usize, region: &Region) -> fmt::Result {
+    fn write_region(&self, f: &mut Formatter, depth: usize, region: &Region) -> fmt::Result {
         let kind = if region.loops { "while" } else { "where" };
         line(f, depth, &format!("{kind} {}", self.column(region.when)))?;
-        self.steps(f, depth + 1, &region.body)?;
+        self.write_steps(f, depth + 1, &region.body)?;
         region.merges.iter().try_for_each(|merge| {
             let (to, then) = (self.column(merge.to), self.operand(merge.then));
             let otherwise = self.operand(merge.otherwise);
@@ -139,7 +139,7 @@ impl TapeListing {
         })
     }
 
-    /// Leaves out a bound that is only the limit of the lane's width.
+    /// A sum as text, without any bound that is only the limit of the lane's width.
     fn sum(&self, sum: &Sum, b: &str) -> String {
         let op = if sum.subtract { Op::Subtract } else { Op::Add };
         let total = operation(op, &self.operand(sum.a), b);

@@ -22,6 +22,7 @@ impl<S: Simd, T: Width> Entries<S, T> for FewEntries<S, T> {
     }
 }
 
+/// Any table: shuffled 16 entries at a time, or read lane by lane if it has no `bytes`.
 #[derive(Clone, Copy)]
 pub struct AnyEntries<'a, S>(pub S, pub &'a Table);
 
@@ -68,6 +69,7 @@ macro_rules! with_entries {
 }
 pub(super) use with_entries;
 
+/// `bytes[index]` in each lane, for indexes from 0 to 15.
 #[inline(always)]
 fn shuffle<S: Simd, T: Width>(simd: S, bytes: [u8; 16], indexes: Vector<S, T>) -> Vector<S, T> {
     let bytes = u8x64::block_splat(u8x16::load_array(simd, bytes));

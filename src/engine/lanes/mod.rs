@@ -1,12 +1,15 @@
 //! The fast engine, which plays many trajectories at once with SIMD.
 //!
 //! Each trajectory is a *lane*, and each value a *column* with a number for every lane. A program
-//! becomes *tapes*: lists of steps, each of which runs down a column.
+//! becomes *tapes*: lists of steps, each of which runs down a column. A *reading* is one number
+//! that the program reports, such as a metric.
 //!
-//! A batch is played in 16-bit columns. If a value outgrows them it is played again with that value
-//! split in two, then in 32-bit ones, and if that fails too, `single` finds the trajectory at fault.
-//! The results are the same whichever gave them. A long run first tries *tailored* tapes, which
-//! assume that the state stays near the ranges seen so far.
+//! A batch that bails out of one kind of tapes is played again on the next, with the same results:
+//! 1. *Tailored*, in a long run: 16-bit, and assuming that the state stays near the ranges seen.
+//! 2. *Narrow*: 16-bit. These and the wide ones are the *general* tapes, which assume nothing.
+//! 3. *Split*: 16-bit, with each large value in two columns. A *pilot*, a trial of a few
+//!    trajectories, finds those values. Above [`MANY_CYCLES`], these come before the narrow ones.
+//! 4. *Wide*: 32-bit. After these, `single` plays, and finds any trajectory at fault.
 
 mod allocate;
 mod any_roll;
@@ -61,11 +64,12 @@ pub use notes::Notes;
 use tailor::{Tailor, tailored};
 use vector::Width;
 
-/// A run that has come this far, or has twice as far to go, is likely to repay a tailored tape.
+/// In trajectories: a run that has played this many, or has twice as many to go, is *long*, and so
+/// likely to repay tailored tapes.
 pub const FIRST_TAILORED: u64 = 40_000;
 
-/// Over more cycles, totals that nothing bounds are likely to outgrow 16 bits late in play. A pilot
-/// then finds which do, since that costs less than a whole batch that fails near its end.
+/// Above this many cycles, split tapes are tried before narrow ones. Totals are then likely to
+/// outgrow 16 bits late in play, and a pilot costs less than a batch that bails out near its end.
 const MANY_CYCLES: u32 = 150;
 
 /// The most trajectories that [`Playable::play_stage`] takes at once.
@@ -76,15 +80,18 @@ pub struct Playable {
     pub program: Arc<Program>,
     /// For each reading, the first that is identical to it, so that only one need be tallied.
     pub first_alike: Vec<usize>,
-    /// If there is one, `sample` has it make the open picks.
+    /// Code that makes the picks that the program leaves open. Only `sample` calls on it.
     pub policy: Option<Arc<dyn Policy>>,
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
+    /// Set once any batch bails out of the narrow tapes, which later batches then skip.
     outgrew_narrow: AtomicBool,
-    /// Makes 16-bit tapes in which the values that outgrew 16 bits are split into two limbs.
-    split: Tailor,
+    /// Makes and keeps the split tapes, from a pilot's ranges.
+    split_tailor: Tailor,
+    /// Whether the last batch that tried the split tapes could not be played on them.
     outgrew_split: AtomicBool,
-    tailor: Tailor,
+    /// Makes and keeps the tailored tapes, from the ranges of whole batches.
+    range_tailor: Tailor,
 }
 
 /// The memory that one thread plays in.
@@ -122,9 +129,9 @@ impl Playable {
             narrow: OnceLock::new(),
             wide: OnceLock::new(),
             outgrew_narrow: AtomicBool::new(false),
-            split: Tailor::default(),
+            split_tailor: Tailor::default(),
             outgrew_split: AtomicBool::new(false),
-            tailor: Tailor::default(),
+            range_tailor: Tailor::default(),
         }
     }
 
@@ -144,31 +151,31 @@ impl Playable {
         Ok(Machine::new(level, tapes.as_ref().ok_or(Bailout)?, batch, memory))
     }
 
-    /// Fills one column of `results` for each reading, or gives the batch's first failure.
+    /// Fills `results` with one readout for each reading, or gives the batch's first failure.
     pub fn play(
         &self,
         batch: &Batch,
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
-        // Tailored tapes are 16-bit, so they pay sooner if the general ones need 32 bits.
+        // Tailored tapes are 16-bit, so they pay sooner if batches are falling back on 32 bits.
         let is_wide = self.outgrew_split.load(Ordering::Relaxed);
-        let is_long = jit_is_on()
+        let is_long_run = jit_is_on()
             && batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
         let play = |tapes: &Tapes| {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play(results).is_ok()
         };
-        if is_long && self.tailor.try_play(play) {
+        if is_long_run && self.range_tailor.try_play(play) {
             return Ok(());
         }
-        let mut profile = (is_long && self.tailor.wants_profile()).then(Profile::default);
-        self.play_as_compiled(&Strategy::default(), batch, scratch, results, &mut profile)?;
-        profile.into_iter().for_each(|profile| self.tailor.fit(&self.program, profile, closely));
+        let mut profile = (is_long_run && self.range_tailor.wants_profile()).then(Profile::default);
+        self.play_with_fallbacks(&Strategy::default(), batch, scratch, results, &mut profile)?;
+        profile.into_iter().for_each(|seen| self.range_tailor.fit(&self.program, seen, closely));
         Ok(())
     }
 
-    /// As [`Playable::play`], for a program that leaves picks open.
+    /// As [`Playable::play`], with `strategy` making the open picks, and with no tailored tapes.
     pub fn follow(
         &self,
         strategy: &Strategy,
@@ -176,11 +183,11 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> Result<(), Failure> {
-        self.play_as_compiled(strategy, batch, scratch, results, &mut None)
+        self.play_with_fallbacks(strategy, batch, scratch, results, &mut None)
     }
 
-    /// Plays one stage from `states`, which it updates, and gives the readings as they then stand.
-    /// False, with the states unchanged, if the rules or a reading fail in any lane.
+    /// Plays the day `when` from `states`, which it updates, and puts the readings in `results`.
+    /// False, with the states unchanged, if any lane bails out of the wide tapes.
     pub fn play_stage(
         &self,
         when: When,
@@ -196,9 +203,9 @@ impl Playable {
         machine.play_stage(when, (&self.program.code.state, states), picker, results).is_ok()
     }
 
-    /// Plays on the general tapes, and records the ranges of the state in any `profile`.
-    /// Clears `profile` if it has to fall back on `single`.
-    fn play_as_compiled(
+    /// Tries the narrow, split and wide tapes, and then `single`. Any `profile` gets the state's
+    /// ranges, which only general tapes record: it rules out split tapes, and `single` clears it.
+    fn play_with_fallbacks(
         &self,
         mut strategy: &Strategy,
         batch: &Batch,
@@ -206,8 +213,8 @@ impl Playable {
         results: &mut [Readout],
         profile: &mut Option<Profile>,
     ) -> Result<(), Failure> {
-        let (level, is_long) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
-        if is_long && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
+        let (level, split_first) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
+        if split_first && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
             return Ok(());
         }
         if !self.outgrew_narrow.load(Ordering::Relaxed) {
@@ -217,7 +224,7 @@ impl Playable {
             }
             self.outgrew_narrow.store(true, Ordering::Relaxed);
         }
-        if !is_long && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
+        if !split_first && profile.is_none() && self.play_split(strategy, batch, scratch, results) {
             return Ok(());
         }
         let machine = self.machine(level, batch, &mut scratch.wide);
@@ -234,7 +241,7 @@ impl Playable {
         Ok(())
     }
 
-    /// Whether the batch could be played in 16 bits, with its wide values in two limbs.
+    /// Plays the batch on the split tapes, after making them if need be. False if it could not.
     fn play_split(
         &self,
         strategy: &Strategy,
@@ -242,11 +249,11 @@ impl Playable {
         scratch: &mut Scratch,
         results: &mut [Readout],
     ) -> bool {
-        if self.split.wants_profile() {
+        if self.split_tailor.wants_profile() {
             let Some(profile) = self.pilot(strategy, batch, scratch) else { return false };
-            self.split.fit(&self.program, profile, by_width);
+            self.split_tailor.fit(&self.program, profile, by_width);
         }
-        let succeeded = self.split.try_play(|tapes| {
+        let succeeded = self.split_tailor.try_play(|tapes| {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play_with(strategy, None, results).is_ok()
         });
@@ -255,7 +262,7 @@ impl Playable {
     }
 
     /// Plays a batch's first few trajectories to find the ranges of the state. None if the batch is
-    /// too small to repay that.
+    /// too small to repay that, if the JIT is off, or if those trajectories bail out.
     fn pilot(&self, strategy: &Strategy, batch: &Batch, scratch: &mut Scratch) -> Option<Profile> {
         const LANES: usize = 32;
         if batch.lanes() < 16 * LANES || !jit_is_on() {
@@ -270,14 +277,14 @@ impl Playable {
 
     #[cfg(test)]
     pub fn has_been_split(&self) -> bool {
-        self.split.try_play(|_| true) && !self.outgrew_split.load(Ordering::Relaxed)
+        self.split_tailor.try_play(|_| true) && !self.outgrew_split.load(Ordering::Relaxed)
     }
 
     /// Whether there are tailored tapes that play the batch without bailing out.
     #[cfg(test)]
     pub fn is_tailored_for(&self, batch: &Batch) -> bool {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
-        self.tailor.try_play(|tapes| {
+        self.range_tailor.try_play(|tapes| {
             let mut memory = Memory::<i16>::default();
             Machine::new(Level::new(), tapes, batch, &mut memory).play(&mut results).is_ok()
         })
@@ -299,9 +306,9 @@ impl Playable {
         played.ok().map(|()| results.iter().map(Readout::to_vec).collect())
     }
 
-    /// Plays a batch a day at a time, and shows `watcher` the readings after each. After a bailout
-    /// it shows them again, and the later ones count. None if a trajectory fails.
-    /// `endings` gets the final readings, or is cleared if `single` had to play.
+    /// Plays a batch, and shows `watcher` the readings after each day of the first cycle, and after
+    /// each cycle if there are several. After a bailout it starts over, and the later values count.
+    /// `endings` gets the final readings, or is cleared if `single` plays. None if a lane fails.
     pub fn watch(
         &self,
         batch: &Batch,
@@ -309,9 +316,9 @@ impl Playable {
         watcher: Watcher,
         endings: &mut Vec<Readout>,
     ) -> Option<Notes> {
-        let (level, is_long) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
+        let (level, pilot_pays) = (scratch.level, self.program.code.cycles > MANY_CYCLES);
         let tapes =
-            match is_long.then(|| self.pilot(&Strategy::default(), batch, scratch)).flatten() {
+            match pilot_pays.then(|| self.pilot(&Strategy::default(), batch, scratch)).flatten() {
                 Some(profile) => tailored(&self.program, &profile, by_width),
                 None => assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST),
             };

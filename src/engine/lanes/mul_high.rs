@@ -12,7 +12,7 @@ pub fn reread<N>(factor: &Cell<N>) -> &Cell<N> {
     std::hint::black_box(factor)
 }
 
-/// The high half of each product. fearless_simd has no such operation, and x86 has it in one.
+/// The high 16 bits of each product. fearless_simd lacks this, though it is one x86 instruction.
 #[inline(always)]
 pub fn mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     #[cfg(target_arch = "x86_64")]
@@ -26,12 +26,12 @@ pub fn mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     portable_mul_high(a, b)
 }
 
-/// One shuffle takes the high halves, where shifting and narrowing would take five steps.
+/// [`mul_high`] for WebAssembly. One shuffle replaces five steps of shifting and narrowing.
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[inline(always)]
 fn wasm_mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     use std::arch::wasm32::{i16x8_shuffle, u32x4_extmul_high_u16x8, u32x4_extmul_low_u16x8};
-    let of = |a: fearless_simd::u16x8<S>, b: fearless_simd::u16x8<S>| {
+    let of_128 = |a: fearless_simd::u16x8<S>, b: fearless_simd::u16x8<S>| {
         let (low, high) = (
             u32x4_extmul_low_u16x8(a.into(), b.into()),
             u32x4_extmul_high_u16x8(a.into(), b.into()),
@@ -41,12 +41,12 @@ fn wasm_mul_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
             i16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(low, high),
         )
     };
-    let in_halves = |a: fearless_simd::u16x16<S>, b: fearless_simd::u16x16<S>| {
+    let of_256 = |a: fearless_simd::u16x16<S>, b: fearless_simd::u16x16<S>| {
         let ((a0, a1), (b0, b1)) = (a.split(), b.split());
-        of(a0, b0).combine(of(a1, b1))
+        of_128(a0, b0).combine(of_128(a1, b1))
     };
     let ((a0, a1), (b0, b1)) = (a.split(), b.split());
-    in_halves(a0, b0).combine(in_halves(a1, b1))
+    of_256(a0, b0).combine(of_256(a1, b1))
 }
 
 #[inline(always)]
@@ -99,11 +99,11 @@ mod x86 {
             );
         }
         let sse2 = simd.level().as_sse2()?;
-        Some(in_halves(sse2, a0, b0).combine(in_halves(sse2, a1, b1)))
+        Some(of_two_128s(sse2, a0, b0).combine(of_two_128s(sse2, a1, b1)))
     }
 
     #[inline(always)]
-    fn in_halves<S: Simd>(sse2: Sse2, a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
+    fn of_two_128s<S: Simd>(sse2: Sse2, a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
         let ((a0, a1), (b0, b1)) = (a.split(), b.split());
         let first = u16x8::simd_from(a.simd, of_128(sse2, a0.into(), b0.into()));
         first.combine(u16x8::simd_from(a.simd, of_128(sse2, a1.into(), b1.into())))

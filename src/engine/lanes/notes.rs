@@ -1,14 +1,14 @@
-//! What is counted while trajectories play, for the ledger and the cautions.
+//! What is counted while trajectories play: changes for the ledger, and capped dice for a warning.
 
 use crate::compile::program::{EventId, Roll, SiteId};
 use crate::engine::dice::DieResult;
 use crate::engine::single;
 use crate::language::limits;
 
-/// What a program's notes add up to.
+/// Totals over a batch. An *event* is something that the program records, such as a payment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Notes {
-    /// For each event, its rises and its falls.
+    /// For each event, the sum of the rises and the sum of the falls that it recorded.
     pub flows: Vec<[i128; 2]>,
     /// The rolls in which a die exploded as often as it may.
     pub capped: Vec<SiteId>,

@@ -57,7 +57,7 @@ pub enum Direction {
     Spread,
 }
 
-/// For one chunk, which is shuffled a quarter at a time.
+/// How to move one chunk's marked lanes: an order of bytes for each quarter of it.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Shuffle {
@@ -67,6 +67,7 @@ struct Shuffle {
 }
 
 impl PackPlan {
+    /// Replaces the plan with one for `marks`. `spread` needs `Spread`, and the rest `Gather`.
     #[inline(always)]
     pub fn plan<S: Simd, T: Width>(&mut self, simd: S, marks: &[u32], direction: Direction) {
         self.marks.clear();
@@ -76,7 +77,7 @@ impl PackPlan {
         for mark in marks {
             marked += mark.count_ones() as usize;
         }
-        // Up to two lanes a chunk, moving them one by one is cheaper than shuffling.
+        // Up to an average of two lanes a chunk, moving them one by one is cheaper than shuffling.
         if marked <= 2 * marks.len() {
             self.shuffles.clear();
             for (chunk, &(mut mark)) in marks.iter().enumerate() {
@@ -93,7 +94,7 @@ impl PackPlan {
         }
     }
 
-    /// The value of the marked lanes, if they all hold the same one, as with the day.
+    /// The value of the marked lanes, if they all hold the same one, such as the day's number.
     #[inline(always)]
     pub fn shared<S: Simd, T: Width>(&self, simd: S, column: &[Chunk<T>]) -> Option<Vector<S, T>> {
         let first = self.marks.iter().position(|&mark| mark != 0)?;
@@ -117,15 +118,15 @@ impl PackPlan {
         buffer: &mut [T],
         to: &[Chunk<T>],
     ) {
-        let filled = self.append(simd, from, buffer);
+        let filled = self.gather(simd, from, buffer);
         Vector::<S, T>::splat(simd, buffer[filled - 1])
             .store_slice(&mut buffer[filled..][..T::LANES]);
         refill(simd, buffer, to);
     }
 
-    /// Writes the marked lanes end to end, and counts them.
+    /// Writes the marked lanes at the start of `buffer`, and counts them. Junk may follow them.
     #[inline(always)]
-    pub fn append<S: Simd, T: Width>(&self, simd: S, from: &[Chunk<T>], buffer: &mut [T]) -> usize {
+    pub fn gather<S: Simd, T: Width>(&self, simd: S, from: &[Chunk<T>], buffer: &mut [T]) -> usize {
         let mut filled = self.few.len();
         if filled > 0 {
             for (packed, &(chunk, lane)) in buffer.iter_mut().zip(&self.few) {
@@ -203,6 +204,7 @@ pub fn flipped<T: Width>(mark: u32) -> u32 {
     mark ^ (u32::MAX >> (32 - T::LANES))
 }
 
+/// Fills a column from lanes that lie end to end: the reverse of [`flatten`].
 #[inline(always)]
 pub fn refill<S: Simd, T: Width>(simd: S, buffer: &[T], column: &[Chunk<T>]) {
     for (target, lanes) in column.iter().zip(buffer.chunks_exact(T::LANES)) {
@@ -218,7 +220,7 @@ pub fn flatten<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], buffer: &mut [T]
     }
 }
 
-/// AVX-512 packs a chunk in one instruction, and the others by a shuffle for each quarter.
+/// Whether one instruction packs a chunk, as in AVX-512. If not, each quarter takes a shuffle.
 #[inline(always)]
 pub fn has_compress(level: Level) -> bool {
     #[cfg(target_arch = "x86_64")]

@@ -1,5 +1,5 @@
 //! Turns a strategy into steps for the choices that a program leaves open, so that a search can try
-//! a new strategy without compiling again.
+//! a new strategy without compiling again. A strategy is a list of *rows*: tests, and an option.
 
 use super::bailout::Bailout;
 use super::tape::{self, Chooser, Column, Operand, RangeTest, TapeStep, Test};
@@ -15,12 +15,16 @@ pub fn picks(
     strategy: &Strategy,
     largest: i32,
 ) -> Result<Vec<Vec<TapeStep>>, Bailout> {
-    choosers.iter().map(|chooser| steps(chooser, strategy, largest)).collect()
+    choosers.iter().map(|chooser| pick_steps(chooser, strategy, largest)).collect()
 }
 
-/// Starts from the last resort and applies the rows from last to first, so that the first row to
-/// match wins.
-fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<TapeStep>, Bailout> {
+/// The steps that pick the first allowed option of: the rows that match, the usual pick, and all
+/// the options. They are applied from last to first, so that an earlier one overwrites a later.
+fn pick_steps(
+    chooser: &Chooser,
+    strategy: &Strategy,
+    largest: i32,
+) -> Result<Vec<TapeStep>, Bailout> {
     let rows = strategy.rows.iter().filter(|row| row.is_for(chooser.member));
     let rows = rows.filter_map(|row| Some((row.option(chooser.choice)?, &row.tests[..])));
     let fallbacks = [strategy.usual[chooser.choice.0]]
@@ -53,7 +57,7 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<Tap
         }
         so_far = picked;
     }
-    // An open param's value is a pick, and may be too large for a lane.
+    // A param that is left open has its value as the pick, which may be too large for a lane.
     match so_far {
         Operand::Number(number) if number.abs() > largest => Err(Bailout),
         Operand::Number(_) => Ok(vec![TapeStep::Copy { to: chooser.to, from: so_far }]),
@@ -61,8 +65,8 @@ fn steps(chooser: &Chooser, strategy: &Strategy, largest: i32) -> Result<Vec<Tap
     }
 }
 
-/// Gives a test and the steps that must run before it. A value that is split into limbs can be
-/// compared only with a number, so any other test of one bails out.
+/// Gives a test and the steps that must run before it. A value that is split into low and high
+/// *limbs* can be compared only with a number, so any other test of one bails out.
 fn prepared(
     chooser: &Chooser,
     test: strategy::Test,
@@ -82,16 +86,16 @@ fn prepared(
             Ok((Vec::new(), compared(low, how, observed[other.0], largest)))
         }
         (Some((flag, high)), Against::Number(number)) => {
-            let [its_high, its_low] =
+            let [number_high, number_low] =
                 [number.div_euclid(BASE), number.rem_euclid(BASE)].map(Operand::Number);
-            let truth = |if_so: bool| Operand::Number(if_so.into());
+            let boolean = |if_so: bool| Operand::Number(if_so.into());
             // The low limbs decide, unless the high ones differ.
-            let low_test = compared(low, how, its_low, largest);
-            let mut steps = vec![low_test.select(flag, truth(true), truth(false))];
+            let low_test = compared(low, how, number_low, largest);
+            let mut steps = vec![low_test.select(flag, boolean(true), boolean(false))];
             let (if_less, if_greater) = (how.holds(0, 1), how.holds(1, 0));
             for (order, holds) in [(Comparison::Less, if_less), (Comparison::Greater, if_greater)] {
-                let high_test = compared(high, order, its_high, largest);
-                steps.push(high_test.select(flag, truth(holds), Operand::Column(flag)));
+                let high_test = compared(high, order, number_high, largest);
+                steps.push(high_test.select(flag, boolean(holds), Operand::Column(flag)));
             }
             Ok((steps, is_not_zero(Operand::Column(flag), largest)))
         }
@@ -108,6 +112,7 @@ enum RowTest {
 }
 
 impl RowTest {
+    /// The step that sets `to` to `passed` where the test passes, and to `failed` elsewhere.
     fn select(self, to: Column, passed: Operand, failed: Operand) -> TapeStep {
         match self {
             RowTest::Fixed(passes) => {

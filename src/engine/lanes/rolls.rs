@@ -1,4 +1,4 @@
-//! The interpreter's common dice steps: `engine::dice` in SIMD, which they call for rare cases.
+//! The interpreter's common dice steps: `engine::dice` in SIMD. Rare cases fall back on it.
 
 use std::cell::Cell;
 
@@ -23,7 +23,7 @@ pub struct RandomBits<'a, T: Width>([&'a [Chunk<T>]; 4]);
 
 /// One throw of one die, ready for any chunk.
 ///
-/// It works on 16-bit halves at either width: the upper half of a 32-bit lane is 0 throughout.
+/// It works on 16-bit numbers at either width: the upper half of a 32-bit lane is 0 throughout.
 #[derive(Clone, Copy)]
 pub struct Thrower<S: Simd> {
     key: Key,
@@ -31,7 +31,7 @@ pub struct Thrower<S: Simd> {
 }
 
 #[inline(always)]
-fn halves<S: Simd, T: Width>(simd: S, number: u64) -> u16x32<S> {
+fn splat_low_16<S: Simd, T: Width>(simd: S, number: u64) -> u16x32<S> {
     splat::<S, T>(simd, (number & 0xffff) as i32).bitcast()
 }
 
@@ -39,16 +39,16 @@ impl<S: Simd> Thrower<S> {
     #[inline(always)]
     pub fn new<T: Width>(simd: S, key: Key) -> Self {
         let quarters = [
-            halves::<S, T>(simd, key.0),
-            halves::<S, T>(simd, key.0 >> 16),
-            halves::<S, T>(simd, key.0 >> 32),
-            halves::<S, T>(simd, key.0 >> 48),
+            splat_low_16::<S, T>(simd, key.0),
+            splat_low_16::<S, T>(simd, key.0 >> 16),
+            splat_low_16::<S, T>(simd, key.0 >> 32),
+            splat_low_16::<S, T>(simd, key.0 >> 48),
         ];
         Thrower { key, quarters }
     }
 
     #[inline(always)]
-    fn quarter<T: Width>(
+    fn keyed<T: Width>(
         &self,
         simd: S,
         bits: &RandomBits<T>,
@@ -58,15 +58,16 @@ impl<S: Simd> Thrower<S> {
         bits.0[index][chunk].load(simd).bitcast::<u16x32<S>>() ^ self.quarters[index]
     }
 
+    /// A random 16-bit *word* for each lane, as `dice::word` gives.
     #[inline(always)]
     fn words<T: Width>(&self, simd: S, bits: &RandomBits<T>, chunk: usize) -> u16x32<S> {
-        let (a, b) = (self.quarter(simd, bits, chunk, 0), self.quarter(simd, bits, chunk, 1));
-        let (c, d) = (self.quarter(simd, bits, chunk, 2), self.quarter(simd, bits, chunk, 3));
+        let (a, b) = (self.keyed(simd, bits, chunk, 0), self.keyed(simd, bits, chunk, 1));
+        let (c, d) = (self.keyed(simd, bits, chunk, 2), self.keyed(simd, bits, chunk, 3));
         mul_high(a, b) ^ (a * b) ^ mul_high(c, d) ^ (c * d)
     }
 
-    /// Faces counted from 0, by Lemire's method. A lane is thrown again in scalar code if the low
-    /// half of its product is under `threshold`, which may be an overestimate.
+    /// Faces counted from 0, by Lemire's method. A lane is redone in scalar code if the low half of
+    /// `word * sides` is under `threshold`: the [`rejection_threshold`], or any overestimate.
     #[inline(always)]
     pub fn faces<T: Width>(
         &self,
@@ -133,6 +134,7 @@ impl<'a, T: Width> RandomBits<'a, T> {
         })
     }
 
+    /// Works out the suspect lanes' faces in scalar code. The mask has a bit for each 16 bits.
     #[cold]
     #[inline(never)]
     fn redo_rejected(
@@ -167,6 +169,7 @@ fn rejection_threshold<S: Simd, T: Width>(simd: S, sides: i32) -> Vector<S, T> {
     splat::<S, T>(simd, REJECTED[sides as usize].into())
 }
 
+/// Sets `to` to the sum of `plus` and one die, of at most [`SMALL_DIE`] sides.
 #[inline(always)]
 pub fn die<S: Simd, T: Width>(
     simd: S,
@@ -196,8 +199,8 @@ pub fn die<S: Simd, T: Width>(
     });
 }
 
-/// A die so large that it takes two random words. If a lane may need rejecting, which is about
-/// one in 65,536, its chunk is thrown again in scalar code.
+/// As [`die`], for one so large that it takes two random words. In the rare case that a lane may
+/// need rejecting, its chunk is thrown again in scalar code.
 #[inline(always)]
 pub fn large_die<S: Simd, T: Width>(
     simd: S,
@@ -242,6 +245,7 @@ pub fn large_die<S: Simd, T: Width>(
     }
 }
 
+/// The most dice that a [`simple_roll`] can keep, unless it keeps them all.
 const MOST_KEPT: usize = 4;
 
 /// Which dice of a [`simple_roll`] are added up.
@@ -273,8 +277,8 @@ impl Kept {
     }
 }
 
-/// Any number of plain dice, summed, counted, or with the best or worst few kept. It throws each
-/// die down the whole page. False, with nothing done, for any other roll.
+/// Rolls any number of ordinary dice: summed, counted, or with the best or worst few kept. False,
+/// with nothing done, for any other roll, or if the dice are large or their sum could overflow.
 #[inline(always)]
 pub fn simple_roll<S: Simd, T: Width>(
     simd: S,
@@ -283,9 +287,10 @@ pub fn simple_roll<S: Simd, T: Width>(
     (day_key, key): (Key, Key),
     dice: &Dice<Operand>,
 ) -> bool {
-    let (most, top) = (largest_abs(simd, page, dice.count), largest_abs(simd, page, dice.sides));
+    let (most_dice, most_sides) =
+        (largest_abs(simd, page, dice.count), largest_abs(simd, page, dice.sides));
     let Some(Kept { count: kept, are_lowest: keeps_lowest }) = Kept::of(dice) else { return false };
-    if top > SMALL_DIE.into() || most * top > T::LARGEST.into() {
+    if most_sides > SMALL_DIE.into() || most_dice * most_sides > T::LARGEST.into() {
         return false;
     }
     let (zero, one) = (splat::<S, T>(simd, 0), splat::<S, T>(simd, 1));
@@ -294,7 +299,7 @@ pub fn simple_roll<S: Simd, T: Width>(
         (splat::<S, T>(simd, SMALL_DIE + 1), [[zero; PAGE]; MOST_KEPT]);
     let mut thrown = [zero; PAGE];
     let (thrown, count) = (&mut thrown[..page.chunks], dice.count);
-    for die in 0..most as i32 {
+    for die in 0..most_dice as i32 {
         let thrower = Thrower::new::<T>(simd, day_key.with(throw_key(key, die, Throw::First)));
         thrower.throw_page(simd, page, dice.sides, thrown);
         match dice.reading {
@@ -343,6 +348,7 @@ pub fn simple_roll<S: Simd, T: Width>(
     true
 }
 
+/// Throws `count` custom dice. Each of `totals` is a symbol's column, and its amount on each face.
 #[inline(always)]
 pub fn pool<S: Simd, T: Width>(
     simd: S,
@@ -352,9 +358,9 @@ pub fn pool<S: Simd, T: Width>(
     count: Operand,
 ) -> Result<(), Bailout> {
     let faces = totals.first().map_or(1, |(_, table)| table.entries.len());
-    let most = largest_abs(simd, page, count).min(limits::DICE.into());
+    let most_dice = largest_abs(simd, page, count).min(limits::DICE.into());
     let largest = totals.iter().map(|(_, table)| i64::from(table.largest_abs)).max();
-    if faces > SMALL_DIE as usize || most * largest.unwrap_or(0) > T::LARGEST.into() {
+    if faces > SMALL_DIE as usize || most_dice * largest.unwrap_or(0) > T::LARGEST.into() {
         return pool_lane_by_lane(page, totals, (day_key, key), count);
     }
     for (to, _) in totals {
@@ -362,7 +368,7 @@ pub fn pool<S: Simd, T: Width>(
     }
     let (one, sides) = (splat::<S, T>(simd, 1), Operand::Number(faces as i32));
     let mut thrown = [one; PAGE];
-    for die in 0..most as i32 {
+    for die in 0..most_dice as i32 {
         let thrower = Thrower::new::<T>(simd, day_key.with(throw_key(key, die, Throw::First)));
         thrower.throw_page(simd, page, sides, &mut thrown);
         let die = splat::<S, T>(simd, die);

@@ -1,5 +1,5 @@
-//! Speculative optimisation: a long run gets tapes that assume that its state stays near the ranges
-//! seen so far. Guards catch a wrong guess, and tapes that miss too often are made again.
+//! Speculative optimisation: makes tapes that assume that the state stays near a *profile*, the
+//! ranges seen so far. Guards catch a wrong guess, and tapes that miss too often are made again.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,9 +11,10 @@ use crate::compile::{Guess, Profile, guessing, predicated};
 
 /// After making tapes this many times, it gives up.
 const MOST_FITTINGS: u32 = 5;
-/// Tapes are kept while they play this many batches for each one that they bail out of.
+/// Tapes are allowed one *miss* (a bailout), and earn another each time they play so many batches.
 const HITS_PER_MISS: u32 = 6;
 
+/// 16-bit tapes that assume the ranges that `guess` draws from `profile`, if they can be made.
 pub fn tailored(program: &Program, profile: &Profile, guess: Guess) -> Option<Tapes> {
     assemble(&in_limbs(&predicated(&guessing(program, profile, guess))), i16::LARGEST)
 }
@@ -35,7 +36,7 @@ impl Tailor {
         work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Whether the tailored tape, if there is one, could `play` the batch.
+    /// Calls `play` on the tapes, and counts a hit or a miss. False if it fails or there are none.
     pub fn try_play(&self, play: impl FnOnce(&Tapes) -> bool) -> bool {
         let Some(tapes) = self.with(|fit| fit.tapes.clone()) else { return false };
         let is_hit = play(&tapes);
@@ -48,12 +49,12 @@ impl Tailor {
         is_hit
     }
 
-    /// Whether the next batch should record its ranges, for [`Tailor::fit`].
+    /// Whether it has no tapes and has not given up, so that [`Tailor::fit`] should be called.
     pub fn wants_profile(&self) -> bool {
         self.with(|fit| fit.tapes.is_none() && fit.fittings < MOST_FITTINGS)
     }
 
-    /// Makes new tapes, for all the ranges that have been seen.
+    /// Makes new tapes, for the ranges in `profile` and in every earlier one.
     pub fn fit(&self, program: &Program, mut profile: Profile, guess: Guess) {
         self.with(|fit| {
             for (kind, now) in &mut profile {

@@ -1,4 +1,5 @@
-//! The lane engine's instruction set. A tape is a list of steps that each work on whole columns.
+//! The lane engine's instruction set. A tape is a list of steps that each work on whole columns. A
+//! column has a number for each lane (trajectory), and is run a *page* of lanes at a time.
 
 use std::sync::Arc;
 
@@ -39,7 +40,7 @@ pub enum Operand {
     Number(i32),
 }
 
-/// A stage's steps, and the operands that hold its results.
+/// The steps of a stage (a day, say, or a reported number), and the operands with its results.
 pub type StageSteps = (Vec<TapeStep>, Vec<Operand>);
 
 /// The least that a lane's bits can hold, in two's complement, if `largest` is the most.
@@ -125,7 +126,7 @@ pub enum TapeStep {
         index: Column,
         table: Box<Table>,
     },
-    /// One die, added to `plus`.
+    /// One die, added to `plus`. `throw` is the part of its key that is the same every day.
     Die {
         to: Column,
         throw: u64,
@@ -136,7 +137,7 @@ pub enum TapeStep {
         to: Column,
         key: Key,
         dice: Box<Dice<Operand>>,
-        /// The most dice that it can have.
+        /// The most dice that it can throw.
         most: i32,
         site: SiteId,
     },
@@ -147,6 +148,7 @@ pub enum TapeStep {
         count: Operand,
         most: i32,
     },
+    /// Bails out if `fails` is not 0 in some lane.
     Check {
         fails: Operand,
     },
@@ -174,13 +176,13 @@ pub enum TapeStep {
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub struct KernelId(pub usize);
 
-/// A choice that is left open. Each strategy turns it into steps of its own.
+/// A place where a pick is left open, for a strategy or a `Picker` to make.
 #[derive(Clone, Debug)]
 pub struct Chooser {
     /// Its index among the tapes' choosers, once columns are allocated.
     pub number: usize,
     pub to: Column,
-    /// Holds the pick part-way through a row with several tests.
+    /// Holds the pick part-way through a strategy's row that has several tests.
     pub spare: Column,
     /// Holds the result of a test on a value that is split into a low and a high limb. If
     /// this is present, `observed` lists all the low limbs and then all the high ones.
@@ -203,9 +205,9 @@ pub struct Region {
     pub loops: bool,
     pub body: Vec<TapeStep>,
     pub merges: Vec<Merge>,
-    /// The columns that the body reads from outside, which must be moved if its lanes are packed.
+    /// The columns that the body reads from outside, to move if its lanes are *packed* (gathered).
     pub inputs: Vec<Column>,
-    /// A rough cost of running the body on one chunk, to judge whether packing pays.
+    /// The body's rough cost in additions, to judge whether packing or machine code pays.
     pub cost: usize,
 }
 
@@ -247,7 +249,7 @@ impl Table {
 }
 
 impl TapeStep {
-    /// Visits each column that it reads, but for those in a region's body and its `then`s.
+    /// Visits each column that it reads, except in a kernel, a region's body or a merge's `then`.
     pub fn each_read(&mut self, visit: &mut dyn FnMut(&mut Column)) {
         let mut operand = |it: &mut Operand| it.column_mut().into_iter().for_each(&mut *visit);
         match self {
@@ -293,6 +295,7 @@ impl TapeStep {
         }
     }
 
+    /// Visits each column that it sets, except in a kernel or a region's body.
     pub fn each_write(&mut self, visit: &mut dyn FnMut(&mut Column)) {
         match self {
             TapeStep::Copy { to, .. }

@@ -31,7 +31,8 @@ impl TieredTape {
         TieredTape { steps, tiers: Default::default() }
     }
 
-    /// The steps to play over a page for `days`, with machine code after `jit_threshold` chunks.
+    /// The steps to play on `page`, with their machine code once `jit_threshold` chunks have been
+    /// played. Until then, it counts the page as played `days` times.
     pub fn for_page<T: Width>(
         &self,
         page: &Page<T>,

@@ -1,6 +1,7 @@
 //! The memory layout of columns, and SIMD vectors of 16-bit or 32-bit lanes.
 //!
-//! A column is cut into 64-byte *chunks*. A *page* is the same few chunks of every column.
+//! A column has a number for each *lane* (trajectory), and is cut into 64-byte *chunks*. A *page*
+//! is the same few chunks of every column.
 
 use std::cell::Cell;
 
@@ -27,11 +28,12 @@ pub trait Width: SimdIntElement + Into<i32> + Default {
     /// A quarter of a chunk, which every processor can shuffle.
     type Quarter<S: Simd>: SimdInt<S, Element = Self, ByteVector = u8x16<S>>;
 
+    /// Keeps the low bits.
     fn wrap(number: i32) -> Self;
 
     fn lane(chunk: &Chunk<Self>, lane: u8) -> &Cell<Self>;
 
-    /// Rounded down. It divides as floats, which vectorises and is exact at this size.
+    /// Divides lane by lane, rounding down. It uses floats, which vectorise and are exact here.
     fn quotients(numer: Self::Array, denom: Self::Array) -> Self::Array;
 
     /// Divides numbers that are not negative by a constant of 2 or more, by Granlund and
@@ -131,7 +133,8 @@ pub fn splat<S: Simd, T: Width>(simd: S, number: i32) -> Vector<S, T> {
     Vector::<S, T>::splat(simd, T::wrap(number))
 }
 
-/// One page of every column.
+/// A view of the same `chunks` of every column. Steps run on at most [`PAGE`] chunks, so a longer
+/// view is first cut into `pages`.
 #[derive(Clone, Copy)]
 pub struct Page<'a, T: Width> {
     pub memory: &'a [Chunk<T>],
@@ -141,8 +144,9 @@ pub struct Page<'a, T: Width> {
     pub strides: [usize; 2],
     pub chunks: usize,
     /// The number of real lanes. The rest of the last chunk is padding: copies of the last lane.
+    /// It is not lowered when finished lanes are dropped.
     pub lanes: usize,
-    /// How many packed regions it lies in.
+    /// How many packed regions (branches or loops run on gathered lanes) it lies in.
     pub depth: usize,
 }
 
@@ -154,7 +158,7 @@ impl<'a, T: Width> Page<'a, T> {
             [..self.chunks]
     }
 
-    /// A slice of it: `chunks` chunks, from the `first` on.
+    /// `chunks` chunks of the state, from the `first` on. All parts share the scratch columns.
     pub fn part(self, first: usize, chunks: usize) -> Self {
         Page {
             starts: [self.starts[0], self.starts[1] + first],
@@ -171,7 +175,7 @@ impl<'a, T: Width> Page<'a, T> {
             .map(move |first| self.part(first, PAGE.min(self.chunks - first)))
     }
 
-    /// Branches on the kind of operand each time. Hot loops use `with_sources!` instead.
+    /// One chunk of an operand. It tests the kind each time, so hot loops use `with_sources!`.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, operand: Operand, chunk: usize) -> Vector<S, T> {
         match operand {

@@ -1,4 +1,5 @@
 //! Plays one cycle's days. Finished lanes are dropped from the columns, and restored at its end.
+//! The `needed` columns are those that are read after the cycle.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -46,8 +47,8 @@ impl<T: Width> Machine<'_, T> {
                 let column = page.column(Column::of_state(FINISHED));
                 let finished =
                     dispatch!(self.level, simd => packing::mark_true(simd, column, &mut marks));
-                let spare = finished / T::LANES;
-                if spare == page.chunks || self.dropping_pays(spare, page.chunks, needed, last + 1)
+                let freed = finished / T::LANES;
+                if freed == page.chunks || self.dropping_pays(freed, page.chunks, needed, last + 1)
                 {
                     break;
                 }
@@ -57,8 +58,8 @@ impl<T: Width> Machine<'_, T> {
         pages.try_for_each(|page| self.play_days(page, cycle, first..last + 1)).map(|()| last)
     }
 
-    /// Whether dropping finished lanes before `day` pays, if it frees `spare` of `chunks` chunks.
-    fn dropping_pays(&self, spare: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
+    /// Whether dropping finished lanes before `day` pays, if `freed` of `chunks` chunks would go.
+    fn dropping_pays(&self, freed: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
         let (Tapes { varying_columns, horizon, .. }, work) =
             (self.tapes, self.tapes.day.steps.len());
         // A whole batch is outside the first-level cache, so each move costs one more. The `needed`
@@ -68,8 +69,8 @@ impl<T: Width> Machine<'_, T> {
             * (self.interpreter.moving_cost + 1);
         // A finished lane would go on costing for days to come, and not only tomorrow.
         let days = (horizon + 1 - day).min(3) as usize;
-        // The cost is capped at a day and a half of work, so that a wide state is still dropped.
-        spare * work * days > moved.min(chunks * work * 3 / 2)
+        // The cost is capped at a day and a half of work, so that a large state is still dropped.
+        freed * work * days > moved.min(chunks * work * 3 / 2)
     }
 
     /// Drops the finished lanes, if that frees enough chunks. False if no lane is still playing.
@@ -100,6 +101,7 @@ impl<T: Width> Machine<'_, T> {
         playing > 0
     }
 
+    /// Undoes each drop, latest first, so that the `needed` columns are in the batch's order again.
     #[inline(always)]
     fn bring_back_finished<S: Simd>(&mut self, simd: S, needed: &[Column]) {
         let Interpreter { moves: [moves, _], buffer, .. } = &mut self.interpreter;

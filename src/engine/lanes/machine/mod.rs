@@ -1,4 +1,5 @@
 //! Plays a batch: lays out its columns in memory, then runs the tapes for each cycle and day.
+//! A *chunk* is 64 bytes of a column, and a *page* is [`PAGE`] chunks of every column.
 
 mod dropping;
 mod reading;
@@ -35,8 +36,9 @@ pub use watching::Watcher;
 #[derive(Default)]
 pub struct Memory<T: Width> {
     columns: Vec<Chunk<T>>,
+    /// Holds lanes while they are packed or unpacked.
     buffer: Vec<T>,
-    /// Where a wide reading is collected. It cannot be `buffer`, which the reading's steps may use.
+    /// Where `read_wide` collects a reported number. Its steps may use `buffer`, so that won't do.
     reading: Vec<T>,
     /// The state that is still needed, as it stood each time that finished lanes were dropped.
     set_aside: Vec<Chunk<T>>,
@@ -124,8 +126,8 @@ impl<'a, T: Width> Machine<'a, T> {
         Machine { jit_threshold: self.jit_threshold.saturating_sub(chunks), ..self }
     }
 
-    /// Plays with `strategy` making the picks that the program leaves open. Any `profile` is widened
-    /// to cover every value that the state takes.
+    /// Plays with `strategy` making the picks that the program leaves open. Any `profile` grows
+    /// to cover the state at the end of every day.
     pub fn play_with(
         self,
         strategy: &Strategy,
@@ -141,7 +143,7 @@ impl<'a, T: Width> Machine<'a, T> {
         let tapes = self.tapes;
         dispatch!(self.level, _ => self.load_random_bits());
         for cycle in 1..=tapes.cycles {
-            // A lane that is done with a cycle is set aside, and costs nothing until the next.
+            // What must be kept of a lane that finishes early: less, if only the results follow.
             let needed =
                 if cycle < tapes.cycles { &tapes.varying_columns } else { &tapes.read_state };
             self.play_cycle(cycle, needed)?;
@@ -169,7 +171,7 @@ impl<'a, T: Width> Machine<'a, T> {
         dispatch!(self.level, simd => self.interpreter.run(simd, steps, page, day_key))
     }
 
-    /// Plays these days of a cycle. Day 0 is the opening, or later the step between cycles.
+    /// Plays these days of a cycle. Day 0 is the opening, or later the change of cycle.
     fn play_days(&mut self, part: Page<T>, cycle: u32, days: Range<u32>) -> Result<(), Bailout> {
         let Tapes { opening, day, next_cycle, .. } = self.tapes;
         let first = if cycle == 1 { opening } else { next_cycle };
@@ -207,7 +209,7 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(())
     }
 
-    /// Widens the recorded ranges of the state, if `tailor` wants them to specialise the tapes.
+    /// Widens `profile`, if there is one, to cover the page's state.
     #[inline(always)]
     fn record_ranges(&mut self, page: &Page<T>) {
         let Some(profile) = &mut self.profile else { return };

@@ -1,4 +1,4 @@
-//! Works out one result, such as a metric, for every trajectory, and copies it out of the columns.
+//! Works out a *reading* (a reported number, such as a metric) in every lane, and copies it out.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x32};
@@ -33,28 +33,29 @@ impl<T: Width> Machine<'_, T> {
         Ok(())
     }
 
-    /// Returns the minimum and the maximum of the values.
+    /// Runs the steps, copies their 16-bit `column` to `values`, and gives the least and the most.
     fn read_narrow(
         &mut self,
         steps: &[TapeStep],
         column: Column,
         values: &mut [i16],
     ) -> Result<(i32, i32), Bailout> {
-        let mut ends = (i32::MAX, i32::MIN);
+        let mut extremes = (i32::MAX, i32::MIN);
         // The state lies in one piece, but steps run a page at a time.
-        let size = if steps.is_empty() { self.in_play.chunks } else { PAGE };
-        for (first, values) in (0..).step_by(size).zip(values.chunks_mut(size * T::LANES)) {
+        let at_once = if steps.is_empty() { self.in_play.chunks } else { PAGE };
+        for (first, values) in (0..).step_by(at_once).zip(values.chunks_mut(at_once * T::LANES)) {
             let part = self.in_play.part(first, values.len() / T::LANES);
             if !steps.is_empty() {
                 self.run(steps, &part, Key::ROOT)?;
             }
             let (low, high) =
                 dispatch!(self.level, simd => copy_out(simd, part.column(column), values));
-            ends = (ends.0.min(low), ends.1.max(high));
+            extremes = (extremes.0.min(low), extremes.1.max(high));
         }
-        Ok(ends)
+        Ok(extremes)
     }
 
+    /// Reads any other result: one operand, or two *limbs* that stand for `high * BASE + low`.
     fn read_wide(
         &mut self,
         steps: &[TapeStep],

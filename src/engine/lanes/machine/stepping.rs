@@ -1,4 +1,4 @@
-//! Plays one stage from given states, and asks a `Picker` for the picks that are left open.
+//! Plays one day from given states, and asks a `Picker` for the picks that are left open.
 
 use std::cell::RefCell;
 
@@ -27,7 +27,7 @@ impl Machine<'_, i32> {
         // At this depth no region is packed, so that every lane keeps its place for the picker.
         let page = Page { depth: PACKED_PAGES, ..self.in_play };
         // The tapes may keep less of the state than the program, but in the same order.
-        let (width, mut kinds) =
+        let (state_len, mut kinds) =
             (layout.len(), self.tapes.state_kinds.iter().enumerate().peekable());
         let column_of = |(index, state): (usize, &State)| {
             let (own, _) = kinds.next_if(|(_, kind)| **kind == state.holds)?;
@@ -36,21 +36,21 @@ impl Machine<'_, i32> {
         let kept: Vec<(usize, Column)> = layout.iter().enumerate().filter_map(column_of).collect();
         dispatch!(self.level, _ => self.load_random_bits());
         for &(index, column) in &kept {
-            fill(&page, column, |lane| states[lane * width + index]);
+            fill(&page, column, |lane| states[lane * state_len + index]);
         }
         let (first_lane, asker) = (self.batch.first as usize, RefCell::new((picker, Vec::new())));
-        let ask = |chooser: &Chooser, page: &Page<i32>| {
+        let on_choose = |chooser: &Chooser, page: &Page<i32>| {
             let (picker, buffer) = &mut *asker.borrow_mut();
             ask(*picker, chooser, (page, first_lane), buffer)
         };
-        let interpreter = Interpreter { picks: Picks::Asked(&ask), ..self.interpreter };
+        let interpreter = Interpreter { picks: Picks::Asked(&on_choose), ..self.interpreter };
         let mut machine = Machine { interpreter, ..self };
         machine.play_days(page, when.cycle, when.day..when.day + 1)?;
         machine.read_all(results)?;
         for (index, column) in kept {
             let chunks = page.column(column);
-            for (chunk, states) in chunks.iter().zip(states.chunks_mut(width * i32::LANES)) {
-                let own = states.chunks_exact_mut(width).zip(chunk.0.get());
+            for (chunk, states) in chunks.iter().zip(states.chunks_mut(state_len * i32::LANES)) {
+                let own = states.chunks_exact_mut(state_len).zip(chunk.0.get());
                 own.for_each(|(state, value)| state[index] = value);
             }
         }
@@ -65,15 +65,16 @@ fn fill(page: &Page<i32>, column: Column, value: impl Fn(usize) -> i32) {
     }
 }
 
+/// Copies a chooser's inputs end to end into `buffer`, has `picker` pick, and stores its picks.
 fn ask(
     picker: &mut dyn Picker,
     chooser: &Chooser,
     (page, first_lane): (&Page<i32>, usize),
     buffer: &mut Vec<i32>,
 ) {
-    let (lanes, picks) = (page.lanes, Operand::Number(0));
+    let (lanes, zeros) = (page.lanes, Operand::Number(0));
     let operands =
-        [&picks, &chooser.active].into_iter().chain(&chooser.allowed).chain(&chooser.observed);
+        [&zeros, &chooser.active].into_iter().chain(&chooser.allowed).chain(&chooser.observed);
     let size = lanes * operands.clone().count();
     buffer.resize(buffer.len().max(size + i32::LANES), 0);
     // Each column's padding is overwritten by the next.

@@ -1,4 +1,4 @@
-//! Plays a whole batch a day at a time, and shows a watcher its results after each.
+//! Plays a whole batch a day at a time, and shows a watcher its *readings* (reported numbers).
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -20,7 +20,8 @@ use crate::model::game::campaign::When;
 pub type Watcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<&Readout>);
 
 impl<'a, T: Width> Machine<'a, T> {
-    /// Lanes change places as they finish, so the readings come in no fixed order.
+    /// Shows the readings after each day of the first cycle, and after each cycle if there are
+    /// several. Finished lanes change places, so even `endings` is not in the batch's order.
     pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Bailout> {
         let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
         dispatch!(self.level, _ => self.load_random_bits());
@@ -30,7 +31,7 @@ impl<'a, T: Width> Machine<'a, T> {
                 let Some(part) = playing else { break };
                 self.play_days(part, cycle, day..day + 1)?;
                 if (When { cycle, day }) == When::START {
-                    // Most downtimes last two more days, which helps to repay machine code.
+                    // Most lanes play at least two more days, which helps repay machine code.
                     self = self.expecting(2 * lanes);
                 }
                 if cycle == 1 {
@@ -59,7 +60,8 @@ impl<'a, T: Width> Machine<'a, T> {
         Ok(())
     }
 
-    /// Moves finished lanes to the front once they fill an eighth of the chunks, and gives the rest.
+    /// Gives the part to play tomorrow, or None if all have finished. Once finished lanes fill
+    /// an eighth of the chunks, they are moved to the front and left out of it.
     #[inline(always)]
     fn leave_finished_behind<S: Simd>(
         &mut self,
@@ -82,8 +84,8 @@ impl<'a, T: Width> Machine<'a, T> {
         back.plan::<S, T>(simd, &marks, Direction::Gather);
         for &column in &self.tapes.varying_columns {
             let column = &part.column(column)[..marks.len()];
-            let filled = front.append(simd, column, buffer);
-            back.append(simd, column, &mut buffer[filled..]);
+            let filled = front.gather(simd, column, buffer);
+            back.gather(simd, column, &mut buffer[filled..]);
             packing::refill(simd, buffer, column);
         }
         Some(part.part(finished_chunks, part.chunks - finished_chunks))

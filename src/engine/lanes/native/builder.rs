@@ -53,11 +53,12 @@ impl KernelBuilder {
         self.graph.forget(Node::Load(cell));
     }
 
-    pub fn slot(&mut self, total: Option<Accumulator>) -> Cell {
+    pub fn new_slot(&mut self, total: Option<Accumulator>) -> Cell {
         self.slots.push(total);
         Cell::Slot(self.slots.len() - 1)
     }
 
+    /// Adds a node that must run, even if nothing reads it.
     fn keep(&mut self, node: Node) -> Value {
         self.kept.push(self.graph.effect(node));
         self.kept[self.kept.len() - 1]
@@ -76,7 +77,7 @@ impl KernelBuilder {
         }
     }
 
-    /// Builds a block. Only its calls of `store` outlast it: those of `write` are forgotten.
+    /// Builds a block. What `body` gives to `store` outlasts it, but not what it gives to `write`.
     fn nested_block(&mut self, opening: Node, body: impl FnOnce(&mut Self)) {
         self.emit_failure_check();
         let (written, opening) = (self.written.clone(), self.keep(opening));
@@ -89,13 +90,13 @@ impl KernelBuilder {
     }
 
     /// Builds a loop that carries values until the first is 0 in every lane, and returns them.
-    pub fn looping(
+    pub fn build_loop(
         &mut self,
         kind: LoopKind,
         firsts: &[Value],
         mut pass: impl FnMut(&mut Self, Vec<Value>) -> Vec<Value>,
     ) -> Vec<Value> {
-        let slots: Vec<Cell> = firsts.iter().map(|_| self.slot(None)).collect();
+        let slots: Vec<Cell> = firsts.iter().map(|_| self.new_slot(None)).collect();
         let load =
             |this: &mut Self| slots.iter().map(|&slot| this.graph.push(Node::Load(slot))).collect();
         slots.iter().zip(firsts).for_each(|(&slot, &first)| self.store(slot, first));
@@ -121,13 +122,13 @@ impl KernelBuilder {
         let variables: Vec<_> = region.merges.iter().zip(&olds).map(variable).collect();
         self.nested_block(Node::If { mask: when.bits, is_flipped: when.is_flipped }, |this| {
             let news = match region.loops {
-                false => this.merged(region, when, olds),
-                true => this.looping(LoopKind::Passes, &olds, |this, olds| {
+                false => this.body_results(region, when, olds),
+                true => this.build_loop(LoopKind::Passes, &olds, |this, olds| {
                     for (merge, &old) in region.merges.iter().zip(&olds) {
                         this.write(merge.to, old);
                     }
                     let when = this.truth_of(region.when);
-                    this.merged(region, when, olds)
+                    this.body_results(region, when, olds)
                 }),
             };
             for ((merge, variable), next) in region.merges.iter().zip(&variables).zip(news) {
@@ -146,14 +147,14 @@ impl KernelBuilder {
     }
 
     /// Builds a region's body, and returns its results: new where `when` holds, `olds` elsewhere.
-    fn merged(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
+    fn body_results(&mut self, region: &Region, when: Mask, olds: Vec<Value>) -> Vec<Value> {
         // A loop's only branch is usually its `while`. Some lane nearly always takes that, so a
         // jump over it would not pay.
         let branches = region.body.iter().filter(|step| matches!(step, TapeStep::Region(_)));
         let never_jumps = region.loops && branches.count() == 1;
         for step in &region.body {
             match step {
-                TapeStep::Region(branch) if never_jumps => self.without_jump(branch),
+                TapeStep::Region(branch) if never_jumps => self.add_without_jump(branch),
                 _ => self.add(step),
             }
         }
@@ -164,10 +165,10 @@ impl KernelBuilder {
         region.merges.iter().zip(olds).map(merged).collect()
     }
 
-    fn without_jump(&mut self, branch: &Region) {
+    fn add_without_jump(&mut self, branch: &Region) {
         let when = self.truth_of(branch.when);
         let olds = branch.merges.iter().map(|merge| self.operand(merge.otherwise)).collect();
-        for (merge, new) in branch.merges.iter().zip(self.merged(branch, when, olds)) {
+        for (merge, new) in branch.merges.iter().zip(self.body_results(branch, when, olds)) {
             self.write(merge.to, new);
         }
     }
@@ -178,7 +179,7 @@ impl KernelBuilder {
     }
 
     /// Builds the merges of a region that stays interpreted. All are read before any is written.
-    pub fn merge(&mut self, region: &Region) {
+    pub fn add_merges(&mut self, region: &Region) {
         let when = self.truth_of(region.when);
         let merged = |merge: &Merge| {
             let (then, otherwise) = (self.operand(merge.then), self.operand(merge.otherwise));
@@ -190,20 +191,21 @@ impl KernelBuilder {
 
     /// 1 in lanes that hold a trajectory, and 0 in the padding that fills out the last vector.
     pub fn real_lanes(&mut self) -> Value {
-        let slot = self.lanes_left().unwrap_or_else(|| self.slot(Some(Accumulator::LanesLeft)));
+        let slot =
+            self.lanes_left_slot().unwrap_or_else(|| self.new_slot(Some(Accumulator::LanesLeft)));
         let (left, zero) = (self.graph.push(Node::Load(slot)), self.graph.number(0));
         let is_real = self.graph.greater(left, zero);
         self.graph.one_where(is_real)
     }
 
-    fn lanes_left(&self) -> Option<Cell> {
+    fn lanes_left_slot(&self) -> Option<Cell> {
         self.slots.iter().position(|it| matches!(it, Some(Accumulator::LanesLeft))).map(Cell::Slot)
     }
 
     /// Dead code elimination: returns the nodes that are needed, given the columns read later.
     pub fn finish(&mut self, is_read: impl Fn(Column) -> bool) -> Vec<Value> {
         self.emit_failure_check();
-        if let Some(slot) = self.lanes_left() {
+        if let Some(slot) = self.lanes_left_slot() {
             let left = self.graph.push(Node::Load(slot));
             // The kernel's next pass takes the next vector, 16 lanes on.
             let later = self.graph.with_number(Binary::Subtract, left, 16);

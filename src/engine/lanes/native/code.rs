@@ -1,7 +1,8 @@
 //! Runs machine code, which Rust can only do with `unsafe`.
 //!
-//! Its gain is in `docs/performance.md`. A kernel touches only the columns, keys and slots that its
-//! instructions name. The encoder notes how far those reach, and [`MachineCode::run`] checks that.
+//! A *kernel* (one loop of machine code) touches only the columns, keys and slots that it names.
+//! The encoder notes how far those reach, and [`MachineCode::run`] checks that.
+//! `docs/performance.md` measures the speed that this buys.
 
 #![allow(unsafe_code)]
 
@@ -32,7 +33,7 @@ pub type Entry = unsafe extern "sysv64" fn(
 struct Kernel {
     start: usize,
     extent: Extent,
-    /// Each with the slot that it is added up in.
+    /// The slots that keep a running total, and what each counts.
     totals: Vec<(usize, Accumulator)>,
 }
 
@@ -49,6 +50,7 @@ impl Kernels {
         Kernels { strides, all: Vec::new(), bytes: Vec::new() }
     }
 
+    /// Encodes a kernel. `is_read` says which columns are read after it, and so must be stored.
     pub fn add(
         &mut self,
         mut builder: KernelBuilder,

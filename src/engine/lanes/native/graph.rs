@@ -22,7 +22,7 @@ impl std::ops::Not for Mask {
     }
 }
 
-/// The least and the most that a lane can hold.
+/// The least and the most that a value can be, in any lane.
 type Bounds = (i32, i32);
 const ANY: Bounds = (i16::MIN as i32, i16::MAX as i32);
 
@@ -53,11 +53,12 @@ impl Graph {
         self.bounds[value.0]
     }
 
+    /// Adds a node with unknown bounds, or gives an equal one that is in scope.
     pub fn push(&mut self, node: Node) -> Value {
         self.bounded(node, ANY)
     }
 
-    /// Adds a node with known bounds. Bounds that exceed a lane are dropped, since it may wrap.
+    /// As `push`, with bounds. Any that exceed 16 bits are dropped, since the value may wrap.
     pub fn bounded(&mut self, node: Node, bounds: Bounds) -> Value {
         *self.known.entry(node).or_insert_with(|| {
             self.nodes.push(node);
@@ -73,6 +74,7 @@ impl Graph {
         Value(self.nodes.len() - 1)
     }
 
+    /// Stops sharing a node, such as a load from a cell that has since been written.
     pub fn forget(&mut self, node: Node) {
         self.known.remove(&node);
     }
@@ -106,7 +108,7 @@ impl Graph {
             Unary::ShiftLeft(by) => (low << by, high << by),
             _ => ANY,
         };
-        self.folded(Node::Unary(op, a), bounds)
+        self.number_or_node(Node::Unary(op, a), bounds)
     }
 
     pub fn with_number(&mut self, op: Binary, a: Value, number: i32) -> Value {
@@ -130,13 +132,14 @@ impl Graph {
             Binary::UnsignedSaturatingSub if left.0 >= 0 => (0, left.1),
             _ => ANY,
         };
-        self.folded(Node::Binary(op, a, b), bounds)
+        self.number_or_node(Node::Binary(op, a, b), bounds)
     }
 
-    fn folded(&mut self, node: Node, bounds: Bounds) -> Value {
+    fn number_or_node(&mut self, node: Node, bounds: Bounds) -> Value {
         if bounds.0 == bounds.1 { self.number(bounds.0) } else { self.bounded(node, bounds) }
     }
 
+    /// A cheaper value that equals `a op b`, if an identity gives one.
     fn simplified(&mut self, op: Binary, a: Value, b: Value) -> Option<Value> {
         use Binary::*;
         let (left, right) = (self.bounds(a), self.bounds(b));
@@ -151,10 +154,10 @@ impl Graph {
             (Max, _) if right.0 >= left.1 => b,
             (Subtract, _) if a == b => self.number(0),
             // A true mask is -1, so adding a boolean is subtracting its mask.
-            (Add | Subtract, None) if let Some(bits) = self.mask_of(b) => {
+            (Add | Subtract, None) if let Some(bits) = self.as_mask_bits(b) => {
                 self.binary(if op == Add { Subtract } else { Add }, a, bits)
             }
-            (Add, None) if let Some(bits) = self.mask_of(a) => self.binary(Subtract, b, bits),
+            (Add, None) if let Some(bits) = self.as_mask_bits(a) => self.binary(Subtract, b, bits),
             (Max, Some(0)) => match self.node(a) {
                 Node::Binary(Subtract, x, y) if self.bounds(x).0 >= 0 && self.bounds(y).0 >= 0 => {
                     self.binary(UnsignedSaturatingSub, x, y)
@@ -165,12 +168,13 @@ impl Graph {
         })
     }
 
-    /// For a value that is 0 or 1, the mask that is all ones where it is 1.
-    fn mask_of(&self, value: Value) -> Option<Value> {
-        self.as_truth(value).filter(|mask| !mask.is_flipped).map(|mask| mask.bits)
+    /// The bits of `as_mask`, if they are all ones where the value is 1.
+    fn as_mask_bits(&self, value: Value) -> Option<Value> {
+        self.as_mask(value).filter(|mask| !mask.is_flipped).map(|mask| mask.bits)
     }
 
-    fn as_truth(&self, value: Value) -> Option<Mask> {
+    /// For a selection between 1 and 0, the mask that holds where it is 1.
+    fn as_mask(&self, value: Value) -> Option<Mask> {
         let &(mask, then, otherwise) = self.selections.get(&value)?;
         match (self.constant(then)?, self.constant(otherwise)?) {
             (1, 0) => Some(mask),
@@ -183,7 +187,7 @@ impl Graph {
         Mask { bits: self.number(-i32::from(truth)), is_flipped: false }
     }
 
-    fn mask(&mut self, op: Binary, a: Value, b: Value) -> Mask {
+    fn binary_mask(&mut self, op: Binary, a: Value, b: Value) -> Mask {
         let bits = self.binary(op, a, b);
         if self.constant(bits).is_none() {
             self.bounds[bits.0] = (-1, 0);
@@ -192,17 +196,17 @@ impl Graph {
     }
 
     fn both(&mut self, a: Mask, b: Mask) -> Mask {
-        match (self.truth(a), self.truth(b), a.is_flipped, b.is_flipped) {
+        match (self.constant_truth(a), self.constant_truth(b), a.is_flipped, b.is_flipped) {
             (Some(true), ..) | (_, Some(false), ..) => b,
             (Some(false), ..) | (_, Some(true), ..) => a,
-            (.., false, false) => self.mask(Binary::And, a.bits, b.bits),
-            (.., true, false) => self.mask(Binary::AndNot, a.bits, b.bits),
-            (.., false, true) => self.mask(Binary::AndNot, b.bits, a.bits),
-            (.., true, true) => !self.mask(Binary::Or, a.bits, b.bits),
+            (.., false, false) => self.binary_mask(Binary::And, a.bits, b.bits),
+            (.., true, false) => self.binary_mask(Binary::AndNot, a.bits, b.bits),
+            (.., false, true) => self.binary_mask(Binary::AndNot, b.bits, a.bits),
+            (.., true, true) => !self.binary_mask(Binary::Or, a.bits, b.bits),
         }
     }
 
-    fn truth(&self, mask: Mask) -> Option<bool> {
+    fn constant_truth(&self, mask: Mask) -> Option<bool> {
         self.constant(mask.bits).map(|bits| (bits != 0) != mask.is_flipped)
     }
 
@@ -216,6 +220,7 @@ impl Graph {
         if left.1 < right.0 || right.1 < left.0 || left.0.min(right.0) == left.1.max(right.1) {
             return self.always(left == right);
         }
+        // Comparing a selection with a number can often reuse the mask that made the selection.
         if let (Some(number), Some(&(when, then, otherwise))) =
             (self.constant(b), self.selections.get(&a))
         {
@@ -228,7 +233,7 @@ impl Graph {
                 }
             }
         }
-        self.mask(Binary::Equal, a, b)
+        self.binary_mask(Binary::Equal, a, b)
     }
 
     pub fn greater(&mut self, a: Value, b: Value) -> Mask {
@@ -236,7 +241,7 @@ impl Graph {
         if left.0 > right.1 || left.1 <= right.0 {
             return self.always(left.0 > right.1);
         }
-        self.mask(Binary::Greater, a, b)
+        self.binary_mask(Binary::Greater, a, b)
     }
 
     pub fn is_true(&mut self, value: Value) -> Mask {
@@ -244,9 +249,9 @@ impl Graph {
         !self.equal(value, zero)
     }
 
-    /// The minimum of two booleans is their `and`, which stays a mask.
+    /// The lesser value. For two booleans that is their `and`, which stays a mask.
     pub fn min(&mut self, a: Value, b: Value) -> Value {
-        let Some((a, b)) = self.as_truth(a).zip(self.as_truth(b)) else {
+        let Some((a, b)) = self.as_mask(a).zip(self.as_mask(b)) else {
             return self.binary(Binary::Min, a, b);
         };
         let both = self.both(a, b);
@@ -266,12 +271,12 @@ impl Graph {
     }
 
     pub fn select(&mut self, when: Mask, then: Value, otherwise: Value) -> Value {
-        if let Some(truth) = self.truth(when).or((then == otherwise).then_some(true)) {
+        if let Some(truth) = self.constant_truth(when).or((then == otherwise).then_some(true)) {
             return if truth { then } else { otherwise };
         }
         for (when, varying, fixed) in [(when, then, otherwise), (!when, otherwise, then)] {
             if let (Some(varying), Some(fixed @ (0 | 1))) =
-                (self.as_truth(varying), self.constant(fixed))
+                (self.as_mask(varying), self.constant(fixed))
             {
                 let truth = self.or_else(when, varying, fixed == 1);
                 return self.one_where(truth);
@@ -300,6 +305,7 @@ impl Graph {
         selected
     }
 
+    /// The entry at `index`, by byte shuffles. A *plane* is the entries' low or high bytes.
     pub fn look_up(&mut self, index: Value, table: &Table) -> Value {
         use Binary::*;
         let first = table.bytes[0];

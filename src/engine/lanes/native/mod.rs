@@ -24,7 +24,7 @@ use code::Kernels;
 pub use code::MachineCode;
 pub use workspace::Workspace;
 
-/// A kernel is ended at this many operations, so that its loop stays in the micro-op cache.
+/// A kernel is ended once past this many nodes, so that its loop stays in the micro-op cache.
 const MOST_NODES: usize = 2_000;
 
 type Columns = FxHashSet<Column>;
@@ -34,16 +34,17 @@ pub fn is_available(level: Level) -> bool {
     level.as_avx2().is_some()
 }
 
-/// None where machine code cannot be run. `strides` are those of the pages that it will run on.
+/// The tape with kernels in place of runs of steps, and their code, for pages with these `strides`.
+/// None if the code cannot be made or run.
 pub fn translated(steps: &[TapeStep], strides: [usize; 2]) -> Option<(Vec<TapeStep>, MachineCode)> {
     let mut kernels = Kernels::new(strides);
-    let steps = block(steps, Columns::default(), None, &mut kernels)?;
+    let steps = translate_block(steps, Columns::default(), None, &mut kernels)?;
     Some((steps, kernels.into_code()?))
 }
 
 /// Translates a list of steps. `live` holds the scratch columns that are live after it.
 /// If it is the body of a `region`, its last kernel also does the region's merges.
-fn block(
+fn translate_block(
     steps: &[TapeStep],
     mut live: Columns,
     region: Option<&Region>,
@@ -62,33 +63,33 @@ fn block(
             first = index + 1;
         }
     }
-    region.into_iter().for_each(|region| builder.merge(region));
+    region.into_iter().for_each(|region| builder.add_merges(region));
     pieces.push((builder, &steps[first..], None));
 
-    let (mut block, mut merged) = (Vec::new(), region);
+    let (mut translated, mut to_merge) = (Vec::new(), region);
     for (builder, compiled, interpreted) in pieces.into_iter().rev() {
         if let Some(step) = interpreted {
             update_liveness(&mut live, step);
-            block.push(match step {
+            translated.push(match step {
                 TapeStep::Region(region) => {
                     TapeStep::Region(Box::new(with_kernels(region, kernels)?))
                 }
                 _ => step.clone(),
             });
         }
-        if !compiled.is_empty() || merged.is_some_and(|region| !region.merges.is_empty()) {
-            block.push(TapeStep::Kernel(
+        if !compiled.is_empty() || to_merge.is_some_and(|region| !region.merges.is_empty()) {
+            translated.push(TapeStep::Kernel(
                 kernels.add(builder, |column| column.is_state || live.contains(&column))?,
             ));
         }
-        if let Some(region) = merged.take() {
+        if let Some(region) = to_merge.take() {
             let sides = region.merges.iter().flat_map(|merge| [merge.then, merge.otherwise]);
             live = sides.filter_map(Operand::column).chain([region.when]).collect();
         }
         compiled.iter().rev().for_each(|step| update_liveness(&mut live, step));
     }
-    block.reverse();
-    Some(block)
+    translated.reverse();
+    Some(translated)
 }
 
 /// Translates an interpreted region's body. The last kernel does the merges, so it needs `when`.
@@ -97,7 +98,7 @@ fn with_kernels(region: &Region, kernels: &mut Kernels) -> Option<Region> {
     let done = |merge: &Merge| Merge { then: Operand::Column(merge.to), ..*merge };
     let when = Some(region.when).filter(|when| !region.inputs.contains(when));
     Some(Region {
-        body: block(&region.body, targets, Some(region), kernels)?,
+        body: translate_block(&region.body, targets, Some(region), kernels)?,
         merges: region.merges.iter().map(done).collect(),
         inputs: region.inputs.iter().copied().chain(when).collect(),
         ..*region

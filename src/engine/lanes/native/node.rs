@@ -41,14 +41,14 @@ pub enum Node {
     Store(Cell, Value),
     /// Bails out if any lane is not 0.
     Fail(Value),
-    /// Opens a block that is skipped if the mask is false in every lane. If flipped, 0 is true.
+    /// Opens a block that is skipped if the mask is false in every lane. If flipped, 0 means true.
     If {
         mask: Value,
         is_flipped: bool,
     },
     /// Opens a block that runs until the cell is 0 in every lane.
     While(Cell, LoopKind),
-    /// A copy that the next `If` block may `Assign` to.
+    /// A copy of a value, which the next `If` block may overwrite with an `Assign`.
     Variable(Value),
     Assign {
         variable: Value,
@@ -65,6 +65,7 @@ pub enum LoopKind {
     Dice,
 }
 
+/// What decides the hash key of one throw: with a lane's random bits, the key decides the face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ThrowKey {
     pub die: DieKey,
@@ -119,7 +120,7 @@ pub enum Unary {
     ShiftRight(u8),
     SignedShiftRight(u8),
     Abs,
-    /// This and the rest work on 32-bit lanes.
+    /// Shifts left by 16. This and the rest work on 32-bit lanes.
     ShiftUpHalf,
     ShiftDownHalf,
     ToFloat,

@@ -1,12 +1,12 @@
-//! Register allocation for a kernel, in one pass. When registers run out, it spills the value whose
-//! next use is furthest off.
+//! Register allocation for a kernel, in one pass. When registers run out, it spills a value whose
+//! next use is far off. A *time* is a node's index among those that are needed.
 
 use super::graph::Graph;
 use super::node::{Binary, Cell, LoopKind, Node, ThrowKey, Unary, Value};
 
 /// AVX2 has sixteen registers, and the encoder keeps the last as a temporary.
 const REGISTERS: usize = 15;
-/// A value in memory is worth a register if it is needed again within so many operations.
+/// A value in memory is worth a register if it is needed again within so many nodes.
 const SOON: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub enum Instruction {
     Close,
 }
 
-/// Values are spilled to the slots from `first_spill` on.
+/// Turns the `needed` nodes into instructions. Values are spilled to slots from `first_spill` on.
 pub fn allocate(graph: &Graph, needed: &[Value], first_spill: usize) -> Vec<Instruction> {
     let nodes: Vec<Node> = needed.iter().map(|&value| graph.node(value)).collect();
     let constant = |index| match graph.node(Value(index)) {
@@ -66,7 +66,7 @@ pub fn allocate(graph: &Graph, needed: &[Value], first_spill: usize) -> Vec<Inst
     };
     for (time, &value) in needed.iter().enumerate() {
         allocator.time = time;
-        allocator.node(value, &nodes[time..]);
+        allocator.allocate_node(value, &nodes[time..]);
     }
     allocator.instructions
 }
@@ -130,7 +130,7 @@ struct RegisterAllocator {
 
 impl RegisterAllocator {
     /// Allocates for the first of the `remaining` nodes, whose result is `value`.
-    fn node(&mut self, value: Value, remaining: &[Node]) {
+    fn allocate_node(&mut self, value: Value, remaining: &[Node]) {
         let node = remaining[0];
         let instruction = match node {
             Node::Number(_) | Node::Bytes(_) => return,
@@ -140,14 +140,16 @@ impl RegisterAllocator {
             }
             Node::Key(throw) => {
                 self.keys.push(value);
-                Instruction::Key(self.key(value), throw)
+                Instruction::Key(self.key_index(value), throw)
             }
-            Node::Quarter(key, quarter) => {
-                Instruction::Quarter(self.result_register(value, node), self.key(key), quarter)
-            }
+            Node::Quarter(key, quarter) => Instruction::Quarter(
+                self.result_register(value, node),
+                self.key_index(key),
+                quarter,
+            ),
             Node::Binary(op, a, b) => {
                 let merit =
-                    |input: Value| (self.register_of(input).is_some(), self.is_needed_soon(input));
+                    |input: Value| (self.register_of(input).is_some(), self.is_reused_soon(input));
                 let (a, b) = if op.commutes() && merit(b) > merit(a) { (b, a) } else { (a, b) };
                 let (a, b) = (self.in_register(a), self.anywhere(b));
                 Instruction::Binary(self.result_register(value, node), op, a, b)
@@ -167,12 +169,12 @@ impl RegisterAllocator {
                 let faces = if self.uses_ahead(first_throw).nth(1).is_none() {
                     from
                 } else {
-                    self.free_register()
+                    self.vacate_register()
                 };
                 self.push(Instruction::Load(faces, Location::Register(from)));
                 self.release_dead(node.inputs());
                 self.now.held[usize::from(faces.0)] = Some(value);
-                Instruction::RedoRejected { faces, may_reject, key: self.key(key), sides }
+                Instruction::RedoRejected { faces, may_reject, key: self.key_index(key), sides }
             }
             Node::Store(cell, stored) => {
                 self.evict(cell, self.time);
@@ -220,7 +222,7 @@ impl RegisterAllocator {
             self.push(Instruction::Store(cell, from));
         }
         self.release_dead([next]);
-        let to = self.register_of(variable).unwrap_or_else(|| self.free_register());
+        let to = self.register_of(variable).unwrap_or_else(|| self.vacate_register());
         self.push(Instruction::Load(to, Location::Register(from)));
         (self.now.held[usize::from(to.0)], self.now.homes[variable.0]) = (Some(variable), home);
         self.release_dead([variable]);
@@ -232,11 +234,11 @@ impl RegisterAllocator {
         }
     }
 
-    fn key(&self, key: Value) -> KeyIndex {
+    fn key_index(&self, key: Value) -> KeyIndex {
         KeyIndex(self.keys.partition_point(|&other| other < key))
     }
 
-    /// Moves out whatever lies in a cell that is to be written, if it is needed from `time` on.
+    /// Loads whatever lies in a cell that is to be written, if it is needed from `time` on.
     fn evict(&mut self, cell: Cell, time: usize) {
         for index in 0..self.values_in_cells.len() {
             let (home, value) = self.values_in_cells[index];
@@ -288,12 +290,13 @@ impl RegisterAllocator {
         self.now.held.iter().position(|&held| held == Some(value)).map(|it| Register(it as u8))
     }
 
-    fn is_needed_soon(&self, value: Value) -> bool {
+    fn is_reused_soon(&self, value: Value) -> bool {
         self.uses_ahead(value).nth(1).is_some_and(|then| then < self.time + SOON)
     }
 
+    /// A value's register, or else its home. It is loaded if needed again soon and there is room.
     fn anywhere(&mut self, value: Value) -> Location {
-        let is_worth_holding = self.is_needed_soon(value) && self.now.held.contains(&None);
+        let is_worth_holding = self.is_reused_soon(value) && self.now.held.contains(&None);
         match (self.register_of(value), self.now.homes[value.0]) {
             (None, Some(home)) if !is_worth_holding => home,
             _ => Location::Register(self.in_register(value)),
@@ -302,13 +305,14 @@ impl RegisterAllocator {
 
     fn in_register(&mut self, value: Value) -> Register {
         self.register_of(value).unwrap_or_else(|| {
-            let (home, register) = (self.in_memory(value), self.free_register());
+            let (home, register) = (self.in_memory(value), self.vacate_register());
             self.push(Instruction::Load(register, home));
             self.now.held[usize::from(register.0)] = Some(value);
             register
         })
     }
 
+    /// A value's home in memory. It is spilled first if it has none.
     fn in_memory(&mut self, value: Value) -> Location {
         self.now.homes[value.0].unwrap_or_else(|| {
             let register = self.register_of(value).expect("a value with no home is in a register");
@@ -321,11 +325,11 @@ impl RegisterAllocator {
 
     /// Frees a register, spilling if need be. It never takes an input of the current node, since
     /// that is needed soonest.
-    fn free_register(&mut self) -> Register {
+    fn vacate_register(&mut self) -> Register {
         let wait = |index: &usize| {
             let value = self.now.held[*index]?;
             let wait = self.uses_ahead(value).next()? - self.time;
-            // A value that is already in memory needs no store, so it is the cheaper one to evict.
+            // A value that is already in memory needs no store, so it is cheaper to give up.
             Some(wait * if self.now.homes[value.0].is_some() { 2 } else { 1 })
         };
         let free = self.now.held.iter().position(Option::is_none);
@@ -343,7 +347,7 @@ impl RegisterAllocator {
         let free = self.now.free_spills.len();
         self.release_dead(node.inputs());
         let spills = self.now.free_spills.split_off(free);
-        let register = self.free_register();
+        let register = self.vacate_register();
         self.now.free_spills.extend(spills);
         self.now.held[usize::from(register.0)] = Some(value);
         register

@@ -10,7 +10,8 @@ use crate::engine::lanes::tape::{Column, Operand, RangeTest, Region, Sum, Table,
 use crate::engine::lanes::vector::Width;
 use crate::language::arithmetic::Op;
 
-/// Past this cost, it is faster to let the interpreter pack the lanes that take a region.
+/// Past this cost in additions, not counting nested regions, a region (a branch or a loop) is left
+/// to the interpreter, which can gather just the lanes that take it.
 const COSTLY: usize = 130;
 /// The limit with nested regions included, since a kernel cannot end inside a region.
 const COSTLY_IN_ALL: usize = 600;
@@ -106,6 +107,7 @@ impl KernelBuilder {
         }
     }
 
+    /// Adds each real lane's change from `before` to `after` to the event's rises or falls.
     fn note(&mut self, event: EventId, before: Operand, after: Operand) {
         use Binary::*;
         let (before, after, real) = (self.operand(before), self.operand(after), self.real_lanes());
@@ -116,7 +118,7 @@ impl KernelBuilder {
             if lower == higher {
                 continue;
             }
-            let slot = self.slot(Some(total));
+            let slot = self.new_slot(Some(total));
             let mut sum = self.graph.push(Node::Load(slot));
             // The change may not fit 16 bits, so each side is added up by itself.
             for (op, side) in [(Add32, higher), (Subtract32, lower)] {
@@ -170,13 +172,14 @@ impl KernelBuilder {
             return self.graph.unary(Unary::SignedShiftRight(shift + 1), numbers);
         }
         let signs = self.graph.unary(Unary::SignedShiftRight(15), numbers);
-        let sizes = self.graph.binary(Binary::Xor, numbers, signs);
+        let magnitudes = self.graph.binary(Binary::Xor, numbers, signs);
         let multiplier = (1_u32 << (16 + shift)).div_ceil(divisor as u32) as i32;
-        let scaled = self.graph.with_number(Binary::UnsignedMulHigh, sizes, multiplier);
+        let scaled = self.graph.with_number(Binary::UnsignedMulHigh, magnitudes, multiplier);
         let quotients = self.graph.unary(Unary::ShiftRight(shift), scaled);
         self.graph.binary(Binary::Xor, quotients, signs)
     }
 
+    /// An operation that bails out where it overflows or divides by 0.
     fn checked(&mut self, op: Op, a: Operand, b: Operand) -> Value {
         use Binary::*;
         let (a, b, graph) = (self.operand(a), self.operand(b), &mut self.graph);
@@ -203,25 +206,26 @@ impl KernelBuilder {
                 let is_smallest = graph.with_number(Equal, low, i16::MIN.into());
                 (low, graph.binary(Or, overflow, is_smallest))
             }
-            _ => (self.quotient(op, a, b), self.graph.with_number(Equal, b, 0)),
+            _ => (self.division(op, a, b), self.graph.with_number(Equal, b, 0)),
         };
         self.fail_where(failed);
         result
     }
 
-    /// Divides absolute values as floats, which is exact: the even lanes, and then the odd ones.
-    fn quotient(&mut self, op: Op, a: Value, b: Value) -> Value {
+    /// Any kind of division, or a remainder. It divides absolute values as floats, which is exact:
+    /// the even lanes, and then the odd ones.
+    fn division(&mut self, op: Op, a: Value, b: Value) -> Value {
         use Binary::*;
         let graph = &mut self.graph;
         // With the signs moved into `a`, flipping its bits makes a negative one round down.
-        let (size, divisor_signs) =
+        let (abs_divisor, divisor_signs) =
             (graph.unary(Unary::Abs, b), graph.unary(Unary::SignedShiftRight(15), b));
         let dividend = graph.binary(Xor, a, divisor_signs);
         let dividend = graph.binary(Subtract, dividend, divisor_signs);
         let signs = graph.unary(Unary::SignedShiftRight(15), dividend);
         let unsigned = graph.binary(Xor, dividend, signs);
         let [even, odd] = [true, false].map(|is_even| {
-            let [numerator, denominator] = [unsigned, size].map(|value| {
+            let [numerator, denominator] = [unsigned, abs_divisor].map(|value| {
                 let raised = if is_even { graph.unary(Unary::ShiftUpHalf, value) } else { value };
                 let alone = graph.unary(Unary::ShiftDownHalf, raised);
                 graph.unary(Unary::ToFloat, alone)
@@ -233,14 +237,14 @@ impl KernelBuilder {
         let joined = graph.binary(Or, even, odd);
         let quotient = graph.binary(Xor, joined, signs);
         let whole = graph.binary(Multiply, quotient, b);
-        let rest = graph.binary(Subtract, a, whole);
-        let part = graph.unary(Unary::Abs, rest);
+        let remainder = graph.binary(Subtract, a, whole);
+        let abs_remainder = graph.unary(Unary::Abs, remainder);
         let rounds_up = match op {
-            Op::Remainder => return rest,
-            Op::DivideUp => graph.is_true(rest),
+            Op::Remainder => return remainder,
+            Op::DivideUp => graph.is_true(remainder),
             Op::DivideNearest => {
-                let other_part = graph.binary(Subtract, size, part);
-                !graph.greater(other_part, part)
+                let shortfall = graph.binary(Subtract, abs_divisor, abs_remainder);
+                !graph.greater(shortfall, abs_remainder)
             }
             _ => return quotient,
         };

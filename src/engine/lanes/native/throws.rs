@@ -11,6 +11,7 @@ use crate::engine::lanes::vector::Width;
 use crate::language::arithmetic::Comparison;
 use crate::language::syntax::{Dice, DiceScoring};
 
+/// Whether [`KernelBuilder::simple_roll`] can do a roll of up to `most` dice.
 pub fn is_simple_roll(dice: &Dice<Operand>, most: i32) -> bool {
     let is_small = |sides| (1..=SMALL_DIE).contains(&sides) && most <= i16::LARGEST / sides;
     matches!(dice.sides, Operand::Number(sides) if is_small(sides)) && Kept::of(dice).is_some()
@@ -41,16 +42,16 @@ impl KernelBuilder {
             return self.graph.unary(Unary::ShiftRight(16 - sides.ilog2() as u8), words);
         }
         let mut faces = self.graph.with_number(UnsignedMulHigh, words, sides);
-        let rest = self.graph.with_number(Multiply, words, sides);
+        let low_half = self.graph.with_number(Multiply, words, sides);
         let may_reject = if sides <= SMALL_DIE {
-            let rejected = self.graph.number(0x1_0000 % sides);
-            self.graph.binary(UnsignedSaturatingSub, rejected, rest)
+            let threshold = self.graph.number(0x1_0000 % sides);
+            self.graph.binary(UnsignedSaturatingSub, threshold, low_half)
         } else {
             // A large die takes a 32-bit word, so its product is put together from 16-bit parts.
             let (second, _) = self.words(die, true);
             let more = self.graph.with_number(UnsignedMulHigh, second, sides);
-            let middle = self.graph.binary(Add, rest, more);
-            let lost = self.graph.binary(UnsignedSaturatingSub, rest, middle);
+            let middle = self.graph.binary(Add, low_half, more);
+            let lost = self.graph.binary(UnsignedSaturatingSub, low_half, middle);
             let carries = self.graph.is_true(lost);
             let carry = self.graph.one_where(carries);
             faces = self.graph.binary(Add, faces, carry);
@@ -67,19 +68,19 @@ impl KernelBuilder {
         self.graph.binary(Binary::Add, faces, lowest)
     }
 
-    /// Folds `change` over the dice of a roll, with `sums` accumulators that start at 0.
+    /// Folds `change` over the dice of a roll, with `sum_count` accumulators that start at 0.
     /// `change` gets the mask of the lanes that throw that die.
     fn each_die(
         &mut self,
         (roll, count, most): (Key, Operand, i32),
-        sums: usize,
+        sum_count: usize,
         mut change: impl FnMut(&mut Self, DieKey, Mask, &mut [Value]),
     ) -> Vec<Value> {
-        // A loop's die costs twice as much, but a loop stops at the largest count in its vector. So
-        // a count that varies is unrolled less far than a constant one.
+        // A die costs twice as much in a loop as unrolled, but a loop stops at the largest count in
+        // its vector. So a count that varies is unrolled less far than a constant one.
         let unrolls = most <= if count.column().is_some() { 5 } else { 12 };
         let (count, zero) = (self.operand(count), self.graph.number(0));
-        let mut sums = vec![zero; sums];
+        let mut sums = vec![zero; sum_count];
         if unrolls {
             for die in 0..most {
                 let earlier = self.graph.number(die);
@@ -96,15 +97,16 @@ impl KernelBuilder {
             change(this, DieKey::Counted(roll), is_thrown, &mut all[1..]);
             all
         };
-        self.looping(LoopKind::Dice, &sums, pass).split_off(1)
+        self.build_loop(LoopKind::Dice, &sums, pass).split_off(1)
     }
 
+    /// Ordinary dice of one small size: summed, counted, or with the best or worst few kept.
     pub fn simple_roll(&mut self, key: Key, dice: &Dice<Operand>, most: i32) -> Value {
         let (Operand::Number(sides), Some(kept)) = (dice.sides, Kept::of(dice)) else {
             unreachable!("`is_simple_roll` was checked")
         };
         // To keep the lowest, faces are flipped and the highest kept. 0 stands for no die.
-        let above = self.graph.number(sides + 1);
+        let past_highest = self.graph.number(sides + 1);
         let roll = (key, dice.count, most);
         let held = self.each_die(roll, kept.count.max(1), |this, die, is_thrown, held| {
             let faces = this.faces(die, sides);
@@ -113,7 +115,7 @@ impl KernelBuilder {
                 let succeeds = this.compare(test, worth, target);
                 worth = this.graph.one_where(succeeds);
             } else if kept.are_lowest {
-                worth = this.graph.binary(Binary::Subtract, above, worth);
+                worth = this.graph.binary(Binary::Subtract, past_highest, worth);
             }
             worth = this.graph.only_where(is_thrown, worth);
             for kept_die in held {
@@ -125,7 +127,7 @@ impl KernelBuilder {
         let mut total = self.graph.number(0);
         for mut kept_die in held {
             if kept.are_lowest {
-                let face = self.graph.binary(Binary::Subtract, above, kept_die);
+                let face = self.graph.binary(Binary::Subtract, past_highest, kept_die);
                 let is_a_die = self.graph.is_true(kept_die);
                 kept_die = self.graph.only_where(is_a_die, face);
             }

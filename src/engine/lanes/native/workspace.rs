@@ -27,10 +27,10 @@ impl Default for CachedKey {
     }
 }
 
-/// What a slot adds up, in eight 32-bit parts.
+/// What a slot keeps from vector to vector. Rises and falls are summed in eight 32-bit parts.
 #[derive(Clone, Copy, Debug)]
 pub enum Accumulator {
-    /// A countdown, to tell real lanes from padding: how many real lanes are left from each on.
+    /// In each 16-bit lane, how many real lanes are left from it on: 0 or less in padding.
     LanesLeft,
     Rises(EventId),
     Falls(EventId),
@@ -48,7 +48,7 @@ pub struct RerollFrame {
     pub day_key: u64,
 }
 
-/// Called from machine code, to throw a die again with full rejection sampling where it is needed.
+/// Called from machine code, to work out faces from 0 in scalar code, in lanes that `may_reject`.
 pub extern "sysv64" fn redo_rejected(frame: &mut RerollFrame, key: &CachedKey, sides: i32) {
     let key = Key::ROOT.with(key.unmixed);
     for lane in (0..16).filter(|&lane| frame.may_reject.0[lane] != 0) {
@@ -58,7 +58,7 @@ pub extern "sysv64" fn redo_rejected(frame: &mut RerollFrame, key: &CachedKey, s
     }
 }
 
-/// Each thread has its own.
+/// The memory that kernels work in. Each thread has its own.
 #[derive(Default)]
 pub struct Workspace {
     frame: RerollFrame,

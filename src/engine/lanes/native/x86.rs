@@ -22,7 +22,7 @@ use crate::engine::lanes::vector::Chunk;
 
 const VECTOR: i32 = size_of::<Ymm>() as i32;
 
-/// The memory that a kernel can touch. The encoder widens it for every address that it writes.
+/// The memory that a kernel can touch. The encoder widens it for every address that it emits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extent {
     /// Where the last scratch column starts, and the last state column, in chunks.
@@ -31,7 +31,7 @@ pub struct Extent {
     pub slots: usize,
 }
 
-/// `strides` are those of the pages that it will run on. None if a column is too far to address.
+/// A kernel's machine code, for pages with these `strides`. None if a column is too far to address.
 pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<u8>, Extent)> {
     let mut encoder = Encoder {
         code: VecAssembler::new(0),
@@ -50,9 +50,9 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
     let is_hoisted = |instruction: &&Instruction| {
         matches!(instruction, Instruction::Key(_, ThrowKey { block: None, .. }))
     };
-    instructions.iter().filter(is_hoisted).for_each(|&it| encoder.instruction(it));
+    instructions.iter().filter(is_hoisted).for_each(|&it| encoder.emit(it));
     dynasm!(encoder.code; .arch x64; .align 16; ->next_vector:);
-    instructions.iter().filter(|it| !is_hoisted(it)).for_each(|&it| encoder.instruction(it));
+    instructions.iter().filter(|it| !is_hoisted(it)).for_each(|&it| encoder.emit(it));
     dynasm!(encoder.code; .arch x64
         ; add rdi, VECTOR
         ; add rsi, VECTOR
@@ -140,15 +140,15 @@ impl Encoder {
         )
     }
 
-    fn instruction(&mut self, instruction: Instruction) {
+    fn emit(&mut self, instruction: Instruction) {
         match instruction {
             Instruction::Load(Register(to), from) => at!(self, from, [vmovdqa Ry(to),]),
             Instruction::Store(to, Register(from)) => {
                 at!(self, Location::Cell(to), [vmovdqa] [, Ry(from)])
             }
             Instruction::Key(key, throw) => {
-                self.unmixed(throw);
-                let (slow_path, back) = self.slow_path(instruction);
+                self.emit_unmixed_key(throw);
+                let (slow_path, back) = self.add_slow_path(instruction);
                 let at = self.key_offset(key) + offset_of!(CachedKey, unmixed) as i32;
                 dynasm!(self.code; .arch x64; cmp rax, [r8 + at]; jne =>slow_path; =>back);
             }
@@ -156,13 +156,13 @@ impl Encoder {
                 let at = self.key_offset(key) + (quarter * size_of::<u32>()) as i32;
                 dynasm!(self.code; .arch x64; vpbroadcastd Ry(to), DWORD [r8 + at]);
             }
-            Instruction::Binary(to, op, a, b) => self.binary(to, op, a, b),
-            Instruction::Unary(to, op, a) => self.unary(to, op, a),
+            Instruction::Binary(to, op, a, b) => self.emit_binary(to, op, a, b),
+            Instruction::Unary(to, op, a) => self.emit_unary(to, op, a),
             Instruction::Blend { to, mask, then, otherwise } => {
                 at!(self, then, [vpblendvb Ry(to.0), Ry(otherwise.0),] [, Ry(mask.0)])
             }
             Instruction::RedoRejected { may_reject: Register(may_reject), .. } => {
-                let (slow_path, back) = self.slow_path(instruction);
+                let (slow_path, back) = self.add_slow_path(instruction);
                 dynasm!(self.code; .arch x64
                     ; vptest Ry(may_reject), Ry(may_reject); jnz =>slow_path; =>back
                 );
@@ -180,11 +180,12 @@ impl Encoder {
                 }
             }
             Instruction::While(cell, kind) => self.open_loop(cell, kind),
-            Instruction::Close => self.close(),
+            Instruction::Close => self.close_block(),
         }
     }
 
-    fn slow_path(&mut self, instruction: Instruction) -> (DynamicLabel, DynamicLabel) {
+    /// Queues code for the rare case of `instruction`, and gives labels for there and back.
+    fn add_slow_path(&mut self, instruction: Instruction) -> (DynamicLabel, DynamicLabel) {
         let labels = [(); 2].map(|()| self.code.new_dynamic_label());
         self.slow_paths.push((instruction, labels));
         labels.into()
@@ -206,12 +207,12 @@ impl Encoder {
         dynasm!(self.code; .arch x64; vptest ymm15, ymm15; jz =>end);
         if kind == LoopKind::Passes {
             dynasm!(self.code; .arch x64; mov rax, rbx; xor rax, r12);
-            self.mix();
+            self.emit_mix();
             dynasm!(self.code; .arch x64; mov r13, rax);
         }
     }
 
-    fn close(&mut self) {
+    fn close_block(&mut self) {
         let ([start, end], kind) = self.open.pop().expect("a block was opened");
         let code = &mut self.code;
         match kind {
@@ -224,25 +225,25 @@ impl Encoder {
     }
 
     /// Leaves a throw's key in `rax`, before its last round of mixing.
-    fn unmixed(&mut self, throw: ThrowKey) {
+    fn emit_unmixed_key(&mut self, throw: ThrowKey) {
         match throw.die {
             DieKey::Fixed(key) => dynasm!(self.code; .arch x64; mov rax, QWORD key as i64),
             DieKey::Counted(Key(roll)) => {
                 dynasm!(self.code; .arch x64
                     ; mov rax, QWORD roll as i64; mov r10, r14; shl r10, 8; xor rax, r10
                 );
-                self.mix();
+                self.emit_mix();
             }
         }
         dynasm!(self.code; .arch x64; xor rax, r13);
         if throw.is_second_word {
-            self.mix();
+            self.emit_mix();
             dynasm!(self.code; .arch x64; xor rax, 1);
         }
     }
 
-    /// What [`Key::with`] does to `rax`.
-    fn mix(&mut self) {
+    /// Scrambles `rax` as [`Key::with`] does after its first XOR.
+    fn emit_mix(&mut self) {
         dynasm!(self.code; .arch x64; mov r10, QWORD Key::STEP as i64; add rax, r10);
         for (shift, factor) in Key::ROUNDS {
             dynasm!(self.code; .arch x64
@@ -253,7 +254,13 @@ impl Encoder {
         dynasm!(self.code; .arch x64; mov r10, rax; shr r10, Key::LAST_SHIFT as i8; xor rax, r10);
     }
 
-    fn binary(&mut self, Register(to): Register, op: Binary, Register(a): Register, b: Location) {
+    fn emit_binary(
+        &mut self,
+        Register(to): Register,
+        op: Binary,
+        Register(a): Register,
+        b: Location,
+    ) {
         macro_rules! by_name {
             ($($op:ident $name:ident),*) => {
                 match op { $(Binary::$op => at!(self, b, [$name Ry(to), Ry(a),]),)* }
@@ -268,7 +275,7 @@ impl Encoder {
         );
     }
 
-    fn unary(&mut self, Register(to): Register, op: Unary, Register(a): Register) {
+    fn emit_unary(&mut self, Register(to): Register, op: Unary, Register(a): Register) {
         let code = &mut self.code;
         match op {
             Unary::ShiftLeft(by) => dynasm!(code; .arch x64; vpsllw Ry(to), Ry(a), by as i8),
@@ -316,21 +323,21 @@ impl Encoder {
             dynasm!(self.code; .arch x64; jmp =>back);
         }
         dynasm!(self.code; .arch x64; ->mix_key:; mov [r11 + offset_of!(CachedKey, unmixed) as i32], rax);
-        self.mix();
+        self.emit_mix();
         dynasm!(self.code; .arch x64
             ; vmovq xmm15, rax
             ; vpunpcklwd xmm15, xmm15, xmm15
             ; vmovdqu [r11], xmm15
             ; ret
         );
-        // Calls `redo_rejected` for a die that may need rejecting, and preserves every register.
+        // Calls `redo_rejected` for a die that may need rejecting, and saves the registers in use.
         dynasm!(self.code; .arch x64; ->reroll:);
         for register in 0..16_u8 {
             let at = saved_at + i32::from(register) * VECTOR;
             dynasm!(self.code; .arch x64; vmovdqa [rcx + at], Ry(register));
         }
         for (column, quarter) in Column::random_bits().into_iter().zip(0..) {
-            self.instruction(Instruction::Load(Register(0), Location::Cell(Cell::Column(column))));
+            self.emit(Instruction::Load(Register(0), Location::Cell(Cell::Column(column))));
             dynasm!(self.code; .arch x64; vmovdqa [rcx + bits_at + quarter * VECTOR], ymm0);
         }
         // Two return addresses and ten registers leave the stack aligned, as a call needs it.
