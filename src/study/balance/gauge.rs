@@ -20,7 +20,7 @@ use crate::model::game::ids::PlanId;
 use crate::model::game::intent::Claim;
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, each, play_one, spread};
-use crate::study::search::{Scout, Sighting};
+use crate::study::search::{Scout, ScoutEstimate};
 use crate::study::worlds::{Player, draw};
 
 const RUNS: f64 = 16_384.0;
@@ -49,7 +49,7 @@ pub type Reading = (Vec<f64>, Vec<Vec<Scout>>);
 struct Played {
     results: Results,
     ranking: Option<Ranking>,
-    sightings: Vec<Sighting>,
+    estimates: Vec<ScoutEstimate>,
     /// How many of its own margins a slack gives up.
     margins: f64,
     /// For `--robust`: the slack of each test in each world, and the share of those to be met.
@@ -89,7 +89,7 @@ impl<'a> Gauge<'a> {
     pub fn read(&self, list: &List, progress: &dyn Progress) -> Result<Reading> {
         let played = each(0..self.scouts.len(), |party| self.play(party, list, progress))?;
         let slacks = self.tests.iter().map(|test| played[test.party].slack(test)).collect();
-        let scouts = |it: Played| it.sightings.into_iter().map(|sighting| sighting.scout).collect();
+        let scouts = |it: Played| it.estimates.into_iter().map(|estimate| estimate.scout).collect();
         Ok((slacks, played.into_iter().map(scouts).collect()))
     }
 
@@ -104,7 +104,9 @@ impl<'a> Gauge<'a> {
         let question = self.problem.search_of(&scenario);
         let margins = OWN_MARGINS + FINAL_MARGINS * (runs as f64 / all_runs as f64).sqrt();
         Ok(Played {
-            sightings: each(&self.scouts[party], |it| it.visit(&scenario, &question, progress))?,
+            estimates: each(&self.scouts[party], |it| {
+                it.estimate_at(&scenario, &question, progress)
+            })?,
             worlds: self.play_worlds(party, &scenario)?,
             ..Played::of(results, margins)
         })
@@ -132,7 +134,7 @@ impl<'a> Gauge<'a> {
 impl Played {
     fn of(results: Results, margins: f64) -> Self {
         let ranking = Criteria::of(&results).map(|it| Ranking::new(&it, it.points(&results)));
-        Played { results, ranking, sightings: Vec::new(), margins, worlds: Default::default() }
+        Played { results, ranking, estimates: Vec::new(), margins, worlds: Default::default() }
     }
 
     fn slack(&self, &Test { ref kind, truth, .. }: &Test) -> f64 {
@@ -146,7 +148,7 @@ impl Played {
                 slacks.get(((1.0 - share) * slacks.len() as f64) as usize).copied().unwrap_or(-1.0)
             }
             TestKind::Compare { ref left, how, ref right, goal } => {
-                let players = goal.and_then(|goal| self.sightings[goal].players.as_ref());
+                let players = goal.and_then(|goal| self.estimates[goal].players.as_ref());
                 let claim = Claim::Compare(left.clone(), how, right.clone());
                 let Claim::Compare(left, _, right) =
                     claim.with_rungs_after(self.results.plan_count())
@@ -178,9 +180,9 @@ impl Played {
                 self.of_gap(lead, if truth { Comparison::Greater } else { Comparison::Less })
             }
             TestKind::Costs { offer, is_forced, goal } => {
-                let sighting = &self.sightings[goal];
-                let line = if truth { sighting.scout.sure_loss } else { FREE };
-                sign * (softened(sighting.loss(offer, is_forced)) - softened(line))
+                let estimate = &self.estimates[goal];
+                let line = if truth { estimate.scout.sure_loss } else { FREE };
+                sign * (softened(estimate.loss(offer, is_forced)) - softened(line))
             }
         };
         if slack.is_finite() { slack } else { -1.0 }

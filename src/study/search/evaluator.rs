@@ -80,7 +80,8 @@ pub struct Evaluator<'a> {
     pub budget: u64,
     /// Seeds the search's dice and its random moves, apart from the scenario's own dice.
     pub key: Key,
-    /// The open plan with no observables. Compiled, it keeps only the state that the rules need.
+    /// The first plan, with the players' picks left open and no observables. Compiled, it keeps
+    /// only the state that the rules and the results need.
     pub blind: Plan,
     playable: Playable,
     day_cost: u64,
@@ -254,6 +255,7 @@ impl<'a> Evaluator<'a> {
         self.progress.expect(work as u64 / self.trajectory_cost);
     }
 
+    /// How many *readings* (raw outputs) a run gives: one for each column and each ratio's divisor.
     pub fn readings(&self) -> usize {
         self.playable.program.code.readings.len()
     }
@@ -270,7 +272,7 @@ impl<'a> Evaluator<'a> {
             && strategy.rows.iter().all(is_valid)
     }
 
-    /// A row that depends on one member cannot make a choice for the whole party.
+    /// Whether `row` may make `pick`. One that depends on a member cannot pick for the whole party.
     pub fn may_name(&self, row: &Row, pick: Offer) -> bool {
         let is_own = |observable: ObservableId| self.search.observables[observable].needs_member;
         let reads_member = |test: &Test| {
@@ -280,19 +282,20 @@ impl<'a> Evaluator<'a> {
             || (row.who.is_none() && !row.tests.iter().any(reads_member))
     }
 
-    /// The members who can differ in a choice: none, if it is the party's or there is only one.
+    /// The members who can pick differently in a choice: none, for a party's choice or a party of
+    /// 1.
     pub fn members_apart(&self, choice: ChoiceId) -> impl Iterator<Item = MemberId> {
         let game = &self.scenario.game;
         let can_differ = game.choices[choice.0].kind != ChoiceKind::Party && game.members.len() > 1;
         game.member_ids().filter(move |_| can_differ)
     }
 
-    /// Turns weights on the columns into weights on the program's raw outputs. None if the goal is
-    /// a ratio, which no weighted sum can give.
+    /// Turns weights on the columns into weights on the program's readings. None if the goal is a
+    /// ratio, which no weighted sum can give.
     pub fn weights_of_readings(&self, weights: &[f64]) -> Option<Vec<f64>> {
         let estimated = self.columns.estimators.iter().zip(weights);
-        let of = |(estimator, by): (&Estimator, &f64)| {
-            (estimator.divisor.is_none() || *by == 0.0).then(|| by / estimator.heads)
+        let of = |(estimator, weight): (&Estimator, &f64)| {
+            (estimator.divisor.is_none() || *weight == 0.0).then(|| weight / estimator.heads)
         };
         estimated.map(of).collect()
     }
@@ -300,7 +303,7 @@ impl<'a> Evaluator<'a> {
     /// One weight for each of `columns`, from the terms of a goal.
     pub fn weights(&self, terms: &[(ColumnId, f64)]) -> Vec<f64> {
         let mut weights = vec![0.0; self.columns.len()];
-        terms.iter().for_each(|&(column, by)| weights[self.columns.place_of(column)] += by);
+        terms.iter().for_each(|&(column, weight)| weights[self.columns.place_of(column)] += weight);
         weights
     }
 
@@ -327,7 +330,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Plays each strategy on the same dice, and adds the cost to `work`. A strategy under which
-    /// the rules fail gives None. If `weights` is empty, so are the `losses`.
+    /// the rules fail, or a ratio has no value, gives None. With no `weights`, `losses` is empty.
     pub fn play(
         &self,
         strategies: &[&Strategy],
@@ -385,6 +388,7 @@ impl<'a> Evaluator<'a> {
         Ok(played.map(|played| played.score))
     }
 
+    /// Merges one player's batches and scores them. None if any failed, or if a ratio has no value.
     fn gathered(&self, batches: Vec<Option<BatchResult>>) -> Option<Played> {
         let mut batches = batches.into_iter();
         let (mut histograms, mut losses) = batches.next()??;
@@ -410,19 +414,23 @@ impl<'a> Evaluator<'a> {
             histogram.add(level, readout, &mut dense);
         }
         let mean = |place: usize| Distribution::moments(&histograms[place]).0;
-        let weighed = self.columns.estimators.iter().zip(weights).filter(|(_, by)| **by != 0.0);
+        let weighed =
+            self.columns.estimators.iter().zip(weights).filter(|(_, weight)| **weight != 0.0);
         // A ratio has no value in one trajectory, so it is linearised about the means.
-        let terms = weighed.flat_map(|(estimator, by)| {
-            estimator.slopes(mean).map(move |(place, slope)| (place, by * slope))
+        let terms = weighed.flat_map(|(estimator, weight)| {
+            estimator.slopes(mean).map(move |(place, slope)| (place, weight * slope))
         });
-        for (place, by) in terms {
-            let (by, sums) = (if by.is_finite() { by as f32 } else { 0.0 }, losses.iter_mut());
+        for (place, weight) in terms {
+            let (weight, sums) =
+                (if weight.is_finite() { weight as f32 } else { 0.0 }, losses.iter_mut());
             match readouts[place].values() {
-                Values::Same(all) => sums.for_each(|sum| *sum += by * all as f32),
+                Values::Same(all) => sums.for_each(|sum| *sum += weight * all as f32),
                 Values::Narrow(each) => {
-                    sums.zip(each).for_each(|(sum, &it)| *sum += by * f32::from(it))
+                    sums.zip(each).for_each(|(sum, &it)| *sum += weight * f32::from(it))
                 }
-                Values::Wide(each) => sums.zip(each).for_each(|(sum, &it)| *sum += by * it as f32),
+                Values::Wide(each) => {
+                    sums.zip(each).for_each(|(sum, &it)| *sum += weight * it as f32)
+                }
             }
         }
         Some((histograms, losses))
@@ -438,8 +446,8 @@ impl<'a> Evaluator<'a> {
         let moments = |(&column, estimator): (&ColumnId, &Estimator)| match estimator.is_plain() {
             true => Distribution::moments(&histograms[estimator.place]),
             false => {
-                let spread = distribution(column);
-                (spread.mean, spread.sd)
+                let estimated = distribution(column);
+                (estimated.mean, estimated.sd)
             }
         };
         let (means, sds): (Vec<f64>, Vec<f64>) =

@@ -37,13 +37,13 @@ pub struct Explorer<'a> {
     pub(super) evaluator: Evaluator<'a>,
     /// Each has been played on all of the evaluator's runs.
     pub(super) archive: Vec<Candidate>,
-    /// The risks of every candidate that met the conditions, even those since simplified away.
+    /// The risks of every candidate that met every `--want`, even those since simplified away.
     reached: Vec<Risks>,
     /// Only with `--exact`.
     exact: Option<ExactSolver>,
-    /// The *typed* plans, which the scenario's author wrote, less any with an [`Unfairness`]. They
-    /// are scored as written, since a strategy may not express them.
-    pub(super) typed: Vec<(PlanId, Score)>,
+    /// The scenario's own plans, less any with an [`Unfairness`] or under which the rules fail.
+    /// They are scored as written, since a strategy may not express them.
+    pub(super) user_plans: Vec<(PlanId, Score)>,
     /// Counts additions to the archive. It seeds each search, so that no two make the same moves.
     rounds: u64,
 }
@@ -57,8 +57,8 @@ impl<'a> Explorer<'a> {
         let evaluator = Evaluator::new(scenario, question, progress)?;
         let exact =
             evaluator.question.is_exact.then(|| ExactSolver::new(&evaluator)).transpose()?;
-        let typed = evaluator.scenario.plans.iter().map(|plan| evaluator.strategy(plan));
-        let starts = [evaluator.plain()].into_iter().chain(typed).collect();
+        let translated = evaluator.scenario.plans.iter().map(|plan| evaluator.strategy(plan));
+        let starts = [evaluator.plain()].into_iter().chain(translated).collect();
         let plans = evaluator.scenario.plans.iter_enumerated();
         let fair = plans.filter(|(_, plan)| evaluator.unfairness(plan).is_none());
         let scored = each(fair, |(id, plan)| {
@@ -69,7 +69,7 @@ impl<'a> Explorer<'a> {
             archive: Vec::new(),
             reached: Vec::new(),
             exact,
-            typed: scored.into_iter().flatten().collect(),
+            user_plans: scored.into_iter().flatten().collect(),
             rounds: 0,
         };
         explorer.try_all(starts);
@@ -95,6 +95,7 @@ impl<'a> Explorer<'a> {
         self.archive.iter().find(|candidate| candidate.strategy == *strategy)
     }
 
+    /// Adds scored candidates to the archive, and notes their risks.
     pub(super) fn adopt(&mut self, candidates: Vec<Candidate>) {
         self.rounds += 1;
         for candidate in candidates {
@@ -106,13 +107,14 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Searches for the safest play. The limits on risk are set from it, and no typed plan need
-    /// come near it.
+    /// Searches for the safest play, unless some is known to be nearly riskless. The limits on risk
+    /// are set from the safest met, and the scenario's own plans may be far from safe.
     fn seek_safety(&mut self) {
         let is_safe = |it: &Risks| it.lost + it.out + it.unfinished < 0.001;
         // Losing the party counts most, then losing a member, then not finishing.
         let weighed = self.evaluator.risk_columns.into_iter().zip([16.0, 4.0, -1.0]);
-        let terms: Vec<_> = weighed.filter_map(|(column, by)| Some((column?, by))).collect();
+        let terms: Vec<_> =
+            weighed.filter_map(|(column, weight)| Some((column?, weight))).collect();
         if !terms.is_empty() && !self.reached.iter().any(is_safe) {
             let objective =
                 Objective { weights: self.evaluator.weights(&terms), limits: Risks::UNLIMITED };
@@ -127,6 +129,7 @@ impl<'a> Explorer<'a> {
         self.objective_for(goal, self.evaluator.runs)
     }
 
+    /// The objective of a goal, with its limits on risk tightened for the noise of `runs` runs.
     fn objective_for(&self, goal: Goal, runs: u64) -> Objective {
         let game = &self.evaluator.scenario.game;
         Objective {
@@ -216,7 +219,7 @@ impl<'a> Explorer<'a> {
         self.exact.iter().for_each(|exact| exact.prepare(&self.evaluator, goals, restrictions));
     }
 
-    /// The exact optimum. None without `--exact`.
+    /// The exact optimum. None without `--exact`, or where [`ExactSolver::solve`] has none.
     pub fn solved(&self, goal: Goal, restriction: Option<Restriction>) -> Option<Solved> {
         self.exact.as_ref()?.solve(&self.evaluator, goal, self.limits(), restriction)
     }

@@ -1,4 +1,4 @@
-//! Says why a plan that the scenario's author typed does not play the game that the search does.
+//! Says why one of the scenario's own plans cannot fairly be compared with those of the search.
 
 use super::evaluator::Evaluator;
 use super::rows::fixed_rows::FixedRows;
@@ -33,6 +33,7 @@ impl Evaluator<'_> {
         self.search.choices.iter().find_map(of_choice)
     }
 
+    /// A forbidden option of `choice` that the plan names, or can fall back on.
     fn banned_pick(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
         let picks = &plan.rows.by_choice[choice.0];
         let is_covered = |member| {
@@ -51,6 +52,7 @@ impl Evaluator<'_> {
             .find(|offer| self.search.forbidden.contains(offer))
     }
 
+    /// The text of the first thing that the plan tests for `choice` and that players may not know.
     fn hidden_test(&self, plan: &Plan, choice: ChoiceId) -> Option<String> {
         let (game, search, mut hidden) = (&self.scenario.game, &self.search, None);
         for condition in

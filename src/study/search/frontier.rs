@@ -16,7 +16,7 @@ use crate::model::game::written::WrittenRow;
 use crate::model::game::{Game, Unit};
 use crate::study::play::{Wanted, play_one};
 
-/// The frontier is traced over worths from this many times below the usual price to as many above.
+/// The frontier is traced over worths from this many times below the usual one to as many above.
 const WORTH_SPAN: f64 = 64.0;
 /// The searches between the frontier's ends, and the share of a whole search that each gets.
 const PROBES: usize = 4;
@@ -39,9 +39,9 @@ impl Explorer<'_> {
             self.trace_frontier()?;
         }
         if worths.is_empty() {
-            let prices = self.tie_worths();
-            let usual = self.usual_price();
-            let ends = [prices.first(), prices.last()].map(|price| *price.unwrap_or(&usual));
+            let ties = self.tie_worths();
+            let usual = self.usual_worth();
+            let ends = [ties.first(), ties.last()].map(|tie| *tie.unwrap_or(&usual));
             worths = round_worths(&self.evaluator.scenario.game, ends);
         }
         let goals: Vec<Goal> = worths.into_iter().map(Goal::Worth).collect();
@@ -53,12 +53,12 @@ impl Explorer<'_> {
         goals.iter().try_for_each(|&goal| self.improve(goal, JUDGED_SHARE).map(drop))
     }
 
-    /// Searches at the usual price and at both ends, and then at worths where two neighbouring
+    /// Searches at the usual worth and at both ends, and then at worths where two neighbouring
     /// plans tie, since a plan between them would gain most there.
     fn trace_frontier(&mut self) -> Result<()> {
         self.evaluator.expect(PROBE_SHARE * (3 + PROBES) as f64);
-        self.improve(Goal::Worth(self.usual_price()), PROBE_SHARE)?;
-        let usual = self.usual_price();
+        self.improve(Goal::Worth(self.usual_worth()), PROBE_SHARE)?;
+        let usual = self.usual_worth();
         let mut tried = vec![usual, usual * WORTH_SPAN, usual / WORTH_SPAN];
         for &worth in &tried[1..] {
             self.improve(Goal::Worth(worth), PROBE_SHARE)?;
@@ -95,7 +95,7 @@ impl Explorer<'_> {
     }
 
     /// The typical cost over the typical effect: a first guess at the worths that matter.
-    fn usual_price(&self) -> f64 {
+    fn usual_worth(&self) -> f64 {
         let size =
             |part: usize| self.archive.iter().map(|it| self.point(it)[part].abs()).sum::<f64>();
         let [cost, effect] = [0, 1].map(|part| {
@@ -106,12 +106,13 @@ impl Explorer<'_> {
 
     /// The frontier from its cheapest plan up. Plans that add little are left out, unless `kept`.
     fn thinned(&self, kept: &[Candidate]) -> Vec<&Candidate> {
-        let (usual, any) = (self.usual_price(), self.objective(Goal::Worth(0.0)));
+        let (usual, any) = (self.usual_worth(), self.objective(Goal::Worth(0.0)));
         let is_feasible = |it: &&Candidate| it.is_simplified && any.violation(&it.score) == 0.0;
         let feasible: Vec<&Candidate> = self.archive.iter().filter(is_feasible).collect();
         let mut plans: Vec<&Candidate> =
             self.ranking(&feasible).frontier.iter().map(|place| feasible[place.0]).collect();
         while plans.len() > 1 {
+            // How far a plan is ahead of its neighbours where it leads most, as a share of scale.
             let gain = |place: usize| {
                 let (before, after) =
                     (place.checked_sub(1).map(|it| plans[it]), plans.get(place + 1).copied());
@@ -139,7 +140,7 @@ impl Explorer<'_> {
 
     /// The frontier's plans, from the cheapest. They include the best plan for each of `goals`.
     pub fn frontier(&mut self, goals: &[Goal]) -> Result<Vec<Vec<WrittenRow>>> {
-        let usual = self.usual_price();
+        let usual = self.usual_worth();
         let ties = self.tie_worths();
         for worth in ties.into_iter().chain([usual / WORTH_SPAN, usual * WORTH_SPAN]) {
             self.simplified_best(Goal::Worth(worth))?;
@@ -174,7 +175,7 @@ impl Explorer<'_> {
     }
 }
 
-/// Three or four round amounts, from just under the first price to just over the last.
+/// Three or four round worths, from just under `low` to just over `high`.
 fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
     let Some(compare) = game.compare else { return Vec::new() };
     let is_money = game.metric_of(compare.cost).unit == Unit::Money;

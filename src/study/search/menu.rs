@@ -18,7 +18,7 @@ pub enum Restriction {
     /// Everyone takes it whenever it is allowed.
     Force(Offer),
     /// It is forced on these members, and banned for the rest.
-    Role(Offer, Members),
+    Assign(Offer, Members),
 }
 
 impl Restriction {
@@ -27,7 +27,7 @@ impl Restriction {
         let (offer, is_forced) = match self {
             Restriction::Ban(offer) => (offer, false),
             Restriction::Force(offer) => (offer, true),
-            Restriction::Role(offer, takers) => (offer, takers.has(member)),
+            Restriction::Assign(offer, takers) => (offer, takers.has(member)),
         };
         if offer.choice == choice && options.contains(&offer.option) {
             options.retain(|&option| (option == offer.option) == is_forced);
@@ -40,7 +40,8 @@ impl Menu {
         Menu((0..game.choices.len()).map(|choice| search.allowed(game, ChoiceId(choice))).collect())
     }
 
-    /// Of two options, forcing one is banning the other, so that need be played only once.
+    /// The restriction that forces `offer`. Of two options it bans the other, to be played only
+    /// once.
     pub fn forcing(&self, offer: Offer) -> Restriction {
         match *self.of(offer.choice) {
             [first, second] => Restriction::Ban(if first == offer { second } else { first }),
@@ -69,13 +70,14 @@ impl Menu {
         }
     }
 
-    /// Whether any member is left with anything to decide.
+    /// Whether any member may still have something to decide under `restriction`.
     pub fn leaves_decisions(&self, restriction: Restriction, game: &Game) -> bool {
         let is_open = |member, offers: &Vec<Offer>| {
             let Some(first) = offers.first() else { return false };
             let mut options = offers.iter().map(|it| it.option).collect();
             restriction.narrow(member, first.choice, &mut options);
-            // Where a forced option is not allowed, there are still two or more to pick from.
+            // If a forced option is not always allowed, two or more others may be left to pick
+            // from.
             options.len() > 1
                 || (offers.len() > 2 && game.choices[first.choice.0].allowed.is_some())
         };

@@ -1,10 +1,10 @@
 //! The search for best play: a scenario and a goal in, the best plans found and a verdict on each
 //! option out.
 //!
-//! `explorer` is the way in. It searches for `rows` that people can read, and keeps all that it
-//! finds. For each goal an `expert` then learns to play with no rows, and `verdicts` come from what
-//! that expert loses under restrictions. Every player is scored by the `evaluator`, and compared by
-//! an `objective`.
+//! `explorer` is the way in. It searches for plans of `rows` that people can read, and keeps the
+//! best that it finds. For each goal an `expert` then learns to play with no rows, and `verdicts`
+//! come from what that expert loses when an option is banned or forced. Every player is scored by
+//! the `evaluator`, and compared by an `objective`.
 
 mod evaluator;
 mod expert;
@@ -26,5 +26,6 @@ pub use fairness::Unfairness;
 pub use optimum::Solved;
 pub use question::{Aim, Question, Request};
 pub use verdicts::{
-    CostlyHabit, DecisionMap, Expertise, Ladder, MapAxis, Portrait, Scout, Sighting, findings_for,
+    CostlyHabit, DecisionMap, Expertise, Ladder, MapAxis, Portrait, Scout, ScoutEstimate,
+    findings_for,
 };

@@ -68,7 +68,7 @@ impl Risks {
         Risks { lost: wider(self.lost), out: wider(self.out), unfinished: wider(self.unfinished) }
     }
 
-    /// 0 within the limits, and nearly 1 for each that is far exceeded.
+    /// 0 within the limits. Each risk over its limit adds about the share of it that is excess.
     pub fn violation(self, limits: Risks) -> f64 {
         // The 0.02 stops a tiny excess over a tiny limit from counting as a large one.
         let over = |own: f64, most: f64| (own - most - 1e-12).max(0.0) / (own + 0.02);
@@ -95,6 +95,7 @@ pub struct Score {
 pub struct Candidate {
     pub strategy: Strategy,
     pub score: Score,
+    /// Whether it has been through `rows::simplify`, for any goal. It may have come out unchanged.
     pub is_simplified: bool,
 }
 
@@ -107,7 +108,7 @@ pub struct Objective {
 
 impl Objective {
     pub fn loss(&self, score: &Score) -> f64 {
-        self.weights.iter().zip(&score.means).map(|(by, mean)| by * mean).sum()
+        self.weights.iter().zip(&score.means).map(|(weight, mean)| weight * mean).sum()
     }
 
     /// How badly the constraints are broken. 0 if they all hold.
@@ -115,16 +116,16 @@ impl Objective {
         score.unmet + score.risks.violation(self.limits)
     }
 
-    /// At least the standard deviation of the loss.
-    pub fn spread(&self, score: &Score) -> f64 {
-        self.weights.iter().zip(&score.sds).map(|(by, sd)| by.abs() * sd).sum()
+    /// An upper bound on the standard deviation of the loss, however the columns are correlated.
+    pub fn sd_bound(&self, score: &Score) -> f64 {
+        self.weights.iter().zip(&score.sds).map(|(weight, sd)| weight.abs() * sd).sum()
     }
 
     /// The size that gains are measured against: the size of the loss, held within a factor of 4 of
-    /// its spread, because a loss that is near 0 or mostly a constant would mislead.
+    /// `sd_bound`, because a loss that is near 0 or mostly a constant would mislead.
     pub fn scale(&self, score: &Score) -> f64 {
-        let (spread, size) = (self.spread(score), self.loss(score).abs());
-        if spread > 0.0 { size.clamp(spread / 4.0, 4.0 * spread) } else { size.max(1e-6) }
+        let (sd, size) = (self.sd_bound(score), self.loss(score).abs());
+        if sd > 0.0 { size.clamp(sd / 4.0, 4.0 * sd) } else { size.max(1e-6) }
     }
 
     /// What one unit of complexity must gain to be worth having.

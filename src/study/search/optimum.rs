@@ -25,6 +25,7 @@ pub struct ExactSolver {
     known: Mutex<Vec<(Asked, Option<Vec<f64>>)>>,
 }
 
+/// One problem to solve: a goal, as weights on the program's outputs, under any restriction.
 #[derive(PartialEq)]
 struct Asked {
     weights: Vec<f64>,
@@ -34,7 +35,8 @@ struct Asked {
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
     pub loss: f64,
-    /// The optimum ignores limits and conditions. This says whether it keeps to them anyway.
+    /// Whether it keeps to the limits on risk, which it ignores. Always false if there is a
+    /// `--want`.
     pub is_within_bounds: bool,
 }
 
@@ -59,7 +61,8 @@ impl ExactSolver {
         Ok(ExactSolver { decisions, known: Mutex::default() })
     }
 
-    /// Solves in one pass each goal, both freely and under each restriction, for `solve` to look up.
+    /// Solves each goal in one pass, unrestricted and under each restriction, for `solve` to look
+    /// up.
     pub fn prepare(&self, evaluator: &Evaluator, goals: &[Goal], restrictions: &[Restriction]) {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let mut new = Vec::new();
@@ -78,7 +81,7 @@ impl ExactSolver {
         }
     }
 
-    /// None if the rules can fail under every strategy.
+    /// None if the rules can fail under every strategy, or if [`Asked::new`] refuses the problem.
     pub fn solve(
         &self,
         evaluator: &Evaluator,
@@ -92,7 +95,7 @@ impl ExactSolver {
         let means = known.iter().find(|(old, _)| *old == asked)?.1.as_ref()?;
         let risks = evaluator.risks(|column| means[evaluator.columns.place_of(column)]);
         Some(Solved {
-            loss: asked.weights.iter().zip(means).map(|(by, mean)| by * mean).sum(),
+            loss: asked.weights.iter().zip(means).map(|(weight, mean)| weight * mean).sum(),
             is_within_bounds: risks.violation(limits) == 0.0 && evaluator.question.wants.is_empty(),
         })
     }
@@ -122,7 +125,7 @@ impl Asked {
     }
 }
 
-/// Announces a pass over the game, and gives the means to report each share of it.
+/// Announces a pass over the game, and returns a callback that reports each share of it as done.
 fn pass(evaluator: &Evaluator, stage: &str) -> impl Fn(f64) {
     evaluator.progress.stage(stage);
     evaluator.expect(PASS_SHARE);
@@ -136,7 +139,7 @@ fn refused(evaluator: &Evaluator, cause: TooLarge) -> Error {
         TooLarge::States { when, varying } => (game.name_of(when), varying),
     };
     let message =
-        format!("best play is too large to solve exactly: by {when} there are too many states");
+        format!("best play is too large to solve exactly: weight {when} there are too many states");
     let error = most_varied(game, varying).into_iter().fold(Error::new(message), Error::note);
     error
         .note(format!("each member has {} ways to pick", grouped(evaluator.menu.ways())))
@@ -209,7 +212,7 @@ plans: {{ naive: {{ move: throw }} }}
         Evaluator::new(scenario.clone(), request.read(&scenario).unwrap(), &()).unwrap()
     }
 
-    /// With a free pick, with the second option banned, and with it forced.
+    /// With no restriction, with the second option banned, and with it forced.
     fn losses(text: &str, limits: Limits) -> [f64; 3] {
         let evaluator = evaluator(text);
         let solver = ExactSolver::within(&evaluator, limits).unwrap();
@@ -223,8 +226,8 @@ plans: {{ naive: {{ move: throw }} }}
 
     #[test]
     fn pig_to_100_takes_the_published_number_of_turns() {
-        let [free, ..] = losses(&pig(100, 100, 1), Limits::USUAL);
-        assert!((free - 12.545).abs() < 1e-3, "{free}");
+        let [least, ..] = losses(&pig(100, 100, 1), Limits::USUAL);
+        assert!((least - 12.545).abs() < 1e-3, "{least}");
     }
 
     #[test]
@@ -232,9 +235,9 @@ plans: {{ naive: {{ move: throw }} }}
         // The days become alike at once, after a while, and never.
         for dearest in [1, 9, 30] {
             let text = pig(20, 23, dearest);
-            let whole @ [free, never_holding, always_holding] = losses(&text, Limits::USUAL);
-            assert!((free - least_bill(20, 23, dearest)).abs() < 1e-9, "{whole:?}");
-            assert!(never_holding >= free, "{whole:?}");
+            let whole @ [least, never_holding, always_holding] = losses(&text, Limits::USUAL);
+            assert!((least - least_bill(20, 23, dearest)).abs() < 1e-9, "{whole:?}");
+            assert!(never_holding >= least, "{whole:?}");
             assert_eq!(always_holding, (1..=23).map(|day| dearest.min(day) as f64).sum::<f64>());
             assert_eq!(losses(&text, CRAMPED), whole);
             assert_eq!(losses(&text, Limits { subgraph_edges: 20_000, ..Limits::USUAL }), whole);

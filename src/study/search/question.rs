@@ -1,4 +1,4 @@
-//! What is asked of a search: as it was typed, and once it has been checked against a scenario.
+//! What is asked of a search: as the user gave it, and once it is checked against a scenario.
 
 use super::objective::RiskColumns;
 use crate::analysis::judging::goal::Goal;
@@ -21,7 +21,7 @@ pub enum Aim {
     Least(String),
 }
 
-/// The flags of a search, as typed. Where one is None, the scenario's `search` block applies.
+/// The flags of a search, as given. Where one is None, the scenario's `search` block applies.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub aim: Option<Aim>,
@@ -40,17 +40,18 @@ pub struct Question {
     pub goal: Option<Goal>,
     pub wants: Vec<Intent>,
     pub forbidden: Vec<Offer>,
-    /// None if the usual limit holds.
+    /// The most rows that a plan may have. None for the usual limit.
     pub rows: Option<usize>,
     pub effort: f64,
     pub has_verdicts: bool,
-    /// False to force only the options whose role an intent asks about, and just ban the rest.
+    /// Whether to force every option that an intent names, which it takes to find its `Role`. If
+    /// false, an option is only banned where intents ask no more than whether it is needed.
     pub names_roles: bool,
     pub is_exact: bool,
 }
 
 impl Question {
-    /// The search that the files ask for, which judges the intents that take one.
+    /// The search that the scenario's `search` block asks for. Intents are judged by this one.
     pub fn for_intents(scenario: &Scenario) -> Self {
         let (game, asked) = (&scenario.game, &scenario.search.asked);
         let goal = asked.goal.map(|target| match target {
@@ -74,8 +75,9 @@ impl Question {
         matches!(self.goal, None | Some(Goal::Worth(_)))
     }
 
-    /// The risks to constrain. A lost party also stops spending, so when anything is minimised the
-    /// chance of losing is constrained, unless a `--want` already speaks of it.
+    /// The risks to constrain. A guarded question has all but one that is itself the effect. A lost
+    /// party stops spending, so any other that minimises has `lost`, unless that is its goal or a
+    /// `--want` speaks of it.
     pub fn risk_columns(&self, game: &Game) -> RiskColumns {
         let all =
             [game.lost_column(), game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)];
@@ -107,9 +109,9 @@ impl Question {
 impl Request {
     pub fn read(&self, scenario: &Scenario) -> Result<Question> {
         let column = |flag, name| scenario.read_column(&Origin::loose(flag, name));
-        let written = Question::for_intents(scenario);
+        let in_scenario = Question::for_intents(scenario);
         let goal = match &self.aim {
-            None if scenario.search.asked.goal.is_some() => written.goal,
+            None if scenario.search.asked.goal.is_some() => in_scenario.goal,
             None | Some(Aim::Frontier) if scenario.game.compare.is_none() => {
                 return Err(no_goal(scenario));
             }
@@ -125,7 +127,7 @@ impl Request {
         let rows = self.rows.map(|it| search::rows(&it.to_string(), Error::new)).transpose()?;
         let wants = match &self.wants {
             Some(wants) => map_all(wants, |text| scenario.want(&Origin::loose("--want", text)))?,
-            None => written.wants,
+            None => in_scenario.wants,
         };
         Ok(Question {
             goal,
@@ -133,8 +135,8 @@ impl Request {
             forbidden: map_all(&self.forbidden, |path| {
                 scenario.read_offer(&Origin::loose("--forbid", path))
             })?,
-            rows: rows.or(written.rows),
-            effort: effort.unwrap_or(written.effort),
+            rows: rows.or(in_scenario.rows),
+            effort: effort.unwrap_or(in_scenario.effort),
             has_verdicts: !self.skips_verdicts,
             names_roles: true,
             is_exact: self.is_exact,

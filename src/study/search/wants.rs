@@ -37,7 +37,7 @@ impl WantCheck<'_> {
                     .map(|(x, y)| ((x - y).abs() / (x.abs() + y.abs())).min(1.0) + LEAST_SHORTFALL)
                     .fold(0.0, f64::max)
             }
-            // Reading a want refuses every other kind of claim, such as a verdict on an option.
+            // Parsing a want refuses every other kind of claim, such as a verdict on an option.
             _ => unreachable!("a condition on the plan found only compares"),
         }
     }
@@ -57,7 +57,8 @@ impl WantCheck<'_> {
     fn measure(&self, measure: Measure) -> [f64; 2] {
         let distribution = (self.distribution)(measure.column);
         let around = |value: f64, sd: f64| {
-            [-MARGIN_IN_ERRORS, MARGIN_IN_ERRORS].map(|by| value + by * sd / self.runs.sqrt())
+            [-MARGIN_IN_ERRORS, MARGIN_IN_ERRORS]
+                .map(|errors| value + errors * sd / self.runs.sqrt())
         };
         match measure.statistic {
             Statistic::Mean => around(distribution.mean, distribution.sd),

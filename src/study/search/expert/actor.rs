@@ -1,5 +1,5 @@
-//! The actor: the network that scores each option from what the player sees. The best score is the
-//! expert's pick.
+//! The actor: the network that scores each option from what the player sees. A player that follows
+//! no plan picks the best score that it may.
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ pub struct Trial {
     pub choice: usize,
     pub options: [usize; 2],
     pub advice: usize,
-    /// How much better the first did, as a difference of scores.
+    /// How much better the first did: in the goal's units, until the learner rescales it to scores.
     pub advantage: f32,
 }
 
@@ -58,6 +58,7 @@ impl Actor {
         Actor { encoding, embedding, heads, unit: 0.0 }
     }
 
+    /// The index in `heads` of the row that is added for the adviser's pick.
     fn advice_head(&self, choice: usize) -> usize {
         self.heads.values.len() + 1 + choice - self.encoding.first_options.len()
     }

@@ -2,7 +2,7 @@
 //! plays it.
 //!
 //! Each member passes through the same first layer, along with the party's values. Their outputs
-//! are added up, and a second layer learns how the members bear on one another.
+//! are averaged, and a second layer learns how the members bear on one another.
 
 use std::sync::Arc;
 
@@ -58,6 +58,7 @@ impl Critic {
         }
     }
 
+    /// For each evening, how far the loss to come is above the `Baseline`, in units of its `sd`.
     pub fn values(&self, slots: &StateSlots, evenings: &[Evening]) -> Vec<f32> {
         let (mut pass, mut values) = (Pass::default(), Vec::with_capacity(evenings.len()));
         dispatch!(simd_level(), simd => for &evening in evenings {
@@ -126,6 +127,7 @@ impl Critic {
             let (error, Weights { values, gradients, .. }) = (value - target, &mut self.dense);
             add_scaled(&mut gradients[DIRECT], error, &pooled);
             add_scaled(&mut gradients[INDIRECT], error, &activated(&sums));
+            // Each `by_x` is the gradient with respect to x.
             let (mut by_outputs, mut by_pooled) = (ZEROS, ZEROS);
             add_scaled(&mut by_outputs, error, &values[INDIRECT]);
             let by_sums = through_activation(by_outputs, &sums);

@@ -1,7 +1,8 @@
-//! A network's first layer: the sum of one row for each feature.
+//! A network's first layer: the sum of one row for each feature, chosen by the bin of its value.
 //!
-//! The rows of an amount are not trained one by one. They are a straight line plus a sum of steps
-//! from knot to knot, so what is learned at one value carries over to its neighbours.
+//! The rows of an *amount* (a feature whose values have an order) are not trained one by one. They
+//! are a straight line plus a sum of steps between *knots*, which are evenly spaced among the bins.
+//! So what is learned at one value carries over to its neighbours.
 
 use std::sync::Arc;
 
@@ -56,6 +57,7 @@ impl Embedding {
         }
     }
 
+    /// Passes the rows' gradients back to the weights, takes one step, and recomputes the rows.
     #[inline(always)]
     pub fn update(&mut self, rate: f32) {
         let mut knots = Vec::new();
@@ -90,6 +92,8 @@ impl Embedding {
         self.lay_out_rows();
     }
 
+    /// Computes `rows` from `weights`. An amount's first weight is its line, and the rest are
+    /// steps.
     #[inline(always)]
     fn lay_out_rows(&mut self) {
         let mut knots = Vec::new();
@@ -134,7 +138,7 @@ fn place_among_knots(feature: &Feature, bin: usize) -> (usize, f32) {
     (knot, place - knot as f32)
 }
 
-/// The knot nearest below the feature's mean, at which all steps start.
+/// The knot at about the feature's mean, from which the steps go outwards.
 fn middle_knot(feature: &Feature) -> usize {
     let bin = feature.z_scores.partition_point(|&score| score < 0.0);
     place_among_knots(feature, bin.min(feature.rows.len() - 1)).0

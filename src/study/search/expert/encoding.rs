@@ -67,7 +67,7 @@ pub struct ActorEncoding {
     party_choices: Vec<bool>,
     /// For each choice, where its options start among those of all choices. Then their total.
     pub first_options: Vec<usize>,
-    /// For a member and for the party, the column of the first adviser's pick.
+    /// For each member, and last for the party, the column of the first adviser's pick.
     advice_columns: Vec<usize>,
 }
 
@@ -120,6 +120,7 @@ impl ActorEncoding {
         self.advice_columns[decider] + adviser
     }
 
+    /// Where a choice's options lie among those of all choices.
     pub fn options(&self, choice: ChoiceId) -> std::ops::Range<usize> {
         self.first_options[choice.0]..self.first_options[choice.0 + 1]
     }

@@ -1,13 +1,13 @@
-//! The game as a learner meets it: one program that leaves the players' picks open, shows what a
-//! table can see, and says what an *adviser* would pick.
+//! The game as a learner meets it: one program that leaves the players' picks open. At each pick it
+//! shows what the players can see, and what an *adviser* would pick.
 //!
-//! The adviser is the best plan known. A learner may ignore it, but so starts with all that the
-//! designer and the search for rows have found.
+//! The adviser is the best plan known. A learner may ignore its advice, but by following it can
+//! start from all that the designer and the search for rows have found.
 
 use std::sync::Arc;
 
 use super::encoding::{ActorEncoding, CriticEncoding, Input, StateSlots, without_owner};
-use super::pilot::{Episode, Pilot};
+use super::pilot::{Episode, MOSTLY_ADVISED_SETS, Pilot};
 use super::player::Player;
 use super::reward::Reward;
 use crate::compile::program::{Instr, Program, StateKind};
@@ -52,12 +52,12 @@ pub struct Pace {
 }
 
 /// How much more a party usually loses after each day. The critic learns only the departures from
-/// it, in units of their usual size.
+/// it, in units of `sd`, which is about their standard deviation.
 #[derive(Clone)]
 pub struct Baseline {
     /// In the order of their days.
     means: Vec<(When, f64)>,
-    pub spread: f64,
+    pub sd: f64,
 }
 
 impl Baseline {
@@ -76,7 +76,7 @@ impl Baseline {
             squares += same.iter().map(|(_, loss)| (loss - mean) * (loss - mean)).sum::<f64>();
             means.push((same[0].0, mean));
         }
-        Baseline { means, spread: (squares / to_come.len().max(1) as f64).sqrt() }
+        Baseline { means, sd: (squares / to_come.len().max(1) as f64).sqrt() }
     }
 
     pub fn at(&self, when: When) -> f64 {
@@ -86,6 +86,8 @@ impl Baseline {
 }
 
 impl Environment {
+    /// Compiles the game with `adviser`, and plays trial games of it. Those settle what the
+    /// networks read, the reward's scale and first prices, and how much work a day is.
     pub fn new(evaluator: &Evaluator, objective: &Objective, adviser: &Plan) -> Result<Self> {
         let game = &evaluator.scenario.game;
         let blind = compile(&evaluator.blind, &evaluator.columns, Detail::Results)?;
@@ -122,29 +124,29 @@ impl Environment {
         let endings: Vec<&[i32]> =
             endings.filter_map(|episode| Some(&episode.last()?.1[..])).collect();
         let reward = Reward::new(evaluator, objective, &endings);
-        // The two sets of mostly advised games set the scale. If they hardly vary, random games do.
-        let [mut baseline, with_random_play] =
-            [2, 3].map(|sets| Baseline::of(&pilot.episodes[..sets].concat(), &reward));
-        baseline.spread = Some(baseline.spread.max(with_random_play.spread / 8.0))
-            .filter(|&it| it > 0.0)
-            .unwrap_or(1.0);
+        // The mostly advised games give the scale. If they hardly vary, random games are added.
+        let [mut baseline, with_random_play] = [MOSTLY_ADVISED_SETS, pilot.episodes.len()]
+            .map(|sets| Baseline::of(&pilot.episodes[..sets].concat(), &reward));
+        baseline.sd =
+            Some(baseline.sd.max(with_random_play.sd / 8.0)).filter(|&it| it > 0.0).unwrap_or(1.0);
         let usual =
             endings.iter().map(|it| reward.so_far(it)).sum::<f64>() / endings.len().max(1) as f64;
         // Giving up stops the bills, so it can save as much as a game has yet to lose.
         let evenings = pilot.episodes.iter().flatten().flatten();
         let least = evenings.map(|(_, readings)| reward.so_far(readings)).fold(usual, f64::min);
-        let reward = reward.with_risks_priced(evaluator, baseline.spread, usual - least);
+        let reward = reward.with_risks_priced(evaluator, baseline.sd, usual - least);
         let actor = Arc::new(ActorEncoding::new(game, &plan.rows, pilot.observed));
         let critic = Arc::new(CriticEncoding::new(game, pilot.states));
         let decisions_per_day = pilot.decisions as f64 / pilot.days as f64;
         let (inputs, code) = (actor.slots[0].len() as f64, &playable.program.code);
-        let views = decisions_per_day.min(game.members.len() as f64 + 1.0);
+        // The actor's first layer is summed afresh about once a day for each member and the party.
+        let deciders_per_day = decisions_per_day.min(game.members.len() as f64 + 1.0);
         let options =
             evaluator.menu.contested().len() as f64 / evaluator.search.choices.len() as f64;
         // Rough cycle counts: an overhead, the rules, the actor's first layer, and then each pick.
         let day_cost = 100.0
             + (cost(&code.day.body) / 3 + 6 * code.state.len()) as f64
-            + 6.0 * inputs * views
+            + 6.0 * inputs * deciders_per_day
             + decisions_per_day * (70.0 + inputs + 12.0 * options);
         Ok(Environment {
             pace: Pace {
@@ -195,8 +197,8 @@ impl Environment {
         })
     }
 
-    /// How many rows of weights there are to learn.
-    pub fn size(&self) -> usize {
+    /// About how many vectors of weights the two networks have to learn.
+    pub fn weight_vectors(&self) -> usize {
         self.actor.features.weights()
             + self.critic.features.weights()
             + self.actor.first_options.last().unwrap_or(&0)
@@ -224,11 +226,11 @@ impl Environment {
 }
 
 /// The parts of the state, without their owners, that can change what is best to do. A running
-/// total cannot, unless a condition asks about the spread of a result.
+/// total, such as money spent, cannot, unless a `--want` asks about any statistic but a mean.
 fn deciding_state(evaluator: &Evaluator, blind: &Program) -> Vec<StateKind> {
     let mut measures = evaluator.question.wants.iter().flat_map(|want| want.claim.measures());
-    let is_linear = measures.all(|measure| measure.statistic == Statistic::Mean);
-    let totals = if is_linear { running_totals(blind) } else { Vec::new() };
+    let wants_only_means = measures.all(|measure| measure.statistic == Statistic::Mean);
+    let totals = if wants_only_means { running_totals(blind) } else { Vec::new() };
     let held = blind.code.state.iter().map(|state| state.holds).filter(|it| !totals.contains(it));
     held.map(|kind| without_owner(kind).0).chain([StateKind::Cycle, StateKind::Day]).collect()
 }

@@ -40,11 +40,11 @@ pub struct Fork {
 pub struct Exploring<'a> {
     pub ranker: Ranker<'a>,
     pub rng: &'a mut SearchRng,
-    /// The chance of forking an option that ties with the pick.
+    /// An option's chance of being forked is this times its weight, which is about 1 for a tie.
     pub fork_rate: f32,
     pub lanes: Vec<Lane>,
     pub forks: Vec<Fork>,
-    /// The sum of the closeness of every option that could have been forked.
+    /// The sum of the weights of every option that could have been forked.
     pub closeness: f32,
 }
 

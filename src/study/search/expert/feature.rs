@@ -26,7 +26,7 @@ pub struct Feature {
     lowest: i32,
     listed: Vec<RowId>,
     pub rows: Range<usize>,
-    /// Its rows of trained weights.
+    /// Its range of the embedding's trained weights, from which its `rows` are computed.
     pub weights: Range<usize>,
     /// For an amount, each bin's distance from the mean, in standard deviations. Empty for a label.
     pub z_scores: Vec<f32>,
@@ -70,7 +70,8 @@ impl Features {
         self.0.last().map_or(0, |last| last.weights.end)
     }
 
-    /// Adds an input whose values are names, from 0 up to `count`. At -1 it is "nothing".
+    /// Adds a *label*, whose values from 0 up to `count` are names and -1 is "nothing". Gives its
+    /// index.
     pub fn add_label(&mut self, count: usize, gain: f32) -> usize {
         self.add((0..count as i32).collect(), Vec::new(), gain);
         let own = self.0.last_mut().expect("it was just added");
@@ -79,7 +80,8 @@ impl Features {
         self.0.len() - 1
     }
 
-    /// Adds an input whose values have an order, binned to suit a sample. None if it never varied.
+    /// Adds an *amount*, whose values have an order, binned to suit a sample. None if it never
+    /// varied.
     pub fn add_amount(&mut self, mut sample: Vec<i32>, gain: f32) -> Option<usize> {
         sample.sort_unstable();
         let [low, high] = [sample.first()?, sample.last()?].map(|&end| i64::from(end));

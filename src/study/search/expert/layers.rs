@@ -85,7 +85,7 @@ pub fn activated(sums: &Units) -> Units {
     outputs
 }
 
-/// Turns a gradient by the outputs of [`activated`] into one by its sums.
+/// Turns a gradient with respect to the outputs of [`activated`] into one with respect to its sums.
 #[inline(always)]
 pub fn through_activation(mut gradient: Units, sums: &Units) -> Units {
     for unit in 0..UNITS {
@@ -107,7 +107,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Each row is drawn evenly from within its `size` of 0.
+    /// One row for each of `sizes`, with its numbers drawn evenly between minus and plus that size.
     pub fn random(sizes: impl IntoIterator<Item = f32>, rng: &mut SearchRng) -> Self {
         let row = |size: f32| Units(std::array::from_fn(|_| size * (2.0 * rng.share() - 1.0)));
         let values: Vec<Units> = sizes.into_iter().map(row).collect();

@@ -18,7 +18,7 @@ use crate::study::search::menu::{Menu, Restriction};
 use crate::study::search::objective::Objective;
 use crate::study::search::rng::SearchRng;
 
-/// The most days of play between two spells of learning.
+/// About the most days of play between two spells of learning.
 const ROUND: f64 = 1_500.0;
 /// The share of days on which careless games stray: at the end of a course, and more at its start.
 const LEAST_STRAYING: f32 = 0.05;
@@ -29,9 +29,9 @@ const ACTOR_BATCH: usize = 256;
 const CRITIC_BATCH: usize = 128;
 /// A score of 1 is this share of the median advantage in a trial.
 const UNIT_SHARE: f32 = 0.3;
-/// How many times in a course of training the limits are repriced.
-const REPRICINGS: usize = 10;
-/// The most courses that mend a broken limit, and the length of each against the one before them.
+/// A course has this many stages. The limits are repriced between them, from the end of the second.
+const STAGES: usize = 10;
+/// The most extra courses that mend a broken limit, and the length of each against the main course.
 const MOST_REPAIRS: usize = 2;
 const REPAIR_SHARE: f64 = 0.2;
 /// An option that changes nothing is scored this far behind an earlier one, so that the expert keeps
@@ -105,7 +105,7 @@ impl Learner {
     ) {
         self.course(environment, evaluator, objective, days, rate_scale);
         for _ in (0..MOST_REPAIRS).filter(|_| Reward::is_adaptive(evaluator)) {
-            let runs = trial_runs(environment, 4.0 * days);
+            let runs = check_runs(environment, 4.0 * days);
             // A restricted learner is repriced only if luck cannot explain its breach, since other
             // prices would blur what the restriction costs.
             let most = objective.limits.loosened(self.restriction.map(|_| runs));
@@ -137,7 +137,7 @@ impl Learner {
         let games = ((round / environment.pace.days_per_game / f64::from(1.0 + TWINS)) as usize)
             .next_multiple_of(8)
             .clamp(16, 256);
-        let (mut played, mut first, mut repricings) = (0.0, 0, 1);
+        let (mut played, mut first, mut last_stage) = (0.0, 0, 1);
         let is_repriced = Reward::is_adaptive(evaluator) && self.restriction.is_none();
         while played < days && !evaluator.progress.is_cancelled() {
             let left = (1.0 - played / days) as f32;
@@ -157,10 +157,10 @@ impl Learner {
             evaluator.advance((cycles * WORK_PER_CYCLE) as u64);
             (played, first) = (played + experience.days as f64, first + games as u64);
             self.learn(environment, experience, rate_scale * left, &mut rng);
-            let stage = (played / days * REPRICINGS as f64) as usize;
-            if stage > repricings && stage < REPRICINGS && is_repriced {
-                repricings = stage;
-                let runs = trial_runs(environment, days);
+            let stage = (played / days * STAGES as f64) as usize;
+            if stage > last_stage && stage < STAGES && is_repriced {
+                last_stage = stage;
+                let runs = check_runs(environment, days);
                 // Near the end, prices only rise, so that it ends within the limits.
                 let change = 1.0 + 1.5 * f64::from(left);
                 let fall = if left > 0.35 { 1.0 + 0.5 * f64::from(left) } else { 1.0 };
@@ -171,7 +171,7 @@ impl Learner {
         }
     }
 
-    /// `rate_scale` scales the learning rates.
+    /// Trains both networks on a round of self-play, at `rate_scale` times the learning rate.
     fn learn(
         &mut self,
         environment: &Environment,
@@ -213,8 +213,8 @@ impl Learner {
     }
 }
 
-/// The games on which the limits are checked, during a course of so many days.
-fn trial_runs(environment: &Environment, days: f64) -> u64 {
+/// How many games the limits are checked on, during a course of so many days.
+fn check_runs(environment: &Environment, days: f64) -> u64 {
     (days / environment.pace.days_per_game / 48.0).clamp(256.0, 8_192.0) as u64
 }
 

@@ -13,11 +13,13 @@ use crate::study::search::rng::SearchRng;
 
 /// In each set of games, the share of picks that are random. The rest are the adviser's.
 const RANDOM_SHARES: [f32; 3] = [0.0, 0.15, 1.0];
+/// How many of those sets, from the first, mostly follow the adviser.
+pub const MOSTLY_ADVISED_SETS: usize = 2;
 const MOST_GAMES: usize = 256;
 /// About the most days in a set, over all its games and members.
 const MOST_DAYS: usize = 40_000;
 
-/// The readings after each day of one game.
+/// The program's readings (its raw outputs) after each day of one game.
 pub type Episode = Vec<(When, Vec<i32>)>;
 
 /// A stepper at the processor's best SIMD level.
@@ -26,6 +28,7 @@ pub fn stepper_for(playable: &Playable, seed: u64) -> Stepper<'_> {
 }
 
 pub struct Pilot {
+    /// The values that came up: of the actor's inputs, and of the state, which the critic reads.
     pub observed: Samples<Input>,
     pub states: Samples<StateKind>,
     /// Of the games that came to their end, by set.

@@ -89,12 +89,12 @@ impl<'a> Ranker<'a> {
         Ranker { actor, scorer: Scorer::new(actor), menu, restrictions, permitted, scores }
     }
 
-    /// Calls `visit` with each of `lanes` and its scores.
+    /// Calls `on_lane` with each of `lanes` and its scores.
     pub fn rank(
         &mut self,
         decision: &Decision,
         lanes: &[usize],
-        mut visit: impl FnMut(usize, &[f32]),
+        mut on_lane: impl FnMut(usize, &[f32]),
     ) {
         let Some(&first) = lanes.first() else { return };
         let (count, is_unconditional) =
@@ -118,7 +118,7 @@ impl<'a> Ranker<'a> {
                 }
                 scores[next..].fill(f32::NEG_INFINITY);
             }
-            visit(lane, scores);
+            on_lane(lane, scores);
         }
     }
 
@@ -137,18 +137,19 @@ pub(super) fn best(scores: &[f32]) -> usize {
     scores.iter().enumerate().fold((0, f32::NEG_INFINITY), better).0
 }
 
+/// A [`Player`] in play, with the scratch space that it picks in.
 pub(super) struct Playing<'a> {
     ranker: Ranker<'a>,
     lead: &'a Lead,
 }
 
 impl Playing<'_> {
-    /// Calls `visit` with each of `lanes`, its pick and its scores.
+    /// Calls `on_lane` with each of `lanes`, its pick and its scores.
     pub fn each_pick(
         &mut self,
         decision: &Decision,
         lanes: &[usize],
-        mut visit: impl FnMut(usize, usize, &[f32]),
+        mut on_lane: impl FnMut(usize, usize, &[f32]),
     ) {
         let (actor, lead, Decision { choice, member, .. }) =
             (self.ranker.actor, self.lead, *decision);
@@ -170,7 +171,7 @@ impl Playing<'_> {
                 }
             };
             let led = led.map(|option| option.0).filter(|&option| scores[option].is_finite());
-            visit(lane, led.unwrap_or_else(|| best(scores)), scores)
+            on_lane(lane, led.unwrap_or_else(|| best(scores)), scores)
         });
     }
 }
@@ -205,18 +206,18 @@ impl<'a, 'p> Replaying<'a, 'p> {
 
 impl Picker for Replaying<'_, '_> {
     fn pick(&mut self, decision: &Decision, picks: &mut [i32]) {
-        let mut free = Vec::with_capacity(decision.lanes());
+        let mut unscripted = Vec::with_capacity(decision.lanes());
         for lane in decision.active_lanes() {
             let (script, changed) = self.scripts[decision.first_lane + lane];
             let made = &mut self.made[decision.first_lane + lane];
             match script.get(*made) {
                 Some(&pick) => picks[lane] = pick,
                 None if *made == script.len() => picks[lane] = changed as i32,
-                None => free.push(lane),
+                None => unscripted.push(lane),
             }
             *made += 1;
         }
-        self.playing.each_pick(decision, &free, |lane, pick, _| picks[lane] = pick as i32);
+        self.playing.each_pick(decision, &unscripted, |lane, pick, _| picks[lane] = pick as i32);
     }
 
     fn forget(&mut self, lanes: std::ops::Range<usize>) {

@@ -19,7 +19,7 @@ use crate::study::search::rng::SearchRng;
 /// Each situation is screened on a few sets of dice, and the most promising are tried on many more.
 const SCREENING_RUNS: usize = 8;
 const TRIAL_RUNS: usize = 48;
-const PROMISING_SHARE: usize = 8;
+const PROMISING_ONE_IN: usize = 8;
 /// The standard errors by which a gain must be above 0.
 const SIGNIFICANT: f64 = 3.0;
 
@@ -42,8 +42,8 @@ pub fn missed_gains(
     let mut rng = SearchRng(Key(visits.seed).with(offer.option.0 as u64));
     rng.shuffle(&mut missed);
     missed.truncate(count);
-    // A player cannot tell apart situations that look alike, whatever is hidden in them. So they
-    // are chosen together, and tried on other cases than those that they were chosen by.
+    // A player cannot tell apart situations that look alike, whatever is hidden in them, so they
+    // form a group. Its first half is screened and its second half tried, sharing any middle case.
     let mut groups: IndexMap<_, Vec<&Visit>, FxBuildHasher> = IndexMap::default();
     for &visit in &missed {
         groups.entry((visit.member, &visit.observed)).or_default().push(visit);
@@ -62,7 +62,7 @@ pub fn missed_gains(
         screened.iter().map(|it| lower_bound(it)).zip(groups.values()).collect();
     promising.retain(|(lower_bound, _)| *lower_bound > 0.0);
     promising.sort_by(|a, b| b.0.total_cmp(&a.0));
-    promising.truncate(count.div_ceil(PROMISING_SHARE));
+    promising.truncate(count.div_ceil(PROMISING_ONE_IN));
     let tried: Vec<&[&Visit]> =
         promising.iter().map(|(_, group)| &group[group.len() / 2..]).collect();
     let mut gains = playouts.gains(&tried.concat(), TRIAL_RUNS).into_iter();

@@ -1,7 +1,9 @@
-//! What a learner minimises in one game: the goal's loss, and a penalty for each limit and condition.
+//! What a learner minimises in one game: the goal's loss, and a penalty for each limit and
+//! condition. Despite the name, lower is better. It is computed from *readings*, the program's raw
+//! outputs.
 //!
-//! A limit holds for the average of many games, so it is priced, as a Lagrange multiplier. Its price
-//! rises while the learner breaks it, and falls while there is room.
+//! A limit holds for the average of many games, so it is priced, as a Lagrange multiplier. Its
+//! price rises while the learner breaks it, and falls while there is room.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +16,7 @@ use crate::study::search::evaluator::{Evaluator, Played};
 use crate::study::search::objective::Objective;
 use crate::study::search::wants::WantCheck;
 
-/// In spreads of the goal: the least price of a limit that is broken, and the most.
+/// In units of `goal_sd`: the least price of a limit that is broken, and the most.
 const FIRST_PRICE: f64 = 1.0;
 const MOST_PRICE: f64 = 2_000.0;
 /// A risk that is this far over its limit has been taken on purpose.
@@ -25,16 +27,16 @@ pub struct Reward {
     /// The goal's weight on each reading.
     weights: Vec<f64>,
     /// How many penalties, from the first, are for losing the party or a member. Those count at once.
-    final_risks: usize,
-    /// The usual size of the goal's ups and downs, which prices are multiples of.
-    pub spread: f64,
+    immediate_risks: usize,
+    /// About the standard deviation of the goal's loss. Prices are multiples of it.
+    pub goal_sd: f64,
     /// One for each risk, and then for each comparison that is wanted.
     penalties: Vec<Penalty>,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 struct Penalty {
-    /// In spreads of the goal, for each unit of `terms`.
+    /// In units of `goal_sd`, for each unit of `terms`.
     price: f64,
     /// The price never falls below this.
     floor: f64,
@@ -42,7 +44,8 @@ struct Penalty {
     terms: Vec<(Term, f64)>,
 }
 
-/// One game's share in a statistic of a reading.
+/// One game's share in a statistic of the reading with this index: the reading itself, its squared
+/// distance from a mean, or 1 if it passes a comparison.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 enum Term {
     Value(usize),
@@ -57,9 +60,9 @@ fn goal_weights(
     mean: impl Fn(usize) -> f64,
 ) -> Vec<f64> {
     let mut weights = vec![0.0; evaluator.readings()];
-    for (estimator, by) in evaluator.columns.estimators.iter().zip(&objective.weights) {
+    for (estimator, weight) in evaluator.columns.estimators.iter().zip(&objective.weights) {
         let slopes = estimator.slopes(&mean).filter(|(_, slope)| slope.is_finite());
-        slopes.for_each(|(reading, slope)| weights[reading] += by * slope);
+        slopes.for_each(|(reading, slope)| weights[reading] += weight * slope);
     }
     weights
 }
@@ -70,20 +73,20 @@ impl Reward {
         let mean = |reading: usize| {
             endings.iter().map(|it| f64::from(it[reading])).sum::<f64>() / endings.len() as f64
         };
-        let final_risks = evaluator.risk_columns[..2].iter().flatten().count();
+        let immediate_risks = evaluator.risk_columns[..2].iter().flatten().count();
         let weights = goal_weights(evaluator, objective, mean);
-        Reward { weights, final_risks, spread: 1.0, penalties: Vec::new() }
+        Reward { weights, immediate_risks, goal_sd: 1.0, penalties: Vec::new() }
     }
 
     /// Prices each risk above `saving`, the most that giving up was seen to save.
-    pub fn with_risks_priced(self, evaluator: &Evaluator, spread: f64, saving: f64) -> Self {
-        let price = (FIRST_PRICE + 2.0 * saving / spread).min(MOST_PRICE);
+    pub fn with_risks_priced(self, evaluator: &Evaluator, goal_sd: f64, saving: f64) -> Self {
+        let price = (FIRST_PRICE + 2.0 * saving / goal_sd).min(MOST_PRICE);
         let penalties =
             risk_terms(evaluator).map(|(_, terms)| Penalty { price, terms, ..Penalty::default() });
-        Reward { spread, penalties: penalties.collect(), ..self }
+        Reward { goal_sd, penalties: penalties.collect(), ..self }
     }
 
-    /// Whether [`Reward::adapt`] can change it.
+    /// Whether [`Reward::adapt`] can change it: there is a limit, a `--want` or a ratio.
     pub fn is_adaptive(evaluator: &Evaluator) -> bool {
         evaluator.risk_columns.iter().any(Option::is_some)
             || !evaluator.question.wants.is_empty()
@@ -92,7 +95,7 @@ impl Reward {
 
     /// The loss that is already plain in the middle of a game.
     pub fn so_far(&self, readings: &[i32]) -> f64 {
-        self.loss(readings, &self.penalties[..self.final_risks.min(self.penalties.len())])
+        self.loss(readings, &self.penalties[..self.immediate_risks.min(self.penalties.len())])
     }
 
     pub fn at_end(&self, readings: &[i32]) -> f64 {
@@ -101,22 +104,25 @@ impl Reward {
 
     fn loss(&self, readings: &[i32], penalties: &[Penalty]) -> f64 {
         let read = |reading: usize| f64::from(readings[reading]);
-        let of_term = |&(term, by): &(Term, f64)| {
-            by * match term {
-                Term::Value(reading) => read(reading),
-                Term::SquareFrom(reading, mean) => (read(reading) - mean) * (read(reading) - mean),
-                Term::Holds(reading, how, threshold) => {
-                    f64::from(how.holds(read(reading), threshold))
+        let of_term = |&(term, weight): &(Term, f64)| {
+            weight
+                * match term {
+                    Term::Value(reading) => read(reading),
+                    Term::SquareFrom(reading, mean) => {
+                        (read(reading) - mean) * (read(reading) - mean)
+                    }
+                    Term::Holds(reading, how, threshold) => {
+                        f64::from(how.holds(read(reading), threshold))
+                    }
                 }
-            }
         };
         let prices =
             penalties.iter().map(|it| it.price * it.terms.iter().map(of_term).sum::<f64>());
-        self.weights.iter().enumerate().map(|(reading, by)| by * read(reading)).sum::<f64>()
-            + self.spread * prices.sum::<f64>()
+        self.weights.iter().enumerate().map(|(reading, weight)| weight * read(reading)).sum::<f64>()
+            + self.goal_sd * prices.sum::<f64>()
     }
 
-    /// Reprices after a trial of the learner. The price of a limit that was broken is multiplied by
+    /// Reprices by how the learner `played`. The price of a limit that was broken is multiplied by
     /// `rise`, and that of one that was kept is divided by `fall`.
     pub fn adapt(
         &mut self,
@@ -191,9 +197,9 @@ impl Sample<'_> {
         let Claim::Compare(left, how, right) = leaf else { return Vec::new() };
         let how = if truth { *how } else { how.opposite() };
         // How far the comparison is from holding, with one measure moved.
-        let excess = |moved: Option<Measure>, by: f64| {
+        let excess = |moved: Option<Measure>, shift: f64| {
             let read =
-                |measure| self.value(measure) + if Some(measure) == moved { by } else { 0.0 };
+                |measure| self.value(measure) + if Some(measure) == moved { shift } else { 0.0 };
             Figure::value(left, &read) - Figure::value(right, &read)
         };
         let is_too_high = match how {
@@ -216,7 +222,9 @@ impl Sample<'_> {
                 Statistic::Mean => {
                     let slopes =
                         estimator.slopes(|it| Distribution::moments(&self.played.histograms[it]).0);
-                    terms.extend(slopes.map(|(reading, by)| (Term::Value(reading), slope * by)))
+                    terms.extend(
+                        slopes.map(|(reading, weight)| (Term::Value(reading), slope * weight)),
+                    )
                 }
                 Statistic::Sd => {
                     let weight = slope / (2.0 * sd * heads * heads);
@@ -234,7 +242,7 @@ impl Sample<'_> {
                 }
             }
         }
-        let scaled = terms.into_iter().map(|(term, by)| (term, by / size));
-        scaled.filter(|(_, by)| by.is_finite()).collect()
+        let scaled = terms.into_iter().map(|(term, weight)| (term, weight / size));
+        scaled.filter(|(_, weight)| weight.is_finite()).collect()
     }
 }

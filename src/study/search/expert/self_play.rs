@@ -19,7 +19,7 @@ use crate::model::game::policy::Picker;
 use crate::study::search::menu::{Menu, Restriction};
 use crate::study::search::rng::SearchRng;
 
-/// What it costs when the rules fail, in spreads of the goal.
+/// What it costs when the rules fail, in units of the baseline's `sd`.
 const FAILURE_PENALTY: f64 = 20.0;
 /// How many twins there are for each game, and the share of them that is replaced each day.
 pub const TWINS: f32 = 2.0;
@@ -40,7 +40,8 @@ pub struct SelfPlay<'a> {
     pub critic: &'a Critic,
     pub reward: &'a Reward,
     pub fork_rate: f32,
-    /// The share of days on which the most careless games stray.
+    /// The share of days on which the most careless games *stray*: pick other than the actor's
+    /// best.
     pub stray_rate: f32,
 }
 
@@ -84,6 +85,7 @@ struct Day {
 }
 
 impl SelfPlay<'_> {
+    /// Plays `games` to their ends a day at a time, forking picks and replacing twins as it goes.
     pub fn play(&self, stepper: &mut Stepper, games: Positions, rng: &mut SearchRng) -> Experience {
         let ranker = || Ranker::new(self.actor, self.menu, self.restriction.as_slice());
         let (mut experience, mut calendar, mut days) =
@@ -100,7 +102,7 @@ impl SelfPlay<'_> {
             forks,
             closeness: 0.0,
         };
-        let (mut fewest, mut played) = (originals as f32, 0);
+        let (mut fewest_games, mut played) = (originals as f32, 0);
         while let Some((when, mornings)) = due {
             exploring.lanes.resize_with(mornings.lanes(), Lane::default);
             for (lane, &game) in exploring.lanes.iter_mut().zip(&mornings.ids) {
@@ -136,9 +138,9 @@ impl SelfPlay<'_> {
                     false => calendar.book(&step, lane, game),
                 }
             }
-            fewest *= (1.0 - FADE / self.environment.pace.longest as f32).max(0.0);
+            fewest_games *= (1.0 - FADE / self.environment.pace.longest as f32).max(0.0);
             let going_on = calendar.booked().filter(|&game| game < originals).count();
-            let wanted = ((1.0 + TWINS) * fewest.max(going_on as f32)) as usize;
+            let wanted = ((1.0 + TWINS) * fewest_games.max(going_on as f32)) as usize;
             for (lane, forecast) in
                 new_twins.into_iter().take(wanted.saturating_sub(calendar.booked().count()))
             {
@@ -156,8 +158,8 @@ impl SelfPlay<'_> {
         Experience { closeness: exploring.closeness, ..experience }
     }
 
-    /// Games differ in how they stray, since some states take one odd pick to reach and some many.
-    /// A twin has no `days_played`.
+    /// How a game picks today. Games differ in how they stray, since some states take one odd pick
+    /// to reach and some many. A twin has no `days_played`.
     fn behaviour(&self, game: usize, days_played: Option<usize>, rng: &mut SearchRng) -> Behaviour {
         let pace = self.environment.pace;
         let seldom = self.stray_rate.min(3.0 * self.stray_rate / pace.days_per_game as f32);
@@ -193,13 +195,13 @@ impl SelfPlay<'_> {
             let readings = step.readings(lane);
             match step.sequels[lane] {
                 Sequel::End if step.has_failed(lane) => {
-                    yesterday(step.after.ids[lane]) + baseline.spread * FAILURE_PENALTY
+                    yesterday(step.after.ids[lane]) + baseline.sd * FAILURE_PENALTY
                 }
                 Sequel::End => self.reward.at_end(readings),
                 _ => {
                     self.reward.so_far(readings)
                         + usual
-                        + baseline.spread * f64::from(values.next().unwrap_or(0.0))
+                        + baseline.sd * f64::from(values.next().unwrap_or(0.0))
                 }
             }
         };
@@ -227,7 +229,7 @@ impl SelfPlay<'_> {
                 + CONTRAST * (day.forecast - forecast - sum / count);
             let known =
                 self.reward.so_far(steps[step].readings(lane)) + baseline.at(steps[step].when);
-            (step, lane, ((forecast + error - known) / baseline.spread) as f32)
+            (step, lane, ((forecast + error - known) / baseline.sd) as f32)
         };
         followed().map(target).collect()
     }

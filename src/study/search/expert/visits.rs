@@ -43,7 +43,7 @@ pub struct Visits {
     pub all: Vec<Visit>,
     pub games: usize,
     pub(super) seed: u64,
-    /// How each day began, as a lane of `mornings`, and the picks that were made in it.
+    /// Each day of each game, with the picks made in it. That lane of `mornings` is how it began.
     pub(super) days: Vec<(When, Vec<i32>)>,
     pub(super) mornings: Positions,
 }
@@ -84,7 +84,8 @@ impl Environment {
         recording.visits
     }
 
-    /// What members had once each day's rules were done, for each of `players`.
+    /// For each of `players`, how often members end a day with each option, on days they are not
+    /// out.
     pub fn uptakes(&self, players: &[&Player], seed: u64, games: usize) -> Result<Vec<Uptake>> {
         let (game, mut probes, mut counted) = (&self.plan.game, Vec::new(), Vec::new());
         let probe =

@@ -33,13 +33,12 @@ impl ComplexityModel<'_> {
             Against::Observable(other) => 4.0 + oddness(other),
             Against::Number(number) => self.roughness(test.observable, number),
         };
-        let is_trait =
-            matches!(self.search.observables[test.observable].expr.kind, Kind::Picked(_));
+        let is_pick = matches!(self.search.observables[test.observable].expr.kind, Kind::Picked(_));
         let form = match (test.comparison, test.against) {
-            // A trait reads well only by the names of its options.
-            (Comparison::Equal, _) if is_trait => 0.0,
-            (Comparison::Unequal, _) if is_trait => 0.5,
-            _ if is_trait => 2.0,
+            // What was picked reads well only when compared with the name of an option.
+            (Comparison::Equal, _) if is_pick => 0.0,
+            (Comparison::Unequal, _) if is_pick => 0.5,
+            _ if is_pick => 2.0,
             (Comparison::Equal, Against::Number(0)) | (Comparison::Greater, _) => 0.0,
             (Comparison::Equal, _) => 0.5,
             (Comparison::Unequal, _) => 0.75,

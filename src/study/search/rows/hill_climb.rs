@@ -60,8 +60,8 @@ impl Advantage {
     }
 }
 
-/// The standard error of the mean of `a - b`. It sums in a fixed order, for the same result on any
-/// processor.
+/// The standard error of the mean of `a - b`, whose length must be a multiple of 16. It sums in a
+/// fixed order, for the same result on any processor.
 pub fn paired_error(a: &[f32], b: &[f32]) -> f64 {
     let (mut sums, mut squares) = ([0_f32; 16], [0_f32; 16]);
     for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
@@ -163,8 +163,8 @@ impl HillClimber<'_> {
         Some(incumbent)
     }
 
-    /// Returns the entrant that surely beats the incumbent by most, if any does. Clear losers are
-    /// added to `beaten`, and those that did well in the early heats to `runners_up`.
+    /// Returns the entrant that gains most on the incumbent, of those that gain surely or are
+    /// simpler. Clear losers and finalists go into `beaten`, and early leaders into `runners_up`.
     fn race(
         &mut self,
         mut entrants: Vec<Strategy>,
@@ -193,7 +193,7 @@ impl HillClimber<'_> {
                 let is_noisy = is_first && advantage.is_some_and(|advantage| advantage.error > 0.0);
                 if lead > if is_noisy { -0.5 } else { 0.0 } {
                     ahead.push((lead, strategy));
-                // A loser is never entered again, unless it only lost the first heat narrowly.
+                // A loser is out for this climb, unless it only lost the first heat narrowly.
                 } else if lead < -2.5 || !is_first {
                     beaten.insert(fingerprint(&strategy));
                 }

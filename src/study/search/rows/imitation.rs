@@ -1,7 +1,7 @@
 //! Finds starting strategies by imitating the expert.
 //!
 //! Hill climbing misses play that pays only once several rows are in place, such as saving up for a
-//! cure. Scored against the expert, each of those rows is a gain on its own. Rows are fitted first
+//! cure. Scored against the expert, each of those rows can gain on its own. Rows are fitted first
 //! on the decisions that the expert meets, and then repeatedly on those that the fitted rows meet
 //! (Ross and others' DAgger).
 
@@ -18,7 +18,7 @@ const ANNEALERS: u64 = 2;
 const ROUNDS: usize = 6;
 /// The mutations that an annealer tries in each round of a whole search.
 const CHANGES: f64 = 48_000.0;
-/// The decisions that are played out for each round.
+/// About how many decisions are watched in each round, at the usual effort or more.
 const VISITS: usize = 12_000;
 
 /// The starting temperature, as a share of the goal's scale.

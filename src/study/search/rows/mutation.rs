@@ -295,7 +295,8 @@ fn move_row(strategy: &mut Strategy, rng: &mut SearchRng) -> Option<()> {
     Some(())
 }
 
-/// Makes the exception the rule: "A if x, else B" becomes "B unless x, else A".
+/// Makes the exception the rule: "A if x, else B" becomes "B unless x, else A". None unless the row
+/// has one test and no `who`.
 pub fn invert(strategy: &mut Strategy, row: usize) -> Option<()> {
     let row = &mut strategy.rows[row];
     let ([test], None) = (&mut row.tests[..], row.who) else { return None };

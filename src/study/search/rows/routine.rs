@@ -50,6 +50,7 @@ fn changed(mut routine: Routine, (who, offer): Change) -> Routine {
     routine
 }
 
+/// Changes one pick or several at a time, for as long as that improves the routine.
 fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) -> Routine {
     let changes_of = |offer: Offer| {
         let members = evaluator.members_apart(offer.choice).map(Some);
@@ -84,7 +85,7 @@ fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) ->
     routine
 }
 
-/// The commonest option of each choice is the usual one, and the others get a row for their members.
+/// A routine as a strategy: each choice's commonest option is the usual one, and others get a row.
 fn strategy(evaluator: &Evaluator, routine: &Routine) -> Strategy {
     let mut strategy = evaluator.plain();
     for offers in &evaluator.menu.0 {

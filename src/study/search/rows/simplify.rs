@@ -20,22 +20,22 @@ pub fn simplified(
     mut candidate: Candidate,
 ) -> Candidate {
     while let Some(simpler) =
-        best_free(evaluator, objective, &candidate, simplifications(evaluator, &candidate))
+        best_costless(evaluator, objective, &candidate, simplifications(evaluator, &candidate))
     {
         candidate = simpler;
     }
     // Each swap removes an option that is never played, so this many are enough.
     for _ in 0..candidate.strategy.offers().count() {
         let swaps = as_played(evaluator, &candidate.strategy);
-        let Some(swapped) = best_free(evaluator, objective, &candidate, swaps) else { break };
+        let Some(swapped) = best_costless(evaluator, objective, &candidate, swaps) else { break };
         candidate = swapped;
     }
     Candidate { is_simplified: true, ..candidate }
 }
 
-/// Of the alternatives that cost nothing measurable, the one that gains most. Two short trials weed
-/// out and order them before any is played in full.
-fn best_free(
+/// The most promising alternative that costs nothing measurable. Two short trials weed out and
+/// order them, and the first to pass when played in full is taken.
+fn best_costless(
     evaluator: &Evaluator,
     objective: &Objective,
     incumbent: &Candidate,
@@ -60,12 +60,12 @@ fn best_free(
         let advantage = Advantage::of(objective, &own, &baseline, incumbent);
         // A loss too small to measure is accepted only for a real simplification.
         let allowed = if advantage.is_simpler { MEASURABLE * advantage.error } else { 0.0 };
-        let is_free = advantage.is_as_safe && advantage.gain >= -allowed;
-        is_free.then_some(Candidate { strategy, score: own.score, is_simplified: false })
+        let is_costless = advantage.is_as_safe && advantage.gain >= -allowed;
+        is_costless.then_some(Candidate { strategy, score: own.score, is_simplified: false })
     })
 }
 
-/// Every valid strategy that is one step simpler.
+/// The valid, simpler strategies that are one edit away.
 fn simplifications(evaluator: &Evaluator, candidate: &Candidate) -> Vec<Strategy> {
     let (strategy, mut all) = (&candidate.strategy, Vec::new());
     let mut add = |change: &dyn Fn(&mut Strategy)| {

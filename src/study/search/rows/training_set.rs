@@ -24,9 +24,9 @@ const NONE: BitSet = [0; WORDS];
 
 /// The situations met in all rounds so far.
 #[derive(Default)]
-pub struct Dataset(IndexMap<Situation, Stakes, FxBuildHasher>);
+pub struct Dataset(IndexMap<Situation, Totals, FxBuildHasher>);
 
-struct Stakes {
+struct Totals {
     /// How often the situation comes up in a game.
     times: f64,
     /// For each option, its regret on all those times together.
@@ -43,7 +43,7 @@ impl Dataset {
         }
         let each = share / visits.games as f64;
         for visit in visits.all {
-            // Situations that differ only in a tally are the same to a plan.
+            // Situations that differ only in observables that cannot affect play are merged.
             let observed = evaluator.matters.iter().zip(visit.observed);
             let seen = observed.map(|(&matters, value)| if matters { value } else { 0 });
             let situation = Situation {
@@ -52,7 +52,7 @@ impl Dataset {
                 seen: seen.collect(),
                 allowed: visit.allowed,
             };
-            let blank = || Stakes { times: 0.0, regrets: vec![0.0; visit.regrets.len()] };
+            let blank = || Totals { times: 0.0, regrets: vec![0.0; visit.regrets.len()] };
             let known = self.0.entry(situation).or_insert_with(blank);
             known.times += each;
             // An option that is ruled out has infinite regret, which would swamp the sums. So it
@@ -88,7 +88,7 @@ fn insert(set: &mut BitSet, place: usize) {
 impl<'a> TrainingSet<'a> {
     /// Takes a systematic sample, in which a situation's chance goes with how often it comes up.
     pub fn new(dataset: &'a Dataset) -> Self {
-        let mut times: Vec<f64> = dataset.0.values().map(|stakes| stakes.times).collect();
+        let mut times: Vec<f64> = dataset.0.values().map(|totals| totals.times).collect();
         times.sort_by(|a, b| b.total_cmp(a));
         // The commonest are all taken, and each of the others that is taken stands for `stride`.
         let (mut rest, mut room) = (times.iter().sum::<f64>(), 64 * WORDS - 1);
@@ -99,7 +99,7 @@ impl<'a> TrainingSet<'a> {
             (rest, room) = (rest - own, room - 1);
         }
         let (stride, mut passed) = (rest.max(0.0) / room as f64, 0.0);
-        let points = dataset.0.iter().filter_map(|(situation, Stakes { times, regrets })| {
+        let points = dataset.0.iter().filter_map(|(situation, Totals { times, regrets })| {
             passed += times.min(stride);
             (passed >= stride).then(|| {
                 passed -= stride;
@@ -128,6 +128,7 @@ impl<'a> TrainingSet<'a> {
         self.points.iter().map(|&(situation, ..)| situation.clone()).collect()
     }
 
+    /// Where a strategy picks each option: by its first row that applies, or else by default.
     pub fn picks(&mut self, strategy: &Strategy) -> PickSets {
         let applies: Vec<BitSet> =
             strategy.rows.iter().map(|row| self.where_applies(row)).collect();

@@ -14,6 +14,7 @@ use crate::model::game::written::{self, WrittenRow};
 use crate::study::search::evaluator::Evaluator;
 
 impl Evaluator<'_> {
+    /// A strategy's rows as a file would have them, with the fixed rows and picks added.
     pub fn written(&self, strategy: &Strategy) -> Vec<WrittenRow> {
         let game = &self.scenario.game;
         let text = |&test: &Test| self.text(test);
@@ -38,6 +39,7 @@ impl Evaluator<'_> {
         self.scenario.read_plan("found", &self.to_json(strategy))
     }
 
+    /// A test as a row's `if` would have it.
     pub fn text(&self, test: Test) -> String {
         let (observables, game) = (&self.search.observables, &self.scenario.game);
         let (observable, currency) = (&observables[test.observable], &game.currency);
@@ -82,6 +84,7 @@ impl Evaluator<'_> {
         strategy
     }
 
+    /// A condition as a test, if it is an observable alone or a simple comparison of one.
     fn test(&self, expr: &Expr) -> Option<Test> {
         if let Some(observable) = self.search.observable_of(expr) {
             let against = Against::Number(0);

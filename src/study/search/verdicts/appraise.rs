@@ -18,22 +18,24 @@ use crate::study::search::explorer::Explorer;
 use crate::study::search::menu::Restriction;
 use crate::study::search::regret::regrets;
 
-/// The margin for learning is this many times the spread of the learners' losses, and a share of the
-/// loss, which is larger after brief training. `docs/statistics.md` says how often that is enough.
-const SPREADS: f64 = 2.0;
+/// The margin for learning is this many standard deviations of the learners' losses, plus a share
+/// of the loss, larger after brief training. `docs/statistics.md` says how often that is enough.
+const MARGIN_IN_SDS: f64 = 2.0;
 const SHARE_OF_LOSS: f64 = 0.03;
 const SHARE_OF_BRIEF_LOSS: f64 = 0.08;
-/// An option counts as used if the expert has it on this share of days, or on the larger share once
+/// An option is usable if the expert has it on this share of days, or on the larger share once
 /// another is banned at no cost.
 const LEAST_USE: f64 = 0.03;
 const LEAST_USE_INSTEAD: f64 = 0.1;
 /// The situations in which an option is played out before it is called needless.
 const PLAYOUTS: f64 = 384.0;
-/// In tolerances. An optimum this far past the expert must rest on what players cannot see.
+/// In tolerances. Where the game hides something from the players, an exact optimum that beats the
+/// expert by more than this is assumed to use it, and exact regrets are set aside.
 const SECRET_GAIN: f64 = 5.0;
 
 impl Explorer<'_> {
-    /// Appraises each of `to_ban`. Those also in `to_force` are forced too, and so get a role.
+    /// Appraises each of `to_ban` by what banning it loses and, if it is in `to_force`, by what
+    /// forcing it loses. A better player met on the way may become the expert.
     pub fn appraise(
         &mut self,
         expertise: &mut Expertise,
@@ -49,7 +51,7 @@ impl Explorer<'_> {
             to_ban.iter().map(|&offer| (Restriction::Ban(offer), Concern::Size)).collect();
         let mut played = Vec::new();
         self.play_under(expertise, &bans, &mut played)?;
-        expertise.usual_spread = Some(usual_spread(&played, expertise.tolerance));
+        expertise.usual_sd = Some(usual_sd(&played, expertise.tolerance));
         let force = |&offer: &Offer| {
             let ban = played.iter().find(|it| it.restriction == Restriction::Ban(offer));
             let loss = ban.map(|it| it.best.loss - expertise.expert.loss);
@@ -59,19 +61,20 @@ impl Explorer<'_> {
         };
         let forces: Vec<_> = to_force.iter().map(force).collect();
         self.play_under(expertise, &forces, &mut played)?;
-        let regrets = self.regrets(expertise, &[bans, forces].concat(), &played)?;
+        let regrets = self.exact_or_measured(expertise, &[bans, forces].concat(), &played)?;
         let (banned, forced) = regrets.split_at(to_ban.len());
         let if_forced = |offer| {
             to_force.iter().position(|it| it == offer).map_or(Regret::UNTRIED, |it| forced[it])
         };
         let forced: Vec<Regret> = to_ban.iter().map(if_forced).collect();
         let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
-        let is_free = |it: &&Restricted| {
+        // Where a used option can be banned at no cost, whatever takes its place is usable too.
+        let is_costless = |it: &&Restricted| {
             matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0)
                 && it.best.violation <= expertise.expert.violation
                 && it.best.loss - expertise.expert.loss <= expertise.tolerance
         };
-        let stand_ins = played.iter().filter(is_free).map(|it| &it.best.player);
+        let stand_ins = played.iter().filter(is_costless).map(|it| &it.best.player);
         let instead = self.uptakes(expertise, stand_ins.collect())?;
         let appraisal = |(place, &offer): (usize, &Offer)| Appraisal {
             goal,
@@ -91,26 +94,27 @@ impl Explorer<'_> {
         };
         let mut all: Vec<Appraisal> = to_ban.iter().enumerate().map(appraisal).collect();
 
-        let may_be_role = |it: &&mut Appraisal| {
+        // A needed option is no real choice if the same members can always take it at no cost.
+        let may_be_fixed = |it: &&mut Appraisal| {
             self.evaluator.members_apart(it.offer.choice).next().is_some()
                 && it.forced.is_tried()
                 && it.is_needed() == Verdict::Holds
                 && it.role() != Role::Dominant
         };
-        let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_role).collect();
-        let roles: Vec<_> =
-            open.iter().map(|it| (role(&uptake, it.offer), Concern::Verdict)).collect();
+        let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_fixed).collect();
+        let assignments: Vec<_> =
+            open.iter().map(|it| (assignment(&uptake, it.offer), Concern::Verdict)).collect();
         expertise.announce(&self.evaluator, "Trying each option as a fixed role");
         // The verdicts so far describe this expert, so it stays.
         let (expert, mut played) = (expertise.expert.clone(), Vec::new());
-        self.play_under(expertise, &roles, &mut played)?;
+        self.play_under(expertise, &assignments, &mut played)?;
         expertise.expert = expert;
         open.iter_mut()
-            .zip(self.regrets(expertise, &roles, &played)?)
+            .zip(self.exact_or_measured(expertise, &assignments, &played)?)
             .for_each(|(it, regret)| it.as_role = Some(regret));
 
         expertise.announce(&self.evaluator, "Playing out the options that seem needless");
-        if self.exact_loss(expertise, None).is_none() {
+        if self.exact_regret(expertise, None).is_none() {
             self.look_for_missed_gains(expertise, &mut all);
         }
         let rows = self.simplified_best(goal)?.strategy;
@@ -127,9 +131,9 @@ impl Explorer<'_> {
     ) -> Result<()> {
         self.solve_ahead(&[expertise.goal], &Vec::from_iter(asked.iter().map(|(it, _)| *it)));
         let is_wanted = |&(restriction, concern): &(Restriction, Concern)| {
-            // A free ban is played even so, to see what takes the option's place.
-            let is_free_ban = |loss| loss <= expertise.tolerance && concern == Concern::Size;
-            self.exact_loss(expertise, Some(restriction)).is_none_or(is_free_ban)
+            // A costless ban is played even so, to see what takes the option's place.
+            let is_costless_ban = |loss| loss <= expertise.tolerance && concern == Concern::Size;
+            self.exact_regret(expertise, Some(restriction)).is_none_or(is_costless_ban)
                 && played.iter().all(|it| it.restriction != restriction)
         };
         let wanted: Vec<_> = asked.iter().copied().filter(is_wanted).collect();
@@ -145,32 +149,37 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    fn regrets(
+    /// The regret of each of `asked`: exact where that is known, and otherwise measured from
+    /// `played`.
+    fn exact_or_measured(
         &self,
         expertise: &Expertise,
         asked: &[(Restriction, Concern)],
         played: &[Restricted],
     ) -> Result<Vec<Regret>> {
-        let measured = self.measure(expertise, played)?;
+        let measured = self.measure_regrets(expertise, played)?;
         let regret = |&(restriction, _): &(Restriction, Concern)| {
             let place = played.iter().position(|it| it.restriction == restriction);
-            let exact = self.exact_loss(expertise, Some(restriction)).map(Regret::exactly);
+            let exact = self.exact_regret(expertise, Some(restriction)).map(Regret::exactly);
             exact.or(place.map(|place| measured[place])).expect("each is solved or played")
         };
         Ok(asked.iter().map(regret).collect())
     }
 
-    /// None without `--exact`, or where optimal play breaks the limits or looks at what is hidden.
-    fn exact_loss(&self, expertise: &Expertise, restriction: Option<Restriction>) -> Option<f64> {
+    /// What a restriction adds to the exact optimum's loss. None without `--exact`, with a
+    /// `--want`, or where optimal play breaks the limits or seems to use what is hidden.
+    fn exact_regret(&self, expertise: &Expertise, restriction: Option<Restriction>) -> Option<f64> {
         let solve =
             |restriction| self.solved(expertise.goal, restriction).filter(|it| it.is_within_bounds);
-        let free = solve(None)?.loss;
+        let optimum = solve(None)?.loss;
         let is_fair = !self.evaluator.has_secrets
-            || expertise.expert.loss - free <= SECRET_GAIN * expertise.tolerance;
-        Some(gap(solve(restriction)?.loss, free)).filter(|_| is_fair)
+            || expertise.expert.loss - optimum <= SECRET_GAIN * expertise.tolerance;
+        Some(gap(solve(restriction)?.loss, optimum)).filter(|_| is_fair)
     }
 
-    fn measure(&self, expertise: &Expertise, all: &[Restricted]) -> Result<Vec<Regret>> {
+    /// The regret of each of `all`, from playing its best player and the expert on the scenario's
+    /// dice.
+    fn measure_regrets(&self, expertise: &Expertise, all: &[Restricted]) -> Result<Vec<Regret>> {
         let (evaluator, asked) = (&self.evaluator, self.evaluator.scenario.runs);
         let mut on_dice = vec![Interval::exactly(0.0); all.len()];
         let play = |on_dice: &mut [Interval], places: Vec<usize>, runs: u64| -> Result<()> {
@@ -191,9 +200,9 @@ impl Explorer<'_> {
             .partition(|&it| all[it].training != Training::Full);
         play(&mut on_dice, brief, 2 * expertise.few_runs())?;
         play(&mut on_dice, rest, 2 * expertise.runs)?;
-        let usual_spread = expertise.usual_spread.unwrap_or(0.0);
+        let usual_sd = expertise.usual_sd.unwrap_or(0.0);
         let regret = |place: usize, on_dice: &[Interval]| {
-            self.regret(expertise, &all[place], on_dice[place], usual_spread)
+            self.add_learning_margins(expertise, &all[place], on_dice[place], usual_sd)
         };
         // Where luck is what leaves a verdict open, more of the scenario's runs are played.
         let more = asked.min((8 * expertise.runs).max(asked / 8));
@@ -206,37 +215,45 @@ impl Explorer<'_> {
         Ok((0..all.len()).map(|place| regret(place, &on_dice)).collect())
     }
 
-    fn regret(
+    /// Makes a regret of `on_dice`, which allows only for luck, by widening it for errors of
+    /// learning.
+    fn add_learning_margins(
         &self,
         expertise: &Expertise,
         own: &Restricted,
         on_dice: Interval,
-        usual_spread: f64,
+        usual_sd: f64,
     ) -> Regret {
         let value = on_dice.value.max(0.0);
         let share =
             if own.training == Training::Brief { SHARE_OF_BRIEF_LOSS } else { SHARE_OF_LOSS };
-        let margin = |own_spread: f64| {
-            let spread = root_sum_square(own_spread, usual_spread) / 2_f64.sqrt();
-            // Learners that agree in everything have solved the game.
-            SPREADS * spread + if spread > 0.0 { share * value } else { 0.0 }
+        let margin = |own_sd: f64| {
+            let sd = root_sum_square(own_sd, usual_sd) / 2_f64.sqrt();
+            // If the learners' losses do not differ at all, learning is taken to add no error.
+            MARGIN_IN_SDS * sd + if sd > 0.0 { share * value } else { 0.0 }
         };
-        let own_spread = spread(&own.losses);
+        let own_sd = sd_of(&own.losses);
         let has_decisions =
             self.evaluator.menu.leaves_decisions(own.restriction, &self.evaluator.scenario.game);
-        let below = if has_decisions { margin(own_spread) + own.lag } else { 0.0 };
+        // With nothing left to decide, no better learner could have lost less.
+        let learning_below = if has_decisions { margin(own_sd) + own.lag } else { 0.0 };
         // The loss is that of the better try, so one that went badly is no sign that it is larger.
-        let learning = margin(own_spread.min((2.0 * usual_spread).max(expertise.tolerance)));
-        // What no learner takes is judged by playouts, and not by how well the rest was learned.
+        let uncapped = margin(own_sd.min((2.0 * usual_sd).max(expertise.tolerance)));
+        // A restriction that cost the expert almost nothing was not trained for, so its upper
+        // margin is capped. For a ban, `look_for_missed_gains` may raise it later.
         let is_untrained = own.training <= Training::Skipped;
-        let above = if is_untrained { learning.min(expertise.tolerance / 3.0) } else { learning };
+        let learning_above =
+            if is_untrained { uncapped.min(expertise.tolerance / 3.0) } else { uncapped };
         let [luck_below, luck_above] = [on_dice.value - on_dice.low, on_dice.high - on_dice.value];
         let mut amount = Interval {
             value,
-            low: (value - root_sum_square(luck_below, below)).max(0.0),
-            high: (on_dice.value + root_sum_square(luck_above, above)).max(value + above),
+            low: (value - root_sum_square(luck_below, learning_below)).max(0.0),
+            high: (on_dice.value + root_sum_square(luck_above, learning_above))
+                .max(value + learning_above),
         };
         let excess = own.best.violation - expertise.expert.violation;
+        // Breaking the limits can save any amount. If the expert does, the regret is unknown. If
+        // only the restricted player does, what it would lose within them has no upper bound.
         if expertise.expert.violation > 0.0 {
             amount = Interval { value, low: 0.0, high: f64::INFINITY };
         } else if excess > 0.0 {
@@ -252,7 +269,8 @@ impl Explorer<'_> {
         expertise.environment.uptakes(&players, seed, games)
     }
 
-    /// An option that pays where the expert passes it over may be worth more than its ban showed.
+    /// Plays out each option that seems needless where the expert passes it over. If it pays there,
+    /// its ban may cost more than it showed, so the upper bound is raised.
     fn look_for_missed_gains(&self, expertise: &Expertise, all: &mut [Appraisal]) {
         let Expertise { environment, learners, expert, .. } = expertise;
         let needless: Vec<&mut Appraisal> =
@@ -275,15 +293,15 @@ impl Explorer<'_> {
     }
 }
 
-/// Makes an option a fixed role. It is forced on the members who take it most, as many of them as
-/// have it on a usual day, and banned for the rest.
-fn role(uptake: &Uptake, offer: Offer) -> Restriction {
+/// Forces an option on the members who take it most, as many of them as have it on a usual day, and
+/// bans it for the rest. Each group has at least one member.
+fn assignment(uptake: &Uptake, offer: Offer) -> Restriction {
     let mut shares: Vec<(usize, f64)> = uptake.by_member(offer).enumerate().collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     let takers = (shares.iter().map(|(_, share)| share).sum::<f64>().round() as usize)
         .clamp(1, shares.len() - 1);
     let members = shares[..takers].iter().map(|&(member, _)| MemberId(member));
-    Restriction::Role(offer, Members::of(members))
+    Restriction::Assign(offer, Members::of(members))
 }
 
 /// `f64::hypot` may round differently from one platform to another.
@@ -292,16 +310,17 @@ fn root_sum_square(a: f64, b: f64) -> f64 {
 }
 
 /// The standard deviation of the learners' losses, leaving out any under which the rules failed.
-fn spread(losses: &[f64]) -> f64 {
+fn sd_of(losses: &[f64]) -> f64 {
     let finite: Vec<f64> = losses.iter().copied().filter(|loss| loss.is_finite()).collect();
     let mean = finite.iter().sum::<f64>() / finite.len() as f64;
     let squares: f64 = finite.iter().map(|loss| (loss - mean) * (loss - mean)).sum();
     (squares / (finite.len().max(2) - 1) as f64).sqrt()
 }
 
-/// Two learners can agree by chance, so each restriction also takes the spread that is usual among
-/// the bans: the median, of those near the tolerance if there are enough.
-fn usual_spread(bans: &[Restricted], tolerance: f64) -> f64 {
+/// The median, over fully trained bans, of the learners' standard deviation: of those near the
+/// tolerance, if there are enough. Every margin draws on it, since two learners can agree by
+/// chance.
+fn usual_sd(bans: &[Restricted], tolerance: f64) -> f64 {
     const ENOUGH: usize = 3;
     let trained = || bans.iter().filter(|it| it.training == Training::Full);
     let mut near: Vec<&Restricted> =
@@ -309,7 +328,7 @@ fn usual_spread(bans: &[Restricted], tolerance: f64) -> f64 {
     if near.len() < ENOUGH {
         near = trained().collect();
     }
-    let mut spreads: Vec<f64> = near.iter().map(|it| spread(&it.losses)).collect();
-    spreads.sort_by(f64::total_cmp);
-    spreads.get(spreads.len() / 2).copied().unwrap_or(0.0)
+    let mut sds: Vec<f64> = near.iter().map(|it| sd_of(&it.losses)).collect();
+    sds.sort_by(f64::total_cmp);
+    sds.get(sds.len() / 2).copied().unwrap_or(0.0)
 }

@@ -11,6 +11,7 @@ use crate::model::game::{ChoiceKind, Unit};
 use crate::study::search::expert::{Uptake, Visit};
 use crate::study::search::explorer::Explorer;
 
+/// About how many of the expert's decisions (*visits*) are watched.
 const VISITS: usize = 60_000;
 const MOST_BINS: usize = 10;
 /// A cell with fewer visits than this is left empty.
@@ -31,7 +32,7 @@ pub struct DecisionMap {
     /// Across, and up. The second has one bin and no title if only one thing varies.
     pub axes: [MapAxis; 2],
     pub cells: Vec<MapCell>,
-    /// The share of the expert's picks that are their cell's.
+    /// The share of the expert's picks that match the commonest pick of their cell.
     pub explained: f64,
 }
 
@@ -49,7 +50,7 @@ pub struct MapCell {
     pub option: OptionId,
     /// Of the visits here, the share in which the expert took that option.
     pub share: f64,
-    /// It mostly took another, or thought another nearly as good.
+    /// In over half the visits here, it took another option or thought another nearly as good.
     pub is_close: bool,
 }
 
@@ -139,7 +140,8 @@ fn counts(
     counts
 }
 
-/// The two axes are those that leave the picks in a cell least mixed, by Gini's measure.
+/// Maps the commonest pick over the two axes that leave the picks in a cell least mixed, by Gini's
+/// measure. An option within `small_gap` of the pick counts as nearly as good.
 fn decision_map(
     choice: ChoiceId,
     visits: &[&Visit],

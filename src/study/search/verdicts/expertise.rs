@@ -21,10 +21,11 @@ use crate::study::search::rows::hill_climb::paired_error;
 const TRIES: usize = 2;
 /// The work of one expert's training, in a processor's cycles: a few seconds' worth.
 const TRAINING: f64 = 1.6e10;
-/// A small game is learned sooner: within this many days of play for each row of weights.
-const DAYS_PER_WEIGHT: f64 = 3_000.0;
-/// The length of each course of training, as a share of that. After the first `SURE_COURSES`, one is
-/// taken only if the last gained more than `WORTH_MORE` tolerances.
+/// A small game is learned sooner: within this many days of play for each of the networks' vectors.
+const DAYS_PER_WEIGHT_VECTOR: f64 = 3_000.0;
+/// The length of each course of training, as a share of [`Expertise::days`]. After `SURE_COURSES`,
+/// one is taken only for verdicts, and if the last gained over `WORTH_MORE` tolerances (times
+/// `work_divisor`).
 const COURSES: [f64; 3] = [0.3, 0.7, 2.0];
 const SURE_COURSES: usize = 2;
 pub(super) const WORTH_MORE: f64 = 0.5;
@@ -33,7 +34,7 @@ const LATER_RATE_SCALE: f32 = 0.8;
 const RESTRICTED_RATE_SCALE: f32 = 0.5;
 /// With several goals, or with no verdicts to give, each expert gets this many times less work.
 const HURRIED_DIVISOR: f64 = 3.0;
-/// A game that needs under half of `TRAINING` has the time to fit its rows this often.
+/// A game that needs under half of `TRAINING` has time to refit its rows up to this often.
 const SMALL_GAME_REFITS: usize = 4;
 /// The work of scoring one player on the search's dice. A first look takes `FEWER` times less.
 const SCORING: f64 = 4e8;
@@ -58,7 +59,8 @@ pub(super) struct Contender {
 }
 
 impl Contender {
-    /// How much more it loses than `other`, which played the same runs, and the standard error.
+    /// How much more it loses than `other`, which played the same runs, and the standard error. One
+    /// that has no `played` counts as infinitely far behind.
     pub fn behind(&self, other: &Contender) -> (f64, f64) {
         match (&self.played, &other.played) {
             (Some(own), Some(theirs)) => {
@@ -68,6 +70,7 @@ impl Contender {
         }
     }
 
+    /// Whether it breaks the limits less, or as much and with a significantly lower loss.
     pub fn surely_beats(&self, other: &Contender) -> bool {
         let (gap, error) = self.behind(other);
         self.violation < other.violation
@@ -82,7 +85,7 @@ impl Contender {
 }
 
 /// One learner's play with no restriction, scored on [`Expertise::few_runs`] and on all.
-pub(super) struct FreePlay {
+pub(super) struct UnrestrictedPlay {
     pub on_few: Contender,
     pub on_all: Contender,
 }
@@ -90,24 +93,26 @@ pub(super) struct FreePlay {
 /// All that was learned for one goal: the learners, and the best player met, who is the expert.
 pub struct Expertise {
     pub goal: Goal,
-    /// The smallest loss that matters.
+    /// The smallest difference in loss that matters.
     pub tolerance: f64,
     pub(super) objective: Objective,
     /// The objective's limits, with no allowance for noise.
     limits: Risks,
     pub(super) environment: Environment,
-    /// The best plan of rows, typed or found.
+    /// The plan of rows whose picks the learners are told: the best known, the user's or found.
     pub(super) adviser: Plan,
     /// The independent tries.
     pub(super) learners: Vec<Learner>,
-    pub(super) free_plays: Vec<FreePlay>,
+    /// How each of `learners` plays.
+    pub(super) unrestricted: Vec<UnrestrictedPlay>,
     pub(super) expert: Contender,
     /// How random play did, unless the rules fail under it.
     random: Option<Score>,
     /// How many times less work it gets than a lone goal's expert.
     pub(super) work_divisor: f64,
-    /// The usual spread of the learners' losses, once options have been banned.
-    pub(super) usual_spread: Option<f64>,
+    /// The usual standard deviation between learners of what a ban loses. None until bans are
+    /// played.
+    pub(super) usual_sd: Option<f64>,
     /// The days of play in a whole course of training.
     pub(super) days: f64,
     /// How many trajectories a player is scored on.
@@ -138,7 +143,7 @@ impl Expertise {
         (self.runs / FEWER).max(512)
     }
 
-    /// Trains the learners freely, course by course, and makes the best of them the expert.
+    /// Trains the learners unrestricted, course by course, and makes the best of them the expert.
     fn learn(&mut self, evaluator: &Evaluator) -> Result<()> {
         let (tries, mut gain, mut trained) = (self.learners.len(), 0.0, 0.0);
         for (course, share) in COURSES.into_iter().enumerate() {
@@ -155,13 +160,13 @@ impl Expertise {
                 learner.train(&self.environment, evaluator, &self.objective, days, rate_scale);
                 learner
             });
-            let before = std::mem::take(&mut self.free_plays);
+            let before = std::mem::take(&mut self.unrestricted);
             self.score_learners(evaluator);
-            let pairs = before.iter().zip(&self.free_plays);
+            let pairs = before.iter().zip(&self.unrestricted);
             let gains = pairs.map(|(before, now)| before.on_all.behind(&now.on_all).0);
             gain = gains.filter(|gain| gain.is_finite()).sum::<f64>() / tries as f64;
             trained += share;
-            let best = Contender::best(self.free_plays.iter().map(|free| &free.on_all))
+            let best = Contender::best(self.unrestricted.iter().map(|it| &it.on_all))
                 .ok_or_else(cancelled)?;
             self.set_expert(evaluator, best.clone());
         }
@@ -176,11 +181,11 @@ impl Expertise {
     fn replace_stuck_learners(&mut self, evaluator: &Evaluator) {
         let far =
             (STUCK_SHARE * self.stakes().unwrap_or(0.0)).max(STUCK_TOLERANCES * self.tolerance);
-        let is_stuck = |FreePlay { on_all, .. }: &FreePlay| {
+        let is_stuck = |UnrestrictedPlay { on_all, .. }: &UnrestrictedPlay| {
             on_all.violation > self.expert.violation + CLEAR_VIOLATION
                 || on_all.loss > self.expert.loss + far
         };
-        let stuck: Vec<bool> = self.free_plays.iter().map(is_stuck).collect();
+        let stuck: Vec<bool> = self.unrestricted.iter().map(is_stuck).collect();
         let Some(sound) = stuck.iter().position(|is_stuck| !is_stuck) else { return };
         for place in (0..stuck.len()).filter(|&place| stuck[place]) {
             self.learners[place] = self.learners[sound].on_dice_of(&self.learners[place]);
@@ -191,12 +196,12 @@ impl Expertise {
     }
 
     fn score_learners(&mut self, evaluator: &Evaluator) {
-        let free = |learner: &Learner| {
+        let play = |learner: &Learner| {
             let [on_few, on_all] = [self.few_runs(), self.runs]
                 .map(|runs| self.score(evaluator, learner.player(), runs));
-            FreePlay { on_few, on_all }
+            UnrestrictedPlay { on_few, on_all }
         };
-        self.free_plays = self.learners.iter().map(free).collect();
+        self.unrestricted = self.learners.iter().map(play).collect();
     }
 
     /// Makes a player the expert, and sets the tolerance by it.
@@ -208,10 +213,11 @@ impl Expertise {
     /// What the expert gains over random play. None if luck could explain it.
     pub(super) fn stakes(&self) -> Option<f64> {
         let random = self.random.as_ref()?;
-        let luck = 2.0 * SIGNIFICANT * self.objective.spread(random) / (self.runs as f64).sqrt();
+        let luck = 2.0 * SIGNIFICANT * self.objective.sd_bound(random) / (self.runs as f64).sqrt();
         Some(self.objective.loss(random) - self.expert.loss).filter(|&stakes| stakes > luck)
     }
 
+    /// Trains a restricted learner for `share` of a whole course.
     pub(super) fn train(&self, evaluator: &Evaluator, learner: &mut Learner, share: f64) {
         let days = share * self.days;
         learner.train(&self.environment, evaluator, &self.objective, days, RESTRICTED_RATE_SCALE);
@@ -223,6 +229,7 @@ impl Expertise {
         evaluator.expect_work(cycles * WORK_PER_CYCLE);
     }
 
+    /// A plan that `player` plays. One who only follows the adviser gets the adviser's own rows.
     pub(super) fn plan_for(&self, player: &Player) -> Plan {
         match (&player.lead, &player.restrictions[..]) {
             (Lead::Adviser(0, None), []) => self.adviser.clone(),
@@ -255,13 +262,15 @@ impl Explorer<'_> {
         goals.iter().map(|&goal| self.train_for(goal, work_divisor)).collect()
     }
 
+    /// Trains learners for one goal, fits rows to the best of them, and keeps the better as the
+    /// expert.
     fn train_for(&mut self, goal: Goal, work_divisor: f64) -> Result<Expertise> {
         let (adviser, advised_loss) = self.best_plan(goal)?;
         let (evaluator, objective) = (&self.evaluator, self.objective(goal));
         let environment = Environment::new(evaluator, &objective, &adviser)?;
         let (pace, effort) = (environment.pace, evaluator.question.effort);
         let affordable = TRAINING / Learner::day_cost(&environment);
-        let enough = DAYS_PER_WEIGHT * environment.size() as f64;
+        let enough = DAYS_PER_WEIGHT_VECTOR * environment.weight_vectors() as f64;
         let runs = (SCORING * (effort / work_divisor).sqrt() / (pace.days_per_game * pace.day_cost))
             as u64;
         let runs =
@@ -286,8 +295,8 @@ impl Explorer<'_> {
             days: (effort * (affordable / work_divisor).min(enough))
                 .max(256.0 * pace.days_per_game),
             limits: self.limits(),
-            free_plays: Vec::new(),
-            usual_spread: None,
+            unrestricted: Vec::new(),
+            usual_sd: None,
             objective,
             environment,
             adviser,
@@ -298,30 +307,30 @@ impl Explorer<'_> {
         expertise.learn(evaluator)?;
         let teacher = expertise.expert.clone();
         for _ in 0..if 2.0 * enough < affordable { SMALL_GAME_REFITS } else { 1 } {
-            let rows = self.refit(goal, &expertise.environment, &teacher.player)?;
-            if expertise.objective.loss(&rows.score) <= teacher.loss + expertise.tolerance / 2.0 {
+            let fitted = self.refit(goal, &expertise.environment, &teacher.player)?;
+            if expertise.objective.loss(&fitted.score) <= teacher.loss + expertise.tolerance / 2.0 {
                 break;
             }
         }
         let (refitted, evaluator) = (self.best_plan(goal)?.0, &self.evaluator);
         let advised = expertise.environment.advised_by(evaluator, vec![refitted.rows.clone()])?;
         let follower = teacher.player.led_by(Lead::Adviser(0, None));
-        let rows = expertise.score_in(evaluator, &advised, follower, runs);
+        let by_rows = expertise.score_in(evaluator, &advised, follower, runs);
         // People can read rows, so they are the expert unless one that learned surely does better.
-        if !teacher.surely_beats(&rows) {
+        if !teacher.surely_beats(&by_rows) {
             (expertise.environment, expertise.adviser) = (advised, refitted);
             expertise.score_learners(evaluator);
-            expertise.set_expert(evaluator, rows);
+            expertise.set_expert(evaluator, by_rows);
         }
         Ok(expertise)
     }
 
-    /// The best plan, of those found and those typed that play fair, with its loss.
+    /// The best plan, of those found and the scenario's own fair ones, with its loss.
     pub(super) fn best_plan(&mut self, goal: Goal) -> Result<(Plan, f64)> {
         let (found, objective) = (self.simplified_best(goal)?, self.objective(goal));
         let rank = |score| (objective.violation(score), objective.loss(score));
-        let typed = self.typed.iter().filter(|(_, score)| rank(score) < rank(&found.score));
-        match typed
+        let better = self.user_plans.iter().filter(|(_, score)| rank(score) < rank(&found.score));
+        match better
             .min_by(|a, b| rank(&a.1).partial_cmp(&rank(&b.1)).unwrap_or(std::cmp::Ordering::Equal))
         {
             Some((plan, score)) => {

@@ -1,4 +1,5 @@
-//! Searches for as much as some intents need: verdicts on their options, and the players they name.
+//! Runs just the search that some intents need: verdicts on their options, and rungs that they
+//! name.
 
 use std::sync::Arc;
 

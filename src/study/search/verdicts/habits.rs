@@ -1,7 +1,7 @@
-//! Finds a typed plan's costliest habits: picks that the expert would not make.
+//! Finds the costliest habits of one of the scenario's own plans: picks that it should not make.
 //!
-//! The actor's scores only nominate them. Each cost is measured by playing the plan with that one
-//! habit given up for the expert's pick.
+//! The scores of the actor (the expert's network) only nominate them. Each cost is measured by
+//! playing the plan with the actor picking instead wherever that one habit applies.
 
 use indexmap::IndexMap;
 
@@ -21,6 +21,8 @@ use crate::study::search::regret::regrets;
 const MOST_SHOWN: usize = 3;
 const MOST_TRIED: usize = 6;
 const VISITS: usize = 20_000;
+/// The studied plan's index among the advisers. The first stays the one that the actor listens to.
+const STUDIED_PLAN: usize = 1;
 /// A habit is narrowed to one member, or by a test, if that keeps this share of its regret, and if
 /// a test also makes the regret of each pick so many times as large.
 const LEAST_KEPT: f64 = 0.8;
@@ -34,11 +36,12 @@ pub struct CostlyHabit {
     pub offer: Offer,
     /// As a row's `if` would have it.
     pub condition: Option<String>,
-    /// What the expert most often gains by taking instead.
+    /// The option that the actor would gain most by taking instead, summed over the habit's picks.
     pub instead: Offer,
     pub cost: Interval,
 }
 
+/// How much worse than its best option the actor thinks the pick. 0 if the pick was ruled out.
 fn regret(visit: &Visit) -> f64 {
     Some(f64::from(visit.regrets[visit.pick.option.0])).filter(|it| it.is_finite()).unwrap_or(0.0)
 }
@@ -56,7 +59,7 @@ impl Explorer<'_> {
         let environment = expertise.environment.advised_by(evaluator, advisers)?;
         let player = |cured| Player {
             restrictions: Vec::new(),
-            ..expertise.expert.player.led_by(Lead::Adviser(1, cured))
+            ..expertise.expert.player.led_by(Lead::Adviser(STUDIED_PLAN, cured))
         };
         let visits = environment.visits(&player(None), evaluator.key.0, VISITS);
         let mut by_offer: IndexMap<Offer, Vec<&Visit>> = IndexMap::new();
@@ -67,13 +70,13 @@ impl Explorer<'_> {
         let score = |cured| {
             expertise.score_in(evaluator, &environment, player(cured), 2 * expertise.few_runs())
         };
-        let typed = score(None);
+        let uncured = score(None);
         let mut tried: Vec<(Contender, Habit, Offer)> = suspects
             .map(|(offer, own)| {
                 let (habit, covered) = self.narrowed(offer, own);
                 (score(Some(habit)), habit, better_option(offer, &covered))
             })
-            .filter(|(cured, ..)| cured.violation <= typed.violation && cured.loss < typed.loss)
+            .filter(|(cured, ..)| cured.violation <= uncured.violation && cured.loss < uncured.loss)
             .collect();
         tried.sort_by(|a, b| a.0.loss.total_cmp(&b.0.loss));
         tried.truncate(MOST_SHOWN);
@@ -127,8 +130,8 @@ impl Explorer<'_> {
     }
 }
 
-/// Of the habits that keep most of the regret, the one that fits fewest visits. `visits` is cut
-/// down to those.
+/// Of the habits that keep most of the regret, and multiply its mean by at least `sharpening`, the
+/// one that fits fewest visits. `visits` is cut down to those.
 fn narrowest(habits: Vec<Habit>, visits: &mut Vec<&Visit>, sharpening: f64) -> Option<Habit> {
     let fits =
         |habit: &Habit, visit: &Visit| habit.covers(visit.member, visit.pick, &visit.observed);

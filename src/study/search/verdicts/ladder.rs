@@ -1,4 +1,8 @@
-//! The ladder of players, from one who does not think to the expert, measured on the same dice.
+//! The ladder: four players, its *rungs*, measured on the same dice.
+//!
+//! `random` picks at random. `habit` is the best routine, in which each member always does the same
+//! (it has nothing to do with `habits.rs`). `best` is the best plan of rows, and `expert` the
+//! expert.
 
 use std::sync::Arc;
 
@@ -22,7 +26,8 @@ pub struct Ladder {
     pub goal: Goal,
     pub tolerance: f64,
     pub runs: u64,
-    /// From the weakest. One under which the rules fail is left out.
+    /// In rising order. `random` is missing if the rules fail under it, and `habit` if no routine
+    /// was found.
     pub rungs: Vec<RungResult>,
 }
 
@@ -33,6 +38,8 @@ pub struct RungResult {
     pub figure: Interval,
     /// How much worse it does than the expert.
     pub regret: Interval,
+    /// Whether it keeps to the limits on risk and is not shown to miss a `--want`. `best` and
+    /// `expert` are not checked, and always count as doing so.
     pub is_within_limits: bool,
 }
 
@@ -41,14 +48,16 @@ impl Ladder {
         self.rungs.iter().find(|it| it.rung == rung)
     }
 
-    /// The share that a player keeps of what the expert gains over random play, if that matters.
+    /// The share of the expert's gain over random play that a rung also gains. None if a rung is
+    /// missing, or unless that gain is surely over the tolerance.
     pub fn share_kept(&self, rung: Rung) -> Option<f64> {
         let stakes =
             self.of(Rung::Random).filter(|it| it.regret.low > self.tolerance)?.regret.value;
         Some(1.0 - self.of(rung)?.regret.value / stakes)
     }
 
-    /// Moves every figure alike, so that `best` has the one that it got on more runs.
+    /// Gives the `best` rung a figure measured elsewhere on more runs, so that a report shows only
+    /// one. The other figures shift by as much, which keeps the gaps between them.
     pub fn align(&mut self, best: Interval) {
         let Some(&RungResult { figure, .. }) = self.of(Rung::Best) else { return };
         let shift = best.value - figure.value;
@@ -67,9 +76,10 @@ impl Explorer<'_> {
         let uptake = expertise.environment.uptakes(&[player], evaluator.key.0, 256)?.remove(0);
         let commonest = |(choice, offers): (usize, &Vec<_>)| -> Vec<OptionId> {
             let of_member = |member: usize| {
-                let share = |offer: &&Offer| {
-                    uptake.0[choice][member.min(uptake.0[choice].len() - 1)][offer.option.0]
-                };
+                // A party's choice has only one entry, which stands for every member.
+                let by_member = &uptake.0[choice];
+                let share =
+                    |offer: &&Offer| by_member[member.min(by_member.len() - 1)][offer.option.0];
                 let most_taken = offers.iter().max_by(|a, b| share(a).total_cmp(&share(b)));
                 most_taken.map_or(OptionId(0), |offer| offer.option)
             };
@@ -85,23 +95,28 @@ impl Explorer<'_> {
     }
 
     /// A plan for each of [`Rung::ALL`], with its name.
-    pub(super) fn rungs(&self, expertise: &Expertise, habit: Plan, best: Plan) -> [Plan; 4] {
-        let mut plans = [self.random_plan(), habit, best, expertise.plan()];
+    pub(super) fn rungs(&self, expertise: &Expertise, routine: Plan, best: Plan) -> [Plan; 4] {
+        let mut plans = [self.random_plan(), routine, best, expertise.plan()];
         for (plan, rung) in plans.iter_mut().zip(Rung::ALL) {
             plan.name = Word::new(Origin::loose("the search", rung.name()));
         }
         plans
     }
 
-    pub fn ladder(&self, expertise: &Expertise, habit: Option<Plan>, best: Plan) -> Result<Ladder> {
+    pub fn ladder(
+        &self,
+        expertise: &Expertise,
+        routine: Option<Plan>,
+        best: Plan,
+    ) -> Result<Ladder> {
         let (scenario, goal, progress) =
             (&self.evaluator.scenario, expertise.goal, self.evaluator.progress);
         let runs = expertise.fresh_runs(scenario.runs);
-        let has_habit = habit.is_some();
+        let has_routine = routine.is_some();
         let all =
-            Rung::ALL.into_iter().zip(self.rungs(expertise, habit.unwrap_or(best.clone()), best));
+            Rung::ALL.into_iter().zip(self.rungs(expertise, routine.unwrap_or(best.clone()), best));
         let mut all: Vec<(Rung, Plan)> =
-            all.filter(|(rung, _)| has_habit || *rung != Rung::Habit).collect();
+            all.filter(|(rung, _)| has_routine || *rung != Rung::Habit).collect();
         let play = |all: &[(Rung, Plan)]| -> Result<Results> {
             let players =
                 Arc::new(scenario.with_plans(all.iter().map(|(_, plan)| plan.clone()).collect()));
@@ -120,9 +135,10 @@ impl Explorer<'_> {
         })?;
         let is_within_limits =
             |plan: PlanId| all[plan.0].0 >= Rung::Best || self.keeps_to_limits(&results, plan);
-        // The expert is the best of all that were met, on these dice too.
-        let sound = results.plans().rev().filter(|&plan| is_within_limits(plan));
-        let expert = sound
+        // The expert rung shows whichever player within the limits did best on these dice, so that
+        // none of them is shown beating it. The higher rung wins a tie.
+        let eligible = results.plans().rev().filter(|&plan| is_within_limits(plan));
+        let expert = eligible
             .min_by(|&a, &b| goal.loss(&results, a).total_cmp(&goal.loss(&results, b)))
             .unwrap_or(PlanId(0));
         let result = |plan: PlanId| {
@@ -140,8 +156,7 @@ impl Explorer<'_> {
     }
 }
 
-/// Plays the scenario's own plans and then the `rungs`, for the intents that name one. The rungs
-/// are the four players that a search supplies: random, habit, best and expert.
+/// Plays the scenario's own plans and then the `rungs`, for the intents that name a rung.
 pub(super) fn play_rungs(
     scenario: &Scenario,
     intents: &[Intent],

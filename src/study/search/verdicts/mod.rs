@@ -19,4 +19,4 @@ pub use expertise::Expertise;
 pub use findings::findings_for;
 pub use habits::CostlyHabit;
 pub use ladder::Ladder;
-pub use scout::{Scout, Sighting};
+pub use scout::{Scout, ScoutEstimate};

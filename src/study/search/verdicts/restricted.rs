@@ -1,7 +1,7 @@
 //! Restricted play: each of a goal's learners goes on learning under a restriction.
 //!
-//! What one learner loses is measured against its own free play, so that its blind spots cancel. The
-//! learners began apart, so the spread of their losses shows the error of learning.
+//! What one learner loses is measured against its own unrestricted play, so that its blind spots
+//! cancel. The learners began apart, so how much their losses differ shows the error of learning.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use crate::study::search::menu::Restriction;
 /// only reported.
 const FULL: f64 = 0.2;
 const BRIEF: f64 = 0.04;
-/// Restrictions share their work once it comes to more than this many whole courses a learner.
+/// If all the restrictions would take more whole courses a learner than this, each is cut short.
 const MOST_COURSES: f64 = 2.0;
 /// In tolerances: a loss that needs no training to be negligible, and one too large to be in doubt.
 const NEGLIGIBLE: f64 = 0.5;
@@ -24,9 +24,10 @@ pub const BEYOND_DOUBT: f64 = 6.0;
 /// A player that breaks the limits by this much is past mending.
 const HOPELESS: f64 = 0.5;
 
+/// How much the learners train for a restriction. The first two mean not at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Training {
-    /// The restriction changed none of the expert's results.
+    /// The restriction changed the expert's loss in none of the runs tried.
     Needless,
     /// It cost the expert next to nothing.
     Skipped,
@@ -41,6 +42,7 @@ pub enum Concern {
     Size,
     /// A verdict turns on whether it is over the tolerance.
     Verdict,
+    /// Its loss is only reported, so a rough figure will do.
     Report,
 }
 
@@ -49,15 +51,16 @@ pub struct Restricted {
     pub restriction: Restriction,
     /// The best of all who keep to it.
     pub best: Contender,
-    /// What each learner lost against its own free play. Empty if none was trained.
+    /// What each learner lost against its own unrestricted play. Empty if none was trained.
     pub losses: Vec<f64>,
-    /// How much of the loss of `best` may come from being behind the expert to begin with.
+    /// How much of what `best` loses may come from being a weaker player than the expert anyway.
     pub lag: f64,
     pub training: Training,
 }
 
 impl Expertise {
-    /// A restricted learner may find what the free ones missed, and then it becomes the expert.
+    /// Finds the best player under each restriction, training the learners where that is called
+    /// for. One may find what the unrestricted ones missed, and then it becomes the expert.
     pub(super) fn play_restricted(
         &mut self,
         evaluator: &Evaluator,
@@ -79,24 +82,24 @@ impl Expertise {
             (0..tries).map(move |place| (own.restriction, own.training, *concern, place))
         });
         let attempts = spread(tasks, |(restriction, training, concern, place)| {
-            let (mut learner, free) =
-                (self.learners[place].under(restriction), &self.free_plays[place]);
+            let (mut learner, base) =
+                (self.learners[place].under(restriction), &self.unrestricted[place]);
             if training == Training::Brief {
                 self.train(evaluator, &mut learner, budget_share * BRIEF);
                 let brief = self.score(evaluator, learner.player(), self.few_runs());
-                let loss = brief.behind(&free.on_few).0;
+                let loss = brief.behind(&base.on_few).0;
                 if concern == Concern::Report
                     || loss > BEYOND_DOUBT * self.tolerance
                     || brief.violation > HOPELESS
                 {
                     // It is ranked as if it had been scored on all the runs.
-                    let estimate = free.on_all.loss + loss;
+                    let estimate = base.on_all.loss + loss;
                     return Ok((Contender { loss: estimate, played: None, ..brief }, loss));
                 }
                 self.expect(evaluator, budget_share * FULL);
             }
-            let full = self.train_fully(evaluator, &mut learner, budget_share * FULL, &free.on_all);
-            let loss = full.behind(&free.on_all).0;
+            let full = self.train_fully(evaluator, &mut learner, budget_share * FULL, &base.on_all);
+            let loss = full.behind(&base.on_all).0;
             Ok((full, loss))
         })?;
         if evaluator.progress.is_cancelled() {
@@ -114,9 +117,9 @@ impl Expertise {
             // An expert that was never trained for it may lose more than the learners show it must.
             let least = own.losses.iter().copied().fold(f64::INFINITY, f64::min);
             own.lag = (own.best.loss - expert.loss - least.max(0.0)).max(0.0);
-            for ((attempt, _), free) in attempts.iter().zip(&self.free_plays) {
+            for ((attempt, _), base) in attempts.iter().zip(&self.unrestricted) {
                 if (attempt.violation, attempt.loss) < (own.best.violation, own.best.loss) {
-                    (own.best, own.lag) = (attempt.clone(), free.on_all.behind(expert).0.max(0.0));
+                    (own.best, own.lag) = (attempt.clone(), base.on_all.behind(expert).0.max(0.0));
                 }
             }
         }
@@ -127,7 +130,7 @@ impl Expertise {
         Ok(all)
     }
 
-    /// A new expert may keep to a restriction as it is, and better than anyone did before.
+    /// Updates `all` for a new expert, which may keep to a restriction at almost no cost.
     pub(super) fn reconsider(&self, evaluator: &Evaluator, all: &mut [Restricted]) -> Result<()> {
         let asked: Vec<_> = all.iter().map(|it| (it.restriction, Concern::Report)).collect();
         for (own, untrained) in all.iter_mut().zip(self.play_untrained(evaluator, &asked)?) {
@@ -148,15 +151,15 @@ impl Expertise {
         evaluator: &Evaluator,
         asked: &[(Restriction, Concern)],
     ) -> Result<Vec<Restricted>> {
-        let free = self.score(evaluator, self.expert.player.clone(), self.few_runs());
+        let base = self.score(evaluator, self.expert.player.clone(), self.few_runs());
         spread(asked, |&(restriction, concern)| {
             let untrained =
                 self.score(evaluator, self.expert.player.under(restriction), self.few_runs());
-            let (gap, error) = untrained.behind(&free);
+            let (gap, error) = untrained.behind(&base);
             let training = match concern {
                 _ if (gap, error) == (0.0, 0.0) => Training::Needless,
                 _ if gap + 1.5 * error < NEGLIGIBLE * self.tolerance
-                    && untrained.violation <= free.violation =>
+                    && untrained.violation <= base.violation =>
                 {
                     Training::Skipped
                 }
@@ -176,30 +179,32 @@ impl Expertise {
         })
     }
 
-    /// Two courses, and a third if the second still gained much, as when the best play has moved far.
+    /// Trains for up to three courses, and returns the learner's best play. It stops after one if
+    /// the loss against `base` is negligible or hopeless, and takes a third if the second gained
+    /// much.
     fn train_fully(
         &self,
         evaluator: &Evaluator,
         learner: &mut Learner,
         share: f64,
-        free: &Contender,
+        base: &Contender,
     ) -> Contender {
         let mut course = |share: f64| {
             self.train(evaluator, learner, share);
             self.score(evaluator, learner.player(), self.runs)
         };
         let first = course(0.35 * share);
-        let is_negligible = first.violation <= free.violation
-            && first.behind(free).0 < NEGLIGIBLE * self.tolerance / 2.0;
+        let is_negligible = first.violation <= base.violation
+            && first.behind(base).0 < NEGLIGIBLE * self.tolerance / 2.0;
         if is_negligible
-            || (first.violation > HOPELESS && first.behind(free).0 > BEYOND_DOUBT * self.tolerance)
+            || (first.violation > HOPELESS && first.behind(base).0 > BEYOND_DOUBT * self.tolerance)
         {
             return first;
         }
         let mut both = [course(0.65 * share), first];
         // A gain that is small beside the loss itself is not worth the time.
         let worth_more =
-            WORTH_MORE * self.work_divisor * self.tolerance.max(both[0].behind(free).0 / 20.0);
+            WORTH_MORE * self.work_divisor * self.tolerance.max(both[0].behind(base).0 / 20.0);
         if both[1].behind(&both[0]).0 > worth_more && both[0].violation <= HOPELESS {
             self.expect(evaluator, 2.0 * share);
             both[1] = course(2.0 * share);

@@ -1,6 +1,6 @@
 //! Estimates what each option is worth at other prices, by fine-tuning a trained expert there.
 //!
-//! It keeps one learner for free play and one under each restriction, and gives each a short course
+//! It keeps an unrestricted learner and one for each costly restriction. Each takes a short course
 //! at the new prices. That costs a small part of a whole verdict, and is good enough to steer by.
 
 use std::sync::Arc;
@@ -21,17 +21,17 @@ use crate::study::search::expert::{Learner, Player, Visits};
 use crate::study::search::menu::Restriction;
 use crate::study::search::question::Question;
 
-/// As shares of a whole course: the free learner's at each visit, and a restricted one's at its first
-/// visit and at each later one.
-const FREE_COURSE: f64 = 0.1;
+/// As shares of a whole course: each that the unrestricted (*base*) learner takes, and a restricted
+/// learner's first and each of its later ones.
+const BASE_COURSE: f64 = 0.1;
 const FIRST_COURSE: f64 = 0.15;
 const LATER_COURSE: f64 = 0.05;
-/// The free learner takes another course while it is still changing its mind.
-const MOST_FREE_COURSES: usize = 4;
-const FREE_RATE_SCALE: f32 = 0.6;
+/// In one estimate, the base learner takes up to this many courses, while each makes progress.
+const MOST_BASE_COURSES: usize = 4;
+const BASE_RATE_SCALE: f32 = 0.6;
 const RESTRICTED_RATE_SCALE: f32 = 0.4;
-/// An option that is picked less often than this is also asked what it would cost to pick it so often.
-const USUAL_USE: f64 = 0.08;
+/// The share of a choice's decisions at which `cost_of_using` supposes that an option is picked.
+const SUPPOSED_USE: f64 = 0.08;
 const DECISIONS_WATCHED: usize = 8_000;
 /// In tolerances: a loss too small to train for, and the most that a loss is taken to be.
 const NEGLIGIBLE: f64 = 0.8;
@@ -39,10 +39,11 @@ const LARGEST_LOSS: f64 = 16.0;
 
 #[derive(Clone)]
 pub struct Scout {
-    /// In tolerances, the loss at which a verdict can be expected to be sure of it.
+    /// In tolerances: the estimated loss from which a full verdict should find that it surely
+    /// matters.
     pub sure_loss: f64,
     expertise: Arc<Expertise>,
-    free: Learner,
+    base: Learner,
     variants: Vec<Variant>,
     /// A plan for each rung, if an intent names one.
     rungs: Option<[Plan; 4]>,
@@ -54,20 +55,23 @@ struct Variant {
     offer: Offer,
     is_forced: bool,
     restriction: Restriction,
-    /// None until the restriction is seen to cost something.
+    /// None until the restriction is seen to cost something, and again if training made it worse.
     learner: Option<Learner>,
 }
 
-pub struct Sighting {
-    /// As it is after this visit.
+pub struct ScoutEstimate {
+    /// The scout with what it learned at these prices.
     pub scout: Scout,
-    /// The typed plans and then the rungs, if an intent names one.
+    /// The results of the scenario's own plans and then the ladder's rungs, if an intent names a
+    /// rung.
     pub players: Option<Results>,
     losses: Vec<f64>,
 }
 
-impl Sighting {
-    /// In tolerances. For an option that is hardly used it is under 0, by how far it is from being worth using.
+impl ScoutEstimate {
+    /// What banning or forcing `offer` loses, in tolerances. 0 if no intent asks. A ban that loses
+    /// at most 1 has `cost_of_using` taken off, so it is negative for an option that is far from
+    /// paying.
     pub fn loss(&self, offer: Offer, is_forced: bool) -> f64 {
         let is_asked = |it: &Variant| (it.offer, it.is_forced) == (offer, is_forced);
         let place = self.scout.variants.iter().position(is_asked);
@@ -97,23 +101,24 @@ impl Scout {
                 }
             }
         }
-        let players = || expertise.free_plays.iter().map(|free| &free.on_all);
+        let players = || expertise.unrestricted.iter().map(|it| &it.on_all);
         let best = Contender::best(players());
         let place = players().position(|own| best.is_some_and(|best| std::ptr::eq(best, own)));
-        let free = expertise.learners[place.unwrap_or(0)].clone();
+        let base = expertise.learners[place.unwrap_or(0)].clone();
         let sure = appraisals.iter().map(|it| it.banned.amount).filter(|it| it.low > 0.0);
         let margin = sure.map(|it| (it.value - it.low) / expertise.tolerance).fold(1.0, f64::min);
         // A loss must pass the tolerance, 1, by the narrowest margin seen, with 0.3 to spare.
-        Scout { sure_loss: 1.3 + margin, expertise: expertise.into(), free, variants, rungs }
+        Scout { sure_loss: 1.3 + margin, expertise: expertise.into(), base, variants, rungs }
     }
 
-    /// `scenario` is the one that it was trained on, with other values.
-    pub fn visit(
+    /// Fine-tunes a copy of the scout on `scenario`, which is the one that it was trained on with
+    /// other values, and estimates each loss there.
+    pub fn estimate_at(
         &self,
         scenario: &Arc<Scenario>,
         question: &Question,
         progress: &dyn Progress,
-    ) -> Result<Sighting> {
+    ) -> Result<ScoutEstimate> {
         let (expertise, evaluator) =
             (&self.expertise, &Evaluator::new(scenario.clone(), question.clone(), progress)?);
         let environment = &expertise.environment.moved_to(evaluator)?;
@@ -129,27 +134,27 @@ impl Scout {
             let visits = environment.visits(player, evaluator.key.0, DECISIONS_WATCHED);
             self.variants.iter().map(|variant| cost_of_using(&visits, variant.offer)).collect()
         };
-        let (mut next, mut free) = (self.clone(), score(self.free.player()));
+        let (mut next, mut base) = (self.clone(), score(self.base.player()));
         let tolerance_at =
             |loss| Goal::tolerance(scenario, loss, expertise.stakes()).max(f64::MIN_POSITIVE);
-        let mut costs = costs_of_using(&free.player);
-        for _ in 0..MOST_FREE_COURSES {
-            let after = train(&mut next.free, FREE_COURSE, FREE_RATE_SCALE);
+        let mut costs = costs_of_using(&base.player);
+        for _ in 0..MOST_BASE_COURSES {
+            let after = train(&mut next.base, BASE_COURSE, BASE_RATE_SCALE);
             let (tolerance, now) = (tolerance_at(after.loss), costs_of_using(&after.player));
             // A shunned option's scores improve before the loss does, so that counts as progress.
             let is_nearer_use =
                 costs.iter().zip(&now).any(|(old, new)| *new > 0.0 && new + tolerance < 0.7 * old);
-            let is_gaining = free.loss - after.loss > 2.0 * tolerance;
-            (free, costs) = (after, now);
+            let is_gaining = base.loss - after.loss > 2.0 * tolerance;
+            (base, costs) = (after, now);
             if !is_nearer_use && !is_gaining {
                 break;
             }
         }
-        let (learner, tolerance) = (&next.free, tolerance_at(free.loss));
+        let (learner, tolerance) = (&next.base, tolerance_at(base.loss));
         let run = |variant: &Variant| {
-            let untrained = score(free.player.under(variant.restriction));
-            if untrained.violation <= free.violation
-                && untrained.loss - free.loss < NEGLIGIBLE * tolerance
+            let untrained = score(base.player.under(variant.restriction));
+            if untrained.violation <= base.violation
+                && untrained.loss - base.loss < NEGLIGIBLE * tolerance
             {
                 return (untrained, variant.learner.clone());
             }
@@ -163,8 +168,8 @@ impl Scout {
         let (restricted, learners): (Vec<_>, Vec<_>) =
             spread_surely(&self.variants, run).into_iter().unzip();
         next.variants.iter_mut().zip(learners).for_each(|(variant, own)| variant.learner = own);
-        let expert = Contender::best([&free].into_iter().chain(&restricted)).unwrap_or(&free);
-        if expert.surely_beats(&free) {
+        let expert = Contender::best([&base].into_iter().chain(&restricted)).unwrap_or(&base);
+        if expert.surely_beats(&base) {
             costs = costs_of_using(&Player { restrictions: Vec::new(), ..expert.player.clone() });
         }
         let loss = |((variant, own), cost): ((&Variant, &Contender), f64)| {
@@ -176,24 +181,29 @@ impl Scout {
             loss.clamp(-LARGEST_LOSS, LARGEST_LOSS)
         };
         let losses = self.variants.iter().zip(&restricted).zip(costs).map(loss).collect();
-        let moved = |[random, habit, best, old]: &[Plan; 4]| {
-            let [random, habit, best] =
-                [random, habit, best].map(|it| Plan { game: scenario.game.clone(), ..it.clone() });
+        let play_at_new_prices = |[random, routine, best, old]: &[Plan; 4]| {
+            let [random, routine, best] = [random, routine, best]
+                .map(|it| Plan { game: scenario.game.clone(), ..it.clone() });
             let expert = Plan { name: old.name.clone(), ..environment.plan_for(&expert.player) };
-            let rungs = [random, habit, best, expert];
+            let rungs = [random, routine, best, expert];
             play_rungs(scenario, &scenario.intents, rungs, expertise.runs, &())
         };
-        Ok(Sighting { players: self.rungs.as_ref().map(moved).transpose()?, scout: next, losses })
+        Ok(ScoutEstimate {
+            players: self.rungs.as_ref().map(play_at_new_prices).transpose()?,
+            scout: next,
+            losses,
+        })
     }
 }
 
-/// What one game would lose, by the actor's own scores, if an option were picked on [`USUAL_USE`] of
-/// the occasions where that costs least. A ban's loss stops at 0, and this shows how far past 0 it is.
+/// What one game would lose, by the actor's own scores, if an option were picked on
+/// [`SUPPOSED_USE`] of the occasions, those where that costs least. Banning any unused option loses
+/// nothing, so this is what tells one that nearly pays from one that is far from it.
 fn cost_of_using(visits: &Visits, offer: Offer) -> f64 {
     let of_choice = visits.all.iter().filter(|visit| visit.pick.choice == offer.choice);
     let mut regrets: Vec<f64> =
         of_choice.map(|visit| f64::from(visit.regrets[offer.option.0])).collect();
     regrets.sort_by(f64::total_cmp);
-    regrets.truncate((USUAL_USE * regrets.len() as f64) as usize);
+    regrets.truncate((SUPPOSED_USE * regrets.len() as f64) as usize);
     regrets.iter().filter(|it| it.is_finite()).sum::<f64>() / visits.games as f64
 }

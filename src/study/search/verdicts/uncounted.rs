@@ -20,17 +20,19 @@ use crate::study::search::explorer::Explorer;
 const RUNS: u64 = 2_048;
 
 impl Explorer<'_> {
-    /// `rows` is the best plan found. An option's uncounted gain could also make its rivals needless.
+    /// Marks each option that is not surely needed and has an uncounted gain. Its rivals that may
+    /// be needed are marked too, since counting that gain could displace them. `best` is the best
+    /// plan found.
     pub(super) fn mark_uncounted(
         &self,
         goal: Goal,
-        rows: &Strategy,
+        best: &Strategy,
         all: &mut [Appraisal],
     ) -> Result<()> {
         let unproven: Vec<Offer> =
             all.iter().filter(|it| it.is_needed() != Verdict::Holds).map(|it| it.offer).collect();
         let found =
-            [self.uncounted_income(goal, &unproven), self.uncounted_metrics(rows, &unproven)?]
+            [self.uncounted_income(goal, &unproven), self.uncounted_metrics(best, &unproven)?]
                 .concat();
         for appraisal in all {
             let could_overturn = |it: &&Uncounted| {
@@ -59,10 +61,10 @@ impl Explorer<'_> {
     }
 
     /// Options that raise a metric which best play leaves alone, and on which the goal never depends.
-    fn uncounted_metrics(&self, rows: &Strategy, offers: &[Offer]) -> Result<Vec<Uncounted>> {
+    fn uncounted_metrics(&self, best: &Strategy, offers: &[Offer]) -> Result<Vec<Uncounted>> {
         let (evaluator, game) = (&self.evaluator, &self.evaluator.scenario.game);
         let state = compile(&evaluator.blind, &evaluator.columns, Detail::Results)?.code.state;
-        let is_apart = |column: &ColumnId| {
+        let is_unseen_by_goal = |column: &ColumnId| {
             let (metric, is_held) = (game.metric_of(*column), |id| {
                 state.iter().any(|it| matches!(it.holds, StateKind::Value(own, _) if own == id))
             });
@@ -73,20 +75,20 @@ impl Explorer<'_> {
                 && !read.is_empty()
                 && !read.into_iter().any(is_held)
         };
-        let apart: Vec<ColumnId> = game.party_columns().filter(is_apart).collect();
-        if apart.is_empty() {
+        let unseen: Vec<ColumnId> = game.party_columns().filter(is_unseen_by_goal).collect();
+        if unseen.is_empty() {
             return Ok(Vec::new());
         }
         let play = |strategy: &Strategy| {
             let scenario =
                 Arc::new(evaluator.scenario.with_plans(vec![evaluator.plan(strategy).ok()?]));
-            play_one(Wanted::judged(scenario, &[], &apart), RUNS, &()).ok()
+            play_one(Wanted::judged(scenario, &[], &unseen), RUNS, &()).ok()
         };
-        let Some(usual) = play(rows) else { return Ok(Vec::new()) };
+        let Some(usual) = play(best) else { return Ok(Vec::new()) };
         let is_constant = |&column: &ColumnId| usual.of(Cell { plan: PlanId(0), column }).sd == 0.0;
-        let untouched: Vec<ColumnId> = apart.iter().copied().filter(is_constant).collect();
+        let untouched: Vec<ColumnId> = unseen.iter().copied().filter(is_constant).collect();
         let uncounted = |&offer: &Offer| {
-            let mut forced = rows.clone();
+            let mut forced = best.clone();
             forced.rows.insert(0, Row { picks: vec![offer], ..Row::default() });
             let forced = play(&forced.canonical())?;
             let raised = untouched
