@@ -71,3 +71,29 @@ fn a_bare_number_in_an_intent_is_echoed_with_its_coin() {
     let ran = Desk::new().run(&line);
     assert!(flat(&(ran.out + &ran.err)).contains("15p"));
 }
+
+const TWO_BEDS: &str = "rules:
+  party: { spent: { unit: money }, purse: { start: 6, unit: money } }
+  member: { hp: 0 }
+  choices: { bed: { floor: {}, inn: { price: 2, heal: 3 }, lodge: { price: 2, heal: 3 } } }
+  rules:
+    pay_up: [bed = floor if purse < bed.price, purse -= bed.price, spent += bed.price]
+    sleep: hp += bed.heal + d2
+  metrics: { spent: { value: spent, better: lower }, hp: hp }
+  compare: { cost: spent, effect: hp }
+days: 6
+runs: 2k
+plans: { floor: { bed: floor }, inn: { bed: inn }, lodge: { bed: lodge } }";
+
+#[test]
+fn a_plan_just_like_a_best_buy_is_not_said_to_be_beaten() {
+    let said = flat(&Desk::with(TWO_BEDS).ok("run s.yaml --no-charts"));
+    assert!(said.contains("“lodge” is just as good as “inn”"), "{said}");
+    assert!(!said.contains("never the best buy"), "{said}");
+}
+
+#[test]
+fn a_pick_that_is_overturned_names_the_rule() {
+    let said = flat(&Desk::with(TWO_BEDS).ok("run s.yaml --no-charts"));
+    assert!(said.contains("the rule “pay up” replaces that with “floor” on 50% of the days"), "{said}");
+}

@@ -221,3 +221,19 @@ fn the_same_seed_gives_the_same_files_on_any_threads_and_processor() {
     });
     assert!(files[0] == files[1] && files[0] == files[2]);
 }
+
+#[test]
+fn an_option_that_matters_only_to_a_want_is_needed() {
+    let desk = Desk::with(
+        "rules:
+  party: { gold: 0, sick: 0 }
+  choices: { job: { dig: { pay: 2 }, loaf: {} }, wash: [never, soap] }
+  rules: { work: gold += job.pay * d4, germs: sick = 1 if wash == never and d6 == 1 }
+  metrics: { gold: gold, sick: { value: sick, unit: chance, better: lower } }
+days: 5
+runs: 20k
+search: { maximize: gold, want: [sick < 5%] }",
+    );
+    desk.ok(&format!("optimize s.yaml {QUICK}"));
+    assert_eq!([verdict(&desk, "soap"), verdict(&desk, "never")], ["dominant", "unneeded"]);
+}

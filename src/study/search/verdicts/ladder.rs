@@ -160,10 +160,15 @@ impl Explorer<'_> {
 pub(super) fn play_rungs(
     scenario: &Scenario,
     intents: &[Intent],
-    rungs: [Plan; 4],
+    mut rungs: [Plan; 4],
     runs: u64,
     progress: &dyn Progress,
 ) -> Result<Results> {
+    // The rules may fail under random play, so `best` stands in for it unless an intent names it.
+    let mut measures = intents.iter().flat_map(|intent| intent.claim.measures());
+    if !measures.any(|it| Rung::of(it.plan) == Some(Rung::Random)) {
+        rungs[0] = Plan { name: rungs[0].name.clone(), ..rungs[2].clone() };
+    }
     let about_rungs = intents.iter().filter(|intent| intent.claim.names_a_rung());
     let about_rungs: Vec<Intent> = about_rungs
         .map(|it| Intent { claim: it.claim.with_rungs_after(scenario.plans.len()), ..it.clone() })

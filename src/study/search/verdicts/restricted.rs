@@ -156,11 +156,11 @@ impl Expertise {
             let untrained =
                 self.score(evaluator, self.expert.player.under(restriction), self.few_runs());
             let (gap, error) = untrained.behind(&base);
+            // An option may matter only to a limit or a want, and leave the loss as it is.
+            let is_as_safe = untrained.violation <= base.violation;
             let training = match concern {
-                _ if (gap, error) == (0.0, 0.0) => Training::Needless,
-                _ if gap + 1.5 * error < NEGLIGIBLE * self.tolerance
-                    && untrained.violation <= base.violation =>
-                {
+                _ if is_as_safe && (gap, error) == (0.0, 0.0) => Training::Needless,
+                _ if is_as_safe && gap + 1.5 * error < NEGLIGIBLE * self.tolerance => {
                     Training::Skipped
                 }
                 Concern::Size => Training::Full,
