@@ -76,8 +76,11 @@ fn twins(results: &Results, frontier: &Frontier) -> Option<String> {
         true => plan_named(&results.scenario, *best_buys.first()?),
         false => "a best buy".into(),
     };
-    let (names, is) = (plans_named(&results.scenario, &plans), is_or_are(plans.len()));
-    Some(format!("{names} {is} just as good as {same_as}: the results are exactly the same."))
+    let comes = if plans.len() == 1 { "comes" } else { "come" };
+    Some(format!(
+        "{} {comes} out exactly the same as {same_as}.",
+        plans_named(&results.scenario, &plans)
+    ))
 }
 
 /// Where one plan beats all the rest, the headline has said so.
@@ -116,7 +119,7 @@ pub fn next_steps(standing: &Standing, worth: Option<f64>) -> Vec<String> {
         }),
         (!beaten.is_empty() && !is_failing).then(|| {
             let plan = plan_named(scenario, beaten[0]);
-            format!("If {plan} should tempt players, add the intent `frontier({})`, which says so. Then `respite balance` looks for the prices.", slug(scenario.plan_name(beaten[0])))
+            format!("If {plan} should tempt players, say so by adding `frontier({})` to your intents (under `expect`). Then `respite balance` looks for the prices.", slug(scenario.plan_name(beaten[0])))
         }),
         (!scenario.search.choices.is_empty()).then(|| {
             "Only your own plans were tried: `respite optimize` looks for better ones, as players will.".into()

@@ -45,7 +45,7 @@ pub fn does(game: &Game, column: ColumnId, size: &str) -> String {
             None => format!("costs {size}"),
         },
         _ if game.is_chance(column) => format!("{} in {size} of runs", event(game, column)),
-        _ => format!("scores {size} on {}", named(&column_name(game, column))),
+        _ => format!("brings {} to {size}", named(&column_name(game, column))),
     }
 }
 

@@ -18,15 +18,21 @@ use crate::model::game::{Game, Unit};
 const MOST_NAMED: usize = 2;
 
 const KEY: [(Role, &str); 7] = [
-    (Role::Dominant, "Dominant: always take it."),
+    (
+        Role::Dominant,
+        "Dominant: good players need it, and taking it every time loses nothing that matters.",
+    ),
     (Role::Situational, "Situational: a real choice, right at some times and wrong at others."),
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
     (
         Role::Replaceable,
-        "Replaceable: another option does just as well, so it would not be missed.",
+        "Replaceable: it would not be missed, since another option ties with it, or since the choice never comes up for good players.",
     ),
-    (Role::Unneeded, "Unneeded: it is worse than another, so good players pass it over."),
-    (Role::Unclear, "Unclear: the search could not tell whether good players need it."),
+    (Role::Unneeded, "Unneeded: it would not be missed, and the expert hardly ever takes it."),
+    (
+        Role::Unclear,
+        "Unclear: the search could not measure whether it would be missed, though good players may take it often.",
+    ),
     (
         Role::NotJudged,
         "Not judged: it, or another option of its choice, gives a benefit that plans are not scored on.",
@@ -68,9 +74,7 @@ pub fn figure_key(game: &Game, goal: Goal) -> Option<String> {
 /// Why a table has a column for each of several worths.
 pub fn worths_key(game: &Game) -> String {
     let unit = game.compare.map(|compare| unit_of_effect(game, compare)).unwrap_or_default();
-    format!(
-        "Players differ in what they would pay for {unit}, so there is a column for each of a few such worths."
-    )
+    format!("Each column is for players who would pay that much for {unit}.")
 }
 
 /// "£2 better off" or "3 better on glory", where `size` is "£2" or "3".
@@ -200,41 +204,37 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
             appraisals.iter().filter(|it| wanted(it)).map(|it| it.offer).collect();
         offers.sort();
         offers.dedup();
-        (!offers.is_empty()).then(|| (offers_named(game, &offers), is_or_are(offers.len())))
+        (!offers.is_empty()).then(|| offers_named(game, &offers))
     };
     let has_worths = appraisals.iter().any(|it| it.goal != appraisals[0].goal);
-    let at = if has_worths { "at times " } else { "" };
+    let at = if has_worths { " in some or all columns" } else { "" };
     let mut causes: Vec<Uncounted> = appraisals.iter().filter_map(|it| it.uncounted).collect();
     causes.sort_by_key(|it| it.offer);
     causes.dedup_by_key(|it| it.offer);
     let not_judged = causes.chunk_by(|a, b| a.gain == b.gain).filter_map(|alike| {
         let offers: Vec<Offer> = alike.iter().map(|it| it.offer).collect();
-        let (names, is) = those(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
+        let names = those(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         let cost = game.compare.map_or("your goal".into(), |it| named(&column_name(game, it.cost)));
         Some(format!(
-            "{}. That could tip the choice, so {names} {is} not judged. To get a verdict, count that benefit as a saving in {cost}.",
+            "{}. That could tip the choice, which is why the table says “not judged” for {names}{at}. To get a verdict, count that benefit as a saving in {cost}.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });
-    let is_unclear = |it: &Appraisal, doubt, pays| {
-        it.role() == Role::Unclear && it.doubt() == Some(doubt) && it.banned.pays_somewhere == pays
+    // Where the expert misses gains, it is the learning that falls short, whatever the luck.
+    let doubt = |it: &Appraisal| {
+        let missed = it.banned.pays_somewhere.then_some(Doubt::Learning);
+        missed.or(it.doubt()).filter(|_| it.role() == Role::Unclear)
     };
-    let doubts = [
+    let remedies = [
+        (Doubt::Luck, "luck hides the answer. More `--runs` may settle it"),
         (
-            those(&|it| is_unclear(it, Doubt::Luck, false)),
-            "luck hides the answer, so try more `--runs`",
-        ),
-        (
-            those(&|it| is_unclear(it, Doubt::Learning, false)),
-            "the simulated expert has not learned the game well enough to tell, and more `--effort` trains it longer",
-        ),
-        (
-            those(&|it| it.role() == Role::Unclear && it.banned.pays_somewhere),
-            "the simulated expert misses some chances to gain by that, so try more `--effort`, or write a plan that takes them",
+            Doubt::Learning,
+            "the simulated expert has not learned the game well enough. More `--effort` trains it longer",
         ),
     ];
-    let unclear = doubts.into_iter().filter_map(|(named, why)| {
-        named.map(|(names, is)| format!("It is {at}unclear whether {names} {is} needed: {why}."))
+    let unclear = remedies.into_iter().filter_map(|(cause, why)| {
+        let names = those(&|it| doubt(it) == Some(cause))?;
+        Some(format!("The table says “unclear” for {names}{at}, because {why}."))
     });
     not_judged.chain(unclear).collect()
 }
@@ -279,7 +279,7 @@ impl Summary {
         let sentences = [never, said(&dominant, "always right, which leaves nothing to decide")];
         let roles = said(
             &fixed,
-            "always right for some members and never for the rest, so nobody has a real decision to make there",
+            "likely to be always right for some members and never for the rest, so nobody has a real decision to make there",
         );
         let notes = roles.into_iter().chain(most_needed(game, appraisals));
         Summary {
@@ -364,7 +364,10 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
     let mut key = Vec::from_iter((first.len() > 1).then(|| worths_key(game)));
     key.extend(used.map(|(_, meaning)| meaning.to_string()));
     if appraisals.iter().any(|it| role_name(it).ends_with('?')) {
-        key.push("A question mark: good players surely need it, but this is only the likeliest of the ways in which they do.".into());
+        key.push(
+            "A question mark: good players do need the option, but the label is only a best guess."
+                .into(),
+        );
     }
     if let [only] = first[..] {
         key.push(format!(

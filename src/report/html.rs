@@ -25,7 +25,8 @@ pub fn render(
     });
     let logs: BTreeMap<&String, String> = logs.collect();
     let values = context! { page => Serde(page), notes => Page::NOTES, pictures => Serde(pictures), logs => Serde(logs), files => Serde(files), parties => Serde(parties), version => env!("CARGO_PKG_VERSION") };
-    let templates = Environment::new();
+    let mut templates = Environment::new();
+    templates.add_filter("length", |text: &str| text.chars().count());
     let html = templates.render_named_str("page.html", include_str!("page.html"), values);
     html.map(|html| harmless(&html))
         .map_err(|cause| Error::new(format!("cannot lay out the report: {cause}")))

@@ -13,7 +13,7 @@ use crate::model::read::document::Document;
 use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 28] = [
+const PAGE_NAMES: [(&str, &str); 29] = [
     ("`respite run`", "Answer"),
     ("`respite balance`", "Balance"),
     ("`respite sensitivity`", "Guesses"),
@@ -23,6 +23,7 @@ const PAGE_NAMES: [(&str, &str); 28] = [
     ),
     (" with `--write`", " with the button above"),
     (" with `--vary`", ""),
+    (" (under `expect`)", ""),
     ("`--runs`", "runs"),
     (
         "name a cost and an effect under `compare`",

@@ -37,7 +37,7 @@ fn a_pick_that_the_rules_overturn_is_told_and_not_recommended() {
         &desk,
         "run s.yaml",
         &[
-            "picks “spa3” (lodging), but every day a rule of the game changes that to “tavern”",
+            "asks for “spa3” (lodging), but the rule “lodge” replaces that with “tavern” every day",
             "same as tavern",
         ],
     );
@@ -51,7 +51,7 @@ fn a_pick_that_the_rules_overturn_is_told_and_not_recommended() {
     assert_says(
         &desk,
         "sweep s.yaml --vary days=20,21 --worth 5cr",
-        &["“tavern” from 20 to 21", "every day a rule of the game changes"],
+        &["“tavern” from 20 to 21", "the rule “lodge” replaces that"],
     );
 }
 
@@ -79,11 +79,11 @@ fn the_finding_says_what_unfinished_parties_lack() {
     assert_says(
         &case("stuck"),
         "run s.yaml",
-        &["distress for “miller”", "more days would not help"],
+        &["“distress” for “miller”", "more days would not help"],
     );
     let slow =
         "rules: { member: { hp: 0 }, rules: { r: hp += d2 }, until: all(hp >= 99) }\nruns: 99";
-    assert_says(&Desk::with(slow), "run s.yaml", &["instead of 99 (more days would help)"]);
+    assert_says(&Desk::with(slow), "run s.yaml", &["must reach 99 (more days would help)"]);
 }
 
 const HOUSING: &str = "rules:
@@ -100,8 +100,8 @@ plans: { rent: { home: rent }, buy: { home: buy, job: work } }";
 #[test]
 fn another_horizon_and_uncounted_wages_are_mentioned() {
     let told = [
-        "at most 20 days, “buy” would be",
-        "without what the party earns, and it earns 30 with “buy”",
+        "with 20 days of downtime and not 10, “buy” would become a best buy",
+        "leaves out some income: 30 with “buy”",
     ];
     assert_says(&Desk::with(HOUSING), "run s.yaml", &told);
 }
@@ -183,7 +183,7 @@ plans: {{ idle: {{}}, busy: {{ job: work, set: {{ find: {loot} }} }} }}"
         ));
         flat(&desk.ok("run s.yaml --no-charts"))
     };
-    assert!(says("spent", "30").contains("it earns 50 with “busy”"));
-    assert!(says("spent - wages", "30").contains("it earns 30 with “busy”"));
-    assert!(!says("spent - wages", "0").contains("earns"));
+    assert!(says("spent", "30").contains("income: 50 with “busy”"));
+    assert!(says("spent - wages", "30").contains("income: 30 with “busy”"));
+    assert!(!says("spent - wages", "0").contains("income"));
 }

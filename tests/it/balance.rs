@@ -134,7 +134,7 @@ fn two_intents_that_conflict_are_named_and_a_third_is_not() {
     let out = flat(&desk.ending(1, &format!("balance s.yaml --write {OUT}")).out);
     assert!(
         out.contains(
-            "these two cannot both hold: “default” ends with purse over 300gp; and “default” ends with purse under 200gp."
+            "these two cannot both hold: “default” brings “purse” to over 300gp on average; and “default” brings “purse” to under 200gp on average."
         ),
         "{out}"
     );
@@ -147,7 +147,7 @@ fn an_intent_that_no_value_meets_is_named_and_the_rest_are_met() {
     let desk = Desk::with(&format!("{INN}expect: [default.purse > 600gp, default.horse > 300]"));
     let out = flat(&desk.ending(1, &format!("balance s.yaml {OUT}")).out);
     assert!(
-        out.contains("set aside, no list was found at which “default” ends with purse over 600gp."),
+        out.contains("set aside, no list was found at which “default” brings “purse” to over 600gp on average."),
         "{out}"
     );
     assert!(matches!(&changes(&desk)[..], [only] if only.starts_with("stabling")));

@@ -52,7 +52,7 @@ fn the_finding_says_where_the_money_is_heading() {
     for words in [
         "With “barn” the purse grows by about 2gp an adventure;",
         "with “inn” the purse runs out, and half of all parties are lost by adventure 3.",
-        "“inn” is ruled out: it loses the whole party in",
+        "“inn” is ruled out: it loses the party in",
     ] {
         assert!(said.contains(words), "{said}");
     }

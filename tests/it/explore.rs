@@ -104,7 +104,7 @@ expect: [default.c < 20]",
     );
     assert!(
         flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
-            .contains("unclear “default” ends with c under 20")
+            .contains("unclear “default” brings “c” to under 20")
     );
     assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("over one day,"));
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");

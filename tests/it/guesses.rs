@@ -104,7 +104,7 @@ fn it_tells_a_guess_that_matters_from_one_that_does_not_and_one_that_is_not_trie
         "{alone}"
     );
     assert!(
-        alone.contains("“wage” is never used by the plans compared")
+        alone.contains("“wage” is not used by any plan that works")
             && alone.contains("not moved: tip."),
         "{alone}"
     );
@@ -130,7 +130,8 @@ fn a_world_whose_rules_fail_is_reported_and_sinks_no_other() {
     let desk = Desk::with(&SHOP.replace("seen += idle + tip", "seen += tip / idle"));
     let said = flat(&desk.ok(&format!("sensitivity s.yaml --worlds 60 {OUT}")));
     assert!(
-        said.contains("The rules fail in 20 of the 60 worlds") && said.contains("with “idle” at 0"),
+        said.contains("The rules fail in 20 of the 60 worlds")
+            && said.contains("with “idle” set to 0"),
         "{said}"
     );
     let failures = desk.csv("o/failures.csv");

@@ -88,12 +88,15 @@ plans: { floor: { bed: floor }, inn: { bed: inn }, lodge: { bed: lodge } }";
 #[test]
 fn a_plan_just_like_a_best_buy_is_not_said_to_be_beaten() {
     let said = flat(&Desk::with(TWO_BEDS).ok("run s.yaml --no-charts"));
-    assert!(said.contains("“lodge” is just as good as “inn”"), "{said}");
+    assert!(said.contains("“lodge” comes out exactly the same as “inn”"), "{said}");
     assert!(!said.contains("never the best buy"), "{said}");
 }
 
 #[test]
 fn a_pick_that_is_overturned_names_the_rule() {
     let said = flat(&Desk::with(TWO_BEDS).ok("run s.yaml --no-charts"));
-    assert!(said.contains("the rule “pay up” replaces that with “floor” on 50% of the days"), "{said}");
+    assert!(
+        said.contains("the rule “pay up” replaces that with “floor” on 50% of the days"),
+        "{said}"
+    );
 }

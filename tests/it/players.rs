@@ -121,7 +121,7 @@ fn a_game_of_roles_is_said_to_have_no_decisions() {
         flat(&case("no-decision", QUICK).ok(&format!("optimize s.yaml --maximize calm {QUICK}")));
     assert!(
         said.contains("the game has no decisions")
-            && said.contains("“nun” takes “chapel” (activity) every day"),
+            && said.contains("“nun” take “chapel” (activity) every day"),
         "{said}"
     );
 }
@@ -136,7 +136,7 @@ fn intents_name_the_players_and_ask_for_a_real_choice() {
         ["holds", "fails", "holds", "fails"]
     );
     let figures = judged[0]["figures"].as_str().unwrap();
-    let gold: f64 = figures.rsplit("expert: gold ").next().unwrap().parse().unwrap();
+    let gold: f64 = figures.rsplit("expert: ").next().unwrap().parse().unwrap();
     assert!((gold - 26.0).abs() < 0.3, "{figures}");
 }
 
@@ -171,7 +171,8 @@ runs: 5k",
     let verdicts = ["rest", "work", "study", "preen"].map(|it| verdict(&desk, it));
     assert_eq!(verdicts, ["not_judged", "not_judged", "not_judged", "unneeded"]);
     assert!(
-        said.contains("the money that “work” (job) earns") && said.contains("does not count lore"),
+        said.contains("“work” (job) earns money, which")
+            && said.contains("raises “lore”, which plans are not"),
         "{said}"
     );
 }
@@ -183,11 +184,15 @@ fn each_plan_that_is_not_counted_has_its_own_reason() {
     ));
     let said = flat(&desk.ok(&format!("optimize s.yaml --forbid job.sulk --no-verdicts {QUICK}")));
     assert!(
-        said.contains("“idle” is not counted: it takes “sulk” (job), which is banned."),
+        said.contains(
+            "“idle” is not used as the plan to beat: it takes “sulk” (job), which is banned."
+        ),
         "{said}"
     );
     assert!(
-        said.contains("“seer” is not counted: it looks at sea, which players cannot see."),
+        said.contains(
+            "“seer” is not used as the plan to beat: it looks at sea, which players cannot see."
+        ),
         "{said}"
     );
     assert!(goal_of(&desk, "expert") < 13.0);

@@ -173,9 +173,12 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: the share of picks that the row decides. Lost without it: how much worse the plan's {} gets if the row is dropped.",
+            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: how often the row decides its choice or, if it has several, the one that it decides most. Lost without it: how much worse the plan does if the row is dropped, in {}.",
             game.day_name,
-            figure_name(game, best.found[0].goal)
+            match best.found[0].goal.worth() {
+                Some(_) if best.question.goal.is_none() => "total cost, at a worth that suits the plan".into(),
+                _ => figure_name(game, best.found[0].goal),
+            }
         ))
     })
 }

@@ -40,7 +40,7 @@ pub fn next_steps(best: &BestPlay, options: &Summary) -> Vec<String> {
         }),
         (!options.unneeded.is_empty()).then(|| {
             let [choice, option] = game.offer_names(options.unneeded[0]).map(slug);
-            format!("Make what is never worth taking cheaper or better, or cut it. To find a price for one, add an intent such as `needed({choice}.{option})`, and use `respite balance`.")
+            format!("Make what is never worth taking cheaper or better, or cut it. To have a price found for one, say that players should need it: add `needed({choice}.{option})` to your intents (under `expect`), and then use `respite balance`.")
         }),
         (!options.dominant.is_empty()).then(|| {
             format!("If there should be a choice, make {} dearer or weaker.", offers_named(game, &options.dominant))
@@ -185,7 +185,7 @@ fn omissions(best: &BestPlay) -> Vec<String> {
     sentences.extend(by_reason.iter().map(|(why, plans)| {
         let why = if plans.len() > 1 { why.replacen("it ", "each ", 1) } else { why.to_string() };
         format!(
-            "Your {} {} left out of the comparison: {why}.",
+            "Your {} {} not used as the plan to beat: {why}.",
             plans_named(scenario, plans),
             is_or_are(plans.len())
         )

@@ -97,7 +97,7 @@ pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
     let rest = match (depth(ladder), lead(Rung::Habit)) {
         (Depth::NoStakes, _) => "random play does as well as an expert, so the game has no stakes: it does not matter what players pick.".into(),
         (Depth::NoDecisions, _) => {
-            "players who never change their picks do as well as an expert, so the game has no decisions: one routine is all that they need.".into()
+            "players who never change their picks do as well as an expert, so the game has no decisions for this party: one routine is all that it needs.".into()
         }
         (Depth::Spreadsheet, _) => format!(
             "the game rewards a spreadsheet: the best plan that fits in a few rows gets only {} of what an expert gains over random play.",
@@ -210,24 +210,21 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         .collect()
 }
 
-/// "“gut” picks “labour” (activity) for “nun” when stress > 6, where “pray” is often better…".
+/// "Your plan “gut” picks “labour” (activity) for “nun”. An expert's pick in its place…".
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
-    let when = habit
-        .condition
-        .as_ref()
-        .map(|condition| format!(" when {}", condition_in_words(condition)));
+    let when = habit.condition.as_deref().map(condition_in_words);
     let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
     format!(
-        "Your plan {} picks {}{}{}, where {} is often better. That leaves the party about {}{}.",
+        "Your plan {} picks {}{}. If the expert made that pick instead{}, choosing freely but often taking {}, the party would be about {}{}.",
         plan_named(&best.scenario, habit.plan),
         offer_named(game, habit.offer),
         who.unwrap_or_default(),
-        when.unwrap_or_default(),
+        when.map_or(String::new(), |when| format!(" just when {when}")),
         named(game.offer_names(habit.instead)[1]),
-        advantage(game, goal, &rough(game, goal, habit.cost), "worse"),
-        given.map_or(String::new(), |given| format!(", {}", uncapitalised(&given)))
+        advantage(game, goal, &rough(game, goal, habit.cost), "better"),
+        given.map_or(String::new(), |given| format!(" in total cost ({})", uncapitalised(&given)))
     )
 }
 
