@@ -1,6 +1,6 @@
 //! Range analysis by abstract interpretation: plays the days with a range in each register, to
-//! bound the state and the values that loops carry. Where that takes too long, it *widens*: it
-//! falls back on the ranges that the program came with.
+//! bound the state and the values that loops carry. Where that takes too long, it *widens*: a bound
+//! that is still moving falls back on the one that the program came with.
 
 use rustc_hash::FxHashMap;
 
@@ -40,6 +40,15 @@ pub fn ranges(program: &Program) -> Vec<Range> {
 
 fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
+}
+
+/// `next`, with each bound that has moved since `last` taken to its `limit`. A falling bound stops
+/// at 0 first, since that is most values' floor.
+fn extrapolated(last: Range, next: Range, limit: Range) -> Range {
+    let floor = if next.low >= 0 { limit.low.max(0) } else { limit.low };
+    let low = if next.low < last.low { floor } else { next.low };
+    let high = if next.high > last.high { limit.high } else { next.high };
+    next.union(Range::new(low, high))
 }
 
 struct Analysis<'a> {
@@ -90,16 +99,45 @@ impl Analysis<'_> {
             let to_come =
                 (self.steps - steps_before).saturating_mul((code.cycles - cycle) as usize);
             if self.steps > BUDGET || (cycle >= TRIAL_CYCLES && to_come > 2 * BUDGET) {
-                let stages = [&code.day, &code.next_cycle];
-                let [a, b] = stages.map(|stage| self.widened(regs, &stage.results, &seen));
                 // With only one cycle, `next_cycle` is never played.
-                let played = stages.into_iter().take(code.cycles as usize);
-                return played.fold(seen, |seen, stage| {
-                    unions(&seen, &self.after(stage, regs, &unions(&a, &b)))
-                });
+                let stages = &[&code.day, &code.next_cycle][..code.cycles.min(2) as usize];
+                let invariant = self.invariant(stages, regs, seen.clone());
+                // One more pass finds again the bounds that the rules put on what was widened.
+                return self.after_any(stages, regs, &invariant, seen);
             }
         }
         seen
+    }
+
+    /// Ranges that include `ranges`, and that the stages can never leave, however often they are
+    /// played. If even this runs out of budget, everything that can change is widened.
+    fn invariant(&mut self, stages: &[&Stage], regs: &[Reg], mut ranges: Vec<Range>) -> Vec<Range> {
+        let mut has_moved = vec![false; regs.len()];
+        while self.steps <= BUDGET + BUDGET / 4 {
+            let next = self.after_any(stages, regs, &ranges, ranges.clone());
+            if next == ranges {
+                return ranges;
+            }
+            for (place, (range, next)) in ranges.iter_mut().zip(next).enumerate() {
+                // A flag moves only once, so a range is widened only when it moves again.
+                let moves_again = next != *range && std::mem::replace(&mut has_moved[place], true);
+                let limit = self.declared[regs[place].index()];
+                *range = if moves_again { extrapolated(*range, next, limit) } else { next };
+            }
+        }
+        let widened = stages.iter().map(|stage| self.widened(regs, &stage.results, &ranges));
+        widened.fold(ranges.clone(), |all, widened| unions(&all, &widened))
+    }
+
+    /// `so_far`, joined with the state after each of the stages is played from `before`.
+    fn after_any(
+        &mut self,
+        stages: &[&Stage],
+        regs: &[Reg],
+        before: &[Range],
+        so_far: Vec<Range>,
+    ) -> Vec<Range> {
+        stages.iter().fold(so_far, |all, stage| unions(&all, &self.after(stage, regs, before)))
     }
 
     /// The state after a stage. It is clamped to its declared ranges, or `day` would grow forever.
@@ -236,5 +274,30 @@ impl Analysis<'_> {
             let known = &mut self.carried[reg.index()];
             *known = Some(known.map_or(range, |known| known.union(range)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::program::StateKind;
+    use crate::compile::{Detail, fixtures};
+
+    #[test]
+    fn a_long_campaign_loses_only_the_bounds_that_keep_moving() {
+        let plan = fixtures::first_plan(
+            "rules:
+  party: { purse: { start: 900, min: 0 }, broke: 0 }
+  adventure: { loot: purse += d20 }
+  rules: { pay: purse -= d4; broke = 1 if purse == 0 }
+  metrics: { purse: purse, broke: broke }
+days: 3000
+cycles: 300",
+        );
+        let program = fixtures::program(&plan, Detail::Results);
+        let values =
+            program.code.state.iter().filter(|it| matches!(it.holds, StateKind::Value(..)));
+        let ranges = Vec::from_iter(values.map(|it| program.ranges[it.reg.index()]));
+        assert_eq!(ranges, [Range::new(0, Range::ANY.high), Range::new(0, 1)]);
     }
 }
