@@ -211,3 +211,30 @@ impl Appraisal {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::game::ids::{ChoiceId, OptionId};
+
+    #[test]
+    fn a_loss_with_no_upper_bound_is_not_taken_for_none() {
+        let amount = Interval { value: 50.0, low: 0.0, high: f64::INFINITY };
+        let unbounded = Regret { amount, ..Regret::exactly(0.0) };
+        let banned = Appraisal {
+            goal: Goal::Worth(1.0),
+            offer: Offer { choice: ChoiceId(0), option: OptionId(0) },
+            scale: 100.0,
+            tolerance: 1.0,
+            share: 1.0,
+            banned: unbounded,
+            forced: Regret::exactly(0.0),
+            as_role: None,
+            is_usable: true,
+            uncounted: None,
+        };
+        assert_eq!((banned.is_needed(), banned.role()), (Verdict::Unclear, Role::Unclear));
+        let forced = Appraisal { banned: Regret::exactly(9.0), forced: unbounded, ..banned };
+        assert_eq!(forced.is_dominant(), Verdict::Unclear);
+    }
+}

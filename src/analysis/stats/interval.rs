@@ -116,7 +116,9 @@ impl Confidence {
 
 /// Whether two figures differ by no more than rounding could make them.
 pub fn nearly_equal(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-11 * a.abs().max(b.abs()) + 1e-15
+    let gap = (a - b).abs();
+    // An endless figure would allow itself an endless error.
+    gap.is_finite() && gap <= 1e-11 * a.abs().max(b.abs()) + 1e-15
 }
 
 /// `a - b`, but exactly 0 where they differ only by rounding.
