@@ -14,7 +14,7 @@ use crate::analysis::ranking::frontier::Status;
 use crate::language::text::{grouped, spoken};
 use crate::model::game::campaign::Loss;
 use crate::model::game::ids::{ColumnId, Offer, PlanId};
-use crate::model::game::{ChoiceKind, FINISHED_COLUMN, Game};
+use crate::model::game::{FINISHED_COLUMN, Game};
 
 const MOST_NAMED: usize = 6;
 
@@ -125,18 +125,8 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
             let picked = offer_named(game, Offer { choice: *choice, option: *option });
             let stand_in = Offer { choice: *choice, option: *instead };
             let how_often = match uptake.overturned / uptake.picked {
-                1.0 => format!("every {}", game.day_name),
-                share
-                    if game.members.len() > 1
-                        && game.choices[choice.0].kind != ChoiceKind::Party =>
-                {
-                    format!(
-                        "{} of the time, counted over all members and {}",
-                        whole_percent(share),
-                        game.days_name()
-                    )
-                }
-                share => format!("on {} of the {}", whole_percent(share), game.days_name()),
+                1.0 => "every time".into(),
+                share => format!("{} of the times that anyone asks", whole_percent(share)),
             };
             format!(
                 "The plan {} asks for {picked}, but {} with {} {how_often}.",
@@ -147,7 +137,11 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
         }
         Risk::Stuck(plan, unmet) => {
             let lacks: Vec<String> = unmet.iter().take(2).map(|it| still_unmet(game, it)).collect();
-            format!("Why some runs of {} do not finish: {}.", name(plan), lacks.join("; and "))
+            format!(
+                "When a run of {} does not finish, this is why: {}.",
+                name(plan),
+                lacks.join("; and ")
+            )
         }
         Risk::Income(earned) => {
             let cost = game.compare.map_or(FINISHED_COLUMN, |compare| compare.cost);
@@ -226,7 +220,7 @@ fn still_unmet(game: &Game, condition: &UnmetCondition) -> String {
         members => format!(" for {members}"),
     };
     let often = match condition.share {
-        ..0.9 => format!("in {} of them, ", whole_percent(condition.share)),
+        ..0.9 => format!("in {} of such runs, ", whole_percent(condition.share)),
         _ => String::new(),
     };
     let text = named(&spoken(&condition.text));

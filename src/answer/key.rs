@@ -31,6 +31,9 @@ fn headings(game: &Game, table: &Table) -> Vec<String> {
         format!("the party met the bad ending that you set (`{ending}`), and played no further");
     let meaning = |column| match column {
         DAYS_COLUMN if game.is_campaign() => "how long all the downtimes took together",
+        DAYS_COLUMN if game.until.is_some() => {
+            "how long downtime took, where one that never finishes counts as all the time allowed"
+        }
         FINISHED_COLUMN if game.until.is_some() && game.is_campaign() => {
             "the party was done with its last downtime before the time allowed ran out"
         }
@@ -74,10 +77,10 @@ pub fn why_ruled_out(game: &Game) -> String {
     let limits = [
         (!losses.is_empty()).then(|| format!("loses {losses} {}", more(compare.out_margin))),
         is_limited(game.until.as_ref().map(|_| FINISHED_COLUMN))
-            .then(|| format!("does not finish {}", more(compare.finished_margin))),
+            .then(|| format!("fails to finish, for any reason, {}", more(compare.finished_margin))),
     ];
     let limits = Vec::from_iter(limits.into_iter().flatten()).join(", or ");
-    format!("most of its runs go wrong or, beside the safest plan, it {limits}")
+    format!("it {limits}, compared with the safest plan, or that happens in most of its runs")
 }
 
 /// The table and its key. `runs` are those behind its chances, or none if they are exact.

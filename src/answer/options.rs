@@ -26,7 +26,7 @@ const KEY: [(Role, &str); 7] = [
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
     (
         Role::Replaceable,
-        "Replaceable: it would not be missed, since another option ties with it, or since the choice never comes up for good players.",
+        "Replaceable: it would not be missed. If good players take it at all, it is at times when the choice makes no difference to them.",
     ),
     (Role::Unneeded, "Unneeded: it would not be missed, and the expert hardly ever takes it."),
     (
@@ -260,7 +260,7 @@ impl Summary {
         let mut unneeded = always(appraisals, |role| role == Role::Unneeded);
         unneeded.retain(|&offer| !is_shown(offer));
         let dominant = always(appraisals, |role| role == Role::Dominant);
-        let mut fixed = always(appraisals, |role| role != Role::Situational);
+        let mut fixed = always(appraisals, |role| matches!(role, Role::Fixed | Role::Unclear));
         fixed.retain(|&offer| {
             appraisals.iter().any(|it| it.offer == offer && it.role() == Role::Fixed)
         });
@@ -269,6 +269,8 @@ impl Summary {
                 format!("{} {} {rest}.", offers_named(game, offers), is_or_are(offers.len()))
             })
         };
+        let has_worths = appraisals.iter().any(|it| it.goal != appraisals[0].goal);
+        let tried = if has_worths { " at each worth that was tried" } else { "" };
         let never = match unneeded.len() {
             ..=MOST_NAMED => said(&unneeded, "never worth taking"),
             count => Some(format!(
@@ -276,7 +278,10 @@ impl Summary {
                 by_offer(appraisals).len()
             )),
         };
-        let sentences = [never, said(&dominant, "always right, which leaves nothing to decide")];
+        let sentences = [
+            never,
+            said(&dominant, &format!("always right{tried}, which leaves nothing to decide")),
+        ];
         let roles = said(
             &fixed,
             "likely to be always right for some members and never for the rest, so nobody has a real decision to make there",

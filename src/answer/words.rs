@@ -146,9 +146,10 @@ pub fn column_name(game: &Game, column: ColumnId) -> String {
     } else {
         spoken(game.metric_of(column).name.text())
     };
+    let when = if game.is_chance(column) { "by" } else { "after" };
     let name = game
         .cycle_of(column)
-        .map_or(name.clone(), |cycle| format!("{name} after adventure {cycle}"));
+        .map_or(name.clone(), |cycle| format!("{name} {when} adventure {cycle}"));
     game.columns[column]
         .member
         .map_or(name.clone(), |member| format!("{name} of {}", game.member_name(Some(member))))

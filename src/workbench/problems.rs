@@ -13,14 +13,10 @@ use crate::model::read::document::Document;
 use crate::model::settings::settings;
 
 /// What the page calls each command and flag that a message may name.
-const PAGE_NAMES: [(&str, &str); 29] = [
+const PAGE_NAMES: [(&str, &str); 28] = [
     ("`respite run`", "Answer"),
     ("`respite balance`", "Balance"),
     ("`respite sensitivity`", "Guesses"),
-    (
-        " For example, `--want \"frontier(*)\"` asks that each of your plans be the best buy for some players.",
-        "",
-    ),
     (" with `--write`", " with the button above"),
     (" with `--vary`", ""),
     (" (under `expect`)", ""),

@@ -37,7 +37,7 @@ fn a_pick_that_the_rules_overturn_is_told_and_not_recommended() {
         &desk,
         "run s.yaml",
         &[
-            "asks for “spa3” (lodging), but the rule “lodge” replaces that with “tavern” every day",
+            "asks for “spa3” (lodging), but the rule “lodge” replaces that with “tavern” every time",
             "same as tavern",
         ],
     );

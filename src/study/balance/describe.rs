@@ -241,7 +241,7 @@ fn next_step(balanced @ Balanced { problem, after, obstacles, .. }: &Balanced) -
     let is_open = |demand: &Demand| after.verdict(demand) != Verdict::Fails;
     let step = match obstacles.first() {
         _ if balanced.works() && balanced.changes().is_empty() => {
-            "Keep these prices. To have new ones found, ask for something that is not true yet. For example, `--want \"frontier(*)\"` asks that each of your plans be the best buy for some players."
+            "Keep these prices. To have new ones found, change your intents (under `expect`) to ask for something that is not true yet, such as that a plan which nobody chooses is a best buy."
         }
         _ if balanced.works() => "If you like this list, put it into your files with `--write`.",
         Some(Obstacle::UnneededWhenFree(..)) => "Make that option do more, or cut it.",
@@ -289,11 +289,11 @@ fn range_key(problem: &Problem) -> String {
     let left_out = match all_named(guesses) {
         none if none.is_empty() => none,
         names => format!(
-            " Amounts that are only guesses are left as they are, unless you name them: {names}."
+            " Amounts that are only guesses are left as they are, unless you name them with `--vary`: {names}."
         ),
     };
     format!(
-        "Found to work: any one {noun} can go this low or this high, with the rest as listed, and every intent still holds. A range may be cut short by what was tried, which is up to four times today's {noun} unless you say otherwise.{left_out}"
+        "Found to work: any one {noun} can go this low or this high, with the rest as listed, and every intent still holds. A range may be cut short by what was tried, which is up to four times today's {noun} unless you give a range with `--vary`.{left_out}"
     )
 }
 

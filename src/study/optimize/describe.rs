@@ -111,7 +111,7 @@ fn choices(best: &BestPlay) -> Option<Table> {
             {
                 return format!("nothing: your {typed} does as well");
             }
-            format!("{size} over your {typed}, if it is worth {}", goal_name(game, found.goal))
+            format!("{size} over your {typed}, at a worth of {}", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])
     };
@@ -148,7 +148,9 @@ fn rows(best: &BestPlay, found: &Found) -> Item {
         let share = TableCell::figure(percent(row.share), row.share);
         vec![when.into(), picks.into(), share, loss]
     });
-    Table::new(["when", "pick", "used", "lost without it"], rows).into()
+    let at = found.goal.worth().map(|_| format!(", at {}", goal_name(game, found.goal)));
+    let lost = format!("lost without it{}", at.unwrap_or_default());
+    Table::new(["when", "pick", "used", &lost], rows).into()
 }
 
 /// How to read the rows, with the defaults that the plans fall back on.
@@ -173,11 +175,11 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: how often the row decides its choice or, if it has several, the one that it decides most. Lost without it: how much worse the plan does if the row is dropped, in {}.",
+            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: how often the row applies. If it has several picks, this counts the one that is used most. Lost without it: how much worse the plan does if the row is dropped, in {}.",
             game.day_name,
-            match best.found[0].goal.worth() {
-                Some(_) if best.question.goal.is_none() => "total cost, at a worth that suits the plan".into(),
-                _ => figure_name(game, best.found[0].goal),
+            match game.compare.filter(|_| best.found[0].goal.worth().is_some()) {
+                Some(compare) => format!("total cost, if {} is worth the amount in that heading", unit_of_effect(game, compare)),
+                None => figure_name(game, best.found[0].goal),
             }
         ))
     })

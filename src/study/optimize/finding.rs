@@ -43,7 +43,7 @@ pub fn next_steps(best: &BestPlay, options: &Summary) -> Vec<String> {
             format!("Make what is never worth taking cheaper or better, or cut it. To have a price found for one, say that players should need it: add `needed({choice}.{option})` to your intents (under `expect`), and then use `respite balance`.")
         }),
         (!options.dominant.is_empty()).then(|| {
-            format!("If there should be a choice, make {} dearer or weaker.", offers_named(game, &options.dominant))
+            format!("If there should be a choice, make the alternatives to {} cheaper or better.", offers_named(game, &options.dominant))
         }),
         players::lacks_decisions(best).then(|| {
             "To give players something to decide, make the best option depend on their state, such as how hurt or how rich they are.".into()
@@ -168,14 +168,15 @@ fn gaps(best: &BestPlay) -> Vec<String> {
 /// The plans that were not measured against, or only with a reservation.
 fn omissions(best: &BestPlay) -> Vec<String> {
     let scenario = &best.standing.results.scenario;
-    let is_rival =
-        |(plan, _): &&(PlanId, String)| best.found.iter().any(|it| it.versus == Some(*plan));
-    let lax = best.rivals.past_limits.iter().filter(is_rival);
-    let mut sentences = Vec::from_iter(lax.map(|(plan, how)| {
-        format!(
-            "The plans found were measured against your {}, though {how}.",
+    let mut sentences = Vec::from_iter(best.rivals.past_limits.iter().filter_map(|(plan, how)| {
+        let own = best.found.iter().filter(|it| it.versus == Some(*plan)).map(|it| it.plan);
+        let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty())?;
+        Some(format!(
+            "{} {} compared with your {}, though {how}.",
+            plans_named(scenario, &own),
+            is_or_are(own.len()),
             plan_named(scenario, *plan)
-        )
+        ))
     }));
     let mut by_reason: IndexMap<&str, Vec<PlanId>> = IndexMap::new();
     best.rivals

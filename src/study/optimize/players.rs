@@ -210,21 +210,21 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         .collect()
 }
 
-/// "Your plan “gut” picks “labour” (activity) for “nun”. An expert's pick in its place…".
+/// "Your plan “gut” picks “labour” (activity) for “nun”. Let the expert choose there…".
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
     let when = habit.condition.as_deref().map(condition_in_words);
     let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
     format!(
-        "Your plan {} picks {}{}. If the expert made that pick instead{}, choosing freely but often taking {}, the party would be about {}{}.",
+        "Your plan {} picks {}{}. Let the expert choose there{} (it often takes {}), and the party is about {}{}.",
         plan_named(&best.scenario, habit.plan),
         offer_named(game, habit.offer),
         who.unwrap_or_default(),
-        when.map_or(String::new(), |when| format!(" just when {when}")),
+        when.map_or(String::new(), |when| format!(", but only when {when}")),
         named(game.offer_names(habit.instead)[1]),
         advantage(game, goal, &rough(game, goal, habit.cost), "better"),
-        given.map_or(String::new(), |given| format!(" in total cost ({})", uncapitalised(&given)))
+        given.map_or(String::new(), |given| format!(" in total cost, {}", uncapitalised(&given)))
     )
 }
 

@@ -89,11 +89,11 @@ fn past_limit(results: &Results, plan: PlanId, (column, bound): (ColumnId, f64))
     match loss_in(&results.scenario.game, column) {
         Some(loss) => {
             format!(
-                "it loses {} in {own} of its runs, where the search allows only {bound}",
+                "it loses {} in {own} of its runs, where a plan found may do so in only {bound}",
                 loss.of_whom()
             )
         }
-        _ => format!("it finishes in {own} of its runs, where the search asks for {bound}"),
+        _ => format!("it finishes in {own} of its runs, where a plan found must finish in {bound}"),
     }
 }
 

@@ -14,6 +14,7 @@ use crate::language::text::spoken;
 use crate::model::game::ids::{ColumnId, PlanId};
 use crate::model::game::{DAYS_COLUMN, FINISHED_COLUMN, Unit};
 
+pub const TREND_KEY: &str = "How money grows or shrinks is measured over the later half of the adventures, as an average of all parties, any lost ones too.";
 const MOST_PANELS: usize = 6;
 const MOST_BARS: usize = 60;
 

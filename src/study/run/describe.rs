@@ -20,7 +20,10 @@ pub fn brief(run: &Run, question: &Question) -> Page {
     };
     match page.finding.is_empty() {
         true => page.choices = finding::choices(standing),
-        false => page.add_brief("Which to choose", finding::choices(standing).map(Item::from)),
+        false => {
+            page.add_brief("Which to choose", finding::choices(standing).map(Item::from));
+            page.notes.push(campaign::TREND_KEY.into());
+        }
     }
     finding::add_to(&mut page, standing, question.worth);
     if results.cells().any(|cell| results.of(cell).bin_width > 1) {

@@ -70,8 +70,11 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     let key = sureness_key(study, &table);
     page.add_brief("How sure the advice is", with_chart(table, &key, curves));
     let (table, bars) = (settle(study, together), charts::settle(study, together));
-    let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is an estimate, and the next column is the range that it could lie in.";
-    page.add_brief("Which guess to settle first", with_chart(table, key, bars));
+    let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is only an estimate, shown at the worth where the guess matters most.";
+    let mut key = vec![key.to_owned()];
+    let place = if table.rows.is_empty() { &mut page.notes } else { &mut key };
+    place.extend(unlisted_guesses(study, together));
+    page.add_brief("Which guess to settle first", with_chart(table, &key.join(" "), bars));
     page.add_brief("Where the advice turns", [Item::List(finding::turns(study, together))]);
     let rows = study.base.judgements.iter().enumerate().map(|(index, judgement)| {
         let words = meant(&study.base.results, judgement);
@@ -83,7 +86,7 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     });
     let caveat = match has_missed_failure(study, together) {
         true => {
-            " One that holds in every world here is said below to fail at the very end of a guess's range. That test has far more runs than a world, and can see a smaller difference."
+            " Each world gets only a quick check. The longer check under “What one guess alone would change” can find a narrow failure that it misses, and is the one to trust."
         }
         false => "",
     };
@@ -98,9 +101,9 @@ fn sureness_key(study: &Sensitivity, table: &Table) -> String {
     let says = |words: &str| table.rows.iter().flatten().any(|it| it.text.contains(words));
     let parts = [
         Some("A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in.".into()),
-        game.compare.map(|_| "Each row is a sample of what players might pay.".into()),
+        game.compare.map(|_| "Each row tries one example of what players might pay.".into()),
         Some("Today's best is the best plan with the guesses as they are written. Best on average also counts how much a plan wins or loses by, so it is the one to recommend until the guesses are settled.".into()),
-        has_ties.then(|| "In a world where two plans come out exactly the same, only one of them is counted as the best.".into()),
+        has_ties.then(|| "Where two plans come out exactly the same, the intents count only one as the best buy: the one whose picks the rules change least, or else the first.".into()),
         says(NONE_WORKS).then(|| format!("A plan does not work if {}.", why_ruled_out(game))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
@@ -121,6 +124,13 @@ fn share_cell(share: Share) -> TableCell {
     let margin = Some(share.interval()).filter(|it| it.margin() > WIDE);
     let margin = margin.map_or(String::new(), |it| format!(" ({})", between(it, whole_percent)));
     TableCell::figure(format!("{} of worlds{margin}", whole_percent(share.seen)), share.seen)
+}
+
+fn with_ties(cell: TableCell, tied: f64) -> TableCell {
+    match tied {
+        0.0 => cell,
+        _ => TableCell { text: format!("{}, tied in {}", cell.text, whole_percent(tied)), ..cell },
+    }
 }
 
 /// The heading of a column of worths, and how to fill it. None if the game has no cost and effect.
@@ -147,7 +157,10 @@ fn sureness(study: &Sensitivity, together: &Together) -> Table {
             .chain((advice.rivals.len() > MOST_RIVALS).then(|| "others".into()));
         let cells = [
             name(advice.today).into(),
-            share_cell(share(advice.today)),
+            with_ties(
+                share_cell(share(advice.today)),
+                together.survey.tied_in(advice.aim, advice.today),
+            ),
             Vec::from_iter(rivals).join(", ").into(),
             name(Some(advice.on_average)).into(),
         ];
@@ -171,7 +184,7 @@ fn settle(study: &Sensitivity, together: &Together) -> Table {
         ];
         cells.into_iter().chain(worth.iter().map(|cell| cell(advice))).collect()
     };
-    let header = ["guess", "not knowing it costs", "could be"].map(String::from);
+    let header = ["guess", "not knowing it costs", "range of that cost"].map(String::from);
     Table::new(header.into_iter().chain(heading), together.worth_settling().into_iter().map(row))
 }
 
@@ -270,7 +283,7 @@ fn basis(study: &Sensitivity) -> String {
         "For today's verdicts, and for each guess alone: {}",
         uncapitalised(&words::basis(&results.scenario, results.runs()))
     );
-    let Some(Together { survey, advice, .. }) = &study.together else { return alone };
+    let Some(Together { survey, .. }) = &study.together else { return alone };
     let runs = || survey.played.iter().map(|(_, outcome)| outcome.runs);
     let (fewest, most) = (runs().min().unwrap_or(0), runs().max().unwrap_or(0));
     let more = if most > fewest {
@@ -278,25 +291,27 @@ fn basis(study: &Sensitivity) -> String {
     } else {
         String::new()
     };
-    let idle =
-        advice.iter().flat_map(|advice| advice.knowledge.iter().map(move |it| (advice.goal, it)));
-    let is_listed =
-        |index: usize| advice.iter().any(|it| it.knowledge[index % survey.guesses.len()].is_real);
-    let idle = idle
-        .enumerate()
-        .filter(|(index, _)| !is_listed(*index))
-        .map(|(_, (goal, it))| (goal, it.value.high));
-    let rest = idle.filter(|(_, high)| *high > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(
-        String::new(),
-        |(goal, high)| {
-            format!(
-                " What it is worth to settle a guess is a rough estimate: even one that was not singled out might save a party up to {}.",
-                finding::gain(&results.scenario.game, goal, high)
-            )
-        },
-    );
     format!(
-        "For the percentages of worlds, each plan was played {} times in each world{more}. They may be off by a few, and where one may be off by more, its range is in brackets.{rest} {alone}",
+        "For the percentages of worlds, each plan was played {} times in each world{more}. They may be off by a few percentage points, and where one may be off by more, its range is in brackets. {alone}",
         grouped(fewest)
     )
+}
+
+/// The most that it could cost not to know a guess which was not shown to be worth settling.
+fn unlisted_guesses(study: &Sensitivity, together: &Together) -> Option<String> {
+    let is_listed = |guess: usize| together.advice.iter().any(|it| it.knowledge[guess].is_real);
+    let bounds = together.advice.iter().flat_map(|advice| {
+        let unlisted = advice.knowledge.iter().enumerate().filter(|(guess, _)| !is_listed(*guess));
+        unlisted.map(|(_, knowledge)| (advice.goal, knowledge.value.high))
+    });
+    let (goal, most) = bounds.filter(|(_, high)| *high > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let most = finding::gain(&study.base.results.scenario.game, goal, most);
+    Some(match together.worth_settling().is_empty() {
+        true => format!(
+            "Choosing a plan before a guess is settled could leave a party worse off, but by {most} at most."
+        ),
+        false => format!(
+            "These are the guesses that surely matter. Another may too: its cost could be anything up to {most}."
+        ),
+    })
 }

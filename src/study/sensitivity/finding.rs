@@ -193,7 +193,7 @@ pub fn turns(study: &Sensitivity, together: &Together) -> Vec<String> {
             let rest = match (region.inside, region.outside) {
                 (1.0, 0.0) => format!("{wins} exactly when {bounds}"),
                 _ => format!(
-                    "{wins} mostly when {bounds}. That is so in {inside} of those worlds, and in {outside} of the others"
+                    "{wins} mostly when {bounds}: in {inside} of the worlds that meet that test, and in only {outside} of those that do not"
                 ),
             };
             lines.push(at_goal(game, advice.goal, &rest));

@@ -61,6 +61,8 @@ pub struct Outcome {
 pub struct Choice {
     /// None if no plan works.
     pub best: Option<PlanId>,
+    /// Whether another plan comes out exactly the same as the best.
+    has_twin: bool,
     /// The plans that luck could put first. Empty if it could change nothing.
     contenders: Vec<PlanId>,
     /// How far each plan is from the best.
@@ -174,6 +176,13 @@ impl Survey {
         }))
     }
 
+    /// The share of worlds in which a plan is the best, and another comes out exactly the same.
+    pub fn tied_in(&self, aim: usize, plan: Option<PlanId>) -> f64 {
+        let choices = self.played.iter().map(|(_, outcome)| &outcome.choices[aim]);
+        choices.filter(|it| it.best == plan && it.has_twin).count() as f64
+            / self.played.len() as f64
+    }
+
     /// How often the intent with this index holds.
     pub fn holds_in(&self, intent: usize) -> Share {
         Share::of(self.played.iter().map(|(_, outcome)| {
@@ -247,8 +256,10 @@ impl Choice {
                 gap
             }
         };
+        let mut twins = rankings.into_iter().flat_map(|it| it.seen.twins_of_best_buys());
         Choice {
             best,
+            has_twin: twins.any(|(_, twin)| Some(twin) == best),
             contenders,
             regrets: results.plans().filter(|_| is_key).map(regret).collect(),
         }
