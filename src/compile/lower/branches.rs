@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
         Ok(Typed::Fraction(Ratio::Mixed(mixed), at.clone()))
     }
 
-    /// A binary search for the case that `number` is in. Each is listed with its lowest number.
+    /// A binary search for the case that `number` is in. They are sorted by their lowest numbers.
     pub(super) fn switch<T>(
         &mut self,
         number: Term,
@@ -158,18 +158,19 @@ impl<'a> Lowering<'a> {
         self.count_nodes(spans.len(), &table.roll.at)?;
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
-        // `outcomes`, all that the roll can give, does not hold if a param is picked at run time.
+        // `outcomes` lists all that the roll can give, unless a param is picked at run time.
+        // Without it, each gap between rows becomes a case that fails.
         match table.outcomes.get().filter(|_| self.plan_rows.open_params.is_empty()) {
             None => {
                 let gaps = Span::gaps(spans.iter().map(|(span, _)| *span));
                 cases.extend(gaps.iter().map(|gap| (gap.low, None)));
             }
-            // A table's `otherwise` row fills every gap between the other rows, so it can have
-            // several spans. Those that the roll cannot land in are dropped.
+            // A row is lowered once for each of its spans, and `otherwise` has one for every gap.
+            // To save code, a row with several loses those that the roll cannot land in.
             Some(outcomes) => {
-                let mut is_reachable =
+                let mut is_kept =
                     spans.iter().map(|(span, row)| row.spans.len() == 1 || outcomes.meets(*span));
-                cases.retain(|_| is_reachable.next() == Some(true));
+                cases.retain(|_| is_kept.next() == Some(true));
             }
         }
         cases.sort_by_key(|(low, _)| *low);

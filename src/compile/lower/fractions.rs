@@ -70,7 +70,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// `left op right`, where no kind of division rounds. A remainder is that of the whole parts.
+    /// `left op right`, with any division exact. A remainder is that of the whole parts.
     pub(super) fn exactly(&mut self, left: &Ratio, op: Op, right: &Ratio, at: &Origin) -> Outcome {
         let worked_out = match (left, right) {
             (_, Ratio::Known(right)) => left.mapped(|fraction| fraction.apply(op, right).ok()),
@@ -181,9 +181,9 @@ impl Lowering<'_> {
                 .unwrap_or(Ratio::Known(Fraction::default())),
         };
         let next = self.builder.safe(Op::Add, whole, Term::ONE);
-        let is_close = self.builder.safe(EQUAL, face, next);
-        self.fork_number(is_close, &mut |this, is_close| {
-            if is_close { this.roll_digits(&rest, key, thrown + 1, at) } else { Ok(is_under) }
+        let is_tie = self.builder.safe(EQUAL, face, next);
+        self.fork_number(is_tie, &mut |this, is_tie| {
+            if is_tie { this.roll_digits(&rest, key, thrown + 1, at) } else { Ok(is_under) }
         })
     }
 }

@@ -136,6 +136,7 @@ fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
 fn kept(dice: &Dice<i32>, faces: &[(i32, f64)]) -> Option<Vec<(i64, f64)>> {
     let (count, keep) = (dice.count as usize, dice.kept().len());
     let mut faces = faces.to_vec();
+    // The kept end goes last, since the faces are then taken from the back.
     if dice.kept().start == 0 {
         faces.reverse();
     }

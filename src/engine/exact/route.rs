@@ -17,11 +17,12 @@ pub struct Segment<'a> {
     pub moves: Vec<(Reg, Term)>,
     /// The fields of the incoming state that it reads.
     pub read: Layout,
-    /// The fields that pass through unchanged: in the incoming state, then in the outgoing one.
+    /// The fields of the incoming state that are passed on, and where those go in the outgoing one.
     pub kept_before: Layout,
     pub kept_after: Layout,
-    /// The fields of the outgoing state that it sets, then that whole state.
+    /// The fields of the outgoing state that it sets.
     pub written: Layout,
+    /// The whole outgoing state.
     pub after: Layout,
     pub cache: RefCell<OutcomeCache>,
 }
@@ -97,9 +98,9 @@ impl<'a> Segment<'a> {
     ) -> Self {
         // A move that only copies an incoming register is made by repacking the state. That
         // register is then not an input, so the cache hits more.
-        let own = written(instrs, &[]);
+        let set_here = written(instrs, &[]);
         let is_handed_on = |(to, from): &mut (Reg, Term)| {
-            after.contains(to) && from.reg().is_some_and(|from| !own.contains(&from))
+            after.contains(to) && from.reg().is_some_and(|from| !set_here.contains(&from))
         };
         let handed_on: Vec<(Reg, Term)> = moves.extract_if(.., is_handed_on).collect();
         let (read, set) = (reads(instrs, &moves), written(instrs, &moves));
@@ -178,7 +179,8 @@ fn stretches<'a>(block: &'a [Instr], last_moves: Vec<(Reg, Term)>) -> Vec<Stretc
         match rolls(instr) {
             0 => {}
             1 if rolled_at.is_none() => rolled_at = Some(index),
-            // Merging between a gate and what it guards would only double the states.
+            // A cut after a gate would multiply the states and merge none, so it shares a segment
+            // with the next branch. What comes before is cut off, to keep the cache's key small.
             1 if let (Instr::Branch(_), Some(gate)) = (instr, rolled_at)
                 && is_gate(&block[gate..index]) =>
             {

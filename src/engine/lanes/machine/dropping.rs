@@ -62,14 +62,14 @@ impl<T: Width> Machine<'_, T> {
     fn dropping_pays(&self, freed: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
         let (Tapes { varying_columns, horizon, .. }, work) =
             (self.tapes, self.tapes.day.steps.len());
-        // A whole batch is outside the first-level cache, so each move costs one more. The `needed`
-        // columns are also copied aside and back.
+        // Costs are in steps over one chunk. A move costs one extra, since a batch does not fit the
+        // first-level cache. A `needed` column is also set aside, flattened and spread back.
         let moved = (varying_columns.len() + 3 * needed.len())
             * chunks
             * (self.interpreter.moving_cost + 1);
-        // A finished lane would go on costing for days to come, and not only tomorrow.
+        // The saving is counted over the days that remain, up to three.
         let days = (horizon + 1 - day).min(3) as usize;
-        // The cost is capped at a day and a half of work, so that a large state is still dropped.
+        // The cost is capped at a day and a half of work, or a large state would prevent any drop.
         freed * work * days > moved.min(chunks * work * 3 / 2)
     }
 

@@ -21,7 +21,7 @@ pub type Watcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<&Readout>);
 
 impl<'a, T: Width> Machine<'a, T> {
     /// Shows the readings after each day of the first cycle, and after each cycle if there are
-    /// several. Finished lanes change places, so even `endings` is not in the batch's order.
+    /// several. `endings` gets the last. Finished lanes are moved, so none is in the batch's order.
     pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Bailout> {
         let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
         dispatch!(self.level, _ => self.load_random_bits());
@@ -61,7 +61,7 @@ impl<'a, T: Width> Machine<'a, T> {
     }
 
     /// Gives the part to play tomorrow, or None if all have finished. Once finished lanes fill
-    /// an eighth of the chunks, they are moved to the front and left out of it.
+    /// an eighth of the chunks, they are moved to the front, and the part starts after them.
     #[inline(always)]
     fn leave_finished_behind<S: Simd>(
         &mut self,

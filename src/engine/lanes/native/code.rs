@@ -11,7 +11,7 @@ use dynasmrt::mmap::MutableBuffer;
 
 use super::builder::KernelBuilder;
 use super::registers;
-use super::workspace::{Accumulator, CachedKey, RerollFrame, Workspace, Ymm};
+use super::workspace::{Accumulator, CachedKey, RejectionFrame, Workspace, Ymm};
 use super::x86::{self, Extent};
 use crate::compile::key::Key;
 use crate::engine::lanes::bailout::Bailout;
@@ -24,7 +24,7 @@ pub type Entry = unsafe extern "sysv64" fn(
     *const Chunk<i16>,
     *const Chunk<i16>,
     usize,
-    &mut RerollFrame,
+    &mut RejectionFrame,
     *mut CachedKey,
     *mut Ymm,
 ) -> bool;

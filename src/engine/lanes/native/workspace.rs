@@ -30,7 +30,7 @@ impl Default for CachedKey {
 /// What a slot keeps from vector to vector. Rises and falls are summed in eight 32-bit parts.
 #[derive(Clone, Copy, Debug)]
 pub enum Accumulator {
-    /// In each 16-bit lane, how many real lanes are left from it on: 0 or less in padding.
+    /// In each 16-bit lane, a countdown that is positive in a real lane and not in padding.
     LanesLeft,
     Rises(EventId),
     Falls(EventId),
@@ -39,7 +39,7 @@ pub enum Accumulator {
 /// What a kernel passes to [`redo_rejected`], and the registers that it saves around that call.
 #[derive(Default)]
 #[repr(C)]
-pub struct RerollFrame {
+pub struct RejectionFrame {
     pub faces: Ymm,
     pub may_reject: Ymm,
     pub bits: [Ymm; 4],
@@ -48,8 +48,9 @@ pub struct RerollFrame {
     pub day_key: u64,
 }
 
-/// Called from machine code, to work out faces from 0 in scalar code, in lanes that `may_reject`.
-pub extern "sysv64" fn redo_rejected(frame: &mut RerollFrame, key: &CachedKey, sides: i32) {
+/// Called from machine code. In the lanes where rejection sampling may discard the random word, it
+/// works out the face again in scalar code. Faces are counted from 0.
+pub extern "sysv64" fn redo_rejected(frame: &mut RejectionFrame, key: &CachedKey, sides: i32) {
     let key = Key::ROOT.with(key.unmixed);
     for lane in (0..16).filter(|&lane| frame.may_reject.0[lane] != 0) {
         let bits =
@@ -61,7 +62,7 @@ pub extern "sysv64" fn redo_rejected(frame: &mut RerollFrame, key: &CachedKey, s
 /// The memory that kernels work in. Each thread has its own.
 #[derive(Default)]
 pub struct Workspace {
-    frame: RerollFrame,
+    frame: RejectionFrame,
     keys: Vec<CachedKey>,
     slots: Vec<Ymm>,
 }
@@ -74,7 +75,7 @@ impl Workspace {
         [keys, slots]: [usize; 2],
         totals: &[(usize, Accumulator)],
         (day_key, lanes): (Key, usize),
-    ) -> (&mut RerollFrame, &mut [CachedKey], &mut [Ymm]) {
+    ) -> (&mut RejectionFrame, &mut [CachedKey], &mut [Ymm]) {
         if self.keys.len() < keys || self.slots.len() < slots {
             self.keys.resize(self.keys.len().max(keys), CachedKey::default());
             self.slots.resize(self.slots.len().max(slots), Ymm::default());

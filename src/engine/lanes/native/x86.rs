@@ -1,7 +1,7 @@
 //! Encodes a kernel for AVX2: a loop that takes sixteen lanes through all its instructions.
 //!
 //! The arguments stay where `Entry` in `code.rs` puts them: the scratch columns in `rdi`, the
-//! state ones in `rsi`, the vectors left in `rdx`, the `RerollFrame` in `rcx`, the keys in `r8`
+//! state ones in `rsi`, the vectors left in `rdx`, the `RejectionFrame` in `rcx`, the keys in `r8`
 //! and the slots in `r9`. `rbx` is the day's key, `r12` a loop's pass, `r13` the key of that
 //! pass, and `r14` the die of a roll. `rax`, `r10`, `r11` and `ymm15` are temporaries.
 
@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::node::{Binary, Cell, DieKey, LoopKind, ThrowKey, Unary};
 use super::registers::{Instruction, KeyIndex, Location, Register};
-use super::workspace::{CachedKey, RerollFrame, Ymm, redo_rejected};
+use super::workspace::{CachedKey, RejectionFrame, Ymm, redo_rejected};
 use crate::compile::key::Key;
 use crate::engine::lanes::tape::Column;
 use crate::engine::lanes::vector::Chunk;
@@ -43,7 +43,7 @@ pub fn encode(instructions: &[Instruction], strides: [usize; 2]) -> Option<(Vec<
     };
     dynasm!(encoder.code; .arch x64
         ; push rbx; push r12; push r13; push r14
-        ; mov rbx, [rcx + offset_of!(RerollFrame, day_key) as i32]
+        ; mov rbx, [rcx + offset_of!(RejectionFrame, day_key) as i32]
         ; mov r13, rbx
     );
     // A key outside any block is the same for every vector, so it is hoisted out of the loop.
@@ -291,10 +291,10 @@ impl Encoder {
 
     fn emit_slow_paths(&mut self) {
         let [faces_at, may_reject_at, bits_at, saved_at] = [
-            offset_of!(RerollFrame, faces),
-            offset_of!(RerollFrame, may_reject),
-            offset_of!(RerollFrame, bits),
-            offset_of!(RerollFrame, saved),
+            offset_of!(RejectionFrame, faces),
+            offset_of!(RejectionFrame, may_reject),
+            offset_of!(RejectionFrame, bits),
+            offset_of!(RejectionFrame, saved),
         ]
         .map(|at| at as i32);
         if self.slow_paths.is_empty() {

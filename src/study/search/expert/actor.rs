@@ -1,5 +1,5 @@
-//! The actor: the network that scores each option from what the player sees. A player that follows
-//! no plan picks the best score that it may.
+//! The actor: the network that scores each option from what the player sees. Unless it follows a
+//! plan, a player takes the permitted option with the highest score.
 
 use std::sync::Arc;
 
@@ -74,7 +74,7 @@ impl Actor {
         rows
     }
 
-    /// One step of regression: the gap between two options' scores should be the lead that was seen.
+    /// One step of regression: the gap between two options' scores should be the trial's `advantage`.
     pub fn learn(&mut self, trials: &[Trial], rate: f32) {
         dispatch!(simd_level(), simd => self.learn_inline(simd, trials, rate))
     }
@@ -180,7 +180,7 @@ impl<'a> Scorer<'a> {
             let (shared, count) = (embedding.sum(&shared), varying.len());
             self.rows.resize(count * fresh.len(), 0);
             for (place, (feature, values)) in varying.into_iter().enumerate() {
-                let row = feature.rows_of_values();
+                let row = feature.row_lookup();
                 for (rows, &lane) in self.rows.chunks_exact_mut(count).zip(&fresh) {
                     rows[place] = row(values[lane]);
                 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// A wider range of values is cut into at most this many bins.
 const MOST_BINS: usize = 120;
-/// More bins than this share their weights, by interpolating between knots.
+/// The most weights that an amount has. Its bins' rows are interpolated between these *knots*.
 const MOST_KNOTS: usize = 42;
 /// How many values, from the lowest, have their row listed. The rest are searched for.
 const MOST_LISTED: i64 = 4_096;
@@ -22,13 +22,14 @@ pub type RowId = u32;
 pub struct Feature {
     /// The lowest value of each bin.
     edges: Vec<i32>,
-    /// The row of each value from `lowest` on, as far as they are listed.
     lowest: i32,
+    /// The row of each value from `lowest` on, as far as they are listed.
     listed: Vec<RowId>,
     pub rows: Range<usize>,
     /// Its range of the embedding's trained weights, from which its `rows` are computed.
     pub weights: Range<usize>,
-    /// For an amount, each bin's distance from the mean, in standard deviations. Empty for a label.
+    /// For an amount, how far each bin's edge is from the mean, scaled by the spread. Empty for a
+    /// label.
     pub z_scores: Vec<f32>,
     /// Scales how much it counts at first, and how fast it learns.
     pub gain: f32,
@@ -37,12 +38,12 @@ pub struct Feature {
 impl Feature {
     #[inline(always)]
     pub fn row(&self, value: i32) -> RowId {
-        self.rows_of_values()(value)
+        self.row_lookup()(value)
     }
 
     /// As [`Feature::row`], for a loop, which can then keep the list in registers.
     #[inline(always)]
-    pub fn rows_of_values(&self) -> impl Fn(i32) -> RowId {
+    pub fn row_lookup(&self) -> impl Fn(i32) -> RowId {
         let (lowest, listed) = (self.lowest, &self.listed[..]);
         move |value| match listed.get(value.wrapping_sub(lowest) as u32 as usize) {
             Some(&row) => row,
@@ -128,7 +129,7 @@ impl Features {
     }
 }
 
-/// The values that each input took in trial play, in the order that they were first met.
+/// The values that each input took in trial play, with the inputs in the order first met.
 pub struct Samples<Input>(pub IndexMap<Input, Vec<i32>, FxBuildHasher>);
 
 impl<Input: Hash + Eq> Samples<Input> {

@@ -4,7 +4,7 @@
 //! scores options from what a player sees, and the `critic` says how good an evening's state is.
 //! In `self_play`, a day is played again on the same dice with one pick changed. The critic values
 //! both evenings, and the actor learns the difference. Since the dice are shared, little of that
-//! difference is luck.
+//! difference is luck. The actor is also told what the *adviser*, the best plan known, would pick.
 
 mod actor;
 mod critic;

@@ -16,7 +16,7 @@ const RANDOM_SHARES: [f32; 3] = [0.0, 0.15, 1.0];
 /// How many of those sets, from the first, mostly follow the adviser.
 pub const MOSTLY_ADVISED_SETS: usize = 2;
 const MOST_GAMES: usize = 256;
-/// About the most days in a set, over all its games and members.
+/// About the most days in a set, over all its games and members. It has at least 8 games even so.
 const MOST_DAYS: usize = 40_000;
 
 /// The program's readings (its raw outputs) after each day of one game.
@@ -31,16 +31,16 @@ pub struct Pilot {
     /// The values that came up: of the actor's inputs, and of the state, which the critic reads.
     pub observed: Samples<Input>,
     pub states: Samples<StateKind>,
-    /// Of the games that came to their end, by set.
+    /// For each set, the games in which the rules did not fail.
     pub episodes: Vec<Vec<Episode>>,
-    /// In all, counting an adventure as a day.
+    /// The days played in all games, with each cycle's day 0.
     pub days: usize,
     pub games: usize,
     pub decisions: usize,
 }
 
 impl Pilot {
-    /// `plan` is open and has an adviser, and `playable` is its program.
+    /// `plan` leaves its picks to a `Picker` and shows it the advice. `playable` is its program.
     pub fn run(plan: &Plan, playable: &Playable, menu: &Menu, rng: SearchRng) -> Self {
         let (game, code) = (&plan.game, &playable.program.code);
         let longest = (1 + game.days as usize) * game.cycles as usize * game.members.len().max(1);
