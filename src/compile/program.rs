@@ -135,7 +135,7 @@ pub struct Choose {
     pub is_in_limbs: bool,
     /// For each option, 1 if it may be picked and 0 if not. Empty if the choice has no condition.
     pub allowed: Vec<Term>,
-    /// True where play really reaches it. It is 1 until `predicated` runs arms regardless.
+    /// True where play really reaches it. Before if-conversion it is always 1.
     pub active: Term,
     /// True for the pick that starts a day. False at a `decide`, and for an open param.
     pub is_morning: bool,

@@ -1,4 +1,4 @@
-//! Dice that the rules treat as separate are independent, on the keys that the compiler gives them.
+//! Tests that dice which the rules treat as separate are independent, with the compiler's keys.
 //!
 //! Each pair of throws is held to an even spread over its joint faces, within 5.5 standard
 //! deviations: a false alarm in 50,000,000. There are under 2,000 such tests here, so a change of

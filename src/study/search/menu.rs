@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::game::Game;
 use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId};
 use crate::model::game::policy::Decision;
 use crate::model::game::strategy::{Members, Strategy};
+use crate::model::game::{Choice, ChoiceKind, Game};
 use crate::model::search::Search;
 
-/// For each choice, its allowed options. Empty for a choice that the players do not make.
+/// For each choice, the options that the search may use: all but the forbidden. Empty for a choice
+/// that the players do not make. *Allowed* is different: an option's own condition holds just now.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Menu(pub Vec<Vec<Offer>>);
 
@@ -40,11 +41,15 @@ impl Menu {
         Menu((0..game.choices.len()).map(|choice| search.allowed(game, ChoiceId(choice))).collect())
     }
 
-    /// The restriction that forces `offer`. Of two options it bans the other, to be played only
-    /// once.
-    pub fn forcing(&self, offer: Offer) -> Restriction {
+    /// The restriction that forces `offer`. With only two options that is a ban on the other, so
+    /// one experiment answers both questions. But a ban could leave only a forbidden third.
+    pub fn forcing(&self, game: &Game, offer: Offer) -> Restriction {
+        let choice = &game.choices[offer.choice.0];
+        let may_fall_on_forbidden = choice.allowed.is_some() && choice.options.len() > 2;
         match *self.of(offer.choice) {
-            [first, second] => Restriction::Ban(if first == offer { second } else { first }),
+            [first, second] if !may_fall_on_forbidden => {
+                Restriction::Ban(if first == offer { second } else { first })
+            }
             _ => Restriction::Force(offer),
         }
     }
@@ -88,14 +93,13 @@ impl Menu {
         &self.0[choice.0]
     }
 
-    /// How many combinations of options one member can pick.
-    pub fn ways(&self) -> u64 {
-        self.0.iter().fold(1, |ways, offers| ways.saturating_mul(offers.len().max(1) as u64))
-    }
-
-    /// How many combinations the whole party can pick, on one morning.
-    pub fn ways_for(&self, game: &Game) -> u64 {
-        self.ways().saturating_pow(game.members.len() as u32)
+    /// How many combinations of options the whole party can pick, on one morning.
+    pub fn combinations(&self, game: &Game) -> u64 {
+        let of_choice = |(offers, choice): (&Vec<Offer>, &Choice)| {
+            let pickers = if choice.kind == ChoiceKind::Party { 1 } else { game.members.len() };
+            (offers.len().max(1) as u64).saturating_pow(pickers as u32)
+        };
+        self.0.iter().zip(&game.choices).map(of_choice).fold(1, u64::saturating_mul)
     }
 
     /// The options of every choice that has more than one.
@@ -103,7 +107,8 @@ impl Menu {
         self.0.iter().filter(|offers| offers.len() > 1).flatten().copied().collect()
     }
 
-    pub fn allows(&self, strategy: &Strategy) -> bool {
+    /// Whether a strategy picks nothing that is forbidden.
+    pub fn covers(&self, strategy: &Strategy) -> bool {
         strategy
             .offers()
             .all(|it| self.of(it.choice).is_empty() || self.of(it.choice).contains(&it))

@@ -51,7 +51,7 @@ impl ExactSolver {
         evaluator.scenario.game.check_not_ratio(goal, name, "be the goal of `--exact`")?;
         let program = compile(&evaluator.blind, &evaluator.columns, Detail::Results)?;
         // If one morning already has too many picks, build only enough to say what varies.
-        if evaluator.menu.ways_for(&evaluator.scenario.game) > limits.free_edges as u64 {
+        if evaluator.menu.combinations(&evaluator.scenario.game) > limits.free_edges as u64 {
             limits.free_edges /= 20;
             limits.day_edges /= 20;
         }
@@ -139,11 +139,10 @@ fn refused(evaluator: &Evaluator, cause: TooLarge) -> Error {
         TooLarge::States { when, varying } => (game.name_of(when), varying),
     };
     let message =
-        format!("best play is too large to solve exactly: weight {when} there are too many states");
+        format!("best play is too large to solve exactly: by {when} there are too many states");
     let error = most_varied(game, varying).into_iter().fold(Error::new(message), Error::note);
-    error
-        .note(format!("each member has {} ways to pick", grouped(evaluator.menu.ways())))
-        .help(ADVICE)
+    let ways = grouped(evaluator.menu.combinations(game));
+    error.note(format!("each morning, the party has {ways} ways to pick")).help(ADVICE)
 }
 
 #[cfg(test)]

@@ -99,7 +99,7 @@ fn simplifications(evaluator: &Evaluator, candidate: &Candidate) -> Vec<Strategy
     }
     all.retain(|it| {
         evaluator.complexity(it) < candidate.score.complexity
-            && evaluator.menu.allows(it)
+            && evaluator.menu.covers(it)
             && evaluator.fits(it)
     });
     all.dedup();
@@ -143,5 +143,5 @@ fn as_played(evaluator: &Evaluator, strategy: &Strategy) -> Vec<Strategy> {
             .filter(|_| own.picked > 0.0 && own.overturned == own.picked)?;
         Some(strategy.replacing(offer, instead))
     });
-    swaps.filter(|it| evaluator.menu.allows(it) && evaluator.fits(it)).collect()
+    swaps.filter(|it| evaluator.menu.covers(it) && evaluator.fits(it)).collect()
 }

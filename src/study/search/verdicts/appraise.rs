@@ -57,7 +57,7 @@ impl Explorer<'_> {
             let loss = ban.map(|it| it.best.loss - expertise.expert.loss);
             let may_be_needed = loss.is_none_or(|loss| loss > expertise.tolerance / 2.0);
             let concern = if may_be_needed { Concern::Verdict } else { Concern::Report };
-            (self.evaluator.menu.forcing(offer), concern)
+            (self.evaluator.menu.forcing(&self.evaluator.scenario.game, offer), concern)
         };
         let forces: Vec<_> = to_force.iter().map(force).collect();
         self.play_under(expertise, &forces, &mut played)?;

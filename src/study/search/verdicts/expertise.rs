@@ -1,4 +1,5 @@
-//! Trains the experts for one goal, and keeps the best player of all that were met.
+//! Trains the *learners* for one goal, each a pair of neural networks, and picks the *expert*: the
+//! best plan of rows, unless the best learner surely beats it.
 
 use std::sync::Arc;
 
@@ -17,22 +18,22 @@ use crate::study::search::explorer::Explorer;
 use crate::study::search::objective::{Objective, Risks, Score};
 use crate::study::search::rows::hill_climb::paired_error;
 
-/// Verdicts compare this many experts that learned apart, to see the error of learning.
-const TRIES: usize = 2;
-/// The work of one expert's training, in a processor's cycles: a few seconds' worth.
+/// Verdicts use this many learners, trained apart. Their spread estimates the error of learning.
+const LEARNERS: usize = 2;
+/// The most work in one *course*, the unit of training, in a processor's cycles at effort 1.
 const TRAINING: f64 = 1.6e10;
 /// A small game is learned sooner: within this many days of play for each of the networks' vectors.
 const DAYS_PER_WEIGHT_VECTOR: f64 = 3_000.0;
-/// The length of each course of training, as a share of [`Expertise::days`]. After `SURE_COURSES`,
-/// one is taken only for verdicts, and if the last gained over `WORTH_MORE` tolerances (times
-/// `work_divisor`).
-const COURSES: [f64; 3] = [0.3, 0.7, 2.0];
-const SURE_COURSES: usize = 2;
+/// The length of each round of training, in courses. The first `SURE_ROUNDS` are always taken.
+const ROUNDS: [f64; 3] = [0.3, 0.7, 2.0];
+const SURE_ROUNDS: usize = 2;
+/// More training is worth while if the round before gained this many tolerances, times
+/// `work_divisor`.
 pub(super) const WORTH_MORE: f64 = 0.5;
-/// The learning rate of a later course, and of one under a restriction, against the first course's.
+/// The learning rate of a later round, and of one under a restriction, against the first round's.
 const LATER_RATE_SCALE: f32 = 0.8;
 const RESTRICTED_RATE_SCALE: f32 = 0.5;
-/// With several goals, or with no verdicts to give, each expert gets this many times less work.
+/// With several goals, or with no verdicts to give, each learner gets this many times less work.
 const HURRIED_DIVISOR: f64 = 3.0;
 /// A game that needs under half of `TRAINING` has time to refit its rows up to this often.
 const SMALL_GAME_REFITS: usize = 4;
@@ -51,7 +52,7 @@ const SIGNIFICANT: f64 = 2.0;
 #[derive(Clone, Deserialize, Serialize)]
 pub(super) struct Contender {
     pub player: Player,
-    /// None if the rules fail under it, or if its loss is an estimate from fewer runs.
+    /// None if the rules fail under it, or if `loss` was inferred and not measured.
     pub played: Option<Arc<Played>>,
     pub loss: f64,
     /// 0 if it keeps to the limits and conditions.
@@ -90,7 +91,7 @@ pub(super) struct UnrestrictedPlay {
     pub on_all: Contender,
 }
 
-/// All that was learned for one goal: the learners, and the best player met, who is the expert.
+/// All that was learned for one goal: the learners, and the expert.
 pub struct Expertise {
     pub goal: Goal,
     /// The smallest difference in loss that matters.
@@ -101,7 +102,6 @@ pub struct Expertise {
     pub(super) environment: Environment,
     /// The plan of rows whose picks the learners are told: the best known, the user's or found.
     pub(super) adviser: Plan,
-    /// The independent tries.
     pub(super) learners: Vec<Learner>,
     /// How each of `learners` plays.
     pub(super) unrestricted: Vec<UnrestrictedPlay>,
@@ -113,7 +113,7 @@ pub struct Expertise {
     /// The usual standard deviation between learners of what a ban loses. None until bans are
     /// played.
     pub(super) usual_sd: Option<f64>,
-    /// The days of play in a whole course of training.
+    /// The days of play in one course. `learn` lengthens it for a game that was slow to learn.
     pub(super) days: f64,
     /// How many trajectories a player is scored on.
     pub(super) runs: u64,
@@ -143,11 +143,11 @@ impl Expertise {
         (self.runs / FEWER).max(512)
     }
 
-    /// Trains the learners unrestricted, course by course, and makes the best of them the expert.
+    /// Trains the learners unrestricted, round by round, and makes the best of them the expert.
     fn learn(&mut self, evaluator: &Evaluator) -> Result<()> {
         let (tries, mut gain, mut trained) = (self.learners.len(), 0.0, 0.0);
-        for (course, share) in COURSES.into_iter().enumerate() {
-            if course >= SURE_COURSES
+        for (round, share) in ROUNDS.into_iter().enumerate() {
+            if round >= SURE_ROUNDS
                 && (tries == 1 || gain <= WORTH_MORE * self.work_divisor * self.tolerance)
             {
                 break;
@@ -155,7 +155,7 @@ impl Expertise {
             self.announce(evaluator, "Training an expert");
             self.expect(evaluator, tries as f64 * share);
             let (rate_scale, days) =
-                (if course == 0 { 1.0 } else { LATER_RATE_SCALE }, share * self.days);
+                (if round == 0 { 1.0 } else { LATER_RATE_SCALE }, share * self.days);
             self.learners = spread_surely(std::mem::take(&mut self.learners), |mut learner| {
                 learner.train(&self.environment, evaluator, &self.objective, days, rate_scale);
                 learner
@@ -255,7 +255,7 @@ impl Expertise {
 }
 
 impl Explorer<'_> {
-    /// Trains experts for each goal, and searches for rows again with their help.
+    /// Trains learners for each goal, and searches for rows again with their help.
     pub fn train(&mut self, goals: &[Goal]) -> Result<Vec<Expertise>> {
         let is_hurried = goals.len() > 1 || !self.evaluator.question.has_verdicts;
         let work_divisor = if is_hurried { HURRIED_DIVISOR } else { 1.0 };
@@ -280,7 +280,7 @@ impl Explorer<'_> {
             Learner::new(&environment, &evaluator.menu, key, place == 0)
         };
         let learners: Vec<Learner> =
-            (0..if evaluator.question.has_verdicts { TRIES } else { 1 }).map(learner).collect();
+            (0..if evaluator.question.has_verdicts { LEARNERS } else { 1 }).map(learner).collect();
         let follower = learners[0].player().led_by(Lead::Adviser(0, None));
         let mut expertise = Expertise {
             goal,

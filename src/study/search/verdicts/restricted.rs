@@ -179,7 +179,7 @@ impl Expertise {
         })
     }
 
-    /// Trains for up to three courses, and returns the learner's best play. It stops after one if
+    /// Trains for up to three rounds, and returns the learner's best play. It stops after one if
     /// the loss against `base` is negligible or hopeless, and takes a third if the second gained
     /// much.
     fn train_fully(
@@ -189,11 +189,11 @@ impl Expertise {
         share: f64,
         base: &Contender,
     ) -> Contender {
-        let mut course = |share: f64| {
+        let mut round = |share: f64| {
             self.train(evaluator, learner, share);
             self.score(evaluator, learner.player(), self.runs)
         };
-        let first = course(0.35 * share);
+        let first = round(0.35 * share);
         let is_negligible = first.violation <= base.violation
             && first.behind(base).0 < NEGLIGIBLE * self.tolerance / 2.0;
         if is_negligible
@@ -201,13 +201,13 @@ impl Expertise {
         {
             return first;
         }
-        let mut both = [course(0.65 * share), first];
+        let mut both = [round(0.65 * share), first];
         // A gain that is small beside the loss itself is not worth the time.
         let worth_more =
             WORTH_MORE * self.work_divisor * self.tolerance.max(both[0].behind(base).0 / 20.0);
         if both[1].behind(&both[0]).0 > worth_more && both[0].violation <= HOPELESS {
             self.expect(evaluator, 2.0 * share);
-            both[1] = course(2.0 * share);
+            both[1] = round(2.0 * share);
         }
         Contender::best(&both).unwrap_or(&both[0]).clone()
     }

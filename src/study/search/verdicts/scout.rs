@@ -94,8 +94,11 @@ impl Scout {
             {
                 let is_known =
                     variants.iter().any(|it| (it.offer, it.is_forced) == (offer, is_forced));
-                let restriction =
-                    if is_forced { evaluator.menu.forcing(offer) } else { Restriction::Ban(offer) };
+                let restriction = if is_forced {
+                    evaluator.menu.forcing(&evaluator.scenario.game, offer)
+                } else {
+                    Restriction::Ban(offer)
+                };
                 if !(is_known || is_forced && matches!(leaf, Claim::Needed(_))) {
                     variants.push(Variant { offer, is_forced, restriction, learner: None });
                 }

@@ -60,9 +60,10 @@ impl Explorer<'_> {
         offers.iter().filter(earns).map(|&offer| Uncounted { offer, gain: Gain::Income }).collect()
     }
 
-    /// Options that raise a metric which best play leaves alone, and on which the goal never depends.
+    /// Options that raise a metric which is constant under best play, and on which the goal never depends.
     fn uncounted_metrics(&self, best: &Strategy, offers: &[Offer]) -> Result<Vec<Uncounted>> {
         let (evaluator, game) = (&self.evaluator, &self.evaluator.scenario.game);
+        // Compiling drops the state that the goal does not depend on.
         let state = compile(&evaluator.blind, &evaluator.columns, Detail::Results)?.code.state;
         let is_unseen_by_goal = |column: &ColumnId| {
             let (metric, is_held) = (game.metric_of(*column), |id| {
