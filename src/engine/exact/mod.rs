@@ -43,7 +43,7 @@ pub struct Subproblem {
     pub readings: Vec<usize>,
 }
 
-/// Groups the readings. One joins a group that already holds all the state it needs.
+/// Groups the readings. A reading joins a group that already holds all the state that it needs.
 pub fn subproblems(program: &Program) -> Vec<Subproblem> {
     let only = |readings: &[usize]| part_for(program, readings);
     let state_of = |reading| -> Live { only(&[reading]).code.state_regs().collect() };
@@ -63,7 +63,7 @@ pub fn subproblems(program: &Program) -> Vec<Subproblem> {
 
 impl Subproblem {
     /// The final distribution of each reading. `watcher` also gets them after each day of the first
-    /// cycle, and after each cycle if there are several, with None for one that fails there.
+    /// cycle, and after each cycle if there are several, with None for a reading that fails.
     /// `steps` counts the work, and raising it past `MOST_STEPS` cancels.
     pub fn solve(
         &self,

@@ -112,9 +112,9 @@ fn merged(mut chances: Vec<(i32, f64)>) -> Vec<(i32, f64)> {
 
 /// The distribution of the sum of `count` dice, by convolution. `die[n]` is the chance of `n`.
 fn summed(die: &[f64], count: usize) -> Option<Vec<(i64, f64)>> {
-    let (faces, throws) = (die.len() as u64, count as u64);
-    if faces * throws > MOST_STATES as u64
-        || faces.pow(2) * throws * throws.saturating_sub(1) / 2 > MOST_DENSE_STEPS
+    let (faces, dice) = (die.len() as u64, count as u64);
+    if faces * dice > MOST_STATES as u64
+        || faces.pow(2) * dice * dice.saturating_sub(1) / 2 > MOST_DENSE_STEPS
     {
         return None;
     }

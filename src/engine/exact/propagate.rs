@@ -18,7 +18,7 @@ const MOST_WORDS: usize = 4 * MOST_STATES;
 
 pub enum Abort {
     Fault(Stop),
-    /// There are more than fit in memory or can be followed in `MOST_STEPS`, or it was cancelled.
+    /// The states outgrew the memory or `MOST_STEPS`, or the work was cancelled.
     TooManyStates,
     RollTooLarge(SiteId),
 }
@@ -129,9 +129,9 @@ impl<'a> Propagator<'a> {
         chosen
     }
 
-    /// Adds to `arrived` all that `states` lead to through one segment. It is run once for each
-    /// distinct input, however many states share it. Two states can merge only if they agree on
-    /// what it does not write, so each such group is summed on its own.
+    /// Adds to `arrived` all that `states` lead to through one segment, which is run once for each
+    /// distinct input. Two states can merge only if they agree on the fields that the segment
+    /// passes on, so states are grouped by those fields and each group is summed on its own.
     fn segment(
         &mut self,
         segment: &Segment,

@@ -15,12 +15,12 @@ pub struct Segment<'a> {
     pub instrs: &'a [Instr],
     /// Parallel moves, made at the end.
     pub moves: Vec<(Reg, Term)>,
-    /// The fields of the incoming state that it reads.
+    /// The fields of the incoming state that the segment reads.
     pub read: Layout,
     /// The fields of the incoming state that are passed on, and where those go in the outgoing one.
     pub kept_before: Layout,
     pub kept_after: Layout,
-    /// The fields of the outgoing state that it sets.
+    /// The fields of the outgoing state that the segment sets.
     pub written: Layout,
     /// The whole outgoing state.
     pub after: Layout,

@@ -68,7 +68,8 @@ pub struct Evaluator<'a> {
     pub fixed: FixedRows,
     /// The most rows in a strategy, counting its last.
     pub most_rows: usize,
-    /// Whether each observable can affect play, as opposed to only keeping count.
+    /// Whether each observable can affect play, as opposed to only keeping count. The value that
+    /// the cost is read from is taken to keep count, even if a rule reads it.
     pub matters: ById<ObservableId, bool>,
     /// Whether play depends on a value that the players cannot see.
     pub has_secrets: bool,
@@ -320,7 +321,7 @@ impl<'a> Evaluator<'a> {
         recorder.situations
     }
 
-    /// Scores each strategy on `runs` trajectories, leaving out any under which the rules fail.
+    /// Scores each strategy on `runs` trajectories, leaving out any for which `play` gives None.
     pub fn evaluate(&self, strategies: Vec<Strategy>, runs: u64) -> Vec<Candidate> {
         let played = self.play(&strategies.iter().collect::<Vec<_>>(), 0..runs, &[], &mut 0);
         let candidate = |(strategy, played): (Strategy, Option<Played>)| {

@@ -107,8 +107,8 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Searches for the safest play, unless some is known to be nearly riskless. The limits on risk
-    /// are set from the safest met, and the scenario's own plans may be far from safe.
+    /// Searches for the safest play, unless a nearly riskless plan is known. The limits on risk are
+    /// set from the safest plan found, and the scenario's own plans may be far from safe.
     fn seek_safety(&mut self) {
         let is_safe = |it: &Risks| it.lost + it.out + it.unfinished < 0.001;
         // Losing the party counts most, then losing a member, then not finishing.
@@ -237,7 +237,7 @@ impl<'a> Explorer<'a> {
         self.evaluator.unfairness(&self.evaluator.scenario.plans[plan])
     }
 
-    /// The first limit on giving up that a plan breaks: its column, and the bound on that chance.
+    /// The first limit on risk that a plan breaks: its column, and the bound on that chance.
     pub fn broken_limit(&self, results: &Results, plan: PlanId) -> Option<(ColumnId, f64)> {
         let own = self.evaluator.risks(|column| results.mean(plan, column)).to_array();
         let most = self.limits().to_array();

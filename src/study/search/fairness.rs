@@ -33,7 +33,7 @@ impl Evaluator<'_> {
         self.search.choices.iter().find_map(of_choice)
     }
 
-    /// A forbidden option of `choice` that the plan names, or can fall back on.
+    /// A forbidden option of `choice` that the plan names, or takes when no row applies.
     fn banned_pick(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
         let picks = &plan.rows.by_choice[choice.0];
         let is_covered = |member| {

@@ -83,7 +83,7 @@ impl Explorer<'_> {
         self.ranking(&self.thinned(&[])).prices()
     }
 
-    /// A candidate's cost and benefit.
+    /// A candidate's cost and benefit, which is its effect signed so that more is better.
     fn point(&self, candidate: &Candidate) -> [f64; 2] {
         let [cost, both] =
             [0.0, 1.0].map(|worth| self.objective(Goal::Worth(worth)).loss(&candidate.score));
@@ -145,7 +145,7 @@ impl Explorer<'_> {
         for worth in ties.into_iter().chain([usual / WORTH_SPAN, usual * WORTH_SPAN]) {
             self.simplified_best(Goal::Worth(worth))?;
         }
-        // A plan's rows are reported at the middle of its range of worths, so simplify it there.
+        // Each plan but the dearest is reported at the middle of its worths, so simplify it there.
         let ties = self.tie_worths();
         for (&low, &high) in [0.0].iter().chain(&ties).zip(&ties) {
             self.resimplified_best(Goal::Worth(f64::midpoint(low, high)))?;

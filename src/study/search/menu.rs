@@ -41,8 +41,9 @@ impl Menu {
         Menu((0..game.choices.len()).map(|choice| search.allowed(game, ChoiceId(choice))).collect())
     }
 
-    /// The restriction that forces `offer`. With only two options that is a ban on the other, so
-    /// one experiment answers both questions. But a ban could leave only a forbidden third.
+    /// The restriction that forces `offer`. With two options on the menu it is a ban on the other,
+    /// so that one experiment serves for both. But not if the choice also has a condition and a
+    /// forbidden option: where `offer` is not allowed, the ban could leave only the forbidden one.
     pub fn forcing(&self, game: &Game, offer: Offer) -> Restriction {
         let choice = &game.choices[offer.choice.0];
         let may_fall_on_forbidden = choice.allowed.is_some() && choice.options.len() > 2;

@@ -8,7 +8,7 @@ use crate::model::game::ids::ColumnId;
 use crate::model::game::strategy::Strategy;
 use crate::model::game::{Game, OUT_MARGIN};
 
-/// How far a plan's chance of finishing may fall below the best chance seen.
+/// How far a plan's chance of finishing may fall below the best seen, whatever `compare` allows.
 const FINISHED_MARGIN: f64 = 0.01;
 /// The penalty for one unit of complexity, as a share of the goal's scale.
 const COMPLEXITY_PRICE: f64 = 1e-4;

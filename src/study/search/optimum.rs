@@ -35,8 +35,8 @@ struct Asked {
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
     pub loss: f64,
-    /// Whether it keeps to the limits on risk, which it ignores. Always false if there is a
-    /// `--want`.
+    /// Whether the optimum happens to keep to the limits on risk, which the solver ignores. The
+    /// solver ignores a `--want` too, so this is always false if there is one.
     pub is_within_bounds: bool,
 }
 
@@ -50,7 +50,7 @@ impl ExactSolver {
         let name = &evaluator.scenario.game.metric_of(goal).name.at;
         evaluator.scenario.game.check_not_ratio(goal, name, "be the goal of `--exact`")?;
         let program = compile(&evaluator.blind, &evaluator.columns, Detail::Results)?;
-        // If one morning already has too many picks, build only enough to say what varies.
+        // With this many ways to pick, a refusal is likely, so build only enough to explain it.
         if evaluator.menu.combinations(&evaluator.scenario.game) > limits.free_edges as u64 {
             limits.free_edges /= 20;
             limits.day_edges /= 20;

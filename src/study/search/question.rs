@@ -44,8 +44,8 @@ pub struct Question {
     pub rows: Option<usize>,
     pub effort: f64,
     pub has_verdicts: bool,
-    /// Whether to force every option that an intent names, which it takes to find its `Role`. If
-    /// false, an option is only banned where intents ask no more than whether it is needed.
+    /// Whether every option that an intent names is both banned and forced, as finding its `Role`
+    /// requires. If false, an option is not forced when intents ask only whether it is needed.
     pub names_roles: bool,
     pub is_exact: bool,
 }
@@ -75,9 +75,9 @@ impl Question {
         matches!(self.goal, None | Some(Goal::Worth(_)))
     }
 
-    /// The risks to constrain. A guarded question has all but one that is itself the effect. A lost
-    /// party stops spending, so any other that minimises has `lost`, unless that is its goal or a
-    /// `--want` speaks of it.
+    /// The risks to constrain. A guarded question constrains each risk that is not itself the
+    /// effect. A question that minimises a metric constrains only `lost`, since a lost party stops
+    /// spending, and not even that if `lost` is the goal or is named in a `--want`.
     pub fn risk_columns(&self, game: &Game) -> RiskColumns {
         let all =
             [game.lost_column(), game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)];
@@ -85,12 +85,12 @@ impl Question {
             return all
                 .map(|it| it.filter(|&column| game.compare.is_some_and(|it| it.effect != column)));
         }
-        let is_left_open = |&lost: &ColumnId| {
+        let needs_limit = |&lost: &ColumnId| {
             let mut measures = self.wants.iter().flat_map(|want| want.claim.measures());
             matches!(self.goal, Some(Goal::Least(goal)) if goal != lost)
                 && !measures.any(|it| game.columns[it.column] == game.columns[lost])
         };
-        [all[0].filter(is_left_open), None, None]
+        [all[0].filter(needs_limit), None, None]
     }
 
     /// Whether a plan meets each want.

@@ -1,5 +1,5 @@
-//! Measures how far a candidate is from meeting a `--want` condition. Each figure is widened to an
-//! interval, so that a condition met here should also be met on other dice.
+//! Measures how far a candidate is from meeting a `--want` condition. Each figure but a `min` or
+//! `max` is widened to an interval, so that a condition met here should also be met on other dice.
 
 use crate::analysis::stats::distribution::Distribution;
 use crate::model::game::ids::ColumnId;

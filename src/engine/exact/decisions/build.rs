@@ -159,10 +159,10 @@ impl<'a> GraphBuilder<'a> {
         self.today.nodes.len() as u32 - 1
     }
 
-    /// The node that play reaches from `start`, with the registers as they stand.
-    fn node_at(&mut self, stage: &LinearStage, start: usize, depth: usize) -> Result<u32, Limit> {
+    /// The node that play reaches from action `from`, with the registers as they stand.
+    fn node_at(&mut self, stage: &LinearStage, from: usize, depth: usize) -> Result<u32, Limit> {
         self.edges += 1;
-        let Some(pc) = advance(stage, start, &mut self.registers) else {
+        let Some(pc) = advance(stage, from, &mut self.registers) else {
             return Ok(self.add_node(Node::Failure));
         };
         self.key.clear();

@@ -20,9 +20,9 @@ const DAY_OVERHEAD_EDGES: usize = 32;
 pub struct Limits {
     /// Until the whole graph has this many edges, `day_edges` does not apply.
     pub free_edges: usize,
-    /// After that, a day with more is refused, so that a game that keeps growing is refused early.
+    /// The most edges in one day, so that a game that keeps growing is refused early.
     pub day_edges: usize,
-    /// Once a subgraph has more, the next day starts a new one.
+    /// Once a subgraph has more edges than this, the next day starts a new subgraph.
     pub subgraph_edges: usize,
     /// Caps each list of checkpoints, and also the results of the problems solved in one pass.
     pub bytes: usize,

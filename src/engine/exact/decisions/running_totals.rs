@@ -9,7 +9,7 @@ use crate::language::arithmetic::Op;
 /// For each part of the state that is a running total, its coefficient in each reported number.
 pub fn coefficients_by_state(program: &Program) -> Vec<Option<Vec<f64>>> {
     let code = &program.code;
-    let weights = |own: usize| {
+    let in_readings = |own: usize| {
         let mut coefficients = Coefficients(vec![0; program.ranges.len()]);
         coefficients.0[code.state[own].reg.index()] = 1;
         for stage in [&code.day, &code.next_cycle] {
@@ -23,7 +23,7 @@ pub fn coefficients_by_state(program: &Program) -> Vec<Option<Vec<f64>>> {
         });
         of_reading.collect::<Option<Vec<f64>>>()
     };
-    (0..code.state.len()).map(|own| weights(own).filter(|_| own != FINISHED)).collect()
+    (0..code.state.len()).map(|own| in_readings(own).filter(|_| own != FINISHED)).collect()
 }
 
 /// The coefficient of one part of the state in each register.
@@ -71,6 +71,7 @@ impl Coefficients {
                         self.0[reg.index()] = self.of(first);
                     }
                     self.block(&repeat.body)?;
+                    // `carried[0]` is the loop's test. No pass may alter a coefficient.
                     for carried in &repeat.carried {
                         self.either(repeat.carried[0].first, carried.first, carried.next)?;
                     }
@@ -89,5 +90,5 @@ impl Coefficients {
 /// Which parts of the state are running totals.
 pub fn running_totals(program: &Program) -> Vec<StateKind> {
     let all = program.code.state.iter().zip(coefficients_by_state(program));
-    all.filter_map(|(state, weights)| weights.map(|_| state.holds)).collect()
+    all.filter_map(|(state, coefficients)| coefficients.map(|_| state.holds)).collect()
 }

@@ -11,7 +11,7 @@ use crate::model::search::Search;
 pub struct ComplexityModel<'a> {
     pub game: &'a Game,
     pub search: &'a Search,
-    /// Whether each observable can affect play.
+    /// As `Evaluator::matters`.
     pub matters: &'a ById<ObservableId, bool>,
 }
 

@@ -36,7 +36,7 @@ pub struct Advantage {
 }
 
 impl Advantage {
-    /// `baseline` is the incumbent, played on the same runs as the challenger.
+    /// `own` is the challenger and `baseline` the incumbent, played on the same runs.
     pub fn of(
         objective: &Objective,
         own: &Played,
@@ -163,8 +163,9 @@ impl HillClimber<'_> {
         Some(incumbent)
     }
 
-    /// Returns the entrant that gains most on the incumbent, of those that gain surely or are
-    /// simpler. Clear losers and finalists go into `beaten`, and early leaders into `runners_up`.
+    /// Returns the entrant that gains most on the incumbent. A gain must be significant, unless the
+    /// entrant is simpler. Clear losers and finalists go into `beaten`, and early leaders into
+    /// `runners_up`.
     fn race(
         &mut self,
         mut entrants: Vec<Strategy>,
@@ -199,9 +200,9 @@ impl HillClimber<'_> {
                 }
             }
             ahead.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let sure =
+            let early_leaders =
                 ahead.iter().filter(|(lead, _)| *lead > 1.0 && runs <= GROWTH * self.first_heat());
-            runners_up.splice(0..0, sure.map(|(_, it)| it.clone()));
+            runners_up.splice(0..0, early_leaders.map(|(_, it)| it.clone()));
             survivors = (survivors / GROWTH as usize).max(2);
             entrants = ahead.into_iter().take(survivors).map(|(_, strategy)| strategy).collect();
             runs *= GROWTH;

@@ -92,9 +92,9 @@ impl Annealer<'_> {
             let (next_picks, next_complexity) =
                 (training.picks(&next), evaluator.complexity(&next));
             let penalty = self.price * (next_complexity - complexity);
-            let cooled = left as f64 / self.changes as f64;
+            let warmth = left as f64 / self.changes as f64;
             let is_taken = match training.worsening(&picks, &next_picks) {
-                Some(worsening) => worsening + penalty < temperature * cooled * cooled,
+                Some(worsening) => worsening + penalty < temperature * warmth * warmth,
                 None => penalty <= 0.0,
             };
             if is_taken {

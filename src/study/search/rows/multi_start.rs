@@ -29,8 +29,8 @@ pub fn last_runs(evaluator: &Evaluator, share: f64) -> u64 {
 }
 
 impl MultiStart<'_> {
-    /// Climbers start from those that are `given`, and up to half from the best of what is `known`.
-    /// Any others start at random.
+    /// The climbers start from the `given` candidates, then from the best `known` ones (for at most
+    /// half of the climbers), and then at random.
     pub fn run(&self, known: &[Candidate], given: &[Candidate]) -> Vec<Candidate> {
         let (evaluator, mut rng) = (self.evaluator, SearchRng(self.key));
         let climbers = match self.share {

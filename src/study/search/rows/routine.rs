@@ -60,7 +60,7 @@ fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) ->
         evaluator.menu.contested().into_iter().flat_map(changes_of).collect();
     let runs =
         (SWEEP_SCORES * evaluator.runs / changes.len().max(1) as u64).clamp(256, evaluator.runs);
-    // The place of each routine, from the best down. The first wins a tie.
+    // Indices into `routines`, the best routine's first. The earlier wins a tie.
     let ranking = |routines: &[Routine]| -> Vec<usize> {
         let strategies: Vec<Strategy> = routines.iter().map(|it| strategy(evaluator, it)).collect();
         let candidates = evaluator.evaluate(strategies.clone(), runs);
@@ -73,7 +73,7 @@ fn ascend(evaluator: &Evaluator, objective: &Objective, mut routine: Routine) ->
         // Place 0 is the routine itself, so those ranked before it are improvements.
         let better = better.into_iter().take_while(|&place| place > 0);
         let better: Vec<Change> = better.map(|place| changes[place - 1]).collect();
-        // The best change is tried alone, and with ever more of the next best beneath it.
+        // The best 1, 2, 4, … changes are tried together. The best is made last, to win any clash.
         let together =
             |count: usize| better[..count].iter().rev().copied().fold(routine.clone(), changed);
         let counts = std::iter::successors(Some(1), |count| Some(2 * count))

@@ -90,19 +90,20 @@ impl<'a> TrainingSet<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
         let mut times: Vec<f64> = dataset.0.values().map(|totals| totals.times).collect();
         times.sort_by(|a, b| b.total_cmp(a));
-        // The commonest are all taken, and each of the others that is taken stands for `stride`.
-        let (mut rest, mut room) = (times.iter().sum::<f64>(), 64 * WORDS - 1);
-        for own in times {
-            if own * (room as f64) < rest || room == 1 {
+        // A situation gets a slot to itself if it has at least an even share of the times left.
+        let (mut times_left, mut slots_left) = (times.iter().sum::<f64>(), 64 * WORDS - 1);
+        for commonest in times {
+            if commonest * (slots_left as f64) < times_left || slots_left == 1 {
                 break;
             }
-            (rest, room) = (rest - own, room - 1);
+            (times_left, slots_left) = (times_left - commonest, slots_left - 1);
         }
-        let (stride, mut passed) = (rest.max(0.0) / room as f64, 0.0);
+        // Of the rarer ones, one is taken in every `stride` of times, and is weighted up to that.
+        let (stride, mut unsampled) = (times_left.max(0.0) / slots_left as f64, 0.0);
         let points = dataset.0.iter().filter_map(|(situation, Totals { times, regrets })| {
-            passed += times.min(stride);
-            (passed >= stride).then(|| {
-                passed -= stride;
+            unsampled += times.min(stride);
+            (unsampled >= stride).then(|| {
+                unsampled -= stride;
                 (situation, &regrets[..], (stride / times).max(1.0))
             })
         });
