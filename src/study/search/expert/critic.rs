@@ -49,8 +49,8 @@ struct Pass {
 impl Critic {
     pub fn new(features: Arc<Features>, rng: &mut SearchRng) -> Self {
         let inputs = features.0.len();
-        // A bound of about √(3 / inputs) keeps the variance through the layer. The value starts
-        // near 0.
+        // A bound of about √(3 / UNITS) keeps the variance through the second layer. The last two
+        // rows are small, so that the value starts near 0.
         let sizes = [vec![1.7 / (UNITS as f32).sqrt(); UNITS], vec![0.02; 2]].concat();
         Critic {
             embedding: Embedding::new(features, inputs, rng),
@@ -127,7 +127,8 @@ impl Critic {
             let (error, Weights { values, gradients, .. }) = (value - target, &mut self.dense);
             add_scaled(&mut gradients[DIRECT], error, &pooled);
             add_scaled(&mut gradients[INDIRECT], error, &activated(&sums));
-            // Each `by_x` is the gradient with respect to x.
+            // Each `by_x` is the gradient with respect to x. The first layer's leaves out the
+            // average's 1 / members, since Adam's steps hardly depend on a gradient's scale.
             let (mut by_outputs, mut by_pooled) = (ZEROS, ZEROS);
             add_scaled(&mut by_outputs, error, &values[INDIRECT]);
             let by_sums = through_activation(by_outputs, &sums);

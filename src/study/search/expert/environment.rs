@@ -124,7 +124,7 @@ impl Environment {
         let endings: Vec<&[i32]> =
             endings.filter_map(|episode| Some(&episode.last()?.1[..])).collect();
         let reward = Reward::new(evaluator, objective, &endings);
-        // The mostly advised games give the scale. If they hardly vary, random games are added.
+        // The mostly advised games give the scale. They may hardly vary, so all games set a floor.
         let [mut baseline, with_random_play] = [MOSTLY_ADVISED_SETS, pilot.episodes.len()]
             .map(|sets| Baseline::of(&pilot.episodes[..sets].concat(), &reward));
         baseline.sd =

@@ -137,10 +137,10 @@ impl Learner {
         let games = ((round / environment.pace.days_per_game / f64::from(1.0 + TWINS)) as usize)
             .next_multiple_of(8)
             .clamp(16, 256);
-        let (mut played, mut first, mut last_stage) = (0.0, 0, 1);
+        let (mut days_done, mut first, mut last_stage) = (0.0, 0, 1);
         let is_repriced = Reward::is_adaptive(evaluator) && self.restriction.is_none();
-        while played < days && !evaluator.progress.is_cancelled() {
-            let left = (1.0 - played / days) as f32;
+        while days_done < days && !evaluator.progress.is_cancelled() {
+            let left = (1.0 - days_done / days) as f32;
             let self_play = SelfPlay {
                 environment,
                 menu: &self.menu,
@@ -155,17 +155,17 @@ impl Learner {
             let experience = self_play.play(&mut stepper, starts, &mut rng);
             let cycles = experience.days as f64 * Self::day_cost(environment);
             evaluator.advance((cycles * WORK_PER_CYCLE) as u64);
-            (played, first) = (played + experience.days as f64, first + games as u64);
+            (days_done, first) = (days_done + experience.days as f64, first + games as u64);
             self.learn(environment, experience, rate_scale * left, &mut rng);
-            let stage = (played / days * STAGES as f64) as usize;
+            let stage = (days_done / days * STAGES as f64) as usize;
             if stage > last_stage && stage < STAGES && is_repriced {
                 last_stage = stage;
                 let runs = check_runs(environment, days);
                 // Near the end, prices only rise, so that it ends within the limits.
-                let change = 1.0 + 1.5 * f64::from(left);
+                let rise = 1.0 + 1.5 * f64::from(left);
                 let fall = if left > 0.35 { 1.0 + 0.5 * f64::from(left) } else { 1.0 };
                 if let Some(played) = environment.play(evaluator, &self.player(), runs, &[]) {
-                    self.reward.adapt(evaluator, objective, &played, [change, fall]);
+                    self.reward.adapt(evaluator, objective, &played, [rise, fall]);
                 }
             }
         }

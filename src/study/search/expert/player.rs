@@ -51,7 +51,7 @@ impl fmt::Debug for Player {
 }
 
 impl Player {
-    /// The same, kept to one more restriction, which comes before its own.
+    /// The same player with one more restriction, which is applied before those that it has.
     pub fn under(&self, restriction: Restriction) -> Self {
         let restrictions = [&[restriction], &self.restrictions[..]].concat();
         Player { restrictions, ..self.clone() }
@@ -183,10 +183,10 @@ impl Picker for Playing<'_> {
     }
 }
 
-/// Plays a day again: each lane makes the picks of its script, and then the player's own.
+/// Plays a day again: each lane repeats its picks, changes one, and leaves the rest to the player.
 pub(super) struct Replaying<'a, 'p> {
     pub playing: &'a mut Playing<'p>,
-    /// For each lane, the picks up to the one that is changed, and the option for that one.
+    /// For each lane, the picks before the one that is changed, and the option for that one.
     scripts: Vec<(&'a [i32], usize)>,
     /// How many picks each lane has made.
     made: Vec<usize>,

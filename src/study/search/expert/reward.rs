@@ -30,7 +30,7 @@ pub struct Reward {
     immediate_risks: usize,
     /// About the standard deviation of the goal's loss. Prices are multiples of it.
     pub goal_sd: f64,
-    /// One for each risk, and then for each comparison that is wanted.
+    /// One for each risk, then for each comparison that must hold. Those under an `or` have none.
     penalties: Vec<Penalty>,
 }
 
@@ -141,6 +141,7 @@ impl Reward {
             runs: evaluator.runs as f64,
         };
         let demands = evaluator.question.wants.iter().flat_map(|want| want.claim.demands(true));
+        // The cap keeps a missed want from counting as giving up, below.
         let wants = demands.map(|(leaf, truth)| {
             (check.shortfall(leaf, truth).min(GIVING_UP), sample.terms(leaf, truth))
         });

@@ -111,13 +111,13 @@ impl SelfPlay<'_> {
             }
             exploring.forget(0..mornings.lanes());
             let step = stepper.step(when, mornings.clone(), &mut exploring);
-            let yesterday = |game: usize| latest[game].map_or(0.0, |day: usize| days[day].forecast);
-            let forecasts = self.forecasts(&step, (0..mornings.lanes()).collect(), yesterday);
+            let last_forecast = |game: usize| latest[game].map_or(0.0, |day| days[day].forecast);
+            let forecasts = self.forecasts(&step, (0..mornings.lanes()).collect(), last_forecast);
 
             let Exploring { forks, lanes, rng, .. } = &mut exploring;
             let (forked_step, differing) =
                 play_forks(stepper, &mut playing, (&mornings, &step), lanes, forks);
-            let fork_forecasts = self.forecasts(&forked_step, differing.clone(), yesterday);
+            let fork_forecasts = self.forecasts(&forked_step, differing.clone(), last_forecast);
             let mut new_twins: Vec<(usize, f64)> =
                 differing.into_iter().zip(fork_forecasts).collect();
             for &(fork, forecast) in &new_twins {
@@ -184,7 +184,7 @@ impl SelfPlay<'_> {
         &self,
         step: &Step,
         lanes: Vec<usize>,
-        yesterday: impl Fn(usize) -> f64,
+        last_forecast: impl Fn(usize) -> f64,
     ) -> Vec<f64> {
         let Environment { baseline, slots, .. } = self.environment;
         let going_on = lanes.iter().filter(|&&lane| step.sequels[lane] != Sequel::End);
@@ -195,7 +195,7 @@ impl SelfPlay<'_> {
             let readings = step.readings(lane);
             match step.sequels[lane] {
                 Sequel::End if step.has_failed(lane) => {
-                    yesterday(step.after.ids[lane]) + baseline.sd * FAILURE_PENALTY
+                    last_forecast(step.after.ids[lane]) + baseline.sd * FAILURE_PENALTY
                 }
                 Sequel::End => self.reward.at_end(readings),
                 _ => {
@@ -210,8 +210,8 @@ impl SelfPlay<'_> {
 
     /// What the critic should have said of each evening after which the actor made every pick.
     ///
-    /// Part of its error is measured by Watkins's λ-return. The rest is the next day's surprise, less
-    /// that of its twins, which takes out the luck that they share.
+    /// Part of the critic's error is measured by Watkins's λ-return. The rest is the next day's
+    /// change of forecast, less the mean change in the game's family, which shares its luck.
     fn targets(&self, days: &[Day], steps: &[Step]) -> Vec<(usize, usize, f32)> {
         let followed = || days.iter().enumerate().rev().filter(|(_, day)| !day.has_strayed);
         let followed = || followed().filter_map(|(place, day)| Some((place, day, day.yesterday?)));

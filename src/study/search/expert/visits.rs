@@ -43,7 +43,7 @@ pub struct Visits {
     pub all: Vec<Visit>,
     pub games: usize,
     pub(super) seed: u64,
-    /// Each day of each game, with the picks made in it. That lane of `mornings` is how it began.
+    /// Each day of each game, with its picks. `mornings` has how each began, in the same order.
     pub(super) days: Vec<(When, Vec<i32>)>,
     pub(super) mornings: Positions,
 }

@@ -101,17 +101,16 @@ impl Explorer<'_> {
                 && it.is_needed() == Verdict::Holds
                 && it.role() != Role::Dominant
         };
-        let mut open: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_fixed).collect();
-        let assignments: Vec<_> =
-            open.iter().map(|it| (assignment(&uptake, it.offer), Concern::Verdict)).collect();
+        let mut maybe_fixed: Vec<&mut Appraisal> = all.iter_mut().filter(may_be_fixed).collect();
+        let assign = |it: &&mut Appraisal| (assignment(&uptake, it.offer), Concern::Verdict);
+        let assignments: Vec<_> = maybe_fixed.iter().map(assign).collect();
         expertise.announce(&self.evaluator, "Trying each option as a fixed role");
-        // The verdicts so far describe this expert, so it stays.
+        // The verdicts so far describe this expert, so it is put back if a better one is found.
         let (expert, mut played) = (expertise.expert.clone(), Vec::new());
         self.play_under(expertise, &assignments, &mut played)?;
         expertise.expert = expert;
-        open.iter_mut()
-            .zip(self.exact_or_measured(expertise, &assignments, &played)?)
-            .for_each(|(it, regret)| it.as_role = Some(regret));
+        let as_roles = self.exact_or_measured(expertise, &assignments, &played)?;
+        maybe_fixed.iter_mut().zip(as_roles).for_each(|(it, regret)| it.as_role = Some(regret));
 
         expertise.announce(&self.evaluator, "Playing out the options that seem needless");
         if self.exact_regret(expertise, None).is_none() {
@@ -180,32 +179,33 @@ impl Explorer<'_> {
     /// The regret of each of `all`, from playing its best player and the expert on the scenario's
     /// dice.
     fn measure_regrets(&self, expertise: &Expertise, all: &[Restricted]) -> Result<Vec<Regret>> {
-        let (evaluator, asked) = (&self.evaluator, self.evaluator.scenario.runs);
+        let (evaluator, most_runs) = (&self.evaluator, self.evaluator.scenario.runs);
         let mut on_dice = vec![Interval::exactly(0.0); all.len()];
         let play = |on_dice: &mut [Interval], places: Vec<usize>, runs: u64| -> Result<()> {
             let players = places.iter().map(|&place| expertise.plan_for(&all[place].best.player));
             let pairs: Vec<_> = (1..=places.len()).map(|own| (expertise.goal, [own, 0])).collect();
             let plans = [expertise.plan()].into_iter().chain(players).collect();
-            let measured =
-                regrets(&evaluator.scenario, plans, &pairs, runs.min(asked), evaluator.progress)?;
+            let runs = runs.min(most_runs);
+            let measured = regrets(&evaluator.scenario, plans, &pairs, runs, evaluator.progress)?;
             for (place, interval) in places.into_iter().zip(measured) {
                 on_dice[place] = interval;
             }
             Ok(())
         };
-        let differs =
-            |it: &Restricted| it.best.violation.is_finite() && it.training != Training::Needless;
-        let (brief, rest): (Vec<usize>, _) = (0..all.len())
-            .filter(|&it| differs(&all[it]))
+        // The rest stay at 0: the rules fail under them, or they were seen to change nothing.
+        let is_measured =
+            |it: &Restricted| it.best.violation.is_finite() && it.training != Training::NoEffect;
+        let (rough, fully_trained): (Vec<usize>, _) = (0..all.len())
+            .filter(|&it| is_measured(&all[it]))
             .partition(|&it| all[it].training != Training::Full);
-        play(&mut on_dice, brief, 2 * expertise.few_runs())?;
-        play(&mut on_dice, rest, 2 * expertise.runs)?;
+        play(&mut on_dice, rough, 2 * expertise.few_runs())?;
+        play(&mut on_dice, fully_trained, 2 * expertise.runs)?;
         let usual_sd = expertise.usual_sd.unwrap_or(0.0);
         let regret = |place: usize, on_dice: &[Interval]| {
             self.add_learning_margins(expertise, &all[place], on_dice[place], usual_sd)
         };
         // Where luck is what leaves a verdict open, more of the scenario's runs are played.
-        let more = asked.min((8 * expertise.runs).max(asked / 8));
+        let more = most_runs.min((8 * expertise.runs).max(most_runs / 8));
         let is_open = |&place: &usize| {
             more > 2 * expertise.runs
                 && regret(place, &on_dice).is_open_by_luck(expertise.tolerance)
@@ -228,22 +228,22 @@ impl Explorer<'_> {
         let share =
             if own.training == Training::Brief { SHARE_OF_BRIEF_LOSS } else { SHARE_OF_LOSS };
         let margin = |own_sd: f64| {
-            let sd = root_sum_square(own_sd, usual_sd) / 2_f64.sqrt();
+            let pooled_sd = root_sum_square(own_sd, usual_sd) / 2_f64.sqrt();
             // If the learners' losses do not differ at all, learning is taken to add no error.
-            MARGIN_IN_SDS * sd + if sd > 0.0 { share * value } else { 0.0 }
+            MARGIN_IN_SDS * pooled_sd + if pooled_sd > 0.0 { share * value } else { 0.0 }
         };
         let own_sd = sd_of(&own.losses);
         let has_decisions =
             self.evaluator.menu.leaves_decisions(own.restriction, &self.evaluator.scenario.game);
         // With nothing left to decide, no better learner could have lost less.
         let learning_below = if has_decisions { margin(own_sd) + own.lag } else { 0.0 };
-        // The loss is that of the better try, so one that went badly is no sign that it is larger.
-        let uncapped = margin(own_sd.min((2.0 * usual_sd).max(expertise.tolerance)));
+        // The loss is the best learner's, so another that did badly must not widen it much upwards.
+        let margin_above = margin(own_sd.min((2.0 * usual_sd).max(expertise.tolerance)));
         // A restriction that cost the expert almost nothing was not trained for, so its upper
         // margin is capped. For a ban, `look_for_missed_gains` may raise it later.
         let is_untrained = own.training <= Training::Skipped;
         let learning_above =
-            if is_untrained { uncapped.min(expertise.tolerance / 3.0) } else { uncapped };
+            if is_untrained { margin_above.min(expertise.tolerance / 3.0) } else { margin_above };
         let [luck_below, luck_above] = [on_dice.value - on_dice.low, on_dice.high - on_dice.value];
         let mut amount = Interval {
             value,
@@ -317,9 +317,9 @@ fn sd_of(losses: &[f64]) -> f64 {
     (squares / (finite.len().max(2) - 1) as f64).sqrt()
 }
 
-/// The median, over fully trained bans, of the learners' standard deviation: of those near the
-/// tolerance, if there are enough. Every margin draws on it, since two learners can agree by
-/// chance.
+/// The median of the learners' standard deviation over the fully trained bans. Those that lose too
+/// much to be in doubt are left out, if enough remain. Every margin draws on this, since two
+/// learners can agree by chance.
 fn usual_sd(bans: &[Restricted], tolerance: f64) -> f64 {
     const ENOUGH: usize = 3;
     let trained = || bans.iter().filter(|it| it.training == Training::Full);

@@ -29,7 +29,7 @@ pub struct Portrait {
 #[derive(Debug)]
 pub struct DecisionMap {
     pub choice: ChoiceId,
-    /// Across, and up. The second has one bin and no title if only one thing varies.
+    /// Across, and up. If only one thing varies, one of the two has a single bin and no title.
     pub axes: [MapAxis; 2],
     pub cells: Vec<MapCell>,
     /// The share of the expert's picks that match the commonest pick of their cell.

@@ -100,7 +100,7 @@ pub struct Expertise {
     /// The objective's limits, with no allowance for noise.
     limits: Risks,
     pub(super) environment: Environment,
-    /// The plan of rows whose picks the learners are told: the best known, the user's or found.
+    /// The plan whose picks the learners are told: the user's or one found, the best when chosen.
     pub(super) adviser: Plan,
     pub(super) learners: Vec<Learner>,
     /// How each of `learners` plays.
@@ -176,8 +176,8 @@ impl Expertise {
         Ok(())
     }
 
-    /// A learner that never found its way shows nothing of the error of learning, so a copy of the
-    /// expert's learner goes on in its place, on its own dice.
+    /// A stuck learner shows nothing of the error of learning, so a copy of a sound one replaces
+    /// it. The copy takes the stuck one's dice, so that it goes on to differ from the original.
     fn replace_stuck_learners(&mut self, evaluator: &Evaluator) {
         let far =
             (STUCK_SHARE * self.stakes().unwrap_or(0.0)).max(STUCK_TOLERANCES * self.tolerance);

@@ -26,8 +26,8 @@ pub struct Ladder {
     pub goal: Goal,
     pub tolerance: f64,
     pub runs: u64,
-    /// In rising order. `random` is missing if the rules fail under it, and `habit` if no routine
-    /// was found.
+    /// In the order of [`Rung::ALL`]. `random` is missing if the rules fail under it, and `habit`
+    /// if no routine was found.
     pub rungs: Vec<RungResult>,
 }
 
@@ -69,7 +69,7 @@ impl Ladder {
 }
 
 impl Explorer<'_> {
-    /// The best routine, which also joins the plans found. It starts from what the expert mostly does.
+    /// Seeks the best routine, starting from the expert's usual picks. It joins the plans found.
     pub fn routine_plan(&mut self, expertise: &Expertise) -> Result<Option<Plan>> {
         let (evaluator, members) = (&self.evaluator, self.evaluator.scenario.game.members.len());
         let player = &expertise.expert.player;

@@ -2,7 +2,7 @@
 //!
 //! `expertise` trains experts for a goal. `restricted` has each go on learning with an option
 //! banned or forced, and `appraise` turns what they lose into verdicts. A `scout` estimates those
-//! losses at other prices. The rest describe the players.
+//! losses at other prices. `ladder`, `habits` and `decision_map` describe the players.
 
 mod appraise;
 mod decision_map;

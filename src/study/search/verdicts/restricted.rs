@@ -16,7 +16,7 @@ use crate::study::search::menu::Restriction;
 /// only reported.
 const FULL: f64 = 0.2;
 const BRIEF: f64 = 0.04;
-/// If all the restrictions would take more whole courses a learner than this, each is cut short.
+/// The whole courses that one learner shares among the restrictions. Beyond it, each is cut short.
 const MOST_COURSES: f64 = 2.0;
 /// In tolerances: a loss that needs no training to be negligible, and one too large to be in doubt.
 const NEGLIGIBLE: f64 = 0.5;
@@ -28,7 +28,7 @@ const HOPELESS: f64 = 0.5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Training {
     /// The restriction changed the expert's loss in none of the runs tried.
-    Needless,
+    NoEffect,
     /// It cost the expert next to nothing.
     Skipped,
     Brief,
@@ -68,7 +68,7 @@ impl Expertise {
     ) -> Result<Vec<Restricted>> {
         let mut all = self.play_untrained(evaluator, asked)?;
         let share_of = |training| match training {
-            Training::Needless | Training::Skipped => 0.0,
+            Training::NoEffect | Training::Skipped => 0.0,
             Training::Brief => BRIEF,
             Training::Full => FULL,
         };
@@ -87,20 +87,20 @@ impl Expertise {
             if training == Training::Brief {
                 self.train(evaluator, &mut learner, budget_share * BRIEF);
                 let brief = self.score(evaluator, learner.player(), self.few_runs());
-                let loss = brief.behind(&base.on_few).0;
+                let gap = brief.behind(&base.on_few).0;
                 if concern == Concern::Report
-                    || loss > BEYOND_DOUBT * self.tolerance
+                    || gap > BEYOND_DOUBT * self.tolerance
                     || brief.violation > HOPELESS
                 {
                     // It is ranked as if it had been scored on all the runs.
-                    let estimate = base.on_all.loss + loss;
-                    return Ok((Contender { loss: estimate, played: None, ..brief }, loss));
+                    let estimate = base.on_all.loss + gap;
+                    return Ok((Contender { loss: estimate, played: None, ..brief }, gap));
                 }
                 self.expect(evaluator, budget_share * FULL);
             }
             let full = self.train_fully(evaluator, &mut learner, budget_share * FULL, &base.on_all);
-            let loss = full.behind(&base.on_all).0;
-            Ok((full, loss))
+            let gap = full.behind(&base.on_all).0;
+            Ok((full, gap))
         })?;
         if evaluator.progress.is_cancelled() {
             return Err(cancelled());
@@ -110,11 +110,11 @@ impl Expertise {
         let leader = leader.filter(|leader| leader.surely_beats(&self.expert)).cloned();
         let expert = leader.as_ref().unwrap_or(&self.expert);
         for ((own, _), attempts) in trained.iter_mut().zip(attempts.chunks(tries)) {
-            own.losses = attempts.iter().map(|(_, loss)| *loss).collect();
+            own.losses = attempts.iter().map(|(_, gap)| *gap).collect();
             if attempts.iter().any(|(it, _)| it.played.is_some()) {
                 own.training = Training::Full;
             }
-            // An expert that was never trained for it may lose more than the learners show it must.
+            // `best` is still the untrained expert. What it loses beyond the learners may be lag.
             let least = own.losses.iter().copied().fold(f64::INFINITY, f64::min);
             own.lag = (own.best.loss - expert.loss - least.max(0.0)).max(0.0);
             for ((attempt, _), base) in attempts.iter().zip(&self.unrestricted) {
@@ -137,7 +137,7 @@ impl Expertise {
             if untrained.training <= Training::Skipped {
                 *own = untrained;
             } else if own.training <= Training::Skipped {
-                // The old expert did without it, so all that this costs may be what the old one missed.
+                // `best` is the old expert, so all that it loses may be its lag behind the new one.
                 own.lag = (own.best.loss - self.expert.loss).max(0.0);
                 own.training = own.training.max(Training::Skipped);
             }
@@ -145,7 +145,7 @@ impl Expertise {
         Ok(())
     }
 
-    /// How the expert does under each restriction with no training for it, and how much it needs.
+    /// How the expert does under each restriction as it is, and how much training each calls for.
     fn play_untrained(
         &self,
         evaluator: &Evaluator,
@@ -159,7 +159,7 @@ impl Expertise {
             // An option may matter only to a limit or a want, and leave the loss as it is.
             let is_as_safe = untrained.violation <= base.violation;
             let training = match concern {
-                _ if is_as_safe && (gap, error) == (0.0, 0.0) => Training::Needless,
+                _ if is_as_safe && (gap, error) == (0.0, 0.0) => Training::NoEffect,
                 _ if is_as_safe && gap + 1.5 * error < NEGLIGIBLE * self.tolerance => {
                     Training::Skipped
                 }
@@ -179,9 +179,9 @@ impl Expertise {
         })
     }
 
-    /// Trains for up to three rounds, and returns the learner's best play. It stops after one if
-    /// the loss against `base` is negligible or hopeless, and takes a third if the second gained
-    /// much.
+    /// Trains for up to three rounds, and returns the better play of the last two. It stops after
+    /// one if the loss against `base` is negligible or hopeless, and takes a third if the second
+    /// gained much.
     fn train_fully(
         &self,
         evaluator: &Evaluator,

@@ -21,8 +21,8 @@ use crate::study::search::expert::{Learner, Player, Visits};
 use crate::study::search::menu::Restriction;
 use crate::study::search::question::Question;
 
-/// As shares of a whole course: each that the unrestricted (*base*) learner takes, and a restricted
-/// learner's first and each of its later ones.
+/// The lengths of the short courses, as shares of a whole one: for the unrestricted (*base*)
+/// learner, for a restricted learner's first, and for its later ones.
 const BASE_COURSE: f64 = 0.1;
 const FIRST_COURSE: f64 = 0.15;
 const LATER_COURSE: f64 = 0.05;
@@ -39,8 +39,7 @@ const LARGEST_LOSS: f64 = 16.0;
 
 #[derive(Clone)]
 pub struct Scout {
-    /// In tolerances: the estimated loss from which a full verdict should find that it surely
-    /// matters.
+    /// In tolerances: how large an estimated loss must be for a full verdict to be sure of it.
     pub sure_loss: f64,
     expertise: Arc<Expertise>,
     base: Learner,
@@ -110,7 +109,7 @@ impl Scout {
         let base = expertise.learners[place.unwrap_or(0)].clone();
         let sure = appraisals.iter().map(|it| it.banned.amount).filter(|it| it.low > 0.0);
         let margin = sure.map(|it| (it.value - it.low) / expertise.tolerance).fold(1.0, f64::min);
-        // A loss must pass the tolerance, 1, by the narrowest margin seen, with 0.3 to spare.
+        // A loss must pass the tolerance, 1, by the narrowest margin seen (at most 1), plus 0.3.
         Scout { sure_loss: 1.3 + margin, expertise: expertise.into(), base, variants, rungs }
     }
 
