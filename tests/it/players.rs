@@ -242,3 +242,35 @@ search: { maximize: gold, want: [sick < 5%] }",
     desk.ok(&format!("optimize s.yaml {QUICK}"));
     assert_eq!([verdict(&desk, "soap"), verdict(&desk, "never")], ["dominant", "unneeded"]);
 }
+
+#[test]
+fn no_plan_reaches_a_forbidden_option_by_falling_back_on_it() {
+    let desk = Desk::with(
+        "rules:
+  member: { night: 0, paid: 0 }
+  choices: { bed: { ditch: { price: 1 }, barn: { price: 2 }, inn: { price: 5 } } }
+  allowed: { bed: night == 0 or bed.price != 2 }
+  rules: { sleep: paid += bed.price; night += 1 }
+  metrics: { bill: paid }
+days: 3
+runs: 2k
+plans: { plain: { bed: inn }, sly: { bed: barn } }",
+    );
+    let said =
+        flat(&desk.ok(&format!("optimize s.yaml --minimize bill --forbid bed.ditch {QUICK}")));
+    assert_eq!([goal_of(&desk, "best"), goal_of(&desk, "expert")], [12.0; 2]);
+    assert!(said.contains("“sly” is not used as the plan to beat: it takes “ditch”"), "{said}");
+}
+
+#[test]
+fn a_ratio_with_nothing_to_divide_by_is_not_blamed_on_the_rules() {
+    let desk = Desk::with(
+        "rules:
+  member: { paid: 0, got: 0 }
+  choices: { bed: { barn: { price: 2 }, inn: { price: 5 } } }
+  rules: { sleep: paid += bed.price }
+  metrics: { rate: { value: paid, per: got } }",
+    );
+    let refusal = desk.ending(2, &format!("optimize s.yaml --minimize rate {QUICK}")).err;
+    assert!(refusal.contains("a ratio has no value under any plan"), "{refusal}");
+}

@@ -5,7 +5,7 @@ use super::bailout::Bailout;
 use super::tape::{self, Chooser, Column, Operand, RangeTest, TapeStep, Test};
 use crate::compile::limbs::BASE;
 use crate::language::arithmetic::Comparison;
-use crate::model::game::ids::{ObservableId, OptionId};
+use crate::model::game::ids::ObservableId;
 use crate::model::game::strategy::{self, Against, Strategy};
 
 /// For each chooser (a place where a pick is left open), the steps that make the strategy's pick.
@@ -27,9 +27,7 @@ fn pick_steps(
 ) -> Result<Vec<TapeStep>, Bailout> {
     let rows = strategy.rows.iter().filter(|row| row.is_for(chooser.member));
     let rows = rows.filter_map(|row| Some((row.option(chooser.choice)?, &row.tests[..])));
-    let fallbacks = [strategy.usual[chooser.choice.0]]
-        .into_iter()
-        .chain((0..chooser.allowed.len()).map(OptionId));
+    let fallbacks = strategy.fallbacks(chooser.choice, chooser.allowed.len());
     let (mut steps, mut row_tests) = (Vec::new(), Vec::new());
     let mut so_far = Operand::Number(0);
     for (option, tests) in rows.chain(fallbacks.map(|option| (option, &[][..]))).rev() {

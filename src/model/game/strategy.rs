@@ -12,14 +12,15 @@ use crate::language::arithmetic::Comparison;
 pub struct Strategy {
     /// For each choice, the first row that applies and names an allowed option wins.
     pub rows: Vec<Row>,
-    /// For each choice, what is picked when no row does. Where that is not allowed, it is the
-    /// first option that is, or else the first.
+    /// For each choice, what is picked when no row does. See [`Strategy::fallbacks`].
     pub usual: Vec<OptionId>,
     /// The choices with a condition under `allowed`, whose rows may be passed over.
     pub conditional: Vec<ChoiceId>,
+    /// The options that are not the players' to pick.
+    pub forbidden: Vec<Offer>,
 }
 
-/// `conditional` is the same for every strategy of a game.
+/// `conditional` and `forbidden` are the same for every strategy of a search.
 impl Hash for Strategy {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.rows, &self.usual).hash(state);
@@ -114,6 +115,7 @@ impl Strategy {
             rows: Vec::new(),
             usual: vec![OptionId(0); game.choices.len()],
             conditional: choices.filter(|it| game.choices[it.0].allowed.is_some()).collect(),
+            forbidden: Vec::new(),
         }
     }
 
@@ -126,10 +128,22 @@ impl Strategy {
         allowed: &[i32],
     ) -> OptionId {
         let of_row = |row: &Row| row.option(choice).filter(|_| row.applies(member, seen));
-        let mut wanted = (self.rows.iter().filter_map(of_row))
-            .chain([self.usual[choice.0]])
-            .chain((0..allowed.len()).map(OptionId));
+        let mut wanted =
+            self.rows.iter().filter_map(of_row).chain(self.fallbacks(choice, allowed.len()));
         wanted.find(|option| allowed.get(option.0) != Some(&0)).unwrap_or(OptionId(0))
+    }
+
+    /// What is tried after the rows: the usual pick, and then each of so many `options` in order.
+    /// Those that are forbidden come last.
+    pub fn fallbacks(
+        &self,
+        choice: ChoiceId,
+        options: usize,
+    ) -> impl DoubleEndedIterator<Item = OptionId> {
+        let all = (0..options).map(OptionId);
+        let is_open = move |&option: &OptionId| !self.forbidden.contains(&Offer { choice, option });
+        let open = [self.usual[choice.0]].into_iter().chain(all.clone()).filter(is_open);
+        open.chain(all.filter(move |option| !is_open(option)))
     }
 
     pub fn usual_offers(&self) -> impl Iterator<Item = Offer> {
@@ -166,7 +180,7 @@ impl Strategy {
         };
         let mut rows: Vec<Row> = Vec::new();
         let mut unconditional: Vec<Offer> = Vec::new();
-        for mut row in self.rows {
+        for mut row in std::mem::take(&mut self.rows) {
             row.tests.sort_by_key(|test| (test.observable, test.comparison as u8));
             row.tests.dedup();
             row.picks.retain(|pick| !unconditional.iter().any(|earlier| hides(earlier, pick)));
@@ -214,6 +228,6 @@ impl Strategy {
             differing.extend(row.picks.iter().map(|pick| pick.choice));
         }
         rows.retain(|row| !row.picks.is_empty());
-        Strategy { rows, usual: self.usual, conditional: self.conditional }
+        Strategy { rows, ..self }
     }
 }

@@ -10,7 +10,7 @@ use crate::answer::names::named;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::text::{listing, spoken};
 use crate::model::game::Game;
-use crate::model::game::ids::{ChoiceId, Offer, OptionId, PlanId};
+use crate::model::game::ids::{ChoiceId, Offer, PlanId};
 use crate::model::game::written::{self, WrittenRow};
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, ledger_of, play_one};
@@ -80,7 +80,10 @@ pub fn weigh(
     progress.expect(runs.saturating_mul(variants.plans.len() as u64));
     let results = play_one(wanted, runs, progress)?;
     let purpose = |(place, row): (usize, &WrittenRow)| {
-        let uncovers = |choice| explorer.is_forbidden(Offer { choice, option: OptionId(0) });
+        let uncovers = |choice: ChoiceId| {
+            let fallbacks = if game.choices[choice.0].allowed.is_some() { usize::MAX } else { 1 };
+            game.offers(choice).take(fallbacks).any(|offer| explorer.is_forbidden(offer))
+        };
         let is_met = |want: &Judgement| want.verdict == Verdict::Holds;
         let is_sound = || {
             explorer.broken_limit(&results, PlanId(place)).is_none()

@@ -244,7 +244,10 @@ impl<'a> Evaluator<'a> {
 
     /// The strategy that always picks the first option allowed.
     pub fn plain(&self) -> Strategy {
-        self.menu.adapt(Strategy::plain(&self.scenario.game))
+        let mut plain = Strategy::plain(&self.scenario.game);
+        let is_conditional = |offer: &&Offer| plain.conditional.contains(&offer.choice);
+        plain.forbidden = self.search.forbidden.iter().filter(is_conditional).copied().collect();
+        self.menu.adapt(plain)
     }
 
     /// Tells `progress` that this many whole searches are to come.

@@ -183,8 +183,11 @@ impl<'a> Explorer<'a> {
                 return Err(cancelled());
             }
             let Some(best) = self.objective(goal).best(&self.archive).cloned() else {
-                let failure = self.evaluator.failure().unwrap_or_else(cancelled);
-                return Err(failure.note("the rules fail under every plan that was tried"));
+                return Err(match self.evaluator.failure() {
+                    Some(failure) => failure.note("the rules fail under every plan that was tried"),
+                    None => Error::new("a ratio has no value under any plan that was tried")
+                        .help("what it is `per` is always 0: aim for another metric, or mend that"),
+                });
             };
             if best.is_simplified {
                 return Ok(best);

@@ -5,6 +5,7 @@ use super::rows::fixed_rows::FixedRows;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
 use crate::model::game::plan::Plan;
 use crate::model::game::tree::{Kind, Piece};
+use crate::study::play::ledger_of;
 
 #[derive(Clone, Debug)]
 pub enum Unfairness {
@@ -47,9 +48,19 @@ impl Evaluator<'_> {
         let default = (!self.scenario.game.member_ids().all(is_covered)).then_some(OptionId(0));
         let options =
             picks.iter().flat_map(|pick| pick.selection.options()).copied().chain(default);
-        options
-            .map(|option| Offer { choice, option })
-            .find(|offer| self.search.forbidden.contains(offer))
+        let mut offers = options.map(|option| Offer { choice, option });
+        let named = offers.find(|offer| self.search.forbidden.contains(offer));
+        named.or_else(|| self.banned_fallback(plan, choice))
+    }
+
+    /// A forbidden option that the plan is seen to fall back on, when its own pick is not allowed.
+    fn banned_fallback(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
+        const RUNS: u64 = 2_048;
+        self.scenario.game.choices[choice.0].allowed.as_ref()?;
+        let mut banned = self.search.forbidden.iter().filter(|it| it.choice == choice).peekable();
+        banned.peek()?;
+        let picks = &ledger_of(&self.scenario, plan, RUNS).ok()?.picks[choice.0];
+        banned.find(|offer| picks[offer.option.0].picked > 0.0).copied()
     }
 
     /// The text of the first thing that the plan tests for `choice` and that players may not know.

@@ -70,7 +70,12 @@ impl Menu {
         options.clear();
         options
             .extend(self.of(decision.choice).iter().map(|offer| offer.option).filter(is_allowed));
-        restrictions.iter().for_each(|it| it.narrow(decision.member, decision.choice, options));
+        // The first is the one being tested. The rest came with the player, and give way to it.
+        for (place, restriction) in restrictions.iter().enumerate() {
+            if place == 0 || options.len() > 1 {
+                restriction.narrow(decision.member, decision.choice, options);
+            }
+        }
         if options.is_empty() {
             options.push(OptionId(decision.allowed_in(lane).position(|may| may != 0).unwrap_or(0)));
         }

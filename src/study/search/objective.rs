@@ -49,17 +49,20 @@ impl Risks {
     /// first, then `out` among those that pass, then `unfinished` among those that pass both. With
     /// `runs`, each limit is tightened by the sampling error of that many runs.
     pub fn limits(game: &Game, reached: &[Risks], runs: Option<u64>) -> Self {
-        let limit = |least: f64, margin: f64| {
+        let margin = game.compare.map_or(OUT_MARGIN, |it| it.out_margin);
+        let mut within: Vec<[f64; 3]> = reached.iter().map(|it| it.to_array()).collect();
+        let mut limit = |risk: usize, margin: f64| {
+            let least = within.iter().map(|it| it[risk]).fold(1.0, f64::min);
             let most = (least + margin).min(1.0);
+            // Not by the tightened limit, or tightening one risk could loosen the next.
+            within.retain(|it| it[risk] <= most);
             (most - sampling_margin(most, runs)).max(least)
         };
-        let margin = game.compare.map_or(OUT_MARGIN, |it| it.out_margin);
-        let lost = limit(reached.iter().map(|it| it.lost).fold(1.0, f64::min), margin);
-        let not_lost = reached.iter().filter(|it| it.lost <= lost);
-        let out = limit(not_lost.clone().map(|it| it.out).fold(1.0, f64::min), margin);
-        let safe = not_lost.filter(|it| it.out <= out);
-        let unfinished = limit(safe.map(|it| it.unfinished).fold(1.0, f64::min), FINISHED_MARGIN);
-        Risks { lost, out, unfinished }
+        Risks {
+            lost: limit(0, margin),
+            out: limit(1, margin),
+            unfinished: limit(2, FINISHED_MARGIN),
+        }
     }
 
     /// These limits, widened by what luck could add in so many runs.
@@ -156,5 +159,19 @@ impl Objective {
         let price = sort(0.0);
         sort(price);
         candidates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allowing_for_luck_never_loosens_a_limit() {
+        let none = Risks::default();
+        let reached = [Risks { out: 0.3, ..none }, Risks { lost: 0.0097, ..none }];
+        let [tight, plain] =
+            [Some(4_096), None].map(|runs| Risks::limits(&Game::default(), &reached, runs));
+        assert!(tight.lost < plain.lost && tight.out < plain.out && plain.out == OUT_MARGIN);
     }
 }

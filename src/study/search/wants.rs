@@ -3,7 +3,7 @@
 
 use crate::analysis::stats::distribution::Distribution;
 use crate::model::game::ids::ColumnId;
-use crate::model::game::intent::{Claim, Figure, Measure, Statistic};
+use crate::model::game::intent::{Arithmetic, Claim, Figure, Measure, Statistic};
 
 /// The standard errors by which a figure must clear its threshold.
 pub const MARGIN_IN_ERRORS: f64 = 3.0;
@@ -49,6 +49,9 @@ impl WantCheck<'_> {
             Figure::Measure(measure) => return self.measure(*measure),
             Figure::Combine(a, op, b) => (self.bounds(a), op, self.bounds(b)),
         };
+        if matches!(op, Arithmetic::Divide) && b[0] < 0.0 && 0.0 < b[1] {
+            return [f64::NEG_INFINITY, f64::INFINITY];
+        }
         let corners =
             [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])].map(|(a, b)| op.apply(a, b));
         [f64::min, f64::max].map(|end| corners.into_iter().fold(f64::NAN, end))

@@ -208,8 +208,10 @@ impl Sample<'_> {
             Comparison::Greater | Comparison::AtLeast => false,
             Comparison::Equal | Comparison::Unequal => excess(None, 0.0) >= 0.0,
         };
-        let (sign, mut measures) = (if is_too_high { 1.0 } else { -1.0 }, leaf.measures());
-        measures.dedup();
+        let (sign, mut measures) = (if is_too_high { 1.0 } else { -1.0 }, Vec::new());
+        for measure in leaf.measures() {
+            measures.extend((!measures.contains(&measure)).then_some(measure));
+        }
         let (mut terms, mut size) = (Vec::new(), 0.0);
         for measure in measures {
             const NUDGE: f64 = 1e-4;

@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::game::ids::{ChoiceId, MemberId, Offer, OptionId};
+use crate::model::game::ids::{ChoiceId, MemberId, Offer};
 use crate::model::game::strategy::{Row, Strategy, Test};
 use crate::study::search::evaluator::{Evaluator, Situation};
 use crate::study::search::expert::Visits;
@@ -140,8 +140,7 @@ impl<'a> TrainingSet<'a> {
             let choice = ChoiceId(index);
             let rows = strategy.rows.iter().zip(&applies);
             let named = rows.filter_map(|(row, applies)| Some((row.option(choice)?, applies)));
-            let defaults =
-                [strategy.usual[index]].into_iter().chain((0..allowed.len()).map(OptionId));
+            let defaults = strategy.fallbacks(choice, allowed.len());
             for (option, applies) in
                 named.chain(defaults.map(|option| (option, &[u64::MAX; WORDS])))
             {

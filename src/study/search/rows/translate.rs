@@ -7,6 +7,7 @@ use crate::language::arithmetic::{Comparison, Op};
 use crate::language::diagnostic::Result;
 use crate::language::text::spelt;
 use crate::model::game::Unit;
+use crate::model::game::ids::{ChoiceId, OptionId};
 use crate::model::game::plan::Plan;
 use crate::model::game::strategy::{Against, MOST_TESTS, Members, Row, Strategy, Test};
 use crate::model::game::tree::{Expr, Kind};
@@ -28,7 +29,18 @@ impl Evaluator<'_> {
         last.picks.extend(strategy.last_row().chain(self.fixed.picks.iter().copied()));
         last.picks.sort();
         let rows = strategy.rows.iter().map(write).chain(self.fixed.rows.iter().cloned());
-        rows.chain([last]).filter(|row| !row.is_empty()).collect()
+        let guards = strategy.conditional.iter().flat_map(|&choice| self.guards(strategy, choice));
+        rows.chain([last]).chain(guards).filter(|row| !row.is_empty()).collect()
+    }
+
+    /// A written plan falls back on the options in order, forbidden or not. So where one is
+    /// forbidden, a row is added for each other option, to be tried before it.
+    fn guards(&self, strategy: &Strategy, choice: ChoiceId) -> Vec<WrittenRow> {
+        let (offers, usual) = (self.menu.of(choice), strategy.usual[choice.0]);
+        let is_out_of_order = offers.iter().enumerate().any(|(place, it)| it.option.0 != place);
+        let unwritten = offers.iter().filter(|it| it.option != usual || usual == OptionId(0));
+        let row = |&offer| WrittenRow { picks: vec![offer], ..WrittenRow::default() };
+        unwritten.filter(|_| is_out_of_order).map(row).collect()
     }
 
     pub fn to_json(&self, strategy: &Strategy) -> Value {
@@ -77,9 +89,8 @@ impl Evaluator<'_> {
             // A row that lost all its tests would always apply, so it is dropped.
             (parts.is_empty() == tests.is_empty()).then_some(Row { who, tests, picks })
         });
-        let mut strategy = self.menu.adapt(
-            Strategy { rows: rows.collect(), ..Strategy::plain(&self.scenario.game) }.canonical(),
-        );
+        let (usual, rows) = (Strategy::plain(&self.scenario.game).usual, rows.collect());
+        let mut strategy = self.menu.adapt(Strategy { rows, usual, ..self.plain() }.canonical());
         while !self.fits(&strategy) && strategy.rows.pop().is_some() {}
         strategy
     }

@@ -160,7 +160,7 @@ impl Explorer<'_> {
         let regret = |&(restriction, _): &(Restriction, Concern)| {
             let place = played.iter().position(|it| it.restriction == restriction);
             let exact = self.exact_regret(expertise, Some(restriction)).map(Regret::exactly);
-            exact.or(place.map(|place| measured[place])).expect("each is solved or played")
+            exact.or(place.map(|place| measured[place])).unwrap_or(Regret::UNTRIED)
         };
         Ok(asked.iter().map(regret).collect())
     }

@@ -140,6 +140,10 @@ impl Expertise {
                 // `best` is the old expert, so all that it loses may be its lag behind the new one.
                 own.lag = (own.best.loss - self.expert.loss).max(0.0);
                 own.training = own.training.max(Training::Skipped);
+            } else if (untrained.best.violation, untrained.best.loss)
+                < (own.best.violation, own.best.loss)
+            {
+                own.best = untrained.best;
             }
         }
         Ok(())
@@ -201,14 +205,14 @@ impl Expertise {
         {
             return first;
         }
-        let mut both = [round(0.65 * share), first];
+        let mut all = vec![round(0.65 * share), first];
         // A gain that is small beside the loss itself is not worth the time.
         let worth_more =
-            WORTH_MORE * self.work_divisor * self.tolerance.max(both[0].behind(base).0 / 20.0);
-        if both[1].behind(&both[0]).0 > worth_more && both[0].violation <= HOPELESS {
+            WORTH_MORE * self.work_divisor * self.tolerance.max(all[0].behind(base).0 / 20.0);
+        if all[1].behind(&all[0]).0 > worth_more && all[0].violation <= HOPELESS {
             self.expect(evaluator, 2.0 * share);
-            both[1] = round(2.0 * share);
+            all.push(round(2.0 * share));
         }
-        Contender::best(&both).unwrap_or(&both[0]).clone()
+        Contender::best(&all).unwrap_or(&all[0]).clone()
     }
 }
