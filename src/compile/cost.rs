@@ -27,6 +27,7 @@ pub fn cost(block: &[Instr]) -> usize {
             dice(roll.dice.count) * if is_plain(&roll.dice) { DIE } else { 3 * DIE }
         }
         Instr::Pool(pool) => dice(pool.count) * (DIE + pool.totals.len()),
+        // A comparison is usually fused into the step that reads it.
         Instr::Compute { op: Op::Compare(_), .. } => 0,
         Instr::Compute { op, b: Term::Reg(_), .. } if op.divides() => CHEAP / 2,
         Instr::Compute { op: Op::Power, .. } => CHEAP,

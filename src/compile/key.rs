@@ -1,4 +1,4 @@
-//! The stable keys that dice are drawn by. Changing anything here changes every seeded result.
+//! The stable keys that dice are drawn by. Changing their mixing changes every seeded result.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 

@@ -46,7 +46,7 @@ pub fn in_limbs(program: &Program) -> Program {
     builder.for_lanes = true;
     let limbs_of_reg = vec![Term::ZERO.into(); program.ranges.len()];
     let mut split = Splitter { program, builder, limbs_of_reg, is_in_a_loop: false };
-    // An unbounded value is usually small, so it stays narrow and the engine checks for overflow.
+    // An unbounded value that starts narrow usually stays so, and the engine checks for overflow.
     let is_wide = |(state, &start): (&State, &Term)| {
         let known = program.ranges[state.reg.index()];
         let is_bounded = known.lies_within(-NARROW * BASE, NARROW * BASE);
@@ -341,6 +341,7 @@ impl Splitter<'_> {
     }
 
     fn repeat(&mut self, repeat: &Repeat) {
+        // The condition is never split, as it counts passes and `limits::PASSES` is narrow.
         let starts_wide = |(_, first)| self.get(first).high != Term::ZERO;
         let are_wide: Vec<bool> = repeat.first_moves().map(starts_wide).collect();
         let all = || repeat.carried.iter().zip(are_wide.iter().copied());

@@ -87,7 +87,7 @@ pub enum Instr {
         then: Term,
         otherwise: Term,
     },
-    /// `table[index]`, or 0 if the index is outside the table.
+    /// `table[index]`. Lowering keeps the index inside the table: the engines differ outside it.
     Lookup {
         to: Reg,
         index: Term,

@@ -1,6 +1,6 @@
 //! Range analysis by abstract interpretation: plays the days with a range in each register, to
-//! bound the state and the values that loops carry. Where that takes too long, it *widens*: a bound
-//! that is still moving falls back on the one that the program came with.
+//! bound the state and the values that loops carry. Where that takes too long, it *widens*: it
+//! falls back on the ranges that the program came with, for the state only where bounds still move.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,7 @@ use super::range::Range;
 
 /// About how many instructions may be interpreted before the analysis widens.
 const BUDGET: usize = 3_000_000;
-/// From this cycle on, the work of the latest is taken as a forecast for each of the rest.
+/// From this cycle on, each remaining cycle is forecast to take as much work as the last one did.
 const TRIAL_CYCLES: u32 = 4;
 /// A loop that has not settled after this many passes is widened.
 const MOST_PASSES: usize = 64;
@@ -42,8 +42,8 @@ fn unions(a: &[Range], b: &[Range]) -> Vec<Range> {
     a.iter().zip(b).map(|(a, b)| a.union(*b)).collect()
 }
 
-/// `next`, with each bound that has moved since `last` taken to its `limit`. A falling bound stops
-/// at 0 first, since that is most values' floor.
+/// `next`, with each bound that has moved since `last` taken to its `limit`. A falling bound that
+/// is not yet negative goes only to 0, since that is most values' floor.
 fn extrapolated(last: Range, next: Range, limit: Range) -> Range {
     let floor = if next.low >= 0 { limit.low.max(0) } else { limit.low };
     let low = if next.low < last.low { floor } else { next.low };
@@ -102,7 +102,8 @@ impl Analysis<'_> {
                 // With only one cycle, `next_cycle` is never played.
                 let stages = &[&code.day, &code.next_cycle][..code.cycles.min(2) as usize];
                 let invariant = self.invariant(stages, regs, seen.clone());
-                // One more pass finds again the bounds that the rules put on what was widened.
+                // Playing once more recovers the bounds that the rules put on what was widened. It
+                // also makes `carried` cover the invariant, even if finding that ran out of budget.
                 return self.after_any(stages, regs, &invariant, seen);
             }
         }
@@ -140,7 +141,7 @@ impl Analysis<'_> {
         stages.iter().fold(so_far, |all, stage| unions(&all, &self.after(stage, regs, before)))
     }
 
-    /// The state after a stage. It is clamped to its declared ranges, or `day` would grow forever.
+    /// The state after a stage, clamped to its declared ranges so that the clocks stop growing.
     fn after(&mut self, stage: &Stage, regs: &[Reg], before: &[Range]) -> Vec<Range> {
         self.put_all(regs, before);
         self.steps += 1;
@@ -156,7 +157,7 @@ impl Analysis<'_> {
         results.into_iter().zip(regs).map(clamped).collect()
     }
 
-    /// Each register's declared range joined with `so_far`, or just `so_far` if it never changes.
+    /// Each register's declared range joined with `so_far`, or just `so_far` if it is its own next.
     fn widened(&self, regs: &[Reg], nexts: &[Term], so_far: &[Range]) -> Vec<Range> {
         let widen = |((reg, next), so_far): ((&Reg, &Term), &Range)| {
             let is_fixed = *next == Term::Reg(*reg);

@@ -49,7 +49,7 @@ pub fn by_width(_: Range, seen: Range) -> Range {
 pub fn closely(known: Range, seen: Range) -> Range {
     let (low, high) = (i64::from(seen.low), i64::from(seen.high));
     let [narrow, base, largest] = [NARROW, BASE, LARGEST].map(i64::from);
-    // A value that has used under three quarters of 16 bits is guessed to stay within them.
+    // A value that has stayed under three quarters of `NARROW` is guessed to stay narrow.
     let (span, is_small) = (high - low, low.abs().max(high) < narrow * 3 / 4);
     let extrapolated = |end: i64, direction: i64| {
         let end = end + direction * 2 * span;

@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
         Ok(Typed::Fraction(Ratio::Mixed(mixed), at.clone()))
     }
 
-    /// A binary search for the case that `number` is in. They are sorted by their lowest numbers.
+    /// A binary search for the case that `number` is in. `cases` are sorted by lowest number.
     pub(super) fn switch<T>(
         &mut self,
         number: Term,

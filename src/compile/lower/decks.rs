@@ -41,7 +41,7 @@ impl Lowering<'_> {
             let new = self.builder.select(when, Term::Const(full), now);
             self.write(variable, new);
         }
-        // A value's `min` or `max` may read the cards left, which is tracked with day and choices.
+        // A `min` or `max` may read the cards left. Such bounds are listed with the day's.
         self.moved_bounds.day_or_choice_changed();
     }
 

@@ -20,7 +20,7 @@ fn indices(open: &OpenParam) -> Range {
     Range::new(0, open.values.len() as i32 - 1)
 }
 
-/// The state that holds it, with its range. That is of indices if any value is a fraction.
+/// The param's state, and its range: that of the values, or of their indices if any is a fraction.
 fn state_of(open: &OpenParam) -> (StateKind, Range) {
     let span = |all: Arc<[i32]>| all.iter().copied().map(Range::exactly).reduce(Range::union);
     (StateKind::Param(open.param), wholes(open).and_then(span).unwrap_or(indices(open)))

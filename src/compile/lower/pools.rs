@@ -46,7 +46,7 @@ impl Lowering<'_> {
     ) -> Result<Outcome> {
         let (count, sides) = (self.number(count)?, self.number(size)?);
         let range = self.builder.range(sides);
-        // A trace has looser ranges, so it skips this check. `compile_probes` has made it untraced.
+        // A trace's ranges are too loose to check. `compile_probes` has checked an untraced copy.
         if !range.lies_within(1, limits::POOL_SIDES) && self.detail != Detail::Trace {
             let most = limits::POOL_SIDES;
             let message = format!("the dice of a pool have 1 to {most} sides, and these may not");

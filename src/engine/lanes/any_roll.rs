@@ -42,7 +42,7 @@ impl<T: Width> AnyRoll<'_, T> {
                 largest = largest.max(page.load(simd, min, chunk).reduce_max().into());
             }
             let kept = self.kept_ranks(simd, chunk, count);
-            // `sum_of_kept` needs every face to be above 0, and a Fudge die shows -1, 0 or 1.
+            // `sum_of_kept` needs every face to be at least 0, and a Fudge die shows -1, 0 or 1.
             let cannot_sort = most_dice as usize > MOST_SORTED || dice.faces == Faces::Fudge;
             let may_overflow =
                 i64::from(most_dice) * i64::from(largest) * throws > T::LARGEST.into();

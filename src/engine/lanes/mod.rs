@@ -203,8 +203,8 @@ impl Playable {
         machine.play_stage(when, (&self.program.code.state, states), picker, results).is_ok()
     }
 
-    /// Tries the narrow, split and wide tapes, and then `single`. Any `profile` gets the state's
-    /// ranges, which only general tapes record: it rules out split tapes, and `single` clears it.
+    /// Tries the narrow, split and wide tapes, and then `single`. A `profile` gets the state's
+    /// ranges from general tapes, so split ones are then skipped. It is cleared if `single` plays.
     fn play_with_fallbacks(
         &self,
         mut strategy: &Strategy,
@@ -307,7 +307,7 @@ impl Playable {
     }
 
     /// Plays a batch, and shows `watcher` the readings after each day of the first cycle, and after
-    /// each cycle if there are several. After a bailout it starts over, and the later values count.
+    /// each cycle if there are several. A bailout starts it over, so a point may be shown again.
     /// `endings` gets the final readings, or is cleared if `single` plays. None if a lane fails.
     pub fn watch(
         &self,

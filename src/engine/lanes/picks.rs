@@ -55,7 +55,7 @@ fn pick_steps(
         }
         so_far = picked;
     }
-    // A param that is left open has its value as the pick, which may be too large for a lane.
+    // An open param's pick is an index into its values, of which there may be too many for a lane.
     match so_far {
         Operand::Number(number) if number.abs() > largest => Err(Bailout),
         Operand::Number(_) => Ok(vec![TapeStep::Copy { to: chooser.to, from: so_far }]),

@@ -268,11 +268,11 @@ impl Kept {
             ) if count > dropped => (count - dropped, false),
             _ => return None,
         };
-        let is_plain = dice.faces == Faces::Numbered
+        let is_ordinary = dice.faces == Faces::Numbered
             && dice.reroll.is_none()
             && dice.explode.is_none()
             && dice.min.or(dice.max).is_none();
-        (is_plain && count as usize <= MOST_KEPT)
+        (is_ordinary && count as usize <= MOST_KEPT)
             .then_some(Kept { count: count as usize, are_lowest })
     }
 }

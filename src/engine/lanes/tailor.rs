@@ -9,7 +9,7 @@ use crate::compile::limbs::in_limbs;
 use crate::compile::program::Program;
 use crate::compile::{Guess, Profile, guessing, predicated};
 
-/// After making tapes this many times, it gives up.
+/// After making tapes this many times, a [`Tailor`] gives up.
 const MOST_FITTINGS: u32 = 5;
 /// Tapes are allowed one *miss* (a bailout), and earn another each time they play so many batches.
 const HITS_PER_MISS: u32 = 6;

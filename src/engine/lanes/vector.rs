@@ -144,7 +144,7 @@ pub struct Page<'a, T: Width> {
     pub strides: [usize; 2],
     pub chunks: usize,
     /// The number of real lanes. The rest of the last chunk is padding: copies of the last lane.
-    /// It is not lowered when finished lanes are dropped.
+    /// Dropping finished lanes does not update it, so events are counted truly only by `watch`.
     pub lanes: usize,
     /// How many packed regions (branches or loops run on gathered lanes) it lies in.
     pub depth: usize,

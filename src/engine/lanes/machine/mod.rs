@@ -38,7 +38,7 @@ pub struct Memory<T: Width> {
     columns: Vec<Chunk<T>>,
     /// Holds lanes while they are packed or unpacked.
     buffer: Vec<T>,
-    /// Where `read_wide` collects a reported number. Its steps may use `buffer`, so that won't do.
+    /// Where `read_wide` collects a reported number, since the reading's steps may use `buffer`.
     reading: Vec<T>,
     /// The state that is still needed, as it stood each time that finished lanes were dropped.
     set_aside: Vec<Chunk<T>>,

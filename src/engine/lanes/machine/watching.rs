@@ -21,7 +21,7 @@ pub type Watcher<'a> = &'a mut dyn FnMut(TimePoint, usize, Option<&Readout>);
 
 impl<'a, T: Width> Machine<'a, T> {
     /// Shows the readings after each day of the first cycle, and after each cycle if there are
-    /// several. `endings` gets the last. Finished lanes are moved, so none is in the batch's order.
+    /// several. `endings` gets the final readings. Lanes move, so readouts lose the batch's order.
     pub fn watch(mut self, watcher: Watcher, endings: &mut [Readout]) -> Result<Notes, Bailout> {
         let (tapes, lanes) = (self.tapes, self.batch.lanes() as u64);
         dispatch!(self.level, _ => self.load_random_bits());
