@@ -185,19 +185,19 @@ scenario:
       spa_compounds:
         value: 'true'
         range: false..true
-        assumed: The page does not say whether the factors for several bonuses multiply or add.
+        assumed: The game's text does not say whether the factors for several bonuses multiply or add.
       trespass_percent:
         value: 20
         range: 0..50
-        assumed: The page gives no odds of being caught.
+        assumed: The game's text gives no odds of being caught.
       trespass_fine:
         value: 5cr
         range: 1cr..20cr
-        assumed: The page does not size the fine.
+        assumed: The game's text does not size the fine.
       outskirts_danger:
         value: 2
         range: 0..6
-        assumed: The page gives the outskirts no danger.
+        assumed: The game's text gives the outskirts no danger.
       beating_dice:
         value: 2
         range: 1..4
@@ -205,19 +205,19 @@ scenario:
       poorhouse_danger:
         value: 10
         range: 4..10
-        assumed: The page gives a poorhouse no danger.
+        assumed: The game's text gives a poorhouse no danger.
       money_theft_percent:
         value: 50
         range: 0..100
-        assumed: The page does not say whether a thief goes for money or for items.
+        assumed: The game's text does not say whether a thief goes for money or for items.
       needs_prior_night:
         value: 'false'
         range: false..true
-        assumed: The page may mean that an injury heals only on a second good night running.
+        assumed: The game's text may mean that an injury heals only on a second good night running.
       hospital_restores:
         value: 'true'
         range: false..true
-        assumed: The page does not say whether a hospital restores HP and MP.
+        assumed: The game's text does not say whether a hospital restores HP and MP.
       mend_in_full_lodging:
         value: 'true'
         range: false..true
@@ -225,7 +225,7 @@ scenario:
       favour_price:
         value: 0cr
         range: 0cr..20cr
-        assumed: The page does not say what a favour owed to a patron costs in the end.
+        assumed: The game's text does not say what a favour owed to a patron costs in the end.
       spa_bonus_worth:
         value: 0cr
         range: 0cr..4cr

@@ -205,43 +205,43 @@ scenario:
       fatigue_setbacks:
         value: 1
         range: 0..2
-        assumed: What Fatigued does is on another page.
+        assumed: What Fatigued does is in another chapter.
       condition_setbacks:
         value: 0
         range: 0..1
-        assumed: What conditions do is on other pages.
+        assumed: What conditions do is in other chapters.
       rooms_price:
         value: 2s
         range: 1s..4s
-        assumed: The page names no prices.
+        assumed: The game's text names no prices.
       slum_price:
         value: 4d
         range: 2d..8d
-        assumed: The page names no prices.
+        assumed: The game's text names no prices.
       physician_fee:
         value: 5s
         range: 2s..10s
-        assumed: The page names no prices.
+        assumed: The game's text names no prices.
       antiseptic_price:
         value: 1s
         range: 6d..2s
-        assumed: The page names no prices.
+        assumed: The game's text names no prices.
       physician_reason:
         value: 3
         range: 2..4
-        assumed: The page gives a physician no ratings.
+        assumed: The game's text gives a physician no ratings.
       physician_medicine:
         value: 3
         range: 2..4
-        assumed: The page gives a physician no ratings.
+        assumed: The game's text gives a physician no ratings.
       companion_is_physician:
         value: 'true'
         range: false..true
-        assumed: The page does not say whether a companion's nursing is a physician's care.
+        assumed: The game's text does not say whether a companion's nursing is a physician's care.
       dosage_remembered:
         value: 'false'
         range: false..true
-        assumed: The page does not say whether a dose once found must be found again.
+        assumed: The game's text does not say whether a dose once found must be found again.
       side_effect_threat:
         value: 2
         range: 1..3
@@ -253,15 +253,15 @@ scenario:
       conditions_before_wound:
         value: 3
         range: 1..6
-        assumed: The page calls infection the great killer, and gives it no way to kill.
+        assumed: The game's text calls infection the great killer, and gives it no way to kill.
       oppose_bonus:
         value: 1
         range: 0..2
-        assumed: The page does not say how much opposing helps.
+        assumed: The game's text does not say how much opposing helps.
       care_is_unbroken:
         value: 'true'
         range: false..true
-        assumed: The page does not say whether care counts when it is had only on the days that heal.
+        assumed: The game's text does not say whether care counts when it is had only on the days that heal.
     dice:
       ability:
       - {}
