@@ -60,6 +60,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --target wasm32-unknown-unknown
+      - uses: mamba-org/setup-micromamba@v2
       - run: CHROMIUM=$(command -v google-chrome) .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:

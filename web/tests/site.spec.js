@@ -42,10 +42,10 @@ test('an expert learns the town just as it does natively @site', async ({ desk }
   }
 });
 
-test('the site is under 2.75 MB with gzip @site', () => {
+test('the site is under 2.6 MB with gzip @site', () => {
   const files = readdirSync(join(target, 'site'), { recursive: true, withFileTypes: true }).filter(it => it.isFile());
   const sizes = files.map(it => gzipSync(readFileSync(join(it.parentPath, it.name))).length);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_750_000);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2_600_000);
 });
 
 test('once loaded, it works with its host gone @site', async ({ desk, page }) => {
