@@ -55,7 +55,7 @@ test('once loaded, it works with its host gone @site', async ({ desk, page }) =>
   await desk.home.stop();
   await page.reload();
   await desk.type('days', '19');
-  await expect(desk.answer).toContainText('20,000 runs of each plan, over up to 19 days');
+  await expect(desk.answer).toContainText('20,000 runs of each plan. A run is one party playing through up to 19 days');
 });
 
 test('files can be dropped in, and a missing table added later @site', async ({ desk, page }) => {
