@@ -26,7 +26,7 @@ const KEY: [(Role, &str); 7] = [
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
     (
         Role::Replaceable,
-        "Replaceable: it would not be missed. If good players take it at all, it is at times when the choice makes no difference to them.",
+        "Replaceable: good players can use it, but would do just as well with the other options if it were gone.",
     ),
     (Role::Unneeded, "Unneeded: it would not be missed, and the expert hardly ever takes it."),
     (
@@ -35,7 +35,7 @@ const KEY: [(Role, &str); 7] = [
     ),
     (
         Role::NotJudged,
-        "Not judged: it, or another option of its choice, gives a benefit that plans are not scored on.",
+        "Not judged: it, or another option of its choice, gives a benefit that plans are not scored on, and that could tip the choice.",
     ),
 ];
 

@@ -1,6 +1,6 @@
 //! Range analysis by abstract interpretation: plays the days with a range in each register, to
-//! bound the state and the values that loops carry. Where that takes too long, it *widens*: it
-//! falls back on the ranges that the program came with, for the state only where bounds still move.
+//! bound the state and the values that loops carry. Where that takes too long, it *widens*: a bound
+//! that is still moving jumps to the limit that the program was declared with, which is always safe.
 
 use rustc_hash::FxHashMap;
 
@@ -120,7 +120,7 @@ impl Analysis<'_> {
                 return ranges;
             }
             for (place, (range, next)) in ranges.iter_mut().zip(next).enumerate() {
-                // A flag moves only once, so a range is widened only when it moves again.
+                // The first move is let through, since many ranges (0 to 0..1, say) move just once.
                 let moves_again = next != *range && std::mem::replace(&mut has_moved[place], true);
                 let limit = self.declared[regs[place].index()];
                 *range = if moves_again { extrapolated(*range, next, limit) } else { next };

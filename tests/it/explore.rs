@@ -106,7 +106,9 @@ expect: [default.c < 20]",
         flat(&desk.ok("run s.yaml --runs 8192 --no-charts"))
             .contains("unclear “default” brings “c” to under 20")
     );
-    assert!(flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("playing through one day."));
+    assert!(
+        flat(&desk.ok("run s.yaml --runs 10 --no-charts")).contains("playing through one day.")
+    );
     let tuned = desk.json("tune s.yaml --vary fine=0,900000,1000000 --no-charts");
     assert_eq!(tuned["ranges"], serde_json::json!(["fine is 0"]));
     desk.ok("tune s.yaml --vary fine=0,1,2 --runs 20k --no-charts --out o");

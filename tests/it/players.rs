@@ -274,3 +274,51 @@ fn a_ratio_with_nothing_to_divide_by_is_not_blamed_on_the_rules() {
     let refusal = desk.ending(2, &format!("optimize s.yaml --minimize rate {QUICK}")).err;
     assert!(refusal.contains("a ratio has no value under any plan"), "{refusal}");
 }
+
+#[test]
+fn a_plan_is_unfair_only_for_what_players_cannot_see() {
+    let desk = Desk::with(
+        "rules:
+  member: { hp: d6, gold: 0 }
+  traits: { blood: { common: {}, royal: { luck: 2 } } }
+  decks: { omens: [1, 1, 2, 3, 5] }
+  choices: { job: [mend, fish] }
+  rules: { work: 'gold += if(job == fish, hp - 3 + blood.luck, 1)' }
+  metrics: { gold: gold }
+days: 3
+runs: 2k
+members: { ann: {}, bo: { blood: royal } }
+search: { maximize: gold, sees: [lowest(hp)] }
+plans:
+  wary: { if: lowest(hp) > 3, job: fish }
+  snob: { if: blood == royal, job: fish }
+  lucky: { if: blood.luck > 0, job: fish }
+  counter: { if: left(omens) > 4, job: fish }",
+    );
+    let said = flat(&desk.ok(&format!("optimize s.yaml --no-verdicts {QUICK}")));
+    let is_unfair =
+        |plan| said.contains(&format!("“{plan}” is not used as the plan to beat: it looks"));
+    assert_eq!(
+        ["wary", "snob", "lucky", "counter"].map(is_unfair),
+        [false, true, true, true],
+        "{said}"
+    );
+}
+
+#[test]
+fn no_other_player_stands_in_for_a_habit_under_which_the_rules_fail() {
+    let desk = Desk::with(
+        "rules:
+  party: { tilt: 0, gold: 0 }
+  choices: { lean: { left: { by: -1 }, right: { by: 1 } } }
+  rules: { walk: [tilt += lean.by, gold += 6 / (3 - abs(tilt))] }
+  metrics: { gold: gold }
+days: 4
+runs: 2k
+search: { maximize: gold, effort: 0.05 }
+plans: { steady: [{ if: tilt > 0, lean: left }, { lean: right }] }
+expect: [habit.gold > 90% * expert.gold]",
+    );
+    let ran = desk.run("check s.yaml");
+    assert!(flat(&ran.err).contains("`habit` cannot be measured"), "{}{}", ran.out, ran.err);
+}

@@ -2,17 +2,19 @@
 
 use super::evaluator::Evaluator;
 use super::rows::fixed_rows::FixedRows;
+use crate::model::game::ChoiceKind;
 use crate::model::game::ids::{ChoiceId, Offer, OptionId};
-use crate::model::game::plan::Plan;
-use crate::model::game::tree::{Kind, Piece};
+use crate::model::game::plan::{Observable, Plan};
+use crate::model::game::tree::{Expr, Kind, Piece};
 use crate::study::play::ledger_of;
 
 #[derive(Clone, Debug)]
 pub enum Unfairness {
-    /// It has a `set`, of this path.
+    /// It overrides a rule with `set`, so it plays another game. Holds the first path set.
     ChangesRule(String),
     /// It differs from the first plan in a choice that is not the players'.
     MakesOtherChoices,
+    /// It takes this option, which the search forbids.
     TakesBanned(Offer),
     /// It tests this, which players may not know.
     SeesHidden(String),
@@ -34,7 +36,8 @@ impl Evaluator<'_> {
         self.search.choices.iter().find_map(of_choice)
     }
 
-    /// A forbidden option of `choice` that the plan names, or takes when no row applies.
+    /// A forbidden option of `choice` that the plan can end up with: one that a row names, the
+    /// default when no row applies, or a fallback.
     fn banned_pick(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
         let picks = &plan.rows.by_choice[choice.0];
         let is_covered = |member| {
@@ -53,7 +56,8 @@ impl Evaluator<'_> {
         named.or_else(|| self.banned_fallback(plan, choice))
     }
 
-    /// A forbidden option that the plan is seen to fall back on, when its own pick is not allowed.
+    /// A forbidden option that the plan falls back on when the choice's `allowed` condition refuses
+    /// its own pick. That depends on play, so a short run looks for it, and may miss a rare one.
     fn banned_fallback(&self, plan: &Plan, choice: ChoiceId) -> Option<Offer> {
         const RUNS: u64 = 2_048;
         self.scenario.game.choices[choice.0].allowed.as_ref()?;
@@ -65,25 +69,43 @@ impl Evaluator<'_> {
 
     /// The text of the first thing that the plan tests for `choice` and that players may not know.
     fn hidden_test(&self, plan: &Plan, choice: ChoiceId) -> Option<String> {
-        let (game, search, mut hidden) = (&self.scenario.game, &self.search, None);
-        for condition in
-            plan.rows.by_choice[choice.0].iter().filter_map(|pick| pick.condition.as_ref())
-        {
-            Piece::Expr(condition).walk(&mut |piece| {
-                let Piece::Expr(expr) = piece else { return };
-                let must_be_listed = match expr.kind {
-                    Kind::Value(id) => search.is_narrowed || game.value(id).name.is_private(),
-                    Kind::Call { formula, .. } => {
-                        search.is_narrowed || game.formulas[formula.0].name.is_private()
-                    }
-                    Kind::Day | Kind::CampaignStat(_) => search.is_narrowed,
-                    _ => false,
-                };
-                if must_be_listed && search.observable_of(expr).is_none() {
-                    hidden.get_or_insert_with(|| expr.at.text().trim().to_owned());
+        let conditions = plan.rows.by_choice[choice.0].iter().flat_map(|pick| &pick.condition);
+        let mut to_visit: Vec<Piece> = conditions.rev().map(Piece::Expr).collect();
+        while let Some(piece) = to_visit.pop() {
+            match piece {
+                // Players may know `lowest(hp)` without knowing each `hp`.
+                Piece::Expr(expr) if self.search.observable_of(expr).is_some() => {}
+                Piece::Expr(expr) if self.is_secret(expr) => {
+                    return Some(expr.at.text().trim().to_owned());
                 }
-            });
+                _ => to_visit.extend(piece.inside().into_iter().rev()),
+            }
         }
-        hidden
+        None
+    }
+
+    /// Whether `expr`, which the search does not observe, is kept from the players. Private names
+    /// always are, and the rest of the state is once the scenario has `sees` or `hides`.
+    fn is_secret(&self, expr: &Expr) -> bool {
+        let (game, search) = (&self.scenario.game, &self.search);
+        match expr.kind {
+            Kind::Value(id) => search.is_narrowed || game.value(id).name.is_private(),
+            Kind::Call { formula, .. } => {
+                search.is_narrowed || game.formulas[formula.0].name.is_private()
+            }
+            // A trait's fields give it away too.
+            Kind::Picked(id) | Kind::Field { choice: id, .. } => {
+                let choice = &game.choices[id.0];
+                let is_trait =
+                    |it: &Observable| matches!(it.expr.kind, Kind::Picked(own) if own == id);
+                choice.kind == ChoiceKind::Trait
+                    && !search.observables.iter().any(is_trait)
+                    && (search.is_narrowed || choice.name.is_private())
+            }
+            Kind::Day | Kind::CampaignStat(_) | Kind::Shown(_) | Kind::Left(_) => {
+                search.is_narrowed
+            }
+            _ => false,
+        }
     }
 }

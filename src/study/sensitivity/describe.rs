@@ -103,7 +103,7 @@ fn sureness_key(study: &Sensitivity, table: &Table) -> String {
         Some("A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in.".into()),
         game.compare.map(|_| "Each row tries one example of what players might pay.".into()),
         Some("Today's best is the best plan with the guesses as they are written. Best on average also counts how much a plan wins or loses by, so it is the one to recommend until the guesses are settled.".into()),
-        has_ties.then(|| "Where two plans come out exactly the same, the intents count only one as the best buy: the one whose picks the rules change least, or else the first.".into()),
+        has_ties.then(|| "Two plans can come out exactly the same, as when a party that cannot afford one ends up playing the other. The intents then count only one as the best buy: the one that is played more as written, or else the first listed.".into()),
         says(NONE_WORKS).then(|| format!("A plan does not work if {}.", why_ruled_out(game))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
@@ -152,9 +152,13 @@ fn sureness(study: &Sensitivity, together: &Together) -> Table {
     let row = |advice: &Advice| {
         let share = |plan| together.survey.best_in(advice.aim, plan);
         let rivals = advice.rivals.iter().take(MOST_RIVALS);
+        let rest: f64 = advice.rivals.iter().skip(MOST_RIVALS).map(|it| share(it.0).seen).sum();
         let rivals = rivals
             .map(|&(plan, _)| format!("{} in {}", name(plan), whole_percent(share(plan).seen)))
-            .chain((advice.rivals.len() > MOST_RIVALS).then(|| "others".into()));
+            .chain(
+                (advice.rivals.len() > MOST_RIVALS)
+                    .then(|| format!("other outcomes in {}", whole_percent(rest))),
+            );
         let cells = [
             name(advice.today).into(),
             with_ties(
@@ -311,7 +315,7 @@ fn unlisted_guesses(study: &Sensitivity, together: &Together) -> Option<String> 
             "Choosing a plan before a guess is settled could leave a party worse off, but by {most} at most."
         ),
         false => format!(
-            "These are the guesses that surely matter. Another may too: its cost could be anything up to {most}."
+            "A guess that is not in this table may matter too. Choosing a plan before it is settled could cost a party {most} at most."
         ),
     })
 }

@@ -1,7 +1,7 @@
 //! Runs machine code, which Rust can only do with `unsafe`.
 //!
-//! A *kernel* (one loop of machine code) touches only the columns, keys and slots that it names.
-//! The encoder notes how far those reach, and [`MachineCode::run`] checks that.
+//! Besides its stack frame and its constants, a *kernel* (one loop of machine code) touches only
+//! the columns, keys and slots that it names. The encoder notes how far those reach, and [`MachineCode::run`] checks that.
 //! `docs/performance.md` measures the speed that this buys.
 
 #![allow(unsafe_code)]

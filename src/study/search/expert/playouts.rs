@@ -75,6 +75,10 @@ pub fn missed_gains(
                 &several.iter().map(|it| mean_and_variance(it).0).collect::<Vec<_>>(),
             ),
         };
+        // The rules failed in some playout here, which must not hide the gains found elsewhere.
+        if !mean.is_finite() {
+            continue;
+        }
         let weight = per_game * group.len() as f64 / missed.len() as f64;
         total += weight * mean;
         total_variance += weight * weight * variance;

@@ -81,6 +81,7 @@ struct Day {
     lane: usize,
     /// The loss that the game is expected to end with, as of that evening.
     forecast: f64,
+    /// Whether any pick of this one day was not the actor's best.
     has_strayed: bool,
 }
 
@@ -127,17 +128,19 @@ impl SelfPlay<'_> {
             new_twins.retain(|&(fork, _)| forked_step.sequels[fork] != Sequel::End);
             rng.shuffle(&mut new_twins);
 
-            let (place, mut replaceable) = (experience.steps.len(), new_twins.len());
+            let (place, mut replacements_left) = (experience.steps.len(), new_twins.len());
             for (lane, (&game, forecast)) in mornings.ids.iter().zip(forecasts).enumerate() {
                 let family = latest[game].map_or(game, |day| days[day].family);
                 let has_strayed = lanes[lane].strayed_at.is_some();
                 let yesterday = latest[game].replace(days.len());
                 days.push(Day { family, yesterday, step: place, lane, forecast, has_strayed });
-                match game >= originals && replaceable > 0 && rng.share() < TURNOVER {
-                    true => replaceable -= 1,
+                // An old twin that is not booked for tomorrow ends here, to make room for a new one.
+                match game >= originals && replacements_left > 0 && rng.share() < TURNOVER {
+                    true => replacements_left -= 1,
                     false => calendar.book(&step, lane, game),
                 }
             }
+            // New twins top the games up to `1 + TWINS` for each original, or to the fading floor.
             fewest_games *= (1.0 - FADE / self.environment.pace.longest as f32).max(0.0);
             let going_on = calendar.booked().filter(|&game| game < originals).count();
             let wanted = ((1.0 + TWINS) * fewest_games.max(going_on as f32)) as usize;
@@ -159,7 +162,8 @@ impl SelfPlay<'_> {
     }
 
     /// How a game picks today. Games differ in how they stray, since some states take one odd pick
-    /// to reach and some many. A twin has no `days_played`.
+    /// to reach and some many. A twin has no `days_played`, so it never follows the adviser (the
+    /// best plan of rows so far).
     fn behaviour(&self, game: usize, days_played: Option<usize>, rng: &mut SearchRng) -> Behaviour {
         let pace = self.environment.pace;
         let seldom = self.stray_rate.min(3.0 * self.stray_rate / pace.days_per_game as f32);
@@ -208,10 +212,12 @@ impl SelfPlay<'_> {
         lanes.into_iter().map(forecast).collect()
     }
 
-    /// What the critic should have said of each evening after which the actor made every pick.
+    /// The critic's training targets, for each evening whose next day had no stray pick.
     ///
-    /// Part of the critic's error is measured by Watkins's λ-return. The rest is the next day's
-    /// change of forecast, less the mean change in the game's family, which shares its luck.
+    /// A target is that evening's forecast plus a blend of two estimates of its error. One is
+    /// Watkins's λ-return: later changes of forecast, up to the next stray. The other is the next
+    /// day's change less the mean change among the game and its twins, which cancels their shared
+    /// luck. It is given in the critic's own units: what is still to come, standardised.
     fn targets(&self, days: &[Day], steps: &[Step]) -> Vec<(usize, usize, f32)> {
         let followed = || days.iter().enumerate().rev().filter(|(_, day)| !day.has_strayed);
         let followed = || followed().filter_map(|(place, day)| Some((place, day, day.yesterday?)));

@@ -142,7 +142,8 @@ impl Explorer<'_> {
         let before = expertise.expert.loss;
         let more = expertise.play_restricted(&self.evaluator, &wanted)?;
         if expertise.expert.loss != before {
-            expertise.reconsider(&self.evaluator, played)?;
+            let lead = (before - expertise.expert.loss).max(0.0);
+            expertise.reconsider(&self.evaluator, played, lead)?;
         }
         played.extend(more);
         Ok(())

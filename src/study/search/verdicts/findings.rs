@@ -9,7 +9,7 @@ use crate::analysis::judging::goal::Goal;
 use crate::analysis::judging::judge::Findings;
 use crate::language::diagnostic::Result;
 use crate::model::game::ids::Offer;
-use crate::model::game::intent::Claim;
+use crate::model::game::intent::{Claim, Rung};
 use crate::model::scenario::{Intent, Scenario};
 use crate::study::play::Progress;
 use crate::study::search::explorer::Explorer;
@@ -54,6 +54,9 @@ impl Explorer<'_> {
                 (self.appraise(&mut expertise, &to_ban, &to_force)?, None);
             if intents.iter().any(|intent| intent.claim.names_a_rung()) {
                 let routine = self.routine_plan(&expertise)?;
+                if routine.is_none() {
+                    refuse_habit(intents)?;
+                }
                 let best = self.best_plan(expertise.goal)?.0;
                 let plans = self.rungs(&expertise, routine.unwrap_or(best.clone()), best);
                 rungs = Some(plans.clone());
@@ -66,4 +69,17 @@ impl Explorer<'_> {
         }
         Ok((findings, scouts))
     }
+}
+
+/// Fails if an intent names `habit`, for a game that has no such player.
+fn refuse_habit(intents: &[Intent]) -> Result<()> {
+    let names_habit = |intent: &&Intent| {
+        intent.claim.measures().into_iter().any(|it| Rung::of(it.plan) == Some(Rung::Habit))
+    };
+    intents.iter().find(names_habit).map_or(Ok(()), |intent| {
+        Err(intent
+            .at
+            .error("`habit` cannot be measured: the rules fail under every fixed routine tried")
+            .help("run a plan with no conditions to see where they fail, or remove this intent"))
+    })
 }

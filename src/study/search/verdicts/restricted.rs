@@ -58,6 +58,14 @@ pub struct Restricted {
     pub training: Training,
 }
 
+impl Restricted {
+    /// What `best` loses against `expert`, beyond the least that the restriction cost any learner.
+    fn loss_beyond_learners(&self, expert: &Contender) -> f64 {
+        let least = self.losses.iter().copied().fold(f64::INFINITY, f64::min);
+        (self.best.loss - expert.loss - least.max(0.0)).max(0.0)
+    }
+}
+
 impl Expertise {
     /// Finds the best player under each restriction, training the learners where that is called
     /// for. One may find what the unrestricted ones missed, and then it becomes the expert.
@@ -115,8 +123,7 @@ impl Expertise {
                 own.training = Training::Full;
             }
             // `best` is still the untrained expert. What it loses beyond the learners may be lag.
-            let least = own.losses.iter().copied().fold(f64::INFINITY, f64::min);
-            own.lag = (own.best.loss - expert.loss - least.max(0.0)).max(0.0);
+            own.lag = own.loss_beyond_learners(expert);
             for ((attempt, _), base) in attempts.iter().zip(&self.unrestricted) {
                 if (attempt.violation, attempt.loss) < (own.best.violation, own.best.loss) {
                     (own.best, own.lag) = (attempt.clone(), base.on_all.behind(expert).0.max(0.0));
@@ -125,13 +132,19 @@ impl Expertise {
         }
         if let Some(leader) = leader {
             self.expert = leader;
-            self.reconsider(evaluator, &mut all)?;
+            self.reconsider(evaluator, &mut all, 0.0)?;
         }
         Ok(all)
     }
 
     /// Updates `all` for a new expert, which may keep to a restriction at almost no cost.
-    pub(super) fn reconsider(&self, evaluator: &Evaluator, all: &mut [Restricted]) -> Result<()> {
+    /// `newly_behind` is its lead over the expert that their lags were measured against.
+    pub(super) fn reconsider(
+        &self,
+        evaluator: &Evaluator,
+        all: &mut [Restricted],
+        newly_behind: f64,
+    ) -> Result<()> {
         let asked: Vec<_> = all.iter().map(|it| (it.restriction, Concern::Report)).collect();
         for (own, untrained) in all.iter_mut().zip(self.play_untrained(evaluator, &asked)?) {
             if untrained.training <= Training::Skipped {
@@ -144,6 +157,10 @@ impl Expertise {
                 < (own.best.violation, own.best.loss)
             {
                 own.best = untrained.best;
+                own.lag = own.loss_beyond_learners(&self.expert);
+            } else {
+                // The new expert's lead is no cost of the restriction.
+                own.lag += newly_behind;
             }
         }
         Ok(())
