@@ -9,7 +9,8 @@ pub enum TimePoint {
     AfterCycle(u32),
 }
 
-/// A summary of each *reading* (a reported number) at each [`TimePoint`]. None where it failed.
+/// A summary of each *reading* (a reported number) at each [`TimePoint`]. None where it failed, or
+/// is not yet recorded. Both lists are indexed by the point, and then by the reading.
 #[derive(Clone, Debug)]
 pub struct History<T> {
     /// For each day of the first cycle that anyone played, from day 0.
@@ -23,7 +24,8 @@ impl<T: Clone> History<T> {
         History { days: Vec::new(), cycles: Vec::new(), readings }
     }
 
-    /// Records a summary. It drops any later point of the same kind, as left over from a restart.
+    /// Records a summary. Later points of its kind are dropped, since a batch that overflows is
+    /// played again from day 0.
     pub fn keep(&mut self, point: TimePoint, reading: usize, kept: Option<T>) {
         let (all, place) = match point {
             TimePoint::AfterDay(day) => (&mut self.days, day as usize),

@@ -1,4 +1,4 @@
-//! One result's value in every trajectory of a batch, held in 16 bits where the values allow.
+//! One reported number's value in every trajectory of a batch, held in 16 bits where the values allow.
 
 use std::sync::OnceLock;
 
@@ -12,7 +12,8 @@ pub struct Readout {
     high: i32,
     /// Worked out when it is first asked for.
     sum: OnceLock<i128>,
-    /// `low` and `high` decide which of these is in use. The next batch reuses the memory of both.
+    /// `low` and `high` decide which of these is in use: neither, if they are equal. The next batch
+    /// reuses the memory of both.
     narrow: Vec<i16>,
     wide: Vec<i32>,
 }
@@ -45,7 +46,7 @@ impl Readout {
         }
     }
 
-    /// Has `fill` write `count` values, padded to `room`, and return the smallest and the largest.
+    /// `fill` writes `count` values, padded to `room`, and returns their least and most.
     pub fn set_narrow<E>(
         &mut self,
         count: usize,
@@ -114,6 +115,7 @@ impl Readout {
         let (mut low, mut high) = (i64::from(self.low), i64::from(self.high));
         let (mut next, mut stride) = (i64::from(near), 1);
         while low < high {
+            // The first guess is clamped. Once a stride overshoots, it bisects.
             let tried = if (low..high).contains(&next) {
                 next
             } else if stride == 1 {
@@ -168,6 +170,7 @@ fn ends<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T]) -> (i32, 
 
 #[inline(always)]
 fn at_most<S: Simd, T: SimdIntElement + Into<i32>>(simd: S, values: &[T], limit: T) -> usize {
+    // `bool` converts to every integer type.
     let (zero, one) =
         (T::Native::<S>::splat(simd, false.into()), T::Native::<S>::splat(simd, true.into()));
     let (limits, mut above) = (T::Native::<S>::splat(simd, limit), 0);

@@ -72,7 +72,7 @@ impl Observer for OneLane<'_> {
 
 /// Plays one stage of the trajectory in one of a picker's lanes, and updates its bits and state.
 /// Gives the readings as they then stand. Before the trajectory's end, one that fails is 0.
-pub fn play_stage(
+pub fn play_one_day(
     program: &Program,
     seed: u64,
     when: When,

@@ -120,7 +120,7 @@ impl<'a> Stepper<'a> {
             let batch = Batch::of_bits(self.seed, first as u64, &step.after.bits[lanes.clone()]);
             let states = &mut step.after.states[state_len * lanes.start..state_len * lanes.end];
             let (scratch, readouts) = (&mut self.scratch, &mut self.readouts);
-            if self.playable.play_stage(when, &batch, states, picker, scratch, readouts) {
+            if self.playable.play_one_day(when, &batch, states, picker, scratch, readouts) {
                 for (index, readout) in readouts.iter().enumerate() {
                     let own = step.readings[count * first + index..].iter_mut().step_by(count);
                     own.zip(readout.to_vec()).for_each(|(to, reading)| *to = reading);
@@ -151,7 +151,7 @@ impl<'a> Stepper<'a> {
         let state_len = program.code.state.len();
         let Positions { bits, states, .. } = &mut step.after;
         let trajectory = (lane, &mut bits[lane], &mut states[lane * state_len..][..state_len]);
-        match single::play_stage(program, self.seed, step.when, trajectory, picker) {
+        match single::play_one_day(program, self.seed, step.when, trajectory, picker) {
             Ok(readings) => step.readings[lane * count..][..count].copy_from_slice(&readings),
             Err(failure) => step.failures.push((lane, failure)),
         }

@@ -9,14 +9,15 @@ use crate::language::fraction::Fraction;
 use crate::language::origin::Origin;
 use crate::model::game::Shows;
 
-/// `T` is a term for an expression's value, and a variable for a `let`. A fraction or a pool keeps
+/// `T` is [`Term`] for an expression, and [`Variable`] for a `let`. A fraction or a pool keeps
 /// the source text that made it one, for error messages.
 #[derive(Clone)]
 pub enum Typed<T> {
     Number(T),
-    /// Immutable, so it needs no variables.
+    /// A fraction is never reassigned, so it keeps its terms even in a `let`.
     Fraction(Ratio, Origin),
-    /// A total for each of the game's symbols or, for plain dice, how many show at least 1, 2, 3…
+    /// A total for each of the game's symbols or, for plain dice (`Shows::Reach`), how many
+    /// show at least 1, 2, 3…
     Pool(Vec<T>, Shows, Origin),
 }
 
@@ -26,7 +27,7 @@ pub type Outcome = Typed<Term>;
 /// The variables that hold a `let` or an argument.
 pub struct Local {
     pub value: Typed<Variable>,
-    /// For a ledger: the option that it was worked out from.
+    /// The picked option that it came from, so that money can be reported by option (`payers.rs`).
     pub payer: Option<Variable>,
 }
 
@@ -68,7 +69,8 @@ impl<T: Copy> Typed<T> {
 impl Outcome {
     pub const ZERO: Outcome = Typed::Number(Term::ZERO);
 
-    /// The side whose type the result has, and both sides' parts in pairs. 0 is the empty pool.
+    /// Pairs the parts of two operands, and gives the one whose type the result takes. A literal 0
+    /// counts as an empty pool.
     pub fn paired_with<'s>(
         &'s self,
         other: &'s Outcome,
@@ -110,7 +112,8 @@ pub fn not_a_number(shows: Shows, at: &Origin) -> Error {
 pub enum Ratio {
     Known(Fraction),
     Mixed(Mixed),
-    /// One of a list of constants, by a run-time index: an open param, or a constant's powers.
+    /// One of a list of constants, by a run-time index: a param that is set as play begins, or a
+    /// constant's powers.
     Listed(Term, Rc<[Fraction]>),
 }
 

@@ -29,6 +29,7 @@ impl From<Stop> for Abort {
     }
 }
 
+/// Called for each outcome of the dice, with its chance.
 type Continuation<'f, 'a> = &'f mut dyn FnMut(&mut Propagator<'a>, f64) -> Result<(), Abort>;
 
 pub struct Propagator<'a> {
@@ -119,6 +120,7 @@ impl<'a> Propagator<'a> {
         truth: bool,
         others: &mut States,
     ) -> States {
+        debug_assert_eq!(test.regs().count(), 1, "constant conditions are folded away");
         let mut chosen = States::new(test.words);
         for (state, weight) in states.iter() {
             test.unpack(state, &mut self.registers);
@@ -149,7 +151,7 @@ impl<'a> Propagator<'a> {
             // Ids are given in order, so this is true only of an input that is not yet cached.
             if input + 1 == starts.len() {
                 segment.read.unpack(state, &mut self.registers);
-                self.outcomes(segment, &mut packed, &mut |change, chance| {
+                self.each_outcome(segment, &mut packed, &mut |change, chance| {
                     sums.add(changes.id(change), chance)
                 })?;
                 outcomes.extend(sums.drain());
@@ -158,6 +160,7 @@ impl<'a> Propagator<'a> {
                     return Err(Abort::TooManyStates);
                 }
             }
+            // States that pass on the same fields form a group, in which equal successors merge.
             entries.push((groups.id(state) as u32, input as u32, weight));
         }
         // The factors here and below are rough costs, in the steps that `MOST_STEPS` counts.
@@ -189,7 +192,7 @@ impl<'a> Propagator<'a> {
 
     /// Runs a segment from the registers as they stand. For each way that its dice can fall, it
     /// gives `found` the fields written, packed, and the chance.
-    fn outcomes(
+    fn each_outcome(
         &mut self,
         segment: &Segment,
         packed: &mut [u64],
@@ -252,7 +255,9 @@ impl<'a> Propagator<'a> {
                     }
                     join(branch, taken, &mut self.registers);
                 }
-                Instr::Repeat(_) => unreachable!("a route gives each loop a section of its own"),
+                Instr::Repeat(_) => {
+                    unreachable!("loops have their own sections, and readings have none")
+                }
                 _ => calculate(instr, &mut self.registers)?,
             }
         }

@@ -10,7 +10,8 @@ use crate::model::game::campaign::When;
 
 pub type Live = BTreeSet<Reg>;
 
-/// Instructions with at most one roll on any path, or two if the first is a gate ([`is_gate`]).
+/// Instructions with at most one roll on any path, or two if the first is a *gate*: one small die
+/// that depends on nothing before it ([`is_gate`]).
 pub struct Segment<'a> {
     pub instrs: &'a [Instr],
     /// Parallel moves, made at the end.
@@ -263,6 +264,7 @@ impl<'a> Route<'a> {
                 Some(Instr::Repeat(repeat)) => {
                     let moves = repeat.next_moves().collect();
                     let body = Box::new(Route::new(program, &repeat.body, moves, &at_end, &at_end));
+                    // The first carried register is the loop's condition.
                     let test = layout_of(Some(repeat.carried[0].reg));
                     sections.push(Section::Loop { test, body });
                     at_end

@@ -4,12 +4,16 @@
 //! becomes *tapes*: lists of steps, each of which runs down a column. A *reading* is one number
 //! that the program reports, such as a metric.
 //!
-//! A batch that bails out of one kind of tapes is played again on the next, with the same results:
+//! A batch *bails out* when a value overflows, an assumption proves wrong or a rule fails. It is then
+//! played again on the next kind of tapes, with the same results:
 //! 1. *Tailored*, in a long run: 16-bit, and assuming that the state stays near the ranges seen.
-//! 2. *Narrow*: 16-bit. These and the wide ones are the *general* tapes, which assume nothing.
+//! 2. *Narrow*: 16-bit.
 //! 3. *Split*: 16-bit, with each large value in two columns. A *pilot*, a trial of a few
 //!    trajectories, finds those values. Above [`MANY_CYCLES`], these come before the narrow ones.
-//! 4. *Wide*: 32-bit. After these, `single` plays, and finds any trajectory at fault.
+//! 4. *Wide*: 32-bit.
+//!
+//! Narrow and wide tapes are *general*: they assume nothing. After them the scalar engine, `single`,
+//! plays, and finds any trajectory at fault.
 
 mod allocate;
 mod any_roll;
@@ -72,7 +76,7 @@ pub const FIRST_TAILORED: u64 = 40_000;
 /// outgrow 16 bits late in play, and a pilot costs less than a batch that bails out near its end.
 const MANY_CYCLES: u32 = 150;
 
-/// The most trajectories that [`Playable::play_stage`] takes at once.
+/// The most trajectories that [`Playable::play_one_day`] takes at once.
 pub const PAGE_LANES: usize = vector::PAGE * i32::LANES;
 
 /// A program, with the tapes that have been made for it so far.
@@ -80,7 +84,7 @@ pub struct Playable {
     pub program: Arc<Program>,
     /// For each reading, the first that is identical to it, so that only one need be tallied.
     pub first_alike: Vec<usize>,
-    /// Code that makes the picks that the program leaves open. Only `sample` calls on it.
+    /// Code that makes the *open picks*: players' choices left to run time. Only `sample` calls on it.
     pub policy: Option<Arc<dyn Policy>>,
     narrow: OnceLock<Option<Tapes>>,
     wide: OnceLock<Option<Tapes>>,
@@ -159,9 +163,10 @@ impl Playable {
         results: &mut [Readout],
     ) -> Result<(), Failure> {
         // Tailored tapes are 16-bit, so they pay sooner if batches are falling back on 32 bits.
-        let is_wide = self.outgrew_split.load(Ordering::Relaxed);
+        let falls_back_to_wide = self.outgrew_split.load(Ordering::Relaxed);
         let is_long_run = jit_is_on()
-            && batch.first.max(batch.to_come / 2) >= FIRST_TAILORED / if is_wide { 10 } else { 1 };
+            && batch.first.max(batch.to_come / 2)
+                >= FIRST_TAILORED / if falls_back_to_wide { 10 } else { 1 };
         let play = |tapes: &Tapes| {
             let machine = Machine::new(scratch.level, tapes, batch, &mut scratch.narrow);
             machine.expecting(batch.to_come).play(results).is_ok()
@@ -175,7 +180,8 @@ impl Playable {
         Ok(())
     }
 
-    /// As [`Playable::play`], with `strategy` making the open picks, and with no tailored tapes.
+    /// As [`Playable::play`], with no tailored tapes. The open picks are made by `strategy`: a list
+    /// of if-then rows, given as data.
     pub fn follow(
         &self,
         strategy: &Strategy,
@@ -188,7 +194,7 @@ impl Playable {
 
     /// Plays the day `when` from `states`, which it updates, and puts the readings in `results`.
     /// False, with the states unchanged, if any lane bails out of the wide tapes.
-    pub fn play_stage(
+    pub fn play_one_day(
         &self,
         when: When,
         batch: &Batch,
@@ -200,11 +206,11 @@ impl Playable {
         let Ok(machine) = self.machine(scratch.level, batch, &mut scratch.wide) else {
             return false;
         };
-        machine.play_stage(when, (&self.program.code.state, states), picker, results).is_ok()
+        machine.play_one_day(when, (&self.program.code.state, states), picker, results).is_ok()
     }
 
-    /// Tries the narrow, split and wide tapes, and then `single`. A `profile` gets the state's
-    /// ranges from general tapes, so split ones are then skipped. It is cleared if `single` plays.
+    /// Tries the narrow, split and wide tapes, and then `single`. A `profile` collects the state's
+    /// ranges, which split tapes cannot supply, so they are skipped. It is cleared if `single` plays.
     fn play_with_fallbacks(
         &self,
         mut strategy: &Strategy,
@@ -296,10 +302,10 @@ impl Playable {
         &self,
         batch: &Batch,
         Scratch { level, narrow, wide }: &mut Scratch,
-        is_wide: bool,
+        falls_back_to_wide: bool,
     ) -> Option<Vec<Vec<i32>>> {
         let mut results = vec![Readout::default(); self.program.code.readings.len()];
-        let played = match is_wide {
+        let played = match falls_back_to_wide {
             true => self.machine(*level, batch, wide).ok()?.play(&mut results),
             false => self.machine(*level, batch, narrow).ok()?.play(&mut results),
         };
@@ -320,6 +326,7 @@ impl Playable {
         let tapes =
             match pilot_pays.then(|| self.pilot(&Strategy::default(), batch, scratch)).flatten() {
                 Some(profile) => tailored(&self.program, &profile, by_width),
+                // With no pilot, values are split by their proven ranges.
                 None => assemble(&in_limbs(&predicated(&self.program)), i16::LARGEST),
             };
         let narrow = tapes.ok_or(Bailout).and_then(|tapes| {

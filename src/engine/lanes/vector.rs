@@ -138,15 +138,17 @@ pub fn splat<S: Simd, T: Width>(simd: S, number: i32) -> Vector<S, T> {
 #[derive(Clone, Copy)]
 pub struct Page<'a, T: Width> {
     pub memory: &'a [Chunk<T>],
-    /// Where the first scratch column and the first state column start in `memory`.
+    /// Where the first scratch column and the first state column start in `memory`. Scratch columns
+    /// hold one page's temporaries, and state columns span the batch.
     pub starts: [usize; 2],
     /// The distance from one column to the next, for the same two kinds.
     pub strides: [usize; 2],
     pub chunks: usize,
     /// The number of real lanes. The rest of the last chunk is padding: copies of the last lane.
-    /// Dropping finished lanes does not update it, so events are counted truly only by `watch`.
+    /// It is stale once finished lanes are dropped, so only `Machine::watch`, which drops none,
+    /// relies on it.
     pub lanes: usize,
-    /// How many packed regions (branches or loops run on gathered lanes) it lies in.
+    /// The nesting depth of branches and loops that are running on gathered lanes.
     pub depth: usize,
 }
 

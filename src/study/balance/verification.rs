@@ -133,7 +133,7 @@ fn judge(
 ) -> Result<(Vec<Judgement>, Vec<Scout>)> {
     let (scenario, mut found) = (&results.scenario, Default::default());
     if intents.iter().any(|intent| intent.claim.takes_a_search()) {
-        let question = Question { effort, names_roles: false, ..Question::for_intents(scenario) };
+        let question = Question { effort, always_forces: false, ..Question::for_intents(scenario) };
         let mut explorer = Explorer::new(scenario.clone(), question, progress)?;
         let goals = explorer.survey(false)?;
         found = explorer.findings_and_scouts(&goals, intents)?;

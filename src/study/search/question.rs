@@ -11,6 +11,7 @@ use crate::model::game::{FINISHED_COLUMN, Game};
 use crate::model::scenario::{Intent, Scenario};
 use crate::model::search::{self, Target};
 
+// A goal as typed: the frontier, the price of one unit of effect, or the name of a metric.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -38,20 +39,25 @@ pub struct Request {
 pub struct Question {
     /// None to trace the whole frontier of cost against effect.
     pub goal: Option<Goal>,
+    /// Conditions that the plan found must meet, such as `broke < 10%`.
     pub wants: Vec<Intent>,
     pub forbidden: Vec<Offer>,
     /// The most rows that a plan may have. None for the usual limit.
     pub rows: Option<usize>,
+    /// Multiplies the work that the search may do. 1 is usual.
     pub effort: f64,
+    /// Whether to judge each option as well: is it needed, and is it a real choice?
     pub has_verdicts: bool,
-    /// Whether every option that an intent names is both banned and forced, as finding its `Role`
-    /// requires. If false, an option is not forced when intents ask only whether it is needed.
-    pub names_roles: bool,
+    /// Judging an option takes two trials: one with it banned, and one with it forced. If false, the
+    /// second is skipped for an option of which the scenario's intents ask only whether it is needed.
+    pub always_forces: bool,
+    /// Whether to solve for the best play possible too, by dynamic programming.
     pub is_exact: bool,
 }
 
 impl Question {
-    /// The search that the scenario's `search` block asks for. Intents are judged by this one.
+    /// The search that the scenario's `search` block asks for. The scenario's *intents*, the
+    /// designer's claims under `expect`, are judged by this one.
     pub fn for_intents(scenario: &Scenario) -> Self {
         let (game, asked) = (&scenario.game, &scenario.search.asked);
         let goal = asked.goal.map(|target| match target {
@@ -65,25 +71,27 @@ impl Question {
             rows: asked.rows,
             effort: asked.effort.unwrap_or(1.0),
             has_verdicts: true,
-            names_roles: true,
+            always_forces: true,
             is_exact: false,
         }
     }
 
-    /// Whether plans are held to the limits on losing members and on not finishing.
+    /// Whether plans are held to limits on all three risks: party lost, member out, not finishing.
     pub fn is_guarded(&self) -> bool {
         matches!(self.goal, None | Some(Goal::Worth(_)))
     }
 
     /// The risks to constrain. A guarded question constrains each risk that is not itself the
     /// effect. A question that minimises a metric constrains only `lost`, since a lost party stops
-    /// spending, and not even that if `lost` is the goal or is named in a `--want`.
+    /// spending, and not even that if `lost` is the goal or is named in a want. One that
+    /// maximises constrains none.
     pub fn risk_columns(&self, game: &Game) -> RiskColumns {
         let all =
             [game.lost_column(), game.out_column(), game.until.as_ref().map(|_| FINISHED_COLUMN)];
         if self.is_guarded() {
-            return all
-                .map(|it| it.filter(|&column| game.compare.is_some_and(|it| it.effect != column)));
+            return all.map(|risk| {
+                risk.filter(|&column| game.compare.is_some_and(|it| it.effect != column))
+            });
         }
         let needs_limit = |&lost: &ColumnId| {
             let mut measures = self.wants.iter().flat_map(|want| want.claim.measures());
@@ -100,7 +108,7 @@ impl Question {
         self.wants.iter().map(|want| Judge::new(results, 1).judge(&about(want))).collect()
     }
 
-    /// A goal to take the columns from. Every goal on a frontier reads the same ones.
+    /// The goal or, for a frontier, a stand-in that reads the same cost and effect.
     pub fn any_goal(&self) -> Goal {
         self.goal.unwrap_or(Goal::Worth(1.0))
     }
@@ -138,7 +146,7 @@ impl Request {
             rows: rows.or(in_scenario.rows),
             effort: effort.unwrap_or(in_scenario.effort),
             has_verdicts: !self.skips_verdicts,
-            names_roles: true,
+            always_forces: true,
             is_exact: self.is_exact,
         })
     }

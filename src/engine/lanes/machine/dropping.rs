@@ -15,7 +15,7 @@ use crate::engine::lanes::vector::{PAGE, Width};
 use crate::model::game::campaign::When;
 
 impl<T: Width> Machine<'_, T> {
-    /// Plays a cycle. For a trajectory that finishes early, only the `needed` columns are restored.
+    /// Plays a cycle. Afterwards only the `needed` columns are sure to be valid.
     pub(super) fn play_cycle(&mut self, cycle: u32, needed: &[Column]) -> Result<(), Bailout> {
         let mut day = 0;
         loop {
@@ -60,17 +60,17 @@ impl<T: Width> Machine<'_, T> {
 
     /// Whether dropping finished lanes before `day` pays, if `freed` of `chunks` chunks would go.
     fn dropping_pays(&self, freed: usize, chunks: usize, needed: &[Column], day: u32) -> bool {
-        let (Tapes { varying_columns, horizon, .. }, work) =
+        let (Tapes { varying_columns, horizon, .. }, day_steps) =
             (self.tapes, self.tapes.day.steps.len());
-        // Costs are in steps over one chunk. A move costs one extra, since a batch does not fit the
-        // first-level cache. A `needed` column is also set aside, flattened and spread back.
-        let moved = (varying_columns.len() + 3 * needed.len())
+        // Costs are in steps over one chunk. The `+ 1` is for the cache miss, since a batch does not
+        // fit the first-level cache. A `needed` column is also set aside, flattened and spread back.
+        let drop_cost = (varying_columns.len() + 3 * needed.len())
             * chunks
             * (self.interpreter.moving_cost + 1);
         // The saving is counted over the days that remain, up to three.
         let days = (horizon + 1 - day).min(3) as usize;
         // The cost is capped at a day and a half of work, or a large state would prevent any drop.
-        freed * work * days > moved.min(chunks * work * 3 / 2)
+        freed * day_steps * days > drop_cost.min(chunks * day_steps * 3 / 2)
     }
 
     /// Drops the finished lanes, if that frees enough chunks. False if no lane is still playing.
@@ -82,6 +82,7 @@ impl<T: Width> Machine<'_, T> {
         let playing = before.chunks * T::LANES - packing::mark_true(simd, finished, &mut marks);
         let chunks = playing.div_ceil(T::LANES);
         if playing > 0 && self.dropping_pays(before.chunks - chunks, before.chunks, needed, day) {
+            // From here on, the marks are of the lanes that play on.
             marks.iter_mut().for_each(|mark| *mark = packing::flipped::<T>(*mark));
             for &column in needed {
                 self.set_aside.extend_from_slice(before.column(column));

@@ -17,18 +17,22 @@ impl<T: Width> Machine<'_, T> {
         self.tapes.readings.iter().zip(results).try_for_each(|(reading, to)| self.read(reading, to))
     }
 
+    /// The steps leave one operand, or two *limbs*, `[low, high]`, that stand for `high * BASE + low`.
+    /// A reading rolls no dice, so its steps run under any key.
     pub(super) fn read(
         &mut self,
         (steps, limbs): &StageSteps,
         results: &mut Readout,
     ) -> Result<(), Bailout> {
-        let (lanes, room) = (self.batch.lanes(), self.in_play.chunks * T::LANES);
+        let (lanes, padded_lanes) = (self.batch.lanes(), self.in_play.chunks * T::LANES);
         match limbs[..] {
             [Operand::Number(number)] if steps.is_empty() => results.set_same(number, lanes),
             [Operand::Column(column)] if size_of::<T>() == 2 => {
-                results.set_narrow(lanes, room, |values| self.read_narrow(steps, column, values))?
+                results.set_narrow(lanes, padded_lanes, |values| {
+                    self.read_narrow(steps, column, values)
+                })?
             }
-            _ => self.read_wide(steps, limbs, results)?,
+            _ => self.read_buffered(steps, limbs, results)?,
         }
         Ok(())
     }
@@ -41,7 +45,7 @@ impl<T: Width> Machine<'_, T> {
         values: &mut [i16],
     ) -> Result<(i32, i32), Bailout> {
         let mut extremes = (i32::MAX, i32::MIN);
-        // The state lies in one piece, but steps run a page at a time.
+        // A state column is contiguous, but steps need scratch columns, which hold only one page.
         let at_once = if steps.is_empty() { self.in_play.chunks } else { PAGE };
         for (first, values) in (0..).step_by(at_once).zip(values.chunks_mut(at_once * T::LANES)) {
             let part = self.in_play.part(first, values.len() / T::LANES);
@@ -55,19 +59,19 @@ impl<T: Width> Machine<'_, T> {
         Ok(extremes)
     }
 
-    /// Reads any other result: one operand, or two *limbs* that stand for `high * BASE + low`.
-    fn read_wide(
+    /// Reads any other result, by way of a buffer that has a half for each limb.
+    fn read_buffered(
         &mut self,
         steps: &[TapeStep],
         limbs: &[Operand],
         results: &mut Readout,
     ) -> Result<(), Bailout> {
-        let (lanes, room) = (self.batch.lanes(), self.reading.len() / 2);
+        let (lanes, half) = (self.batch.lanes(), self.reading.len() / 2);
         for (index, page) in self.in_play.pages().enumerate() {
             if !steps.is_empty() {
                 self.run(steps, &page, Key::ROOT)?;
             }
-            for (limb, buffer) in limbs.iter().zip(self.reading.chunks_mut(room)) {
+            for (limb, buffer) in limbs.iter().zip(self.reading.chunks_mut(half)) {
                 let part = &mut buffer[index * PAGE * T::LANES..];
                 match *limb {
                     Operand::Column(column) => {
@@ -77,7 +81,7 @@ impl<T: Width> Machine<'_, T> {
                 }
             }
         }
-        let (lows, highs) = (&self.reading[..lanes], &self.reading[room..][..lanes]);
+        let (lows, highs) = (&self.reading[..lanes], &self.reading[half..][..lanes]);
         if limbs.len() == 1 {
             results.set(self.level, lows);
         } else {
@@ -89,7 +93,8 @@ impl<T: Width> Machine<'_, T> {
     }
 }
 
-/// Lays a 16-bit column's lanes end to end, and gives the least and the most.
+/// Lays a 16-bit column's lanes end to end, and gives the least and the most. Padding copies a
+/// real lane, so it changes neither.
 #[inline(always)]
 fn copy_out<S: Simd, T: Width>(simd: S, column: &[Chunk<T>], values: &mut [i16]) -> (i32, i32) {
     let (mut low, mut high) = (i16x32::splat(simd, i16::MAX), i16x32::splat(simd, i16::MIN));

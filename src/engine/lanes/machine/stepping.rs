@@ -17,7 +17,7 @@ use crate::model::game::policy::{Decision, Picker};
 impl Machine<'_, i32> {
     /// The batch must fit one page. `states` has each lane's state in turn, as `layout` lists it,
     /// and after a bailout it is as it was.
-    pub fn play_stage(
+    pub fn play_one_day(
         mut self,
         when: When,
         (layout, states): (&[State], &mut [i32]),

@@ -44,9 +44,11 @@ impl Explorer<'_> {
             offers.dedup();
             offers
         };
-        let names_roles = self.evaluator.question.names_roles;
-        let (to_ban, to_force) =
-            (offers_of(&|_| true), offers_of(&|it| names_roles || !matches!(it, Claim::Needed(_))));
+        let always_forces = self.evaluator.question.always_forces;
+        let (to_ban, to_force) = (
+            offers_of(&|_| true),
+            offers_of(&|it| always_forces || !matches!(it, Claim::Needed(_))),
+        );
         let (scenario, mut findings, mut scouts) =
             (self.evaluator.scenario.clone(), Findings::default(), Vec::new());
         for mut expertise in self.train(goals)? {
