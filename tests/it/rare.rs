@@ -76,3 +76,25 @@ fn a_diff_of_chances_that_never_came_up_is_unclear() {
     let verdict = |plan| find(&rows, &[("plan", plan), ("metric", "died")])["verdict"].clone();
     assert_eq!([verdict("inn"), verdict("tent")], ["unclear", "same"]);
 }
+
+#[test]
+fn a_ward_against_a_rare_disaster_is_not_called_needless() {
+    // Going without loses 2 gold of 10 on average, all of it in 1 run in 10,000.
+    for wards in ["[charm, none]", "[none, charm]"] {
+        let desk = Desk::with(&format!(
+            "rules:
+  party: {{ gold: 0 }}
+  choices: {{ ward: {wards} }}
+  rules: {{ work: gold += 2 * d4, thief: gold -= 20000 if ward == none and d20000 == 1 }}
+  metrics: {{ gold: gold }}
+days: 2
+search: {{ maximize: gold }}"
+        ));
+        for seed in 1..=2 {
+            desk.ok(&format!("optimize s.yaml --no-charts --out o --seed {seed}"));
+            let verdict =
+                find(&desk.csv("o/options.csv"), &[("option", "charm")])["verdict"].clone();
+            assert!(verdict == "dominant" || verdict == "unclear", "{wards}, {seed}: {verdict}");
+        }
+    }
+}

@@ -3,6 +3,8 @@
 //! A loss is measured on the scenario's dice, between the best restricted player and the expert.
 //! Its interval adds the error of learning to that of the dice.
 
+use std::collections::BTreeSet;
+
 use super::expertise::{CLEAR_VIOLATION, Expertise};
 use super::restricted::{BEYOND_DOUBT, Concern, Restricted, Training};
 use crate::analysis::judging::appraisal::{Appraisal, Regret, Role};
@@ -193,14 +195,18 @@ impl Explorer<'_> {
             }
             Ok(())
         };
-        // The rest stay at 0: the rules fail under them, or they were seen to change nothing.
-        let is_measured =
-            |it: &Restricted| it.best.violation.is_finite() && it.training != Training::NoEffect;
-        let (rough, fully_trained): (Vec<usize>, _) = (0..all.len())
-            .filter(|&it| is_measured(&all[it]))
-            .partition(|&it| all[it].training != Training::Full);
-        play(&mut on_dice, rough, 2 * expertise.few_runs())?;
-        play(&mut on_dice, fully_trained, 2 * expertise.runs)?;
+        let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
+        let runs_for = |own: &Restricted| first_runs(expertise, &uptake, own);
+        for runs in BTreeSet::from_iter(all.iter().filter_map(runs_for)) {
+            let places = (0..all.len()).filter(|&place| runs_for(&all[place]) == Some(runs));
+            play(&mut on_dice, places.collect(), runs)?;
+        }
+        // Play that has still not differed at all is taken to be the same play.
+        for (own, measured) in all.iter().zip(&mut on_dice) {
+            if own.training == Training::NoEffect && measured.value == 0.0 {
+                *measured = Interval::exactly(0.0);
+            }
+        }
         let usual_sd = expertise.usual_sd.unwrap_or(0.0);
         let regret = |place: usize, on_dice: &[Interval]| {
             self.add_learning_margins(expertise, &all[place], on_dice[place], usual_sd)
@@ -213,7 +219,10 @@ impl Explorer<'_> {
         };
         let open = (0..all.len()).filter(is_open).collect();
         play(&mut on_dice, open, more)?;
-        Ok((0..all.len()).map(|place| regret(place, &on_dice)).collect())
+        let mut regrets: Vec<Regret> =
+            (0..all.len()).map(|place| regret(place, &on_dice)).collect();
+        allow_for_overlooked_options(expertise, all, &on_dice, &mut regrets);
+        Ok(regrets)
     }
 
     /// Makes a regret of `on_dice`, which allows only for luck, by widening it for errors of
@@ -290,6 +299,47 @@ impl Explorer<'_> {
             // A sample finds only the plainest of the situations, so as much again is allowed for.
             appraisal.banned.amount.high += 2.0 * gain;
             appraisal.banned.pays_somewhere = gain > 0.0;
+        }
+    }
+}
+
+/// How many of the scenario's runs a restriction is first measured on. None if its regret stays 0:
+/// the rules fail under it, or it leaves the expert's play as it is.
+fn first_runs(expertise: &Expertise, uptake: &Uptake, own: &Restricted) -> Option<u64> {
+    let changes_picks = match own.restriction {
+        Restriction::Ban(offer) => uptake.share(offer) >= LEAST_USE,
+        Restriction::Force(offer) => (LEAST_USE..1.0 - LEAST_USE).contains(&uptake.share(offer)),
+        Restriction::Assign(..) => false,
+    };
+    match own.training {
+        _ if !own.best.violation.is_finite() => None,
+        // Other picks that seemed to cost nothing may open the way to a rare disaster.
+        Training::NoEffect | Training::Skipped if changes_picks => Some(8 * expertise.runs),
+        Training::NoEffect => None,
+        Training::Skipped | Training::Brief => Some(2 * expertise.few_runs()),
+        Training::Full => Some(2 * expertise.runs),
+    }
+}
+
+/// If a ban surely *gains* on the scenario's dice, the expert overlooked some other option of that
+/// choice. Banning any of those could then cost a better player as much.
+fn allow_for_overlooked_options(
+    expertise: &Expertise,
+    all: &[Restricted],
+    on_dice: &[Interval],
+    regrets: &mut [Regret],
+) {
+    for (own, measured) in all.iter().zip(on_dice) {
+        let Restriction::Ban(mistake) = own.restriction else { continue };
+        let gains = measured.high < 0.0 && -measured.value > expertise.tolerance;
+        if !gains || own.best.violation > expertise.expert.violation {
+            continue;
+        }
+        for (other, Regret { amount, .. }) in all.iter().zip(&mut *regrets) {
+            if matches!(other.restriction, Restriction::Ban(it) if it.choice == mistake.choice && it != mistake)
+            {
+                amount.high = amount.high.max(-measured.low);
+            }
         }
     }
 }
