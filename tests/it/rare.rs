@@ -95,6 +95,8 @@ search: {{ maximize: gold }}"
             let verdict =
                 find(&desk.csv("o/options.csv"), &[("option", "charm")])["verdict"].clone();
             assert!(verdict == "dominant" || verdict == "unclear", "{wards}, {seed}: {verdict}");
+            let bare = find(&desk.csv("o/options.csv"), &[("option", "none")])["verdict"].clone();
+            assert_eq!(bare, "unneeded");
         }
     }
 }

@@ -71,8 +71,12 @@ impl Explorer<'_> {
         let forced: Vec<Regret> = to_ban.iter().map(if_forced).collect();
         let uptake = self.uptakes(expertise, vec![&expertise.expert.player])?.remove(0);
         // Where a used option can be banned at no cost, whatever takes its place is usable too.
+        let is_free_to_ban = |offer: Offer| {
+            let mut bans = to_ban.iter().zip(banned);
+            bans.any(|(it, ban)| *it == offer && ban.amount.value <= expertise.tolerance)
+        };
         let is_costless = |it: &&Restricted| {
-            matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0)
+            matches!(it.restriction, Restriction::Ban(offer) if uptake.share(offer) > 0.0 && is_free_to_ban(offer))
                 && it.best.violation <= expertise.expert.violation
                 && it.best.loss - expertise.expert.loss <= expertise.tolerance
         };
