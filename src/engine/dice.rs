@@ -64,8 +64,8 @@ fn word(bits: u64, key: Key) -> u64 {
     folded(quarter(0) * quarter(1)) ^ folded(quarter(2) * quarter(3))
 }
 
-/// A die's face, from 1, by Lemire's multiplication with rejection. It is unbiased, and a higher
-/// word never gives a lower face unless it is rejected.
+/// A die's face, from 1, by Lemire's unbiased multiplication with rejection. Barring rejection, a
+/// higher word never gives a lower face, so a lucky roll stays lucky if a d4 is changed to a d6.
 pub fn face(bits: u64, mut key: Key, sides: i32) -> i32 {
     let width = if sides > SMALL_DIE { 32 } else { 16 };
     let sides = sides.max(1) as u64;

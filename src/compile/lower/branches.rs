@@ -158,15 +158,15 @@ impl<'a> Lowering<'a> {
         self.count_nodes(spans.len(), &table.roll.at)?;
         let mut cases: Vec<(i32, Option<&Row<T>>)> =
             spans.iter().map(|(span, row)| (span.low, Some(*row))).collect();
-        // `outcomes` lists all that the roll can give, unless a param is picked at run time.
-        // Without it, each gap between rows becomes a case that fails.
+        // `outcomes` is all that the roll can give, already checked to land on rows. If it is
+        // unknown, or params may change at run time, each gap between rows is a case that fails.
         match table.outcomes.get().filter(|_| self.plan_rows.open_params.is_empty()) {
             None => {
                 let gaps = Span::gaps(spans.iter().map(|(span, _)| *span));
                 cases.extend(gaps.iter().map(|gap| (gap.low, None)));
             }
-            // A row is lowered once for each of its spans, and `otherwise` has one for every gap.
-            // To save code, a row with several loses those that the roll cannot land in.
+            // A row is lowered once for each span (range of rolls), and a catch-all row can have
+            // many. To save code, a row with several loses those that the roll cannot land in.
             Some(outcomes) => {
                 let mut is_kept =
                     spans.iter().map(|(span, row)| row.spans.len() == 1 || outcomes.meets(*span));
@@ -183,6 +183,7 @@ impl<'a> Lowering<'a> {
                 this.builder.check(Term::ONE, Fault::OffTable, roll, site);
                 return Ok(Outcome::ZERO);
             };
+            // A trace shows the number rolled. Otherwise the row's runs are only counted.
             let noted = if this.detail == Detail::Trace { roll } else { Term::ONE };
             this.note(EventKind::Ran(row.label.clone()), Term::ZERO, noted);
             run(this, &row.body)

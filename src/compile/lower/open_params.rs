@@ -1,5 +1,5 @@
-//! Lowers params. An *open* one has a list of values, so that one program serves for them all: the
-//! strategy picks one as play begins, and it is then kept as state.
+//! Lowers params, the game's named constants. An *open* one has a list of values to try without
+//! compiling again: the strategy picks one as play begins, and it is then kept as state.
 
 use std::sync::Arc;
 
@@ -27,6 +27,7 @@ fn state_of(open: &OpenParam) -> (StateKind, Range) {
 }
 
 impl Lowering<'_> {
+    /// Declares each one's state and its variable together, since the two must share an index.
     pub(super) fn with_open_params(mut self) -> Self {
         for (kind, range) in self.plan_rows.open_params.iter().map(state_of) {
             self.state.insert(kind, range);

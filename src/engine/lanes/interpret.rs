@@ -39,7 +39,7 @@ pub struct Interpreter<'a, T: Width> {
     pub workspace: &'a mut Workspace,
     /// Where the page for each depth of packing starts, in the scratch and in the state columns.
     pub packed_starts: [[usize; 2]; PACKED_PAGES],
-    /// What moving a chunk costs on this processor, in additions.
+    /// What moving a chunk (64 bytes of a column) costs on this processor, in additions.
     pub moving_cost: usize,
     pub picks: Picks<'a, T>,
 }
@@ -172,6 +172,7 @@ impl<T: Width> Interpreter<'_, T> {
         simd.vectorize(
             #[inline(always)]
             || {
+                // A bitmask for each chunk, of the lanes that take the region.
                 let mut marks = [0; PAGE];
                 let marks = &mut marks[..page.chunks];
                 for pass in 0.. {
@@ -192,6 +193,7 @@ impl<T: Width> Interpreter<'_, T> {
                     } else {
                         self.run(simd, &region.body, page, day_key)?;
                         for merge in &region.merges {
+                            // If the two are equal, the body has already done this merge.
                             if merge.then != Operand::Column(merge.to) {
                                 merge_in_place(simd, page, merge, marks);
                             }
@@ -264,7 +266,7 @@ fn merge_in_place<S: Simd, T: Width>(
     });
 }
 
-/// The total rise and the total fall from `before` to `after`, leaving out padding.
+/// The total rise and the total fall from `before` to `after`, without the last chunk's padding.
 #[inline(always)]
 fn flow<S: Simd, T: Width>(simd: S, page: &Page<T>, before: Operand, after: Operand) -> [i64; 2] {
     let zero = splat::<S, T>(simd, 0);

@@ -48,8 +48,8 @@ pub fn smallest(largest: i32) -> i64 {
     -i64::from(largest) - 1
 }
 
-/// A range check: true where `column + bias < limit`, with a wrapping sum. This one form serves
-/// for `<`, `>=`, `==` and `!=` against a constant.
+/// A range check: true where `column + bias < limit`. The sum wraps, and moves the range's start to
+/// the least number, so one comparison serves for `<`, `>=`, `==` and `!=` against a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct RangeTest {
     pub column: Column,
@@ -148,11 +148,11 @@ pub enum TapeStep {
         count: Operand,
         most: i32,
     },
-    /// Bails out if `fails` is not 0 in some lane.
+    /// Bails out (a more general engine replays the batch) if `fails` is not 0 in some lane.
     Check {
         fails: Operand,
     },
-    /// Bails out if the state leaves `low..=high`, the range that a tailored tape assumes.
+    /// Bails out if the state leaves `low..=high`, a guessed range that the tape was compiled for.
     Guard {
         column: Column,
         low: i32,
@@ -184,8 +184,8 @@ pub struct Chooser {
     pub to: Column,
     /// Holds the pick part-way through a strategy's row that has several tests.
     pub spare: Column,
-    /// Holds the result of a test on a value that is split into a low and a high limb. If
-    /// this is present, `observed` lists all the low limbs and then all the high ones.
+    /// Holds the result of a test on a value too wide for 16 bits, kept in two columns (*limbs*).
+    /// If this is present, `observed` lists all the low limbs and then all the high ones.
     pub flag: Option<Column>,
     pub choice: ChoiceId,
     pub member: MemberId,

@@ -1,4 +1,5 @@
-//! Builds the game graph a day at a time. Positions whose live registers are equal share a node.
+//! Builds the graph of every roll and pick, a day at a time, depth first. Paths that reach the same
+//! instruction with equal live registers (the same *position*) share a node.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -22,7 +23,7 @@ use crate::model::game::ids::{Offer, OptionId};
 /// The limit on the memory for one day's index of positions.
 const MOST_BYTES_IN_A_DAY: usize = 200 << 20;
 const BYTES_BESIDE_A_KEY: usize = 64;
-/// The memory of one result of a roll, and of one of `Day::gains`, as a number of edges.
+/// The graph's memory is counted in edges. One result of a roll, or one gain, counts as this many.
 const EDGES_PER_ROLL_RESULT: usize = 16;
 const EDGES_PER_GAIN: usize = 2;
 /// The recursion makes sure that it has enough stack once in this many levels.
@@ -259,7 +260,8 @@ impl<'a> GraphBuilder<'a> {
         Ok(known)
     }
 
-    /// Moves the running totals into the day's gains. If play is over, adds the readings too.
+    /// Zeroes the running totals, and records what they add to each reported number as the day's
+    /// *gains*. If play is over, the numbers read from the rest of the state are added too.
     fn end_day(&mut self, mut state: Vec<i32>) -> Node {
         let mut gains = vec![0.0; self.readings.len()];
         self.edges += EDGES_PER_GAIN * gains.len();

@@ -1,7 +1,7 @@
 //! Finds the running totals: state, such as money spent, that is added to and decides nothing.
 //!
-//! They affect the reported numbers linearly, so each day's change can be counted as a gain and the
-//! total reset to 0. They then add no positions to the graph.
+//! They affect the reported numbers (*readings*) linearly, so each day's change can be credited to
+//! those at once and the total reset to 0. States that differ only in a total then become one.
 
 use crate::compile::program::{FINISHED, Instr, Program, StateKind, Term};
 use crate::language::arithmetic::Op;
@@ -23,6 +23,7 @@ pub fn coefficients_by_state(program: &Program) -> Vec<Option<Vec<f64>>> {
         });
         of_reading.collect::<Option<Vec<f64>>>()
     };
+    // The engine itself reads `FINISHED` to end a cycle, so it is never a running total.
     (0..code.state.len()).map(|own| in_readings(own).filter(|_| own != FINISHED)).collect()
 }
 
@@ -39,7 +40,7 @@ impl Coefficients {
         (self.of(when) == 0 && self.of(then) == self.of(otherwise)).then(|| self.of(then))
     }
 
-    /// None if anything depends on that part of the state other than linearly.
+    /// Carries the coefficients through `block`. None if it uses that state other than linearly.
     fn block(&mut self, block: &[Instr]) -> Option<()> {
         for instr in block {
             match *instr {

@@ -1,4 +1,5 @@
-//! A trained actor as a policy: it takes the best-scored option that it may, or follows a plan.
+//! Plays with a trained *actor*, the network that scores options. A player takes the best-scored
+//! option that it may, or follows a plan: a strategy, or an *adviser* compiled into the game.
 
 use std::fmt;
 use std::sync::Arc;
@@ -23,12 +24,13 @@ pub struct Player {
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Lead {
     Own,
-    /// The adviser with this index. Where the habit, if any, applies, the actor picks instead.
+    /// The adviser with this index. A habit given here is *cured*: where it applies, the actor
+    /// picks instead. Comparing play with and without the cure shows what the habit costs.
     Adviser(usize, Option<Habit>),
     Rows(Strategy),
 }
 
-/// Something that a plan does: it picks `offer` for a member, or for anyone, when a test holds.
+/// A plan's suspected mistake: picking `offer` for `who` (None is anyone) where `test` holds.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub struct Habit {
     pub who: Option<MemberId>,
@@ -51,7 +53,7 @@ impl fmt::Debug for Player {
 }
 
 impl Player {
-    /// The same player with one more restriction, which is applied before those that it has.
+    /// The same player with one more restriction. It comes first, so it wins any conflict.
     pub fn under(&self, restriction: Restriction) -> Self {
         let restrictions = [&[restriction], &self.restrictions[..]].concat();
         Player { restrictions, ..self.clone() }
@@ -100,6 +102,7 @@ impl<'a> Ranker<'a> {
         let (count, is_unconditional) =
             (self.actor.encoding.options(decision.choice).len(), decision.allowed.is_empty());
         self.menu.permitted(self.restrictions, decision, first, &mut self.permitted);
+        // If every lane has the same single option, the network need not be run.
         if is_unconditional && self.permitted.len() == 1 {
             self.scores.clear();
             self.scores.resize(count * lanes.len(), 0.0);
@@ -122,7 +125,7 @@ impl<'a> Ranker<'a> {
         }
     }
 
-    /// An adviser's picks.
+    /// An adviser's pick in each lane. The program computes it, as one of the observed columns.
     pub fn advice<'d>(actor: &Actor, decision: &'d Decision, adviser: usize) -> &'d [i32] {
         let decider = actor.encoding.decider(decision.choice, decision.member);
         decision.column(actor.encoding.advice_column(decider, adviser))
@@ -190,7 +193,8 @@ pub(super) struct Replaying<'a, 'p> {
     scripts: Vec<(&'a [i32], usize)>,
     /// How many picks each lane has made.
     made: Vec<usize>,
-    /// If there are any, each lane's random bits from the changed pick on.
+    /// Each lane's random bits from the changed pick on, so that one situation can be tried on many
+    /// futures. Empty to keep the original dice.
     later_bits: &'a [u64],
 }
 

@@ -33,8 +33,8 @@ pub fn simplified(
     Candidate { is_simplified: true, ..candidate }
 }
 
-/// The most promising alternative that costs nothing measurable. Two short trials weed out and
-/// order them, and the first to pass when played in full is taken.
+/// The most promising alternative that costs nothing measurable, net of its credit for being
+/// simpler. Two short, lenient trials weed and order them. The first to pass in full is taken.
 fn best_costless(
     evaluator: &Evaluator,
     objective: &Objective,
@@ -58,7 +58,7 @@ fn best_costless(
     alternatives.into_iter().find_map(|strategy| {
         let own = play(&[&strategy], evaluator.runs).pop()??;
         let advantage = Advantage::of(objective, &own, &baseline, incumbent);
-        // A loss too small to measure is accepted only for a real simplification.
+        // Only a fall in complexity of 1 or more is worth a loss too small to measure.
         let allowed = if advantage.is_simpler { MEASURABLE * advantage.error } else { 0.0 };
         let is_costless = advantage.is_as_safe && advantage.gain >= -allowed;
         is_costless.then_some(Candidate { strategy, score: own.score, is_simplified: false })
@@ -106,7 +106,7 @@ fn simplifications(evaluator: &Evaluator, candidate: &Candidate) -> Vec<Strategy
     all
 }
 
-/// Tests of the same observable against nearby round numbers.
+/// Tests of the same value against nearby round numbers. Money is rounded in its largest coin.
 fn roundings(evaluator: &Evaluator, test: Test) -> Vec<Test> {
     use Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
     let Against::Number(number) = test.against else { return Vec::new() };
@@ -128,7 +128,8 @@ fn roundings(evaluator: &Evaluator, test: Test) -> Vec<Test> {
     numbers.flat_map(with).collect()
 }
 
-/// For each pick that the rules always overturn, the strategy with what is really played instead.
+/// For each pick that the game's rules always replace with another option, the strategy that picks
+/// instead the option that they impose most often, so that the plan says what really happens.
 fn as_played(evaluator: &Evaluator, strategy: &Strategy) -> Vec<Strategy> {
     const RUNS: u64 = 1_024;
     let ledger =
