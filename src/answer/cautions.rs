@@ -126,7 +126,7 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
             let stand_in = Offer { choice: *choice, option: *instead };
             let how_often = match uptake.overturned / uptake.picked {
                 1.0 => "every time".into(),
-                share => format!("{} of the times that anyone asks", whole_percent(share)),
+                share => format!("{} of the time", whole_percent(share)),
             };
             format!(
                 "The plan {} asks for {picked}, but {} with {} {how_often}.",
@@ -154,7 +154,8 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                 [least, _, .., most]
                     if amount(game, cost, least.1) == amount(game, cost, most.1) =>
                 {
-                    format!("{} with each", amount(game, cost, most.1))
+                    let plans = some_of(earned.iter().map(|(plan, _)| name(plan)));
+                    format!("{} with {plans}", amount(game, cost, most.1))
                 }
                 [least, _, _, .., most] => format!("from {} to {}", with(least), with(most)),
                 _ => some_of(earned.iter().map(with)),

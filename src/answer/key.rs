@@ -80,7 +80,9 @@ pub fn why_ruled_out(game: &Game) -> String {
             .then(|| format!("fails to finish, for any reason, {}", more(compare.finished_margin))),
     ];
     let limits = Vec::from_iter(limits.into_iter().flatten()).join(", or ");
-    format!("it {limits}, compared with the safest plan, or that happens in most of its runs")
+    format!(
+        "it is too risky. Either most of its runs go wrong, or it falls behind the safest plan: it {limits}"
+    )
 }
 
 /// The table and its key. `runs` are those behind its chances, or none if they are exact.

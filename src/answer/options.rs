@@ -26,12 +26,12 @@ const KEY: [(Role, &str); 7] = [
     (Role::Fixed, "Fixed: some members should always take it, and the rest never."),
     (
         Role::Replaceable,
-        "Replaceable: good players can use it, but would do just as well with the other options if it were gone.",
+        "Replaceable: good players would not miss it. Either another option does as well, or they hardly ever face the choice when it matters.",
     ),
     (Role::Unneeded, "Unneeded: it would not be missed, and the expert hardly ever takes it."),
     (
         Role::Unclear,
-        "Unclear: the search could not measure whether it would be missed, though good players may take it often.",
+        "Unclear: the search could not tell whether it would be missed enough to matter, though good players may take it often.",
     ),
     (
         Role::NotJudged,
@@ -216,7 +216,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         let names = those(&|it| it.uncounted.is_some_and(|own| offers.contains(&own.offer)))?;
         let cost = game.compare.map_or("your goal".into(), |it| named(&column_name(game, it.cost)));
         Some(format!(
-            "{}. That could tip the choice, which is why the table says “not judged” for {names}{at}. To get a verdict, count that benefit as a saving in {cost}.",
+            "{}. That could tip the choice, which is why the table says “not judged” for {names}{at}. To get a verdict, decide what that benefit is worth, and change your formula for {cost} to count it.",
             not_counted(game, alike[0].gain, &offers)
         ))
     });

@@ -63,9 +63,11 @@ impl Currency {
             grouped(scaled / scale) + fraction.trim_end_matches('0').trim_end_matches('.')
         };
         let mut parts = Vec::new();
+        // After a sign such as `£`, readers expect each coin in turn, and take `£3 7d` for `£3 7s`.
+        let shows_zeros = self.0.iter().any(|coin| !coin.name.starts_with(char::is_alphabetic));
         for coin in self.0.iter().filter(|coin| coin.worth > 1) {
             let worth = i128::from(coin.worth) * scale;
-            if left >= worth {
+            if left >= worth || (shows_zeros && left > 0 && !parts.is_empty()) {
                 parts.push(coin.label(&grouped(left / worth)));
                 left %= worth;
             }
@@ -219,5 +221,11 @@ mod tests {
         let shown = [0.0, 0.042, 7.96, 19.97, 35.0, -40.2, 40_000.0].map(|x| pounds.show(x));
         assert_eq!(shown, ["0p", "0.042p", "8p", "£1", "£1 15p", "-£2", "£2,000"]);
         assert_eq!(Currency::default().show(1234.4), "1,234");
+        let [old, metal] = [["d", "s", "£"], ["cp", "sp", "gp"]]
+            .map(|[a, b, c]| Currency::new(vec![coin(a, 1), coin(b, 12), coin(c, 240)]));
+        assert_eq!(
+            [old.show(727.0), old.show(720.0), metal.show(727.0)],
+            ["£3 0s 7d", "£3", "3gp 7cp"]
+        );
     }
 }

@@ -111,7 +111,7 @@ fn choices(best: &BestPlay) -> Option<Table> {
             {
                 return format!("nothing: your {typed} does as well");
             }
-            format!("{size} over your {typed}, at a worth of {}", goal_name(game, found.goal))
+            format!("{size} over your {typed}, if it is worth {}", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])
     };
@@ -175,7 +175,7 @@ fn defaults(best: &BestPlay) -> Option<Item> {
     };
     best.found.iter().any(|found| !found.rows.is_empty()).then(|| {
         Item::Text(format!(
-            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: how often the row applies. If it has several picks, this counts the one that is used most. Lost without it: how much worse the plan does if the row is dropped, in {}.",
+            "To follow a plan, each member reads down its rows each {}. For each choice, the first row that fits decides. If none fits, they take the choice's first option{such_as}.{unless} Used: how often the row applies. If it has several picks, this counts the one that is used most. Lost without it: how much worse the plan does if the row is dropped and nothing takes its place, in {}.",
             game.day_name,
             match game.compare.filter(|_| best.found[0].goal.worth().is_some()) {
                 Some(compare) => format!("total cost, if {} is worth the amount in that heading", unit_of_effect(game, compare)),

@@ -172,7 +172,7 @@ fn omissions(best: &BestPlay) -> Vec<String> {
         let own = best.found.iter().filter(|it| it.versus == Some(*plan)).map(|it| it.plan);
         let own = Some(Vec::from_iter(own)).filter(|own| !own.is_empty())?;
         Some(format!(
-            "{} {} compared with your {}, though {how}.",
+            "{} {} compared with your {}, which is held to a looser limit: {how}.",
             plans_named(scenario, &own),
             is_or_are(own.len()),
             plan_named(scenario, *plan)

@@ -210,19 +210,26 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         .collect()
 }
 
-/// "Your plan “gut” picks “labour” (activity) for “nun”. Let the expert choose there…".
+/// "Your plan “gut” picks “labour” (activity) for “nun”, even when stress is over 6. Picking…".
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
     let when = habit.condition.as_deref().map(condition_in_words);
     let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
+    let (instead, then) = (
+        named(game.offer_names(habit.instead)[1]),
+        if when.is_some() { " at those times" } else { "" },
+    );
+    let cure = match habit.is_swap {
+        true => format!("Picking {instead} instead{then}"),
+        false => format!("Choosing as the expert does{then} (often {instead})"),
+    };
     format!(
-        "Your plan {} picks {}{}. Let the expert choose there{} (it often takes {}), and the party is about {}{}.",
+        "Your plan {} picks {}{}{}. {cure} would leave the party about {}{}.",
         plan_named(&best.scenario, habit.plan),
         offer_named(game, habit.offer),
         who.unwrap_or_default(),
-        when.map_or(String::new(), |when| format!(", but only when {when}")),
-        named(game.offer_names(habit.instead)[1]),
+        when.map_or(String::new(), |when| format!(" even when {when}")),
         advantage(game, goal, &rough(game, goal, habit.cost), "better"),
         given.map_or(String::new(), |given| format!(" in total cost, {}", uncapitalised(&given)))
     )

@@ -148,8 +148,14 @@ pub fn condition_in_words(condition: &str) -> String {
         ("<", "is under"),
         (">", "is over"),
     ];
-    let said = |word: &str| {
-        signs.iter().find(|(sign, _)| *sign == word).map_or(spoken(word), |it| it.1.into())
+    let said = |word: &str| match word.strip_suffix(')').and_then(|call| call.split_once('(')) {
+        Some((end @ ("lowest" | "highest"), value)) => {
+            format!("the party's {end} {}", spoken(value))
+        }
+        Some(("sum", value)) => format!("the party's total {}", spoken(value)),
+        Some(("left", deck)) => format!("the number of cards left in {}", spoken(deck)),
+        _ if word == "cycle" => "the adventure's number".into(),
+        _ => signs.iter().find(|(sign, _)| *sign == word).map_or(spoken(word), |it| it.1.into()),
     };
     Vec::from_iter(condition.split(' ').map(said)).join(" ")
 }
@@ -168,7 +174,10 @@ pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
                     format!("for {who}, if {condition}")
                 }
                 (_, Some(condition)) => format!("if {condition}"),
-                (_, None) if row.choices().any(is_named_above) => "otherwise".into(),
+                (_, None) if row.choices().all(is_named_above) => "otherwise".into(),
+                (_, None) if row.choices().any(is_named_above) => {
+                    "for each choice still open".into()
+                }
                 (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
                 (_, None) => "always".into(),
             };
@@ -180,4 +189,17 @@ pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
         [when, picks.join(", ")]
     };
     rows.iter().enumerate().map(words).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_is_said_without_code() {
+        assert_eq!(
+            condition_in_words("lowest(hit_points) <= 2 and cycle > 8"),
+            "the party's lowest hit points is at most 2 and the adventure's number is over 8"
+        );
+    }
 }

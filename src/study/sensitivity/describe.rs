@@ -72,6 +72,9 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     let (table, bars) = (settle(study, together), charts::settle(study, together));
     let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is only an estimate, shown at the worth where the guess matters most.";
     let mut key = vec![key.to_owned()];
+    if table.rows.len() > 1 {
+        key.push("Each cost assumes that the other guesses are still open, so settle the first and ask again: the rest may then stop mattering.".into());
+    }
     let place = if table.rows.is_empty() { &mut page.notes } else { &mut key };
     place.extend(unlisted_guesses(study, together));
     page.add_brief("Which guess to settle first", with_chart(table, &key.join(" "), bars));
@@ -103,7 +106,7 @@ fn sureness_key(study: &Sensitivity, table: &Table) -> String {
         Some("A guess is a number or a ruling that the rules mark as assumed, with a range that it could lie in.".into()),
         game.compare.map(|_| "Each row tries one example of what players might pay.".into()),
         Some("Today's best is the best plan with the guesses as they are written. Best on average also counts how much a plan wins or loses by, so it is the one to recommend until the guesses are settled.".into()),
-        has_ties.then(|| "Two plans can come out exactly the same, as when a party that cannot afford one ends up playing the other. The intents then count only one as the best buy: the one that is played more as written, or else the first listed.".into()),
+        has_ties.then(|| "Two plans can come out exactly the same, as when a party that cannot afford one ends up playing the other. The intents then count only one as the best buy: the one whose picks the rules overrule less often, or else the first listed.".into()),
         says(NONE_WORKS).then(|| format!("A plan does not work if {}.", why_ruled_out(game))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
@@ -236,8 +239,14 @@ fn swings_key(study: &Sensitivity) -> String {
     let game = &study.base.results.scenario.game;
     let has_chances = game.compared_columns().iter().any(|&column| game.is_chance(column));
     let points = if has_chances { " From 2% to 3% is one point." } else { "" };
+    let lost = match game.lost_column() {
+        Some(_) => {
+            " A lost party plays no further, so a harsher guess can make it spend less and rest less."
+        }
+        None => "",
+    };
     format!(
-        "Each guess is tried alone, at the low end of its range / at the high end. The changes are for the plan in brackets, which it affects most.{points}"
+        "Each guess is tried alone, at the low end of its range / at the high end. The changes are for the plan in brackets, which it affects most.{points}{lost}"
     )
 }
 
@@ -315,7 +324,7 @@ fn unlisted_guesses(study: &Sensitivity, together: &Together) -> Option<String> 
             "Choosing a plan before a guess is settled could leave a party worse off, but by {most} at most."
         ),
         false => format!(
-            "A guess that is not in this table may matter too. Choosing a plan before it is settled could cost a party {most} at most."
+            "The guesses left out of this table may cost nothing, and none of those costs more than {most}."
         ),
     })
 }

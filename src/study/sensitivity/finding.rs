@@ -96,7 +96,7 @@ fn of_worlds(study: &Sensitivity, together: &Together) -> Vec<String> {
             "The best plans are too close to call, and no guess was seen to choose between them.".into(),
             least_sure,
         ),
-        None => ("Which plan is best depends on the numbers that had to be guessed, but settling any one alone would hardly help.".into(), least_sure),
+        None => ("Which plan is best depends on the numbers that had to be guessed, but settling any one alone would hardly change which to recommend.".into(), least_sure),
     };
     let shares = shares(study, together, advice, &worlds);
     [headline, shares].into_iter().chain(intents(study, together, "the worlds")).collect()

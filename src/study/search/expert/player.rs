@@ -24,8 +24,8 @@ pub struct Player {
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Lead {
     Own,
-    /// The adviser with this index. A habit given here is *cured*: where it applies, the actor
-    /// picks instead. Comparing play with and without the cure shows what the habit costs.
+    /// The adviser with this index. A habit given here is *cured*: where it applies, another
+    /// pick is made. Comparing play with and without the cure shows what the habit costs.
     Adviser(usize, Option<Habit>),
     Rows(Strategy),
 }
@@ -36,6 +36,8 @@ pub struct Habit {
     pub who: Option<MemberId>,
     pub offer: Offer,
     pub test: Option<Test>,
+    /// The option that its cure takes instead. None to let the actor choose each time.
+    pub swap: Option<OptionId>,
 }
 
 impl Habit {
@@ -163,10 +165,9 @@ impl Playing<'_> {
                 Lead::Adviser(adviser, cured) => {
                     let advised = Ranker::advice(actor, decision, *adviser)[lane];
                     let pick = Offer { choice, option: OptionId(advised as usize) };
-                    let is_cured = cured.is_some_and(|it| {
-                        it.offer == pick && it.covers(member, pick, &observed(lane))
-                    });
-                    (!is_cured).then_some(pick.option)
+                    cured
+                        .filter(|it| it.offer == pick && it.covers(member, pick, &observed(lane)))
+                        .map_or(Some(pick.option), |habit| habit.swap)
                 }
                 Lead::Rows(strategy) => {
                     let allowed: Vec<i32> = decision.allowed_in(lane).collect();

@@ -1,7 +1,7 @@
 //! Finds the costliest habits of one of the scenario's own plans: picks that it should not make.
 //!
 //! The scores of the actor (the expert's network) only nominate them. Each cost is measured by
-//! playing the plan with the actor picking instead wherever that one habit applies.
+//! playing the plan with that one habit cured: by one other option, or by the actor's own picks.
 
 use indexmap::IndexMap;
 
@@ -38,6 +38,8 @@ pub struct CostlyHabit {
     pub condition: Option<String>,
     /// The option that the actor would gain most by taking instead, summed over the habit's picks.
     pub instead: Offer,
+    /// Whether `cost` is what always taking `instead` gains, as opposed to choosing each time.
+    pub is_swap: bool,
     pub cost: Interval,
 }
 
@@ -74,7 +76,14 @@ impl Explorer<'_> {
         let mut tried: Vec<(Contender, Habit, Offer)> = suspects
             .map(|(offer, own)| {
                 let (habit, covered) = self.narrowed(offer, own);
-                (score(Some(habit)), habit, better_option(offer, &covered))
+                let instead = better_option(offer, &covered);
+                let swap = Habit { swap: Some(instead.option), ..habit };
+                // A plain swap is easier to act on, and often beats an actor that has learned badly.
+                let [by_actor, by_swap] = [habit, swap].map(|it| score(Some(it)));
+                match by_actor.surely_beats(&by_swap) {
+                    true => (by_actor, habit, instead),
+                    false => (by_swap, swap, instead),
+                }
             })
             .filter(|(cured, ..)| cured.violation <= uncured.violation && cured.loss < uncured.loss)
             .collect();
@@ -86,10 +95,11 @@ impl Explorer<'_> {
         let runs = scenario.runs.min(expertise.runs);
         let costs = regrets(scenario, plans, &pairs, runs, evaluator.progress)?;
         let (goal, mut all) = (expertise.goal, Vec::new());
-        for ((_, Habit { who, offer, test }, instead), cost) in tried.into_iter().zip(costs) {
+        for ((_, Habit { who, offer, test, swap }, instead), cost) in tried.into_iter().zip(costs) {
             if cost.low > 0.0 && cost.value > expertise.tolerance / 2.0 {
                 let condition = test.map(|test| evaluator.text(test));
-                all.push(CostlyHabit { plan, goal, who, offer, condition, instead, cost });
+                let is_swap = swap.is_some();
+                all.push(CostlyHabit { plan, goal, who, offer, condition, instead, is_swap, cost });
             }
         }
         all.sort_by(|a, b| b.cost.value.total_cmp(&a.cost.value));
@@ -98,7 +108,7 @@ impl Explorer<'_> {
 
     /// The narrowest description of where picking `offer` does its harm, and the visits that it fits.
     fn narrowed<'v>(&self, offer: Offer, mut visits: Vec<&'v Visit>) -> (Habit, Vec<&'v Visit>) {
-        let mut habit = Habit { who: None, offer, test: None };
+        let mut habit = Habit { who: None, offer, test: None, swap: None };
         let members = self.evaluator.members_apart(offer.choice);
         let by_member = members.map(|member| Habit { who: Some(member), ..habit }).collect();
         habit = narrowest(by_member, &mut visits, 0.0).unwrap_or(habit);
