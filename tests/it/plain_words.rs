@@ -96,7 +96,7 @@ fn a_plan_just_like_a_best_buy_is_not_said_to_be_beaten() {
 fn a_pick_that_is_overturned_names_the_rule() {
     let said = flat(&Desk::with(TWO_BEDS).ok("run s.yaml --no-charts"));
     assert!(
-        said.contains("the rule “pay up” replaces that with “floor” 50% of the times"),
+        said.contains("the rule “pay up” replaces that with “floor” 50% of the time."),
         "{said}"
     );
 }
