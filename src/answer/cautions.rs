@@ -161,7 +161,9 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                 _ => some_of(earned.iter().map(with)),
             };
             let cost = named(&column_name(game, cost));
-            format!("Plans are compared by {cost}, which leaves out some income: {amounts}.")
+            format!(
+                "Plans are compared by {cost}, which leaves out money that parties earn: {amounts}."
+            )
         }
         Risk::Horizon { days, joining, leaving } => {
             let role = if worth.is_some() { "the best buy" } else { "a best buy" };

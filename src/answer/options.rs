@@ -229,7 +229,7 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
         (Doubt::Luck, "luck hides the answer. More `--runs` may settle it"),
         (
             Doubt::Learning,
-            "the simulated expert has not learned the game well enough. More `--effort` trains it longer",
+            "the search could not pin down how well players would cope under a ban, which is harder than finding what they take. More `--effort` gives it longer",
         ),
     ];
     let unclear = remedies.into_iter().filter_map(|(cause, why)| {
@@ -243,6 +243,15 @@ fn open_questions(game: &Game, appraisals: &[Appraisal]) -> Vec<String> {
 fn always(appraisals: &[Appraisal], test: impl Fn(Role) -> bool) -> Vec<Offer> {
     let options = by_offer(appraisals).into_iter();
     options.filter(|own| own.iter().all(|it| test(it.role()))).map(|own| own[0].offer).collect()
+}
+
+/// " if a day saved is worth £1 to £10". None unless the options were judged at several worths.
+fn worths_tried(game: &Game, appraisals: &[Appraisal]) -> Option<String> {
+    let worths = || appraisals.iter().filter_map(|it| it.goal.worth());
+    let (compare, least, most) =
+        (game.compare?, worths().reduce(f64::min)?, worths().reduce(f64::max)?);
+    let [from, to] = [least, most].map(|worth| price(game, compare, worth));
+    (least < most).then(|| format!(" if {} is worth {from} to {to}", unit_of_effect(game, compare)))
 }
 
 /// The verdicts over all the goals, summed up.
@@ -269,12 +278,11 @@ impl Summary {
                 format!("{} {} {rest}.", offers_named(game, offers), is_or_are(offers.len()))
             })
         };
-        let has_worths = appraisals.iter().any(|it| it.goal != appraisals[0].goal);
-        let tried = if has_worths { " at each worth that was tried" } else { "" };
+        let tried = worths_tried(game, appraisals).unwrap_or_default();
         let never = match unneeded.len() {
-            ..=MOST_NAMED => said(&unneeded, "never worth taking"),
+            ..=MOST_NAMED => said(&unneeded, &format!("never worth taking{tried}")),
             count => Some(format!(
-                "{count} of the {} options are never worth taking, and are listed below.",
+                "{count} of the {} options are never worth taking{tried}, and are listed below.",
                 by_offer(appraisals).len()
             )),
         };
@@ -380,7 +388,17 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
  figure_name(game, only.goal),
             change(game, only.goal, Interval::exactly(only.tolerance))
         ));
+    } else {
+        let least = first.iter().map(|it| {
+            let loss = change(game, it.goal, Interval::exactly(it.tolerance));
+            format!("{loss} at {}", goal_name(game, it.goal))
+        });
+        key.push(format!(
+            "A loss is too small to matter if it is under {}.",
+            listing(&Vec::from_iter(least))
+        ));
     }
+    key.push("Each option is judged alone, with the expert free to change its other picks. So a plan found may lean on an option that players could do without.".into());
     vec![table.into(), Item::Text(key.join(" "))]
 }
 

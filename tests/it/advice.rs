@@ -101,7 +101,7 @@ plans: { rent: { home: rent }, buy: { home: buy, job: work } }";
 fn another_horizon_and_uncounted_wages_are_mentioned() {
     let told = [
         "with 20 days of downtime and not 10, “buy” would become a best buy",
-        "leaves out some income: 30 with “buy”",
+        "leaves out money that parties earn: 30 with “buy”",
     ];
     assert_says(&Desk::with(HOUSING), "run s.yaml", &told);
 }

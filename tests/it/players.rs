@@ -97,10 +97,7 @@ fn the_ladder_who_and_habits_have_their_true_figures() {
     let habit = &desk.csv("o/habits.csv")[0];
     assert_eq!([&habit["if"], &habit["option"], &habit["instead"]], ["sea > 4", "fish", "mend"]);
     assert!((number(habit, "cost") - 14.0).abs() < 0.6);
-    assert!(
-        said.contains("even when sea is over 4. Picking “mend” instead at those times"),
-        "{said}"
-    );
+    assert!(said.contains("when sea is over 4. Picking “mend” instead at those times"), "{said}");
     let cells = desk.csv("o/when.csv");
     assert!(
         cells

@@ -111,7 +111,7 @@ fn choices(best: &BestPlay) -> Option<Table> {
             {
                 return format!("nothing: your {typed} does as well");
             }
-            format!("{size} over your {typed}, if it is worth {}", goal_name(game, found.goal))
+            format!("{size} over your {typed}, when that worth is {}", goal_name(game, found.goal))
         });
         Some(vec![worths(best, found)?.into(), results.plan_name(found.plan).into(), over.into()])
     };

@@ -10,7 +10,7 @@ use crate::analysis::ranking::frontier::Ranking;
 use crate::analysis::results::Results;
 use crate::language::diagnostic::{Result, map_all};
 use crate::language::text::fold;
-use crate::model::game::ids::{Offer, PlanId};
+use crate::model::game::ids::{Offer, OptionId, PlanId};
 use crate::model::game::written::{self, WrittenRow};
 use crate::model::scenario::Scenario;
 use crate::study::play::{Progress, Wanted, play_one};
@@ -32,7 +32,10 @@ pub struct Found {
 
 impl Found {
     pub fn picks(&self, offer: Offer) -> bool {
-        self.rows.iter().any(|row| row.written.picks.contains(&offer))
+        let named = || self.rows.iter().flat_map(|row| &row.written.picks);
+        // A choice that no row names always gets its first option.
+        named().any(|&pick| pick == offer)
+            || (offer.option == OptionId(0) && named().all(|pick| pick.choice != offer.choice))
     }
 }
 

@@ -97,7 +97,7 @@ pub fn ladder_sentence(best: &BestPlay) -> Option<String> {
     let rest = match (depth(ladder), lead(Rung::Habit)) {
         (Depth::NoStakes, _) => "random play does as well as an expert, so the game has no stakes: it does not matter what players pick.".into(),
         (Depth::NoDecisions, _) => {
-            "players who never change their picks do as well as an expert, so the game has no decisions for this party: one routine is all that it needs.".into()
+            "players who never change their picks do as well as the best play found, so it seems that the game has no decisions for this party: one routine is all that it needs.".into()
         }
         (Depth::Spreadsheet, _) => format!(
             "the game rewards a spreadsheet: the best plan that fits in a few rows gets only {} of what an expert gains over random play.",
@@ -210,7 +210,7 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
         .collect()
 }
 
-/// "Your plan “gut” picks “labour” (activity) for “nun”, even when stress is over 6. Picking…".
+/// "Your plan “gut” picks “labour” (activity) for “nun” when stress is over 6. Picking…".
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
@@ -229,7 +229,7 @@ pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
         plan_named(&best.scenario, habit.plan),
         offer_named(game, habit.offer),
         who.unwrap_or_default(),
-        when.map_or(String::new(), |when| format!(" even when {when}")),
+        when.map_or(String::new(), |when| format!(" when {when}")),
         advantage(game, goal, &rough(game, goal, habit.cost), "better"),
         given.map_or(String::new(), |given| format!(" in total cost, {}", uncapitalised(&given)))
     )

@@ -192,8 +192,11 @@ pub fn turns(study: &Sensitivity, together: &Together) -> Vec<String> {
             let wins = wins(study, advice.goal, *plan);
             let rest = match (region.inside, region.outside) {
                 (1.0, 0.0) => format!("{wins} exactly when {bounds}"),
+                (_, 0.0) => format!(
+                    "{wins} mostly when {bounds}: in {inside} of such worlds, and in none of the rest"
+                ),
                 _ => format!(
-                    "{wins} mostly when {bounds}: in {inside} of the worlds that meet that test, and in only {outside} of those that do not"
+                    "{wins} mostly when {bounds}: in {inside} of such worlds, and in {outside} of the rest"
                 ),
             };
             lines.push(at_goal(game, advice.goal, &rest));
