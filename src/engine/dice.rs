@@ -33,7 +33,7 @@ pub fn trajectory_bits(seed: u64, first: u64) -> impl Iterator<Item = u64> {
     (first / BLOCK as u64..).flat_map(block)
 }
 
-/// The dice key of one day. A loop mixes its pass number into it.
+/// The dice key of one day. A loop in the rules mixes in its pass number, for new dice each pass.
 pub fn day_key(seed: u64, When { cycle, day }: When) -> Key {
     Key::ROOT.with(seed).with(u64::from(cycle - 1) << 32 | u64::from(day))
 }

@@ -1,5 +1,6 @@
-//! For a ledger, follows the payer (see `payers.rs`) of each amount and condition as it is lowered,
-//! and notes each change of money under the option that it belongs to.
+//! Charges each change of money to the picked option behind it, for the *ledger* (the report of
+//! what changed each value). That option is the *payer*: `gold -= bed.price` is paid by the bed
+//! picked. Picks vary at run time, so a payer is a number in the program, coded as in `payers.rs`.
 
 use std::mem::replace;
 
@@ -81,8 +82,8 @@ impl Lowering<'_> {
         }
         let payer = match self.game.choices[choice.0].kind {
             ChoiceKind::Trait => return,
-            // An aggregate reads every member's option, so no one option pays. As a condition it is
-            // ignored, and as an amount it keeps the money with its rule.
+            // `sum(…)` and the like read every member's option, so no one option pays. A condition
+            // is then ignored, and an amount is listed only under the rule that makes the change.
             ChoiceKind::Member if self.payers.in_aggregate && self.payers.in_condition => return,
             ChoiceKind::Member if self.payers.in_aggregate => Term::Const(SEVERAL),
             _ => {

@@ -77,7 +77,8 @@ impl Lowering<'_> {
         self.read_endings()
     }
 
-    /// Sets `LOST` and `FINISHED` from `lost` and `until`. A lost party's `until` is not read.
+    /// Sets `LOST` from the game's `lost` condition, and `FINISHED` if that or its `until`
+    /// condition holds. A lost party's `until` is not evaluated.
     pub(super) fn read_endings(&mut self) -> Result<()> {
         let lost = self.ending(self.game.lost.as_ref(), Phase::Lost)?;
         self.write(LOST, lost);

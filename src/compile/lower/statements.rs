@@ -140,7 +140,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A branch with no `else` and no result.
+    /// A branch with no `else` and no result. `likely` hints that nearly every trajectory takes it.
     pub(super) fn when(
         &mut self,
         when: Term,
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
         condition.map_or(Ok(Term::ONE), |condition| self.condition(condition))
     }
 
-    /// The game's `out` condition, for the current member.
+    /// Whether the current member is out of play, by the game's `out` condition.
     pub(super) fn is_out(&mut self) -> Result<Term> {
         let Some(out) = &self.game.out else { return Ok(Term::ZERO) };
         self.called(self.key, Vec::new(), |this| this.condition(out))

@@ -1,6 +1,6 @@
 //! Stream compaction: gathers some lanes to the front of a column, and later scatters them back.
 //!
-//! The lanes are chosen by *marks*: a bitmask for each chunk.
+//! The lanes are chosen by *marks*: a bitmask for each 64-byte chunk of the column.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i8x64, u8x16, u8x64};
@@ -108,8 +108,9 @@ impl PackPlan {
         Some(shared)
     }
 
-    /// Fills `to` with the marked lanes, at least one, and pads it with copies of the last,
-    /// so padding fails only if a real lane does. `buffer` must be two chunks longer than `from`.
+    /// Fills `to` with the marked lanes, and pads it with copies of the last, so that padding can
+    /// overflow or break a rule only if a real lane does. At least one lane must be marked, and
+    /// `buffer` must be two chunks longer than `from`.
     #[inline(always)]
     pub fn pack<S: Simd, T: Width>(
         &self,
@@ -155,7 +156,8 @@ impl PackPlan {
         filled
     }
 
-    /// Fills the marked lanes of `to` from `buffer`, and the others from `otherwise`.
+    /// Fills the marked lanes of `to` from `buffer`, and the others from `otherwise`. At least one
+    /// lane must be marked.
     #[inline(always)]
     pub fn spread<S: Simd, T: Width>(
         &self,

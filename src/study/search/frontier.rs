@@ -1,7 +1,8 @@
 //! Searches for the best plan for one goal, or for the whole frontier of cost against effect.
 //!
-//! A *worth* is what one unit of effect is worth in cost. Each worth makes one goal of the two, and
-//! the frontier is the plans that are best at some worth (weighted-sum scalarisation).
+//! Cost and effect are two metrics, such as gold spent and health regained. A *worth* is the price
+//! of a unit of effect, and gives one goal: least cost - worth * effect (if more effect is better).
+//! The frontier is the plans that are best at some worth (weighted-sum scalarisation).
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::model::game::written::WrittenRow;
 use crate::model::game::{Game, Unit};
 use crate::study::play::{Wanted, play_one};
 
-/// The frontier is traced over worths from this many times below the usual one to as many above.
+/// The frontier is traced from `usual_worth` divided by this to `usual_worth` times this.
 const WORTH_SPAN: f64 = 64.0;
 /// The searches between the frontier's ends, and the share of a whole search that each gets.
 const PROBES: usize = 4;
@@ -29,7 +30,8 @@ const LEAST_GAIN_SHOWN: f64 = 0.01;
 const MOST_SHOWN: usize = 6;
 
 impl Explorer<'_> {
-    /// Searches, and gives the goals at which options are to be judged.
+    /// Searches at the goals at which options get their verdicts, and returns them: the question's
+    /// own goal, or else the scenario's worths, or else round worths that span the frontier.
     pub fn survey(&mut self, needs_frontier: bool) -> Result<Vec<Goal>> {
         let mut worths = self.evaluator.search.worths.clone();
         if let Some(goal) = self.evaluator.question.goal {
@@ -112,7 +114,7 @@ impl Explorer<'_> {
         let mut plans: Vec<&Candidate> =
             self.ranking(&feasible).frontier.iter().map(|place| feasible[place.0]).collect();
         while plans.len() > 1 {
-            // How far a plan is ahead of its neighbours where it leads most, as a share of scale.
+            // A plan's greatest lead over its neighbours, as a share of `Objective::scale`.
             let gain = |place: usize| {
                 let (before, after) =
                     (place.checked_sub(1).map(|it| plans[it]), plans.get(place + 1).copied());
@@ -175,7 +177,8 @@ impl Explorer<'_> {
     }
 }
 
-/// Three or four round worths, from just under `low` to just over `high`.
+/// Three or four round worths, from just under `low` to just over `high`. Round means 1, 2 or 5
+/// times a power of ten. Money is counted in the largest coin that the amount reaches.
 fn round_worths(game: &Game, [low, high]: [f64; 2]) -> Vec<f64> {
     let Some(compare) = game.compare else { return Vec::new() };
     let is_money = game.metric_of(compare.cost).unit == Unit::Money;

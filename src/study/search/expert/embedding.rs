@@ -15,7 +15,7 @@ use crate::study::search::rng::SearchRng;
 /// Adding this and taking it away rounds to a multiple of 2^-14. Sums of such rows are exact, so a
 /// sum that is updated equals one that is made afresh.
 const ROUNDER: f32 = 768.0;
-/// How fast the steps of an amount learn in all, against its straight line.
+/// How fast an amount's steps learn, all together, relative to its straight line.
 const STEPS_GAIN: f32 = 10.0;
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -92,8 +92,8 @@ impl Embedding {
         self.lay_out_rows();
     }
 
-    /// Computes `rows` from `weights`. An amount's first weight is its line, and the rest are
-    /// steps.
+    /// Computes `rows` from `weights`. An amount's first weight is its line's slope, and the rest
+    /// are steps. A feature with no `z_scores` has no order, and has one weight for each row.
     #[inline(always)]
     fn lay_out_rows(&mut self) {
         let mut knots = Vec::new();

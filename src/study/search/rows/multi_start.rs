@@ -29,8 +29,8 @@ pub fn last_runs(evaluator: &Evaluator, share: f64) -> u64 {
 }
 
 impl MultiStart<'_> {
-    /// The climbers start from the `given` candidates, then from the best `known` ones (for at most
-    /// half of the climbers), and then at random.
+    /// Returns the last round's results, scored on all of the evaluator's runs. The starts are the
+    /// `given` candidates, then the best `known` ones (for at most half), and then random ones.
     pub fn run(&self, known: &[Candidate], given: &[Candidate]) -> Vec<Candidate> {
         let (evaluator, mut rng) = (self.evaluator, SearchRng(self.key));
         let climbers = match self.share {

@@ -67,7 +67,7 @@ impl Dataset {
 }
 
 pub struct TrainingSet<'a> {
-    /// Each sampled situation, with its regrets and its sampling weight.
+    /// A *point* is a sampled situation, with its regrets and its sampling weight.
     points: Vec<(&'a Situation, &'a [f64], f64)>,
     /// For each choice and option, the points of that choice at which the option is allowed.
     allowed: Vec<Vec<BitSet>>,
@@ -78,7 +78,7 @@ pub struct TrainingSet<'a> {
     true_of: FxHashMap<Test, BitSet>,
 }
 
-/// The points at which a strategy picks each option, for the options that it picks at all.
+/// The points at which a strategy picks each option. An option that is not listed is never picked.
 pub struct PickSets(Vec<(Offer, BitSet)>);
 
 fn insert(set: &mut BitSet, place: usize) {
@@ -90,7 +90,7 @@ impl<'a> TrainingSet<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
         let mut times: Vec<f64> = dataset.0.values().map(|totals| totals.times).collect();
         times.sort_by(|a, b| b.total_cmp(a));
-        // A situation gets a slot to itself if it has at least an even share of the times left.
+        // The commonest are always taken: each that has at least one slot's share of `times_left`.
         let (mut times_left, mut slots_left) = (times.iter().sum::<f64>(), 64 * WORDS - 1);
         for commonest in times {
             if commonest * (slots_left as f64) < times_left || slots_left == 1 {
@@ -98,7 +98,8 @@ impl<'a> TrainingSet<'a> {
             }
             (times_left, slots_left) = (times_left - commonest, slots_left - 1);
         }
-        // Of the rarer ones, one is taken in every `stride` of times, and is weighted up to that.
+        // Of the rarer ones, one is taken whenever their `times` add up to another `stride`. It is
+        // weighted to stand for that whole stride.
         let (stride, mut unsampled) = (times_left.max(0.0) / slots_left as f64, 0.0);
         let points = dataset.0.iter().filter_map(|(situation, Totals { times, regrets })| {
             unsampled += times.min(stride);
