@@ -157,12 +157,12 @@ fn caution(standing: &Standing, risk: &Risk, worth: Option<f64>) -> Caution {
                     let plans = some_of(earned.iter().map(|(plan, _)| name(plan)));
                     format!("{} with {plans}", amount(game, cost, most.1))
                 }
-                [least, _, _, .., most] => format!("from {} to {}", with(least), with(most)),
+                [least, _, _, .., most] => format!("between {} and {}", with(least), with(most)),
                 _ => some_of(earned.iter().map(with)),
             };
             let cost = named(&column_name(game, cost));
             format!(
-                "Plans are compared by {cost}, which leaves out money that parties earn: {amounts}."
+                "Plans are compared by {cost}, which does not count all that parties earn. The earnings left out come to {amounts}."
             )
         }
         Risk::Horizon { days, joining, leaving } => {

@@ -258,6 +258,8 @@ fn worths_tried(game: &Game, appraisals: &[Appraisal]) -> Option<String> {
 pub struct Summary {
     /// Those that good play never needs, and that no plan on the page picks.
     pub unneeded: Vec<Offer>,
+    /// Those that good play never needs, but that a plan on the page picks.
+    pub spared: Vec<Offer>,
     pub dominant: Vec<Offer>,
     /// What bears on whether the options are real choices.
     pub sentences: Vec<String>,
@@ -266,8 +268,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(game: &Game, appraisals: &[Appraisal], is_shown: impl Fn(Offer) -> bool) -> Self {
-        let mut unneeded = always(appraisals, |role| role == Role::Unneeded);
-        unneeded.retain(|&offer| !is_shown(offer));
+        let needless = always(appraisals, |role| role == Role::Unneeded).into_iter();
+        let (spared, unneeded): (Vec<Offer>, Vec<Offer>) = needless.partition(|&it| is_shown(it));
         let dominant = always(appraisals, |role| role == Role::Dominant);
         let mut fixed = always(appraisals, |role| matches!(role, Role::Fixed | Role::Unclear));
         fixed.retain(|&offer| {
@@ -299,6 +301,7 @@ impl Summary {
             sentences: sentences.into_iter().flatten().collect(),
             notes: notes.chain(open_questions(game, appraisals)).collect(),
             unneeded,
+            spared,
             dominant,
         }
     }
@@ -389,14 +392,9 @@ pub fn verdicts(game: &Game, appraisals: &[Appraisal]) -> Vec<Item> {
             change(game, only.goal, Interval::exactly(only.tolerance))
         ));
     } else {
-        let least = first.iter().map(|it| {
-            let loss = change(game, it.goal, Interval::exactly(it.tolerance));
-            format!("{loss} at {}", goal_name(game, it.goal))
-        });
-        key.push(format!(
-            "A loss is too small to matter if it is under {}.",
-            listing(&Vec::from_iter(least))
-        ));
+        let least = first.iter().map(|it| change(game, it.goal, Interval::exactly(it.tolerance)));
+        let least = listing(&Vec::from_iter(least));
+        key.push(format!("Column by column, losses under {least} are too small to matter."));
     }
     key.push("Each option is judged alone, with the expert free to change its other picks. So a plan found may lean on an option that players could do without.".into());
     vec![table.into(), Item::Text(key.join(" "))]

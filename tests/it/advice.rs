@@ -101,7 +101,7 @@ plans: { rent: { home: rent }, buy: { home: buy, job: work } }";
 fn another_horizon_and_uncounted_wages_are_mentioned() {
     let told = [
         "with 20 days of downtime and not 10, “buy” would become a best buy",
-        "leaves out money that parties earn: 30 with “buy”",
+        "earnings left out come to 30 with “buy”",
     ];
     assert_says(&Desk::with(HOUSING), "run s.yaml", &told);
 }
@@ -183,7 +183,7 @@ plans: {{ idle: {{}}, busy: {{ job: work, set: {{ find: {loot} }} }} }}"
         ));
         flat(&desk.ok("run s.yaml --no-charts"))
     };
-    assert!(says("spent", "30").contains("income: 50 with “busy”"));
-    assert!(says("spent - wages", "30").contains("income: 30 with “busy”"));
-    assert!(!says("spent - wages", "0").contains("income"));
+    assert!(says("spent", "30").contains("left out come to 50 with “busy”"));
+    assert!(says("spent - wages", "30").contains("left out come to 30 with “busy”"));
+    assert!(!says("spent - wages", "0").contains("earnings"));
 }

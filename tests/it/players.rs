@@ -323,3 +323,20 @@ expect: [habit.gold > 90% * expert.gold]",
     let ran = desk.run("check s.yaml");
     assert!(flat(&ran.err).contains("`habit` cannot be measured"), "{}{}", ran.out, ran.err);
 }
+
+#[test]
+fn a_row_that_also_keeps_a_want_says_so_beside_its_gain() {
+    let desk = Desk::with(
+        "rules:
+  party: { gold: 0, sick: 0 }
+  choices: { wash: [never, soap] }
+  rules: { germs: sick = 1 if wash == never and d6 == 1, work: 'gold += d4 + if(sick, 0, 2)' }
+  metrics: { gold: gold, sick: { value: sick, unit: chance, better: lower } }
+days: 5
+runs: 20k
+search: { maximize: gold, want: [sick < 5%] }",
+    );
+    let said = flat(&desk.ok(&format!("optimize s.yaml --no-verdicts {QUICK}")));
+    assert!(said.contains(", and too many runs go wrong"), "{said}");
+    assert_eq!(desk.csv("o/rows.csv").len(), 1);
+}

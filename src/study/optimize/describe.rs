@@ -15,7 +15,7 @@ use crate::answer::finding::stretch;
 use crate::answer::intents::{self, Judged};
 use crate::answer::key::keyed;
 use crate::answer::metrics::{price, unit_of_effect};
-use crate::answer::names::{named, offer_label};
+use crate::answer::names::{named, offer_label, offers_named};
 use crate::answer::options::{self, Summary, change, figure_name, goal_name};
 use crate::answer::page::{Item, Page, Table, TableCell};
 use crate::answer::standing::mean_cell;
@@ -49,7 +49,7 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
         ..premises::page_of(scenario)
     };
     finding::add_to(&mut page, best, &summary);
-    page.add_brief("Never worth taking", [Item::List(summary.unneeded_by_choice(game))]);
+    page.add_brief("Never worth taking", never_worth_taking(best, &summary));
     page.add("The plans found, and yours", [charts::best(best, &page.finding[0]).into()]);
     for (place, found) in best.found.iter().enumerate() {
         let key = (place + 1 == best.found.len()).then(|| defaults(best)).flatten();
@@ -77,6 +77,19 @@ pub fn answer(best: &BestPlay) -> Result<Answer<Facts>> {
         Facts { runs: scenario.runs, seed: scenario.seed, wants: intents::judged(results, &wants) };
     let texts = vec![(PRODUCTS.tables[3], sheets::scenario_text(best)?)];
     Ok(Answer { texts, ..Answer::new(page, facts, sheets::all(best), game) })
+}
+
+fn never_worth_taking(best: &BestPlay, options: &Summary) -> Vec<Item> {
+    let game = &best.scenario.game;
+    let spared = (!options.unneeded.is_empty() && !options.spared.is_empty()).then(|| {
+        Item::Text(format!(
+            "{} {} left off this list, though marked “unneeded” below, because a plan found takes {}.",
+            offers_named(game, &options.spared),
+            words::is_or_are(options.spared.len()),
+            if options.spared.len() == 1 { "it" } else { "each" }
+        ))
+    });
+    [Item::List(options.unneeded_by_choice(game))].into_iter().chain(spared).collect()
 }
 
 /// Of many, only each plan's costliest is brief.
@@ -142,6 +155,11 @@ fn rows(best: &BestPlay, found: &Found) -> Item {
     let rows = words.into_iter().zip(&found.rows).map(|([when, picks], row)| {
         let loss = match row.purpose {
             Purpose::Gains(loss) => TableCell::figure(change(game, found.goal, loss), loss.value),
+            Purpose::GainsSafely(loss) => {
+                let text =
+                    format!("{}, and too many runs go wrong", change(game, found.goal, loss));
+                TableCell::figure(text, loss.value)
+            }
             Purpose::KeepsBan => "a banned option is taken".into(),
             Purpose::KeepsLimit => "too many runs go wrong".into(),
         };

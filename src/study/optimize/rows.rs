@@ -36,6 +36,8 @@ pub struct FoundRow {
 pub enum Purpose {
     /// The plan loses this much without it.
     Gains(Interval),
+    /// It loses this much without it, and also breaks a limit or misses what is wanted.
+    GainsSafely(Interval),
     /// Without it, the plan would fall back on an option that is forbidden.
     KeepsBan,
     /// It gains nothing, but without it the plan would break a limit or miss what is wanted.
@@ -44,7 +46,7 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn gain(self) -> Option<Interval> {
-        if let Purpose::Gains(gain) = self { Some(gain) } else { None }
+        if let Purpose::Gains(gain) | Purpose::GainsSafely(gain) = self { Some(gain) } else { None }
     }
 }
 
@@ -85,13 +87,14 @@ pub fn weigh(
             game.offers(choice).take(fallbacks).any(|offer| explorer.is_forbidden(offer))
         };
         let is_met = |want: &Judgement| want.verdict == Verdict::Holds;
-        let is_sound = || {
-            explorer.broken_limit(&results, PlanId(place)).is_none()
-                && question.judge(&results, PlanId(place)).iter().all(is_met)
+        let is_sound = |plan: PlanId| {
+            explorer.broken_limit(&results, plan).is_none()
+                && question.judge(&results, plan).iter().all(is_met)
         };
         match goal.regret(&results, PlanId(place), whole) {
             _ if row.is_unconditional() && row.choices().any(uncovers) => Purpose::KeepsBan,
-            gain if gain.value <= 0.0 && !is_sound() => Purpose::KeepsLimit,
+            gain if gain.value <= 0.0 && !is_sound(PlanId(place)) => Purpose::KeepsLimit,
+            gain if is_sound(whole) && !is_sound(PlanId(place)) => Purpose::GainsSafely(gain),
             gain => Purpose::Gains(gain),
         }
     };
@@ -176,7 +179,7 @@ pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
                 (_, Some(condition)) => format!("if {condition}"),
                 (_, None) if row.choices().all(is_named_above) => "otherwise".into(),
                 (_, None) if row.choices().any(is_named_above) => {
-                    "for each choice still open".into()
+                    "for what is not picked above".into()
                 }
                 (_, None) if row.picks.iter().any(may_be_refused) => "when allowed".into(),
                 (_, None) => "always".into(),

@@ -74,7 +74,7 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     let mut key = vec![key.to_owned()];
     if table.rows.len() > 1 {
         key.push("Each cost assumes that the other guesses are still open, so settle the first and ask again: the rest may then stop mattering.".into());
-        key.extend((together.advice.len() > 1).then(|| "The order counts every worth that was tried, so it may differ from the order of the costs shown.".into()));
+        key.extend((together.advice.len() > 1).then(|| "They are ranked over all the rows of the table before, so the costs shown may be out of order.".into()));
     }
     let place = if table.rows.is_empty() { &mut page.notes } else { &mut key };
     place.extend(unlisted_guesses(study, together));
@@ -325,7 +325,7 @@ fn unlisted_guesses(study: &Sensitivity, together: &Together) -> Option<String> 
             "Choosing a plan before a guess is settled could leave a party worse off, but by {most} at most."
         ),
         false => format!(
-            "A guess is listed if knowing it was clearly seen to lead to a better choice of plan. The others were not seen to, but the test is rough, and at worst one of them could cost {most}."
+            "The guesses listed were seen to change which plan to recommend, though their costs are rough and may be tiny. The others were not, but one of them could still cost up to {most}."
         ),
     })
 }
