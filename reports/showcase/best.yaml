@@ -141,51 +141,51 @@ rules:
     stitches_per_stress:
       value: 4
       range: 2..8
-      assumed: The page does not say how much injury makes a point of stress.
+      assumed: The game's text does not say how much injury makes a point of stress.
     meal_price:
       value: 3p
       range: 1p..5p
-      assumed: The page prices no plain or cooked meal.
+      assumed: The game's text prices no plain or cooked meal.
     quality_meal_price:
       value: 8p
       range: 5p..12p
-      assumed: The page prices no quality meal.
+      assumed: The game's text prices no quality meal.
     bed_price:
       value: 4p
       range: 2p..8p
-      assumed: The page prices no bed.
+      assumed: The game's text prices no bed.
     good_bed_price:
       value: 10p
       range: 6p..16p
-      assumed: The page prices no good bed.
+      assumed: The game's text prices no good bed.
     company_price:
       value: 10p
       range: 5p..£1
-      assumed: The page prices no company.
+      assumed: The game's text prices no company.
     wage:
       value: 12p
       range: 6p..£1
-      assumed: The page gives no wage for a day's work.
+      assumed: The game's text gives no wage for a day's work.
     printed_week_prices:
       value: 'true'
       range: false..true
-      assumed: The page promises 20% off for a week, but prints prices that are 14% off.
+      assumed: The game's text promises 20% off for a week, but prints prices that are 14% off.
     comfortable_weekly_bonus:
       value: 'false'
       range: false..true
-      assumed: The page lists 2d4+2 a week beside Comfortable's daily rate. It may be a bonus.
+      assumed: The game's text lists 2d4+2 a week beside Comfortable's daily rate. It may be a bonus.
     cooked_stitches:
       value: 2
       range: 1..3
-      assumed: The page does not say how much more a well-cooked meal heals.
+      assumed: The game's text does not say how much more a well-cooked meal heals.
     lifestyle_caps_comfort:
       value: 'false'
       range: false..true
-      assumed: The page says that a lifestyle allows its comfort, which may be a gift or a cap.
+      assumed: The game's text says that a lifestyle allows its comfort, which may be a gift or a cap.
     lifestyle_stacks:
       value: 'false'
       range: false..true
-      assumed: The page does not say whether sleep heals on top of a lifestyle.
+      assumed: The game's text does not say whether sleep heals on top of a lifestyle.
     zero_is_morbid:
       value: 'false'
       range: false..true
@@ -193,23 +193,23 @@ rules:
     infection_percent:
       value: 3
       range: 0..10
-      assumed: The page gives no odds of infection.
+      assumed: The game's text gives no odds of infection.
     rough_infection_factor:
       value: 2
       range: 1..4
-      assumed: The page does not say how much worse it is to sleep rough.
+      assumed: The game's text does not say how much worse it is to sleep rough.
     infection_die:
       value: 6
       range: 4..10
-      assumed: The page does not say what an infection does.
+      assumed: The game's text does not say what an infection does.
     errands_price:
       value: 0p
       range: 0p..10p
-      assumed: The page gives errands no use. This is what a day without them costs, if anything.
+      assumed: The game's text gives errands no use. This is what a day without them costs, if anything.
     vigil_spares_infection:
       value: 'false'
       range: false..true
-      assumed: The page ties infection to sleep, and does not say that staying up avoids it.
+      assumed: The game's text ties infection to sleep, and does not say that staying up avoids it.
   party:
     purse:
       start: £10
@@ -280,17 +280,17 @@ rules:
         doc: Buys meals and lodging by the item.
       basic:
         price: 10p
-        week_price: 60p
+        week_price: £3
         comfort: 1
         stitches: 1d6
       comfortable:
         price: £1
-        week_price: 120p
+        week_price: £6
         comfort: 2
         stitches: 2d4
       lavish:
         price: £2
-        week_price: 240p
+        week_price: £12
         comfort: 3
         stitches: 3d4
     billing:
