@@ -83,7 +83,7 @@ fn never_worth_taking(best: &BestPlay, options: &Summary) -> Vec<Item> {
     let game = &best.scenario.game;
     let spared = (!options.unneeded.is_empty() && !options.spared.is_empty()).then(|| {
         Item::Text(format!(
-            "{} {} left off this list, though marked “unneeded” below, because a plan found takes {}.",
+            "{} {} left off this list, though marked “unneeded” below, because a plan found takes {}, if only as the first option of its choice.",
             offers_named(game, &options.spared),
             words::is_or_are(options.spared.len()),
             if options.spared.len() == 1 { "it" } else { "each" }

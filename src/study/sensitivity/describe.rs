@@ -73,8 +73,12 @@ fn add_worlds(page: &mut Page, study: &Sensitivity, together: &Together) {
     let key = "Until a guess is settled, you may recommend the wrong plan. The cost is how much worse off that leaves a party, on average. It is only an estimate, shown at the worth where the guess matters most.";
     let mut key = vec![key.to_owned()];
     if table.rows.len() > 1 {
-        key.push("Each cost assumes that the other guesses are still open, so settle the first and ask again: the rest may then stop mattering.".into());
-        key.extend((together.advice.len() > 1).then(|| "They are ranked over all the rows of the table before, so the costs shown may be out of order.".into()));
+        key.push("A guess may be listed just because it changes how much a wrong call on another would cost. So settle the first and ask again: the rest may then stop mattering.".into());
+    }
+    let costs =
+        together.worth_settling().into_iter().map(|(guess, at)| at.knowledge[guess].value.value);
+    if !costs.is_sorted_by(|a, b| a >= b) {
+        key.push("The order counts every example of what players might pay, while each cost shown is for just one.".into());
     }
     let place = if table.rows.is_empty() { &mut page.notes } else { &mut key };
     place.extend(unlisted_guesses(study, together));
@@ -325,7 +329,7 @@ fn unlisted_guesses(study: &Sensitivity, together: &Together) -> Option<String> 
             "Choosing a plan before a guess is settled could leave a party worse off, but by {most} at most."
         ),
         false => format!(
-            "The guesses listed were seen to change which plan to recommend, though their costs are rough and may be tiny. The others were not, but one of them could still cost up to {most}."
+            "These costs are hard to measure, so the list may have missed a guess that costs up to {most}."
         ),
     })
 }
