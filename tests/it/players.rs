@@ -340,3 +340,15 @@ search: { maximize: gold, want: [sick < 5%] }",
     assert!(said.contains(", and too many runs go wrong"), "{said}");
     assert_eq!(desk.csv("o/rows.csv").len(), 1);
 }
+
+#[test]
+fn a_value_named_cycle_is_not_called_the_adventure() {
+    let desk = Desk::with(
+        &FISHING
+            .replace("{ sea:", "{ cycle:")
+            .replace("(sea ", "(cycle ")
+            .replace("- sea ", "- cycle "),
+    );
+    let said = flat(&desk.ok(&format!("optimize s.yaml --no-verdicts {QUICK}")));
+    assert!(said.contains("if cycle is") && !said.contains("adventure's number"), "{said}");
+}

@@ -214,7 +214,7 @@ pub fn roles(best: &BestPlay) -> Vec<String> {
 pub fn habit_sentence(best: &BestPlay, habit: &CostlyHabit) -> String {
     let (game, goal) = (&best.scenario.game, habit.goal);
     let who = habit.who.map(|member| format!(" for {}", named(game.member_name(Some(member)))));
-    let when = habit.condition.as_deref().map(condition_in_words);
+    let when = habit.condition.as_deref().map(|it| condition_in_words(game, it));
     let given = goal.worth().filter(|_| best.ladders.len() > 1).map(|it| given_worth(game, it));
     let (instead, then) = (
         named(game.offer_names(habit.instead)[1]),

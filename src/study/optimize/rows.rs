@@ -142,7 +142,11 @@ fn shares(scenario: &Scenario, rows: &[WrittenRow]) -> Result<Vec<f64>> {
 }
 
 /// "hp is under 3", from `hp < 3`. The search writes only comparisons, joined by `and`.
-pub fn condition_in_words(condition: &str) -> String {
+pub fn condition_in_words(game: &Game, condition: &str) -> String {
+    // A name that the game declares hides the built-in one.
+    let names = game.values.iter().map(|it| &it.name);
+    let mut names = names.chain(game.formulas.iter().map(|it| &it.name));
+    let is_cycle_built_in = !names.any(|name| name.key == "cycle");
     let signs = [
         ("<=", "is at most"),
         (">=", "is at least"),
@@ -157,7 +161,7 @@ pub fn condition_in_words(condition: &str) -> String {
         }
         Some(("sum", value)) => format!("the party's total {}", spoken(value)),
         Some(("left", deck)) => format!("the number of cards left in {}", spoken(deck)),
-        _ if word == "cycle" => "the adventure's number".into(),
+        _ if word == "cycle" && is_cycle_built_in => "the adventure's number".into(),
         _ => signs.iter().find(|(sign, _)| *sign == word).map_or(spoken(word), |it| it.1.into()),
     };
     Vec::from_iter(condition.split(' ').map(said)).join(" ")
@@ -169,7 +173,7 @@ pub fn in_words(game: &Game, rows: &[&WrittenRow]) -> Vec<[String; 2]> {
         let is_named_above =
             |choice| rows[..place].iter().flat_map(|it| it.choices()).any(|it| it == choice);
         let may_be_refused = |pick: &Offer| game.choices[pick.choice.0].allowed.is_some();
-        let condition = row.condition.as_deref().map(condition_in_words);
+        let condition = row.condition.as_deref().map(|it| condition_in_words(game, it));
         let when =
             match (listing(&Vec::from_iter(row.names(game).into_iter().map(named))), condition) {
                 (who, None) if !row.who.is_empty() => format!("for {who}"),
@@ -201,7 +205,7 @@ mod tests {
     #[test]
     fn a_condition_is_said_without_code() {
         assert_eq!(
-            condition_in_words("lowest(hit_points) <= 2 and cycle > 8"),
+            condition_in_words(&Game::default(), "lowest(hit_points) <= 2 and cycle > 8"),
             "the party's lowest hit points is at most 2 and the adventure's number is over 8"
         );
     }
